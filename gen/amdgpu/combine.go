@@ -106,6 +106,8 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineFdiv(r, v)
 	case op.Fptrunc:
 		return combineFptrunc(r, v)
+	case op.Uitofp:
+		return combineUitofp(r, v)
 	case op.Fneg:
 		return combineFneg(r, v)
 	case op.Fabs:
@@ -389,6 +391,18 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	case op.Ashr:
+		if r.HasOneUse(v_0) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+					if with := applyLowestSignBit(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
 	case op.And:
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
@@ -500,6 +514,29 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 	case op.Lshr:
 		if with := combineOrLshr(r, v); with != 0 {
 			return with
+		}
+	case op.Mul:
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Lshr {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Mul {
+					v_0_0 := r.Arg(v_0, 0)
+					v_1_0_0 := r.Arg(v_1_0, 0)
+					if v_0_0 == v_1_0_0 {
+						v_1_0_1 := r.Arg(v_1_0, 1)
+						if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+								if with := applyRotateProduct(r, v, v_0_1, v_1_0_1, v_1_1, v_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
@@ -769,10 +806,28 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Mul {
+			v_0_0_1 := r.Arg(v_0_0, 1)
+			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Mul {
+					v_0_0_0 := r.Arg(v_0_0, 0)
+					v_1_0 := r.Arg(v_1, 0)
+					if v_0_0_0 == v_1_0 {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+							if with := applyRotateProduct(r, v, v_1_1, v_0_0_1, v_0_1, v_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
 		if r.IsImmediate(v_0_1) {
 			v_1 := r.Arg(v, 1)
 			if r.Op(v_1) == op.Shl {
-				v_0_0 := r.Arg(v_0, 0)
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0 == v_1_0 {
 					v_1_1 := r.Arg(v_1, 1)
@@ -1324,6 +1379,20 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	case op.Ucmp:
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUcmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Scmp:
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyScmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
 	case op.Zext:
 		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
@@ -1356,6 +1425,23 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 			if v_0_1 == v_1 {
 				if with := applyAshrUndoesShl(r, v, r.Arg(v_0, 0)); with != 0 {
 					return with
+				}
+			}
+		}
+		if r.HasOneUse(v_0) {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+						v_1 := r.Arg(v, 1)
+						if v_0_1 == v_1 {
+							if with := applyAshrShlLshr(r, v, v_0_0_1, v_0_1, r.Arg(v_0_0, 0)); with != 0 {
+								return with
+							}
+						}
+					}
 				}
 			}
 		}
@@ -1867,6 +1953,20 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == i1 {
+		v_0 := r.Arg(v, 0)
+		if r.Op(v_0) == op.Urem && r.HasOneUse(v_0) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if with := applyEqMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case op.Add:
@@ -2025,11 +2125,28 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+	switch r.Op(v_0) {
+	case op.Ucmp:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyUcmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
+			}
+		}
+	case op.Scmp:
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyScmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Sext:
+		if r.HasOneUse(v_0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+				if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
 			}
 		}
 	}
@@ -2043,6 +2160,20 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == i1 {
+		v_0 := r.Arg(v, 0)
+		if r.Op(v_0) == op.Urem && r.HasOneUse(v_0) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if with := applyNeMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case op.Add:
@@ -2267,11 +2398,28 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+	switch r.Op(v_0) {
+	case op.Ucmp:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyUcmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
+			}
+		}
+	case op.Scmp:
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyScmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Sext:
+		if r.HasOneUse(v_0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+				if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
 			}
 		}
 	}
@@ -2551,6 +2699,18 @@ func combineFptrunc(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyFptruncFpext(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
+	}
+	return 0
+}
+
+func combineUitofp(r *match.Rewriter, v op.Value) op.Value {
+	if r.HasFlags(v, prim.NonNeg) {
+		if with := applyUitofpNneg(r, v, r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	if with := applyUitofpPositive(r, v, r.Arg(v, 0)); with != 0 {
+		return with
 	}
 	return 0
 }

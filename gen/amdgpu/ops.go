@@ -187,6 +187,10 @@ var ops = []op.Info{
 	},
 }
 
+func foldUle(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Ult.Of(x[1], x[0]), prim.Number(t, -1))
+}
+
 func foldUge(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Xor.Of(prim.Ult.Of(x[0], x[1]), prim.Number(t, -1))
 }
@@ -201,10 +205,6 @@ func foldUgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
 
 func foldSgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Slt.Of(x[1], x[0])
-}
-
-func foldUle(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Xor.Of(prim.Ult.Of(x[1], x[0]), prim.Number(t, -1))
 }
 
 func foldNe(t prim.Type, x ...prim.Scalar) prim.Scalar {

@@ -86,6 +86,10 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineSmin(r, v)
 	case op.Smax:
 		return combineSmax(r, v)
+	case op.Abs:
+		return combineAbs(r, v)
+	case op.Scmp:
+		return combineScmp(r, v)
 	case op.Fshl:
 		return combineFshl(r, v)
 	case op.Fshr:
@@ -106,6 +110,8 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineFdiv(r, v)
 	case op.Fptrunc:
 		return combineFptrunc(r, v)
+	case op.Uitofp:
+		return combineUitofp(r, v)
 	case op.Fneg:
 		return combineFneg(r, v)
 	case op.Fabs:
@@ -118,6 +124,8 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineTruncstore(r, v)
 	case opMulLowerUnsigned:
 		return combineMulLowerUnsigned(r, v)
+	case opMulHalvesAdd:
+		return combineMulHalvesAdd(r, v)
 	case opSignsOfV16i8:
 		return combineSignsOfV16i8(r, v)
 	case opSignsOfV4i32:
@@ -383,68 +391,125 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	switch r.Type(v) {
+	case v4i32:
+		if with := combineMulV4i32(r, v); with != 0 {
+			return with
+		}
+	case v8i32:
+		if with := combineMulV8i32(r, v); with != 0 {
+			return with
+		}
+	case v16i32:
+		if with := combineMulV16i32(r, v); with != 0 {
+			return with
+		}
 	case v2i64:
 		if with := combineMulV2i64(r, v); with != 0 {
 			return with
-		}
-	case v4i32:
-		if r.IsLegalized() {
-			if with := applyMul_3(r, v, v_0, v_1); with != 0 {
-				return with
-			}
-			if with := applyMul_3(r, v, v_1, v_0); with != 0 {
-				return with
-			}
 		}
 	case v4i64:
 		if with := combineMulV4i64(r, v); with != 0 {
 			return with
 		}
-	case v8i32:
-		if r.IsLegalized() {
-			if with := applyMul_6(r, v, v_0, v_1); with != 0 {
-				return with
-			}
-			if with := applyMul_6(r, v, v_1, v_0); with != 0 {
-				return with
-			}
-		}
 	case v8i64:
 		if with := combineMulV8i64(r, v); with != 0 {
 			return with
 		}
-	case v16i32:
-		if r.IsLegalized() {
-			if with := applyMul_9(r, v, v_0, v_1); with != 0 {
+	}
+	return 0
+}
+
+func combineMulV4i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v4i16 && !r.IsLegalized() {
+			if with := applyMul(r, v, r.Arg(v, 1), v_0_0); with != 0 {
 				return with
 			}
-			if with := applyMul_9(r, v, v_1, v_0); with != 0 {
+		}
+	}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Type(v_1_0) == v4i16 && !r.IsLegalized() {
+			if with := applyMul(r, v, v_0, v_1_0); with != 0 {
 				return with
 			}
+		}
+	}
+	if r.IsLegalized() {
+		if with := applyMul_6(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMul_6(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineMulV8i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v8i16 && !r.IsLegalized() {
+			if with := applyMul_2(r, v, r.Arg(v, 1), v_0_0); with != 0 {
+				return with
+			}
+		}
+	}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Type(v_1_0) == v8i16 && !r.IsLegalized() {
+			if with := applyMul_2(r, v, v_0, v_1_0); with != 0 {
+				return with
+			}
+		}
+	}
+	if r.IsLegalized() {
+		if with := applyMul_9(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMul_9(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineMulV16i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v16i16 && !r.IsLegalized() {
+			if with := applyMul_3(r, v, r.Arg(v, 1), v_0_0); with != 0 {
+				return with
+			}
+		}
+	}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Type(v_1_0) == v16i16 && !r.IsLegalized() {
+			if with := applyMul_3(r, v, v_0, v_1_0); with != 0 {
+				return with
+			}
+		}
+	}
+	if r.IsLegalized() {
+		if with := applyMul_12(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMul_12(r, v, v_1, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func combineMulV2i64(r *match.Rewriter, v op.Value) op.Value {
-	if r.IsLegalized() {
-		if with := applyMul(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-			return with
-		}
-		if with := applyMul(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-			return with
-		}
-		if with := applyMul_2(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-			return with
-		}
-		if with := applyMul_2(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-			return with
-		}
-	}
-	return 0
-}
-
-func combineMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 	if r.IsLegalized() {
 		if with := applyMul_4(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
@@ -462,7 +527,7 @@ func combineMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-func combineMulV8i64(r *match.Rewriter, v op.Value) op.Value {
+func combineMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 	if r.IsLegalized() {
 		if with := applyMul_7(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
@@ -474,6 +539,24 @@ func combineMulV8i64(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 		if with := applyMul_8(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineMulV8i64(r *match.Rewriter, v op.Value) op.Value {
+	if r.IsLegalized() {
+		if with := applyMul_10(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyMul_10(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+		if with := applyMul_11(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyMul_11(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	}
@@ -494,6 +577,18 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 						if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
 							return with
 						}
+					}
+				}
+			}
+		}
+	case op.Ashr:
+		if r.HasOneUse(v_0) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+					if with := applyLowestSignBit(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
+						return with
 					}
 				}
 			}
@@ -609,6 +704,29 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 	case op.Lshr:
 		if with := combineOrLshr(r, v); with != 0 {
 			return with
+		}
+	case op.Mul:
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Lshr {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Mul {
+					v_0_0 := r.Arg(v_0, 0)
+					v_1_0_0 := r.Arg(v_1_0, 0)
+					if v_0_0 == v_1_0_0 {
+						v_1_0_1 := r.Arg(v_1_0, 1)
+						if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+								if with := applyRotateProduct(r, v, v_0_1, v_1_0_1, v_1_1, v_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
@@ -878,10 +996,28 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Mul {
+			v_0_0_1 := r.Arg(v_0_0, 1)
+			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Mul {
+					v_0_0_0 := r.Arg(v_0_0, 0)
+					v_1_0 := r.Arg(v_1, 0)
+					if v_0_0_0 == v_1_0 {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+							if with := applyRotateProduct(r, v, v_1_1, v_0_0_1, v_0_1, v_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
 		if r.IsImmediate(v_0_1) {
 			v_1 := r.Arg(v, 1)
 			if r.Op(v_1) == op.Shl {
-				v_0_0 := r.Arg(v_0, 0)
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0 == v_1_0 {
 					v_1_1 := r.Arg(v_1, 1)
@@ -1433,6 +1569,20 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	case op.Ucmp:
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUcmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Scmp:
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyScmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
 	case op.Zext:
 		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
@@ -1465,6 +1615,23 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 			if v_0_1 == v_1 {
 				if with := applyAshrUndoesShl(r, v, r.Arg(v_0, 0)); with != 0 {
 					return with
+				}
+			}
+		}
+		if r.HasOneUse(v_0) {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+						v_1 := r.Arg(v, 1)
+						if v_0_1 == v_1 {
+							if with := applyAshrShlLshr(r, v, v_0_0_1, v_0_1, r.Arg(v_0_0, 0)); with != 0 {
+								return with
+							}
+						}
+					}
 				}
 			}
 		}
@@ -1565,6 +1732,10 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if with := combineTruncV4i16(r, v); with != 0 {
 			return with
 		}
+	case v4i8:
+		if with := combineTruncV4i8(r, v); with != 0 {
+			return with
+		}
 	}
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
@@ -1617,7 +1788,8 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 
 func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr {
+	switch r.Op(v_0) {
+	case op.Lshr:
 		v_0_0 := r.Arg(v_0, 0)
 		if r.Op(v_0_0) == op.Add {
 			v_0_0_0 := r.Arg(v_0_0, 0)
@@ -1687,77 +1859,247 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	case op.Smin:
+		switch r.Type(v_0) {
+		case v16i16:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
+						if with := applyTrunc_15(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case v16i32:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
+						if with := applyTrunc_25(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	case op.Umin:
+		switch r.Type(v_0) {
+		case v16i16:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+						if with := applyTrunc_16(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+				if with := applyTrunc_34(r, v, v_0_0); with != 0 {
+					return with
+				}
+			}
+		case v16i32:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+						if with := applyTrunc_26(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+				if with := applyTrunc_39(r, v, v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
 	}
 	return 0
 }
 
 func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Add {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			switch r.Op(v_0_0_0) {
-			case op.Add:
-				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-				if r.Op(v_0_0_0_0) == op.Zext {
-					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-					if r.Type(v_0_0_0_0_0) == v8i16 {
-						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-						switch r.Op(v_0_0_0_1) {
-						case op.Const:
-							if r.IsNumber(v_0_0_0_1, 1) {
-								v_0_0_1 := r.Arg(v_0_0, 1)
-								if r.Op(v_0_0_1) == op.Zext {
-									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-									if r.Type(v_0_0_1_0) == v8i16 {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-											if with := applyTrunc_3(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
-												return with
-											}
-										}
-									}
-								}
-							}
-						case op.Zext:
-							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-							if r.Type(v_0_0_0_1_0) == v8i16 {
-								v_0_0_1 := r.Arg(v_0_0, 1)
-								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+	switch r.Op(v_0) {
+	case op.Lshr:
+		if with := combineTruncV8i16Lshr(r, v); with != 0 {
+			return with
+		}
+	case op.Smin:
+		if r.Type(v_0) == v8i32 {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -32768) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 32767) && !r.IsLegalized() {
+						if with := applyTrunc_19(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	case op.Umin:
+		if r.Type(v_0) == v8i32 {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
+						if with := applyTrunc_20(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
+				if with := applyTrunc_36(r, v, v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	switch r.Op(v_0_0) {
+	case op.Add:
+		v_0_0_0 := r.Arg(v_0_0, 0)
+		switch r.Op(v_0_0_0) {
+		case op.Add:
+			v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+			if r.Op(v_0_0_0_0) == op.Zext {
+				v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+				if r.Type(v_0_0_0_0_0) == v8i16 {
+					v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+					switch r.Op(v_0_0_0_1) {
+					case op.Const:
+						if r.IsNumber(v_0_0_0_1, 1) {
+							v_0_0_1 := r.Arg(v_0_0, 1)
+							if r.Op(v_0_0_1) == op.Zext {
+								v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+								if r.Type(v_0_0_1_0) == v8i16 {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_4(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
-											return with
-										}
-										if with := applyTrunc_4(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+										if with := applyTrunc_3(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 											return with
 										}
 									}
 								}
 							}
 						}
-					}
-				}
-			case op.Zext:
-				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-				if r.Type(v_0_0_0_0) == v8i16 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Add {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Op(v_0_0_1_0) == op.Zext {
-							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-							if r.Type(v_0_0_1_0_0) == v8i16 {
-								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-									v_0_1 := r.Arg(v_0, 1)
-									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_3(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
-											return with
-										}
+					case op.Zext:
+						v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+						if r.Type(v_0_0_0_1_0) == v8i16 {
+							v_0_0_1 := r.Arg(v_0_0, 1)
+							if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+								v_0_1 := r.Arg(v_0, 1)
+								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyTrunc_4(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyTrunc_4(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+										return with
 									}
 								}
 							}
+						}
+					}
+				}
+			}
+		case op.Zext:
+			v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+			if r.Type(v_0_0_0_0) == v8i16 {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Add {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Op(v_0_0_1_0) == op.Zext {
+						v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+						if r.Type(v_0_0_1_0_0) == v8i16 {
+							v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+							if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+								v_0_1 := r.Arg(v_0, 1)
+								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyTrunc_3(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Mul:
+		if r.Type(v_0) == v8i32 && r.HasOneUse(v_0_0) {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			if r.Op(v_0_0_0) == op.Zext {
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Type(v_0_0_0_0) == v8i16 {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+						if with := applyTrunc_28(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_0_1 := r.Arg(v_0_0, 1)
+			if r.Op(v_0_0_1) == op.Zext {
+				v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+				if r.Type(v_0_0_1_0) == v8i16 {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+						if with := applyTrunc_28(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	case opMulHalvesAdd:
+		if r.Type(v_0) == v8i32 && r.HasOneUse(v_0_0) {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			if r.Op(v_0_0_0) == op.Zext {
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Type(v_0_0_0_0) == v8i16 {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+						if with := applyTrunc_31(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_0_1 := r.Arg(v_0_0, 1)
+			if r.Op(v_0_0_1) == op.Zext {
+				v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+				if r.Type(v_0_0_1_0) == v8i16 {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+						if with := applyTrunc_31(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+							return with
 						}
 					}
 				}
@@ -1847,7 +2189,8 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Lshr {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Add {
+		switch r.Op(v_0_0) {
+		case op.Add:
 			v_0_0_0 := r.Arg(v_0_0, 0)
 			switch r.Op(v_0_0_0) {
 			case op.Add:
@@ -1914,6 +2257,60 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
+		case op.Mul:
+			if r.Type(v_0) == v16i32 && r.HasOneUse(v_0_0) {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Op(v_0_0_0) == op.Zext {
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v16i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTrunc_29(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Zext {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Type(v_0_0_1_0) == v16i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTrunc_29(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case opMulHalvesAdd:
+			if r.Type(v_0) == v16i32 && r.HasOneUse(v_0_0) {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Op(v_0_0_0) == op.Zext {
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v16i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTrunc_32(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Zext {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Type(v_0_0_1_0) == v16i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTrunc_32(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
 		}
 	}
 	return 0
@@ -1921,7 +2318,8 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 
 func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr {
+	switch r.Op(v_0) {
+	case op.Lshr:
 		v_0_0 := r.Arg(v_0, 0)
 		if r.Op(v_0_0) == op.Add {
 			v_0_0_0 := r.Arg(v_0_0, 0)
@@ -1991,79 +2389,292 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	case op.Smin:
+		switch r.Type(v_0) {
+		case v8i16:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
+						if with := applyTrunc_13(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case v8i32:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
+						if with := applyTrunc_23(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	case op.Umin:
+		switch r.Type(v_0) {
+		case v8i16:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+						if with := applyTrunc_14(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+				if with := applyTrunc_33(r, v, v_0_0); with != 0 {
+					return with
+				}
+			}
+		case v8i32:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+						if with := applyTrunc_24(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+				if with := applyTrunc_38(r, v, v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
 	}
 	return 0
 }
 
 func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Add {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			switch r.Op(v_0_0_0) {
-			case op.Add:
-				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-				if r.Op(v_0_0_0_0) == op.Zext {
-					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-					if r.Type(v_0_0_0_0_0) == v4i16 {
-						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-						switch r.Op(v_0_0_0_1) {
-						case op.Const:
-							if r.IsNumber(v_0_0_0_1, 1) {
-								v_0_0_1 := r.Arg(v_0_0, 1)
-								if r.Op(v_0_0_1) == op.Zext {
-									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-									if r.Type(v_0_0_1_0) == v4i16 {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-											if with := applyTrunc_11(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
-												return with
-											}
+	switch r.Op(v_0) {
+	case op.Lshr:
+		if with := combineTruncV4i16Lshr(r, v); with != 0 {
+			return with
+		}
+	case op.Smin:
+		if r.Type(v_0) == v4i32 {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -32768) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 32767) && !r.IsLegalized() {
+						if with := applyTrunc_17(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	case op.Umin:
+		if r.Type(v_0) == v4i32 {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
+						if with := applyTrunc_18(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
+				if with := applyTrunc_35(r, v, v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	switch r.Op(v_0_0) {
+	case op.Add:
+		v_0_0_0 := r.Arg(v_0_0, 0)
+		switch r.Op(v_0_0_0) {
+		case op.Add:
+			v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+			if r.Op(v_0_0_0_0) == op.Zext {
+				v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+				if r.Type(v_0_0_0_0_0) == v4i16 {
+					v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+					switch r.Op(v_0_0_0_1) {
+					case op.Const:
+						if r.IsNumber(v_0_0_0_1, 1) {
+							v_0_0_1 := r.Arg(v_0_0, 1)
+							if r.Op(v_0_0_1) == op.Zext {
+								v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+								if r.Type(v_0_0_1_0) == v4i16 {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_11(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+											return with
 										}
 									}
 								}
 							}
-						case op.Zext:
-							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-							if r.Type(v_0_0_0_1_0) == v4i16 {
-								v_0_0_1 := r.Arg(v_0_0, 1)
-								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-									v_0_1 := r.Arg(v_0, 1)
-									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_12(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
-											return with
-										}
-										if with := applyTrunc_12(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
-											return with
-										}
+						}
+					case op.Zext:
+						v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+						if r.Type(v_0_0_0_1_0) == v4i16 {
+							v_0_0_1 := r.Arg(v_0_0, 1)
+							if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+								v_0_1 := r.Arg(v_0, 1)
+								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyTrunc_12(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyTrunc_12(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+										return with
 									}
 								}
 							}
 						}
 					}
 				}
-			case op.Zext:
-				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-				if r.Type(v_0_0_0_0) == v4i16 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Add {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Op(v_0_0_1_0) == op.Zext {
-							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-							if r.Type(v_0_0_1_0_0) == v4i16 {
-								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-									v_0_1 := r.Arg(v_0, 1)
-									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_11(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
-											return with
-										}
+			}
+		case op.Zext:
+			v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+			if r.Type(v_0_0_0_0) == v4i16 {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Add {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Op(v_0_0_1_0) == op.Zext {
+						v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+						if r.Type(v_0_0_1_0_0) == v4i16 {
+							v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+							if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+								v_0_1 := r.Arg(v_0, 1)
+								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyTrunc_11(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+										return with
 									}
 								}
 							}
 						}
 					}
+				}
+			}
+		}
+	case op.Mul:
+		if r.Type(v_0) == v4i32 && r.HasOneUse(v_0_0) {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			if r.Op(v_0_0_0) == op.Zext {
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Type(v_0_0_0_0) == v4i16 {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+						if with := applyTrunc_27(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_0_1 := r.Arg(v_0_0, 1)
+			if r.Op(v_0_0_1) == op.Zext {
+				v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+				if r.Type(v_0_0_1_0) == v4i16 {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+						if with := applyTrunc_27(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	case opMulHalvesAdd:
+		if r.Type(v_0) == v4i32 && r.HasOneUse(v_0_0) {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			if r.Op(v_0_0_0) == op.Zext {
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Type(v_0_0_0_0) == v4i16 {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+						if with := applyTrunc_30(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_0_1 := r.Arg(v_0_0, 1)
+			if r.Op(v_0_0_1) == op.Zext {
+				v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+				if r.Type(v_0_0_1_0) == v4i16 {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+						if with := applyTrunc_30(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	switch r.Op(v_0) {
+	case op.Smin:
+		if r.Type(v_0) == v4i32 {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
+						if with := applyTrunc_21(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	case op.Umin:
+		if r.Type(v_0) == v4i32 {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Smax {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+						if with := applyTrunc_22(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+				if with := applyTrunc_37(r, v, v_0_0); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2490,6 +3101,20 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == i1 {
+		v_0 := r.Arg(v, 0)
+		if r.Op(v_0) == op.Urem && r.HasOneUse(v_0) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if with := applyEqMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case op.Add:
@@ -2648,11 +3273,28 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+	switch r.Op(v_0) {
+	case op.Ucmp:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyUcmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
+			}
+		}
+	case op.Scmp:
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyScmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Sext:
+		if r.HasOneUse(v_0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+				if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
 			}
 		}
 	}
@@ -2666,6 +3308,20 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == i1 {
+		v_0 := r.Arg(v, 0)
+		if r.Op(v_0) == op.Urem && r.HasOneUse(v_0) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if with := applyNeMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case op.Add:
@@ -2890,11 +3546,28 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+	switch r.Op(v_0) {
+	case op.Ucmp:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyUcmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
+			}
+		}
+	case op.Scmp:
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyScmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Sext:
+		if r.HasOneUse(v_0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+				if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
 			}
 		}
 	}
@@ -2967,6 +3640,23 @@ func combineMulhs(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUmin(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Add && r.HasOneUse(v_0) {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Zext {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Zext {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) && !r.IsLegalized() {
+					if with := applyClampedSumOfZexts(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0), v_1); with != 0 {
+						return with
+					}
+					if with := applyClampedSumOfZexts(r, v, r.Arg(v_0_1, 0), r.Arg(v_0_0, 0), v_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
 	v_1 := r.Arg(v, 1)
 	if v_0 == v_1 {
 		if with := applyUminSelf(r, v, v_0); with != 0 {
@@ -2989,6 +3679,17 @@ func combineUmax(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSmin(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Smax {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) && !r.IsLegalized() {
+				if with := applyClampOfPositive(r, v, v_1, v_0); with != 0 {
+					return with
+				}
+			}
+		}
+	}
 	v_1 := r.Arg(v, 1)
 	if v_0 == v_1 {
 		if with := applySminSelf(r, v, v_0); with != 0 {
@@ -3000,9 +3701,45 @@ func combineSmin(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSmax(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Smin && r.HasOneUse(v_0) {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) && !r.IsLegalized() {
+				if with := applyClampFromBelowFirst(r, v, v_1, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
+			}
+		}
+	}
 	v_1 := r.Arg(v, 1)
 	if v_0 == v_1 {
 		if with := applySmaxSelf(r, v, v_0); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineAbs(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Sub && r.HasOneUse(v_0) {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Zext {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Zext && !r.IsLegalized() {
+				if with := applyDistanceOfZexts(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0)); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineScmp(r *match.Rewriter, v op.Value) op.Value {
+	if !r.IsLegalized() {
+		if with := applyThreeWayByMasks(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 	}
@@ -3178,6 +3915,18 @@ func combineFptrunc(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
+func combineUitofp(r *match.Rewriter, v op.Value) op.Value {
+	if r.HasFlags(v, prim.NonNeg) {
+		if with := applyUitofpNneg(r, v, r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	if with := applyUitofpPositive(r, v, r.Arg(v, 0)); with != 0 {
+		return with
+	}
+	return 0
+}
+
 func combineFneg(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Fneg {
@@ -3267,6 +4016,108 @@ func combineMulLowerUnsigned(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
 			if with := applyMulLowerUnsignedOfLower(r, v, v_1_1, r.Arg(v_1, 0), v_0); with != 0 {
 				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
+	switch r.Type(v) {
+	case v4i32:
+		v_0 := r.Arg(v, 0)
+		switch r.Op(v_0) {
+		case op.Zext:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v4i16 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Type(v_1_0) == v4i16 && !r.IsLegalized() {
+						if with := applyMulHalvesAdd(r, v, v_0, v_1_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case op.Sext:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v4i16 {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Zext {
+						v_1_0 := r.Arg(v_1, 0)
+						if r.Type(v_1_0) == v4i16 && !r.IsLegalized() {
+							if with := applyMulHalvesAdd(r, v, v_1, v_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case v8i32:
+		v_0 := r.Arg(v, 0)
+		switch r.Op(v_0) {
+		case op.Zext:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v8i16 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Type(v_1_0) == v8i16 && !r.IsLegalized() {
+						if with := applyMulHalvesAdd_2(r, v, v_0, v_1_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case op.Sext:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v8i16 {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Zext {
+						v_1_0 := r.Arg(v_1, 0)
+						if r.Type(v_1_0) == v8i16 && !r.IsLegalized() {
+							if with := applyMulHalvesAdd_2(r, v, v_1, v_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case v16i32:
+		v_0 := r.Arg(v, 0)
+		switch r.Op(v_0) {
+		case op.Zext:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v16i16 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Type(v_1_0) == v16i16 && !r.IsLegalized() {
+						if with := applyMulHalvesAdd_3(r, v, v_0, v_1_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case op.Sext:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v16i16 {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Zext {
+						v_1_0 := r.Arg(v_1, 0)
+						if r.Type(v_1_0) == v16i16 && !r.IsLegalized() {
+							if with := applyMulHalvesAdd_3(r, v, v_1, v_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
 			}
 		}
 	}

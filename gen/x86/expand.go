@@ -66,6 +66,10 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 		return expandUmin(r, v)
 	case op.Umax:
 		return expandUmax(r, v)
+	case op.Smin:
+		return expandSmin(r, v)
+	case op.Smax:
+		return expandSmax(r, v)
 	case op.Abs:
 		return expandAbs(r, v)
 	case op.Fshl:
@@ -194,27 +198,27 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case v16i8:
-		if with := applyMul_24(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMul_27(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
-		if with := applyMul_24(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMul_27(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	case v32i8:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyMul_27(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			if with := applyMul_30(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 				return with
 			}
-			if with := applyMul_27(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			if with := applyMul_30(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
 	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyMul_30(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			if with := applyMul_33(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 				return with
 			}
-			if with := applyMul_30(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			if with := applyMul_33(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
@@ -230,56 +234,6 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMulV2i64(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyMul_10(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-		return with
-	}
-	if with := applyMul_10(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-		return with
-	}
-	if with := applyMul_11(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-		return with
-	}
-	if with := applyMul_11(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-		return with
-	}
-	if with := applyMul_20(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-		return with
-	}
-	if with := applyMul_20(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-		return with
-	}
-	if with := applyMul_25(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-		return with
-	}
-	if with := applyMul_25(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-		return with
-	}
-	return 0
-}
-
-func expandMulV4i32(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyMul_12(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-		return with
-	}
-	if with := applyMul_12(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-		return with
-	}
-	if with := applyMul_19(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-		return with
-	}
-	if with := applyMul_19(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-		return with
-	}
-	if with := applyMul_23(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-		return with
-	}
-	if with := applyMul_23(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-		return with
-	}
-	return 0
-}
-
-func expandMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMul_13(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 		return with
 	}
@@ -292,28 +246,32 @@ func expandMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMul_14(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 		return with
 	}
-	if r.Supports(hasAvx2, 0) {
-		if with := applyMul_21(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-			return with
-		}
-		if with := applyMul_21(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-			return with
-		}
-		if with := applyMul_28(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
-			return with
-		}
-		if with := applyMul_28(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
-			return with
-		}
+	if with := applyMul_23(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		return with
+	}
+	if with := applyMul_23(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		return with
+	}
+	if with := applyMul_28(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		return with
+	}
+	if with := applyMul_28(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		return with
 	}
 	return 0
 }
 
-func expandMulV8i32(r *match.Rewriter, v op.Value) op.Value {
+func expandMulV4i32(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMul_15(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 		return with
 	}
 	if with := applyMul_15(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		return with
+	}
+	if with := applyMul_22(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		return with
+	}
+	if with := applyMul_22(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 		return with
 	}
 	if with := applyMul_26(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
@@ -325,7 +283,7 @@ func expandMulV8i32(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-func expandMulV8i64(r *match.Rewriter, v op.Value) op.Value {
+func expandMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMul_16(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 		return with
 	}
@@ -338,11 +296,11 @@ func expandMulV8i64(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMul_17(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 		return with
 	}
-	if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyMul_22(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if r.Supports(hasAvx2, 0) {
+		if with := applyMul_24(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-		if with := applyMul_22(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMul_24(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMul_31(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
@@ -355,7 +313,7 @@ func expandMulV8i64(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-func expandMulV16i32(r *match.Rewriter, v op.Value) op.Value {
+func expandMulV8i32(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMul_18(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 		return with
 	}
@@ -366,6 +324,52 @@ func expandMulV16i32(r *match.Rewriter, v op.Value) op.Value {
 		return with
 	}
 	if with := applyMul_29(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func expandMulV8i64(r *match.Rewriter, v op.Value) op.Value {
+	if with := applyMul_19(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		return with
+	}
+	if with := applyMul_19(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		return with
+	}
+	if with := applyMul_20(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		return with
+	}
+	if with := applyMul_20(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		return with
+	}
+	if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyMul_25(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+		if with := applyMul_25(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyMul_34(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyMul_34(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func expandMulV16i32(r *match.Rewriter, v op.Value) op.Value {
+	if with := applyMul_21(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		return with
+	}
+	if with := applyMul_21(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		return with
+	}
+	if with := applyMul_32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		return with
+	}
+	if with := applyMul_32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 		return with
 	}
 	return 0
@@ -686,6 +690,27 @@ func expandAshrConst(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
+	case v16i8:
+		if r.Supports(hasSsse3, 0) {
+			if with := applyCtpop(r, v, r.Arg(v, 0)); with != 0 {
+				return with
+			}
+		}
+		if with := applyCtpop_4(r, v, r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	case v32i8:
+		if r.Supports(hasSsse3|hasAvx2, 0) {
+			if with := applyCtpop_2(r, v, r.Arg(v, 0)); with != 0 {
+				return with
+			}
+		}
+	case v64i8:
+		if r.Supports(hasSsse3|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyCtpop_3(r, v, r.Arg(v, 0)); with != 0 {
+				return with
+			}
+		}
 	case i32:
 		if with := applyCtpopByMulI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
@@ -700,67 +725,51 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyCtpopByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case v16i8:
-		if with := applyCtpop(r, v, r.Arg(v, 0)); with != 0 {
-			return with
-		}
 	case v8i16:
-		if with := applyCtpop_2(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpop_5(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	case v4i32:
-		if with := applyCtpop_3(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpop_6(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	case v2i64:
-		if with := applyCtpop_4(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpop_7(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case v32i8:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyCtpop_5(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
-		}
 	case v16i16:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyCtpop_6(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
-		}
-	case v8i32:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyCtpop_7(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
-		}
-	case v4i64:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCtpop_8(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case v64i8:
-		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	case v8i32:
+		if r.Supports(hasAvx2, 0) {
 			if with := applyCtpop_9(r, v, r.Arg(v, 0)); with != 0 {
+				return with
+			}
+		}
+	case v4i64:
+		if r.Supports(hasAvx2, 0) {
+			if with := applyCtpop_10(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
 	case v32i16:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtpop_10(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpop_11(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
 	case v16i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtpop_11(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpop_12(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
 	case v8i64:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtpop_12(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpop_13(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
@@ -1053,10 +1062,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v4i32 {
-				if with := applyTrunc_21(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_48(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_22(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_49(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1066,10 +1075,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v8i32 {
-				if with := applyTrunc_25(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_52(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_26(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_53(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1079,10 +1088,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v32i16 {
-				if with := applyTrunc_27(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_54(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_28(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_55(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1092,12 +1101,35 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v16i32 {
-				if with := applyTrunc_29(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_56(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_30(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_57(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
+			}
+		}
+	case v8i8:
+		v_0 := r.Arg(v, 0)
+		switch r.Type(v_0) {
+		case v8i32:
+			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyTrunc_58(r, v, v_0); with != 0 {
+					return with
+				}
+			}
+		case v8i64:
+			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyTrunc_60(r, v, v_0); with != 0 {
+					return with
+				}
+			}
+		}
+	case v4i16:
+		v_0 := r.Arg(v, 0)
+		if r.Type(v_0) == v4i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyTrunc_59(r, v, v_0); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1115,13 +1147,13 @@ func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_1) == op.Concat {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if r.Type(v_0_1_0) == v4i32 {
-						if with := applyTrunc_13(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_40(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
-						if with := applyTrunc_14(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_41(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
-						if with := applyTrunc_17(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_44(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
 					}
@@ -1129,10 +1161,10 @@ func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.Type(v_0_0) == v8i16 {
-			if with := applyTrunc_19(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTrunc_46(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
-			if with := applyTrunc_20(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTrunc_47(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
@@ -1151,13 +1183,13 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_1) == op.Concat {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if r.Type(v_0_1_0) == v8i32 && r.Supports(hasAvx2, 0) {
-						if with := applyTrunc_15(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_42(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
-						if with := applyTrunc_16(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_43(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
-						if with := applyTrunc_18(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_45(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
 					}
@@ -1165,10 +1197,10 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.Type(v_0_0) == v16i16 {
-			if with := applyTrunc_23(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTrunc_50(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
-			if with := applyTrunc_24(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTrunc_51(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
@@ -1666,11 +1698,19 @@ func expandMulhsV4i32(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUmin(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == v8i16 {
+	switch r.Type(v) {
+	case v4i32:
 		if with := applyUmin(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyUmin(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	case v8i16:
+		if with := applyUmin_2(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyUmin_2(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	}
@@ -1678,11 +1718,43 @@ func expandUmin(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUmax(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == v8i16 {
+	switch r.Type(v) {
+	case v4i32:
+		if with := applyUmax(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
 		if with := applyUmax(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-		if with := applyUmax(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	case v8i16:
+		if with := applyUmax_2(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+		if with := applyUmax_2(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func expandSmin(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == v4i32 {
+		if with := applySmin(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applySmin(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func expandSmax(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == v4i32 {
+		if with := applySmax(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applySmax(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	}
@@ -1938,8 +2010,13 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
 	case v2f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == v2i32 {
+		switch r.Type(v_0) {
+		case v2i32:
 			if with := applySitofp(r, v, v_0); with != 0 {
+				return with
+			}
+		case v2i64:
+			if with := applySitofp_3(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -1950,12 +2027,29 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
+	case v4f64:
+		v_0 := r.Arg(v, 0)
+		if r.Type(v_0) == v4i64 {
+			if with := applySitofp_4(r, v, v_0); with != 0 {
+				return with
+			}
+		}
 	}
 	return 0
 }
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
+	case f64:
+		v_0 := r.Arg(v, 0)
+		if r.Type(v_0) == i64 {
+			if with := applyUitofp(r, v, v_0); with != 0 {
+				return with
+			}
+			if with := applyUitofpBySitofpI64F64(r, v, v_0); with != 0 {
+				return with
+			}
+		}
 	case v2f64:
 		if with := expandUitofpV2f64(r, v); with != 0 {
 			return with
@@ -1963,21 +2057,21 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 	case v2f32:
 		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v2i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyUitofp_2(r, v, v_0); with != 0 {
+			if with := applyUitofp_3(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4f32:
 		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v4i32 {
-			if with := applyUitofp_3(r, v, v_0); with != 0 {
+			if with := applyUitofp_4(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8f32:
 		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v8i32 {
-			if with := applyUitofp_4(r, v, v_0); with != 0 {
+			if with := applyUitofp_5(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -1986,12 +2080,12 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 		switch r.Type(v_0) {
 		case v4i32:
 			if r.Supports(0, hasAvx512vl) {
-				if with := applyUitofp_7(r, v, v_0); with != 0 {
+				if with := applyUitofp_8(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		case v4i64:
-			if with := applyUitofp_8(r, v, v_0); with != 0 {
+			if with := applyUitofp_9(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -2007,13 +2101,6 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case f64:
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i64 {
-			if with := applyUitofpBySitofpI64F64(r, v, v_0); with != 0 {
-				return with
-			}
-		}
 	}
 	return 0
 }
@@ -2023,17 +2110,17 @@ func expandUitofpV2f64(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v_0) {
 	case v2i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyUitofp(r, v, v_0); with != 0 {
+			if with := applyUitofp_2(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.Supports(0, hasAvx512vl) {
-			if with := applyUitofp_5(r, v, v_0); with != 0 {
+			if with := applyUitofp_6(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
-		if with := applyUitofp_6(r, v, v_0); with != 0 {
+		if with := applyUitofp_7(r, v, v_0); with != 0 {
 			return with
 		}
 	}

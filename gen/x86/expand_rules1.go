@@ -8,215 +8,215 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:202:
+// applyMul_13 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:218:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
-func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v2i64, -1)), prim.Number(v2i64, 32)), prim.Number(v2i64, 0)).True() {
-		r.Refuse(2138, v)
+		r.Refuse(2218, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
-		r.RefuseAsIllegal(2138, v)
+		r.RefuseAsIllegal(2218, v)
 		return 0
 	}
-	if !r.Fire(2138, v) {
+	if !r.Fire(2218, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, v2i64, 0, a, b)
 }
 
-// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:202:
+// applyMul_14 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:218:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
-func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
-		r.Refuse(2140, v)
+		r.Refuse(2220, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerSigned, v2i64, void) {
-		r.RefuseAsIllegal(2140, v)
+		r.RefuseAsIllegal(2220, v)
 		return 0
 	}
-	if !r.Fire(2140, v) {
+	if !r.Fire(2220, v) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, v2i64, 0, a, b)
 }
 
-// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:202:
+// applyMul_15 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:218:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
-func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 15)), prim.Number(v4i32, 0)).True() {
-		r.Refuse(2142, v)
+		r.Refuse(2222, v)
 		return 0
 	}
 	if !r.Selects(opMulHalvesAdd, v4i32, void) {
-		r.RefuseAsIllegal(2142, v)
+		r.RefuseAsIllegal(2222, v)
 		return 0
 	}
-	if !r.Fire(2142, v) {
+	if !r.Fire(2222, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v4i32, 0, a, b)
 }
 
-// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:202:
+// applyMul_16 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:218:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
-func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i64, -1)), prim.Number(v4i64, 32)), prim.Number(v4i64, 0)).True() {
-		r.Refuse(2150, v)
+		r.Refuse(2230, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
-		r.RefuseAsIllegal(2150, v)
+		r.RefuseAsIllegal(2230, v)
 		return 0
 	}
-	if !r.Fire(2150, v) {
+	if !r.Fire(2230, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, v4i64, 0, a, b)
 }
 
-// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:202:
+// applyMul_17 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:218:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
-func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
-		r.Refuse(2152, v)
+		r.Refuse(2232, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerSigned, v4i64, void) {
-		r.RefuseAsIllegal(2152, v)
+		r.RefuseAsIllegal(2232, v)
 		return 0
 	}
-	if !r.Fire(2152, v) {
+	if !r.Fire(2232, v) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, v4i64, 0, a, b)
 }
 
-// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:202:
+// applyMul_18 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:218:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
-func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i32, -1)), prim.Number(v8i32, 15)), prim.Number(v8i32, 0)).True() {
-		r.Refuse(2154, v)
+		r.Refuse(2234, v)
 		return 0
 	}
 	if !r.Selects(opMulHalvesAdd, v8i32, void) {
-		r.RefuseAsIllegal(2154, v)
+		r.RefuseAsIllegal(2234, v)
 		return 0
 	}
-	if !r.Fire(2154, v) {
+	if !r.Fire(2234, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v8i32, 0, a, b)
 }
 
-// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:202:
+// applyMul_19 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:218:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
-func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i64, -1)), prim.Number(v8i64, 32)), prim.Number(v8i64, 0)).True() {
-		r.Refuse(2162, v)
+		r.Refuse(2242, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
-		r.RefuseAsIllegal(2162, v)
+		r.RefuseAsIllegal(2242, v)
 		return 0
 	}
-	if !r.Fire(2162, v) {
+	if !r.Fire(2242, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, v8i64, 0, a, b)
 }
 
-// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:202:
+// applyMul_20 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:218:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
-func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
-		r.Refuse(2164, v)
+		r.Refuse(2244, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerSigned, v8i64, void) {
-		r.RefuseAsIllegal(2164, v)
+		r.RefuseAsIllegal(2244, v)
 		return 0
 	}
-	if !r.Fire(2164, v) {
+	if !r.Fire(2244, v) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, v8i64, 0, a, b)
 }
 
-// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:202:
+// applyMul_21 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:218:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
-func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i32, -1)), prim.Number(v16i32, 15)), prim.Number(v16i32, 0)).True() {
-		r.Refuse(2166, v)
+		r.Refuse(2246, v)
 		return 0
 	}
 	if !r.Selects(opMulHalvesAdd, v16i32, void) {
-		r.RefuseAsIllegal(2166, v)
+		r.RefuseAsIllegal(2246, v)
 		return 0
 	}
-	if !r.Fire(2166, v) {
+	if !r.Fire(2246, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v16i32, 0, a, b)
 }
 
-// applyShlUniformly is shl_uniformly, from X86/VectorIntegers.td:93:
+// applyShlUniformly is shl_uniformly, from X86/VectorIntegers.td:112:
 // (shl $a, imm:$i) => (legal (shl_by_constant $a, imm:$i))
 func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !r.Selects(opShlByConstant, r.Type(v), void) {
-		r.RefuseAsIllegal(1939, v)
+		r.RefuseAsIllegal(2019, v)
 		return 0
 	}
-	if !r.Fire(1939, v) {
+	if !r.Fire(2019, v) {
 		return 0
 	}
 	return r.Build(opShlByConstant, r.Type(v), 0, a, i)
 }
 
-// applyLshrUniformly is lshr_uniformly, from X86/VectorIntegers.td:93:
+// applyLshrUniformly is lshr_uniformly, from X86/VectorIntegers.td:112:
 // (lshr $a, imm:$i) => (legal (lshr_by_constant $a, imm:$i))
 func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !r.Selects(opLshrByConstant, r.Type(v), void) {
-		r.RefuseAsIllegal(1973, v)
+		r.RefuseAsIllegal(2053, v)
 		return 0
 	}
-	if !r.Fire(1973, v) {
+	if !r.Fire(2053, v) {
 		return 0
 	}
 	return r.Build(opLshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyAshrUniformly is ashr_uniformly, from X86/VectorIntegers.td:93:
+// applyAshrUniformly is ashr_uniformly, from X86/VectorIntegers.td:112:
 // (ashr $a, imm:$i) => (legal (ashr_by_constant $a, imm:$i))
 func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !r.Selects(opAshrByConstant, r.Type(v), void) {
-		r.RefuseAsIllegal(2003, v)
+		r.RefuseAsIllegal(2083, v)
 		return 0
 	}
-	if !r.Fire(2003, v) {
+	if !r.Fire(2083, v) {
 		return 0
 	}
 	return r.Build(opAshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:207:
+// applyMul_22 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:223:
 // (mul v4i32:$a, v4i32:$b) => (mul_halves_add v4i32:$a, (and v4i32:$b, (lshr -1, (lshr (width -1), 1))))
-func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
-		r.Refuse(2168, v)
+		r.Refuse(2248, v)
 		return 0
 	}
-	if !r.Fire(2168, v) {
+	if !r.Fire(2248, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v4i32, 0, a, r.Build(op.And, v4i32, 0, b, r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, -1), prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))))
@@ -280,6 +280,46 @@ func applyFshrByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, a, n)
+}
+
+// applyUitofp is (f64 (uitofp i64:$a)), from X86/Floats.td:154:
+// (uitofp i64:$a) => (fadd (fmul (sitofp (lshr i64:$a, 32)), 4294967296), (sitofp (and $a, 4294967295)))
+func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(1104, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Fadd, f64, 0, r.Build(op.Fmul, f64, 0, r.Build(op.Sitofp, f64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 32)))), r.Const(f64, prim.Number(f64, 4294967296))), r.Build(op.Sitofp, f64, 0, r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 4294967295)))))
+}
+
+// applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorBits.td:18:
+// (ctpop v16i8:$a) => (add (look_up_within_v16i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (and v16i8:$a, 15)), (look_up_within_v16i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (lshr $a, 4)))
+func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3172, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Add, v16i8, 0, r.Build(opLookUpWithinV16i8, v16i8, 0, r.Build(op.Build, v16i8, 0, r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4))), r.Build(op.And, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 15)))), r.Build(opLookUpWithinV16i8, v16i8, 0, r.Build(op.Build, v16i8, 0, r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4))), r.Build(op.Lshr, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 4)))))
+}
+
+// applyCtpop_2 is (v32i8 (ctpop v32i8:$a)), from X86/VectorBits.td:18:
+// (ctpop v32i8:$a) => (add (look_up_within_v32i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (and v32i8:$a, 15)), (look_up_within_v32i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (lshr $a, 4)))
+func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3173, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Add, v32i8, 0, r.Build(opLookUpWithinV32i8, v32i8, 0, r.Build(op.Build, v32i8, 0, r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4)), r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4))), r.Build(op.And, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, 15)))), r.Build(opLookUpWithinV32i8, v32i8, 0, r.Build(op.Build, v32i8, 0, r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4)), r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4))), r.Build(op.Lshr, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, 4)))))
+}
+
+// applyCtpop_3 is (v64i8 (ctpop v64i8:$a)), from X86/VectorBits.td:18:
+// (ctpop v64i8:$a) => (add (look_up_within_v64i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (and v64i8:$a, 15)), (look_up_within_v64i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (lshr $a, 4)))
+func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3174, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Add, v64i8, 0, r.Build(opLookUpWithinV64i8, v64i8, 0, r.Build(op.Build, v64i8, 0, r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4)), r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4)), r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4)), r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4))), r.Build(op.And, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, 15)))), r.Build(opLookUpWithinV64i8, v64i8, 0, r.Build(op.Build, v64i8, 0, r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4)), r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4)), r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4)), r.Const(i8, prim.Number(i8, 0)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 1)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 2)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 3)), r.Const(i8, prim.Number(i8, 4))), r.Build(op.Lshr, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, 4)))))
 }
 
 // applyCtpopByMulI32 is ctpop_by_mul_i32, from prelude/Expansions.td:24:
@@ -426,53 +466,53 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Fshr, r.Type(v), 0, frozenA, frozenA, n)
 }
 
-// applyTrunc_13 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d)))), from X86/VectorConversions.td:79:
+// applyTrunc_40 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d)))), from X86/VectorConversions.td:79:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTrunc_40(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !foldUgt(i1, foldUmin(i32, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), foldUmin(i32, r.SignBits(i32, c), r.SignBits(i32, d))), prim.Number(i32, 24)).True() {
-		r.Refuse(2617, v)
+		r.Refuse(2664, v)
 		return 0
 	}
-	if !r.Fire(2617, v) {
+	if !r.Fire(2664, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackSignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, b), r.Build(opPackSignedV8i16, v8i16, 0, c, d)), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyTrunc_14 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#2, from X86/VectorConversions.td:81:
+// applyTrunc_41 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#2, from X86/VectorConversions.td:81:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTrunc_41(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(v4i32, -1)), prim.Number(v4i32, 8)), prim.Number(v4i32, 0)).True() {
-		r.Refuse(2618, v)
+		r.Refuse(2665, v)
 		return 0
 	}
-	if !r.Fire(2618, v) {
+	if !r.Fire(2665, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, b), r.Build(opPackSignedV8i16, v8i16, 0, c, d)), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyTrunc_15 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d)))), from X86/VectorConversions.td:79:
+// applyTrunc_42 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d)))), from X86/VectorConversions.td:79:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
-func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTrunc_42(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !foldUgt(i1, foldUmin(i32, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), foldUmin(i32, r.SignBits(i32, c), r.SignBits(i32, d))), prim.Number(i32, 24)).True() {
-		r.Refuse(2620, v)
+		r.Refuse(2667, v)
 		return 0
 	}
-	if !r.Fire(2620, v) {
+	if !r.Fire(2667, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackSignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(opPackSignedV16i16, v16i16, 0, c, d)), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyTrunc_16 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#2, from X86/VectorConversions.td:81:
+// applyTrunc_43 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#2, from X86/VectorConversions.td:81:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
-func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTrunc_43(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(v8i32, -1)), prim.Number(v8i32, 8)), prim.Number(v8i32, 0)).True() {
-		r.Refuse(2621, v)
+		r.Refuse(2668, v)
 		return 0
 	}
-	if !r.Fire(2621, v) {
+	if !r.Fire(2668, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(opPackSignedV16i16, v16i16, 0, c, d)), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
@@ -481,7 +521,7 @@ func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // applyInsert is (v4f32 (insert (poison), f32:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), f32:$a, 0) => (into_first_lane f32:$a)
 func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1324, v) {
+	if !r.Fire(1397, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v4f32, 0, a)
@@ -490,7 +530,7 @@ func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_2 is (v2f64 (insert (poison), f64:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), f64:$a, 0) => (into_first_lane f64:$a)
 func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1326, v) {
+	if !r.Fire(1399, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v2f64, 0, a)
@@ -499,7 +539,7 @@ func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_3 is (v16i8 (insert (poison), i8:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i8:$a, 0) => (into_first_lane i8:$a)
 func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1328, v) {
+	if !r.Fire(1401, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v16i8, 0, a)
@@ -508,7 +548,7 @@ func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_4 is (v8i16 (insert (poison), i16:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i16:$a, 0) => (into_first_lane i16:$a)
 func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1330, v) {
+	if !r.Fire(1403, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v8i16, 0, a)
@@ -517,7 +557,7 @@ func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_5 is (v4i32 (insert (poison), i32:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i32:$a, 0) => (into_first_lane i32:$a)
 func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1332, v) {
+	if !r.Fire(1405, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v4i32, 0, a)
@@ -526,25 +566,25 @@ func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_6 is (v2i64 (insert (poison), i64:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i64:$a, 0) => (into_first_lane i64:$a)
 func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1334, v) {
+	if !r.Fire(1407, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v2i64, 0, a)
 }
 
-// applyTrunc_17 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:84:
+// applyTrunc_44 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d, 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !r.Fire(2619, v) {
+func applyTrunc_44(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+	if !r.Fire(2666, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, a, r.Const(v4i32, prim.Number(v4i32, 255))), r.Build(op.And, v4i32, 0, b, r.Const(v4i32, prim.Number(v4i32, 255)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, c, r.Const(v4i32, prim.Number(v4i32, 255))), r.Build(op.And, v4i32, 0, d, r.Const(v4i32, prim.Number(v4i32, 255))))), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyTrunc_18 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:84:
+// applyTrunc_45 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
-func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !r.Fire(2622, v) {
+func applyTrunc_45(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+	if !r.Fire(2669, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, a, r.Const(v8i32, prim.Number(v8i32, 255))), r.Build(op.And, v8i32, 0, b, r.Const(v8i32, prim.Number(v8i32, 255)))), r.Build(opPackSignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, c, r.Const(v8i32, prim.Number(v8i32, 255))), r.Build(op.And, v8i32, 0, d, r.Const(v8i32, prim.Number(v8i32, 255))))), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
@@ -554,10 +594,10 @@ func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (bitcast (slt v16i8:$a, 0)) => (trunc (legal (signs_of_v16i8 v16i8:$a)))
 func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV16i8, void, void) {
-		r.RefuseAsIllegal(3272, v)
+		r.RefuseAsIllegal(3416, v)
 		return 0
 	}
-	if !r.Fire(3272, v) {
+	if !r.Fire(3416, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i16, 0, r.Build(opSignsOfV16i8, i32, 0, a))
@@ -567,10 +607,10 @@ func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v4i32:$a, 0)) => (trunc (legal (signs_of_v4i32 v4i32:$a)))
 func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV4i32, void, void) {
-		r.RefuseAsIllegal(3274, v)
+		r.RefuseAsIllegal(3418, v)
 		return 0
 	}
-	if !r.Fire(3274, v) {
+	if !r.Fire(3418, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i4, 0, r.Build(opSignsOfV4i32, i32, 0, a))
@@ -580,10 +620,10 @@ func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v2i64:$a, 0)) => (trunc (legal (signs_of_v2i64 v2i64:$a)))
 func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV2i64, void, void) {
-		r.RefuseAsIllegal(3276, v)
+		r.RefuseAsIllegal(3420, v)
 		return 0
 	}
-	if !r.Fire(3276, v) {
+	if !r.Fire(3420, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i2, 0, r.Build(opSignsOfV2i64, i32, 0, a))
@@ -593,10 +633,10 @@ func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v32i8:$a, 0)) => (trunc (legal (signs_of_v32i8 v32i8:$a)))
 func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV32i8, void, void) {
-		r.RefuseAsIllegal(3278, v)
+		r.RefuseAsIllegal(3422, v)
 		return 0
 	}
-	if !r.Fire(3278, v) {
+	if !r.Fire(3422, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i32, 0, r.Build(opSignsOfV32i8, i32, 0, a))
@@ -606,10 +646,10 @@ func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v8i32:$a, 0)) => (trunc (legal (signs_of_v8i32 v8i32:$a)))
 func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV8i32, void, void) {
-		r.RefuseAsIllegal(3280, v)
+		r.RefuseAsIllegal(3424, v)
 		return 0
 	}
-	if !r.Fire(3280, v) {
+	if !r.Fire(3424, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i8, 0, r.Build(opSignsOfV8i32, i32, 0, a))
@@ -619,10 +659,10 @@ func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v4i64:$a, 0)) => (trunc (legal (signs_of_v4i64 v4i64:$a)))
 func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV4i64, void, void) {
-		r.RefuseAsIllegal(3282, v)
+		r.RefuseAsIllegal(3426, v)
 		return 0
 	}
-	if !r.Fire(3282, v) {
+	if !r.Fire(3426, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i4, 0, r.Build(opSignsOfV4i64, i32, 0, a))
@@ -631,7 +671,7 @@ func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:45:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 v8i16:$a, $a)))
 func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3284, v) {
+	if !r.Fire(3428, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -641,7 +681,7 @@ func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:46:
 // (bitcast (slt v16i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8))))
 func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3285, v) {
+	if !r.Fire(3429, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -651,7 +691,7 @@ func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract is (f32 (extract v4f32:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v4f32:$a, 0) => (from_first_lane v4f32:$a)
 func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1325, v) {
+	if !r.Fire(1398, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, f32, 0, a)
@@ -660,7 +700,7 @@ func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_2 is (f64 (extract v2f64:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v2f64:$a, 0) => (from_first_lane v2f64:$a)
 func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1327, v) {
+	if !r.Fire(1400, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, f64, 0, a)
@@ -669,7 +709,7 @@ func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_3 is (i8 (extract v16i8:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v16i8:$a, 0) => (from_first_lane v16i8:$a)
 func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1329, v) {
+	if !r.Fire(1402, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, i8, 0, a)
@@ -678,7 +718,7 @@ func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_4 is (i16 (extract v8i16:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v8i16:$a, 0) => (from_first_lane v8i16:$a)
 func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1331, v) {
+	if !r.Fire(1404, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, i16, 0, a)
@@ -687,7 +727,7 @@ func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_5 is (i32 (extract v4i32:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v4i32:$a, 0) => (from_first_lane v4i32:$a)
 func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1333, v) {
+	if !r.Fire(1406, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, i32, 0, a)
@@ -696,73 +736,73 @@ func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_6 is (i64 (extract v2i64:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v2i64:$a, 0) => (from_first_lane v2i64:$a)
 func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1335, v) {
+	if !r.Fire(1408, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, i64, 0, a)
 }
 
-// applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:105:
+// applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:124:
 // (shl v16i8:$a, 1) => (add v16i8:$a, $a)
 func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2007, v) {
+	if !r.Fire(2087, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Add, v16i8, 0, frozenA, frozenA)
 }
 
-// applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:106:
+// applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:125:
 // (ashr v16i8:$a, 7) => (mask_slt v16i8:$a, 0)
 func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2008, v) {
+	if !r.Fire(2088, v) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, v16i8, 0, a, r.Const(v16i8, prim.Number(v16i8, 0)))
 }
 
-// applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:105:
+// applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:124:
 // (shl v32i8:$a, 1) => (add v32i8:$a, $a)
 func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2011, v) {
+	if !r.Fire(2091, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Add, v32i8, 0, frozenA, frozenA)
 }
 
-// applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:106:
+// applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:125:
 // (ashr v32i8:$a, 7) => (mask_slt v32i8:$a, 0)
 func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2012, v) {
+	if !r.Fire(2092, v) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, v32i8, 0, a, r.Const(v32i8, prim.Number(v32i8, 0)))
 }
 
-// applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:105:
+// applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:124:
 // (shl v64i8:$a, 1) => (add v64i8:$a, $a)
 func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2015, v) {
+	if !r.Fire(2095, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Add, v64i8, 0, frozenA, frozenA)
 }
 
-// applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:106:
+// applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:125:
 // (ashr v64i8:$a, 7) => (mask_slt v64i8:$a, 0)
 func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2016, v) {
+	if !r.Fire(2096, v) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, v64i8, 0, a, r.Const(v64i8, prim.Number(v64i8, 0)))
 }
 
-// applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:116:
+// applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:135:
 // (ashr v2i64:$a, 63) => (bitcast (shuffle (ashr:$signs (bitcast v2i64:$a), 31), $signs, (build 1, 1, 3, 3)))
 func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2024, v) {
+	if !r.Fire(2104, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -773,7 +813,7 @@ func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from X86/VectorMasks.td:16:
 // (mask_slt v2i64:$a, 0) => (ashr v2i64:$a, (sub (width $a), 1))
 func applyMaskSlt(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3126, v) {
+	if !r.Fire(3270, v) {
 		return 0
 	}
 	return r.Build(op.Ashr, v2i64, 0, a, r.Const(v2i64, prim.Sub.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))))
@@ -869,64 +909,64 @@ func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 	return r.Build(op.Slt, i1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
 }
 
-// applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
+// applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (shl v16i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2005, v) {
+	if !r.Fire(2085, v) {
 		return 0
 	}
 	return r.Build(op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Build(op.Splat, v8i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v16i8, prim.Shl.Of(prim.Number(v16i8, -1), r.Scalar(i))))
 }
 
-// applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
+// applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (lshr v16i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2006, v) {
+	if !r.Fire(2086, v) {
 		return 0
 	}
 	return r.Build(op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Lshr, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Build(op.Splat, v8i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v16i8, prim.Lshr.Of(prim.Number(v16i8, -1), r.Scalar(i))))
 }
 
-// applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
+// applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (shl v32i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2009, v) {
+	if !r.Fire(2089, v) {
 		return 0
 	}
 	return r.Build(op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a)), r.Build(op.Splat, v16i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v32i8, prim.Shl.Of(prim.Number(v32i8, -1), r.Scalar(i))))
 }
 
-// applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
+// applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (lshr v32i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2010, v) {
+	if !r.Fire(2090, v) {
 		return 0
 	}
 	return r.Build(op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Lshr, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a)), r.Build(op.Splat, v16i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v32i8, prim.Lshr.Of(prim.Number(v32i8, -1), r.Scalar(i))))
 }
 
-// applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
+// applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (shl v64i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2013, v) {
+	if !r.Fire(2093, v) {
 		return 0
 	}
 	return r.Build(op.And, v64i8, 0, r.Build(op.Bitcast, v64i8, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a)), r.Build(op.Splat, v32i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v64i8, prim.Shl.Of(prim.Number(v64i8, -1), r.Scalar(i))))
 }
 
-// applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
+// applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (lshr v64i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2014, v) {
+	if !r.Fire(2094, v) {
 		return 0
 	}
 	return r.Build(op.And, v64i8, 0, r.Build(op.Bitcast, v64i8, 0, r.Build(op.Lshr, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a)), r.Build(op.Splat, v32i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v64i8, prim.Lshr.Of(prim.Number(v64i8, -1), r.Scalar(i))))
 }
 
-// applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:112:
+// applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:131:
 // (ashr v16i8:$a, imm:$n) => (sub (xor (lshr v16i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2017, v) {
+	if !r.Fire(2097, v) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Sub.Of(prim.Number(v16i8, 8), prim.Number(v16i8, 1))), r.Scalar(n))
@@ -934,10 +974,10 @@ func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, v16i8, 0, r.Build(op.Xor, v16i8, 0, r.Build(op.Lshr, v16i8, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:112:
+// applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:131:
 // (ashr v32i8:$a, imm:$n) => (sub (xor (lshr v32i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2018, v) {
+	if !r.Fire(2098, v) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Sub.Of(prim.Number(v32i8, 8), prim.Number(v32i8, 1))), r.Scalar(n))
@@ -945,10 +985,10 @@ func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, v32i8, 0, r.Build(op.Xor, v32i8, 0, r.Build(op.Lshr, v32i8, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:112:
+// applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:131:
 // (ashr v64i8:$a, imm:$n) => (sub (xor (lshr v64i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2019, v) {
+	if !r.Fire(2099, v) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Sub.Of(prim.Number(v64i8, 8), prim.Number(v64i8, 1))), r.Scalar(n))
@@ -956,10 +996,10 @@ func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, v64i8, 0, r.Build(op.Xor, v64i8, 0, r.Build(op.Lshr, v64i8, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:112:
+// applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:131:
 // (ashr v2i64:$a, imm:$n) => (sub (xor (lshr v2i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2020, v) {
+	if !r.Fire(2100, v) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Sub.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))), r.Scalar(n))
@@ -967,10 +1007,10 @@ func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, v2i64, 0, r.Build(op.Xor, v2i64, 0, r.Build(op.Lshr, v2i64, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:112:
+// applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:131:
 // (ashr v4i64:$a, imm:$n) => (sub (xor (lshr v4i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2022, v) {
+	if !r.Fire(2102, v) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Sub.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1))), r.Scalar(n))
@@ -978,341 +1018,393 @@ func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, v4i64, 0, r.Build(op.Xor, v4i64, 0, r.Build(op.Lshr, v4i64, 0, a, n), sign_2), sign_2)
 }
 
-// applyTrunc_19 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_46 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
-func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_46(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
-		r.Refuse(2577, v)
+		r.Refuse(2624, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV16i8, void, void) {
-		r.RefuseAsIllegal(2577, v)
+		r.RefuseAsIllegal(2624, v)
 		return 0
 	}
-	if !r.Fire(2577, v) {
+	if !r.Fire(2624, v) {
 		return 0
 	}
 	return r.Build(opPackSignedV16i8, v16i8, 0, a, b)
 }
 
-// applyTrunc_20 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_47 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
-func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_47(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i16, -1)), prim.Number(v8i16, 8)), prim.Number(v8i16, 0)).True() {
-		r.Refuse(2582, v)
+		r.Refuse(2629, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV16i8, void, void) {
-		r.RefuseAsIllegal(2582, v)
+		r.RefuseAsIllegal(2629, v)
 		return 0
 	}
-	if !r.Fire(2582, v) {
+	if !r.Fire(2629, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, a, b)
 }
 
-// applyTrunc_21 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_48 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
-func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_48(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
-		r.Refuse(2587, v)
+		r.Refuse(2634, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV8i16, void, void) {
-		r.RefuseAsIllegal(2587, v)
+		r.RefuseAsIllegal(2634, v)
 		return 0
 	}
-	if !r.Fire(2587, v) {
+	if !r.Fire(2634, v) {
 		return 0
 	}
 	return r.Build(opPackSignedV8i16, v8i16, 0, a, b)
 }
 
-// applyTrunc_22 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_49 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
-func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_49(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 16)), prim.Number(v4i32, 0)).True() {
-		r.Refuse(2592, v)
+		r.Refuse(2639, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV8i16, void, void) {
-		r.RefuseAsIllegal(2592, v)
+		r.RefuseAsIllegal(2639, v)
 		return 0
 	}
-	if !r.Fire(2592, v) {
+	if !r.Fire(2639, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, v8i16, 0, a, b)
 }
 
-// applyTrunc_23 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_50 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
-func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_50(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
-		r.Refuse(2595, v)
+		r.Refuse(2642, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV32i8, void, void) {
-		r.RefuseAsIllegal(2595, v)
+		r.RefuseAsIllegal(2642, v)
 		return 0
 	}
-	if !r.Fire(2595, v) {
+	if !r.Fire(2642, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackSignedV32i8, v32i8, 0, a, b), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyTrunc_24 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_51 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
-func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_51(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i16, -1)), prim.Number(v16i16, 8)), prim.Number(v16i16, 0)).True() {
-		r.Refuse(2598, v)
+		r.Refuse(2645, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV32i8, void, void) {
-		r.RefuseAsIllegal(2598, v)
+		r.RefuseAsIllegal(2645, v)
 		return 0
 	}
-	if !r.Fire(2598, v) {
+	if !r.Fire(2645, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, a, b), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyTrunc_25 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_52 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
-func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_52(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
-		r.Refuse(2601, v)
+		r.Refuse(2648, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV16i16, void, void) {
-		r.RefuseAsIllegal(2601, v)
+		r.RefuseAsIllegal(2648, v)
 		return 0
 	}
-	if !r.Fire(2601, v) {
+	if !r.Fire(2648, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i16, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(op.Poison, v16i16, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyTrunc_26 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_53 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
-func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_53(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i32, -1)), prim.Number(v8i32, 16)), prim.Number(v8i32, 0)).True() {
-		r.Refuse(2604, v)
+		r.Refuse(2651, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV16i16, void, void) {
-		r.RefuseAsIllegal(2604, v)
+		r.RefuseAsIllegal(2651, v)
 		return 0
 	}
-	if !r.Fire(2604, v) {
+	if !r.Fire(2651, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i16, 0, r.Build(opPackUnsignedV16i16, v16i16, 0, a, b), r.Build(op.Poison, v16i16, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyTrunc_27 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_54 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_signed_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
-func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_54(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
-		r.Refuse(2607, v)
+		r.Refuse(2654, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV64i8, void, void) {
-		r.RefuseAsIllegal(2607, v)
+		r.RefuseAsIllegal(2654, v)
 		return 0
 	}
-	if !r.Fire(2607, v) {
+	if !r.Fire(2654, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v64i8, 0, r.Build(opPackSignedV64i8, v64i8, 0, a, b), r.Build(op.Poison, v64i8, 0), r.Build(op.Build, v64i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 32)), r.Const(i32, prim.Number(i32, 33)), r.Const(i32, prim.Number(i32, 34)), r.Const(i32, prim.Number(i32, 35)), r.Const(i32, prim.Number(i32, 36)), r.Const(i32, prim.Number(i32, 37)), r.Const(i32, prim.Number(i32, 38)), r.Const(i32, prim.Number(i32, 39)), r.Const(i32, prim.Number(i32, 48)), r.Const(i32, prim.Number(i32, 49)), r.Const(i32, prim.Number(i32, 50)), r.Const(i32, prim.Number(i32, 51)), r.Const(i32, prim.Number(i32, 52)), r.Const(i32, prim.Number(i32, 53)), r.Const(i32, prim.Number(i32, 54)), r.Const(i32, prim.Number(i32, 55)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 40)), r.Const(i32, prim.Number(i32, 41)), r.Const(i32, prim.Number(i32, 42)), r.Const(i32, prim.Number(i32, 43)), r.Const(i32, prim.Number(i32, 44)), r.Const(i32, prim.Number(i32, 45)), r.Const(i32, prim.Number(i32, 46)), r.Const(i32, prim.Number(i32, 47)), r.Const(i32, prim.Number(i32, 56)), r.Const(i32, prim.Number(i32, 57)), r.Const(i32, prim.Number(i32, 58)), r.Const(i32, prim.Number(i32, 59)), r.Const(i32, prim.Number(i32, 60)), r.Const(i32, prim.Number(i32, 61)), r.Const(i32, prim.Number(i32, 62)), r.Const(i32, prim.Number(i32, 63))))
 }
 
-// applyTrunc_28 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_55 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_unsigned_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
-func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_55(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v32i16, -1)), prim.Number(v32i16, 8)), prim.Number(v32i16, 0)).True() {
-		r.Refuse(2610, v)
+		r.Refuse(2657, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV64i8, void, void) {
-		r.RefuseAsIllegal(2610, v)
+		r.RefuseAsIllegal(2657, v)
 		return 0
 	}
-	if !r.Fire(2610, v) {
+	if !r.Fire(2657, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v64i8, 0, r.Build(opPackUnsignedV64i8, v64i8, 0, a, b), r.Build(op.Poison, v64i8, 0), r.Build(op.Build, v64i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 32)), r.Const(i32, prim.Number(i32, 33)), r.Const(i32, prim.Number(i32, 34)), r.Const(i32, prim.Number(i32, 35)), r.Const(i32, prim.Number(i32, 36)), r.Const(i32, prim.Number(i32, 37)), r.Const(i32, prim.Number(i32, 38)), r.Const(i32, prim.Number(i32, 39)), r.Const(i32, prim.Number(i32, 48)), r.Const(i32, prim.Number(i32, 49)), r.Const(i32, prim.Number(i32, 50)), r.Const(i32, prim.Number(i32, 51)), r.Const(i32, prim.Number(i32, 52)), r.Const(i32, prim.Number(i32, 53)), r.Const(i32, prim.Number(i32, 54)), r.Const(i32, prim.Number(i32, 55)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 40)), r.Const(i32, prim.Number(i32, 41)), r.Const(i32, prim.Number(i32, 42)), r.Const(i32, prim.Number(i32, 43)), r.Const(i32, prim.Number(i32, 44)), r.Const(i32, prim.Number(i32, 45)), r.Const(i32, prim.Number(i32, 46)), r.Const(i32, prim.Number(i32, 47)), r.Const(i32, prim.Number(i32, 56)), r.Const(i32, prim.Number(i32, 57)), r.Const(i32, prim.Number(i32, 58)), r.Const(i32, prim.Number(i32, 59)), r.Const(i32, prim.Number(i32, 60)), r.Const(i32, prim.Number(i32, 61)), r.Const(i32, prim.Number(i32, 62)), r.Const(i32, prim.Number(i32, 63))))
 }
 
-// applyTrunc_29 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_56 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
-func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_56(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
-		r.Refuse(2613, v)
+		r.Refuse(2660, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV32i16, void, void) {
-		r.RefuseAsIllegal(2613, v)
+		r.RefuseAsIllegal(2660, v)
 		return 0
 	}
-	if !r.Fire(2613, v) {
+	if !r.Fire(2660, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i16, 0, r.Build(opPackSignedV32i16, v32i16, 0, a, b), r.Build(op.Poison, v32i16, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyTrunc_30 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_57 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
-func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_57(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i32, -1)), prim.Number(v16i32, 16)), prim.Number(v16i32, 0)).True() {
-		r.Refuse(2616, v)
+		r.Refuse(2663, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV32i16, void, void) {
-		r.RefuseAsIllegal(2616, v)
+		r.RefuseAsIllegal(2663, v)
 		return 0
 	}
-	if !r.Fire(2616, v) {
+	if !r.Fire(2663, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i16, 0, r.Build(opPackUnsignedV32i16, v32i16, 0, a, b), r.Build(op.Poison, v32i16, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyShlBySplat is shl_by_splat, from X86/VectorIntegers.td:94:
+// applyShlBySplat is shl_by_splat, from X86/VectorIntegers.td:113:
 // (shl $a, (splat $n)) => (legal (shl_by_count $a, (into_first_lane (zext $n))))
 func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(i64 == r.Type(n) || i64.Wider(r.Type(n))) {
 		return 0
 	}
 	if !r.Selects(opShlByCount, r.Type(v), void) {
-		r.RefuseAsIllegal(1940, v)
+		r.RefuseAsIllegal(2020, v)
 		return 0
 	}
-	if !r.Fire(1940, v) {
+	if !r.Fire(2020, v) {
 		return 0
 	}
 	return r.Build(opShlByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, v2i64, 0, r.Build(op.Zext, i64, 0, n)))
 }
 
-// applyLshrBySplat is lshr_by_splat, from X86/VectorIntegers.td:94:
+// applyLshrBySplat is lshr_by_splat, from X86/VectorIntegers.td:113:
 // (lshr $a, (splat $n)) => (legal (lshr_by_count $a, (into_first_lane (zext $n))))
 func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(i64 == r.Type(n) || i64.Wider(r.Type(n))) {
 		return 0
 	}
 	if !r.Selects(opLshrByCount, r.Type(v), void) {
-		r.RefuseAsIllegal(1974, v)
+		r.RefuseAsIllegal(2054, v)
 		return 0
 	}
-	if !r.Fire(1974, v) {
+	if !r.Fire(2054, v) {
 		return 0
 	}
 	return r.Build(opLshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, v2i64, 0, r.Build(op.Zext, i64, 0, n)))
 }
 
-// applyAshrBySplat is ashr_by_splat, from X86/VectorIntegers.td:94:
+// applyAshrBySplat is ashr_by_splat, from X86/VectorIntegers.td:113:
 // (ashr $a, (splat $n)) => (legal (ashr_by_count $a, (into_first_lane (zext $n))))
 func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(i64 == r.Type(n) || i64.Wider(r.Type(n))) {
 		return 0
 	}
 	if !r.Selects(opAshrByCount, r.Type(v), void) {
-		r.RefuseAsIllegal(2004, v)
+		r.RefuseAsIllegal(2084, v)
 		return 0
 	}
-	if !r.Fire(2004, v) {
+	if !r.Fire(2084, v) {
 		return 0
 	}
 	return r.Build(opAshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, v2i64, 0, r.Build(op.Zext, i64, 0, n)))
 }
 
-// applyShl_7 is (v16i8 (shl v16i8:$a, (const:$n))), from X86/VectorIntegers.td:125:
+// applyShl_7 is (v16i8 (shl v16i8:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v16i8:$a, (const:$n)) => (mul v16i8:$a, (shl 1, (const:$n)))
 func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2027, v) {
+	if !r.Fire(2107, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v16i8, 0, a, r.Build(op.Shl, v16i8, 0, r.Const(v16i8, prim.Number(v16i8, 1)), n))
 }
 
-// applyShl_8 is (v32i8 (shl v32i8:$a, (const:$n))), from X86/VectorIntegers.td:125:
+// applyShl_8 is (v32i8 (shl v32i8:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v32i8:$a, (const:$n)) => (mul v32i8:$a, (shl 1, (const:$n)))
 func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2028, v) {
+	if !r.Fire(2108, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v32i8, 0, a, r.Build(op.Shl, v32i8, 0, r.Const(v32i8, prim.Number(v32i8, 1)), n))
 }
 
-// applyShl_9 is (v64i8 (shl v64i8:$a, (const:$n))), from X86/VectorIntegers.td:125:
+// applyShl_9 is (v64i8 (shl v64i8:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v64i8:$a, (const:$n)) => (mul v64i8:$a, (shl 1, (const:$n)))
 func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2029, v) {
+	if !r.Fire(2109, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v64i8, 0, a, r.Build(op.Shl, v64i8, 0, r.Const(v64i8, prim.Number(v64i8, 1)), n))
 }
 
-// applyShl_10 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:125:
+// applyShl_10 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v8i16:$a, (const:$n)) => (mul v8i16:$a, (shl 1, (const:$n)))
 func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2030, v) {
+	if !r.Fire(2110, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v8i16, 0, a, r.Build(op.Shl, v8i16, 0, r.Const(v8i16, prim.Number(v8i16, 1)), n))
 }
 
-// applyShl_11 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:125:
+// applyShl_11 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v16i16:$a, (const:$n)) => (mul v16i16:$a, (shl 1, (const:$n)))
 func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2031, v) {
+	if !r.Fire(2111, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v16i16, 0, a, r.Build(op.Shl, v16i16, 0, r.Const(v16i16, prim.Number(v16i16, 1)), n))
 }
 
-// applyShl_12 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:125:
+// applyShl_12 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v4i32:$a, (const:$n)) => (mul v4i32:$a, (shl 1, (const:$n)))
 func applyShl_12(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2032, v) {
+	if !r.Fire(2112, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v4i32, 0, a, r.Build(op.Shl, v4i32, 0, r.Const(v4i32, prim.Number(v4i32, 1)), n))
 }
 
-// applyLshr_4 is (v8i16 (lshr v8i16:$a, (const:$n))), from X86/VectorIntegers.td:128:
+// applyLshr_4 is (v8i16 (lshr v8i16:$a, (const:$n))), from X86/VectorIntegers.td:147:
 // (lshr v8i16:$a, (const:$n)) => (or (mulhu v8i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2033, v) {
+	if !r.Fire(2113, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Or, v8i16, 0, r.Build(op.Mulhu, v8i16, 0, frozenA, r.Build(op.Shl, v8i16, 0, r.Const(v8i16, prim.Number(v8i16, 2)), r.Build(op.Sub, v8i16, 0, r.Const(v8i16, prim.Number(v8i16, 15)), n))), r.Build(op.And, v8i16, 0, frozenA, r.Build(op.MaskEq, v8i16, 0, n, r.Const(v8i16, prim.Number(v8i16, 0)))))
 }
 
-// applyLshr_5 is (v16i16 (lshr v16i16:$a, (const:$n))), from X86/VectorIntegers.td:128:
+// applyLshr_5 is (v16i16 (lshr v16i16:$a, (const:$n))), from X86/VectorIntegers.td:147:
 // (lshr v16i16:$a, (const:$n)) => (or (mulhu v16i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2034, v) {
+	if !r.Fire(2114, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Or, v16i16, 0, r.Build(op.Mulhu, v16i16, 0, frozenA, r.Build(op.Shl, v16i16, 0, r.Const(v16i16, prim.Number(v16i16, 2)), r.Build(op.Sub, v16i16, 0, r.Const(v16i16, prim.Number(v16i16, 15)), n))), r.Build(op.And, v16i16, 0, frozenA, r.Build(op.MaskEq, v16i16, 0, n, r.Const(v16i16, prim.Number(v16i16, 0)))))
 }
 
-// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:192:
-// (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
-func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
-	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v2i64, -1))
-	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))), prim.Number(v2i64, 0)).True() {
-		r.Refuse(2137, v)
+// applySmin is (v4i32 (smin v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:32:
+// (smin v4i32:$a, v4i32:$b) => (bitcast (smin (bitcast v4i32:$a), (bitcast v4i32:$b)))
+func applySmin(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
+		r.Refuse(1824, v)
 		return 0
 	}
-	if !r.Fire(2137, v) {
+	if !r.Fire(1824, v) {
+		return 0
+	}
+	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Smin, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, a), r.Build(op.Bitcast, v8i16, 0, b)))
+}
+
+// applySmax is (v4i32 (smax v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:32:
+// (smax v4i32:$a, v4i32:$b) => (bitcast (smax (bitcast v4i32:$a), (bitcast v4i32:$b)))
+func applySmax(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
+		r.Refuse(1825, v)
+		return 0
+	}
+	if !r.Fire(1825, v) {
+		return 0
+	}
+	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Smax, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, a), r.Build(op.Bitcast, v8i16, 0, b)))
+}
+
+// applyUmin is (v4i32 (umin v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:32:
+// (umin v4i32:$a, v4i32:$b) => (bitcast (smin (bitcast v4i32:$a), (bitcast v4i32:$b)))
+func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 15)), prim.Number(v4i32, 0)).True() {
+		r.Refuse(1826, v)
+		return 0
+	}
+	if !r.Fire(1826, v) {
+		return 0
+	}
+	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Smin, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, a), r.Build(op.Bitcast, v8i16, 0, b)))
+}
+
+// applyUmax is (v4i32 (umax v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:32:
+// (umax v4i32:$a, v4i32:$b) => (bitcast (smax (bitcast v4i32:$a), (bitcast v4i32:$b)))
+func applyUmax(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 15)), prim.Number(v4i32, 0)).True() {
+		r.Refuse(1827, v)
+		return 0
+	}
+	if !r.Fire(1827, v) {
+		return 0
+	}
+	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Smax, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, a), r.Build(op.Bitcast, v8i16, 0, b)))
+}
+
+// applyMul_23 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:208:
+// (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
+func applyMul_23(r *match.Rewriter, v, b, a op.Value) op.Value {
+	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v2i64, -1))
+	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))), prim.Number(v2i64, 0)).True() {
+		r.Refuse(2217, v)
+		return 0
+	}
+	if !r.Fire(2217, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1321,15 +1413,15 @@ func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, v2i64, 0, r.Build(opMulLowerUnsigned, v2i64, 0, frozenA, frozenB), r.Build(op.Shl, v2i64, 0, n5, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))))
 }
 
-// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:192:
+// applyMul_24 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:208:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
-func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
+func applyMul_24(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v4i64, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1))), prim.Number(v4i64, 0)).True() {
-		r.Refuse(2149, v)
+		r.Refuse(2229, v)
 		return 0
 	}
-	if !r.Fire(2149, v) {
+	if !r.Fire(2229, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1338,15 +1430,15 @@ func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, v4i64, 0, r.Build(opMulLowerUnsigned, v4i64, 0, frozenA, frozenB), r.Build(op.Shl, v4i64, 0, n5, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))))
 }
 
-// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:192:
+// applyMul_25 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:208:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
-func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
+func applyMul_25(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v8i64, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1))), prim.Number(v8i64, 0)).True() {
-		r.Refuse(2161, v)
+		r.Refuse(2241, v)
 		return 0
 	}
-	if !r.Fire(2161, v) {
+	if !r.Fire(2241, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1362,10 +1454,10 @@ func applyLesserWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opLesser, r.Type(v), void) {
-		r.RefuseAsIllegal(2394, v)
+		r.RefuseAsIllegal(2441, v)
 		return 0
 	}
-	if !r.Fire(2394, v) {
+	if !r.Fire(2441, v) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, b, a)
@@ -1378,10 +1470,10 @@ func applyGreaterWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opGreater, r.Type(v), void) {
-		r.RefuseAsIllegal(2398, v)
+		r.RefuseAsIllegal(2445, v)
 		return 0
 	}
-	if !r.Fire(2398, v) {
+	if !r.Fire(2445, v) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, b, a)
@@ -1419,40 +1511,40 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Lshr, r.Type(v), 0, frozenA, r.Build(op.And, r.Type(v), 0, frozenN, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))), r.Build(op.Shl, r.Type(v), 0, frozenA, r.Build(op.And, r.Type(v), 0, n4, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))))
 }
 
-// applyUmin is (v8i16 (umin v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:20:
+// applyUmin_2 is (v8i16 (umin v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:23:
 // (umin v8i16:$a, v8i16:$b) => (sub v8i16:$a, (usub_sat $a, v8i16:$b))
-func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1746, v) {
+func applyUmin_2(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.Fire(1819, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Sub, v8i16, 0, frozenA, r.Build(op.UsubSat, v8i16, 0, frozenA, b))
 }
 
-// applyUmax is (v8i16 (umax v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:21:
+// applyUmax_2 is (v8i16 (umax v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:24:
 // (umax v8i16:$a, v8i16:$b) => (add v8i16:$b, (usub_sat v8i16:$a, $b))
-func applyUmax(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1747, v) {
+func applyUmax_2(r *match.Rewriter, v, b, a op.Value) op.Value {
+	if !r.Fire(1820, v) {
 		return 0
 	}
 	frozenB := r.Frozen(b)
 	return r.Build(op.Add, v8i16, 0, frozenB, r.Build(op.UsubSat, v8i16, 0, a, frozenB))
 }
 
-// applyAbs is (v16i8 (abs v16i8:$a)), from X86/VectorIntegers.td:22:
+// applyAbs is (v16i8 (abs v16i8:$a)), from X86/VectorIntegers.td:25:
 // (abs v16i8:$a) => (umin v16i8:$a, (sub 0, $a))
 func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1748, v) {
+	if !r.Fire(1821, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Umin, v16i8, 0, frozenA, r.Build(op.Sub, v16i8, 0, r.Const(v16i8, prim.Number(v16i8, 0)), frozenA))
 }
 
-// applyAbs_2 is (v4i32 (abs v4i32:$a)), from X86/VectorIntegers.td:24:
+// applyAbs_2 is (v4i32 (abs v4i32:$a)), from X86/VectorIntegers.td:27:
 // (abs v4i32:$a) => (sub (xor v4i32:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1749, v) {
+	if !r.Fire(1822, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1460,10 +1552,10 @@ func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Sub, v4i32, 0, r.Build(op.Xor, v4i32, 0, frozenA, sign), sign)
 }
 
-// applyAbs_3 is (v2i64 (abs v2i64:$a)), from X86/VectorIntegers.td:24:
+// applyAbs_3 is (v2i64 (abs v2i64:$a)), from X86/VectorIntegers.td:27:
 // (abs v2i64:$a) => (sub (xor v2i64:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1750, v) {
+	if !r.Fire(1823, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1471,10 +1563,10 @@ func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Sub, v2i64, 0, r.Build(op.Xor, v2i64, 0, frozenA, sign), sign)
 }
 
-// applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:114:
+// applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:133:
 // (ashr v2i64:$a, v2i64:$n) => (sub (xor (lshr v2i64:$a, v2i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !r.Fire(2021, v) {
+	if !r.Fire(2101, v) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
@@ -1482,10 +1574,10 @@ func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, v2i64, 0, r.Build(op.Xor, v2i64, 0, r.Build(op.Lshr, v2i64, 0, a, frozenN), sign), sign)
 }
 
-// applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:114:
+// applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:133:
 // (ashr v4i64:$a, v4i64:$n) => (sub (xor (lshr v4i64:$a, v4i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !r.Fire(2023, v) {
+	if !r.Fire(2103, v) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
@@ -1493,10 +1585,10 @@ func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, v4i64, 0, r.Build(op.Xor, v4i64, 0, r.Build(op.Lshr, v4i64, 0, a, frozenN), sign), sign)
 }
 
-// applyShl_13 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:120:
+// applyShl_13 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:139:
 // (shl v2i64:$a, v2i64:$n) => (shuffle (shl_by_count v2i64:$a, v2i64:$n), (shl_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2025, v) {
+	if !r.Fire(2105, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1504,10 +1596,10 @@ func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, v2i64, 0, r.Build(opShlByCount, v2i64, 0, frozenA, frozenN), r.Build(opShlByCount, v2i64, 0, frozenA, r.Build(op.Shuffle, v2i64, 0, frozenN, frozenN, r.Build(op.Build, v2i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 1))))), r.Build(op.Build, v2i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 3))))
 }
 
-// applyLshr_6 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:120:
+// applyLshr_6 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:139:
 // (lshr v2i64:$a, v2i64:$n) => (shuffle (lshr_by_count v2i64:$a, v2i64:$n), (lshr_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2026, v) {
+	if !r.Fire(2106, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1515,140 +1607,140 @@ func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, v2i64, 0, r.Build(opLshrByCount, v2i64, 0, frozenA, frozenN), r.Build(opLshrByCount, v2i64, 0, frozenA, r.Build(op.Shuffle, v2i64, 0, frozenN, frozenN, r.Build(op.Build, v2i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 1))))), r.Build(op.Build, v2i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 3))))
 }
 
-// applyShl_14 is (v8i16 (shl v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:131:
+// applyShl_14 is (v8i16 (shl v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:150:
 // (shl v8i16:$a, v8i16:$n) => (trunc (legal (shl (zext v8i16:$a), (zext v8i16:$n))))
 func applyShl_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Shl, v8i32, void) {
-		r.RefuseAsIllegal(2035, v)
+		r.RefuseAsIllegal(2115, v)
 		return 0
 	}
-	if !r.Fire(2035, v) {
+	if !r.Fire(2115, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v8i16, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.Zext, v8i32, 0, a), r.Build(op.Zext, v8i32, 0, n)))
 }
 
-// applyLshr_7 is (v8i16 (lshr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:131:
+// applyLshr_7 is (v8i16 (lshr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:150:
 // (lshr v8i16:$a, v8i16:$n) => (trunc (legal (lshr (zext v8i16:$a), (zext v8i16:$n))))
 func applyLshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Lshr, v8i32, void) {
-		r.RefuseAsIllegal(2036, v)
+		r.RefuseAsIllegal(2116, v)
 		return 0
 	}
-	if !r.Fire(2036, v) {
+	if !r.Fire(2116, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v8i16, 0, r.Build(op.Lshr, v8i32, 0, r.Build(op.Zext, v8i32, 0, a), r.Build(op.Zext, v8i32, 0, n)))
 }
 
-// applyAshr_12 is (v8i16 (ashr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:131:
+// applyAshr_12 is (v8i16 (ashr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:150:
 // (ashr v8i16:$a, v8i16:$n) => (trunc (legal (ashr (sext v8i16:$a), (zext v8i16:$n))))
 func applyAshr_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Ashr, v8i32, void) {
-		r.RefuseAsIllegal(2037, v)
+		r.RefuseAsIllegal(2117, v)
 		return 0
 	}
-	if !r.Fire(2037, v) {
+	if !r.Fire(2117, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v8i16, 0, r.Build(op.Ashr, v8i32, 0, r.Build(op.Sext, v8i32, 0, a), r.Build(op.Zext, v8i32, 0, n)))
 }
 
-// applyShl_15 is (v16i8 (shl v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:131:
+// applyShl_15 is (v16i8 (shl v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:150:
 // (shl v16i8:$a, v16i8:$n) => (trunc (legal (shl (zext v16i8:$a), (zext v16i8:$n))))
 func applyShl_15(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Shl, v16i16, void) {
-		r.RefuseAsIllegal(2038, v)
+		r.RefuseAsIllegal(2118, v)
 		return 0
 	}
-	if !r.Fire(2038, v) {
+	if !r.Fire(2118, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v16i8, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.Zext, v16i16, 0, a), r.Build(op.Zext, v16i16, 0, n)))
 }
 
-// applyLshr_8 is (v16i8 (lshr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:131:
+// applyLshr_8 is (v16i8 (lshr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:150:
 // (lshr v16i8:$a, v16i8:$n) => (trunc (legal (lshr (zext v16i8:$a), (zext v16i8:$n))))
 func applyLshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Lshr, v16i16, void) {
-		r.RefuseAsIllegal(2039, v)
+		r.RefuseAsIllegal(2119, v)
 		return 0
 	}
-	if !r.Fire(2039, v) {
+	if !r.Fire(2119, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v16i8, 0, r.Build(op.Lshr, v16i16, 0, r.Build(op.Zext, v16i16, 0, a), r.Build(op.Zext, v16i16, 0, n)))
 }
 
-// applyAshr_13 is (v16i8 (ashr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:131:
+// applyAshr_13 is (v16i8 (ashr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:150:
 // (ashr v16i8:$a, v16i8:$n) => (trunc (legal (ashr (sext v16i8:$a), (zext v16i8:$n))))
 func applyAshr_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Ashr, v16i16, void) {
-		r.RefuseAsIllegal(2040, v)
+		r.RefuseAsIllegal(2120, v)
 		return 0
 	}
-	if !r.Fire(2040, v) {
+	if !r.Fire(2120, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v16i8, 0, r.Build(op.Ashr, v16i16, 0, r.Build(op.Sext, v16i16, 0, a), r.Build(op.Zext, v16i16, 0, n)))
 }
 
-// applyShl_16 is (v32i8 (shl v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:131:
+// applyShl_16 is (v32i8 (shl v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:150:
 // (shl v32i8:$a, v32i8:$n) => (trunc (legal (shl (zext v32i8:$a), (zext v32i8:$n))))
 func applyShl_16(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Shl, v32i16, void) {
-		r.RefuseAsIllegal(2041, v)
+		r.RefuseAsIllegal(2121, v)
 		return 0
 	}
-	if !r.Fire(2041, v) {
+	if !r.Fire(2121, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v32i8, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.Zext, v32i16, 0, a), r.Build(op.Zext, v32i16, 0, n)))
 }
 
-// applyLshr_9 is (v32i8 (lshr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:131:
+// applyLshr_9 is (v32i8 (lshr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:150:
 // (lshr v32i8:$a, v32i8:$n) => (trunc (legal (lshr (zext v32i8:$a), (zext v32i8:$n))))
 func applyLshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Lshr, v32i16, void) {
-		r.RefuseAsIllegal(2042, v)
+		r.RefuseAsIllegal(2122, v)
 		return 0
 	}
-	if !r.Fire(2042, v) {
+	if !r.Fire(2122, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v32i8, 0, r.Build(op.Lshr, v32i16, 0, r.Build(op.Zext, v32i16, 0, a), r.Build(op.Zext, v32i16, 0, n)))
 }
 
-// applyAshr_14 is (v32i8 (ashr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:131:
+// applyAshr_14 is (v32i8 (ashr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:150:
 // (ashr v32i8:$a, v32i8:$n) => (trunc (legal (ashr (sext v32i8:$a), (zext v32i8:$n))))
 func applyAshr_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Ashr, v32i16, void) {
-		r.RefuseAsIllegal(2043, v)
+		r.RefuseAsIllegal(2123, v)
 		return 0
 	}
-	if !r.Fire(2043, v) {
+	if !r.Fire(2123, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v32i8, 0, r.Build(op.Ashr, v32i16, 0, r.Build(op.Sext, v32i16, 0, a), r.Build(op.Zext, v32i16, 0, n)))
 }
 
-// applyShl_17 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:135:
+// applyShl_17 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:154:
 // (shl v4i32:$a, v4i32:$n) => (mul v4i32:$a, (truncate_to_int (bitcast (add (shl v4i32:$n, 23), 1065353216))))
 func applyShl_17(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2044, v) {
+	if !r.Fire(2124, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v4i32, 0, a, r.Build(opTruncateToInt, v4i32, 0, r.Build(op.Bitcast, v4f32, 0, r.Build(op.Add, v4i32, 0, r.Build(op.Shl, v4i32, 0, n, r.Const(v4i32, prim.Number(v4i32, 23))), r.Const(v4i32, prim.Number(v4i32, 1065353216))))))
 }
 
-// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:181:
+// applyMul_26 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:197:
 // (mul v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 4, 2, 6))
-func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
-		r.RefuseAsIllegal(2132, v)
+		r.RefuseAsIllegal(2212, v)
 		return 0
 	}
-	if !r.Fire(2132, v) {
+	if !r.Fire(2212, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1658,14 +1750,14 @@ func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerUnsigned, v2i64, 0, x, y)), r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerUnsigned, v2i64, 0, r.Build(op.Lshr, v2i64, 0, x, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), r.Build(op.Lshr, v2i64, 0, y, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))))), r.Build(op.Build, v4i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 6))))
 }
 
-// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:181:
+// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:197:
 // (mulhu v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
-		r.RefuseAsIllegal(2133, v)
+		r.RefuseAsIllegal(2213, v)
 		return 0
 	}
-	if !r.Fire(2133, v) {
+	if !r.Fire(2213, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1675,14 +1767,14 @@ func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerUnsigned, v2i64, 0, x, y)), r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerUnsigned, v2i64, 0, r.Build(op.Lshr, v2i64, 0, x, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), r.Build(op.Lshr, v2i64, 0, y, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))))), r.Build(op.Build, v4i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 7))))
 }
 
-// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:181:
+// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:197:
 // (mulhs v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerSigned, v2i64, void) {
-		r.RefuseAsIllegal(2134, v)
+		r.RefuseAsIllegal(2214, v)
 		return 0
 	}
-	if !r.Fire(2134, v) {
+	if !r.Fire(2214, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1692,10 +1784,10 @@ func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerSigned, v2i64, 0, x, y)), r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerSigned, v2i64, 0, r.Build(op.Lshr, v2i64, 0, x, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), r.Build(op.Lshr, v2i64, 0, y, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))))), r.Build(op.Build, v4i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 7))))
 }
 
-// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:186:
+// applyMul_27 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:202:
 // (mul v16i8:$a, v16i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v16i8:$a)), (bitcast:$y (freeze v16i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
-func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2135, v) {
+func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.Fire(2215, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1705,10 +1797,10 @@ func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, v16i8, 0, r.Build(op.Or, v8i16, 0, r.Build(op.And, v8i16, 0, r.Build(op.Mul, v8i16, 0, x, y), r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, -1), prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1))))), r.Build(op.Mul, v8i16, 0, r.Build(op.And, v8i16, 0, x, r.Const(v8i16, prim.Number(v8i16, -256))), r.Build(op.Lshr, v8i16, 0, y, r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1)))))))
 }
 
-// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:188:
+// applyMul_28 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:204:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
-func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2136, v) {
+func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.Fire(2216, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1717,14 +1809,14 @@ func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, v2i64, 0, r.Build(opMulLowerUnsigned, v2i64, 0, frozenA, frozenB), r.Build(op.Shl, v2i64, 0, n3, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))))
 }
 
-// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:181:
+// applyMul_29 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:197:
 // (mul v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 8, 2, 10, 4, 12, 6, 14))
-func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
-		r.RefuseAsIllegal(2144, v)
+		r.RefuseAsIllegal(2224, v)
 		return 0
 	}
-	if !r.Fire(2144, v) {
+	if !r.Fire(2224, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1734,14 +1826,14 @@ func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerUnsigned, v4i64, 0, x, y)), r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerUnsigned, v4i64, 0, r.Build(op.Lshr, v4i64, 0, x, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), r.Build(op.Lshr, v4i64, 0, y, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))))), r.Build(op.Build, v8i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 14))))
 }
 
-// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:181:
+// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:197:
 // (mulhu v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
-		r.RefuseAsIllegal(2145, v)
+		r.RefuseAsIllegal(2225, v)
 		return 0
 	}
-	if !r.Fire(2145, v) {
+	if !r.Fire(2225, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1751,14 +1843,14 @@ func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerUnsigned, v4i64, 0, x, y)), r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerUnsigned, v4i64, 0, r.Build(op.Lshr, v4i64, 0, x, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), r.Build(op.Lshr, v4i64, 0, y, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))))), r.Build(op.Build, v8i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:181:
+// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:197:
 // (mulhs v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerSigned, v4i64, void) {
-		r.RefuseAsIllegal(2146, v)
+		r.RefuseAsIllegal(2226, v)
 		return 0
 	}
-	if !r.Fire(2146, v) {
+	if !r.Fire(2226, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1768,10 +1860,10 @@ func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerSigned, v4i64, 0, x, y)), r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerSigned, v4i64, 0, r.Build(op.Lshr, v4i64, 0, x, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), r.Build(op.Lshr, v4i64, 0, y, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))))), r.Build(op.Build, v8i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:186:
+// applyMul_30 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:202:
 // (mul v32i8:$a, v32i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v32i8:$a)), (bitcast:$y (freeze v32i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
-func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2147, v) {
+func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.Fire(2227, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1781,10 +1873,10 @@ func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, v32i8, 0, r.Build(op.Or, v16i16, 0, r.Build(op.And, v16i16, 0, r.Build(op.Mul, v16i16, 0, x, y), r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, -1), prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1))))), r.Build(op.Mul, v16i16, 0, r.Build(op.And, v16i16, 0, x, r.Const(v16i16, prim.Number(v16i16, -256))), r.Build(op.Lshr, v16i16, 0, y, r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1)))))))
 }
 
-// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:188:
+// applyMul_31 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:204:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
-func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2148, v) {
+func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.Fire(2228, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1793,14 +1885,14 @@ func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, v4i64, 0, r.Build(opMulLowerUnsigned, v4i64, 0, frozenA, frozenB), r.Build(op.Shl, v4i64, 0, n3, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))))
 }
 
-// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:181:
+// applyMul_32 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:197:
 // (mul v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30))
-func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyMul_32(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
-		r.RefuseAsIllegal(2156, v)
+		r.RefuseAsIllegal(2236, v)
 		return 0
 	}
-	if !r.Fire(2156, v) {
+	if !r.Fire(2236, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1810,14 +1902,14 @@ func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerUnsigned, v8i64, 0, x, y)), r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerUnsigned, v8i64, 0, r.Build(op.Lshr, v8i64, 0, x, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))), r.Build(op.Lshr, v8i64, 0, y, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))))), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 30))))
 }
 
-// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:181:
+// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:197:
 // (mulhu v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
-		r.RefuseAsIllegal(2157, v)
+		r.RefuseAsIllegal(2237, v)
 		return 0
 	}
-	if !r.Fire(2157, v) {
+	if !r.Fire(2237, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1827,14 +1919,14 @@ func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerUnsigned, v8i64, 0, x, y)), r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerUnsigned, v8i64, 0, r.Build(op.Lshr, v8i64, 0, x, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))), r.Build(op.Lshr, v8i64, 0, y, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))))), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:181:
+// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:197:
 // (mulhs v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerSigned, v8i64, void) {
-		r.RefuseAsIllegal(2158, v)
+		r.RefuseAsIllegal(2238, v)
 		return 0
 	}
-	if !r.Fire(2158, v) {
+	if !r.Fire(2238, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1844,10 +1936,10 @@ func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerSigned, v8i64, 0, x, y)), r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerSigned, v8i64, 0, r.Build(op.Lshr, v8i64, 0, x, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))), r.Build(op.Lshr, v8i64, 0, y, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))))), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:186:
+// applyMul_33 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:202:
 // (mul v64i8:$a, v64i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v64i8:$a)), (bitcast:$y (freeze v64i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
-func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2159, v) {
+func applyMul_33(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.Fire(2239, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1857,10 +1949,10 @@ func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, v64i8, 0, r.Build(op.Or, v32i16, 0, r.Build(op.And, v32i16, 0, r.Build(op.Mul, v32i16, 0, x, y), r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, -1), prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1))))), r.Build(op.Mul, v32i16, 0, r.Build(op.And, v32i16, 0, x, r.Const(v32i16, prim.Number(v32i16, -256))), r.Build(op.Lshr, v32i16, 0, y, r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1)))))))
 }
 
-// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:188:
+// applyMul_34 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:204:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
-func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2160, v) {
+func applyMul_34(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.Fire(2240, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1869,568 +1961,15 @@ func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, v8i64, 0, r.Build(opMulLowerUnsigned, v8i64, 0, frozenA, frozenB), r.Build(op.Shl, v8i64, 0, n3, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))))
 }
 
-// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:209:
+// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:236:
 // (mulhs v4i32:$a, v4i32:$b) => (sub (mulhu v4i32:$a, v4i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2169, v) {
+	if !r.Fire(2261, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
 	return r.Build(op.Sub, v4i32, 0, r.Build(op.Mulhu, v4i32, 0, frozenA, frozenB), r.Build(op.Add, v4i32, 0, r.Build(op.And, v4i32, 0, r.Build(op.Ashr, v4i32, 0, frozenA, r.Const(v4i32, prim.Sub.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))), frozenB), r.Build(op.And, v4i32, 0, r.Build(op.Ashr, v4i32, 0, frozenB, r.Const(v4i32, prim.Sub.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))), frozenA)))
-}
-
-// applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v16i8:$a) => (and (and (add (add (and (sub v16i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
-func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2170, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v16i8, 0, frozenA, r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 1))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 1)), prim.Number(v16i8, 1))))))
-	n3 := r.Build(op.Add, v16i8, 0, r.Build(op.And, v16i8, 0, n2, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, n2, r.Const(v16i8, prim.Number(v16i8, 2))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))))
-	return r.Build(op.And, v16i8, 0, r.Build(op.And, v16i8, 0, r.Build(op.Add, v16i8, 0, n3, r.Build(op.Lshr, v16i8, 0, n3, r.Const(v16i8, prim.Number(v16i8, 4)))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 4)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 127)))
-}
-
-// applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:218:
-// (cttz v16i8:$a) => (ctpop (and (xor v16i8:$a, -1), (add $a, -1)))
-func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2171, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v16i8, 0, r.Build(op.And, v16i8, 0, r.Build(op.Xor, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, -1))), r.Build(op.Add, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, -1)))))
-}
-
-// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v16i8:$a) => (or (shl (and (or (shl (and (or (shl (and v16i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2172, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v16i8, 0, r.Build(op.Shl, v16i8, 0, r.Build(op.And, v16i8, 0, frozenA, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 4)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 4))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 4))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 4)), prim.Number(v16i8, 1))))))
-	n3 := r.Build(op.Or, v16i8, 0, r.Build(op.Shl, v16i8, 0, r.Build(op.And, v16i8, 0, n2, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 2))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, n2, r.Const(v16i8, prim.Number(v16i8, 2))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))))
-	return r.Build(op.Or, v16i8, 0, r.Build(op.Shl, v16i8, 0, r.Build(op.And, v16i8, 0, n3, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 1)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 1))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, n3, r.Const(v16i8, prim.Number(v16i8, 1))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 1)), prim.Number(v16i8, 1))))))
-}
-
-// applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:222:
-// (ctlz v16i8:$a) => (ctpop (xor (or (or (or v16i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
-func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2173, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v16i8, 0, frozenA, r.Build(op.Lshr, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 1))))
-	n3 := r.Build(op.Or, v16i8, 0, n2, r.Build(op.Lshr, v16i8, 0, n2, r.Const(v16i8, prim.Number(v16i8, 2))))
-	return r.Build(op.Ctpop, v16i8, 0, r.Build(op.Xor, v16i8, 0, r.Build(op.Or, v16i8, 0, n3, r.Build(op.Lshr, v16i8, 0, n3, r.Const(v16i8, prim.Number(v16i8, 4)))), r.Const(v16i8, prim.Number(v16i8, -1))))
-}
-
-// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v8i16:$a) => (and (add (and (add (add (and (sub v8i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
-func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2174, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v8i16, 0, frozenA, r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, 1))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 1)), prim.Number(v8i16, 1))))))
-	n3 := r.Build(op.Add, v8i16, 0, r.Build(op.And, v8i16, 0, n2, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 2)), prim.Number(v8i16, 1))))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n2, r.Const(v8i16, prim.Number(v8i16, 2))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 2)), prim.Number(v8i16, 1))))))
-	n4 := r.Build(op.And, v8i16, 0, r.Build(op.Add, v8i16, 0, n3, r.Build(op.Lshr, v8i16, 0, n3, r.Const(v8i16, prim.Number(v8i16, 4)))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 4)), prim.Number(v8i16, 1)))))
-	return r.Build(op.And, v8i16, 0, r.Build(op.Add, v8i16, 0, n4, r.Build(op.Lshr, v8i16, 0, n4, r.Const(v8i16, prim.Number(v8i16, 8)))), r.Const(v8i16, prim.Number(v8i16, 127)))
-}
-
-// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:218:
-// (cttz v8i16:$a) => (ctpop (and (xor v8i16:$a, -1), (add $a, -1)))
-func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2175, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v8i16, 0, r.Build(op.And, v8i16, 0, r.Build(op.Xor, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, -1))), r.Build(op.Add, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, -1)))))
-}
-
-// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v8i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2176, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v8i16, 0, frozenA)
-	n3 := r.Build(op.Or, v8i16, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.And, v8i16, 0, n2, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 4)), prim.Number(v8i16, 1))))), r.Const(v8i16, prim.Number(v8i16, 4))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n2, r.Const(v8i16, prim.Number(v8i16, 4))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 4)), prim.Number(v8i16, 1))))))
-	n4 := r.Build(op.Or, v8i16, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.And, v8i16, 0, n3, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 2)), prim.Number(v8i16, 1))))), r.Const(v8i16, prim.Number(v8i16, 2))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n3, r.Const(v8i16, prim.Number(v8i16, 2))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 2)), prim.Number(v8i16, 1))))))
-	return r.Build(op.Or, v8i16, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.And, v8i16, 0, n4, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 1)), prim.Number(v8i16, 1))))), r.Const(v8i16, prim.Number(v8i16, 1))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n4, r.Const(v8i16, prim.Number(v8i16, 1))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 1)), prim.Number(v8i16, 1))))))
-}
-
-// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:222:
-// (ctlz v8i16:$a) => (ctpop (xor (or (or (or (or v8i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
-func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2177, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v8i16, 0, frozenA, r.Build(op.Lshr, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, 1))))
-	n3 := r.Build(op.Or, v8i16, 0, n2, r.Build(op.Lshr, v8i16, 0, n2, r.Const(v8i16, prim.Number(v8i16, 2))))
-	n4 := r.Build(op.Or, v8i16, 0, n3, r.Build(op.Lshr, v8i16, 0, n3, r.Const(v8i16, prim.Number(v8i16, 4))))
-	return r.Build(op.Ctpop, v8i16, 0, r.Build(op.Xor, v8i16, 0, r.Build(op.Or, v8i16, 0, n4, r.Build(op.Lshr, v8i16, 0, n4, r.Const(v8i16, prim.Number(v8i16, 8)))), r.Const(v8i16, prim.Number(v8i16, -1))))
-}
-
-// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v4i32:$a) => (and (add (add (and (add (add (and (sub v4i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
-func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2178, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v4i32, 0, frozenA, r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, 1))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 1)), prim.Number(v4i32, 1))))))
-	n3 := r.Build(op.Add, v4i32, 0, r.Build(op.And, v4i32, 0, n2, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 2)), prim.Number(v4i32, 1))))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n2, r.Const(v4i32, prim.Number(v4i32, 2))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 2)), prim.Number(v4i32, 1))))))
-	n4 := r.Build(op.And, v4i32, 0, r.Build(op.Add, v4i32, 0, n3, r.Build(op.Lshr, v4i32, 0, n3, r.Const(v4i32, prim.Number(v4i32, 4)))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 4)), prim.Number(v4i32, 1)))))
-	n5 := r.Build(op.Add, v4i32, 0, n4, r.Build(op.Lshr, v4i32, 0, n4, r.Const(v4i32, prim.Number(v4i32, 8))))
-	return r.Build(op.And, v4i32, 0, r.Build(op.Add, v4i32, 0, n5, r.Build(op.Lshr, v4i32, 0, n5, r.Const(v4i32, prim.Number(v4i32, 16)))), r.Const(v4i32, prim.Number(v4i32, 127)))
-}
-
-// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:218:
-// (cttz v4i32:$a) => (ctpop (and (xor v4i32:$a, -1), (add $a, -1)))
-func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2179, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v4i32, 0, r.Build(op.And, v4i32, 0, r.Build(op.Xor, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, -1))), r.Build(op.Add, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, -1)))))
-}
-
-// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v4i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2180, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v4i32, 0, frozenA)
-	n3 := r.Build(op.Or, v4i32, 0, r.Build(op.Shl, v4i32, 0, r.Build(op.And, v4i32, 0, n2, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 4)), prim.Number(v4i32, 1))))), r.Const(v4i32, prim.Number(v4i32, 4))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n2, r.Const(v4i32, prim.Number(v4i32, 4))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 4)), prim.Number(v4i32, 1))))))
-	n4 := r.Build(op.Or, v4i32, 0, r.Build(op.Shl, v4i32, 0, r.Build(op.And, v4i32, 0, n3, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 2)), prim.Number(v4i32, 1))))), r.Const(v4i32, prim.Number(v4i32, 2))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n3, r.Const(v4i32, prim.Number(v4i32, 2))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 2)), prim.Number(v4i32, 1))))))
-	return r.Build(op.Or, v4i32, 0, r.Build(op.Shl, v4i32, 0, r.Build(op.And, v4i32, 0, n4, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 1)), prim.Number(v4i32, 1))))), r.Const(v4i32, prim.Number(v4i32, 1))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n4, r.Const(v4i32, prim.Number(v4i32, 1))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 1)), prim.Number(v4i32, 1))))))
-}
-
-// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v2i64:$a) => (and (add (add (add (and (add (add (and (sub v2i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
-func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2181, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v2i64, 0, frozenA, r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, frozenA, r.Const(v2i64, prim.Number(v2i64, 1))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 1)), prim.Number(v2i64, 1))))))
-	n3 := r.Build(op.Add, v2i64, 0, r.Build(op.And, v2i64, 0, n2, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 2)), prim.Number(v2i64, 1))))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n2, r.Const(v2i64, prim.Number(v2i64, 2))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 2)), prim.Number(v2i64, 1))))))
-	n4 := r.Build(op.And, v2i64, 0, r.Build(op.Add, v2i64, 0, n3, r.Build(op.Lshr, v2i64, 0, n3, r.Const(v2i64, prim.Number(v2i64, 4)))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 4)), prim.Number(v2i64, 1)))))
-	n5 := r.Build(op.Add, v2i64, 0, n4, r.Build(op.Lshr, v2i64, 0, n4, r.Const(v2i64, prim.Number(v2i64, 8))))
-	n6 := r.Build(op.Add, v2i64, 0, n5, r.Build(op.Lshr, v2i64, 0, n5, r.Const(v2i64, prim.Number(v2i64, 16))))
-	return r.Build(op.And, v2i64, 0, r.Build(op.Add, v2i64, 0, n6, r.Build(op.Lshr, v2i64, 0, n6, r.Const(v2i64, prim.Number(v2i64, 32)))), r.Const(v2i64, prim.Number(v2i64, 127)))
-}
-
-// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:218:
-// (cttz v2i64:$a) => (ctpop (and (xor v2i64:$a, -1), (add $a, -1)))
-func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2182, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v2i64, 0, r.Build(op.And, v2i64, 0, r.Build(op.Xor, v2i64, 0, frozenA, r.Const(v2i64, prim.Number(v2i64, -1))), r.Build(op.Add, v2i64, 0, frozenA, r.Const(v2i64, prim.Number(v2i64, -1)))))
-}
-
-// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v2i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v2i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2183, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v2i64, 0, frozenA)
-	n3 := r.Build(op.Or, v2i64, 0, r.Build(op.Shl, v2i64, 0, r.Build(op.And, v2i64, 0, n2, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 4)), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 4))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n2, r.Const(v2i64, prim.Number(v2i64, 4))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 4)), prim.Number(v2i64, 1))))))
-	n4 := r.Build(op.Or, v2i64, 0, r.Build(op.Shl, v2i64, 0, r.Build(op.And, v2i64, 0, n3, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 2)), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 2))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n3, r.Const(v2i64, prim.Number(v2i64, 2))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 2)), prim.Number(v2i64, 1))))))
-	return r.Build(op.Or, v2i64, 0, r.Build(op.Shl, v2i64, 0, r.Build(op.And, v2i64, 0, n4, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 1)), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 1))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n4, r.Const(v2i64, prim.Number(v2i64, 1))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 1)), prim.Number(v2i64, 1))))))
-}
-
-// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v32i8:$a) => (and (and (add (add (and (sub v32i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
-func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2184, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v32i8, 0, frozenA, r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, 1))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 1)), prim.Number(v32i8, 1))))))
-	n3 := r.Build(op.Add, v32i8, 0, r.Build(op.And, v32i8, 0, n2, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1))))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, n2, r.Const(v32i8, prim.Number(v32i8, 2))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1))))))
-	return r.Build(op.And, v32i8, 0, r.Build(op.And, v32i8, 0, r.Build(op.Add, v32i8, 0, n3, r.Build(op.Lshr, v32i8, 0, n3, r.Const(v32i8, prim.Number(v32i8, 4)))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 4)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 127)))
-}
-
-// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:218:
-// (cttz v32i8:$a) => (ctpop (and (xor v32i8:$a, -1), (add $a, -1)))
-func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2185, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v32i8, 0, r.Build(op.And, v32i8, 0, r.Build(op.Xor, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, -1))), r.Build(op.Add, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, -1)))))
-}
-
-// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2186, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v32i8, 0, r.Build(op.Shl, v32i8, 0, r.Build(op.And, v32i8, 0, frozenA, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 4)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 4))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, 4))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 4)), prim.Number(v32i8, 1))))))
-	n3 := r.Build(op.Or, v32i8, 0, r.Build(op.Shl, v32i8, 0, r.Build(op.And, v32i8, 0, n2, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 2))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, n2, r.Const(v32i8, prim.Number(v32i8, 2))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1))))))
-	return r.Build(op.Or, v32i8, 0, r.Build(op.Shl, v32i8, 0, r.Build(op.And, v32i8, 0, n3, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 1)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 1))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, n3, r.Const(v32i8, prim.Number(v32i8, 1))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 1)), prim.Number(v32i8, 1))))))
-}
-
-// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:222:
-// (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
-func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2187, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v32i8, 0, frozenA, r.Build(op.Lshr, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, 1))))
-	n3 := r.Build(op.Or, v32i8, 0, n2, r.Build(op.Lshr, v32i8, 0, n2, r.Const(v32i8, prim.Number(v32i8, 2))))
-	return r.Build(op.Ctpop, v32i8, 0, r.Build(op.Xor, v32i8, 0, r.Build(op.Or, v32i8, 0, n3, r.Build(op.Lshr, v32i8, 0, n3, r.Const(v32i8, prim.Number(v32i8, 4)))), r.Const(v32i8, prim.Number(v32i8, -1))))
-}
-
-// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v16i16:$a) => (and (add (and (add (add (and (sub v16i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
-func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2188, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v16i16, 0, frozenA, r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, 1))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 1)), prim.Number(v16i16, 1))))))
-	n3 := r.Build(op.Add, v16i16, 0, r.Build(op.And, v16i16, 0, n2, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1))))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n2, r.Const(v16i16, prim.Number(v16i16, 2))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1))))))
-	n4 := r.Build(op.And, v16i16, 0, r.Build(op.Add, v16i16, 0, n3, r.Build(op.Lshr, v16i16, 0, n3, r.Const(v16i16, prim.Number(v16i16, 4)))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 4)), prim.Number(v16i16, 1)))))
-	return r.Build(op.And, v16i16, 0, r.Build(op.Add, v16i16, 0, n4, r.Build(op.Lshr, v16i16, 0, n4, r.Const(v16i16, prim.Number(v16i16, 8)))), r.Const(v16i16, prim.Number(v16i16, 127)))
-}
-
-// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:218:
-// (cttz v16i16:$a) => (ctpop (and (xor v16i16:$a, -1), (add $a, -1)))
-func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2189, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v16i16, 0, r.Build(op.And, v16i16, 0, r.Build(op.Xor, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, -1))), r.Build(op.Add, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, -1)))))
-}
-
-// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2190, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v16i16, 0, frozenA)
-	n3 := r.Build(op.Or, v16i16, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.And, v16i16, 0, n2, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 4)), prim.Number(v16i16, 1))))), r.Const(v16i16, prim.Number(v16i16, 4))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n2, r.Const(v16i16, prim.Number(v16i16, 4))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 4)), prim.Number(v16i16, 1))))))
-	n4 := r.Build(op.Or, v16i16, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.And, v16i16, 0, n3, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1))))), r.Const(v16i16, prim.Number(v16i16, 2))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n3, r.Const(v16i16, prim.Number(v16i16, 2))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1))))))
-	return r.Build(op.Or, v16i16, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.And, v16i16, 0, n4, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 1)), prim.Number(v16i16, 1))))), r.Const(v16i16, prim.Number(v16i16, 1))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n4, r.Const(v16i16, prim.Number(v16i16, 1))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 1)), prim.Number(v16i16, 1))))))
-}
-
-// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:222:
-// (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
-func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2191, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v16i16, 0, frozenA, r.Build(op.Lshr, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, 1))))
-	n3 := r.Build(op.Or, v16i16, 0, n2, r.Build(op.Lshr, v16i16, 0, n2, r.Const(v16i16, prim.Number(v16i16, 2))))
-	n4 := r.Build(op.Or, v16i16, 0, n3, r.Build(op.Lshr, v16i16, 0, n3, r.Const(v16i16, prim.Number(v16i16, 4))))
-	return r.Build(op.Ctpop, v16i16, 0, r.Build(op.Xor, v16i16, 0, r.Build(op.Or, v16i16, 0, n4, r.Build(op.Lshr, v16i16, 0, n4, r.Const(v16i16, prim.Number(v16i16, 8)))), r.Const(v16i16, prim.Number(v16i16, -1))))
-}
-
-// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v8i32:$a) => (and (add (add (and (add (add (and (sub v8i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
-func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2192, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v8i32, 0, frozenA, r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, 1))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 1)), prim.Number(v8i32, 1))))))
-	n3 := r.Build(op.Add, v8i32, 0, r.Build(op.And, v8i32, 0, n2, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1))))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n2, r.Const(v8i32, prim.Number(v8i32, 2))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1))))))
-	n4 := r.Build(op.And, v8i32, 0, r.Build(op.Add, v8i32, 0, n3, r.Build(op.Lshr, v8i32, 0, n3, r.Const(v8i32, prim.Number(v8i32, 4)))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 4)), prim.Number(v8i32, 1)))))
-	n5 := r.Build(op.Add, v8i32, 0, n4, r.Build(op.Lshr, v8i32, 0, n4, r.Const(v8i32, prim.Number(v8i32, 8))))
-	return r.Build(op.And, v8i32, 0, r.Build(op.Add, v8i32, 0, n5, r.Build(op.Lshr, v8i32, 0, n5, r.Const(v8i32, prim.Number(v8i32, 16)))), r.Const(v8i32, prim.Number(v8i32, 127)))
-}
-
-// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:218:
-// (cttz v8i32:$a) => (ctpop (and (xor v8i32:$a, -1), (add $a, -1)))
-func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2193, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v8i32, 0, r.Build(op.And, v8i32, 0, r.Build(op.Xor, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, -1))), r.Build(op.Add, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, -1)))))
-}
-
-// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2194, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v8i32, 0, frozenA)
-	n3 := r.Build(op.Or, v8i32, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.And, v8i32, 0, n2, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 4)), prim.Number(v8i32, 1))))), r.Const(v8i32, prim.Number(v8i32, 4))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n2, r.Const(v8i32, prim.Number(v8i32, 4))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 4)), prim.Number(v8i32, 1))))))
-	n4 := r.Build(op.Or, v8i32, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.And, v8i32, 0, n3, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1))))), r.Const(v8i32, prim.Number(v8i32, 2))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n3, r.Const(v8i32, prim.Number(v8i32, 2))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1))))))
-	return r.Build(op.Or, v8i32, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.And, v8i32, 0, n4, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 1)), prim.Number(v8i32, 1))))), r.Const(v8i32, prim.Number(v8i32, 1))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n4, r.Const(v8i32, prim.Number(v8i32, 1))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 1)), prim.Number(v8i32, 1))))))
-}
-
-// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:222:
-// (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
-func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2195, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v8i32, 0, frozenA, r.Build(op.Lshr, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, 1))))
-	n3 := r.Build(op.Or, v8i32, 0, n2, r.Build(op.Lshr, v8i32, 0, n2, r.Const(v8i32, prim.Number(v8i32, 2))))
-	n4 := r.Build(op.Or, v8i32, 0, n3, r.Build(op.Lshr, v8i32, 0, n3, r.Const(v8i32, prim.Number(v8i32, 4))))
-	n5 := r.Build(op.Or, v8i32, 0, n4, r.Build(op.Lshr, v8i32, 0, n4, r.Const(v8i32, prim.Number(v8i32, 8))))
-	return r.Build(op.Ctpop, v8i32, 0, r.Build(op.Xor, v8i32, 0, r.Build(op.Or, v8i32, 0, n5, r.Build(op.Lshr, v8i32, 0, n5, r.Const(v8i32, prim.Number(v8i32, 16)))), r.Const(v8i32, prim.Number(v8i32, -1))))
-}
-
-// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v4i64:$a) => (and (add (add (add (and (add (add (and (sub v4i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
-func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2196, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v4i64, 0, frozenA, r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, frozenA, r.Const(v4i64, prim.Number(v4i64, 1))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 1)), prim.Number(v4i64, 1))))))
-	n3 := r.Build(op.Add, v4i64, 0, r.Build(op.And, v4i64, 0, n2, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 2)), prim.Number(v4i64, 1))))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n2, r.Const(v4i64, prim.Number(v4i64, 2))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 2)), prim.Number(v4i64, 1))))))
-	n4 := r.Build(op.And, v4i64, 0, r.Build(op.Add, v4i64, 0, n3, r.Build(op.Lshr, v4i64, 0, n3, r.Const(v4i64, prim.Number(v4i64, 4)))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 4)), prim.Number(v4i64, 1)))))
-	n5 := r.Build(op.Add, v4i64, 0, n4, r.Build(op.Lshr, v4i64, 0, n4, r.Const(v4i64, prim.Number(v4i64, 8))))
-	n6 := r.Build(op.Add, v4i64, 0, n5, r.Build(op.Lshr, v4i64, 0, n5, r.Const(v4i64, prim.Number(v4i64, 16))))
-	return r.Build(op.And, v4i64, 0, r.Build(op.Add, v4i64, 0, n6, r.Build(op.Lshr, v4i64, 0, n6, r.Const(v4i64, prim.Number(v4i64, 32)))), r.Const(v4i64, prim.Number(v4i64, 127)))
-}
-
-// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:218:
-// (cttz v4i64:$a) => (ctpop (and (xor v4i64:$a, -1), (add $a, -1)))
-func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2197, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v4i64, 0, r.Build(op.And, v4i64, 0, r.Build(op.Xor, v4i64, 0, frozenA, r.Const(v4i64, prim.Number(v4i64, -1))), r.Build(op.Add, v4i64, 0, frozenA, r.Const(v4i64, prim.Number(v4i64, -1)))))
-}
-
-// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v4i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2198, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v4i64, 0, frozenA)
-	n3 := r.Build(op.Or, v4i64, 0, r.Build(op.Shl, v4i64, 0, r.Build(op.And, v4i64, 0, n2, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 4)), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 4))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n2, r.Const(v4i64, prim.Number(v4i64, 4))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 4)), prim.Number(v4i64, 1))))))
-	n4 := r.Build(op.Or, v4i64, 0, r.Build(op.Shl, v4i64, 0, r.Build(op.And, v4i64, 0, n3, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 2)), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 2))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n3, r.Const(v4i64, prim.Number(v4i64, 2))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 2)), prim.Number(v4i64, 1))))))
-	return r.Build(op.Or, v4i64, 0, r.Build(op.Shl, v4i64, 0, r.Build(op.And, v4i64, 0, n4, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 1)), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 1))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n4, r.Const(v4i64, prim.Number(v4i64, 1))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 1)), prim.Number(v4i64, 1))))))
-}
-
-// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v64i8:$a) => (and (and (add (add (and (sub v64i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
-func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2199, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v64i8, 0, frozenA, r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, 1))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 1)), prim.Number(v64i8, 1))))))
-	n3 := r.Build(op.Add, v64i8, 0, r.Build(op.And, v64i8, 0, n2, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 2)), prim.Number(v64i8, 1))))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, n2, r.Const(v64i8, prim.Number(v64i8, 2))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 2)), prim.Number(v64i8, 1))))))
-	return r.Build(op.And, v64i8, 0, r.Build(op.And, v64i8, 0, r.Build(op.Add, v64i8, 0, n3, r.Build(op.Lshr, v64i8, 0, n3, r.Const(v64i8, prim.Number(v64i8, 4)))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 4)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 127)))
-}
-
-// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:218:
-// (cttz v64i8:$a) => (ctpop (and (xor v64i8:$a, -1), (add $a, -1)))
-func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2200, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v64i8, 0, r.Build(op.And, v64i8, 0, r.Build(op.Xor, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, -1))), r.Build(op.Add, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, -1)))))
-}
-
-// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v64i8:$a) => (or (shl (and (or (shl (and (or (shl (and v64i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2201, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v64i8, 0, r.Build(op.Shl, v64i8, 0, r.Build(op.And, v64i8, 0, frozenA, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 4)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 4))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, 4))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 4)), prim.Number(v64i8, 1))))))
-	n3 := r.Build(op.Or, v64i8, 0, r.Build(op.Shl, v64i8, 0, r.Build(op.And, v64i8, 0, n2, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 2)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 2))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, n2, r.Const(v64i8, prim.Number(v64i8, 2))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 2)), prim.Number(v64i8, 1))))))
-	return r.Build(op.Or, v64i8, 0, r.Build(op.Shl, v64i8, 0, r.Build(op.And, v64i8, 0, n3, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 1)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 1))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, n3, r.Const(v64i8, prim.Number(v64i8, 1))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 1)), prim.Number(v64i8, 1))))))
-}
-
-// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:222:
-// (ctlz v64i8:$a) => (ctpop (xor (or (or (or v64i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
-func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2202, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v64i8, 0, frozenA, r.Build(op.Lshr, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, 1))))
-	n3 := r.Build(op.Or, v64i8, 0, n2, r.Build(op.Lshr, v64i8, 0, n2, r.Const(v64i8, prim.Number(v64i8, 2))))
-	return r.Build(op.Ctpop, v64i8, 0, r.Build(op.Xor, v64i8, 0, r.Build(op.Or, v64i8, 0, n3, r.Build(op.Lshr, v64i8, 0, n3, r.Const(v64i8, prim.Number(v64i8, 4)))), r.Const(v64i8, prim.Number(v64i8, -1))))
-}
-
-// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v32i16:$a) => (and (add (and (add (add (and (sub v32i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
-func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2203, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v32i16, 0, frozenA, r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, 1))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 1)), prim.Number(v32i16, 1))))))
-	n3 := r.Build(op.Add, v32i16, 0, r.Build(op.And, v32i16, 0, n2, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 2)), prim.Number(v32i16, 1))))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n2, r.Const(v32i16, prim.Number(v32i16, 2))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 2)), prim.Number(v32i16, 1))))))
-	n4 := r.Build(op.And, v32i16, 0, r.Build(op.Add, v32i16, 0, n3, r.Build(op.Lshr, v32i16, 0, n3, r.Const(v32i16, prim.Number(v32i16, 4)))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 4)), prim.Number(v32i16, 1)))))
-	return r.Build(op.And, v32i16, 0, r.Build(op.Add, v32i16, 0, n4, r.Build(op.Lshr, v32i16, 0, n4, r.Const(v32i16, prim.Number(v32i16, 8)))), r.Const(v32i16, prim.Number(v32i16, 127)))
-}
-
-// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:218:
-// (cttz v32i16:$a) => (ctpop (and (xor v32i16:$a, -1), (add $a, -1)))
-func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2204, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v32i16, 0, r.Build(op.And, v32i16, 0, r.Build(op.Xor, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, -1))), r.Build(op.Add, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, -1)))))
-}
-
-// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v32i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v32i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2205, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v32i16, 0, frozenA)
-	n3 := r.Build(op.Or, v32i16, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.And, v32i16, 0, n2, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 4)), prim.Number(v32i16, 1))))), r.Const(v32i16, prim.Number(v32i16, 4))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n2, r.Const(v32i16, prim.Number(v32i16, 4))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 4)), prim.Number(v32i16, 1))))))
-	n4 := r.Build(op.Or, v32i16, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.And, v32i16, 0, n3, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 2)), prim.Number(v32i16, 1))))), r.Const(v32i16, prim.Number(v32i16, 2))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n3, r.Const(v32i16, prim.Number(v32i16, 2))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 2)), prim.Number(v32i16, 1))))))
-	return r.Build(op.Or, v32i16, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.And, v32i16, 0, n4, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 1)), prim.Number(v32i16, 1))))), r.Const(v32i16, prim.Number(v32i16, 1))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n4, r.Const(v32i16, prim.Number(v32i16, 1))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 1)), prim.Number(v32i16, 1))))))
-}
-
-// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:222:
-// (ctlz v32i16:$a) => (ctpop (xor (or (or (or (or v32i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
-func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2206, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v32i16, 0, frozenA, r.Build(op.Lshr, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, 1))))
-	n3 := r.Build(op.Or, v32i16, 0, n2, r.Build(op.Lshr, v32i16, 0, n2, r.Const(v32i16, prim.Number(v32i16, 2))))
-	n4 := r.Build(op.Or, v32i16, 0, n3, r.Build(op.Lshr, v32i16, 0, n3, r.Const(v32i16, prim.Number(v32i16, 4))))
-	return r.Build(op.Ctpop, v32i16, 0, r.Build(op.Xor, v32i16, 0, r.Build(op.Or, v32i16, 0, n4, r.Build(op.Lshr, v32i16, 0, n4, r.Const(v32i16, prim.Number(v32i16, 8)))), r.Const(v32i16, prim.Number(v32i16, -1))))
-}
-
-// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v16i32:$a) => (and (add (add (and (add (add (and (sub v16i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
-func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2207, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v16i32, 0, frozenA, r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, 1))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 1)), prim.Number(v16i32, 1))))))
-	n3 := r.Build(op.Add, v16i32, 0, r.Build(op.And, v16i32, 0, n2, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 2)), prim.Number(v16i32, 1))))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n2, r.Const(v16i32, prim.Number(v16i32, 2))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 2)), prim.Number(v16i32, 1))))))
-	n4 := r.Build(op.And, v16i32, 0, r.Build(op.Add, v16i32, 0, n3, r.Build(op.Lshr, v16i32, 0, n3, r.Const(v16i32, prim.Number(v16i32, 4)))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 4)), prim.Number(v16i32, 1)))))
-	n5 := r.Build(op.Add, v16i32, 0, n4, r.Build(op.Lshr, v16i32, 0, n4, r.Const(v16i32, prim.Number(v16i32, 8))))
-	return r.Build(op.And, v16i32, 0, r.Build(op.Add, v16i32, 0, n5, r.Build(op.Lshr, v16i32, 0, n5, r.Const(v16i32, prim.Number(v16i32, 16)))), r.Const(v16i32, prim.Number(v16i32, 127)))
-}
-
-// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:218:
-// (cttz v16i32:$a) => (ctpop (and (xor v16i32:$a, -1), (add $a, -1)))
-func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2208, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v16i32, 0, r.Build(op.And, v16i32, 0, r.Build(op.Xor, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, -1))), r.Build(op.Add, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, -1)))))
-}
-
-// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v16i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2209, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v16i32, 0, frozenA)
-	n3 := r.Build(op.Or, v16i32, 0, r.Build(op.Shl, v16i32, 0, r.Build(op.And, v16i32, 0, n2, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 4)), prim.Number(v16i32, 1))))), r.Const(v16i32, prim.Number(v16i32, 4))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n2, r.Const(v16i32, prim.Number(v16i32, 4))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 4)), prim.Number(v16i32, 1))))))
-	n4 := r.Build(op.Or, v16i32, 0, r.Build(op.Shl, v16i32, 0, r.Build(op.And, v16i32, 0, n3, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 2)), prim.Number(v16i32, 1))))), r.Const(v16i32, prim.Number(v16i32, 2))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n3, r.Const(v16i32, prim.Number(v16i32, 2))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 2)), prim.Number(v16i32, 1))))))
-	return r.Build(op.Or, v16i32, 0, r.Build(op.Shl, v16i32, 0, r.Build(op.And, v16i32, 0, n4, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 1)), prim.Number(v16i32, 1))))), r.Const(v16i32, prim.Number(v16i32, 1))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n4, r.Const(v16i32, prim.Number(v16i32, 1))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 1)), prim.Number(v16i32, 1))))))
-}
-
-// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:222:
-// (ctlz v16i32:$a) => (ctpop (xor (or (or (or (or (or v16i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
-func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2210, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v16i32, 0, frozenA, r.Build(op.Lshr, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, 1))))
-	n3 := r.Build(op.Or, v16i32, 0, n2, r.Build(op.Lshr, v16i32, 0, n2, r.Const(v16i32, prim.Number(v16i32, 2))))
-	n4 := r.Build(op.Or, v16i32, 0, n3, r.Build(op.Lshr, v16i32, 0, n3, r.Const(v16i32, prim.Number(v16i32, 4))))
-	n5 := r.Build(op.Or, v16i32, 0, n4, r.Build(op.Lshr, v16i32, 0, n4, r.Const(v16i32, prim.Number(v16i32, 8))))
-	return r.Build(op.Ctpop, v16i32, 0, r.Build(op.Xor, v16i32, 0, r.Build(op.Or, v16i32, 0, n5, r.Build(op.Lshr, v16i32, 0, n5, r.Const(v16i32, prim.Number(v16i32, 16)))), r.Const(v16i32, prim.Number(v16i32, -1))))
-}
-
-// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:217:
-// (ctpop v8i64:$a) => (and (add (add (add (and (add (add (and (sub v8i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
-func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2211, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, v8i64, 0, frozenA, r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, 1))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 1)), prim.Number(v8i64, 1))))))
-	n3 := r.Build(op.Add, v8i64, 0, r.Build(op.And, v8i64, 0, n2, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 2)), prim.Number(v8i64, 1))))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n2, r.Const(v8i64, prim.Number(v8i64, 2))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 2)), prim.Number(v8i64, 1))))))
-	n4 := r.Build(op.And, v8i64, 0, r.Build(op.Add, v8i64, 0, n3, r.Build(op.Lshr, v8i64, 0, n3, r.Const(v8i64, prim.Number(v8i64, 4)))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 4)), prim.Number(v8i64, 1)))))
-	n5 := r.Build(op.Add, v8i64, 0, n4, r.Build(op.Lshr, v8i64, 0, n4, r.Const(v8i64, prim.Number(v8i64, 8))))
-	n6 := r.Build(op.Add, v8i64, 0, n5, r.Build(op.Lshr, v8i64, 0, n5, r.Const(v8i64, prim.Number(v8i64, 16))))
-	return r.Build(op.And, v8i64, 0, r.Build(op.Add, v8i64, 0, n6, r.Build(op.Lshr, v8i64, 0, n6, r.Const(v8i64, prim.Number(v8i64, 32)))), r.Const(v8i64, prim.Number(v8i64, 127)))
-}
-
-// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:218:
-// (cttz v8i64:$a) => (ctpop (and (xor v8i64:$a, -1), (add $a, -1)))
-func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2212, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, v8i64, 0, r.Build(op.And, v8i64, 0, r.Build(op.Xor, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, -1))), r.Build(op.Add, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, -1)))))
-}
-
-// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:219:
-// (bitreverse v8i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2213, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v8i64, 0, frozenA)
-	n3 := r.Build(op.Or, v8i64, 0, r.Build(op.Shl, v8i64, 0, r.Build(op.And, v8i64, 0, n2, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 4)), prim.Number(v8i64, 1))))), r.Const(v8i64, prim.Number(v8i64, 4))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n2, r.Const(v8i64, prim.Number(v8i64, 4))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 4)), prim.Number(v8i64, 1))))))
-	n4 := r.Build(op.Or, v8i64, 0, r.Build(op.Shl, v8i64, 0, r.Build(op.And, v8i64, 0, n3, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 2)), prim.Number(v8i64, 1))))), r.Const(v8i64, prim.Number(v8i64, 2))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n3, r.Const(v8i64, prim.Number(v8i64, 2))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 2)), prim.Number(v8i64, 1))))))
-	return r.Build(op.Or, v8i64, 0, r.Build(op.Shl, v8i64, 0, r.Build(op.And, v8i64, 0, n4, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 1)), prim.Number(v8i64, 1))))), r.Const(v8i64, prim.Number(v8i64, 1))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n4, r.Const(v8i64, prim.Number(v8i64, 1))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 1)), prim.Number(v8i64, 1))))))
-}
-
-// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:222:
-// (ctlz v8i64:$a) => (ctpop (xor (or (or (or (or (or (or v8i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
-func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2214, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v8i64, 0, frozenA, r.Build(op.Lshr, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, 1))))
-	n3 := r.Build(op.Or, v8i64, 0, n2, r.Build(op.Lshr, v8i64, 0, n2, r.Const(v8i64, prim.Number(v8i64, 2))))
-	n4 := r.Build(op.Or, v8i64, 0, n3, r.Build(op.Lshr, v8i64, 0, n3, r.Const(v8i64, prim.Number(v8i64, 4))))
-	n5 := r.Build(op.Or, v8i64, 0, n4, r.Build(op.Lshr, v8i64, 0, n4, r.Const(v8i64, prim.Number(v8i64, 8))))
-	n6 := r.Build(op.Or, v8i64, 0, n5, r.Build(op.Lshr, v8i64, 0, n5, r.Const(v8i64, prim.Number(v8i64, 16))))
-	return r.Build(op.Ctpop, v8i64, 0, r.Build(op.Xor, v8i64, 0, r.Build(op.Or, v8i64, 0, n6, r.Build(op.Lshr, v8i64, 0, n6, r.Const(v8i64, prim.Number(v8i64, 32)))), r.Const(v8i64, prim.Number(v8i64, -1))))
 }
 
 // applyLesserUnlessNan is lesser_unless_nan, from X86/VectorFloats.td:25:
@@ -2440,10 +1979,10 @@ func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opLesser, r.Type(v), void) {
-		r.RefuseAsIllegal(2393, v)
+		r.RefuseAsIllegal(2440, v)
 		return 0
 	}
-	if !r.Fire(2393, v) {
+	if !r.Fire(2440, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2458,10 +1997,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opGreater, r.Type(v), void) {
-		r.RefuseAsIllegal(2397, v)
+		r.RefuseAsIllegal(2444, v)
 		return 0
 	}
-	if !r.Fire(2397, v) {
+	if !r.Fire(2444, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2473,10 +2012,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (round v4f32:$a) => (legal (ftrunc (fadd v4f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v4f32, void) {
-		r.RefuseAsIllegal(2415, v)
+		r.RefuseAsIllegal(2462, v)
 		return 0
 	}
-	if !r.Fire(2415, v) {
+	if !r.Fire(2462, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2487,10 +2026,10 @@ func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v2f64:$a) => (legal (ftrunc (fadd v2f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v2f64, void) {
-		r.RefuseAsIllegal(2416, v)
+		r.RefuseAsIllegal(2463, v)
 		return 0
 	}
-	if !r.Fire(2416, v) {
+	if !r.Fire(2463, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2501,10 +2040,10 @@ func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v8f32:$a) => (legal (ftrunc (fadd v8f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v8f32, void) {
-		r.RefuseAsIllegal(2417, v)
+		r.RefuseAsIllegal(2464, v)
 		return 0
 	}
-	if !r.Fire(2417, v) {
+	if !r.Fire(2464, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2515,10 +2054,10 @@ func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v4f64:$a) => (legal (ftrunc (fadd v4f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v4f64, void) {
-		r.RefuseAsIllegal(2418, v)
+		r.RefuseAsIllegal(2465, v)
 		return 0
 	}
-	if !r.Fire(2418, v) {
+	if !r.Fire(2465, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2529,10 +2068,10 @@ func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v16f32:$a) => (legal (ftrunc (fadd v16f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v16f32, void) {
-		r.RefuseAsIllegal(2419, v)
+		r.RefuseAsIllegal(2466, v)
 		return 0
 	}
-	if !r.Fire(2419, v) {
+	if !r.Fire(2466, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2543,10 +2082,10 @@ func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v8f64:$a) => (legal (ftrunc (fadd v8f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v8f64, void) {
-		r.RefuseAsIllegal(2420, v)
+		r.RefuseAsIllegal(2467, v)
 		return 0
 	}
-	if !r.Fire(2420, v) {
+	if !r.Fire(2467, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2556,7 +2095,7 @@ func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext is (v8i16 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i16 (widen v8i8:$a))
 func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2457, v) {
+	if !r.Fire(2504, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i16, v8i16, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2565,7 +2104,7 @@ func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_2 is (v4i32 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i32 (widen v4i8:$a))
 func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2466, v) {
+	if !r.Fire(2513, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i32, v4i32, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2574,7 +2113,7 @@ func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_3 is (v8i32 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i32 (widen v8i8:$a))
 func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2471, v) {
+	if !r.Fire(2518, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i32, v8i32, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2583,7 +2122,7 @@ func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_4 is (v2i64 (zext v2i8:$a)), from X86/VectorConversions.td:19:
 // (zext v2i8:$a) => (zext_v16i8_v2i64 (widen v2i8:$a))
 func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2476, v) {
+	if !r.Fire(2523, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V2i64, v2i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2592,7 +2131,7 @@ func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_5 is (v4i64 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i64 (widen v4i8:$a))
 func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2481, v) {
+	if !r.Fire(2528, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i64, v4i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2601,7 +2140,7 @@ func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_6 is (v8i64 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i64 (widen v8i8:$a))
 func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2484, v) {
+	if !r.Fire(2531, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i64, v8i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2610,7 +2149,7 @@ func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_7 is (v4i32 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i32 (widen v4i16:$a))
 func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2487, v) {
+	if !r.Fire(2534, v) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i32, v4i32, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2619,7 +2158,7 @@ func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_8 is (v2i64 (zext v2i16:$a)), from X86/VectorConversions.td:19:
 // (zext v2i16:$a) => (zext_v8i16_v2i64 (widen v2i16:$a))
 func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2496, v) {
+	if !r.Fire(2543, v) {
 		return 0
 	}
 	return r.Build(opZextV8i16V2i64, v2i64, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2628,7 +2167,7 @@ func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_9 is (v4i64 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i64 (widen v4i16:$a))
 func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2501, v) {
+	if !r.Fire(2548, v) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i64, v4i64, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2637,7 +2176,7 @@ func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_10 is (v2i64 (zext v2i32:$a)), from X86/VectorConversions.td:19:
 // (zext v2i32:$a) => (zext_v4i32_v2i64 (widen v2i32:$a))
 func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2506, v) {
+	if !r.Fire(2553, v) {
 		return 0
 	}
 	return r.Build(opZextV4i32V2i64, v2i64, 0, r.Build(op.Widen, v4i32, 0, a))
@@ -2646,7 +2185,7 @@ func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext is (v8i16 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i16 (widen v8i8:$a))
 func applySext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2515, v) {
+	if !r.Fire(2562, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i16, v8i16, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2655,7 +2194,7 @@ func applySext(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_2 is (v4i32 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i32 (widen v4i8:$a))
 func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2524, v) {
+	if !r.Fire(2571, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i32, v4i32, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2664,7 +2203,7 @@ func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_3 is (v8i32 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i32 (widen v8i8:$a))
 func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2529, v) {
+	if !r.Fire(2576, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i32, v8i32, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2673,7 +2212,7 @@ func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_4 is (v2i64 (sext v2i8:$a)), from X86/VectorConversions.td:19:
 // (sext v2i8:$a) => (sext_v16i8_v2i64 (widen v2i8:$a))
 func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2534, v) {
+	if !r.Fire(2581, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V2i64, v2i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2682,7 +2221,7 @@ func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_5 is (v4i64 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i64 (widen v4i8:$a))
 func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2539, v) {
+	if !r.Fire(2586, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i64, v4i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2691,7 +2230,7 @@ func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_6 is (v8i64 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i64 (widen v8i8:$a))
 func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2542, v) {
+	if !r.Fire(2589, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i64, v8i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2700,7 +2239,7 @@ func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_7 is (v4i32 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i32 (widen v4i16:$a))
 func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2545, v) {
+	if !r.Fire(2592, v) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i32, v4i32, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2709,7 +2248,7 @@ func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_8 is (v2i64 (sext v2i16:$a)), from X86/VectorConversions.td:19:
 // (sext v2i16:$a) => (sext_v8i16_v2i64 (widen v2i16:$a))
 func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2554, v) {
+	if !r.Fire(2601, v) {
 		return 0
 	}
 	return r.Build(opSextV8i16V2i64, v2i64, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2718,7 +2257,7 @@ func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_9 is (v4i64 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i64 (widen v4i16:$a))
 func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2559, v) {
+	if !r.Fire(2606, v) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i64, v4i64, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2727,116 +2266,143 @@ func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_10 is (v2i64 (sext v2i32:$a)), from X86/VectorConversions.td:19:
 // (sext v2i32:$a) => (sext_v4i32_v2i64 (widen v2i32:$a))
 func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2564, v) {
+	if !r.Fire(2611, v) {
 		return 0
 	}
 	return r.Build(opSextV4i32V2i64, v2i64, 0, r.Build(op.Widen, v4i32, 0, a))
 }
 
-// applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:157:
+// applyTrunc_58 is (v8i8 (trunc v8i32:$a)), from X86/VectorConversions.td:124:
+// (trunc v8i32:$a) => (subvector (trunc_v8i32_v16i8 v8i32:$a), 0)
+func applyTrunc_58(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2693, v) {
+		return 0
+	}
+	return r.Build(op.Subvector, v8i8, 0, r.Build(opTruncV8i32V16i8, v16i8, 0, a), r.Const(i32, prim.Number(i32, 0)))
+}
+
+// applyTrunc_59 is (v4i16 (trunc v4i64:$a)), from X86/VectorConversions.td:124:
+// (trunc v4i64:$a) => (subvector (trunc_v4i64_v8i16 v4i64:$a), 0)
+func applyTrunc_59(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2695, v) {
+		return 0
+	}
+	return r.Build(op.Subvector, v4i16, 0, r.Build(opTruncV4i64V8i16, v8i16, 0, a), r.Const(i32, prim.Number(i32, 0)))
+}
+
+// applyTrunc_60 is (v8i8 (trunc v8i64:$a)), from X86/VectorConversions.td:124:
+// (trunc v8i64:$a) => (subvector (trunc_v8i64_v16i8 v8i64:$a), 0)
+func applyTrunc_60(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2697, v) {
+		return 0
+	}
+	return r.Build(op.Subvector, v8i8, 0, r.Build(opTruncV8i64V16i8, v16i8, 0, a), r.Const(i32, prim.Number(i32, 0)))
+}
+
+// applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:196:
 // (fpext v2f32:$a) => (fpext_v4f32_v2f64 (widen v2f32:$a))
 func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2631, v) {
+	if !r.Fire(2707, v) {
 		return 0
 	}
 	return r.Build(opFpextV4f32V2f64, v2f64, 0, r.Build(op.Widen, v4f32, 0, a))
 }
 
-// applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:157:
+// applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:196:
 // (fptrunc v2f64:$a) => (subvector (fptrunc_v2f64_v4f32 v2f64:$a), 0)
 func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2638, v) {
+	if !r.Fire(2714, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2f32, 0, r.Build(opFptruncV2f64V4f32, v4f32, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:157:
+// applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:196:
 // (sitofp v2i32:$a) => (sitofp_v4i32_v2f64 (widen v2i32:$a))
 func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2661, v) {
+	if !r.Fire(2737, v) {
 		return 0
 	}
 	return r.Build(opSitofpV4i32V2f64, v2f64, 0, r.Build(op.Widen, v4i32, 0, a))
 }
 
-// applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:157:
+// applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:196:
 // (fptosi v2f64:$a) => (subvector (fptosi_v2f64_v4i32 v2f64:$a), 0)
 func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2668, v) {
+	if !r.Fire(2744, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2i32, 0, r.Build(opFptosiV2f64V4i32, v4i32, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyUitofp is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:157:
+// applyUitofp_2 is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:196:
 // (uitofp v2i32:$a) => (uitofp_v4i32_v2f64 (widen v2i32:$a))
-func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2687, v) {
+func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2763, v) {
 		return 0
 	}
 	return r.Build(opUitofpV4i32V2f64, v2f64, 0, r.Build(op.Widen, v4i32, 0, a))
 }
 
-// applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:157:
+// applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:196:
 // (fptoui v2f64:$a) => (subvector (fptoui_v2f64_v4i32 v2f64:$a), 0)
 func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2693, v) {
+	if !r.Fire(2769, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2i32, 0, r.Build(opFptouiV2f64V4i32, v4i32, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:157:
+// applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:196:
 // (sitofp v2i64:$a) => (subvector (sitofp_v2i64_v4f32 v2i64:$a), 0)
 func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2699, v) {
+	if !r.Fire(2775, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2f32, 0, r.Build(opSitofpV2i64V4f32, v4f32, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:157:
+// applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:196:
 // (fptosi v2f32:$a) => (fptosi_v4f32_v2i64 (widen v2f32:$a))
 func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2705, v) {
+	if !r.Fire(2781, v) {
 		return 0
 	}
 	return r.Build(opFptosiV4f32V2i64, v2i64, 0, r.Build(op.Widen, v4f32, 0, a))
 }
 
-// applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:157:
+// applyUitofp_3 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:196:
 // (uitofp v2i64:$a) => (subvector (uitofp_v2i64_v4f32 v2i64:$a), 0)
-func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2723, v) {
+func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2799, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2f32, 0, r.Build(opUitofpV2i64V4f32, v4f32, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:157:
+// applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:196:
 // (fptoui v2f32:$a) => (fptoui_v4f32_v2i64 (widen v2f32:$a))
 func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2729, v) {
+	if !r.Fire(2805, v) {
 		return 0
 	}
 	return r.Build(opFptouiV4f32V2i64, v2i64, 0, r.Build(op.Widen, v4f32, 0, a))
 }
 
-// applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:171:
+// applyUitofp_4 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:210:
 // (uitofp v4i32:$a) => (fadd (fmul (sitofp (lshr v4i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
-func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2750, v) {
+func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2826, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Fadd, v4f32, 0, r.Build(op.Fmul, v4f32, 0, r.Build(op.Sitofp, v4f32, 0, r.Build(op.Lshr, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, 16)))), r.Const(v4f32, prim.Number(v4f32, 65536))), r.Build(op.Sitofp, v4f32, 0, r.Build(op.And, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, 65535)))))
 }
 
-// applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:173:
+// applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:212:
 // (fptoui v4f32:$a) => (or (truncate_to_int:$small v4f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2751, v) {
+	if !r.Fire(2827, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2844,20 +2410,20 @@ func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, v4i32, 0, small, r.Build(op.And, v4i32, 0, r.Build(opTruncateToInt, v4i32, 0, r.Build(op.Fsub, v4f32, 0, frozenA, r.Const(v4f32, prim.Number(v4f32, 2147483648)))), r.Build(op.Ashr, v4i32, 0, small, r.Const(v4i32, prim.Sub.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))))
 }
 
-// applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:171:
+// applyUitofp_5 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:210:
 // (uitofp v8i32:$a) => (fadd (fmul (sitofp (lshr v8i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
-func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2752, v) {
+func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2828, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Fadd, v8f32, 0, r.Build(op.Fmul, v8f32, 0, r.Build(op.Sitofp, v8f32, 0, r.Build(op.Lshr, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, 16)))), r.Const(v8f32, prim.Number(v8f32, 65536))), r.Build(op.Sitofp, v8f32, 0, r.Build(op.And, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, 65535)))))
 }
 
-// applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:173:
+// applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:212:
 // (fptoui v8f32:$a) => (or (truncate_to_int:$small v8f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2753, v) {
+	if !r.Fire(2829, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2865,48 +2431,68 @@ func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, v8i32, 0, small, r.Build(op.And, v8i32, 0, r.Build(opTruncateToInt, v8i32, 0, r.Build(op.Fsub, v8f32, 0, frozenA, r.Const(v8f32, prim.Number(v8f32, 2147483648)))), r.Build(op.Ashr, v8i32, 0, small, r.Const(v8i32, prim.Sub.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1))))))
 }
 
-// applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:179:
+// applyUitofp_6 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:218:
 // (uitofp v2i32:$a) => (fadd (sitofp (xor v2i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
-func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2754, v) {
+func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2830, v) {
 		return 0
 	}
 	return r.Build(op.Fadd, v2f64, 0, r.Build(op.Sitofp, v2f64, 0, r.Build(op.Xor, v2i32, 0, a, r.Const(v2i32, prim.Shl.Of(prim.Number(v2i32, 1), prim.Sub.Of(prim.Number(v2i32, 32), prim.Number(v2i32, 1)))))), r.Const(v2f64, prim.Number(v2f64, 2147483648)))
 }
 
-// applyUitofp_6 is (v2f64 (uitofp v2i64:$a))#2, from X86/VectorConversions.td:181:
+// applyUitofp_7 is (v2f64 (uitofp v2i64:$a))#2, from X86/VectorConversions.td:220:
 // (uitofp v2i64:$a) => (fadd (fsub (bitcast (or (lshr v2i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
-func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2755, v) {
+func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2831, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Fadd, v2f64, 0, r.Build(op.Fsub, v2f64, 0, r.Build(op.Bitcast, v2f64, 0, r.Build(op.Or, v2i64, 0, r.Build(op.Lshr, v2i64, 0, frozenA, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), r.Const(v2i64, prim.Number(v2i64, 4985484787499139072)))), r.Const(v2f64, prim.Bitcast.To(v2f64, prim.Number(v2i64, 4985484787500187648)))), r.Build(op.Bitcast, v2f64, 0, r.Build(op.Or, v2i64, 0, r.Build(op.And, v2i64, 0, frozenA, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, -1), prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 4841369599423283200)))))
 }
 
-// applyUitofp_7 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:179:
+// applySitofp_3 is (v2f64 (sitofp v2i64:$a))#2, from X86/VectorConversions.td:224:
+// (sitofp v2i64:$a) => (fadd (fsub (bitcast (xor (lshr v2i64:$a, (lshr (width $a), 1)), 4985484789646622720)), (bitcast 4985484789647671296)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
+func applySitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2832, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Fadd, v2f64, 0, r.Build(op.Fsub, v2f64, 0, r.Build(op.Bitcast, v2f64, 0, r.Build(op.Xor, v2i64, 0, r.Build(op.Lshr, v2i64, 0, frozenA, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), r.Const(v2i64, prim.Number(v2i64, 4985484789646622720)))), r.Const(v2f64, prim.Bitcast.To(v2f64, prim.Number(v2i64, 4985484789647671296)))), r.Build(op.Bitcast, v2f64, 0, r.Build(op.Or, v2i64, 0, r.Build(op.And, v2i64, 0, frozenA, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, -1), prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 4841369599423283200)))))
+}
+
+// applyUitofp_8 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:218:
 // (uitofp v4i32:$a) => (fadd (sitofp (xor v4i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
-func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2756, v) {
+func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2833, v) {
 		return 0
 	}
 	return r.Build(op.Fadd, v4f64, 0, r.Build(op.Sitofp, v4f64, 0, r.Build(op.Xor, v4i32, 0, a, r.Const(v4i32, prim.Shl.Of(prim.Number(v4i32, 1), prim.Sub.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))))), r.Const(v4f64, prim.Number(v4f64, 2147483648)))
 }
 
-// applyUitofp_8 is (v4f64 (uitofp v4i64:$a))#2, from X86/VectorConversions.td:181:
+// applyUitofp_9 is (v4f64 (uitofp v4i64:$a))#2, from X86/VectorConversions.td:220:
 // (uitofp v4i64:$a) => (fadd (fsub (bitcast (or (lshr v4i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
-func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2757, v) {
+func applyUitofp_9(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2834, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Fadd, v4f64, 0, r.Build(op.Fsub, v4f64, 0, r.Build(op.Bitcast, v4f64, 0, r.Build(op.Or, v4i64, 0, r.Build(op.Lshr, v4i64, 0, frozenA, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), r.Const(v4i64, prim.Number(v4i64, 4985484787499139072)))), r.Const(v4f64, prim.Bitcast.To(v4f64, prim.Number(v4i64, 4985484787500187648)))), r.Build(op.Bitcast, v4f64, 0, r.Build(op.Or, v4i64, 0, r.Build(op.And, v4i64, 0, frozenA, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, -1), prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 4841369599423283200)))))
 }
 
+// applySitofp_4 is (v4f64 (sitofp v4i64:$a))#2, from X86/VectorConversions.td:224:
+// (sitofp v4i64:$a) => (fadd (fsub (bitcast (xor (lshr v4i64:$a, (lshr (width $a), 1)), 4985484789646622720)), (bitcast 4985484789647671296)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
+func applySitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(2835, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Fadd, v4f64, 0, r.Build(op.Fsub, v4f64, 0, r.Build(op.Bitcast, v4f64, 0, r.Build(op.Xor, v4i64, 0, r.Build(op.Lshr, v4i64, 0, frozenA, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), r.Const(v4i64, prim.Number(v4i64, 4985484789646622720)))), r.Const(v4f64, prim.Bitcast.To(v4f64, prim.Number(v4i64, 4985484789647671296)))), r.Build(op.Bitcast, v4f64, 0, r.Build(op.Or, v4i64, 0, r.Build(op.And, v4i64, 0, frozenA, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, -1), prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 4841369599423283200)))))
+}
+
 // applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v16i8 v16i8:$a, v16i8:$b) => (pack_signed_v16i8 (ashr (bitcast (freeze v16i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2770, v) {
+	if !r.Fire(2848, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a))
@@ -2918,10 +2504,10 @@ func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v16i8 v16i8:$a, v16i8:$b) => (legal (pack_unsigned_v16i8 (and (bitcast (freeze v16i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV16i8, void, void) {
-		r.RefuseAsIllegal(2771, v)
+		r.RefuseAsIllegal(2849, v)
 		return 0
 	}
-	if !r.Fire(2771, v) {
+	if !r.Fire(2849, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(op.And, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, -1), prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1))))), r.Build(op.And, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, b)), r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, -1), prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1))))))
@@ -2930,7 +2516,7 @@ func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2772, v) {
+	if !r.Fire(2850, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, a))
@@ -2942,10 +2528,10 @@ func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (legal (pack_unsigned_v8i16 (and (bitcast (freeze v8i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v8i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV8i16, void, void) {
-		r.RefuseAsIllegal(2773, v)
+		r.RefuseAsIllegal(2851, v)
 		return 0
 	}
-	if !r.Fire(2773, v) {
+	if !r.Fire(2851, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, a)), r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, -1), prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))), r.Build(op.And, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, b)), r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, -1), prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))))
@@ -2954,7 +2540,7 @@ func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v32i8 v32i8:$a, v32i8:$b) => (pack_signed_v32i8 (ashr (bitcast (freeze v32i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2792, v) {
+	if !r.Fire(2870, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a))
@@ -2966,10 +2552,10 @@ func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v32i8 v32i8:$a, v32i8:$b) => (legal (pack_unsigned_v32i8 (and (bitcast (freeze v32i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV32i8, void, void) {
-		r.RefuseAsIllegal(2793, v)
+		r.RefuseAsIllegal(2871, v)
 		return 0
 	}
-	if !r.Fire(2793, v) {
+	if !r.Fire(2871, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i8, v32i8, 0, r.Build(op.And, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a)), r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, -1), prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1))))), r.Build(op.And, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, b)), r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, -1), prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1))))))
@@ -2978,7 +2564,7 @@ func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v16i16 v16i16:$a, v16i16:$b) => (pack_signed_v16i16 (ashr (bitcast (freeze v16i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2794, v) {
+	if !r.Fire(2872, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v8i32, 0, r.Build(op.Freeze, v16i16, 0, a))
@@ -2990,10 +2576,10 @@ func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v16i16 v16i16:$a, v16i16:$b) => (legal (pack_unsigned_v16i16 (and (bitcast (freeze v16i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV16i16, void, void) {
-		r.RefuseAsIllegal(2795, v)
+		r.RefuseAsIllegal(2873, v)
 		return 0
 	}
-	if !r.Fire(2795, v) {
+	if !r.Fire(2873, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(op.Freeze, v16i16, 0, a)), r.Const(v8i32, prim.Lshr.Of(prim.Number(v8i32, -1), prim.Lshr.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1))))), r.Build(op.And, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(op.Freeze, v16i16, 0, b)), r.Const(v8i32, prim.Lshr.Of(prim.Number(v8i32, -1), prim.Lshr.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1))))))
@@ -3002,7 +2588,7 @@ func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v64i8 v64i8:$a, v64i8:$b) => (pack_signed_v64i8 (ashr (bitcast (freeze v64i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v64i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2813, v) {
+	if !r.Fire(2891, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a))
@@ -3014,10 +2600,10 @@ func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v64i8 v64i8:$a, v64i8:$b) => (legal (pack_unsigned_v64i8 (and (bitcast (freeze v64i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v64i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV64i8, void, void) {
-		r.RefuseAsIllegal(2814, v)
+		r.RefuseAsIllegal(2892, v)
 		return 0
 	}
-	if !r.Fire(2814, v) {
+	if !r.Fire(2892, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV64i8, v64i8, 0, r.Build(op.And, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a)), r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, -1), prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1))))), r.Build(op.And, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, b)), r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, -1), prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1))))))
@@ -3026,7 +2612,7 @@ func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v32i16 v32i16:$a, v32i16:$b) => (pack_signed_v32i16 (ashr (bitcast (freeze v32i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2815, v) {
+	if !r.Fire(2893, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v16i32, 0, r.Build(op.Freeze, v32i16, 0, a))
@@ -3038,10 +2624,10 @@ func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v32i16 v32i16:$a, v32i16:$b) => (legal (pack_unsigned_v32i16 (and (bitcast (freeze v32i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV32i16, void, void) {
-		r.RefuseAsIllegal(2816, v)
+		r.RefuseAsIllegal(2894, v)
 		return 0
 	}
-	if !r.Fire(2816, v) {
+	if !r.Fire(2894, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i16, v32i16, 0, r.Build(op.And, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(op.Freeze, v32i16, 0, a)), r.Const(v16i32, prim.Lshr.Of(prim.Number(v16i32, -1), prim.Lshr.Of(prim.Number(v16i32, 32), prim.Number(v16i32, 1))))), r.Build(op.And, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(op.Freeze, v32i16, 0, b)), r.Const(v16i32, prim.Lshr.Of(prim.Number(v16i32, -1), prim.Lshr.Of(prim.Number(v16i32, 32), prim.Number(v16i32, 1))))))
@@ -3050,7 +2636,7 @@ func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySwapBytes is (v16i8 (swap_bytes v16i8:$a)), from X86/VectorShuffles.td:141:
 // (swap_bytes v16i8:$a) => (bitcast (rotl (bitcast (freeze v16i8:$a)), 8))
 func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2828, v) {
+	if !r.Fire(2906, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v16i8, 0, r.Build(op.Rotl, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Const(v8i16, prim.Number(v8i16, 8))))
@@ -3059,10 +2645,509 @@ func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
 // applyReverseWords is (v8i16 (reverse_words v8i16:$a)), from X86/VectorShuffles.td:142:
 // (reverse_words v8i16:$a) => (bitcast (permute_v4i32 (bitcast (freeze (permute_high_v8i16 (permute_low_v8i16 v8i16:$a, 27), 27))), 78))
 func applyReverseWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2829, v) {
+	if !r.Fire(2907, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v8i16, 0, r.Build(opPermuteV4i32, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, r.Build(opPermuteHighV8i16, v8i16, 0, r.Build(opPermuteLowV8i16, v8i16, 0, a, r.Const(i8, prim.Number(i8, 27))), r.Const(i8, prim.Number(i8, 27))))), r.Const(i8, prim.Number(i8, 78))))
+}
+
+// applyCtpop_4 is (v16i8 (ctpop v16i8:$a))#2, from X86/VectorBits.td:20:
+// (ctpop v16i8:$a) => (and (add (add (and (sub v16i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1)))
+func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3175, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Sub, v16i8, 0, frozenA, r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 1))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 1)), prim.Number(v16i8, 1))))))
+	n3 := r.Build(op.Add, v16i8, 0, r.Build(op.And, v16i8, 0, n2, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, n2, r.Const(v16i8, prim.Number(v16i8, 2))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))))
+	return r.Build(op.And, v16i8, 0, r.Build(op.Add, v16i8, 0, n3, r.Build(op.Lshr, v16i8, 0, n3, r.Const(v16i8, prim.Number(v16i8, 4)))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 4)), prim.Number(v16i8, 1)))))
+}
+
+// applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorBits.td:31:
+// (cttz v16i8:$a) => (ctpop (and (xor v16i8:$a, -1), (add $a, -1)))
+func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3176, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v16i8, 0, r.Build(op.And, v16i8, 0, r.Build(op.Xor, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, -1))), r.Build(op.Add, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, -1)))))
+}
+
+// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorBits.td:32:
+// (bitreverse v16i8:$a) => (or (shl (and (or (shl (and (or (shl (and v16i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3177, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v16i8, 0, r.Build(op.Shl, v16i8, 0, r.Build(op.And, v16i8, 0, frozenA, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 4)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 4))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 4))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 4)), prim.Number(v16i8, 1))))))
+	n3 := r.Build(op.Or, v16i8, 0, r.Build(op.Shl, v16i8, 0, r.Build(op.And, v16i8, 0, n2, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 2))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, n2, r.Const(v16i8, prim.Number(v16i8, 2))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))))
+	return r.Build(op.Or, v16i8, 0, r.Build(op.Shl, v16i8, 0, r.Build(op.And, v16i8, 0, n3, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 1)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 1))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, n3, r.Const(v16i8, prim.Number(v16i8, 1))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 1)), prim.Number(v16i8, 1))))))
+}
+
+// applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorBits.td:35:
+// (ctlz v16i8:$a) => (ctpop (xor (or (or (or v16i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
+func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3178, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v16i8, 0, frozenA, r.Build(op.Lshr, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 1))))
+	n3 := r.Build(op.Or, v16i8, 0, n2, r.Build(op.Lshr, v16i8, 0, n2, r.Const(v16i8, prim.Number(v16i8, 2))))
+	return r.Build(op.Ctpop, v16i8, 0, r.Build(op.Xor, v16i8, 0, r.Build(op.Or, v16i8, 0, n3, r.Build(op.Lshr, v16i8, 0, n3, r.Const(v16i8, prim.Number(v16i8, 4)))), r.Const(v16i8, prim.Number(v16i8, -1))))
+}
+
+// applyCtpop_5 is (v8i16 (ctpop v8i16:$a)), from X86/VectorBits.td:30:
+// (ctpop v8i16:$a) => (and (add (bitcast (ctpop (bitcast (freeze v8i16:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 127)
+func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3179, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bitcast, v8i16, 0, r.Build(op.Ctpop, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v8i16, 0, frozenA))))
+	return r.Build(op.And, v8i16, 0, r.Build(op.Add, v8i16, 0, n2, r.Build(op.Lshr, v8i16, 0, n2, r.Const(v8i16, prim.Number(v8i16, 8)))), r.Const(v8i16, prim.Number(v8i16, 127)))
+}
+
+// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorBits.td:31:
+// (cttz v8i16:$a) => (ctpop (and (xor v8i16:$a, -1), (add $a, -1)))
+func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3180, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v8i16, 0, r.Build(op.And, v8i16, 0, r.Build(op.Xor, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, -1))), r.Build(op.Add, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, -1)))))
+}
+
+// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorBits.td:32:
+// (bitreverse v8i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3181, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, v8i16, 0, frozenA)
+	n3 := r.Build(op.Or, v8i16, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.And, v8i16, 0, n2, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 4)), prim.Number(v8i16, 1))))), r.Const(v8i16, prim.Number(v8i16, 4))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n2, r.Const(v8i16, prim.Number(v8i16, 4))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 4)), prim.Number(v8i16, 1))))))
+	n4 := r.Build(op.Or, v8i16, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.And, v8i16, 0, n3, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 2)), prim.Number(v8i16, 1))))), r.Const(v8i16, prim.Number(v8i16, 2))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n3, r.Const(v8i16, prim.Number(v8i16, 2))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 2)), prim.Number(v8i16, 1))))))
+	return r.Build(op.Or, v8i16, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.And, v8i16, 0, n4, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 1)), prim.Number(v8i16, 1))))), r.Const(v8i16, prim.Number(v8i16, 1))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n4, r.Const(v8i16, prim.Number(v8i16, 1))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 1)), prim.Number(v8i16, 1))))))
+}
+
+// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorBits.td:35:
+// (ctlz v8i16:$a) => (ctpop (xor (or (or (or (or v8i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
+func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3182, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v8i16, 0, frozenA, r.Build(op.Lshr, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, 1))))
+	n3 := r.Build(op.Or, v8i16, 0, n2, r.Build(op.Lshr, v8i16, 0, n2, r.Const(v8i16, prim.Number(v8i16, 2))))
+	n4 := r.Build(op.Or, v8i16, 0, n3, r.Build(op.Lshr, v8i16, 0, n3, r.Const(v8i16, prim.Number(v8i16, 4))))
+	return r.Build(op.Ctpop, v8i16, 0, r.Build(op.Xor, v8i16, 0, r.Build(op.Or, v8i16, 0, n4, r.Build(op.Lshr, v8i16, 0, n4, r.Const(v8i16, prim.Number(v8i16, 8)))), r.Const(v8i16, prim.Number(v8i16, -1))))
+}
+
+// applyCtpop_6 is (v4i32 (ctpop v4i32:$a)), from X86/VectorBits.td:30:
+// (ctpop v4i32:$a) => (and (add (add (bitcast (ctpop (bitcast (freeze v4i32:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), (lshr (add (bitcast (ctpop (bitcast (freeze $a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 16)), 127)
+func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3183, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bitcast, v4i32, 0, r.Build(op.Ctpop, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v4i32, 0, frozenA))))
+	n3 := r.Build(op.Add, v4i32, 0, n2, r.Build(op.Lshr, v4i32, 0, n2, r.Const(v4i32, prim.Number(v4i32, 8))))
+	return r.Build(op.And, v4i32, 0, r.Build(op.Add, v4i32, 0, n3, r.Build(op.Lshr, v4i32, 0, n3, r.Const(v4i32, prim.Number(v4i32, 16)))), r.Const(v4i32, prim.Number(v4i32, 127)))
+}
+
+// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorBits.td:31:
+// (cttz v4i32:$a) => (ctpop (and (xor v4i32:$a, -1), (add $a, -1)))
+func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3184, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v4i32, 0, r.Build(op.And, v4i32, 0, r.Build(op.Xor, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, -1))), r.Build(op.Add, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, -1)))))
+}
+
+// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorBits.td:32:
+// (bitreverse v4i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3185, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, v4i32, 0, frozenA)
+	n3 := r.Build(op.Or, v4i32, 0, r.Build(op.Shl, v4i32, 0, r.Build(op.And, v4i32, 0, n2, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 4)), prim.Number(v4i32, 1))))), r.Const(v4i32, prim.Number(v4i32, 4))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n2, r.Const(v4i32, prim.Number(v4i32, 4))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 4)), prim.Number(v4i32, 1))))))
+	n4 := r.Build(op.Or, v4i32, 0, r.Build(op.Shl, v4i32, 0, r.Build(op.And, v4i32, 0, n3, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 2)), prim.Number(v4i32, 1))))), r.Const(v4i32, prim.Number(v4i32, 2))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n3, r.Const(v4i32, prim.Number(v4i32, 2))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 2)), prim.Number(v4i32, 1))))))
+	return r.Build(op.Or, v4i32, 0, r.Build(op.Shl, v4i32, 0, r.Build(op.And, v4i32, 0, n4, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 1)), prim.Number(v4i32, 1))))), r.Const(v4i32, prim.Number(v4i32, 1))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n4, r.Const(v4i32, prim.Number(v4i32, 1))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 1)), prim.Number(v4i32, 1))))))
+}
+
+// applyCtpop_7 is (v2i64 (ctpop v2i64:$a)), from X86/VectorBits.td:28:
+// (ctpop v2i64:$a) => (byte_distances (bitcast (ctpop (bitcast (freeze v2i64:$a)))), 0)
+func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3186, v) {
+		return 0
+	}
+	return r.Build(opByteDistances, v2i64, 0, r.Build(op.Bitcast, v2i64, 0, r.Build(op.Ctpop, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v2i64, 0, a)))), r.Const(v2i64, prim.Number(v2i64, 0)))
+}
+
+// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorBits.td:31:
+// (cttz v2i64:$a) => (ctpop (and (xor v2i64:$a, -1), (add $a, -1)))
+func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3187, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v2i64, 0, r.Build(op.And, v2i64, 0, r.Build(op.Xor, v2i64, 0, frozenA, r.Const(v2i64, prim.Number(v2i64, -1))), r.Build(op.Add, v2i64, 0, frozenA, r.Const(v2i64, prim.Number(v2i64, -1)))))
+}
+
+// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorBits.td:32:
+// (bitreverse v2i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v2i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3188, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, v2i64, 0, frozenA)
+	n3 := r.Build(op.Or, v2i64, 0, r.Build(op.Shl, v2i64, 0, r.Build(op.And, v2i64, 0, n2, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 4)), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 4))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n2, r.Const(v2i64, prim.Number(v2i64, 4))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 4)), prim.Number(v2i64, 1))))))
+	n4 := r.Build(op.Or, v2i64, 0, r.Build(op.Shl, v2i64, 0, r.Build(op.And, v2i64, 0, n3, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 2)), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 2))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n3, r.Const(v2i64, prim.Number(v2i64, 2))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 2)), prim.Number(v2i64, 1))))))
+	return r.Build(op.Or, v2i64, 0, r.Build(op.Shl, v2i64, 0, r.Build(op.And, v2i64, 0, n4, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 1)), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 1))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n4, r.Const(v2i64, prim.Number(v2i64, 1))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 1)), prim.Number(v2i64, 1))))))
+}
+
+// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorBits.td:31:
+// (cttz v32i8:$a) => (ctpop (and (xor v32i8:$a, -1), (add $a, -1)))
+func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3189, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v32i8, 0, r.Build(op.And, v32i8, 0, r.Build(op.Xor, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, -1))), r.Build(op.Add, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, -1)))))
+}
+
+// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorBits.td:32:
+// (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3190, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v32i8, 0, r.Build(op.Shl, v32i8, 0, r.Build(op.And, v32i8, 0, frozenA, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 4)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 4))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, 4))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 4)), prim.Number(v32i8, 1))))))
+	n3 := r.Build(op.Or, v32i8, 0, r.Build(op.Shl, v32i8, 0, r.Build(op.And, v32i8, 0, n2, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 2))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, n2, r.Const(v32i8, prim.Number(v32i8, 2))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1))))))
+	return r.Build(op.Or, v32i8, 0, r.Build(op.Shl, v32i8, 0, r.Build(op.And, v32i8, 0, n3, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 1)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 1))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, n3, r.Const(v32i8, prim.Number(v32i8, 1))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 1)), prim.Number(v32i8, 1))))))
+}
+
+// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorBits.td:35:
+// (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
+func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3191, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v32i8, 0, frozenA, r.Build(op.Lshr, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, 1))))
+	n3 := r.Build(op.Or, v32i8, 0, n2, r.Build(op.Lshr, v32i8, 0, n2, r.Const(v32i8, prim.Number(v32i8, 2))))
+	return r.Build(op.Ctpop, v32i8, 0, r.Build(op.Xor, v32i8, 0, r.Build(op.Or, v32i8, 0, n3, r.Build(op.Lshr, v32i8, 0, n3, r.Const(v32i8, prim.Number(v32i8, 4)))), r.Const(v32i8, prim.Number(v32i8, -1))))
+}
+
+// applyCtpop_8 is (v16i16 (ctpop v16i16:$a)), from X86/VectorBits.td:30:
+// (ctpop v16i16:$a) => (and (add (bitcast (ctpop (bitcast (freeze v16i16:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 127)
+func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3192, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bitcast, v16i16, 0, r.Build(op.Ctpop, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v16i16, 0, frozenA))))
+	return r.Build(op.And, v16i16, 0, r.Build(op.Add, v16i16, 0, n2, r.Build(op.Lshr, v16i16, 0, n2, r.Const(v16i16, prim.Number(v16i16, 8)))), r.Const(v16i16, prim.Number(v16i16, 127)))
+}
+
+// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorBits.td:31:
+// (cttz v16i16:$a) => (ctpop (and (xor v16i16:$a, -1), (add $a, -1)))
+func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3193, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v16i16, 0, r.Build(op.And, v16i16, 0, r.Build(op.Xor, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, -1))), r.Build(op.Add, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, -1)))))
+}
+
+// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorBits.td:32:
+// (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3194, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, v16i16, 0, frozenA)
+	n3 := r.Build(op.Or, v16i16, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.And, v16i16, 0, n2, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 4)), prim.Number(v16i16, 1))))), r.Const(v16i16, prim.Number(v16i16, 4))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n2, r.Const(v16i16, prim.Number(v16i16, 4))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 4)), prim.Number(v16i16, 1))))))
+	n4 := r.Build(op.Or, v16i16, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.And, v16i16, 0, n3, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1))))), r.Const(v16i16, prim.Number(v16i16, 2))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n3, r.Const(v16i16, prim.Number(v16i16, 2))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1))))))
+	return r.Build(op.Or, v16i16, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.And, v16i16, 0, n4, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 1)), prim.Number(v16i16, 1))))), r.Const(v16i16, prim.Number(v16i16, 1))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n4, r.Const(v16i16, prim.Number(v16i16, 1))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 1)), prim.Number(v16i16, 1))))))
+}
+
+// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorBits.td:35:
+// (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
+func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3195, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v16i16, 0, frozenA, r.Build(op.Lshr, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, 1))))
+	n3 := r.Build(op.Or, v16i16, 0, n2, r.Build(op.Lshr, v16i16, 0, n2, r.Const(v16i16, prim.Number(v16i16, 2))))
+	n4 := r.Build(op.Or, v16i16, 0, n3, r.Build(op.Lshr, v16i16, 0, n3, r.Const(v16i16, prim.Number(v16i16, 4))))
+	return r.Build(op.Ctpop, v16i16, 0, r.Build(op.Xor, v16i16, 0, r.Build(op.Or, v16i16, 0, n4, r.Build(op.Lshr, v16i16, 0, n4, r.Const(v16i16, prim.Number(v16i16, 8)))), r.Const(v16i16, prim.Number(v16i16, -1))))
+}
+
+// applyCtpop_9 is (v8i32 (ctpop v8i32:$a)), from X86/VectorBits.td:30:
+// (ctpop v8i32:$a) => (and (add (add (bitcast (ctpop (bitcast (freeze v8i32:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), (lshr (add (bitcast (ctpop (bitcast (freeze $a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 16)), 127)
+func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3196, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bitcast, v8i32, 0, r.Build(op.Ctpop, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v8i32, 0, frozenA))))
+	n3 := r.Build(op.Add, v8i32, 0, n2, r.Build(op.Lshr, v8i32, 0, n2, r.Const(v8i32, prim.Number(v8i32, 8))))
+	return r.Build(op.And, v8i32, 0, r.Build(op.Add, v8i32, 0, n3, r.Build(op.Lshr, v8i32, 0, n3, r.Const(v8i32, prim.Number(v8i32, 16)))), r.Const(v8i32, prim.Number(v8i32, 127)))
+}
+
+// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorBits.td:31:
+// (cttz v8i32:$a) => (ctpop (and (xor v8i32:$a, -1), (add $a, -1)))
+func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3197, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v8i32, 0, r.Build(op.And, v8i32, 0, r.Build(op.Xor, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, -1))), r.Build(op.Add, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, -1)))))
+}
+
+// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorBits.td:32:
+// (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3198, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, v8i32, 0, frozenA)
+	n3 := r.Build(op.Or, v8i32, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.And, v8i32, 0, n2, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 4)), prim.Number(v8i32, 1))))), r.Const(v8i32, prim.Number(v8i32, 4))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n2, r.Const(v8i32, prim.Number(v8i32, 4))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 4)), prim.Number(v8i32, 1))))))
+	n4 := r.Build(op.Or, v8i32, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.And, v8i32, 0, n3, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1))))), r.Const(v8i32, prim.Number(v8i32, 2))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n3, r.Const(v8i32, prim.Number(v8i32, 2))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1))))))
+	return r.Build(op.Or, v8i32, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.And, v8i32, 0, n4, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 1)), prim.Number(v8i32, 1))))), r.Const(v8i32, prim.Number(v8i32, 1))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n4, r.Const(v8i32, prim.Number(v8i32, 1))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 1)), prim.Number(v8i32, 1))))))
+}
+
+// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorBits.td:35:
+// (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
+func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3199, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v8i32, 0, frozenA, r.Build(op.Lshr, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, 1))))
+	n3 := r.Build(op.Or, v8i32, 0, n2, r.Build(op.Lshr, v8i32, 0, n2, r.Const(v8i32, prim.Number(v8i32, 2))))
+	n4 := r.Build(op.Or, v8i32, 0, n3, r.Build(op.Lshr, v8i32, 0, n3, r.Const(v8i32, prim.Number(v8i32, 4))))
+	n5 := r.Build(op.Or, v8i32, 0, n4, r.Build(op.Lshr, v8i32, 0, n4, r.Const(v8i32, prim.Number(v8i32, 8))))
+	return r.Build(op.Ctpop, v8i32, 0, r.Build(op.Xor, v8i32, 0, r.Build(op.Or, v8i32, 0, n5, r.Build(op.Lshr, v8i32, 0, n5, r.Const(v8i32, prim.Number(v8i32, 16)))), r.Const(v8i32, prim.Number(v8i32, -1))))
+}
+
+// applyCtpop_10 is (v4i64 (ctpop v4i64:$a)), from X86/VectorBits.td:28:
+// (ctpop v4i64:$a) => (byte_distances (bitcast (ctpop (bitcast (freeze v4i64:$a)))), 0)
+func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3200, v) {
+		return 0
+	}
+	return r.Build(opByteDistances, v4i64, 0, r.Build(op.Bitcast, v4i64, 0, r.Build(op.Ctpop, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v4i64, 0, a)))), r.Const(v4i64, prim.Number(v4i64, 0)))
+}
+
+// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorBits.td:31:
+// (cttz v4i64:$a) => (ctpop (and (xor v4i64:$a, -1), (add $a, -1)))
+func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3201, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v4i64, 0, r.Build(op.And, v4i64, 0, r.Build(op.Xor, v4i64, 0, frozenA, r.Const(v4i64, prim.Number(v4i64, -1))), r.Build(op.Add, v4i64, 0, frozenA, r.Const(v4i64, prim.Number(v4i64, -1)))))
+}
+
+// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorBits.td:32:
+// (bitreverse v4i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3202, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, v4i64, 0, frozenA)
+	n3 := r.Build(op.Or, v4i64, 0, r.Build(op.Shl, v4i64, 0, r.Build(op.And, v4i64, 0, n2, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 4)), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 4))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n2, r.Const(v4i64, prim.Number(v4i64, 4))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 4)), prim.Number(v4i64, 1))))))
+	n4 := r.Build(op.Or, v4i64, 0, r.Build(op.Shl, v4i64, 0, r.Build(op.And, v4i64, 0, n3, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 2)), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 2))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n3, r.Const(v4i64, prim.Number(v4i64, 2))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 2)), prim.Number(v4i64, 1))))))
+	return r.Build(op.Or, v4i64, 0, r.Build(op.Shl, v4i64, 0, r.Build(op.And, v4i64, 0, n4, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 1)), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 1))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n4, r.Const(v4i64, prim.Number(v4i64, 1))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 1)), prim.Number(v4i64, 1))))))
+}
+
+// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorBits.td:31:
+// (cttz v64i8:$a) => (ctpop (and (xor v64i8:$a, -1), (add $a, -1)))
+func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3203, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v64i8, 0, r.Build(op.And, v64i8, 0, r.Build(op.Xor, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, -1))), r.Build(op.Add, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, -1)))))
+}
+
+// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorBits.td:32:
+// (bitreverse v64i8:$a) => (or (shl (and (or (shl (and (or (shl (and v64i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3204, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v64i8, 0, r.Build(op.Shl, v64i8, 0, r.Build(op.And, v64i8, 0, frozenA, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 4)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 4))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, 4))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 4)), prim.Number(v64i8, 1))))))
+	n3 := r.Build(op.Or, v64i8, 0, r.Build(op.Shl, v64i8, 0, r.Build(op.And, v64i8, 0, n2, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 2)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 2))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, n2, r.Const(v64i8, prim.Number(v64i8, 2))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 2)), prim.Number(v64i8, 1))))))
+	return r.Build(op.Or, v64i8, 0, r.Build(op.Shl, v64i8, 0, r.Build(op.And, v64i8, 0, n3, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 1)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 1))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, n3, r.Const(v64i8, prim.Number(v64i8, 1))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 1)), prim.Number(v64i8, 1))))))
+}
+
+// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorBits.td:35:
+// (ctlz v64i8:$a) => (ctpop (xor (or (or (or v64i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
+func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3205, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v64i8, 0, frozenA, r.Build(op.Lshr, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, 1))))
+	n3 := r.Build(op.Or, v64i8, 0, n2, r.Build(op.Lshr, v64i8, 0, n2, r.Const(v64i8, prim.Number(v64i8, 2))))
+	return r.Build(op.Ctpop, v64i8, 0, r.Build(op.Xor, v64i8, 0, r.Build(op.Or, v64i8, 0, n3, r.Build(op.Lshr, v64i8, 0, n3, r.Const(v64i8, prim.Number(v64i8, 4)))), r.Const(v64i8, prim.Number(v64i8, -1))))
+}
+
+// applyCtpop_11 is (v32i16 (ctpop v32i16:$a)), from X86/VectorBits.td:30:
+// (ctpop v32i16:$a) => (and (add (bitcast (ctpop (bitcast (freeze v32i16:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 127)
+func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3206, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bitcast, v32i16, 0, r.Build(op.Ctpop, v64i8, 0, r.Build(op.Bitcast, v64i8, 0, r.Build(op.Freeze, v32i16, 0, frozenA))))
+	return r.Build(op.And, v32i16, 0, r.Build(op.Add, v32i16, 0, n2, r.Build(op.Lshr, v32i16, 0, n2, r.Const(v32i16, prim.Number(v32i16, 8)))), r.Const(v32i16, prim.Number(v32i16, 127)))
+}
+
+// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorBits.td:31:
+// (cttz v32i16:$a) => (ctpop (and (xor v32i16:$a, -1), (add $a, -1)))
+func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3207, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v32i16, 0, r.Build(op.And, v32i16, 0, r.Build(op.Xor, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, -1))), r.Build(op.Add, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, -1)))))
+}
+
+// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorBits.td:32:
+// (bitreverse v32i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v32i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3208, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, v32i16, 0, frozenA)
+	n3 := r.Build(op.Or, v32i16, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.And, v32i16, 0, n2, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 4)), prim.Number(v32i16, 1))))), r.Const(v32i16, prim.Number(v32i16, 4))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n2, r.Const(v32i16, prim.Number(v32i16, 4))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 4)), prim.Number(v32i16, 1))))))
+	n4 := r.Build(op.Or, v32i16, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.And, v32i16, 0, n3, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 2)), prim.Number(v32i16, 1))))), r.Const(v32i16, prim.Number(v32i16, 2))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n3, r.Const(v32i16, prim.Number(v32i16, 2))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 2)), prim.Number(v32i16, 1))))))
+	return r.Build(op.Or, v32i16, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.And, v32i16, 0, n4, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 1)), prim.Number(v32i16, 1))))), r.Const(v32i16, prim.Number(v32i16, 1))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n4, r.Const(v32i16, prim.Number(v32i16, 1))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 1)), prim.Number(v32i16, 1))))))
+}
+
+// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorBits.td:35:
+// (ctlz v32i16:$a) => (ctpop (xor (or (or (or (or v32i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
+func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3209, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v32i16, 0, frozenA, r.Build(op.Lshr, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, 1))))
+	n3 := r.Build(op.Or, v32i16, 0, n2, r.Build(op.Lshr, v32i16, 0, n2, r.Const(v32i16, prim.Number(v32i16, 2))))
+	n4 := r.Build(op.Or, v32i16, 0, n3, r.Build(op.Lshr, v32i16, 0, n3, r.Const(v32i16, prim.Number(v32i16, 4))))
+	return r.Build(op.Ctpop, v32i16, 0, r.Build(op.Xor, v32i16, 0, r.Build(op.Or, v32i16, 0, n4, r.Build(op.Lshr, v32i16, 0, n4, r.Const(v32i16, prim.Number(v32i16, 8)))), r.Const(v32i16, prim.Number(v32i16, -1))))
+}
+
+// applyCtpop_12 is (v16i32 (ctpop v16i32:$a)), from X86/VectorBits.td:30:
+// (ctpop v16i32:$a) => (and (add (add (bitcast (ctpop (bitcast (freeze v16i32:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), (lshr (add (bitcast (ctpop (bitcast (freeze $a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 16)), 127)
+func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3210, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bitcast, v16i32, 0, r.Build(op.Ctpop, v64i8, 0, r.Build(op.Bitcast, v64i8, 0, r.Build(op.Freeze, v16i32, 0, frozenA))))
+	n3 := r.Build(op.Add, v16i32, 0, n2, r.Build(op.Lshr, v16i32, 0, n2, r.Const(v16i32, prim.Number(v16i32, 8))))
+	return r.Build(op.And, v16i32, 0, r.Build(op.Add, v16i32, 0, n3, r.Build(op.Lshr, v16i32, 0, n3, r.Const(v16i32, prim.Number(v16i32, 16)))), r.Const(v16i32, prim.Number(v16i32, 127)))
+}
+
+// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorBits.td:31:
+// (cttz v16i32:$a) => (ctpop (and (xor v16i32:$a, -1), (add $a, -1)))
+func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3211, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v16i32, 0, r.Build(op.And, v16i32, 0, r.Build(op.Xor, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, -1))), r.Build(op.Add, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, -1)))))
+}
+
+// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorBits.td:32:
+// (bitreverse v16i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3212, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, v16i32, 0, frozenA)
+	n3 := r.Build(op.Or, v16i32, 0, r.Build(op.Shl, v16i32, 0, r.Build(op.And, v16i32, 0, n2, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 4)), prim.Number(v16i32, 1))))), r.Const(v16i32, prim.Number(v16i32, 4))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n2, r.Const(v16i32, prim.Number(v16i32, 4))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 4)), prim.Number(v16i32, 1))))))
+	n4 := r.Build(op.Or, v16i32, 0, r.Build(op.Shl, v16i32, 0, r.Build(op.And, v16i32, 0, n3, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 2)), prim.Number(v16i32, 1))))), r.Const(v16i32, prim.Number(v16i32, 2))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n3, r.Const(v16i32, prim.Number(v16i32, 2))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 2)), prim.Number(v16i32, 1))))))
+	return r.Build(op.Or, v16i32, 0, r.Build(op.Shl, v16i32, 0, r.Build(op.And, v16i32, 0, n4, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 1)), prim.Number(v16i32, 1))))), r.Const(v16i32, prim.Number(v16i32, 1))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n4, r.Const(v16i32, prim.Number(v16i32, 1))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 1)), prim.Number(v16i32, 1))))))
+}
+
+// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorBits.td:35:
+// (ctlz v16i32:$a) => (ctpop (xor (or (or (or (or (or v16i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
+func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3213, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v16i32, 0, frozenA, r.Build(op.Lshr, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, 1))))
+	n3 := r.Build(op.Or, v16i32, 0, n2, r.Build(op.Lshr, v16i32, 0, n2, r.Const(v16i32, prim.Number(v16i32, 2))))
+	n4 := r.Build(op.Or, v16i32, 0, n3, r.Build(op.Lshr, v16i32, 0, n3, r.Const(v16i32, prim.Number(v16i32, 4))))
+	n5 := r.Build(op.Or, v16i32, 0, n4, r.Build(op.Lshr, v16i32, 0, n4, r.Const(v16i32, prim.Number(v16i32, 8))))
+	return r.Build(op.Ctpop, v16i32, 0, r.Build(op.Xor, v16i32, 0, r.Build(op.Or, v16i32, 0, n5, r.Build(op.Lshr, v16i32, 0, n5, r.Const(v16i32, prim.Number(v16i32, 16)))), r.Const(v16i32, prim.Number(v16i32, -1))))
+}
+
+// applyCtpop_13 is (v8i64 (ctpop v8i64:$a)), from X86/VectorBits.td:28:
+// (ctpop v8i64:$a) => (byte_distances (bitcast (ctpop (bitcast (freeze v8i64:$a)))), 0)
+func applyCtpop_13(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3214, v) {
+		return 0
+	}
+	return r.Build(opByteDistances, v8i64, 0, r.Build(op.Bitcast, v8i64, 0, r.Build(op.Ctpop, v64i8, 0, r.Build(op.Bitcast, v64i8, 0, r.Build(op.Freeze, v8i64, 0, a)))), r.Const(v8i64, prim.Number(v8i64, 0)))
+}
+
+// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorBits.td:31:
+// (cttz v8i64:$a) => (ctpop (and (xor v8i64:$a, -1), (add $a, -1)))
+func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3215, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Ctpop, v8i64, 0, r.Build(op.And, v8i64, 0, r.Build(op.Xor, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, -1))), r.Build(op.Add, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, -1)))))
+}
+
+// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorBits.td:32:
+// (bitreverse v8i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
+func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3216, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, v8i64, 0, frozenA)
+	n3 := r.Build(op.Or, v8i64, 0, r.Build(op.Shl, v8i64, 0, r.Build(op.And, v8i64, 0, n2, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 4)), prim.Number(v8i64, 1))))), r.Const(v8i64, prim.Number(v8i64, 4))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n2, r.Const(v8i64, prim.Number(v8i64, 4))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 4)), prim.Number(v8i64, 1))))))
+	n4 := r.Build(op.Or, v8i64, 0, r.Build(op.Shl, v8i64, 0, r.Build(op.And, v8i64, 0, n3, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 2)), prim.Number(v8i64, 1))))), r.Const(v8i64, prim.Number(v8i64, 2))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n3, r.Const(v8i64, prim.Number(v8i64, 2))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 2)), prim.Number(v8i64, 1))))))
+	return r.Build(op.Or, v8i64, 0, r.Build(op.Shl, v8i64, 0, r.Build(op.And, v8i64, 0, n4, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 1)), prim.Number(v8i64, 1))))), r.Const(v8i64, prim.Number(v8i64, 1))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n4, r.Const(v8i64, prim.Number(v8i64, 1))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 1)), prim.Number(v8i64, 1))))))
+}
+
+// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorBits.td:35:
+// (ctlz v8i64:$a) => (ctpop (xor (or (or (or (or (or (or v8i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
+func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(3217, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Or, v8i64, 0, frozenA, r.Build(op.Lshr, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, 1))))
+	n3 := r.Build(op.Or, v8i64, 0, n2, r.Build(op.Lshr, v8i64, 0, n2, r.Const(v8i64, prim.Number(v8i64, 2))))
+	n4 := r.Build(op.Or, v8i64, 0, n3, r.Build(op.Lshr, v8i64, 0, n3, r.Const(v8i64, prim.Number(v8i64, 4))))
+	n5 := r.Build(op.Or, v8i64, 0, n4, r.Build(op.Lshr, v8i64, 0, n4, r.Const(v8i64, prim.Number(v8i64, 8))))
+	n6 := r.Build(op.Or, v8i64, 0, n5, r.Build(op.Lshr, v8i64, 0, n5, r.Const(v8i64, prim.Number(v8i64, 16))))
+	return r.Build(op.Ctpop, v8i64, 0, r.Build(op.Xor, v8i64, 0, r.Build(op.Or, v8i64, 0, n6, r.Build(op.Lshr, v8i64, 0, n6, r.Const(v8i64, prim.Number(v8i64, 32)))), r.Const(v8i64, prim.Number(v8i64, -1))))
 }
 
 // applyMaskUleByUmin is mask_ule_by_umin, from X86/VectorMasks.td:8:
@@ -3072,10 +3157,10 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(op.Umin, r.Type(v), void) && r.Selects(op.MaskEq, r.Type(v), void)) {
-		r.RefuseAsIllegal(3122, v)
+		r.RefuseAsIllegal(3266, v)
 		return 0
 	}
-	if !r.Fire(3122, v) {
+	if !r.Fire(3266, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3085,7 +3170,7 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskUle is (v8i16 (mask_ule v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:9:
 // (mask_ule v8i16:$a, v8i16:$b) => (mask_eq (usub_sat v8i16:$a, v8i16:$b), 0)
 func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(3123, v) {
+	if !r.Fire(3267, v) {
 		return 0
 	}
 	return r.Build(op.MaskEq, v8i16, 0, r.Build(op.UsubSat, v8i16, 0, a, b), r.Const(v8i16, prim.Number(v8i16, 0)))
@@ -3094,7 +3179,7 @@ func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskEq is (v2i64 (mask_eq v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:10:
 // (mask_eq v2i64:$a, v2i64:$b) => (bitcast (and (mask_eq:$halves (bitcast v2i64:$a), (bitcast v2i64:$b)), (shuffle $halves, $halves, (build 1, 0, 3, 2))))
 func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(3124, v) {
+	if !r.Fire(3268, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3106,7 +3191,7 @@ func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:14:
 // (mask_sgt v2i64:$a, v2i64:$b) => (ashr (xor (sub:$d v2i64:$b, v2i64:$a), (and (xor $b, $a), (xor $d, $b))), (sub (width (xor $d, (and (xor $b, $a), (xor $d, $b)))), 1))
 func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(3125, v) {
+	if !r.Fire(3269, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3119,7 +3204,7 @@ func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyBitcast_9 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v2i1:$a) => (trunc (bitcast (freeze (widen v2i1:$a))))
 func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3393, v) {
+	if !r.Fire(3537, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i2, 0, r.Build(op.Bitcast, i8, 0, r.Build(op.Freeze, v8i1, 0, r.Build(op.Widen, v8i1, 0, a))))
@@ -3128,7 +3213,7 @@ func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_10 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i2:$a) => (subvector (bitcast (anyext i2:$a)), 0)
 func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3394, v) {
+	if !r.Fire(3538, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2i1, 0, r.Build(op.Bitcast, v8i1, 0, r.Build(op.Anyext, i8, 0, a)), r.Const(i32, prim.Number(i32, 0)))
@@ -3137,7 +3222,7 @@ func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_11 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v4i1:$a) => (trunc (bitcast (freeze (widen v4i1:$a))))
 func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3395, v) {
+	if !r.Fire(3539, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i4, 0, r.Build(op.Bitcast, i8, 0, r.Build(op.Freeze, v8i1, 0, r.Build(op.Widen, v8i1, 0, a))))
@@ -3146,7 +3231,7 @@ func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_12 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i4:$a) => (subvector (bitcast (anyext i4:$a)), 0)
 func applyBitcast_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3396, v) {
+	if !r.Fire(3540, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v4i1, 0, r.Build(op.Bitcast, v8i1, 0, r.Build(op.Anyext, i8, 0, a)), r.Const(i32, prim.Number(i32, 0)))
@@ -3656,7 +3741,7 @@ func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
 // applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from X86/VectorShuffles.td:106:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (shl (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (lshr (width (shl (bitcast (freeze $a)), (lshr (width (bitcast (freeze $a))), 1))), 1)), (ashr (shl (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)), (lshr (width (shl (bitcast (freeze $b)), (lshr (width (bitcast (freeze $b))), 1))), 1)))
 func applyEvenLanesV8i16_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2774, v) {
+	if !r.Fire(2852, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, a))

@@ -41,6 +41,70 @@ const (
 	instMOVSX6432rr
 	instMOVSX6432rm
 	instMOVZX6432rr
+	instSHL32ri
+	instSHL32rCL
+	instSHL64ri
+	instSHL64rCL
+	instSHR8ri
+	instSHR8rCL
+	instSHR16ri
+	instSHR16rCL
+	instSHR32ri
+	instSHR32rCL
+	instSHR64ri
+	instSHR64rCL
+	instSAR8ri
+	instSAR8rCL
+	instSAR16ri
+	instSAR16rCL
+	instSAR32ri
+	instSAR32rCL
+	instSAR64ri
+	instSAR64rCL
+	instROL8ri
+	instROL8rCL
+	instROL16ri
+	instROL16rCL
+	instROL32ri
+	instROL32rCL
+	instROL64ri
+	instROL64rCL
+	instROR8ri
+	instROR8rCL
+	instROR16ri
+	instROR16rCL
+	instROR32ri
+	instROR32rCL
+	instROR64ri
+	instROR64rCL
+	instSHLX32rr
+	instSHLX64rr
+	instSHRX32rr
+	instSHRX64rr
+	instSARX32rr
+	instSARX64rr
+	instRORX32
+	instSHLD32ri
+	instSHRD32ri
+	instSHLD32rCL
+	instSHRD32rCL
+	instBSWAP32
+	instPOPCNT32
+	instLZCNT32
+	instTZCNT32
+	instBSF32
+	instBSR32
+	instRORX64
+	instSHLD64ri
+	instSHRD64ri
+	instSHLD64rCL
+	instSHRD64rCL
+	instBSWAP64
+	instPOPCNT64
+	instLZCNT64
+	instTZCNT64
+	instBSF64
+	instBSR64
 	instADD8mr
 	instADD8mi
 	instADD16mr
@@ -135,6 +199,7 @@ const (
 	instUREM32
 	instSDIV32
 	instSREM32
+	instMULX32
 	instANDN32
 	instBLSR32
 	instBLSI32
@@ -150,73 +215,10 @@ const (
 	instUREM64
 	instSDIV64
 	instSREM64
+	instMULX64
 	instANDN64
 	instBLSR64
 	instBLSI64
-	instSHL32ri
-	instSHL32rCL
-	instSHL64ri
-	instSHL64rCL
-	instSHR8ri
-	instSHR8rCL
-	instSHR16ri
-	instSHR16rCL
-	instSHR32ri
-	instSHR32rCL
-	instSHR64ri
-	instSHR64rCL
-	instSAR8ri
-	instSAR8rCL
-	instSAR16ri
-	instSAR16rCL
-	instSAR32ri
-	instSAR32rCL
-	instSAR64ri
-	instSAR64rCL
-	instROL8ri
-	instROL8rCL
-	instROL16ri
-	instROL16rCL
-	instROL32ri
-	instROL32rCL
-	instROL64ri
-	instROL64rCL
-	instROR8ri
-	instROR8rCL
-	instROR16ri
-	instROR16rCL
-	instROR32ri
-	instROR32rCL
-	instROR64ri
-	instROR64rCL
-	instSHLX32rr
-	instSHLX64rr
-	instSHRX32rr
-	instSHRX64rr
-	instSARX32rr
-	instSARX64rr
-	instRORX32
-	instSHLD32ri
-	instSHRD32ri
-	instSHLD32rCL
-	instSHRD32rCL
-	instBSWAP32
-	instPOPCNT32
-	instLZCNT32
-	instTZCNT32
-	instBSF32
-	instBSR32
-	instRORX64
-	instSHLD64ri
-	instSHRD64ri
-	instSHLD64rCL
-	instSHRD64rCL
-	instBSWAP64
-	instPOPCNT64
-	instLZCNT64
-	instTZCNT64
-	instBSF64
-	instBSR64
 	instCMP8rr
 	instCMP8ri
 	instCMP8rm
@@ -256,6 +258,8 @@ const (
 	instADC32r0
 	instSBB32rr
 	instSBB32r0
+	instADC32Chained
+	instSBB32Chained
 	instBT64
 	instCMOV64rr
 	instCMOV64rm
@@ -263,6 +267,8 @@ const (
 	instADC64r0
 	instSBB64rr
 	instSBB64r0
+	instADC64Chained
+	instSBB64Chained
 	instCMP128
 	instSETCC
 	instSETFloatsEqual
@@ -321,6 +327,9 @@ const (
 	instXORSSrr
 	instUCOMISSrr
 	instUCOMISSrm
+	instCMPEQSS
+	instCMPLTSS
+	instCMPLESS
 	instSELECTSS
 	instCVTSI32TOSS
 	instCVTTSSTOSI32
@@ -353,6 +362,9 @@ const (
 	instXORSDrr
 	instUCOMISDrr
 	instUCOMISDrm
+	instCMPEQSD
+	instCMPLTSD
+	instCMPLESD
 	instSELECTSD
 	instCVTSI32TOSD
 	instCVTTSDTOSI32
@@ -385,6 +397,10 @@ const (
 	instVXORSSrr
 	instVUCOMISSrr
 	instVUCOMISSrm
+	instVCMPEQSS
+	instVCMPLTSS
+	instVCMPLESS
+	instVBLENDVSS
 	instVSELECTSS
 	instVCVTSI32TOSS
 	instVCVTTSSTOSI32
@@ -417,6 +433,10 @@ const (
 	instVXORSDrr
 	instVUCOMISDrr
 	instVUCOMISDrm
+	instVCMPEQSD
+	instVCMPLTSD
+	instVCMPLESD
+	instVBLENDVSD
 	instVSELECTSD
 	instVCVTSI32TOSD
 	instVCVTTSDTOSI32
@@ -429,8 +449,12 @@ const (
 	instVROUNDSD3
 	instVFMADDSSrr
 	instVFMADDSSrm
+	instVCVTUSI32TOSS
+	instVCVTUSI64TOSS
 	instVFMADDSDrr
 	instVFMADDSDrm
+	instVCVTUSI32TOSD
+	instVCVTUSI64TOSD
 	instVZEROUPPER
 	instMOVAPSSSE
 	instMOVUPSSSErm
@@ -1502,6 +1526,9 @@ const (
 	instPACKSSDWZMMrm
 	instPACKUSDWZMMrr
 	instPACKUSDWZMMrm
+	instVPMOVDB256
+	instVPMOVQW256
+	instVPMOVQB512
 	instVPMOVWB256
 	instVPMOVWB512
 	instVPMOVDB512
@@ -1867,6 +1894,26 @@ const (
 	instSLIDEUPV16I8XMMrr
 	instSLIDEUPV32I8YMMrr
 	instSLIDEUPV64I8ZMMrr
+	instPLZCNTDXMMrr
+	instPLZCNTDXMMrm
+	instPLZCNTDYMMrr
+	instPLZCNTDYMMrm
+	instPLZCNTDZMMrr
+	instPLZCNTDZMMrm
+	instPLZCNTQXMMrr
+	instPLZCNTQXMMrm
+	instPLZCNTQYMMrr
+	instPLZCNTQYMMrm
+	instPLZCNTQZMMrr
+	instPLZCNTQZMMrm
+	instPSADBWSSErr
+	instPSADBWSSErm
+	instPSADBWXMMrr
+	instPSADBWXMMrm
+	instPSADBWYMMrr
+	instPSADBWYMMrm
+	instPSADBWZMMrr
+	instPSADBWZMMrm
 	instPCMPEQBSSErr
 	instPCMPEQBSSErm
 	instPCMPEQBXMMrr
@@ -2566,118 +2613,6 @@ var allInsts = []target.Inst{
 	{Name: "MOVSX64_32rr", Asm: "movslq $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR32}}, Folds: []target.Fold{{Operand: 1, Inst: instMOVSX6432rm, Bytes: 4, Align: 1}}},
 	{Name: "MOVSX64_32rm", Asm: "movslq $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "MOVZX64_32rr", Asm: "movl $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.ZeroExtends, Folds: []target.Fold{{Operand: 1, Inst: instMOV32rm, Bytes: 4, Align: 1}}},
-	{Name: "ADD8mr", Asm: "addb $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "ADD8mi", Asm: "addb $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "ADD16mr", Asm: "addw $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "ADD16mi", Asm: "addw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "ADD32rr", Asm: "addl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADD32rm, Bytes: 4, Align: 1}}},
-	{Name: "ADD32ri", Asm: "addl $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "ADD32rm", Asm: "addl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "ADD32mr", Asm: "addl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "ADD32mi", Asm: "addl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "ADD64rr", Asm: "addq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADD64rm, Bytes: 8, Align: 1}}},
-	{Name: "ADD64ri", Asm: "addq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "ADD64rm", Asm: "addq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "ADD64mr", Asm: "addq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "ADD64mi", Asm: "addq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "SUB8mr", Asm: "subb $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "SUB8mi", Asm: "subb $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "SUB16mr", Asm: "subw $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "SUB16mi", Asm: "subw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "SUB32rr", Asm: "subl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 2, Inst: instSUB32rm, Bytes: 4, Align: 1}}},
-	{Name: "SUB32ri", Asm: "subl $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "SUB32rm", Asm: "subl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "SUB32mr", Asm: "subl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "SUB32mi", Asm: "subl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "SUB64rr", Asm: "subq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 2, Inst: instSUB64rm, Bytes: 8, Align: 1}}},
-	{Name: "SUB64ri", Asm: "subq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "SUB64rm", Asm: "subq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "SUB64mr", Asm: "subq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "SUB64mi", Asm: "subq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "AND8mr", Asm: "andb $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "AND8mi", Asm: "andb $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "AND16mr", Asm: "andw $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "AND16mi", Asm: "andw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "AND32rr", Asm: "andl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instAND32rm, Bytes: 4, Align: 1}}},
-	{Name: "AND32ri", Asm: "andl $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "AND32rm", Asm: "andl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "AND32mr", Asm: "andl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "AND32mi", Asm: "andl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "AND64rr", Asm: "andq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instAND64rm, Bytes: 8, Align: 1}}},
-	{Name: "AND64ri", Asm: "andq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "AND64rm", Asm: "andq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "AND64mr", Asm: "andq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "AND64mi", Asm: "andq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "OR8mr", Asm: "orb $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "OR8mi", Asm: "orb $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "OR16mr", Asm: "orw $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "OR16mi", Asm: "orw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "OR32rr", Asm: "orl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instOR32rm, Bytes: 4, Align: 1}}},
-	{Name: "OR32ri", Asm: "orl $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "OR32rm", Asm: "orl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "OR32mr", Asm: "orl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "OR32mi", Asm: "orl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "OR64rr", Asm: "orq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instOR64rm, Bytes: 8, Align: 1}}},
-	{Name: "OR64ri", Asm: "orq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "OR64rm", Asm: "orq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "OR64mr", Asm: "orq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "OR64mi", Asm: "orq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "XOR8mr", Asm: "xorb $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "XOR8mi", Asm: "xorb $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "XOR16mr", Asm: "xorw $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "XOR16mi", Asm: "xorw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "XOR32rr", Asm: "xorl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instXOR32rm, Bytes: 4, Align: 1}}},
-	{Name: "XOR32ri", Asm: "xorl $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "XOR32rm", Asm: "xorl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "XOR32mr", Asm: "xorl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "XOR32mi", Asm: "xorl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "XOR64rr", Asm: "xorq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instXOR64rm, Bytes: 8, Align: 1}}},
-	{Name: "XOR64ri", Asm: "xorq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "XOR64rm", Asm: "xorq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "XOR64mr", Asm: "xorq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "XOR64mi", Asm: "xorq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
-	{Name: "LEA32rr", Asm: "leal ($1,$2), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Use, Class: classGR32InAddress}}, Commutes: [2]uint8{1, 2}, Shorter: []target.Shorter{{Inst: instADD32rr, From: []uint8{0, 1, 2}}, {Inst: instADD32rr, From: []uint8{0, 2, 1}}}},
-	{Name: "LEA32ri", Asm: "leal $2($1), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Signed}}, Shorter: []target.Shorter{{Inst: instADD32ri, From: []uint8{0, 1, 2}}}},
-	{Name: "LEA32rri", Asm: "leal $3($1,$2), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Signed}}, Commutes: [2]uint8{1, 2}},
-	{Name: "LEA32rs", Asm: "leal ($1,$2,$3), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Signed}}},
-	{Name: "LEA32si", Asm: "leal $3(,$1,$2), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Signed}, {Kind: target.Signed}}},
-	{Name: "LEA32rsi", Asm: "leal $4($1,$2,$3), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Signed}, {Kind: target.Signed}}},
-	{Name: "LEA64rr", Asm: "leaq ($1,$2), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Commutes: [2]uint8{1, 2}, Shorter: []target.Shorter{{Inst: instADD64rr, From: []uint8{0, 1, 2}}, {Inst: instADD64rr, From: []uint8{0, 2, 1}}}},
-	{Name: "LEA64ri", Asm: "leaq $2($1), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}}, Shorter: []target.Shorter{{Inst: instADD64ri, From: []uint8{0, 1, 2}}}},
-	{Name: "LEA64rri", Asm: "leaq $3($1,$2), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}}, Commutes: [2]uint8{1, 2}},
-	{Name: "LEA64rs", Asm: "leaq ($1,$2,$3), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}}},
-	{Name: "LEA64si", Asm: "leaq $3(,$1,$2), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}, {Kind: target.Signed}}},
-	{Name: "LEA64rsi", Asm: "leaq $4($1,$2,$3), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}, {Kind: target.Signed}}},
-	{Name: "NEG32r", Asm: "negl $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}}, Traits: target.WritesFlags},
-	{Name: "NOT32r", Asm: "notl $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}}},
-	{Name: "IMUL32rr", Asm: "imull $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instIMUL32rm, Bytes: 4, Align: 1}}},
-	{Name: "IMUL32rm", Asm: "imull $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "IMUL32ri", Asm: "imull $$$2, $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 1, Inst: instIMUL32mi, Bytes: 4, Align: 1}}},
-	{Name: "IMUL32mi", Asm: "imull $$$2, $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "MULHU32", Asm: "mull $3", Operands: []target.Operand{{Class: classGR32, Fixed: regDX}, {Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}},
-	{Name: "MULHS32", Asm: "imull $3", Operands: []target.Operand{{Class: classGR32, Fixed: regDX}, {Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}},
-	{Name: "UDIV32", Asm: "xorl %edx, %edx\ndivl $3", Operands: []target.Operand{{Class: classGR32, Fixed: regAX}, {Kind: target.EarlyDef, Class: classGR32, Fixed: regDX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags},
-	{Name: "UREM32", Asm: "xorl %edx, %edx\ndivl $3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGR32, Fixed: regDX}, {Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags},
-	{Name: "SDIV32", Asm: "cltd\nidivl $3", Operands: []target.Operand{{Class: classGR32, Fixed: regAX}, {Kind: target.EarlyDef, Class: classGR32, Fixed: regDX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags},
-	{Name: "SREM32", Asm: "cltd\nidivl $3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGR32, Fixed: regDX}, {Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags},
-	{Name: "ANDN32", Asm: "andnl $2, $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags},
-	{Name: "BLSR32", Asm: "blsrl $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags},
-	{Name: "BLSI32", Asm: "blsil $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags},
-	{Name: "NEG64r", Asm: "negq $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}}, Traits: target.WritesFlags},
-	{Name: "NOT64r", Asm: "notq $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}}},
-	{Name: "IMUL64rr", Asm: "imulq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instIMUL64rm, Bytes: 8, Align: 1}}},
-	{Name: "IMUL64rm", Asm: "imulq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "IMUL64ri", Asm: "imulq $$$2, $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 1, Inst: instIMUL64mi, Bytes: 8, Align: 1}}},
-	{Name: "IMUL64mi", Asm: "imulq $$$2, $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "MULHU64", Asm: "mulq $3", Operands: []target.Operand{{Class: classGR64, Fixed: regDX}, {Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}},
-	{Name: "MULHS64", Asm: "imulq $3", Operands: []target.Operand{{Class: classGR64, Fixed: regDX}, {Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}},
-	{Name: "UDIV64", Asm: "xorl %edx, %edx\ndivq $3", Operands: []target.Operand{{Class: classGR64, Fixed: regAX}, {Kind: target.EarlyDef, Class: classGR64, Fixed: regDX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
-	{Name: "UREM64", Asm: "xorl %edx, %edx\ndivq $3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGR64, Fixed: regDX}, {Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
-	{Name: "SDIV64", Asm: "cqto\nidivq $3", Operands: []target.Operand{{Class: classGR64, Fixed: regAX}, {Kind: target.EarlyDef, Class: classGR64, Fixed: regDX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
-	{Name: "SREM64", Asm: "cqto\nidivq $3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGR64, Fixed: regDX}, {Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
-	{Name: "ANDN64", Asm: "andnq $2, $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
-	{Name: "BLSR64", Asm: "blsrq $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
-	{Name: "BLSI64", Asm: "blsiq $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
 	{Name: "SHL32ri", Asm: "shll $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Unsigned}}, Traits: target.WritesFlags},
 	{Name: "SHL32rCL", Asm: "shll $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR8, Fixed: regCX}}, Traits: target.WritesFlags},
 	{Name: "SHL64ri", Asm: "shlq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Unsigned}}, Traits: target.WritesFlags},
@@ -2742,6 +2677,120 @@ var allInsts = []target.Inst{
 	{Name: "TZCNT64", Asm: "tzcntq $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
 	{Name: "BSF64", Asm: "rep bsfq $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.KeepsHolder},
 	{Name: "BSR64", Asm: "bsrq $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.KeepsHolder},
+	{Name: "ADD8mr", Asm: "addb $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "ADD8mi", Asm: "addb $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "ADD16mr", Asm: "addw $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "ADD16mi", Asm: "addw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "ADD32rr", Asm: "addl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADD32rm, Bytes: 4, Align: 1}}, Values: []uint16{1, 2}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0x330}},
+	{Name: "ADD32ri", Asm: "addl $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags, Values: []uint16{3, 4}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0x330}},
+	{Name: "ADD32rm", Asm: "addl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0x330}},
+	{Name: "ADD32mr", Asm: "addl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "ADD32mi", Asm: "addl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "ADD64rr", Asm: "addq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADD64rm, Bytes: 8, Align: 1}}, Values: []uint16{5, 6}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0x330}},
+	{Name: "ADD64ri", Asm: "addq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags, Values: []uint16{7, 8}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0x330}},
+	{Name: "ADD64rm", Asm: "addq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0x330}},
+	{Name: "ADD64mr", Asm: "addq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "ADD64mi", Asm: "addq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "SUB8mr", Asm: "subb $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "SUB8mi", Asm: "subb $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "SUB16mr", Asm: "subw $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "SUB16mi", Asm: "subw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "SUB32rr", Asm: "subl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 2, Inst: instSUB32rm, Bytes: 4, Align: 1}}, Values: []uint16{9, 10}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0x330}},
+	{Name: "SUB32ri", Asm: "subl $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags, Values: []uint16{11, 12}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0x330}},
+	{Name: "SUB32rm", Asm: "subl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0x330}},
+	{Name: "SUB32mr", Asm: "subl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "SUB32mi", Asm: "subl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "SUB64rr", Asm: "subq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 2, Inst: instSUB64rm, Bytes: 8, Align: 1}}, Values: []uint16{13, 14}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0x330}},
+	{Name: "SUB64ri", Asm: "subq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags, Values: []uint16{15, 16}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0x330}},
+	{Name: "SUB64rm", Asm: "subq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0x330}},
+	{Name: "SUB64mr", Asm: "subq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "SUB64mi", Asm: "subq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "AND8mr", Asm: "andb $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "AND8mi", Asm: "andb $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "AND16mr", Asm: "andw $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "AND16mi", Asm: "andw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "AND32rr", Asm: "andl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instAND32rm, Bytes: 4, Align: 1}}, Values: []uint16{17, 18}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0xffff}},
+	{Name: "AND32ri", Asm: "andl $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags, Values: []uint16{19, 20}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0xffff}},
+	{Name: "AND32rm", Asm: "andl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0xffff}},
+	{Name: "AND32mr", Asm: "andl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "AND32mi", Asm: "andl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "AND64rr", Asm: "andq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instAND64rm, Bytes: 8, Align: 1}}, Values: []uint16{21, 22}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0xffff}},
+	{Name: "AND64ri", Asm: "andq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags, Values: []uint16{23, 24}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0xffff}},
+	{Name: "AND64rm", Asm: "andq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0xffff}},
+	{Name: "AND64mr", Asm: "andq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "AND64mi", Asm: "andq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "OR8mr", Asm: "orb $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "OR8mi", Asm: "orb $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "OR16mr", Asm: "orw $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "OR16mi", Asm: "orw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "OR32rr", Asm: "orl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instOR32rm, Bytes: 4, Align: 1}}, Values: []uint16{25, 26}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0xffff}},
+	{Name: "OR32ri", Asm: "orl $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags, Values: []uint16{27, 28}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0xffff}},
+	{Name: "OR32rm", Asm: "orl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0xffff}},
+	{Name: "OR32mr", Asm: "orl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "OR32mi", Asm: "orl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "OR64rr", Asm: "orq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instOR64rm, Bytes: 8, Align: 1}}, Values: []uint16{29, 30}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0xffff}},
+	{Name: "OR64ri", Asm: "orq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags, Values: []uint16{31, 32}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0xffff}},
+	{Name: "OR64rm", Asm: "orq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0xffff}},
+	{Name: "OR64mr", Asm: "orq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "OR64mi", Asm: "orq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "XOR8mr", Asm: "xorb $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "XOR8mi", Asm: "xorb $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "XOR16mr", Asm: "xorw $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "XOR16mi", Asm: "xorw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "XOR32rr", Asm: "xorl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instXOR32rm, Bytes: 4, Align: 1}}, Values: []uint16{33, 34}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0xffff}},
+	{Name: "XOR32ri", Asm: "xorl $$$2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags, Values: []uint16{35, 36}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0xffff}},
+	{Name: "XOR32rm", Asm: "xorl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0xffff}},
+	{Name: "XOR32mr", Asm: "xorl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "XOR32mi", Asm: "xorl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "XOR64rr", Asm: "xorq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instXOR64rm, Bytes: 8, Align: 1}}, Values: []uint16{37, 38}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0xffff}},
+	{Name: "XOR64ri", Asm: "xorq $$$2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Signed}}, Traits: target.WritesFlags, Values: []uint16{39, 40}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0xffff}},
+	{Name: "XOR64rm", Asm: "xorq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0xffff}},
+	{Name: "XOR64mr", Asm: "xorq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "XOR64mi", Asm: "xorq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects},
+	{Name: "LEA32rr", Asm: "leal ($1,$2), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Use, Class: classGR32InAddress}}, Commutes: [2]uint8{1, 2}, Shorter: []target.Shorter{{Inst: instADD32rr, From: []uint8{0, 1, 2}}, {Inst: instADD32rr, From: []uint8{0, 2, 1}}}, Values: []uint16{1, 0}},
+	{Name: "LEA32ri", Asm: "leal $2($1), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Signed}}, Shorter: []target.Shorter{{Inst: instADD32ri, From: []uint8{0, 1, 2}}}, Values: []uint16{3, 0}},
+	{Name: "LEA32rri", Asm: "leal $3($1,$2), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Signed}}, Commutes: [2]uint8{1, 2}},
+	{Name: "LEA32rs", Asm: "leal ($1,$2,$3), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Signed}}},
+	{Name: "LEA32si", Asm: "leal $3(,$1,$2), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Signed}, {Kind: target.Signed}}},
+	{Name: "LEA32rsi", Asm: "leal $4($1,$2,$3), $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Use, Class: classGR32InAddress}, {Kind: target.Signed}, {Kind: target.Signed}}},
+	{Name: "LEA64rr", Asm: "leaq ($1,$2), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Commutes: [2]uint8{1, 2}, Shorter: []target.Shorter{{Inst: instADD64rr, From: []uint8{0, 1, 2}}, {Inst: instADD64rr, From: []uint8{0, 2, 1}}}, Values: []uint16{5, 0}},
+	{Name: "LEA64ri", Asm: "leaq $2($1), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}}, Shorter: []target.Shorter{{Inst: instADD64ri, From: []uint8{0, 1, 2}}}, Values: []uint16{7, 0}},
+	{Name: "LEA64rri", Asm: "leaq $3($1,$2), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}}, Commutes: [2]uint8{1, 2}},
+	{Name: "LEA64rs", Asm: "leaq ($1,$2,$3), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}}},
+	{Name: "LEA64si", Asm: "leaq $3(,$1,$2), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}, {Kind: target.Signed}}},
+	{Name: "LEA64rsi", Asm: "leaq $4($1,$2,$3), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}, {Kind: target.Signed}}},
+	{Name: "NEG32r", Asm: "negl $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}}, Traits: target.WritesFlags, Values: []uint16{41, 42}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0x330}},
+	{Name: "NOT32r", Asm: "notl $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}}},
+	{Name: "IMUL32rr", Asm: "imull $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instIMUL32rm, Bytes: 4, Align: 1}}, Values: []uint16{43, 44}},
+	{Name: "IMUL32rm", Asm: "imull $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
+	{Name: "IMUL32ri", Asm: "imull $$$2, $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 1, Inst: instIMUL32mi, Bytes: 4, Align: 1}}, Values: []uint16{45, 46}},
+	{Name: "IMUL32mi", Asm: "imull $$$2, $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads},
+	{Name: "MULHU32", Asm: "mull $3", Operands: []target.Operand{{Class: classGR32, Fixed: regDX}, {Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}, Values: []uint16{47, 43, 48}},
+	{Name: "MULHS32", Asm: "imull $3", Operands: []target.Operand{{Class: classGR32, Fixed: regDX}, {Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}, Values: []uint16{49, 43, 44}},
+	{Name: "UDIV32", Asm: "xorl %edx, %edx\ndivl $3", Operands: []target.Operand{{Class: classGR32, Fixed: regAX}, {Kind: target.EarlyDef, Class: classGR32, Fixed: regDX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Values: []uint16{50, 51, 0}},
+	{Name: "UREM32", Asm: "xorl %edx, %edx\ndivl $3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGR32, Fixed: regDX}, {Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Values: []uint16{51, 50, 0}},
+	{Name: "SDIV32", Asm: "cltd\nidivl $3", Operands: []target.Operand{{Class: classGR32, Fixed: regAX}, {Kind: target.EarlyDef, Class: classGR32, Fixed: regDX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Values: []uint16{52, 53, 0}},
+	{Name: "SREM32", Asm: "cltd\nidivl $3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGR32, Fixed: regDX}, {Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Values: []uint16{53, 52, 0}},
+	{Name: "MULX32", Asm: "mulxl $3, $1, $0", Operands: []target.Operand{{Class: classGR32}, {Class: classGR32}, {Kind: target.Use, Class: classGR32, Fixed: regDX}, {Kind: target.Use, Class: classGR32}}, Commutes: [2]uint8{2, 3}, Values: []uint16{47, 43, 0}},
+	{Name: "ANDN32", Asm: "andnl $2, $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Values: []uint16{54, 55}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0x330}},
+	{Name: "BLSR32", Asm: "blsrl $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Values: []uint16{56, 57}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0x330}},
+	{Name: "BLSI32", Asm: "blsil $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Values: []uint16{58, 59}, ZeroTest: target.ZeroTest{Inst: instTEST32rr, Conditions: 0x330}},
+	{Name: "NEG64r", Asm: "negq $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}}, Traits: target.WritesFlags, Values: []uint16{60, 61}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0x330}},
+	{Name: "NOT64r", Asm: "notq $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}}},
+	{Name: "IMUL64rr", Asm: "imulq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instIMUL64rm, Bytes: 8, Align: 1}}, Values: []uint16{62, 63}},
+	{Name: "IMUL64rm", Asm: "imulq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
+	{Name: "IMUL64ri", Asm: "imulq $$$2, $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 1, Inst: instIMUL64mi, Bytes: 8, Align: 1}}, Values: []uint16{64, 65}},
+	{Name: "IMUL64mi", Asm: "imulq $$$2, $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads},
+	{Name: "MULHU64", Asm: "mulq $3", Operands: []target.Operand{{Class: classGR64, Fixed: regDX}, {Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}, Values: []uint16{66, 62, 67}},
+	{Name: "MULHS64", Asm: "imulq $3", Operands: []target.Operand{{Class: classGR64, Fixed: regDX}, {Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}, Values: []uint16{68, 62, 63}},
+	{Name: "UDIV64", Asm: "xorl %edx, %edx\ndivq $3", Operands: []target.Operand{{Class: classGR64, Fixed: regAX}, {Kind: target.EarlyDef, Class: classGR64, Fixed: regDX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Values: []uint16{69, 70, 0}},
+	{Name: "UREM64", Asm: "xorl %edx, %edx\ndivq $3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGR64, Fixed: regDX}, {Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Values: []uint16{70, 69, 0}},
+	{Name: "SDIV64", Asm: "cqto\nidivq $3", Operands: []target.Operand{{Class: classGR64, Fixed: regAX}, {Kind: target.EarlyDef, Class: classGR64, Fixed: regDX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Values: []uint16{71, 72, 0}},
+	{Name: "SREM64", Asm: "cqto\nidivq $3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGR64, Fixed: regDX}, {Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Values: []uint16{72, 71, 0}},
+	{Name: "MULX64", Asm: "mulxq $3, $1, $0", Operands: []target.Operand{{Class: classGR64}, {Class: classGR64}, {Kind: target.Use, Class: classGR64, Fixed: regDX}, {Kind: target.Use, Class: classGR64}}, Commutes: [2]uint8{2, 3}, Values: []uint16{66, 62, 0}},
+	{Name: "ANDN64", Asm: "andnq $2, $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Values: []uint16{73, 74}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0x330}},
+	{Name: "BLSR64", Asm: "blsrq $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Values: []uint16{75, 76}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0x330}},
+	{Name: "BLSI64", Asm: "blsiq $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Values: []uint16{77, 78}, ZeroTest: target.ZeroTest{Inst: instTEST64rr, Conditions: 0x330}},
 	{Name: "CMP8rr", Asm: "cmpb $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR8}, {Kind: target.Use, Class: classGR8}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instCMP8mr, Bytes: 1, Align: 1}, {Operand: 1, Inst: instCMP8rm, Bytes: 1, Align: 1}}},
 	{Name: "CMP8ri", Asm: "cmpb $$$1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR8}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instCMP8mi, Bytes: 1, Align: 1}}},
 	{Name: "CMP8rm", Asm: "cmpb $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR8}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
@@ -2758,16 +2807,16 @@ var allInsts = []target.Inst{
 	{Name: "TEST16rr", Asm: "testw $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR16}, {Kind: target.Use, Class: classGR16}}, Traits: target.WritesFlags, Commutes: [2]uint8{0, 1}},
 	{Name: "TEST16ri", Asm: "testw $$$1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR16}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instTEST16mi, Bytes: 2, Align: 1}}},
 	{Name: "TEST16mi", Asm: "testw $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "CMP32rr", Asm: "cmpl $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instCMP32mr, Bytes: 4, Align: 1}, {Operand: 1, Inst: instCMP32rm, Bytes: 4, Align: 1}}},
-	{Name: "CMP32ri", Asm: "cmpl $$$1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR32}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instCMP32mi, Bytes: 4, Align: 1}}},
+	{Name: "CMP32rr", Asm: "cmpl $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instCMP32mr, Bytes: 4, Align: 1}, {Operand: 1, Inst: instCMP32rm, Bytes: 4, Align: 1}}, Values: []uint16{10}},
+	{Name: "CMP32ri", Asm: "cmpl $$$1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR32}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instCMP32mi, Bytes: 4, Align: 1}}, Values: []uint16{12}},
 	{Name: "CMP32rm", Asm: "cmpl $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR32}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
 	{Name: "CMP32mr", Asm: "cmpl $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags | target.Loads},
 	{Name: "CMP32mi", Asm: "cmpl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads},
 	{Name: "TEST32rr", Asm: "testl $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{0, 1}},
 	{Name: "TEST32ri", Asm: "testl $$$1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR32}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instTEST32mi, Bytes: 4, Align: 1}}},
 	{Name: "TEST32mi", Asm: "testl $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads},
-	{Name: "CMP64rr", Asm: "cmpq $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instCMP64mr, Bytes: 8, Align: 1}, {Operand: 1, Inst: instCMP64rm, Bytes: 8, Align: 1}}},
-	{Name: "CMP64ri", Asm: "cmpq $$$1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR64}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instCMP64mi, Bytes: 8, Align: 1}}},
+	{Name: "CMP64rr", Asm: "cmpq $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instCMP64mr, Bytes: 8, Align: 1}, {Operand: 1, Inst: instCMP64rm, Bytes: 8, Align: 1}}, Values: []uint16{14}},
+	{Name: "CMP64ri", Asm: "cmpq $$$1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR64}, {Kind: target.Signed}}, Traits: target.WritesFlags, Folds: []target.Fold{{Inst: instCMP64mi, Bytes: 8, Align: 1}}, Values: []uint16{16}},
 	{Name: "CMP64rm", Asm: "cmpq $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR64}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
 	{Name: "CMP64mr", Asm: "cmpq $1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags | target.Loads},
 	{Name: "CMP64mi", Asm: "cmpq $$$1, $0", Operands: []target.Operand{{Kind: target.Address}, {Kind: target.Signed}}, Traits: target.WritesFlags | target.Loads},
@@ -2781,6 +2830,8 @@ var allInsts = []target.Inst{
 	{Name: "ADC32r0", Asm: "adcl $$0, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}}, Traits: target.ReadsFlags | target.WritesFlags},
 	{Name: "SBB32rr", Asm: "sbbl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}}, Traits: target.ReadsFlags | target.WritesFlags},
 	{Name: "SBB32r0", Asm: "sbbl $$0, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}}, Traits: target.ReadsFlags | target.WritesFlags},
+	{Name: "ADC32Chained", Asm: "btl $$0, $3\nadcl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Values: []uint16{79, 80}},
+	{Name: "SBB32Chained", Asm: "btl $$0, $3\nsbbl $2, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Values: []uint16{81, 82}},
 	{Name: "BT64", Asm: "btq $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
 	{Name: "CMOV64rr", Asm: "cmov$1q $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Named}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}}, Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1, Folds: []target.Fold{{Operand: 2, Inst: instCMOV64rm, Bytes: 8, Align: 1}}},
 	{Name: "CMOV64rm", Asm: "cmov$1q $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Named}, {Kind: target.Address}, {Kind: target.Use, Class: classGR64, Tied: true}}, Traits: target.ReadsFlags | target.Loads},
@@ -2788,7 +2839,9 @@ var allInsts = []target.Inst{
 	{Name: "ADC64r0", Asm: "adcq $$0, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}}, Traits: target.ReadsFlags | target.WritesFlags},
 	{Name: "SBB64rr", Asm: "sbbq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.ReadsFlags | target.WritesFlags},
 	{Name: "SBB64r0", Asm: "sbbq $$0, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}}, Traits: target.ReadsFlags | target.WritesFlags},
-	{Name: "CMP128", Asm: "cmpq $4, $3\nsbbq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
+	{Name: "ADC64Chained", Asm: "btl $$0, $3\nadcq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}, Values: []uint16{83, 84}},
+	{Name: "SBB64Chained", Asm: "btl $$0, $3\nsbbq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR32}}, Traits: target.WritesFlags, Values: []uint16{85, 86}},
+	{Name: "CMP128", Asm: "cmpq $4, $3\nsbbq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags, Values: []uint16{87, 88}},
 	{Name: "SETCC", Asm: "set$1 $0", Operands: []target.Operand{{Class: classGR8}, {Kind: target.Named}}, Traits: target.ReadsFlags},
 	{Name: "SETFloatsEqual", Asm: "sete $0\nsetnp $1\nandb $1, $0", Operands: []target.Operand{{Class: classGR8}, {Class: classGR8}}, Traits: target.ReadsFlags | target.WritesFlags},
 	{Name: "SETFloatsDiffer", Asm: "setne $0\nsetp $1\norb $1, $0", Operands: []target.Operand{{Class: classGR8}, {Class: classGR8}}, Traits: target.ReadsFlags | target.WritesFlags},
@@ -2846,6 +2899,9 @@ var allInsts = []target.Inst{
 	{Name: "XORSSrr", Asm: "xorps $2, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}, Commutes: [2]uint8{1, 2}},
 	{Name: "UCOMISSrr", Asm: "ucomiss $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 1, Inst: instUCOMISSrm, Bytes: 4, Align: 1}}},
 	{Name: "UCOMISSrm", Asm: "ucomiss $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classFR32}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
+	{Name: "CMPEQSS", Asm: "cmpeqss $2, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}, Commutes: [2]uint8{1, 2}},
+	{Name: "CMPLTSS", Asm: "cmpltss $2, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}},
+	{Name: "CMPLESS", Asm: "cmpless $2, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}},
 	{Name: "SELECTSS", Asm: "j$1 .Lskip$u\nmovaps $3, $0\n.Lskip$u:", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Named}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}, Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1},
 	{Name: "CVTSI32TOSS", Asm: "xorps $0, $0\ncvtsi2ssl $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}}},
 	{Name: "CVTTSSTOSI32", Asm: "cvttss2si $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32}}},
@@ -2878,6 +2934,9 @@ var allInsts = []target.Inst{
 	{Name: "XORSDrr", Asm: "xorps $2, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}, Commutes: [2]uint8{1, 2}},
 	{Name: "UCOMISDrr", Asm: "ucomisd $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 1, Inst: instUCOMISDrm, Bytes: 8, Align: 1}}},
 	{Name: "UCOMISDrm", Asm: "ucomisd $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classFR64}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
+	{Name: "CMPEQSD", Asm: "cmpeqsd $2, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}, Commutes: [2]uint8{1, 2}},
+	{Name: "CMPLTSD", Asm: "cmpltsd $2, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}},
+	{Name: "CMPLESD", Asm: "cmplesd $2, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}},
 	{Name: "SELECTSD", Asm: "j$1 .Lskip$u\nmovaps $3, $0\n.Lskip$u:", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Named}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}, Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1},
 	{Name: "CVTSI32TOSD", Asm: "xorps $0, $0\ncvtsi2sdl $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}}},
 	{Name: "CVTTSDTOSI32", Asm: "cvttsd2si $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR64}}},
@@ -2910,6 +2969,10 @@ var allInsts = []target.Inst{
 	{Name: "VXORSSrr", Asm: "vxorps $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}, Commutes: [2]uint8{1, 2}},
 	{Name: "VUCOMISSrr", Asm: "vucomiss $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 1, Inst: instVUCOMISSrm, Bytes: 4, Align: 1}}},
 	{Name: "VUCOMISSrm", Asm: "vucomiss $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classFR32}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
+	{Name: "VCMPEQSS", Asm: "vcmpeqss $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}, Commutes: [2]uint8{1, 2}},
+	{Name: "VCMPLTSS", Asm: "vcmpltss $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
+	{Name: "VCMPLESS", Asm: "vcmpless $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
+	{Name: "VBLENDVSS", Asm: "vblendvps $1, $2, $3, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
 	{Name: "VSELECTSS", Asm: "j$1 .Lskip$u\nvmovaps $3, $0\n.Lskip$u:", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Named}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}, Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1},
 	{Name: "VCVTSI32TOSS", Asm: "vxorps $0, $0, $0\nvcvtsi2ssl $1, $0, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}}},
 	{Name: "VCVTTSSTOSI32", Asm: "vcvttss2si $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32}}},
@@ -2942,6 +3005,10 @@ var allInsts = []target.Inst{
 	{Name: "VXORSDrr", Asm: "vxorps $2, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}, Commutes: [2]uint8{1, 2}},
 	{Name: "VUCOMISDrr", Asm: "vucomisd $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}, Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 1, Inst: instVUCOMISDrm, Bytes: 8, Align: 1}}},
 	{Name: "VUCOMISDrm", Asm: "vucomisd $1, $0", Operands: []target.Operand{{Kind: target.Use, Class: classFR64}, {Kind: target.Address}}, Traits: target.WritesFlags | target.Loads},
+	{Name: "VCMPEQSD", Asm: "vcmpeqsd $2, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}, Commutes: [2]uint8{1, 2}},
+	{Name: "VCMPLTSD", Asm: "vcmpltsd $2, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
+	{Name: "VCMPLESD", Asm: "vcmplesd $2, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
+	{Name: "VBLENDVSD", Asm: "vblendvpd $1, $2, $3, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
 	{Name: "VSELECTSD", Asm: "j$1 .Lskip$u\nvmovaps $3, $0\n.Lskip$u:", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Named}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}, Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1},
 	{Name: "VCVTSI32TOSD", Asm: "vxorps $0, $0, $0\nvcvtsi2sdl $1, $0, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}}},
 	{Name: "VCVTTSDTOSI32", Asm: "vcvttsd2si $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR64}}},
@@ -2954,8 +3021,12 @@ var allInsts = []target.Inst{
 	{Name: "VROUNDSD3", Asm: "vroundsd $$11, $1, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
 	{Name: "VFMADDSSrr", Asm: "vfmadd231ss $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}}, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instVFMADDSSrm, Bytes: 4, Align: 1}}},
 	{Name: "VFMADDSSrm", Asm: "vfmadd231ss $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Address}, {Kind: target.Use, Class: classFR32, Tied: true}}, Traits: target.Loads},
+	{Name: "VCVTUSI32TOSS", Asm: "vxorps $0, $0, $0\nvcvtusi2ssl $1, $0, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}}},
+	{Name: "VCVTUSI64TOSS", Asm: "vxorps $0, $0, $0\nvcvtusi2ssq $1, $0, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR64}}},
 	{Name: "VFMADDSDrr", Asm: "vfmadd231sd $2, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}}, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instVFMADDSDrm, Bytes: 8, Align: 1}}},
 	{Name: "VFMADDSDrm", Asm: "vfmadd231sd $2, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Address}, {Kind: target.Use, Class: classFR64, Tied: true}}, Traits: target.Loads},
+	{Name: "VCVTUSI32TOSD", Asm: "vxorps $0, $0, $0\nvcvtusi2sdl $1, $0, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}}},
+	{Name: "VCVTUSI64TOSD", Asm: "vxorps $0, $0, $0\nvcvtusi2sdq $1, $0, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}}},
 	{Name: "VZEROUPPER", Asm: "vzeroupper", Traits: target.HasEffects},
 	{Name: "MOVAPS_SSE", Asm: "movaps $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instMOVUPSSSErm, Bytes: 16, Align: 1}}},
 	{Name: "MOVUPS_SSErm", Asm: "movups $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
@@ -4027,6 +4098,9 @@ var allInsts = []target.Inst{
 	{Name: "PACKSSDW_ZMMrm", Asm: "vpackssdw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PACKUSDW_ZMMrr", Asm: "vpackusdw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPACKUSDWZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PACKUSDW_ZMMrm", Asm: "vpackusdw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "VPMOVDB_256", Asm: "vpmovdb $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}},
+	{Name: "VPMOVQW_256", Asm: "vpmovqw $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}},
+	{Name: "VPMOVQB_512", Asm: "vpmovqb $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR512}}},
 	{Name: "VPMOVWB_256", Asm: "vpmovwb $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "VPMOVWB_512", Asm: "vpmovwb $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR512}}},
 	{Name: "VPMOVDB_512", Asm: "vpmovdb $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR512}}},
@@ -4392,6 +4466,26 @@ var allInsts = []target.Inst{
 	{Name: "SLIDE_UP_V16I8_XMMrr", Asm: "vpslldq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}}},
 	{Name: "SLIDE_UP_V32I8_YMMrr", Asm: "vpslldq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}}},
 	{Name: "SLIDE_UP_V64I8_ZMMrr", Asm: "vpslldq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
+	{Name: "PLZCNTD_XMMrr", Asm: "vplzcntd $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instPLZCNTDXMMrm, Bytes: 16, Align: 1}}},
+	{Name: "PLZCNTD_XMMrm", Asm: "vplzcntd $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "PLZCNTD_YMMrr", Asm: "vplzcntd $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 1, Inst: instPLZCNTDYMMrm, Bytes: 32, Align: 1}}},
+	{Name: "PLZCNTD_YMMrm", Asm: "vplzcntd $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "PLZCNTD_ZMMrr", Asm: "vplzcntd $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 1, Inst: instPLZCNTDZMMrm, Bytes: 64, Align: 1}}},
+	{Name: "PLZCNTD_ZMMrm", Asm: "vplzcntd $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "PLZCNTQ_XMMrr", Asm: "vplzcntq $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instPLZCNTQXMMrm, Bytes: 16, Align: 1}}},
+	{Name: "PLZCNTQ_XMMrm", Asm: "vplzcntq $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "PLZCNTQ_YMMrr", Asm: "vplzcntq $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 1, Inst: instPLZCNTQYMMrm, Bytes: 32, Align: 1}}},
+	{Name: "PLZCNTQ_YMMrm", Asm: "vplzcntq $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "PLZCNTQ_ZMMrr", Asm: "vplzcntq $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 1, Inst: instPLZCNTQZMMrm, Bytes: 64, Align: 1}}},
+	{Name: "PLZCNTQ_ZMMrm", Asm: "vplzcntq $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "PSADBW_SSErr", Asm: "psadbw $2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instPSADBWSSErm, Bytes: 16, Align: 16}}},
+	{Name: "PSADBW_SSErm", Asm: "psadbw $2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "PSADBW_XMMrr", Asm: "vpsadbw $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instPSADBWXMMrm, Bytes: 16, Align: 1}}},
+	{Name: "PSADBW_XMMrm", Asm: "vpsadbw $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "PSADBW_YMMrr", Asm: "vpsadbw $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 2, Inst: instPSADBWYMMrm, Bytes: 32, Align: 1}}},
+	{Name: "PSADBW_YMMrm", Asm: "vpsadbw $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "PSADBW_ZMMrr", Asm: "vpsadbw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSADBWZMMrm, Bytes: 64, Align: 1}}},
+	{Name: "PSADBW_ZMMrm", Asm: "vpsadbw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PCMPEQB_SSErr", Asm: "pcmpeqb $2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}}, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPCMPEQBSSErm, Bytes: 16, Align: 16}}},
 	{Name: "PCMPEQB_SSErm", Asm: "pcmpeqb $2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PCMPEQB_XMMrr", Asm: "vpcmpeqb $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPCMPEQBXMMrm, Bytes: 16, Align: 1}}},

@@ -87,53 +87,45 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case opHolds:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
-			if r.IsNumber(v_0_0, 2) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == opSubFlags {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == i64 {
-						v_1 := r.Arg(v, 1)
-						if r.Op(v_1) == op.And {
-							v_1_0 := r.Arg(v_1, 0)
-							if r.Op(v_1_0) == opHolds {
-								v_1_0_0 := r.Arg(v_1_0, 0)
-								if r.Op(v_1_0_0) == op.Const {
-									if r.IsNumber(v_1_0_0, 4) {
-										v_1_0_1 := r.Arg(v_1_0, 1)
-										if v_0_1 == v_1_0_1 {
-											v_1_1 := r.Arg(v_1, 1)
-											if r.Op(v_1_1) == opHolds {
-												v_1_1_0 := r.Arg(v_1_1, 0)
-												if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
-													v_1_1_1 := r.Arg(v_1_1, 1)
-													if r.Op(v_1_1_1) == opSubFlags {
-														v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-														if r.Type(v_1_1_1_0) == i64 {
-															if with := applyLowerWideLess2(r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-																return with
-															}
-														}
-													}
-												}
-											}
-										}
-									}
-									if r.IsNumber(v_1_0_0, 2) {
-										v_1_0_1 := r.Arg(v_1_0, 1)
-										if r.Op(v_1_0_1) == opSubFlags {
-											v_1_0_1_0 := r.Arg(v_1_0_1, 0)
-											if r.Type(v_1_0_1_0) == i64 {
-												v_1_1 := r.Arg(v_1, 1)
-												if r.Op(v_1_1) == opHolds {
-													v_1_1_0 := r.Arg(v_1_1, 0)
-													if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
-														v_1_1_1 := r.Arg(v_1_1, 1)
-														if v_0_1 == v_1_1_1 {
-															if with := applyLowerWideLess2(r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-																return with
-															}
+		if with := lowerOrHolds(r, v); with != 0 {
+			return with
+		}
+	case op.And:
+		if with := lowerOrAnd(r, v); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func lowerOrHolds(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	if r.Op(v_0_0) == op.Const {
+		if r.IsNumber(v_0_0, 2) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == opSubFlags {
+				v_0_1_0 := r.Arg(v_0_1, 0)
+				if r.Type(v_0_1_0) == i64 {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.And {
+						v_1_0 := r.Arg(v_1, 0)
+						if r.Op(v_1_0) == opHolds {
+							v_1_0_0 := r.Arg(v_1_0, 0)
+							if r.Op(v_1_0_0) == op.Const {
+								if r.IsNumber(v_1_0_0, 4) {
+									v_1_0_1 := r.Arg(v_1_0, 1)
+									if v_0_1 == v_1_0_1 {
+										v_1_1 := r.Arg(v_1, 1)
+										if r.Op(v_1_1) == opHolds {
+											v_1_1_0 := r.Arg(v_1_1, 0)
+											if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
+												v_1_1_1 := r.Arg(v_1_1, 1)
+												if r.Op(v_1_1_1) == opSubFlags {
+													v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+													if r.Type(v_1_1_1_0) == i64 {
+														if with := applyLowerWideLess2(r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+															return with
 														}
 													}
 												}
@@ -141,56 +133,19 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 										}
 									}
 								}
-							}
-						}
-					}
-				}
-			}
-			if r.IsNumber(v_0_0, 12) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == opSubFlags {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == i64 {
-						v_1 := r.Arg(v, 1)
-						if r.Op(v_1) == op.And {
-							v_1_0 := r.Arg(v_1, 0)
-							if r.Op(v_1_0) == opHolds {
-								v_1_0_0 := r.Arg(v_1_0, 0)
-								if r.Op(v_1_0_0) == op.Const {
-									if r.IsNumber(v_1_0_0, 4) {
-										v_1_0_1 := r.Arg(v_1_0, 1)
-										if v_0_1 == v_1_0_1 {
+								if r.IsNumber(v_1_0_0, 2) {
+									v_1_0_1 := r.Arg(v_1_0, 1)
+									if r.Op(v_1_0_1) == opSubFlags {
+										v_1_0_1_0 := r.Arg(v_1_0_1, 0)
+										if r.Type(v_1_0_1_0) == i64 {
 											v_1_1 := r.Arg(v_1, 1)
 											if r.Op(v_1_1) == opHolds {
 												v_1_1_0 := r.Arg(v_1_1, 0)
-												if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
+												if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
 													v_1_1_1 := r.Arg(v_1_1, 1)
-													if r.Op(v_1_1_1) == opSubFlags {
-														v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-														if r.Type(v_1_1_1_0) == i64 {
-															if with := applyLowerWideLess12(r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-																return with
-															}
-														}
-													}
-												}
-											}
-										}
-									}
-									if r.IsNumber(v_1_0_0, 2) {
-										v_1_0_1 := r.Arg(v_1_0, 1)
-										if r.Op(v_1_0_1) == opSubFlags {
-											v_1_0_1_0 := r.Arg(v_1_0_1, 0)
-											if r.Type(v_1_0_1_0) == i64 {
-												v_1_1 := r.Arg(v_1, 1)
-												if r.Op(v_1_1) == opHolds {
-													v_1_1_0 := r.Arg(v_1_1, 0)
-													if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
-														v_1_1_1 := r.Arg(v_1_1, 1)
-														if v_0_1 == v_1_1_1 {
-															if with := applyLowerWideLess12(r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-																return with
-															}
+													if v_0_1 == v_1_1_1 {
+														if with := applyLowerWideLess2(r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+															return with
 														}
 													}
 												}
@@ -204,31 +159,49 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-	case op.And:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == opHolds {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Op(v_0_0_0) == op.Const {
-				if r.IsNumber(v_0_0_0, 4) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == opSubFlags {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == i64 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == opHolds {
-								v_0_1_0 := r.Arg(v_0_1, 0)
-								if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 2) {
-									v_0_1_1 := r.Arg(v_0_1, 1)
-									if r.Op(v_0_1_1) == opSubFlags {
-										v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-										if r.Type(v_0_1_1_0) == i64 {
-											v_1 := r.Arg(v, 1)
-											if r.Op(v_1) == opHolds {
-												v_1_0 := r.Arg(v_1, 0)
-												if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-													v_1_1 := r.Arg(v_1, 1)
-													if v_0_0_1 == v_1_1 {
-														if with := applyLowerWideLess2(r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1)); with != 0 {
+		if r.IsNumber(v_0_0, 12) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == opSubFlags {
+				v_0_1_0 := r.Arg(v_0_1, 0)
+				if r.Type(v_0_1_0) == i64 {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.And {
+						v_1_0 := r.Arg(v_1, 0)
+						if r.Op(v_1_0) == opHolds {
+							v_1_0_0 := r.Arg(v_1_0, 0)
+							if r.Op(v_1_0_0) == op.Const {
+								if r.IsNumber(v_1_0_0, 4) {
+									v_1_0_1 := r.Arg(v_1_0, 1)
+									if v_0_1 == v_1_0_1 {
+										v_1_1 := r.Arg(v_1, 1)
+										if r.Op(v_1_1) == opHolds {
+											v_1_1_0 := r.Arg(v_1_1, 0)
+											if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
+												v_1_1_1 := r.Arg(v_1_1, 1)
+												if r.Op(v_1_1_1) == opSubFlags {
+													v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+													if r.Type(v_1_1_1_0) == i64 {
+														if with := applyLowerWideLess12(r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+															return with
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+								if r.IsNumber(v_1_0_0, 2) {
+									v_1_0_1 := r.Arg(v_1_0, 1)
+									if r.Op(v_1_0_1) == opSubFlags {
+										v_1_0_1_0 := r.Arg(v_1_0_1, 0)
+										if r.Type(v_1_0_1_0) == i64 {
+											v_1_1 := r.Arg(v_1, 1)
+											if r.Op(v_1_1) == opHolds {
+												v_1_1_0 := r.Arg(v_1_1, 0)
+												if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
+													v_1_1_1 := r.Arg(v_1_1, 1)
+													if v_0_1 == v_1_1_1 {
+														if with := applyLowerWideLess12(r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 															return with
 														}
 													}
@@ -241,28 +214,1087 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				}
-				if r.IsNumber(v_0_0_0, 2) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == opSubFlags {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == i64 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == opHolds {
-								v_0_1_0 := r.Arg(v_0_1, 0)
-								if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 4) {
-									v_0_1_1 := r.Arg(v_0_1, 1)
-									if r.Op(v_0_1_1) == opSubFlags {
-										v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-										if r.Type(v_0_1_1_0) == i64 {
-											v_1 := r.Arg(v, 1)
-											if r.Op(v_1) == opHolds {
-												v_1_0 := r.Arg(v_1, 0)
-												if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-													v_1_1 := r.Arg(v_1, 1)
-													if v_0_1_1 == v_1_1 {
-														if with := applyLowerWideLess2(r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1)); with != 0 {
-															return with
-														}
+			}
+		}
+		if r.IsNumber(v_0_0, 2) {
+			v_0_1 := r.Arg(v_0, 1)
+			switch r.Op(v_0_1) {
+			case opAddFlags:
+				if with := lowerOrHoldsAddFlags(r, v); with != 0 {
+					return with
+				}
+			case opSubFlags:
+				if with := lowerOrHoldsSubFlags(r, v); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_1 := r.Arg(v_0, 1)
+	v_0_1_0 := r.Arg(v_0_1, 0)
+	if r.Type(v_0_1_0) == i32 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Add {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if v_0_1_0 == v_1_1_0_0 {
+							v_0_1_1 := r.Arg(v_0_1, 1)
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_1 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if r.Op(v_1_1_1) == op.Zext {
+									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+									if r.Type(v_1_1_1_0) == i1 {
+										if with := applyLowerCarryFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Add {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i32 {
+			v_0_1_1 := r.Arg(v_0_1, 1)
+			if r.Op(v_0_1_1) == op.Zext {
+				v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+				if r.Type(v_0_1_1_0) == i1 {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == opHolds {
+						v_1_0 := r.Arg(v_1, 0)
+						if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == opAddFlags {
+								v_1_1_0 := r.Arg(v_1_1, 0)
+								if v_0_1_0_0 == v_1_1_0 {
+									v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_0_1 == v_1_1_1 {
+										if with := applyLowerCarryFlagsI32(r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	v_0_1_1 := r.Arg(v_0_1, 1)
+	if r.Type(v_0_1_1) == i32 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Add {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if v_0_1_1 == v_1_1_0_0 {
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_0 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if r.Op(v_1_1_1) == op.Zext {
+									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+									if r.Type(v_1_1_1_0) == i1 {
+										if with := applyLowerCarryFlagsI32(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Add {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i32 && r.Op(v_0_1_1) == op.Zext {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i1 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_1 == v_1_1_0 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_0_0 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i32 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Zext {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if r.Type(v_1_1_0_0) == i1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Add {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if v_0_1_0 == v_1_1_1_0 {
+									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+									if v_0_1_1 == v_1_1_1_1 {
+										if with := applyLowerCarryFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i32 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_1_0 == v_1_1_0 {
+								v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1_1 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i32 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Zext {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if r.Type(v_1_1_0_0) == i1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Add {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if v_0_1_1 == v_1_1_1_0 {
+									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+									if v_0_1_0 == v_1_1_1_1 {
+										if with := applyLowerCarryFlagsI32(r, v, v_0_1_1, v_0_1_0, v_1_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i32 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_1_1 == v_1_1_0 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1_0 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i32 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Add {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if v_0_1_1 == v_1_1_0_0 {
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_0 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if r.Op(v_1_1_1) == op.Zext {
+									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+									if r.Type(v_1_1_1_0) == i1 {
+										if with := applyLowerCarryFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Add {
+		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+		if r.Type(v_0_1_0_1) == i32 && r.Op(v_0_1_1) == op.Zext {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i1 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_1 == v_1_1_0 {
+								v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_0_0 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i32 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Add {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if v_0_1_0 == v_1_1_0_0 {
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_1 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if r.Op(v_1_1_1) == op.Zext {
+									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+									if r.Type(v_1_1_1_0) == i1 {
+										if with := applyLowerCarryFlagsI32(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Add {
+		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+		if r.Type(v_0_1_0_1) == i32 && r.Op(v_0_1_1) == op.Zext {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i1 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_0 == v_1_1_0 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_0_1 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i32 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Zext {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if r.Type(v_1_1_0_0) == i1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Add {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if v_0_1_1 == v_1_1_1_0 {
+									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+									if v_0_1_0 == v_1_1_1_1 {
+										if with := applyLowerCarryFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+			if r.Type(v_0_1_1_1) == i32 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_1_1 == v_1_1_0 {
+								v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1_0 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i32 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Zext {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if r.Type(v_1_1_0_0) == i1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Add {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if v_0_1_0 == v_1_1_1_0 {
+									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+									if v_0_1_1 == v_1_1_1_1 {
+										if with := applyLowerCarryFlagsI32(r, v, v_0_1_1, v_0_1_0, v_1_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+			if r.Type(v_0_1_1_1) == i32 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_1_0 == v_1_1_0 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1_1 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i64 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Add {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if v_0_1_0 == v_1_1_0_0 {
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_1 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if r.Op(v_1_1_1) == op.Zext {
+									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+									if r.Type(v_1_1_1_0) == i1 {
+										if with := applyLowerCarryFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Add {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i64 && r.Op(v_0_1_1) == op.Zext {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i1 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_0 == v_1_1_0 {
+								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_0_1 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i64 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Add {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if v_0_1_1 == v_1_1_0_0 {
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_0 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if r.Op(v_1_1_1) == op.Zext {
+									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+									if r.Type(v_1_1_1_0) == i1 {
+										if with := applyLowerCarryFlagsI64(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Add {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i64 && r.Op(v_0_1_1) == op.Zext {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i1 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_1 == v_1_1_0 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_0_0 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i64 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Zext {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if r.Type(v_1_1_0_0) == i1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Add {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if v_0_1_0 == v_1_1_1_0 {
+									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+									if v_0_1_1 == v_1_1_1_1 {
+										if with := applyLowerCarryFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i64 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_1_0 == v_1_1_0 {
+								v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1_1 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i64 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Zext {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if r.Type(v_1_1_0_0) == i1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Add {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if v_0_1_1 == v_1_1_1_0 {
+									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+									if v_0_1_0 == v_1_1_1_1 {
+										if with := applyLowerCarryFlagsI64(r, v, v_0_1_1, v_0_1_0, v_1_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i64 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_1_1 == v_1_1_0 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1_0 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i64 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Add {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if v_0_1_1 == v_1_1_0_0 {
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_0 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if r.Op(v_1_1_1) == op.Zext {
+									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+									if r.Type(v_1_1_1_0) == i1 {
+										if with := applyLowerCarryFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Add {
+		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+		if r.Type(v_0_1_0_1) == i64 && r.Op(v_0_1_1) == op.Zext {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i1 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_1 == v_1_1_0 {
+								v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_0_0 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i64 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Add {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if v_0_1_0 == v_1_1_0_0 {
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_1 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if r.Op(v_1_1_1) == op.Zext {
+									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+									if r.Type(v_1_1_1_0) == i1 {
+										if with := applyLowerCarryFlagsI64(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Add {
+		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+		if r.Type(v_0_1_0_1) == i64 && r.Op(v_0_1_1) == op.Zext {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i1 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_0 == v_1_1_0 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_0_1 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i64 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Zext {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if r.Type(v_1_1_0_0) == i1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Add {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if v_0_1_1 == v_1_1_1_0 {
+									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+									if v_0_1_0 == v_1_1_1_1 {
+										if with := applyLowerCarryFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+			if r.Type(v_0_1_1_1) == i64 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_1_1 == v_1_1_0 {
+								v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1_0 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i64 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opAddFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Zext {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if r.Type(v_1_1_0_0) == i1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Add {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if v_0_1_0 == v_1_1_1_0 {
+									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+									if v_0_1_1 == v_1_1_1_1 {
+										if with := applyLowerCarryFlagsI64(r, v, v_0_1_1, v_0_1_0, v_1_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+			if r.Type(v_0_1_1_1) == i64 {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_1_0 == v_1_1_0 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1_1 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerOrHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_1 := r.Arg(v_0, 1)
+	v_0_1_0 := r.Arg(v_0_1, 0)
+	if r.Type(v_0_1_0) == i32 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opSubFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Sub {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if v_0_1_0 == v_1_1_0_0 {
+							v_0_1_1 := r.Arg(v_0_1, 1)
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_1 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if r.Op(v_1_1_1) == op.Zext {
+									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+									if r.Type(v_1_1_1_0) == i1 {
+										if with := applyLowerBorrowFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Sub {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i32 {
+			v_0_1_1 := r.Arg(v_0_1, 1)
+			if r.Op(v_0_1_1) == op.Zext {
+				v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+				if r.Type(v_0_1_1_0) == i1 {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == opHolds {
+						v_1_0 := r.Arg(v_1, 0)
+						if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == opSubFlags {
+								v_1_1_0 := r.Arg(v_1_1, 0)
+								if v_0_1_0_0 == v_1_1_0 {
+									v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_0_1 == v_1_1_1 {
+										if with := applyLowerBorrowFlagsI32(r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i64 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == opHolds {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == opSubFlags {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Sub {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if v_0_1_0 == v_1_1_0_0 {
+							v_0_1_1 := r.Arg(v_0_1, 1)
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_1 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if r.Op(v_1_1_1) == op.Zext {
+									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+									if r.Type(v_1_1_1_0) == i1 {
+										if with := applyLowerBorrowFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Sub {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i64 {
+			v_0_1_1 := r.Arg(v_0_1, 1)
+			if r.Op(v_0_1_1) == op.Zext {
+				v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+				if r.Type(v_0_1_1_0) == i1 {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == opHolds {
+						v_1_0 := r.Arg(v_1, 0)
+						if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == opSubFlags {
+								v_1_1_0 := r.Arg(v_1_1, 0)
+								if v_0_1_0_0 == v_1_1_0 {
+									v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_0_1 == v_1_1_1 {
+										if with := applyLowerBorrowFlagsI64(r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	if r.Op(v_0_0) == opHolds {
+		v_0_0_0 := r.Arg(v_0_0, 0)
+		if r.Op(v_0_0_0) == op.Const {
+			if r.IsNumber(v_0_0_0, 4) {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == opSubFlags {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Type(v_0_0_1_0) == i64 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == opHolds {
+							v_0_1_0 := r.Arg(v_0_1, 0)
+							if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 2) {
+								v_0_1_1 := r.Arg(v_0_1, 1)
+								if r.Op(v_0_1_1) == opSubFlags {
+									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+									if r.Type(v_0_1_1_0) == i64 {
+										v_1 := r.Arg(v, 1)
+										if r.Op(v_1) == opHolds {
+											v_1_0 := r.Arg(v_1, 0)
+											if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+												v_1_1 := r.Arg(v_1, 1)
+												if v_0_0_1 == v_1_1 {
+													if with := applyLowerWideLess2(r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1)); with != 0 {
+														return with
 													}
 												}
 											}
@@ -273,28 +1305,28 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				}
-				if r.IsNumber(v_0_0_0, 4) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == opSubFlags {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == i64 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == opHolds {
-								v_0_1_0 := r.Arg(v_0_1, 0)
-								if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 2) {
-									v_0_1_1 := r.Arg(v_0_1, 1)
-									if r.Op(v_0_1_1) == opSubFlags {
-										v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-										if r.Type(v_0_1_1_0) == i64 {
-											v_1 := r.Arg(v, 1)
-											if r.Op(v_1) == opHolds {
-												v_1_0 := r.Arg(v_1, 0)
-												if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
-													v_1_1 := r.Arg(v_1, 1)
-													if v_0_0_1 == v_1_1 {
-														if with := applyLowerWideLess12(r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1)); with != 0 {
-															return with
-														}
+			}
+			if r.IsNumber(v_0_0_0, 2) {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == opSubFlags {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Type(v_0_0_1_0) == i64 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == opHolds {
+							v_0_1_0 := r.Arg(v_0_1, 0)
+							if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 4) {
+								v_0_1_1 := r.Arg(v_0_1, 1)
+								if r.Op(v_0_1_1) == opSubFlags {
+									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+									if r.Type(v_0_1_1_0) == i64 {
+										v_1 := r.Arg(v, 1)
+										if r.Op(v_1) == opHolds {
+											v_1_0 := r.Arg(v_1, 0)
+											if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+												v_1_1 := r.Arg(v_1, 1)
+												if v_0_1_1 == v_1_1 {
+													if with := applyLowerWideLess2(r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1)); with != 0 {
+														return with
 													}
 												}
 											}
@@ -305,28 +1337,60 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				}
-				if r.IsNumber(v_0_0_0, 2) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == opSubFlags {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == i64 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == opHolds {
-								v_0_1_0 := r.Arg(v_0_1, 0)
-								if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 4) {
-									v_0_1_1 := r.Arg(v_0_1, 1)
-									if r.Op(v_0_1_1) == opSubFlags {
-										v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-										if r.Type(v_0_1_1_0) == i64 {
-											v_1 := r.Arg(v, 1)
-											if r.Op(v_1) == opHolds {
-												v_1_0 := r.Arg(v_1, 0)
-												if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
-													v_1_1 := r.Arg(v_1, 1)
-													if v_0_1_1 == v_1_1 {
-														if with := applyLowerWideLess12(r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1)); with != 0 {
-															return with
-														}
+			}
+			if r.IsNumber(v_0_0_0, 4) {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == opSubFlags {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Type(v_0_0_1_0) == i64 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == opHolds {
+							v_0_1_0 := r.Arg(v_0_1, 0)
+							if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 2) {
+								v_0_1_1 := r.Arg(v_0_1, 1)
+								if r.Op(v_0_1_1) == opSubFlags {
+									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+									if r.Type(v_0_1_1_0) == i64 {
+										v_1 := r.Arg(v, 1)
+										if r.Op(v_1) == opHolds {
+											v_1_0 := r.Arg(v_1, 0)
+											if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
+												v_1_1 := r.Arg(v_1, 1)
+												if v_0_0_1 == v_1_1 {
+													if with := applyLowerWideLess12(r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1)); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+			if r.IsNumber(v_0_0_0, 2) {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == opSubFlags {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Type(v_0_0_1_0) == i64 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == opHolds {
+							v_0_1_0 := r.Arg(v_0_1, 0)
+							if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 4) {
+								v_0_1_1 := r.Arg(v_0_1, 1)
+								if r.Op(v_0_1_1) == opSubFlags {
+									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+									if r.Type(v_0_1_1_0) == i64 {
+										v_1 := r.Arg(v, 1)
+										if r.Op(v_1) == opHolds {
+											v_1_0 := r.Arg(v_1, 0)
+											if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
+												v_1_1 := r.Arg(v_1, 1)
+												if v_0_1_1 == v_1_1 {
+													if with := applyLowerWideLess12(r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1)); with != 0 {
+														return with
 													}
 												}
 											}
@@ -513,9 +1577,16 @@ func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
 func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
 	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
-			if with := applyLowerNotPositive(r, v, r.Arg(v, 0)); with != 0 {
-				return with
+		if r.Op(v_1) == op.Const {
+			if r.IsNumber(v_1, 0) {
+				if with := applyLowerNegative(r, v, r.Arg(v, 0)); with != 0 {
+					return with
+				}
+			}
+			if r.IsNumber(v_1, 1) {
+				if with := applyLowerNotPositive(r, v, r.Arg(v, 0)); with != 0 {
+					return with
+				}
 			}
 		}
 		v_0 := r.Arg(v, 0)

@@ -10,6 +10,8 @@ import (
 const (
 	opSubFlags = op.FirstTarget + iota
 	opWideSubFlags
+	opCarryFlags
+	opBorrowFlags
 	opLogicFlags
 	opBitFlags
 	opAddFlags
@@ -66,6 +68,9 @@ const (
 	opPackUnsignedV64i8
 	opPackSignedV32i16
 	opPackUnsignedV32i16
+	opTruncV8i32V16i8
+	opTruncV4i64V8i16
+	opTruncV8i64V16i8
 	opFpextV4f32V2f64
 	opFptruncV2f64V4f32
 	opSitofpV4i32V2f64
@@ -244,6 +249,7 @@ const (
 	opPickQuarters
 	opSlideAcrossV8i32
 	opSlideAcrossV16i32
+	opByteDistances
 	opSignsOfV16i8
 	opSignsOfV4i32
 	opSignsOfV2i64
@@ -344,6 +350,44 @@ var ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 4 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] && x[2] == x[0] && x[3] == x[0]
+		},
+	},
+	{
+		Name: "carry_flags", Traits: op.Commutative | op.Recomputed, Repeats: 3, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Uaddo, i1, x[0], x[1])
+			n1 := b.Op(op.Add, b.Type(x[0]), x[0], x[1])
+			n2 := b.Op(op.Zext, b.Type(x[0]), x[2])
+			n3 := b.Op(op.Uaddo, i1, n1, n2)
+			n4 := b.Op(op.Or, i1, n0, n3)
+			n5 := b.Op(op.Sext, i8, n4)
+			n6 := b.Op(op.And, i8, n5, b.Int(i8, 1))
+			n7 := b.Op(op.Xor, i8, b.Int(i8, 1), b.Int(i8, -1))
+			n8 := b.Op(op.And, i8, b.Op(op.Undef, i8), n7)
+			n9 := b.Op(op.Or, i8, n6, n8)
+			return b.Op(op.Bitcast, flags8, n9)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] && x[2] == i1
+		},
+	},
+	{
+		Name: "borrow_flags", Traits: op.Recomputed, Repeats: 3, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Ult, i1, x[0], x[1])
+			n1 := b.Op(op.Sub, b.Type(x[0]), x[0], x[1])
+			n2 := b.Op(op.Zext, b.Type(x[0]), x[2])
+			n3 := b.Op(op.Ult, i1, n1, n2)
+			n4 := b.Op(op.Or, i1, n0, n3)
+			n5 := b.Op(op.Sext, i8, n4)
+			n6 := b.Op(op.And, i8, n5, b.Int(i8, 1))
+			n7 := b.Op(op.Xor, i8, b.Int(i8, 1), b.Int(i8, -1))
+			n8 := b.Op(op.And, i8, b.Op(op.Undef, i8), n7)
+			n9 := b.Op(op.Or, i8, n6, n8)
+			return b.Op(op.Bitcast, flags8, n9)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] && x[2] == i1
 		},
 	},
 	{
@@ -1166,6 +1210,36 @@ var ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t == v32i16 && x[0] == v16i32 && x[1] == v16i32
+		},
+	},
+	{
+		Name: "trunc_v8i32_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Trunc, v8i8, x[0])
+			return b.Op(op.Concat, v16i8, n0, b.Int(v8i8, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v16i8 && x[0] == v8i32
+		},
+	},
+	{
+		Name: "trunc_v4i64_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Trunc, v4i16, x[0])
+			return b.Op(op.Concat, v8i16, n0, b.Int(v4i16, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v8i16 && x[0] == v4i64
+		},
+	},
+	{
+		Name: "trunc_v8i64_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Trunc, v8i8, x[0])
+			return b.Op(op.Concat, v16i8, n0, b.Int(v8i8, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v16i8 && x[0] == v8i64
 		},
 	},
 	{
@@ -3664,6 +3738,69 @@ var ops = []op.Info{
 		},
 	},
 	{
+		Name: "byte_distances", Traits: op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Lshr, t, x[0], b.Int(t, 0))
+			n1 := b.Op(op.And, t, n0, b.Int(t, 255))
+			n2 := b.Op(op.Lshr, t, x[1], b.Int(t, 0))
+			n3 := b.Op(op.And, t, n2, b.Int(t, 255))
+			n4 := b.Op(op.Sub, t, n1, n3)
+			n5 := b.Op(op.Abs, t, n4)
+			n6 := b.Op(op.Lshr, t, x[0], b.Int(t, 8))
+			n7 := b.Op(op.And, t, n6, b.Int(t, 255))
+			n8 := b.Op(op.Lshr, t, x[1], b.Int(t, 8))
+			n9 := b.Op(op.And, t, n8, b.Int(t, 255))
+			n10 := b.Op(op.Sub, t, n7, n9)
+			n11 := b.Op(op.Abs, t, n10)
+			n12 := b.Op(op.Add, t, n5, n11)
+			n13 := b.Op(op.Lshr, t, x[0], b.Int(t, 16))
+			n14 := b.Op(op.And, t, n13, b.Int(t, 255))
+			n15 := b.Op(op.Lshr, t, x[1], b.Int(t, 16))
+			n16 := b.Op(op.And, t, n15, b.Int(t, 255))
+			n17 := b.Op(op.Sub, t, n14, n16)
+			n18 := b.Op(op.Abs, t, n17)
+			n19 := b.Op(op.Add, t, n12, n18)
+			n20 := b.Op(op.Lshr, t, x[0], b.Int(t, 24))
+			n21 := b.Op(op.And, t, n20, b.Int(t, 255))
+			n22 := b.Op(op.Lshr, t, x[1], b.Int(t, 24))
+			n23 := b.Op(op.And, t, n22, b.Int(t, 255))
+			n24 := b.Op(op.Sub, t, n21, n23)
+			n25 := b.Op(op.Abs, t, n24)
+			n26 := b.Op(op.Add, t, n19, n25)
+			n27 := b.Op(op.Lshr, t, x[0], b.Int(t, 32))
+			n28 := b.Op(op.And, t, n27, b.Int(t, 255))
+			n29 := b.Op(op.Lshr, t, x[1], b.Int(t, 32))
+			n30 := b.Op(op.And, t, n29, b.Int(t, 255))
+			n31 := b.Op(op.Sub, t, n28, n30)
+			n32 := b.Op(op.Abs, t, n31)
+			n33 := b.Op(op.Add, t, n26, n32)
+			n34 := b.Op(op.Lshr, t, x[0], b.Int(t, 40))
+			n35 := b.Op(op.And, t, n34, b.Int(t, 255))
+			n36 := b.Op(op.Lshr, t, x[1], b.Int(t, 40))
+			n37 := b.Op(op.And, t, n36, b.Int(t, 255))
+			n38 := b.Op(op.Sub, t, n35, n37)
+			n39 := b.Op(op.Abs, t, n38)
+			n40 := b.Op(op.Add, t, n33, n39)
+			n41 := b.Op(op.Lshr, t, x[0], b.Int(t, 48))
+			n42 := b.Op(op.And, t, n41, b.Int(t, 255))
+			n43 := b.Op(op.Lshr, t, x[1], b.Int(t, 48))
+			n44 := b.Op(op.And, t, n43, b.Int(t, 255))
+			n45 := b.Op(op.Sub, t, n42, n44)
+			n46 := b.Op(op.Abs, t, n45)
+			n47 := b.Op(op.Add, t, n40, n46)
+			n48 := b.Op(op.Lshr, t, x[0], b.Int(t, 56))
+			n49 := b.Op(op.And, t, n48, b.Int(t, 255))
+			n50 := b.Op(op.Lshr, t, x[1], b.Int(t, 56))
+			n51 := b.Op(op.And, t, n50, b.Int(t, 255))
+			n52 := b.Op(op.Sub, t, n49, n51)
+			n53 := b.Op(op.Abs, t, n52)
+			return b.Op(op.Add, t, n47, n53)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
 		Name: "signs_of_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Slt, v16i1, x[0], b.Int(v16i8, 0))
@@ -4058,6 +4195,18 @@ var ops = []op.Info{
 	},
 }
 
+func foldUle(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Ult.Of(x[1], x[0]), prim.Number(t, -1))
+}
+
+func foldSge(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Slt.Of(x[0], x[1]), prim.Number(t, -1))
+}
+
+func foldSle(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Slt.Of(x[1], x[0]), prim.Number(t, -1))
+}
+
 func foldUge(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Xor.Of(prim.Ult.Of(x[0], x[1]), prim.Number(t, -1))
 }
@@ -4072,10 +4221,6 @@ func foldUgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
 
 func foldSgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Slt.Of(x[1], x[0])
-}
-
-func foldUle(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Xor.Of(prim.Ult.Of(x[1], x[0]), prim.Number(t, -1))
 }
 
 func foldNe(t prim.Type, x ...prim.Scalar) prim.Scalar {

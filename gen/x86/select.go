@@ -294,6 +294,10 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseSubFlags(s, v)
 	case opWideSubFlags:
 		return chooseWideSubFlags(s, v)
+	case opCarryFlags:
+		return chooseCarryFlags(s, v)
+	case opBorrowFlags:
+		return chooseBorrowFlags(s, v)
 	case opBitFlags:
 		return chooseBitFlags(s, v)
 	case opAddFlags:
@@ -404,6 +408,12 @@ func choose(s *match.Selector, v op.Value) bool {
 		return choosePackSignedV32i16(s, v)
 	case opPackUnsignedV32i16:
 		return choosePackUnsignedV32i16(s, v)
+	case opTruncV8i32V16i8:
+		return chooseTruncV8i32V16i8(s, v)
+	case opTruncV4i64V8i16:
+		return chooseTruncV4i64V8i16(s, v)
+	case opTruncV8i64V16i8:
+		return chooseTruncV8i64V16i8(s, v)
 	case opFpextV4f32V2f64:
 		return chooseFpextV4f32V2f64(s, v)
 	case opFptruncV2f64V4f32:
@@ -732,6 +742,8 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseSlideAcrossV8i32(s, v)
 	case opSlideAcrossV16i32:
 		return chooseSlideAcrossV16i32(s, v)
+	case opByteDistances:
+		return chooseByteDistances(s, v)
 	case opSignsOfV16i8:
 		return chooseSignsOfV16i8(s, v)
 	case opSignsOfV4i32:
@@ -1393,8 +1405,18 @@ func chooseSubI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applyNEG32r(s, v, v_1) {
-		return true
+	switch s.Op(v_0) {
+	case op.Const:
+		if s.IsNumber(v_0, 0) && applyNEG32r(s, v, v_1) {
+			return true
+		}
+	case op.Sub:
+		if s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i1 && applySubAsSBB32Chained(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1_0) {
+				return true
+			}
+		}
 	}
 	switch s.Op(v_1) {
 	case op.Const:
@@ -1439,8 +1461,18 @@ func chooseSubI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applyNEG64r(s, v, v_1) {
-		return true
+	switch s.Op(v_0) {
+	case op.Const:
+		if s.IsNumber(v_0, 0) && applyNEG64r(s, v, v_1) {
+			return true
+		}
+	case op.Sub:
+		if s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i1 && applySubAsSBB64Chained(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1_0) {
+				return true
+			}
+		}
 	}
 	switch s.Op(v_1) {
 	case op.Const:
@@ -1761,10 +1793,27 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) && applyAddAsLEA32rs(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
-			return true
+	switch s.Op(v_0) {
+	case op.Shl:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) && applyAddAsLEA32rs(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+				return true
+			}
+		}
+	case op.Add:
+		if s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i1 && applyAddAsADC32Chained(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1_0) {
+				return true
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i1 && s.Op(v_1) == op.Add && s.Covers(v_1) && applyAddAsADC32Chained(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0_0) {
+				return true
+			}
 		}
 	}
 	switch s.Op(v_1) {
@@ -1884,10 +1933,27 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) && applyAddAsLEA64rs(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
-			return true
+	switch s.Op(v_0) {
+	case op.Shl:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) && applyAddAsLEA64rs(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+				return true
+			}
+		}
+	case op.Add:
+		if s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i1 && applyAddAsADC64Chained(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1_0) {
+				return true
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i1 && s.Op(v_1) == op.Add && s.Covers(v_1) && applyAddAsADC64Chained(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0_0) {
+				return true
+			}
 		}
 	}
 	switch s.Op(v_1) {
@@ -2334,6 +2400,23 @@ func chooseMulI32(s *match.Selector, v op.Value) bool {
 		if s.IsNumber(v_1, 9) && applyMulAsLEA32rs_3(s, v, v_0) {
 			return true
 		}
+		if s.InUnsignedRange(v_1, 6, 2147483647) {
+			if applyMulAsSHL32ri(s, v, v_1, v_0) {
+				return true
+			}
+			if applyMulAsSHL32ri_2(s, v, v_1, v_0) {
+				return true
+			}
+			if applyMulAsSHL32ri_3(s, v, v_1, v_0) {
+				return true
+			}
+			if applyMulAsLEA32rr(s, v, v_1, v_0) {
+				return true
+			}
+			if applyMulAsSUB32rr(s, v, v_1, v_0) {
+				return true
+			}
+		}
 		if s.InRange(v_1, -2147483648, 2147483647) && applyIMUL32ri(s, v, v_0, v_1) {
 			return true
 		}
@@ -2379,6 +2462,23 @@ func chooseMulI64(s *match.Selector, v op.Value) bool {
 		}
 		if s.IsNumber(v_1, 9) && applyMulAsLEA64rs_3(s, v, v_0) {
 			return true
+		}
+		if s.InUnsignedRange(v_1, 6, 2147483647) {
+			if applyMulAsSHL64ri(s, v, v_1, v_0) {
+				return true
+			}
+			if applyMulAsSHL64ri_2(s, v, v_1, v_0) {
+				return true
+			}
+			if applyMulAsSHL64ri_3(s, v, v_1, v_0) {
+				return true
+			}
+			if applyMulAsLEA64rr(s, v, v_1, v_0) {
+				return true
+			}
+			if applyMulAsSUB64rr(s, v, v_1, v_0) {
+				return true
+			}
 		}
 		if s.InRange(v_1, -2147483648, 2147483647) && applyIMUL64ri(s, v, v_0, v_1) {
 			return true
@@ -5538,6 +5638,72 @@ func chooseCtpop(s *match.Selector, v op.Value) bool {
 
 func chooseCtlz(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
+	case v4i32:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTDXMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTDXMMrr(s, v, v_0) {
+			return true
+		}
+	case v8i32:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTDYMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTDYMMrr(s, v, v_0) {
+			return true
+		}
+	case v16i32:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTDZMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTDZMMrr(s, v, v_0) {
+			return true
+		}
+	case v2i64:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTQXMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTQXMMrr(s, v, v_0) {
+			return true
+		}
+	case v4i64:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTQYMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTQYMMrr(s, v, v_0) {
+			return true
+		}
+	case v8i64:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTQZMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) && applyPLZCNTQZMMrr(s, v, v_0) {
+			return true
+		}
 	case i32:
 		if s.Supports(hasLzcnt, 0) && applyLZCNT32(s, v, s.Arg(v, 0)) {
 			return true
@@ -5596,17 +5762,17 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applyTrunc_36(s, v, v_0) {
+			if applyTrunc_66(s, v, v_0) {
 				return true
 			}
 		case i64:
-			if applyTrunc_39(s, v, v_0) {
+			if applyTrunc_69(s, v, v_0) {
 				return true
 			}
 		}
 	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 && applyTrunc_40(s, v, v_0) {
+		if s.Type(v_0) == i64 && applyTrunc_70(s, v, v_0) {
 			return true
 		}
 	case v16i8:
@@ -5661,19 +5827,19 @@ func chooseTruncI1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case i8:
-		if applyTrunc_31(s, v, v_0) {
+		if applyTrunc_61(s, v, v_0) {
 			return true
 		}
 	case i16:
-		if applyTrunc_32(s, v, v_0) {
+		if applyTrunc_62(s, v, v_0) {
 			return true
 		}
 	case i32:
-		if applyTrunc_34(s, v, v_0) {
+		if applyTrunc_64(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if applyTrunc_37(s, v, v_0) {
+		if applyTrunc_67(s, v, v_0) {
 			return true
 		}
 	}
@@ -5684,15 +5850,15 @@ func chooseTruncI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case i16:
-		if applyTrunc_33(s, v, v_0) {
+		if applyTrunc_63(s, v, v_0) {
 			return true
 		}
 	case i32:
-		if applyTrunc_35(s, v, v_0) {
+		if applyTrunc_65(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if applyTrunc_38(s, v, v_0) {
+		if applyTrunc_68(s, v, v_0) {
 			return true
 		}
 	}
@@ -5784,7 +5950,7 @@ func chooseZextI8(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Type(v_0) == i1 && applyZextAsAND32ri(s, v, v_0) {
+	if s.Type(v_0) == i1 && applyZextAsAND32ri_5(s, v, v_0) {
 		return true
 	}
 	return false
@@ -5794,43 +5960,54 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
 	case op.Extract:
-		switch s.Type(v_0) {
-		case i8:
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == v16i8 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) {
-						if s.Supports(hasSse41, hasAvx) && applyPEXTRBSSErr(s, v, v_0_0, v_0_1) {
-							return true
-						}
-						if s.Supports(hasSse41|hasAvx, 0) && applyPEXTRBXMMrr(s, v, v_0_0, v_0_1) {
-							return true
-						}
-					}
-				}
-			}
-		case i16:
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == v8i16 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) {
-						if s.Supports(0, hasAvx) && applyPEXTRWSSErr(s, v, v_0_0, v_0_1) {
-							return true
-						}
-						if s.Supports(hasAvx, 0) && applyPEXTRWXMMrr(s, v, v_0_0, v_0_1) {
-							return true
-						}
-					}
-				}
-			}
+		if chooseZextI32Extract(s, v) {
+			return true
 		}
 	case opHolds:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) && applyZextAsMOVZX328rr_2(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
+			}
+		}
+	case op.And:
+		switch s.Type(v_0) {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && applyZextAsAND32ri(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && applyZextAsAND32ri_3(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
+				}
+			}
+		}
+	case op.Freeze:
+		switch s.Type(v_0) {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
+					v_0_0_0 := s.Arg(v_0_0, 0)
+					if s.Type(v_0_0_0) == i64 && applyZextAsMOVZX328rm(s, v, v_0_0_0) {
+						return true
+					}
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
+					v_0_0_0 := s.Arg(v_0_0, 0)
+					if s.Type(v_0_0_0) == i64 && applyZextAsMOVZX3216rm(s, v, v_0_0_0) {
+						return true
+					}
+				}
 			}
 		}
 	case op.Load:
@@ -5861,8 +6038,45 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if applyZextAsAND32ri_3(s, v, v_0) {
+		if applyZextAsAND32ri_7(s, v, v_0) {
 			return true
+		}
+	}
+	return false
+}
+
+func chooseZextI32Extract(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v_0) {
+	case i8:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v16i8 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) {
+					if s.Supports(hasSse41, hasAvx) && applyPEXTRBSSErr(s, v, v_0_0, v_0_1) {
+						return true
+					}
+					if s.Supports(hasSse41|hasAvx, 0) && applyPEXTRBXMMrr(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
+		}
+	case i16:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v8i16 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) {
+					if s.Supports(0, hasAvx) && applyPEXTRWSSErr(s, v, v_0_0, v_0_1) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyPEXTRWXMMrr(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
 		}
 	}
 	return false
@@ -5882,7 +6096,7 @@ func chooseZextI16(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if applyZextAsAND32ri_2(s, v, v_0) {
+		if applyZextAsAND32ri_6(s, v, v_0) {
 			return true
 		}
 	}
@@ -5891,10 +6105,30 @@ func chooseZextI16(s *match.Selector, v op.Value) bool {
 
 func chooseZextI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) && applyZextAsMOVZX328rr_3(s, v, v_0_0, s.Arg(v_0, 1)) {
-			return true
+	switch s.Op(v_0) {
+	case opHolds:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) && applyZextAsMOVZX328rr_3(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.And:
+		switch s.Type(v_0) {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && applyZextAsAND32ri_2(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && applyZextAsAND32ri_4(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
+				}
+			}
 		}
 	}
 	switch s.Type(v_0) {
@@ -5911,7 +6145,7 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if applyZextAsAND32ri_4(s, v, v_0) {
+		if applyZextAsAND32ri_8(s, v, v_0) {
 			return true
 		}
 	}
@@ -7036,7 +7270,56 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 
 func chooseSelectF32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
+	switch s.Op(v_0) {
+	case opHolds:
+		if chooseSelectF32Holds(s, v) {
+			return true
+		}
+	case opFloatsEqual:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == opFloatFlags && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == f32 {
+					if s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_5(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						return true
+					}
+					if s.Supports(0, hasAvx) && applySelectAsXORSSrr_5(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						return true
+					}
+				}
+			}
+		}
+	case opFloatsDiffer:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == opFloatFlags && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == f32 {
+					if s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_6(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
+					if s.Supports(0, hasAvx) && applySelectAsXORSSrr_6(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Type(v_0) == i1 {
+		if s.Supports(0, hasAvx) && applySelectAsSELECTSS(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && applySelectAsVSELECTSS(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const {
 			if s.IsNumber(v_0_0, 7) {
@@ -7070,6 +7353,72 @@ func chooseSelectF32(s *match.Selector, v op.Value) bool {
 							return true
 						}
 					}
+					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS(s, v, v_0_1_1, v_0_1_0, v_1, s.Arg(v, 2)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 6) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 3) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 2) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_4(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 7) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) && applySelectAsXORSSrr(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 6) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) && applySelectAsXORSSrr_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 3) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) && applySelectAsXORSSrr_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 2) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) && applySelectAsXORSSrr_4(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
 				}
 			}
 			if s.InUnsignedRange(v_0_0, 0, 15) {
@@ -7082,20 +7431,61 @@ func chooseSelectF32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 {
-		if s.Supports(0, hasAvx) && applySelectAsSELECTSS(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+	return false
+}
+
+func chooseSelectF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Op(v_0) {
+	case opHolds:
+		if chooseSelectF64Holds(s, v) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySelectAsVSELECTSS(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+	case opFloatsEqual:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == opFloatFlags && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == f64 {
+					if s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_5(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						return true
+					}
+					if s.Supports(0, hasAvx) && applySelectAsXORSDrr_5(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						return true
+					}
+				}
+			}
+		}
+	case opFloatsDiffer:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == opFloatFlags && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == f64 {
+					if s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_6(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
+					if s.Supports(0, hasAvx) && applySelectAsXORSDrr_6(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Type(v_0) == i1 {
+		if s.Supports(0, hasAvx) && applySelectAsSELECTSD(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && applySelectAsVSELECTSD(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
 			return true
 		}
 	}
 	return false
 }
 
-func chooseSelectF64(s *match.Selector, v op.Value) bool {
+func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
+	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const {
 			if s.IsNumber(v_0_0, 7) {
@@ -7129,6 +7519,72 @@ func chooseSelectF64(s *match.Selector, v op.Value) bool {
 							return true
 						}
 					}
+					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD(s, v, v_0_1_1, v_0_1_0, v_1, s.Arg(v, 2)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 6) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 3) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 2) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_4(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 7) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) && applySelectAsXORSDrr(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 6) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) && applySelectAsXORSDrr_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 3) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) && applySelectAsXORSDrr_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						return true
+					}
+				}
+			}
+			if s.IsNumber(v_0_0, 2) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0 := s.Arg(v_0_1, 0)
+					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) && applySelectAsXORSDrr_4(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
+					}
 				}
 			}
 			if s.InUnsignedRange(v_0_0, 0, 15) {
@@ -7139,14 +7595,6 @@ func chooseSelectF64(s *match.Selector, v op.Value) bool {
 					return true
 				}
 			}
-		}
-	}
-	if s.Type(v_0) == i1 {
-		if s.Supports(0, hasAvx) && applySelectAsSELECTSD(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
-			return true
-		}
-		if s.Supports(hasAvx, 0) && applySelectAsVSELECTSD(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
-			return true
 		}
 	}
 	return false
@@ -8268,6 +8716,20 @@ func chooseSleV8i1(s *match.Selector, v op.Value) bool {
 
 func chooseMulhu(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
+	case i32:
+		if s.Supports(hasBmi2, 0) && applyMULX32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
+		}
+		if applyMULHU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
+		}
+	case i64:
+		if s.Supports(hasBmi2, 0) && applyMULX64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
+		}
+		if applyMULHU64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
+		}
 	case v8i16:
 		if chooseMulhuV8i16(s, v) {
 			return true
@@ -8278,14 +8740,6 @@ func chooseMulhu(s *match.Selector, v op.Value) bool {
 		}
 	case v32i16:
 		if chooseMulhuV32i16(s, v) {
-			return true
-		}
-	case i32:
-		if applyMULHU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-			return true
-		}
-	case i64:
-		if applyMULHU64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
 	}
@@ -13671,6 +14125,30 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 		}
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyUitofpAsCVTUQQ2PDXMMrr(s, v, v_0) {
 			return true
+		}
+	case f32:
+		v_0 := s.Arg(v, 0)
+		switch s.Type(v_0) {
+		case i32:
+			if s.Supports(hasAvx512f, 0) && applyVCVTUSI32TOSS(s, v, v_0) {
+				return true
+			}
+		case i64:
+			if s.Supports(hasAvx512f, 0) && applyVCVTUSI64TOSS(s, v, v_0) {
+				return true
+			}
+		}
+	case f64:
+		v_0 := s.Arg(v, 0)
+		switch s.Type(v_0) {
+		case i32:
+			if s.Supports(hasAvx512f, 0) && applyVCVTUSI32TOSD(s, v, v_0) {
+				return true
+			}
+		case i64:
+			if s.Supports(hasAvx512f, 0) && applyVCVTUSI64TOSD(s, v, v_0) {
+				return true
+			}
 		}
 	}
 	return false
@@ -23725,6 +24203,39 @@ func chooseWideSubFlags(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseCarryFlags(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Type(v_0) == i32 && applyCarryFlagsAsADC32Chained(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		return true
+	}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_1) == i32 && applyCarryFlagsAsADC32Chained(s, v, v_1, v_0, s.Arg(v, 2)) {
+		return true
+	}
+	if s.Type(v_0) == i64 && applyCarryFlagsAsADC64Chained(s, v, v_0, v_1, s.Arg(v, 2)) {
+		return true
+	}
+	if s.Type(v_1) == i64 && applyCarryFlagsAsADC64Chained(s, v, v_1, v_0, s.Arg(v, 2)) {
+		return true
+	}
+	return false
+}
+
+func chooseBorrowFlags(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v_0) {
+	case i32:
+		if applyBorrowFlagsAsSBB32Chained(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+	case i64:
+		if applyBorrowFlagsAsSBB64Chained(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+	}
+	return false
+}
+
 func chooseBitFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
@@ -25298,6 +25809,27 @@ func choosePackUnsignedV32i16(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPACKUSDWZMMrr(s, v, s.Arg(v, 0), v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseTruncV8i32V16i8(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVDB256(s, v, s.Arg(v, 0)) {
+		return true
+	}
+	return false
+}
+
+func chooseTruncV4i64V8i16(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVQW256(s, v, s.Arg(v, 0)) {
+		return true
+	}
+	return false
+}
+
+func chooseTruncV8i64V16i8(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVQB512(s, v, s.Arg(v, 0)) {
 		return true
 	}
 	return false
@@ -27563,6 +28095,54 @@ func chooseSlideAcrossV16i32(s *match.Selector, v op.Value) bool {
 	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySLIDEACROSSV16I32ZMMrr(s, v, v_0, s.Arg(v, 1), v_2) {
 		return true
+	}
+	return false
+}
+
+func chooseByteDistances(s *match.Selector, v op.Value) bool {
+	switch s.Type(v) {
+	case v2i64:
+		v_1 := s.Arg(v, 1)
+		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			if s.IsAligned(v_1, 16) {
+				v_1_0 := s.Arg(v_1, 0)
+				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSADBWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSADBWXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				return true
+			}
+		}
+		if s.Supports(0, hasAvx) && applyPSADBWSSErr(s, v, s.Arg(v, 0), v_1) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && applyPSADBWXMMrr(s, v, s.Arg(v, 0), v_1) {
+			return true
+		}
+	case v4i64:
+		v_1 := s.Arg(v, 1)
+		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSADBWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSADBWYMMrr(s, v, s.Arg(v, 0), v_1) {
+			return true
+		}
+	case v8i64:
+		v_1 := s.Arg(v, 1)
+		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSADBWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSADBWZMMrr(s, v, s.Arg(v, 0), v_1) {
+			return true
+		}
 	}
 	return false
 }

@@ -11,7 +11,7 @@ import (
 // applyRORX32 is RORX32, from X86/Shifts.td:57:
 // (rotr i32:$a, i32:$n) => (RORX32 i32:$a, i32:$n)
 func applyRORX32(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(652, v) {
+	if !s.Fire(499, v) {
 		return false
 	}
 	s.Finish(instRORX32, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -21,7 +21,7 @@ func applyRORX32(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsRORX32 is (i32 (rotl i32:$a, i32:$n))#2, from X86/Shifts.td:58:
 // (rotl i32:$a, i32:$n) => (RORX32 i32:$a, (and (sub 0, i32:$n), 31))
 func applyRotlAsRORX32(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(653, v) {
+	if !s.Fire(500, v) {
 		return false
 	}
 	s.Finish(instRORX32, s.Reg(a), s.Imm(int64(prim.And.Of(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n)), prim.Number(i32, 31)).Bits())))
@@ -31,7 +31,7 @@ func applyRotlAsRORX32(s *match.Selector, v, a, n op.Value) bool {
 // applyRORX64 is RORX64, from X86/Shifts.td:57:
 // (rotr i64:$a, i64:$n) => (RORX64 i64:$a, i64:$n)
 func applyRORX64(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(666, v) {
+	if !s.Fire(512, v) {
 		return false
 	}
 	s.Finish(instRORX64, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -41,17 +41,37 @@ func applyRORX64(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsRORX64 is (i64 (rotl i64:$a, i64:$n))#2, from X86/Shifts.td:58:
 // (rotl i64:$a, i64:$n) => (RORX64 i64:$a, (and (sub 0, i64:$n), 63))
 func applyRotlAsRORX64(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(667, v) {
+	if !s.Fire(513, v) {
 		return false
 	}
 	s.Finish(instRORX64, s.Reg(a), s.Imm(int64(prim.And.Of(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n)), prim.Number(i64, 63)).Bits())))
 	return true
 }
 
+// applyMULX32 is MULX32, from X86/Arithmetic.td:89:
+// (mulhu i32:$a, i32:$b) => (MULX32 i32:$a, i32:$b)
+func applyMULX32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(641, v) {
+		return false
+	}
+	s.Finish(instMULX32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyMULX64 is MULX64, from X86/Arithmetic.td:89:
+// (mulhu i64:$a, i64:$b) => (MULX64 i64:$a, i64:$b)
+func applyMULX64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(658, v) {
+		return false
+	}
+	s.Finish(instMULX64, s.Reg(a), s.Reg(b))
+	return true
+}
+
 // applyTEST8mi is TEST8mi, from X86/Conditions.td:14:
 // (sub_flags (and (load i64:$p), simm32:$b), 0) => (TEST8mi i64:$p, simm32:$b)
 func applyTEST8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(688, v) {
+	if !s.Fire(719, v) {
 		return false
 	}
 	s.Finish(instTEST8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -61,7 +81,7 @@ func applyTEST8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyTEST16mi is TEST16mi, from X86/Conditions.td:14:
 // (sub_flags (and (load i64:$p), simm32:$b), 0) => (TEST16mi i64:$p, simm32:$b)
 func applyTEST16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(708, v) {
+	if !s.Fire(739, v) {
 		return false
 	}
 	s.Finish(instTEST16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -71,7 +91,7 @@ func applyTEST16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyTEST32mi is TEST32mi, from X86/Conditions.td:14:
 // (sub_flags (and (load i64:$p), simm32:$b), 0) => (TEST32mi i64:$p, simm32:$b)
 func applyTEST32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(728, v) {
+	if !s.Fire(759, v) {
 		return false
 	}
 	s.Finish(instTEST32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -81,7 +101,7 @@ func applyTEST32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyTEST64mi is TEST64mi, from X86/Conditions.td:14:
 // (sub_flags (and (load i64:$p), simm32:$b), 0) => (TEST64mi i64:$p, simm32:$b)
 func applyTEST64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(748, v) {
+	if !s.Fire(779, v) {
 		return false
 	}
 	s.Finish(instTEST64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -91,7 +111,7 @@ func applyTEST64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyGATHERV4f64ByDoubles is GATHER_v4f64_by_doubles, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i64:$m, v4f64:$a) => (GATHER_v4f64_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i64:$m, v4f64:$a)
 func applyGATHERV4f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3358, v) {
+	if !s.Fire(3502, v) {
 		return false
 	}
 	s.Finish(instGATHERV4f64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -101,7 +121,7 @@ func applyGATHERV4f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value
 // applyGATHERV4i64ByDoubles is GATHER_v4i64_by_doubles, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i64:$m, v4i64:$a) => (GATHER_v4i64_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i64:$m, v4i64:$a)
 func applyGATHERV4i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3361, v) {
+	if !s.Fire(3505, v) {
 		return false
 	}
 	s.Finish(instGATHERV4i64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -111,7 +131,7 @@ func applyGATHERV4i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value
 // applyGATHERV4f32ByDoubles is GATHER_v4f32_by_doubles, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i32:$m, v4f32:$a) => (GATHER_v4f32_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i32:$m, v4f32:$a)
 func applyGATHERV4f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3364, v) {
+	if !s.Fire(3508, v) {
 		return false
 	}
 	s.Finish(instGATHERV4f32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -121,7 +141,7 @@ func applyGATHERV4f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value
 // applyGATHERV4i32ByDoubles is GATHER_v4i32_by_doubles, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i32:$m, v4i32:$a) => (GATHER_v4i32_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i32:$m, v4i32:$a)
 func applyGATHERV4i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3367, v) {
+	if !s.Fire(3511, v) {
 		return false
 	}
 	s.Finish(instGATHERV4i32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -131,7 +151,7 @@ func applyGATHERV4i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value
 // applyKGATHERV4f32ByDoubles is KGATHER_v4f32_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m, v4f32:$a) => (KGATHER_v4f32_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m, v4f32:$a)
 func applyKGATHERV4f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3502, v) {
+	if !s.Fire(3646, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4f32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -141,7 +161,7 @@ func applyKGATHERV4f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV4f32ByDoubles is KSCATTER_v4f32_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v4f32:$a, (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m) => (KSCATTER_v4f32_by_doubles v4f32:$a, i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4f32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3503, v) {
+	if !s.Fire(3647, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f32ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -151,7 +171,7 @@ func applyKSCATTERV4f32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV4i32ByDoubles is KGATHER_v4i32_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m, v4i32:$a) => (KGATHER_v4i32_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m, v4i32:$a)
 func applyKGATHERV4i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3585, v) {
+	if !s.Fire(3729, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4i32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -161,7 +181,7 @@ func applyKGATHERV4i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV4i32ByDoubles is KSCATTER_v4i32_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v4i32:$a, (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m) => (KSCATTER_v4i32_by_doubles v4i32:$a, i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4i32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3586, v) {
+	if !s.Fire(3730, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i32ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -171,7 +191,7 @@ func applyKSCATTERV4i32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV8f32ByDoubles is KGATHER_v8f32_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m, v8f32:$a) => (KGATHER_v8f32_by_doubles i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m, v8f32:$a)
 func applyKGATHERV8f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3634, v) {
+	if !s.Fire(3778, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8f32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -181,7 +201,7 @@ func applyKGATHERV8f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV8f32ByDoubles is KSCATTER_v8f32_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v8f32:$a, (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m) => (KSCATTER_v8f32_by_doubles v8f32:$a, i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8f32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3635, v) {
+	if !s.Fire(3779, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f32ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -191,7 +211,7 @@ func applyKSCATTERV8f32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV4f64ByDoubles is KGATHER_v4f64_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m, v4f64:$a) => (KGATHER_v4f64_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m, v4f64:$a)
 func applyKGATHERV4f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3660, v) {
+	if !s.Fire(3804, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4f64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -201,7 +221,7 @@ func applyKGATHERV4f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV4f64ByDoubles is KSCATTER_v4f64_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v4f64:$a, (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m) => (KSCATTER_v4f64_by_doubles v4f64:$a, i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4f64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3661, v) {
+	if !s.Fire(3805, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f64ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -211,7 +231,7 @@ func applyKSCATTERV4f64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV8i32ByDoubles is KGATHER_v8i32_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m, v8i32:$a) => (KGATHER_v8i32_by_doubles i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m, v8i32:$a)
 func applyKGATHERV8i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3719, v) {
+	if !s.Fire(3863, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8i32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -221,7 +241,7 @@ func applyKGATHERV8i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV8i32ByDoubles is KSCATTER_v8i32_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v8i32:$a, (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m) => (KSCATTER_v8i32_by_doubles v8i32:$a, i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8i32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3720, v) {
+	if !s.Fire(3864, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i32ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -231,7 +251,7 @@ func applyKSCATTERV8i32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV4i64ByDoubles is KGATHER_v4i64_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m, v4i64:$a) => (KGATHER_v4i64_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m, v4i64:$a)
 func applyKGATHERV4i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3744, v) {
+	if !s.Fire(3888, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4i64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -241,7 +261,7 @@ func applyKGATHERV4i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV4i64ByDoubles is KSCATTER_v4i64_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v4i64:$a, (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m) => (KSCATTER_v4i64_by_doubles v4i64:$a, i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4i64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3745, v) {
+	if !s.Fire(3889, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i64ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -251,7 +271,7 @@ func applyKSCATTERV4i64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV8f64ByDoubles is KGATHER_v8f64_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m, v8f64:$a) => (KGATHER_v8f64_by_doubles i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m, v8f64:$a)
 func applyKGATHERV8f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3790, v) {
+	if !s.Fire(3934, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8f64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -261,7 +281,7 @@ func applyKGATHERV8f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV8f64ByDoubles is KSCATTER_v8f64_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v8f64:$a, (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m) => (KSCATTER_v8f64_by_doubles v8f64:$a, i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8f64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3791, v) {
+	if !s.Fire(3935, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f64ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -271,7 +291,7 @@ func applyKSCATTERV8f64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV8i64ByDoubles is KGATHER_v8i64_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m, v8i64:$a) => (KGATHER_v8i64_by_doubles i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m, v8i64:$a)
 func applyKGATHERV8i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3868, v) {
+	if !s.Fire(4012, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8i64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -281,67 +301,67 @@ func applyKGATHERV8i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV8i64ByDoubles is KSCATTER_v8i64_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v8i64:$a, (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m) => (KSCATTER_v8i64_by_doubles v8i64:$a, i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8i64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3869, v) {
+	if !s.Fire(4013, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i64ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
 	return true
 }
 
-// applyAddAsLEA32rsi is (i32 (add (add i32:$a, (shl i32:$b, scale_shift:$n)), simm32:$c)), from X86/Arithmetic.td:45:
+// applyAddAsLEA32rsi is (i32 (add (add i32:$a, (shl i32:$b, scale_shift:$n)), simm32:$c)), from X86/Arithmetic.td:46:
 // (add (add i32:$a, (shl i32:$b, scale_shift:$n)), simm32:$c) => (LEA32rsi i32:$a, i32:$b, (shl 1, scale_shift:$n), simm32:$c)
 func applyAddAsLEA32rsi(s *match.Selector, v, a, b, n, c op.Value) bool {
-	if !s.Fire(495, v) {
+	if !s.Fire(599, v) {
 		return false
 	}
 	s.Finish(instLEA32rsi, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int()), s.Imm(s.Scalar(c).Int()))
 	return true
 }
 
-// applyAddAsLEA64rsi is (i64 (add (add i64:$a, (shl i64:$b, scale_shift:$n)), simm32:$c)), from X86/Arithmetic.td:45:
+// applyAddAsLEA64rsi is (i64 (add (add i64:$a, (shl i64:$b, scale_shift:$n)), simm32:$c)), from X86/Arithmetic.td:46:
 // (add (add i64:$a, (shl i64:$b, scale_shift:$n)), simm32:$c) => (LEA64rsi i64:$a, i64:$b, (shl 1, scale_shift:$n), simm32:$c)
 func applyAddAsLEA64rsi(s *match.Selector, v, a, b, n, c op.Value) bool {
-	if !s.Fire(507, v) {
+	if !s.Fire(616, v) {
 		return false
 	}
 	s.Finish(instLEA64rsi, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()), s.Imm(s.Scalar(c).Int()))
 	return true
 }
 
-// applyADC32rr is ADC32rr, from X86/Conditions.td:57:
+// applyADC32rr is ADC32rr, from X86/Conditions.td:58:
 // (add (add i32:$a, i32:$b), (zext (holds 2, flags8:$EFLAGS))) => (ADC32rr i32:$a, i32:$b, flags8:$EFLAGS)
 func applyADC32rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(777, v) {
+	if !s.Fire(809, v) {
 		return false
 	}
 	s.Finish(instADC32rr, s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
 	return true
 }
 
-// applySBB32rr is SBB32rr, from X86/Conditions.td:59:
+// applySBB32rr is SBB32rr, from X86/Conditions.td:60:
 // (sub (sub i32:$a, i32:$b), (zext (holds 2, flags8:$EFLAGS))) => (SBB32rr i32:$a, i32:$b, flags8:$EFLAGS)
 func applySBB32rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(779, v) {
+	if !s.Fire(811, v) {
 		return false
 	}
 	s.Finish(instSBB32rr, s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
 	return true
 }
 
-// applyADC64rr is ADC64rr, from X86/Conditions.td:57:
+// applyADC64rr is ADC64rr, from X86/Conditions.td:58:
 // (add (add i64:$a, i64:$b), (zext (holds 2, flags8:$EFLAGS))) => (ADC64rr i64:$a, i64:$b, flags8:$EFLAGS)
 func applyADC64rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(794, v) {
+	if !s.Fire(832, v) {
 		return false
 	}
 	s.Finish(instADC64rr, s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
 	return true
 }
 
-// applySBB64rr is SBB64rr, from X86/Conditions.td:59:
+// applySBB64rr is SBB64rr, from X86/Conditions.td:60:
 // (sub (sub i64:$a, i64:$b), (zext (holds 2, flags8:$EFLAGS))) => (SBB64rr i64:$a, i64:$b, flags8:$EFLAGS)
 func applySBB64rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(796, v) {
+	if !s.Fire(834, v) {
 		return false
 	}
 	s.Finish(instSBB64rr, s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -351,7 +371,7 @@ func applySBB64rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
 // applyMOVDSSErm is MOVD_SSErm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVD_SSErm i64:$p)
 func applyMOVDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1337, v) {
+	if !s.Fire(1410, v) {
 		return false
 	}
 	s.Finish(instMOVDSSErm, s.Address(0, p))
@@ -361,7 +381,7 @@ func applyMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyMOVQSSErm is MOVQ_SSErm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVQ_SSErm i64:$p)
 func applyMOVQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1344, v) {
+	if !s.Fire(1417, v) {
 		return false
 	}
 	s.Finish(instMOVQSSErm, s.Address(0, p))
@@ -371,7 +391,7 @@ func applyMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyMOVDXMMrm is MOVD_XMMrm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVD_XMMrm i64:$p)
 func applyMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1383, v) {
+	if !s.Fire(1456, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMrm, s.Address(0, p))
@@ -381,7 +401,7 @@ func applyMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyMOVQXMMrm is MOVQ_XMMrm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVQ_XMMrm i64:$p)
 func applyMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1390, v) {
+	if !s.Fire(1463, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMrm, s.Address(0, p))
@@ -391,7 +411,7 @@ func applyMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyTEST8ri is TEST8ri, from X86/Conditions.td:13:
 // (sub_flags (and i8:$a, simm32:$b), 0) => (TEST8ri i8:$a, simm32:$b)
 func applyTEST8ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(687, v) {
+	if !s.Fire(718, v) {
 		return false
 	}
 	s.Finish(instTEST8ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -401,7 +421,7 @@ func applyTEST8ri(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST16ri is TEST16ri, from X86/Conditions.td:13:
 // (sub_flags (and i16:$a, simm32:$b), 0) => (TEST16ri i16:$a, simm32:$b)
 func applyTEST16ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(707, v) {
+	if !s.Fire(738, v) {
 		return false
 	}
 	s.Finish(instTEST16ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -411,7 +431,7 @@ func applyTEST16ri(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST32ri is TEST32ri, from X86/Conditions.td:13:
 // (sub_flags (and i32:$a, simm32:$b), 0) => (TEST32ri i32:$a, simm32:$b)
 func applyTEST32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(727, v) {
+	if !s.Fire(758, v) {
 		return false
 	}
 	s.Finish(instTEST32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -421,7 +441,7 @@ func applyTEST32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST64ri is TEST64ri, from X86/Conditions.td:13:
 // (sub_flags (and i64:$a, simm32:$b), 0) => (TEST64ri i64:$a, simm32:$b)
 func applyTEST64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(747, v) {
+	if !s.Fire(778, v) {
 		return false
 	}
 	s.Finish(instTEST64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -431,7 +451,7 @@ func applyTEST64ri(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMINSSrr is (f32 (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b)), from X86/Floats.td:70:
 // (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b) => (MINSSrr f32:$a, f32:$b)
 func applySelectAsMINSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(881, v) {
+	if !s.Fire(925, v) {
 		return false
 	}
 	s.Finish(instMINSSrr, s.Reg(a), s.Reg(b))
@@ -441,7 +461,7 @@ func applySelectAsMINSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMAXSSrr is (f32 (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b)), from X86/Floats.td:71:
 // (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b) => (MAXSSrr f32:$a, f32:$b)
 func applySelectAsMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(882, v) {
+	if !s.Fire(926, v) {
 		return false
 	}
 	s.Finish(instMAXSSrr, s.Reg(a), s.Reg(b))
@@ -451,7 +471,7 @@ func applySelectAsMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMINSDrr is (f64 (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b)), from X86/Floats.td:70:
 // (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b) => (MINSDrr f64:$a, f64:$b)
 func applySelectAsMINSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(914, v) {
+	if !s.Fire(964, v) {
 		return false
 	}
 	s.Finish(instMINSDrr, s.Reg(a), s.Reg(b))
@@ -461,7 +481,7 @@ func applySelectAsMINSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMAXSDrr is (f64 (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b)), from X86/Floats.td:71:
 // (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b) => (MAXSDrr f64:$a, f64:$b)
 func applySelectAsMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(915, v) {
+	if !s.Fire(965, v) {
 		return false
 	}
 	s.Finish(instMAXSDrr, s.Reg(a), s.Reg(b))
@@ -471,7 +491,7 @@ func applySelectAsMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMINSSrr is (f32 (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b))#2, from X86/Floats.td:70:
 // (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b) => (VMINSSrr f32:$a, f32:$b)
 func applySelectAsVMINSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(947, v) {
+	if !s.Fire(1003, v) {
 		return false
 	}
 	s.Finish(instVMINSSrr, s.Reg(a), s.Reg(b))
@@ -481,7 +501,7 @@ func applySelectAsVMINSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMAXSSrr is (f32 (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b))#2, from X86/Floats.td:71:
 // (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b) => (VMAXSSrr f32:$a, f32:$b)
 func applySelectAsVMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(948, v) {
+	if !s.Fire(1004, v) {
 		return false
 	}
 	s.Finish(instVMAXSSrr, s.Reg(a), s.Reg(b))
@@ -491,7 +511,7 @@ func applySelectAsVMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMINSDrr is (f64 (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b))#2, from X86/Floats.td:70:
 // (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b) => (VMINSDrr f64:$a, f64:$b)
 func applySelectAsVMINSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(980, v) {
+	if !s.Fire(1042, v) {
 		return false
 	}
 	s.Finish(instVMINSDrr, s.Reg(a), s.Reg(b))
@@ -501,7 +521,7 @@ func applySelectAsVMINSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMAXSDrr is (f64 (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b))#2, from X86/Floats.td:71:
 // (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b) => (VMAXSDrr f64:$a, f64:$b)
 func applySelectAsVMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(981, v) {
+	if !s.Fire(1043, v) {
 		return false
 	}
 	s.Finish(instVMAXSDrr, s.Reg(a), s.Reg(b))
@@ -511,7 +531,7 @@ func applySelectAsVMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyGATHERV2f64ByQuads is GATHER_v2f64_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i64:$m, v2f64:$a) => (GATHER_v2f64_by_quads i64:$base, v2i64:$i, lane_scale:$s, v2i64:$m, v2f64:$a)
 func applyGATHERV2f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3353, v) {
+	if !s.Fire(3497, v) {
 		return false
 	}
 	s.Finish(instGATHERV2f64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -521,7 +541,7 @@ func applyGATHERV2f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyGATHERV2i64ByQuads is GATHER_v2i64_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i64:$m, v2i64:$a) => (GATHER_v2i64_by_quads i64:$base, v2i64:$i, lane_scale:$s, v2i64:$m, v2i64:$a)
 func applyGATHERV2i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3355, v) {
+	if !s.Fire(3499, v) {
 		return false
 	}
 	s.Finish(instGATHERV2i64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -531,7 +551,7 @@ func applyGATHERV2i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyGATHERV4f64ByQuads is GATHER_v4f64_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i64:$m, v4f64:$a) => (GATHER_v4f64_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i64:$m, v4f64:$a)
 func applyGATHERV4f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3357, v) {
+	if !s.Fire(3501, v) {
 		return false
 	}
 	s.Finish(instGATHERV4f64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -541,7 +561,7 @@ func applyGATHERV4f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyGATHERV4i64ByQuads is GATHER_v4i64_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i64:$m, v4i64:$a) => (GATHER_v4i64_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i64:$m, v4i64:$a)
 func applyGATHERV4i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3360, v) {
+	if !s.Fire(3504, v) {
 		return false
 	}
 	s.Finish(instGATHERV4i64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -551,7 +571,7 @@ func applyGATHERV4i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyGATHERV4f32ByQuads is GATHER_v4f32_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i32:$m, v4f32:$a) => (GATHER_v4f32_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i32:$m, v4f32:$a)
 func applyGATHERV4f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3363, v) {
+	if !s.Fire(3507, v) {
 		return false
 	}
 	s.Finish(instGATHERV4f32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -561,7 +581,7 @@ func applyGATHERV4f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyGATHERV4i32ByQuads is GATHER_v4i32_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i32:$m, v4i32:$a) => (GATHER_v4i32_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i32:$m, v4i32:$a)
 func applyGATHERV4i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3366, v) {
+	if !s.Fire(3510, v) {
 		return false
 	}
 	s.Finish(instGATHERV4i32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -571,7 +591,7 @@ func applyGATHERV4i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyKGATHERV4f32ByQuads is KGATHER_v4f32_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m, v4f32:$a) => (KGATHER_v4f32_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m, v4f32:$a)
 func applyKGATHERV4f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3500, v) {
+	if !s.Fire(3644, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4f32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -581,7 +601,7 @@ func applyKGATHERV4f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV4f32ByQuads is KSCATTER_v4f32_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v4f32:$a, (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m) => (KSCATTER_v4f32_by_quads v4f32:$a, i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4f32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3501, v) {
+	if !s.Fire(3645, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f32ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -591,7 +611,7 @@ func applyKSCATTERV4f32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV2f64ByQuads is KGATHER_v2f64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i1:$m, v2f64:$a) => (KGATHER_v2f64_by_quads i64:$base, v2i64:$i, lane_scale:$s, v2i1:$m, v2f64:$a)
 func applyKGATHERV2f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3526, v) {
+	if !s.Fire(3670, v) {
 		return false
 	}
 	s.Finish(instKGATHERV2f64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -601,7 +621,7 @@ func applyKGATHERV2f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV2f64ByQuads is KSCATTER_v2f64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v2f64:$a, (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i1:$m) => (KSCATTER_v2f64_by_quads v2f64:$a, i64:$base, v2i64:$i, lane_scale:$s, v2i1:$m)
 func applyKSCATTERV2f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3527, v) {
+	if !s.Fire(3671, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV2f64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -611,7 +631,7 @@ func applyKSCATTERV2f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV4i32ByQuads is KGATHER_v4i32_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m, v4i32:$a) => (KGATHER_v4i32_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m, v4i32:$a)
 func applyKGATHERV4i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3583, v) {
+	if !s.Fire(3727, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4i32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -621,7 +641,7 @@ func applyKGATHERV4i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV4i32ByQuads is KSCATTER_v4i32_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v4i32:$a, (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m) => (KSCATTER_v4i32_by_quads v4i32:$a, i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4i32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3584, v) {
+	if !s.Fire(3728, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i32ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -631,7 +651,7 @@ func applyKSCATTERV4i32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV2i64ByQuads is KGATHER_v2i64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i1:$m, v2i64:$a) => (KGATHER_v2i64_by_quads i64:$base, v2i64:$i, lane_scale:$s, v2i1:$m, v2i64:$a)
 func applyKGATHERV2i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3608, v) {
+	if !s.Fire(3752, v) {
 		return false
 	}
 	s.Finish(instKGATHERV2i64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -641,7 +661,7 @@ func applyKGATHERV2i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV2i64ByQuads is KSCATTER_v2i64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v2i64:$a, (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i1:$m) => (KSCATTER_v2i64_by_quads v2i64:$a, i64:$base, v2i64:$i, lane_scale:$s, v2i1:$m)
 func applyKSCATTERV2i64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3609, v) {
+	if !s.Fire(3753, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV2i64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -651,7 +671,7 @@ func applyKSCATTERV2i64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV8f32ByQuads is KGATHER_v8f32_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m, v8f32:$a) => (KGATHER_v8f32_by_quads i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m, v8f32:$a)
 func applyKGATHERV8f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3632, v) {
+	if !s.Fire(3776, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8f32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -661,7 +681,7 @@ func applyKGATHERV8f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV8f32ByQuads is KSCATTER_v8f32_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v8f32:$a, (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m) => (KSCATTER_v8f32_by_quads v8f32:$a, i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8f32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3633, v) {
+	if !s.Fire(3777, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f32ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -671,7 +691,7 @@ func applyKSCATTERV8f32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV4f64ByQuads is KGATHER_v4f64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m, v4f64:$a) => (KGATHER_v4f64_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m, v4f64:$a)
 func applyKGATHERV4f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3658, v) {
+	if !s.Fire(3802, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4f64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -681,7 +701,7 @@ func applyKGATHERV4f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV4f64ByQuads is KSCATTER_v4f64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v4f64:$a, (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m) => (KSCATTER_v4f64_by_quads v4f64:$a, i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3659, v) {
+	if !s.Fire(3803, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -691,7 +711,7 @@ func applyKSCATTERV4f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV8i32ByQuads is KGATHER_v8i32_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m, v8i32:$a) => (KGATHER_v8i32_by_quads i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m, v8i32:$a)
 func applyKGATHERV8i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3717, v) {
+	if !s.Fire(3861, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8i32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -701,7 +721,7 @@ func applyKGATHERV8i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV8i32ByQuads is KSCATTER_v8i32_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v8i32:$a, (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m) => (KSCATTER_v8i32_by_quads v8i32:$a, i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8i32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3718, v) {
+	if !s.Fire(3862, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i32ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -711,7 +731,7 @@ func applyKSCATTERV8i32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV4i64ByQuads is KGATHER_v4i64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m, v4i64:$a) => (KGATHER_v4i64_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m, v4i64:$a)
 func applyKGATHERV4i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3742, v) {
+	if !s.Fire(3886, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4i64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -721,7 +741,7 @@ func applyKGATHERV4i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV4i64ByQuads is KSCATTER_v4i64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v4i64:$a, (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m) => (KSCATTER_v4i64_by_quads v4i64:$a, i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4i64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3743, v) {
+	if !s.Fire(3887, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -731,7 +751,7 @@ func applyKSCATTERV4i64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV8f64ByQuads is KGATHER_v8f64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m, v8f64:$a) => (KGATHER_v8f64_by_quads i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m, v8f64:$a)
 func applyKGATHERV8f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3788, v) {
+	if !s.Fire(3932, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8f64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -741,7 +761,7 @@ func applyKGATHERV8f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV8f64ByQuads is KSCATTER_v8f64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v8f64:$a, (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m) => (KSCATTER_v8f64_by_quads v8f64:$a, i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3789, v) {
+	if !s.Fire(3933, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -751,7 +771,7 @@ func applyKSCATTERV8f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV8i64ByQuads is KGATHER_v8i64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m, v8i64:$a) => (KGATHER_v8i64_by_quads i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m, v8i64:$a)
 func applyKGATHERV8i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3866, v) {
+	if !s.Fire(4010, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8i64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -761,67 +781,67 @@ func applyKGATHERV8i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV8i64ByQuads is KSCATTER_v8i64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v8i64:$a, (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m) => (KSCATTER_v8i64_by_quads v8i64:$a, i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8i64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3867, v) {
+	if !s.Fire(4011, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
 	return true
 }
 
-// applyAddAsLEA32si is (i32 (add (shl i32:$b, scale_shift:$n), simm32:$c)), from X86/Arithmetic.td:44:
+// applyAddAsLEA32si is (i32 (add (shl i32:$b, scale_shift:$n), simm32:$c)), from X86/Arithmetic.td:45:
 // (add (shl i32:$b, scale_shift:$n), simm32:$c) => (LEA32si i32:$b, (shl 1, scale_shift:$n), simm32:$c)
 func applyAddAsLEA32si(s *match.Selector, v, b, n, c op.Value) bool {
-	if !s.Fire(494, v) {
+	if !s.Fire(598, v) {
 		return false
 	}
 	s.Finish(instLEA32si, s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int()), s.Imm(s.Scalar(c).Int()))
 	return true
 }
 
-// applyAddAsLEA64si is (i64 (add (shl i64:$b, scale_shift:$n), simm32:$c)), from X86/Arithmetic.td:44:
+// applyAddAsLEA64si is (i64 (add (shl i64:$b, scale_shift:$n), simm32:$c)), from X86/Arithmetic.td:45:
 // (add (shl i64:$b, scale_shift:$n), simm32:$c) => (LEA64si i64:$b, (shl 1, scale_shift:$n), simm32:$c)
 func applyAddAsLEA64si(s *match.Selector, v, b, n, c op.Value) bool {
-	if !s.Fire(506, v) {
+	if !s.Fire(615, v) {
 		return false
 	}
 	s.Finish(instLEA64si, s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()), s.Imm(s.Scalar(c).Int()))
 	return true
 }
 
-// applyADC32r0 is ADC32r0, from X86/Conditions.td:58:
+// applyADC32r0 is ADC32r0, from X86/Conditions.td:59:
 // (add i32:$a, (zext (holds 2, flags8:$EFLAGS))) => (ADC32r0 i32:$a, flags8:$EFLAGS)
 func applyADC32r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
-	if !s.Fire(778, v) {
+	if !s.Fire(810, v) {
 		return false
 	}
 	s.Finish(instADC32r0, s.Reg(a), s.Flags(eFLAGS))
 	return true
 }
 
-// applySBB32r0 is SBB32r0, from X86/Conditions.td:60:
+// applySBB32r0 is SBB32r0, from X86/Conditions.td:61:
 // (sub i32:$a, (zext (holds 2, flags8:$EFLAGS))) => (SBB32r0 i32:$a, flags8:$EFLAGS)
 func applySBB32r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
-	if !s.Fire(780, v) {
+	if !s.Fire(812, v) {
 		return false
 	}
 	s.Finish(instSBB32r0, s.Reg(a), s.Flags(eFLAGS))
 	return true
 }
 
-// applyADC64r0 is ADC64r0, from X86/Conditions.td:58:
+// applyADC64r0 is ADC64r0, from X86/Conditions.td:59:
 // (add i64:$a, (zext (holds 2, flags8:$EFLAGS))) => (ADC64r0 i64:$a, flags8:$EFLAGS)
 func applyADC64r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
-	if !s.Fire(795, v) {
+	if !s.Fire(833, v) {
 		return false
 	}
 	s.Finish(instADC64r0, s.Reg(a), s.Flags(eFLAGS))
 	return true
 }
 
-// applySBB64r0 is SBB64r0, from X86/Conditions.td:60:
+// applySBB64r0 is SBB64r0, from X86/Conditions.td:61:
 // (sub i64:$a, (zext (holds 2, flags8:$EFLAGS))) => (SBB64r0 i64:$a, flags8:$EFLAGS)
 func applySBB64r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
-	if !s.Fire(797, v) {
+	if !s.Fire(835, v) {
 		return false
 	}
 	s.Finish(instSBB64r0, s.Reg(a), s.Flags(eFLAGS))
@@ -831,7 +851,7 @@ func applySBB64r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
 // applyMFENCE is MFENCE, from X86/Atomics.td:31:
 // (fence 4, 0) => (MFENCE)
 func applyMFENCE(s *match.Selector, v op.Value) bool {
-	if !s.Fire(864, v) {
+	if !s.Fire(908, v) {
 		return false
 	}
 	s.Finish(instMFENCE)
@@ -841,7 +861,7 @@ func applyMFENCE(s *match.Selector, v op.Value) bool {
 // applyMOVDSSEri is MOVD_SSEri, from X86/VectorMoves.td:101:
 // (insert 0, i32:$a, 0) => (MOVD_SSEri i32:$a)
 func applyMOVDSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1336, v) {
+	if !s.Fire(1409, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -851,7 +871,7 @@ func applyMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDSSErm is (v4i32 (insert (poison), (load i64:$p), 0)), from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVD_SSErm i64:$p)
 func applyInsertAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1342, v) {
+	if !s.Fire(1415, v) {
 		return false
 	}
 	s.Finish(instMOVDSSErm, s.Address(0, p))
@@ -861,7 +881,7 @@ func applyInsertAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyMOVQSSEri is MOVQ_SSEri, from X86/VectorMoves.td:101:
 // (insert 0, i64:$a, 0) => (MOVQ_SSEri i64:$a)
 func applyMOVQSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1343, v) {
+	if !s.Fire(1416, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEri, s.Reg(a))
@@ -871,7 +891,7 @@ func applyMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVQSSErm is (v2i64 (insert (poison), (load i64:$p), 0)), from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVQ_SSErm i64:$p)
 func applyInsertAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1349, v) {
+	if !s.Fire(1422, v) {
 		return false
 	}
 	s.Finish(instMOVQSSErm, s.Address(0, p))
@@ -881,7 +901,7 @@ func applyInsertAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyMOVDXMMri is MOVD_XMMri, from X86/VectorMoves.td:101:
 // (insert 0, i32:$a, 0) => (MOVD_XMMri i32:$a)
 func applyMOVDXMMri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1382, v) {
+	if !s.Fire(1455, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -891,7 +911,7 @@ func applyMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDXMMrm is (v4i32 (insert (poison), (load i64:$p), 0))#2, from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVD_XMMrm i64:$p)
 func applyInsertAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1388, v) {
+	if !s.Fire(1461, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMrm, s.Address(0, p))
@@ -901,7 +921,7 @@ func applyInsertAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyMOVQXMMri is MOVQ_XMMri, from X86/VectorMoves.td:101:
 // (insert 0, i64:$a, 0) => (MOVQ_XMMri i64:$a)
 func applyMOVQXMMri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1389, v) {
+	if !s.Fire(1462, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMri, s.Reg(a))
@@ -911,7 +931,7 @@ func applyMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVQXMMrm is (v2i64 (insert (poison), (load i64:$p), 0))#2, from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVQ_XMMrm i64:$p)
 func applyInsertAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1395, v) {
+	if !s.Fire(1468, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMrm, s.Address(0, p))
@@ -921,7 +941,7 @@ func applyInsertAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPANDNBSSErm is PANDNB_SSErm, from X86/Vectors.td:64:
 // (and (xor v16i8:$a, -1), (load i64:$p)) => (PANDNB_SSErm v16i8:$a, i64:$p)
 func applyPANDNBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1876, v) {
+	if !s.Fire(1956, v) {
 		return false
 	}
 	s.Finish(instPANDNBSSErm, s.Reg(a), s.Address(0, p))
@@ -931,7 +951,7 @@ func applyPANDNBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNWSSErm is PANDNW_SSErm, from X86/Vectors.td:64:
 // (and (xor v8i16:$a, -1), (load i64:$p)) => (PANDNW_SSErm v8i16:$a, i64:$p)
 func applyPANDNWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1878, v) {
+	if !s.Fire(1958, v) {
 		return false
 	}
 	s.Finish(instPANDNWSSErm, s.Reg(a), s.Address(0, p))
@@ -941,7 +961,7 @@ func applyPANDNWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNDSSErm is PANDND_SSErm, from X86/Vectors.td:64:
 // (and (xor v4i32:$a, -1), (load i64:$p)) => (PANDND_SSErm v4i32:$a, i64:$p)
 func applyPANDNDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1880, v) {
+	if !s.Fire(1960, v) {
 		return false
 	}
 	s.Finish(instPANDNDSSErm, s.Reg(a), s.Address(0, p))
@@ -951,7 +971,7 @@ func applyPANDNDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNQSSErm is PANDNQ_SSErm, from X86/Vectors.td:64:
 // (and (xor v2i64:$a, -1), (load i64:$p)) => (PANDNQ_SSErm v2i64:$a, i64:$p)
 func applyPANDNQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1882, v) {
+	if !s.Fire(1962, v) {
 		return false
 	}
 	s.Finish(instPANDNQSSErm, s.Reg(a), s.Address(0, p))
@@ -961,7 +981,7 @@ func applyPANDNQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNBXMMrm is PANDNB_XMMrm, from X86/Vectors.td:64:
 // (and (xor v16i8:$a, -1), (load i64:$p)) => (PANDNB_XMMrm v16i8:$a, i64:$p)
 func applyPANDNBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1884, v) {
+	if !s.Fire(1964, v) {
 		return false
 	}
 	s.Finish(instPANDNBXMMrm, s.Reg(a), s.Address(0, p))
@@ -971,7 +991,7 @@ func applyPANDNBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNWXMMrm is PANDNW_XMMrm, from X86/Vectors.td:64:
 // (and (xor v8i16:$a, -1), (load i64:$p)) => (PANDNW_XMMrm v8i16:$a, i64:$p)
 func applyPANDNWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1886, v) {
+	if !s.Fire(1966, v) {
 		return false
 	}
 	s.Finish(instPANDNWXMMrm, s.Reg(a), s.Address(0, p))
@@ -981,7 +1001,7 @@ func applyPANDNWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNDXMMrm is PANDND_XMMrm, from X86/Vectors.td:64:
 // (and (xor v4i32:$a, -1), (load i64:$p)) => (PANDND_XMMrm v4i32:$a, i64:$p)
 func applyPANDNDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1888, v) {
+	if !s.Fire(1968, v) {
 		return false
 	}
 	s.Finish(instPANDNDXMMrm, s.Reg(a), s.Address(0, p))
@@ -991,7 +1011,7 @@ func applyPANDNDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNQXMMrm is PANDNQ_XMMrm, from X86/Vectors.td:64:
 // (and (xor v2i64:$a, -1), (load i64:$p)) => (PANDNQ_XMMrm v2i64:$a, i64:$p)
 func applyPANDNQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1890, v) {
+	if !s.Fire(1970, v) {
 		return false
 	}
 	s.Finish(instPANDNQXMMrm, s.Reg(a), s.Address(0, p))
@@ -1001,7 +1021,7 @@ func applyPANDNQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNBYMMrm is PANDNB_YMMrm, from X86/Vectors.td:64:
 // (and (xor v32i8:$a, -1), (load i64:$p)) => (PANDNB_YMMrm v32i8:$a, i64:$p)
 func applyPANDNBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1892, v) {
+	if !s.Fire(1972, v) {
 		return false
 	}
 	s.Finish(instPANDNBYMMrm, s.Reg(a), s.Address(0, p))
@@ -1011,7 +1031,7 @@ func applyPANDNBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNWYMMrm is PANDNW_YMMrm, from X86/Vectors.td:64:
 // (and (xor v16i16:$a, -1), (load i64:$p)) => (PANDNW_YMMrm v16i16:$a, i64:$p)
 func applyPANDNWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1894, v) {
+	if !s.Fire(1974, v) {
 		return false
 	}
 	s.Finish(instPANDNWYMMrm, s.Reg(a), s.Address(0, p))
@@ -1021,7 +1041,7 @@ func applyPANDNWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNDYMMrm is PANDND_YMMrm, from X86/Vectors.td:64:
 // (and (xor v8i32:$a, -1), (load i64:$p)) => (PANDND_YMMrm v8i32:$a, i64:$p)
 func applyPANDNDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1896, v) {
+	if !s.Fire(1976, v) {
 		return false
 	}
 	s.Finish(instPANDNDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1031,7 +1051,7 @@ func applyPANDNDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNQYMMrm is PANDNQ_YMMrm, from X86/Vectors.td:64:
 // (and (xor v4i64:$a, -1), (load i64:$p)) => (PANDNQ_YMMrm v4i64:$a, i64:$p)
 func applyPANDNQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1898, v) {
+	if !s.Fire(1978, v) {
 		return false
 	}
 	s.Finish(instPANDNQYMMrm, s.Reg(a), s.Address(0, p))
@@ -1041,7 +1061,7 @@ func applyPANDNQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNBZMMrm is PANDNB_ZMMrm, from X86/Vectors.td:64:
 // (and (xor v64i8:$a, -1), (load i64:$p)) => (PANDNB_ZMMrm v64i8:$a, i64:$p)
 func applyPANDNBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1900, v) {
+	if !s.Fire(1980, v) {
 		return false
 	}
 	s.Finish(instPANDNBZMMrm, s.Reg(a), s.Address(0, p))
@@ -1051,7 +1071,7 @@ func applyPANDNBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNWZMMrm is PANDNW_ZMMrm, from X86/Vectors.td:64:
 // (and (xor v32i16:$a, -1), (load i64:$p)) => (PANDNW_ZMMrm v32i16:$a, i64:$p)
 func applyPANDNWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1902, v) {
+	if !s.Fire(1982, v) {
 		return false
 	}
 	s.Finish(instPANDNWZMMrm, s.Reg(a), s.Address(0, p))
@@ -1061,7 +1081,7 @@ func applyPANDNWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNDZMMrm is PANDND_ZMMrm, from X86/Vectors.td:64:
 // (and (xor v16i32:$a, -1), (load i64:$p)) => (PANDND_ZMMrm v16i32:$a, i64:$p)
 func applyPANDNDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1904, v) {
+	if !s.Fire(1984, v) {
 		return false
 	}
 	s.Finish(instPANDNDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1071,17 +1091,177 @@ func applyPANDNDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNQZMMrm is PANDNQ_ZMMrm, from X86/Vectors.td:64:
 // (and (xor v8i64:$a, -1), (load i64:$p)) => (PANDNQ_ZMMrm v8i64:$a, i64:$p)
 func applyPANDNQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1906, v) {
+	if !s.Fire(1986, v) {
 		return false
 	}
 	s.Finish(instPANDNQZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
+// applySelectAsVBLENDVSS is (f32 (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b))#2, from X86/Floats.td:96:
+// (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPLTSS f32:$y, f32:$x), f32:$a, f32:$b)
+func applySelectAsVBLENDVSS(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1010, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSS, s.Emit(instVCMPLTSS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsVBLENDVSS_2 is (f32 (select (holds 6, (float_flags f32:$x, f32:$y)), f32:$b, f32:$a))#2, from X86/Floats.td:96:
+// (select (holds 6, (float_flags f32:$x, f32:$y)), f32:$b, f32:$a) => (VBLENDVSS (VCMPLTSS f32:$y, f32:$x), f32:$a, f32:$b)
+func applySelectAsVBLENDVSS_2(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1011, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSS, s.Emit(instVCMPLTSS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsVBLENDVSS_3 is (f32 (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b))#2, from X86/Floats.td:96:
+// (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPLESS f32:$y, f32:$x), f32:$a, f32:$b)
+func applySelectAsVBLENDVSS_3(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1012, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSS, s.Emit(instVCMPLESS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsVBLENDVSS_4 is (f32 (select (holds 2, (float_flags f32:$x, f32:$y)), f32:$b, f32:$a))#2, from X86/Floats.td:96:
+// (select (holds 2, (float_flags f32:$x, f32:$y)), f32:$b, f32:$a) => (VBLENDVSS (VCMPLESS f32:$y, f32:$x), f32:$a, f32:$b)
+func applySelectAsVBLENDVSS_4(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1013, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSS, s.Emit(instVCMPLESS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsVBLENDVSD is (f64 (select (holds 7, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b))#2, from X86/Floats.td:96:
+// (select (holds 7, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (VBLENDVSD (VCMPLTSD f64:$y, f64:$x), f64:$a, f64:$b)
+func applySelectAsVBLENDVSD(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1049, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSD, s.Emit(instVCMPLTSD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsVBLENDVSD_2 is (f64 (select (holds 6, (float_flags f64:$x, f64:$y)), f64:$b, f64:$a))#2, from X86/Floats.td:96:
+// (select (holds 6, (float_flags f64:$x, f64:$y)), f64:$b, f64:$a) => (VBLENDVSD (VCMPLTSD f64:$y, f64:$x), f64:$a, f64:$b)
+func applySelectAsVBLENDVSD_2(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1050, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSD, s.Emit(instVCMPLTSD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsVBLENDVSD_3 is (f64 (select (holds 3, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b))#2, from X86/Floats.td:96:
+// (select (holds 3, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (VBLENDVSD (VCMPLESD f64:$y, f64:$x), f64:$a, f64:$b)
+func applySelectAsVBLENDVSD_3(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1051, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSD, s.Emit(instVCMPLESD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsVBLENDVSD_4 is (f64 (select (holds 2, (float_flags f64:$x, f64:$y)), f64:$b, f64:$a))#2, from X86/Floats.td:96:
+// (select (holds 2, (float_flags f64:$x, f64:$y)), f64:$b, f64:$a) => (VBLENDVSD (VCMPLESD f64:$y, f64:$x), f64:$a, f64:$b)
+func applySelectAsVBLENDVSD_4(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1052, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSD, s.Emit(instVCMPLESD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSSrr is (f32 (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b)), from X86/Floats.td:96:
+// (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPLTSS f32:$y, f32:$x), (XORSSrr f32:$a, f32:$b)), $b)
+func applySelectAsXORSSrr(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(932, v) {
+		return false
+	}
+	s.Finish(instXORSSrr, s.Emit(instANDSSrr, s.Emit(instCMPLTSS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSSrr_2 is (f32 (select (holds 6, (float_flags f32:$x, f32:$y)), f32:$b, f32:$a)), from X86/Floats.td:96:
+// (select (holds 6, (float_flags f32:$x, f32:$y)), f32:$b, f32:$a) => (XORSSrr (ANDSSrr (CMPLTSS f32:$y, f32:$x), (XORSSrr f32:$a, f32:$b)), $b)
+func applySelectAsXORSSrr_2(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(933, v) {
+		return false
+	}
+	s.Finish(instXORSSrr, s.Emit(instANDSSrr, s.Emit(instCMPLTSS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSSrr_3 is (f32 (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b)), from X86/Floats.td:96:
+// (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPLESS f32:$y, f32:$x), (XORSSrr f32:$a, f32:$b)), $b)
+func applySelectAsXORSSrr_3(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(934, v) {
+		return false
+	}
+	s.Finish(instXORSSrr, s.Emit(instANDSSrr, s.Emit(instCMPLESS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSSrr_4 is (f32 (select (holds 2, (float_flags f32:$x, f32:$y)), f32:$b, f32:$a)), from X86/Floats.td:96:
+// (select (holds 2, (float_flags f32:$x, f32:$y)), f32:$b, f32:$a) => (XORSSrr (ANDSSrr (CMPLESS f32:$y, f32:$x), (XORSSrr f32:$a, f32:$b)), $b)
+func applySelectAsXORSSrr_4(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(935, v) {
+		return false
+	}
+	s.Finish(instXORSSrr, s.Emit(instANDSSrr, s.Emit(instCMPLESS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSDrr is (f64 (select (holds 7, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b)), from X86/Floats.td:96:
+// (select (holds 7, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPLTSD f64:$y, f64:$x), (XORSDrr f64:$a, f64:$b)), $b)
+func applySelectAsXORSDrr(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(971, v) {
+		return false
+	}
+	s.Finish(instXORSDrr, s.Emit(instANDSDrr, s.Emit(instCMPLTSD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSDrr_2 is (f64 (select (holds 6, (float_flags f64:$x, f64:$y)), f64:$b, f64:$a)), from X86/Floats.td:96:
+// (select (holds 6, (float_flags f64:$x, f64:$y)), f64:$b, f64:$a) => (XORSDrr (ANDSDrr (CMPLTSD f64:$y, f64:$x), (XORSDrr f64:$a, f64:$b)), $b)
+func applySelectAsXORSDrr_2(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(972, v) {
+		return false
+	}
+	s.Finish(instXORSDrr, s.Emit(instANDSDrr, s.Emit(instCMPLTSD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSDrr_3 is (f64 (select (holds 3, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b)), from X86/Floats.td:96:
+// (select (holds 3, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPLESD f64:$y, f64:$x), (XORSDrr f64:$a, f64:$b)), $b)
+func applySelectAsXORSDrr_3(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(973, v) {
+		return false
+	}
+	s.Finish(instXORSDrr, s.Emit(instANDSDrr, s.Emit(instCMPLESD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSDrr_4 is (f64 (select (holds 2, (float_flags f64:$x, f64:$y)), f64:$b, f64:$a)), from X86/Floats.td:96:
+// (select (holds 2, (float_flags f64:$x, f64:$y)), f64:$b, f64:$a) => (XORSDrr (ANDSDrr (CMPLESD f64:$y, f64:$x), (XORSDrr f64:$a, f64:$b)), $b)
+func applySelectAsXORSDrr_4(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(974, v) {
+		return false
+	}
+	s.Finish(instXORSDrr, s.Emit(instANDSDrr, s.Emit(instCMPLESD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
 // applyADD8mi is ADD8mi, from X86/Arithmetic.td:16:
 // (store (add (load:$a i64:$p), simm32:$b), $p) => (ADD8mi i64:$p, simm32:$b)
 func applyADD8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(423, v) {
+	if !s.Fire(527, v) {
 		return false
 	}
 	s.Finish(instADD8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1091,7 +1271,7 @@ func applyADD8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyADD16mi is ADD16mi, from X86/Arithmetic.td:16:
 // (store (add (load:$a i64:$p), simm32:$b), $p) => (ADD16mi i64:$p, simm32:$b)
 func applyADD16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(425, v) {
+	if !s.Fire(529, v) {
 		return false
 	}
 	s.Finish(instADD16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1101,7 +1281,7 @@ func applyADD16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyADD32mi is ADD32mi, from X86/Arithmetic.td:16:
 // (store (add (load:$a i64:$p), simm32:$b), $p) => (ADD32mi i64:$p, simm32:$b)
 func applyADD32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(428, v) {
+	if !s.Fire(532, v) {
 		return false
 	}
 	s.Finish(instADD32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1111,7 +1291,7 @@ func applyADD32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyADD64mi is ADD64mi, from X86/Arithmetic.td:16:
 // (store (add (load:$a i64:$p), simm32:$b), $p) => (ADD64mi i64:$p, simm32:$b)
 func applyADD64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(431, v) {
+	if !s.Fire(535, v) {
 		return false
 	}
 	s.Finish(instADD64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1121,7 +1301,7 @@ func applyADD64mi(s *match.Selector, v, p, b op.Value) bool {
 // applySUB8mi is SUB8mi, from X86/Arithmetic.td:16:
 // (store (sub (load:$a i64:$p), simm32:$b), $p) => (SUB8mi i64:$p, simm32:$b)
 func applySUB8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(433, v) {
+	if !s.Fire(537, v) {
 		return false
 	}
 	s.Finish(instSUB8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1131,7 +1311,7 @@ func applySUB8mi(s *match.Selector, v, p, b op.Value) bool {
 // applySUB16mi is SUB16mi, from X86/Arithmetic.td:16:
 // (store (sub (load:$a i64:$p), simm32:$b), $p) => (SUB16mi i64:$p, simm32:$b)
 func applySUB16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(435, v) {
+	if !s.Fire(539, v) {
 		return false
 	}
 	s.Finish(instSUB16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1141,7 +1321,7 @@ func applySUB16mi(s *match.Selector, v, p, b op.Value) bool {
 // applySUB32mi is SUB32mi, from X86/Arithmetic.td:16:
 // (store (sub (load:$a i64:$p), simm32:$b), $p) => (SUB32mi i64:$p, simm32:$b)
 func applySUB32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(440, v) {
+	if !s.Fire(544, v) {
 		return false
 	}
 	s.Finish(instSUB32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1151,7 +1331,7 @@ func applySUB32mi(s *match.Selector, v, p, b op.Value) bool {
 // applySUB64mi is SUB64mi, from X86/Arithmetic.td:16:
 // (store (sub (load:$a i64:$p), simm32:$b), $p) => (SUB64mi i64:$p, simm32:$b)
 func applySUB64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(445, v) {
+	if !s.Fire(549, v) {
 		return false
 	}
 	s.Finish(instSUB64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1161,7 +1341,7 @@ func applySUB64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyAND8mi is AND8mi, from X86/Arithmetic.td:16:
 // (store (and (load:$a i64:$p), simm32:$b), $p) => (AND8mi i64:$p, simm32:$b)
 func applyAND8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(447, v) {
+	if !s.Fire(551, v) {
 		return false
 	}
 	s.Finish(instAND8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1171,7 +1351,7 @@ func applyAND8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyAND16mi is AND16mi, from X86/Arithmetic.td:16:
 // (store (and (load:$a i64:$p), simm32:$b), $p) => (AND16mi i64:$p, simm32:$b)
 func applyAND16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(449, v) {
+	if !s.Fire(553, v) {
 		return false
 	}
 	s.Finish(instAND16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1181,7 +1361,7 @@ func applyAND16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyAND32mi is AND32mi, from X86/Arithmetic.td:16:
 // (store (and (load:$a i64:$p), simm32:$b), $p) => (AND32mi i64:$p, simm32:$b)
 func applyAND32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(454, v) {
+	if !s.Fire(558, v) {
 		return false
 	}
 	s.Finish(instAND32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1191,7 +1371,7 @@ func applyAND32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyAND64mi is AND64mi, from X86/Arithmetic.td:16:
 // (store (and (load:$a i64:$p), simm32:$b), $p) => (AND64mi i64:$p, simm32:$b)
 func applyAND64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(459, v) {
+	if !s.Fire(563, v) {
 		return false
 	}
 	s.Finish(instAND64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1201,7 +1381,7 @@ func applyAND64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyOR8mi is OR8mi, from X86/Arithmetic.td:16:
 // (store (or (load:$a i64:$p), simm32:$b), $p) => (OR8mi i64:$p, simm32:$b)
 func applyOR8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(461, v) {
+	if !s.Fire(565, v) {
 		return false
 	}
 	s.Finish(instOR8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1211,7 +1391,7 @@ func applyOR8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyOR16mi is OR16mi, from X86/Arithmetic.td:16:
 // (store (or (load:$a i64:$p), simm32:$b), $p) => (OR16mi i64:$p, simm32:$b)
 func applyOR16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(463, v) {
+	if !s.Fire(567, v) {
 		return false
 	}
 	s.Finish(instOR16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1221,7 +1401,7 @@ func applyOR16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyOR32mi is OR32mi, from X86/Arithmetic.td:16:
 // (store (or (load:$a i64:$p), simm32:$b), $p) => (OR32mi i64:$p, simm32:$b)
 func applyOR32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(468, v) {
+	if !s.Fire(572, v) {
 		return false
 	}
 	s.Finish(instOR32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1231,7 +1411,7 @@ func applyOR32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyOR64mi is OR64mi, from X86/Arithmetic.td:16:
 // (store (or (load:$a i64:$p), simm32:$b), $p) => (OR64mi i64:$p, simm32:$b)
 func applyOR64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(473, v) {
+	if !s.Fire(577, v) {
 		return false
 	}
 	s.Finish(instOR64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1241,7 +1421,7 @@ func applyOR64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR8mi is XOR8mi, from X86/Arithmetic.td:16:
 // (store (xor (load:$a i64:$p), simm32:$b), $p) => (XOR8mi i64:$p, simm32:$b)
 func applyXOR8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(475, v) {
+	if !s.Fire(579, v) {
 		return false
 	}
 	s.Finish(instXOR8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1251,7 +1431,7 @@ func applyXOR8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR16mi is XOR16mi, from X86/Arithmetic.td:16:
 // (store (xor (load:$a i64:$p), simm32:$b), $p) => (XOR16mi i64:$p, simm32:$b)
 func applyXOR16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(477, v) {
+	if !s.Fire(581, v) {
 		return false
 	}
 	s.Finish(instXOR16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1261,7 +1441,7 @@ func applyXOR16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR32mi is XOR32mi, from X86/Arithmetic.td:16:
 // (store (xor (load:$a i64:$p), simm32:$b), $p) => (XOR32mi i64:$p, simm32:$b)
 func applyXOR32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(482, v) {
+	if !s.Fire(586, v) {
 		return false
 	}
 	s.Finish(instXOR32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -1271,77 +1451,57 @@ func applyXOR32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR64mi is XOR64mi, from X86/Arithmetic.td:16:
 // (store (xor (load:$a i64:$p), simm32:$b), $p) => (XOR64mi i64:$p, simm32:$b)
 func applyXOR64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(487, v) {
+	if !s.Fire(591, v) {
 		return false
 	}
 	s.Finish(instXOR64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyBLSR32 is BLSR32, from X86/Arithmetic.td:80:
-// (and (add i32:$a, -1), $a) => (BLSR32 i32:$a)
+// applyBLSR32 is BLSR32, from X86/Arithmetic.td:93:
+// (and:$r (add i32:$a, -1), $a) => (BLSR32 i32:$a)
 func applyBLSR32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(527, v) {
+	if !s.Fire(643, v) {
 		return false
 	}
 	s.Finish(instBLSR32, s.Reg(a))
 	return true
 }
 
-// applyBLSI32 is BLSI32, from X86/Arithmetic.td:81:
-// (and (sub 0, i32:$a), $a) => (BLSI32 i32:$a)
+// applyBLSI32 is BLSI32, from X86/Arithmetic.td:94:
+// (and:$r (sub 0, i32:$a), $a) => (BLSI32 i32:$a)
 func applyBLSI32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(528, v) {
+	if !s.Fire(644, v) {
 		return false
 	}
 	s.Finish(instBLSI32, s.Reg(a))
 	return true
 }
 
-// applyBLSR64 is BLSR64, from X86/Arithmetic.td:80:
-// (and (add i64:$a, -1), $a) => (BLSR64 i64:$a)
+// applyBLSR64 is BLSR64, from X86/Arithmetic.td:93:
+// (and:$r (add i64:$a, -1), $a) => (BLSR64 i64:$a)
 func applyBLSR64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(542, v) {
+	if !s.Fire(660, v) {
 		return false
 	}
 	s.Finish(instBLSR64, s.Reg(a))
 	return true
 }
 
-// applyBLSI64 is BLSI64, from X86/Arithmetic.td:81:
-// (and (sub 0, i64:$a), $a) => (BLSI64 i64:$a)
+// applyBLSI64 is BLSI64, from X86/Arithmetic.td:94:
+// (and:$r (sub 0, i64:$a), $a) => (BLSI64 i64:$a)
 func applyBLSI64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(543, v) {
+	if !s.Fire(661, v) {
 		return false
 	}
 	s.Finish(instBLSI64, s.Reg(a))
 	return true
 }
 
-// applyANDN32 is ANDN32, from X86/Arithmetic.td:79:
-// (and (xor i32:$a, -1), i32:$b) => (ANDN32 i32:$a, i32:$b)
-func applyANDN32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(526, v) {
-		return false
-	}
-	s.Finish(instANDN32, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyANDN64 is ANDN64, from X86/Arithmetic.td:79:
-// (and (xor i64:$a, -1), i64:$b) => (ANDN64 i64:$a, i64:$b)
-func applyANDN64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(541, v) {
-		return false
-	}
-	s.Finish(instANDN64, s.Reg(a), s.Reg(b))
-	return true
-}
-
 // applyShlAsSHL32rCL is (i32 (shl i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (shl i32:$a, (and i32:$n, 31)) => (SHL32rCL i32:$a, i32:$n)
 func applyShlAsSHL32rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(592, v) {
+	if !s.Fire(439, v) {
 		return false
 	}
 	s.Finish(instSHL32rCL, s.Reg(a), s.Reg(n))
@@ -1351,7 +1511,7 @@ func applyShlAsSHL32rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHL64rCL is (i64 (shl i64:$a, (and i64:$n, 63))), from X86/Shifts.td:23:
 // (shl i64:$a, (and i64:$n, 63)) => (SHL64rCL i64:$a, i64:$n)
 func applyShlAsSHL64rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(595, v) {
+	if !s.Fire(442, v) {
 		return false
 	}
 	s.Finish(instSHL64rCL, s.Reg(a), s.Reg(n))
@@ -1361,7 +1521,7 @@ func applyShlAsSHL64rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSHR32rCL is (i32 (lshr i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (lshr i32:$a, (and i32:$n, 31)) => (SHR32rCL i32:$a, i32:$n)
 func applyLshrAsSHR32rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(602, v) {
+	if !s.Fire(449, v) {
 		return false
 	}
 	s.Finish(instSHR32rCL, s.Reg(a), s.Reg(n))
@@ -1371,7 +1531,7 @@ func applyLshrAsSHR32rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSHR64rCL is (i64 (lshr i64:$a, (and i64:$n, 63))), from X86/Shifts.td:23:
 // (lshr i64:$a, (and i64:$n, 63)) => (SHR64rCL i64:$a, i64:$n)
 func applyLshrAsSHR64rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(605, v) {
+	if !s.Fire(452, v) {
 		return false
 	}
 	s.Finish(instSHR64rCL, s.Reg(a), s.Reg(n))
@@ -1381,7 +1541,7 @@ func applyLshrAsSHR64rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSAR32rCL is (i32 (ashr i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (ashr i32:$a, (and i32:$n, 31)) => (SAR32rCL i32:$a, i32:$n)
 func applyAshrAsSAR32rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(612, v) {
+	if !s.Fire(459, v) {
 		return false
 	}
 	s.Finish(instSAR32rCL, s.Reg(a), s.Reg(n))
@@ -1391,7 +1551,7 @@ func applyAshrAsSAR32rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSAR64rCL is (i64 (ashr i64:$a, (and i64:$n, 63))), from X86/Shifts.td:23:
 // (ashr i64:$a, (and i64:$n, 63)) => (SAR64rCL i64:$a, i64:$n)
 func applyAshrAsSAR64rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(615, v) {
+	if !s.Fire(462, v) {
 		return false
 	}
 	s.Finish(instSAR64rCL, s.Reg(a), s.Reg(n))
@@ -1401,7 +1561,7 @@ func applyAshrAsSAR64rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsROL32rCL is (i32 (rotl i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (rotl i32:$a, (and i32:$n, 31)) => (ROL32rCL i32:$a, i32:$n)
 func applyRotlAsROL32rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(622, v) {
+	if !s.Fire(469, v) {
 		return false
 	}
 	s.Finish(instROL32rCL, s.Reg(a), s.Reg(n))
@@ -1411,7 +1571,7 @@ func applyRotlAsROL32rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsROL64rCL is (i64 (rotl i64:$a, (and i64:$n, 63))), from X86/Shifts.td:23:
 // (rotl i64:$a, (and i64:$n, 63)) => (ROL64rCL i64:$a, i64:$n)
 func applyRotlAsROL64rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(625, v) {
+	if !s.Fire(472, v) {
 		return false
 	}
 	s.Finish(instROL64rCL, s.Reg(a), s.Reg(n))
@@ -1421,7 +1581,7 @@ func applyRotlAsROL64rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotrAsROR32rCL is (i32 (rotr i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (rotr i32:$a, (and i32:$n, 31)) => (ROR32rCL i32:$a, i32:$n)
 func applyRotrAsROR32rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(632, v) {
+	if !s.Fire(479, v) {
 		return false
 	}
 	s.Finish(instROR32rCL, s.Reg(a), s.Reg(n))
@@ -1431,7 +1591,7 @@ func applyRotrAsROR32rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotrAsROR64rCL is (i64 (rotr i64:$a, (and i64:$n, 63))), from X86/Shifts.td:23:
 // (rotr i64:$a, (and i64:$n, 63)) => (ROR64rCL i64:$a, i64:$n)
 func applyRotrAsROR64rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(635, v) {
+	if !s.Fire(482, v) {
 		return false
 	}
 	s.Finish(instROR64rCL, s.Reg(a), s.Reg(n))
@@ -1441,7 +1601,7 @@ func applyRotrAsROR64rCL(s *match.Selector, v, a, n op.Value) bool {
 // applySHLX32rr is SHLX32rr, from X86/Shifts.td:43:
 // (shl i32:$a, (and i32:$n, 31)) => (SHLX32rr i32:$a, i32:$n)
 func applySHLX32rr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(640, v) {
+	if !s.Fire(487, v) {
 		return false
 	}
 	s.Finish(instSHLX32rr, s.Reg(a), s.Reg(n))
@@ -1451,7 +1611,7 @@ func applySHLX32rr(s *match.Selector, v, a, n op.Value) bool {
 // applySHLX64rr is SHLX64rr, from X86/Shifts.td:43:
 // (shl i64:$a, (and i64:$n, 63)) => (SHLX64rr i64:$a, i64:$n)
 func applySHLX64rr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(642, v) {
+	if !s.Fire(489, v) {
 		return false
 	}
 	s.Finish(instSHLX64rr, s.Reg(a), s.Reg(n))
@@ -1461,7 +1621,7 @@ func applySHLX64rr(s *match.Selector, v, a, n op.Value) bool {
 // applySHRX32rr is SHRX32rr, from X86/Shifts.td:43:
 // (lshr i32:$a, (and i32:$n, 31)) => (SHRX32rr i32:$a, i32:$n)
 func applySHRX32rr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(644, v) {
+	if !s.Fire(491, v) {
 		return false
 	}
 	s.Finish(instSHRX32rr, s.Reg(a), s.Reg(n))
@@ -1471,7 +1631,7 @@ func applySHRX32rr(s *match.Selector, v, a, n op.Value) bool {
 // applySHRX64rr is SHRX64rr, from X86/Shifts.td:43:
 // (lshr i64:$a, (and i64:$n, 63)) => (SHRX64rr i64:$a, i64:$n)
 func applySHRX64rr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(646, v) {
+	if !s.Fire(493, v) {
 		return false
 	}
 	s.Finish(instSHRX64rr, s.Reg(a), s.Reg(n))
@@ -1481,7 +1641,7 @@ func applySHRX64rr(s *match.Selector, v, a, n op.Value) bool {
 // applySARX32rr is SARX32rr, from X86/Shifts.td:43:
 // (ashr i32:$a, (and i32:$n, 31)) => (SARX32rr i32:$a, i32:$n)
 func applySARX32rr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(648, v) {
+	if !s.Fire(495, v) {
 		return false
 	}
 	s.Finish(instSARX32rr, s.Reg(a), s.Reg(n))
@@ -1491,17 +1651,37 @@ func applySARX32rr(s *match.Selector, v, a, n op.Value) bool {
 // applySARX64rr is SARX64rr, from X86/Shifts.td:43:
 // (ashr i64:$a, (and i64:$n, 63)) => (SARX64rr i64:$a, i64:$n)
 func applySARX64rr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(650, v) {
+	if !s.Fire(497, v) {
 		return false
 	}
 	s.Finish(instSARX64rr, s.Reg(a), s.Reg(n))
 	return true
 }
 
+// applyANDN32 is ANDN32, from X86/Arithmetic.td:92:
+// (and:$r (xor i32:$a, -1), i32:$b) => (ANDN32 i32:$a, i32:$b)
+func applyANDN32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(642, v) {
+		return false
+	}
+	s.Finish(instANDN32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyANDN64 is ANDN64, from X86/Arithmetic.td:92:
+// (and:$r (xor i64:$a, -1), i64:$b) => (ANDN64 i64:$a, i64:$b)
+func applyANDN64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(659, v) {
+		return false
+	}
+	s.Finish(instANDN64, s.Reg(a), s.Reg(b))
+	return true
+}
+
 // applyTEST8rr is TEST8rr, from X86/Conditions.td:12:
 // (sub_flags (and i8:$a, i8:$b), 0) => (TEST8rr i8:$a, i8:$b)
 func applyTEST8rr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(686, v) {
+	if !s.Fire(717, v) {
 		return false
 	}
 	s.Finish(instTEST8rr, s.Reg(a), s.Reg(b))
@@ -1511,7 +1691,7 @@ func applyTEST8rr(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST16rr is TEST16rr, from X86/Conditions.td:12:
 // (sub_flags (and i16:$a, i16:$b), 0) => (TEST16rr i16:$a, i16:$b)
 func applyTEST16rr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(706, v) {
+	if !s.Fire(737, v) {
 		return false
 	}
 	s.Finish(instTEST16rr, s.Reg(a), s.Reg(b))
@@ -1521,7 +1701,7 @@ func applyTEST16rr(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST32rr is TEST32rr, from X86/Conditions.td:12:
 // (sub_flags (and i32:$a, i32:$b), 0) => (TEST32rr i32:$a, i32:$b)
 func applyTEST32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(726, v) {
+	if !s.Fire(757, v) {
 		return false
 	}
 	s.Finish(instTEST32rr, s.Reg(a), s.Reg(b))
@@ -1531,7 +1711,7 @@ func applyTEST32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST64rr is TEST64rr, from X86/Conditions.td:12:
 // (sub_flags (and i64:$a, i64:$b), 0) => (TEST64rr i64:$a, i64:$b)
 func applyTEST64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(746, v) {
+	if !s.Fire(777, v) {
 		return false
 	}
 	s.Finish(instTEST64rr, s.Reg(a), s.Reg(b))
@@ -1541,7 +1721,7 @@ func applyTEST64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyStoreAsVEXTRACT256128mr is (store (subvector v8f32:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8f32:$a, 4), i64:$p) => (VEXTRACT256_128mr v8f32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1237, v) {
+	if !s.Fire(1310, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1551,7 +1731,7 @@ func applyStoreAsVEXTRACT256128mr(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT256128mr_2 is (store (subvector v4f64:$a, 2), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v4f64:$a, 2), i64:$p) => (VEXTRACT256_128mr v4f64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1243, v) {
+	if !s.Fire(1316, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1561,7 +1741,7 @@ func applyStoreAsVEXTRACT256128mr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT256128mr_3 is (store (subvector v32i8:$a, 16), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v32i8:$a, 16), i64:$p) => (VEXTRACT256_128mr v32i8:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1249, v) {
+	if !s.Fire(1322, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1571,7 +1751,7 @@ func applyStoreAsVEXTRACT256128mr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT256128mr_4 is (store (subvector v16i16:$a, 8), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v16i16:$a, 8), i64:$p) => (VEXTRACT256_128mr v16i16:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1255, v) {
+	if !s.Fire(1328, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1581,7 +1761,7 @@ func applyStoreAsVEXTRACT256128mr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT256128mr_5 is (store (subvector v8i32:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8i32:$a, 4), i64:$p) => (VEXTRACT256_128mr v8i32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1261, v) {
+	if !s.Fire(1334, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1591,7 +1771,7 @@ func applyStoreAsVEXTRACT256128mr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT256128mr_6 is (store (subvector v4i64:$a, 2), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v4i64:$a, 2), i64:$p) => (VEXTRACT256_128mr v4i64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1267, v) {
+	if !s.Fire(1340, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1601,7 +1781,7 @@ func applyStoreAsVEXTRACT256128mr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr is (store (subvector v16f32:$a, 8), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v16f32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16f32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1291, v) {
+	if !s.Fire(1364, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1611,7 +1791,7 @@ func applyStoreAsVEXTRACT512256mr(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr_2 is (store (subvector v8f64:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8f64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8f64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1297, v) {
+	if !s.Fire(1370, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1621,7 +1801,7 @@ func applyStoreAsVEXTRACT512256mr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr_3 is (store (subvector v64i8:$a, 32), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v64i8:$a, 32), i64:$p) => (VEXTRACT512_256mr v64i8:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1303, v) {
+	if !s.Fire(1376, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1631,7 +1811,7 @@ func applyStoreAsVEXTRACT512256mr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr_4 is (store (subvector v32i16:$a, 16), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v32i16:$a, 16), i64:$p) => (VEXTRACT512_256mr v32i16:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1309, v) {
+	if !s.Fire(1382, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1641,7 +1821,7 @@ func applyStoreAsVEXTRACT512256mr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr_5 is (store (subvector v16i32:$a, 8), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v16i32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16i32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1315, v) {
+	if !s.Fire(1388, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1651,7 +1831,7 @@ func applyStoreAsVEXTRACT512256mr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr_6 is (store (subvector v8i64:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8i64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8i64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1321, v) {
+	if !s.Fire(1394, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1661,7 +1841,7 @@ func applyStoreAsVEXTRACT512256mr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVDSSEmr is MOVD_SSEmr, from X86/VectorMoves.td:104:
 // (store (extract v4i32:$a, 0), i64:$p) => (MOVD_SSEmr v4i32:$a, i64:$p)
 func applyMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1339, v) {
+	if !s.Fire(1412, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEmr, s.Reg(a), s.Address(0, p))
@@ -1671,7 +1851,7 @@ func applyMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVQSSEmr is MOVQ_SSEmr, from X86/VectorMoves.td:104:
 // (store (extract v2i64:$a, 0), i64:$p) => (MOVQ_SSEmr v2i64:$a, i64:$p)
 func applyMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1346, v) {
+	if !s.Fire(1419, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEmr, s.Reg(a), s.Address(0, p))
@@ -1681,7 +1861,7 @@ func applyMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 // applyInsertAsMOVDSSEri is (v16i8 (insert (poison), i8:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i8:$a, 0) => (MOVD_SSEri i8:$a)
 func applyInsertAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1351, v) {
+	if !s.Fire(1424, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -1691,7 +1871,7 @@ func applyInsertAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDSSEri_2 is (v8i16 (insert (poison), i16:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i16:$a, 0) => (MOVD_SSEri i16:$a)
 func applyInsertAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1360, v) {
+	if !s.Fire(1433, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -1701,7 +1881,7 @@ func applyInsertAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDSSEri_3 is (v4i32 (insert (poison), i32:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i32:$a, 0) => (MOVD_SSEri i32:$a)
 func applyInsertAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1369, v) {
+	if !s.Fire(1442, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -1711,7 +1891,7 @@ func applyInsertAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVQSSEri is (v2i64 (insert (poison), i64:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i64:$a, 0) => (MOVQ_SSEri i64:$a)
 func applyInsertAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1376, v) {
+	if !s.Fire(1449, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEri, s.Reg(a))
@@ -1721,7 +1901,7 @@ func applyInsertAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 // applyMOVDXMMmr is MOVD_XMMmr, from X86/VectorMoves.td:104:
 // (store (extract v4i32:$a, 0), i64:$p) => (MOVD_XMMmr v4i32:$a, i64:$p)
 func applyMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1385, v) {
+	if !s.Fire(1458, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMmr, s.Reg(a), s.Address(0, p))
@@ -1731,7 +1911,7 @@ func applyMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVQXMMmr is MOVQ_XMMmr, from X86/VectorMoves.td:104:
 // (store (extract v2i64:$a, 0), i64:$p) => (MOVQ_XMMmr v2i64:$a, i64:$p)
 func applyMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1392, v) {
+	if !s.Fire(1465, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMmr, s.Reg(a), s.Address(0, p))
@@ -1741,7 +1921,7 @@ func applyMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyInsertAsMOVDXMMri is (v16i8 (insert (poison), i8:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i8:$a, 0) => (MOVD_XMMri i8:$a)
 func applyInsertAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1397, v) {
+	if !s.Fire(1470, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -1751,7 +1931,7 @@ func applyInsertAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDXMMri_2 is (v8i16 (insert (poison), i16:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i16:$a, 0) => (MOVD_XMMri i16:$a)
 func applyInsertAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1406, v) {
+	if !s.Fire(1479, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -1761,7 +1941,7 @@ func applyInsertAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDXMMri_3 is (v4i32 (insert (poison), i32:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i32:$a, 0) => (MOVD_XMMri i32:$a)
 func applyInsertAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1415, v) {
+	if !s.Fire(1488, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -1771,7 +1951,7 @@ func applyInsertAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVQXMMri is (v2i64 (insert (poison), i64:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i64:$a, 0) => (MOVQ_XMMri i64:$a)
 func applyInsertAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1422, v) {
+	if !s.Fire(1495, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMri, s.Reg(a))
@@ -1781,7 +1961,7 @@ func applyInsertAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 // applyPANDNBSSErr is PANDNB_SSErr, from X86/Vectors.td:63:
 // (and (xor v16i8:$a, -1), v16i8:$b) => (PANDNB_SSErr v16i8:$a, v16i8:$b)
 func applyPANDNBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1875, v) {
+	if !s.Fire(1955, v) {
 		return false
 	}
 	s.Finish(instPANDNBSSErr, s.Reg(a), s.Reg(b))
@@ -1791,7 +1971,7 @@ func applyPANDNBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNWSSErr is PANDNW_SSErr, from X86/Vectors.td:63:
 // (and (xor v8i16:$a, -1), v8i16:$b) => (PANDNW_SSErr v8i16:$a, v8i16:$b)
 func applyPANDNWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1877, v) {
+	if !s.Fire(1957, v) {
 		return false
 	}
 	s.Finish(instPANDNWSSErr, s.Reg(a), s.Reg(b))
@@ -1801,7 +1981,7 @@ func applyPANDNWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNDSSErr is PANDND_SSErr, from X86/Vectors.td:63:
 // (and (xor v4i32:$a, -1), v4i32:$b) => (PANDND_SSErr v4i32:$a, v4i32:$b)
 func applyPANDNDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1879, v) {
+	if !s.Fire(1959, v) {
 		return false
 	}
 	s.Finish(instPANDNDSSErr, s.Reg(a), s.Reg(b))
@@ -1811,7 +1991,7 @@ func applyPANDNDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNQSSErr is PANDNQ_SSErr, from X86/Vectors.td:63:
 // (and (xor v2i64:$a, -1), v2i64:$b) => (PANDNQ_SSErr v2i64:$a, v2i64:$b)
 func applyPANDNQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1881, v) {
+	if !s.Fire(1961, v) {
 		return false
 	}
 	s.Finish(instPANDNQSSErr, s.Reg(a), s.Reg(b))
@@ -1821,7 +2001,7 @@ func applyPANDNQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNBXMMrr is PANDNB_XMMrr, from X86/Vectors.td:63:
 // (and (xor v16i8:$a, -1), v16i8:$b) => (PANDNB_XMMrr v16i8:$a, v16i8:$b)
 func applyPANDNBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1883, v) {
+	if !s.Fire(1963, v) {
 		return false
 	}
 	s.Finish(instPANDNBXMMrr, s.Reg(a), s.Reg(b))
@@ -1831,7 +2011,7 @@ func applyPANDNBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNWXMMrr is PANDNW_XMMrr, from X86/Vectors.td:63:
 // (and (xor v8i16:$a, -1), v8i16:$b) => (PANDNW_XMMrr v8i16:$a, v8i16:$b)
 func applyPANDNWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1885, v) {
+	if !s.Fire(1965, v) {
 		return false
 	}
 	s.Finish(instPANDNWXMMrr, s.Reg(a), s.Reg(b))
@@ -1841,7 +2021,7 @@ func applyPANDNWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNDXMMrr is PANDND_XMMrr, from X86/Vectors.td:63:
 // (and (xor v4i32:$a, -1), v4i32:$b) => (PANDND_XMMrr v4i32:$a, v4i32:$b)
 func applyPANDNDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1887, v) {
+	if !s.Fire(1967, v) {
 		return false
 	}
 	s.Finish(instPANDNDXMMrr, s.Reg(a), s.Reg(b))
@@ -1851,7 +2031,7 @@ func applyPANDNDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNQXMMrr is PANDNQ_XMMrr, from X86/Vectors.td:63:
 // (and (xor v2i64:$a, -1), v2i64:$b) => (PANDNQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPANDNQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1889, v) {
+	if !s.Fire(1969, v) {
 		return false
 	}
 	s.Finish(instPANDNQXMMrr, s.Reg(a), s.Reg(b))
@@ -1861,7 +2041,7 @@ func applyPANDNQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNBYMMrr is PANDNB_YMMrr, from X86/Vectors.td:63:
 // (and (xor v32i8:$a, -1), v32i8:$b) => (PANDNB_YMMrr v32i8:$a, v32i8:$b)
 func applyPANDNBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1891, v) {
+	if !s.Fire(1971, v) {
 		return false
 	}
 	s.Finish(instPANDNBYMMrr, s.Reg(a), s.Reg(b))
@@ -1871,7 +2051,7 @@ func applyPANDNBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNWYMMrr is PANDNW_YMMrr, from X86/Vectors.td:63:
 // (and (xor v16i16:$a, -1), v16i16:$b) => (PANDNW_YMMrr v16i16:$a, v16i16:$b)
 func applyPANDNWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1893, v) {
+	if !s.Fire(1973, v) {
 		return false
 	}
 	s.Finish(instPANDNWYMMrr, s.Reg(a), s.Reg(b))
@@ -1881,7 +2061,7 @@ func applyPANDNWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNDYMMrr is PANDND_YMMrr, from X86/Vectors.td:63:
 // (and (xor v8i32:$a, -1), v8i32:$b) => (PANDND_YMMrr v8i32:$a, v8i32:$b)
 func applyPANDNDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1895, v) {
+	if !s.Fire(1975, v) {
 		return false
 	}
 	s.Finish(instPANDNDYMMrr, s.Reg(a), s.Reg(b))
@@ -1891,7 +2071,7 @@ func applyPANDNDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNQYMMrr is PANDNQ_YMMrr, from X86/Vectors.td:63:
 // (and (xor v4i64:$a, -1), v4i64:$b) => (PANDNQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPANDNQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1897, v) {
+	if !s.Fire(1977, v) {
 		return false
 	}
 	s.Finish(instPANDNQYMMrr, s.Reg(a), s.Reg(b))
@@ -1901,7 +2081,7 @@ func applyPANDNQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNBZMMrr is PANDNB_ZMMrr, from X86/Vectors.td:63:
 // (and (xor v64i8:$a, -1), v64i8:$b) => (PANDNB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPANDNBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1899, v) {
+	if !s.Fire(1979, v) {
 		return false
 	}
 	s.Finish(instPANDNBZMMrr, s.Reg(a), s.Reg(b))
@@ -1911,7 +2091,7 @@ func applyPANDNBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNWZMMrr is PANDNW_ZMMrr, from X86/Vectors.td:63:
 // (and (xor v32i16:$a, -1), v32i16:$b) => (PANDNW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPANDNWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1901, v) {
+	if !s.Fire(1981, v) {
 		return false
 	}
 	s.Finish(instPANDNWZMMrr, s.Reg(a), s.Reg(b))
@@ -1921,7 +2101,7 @@ func applyPANDNWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNDZMMrr is PANDND_ZMMrr, from X86/Vectors.td:63:
 // (and (xor v16i32:$a, -1), v16i32:$b) => (PANDND_ZMMrr v16i32:$a, v16i32:$b)
 func applyPANDNDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1903, v) {
+	if !s.Fire(1983, v) {
 		return false
 	}
 	s.Finish(instPANDNDZMMrr, s.Reg(a), s.Reg(b))
@@ -1931,7 +2111,7 @@ func applyPANDNDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNQZMMrr is PANDNQ_ZMMrr, from X86/Vectors.td:63:
 // (and (xor v8i64:$a, -1), v8i64:$b) => (PANDNQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPANDNQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1905, v) {
+	if !s.Fire(1985, v) {
 		return false
 	}
 	s.Finish(instPANDNQZMMrr, s.Reg(a), s.Reg(b))
@@ -1941,7 +2121,7 @@ func applyPANDNQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyBlendAsBLENDVPSSSE is (v4f32 (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b) => (BLENDVPS_SSE v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3290, v) {
+	if !s.Fire(3434, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -1951,7 +2131,7 @@ func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDSSE is (v2f64 (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b) => (BLENDVPD_SSE v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3292, v) {
+	if !s.Fire(3436, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -1961,7 +2141,7 @@ func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBSSE is (v16i8 (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b) => (BLENDVB_SSE v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3294, v) {
+	if !s.Fire(3438, v) {
 		return false
 	}
 	s.Finish(instBLENDVBSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -1971,7 +2151,7 @@ func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSSSE_2 is (v4i32 (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b) => (BLENDVPS_SSE v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3297, v) {
+	if !s.Fire(3441, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -1981,7 +2161,7 @@ func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDSSE_2 is (v2i64 (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b) => (BLENDVPD_SSE v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3299, v) {
+	if !s.Fire(3443, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -1991,7 +2171,7 @@ func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSXMM is (v4f32 (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b) => (BLENDVPS_XMM v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3304, v) {
+	if !s.Fire(3448, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2001,7 +2181,7 @@ func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDXMM is (v2f64 (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b) => (BLENDVPD_XMM v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3306, v) {
+	if !s.Fire(3450, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2011,7 +2191,7 @@ func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBXMM is (v16i8 (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b) => (BLENDVB_XMM v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3308, v) {
+	if !s.Fire(3452, v) {
 		return false
 	}
 	s.Finish(instBLENDVBXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2021,7 +2201,7 @@ func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSXMM_2 is (v4i32 (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b) => (BLENDVPS_XMM v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3311, v) {
+	if !s.Fire(3455, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2031,7 +2211,7 @@ func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDXMM_2 is (v2i64 (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b) => (BLENDVPD_XMM v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3313, v) {
+	if !s.Fire(3457, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2041,7 +2221,7 @@ func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSYMM is (v8f32 (blend (mask_sgt 0, v8i32:$m), v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v8i32:$m), v8f32:$a, v8f32:$b) => (BLENDVPS_YMM v8i32:$m, v8f32:$a, v8f32:$b)
 func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3330, v) {
+	if !s.Fire(3474, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2051,7 +2231,7 @@ func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDYMM is (v4f64 (blend (mask_sgt 0, v4i64:$m), v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i64:$m), v4f64:$a, v4f64:$b) => (BLENDVPD_YMM v4i64:$m, v4f64:$a, v4f64:$b)
 func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3332, v) {
+	if !s.Fire(3476, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2061,7 +2241,7 @@ func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBYMM is (v32i8 (blend (mask_sgt 0, v32i8:$m), v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v32i8:$m), v32i8:$a, v32i8:$b) => (BLENDVB_YMM v32i8:$m, v32i8:$a, v32i8:$b)
 func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3334, v) {
+	if !s.Fire(3478, v) {
 		return false
 	}
 	s.Finish(instBLENDVBYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2071,7 +2251,7 @@ func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSYMM_2 is (v8i32 (blend (mask_sgt 0, v8i32:$m), v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v8i32:$m), v8i32:$a, v8i32:$b) => (BLENDVPS_YMM v8i32:$m, v8i32:$a, v8i32:$b)
 func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3337, v) {
+	if !s.Fire(3481, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2081,7 +2261,7 @@ func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDYMM_2 is (v4i64 (blend (mask_sgt 0, v4i64:$m), v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i64:$m), v4i64:$a, v4i64:$b) => (BLENDVPD_YMM v4i64:$m, v4i64:$a, v4i64:$b)
 func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3339, v) {
+	if !s.Fire(3483, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2091,7 +2271,7 @@ func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyAndAsKANDN is (v64i1 (and (xor v64i1:$a, -1), v64i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v64i1:$a, -1), v64i1:$b) => (KANDN v64i1:$a, v64i1:$b)
 func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3399, v) {
+	if !s.Fire(3543, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2101,7 +2281,7 @@ func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_2 is (v32i1 (and (xor v32i1:$a, -1), v32i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v32i1:$a, -1), v32i1:$b) => (KANDN v32i1:$a, v32i1:$b)
 func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3420, v) {
+	if !s.Fire(3564, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2111,7 +2291,7 @@ func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_3 is (v16i1 (and (xor v16i1:$a, -1), v16i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v16i1:$a, -1), v16i1:$b) => (KANDN v16i1:$a, v16i1:$b)
 func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3438, v) {
+	if !s.Fire(3582, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2121,7 +2301,7 @@ func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_4 is (v8i1 (and (xor v8i1:$a, -1), v8i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v8i1:$a, -1), v8i1:$b) => (KANDN v8i1:$a, v8i1:$b)
 func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3453, v) {
+	if !s.Fire(3597, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2131,7 +2311,7 @@ func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_5 is (v4i1 (and (xor v4i1:$a, -1), v4i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v4i1:$a, -1), v4i1:$b) => (KANDN v4i1:$a, v4i1:$b)
 func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3465, v) {
+	if !s.Fire(3609, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2141,7 +2321,7 @@ func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_6 is (v2i1 (and (xor v2i1:$a, -1), v2i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v2i1:$a, -1), v2i1:$b) => (KANDN v2i1:$a, v2i1:$b)
 func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3474, v) {
+	if !s.Fire(3618, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2151,7 +2331,7 @@ func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV16i8 is TESTM_v16i8, from X86/VectorPredicates.td:76:
 // (ne (and v16i8:$a, v16i8:$b), 0) => (TESTM_v16i8 v16i8:$a, v16i8:$b)
 func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3541, v) {
+	if !s.Fire(3685, v) {
 		return false
 	}
 	s.Finish(instTESTMV16i8, s.Reg(a), s.Reg(b))
@@ -2161,7 +2341,7 @@ func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV8i16 is TESTM_v8i16, from X86/VectorPredicates.td:76:
 // (ne (and v8i16:$a, v8i16:$b), 0) => (TESTM_v8i16 v8i16:$a, v8i16:$b)
 func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3558, v) {
+	if !s.Fire(3702, v) {
 		return false
 	}
 	s.Finish(instTESTMV8i16, s.Reg(a), s.Reg(b))
@@ -2171,7 +2351,7 @@ func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV4i32 is TESTM_v4i32, from X86/VectorPredicates.td:76:
 // (ne (and v4i32:$a, v4i32:$b), 0) => (TESTM_v4i32 v4i32:$a, v4i32:$b)
 func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3575, v) {
+	if !s.Fire(3719, v) {
 		return false
 	}
 	s.Finish(instTESTMV4i32, s.Reg(a), s.Reg(b))
@@ -2181,7 +2361,7 @@ func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV2i64 is TESTM_v2i64, from X86/VectorPredicates.td:76:
 // (ne (and v2i64:$a, v2i64:$b), 0) => (TESTM_v2i64 v2i64:$a, v2i64:$b)
 func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3600, v) {
+	if !s.Fire(3744, v) {
 		return false
 	}
 	s.Finish(instTESTMV2i64, s.Reg(a), s.Reg(b))
@@ -2191,7 +2371,7 @@ func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV32i8 is TESTM_v32i8, from X86/VectorPredicates.td:76:
 // (ne (and v32i8:$a, v32i8:$b), 0) => (TESTM_v32i8 v32i8:$a, v32i8:$b)
 func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3675, v) {
+	if !s.Fire(3819, v) {
 		return false
 	}
 	s.Finish(instTESTMV32i8, s.Reg(a), s.Reg(b))
@@ -2201,7 +2381,7 @@ func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV16i16 is TESTM_v16i16, from X86/VectorPredicates.td:76:
 // (ne (and v16i16:$a, v16i16:$b), 0) => (TESTM_v16i16 v16i16:$a, v16i16:$b)
 func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3692, v) {
+	if !s.Fire(3836, v) {
 		return false
 	}
 	s.Finish(instTESTMV16i16, s.Reg(a), s.Reg(b))
@@ -2211,7 +2391,7 @@ func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV8i32 is TESTM_v8i32, from X86/VectorPredicates.td:76:
 // (ne (and v8i32:$a, v8i32:$b), 0) => (TESTM_v8i32 v8i32:$a, v8i32:$b)
 func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3709, v) {
+	if !s.Fire(3853, v) {
 		return false
 	}
 	s.Finish(instTESTMV8i32, s.Reg(a), s.Reg(b))
@@ -2221,7 +2401,7 @@ func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV4i64 is TESTM_v4i64, from X86/VectorPredicates.td:76:
 // (ne (and v4i64:$a, v4i64:$b), 0) => (TESTM_v4i64 v4i64:$a, v4i64:$b)
 func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3734, v) {
+	if !s.Fire(3878, v) {
 		return false
 	}
 	s.Finish(instTESTMV4i64, s.Reg(a), s.Reg(b))
@@ -2231,7 +2411,7 @@ func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV64i8 is TESTM_v64i8, from X86/VectorPredicates.td:76:
 // (ne (and v64i8:$a, v64i8:$b), 0) => (TESTM_v64i8 v64i8:$a, v64i8:$b)
 func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3805, v) {
+	if !s.Fire(3949, v) {
 		return false
 	}
 	s.Finish(instTESTMV64i8, s.Reg(a), s.Reg(b))
@@ -2241,7 +2421,7 @@ func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV32i16 is TESTM_v32i16, from X86/VectorPredicates.td:76:
 // (ne (and v32i16:$a, v32i16:$b), 0) => (TESTM_v32i16 v32i16:$a, v32i16:$b)
 func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3822, v) {
+	if !s.Fire(3966, v) {
 		return false
 	}
 	s.Finish(instTESTMV32i16, s.Reg(a), s.Reg(b))
@@ -2251,7 +2431,7 @@ func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV16i32 is TESTM_v16i32, from X86/VectorPredicates.td:76:
 // (ne (and v16i32:$a, v16i32:$b), 0) => (TESTM_v16i32 v16i32:$a, v16i32:$b)
 func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3839, v) {
+	if !s.Fire(3983, v) {
 		return false
 	}
 	s.Finish(instTESTMV16i32, s.Reg(a), s.Reg(b))
@@ -2261,87 +2441,87 @@ func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV8i64 is TESTM_v8i64, from X86/VectorPredicates.td:76:
 // (ne (and v8i64:$a, v8i64:$b), 0) => (TESTM_v8i64 v8i64:$a, v8i64:$b)
 func applyTESTMV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3858, v) {
+	if !s.Fire(4002, v) {
 		return false
 	}
 	s.Finish(instTESTMV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyOrAsLEA32rs is (i32 (disjoint (or i32:$a, (shl i32:$b, scale_shift:$n)))), from X86/Arithmetic.td:43:
+// applyOrAsLEA32rs is (i32 (disjoint (or i32:$a, (shl i32:$b, scale_shift:$n)))), from X86/Arithmetic.td:44:
 // (disjoint (or i32:$a, (shl i32:$b, scale_shift:$n))) => (LEA32rs i32:$a, i32:$b, (shl 1, scale_shift:$n))
 func applyOrAsLEA32rs(s *match.Selector, v, a, b, n op.Value) bool {
-	if !s.Fire(493, v) {
+	if !s.Fire(597, v) {
 		return false
 	}
 	s.Finish(instLEA32rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int()))
 	return true
 }
 
-// applyOrAsLEA64rs is (i64 (disjoint (or i64:$a, (shl i64:$b, scale_shift:$n)))), from X86/Arithmetic.td:43:
+// applyOrAsLEA64rs is (i64 (disjoint (or i64:$a, (shl i64:$b, scale_shift:$n)))), from X86/Arithmetic.td:44:
 // (disjoint (or i64:$a, (shl i64:$b, scale_shift:$n))) => (LEA64rs i64:$a, i64:$b, (shl 1, scale_shift:$n))
 func applyOrAsLEA64rs(s *match.Selector, v, a, b, n op.Value) bool {
-	if !s.Fire(505, v) {
+	if !s.Fire(614, v) {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()))
 	return true
 }
 
-// applyLEA32rri is LEA32rri, from X86/Arithmetic.td:34:
+// applyLEA32rri is LEA32rri, from X86/Arithmetic.td:35:
 // (add (add i32:$a, i32:$b), simm32:$c) => (LEA32rri i32:$a, i32:$b, simm32:$c)
 func applyLEA32rri(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(491, v) {
+	if !s.Fire(595, v) {
 		return false
 	}
 	s.Finish(instLEA32rri, s.Reg(a), s.Reg(b), s.Imm(s.Scalar(c).Int()))
 	return true
 }
 
-// applyAddAsLEA32rs is (i32 (add i32:$a, (shl i32:$b, scale_shift:$n))), from X86/Arithmetic.td:42:
+// applyAddAsLEA32rs is (i32 (add i32:$a, (shl i32:$b, scale_shift:$n))), from X86/Arithmetic.td:43:
 // (add i32:$a, (shl i32:$b, scale_shift:$n)) => (LEA32rs i32:$a, i32:$b, (shl 1, scale_shift:$n))
 func applyAddAsLEA32rs(s *match.Selector, v, a, b, n op.Value) bool {
-	if !s.Fire(492, v) {
+	if !s.Fire(596, v) {
 		return false
 	}
 	s.Finish(instLEA32rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int()))
 	return true
 }
 
-// applyLEA64rri is LEA64rri, from X86/Arithmetic.td:34:
+// applyLEA64rri is LEA64rri, from X86/Arithmetic.td:35:
 // (add (add i64:$a, i64:$b), simm32:$c) => (LEA64rri i64:$a, i64:$b, simm32:$c)
 func applyLEA64rri(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(503, v) {
+	if !s.Fire(612, v) {
 		return false
 	}
 	s.Finish(instLEA64rri, s.Reg(a), s.Reg(b), s.Imm(s.Scalar(c).Int()))
 	return true
 }
 
-// applyAddAsLEA64rs is (i64 (add i64:$a, (shl i64:$b, scale_shift:$n))), from X86/Arithmetic.td:42:
+// applyAddAsLEA64rs is (i64 (add i64:$a, (shl i64:$b, scale_shift:$n))), from X86/Arithmetic.td:43:
 // (add i64:$a, (shl i64:$b, scale_shift:$n)) => (LEA64rs i64:$a, i64:$b, (shl 1, scale_shift:$n))
 func applyAddAsLEA64rs(s *match.Selector, v, a, b, n op.Value) bool {
-	if !s.Fire(504, v) {
+	if !s.Fire(613, v) {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()))
 	return true
 }
 
-// applyIMUL32mi is IMUL32mi, from X86/Arithmetic.td:65:
+// applyIMUL32mi is IMUL32mi, from X86/Arithmetic.td:73:
 // (mul (load:$a i64:$p), simm32:$b) => (IMUL32mi i64:$p, simm32:$b)
 func applyIMUL32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(519, v) {
+	if !s.Fire(633, v) {
 		return false
 	}
 	s.Finish(instIMUL32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyIMUL64mi is IMUL64mi, from X86/Arithmetic.td:65:
+// applyIMUL64mi is IMUL64mi, from X86/Arithmetic.td:73:
 // (mul (load:$a i64:$p), simm32:$b) => (IMUL64mi i64:$p, simm32:$b)
 func applyIMUL64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(534, v) {
+	if !s.Fire(650, v) {
 		return false
 	}
 	s.Finish(instIMUL64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -2351,7 +2531,7 @@ func applyIMUL64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP8mi is CMP8mi, from X86/Conditions.td:11:
 // (sub_flags (load i64:$p), simm32:$b) => (CMP8mi i64:$p, simm32:$b)
 func applyCMP8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(685, v) {
+	if !s.Fire(716, v) {
 		return false
 	}
 	s.Finish(instCMP8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -2361,7 +2541,7 @@ func applyCMP8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP16mi is CMP16mi, from X86/Conditions.td:11:
 // (sub_flags (load i64:$p), simm32:$b) => (CMP16mi i64:$p, simm32:$b)
 func applyCMP16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(705, v) {
+	if !s.Fire(736, v) {
 		return false
 	}
 	s.Finish(instCMP16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -2371,7 +2551,7 @@ func applyCMP16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP32mi is CMP32mi, from X86/Conditions.td:11:
 // (sub_flags (load i64:$p), simm32:$b) => (CMP32mi i64:$p, simm32:$b)
 func applyCMP32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(725, v) {
+	if !s.Fire(756, v) {
 		return false
 	}
 	s.Finish(instCMP32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -2381,67 +2561,67 @@ func applyCMP32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP64mi is CMP64mi, from X86/Conditions.td:11:
 // (sub_flags (load i64:$p), simm32:$b) => (CMP64mi i64:$p, simm32:$b)
 func applyCMP64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(745, v) {
+	if !s.Fire(776, v) {
 		return false
 	}
 	s.Finish(instCMP64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applySelectAsCMOV32rr is (i1 (select (holds cond:$c, flags8:$flags), i1:$a, i1:$b)), from X86/Conditions.td:79:
+// applySelectAsCMOV32rr is (i1 (select (holds cond:$c, flags8:$flags), i1:$a, i1:$b)), from X86/Conditions.td:102:
 // (select (holds cond:$c, flags8:$flags), i1:$a, i1:$b) => (CMOV32rr cond:$c, i1:$a, i1:$b, flags8:$flags)
 func applySelectAsCMOV32rr(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !s.Fire(801, v) {
+	if !s.Fire(845, v) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
 	return true
 }
 
-// applySelectAsCMOV32rr_2 is (i8 (select (holds cond:$c, flags8:$flags), i8:$a, i8:$b)), from X86/Conditions.td:79:
+// applySelectAsCMOV32rr_2 is (i8 (select (holds cond:$c, flags8:$flags), i8:$a, i8:$b)), from X86/Conditions.td:102:
 // (select (holds cond:$c, flags8:$flags), i8:$a, i8:$b) => (CMOV32rr cond:$c, i8:$a, i8:$b, flags8:$flags)
 func applySelectAsCMOV32rr_2(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !s.Fire(803, v) {
+	if !s.Fire(847, v) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
 	return true
 }
 
-// applySelectAsCMOV32rr_3 is (i16 (select (holds cond:$c, flags8:$flags), i16:$a, i16:$b)), from X86/Conditions.td:79:
+// applySelectAsCMOV32rr_3 is (i16 (select (holds cond:$c, flags8:$flags), i16:$a, i16:$b)), from X86/Conditions.td:102:
 // (select (holds cond:$c, flags8:$flags), i16:$a, i16:$b) => (CMOV32rr cond:$c, i16:$a, i16:$b, flags8:$flags)
 func applySelectAsCMOV32rr_3(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !s.Fire(805, v) {
+	if !s.Fire(849, v) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
 	return true
 }
 
-// applySelectAsCMOV32rr_4 is (i32 (select (holds cond:$c, flags8:$flags), i32:$a, i32:$b)), from X86/Conditions.td:79:
+// applySelectAsCMOV32rr_4 is (i32 (select (holds cond:$c, flags8:$flags), i32:$a, i32:$b)), from X86/Conditions.td:102:
 // (select (holds cond:$c, flags8:$flags), i32:$a, i32:$b) => (CMOV32rr cond:$c, i32:$a, i32:$b, flags8:$flags)
 func applySelectAsCMOV32rr_4(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !s.Fire(807, v) {
+	if !s.Fire(851, v) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
 	return true
 }
 
-// applySelectAsCMOV64rr is (i64 (select (holds cond:$c, flags8:$flags), i64:$a, i64:$b)), from X86/Conditions.td:79:
+// applySelectAsCMOV64rr is (i64 (select (holds cond:$c, flags8:$flags), i64:$a, i64:$b)), from X86/Conditions.td:102:
 // (select (holds cond:$c, flags8:$flags), i64:$a, i64:$b) => (CMOV64rr cond:$c, i64:$a, i64:$b, flags8:$flags)
 func applySelectAsCMOV64rr(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !s.Fire(809, v) {
+	if !s.Fire(853, v) {
 		return false
 	}
 	s.Finish(instCMOV64rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
 	return true
 }
 
-// applySETCC is SETCC, from X86/Conditions.td:83:
+// applySETCC is SETCC, from X86/Conditions.td:106:
 // (zext (holds cond:$c, flags8:$EFLAGS)) => (SETCC cond:$c, flags8:$EFLAGS)
 func applySETCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
-	if !s.Fire(811, v) {
+	if !s.Fire(855, v) {
 		return false
 	}
 	s.Finish(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(eFLAGS))
@@ -2451,7 +2631,7 @@ func applySETCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
 // applyJCC is JCC, from X86/Control.td:7:
 // (brcond (holds cond:$c, flags8:$EFLAGS)) => (JCC cond:$c, flags8:$EFLAGS)
 func applyJCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
-	if !s.Fire(822, v) {
+	if !s.Fire(866, v) {
 		return false
 	}
 	s.Finish(instJCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(eFLAGS))
@@ -2461,47 +2641,47 @@ func applyJCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
 // applyFenceAsFreeFence is (fence imm:$, imm:$), from X86/Atomics.td:33:
 // (fence imm:$, imm:$) => (FreeFence)
 func applyFenceAsFreeFence(s *match.Selector, v op.Value) bool {
-	if !s.Fire(865, v) {
+	if !s.Fire(909, v) {
 		return false
 	}
 	s.Finish(instFreeFence)
 	return true
 }
 
-// applySELECTSS is SELECTSS, from X86/Floats.td:83:
+// applySELECTSS is SELECTSS, from X86/Floats.td:101:
 // (select (holds cond:$c, flags8:$EFLAGS), f32:$a, f32:$b) => (SELECTSS cond:$c, f32:$a, f32:$b, flags8:$EFLAGS)
 func applySELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(888, v) {
+	if !s.Fire(938, v) {
 		return false
 	}
 	s.Finish(instSELECTSS, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
 	return true
 }
 
-// applySELECTSD is SELECTSD, from X86/Floats.td:83:
+// applySELECTSD is SELECTSD, from X86/Floats.td:101:
 // (select (holds cond:$c, flags8:$EFLAGS), f64:$a, f64:$b) => (SELECTSD cond:$c, f64:$a, f64:$b, flags8:$EFLAGS)
 func applySELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(921, v) {
+	if !s.Fire(977, v) {
 		return false
 	}
 	s.Finish(instSELECTSD, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
 	return true
 }
 
-// applyVSELECTSS is VSELECTSS, from X86/Floats.td:83:
+// applyVSELECTSS is VSELECTSS, from X86/Floats.td:101:
 // (select (holds cond:$c, flags8:$EFLAGS), f32:$a, f32:$b) => (VSELECTSS cond:$c, f32:$a, f32:$b, flags8:$EFLAGS)
 func applyVSELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(954, v) {
+	if !s.Fire(1016, v) {
 		return false
 	}
 	s.Finish(instVSELECTSS, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
 	return true
 }
 
-// applyVSELECTSD is VSELECTSD, from X86/Floats.td:83:
+// applyVSELECTSD is VSELECTSD, from X86/Floats.td:101:
 // (select (holds cond:$c, flags8:$EFLAGS), f64:$a, f64:$b) => (VSELECTSD cond:$c, f64:$a, f64:$b, flags8:$EFLAGS)
 func applyVSELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(987, v) {
+	if !s.Fire(1055, v) {
 		return false
 	}
 	s.Finish(instVSELECTSD, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -2511,7 +2691,7 @@ func applyVSELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applyPINSRBSSErm is PINSRB_SSErm, from X86/VectorMoves.td:135:
 // (insert v16i8:$a, (load i64:$p), i32:$i) => (PINSRB_SSErm v16i8:$a, i64:$p, i32:$i)
 func applyPINSRBSSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1354, v) {
+	if !s.Fire(1427, v) {
 		return false
 	}
 	s.Finish(instPINSRBSSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2521,7 +2701,7 @@ func applyPINSRBSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRBSSErr is PEXTRB_SSErr, from X86/VectorMoves.td:136:
 // (zext (extract v16i8:$a, i32:$i)) => (PEXTRB_SSErr v16i8:$a, i32:$i)
 func applyPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1355, v) {
+	if !s.Fire(1428, v) {
 		return false
 	}
 	s.Finish(instPEXTRBSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2531,7 +2711,7 @@ func applyPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyPEXTRBSSEmr is PEXTRB_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v16i8:$a, i32:$i), i64:$p) => (PEXTRB_SSEmr v16i8:$a, i32:$i, i64:$p)
 func applyPEXTRBSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1358, v) {
+	if !s.Fire(1431, v) {
 		return false
 	}
 	s.Finish(instPEXTRBSSEmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2541,7 +2721,7 @@ func applyPEXTRBSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRWSSErm is PINSRW_SSErm, from X86/VectorMoves.td:135:
 // (insert v8i16:$a, (load i64:$p), i32:$i) => (PINSRW_SSErm v8i16:$a, i64:$p, i32:$i)
 func applyPINSRWSSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1363, v) {
+	if !s.Fire(1436, v) {
 		return false
 	}
 	s.Finish(instPINSRWSSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2551,7 +2731,7 @@ func applyPINSRWSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRWSSErr is PEXTRW_SSErr, from X86/VectorMoves.td:136:
 // (zext (extract v8i16:$a, i32:$i)) => (PEXTRW_SSErr v8i16:$a, i32:$i)
 func applyPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1364, v) {
+	if !s.Fire(1437, v) {
 		return false
 	}
 	s.Finish(instPEXTRWSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2561,7 +2741,7 @@ func applyPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyPEXTRWSSEmr is PEXTRW_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v8i16:$a, i32:$i), i64:$p) => (PEXTRW_SSEmr v8i16:$a, i32:$i, i64:$p)
 func applyPEXTRWSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1367, v) {
+	if !s.Fire(1440, v) {
 		return false
 	}
 	s.Finish(instPEXTRWSSEmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2571,7 +2751,7 @@ func applyPEXTRWSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRDSSErm is PINSRD_SSErm, from X86/VectorMoves.td:135:
 // (insert v4i32:$a, (load i64:$p), i32:$i) => (PINSRD_SSErm v4i32:$a, i64:$p, i32:$i)
 func applyPINSRDSSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1371, v) {
+	if !s.Fire(1444, v) {
 		return false
 	}
 	s.Finish(instPINSRDSSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2581,7 +2761,7 @@ func applyPINSRDSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRDSSEmr is PEXTRD_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v4i32:$a, i32:$i), i64:$p) => (PEXTRD_SSEmr v4i32:$a, i32:$i, i64:$p)
 func applyPEXTRDSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1374, v) {
+	if !s.Fire(1447, v) {
 		return false
 	}
 	s.Finish(instPEXTRDSSEmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2591,7 +2771,7 @@ func applyPEXTRDSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRQSSErm is PINSRQ_SSErm, from X86/VectorMoves.td:135:
 // (insert v2i64:$a, (load i64:$p), i32:$i) => (PINSRQ_SSErm v2i64:$a, i64:$p, i32:$i)
 func applyPINSRQSSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1378, v) {
+	if !s.Fire(1451, v) {
 		return false
 	}
 	s.Finish(instPINSRQSSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2601,7 +2781,7 @@ func applyPINSRQSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRQSSEmr is PEXTRQ_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v2i64:$a, i32:$i), i64:$p) => (PEXTRQ_SSEmr v2i64:$a, i32:$i, i64:$p)
 func applyPEXTRQSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1381, v) {
+	if !s.Fire(1454, v) {
 		return false
 	}
 	s.Finish(instPEXTRQSSEmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2611,7 +2791,7 @@ func applyPEXTRQSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRBXMMrm is PINSRB_XMMrm, from X86/VectorMoves.td:135:
 // (insert v16i8:$a, (load i64:$p), i32:$i) => (PINSRB_XMMrm v16i8:$a, i64:$p, i32:$i)
 func applyPINSRBXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1400, v) {
+	if !s.Fire(1473, v) {
 		return false
 	}
 	s.Finish(instPINSRBXMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2621,7 +2801,7 @@ func applyPINSRBXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRBXMMrr is PEXTRB_XMMrr, from X86/VectorMoves.td:136:
 // (zext (extract v16i8:$a, i32:$i)) => (PEXTRB_XMMrr v16i8:$a, i32:$i)
 func applyPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1401, v) {
+	if !s.Fire(1474, v) {
 		return false
 	}
 	s.Finish(instPEXTRBXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2631,7 +2811,7 @@ func applyPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyPEXTRBXMMmr is PEXTRB_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v16i8:$a, i32:$i), i64:$p) => (PEXTRB_XMMmr v16i8:$a, i32:$i, i64:$p)
 func applyPEXTRBXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1404, v) {
+	if !s.Fire(1477, v) {
 		return false
 	}
 	s.Finish(instPEXTRBXMMmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2641,7 +2821,7 @@ func applyPEXTRBXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRWXMMrm is PINSRW_XMMrm, from X86/VectorMoves.td:135:
 // (insert v8i16:$a, (load i64:$p), i32:$i) => (PINSRW_XMMrm v8i16:$a, i64:$p, i32:$i)
 func applyPINSRWXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1409, v) {
+	if !s.Fire(1482, v) {
 		return false
 	}
 	s.Finish(instPINSRWXMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2651,7 +2831,7 @@ func applyPINSRWXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRWXMMrr is PEXTRW_XMMrr, from X86/VectorMoves.td:136:
 // (zext (extract v8i16:$a, i32:$i)) => (PEXTRW_XMMrr v8i16:$a, i32:$i)
 func applyPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1410, v) {
+	if !s.Fire(1483, v) {
 		return false
 	}
 	s.Finish(instPEXTRWXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2661,7 +2841,7 @@ func applyPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyPEXTRWXMMmr is PEXTRW_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v8i16:$a, i32:$i), i64:$p) => (PEXTRW_XMMmr v8i16:$a, i32:$i, i64:$p)
 func applyPEXTRWXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1413, v) {
+	if !s.Fire(1486, v) {
 		return false
 	}
 	s.Finish(instPEXTRWXMMmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2671,7 +2851,7 @@ func applyPEXTRWXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRDXMMrm is PINSRD_XMMrm, from X86/VectorMoves.td:135:
 // (insert v4i32:$a, (load i64:$p), i32:$i) => (PINSRD_XMMrm v4i32:$a, i64:$p, i32:$i)
 func applyPINSRDXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1417, v) {
+	if !s.Fire(1490, v) {
 		return false
 	}
 	s.Finish(instPINSRDXMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2681,7 +2861,7 @@ func applyPINSRDXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRDXMMmr is PEXTRD_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v4i32:$a, i32:$i), i64:$p) => (PEXTRD_XMMmr v4i32:$a, i32:$i, i64:$p)
 func applyPEXTRDXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1420, v) {
+	if !s.Fire(1493, v) {
 		return false
 	}
 	s.Finish(instPEXTRDXMMmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2691,7 +2871,7 @@ func applyPEXTRDXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRQXMMrm is PINSRQ_XMMrm, from X86/VectorMoves.td:135:
 // (insert v2i64:$a, (load i64:$p), i32:$i) => (PINSRQ_XMMrm v2i64:$a, i64:$p, i32:$i)
 func applyPINSRQXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1424, v) {
+	if !s.Fire(1497, v) {
 		return false
 	}
 	s.Finish(instPINSRQXMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2701,7 +2881,7 @@ func applyPINSRQXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRQXMMmr is PEXTRQ_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v2i64:$a, i32:$i), i64:$p) => (PEXTRQ_XMMmr v2i64:$a, i32:$i, i64:$p)
 func applyPEXTRQXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1427, v) {
+	if !s.Fire(1500, v) {
 		return false
 	}
 	s.Finish(instPEXTRQXMMmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2712,10 +2892,10 @@ func applyPEXTRQXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 // (pick_halves v4f64:$a, (load i64:$p), i8:$i) => (PICK_HALVES_YMMrm v4f64:$a, i64:$p, i8:$i)
 func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 	if !prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 204)), prim.Number(i8, 0)).True() {
-		s.Refuse(3031, v)
+		s.Refuse(3109, v)
 		return false
 	}
-	if !s.Fire(3031, v) {
+	if !s.Fire(3109, v) {
 		return false
 	}
 	s.Finish(instPICKHALVESYMMrm, s.Reg(a), s.Address(0, p), s.Imm(s.Scalar(i).Int()))
@@ -2725,7 +2905,7 @@ func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 // applySLIDEACROSSV8I32YMMrm is SLIDE_ACROSS_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v8i32 (load i64:$p), v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrm i64:$p, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3055, v) {
+	if !s.Fire(3133, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV8I32YMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2735,7 +2915,7 @@ func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 // applySLIDEACROSSV16I8SSErm is SLIDE_ACROSS_V16I8_SSErm, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3057, v) {
+	if !s.Fire(3135, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8SSErm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2745,7 +2925,7 @@ func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
 // applySLIDEACROSSV16I8XMMrm is SLIDE_ACROSS_V16I8_XMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3059, v) {
+	if !s.Fire(3137, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8XMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2755,7 +2935,7 @@ func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 // applySLIDEACROSSV16I32ZMMrm is SLIDE_ACROSS_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v16i32 (load i64:$p), v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrm i64:$p, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3061, v) {
+	if !s.Fire(3139, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I32ZMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2765,7 +2945,7 @@ func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 // applySLIDEACROSSV32I8YMMrm is SLIDE_ACROSS_V32I8_YMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v32i8 (load i64:$p), v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrm i64:$p, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3063, v) {
+	if !s.Fire(3141, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV32I8YMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2775,37 +2955,37 @@ func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 // applySLIDEACROSSV64I8ZMMrm is SLIDE_ACROSS_V64I8_ZMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v64i8 (load i64:$p), v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrm i64:$p, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3065, v) {
+	if !s.Fire(3143, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV64I8ZMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyZextAsMOVZX328rr is (i16 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:86:
+// applyZextAsMOVZX328rr is (i16 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:109:
 // (zext (holds cond:$c, flags8:$flags)) => (MOVZX32_8rr (SETCC cond:$c, flags8:$flags))
 func applyZextAsMOVZX328rr(s *match.Selector, v, c, flags op.Value) bool {
-	if !s.Fire(813, v) {
+	if !s.Fire(857, v) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Emit(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags)))
 	return true
 }
 
-// applyZextAsMOVZX328rr_2 is (i32 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:86:
+// applyZextAsMOVZX328rr_2 is (i32 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:109:
 // (zext (holds cond:$c, flags8:$flags)) => (MOVZX32_8rr (SETCC cond:$c, flags8:$flags))
 func applyZextAsMOVZX328rr_2(s *match.Selector, v, c, flags op.Value) bool {
-	if !s.Fire(814, v) {
+	if !s.Fire(858, v) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Emit(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags)))
 	return true
 }
 
-// applyZextAsMOVZX328rr_3 is (i64 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:86:
+// applyZextAsMOVZX328rr_3 is (i64 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:109:
 // (zext (holds cond:$c, flags8:$flags)) => (MOVZX32_8rr (SETCC cond:$c, flags8:$flags))
 func applyZextAsMOVZX328rr_3(s *match.Selector, v, c, flags op.Value) bool {
-	if !s.Fire(815, v) {
+	if !s.Fire(859, v) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Emit(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags)))
@@ -2815,7 +2995,7 @@ func applyZextAsMOVZX328rr_3(s *match.Selector, v, c, flags op.Value) bool {
 // applyADD8mr is ADD8mr, from X86/Arithmetic.td:15:
 // (store (add (load:$a i64:$p), i8:$b), $p) => (ADD8mr i64:$p, i8:$b)
 func applyADD8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(422, v) {
+	if !s.Fire(526, v) {
 		return false
 	}
 	s.Finish(instADD8mr, s.Address(0, p), s.Reg(b))
@@ -2825,7 +3005,7 @@ func applyADD8mr(s *match.Selector, v, p, b op.Value) bool {
 // applyADD16mr is ADD16mr, from X86/Arithmetic.td:15:
 // (store (add (load:$a i64:$p), i16:$b), $p) => (ADD16mr i64:$p, i16:$b)
 func applyADD16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(424, v) {
+	if !s.Fire(528, v) {
 		return false
 	}
 	s.Finish(instADD16mr, s.Address(0, p), s.Reg(b))
@@ -2835,7 +3015,7 @@ func applyADD16mr(s *match.Selector, v, p, b op.Value) bool {
 // applyADD32mr is ADD32mr, from X86/Arithmetic.td:15:
 // (store (add (load:$a i64:$p), i32:$b), $p) => (ADD32mr i64:$p, i32:$b)
 func applyADD32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(427, v) {
+	if !s.Fire(531, v) {
 		return false
 	}
 	s.Finish(instADD32mr, s.Address(0, p), s.Reg(b))
@@ -2845,7 +3025,7 @@ func applyADD32mr(s *match.Selector, v, p, b op.Value) bool {
 // applyADD64mr is ADD64mr, from X86/Arithmetic.td:15:
 // (store (add (load:$a i64:$p), i64:$b), $p) => (ADD64mr i64:$p, i64:$b)
 func applyADD64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(430, v) {
+	if !s.Fire(534, v) {
 		return false
 	}
 	s.Finish(instADD64mr, s.Address(0, p), s.Reg(b))
@@ -2855,7 +3035,7 @@ func applyADD64mr(s *match.Selector, v, p, b op.Value) bool {
 // applySUB8mr is SUB8mr, from X86/Arithmetic.td:15:
 // (store (sub (load:$a i64:$p), i8:$b), $p) => (SUB8mr i64:$p, i8:$b)
 func applySUB8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(432, v) {
+	if !s.Fire(536, v) {
 		return false
 	}
 	s.Finish(instSUB8mr, s.Address(0, p), s.Reg(b))
@@ -2865,7 +3045,7 @@ func applySUB8mr(s *match.Selector, v, p, b op.Value) bool {
 // applySUB16mr is SUB16mr, from X86/Arithmetic.td:15:
 // (store (sub (load:$a i64:$p), i16:$b), $p) => (SUB16mr i64:$p, i16:$b)
 func applySUB16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(434, v) {
+	if !s.Fire(538, v) {
 		return false
 	}
 	s.Finish(instSUB16mr, s.Address(0, p), s.Reg(b))
@@ -2875,7 +3055,7 @@ func applySUB16mr(s *match.Selector, v, p, b op.Value) bool {
 // applySUB32mr is SUB32mr, from X86/Arithmetic.td:15:
 // (store (sub (load:$a i64:$p), i32:$b), $p) => (SUB32mr i64:$p, i32:$b)
 func applySUB32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(439, v) {
+	if !s.Fire(543, v) {
 		return false
 	}
 	s.Finish(instSUB32mr, s.Address(0, p), s.Reg(b))
@@ -2885,7 +3065,7 @@ func applySUB32mr(s *match.Selector, v, p, b op.Value) bool {
 // applySUB64mr is SUB64mr, from X86/Arithmetic.td:15:
 // (store (sub (load:$a i64:$p), i64:$b), $p) => (SUB64mr i64:$p, i64:$b)
 func applySUB64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(444, v) {
+	if !s.Fire(548, v) {
 		return false
 	}
 	s.Finish(instSUB64mr, s.Address(0, p), s.Reg(b))
@@ -2895,7 +3075,7 @@ func applySUB64mr(s *match.Selector, v, p, b op.Value) bool {
 // applyAND8mr is AND8mr, from X86/Arithmetic.td:15:
 // (store (and (load:$a i64:$p), i8:$b), $p) => (AND8mr i64:$p, i8:$b)
 func applyAND8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(446, v) {
+	if !s.Fire(550, v) {
 		return false
 	}
 	s.Finish(instAND8mr, s.Address(0, p), s.Reg(b))
@@ -2905,7 +3085,7 @@ func applyAND8mr(s *match.Selector, v, p, b op.Value) bool {
 // applyAND16mr is AND16mr, from X86/Arithmetic.td:15:
 // (store (and (load:$a i64:$p), i16:$b), $p) => (AND16mr i64:$p, i16:$b)
 func applyAND16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(448, v) {
+	if !s.Fire(552, v) {
 		return false
 	}
 	s.Finish(instAND16mr, s.Address(0, p), s.Reg(b))
@@ -2915,7 +3095,7 @@ func applyAND16mr(s *match.Selector, v, p, b op.Value) bool {
 // applyAND32mr is AND32mr, from X86/Arithmetic.td:15:
 // (store (and (load:$a i64:$p), i32:$b), $p) => (AND32mr i64:$p, i32:$b)
 func applyAND32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(453, v) {
+	if !s.Fire(557, v) {
 		return false
 	}
 	s.Finish(instAND32mr, s.Address(0, p), s.Reg(b))
@@ -2925,7 +3105,7 @@ func applyAND32mr(s *match.Selector, v, p, b op.Value) bool {
 // applyAND64mr is AND64mr, from X86/Arithmetic.td:15:
 // (store (and (load:$a i64:$p), i64:$b), $p) => (AND64mr i64:$p, i64:$b)
 func applyAND64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(458, v) {
+	if !s.Fire(562, v) {
 		return false
 	}
 	s.Finish(instAND64mr, s.Address(0, p), s.Reg(b))
@@ -2935,7 +3115,7 @@ func applyAND64mr(s *match.Selector, v, p, b op.Value) bool {
 // applyOR8mr is OR8mr, from X86/Arithmetic.td:15:
 // (store (or (load:$a i64:$p), i8:$b), $p) => (OR8mr i64:$p, i8:$b)
 func applyOR8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(460, v) {
+	if !s.Fire(564, v) {
 		return false
 	}
 	s.Finish(instOR8mr, s.Address(0, p), s.Reg(b))
@@ -2945,7 +3125,7 @@ func applyOR8mr(s *match.Selector, v, p, b op.Value) bool {
 // applyOR16mr is OR16mr, from X86/Arithmetic.td:15:
 // (store (or (load:$a i64:$p), i16:$b), $p) => (OR16mr i64:$p, i16:$b)
 func applyOR16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(462, v) {
+	if !s.Fire(566, v) {
 		return false
 	}
 	s.Finish(instOR16mr, s.Address(0, p), s.Reg(b))
@@ -2955,7 +3135,7 @@ func applyOR16mr(s *match.Selector, v, p, b op.Value) bool {
 // applyOR32mr is OR32mr, from X86/Arithmetic.td:15:
 // (store (or (load:$a i64:$p), i32:$b), $p) => (OR32mr i64:$p, i32:$b)
 func applyOR32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(467, v) {
+	if !s.Fire(571, v) {
 		return false
 	}
 	s.Finish(instOR32mr, s.Address(0, p), s.Reg(b))
@@ -2965,7 +3145,7 @@ func applyOR32mr(s *match.Selector, v, p, b op.Value) bool {
 // applyOR64mr is OR64mr, from X86/Arithmetic.td:15:
 // (store (or (load:$a i64:$p), i64:$b), $p) => (OR64mr i64:$p, i64:$b)
 func applyOR64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(472, v) {
+	if !s.Fire(576, v) {
 		return false
 	}
 	s.Finish(instOR64mr, s.Address(0, p), s.Reg(b))
@@ -2975,7 +3155,7 @@ func applyOR64mr(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR8mr is XOR8mr, from X86/Arithmetic.td:15:
 // (store (xor (load:$a i64:$p), i8:$b), $p) => (XOR8mr i64:$p, i8:$b)
 func applyXOR8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(474, v) {
+	if !s.Fire(578, v) {
 		return false
 	}
 	s.Finish(instXOR8mr, s.Address(0, p), s.Reg(b))
@@ -2985,7 +3165,7 @@ func applyXOR8mr(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR16mr is XOR16mr, from X86/Arithmetic.td:15:
 // (store (xor (load:$a i64:$p), i16:$b), $p) => (XOR16mr i64:$p, i16:$b)
 func applyXOR16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(476, v) {
+	if !s.Fire(580, v) {
 		return false
 	}
 	s.Finish(instXOR16mr, s.Address(0, p), s.Reg(b))
@@ -2995,7 +3175,7 @@ func applyXOR16mr(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR32mr is XOR32mr, from X86/Arithmetic.td:15:
 // (store (xor (load:$a i64:$p), i32:$b), $p) => (XOR32mr i64:$p, i32:$b)
 func applyXOR32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(481, v) {
+	if !s.Fire(585, v) {
 		return false
 	}
 	s.Finish(instXOR32mr, s.Address(0, p), s.Reg(b))
@@ -3005,17 +3185,57 @@ func applyXOR32mr(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR64mr is XOR64mr, from X86/Arithmetic.td:15:
 // (store (xor (load:$a i64:$p), i64:$b), $p) => (XOR64mr i64:$p, i64:$b)
 func applyXOR64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(486, v) {
+	if !s.Fire(590, v) {
 		return false
 	}
 	s.Finish(instXOR64mr, s.Address(0, p), s.Reg(b))
 	return true
 }
 
+// applyZextAsAND32ri is (i32 (zext (and i8:$a, imm:$b))), from X86/Arithmetic.td:122:
+// (zext (and i8:$a, imm:$b)) => (AND32ri i8:$a, (zext imm:$b))
+func applyZextAsAND32ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(708, v) {
+		return false
+	}
+	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Zext.To(i32, s.Scalar(b)).Int()))
+	return true
+}
+
+// applyZextAsAND32ri_2 is (i64 (zext (and i8:$a, imm:$b))), from X86/Arithmetic.td:122:
+// (zext (and i8:$a, imm:$b)) => (AND32ri i8:$a, (zext imm:$b))
+func applyZextAsAND32ri_2(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(709, v) {
+		return false
+	}
+	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Zext.To(i32, s.Scalar(b)).Int()))
+	return true
+}
+
+// applyZextAsAND32ri_3 is (i32 (zext (and i16:$a, imm:$b))), from X86/Arithmetic.td:122:
+// (zext (and i16:$a, imm:$b)) => (AND32ri i16:$a, (zext imm:$b))
+func applyZextAsAND32ri_3(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(710, v) {
+		return false
+	}
+	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Zext.To(i32, s.Scalar(b)).Int()))
+	return true
+}
+
+// applyZextAsAND32ri_4 is (i64 (zext (and i16:$a, imm:$b))), from X86/Arithmetic.td:122:
+// (zext (and i16:$a, imm:$b)) => (AND32ri i16:$a, (zext imm:$b))
+func applyZextAsAND32ri_4(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(711, v) {
+		return false
+	}
+	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Zext.To(i32, s.Scalar(b)).Int()))
+	return true
+}
+
 // applyBLENDV2F64SSErm is BLEND_V2F64_SSErm, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2841, v) {
+	if !s.Fire(2919, v) {
 		return false
 	}
 	s.Finish(instBLENDV2F64SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3025,7 +3245,7 @@ func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV2F64XMMrm is BLEND_V2F64_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2843, v) {
+	if !s.Fire(2921, v) {
 		return false
 	}
 	s.Finish(instBLENDV2F64XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3035,7 +3255,7 @@ func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV4F32SSErm is BLEND_V4F32_SSErm, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2845, v) {
+	if !s.Fire(2923, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F32SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3045,7 +3265,7 @@ func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV4F32XMMrm is BLEND_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2847, v) {
+	if !s.Fire(2925, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F32XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3055,7 +3275,7 @@ func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV4F64YMMrm is BLEND_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (BLEND_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2849, v) {
+	if !s.Fire(2927, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F64YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3065,7 +3285,7 @@ func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV4I32XMMrm is BLEND_V4I32_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v4i32 v4i32:$a, (load i64:$p), byte:$i) => (BLEND_V4I32_XMMrm v4i32:$a, i64:$p, byte:$i)
 func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2851, v) {
+	if !s.Fire(2929, v) {
 		return false
 	}
 	s.Finish(instBLENDV4I32XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3075,7 +3295,7 @@ func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV8F32YMMrm is BLEND_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (BLEND_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2853, v) {
+	if !s.Fire(2931, v) {
 		return false
 	}
 	s.Finish(instBLENDV8F32YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3085,7 +3305,7 @@ func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV8I16SSErm is BLEND_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_SSErm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2855, v) {
+	if !s.Fire(2933, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I16SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3095,7 +3315,7 @@ func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV8I16XMMrm is BLEND_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_XMMrm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2857, v) {
+	if !s.Fire(2935, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I16XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3105,7 +3325,7 @@ func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV8I32YMMrm is BLEND_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v8i32 v8i32:$a, (load i64:$p), byte:$i) => (BLEND_V8I32_YMMrm v8i32:$a, i64:$p, byte:$i)
 func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2859, v) {
+	if !s.Fire(2937, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I32YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3115,7 +3335,7 @@ func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV16I16YMMrm is BLEND_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v16i16 v16i16:$a, (load i64:$p), byte:$i) => (BLEND_V16I16_YMMrm v16i16:$a, i64:$p, byte:$i)
 func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2861, v) {
+	if !s.Fire(2939, v) {
 		return false
 	}
 	s.Finish(instBLENDV16I16YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3125,7 +3345,7 @@ func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPERMUTEHIGHV8I16SSErm is PERMUTE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(2993, v) {
+	if !s.Fire(3071, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16SSErm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3135,7 +3355,7 @@ func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEHIGHV8I16XMMrm is PERMUTE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(2995, v) {
+	if !s.Fire(3073, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3145,7 +3365,7 @@ func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEHIGHV16I16YMMrm is PERMUTE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_high_v16i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(2997, v) {
+	if !s.Fire(3075, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV16I16YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3155,7 +3375,7 @@ func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEHIGHV32I16ZMMrm is PERMUTE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_high_v32i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(2999, v) {
+	if !s.Fire(3077, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV32I16ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3165,7 +3385,7 @@ func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTELOWV8I16SSErm is PERMUTE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3001, v) {
+	if !s.Fire(3079, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16SSErm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3175,7 +3395,7 @@ func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTELOWV8I16XMMrm is PERMUTE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3003, v) {
+	if !s.Fire(3081, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3185,7 +3405,7 @@ func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTELOWV16I16YMMrm is PERMUTE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_low_v16i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3005, v) {
+	if !s.Fire(3083, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV16I16YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3195,7 +3415,7 @@ func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTELOWV32I16ZMMrm is PERMUTE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_low_v32i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3007, v) {
+	if !s.Fire(3085, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV32I16ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3205,7 +3425,7 @@ func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV4F32XMMrm is PERMUTE_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4f32 (load i64:$p), byte:$i) => (PERMUTE_V4F32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3009, v) {
+	if !s.Fire(3087, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F32XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3215,7 +3435,7 @@ func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV4F64YMMrm is PERMUTE_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4f64 (load i64:$p), byte:$i) => (PERMUTE_V4F64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3011, v) {
+	if !s.Fire(3089, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F64YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3225,7 +3445,7 @@ func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV4I32SSErm is PERMUTE_V4I32_SSErm, from X86/VectorShuffles.td:198:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_SSErm i64:$p, byte:$i)
 func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3013, v) {
+	if !s.Fire(3091, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32SSErm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3235,7 +3455,7 @@ func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV4I32XMMrm is PERMUTE_V4I32_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3015, v) {
+	if !s.Fire(3093, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3245,7 +3465,7 @@ func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV4I64YMMrm is PERMUTE_V4I64_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4i64 (load i64:$p), byte:$i) => (PERMUTE_V4I64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3017, v) {
+	if !s.Fire(3095, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I64YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3255,7 +3475,7 @@ func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV8F32YMMrm is PERMUTE_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8f32 (load i64:$p), byte:$i) => (PERMUTE_V8F32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3019, v) {
+	if !s.Fire(3097, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F32YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3265,7 +3485,7 @@ func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV8F64ZMMrm is PERMUTE_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8f64 (load i64:$p), byte:$i) => (PERMUTE_V8F64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3021, v) {
+	if !s.Fire(3099, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F64ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3275,7 +3495,7 @@ func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV8I32YMMrm is PERMUTE_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8i32 (load i64:$p), byte:$i) => (PERMUTE_V8I32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3023, v) {
+	if !s.Fire(3101, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I32YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3285,7 +3505,7 @@ func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV8I64ZMMrm is PERMUTE_V8I64_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8i64 (load i64:$p), byte:$i) => (PERMUTE_V8I64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3025, v) {
+	if !s.Fire(3103, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I64ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3295,7 +3515,7 @@ func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV16F32ZMMrm is PERMUTE_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v16f32 (load i64:$p), byte:$i) => (PERMUTE_V16F32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3027, v) {
+	if !s.Fire(3105, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV16F32ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3305,7 +3525,7 @@ func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV16I32ZMMrm is PERMUTE_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v16i32 (load i64:$p), byte:$i) => (PERMUTE_V16I32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3029, v) {
+	if !s.Fire(3107, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV16I32ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3315,7 +3535,7 @@ func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPICKQUARTERSZMMrm is PICK_QUARTERS_ZMMrm, from X86/VectorShuffles.td:198:
 // (pick_quarters v8f64:$a, (load i64:$p), byte:$i) => (PICK_QUARTERS_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3033, v) {
+	if !s.Fire(3111, v) {
 		return false
 	}
 	s.Finish(instPICKQUARTERSZMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3325,7 +3545,7 @@ func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV2F64SSErm is PICK_V2F64_SSErm, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3035, v) {
+	if !s.Fire(3113, v) {
 		return false
 	}
 	s.Finish(instPICKV2F64SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3335,7 +3555,7 @@ func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV2F64XMMrm is PICK_V2F64_XMMrm, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3037, v) {
+	if !s.Fire(3115, v) {
 		return false
 	}
 	s.Finish(instPICKV2F64XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3345,7 +3565,7 @@ func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV4F32SSErm is PICK_V4F32_SSErm, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3039, v) {
+	if !s.Fire(3117, v) {
 		return false
 	}
 	s.Finish(instPICKV4F32SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3355,7 +3575,7 @@ func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV4F32XMMrm is PICK_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3041, v) {
+	if !s.Fire(3119, v) {
 		return false
 	}
 	s.Finish(instPICKV4F32XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3365,7 +3585,7 @@ func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV4F64YMMrm is PICK_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (pick_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (PICK_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3043, v) {
+	if !s.Fire(3121, v) {
 		return false
 	}
 	s.Finish(instPICKV4F64YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3375,7 +3595,7 @@ func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV8F32YMMrm is PICK_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (pick_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (PICK_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3045, v) {
+	if !s.Fire(3123, v) {
 		return false
 	}
 	s.Finish(instPICKV8F32YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3385,7 +3605,7 @@ func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV8F64ZMMrm is PICK_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (pick_v8f64 v8f64:$a, (load i64:$p), byte:$i) => (PICK_V8F64_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3047, v) {
+	if !s.Fire(3125, v) {
 		return false
 	}
 	s.Finish(instPICKV8F64ZMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3395,7 +3615,7 @@ func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV16F32ZMMrm is PICK_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (pick_v16f32 v16f32:$a, (load i64:$p), byte:$i) => (PICK_V16F32_ZMMrm v16f32:$a, i64:$p, byte:$i)
 func applyPICKV16F32ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3049, v) {
+	if !s.Fire(3127, v) {
 		return false
 	}
 	s.Finish(instPICKV16F32ZMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3405,7 +3625,7 @@ func applyPICKV16F32ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applySubvector is (v4f32 (subvector v8f32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8f32:$a, 0) => v8f32:$a
 func applySubvector(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1235, v) {
+	if !s.Fire(1308, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3415,7 +3635,7 @@ func applySubvector(s *match.Selector, v, a op.Value) bool {
 // applySubvector_2 is (v2f64 (subvector v4f64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v4f64:$a, 0) => v4f64:$a
 func applySubvector_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1241, v) {
+	if !s.Fire(1314, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3425,7 +3645,7 @@ func applySubvector_2(s *match.Selector, v, a op.Value) bool {
 // applySubvector_3 is (v16i8 (subvector v32i8:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v32i8:$a, 0) => v32i8:$a
 func applySubvector_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1247, v) {
+	if !s.Fire(1320, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3435,7 +3655,7 @@ func applySubvector_3(s *match.Selector, v, a op.Value) bool {
 // applySubvector_4 is (v8i16 (subvector v16i16:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16i16:$a, 0) => v16i16:$a
 func applySubvector_4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1253, v) {
+	if !s.Fire(1326, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3445,7 +3665,7 @@ func applySubvector_4(s *match.Selector, v, a op.Value) bool {
 // applySubvector_5 is (v4i32 (subvector v8i32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8i32:$a, 0) => v8i32:$a
 func applySubvector_5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1259, v) {
+	if !s.Fire(1332, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3455,7 +3675,7 @@ func applySubvector_5(s *match.Selector, v, a op.Value) bool {
 // applySubvector_6 is (v2i64 (subvector v4i64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v4i64:$a, 0) => v4i64:$a
 func applySubvector_6(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1265, v) {
+	if !s.Fire(1338, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3465,7 +3685,7 @@ func applySubvector_6(s *match.Selector, v, a op.Value) bool {
 // applySubvector_7 is (v4f32 (subvector v16f32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16f32:$a, 0) => v16f32:$a
 func applySubvector_7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1271, v) {
+	if !s.Fire(1344, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3475,7 +3695,7 @@ func applySubvector_7(s *match.Selector, v, a op.Value) bool {
 // applySubvector_8 is (v2f64 (subvector v8f64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8f64:$a, 0) => v8f64:$a
 func applySubvector_8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1274, v) {
+	if !s.Fire(1347, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3485,7 +3705,7 @@ func applySubvector_8(s *match.Selector, v, a op.Value) bool {
 // applySubvector_9 is (v16i8 (subvector v64i8:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v64i8:$a, 0) => v64i8:$a
 func applySubvector_9(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1277, v) {
+	if !s.Fire(1350, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3495,7 +3715,7 @@ func applySubvector_9(s *match.Selector, v, a op.Value) bool {
 // applySubvector_10 is (v8i16 (subvector v32i16:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v32i16:$a, 0) => v32i16:$a
 func applySubvector_10(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1280, v) {
+	if !s.Fire(1353, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3505,7 +3725,7 @@ func applySubvector_10(s *match.Selector, v, a op.Value) bool {
 // applySubvector_11 is (v4i32 (subvector v16i32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16i32:$a, 0) => v16i32:$a
 func applySubvector_11(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1283, v) {
+	if !s.Fire(1356, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3515,7 +3735,7 @@ func applySubvector_11(s *match.Selector, v, a op.Value) bool {
 // applySubvector_12 is (v2i64 (subvector v8i64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8i64:$a, 0) => v8i64:$a
 func applySubvector_12(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1286, v) {
+	if !s.Fire(1359, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3525,7 +3745,7 @@ func applySubvector_12(s *match.Selector, v, a op.Value) bool {
 // applySubvector_13 is (v8f32 (subvector v16f32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16f32:$a, 0) => v16f32:$a
 func applySubvector_13(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1289, v) {
+	if !s.Fire(1362, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3535,7 +3755,7 @@ func applySubvector_13(s *match.Selector, v, a op.Value) bool {
 // applySubvector_14 is (v4f64 (subvector v8f64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8f64:$a, 0) => v8f64:$a
 func applySubvector_14(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1295, v) {
+	if !s.Fire(1368, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3545,7 +3765,7 @@ func applySubvector_14(s *match.Selector, v, a op.Value) bool {
 // applySubvector_15 is (v32i8 (subvector v64i8:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v64i8:$a, 0) => v64i8:$a
 func applySubvector_15(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1301, v) {
+	if !s.Fire(1374, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3555,7 +3775,7 @@ func applySubvector_15(s *match.Selector, v, a op.Value) bool {
 // applySubvector_16 is (v16i16 (subvector v32i16:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v32i16:$a, 0) => v32i16:$a
 func applySubvector_16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1307, v) {
+	if !s.Fire(1380, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3565,7 +3785,7 @@ func applySubvector_16(s *match.Selector, v, a op.Value) bool {
 // applySubvector_17 is (v8i32 (subvector v16i32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16i32:$a, 0) => v16i32:$a
 func applySubvector_17(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1313, v) {
+	if !s.Fire(1386, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3575,7 +3795,7 @@ func applySubvector_17(s *match.Selector, v, a op.Value) bool {
 // applySubvector_18 is (v4i64 (subvector v8i64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8i64:$a, 0) => v8i64:$a
 func applySubvector_18(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1319, v) {
+	if !s.Fire(1392, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3585,7 +3805,7 @@ func applySubvector_18(s *match.Selector, v, a op.Value) bool {
 // applySubvector_19 is (v32i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_19(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3404, v) {
+	if !s.Fire(3548, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3595,7 +3815,7 @@ func applySubvector_19(s *match.Selector, v, a op.Value) bool {
 // applySubvector_20 is (v16i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_20(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3407, v) {
+	if !s.Fire(3551, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3605,7 +3825,7 @@ func applySubvector_20(s *match.Selector, v, a op.Value) bool {
 // applySubvector_21 is (v8i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_21(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3410, v) {
+	if !s.Fire(3554, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3615,7 +3835,7 @@ func applySubvector_21(s *match.Selector, v, a op.Value) bool {
 // applySubvector_22 is (v4i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_22(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3413, v) {
+	if !s.Fire(3557, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3625,7 +3845,7 @@ func applySubvector_22(s *match.Selector, v, a op.Value) bool {
 // applySubvector_23 is (v2i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_23(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3416, v) {
+	if !s.Fire(3560, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3635,7 +3855,7 @@ func applySubvector_23(s *match.Selector, v, a op.Value) bool {
 // applySubvector_24 is (v16i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_24(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3425, v) {
+	if !s.Fire(3569, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3645,7 +3865,7 @@ func applySubvector_24(s *match.Selector, v, a op.Value) bool {
 // applySubvector_25 is (v8i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_25(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3428, v) {
+	if !s.Fire(3572, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3655,7 +3875,7 @@ func applySubvector_25(s *match.Selector, v, a op.Value) bool {
 // applySubvector_26 is (v4i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_26(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3431, v) {
+	if !s.Fire(3575, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3665,7 +3885,7 @@ func applySubvector_26(s *match.Selector, v, a op.Value) bool {
 // applySubvector_27 is (v2i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_27(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3434, v) {
+	if !s.Fire(3578, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3675,7 +3895,7 @@ func applySubvector_27(s *match.Selector, v, a op.Value) bool {
 // applySubvector_28 is (v8i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_28(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3443, v) {
+	if !s.Fire(3587, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3685,7 +3905,7 @@ func applySubvector_28(s *match.Selector, v, a op.Value) bool {
 // applySubvector_29 is (v4i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_29(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3446, v) {
+	if !s.Fire(3590, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3695,7 +3915,7 @@ func applySubvector_29(s *match.Selector, v, a op.Value) bool {
 // applySubvector_30 is (v2i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_30(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3449, v) {
+	if !s.Fire(3593, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3705,7 +3925,7 @@ func applySubvector_30(s *match.Selector, v, a op.Value) bool {
 // applySubvector_31 is (v4i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_31(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3458, v) {
+	if !s.Fire(3602, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3715,7 +3935,7 @@ func applySubvector_31(s *match.Selector, v, a op.Value) bool {
 // applySubvector_32 is (v2i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3461, v) {
+	if !s.Fire(3605, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3725,197 +3945,217 @@ func applySubvector_32(s *match.Selector, v, a op.Value) bool {
 // applySubvector_33 is (v2i1 (subvector v4i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v4i1:$a, 0) => v4i1:$a
 func applySubvector_33(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3470, v) {
+	if !s.Fire(3614, v) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyAndAsMOVZX328rr is (i32 (and i32:$a, 255)), from X86/Moves.td:73:
-// (and i32:$a, 255) => (MOVZX32_8rr i32:$a)
-func applyAndAsMOVZX328rr(s *match.Selector, v, a op.Value) bool {
+// applyZextAsMOVZX328rm is (i32 (zext (freeze (load i64:$p)))), from X86/Moves.td:59:
+// (zext (freeze (load i64:$p))) => (MOVZX32_8rm i64:$p)
+func applyZextAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(391, v) {
 		return false
 	}
+	s.Finish(instMOVZX328rm, s.Address(0, p))
+	return true
+}
+
+// applyZextAsMOVZX3216rm is (i32 (zext (freeze (load i64:$p))))#2, from X86/Moves.td:59:
+// (zext (freeze (load i64:$p))) => (MOVZX32_16rm i64:$p)
+func applyZextAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
+	if !s.Fire(399, v) {
+		return false
+	}
+	s.Finish(instMOVZX3216rm, s.Address(0, p))
+	return true
+}
+
+// applyAndAsMOVZX328rr is (i32 (and i32:$a, 255)), from X86/Moves.td:74:
+// (and i32:$a, 255) => (MOVZX32_8rr i32:$a)
+func applyAndAsMOVZX328rr(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(406, v) {
+		return false
+	}
 	s.Finish(instMOVZX328rr, s.Reg(a))
 	return true
 }
 
-// applyAndAsMOVZX3216rr is (i32 (and i32:$a, 65535)), from X86/Moves.td:74:
+// applyAndAsMOVZX3216rr is (i32 (and i32:$a, 65535)), from X86/Moves.td:75:
 // (and i32:$a, 65535) => (MOVZX32_16rr i32:$a)
 func applyAndAsMOVZX3216rr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(392, v) {
+	if !s.Fire(407, v) {
 		return false
 	}
 	s.Finish(instMOVZX3216rr, s.Reg(a))
 	return true
 }
 
-// applyAndAsMOVZX328rr_2 is (i64 (and i64:$a, 255)), from X86/Moves.td:73:
+// applyAndAsMOVZX328rr_2 is (i64 (and i64:$a, 255)), from X86/Moves.td:74:
 // (and i64:$a, 255) => (MOVZX32_8rr i64:$a)
 func applyAndAsMOVZX328rr_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(393, v) {
+	if !s.Fire(408, v) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Reg(a))
 	return true
 }
 
-// applyAndAsMOVZX3216rr_2 is (i64 (and i64:$a, 65535)), from X86/Moves.td:74:
+// applyAndAsMOVZX3216rr_2 is (i64 (and i64:$a, 65535)), from X86/Moves.td:75:
 // (and i64:$a, 65535) => (MOVZX32_16rr i64:$a)
 func applyAndAsMOVZX3216rr_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(394, v) {
+	if !s.Fire(409, v) {
 		return false
 	}
 	s.Finish(instMOVZX3216rr, s.Reg(a))
 	return true
 }
 
-// applyAndAsMOVZX6432rr is (i64 (and i64:$a, 4294967295)), from X86/Moves.td:76:
+// applyAndAsMOVZX6432rr is (i64 (and i64:$a, 4294967295)), from X86/Moves.td:77:
 // (and i64:$a, 4294967295) => (MOVZX64_32rr i64:$a)
 func applyAndAsMOVZX6432rr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(395, v) {
+	if !s.Fire(410, v) {
 		return false
 	}
 	s.Finish(instMOVZX6432rr, s.Reg(a))
 	return true
 }
 
-// applyShlAsLEA32rr is (i32 (shl i32:$a, 1)), from X86/Arithmetic.td:47:
+// applyShlAsLEA32rr is (i32 (shl i32:$a, 1)), from X86/Arithmetic.td:48:
 // (shl i32:$a, 1) => (LEA32rr i32:$a, $a)
 func applyShlAsLEA32rr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(497, v) {
+	if !s.Fire(601, v) {
 		return false
 	}
 	s.Finish(instLEA32rr, s.Reg(a), s.Reg(a))
 	return true
 }
 
-// applyMulAsLEA32rs is (i32 (mul i32:$a, 3)), from X86/Arithmetic.td:49:
+// applyMulAsLEA32rs is (i32 (mul i32:$a, 3)), from X86/Arithmetic.td:53:
 // (mul i32:$a, 3) => (LEA32rs i32:$a, $a, 2)
 func applyMulAsLEA32rs(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(498, v) {
+	if !s.Fire(602, v) {
 		return false
 	}
 	s.Finish(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(2))
 	return true
 }
 
-// applyMulAsLEA32rs_2 is (i32 (mul i32:$a, 5)), from X86/Arithmetic.td:49:
+// applyMulAsLEA32rs_2 is (i32 (mul i32:$a, 5)), from X86/Arithmetic.td:53:
 // (mul i32:$a, 5) => (LEA32rs i32:$a, $a, 4)
 func applyMulAsLEA32rs_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(499, v) {
+	if !s.Fire(604, v) {
 		return false
 	}
 	s.Finish(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(4))
 	return true
 }
 
-// applyMulAsLEA32rs_3 is (i32 (mul i32:$a, 9)), from X86/Arithmetic.td:49:
+// applyMulAsLEA32rs_3 is (i32 (mul i32:$a, 9)), from X86/Arithmetic.td:53:
 // (mul i32:$a, 9) => (LEA32rs i32:$a, $a, 8)
 func applyMulAsLEA32rs_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(500, v) {
+	if !s.Fire(606, v) {
 		return false
 	}
 	s.Finish(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(8))
 	return true
 }
 
-// applyShlAsLEA64rr is (i64 (shl i64:$a, 1)), from X86/Arithmetic.td:47:
+// applyShlAsLEA64rr is (i64 (shl i64:$a, 1)), from X86/Arithmetic.td:48:
 // (shl i64:$a, 1) => (LEA64rr i64:$a, $a)
 func applyShlAsLEA64rr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(509, v) {
+	if !s.Fire(618, v) {
 		return false
 	}
 	s.Finish(instLEA64rr, s.Reg(a), s.Reg(a))
 	return true
 }
 
-// applyMulAsLEA64rs is (i64 (mul i64:$a, 3)), from X86/Arithmetic.td:49:
+// applyMulAsLEA64rs is (i64 (mul i64:$a, 3)), from X86/Arithmetic.td:53:
 // (mul i64:$a, 3) => (LEA64rs i64:$a, $a, 2)
 func applyMulAsLEA64rs(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(510, v) {
+	if !s.Fire(619, v) {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(2))
 	return true
 }
 
-// applyMulAsLEA64rs_2 is (i64 (mul i64:$a, 5)), from X86/Arithmetic.td:49:
+// applyMulAsLEA64rs_2 is (i64 (mul i64:$a, 5)), from X86/Arithmetic.td:53:
 // (mul i64:$a, 5) => (LEA64rs i64:$a, $a, 4)
 func applyMulAsLEA64rs_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(511, v) {
+	if !s.Fire(621, v) {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(4))
 	return true
 }
 
-// applyMulAsLEA64rs_3 is (i64 (mul i64:$a, 9)), from X86/Arithmetic.td:49:
+// applyMulAsLEA64rs_3 is (i64 (mul i64:$a, 9)), from X86/Arithmetic.td:53:
 // (mul i64:$a, 9) => (LEA64rs i64:$a, $a, 8)
 func applyMulAsLEA64rs_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(512, v) {
+	if !s.Fire(623, v) {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(8))
 	return true
 }
 
-// applyNEG32r is NEG32r, from X86/Arithmetic.td:58:
+// applyNEG32r is NEG32r, from X86/Arithmetic.td:66:
 // (sub 0, i32:$a) => (NEG32r i32:$a)
 func applyNEG32r(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(514, v) {
+	if !s.Fire(628, v) {
 		return false
 	}
 	s.Finish(instNEG32r, s.Reg(a))
 	return true
 }
 
-// applyNOT32r is NOT32r, from X86/Arithmetic.td:59:
+// applyNOT32r is NOT32r, from X86/Arithmetic.td:67:
 // (xor i32:$a, -1) => (NOT32r i32:$a)
 func applyNOT32r(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(515, v) {
+	if !s.Fire(629, v) {
 		return false
 	}
 	s.Finish(instNOT32r, s.Reg(a))
 	return true
 }
 
-// applyNEG64r is NEG64r, from X86/Arithmetic.td:58:
+// applyNEG64r is NEG64r, from X86/Arithmetic.td:66:
 // (sub 0, i64:$a) => (NEG64r i64:$a)
 func applyNEG64r(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(529, v) {
+	if !s.Fire(645, v) {
 		return false
 	}
 	s.Finish(instNEG64r, s.Reg(a))
 	return true
 }
 
-// applyNOT64r is NOT64r, from X86/Arithmetic.td:59:
+// applyNOT64r is NOT64r, from X86/Arithmetic.td:67:
 // (xor i64:$a, -1) => (NOT64r i64:$a)
 func applyNOT64r(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(530, v) {
+	if !s.Fire(646, v) {
 		return false
 	}
 	s.Finish(instNOT64r, s.Reg(a))
 	return true
 }
 
-// applySubAsNEG32r is (i8 (sub 0, i8:$a)), from X86/Arithmetic.td:98:
+// applySubAsNEG32r is (i8 (sub 0, i8:$a)), from X86/Arithmetic.td:111:
 // (sub 0, i8:$a) => (NEG32r i8:$a)
 func applySubAsNEG32r(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(580, v) {
+	if !s.Fire(698, v) {
 		return false
 	}
 	s.Finish(instNEG32r, s.Reg(a))
 	return true
 }
 
-// applySubAsNEG32r_2 is (i16 (sub 0, i16:$a)), from X86/Arithmetic.td:98:
+// applySubAsNEG32r_2 is (i16 (sub 0, i16:$a)), from X86/Arithmetic.td:111:
 // (sub 0, i16:$a) => (NEG32r i16:$a)
 func applySubAsNEG32r_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(581, v) {
+	if !s.Fire(699, v) {
 		return false
 	}
 	s.Finish(instNEG32r, s.Reg(a))
@@ -3925,7 +4165,7 @@ func applySubAsNEG32r_2(s *match.Selector, v, a op.Value) bool {
 // applySubFlagsAsTEST8rr is (flags8 (sub_flags i8:$a, 0)), from X86/Conditions.td:15:
 // (sub_flags i8:$a, 0) => (TEST8rr i8:$a, $a)
 func applySubFlagsAsTEST8rr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(689, v) {
+	if !s.Fire(720, v) {
 		return false
 	}
 	s.Finish(instTEST8rr, s.Reg(a), s.Reg(a))
@@ -3935,7 +4175,7 @@ func applySubFlagsAsTEST8rr(s *match.Selector, v, a op.Value) bool {
 // applySubFlagsAsTEST16rr is (flags8 (sub_flags i16:$a, 0)), from X86/Conditions.td:15:
 // (sub_flags i16:$a, 0) => (TEST16rr i16:$a, $a)
 func applySubFlagsAsTEST16rr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(709, v) {
+	if !s.Fire(740, v) {
 		return false
 	}
 	s.Finish(instTEST16rr, s.Reg(a), s.Reg(a))
@@ -3945,7 +4185,7 @@ func applySubFlagsAsTEST16rr(s *match.Selector, v, a op.Value) bool {
 // applySubFlagsAsTEST32rr is (flags8 (sub_flags i32:$a, 0)), from X86/Conditions.td:15:
 // (sub_flags i32:$a, 0) => (TEST32rr i32:$a, $a)
 func applySubFlagsAsTEST32rr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(729, v) {
+	if !s.Fire(760, v) {
 		return false
 	}
 	s.Finish(instTEST32rr, s.Reg(a), s.Reg(a))
@@ -3955,17 +4195,57 @@ func applySubFlagsAsTEST32rr(s *match.Selector, v, a op.Value) bool {
 // applySubFlagsAsTEST64rr is (flags8 (sub_flags i64:$a, 0)), from X86/Conditions.td:15:
 // (sub_flags i64:$a, 0) => (TEST64rr i64:$a, $a)
 func applySubFlagsAsTEST64rr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(749, v) {
+	if !s.Fire(780, v) {
 		return false
 	}
 	s.Finish(instTEST64rr, s.Reg(a), s.Reg(a))
 	return true
 }
 
+// applyAddAsADC32Chained is (i32 (add (add i32:$a, i32:$b), (zext i1:$c))), from X86/Conditions.td:76:
+// (add (add i32:$a, i32:$b), (zext i1:$c)) => (ADC32Chained i32:$a, i32:$b, i1:$c)
+func applyAddAsADC32Chained(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(815, v) {
+		return false
+	}
+	s.Finish(instADC32Chained, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applySubAsSBB32Chained is (i32 (sub (sub i32:$a, i32:$b), (zext i1:$c))), from X86/Conditions.td:76:
+// (sub (sub i32:$a, i32:$b), (zext i1:$c)) => (SBB32Chained i32:$a, i32:$b, i1:$c)
+func applySubAsSBB32Chained(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(818, v) {
+		return false
+	}
+	s.Finish(instSBB32Chained, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyAddAsADC64Chained is (i64 (add (add i64:$a, i64:$b), (zext i1:$c))), from X86/Conditions.td:76:
+// (add (add i64:$a, i64:$b), (zext i1:$c)) => (ADC64Chained i64:$a, i64:$b, i1:$c)
+func applyAddAsADC64Chained(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(838, v) {
+		return false
+	}
+	s.Finish(instADC64Chained, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applySubAsSBB64Chained is (i64 (sub (sub i64:$a, i64:$b), (zext i1:$c))), from X86/Conditions.td:76:
+// (sub (sub i64:$a, i64:$b), (zext i1:$c)) => (SBB64Chained i64:$a, i64:$b, i1:$c)
+func applySubAsSBB64Chained(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(841, v) {
+		return false
+	}
+	s.Finish(instSBB64Chained, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
 // applyMOVDSSEir is MOVD_SSEir, from X86/VectorMoves.td:103:
 // (extract v4i32:$a, 0) => (MOVD_SSEir v4i32:$a)
 func applyMOVDSSEir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1338, v) {
+	if !s.Fire(1411, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEir, s.Reg(a))
@@ -3975,7 +4255,7 @@ func applyMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 // applyMOVQSSEir is MOVQ_SSEir, from X86/VectorMoves.td:103:
 // (extract v2i64:$a, 0) => (MOVQ_SSEir v2i64:$a)
 func applyMOVQSSEir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1345, v) {
+	if !s.Fire(1418, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEir, s.Reg(a))
@@ -3985,7 +4265,7 @@ func applyMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 // applyExtractAsMOVDSSEir is (i8 (extract v16i8:$a, 0))#2, from X86/VectorMoves.td:126:
 // (extract v16i8:$a, 0) => (MOVD_SSEir v16i8:$a)
 func applyExtractAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1353, v) {
+	if !s.Fire(1426, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEir, s.Reg(a))
@@ -3995,7 +4275,7 @@ func applyExtractAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 // applyExtractAsMOVDSSEir_2 is (i16 (extract v8i16:$a, 0))#2, from X86/VectorMoves.td:126:
 // (extract v8i16:$a, 0) => (MOVD_SSEir v8i16:$a)
 func applyExtractAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1362, v) {
+	if !s.Fire(1435, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEir, s.Reg(a))
@@ -4005,7 +4285,7 @@ func applyExtractAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 // applyMOVDXMMir is MOVD_XMMir, from X86/VectorMoves.td:103:
 // (extract v4i32:$a, 0) => (MOVD_XMMir v4i32:$a)
 func applyMOVDXMMir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1384, v) {
+	if !s.Fire(1457, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMir, s.Reg(a))
@@ -4015,7 +4295,7 @@ func applyMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 // applyMOVQXMMir is MOVQ_XMMir, from X86/VectorMoves.td:103:
 // (extract v2i64:$a, 0) => (MOVQ_XMMir v2i64:$a)
 func applyMOVQXMMir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1391, v) {
+	if !s.Fire(1464, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMir, s.Reg(a))
@@ -4025,7 +4305,7 @@ func applyMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 // applyExtractAsMOVDXMMir is (i8 (extract v16i8:$a, 0))#3, from X86/VectorMoves.td:126:
 // (extract v16i8:$a, 0) => (MOVD_XMMir v16i8:$a)
 func applyExtractAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1399, v) {
+	if !s.Fire(1472, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMir, s.Reg(a))
@@ -4035,7 +4315,7 @@ func applyExtractAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 // applyExtractAsMOVDXMMir_2 is (i16 (extract v8i16:$a, 0))#3, from X86/VectorMoves.td:126:
 // (extract v8i16:$a, 0) => (MOVD_XMMir v8i16:$a)
 func applyExtractAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1408, v) {
+	if !s.Fire(1481, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMir, s.Reg(a))
@@ -4045,7 +4325,7 @@ func applyExtractAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 // applyFMSUBPSXMMrm is FMSUBPS_XMMrm, from X86/VectorFloats.td:54:
 // (fma v4f32:$a, (load i64:$p), (fneg v4f32:$c)) => (FMSUBPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFMSUBPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2434, v) {
+	if !s.Fire(2481, v) {
 		return false
 	}
 	s.Finish(instFMSUBPSXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4055,7 +4335,7 @@ func applyFMSUBPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPDXMMrm is FMSUBPD_XMMrm, from X86/VectorFloats.td:54:
 // (fma v2f64:$a, (load i64:$p), (fneg v2f64:$c)) => (FMSUBPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFMSUBPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2436, v) {
+	if !s.Fire(2483, v) {
 		return false
 	}
 	s.Finish(instFMSUBPDXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4065,7 +4345,7 @@ func applyFMSUBPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPSYMMrm is FMSUBPS_YMMrm, from X86/VectorFloats.td:54:
 // (fma v8f32:$a, (load i64:$p), (fneg v8f32:$c)) => (FMSUBPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFMSUBPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2438, v) {
+	if !s.Fire(2485, v) {
 		return false
 	}
 	s.Finish(instFMSUBPSYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4075,7 +4355,7 @@ func applyFMSUBPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPDYMMrm is FMSUBPD_YMMrm, from X86/VectorFloats.td:54:
 // (fma v4f64:$a, (load i64:$p), (fneg v4f64:$c)) => (FMSUBPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFMSUBPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2440, v) {
+	if !s.Fire(2487, v) {
 		return false
 	}
 	s.Finish(instFMSUBPDYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4085,7 +4365,7 @@ func applyFMSUBPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPSZMMrm is FMSUBPS_ZMMrm, from X86/VectorFloats.td:54:
 // (fma v16f32:$a, (load i64:$p), (fneg v16f32:$c)) => (FMSUBPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFMSUBPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2442, v) {
+	if !s.Fire(2489, v) {
 		return false
 	}
 	s.Finish(instFMSUBPSZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4095,7 +4375,7 @@ func applyFMSUBPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPDZMMrm is FMSUBPD_ZMMrm, from X86/VectorFloats.td:54:
 // (fma v8f64:$a, (load i64:$p), (fneg v8f64:$c)) => (FMSUBPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFMSUBPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2444, v) {
+	if !s.Fire(2491, v) {
 		return false
 	}
 	s.Finish(instFMSUBPDZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4105,7 +4385,7 @@ func applyFMSUBPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPSXMMrm is FNMADDPS_XMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v4f32:$a), (load i64:$p), v4f32:$c) => (FNMADDPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFNMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2446, v) {
+	if !s.Fire(2493, v) {
 		return false
 	}
 	s.Finish(instFNMADDPSXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4115,7 +4395,7 @@ func applyFNMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPDXMMrm is FNMADDPD_XMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v2f64:$a), (load i64:$p), v2f64:$c) => (FNMADDPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFNMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2448, v) {
+	if !s.Fire(2495, v) {
 		return false
 	}
 	s.Finish(instFNMADDPDXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4125,7 +4405,7 @@ func applyFNMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPSYMMrm is FNMADDPS_YMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v8f32:$a), (load i64:$p), v8f32:$c) => (FNMADDPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFNMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2450, v) {
+	if !s.Fire(2497, v) {
 		return false
 	}
 	s.Finish(instFNMADDPSYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4135,7 +4415,7 @@ func applyFNMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPDYMMrm is FNMADDPD_YMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v4f64:$a), (load i64:$p), v4f64:$c) => (FNMADDPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFNMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2452, v) {
+	if !s.Fire(2499, v) {
 		return false
 	}
 	s.Finish(instFNMADDPDYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4145,7 +4425,7 @@ func applyFNMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPSZMMrm is FNMADDPS_ZMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v16f32:$a), (load i64:$p), v16f32:$c) => (FNMADDPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFNMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2454, v) {
+	if !s.Fire(2501, v) {
 		return false
 	}
 	s.Finish(instFNMADDPSZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4155,7 +4435,7 @@ func applyFNMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPDZMMrm is FNMADDPD_ZMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v8f64:$a), (load i64:$p), v8f64:$c) => (FNMADDPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2456, v) {
+	if !s.Fire(2503, v) {
 		return false
 	}
 	s.Finish(instFNMADDPDZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4165,7 +4445,7 @@ func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyMaskedLoadAsMASKMOVPSXMMrm is (v4f32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3314, v) {
+	if !s.Fire(3458, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
@@ -4175,7 +4455,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPSXMMrm_2 is (v4i32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3317, v) {
+	if !s.Fire(3461, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
@@ -4185,7 +4465,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDXMMrm is (v2f64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3320, v) {
+	if !s.Fire(3464, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
@@ -4195,7 +4475,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPDXMMrm_2 is (v2i64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3323, v) {
+	if !s.Fire(3467, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
@@ -4205,7 +4485,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPSYMMrm is (v8f32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3340, v) {
+	if !s.Fire(3484, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
@@ -4215,7 +4495,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPSYMMrm_2 is (v8i32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3343, v) {
+	if !s.Fire(3487, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
@@ -4225,7 +4505,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDYMMrm is (v4f64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3346, v) {
+	if !s.Fire(3490, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -4235,7 +4515,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPDYMMrm_2 is (v4i64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3349, v) {
+	if !s.Fire(3493, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -4245,7 +4525,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyXorAsKNOT is (v64i1 (xor v64i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v64i1:$a, -1) => (KNOT v64i1:$a)
 func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3398, v) {
+	if !s.Fire(3542, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4255,7 +4535,7 @@ func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_2 is (v32i1 (xor v32i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v32i1:$a, -1) => (KNOT v32i1:$a)
 func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3419, v) {
+	if !s.Fire(3563, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4265,7 +4545,7 @@ func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_3 is (v16i1 (xor v16i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v16i1:$a, -1) => (KNOT v16i1:$a)
 func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3437, v) {
+	if !s.Fire(3581, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4275,7 +4555,7 @@ func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_4 is (v8i1 (xor v8i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v8i1:$a, -1) => (KNOT v8i1:$a)
 func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3452, v) {
+	if !s.Fire(3596, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4285,7 +4565,7 @@ func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_5 is (v4i1 (xor v4i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v4i1:$a, -1) => (KNOT v4i1:$a)
 func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3464, v) {
+	if !s.Fire(3608, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4295,7 +4575,7 @@ func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_6 is (v2i1 (xor v2i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v2i1:$a, -1) => (KNOT v2i1:$a)
 func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3473, v) {
+	if !s.Fire(3617, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4305,7 +4585,7 @@ func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV4f32rmz is MASKED_v4f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3494, v) {
+	if !s.Fire(3638, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4f32rmz, s.Address(0, p), s.Reg(m))
@@ -4315,7 +4595,7 @@ func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV2f64rmz is MASKED_v2f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2f64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3520, v) {
+	if !s.Fire(3664, v) {
 		return false
 	}
 	s.Finish(instMASKEDV2f64rmz, s.Address(0, p), s.Reg(m))
@@ -4325,7 +4605,7 @@ func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV16i8 is MOV2M_v16i8, from X86/VectorPredicates.td:75:
 // (slt v16i8:$a, 0) => (MOV2M_v16i8 v16i8:$a)
 func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3540, v) {
+	if !s.Fire(3684, v) {
 		return false
 	}
 	s.Finish(instMOV2MV16i8, s.Reg(a))
@@ -4335,7 +4615,7 @@ func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV16i8rmz is MASKED_v16i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i8rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3543, v) {
+	if !s.Fire(3687, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i8rmz, s.Address(0, p), s.Reg(m))
@@ -4345,7 +4625,7 @@ func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV8i16 is MOV2M_v8i16, from X86/VectorPredicates.td:75:
 // (slt v8i16:$a, 0) => (MOV2M_v8i16 v8i16:$a)
 func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3557, v) {
+	if !s.Fire(3701, v) {
 		return false
 	}
 	s.Finish(instMOV2MV8i16, s.Reg(a))
@@ -4355,7 +4635,7 @@ func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV8i16rmz is MASKED_v8i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i16rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3560, v) {
+	if !s.Fire(3704, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i16rmz, s.Address(0, p), s.Reg(m))
@@ -4365,7 +4645,7 @@ func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV4i32 is MOV2M_v4i32, from X86/VectorPredicates.td:75:
 // (slt v4i32:$a, 0) => (MOV2M_v4i32 v4i32:$a)
 func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3574, v) {
+	if !s.Fire(3718, v) {
 		return false
 	}
 	s.Finish(instMOV2MV4i32, s.Reg(a))
@@ -4375,7 +4655,7 @@ func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV4i32rmz is MASKED_v4i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3577, v) {
+	if !s.Fire(3721, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4i32rmz, s.Address(0, p), s.Reg(m))
@@ -4385,7 +4665,7 @@ func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV2i64 is MOV2M_v2i64, from X86/VectorPredicates.td:75:
 // (slt v2i64:$a, 0) => (MOV2M_v2i64 v2i64:$a)
 func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3599, v) {
+	if !s.Fire(3743, v) {
 		return false
 	}
 	s.Finish(instMOV2MV2i64, s.Reg(a))
@@ -4395,7 +4675,7 @@ func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV2i64rmz is MASKED_v2i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2i64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3602, v) {
+	if !s.Fire(3746, v) {
 		return false
 	}
 	s.Finish(instMASKEDV2i64rmz, s.Address(0, p), s.Reg(m))
@@ -4405,7 +4685,7 @@ func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV8f32rmz is MASKED_v8f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3626, v) {
+	if !s.Fire(3770, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8f32rmz, s.Address(0, p), s.Reg(m))
@@ -4415,7 +4695,7 @@ func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV4f64rmz is MASKED_v4f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3652, v) {
+	if !s.Fire(3796, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4f64rmz, s.Address(0, p), s.Reg(m))
@@ -4425,7 +4705,7 @@ func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV32i8 is MOV2M_v32i8, from X86/VectorPredicates.td:75:
 // (slt v32i8:$a, 0) => (MOV2M_v32i8 v32i8:$a)
 func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3674, v) {
+	if !s.Fire(3818, v) {
 		return false
 	}
 	s.Finish(instMOV2MV32i8, s.Reg(a))
@@ -4435,7 +4715,7 @@ func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV32i8rmz is MASKED_v32i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i8rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3677, v) {
+	if !s.Fire(3821, v) {
 		return false
 	}
 	s.Finish(instMASKEDV32i8rmz, s.Address(0, p), s.Reg(m))
@@ -4445,7 +4725,7 @@ func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV16i16 is MOV2M_v16i16, from X86/VectorPredicates.td:75:
 // (slt v16i16:$a, 0) => (MOV2M_v16i16 v16i16:$a)
 func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3691, v) {
+	if !s.Fire(3835, v) {
 		return false
 	}
 	s.Finish(instMOV2MV16i16, s.Reg(a))
@@ -4455,7 +4735,7 @@ func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV16i16rmz is MASKED_v16i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i16rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3694, v) {
+	if !s.Fire(3838, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i16rmz, s.Address(0, p), s.Reg(m))
@@ -4465,7 +4745,7 @@ func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV8i32 is MOV2M_v8i32, from X86/VectorPredicates.td:75:
 // (slt v8i32:$a, 0) => (MOV2M_v8i32 v8i32:$a)
 func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3708, v) {
+	if !s.Fire(3852, v) {
 		return false
 	}
 	s.Finish(instMOV2MV8i32, s.Reg(a))
@@ -4475,7 +4755,7 @@ func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV8i32rmz is MASKED_v8i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3711, v) {
+	if !s.Fire(3855, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i32rmz, s.Address(0, p), s.Reg(m))
@@ -4485,7 +4765,7 @@ func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV4i64 is MOV2M_v4i64, from X86/VectorPredicates.td:75:
 // (slt v4i64:$a, 0) => (MOV2M_v4i64 v4i64:$a)
 func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3733, v) {
+	if !s.Fire(3877, v) {
 		return false
 	}
 	s.Finish(instMOV2MV4i64, s.Reg(a))
@@ -4495,7 +4775,7 @@ func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV4i64rmz is MASKED_v4i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3736, v) {
+	if !s.Fire(3880, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4i64rmz, s.Address(0, p), s.Reg(m))
@@ -4505,7 +4785,7 @@ func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV16f32rmz is MASKED_v16f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16f32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3762, v) {
+	if !s.Fire(3906, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16f32rmz, s.Address(0, p), s.Reg(m))
@@ -4515,7 +4795,7 @@ func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV8f64rmz is MASKED_v8f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3782, v) {
+	if !s.Fire(3926, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8f64rmz, s.Address(0, p), s.Reg(m))
@@ -4525,7 +4805,7 @@ func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV64i8 is MOV2M_v64i8, from X86/VectorPredicates.td:75:
 // (slt v64i8:$a, 0) => (MOV2M_v64i8 v64i8:$a)
 func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3804, v) {
+	if !s.Fire(3948, v) {
 		return false
 	}
 	s.Finish(instMOV2MV64i8, s.Reg(a))
@@ -4535,7 +4815,7 @@ func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV64i8rmz is MASKED_v64i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v64i1:$m, 0) => (MASKED_v64i8rmz i64:$p, v64i1:$m)
 func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3807, v) {
+	if !s.Fire(3951, v) {
 		return false
 	}
 	s.Finish(instMASKEDV64i8rmz, s.Address(0, p), s.Reg(m))
@@ -4545,7 +4825,7 @@ func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV32i16 is MOV2M_v32i16, from X86/VectorPredicates.td:75:
 // (slt v32i16:$a, 0) => (MOV2M_v32i16 v32i16:$a)
 func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3821, v) {
+	if !s.Fire(3965, v) {
 		return false
 	}
 	s.Finish(instMOV2MV32i16, s.Reg(a))
@@ -4555,7 +4835,7 @@ func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV32i16rmz is MASKED_v32i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i16rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3824, v) {
+	if !s.Fire(3968, v) {
 		return false
 	}
 	s.Finish(instMASKEDV32i16rmz, s.Address(0, p), s.Reg(m))
@@ -4565,7 +4845,7 @@ func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV16i32 is MOV2M_v16i32, from X86/VectorPredicates.td:75:
 // (slt v16i32:$a, 0) => (MOV2M_v16i32 v16i32:$a)
 func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3838, v) {
+	if !s.Fire(3982, v) {
 		return false
 	}
 	s.Finish(instMOV2MV16i32, s.Reg(a))
@@ -4575,7 +4855,7 @@ func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV16i32rmz is MASKED_v16i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3841, v) {
+	if !s.Fire(3985, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i32rmz, s.Address(0, p), s.Reg(m))
@@ -4585,7 +4865,7 @@ func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV8i64 is MOV2M_v8i64, from X86/VectorPredicates.td:75:
 // (slt v8i64:$a, 0) => (MOV2M_v8i64 v8i64:$a)
 func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3857, v) {
+	if !s.Fire(4001, v) {
 		return false
 	}
 	s.Finish(instMOV2MV8i64, s.Reg(a))
@@ -4595,37 +4875,257 @@ func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV8i64rmz is MASKED_v8i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3860, v) {
+	if !s.Fire(4004, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i64rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyOrAsLEA32ri is (i32 (disjoint (or i32:$a, simm32:$b))), from X86/Arithmetic.td:46:
+// applySelectAsVBLENDVSS_5 is (f32 (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b))#2, from X86/Floats.td:96:
+// (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPEQSS f32:$y, f32:$x), f32:$a, f32:$b)
+func applySelectAsVBLENDVSS_5(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1014, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSS, s.Emit(instVCMPEQSS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsVBLENDVSS_6 is (f32 (select (floats_differ (float_flags f32:$x, f32:$y)), f32:$b, f32:$a))#2, from X86/Floats.td:96:
+// (select (floats_differ (float_flags f32:$x, f32:$y)), f32:$b, f32:$a) => (VBLENDVSS (VCMPEQSS f32:$y, f32:$x), f32:$a, f32:$b)
+func applySelectAsVBLENDVSS_6(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1015, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSS, s.Emit(instVCMPEQSS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsVBLENDVSD_5 is (f64 (select (floats_equal (float_flags f64:$x, f64:$y)), f64:$a, f64:$b))#2, from X86/Floats.td:96:
+// (select (floats_equal (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (VBLENDVSD (VCMPEQSD f64:$y, f64:$x), f64:$a, f64:$b)
+func applySelectAsVBLENDVSD_5(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1053, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSD, s.Emit(instVCMPEQSD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsVBLENDVSD_6 is (f64 (select (floats_differ (float_flags f64:$x, f64:$y)), f64:$b, f64:$a))#2, from X86/Floats.td:96:
+// (select (floats_differ (float_flags f64:$x, f64:$y)), f64:$b, f64:$a) => (VBLENDVSD (VCMPEQSD f64:$y, f64:$x), f64:$a, f64:$b)
+func applySelectAsVBLENDVSD_6(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(1054, v) {
+		return false
+	}
+	s.Finish(instVBLENDVSD, s.Emit(instVCMPEQSD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSSrr_5 is (f32 (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b)), from X86/Floats.td:96:
+// (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPEQSS f32:$y, f32:$x), (XORSSrr f32:$a, f32:$b)), $b)
+func applySelectAsXORSSrr_5(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(936, v) {
+		return false
+	}
+	s.Finish(instXORSSrr, s.Emit(instANDSSrr, s.Emit(instCMPEQSS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSSrr_6 is (f32 (select (floats_differ (float_flags f32:$x, f32:$y)), f32:$b, f32:$a)), from X86/Floats.td:96:
+// (select (floats_differ (float_flags f32:$x, f32:$y)), f32:$b, f32:$a) => (XORSSrr (ANDSSrr (CMPEQSS f32:$y, f32:$x), (XORSSrr f32:$a, f32:$b)), $b)
+func applySelectAsXORSSrr_6(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(937, v) {
+		return false
+	}
+	s.Finish(instXORSSrr, s.Emit(instANDSSrr, s.Emit(instCMPEQSS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSDrr_5 is (f64 (select (floats_equal (float_flags f64:$x, f64:$y)), f64:$a, f64:$b)), from X86/Floats.td:96:
+// (select (floats_equal (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPEQSD f64:$y, f64:$x), (XORSDrr f64:$a, f64:$b)), $b)
+func applySelectAsXORSDrr_5(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(975, v) {
+		return false
+	}
+	s.Finish(instXORSDrr, s.Emit(instANDSDrr, s.Emit(instCMPEQSD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applySelectAsXORSDrr_6 is (f64 (select (floats_differ (float_flags f64:$x, f64:$y)), f64:$b, f64:$a)), from X86/Floats.td:96:
+// (select (floats_differ (float_flags f64:$x, f64:$y)), f64:$b, f64:$a) => (XORSDrr (ANDSDrr (CMPEQSD f64:$y, f64:$x), (XORSDrr f64:$a, f64:$b)), $b)
+func applySelectAsXORSDrr_6(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(976, v) {
+		return false
+	}
+	s.Finish(instXORSDrr, s.Emit(instANDSDrr, s.Emit(instCMPEQSD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))), s.Reg(b))
+	return true
+}
+
+// applyOrAsLEA32ri is (i32 (disjoint (or i32:$a, simm32:$b))), from X86/Arithmetic.td:47:
 // (disjoint (or i32:$a, simm32:$b)) => (LEA32ri i32:$a, simm32:$b)
 func applyOrAsLEA32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(496, v) {
+	if !s.Fire(600, v) {
 		return false
 	}
 	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyOrAsLEA64ri is (i64 (disjoint (or i64:$a, simm32:$b))), from X86/Arithmetic.td:46:
+// applyOrAsLEA64ri is (i64 (disjoint (or i64:$a, simm32:$b))), from X86/Arithmetic.td:47:
 // (disjoint (or i64:$a, simm32:$b)) => (LEA64ri i64:$a, simm32:$b)
 func applyOrAsLEA64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(508, v) {
+	if !s.Fire(617, v) {
 		return false
 	}
 	s.Finish(instLEA64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
+// applyMulAsSHL32ri is (i32 (mul i32:$a, small_factor:$c)), from X86/Arithmetic.td:54:
+// (mul i32:$a, small_factor:$c) => (SHL32ri (LEA32rs i32:$a, $a, 2), (cttz small_factor:$c))
+func applyMulAsSHL32ri(s *match.Selector, v, c, a op.Value) bool {
+	if !prim.Eq.Of(prim.Lshr.Of(s.Scalar(c), prim.Cttz.Of(s.Scalar(c))), prim.Number(i32, 3)).True() {
+		s.Refuse(603, v)
+		return false
+	}
+	if !s.Fire(603, v) {
+		return false
+	}
+	s.Finish(instSHL32ri, s.Emit(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(2)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())))
+	return true
+}
+
+// applyMulAsSHL32ri_2 is (i32 (mul i32:$a, small_factor:$c))#2, from X86/Arithmetic.td:54:
+// (mul i32:$a, small_factor:$c) => (SHL32ri (LEA32rs i32:$a, $a, 4), (cttz small_factor:$c))
+func applyMulAsSHL32ri_2(s *match.Selector, v, c, a op.Value) bool {
+	if !prim.Eq.Of(prim.Lshr.Of(s.Scalar(c), prim.Cttz.Of(s.Scalar(c))), prim.Number(i32, 5)).True() {
+		s.Refuse(605, v)
+		return false
+	}
+	if !s.Fire(605, v) {
+		return false
+	}
+	s.Finish(instSHL32ri, s.Emit(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(4)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())))
+	return true
+}
+
+// applyMulAsSHL32ri_3 is (i32 (mul i32:$a, small_factor:$c))#3, from X86/Arithmetic.td:54:
+// (mul i32:$a, small_factor:$c) => (SHL32ri (LEA32rs i32:$a, $a, 8), (cttz small_factor:$c))
+func applyMulAsSHL32ri_3(s *match.Selector, v, c, a op.Value) bool {
+	if !prim.Eq.Of(prim.Lshr.Of(s.Scalar(c), prim.Cttz.Of(s.Scalar(c))), prim.Number(i32, 9)).True() {
+		s.Refuse(607, v)
+		return false
+	}
+	if !s.Fire(607, v) {
+		return false
+	}
+	s.Finish(instSHL32ri, s.Emit(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(8)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())))
+	return true
+}
+
+// applyMulAsLEA32rr is (i32 (mul i32:$a, small_factor:$c))#4, from X86/Arithmetic.td:56:
+// (mul i32:$a, small_factor:$c) => (LEA32rr (SHL32ri i32:$a, (cttz (sub small_factor:$c, 1))), $a)
+func applyMulAsLEA32rr(s *match.Selector, v, c, a op.Value) bool {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i32, 1))), prim.Number(i32, 1)).True() {
+		s.Refuse(608, v)
+		return false
+	}
+	if !s.Fire(608, v) {
+		return false
+	}
+	s.Finish(instLEA32rr, s.Emit(instSHL32ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()))), s.Reg(a))
+	return true
+}
+
+// applyMulAsSUB32rr is (i32 (mul i32:$a, small_factor:$c))#5, from X86/Arithmetic.td:57:
+// (mul i32:$a, small_factor:$c) => (SUB32rr (SHL32ri i32:$a, (cttz (add small_factor:$c, 1))), $a)
+func applyMulAsSUB32rr(s *match.Selector, v, c, a op.Value) bool {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(c), prim.Number(i32, 1))), prim.Number(i32, 1)).True() {
+		s.Refuse(609, v)
+		return false
+	}
+	if !s.Fire(609, v) {
+		return false
+	}
+	s.Finish(instSUB32rr, s.Emit(instSHL32ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()))), s.Reg(a))
+	return true
+}
+
+// applyMulAsSHL64ri is (i64 (mul i64:$a, small_factor:$c)), from X86/Arithmetic.td:54:
+// (mul i64:$a, small_factor:$c) => (SHL64ri (LEA64rs i64:$a, $a, 2), (cttz small_factor:$c))
+func applyMulAsSHL64ri(s *match.Selector, v, c, a op.Value) bool {
+	if !prim.Eq.Of(prim.Lshr.Of(s.Scalar(c), prim.Cttz.Of(s.Scalar(c))), prim.Number(i64, 3)).True() {
+		s.Refuse(620, v)
+		return false
+	}
+	if !s.Fire(620, v) {
+		return false
+	}
+	s.Finish(instSHL64ri, s.Emit(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(2)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())))
+	return true
+}
+
+// applyMulAsSHL64ri_2 is (i64 (mul i64:$a, small_factor:$c))#2, from X86/Arithmetic.td:54:
+// (mul i64:$a, small_factor:$c) => (SHL64ri (LEA64rs i64:$a, $a, 4), (cttz small_factor:$c))
+func applyMulAsSHL64ri_2(s *match.Selector, v, c, a op.Value) bool {
+	if !prim.Eq.Of(prim.Lshr.Of(s.Scalar(c), prim.Cttz.Of(s.Scalar(c))), prim.Number(i64, 5)).True() {
+		s.Refuse(622, v)
+		return false
+	}
+	if !s.Fire(622, v) {
+		return false
+	}
+	s.Finish(instSHL64ri, s.Emit(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(4)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())))
+	return true
+}
+
+// applyMulAsSHL64ri_3 is (i64 (mul i64:$a, small_factor:$c))#3, from X86/Arithmetic.td:54:
+// (mul i64:$a, small_factor:$c) => (SHL64ri (LEA64rs i64:$a, $a, 8), (cttz small_factor:$c))
+func applyMulAsSHL64ri_3(s *match.Selector, v, c, a op.Value) bool {
+	if !prim.Eq.Of(prim.Lshr.Of(s.Scalar(c), prim.Cttz.Of(s.Scalar(c))), prim.Number(i64, 9)).True() {
+		s.Refuse(624, v)
+		return false
+	}
+	if !s.Fire(624, v) {
+		return false
+	}
+	s.Finish(instSHL64ri, s.Emit(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(8)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())))
+	return true
+}
+
+// applyMulAsLEA64rr is (i64 (mul i64:$a, small_factor:$c))#4, from X86/Arithmetic.td:56:
+// (mul i64:$a, small_factor:$c) => (LEA64rr (SHL64ri i64:$a, (cttz (sub small_factor:$c, 1))), $a)
+func applyMulAsLEA64rr(s *match.Selector, v, c, a op.Value) bool {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i64, 1))), prim.Number(i64, 1)).True() {
+		s.Refuse(625, v)
+		return false
+	}
+	if !s.Fire(625, v) {
+		return false
+	}
+	s.Finish(instLEA64rr, s.Emit(instSHL64ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()))), s.Reg(a))
+	return true
+}
+
+// applyMulAsSUB64rr is (i64 (mul i64:$a, small_factor:$c))#5, from X86/Arithmetic.td:57:
+// (mul i64:$a, small_factor:$c) => (SUB64rr (SHL64ri i64:$a, (cttz (add small_factor:$c, 1))), $a)
+func applyMulAsSUB64rr(s *match.Selector, v, c, a op.Value) bool {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(c), prim.Number(i64, 1))), prim.Number(i64, 1)).True() {
+		s.Refuse(626, v)
+		return false
+	}
+	if !s.Fire(626, v) {
+		return false
+	}
+	s.Finish(instSUB64rr, s.Emit(instSHL64ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()))), s.Reg(a))
+	return true
+}
+
 // applyMOV8mi is MOV8mi, from X86/Moves.td:36:
 // (store simm32:$a, i64:$p) => (MOV8mi simm32:$a, i64:$p)
 func applyMOV8mi(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(345, v) {
+	if !s.Fire(358, v) {
 		return false
 	}
 	s.Finish(instMOV8mi, s.Imm(s.Scalar(a).Int()), s.Address(0, p))
@@ -4635,7 +5135,7 @@ func applyMOV8mi(s *match.Selector, v, a, p op.Value) bool {
 // applyMOV16mi is MOV16mi, from X86/Moves.td:36:
 // (store simm32:$a, i64:$p) => (MOV16mi simm32:$a, i64:$p)
 func applyMOV16mi(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(347, v) {
+	if !s.Fire(360, v) {
 		return false
 	}
 	s.Finish(instMOV16mi, s.Imm(s.Scalar(a).Int()), s.Address(0, p))
@@ -4645,7 +5145,7 @@ func applyMOV16mi(s *match.Selector, v, a, p op.Value) bool {
 // applyMOV32mi is MOV32mi, from X86/Moves.td:36:
 // (store simm32:$a, i64:$p) => (MOV32mi simm32:$a, i64:$p)
 func applyMOV32mi(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(349, v) {
+	if !s.Fire(362, v) {
 		return false
 	}
 	s.Finish(instMOV32mi, s.Imm(s.Scalar(a).Int()), s.Address(0, p))
@@ -4655,147 +5155,17 @@ func applyMOV32mi(s *match.Selector, v, a, p op.Value) bool {
 // applyMOV64mi is MOV64mi, from X86/Moves.td:36:
 // (store simm32:$a, i64:$p) => (MOV64mi simm32:$a, i64:$p)
 func applyMOV64mi(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(351, v) {
+	if !s.Fire(364, v) {
 		return false
 	}
 	s.Finish(instMOV64mi, s.Imm(s.Scalar(a).Int()), s.Address(0, p))
 	return true
 }
 
-// applySUB32ri is SUB32ri, from X86/Arithmetic.td:11:
-// (sub i32:$a, simm32:$b) => (SUB32ri i32:$a, simm32:$b)
-func applySUB32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(437, v) {
-		return false
-	}
-	s.Finish(instSUB32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applySUB64ri is SUB64ri, from X86/Arithmetic.td:11:
-// (sub i64:$a, simm32:$b) => (SUB64ri i64:$a, simm32:$b)
-func applySUB64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(442, v) {
-		return false
-	}
-	s.Finish(instSUB64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applyAND32ri is AND32ri, from X86/Arithmetic.td:11:
-// (and i32:$a, simm32:$b) => (AND32ri i32:$a, simm32:$b)
-func applyAND32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(451, v) {
-		return false
-	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applyAND64ri is AND64ri, from X86/Arithmetic.td:11:
-// (and i64:$a, simm32:$b) => (AND64ri i64:$a, simm32:$b)
-func applyAND64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(456, v) {
-		return false
-	}
-	s.Finish(instAND64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applyOR32ri is OR32ri, from X86/Arithmetic.td:11:
-// (or i32:$a, simm32:$b) => (OR32ri i32:$a, simm32:$b)
-func applyOR32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(465, v) {
-		return false
-	}
-	s.Finish(instOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applyOR64ri is OR64ri, from X86/Arithmetic.td:11:
-// (or i64:$a, simm32:$b) => (OR64ri i64:$a, simm32:$b)
-func applyOR64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(470, v) {
-		return false
-	}
-	s.Finish(instOR64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applyXOR32ri is XOR32ri, from X86/Arithmetic.td:11:
-// (xor i32:$a, simm32:$b) => (XOR32ri i32:$a, simm32:$b)
-func applyXOR32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(479, v) {
-		return false
-	}
-	s.Finish(instXOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applyXOR64ri is XOR64ri, from X86/Arithmetic.td:11:
-// (xor i64:$a, simm32:$b) => (XOR64ri i64:$a, simm32:$b)
-func applyXOR64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(484, v) {
-		return false
-	}
-	s.Finish(instXOR64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applyAndAsAND32ri is (i64 (and i64:$a, i64:$b)), from X86/Arithmetic.td:24:
-// (and i64:$a, i64:$b) => (AND32ri i64:$a, (trunc i64:$b))
-func applyAndAsAND32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(488, v) {
-		return false
-	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Trunc.To(i32, s.Scalar(b)).Int()))
-	return true
-}
-
-// applyLEA32ri is LEA32ri, from X86/Arithmetic.td:33:
-// (add i32:$a, simm32:$b) => (LEA32ri i32:$a, simm32:$b)
-func applyLEA32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(490, v) {
-		return false
-	}
-	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applyLEA64ri is LEA64ri, from X86/Arithmetic.td:33:
-// (add i64:$a, simm32:$b) => (LEA64ri i64:$a, simm32:$b)
-func applyLEA64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(502, v) {
-		return false
-	}
-	s.Finish(instLEA64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applyIMUL32ri is IMUL32ri, from X86/Arithmetic.td:64:
-// (mul i32:$a, simm32:$b) => (IMUL32ri i32:$a, simm32:$b)
-func applyIMUL32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(518, v) {
-		return false
-	}
-	s.Finish(instIMUL32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
-// applyIMUL64ri is IMUL64ri, from X86/Arithmetic.td:64:
-// (mul i64:$a, simm32:$b) => (IMUL64ri i64:$a, simm32:$b)
-func applyIMUL64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(533, v) {
-		return false
-	}
-	s.Finish(instIMUL64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
-	return true
-}
-
 // applySHL32ri is SHL32ri, from X86/Shifts.td:12:
 // (shl i32:$a, i32:$n) => (SHL32ri i32:$a, i32:$n)
 func applySHL32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(590, v) {
+	if !s.Fire(437, v) {
 		return false
 	}
 	s.Finish(instSHL32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4805,7 +5175,7 @@ func applySHL32ri(s *match.Selector, v, a, n op.Value) bool {
 // applySHL64ri is SHL64ri, from X86/Shifts.td:12:
 // (shl i64:$a, i64:$n) => (SHL64ri i64:$a, i64:$n)
 func applySHL64ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(593, v) {
+	if !s.Fire(440, v) {
 		return false
 	}
 	s.Finish(instSHL64ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4815,7 +5185,7 @@ func applySHL64ri(s *match.Selector, v, a, n op.Value) bool {
 // applySHR8ri is SHR8ri, from X86/Shifts.td:12:
 // (lshr i8:$a, i8:$n) => (SHR8ri i8:$a, i8:$n)
 func applySHR8ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(596, v) {
+	if !s.Fire(443, v) {
 		return false
 	}
 	s.Finish(instSHR8ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4825,7 +5195,7 @@ func applySHR8ri(s *match.Selector, v, a, n op.Value) bool {
 // applySHR16ri is SHR16ri, from X86/Shifts.td:12:
 // (lshr i16:$a, i16:$n) => (SHR16ri i16:$a, i16:$n)
 func applySHR16ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(598, v) {
+	if !s.Fire(445, v) {
 		return false
 	}
 	s.Finish(instSHR16ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4835,7 +5205,7 @@ func applySHR16ri(s *match.Selector, v, a, n op.Value) bool {
 // applySHR32ri is SHR32ri, from X86/Shifts.td:12:
 // (lshr i32:$a, i32:$n) => (SHR32ri i32:$a, i32:$n)
 func applySHR32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(600, v) {
+	if !s.Fire(447, v) {
 		return false
 	}
 	s.Finish(instSHR32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4845,7 +5215,7 @@ func applySHR32ri(s *match.Selector, v, a, n op.Value) bool {
 // applySHR64ri is SHR64ri, from X86/Shifts.td:12:
 // (lshr i64:$a, i64:$n) => (SHR64ri i64:$a, i64:$n)
 func applySHR64ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(603, v) {
+	if !s.Fire(450, v) {
 		return false
 	}
 	s.Finish(instSHR64ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4855,7 +5225,7 @@ func applySHR64ri(s *match.Selector, v, a, n op.Value) bool {
 // applySAR8ri is SAR8ri, from X86/Shifts.td:12:
 // (ashr i8:$a, i8:$n) => (SAR8ri i8:$a, i8:$n)
 func applySAR8ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(606, v) {
+	if !s.Fire(453, v) {
 		return false
 	}
 	s.Finish(instSAR8ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4865,7 +5235,7 @@ func applySAR8ri(s *match.Selector, v, a, n op.Value) bool {
 // applySAR16ri is SAR16ri, from X86/Shifts.td:12:
 // (ashr i16:$a, i16:$n) => (SAR16ri i16:$a, i16:$n)
 func applySAR16ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(608, v) {
+	if !s.Fire(455, v) {
 		return false
 	}
 	s.Finish(instSAR16ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4875,7 +5245,7 @@ func applySAR16ri(s *match.Selector, v, a, n op.Value) bool {
 // applySAR32ri is SAR32ri, from X86/Shifts.td:12:
 // (ashr i32:$a, i32:$n) => (SAR32ri i32:$a, i32:$n)
 func applySAR32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(610, v) {
+	if !s.Fire(457, v) {
 		return false
 	}
 	s.Finish(instSAR32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4885,7 +5255,7 @@ func applySAR32ri(s *match.Selector, v, a, n op.Value) bool {
 // applySAR64ri is SAR64ri, from X86/Shifts.td:12:
 // (ashr i64:$a, i64:$n) => (SAR64ri i64:$a, i64:$n)
 func applySAR64ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(613, v) {
+	if !s.Fire(460, v) {
 		return false
 	}
 	s.Finish(instSAR64ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4895,7 +5265,7 @@ func applySAR64ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROL8ri is ROL8ri, from X86/Shifts.td:12:
 // (rotl i8:$a, i8:$n) => (ROL8ri i8:$a, i8:$n)
 func applyROL8ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(616, v) {
+	if !s.Fire(463, v) {
 		return false
 	}
 	s.Finish(instROL8ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4905,7 +5275,7 @@ func applyROL8ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROL16ri is ROL16ri, from X86/Shifts.td:12:
 // (rotl i16:$a, i16:$n) => (ROL16ri i16:$a, i16:$n)
 func applyROL16ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(618, v) {
+	if !s.Fire(465, v) {
 		return false
 	}
 	s.Finish(instROL16ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4915,7 +5285,7 @@ func applyROL16ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROL32ri is ROL32ri, from X86/Shifts.td:12:
 // (rotl i32:$a, i32:$n) => (ROL32ri i32:$a, i32:$n)
 func applyROL32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(620, v) {
+	if !s.Fire(467, v) {
 		return false
 	}
 	s.Finish(instROL32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4925,7 +5295,7 @@ func applyROL32ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROL64ri is ROL64ri, from X86/Shifts.td:12:
 // (rotl i64:$a, i64:$n) => (ROL64ri i64:$a, i64:$n)
 func applyROL64ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(623, v) {
+	if !s.Fire(470, v) {
 		return false
 	}
 	s.Finish(instROL64ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4935,7 +5305,7 @@ func applyROL64ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROR8ri is ROR8ri, from X86/Shifts.td:12:
 // (rotr i8:$a, i8:$n) => (ROR8ri i8:$a, i8:$n)
 func applyROR8ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(626, v) {
+	if !s.Fire(473, v) {
 		return false
 	}
 	s.Finish(instROR8ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4945,7 +5315,7 @@ func applyROR8ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROR16ri is ROR16ri, from X86/Shifts.td:12:
 // (rotr i16:$a, i16:$n) => (ROR16ri i16:$a, i16:$n)
 func applyROR16ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(628, v) {
+	if !s.Fire(475, v) {
 		return false
 	}
 	s.Finish(instROR16ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4955,7 +5325,7 @@ func applyROR16ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROR32ri is ROR32ri, from X86/Shifts.td:12:
 // (rotr i32:$a, i32:$n) => (ROR32ri i32:$a, i32:$n)
 func applyROR32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(630, v) {
+	if !s.Fire(477, v) {
 		return false
 	}
 	s.Finish(instROR32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4965,7 +5335,7 @@ func applyROR32ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROR64ri is ROR64ri, from X86/Shifts.td:12:
 // (rotr i64:$a, i64:$n) => (ROR64ri i64:$a, i64:$n)
 func applyROR64ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(633, v) {
+	if !s.Fire(480, v) {
 		return false
 	}
 	s.Finish(instROR64ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4975,7 +5345,7 @@ func applyROR64ri(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHL32ri is (i8 (shl i8:$a, i8:$n)), from X86/Shifts.td:34:
 // (shl i8:$a, i8:$n) => (SHL32ri i8:$a, i8:$n)
 func applyShlAsSHL32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(636, v) {
+	if !s.Fire(483, v) {
 		return false
 	}
 	s.Finish(instSHL32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4985,7 +5355,7 @@ func applyShlAsSHL32ri(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHL32ri_2 is (i16 (shl i16:$a, i16:$n)), from X86/Shifts.td:34:
 // (shl i16:$a, i16:$n) => (SHL32ri i16:$a, i16:$n)
 func applyShlAsSHL32ri_2(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(638, v) {
+	if !s.Fire(485, v) {
 		return false
 	}
 	s.Finish(instSHL32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -4995,7 +5365,7 @@ func applyShlAsSHL32ri_2(s *match.Selector, v, a, n op.Value) bool {
 // applySHLD32ri is SHLD32ri, from X86/Shifts.td:61:
 // (fshl i32:$a, i32:$b, i32:$n) => (SHLD32ri i32:$a, i32:$b, i32:$n)
 func applySHLD32ri(s *match.Selector, v, a, b, n op.Value) bool {
-	if !s.Fire(654, v) {
+	if !s.Fire(501, v) {
 		return false
 	}
 	s.Finish(instSHLD32ri, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
@@ -5005,7 +5375,7 @@ func applySHLD32ri(s *match.Selector, v, a, b, n op.Value) bool {
 // applySHRD32ri is SHRD32ri, from X86/Shifts.td:62:
 // (fshr i32:$a, i32:$b, i32:$n) => (SHRD32ri i32:$a, i32:$b, i32:$n)
 func applySHRD32ri(s *match.Selector, v, a, b, n op.Value) bool {
-	if !s.Fire(655, v) {
+	if !s.Fire(502, v) {
 		return false
 	}
 	s.Finish(instSHRD32ri, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
@@ -5015,7 +5385,7 @@ func applySHRD32ri(s *match.Selector, v, a, b, n op.Value) bool {
 // applySHLD64ri is SHLD64ri, from X86/Shifts.td:61:
 // (fshl i64:$a, i64:$b, i64:$n) => (SHLD64ri i64:$a, i64:$b, i64:$n)
 func applySHLD64ri(s *match.Selector, v, a, b, n op.Value) bool {
-	if !s.Fire(668, v) {
+	if !s.Fire(514, v) {
 		return false
 	}
 	s.Finish(instSHLD64ri, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
@@ -5025,17 +5395,147 @@ func applySHLD64ri(s *match.Selector, v, a, b, n op.Value) bool {
 // applySHRD64ri is SHRD64ri, from X86/Shifts.td:62:
 // (fshr i64:$a, i64:$b, i64:$n) => (SHRD64ri i64:$a, i64:$b, i64:$n)
 func applySHRD64ri(s *match.Selector, v, a, b, n op.Value) bool {
-	if !s.Fire(669, v) {
+	if !s.Fire(515, v) {
 		return false
 	}
 	s.Finish(instSHRD64ri, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
 	return true
 }
 
+// applySUB32ri is SUB32ri, from X86/Arithmetic.td:11:
+// (sub i32:$a, simm32:$b) => (SUB32ri i32:$a, simm32:$b)
+func applySUB32ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(541, v) {
+		return false
+	}
+	s.Finish(instSUB32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applySUB64ri is SUB64ri, from X86/Arithmetic.td:11:
+// (sub i64:$a, simm32:$b) => (SUB64ri i64:$a, simm32:$b)
+func applySUB64ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(546, v) {
+		return false
+	}
+	s.Finish(instSUB64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applyAND32ri is AND32ri, from X86/Arithmetic.td:11:
+// (and i32:$a, simm32:$b) => (AND32ri i32:$a, simm32:$b)
+func applyAND32ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(555, v) {
+		return false
+	}
+	s.Finish(instAND32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applyAND64ri is AND64ri, from X86/Arithmetic.td:11:
+// (and i64:$a, simm32:$b) => (AND64ri i64:$a, simm32:$b)
+func applyAND64ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(560, v) {
+		return false
+	}
+	s.Finish(instAND64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applyOR32ri is OR32ri, from X86/Arithmetic.td:11:
+// (or i32:$a, simm32:$b) => (OR32ri i32:$a, simm32:$b)
+func applyOR32ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(569, v) {
+		return false
+	}
+	s.Finish(instOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applyOR64ri is OR64ri, from X86/Arithmetic.td:11:
+// (or i64:$a, simm32:$b) => (OR64ri i64:$a, simm32:$b)
+func applyOR64ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(574, v) {
+		return false
+	}
+	s.Finish(instOR64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applyXOR32ri is XOR32ri, from X86/Arithmetic.td:11:
+// (xor i32:$a, simm32:$b) => (XOR32ri i32:$a, simm32:$b)
+func applyXOR32ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(583, v) {
+		return false
+	}
+	s.Finish(instXOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applyXOR64ri is XOR64ri, from X86/Arithmetic.td:11:
+// (xor i64:$a, simm32:$b) => (XOR64ri i64:$a, simm32:$b)
+func applyXOR64ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(588, v) {
+		return false
+	}
+	s.Finish(instXOR64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applyAndAsAND32ri is (i64 (and i64:$a, i64:$b)), from X86/Arithmetic.td:24:
+// (and i64:$a, i64:$b) => (AND32ri i64:$a, (trunc i64:$b))
+func applyAndAsAND32ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(592, v) {
+		return false
+	}
+	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Trunc.To(i32, s.Scalar(b)).Int()))
+	return true
+}
+
+// applyLEA32ri is LEA32ri, from X86/Arithmetic.td:34:
+// (add i32:$a, simm32:$b) => (LEA32ri i32:$a, simm32:$b)
+func applyLEA32ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(594, v) {
+		return false
+	}
+	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applyLEA64ri is LEA64ri, from X86/Arithmetic.td:34:
+// (add i64:$a, simm32:$b) => (LEA64ri i64:$a, simm32:$b)
+func applyLEA64ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(611, v) {
+		return false
+	}
+	s.Finish(instLEA64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applyIMUL32ri is IMUL32ri, from X86/Arithmetic.td:72:
+// (mul i32:$a, simm32:$b) => (IMUL32ri i32:$a, simm32:$b)
+func applyIMUL32ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(632, v) {
+		return false
+	}
+	s.Finish(instIMUL32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
+// applyIMUL64ri is IMUL64ri, from X86/Arithmetic.td:72:
+// (mul i64:$a, simm32:$b) => (IMUL64ri i64:$a, simm32:$b)
+func applyIMUL64ri(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(649, v) {
+		return false
+	}
+	s.Finish(instIMUL64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	return true
+}
+
 // applyCMP8ri is CMP8ri, from X86/Conditions.td:8:
 // (sub_flags i8:$a, simm32:$b) => (CMP8ri i8:$a, simm32:$b)
 func applyCMP8ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(682, v) {
+	if !s.Fire(713, v) {
 		return false
 	}
 	s.Finish(instCMP8ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -5045,7 +5545,7 @@ func applyCMP8ri(s *match.Selector, v, a, b op.Value) bool {
 // applyCMP16ri is CMP16ri, from X86/Conditions.td:8:
 // (sub_flags i16:$a, simm32:$b) => (CMP16ri i16:$a, simm32:$b)
 func applyCMP16ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(702, v) {
+	if !s.Fire(733, v) {
 		return false
 	}
 	s.Finish(instCMP16ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -5055,7 +5555,7 @@ func applyCMP16ri(s *match.Selector, v, a, b op.Value) bool {
 // applyCMP32ri is CMP32ri, from X86/Conditions.td:8:
 // (sub_flags i32:$a, simm32:$b) => (CMP32ri i32:$a, simm32:$b)
 func applyCMP32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(722, v) {
+	if !s.Fire(753, v) {
 		return false
 	}
 	s.Finish(instCMP32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -5065,37 +5565,37 @@ func applyCMP32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyCMP64ri is CMP64ri, from X86/Conditions.td:8:
 // (sub_flags i64:$a, simm32:$b) => (CMP64ri i64:$a, simm32:$b)
 func applyCMP64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(742, v) {
+	if !s.Fire(773, v) {
 		return false
 	}
 	s.Finish(instCMP64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyAddFlagsAsADD32ri is (flags8 (add_flags i32:$a, simm32:$b)), from X86/Conditions.td:39:
+// applyAddFlagsAsADD32ri is (flags8 (add_flags i32:$a, simm32:$b)), from X86/Conditions.td:40:
 // (add_flags i32:$a, simm32:$b) => (ADD32ri i32:$a, simm32:$b)
 func applyAddFlagsAsADD32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(769, v) {
+	if !s.Fire(801, v) {
 		return false
 	}
 	s.Finish(instADD32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyAddFlagsAsADD64ri is (flags8 (add_flags i64:$a, simm32:$b)), from X86/Conditions.td:39:
+// applyAddFlagsAsADD64ri is (flags8 (add_flags i64:$a, simm32:$b)), from X86/Conditions.td:40:
 // (add_flags i64:$a, simm32:$b) => (ADD64ri i64:$a, simm32:$b)
 func applyAddFlagsAsADD64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(786, v) {
+	if !s.Fire(824, v) {
 		return false
 	}
 	s.Finish(instADD64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyHoldsAsSETCC is (i1 (holds cond:$c, flags8:$flags)), from X86/Conditions.td:84:
+// applyHoldsAsSETCC is (i1 (holds cond:$c, flags8:$flags)), from X86/Conditions.td:107:
 // (holds cond:$c, flags8:$flags) => (SETCC cond:$c, flags8:$flags)
 func applyHoldsAsSETCC(s *match.Selector, v, c, flags op.Value) bool {
-	if !s.Fire(812, v) {
+	if !s.Fire(856, v) {
 		return false
 	}
 	s.Finish(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags))
@@ -5105,7 +5605,7 @@ func applyHoldsAsSETCC(s *match.Selector, v, c, flags op.Value) bool {
 // applyAtomicStoreAsMOV8mr is (atomic_store i8:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i8:$a, i64:$p, weaker_than_sequential:$) => (MOV8mr i8:$a, i64:$p)
 func applyAtomicStoreAsMOV8mr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(837, v) {
+	if !s.Fire(881, v) {
 		return false
 	}
 	s.Finish(instMOV8mr, s.Reg(a), s.Address(0, p))
@@ -5115,7 +5615,7 @@ func applyAtomicStoreAsMOV8mr(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicStoreAsMOV16mr is (atomic_store i16:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i16:$a, i64:$p, weaker_than_sequential:$) => (MOV16mr i16:$a, i64:$p)
 func applyAtomicStoreAsMOV16mr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(844, v) {
+	if !s.Fire(888, v) {
 		return false
 	}
 	s.Finish(instMOV16mr, s.Reg(a), s.Address(0, p))
@@ -5125,7 +5625,7 @@ func applyAtomicStoreAsMOV16mr(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicStoreAsMOV32mr is (atomic_store i32:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i32:$a, i64:$p, weaker_than_sequential:$) => (MOV32mr i32:$a, i64:$p)
 func applyAtomicStoreAsMOV32mr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(851, v) {
+	if !s.Fire(895, v) {
 		return false
 	}
 	s.Finish(instMOV32mr, s.Reg(a), s.Address(0, p))
@@ -5135,277 +5635,277 @@ func applyAtomicStoreAsMOV32mr(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicStoreAsMOV64mr is (atomic_store i64:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i64:$a, i64:$p, weaker_than_sequential:$) => (MOV64mr i64:$a, i64:$p)
 func applyAtomicStoreAsMOV64mr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(858, v) {
+	if !s.Fire(902, v) {
 		return false
 	}
 	s.Finish(instMOV64mr, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyShlAsPSLLWXMMri is (v8i16 (shl v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyShlAsPSLLWXMMri is (v8i16 (shl v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v8i16:$a, uimm8:$i) => (PSLLW_XMMri v8i16:$a, uimm8:$i)
 func applyShlAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1912, v) {
+	if !s.Fire(1992, v) {
 		return false
 	}
 	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyShlAsPSLLWYMMri is (v16i16 (shl v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyShlAsPSLLWYMMri is (v16i16 (shl v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v16i16:$a, uimm8:$i) => (PSLLW_YMMri v16i16:$a, uimm8:$i)
 func applyShlAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1916, v) {
+	if !s.Fire(1996, v) {
 		return false
 	}
 	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyShlAsPSLLWZMMri is (v32i16 (shl v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyShlAsPSLLWZMMri is (v32i16 (shl v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v32i16:$a, uimm8:$i) => (PSLLW_ZMMri v32i16:$a, uimm8:$i)
 func applyShlAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1918, v) {
+	if !s.Fire(1998, v) {
 		return false
 	}
 	s.Finish(instPSLLWZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyShlAsPSLLDXMMri is (v4i32 (shl v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyShlAsPSLLDXMMri is (v4i32 (shl v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v4i32:$a, uimm8:$i) => (PSLLD_XMMri v4i32:$a, uimm8:$i)
 func applyShlAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1924, v) {
+	if !s.Fire(2004, v) {
 		return false
 	}
 	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyShlAsPSLLDYMMri is (v8i32 (shl v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyShlAsPSLLDYMMri is (v8i32 (shl v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v8i32:$a, uimm8:$i) => (PSLLD_YMMri v8i32:$a, uimm8:$i)
 func applyShlAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1926, v) {
+	if !s.Fire(2006, v) {
 		return false
 	}
 	s.Finish(instPSLLDYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyShlAsPSLLDZMMri is (v16i32 (shl v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyShlAsPSLLDZMMri is (v16i32 (shl v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v16i32:$a, uimm8:$i) => (PSLLD_ZMMri v16i32:$a, uimm8:$i)
 func applyShlAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1928, v) {
+	if !s.Fire(2008, v) {
 		return false
 	}
 	s.Finish(instPSLLDZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyShlAsPSLLQXMMri is (v2i64 (shl v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyShlAsPSLLQXMMri is (v2i64 (shl v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v2i64:$a, uimm8:$i) => (PSLLQ_XMMri v2i64:$a, uimm8:$i)
 func applyShlAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1934, v) {
+	if !s.Fire(2014, v) {
 		return false
 	}
 	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyShlAsPSLLQYMMri is (v4i64 (shl v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyShlAsPSLLQYMMri is (v4i64 (shl v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v4i64:$a, uimm8:$i) => (PSLLQ_YMMri v4i64:$a, uimm8:$i)
 func applyShlAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1936, v) {
+	if !s.Fire(2016, v) {
 		return false
 	}
 	s.Finish(instPSLLQYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyShlAsPSLLQZMMri is (v8i64 (shl v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyShlAsPSLLQZMMri is (v8i64 (shl v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v8i64:$a, uimm8:$i) => (PSLLQ_ZMMri v8i64:$a, uimm8:$i)
 func applyShlAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1938, v) {
+	if !s.Fire(2018, v) {
 		return false
 	}
 	s.Finish(instPSLLQZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyLshrAsPSRLWXMMri is (v8i16 (lshr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyLshrAsPSRLWXMMri is (v8i16 (lshr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v8i16:$a, uimm8:$i) => (PSRLW_XMMri v8i16:$a, uimm8:$i)
 func applyLshrAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1946, v) {
+	if !s.Fire(2026, v) {
 		return false
 	}
 	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyLshrAsPSRLWYMMri is (v16i16 (lshr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyLshrAsPSRLWYMMri is (v16i16 (lshr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v16i16:$a, uimm8:$i) => (PSRLW_YMMri v16i16:$a, uimm8:$i)
 func applyLshrAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1950, v) {
+	if !s.Fire(2030, v) {
 		return false
 	}
 	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyLshrAsPSRLWZMMri is (v32i16 (lshr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyLshrAsPSRLWZMMri is (v32i16 (lshr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v32i16:$a, uimm8:$i) => (PSRLW_ZMMri v32i16:$a, uimm8:$i)
 func applyLshrAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1952, v) {
+	if !s.Fire(2032, v) {
 		return false
 	}
 	s.Finish(instPSRLWZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyLshrAsPSRLDXMMri is (v4i32 (lshr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyLshrAsPSRLDXMMri is (v4i32 (lshr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v4i32:$a, uimm8:$i) => (PSRLD_XMMri v4i32:$a, uimm8:$i)
 func applyLshrAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1958, v) {
+	if !s.Fire(2038, v) {
 		return false
 	}
 	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyLshrAsPSRLDYMMri is (v8i32 (lshr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyLshrAsPSRLDYMMri is (v8i32 (lshr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v8i32:$a, uimm8:$i) => (PSRLD_YMMri v8i32:$a, uimm8:$i)
 func applyLshrAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1960, v) {
+	if !s.Fire(2040, v) {
 		return false
 	}
 	s.Finish(instPSRLDYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyLshrAsPSRLDZMMri is (v16i32 (lshr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyLshrAsPSRLDZMMri is (v16i32 (lshr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v16i32:$a, uimm8:$i) => (PSRLD_ZMMri v16i32:$a, uimm8:$i)
 func applyLshrAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1962, v) {
+	if !s.Fire(2042, v) {
 		return false
 	}
 	s.Finish(instPSRLDZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyLshrAsPSRLQXMMri is (v2i64 (lshr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyLshrAsPSRLQXMMri is (v2i64 (lshr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v2i64:$a, uimm8:$i) => (PSRLQ_XMMri v2i64:$a, uimm8:$i)
 func applyLshrAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1968, v) {
+	if !s.Fire(2048, v) {
 		return false
 	}
 	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyLshrAsPSRLQYMMri is (v4i64 (lshr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyLshrAsPSRLQYMMri is (v4i64 (lshr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v4i64:$a, uimm8:$i) => (PSRLQ_YMMri v4i64:$a, uimm8:$i)
 func applyLshrAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1970, v) {
+	if !s.Fire(2050, v) {
 		return false
 	}
 	s.Finish(instPSRLQYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyLshrAsPSRLQZMMri is (v8i64 (lshr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyLshrAsPSRLQZMMri is (v8i64 (lshr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v8i64:$a, uimm8:$i) => (PSRLQ_ZMMri v8i64:$a, uimm8:$i)
 func applyLshrAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1972, v) {
+	if !s.Fire(2052, v) {
 		return false
 	}
 	s.Finish(instPSRLQZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAshrAsPSRAWXMMri is (v8i16 (ashr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyAshrAsPSRAWXMMri is (v8i16 (ashr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v8i16:$a, uimm8:$i) => (PSRAW_XMMri v8i16:$a, uimm8:$i)
 func applyAshrAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1980, v) {
+	if !s.Fire(2060, v) {
 		return false
 	}
 	s.Finish(instPSRAWXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAshrAsPSRAWYMMri is (v16i16 (ashr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyAshrAsPSRAWYMMri is (v16i16 (ashr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v16i16:$a, uimm8:$i) => (PSRAW_YMMri v16i16:$a, uimm8:$i)
 func applyAshrAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1984, v) {
+	if !s.Fire(2064, v) {
 		return false
 	}
 	s.Finish(instPSRAWYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAshrAsPSRAWZMMri is (v32i16 (ashr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyAshrAsPSRAWZMMri is (v32i16 (ashr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v32i16:$a, uimm8:$i) => (PSRAW_ZMMri v32i16:$a, uimm8:$i)
 func applyAshrAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1986, v) {
+	if !s.Fire(2066, v) {
 		return false
 	}
 	s.Finish(instPSRAWZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAshrAsPSRADXMMri is (v4i32 (ashr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyAshrAsPSRADXMMri is (v4i32 (ashr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v4i32:$a, uimm8:$i) => (PSRAD_XMMri v4i32:$a, uimm8:$i)
 func applyAshrAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1992, v) {
+	if !s.Fire(2072, v) {
 		return false
 	}
 	s.Finish(instPSRADXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAshrAsPSRADYMMri is (v8i32 (ashr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyAshrAsPSRADYMMri is (v8i32 (ashr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v8i32:$a, uimm8:$i) => (PSRAD_YMMri v8i32:$a, uimm8:$i)
 func applyAshrAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1994, v) {
+	if !s.Fire(2074, v) {
 		return false
 	}
 	s.Finish(instPSRADYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAshrAsPSRADZMMri is (v16i32 (ashr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyAshrAsPSRADZMMri is (v16i32 (ashr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v16i32:$a, uimm8:$i) => (PSRAD_ZMMri v16i32:$a, uimm8:$i)
 func applyAshrAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1996, v) {
+	if !s.Fire(2076, v) {
 		return false
 	}
 	s.Finish(instPSRADZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAshrAsPSRAQXMMri is (v2i64 (ashr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyAshrAsPSRAQXMMri is (v2i64 (ashr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v2i64:$a, uimm8:$i) => (PSRAQ_XMMri v2i64:$a, uimm8:$i)
 func applyAshrAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1998, v) {
+	if !s.Fire(2078, v) {
 		return false
 	}
 	s.Finish(instPSRAQXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAshrAsPSRAQYMMri is (v4i64 (ashr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyAshrAsPSRAQYMMri is (v4i64 (ashr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v4i64:$a, uimm8:$i) => (PSRAQ_YMMri v4i64:$a, uimm8:$i)
 func applyAshrAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2000, v) {
+	if !s.Fire(2080, v) {
 		return false
 	}
 	s.Finish(instPSRAQYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAshrAsPSRAQZMMri is (v8i64 (ashr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:87:
+// applyAshrAsPSRAQZMMri is (v8i64 (ashr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v8i64:$a, uimm8:$i) => (PSRAQ_ZMMri v8i64:$a, uimm8:$i)
 func applyAshrAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2002, v) {
+	if !s.Fire(2082, v) {
 		return false
 	}
 	s.Finish(instPSRAQZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5415,7 +5915,7 @@ func applyAshrAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applySlideDownI16V16i8AsPSRLWSSEri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i16_v16i8 v16i8:$a, i8:$i) => (PSRLW_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI16V16i8AsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2758, v) {
+	if !s.Fire(2836, v) {
 		return false
 	}
 	s.Finish(instPSRLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5425,7 +5925,7 @@ func applySlideDownI16V16i8AsPSRLWSSEri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI16V16i8AsPSRLWXMMri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_down_i16_v16i8 v16i8:$a, i8:$i) => (PSRLW_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI16V16i8AsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2759, v) {
+	if !s.Fire(2837, v) {
 		return false
 	}
 	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5435,7 +5935,7 @@ func applySlideDownI16V16i8AsPSRLWXMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V16i8AsPSRLDSSEri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i32_v16i8 v16i8:$a, i8:$i) => (PSRLD_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI32V16i8AsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2760, v) {
+	if !s.Fire(2838, v) {
 		return false
 	}
 	s.Finish(instPSRLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5445,7 +5945,7 @@ func applySlideDownI32V16i8AsPSRLDSSEri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V16i8AsPSRLDXMMri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_down_i32_v16i8 v16i8:$a, i8:$i) => (PSRLD_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI32V16i8AsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2761, v) {
+	if !s.Fire(2839, v) {
 		return false
 	}
 	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5455,7 +5955,7 @@ func applySlideDownI32V16i8AsPSRLDXMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V16i8AsPSRLQSSEri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i64_v16i8 v16i8:$a, i8:$i) => (PSRLQ_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI64V16i8AsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2762, v) {
+	if !s.Fire(2840, v) {
 		return false
 	}
 	s.Finish(instPSRLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5465,7 +5965,7 @@ func applySlideDownI64V16i8AsPSRLQSSEri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V16i8AsPSRLQXMMri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_down_i64_v16i8 v16i8:$a, i8:$i) => (PSRLQ_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI64V16i8AsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2763, v) {
+	if !s.Fire(2841, v) {
 		return false
 	}
 	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5475,7 +5975,7 @@ func applySlideDownI64V16i8AsPSRLQXMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideUpI16V16i8AsPSLLWSSEri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i16_v16i8 v16i8:$a, i8:$i) => (PSLLW_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI16V16i8AsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2764, v) {
+	if !s.Fire(2842, v) {
 		return false
 	}
 	s.Finish(instPSLLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5485,7 +5985,7 @@ func applySlideUpI16V16i8AsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI16V16i8AsPSLLWXMMri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_up_i16_v16i8 v16i8:$a, i8:$i) => (PSLLW_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI16V16i8AsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2765, v) {
+	if !s.Fire(2843, v) {
 		return false
 	}
 	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5495,7 +5995,7 @@ func applySlideUpI16V16i8AsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V16i8AsPSLLDSSEri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i32_v16i8 v16i8:$a, i8:$i) => (PSLLD_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI32V16i8AsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2766, v) {
+	if !s.Fire(2844, v) {
 		return false
 	}
 	s.Finish(instPSLLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5505,7 +6005,7 @@ func applySlideUpI32V16i8AsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V16i8AsPSLLDXMMri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_up_i32_v16i8 v16i8:$a, i8:$i) => (PSLLD_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI32V16i8AsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2767, v) {
+	if !s.Fire(2845, v) {
 		return false
 	}
 	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5515,7 +6015,7 @@ func applySlideUpI32V16i8AsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V16i8AsPSLLQSSEri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i64_v16i8 v16i8:$a, i8:$i) => (PSLLQ_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI64V16i8AsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2768, v) {
+	if !s.Fire(2846, v) {
 		return false
 	}
 	s.Finish(instPSLLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5525,7 +6025,7 @@ func applySlideUpI64V16i8AsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V16i8AsPSLLQXMMri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_up_i64_v16i8 v16i8:$a, i8:$i) => (PSLLQ_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI64V16i8AsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2769, v) {
+	if !s.Fire(2847, v) {
 		return false
 	}
 	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5535,7 +6035,7 @@ func applySlideUpI64V16i8AsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideDownI16V32i8AsPSRLWYMMri is (v32i8 (slide_down_i16_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i16_v32i8 v32i8:$a, i8:$i) => (PSRLW_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideDownI16V32i8AsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2786, v) {
+	if !s.Fire(2864, v) {
 		return false
 	}
 	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5545,7 +6045,7 @@ func applySlideDownI16V32i8AsPSRLWYMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V32i8AsPSRLDYMMri is (v32i8 (slide_down_i32_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i32_v32i8 v32i8:$a, i8:$i) => (PSRLD_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideDownI32V32i8AsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2787, v) {
+	if !s.Fire(2865, v) {
 		return false
 	}
 	s.Finish(instPSRLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5555,7 +6055,7 @@ func applySlideDownI32V32i8AsPSRLDYMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V32i8AsPSRLQYMMri is (v32i8 (slide_down_i64_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i64_v32i8 v32i8:$a, i8:$i) => (PSRLQ_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideDownI64V32i8AsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2788, v) {
+	if !s.Fire(2866, v) {
 		return false
 	}
 	s.Finish(instPSRLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5565,7 +6065,7 @@ func applySlideDownI64V32i8AsPSRLQYMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideUpI16V32i8AsPSLLWYMMri is (v32i8 (slide_up_i16_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i16_v32i8 v32i8:$a, i8:$i) => (PSLLW_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideUpI16V32i8AsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2789, v) {
+	if !s.Fire(2867, v) {
 		return false
 	}
 	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5575,7 +6075,7 @@ func applySlideUpI16V32i8AsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V32i8AsPSLLDYMMri is (v32i8 (slide_up_i32_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i32_v32i8 v32i8:$a, i8:$i) => (PSLLD_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideUpI32V32i8AsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2790, v) {
+	if !s.Fire(2868, v) {
 		return false
 	}
 	s.Finish(instPSLLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5585,7 +6085,7 @@ func applySlideUpI32V32i8AsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V32i8AsPSLLQYMMri is (v32i8 (slide_up_i64_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i64_v32i8 v32i8:$a, i8:$i) => (PSLLQ_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideUpI64V32i8AsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2791, v) {
+	if !s.Fire(2869, v) {
 		return false
 	}
 	s.Finish(instPSLLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5595,7 +6095,7 @@ func applySlideUpI64V32i8AsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideDownI16V64i8AsPSRLWZMMri is (v64i8 (slide_down_i16_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i16_v64i8 v64i8:$a, i8:$i) => (PSRLW_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideDownI16V64i8AsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2807, v) {
+	if !s.Fire(2885, v) {
 		return false
 	}
 	s.Finish(instPSRLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5605,7 +6105,7 @@ func applySlideDownI16V64i8AsPSRLWZMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V64i8AsPSRLDZMMri is (v64i8 (slide_down_i32_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i32_v64i8 v64i8:$a, i8:$i) => (PSRLD_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideDownI32V64i8AsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2808, v) {
+	if !s.Fire(2886, v) {
 		return false
 	}
 	s.Finish(instPSRLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5615,7 +6115,7 @@ func applySlideDownI32V64i8AsPSRLDZMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V64i8AsPSRLQZMMri is (v64i8 (slide_down_i64_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i64_v64i8 v64i8:$a, i8:$i) => (PSRLQ_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideDownI64V64i8AsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2809, v) {
+	if !s.Fire(2887, v) {
 		return false
 	}
 	s.Finish(instPSRLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5625,7 +6125,7 @@ func applySlideDownI64V64i8AsPSRLQZMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideUpI16V64i8AsPSLLWZMMri is (v64i8 (slide_up_i16_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i16_v64i8 v64i8:$a, i8:$i) => (PSLLW_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideUpI16V64i8AsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2810, v) {
+	if !s.Fire(2888, v) {
 		return false
 	}
 	s.Finish(instPSLLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5635,7 +6135,7 @@ func applySlideUpI16V64i8AsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V64i8AsPSLLDZMMri is (v64i8 (slide_up_i32_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i32_v64i8 v64i8:$a, i8:$i) => (PSLLD_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideUpI32V64i8AsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2811, v) {
+	if !s.Fire(2889, v) {
 		return false
 	}
 	s.Finish(instPSLLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5645,7 +6145,7 @@ func applySlideUpI32V64i8AsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V64i8AsPSLLQZMMri is (v64i8 (slide_up_i64_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i64_v64i8 v64i8:$a, i8:$i) => (PSLLQ_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideUpI64V64i8AsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2812, v) {
+	if !s.Fire(2890, v) {
 		return false
 	}
 	s.Finish(instPSLLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5656,10 +6156,10 @@ func applySlideUpI64V64i8AsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool 
 // (pick_halves v4f64:$a, v4f64:$b, i8:$i) => (PICK_HALVES_YMMrr v4f64:$a, v4f64:$b, i8:$i)
 func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 	if !prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 204)), prim.Number(i8, 0)).True() {
-		s.Refuse(3030, v)
+		s.Refuse(3108, v)
 		return false
 	}
-	if !s.Fire(3030, v) {
+	if !s.Fire(3108, v) {
 		return false
 	}
 	s.Finish(instPICKHALVESYMMrr, s.Reg(a), s.Reg(b), s.Imm(s.Scalar(i).Int()))
@@ -5669,7 +6169,7 @@ func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 // applySLIDEACROSSV8I32YMMrr is SLIDE_ACROSS_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v8i32 v8i32:$b, v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrr v8i32:$b, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3054, v) {
+	if !s.Fire(3132, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV8I32YMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5679,7 +6179,7 @@ func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEACROSSV16I8SSErr is SLIDE_ACROSS_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3056, v) {
+	if !s.Fire(3134, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8SSErr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5689,7 +6189,7 @@ func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEACROSSV16I8XMMrr is SLIDE_ACROSS_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3058, v) {
+	if !s.Fire(3136, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8XMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5699,7 +6199,7 @@ func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEACROSSV16I32ZMMrr is SLIDE_ACROSS_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v16i32 v16i32:$b, v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrr v16i32:$b, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3060, v) {
+	if !s.Fire(3138, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I32ZMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5709,7 +6209,7 @@ func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEACROSSV32I8YMMrr is SLIDE_ACROSS_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v32i8 v32i8:$b, v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrr v32i8:$b, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3062, v) {
+	if !s.Fire(3140, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV32I8YMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5719,7 +6219,7 @@ func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEACROSSV64I8ZMMrr is SLIDE_ACROSS_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v64i8 v64i8:$b, v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrr v64i8:$b, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3064, v) {
+	if !s.Fire(3142, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV64I8ZMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5729,7 +6229,7 @@ func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEDOWNV16I8SSErr is SLIDE_DOWN_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (slide_down_v16i8 v16i8:$a, i8:$i) => (SLIDE_DOWN_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3066, v) {
+	if !s.Fire(3144, v) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV16I8SSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5739,7 +6239,7 @@ func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 // applySLIDEDOWNV16I8XMMrr is SLIDE_DOWN_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (slide_down_v16i8 v16i8:$b, i8:$i) => (SLIDE_DOWN_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3067, v) {
+	if !s.Fire(3145, v) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV16I8XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5749,7 +6249,7 @@ func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applySLIDEDOWNV32I8YMMrr is SLIDE_DOWN_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_down_v32i8 v32i8:$b, i8:$i) => (SLIDE_DOWN_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3068, v) {
+	if !s.Fire(3146, v) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV32I8YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5759,7 +6259,7 @@ func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applySLIDEDOWNV64I8ZMMrr is SLIDE_DOWN_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_down_v64i8 v64i8:$b, i8:$i) => (SLIDE_DOWN_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3069, v) {
+	if !s.Fire(3147, v) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV64I8ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5769,7 +6269,7 @@ func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applySLIDEUPV16I8SSErr is SLIDE_UP_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (slide_up_v16i8 v16i8:$a, i8:$i) => (SLIDE_UP_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3070, v) {
+	if !s.Fire(3148, v) {
 		return false
 	}
 	s.Finish(instSLIDEUPV16I8SSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5779,7 +6279,7 @@ func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 // applySLIDEUPV16I8XMMrr is SLIDE_UP_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (slide_up_v16i8 v16i8:$b, i8:$i) => (SLIDE_UP_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3071, v) {
+	if !s.Fire(3149, v) {
 		return false
 	}
 	s.Finish(instSLIDEUPV16I8XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5789,7 +6289,7 @@ func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applySLIDEUPV32I8YMMrr is SLIDE_UP_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_up_v32i8 v32i8:$b, i8:$i) => (SLIDE_UP_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3072, v) {
+	if !s.Fire(3150, v) {
 		return false
 	}
 	s.Finish(instSLIDEUPV32I8YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5799,187 +6299,187 @@ func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applySLIDEUPV64I8ZMMrr is SLIDE_UP_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_up_v64i8 v64i8:$b, i8:$i) => (SLIDE_UP_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEUPV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3073, v) {
+	if !s.Fire(3151, v) {
 		return false
 	}
 	s.Finish(instSLIDEUPV64I8ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAddAsLEA32ri is (i1 (add i1:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyAddAsLEA32ri is (i1 (add i1:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (add i1:$a, imm:$b) => (LEA32ri i1:$a, imm:$b)
 func applyAddAsLEA32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(545, v) {
+	if !s.Fire(663, v) {
 		return false
 	}
 	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyAddAsLEA32ri_2 is (i8 (add i8:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyAddAsLEA32ri_2 is (i8 (add i8:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (add i8:$a, imm:$b) => (LEA32ri i8:$a, imm:$b)
 func applyAddAsLEA32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(547, v) {
+	if !s.Fire(665, v) {
 		return false
 	}
 	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyAddAsLEA32ri_3 is (i16 (add i16:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyAddAsLEA32ri_3 is (i16 (add i16:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (add i16:$a, imm:$b) => (LEA32ri i16:$a, imm:$b)
 func applyAddAsLEA32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(549, v) {
+	if !s.Fire(667, v) {
 		return false
 	}
 	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applySubAsSUB32ri is (i1 (sub i1:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applySubAsSUB32ri is (i1 (sub i1:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (sub i1:$a, imm:$b) => (SUB32ri i1:$a, imm:$b)
 func applySubAsSUB32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(551, v) {
+	if !s.Fire(669, v) {
 		return false
 	}
 	s.Finish(instSUB32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applySubAsSUB32ri_2 is (i8 (sub i8:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applySubAsSUB32ri_2 is (i8 (sub i8:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (sub i8:$a, imm:$b) => (SUB32ri i8:$a, imm:$b)
 func applySubAsSUB32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(553, v) {
+	if !s.Fire(671, v) {
 		return false
 	}
 	s.Finish(instSUB32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applySubAsSUB32ri_3 is (i16 (sub i16:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applySubAsSUB32ri_3 is (i16 (sub i16:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (sub i16:$a, imm:$b) => (SUB32ri i16:$a, imm:$b)
 func applySubAsSUB32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(555, v) {
+	if !s.Fire(673, v) {
 		return false
 	}
 	s.Finish(instSUB32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyAndAsAND32ri_2 is (i1 (and i1:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyAndAsAND32ri_2 is (i1 (and i1:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (and i1:$a, imm:$b) => (AND32ri i1:$a, imm:$b)
 func applyAndAsAND32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(557, v) {
+	if !s.Fire(675, v) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyAndAsAND32ri_3 is (i8 (and i8:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyAndAsAND32ri_3 is (i8 (and i8:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (and i8:$a, imm:$b) => (AND32ri i8:$a, imm:$b)
 func applyAndAsAND32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(559, v) {
+	if !s.Fire(677, v) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyAndAsAND32ri_4 is (i16 (and i16:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyAndAsAND32ri_4 is (i16 (and i16:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (and i16:$a, imm:$b) => (AND32ri i16:$a, imm:$b)
 func applyAndAsAND32ri_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(561, v) {
+	if !s.Fire(679, v) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyOrAsOR32ri is (i1 (or i1:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyOrAsOR32ri is (i1 (or i1:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (or i1:$a, imm:$b) => (OR32ri i1:$a, imm:$b)
 func applyOrAsOR32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(563, v) {
+	if !s.Fire(681, v) {
 		return false
 	}
 	s.Finish(instOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyOrAsOR32ri_2 is (i8 (or i8:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyOrAsOR32ri_2 is (i8 (or i8:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (or i8:$a, imm:$b) => (OR32ri i8:$a, imm:$b)
 func applyOrAsOR32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(565, v) {
+	if !s.Fire(683, v) {
 		return false
 	}
 	s.Finish(instOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyOrAsOR32ri_3 is (i16 (or i16:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyOrAsOR32ri_3 is (i16 (or i16:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (or i16:$a, imm:$b) => (OR32ri i16:$a, imm:$b)
 func applyOrAsOR32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(567, v) {
+	if !s.Fire(685, v) {
 		return false
 	}
 	s.Finish(instOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyXorAsXOR32ri is (i1 (xor i1:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyXorAsXOR32ri is (i1 (xor i1:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (xor i1:$a, imm:$b) => (XOR32ri i1:$a, imm:$b)
 func applyXorAsXOR32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(569, v) {
+	if !s.Fire(687, v) {
 		return false
 	}
 	s.Finish(instXOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyXorAsXOR32ri_2 is (i8 (xor i8:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyXorAsXOR32ri_2 is (i8 (xor i8:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (xor i8:$a, imm:$b) => (XOR32ri i8:$a, imm:$b)
 func applyXorAsXOR32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(571, v) {
+	if !s.Fire(689, v) {
 		return false
 	}
 	s.Finish(instXOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyXorAsXOR32ri_3 is (i16 (xor i16:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyXorAsXOR32ri_3 is (i16 (xor i16:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (xor i16:$a, imm:$b) => (XOR32ri i16:$a, imm:$b)
 func applyXorAsXOR32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(573, v) {
+	if !s.Fire(691, v) {
 		return false
 	}
 	s.Finish(instXOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyMulAsIMUL32ri is (i1 (mul i1:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyMulAsIMUL32ri is (i1 (mul i1:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (mul i1:$a, imm:$b) => (IMUL32ri i1:$a, imm:$b)
 func applyMulAsIMUL32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(575, v) {
+	if !s.Fire(693, v) {
 		return false
 	}
 	s.Finish(instIMUL32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyMulAsIMUL32ri_2 is (i8 (mul i8:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyMulAsIMUL32ri_2 is (i8 (mul i8:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (mul i8:$a, imm:$b) => (IMUL32ri i8:$a, imm:$b)
 func applyMulAsIMUL32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(577, v) {
+	if !s.Fire(695, v) {
 		return false
 	}
 	s.Finish(instIMUL32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
 	return true
 }
 
-// applyMulAsIMUL32ri_3 is (i16 (mul i16:$a, imm:$b)), from X86/Arithmetic.td:88:
+// applyMulAsIMUL32ri_3 is (i16 (mul i16:$a, imm:$b)), from X86/Arithmetic.td:101:
 // (mul i16:$a, imm:$b) => (IMUL32ri i16:$a, imm:$b)
 func applyMulAsIMUL32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(579, v) {
+	if !s.Fire(697, v) {
 		return false
 	}
 	s.Finish(instIMUL32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -5989,7 +6489,7 @@ func applyMulAsIMUL32ri_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAtomicLoadAsMOVZX328rm is (i8 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOVZX32_8rm i64:$p)
 func applyAtomicLoadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(836, v) {
+	if !s.Fire(880, v) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -5999,7 +6499,7 @@ func applyAtomicLoadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG8 is (atomic_store i8:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i8:$a, i64:$p, imm:$) => (XCHG8 i64:$p, i8:$a)
 func applyAtomicStoreAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(838, v) {
+	if !s.Fire(882, v) {
 		return false
 	}
 	s.Finish(instXCHG8, s.Address(0, p), s.Reg(a))
@@ -6009,7 +6509,7 @@ func applyAtomicStoreAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG8 is (i8 (atomic_swap i64:$p, i8:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i8:$a, imm:$) => (XCHG8 i64:$p, i8:$a)
 func applyAtomicSwapAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(839, v) {
+	if !s.Fire(883, v) {
 		return false
 	}
 	s.Finish(instXCHG8, s.Address(0, p), s.Reg(a))
@@ -6019,7 +6519,7 @@ func applyAtomicSwapAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD8 is (i8 (atomic_add i64:$p, i8:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i8:$a, imm:$) => (XADD8 i64:$p, i8:$a)
 func applyAtomicAddAsXADD8(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(840, v) {
+	if !s.Fire(884, v) {
 		return false
 	}
 	s.Finish(instXADD8, s.Address(0, p), s.Reg(a))
@@ -6029,7 +6529,7 @@ func applyAtomicAddAsXADD8(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG8 is (i8 (cmpxchg i64:$p, i8:$expected, i8:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i8:$expected, i8:$a, imm:$) => (CMPXCHG8 i64:$p, i8:$expected, i8:$a)
 func applyCmpxchgAsCMPXCHG8(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !s.Fire(842, v) {
+	if !s.Fire(886, v) {
 		return false
 	}
 	s.Finish(instCMPXCHG8, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -6039,7 +6539,7 @@ func applyCmpxchgAsCMPXCHG8(s *match.Selector, v, p, expected, a op.Value) bool 
 // applyAtomicLoadAsMOVZX3216rm is (i16 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOVZX32_16rm i64:$p)
 func applyAtomicLoadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(843, v) {
+	if !s.Fire(887, v) {
 		return false
 	}
 	s.Finish(instMOVZX3216rm, s.Address(0, p))
@@ -6049,7 +6549,7 @@ func applyAtomicLoadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG16 is (atomic_store i16:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i16:$a, i64:$p, imm:$) => (XCHG16 i64:$p, i16:$a)
 func applyAtomicStoreAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(845, v) {
+	if !s.Fire(889, v) {
 		return false
 	}
 	s.Finish(instXCHG16, s.Address(0, p), s.Reg(a))
@@ -6059,7 +6559,7 @@ func applyAtomicStoreAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG16 is (i16 (atomic_swap i64:$p, i16:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i16:$a, imm:$) => (XCHG16 i64:$p, i16:$a)
 func applyAtomicSwapAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(846, v) {
+	if !s.Fire(890, v) {
 		return false
 	}
 	s.Finish(instXCHG16, s.Address(0, p), s.Reg(a))
@@ -6069,7 +6569,7 @@ func applyAtomicSwapAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD16 is (i16 (atomic_add i64:$p, i16:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i16:$a, imm:$) => (XADD16 i64:$p, i16:$a)
 func applyAtomicAddAsXADD16(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(847, v) {
+	if !s.Fire(891, v) {
 		return false
 	}
 	s.Finish(instXADD16, s.Address(0, p), s.Reg(a))
@@ -6079,7 +6579,7 @@ func applyAtomicAddAsXADD16(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG16 is (i16 (cmpxchg i64:$p, i16:$expected, i16:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i16:$expected, i16:$a, imm:$) => (CMPXCHG16 i64:$p, i16:$expected, i16:$a)
 func applyCmpxchgAsCMPXCHG16(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !s.Fire(849, v) {
+	if !s.Fire(893, v) {
 		return false
 	}
 	s.Finish(instCMPXCHG16, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -6089,7 +6589,7 @@ func applyCmpxchgAsCMPXCHG16(s *match.Selector, v, p, expected, a op.Value) bool
 // applyAtomicLoadAsMOV32rm is (i32 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOV32rm i64:$p)
 func applyAtomicLoadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(850, v) {
+	if !s.Fire(894, v) {
 		return false
 	}
 	s.Finish(instMOV32rm, s.Address(0, p))
@@ -6099,7 +6599,7 @@ func applyAtomicLoadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG32 is (atomic_store i32:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i32:$a, i64:$p, imm:$) => (XCHG32 i64:$p, i32:$a)
 func applyAtomicStoreAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(852, v) {
+	if !s.Fire(896, v) {
 		return false
 	}
 	s.Finish(instXCHG32, s.Address(0, p), s.Reg(a))
@@ -6109,7 +6609,7 @@ func applyAtomicStoreAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG32 is (i32 (atomic_swap i64:$p, i32:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i32:$a, imm:$) => (XCHG32 i64:$p, i32:$a)
 func applyAtomicSwapAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(853, v) {
+	if !s.Fire(897, v) {
 		return false
 	}
 	s.Finish(instXCHG32, s.Address(0, p), s.Reg(a))
@@ -6119,7 +6619,7 @@ func applyAtomicSwapAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD32 is (i32 (atomic_add i64:$p, i32:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i32:$a, imm:$) => (XADD32 i64:$p, i32:$a)
 func applyAtomicAddAsXADD32(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(854, v) {
+	if !s.Fire(898, v) {
 		return false
 	}
 	s.Finish(instXADD32, s.Address(0, p), s.Reg(a))
@@ -6129,7 +6629,7 @@ func applyAtomicAddAsXADD32(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG32 is (i32 (cmpxchg i64:$p, i32:$expected, i32:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i32:$expected, i32:$a, imm:$) => (CMPXCHG32 i64:$p, i32:$expected, i32:$a)
 func applyCmpxchgAsCMPXCHG32(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !s.Fire(856, v) {
+	if !s.Fire(900, v) {
 		return false
 	}
 	s.Finish(instCMPXCHG32, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -6139,7 +6639,7 @@ func applyCmpxchgAsCMPXCHG32(s *match.Selector, v, p, expected, a op.Value) bool
 // applyAtomicLoadAsMOV64rm is (i64 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOV64rm i64:$p)
 func applyAtomicLoadAsMOV64rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(857, v) {
+	if !s.Fire(901, v) {
 		return false
 	}
 	s.Finish(instMOV64rm, s.Address(0, p))
@@ -6149,7 +6649,7 @@ func applyAtomicLoadAsMOV64rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG64 is (atomic_store i64:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i64:$a, i64:$p, imm:$) => (XCHG64 i64:$p, i64:$a)
 func applyAtomicStoreAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(859, v) {
+	if !s.Fire(903, v) {
 		return false
 	}
 	s.Finish(instXCHG64, s.Address(0, p), s.Reg(a))
@@ -6159,7 +6659,7 @@ func applyAtomicStoreAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG64 is (i64 (atomic_swap i64:$p, i64:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i64:$a, imm:$) => (XCHG64 i64:$p, i64:$a)
 func applyAtomicSwapAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(860, v) {
+	if !s.Fire(904, v) {
 		return false
 	}
 	s.Finish(instXCHG64, s.Address(0, p), s.Reg(a))
@@ -6169,7 +6669,7 @@ func applyAtomicSwapAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD64 is (i64 (atomic_add i64:$p, i64:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i64:$a, imm:$) => (XADD64 i64:$p, i64:$a)
 func applyAtomicAddAsXADD64(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(861, v) {
+	if !s.Fire(905, v) {
 		return false
 	}
 	s.Finish(instXADD64, s.Address(0, p), s.Reg(a))
@@ -6179,7 +6679,7 @@ func applyAtomicAddAsXADD64(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG64 is (i64 (cmpxchg i64:$p, i64:$expected, i64:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i64:$expected, i64:$a, imm:$) => (CMPXCHG64 i64:$p, i64:$expected, i64:$a)
 func applyCmpxchgAsCMPXCHG64(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !s.Fire(863, v) {
+	if !s.Fire(907, v) {
 		return false
 	}
 	s.Finish(instCMPXCHG64, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -6189,7 +6689,7 @@ func applyCmpxchgAsCMPXCHG64(s *match.Selector, v, p, expected, a op.Value) bool
 // applySubvectorAsVEXTRACT256128rr is (v4f32 (subvector v8f32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8f32:$a, imm:$i) => (VEXTRACT256_128rr v8f32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT256128rr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1236, v) {
+	if !s.Fire(1309, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6199,7 +6699,7 @@ func applySubvectorAsVEXTRACT256128rr(s *match.Selector, v, a, i op.Value) bool 
 // applySubvectorAsVEXTRACT256128rr_2 is (v2f64 (subvector v4f64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v4f64:$a, imm:$i) => (VEXTRACT256_128rr v4f64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT256128rr_2(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1242, v) {
+	if !s.Fire(1315, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
@@ -6209,7 +6709,7 @@ func applySubvectorAsVEXTRACT256128rr_2(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT256128rr_3 is (v16i8 (subvector v32i8:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v32i8:$a, imm:$i) => (VEXTRACT256_128rr v32i8:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT256128rr_3(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1248, v) {
+	if !s.Fire(1321, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
@@ -6219,7 +6719,7 @@ func applySubvectorAsVEXTRACT256128rr_3(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT256128rr_4 is (v8i16 (subvector v16i16:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16i16:$a, imm:$i) => (VEXTRACT256_128rr v16i16:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT256128rr_4(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1254, v) {
+	if !s.Fire(1327, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
@@ -6229,7 +6729,7 @@ func applySubvectorAsVEXTRACT256128rr_4(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT256128rr_5 is (v4i32 (subvector v8i32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8i32:$a, imm:$i) => (VEXTRACT256_128rr v8i32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT256128rr_5(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1260, v) {
+	if !s.Fire(1333, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6239,7 +6739,7 @@ func applySubvectorAsVEXTRACT256128rr_5(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT256128rr_6 is (v2i64 (subvector v4i64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v4i64:$a, imm:$i) => (VEXTRACT256_128rr v4i64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT256128rr_6(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1266, v) {
+	if !s.Fire(1339, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
@@ -6249,7 +6749,7 @@ func applySubvectorAsVEXTRACT256128rr_6(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512128rr is (v4f32 (subvector v16f32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16f32:$a, imm:$i) => (VEXTRACT512_128rr v16f32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512128rr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1272, v) {
+	if !s.Fire(1345, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6259,7 +6759,7 @@ func applySubvectorAsVEXTRACT512128rr(s *match.Selector, v, a, i op.Value) bool 
 // applySubvectorAsVEXTRACT512128rr_2 is (v2f64 (subvector v8f64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8f64:$a, imm:$i) => (VEXTRACT512_128rr v8f64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT512128rr_2(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1275, v) {
+	if !s.Fire(1348, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
@@ -6269,7 +6769,7 @@ func applySubvectorAsVEXTRACT512128rr_2(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512128rr_3 is (v16i8 (subvector v64i8:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v64i8:$a, imm:$i) => (VEXTRACT512_128rr v64i8:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT512128rr_3(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1278, v) {
+	if !s.Fire(1351, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
@@ -6279,7 +6779,7 @@ func applySubvectorAsVEXTRACT512128rr_3(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512128rr_4 is (v8i16 (subvector v32i16:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v32i16:$a, imm:$i) => (VEXTRACT512_128rr v32i16:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512128rr_4(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1281, v) {
+	if !s.Fire(1354, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
@@ -6289,7 +6789,7 @@ func applySubvectorAsVEXTRACT512128rr_4(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512128rr_5 is (v4i32 (subvector v16i32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16i32:$a, imm:$i) => (VEXTRACT512_128rr v16i32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512128rr_5(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1284, v) {
+	if !s.Fire(1357, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6299,7 +6799,7 @@ func applySubvectorAsVEXTRACT512128rr_5(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512128rr_6 is (v2i64 (subvector v8i64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8i64:$a, imm:$i) => (VEXTRACT512_128rr v8i64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT512128rr_6(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1287, v) {
+	if !s.Fire(1360, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
@@ -6309,7 +6809,7 @@ func applySubvectorAsVEXTRACT512128rr_6(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512256rr is (v8f32 (subvector v16f32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16f32:$a, imm:$i) => (VEXTRACT512_256rr v16f32:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512256rr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1290, v) {
+	if !s.Fire(1363, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
@@ -6319,7 +6819,7 @@ func applySubvectorAsVEXTRACT512256rr(s *match.Selector, v, a, i op.Value) bool 
 // applySubvectorAsVEXTRACT512256rr_2 is (v4f64 (subvector v8f64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8f64:$a, imm:$i) => (VEXTRACT512_256rr v8f64:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512256rr_2(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1296, v) {
+	if !s.Fire(1369, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6329,7 +6829,7 @@ func applySubvectorAsVEXTRACT512256rr_2(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512256rr_3 is (v32i8 (subvector v64i8:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v64i8:$a, imm:$i) => (VEXTRACT512_256rr v64i8:$a, (udiv imm:$i, 32))
 func applySubvectorAsVEXTRACT512256rr_3(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1302, v) {
+	if !s.Fire(1375, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 32)).Bits())))
@@ -6339,7 +6839,7 @@ func applySubvectorAsVEXTRACT512256rr_3(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512256rr_4 is (v16i16 (subvector v32i16:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v32i16:$a, imm:$i) => (VEXTRACT512_256rr v32i16:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT512256rr_4(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1308, v) {
+	if !s.Fire(1381, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
@@ -6349,7 +6849,7 @@ func applySubvectorAsVEXTRACT512256rr_4(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512256rr_5 is (v8i32 (subvector v16i32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16i32:$a, imm:$i) => (VEXTRACT512_256rr v16i32:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512256rr_5(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1314, v) {
+	if !s.Fire(1387, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
@@ -6359,7 +6859,7 @@ func applySubvectorAsVEXTRACT512256rr_5(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512256rr_6 is (v4i64 (subvector v8i64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8i64:$a, imm:$i) => (VEXTRACT512_256rr v8i64:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512256rr_6(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1320, v) {
+	if !s.Fire(1393, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6369,7 +6869,7 @@ func applySubvectorAsVEXTRACT512256rr_6(s *match.Selector, v, a, i op.Value) boo
 // applyInsertAsPINSRBSSErr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v16i8:$a, i8:$b, imm:$i) => (PINSRB_SSErr v16i8:$a, i8:$b, imm:$i)
 func applyInsertAsPINSRBSSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1356, v) {
+	if !s.Fire(1429, v) {
 		return false
 	}
 	s.Finish(instPINSRBSSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6379,7 +6879,7 @@ func applyInsertAsPINSRBSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRBSSErr is (i8 (extract v16i8:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v16i8:$a, imm:$i) => (PEXTRB_SSErr v16i8:$a, imm:$i)
 func applyExtractAsPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1357, v) {
+	if !s.Fire(1430, v) {
 		return false
 	}
 	s.Finish(instPEXTRBSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6389,7 +6889,7 @@ func applyExtractAsPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRWSSErr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v8i16:$a, i16:$b, imm:$i) => (PINSRW_SSErr v8i16:$a, i16:$b, imm:$i)
 func applyInsertAsPINSRWSSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1365, v) {
+	if !s.Fire(1438, v) {
 		return false
 	}
 	s.Finish(instPINSRWSSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6399,7 +6899,7 @@ func applyInsertAsPINSRWSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRWSSErr is (i16 (extract v8i16:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v8i16:$a, imm:$i) => (PEXTRW_SSErr v8i16:$a, imm:$i)
 func applyExtractAsPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1366, v) {
+	if !s.Fire(1439, v) {
 		return false
 	}
 	s.Finish(instPEXTRWSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6409,7 +6909,7 @@ func applyExtractAsPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRDSSErr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v4i32:$a, i32:$b, imm:$i) => (PINSRD_SSErr v4i32:$a, i32:$b, imm:$i)
 func applyInsertAsPINSRDSSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1372, v) {
+	if !s.Fire(1445, v) {
 		return false
 	}
 	s.Finish(instPINSRDSSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6419,7 +6919,7 @@ func applyInsertAsPINSRDSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRDSSErr is (i32 (extract v4i32:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v4i32:$a, imm:$i) => (PEXTRD_SSErr v4i32:$a, imm:$i)
 func applyExtractAsPEXTRDSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1373, v) {
+	if !s.Fire(1446, v) {
 		return false
 	}
 	s.Finish(instPEXTRDSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6429,7 +6929,7 @@ func applyExtractAsPEXTRDSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRQSSErr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v2i64:$a, i64:$b, imm:$i) => (PINSRQ_SSErr v2i64:$a, i64:$b, imm:$i)
 func applyInsertAsPINSRQSSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1379, v) {
+	if !s.Fire(1452, v) {
 		return false
 	}
 	s.Finish(instPINSRQSSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6439,7 +6939,7 @@ func applyInsertAsPINSRQSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRQSSErr is (i64 (extract v2i64:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v2i64:$a, imm:$i) => (PEXTRQ_SSErr v2i64:$a, imm:$i)
 func applyExtractAsPEXTRQSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1380, v) {
+	if !s.Fire(1453, v) {
 		return false
 	}
 	s.Finish(instPEXTRQSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6449,7 +6949,7 @@ func applyExtractAsPEXTRQSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRBXMMrr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v16i8:$a, i8:$b, imm:$i) => (PINSRB_XMMrr v16i8:$a, i8:$b, imm:$i)
 func applyInsertAsPINSRBXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1402, v) {
+	if !s.Fire(1475, v) {
 		return false
 	}
 	s.Finish(instPINSRBXMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6459,7 +6959,7 @@ func applyInsertAsPINSRBXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRBXMMrr is (i8 (extract v16i8:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v16i8:$a, imm:$i) => (PEXTRB_XMMrr v16i8:$a, imm:$i)
 func applyExtractAsPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1403, v) {
+	if !s.Fire(1476, v) {
 		return false
 	}
 	s.Finish(instPEXTRBXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6469,7 +6969,7 @@ func applyExtractAsPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRWXMMrr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v8i16:$a, i16:$b, imm:$i) => (PINSRW_XMMrr v8i16:$a, i16:$b, imm:$i)
 func applyInsertAsPINSRWXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1411, v) {
+	if !s.Fire(1484, v) {
 		return false
 	}
 	s.Finish(instPINSRWXMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6479,7 +6979,7 @@ func applyInsertAsPINSRWXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRWXMMrr is (i16 (extract v8i16:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v8i16:$a, imm:$i) => (PEXTRW_XMMrr v8i16:$a, imm:$i)
 func applyExtractAsPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1412, v) {
+	if !s.Fire(1485, v) {
 		return false
 	}
 	s.Finish(instPEXTRWXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6489,7 +6989,7 @@ func applyExtractAsPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRDXMMrr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v4i32:$a, i32:$b, imm:$i) => (PINSRD_XMMrr v4i32:$a, i32:$b, imm:$i)
 func applyInsertAsPINSRDXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1418, v) {
+	if !s.Fire(1491, v) {
 		return false
 	}
 	s.Finish(instPINSRDXMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6499,7 +6999,7 @@ func applyInsertAsPINSRDXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRDXMMrr is (i32 (extract v4i32:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v4i32:$a, imm:$i) => (PEXTRD_XMMrr v4i32:$a, imm:$i)
 func applyExtractAsPEXTRDXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1419, v) {
+	if !s.Fire(1492, v) {
 		return false
 	}
 	s.Finish(instPEXTRDXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6509,7 +7009,7 @@ func applyExtractAsPEXTRDXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRQXMMrr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v2i64:$a, i64:$b, imm:$i) => (PINSRQ_XMMrr v2i64:$a, i64:$b, imm:$i)
 func applyInsertAsPINSRQXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1425, v) {
+	if !s.Fire(1498, v) {
 		return false
 	}
 	s.Finish(instPINSRQXMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6519,197 +7019,197 @@ func applyInsertAsPINSRQXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRQXMMrr is (i64 (extract v2i64:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v2i64:$a, imm:$i) => (PEXTRQ_XMMrr v2i64:$a, imm:$i)
 func applyExtractAsPEXTRQXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1426, v) {
+	if !s.Fire(1499, v) {
 		return false
 	}
 	s.Finish(instPEXTRQXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyShlByConstantAsPSLLWSSEri is (v8i16 (shl_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyShlByConstantAsPSLLWSSEri is (v8i16 (shl_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (shl_by_constant v8i16:$a, imm:$i) => (PSLLW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1908, v) {
+	if !s.Fire(1988, v) {
 		return false
 	}
 	s.Finish(instPSLLWSSEri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
 	return true
 }
 
-// applyShlByConstantAsPSLLWXMMri is (v8i16 (shl_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:77:
+// applyShlByConstantAsPSLLWXMMri is (v8i16 (shl_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (shl_by_constant v8i16:$a, imm:$i) => (PSLLW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1910, v) {
+	if !s.Fire(1990, v) {
 		return false
 	}
 	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
 	return true
 }
 
-// applyShlByConstantAsPSLLWYMMri is (v16i16 (shl_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyShlByConstantAsPSLLWYMMri is (v16i16 (shl_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (shl_by_constant v16i16:$a, imm:$i) => (PSLLW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1914, v) {
+	if !s.Fire(1994, v) {
 		return false
 	}
 	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits())))
 	return true
 }
 
-// applyShlByConstantAsPSLLDSSEri is (v4i32 (shl_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyShlByConstantAsPSLLDSSEri is (v4i32 (shl_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (shl_by_constant v4i32:$a, imm:$i) => (PSLLD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1920, v) {
+	if !s.Fire(2000, v) {
 		return false
 	}
 	s.Finish(instPSLLDSSEri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
 	return true
 }
 
-// applyShlByConstantAsPSLLDXMMri is (v4i32 (shl_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:77:
+// applyShlByConstantAsPSLLDXMMri is (v4i32 (shl_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (shl_by_constant v4i32:$a, imm:$i) => (PSLLD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1922, v) {
+	if !s.Fire(2002, v) {
 		return false
 	}
 	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
 	return true
 }
 
-// applyShlByConstantAsPSLLQSSEri is (v2i64 (shl_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyShlByConstantAsPSLLQSSEri is (v2i64 (shl_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (shl_by_constant v2i64:$a, imm:$i) => (PSLLQ_SSEri v2i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1930, v) {
+	if !s.Fire(2010, v) {
 		return false
 	}
 	s.Finish(instPSLLQSSEri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
 	return true
 }
 
-// applyShlByConstantAsPSLLQXMMri is (v2i64 (shl_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:77:
+// applyShlByConstantAsPSLLQXMMri is (v2i64 (shl_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (shl_by_constant v2i64:$a, imm:$i) => (PSLLQ_XMMri v2i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1932, v) {
+	if !s.Fire(2012, v) {
 		return false
 	}
 	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
 	return true
 }
 
-// applyLshrByConstantAsPSRLWSSEri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyLshrByConstantAsPSRLWSSEri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (lshr_by_constant v8i16:$a, imm:$i) => (PSRLW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1942, v) {
+	if !s.Fire(2022, v) {
 		return false
 	}
 	s.Finish(instPSRLWSSEri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
 	return true
 }
 
-// applyLshrByConstantAsPSRLWXMMri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:77:
+// applyLshrByConstantAsPSRLWXMMri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (lshr_by_constant v8i16:$a, imm:$i) => (PSRLW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1944, v) {
+	if !s.Fire(2024, v) {
 		return false
 	}
 	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
 	return true
 }
 
-// applyLshrByConstantAsPSRLWYMMri is (v16i16 (lshr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyLshrByConstantAsPSRLWYMMri is (v16i16 (lshr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (lshr_by_constant v16i16:$a, imm:$i) => (PSRLW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1948, v) {
+	if !s.Fire(2028, v) {
 		return false
 	}
 	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits())))
 	return true
 }
 
-// applyLshrByConstantAsPSRLDSSEri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyLshrByConstantAsPSRLDSSEri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (lshr_by_constant v4i32:$a, imm:$i) => (PSRLD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1954, v) {
+	if !s.Fire(2034, v) {
 		return false
 	}
 	s.Finish(instPSRLDSSEri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
 	return true
 }
 
-// applyLshrByConstantAsPSRLDXMMri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:77:
+// applyLshrByConstantAsPSRLDXMMri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (lshr_by_constant v4i32:$a, imm:$i) => (PSRLD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1956, v) {
+	if !s.Fire(2036, v) {
 		return false
 	}
 	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
 	return true
 }
 
-// applyLshrByConstantAsPSRLQSSEri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyLshrByConstantAsPSRLQSSEri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (lshr_by_constant v2i64:$a, imm:$i) => (PSRLQ_SSEri v2i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1964, v) {
+	if !s.Fire(2044, v) {
 		return false
 	}
 	s.Finish(instPSRLQSSEri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
 	return true
 }
 
-// applyLshrByConstantAsPSRLQXMMri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:77:
+// applyLshrByConstantAsPSRLQXMMri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (lshr_by_constant v2i64:$a, imm:$i) => (PSRLQ_XMMri v2i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1966, v) {
+	if !s.Fire(2046, v) {
 		return false
 	}
 	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
 	return true
 }
 
-// applyAshrByConstantAsPSRAWSSEri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyAshrByConstantAsPSRAWSSEri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (ashr_by_constant v8i16:$a, imm:$i) => (PSRAW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1976, v) {
+	if !s.Fire(2056, v) {
 		return false
 	}
 	s.Finish(instPSRAWSSEri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
 	return true
 }
 
-// applyAshrByConstantAsPSRAWXMMri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:77:
+// applyAshrByConstantAsPSRAWXMMri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (ashr_by_constant v8i16:$a, imm:$i) => (PSRAW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1978, v) {
+	if !s.Fire(2058, v) {
 		return false
 	}
 	s.Finish(instPSRAWXMMri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
 	return true
 }
 
-// applyAshrByConstantAsPSRAWYMMri is (v16i16 (ashr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyAshrByConstantAsPSRAWYMMri is (v16i16 (ashr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (ashr_by_constant v16i16:$a, imm:$i) => (PSRAW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1982, v) {
+	if !s.Fire(2062, v) {
 		return false
 	}
 	s.Finish(instPSRAWYMMri, s.Reg(a), s.Imm(int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits())))
 	return true
 }
 
-// applyAshrByConstantAsPSRADSSEri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:77:
+// applyAshrByConstantAsPSRADSSEri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (ashr_by_constant v4i32:$a, imm:$i) => (PSRAD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1988, v) {
+	if !s.Fire(2068, v) {
 		return false
 	}
 	s.Finish(instPSRADSSEri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
 	return true
 }
 
-// applyAshrByConstantAsPSRADXMMri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:77:
+// applyAshrByConstantAsPSRADXMMri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (ashr_by_constant v4i32:$a, imm:$i) => (PSRAD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1990, v) {
+	if !s.Fire(2070, v) {
 		return false
 	}
 	s.Finish(instPSRADXMMri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
@@ -6719,7 +7219,7 @@ func applyAshrByConstantAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyReplaceLane0AsINSERTPSSSE is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2830, v) {
+	if !s.Fire(2908, v) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 0)).Bits())))
@@ -6729,7 +7229,7 @@ func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane0AsINSERTPSXMM is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2831, v) {
+	if !s.Fire(2909, v) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 0)).Bits())))
@@ -6739,7 +7239,7 @@ func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane1AsINSERTPSSSE is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2832, v) {
+	if !s.Fire(2910, v) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 16)).Bits())))
@@ -6749,7 +7249,7 @@ func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane1AsINSERTPSXMM is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2833, v) {
+	if !s.Fire(2911, v) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 16)).Bits())))
@@ -6759,7 +7259,7 @@ func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane2AsINSERTPSSSE is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2834, v) {
+	if !s.Fire(2912, v) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 32)).Bits())))
@@ -6769,7 +7269,7 @@ func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane2AsINSERTPSXMM is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2835, v) {
+	if !s.Fire(2913, v) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 32)).Bits())))
@@ -6779,7 +7279,7 @@ func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane3AsINSERTPSSSE is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2836, v) {
+	if !s.Fire(2914, v) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 48)).Bits())))
@@ -6789,7 +7289,7 @@ func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane3AsINSERTPSXMM is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2837, v) {
+	if !s.Fire(2915, v) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 48)).Bits())))
@@ -6799,7 +7299,7 @@ func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 // applyBLENDV2F64SSErr is BLEND_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2840, v) {
+	if !s.Fire(2918, v) {
 		return false
 	}
 	s.Finish(instBLENDV2F64SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6809,7 +7309,7 @@ func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV2F64XMMrr is BLEND_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2842, v) {
+	if !s.Fire(2920, v) {
 		return false
 	}
 	s.Finish(instBLENDV2F64XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6819,7 +7319,7 @@ func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV4F32SSErr is BLEND_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2844, v) {
+	if !s.Fire(2922, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F32SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6829,7 +7329,7 @@ func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV4F32XMMrr is BLEND_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2846, v) {
+	if !s.Fire(2924, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F32XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6839,7 +7339,7 @@ func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV4F64YMMrr is BLEND_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (BLEND_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2848, v) {
+	if !s.Fire(2926, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F64YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6849,7 +7349,7 @@ func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV4I32XMMrr is BLEND_V4I32_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v4i32 v4i32:$a, v4i32:$b, byte:$i) => (BLEND_V4I32_XMMrr v4i32:$a, v4i32:$b, byte:$i)
 func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2850, v) {
+	if !s.Fire(2928, v) {
 		return false
 	}
 	s.Finish(instBLENDV4I32XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6859,7 +7359,7 @@ func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV8F32YMMrr is BLEND_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (BLEND_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2852, v) {
+	if !s.Fire(2930, v) {
 		return false
 	}
 	s.Finish(instBLENDV8F32YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6869,7 +7369,7 @@ func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV8I16SSErr is BLEND_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_SSErr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2854, v) {
+	if !s.Fire(2932, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I16SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6879,7 +7379,7 @@ func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV8I16XMMrr is BLEND_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_XMMrr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2856, v) {
+	if !s.Fire(2934, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I16XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6889,7 +7389,7 @@ func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV8I32YMMrr is BLEND_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v8i32 v8i32:$a, v8i32:$b, byte:$i) => (BLEND_V8I32_YMMrr v8i32:$a, v8i32:$b, byte:$i)
 func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2858, v) {
+	if !s.Fire(2936, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I32YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6899,7 +7399,7 @@ func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV16I16YMMrr is BLEND_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v16i16 v16i16:$a, v16i16:$b, byte:$i) => (BLEND_V16I16_YMMrr v16i16:$a, v16i16:$b, byte:$i)
 func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2860, v) {
+	if !s.Fire(2938, v) {
 		return false
 	}
 	s.Finish(instBLENDV16I16YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6909,7 +7409,7 @@ func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPERMUTEHIGHV8I16SSErr is PERMUTE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(2992, v) {
+	if !s.Fire(3070, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16SSErr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6919,7 +7419,7 @@ func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEHIGHV8I16XMMrr is PERMUTE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(2994, v) {
+	if !s.Fire(3072, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6929,7 +7429,7 @@ func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEHIGHV16I16YMMrr is PERMUTE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_high_v16i16 v16i16:$b, byte:$i) => (PERMUTE_HIGH_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(2996, v) {
+	if !s.Fire(3074, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV16I16YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6939,7 +7439,7 @@ func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEHIGHV32I16ZMMrr is PERMUTE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_high_v32i16 v32i16:$b, byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(2998, v) {
+	if !s.Fire(3076, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV32I16ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6949,7 +7449,7 @@ func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTELOWV8I16SSErr is PERMUTE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3000, v) {
+	if !s.Fire(3078, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16SSErr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6959,7 +7459,7 @@ func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTELOWV8I16XMMrr is PERMUTE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3002, v) {
+	if !s.Fire(3080, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6969,7 +7469,7 @@ func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTELOWV16I16YMMrr is PERMUTE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_low_v16i16 v16i16:$b, byte:$i) => (PERMUTE_LOW_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3004, v) {
+	if !s.Fire(3082, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV16I16YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6979,7 +7479,7 @@ func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTELOWV32I16ZMMrr is PERMUTE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_low_v32i16 v32i16:$b, byte:$i) => (PERMUTE_LOW_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3006, v) {
+	if !s.Fire(3084, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV32I16ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6989,7 +7489,7 @@ func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV4F32XMMrr is PERMUTE_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4f32 v4f32:$b, byte:$i) => (PERMUTE_V4F32_XMMrr v4f32:$b, byte:$i)
 func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3008, v) {
+	if !s.Fire(3086, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F32XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6999,7 +7499,7 @@ func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV4F64YMMrr is PERMUTE_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4f64 v4f64:$b, byte:$i) => (PERMUTE_V4F64_YMMrr v4f64:$b, byte:$i)
 func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3010, v) {
+	if !s.Fire(3088, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F64YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7009,7 +7509,7 @@ func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV4I32SSErr is PERMUTE_V4I32_SSErr, from X86/VectorShuffles.td:198:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_SSErr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3012, v) {
+	if !s.Fire(3090, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32SSErr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7019,7 +7519,7 @@ func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV4I32XMMrr is PERMUTE_V4I32_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_XMMrr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3014, v) {
+	if !s.Fire(3092, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7029,7 +7529,7 @@ func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV4I64YMMrr is PERMUTE_V4I64_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4i64 v4i64:$b, byte:$i) => (PERMUTE_V4I64_YMMrr v4i64:$b, byte:$i)
 func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3016, v) {
+	if !s.Fire(3094, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I64YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7039,7 +7539,7 @@ func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV8F32YMMrr is PERMUTE_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8f32 v8f32:$b, byte:$i) => (PERMUTE_V8F32_YMMrr v8f32:$b, byte:$i)
 func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3018, v) {
+	if !s.Fire(3096, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F32YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7049,7 +7549,7 @@ func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV8F64ZMMrr is PERMUTE_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8f64 v8f64:$b, byte:$i) => (PERMUTE_V8F64_ZMMrr v8f64:$b, byte:$i)
 func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3020, v) {
+	if !s.Fire(3098, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F64ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7059,7 +7559,7 @@ func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV8I32YMMrr is PERMUTE_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8i32 v8i32:$b, byte:$i) => (PERMUTE_V8I32_YMMrr v8i32:$b, byte:$i)
 func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3022, v) {
+	if !s.Fire(3100, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I32YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7069,7 +7569,7 @@ func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV8I64ZMMrr is PERMUTE_V8I64_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8i64 v8i64:$b, byte:$i) => (PERMUTE_V8I64_ZMMrr v8i64:$b, byte:$i)
 func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3024, v) {
+	if !s.Fire(3102, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I64ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7079,7 +7579,7 @@ func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV16F32ZMMrr is PERMUTE_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v16f32 v16f32:$b, byte:$i) => (PERMUTE_V16F32_ZMMrr v16f32:$b, byte:$i)
 func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3026, v) {
+	if !s.Fire(3104, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV16F32ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7089,7 +7589,7 @@ func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV16I32ZMMrr is PERMUTE_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v16i32 v16i32:$b, byte:$i) => (PERMUTE_V16I32_ZMMrr v16i32:$b, byte:$i)
 func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3028, v) {
+	if !s.Fire(3106, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV16I32ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7099,7 +7599,7 @@ func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPICKQUARTERSZMMrr is PICK_QUARTERS_ZMMrr, from X86/VectorShuffles.td:198:
 // (pick_quarters v8f64:$a, v8f64:$b, byte:$i) => (PICK_QUARTERS_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3032, v) {
+	if !s.Fire(3110, v) {
 		return false
 	}
 	s.Finish(instPICKQUARTERSZMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7109,7 +7609,7 @@ func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV2F64SSErr is PICK_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3034, v) {
+	if !s.Fire(3112, v) {
 		return false
 	}
 	s.Finish(instPICKV2F64SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7119,7 +7619,7 @@ func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV2F64XMMrr is PICK_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3036, v) {
+	if !s.Fire(3114, v) {
 		return false
 	}
 	s.Finish(instPICKV2F64XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7129,7 +7629,7 @@ func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV4F32SSErr is PICK_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3038, v) {
+	if !s.Fire(3116, v) {
 		return false
 	}
 	s.Finish(instPICKV4F32SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7139,7 +7639,7 @@ func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV4F32XMMrr is PICK_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3040, v) {
+	if !s.Fire(3118, v) {
 		return false
 	}
 	s.Finish(instPICKV4F32XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7149,7 +7649,7 @@ func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV4F64YMMrr is PICK_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (pick_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (PICK_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3042, v) {
+	if !s.Fire(3120, v) {
 		return false
 	}
 	s.Finish(instPICKV4F64YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7159,7 +7659,7 @@ func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV8F32YMMrr is PICK_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (pick_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (PICK_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3044, v) {
+	if !s.Fire(3122, v) {
 		return false
 	}
 	s.Finish(instPICKV8F32YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7169,7 +7669,7 @@ func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV8F64ZMMrr is PICK_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (pick_v8f64 v8f64:$a, v8f64:$b, byte:$i) => (PICK_V8F64_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3046, v) {
+	if !s.Fire(3124, v) {
 		return false
 	}
 	s.Finish(instPICKV8F64ZMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7179,7 +7679,7 @@ func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV16F32ZMMrr is PICK_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (pick_v16f32 v16f32:$a, v16f32:$b, byte:$i) => (PICK_V16F32_ZMMrr v16f32:$a, v16f32:$b, byte:$i)
 func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3048, v) {
+	if !s.Fire(3126, v) {
 		return false
 	}
 	s.Finish(instPICKV16F32ZMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7189,7 +7689,7 @@ func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applySubvectorAsKSHIFTR is (v32i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3405, v) {
+	if !s.Fire(3549, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7199,7 +7699,7 @@ func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_2 is (v16i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3408, v) {
+	if !s.Fire(3552, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7209,7 +7709,7 @@ func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_3 is (v8i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3411, v) {
+	if !s.Fire(3555, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7219,7 +7719,7 @@ func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_4 is (v4i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3414, v) {
+	if !s.Fire(3558, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7229,7 +7729,7 @@ func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_5 is (v2i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3417, v) {
+	if !s.Fire(3561, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7239,7 +7739,7 @@ func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_6 is (v16i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3426, v) {
+	if !s.Fire(3570, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7249,7 +7749,7 @@ func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_7 is (v8i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3429, v) {
+	if !s.Fire(3573, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7259,7 +7759,7 @@ func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_8 is (v4i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3432, v) {
+	if !s.Fire(3576, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7269,7 +7769,7 @@ func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_9 is (v2i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3435, v) {
+	if !s.Fire(3579, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7279,7 +7779,7 @@ func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_10 is (v8i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3444, v) {
+	if !s.Fire(3588, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7289,7 +7789,7 @@ func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_11 is (v4i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3447, v) {
+	if !s.Fire(3591, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7299,7 +7799,7 @@ func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_12 is (v2i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3450, v) {
+	if !s.Fire(3594, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7309,7 +7809,7 @@ func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_13 is (v4i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3459, v) {
+	if !s.Fire(3603, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7319,7 +7819,7 @@ func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_14 is (v2i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3462, v) {
+	if !s.Fire(3606, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7329,7 +7829,7 @@ func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_15 is (v2i1 (subvector v4i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v4i1:$a, imm:$i) => (KSHIFTR v4i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_15(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3471, v) {
+	if !s.Fire(3615, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7339,7 +7839,7 @@ func applySubvectorAsKSHIFTR_15(s *match.Selector, v, a, i op.Value) bool {
 // applyAtomicSubAsXADD8 is (i8 (atomic_sub i64:$p, i8:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i8:$a, imm:$) => (XADD8 i64:$p, (NEG32r i8:$a))
 func applyAtomicSubAsXADD8(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(841, v) {
+	if !s.Fire(885, v) {
 		return false
 	}
 	s.Finish(instXADD8, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
@@ -7349,7 +7849,7 @@ func applyAtomicSubAsXADD8(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD16 is (i16 (atomic_sub i64:$p, i16:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i16:$a, imm:$) => (XADD16 i64:$p, (NEG32r i16:$a))
 func applyAtomicSubAsXADD16(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(848, v) {
+	if !s.Fire(892, v) {
 		return false
 	}
 	s.Finish(instXADD16, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
@@ -7359,7 +7859,7 @@ func applyAtomicSubAsXADD16(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD32 is (i32 (atomic_sub i64:$p, i32:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i32:$a, imm:$) => (XADD32 i64:$p, (NEG32r i32:$a))
 func applyAtomicSubAsXADD32(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(855, v) {
+	if !s.Fire(899, v) {
 		return false
 	}
 	s.Finish(instXADD32, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
@@ -7369,7 +7869,7 @@ func applyAtomicSubAsXADD32(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD64 is (i64 (atomic_sub i64:$p, i64:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i64:$a, imm:$) => (XADD64 i64:$p, (NEG64r i64:$a))
 func applyAtomicSubAsXADD64(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(862, v) {
+	if !s.Fire(906, v) {
 		return false
 	}
 	s.Finish(instXADD64, s.Address(0, p), s.Emit(instNEG64r, s.Reg(a)))
@@ -7379,7 +7879,7 @@ func applyAtomicSubAsXADD64(s *match.Selector, v, p, a op.Value) bool {
 // applyMOV32r0 is MOV32r0, from X86/Moves.td:6:
 // 0 => (MOV32r0)
 func applyMOV32r0(s *match.Selector, v op.Value) bool {
-	if !s.Fire(323, v) {
+	if !s.Fire(336, v) {
 		return false
 	}
 	s.Finish(instMOV32r0)
@@ -7389,7 +7889,7 @@ func applyMOV32r0(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32r0 is (i64 0), from X86/Moves.td:8:
 // 0 => (MOV32r0)
 func applyConstAsMOV32r0(s *match.Selector, v op.Value) bool {
-	if !s.Fire(325, v) {
+	if !s.Fire(338, v) {
 		return false
 	}
 	s.Finish(instMOV32r0)
@@ -7399,7 +7899,7 @@ func applyConstAsMOV32r0(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32r0_2 is (i1 0), from X86/Moves.td:14:
 // 0 => (MOV32r0)
 func applyConstAsMOV32r0_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(329, v) {
+	if !s.Fire(342, v) {
 		return false
 	}
 	s.Finish(instMOV32r0)
@@ -7409,7 +7909,7 @@ func applyConstAsMOV32r0_2(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32r0_3 is (i8 0), from X86/Moves.td:14:
 // 0 => (MOV32r0)
 func applyConstAsMOV32r0_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(331, v) {
+	if !s.Fire(344, v) {
 		return false
 	}
 	s.Finish(instMOV32r0)
@@ -7419,7 +7919,7 @@ func applyConstAsMOV32r0_3(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32r0_4 is (i16 0), from X86/Moves.td:14:
 // 0 => (MOV32r0)
 func applyConstAsMOV32r0_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(333, v) {
+	if !s.Fire(346, v) {
 		return false
 	}
 	s.Finish(instMOV32r0)
@@ -7429,7 +7929,7 @@ func applyConstAsMOV32r0_4(s *match.Selector, v op.Value) bool {
 // applyMOVZX328rm is MOVZX32_8rm, from X86/Moves.td:42:
 // (zext (load i64:$p)) => (MOVZX32_8rm i64:$p)
 func applyMOVZX328rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(353, v) {
+	if !s.Fire(366, v) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -7439,7 +7939,7 @@ func applyMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX328rm is MOVSX32_8rm, from X86/Moves.td:42:
 // (sext (load i64:$p)) => (MOVSX32_8rm i64:$p)
 func applyMOVSX328rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(356, v) {
+	if !s.Fire(369, v) {
 		return false
 	}
 	s.Finish(instMOVSX328rm, s.Address(0, p))
@@ -7449,7 +7949,7 @@ func applyMOVSX328rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVZX3216rm is MOVZX32_16rm, from X86/Moves.td:42:
 // (zext (load i64:$p)) => (MOVZX32_16rm i64:$p)
 func applyMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(359, v) {
+	if !s.Fire(372, v) {
 		return false
 	}
 	s.Finish(instMOVZX3216rm, s.Address(0, p))
@@ -7459,7 +7959,7 @@ func applyMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX3216rm is MOVSX32_16rm, from X86/Moves.td:42:
 // (sext (load i64:$p)) => (MOVSX32_16rm i64:$p)
 func applyMOVSX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(362, v) {
+	if !s.Fire(375, v) {
 		return false
 	}
 	s.Finish(instMOVSX3216rm, s.Address(0, p))
@@ -7469,7 +7969,7 @@ func applyMOVSX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX648rm is MOVSX64_8rm, from X86/Moves.td:42:
 // (sext (load i64:$p)) => (MOVSX64_8rm i64:$p)
 func applyMOVSX648rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(365, v) {
+	if !s.Fire(378, v) {
 		return false
 	}
 	s.Finish(instMOVSX648rm, s.Address(0, p))
@@ -7479,7 +7979,7 @@ func applyMOVSX648rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX6416rm is MOVSX64_16rm, from X86/Moves.td:42:
 // (sext (load i64:$p)) => (MOVSX64_16rm i64:$p)
 func applyMOVSX6416rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(368, v) {
+	if !s.Fire(381, v) {
 		return false
 	}
 	s.Finish(instMOVSX6416rm, s.Address(0, p))
@@ -7489,7 +7989,7 @@ func applyMOVSX6416rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX6432rm is MOVSX64_32rm, from X86/Moves.td:42:
 // (sext (load i64:$p)) => (MOVSX64_32rm i64:$p)
 func applyMOVSX6432rm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(371, v) {
+	if !s.Fire(384, v) {
 		return false
 	}
 	s.Finish(instMOVSX6432rm, s.Address(0, p))
@@ -7499,7 +7999,7 @@ func applyMOVSX6432rm(s *match.Selector, v, p op.Value) bool {
 // applyADD32rm is ADD32rm, from X86/Arithmetic.td:13:
 // (add i32:$a, (load:$b i64:$p)) => (ADD32rm i32:$a, i64:$p)
 func applyADD32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(426, v) {
+	if !s.Fire(530, v) {
 		return false
 	}
 	s.Finish(instADD32rm, s.Reg(a), s.Address(0, p))
@@ -7509,7 +8009,7 @@ func applyADD32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyADD64rm is ADD64rm, from X86/Arithmetic.td:13:
 // (add i64:$a, (load:$b i64:$p)) => (ADD64rm i64:$a, i64:$p)
 func applyADD64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(429, v) {
+	if !s.Fire(533, v) {
 		return false
 	}
 	s.Finish(instADD64rm, s.Reg(a), s.Address(0, p))
@@ -7519,7 +8019,7 @@ func applyADD64rm(s *match.Selector, v, a, p op.Value) bool {
 // applySUB32rm is SUB32rm, from X86/Arithmetic.td:13:
 // (sub i32:$a, (load:$b i64:$p)) => (SUB32rm i32:$a, i64:$p)
 func applySUB32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(438, v) {
+	if !s.Fire(542, v) {
 		return false
 	}
 	s.Finish(instSUB32rm, s.Reg(a), s.Address(0, p))
@@ -7529,7 +8029,7 @@ func applySUB32rm(s *match.Selector, v, a, p op.Value) bool {
 // applySUB64rm is SUB64rm, from X86/Arithmetic.td:13:
 // (sub i64:$a, (load:$b i64:$p)) => (SUB64rm i64:$a, i64:$p)
 func applySUB64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(443, v) {
+	if !s.Fire(547, v) {
 		return false
 	}
 	s.Finish(instSUB64rm, s.Reg(a), s.Address(0, p))
@@ -7539,7 +8039,7 @@ func applySUB64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyAND32rm is AND32rm, from X86/Arithmetic.td:13:
 // (and i32:$a, (load:$b i64:$p)) => (AND32rm i32:$a, i64:$p)
 func applyAND32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(452, v) {
+	if !s.Fire(556, v) {
 		return false
 	}
 	s.Finish(instAND32rm, s.Reg(a), s.Address(0, p))
@@ -7549,7 +8049,7 @@ func applyAND32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyAND64rm is AND64rm, from X86/Arithmetic.td:13:
 // (and i64:$a, (load:$b i64:$p)) => (AND64rm i64:$a, i64:$p)
 func applyAND64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(457, v) {
+	if !s.Fire(561, v) {
 		return false
 	}
 	s.Finish(instAND64rm, s.Reg(a), s.Address(0, p))
@@ -7559,7 +8059,7 @@ func applyAND64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyOR32rm is OR32rm, from X86/Arithmetic.td:13:
 // (or i32:$a, (load:$b i64:$p)) => (OR32rm i32:$a, i64:$p)
 func applyOR32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(466, v) {
+	if !s.Fire(570, v) {
 		return false
 	}
 	s.Finish(instOR32rm, s.Reg(a), s.Address(0, p))
@@ -7569,7 +8069,7 @@ func applyOR32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyOR64rm is OR64rm, from X86/Arithmetic.td:13:
 // (or i64:$a, (load:$b i64:$p)) => (OR64rm i64:$a, i64:$p)
 func applyOR64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(471, v) {
+	if !s.Fire(575, v) {
 		return false
 	}
 	s.Finish(instOR64rm, s.Reg(a), s.Address(0, p))
@@ -7579,7 +8079,7 @@ func applyOR64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyXOR32rm is XOR32rm, from X86/Arithmetic.td:13:
 // (xor i32:$a, (load:$b i64:$p)) => (XOR32rm i32:$a, i64:$p)
 func applyXOR32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(480, v) {
+	if !s.Fire(584, v) {
 		return false
 	}
 	s.Finish(instXOR32rm, s.Reg(a), s.Address(0, p))
@@ -7589,37 +8089,37 @@ func applyXOR32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyXOR64rm is XOR64rm, from X86/Arithmetic.td:13:
 // (xor i64:$a, (load:$b i64:$p)) => (XOR64rm i64:$a, i64:$p)
 func applyXOR64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(485, v) {
+	if !s.Fire(589, v) {
 		return false
 	}
 	s.Finish(instXOR64rm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyAddAsLEA64 is (i64 (add:$p (slot), i64:$index)), from X86/Arithmetic.td:53:
+// applyAddAsLEA64 is (i64 (add:$p (slot), i64:$index)), from X86/Arithmetic.td:61:
 // (add:$p (slot), i64:$index) => (LEA64 (add:$p (slot), i64:$index))
 func applyAddAsLEA64(s *match.Selector, v op.Value) bool {
-	if !s.Fire(513, v) {
+	if !s.Fire(627, v) {
 		return false
 	}
 	s.Finish(instLEA64, s.Address(0, v))
 	return true
 }
 
-// applyIMUL32rm is IMUL32rm, from X86/Arithmetic.td:63:
+// applyIMUL32rm is IMUL32rm, from X86/Arithmetic.td:71:
 // (mul i32:$a, (load:$b i64:$p)) => (IMUL32rm i32:$a, i64:$p)
 func applyIMUL32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(517, v) {
+	if !s.Fire(631, v) {
 		return false
 	}
 	s.Finish(instIMUL32rm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyIMUL64rm is IMUL64rm, from X86/Arithmetic.td:63:
+// applyIMUL64rm is IMUL64rm, from X86/Arithmetic.td:71:
 // (mul i64:$a, (load:$b i64:$p)) => (IMUL64rm i64:$a, i64:$p)
 func applyIMUL64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(532, v) {
+	if !s.Fire(648, v) {
 		return false
 	}
 	s.Finish(instIMUL64rm, s.Reg(a), s.Address(0, p))
@@ -7629,7 +8129,7 @@ func applyIMUL64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMP8rm is CMP8rm, from X86/Conditions.td:9:
 // (sub_flags i8:$a, (load i64:$p)) => (CMP8rm i8:$a, i64:$p)
 func applyCMP8rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(683, v) {
+	if !s.Fire(714, v) {
 		return false
 	}
 	s.Finish(instCMP8rm, s.Reg(a), s.Address(0, p))
@@ -7639,7 +8139,7 @@ func applyCMP8rm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMP8mr is CMP8mr, from X86/Conditions.td:10:
 // (sub_flags (load i64:$p), i8:$b) => (CMP8mr i64:$p, i8:$b)
 func applyCMP8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(684, v) {
+	if !s.Fire(715, v) {
 		return false
 	}
 	s.Finish(instCMP8mr, s.Address(0, p), s.Reg(b))
@@ -7649,7 +8149,7 @@ func applyCMP8mr(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP16rm is CMP16rm, from X86/Conditions.td:9:
 // (sub_flags i16:$a, (load i64:$p)) => (CMP16rm i16:$a, i64:$p)
 func applyCMP16rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(703, v) {
+	if !s.Fire(734, v) {
 		return false
 	}
 	s.Finish(instCMP16rm, s.Reg(a), s.Address(0, p))
@@ -7659,7 +8159,7 @@ func applyCMP16rm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMP16mr is CMP16mr, from X86/Conditions.td:10:
 // (sub_flags (load i64:$p), i16:$b) => (CMP16mr i64:$p, i16:$b)
 func applyCMP16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(704, v) {
+	if !s.Fire(735, v) {
 		return false
 	}
 	s.Finish(instCMP16mr, s.Address(0, p), s.Reg(b))
@@ -7669,7 +8169,7 @@ func applyCMP16mr(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP32rm is CMP32rm, from X86/Conditions.td:9:
 // (sub_flags i32:$a, (load i64:$p)) => (CMP32rm i32:$a, i64:$p)
 func applyCMP32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(723, v) {
+	if !s.Fire(754, v) {
 		return false
 	}
 	s.Finish(instCMP32rm, s.Reg(a), s.Address(0, p))
@@ -7679,7 +8179,7 @@ func applyCMP32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMP32mr is CMP32mr, from X86/Conditions.td:10:
 // (sub_flags (load i64:$p), i32:$b) => (CMP32mr i64:$p, i32:$b)
 func applyCMP32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(724, v) {
+	if !s.Fire(755, v) {
 		return false
 	}
 	s.Finish(instCMP32mr, s.Address(0, p), s.Reg(b))
@@ -7689,7 +8189,7 @@ func applyCMP32mr(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP64rm is CMP64rm, from X86/Conditions.td:9:
 // (sub_flags i64:$a, (load i64:$p)) => (CMP64rm i64:$a, i64:$p)
 func applyCMP64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(743, v) {
+	if !s.Fire(774, v) {
 		return false
 	}
 	s.Finish(instCMP64rm, s.Reg(a), s.Address(0, p))
@@ -7699,27 +8199,27 @@ func applyCMP64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMP64mr is CMP64mr, from X86/Conditions.td:10:
 // (sub_flags (load i64:$p), i64:$b) => (CMP64mr i64:$p, i64:$b)
 func applyCMP64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !s.Fire(744, v) {
+	if !s.Fire(775, v) {
 		return false
 	}
 	s.Finish(instCMP64mr, s.Address(0, p), s.Reg(b))
 	return true
 }
 
-// applySETFloatsEqual is SETFloatsEqual, from X86/Conditions.td:88:
+// applySETFloatsEqual is SETFloatsEqual, from X86/Conditions.td:111:
 // (zext (floats_equal flags8:$EFLAGS)) => (SETFloatsEqual flags8:$EFLAGS)
 func applySETFloatsEqual(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !s.Fire(816, v) {
+	if !s.Fire(860, v) {
 		return false
 	}
 	s.Finish(instSETFloatsEqual, s.Flags(eFLAGS))
 	return true
 }
 
-// applySETFloatsDiffer is SETFloatsDiffer, from X86/Conditions.td:90:
+// applySETFloatsDiffer is SETFloatsDiffer, from X86/Conditions.td:113:
 // (zext (floats_differ flags8:$EFLAGS)) => (SETFloatsDiffer flags8:$EFLAGS)
 func applySETFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !s.Fire(817, v) {
+	if !s.Fire(861, v) {
 		return false
 	}
 	s.Finish(instSETFloatsDiffer, s.Flags(eFLAGS))
@@ -7729,7 +8229,7 @@ func applySETFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
 // applyJMPm is JMPm, from X86/Control.td:5:
 // (indirect_br (load i64:$p)) => (JMPm i64:$p)
 func applyJMPm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(821, v) {
+	if !s.Fire(865, v) {
 		return false
 	}
 	s.Finish(instJMPm, s.Address(0, p))
@@ -7739,7 +8239,7 @@ func applyJMPm(s *match.Selector, v, p op.Value) bool {
 // applyJFloatsDiffer is JFloatsDiffer, from X86/Control.td:9:
 // (brcond (floats_differ flags8:$EFLAGS)) => (JFloatsDiffer flags8:$EFLAGS)
 func applyJFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !s.Fire(824, v) {
+	if !s.Fire(868, v) {
 		return false
 	}
 	s.Finish(instJFloatsDiffer, s.Flags(eFLAGS))
@@ -7749,7 +8249,7 @@ func applyJFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
 // applyJFloatsEqual is JFloatsEqual, from X86/Control.td:10:
 // (brcond (floats_equal flags8:$EFLAGS)) => (JFloatsEqual flags8:$EFLAGS)
 func applyJFloatsEqual(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !s.Fire(825, v) {
+	if !s.Fire(869, v) {
 		return false
 	}
 	s.Finish(instJFloatsEqual, s.Flags(eFLAGS))
@@ -7759,7 +8259,7 @@ func applyJFloatsEqual(s *match.Selector, v, eFLAGS op.Value) bool {
 // applyCALLs is CALLs, from X86/Control.td:13:
 // (call (symbol:$s)) => (CALLs (symbol:$s))
 func applyCALLs(s *match.Selector, v, s_2 op.Value) bool {
-	if !s.Fire(826, v) {
+	if !s.Fire(870, v) {
 		return false
 	}
 	s.Finish(instCALLs, s.Symbol(s_2))
@@ -7769,7 +8269,7 @@ func applyCALLs(s *match.Selector, v, s_2 op.Value) bool {
 // applyCALLplt is CALLplt, from X86/Control.td:14:
 // (call (got_symbol:$s)) => (CALLplt (got_symbol:$s))
 func applyCALLplt(s *match.Selector, v, s_2 op.Value) bool {
-	if !s.Fire(827, v) {
+	if !s.Fire(871, v) {
 		return false
 	}
 	s.Finish(instCALLplt, s.Symbol(s_2))
@@ -7779,7 +8279,7 @@ func applyCALLplt(s *match.Selector, v, s_2 op.Value) bool {
 // applyCALLm is CALLm, from X86/Control.td:16:
 // (call (load i64:$p)) => (CALLm i64:$p)
 func applyCALLm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(829, v) {
+	if !s.Fire(873, v) {
 		return false
 	}
 	s.Finish(instCALLm, s.Address(0, p))
@@ -7789,7 +8289,7 @@ func applyCALLm(s *match.Selector, v, p op.Value) bool {
 // applyTAILs is TAILs, from X86/Control.td:17:
 // (tail_call (symbol:$s)) => (TAILs (symbol:$s))
 func applyTAILs(s *match.Selector, v, s_2 op.Value) bool {
-	if !s.Fire(830, v) {
+	if !s.Fire(874, v) {
 		return false
 	}
 	s.Finish(instTAILs, s.Symbol(s_2))
@@ -7799,7 +8299,7 @@ func applyTAILs(s *match.Selector, v, s_2 op.Value) bool {
 // applyTAILplt is TAILplt, from X86/Control.td:18:
 // (tail_call (got_symbol:$s)) => (TAILplt (got_symbol:$s))
 func applyTAILplt(s *match.Selector, v, s_2 op.Value) bool {
-	if !s.Fire(831, v) {
+	if !s.Fire(875, v) {
 		return false
 	}
 	s.Finish(instTAILplt, s.Symbol(s_2))
@@ -7809,7 +8309,7 @@ func applyTAILplt(s *match.Selector, v, s_2 op.Value) bool {
 // applyZEROSS is ZEROSS, from X86/Floats.td:48:
 // 0 => (ZEROSS)
 func applyZEROSS(s *match.Selector, v op.Value) bool {
-	if !s.Fire(868, v) {
+	if !s.Fire(912, v) {
 		return false
 	}
 	s.Finish(instZEROSS)
@@ -7819,7 +8319,7 @@ func applyZEROSS(s *match.Selector, v op.Value) bool {
 // applyADDSSrm is ADDSSrm, from X86/Floats.td:59:
 // (fadd f32:$a, (load i64:$p)) => (ADDSSrm f32:$a, i64:$p)
 func applyADDSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(873, v) {
+	if !s.Fire(917, v) {
 		return false
 	}
 	s.Finish(instADDSSrm, s.Reg(a), s.Address(0, p))
@@ -7829,7 +8329,7 @@ func applyADDSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBSSrm is SUBSSrm, from X86/Floats.td:59:
 // (fsub f32:$a, (load i64:$p)) => (SUBSSrm f32:$a, i64:$p)
 func applySUBSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(875, v) {
+	if !s.Fire(919, v) {
 		return false
 	}
 	s.Finish(instSUBSSrm, s.Reg(a), s.Address(0, p))
@@ -7839,7 +8339,7 @@ func applySUBSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULSSrm is MULSSrm, from X86/Floats.td:59:
 // (fmul f32:$a, (load i64:$p)) => (MULSSrm f32:$a, i64:$p)
 func applyMULSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(877, v) {
+	if !s.Fire(921, v) {
 		return false
 	}
 	s.Finish(instMULSSrm, s.Reg(a), s.Address(0, p))
@@ -7849,7 +8349,7 @@ func applyMULSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVSSrm is DIVSSrm, from X86/Floats.td:59:
 // (fdiv f32:$a, (load i64:$p)) => (DIVSSrm f32:$a, i64:$p)
 func applyDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(879, v) {
+	if !s.Fire(923, v) {
 		return false
 	}
 	s.Finish(instDIVSSrm, s.Reg(a), s.Address(0, p))
@@ -7859,7 +8359,7 @@ func applyDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyUCOMISSrm is UCOMISSrm, from X86/Floats.td:80:
 // (float_flags f32:$a, (load i64:$p)) => (UCOMISSrm f32:$a, i64:$p)
 func applyUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(887, v) {
+	if !s.Fire(931, v) {
 		return false
 	}
 	s.Finish(instUCOMISSrm, s.Reg(a), s.Address(0, p))
@@ -7869,7 +8369,7 @@ func applyUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyZEROSD is ZEROSD, from X86/Floats.td:48:
 // 0 => (ZEROSD)
 func applyZEROSD(s *match.Selector, v op.Value) bool {
-	if !s.Fire(901, v) {
+	if !s.Fire(951, v) {
 		return false
 	}
 	s.Finish(instZEROSD)
@@ -7879,7 +8379,7 @@ func applyZEROSD(s *match.Selector, v op.Value) bool {
 // applyADDSDrm is ADDSDrm, from X86/Floats.td:59:
 // (fadd f64:$a, (load i64:$p)) => (ADDSDrm f64:$a, i64:$p)
 func applyADDSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(906, v) {
+	if !s.Fire(956, v) {
 		return false
 	}
 	s.Finish(instADDSDrm, s.Reg(a), s.Address(0, p))
@@ -7889,7 +8389,7 @@ func applyADDSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBSDrm is SUBSDrm, from X86/Floats.td:59:
 // (fsub f64:$a, (load i64:$p)) => (SUBSDrm f64:$a, i64:$p)
 func applySUBSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(908, v) {
+	if !s.Fire(958, v) {
 		return false
 	}
 	s.Finish(instSUBSDrm, s.Reg(a), s.Address(0, p))
@@ -7899,7 +8399,7 @@ func applySUBSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULSDrm is MULSDrm, from X86/Floats.td:59:
 // (fmul f64:$a, (load i64:$p)) => (MULSDrm f64:$a, i64:$p)
 func applyMULSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(910, v) {
+	if !s.Fire(960, v) {
 		return false
 	}
 	s.Finish(instMULSDrm, s.Reg(a), s.Address(0, p))
@@ -7909,7 +8409,7 @@ func applyMULSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVSDrm is DIVSDrm, from X86/Floats.td:59:
 // (fdiv f64:$a, (load i64:$p)) => (DIVSDrm f64:$a, i64:$p)
 func applyDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(912, v) {
+	if !s.Fire(962, v) {
 		return false
 	}
 	s.Finish(instDIVSDrm, s.Reg(a), s.Address(0, p))
@@ -7919,7 +8419,7 @@ func applyDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyUCOMISDrm is UCOMISDrm, from X86/Floats.td:80:
 // (float_flags f64:$a, (load i64:$p)) => (UCOMISDrm f64:$a, i64:$p)
 func applyUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(920, v) {
+	if !s.Fire(970, v) {
 		return false
 	}
 	s.Finish(instUCOMISDrm, s.Reg(a), s.Address(0, p))
@@ -7929,7 +8429,7 @@ func applyUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVZEROSS is VZEROSS, from X86/Floats.td:48:
 // 0 => (VZEROSS)
 func applyVZEROSS(s *match.Selector, v op.Value) bool {
-	if !s.Fire(934, v) {
+	if !s.Fire(990, v) {
 		return false
 	}
 	s.Finish(instVZEROSS)
@@ -7939,7 +8439,7 @@ func applyVZEROSS(s *match.Selector, v op.Value) bool {
 // applyVADDSSrm is VADDSSrm, from X86/Floats.td:59:
 // (fadd f32:$a, (load i64:$p)) => (VADDSSrm f32:$a, i64:$p)
 func applyVADDSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(939, v) {
+	if !s.Fire(995, v) {
 		return false
 	}
 	s.Finish(instVADDSSrm, s.Reg(a), s.Address(0, p))
@@ -7949,7 +8449,7 @@ func applyVADDSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVSUBSSrm is VSUBSSrm, from X86/Floats.td:59:
 // (fsub f32:$a, (load i64:$p)) => (VSUBSSrm f32:$a, i64:$p)
 func applyVSUBSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(941, v) {
+	if !s.Fire(997, v) {
 		return false
 	}
 	s.Finish(instVSUBSSrm, s.Reg(a), s.Address(0, p))
@@ -7959,7 +8459,7 @@ func applyVSUBSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVMULSSrm is VMULSSrm, from X86/Floats.td:59:
 // (fmul f32:$a, (load i64:$p)) => (VMULSSrm f32:$a, i64:$p)
 func applyVMULSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(943, v) {
+	if !s.Fire(999, v) {
 		return false
 	}
 	s.Finish(instVMULSSrm, s.Reg(a), s.Address(0, p))
@@ -7969,7 +8469,7 @@ func applyVMULSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVDIVSSrm is VDIVSSrm, from X86/Floats.td:59:
 // (fdiv f32:$a, (load i64:$p)) => (VDIVSSrm f32:$a, i64:$p)
 func applyVDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(945, v) {
+	if !s.Fire(1001, v) {
 		return false
 	}
 	s.Finish(instVDIVSSrm, s.Reg(a), s.Address(0, p))
@@ -7979,7 +8479,7 @@ func applyVDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVUCOMISSrm is VUCOMISSrm, from X86/Floats.td:80:
 // (float_flags f32:$a, (load i64:$p)) => (VUCOMISSrm f32:$a, i64:$p)
 func applyVUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(953, v) {
+	if !s.Fire(1009, v) {
 		return false
 	}
 	s.Finish(instVUCOMISSrm, s.Reg(a), s.Address(0, p))
@@ -7989,7 +8489,7 @@ func applyVUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVZEROSD is VZEROSD, from X86/Floats.td:48:
 // 0 => (VZEROSD)
 func applyVZEROSD(s *match.Selector, v op.Value) bool {
-	if !s.Fire(967, v) {
+	if !s.Fire(1029, v) {
 		return false
 	}
 	s.Finish(instVZEROSD)
@@ -7999,7 +8499,7 @@ func applyVZEROSD(s *match.Selector, v op.Value) bool {
 // applyVADDSDrm is VADDSDrm, from X86/Floats.td:59:
 // (fadd f64:$a, (load i64:$p)) => (VADDSDrm f64:$a, i64:$p)
 func applyVADDSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(972, v) {
+	if !s.Fire(1034, v) {
 		return false
 	}
 	s.Finish(instVADDSDrm, s.Reg(a), s.Address(0, p))
@@ -8009,7 +8509,7 @@ func applyVADDSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVSUBSDrm is VSUBSDrm, from X86/Floats.td:59:
 // (fsub f64:$a, (load i64:$p)) => (VSUBSDrm f64:$a, i64:$p)
 func applyVSUBSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(974, v) {
+	if !s.Fire(1036, v) {
 		return false
 	}
 	s.Finish(instVSUBSDrm, s.Reg(a), s.Address(0, p))
@@ -8019,7 +8519,7 @@ func applyVSUBSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVMULSDrm is VMULSDrm, from X86/Floats.td:59:
 // (fmul f64:$a, (load i64:$p)) => (VMULSDrm f64:$a, i64:$p)
 func applyVMULSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(976, v) {
+	if !s.Fire(1038, v) {
 		return false
 	}
 	s.Finish(instVMULSDrm, s.Reg(a), s.Address(0, p))
@@ -8029,7 +8529,7 @@ func applyVMULSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVDIVSDrm is VDIVSDrm, from X86/Floats.td:59:
 // (fdiv f64:$a, (load i64:$p)) => (VDIVSDrm f64:$a, i64:$p)
 func applyVDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(978, v) {
+	if !s.Fire(1040, v) {
 		return false
 	}
 	s.Finish(instVDIVSDrm, s.Reg(a), s.Address(0, p))
@@ -8039,27 +8539,27 @@ func applyVDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVUCOMISDrm is VUCOMISDrm, from X86/Floats.td:80:
 // (float_flags f64:$a, (load i64:$p)) => (VUCOMISDrm f64:$a, i64:$p)
 func applyVUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(986, v) {
+	if !s.Fire(1048, v) {
 		return false
 	}
 	s.Finish(instVUCOMISDrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyVFMADDSSrm is VFMADDSSrm, from X86/Floats.td:117:
+// applyVFMADDSSrm is VFMADDSSrm, from X86/Floats.td:135:
 // (fma f32:$a, (load i64:$p), f32:$c) => (VFMADDSSrm f32:$a, i64:$p, f32:$c)
 func applyVFMADDSSrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(999, v) {
+	if !s.Fire(1067, v) {
 		return false
 	}
 	s.Finish(instVFMADDSSrm, s.Reg(a), s.Address(0, p), s.Reg(c))
 	return true
 }
 
-// applyVFMADDSDrm is VFMADDSDrm, from X86/Floats.td:117:
+// applyVFMADDSDrm is VFMADDSDrm, from X86/Floats.td:135:
 // (fma f64:$a, (load i64:$p), f64:$c) => (VFMADDSDrm f64:$a, i64:$p, f64:$c)
 func applyVFMADDSDrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(1016, v) {
+	if !s.Fire(1086, v) {
 		return false
 	}
 	s.Finish(instVFMADDSDrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -8069,7 +8569,7 @@ func applyVFMADDSDrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyConstAsZEROSSSE is (v4f32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1035, v) {
+	if !s.Fire(1108, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8079,7 +8579,7 @@ func applyConstAsZEROSSSE(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSSSE_2 is (v2f64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1039, v) {
+	if !s.Fire(1112, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8089,7 +8589,7 @@ func applyConstAsZEROSSSE_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSSSE_3 is (v16i8 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1043, v) {
+	if !s.Fire(1116, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8099,7 +8599,7 @@ func applyConstAsZEROSSSE_3(s *match.Selector, v op.Value) bool {
 // applyConstAsONESSSE is (v16i8 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1044, v) {
+	if !s.Fire(1117, v) {
 		return false
 	}
 	s.Finish(instONESSSE)
@@ -8109,7 +8609,7 @@ func applyConstAsONESSSE(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSSSE_4 is (v8i16 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1048, v) {
+	if !s.Fire(1121, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8119,7 +8619,7 @@ func applyConstAsZEROSSSE_4(s *match.Selector, v op.Value) bool {
 // applyConstAsONESSSE_2 is (v8i16 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1049, v) {
+	if !s.Fire(1122, v) {
 		return false
 	}
 	s.Finish(instONESSSE)
@@ -8129,7 +8629,7 @@ func applyConstAsONESSSE_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSSSE_5 is (v4i32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1053, v) {
+	if !s.Fire(1126, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8139,7 +8639,7 @@ func applyConstAsZEROSSSE_5(s *match.Selector, v op.Value) bool {
 // applyConstAsONESSSE_3 is (v4i32 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1054, v) {
+	if !s.Fire(1127, v) {
 		return false
 	}
 	s.Finish(instONESSSE)
@@ -8149,7 +8649,7 @@ func applyConstAsONESSSE_3(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSSSE_6 is (v2i64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1058, v) {
+	if !s.Fire(1131, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8159,7 +8659,7 @@ func applyConstAsZEROSSSE_6(s *match.Selector, v op.Value) bool {
 // applyConstAsONESSSE_4 is (v2i64 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1059, v) {
+	if !s.Fire(1132, v) {
 		return false
 	}
 	s.Finish(instONESSSE)
@@ -8169,7 +8669,7 @@ func applyConstAsONESSSE_4(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM is (v4f32 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1063, v) {
+	if !s.Fire(1136, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8179,7 +8679,7 @@ func applyConstAsZEROSXMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM_2 is (v2f64 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1067, v) {
+	if !s.Fire(1140, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8189,7 +8689,7 @@ func applyConstAsZEROSXMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM_3 is (v16i8 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1071, v) {
+	if !s.Fire(1144, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8199,7 +8699,7 @@ func applyConstAsZEROSXMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsONESXMM is (v16i8 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1072, v) {
+	if !s.Fire(1145, v) {
 		return false
 	}
 	s.Finish(instONESXMM)
@@ -8209,7 +8709,7 @@ func applyConstAsONESXMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM_4 is (v8i16 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1076, v) {
+	if !s.Fire(1149, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8219,7 +8719,7 @@ func applyConstAsZEROSXMM_4(s *match.Selector, v op.Value) bool {
 // applyConstAsONESXMM_2 is (v8i16 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1077, v) {
+	if !s.Fire(1150, v) {
 		return false
 	}
 	s.Finish(instONESXMM)
@@ -8229,7 +8729,7 @@ func applyConstAsONESXMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM_5 is (v4i32 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1081, v) {
+	if !s.Fire(1154, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8239,7 +8739,7 @@ func applyConstAsZEROSXMM_5(s *match.Selector, v op.Value) bool {
 // applyConstAsONESXMM_3 is (v4i32 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1082, v) {
+	if !s.Fire(1155, v) {
 		return false
 	}
 	s.Finish(instONESXMM)
@@ -8249,7 +8749,7 @@ func applyConstAsONESXMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM_6 is (v2i64 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1086, v) {
+	if !s.Fire(1159, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8259,7 +8759,7 @@ func applyConstAsZEROSXMM_6(s *match.Selector, v op.Value) bool {
 // applyConstAsONESXMM_4 is (v2i64 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1087, v) {
+	if !s.Fire(1160, v) {
 		return false
 	}
 	s.Finish(instONESXMM)
@@ -8269,7 +8769,7 @@ func applyConstAsONESXMM_4(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM is (v8f32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1091, v) {
+	if !s.Fire(1164, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8279,7 +8779,7 @@ func applyConstAsZEROSYMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM_2 is (v4f64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1095, v) {
+	if !s.Fire(1168, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8289,7 +8789,7 @@ func applyConstAsZEROSYMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM_3 is (v32i8 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1099, v) {
+	if !s.Fire(1172, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8299,7 +8799,7 @@ func applyConstAsZEROSYMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsONESYMM is (v32i8 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1100, v) {
+	if !s.Fire(1173, v) {
 		return false
 	}
 	s.Finish(instONESYMM)
@@ -8309,7 +8809,7 @@ func applyConstAsONESYMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM_4 is (v16i16 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1104, v) {
+	if !s.Fire(1177, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8319,7 +8819,7 @@ func applyConstAsZEROSYMM_4(s *match.Selector, v op.Value) bool {
 // applyConstAsONESYMM_2 is (v16i16 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1105, v) {
+	if !s.Fire(1178, v) {
 		return false
 	}
 	s.Finish(instONESYMM)
@@ -8329,7 +8829,7 @@ func applyConstAsONESYMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM_5 is (v8i32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1109, v) {
+	if !s.Fire(1182, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8339,7 +8839,7 @@ func applyConstAsZEROSYMM_5(s *match.Selector, v op.Value) bool {
 // applyConstAsONESYMM_3 is (v8i32 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1110, v) {
+	if !s.Fire(1183, v) {
 		return false
 	}
 	s.Finish(instONESYMM)
@@ -8349,7 +8849,7 @@ func applyConstAsONESYMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM_6 is (v4i64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1114, v) {
+	if !s.Fire(1187, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8359,7 +8859,7 @@ func applyConstAsZEROSYMM_6(s *match.Selector, v op.Value) bool {
 // applyConstAsONESYMM_4 is (v4i64 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1115, v) {
+	if !s.Fire(1188, v) {
 		return false
 	}
 	s.Finish(instONESYMM)
@@ -8369,7 +8869,7 @@ func applyConstAsONESYMM_4(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM is (v16f32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1119, v) {
+	if !s.Fire(1192, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8379,7 +8879,7 @@ func applyConstAsZEROSZMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM_2 is (v8f64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1123, v) {
+	if !s.Fire(1196, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8389,7 +8889,7 @@ func applyConstAsZEROSZMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM_3 is (v64i8 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1127, v) {
+	if !s.Fire(1200, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8399,7 +8899,7 @@ func applyConstAsZEROSZMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsONESZMM is (v64i8 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1128, v) {
+	if !s.Fire(1201, v) {
 		return false
 	}
 	s.Finish(instONESZMM)
@@ -8409,7 +8909,7 @@ func applyConstAsONESZMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM_4 is (v32i16 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1132, v) {
+	if !s.Fire(1205, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8419,7 +8919,7 @@ func applyConstAsZEROSZMM_4(s *match.Selector, v op.Value) bool {
 // applyConstAsONESZMM_2 is (v32i16 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1133, v) {
+	if !s.Fire(1206, v) {
 		return false
 	}
 	s.Finish(instONESZMM)
@@ -8429,7 +8929,7 @@ func applyConstAsONESZMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM_5 is (v16i32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1137, v) {
+	if !s.Fire(1210, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8439,7 +8939,7 @@ func applyConstAsZEROSZMM_5(s *match.Selector, v op.Value) bool {
 // applyConstAsONESZMM_3 is (v16i32 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1138, v) {
+	if !s.Fire(1211, v) {
 		return false
 	}
 	s.Finish(instONESZMM)
@@ -8449,7 +8949,7 @@ func applyConstAsONESZMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM_6 is (v8i64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1142, v) {
+	if !s.Fire(1215, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8459,7 +8959,7 @@ func applyConstAsZEROSZMM_6(s *match.Selector, v op.Value) bool {
 // applyConstAsONESZMM_4 is (v8i64 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1143, v) {
+	if !s.Fire(1216, v) {
 		return false
 	}
 	s.Finish(instONESZMM)
@@ -8469,7 +8969,7 @@ func applyConstAsONESZMM_4(s *match.Selector, v op.Value) bool {
 // applyConcatAsVINSERT256128rm is (v8f32 (concat v4f32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4f32:$a, (load i64:$p)) => (VINSERT256_128rm v4f32:$a, i64:$p)
 func applyConcatAsVINSERT256128rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1239, v) {
+	if !s.Fire(1312, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8479,7 +8979,7 @@ func applyConcatAsVINSERT256128rm(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT256128rm_2 is (v4f64 (concat v2f64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v2f64:$a, (load i64:$p)) => (VINSERT256_128rm v2f64:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1245, v) {
+	if !s.Fire(1318, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8489,7 +8989,7 @@ func applyConcatAsVINSERT256128rm_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT256128rm_3 is (v32i8 (concat v16i8:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v16i8:$a, (load i64:$p)) => (VINSERT256_128rm v16i8:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1251, v) {
+	if !s.Fire(1324, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8499,7 +8999,7 @@ func applyConcatAsVINSERT256128rm_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT256128rm_4 is (v16i16 (concat v8i16:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v8i16:$a, (load i64:$p)) => (VINSERT256_128rm v8i16:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1257, v) {
+	if !s.Fire(1330, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8509,7 +9009,7 @@ func applyConcatAsVINSERT256128rm_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT256128rm_5 is (v8i32 (concat v4i32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4i32:$a, (load i64:$p)) => (VINSERT256_128rm v4i32:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1263, v) {
+	if !s.Fire(1336, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8519,7 +9019,7 @@ func applyConcatAsVINSERT256128rm_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT256128rm_6 is (v4i64 (concat v2i64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v2i64:$a, (load i64:$p)) => (VINSERT256_128rm v2i64:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1269, v) {
+	if !s.Fire(1342, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8529,7 +9029,7 @@ func applyConcatAsVINSERT256128rm_6(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm is (v16f32 (concat v8f32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v8f32:$a, (load i64:$p)) => (VINSERT512_256rm v8f32:$a, i64:$p)
 func applyConcatAsVINSERT512256rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1293, v) {
+	if !s.Fire(1366, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -8539,7 +9039,7 @@ func applyConcatAsVINSERT512256rm(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm_2 is (v8f64 (concat v4f64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4f64:$a, (load i64:$p)) => (VINSERT512_256rm v4f64:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1299, v) {
+	if !s.Fire(1372, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -8549,7 +9049,7 @@ func applyConcatAsVINSERT512256rm_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm_3 is (v64i8 (concat v32i8:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v32i8:$a, (load i64:$p)) => (VINSERT512_256rm v32i8:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1305, v) {
+	if !s.Fire(1378, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -8559,7 +9059,7 @@ func applyConcatAsVINSERT512256rm_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm_4 is (v32i16 (concat v16i16:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v16i16:$a, (load i64:$p)) => (VINSERT512_256rm v16i16:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1311, v) {
+	if !s.Fire(1384, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -8569,7 +9069,7 @@ func applyConcatAsVINSERT512256rm_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm_5 is (v16i32 (concat v8i32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v8i32:$a, (load i64:$p)) => (VINSERT512_256rm v8i32:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1317, v) {
+	if !s.Fire(1390, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -8579,7 +9079,7 @@ func applyConcatAsVINSERT512256rm_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm_6 is (v8i64 (concat v4i64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4i64:$a, (load i64:$p)) => (VINSERT512_256rm v4i64:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1323, v) {
+	if !s.Fire(1396, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -8589,7 +9089,7 @@ func applyConcatAsVINSERT512256rm_6(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsMOVDSSEmr is (store (from_first_lane v4i32:$a), i64:$p), from X86/VectorMoves.td:105:
 // (store (from_first_lane v4i32:$a), i64:$p) => (MOVD_SSEmr v4i32:$a, i64:$p)
 func applyStoreAsMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1340, v) {
+	if !s.Fire(1413, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEmr, s.Reg(a), s.Address(0, p))
@@ -8599,7 +9099,7 @@ func applyStoreAsMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 // applyIntoFirstLaneAsMOVDSSErm is (v4i32 (into_first_lane (load i64:$p))), from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVD_SSErm i64:$p)
 func applyIntoFirstLaneAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1341, v) {
+	if !s.Fire(1414, v) {
 		return false
 	}
 	s.Finish(instMOVDSSErm, s.Address(0, p))
@@ -8609,7 +9109,7 @@ func applyIntoFirstLaneAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVQSSEmr is (store (from_first_lane v2i64:$a), i64:$p), from X86/VectorMoves.td:105:
 // (store (from_first_lane v2i64:$a), i64:$p) => (MOVQ_SSEmr v2i64:$a, i64:$p)
 func applyStoreAsMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1347, v) {
+	if !s.Fire(1420, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEmr, s.Reg(a), s.Address(0, p))
@@ -8619,7 +9119,7 @@ func applyStoreAsMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 // applyIntoFirstLaneAsMOVQSSErm is (v2i64 (into_first_lane (load i64:$p))), from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVQ_SSErm i64:$p)
 func applyIntoFirstLaneAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1348, v) {
+	if !s.Fire(1421, v) {
 		return false
 	}
 	s.Finish(instMOVQSSErm, s.Address(0, p))
@@ -8629,7 +9129,7 @@ func applyIntoFirstLaneAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVDXMMmr is (store (from_first_lane v4i32:$a), i64:$p)#2, from X86/VectorMoves.td:105:
 // (store (from_first_lane v4i32:$a), i64:$p) => (MOVD_XMMmr v4i32:$a, i64:$p)
 func applyStoreAsMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1386, v) {
+	if !s.Fire(1459, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMmr, s.Reg(a), s.Address(0, p))
@@ -8639,7 +9139,7 @@ func applyStoreAsMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyIntoFirstLaneAsMOVDXMMrm is (v4i32 (into_first_lane (load i64:$p)))#2, from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVD_XMMrm i64:$p)
 func applyIntoFirstLaneAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1387, v) {
+	if !s.Fire(1460, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMrm, s.Address(0, p))
@@ -8649,7 +9149,7 @@ func applyIntoFirstLaneAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVQXMMmr is (store (from_first_lane v2i64:$a), i64:$p)#2, from X86/VectorMoves.td:105:
 // (store (from_first_lane v2i64:$a), i64:$p) => (MOVQ_XMMmr v2i64:$a, i64:$p)
 func applyStoreAsMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1393, v) {
+	if !s.Fire(1466, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMmr, s.Reg(a), s.Address(0, p))
@@ -8659,7 +9159,7 @@ func applyStoreAsMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyIntoFirstLaneAsMOVQXMMrm is (v2i64 (into_first_lane (load i64:$p)))#2, from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVQ_XMMrm i64:$p)
 func applyIntoFirstLaneAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1394, v) {
+	if !s.Fire(1467, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMrm, s.Address(0, p))
@@ -8669,7 +9169,7 @@ func applyIntoFirstLaneAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPSXMMrm is BROADCASTPS_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPS_XMMrm i64:$p)
 func applyBROADCASTPSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1432, v) {
+	if !s.Fire(1505, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSXMMrm, s.Address(0, p))
@@ -8679,7 +9179,7 @@ func applyBROADCASTPSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPDXMMrm is BROADCASTPD_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPD_XMMrm i64:$p)
 func applyBROADCASTPDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1434, v) {
+	if !s.Fire(1507, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDXMMrm, s.Address(0, p))
@@ -8689,7 +9189,7 @@ func applyBROADCASTPDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTBXMMrm is BROADCASTB_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTB_XMMrm i64:$p)
 func applyBROADCASTBXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1436, v) {
+	if !s.Fire(1509, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBXMMrm, s.Address(0, p))
@@ -8699,7 +9199,7 @@ func applyBROADCASTBXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTWXMMrm is BROADCASTW_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTW_XMMrm i64:$p)
 func applyBROADCASTWXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1438, v) {
+	if !s.Fire(1511, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWXMMrm, s.Address(0, p))
@@ -8709,7 +9209,7 @@ func applyBROADCASTWXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTDXMMrm is BROADCASTD_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTD_XMMrm i64:$p)
 func applyBROADCASTDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1440, v) {
+	if !s.Fire(1513, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDXMMrm, s.Address(0, p))
@@ -8719,7 +9219,7 @@ func applyBROADCASTDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTQXMMrm is BROADCASTQ_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTQ_XMMrm i64:$p)
 func applyBROADCASTQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1442, v) {
+	if !s.Fire(1515, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQXMMrm, s.Address(0, p))
@@ -8729,7 +9229,7 @@ func applyBROADCASTQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPSYMMrm is BROADCASTPS_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPS_YMMrm i64:$p)
 func applyBROADCASTPSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1444, v) {
+	if !s.Fire(1517, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSYMMrm, s.Address(0, p))
@@ -8739,7 +9239,7 @@ func applyBROADCASTPSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPDYMMrm is BROADCASTPD_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPD_YMMrm i64:$p)
 func applyBROADCASTPDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1446, v) {
+	if !s.Fire(1519, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDYMMrm, s.Address(0, p))
@@ -8749,7 +9249,7 @@ func applyBROADCASTPDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTBYMMrm is BROADCASTB_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTB_YMMrm i64:$p)
 func applyBROADCASTBYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1448, v) {
+	if !s.Fire(1521, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBYMMrm, s.Address(0, p))
@@ -8759,7 +9259,7 @@ func applyBROADCASTBYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTWYMMrm is BROADCASTW_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTW_YMMrm i64:$p)
 func applyBROADCASTWYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1450, v) {
+	if !s.Fire(1523, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWYMMrm, s.Address(0, p))
@@ -8769,7 +9269,7 @@ func applyBROADCASTWYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTDYMMrm is BROADCASTD_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTD_YMMrm i64:$p)
 func applyBROADCASTDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1452, v) {
+	if !s.Fire(1525, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDYMMrm, s.Address(0, p))
@@ -8779,7 +9279,7 @@ func applyBROADCASTDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTQYMMrm is BROADCASTQ_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTQ_YMMrm i64:$p)
 func applyBROADCASTQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1454, v) {
+	if !s.Fire(1527, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQYMMrm, s.Address(0, p))
@@ -8789,7 +9289,7 @@ func applyBROADCASTQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPSZMMrm is BROADCASTPS_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPS_ZMMrm i64:$p)
 func applyBROADCASTPSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1456, v) {
+	if !s.Fire(1529, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSZMMrm, s.Address(0, p))
@@ -8799,7 +9299,7 @@ func applyBROADCASTPSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPDZMMrm is BROADCASTPD_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPD_ZMMrm i64:$p)
 func applyBROADCASTPDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1458, v) {
+	if !s.Fire(1531, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDZMMrm, s.Address(0, p))
@@ -8809,7 +9309,7 @@ func applyBROADCASTPDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTBZMMrm is BROADCASTB_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTB_ZMMrm i64:$p)
 func applyBROADCASTBZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1460, v) {
+	if !s.Fire(1533, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBZMMrm, s.Address(0, p))
@@ -8819,7 +9319,7 @@ func applyBROADCASTBZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTWZMMrm is BROADCASTW_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTW_ZMMrm i64:$p)
 func applyBROADCASTWZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1462, v) {
+	if !s.Fire(1535, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWZMMrm, s.Address(0, p))
@@ -8829,7 +9329,7 @@ func applyBROADCASTWZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTDZMMrm is BROADCASTD_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTD_ZMMrm i64:$p)
 func applyBROADCASTDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1464, v) {
+	if !s.Fire(1537, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDZMMrm, s.Address(0, p))
@@ -8839,7 +9339,7 @@ func applyBROADCASTDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTQZMMrm is BROADCASTQ_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTQ_ZMMrm i64:$p)
 func applyBROADCASTQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1466, v) {
+	if !s.Fire(1539, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQZMMrm, s.Address(0, p))
@@ -8849,7 +9349,7 @@ func applyBROADCASTQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPADDBSSErm is PADDB_SSErm, from X86/Vectors.td:64:
 // (add v16i8:$a, (load i64:$p)) => (PADDB_SSErm v16i8:$a, i64:$p)
 func applyPADDBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1469, v) {
+	if !s.Fire(1542, v) {
 		return false
 	}
 	s.Finish(instPADDBSSErm, s.Reg(a), s.Address(0, p))
@@ -8859,7 +9359,7 @@ func applyPADDBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDBXMMrm is PADDB_XMMrm, from X86/Vectors.td:64:
 // (add v16i8:$a, (load i64:$p)) => (PADDB_XMMrm v16i8:$a, i64:$p)
 func applyPADDBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1471, v) {
+	if !s.Fire(1544, v) {
 		return false
 	}
 	s.Finish(instPADDBXMMrm, s.Reg(a), s.Address(0, p))
@@ -8869,7 +9369,7 @@ func applyPADDBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDBYMMrm is PADDB_YMMrm, from X86/Vectors.td:64:
 // (add v32i8:$a, (load i64:$p)) => (PADDB_YMMrm v32i8:$a, i64:$p)
 func applyPADDBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1473, v) {
+	if !s.Fire(1546, v) {
 		return false
 	}
 	s.Finish(instPADDBYMMrm, s.Reg(a), s.Address(0, p))
@@ -8879,7 +9379,7 @@ func applyPADDBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDBZMMrm is PADDB_ZMMrm, from X86/Vectors.td:64:
 // (add v64i8:$a, (load i64:$p)) => (PADDB_ZMMrm v64i8:$a, i64:$p)
 func applyPADDBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1475, v) {
+	if !s.Fire(1548, v) {
 		return false
 	}
 	s.Finish(instPADDBZMMrm, s.Reg(a), s.Address(0, p))
@@ -8889,7 +9389,7 @@ func applyPADDBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDWSSErm is PADDW_SSErm, from X86/Vectors.td:64:
 // (add v8i16:$a, (load i64:$p)) => (PADDW_SSErm v8i16:$a, i64:$p)
 func applyPADDWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1477, v) {
+	if !s.Fire(1550, v) {
 		return false
 	}
 	s.Finish(instPADDWSSErm, s.Reg(a), s.Address(0, p))
@@ -8899,7 +9399,7 @@ func applyPADDWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDWXMMrm is PADDW_XMMrm, from X86/Vectors.td:64:
 // (add v8i16:$a, (load i64:$p)) => (PADDW_XMMrm v8i16:$a, i64:$p)
 func applyPADDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1479, v) {
+	if !s.Fire(1552, v) {
 		return false
 	}
 	s.Finish(instPADDWXMMrm, s.Reg(a), s.Address(0, p))
@@ -8909,7 +9409,7 @@ func applyPADDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDWYMMrm is PADDW_YMMrm, from X86/Vectors.td:64:
 // (add v16i16:$a, (load i64:$p)) => (PADDW_YMMrm v16i16:$a, i64:$p)
 func applyPADDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1481, v) {
+	if !s.Fire(1554, v) {
 		return false
 	}
 	s.Finish(instPADDWYMMrm, s.Reg(a), s.Address(0, p))
@@ -8919,7 +9419,7 @@ func applyPADDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDWZMMrm is PADDW_ZMMrm, from X86/Vectors.td:64:
 // (add v32i16:$a, (load i64:$p)) => (PADDW_ZMMrm v32i16:$a, i64:$p)
 func applyPADDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1483, v) {
+	if !s.Fire(1556, v) {
 		return false
 	}
 	s.Finish(instPADDWZMMrm, s.Reg(a), s.Address(0, p))
@@ -8929,7 +9429,7 @@ func applyPADDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDDSSErm is PADDD_SSErm, from X86/Vectors.td:64:
 // (add v4i32:$a, (load i64:$p)) => (PADDD_SSErm v4i32:$a, i64:$p)
 func applyPADDDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1485, v) {
+	if !s.Fire(1558, v) {
 		return false
 	}
 	s.Finish(instPADDDSSErm, s.Reg(a), s.Address(0, p))
@@ -8939,7 +9439,7 @@ func applyPADDDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDDXMMrm is PADDD_XMMrm, from X86/Vectors.td:64:
 // (add v4i32:$a, (load i64:$p)) => (PADDD_XMMrm v4i32:$a, i64:$p)
 func applyPADDDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1487, v) {
+	if !s.Fire(1560, v) {
 		return false
 	}
 	s.Finish(instPADDDXMMrm, s.Reg(a), s.Address(0, p))
@@ -8949,7 +9449,7 @@ func applyPADDDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDDYMMrm is PADDD_YMMrm, from X86/Vectors.td:64:
 // (add v8i32:$a, (load i64:$p)) => (PADDD_YMMrm v8i32:$a, i64:$p)
 func applyPADDDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1489, v) {
+	if !s.Fire(1562, v) {
 		return false
 	}
 	s.Finish(instPADDDYMMrm, s.Reg(a), s.Address(0, p))
@@ -8959,7 +9459,7 @@ func applyPADDDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDDZMMrm is PADDD_ZMMrm, from X86/Vectors.td:64:
 // (add v16i32:$a, (load i64:$p)) => (PADDD_ZMMrm v16i32:$a, i64:$p)
 func applyPADDDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1491, v) {
+	if !s.Fire(1564, v) {
 		return false
 	}
 	s.Finish(instPADDDZMMrm, s.Reg(a), s.Address(0, p))
@@ -8969,7 +9469,7 @@ func applyPADDDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDQSSErm is PADDQ_SSErm, from X86/Vectors.td:64:
 // (add v2i64:$a, (load i64:$p)) => (PADDQ_SSErm v2i64:$a, i64:$p)
 func applyPADDQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1493, v) {
+	if !s.Fire(1566, v) {
 		return false
 	}
 	s.Finish(instPADDQSSErm, s.Reg(a), s.Address(0, p))
@@ -8979,7 +9479,7 @@ func applyPADDQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDQXMMrm is PADDQ_XMMrm, from X86/Vectors.td:64:
 // (add v2i64:$a, (load i64:$p)) => (PADDQ_XMMrm v2i64:$a, i64:$p)
 func applyPADDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1495, v) {
+	if !s.Fire(1568, v) {
 		return false
 	}
 	s.Finish(instPADDQXMMrm, s.Reg(a), s.Address(0, p))
@@ -8989,7 +9489,7 @@ func applyPADDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDQYMMrm is PADDQ_YMMrm, from X86/Vectors.td:64:
 // (add v4i64:$a, (load i64:$p)) => (PADDQ_YMMrm v4i64:$a, i64:$p)
 func applyPADDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1497, v) {
+	if !s.Fire(1570, v) {
 		return false
 	}
 	s.Finish(instPADDQYMMrm, s.Reg(a), s.Address(0, p))
@@ -8999,7 +9499,7 @@ func applyPADDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDQZMMrm is PADDQ_ZMMrm, from X86/Vectors.td:64:
 // (add v8i64:$a, (load i64:$p)) => (PADDQ_ZMMrm v8i64:$a, i64:$p)
 func applyPADDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1499, v) {
+	if !s.Fire(1572, v) {
 		return false
 	}
 	s.Finish(instPADDQZMMrm, s.Reg(a), s.Address(0, p))
@@ -9009,7 +9509,7 @@ func applyPADDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBBSSErm is PSUBB_SSErm, from X86/Vectors.td:64:
 // (sub v16i8:$a, (load i64:$p)) => (PSUBB_SSErm v16i8:$a, i64:$p)
 func applyPSUBBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1501, v) {
+	if !s.Fire(1574, v) {
 		return false
 	}
 	s.Finish(instPSUBBSSErm, s.Reg(a), s.Address(0, p))
@@ -9019,7 +9519,7 @@ func applyPSUBBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBBXMMrm is PSUBB_XMMrm, from X86/Vectors.td:64:
 // (sub v16i8:$a, (load i64:$p)) => (PSUBB_XMMrm v16i8:$a, i64:$p)
 func applyPSUBBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1503, v) {
+	if !s.Fire(1576, v) {
 		return false
 	}
 	s.Finish(instPSUBBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9029,7 +9529,7 @@ func applyPSUBBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBBYMMrm is PSUBB_YMMrm, from X86/Vectors.td:64:
 // (sub v32i8:$a, (load i64:$p)) => (PSUBB_YMMrm v32i8:$a, i64:$p)
 func applyPSUBBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1505, v) {
+	if !s.Fire(1578, v) {
 		return false
 	}
 	s.Finish(instPSUBBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9039,7 +9539,7 @@ func applyPSUBBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBBZMMrm is PSUBB_ZMMrm, from X86/Vectors.td:64:
 // (sub v64i8:$a, (load i64:$p)) => (PSUBB_ZMMrm v64i8:$a, i64:$p)
 func applyPSUBBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1507, v) {
+	if !s.Fire(1580, v) {
 		return false
 	}
 	s.Finish(instPSUBBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9049,7 +9549,7 @@ func applyPSUBBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBWSSErm is PSUBW_SSErm, from X86/Vectors.td:64:
 // (sub v8i16:$a, (load i64:$p)) => (PSUBW_SSErm v8i16:$a, i64:$p)
 func applyPSUBWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1509, v) {
+	if !s.Fire(1582, v) {
 		return false
 	}
 	s.Finish(instPSUBWSSErm, s.Reg(a), s.Address(0, p))
@@ -9059,7 +9559,7 @@ func applyPSUBWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBWXMMrm is PSUBW_XMMrm, from X86/Vectors.td:64:
 // (sub v8i16:$a, (load i64:$p)) => (PSUBW_XMMrm v8i16:$a, i64:$p)
 func applyPSUBWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1511, v) {
+	if !s.Fire(1584, v) {
 		return false
 	}
 	s.Finish(instPSUBWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9069,7 +9569,7 @@ func applyPSUBWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBWYMMrm is PSUBW_YMMrm, from X86/Vectors.td:64:
 // (sub v16i16:$a, (load i64:$p)) => (PSUBW_YMMrm v16i16:$a, i64:$p)
 func applyPSUBWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1513, v) {
+	if !s.Fire(1586, v) {
 		return false
 	}
 	s.Finish(instPSUBWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9079,7 +9579,7 @@ func applyPSUBWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBWZMMrm is PSUBW_ZMMrm, from X86/Vectors.td:64:
 // (sub v32i16:$a, (load i64:$p)) => (PSUBW_ZMMrm v32i16:$a, i64:$p)
 func applyPSUBWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1515, v) {
+	if !s.Fire(1588, v) {
 		return false
 	}
 	s.Finish(instPSUBWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9089,7 +9589,7 @@ func applyPSUBWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBDSSErm is PSUBD_SSErm, from X86/Vectors.td:64:
 // (sub v4i32:$a, (load i64:$p)) => (PSUBD_SSErm v4i32:$a, i64:$p)
 func applyPSUBDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1517, v) {
+	if !s.Fire(1590, v) {
 		return false
 	}
 	s.Finish(instPSUBDSSErm, s.Reg(a), s.Address(0, p))
@@ -9099,7 +9599,7 @@ func applyPSUBDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBDXMMrm is PSUBD_XMMrm, from X86/Vectors.td:64:
 // (sub v4i32:$a, (load i64:$p)) => (PSUBD_XMMrm v4i32:$a, i64:$p)
 func applyPSUBDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1519, v) {
+	if !s.Fire(1592, v) {
 		return false
 	}
 	s.Finish(instPSUBDXMMrm, s.Reg(a), s.Address(0, p))
@@ -9109,7 +9609,7 @@ func applyPSUBDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBDYMMrm is PSUBD_YMMrm, from X86/Vectors.td:64:
 // (sub v8i32:$a, (load i64:$p)) => (PSUBD_YMMrm v8i32:$a, i64:$p)
 func applyPSUBDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1521, v) {
+	if !s.Fire(1594, v) {
 		return false
 	}
 	s.Finish(instPSUBDYMMrm, s.Reg(a), s.Address(0, p))
@@ -9119,7 +9619,7 @@ func applyPSUBDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBDZMMrm is PSUBD_ZMMrm, from X86/Vectors.td:64:
 // (sub v16i32:$a, (load i64:$p)) => (PSUBD_ZMMrm v16i32:$a, i64:$p)
 func applyPSUBDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1523, v) {
+	if !s.Fire(1596, v) {
 		return false
 	}
 	s.Finish(instPSUBDZMMrm, s.Reg(a), s.Address(0, p))
@@ -9129,7 +9629,7 @@ func applyPSUBDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBQSSErm is PSUBQ_SSErm, from X86/Vectors.td:64:
 // (sub v2i64:$a, (load i64:$p)) => (PSUBQ_SSErm v2i64:$a, i64:$p)
 func applyPSUBQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1525, v) {
+	if !s.Fire(1598, v) {
 		return false
 	}
 	s.Finish(instPSUBQSSErm, s.Reg(a), s.Address(0, p))
@@ -9139,7 +9639,7 @@ func applyPSUBQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBQXMMrm is PSUBQ_XMMrm, from X86/Vectors.td:64:
 // (sub v2i64:$a, (load i64:$p)) => (PSUBQ_XMMrm v2i64:$a, i64:$p)
 func applyPSUBQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1527, v) {
+	if !s.Fire(1600, v) {
 		return false
 	}
 	s.Finish(instPSUBQXMMrm, s.Reg(a), s.Address(0, p))
@@ -9149,7 +9649,7 @@ func applyPSUBQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBQYMMrm is PSUBQ_YMMrm, from X86/Vectors.td:64:
 // (sub v4i64:$a, (load i64:$p)) => (PSUBQ_YMMrm v4i64:$a, i64:$p)
 func applyPSUBQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1529, v) {
+	if !s.Fire(1602, v) {
 		return false
 	}
 	s.Finish(instPSUBQYMMrm, s.Reg(a), s.Address(0, p))
@@ -9159,7 +9659,7 @@ func applyPSUBQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBQZMMrm is PSUBQ_ZMMrm, from X86/Vectors.td:64:
 // (sub v8i64:$a, (load i64:$p)) => (PSUBQ_ZMMrm v8i64:$a, i64:$p)
 func applyPSUBQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1531, v) {
+	if !s.Fire(1604, v) {
 		return false
 	}
 	s.Finish(instPSUBQZMMrm, s.Reg(a), s.Address(0, p))
@@ -9169,7 +9669,7 @@ func applyPSUBQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSBSSErm is PADDSB_SSErm, from X86/Vectors.td:64:
 // (sadd_sat v16i8:$a, (load i64:$p)) => (PADDSB_SSErm v16i8:$a, i64:$p)
 func applyPADDSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1533, v) {
+	if !s.Fire(1606, v) {
 		return false
 	}
 	s.Finish(instPADDSBSSErm, s.Reg(a), s.Address(0, p))
@@ -9179,7 +9679,7 @@ func applyPADDSBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSBXMMrm is PADDSB_XMMrm, from X86/Vectors.td:64:
 // (sadd_sat v16i8:$a, (load i64:$p)) => (PADDSB_XMMrm v16i8:$a, i64:$p)
 func applyPADDSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1535, v) {
+	if !s.Fire(1608, v) {
 		return false
 	}
 	s.Finish(instPADDSBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9189,7 +9689,7 @@ func applyPADDSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSBYMMrm is PADDSB_YMMrm, from X86/Vectors.td:64:
 // (sadd_sat v32i8:$a, (load i64:$p)) => (PADDSB_YMMrm v32i8:$a, i64:$p)
 func applyPADDSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1537, v) {
+	if !s.Fire(1610, v) {
 		return false
 	}
 	s.Finish(instPADDSBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9199,7 +9699,7 @@ func applyPADDSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSBZMMrm is PADDSB_ZMMrm, from X86/Vectors.td:64:
 // (sadd_sat v64i8:$a, (load i64:$p)) => (PADDSB_ZMMrm v64i8:$a, i64:$p)
 func applyPADDSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1539, v) {
+	if !s.Fire(1612, v) {
 		return false
 	}
 	s.Finish(instPADDSBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9209,7 +9709,7 @@ func applyPADDSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSWSSErm is PADDSW_SSErm, from X86/Vectors.td:64:
 // (sadd_sat v8i16:$a, (load i64:$p)) => (PADDSW_SSErm v8i16:$a, i64:$p)
 func applyPADDSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1541, v) {
+	if !s.Fire(1614, v) {
 		return false
 	}
 	s.Finish(instPADDSWSSErm, s.Reg(a), s.Address(0, p))
@@ -9219,7 +9719,7 @@ func applyPADDSWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSWXMMrm is PADDSW_XMMrm, from X86/Vectors.td:64:
 // (sadd_sat v8i16:$a, (load i64:$p)) => (PADDSW_XMMrm v8i16:$a, i64:$p)
 func applyPADDSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1543, v) {
+	if !s.Fire(1616, v) {
 		return false
 	}
 	s.Finish(instPADDSWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9229,7 +9729,7 @@ func applyPADDSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSWYMMrm is PADDSW_YMMrm, from X86/Vectors.td:64:
 // (sadd_sat v16i16:$a, (load i64:$p)) => (PADDSW_YMMrm v16i16:$a, i64:$p)
 func applyPADDSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1545, v) {
+	if !s.Fire(1618, v) {
 		return false
 	}
 	s.Finish(instPADDSWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9239,7 +9739,7 @@ func applyPADDSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSWZMMrm is PADDSW_ZMMrm, from X86/Vectors.td:64:
 // (sadd_sat v32i16:$a, (load i64:$p)) => (PADDSW_ZMMrm v32i16:$a, i64:$p)
 func applyPADDSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1547, v) {
+	if !s.Fire(1620, v) {
 		return false
 	}
 	s.Finish(instPADDSWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9249,7 +9749,7 @@ func applyPADDSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSBSSErm is PADDUSB_SSErm, from X86/Vectors.td:64:
 // (uadd_sat v16i8:$a, (load i64:$p)) => (PADDUSB_SSErm v16i8:$a, i64:$p)
 func applyPADDUSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1549, v) {
+	if !s.Fire(1622, v) {
 		return false
 	}
 	s.Finish(instPADDUSBSSErm, s.Reg(a), s.Address(0, p))
@@ -9259,7 +9759,7 @@ func applyPADDUSBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSBXMMrm is PADDUSB_XMMrm, from X86/Vectors.td:64:
 // (uadd_sat v16i8:$a, (load i64:$p)) => (PADDUSB_XMMrm v16i8:$a, i64:$p)
 func applyPADDUSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1551, v) {
+	if !s.Fire(1624, v) {
 		return false
 	}
 	s.Finish(instPADDUSBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9269,7 +9769,7 @@ func applyPADDUSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSBYMMrm is PADDUSB_YMMrm, from X86/Vectors.td:64:
 // (uadd_sat v32i8:$a, (load i64:$p)) => (PADDUSB_YMMrm v32i8:$a, i64:$p)
 func applyPADDUSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1553, v) {
+	if !s.Fire(1626, v) {
 		return false
 	}
 	s.Finish(instPADDUSBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9279,7 +9779,7 @@ func applyPADDUSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSBZMMrm is PADDUSB_ZMMrm, from X86/Vectors.td:64:
 // (uadd_sat v64i8:$a, (load i64:$p)) => (PADDUSB_ZMMrm v64i8:$a, i64:$p)
 func applyPADDUSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1555, v) {
+	if !s.Fire(1628, v) {
 		return false
 	}
 	s.Finish(instPADDUSBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9289,7 +9789,7 @@ func applyPADDUSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSWSSErm is PADDUSW_SSErm, from X86/Vectors.td:64:
 // (uadd_sat v8i16:$a, (load i64:$p)) => (PADDUSW_SSErm v8i16:$a, i64:$p)
 func applyPADDUSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1557, v) {
+	if !s.Fire(1630, v) {
 		return false
 	}
 	s.Finish(instPADDUSWSSErm, s.Reg(a), s.Address(0, p))
@@ -9299,7 +9799,7 @@ func applyPADDUSWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSWXMMrm is PADDUSW_XMMrm, from X86/Vectors.td:64:
 // (uadd_sat v8i16:$a, (load i64:$p)) => (PADDUSW_XMMrm v8i16:$a, i64:$p)
 func applyPADDUSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1559, v) {
+	if !s.Fire(1632, v) {
 		return false
 	}
 	s.Finish(instPADDUSWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9309,7 +9809,7 @@ func applyPADDUSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSWYMMrm is PADDUSW_YMMrm, from X86/Vectors.td:64:
 // (uadd_sat v16i16:$a, (load i64:$p)) => (PADDUSW_YMMrm v16i16:$a, i64:$p)
 func applyPADDUSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1561, v) {
+	if !s.Fire(1634, v) {
 		return false
 	}
 	s.Finish(instPADDUSWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9319,7 +9819,7 @@ func applyPADDUSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSWZMMrm is PADDUSW_ZMMrm, from X86/Vectors.td:64:
 // (uadd_sat v32i16:$a, (load i64:$p)) => (PADDUSW_ZMMrm v32i16:$a, i64:$p)
 func applyPADDUSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1563, v) {
+	if !s.Fire(1636, v) {
 		return false
 	}
 	s.Finish(instPADDUSWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9329,7 +9829,7 @@ func applyPADDUSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSBSSErm is PSUBSB_SSErm, from X86/Vectors.td:64:
 // (ssub_sat v16i8:$a, (load i64:$p)) => (PSUBSB_SSErm v16i8:$a, i64:$p)
 func applyPSUBSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1565, v) {
+	if !s.Fire(1638, v) {
 		return false
 	}
 	s.Finish(instPSUBSBSSErm, s.Reg(a), s.Address(0, p))
@@ -9339,7 +9839,7 @@ func applyPSUBSBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSBXMMrm is PSUBSB_XMMrm, from X86/Vectors.td:64:
 // (ssub_sat v16i8:$a, (load i64:$p)) => (PSUBSB_XMMrm v16i8:$a, i64:$p)
 func applyPSUBSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1567, v) {
+	if !s.Fire(1640, v) {
 		return false
 	}
 	s.Finish(instPSUBSBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9349,7 +9849,7 @@ func applyPSUBSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSBYMMrm is PSUBSB_YMMrm, from X86/Vectors.td:64:
 // (ssub_sat v32i8:$a, (load i64:$p)) => (PSUBSB_YMMrm v32i8:$a, i64:$p)
 func applyPSUBSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1569, v) {
+	if !s.Fire(1642, v) {
 		return false
 	}
 	s.Finish(instPSUBSBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9359,7 +9859,7 @@ func applyPSUBSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSBZMMrm is PSUBSB_ZMMrm, from X86/Vectors.td:64:
 // (ssub_sat v64i8:$a, (load i64:$p)) => (PSUBSB_ZMMrm v64i8:$a, i64:$p)
 func applyPSUBSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1571, v) {
+	if !s.Fire(1644, v) {
 		return false
 	}
 	s.Finish(instPSUBSBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9369,7 +9869,7 @@ func applyPSUBSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSWSSErm is PSUBSW_SSErm, from X86/Vectors.td:64:
 // (ssub_sat v8i16:$a, (load i64:$p)) => (PSUBSW_SSErm v8i16:$a, i64:$p)
 func applyPSUBSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1573, v) {
+	if !s.Fire(1646, v) {
 		return false
 	}
 	s.Finish(instPSUBSWSSErm, s.Reg(a), s.Address(0, p))
@@ -9379,7 +9879,7 @@ func applyPSUBSWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSWXMMrm is PSUBSW_XMMrm, from X86/Vectors.td:64:
 // (ssub_sat v8i16:$a, (load i64:$p)) => (PSUBSW_XMMrm v8i16:$a, i64:$p)
 func applyPSUBSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1575, v) {
+	if !s.Fire(1648, v) {
 		return false
 	}
 	s.Finish(instPSUBSWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9389,7 +9889,7 @@ func applyPSUBSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSWYMMrm is PSUBSW_YMMrm, from X86/Vectors.td:64:
 // (ssub_sat v16i16:$a, (load i64:$p)) => (PSUBSW_YMMrm v16i16:$a, i64:$p)
 func applyPSUBSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1577, v) {
+	if !s.Fire(1650, v) {
 		return false
 	}
 	s.Finish(instPSUBSWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9399,7 +9899,7 @@ func applyPSUBSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSWZMMrm is PSUBSW_ZMMrm, from X86/Vectors.td:64:
 // (ssub_sat v32i16:$a, (load i64:$p)) => (PSUBSW_ZMMrm v32i16:$a, i64:$p)
 func applyPSUBSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1579, v) {
+	if !s.Fire(1652, v) {
 		return false
 	}
 	s.Finish(instPSUBSWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9409,7 +9909,7 @@ func applyPSUBSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSBSSErm is PSUBUSB_SSErm, from X86/Vectors.td:64:
 // (usub_sat v16i8:$a, (load i64:$p)) => (PSUBUSB_SSErm v16i8:$a, i64:$p)
 func applyPSUBUSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1581, v) {
+	if !s.Fire(1654, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBSSErm, s.Reg(a), s.Address(0, p))
@@ -9419,7 +9919,7 @@ func applyPSUBUSBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSBXMMrm is PSUBUSB_XMMrm, from X86/Vectors.td:64:
 // (usub_sat v16i8:$a, (load i64:$p)) => (PSUBUSB_XMMrm v16i8:$a, i64:$p)
 func applyPSUBUSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1583, v) {
+	if !s.Fire(1656, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9429,7 +9929,7 @@ func applyPSUBUSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSBYMMrm is PSUBUSB_YMMrm, from X86/Vectors.td:64:
 // (usub_sat v32i8:$a, (load i64:$p)) => (PSUBUSB_YMMrm v32i8:$a, i64:$p)
 func applyPSUBUSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1585, v) {
+	if !s.Fire(1658, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9439,7 +9939,7 @@ func applyPSUBUSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSBZMMrm is PSUBUSB_ZMMrm, from X86/Vectors.td:64:
 // (usub_sat v64i8:$a, (load i64:$p)) => (PSUBUSB_ZMMrm v64i8:$a, i64:$p)
 func applyPSUBUSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1587, v) {
+	if !s.Fire(1660, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9449,7 +9949,7 @@ func applyPSUBUSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSWSSErm is PSUBUSW_SSErm, from X86/Vectors.td:64:
 // (usub_sat v8i16:$a, (load i64:$p)) => (PSUBUSW_SSErm v8i16:$a, i64:$p)
 func applyPSUBUSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1589, v) {
+	if !s.Fire(1662, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWSSErm, s.Reg(a), s.Address(0, p))
@@ -9459,7 +9959,7 @@ func applyPSUBUSWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSWXMMrm is PSUBUSW_XMMrm, from X86/Vectors.td:64:
 // (usub_sat v8i16:$a, (load i64:$p)) => (PSUBUSW_XMMrm v8i16:$a, i64:$p)
 func applyPSUBUSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1591, v) {
+	if !s.Fire(1664, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9469,7 +9969,7 @@ func applyPSUBUSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSWYMMrm is PSUBUSW_YMMrm, from X86/Vectors.td:64:
 // (usub_sat v16i16:$a, (load i64:$p)) => (PSUBUSW_YMMrm v16i16:$a, i64:$p)
 func applyPSUBUSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1593, v) {
+	if !s.Fire(1666, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9479,7 +9979,7 @@ func applyPSUBUSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSWZMMrm is PSUBUSW_ZMMrm, from X86/Vectors.td:64:
 // (usub_sat v32i16:$a, (load i64:$p)) => (PSUBUSW_ZMMrm v32i16:$a, i64:$p)
 func applyPSUBUSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1595, v) {
+	if !s.Fire(1668, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9489,7 +9989,7 @@ func applyPSUBUSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPABSBSSErm is PABSB_SSErm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_SSErm i64:$p)
 func applyPABSBSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1597, v) {
+	if !s.Fire(1670, v) {
 		return false
 	}
 	s.Finish(instPABSBSSErm, s.Address(0, p))
@@ -9499,7 +9999,7 @@ func applyPABSBSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPABSBXMMrm is PABSB_XMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_XMMrm i64:$p)
 func applyPABSBXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1599, v) {
+	if !s.Fire(1672, v) {
 		return false
 	}
 	s.Finish(instPABSBXMMrm, s.Address(0, p))
@@ -9509,7 +10009,7 @@ func applyPABSBXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSBYMMrm is PABSB_YMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_YMMrm i64:$p)
 func applyPABSBYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1601, v) {
+	if !s.Fire(1674, v) {
 		return false
 	}
 	s.Finish(instPABSBYMMrm, s.Address(0, p))
@@ -9519,7 +10019,7 @@ func applyPABSBYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSBZMMrm is PABSB_ZMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_ZMMrm i64:$p)
 func applyPABSBZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1603, v) {
+	if !s.Fire(1676, v) {
 		return false
 	}
 	s.Finish(instPABSBZMMrm, s.Address(0, p))
@@ -9529,7 +10029,7 @@ func applyPABSBZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSWSSErm is PABSW_SSErm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_SSErm i64:$p)
 func applyPABSWSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1605, v) {
+	if !s.Fire(1678, v) {
 		return false
 	}
 	s.Finish(instPABSWSSErm, s.Address(0, p))
@@ -9539,7 +10039,7 @@ func applyPABSWSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPABSWXMMrm is PABSW_XMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_XMMrm i64:$p)
 func applyPABSWXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1607, v) {
+	if !s.Fire(1680, v) {
 		return false
 	}
 	s.Finish(instPABSWXMMrm, s.Address(0, p))
@@ -9549,469 +10049,9 @@ func applyPABSWXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSWYMMrm is PABSW_YMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_YMMrm i64:$p)
 func applyPABSWYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1609, v) {
+	if !s.Fire(1682, v) {
 		return false
 	}
 	s.Finish(instPABSWYMMrm, s.Address(0, p))
-	return true
-}
-
-// applyPABSWZMMrm is PABSW_ZMMrm, from X86/Vectors.td:77:
-// (abs (load i64:$p)) => (PABSW_ZMMrm i64:$p)
-func applyPABSWZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1611, v) {
-		return false
-	}
-	s.Finish(instPABSWZMMrm, s.Address(0, p))
-	return true
-}
-
-// applyPABSDSSErm is PABSD_SSErm, from X86/Vectors.td:77:
-// (abs (load i64:$p)) => (PABSD_SSErm i64:$p)
-func applyPABSDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1613, v) {
-		return false
-	}
-	s.Finish(instPABSDSSErm, s.Address(0, p))
-	return true
-}
-
-// applyPABSDXMMrm is PABSD_XMMrm, from X86/Vectors.td:77:
-// (abs (load i64:$p)) => (PABSD_XMMrm i64:$p)
-func applyPABSDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1615, v) {
-		return false
-	}
-	s.Finish(instPABSDXMMrm, s.Address(0, p))
-	return true
-}
-
-// applyPABSDYMMrm is PABSD_YMMrm, from X86/Vectors.td:77:
-// (abs (load i64:$p)) => (PABSD_YMMrm i64:$p)
-func applyPABSDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1617, v) {
-		return false
-	}
-	s.Finish(instPABSDYMMrm, s.Address(0, p))
-	return true
-}
-
-// applyPABSDZMMrm is PABSD_ZMMrm, from X86/Vectors.td:77:
-// (abs (load i64:$p)) => (PABSD_ZMMrm i64:$p)
-func applyPABSDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1619, v) {
-		return false
-	}
-	s.Finish(instPABSDZMMrm, s.Address(0, p))
-	return true
-}
-
-// applyPABSQXMMrm is PABSQ_XMMrm, from X86/Vectors.td:77:
-// (abs (load i64:$p)) => (PABSQ_XMMrm i64:$p)
-func applyPABSQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1621, v) {
-		return false
-	}
-	s.Finish(instPABSQXMMrm, s.Address(0, p))
-	return true
-}
-
-// applyPABSQYMMrm is PABSQ_YMMrm, from X86/Vectors.td:77:
-// (abs (load i64:$p)) => (PABSQ_YMMrm i64:$p)
-func applyPABSQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1623, v) {
-		return false
-	}
-	s.Finish(instPABSQYMMrm, s.Address(0, p))
-	return true
-}
-
-// applyPABSQZMMrm is PABSQ_ZMMrm, from X86/Vectors.td:77:
-// (abs (load i64:$p)) => (PABSQ_ZMMrm i64:$p)
-func applyPABSQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1625, v) {
-		return false
-	}
-	s.Finish(instPABSQZMMrm, s.Address(0, p))
-	return true
-}
-
-// applyPMINSWSSErm is PMINSW_SSErm, from X86/Vectors.td:64:
-// (smin v8i16:$a, (load i64:$p)) => (PMINSW_SSErm v8i16:$a, i64:$p)
-func applyPMINSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1627, v) {
-		return false
-	}
-	s.Finish(instPMINSWSSErm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSWXMMrm is PMINSW_XMMrm, from X86/Vectors.td:64:
-// (smin v8i16:$a, (load i64:$p)) => (PMINSW_XMMrm v8i16:$a, i64:$p)
-func applyPMINSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1629, v) {
-		return false
-	}
-	s.Finish(instPMINSWXMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSWYMMrm is PMINSW_YMMrm, from X86/Vectors.td:64:
-// (smin v16i16:$a, (load i64:$p)) => (PMINSW_YMMrm v16i16:$a, i64:$p)
-func applyPMINSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1631, v) {
-		return false
-	}
-	s.Finish(instPMINSWYMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSWZMMrm is PMINSW_ZMMrm, from X86/Vectors.td:64:
-// (smin v32i16:$a, (load i64:$p)) => (PMINSW_ZMMrm v32i16:$a, i64:$p)
-func applyPMINSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1633, v) {
-		return false
-	}
-	s.Finish(instPMINSWZMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSBSSErm is PMINSB_SSErm, from X86/Vectors.td:64:
-// (smin v16i8:$a, (load i64:$p)) => (PMINSB_SSErm v16i8:$a, i64:$p)
-func applyPMINSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1635, v) {
-		return false
-	}
-	s.Finish(instPMINSBSSErm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSBXMMrm is PMINSB_XMMrm, from X86/Vectors.td:64:
-// (smin v16i8:$a, (load i64:$p)) => (PMINSB_XMMrm v16i8:$a, i64:$p)
-func applyPMINSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1637, v) {
-		return false
-	}
-	s.Finish(instPMINSBXMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSBYMMrm is PMINSB_YMMrm, from X86/Vectors.td:64:
-// (smin v32i8:$a, (load i64:$p)) => (PMINSB_YMMrm v32i8:$a, i64:$p)
-func applyPMINSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1639, v) {
-		return false
-	}
-	s.Finish(instPMINSBYMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSBZMMrm is PMINSB_ZMMrm, from X86/Vectors.td:64:
-// (smin v64i8:$a, (load i64:$p)) => (PMINSB_ZMMrm v64i8:$a, i64:$p)
-func applyPMINSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1641, v) {
-		return false
-	}
-	s.Finish(instPMINSBZMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSDSSErm is PMINSD_SSErm, from X86/Vectors.td:64:
-// (smin v4i32:$a, (load i64:$p)) => (PMINSD_SSErm v4i32:$a, i64:$p)
-func applyPMINSDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1643, v) {
-		return false
-	}
-	s.Finish(instPMINSDSSErm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSDXMMrm is PMINSD_XMMrm, from X86/Vectors.td:64:
-// (smin v4i32:$a, (load i64:$p)) => (PMINSD_XMMrm v4i32:$a, i64:$p)
-func applyPMINSDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1645, v) {
-		return false
-	}
-	s.Finish(instPMINSDXMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSDYMMrm is PMINSD_YMMrm, from X86/Vectors.td:64:
-// (smin v8i32:$a, (load i64:$p)) => (PMINSD_YMMrm v8i32:$a, i64:$p)
-func applyPMINSDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1647, v) {
-		return false
-	}
-	s.Finish(instPMINSDYMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSDZMMrm is PMINSD_ZMMrm, from X86/Vectors.td:64:
-// (smin v16i32:$a, (load i64:$p)) => (PMINSD_ZMMrm v16i32:$a, i64:$p)
-func applyPMINSDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1649, v) {
-		return false
-	}
-	s.Finish(instPMINSDZMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSQXMMrm is PMINSQ_XMMrm, from X86/Vectors.td:64:
-// (smin v2i64:$a, (load i64:$p)) => (PMINSQ_XMMrm v2i64:$a, i64:$p)
-func applyPMINSQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1651, v) {
-		return false
-	}
-	s.Finish(instPMINSQXMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSQYMMrm is PMINSQ_YMMrm, from X86/Vectors.td:64:
-// (smin v4i64:$a, (load i64:$p)) => (PMINSQ_YMMrm v4i64:$a, i64:$p)
-func applyPMINSQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1653, v) {
-		return false
-	}
-	s.Finish(instPMINSQYMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINSQZMMrm is PMINSQ_ZMMrm, from X86/Vectors.td:64:
-// (smin v8i64:$a, (load i64:$p)) => (PMINSQ_ZMMrm v8i64:$a, i64:$p)
-func applyPMINSQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1655, v) {
-		return false
-	}
-	s.Finish(instPMINSQZMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSWSSErm is PMAXSW_SSErm, from X86/Vectors.td:64:
-// (smax v8i16:$a, (load i64:$p)) => (PMAXSW_SSErm v8i16:$a, i64:$p)
-func applyPMAXSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1657, v) {
-		return false
-	}
-	s.Finish(instPMAXSWSSErm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSWXMMrm is PMAXSW_XMMrm, from X86/Vectors.td:64:
-// (smax v8i16:$a, (load i64:$p)) => (PMAXSW_XMMrm v8i16:$a, i64:$p)
-func applyPMAXSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1659, v) {
-		return false
-	}
-	s.Finish(instPMAXSWXMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSWYMMrm is PMAXSW_YMMrm, from X86/Vectors.td:64:
-// (smax v16i16:$a, (load i64:$p)) => (PMAXSW_YMMrm v16i16:$a, i64:$p)
-func applyPMAXSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1661, v) {
-		return false
-	}
-	s.Finish(instPMAXSWYMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSWZMMrm is PMAXSW_ZMMrm, from X86/Vectors.td:64:
-// (smax v32i16:$a, (load i64:$p)) => (PMAXSW_ZMMrm v32i16:$a, i64:$p)
-func applyPMAXSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1663, v) {
-		return false
-	}
-	s.Finish(instPMAXSWZMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSBSSErm is PMAXSB_SSErm, from X86/Vectors.td:64:
-// (smax v16i8:$a, (load i64:$p)) => (PMAXSB_SSErm v16i8:$a, i64:$p)
-func applyPMAXSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1665, v) {
-		return false
-	}
-	s.Finish(instPMAXSBSSErm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSBXMMrm is PMAXSB_XMMrm, from X86/Vectors.td:64:
-// (smax v16i8:$a, (load i64:$p)) => (PMAXSB_XMMrm v16i8:$a, i64:$p)
-func applyPMAXSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1667, v) {
-		return false
-	}
-	s.Finish(instPMAXSBXMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSBYMMrm is PMAXSB_YMMrm, from X86/Vectors.td:64:
-// (smax v32i8:$a, (load i64:$p)) => (PMAXSB_YMMrm v32i8:$a, i64:$p)
-func applyPMAXSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1669, v) {
-		return false
-	}
-	s.Finish(instPMAXSBYMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSBZMMrm is PMAXSB_ZMMrm, from X86/Vectors.td:64:
-// (smax v64i8:$a, (load i64:$p)) => (PMAXSB_ZMMrm v64i8:$a, i64:$p)
-func applyPMAXSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1671, v) {
-		return false
-	}
-	s.Finish(instPMAXSBZMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSDSSErm is PMAXSD_SSErm, from X86/Vectors.td:64:
-// (smax v4i32:$a, (load i64:$p)) => (PMAXSD_SSErm v4i32:$a, i64:$p)
-func applyPMAXSDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1673, v) {
-		return false
-	}
-	s.Finish(instPMAXSDSSErm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSDXMMrm is PMAXSD_XMMrm, from X86/Vectors.td:64:
-// (smax v4i32:$a, (load i64:$p)) => (PMAXSD_XMMrm v4i32:$a, i64:$p)
-func applyPMAXSDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1675, v) {
-		return false
-	}
-	s.Finish(instPMAXSDXMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSDYMMrm is PMAXSD_YMMrm, from X86/Vectors.td:64:
-// (smax v8i32:$a, (load i64:$p)) => (PMAXSD_YMMrm v8i32:$a, i64:$p)
-func applyPMAXSDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1677, v) {
-		return false
-	}
-	s.Finish(instPMAXSDYMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSDZMMrm is PMAXSD_ZMMrm, from X86/Vectors.td:64:
-// (smax v16i32:$a, (load i64:$p)) => (PMAXSD_ZMMrm v16i32:$a, i64:$p)
-func applyPMAXSDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1679, v) {
-		return false
-	}
-	s.Finish(instPMAXSDZMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSQXMMrm is PMAXSQ_XMMrm, from X86/Vectors.td:64:
-// (smax v2i64:$a, (load i64:$p)) => (PMAXSQ_XMMrm v2i64:$a, i64:$p)
-func applyPMAXSQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1681, v) {
-		return false
-	}
-	s.Finish(instPMAXSQXMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSQYMMrm is PMAXSQ_YMMrm, from X86/Vectors.td:64:
-// (smax v4i64:$a, (load i64:$p)) => (PMAXSQ_YMMrm v4i64:$a, i64:$p)
-func applyPMAXSQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1683, v) {
-		return false
-	}
-	s.Finish(instPMAXSQYMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMAXSQZMMrm is PMAXSQ_ZMMrm, from X86/Vectors.td:64:
-// (smax v8i64:$a, (load i64:$p)) => (PMAXSQ_ZMMrm v8i64:$a, i64:$p)
-func applyPMAXSQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1685, v) {
-		return false
-	}
-	s.Finish(instPMAXSQZMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINUBSSErm is PMINUB_SSErm, from X86/Vectors.td:64:
-// (umin v16i8:$a, (load i64:$p)) => (PMINUB_SSErm v16i8:$a, i64:$p)
-func applyPMINUBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1687, v) {
-		return false
-	}
-	s.Finish(instPMINUBSSErm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINUBXMMrm is PMINUB_XMMrm, from X86/Vectors.td:64:
-// (umin v16i8:$a, (load i64:$p)) => (PMINUB_XMMrm v16i8:$a, i64:$p)
-func applyPMINUBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1689, v) {
-		return false
-	}
-	s.Finish(instPMINUBXMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINUBYMMrm is PMINUB_YMMrm, from X86/Vectors.td:64:
-// (umin v32i8:$a, (load i64:$p)) => (PMINUB_YMMrm v32i8:$a, i64:$p)
-func applyPMINUBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1691, v) {
-		return false
-	}
-	s.Finish(instPMINUBYMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINUBZMMrm is PMINUB_ZMMrm, from X86/Vectors.td:64:
-// (umin v64i8:$a, (load i64:$p)) => (PMINUB_ZMMrm v64i8:$a, i64:$p)
-func applyPMINUBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1693, v) {
-		return false
-	}
-	s.Finish(instPMINUBZMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINUWSSErm is PMINUW_SSErm, from X86/Vectors.td:64:
-// (umin v8i16:$a, (load i64:$p)) => (PMINUW_SSErm v8i16:$a, i64:$p)
-func applyPMINUWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1695, v) {
-		return false
-	}
-	s.Finish(instPMINUWSSErm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINUWXMMrm is PMINUW_XMMrm, from X86/Vectors.td:64:
-// (umin v8i16:$a, (load i64:$p)) => (PMINUW_XMMrm v8i16:$a, i64:$p)
-func applyPMINUWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1697, v) {
-		return false
-	}
-	s.Finish(instPMINUWXMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINUWYMMrm is PMINUW_YMMrm, from X86/Vectors.td:64:
-// (umin v16i16:$a, (load i64:$p)) => (PMINUW_YMMrm v16i16:$a, i64:$p)
-func applyPMINUWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1699, v) {
-		return false
-	}
-	s.Finish(instPMINUWYMMrm, s.Reg(a), s.Address(0, p))
-	return true
-}
-
-// applyPMINUWZMMrm is PMINUW_ZMMrm, from X86/Vectors.td:64:
-// (umin v32i16:$a, (load i64:$p)) => (PMINUW_ZMMrm v32i16:$a, i64:$p)
-func applyPMINUWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1701, v) {
-		return false
-	}
-	s.Finish(instPMINUWZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }

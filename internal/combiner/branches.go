@@ -23,10 +23,17 @@ type flow struct {
 	hasPhis bool
 	reached []bool
 	stale   []dag.BlockID // crowded blocks that list a predecessor which no longer leads to them
+	// rank counts the blocks as they are visited, from 1.
+	rank     []int32
+	products []product
 }
 
+// precedes reports whether a was visited before b.
+func (f *flow) precedes(a, b dag.BlockID) bool { return uint32(f.rank[a]-1) < uint32(f.rank[b]-1) }
+
 func (f *flow) reset(g *dag.Graph) {
-	*f = flow{reached: append(f.reached[:0], make([]bool, len(g.Blocks))...), stale: f.stale[:0]}
+	*f = flow{reached: append(f.reached[:0], make([]bool, len(g.Blocks))...), stale: f.stale[:0],
+		rank: append(f.rank[:0], make([]int32, len(g.Blocks))...), products: f.products[:0]}
 	f.reached[g.Entry] = true
 }
 
@@ -37,6 +44,7 @@ func (f *flow) enter(g *dag.Graph, b dag.BlockID) {
 		}
 	}
 	f.cut = f.cut || b != g.Entry && len(g.Blocks[b].Preds) == 0
+	f.rank[b] = f.rank[f.block] + 1
 	f.block, f.alive = b, f.reached[b] || !f.cut
 }
 

@@ -51,13 +51,15 @@ type Combiner struct {
 	lanes  []lane
 	mask   []int
 	values []dag.Value
+	// widened holds extensions of loaded vectors. They join their loads last, so that rules can see them.
+	widened []dag.Value
 }
 
 // Run simplifies the context's graph.
 func (c *Combiner) Run(ctx *rewrite.Context) {
 	c.ctx, c.g, c.early = ctx, ctx.Graph, ctx.Phase == rewrite.BeforeLegalizing
 	c.natives.prepare(ctx)
-	c.Warnings, c.suspect, c.dropped = nil, c.suspect[:0], false
+	c.Warnings, c.suspect, c.widened, c.dropped = nil, c.suspect[:0], c.widened[:0], false
 	c.budget = rewritesPerNode*len(c.g.Nodes) + spareRewrites
 	for range maxWalks {
 		c.flow.reset(c.g)
@@ -68,6 +70,7 @@ func (c *Combiner) Run(ctx *rewrite.Context) {
 		c.flow.finish(c.g)
 		c.dropped = true
 	}
+	c.joinExtensions()
 	// Counting uses finds all that is dead but for cycles, and those pass through phis.
 	if c.flow.hasPhis && c.dropped {
 		c.g.Sweep()
@@ -91,6 +94,10 @@ func (c *Combiner) visit(v dag.Value) {
 	if c.budget <= 0 {
 		return
 	}
+	if (code == op.Zext || code == op.Sext) && c.early && g.Type(v).IsVector() && g.Code(g.Arg(v, 0)) == op.Load {
+		c.widened = append(c.widened, v)
+		return
+	}
 	if rules, old := c.ctx.Matchers.Combine, len(g.Nodes); rules != nil && c.ctx.Try(rules, v) {
 		c.spend()
 		c.noteReplacement(g.Resolve(v), old)
@@ -108,6 +115,19 @@ func (c *Combiner) visit(v dag.Value) {
 		c.finishStores(v)
 	case info.Is(op.Reads | op.Writes):
 		c.remember(v)
+	}
+}
+
+func (c *Combiner) joinExtensions() {
+	for _, v := range c.widened {
+		if rules := c.ctx.Matchers.Combine; rules != nil && c.g.Code(v) != op.Invalid {
+			c.g.Before(v)
+			c.g.Pos = c.g.Nodes[v].Pos
+			c.ctx.Try(rules, v)
+		}
+	}
+	if len(c.widened) > 0 {
+		c.g.Sweep()
 	}
 }
 

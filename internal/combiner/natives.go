@@ -22,6 +22,14 @@ func algorithmNamed(name string) algorithm {
 		return (*Combiner).splitBranch
 	case "fold_phis":
 		return (*Combiner).foldPhi
+	case "reduce_counters":
+		return (*Combiner).reduceCounter
+	case "reduce_products":
+		return (*Combiner).reduceProduct
+	case "shorten_recurrences":
+		return (*Combiner).shortenRecurrence
+	case "inline_comparisons":
+		return (*Combiner).inlineComparison
 	case "forward_stores":
 		return (*Combiner).forward
 	case "drop_dead_stores":

@@ -55,7 +55,8 @@ func TestRandomArithmeticKeepsItsMeaning(t *testing.T) {
 // Patterns with open bits or memory are left to the other tests.
 func TestEachRuleAppliesAndRefines(t *testing.T) {
 	const wanted, tries = 12, 30_000
-	b := smallBench(t, 0, "bswap]", "bswap, rotl, rotr, smin, smax, umin, umax]")
+	b := smallBench(t, 0, "bswap]", "bswap, rotl, rotr, smin, smax, umin, umax]",
+		"def R0", "def : Actions<[sitofp], [f32, f64], Legal, [i32, i64]>;\ndef R0")
 	for _, rule := range smallModel(t).RulesOf(target.CombineRule) {
 		if slices.ContainsFunc(rule.Matched, func(term *model.Term) bool {
 			return term.Kind == model.Apply && (!term.Op.Pure() && len(term.Args) > 0 || term.Op.Prim == prim.Anyext)

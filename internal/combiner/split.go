@@ -75,7 +75,7 @@ func (c *Combiner) sunk(v dag.Value, depth int) dag.Value {
 func (c *Combiner) insertTest(first dag.BlockID, decided int) dag.BlockID {
 	g := c.g
 	second := g.NewBlock(first)
-	c.flow.reached = append(c.flow.reached, false)
+	c.flow.reached, c.flow.rank = append(c.flow.reached, false), append(c.flow.rank, 0)
 	from, test := &g.Blocks[first], &g.Blocks[second]
 	shared, other := from.Succs[decided], from.Succs[1-decided]
 	test.Preds, test.Succs = append(test.Preds, first), append(test.Succs, from.Succs...)

@@ -31,6 +31,7 @@ type Call struct {
 	MustTail     bool
 	ReturnsTwice bool
 	NoReturn     bool
+	NoBuiltin    bool // the callee's name says nothing about what it does
 
 	// A lowered call's operands after the callee, and a lowered return's, go in ArgRegs.
 	Lowered    bool

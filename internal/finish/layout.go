@@ -20,6 +20,8 @@ const (
 	// A block is aligned if jumps back reach it this often in a call, and
 	// alignedRatio times as often as control runs through the padding.
 	alignedFrequency, alignedRatio = 2, 3
+	// A loop of one block with up to this many instructions is tiny.
+	tinyLoop = 9
 )
 
 // link is a block's part in the layout.
@@ -230,6 +232,10 @@ func (p *Finisher) alignLoops() {
 		b, facts := &f.Blocks[id], &p.blocks[id]
 		if facts.backward >= max(alignedFrequency, alignedRatio*runsThrough, b.Frequency/2) && b.Depth > 0 {
 			b.Align = f.Machine.Tuning.LoopAlign
+			// A trip through a tiny loop takes twice as long if it has to be fetched in two parts.
+			if b.Align > 1 && len(b.Insts) <= tinyLoop && slices.Contains(b.Succs, id) {
+				b.Align *= 2
+			}
 		}
 		if runsThrough = 0; p.runsOn(b) && position+1 < len(f.Order) {
 			runsThrough = facts.frequency[len(b.Succs)-1]

@@ -82,15 +82,58 @@ func (p *Finisher) dropRepeatedComparisons() {
 			switch info := f.Info(inst); {
 			case known.Op == inst.Op && slices.Equal(f.OperandsOf(&known), f.OperandsOf(inst)):
 				continue
-			case p.isComparison(inst):
+			case !p.isComparison(inst):
+				if known.Op != mir.Nop && (info.Is(target.WritesFlags|target.HasEffects) || f.IsCall(inst) || p.overwrites(inst, &known)) {
+					known = mir.Inst{}
+				}
+			case p.isTested(inst, kept, b.Insts[i+1:]):
+				continue
+			default:
 				known = *inst
-			case known.Op != mir.Nop && (info.Is(target.WritesFlags|target.HasEffects) || f.IsCall(inst) || p.overwrites(inst, &known)):
-				known = mir.Inst{}
 			}
 			kept = append(kept, *inst)
 		}
 		b.Insts, p.blocks[id].flags = kept, known
 	}
+}
+
+// testReach is how far back from a test the instruction that made its input is looked for.
+const testReach = 8
+
+// isTested reports whether the last writer of the flags has tested its result as a comparison would, for all that the readers ask.
+func (p *Finisher) isTested(test *mir.Inst, before, after []mir.Inst) bool {
+	f := p.f
+	at := len(before) - 1
+	for ; at >= 0 && !f.Info(&before[at]).Is(target.WritesFlags); at-- {
+		if len(before)-at > testReach {
+			return false
+		}
+	}
+	if at < 0 {
+		return false
+	}
+	same, result := f.Info(&before[at]).ZeroTest, &before[at]
+	if same.Inst != test.Op || slices.ContainsFunc(f.OperandsOf(test), func(o mir.Operand) bool { return o.ID != f.Operands[result.First].ID }) {
+		return false
+	}
+	for i := at + 1; i < len(before); i++ {
+		if f.IsCall(&before[i]) || p.overwrites(&before[i], test) {
+			return false
+		}
+	}
+	for i := range after {
+		info := f.Info(&after[i])
+		if info.Is(target.ReadsFlags) {
+			named := slices.IndexFunc(info.Operands, func(o target.Operand) bool { return o.Kind == target.Named })
+			if named < 0 || same.Conditions>>f.OperandsOf(&after[i])[mir.OperandIndex(info, named)].Imm&1 == 0 {
+				return false
+			}
+		}
+		if info.Is(target.WritesFlags) {
+			break
+		}
+	}
+	return true
 }
 
 func (p *Finisher) isComparison(inst *mir.Inst) bool {

@@ -2,8 +2,8 @@ package flow
 
 // Selection builds a constant or an address anew before each use. Here one that is built in
 // a loop without calls moves in front of the loop, and one that was built a moment ago is
-// used again. Both only lengthen lives that the allocator can cut short at no cost, by
-// building the value once more.
+// used again; failing that, its user may read it from the pool itself. The first two only lengthen
+// lives that the allocator can cut short at no cost, by building the value once more.
 
 import (
 	"math/bits"
@@ -26,11 +26,13 @@ type constants struct {
 	loops      []loopFact // indexed by header
 	table      []built    // open addressing; holds the latest of equal constants
 	hoisted    []built
+	counted    bool // the values' uses are
 }
 
 type value struct {
 	// shareable is set where some use reads the register in place. A copy costs as much as the constant.
 	shareable   bool
+	uses        uint8 // up to two
 	replacement mir.Reg
 }
 
@@ -51,7 +53,7 @@ type built struct {
 func (p *Flow) placeConstants() {
 	f, c := p.f, &p.constants
 	count := c.survey(f)
-	if count == 0 || count == 1 && len(p.loops) == 0 {
+	if count == 0 || count == 1 && len(p.loops) == 0 && len(f.Graph.Pool) == 0 {
 		return
 	}
 	f.FindDominators(&c.dominators)
@@ -66,7 +68,7 @@ func (p *Flow) placeConstants() {
 			inst := &b.Insts[i]
 			if time++; p.blocks[id].calls && f.IsCall(inst) {
 				time += nearby
-			} else if c.isCandidate(f, inst) {
+			} else if c.isCandidate(f, inst) && (home != id || !c.foldIntoUser(f, b.Insts[i:])) {
 				replaced = c.place(f, inst, built{*inst, home, time, home != id}) || replaced
 			}
 		}
@@ -87,7 +89,7 @@ func (p *Flow) placeConstants() {
 
 // survey finds the registers that are worth sharing, and returns how many instructions may be constants.
 func (c *constants) survey(f *mir.Function) (count int) {
-	c.values = zeroed(c.values, len(f.Classes))
+	c.values, c.counted = zeroed(c.values, len(f.Classes)), false
 	for _, id := range f.Order {
 		insts := f.Blocks[id].Insts
 		for i := range insts {

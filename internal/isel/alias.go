@@ -16,10 +16,14 @@ func (s *Selector) resolve(r mir.Reg) mir.Reg {
 	return last
 }
 
+// resolveAliases also notes which registers are read.
 func (s *Selector) resolveAliases() {
+	s.usages = append(s.usages[:0], make([]usage, len(s.f.Classes))...)
 	for i := range s.f.Operands {
 		if o := &s.f.Operands[i]; o.Kind == mir.Use {
-			o.ID = int32(s.resolve(o.Reg()))
+			if o.ID = int32(s.resolve(o.Reg())); o.Reg().IsVirtual() {
+				s.usages[o.Reg()-mir.FirstVirtual].read = true
+			}
 		}
 	}
 }

@@ -60,6 +60,9 @@ func (s *Selector) makePhis(b dag.BlockID) {
 	for v := g.First(b); g.Code(v) == op.Phi; v = g.Nodes[v].Next {
 		class := s.classOf(g.Type(v))
 		s.operands = append(s.operands[:0], mir.RegOperand(mir.Def, s.regOf(v), class))
+		for _, a := range g.Args(v) {
+			s.nodes[a].carried = true
+		}
 		for range block.Preds {
 			s.operands = append(s.operands, mir.RegOperand(mir.Use, 0, class))
 		}

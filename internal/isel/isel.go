@@ -38,14 +38,17 @@ type Selector struct {
 	nodes   []nodeState   // by dag.Value
 	blocks  []mir.BlockID // by dag.BlockID
 	aliases []mir.Reg     // by virtual register; zero for none
+	usages  []usage       // by virtual register
 	edges   edgeIndex
 
 	block   dag.BlockID
 	writes  int32     // how many effects precede the root in its block
+	place   int32     // how many nodes do
 	current dag.Value // the node being selected: the root, or one that is computed for it
 	result  mir.Reg   // where current goes
 	// repeated is set once the root's instructions hold a node that is selected for other users too.
 	repeated bool
+	sinks    bool          // nodes of this block may move down to their users
 	nesting  int           // of the nodes that are being computed for the root
 	inputs   []mir.Operand // what each Input stands for
 	operands []mir.Operand
@@ -60,6 +63,9 @@ type Selector struct {
 type nodeState struct {
 	reg    mir.Reg // zero until a user asks for the node
 	writes int32   // how many effects precede it in its block
+	place  int32   // how many nodes do
+	// carried is set where a phi takes the node, and sunk once it is selected right before its user.
+	carried, sunk bool
 }
 
 // Run lowers the graph and selects its instructions into f.
@@ -80,6 +86,9 @@ func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 		s.dropExtensions()
 	}
 	s.resolveAliases()
+	if c.Optimize {
+		s.mergeTwins()
+	}
 }
 
 // Lower applies the target's lowering rules.
@@ -89,13 +98,16 @@ func Lower(c *rewrite.Context) {
 
 func (s *Selector) selectBlock(b dag.BlockID) {
 	g := s.g
-	s.block, s.writes = b, 0
+	s.block, s.writes, s.place = b, 0, 0
 	for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
-		s.nodes[v].writes = s.writes
+		s.nodes[v].writes, s.nodes[v].place = s.writes, s.place
+		s.place++
 		if info := g.Info(v); info.Is(op.Writes) || info.Is(op.Accesses) && g.Access(v).Is(dag.Volatile) {
 			s.writes++
 		}
 	}
+	// A machine with waves hides the wait for a load behind the work that follows it.
+	s.sinks = s.c.Optimize && s.place >= minSinkingBlock && s.c.Machine.Wave.Lanes == 0
 	block := &s.f.Blocks[s.blocks[b]]
 	phis := len(block.Insts)
 	flush := func() {
@@ -106,10 +118,10 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 	}
 	last := g.Last(b)
 	for v := last; !g.IsHead(v) && g.Code(v) != op.Phi; v = g.Nodes[v].Prev {
-		if s.nodes[v].reg == 0 && !g.Essential(v) {
+		if s.nodes[v].sunk || s.nodes[v].reg == 0 && !g.Essential(v) {
 			continue
 		}
-		s.writes, g.Pos = s.nodes[v].writes, g.Nodes[v].Pos
+		s.writes, s.place, g.Pos = s.nodes[v].writes, s.nodes[v].place, g.Nodes[v].Pos
 		if v == last {
 			s.feedPhis(b)
 		}
@@ -171,8 +183,39 @@ func (s *Selector) regOf(v dag.Value) mir.Reg {
 	n := &s.nodes[v]
 	if n.reg == 0 {
 		n.reg = s.newReg(s.classOf(s.g.Type(v)))
+		if s.place-n.place > maxWait && s.maySink(v) {
+			n.sunk = true
+			s.recompute(v, n.reg)
+		}
 	}
 	return n.reg
+}
+
+const (
+	// maxWait is how many nodes may lie between a node and its only user before it moves there.
+	maxWait = 12
+	// minSinkingBlock is the size from which a block is likely to run out of registers.
+	minSinkingBlock = 64
+	// maxSinking bounds the depth of what moves.
+	maxSinking = 8
+)
+
+// maySink reports whether selecting v at its user is safe, and likely to free a register until then.
+func (s *Selector) maySink(v dag.Value) bool {
+	g := s.g
+	n, info := &g.Nodes[v], g.Info(v)
+	if n.Uses != 1 || n.Block != s.block || !s.sinks || s.repeated || s.nesting >= maxSinking || s.nodes[v].carried ||
+		s.nodes[v].writes != s.writes || info.Is(dag.Impure&^op.Reads) || g.Essential(v) {
+		return false
+	}
+	// An operand that no later instruction reads would be kept in its stead.
+	kept := 0
+	for _, a := range g.Args(v) {
+		if operand := &g.Nodes[a]; operand.Block == s.block && s.nodes[a].reg == 0 && (operand.Uses > 1 || g.Info(a).Is(op.Pinned|op.Recomputed)) {
+			kept++
+		}
+	}
+	return kept <= 1
 }
 
 // maxNesting stops patterns that need the very constant that they are to compute.

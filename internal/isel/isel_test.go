@@ -47,6 +47,18 @@ func TestWhatIsFoldedAndDropped(t *testing.T) {
 		{"no extension of a truncated value", "%w = mul i64 %x, %x; %v = trunc i64 %w to i32; %r = zext i32 %v to i64; ret i64 %r", cleared, ""},
 		{"no extension after an instruction that keeps the upper half", "%y = trunc i64 %x to i32; %w = cmpxchg ptr %p, i32 %y, i32 1 seq_cst seq_cst; " +
 			"%v = extractvalue {i32, i1} %w, 0; %r = zext i32 %v to i64; ret i64 %r", "(?s)cmpxchgl.*" + cleared, ""},
+		{"a second division", load + "%a = sdiv i64 %v, %x; store i64 %a, ptr %q; %r = srem i64 %v, %x; ret i64 %r", "idivq", "(?s)idivq.*idivq"},
+		{"no division with its operands exchanged", load + "%a = sdiv i64 %v, %x; store i64 %a, ptr %q; %r = srem i64 %x, %v; ret i64 %r", "(?s)idivq.*idivq", ""},
+		{"the low half of a product", load + "%a = zext i64 %v to i128; %b = zext i64 %x to i128; %c = mul i128 %a, %b; store i128 %c, ptr %q; ret i64 0", " mulq", "imulq"},
+		{"a sum beside its flags", load + "%a = call {i64, i1} @llvm.sadd.with.overflow.i64(i64 %v, i64 %x); %s = extractvalue {i64, i1} %a, 0; " +
+			"%c = extractvalue {i64, i1} %a, 1; store i1 %c, ptr %q; ret i64 %s", `(?s)addq.*seto`, `(?s)leaq|addq.*addq`},
+		{"a comparison after a difference", load + "%d = sub i64 %v, %x; store i64 %d, ptr %q; " + choice + "%r = select i1 %c, i64 %x, i64 7; ret i64 %r", "subq", "cmpq"},
+		{"no comparison after other flags", load + "%d = sub i64 %v, %x; %e = mul i64 %d, %d; store i64 %e, ptr %q; " + choice +
+			"%r = select i1 %c, i64 %x, i64 7; ret i64 %r", "(?s)imulq.*cmpq", ""},
+		{"a test of a sum", load + "%d = add i64 %v, %x; store i64 %d, ptr %q; %c = icmp eq i64 %d, 0; %r = select i1 %c, i64 %x, i64 7; ret i64 %r", "addq", "testq"},
+		{"no test that reads the overflow", load + "%d = add i64 %v, %x; store i64 %d, ptr %q; %c = icmp sgt i64 %d, 0; " +
+			"%r = select i1 %c, i64 %x, i64 7; ret i64 %r", "testq", ""},
+		{"a pooled constant", "%v = sitofp i64 %x to double; %w = fmul double %v, 1.5; store double %w, ptr %q; ret i64 0", `mulsd \.Lconst`, ""},
 	} {
 		source := "declare void @g()\ndefine i64 @f(ptr %p, ptr %q, i64 %x) {\n" + strings.ReplaceAll(c.body, "; ", "\n") + "\n}\n"
 		out, err := driver.Compile("f.ll", []byte(source), driver.Options{}, x86.Backend)

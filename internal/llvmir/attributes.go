@@ -42,6 +42,7 @@ const (
 	keepFramePointer
 	optimizeForSize
 	naked
+	noBuiltin
 	hardened
 	alignsStack
 	alsoOnParams // marks keywords that may also describe a parameter

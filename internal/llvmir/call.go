@@ -235,6 +235,7 @@ func (p *parser) addCall(c *callSite) dag.Value {
 			Params: p.params[first:last:last], Results: slices.Clip(p.params[last:])},
 		Tail: c.tail != noTail, MustTail: c.tail == mustTail,
 		ReturnsTwice: c.attributes.flags&returnsTwice != 0, NoReturn: c.attributes.flags&noReturn != 0,
+		NoBuiltin: c.attributes.flags&noBuiltin != 0,
 	}), p.values...)
 	if c.result == voidType {
 		return 0

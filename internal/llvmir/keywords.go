@@ -249,12 +249,13 @@ var keywordGroups = []keyword{
 	{"noreturn", tFunctionAttribute, uint32(noReturn)}, {"returns_twice", tFunctionAttribute, uint32(returnsTwice)},
 	{"noimplicitfloat", tFunctionAttribute, uint32(noImplicitFloat)}, {"noredzone", tFunctionAttribute, uint32(noRedZone)},
 	{"optsize minsize", tFunctionAttribute, uint32(optimizeForSize)}, {"naked", tFunctionAttribute, uint32(naked)},
+	{"nobuiltin", tFunctionAttribute, uint32(noBuiltin)},
 	{"readnone readonly writeonly nofree", tFunctionAttribute, uint32(alsoOnParams)},
 	{"alignstack", tFunctionAttribute, uint32(alsoOnParams | alignsStack)},
 	{"ssp sspreq sspstrong safestack shadowcallstack speculative_load_hardening fn_ret_thunk_extern", tFunctionAttribute, uint32(hardened)},
 	{`allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe coro_only_destroy_when_complete
 	  denormal_fpenv disable_sanitizer_instrumentation hot hybrid_patchable inaccessiblemem_or_argmemonly
-	  inaccessiblememonly inlinehint jumptable memory mustprogress nobuiltin nocallback nocf_check nocreateundeforpoison
+	  inaccessiblememonly inlinehint jumptable memory mustprogress nocallback nocf_check nocreateundeforpoison
 	  nodivergencesource noduplicate noinline nomerge nonlazybind noprofile norecurse nosanitize_bounds
 	  nosanitize_coverage nosync nounwind null_pointer_is_valid optdebug optforfuzzing optnone presplitcoroutine
 	  sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability

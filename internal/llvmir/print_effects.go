@@ -200,6 +200,9 @@ func (w *printer) call(v dag.Value, x []term) string {
 	if c.NoReturn {
 		text += " noreturn"
 	}
+	if c.NoBuiltin {
+		text += " nobuiltin"
+	}
 	if c.ReturnsTwice {
 		text += " returns_twice"
 	}

@@ -49,8 +49,8 @@ func operationPrint(o *Op, typ, memory prim.Type, args ...fingerprint) fingerpri
 	return f
 }
 
-// fingerprint covers all that an instruction does, given the fingerprint of each operand.
-func (inst *Inst) fingerprint(operands []fingerprint) fingerprint {
+// termPrints returns a function that gives the fingerprint of a term, given that of each operand.
+func (inst *Inst) termPrints(operands []fingerprint) func(*Term) fingerprint {
 	known := map[*Term]fingerprint{nil: 0}
 	for i, t := range inst.Variables() {
 		known[t] = operands[i]
@@ -74,6 +74,12 @@ func (inst *Inst) fingerprint(operands []fingerprint) fingerprint {
 		known[t] = f
 		return f
 	}
+	return of
+}
+
+// fingerprint covers all that an instruction does, given the fingerprint of each operand.
+func (inst *Inst) fingerprint(operands []fingerprint) fingerprint {
+	of := inst.termPrints(operands)
 	f := with(with(with(0, inst.When), inst.Traits&^target.Loads), len(inst.Clobbers))
 	for _, r := range inst.Clobbers {
 		f = with(f, r)

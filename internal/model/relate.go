@@ -26,6 +26,8 @@ func (b *builder) relateInsts() {
 			b.insts[r].addShorter(b.insts[shorter])
 		}
 	})
+	b.numberValues()
+	b.each("ZeroTest", b.readZeroTest)
 	b.each("OppositeBranches", func(r *tdlang.Record) {
 		x, y := b.insts[ref(r, "A")], b.insts[ref(r, "B")]
 		if !x.Is(target.Branches) || !y.Is(target.Branches) || !slices.Equal(x.Operands, y.Operands) {

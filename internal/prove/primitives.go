@@ -125,6 +125,9 @@ func (q *query) infinity(width int) *node {
 func (s *side) floatResult(o prim.Op, t prim.Type, flags prim.Flags, operands []*node, result lane) lane {
 	floats := operands
 	if o == prim.Sitofp || o == prim.Uitofp {
+		if a := operands[0]; o == prim.Uitofp && flags&prim.NonNeg != 0 {
+			return s.lane(result.bits, s.Any(result.poison, s.Op(prim.Slt, a, s.Int(a.Width, 0))))
+		}
 		return result
 	}
 	if t.IsFloat() {

@@ -19,6 +19,9 @@ func (a *Allocator) choose(id valueID, candidates regSet, at position, liked reg
 		return home
 	}
 	hint, until := a.wish(v)
+	if wanted := hint & candidates & a.occupied; wanted != 0 && at > a.at && a.destination(&a.values[a.holds[wanted.first()]])&^(a.occupied|a.locked|a.doomed) != 0 {
+		return wanted.first() // what it holds makes its move now, and not on the edge
+	}
 	best, lasts := a.lasting(free&^a.unpaid, at, until, hint)
 	if !lasts || hint&candidates&a.occupied != 0 {
 		// Values that merely linger give way.
@@ -69,6 +72,21 @@ func (a *Allocator) wish(v *value) (hint regSet, until position) {
 		}
 	}
 	return hint, until
+}
+
+// destination returns the register of a phi in the next block that takes v, if nothing else in this block reads v.
+func (a *Allocator) destination(v *value) regSet {
+	if a.here.exit&1 != 0 || v.end != a.here.end || v.origin != computed || a.nextUse(v, a.at+1) != a.here.end {
+		return 0
+	}
+	for i, n := v.affinities, 0; i != 0 && n < 4; i, n = a.affinities[i].next, n+1 {
+		if other := a.affinities[i].other; other >= 0 {
+			if phi := &a.values[other]; phi.isPhi && phi.block == a.f.Blocks[a.hereID].Succs[0] && !v.regs.has(phi.defUnit) {
+				return phi.defUnit.set()
+			}
+		}
+	}
+	return 0
 }
 
 // lasting returns those of the registers that nothing else needs for longest, and

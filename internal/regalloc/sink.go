@@ -15,33 +15,33 @@ import (
 const maxSink = 32
 
 type sinker struct {
-	feedsPhi []bool // by virtual register
+	feeds []mir.Reg // by virtual register: a phi in a loop that takes it, or zero
 }
 
 func (s *sinker) sinkSteps(f *mir.Function) {
-	s.feedsPhi = s.feedsPhi[:0]
+	s.feeds = s.feeds[:0]
 	for _, id := range f.Order {
 		b := &f.Blocks[id]
 		for i := 0; b.Depth > 0 && i < len(b.Insts) && b.Insts[i].Op <= mir.Phi; i++ {
 			if b.Insts[i].Op != mir.Phi {
 				continue
 			}
-			if len(s.feedsPhi) == 0 {
-				s.feedsPhi = zeroed(s.feedsPhi, len(f.Classes))
+			if len(s.feeds) == 0 {
+				s.feeds = zeroed(s.feeds, len(f.Classes))
 			}
 			for _, o := range f.OperandsOf(&b.Insts[i])[1:] {
-				s.feedsPhi[valueOf(&o)] = true
+				s.feeds[valueOf(&o)] = f.Operands[b.Insts[i].First].Reg()
 			}
 		}
 	}
-	if len(s.feedsPhi) == 0 {
+	if len(s.feeds) == 0 {
 		return
 	}
 	for _, id := range f.Order {
 		if b := &f.Blocks[id]; b.Depth > 0 {
 			for i := len(b.Insts) - 2; i >= 0; i-- {
 				if s.isStep(f, &b.Insts[i]) {
-					sink(f, b.Insts[i:])
+					s.sink(f, b.Insts[i:])
 				}
 			}
 		}
@@ -51,7 +51,7 @@ func (s *sinker) sinkSteps(f *mir.Function) {
 // isStep reports whether an instruction only computes the input of a phi, from virtual registers.
 func (s *sinker) isStep(f *mir.Function, inst *mir.Inst) bool {
 	ops := f.OperandsOf(inst)
-	if inst.Op < target.FirstOpcode || len(ops) < 2 || !ops[0].IsDef() || !isVirtual(&ops[0]) || !s.feedsPhi[valueOf(&ops[0])] {
+	if inst.Op < target.FirstOpcode || len(ops) < 2 || !ops[0].IsDef() || !isVirtual(&ops[0]) || s.feeds[valueOf(&ops[0])] == 0 {
 		return false
 	}
 	return ops[1].Kind == mir.Use && inst.Call == 0 && f.Info(inst).Traits&^target.WritesFlags == 0 &&
@@ -61,7 +61,7 @@ func (s *sinker) isStep(f *mir.Function, inst *mir.Inst) bool {
 }
 
 // sink moves the first instruction past the last use of its first input, if its result is not needed by then.
-func sink(f *mir.Function, insts []mir.Inst) {
+func (s *sinker) sink(f *mir.Function, insts []mir.Inst) {
 	step := insts[0]
 	reads := func(inst *mir.Inst, r int32) bool {
 		return slices.ContainsFunc(f.OperandsOf(inst), func(o mir.Operand) bool { return o.Kind == mir.Use && o.ID == r })
@@ -69,6 +69,9 @@ func sink(f *mir.Function, insts []mir.Inst) {
 	last := min(len(insts)-1, maxSink)
 	for last > 0 && !reads(&insts[last], f.Operands[step.First+1].ID) {
 		last--
+	}
+	if user := &insts[last]; s.isStep(f, user) && s.feeds[valueOf(&f.Operands[user.First])] == f.Operands[step.First+1].Reg() {
+		return // that is the variable's own step
 	}
 	writesFlags := f.Info(&step).Is(target.WritesFlags)
 	for i := 1; i <= last; i++ {

@@ -254,6 +254,10 @@ func (a *Allocator) keep(id valueID, lost regSet) {
 		a.bring(id, home)
 		return
 	}
+	if next := a.destination(v) & usable &^ a.occupied; next != 0 {
+		a.bring(id, next.first())
+		return
+	}
 	if until = min(a.nextUse(v, a.at+1), until); until <= a.here.end {
 		if free, lasts := a.lasting(usable&^(a.occupied|a.unpaid), a.at, until, home.set()); lasts {
 			a.bring(id, free.prefer(v.suits).first())

@@ -113,3 +113,55 @@ define void @outgoing(<32 x i32> %v) {
   ret void
 }
 declare void @callee(<32 x i32>, <32 x i32>)
+
+define void @reduce_counters(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store volatile i32 1, ptr %p
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, 3
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+
+define void @reduce_products(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %product = mul i32 %i, %n
+  store volatile i32 %product, ptr %p
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+
+define i32 @shorten_recurrences(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %both, %loop ]
+  %a = load volatile i32, ptr %p
+  %b = load volatile i32, ptr %p
+  %one = add i32 %sum, %a
+  %both = add i32 %one, %b
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %end
+end:
+  ret i32 %both
+}
+
+define i1 @inline_comparisons(ptr %p) {
+  %q = getelementptr i8, ptr %p, i32 4
+  %order = call i32 @memcmp(ptr %p, ptr %q, i64 4)
+  %less = icmp slt i32 %order, 0
+  ret i1 %less
+}
+declare i32 @memcmp(ptr, ptr, i64)

@@ -9,6 +9,9 @@ import (
 // every operation but Fma and the conversions from integers.
 func (o Op) onFloats(t Type, flags Flags, x []Scalar) Scalar {
 	if o == Sitofp || o == Uitofp {
+		if o == Uitofp && flags&NonNeg != 0 && x[0].signedBig().Sign() < 0 {
+			return Undefined(t, Poison)
+		}
 		return intToFloat(t, x[0], o == Sitofp)
 	}
 	for _, s := range x {

@@ -29,6 +29,17 @@ type Inst struct {
 	// one is not. If it is zero, an Enum operand with opposites may serve.
 	Opposite Opcode
 	Fill     Fill
+	// Values is empty, or has a number for each result and one more for the flags. From the same
+	// inputs, equal numbers other than zero stand for equal values.
+	Values   []uint16
+	ZeroTest ZeroTest
+}
+
+// ZeroTest is a comparison that need not be applied to an instruction's first result, as long as the
+// flags that the instruction wrote are read only under the conditions whose bits are set here.
+type ZeroTest struct {
+	Inst       Opcode
+	Conditions uint64
 }
 
 // InstTraits are the yes-or-no properties of an instruction.

@@ -26,6 +26,7 @@ def : Pat<(and i64:$a, UnsignedRange<0x80000000, 0xfffffffe>:$b), (AND32ri $a, (
 // A sum is selected as lea, which may write a third register, and becomes add where it does not.
 def scale_shift : UnsignedRange<1, 3>;
 def scale : Immediate<(and (is_power_of_two $value), (ule $value, 8))>;
+def small_factor : UnsignedRange<6, 0x7fffffff>;
 multiclass Sums<Width w, RegisterClass part> {
   defvar lea = "lea" # w.Suffix;
   defvar t = w.Type;
@@ -45,8 +46,15 @@ multiclass Sums<Width w, RegisterClass part> {
   def : Pat<(add (add t:$a, (shl $b, scale_shift:$n)), simm32:$c), (!cast<Inst>(NAME # "rsi") $a, $b, (shl 1, $n), $c)>;
   def : Pat<(disjoint (or t:$a, simm32:$b)), (!cast<Inst>(NAME # "ri") $a, $b)>;
   def : Pat<(shl t:$a, 1), (rr $a, $a)>;
-  foreach factor = [3, 5, 9] in
-    def : Pat<(mul t:$a, factor), (rs $a, $a, !sub(factor, 1))>;
+  // Two steps of one cycle each are faster than a multiplication.
+  defvar shift = Form<"SHL", w, "ri">.I;
+  foreach factor = [3, 5, 9] in {
+    defvar once = (rs $a, $a, !sub(factor, 1));
+    def : Pat<(mul t:$a, factor), once>;
+    def : Pat<(mul t:$a, small_factor:$c), (shift once, (cttz $c))>, When<(eq (lshr $c, (cttz $c)), factor)>;
+  }
+  def : Pat<(mul t:$a, small_factor:$c), (rr (shift $a, (cttz (sub $c, 1))), $a)>, When<(is_power_of_two (sub $c, 1))>;
+  def : Pat<(mul t:$a, small_factor:$c), (Form<"SUB", w, "rr">.I (shift $a, (cttz (add $c, 1))), $a)>, When<(is_power_of_two (add $c, 1))>;
 }
 defm LEA32 : Sums<W32, GR32InAddress>;
 defm LEA64 : Sums<W64, GR64>;
@@ -75,10 +83,15 @@ foreach w = WideWidths in {
     def kind[0]#REM#w.Bits : Inst<kind[1] # s # " $b", [(set (early w.D:$r), (remainder w.A:$a, R:$b)), (set w.A:$q, (quotient $a, $b)), SpoilsFlags]>;
   }
 
+  def : Pat<(ctlz_nonzero w.Type:$a), (XOR32ri (Form<"BSR", w, "">.I $a), !sub(w.Bits, 1))>;
+
+  let Requires = [BMI2], Priority = 1 in
+    def MULX#w.Bits : Inst<"mulx" # s # " $b, $low, $high", [(set R:$high, (mulhu w.D:$a, R:$b)), (set R:$low, (mul $a, $b))]>;
+
   let Requires = [BMI] in {
-    def ANDN#w.Bits : Inst<"andn" # s # " $b, $a, $d", [(set R:$d, (and (not R:$a), R:$b)), SpoilsFlags]>;
-    def BLSR#w.Bits : Inst<"blsr" # s # " $a, $d", [(set R:$d, (and (add R:$a, -1), $a)), SpoilsFlags]>;
-    def BLSI#w.Bits : Inst<"blsi" # s # " $a, $d", [(set R:$d, (and (neg R:$a), $a)), SpoilsFlags]>;
+    def ANDN#w.Bits : Inst<"andn" # s # " $b, $a, $d", [(set R:$d, (and:$r (not R:$a), R:$b)), (set EFLAGS, (result_flags $r))]>;
+    def BLSR#w.Bits : Inst<"blsr" # s # " $a, $d", [(set R:$d, (and:$r (add R:$a, -1), $a)), (set EFLAGS, (result_flags $r))]>;
+    def BLSI#w.Bits : Inst<"blsi" # s # " $a, $d", [(set R:$d, (and:$r (neg R:$a), $a)), (set EFLAGS, (result_flags $r))]>;
   }
 }
 
@@ -102,3 +115,8 @@ foreach t = [i8, i16, i32, i64] in {
   def : Pat<(t (zext i1:$a)), (AND32ri $a, 1)>;
   def : Pat<(t (sext i1:$a)), (Holding<"NEG", t, "r">.I (AND32ri $a, 1))>;
 }
+
+// A mask clears the upper bits too.
+foreach from = [i8, i16] in
+  foreach to = [i32, i64] in
+    def : Pat<(to (zext (and from:$a, imm:$b))), (AND32ri $a, (i32 (zext $b)))>;

@@ -24,6 +24,7 @@ foreach w = AllWidths in {
 }
 // A test needs no constant.
 def lower_not_negative : Lowering<(sgt ScalarInt:$a, -1), (holds IfNS, (sub_flags $a, 0))> { let Priority = 1; }
+def lower_negative : Lowering<(slt ScalarInt:$a, 0), (holds IfS, (sub_flags $a, 0))>, When<(not (is_one_bit $a))> { let Priority = 1; }
 def lower_not_positive : Lowering<(slt ScalarInt:$a, 1), (holds IfLE, (sub_flags $a, 0))>, When<(not (is_one_bit $a))> { let Priority = 1; }
 def lower_not_holds : Lowering<(not (holds imm:$c, $flags)), (holds (xor $c, 1), $flags)>;
 
@@ -58,6 +59,28 @@ foreach w = WideWidths in {
   def ADC#w.Bits#r0 : Inst<"adc" # s # " $$0, $d", [(set R:$d, (add (tied R:$a), carry)), SpoilsFlags]>;
   def SBB#w.Bits#rr : Inst<"sbb" # s # " $b, $d", [(set R:$d, (sub (sub (tied R:$a), R:$b), carry)), SpoilsFlags]>;
   def SBB#w.Bits#r0 : Inst<"sbb" # s # " $$0, $d", [(set R:$d, (sub (tied R:$a), carry)), SpoilsFlags]>;
+
+  // A link in a chain of carries. The freeze keeps its carry in a register, so that the next link does not compute it anew.
+  def ADC#w.Bits#Chained : Inst<"btl $$0, $c\nadc" # s # " $b, $d",
+      [(set R:$d, (add (add (tied R:$a), R:$b), (zext (i1:$in (trunc GR32:$c))))), (set EFLAGS, (carry_flags $a, $b, $in))]> { let Selected = false; }
+  def SBB#w.Bits#Chained : Inst<"btl $$0, $c\nsbb" # s # " $b, $d",
+      [(set R:$d, (sub (sub (tied R:$a), R:$b), (zext (i1:$in (trunc GR32:$c))))), (set EFLAGS, (borrow_flags $a, $b, $in))]> { let Selected = false; }
+  foreach link = [(carry_flags add, add_flags, "ADC"), (borrow_flags sub, sub_flags, "SBB")] in {
+    defvar both = !getdagop<Op>(link);
+    defvar op = !getdagarg<Op>(link, 0);
+    defvar one = !getdagarg<Op>(link, 1);
+    defvar inst = Form<!getdagarg<string>(link, 2), w, "Chained">.I;
+    def lower_#both#_#t : Lowering<(or (holds IfB, (one t:$a, $b)), (holds IfB, (one (op $a, $b), (zext i1:$c)))),
+                                   (freeze (holds IfB, (both $a, $b, $c)))>;
+    def : Pat<(both t:$a, $b, $c), (inst $a, $b, $c)>;
+    def : Pat<(op (op t:$a, $b), (zext i1:$c)), (inst $a, $b, $c)>;
+  }
+
+  defvar test = Form<"TEST", w, "rr">.I;
+  defvar sums = !foreach(form, ["rr", "ri", "rm"], Form<"ADD", w, form>.I) # !foreach(form, ["rr", "ri", "rm"], Form<"SUB", w, form>.I);
+  def : ZeroTest<test, sums # [Form<"NEG", w, "r">.I] # !foreach(name, ["ANDN", "BLSR", "BLSI"], Form<name, w, "">.I), [IfE, IfNE, IfS, IfNS]>;
+  foreach name = ["AND", "OR", "XOR"] in
+    def : ZeroTest<test, !foreach(form, ["rr", "ri", "rm"], Form<name, w, form>.I), !range(16)>;
 }
 
 // The legalizer compares integers of two words like this.

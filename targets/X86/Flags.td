@@ -17,6 +17,9 @@ def make_flags : Fragment<flags, (ins ScalarInt:$result, i1:$carry, i1:$overflow
                    (or (flag_at (eq $result, 0), Zero), (flag_at (slt $result, 0), Sign)))))>;
 // Carry and overflow are set alike, and the other flags are undefined.
 def only_carry : Fragment<flags, (ins i1:$carry, i8:$defined), (bitcast (or (and (sext $carry), $defined), (and (undef), (not $defined))))>;
+// Likewise with only zero and sign.
+def result_flags : Fragment<flags, (ins ScalarInt:$result),
+  (bitcast (or (or (flag_at (eq $result, 0), Zero), (flag_at (slt $result, 0), Sign)), (and (undef), 0x13)))>;
 
 defvar TwoScalars = (ins ScalarInt:$a, ScalarInt:$b);
 let Recomputed = true, Lanewise = false in {
@@ -24,6 +27,10 @@ let Recomputed = true, Lanewise = false in {
   // Of a difference of two words. The zero flag speaks of the upper word only.
   def wide_sub_flags : Op<flags, (ins ScalarInt:$a0, ScalarInt:$b0, ScalarInt:$a1, ScalarInt:$b1),
     (make_flags (sub (sub $a1, $b1), (zext (ult $a0, $b0))), (ult (pair:$a $a0, $a1), (pair:$b $b0, $b1)), (ssubo $a, $b))>;
+  // Of a sum or a difference that takes a carry in. Only the carry out is of use.
+  defvar WithCarry = (ins ScalarInt:$a, ScalarInt:$b, i1:$c);
+  def carry_flags : Op<flags, WithCarry, (only_carry (or (uaddo $a, $b), (uaddo (add $a, $b), (zext $c))), 1)> { let Commutative = true; }
+  def borrow_flags : Op<flags, WithCarry, (only_carry (or (ult $a, $b), (ult (sub $a, $b), (zext $c))), 1)>;
   def logic_flags : Op<flags, (ins ScalarInt:$result), (make_flags $result, 0, 0)>;
   def bit_flags : Op<flags, TwoScalars, (only_carry (ne (and (lshr $a, (and $b, (top_bit_index $a))), 1), 0), 1)>;
   let Commutative = true in {

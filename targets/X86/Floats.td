@@ -79,6 +79,24 @@ let Requires = e.Requires, Forbids = e.Forbids in {
   def e.Name#UCOMI#S#rr : Inst<v # "ucomi" # p.Scalar # " $b, $a", [(set EFLAGS, (float_flags R:$a, R:$b))]>;
   def e.Name#UCOMI#S#rm : Inst<v # "ucomi" # p.Scalar # " $p, $a", [(set EFLAGS, (float_flags R:$a, (load addr:$p)))]>;
 
+  // A choice by a comparison of the same precision goes through a mask.
+  defvar ints = p.AsInt.Type;
+  foreach row = [(foeq "eq"), (folt "lt"), (fole "le")] in
+    def e.Name#CMP#!toupper(!getdagarg<string>(row, 0))#S : Inst<v # "cmp" # !getdagarg<string>(row, 0) # p.Scalar # " $b, " # e.Rest,
+        [(set R:$d, (bits_float (ints (sext !setdagop((ins a, R:$b), !getdagop<Op>(row))))))]> { let Selected = false; }
+  let Selected = false in
+    if e.IsVex then
+      def VBLENDV#S : Inst<"vblendv" # p.Packed # " $m, $a, $b, $d", [(set R:$d, (select (slt (float_bits R:$m), 0), R:$a, R:$b))]>;
+  defvar compared = (float_flags t:$x, $y);
+  foreach row = [(ins (holds IfA, compared), "LT", 0), (ins (holds IfBE, compared), "LT", 1), (ins (holds IfAE, compared), "LE", 0),
+                 (ins (holds IfB, compared), "LE", 1), (ins (floats_equal compared), "EQ", 0), (ins (floats_differ compared), "EQ", 1)] in {
+    defvar mask = (Encoded<e, "CMP" # !getdagarg<string>(row, 1) # S>.I $y, $x);
+    defvar test = !getdagarg<dag>(row, 0);
+    defvar flip = Encoded<e, "XOR" # S # "rr">.I;
+    def : Pat<!if(!getdagarg<int>(row, 2), (select test, t:$b, $a), (select test, t:$a, $b)),
+              !if(e.IsVex, (!cast<Inst>("VBLENDV" # S) mask, $a, $b), (flip (Encoded<e, "AND" # S # "rr">.I mask, (flip $a, $b)), $b))>;
+  }
+
   // There is no conditional move for these registers.
   def e.Name#SELECT#S : Inst<"j$c .Lskip$unique\n" # v # "movaps $b, $d\n.Lskip$unique:",
                              [(set R:$d, (select (holds cond:$c, EFLAGS), (tied R:$a), R:$b))]>;
@@ -118,6 +136,10 @@ foreach p = [Single, Double] in {
     def lower_fmuladd_#t : Lowering<(fmuladd t:$a, $b, $c), (fma $a, $b, $c)>;
   }
 
+  let Requires = [AVX512F] in
+    foreach w = WideWidths in
+      def VCVTUSI#w.Bits#TO#S : Inst<"vxorps $d, $d, $d\nvcvtusi2" # p.Scalar # w.Suffix # " $a, $d, $d", [(set R:$d, (uitofp w.Regs:$a))]>;
+
   // A NaN sets carry and zero, so "above" is an ordered condition and "below" an unordered one.
   foreach row = [(fogt IfA), (foge IfAE), (fult IfB), (fule IfBE), (fone IfNE), (fueq IfE), (ford IfNP), (funo IfP)] in
     def lower_#!getdagop<Op>(row)#_#t : Lowering<!setdagop((ins t:$a, $b), !getdagop<Op>(row)), (holds !getdagarg<int>(row, 0), (float_flags $a, $b))>;
@@ -126,3 +148,7 @@ foreach p = [Single, Double] in {
   def lower_foeq_#t : Lowering<(foeq t:$a, $b), (floats_equal (float_flags $a, $b))>;
   def lower_fune_#t : Lowering<(fune t:$a, $b), (floats_differ (float_flags $a, $b))>;
 }
+
+// Both halves convert exactly, so only their sum is rounded, and nothing branches.
+let Priority = 1 in
+  def : Expansion<(f64 (uitofp i64:$a)), (fadd (fmul (sitofp (lshr $a, 32)), 0x100000000), (sitofp (and $a, 0xffffffff)))>;

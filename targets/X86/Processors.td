@@ -12,6 +12,7 @@ def AVX512F : Feature<"avx512f", [AVX2, FMA]>;
 def AVX512VL : Feature<"avx512vl", [AVX512F]>;
 def AVX512BW : Feature<"avx512bw", [AVX512F]>;
 def AVX512DQ : Feature<"avx512dq", [AVX512F]>;
+def AVX512CD : Feature<"avx512cd", [AVX512F]>;
 def POPCNT : Feature<"popcnt">;
 def LZCNT : Feature<"lzcnt">;
 def BMI : Feature<"bmi">;
@@ -26,7 +27,7 @@ def : ABI<"sysv", [SSE2]>;
 
 defvar Level2 = [SSE42, POPCNT];
 defvar Level3 = Level2 # [AVX2, FMA, LZCNT, BMI, BMI2];
-defvar Level4 = Level3 # [AVX512VL, AVX512BW, AVX512DQ];
+defvar Level4 = Level3 # [AVX512VL, AVX512BW, AVX512DQ, AVX512CD];
 
 defm : CPUs<["x86-64", "generic", "k8", "opteron", "athlon64"], []>;
 defm : CPUs<["nocona", "k8-sse3"], [SSE3]>;

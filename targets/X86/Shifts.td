@@ -80,6 +80,5 @@ foreach w = WideWidths in {
     def BSR#w.Bits : Inst<"bsr" # s # " $a, $d", [(set R:$d, (select (eq R:$a, 0), (undef), (sub (top_bit_index $a), (ctlz $a)))), SpoilsFlags]>;
   }
   def : Pat<(cttz_nonzero t:$a), (Form<"BSF", w, "">.I $a)>;
-  def : Pat<(ctlz_nonzero t:$a), (XOR32ri (Form<"BSR", w, "">.I $a), !sub(w.Bits, 1))>;
 }
 def : Pat<(bswap i16:$a), (ROL16ri $a, 8)>;

@@ -86,6 +86,45 @@ foreach size = [128, 256] in {
   }
 }
 
+// A truncation of lanes that were clamped to fit needs only the packs.
+class Packing<string sign, ValueType to> { Op O = !cast<Op>("pack_" # sign # "_" # Filling<128, to>.T); }
+class Piece<ValueType from, int i> { dag Term = (Filling<128, from>.T (subvector $a, !mul(i, !div(128, from.Width)))); }
+// The result is a pack of $a in pieces of 128 bits, of which it needs the low lanes.
+class Packed<string sign, ValueType to, ValueType from> {
+  defvar pieces = !foreach(i, !range(4), !if(!eq(from.Bits, 128), (just $a), Piece<from, !and(i, !sub(!div(from.Bits, 128), 1))>.Term));
+  defvar last = Packing<sign, to>.O;
+  defvar low = (pack_signed_v8i16 pieces[0], pieces[1]);
+  defvar whole = !cond(!eq(from.Width, !mul(2, to.Width)) : (legal (last pieces[0], pieces[1])),
+                       !eq(from.Bits, 512) : (last low, (pack_signed_v8i16 pieces[2], pieces[3])),
+                       true : (last low, low));
+  dag Term = !if(!eq(to.Bits, 128), whole, (subvector whole, 0));
+}
+foreach pair = [[v8i8, v8i16], [v16i8, v16i16], [v4i16, v4i32], [v8i16, v8i32], [v4i8, v4i32], [v8i8, v8i32], [v16i8, v16i32]] in
+let After = false in {
+  defvar to = pair[0];
+  defvar from = pair[1];
+  defvar limit = !shl(1, to.Width);
+  defvar unsigned = Packed<"unsigned", to, from>.Term;
+  def : Combine<(to (trunc (smin (smax from:$a, !div(limit, -2)), !sub(!div(limit, 2), 1)))), Packed<"signed", to, from>.Term>;
+  def : Combine<(to (trunc (umin (smax from:$a, 0), !sub(limit, 1)))), unsigned>;
+  def : Combine<(to (trunc (umin from:$a, !sub(limit, 1)))), unsigned>, When<(slt (known_zeros $a), 0)>;
+}
+let After = false in {
+  def clamp_from_below_first : Combine<(smax (oneuse (smin IntVector:$a, imm:$high)), imm:$low), (smin (smax $a, $low), $high)>, When<(sle $low, $high)>;
+  def clamp_of_positive : Combine<(smin (smax:$positive IntVector:$a, 0), imm:$high), (umin $positive, $high)>, When<(sge $high, 0)>;
+}
+
+// These leave the upper lanes zero.
+foreach pair = [[v8i8, v8i32], [v4i16, v4i64], [v8i8, v8i64]] in {
+  defvar whole = Filling<128, pair[0]>.T;
+  defvar text = "vpmov" # Letters<pair[1]>.S # Letters<whole>.S;
+  def trunc_#pair[1]#_#whole : CrossLaneOp<whole, (ins pair[1]:$a), (concat (pair[0] (trunc $a)), 0)>;
+  defvar low = !cast<Op>("trunc_" # pair[1] # "_" # whole);
+  let Requires = AVX512 in {
+    def : Expansion<(pair[0] (trunc pair[1]:$a)), (subvector (low $a), 0)>;
+    def !toupper(text)#_#pair[1].Bits : Inst<text # " $a, $d", [(set VR128:$d, (low !cast<RegisterClass>("VR" # pair[1].Bits):$a))]>;
+  }
+}
 foreach pair = [[v16i8, v16i16], [v32i8, v32i16], [v16i8, v16i32], [v8i16, v8i32], [v16i16, v16i32], [v8i16, v8i64],
                 [v4i32, v4i64], [v8i32, v8i64]] in
 let Requires = AVX512 in {
@@ -180,5 +219,9 @@ foreach lanes = [2, 4] in {
   // The halves become the fractions of 2^84 and 2^52, and those two are taken off.
   def : Expansion<(doubles (uitofp VectorOf<i64, lanes>.T:$a)),
                   (fadd (fsub (bits_float (or (upper_unsigned $a), 0x4530000000000000)), (bits_float 0x4530000000100000)),
+                        (bits_float (or (lower_unsigned $a), 0x4330000000000000)))>;
+  // Likewise, with the upper half moved into the unsigned range.
+  def : Expansion<(doubles (sitofp VectorOf<i64, lanes>.T:$a)),
+                  (fadd (fsub (bits_float (xor (upper_unsigned $a), 0x4530000080000000)), (bits_float 0x4530000080100000)),
                         (bits_float (or (lower_unsigned $a), 0x4330000000000000)))>;
 }

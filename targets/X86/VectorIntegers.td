@@ -1,5 +1,8 @@
 // Arithmetic on vectors of integers.
 
+class BothBelow<int size> : When<(eq (lshr (not (and (known_zeros $a), (known_zeros $b))), size), 0)>;
+class BothFit<int signBits> : When<(uge (umin (sign_bits $a), (sign_bits $b)), signBits)>;
+
 defm PADD : BinaryLanes<"padd", IntElements, (add $a, $b)>;
 defm PSUB : BinaryLanes<"psub", IntElements, (sub $a, $b)>;
 defm PADDS : BinaryLanes<"padds", [i8, i16], (sadd_sat $a, $b)>;
@@ -22,6 +25,22 @@ def : Expansion<(umax v8i16:$a, $b), (add $b, (usub_sat $a, $b))>;
 def : Expansion<(abs v16i8:$a), (umin $a, (neg $a))>;
 foreach t = [v4i32, v2i64] in
   def : Expansion<(abs t:$a), (sub (xor $a, (sign_fill:$sign $a)), $sign)>;
+
+// Doublewords that are only extended words compare as those do.
+foreach op = [smin, smax, umin, umax]<Op> in {
+  defvar signed = !if(!or(!eq(op, smin), !eq(op, umin)), smin, smax);
+  def : Expansion<(op v4i32:$a, $b), (bitcast (signed (v8i16 (bitcast $a)), (bitcast $b)))>,
+        When<!if(!eq(op, signed), BothFit<17>.Condition, BothBelow<15>.Condition)>;
+}
+
+// What C computes in wider lanes than it needs.
+let After = false in {
+  def distance_of_zexts : Combine<(abs (oneuse (sub (zext IntVector:$a), (zext $b)))),
+                                  (zext (sub (umax (freeze:$x $a), (freeze:$y $b)), (umin $x, $y)))>;
+  def clamped_sum_of_zexts : Combine<(umin (oneuse (add (zext IntVector:$a), (zext $b))), imm:$limit), (zext (uadd_sat $a, $b))>,
+                             When<(eq $limit, (not (shl -1, (width $a))))>;
+  def three_way_by_masks : Combine<(scmp IntVector:$a, $b), (sub (sext (slt (freeze:$x $a), (freeze:$y $b))), (sext (sgt $x, $y)))>;
+}
 
 // Half the sum, rounded up.
 def average : Op<AnyInt, TwoInts, (sub (or $a, $b), (lshr (xor $a, $b), 1))> { let Commutative = true; }
@@ -165,9 +184,6 @@ defm PMADDW : BinaryLanes<"pmaddw", [i32], (mul_halves_add $a, $b)>;
 def mul_lower_unsigned_of_lower : Combine<(mul_lower_unsigned (and $a, imm:$kept), $b), (mul_lower_unsigned $a, $b)>,
                                   When<(eq (raised (not $kept)), 0)>;
 
-class BothBelow<int size> : When<(eq (lshr (not (and (known_zeros $a), (known_zeros $b))), size), 0)>;
-class BothFit<int signBits> : When<(uge (umin (sign_bits $a), (sign_bits $b)), signBits)>;
-
 foreach size = [128, 256, 512] in {
   defvar bytes = Filling<size, i8>.T;
   defvar words = Filling<size, i16>.T;
@@ -205,19 +221,16 @@ foreach size = [128, 256, 512] in {
 }
 let Priority = 1 in
   def : Expansion<(mul v4i32:$a, $b), (mul_halves_add $a, (lower_unsigned $b))>, BothFit<17>;
+// Products of words. Extending with zeros is cheaper, and leaves nothing of the upper halves' product.
+let After = false in
+  foreach lanes = [4, 8, 16] in {
+    defvar words = VectorOf<i16, lanes>.T;
+    defvar doubles = VectorOf<i32, lanes>.T;
+    def : Combine<(mul (oneuse (sext words:$a)), doubles:$b), (mul_halves_add (zext $a), $b)>, When<(ugt (sign_bits $b), 16)>;
+    def : Combine<(mul_halves_add (doubles:$x (zext words:$a)), (oneuse (sext words:$b))), (mul_halves_add $x, (zext $b))>;
+    def : Combine<(words (trunc (lshr (oneuse (mul_halves_add (zext words:$a), doubles:$b)), 16))), (mulhs $a, (trunc $b))>;
+    def : Combine<(words (trunc (lshr (oneuse (mul (zext words:$a), doubles:$b)), 16))), (mulhu $a, (trunc $b))>,
+          When<(eq (upper_unsigned (not (known_zeros $b))), 0)>;
+  }
 let Forbids = [SSE41] in
   def : Expansion<(mulhs v4i32:$a, $b), (sub (mulhu $a, $b), (add (and (sign_fill $a), $b), (and (sign_fill $b), $a)))>;
-
-// Counting bits
-
-foreach size = [128, 256, 512] in
-  foreach t = VectorsOfSize<size, IntElements>.Types in
-  let Requires = Needs<t>.Features in {
-    defvar byte_steps = !filter(n, [8, 16, 32], !lt(n, t.Width));
-    def : Expansion<(ctpop t:$a), (and !foldl((byte_counts $a), byte_steps, sum, n, (add_shifted sum, n)), 127)>;
-    def : Expansion<(cttz t:$a), (ctpop (trailing_run $a))>;
-    def : Expansion<(bitreverse t:$a), (swap_runs (swap_runs (swap_runs !if(!empty(byte_steps), (just $a), (bswap $a)), 4), 2),
-                                        1)>;
-    if !gt(t.Lanes, 4) then
-      def : Expansion<(ctlz t:$a), (ctpop (not !foldl((just $a), [1, 2, 4] # byte_steps, ones, n, (or_shifted ones, n))))>;
-  }

@@ -61,6 +61,17 @@ def urem_shifted_one : Combine<(urem $x, (shl:$power 1, $n)), (and $x, (add $pow
 def sdiv_exact_power : Combine<(exact (sdiv $x, imm:$c)), (exact (ashr $x, (cttz $c)))>,
                        When<(and (is_power_of_two $c), (sgt $c, 0))>;
 
+// Multiplying by the inverse of an odd number maps its multiples to their quotients, and all else above those.
+// Each step doubles the bits of the inverse that are right, of which the number itself has three.
+def improved_odd_inverse : Fragment<AnyInt, TwoInts, (mul $a, (sub 2, (mul $a, $b)))>;
+def odd_inverse : Fragment<AnyInt, OneInt, !foldl((just $a), !range(5), inverse, step, (improved_odd_inverse inverse, $a))>;
+foreach pair = [[eq, ule], [ne, ugt]]<list<Op>> in {
+  defvar equality = pair[0];
+  defvar bound = pair[1];
+  def equality#_multiple : Combine<(equality (oneuse (urem ScalarInt:$x, imm:$c)), 0), (bound (legal (mul $x, (odd_inverse $c))), (udiv -1, $c))>,
+                           When<(and (eq (and $c, 1), 1), (ule (top_bit_index $x), 63))>;
+}
+
 // ---- Logic
 
 // The bits of $a that may be set.
@@ -93,6 +104,9 @@ foreach op = [lshr, ashr]<Op> in {
   def clear_bottom_#op : Combine<(shl (oneuse (op $x, imm:$n)), $n), (and $x, (shl -1, $n))>;
 }
 def sign_filled_already : Combine<(ashr (shl $x, imm:$n), $n), (just $x)>, When<(ugt (sign_bits $x), $n)>;
+def lowest_sign_bit : Combine<(and (oneuse (ashr $x, (top_bit_index $x))), 1), (lshr $x, (top_bit_index $x))>;
+def ashr_shl_lshr : Combine<(ashr (oneuse (shl (oneuse (lshr $x, imm:$low)), imm:$n)), $n), (ashr (shl $x, (sub $n, $low)), $n)>,
+                   When<(ule $low, $n)>;
 def sign_fill_of_mask : Combine<(ashr $x, imm:$n), (just $x)>, When<(eq (sign_bits $x), (width $x))>;
 
 def fshl_zero : Combine<(fshl $x, $y, 0), (just $x)>;
@@ -101,6 +115,9 @@ def fshl_self : Combine<(fshl $x, $x, $n), (rotl $x, $n)>;
 def fshr_self : Combine<(fshr $x, $x, $n), (rotr $x, $n)>;
 def rotate_constant : Combine<(or (shl $x, imm:$a), (lshr $x, imm:$b)), (legal (rotl $x, $a))>,
                       When<(eq (add $a, $b), (width $x))>;
+// The optimizer folds the left shift of a rotation into a product.
+def rotate_product : Combine<(or (mul $x, imm:$shifted), (lshr (mul:$product $x, imm:$c), imm:$n)), (legal (rotr $product, $n))>,
+                     When<(eq $shifted, (shl $c, (sub (width $x), $n)))>;
 
 // Whether (and $n, $b) is $n modulo the width of $a.
 def masks_amount : Fragment<BoolOf<AnyInt>, TwoInts, (and (eq (add $b, 1), (width $a)), (is_power_of_two (add $b, 1)))>;
@@ -206,6 +223,16 @@ foreach op = [eq, ne, ult, ule, ugt, uge]<Op> in {
 foreach op = [eq, ne, slt, sle, sgt, sge]<Op> in
   def op#_sexts : Combine<(op (oneuse (sext $x)), (oneuse (sext $y))), (op $x, $y)>;
 
+foreach pair = [[ucmp, ult, ugt], [scmp, slt, sgt]]<list<Op>> in {
+  defvar order = pair[0];
+  defvar less = pair[1];
+  defvar greater = pair[2];
+  defvar hasSign = (not (is_one_bit $order));
+  def order#_negative : Combine<(slt (order:$order $x, $y), 0), (less $x, $y)>, When<hasSign>;
+  def order#_positive : Combine<(sgt (order:$order $x, $y), 0), (greater $x, $y)>, When<hasSign>;
+  def order#_sign : Combine<(lshr (order:$order $x, $y), (top_bit_index $order)), (zext (less $x, $y))>, When<hasSign>;
+}
+
 // ---- Selects
 
 def select_same : Combine<(select $c, $x, $x), (just $x)> { let Priority = 1; }
@@ -257,3 +284,5 @@ def fsub_fneg : Combine<(fsub $x, (fneg $y)), (fadd $x, $y)>;
 foreach op = [fneg, fabs]<Op> in
   def fabs_#op : Combine<(fabs (op $x)), (fabs $x)>;
 def fptrunc_fpext : Combine<(fptrunc (fpext $x)), (just $x)>;
+def uitofp_nneg : Combine<(nneg (uitofp $x)), (legal (sitofp $x))>;
+def uitofp_positive : Combine<(uitofp $x), (legal (sitofp $x))>, When<(slt (known_zeros $x), 0)>;

@@ -13,8 +13,8 @@ def early : Notation;
 // for labels within the sequence, and $$ a dollar sign. The meaning lists all that the instruction
 // does, as sets and effects such as (store ...); all terms see the state before it.
 //
-// The generator finds for itself which operands commute, and which instruction is the form
-// of another that reads an operand from memory.
+// The generator finds for itself which operands commute, which instruction is the form of another
+// that reads an operand from memory, and which ones compute the same value, so that one can serve for two.
 class Inst<string asm, list<dag> meaning> : Rule {
   string Asm = asm;
   list<dag> Meaning = meaning;
@@ -42,6 +42,14 @@ class Inst<string asm, list<dag> meaning> : Rule {
 
 // Two conditional branches with the same operands, of which exactly one is taken.
 class OppositeBranches<Inst a, Inst b> { Inst A = a; Inst B = b; }
+
+// Under these values of a reader's NamedImmediate, the flags that each of the instructions
+// writes say the same as those of the test, with the instruction's result for all its inputs.
+class ZeroTest<Inst test, list<Inst> insts, list<int> conditions> {
+  Inst Test = test;
+  list<Inst> Insts = insts;
+  list<int> Conditions = conditions;
+}
 
 // Addresses of the form base + index * scale + displacement. In a meaning, MODE:$p is such an operand.
 class AddressMode<RegisterClass registers, int least, int greatest> {

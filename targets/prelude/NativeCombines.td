@@ -16,6 +16,24 @@ def split_branches : NativeCombine<[brcond]> {
 // A phi that has one value to choose from is that value.
 def fold_phis : NativeCombine<[phi]>;
 
+// A counter that only ends its loop gives way to another with the same step, or else counts down to zero.
+def reduce_counters : NativeCombine<[eq, ne]> {
+  int Window = 16;  // nodes
+  let After = false;
+}
+
+// The product of a counter and a value from outside its loop becomes a sum that grows on each trip.
+def reduce_products : NativeCombine<[mul]> { let After = false; }
+
+// Where a loop gathers several values into one on each trip, they are joined with each other first.
+def shorten_recurrences : NativeCombine<[add, mul, and, or, xor, smin, smax, umin, umax]> { let After = false; }
+
+// A call of bcmp for a constant size becomes loads, if those may be misaligned. So does one of memcmp for up to two words.
+def inline_comparisons : NativeCombine<[call]> {
+  int MaxBytes = 32;
+  let After = false;
+}
+
 // A load takes its value from an earlier store that covers it, or from an equal load.
 // A store goes if it writes poison, or what the memory holds already.
 def forward_stores : NativeCombine<[load, anyextload, zextload, sextload, store, truncstore]> {

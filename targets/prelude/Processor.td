@@ -40,7 +40,7 @@ class Target<string triple, ValueType pointer> {
   int MinJumpTableCases = 4;
   // memcpy, memmove and memset become at most this many stores, or else a call.
   int MaxInlineStores = 8;
-  // In bytes.
+  // In bytes. A loop of a few instructions gets twice the alignment.
   int FunctionAlign = 4;
   int LoopAlign = 1;
 

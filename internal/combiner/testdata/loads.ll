@@ -20,10 +20,9 @@ define i32 @sign_from_a_stored_byte(ptr %p, i32 %x) {
   ret i32 %r
 }
 ;> store p1, p0 [i32 align 4]
-;> v1 = lshr i32 p1, 8
-;> v2 = shl i32 v1, 24
-;> v3 = ashr i32 v2, 24
-;> ret v3
+;> v1 = shl i32 p1, 16
+;> v2 = ashr i32 v1, 24
+;> ret v2
 
 ; ON small-wide-loads legalized
 
