@@ -11,7 +11,7 @@ import (
 // applySitofpByWords is sitofp_by_words, from AMDGPU/Floats.td:46:
 // (sitofp i64:$a) => (fma (sitofp (high_half i64:$a)), 4294967296, (uitofp (trunc $a)))
 func applySitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(453, v) {
+	if !r.Fire(455, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -21,7 +21,7 @@ func applySitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofpByWords is uitofp_by_words, from AMDGPU/Floats.td:46:
 // (uitofp i64:$a) => (fma (uitofp (high_half i64:$a)), 4294967296, (uitofp (trunc $a)))
 func applyUitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(454, v) {
+	if !r.Fire(456, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -31,7 +31,7 @@ func applyUitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofpByDouble is uitofp_by_double, from AMDGPU/Floats.td:48:
 // (uitofp i64:$a) => (fptrunc (uitofp (select (ult i64:$a, 9007199254740992), $a, (and (or $a, (add (and $a, 2047), 2047)), -2048))))
 func applyUitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(455, v) {
+	if !r.Fire(457, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -41,7 +41,7 @@ func applyUitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofpByDouble is sitofp_by_double, from AMDGPU/Floats.td:49:
 // (sitofp i64:$a) => (fptrunc (sitofp (select (ult (add i64:$a, 9007199254740992), 18014398509481984), $a, (and (or $a, (add (and $a, 2047), 2047)), -2048))))
 func applySitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(456, v) {
+	if !r.Fire(458, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -51,7 +51,7 @@ func applySitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosiByWords is fptosi_by_words, from AMDGPU/Floats.td:52:
 // (fptosi f64:$a) => (pair (fptoui (fma (floor:$high (fmul (ftrunc:$whole f64:$a), (bitcast 4463067230724161536))), -4294967296, $whole)), (fptosi $high))
 func applyFptosiByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(457, v) {
+	if !r.Fire(459, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -63,7 +63,7 @@ func applyFptosiByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosiByDouble is fptosi_by_double, from AMDGPU/Floats.td:54:
 // (fptosi f32:$a) => (fptosi (fpext f32:$a))
 func applyFptosiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(458, v) {
+	if !r.Fire(460, v) {
 		return 0
 	}
 	return r.Build(op.Fptosi, i64, 0, r.Build(op.Fpext, f64, 0, a))
@@ -72,7 +72,7 @@ func applyFptosiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptouiByWords is fptoui_by_words, from AMDGPU/Floats.td:52:
 // (fptoui f64:$a) => (pair (fptoui (fma (floor:$high (fmul (ftrunc:$whole f64:$a), (bitcast 4463067230724161536))), -4294967296, $whole)), (fptoui $high))
 func applyFptouiByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(459, v) {
+	if !r.Fire(461, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -84,7 +84,7 @@ func applyFptouiByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptouiByDouble is fptoui_by_double, from AMDGPU/Floats.td:54:
 // (fptoui f32:$a) => (fptoui (fpext f32:$a))
 func applyFptouiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(460, v) {
+	if !r.Fire(462, v) {
 		return 0
 	}
 	return r.Build(op.Fptoui, i64, 0, r.Build(op.Fpext, f64, 0, a))
@@ -93,7 +93,7 @@ func applyFptouiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpopByWords is ctpop_by_words, from AMDGPU/Pairs.td:47:
 // (ctpop i64:$a) => (zext (add (ctpop (trunc i64:$a)), (ctpop (high_half $a))))
 func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(596, v) {
+	if !r.Fire(598, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -103,7 +103,7 @@ func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlzByWords is ctlz_by_words, from AMDGPU/Pairs.td:48:
 // (ctlz i64:$a) => (zext (select (eq (high_half i64:$a), 0), (add (ctlz (trunc $a)), 32), (ctlz (high_half $a))))
 func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(597, v) {
+	if !r.Fire(599, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -113,7 +113,7 @@ func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttzByWords is cttz_by_words, from AMDGPU/Pairs.td:49:
 // (cttz i64:$a) => (zext (select (eq (trunc i64:$a), 0), (add (cttz (high_half $a)), 32), (cttz (trunc $a))))
 func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(598, v) {
+	if !r.Fire(600, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -123,7 +123,7 @@ func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBswapByWords is bswap_by_words, from AMDGPU/Pairs.td:51:
 // (bswap i64:$a) => (pair (bswap (high_half i64:$a)), (bswap (trunc $a)))
 func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(599, v) {
+	if !r.Fire(601, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -133,7 +133,7 @@ func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverseByWords is bitreverse_by_words, from AMDGPU/Pairs.td:51:
 // (bitreverse i64:$a) => (pair (bitreverse (high_half i64:$a)), (bitreverse (trunc $a)))
 func applyBitreverseByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(600, v) {
+	if !r.Fire(602, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -469,7 +469,7 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applySdivByUdiv is sdiv_by_udiv, from AMDGPU/Vector.td:109:
 // (sdiv i32:$a, i32:$b) => (sub (xor (udiv (abs i32:$a), (abs i32:$b)), (ashr (xor $a, $b), (sub (width (xor $a, $b)), 1))), (ashr (xor $a, $b), (sub (width (xor $a, $b)), 1)))
 func applySdivByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(421, v) {
+	if !r.Fire(423, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -481,7 +481,7 @@ func applySdivByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySremByUrem is srem_by_urem, from AMDGPU/Vector.td:110:
 // (srem i32:$a, i32:$b) => (sub (xor (urem (abs i32:$a), (abs i32:$b)), (ashr $a, (sub (width $a), 1))), (ashr $a, (sub (width $a), 1)))
 func applySremByUrem(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(422, v) {
+	if !r.Fire(424, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)

@@ -14,7 +14,7 @@ func applyFLATLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(608, v) {
+	if !s.Fire(610, v) {
 		return false
 	}
 	s.Finish(instFLATLOADUBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -27,7 +27,7 @@ func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(610, v) {
+	if !s.Fire(612, v) {
 		return false
 	}
 	s.Finish(instFLATLOADSBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -40,7 +40,7 @@ func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(612, v) {
+	if !s.Fire(614, v) {
 		return false
 	}
 	s.Finish(instFLATLOADUSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -53,7 +53,7 @@ func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(614, v) {
+	if !s.Fire(616, v) {
 		return false
 	}
 	s.Finish(instFLATLOADSSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -66,7 +66,7 @@ func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(616, v) {
+	if !s.Fire(618, v) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -79,7 +79,7 @@ func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(618, v) {
+	if !s.Fire(620, v) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX2GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -92,7 +92,7 @@ func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(620, v) {
+	if !s.Fire(622, v) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX3GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -105,7 +105,7 @@ func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(622, v) {
+	if !s.Fire(624, v) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX4GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -118,7 +118,7 @@ func applyGLOBALLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(630, v) {
+	if !s.Fire(632, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -131,7 +131,7 @@ func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(632, v) {
+	if !s.Fire(634, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -144,7 +144,7 @@ func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(634, v) {
+	if !s.Fire(636, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -157,7 +157,7 @@ func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(636, v) {
+	if !s.Fire(638, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -170,7 +170,7 @@ func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(638, v) {
+	if !s.Fire(640, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -183,7 +183,7 @@ func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(640, v) {
+	if !s.Fire(642, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX2GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -196,7 +196,7 @@ func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(642, v) {
+	if !s.Fire(644, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX3GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -209,7 +209,7 @@ func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(644, v) {
+	if !s.Fire(646, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX4GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -222,7 +222,7 @@ func applyINDEXEDLOADUBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(652, v) {
+	if !s.Fire(654, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -235,7 +235,7 @@ func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(654, v) {
+	if !s.Fire(656, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -248,7 +248,7 @@ func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(656, v) {
+	if !s.Fire(658, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -261,7 +261,7 @@ func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(658, v) {
+	if !s.Fire(660, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -274,7 +274,7 @@ func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(660, v) {
+	if !s.Fire(662, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -287,7 +287,7 @@ func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(662, v) {
+	if !s.Fire(664, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX2GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -300,7 +300,7 @@ func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(664, v) {
+	if !s.Fire(666, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX3GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -313,7 +313,7 @@ func applyINDEXEDLOADDWORDX4GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(666, v) {
+	if !s.Fire(668, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX4GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -326,7 +326,7 @@ func applyEqAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(470, v) {
+	if !s.Fire(472, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -339,7 +339,7 @@ func applyEqAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(473, v) {
+	if !s.Fire(475, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -352,7 +352,7 @@ func applyNeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(478, v) {
+	if !s.Fire(480, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -365,7 +365,7 @@ func applyNeAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(481, v) {
+	if !s.Fire(483, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -378,7 +378,7 @@ func applyUltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(486, v) {
+	if !s.Fire(488, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -391,7 +391,7 @@ func applyUleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(491, v) {
+	if !s.Fire(493, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -404,7 +404,7 @@ func applyUgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(496, v) {
+	if !s.Fire(498, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -417,7 +417,7 @@ func applyUgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(501, v) {
+	if !s.Fire(503, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -430,7 +430,7 @@ func applySltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(506, v) {
+	if !s.Fire(508, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -443,7 +443,7 @@ func applySleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(511, v) {
+	if !s.Fire(513, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -456,7 +456,7 @@ func applySgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(516, v) {
+	if !s.Fire(518, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -469,7 +469,7 @@ func applySgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(521, v) {
+	if !s.Fire(523, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -482,7 +482,7 @@ func applySFF1I32B32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !s.Fire(363, v) {
+	if !s.Fire(365, v) {
 		return false
 	}
 	s.Finish(instSFF1I32B32, s.Reg(a))
@@ -495,7 +495,7 @@ func applySFLBITI32B32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !s.Fire(364, v) {
+	if !s.Fire(366, v) {
 		return false
 	}
 	s.Finish(instSFLBITI32B32, s.Reg(a))
@@ -508,7 +508,7 @@ func applyVFFBLB32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(400, v) {
+	if !s.Fire(402, v) {
 		return false
 	}
 	s.Finish(instVFFBLB32, s.Reg(a))
@@ -521,7 +521,7 @@ func applyVFFBHU32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(401, v) {
+	if !s.Fire(403, v) {
 		return false
 	}
 	s.Finish(instVFFBHU32, s.Reg(a))
@@ -534,7 +534,7 @@ func applyATOMIC32SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(698, v) {
+	if !s.Fire(700, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -547,7 +547,7 @@ func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(699, v) {
+	if !s.Fire(701, v) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -560,7 +560,7 @@ func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(700, v) {
+	if !s.Fire(702, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -573,7 +573,7 @@ func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(701, v) {
+	if !s.Fire(703, v) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -586,7 +586,7 @@ func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(702, v) {
+	if !s.Fire(704, v) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -599,7 +599,7 @@ func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(703, v) {
+	if !s.Fire(705, v) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -612,7 +612,7 @@ func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(704, v) {
+	if !s.Fire(706, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -625,7 +625,7 @@ func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(705, v) {
+	if !s.Fire(707, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -638,7 +638,7 @@ func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(706, v) {
+	if !s.Fire(708, v) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -651,7 +651,7 @@ func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(707, v) {
+	if !s.Fire(709, v) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -664,7 +664,7 @@ func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(708, v) {
+	if !s.Fire(710, v) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -677,7 +677,7 @@ func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(709, v) {
+	if !s.Fire(711, v) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -690,7 +690,7 @@ func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(710, v) {
+	if !s.Fire(712, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -703,7 +703,7 @@ func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(711, v) {
+	if !s.Fire(713, v) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -716,7 +716,7 @@ func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(712, v) {
+	if !s.Fire(714, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -729,7 +729,7 @@ func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(713, v) {
+	if !s.Fire(715, v) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -742,7 +742,7 @@ func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(714, v) {
+	if !s.Fire(716, v) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -755,7 +755,7 @@ func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(715, v) {
+	if !s.Fire(717, v) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -768,7 +768,7 @@ func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(716, v) {
+	if !s.Fire(718, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -781,7 +781,7 @@ func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(717, v) {
+	if !s.Fire(719, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -794,7 +794,7 @@ func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(718, v) {
+	if !s.Fire(720, v) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -807,7 +807,7 @@ func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(719, v) {
+	if !s.Fire(721, v) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -820,7 +820,7 @@ func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(720, v) {
+	if !s.Fire(722, v) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -833,7 +833,7 @@ func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(721, v) {
+	if !s.Fire(723, v) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -846,7 +846,7 @@ func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(722, v) {
+	if !s.Fire(724, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -859,7 +859,7 @@ func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(723, v) {
+	if !s.Fire(725, v) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -872,7 +872,7 @@ func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(724, v) {
+	if !s.Fire(726, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -885,7 +885,7 @@ func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(725, v) {
+	if !s.Fire(727, v) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -898,7 +898,7 @@ func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(726, v) {
+	if !s.Fire(728, v) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -911,7 +911,7 @@ func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(727, v) {
+	if !s.Fire(729, v) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -924,7 +924,7 @@ func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(728, v) {
+	if !s.Fire(730, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -937,7 +937,7 @@ func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(729, v) {
+	if !s.Fire(731, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -950,7 +950,7 @@ func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(730, v) {
+	if !s.Fire(732, v) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -963,7 +963,7 @@ func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(731, v) {
+	if !s.Fire(733, v) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -976,7 +976,7 @@ func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(732, v) {
+	if !s.Fire(734, v) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -989,7 +989,7 @@ func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(733, v) {
+	if !s.Fire(735, v) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1002,7 +1002,7 @@ func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(737, v) {
+	if !s.Fire(739, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1015,7 +1015,7 @@ func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(738, v) {
+	if !s.Fire(740, v) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1028,7 +1028,7 @@ func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(739, v) {
+	if !s.Fire(741, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1041,7 +1041,7 @@ func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(740, v) {
+	if !s.Fire(742, v) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1054,7 +1054,7 @@ func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(741, v) {
+	if !s.Fire(743, v) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1067,7 +1067,7 @@ func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(742, v) {
+	if !s.Fire(744, v) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1080,7 +1080,7 @@ func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(743, v) {
+	if !s.Fire(745, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1093,7 +1093,7 @@ func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(744, v) {
+	if !s.Fire(746, v) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1106,7 +1106,7 @@ func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(745, v) {
+	if !s.Fire(747, v) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1119,7 +1119,7 @@ func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(746, v) {
+	if !s.Fire(748, v) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1132,7 +1132,7 @@ func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(747, v) {
+	if !s.Fire(749, v) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1145,7 +1145,7 @@ func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(748, v) {
+	if !s.Fire(750, v) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1158,7 +1158,7 @@ func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(749, v) {
+	if !s.Fire(751, v) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
@@ -1171,7 +1171,7 @@ func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(750, v) {
+	if !s.Fire(752, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1184,7 +1184,7 @@ func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(751, v) {
+	if !s.Fire(753, v) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1197,7 +1197,7 @@ func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(752, v) {
+	if !s.Fire(754, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1210,7 +1210,7 @@ func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(753, v) {
+	if !s.Fire(755, v) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1223,7 +1223,7 @@ func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(754, v) {
+	if !s.Fire(756, v) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1236,7 +1236,7 @@ func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(755, v) {
+	if !s.Fire(757, v) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1249,7 +1249,7 @@ func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(756, v) {
+	if !s.Fire(758, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1262,7 +1262,7 @@ func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(757, v) {
+	if !s.Fire(759, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1275,7 +1275,7 @@ func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(758, v) {
+	if !s.Fire(760, v) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1288,7 +1288,7 @@ func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(759, v) {
+	if !s.Fire(761, v) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1301,7 +1301,7 @@ func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(760, v) {
+	if !s.Fire(762, v) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1314,7 +1314,7 @@ func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(761, v) {
+	if !s.Fire(763, v) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1327,7 +1327,7 @@ func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(762, v) {
+	if !s.Fire(764, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1340,7 +1340,7 @@ func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(763, v) {
+	if !s.Fire(765, v) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1353,7 +1353,7 @@ func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(764, v) {
+	if !s.Fire(766, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1366,7 +1366,7 @@ func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(765, v) {
+	if !s.Fire(767, v) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1379,7 +1379,7 @@ func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(766, v) {
+	if !s.Fire(768, v) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1392,7 +1392,7 @@ func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(767, v) {
+	if !s.Fire(769, v) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1405,7 +1405,7 @@ func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(768, v) {
+	if !s.Fire(770, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1418,7 +1418,7 @@ func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(769, v) {
+	if !s.Fire(771, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1431,7 +1431,7 @@ func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(770, v) {
+	if !s.Fire(772, v) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1444,7 +1444,7 @@ func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(771, v) {
+	if !s.Fire(773, v) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1457,7 +1457,7 @@ func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(772, v) {
+	if !s.Fire(774, v) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1470,7 +1470,7 @@ func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(773, v) {
+	if !s.Fire(775, v) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1483,7 +1483,7 @@ func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(774, v) {
+	if !s.Fire(776, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1496,7 +1496,7 @@ func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(775, v) {
+	if !s.Fire(777, v) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1509,7 +1509,7 @@ func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(776, v) {
+	if !s.Fire(778, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1522,7 +1522,7 @@ func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(777, v) {
+	if !s.Fire(779, v) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1535,7 +1535,7 @@ func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(778, v) {
+	if !s.Fire(780, v) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1548,7 +1548,7 @@ func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(779, v) {
+	if !s.Fire(781, v) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1561,7 +1561,7 @@ func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(780, v) {
+	if !s.Fire(782, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1574,7 +1574,7 @@ func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(781, v) {
+	if !s.Fire(783, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1587,7 +1587,7 @@ func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(782, v) {
+	if !s.Fire(784, v) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1600,7 +1600,7 @@ func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(783, v) {
+	if !s.Fire(785, v) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1613,7 +1613,7 @@ func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(784, v) {
+	if !s.Fire(786, v) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1626,7 +1626,7 @@ func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(785, v) {
+	if !s.Fire(787, v) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -1639,7 +1639,7 @@ func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(789, v) {
+	if !s.Fire(791, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1652,7 +1652,7 @@ func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(790, v) {
+	if !s.Fire(792, v) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1665,7 +1665,7 @@ func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(791, v) {
+	if !s.Fire(793, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1678,7 +1678,7 @@ func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(792, v) {
+	if !s.Fire(794, v) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1691,7 +1691,7 @@ func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(793, v) {
+	if !s.Fire(795, v) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1704,7 +1704,7 @@ func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(794, v) {
+	if !s.Fire(796, v) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1717,7 +1717,7 @@ func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(795, v) {
+	if !s.Fire(797, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1730,7 +1730,7 @@ func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(796, v) {
+	if !s.Fire(798, v) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1743,7 +1743,7 @@ func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(797, v) {
+	if !s.Fire(799, v) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1756,7 +1756,7 @@ func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(798, v) {
+	if !s.Fire(800, v) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1769,7 +1769,7 @@ func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(799, v) {
+	if !s.Fire(801, v) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1782,7 +1782,7 @@ func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(800, v) {
+	if !s.Fire(802, v) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -1795,7 +1795,7 @@ func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(801, v) {
+	if !s.Fire(803, v) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
@@ -1808,7 +1808,7 @@ func applyCmpxchgAsATOMIC32CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(734, v) {
+	if !s.Fire(736, v) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -1821,7 +1821,7 @@ func applyCmpxchgAsATOMIC32CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(735, v) {
+	if !s.Fire(737, v) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -1834,7 +1834,7 @@ func applyCmpxchgAsATOMIC32CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(736, v) {
+	if !s.Fire(738, v) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -1847,7 +1847,7 @@ func applyCmpxchgAsATOMIC64CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(786, v) {
+	if !s.Fire(788, v) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -1860,7 +1860,7 @@ func applyCmpxchgAsATOMIC64CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(787, v) {
+	if !s.Fire(789, v) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -1873,7 +1873,7 @@ func applyCmpxchgAsATOMIC64CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(788, v) {
+	if !s.Fire(790, v) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -1887,10 +1887,10 @@ func applyAshrAsSBFEI32(s *match.Selector, v, a, up, down op.Value) bool {
 		return false
 	}
 	if !foldUle(i1, s.Scalar(up), s.Scalar(down)).True() {
-		s.Refuse(360, v)
+		s.Refuse(362, v)
 		return false
 	}
-	if !s.Fire(360, v) {
+	if !s.Fire(362, v) {
 		return false
 	}
 	s.Finish(instSBFEI32, s.Reg(a), s.Imm(prim.Or.Of(prim.Sub.Of(s.Scalar(down), s.Scalar(up)), prim.Shl.Of(prim.Sub.Of(prim.Number(i32, 32), s.Scalar(down)), prim.Number(i32, 16))).Int()))
@@ -1904,10 +1904,10 @@ func applyAshrAsVBFEI32(s *match.Selector, v, up, down, a op.Value) bool {
 		return false
 	}
 	if !foldUle(i1, s.Scalar(up), s.Scalar(down)).True() {
-		s.Refuse(397, v)
+		s.Refuse(399, v)
 		return false
 	}
-	if !s.Fire(397, v) {
+	if !s.Fire(399, v) {
 		return false
 	}
 	s.Finish(instVBFEI32, s.Reg(a), s.Reg(s.Const(i32, prim.Sub.Of(s.Scalar(down), s.Scalar(up)))), s.Reg(s.Const(i32, prim.Sub.Of(prim.Number(i32, 32), s.Scalar(down)))))
@@ -1921,10 +1921,10 @@ func applyAndAsSBFEU32(s *match.Selector, v, a, m, at op.Value) bool {
 		return false
 	}
 	if !prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(m), prim.Number(i32, 1))), prim.Number(i32, 1)), foldNe(i1, s.Scalar(m), prim.Number(i32, 0))).True() {
-		s.Refuse(359, v)
+		s.Refuse(361, v)
 		return false
 	}
-	if !s.Fire(359, v) {
+	if !s.Fire(361, v) {
 		return false
 	}
 	s.Finish(instSBFEU32, s.Reg(a), s.Imm(prim.Or.Of(s.Scalar(at), prim.Shl.Of(prim.Ctpop.Of(s.Scalar(m)), prim.Number(i32, 16))).Int()))
@@ -1937,7 +1937,7 @@ func applyVLSHLADDU32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(389, v) {
+	if !s.Fire(391, v) {
 		return false
 	}
 	s.Finish(instVLSHLADDU32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -1950,7 +1950,7 @@ func applyVLSHLORB32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(390, v) {
+	if !s.Fire(392, v) {
 		return false
 	}
 	s.Finish(instVLSHLORB32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -1964,10 +1964,10 @@ func applyAndAsVBFEU32(s *match.Selector, v, m, a, at op.Value) bool {
 		return false
 	}
 	if !prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(m), prim.Number(i32, 1))), prim.Number(i32, 1)), foldNe(i1, s.Scalar(m), prim.Number(i32, 0))).True() {
-		s.Refuse(396, v)
+		s.Refuse(398, v)
 		return false
 	}
-	if !s.Fire(396, v) {
+	if !s.Fire(398, v) {
 		return false
 	}
 	s.Finish(instVBFEU32, s.Reg(a), s.Reg(at), s.Reg(s.Const(i32, prim.Ctpop.Of(s.Scalar(m)))))
@@ -1977,7 +1977,7 @@ func applyAndAsVBFEU32(s *match.Selector, v, m, a, at op.Value) bool {
 // applyFenceAsFENCE is (fence 2, imm:$scope), from AMDGPU/Memory.td:171:
 // (fence 2, imm:$scope) => (FENCE)
 func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
-	if !s.Fire(803, v) {
+	if !s.Fire(805, v) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -1987,7 +1987,7 @@ func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
 // applyFenceAsFENCE_2 is (fence imm:$ordering, 1), from AMDGPU/Memory.td:173:
 // (fence imm:$ordering, 1) => (FENCE)
 func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(804, v) {
+	if !s.Fire(806, v) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -1997,7 +1997,7 @@ func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
 // applyFenceAsFENCE_3 is (fence imm:$ordering, 2), from AMDGPU/Memory.td:173:
 // (fence imm:$ordering, 2) => (FENCE)
 func applyFenceAsFENCE_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(805, v) {
+	if !s.Fire(807, v) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -2010,7 +2010,7 @@ func applySANDN2B32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(349, v) {
+	if !s.Fire(351, v) {
 		return false
 	}
 	s.Finish(instSANDN2B32, s.Reg(a), s.Reg(b))
@@ -2023,7 +2023,7 @@ func applySLSHLB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(350, v) {
+	if !s.Fire(352, v) {
 		return false
 	}
 	s.Finish(instSLSHLB32, s.Reg(a), s.Reg(b))
@@ -2036,7 +2036,7 @@ func applySLSHRB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(353, v) {
+	if !s.Fire(355, v) {
 		return false
 	}
 	s.Finish(instSLSHRB32, s.Reg(a), s.Reg(b))
@@ -2049,7 +2049,7 @@ func applySASHRI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(356, v) {
+	if !s.Fire(358, v) {
 		return false
 	}
 	s.Finish(instSASHRI32, s.Reg(a), s.Reg(b))
@@ -2062,7 +2062,7 @@ func applyVLSHLREVB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(379, v) {
+	if !s.Fire(381, v) {
 		return false
 	}
 	s.Finish(instVLSHLREVB32, s.Reg(a), s.Reg(b))
@@ -2075,7 +2075,7 @@ func applyVLSHRREVB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(382, v) {
+	if !s.Fire(384, v) {
 		return false
 	}
 	s.Finish(instVLSHRREVB32, s.Reg(a), s.Reg(b))
@@ -2088,7 +2088,7 @@ func applyVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(385, v) {
+	if !s.Fire(387, v) {
 		return false
 	}
 	s.Finish(instVASHRREVI32, s.Reg(a), s.Reg(b))
@@ -2098,7 +2098,7 @@ func applyVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsSANDN2B64 is (i1 (and i1:$a, (xor i1:$b, -1))), from AMDGPU/Conditions.td:61:
 // (and i1:$a, (xor i1:$b, -1)) => (S_ANDN2_B64 i1:$a, i1:$b)
 func applyAndAsSANDN2B64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(555, v) {
+	if !s.Fire(557, v) {
 		return false
 	}
 	s.Finish(instSANDN2B64, s.Reg(a), s.Reg(b))
@@ -2112,10 +2112,10 @@ func applySLOADDWORD(s *match.Selector, v, o, p op.Value) bool {
 		return false
 	}
 	if !prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(i32, 3)), prim.Number(i32, 0)).True() {
-		s.Refuse(695, v)
+		s.Refuse(697, v)
 		return false
 	}
-	if !s.Fire(695, v) {
+	if !s.Fire(697, v) {
 		return false
 	}
 	s.Finish(instSLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2129,10 +2129,10 @@ func applySLOADDWORDX2(s *match.Selector, v, o, p op.Value) bool {
 		return false
 	}
 	if !prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(i32, 3)), prim.Number(i32, 0)).True() {
-		s.Refuse(696, v)
+		s.Refuse(698, v)
 		return false
 	}
-	if !s.Fire(696, v) {
+	if !s.Fire(698, v) {
 		return false
 	}
 	s.Finish(instSLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2146,10 +2146,10 @@ func applySLOADDWORDX4(s *match.Selector, v, o, p op.Value) bool {
 		return false
 	}
 	if !prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(i32, 3)), prim.Number(i32, 0)).True() {
-		s.Refuse(697, v)
+		s.Refuse(699, v)
 		return false
 	}
-	if !s.Fire(697, v) {
+	if !s.Fire(699, v) {
 		return false
 	}
 	s.Finish(instSLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2162,7 +2162,7 @@ func applyFLATLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(607, v) {
+	if !s.Fire(609, v) {
 		return false
 	}
 	s.Finish(instFLATLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2175,7 +2175,7 @@ func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(609, v) {
+	if !s.Fire(611, v) {
 		return false
 	}
 	s.Finish(instFLATLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2188,7 +2188,7 @@ func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(611, v) {
+	if !s.Fire(613, v) {
 		return false
 	}
 	s.Finish(instFLATLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2201,7 +2201,7 @@ func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(613, v) {
+	if !s.Fire(615, v) {
 		return false
 	}
 	s.Finish(instFLATLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2214,7 +2214,7 @@ func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(615, v) {
+	if !s.Fire(617, v) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2227,7 +2227,7 @@ func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(617, v) {
+	if !s.Fire(619, v) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2240,7 +2240,7 @@ func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(619, v) {
+	if !s.Fire(621, v) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX3, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2253,7 +2253,7 @@ func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(621, v) {
+	if !s.Fire(623, v) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2266,7 +2266,7 @@ func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(623, v) {
+	if !s.Fire(625, v) {
 		return false
 	}
 	s.Finish(instFLATSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2279,7 +2279,7 @@ func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(624, v) {
+	if !s.Fire(626, v) {
 		return false
 	}
 	s.Finish(instFLATSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2292,7 +2292,7 @@ func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(625, v) {
+	if !s.Fire(627, v) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2305,7 +2305,7 @@ func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(626, v) {
+	if !s.Fire(628, v) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2318,7 +2318,7 @@ func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(627, v) {
+	if !s.Fire(629, v) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2331,7 +2331,7 @@ func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
-	if !s.Fire(628, v) {
+	if !s.Fire(630, v) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2344,7 +2344,7 @@ func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(629, v) {
+	if !s.Fire(631, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2357,7 +2357,7 @@ func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(631, v) {
+	if !s.Fire(633, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2370,7 +2370,7 @@ func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(633, v) {
+	if !s.Fire(635, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2383,7 +2383,7 @@ func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(635, v) {
+	if !s.Fire(637, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2396,7 +2396,7 @@ func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(637, v) {
+	if !s.Fire(639, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORD, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2409,7 +2409,7 @@ func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(639, v) {
+	if !s.Fire(641, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX2, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2422,7 +2422,7 @@ func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(641, v) {
+	if !s.Fire(643, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX3, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2435,7 +2435,7 @@ func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(643, v) {
+	if !s.Fire(645, v) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX4, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2448,7 +2448,7 @@ func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(645, v) {
+	if !s.Fire(647, v) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2461,7 +2461,7 @@ func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(646, v) {
+	if !s.Fire(648, v) {
 		return false
 	}
 	s.Finish(instGLOBALSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2474,7 +2474,7 @@ func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(647, v) {
+	if !s.Fire(649, v) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2487,7 +2487,7 @@ func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(648, v) {
+	if !s.Fire(650, v) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2500,7 +2500,7 @@ func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(649, v) {
+	if !s.Fire(651, v) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2513,7 +2513,7 @@ func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(650, v) {
+	if !s.Fire(652, v) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -2526,7 +2526,7 @@ func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(651, v) {
+	if !s.Fire(653, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2539,7 +2539,7 @@ func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(653, v) {
+	if !s.Fire(655, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2552,7 +2552,7 @@ func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(655, v) {
+	if !s.Fire(657, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2565,7 +2565,7 @@ func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(657, v) {
+	if !s.Fire(659, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2578,7 +2578,7 @@ func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(659, v) {
+	if !s.Fire(661, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORD, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2591,7 +2591,7 @@ func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(661, v) {
+	if !s.Fire(663, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX2, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2604,7 +2604,7 @@ func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(663, v) {
+	if !s.Fire(665, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX3, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2617,7 +2617,7 @@ func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(665, v) {
+	if !s.Fire(667, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX4, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2630,7 +2630,7 @@ func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(667, v) {
+	if !s.Fire(669, v) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2643,7 +2643,7 @@ func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(668, v) {
+	if !s.Fire(670, v) {
 		return false
 	}
 	s.Finish(instINDEXEDSTORESHORT, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2656,7 +2656,7 @@ func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(669, v) {
+	if !s.Fire(671, v) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2669,7 +2669,7 @@ func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(670, v) {
+	if !s.Fire(672, v) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2682,7 +2682,7 @@ func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(671, v) {
+	if !s.Fire(673, v) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2695,7 +2695,7 @@ func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(672, v) {
+	if !s.Fire(674, v) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -2708,7 +2708,7 @@ func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(673, v) {
+	if !s.Fire(675, v) {
 		return false
 	}
 	s.Finish(instDSREADU8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2721,7 +2721,7 @@ func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
-	if !s.Fire(674, v) {
+	if !s.Fire(676, v) {
 		return false
 	}
 	s.Finish(instBUFFERLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2734,7 +2734,7 @@ func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(675, v) {
+	if !s.Fire(677, v) {
 		return false
 	}
 	s.Finish(instDSREADI8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2747,7 +2747,7 @@ func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
-	if !s.Fire(676, v) {
+	if !s.Fire(678, v) {
 		return false
 	}
 	s.Finish(instBUFFERLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2760,7 +2760,7 @@ func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(677, v) {
+	if !s.Fire(679, v) {
 		return false
 	}
 	s.Finish(instDSREADU16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2773,7 +2773,7 @@ func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
-	if !s.Fire(678, v) {
+	if !s.Fire(680, v) {
 		return false
 	}
 	s.Finish(instBUFFERLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2786,7 +2786,7 @@ func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(679, v) {
+	if !s.Fire(681, v) {
 		return false
 	}
 	s.Finish(instDSREADI16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2799,7 +2799,7 @@ func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
-	if !s.Fire(680, v) {
+	if !s.Fire(682, v) {
 		return false
 	}
 	s.Finish(instBUFFERLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2812,7 +2812,7 @@ func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(681, v) {
+	if !s.Fire(683, v) {
 		return false
 	}
 	s.Finish(instDSREADB32, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2825,7 +2825,7 @@ func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
-	if !s.Fire(682, v) {
+	if !s.Fire(684, v) {
 		return false
 	}
 	s.Finish(instBUFFERLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2838,7 +2838,7 @@ func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(683, v) {
+	if !s.Fire(685, v) {
 		return false
 	}
 	s.Finish(instDSREADB64, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2851,7 +2851,7 @@ func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(684, v) {
+	if !s.Fire(686, v) {
 		return false
 	}
 	s.Finish(instDSREADB96, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2864,7 +2864,7 @@ func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(685, v) {
+	if !s.Fire(687, v) {
 		return false
 	}
 	s.Finish(instDSREADB128, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2877,7 +2877,7 @@ func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(686, v) {
+	if !s.Fire(688, v) {
 		return false
 	}
 	s.Finish(instDSWRITEB8, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2890,7 +2890,7 @@ func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
-	if !s.Fire(687, v) {
+	if !s.Fire(689, v) {
 		return false
 	}
 	s.Finish(instBUFFERSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2903,7 +2903,7 @@ func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(688, v) {
+	if !s.Fire(690, v) {
 		return false
 	}
 	s.Finish(instDSWRITEB16, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2916,7 +2916,7 @@ func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
-	if !s.Fire(689, v) {
+	if !s.Fire(691, v) {
 		return false
 	}
 	s.Finish(instBUFFERSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2929,7 +2929,7 @@ func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(690, v) {
+	if !s.Fire(692, v) {
 		return false
 	}
 	s.Finish(instDSWRITEB32, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2942,7 +2942,7 @@ func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
-	if !s.Fire(691, v) {
+	if !s.Fire(693, v) {
 		return false
 	}
 	s.Finish(instBUFFERSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2955,7 +2955,7 @@ func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(692, v) {
+	if !s.Fire(694, v) {
 		return false
 	}
 	s.Finish(instDSWRITEB64, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2968,7 +2968,7 @@ func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(693, v) {
+	if !s.Fire(695, v) {
 		return false
 	}
 	s.Finish(instDSWRITEB96, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2981,7 +2981,7 @@ func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
-	if !s.Fire(694, v) {
+	if !s.Fire(696, v) {
 		return false
 	}
 	s.Finish(instDSWRITEB128, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -2991,7 +2991,7 @@ func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyFenceAsBUFFERWBINVL1VOL is (fence imm:$ordering, imm:$scope), from AMDGPU/Memory.td:170:
 // (fence imm:$ordering, imm:$scope) => (BUFFER_WBINVL1_VOL)
 func applyFenceAsBUFFERWBINVL1VOL(s *match.Selector, v op.Value) bool {
-	if !s.Fire(802, v) {
+	if !s.Fire(804, v) {
 		return false
 	}
 	s.Finish(instBUFFERWBINVL1VOL)
@@ -3004,7 +3004,7 @@ func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 	if s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(806, v) {
+	if !s.Fire(808, v) {
 		return false
 	}
 	s.Finish(instSSHAREDBASE)
@@ -3017,7 +3017,7 @@ func applySPRIVATEBASE(s *match.Selector, v op.Value) bool {
 	if s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(807, v) {
+	if !s.Fire(809, v) {
 		return false
 	}
 	s.Finish(instSPRIVATEBASE)
@@ -3030,7 +3030,7 @@ func applyFshlAsVALIGNBITB32(s *match.Selector, v, a, b, n op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(394, v) {
+	if !s.Fire(396, v) {
 		return false
 	}
 	s.Finish(instVALIGNBITB32, s.Reg(a), s.Reg(b), s.Reg(s.Const(i32, prim.Sub.Of(prim.Number(i32, 32), s.Scalar(n)))))
@@ -3044,10 +3044,10 @@ func applyAddAsVMADU32U24(s *match.Selector, v, a, b, c op.Value) bool {
 		return false
 	}
 	if !prim.Eq.Of(prim.Lshr.Of(prim.And.Of(s.KnownZeros(a), s.KnownZeros(b)), prim.Number(i32, 24)), prim.Number(i32, 255)).True() {
-		s.Refuse(418, v)
+		s.Refuse(420, v)
 		return false
 	}
-	if !s.Fire(418, v) {
+	if !s.Fire(420, v) {
 		return false
 	}
 	s.Finish(instVMADU32U24, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -3061,10 +3061,10 @@ func applyAddAsVMADI32I24(s *match.Selector, v, a, b, c op.Value) bool {
 		return false
 	}
 	if !foldUgt(i1, foldUmin(i32, s.SignBits(i32, a), s.SignBits(i32, b)), prim.Number(i32, 8)).True() {
-		s.Refuse(419, v)
+		s.Refuse(421, v)
 		return false
 	}
-	if !s.Fire(419, v) {
+	if !s.Fire(421, v) {
 		return false
 	}
 	s.Finish(instVMADI32I24, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -3077,7 +3077,7 @@ func applyVADD3U32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(388, v) {
+	if !s.Fire(390, v) {
 		return false
 	}
 	s.Finish(instVADD3U32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -3090,7 +3090,7 @@ func applyAddAsVLSHLADDU32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(391, v) {
+	if !s.Fire(393, v) {
 		return false
 	}
 	s.Finish(instVLSHLADDU32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -3103,7 +3103,7 @@ func applyOrAsVLSHLORB32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(392, v) {
+	if !s.Fire(394, v) {
 		return false
 	}
 	s.Finish(instVLSHLORB32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -3116,7 +3116,7 @@ func applyVBCNTU32B32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(399, v) {
+	if !s.Fire(401, v) {
 		return false
 	}
 	s.Finish(instVBCNTU32B32, s.Reg(a), s.Reg(b))
@@ -3129,7 +3129,7 @@ func applyVMADU32U24(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(414, v) {
+	if !s.Fire(416, v) {
 		return false
 	}
 	s.Finish(instVMADU32U24, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -3142,7 +3142,7 @@ func applyVMADI32I24(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(415, v) {
+	if !s.Fire(417, v) {
 		return false
 	}
 	s.Finish(instVMADI32I24, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -3155,7 +3155,7 @@ func applySelectAsSCSELECTB32(s *match.Selector, v, a, b, x, y op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(471, v) {
+	if !s.Fire(473, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -3168,7 +3168,7 @@ func applyBrcondAsSCBRANCHSCC1(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(472, v) {
+	if !s.Fire(474, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -3181,7 +3181,7 @@ func applySelectAsSCSELECTB32_2(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(474, v) {
+	if !s.Fire(476, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -3194,7 +3194,7 @@ func applyBrcondAsSCBRANCHSCC1_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(475, v) {
+	if !s.Fire(477, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -3207,7 +3207,7 @@ func applySelectAsSCSELECTB32_3(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(479, v) {
+	if !s.Fire(481, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -3220,7 +3220,7 @@ func applyBrcondAsSCBRANCHSCC1_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(480, v) {
+	if !s.Fire(482, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -3233,7 +3233,7 @@ func applySelectAsSCSELECTB32_4(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(482, v) {
+	if !s.Fire(484, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -3246,7 +3246,7 @@ func applyBrcondAsSCBRANCHSCC1_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(483, v) {
+	if !s.Fire(485, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -3259,7 +3259,7 @@ func applySelectAsSCSELECTB32_5(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(487, v) {
+	if !s.Fire(489, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -3272,7 +3272,7 @@ func applyBrcondAsSCBRANCHSCC1_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(488, v) {
+	if !s.Fire(490, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -3285,7 +3285,7 @@ func applySelectAsSCSELECTB32_6(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(492, v) {
+	if !s.Fire(494, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -3298,7 +3298,7 @@ func applyBrcondAsSCBRANCHSCC1_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(493, v) {
+	if !s.Fire(495, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -3311,7 +3311,7 @@ func applySelectAsSCSELECTB32_7(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(497, v) {
+	if !s.Fire(499, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -3324,7 +3324,7 @@ func applyBrcondAsSCBRANCHSCC1_7(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(498, v) {
+	if !s.Fire(500, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -3337,7 +3337,7 @@ func applySelectAsSCSELECTB32_8(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(502, v) {
+	if !s.Fire(504, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -3350,7 +3350,7 @@ func applyBrcondAsSCBRANCHSCC1_8(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(503, v) {
+	if !s.Fire(505, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -3363,7 +3363,7 @@ func applySelectAsSCSELECTB32_9(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(507, v) {
+	if !s.Fire(509, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -3376,7 +3376,7 @@ func applyBrcondAsSCBRANCHSCC1_9(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(508, v) {
+	if !s.Fire(510, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -3389,7 +3389,7 @@ func applySelectAsSCSELECTB32_10(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(512, v) {
+	if !s.Fire(514, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -3402,7 +3402,7 @@ func applyBrcondAsSCBRANCHSCC1_10(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(513, v) {
+	if !s.Fire(515, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -3415,7 +3415,7 @@ func applySelectAsSCSELECTB32_11(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(517, v) {
+	if !s.Fire(519, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -3428,7 +3428,7 @@ func applyBrcondAsSCBRANCHSCC1_11(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(518, v) {
+	if !s.Fire(520, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -3441,7 +3441,7 @@ func applySelectAsSCSELECTB32_12(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(522, v) {
+	if !s.Fire(524, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -3454,7 +3454,7 @@ func applyBrcondAsSCBRANCHSCC1_12(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(523, v) {
+	if !s.Fire(525, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -3468,10 +3468,10 @@ func applyMulAsVMULU32U24(s *match.Selector, v, a, b op.Value) bool {
 		return false
 	}
 	if !prim.Eq.Of(prim.Lshr.Of(prim.And.Of(s.KnownZeros(a), s.KnownZeros(b)), prim.Number(i32, 24)), prim.Number(i32, 255)).True() {
-		s.Refuse(416, v)
+		s.Refuse(418, v)
 		return false
 	}
-	if !s.Fire(416, v) {
+	if !s.Fire(418, v) {
 		return false
 	}
 	s.Finish(instVMULU32U24, s.Reg(a), s.Reg(b))
@@ -3485,10 +3485,10 @@ func applyMulAsVMULI32I24(s *match.Selector, v, a, b op.Value) bool {
 		return false
 	}
 	if !foldUgt(i1, foldUmin(i32, s.SignBits(i32, a), s.SignBits(i32, b)), prim.Number(i32, 8)).True() {
-		s.Refuse(417, v)
+		s.Refuse(419, v)
 		return false
 	}
-	if !s.Fire(417, v) {
+	if !s.Fire(419, v) {
 		return false
 	}
 	s.Finish(instVMULI32I24, s.Reg(a), s.Reg(b))
@@ -3501,7 +3501,7 @@ func applySADDU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(336, v) {
+	if !s.Fire(338, v) {
 		return false
 	}
 	s.Finish(instSADDU32, s.Reg(a), s.Reg(b))
@@ -3514,7 +3514,7 @@ func applySSUBU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(337, v) {
+	if !s.Fire(339, v) {
 		return false
 	}
 	s.Finish(instSSUBU32, s.Reg(a), s.Reg(b))
@@ -3527,7 +3527,7 @@ func applySMULI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(338, v) {
+	if !s.Fire(340, v) {
 		return false
 	}
 	s.Finish(instSMULI32, s.Reg(a), s.Reg(b))
@@ -3540,7 +3540,7 @@ func applySMULHIU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(339, v) {
+	if !s.Fire(341, v) {
 		return false
 	}
 	s.Finish(instSMULHIU32, s.Reg(a), s.Reg(b))
@@ -3553,7 +3553,7 @@ func applySMULHII32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(340, v) {
+	if !s.Fire(342, v) {
 		return false
 	}
 	s.Finish(instSMULHII32, s.Reg(a), s.Reg(b))
@@ -3566,7 +3566,7 @@ func applySMINI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(341, v) {
+	if !s.Fire(343, v) {
 		return false
 	}
 	s.Finish(instSMINI32, s.Reg(a), s.Reg(b))
@@ -3579,7 +3579,7 @@ func applySMINU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(342, v) {
+	if !s.Fire(344, v) {
 		return false
 	}
 	s.Finish(instSMINU32, s.Reg(a), s.Reg(b))
@@ -3592,7 +3592,7 @@ func applySMAXI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(343, v) {
+	if !s.Fire(345, v) {
 		return false
 	}
 	s.Finish(instSMAXI32, s.Reg(a), s.Reg(b))
@@ -3605,7 +3605,7 @@ func applySMAXU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(344, v) {
+	if !s.Fire(346, v) {
 		return false
 	}
 	s.Finish(instSMAXU32, s.Reg(a), s.Reg(b))
@@ -3618,7 +3618,7 @@ func applySABSI32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !s.Fire(345, v) {
+	if !s.Fire(347, v) {
 		return false
 	}
 	s.Finish(instSABSI32, s.Reg(a))
@@ -3631,7 +3631,7 @@ func applySANDB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(346, v) {
+	if !s.Fire(348, v) {
 		return false
 	}
 	s.Finish(instSANDB32, s.Reg(a), s.Reg(b))
@@ -3644,7 +3644,7 @@ func applySORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(347, v) {
+	if !s.Fire(349, v) {
 		return false
 	}
 	s.Finish(instSORB32, s.Reg(a), s.Reg(b))
@@ -3657,7 +3657,7 @@ func applySXORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(348, v) {
+	if !s.Fire(350, v) {
 		return false
 	}
 	s.Finish(instSXORB32, s.Reg(a), s.Reg(b))
@@ -3670,7 +3670,7 @@ func applyShlAsSLSHLB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(351, v) {
+	if !s.Fire(353, v) {
 		return false
 	}
 	s.Finish(instSLSHLB32, s.Reg(a), s.Reg(b))
@@ -3683,7 +3683,7 @@ func applyShlAsSLSHLB64(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(352, v) {
+	if !s.Fire(354, v) {
 		return false
 	}
 	s.Finish(instSLSHLB64, s.Reg(a), s.Reg(b))
@@ -3696,7 +3696,7 @@ func applyLshrAsSLSHRB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(354, v) {
+	if !s.Fire(356, v) {
 		return false
 	}
 	s.Finish(instSLSHRB32, s.Reg(a), s.Reg(b))
@@ -3709,7 +3709,7 @@ func applyLshrAsSLSHRB64(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(355, v) {
+	if !s.Fire(357, v) {
 		return false
 	}
 	s.Finish(instSLSHRB64, s.Reg(a), s.Reg(b))
@@ -3722,7 +3722,7 @@ func applyAshrAsSASHRI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(357, v) {
+	if !s.Fire(359, v) {
 		return false
 	}
 	s.Finish(instSASHRI32, s.Reg(a), s.Reg(b))
@@ -3735,7 +3735,7 @@ func applyAshrAsSASHRI64(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(358, v) {
+	if !s.Fire(360, v) {
 		return false
 	}
 	s.Finish(instSASHRI64, s.Reg(a), s.Reg(b))
@@ -3748,7 +3748,7 @@ func applySBREVB32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !s.Fire(361, v) {
+	if !s.Fire(363, v) {
 		return false
 	}
 	s.Finish(instSBREVB32, s.Reg(a))
@@ -3761,7 +3761,7 @@ func applySBCNT1I32B32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !s.Fire(362, v) {
+	if !s.Fire(364, v) {
 		return false
 	}
 	s.Finish(instSBCNT1I32B32, s.Reg(a))
@@ -3774,7 +3774,7 @@ func applyCttzNonzeroAsSFF1I32B32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !s.Fire(365, v) {
+	if !s.Fire(367, v) {
 		return false
 	}
 	s.Finish(instSFF1I32B32, s.Reg(a))
@@ -3787,7 +3787,7 @@ func applyCtlzNonzeroAsSFLBITI32B32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !s.Fire(366, v) {
+	if !s.Fire(368, v) {
 		return false
 	}
 	s.Finish(instSFLBITI32B32, s.Reg(a))
@@ -3800,7 +3800,7 @@ func applyVADDU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(369, v) {
+	if !s.Fire(371, v) {
 		return false
 	}
 	s.Finish(instVADDU32, s.Reg(a), s.Reg(b))
@@ -3813,7 +3813,7 @@ func applyVSUBU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(370, v) {
+	if !s.Fire(372, v) {
 		return false
 	}
 	s.Finish(instVSUBU32, s.Reg(a), s.Reg(b))
@@ -3826,7 +3826,7 @@ func applyVANDB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(371, v) {
+	if !s.Fire(373, v) {
 		return false
 	}
 	s.Finish(instVANDB32, s.Reg(a), s.Reg(b))
@@ -3839,7 +3839,7 @@ func applyVORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(372, v) {
+	if !s.Fire(374, v) {
 		return false
 	}
 	s.Finish(instVORB32, s.Reg(a), s.Reg(b))
@@ -3852,7 +3852,7 @@ func applyVXORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(373, v) {
+	if !s.Fire(375, v) {
 		return false
 	}
 	s.Finish(instVXORB32, s.Reg(a), s.Reg(b))
@@ -3865,7 +3865,7 @@ func applyVMINI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(374, v) {
+	if !s.Fire(376, v) {
 		return false
 	}
 	s.Finish(instVMINI32, s.Reg(a), s.Reg(b))
@@ -3878,7 +3878,7 @@ func applyVMAXI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(375, v) {
+	if !s.Fire(377, v) {
 		return false
 	}
 	s.Finish(instVMAXI32, s.Reg(a), s.Reg(b))
@@ -3891,7 +3891,7 @@ func applyVMINU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(376, v) {
+	if !s.Fire(378, v) {
 		return false
 	}
 	s.Finish(instVMINU32, s.Reg(a), s.Reg(b))
@@ -3904,7 +3904,7 @@ func applyVMAXU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(377, v) {
+	if !s.Fire(379, v) {
 		return false
 	}
 	s.Finish(instVMAXU32, s.Reg(a), s.Reg(b))
@@ -3917,7 +3917,7 @@ func applyShlAsVLSHLREVB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(380, v) {
+	if !s.Fire(382, v) {
 		return false
 	}
 	s.Finish(instVLSHLREVB32, s.Reg(a), s.Reg(b))
@@ -3930,7 +3930,7 @@ func applyShlAsVLSHLREVB64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(381, v) {
+	if !s.Fire(383, v) {
 		return false
 	}
 	s.Finish(instVLSHLREVB64, s.Reg(a), s.Reg(b))
@@ -3943,7 +3943,7 @@ func applyLshrAsVLSHRREVB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(383, v) {
+	if !s.Fire(385, v) {
 		return false
 	}
 	s.Finish(instVLSHRREVB32, s.Reg(a), s.Reg(b))
@@ -3956,7 +3956,7 @@ func applyLshrAsVLSHRREVB64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(384, v) {
+	if !s.Fire(386, v) {
 		return false
 	}
 	s.Finish(instVLSHRREVB64, s.Reg(a), s.Reg(b))
@@ -3969,7 +3969,7 @@ func applyAshrAsVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(386, v) {
+	if !s.Fire(388, v) {
 		return false
 	}
 	s.Finish(instVASHRREVI32, s.Reg(a), s.Reg(b))
@@ -3982,7 +3982,7 @@ func applyAshrAsVASHRREVI64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(387, v) {
+	if !s.Fire(389, v) {
 		return false
 	}
 	s.Finish(instVASHRREVI64, s.Reg(a), s.Reg(b))
@@ -3995,7 +3995,7 @@ func applyVALIGNBITB32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(393, v) {
+	if !s.Fire(395, v) {
 		return false
 	}
 	s.Finish(instVALIGNBITB32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -4008,7 +4008,7 @@ func applyRotrAsVALIGNBITB32(s *match.Selector, v, a, n op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(395, v) {
+	if !s.Fire(397, v) {
 		return false
 	}
 	s.Finish(instVALIGNBITB32, s.Reg(a), s.Reg(a), s.Reg(n))
@@ -4021,7 +4021,7 @@ func applyVBFREVB32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(398, v) {
+	if !s.Fire(400, v) {
 		return false
 	}
 	s.Finish(instVBFREVB32, s.Reg(a))
@@ -4034,7 +4034,7 @@ func applyCtpopAsVBCNTU32B32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(402, v) {
+	if !s.Fire(404, v) {
 		return false
 	}
 	s.Finish(instVBCNTU32B32, s.Reg(a), s.Reg(s.Const(i32, prim.Number(i32, 0))))
@@ -4047,7 +4047,7 @@ func applyCttzNonzeroAsVFFBLB32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(403, v) {
+	if !s.Fire(405, v) {
 		return false
 	}
 	s.Finish(instVFFBLB32, s.Reg(a))
@@ -4060,7 +4060,7 @@ func applyCtlzNonzeroAsVFFBHU32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(404, v) {
+	if !s.Fire(406, v) {
 		return false
 	}
 	s.Finish(instVFFBHU32, s.Reg(a))
@@ -4073,7 +4073,7 @@ func applyVMULLOU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(407, v) {
+	if !s.Fire(409, v) {
 		return false
 	}
 	s.Finish(instVMULLOU32, s.Reg(a), s.Reg(b))
@@ -4086,7 +4086,7 @@ func applyVMULHIU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(408, v) {
+	if !s.Fire(410, v) {
 		return false
 	}
 	s.Finish(instVMULHIU32, s.Reg(a), s.Reg(b))
@@ -4099,7 +4099,7 @@ func applyVMULHII32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(409, v) {
+	if !s.Fire(411, v) {
 		return false
 	}
 	s.Finish(instVMULHII32, s.Reg(a), s.Reg(b))
@@ -4112,7 +4112,7 @@ func applyVMULU32U24(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(410, v) {
+	if !s.Fire(412, v) {
 		return false
 	}
 	s.Finish(instVMULU32U24, s.Reg(a), s.Reg(b))
@@ -4125,7 +4125,7 @@ func applyVMULI32I24(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(411, v) {
+	if !s.Fire(413, v) {
 		return false
 	}
 	s.Finish(instVMULI32I24, s.Reg(a), s.Reg(b))
@@ -4138,7 +4138,7 @@ func applyVMULHIU32U24(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(412, v) {
+	if !s.Fire(414, v) {
 		return false
 	}
 	s.Finish(instVMULHIU32U24, s.Reg(a), s.Reg(b))
@@ -4151,7 +4151,7 @@ func applyVMULHII32I24(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(413, v) {
+	if !s.Fire(415, v) {
 		return false
 	}
 	s.Finish(instVMULHII32I24, s.Reg(a), s.Reg(b))
@@ -4164,7 +4164,7 @@ func applyUdivAsVUDIV(s *match.Selector, v, b, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(420, v) {
+	if !s.Fire(422, v) {
 		return false
 	}
 	s.Finish(instVUDIV, s.Reg(b), s.Reg(a))
@@ -4174,7 +4174,7 @@ func applyUdivAsVUDIV(s *match.Selector, v, b, a op.Value) bool {
 // applyVREADFIRSTLANEB32 is V_READFIRSTLANE_B32, from AMDGPU/Vector.td:115:
 // (first_lane i32:$a) => (V_READFIRSTLANE_B32 i32:$a)
 func applyVREADFIRSTLANEB32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(423, v) {
+	if !s.Fire(425, v) {
 		return false
 	}
 	s.Finish(instVREADFIRSTLANEB32, s.Reg(a))
@@ -4184,7 +4184,7 @@ func applyVREADFIRSTLANEB32(s *match.Selector, v, a op.Value) bool {
 // applyReadLaneAsVREADLANEB32 is (i32 (read_lane i32:$a, i32:$lane)), from AMDGPU/Vector.td:122:
 // (read_lane i32:$a, i32:$lane) => (V_READLANE_B32 i32:$a, i32:$lane)
 func applyReadLaneAsVREADLANEB32(s *match.Selector, v, a, lane op.Value) bool {
-	if !s.Fire(424, v) {
+	if !s.Fire(426, v) {
 		return false
 	}
 	s.Finish(instVREADLANEB32, s.Reg(a), s.Reg(lane))
@@ -4194,7 +4194,7 @@ func applyReadLaneAsVREADLANEB32(s *match.Selector, v, a, lane op.Value) bool {
 // applyVMBCNTLOU32B32 is V_MBCNT_LO_U32_B32, from AMDGPU/Vector.td:130:
 // (mbcnt_lo i32:$a, i32:$b) => (V_MBCNT_LO_U32_B32 i32:$a, i32:$b)
 func applyVMBCNTLOU32B32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(425, v) {
+	if !s.Fire(427, v) {
 		return false
 	}
 	s.Finish(instVMBCNTLOU32B32, s.Reg(a), s.Reg(b))
@@ -4204,7 +4204,7 @@ func applyVMBCNTLOU32B32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMBCNTHIU32B32 is V_MBCNT_HI_U32_B32, from AMDGPU/Vector.td:131:
 // (mbcnt_hi i32:$a, i32:$b) => (V_MBCNT_HI_U32_B32 i32:$a, i32:$b)
 func applyVMBCNTHIU32B32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(426, v) {
+	if !s.Fire(428, v) {
 		return false
 	}
 	s.Finish(instVMBCNTHIU32B32, s.Reg(a), s.Reg(b))
@@ -4217,7 +4217,7 @@ func applyVADDF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(427, v) {
+	if !s.Fire(429, v) {
 		return false
 	}
 	s.Finish(instVADDF32, s.Reg(a), s.Reg(b))
@@ -4230,7 +4230,7 @@ func applyVSUBF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(428, v) {
+	if !s.Fire(430, v) {
 		return false
 	}
 	s.Finish(instVSUBF32, s.Reg(a), s.Reg(b))
@@ -4243,7 +4243,7 @@ func applyVMULF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(429, v) {
+	if !s.Fire(431, v) {
 		return false
 	}
 	s.Finish(instVMULF32, s.Reg(a), s.Reg(b))
@@ -4256,7 +4256,7 @@ func applyVFMAF32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(430, v) {
+	if !s.Fire(432, v) {
 		return false
 	}
 	s.Finish(instVFMAF32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -4269,7 +4269,7 @@ func applyVADDF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(431, v) {
+	if !s.Fire(433, v) {
 		return false
 	}
 	s.Finish(instVADDF64, s.Reg(a), s.Reg(b))
@@ -4282,7 +4282,7 @@ func applyVSUBF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(432, v) {
+	if !s.Fire(434, v) {
 		return false
 	}
 	s.Finish(instVSUBF64, s.Reg(a), s.Reg(b))
@@ -4295,7 +4295,7 @@ func applyVMULF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(433, v) {
+	if !s.Fire(435, v) {
 		return false
 	}
 	s.Finish(instVMULF64, s.Reg(a), s.Reg(b))
@@ -4308,7 +4308,7 @@ func applyVFMAF64(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(434, v) {
+	if !s.Fire(436, v) {
 		return false
 	}
 	s.Finish(instVFMAF64, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -4321,7 +4321,7 @@ func applyVFLOORF32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(435, v) {
+	if !s.Fire(437, v) {
 		return false
 	}
 	s.Finish(instVFLOORF32, s.Reg(a))
@@ -4334,7 +4334,7 @@ func applyVFLOORF64(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(436, v) {
+	if !s.Fire(438, v) {
 		return false
 	}
 	s.Finish(instVFLOORF64, s.Reg(a))
@@ -4347,7 +4347,7 @@ func applyVCEILF32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(437, v) {
+	if !s.Fire(439, v) {
 		return false
 	}
 	s.Finish(instVCEILF32, s.Reg(a))
@@ -4360,7 +4360,7 @@ func applyVCEILF64(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(438, v) {
+	if !s.Fire(440, v) {
 		return false
 	}
 	s.Finish(instVCEILF64, s.Reg(a))
@@ -4373,7 +4373,7 @@ func applyVTRUNCF32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(439, v) {
+	if !s.Fire(441, v) {
 		return false
 	}
 	s.Finish(instVTRUNCF32, s.Reg(a))
@@ -4386,7 +4386,7 @@ func applyVTRUNCF64(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(440, v) {
+	if !s.Fire(442, v) {
 		return false
 	}
 	s.Finish(instVTRUNCF64, s.Reg(a))
@@ -4399,7 +4399,7 @@ func applyVRNDNEF32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(441, v) {
+	if !s.Fire(443, v) {
 		return false
 	}
 	s.Finish(instVRNDNEF32, s.Reg(a))
@@ -4412,7 +4412,7 @@ func applyVRNDNEF64(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(442, v) {
+	if !s.Fire(444, v) {
 		return false
 	}
 	s.Finish(instVRNDNEF64, s.Reg(a))
@@ -4425,7 +4425,7 @@ func applyVCVTF32OFI32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(443, v) {
+	if !s.Fire(445, v) {
 		return false
 	}
 	s.Finish(instVCVTF32OFI32, s.Reg(a))
@@ -4438,7 +4438,7 @@ func applyVCVTF32OFU32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(444, v) {
+	if !s.Fire(446, v) {
 		return false
 	}
 	s.Finish(instVCVTF32OFU32, s.Reg(a))
@@ -4451,7 +4451,7 @@ func applyFptosiAsVCVTF32TOI32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(445, v) {
+	if !s.Fire(447, v) {
 		return false
 	}
 	s.Finish(instVCVTF32TOI32, s.Reg(a))
@@ -4464,7 +4464,7 @@ func applyFptouiAsVCVTF32TOU32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(446, v) {
+	if !s.Fire(448, v) {
 		return false
 	}
 	s.Finish(instVCVTF32TOU32, s.Reg(a))
@@ -4477,7 +4477,7 @@ func applyVCVTF64OFI32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(447, v) {
+	if !s.Fire(449, v) {
 		return false
 	}
 	s.Finish(instVCVTF64OFI32, s.Reg(a))
@@ -4490,7 +4490,7 @@ func applyVCVTF64OFU32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(448, v) {
+	if !s.Fire(450, v) {
 		return false
 	}
 	s.Finish(instVCVTF64OFU32, s.Reg(a))
@@ -4503,7 +4503,7 @@ func applyFptosiAsVCVTF64TOI32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(449, v) {
+	if !s.Fire(451, v) {
 		return false
 	}
 	s.Finish(instVCVTF64TOI32, s.Reg(a))
@@ -4516,7 +4516,7 @@ func applyFptouiAsVCVTF64TOU32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(450, v) {
+	if !s.Fire(452, v) {
 		return false
 	}
 	s.Finish(instVCVTF64TOU32, s.Reg(a))
@@ -4529,7 +4529,7 @@ func applyVCVTF64F32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(451, v) {
+	if !s.Fire(453, v) {
 		return false
 	}
 	s.Finish(instVCVTF64F32, s.Reg(a))
@@ -4542,7 +4542,7 @@ func applyVCVTF32F64(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(452, v) {
+	if !s.Fire(454, v) {
 		return false
 	}
 	s.Finish(instVCVTF32F64, s.Reg(a))
@@ -4555,7 +4555,7 @@ func applyVDIVF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(461, v) {
+	if !s.Fire(463, v) {
 		return false
 	}
 	s.Finish(instVDIVF32, s.Reg(a), s.Reg(b))
@@ -4568,7 +4568,7 @@ func applyVDIVF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(462, v) {
+	if !s.Fire(464, v) {
 		return false
 	}
 	s.Finish(instVDIVF64, s.Reg(a), s.Reg(b))
@@ -4581,7 +4581,7 @@ func applyVSQRTF32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(463, v) {
+	if !s.Fire(465, v) {
 		return false
 	}
 	s.Finish(instVSQRTF32, s.Reg(a))
@@ -4594,7 +4594,7 @@ func applyVSQRTF64(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(464, v) {
+	if !s.Fire(466, v) {
 		return false
 	}
 	s.Finish(instVSQRTF64, s.Reg(a))
@@ -4607,7 +4607,7 @@ func applyVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(465, v) {
+	if !s.Fire(467, v) {
 		return false
 	}
 	s.Finish(instVCNDMASKB32, s.Reg(c), s.Reg(a), s.Reg(b))
@@ -4620,7 +4620,7 @@ func applySelectAsVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(466, v) {
+	if !s.Fire(468, v) {
 		return false
 	}
 	s.Finish(instVCNDMASKB32, s.Reg(c), s.Reg(a), s.Reg(b))
@@ -4630,7 +4630,7 @@ func applySelectAsVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 // applyBallotAsSACTIVE is (i64 (ballot i1:$c)), from AMDGPU/Conditions.td:18:
 // (ballot i1:$c) => (S_ACTIVE i1:$c)
 func applyBallotAsSACTIVE(s *match.Selector, v, c op.Value) bool {
-	if !s.Fire(469, v) {
+	if !s.Fire(471, v) {
 		return false
 	}
 	s.Finish(instSACTIVE, s.Reg(c))
@@ -4640,7 +4640,7 @@ func applyBallotAsSACTIVE(s *match.Selector, v, c op.Value) bool {
 // applyVCMPEQU32 is V_CMP_EQ_U32, from AMDGPU/Conditions.td:30:
 // (eq i32:$a, i32:$b) => (V_CMP_EQ_U32 i32:$a, i32:$b)
 func applyVCMPEQU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(476, v) {
+	if !s.Fire(478, v) {
 		return false
 	}
 	s.Finish(instVCMPEQU32, s.Reg(a), s.Reg(b))
@@ -4650,7 +4650,7 @@ func applyVCMPEQU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQU64 is V_CMP_EQ_U64, from AMDGPU/Conditions.td:30:
 // (eq i64:$a, i64:$b) => (V_CMP_EQ_U64 i64:$a, i64:$b)
 func applyVCMPEQU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(477, v) {
+	if !s.Fire(479, v) {
 		return false
 	}
 	s.Finish(instVCMPEQU64, s.Reg(a), s.Reg(b))
@@ -4660,7 +4660,7 @@ func applyVCMPEQU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEU32 is V_CMP_NE_U32, from AMDGPU/Conditions.td:30:
 // (ne i32:$a, i32:$b) => (V_CMP_NE_U32 i32:$a, i32:$b)
 func applyVCMPNEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(484, v) {
+	if !s.Fire(486, v) {
 		return false
 	}
 	s.Finish(instVCMPNEU32, s.Reg(a), s.Reg(b))
@@ -4670,7 +4670,7 @@ func applyVCMPNEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEU64 is V_CMP_NE_U64, from AMDGPU/Conditions.td:30:
 // (ne i64:$a, i64:$b) => (V_CMP_NE_U64 i64:$a, i64:$b)
 func applyVCMPNEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(485, v) {
+	if !s.Fire(487, v) {
 		return false
 	}
 	s.Finish(instVCMPNEU64, s.Reg(a), s.Reg(b))
@@ -4680,7 +4680,7 @@ func applyVCMPNEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTU32 is V_CMP_LT_U32, from AMDGPU/Conditions.td:30:
 // (ult i32:$a, i32:$b) => (V_CMP_LT_U32 i32:$a, i32:$b)
 func applyVCMPLTU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(489, v) {
+	if !s.Fire(491, v) {
 		return false
 	}
 	s.Finish(instVCMPLTU32, s.Reg(a), s.Reg(b))
@@ -4690,7 +4690,7 @@ func applyVCMPLTU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTU64 is V_CMP_LT_U64, from AMDGPU/Conditions.td:30:
 // (ult i64:$a, i64:$b) => (V_CMP_LT_U64 i64:$a, i64:$b)
 func applyVCMPLTU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(490, v) {
+	if !s.Fire(492, v) {
 		return false
 	}
 	s.Finish(instVCMPLTU64, s.Reg(a), s.Reg(b))
@@ -4700,7 +4700,7 @@ func applyVCMPLTU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEU32 is V_CMP_LE_U32, from AMDGPU/Conditions.td:30:
 // (ule i32:$a, i32:$b) => (V_CMP_LE_U32 i32:$a, i32:$b)
 func applyVCMPLEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(494, v) {
+	if !s.Fire(496, v) {
 		return false
 	}
 	s.Finish(instVCMPLEU32, s.Reg(a), s.Reg(b))
@@ -4710,7 +4710,7 @@ func applyVCMPLEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEU64 is V_CMP_LE_U64, from AMDGPU/Conditions.td:30:
 // (ule i64:$a, i64:$b) => (V_CMP_LE_U64 i64:$a, i64:$b)
 func applyVCMPLEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(495, v) {
+	if !s.Fire(497, v) {
 		return false
 	}
 	s.Finish(instVCMPLEU64, s.Reg(a), s.Reg(b))
@@ -4720,7 +4720,7 @@ func applyVCMPLEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTU32 is V_CMP_GT_U32, from AMDGPU/Conditions.td:30:
 // (ugt i32:$a, i32:$b) => (V_CMP_GT_U32 i32:$a, i32:$b)
 func applyVCMPGTU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(499, v) {
+	if !s.Fire(501, v) {
 		return false
 	}
 	s.Finish(instVCMPGTU32, s.Reg(a), s.Reg(b))
@@ -4730,7 +4730,7 @@ func applyVCMPGTU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTU64 is V_CMP_GT_U64, from AMDGPU/Conditions.td:30:
 // (ugt i64:$a, i64:$b) => (V_CMP_GT_U64 i64:$a, i64:$b)
 func applyVCMPGTU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(500, v) {
+	if !s.Fire(502, v) {
 		return false
 	}
 	s.Finish(instVCMPGTU64, s.Reg(a), s.Reg(b))
@@ -4740,7 +4740,7 @@ func applyVCMPGTU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEU32 is V_CMP_GE_U32, from AMDGPU/Conditions.td:30:
 // (uge i32:$a, i32:$b) => (V_CMP_GE_U32 i32:$a, i32:$b)
 func applyVCMPGEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(504, v) {
+	if !s.Fire(506, v) {
 		return false
 	}
 	s.Finish(instVCMPGEU32, s.Reg(a), s.Reg(b))
@@ -4750,7 +4750,7 @@ func applyVCMPGEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEU64 is V_CMP_GE_U64, from AMDGPU/Conditions.td:30:
 // (uge i64:$a, i64:$b) => (V_CMP_GE_U64 i64:$a, i64:$b)
 func applyVCMPGEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(505, v) {
+	if !s.Fire(507, v) {
 		return false
 	}
 	s.Finish(instVCMPGEU64, s.Reg(a), s.Reg(b))
@@ -4760,7 +4760,7 @@ func applyVCMPGEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTI32 is V_CMP_LT_I32, from AMDGPU/Conditions.td:30:
 // (slt i32:$a, i32:$b) => (V_CMP_LT_I32 i32:$a, i32:$b)
 func applyVCMPLTI32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(509, v) {
+	if !s.Fire(511, v) {
 		return false
 	}
 	s.Finish(instVCMPLTI32, s.Reg(a), s.Reg(b))
@@ -4770,7 +4770,7 @@ func applyVCMPLTI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTI64 is V_CMP_LT_I64, from AMDGPU/Conditions.td:30:
 // (slt i64:$a, i64:$b) => (V_CMP_LT_I64 i64:$a, i64:$b)
 func applyVCMPLTI64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(510, v) {
+	if !s.Fire(512, v) {
 		return false
 	}
 	s.Finish(instVCMPLTI64, s.Reg(a), s.Reg(b))
@@ -4780,7 +4780,7 @@ func applyVCMPLTI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEI32 is V_CMP_LE_I32, from AMDGPU/Conditions.td:30:
 // (sle i32:$a, i32:$b) => (V_CMP_LE_I32 i32:$a, i32:$b)
 func applyVCMPLEI32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(514, v) {
+	if !s.Fire(516, v) {
 		return false
 	}
 	s.Finish(instVCMPLEI32, s.Reg(a), s.Reg(b))
@@ -4790,7 +4790,7 @@ func applyVCMPLEI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEI64 is V_CMP_LE_I64, from AMDGPU/Conditions.td:30:
 // (sle i64:$a, i64:$b) => (V_CMP_LE_I64 i64:$a, i64:$b)
 func applyVCMPLEI64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(515, v) {
+	if !s.Fire(517, v) {
 		return false
 	}
 	s.Finish(instVCMPLEI64, s.Reg(a), s.Reg(b))
@@ -4800,7 +4800,7 @@ func applyVCMPLEI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTI32 is V_CMP_GT_I32, from AMDGPU/Conditions.td:30:
 // (sgt i32:$a, i32:$b) => (V_CMP_GT_I32 i32:$a, i32:$b)
 func applyVCMPGTI32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(519, v) {
+	if !s.Fire(521, v) {
 		return false
 	}
 	s.Finish(instVCMPGTI32, s.Reg(a), s.Reg(b))
@@ -4810,7 +4810,7 @@ func applyVCMPGTI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTI64 is V_CMP_GT_I64, from AMDGPU/Conditions.td:30:
 // (sgt i64:$a, i64:$b) => (V_CMP_GT_I64 i64:$a, i64:$b)
 func applyVCMPGTI64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(520, v) {
+	if !s.Fire(522, v) {
 		return false
 	}
 	s.Finish(instVCMPGTI64, s.Reg(a), s.Reg(b))
@@ -4820,7 +4820,7 @@ func applyVCMPGTI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEI32 is V_CMP_GE_I32, from AMDGPU/Conditions.td:30:
 // (sge i32:$a, i32:$b) => (V_CMP_GE_I32 i32:$a, i32:$b)
 func applyVCMPGEI32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(524, v) {
+	if !s.Fire(526, v) {
 		return false
 	}
 	s.Finish(instVCMPGEI32, s.Reg(a), s.Reg(b))
@@ -4830,7 +4830,7 @@ func applyVCMPGEI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEI64 is V_CMP_GE_I64, from AMDGPU/Conditions.td:30:
 // (sge i64:$a, i64:$b) => (V_CMP_GE_I64 i64:$a, i64:$b)
 func applyVCMPGEI64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(525, v) {
+	if !s.Fire(527, v) {
 		return false
 	}
 	s.Finish(instVCMPGEI64, s.Reg(a), s.Reg(b))
@@ -4840,7 +4840,7 @@ func applyVCMPGEI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQF32 is V_CMP_EQ_F32, from AMDGPU/Conditions.td:30:
 // (foeq f32:$a, f32:$b) => (V_CMP_EQ_F32 f32:$a, f32:$b)
 func applyVCMPEQF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(526, v) {
+	if !s.Fire(528, v) {
 		return false
 	}
 	s.Finish(instVCMPEQF32, s.Reg(a), s.Reg(b))
@@ -4850,7 +4850,7 @@ func applyVCMPEQF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQF64 is V_CMP_EQ_F64, from AMDGPU/Conditions.td:30:
 // (foeq f64:$a, f64:$b) => (V_CMP_EQ_F64 f64:$a, f64:$b)
 func applyVCMPEQF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(527, v) {
+	if !s.Fire(529, v) {
 		return false
 	}
 	s.Finish(instVCMPEQF64, s.Reg(a), s.Reg(b))
@@ -4860,7 +4860,7 @@ func applyVCMPEQF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLGF32 is V_CMP_LG_F32, from AMDGPU/Conditions.td:30:
 // (fone f32:$a, f32:$b) => (V_CMP_LG_F32 f32:$a, f32:$b)
 func applyVCMPLGF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(528, v) {
+	if !s.Fire(530, v) {
 		return false
 	}
 	s.Finish(instVCMPLGF32, s.Reg(a), s.Reg(b))
@@ -4870,7 +4870,7 @@ func applyVCMPLGF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLGF64 is V_CMP_LG_F64, from AMDGPU/Conditions.td:30:
 // (fone f64:$a, f64:$b) => (V_CMP_LG_F64 f64:$a, f64:$b)
 func applyVCMPLGF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(529, v) {
+	if !s.Fire(531, v) {
 		return false
 	}
 	s.Finish(instVCMPLGF64, s.Reg(a), s.Reg(b))
@@ -4880,7 +4880,7 @@ func applyVCMPLGF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPOF32 is V_CMP_O_F32, from AMDGPU/Conditions.td:30:
 // (ford f32:$a, f32:$b) => (V_CMP_O_F32 f32:$a, f32:$b)
 func applyVCMPOF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(530, v) {
+	if !s.Fire(532, v) {
 		return false
 	}
 	s.Finish(instVCMPOF32, s.Reg(a), s.Reg(b))
@@ -4890,7 +4890,7 @@ func applyVCMPOF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPOF64 is V_CMP_O_F64, from AMDGPU/Conditions.td:30:
 // (ford f64:$a, f64:$b) => (V_CMP_O_F64 f64:$a, f64:$b)
 func applyVCMPOF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(531, v) {
+	if !s.Fire(533, v) {
 		return false
 	}
 	s.Finish(instVCMPOF64, s.Reg(a), s.Reg(b))
@@ -4900,7 +4900,7 @@ func applyVCMPOF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPUF32 is V_CMP_U_F32, from AMDGPU/Conditions.td:30:
 // (funo f32:$a, f32:$b) => (V_CMP_U_F32 f32:$a, f32:$b)
 func applyVCMPUF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(532, v) {
+	if !s.Fire(534, v) {
 		return false
 	}
 	s.Finish(instVCMPUF32, s.Reg(a), s.Reg(b))
@@ -4910,7 +4910,7 @@ func applyVCMPUF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPUF64 is V_CMP_U_F64, from AMDGPU/Conditions.td:30:
 // (funo f64:$a, f64:$b) => (V_CMP_U_F64 f64:$a, f64:$b)
 func applyVCMPUF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(533, v) {
+	if !s.Fire(535, v) {
 		return false
 	}
 	s.Finish(instVCMPUF64, s.Reg(a), s.Reg(b))
@@ -4920,7 +4920,7 @@ func applyVCMPUF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLGF32 is V_CMP_NLG_F32, from AMDGPU/Conditions.td:30:
 // (fueq f32:$a, f32:$b) => (V_CMP_NLG_F32 f32:$a, f32:$b)
 func applyVCMPNLGF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(534, v) {
+	if !s.Fire(536, v) {
 		return false
 	}
 	s.Finish(instVCMPNLGF32, s.Reg(a), s.Reg(b))
@@ -4930,7 +4930,7 @@ func applyVCMPNLGF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLGF64 is V_CMP_NLG_F64, from AMDGPU/Conditions.td:30:
 // (fueq f64:$a, f64:$b) => (V_CMP_NLG_F64 f64:$a, f64:$b)
 func applyVCMPNLGF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(535, v) {
+	if !s.Fire(537, v) {
 		return false
 	}
 	s.Finish(instVCMPNLGF64, s.Reg(a), s.Reg(b))
@@ -4940,7 +4940,7 @@ func applyVCMPNLGF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEQF32 is V_CMP_NEQ_F32, from AMDGPU/Conditions.td:30:
 // (fune f32:$a, f32:$b) => (V_CMP_NEQ_F32 f32:$a, f32:$b)
 func applyVCMPNEQF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(536, v) {
+	if !s.Fire(538, v) {
 		return false
 	}
 	s.Finish(instVCMPNEQF32, s.Reg(a), s.Reg(b))
@@ -4950,7 +4950,7 @@ func applyVCMPNEQF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEQF64 is V_CMP_NEQ_F64, from AMDGPU/Conditions.td:30:
 // (fune f64:$a, f64:$b) => (V_CMP_NEQ_F64 f64:$a, f64:$b)
 func applyVCMPNEQF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(537, v) {
+	if !s.Fire(539, v) {
 		return false
 	}
 	s.Finish(instVCMPNEQF64, s.Reg(a), s.Reg(b))
@@ -4960,7 +4960,7 @@ func applyVCMPNEQF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTF32 is V_CMP_LT_F32, from AMDGPU/Conditions.td:30:
 // (folt f32:$a, f32:$b) => (V_CMP_LT_F32 f32:$a, f32:$b)
 func applyVCMPLTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(538, v) {
+	if !s.Fire(540, v) {
 		return false
 	}
 	s.Finish(instVCMPLTF32, s.Reg(a), s.Reg(b))
@@ -4970,7 +4970,7 @@ func applyVCMPLTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTF64 is V_CMP_LT_F64, from AMDGPU/Conditions.td:30:
 // (folt f64:$a, f64:$b) => (V_CMP_LT_F64 f64:$a, f64:$b)
 func applyVCMPLTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(539, v) {
+	if !s.Fire(541, v) {
 		return false
 	}
 	s.Finish(instVCMPLTF64, s.Reg(a), s.Reg(b))
@@ -4980,7 +4980,7 @@ func applyVCMPLTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEF32 is V_CMP_LE_F32, from AMDGPU/Conditions.td:30:
 // (fole f32:$a, f32:$b) => (V_CMP_LE_F32 f32:$a, f32:$b)
 func applyVCMPLEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(540, v) {
+	if !s.Fire(542, v) {
 		return false
 	}
 	s.Finish(instVCMPLEF32, s.Reg(a), s.Reg(b))
@@ -4990,7 +4990,7 @@ func applyVCMPLEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEF64 is V_CMP_LE_F64, from AMDGPU/Conditions.td:30:
 // (fole f64:$a, f64:$b) => (V_CMP_LE_F64 f64:$a, f64:$b)
 func applyVCMPLEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(541, v) {
+	if !s.Fire(543, v) {
 		return false
 	}
 	s.Finish(instVCMPLEF64, s.Reg(a), s.Reg(b))
@@ -5000,7 +5000,7 @@ func applyVCMPLEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTF32 is V_CMP_GT_F32, from AMDGPU/Conditions.td:30:
 // (fogt f32:$a, f32:$b) => (V_CMP_GT_F32 f32:$a, f32:$b)
 func applyVCMPGTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(542, v) {
+	if !s.Fire(544, v) {
 		return false
 	}
 	s.Finish(instVCMPGTF32, s.Reg(a), s.Reg(b))
@@ -5010,7 +5010,7 @@ func applyVCMPGTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTF64 is V_CMP_GT_F64, from AMDGPU/Conditions.td:30:
 // (fogt f64:$a, f64:$b) => (V_CMP_GT_F64 f64:$a, f64:$b)
 func applyVCMPGTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(543, v) {
+	if !s.Fire(545, v) {
 		return false
 	}
 	s.Finish(instVCMPGTF64, s.Reg(a), s.Reg(b))
@@ -5020,7 +5020,7 @@ func applyVCMPGTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEF32 is V_CMP_GE_F32, from AMDGPU/Conditions.td:30:
 // (foge f32:$a, f32:$b) => (V_CMP_GE_F32 f32:$a, f32:$b)
 func applyVCMPGEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(544, v) {
+	if !s.Fire(546, v) {
 		return false
 	}
 	s.Finish(instVCMPGEF32, s.Reg(a), s.Reg(b))
@@ -5030,7 +5030,7 @@ func applyVCMPGEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEF64 is V_CMP_GE_F64, from AMDGPU/Conditions.td:30:
 // (foge f64:$a, f64:$b) => (V_CMP_GE_F64 f64:$a, f64:$b)
 func applyVCMPGEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(545, v) {
+	if !s.Fire(547, v) {
 		return false
 	}
 	s.Finish(instVCMPGEF64, s.Reg(a), s.Reg(b))
@@ -5040,7 +5040,7 @@ func applyVCMPGEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGEF32 is V_CMP_NGE_F32, from AMDGPU/Conditions.td:30:
 // (fult f32:$a, f32:$b) => (V_CMP_NGE_F32 f32:$a, f32:$b)
 func applyVCMPNGEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(546, v) {
+	if !s.Fire(548, v) {
 		return false
 	}
 	s.Finish(instVCMPNGEF32, s.Reg(a), s.Reg(b))
@@ -5050,7 +5050,7 @@ func applyVCMPNGEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGEF64 is V_CMP_NGE_F64, from AMDGPU/Conditions.td:30:
 // (fult f64:$a, f64:$b) => (V_CMP_NGE_F64 f64:$a, f64:$b)
 func applyVCMPNGEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(547, v) {
+	if !s.Fire(549, v) {
 		return false
 	}
 	s.Finish(instVCMPNGEF64, s.Reg(a), s.Reg(b))
@@ -5060,7 +5060,7 @@ func applyVCMPNGEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGTF32 is V_CMP_NGT_F32, from AMDGPU/Conditions.td:30:
 // (fule f32:$a, f32:$b) => (V_CMP_NGT_F32 f32:$a, f32:$b)
 func applyVCMPNGTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(548, v) {
+	if !s.Fire(550, v) {
 		return false
 	}
 	s.Finish(instVCMPNGTF32, s.Reg(a), s.Reg(b))
@@ -5070,7 +5070,7 @@ func applyVCMPNGTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGTF64 is V_CMP_NGT_F64, from AMDGPU/Conditions.td:30:
 // (fule f64:$a, f64:$b) => (V_CMP_NGT_F64 f64:$a, f64:$b)
 func applyVCMPNGTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(549, v) {
+	if !s.Fire(551, v) {
 		return false
 	}
 	s.Finish(instVCMPNGTF64, s.Reg(a), s.Reg(b))
@@ -5080,7 +5080,7 @@ func applyVCMPNGTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLEF32 is V_CMP_NLE_F32, from AMDGPU/Conditions.td:30:
 // (fugt f32:$a, f32:$b) => (V_CMP_NLE_F32 f32:$a, f32:$b)
 func applyVCMPNLEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(550, v) {
+	if !s.Fire(552, v) {
 		return false
 	}
 	s.Finish(instVCMPNLEF32, s.Reg(a), s.Reg(b))
@@ -5090,7 +5090,7 @@ func applyVCMPNLEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLEF64 is V_CMP_NLE_F64, from AMDGPU/Conditions.td:30:
 // (fugt f64:$a, f64:$b) => (V_CMP_NLE_F64 f64:$a, f64:$b)
 func applyVCMPNLEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(551, v) {
+	if !s.Fire(553, v) {
 		return false
 	}
 	s.Finish(instVCMPNLEF64, s.Reg(a), s.Reg(b))
@@ -5100,7 +5100,7 @@ func applyVCMPNLEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLTF32 is V_CMP_NLT_F32, from AMDGPU/Conditions.td:30:
 // (fuge f32:$a, f32:$b) => (V_CMP_NLT_F32 f32:$a, f32:$b)
 func applyVCMPNLTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(552, v) {
+	if !s.Fire(554, v) {
 		return false
 	}
 	s.Finish(instVCMPNLTF32, s.Reg(a), s.Reg(b))
@@ -5110,7 +5110,7 @@ func applyVCMPNLTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLTF64 is V_CMP_NLT_F64, from AMDGPU/Conditions.td:30:
 // (fuge f64:$a, f64:$b) => (V_CMP_NLT_F64 f64:$a, f64:$b)
 func applyVCMPNLTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(553, v) {
+	if !s.Fire(555, v) {
 		return false
 	}
 	s.Finish(instVCMPNLTF64, s.Reg(a), s.Reg(b))
@@ -5120,7 +5120,7 @@ func applyVCMPNLTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsSANDB64 is (i1 (and i1:$a, i1:$b)), from AMDGPU/Conditions.td:60:
 // (and i1:$a, i1:$b) => (S_AND_B64 i1:$a, i1:$b)
 func applyAndAsSANDB64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(554, v) {
+	if !s.Fire(556, v) {
 		return false
 	}
 	s.Finish(instSANDB64, s.Reg(a), s.Reg(b))
@@ -5130,7 +5130,7 @@ func applyAndAsSANDB64(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsSORB64 is (i1 (or i1:$a, i1:$b)), from AMDGPU/Conditions.td:62:
 // (or i1:$a, i1:$b) => (S_OR_B64 i1:$a, i1:$b)
 func applyOrAsSORB64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(556, v) {
+	if !s.Fire(558, v) {
 		return false
 	}
 	s.Finish(instSORB64, s.Reg(a), s.Reg(b))
@@ -5140,7 +5140,7 @@ func applyOrAsSORB64(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsSXORB64 is (i1 (xor i1:$a, i1:$b)), from AMDGPU/Conditions.td:63:
 // (xor i1:$a, i1:$b) => (S_XOR_B64 i1:$a, i1:$b)
 func applyXorAsSXORB64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(557, v) {
+	if !s.Fire(559, v) {
 		return false
 	}
 	s.Finish(instSXORB64, s.Reg(a), s.Reg(b))
@@ -5153,7 +5153,7 @@ func applySADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
 		return false
 	}
-	if !s.Fire(603, v) {
+	if !s.Fire(605, v) {
 		return false
 	}
 	s.Finish(instSADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -5166,7 +5166,7 @@ func applySSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
 		return false
 	}
-	if !s.Fire(604, v) {
+	if !s.Fire(606, v) {
 		return false
 	}
 	s.Finish(instSSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -5179,7 +5179,7 @@ func applyVADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(605, v) {
+	if !s.Fire(607, v) {
 		return false
 	}
 	s.Finish(instVADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -5192,7 +5192,7 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(606, v) {
+	if !s.Fire(608, v) {
 		return false
 	}
 	s.Finish(instVSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -5202,7 +5202,7 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 // applySADDRESS is S_ADDRESS, from AMDGPU/Memory.td:186:
 // (symbol:$s) => (S_ADDRESS (symbol:$s))
 func applySADDRESS(s *match.Selector, v op.Value) bool {
-	if !s.Fire(808, v) {
+	if !s.Fire(810, v) {
 		return false
 	}
 	s.Finish(instSADDRESS, s.Symbol(v))
@@ -5212,7 +5212,7 @@ func applySADDRESS(s *match.Selector, v op.Value) bool {
 // applySGOTADDRESS is S_GOT_ADDRESS, from AMDGPU/Memory.td:187:
 // (got_symbol:$s) => (S_GOT_ADDRESS (got_symbol:$s))
 func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
-	if !s.Fire(809, v) {
+	if !s.Fire(811, v) {
 		return false
 	}
 	s.Finish(instSGOTADDRESS, s.Symbol(v))
@@ -5222,7 +5222,7 @@ func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
 // applySBARRIER is S_BARRIER, from AMDGPU/Control.td:14:
 // (group_barrier) => (S_BARRIER)
 func applySBARRIER(s *match.Selector, v op.Value) bool {
-	if !s.Fire(810, v) {
+	if !s.Fire(812, v) {
 		return false
 	}
 	s.Finish(instSBARRIER)
@@ -5232,7 +5232,7 @@ func applySBARRIER(s *match.Selector, v op.Value) bool {
 // applySTRAP is S_TRAP, from AMDGPU/Control.td:15:
 // (trap) => (S_TRAP)
 func applySTRAP(s *match.Selector, v op.Value) bool {
-	if !s.Fire(811, v) {
+	if !s.Fire(813, v) {
 		return false
 	}
 	s.Finish(instSTRAP)
@@ -5242,7 +5242,7 @@ func applySTRAP(s *match.Selector, v op.Value) bool {
 // applySDEBUGTRAP is S_DEBUG_TRAP, from AMDGPU/Control.td:16:
 // (debug_trap) => (S_DEBUG_TRAP)
 func applySDEBUGTRAP(s *match.Selector, v op.Value) bool {
-	if !s.Fire(812, v) {
+	if !s.Fire(814, v) {
 		return false
 	}
 	s.Finish(instSDEBUGTRAP)
@@ -5252,7 +5252,7 @@ func applySDEBUGTRAP(s *match.Selector, v op.Value) bool {
 // applySSWAPPCB64 is S_SWAPPC_B64, from AMDGPU/Control.td:19:
 // (call i64:$a) => (S_SWAPPC_B64 i64:$a)
 func applySSWAPPCB64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(813, v) {
+	if !s.Fire(815, v) {
 		return false
 	}
 	s.Finish(instSSWAPPCB64, s.Reg(a))
@@ -5262,7 +5262,7 @@ func applySSWAPPCB64(s *match.Selector, v, a op.Value) bool {
 // applySSETPCB64 is S_SETPC_B64, from AMDGPU/Control.td:22:
 // (ret) => (S_SETPC_B64)
 func applySSETPCB64(s *match.Selector, v op.Value) bool {
-	if !s.Fire(814, v) {
+	if !s.Fire(816, v) {
 		return false
 	}
 	s.Finish(instSSETPCB64)
@@ -5275,7 +5275,7 @@ func applyUbfeAsVBFEU32(s *match.Selector, v, a, at, n op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(815, v) {
+	if !s.Fire(817, v) {
 		return false
 	}
 	s.Finish(instVBFEU32, s.Reg(a), s.Reg(at), s.Reg(n))
@@ -5288,7 +5288,7 @@ func applySbfeAsVBFEI32(s *match.Selector, v, a, at, n op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(816, v) {
+	if !s.Fire(818, v) {
 		return false
 	}
 	s.Finish(instVBFEI32, s.Reg(a), s.Reg(at), s.Reg(n))
@@ -5301,7 +5301,7 @@ func applyCttzAsSMINU32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !s.Fire(367, v) {
+	if !s.Fire(369, v) {
 		return false
 	}
 	s.Finish(instSMINU32, s.Emit(instSFF1I32B32, s.Reg(a)), s.Reg(s.Const(i32, prim.Number(i32, 32))))
@@ -5314,7 +5314,7 @@ func applyCtlzAsSMINU32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !s.Fire(368, v) {
+	if !s.Fire(370, v) {
 		return false
 	}
 	s.Finish(instSMINU32, s.Emit(instSFLBITI32B32, s.Reg(a)), s.Reg(s.Const(i32, prim.Number(i32, 32))))
@@ -5327,7 +5327,7 @@ func applyAbsAsVMAXI32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(378, v) {
+	if !s.Fire(380, v) {
 		return false
 	}
 	s.Finish(instVMAXI32, s.Reg(a), s.Emit(instVSUBU32, s.Reg(s.Const(i32, prim.Number(i32, 0))), s.Reg(a)))
@@ -5340,7 +5340,7 @@ func applyCttzAsVMINU32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(405, v) {
+	if !s.Fire(407, v) {
 		return false
 	}
 	s.Finish(instVMINU32, s.Reg(s.Const(i32, prim.Number(i32, 32))), s.Emit(instVFFBLB32, s.Reg(a)))
@@ -5353,7 +5353,7 @@ func applyCtlzAsVMINU32(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(406, v) {
+	if !s.Fire(408, v) {
 		return false
 	}
 	s.Finish(instVMINU32, s.Reg(s.Const(i32, prim.Number(i32, 32))), s.Emit(instVFFBHU32, s.Reg(a)))
@@ -5366,7 +5366,7 @@ func applySelectAsSCSELECTB32_13(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(467, v) {
+	if !s.Fire(469, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(a), s.Reg(b), s.Emit(instSACTIVE, s.Reg(c)))
@@ -5376,7 +5376,7 @@ func applySelectAsSCSELECTB32_13(s *match.Selector, v, a, b, c op.Value) bool {
 // applyBrcondAsSCBRANCHSCC1_13 is (brcond i1:$c), from AMDGPU/Conditions.td:17:
 // (brcond i1:$c) => (S_CBRANCH_SCC1 (S_ACTIVE i1:$c))
 func applyBrcondAsSCBRANCHSCC1_13(s *match.Selector, v, c op.Value) bool {
-	if !s.Fire(468, v) {
+	if !s.Fire(470, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSACTIVE, s.Reg(c)))

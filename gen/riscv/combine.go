@@ -1955,13 +1955,28 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Urem && r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyEqMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
+		switch r.Op(v_0) {
+		case op.Urem:
+			if r.HasOneUse(v_0) {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case op.Srem:
+			if r.HasOneUse(v_0) {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
 				}
 			}
@@ -2162,13 +2177,28 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Urem && r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyNeMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
+		switch r.Op(v_0) {
+		case op.Urem:
+			if r.HasOneUse(v_0) {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case op.Srem:
+			if r.HasOneUse(v_0) {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
 				}
 			}

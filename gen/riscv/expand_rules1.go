@@ -71,7 +71,7 @@ func applyFshrByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyWidenEq is widen_eq, from RISCV/Conditions.td:31:
 // (eq i32:$a, i32:$b) => (eq (sext i32:$a), (sext i32:$b))
 func applyWidenEq(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(535, v) {
+	if !r.Fire(537, v) {
 		return 0
 	}
 	return r.Build(op.Eq, i1, 0, r.Build(op.Sext, i64, 0, a), r.Build(op.Sext, i64, 0, b))
@@ -80,7 +80,7 @@ func applyWidenEq(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyWidenNe is widen_ne, from RISCV/Conditions.td:31:
 // (ne i32:$a, i32:$b) => (ne (sext i32:$a), (sext i32:$b))
 func applyWidenNe(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(537, v) {
+	if !r.Fire(539, v) {
 		return 0
 	}
 	return r.Build(op.Ne, i1, 0, r.Build(op.Sext, i64, 0, a), r.Build(op.Sext, i64, 0, b))
@@ -89,7 +89,7 @@ func applyWidenNe(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyWidenSlt is widen_slt, from RISCV/Conditions.td:31:
 // (slt i32:$a, i32:$b) => (slt (sext i32:$a), (sext i32:$b))
 func applyWidenSlt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(539, v) {
+	if !r.Fire(541, v) {
 		return 0
 	}
 	return r.Build(op.Slt, i1, 0, r.Build(op.Sext, i64, 0, a), r.Build(op.Sext, i64, 0, b))
@@ -98,7 +98,7 @@ func applyWidenSlt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyWidenSge is widen_sge, from RISCV/Conditions.td:31:
 // (sge i32:$a, i32:$b) => (sge (sext i32:$a), (sext i32:$b))
 func applyWidenSge(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(541, v) {
+	if !r.Fire(543, v) {
 		return 0
 	}
 	return r.Build(op.Sge, i1, 0, r.Build(op.Sext, i64, 0, a), r.Build(op.Sext, i64, 0, b))
@@ -107,7 +107,7 @@ func applyWidenSge(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyWidenUlt is widen_ult, from RISCV/Conditions.td:31:
 // (ult i32:$a, i32:$b) => (ult (sext i32:$a), (sext i32:$b))
 func applyWidenUlt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(543, v) {
+	if !r.Fire(545, v) {
 		return 0
 	}
 	return r.Build(op.Ult, i1, 0, r.Build(op.Sext, i64, 0, a), r.Build(op.Sext, i64, 0, b))
@@ -116,7 +116,7 @@ func applyWidenUlt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyWidenUge is widen_uge, from RISCV/Conditions.td:31:
 // (uge i32:$a, i32:$b) => (uge (sext i32:$a), (sext i32:$b))
 func applyWidenUge(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(545, v) {
+	if !r.Fire(547, v) {
 		return 0
 	}
 	return r.Build(op.Uge, i1, 0, r.Build(op.Sext, i64, 0, a), r.Build(op.Sext, i64, 0, b))
@@ -125,7 +125,7 @@ func applyWidenUge(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyWidenSgt is widen_sgt, from RISCV/Conditions.td:31:
 // (sgt i32:$a, i32:$b) => (sgt (sext i32:$a), (sext i32:$b))
 func applyWidenSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(547, v) {
+	if !r.Fire(549, v) {
 		return 0
 	}
 	return r.Build(op.Sgt, i1, 0, r.Build(op.Sext, i64, 0, a), r.Build(op.Sext, i64, 0, b))
@@ -134,7 +134,7 @@ func applyWidenSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyWidenSle is widen_sle, from RISCV/Conditions.td:31:
 // (sle i32:$a, i32:$b) => (sle (sext i32:$a), (sext i32:$b))
 func applyWidenSle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(549, v) {
+	if !r.Fire(551, v) {
 		return 0
 	}
 	return r.Build(op.Sle, i1, 0, r.Build(op.Sext, i64, 0, a), r.Build(op.Sext, i64, 0, b))
@@ -143,7 +143,7 @@ func applyWidenSle(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyWidenUgt is widen_ugt, from RISCV/Conditions.td:31:
 // (ugt i32:$a, i32:$b) => (ugt (sext i32:$a), (sext i32:$b))
 func applyWidenUgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(551, v) {
+	if !r.Fire(553, v) {
 		return 0
 	}
 	return r.Build(op.Ugt, i1, 0, r.Build(op.Sext, i64, 0, a), r.Build(op.Sext, i64, 0, b))
@@ -152,7 +152,7 @@ func applyWidenUgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyWidenUle is widen_ule, from RISCV/Conditions.td:31:
 // (ule i32:$a, i32:$b) => (ule (sext i32:$a), (sext i32:$b))
 func applyWidenUle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(553, v) {
+	if !r.Fire(555, v) {
 		return 0
 	}
 	return r.Build(op.Ule, i1, 0, r.Build(op.Sext, i64, 0, a), r.Build(op.Sext, i64, 0, b))
@@ -427,7 +427,7 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyAbsBySignI32 is abs_by_sign_i32, from RISCV/Conditions.td:103:
 // (abs i32:$a) => (sub (xor i32:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbsBySignI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(597, v) {
+	if !r.Fire(599, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -438,7 +438,7 @@ func applyAbsBySignI32(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAbsBySignI64 is abs_by_sign_i64, from RISCV/Conditions.td:103:
 // (abs i64:$a) => (sub (xor i64:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbsBySignI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(598, v) {
+	if !r.Fire(600, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)

@@ -11,7 +11,7 @@ import (
 // applyLowerNotNegative is lower_not_negative, from RISCV/Conditions.td:34:
 // (sgt i64:$a, -1) => (holds 3, i64:$a, 0)
 func applyLowerNotNegative(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(554, v) {
+	if !r.Fire(556, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), a, r.Const(i64, prim.Number(i64, 0)))
@@ -20,7 +20,7 @@ func applyLowerNotNegative(r *match.Rewriter, v, a op.Value) op.Value {
 // applyLowerNotPositive is lower_not_positive, from RISCV/Conditions.td:35:
 // (slt i64:$a, 1) => (holds 7, i64:$a, 0)
 func applyLowerNotPositive(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(555, v) {
+	if !r.Fire(557, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), a, r.Const(i64, prim.Number(i64, 0)))
@@ -29,7 +29,7 @@ func applyLowerNotPositive(r *match.Rewriter, v, a op.Value) op.Value {
 // applyLowerEq is lower_eq, from RISCV/Conditions.td:29:
 // (eq i64:$a, i64:$b) => (holds 0, i64:$a, i64:$b)
 func applyLowerEq(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(534, v) {
+	if !r.Fire(536, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), a, b)
@@ -38,7 +38,7 @@ func applyLowerEq(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNe is lower_ne, from RISCV/Conditions.td:29:
 // (ne i64:$a, i64:$b) => (holds 1, i64:$a, i64:$b)
 func applyLowerNe(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(536, v) {
+	if !r.Fire(538, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 1)), a, b)
@@ -47,7 +47,7 @@ func applyLowerNe(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSlt is lower_slt, from RISCV/Conditions.td:29:
 // (slt i64:$a, i64:$b) => (holds 2, i64:$a, i64:$b)
 func applyLowerSlt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(538, v) {
+	if !r.Fire(540, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), a, b)
@@ -56,7 +56,7 @@ func applyLowerSlt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSge is lower_sge, from RISCV/Conditions.td:29:
 // (sge i64:$a, i64:$b) => (holds 3, i64:$a, i64:$b)
 func applyLowerSge(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(540, v) {
+	if !r.Fire(542, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), a, b)
@@ -65,7 +65,7 @@ func applyLowerSge(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUlt is lower_ult, from RISCV/Conditions.td:29:
 // (ult i64:$a, i64:$b) => (holds 4, i64:$a, i64:$b)
 func applyLowerUlt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(542, v) {
+	if !r.Fire(544, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 4)), a, b)
@@ -74,7 +74,7 @@ func applyLowerUlt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUge is lower_uge, from RISCV/Conditions.td:29:
 // (uge i64:$a, i64:$b) => (holds 5, i64:$a, i64:$b)
 func applyLowerUge(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(544, v) {
+	if !r.Fire(546, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 5)), a, b)
@@ -83,7 +83,7 @@ func applyLowerUge(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgt is lower_sgt, from RISCV/Conditions.td:29:
 // (sgt i64:$a, i64:$b) => (holds 6, i64:$a, i64:$b)
 func applyLowerSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(546, v) {
+	if !r.Fire(548, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), a, b)
@@ -92,7 +92,7 @@ func applyLowerSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSle is lower_sle, from RISCV/Conditions.td:29:
 // (sle i64:$a, i64:$b) => (holds 7, i64:$a, i64:$b)
 func applyLowerSle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(548, v) {
+	if !r.Fire(550, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), a, b)
@@ -101,7 +101,7 @@ func applyLowerSle(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgt is lower_ugt, from RISCV/Conditions.td:29:
 // (ugt i64:$a, i64:$b) => (holds 8, i64:$a, i64:$b)
 func applyLowerUgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(550, v) {
+	if !r.Fire(552, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 8)), a, b)
@@ -110,7 +110,7 @@ func applyLowerUgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUle is lower_ule, from RISCV/Conditions.td:29:
 // (ule i64:$a, i64:$b) => (holds 9, i64:$a, i64:$b)
 func applyLowerUle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(552, v) {
+	if !r.Fire(554, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 9)), a, b)

@@ -11,7 +11,7 @@ import (
 // applyConstAsLI is (i16 simm12:$c), from RISCV/Moves.td:28:
 // simm12:$c => (LI simm12:$c)
 func applyConstAsLI(s *match.Selector, v op.Value) bool {
-	if !s.Fire(338, v) {
+	if !s.Fire(340, v) {
 		return false
 	}
 	s.Finish(instLI, s.Imm(s.Scalar(v).Int()))
@@ -21,7 +21,7 @@ func applyConstAsLI(s *match.Selector, v op.Value) bool {
 // applyConstAsLI_2 is (i32 simm12:$c), from RISCV/Moves.td:28:
 // simm12:$c => (LI simm12:$c)
 func applyConstAsLI_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(341, v) {
+	if !s.Fire(343, v) {
 		return false
 	}
 	s.Finish(instLI, s.Imm(s.Scalar(v).Int()))
@@ -31,7 +31,7 @@ func applyConstAsLI_2(s *match.Selector, v op.Value) bool {
 // applyConstAsLI_3 is (i64 simm12:$c), from RISCV/Moves.td:28:
 // simm12:$c => (LI simm12:$c)
 func applyConstAsLI_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(344, v) {
+	if !s.Fire(346, v) {
 		return false
 	}
 	s.Finish(instLI, s.Imm(s.Scalar(v).Int()))
@@ -41,7 +41,7 @@ func applyConstAsLI_3(s *match.Selector, v op.Value) bool {
 // applyAshrAsSEXTi32 is (i64 (ashr (shl i64:$a, 32), 32)), from RISCV/Moves.td:119:
 // (ashr (shl i64:$a, 32), 32) => (SEXTi32 i64:$a)
 func applyAshrAsSEXTi32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(441, v) {
+	if !s.Fire(443, v) {
 		return false
 	}
 	s.Finish(instSEXTi32, s.Reg(a))
@@ -51,7 +51,7 @@ func applyAshrAsSEXTi32(s *match.Selector, v, a op.Value) bool {
 // applyShlAsSRLI is (i64 (shl (and i64:$a, 4294967295), uimm5:$n)), from RISCV/Arithmetic.td:54:
 // (shl (and i64:$a, 4294967295), uimm5:$n) => (SRLI (SLLI i64:$a, 32), (sub 32, uimm5:$n))
 func applyShlAsSRLI(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(515, v) {
+	if !s.Fire(517, v) {
 		return false
 	}
 	s.Finish(instSRLI, s.Emit(instSLLI, s.Reg(a), s.Imm(32)), s.Imm(int64(prim.Sub.Of(prim.Number(i64, 32), s.Scalar(n)).Bits())))
@@ -61,7 +61,7 @@ func applyShlAsSRLI(s *match.Selector, v, a, n op.Value) bool {
 // applyHoldsAsSEQZ is (i1 (holds 0, i64:$a, 0)), from RISCV/Conditions.td:47:
 // (holds 0, i64:$a, 0) => (SEQZ i64:$a)
 func applyHoldsAsSEQZ(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(556, v) {
+	if !s.Fire(558, v) {
 		return false
 	}
 	s.Finish(instSEQZ, s.Reg(a))
@@ -71,7 +71,7 @@ func applyHoldsAsSEQZ(s *match.Selector, v, a op.Value) bool {
 // applyHoldsAsSNEZ is (i1 (holds 1, i64:$a, 0)), from RISCV/Conditions.td:47:
 // (holds 1, i64:$a, 0) => (SNEZ i64:$a)
 func applyHoldsAsSNEZ(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(559, v) {
+	if !s.Fire(561, v) {
 		return false
 	}
 	s.Finish(instSNEZ, s.Reg(a))
@@ -81,7 +81,7 @@ func applyHoldsAsSNEZ(s *match.Selector, v, a op.Value) bool {
 // applySelectAsSELECTI is (i8 (select (holds cond:$c, i64:$a, i64:$b), i8:$x, i8:$y))#2, from RISCV/Conditions.td:97:
 // (select (holds cond:$c, i64:$a, i64:$b), i8:$x, i8:$y) => (SELECTI cond:$c, i64:$a, i64:$b, i8:$x, i8:$y)
 func applySelectAsSELECTI(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(589, v) {
+	if !s.Fire(591, v) {
 		return false
 	}
 	s.Finish(instSELECTI, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Imm(s.Scalar(y).Int()))
@@ -91,7 +91,7 @@ func applySelectAsSELECTI(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECTI_2 is (i8 (select (holds cond:$c, i64:$a, i64:$b), i8:$y, i8:$x)), from RISCV/Conditions.td:98:
 // (select (holds cond:$c, i64:$a, i64:$b), i8:$y, i8:$x) => (SELECTI (xor cond:$c, 1), i64:$a, i64:$b, i8:$x, i8:$y)
 func applySelectAsSELECTI_2(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(590, v) {
+	if !s.Fire(592, v) {
 		return false
 	}
 	s.Finish(instSELECTI, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Imm(s.Scalar(y).Int()))
@@ -101,7 +101,7 @@ func applySelectAsSELECTI_2(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECTI_3 is (i16 (select (holds cond:$c, i64:$a, i64:$b), i16:$x, simm12:$y)), from RISCV/Conditions.td:97:
 // (select (holds cond:$c, i64:$a, i64:$b), i16:$x, simm12:$y) => (SELECTI cond:$c, i64:$a, i64:$b, i16:$x, simm12:$y)
 func applySelectAsSELECTI_3(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(591, v) {
+	if !s.Fire(593, v) {
 		return false
 	}
 	s.Finish(instSELECTI, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Imm(s.Scalar(y).Int()))
@@ -111,7 +111,7 @@ func applySelectAsSELECTI_3(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECTI_4 is (i16 (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i16:$x)), from RISCV/Conditions.td:98:
 // (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i16:$x) => (SELECTI (xor cond:$c, 1), i64:$a, i64:$b, i16:$x, simm12:$y)
 func applySelectAsSELECTI_4(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(592, v) {
+	if !s.Fire(594, v) {
 		return false
 	}
 	s.Finish(instSELECTI, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Imm(s.Scalar(y).Int()))
@@ -121,7 +121,7 @@ func applySelectAsSELECTI_4(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECTI_5 is (i32 (select (holds cond:$c, i64:$a, i64:$b), i32:$x, simm12:$y)), from RISCV/Conditions.td:97:
 // (select (holds cond:$c, i64:$a, i64:$b), i32:$x, simm12:$y) => (SELECTI cond:$c, i64:$a, i64:$b, i32:$x, simm12:$y)
 func applySelectAsSELECTI_5(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(593, v) {
+	if !s.Fire(595, v) {
 		return false
 	}
 	s.Finish(instSELECTI, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Imm(s.Scalar(y).Int()))
@@ -131,7 +131,7 @@ func applySelectAsSELECTI_5(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECTI_6 is (i32 (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i32:$x)), from RISCV/Conditions.td:98:
 // (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i32:$x) => (SELECTI (xor cond:$c, 1), i64:$a, i64:$b, i32:$x, simm12:$y)
 func applySelectAsSELECTI_6(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(594, v) {
+	if !s.Fire(596, v) {
 		return false
 	}
 	s.Finish(instSELECTI, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Imm(s.Scalar(y).Int()))
@@ -141,7 +141,7 @@ func applySelectAsSELECTI_6(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECTI_7 is (i64 (select (holds cond:$c, i64:$a, i64:$b), i64:$x, simm12:$y)), from RISCV/Conditions.td:97:
 // (select (holds cond:$c, i64:$a, i64:$b), i64:$x, simm12:$y) => (SELECTI cond:$c, i64:$a, i64:$b, i64:$x, simm12:$y)
 func applySelectAsSELECTI_7(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(595, v) {
+	if !s.Fire(597, v) {
 		return false
 	}
 	s.Finish(instSELECTI, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Imm(s.Scalar(y).Int()))
@@ -151,7 +151,7 @@ func applySelectAsSELECTI_7(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECTI_8 is (i64 (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i64:$x)), from RISCV/Conditions.td:98:
 // (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i64:$x) => (SELECTI (xor cond:$c, 1), i64:$a, i64:$b, i64:$x, simm12:$y)
 func applySelectAsSELECTI_8(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(596, v) {
+	if !s.Fire(598, v) {
 		return false
 	}
 	s.Finish(instSELECTI, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Imm(s.Scalar(y).Int()))
@@ -161,7 +161,7 @@ func applySelectAsSELECTI_8(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applyFENCEAcquire is FENCEAcquire, from RISCV/Atomics.td:6:
 // (fence 1, 0) => (FENCEAcquire)
 func applyFENCEAcquire(s *match.Selector, v op.Value) bool {
-	if !s.Fire(670, v) {
+	if !s.Fire(672, v) {
 		return false
 	}
 	s.Finish(instFENCEAcquire)
@@ -171,7 +171,7 @@ func applyFENCEAcquire(s *match.Selector, v op.Value) bool {
 // applyFENCERelease is FENCERelease, from RISCV/Atomics.td:7:
 // (fence 2, 0) => (FENCERelease)
 func applyFENCERelease(s *match.Selector, v op.Value) bool {
-	if !s.Fire(671, v) {
+	if !s.Fire(673, v) {
 		return false
 	}
 	s.Finish(instFENCERelease)
@@ -181,7 +181,7 @@ func applyFENCERelease(s *match.Selector, v op.Value) bool {
 // applyFENCETSO is FENCETSO, from RISCV/Atomics.td:8:
 // (fence 3, 0) => (FENCETSO)
 func applyFENCETSO(s *match.Selector, v op.Value) bool {
-	if !s.Fire(672, v) {
+	if !s.Fire(674, v) {
 		return false
 	}
 	s.Finish(instFENCETSO)
@@ -191,7 +191,7 @@ func applyFENCETSO(s *match.Selector, v op.Value) bool {
 // applyHoldsAsSLTI is (i1 (holds 2, i64:$a, simm12:$b)), from RISCV/Conditions.td:56:
 // (holds 2, i64:$a, simm12:$b) => (SLTI i64:$a, simm12:$b)
 func applyHoldsAsSLTI(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(563, v) {
+	if !s.Fire(565, v) {
 		return false
 	}
 	s.Finish(instSLTI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -201,7 +201,7 @@ func applyHoldsAsSLTI(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsSLTI_2 is (i1 (holds 7, i64:$a, i64:$b))#2, from RISCV/Conditions.td:61:
 // (holds 7, i64:$a, i64:$b) => (SLTI i64:$a, (add i64:$b, 1))
 func applyHoldsAsSLTI_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(568, v) {
+	if !s.Fire(570, v) {
 		return false
 	}
 	s.Finish(instSLTI, s.Reg(a), s.Imm(prim.Add.Of(s.Scalar(b), prim.Number(i64, 1)).Int()))
@@ -211,7 +211,7 @@ func applyHoldsAsSLTI_2(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsSLTIU is (i1 (holds 4, i64:$a, simm12:$b)), from RISCV/Conditions.td:56:
 // (holds 4, i64:$a, simm12:$b) => (SLTIU i64:$a, simm12:$b)
 func applyHoldsAsSLTIU(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(570, v) {
+	if !s.Fire(572, v) {
 		return false
 	}
 	s.Finish(instSLTIU, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -221,7 +221,7 @@ func applyHoldsAsSLTIU(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsSLTIU_2 is (i1 (holds 9, i64:$a, i64:$b))#2, from RISCV/Conditions.td:61:
 // (holds 9, i64:$a, i64:$b) => (SLTIU i64:$a, (add i64:$b, 1))
 func applyHoldsAsSLTIU_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(575, v) {
+	if !s.Fire(577, v) {
 		return false
 	}
 	s.Finish(instSLTIU, s.Reg(a), s.Imm(prim.Add.Of(s.Scalar(b), prim.Number(i64, 1)).Int()))
@@ -231,7 +231,7 @@ func applyHoldsAsSLTIU_2(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsSEQZ_2 is (i1 (holds 0, i64:$a, simm12:$b)), from RISCV/Conditions.td:48:
 // (holds 0, i64:$a, simm12:$b) => (SEQZ (XORI i64:$a, simm12:$b))
 func applyHoldsAsSEQZ_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(557, v) {
+	if !s.Fire(559, v) {
 		return false
 	}
 	s.Finish(instSEQZ, s.Emit(instXORI, s.Reg(a), s.Imm(s.Scalar(b).Int())))
@@ -241,7 +241,7 @@ func applyHoldsAsSEQZ_2(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsSNEZ_2 is (i1 (holds 1, i64:$a, simm12:$b)), from RISCV/Conditions.td:48:
 // (holds 1, i64:$a, simm12:$b) => (SNEZ (XORI i64:$a, simm12:$b))
 func applyHoldsAsSNEZ_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(560, v) {
+	if !s.Fire(562, v) {
 		return false
 	}
 	s.Finish(instSNEZ, s.Emit(instXORI, s.Reg(a), s.Imm(s.Scalar(b).Int())))
@@ -251,7 +251,7 @@ func applyHoldsAsSNEZ_2(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsXORI is (i1 (holds 3, i64:$a, simm12:$b)), from RISCV/Conditions.td:58:
 // (holds 3, i64:$a, simm12:$b) => (XORI (SLTI i64:$a, simm12:$b), 1)
 func applyHoldsAsXORI(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(565, v) {
+	if !s.Fire(567, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Emit(instSLTI, s.Reg(a), s.Imm(s.Scalar(b).Int())), s.Imm(1))
@@ -261,7 +261,7 @@ func applyHoldsAsXORI(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsXORI_2 is (i1 (holds 5, i64:$a, simm12:$b)), from RISCV/Conditions.td:58:
 // (holds 5, i64:$a, simm12:$b) => (XORI (SLTIU i64:$a, simm12:$b), 1)
 func applyHoldsAsXORI_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(572, v) {
+	if !s.Fire(574, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Emit(instSLTIU, s.Reg(a), s.Imm(s.Scalar(b).Int())), s.Imm(1))
@@ -271,7 +271,7 @@ func applyHoldsAsXORI_2(s *match.Selector, v, a, b op.Value) bool {
 // applyFenceAsFENCEThread is (fence imm:$, 1), from RISCV/Atomics.td:10:
 // (fence imm:$, 1) => (FENCEThread)
 func applyFenceAsFENCEThread(s *match.Selector, v op.Value) bool {
-	if !s.Fire(673, v) {
+	if !s.Fire(675, v) {
 		return false
 	}
 	s.Finish(instFENCEThread)
@@ -281,7 +281,7 @@ func applyFenceAsFENCEThread(s *match.Selector, v op.Value) bool {
 // applyShlAsSLL is (i64 (shl i64:$a, (and i64:$n, 63))), from RISCV/Arithmetic.td:39:
 // (shl i64:$a, (and i64:$n, 63)) => (SLL i64:$a, i64:$n)
 func applyShlAsSLL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(490, v) {
+	if !s.Fire(492, v) {
 		return false
 	}
 	s.Finish(instSLL, s.Reg(a), s.Reg(n))
@@ -291,7 +291,7 @@ func applyShlAsSLL(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSLLW is (i32 (shl i32:$a, (and i32:$n, 31))), from RISCV/Arithmetic.td:42:
 // (shl i32:$a, (and i32:$n, 31)) => (SLLW i32:$a, i32:$n)
 func applyShlAsSLLW(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(493, v) {
+	if !s.Fire(495, v) {
 		return false
 	}
 	s.Finish(instSLLW, s.Reg(a), s.Reg(n))
@@ -301,7 +301,7 @@ func applyShlAsSLLW(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSRL is (i64 (lshr i64:$a, (and i64:$n, 63))), from RISCV/Arithmetic.td:39:
 // (lshr i64:$a, (and i64:$n, 63)) => (SRL i64:$a, i64:$n)
 func applyLshrAsSRL(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(498, v) {
+	if !s.Fire(500, v) {
 		return false
 	}
 	s.Finish(instSRL, s.Reg(a), s.Reg(n))
@@ -311,7 +311,7 @@ func applyLshrAsSRL(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSRLW is (i32 (lshr i32:$a, (and i32:$n, 31))), from RISCV/Arithmetic.td:42:
 // (lshr i32:$a, (and i32:$n, 31)) => (SRLW i32:$a, i32:$n)
 func applyLshrAsSRLW(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(501, v) {
+	if !s.Fire(503, v) {
 		return false
 	}
 	s.Finish(instSRLW, s.Reg(a), s.Reg(n))
@@ -321,7 +321,7 @@ func applyLshrAsSRLW(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSRA is (i64 (ashr i64:$a, (and i64:$n, 63))), from RISCV/Arithmetic.td:39:
 // (ashr i64:$a, (and i64:$n, 63)) => (SRA i64:$a, i64:$n)
 func applyAshrAsSRA(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(506, v) {
+	if !s.Fire(508, v) {
 		return false
 	}
 	s.Finish(instSRA, s.Reg(a), s.Reg(n))
@@ -331,7 +331,7 @@ func applyAshrAsSRA(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSRAW is (i32 (ashr i32:$a, (and i32:$n, 31))), from RISCV/Arithmetic.td:42:
 // (ashr i32:$a, (and i32:$n, 31)) => (SRAW i32:$a, i32:$n)
 func applyAshrAsSRAW(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(509, v) {
+	if !s.Fire(511, v) {
 		return false
 	}
 	s.Finish(instSRAW, s.Reg(a), s.Reg(n))
@@ -341,7 +341,7 @@ func applyAshrAsSRAW(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSLLI is (i64 (shl (zext i32:$a), 32)), from RISCV/Arithmetic.td:53:
 // (shl (zext i32:$a), 32) => (SLLI i32:$a, 32)
 func applyShlAsSLLI(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(514, v) {
+	if !s.Fire(516, v) {
 		return false
 	}
 	s.Finish(instSLLI, s.Reg(a), s.Imm(32))
@@ -351,7 +351,7 @@ func applyShlAsSLLI(s *match.Selector, v, a op.Value) bool {
 // applyShlAsSLLI_2 is (i64 (shl (nneg (zext i32:$a)), uimm5:$n)), from RISCV/Arithmetic.td:51:
 // (shl (nneg (zext i32:$a)), uimm5:$n) => (SLLI (SEXTi32 i32:$a), uimm5:$n)
 func applyShlAsSLLI_2(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(512, v) {
+	if !s.Fire(514, v) {
 		return false
 	}
 	s.Finish(instSLLI, s.Emit(instSEXTi32, s.Reg(a)), s.Imm(int64(s.Scalar(n).Bits())))
@@ -362,10 +362,10 @@ func applyShlAsSLLI_2(s *match.Selector, v, a, n op.Value) bool {
 // (shl (zext i32:$a), uimm5:$n) => (SLLI (SEXTi32 i32:$a), uimm5:$n)
 func applyShlAsSLLI_3(s *match.Selector, v, a, n op.Value) bool {
 	if !prim.Slt.Of(s.KnownZeros(a), prim.Number(i32, 0)).True() {
-		s.Refuse(513, v)
+		s.Refuse(515, v)
 		return false
 	}
-	if !s.Fire(513, v) {
+	if !s.Fire(515, v) {
 		return false
 	}
 	s.Finish(instSLLI, s.Emit(instSEXTi32, s.Reg(a)), s.Imm(int64(s.Scalar(n).Bits())))
@@ -375,7 +375,7 @@ func applyShlAsSLLI_3(s *match.Selector, v, a, n op.Value) bool {
 // applyADDIW is ADDIW, from RISCV/Arithmetic.td:10:
 // (sext (add i32:$a, simm12:$b)) => (ADDIW i32:$a, simm12:$b)
 func applyADDIW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(453, v) {
+	if !s.Fire(455, v) {
 		return false
 	}
 	s.Finish(instADDIW, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -385,7 +385,7 @@ func applyADDIW(s *match.Selector, v, a, b op.Value) bool {
 // applySLLIW is SLLIW, from RISCV/Arithmetic.td:36:
 // (sext (shl i32:$a, uimm5:$n)) => (SLLIW i32:$a, uimm5:$n)
 func applySLLIW(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(488, v) {
+	if !s.Fire(490, v) {
 		return false
 	}
 	s.Finish(instSLLIW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -395,7 +395,7 @@ func applySLLIW(s *match.Selector, v, a, n op.Value) bool {
 // applySRLIW is SRLIW, from RISCV/Arithmetic.td:36:
 // (sext (lshr i32:$a, uimm5:$n)) => (SRLIW i32:$a, uimm5:$n)
 func applySRLIW(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(496, v) {
+	if !s.Fire(498, v) {
 		return false
 	}
 	s.Finish(instSRLIW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -405,7 +405,7 @@ func applySRLIW(s *match.Selector, v, a, n op.Value) bool {
 // applySRAIW is SRAIW, from RISCV/Arithmetic.td:36:
 // (sext (ashr i32:$a, uimm5:$n)) => (SRAIW i32:$a, uimm5:$n)
 func applySRAIW(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(504, v) {
+	if !s.Fire(506, v) {
 		return false
 	}
 	s.Finish(instSRAIW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -415,7 +415,7 @@ func applySRAIW(s *match.Selector, v, a, n op.Value) bool {
 // applyBRANCH is BRANCH, from RISCV/Conditions.td:73:
 // (brcond (holds cond:$c, i64:$a, i64:$b)) => (BRANCH cond:$c, i64:$a, i64:$b)
 func applyBRANCH(s *match.Selector, v, c, a, b op.Value) bool {
-	if !s.Fire(577, v) {
+	if !s.Fire(579, v) {
 		return false
 	}
 	s.Finish(instBRANCH, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b))
@@ -425,7 +425,7 @@ func applyBRANCH(s *match.Selector, v, c, a, b op.Value) bool {
 // applySelectAsSELECT is (i1 (select (holds cond:$c, i64:$a, i64:$b), i1:$x, i1:$y)), from RISCV/Conditions.td:85:
 // (select (holds cond:$c, i64:$a, i64:$b), i1:$x, i1:$y) => (SELECT cond:$c, i64:$a, i64:$b, i1:$x, i1:$y)
 func applySelectAsSELECT(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(579, v) {
+	if !s.Fire(581, v) {
 		return false
 	}
 	s.Finish(instSELECT, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Reg(y))
@@ -435,7 +435,7 @@ func applySelectAsSELECT(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECT_2 is (i8 (select (holds cond:$c, i64:$a, i64:$b), i8:$x, i8:$y)), from RISCV/Conditions.td:85:
 // (select (holds cond:$c, i64:$a, i64:$b), i8:$x, i8:$y) => (SELECT cond:$c, i64:$a, i64:$b, i8:$x, i8:$y)
 func applySelectAsSELECT_2(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(581, v) {
+	if !s.Fire(583, v) {
 		return false
 	}
 	s.Finish(instSELECT, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Reg(y))
@@ -445,7 +445,7 @@ func applySelectAsSELECT_2(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECT_3 is (i16 (select (holds cond:$c, i64:$a, i64:$b), i16:$x, i16:$y)), from RISCV/Conditions.td:85:
 // (select (holds cond:$c, i64:$a, i64:$b), i16:$x, i16:$y) => (SELECT cond:$c, i64:$a, i64:$b, i16:$x, i16:$y)
 func applySelectAsSELECT_3(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(583, v) {
+	if !s.Fire(585, v) {
 		return false
 	}
 	s.Finish(instSELECT, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Reg(y))
@@ -455,7 +455,7 @@ func applySelectAsSELECT_3(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECT_4 is (i32 (select (holds cond:$c, i64:$a, i64:$b), i32:$x, i32:$y)), from RISCV/Conditions.td:85:
 // (select (holds cond:$c, i64:$a, i64:$b), i32:$x, i32:$y) => (SELECT cond:$c, i64:$a, i64:$b, i32:$x, i32:$y)
 func applySelectAsSELECT_4(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(585, v) {
+	if !s.Fire(587, v) {
 		return false
 	}
 	s.Finish(instSELECT, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Reg(y))
@@ -465,7 +465,7 @@ func applySelectAsSELECT_4(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECT_5 is (i64 (select (holds cond:$c, i64:$a, i64:$b), i64:$x, i64:$y)), from RISCV/Conditions.td:85:
 // (select (holds cond:$c, i64:$a, i64:$b), i64:$x, i64:$y) => (SELECT cond:$c, i64:$a, i64:$b, i64:$x, i64:$y)
 func applySelectAsSELECT_5(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(587, v) {
+	if !s.Fire(589, v) {
 		return false
 	}
 	s.Finish(instSELECT, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Reg(y))
@@ -475,7 +475,7 @@ func applySelectAsSELECT_5(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECTS is (f32 (select (holds cond:$c, i64:$a, i64:$b), f32:$x, f32:$y)), from RISCV/Conditions.td:85:
 // (select (holds cond:$c, i64:$a, i64:$b), f32:$x, f32:$y) => (SELECTS cond:$c, i64:$a, i64:$b, f32:$x, f32:$y)
 func applySelectAsSELECTS(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(622, v) {
+	if !s.Fire(624, v) {
 		return false
 	}
 	s.Finish(instSELECTS, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Reg(y))
@@ -485,7 +485,7 @@ func applySelectAsSELECTS(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applySelectAsSELECTD is (f64 (select (holds cond:$c, i64:$a, i64:$b), f64:$x, f64:$y)), from RISCV/Conditions.td:85:
 // (select (holds cond:$c, i64:$a, i64:$b), f64:$x, f64:$y) => (SELECTD cond:$c, i64:$a, i64:$b, f64:$x, f64:$y)
 func applySelectAsSELECTD(s *match.Selector, v, c, a, b, x, y op.Value) bool {
-	if !s.Fire(655, v) {
+	if !s.Fire(657, v) {
 		return false
 	}
 	s.Finish(instSELECTD, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Reg(x), s.Reg(y))
@@ -495,7 +495,7 @@ func applySelectAsSELECTD(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applyFenceAsFENCE is (fence imm:$, imm:$), from RISCV/Atomics.td:11:
 // (fence imm:$, imm:$) => (FENCE)
 func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
-	if !s.Fire(674, v) {
+	if !s.Fire(676, v) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -505,7 +505,7 @@ func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
 // applyShlAsSRLI_2 is (i64 (shl (zext i32:$a), uimm5:$n)), from RISCV/Arithmetic.td:50:
 // (shl (zext i32:$a), uimm5:$n) => (SRLI (SLLI i32:$a, 32), (sub 32, uimm5:$n))
 func applyShlAsSRLI_2(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(511, v) {
+	if !s.Fire(513, v) {
 		return false
 	}
 	s.Finish(instSRLI, s.Emit(instSLLI, s.Reg(a), s.Imm(32)), s.Imm(int64(prim.Sub.Of(prim.Number(i64, 32), s.Scalar(n)).Bits())))
@@ -515,7 +515,7 @@ func applyShlAsSRLI_2(s *match.Selector, v, a, n op.Value) bool {
 // applyAndAsZEXTi1 is (i32 (and i32:$a, 1)), from RISCV/Moves.td:114:
 // (and i32:$a, 1) => (ZEXTi1 i32:$a)
 func applyAndAsZEXTi1(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(434, v) {
+	if !s.Fire(436, v) {
 		return false
 	}
 	s.Finish(instZEXTi1, s.Reg(a))
@@ -525,7 +525,7 @@ func applyAndAsZEXTi1(s *match.Selector, v, a op.Value) bool {
 // applyAndAsZEXTi8 is (i32 (and i32:$a, 255)), from RISCV/Moves.td:115:
 // (and i32:$a, 255) => (ZEXTi8 i32:$a)
 func applyAndAsZEXTi8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(435, v) {
+	if !s.Fire(437, v) {
 		return false
 	}
 	s.Finish(instZEXTi8, s.Reg(a))
@@ -535,7 +535,7 @@ func applyAndAsZEXTi8(s *match.Selector, v, a op.Value) bool {
 // applyAndAsZEXTi16 is (i32 (and i32:$a, 65535)), from RISCV/Moves.td:116:
 // (and i32:$a, 65535) => (ZEXTi16 i32:$a)
 func applyAndAsZEXTi16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(436, v) {
+	if !s.Fire(438, v) {
 		return false
 	}
 	s.Finish(instZEXTi16, s.Reg(a))
@@ -545,7 +545,7 @@ func applyAndAsZEXTi16(s *match.Selector, v, a op.Value) bool {
 // applyAndAsZEXTi1_2 is (i64 (and i64:$a, 1)), from RISCV/Moves.td:114:
 // (and i64:$a, 1) => (ZEXTi1 i64:$a)
 func applyAndAsZEXTi1_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(437, v) {
+	if !s.Fire(439, v) {
 		return false
 	}
 	s.Finish(instZEXTi1, s.Reg(a))
@@ -555,7 +555,7 @@ func applyAndAsZEXTi1_2(s *match.Selector, v, a op.Value) bool {
 // applyAndAsZEXTi8_2 is (i64 (and i64:$a, 255)), from RISCV/Moves.td:115:
 // (and i64:$a, 255) => (ZEXTi8 i64:$a)
 func applyAndAsZEXTi8_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(438, v) {
+	if !s.Fire(440, v) {
 		return false
 	}
 	s.Finish(instZEXTi8, s.Reg(a))
@@ -565,7 +565,7 @@ func applyAndAsZEXTi8_2(s *match.Selector, v, a op.Value) bool {
 // applyAndAsZEXTi16_2 is (i64 (and i64:$a, 65535)), from RISCV/Moves.td:116:
 // (and i64:$a, 65535) => (ZEXTi16 i64:$a)
 func applyAndAsZEXTi16_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(439, v) {
+	if !s.Fire(441, v) {
 		return false
 	}
 	s.Finish(instZEXTi16, s.Reg(a))
@@ -575,7 +575,7 @@ func applyAndAsZEXTi16_2(s *match.Selector, v, a op.Value) bool {
 // applyAndAsZEXTi32 is (i64 (and i64:$a, 4294967295)), from RISCV/Moves.td:118:
 // (and i64:$a, 4294967295) => (ZEXTi32 i64:$a)
 func applyAndAsZEXTi32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(440, v) {
+	if !s.Fire(442, v) {
 		return false
 	}
 	s.Finish(instZEXTi32, s.Reg(a))
@@ -585,7 +585,7 @@ func applyAndAsZEXTi32(s *match.Selector, v, a op.Value) bool {
 // applyHoldsAsSLT is (i1 (holds 2, i64:$a, i64:$b)), from RISCV/Conditions.td:55:
 // (holds 2, i64:$a, i64:$b) => (SLT i64:$a, i64:$b)
 func applyHoldsAsSLT(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(562, v) {
+	if !s.Fire(564, v) {
 		return false
 	}
 	s.Finish(instSLT, s.Reg(a), s.Reg(b))
@@ -595,7 +595,7 @@ func applyHoldsAsSLT(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsSLT_2 is (i1 (holds 6, i64:$a, i64:$b)), from RISCV/Conditions.td:59:
 // (holds 6, i64:$a, i64:$b) => (SLT i64:$b, i64:$a)
 func applyHoldsAsSLT_2(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(566, v) {
+	if !s.Fire(568, v) {
 		return false
 	}
 	s.Finish(instSLT, s.Reg(b), s.Reg(a))
@@ -605,7 +605,7 @@ func applyHoldsAsSLT_2(s *match.Selector, v, b, a op.Value) bool {
 // applyHoldsAsSLTU is (i1 (holds 4, i64:$a, i64:$b)), from RISCV/Conditions.td:55:
 // (holds 4, i64:$a, i64:$b) => (SLTU i64:$a, i64:$b)
 func applyHoldsAsSLTU(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(569, v) {
+	if !s.Fire(571, v) {
 		return false
 	}
 	s.Finish(instSLTU, s.Reg(a), s.Reg(b))
@@ -615,7 +615,7 @@ func applyHoldsAsSLTU(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsSLTU_2 is (i1 (holds 8, i64:$a, i64:$b)), from RISCV/Conditions.td:59:
 // (holds 8, i64:$a, i64:$b) => (SLTU i64:$b, i64:$a)
 func applyHoldsAsSLTU_2(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(573, v) {
+	if !s.Fire(575, v) {
 		return false
 	}
 	s.Finish(instSLTU, s.Reg(b), s.Reg(a))
@@ -625,7 +625,7 @@ func applyHoldsAsSLTU_2(s *match.Selector, v, b, a op.Value) bool {
 // applyFNMADDS is FNMADDS, from RISCV/Floats.td:46:
 // (fma (fneg f32:$a), f32:$b, (fneg f32:$c)) => (FNMADDS f32:$a, f32:$b, f32:$c)
 func applyFNMADDS(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(616, v) {
+	if !s.Fire(618, v) {
 		return false
 	}
 	s.Finish(instFNMADDS, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -635,7 +635,7 @@ func applyFNMADDS(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDD is FNMADDD, from RISCV/Floats.td:46:
 // (fma (fneg f64:$a), f64:$b, (fneg f64:$c)) => (FNMADDD f64:$a, f64:$b, f64:$c)
 func applyFNMADDD(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(649, v) {
+	if !s.Fire(651, v) {
 		return false
 	}
 	s.Finish(instFNMADDD, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -645,7 +645,7 @@ func applyFNMADDD(s *match.Selector, v, a, b, c op.Value) bool {
 // applyAtomicLoadAsLoadRelaxedB is (i8 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 0) => (LoadRelaxedB i64:$p)
 func applyAtomicLoadAsLoadRelaxedB(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(675, v) {
+	if !s.Fire(677, v) {
 		return false
 	}
 	s.Finish(instLoadRelaxedB, s.Reg(p))
@@ -655,7 +655,7 @@ func applyAtomicLoadAsLoadRelaxedB(s *match.Selector, v, p op.Value) bool {
 // applyAtomicLoadAsLoadAcquireB is (i8 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 1) => (LoadAcquireB i64:$p)
 func applyAtomicLoadAsLoadAcquireB(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(676, v) {
+	if !s.Fire(678, v) {
 		return false
 	}
 	s.Finish(instLoadAcquireB, s.Reg(p))
@@ -665,7 +665,7 @@ func applyAtomicLoadAsLoadAcquireB(s *match.Selector, v, p op.Value) bool {
 // applyStoreRelaxedB is StoreRelaxedB, from RISCV/Atomics.td:20:
 // (atomic_store i8:$a, i64:$p, 0) => (StoreRelaxedB i8:$a, i64:$p)
 func applyStoreRelaxedB(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(678, v) {
+	if !s.Fire(680, v) {
 		return false
 	}
 	s.Finish(instStoreRelaxedB, s.Reg(a), s.Reg(p))
@@ -675,7 +675,7 @@ func applyStoreRelaxedB(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreReleaseB is StoreReleaseB, from RISCV/Atomics.td:20:
 // (atomic_store i8:$a, i64:$p, 2) => (StoreReleaseB i8:$a, i64:$p)
 func applyStoreReleaseB(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(679, v) {
+	if !s.Fire(681, v) {
 		return false
 	}
 	s.Finish(instStoreReleaseB, s.Reg(a), s.Reg(p))
@@ -685,7 +685,7 @@ func applyStoreReleaseB(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreSequentialB is StoreSequentialB, from RISCV/Atomics.td:20:
 // (atomic_store i8:$a, i64:$p, 4) => (StoreSequentialB i8:$a, i64:$p)
 func applyStoreSequentialB(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(680, v) {
+	if !s.Fire(682, v) {
 		return false
 	}
 	s.Finish(instStoreSequentialB, s.Reg(a), s.Reg(p))
@@ -695,7 +695,7 @@ func applyStoreSequentialB(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicLoadAsLoadRelaxedH is (i16 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 0) => (LoadRelaxedH i64:$p)
 func applyAtomicLoadAsLoadRelaxedH(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(682, v) {
+	if !s.Fire(684, v) {
 		return false
 	}
 	s.Finish(instLoadRelaxedH, s.Reg(p))
@@ -705,7 +705,7 @@ func applyAtomicLoadAsLoadRelaxedH(s *match.Selector, v, p op.Value) bool {
 // applyAtomicLoadAsLoadAcquireH is (i16 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 1) => (LoadAcquireH i64:$p)
 func applyAtomicLoadAsLoadAcquireH(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(683, v) {
+	if !s.Fire(685, v) {
 		return false
 	}
 	s.Finish(instLoadAcquireH, s.Reg(p))
@@ -715,7 +715,7 @@ func applyAtomicLoadAsLoadAcquireH(s *match.Selector, v, p op.Value) bool {
 // applyStoreRelaxedH is StoreRelaxedH, from RISCV/Atomics.td:20:
 // (atomic_store i16:$a, i64:$p, 0) => (StoreRelaxedH i16:$a, i64:$p)
 func applyStoreRelaxedH(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(685, v) {
+	if !s.Fire(687, v) {
 		return false
 	}
 	s.Finish(instStoreRelaxedH, s.Reg(a), s.Reg(p))
@@ -725,7 +725,7 @@ func applyStoreRelaxedH(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreReleaseH is StoreReleaseH, from RISCV/Atomics.td:20:
 // (atomic_store i16:$a, i64:$p, 2) => (StoreReleaseH i16:$a, i64:$p)
 func applyStoreReleaseH(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(686, v) {
+	if !s.Fire(688, v) {
 		return false
 	}
 	s.Finish(instStoreReleaseH, s.Reg(a), s.Reg(p))
@@ -735,7 +735,7 @@ func applyStoreReleaseH(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreSequentialH is StoreSequentialH, from RISCV/Atomics.td:20:
 // (atomic_store i16:$a, i64:$p, 4) => (StoreSequentialH i16:$a, i64:$p)
 func applyStoreSequentialH(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(687, v) {
+	if !s.Fire(689, v) {
 		return false
 	}
 	s.Finish(instStoreSequentialH, s.Reg(a), s.Reg(p))
@@ -745,7 +745,7 @@ func applyStoreSequentialH(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicLoadAsLoadRelaxedW is (i32 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 0) => (LoadRelaxedW i64:$p)
 func applyAtomicLoadAsLoadRelaxedW(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(689, v) {
+	if !s.Fire(691, v) {
 		return false
 	}
 	s.Finish(instLoadRelaxedW, s.Reg(p))
@@ -755,7 +755,7 @@ func applyAtomicLoadAsLoadRelaxedW(s *match.Selector, v, p op.Value) bool {
 // applyAtomicLoadAsLoadAcquireW is (i32 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 1) => (LoadAcquireW i64:$p)
 func applyAtomicLoadAsLoadAcquireW(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(690, v) {
+	if !s.Fire(692, v) {
 		return false
 	}
 	s.Finish(instLoadAcquireW, s.Reg(p))
@@ -765,7 +765,7 @@ func applyAtomicLoadAsLoadAcquireW(s *match.Selector, v, p op.Value) bool {
 // applyStoreRelaxedW is StoreRelaxedW, from RISCV/Atomics.td:20:
 // (atomic_store i32:$a, i64:$p, 0) => (StoreRelaxedW i32:$a, i64:$p)
 func applyStoreRelaxedW(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(692, v) {
+	if !s.Fire(694, v) {
 		return false
 	}
 	s.Finish(instStoreRelaxedW, s.Reg(a), s.Reg(p))
@@ -775,7 +775,7 @@ func applyStoreRelaxedW(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreReleaseW is StoreReleaseW, from RISCV/Atomics.td:20:
 // (atomic_store i32:$a, i64:$p, 2) => (StoreReleaseW i32:$a, i64:$p)
 func applyStoreReleaseW(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(693, v) {
+	if !s.Fire(695, v) {
 		return false
 	}
 	s.Finish(instStoreReleaseW, s.Reg(a), s.Reg(p))
@@ -785,7 +785,7 @@ func applyStoreReleaseW(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreSequentialW is StoreSequentialW, from RISCV/Atomics.td:20:
 // (atomic_store i32:$a, i64:$p, 4) => (StoreSequentialW i32:$a, i64:$p)
 func applyStoreSequentialW(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(694, v) {
+	if !s.Fire(696, v) {
 		return false
 	}
 	s.Finish(instStoreSequentialW, s.Reg(a), s.Reg(p))
@@ -795,7 +795,7 @@ func applyStoreSequentialW(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicLoadAsLoadRelaxedD is (i64 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 0) => (LoadRelaxedD i64:$p)
 func applyAtomicLoadAsLoadRelaxedD(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(696, v) {
+	if !s.Fire(698, v) {
 		return false
 	}
 	s.Finish(instLoadRelaxedD, s.Reg(p))
@@ -805,7 +805,7 @@ func applyAtomicLoadAsLoadRelaxedD(s *match.Selector, v, p op.Value) bool {
 // applyAtomicLoadAsLoadAcquireD is (i64 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 1) => (LoadAcquireD i64:$p)
 func applyAtomicLoadAsLoadAcquireD(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(697, v) {
+	if !s.Fire(699, v) {
 		return false
 	}
 	s.Finish(instLoadAcquireD, s.Reg(p))
@@ -815,7 +815,7 @@ func applyAtomicLoadAsLoadAcquireD(s *match.Selector, v, p op.Value) bool {
 // applyStoreRelaxedD is StoreRelaxedD, from RISCV/Atomics.td:20:
 // (atomic_store i64:$a, i64:$p, 0) => (StoreRelaxedD i64:$a, i64:$p)
 func applyStoreRelaxedD(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(699, v) {
+	if !s.Fire(701, v) {
 		return false
 	}
 	s.Finish(instStoreRelaxedD, s.Reg(a), s.Reg(p))
@@ -825,7 +825,7 @@ func applyStoreRelaxedD(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreReleaseD is StoreReleaseD, from RISCV/Atomics.td:20:
 // (atomic_store i64:$a, i64:$p, 2) => (StoreReleaseD i64:$a, i64:$p)
 func applyStoreReleaseD(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(700, v) {
+	if !s.Fire(702, v) {
 		return false
 	}
 	s.Finish(instStoreReleaseD, s.Reg(a), s.Reg(p))
@@ -835,7 +835,7 @@ func applyStoreReleaseD(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreSequentialD is StoreSequentialD, from RISCV/Atomics.td:20:
 // (atomic_store i64:$a, i64:$p, 4) => (StoreSequentialD i64:$a, i64:$p)
 func applyStoreSequentialD(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(701, v) {
+	if !s.Fire(703, v) {
 		return false
 	}
 	s.Finish(instStoreSequentialD, s.Reg(a), s.Reg(p))
@@ -845,7 +845,7 @@ func applyStoreSequentialD(s *match.Selector, v, a, p op.Value) bool {
 // applyHoldsAsSEQZ_3 is (i1 (holds 0, i64:$a, i64:$b)), from RISCV/Conditions.td:49:
 // (holds 0, i64:$a, i64:$b) => (SEQZ (XOR i64:$a, i64:$b))
 func applyHoldsAsSEQZ_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(558, v) {
+	if !s.Fire(560, v) {
 		return false
 	}
 	s.Finish(instSEQZ, s.Emit(instXOR, s.Reg(a), s.Reg(b)))
@@ -855,7 +855,7 @@ func applyHoldsAsSEQZ_3(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsSNEZ_3 is (i1 (holds 1, i64:$a, i64:$b)), from RISCV/Conditions.td:49:
 // (holds 1, i64:$a, i64:$b) => (SNEZ (XOR i64:$a, i64:$b))
 func applyHoldsAsSNEZ_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(561, v) {
+	if !s.Fire(563, v) {
 		return false
 	}
 	s.Finish(instSNEZ, s.Emit(instXOR, s.Reg(a), s.Reg(b)))
@@ -865,7 +865,7 @@ func applyHoldsAsSNEZ_3(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsXORI_3 is (i1 (holds 3, i64:$a, i64:$b)), from RISCV/Conditions.td:57:
 // (holds 3, i64:$a, i64:$b) => (XORI (SLT i64:$a, i64:$b), 1)
 func applyHoldsAsXORI_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(564, v) {
+	if !s.Fire(566, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Emit(instSLT, s.Reg(a), s.Reg(b)), s.Imm(1))
@@ -875,7 +875,7 @@ func applyHoldsAsXORI_3(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsXORI_4 is (i1 (holds 7, i64:$a, i64:$b)), from RISCV/Conditions.td:60:
 // (holds 7, i64:$a, i64:$b) => (XORI (SLT i64:$b, i64:$a), 1)
 func applyHoldsAsXORI_4(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(567, v) {
+	if !s.Fire(569, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Emit(instSLT, s.Reg(b), s.Reg(a)), s.Imm(1))
@@ -885,7 +885,7 @@ func applyHoldsAsXORI_4(s *match.Selector, v, b, a op.Value) bool {
 // applyHoldsAsXORI_5 is (i1 (holds 5, i64:$a, i64:$b)), from RISCV/Conditions.td:57:
 // (holds 5, i64:$a, i64:$b) => (XORI (SLTU i64:$a, i64:$b), 1)
 func applyHoldsAsXORI_5(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(571, v) {
+	if !s.Fire(573, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Emit(instSLTU, s.Reg(a), s.Reg(b)), s.Imm(1))
@@ -895,7 +895,7 @@ func applyHoldsAsXORI_5(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsXORI_6 is (i1 (holds 9, i64:$a, i64:$b)), from RISCV/Conditions.td:60:
 // (holds 9, i64:$a, i64:$b) => (XORI (SLTU i64:$b, i64:$a), 1)
 func applyHoldsAsXORI_6(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(574, v) {
+	if !s.Fire(576, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Emit(instSLTU, s.Reg(b), s.Reg(a)), s.Imm(1))
@@ -905,7 +905,7 @@ func applyHoldsAsXORI_6(s *match.Selector, v, b, a op.Value) bool {
 // applyADDI is ADDI, from RISCV/Arithmetic.td:7:
 // (add i64:$a, simm12:$b) => (ADDI i64:$a, simm12:$b)
 func applyADDI(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(447, v) {
+	if !s.Fire(449, v) {
 		return false
 	}
 	s.Finish(instADDI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -915,7 +915,7 @@ func applyADDI(s *match.Selector, v, a, b op.Value) bool {
 // applyANDI is ANDI, from RISCV/Arithmetic.td:7:
 // (and i64:$a, simm12:$b) => (ANDI i64:$a, simm12:$b)
 func applyANDI(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(448, v) {
+	if !s.Fire(450, v) {
 		return false
 	}
 	s.Finish(instANDI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -925,7 +925,7 @@ func applyANDI(s *match.Selector, v, a, b op.Value) bool {
 // applyORI is ORI, from RISCV/Arithmetic.td:7:
 // (or i64:$a, simm12:$b) => (ORI i64:$a, simm12:$b)
 func applyORI(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(449, v) {
+	if !s.Fire(451, v) {
 		return false
 	}
 	s.Finish(instORI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -935,7 +935,7 @@ func applyORI(s *match.Selector, v, a, b op.Value) bool {
 // applyXORI is XORI, from RISCV/Arithmetic.td:7:
 // (xor i64:$a, simm12:$b) => (XORI i64:$a, simm12:$b)
 func applyXORI(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(450, v) {
+	if !s.Fire(452, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -945,7 +945,7 @@ func applyXORI(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsADDIW is (i8 (add i8:$a, simm12:$b)), from RISCV/Arithmetic.td:15:
 // (add i8:$a, simm12:$b) => (ADDIW i8:$a, simm12:$b)
 func applyAddAsADDIW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(456, v) {
+	if !s.Fire(458, v) {
 		return false
 	}
 	s.Finish(instADDIW, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -955,7 +955,7 @@ func applyAddAsADDIW(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsADDIW_2 is (i16 (add i16:$a, simm12:$b)), from RISCV/Arithmetic.td:15:
 // (add i16:$a, simm12:$b) => (ADDIW i16:$a, simm12:$b)
 func applyAddAsADDIW_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(459, v) {
+	if !s.Fire(461, v) {
 		return false
 	}
 	s.Finish(instADDIW, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -965,7 +965,7 @@ func applyAddAsADDIW_2(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsADDIW_3 is (i32 (add i32:$a, simm12:$b)), from RISCV/Arithmetic.td:15:
 // (add i32:$a, simm12:$b) => (ADDIW i32:$a, simm12:$b)
 func applyAddAsADDIW_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(462, v) {
+	if !s.Fire(464, v) {
 		return false
 	}
 	s.Finish(instADDIW, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -975,7 +975,7 @@ func applyAddAsADDIW_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsANDI is (i16 (and i16:$a, simm12:$b)), from RISCV/Arithmetic.td:25:
 // (and i16:$a, simm12:$b) => (ANDI i16:$a, simm12:$b)
 func applyAndAsANDI(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(469, v) {
+	if !s.Fire(471, v) {
 		return false
 	}
 	s.Finish(instANDI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -985,7 +985,7 @@ func applyAndAsANDI(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsANDI_2 is (i32 (and i32:$a, simm12:$b)), from RISCV/Arithmetic.td:25:
 // (and i32:$a, simm12:$b) => (ANDI i32:$a, simm12:$b)
 func applyAndAsANDI_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(470, v) {
+	if !s.Fire(472, v) {
 		return false
 	}
 	s.Finish(instANDI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -995,7 +995,7 @@ func applyAndAsANDI_2(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsORI is (i16 (or i16:$a, simm12:$b)), from RISCV/Arithmetic.td:25:
 // (or i16:$a, simm12:$b) => (ORI i16:$a, simm12:$b)
 func applyOrAsORI(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(477, v) {
+	if !s.Fire(479, v) {
 		return false
 	}
 	s.Finish(instORI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -1005,7 +1005,7 @@ func applyOrAsORI(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsORI_2 is (i32 (or i32:$a, simm12:$b)), from RISCV/Arithmetic.td:25:
 // (or i32:$a, simm12:$b) => (ORI i32:$a, simm12:$b)
 func applyOrAsORI_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(478, v) {
+	if !s.Fire(480, v) {
 		return false
 	}
 	s.Finish(instORI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -1015,7 +1015,7 @@ func applyOrAsORI_2(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXORI is (i16 (xor i16:$a, simm12:$b)), from RISCV/Arithmetic.td:25:
 // (xor i16:$a, simm12:$b) => (XORI i16:$a, simm12:$b)
 func applyXorAsXORI(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(485, v) {
+	if !s.Fire(487, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -1025,7 +1025,7 @@ func applyXorAsXORI(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXORI_2 is (i32 (xor i32:$a, simm12:$b)), from RISCV/Arithmetic.td:25:
 // (xor i32:$a, simm12:$b) => (XORI i32:$a, simm12:$b)
 func applyXorAsXORI_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(486, v) {
+	if !s.Fire(488, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -1035,7 +1035,7 @@ func applyXorAsXORI_2(s *match.Selector, v, a, b op.Value) bool {
 // applySLLI is SLLI, from RISCV/Arithmetic.td:35:
 // (shl i64:$a, uimm6:$n) => (SLLI i64:$a, uimm6:$n)
 func applySLLI(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(487, v) {
+	if !s.Fire(489, v) {
 		return false
 	}
 	s.Finish(instSLLI, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -1045,7 +1045,7 @@ func applySLLI(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSLLIW is (i32 (shl i32:$a, uimm5:$n)), from RISCV/Arithmetic.td:43:
 // (shl i32:$a, uimm5:$n) => (SLLIW i32:$a, uimm5:$n)
 func applyShlAsSLLIW(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(494, v) {
+	if !s.Fire(496, v) {
 		return false
 	}
 	s.Finish(instSLLIW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -1055,7 +1055,7 @@ func applyShlAsSLLIW(s *match.Selector, v, a, n op.Value) bool {
 // applySRLI is SRLI, from RISCV/Arithmetic.td:35:
 // (lshr i64:$a, uimm6:$n) => (SRLI i64:$a, uimm6:$n)
 func applySRLI(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(495, v) {
+	if !s.Fire(497, v) {
 		return false
 	}
 	s.Finish(instSRLI, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -1065,7 +1065,7 @@ func applySRLI(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSRLIW is (i32 (lshr i32:$a, uimm5:$n)), from RISCV/Arithmetic.td:43:
 // (lshr i32:$a, uimm5:$n) => (SRLIW i32:$a, uimm5:$n)
 func applyLshrAsSRLIW(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(502, v) {
+	if !s.Fire(504, v) {
 		return false
 	}
 	s.Finish(instSRLIW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -1075,7 +1075,7 @@ func applyLshrAsSRLIW(s *match.Selector, v, a, n op.Value) bool {
 // applySRAI is SRAI, from RISCV/Arithmetic.td:35:
 // (ashr i64:$a, uimm6:$n) => (SRAI i64:$a, uimm6:$n)
 func applySRAI(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(503, v) {
+	if !s.Fire(505, v) {
 		return false
 	}
 	s.Finish(instSRAI, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -1085,7 +1085,7 @@ func applySRAI(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSRAIW is (i32 (ashr i32:$a, uimm5:$n)), from RISCV/Arithmetic.td:43:
 // (ashr i32:$a, uimm5:$n) => (SRAIW i32:$a, uimm5:$n)
 func applyAshrAsSRAIW(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(510, v) {
+	if !s.Fire(512, v) {
 		return false
 	}
 	s.Finish(instSRAIW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -1095,7 +1095,7 @@ func applyAshrAsSRAIW(s *match.Selector, v, a, n op.Value) bool {
 // applyAtomicSwapAsAMOSWAPW is (i32 (atomic_swap i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_swap i64:$p, i32:$a, ordering:$order) => (AMOSWAPW i64:$p, i32:$a, ordering:$order)
 func applyAtomicSwapAsAMOSWAPW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(703, v) {
+	if !s.Fire(705, v) {
 		return false
 	}
 	s.Finish(instAMOSWAPW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1105,7 +1105,7 @@ func applyAtomicSwapAsAMOSWAPW(s *match.Selector, v, p, a, order op.Value) bool 
 // applyAtomicAddAsAMOADDW is (i32 (atomic_add i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_add i64:$p, i32:$a, ordering:$order) => (AMOADDW i64:$p, i32:$a, ordering:$order)
 func applyAtomicAddAsAMOADDW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(704, v) {
+	if !s.Fire(706, v) {
 		return false
 	}
 	s.Finish(instAMOADDW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1115,7 +1115,7 @@ func applyAtomicAddAsAMOADDW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicAndAsAMOANDW is (i32 (atomic_and i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_and i64:$p, i32:$a, ordering:$order) => (AMOANDW i64:$p, i32:$a, ordering:$order)
 func applyAtomicAndAsAMOANDW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(705, v) {
+	if !s.Fire(707, v) {
 		return false
 	}
 	s.Finish(instAMOANDW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1125,7 +1125,7 @@ func applyAtomicAndAsAMOANDW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicOrAsAMOORW is (i32 (atomic_or i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_or i64:$p, i32:$a, ordering:$order) => (AMOORW i64:$p, i32:$a, ordering:$order)
 func applyAtomicOrAsAMOORW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(706, v) {
+	if !s.Fire(708, v) {
 		return false
 	}
 	s.Finish(instAMOORW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1135,7 +1135,7 @@ func applyAtomicOrAsAMOORW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicXorAsAMOXORW is (i32 (atomic_xor i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_xor i64:$p, i32:$a, ordering:$order) => (AMOXORW i64:$p, i32:$a, ordering:$order)
 func applyAtomicXorAsAMOXORW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(707, v) {
+	if !s.Fire(709, v) {
 		return false
 	}
 	s.Finish(instAMOXORW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1145,7 +1145,7 @@ func applyAtomicXorAsAMOXORW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicSminAsAMOMINW is (i32 (atomic_smin i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_smin i64:$p, i32:$a, ordering:$order) => (AMOMINW i64:$p, i32:$a, ordering:$order)
 func applyAtomicSminAsAMOMINW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(708, v) {
+	if !s.Fire(710, v) {
 		return false
 	}
 	s.Finish(instAMOMINW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1155,7 +1155,7 @@ func applyAtomicSminAsAMOMINW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicSmaxAsAMOMAXW is (i32 (atomic_smax i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_smax i64:$p, i32:$a, ordering:$order) => (AMOMAXW i64:$p, i32:$a, ordering:$order)
 func applyAtomicSmaxAsAMOMAXW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(709, v) {
+	if !s.Fire(711, v) {
 		return false
 	}
 	s.Finish(instAMOMAXW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1165,7 +1165,7 @@ func applyAtomicSmaxAsAMOMAXW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicUminAsAMOMINUW is (i32 (atomic_umin i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_umin i64:$p, i32:$a, ordering:$order) => (AMOMINUW i64:$p, i32:$a, ordering:$order)
 func applyAtomicUminAsAMOMINUW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(710, v) {
+	if !s.Fire(712, v) {
 		return false
 	}
 	s.Finish(instAMOMINUW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1175,7 +1175,7 @@ func applyAtomicUminAsAMOMINUW(s *match.Selector, v, p, a, order op.Value) bool 
 // applyAtomicUmaxAsAMOMAXUW is (i32 (atomic_umax i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_umax i64:$p, i32:$a, ordering:$order) => (AMOMAXUW i64:$p, i32:$a, ordering:$order)
 func applyAtomicUmaxAsAMOMAXUW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(711, v) {
+	if !s.Fire(713, v) {
 		return false
 	}
 	s.Finish(instAMOMAXUW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1185,7 +1185,7 @@ func applyAtomicUmaxAsAMOMAXUW(s *match.Selector, v, p, a, order op.Value) bool 
 // applyAtomicSwapAsAMOSWAPD is (i64 (atomic_swap i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_swap i64:$p, i64:$a, ordering:$order) => (AMOSWAPD i64:$p, i64:$a, ordering:$order)
 func applyAtomicSwapAsAMOSWAPD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(712, v) {
+	if !s.Fire(714, v) {
 		return false
 	}
 	s.Finish(instAMOSWAPD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1195,7 +1195,7 @@ func applyAtomicSwapAsAMOSWAPD(s *match.Selector, v, p, a, order op.Value) bool 
 // applyAtomicAddAsAMOADDD is (i64 (atomic_add i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_add i64:$p, i64:$a, ordering:$order) => (AMOADDD i64:$p, i64:$a, ordering:$order)
 func applyAtomicAddAsAMOADDD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(713, v) {
+	if !s.Fire(715, v) {
 		return false
 	}
 	s.Finish(instAMOADDD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1205,7 +1205,7 @@ func applyAtomicAddAsAMOADDD(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicAndAsAMOANDD is (i64 (atomic_and i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_and i64:$p, i64:$a, ordering:$order) => (AMOANDD i64:$p, i64:$a, ordering:$order)
 func applyAtomicAndAsAMOANDD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(714, v) {
+	if !s.Fire(716, v) {
 		return false
 	}
 	s.Finish(instAMOANDD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1215,7 +1215,7 @@ func applyAtomicAndAsAMOANDD(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicOrAsAMOORD is (i64 (atomic_or i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_or i64:$p, i64:$a, ordering:$order) => (AMOORD i64:$p, i64:$a, ordering:$order)
 func applyAtomicOrAsAMOORD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(715, v) {
+	if !s.Fire(717, v) {
 		return false
 	}
 	s.Finish(instAMOORD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1225,7 +1225,7 @@ func applyAtomicOrAsAMOORD(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicXorAsAMOXORD is (i64 (atomic_xor i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_xor i64:$p, i64:$a, ordering:$order) => (AMOXORD i64:$p, i64:$a, ordering:$order)
 func applyAtomicXorAsAMOXORD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(716, v) {
+	if !s.Fire(718, v) {
 		return false
 	}
 	s.Finish(instAMOXORD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1235,7 +1235,7 @@ func applyAtomicXorAsAMOXORD(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicSminAsAMOMIND is (i64 (atomic_smin i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_smin i64:$p, i64:$a, ordering:$order) => (AMOMIND i64:$p, i64:$a, ordering:$order)
 func applyAtomicSminAsAMOMIND(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(717, v) {
+	if !s.Fire(719, v) {
 		return false
 	}
 	s.Finish(instAMOMIND, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1245,7 +1245,7 @@ func applyAtomicSminAsAMOMIND(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicSmaxAsAMOMAXD is (i64 (atomic_smax i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_smax i64:$p, i64:$a, ordering:$order) => (AMOMAXD i64:$p, i64:$a, ordering:$order)
 func applyAtomicSmaxAsAMOMAXD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(718, v) {
+	if !s.Fire(720, v) {
 		return false
 	}
 	s.Finish(instAMOMAXD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1255,7 +1255,7 @@ func applyAtomicSmaxAsAMOMAXD(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicUminAsAMOMINUD is (i64 (atomic_umin i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_umin i64:$p, i64:$a, ordering:$order) => (AMOMINUD i64:$p, i64:$a, ordering:$order)
 func applyAtomicUminAsAMOMINUD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(719, v) {
+	if !s.Fire(721, v) {
 		return false
 	}
 	s.Finish(instAMOMINUD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1265,7 +1265,7 @@ func applyAtomicUminAsAMOMINUD(s *match.Selector, v, p, a, order op.Value) bool 
 // applyAtomicUmaxAsAMOMAXUD is (i64 (atomic_umax i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_umax i64:$p, i64:$a, ordering:$order) => (AMOMAXUD i64:$p, i64:$a, ordering:$order)
 func applyAtomicUmaxAsAMOMAXUD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !s.Fire(720, v) {
+	if !s.Fire(722, v) {
 		return false
 	}
 	s.Finish(instAMOMAXUD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -1275,7 +1275,7 @@ func applyAtomicUmaxAsAMOMAXUD(s *match.Selector, v, p, a, order op.Value) bool 
 // applyLshrAsSRLI is (i16 (lshr i16:$a, i16:$n)), from RISCV/Arithmetic.td:55:
 // (lshr i16:$a, i16:$n) => (SRLI (SLLI i16:$a, 48), (add i16:$n, 48))
 func applyLshrAsSRLI(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(516, v) {
+	if !s.Fire(518, v) {
 		return false
 	}
 	s.Finish(instSRLI, s.Emit(instSLLI, s.Reg(a), s.Imm(48)), s.Imm(int64(prim.Add.Of(s.Scalar(n), prim.Number(i16, 48)).Bits())))
@@ -1285,7 +1285,7 @@ func applyLshrAsSRLI(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSRAI is (i16 (ashr i16:$a, i16:$n)), from RISCV/Arithmetic.td:56:
 // (ashr i16:$a, i16:$n) => (SRAI (SLLI i16:$a, 48), (add i16:$n, 48))
 func applyAshrAsSRAI(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(517, v) {
+	if !s.Fire(519, v) {
 		return false
 	}
 	s.Finish(instSRAI, s.Emit(instSLLI, s.Reg(a), s.Imm(48)), s.Imm(int64(prim.Add.Of(s.Scalar(n), prim.Number(i16, 48)).Bits())))
@@ -1295,7 +1295,7 @@ func applyAshrAsSRAI(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSRAI_2 is (i8 (ashr i8:$a, i8:$n)), from RISCV/Arithmetic.td:57:
 // (ashr i8:$a, i8:$n) => (SRAI (SLLI i8:$a, 56), (add i8:$n, 56))
 func applyAshrAsSRAI_2(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(518, v) {
+	if !s.Fire(520, v) {
 		return false
 	}
 	s.Finish(instSRAI, s.Emit(instSLLI, s.Reg(a), s.Imm(56)), s.Imm(int64(prim.Add.Of(s.Scalar(n), prim.Number(i8, 56)).Bits())))
@@ -1306,10 +1306,10 @@ func applyAshrAsSRAI_2(s *match.Selector, v, a, n op.Value) bool {
 // (and i64:$a, long_mask:$m) => (SRLI (SLLI i64:$a, (ctlz long_mask:$m)), (ctlz $m))
 func applyAndAsSRLI(s *match.Selector, v, m, a op.Value) bool {
 	if !prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(m), prim.Number(i64, 1))), prim.Number(i64, 1)), foldUgt(i1, s.Scalar(m), prim.Number(i64, 2047))).True() {
-		s.Refuse(519, v)
+		s.Refuse(521, v)
 		return false
 	}
-	if !s.Fire(519, v) {
+	if !s.Fire(521, v) {
 		return false
 	}
 	s.Finish(instSRLI, s.Emit(instSLLI, s.Reg(a), s.Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits()))), s.Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits())))
@@ -1320,10 +1320,10 @@ func applyAndAsSRLI(s *match.Selector, v, m, a op.Value) bool {
 // (and i32:$a, long_mask:$m) => (SRLIW (SLLI i32:$a, (ctlz long_mask:$m)), (ctlz $m))
 func applyAndAsSRLIW(s *match.Selector, v, m, a op.Value) bool {
 	if !prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(m), prim.Number(i32, 1))), prim.Number(i32, 1)), foldUgt(i1, s.Scalar(m), prim.Number(i32, 2047))).True() {
-		s.Refuse(520, v)
+		s.Refuse(522, v)
 		return false
 	}
-	if !s.Fire(520, v) {
+	if !s.Fire(522, v) {
 		return false
 	}
 	s.Finish(instSRLIW, s.Emit(instSLLI, s.Reg(a), s.Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits()))), s.Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits())))
@@ -1333,7 +1333,7 @@ func applyAndAsSRLIW(s *match.Selector, v, m, a op.Value) bool {
 // applyAndAsANDI_3 is (i1 (and i1:$a, imm:$b)), from RISCV/Arithmetic.td:23:
 // (and i1:$a, imm:$b) => (ANDI i1:$a, (zext imm:$b))
 func applyAndAsANDI_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(467, v) {
+	if !s.Fire(469, v) {
 		return false
 	}
 	s.Finish(instANDI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
@@ -1343,7 +1343,7 @@ func applyAndAsANDI_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsANDI_4 is (i8 (and i8:$a, imm:$b)), from RISCV/Arithmetic.td:23:
 // (and i8:$a, imm:$b) => (ANDI i8:$a, (zext imm:$b))
 func applyAndAsANDI_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(468, v) {
+	if !s.Fire(470, v) {
 		return false
 	}
 	s.Finish(instANDI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
@@ -1353,7 +1353,7 @@ func applyAndAsANDI_4(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsORI_3 is (i1 (or i1:$a, imm:$b)), from RISCV/Arithmetic.td:23:
 // (or i1:$a, imm:$b) => (ORI i1:$a, (zext imm:$b))
 func applyOrAsORI_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(475, v) {
+	if !s.Fire(477, v) {
 		return false
 	}
 	s.Finish(instORI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
@@ -1363,7 +1363,7 @@ func applyOrAsORI_3(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsORI_4 is (i8 (or i8:$a, imm:$b)), from RISCV/Arithmetic.td:23:
 // (or i8:$a, imm:$b) => (ORI i8:$a, (zext imm:$b))
 func applyOrAsORI_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(476, v) {
+	if !s.Fire(478, v) {
 		return false
 	}
 	s.Finish(instORI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
@@ -1373,7 +1373,7 @@ func applyOrAsORI_4(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXORI_3 is (i1 (xor i1:$a, imm:$b)), from RISCV/Arithmetic.td:23:
 // (xor i1:$a, imm:$b) => (XORI i1:$a, (zext imm:$b))
 func applyXorAsXORI_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(483, v) {
+	if !s.Fire(485, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
@@ -1383,7 +1383,7 @@ func applyXorAsXORI_3(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXORI_4 is (i8 (xor i8:$a, imm:$b)), from RISCV/Arithmetic.td:23:
 // (xor i8:$a, imm:$b) => (XORI i8:$a, (zext imm:$b))
 func applyXorAsXORI_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(484, v) {
+	if !s.Fire(486, v) {
 		return false
 	}
 	s.Finish(instXORI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
@@ -1393,7 +1393,7 @@ func applyXorAsXORI_4(s *match.Selector, v, a, b op.Value) bool {
 // applyAtomicLoadAsLoadSequentialB is (i8 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialB i64:$p)
 func applyAtomicLoadAsLoadSequentialB(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(677, v) {
+	if !s.Fire(679, v) {
 		return false
 	}
 	s.Finish(instLoadSequentialB, s.Reg(p))
@@ -1403,7 +1403,7 @@ func applyAtomicLoadAsLoadSequentialB(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsStoreSequentialB is (atomic_store i8:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
 // (atomic_store i8:$a, i64:$p, imm:$) => (StoreSequentialB i8:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialB(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(681, v) {
+	if !s.Fire(683, v) {
 		return false
 	}
 	s.Finish(instStoreSequentialB, s.Reg(a), s.Reg(p))
@@ -1413,7 +1413,7 @@ func applyAtomicStoreAsStoreSequentialB(s *match.Selector, v, a, p op.Value) boo
 // applyAtomicLoadAsLoadSequentialH is (i16 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialH i64:$p)
 func applyAtomicLoadAsLoadSequentialH(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(684, v) {
+	if !s.Fire(686, v) {
 		return false
 	}
 	s.Finish(instLoadSequentialH, s.Reg(p))
@@ -1423,7 +1423,7 @@ func applyAtomicLoadAsLoadSequentialH(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsStoreSequentialH is (atomic_store i16:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
 // (atomic_store i16:$a, i64:$p, imm:$) => (StoreSequentialH i16:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialH(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(688, v) {
+	if !s.Fire(690, v) {
 		return false
 	}
 	s.Finish(instStoreSequentialH, s.Reg(a), s.Reg(p))
@@ -1433,7 +1433,7 @@ func applyAtomicStoreAsStoreSequentialH(s *match.Selector, v, a, p op.Value) boo
 // applyAtomicLoadAsLoadSequentialW is (i32 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialW i64:$p)
 func applyAtomicLoadAsLoadSequentialW(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(691, v) {
+	if !s.Fire(693, v) {
 		return false
 	}
 	s.Finish(instLoadSequentialW, s.Reg(p))
@@ -1443,7 +1443,7 @@ func applyAtomicLoadAsLoadSequentialW(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsStoreSequentialW is (atomic_store i32:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
 // (atomic_store i32:$a, i64:$p, imm:$) => (StoreSequentialW i32:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialW(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(695, v) {
+	if !s.Fire(697, v) {
 		return false
 	}
 	s.Finish(instStoreSequentialW, s.Reg(a), s.Reg(p))
@@ -1453,7 +1453,7 @@ func applyAtomicStoreAsStoreSequentialW(s *match.Selector, v, a, p op.Value) boo
 // applyAtomicLoadAsLoadSequentialD is (i64 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialD i64:$p)
 func applyAtomicLoadAsLoadSequentialD(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(698, v) {
+	if !s.Fire(700, v) {
 		return false
 	}
 	s.Finish(instLoadSequentialD, s.Reg(p))
@@ -1463,7 +1463,7 @@ func applyAtomicLoadAsLoadSequentialD(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsStoreSequentialD is (atomic_store i64:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
 // (atomic_store i64:$a, i64:$p, imm:$) => (StoreSequentialD i64:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialD(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(702, v) {
+	if !s.Fire(704, v) {
 		return false
 	}
 	s.Finish(instStoreSequentialD, s.Reg(a), s.Reg(p))
@@ -1473,7 +1473,7 @@ func applyAtomicStoreAsStoreSequentialD(s *match.Selector, v, a, p op.Value) boo
 // applyCmpxchgAsCMPXCHGB is (i8 (cmpxchg i64:$p, i8:$old, i8:$new, imm:$)), from RISCV/Atomics.td:87:
 // (cmpxchg i64:$p, i8:$old, i8:$new, imm:$) => (CMPXCHGB i64:$p, i8:$old, i8:$new)
 func applyCmpxchgAsCMPXCHGB(s *match.Selector, v, p, old, new_2 op.Value) bool {
-	if !s.Fire(721, v) {
+	if !s.Fire(723, v) {
 		return false
 	}
 	s.Finish(instCMPXCHGB, s.Reg(p), s.Reg(old), s.Reg(new_2))
@@ -1483,7 +1483,7 @@ func applyCmpxchgAsCMPXCHGB(s *match.Selector, v, p, old, new_2 op.Value) bool {
 // applyCmpxchgAsCMPXCHGH is (i16 (cmpxchg i64:$p, i16:$old, i16:$new, imm:$)), from RISCV/Atomics.td:87:
 // (cmpxchg i64:$p, i16:$old, i16:$new, imm:$) => (CMPXCHGH i64:$p, i16:$old, i16:$new)
 func applyCmpxchgAsCMPXCHGH(s *match.Selector, v, p, old, new_2 op.Value) bool {
-	if !s.Fire(722, v) {
+	if !s.Fire(724, v) {
 		return false
 	}
 	s.Finish(instCMPXCHGH, s.Reg(p), s.Reg(old), s.Reg(new_2))
@@ -1493,7 +1493,7 @@ func applyCmpxchgAsCMPXCHGH(s *match.Selector, v, p, old, new_2 op.Value) bool {
 // applyCmpxchgAsCMPXCHGW is (i32 (cmpxchg i64:$p, i32:$old, i32:$new, imm:$)), from RISCV/Atomics.td:87:
 // (cmpxchg i64:$p, i32:$old, i32:$new, imm:$) => (CMPXCHGW i64:$p, i32:$old, i32:$new)
 func applyCmpxchgAsCMPXCHGW(s *match.Selector, v, p, old, new_2 op.Value) bool {
-	if !s.Fire(723, v) {
+	if !s.Fire(725, v) {
 		return false
 	}
 	s.Finish(instCMPXCHGW, s.Reg(p), s.Reg(old), s.Reg(new_2))
@@ -1503,7 +1503,7 @@ func applyCmpxchgAsCMPXCHGW(s *match.Selector, v, p, old, new_2 op.Value) bool {
 // applyCmpxchgAsCMPXCHGD is (i64 (cmpxchg i64:$p, i64:$old, i64:$new, imm:$)), from RISCV/Atomics.td:87:
 // (cmpxchg i64:$p, i64:$old, i64:$new, imm:$) => (CMPXCHGD i64:$p, i64:$old, i64:$new)
 func applyCmpxchgAsCMPXCHGD(s *match.Selector, v, p, old, new_2 op.Value) bool {
-	if !s.Fire(724, v) {
+	if !s.Fire(726, v) {
 		return false
 	}
 	s.Finish(instCMPXCHGD, s.Reg(p), s.Reg(old), s.Reg(new_2))
@@ -1513,7 +1513,7 @@ func applyCmpxchgAsCMPXCHGD(s *match.Selector, v, p, old, new_2 op.Value) bool {
 // applyLB is LB, from RISCV/Moves.td:70:
 // (sext (load i64:$p)) => (LB i64:$p)
 func applyLB(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(363, v) {
+	if !s.Fire(365, v) {
 		return false
 	}
 	s.Finish(instLB, s.Address(1, p))
@@ -1523,7 +1523,7 @@ func applyLB(s *match.Selector, v, p op.Value) bool {
 // applyLBU is LBU, from RISCV/Moves.td:71:
 // (zext (load i64:$p)) => (LBU i64:$p)
 func applyLBU(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(364, v) {
+	if !s.Fire(366, v) {
 		return false
 	}
 	s.Finish(instLBU, s.Address(1, p))
@@ -1533,7 +1533,7 @@ func applyLBU(s *match.Selector, v, p op.Value) bool {
 // applyLH is LH, from RISCV/Moves.td:70:
 // (sext (load i64:$p)) => (LH i64:$p)
 func applyLH(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(378, v) {
+	if !s.Fire(380, v) {
 		return false
 	}
 	s.Finish(instLH, s.Address(1, p))
@@ -1543,7 +1543,7 @@ func applyLH(s *match.Selector, v, p op.Value) bool {
 // applyLHU is LHU, from RISCV/Moves.td:71:
 // (zext (load i64:$p)) => (LHU i64:$p)
 func applyLHU(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(379, v) {
+	if !s.Fire(381, v) {
 		return false
 	}
 	s.Finish(instLHU, s.Address(1, p))
@@ -1553,7 +1553,7 @@ func applyLHU(s *match.Selector, v, p op.Value) bool {
 // applyLW is LW, from RISCV/Moves.td:70:
 // (sext (load i64:$p)) => (LW i64:$p)
 func applyLW(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(389, v) {
+	if !s.Fire(391, v) {
 		return false
 	}
 	s.Finish(instLW, s.Address(1, p))
@@ -1563,7 +1563,7 @@ func applyLW(s *match.Selector, v, p op.Value) bool {
 // applyLWU is LWU, from RISCV/Moves.td:71:
 // (zext (load i64:$p)) => (LWU i64:$p)
 func applyLWU(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(390, v) {
+	if !s.Fire(392, v) {
 		return false
 	}
 	s.Finish(instLWU, s.Address(1, p))
@@ -1573,7 +1573,7 @@ func applyLWU(s *match.Selector, v, p op.Value) bool {
 // applyADDW is ADDW, from RISCV/Arithmetic.td:8:
 // (sext (add i32:$a, i32:$b)) => (ADDW i32:$a, i32:$b)
 func applyADDW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(451, v) {
+	if !s.Fire(453, v) {
 		return false
 	}
 	s.Finish(instADDW, s.Reg(a), s.Reg(b))
@@ -1583,7 +1583,7 @@ func applyADDW(s *match.Selector, v, a, b op.Value) bool {
 // applySUBW is SUBW, from RISCV/Arithmetic.td:9:
 // (sext (sub i32:$a, i32:$b)) => (SUBW i32:$a, i32:$b)
 func applySUBW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(452, v) {
+	if !s.Fire(454, v) {
 		return false
 	}
 	s.Finish(instSUBW, s.Reg(a), s.Reg(b))
@@ -1593,7 +1593,7 @@ func applySUBW(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsSLL_2 is (i64 (shl i64:$a, (zext i32:$n))), from RISCV/Arithmetic.td:40:
 // (shl i64:$a, (zext i32:$n)) => (SLL i64:$a, i32:$n)
 func applyShlAsSLL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(491, v) {
+	if !s.Fire(493, v) {
 		return false
 	}
 	s.Finish(instSLL, s.Reg(a), s.Reg(n))
@@ -1603,7 +1603,7 @@ func applyShlAsSLL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSRL_2 is (i64 (lshr i64:$a, (zext i32:$n))), from RISCV/Arithmetic.td:40:
 // (lshr i64:$a, (zext i32:$n)) => (SRL i64:$a, i32:$n)
 func applyLshrAsSRL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(499, v) {
+	if !s.Fire(501, v) {
 		return false
 	}
 	s.Finish(instSRL, s.Reg(a), s.Reg(n))
@@ -1613,7 +1613,7 @@ func applyLshrAsSRL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSRA_2 is (i64 (ashr i64:$a, (zext i32:$n))), from RISCV/Arithmetic.td:40:
 // (ashr i64:$a, (zext i32:$n)) => (SRA i64:$a, i32:$n)
 func applyAshrAsSRA_2(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(507, v) {
+	if !s.Fire(509, v) {
 		return false
 	}
 	s.Finish(instSRA, s.Reg(a), s.Reg(n))
@@ -1623,7 +1623,7 @@ func applyAshrAsSRA_2(s *match.Selector, v, a, n op.Value) bool {
 // applyMULW is MULW, from RISCV/Arithmetic.td:85:
 // (sext (mul i32:$a, i32:$b)) => (MULW i32:$a, i32:$b)
 func applyMULW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(522, v) {
+	if !s.Fire(524, v) {
 		return false
 	}
 	s.Finish(instMULW, s.Reg(a), s.Reg(b))
@@ -1633,7 +1633,7 @@ func applyMULW(s *match.Selector, v, a, b op.Value) bool {
 // applyFZEROS is FZEROS, from RISCV/Floats.td:30:
 // 0 => (FZEROS)
 func applyFZEROS(s *match.Selector, v op.Value) bool {
-	if !s.Fire(601, v) {
+	if !s.Fire(603, v) {
 		return false
 	}
 	s.Finish(instFZEROS)
@@ -1643,7 +1643,7 @@ func applyFZEROS(s *match.Selector, v op.Value) bool {
 // applyTOBITSS is TOBITSS, from RISCV/Floats.td:34:
 // (sext (bitcast f32:$a)) => (TOBITSS f32:$a)
 func applyTOBITSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(604, v) {
+	if !s.Fire(606, v) {
 		return false
 	}
 	s.Finish(instTOBITSS, s.Reg(a))
@@ -1653,7 +1653,7 @@ func applyTOBITSS(s *match.Selector, v, a op.Value) bool {
 // applyFMSUBS is FMSUBS, from RISCV/Floats.td:44:
 // (fma f32:$a, f32:$b, (fneg f32:$c)) => (FMSUBS f32:$a, f32:$b, f32:$c)
 func applyFMSUBS(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(614, v) {
+	if !s.Fire(616, v) {
 		return false
 	}
 	s.Finish(instFMSUBS, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -1663,7 +1663,7 @@ func applyFMSUBS(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMSUBS is FNMSUBS, from RISCV/Floats.td:45:
 // (fma (fneg f32:$a), f32:$b, f32:$c) => (FNMSUBS f32:$a, f32:$b, f32:$c)
 func applyFNMSUBS(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(615, v) {
+	if !s.Fire(617, v) {
 		return false
 	}
 	s.Finish(instFNMSUBS, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -1673,7 +1673,7 @@ func applyFNMSUBS(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFZEROD is FZEROD, from RISCV/Floats.td:30:
 // 0 => (FZEROD)
 func applyFZEROD(s *match.Selector, v op.Value) bool {
-	if !s.Fire(634, v) {
+	if !s.Fire(636, v) {
 		return false
 	}
 	s.Finish(instFZEROD)
@@ -1683,7 +1683,7 @@ func applyFZEROD(s *match.Selector, v op.Value) bool {
 // applyFMSUBD is FMSUBD, from RISCV/Floats.td:44:
 // (fma f64:$a, f64:$b, (fneg f64:$c)) => (FMSUBD f64:$a, f64:$b, f64:$c)
 func applyFMSUBD(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(647, v) {
+	if !s.Fire(649, v) {
 		return false
 	}
 	s.Finish(instFMSUBD, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -1693,7 +1693,7 @@ func applyFMSUBD(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMSUBD is FNMSUBD, from RISCV/Floats.td:45:
 // (fma (fneg f64:$a), f64:$b, f64:$c) => (FNMSUBD f64:$a, f64:$b, f64:$c)
 func applyFNMSUBD(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(648, v) {
+	if !s.Fire(650, v) {
 		return false
 	}
 	s.Finish(instFNMSUBD, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -1703,7 +1703,7 @@ func applyFNMSUBD(s *match.Selector, v, a, b, c op.Value) bool {
 // applyCALL is CALL, from RISCV/Calls.td:4:
 // (call (symbol:$s)) => (CALL (symbol:$s))
 func applyCALL(s *match.Selector, v, s_2 op.Value) bool {
-	if !s.Fire(725, v) {
+	if !s.Fire(727, v) {
 		return false
 	}
 	s.Finish(instCALL, s.Symbol(s_2))
@@ -1713,7 +1713,7 @@ func applyCALL(s *match.Selector, v, s_2 op.Value) bool {
 // applyCALLPLT is CALLPLT, from RISCV/Calls.td:5:
 // (call (got_symbol:$s)) => (CALLPLT (got_symbol:$s))
 func applyCALLPLT(s *match.Selector, v, s_2 op.Value) bool {
-	if !s.Fire(726, v) {
+	if !s.Fire(728, v) {
 		return false
 	}
 	s.Finish(instCALLPLT, s.Symbol(s_2))
@@ -1723,7 +1723,7 @@ func applyCALLPLT(s *match.Selector, v, s_2 op.Value) bool {
 // applyTAIL is TAIL, from RISCV/Calls.td:7:
 // (tail_call (symbol:$s)) => (TAIL (symbol:$s))
 func applyTAIL(s *match.Selector, v, s_2 op.Value) bool {
-	if !s.Fire(728, v) {
+	if !s.Fire(730, v) {
 		return false
 	}
 	s.Finish(instTAIL, s.Symbol(s_2))
@@ -1733,7 +1733,7 @@ func applyTAIL(s *match.Selector, v, s_2 op.Value) bool {
 // applyTAILPLT is TAILPLT, from RISCV/Calls.td:8:
 // (tail_call (got_symbol:$s)) => (TAILPLT (got_symbol:$s))
 func applyTAILPLT(s *match.Selector, v, s_2 op.Value) bool {
-	if !s.Fire(729, v) {
+	if !s.Fire(731, v) {
 		return false
 	}
 	s.Finish(instTAILPLT, s.Symbol(s_2))
@@ -1744,10 +1744,10 @@ func applyTAILPLT(s *match.Selector, v, s_2 op.Value) bool {
 // simm32:$c => (LUI (and (lshr (add (sext simm32:$c), 2048), 12), 1048575))
 func applyConstAsLUI(s *match.Selector, v op.Value) bool {
 	if !prim.Eq.Of(prim.And.Of(s.Scalar(v), prim.Number(i16, 4095)), prim.Number(i16, 0)).True() {
-		s.Refuse(339, v)
+		s.Refuse(341, v)
 		return false
 	}
-	if !s.Fire(339, v) {
+	if !s.Fire(341, v) {
 		return false
 	}
 	s.Finish(instLUI, s.Imm(int64(prim.And.Of(prim.Lshr.Of(prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12)), prim.Number(i64, 1048575)).Bits())))
@@ -1758,10 +1758,10 @@ func applyConstAsLUI(s *match.Selector, v op.Value) bool {
 // simm32:$c => (LUI (and (lshr (add (sext simm32:$c), 2048), 12), 1048575))
 func applyConstAsLUI_2(s *match.Selector, v op.Value) bool {
 	if !prim.Eq.Of(prim.And.Of(s.Scalar(v), prim.Number(i32, 4095)), prim.Number(i32, 0)).True() {
-		s.Refuse(342, v)
+		s.Refuse(344, v)
 		return false
 	}
-	if !s.Fire(342, v) {
+	if !s.Fire(344, v) {
 		return false
 	}
 	s.Finish(instLUI, s.Imm(int64(prim.And.Of(prim.Lshr.Of(prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12)), prim.Number(i64, 1048575)).Bits())))
@@ -1772,10 +1772,10 @@ func applyConstAsLUI_2(s *match.Selector, v op.Value) bool {
 // simm32:$c => (LUI (and (lshr (add simm32:$c, 2048), 12), 1048575))
 func applyConstAsLUI_3(s *match.Selector, v op.Value) bool {
 	if !prim.Eq.Of(prim.And.Of(s.Scalar(v), prim.Number(i64, 4095)), prim.Number(i64, 0)).True() {
-		s.Refuse(345, v)
+		s.Refuse(347, v)
 		return false
 	}
-	if !s.Fire(345, v) {
+	if !s.Fire(347, v) {
 		return false
 	}
 	s.Finish(instLUI, s.Imm(int64(prim.And.Of(prim.Lshr.Of(prim.Add.Of(s.Scalar(v), prim.Number(i64, 2048)), prim.Number(i64, 12)), prim.Number(i64, 1048575)).Bits())))
@@ -1785,7 +1785,7 @@ func applyConstAsLUI_3(s *match.Selector, v op.Value) bool {
 // applyConstAsLI32 is (i64 simm32:$c)#2, from RISCV/Moves.td:30:
 // simm32:$c => (LI32 (and (lshr (add simm32:$c, 2048), 12), 1048575), (ashr (shl $c, 52), 52))
 func applyConstAsLI32(s *match.Selector, v op.Value) bool {
-	if !s.Fire(346, v) {
+	if !s.Fire(348, v) {
 		return false
 	}
 	s.Finish(instLI32, s.Imm(int64(prim.And.Of(prim.Lshr.Of(prim.Add.Of(s.Scalar(v), prim.Number(i64, 2048)), prim.Number(i64, 12)), prim.Number(i64, 1048575)).Bits())), s.Imm(prim.Ashr.Of(prim.Shl.Of(s.Scalar(v), prim.Number(i64, 52)), prim.Number(i64, 52)).Int()))
@@ -1797,10 +1797,10 @@ func applyConstAsLI32(s *match.Selector, v op.Value) bool {
 func applyConstAsLIShl(s *match.Selector, v op.Value) bool {
 	n0 := prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v)))
 	if !prim.And.Of(prim.Xor.Of(prim.Eq.Of(prim.Ashr.Of(prim.Shl.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 32)), s.Scalar(v)), prim.Number(i1, -1)), prim.Eq.Of(prim.Ashr.Of(prim.Shl.Of(n0, prim.Number(i64, 52)), prim.Number(i64, 52)), n0)).True() {
-		s.Refuse(347, v)
+		s.Refuse(349, v)
 		return false
 	}
-	if !s.Fire(347, v) {
+	if !s.Fire(349, v) {
 		return false
 	}
 	s.Finish(instLIShl, s.Imm(prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))).Int()), s.Imm(int64(prim.Cttz.Of(s.Scalar(v)).Bits())))
@@ -1812,10 +1812,10 @@ func applyConstAsLIShl(s *match.Selector, v op.Value) bool {
 func applyConstAsLIShr(s *match.Selector, v op.Value) bool {
 	n0 := prim.Or.Of(prim.Shl.Of(s.Scalar(v), prim.Ctlz.Of(s.Scalar(v))), prim.Xor.Of(prim.Shl.Of(prim.Number(i64, -1), prim.Ctlz.Of(s.Scalar(v))), prim.Number(i64, -1)))
 	if !prim.And.Of(prim.Xor.Of(prim.Eq.Of(prim.Ashr.Of(prim.Shl.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 32)), s.Scalar(v)), prim.Number(i1, -1)), prim.Eq.Of(prim.Ashr.Of(prim.Shl.Of(n0, prim.Number(i64, 52)), prim.Number(i64, 52)), n0)).True() {
-		s.Refuse(348, v)
+		s.Refuse(350, v)
 		return false
 	}
-	if !s.Fire(348, v) {
+	if !s.Fire(350, v) {
 		return false
 	}
 	s.Finish(instLIShr, s.Imm(prim.Or.Of(prim.Shl.Of(s.Scalar(v), prim.Ctlz.Of(s.Scalar(v))), prim.Xor.Of(prim.Shl.Of(prim.Number(i64, -1), prim.Ctlz.Of(s.Scalar(v))), prim.Number(i64, -1))).Int()), s.Imm(int64(prim.Ctlz.Of(s.Scalar(v)).Bits())))
@@ -1827,10 +1827,10 @@ func applyConstAsLIShr(s *match.Selector, v op.Value) bool {
 func applyConstAsLI32Shl(s *match.Selector, v op.Value) bool {
 	n0 := prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v)))
 	if !prim.And.Of(prim.Xor.Of(prim.Eq.Of(prim.Ashr.Of(prim.Shl.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 32)), s.Scalar(v)), prim.Number(i1, -1)), prim.Eq.Of(prim.Ashr.Of(prim.Shl.Of(n0, prim.Number(i64, 32)), prim.Number(i64, 32)), n0)).True() {
-		s.Refuse(349, v)
+		s.Refuse(351, v)
 		return false
 	}
-	if !s.Fire(349, v) {
+	if !s.Fire(351, v) {
 		return false
 	}
 	s.Finish(instLI32Shl, s.Imm(int64(prim.And.Of(prim.Lshr.Of(prim.Add.Of(prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))), prim.Number(i64, 2048)), prim.Number(i64, 12)), prim.Number(i64, 1048575)).Bits())), s.Imm(prim.Ashr.Of(prim.Shl.Of(prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))), prim.Number(i64, 52)), prim.Number(i64, 52)).Int()), s.Imm(int64(prim.Cttz.Of(s.Scalar(v)).Bits())))
@@ -1841,10 +1841,10 @@ func applyConstAsLI32Shl(s *match.Selector, v op.Value) bool {
 // imm:$c => (FLIS (lshr (bitcast imm:$c), 12))
 func applyConstAsFLIS(s *match.Selector, v op.Value) bool {
 	if !prim.Eq.Of(prim.Shl.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 20)), prim.Number(i32, 0)).True() {
-		s.Refuse(665, v)
+		s.Refuse(667, v)
 		return false
 	}
-	if !s.Fire(665, v) {
+	if !s.Fire(667, v) {
 		return false
 	}
 	s.Finish(instFLIS, s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 12)).Bits())))
@@ -1855,10 +1855,10 @@ func applyConstAsFLIS(s *match.Selector, v op.Value) bool {
 // imm:$c => (FLID (lshr (bitcast imm:$c), 44))
 func applyConstAsFLID(s *match.Selector, v op.Value) bool {
 	if !prim.Eq.Of(prim.Shl.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 20)), prim.Number(i64, 0)).True() {
-		s.Refuse(666, v)
+		s.Refuse(668, v)
 		return false
 	}
-	if !s.Fire(666, v) {
+	if !s.Fire(668, v) {
 		return false
 	}
 	s.Finish(instFLID, s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 44)).Bits())))
@@ -1868,7 +1868,7 @@ func applyConstAsFLID(s *match.Selector, v op.Value) bool {
 // applyConstAsLI_4 is (i1 imm:$c), from RISCV/Moves.td:24:
 // imm:$c => (LI (zext imm:$c))
 func applyConstAsLI_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(336, v) {
+	if !s.Fire(338, v) {
 		return false
 	}
 	s.Finish(instLI, s.Imm(prim.Zext.To(i64, s.Scalar(v)).Int()))
@@ -1878,7 +1878,7 @@ func applyConstAsLI_4(s *match.Selector, v op.Value) bool {
 // applyConstAsLI_5 is (i8 imm:$c), from RISCV/Moves.td:25:
 // imm:$c => (LI (zext imm:$c))
 func applyConstAsLI_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(337, v) {
+	if !s.Fire(339, v) {
 		return false
 	}
 	s.Finish(instLI, s.Imm(prim.Zext.To(i64, s.Scalar(v)).Int()))
@@ -1888,7 +1888,7 @@ func applyConstAsLI_5(s *match.Selector, v op.Value) bool {
 // applyConstAsLI32_2 is (i16 imm:$c), from RISCV/Moves.td:30:
 // imm:$c => (LI32 (and (lshr (add (sext imm:$c), 2048), 12), 1048575), (ashr (shl (sext $c), 52), 52))
 func applyConstAsLI32_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(340, v) {
+	if !s.Fire(342, v) {
 		return false
 	}
 	s.Finish(instLI32, s.Imm(int64(prim.And.Of(prim.Lshr.Of(prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12)), prim.Number(i64, 1048575)).Bits())), s.Imm(prim.Ashr.Of(prim.Shl.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 52)), prim.Number(i64, 52)).Int()))
@@ -1898,7 +1898,7 @@ func applyConstAsLI32_2(s *match.Selector, v op.Value) bool {
 // applyConstAsLI32_3 is (i32 imm:$c), from RISCV/Moves.td:30:
 // imm:$c => (LI32 (and (lshr (add (sext imm:$c), 2048), 12), 1048575), (ashr (shl (sext $c), 52), 52))
 func applyConstAsLI32_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(343, v) {
+	if !s.Fire(345, v) {
 		return false
 	}
 	s.Finish(instLI32, s.Imm(int64(prim.And.Of(prim.Lshr.Of(prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12)), prim.Number(i64, 1048575)).Bits())), s.Imm(prim.Ashr.Of(prim.Shl.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 52)), prim.Number(i64, 52)).Int()))
@@ -1908,7 +1908,7 @@ func applyConstAsLI32_3(s *match.Selector, v op.Value) bool {
 // applyConstAsLD is (i64 imm:$c)#4, from RISCV/Moves.td:62:
 // imm:$c => (LD (pooled imm:$c))
 func applyConstAsLD(s *match.Selector, v op.Value) bool {
-	if !s.Fire(358, v) {
+	if !s.Fire(360, v) {
 		return false
 	}
 	s.Finish(instLD, s.Address(1, s.Pooled(v)))
@@ -1918,7 +1918,7 @@ func applyConstAsLD(s *match.Selector, v op.Value) bool {
 // applyZextAsSEXTi32 is (i64 (nneg (zext i32:$a))), from RISCV/Moves.td:110:
 // (nneg (zext i32:$a)) => (SEXTi32 i32:$a)
 func applyZextAsSEXTi32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(432, v) {
+	if !s.Fire(434, v) {
 		return false
 	}
 	s.Finish(instSEXTi32, s.Reg(a))
@@ -1929,10 +1929,10 @@ func applyZextAsSEXTi32(s *match.Selector, v, a op.Value) bool {
 // (zext i32:$a) => (SEXTi32 i32:$a)
 func applyZextAsSEXTi32_2(s *match.Selector, v, a op.Value) bool {
 	if !prim.Slt.Of(s.KnownZeros(a), prim.Number(i32, 0)).True() {
-		s.Refuse(433, v)
+		s.Refuse(435, v)
 		return false
 	}
-	if !s.Fire(433, v) {
+	if !s.Fire(435, v) {
 		return false
 	}
 	s.Finish(instSEXTi32, s.Reg(a))
@@ -1942,7 +1942,7 @@ func applyZextAsSEXTi32_2(s *match.Selector, v, a op.Value) bool {
 // applyConstAsFLOADS is (f32 imm:$c), from RISCV/Floats.td:31:
 // imm:$c => (FLOADS (pooled imm:$c))
 func applyConstAsFLOADS(s *match.Selector, v op.Value) bool {
-	if !s.Fire(602, v) {
+	if !s.Fire(604, v) {
 		return false
 	}
 	s.Finish(instFLOADS, s.Address(0, s.Pooled(v)))
@@ -1952,7 +1952,7 @@ func applyConstAsFLOADS(s *match.Selector, v op.Value) bool {
 // applyConstAsFLOADD is (f64 imm:$c), from RISCV/Floats.td:31:
 // imm:$c => (FLOADD (pooled imm:$c))
 func applyConstAsFLOADD(s *match.Selector, v op.Value) bool {
-	if !s.Fire(635, v) {
+	if !s.Fire(637, v) {
 		return false
 	}
 	s.Finish(instFLOADD, s.Address(0, s.Pooled(v)))
@@ -1962,7 +1962,7 @@ func applyConstAsFLOADD(s *match.Selector, v op.Value) bool {
 // applyTrunc is (i1 (trunc i8:$a)), from RISCV/Moves.td:100:
 // (trunc i8:$a) => i8:$a
 func applyTrunc(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(403, v) {
+	if !s.Fire(405, v) {
 		return false
 	}
 	s.Alias(a)
@@ -1972,7 +1972,7 @@ func applyTrunc(s *match.Selector, v, a op.Value) bool {
 // applyAnyext is (i8 (anyext i1:$a)), from RISCV/Moves.td:101:
 // (anyext i1:$a) => i1:$a
 func applyAnyext(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(404, v) {
+	if !s.Fire(406, v) {
 		return false
 	}
 	s.Alias(a)
@@ -1982,7 +1982,7 @@ func applyAnyext(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_2 is (i1 (trunc i16:$a)), from RISCV/Moves.td:100:
 // (trunc i16:$a) => i16:$a
 func applyTrunc_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(406, v) {
+	if !s.Fire(408, v) {
 		return false
 	}
 	s.Alias(a)
@@ -1992,7 +1992,7 @@ func applyTrunc_2(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_2 is (i16 (anyext i1:$a)), from RISCV/Moves.td:101:
 // (anyext i1:$a) => i1:$a
 func applyAnyext_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(407, v) {
+	if !s.Fire(409, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2002,7 +2002,7 @@ func applyAnyext_2(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_3 is (i1 (trunc i32:$a)), from RISCV/Moves.td:100:
 // (trunc i32:$a) => i32:$a
 func applyTrunc_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(409, v) {
+	if !s.Fire(411, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2012,7 +2012,7 @@ func applyTrunc_3(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_3 is (i32 (anyext i1:$a)), from RISCV/Moves.td:101:
 // (anyext i1:$a) => i1:$a
 func applyAnyext_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(410, v) {
+	if !s.Fire(412, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2022,7 +2022,7 @@ func applyAnyext_3(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_4 is (i1 (trunc i64:$a)), from RISCV/Moves.td:100:
 // (trunc i64:$a) => i64:$a
 func applyTrunc_4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(412, v) {
+	if !s.Fire(414, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2032,7 +2032,7 @@ func applyTrunc_4(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_4 is (i64 (anyext i1:$a)), from RISCV/Moves.td:101:
 // (anyext i1:$a) => i1:$a
 func applyAnyext_4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(413, v) {
+	if !s.Fire(415, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2042,7 +2042,7 @@ func applyAnyext_4(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_5 is (i8 (trunc i16:$a)), from RISCV/Moves.td:100:
 // (trunc i16:$a) => i16:$a
 func applyTrunc_5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(414, v) {
+	if !s.Fire(416, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2052,7 +2052,7 @@ func applyTrunc_5(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_5 is (i16 (anyext i8:$a)), from RISCV/Moves.td:101:
 // (anyext i8:$a) => i8:$a
 func applyAnyext_5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(415, v) {
+	if !s.Fire(417, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2062,7 +2062,7 @@ func applyAnyext_5(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_6 is (i8 (trunc i32:$a)), from RISCV/Moves.td:100:
 // (trunc i32:$a) => i32:$a
 func applyTrunc_6(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(418, v) {
+	if !s.Fire(420, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2072,7 +2072,7 @@ func applyTrunc_6(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_6 is (i32 (anyext i8:$a)), from RISCV/Moves.td:101:
 // (anyext i8:$a) => i8:$a
 func applyAnyext_6(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(419, v) {
+	if !s.Fire(421, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2082,7 +2082,7 @@ func applyAnyext_6(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_7 is (i8 (trunc i64:$a)), from RISCV/Moves.td:100:
 // (trunc i64:$a) => i64:$a
 func applyTrunc_7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(422, v) {
+	if !s.Fire(424, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2092,7 +2092,7 @@ func applyTrunc_7(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_7 is (i64 (anyext i8:$a)), from RISCV/Moves.td:101:
 // (anyext i8:$a) => i8:$a
 func applyAnyext_7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(423, v) {
+	if !s.Fire(425, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2102,7 +2102,7 @@ func applyAnyext_7(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_8 is (i16 (trunc i32:$a)), from RISCV/Moves.td:100:
 // (trunc i32:$a) => i32:$a
 func applyTrunc_8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(424, v) {
+	if !s.Fire(426, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2112,7 +2112,7 @@ func applyTrunc_8(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_8 is (i32 (anyext i16:$a)), from RISCV/Moves.td:101:
 // (anyext i16:$a) => i16:$a
 func applyAnyext_8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(425, v) {
+	if !s.Fire(427, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2122,7 +2122,7 @@ func applyAnyext_8(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_9 is (i16 (trunc i64:$a)), from RISCV/Moves.td:100:
 // (trunc i64:$a) => i64:$a
 func applyTrunc_9(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(428, v) {
+	if !s.Fire(430, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2132,7 +2132,7 @@ func applyTrunc_9(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_9 is (i64 (anyext i16:$a)), from RISCV/Moves.td:101:
 // (anyext i16:$a) => i16:$a
 func applyAnyext_9(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(429, v) {
+	if !s.Fire(431, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2142,7 +2142,7 @@ func applyAnyext_9(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_10 is (i32 (trunc i64:$a)), from RISCV/Moves.td:100:
 // (trunc i64:$a) => i64:$a
 func applyTrunc_10(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(430, v) {
+	if !s.Fire(432, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2152,7 +2152,7 @@ func applyTrunc_10(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_10 is (i64 (anyext i32:$a)), from RISCV/Moves.td:101:
 // (anyext i32:$a) => i32:$a
 func applyAnyext_10(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(431, v) {
+	if !s.Fire(433, v) {
 		return false
 	}
 	s.Alias(a)
@@ -2162,7 +2162,7 @@ func applyAnyext_10(s *match.Selector, v, a op.Value) bool {
 // applySlotAsLEA is (i64 (slot:$p)), from RISCV/Moves.td:45:
 // (slot:$p) => (LEA (slot:$p))
 func applySlotAsLEA(s *match.Selector, v op.Value) bool {
-	if !s.Fire(350, v) {
+	if !s.Fire(352, v) {
 		return false
 	}
 	s.Finish(instLEA, s.Address(2, v))
@@ -2172,7 +2172,7 @@ func applySlotAsLEA(s *match.Selector, v op.Value) bool {
 // applyOutgoingAsLEA is (i64 (outgoing:$p)), from RISCV/Moves.td:45:
 // (outgoing:$p) => (LEA (outgoing:$p))
 func applyOutgoingAsLEA(s *match.Selector, v op.Value) bool {
-	if !s.Fire(351, v) {
+	if !s.Fire(353, v) {
 		return false
 	}
 	s.Finish(instLEA, s.Address(2, v))
@@ -2182,7 +2182,7 @@ func applyOutgoingAsLEA(s *match.Selector, v op.Value) bool {
 // applyLLA is LLA, from RISCV/Moves.td:46:
 // (symbol:$s) => (LLA (symbol:$s))
 func applyLLA(s *match.Selector, v op.Value) bool {
-	if !s.Fire(352, v) {
+	if !s.Fire(354, v) {
 		return false
 	}
 	s.Finish(instLLA, s.Symbol(v))
@@ -2192,7 +2192,7 @@ func applyLLA(s *match.Selector, v op.Value) bool {
 // applyLGA is LGA, from RISCV/Moves.td:51:
 // (got_symbol:$s) => (LGA (got_symbol:$s))
 func applyLGA(s *match.Selector, v op.Value) bool {
-	if !s.Fire(353, v) {
+	if !s.Fire(355, v) {
 		return false
 	}
 	s.Finish(instLGA, s.Symbol(v))
@@ -2202,7 +2202,7 @@ func applyLGA(s *match.Selector, v op.Value) bool {
 // applyTLSLocal is TLSLocal, from RISCV/Moves.td:52:
 // (tls_local_symbol:$s) => (TLSLocal (tls_local_symbol:$s))
 func applyTLSLocal(s *match.Selector, v op.Value) bool {
-	if !s.Fire(354, v) {
+	if !s.Fire(356, v) {
 		return false
 	}
 	s.Finish(instTLSLocal, s.Symbol(v))
@@ -2212,7 +2212,7 @@ func applyTLSLocal(s *match.Selector, v op.Value) bool {
 // applyTLSInitial is TLSInitial, from RISCV/Moves.td:53:
 // (tls_initial_symbol:$s) => (TLSInitial (tls_initial_symbol:$s))
 func applyTLSInitial(s *match.Selector, v op.Value) bool {
-	if !s.Fire(355, v) {
+	if !s.Fire(357, v) {
 		return false
 	}
 	s.Finish(instTLSInitial, s.Symbol(v))
@@ -2222,7 +2222,7 @@ func applyTLSInitial(s *match.Selector, v op.Value) bool {
 // applyTLSDynamic is TLSDynamic, from RISCV/Moves.td:54:
 // (tls_dynamic_symbol:$s) => (TLSDynamic (tls_dynamic_symbol:$s))
 func applyTLSDynamic(s *match.Selector, v op.Value) bool {
-	if !s.Fire(356, v) {
+	if !s.Fire(358, v) {
 		return false
 	}
 	s.Finish(instTLSDynamic, s.Symbol(v))
@@ -2232,7 +2232,7 @@ func applyTLSDynamic(s *match.Selector, v op.Value) bool {
 // applyLD is LD, from RISCV/Moves.td:61:
 // (load i64:$p) => (LD i64:$p)
 func applyLD(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(357, v) {
+	if !s.Fire(359, v) {
 		return false
 	}
 	s.Finish(instLD, s.Address(1, p))
@@ -2242,7 +2242,7 @@ func applyLD(s *match.Selector, v, p op.Value) bool {
 // applySB is SB, from RISCV/Moves.td:65:
 // (store i8:$a, i64:$p) => (SB i8:$a, i64:$p)
 func applySB(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(359, v) {
+	if !s.Fire(361, v) {
 		return false
 	}
 	s.Finish(instSB, s.Reg(a), s.Address(0, p))
@@ -2252,7 +2252,7 @@ func applySB(s *match.Selector, v, a, p op.Value) bool {
 // applySH is SH, from RISCV/Moves.td:65:
 // (store i16:$a, i64:$p) => (SH i16:$a, i64:$p)
 func applySH(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(360, v) {
+	if !s.Fire(362, v) {
 		return false
 	}
 	s.Finish(instSH, s.Reg(a), s.Address(0, p))
@@ -2262,7 +2262,7 @@ func applySH(s *match.Selector, v, a, p op.Value) bool {
 // applySW is SW, from RISCV/Moves.td:65:
 // (store i32:$a, i64:$p) => (SW i32:$a, i64:$p)
 func applySW(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(361, v) {
+	if !s.Fire(363, v) {
 		return false
 	}
 	s.Finish(instSW, s.Reg(a), s.Address(0, p))
@@ -2272,7 +2272,7 @@ func applySW(s *match.Selector, v, a, p op.Value) bool {
 // applySD is SD, from RISCV/Moves.td:65:
 // (store i64:$a, i64:$p) => (SD i64:$a, i64:$p)
 func applySD(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(362, v) {
+	if !s.Fire(364, v) {
 		return false
 	}
 	s.Finish(instSD, s.Reg(a), s.Address(0, p))
@@ -2282,7 +2282,7 @@ func applySD(s *match.Selector, v, a, p op.Value) bool {
 // applyLoadAsLBU is (i8 (load i64:$p)), from RISCV/Moves.td:76:
 // (load i64:$p) => (LBU i64:$p)
 func applyLoadAsLBU(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(365, v) {
+	if !s.Fire(367, v) {
 		return false
 	}
 	s.Finish(instLBU, s.Address(1, p))
@@ -2292,7 +2292,7 @@ func applyLoadAsLBU(s *match.Selector, v, p op.Value) bool {
 // applySextloadAsLB is (i16 (sextload i8, i64:$p)), from RISCV/Moves.td:78:
 // (sextload i8, i64:$p) => (LB i64:$p)
 func applySextloadAsLB(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(366, v) {
+	if !s.Fire(368, v) {
 		return false
 	}
 	s.Finish(instLB, s.Address(1, p))
@@ -2302,7 +2302,7 @@ func applySextloadAsLB(s *match.Selector, v, p op.Value) bool {
 // applyZextloadAsLBU is (i16 (zextload i8, i64:$p)), from RISCV/Moves.td:79:
 // (zextload i8, i64:$p) => (LBU i64:$p)
 func applyZextloadAsLBU(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(367, v) {
+	if !s.Fire(369, v) {
 		return false
 	}
 	s.Finish(instLBU, s.Address(1, p))
@@ -2312,7 +2312,7 @@ func applyZextloadAsLBU(s *match.Selector, v, p op.Value) bool {
 // applyAnyextloadAsLBU is (i16 (anyextload i8, i64:$p)), from RISCV/Moves.td:80:
 // (anyextload i8, i64:$p) => (LBU i64:$p)
 func applyAnyextloadAsLBU(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(368, v) {
+	if !s.Fire(370, v) {
 		return false
 	}
 	s.Finish(instLBU, s.Address(1, p))
@@ -2322,7 +2322,7 @@ func applyAnyextloadAsLBU(s *match.Selector, v, p op.Value) bool {
 // applyTruncstoreAsSB is (truncstore i8, i16:$a, i64:$p), from RISCV/Moves.td:81:
 // (truncstore i8, i16:$a, i64:$p) => (SB i16:$a, i64:$p)
 func applyTruncstoreAsSB(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(369, v) {
+	if !s.Fire(371, v) {
 		return false
 	}
 	s.Finish(instSB, s.Reg(a), s.Address(0, p))
@@ -2332,7 +2332,7 @@ func applyTruncstoreAsSB(s *match.Selector, v, a, p op.Value) bool {
 // applySextloadAsLB_2 is (i32 (sextload i8, i64:$p)), from RISCV/Moves.td:78:
 // (sextload i8, i64:$p) => (LB i64:$p)
 func applySextloadAsLB_2(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(370, v) {
+	if !s.Fire(372, v) {
 		return false
 	}
 	s.Finish(instLB, s.Address(1, p))
@@ -2342,7 +2342,7 @@ func applySextloadAsLB_2(s *match.Selector, v, p op.Value) bool {
 // applyZextloadAsLBU_2 is (i32 (zextload i8, i64:$p)), from RISCV/Moves.td:79:
 // (zextload i8, i64:$p) => (LBU i64:$p)
 func applyZextloadAsLBU_2(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(371, v) {
+	if !s.Fire(373, v) {
 		return false
 	}
 	s.Finish(instLBU, s.Address(1, p))
@@ -2352,7 +2352,7 @@ func applyZextloadAsLBU_2(s *match.Selector, v, p op.Value) bool {
 // applyAnyextloadAsLBU_2 is (i32 (anyextload i8, i64:$p)), from RISCV/Moves.td:80:
 // (anyextload i8, i64:$p) => (LBU i64:$p)
 func applyAnyextloadAsLBU_2(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(372, v) {
+	if !s.Fire(374, v) {
 		return false
 	}
 	s.Finish(instLBU, s.Address(1, p))
@@ -2362,7 +2362,7 @@ func applyAnyextloadAsLBU_2(s *match.Selector, v, p op.Value) bool {
 // applyTruncstoreAsSB_2 is (truncstore i8, i32:$a, i64:$p), from RISCV/Moves.td:81:
 // (truncstore i8, i32:$a, i64:$p) => (SB i32:$a, i64:$p)
 func applyTruncstoreAsSB_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(373, v) {
+	if !s.Fire(375, v) {
 		return false
 	}
 	s.Finish(instSB, s.Reg(a), s.Address(0, p))
@@ -2372,7 +2372,7 @@ func applyTruncstoreAsSB_2(s *match.Selector, v, a, p op.Value) bool {
 // applySextloadAsLB_3 is (i64 (sextload i8, i64:$p)), from RISCV/Moves.td:78:
 // (sextload i8, i64:$p) => (LB i64:$p)
 func applySextloadAsLB_3(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(374, v) {
+	if !s.Fire(376, v) {
 		return false
 	}
 	s.Finish(instLB, s.Address(1, p))
@@ -2382,7 +2382,7 @@ func applySextloadAsLB_3(s *match.Selector, v, p op.Value) bool {
 // applyZextloadAsLBU_3 is (i64 (zextload i8, i64:$p)), from RISCV/Moves.td:79:
 // (zextload i8, i64:$p) => (LBU i64:$p)
 func applyZextloadAsLBU_3(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(375, v) {
+	if !s.Fire(377, v) {
 		return false
 	}
 	s.Finish(instLBU, s.Address(1, p))
@@ -2392,7 +2392,7 @@ func applyZextloadAsLBU_3(s *match.Selector, v, p op.Value) bool {
 // applyAnyextloadAsLBU_3 is (i64 (anyextload i8, i64:$p)), from RISCV/Moves.td:80:
 // (anyextload i8, i64:$p) => (LBU i64:$p)
 func applyAnyextloadAsLBU_3(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(376, v) {
+	if !s.Fire(378, v) {
 		return false
 	}
 	s.Finish(instLBU, s.Address(1, p))
@@ -2402,7 +2402,7 @@ func applyAnyextloadAsLBU_3(s *match.Selector, v, p op.Value) bool {
 // applyTruncstoreAsSB_3 is (truncstore i8, i64:$a, i64:$p), from RISCV/Moves.td:81:
 // (truncstore i8, i64:$a, i64:$p) => (SB i64:$a, i64:$p)
 func applyTruncstoreAsSB_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(377, v) {
+	if !s.Fire(379, v) {
 		return false
 	}
 	s.Finish(instSB, s.Reg(a), s.Address(0, p))
@@ -2412,7 +2412,7 @@ func applyTruncstoreAsSB_3(s *match.Selector, v, a, p op.Value) bool {
 // applyLoadAsLHU is (i16 (load i64:$p)), from RISCV/Moves.td:76:
 // (load i64:$p) => (LHU i64:$p)
 func applyLoadAsLHU(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(380, v) {
+	if !s.Fire(382, v) {
 		return false
 	}
 	s.Finish(instLHU, s.Address(1, p))
@@ -2422,7 +2422,7 @@ func applyLoadAsLHU(s *match.Selector, v, p op.Value) bool {
 // applySextloadAsLH is (i32 (sextload i16, i64:$p)), from RISCV/Moves.td:78:
 // (sextload i16, i64:$p) => (LH i64:$p)
 func applySextloadAsLH(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(381, v) {
+	if !s.Fire(383, v) {
 		return false
 	}
 	s.Finish(instLH, s.Address(1, p))
@@ -2432,7 +2432,7 @@ func applySextloadAsLH(s *match.Selector, v, p op.Value) bool {
 // applyZextloadAsLHU is (i32 (zextload i16, i64:$p)), from RISCV/Moves.td:79:
 // (zextload i16, i64:$p) => (LHU i64:$p)
 func applyZextloadAsLHU(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(382, v) {
+	if !s.Fire(384, v) {
 		return false
 	}
 	s.Finish(instLHU, s.Address(1, p))
@@ -2442,7 +2442,7 @@ func applyZextloadAsLHU(s *match.Selector, v, p op.Value) bool {
 // applyAnyextloadAsLHU is (i32 (anyextload i16, i64:$p)), from RISCV/Moves.td:80:
 // (anyextload i16, i64:$p) => (LHU i64:$p)
 func applyAnyextloadAsLHU(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(383, v) {
+	if !s.Fire(385, v) {
 		return false
 	}
 	s.Finish(instLHU, s.Address(1, p))
@@ -2452,7 +2452,7 @@ func applyAnyextloadAsLHU(s *match.Selector, v, p op.Value) bool {
 // applyTruncstoreAsSH is (truncstore i16, i32:$a, i64:$p), from RISCV/Moves.td:81:
 // (truncstore i16, i32:$a, i64:$p) => (SH i32:$a, i64:$p)
 func applyTruncstoreAsSH(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(384, v) {
+	if !s.Fire(386, v) {
 		return false
 	}
 	s.Finish(instSH, s.Reg(a), s.Address(0, p))
@@ -2462,7 +2462,7 @@ func applyTruncstoreAsSH(s *match.Selector, v, a, p op.Value) bool {
 // applySextloadAsLH_2 is (i64 (sextload i16, i64:$p)), from RISCV/Moves.td:78:
 // (sextload i16, i64:$p) => (LH i64:$p)
 func applySextloadAsLH_2(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(385, v) {
+	if !s.Fire(387, v) {
 		return false
 	}
 	s.Finish(instLH, s.Address(1, p))
@@ -2472,7 +2472,7 @@ func applySextloadAsLH_2(s *match.Selector, v, p op.Value) bool {
 // applyZextloadAsLHU_2 is (i64 (zextload i16, i64:$p)), from RISCV/Moves.td:79:
 // (zextload i16, i64:$p) => (LHU i64:$p)
 func applyZextloadAsLHU_2(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(386, v) {
+	if !s.Fire(388, v) {
 		return false
 	}
 	s.Finish(instLHU, s.Address(1, p))
@@ -2482,7 +2482,7 @@ func applyZextloadAsLHU_2(s *match.Selector, v, p op.Value) bool {
 // applyAnyextloadAsLHU_2 is (i64 (anyextload i16, i64:$p)), from RISCV/Moves.td:80:
 // (anyextload i16, i64:$p) => (LHU i64:$p)
 func applyAnyextloadAsLHU_2(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(387, v) {
+	if !s.Fire(389, v) {
 		return false
 	}
 	s.Finish(instLHU, s.Address(1, p))
@@ -2492,7 +2492,7 @@ func applyAnyextloadAsLHU_2(s *match.Selector, v, p op.Value) bool {
 // applyTruncstoreAsSH_2 is (truncstore i16, i64:$a, i64:$p), from RISCV/Moves.td:81:
 // (truncstore i16, i64:$a, i64:$p) => (SH i64:$a, i64:$p)
 func applyTruncstoreAsSH_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(388, v) {
+	if !s.Fire(390, v) {
 		return false
 	}
 	s.Finish(instSH, s.Reg(a), s.Address(0, p))
@@ -2502,7 +2502,7 @@ func applyTruncstoreAsSH_2(s *match.Selector, v, a, p op.Value) bool {
 // applyLoadAsLW is (i32 (load i64:$p)), from RISCV/Moves.td:76:
 // (load i64:$p) => (LW i64:$p)
 func applyLoadAsLW(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(391, v) {
+	if !s.Fire(393, v) {
 		return false
 	}
 	s.Finish(instLW, s.Address(1, p))
@@ -2512,7 +2512,7 @@ func applyLoadAsLW(s *match.Selector, v, p op.Value) bool {
 // applySextloadAsLW is (i64 (sextload i32, i64:$p)), from RISCV/Moves.td:78:
 // (sextload i32, i64:$p) => (LW i64:$p)
 func applySextloadAsLW(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(392, v) {
+	if !s.Fire(394, v) {
 		return false
 	}
 	s.Finish(instLW, s.Address(1, p))
@@ -2522,7 +2522,7 @@ func applySextloadAsLW(s *match.Selector, v, p op.Value) bool {
 // applyZextloadAsLWU is (i64 (zextload i32, i64:$p)), from RISCV/Moves.td:79:
 // (zextload i32, i64:$p) => (LWU i64:$p)
 func applyZextloadAsLWU(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(393, v) {
+	if !s.Fire(395, v) {
 		return false
 	}
 	s.Finish(instLWU, s.Address(1, p))
@@ -2532,7 +2532,7 @@ func applyZextloadAsLWU(s *match.Selector, v, p op.Value) bool {
 // applyAnyextloadAsLW is (i64 (anyextload i32, i64:$p)), from RISCV/Moves.td:80:
 // (anyextload i32, i64:$p) => (LW i64:$p)
 func applyAnyextloadAsLW(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(394, v) {
+	if !s.Fire(396, v) {
 		return false
 	}
 	s.Finish(instLW, s.Address(1, p))
@@ -2542,7 +2542,7 @@ func applyAnyextloadAsLW(s *match.Selector, v, p op.Value) bool {
 // applyTruncstoreAsSW is (truncstore i32, i64:$a, i64:$p), from RISCV/Moves.td:81:
 // (truncstore i32, i64:$a, i64:$p) => (SW i64:$a, i64:$p)
 func applyTruncstoreAsSW(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(395, v) {
+	if !s.Fire(397, v) {
 		return false
 	}
 	s.Finish(instSW, s.Reg(a), s.Address(0, p))
@@ -2552,7 +2552,7 @@ func applyTruncstoreAsSW(s *match.Selector, v, a, p op.Value) bool {
 // applyZEXTi1 is ZEXTi1, from RISCV/Moves.td:89:
 // (zext i1:$a) => (ZEXTi1 i1:$a)
 func applyZEXTi1(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(396, v) {
+	if !s.Fire(398, v) {
 		return false
 	}
 	s.Finish(instZEXTi1, s.Reg(a))
@@ -2562,7 +2562,7 @@ func applyZEXTi1(s *match.Selector, v, a op.Value) bool {
 // applyZEXTi8 is ZEXTi8, from RISCV/Moves.td:90:
 // (zext i8:$a) => (ZEXTi8 i8:$a)
 func applyZEXTi8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(397, v) {
+	if !s.Fire(399, v) {
 		return false
 	}
 	s.Finish(instZEXTi8, s.Reg(a))
@@ -2572,7 +2572,7 @@ func applyZEXTi8(s *match.Selector, v, a op.Value) bool {
 // applyZEXTi16 is ZEXTi16, from RISCV/Moves.td:91:
 // (zext i16:$a) => (ZEXTi16 i16:$a)
 func applyZEXTi16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(398, v) {
+	if !s.Fire(400, v) {
 		return false
 	}
 	s.Finish(instZEXTi16, s.Reg(a))
@@ -2582,7 +2582,7 @@ func applyZEXTi16(s *match.Selector, v, a op.Value) bool {
 // applyZEXTi32 is ZEXTi32, from RISCV/Moves.td:92:
 // (zext i32:$a) => (ZEXTi32 i32:$a)
 func applyZEXTi32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(399, v) {
+	if !s.Fire(401, v) {
 		return false
 	}
 	s.Finish(instZEXTi32, s.Reg(a))
@@ -2592,7 +2592,7 @@ func applyZEXTi32(s *match.Selector, v, a op.Value) bool {
 // applySEXTi8 is SEXTi8, from RISCV/Moves.td:93:
 // (sext i8:$a) => (SEXTi8 i8:$a)
 func applySEXTi8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(400, v) {
+	if !s.Fire(402, v) {
 		return false
 	}
 	s.Finish(instSEXTi8, s.Reg(a))
@@ -2602,7 +2602,7 @@ func applySEXTi8(s *match.Selector, v, a op.Value) bool {
 // applySEXTi16 is SEXTi16, from RISCV/Moves.td:94:
 // (sext i16:$a) => (SEXTi16 i16:$a)
 func applySEXTi16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(401, v) {
+	if !s.Fire(403, v) {
 		return false
 	}
 	s.Finish(instSEXTi16, s.Reg(a))
@@ -2612,7 +2612,7 @@ func applySEXTi16(s *match.Selector, v, a op.Value) bool {
 // applySEXTi32 is SEXTi32, from RISCV/Moves.td:95:
 // (sext i32:$a) => (SEXTi32 i32:$a)
 func applySEXTi32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(402, v) {
+	if !s.Fire(404, v) {
 		return false
 	}
 	s.Finish(instSEXTi32, s.Reg(a))
@@ -2622,7 +2622,7 @@ func applySEXTi32(s *match.Selector, v, a op.Value) bool {
 // applyZextAsZEXTi1 is (i8 (zext i1:$a)), from RISCV/Moves.td:103:
 // (zext i1:$a) => (ZEXTi1 i1:$a)
 func applyZextAsZEXTi1(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(405, v) {
+	if !s.Fire(407, v) {
 		return false
 	}
 	s.Finish(instZEXTi1, s.Reg(a))
@@ -2632,7 +2632,7 @@ func applyZextAsZEXTi1(s *match.Selector, v, a op.Value) bool {
 // applyZextAsZEXTi1_2 is (i16 (zext i1:$a)), from RISCV/Moves.td:103:
 // (zext i1:$a) => (ZEXTi1 i1:$a)
 func applyZextAsZEXTi1_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(408, v) {
+	if !s.Fire(410, v) {
 		return false
 	}
 	s.Finish(instZEXTi1, s.Reg(a))
@@ -2642,7 +2642,7 @@ func applyZextAsZEXTi1_2(s *match.Selector, v, a op.Value) bool {
 // applyZextAsZEXTi1_3 is (i32 (zext i1:$a)), from RISCV/Moves.td:103:
 // (zext i1:$a) => (ZEXTi1 i1:$a)
 func applyZextAsZEXTi1_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(411, v) {
+	if !s.Fire(413, v) {
 		return false
 	}
 	s.Finish(instZEXTi1, s.Reg(a))
@@ -2652,7 +2652,7 @@ func applyZextAsZEXTi1_3(s *match.Selector, v, a op.Value) bool {
 // applyZextAsZEXTi8 is (i16 (zext i8:$a)), from RISCV/Moves.td:103:
 // (zext i8:$a) => (ZEXTi8 i8:$a)
 func applyZextAsZEXTi8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(416, v) {
+	if !s.Fire(418, v) {
 		return false
 	}
 	s.Finish(instZEXTi8, s.Reg(a))
@@ -2662,7 +2662,7 @@ func applyZextAsZEXTi8(s *match.Selector, v, a op.Value) bool {
 // applySextAsSEXTi8 is (i16 (sext i8:$a)), from RISCV/Moves.td:105:
 // (sext i8:$a) => (SEXTi8 i8:$a)
 func applySextAsSEXTi8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(417, v) {
+	if !s.Fire(419, v) {
 		return false
 	}
 	s.Finish(instSEXTi8, s.Reg(a))
@@ -2672,7 +2672,7 @@ func applySextAsSEXTi8(s *match.Selector, v, a op.Value) bool {
 // applyZextAsZEXTi8_2 is (i32 (zext i8:$a)), from RISCV/Moves.td:103:
 // (zext i8:$a) => (ZEXTi8 i8:$a)
 func applyZextAsZEXTi8_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(420, v) {
+	if !s.Fire(422, v) {
 		return false
 	}
 	s.Finish(instZEXTi8, s.Reg(a))
@@ -2682,7 +2682,7 @@ func applyZextAsZEXTi8_2(s *match.Selector, v, a op.Value) bool {
 // applySextAsSEXTi8_2 is (i32 (sext i8:$a)), from RISCV/Moves.td:105:
 // (sext i8:$a) => (SEXTi8 i8:$a)
 func applySextAsSEXTi8_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(421, v) {
+	if !s.Fire(423, v) {
 		return false
 	}
 	s.Finish(instSEXTi8, s.Reg(a))
@@ -2692,7 +2692,7 @@ func applySextAsSEXTi8_2(s *match.Selector, v, a op.Value) bool {
 // applyZextAsZEXTi16 is (i32 (zext i16:$a)), from RISCV/Moves.td:103:
 // (zext i16:$a) => (ZEXTi16 i16:$a)
 func applyZextAsZEXTi16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(426, v) {
+	if !s.Fire(428, v) {
 		return false
 	}
 	s.Finish(instZEXTi16, s.Reg(a))
@@ -2702,7 +2702,7 @@ func applyZextAsZEXTi16(s *match.Selector, v, a op.Value) bool {
 // applySextAsSEXTi16 is (i32 (sext i16:$a)), from RISCV/Moves.td:105:
 // (sext i16:$a) => (SEXTi16 i16:$a)
 func applySextAsSEXTi16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(427, v) {
+	if !s.Fire(429, v) {
 		return false
 	}
 	s.Finish(instSEXTi16, s.Reg(a))
@@ -2712,7 +2712,7 @@ func applySextAsSEXTi16(s *match.Selector, v, a op.Value) bool {
 // applyADD is ADD, from RISCV/Arithmetic.td:5:
 // (add i64:$a, i64:$b) => (ADD i64:$a, i64:$b)
 func applyADD(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(442, v) {
+	if !s.Fire(444, v) {
 		return false
 	}
 	s.Finish(instADD, s.Reg(a), s.Reg(b))
@@ -2722,7 +2722,7 @@ func applyADD(s *match.Selector, v, a, b op.Value) bool {
 // applySUB is SUB, from RISCV/Arithmetic.td:5:
 // (sub i64:$a, i64:$b) => (SUB i64:$a, i64:$b)
 func applySUB(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(443, v) {
+	if !s.Fire(445, v) {
 		return false
 	}
 	s.Finish(instSUB, s.Reg(a), s.Reg(b))
@@ -2732,7 +2732,7 @@ func applySUB(s *match.Selector, v, a, b op.Value) bool {
 // applyAND is AND, from RISCV/Arithmetic.td:5:
 // (and i64:$a, i64:$b) => (AND i64:$a, i64:$b)
 func applyAND(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(444, v) {
+	if !s.Fire(446, v) {
 		return false
 	}
 	s.Finish(instAND, s.Reg(a), s.Reg(b))
@@ -2742,7 +2742,7 @@ func applyAND(s *match.Selector, v, a, b op.Value) bool {
 // applyOR is OR, from RISCV/Arithmetic.td:5:
 // (or i64:$a, i64:$b) => (OR i64:$a, i64:$b)
 func applyOR(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(445, v) {
+	if !s.Fire(447, v) {
 		return false
 	}
 	s.Finish(instOR, s.Reg(a), s.Reg(b))
@@ -2752,7 +2752,7 @@ func applyOR(s *match.Selector, v, a, b op.Value) bool {
 // applyXOR is XOR, from RISCV/Arithmetic.td:5:
 // (xor i64:$a, i64:$b) => (XOR i64:$a, i64:$b)
 func applyXOR(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(446, v) {
+	if !s.Fire(448, v) {
 		return false
 	}
 	s.Finish(instXOR, s.Reg(a), s.Reg(b))
@@ -2762,7 +2762,7 @@ func applyXOR(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsADDW is (i8 (add i8:$a, i8:$b)), from RISCV/Arithmetic.td:13:
 // (add i8:$a, i8:$b) => (ADDW i8:$a, i8:$b)
 func applyAddAsADDW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(454, v) {
+	if !s.Fire(456, v) {
 		return false
 	}
 	s.Finish(instADDW, s.Reg(a), s.Reg(b))
@@ -2772,7 +2772,7 @@ func applyAddAsADDW(s *match.Selector, v, a, b op.Value) bool {
 // applySubAsSUBW is (i8 (sub i8:$a, i8:$b)), from RISCV/Arithmetic.td:14:
 // (sub i8:$a, i8:$b) => (SUBW i8:$a, i8:$b)
 func applySubAsSUBW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(455, v) {
+	if !s.Fire(457, v) {
 		return false
 	}
 	s.Finish(instSUBW, s.Reg(a), s.Reg(b))
@@ -2782,7 +2782,7 @@ func applySubAsSUBW(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsADDW_2 is (i16 (add i16:$a, i16:$b)), from RISCV/Arithmetic.td:13:
 // (add i16:$a, i16:$b) => (ADDW i16:$a, i16:$b)
 func applyAddAsADDW_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(457, v) {
+	if !s.Fire(459, v) {
 		return false
 	}
 	s.Finish(instADDW, s.Reg(a), s.Reg(b))
@@ -2792,7 +2792,7 @@ func applyAddAsADDW_2(s *match.Selector, v, a, b op.Value) bool {
 // applySubAsSUBW_2 is (i16 (sub i16:$a, i16:$b)), from RISCV/Arithmetic.td:14:
 // (sub i16:$a, i16:$b) => (SUBW i16:$a, i16:$b)
 func applySubAsSUBW_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(458, v) {
+	if !s.Fire(460, v) {
 		return false
 	}
 	s.Finish(instSUBW, s.Reg(a), s.Reg(b))
@@ -2802,7 +2802,7 @@ func applySubAsSUBW_2(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsADDW_3 is (i32 (add i32:$a, i32:$b)), from RISCV/Arithmetic.td:13:
 // (add i32:$a, i32:$b) => (ADDW i32:$a, i32:$b)
 func applyAddAsADDW_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(460, v) {
+	if !s.Fire(462, v) {
 		return false
 	}
 	s.Finish(instADDW, s.Reg(a), s.Reg(b))
@@ -2812,7 +2812,7 @@ func applyAddAsADDW_3(s *match.Selector, v, a, b op.Value) bool {
 // applySubAsSUBW_3 is (i32 (sub i32:$a, i32:$b)), from RISCV/Arithmetic.td:14:
 // (sub i32:$a, i32:$b) => (SUBW i32:$a, i32:$b)
 func applySubAsSUBW_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(461, v) {
+	if !s.Fire(463, v) {
 		return false
 	}
 	s.Finish(instSUBW, s.Reg(a), s.Reg(b))
@@ -2822,7 +2822,7 @@ func applySubAsSUBW_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND is (i1 (and i1:$a, i1:$b)), from RISCV/Arithmetic.td:21:
 // (and i1:$a, i1:$b) => (AND i1:$a, i1:$b)
 func applyAndAsAND(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(463, v) {
+	if !s.Fire(465, v) {
 		return false
 	}
 	s.Finish(instAND, s.Reg(a), s.Reg(b))
@@ -2832,7 +2832,7 @@ func applyAndAsAND(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND_2 is (i8 (and i8:$a, i8:$b)), from RISCV/Arithmetic.td:21:
 // (and i8:$a, i8:$b) => (AND i8:$a, i8:$b)
 func applyAndAsAND_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(464, v) {
+	if !s.Fire(466, v) {
 		return false
 	}
 	s.Finish(instAND, s.Reg(a), s.Reg(b))
@@ -2842,7 +2842,7 @@ func applyAndAsAND_2(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND_3 is (i16 (and i16:$a, i16:$b)), from RISCV/Arithmetic.td:21:
 // (and i16:$a, i16:$b) => (AND i16:$a, i16:$b)
 func applyAndAsAND_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(465, v) {
+	if !s.Fire(467, v) {
 		return false
 	}
 	s.Finish(instAND, s.Reg(a), s.Reg(b))
@@ -2852,7 +2852,7 @@ func applyAndAsAND_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND_4 is (i32 (and i32:$a, i32:$b)), from RISCV/Arithmetic.td:21:
 // (and i32:$a, i32:$b) => (AND i32:$a, i32:$b)
 func applyAndAsAND_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(466, v) {
+	if !s.Fire(468, v) {
 		return false
 	}
 	s.Finish(instAND, s.Reg(a), s.Reg(b))
@@ -2862,7 +2862,7 @@ func applyAndAsAND_4(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOR is (i1 (or i1:$a, i1:$b)), from RISCV/Arithmetic.td:21:
 // (or i1:$a, i1:$b) => (OR i1:$a, i1:$b)
 func applyOrAsOR(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(471, v) {
+	if !s.Fire(473, v) {
 		return false
 	}
 	s.Finish(instOR, s.Reg(a), s.Reg(b))
@@ -2872,7 +2872,7 @@ func applyOrAsOR(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOR_2 is (i8 (or i8:$a, i8:$b)), from RISCV/Arithmetic.td:21:
 // (or i8:$a, i8:$b) => (OR i8:$a, i8:$b)
 func applyOrAsOR_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(472, v) {
+	if !s.Fire(474, v) {
 		return false
 	}
 	s.Finish(instOR, s.Reg(a), s.Reg(b))
@@ -2882,7 +2882,7 @@ func applyOrAsOR_2(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOR_3 is (i16 (or i16:$a, i16:$b)), from RISCV/Arithmetic.td:21:
 // (or i16:$a, i16:$b) => (OR i16:$a, i16:$b)
 func applyOrAsOR_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(473, v) {
+	if !s.Fire(475, v) {
 		return false
 	}
 	s.Finish(instOR, s.Reg(a), s.Reg(b))
@@ -2892,7 +2892,7 @@ func applyOrAsOR_3(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOR_4 is (i32 (or i32:$a, i32:$b)), from RISCV/Arithmetic.td:21:
 // (or i32:$a, i32:$b) => (OR i32:$a, i32:$b)
 func applyOrAsOR_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(474, v) {
+	if !s.Fire(476, v) {
 		return false
 	}
 	s.Finish(instOR, s.Reg(a), s.Reg(b))
@@ -2902,7 +2902,7 @@ func applyOrAsOR_4(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXOR is (i1 (xor i1:$a, i1:$b)), from RISCV/Arithmetic.td:21:
 // (xor i1:$a, i1:$b) => (XOR i1:$a, i1:$b)
 func applyXorAsXOR(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(479, v) {
+	if !s.Fire(481, v) {
 		return false
 	}
 	s.Finish(instXOR, s.Reg(a), s.Reg(b))
@@ -2912,7 +2912,7 @@ func applyXorAsXOR(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXOR_2 is (i8 (xor i8:$a, i8:$b)), from RISCV/Arithmetic.td:21:
 // (xor i8:$a, i8:$b) => (XOR i8:$a, i8:$b)
 func applyXorAsXOR_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(480, v) {
+	if !s.Fire(482, v) {
 		return false
 	}
 	s.Finish(instXOR, s.Reg(a), s.Reg(b))
@@ -2922,7 +2922,7 @@ func applyXorAsXOR_2(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXOR_3 is (i16 (xor i16:$a, i16:$b)), from RISCV/Arithmetic.td:21:
 // (xor i16:$a, i16:$b) => (XOR i16:$a, i16:$b)
 func applyXorAsXOR_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(481, v) {
+	if !s.Fire(483, v) {
 		return false
 	}
 	s.Finish(instXOR, s.Reg(a), s.Reg(b))
@@ -2932,7 +2932,7 @@ func applyXorAsXOR_3(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXOR_4 is (i32 (xor i32:$a, i32:$b)), from RISCV/Arithmetic.td:21:
 // (xor i32:$a, i32:$b) => (XOR i32:$a, i32:$b)
 func applyXorAsXOR_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(482, v) {
+	if !s.Fire(484, v) {
 		return false
 	}
 	s.Finish(instXOR, s.Reg(a), s.Reg(b))
@@ -2942,7 +2942,7 @@ func applyXorAsXOR_4(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsSLL_3 is (i64 (shl i64:$a, i64:$n)), from RISCV/Arithmetic.td:38:
 // (shl i64:$a, i64:$n) => (SLL i64:$a, i64:$n)
 func applyShlAsSLL_3(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(489, v) {
+	if !s.Fire(491, v) {
 		return false
 	}
 	s.Finish(instSLL, s.Reg(a), s.Reg(n))
@@ -2952,7 +2952,7 @@ func applyShlAsSLL_3(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSLLW_2 is (i32 (shl i32:$a, i32:$n)), from RISCV/Arithmetic.td:41:
 // (shl i32:$a, i32:$n) => (SLLW i32:$a, i32:$n)
 func applyShlAsSLLW_2(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(492, v) {
+	if !s.Fire(494, v) {
 		return false
 	}
 	s.Finish(instSLLW, s.Reg(a), s.Reg(n))
@@ -2962,7 +2962,7 @@ func applyShlAsSLLW_2(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSRL_3 is (i64 (lshr i64:$a, i64:$n)), from RISCV/Arithmetic.td:38:
 // (lshr i64:$a, i64:$n) => (SRL i64:$a, i64:$n)
 func applyLshrAsSRL_3(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(497, v) {
+	if !s.Fire(499, v) {
 		return false
 	}
 	s.Finish(instSRL, s.Reg(a), s.Reg(n))
@@ -2972,7 +2972,7 @@ func applyLshrAsSRL_3(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSRLW_2 is (i32 (lshr i32:$a, i32:$n)), from RISCV/Arithmetic.td:41:
 // (lshr i32:$a, i32:$n) => (SRLW i32:$a, i32:$n)
 func applyLshrAsSRLW_2(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(500, v) {
+	if !s.Fire(502, v) {
 		return false
 	}
 	s.Finish(instSRLW, s.Reg(a), s.Reg(n))
@@ -2982,7 +2982,7 @@ func applyLshrAsSRLW_2(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSRA_3 is (i64 (ashr i64:$a, i64:$n)), from RISCV/Arithmetic.td:38:
 // (ashr i64:$a, i64:$n) => (SRA i64:$a, i64:$n)
 func applyAshrAsSRA_3(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(505, v) {
+	if !s.Fire(507, v) {
 		return false
 	}
 	s.Finish(instSRA, s.Reg(a), s.Reg(n))
@@ -2992,7 +2992,7 @@ func applyAshrAsSRA_3(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSRAW_2 is (i32 (ashr i32:$a, i32:$n)), from RISCV/Arithmetic.td:41:
 // (ashr i32:$a, i32:$n) => (SRAW i32:$a, i32:$n)
 func applyAshrAsSRAW_2(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(508, v) {
+	if !s.Fire(510, v) {
 		return false
 	}
 	s.Finish(instSRAW, s.Reg(a), s.Reg(n))
@@ -3002,7 +3002,7 @@ func applyAshrAsSRAW_2(s *match.Selector, v, a, n op.Value) bool {
 // applyMUL is MUL, from RISCV/Arithmetic.td:84:
 // (mul i64:$a, i64:$b) => (MUL i64:$a, i64:$b)
 func applyMUL(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(521, v) {
+	if !s.Fire(523, v) {
 		return false
 	}
 	s.Finish(instMUL, s.Reg(a), s.Reg(b))
@@ -3012,7 +3012,7 @@ func applyMUL(s *match.Selector, v, a, b op.Value) bool {
 // applyMULH is MULH, from RISCV/Arithmetic.td:86:
 // (mulhs i64:$a, i64:$b) => (MULH i64:$a, i64:$b)
 func applyMULH(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(523, v) {
+	if !s.Fire(525, v) {
 		return false
 	}
 	s.Finish(instMULH, s.Reg(a), s.Reg(b))
@@ -3022,7 +3022,7 @@ func applyMULH(s *match.Selector, v, a, b op.Value) bool {
 // applyMULHU is MULHU, from RISCV/Arithmetic.td:87:
 // (mulhu i64:$a, i64:$b) => (MULHU i64:$a, i64:$b)
 func applyMULHU(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(524, v) {
+	if !s.Fire(526, v) {
 		return false
 	}
 	s.Finish(instMULHU, s.Reg(a), s.Reg(b))
@@ -3032,7 +3032,7 @@ func applyMULHU(s *match.Selector, v, a, b op.Value) bool {
 // applyMulAsMULW is (i32 (mul i32:$a, i32:$b)), from RISCV/Arithmetic.td:88:
 // (mul i32:$a, i32:$b) => (MULW i32:$a, i32:$b)
 func applyMulAsMULW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(525, v) {
+	if !s.Fire(527, v) {
 		return false
 	}
 	s.Finish(instMULW, s.Reg(a), s.Reg(b))
@@ -3042,7 +3042,7 @@ func applyMulAsMULW(s *match.Selector, v, a, b op.Value) bool {
 // applySdivAsDIV is (i64 (sdiv i64:$a, i64:$b)), from RISCV/Arithmetic.td:79:
 // (sdiv i64:$a, i64:$b) => (DIV i64:$a, i64:$b)
 func applySdivAsDIV(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(526, v) {
+	if !s.Fire(528, v) {
 		return false
 	}
 	s.Finish(instDIV, s.Reg(a), s.Reg(b))
@@ -3052,7 +3052,7 @@ func applySdivAsDIV(s *match.Selector, v, a, b op.Value) bool {
 // applySdivAsDIVW is (i32 (sdiv i32:$a, i32:$b)), from RISCV/Arithmetic.td:80:
 // (sdiv i32:$a, i32:$b) => (DIVW i32:$a, i32:$b)
 func applySdivAsDIVW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(527, v) {
+	if !s.Fire(529, v) {
 		return false
 	}
 	s.Finish(instDIVW, s.Reg(a), s.Reg(b))
@@ -3062,7 +3062,7 @@ func applySdivAsDIVW(s *match.Selector, v, a, b op.Value) bool {
 // applyUdivAsDIVU is (i64 (udiv i64:$a, i64:$b)), from RISCV/Arithmetic.td:79:
 // (udiv i64:$a, i64:$b) => (DIVU i64:$a, i64:$b)
 func applyUdivAsDIVU(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(528, v) {
+	if !s.Fire(530, v) {
 		return false
 	}
 	s.Finish(instDIVU, s.Reg(a), s.Reg(b))
@@ -3072,7 +3072,7 @@ func applyUdivAsDIVU(s *match.Selector, v, a, b op.Value) bool {
 // applyUdivAsDIVUW is (i32 (udiv i32:$a, i32:$b)), from RISCV/Arithmetic.td:80:
 // (udiv i32:$a, i32:$b) => (DIVUW i32:$a, i32:$b)
 func applyUdivAsDIVUW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(529, v) {
+	if !s.Fire(531, v) {
 		return false
 	}
 	s.Finish(instDIVUW, s.Reg(a), s.Reg(b))
@@ -3082,7 +3082,7 @@ func applyUdivAsDIVUW(s *match.Selector, v, a, b op.Value) bool {
 // applySremAsREM is (i64 (srem i64:$a, i64:$b)), from RISCV/Arithmetic.td:79:
 // (srem i64:$a, i64:$b) => (REM i64:$a, i64:$b)
 func applySremAsREM(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(530, v) {
+	if !s.Fire(532, v) {
 		return false
 	}
 	s.Finish(instREM, s.Reg(a), s.Reg(b))
@@ -3092,7 +3092,7 @@ func applySremAsREM(s *match.Selector, v, a, b op.Value) bool {
 // applySremAsREMW is (i32 (srem i32:$a, i32:$b)), from RISCV/Arithmetic.td:80:
 // (srem i32:$a, i32:$b) => (REMW i32:$a, i32:$b)
 func applySremAsREMW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(531, v) {
+	if !s.Fire(533, v) {
 		return false
 	}
 	s.Finish(instREMW, s.Reg(a), s.Reg(b))
@@ -3102,7 +3102,7 @@ func applySremAsREMW(s *match.Selector, v, a, b op.Value) bool {
 // applyUremAsREMU is (i64 (urem i64:$a, i64:$b)), from RISCV/Arithmetic.td:79:
 // (urem i64:$a, i64:$b) => (REMU i64:$a, i64:$b)
 func applyUremAsREMU(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(532, v) {
+	if !s.Fire(534, v) {
 		return false
 	}
 	s.Finish(instREMU, s.Reg(a), s.Reg(b))
@@ -3112,7 +3112,7 @@ func applyUremAsREMU(s *match.Selector, v, a, b op.Value) bool {
 // applyUremAsREMUW is (i32 (urem i32:$a, i32:$b)), from RISCV/Arithmetic.td:80:
 // (urem i32:$a, i32:$b) => (REMUW i32:$a, i32:$b)
 func applyUremAsREMUW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(533, v) {
+	if !s.Fire(535, v) {
 		return false
 	}
 	s.Finish(instREMUW, s.Reg(a), s.Reg(b))
@@ -3122,7 +3122,7 @@ func applyUremAsREMUW(s *match.Selector, v, a, b op.Value) bool {
 // applyJR is JR, from RISCV/Conditions.td:72:
 // (indirect_br i64:$a) => (JR i64:$a)
 func applyJR(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(576, v) {
+	if !s.Fire(578, v) {
 		return false
 	}
 	s.Finish(instJR, s.Reg(a))
@@ -3132,7 +3132,7 @@ func applyJR(s *match.Selector, v, a op.Value) bool {
 // applyFLOADS is FLOADS, from RISCV/Floats.td:28:
 // (load i64:$p) => (FLOADS i64:$p)
 func applyFLOADS(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(599, v) {
+	if !s.Fire(601, v) {
 		return false
 	}
 	s.Finish(instFLOADS, s.Address(0, p))
@@ -3142,7 +3142,7 @@ func applyFLOADS(s *match.Selector, v, p op.Value) bool {
 // applyFSTORES is FSTORES, from RISCV/Floats.td:29:
 // (store f32:$a, i64:$p) => (FSTORES f32:$a, i64:$p)
 func applyFSTORES(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(600, v) {
+	if !s.Fire(602, v) {
 		return false
 	}
 	s.Finish(instFSTORES, s.Reg(a), s.Address(0, p))
@@ -3152,7 +3152,7 @@ func applyFSTORES(s *match.Selector, v, a, p op.Value) bool {
 // applyFROMBITSS is FROMBITSS, from RISCV/Floats.td:33:
 // (bitcast i32:$a) => (FROMBITSS i32:$a)
 func applyFROMBITSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(603, v) {
+	if !s.Fire(605, v) {
 		return false
 	}
 	s.Finish(instFROMBITSS, s.Reg(a))
@@ -3162,7 +3162,7 @@ func applyFROMBITSS(s *match.Selector, v, a op.Value) bool {
 // applyFADDS is FADDS, from RISCV/Floats.td:37:
 // (fadd f32:$a, f32:$b) => (FADDS f32:$a, f32:$b)
 func applyFADDS(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(605, v) {
+	if !s.Fire(607, v) {
 		return false
 	}
 	s.Finish(instFADDS, s.Reg(a), s.Reg(b))
@@ -3172,7 +3172,7 @@ func applyFADDS(s *match.Selector, v, a, b op.Value) bool {
 // applyFSUBS is FSUBS, from RISCV/Floats.td:37:
 // (fsub f32:$a, f32:$b) => (FSUBS f32:$a, f32:$b)
 func applyFSUBS(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(606, v) {
+	if !s.Fire(608, v) {
 		return false
 	}
 	s.Finish(instFSUBS, s.Reg(a), s.Reg(b))
@@ -3182,7 +3182,7 @@ func applyFSUBS(s *match.Selector, v, a, b op.Value) bool {
 // applyFMULS is FMULS, from RISCV/Floats.td:37:
 // (fmul f32:$a, f32:$b) => (FMULS f32:$a, f32:$b)
 func applyFMULS(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(607, v) {
+	if !s.Fire(609, v) {
 		return false
 	}
 	s.Finish(instFMULS, s.Reg(a), s.Reg(b))
@@ -3192,7 +3192,7 @@ func applyFMULS(s *match.Selector, v, a, b op.Value) bool {
 // applyFDIVS is FDIVS, from RISCV/Floats.td:37:
 // (fdiv f32:$a, f32:$b) => (FDIVS f32:$a, f32:$b)
 func applyFDIVS(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(608, v) {
+	if !s.Fire(610, v) {
 		return false
 	}
 	s.Finish(instFDIVS, s.Reg(a), s.Reg(b))
@@ -3202,7 +3202,7 @@ func applyFDIVS(s *match.Selector, v, a, b op.Value) bool {
 // applyFSQRTS is FSQRTS, from RISCV/Floats.td:38:
 // (sqrt f32:$a) => (FSQRTS f32:$a)
 func applyFSQRTS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(609, v) {
+	if !s.Fire(611, v) {
 		return false
 	}
 	s.Finish(instFSQRTS, s.Reg(a))
@@ -3212,7 +3212,7 @@ func applyFSQRTS(s *match.Selector, v, a op.Value) bool {
 // applyFNEGS is FNEGS, from RISCV/Floats.td:39:
 // (fneg f32:$a) => (FNEGS f32:$a)
 func applyFNEGS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(610, v) {
+	if !s.Fire(612, v) {
 		return false
 	}
 	s.Finish(instFNEGS, s.Reg(a))
@@ -3222,7 +3222,7 @@ func applyFNEGS(s *match.Selector, v, a op.Value) bool {
 // applyFABSS is FABSS, from RISCV/Floats.td:40:
 // (fabs f32:$a) => (FABSS f32:$a)
 func applyFABSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(611, v) {
+	if !s.Fire(613, v) {
 		return false
 	}
 	s.Finish(instFABSS, s.Reg(a))
@@ -3232,7 +3232,7 @@ func applyFABSS(s *match.Selector, v, a op.Value) bool {
 // applyFSGNJS is FSGNJS, from RISCV/Floats.td:41:
 // (copysign f32:$a, f32:$b) => (FSGNJS f32:$a, f32:$b)
 func applyFSGNJS(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(612, v) {
+	if !s.Fire(614, v) {
 		return false
 	}
 	s.Finish(instFSGNJS, s.Reg(a), s.Reg(b))
@@ -3242,7 +3242,7 @@ func applyFSGNJS(s *match.Selector, v, a, b op.Value) bool {
 // applyFMADDS is FMADDS, from RISCV/Floats.td:43:
 // (fma f32:$a, f32:$b, f32:$c) => (FMADDS f32:$a, f32:$b, f32:$c)
 func applyFMADDS(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(613, v) {
+	if !s.Fire(615, v) {
 		return false
 	}
 	s.Finish(instFMADDS, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -3252,7 +3252,7 @@ func applyFMADDS(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFoeqAsFEQS is (i1 (foeq f32:$a, f32:$b)), from RISCV/Floats.td:51:
 // (foeq f32:$a, f32:$b) => (FEQS f32:$a, f32:$b)
 func applyFoeqAsFEQS(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(617, v) {
+	if !s.Fire(619, v) {
 		return false
 	}
 	s.Finish(instFEQS, s.Reg(a), s.Reg(b))
@@ -3262,7 +3262,7 @@ func applyFoeqAsFEQS(s *match.Selector, v, a, b op.Value) bool {
 // applyFoltAsFLTS is (i1 (folt f32:$a, f32:$b)), from RISCV/Floats.td:51:
 // (folt f32:$a, f32:$b) => (FLTS f32:$a, f32:$b)
 func applyFoltAsFLTS(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(618, v) {
+	if !s.Fire(620, v) {
 		return false
 	}
 	s.Finish(instFLTS, s.Reg(a), s.Reg(b))
@@ -3272,7 +3272,7 @@ func applyFoltAsFLTS(s *match.Selector, v, a, b op.Value) bool {
 // applyFoleAsFLES is (i1 (fole f32:$a, f32:$b)), from RISCV/Floats.td:51:
 // (fole f32:$a, f32:$b) => (FLES f32:$a, f32:$b)
 func applyFoleAsFLES(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(619, v) {
+	if !s.Fire(621, v) {
 		return false
 	}
 	s.Finish(instFLES, s.Reg(a), s.Reg(b))
@@ -3282,7 +3282,7 @@ func applyFoleAsFLES(s *match.Selector, v, a, b op.Value) bool {
 // applyFogtAsFGTS is (i1 (fogt f32:$a, f32:$b)), from RISCV/Floats.td:51:
 // (fogt f32:$a, f32:$b) => (FGTS f32:$a, f32:$b)
 func applyFogtAsFGTS(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(620, v) {
+	if !s.Fire(622, v) {
 		return false
 	}
 	s.Finish(instFGTS, s.Reg(a), s.Reg(b))
@@ -3292,7 +3292,7 @@ func applyFogtAsFGTS(s *match.Selector, v, a, b op.Value) bool {
 // applyFogeAsFGES is (i1 (foge f32:$a, f32:$b)), from RISCV/Floats.td:51:
 // (foge f32:$a, f32:$b) => (FGES f32:$a, f32:$b)
 func applyFogeAsFGES(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(621, v) {
+	if !s.Fire(623, v) {
 		return false
 	}
 	s.Finish(instFGES, s.Reg(a), s.Reg(b))
@@ -3302,7 +3302,7 @@ func applyFogeAsFGES(s *match.Selector, v, a, b op.Value) bool {
 // applySITOFPWS is SITOFPWS, from RISCV/Floats.td:59:
 // (sitofp i32:$a) => (SITOFPWS i32:$a)
 func applySITOFPWS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(624, v) {
+	if !s.Fire(626, v) {
 		return false
 	}
 	s.Finish(instSITOFPWS, s.Reg(a))
@@ -3312,7 +3312,7 @@ func applySITOFPWS(s *match.Selector, v, a op.Value) bool {
 // applyUITOFPWS is UITOFPWS, from RISCV/Floats.td:60:
 // (uitofp i32:$a) => (UITOFPWS i32:$a)
 func applyUITOFPWS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(625, v) {
+	if !s.Fire(627, v) {
 		return false
 	}
 	s.Finish(instUITOFPWS, s.Reg(a))
@@ -3322,7 +3322,7 @@ func applyUITOFPWS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsFPTOSIWS is (i32 (fptosi f32:$a)), from RISCV/Floats.td:65:
 // (fptosi f32:$a) => (FPTOSIWS f32:$a)
 func applyFptosiAsFPTOSIWS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(626, v) {
+	if !s.Fire(628, v) {
 		return false
 	}
 	s.Finish(instFPTOSIWS, s.Reg(a))
@@ -3332,7 +3332,7 @@ func applyFptosiAsFPTOSIWS(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsFPTOUIWS is (i32 (fptoui f32:$a)), from RISCV/Floats.td:66:
 // (fptoui f32:$a) => (FPTOUIWS f32:$a)
 func applyFptouiAsFPTOUIWS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(627, v) {
+	if !s.Fire(629, v) {
 		return false
 	}
 	s.Finish(instFPTOUIWS, s.Reg(a))
@@ -3342,7 +3342,7 @@ func applyFptouiAsFPTOUIWS(s *match.Selector, v, a op.Value) bool {
 // applySITOFPDS is SITOFPDS, from RISCV/Floats.td:59:
 // (sitofp i64:$a) => (SITOFPDS i64:$a)
 func applySITOFPDS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(628, v) {
+	if !s.Fire(630, v) {
 		return false
 	}
 	s.Finish(instSITOFPDS, s.Reg(a))
@@ -3352,7 +3352,7 @@ func applySITOFPDS(s *match.Selector, v, a op.Value) bool {
 // applyUITOFPDS is UITOFPDS, from RISCV/Floats.td:60:
 // (uitofp i64:$a) => (UITOFPDS i64:$a)
 func applyUITOFPDS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(629, v) {
+	if !s.Fire(631, v) {
 		return false
 	}
 	s.Finish(instUITOFPDS, s.Reg(a))
@@ -3362,7 +3362,7 @@ func applyUITOFPDS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsFPTOSIDS is (i64 (fptosi f32:$a)), from RISCV/Floats.td:65:
 // (fptosi f32:$a) => (FPTOSIDS f32:$a)
 func applyFptosiAsFPTOSIDS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(630, v) {
+	if !s.Fire(632, v) {
 		return false
 	}
 	s.Finish(instFPTOSIDS, s.Reg(a))
@@ -3372,7 +3372,7 @@ func applyFptosiAsFPTOSIDS(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsFPTOUIDS is (i64 (fptoui f32:$a)), from RISCV/Floats.td:66:
 // (fptoui f32:$a) => (FPTOUIDS f32:$a)
 func applyFptouiAsFPTOUIDS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(631, v) {
+	if !s.Fire(633, v) {
 		return false
 	}
 	s.Finish(instFPTOUIDS, s.Reg(a))
@@ -3382,7 +3382,7 @@ func applyFptouiAsFPTOUIDS(s *match.Selector, v, a op.Value) bool {
 // applyFLOADD is FLOADD, from RISCV/Floats.td:28:
 // (load i64:$p) => (FLOADD i64:$p)
 func applyFLOADD(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(632, v) {
+	if !s.Fire(634, v) {
 		return false
 	}
 	s.Finish(instFLOADD, s.Address(0, p))
@@ -3392,7 +3392,7 @@ func applyFLOADD(s *match.Selector, v, p op.Value) bool {
 // applyFSTORED is FSTORED, from RISCV/Floats.td:29:
 // (store f64:$a, i64:$p) => (FSTORED f64:$a, i64:$p)
 func applyFSTORED(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(633, v) {
+	if !s.Fire(635, v) {
 		return false
 	}
 	s.Finish(instFSTORED, s.Reg(a), s.Address(0, p))
@@ -3402,7 +3402,7 @@ func applyFSTORED(s *match.Selector, v, a, p op.Value) bool {
 // applyFROMBITSD is FROMBITSD, from RISCV/Floats.td:33:
 // (bitcast i64:$a) => (FROMBITSD i64:$a)
 func applyFROMBITSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(636, v) {
+	if !s.Fire(638, v) {
 		return false
 	}
 	s.Finish(instFROMBITSD, s.Reg(a))
@@ -3412,7 +3412,7 @@ func applyFROMBITSD(s *match.Selector, v, a op.Value) bool {
 // applyTOBITSD is TOBITSD, from RISCV/Floats.td:34:
 // (bitcast f64:$a) => (TOBITSD f64:$a)
 func applyTOBITSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(637, v) {
+	if !s.Fire(639, v) {
 		return false
 	}
 	s.Finish(instTOBITSD, s.Reg(a))
@@ -3422,7 +3422,7 @@ func applyTOBITSD(s *match.Selector, v, a op.Value) bool {
 // applyFADDD is FADDD, from RISCV/Floats.td:37:
 // (fadd f64:$a, f64:$b) => (FADDD f64:$a, f64:$b)
 func applyFADDD(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(638, v) {
+	if !s.Fire(640, v) {
 		return false
 	}
 	s.Finish(instFADDD, s.Reg(a), s.Reg(b))
@@ -3432,7 +3432,7 @@ func applyFADDD(s *match.Selector, v, a, b op.Value) bool {
 // applyFSUBD is FSUBD, from RISCV/Floats.td:37:
 // (fsub f64:$a, f64:$b) => (FSUBD f64:$a, f64:$b)
 func applyFSUBD(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(639, v) {
+	if !s.Fire(641, v) {
 		return false
 	}
 	s.Finish(instFSUBD, s.Reg(a), s.Reg(b))
@@ -3442,7 +3442,7 @@ func applyFSUBD(s *match.Selector, v, a, b op.Value) bool {
 // applyFMULD is FMULD, from RISCV/Floats.td:37:
 // (fmul f64:$a, f64:$b) => (FMULD f64:$a, f64:$b)
 func applyFMULD(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(640, v) {
+	if !s.Fire(642, v) {
 		return false
 	}
 	s.Finish(instFMULD, s.Reg(a), s.Reg(b))
@@ -3452,7 +3452,7 @@ func applyFMULD(s *match.Selector, v, a, b op.Value) bool {
 // applyFDIVD is FDIVD, from RISCV/Floats.td:37:
 // (fdiv f64:$a, f64:$b) => (FDIVD f64:$a, f64:$b)
 func applyFDIVD(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(641, v) {
+	if !s.Fire(643, v) {
 		return false
 	}
 	s.Finish(instFDIVD, s.Reg(a), s.Reg(b))
@@ -3462,7 +3462,7 @@ func applyFDIVD(s *match.Selector, v, a, b op.Value) bool {
 // applyFSQRTD is FSQRTD, from RISCV/Floats.td:38:
 // (sqrt f64:$a) => (FSQRTD f64:$a)
 func applyFSQRTD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(642, v) {
+	if !s.Fire(644, v) {
 		return false
 	}
 	s.Finish(instFSQRTD, s.Reg(a))
@@ -3472,7 +3472,7 @@ func applyFSQRTD(s *match.Selector, v, a op.Value) bool {
 // applyFNEGD is FNEGD, from RISCV/Floats.td:39:
 // (fneg f64:$a) => (FNEGD f64:$a)
 func applyFNEGD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(643, v) {
+	if !s.Fire(645, v) {
 		return false
 	}
 	s.Finish(instFNEGD, s.Reg(a))
@@ -3482,7 +3482,7 @@ func applyFNEGD(s *match.Selector, v, a op.Value) bool {
 // applyFABSD is FABSD, from RISCV/Floats.td:40:
 // (fabs f64:$a) => (FABSD f64:$a)
 func applyFABSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(644, v) {
+	if !s.Fire(646, v) {
 		return false
 	}
 	s.Finish(instFABSD, s.Reg(a))
@@ -3492,7 +3492,7 @@ func applyFABSD(s *match.Selector, v, a op.Value) bool {
 // applyFSGNJD is FSGNJD, from RISCV/Floats.td:41:
 // (copysign f64:$a, f64:$b) => (FSGNJD f64:$a, f64:$b)
 func applyFSGNJD(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(645, v) {
+	if !s.Fire(647, v) {
 		return false
 	}
 	s.Finish(instFSGNJD, s.Reg(a), s.Reg(b))
@@ -3502,7 +3502,7 @@ func applyFSGNJD(s *match.Selector, v, a, b op.Value) bool {
 // applyFMADDD is FMADDD, from RISCV/Floats.td:43:
 // (fma f64:$a, f64:$b, f64:$c) => (FMADDD f64:$a, f64:$b, f64:$c)
 func applyFMADDD(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(646, v) {
+	if !s.Fire(648, v) {
 		return false
 	}
 	s.Finish(instFMADDD, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -3512,7 +3512,7 @@ func applyFMADDD(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFoeqAsFEQD is (i1 (foeq f64:$a, f64:$b)), from RISCV/Floats.td:51:
 // (foeq f64:$a, f64:$b) => (FEQD f64:$a, f64:$b)
 func applyFoeqAsFEQD(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(650, v) {
+	if !s.Fire(652, v) {
 		return false
 	}
 	s.Finish(instFEQD, s.Reg(a), s.Reg(b))
@@ -3522,7 +3522,7 @@ func applyFoeqAsFEQD(s *match.Selector, v, a, b op.Value) bool {
 // applyFoltAsFLTD is (i1 (folt f64:$a, f64:$b)), from RISCV/Floats.td:51:
 // (folt f64:$a, f64:$b) => (FLTD f64:$a, f64:$b)
 func applyFoltAsFLTD(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(651, v) {
+	if !s.Fire(653, v) {
 		return false
 	}
 	s.Finish(instFLTD, s.Reg(a), s.Reg(b))
@@ -3532,7 +3532,7 @@ func applyFoltAsFLTD(s *match.Selector, v, a, b op.Value) bool {
 // applyFoleAsFLED is (i1 (fole f64:$a, f64:$b)), from RISCV/Floats.td:51:
 // (fole f64:$a, f64:$b) => (FLED f64:$a, f64:$b)
 func applyFoleAsFLED(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(652, v) {
+	if !s.Fire(654, v) {
 		return false
 	}
 	s.Finish(instFLED, s.Reg(a), s.Reg(b))
@@ -3542,7 +3542,7 @@ func applyFoleAsFLED(s *match.Selector, v, a, b op.Value) bool {
 // applyFogtAsFGTD is (i1 (fogt f64:$a, f64:$b)), from RISCV/Floats.td:51:
 // (fogt f64:$a, f64:$b) => (FGTD f64:$a, f64:$b)
 func applyFogtAsFGTD(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(653, v) {
+	if !s.Fire(655, v) {
 		return false
 	}
 	s.Finish(instFGTD, s.Reg(a), s.Reg(b))
@@ -3552,7 +3552,7 @@ func applyFogtAsFGTD(s *match.Selector, v, a, b op.Value) bool {
 // applyFogeAsFGED is (i1 (foge f64:$a, f64:$b)), from RISCV/Floats.td:51:
 // (foge f64:$a, f64:$b) => (FGED f64:$a, f64:$b)
 func applyFogeAsFGED(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(654, v) {
+	if !s.Fire(656, v) {
 		return false
 	}
 	s.Finish(instFGED, s.Reg(a), s.Reg(b))
@@ -3562,7 +3562,7 @@ func applyFogeAsFGED(s *match.Selector, v, a, b op.Value) bool {
 // applySITOFPWD is SITOFPWD, from RISCV/Floats.td:59:
 // (sitofp i32:$a) => (SITOFPWD i32:$a)
 func applySITOFPWD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(657, v) {
+	if !s.Fire(659, v) {
 		return false
 	}
 	s.Finish(instSITOFPWD, s.Reg(a))
@@ -3572,7 +3572,7 @@ func applySITOFPWD(s *match.Selector, v, a op.Value) bool {
 // applyUITOFPWD is UITOFPWD, from RISCV/Floats.td:60:
 // (uitofp i32:$a) => (UITOFPWD i32:$a)
 func applyUITOFPWD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(658, v) {
+	if !s.Fire(660, v) {
 		return false
 	}
 	s.Finish(instUITOFPWD, s.Reg(a))
@@ -3582,7 +3582,7 @@ func applyUITOFPWD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsFPTOSIWD is (i32 (fptosi f64:$a)), from RISCV/Floats.td:65:
 // (fptosi f64:$a) => (FPTOSIWD f64:$a)
 func applyFptosiAsFPTOSIWD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(659, v) {
+	if !s.Fire(661, v) {
 		return false
 	}
 	s.Finish(instFPTOSIWD, s.Reg(a))
@@ -3592,7 +3592,7 @@ func applyFptosiAsFPTOSIWD(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsFPTOUIWD is (i32 (fptoui f64:$a)), from RISCV/Floats.td:66:
 // (fptoui f64:$a) => (FPTOUIWD f64:$a)
 func applyFptouiAsFPTOUIWD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(660, v) {
+	if !s.Fire(662, v) {
 		return false
 	}
 	s.Finish(instFPTOUIWD, s.Reg(a))
@@ -3602,7 +3602,7 @@ func applyFptouiAsFPTOUIWD(s *match.Selector, v, a op.Value) bool {
 // applySITOFPDD is SITOFPDD, from RISCV/Floats.td:59:
 // (sitofp i64:$a) => (SITOFPDD i64:$a)
 func applySITOFPDD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(661, v) {
+	if !s.Fire(663, v) {
 		return false
 	}
 	s.Finish(instSITOFPDD, s.Reg(a))
@@ -3612,7 +3612,7 @@ func applySITOFPDD(s *match.Selector, v, a op.Value) bool {
 // applyUITOFPDD is UITOFPDD, from RISCV/Floats.td:60:
 // (uitofp i64:$a) => (UITOFPDD i64:$a)
 func applyUITOFPDD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(662, v) {
+	if !s.Fire(664, v) {
 		return false
 	}
 	s.Finish(instUITOFPDD, s.Reg(a))
@@ -3622,7 +3622,7 @@ func applyUITOFPDD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsFPTOSIDD is (i64 (fptosi f64:$a)), from RISCV/Floats.td:65:
 // (fptosi f64:$a) => (FPTOSIDD f64:$a)
 func applyFptosiAsFPTOSIDD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(663, v) {
+	if !s.Fire(665, v) {
 		return false
 	}
 	s.Finish(instFPTOSIDD, s.Reg(a))
@@ -3632,7 +3632,7 @@ func applyFptosiAsFPTOSIDD(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsFPTOUIDD is (i64 (fptoui f64:$a)), from RISCV/Floats.td:66:
 // (fptoui f64:$a) => (FPTOUIDD f64:$a)
 func applyFptouiAsFPTOUIDD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(664, v) {
+	if !s.Fire(666, v) {
 		return false
 	}
 	s.Finish(instFPTOUIDD, s.Reg(a))
@@ -3642,7 +3642,7 @@ func applyFptouiAsFPTOUIDD(s *match.Selector, v, a op.Value) bool {
 // applyBitcastAsTOBITSS is (i32 (bitcast f32:$a)), from RISCV/Floats.td:79:
 // (bitcast f32:$a) => (TOBITSS f32:$a)
 func applyBitcastAsTOBITSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(667, v) {
+	if !s.Fire(669, v) {
 		return false
 	}
 	s.Finish(instTOBITSS, s.Reg(a))
@@ -3652,7 +3652,7 @@ func applyBitcastAsTOBITSS(s *match.Selector, v, a op.Value) bool {
 // applyFPEXT is FPEXT, from RISCV/Floats.td:80:
 // (fpext f32:$a) => (FPEXT f32:$a)
 func applyFPEXT(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(668, v) {
+	if !s.Fire(670, v) {
 		return false
 	}
 	s.Finish(instFPEXT, s.Reg(a))
@@ -3662,7 +3662,7 @@ func applyFPEXT(s *match.Selector, v, a op.Value) bool {
 // applyFPTRUNC is FPTRUNC, from RISCV/Floats.td:81:
 // (fptrunc f64:$a) => (FPTRUNC f64:$a)
 func applyFPTRUNC(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(669, v) {
+	if !s.Fire(671, v) {
 		return false
 	}
 	s.Finish(instFPTRUNC, s.Reg(a))
@@ -3672,7 +3672,7 @@ func applyFPTRUNC(s *match.Selector, v, a op.Value) bool {
 // applyJALR is JALR, from RISCV/Calls.td:6:
 // (call i64:$a) => (JALR i64:$a)
 func applyJALR(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(727, v) {
+	if !s.Fire(729, v) {
 		return false
 	}
 	s.Finish(instJALR, s.Reg(a))
@@ -3682,7 +3682,7 @@ func applyJALR(s *match.Selector, v, a op.Value) bool {
 // applyTAILR is TAILR, from RISCV/Calls.td:9:
 // (tail_call i64:$a) => (TAILR i64:$a)
 func applyTAILR(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(730, v) {
+	if !s.Fire(732, v) {
 		return false
 	}
 	s.Finish(instTAILR, s.Reg(a))
@@ -3692,7 +3692,7 @@ func applyTAILR(s *match.Selector, v, a op.Value) bool {
 // applyRET is RET, from RISCV/Calls.td:10:
 // (ret) => (RET)
 func applyRET(s *match.Selector, v op.Value) bool {
-	if !s.Fire(731, v) {
+	if !s.Fire(733, v) {
 		return false
 	}
 	s.Finish(instRET)
@@ -3702,7 +3702,7 @@ func applyRET(s *match.Selector, v op.Value) bool {
 // applyUNIMP is UNIMP, from RISCV/Calls.td:12:
 // (trap) => (UNIMP)
 func applyUNIMP(s *match.Selector, v op.Value) bool {
-	if !s.Fire(732, v) {
+	if !s.Fire(734, v) {
 		return false
 	}
 	s.Finish(instUNIMP)
@@ -3712,7 +3712,7 @@ func applyUNIMP(s *match.Selector, v op.Value) bool {
 // applyEBREAK is EBREAK, from RISCV/Calls.td:13:
 // (debug_trap) => (EBREAK)
 func applyEBREAK(s *match.Selector, v op.Value) bool {
-	if !s.Fire(733, v) {
+	if !s.Fire(735, v) {
 		return false
 	}
 	s.Finish(instEBREAK)
@@ -3722,7 +3722,7 @@ func applyEBREAK(s *match.Selector, v op.Value) bool {
 // applyBrcondAsBRANCH is (brcond i1:$c), from RISCV/Conditions.td:76:
 // (brcond i1:$c) => (BRANCH 1, (ZEXTi1 i1:$c), 0)
 func applyBrcondAsBRANCH(s *match.Selector, v, c op.Value) bool {
-	if !s.Fire(578, v) {
+	if !s.Fire(580, v) {
 		return false
 	}
 	s.Finish(instBRANCH, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Const(i64, prim.Number(i64, 0))))
@@ -3732,7 +3732,7 @@ func applyBrcondAsBRANCH(s *match.Selector, v, c op.Value) bool {
 // applySelectAsSELECT_6 is (i1 (select i1:$c, i1:$x, i1:$y)), from RISCV/Conditions.td:86:
 // (select i1:$c, i1:$x, i1:$y) => (SELECT 1, (ZEXTi1 i1:$c), 0, i1:$x, i1:$y)
 func applySelectAsSELECT_6(s *match.Selector, v, c, x, y op.Value) bool {
-	if !s.Fire(580, v) {
+	if !s.Fire(582, v) {
 		return false
 	}
 	s.Finish(instSELECT, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Const(i64, prim.Number(i64, 0))), s.Reg(x), s.Reg(y))
@@ -3742,7 +3742,7 @@ func applySelectAsSELECT_6(s *match.Selector, v, c, x, y op.Value) bool {
 // applySelectAsSELECT_7 is (i8 (select i1:$c, i8:$x, i8:$y)), from RISCV/Conditions.td:86:
 // (select i1:$c, i8:$x, i8:$y) => (SELECT 1, (ZEXTi1 i1:$c), 0, i8:$x, i8:$y)
 func applySelectAsSELECT_7(s *match.Selector, v, c, x, y op.Value) bool {
-	if !s.Fire(582, v) {
+	if !s.Fire(584, v) {
 		return false
 	}
 	s.Finish(instSELECT, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Const(i64, prim.Number(i64, 0))), s.Reg(x), s.Reg(y))
@@ -3752,7 +3752,7 @@ func applySelectAsSELECT_7(s *match.Selector, v, c, x, y op.Value) bool {
 // applySelectAsSELECT_8 is (i16 (select i1:$c, i16:$x, i16:$y)), from RISCV/Conditions.td:86:
 // (select i1:$c, i16:$x, i16:$y) => (SELECT 1, (ZEXTi1 i1:$c), 0, i16:$x, i16:$y)
 func applySelectAsSELECT_8(s *match.Selector, v, c, x, y op.Value) bool {
-	if !s.Fire(584, v) {
+	if !s.Fire(586, v) {
 		return false
 	}
 	s.Finish(instSELECT, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Const(i64, prim.Number(i64, 0))), s.Reg(x), s.Reg(y))
@@ -3762,7 +3762,7 @@ func applySelectAsSELECT_8(s *match.Selector, v, c, x, y op.Value) bool {
 // applySelectAsSELECT_9 is (i32 (select i1:$c, i32:$x, i32:$y)), from RISCV/Conditions.td:86:
 // (select i1:$c, i32:$x, i32:$y) => (SELECT 1, (ZEXTi1 i1:$c), 0, i32:$x, i32:$y)
 func applySelectAsSELECT_9(s *match.Selector, v, c, x, y op.Value) bool {
-	if !s.Fire(586, v) {
+	if !s.Fire(588, v) {
 		return false
 	}
 	s.Finish(instSELECT, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Const(i64, prim.Number(i64, 0))), s.Reg(x), s.Reg(y))
@@ -3772,7 +3772,7 @@ func applySelectAsSELECT_9(s *match.Selector, v, c, x, y op.Value) bool {
 // applySelectAsSELECT_10 is (i64 (select i1:$c, i64:$x, i64:$y)), from RISCV/Conditions.td:86:
 // (select i1:$c, i64:$x, i64:$y) => (SELECT 1, (ZEXTi1 i1:$c), 0, i64:$x, i64:$y)
 func applySelectAsSELECT_10(s *match.Selector, v, c, x, y op.Value) bool {
-	if !s.Fire(588, v) {
+	if !s.Fire(590, v) {
 		return false
 	}
 	s.Finish(instSELECT, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Const(i64, prim.Number(i64, 0))), s.Reg(x), s.Reg(y))
@@ -3782,7 +3782,7 @@ func applySelectAsSELECT_10(s *match.Selector, v, c, x, y op.Value) bool {
 // applySelectAsSELECTS_2 is (f32 (select i1:$c, f32:$x, f32:$y)), from RISCV/Conditions.td:86:
 // (select i1:$c, f32:$x, f32:$y) => (SELECTS 1, (ZEXTi1 i1:$c), 0, f32:$x, f32:$y)
 func applySelectAsSELECTS_2(s *match.Selector, v, c, x, y op.Value) bool {
-	if !s.Fire(623, v) {
+	if !s.Fire(625, v) {
 		return false
 	}
 	s.Finish(instSELECTS, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Const(i64, prim.Number(i64, 0))), s.Reg(x), s.Reg(y))
@@ -3792,7 +3792,7 @@ func applySelectAsSELECTS_2(s *match.Selector, v, c, x, y op.Value) bool {
 // applySelectAsSELECTD_2 is (f64 (select i1:$c, f64:$x, f64:$y)), from RISCV/Conditions.td:86:
 // (select i1:$c, f64:$x, f64:$y) => (SELECTD 1, (ZEXTi1 i1:$c), 0, f64:$x, f64:$y)
 func applySelectAsSELECTD_2(s *match.Selector, v, c, x, y op.Value) bool {
-	if !s.Fire(656, v) {
+	if !s.Fire(658, v) {
 		return false
 	}
 	s.Finish(instSELECTD, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Const(i64, prim.Number(i64, 0))), s.Reg(x), s.Reg(y))

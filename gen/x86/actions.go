@@ -1454,7 +1454,6 @@ var allActions = []target.Action{
 	{Op: opPackSignedV32i16, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
 	{Op: opPackUnsignedV32i16, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
 	{Op: opTruncV8i32V16i8, How: target.Legal, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-	{Op: opTruncV4i64V8i16, How: target.Legal, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
 	{Op: opTruncV8i64V16i8, How: target.Legal, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
 	{Op: op.Trunc, Types: [2]prim.Type{v16i8, v16i16}, How: target.Legal, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
 	{Op: op.Trunc, Types: [2]prim.Type{v32i8, v32i16}, How: target.Legal, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},

@@ -627,6 +627,36 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	case op.Mul:
+		switch r.Type(v) {
+		case v2i64:
+			if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 0, 4294967295) && !r.IsLegalized() {
+				if with := applyAnd(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+					return with
+				}
+				if with := applyAnd(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+					return with
+				}
+			}
+		case v4i64:
+			if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 0, 4294967295) && !r.IsLegalized() {
+				if with := applyAnd_2(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+					return with
+				}
+				if with := applyAnd_2(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+					return with
+				}
+			}
+		case v8i64:
+			if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 0, 4294967295) && !r.IsLegalized() {
+				if with := applyAnd_3(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+					return with
+				}
+				if with := applyAnd_3(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+					return with
+				}
+			}
+		}
 	case op.Anyext:
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
 			if with := applyMaskIsZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
@@ -2410,7 +2440,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0_1 := r.Arg(v_0_0, 1)
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
 					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && r.Supports(0, hasAvx512vl) && !r.IsLegalized() {
 						if with := applyTrunc_23(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -2445,7 +2475,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0_1 := r.Arg(v_0_0, 1)
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
 					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && r.Supports(0, hasAvx512vl) && !r.IsLegalized() {
 						if with := applyTrunc_24(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -2453,7 +2483,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && r.Supports(0, hasAvx512vl) && !r.IsLegalized() {
 				if with := applyTrunc_38(r, v, v_0_0); with != 0 {
 					return with
 				}
@@ -3103,13 +3133,28 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Urem && r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyEqMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
+		switch r.Op(v_0) {
+		case op.Urem:
+			if r.HasOneUse(v_0) {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case op.Srem:
+			if r.HasOneUse(v_0) {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
 				}
 			}
@@ -3146,6 +3191,15 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 					return with
 				}
 				if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
+			}
+		}
+	case op.Ctpop:
+		if r.Type(v) == i1 && r.HasOneUse(v_0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) && r.Supports(0, hasPopcnt) && !r.IsLegalized() {
+				if with := applyExactlyOneBit(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
 			}
@@ -3229,6 +3283,17 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUlt(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == i1 {
+		v_0 := r.Arg(v, 0)
+		if r.Op(v_0) == op.Ctpop && r.HasOneUse(v_0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 2) && r.Supports(0, hasPopcnt) && !r.IsLegalized() {
+				if with := applyAtMostOneBit(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
+			}
+		}
+	}
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
 		v_1 := r.Arg(v, 1)
@@ -3310,13 +3375,28 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Urem && r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyNeMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
+		switch r.Op(v_0) {
+		case op.Urem:
+			if r.HasOneUse(v_0) {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case op.Srem:
+			if r.HasOneUse(v_0) {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
 				}
 			}
@@ -3436,6 +3516,17 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUgt(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == i1 {
+		v_0 := r.Arg(v, 0)
+		if r.Op(v_0) == op.Ctpop && r.HasOneUse(v_0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) && r.Supports(0, hasPopcnt) && !r.IsLegalized() {
+				if with := applySeveralBits(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
+			}
+		}
+	}
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
 		v_1 := r.Arg(v, 1)

@@ -80,6 +80,10 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 		return expandRotl(r, v)
 	case op.Rotr:
 		return expandRotr(r, v)
+	case op.UaddSat:
+		return expandUaddSat(r, v)
+	case op.UsubSat:
+		return expandUsubSat(r, v)
 	case op.CtlzNonzero:
 		return expandCtlzNonzero(r, v)
 	case op.CttzNonzero:
@@ -1120,16 +1124,9 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case v8i64:
 			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyTrunc_60(r, v, v_0); with != 0 {
+				if with := applyTrunc_59(r, v, v_0); with != 0 {
 					return with
 				}
-			}
-		}
-	case v4i16:
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == v4i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyTrunc_59(r, v, v_0); with != 0 {
-				return with
 			}
 		}
 	}
@@ -1817,6 +1814,46 @@ func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandRotl(r *match.Rewriter, v op.Value) op.Value {
+	switch r.Type(v) {
+	case v4i32:
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const {
+			if r.IsNumber(v_1, 8) && r.Supports(hasSsse3, 0) {
+				if with := applyRotl(r, v, r.Arg(v, 0)); with != 0 {
+					return with
+				}
+			}
+			if r.IsNumber(v_1, 16) && r.Supports(hasSsse3, 0) {
+				if with := applyRotl_2(r, v, r.Arg(v, 0)); with != 0 {
+					return with
+				}
+			}
+			if r.IsNumber(v_1, 24) && r.Supports(hasSsse3, 0) {
+				if with := applyRotl_3(r, v, r.Arg(v, 0)); with != 0 {
+					return with
+				}
+			}
+		}
+	case v8i32:
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const {
+			if r.IsNumber(v_1, 8) && r.Supports(hasSsse3|hasAvx2, 0) {
+				if with := applyRotl_4(r, v, r.Arg(v, 0)); with != 0 {
+					return with
+				}
+			}
+			if r.IsNumber(v_1, 16) && r.Supports(hasSsse3|hasAvx2, 0) {
+				if with := applyRotl_5(r, v, r.Arg(v, 0)); with != 0 {
+					return with
+				}
+			}
+			if r.IsNumber(v_1, 24) && r.Supports(hasSsse3|hasAvx2, 0) {
+				if with := applyRotl_6(r, v, r.Arg(v, 0)); with != 0 {
+					return with
+				}
+			}
+		}
+	}
 	if with := applyRotlByRotr(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 		return with
 	}
@@ -1837,6 +1874,23 @@ func expandRotr(r *match.Rewriter, v op.Value) op.Value {
 		return with
 	}
 	if with := applyRotrByShifts(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func expandUaddSat(r *match.Rewriter, v op.Value) op.Value {
+	if with := applyUaddSatByCarry(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		return with
+	}
+	if with := applyUaddSatByCarry(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func expandUsubSat(r *match.Rewriter, v op.Value) op.Value {
+	if with := applyUsubSatByBorrow(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 		return with
 	}
 	return 0
@@ -2128,24 +2182,36 @@ func expandUitofpV2f64(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMinnum(r *match.Rewriter, v op.Value) op.Value {
-	if r.HasFlags(v, prim.NoNaNs) {
-		if with := applyLesserWithoutNan(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyMinnumWithConstant(r, v, v_1, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	}
-	if with := applyLesserUnlessNan(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if r.HasFlags(v, prim.NoNaNs) {
+		if with := applyLesserWithoutNan(r, v, v_1, r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	if with := applyLesserUnlessNan(r, v, r.Arg(v, 0), v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandMaxnum(r *match.Rewriter, v op.Value) op.Value {
-	if r.HasFlags(v, prim.NoNaNs) {
-		if with := applyGreaterWithoutNan(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyMaxnumWithConstant(r, v, v_1, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	}
-	if with := applyGreaterUnlessNan(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if r.HasFlags(v, prim.NoNaNs) {
+		if with := applyGreaterWithoutNan(r, v, v_1, r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	if with := applyGreaterUnlessNan(r, v, r.Arg(v, 0), v_1); with != 0 {
 		return with
 	}
 	return 0

@@ -330,6 +330,7 @@ const (
 	instCMPEQSS
 	instCMPLTSS
 	instCMPLESS
+	instCMPUNORDSS
 	instSELECTSS
 	instCVTSI32TOSS
 	instCVTTSSTOSI32
@@ -365,6 +366,7 @@ const (
 	instCMPEQSD
 	instCMPLTSD
 	instCMPLESD
+	instCMPUNORDSD
 	instSELECTSD
 	instCVTSI32TOSD
 	instCVTTSDTOSI32
@@ -400,6 +402,7 @@ const (
 	instVCMPEQSS
 	instVCMPLTSS
 	instVCMPLESS
+	instVCMPUNORDSS
 	instVBLENDVSS
 	instVSELECTSS
 	instVCVTSI32TOSS
@@ -436,6 +439,7 @@ const (
 	instVCMPEQSD
 	instVCMPLTSD
 	instVCMPLESD
+	instVCMPUNORDSD
 	instVBLENDVSD
 	instVSELECTSD
 	instVCVTSI32TOSD
@@ -1527,7 +1531,6 @@ const (
 	instPACKUSDWZMMrr
 	instPACKUSDWZMMrm
 	instVPMOVDB256
-	instVPMOVQW256
 	instVPMOVQB512
 	instVPMOVWB256
 	instVPMOVWB512
@@ -1537,6 +1540,8 @@ const (
 	instVPMOVQW512
 	instVPMOVQD256
 	instVPMOVQD512
+	instVPMOVSDB256
+	instVPMOVUSDB256
 	instCVTPS2PDSSErr
 	instCVTPS2PDXMMrr
 	instCVTPS2PDYMMrr
@@ -2902,6 +2907,7 @@ var allInsts = []target.Inst{
 	{Name: "CMPEQSS", Asm: "cmpeqss $2, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}, Commutes: [2]uint8{1, 2}},
 	{Name: "CMPLTSS", Asm: "cmpltss $2, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}},
 	{Name: "CMPLESS", Asm: "cmpless $2, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}},
+	{Name: "CMPUNORDSS", Asm: "cmpunordss $2, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}, Commutes: [2]uint8{1, 2}},
 	{Name: "SELECTSS", Asm: "j$1 .Lskip$u\nmovaps $3, $0\n.Lskip$u:", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Named}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}, Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1},
 	{Name: "CVTSI32TOSS", Asm: "xorps $0, $0\ncvtsi2ssl $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}}},
 	{Name: "CVTTSSTOSI32", Asm: "cvttss2si $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32}}},
@@ -2937,6 +2943,7 @@ var allInsts = []target.Inst{
 	{Name: "CMPEQSD", Asm: "cmpeqsd $2, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}, Commutes: [2]uint8{1, 2}},
 	{Name: "CMPLTSD", Asm: "cmpltsd $2, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}},
 	{Name: "CMPLESD", Asm: "cmplesd $2, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}},
+	{Name: "CMPUNORDSD", Asm: "cmpunordsd $2, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}, Commutes: [2]uint8{1, 2}},
 	{Name: "SELECTSD", Asm: "j$1 .Lskip$u\nmovaps $3, $0\n.Lskip$u:", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Named}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}, Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1},
 	{Name: "CVTSI32TOSD", Asm: "xorps $0, $0\ncvtsi2sdl $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}}},
 	{Name: "CVTTSDTOSI32", Asm: "cvttsd2si $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR64}}},
@@ -2972,6 +2979,7 @@ var allInsts = []target.Inst{
 	{Name: "VCMPEQSS", Asm: "vcmpeqss $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}, Commutes: [2]uint8{1, 2}},
 	{Name: "VCMPLTSS", Asm: "vcmpltss $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
 	{Name: "VCMPLESS", Asm: "vcmpless $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
+	{Name: "VCMPUNORDSS", Asm: "vcmpunordss $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}, Commutes: [2]uint8{1, 2}},
 	{Name: "VBLENDVSS", Asm: "vblendvps $1, $2, $3, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
 	{Name: "VSELECTSS", Asm: "j$1 .Lskip$u\nvmovaps $3, $0\n.Lskip$u:", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Named}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32}}, Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1},
 	{Name: "VCVTSI32TOSS", Asm: "vxorps $0, $0, $0\nvcvtsi2ssl $1, $0, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}}},
@@ -3008,6 +3016,7 @@ var allInsts = []target.Inst{
 	{Name: "VCMPEQSD", Asm: "vcmpeqsd $2, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}, Commutes: [2]uint8{1, 2}},
 	{Name: "VCMPLTSD", Asm: "vcmpltsd $2, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
 	{Name: "VCMPLESD", Asm: "vcmplesd $2, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
+	{Name: "VCMPUNORDSD", Asm: "vcmpunordsd $2, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}, Commutes: [2]uint8{1, 2}},
 	{Name: "VBLENDVSD", Asm: "vblendvpd $1, $2, $3, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
 	{Name: "VSELECTSD", Asm: "j$1 .Lskip$u\nvmovaps $3, $0\n.Lskip$u:", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Named}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64}}, Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1},
 	{Name: "VCVTSI32TOSD", Asm: "vxorps $0, $0, $0\nvcvtsi2sdl $1, $0, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}}},
@@ -4099,7 +4108,6 @@ var allInsts = []target.Inst{
 	{Name: "PACKUSDW_ZMMrr", Asm: "vpackusdw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPACKUSDWZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PACKUSDW_ZMMrm", Asm: "vpackusdw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "VPMOVDB_256", Asm: "vpmovdb $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}},
-	{Name: "VPMOVQW_256", Asm: "vpmovqw $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "VPMOVQB_512", Asm: "vpmovqb $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR512}}},
 	{Name: "VPMOVWB_256", Asm: "vpmovwb $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "VPMOVWB_512", Asm: "vpmovwb $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR512}}},
@@ -4109,6 +4117,8 @@ var allInsts = []target.Inst{
 	{Name: "VPMOVQW_512", Asm: "vpmovqw $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR512}}},
 	{Name: "VPMOVQD_256", Asm: "vpmovqd $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "VPMOVQD_512", Asm: "vpmovqd $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR512}}},
+	{Name: "VPMOVSDB_256", Asm: "vpmovsdb $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}},
+	{Name: "VPMOVUSDB_256", Asm: "vpmovusdb $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "CVTPS2PD_SSErr", Asm: "cvtps2pd $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "CVTPS2PD_XMMrr", Asm: "vcvtps2pd $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "CVTPS2PD_YMMrr", Asm: "vcvtps2pd $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instCVTPS2PDYMMrm, Bytes: 16, Align: 1}}},

@@ -13,6 +13,8 @@ func lower(r *match.Rewriter, v op.Value) op.Value {
 		return lowerOr(r, v)
 	case op.Xor:
 		return lowerXor(r, v)
+	case op.Select:
+		return lowerSelect(r, v)
 	case op.Eq:
 		return lowerEq(r, v)
 	case op.Ult:
@@ -1418,6 +1420,27 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 					return with
 				}
 			}
+		}
+	}
+	return 0
+}
+
+func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	switch r.Op(v_0) {
+	case opHolds:
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == opFloatFlags {
+				if with := applyLowerSelectUnordered(r, v, v_0_0, v_0_1, r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
+					return with
+				}
+			}
+		}
+	case opFloatsDiffer:
+		if with := applyLowerSelectDiffer(r, v, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
+			return with
 		}
 	}
 	return 0

@@ -15,10 +15,10 @@ func applyLowerNegative(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	if !prim.Xor.Of(prim.Eq.Of(prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1)), prim.Number(r.Type(a), 0)), prim.Number(i1, -1)).True() {
-		r.Refuse(793, v)
+		r.Refuse(798, v)
 		return 0
 	}
-	if !r.Fire(793, v) {
+	if !r.Fire(798, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 8)), r.Build(opSubFlags, flags8, 0, a, r.Const(r.Type(a), prim.Number(r.Type(a), 0))))
@@ -31,10 +31,10 @@ func applyLowerNotPositive(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	if !prim.Xor.Of(prim.Eq.Of(prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1)), prim.Number(r.Type(a), 0)), prim.Number(i1, -1)).True() {
-		r.Refuse(794, v)
+		r.Refuse(799, v)
 		return 0
 	}
-	if !r.Fire(794, v) {
+	if !r.Fire(799, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 14)), r.Build(opSubFlags, flags8, 0, a, r.Const(r.Type(a), prim.Number(r.Type(a), 0))))
@@ -46,7 +46,7 @@ func applyLowerNotNegative(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector()) {
 		return 0
 	}
-	if !r.Fire(792, v) {
+	if !r.Fire(797, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 9)), r.Build(opSubFlags, flags8, 0, a, r.Const(r.Type(a), prim.Number(r.Type(a), 0))))
@@ -55,7 +55,7 @@ func applyLowerNotNegative(r *match.Rewriter, v, a op.Value) op.Value {
 // applyLowerWideLess2 is lower_wide_less_2, from X86/Conditions.td:93:
 // (or (holds 2, (sub_flags:$upper i64:$a1, i64:$b1)), (and (holds 4, $upper), (holds 2, (sub_flags i64:$a0, i64:$b0)))) => (holds 2, (wide_sub_flags i64:$a0, i64:$b0, i64:$a1, i64:$b1))
 func applyLowerWideLess2(r *match.Rewriter, v, a0, b0, a1, b1 op.Value) op.Value {
-	if !r.Fire(843, v) {
+	if !r.Fire(848, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opWideSubFlags, flags8, 0, a0, b0, a1, b1))
@@ -64,7 +64,7 @@ func applyLowerWideLess2(r *match.Rewriter, v, a0, b0, a1, b1 op.Value) op.Value
 // applyLowerWideLess12 is lower_wide_less_12, from X86/Conditions.td:93:
 // (or (holds 12, (sub_flags:$upper i64:$a1, i64:$b1)), (and (holds 4, $upper), (holds 2, (sub_flags i64:$a0, i64:$b0)))) => (holds 12, (wide_sub_flags i64:$a0, i64:$b0, i64:$a1, i64:$b1))
 func applyLowerWideLess12(r *match.Rewriter, v, a0, b0, a1, b1 op.Value) op.Value {
-	if !r.Fire(844, v) {
+	if !r.Fire(849, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 12)), r.Build(opWideSubFlags, flags8, 0, a0, b0, a1, b1))
@@ -73,7 +73,7 @@ func applyLowerWideLess12(r *match.Rewriter, v, a0, b0, a1, b1 op.Value) op.Valu
 // applyLowerCarryFlagsI32 is lower_carry_flags_i32, from X86/Conditions.td:73:
 // (or (holds 2, (add_flags i32:$a, i32:$b)), (holds 2, (add_flags (add $a, $b), (zext i1:$c)))) => (freeze (holds 2, (carry_flags i32:$a, i32:$b, i1:$c)))
 func applyLowerCarryFlagsI32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !r.Fire(813, v) {
+	if !r.Fire(818, v) {
 		return 0
 	}
 	return r.Build(op.Freeze, i1, 0, r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opCarryFlags, flags8, 0, a, b, c)))
@@ -82,7 +82,7 @@ func applyLowerCarryFlagsI32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerBorrowFlagsI32 is lower_borrow_flags_i32, from X86/Conditions.td:73:
 // (or (holds 2, (sub_flags i32:$a, i32:$b)), (holds 2, (sub_flags (sub $a, $b), (zext i1:$c)))) => (freeze (holds 2, (borrow_flags i32:$a, i32:$b, i1:$c)))
 func applyLowerBorrowFlagsI32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !r.Fire(816, v) {
+	if !r.Fire(821, v) {
 		return 0
 	}
 	return r.Build(op.Freeze, i1, 0, r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opBorrowFlags, flags8, 0, a, b, c)))
@@ -91,7 +91,7 @@ func applyLowerBorrowFlagsI32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerCarryFlagsI64 is lower_carry_flags_i64, from X86/Conditions.td:73:
 // (or (holds 2, (add_flags i64:$a, i64:$b)), (holds 2, (add_flags (add $a, $b), (zext i1:$c)))) => (freeze (holds 2, (carry_flags i64:$a, i64:$b, i1:$c)))
 func applyLowerCarryFlagsI64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !r.Fire(836, v) {
+	if !r.Fire(841, v) {
 		return 0
 	}
 	return r.Build(op.Freeze, i1, 0, r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opCarryFlags, flags8, 0, a, b, c)))
@@ -100,7 +100,7 @@ func applyLowerCarryFlagsI64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerBorrowFlagsI64 is lower_borrow_flags_i64, from X86/Conditions.td:73:
 // (or (holds 2, (sub_flags i64:$a, i64:$b)), (holds 2, (sub_flags (sub $a, $b), (zext i1:$c)))) => (freeze (holds 2, (borrow_flags i64:$a, i64:$b, i1:$c)))
 func applyLowerBorrowFlagsI64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !r.Fire(839, v) {
+	if !r.Fire(844, v) {
 		return 0
 	}
 	return r.Build(op.Freeze, i1, 0, r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opBorrowFlags, flags8, 0, a, b, c)))
@@ -109,7 +109,7 @@ func applyLowerBorrowFlagsI64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerMaskNeI32 is lower_mask_ne_i32, from X86/Conditions.td:47:
 // (ne (oneuse (and (shl 1, i32:$n), i32:$a)), 0) => (holds 2, (bit_flags i32:$a, i32:$n))
 func applyLowerMaskNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(805, v) {
+	if !r.Fire(810, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opBitFlags, flags8, 0, a, n))
@@ -118,7 +118,7 @@ func applyLowerMaskNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitNeI32 is lower_bit_ne_i32, from X86/Conditions.td:48:
 // (ne (oneuse (and (oneuse (lshr i32:$a, i32:$n)), 1)), 0) => (holds 2, (bit_flags i32:$a, i32:$n))
 func applyLowerBitNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(806, v) {
+	if !r.Fire(811, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opBitFlags, flags8, 0, a, n))
@@ -127,7 +127,7 @@ func applyLowerBitNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerMaskEqI32 is lower_mask_eq_i32, from X86/Conditions.td:47:
 // (eq (oneuse (and (shl 1, i32:$n), i32:$a)), 0) => (holds 3, (bit_flags i32:$a, i32:$n))
 func applyLowerMaskEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(807, v) {
+	if !r.Fire(812, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opBitFlags, flags8, 0, a, n))
@@ -136,7 +136,7 @@ func applyLowerMaskEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitEqI32 is lower_bit_eq_i32, from X86/Conditions.td:48:
 // (eq (oneuse (and (oneuse (lshr i32:$a, i32:$n)), 1)), 0) => (holds 3, (bit_flags i32:$a, i32:$n))
 func applyLowerBitEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(808, v) {
+	if !r.Fire(813, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opBitFlags, flags8, 0, a, n))
@@ -145,7 +145,7 @@ func applyLowerBitEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerMaskNeI64 is lower_mask_ne_i64, from X86/Conditions.td:47:
 // (ne (oneuse (and (shl 1, i64:$n), i64:$a)), 0) => (holds 2, (bit_flags i64:$a, i64:$n))
 func applyLowerMaskNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(828, v) {
+	if !r.Fire(833, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opBitFlags, flags8, 0, a, n))
@@ -154,7 +154,7 @@ func applyLowerMaskNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitNeI64 is lower_bit_ne_i64, from X86/Conditions.td:48:
 // (ne (oneuse (and (oneuse (lshr i64:$a, i64:$n)), 1)), 0) => (holds 2, (bit_flags i64:$a, i64:$n))
 func applyLowerBitNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(829, v) {
+	if !r.Fire(834, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opBitFlags, flags8, 0, a, n))
@@ -163,7 +163,7 @@ func applyLowerBitNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerMaskEqI64 is lower_mask_eq_i64, from X86/Conditions.td:47:
 // (eq (oneuse (and (shl 1, i64:$n), i64:$a)), 0) => (holds 3, (bit_flags i64:$a, i64:$n))
 func applyLowerMaskEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(830, v) {
+	if !r.Fire(835, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opBitFlags, flags8, 0, a, n))
@@ -172,7 +172,7 @@ func applyLowerMaskEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitEqI64 is lower_bit_eq_i64, from X86/Conditions.td:48:
 // (eq (oneuse (and (oneuse (lshr i64:$a, i64:$n)), 1)), 0) => (holds 3, (bit_flags i64:$a, i64:$n))
 func applyLowerBitEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(831, v) {
+	if !r.Fire(836, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opBitFlags, flags8, 0, a, n))
@@ -181,10 +181,38 @@ func applyLowerBitEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerNotHolds is lower_not_holds, from X86/Conditions.td:29:
 // (xor (holds imm:$c, flags8:$flags), -1) => (holds (xor imm:$c, 1), flags8:$flags)
 func applyLowerNotHolds(r *match.Rewriter, v, c, flags op.Value) op.Value {
-	if !r.Fire(795, v) {
+	if !r.Fire(800, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Xor.Of(r.Scalar(c), prim.Number(i8, 1))), flags)
+}
+
+// applyLowerSelectUnordered is lower_select_unordered, from X86/Floats.td:156:
+// (select (holds imm:$c, (float_flags:$flags $x, $y)), $a, $b) => (select (holds (xor imm:$c, 1), (float_flags:$flags $x, $y)), $b, $a)
+func applyLowerSelectUnordered(r *match.Rewriter, v, c, flags, b, a op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool()) {
+		return 0
+	}
+	if !prim.Or.Of(prim.Or.Of(prim.Eq.Of(r.Scalar(c), prim.Number(i8, 2)), prim.Eq.Of(r.Scalar(c), prim.Number(i8, 6))), prim.Eq.Of(r.Scalar(c), prim.Number(i8, 11))).True() {
+		r.Refuse(1104, v)
+		return 0
+	}
+	if !r.Fire(1104, v) {
+		return 0
+	}
+	return r.Build(op.Select, r.Type(v), 0, r.Build(opHolds, i1, 0, r.Const(i8, prim.Xor.Of(r.Scalar(c), prim.Number(i8, 1))), flags), b, a)
+}
+
+// applyLowerSelectDiffer is lower_select_differ, from X86/Floats.td:158:
+// (select (floats_differ flags8:$flags), $a, $b) => (select (floats_equal flags8:$flags), $b, $a)
+func applyLowerSelectDiffer(r *match.Rewriter, v, flags, b, a op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool()) {
+		return 0
+	}
+	if !r.Fire(1105, v) {
+		return 0
+	}
+	return r.Build(op.Select, r.Type(v), 0, r.Build(opFloatsEqual, i1, 0, flags), b, a)
 }
 
 // applyMaskedLoadIntoPoison is masked_load_into_poison, from X86/VectorMasks.td:125:
@@ -196,7 +224,7 @@ func applyMaskedLoadIntoPoison(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3512, v) {
+	if !r.Fire(3524, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.MaskedLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -211,7 +239,7 @@ func applyMaskedLoadIntoUndef(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3513, v) {
+	if !r.Fire(3525, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.MaskedLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -226,7 +254,7 @@ func applyExpandLoadIntoPoison(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3514, v) {
+	if !r.Fire(3526, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.ExpandLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -241,7 +269,7 @@ func applyExpandLoadIntoUndef(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3515, v) {
+	if !r.Fire(3527, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.ExpandLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -256,7 +284,7 @@ func applyGatherIntoPoison(r *match.Rewriter, v, p, m op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3516, v) {
+	if !r.Fire(3528, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.Gather, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -271,7 +299,7 @@ func applyGatherIntoUndef(r *match.Rewriter, v, p, m op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3517, v) {
+	if !r.Fire(3529, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.Gather, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -280,7 +308,7 @@ func applyGatherIntoUndef(r *match.Rewriter, v, p, m op.Value) op.Value {
 // applyLowerEqI8 is lower_eq_i8, from X86/Conditions.td:21:
 // (eq i8:$a, i8:$b) => (holds 4, (sub_flags i8:$a, i8:$b))
 func applyLowerEqI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(721, v) {
+	if !r.Fire(726, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 4)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -289,7 +317,7 @@ func applyLowerEqI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI8 is lower_ne_i8, from X86/Conditions.td:21:
 // (ne i8:$a, i8:$b) => (holds 5, (sub_flags i8:$a, i8:$b))
 func applyLowerNeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(722, v) {
+	if !r.Fire(727, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 5)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -298,7 +326,7 @@ func applyLowerNeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI8 is lower_ult_i8, from X86/Conditions.td:21:
 // (ult i8:$a, i8:$b) => (holds 2, (sub_flags i8:$a, i8:$b))
 func applyLowerUltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(723, v) {
+	if !r.Fire(728, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -307,7 +335,7 @@ func applyLowerUltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI8 is lower_ule_i8, from X86/Conditions.td:21:
 // (ule i8:$a, i8:$b) => (holds 6, (sub_flags i8:$a, i8:$b))
 func applyLowerUleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(724, v) {
+	if !r.Fire(729, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -316,7 +344,7 @@ func applyLowerUleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI8 is lower_ugt_i8, from X86/Conditions.td:21:
 // (ugt i8:$a, i8:$b) => (holds 7, (sub_flags i8:$a, i8:$b))
 func applyLowerUgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(725, v) {
+	if !r.Fire(730, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -325,7 +353,7 @@ func applyLowerUgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI8 is lower_uge_i8, from X86/Conditions.td:21:
 // (uge i8:$a, i8:$b) => (holds 3, (sub_flags i8:$a, i8:$b))
 func applyLowerUgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(726, v) {
+	if !r.Fire(731, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -334,7 +362,7 @@ func applyLowerUgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI8 is lower_slt_i8, from X86/Conditions.td:21:
 // (slt i8:$a, i8:$b) => (holds 12, (sub_flags i8:$a, i8:$b))
 func applyLowerSltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(727, v) {
+	if !r.Fire(732, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 12)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -343,7 +371,7 @@ func applyLowerSltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI8 is lower_sle_i8, from X86/Conditions.td:21:
 // (sle i8:$a, i8:$b) => (holds 14, (sub_flags i8:$a, i8:$b))
 func applyLowerSleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(728, v) {
+	if !r.Fire(733, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 14)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -352,7 +380,7 @@ func applyLowerSleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI8 is lower_sgt_i8, from X86/Conditions.td:21:
 // (sgt i8:$a, i8:$b) => (holds 15, (sub_flags i8:$a, i8:$b))
 func applyLowerSgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(729, v) {
+	if !r.Fire(734, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 15)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -361,7 +389,7 @@ func applyLowerSgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI8 is lower_sge_i8, from X86/Conditions.td:21:
 // (sge i8:$a, i8:$b) => (holds 13, (sub_flags i8:$a, i8:$b))
 func applyLowerSgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(730, v) {
+	if !r.Fire(735, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 13)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -370,7 +398,7 @@ func applyLowerSgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI8 is lower_ssubo_i8, from X86/Conditions.td:23:
 // (ssubo i8:$a, i8:$b) => (holds 0, (sub_flags i8:$a, i8:$b))
 func applyLowerSsuboI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(731, v) {
+	if !r.Fire(736, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -379,7 +407,7 @@ func applyLowerSsuboI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerEqI16 is lower_eq_i16, from X86/Conditions.td:21:
 // (eq i16:$a, i16:$b) => (holds 4, (sub_flags i16:$a, i16:$b))
 func applyLowerEqI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(741, v) {
+	if !r.Fire(746, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 4)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -388,7 +416,7 @@ func applyLowerEqI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI16 is lower_ne_i16, from X86/Conditions.td:21:
 // (ne i16:$a, i16:$b) => (holds 5, (sub_flags i16:$a, i16:$b))
 func applyLowerNeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(742, v) {
+	if !r.Fire(747, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 5)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -397,7 +425,7 @@ func applyLowerNeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI16 is lower_ult_i16, from X86/Conditions.td:21:
 // (ult i16:$a, i16:$b) => (holds 2, (sub_flags i16:$a, i16:$b))
 func applyLowerUltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(743, v) {
+	if !r.Fire(748, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -406,7 +434,7 @@ func applyLowerUltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI16 is lower_ule_i16, from X86/Conditions.td:21:
 // (ule i16:$a, i16:$b) => (holds 6, (sub_flags i16:$a, i16:$b))
 func applyLowerUleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(744, v) {
+	if !r.Fire(749, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -415,7 +443,7 @@ func applyLowerUleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI16 is lower_ugt_i16, from X86/Conditions.td:21:
 // (ugt i16:$a, i16:$b) => (holds 7, (sub_flags i16:$a, i16:$b))
 func applyLowerUgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(745, v) {
+	if !r.Fire(750, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -424,7 +452,7 @@ func applyLowerUgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI16 is lower_uge_i16, from X86/Conditions.td:21:
 // (uge i16:$a, i16:$b) => (holds 3, (sub_flags i16:$a, i16:$b))
 func applyLowerUgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(746, v) {
+	if !r.Fire(751, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -433,7 +461,7 @@ func applyLowerUgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI16 is lower_slt_i16, from X86/Conditions.td:21:
 // (slt i16:$a, i16:$b) => (holds 12, (sub_flags i16:$a, i16:$b))
 func applyLowerSltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(747, v) {
+	if !r.Fire(752, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 12)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -442,7 +470,7 @@ func applyLowerSltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI16 is lower_sle_i16, from X86/Conditions.td:21:
 // (sle i16:$a, i16:$b) => (holds 14, (sub_flags i16:$a, i16:$b))
 func applyLowerSleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(748, v) {
+	if !r.Fire(753, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 14)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -451,7 +479,7 @@ func applyLowerSleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI16 is lower_sgt_i16, from X86/Conditions.td:21:
 // (sgt i16:$a, i16:$b) => (holds 15, (sub_flags i16:$a, i16:$b))
 func applyLowerSgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(749, v) {
+	if !r.Fire(754, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 15)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -460,7 +488,7 @@ func applyLowerSgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI16 is lower_sge_i16, from X86/Conditions.td:21:
 // (sge i16:$a, i16:$b) => (holds 13, (sub_flags i16:$a, i16:$b))
 func applyLowerSgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(750, v) {
+	if !r.Fire(755, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 13)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -469,7 +497,7 @@ func applyLowerSgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI16 is lower_ssubo_i16, from X86/Conditions.td:23:
 // (ssubo i16:$a, i16:$b) => (holds 0, (sub_flags i16:$a, i16:$b))
 func applyLowerSsuboI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(751, v) {
+	if !r.Fire(756, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -478,7 +506,7 @@ func applyLowerSsuboI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerEqI32 is lower_eq_i32, from X86/Conditions.td:21:
 // (eq i32:$a, i32:$b) => (holds 4, (sub_flags i32:$a, i32:$b))
 func applyLowerEqI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(761, v) {
+	if !r.Fire(766, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 4)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -487,7 +515,7 @@ func applyLowerEqI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI32 is lower_ne_i32, from X86/Conditions.td:21:
 // (ne i32:$a, i32:$b) => (holds 5, (sub_flags i32:$a, i32:$b))
 func applyLowerNeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(762, v) {
+	if !r.Fire(767, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 5)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -496,7 +524,7 @@ func applyLowerNeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI32 is lower_ult_i32, from X86/Conditions.td:21:
 // (ult i32:$a, i32:$b) => (holds 2, (sub_flags i32:$a, i32:$b))
 func applyLowerUltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(763, v) {
+	if !r.Fire(768, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -505,7 +533,7 @@ func applyLowerUltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI32 is lower_ule_i32, from X86/Conditions.td:21:
 // (ule i32:$a, i32:$b) => (holds 6, (sub_flags i32:$a, i32:$b))
 func applyLowerUleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(764, v) {
+	if !r.Fire(769, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -514,7 +542,7 @@ func applyLowerUleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI32 is lower_ugt_i32, from X86/Conditions.td:21:
 // (ugt i32:$a, i32:$b) => (holds 7, (sub_flags i32:$a, i32:$b))
 func applyLowerUgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(765, v) {
+	if !r.Fire(770, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -523,7 +551,7 @@ func applyLowerUgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI32 is lower_uge_i32, from X86/Conditions.td:21:
 // (uge i32:$a, i32:$b) => (holds 3, (sub_flags i32:$a, i32:$b))
 func applyLowerUgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(766, v) {
+	if !r.Fire(771, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -532,7 +560,7 @@ func applyLowerUgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI32 is lower_slt_i32, from X86/Conditions.td:21:
 // (slt i32:$a, i32:$b) => (holds 12, (sub_flags i32:$a, i32:$b))
 func applyLowerSltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(767, v) {
+	if !r.Fire(772, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 12)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -541,7 +569,7 @@ func applyLowerSltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI32 is lower_sle_i32, from X86/Conditions.td:21:
 // (sle i32:$a, i32:$b) => (holds 14, (sub_flags i32:$a, i32:$b))
 func applyLowerSleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(768, v) {
+	if !r.Fire(773, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 14)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -550,7 +578,7 @@ func applyLowerSleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI32 is lower_sgt_i32, from X86/Conditions.td:21:
 // (sgt i32:$a, i32:$b) => (holds 15, (sub_flags i32:$a, i32:$b))
 func applyLowerSgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(769, v) {
+	if !r.Fire(774, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 15)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -559,7 +587,7 @@ func applyLowerSgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI32 is lower_sge_i32, from X86/Conditions.td:21:
 // (sge i32:$a, i32:$b) => (holds 13, (sub_flags i32:$a, i32:$b))
 func applyLowerSgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(770, v) {
+	if !r.Fire(775, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 13)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -568,7 +596,7 @@ func applyLowerSgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI32 is lower_ssubo_i32, from X86/Conditions.td:23:
 // (ssubo i32:$a, i32:$b) => (holds 0, (sub_flags i32:$a, i32:$b))
 func applyLowerSsuboI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(771, v) {
+	if !r.Fire(776, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -577,7 +605,7 @@ func applyLowerSsuboI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerEqI64 is lower_eq_i64, from X86/Conditions.td:21:
 // (eq i64:$a, i64:$b) => (holds 4, (sub_flags i64:$a, i64:$b))
 func applyLowerEqI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(781, v) {
+	if !r.Fire(786, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 4)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -586,7 +614,7 @@ func applyLowerEqI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI64 is lower_ne_i64, from X86/Conditions.td:21:
 // (ne i64:$a, i64:$b) => (holds 5, (sub_flags i64:$a, i64:$b))
 func applyLowerNeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(782, v) {
+	if !r.Fire(787, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 5)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -595,7 +623,7 @@ func applyLowerNeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI64 is lower_ult_i64, from X86/Conditions.td:21:
 // (ult i64:$a, i64:$b) => (holds 2, (sub_flags i64:$a, i64:$b))
 func applyLowerUltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(783, v) {
+	if !r.Fire(788, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -604,7 +632,7 @@ func applyLowerUltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI64 is lower_ule_i64, from X86/Conditions.td:21:
 // (ule i64:$a, i64:$b) => (holds 6, (sub_flags i64:$a, i64:$b))
 func applyLowerUleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(784, v) {
+	if !r.Fire(789, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -613,7 +641,7 @@ func applyLowerUleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI64 is lower_ugt_i64, from X86/Conditions.td:21:
 // (ugt i64:$a, i64:$b) => (holds 7, (sub_flags i64:$a, i64:$b))
 func applyLowerUgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(785, v) {
+	if !r.Fire(790, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -622,7 +650,7 @@ func applyLowerUgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI64 is lower_uge_i64, from X86/Conditions.td:21:
 // (uge i64:$a, i64:$b) => (holds 3, (sub_flags i64:$a, i64:$b))
 func applyLowerUgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(786, v) {
+	if !r.Fire(791, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -631,7 +659,7 @@ func applyLowerUgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI64 is lower_slt_i64, from X86/Conditions.td:21:
 // (slt i64:$a, i64:$b) => (holds 12, (sub_flags i64:$a, i64:$b))
 func applyLowerSltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(787, v) {
+	if !r.Fire(792, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 12)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -640,7 +668,7 @@ func applyLowerSltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI64 is lower_sle_i64, from X86/Conditions.td:21:
 // (sle i64:$a, i64:$b) => (holds 14, (sub_flags i64:$a, i64:$b))
 func applyLowerSleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(788, v) {
+	if !r.Fire(793, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 14)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -649,7 +677,7 @@ func applyLowerSleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI64 is lower_sgt_i64, from X86/Conditions.td:21:
 // (sgt i64:$a, i64:$b) => (holds 15, (sub_flags i64:$a, i64:$b))
 func applyLowerSgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(789, v) {
+	if !r.Fire(794, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 15)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -658,7 +686,7 @@ func applyLowerSgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI64 is lower_sge_i64, from X86/Conditions.td:21:
 // (sge i64:$a, i64:$b) => (holds 13, (sub_flags i64:$a, i64:$b))
 func applyLowerSgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(790, v) {
+	if !r.Fire(795, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 13)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -667,7 +695,7 @@ func applyLowerSgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI64 is lower_ssubo_i64, from X86/Conditions.td:23:
 // (ssubo i64:$a, i64:$b) => (holds 0, (sub_flags i64:$a, i64:$b))
 func applyLowerSsuboI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(791, v) {
+	if !r.Fire(796, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), r.Build(opSubFlags, flags8, 0, a, b))
@@ -676,7 +704,7 @@ func applyLowerSsuboI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUaddoI32 is lower_uaddo_i32, from X86/Conditions.td:35:
 // (uaddo i32:$a, i32:$b) => (holds 2, (add_flags i32:$a, i32:$b))
 func applyLowerUaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(796, v) {
+	if !r.Fire(801, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opAddFlags, flags8, 0, a, b))
@@ -685,7 +713,7 @@ func applyLowerUaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSaddoI32 is lower_saddo_i32, from X86/Conditions.td:36:
 // (saddo i32:$a, i32:$b) => (holds 0, (add_flags i32:$a, i32:$b))
 func applyLowerSaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(797, v) {
+	if !r.Fire(802, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), r.Build(opAddFlags, flags8, 0, a, b))
@@ -694,7 +722,7 @@ func applyLowerSaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSmuloI32 is lower_smulo_i32, from X86/Conditions.td:37:
 // (smulo i32:$a, i32:$b) => (holds 0, (smul_flags i32:$a, i32:$b))
 func applyLowerSmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(798, v) {
+	if !r.Fire(803, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), r.Build(opSmulFlags, flags8, 0, a, b))
@@ -703,7 +731,7 @@ func applyLowerSmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUmuloI32 is lower_umulo_i32, from X86/Conditions.td:38:
 // (umulo i32:$a, i32:$b) => (holds 0, (umul_flags i32:$a, i32:$b))
 func applyLowerUmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(799, v) {
+	if !r.Fire(804, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), r.Build(opUmulFlags, flags8, 0, a, b))
@@ -712,7 +740,7 @@ func applyLowerUmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUaddoI64 is lower_uaddo_i64, from X86/Conditions.td:35:
 // (uaddo i64:$a, i64:$b) => (holds 2, (add_flags i64:$a, i64:$b))
 func applyLowerUaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(819, v) {
+	if !r.Fire(824, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opAddFlags, flags8, 0, a, b))
@@ -721,7 +749,7 @@ func applyLowerUaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSaddoI64 is lower_saddo_i64, from X86/Conditions.td:36:
 // (saddo i64:$a, i64:$b) => (holds 0, (add_flags i64:$a, i64:$b))
 func applyLowerSaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(820, v) {
+	if !r.Fire(825, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), r.Build(opAddFlags, flags8, 0, a, b))
@@ -730,7 +758,7 @@ func applyLowerSaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSmuloI64 is lower_smulo_i64, from X86/Conditions.td:37:
 // (smulo i64:$a, i64:$b) => (holds 0, (smul_flags i64:$a, i64:$b))
 func applyLowerSmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(821, v) {
+	if !r.Fire(826, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), r.Build(opSmulFlags, flags8, 0, a, b))
@@ -739,277 +767,277 @@ func applyLowerSmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUmuloI64 is lower_umulo_i64, from X86/Conditions.td:38:
 // (umulo i64:$a, i64:$b) => (holds 0, (umul_flags i64:$a, i64:$b))
 func applyLowerUmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(822, v) {
+	if !r.Fire(827, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), r.Build(opUmulFlags, flags8, 0, a, b))
 }
 
-// applyLowerFmuladdF32 is lower_fmuladd_f32, from X86/Floats.td:136:
+// applyLowerFmuladdF32 is lower_fmuladd_f32, from X86/Floats.td:135:
 // (fmuladd f32:$a, f32:$b, f32:$c) => (fma f32:$a, f32:$b, f32:$c)
 func applyLowerFmuladdF32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !r.Fire(1068, v) {
+	if !r.Fire(1067, v) {
 		return 0
 	}
 	return r.Build(op.Fma, f32, 0, a, b, c)
 }
 
-// applyLowerFogtF32 is lower_fogt_f32, from X86/Floats.td:145:
+// applyLowerFogtF32 is lower_fogt_f32, from X86/Floats.td:144:
 // (fogt f32:$a, f32:$b) => (holds 7, (float_flags f32:$a, f32:$b))
 func applyLowerFogtF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1071, v) {
+	if !r.Fire(1070, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFogeF32 is lower_foge_f32, from X86/Floats.td:145:
+// applyLowerFogeF32 is lower_foge_f32, from X86/Floats.td:144:
 // (foge f32:$a, f32:$b) => (holds 3, (float_flags f32:$a, f32:$b))
 func applyLowerFogeF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1072, v) {
+	if !r.Fire(1071, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFultF32 is lower_fult_f32, from X86/Floats.td:145:
+// applyLowerFultF32 is lower_fult_f32, from X86/Floats.td:144:
 // (fult f32:$a, f32:$b) => (holds 2, (float_flags f32:$a, f32:$b))
 func applyLowerFultF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1073, v) {
+	if !r.Fire(1072, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFuleF32 is lower_fule_f32, from X86/Floats.td:145:
+// applyLowerFuleF32 is lower_fule_f32, from X86/Floats.td:144:
 // (fule f32:$a, f32:$b) => (holds 6, (float_flags f32:$a, f32:$b))
 func applyLowerFuleF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1074, v) {
+	if !r.Fire(1073, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFoneF32 is lower_fone_f32, from X86/Floats.td:145:
+// applyLowerFoneF32 is lower_fone_f32, from X86/Floats.td:144:
 // (fone f32:$a, f32:$b) => (holds 5, (float_flags f32:$a, f32:$b))
 func applyLowerFoneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1075, v) {
+	if !r.Fire(1074, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 5)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFueqF32 is lower_fueq_f32, from X86/Floats.td:145:
+// applyLowerFueqF32 is lower_fueq_f32, from X86/Floats.td:144:
 // (fueq f32:$a, f32:$b) => (holds 4, (float_flags f32:$a, f32:$b))
 func applyLowerFueqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1076, v) {
+	if !r.Fire(1075, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 4)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFordF32 is lower_ford_f32, from X86/Floats.td:145:
+// applyLowerFordF32 is lower_ford_f32, from X86/Floats.td:144:
 // (ford f32:$a, f32:$b) => (holds 11, (float_flags f32:$a, f32:$b))
 func applyLowerFordF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1077, v) {
+	if !r.Fire(1076, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 11)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFunoF32 is lower_funo_f32, from X86/Floats.td:145:
+// applyLowerFunoF32 is lower_funo_f32, from X86/Floats.td:144:
 // (funo f32:$a, f32:$b) => (holds 10, (float_flags f32:$a, f32:$b))
 func applyLowerFunoF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1078, v) {
+	if !r.Fire(1077, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 10)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFoltF32 is lower_folt_f32, from X86/Floats.td:147:
+// applyLowerFoltF32 is lower_folt_f32, from X86/Floats.td:146:
 // (folt f32:$a, f32:$b) => (holds 7, (float_flags f32:$b, f32:$a))
 func applyLowerFoltF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1079, v) {
+	if !r.Fire(1078, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opFloatFlags, flags8, 0, b, a))
 }
 
-// applyLowerFoleF32 is lower_fole_f32, from X86/Floats.td:147:
+// applyLowerFoleF32 is lower_fole_f32, from X86/Floats.td:146:
 // (fole f32:$a, f32:$b) => (holds 3, (float_flags f32:$b, f32:$a))
 func applyLowerFoleF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1080, v) {
+	if !r.Fire(1079, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opFloatFlags, flags8, 0, b, a))
 }
 
-// applyLowerFugtF32 is lower_fugt_f32, from X86/Floats.td:147:
+// applyLowerFugtF32 is lower_fugt_f32, from X86/Floats.td:146:
 // (fugt f32:$a, f32:$b) => (holds 2, (float_flags f32:$b, f32:$a))
 func applyLowerFugtF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1081, v) {
+	if !r.Fire(1080, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opFloatFlags, flags8, 0, b, a))
 }
 
-// applyLowerFugeF32 is lower_fuge_f32, from X86/Floats.td:147:
+// applyLowerFugeF32 is lower_fuge_f32, from X86/Floats.td:146:
 // (fuge f32:$a, f32:$b) => (holds 6, (float_flags f32:$b, f32:$a))
 func applyLowerFugeF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1082, v) {
+	if !r.Fire(1081, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opFloatFlags, flags8, 0, b, a))
 }
 
-// applyLowerFoeqF32 is lower_foeq_f32, from X86/Floats.td:148:
+// applyLowerFoeqF32 is lower_foeq_f32, from X86/Floats.td:147:
 // (foeq f32:$a, f32:$b) => (floats_equal (float_flags f32:$a, f32:$b))
 func applyLowerFoeqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1083, v) {
+	if !r.Fire(1082, v) {
 		return 0
 	}
 	return r.Build(opFloatsEqual, i1, 0, r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFuneF32 is lower_fune_f32, from X86/Floats.td:149:
+// applyLowerFuneF32 is lower_fune_f32, from X86/Floats.td:148:
 // (fune f32:$a, f32:$b) => (floats_differ (float_flags f32:$a, f32:$b))
 func applyLowerFuneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1084, v) {
+	if !r.Fire(1083, v) {
 		return 0
 	}
 	return r.Build(opFloatsDiffer, i1, 0, r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFmuladdF64 is lower_fmuladd_f64, from X86/Floats.td:136:
+// applyLowerFmuladdF64 is lower_fmuladd_f64, from X86/Floats.td:135:
 // (fmuladd f64:$a, f64:$b, f64:$c) => (fma f64:$a, f64:$b, f64:$c)
 func applyLowerFmuladdF64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !r.Fire(1087, v) {
+	if !r.Fire(1086, v) {
 		return 0
 	}
 	return r.Build(op.Fma, f64, 0, a, b, c)
 }
 
-// applyLowerFogtF64 is lower_fogt_f64, from X86/Floats.td:145:
+// applyLowerFogtF64 is lower_fogt_f64, from X86/Floats.td:144:
 // (fogt f64:$a, f64:$b) => (holds 7, (float_flags f64:$a, f64:$b))
 func applyLowerFogtF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1090, v) {
+	if !r.Fire(1089, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFogeF64 is lower_foge_f64, from X86/Floats.td:145:
+// applyLowerFogeF64 is lower_foge_f64, from X86/Floats.td:144:
 // (foge f64:$a, f64:$b) => (holds 3, (float_flags f64:$a, f64:$b))
 func applyLowerFogeF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1091, v) {
+	if !r.Fire(1090, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFultF64 is lower_fult_f64, from X86/Floats.td:145:
+// applyLowerFultF64 is lower_fult_f64, from X86/Floats.td:144:
 // (fult f64:$a, f64:$b) => (holds 2, (float_flags f64:$a, f64:$b))
 func applyLowerFultF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1092, v) {
+	if !r.Fire(1091, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFuleF64 is lower_fule_f64, from X86/Floats.td:145:
+// applyLowerFuleF64 is lower_fule_f64, from X86/Floats.td:144:
 // (fule f64:$a, f64:$b) => (holds 6, (float_flags f64:$a, f64:$b))
 func applyLowerFuleF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1093, v) {
+	if !r.Fire(1092, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFoneF64 is lower_fone_f64, from X86/Floats.td:145:
+// applyLowerFoneF64 is lower_fone_f64, from X86/Floats.td:144:
 // (fone f64:$a, f64:$b) => (holds 5, (float_flags f64:$a, f64:$b))
 func applyLowerFoneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1094, v) {
+	if !r.Fire(1093, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 5)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFueqF64 is lower_fueq_f64, from X86/Floats.td:145:
+// applyLowerFueqF64 is lower_fueq_f64, from X86/Floats.td:144:
 // (fueq f64:$a, f64:$b) => (holds 4, (float_flags f64:$a, f64:$b))
 func applyLowerFueqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1095, v) {
+	if !r.Fire(1094, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 4)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFordF64 is lower_ford_f64, from X86/Floats.td:145:
+// applyLowerFordF64 is lower_ford_f64, from X86/Floats.td:144:
 // (ford f64:$a, f64:$b) => (holds 11, (float_flags f64:$a, f64:$b))
 func applyLowerFordF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1096, v) {
+	if !r.Fire(1095, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 11)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFunoF64 is lower_funo_f64, from X86/Floats.td:145:
+// applyLowerFunoF64 is lower_funo_f64, from X86/Floats.td:144:
 // (funo f64:$a, f64:$b) => (holds 10, (float_flags f64:$a, f64:$b))
 func applyLowerFunoF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1097, v) {
+	if !r.Fire(1096, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 10)), r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFoltF64 is lower_folt_f64, from X86/Floats.td:147:
+// applyLowerFoltF64 is lower_folt_f64, from X86/Floats.td:146:
 // (folt f64:$a, f64:$b) => (holds 7, (float_flags f64:$b, f64:$a))
 func applyLowerFoltF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1098, v) {
+	if !r.Fire(1097, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opFloatFlags, flags8, 0, b, a))
 }
 
-// applyLowerFoleF64 is lower_fole_f64, from X86/Floats.td:147:
+// applyLowerFoleF64 is lower_fole_f64, from X86/Floats.td:146:
 // (fole f64:$a, f64:$b) => (holds 3, (float_flags f64:$b, f64:$a))
 func applyLowerFoleF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1099, v) {
+	if !r.Fire(1098, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opFloatFlags, flags8, 0, b, a))
 }
 
-// applyLowerFugtF64 is lower_fugt_f64, from X86/Floats.td:147:
+// applyLowerFugtF64 is lower_fugt_f64, from X86/Floats.td:146:
 // (fugt f64:$a, f64:$b) => (holds 2, (float_flags f64:$b, f64:$a))
 func applyLowerFugtF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1100, v) {
+	if !r.Fire(1099, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opFloatFlags, flags8, 0, b, a))
 }
 
-// applyLowerFugeF64 is lower_fuge_f64, from X86/Floats.td:147:
+// applyLowerFugeF64 is lower_fuge_f64, from X86/Floats.td:146:
 // (fuge f64:$a, f64:$b) => (holds 6, (float_flags f64:$b, f64:$a))
 func applyLowerFugeF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1101, v) {
+	if !r.Fire(1100, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opFloatFlags, flags8, 0, b, a))
 }
 
-// applyLowerFoeqF64 is lower_foeq_f64, from X86/Floats.td:148:
+// applyLowerFoeqF64 is lower_foeq_f64, from X86/Floats.td:147:
 // (foeq f64:$a, f64:$b) => (floats_equal (float_flags f64:$a, f64:$b))
 func applyLowerFoeqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1102, v) {
+	if !r.Fire(1101, v) {
 		return 0
 	}
 	return r.Build(opFloatsEqual, i1, 0, r.Build(opFloatFlags, flags8, 0, a, b))
 }
 
-// applyLowerFuneF64 is lower_fune_f64, from X86/Floats.td:149:
+// applyLowerFuneF64 is lower_fune_f64, from X86/Floats.td:148:
 // (fune f64:$a, f64:$b) => (floats_differ (float_flags f64:$a, f64:$b))
 func applyLowerFuneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1103, v) {
+	if !r.Fire(1102, v) {
 		return 0
 	}
 	return r.Build(opFloatsDiffer, i1, 0, r.Build(opFloatFlags, flags8, 0, a, b))

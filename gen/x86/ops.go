@@ -69,7 +69,6 @@ const (
 	opPackSignedV32i16
 	opPackUnsignedV32i16
 	opTruncV8i32V16i8
-	opTruncV4i64V8i16
 	opTruncV8i64V16i8
 	opFpextV4f32V2f64
 	opFptruncV2f64V4f32
@@ -1220,16 +1219,6 @@ var ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t == v16i8 && x[0] == v8i32
-		},
-	},
-	{
-		Name: "trunc_v4i64_v8i16",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Trunc, v4i16, x[0])
-			return b.Op(op.Concat, v8i16, n0, b.Int(v4i16, 0))
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == v8i16 && x[0] == v4i64
 		},
 	},
 	{
@@ -4203,6 +4192,10 @@ func foldSge(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Xor.Of(prim.Slt.Of(x[0], x[1]), prim.Number(t, -1))
 }
 
+func foldSgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Slt.Of(x[1], x[0])
+}
+
 func foldSle(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Xor.Of(prim.Slt.Of(x[1], x[0]), prim.Number(t, -1))
 }
@@ -4219,8 +4212,8 @@ func foldUgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Ult.Of(x[1], x[0])
 }
 
-func foldSgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Slt.Of(x[1], x[0])
+func foldFone(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Or.Of(prim.Folt.Of(x[0], x[1]), prim.Folt.Of(x[1], x[0]))
 }
 
 func foldNe(t prim.Type, x ...prim.Scalar) prim.Scalar {

@@ -410,8 +410,6 @@ func choose(s *match.Selector, v op.Value) bool {
 		return choosePackUnsignedV32i16(s, v)
 	case opTruncV8i32V16i8:
 		return chooseTruncV8i32V16i8(s, v)
-	case opTruncV4i64V8i16:
-		return chooseTruncV4i64V8i16(s, v)
 	case opTruncV8i64V16i8:
 		return chooseTruncV8i64V16i8(s, v)
 	case opFpextV4f32V2f64:
@@ -5762,17 +5760,17 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applyTrunc_66(s, v, v_0) {
+			if applyTrunc_65(s, v, v_0) {
 				return true
 			}
 		case i64:
-			if applyTrunc_69(s, v, v_0) {
+			if applyTrunc_68(s, v, v_0) {
 				return true
 			}
 		}
 	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 && applyTrunc_70(s, v, v_0) {
+		if s.Type(v_0) == i64 && applyTrunc_69(s, v, v_0) {
 			return true
 		}
 	case v16i8:
@@ -5827,19 +5825,19 @@ func chooseTruncI1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case i8:
-		if applyTrunc_61(s, v, v_0) {
+		if applyTrunc_60(s, v, v_0) {
 			return true
 		}
 	case i16:
-		if applyTrunc_62(s, v, v_0) {
+		if applyTrunc_61(s, v, v_0) {
 			return true
 		}
 	case i32:
-		if applyTrunc_64(s, v, v_0) {
+		if applyTrunc_63(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if applyTrunc_67(s, v, v_0) {
+		if applyTrunc_66(s, v, v_0) {
 			return true
 		}
 	}
@@ -5850,15 +5848,15 @@ func chooseTruncI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case i16:
-		if applyTrunc_63(s, v, v_0) {
+		if applyTrunc_62(s, v, v_0) {
 			return true
 		}
 	case i32:
-		if applyTrunc_65(s, v, v_0) {
+		if applyTrunc_64(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if applyTrunc_68(s, v, v_0) {
+		if applyTrunc_67(s, v, v_0) {
 			return true
 		}
 	}
@@ -7281,25 +7279,10 @@ func chooseSelectF32(s *match.Selector, v op.Value) bool {
 			if s.Op(v_0_0) == opFloatFlags && s.Covers(v_0_0) {
 				v_0_0_0 := s.Arg(v_0_0, 0)
 				if s.Type(v_0_0_0) == f32 {
-					if s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_5(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					if s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_4(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
-					if s.Supports(0, hasAvx) && applySelectAsXORSSrr_5(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
-						return true
-					}
-				}
-			}
-		}
-	case opFloatsDiffer:
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opFloatFlags && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == f32 {
-					if s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_6(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 2), s.Arg(v, 1)) {
-						return true
-					}
-					if s.Supports(0, hasAvx) && applySelectAsXORSSrr_6(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 2), s.Arg(v, 1)) {
+					if s.Supports(0, hasAvx) && applySelectAsXORSSrr_4(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
 				}
@@ -7358,29 +7341,20 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 					}
 				}
 			}
-			if s.IsNumber(v_0_0, 6) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
-						return true
-					}
-				}
-			}
 			if s.IsNumber(v_0_0, 3) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
 				}
 			}
-			if s.IsNumber(v_0_0, 2) {
+			if s.IsNumber(v_0_0, 10) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_4(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSS_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
 				}
@@ -7394,29 +7368,20 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 					}
 				}
 			}
-			if s.IsNumber(v_0_0, 6) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) && applySelectAsXORSSrr_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
-						return true
-					}
-				}
-			}
 			if s.IsNumber(v_0_0, 3) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) && applySelectAsXORSSrr_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) && applySelectAsXORSSrr_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
 				}
 			}
-			if s.IsNumber(v_0_0, 2) {
+			if s.IsNumber(v_0_0, 10) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) && applySelectAsXORSSrr_4(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) && applySelectAsXORSSrr_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
 				}
@@ -7447,25 +7412,10 @@ func chooseSelectF64(s *match.Selector, v op.Value) bool {
 			if s.Op(v_0_0) == opFloatFlags && s.Covers(v_0_0) {
 				v_0_0_0 := s.Arg(v_0_0, 0)
 				if s.Type(v_0_0_0) == f64 {
-					if s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_5(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					if s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_4(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
-					if s.Supports(0, hasAvx) && applySelectAsXORSDrr_5(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
-						return true
-					}
-				}
-			}
-		}
-	case opFloatsDiffer:
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opFloatFlags && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == f64 {
-					if s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_6(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 2), s.Arg(v, 1)) {
-						return true
-					}
-					if s.Supports(0, hasAvx) && applySelectAsXORSDrr_6(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 2), s.Arg(v, 1)) {
+					if s.Supports(0, hasAvx) && applySelectAsXORSDrr_4(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
 				}
@@ -7524,29 +7474,20 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 					}
 				}
 			}
-			if s.IsNumber(v_0_0, 6) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
-						return true
-					}
-				}
-			}
 			if s.IsNumber(v_0_0, 3) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
 				}
 			}
-			if s.IsNumber(v_0_0, 2) {
+			if s.IsNumber(v_0_0, 10) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_4(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) && applySelectAsVBLENDVSD_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
 				}
@@ -7560,29 +7501,20 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 					}
 				}
 			}
-			if s.IsNumber(v_0_0, 6) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) && applySelectAsXORSDrr_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
-						return true
-					}
-				}
-			}
 			if s.IsNumber(v_0_0, 3) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) && applySelectAsXORSDrr_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) && applySelectAsXORSDrr_2(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
 				}
 			}
-			if s.IsNumber(v_0_0, 2) {
+			if s.IsNumber(v_0_0, 10) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) && applySelectAsXORSDrr_4(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 2), s.Arg(v, 1)) {
+					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) && applySelectAsXORSDrr_3(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
 						return true
 					}
 				}
@@ -25815,14 +25747,30 @@ func choosePackUnsignedV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncV8i32V16i8(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVDB256(s, v, s.Arg(v, 0)) {
-		return true
+	v_0 := s.Arg(v, 0)
+	switch s.Op(v_0) {
+	case op.Smin:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Smax && s.Covers(v_0_0) {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, -128) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 127) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVSDB256(s, v, s.Arg(v_0_0, 0)) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Umin:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVUSDB256(s, v, s.Arg(v_0, 0)) {
+				return true
+			}
+		}
 	}
-	return false
-}
-
-func chooseTruncV4i64V8i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVQW256(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVDB256(s, v, v_0) {
 		return true
 	}
 	return false

@@ -42,6 +42,8 @@ func algorithmNamed(name string) algorithm {
 		return (*Combiner).narrowLoad
 	case "extend_shared_loads":
 		return (*Combiner).extendSharedLoad
+	case "extend_strides":
+		return (*Combiner).extendStride
 	case "join_loads":
 		return (*Combiner).joinLoads
 	case "demanded_bits":

@@ -25,7 +25,7 @@ func (c *Combiner) splitBranch(v dag.Value) bool {
 	}
 	code := g.Code(both)
 	if code != op.And && code != op.Or || !c.comparesHere(both, c.native.depth) ||
-		slices.ContainsFunc(g.Blocks[first].Succs, func(b dag.BlockID) bool { return len(g.Blocks[b].Preds) > maxSplitPreds }) ||
+		slices.ContainsFunc(g.Blocks[first].Succs, c.takesNoMoreEdges) ||
 		!c.commit(v) {
 		return false
 	}
@@ -44,6 +44,12 @@ func (c *Combiner) splitBranch(v dag.Value) bool {
 	g.Before(v)
 	g.SetArg(v, 0, part(g.Arg(both, 0)))
 	return true
+}
+
+// takesNoMoreEdges also holds for another block that is a loop by itself, whose counters can be rewritten only while it has one way in.
+func (c *Combiner) takesNoMoreEdges(b dag.BlockID) bool {
+	preds := c.g.Blocks[b].Preds
+	return len(preds) > maxSplitPreds || b != c.flow.block && len(preds) == 2 && slices.Contains(preds, b)
 }
 
 // comparesHere reports whether a condition holds a comparison that serves nothing else.

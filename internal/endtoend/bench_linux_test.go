@@ -146,7 +146,9 @@ func BenchmarkSize(b *testing.B) {
 				if ours[name] == 0 {
 					b.Fatalf("%s is missing", name)
 				}
-				all = append(all, ours[name]/theirs[name])
+				if !strings.HasPrefix(name, "__clang_ocl") { // clang's second copy of each kernel
+					all = append(all, ours[name]/theirs[name])
+				}
 			}
 			all.report(b, "x-llc")
 		}

@@ -77,8 +77,8 @@ func (s *Selector) absorb(mode *target.AddressMode, a *address, v dag.Value, dep
 	}
 	if depth < maxAddressDepth && s.isSum(v) {
 		x, y, before := g.Arg(v, 0), g.Arg(v, 1), *a
-		// Taking apart a sum from another block would keep two registers alive for one.
-		if g.Code(y) == op.Const || g.Nodes[v].Block == s.block || g.Nodes[v].Uses == 1 && g.Code(x) == op.Slot {
+		// Taking apart a sum from a distant block would keep two registers alive for one.
+		if g.Code(y) == op.Const || s.isNear(g.Nodes[v].Block, s.block, maxBlockDistance) || g.Nodes[v].Uses == 1 && g.Code(x) == op.Slot {
 			shared := g.Nodes[v].Uses > 1
 			if s.absorb(mode, a, x, depth+1) && s.absorb(mode, a, y, depth+1) {
 				a.shared = a.shared || shared
@@ -107,6 +107,16 @@ func (s *Selector) absorb(mode *target.AddressMode, a *address, v dag.Value, dep
 		a.index, a.scale = v, 1
 	}
 	return true
+}
+
+// maxBlockDistance is how many edges may lie between a sum and an access that takes it apart.
+const maxBlockDistance = 2
+
+// isNear reports whether every way to a block passes through from at most that many edges before.
+func (s *Selector) isNear(from, to dag.BlockID, distance int) bool {
+	preds := s.g.Blocks[to].Preds
+	return from == to || distance > 0 && len(preds) > 0 && len(preds) <= 2 &&
+		s.isNear(from, preds[0], distance-1) && (len(preds) == 1 || s.isNear(from, preds[1], distance-1))
 }
 
 func (s *Selector) isSum(v dag.Value) bool {

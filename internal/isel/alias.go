@@ -18,7 +18,6 @@ func (s *Selector) resolve(r mir.Reg) mir.Reg {
 
 // resolveAliases also notes which registers are read.
 func (s *Selector) resolveAliases() {
-	s.usages = append(s.usages[:0], make([]usage, len(s.f.Classes))...)
 	for i := range s.f.Operands {
 		if o := &s.f.Operands[i]; o.Kind == mir.Use {
 			if o.ID = int32(s.resolve(o.Reg())); o.Reg().IsVirtual() {

@@ -74,7 +74,7 @@ func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 	s.View, s.c, s.g, s.f, s.match = rewrite.NewView(c), c, g, f, match
 	f.Reset(c.Machine, g)
 	s.nodes = append(s.nodes[:0], make([]nodeState, len(g.Nodes))...)
-	s.aliases, s.defined = s.aliases[:0], s.defined[:0]
+	s.aliases, s.usages, s.defined = s.aliases[:0], s.usages[:0], s.defined[:0]
 	// The last function may have been refused half-way.
 	s.emitted, s.inputs, s.repeated, s.nesting, s.current = s.emitted[:0], s.inputs[:0], false, 0, 0
 	order := s.makeBlocks()
@@ -166,7 +166,7 @@ func (s *Selector) classOf(t prim.Type) target.ClassID {
 }
 
 func (s *Selector) newReg(class target.ClassID) mir.Reg {
-	s.aliases = append(s.aliases, 0)
+	s.aliases, s.usages = append(s.aliases, 0), append(s.usages, usage{})
 	return s.f.NewReg(class)
 }
 
@@ -174,6 +174,9 @@ func (s *Selector) newReg(class target.ClassID) mir.Reg {
 func (s *Selector) regOf(v dag.Value) mir.Reg {
 	if s.g.Info(v).Is(op.Floating|op.Recomputed) || s.g.Code(v) == op.Outgoing {
 		r := s.newReg(s.classOf(s.g.Type(v)))
+		if s.g.Code(v) == op.Const {
+			s.usages[r-mir.FirstVirtual].constant = v
+		}
 		s.recompute(v, r)
 		return r
 	}

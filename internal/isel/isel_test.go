@@ -50,6 +50,9 @@ func TestWhatIsFoldedAndDropped(t *testing.T) {
 		{"a second division", load + "%a = sdiv i64 %v, %x; store i64 %a, ptr %q; %r = srem i64 %v, %x; ret i64 %r", "idivq", "(?s)idivq.*idivq"},
 		{"no division with its operands exchanged", load + "%a = sdiv i64 %v, %x; store i64 %a, ptr %q; %r = srem i64 %x, %v; ret i64 %r", "(?s)idivq.*idivq", ""},
 		{"the low half of a product", load + "%a = zext i64 %v to i128; %b = zext i64 %x to i128; %c = mul i128 %a, %b; store i128 %c, ptr %q; ret i64 0", " mulq", "imulq"},
+		{"the low half of a product by a constant", "%a = zext i64 %x to i128; %c = mul i128 %a, 12345678901234567; store i128 %c, ptr %q; ret i64 0", " mulq", "imulq"},
+		{"an address from the block before", "%a = getelementptr i64, ptr %p, i64 %x; %v = load i64, ptr %a; %c = icmp eq i64 %v, 7; " +
+			"br i1 %c, label %set, label %end; set:; store i64 1, ptr %a; br label %end; end:; ret i64 0", `movq \$1, \(%rdi,%rdx,8\)`, "shlq|leaq"},
 		{"a sum beside its flags", load + "%a = call {i64, i1} @llvm.sadd.with.overflow.i64(i64 %v, i64 %x); %s = extractvalue {i64, i1} %a, 0; " +
 			"%c = extractvalue {i64, i1} %a, 1; store i1 %c, ptr %q; ret i64 %s", `(?s)addq.*seto`, `(?s)leaq|addq.*addq`},
 		{"a comparison after a difference", load + "%d = sub i64 %v, %x; store i64 %d, ptr %q; " + choice + "%r = select i1 %c, i64 %x, i64 7; ret i64 %r", "subq", "cmpq"},
@@ -145,6 +148,22 @@ func TestPatternsThatNeedThemselvesAreReported(t *testing.T) {
 		// The pass serves again afterwards.
 		if insts, err := selectStore(&p, x86.Backend.Description, x86.Backend.Select, value); err != nil || len(insts) != 2 {
 			t.Errorf("afterwards got %v, %v", insts, err)
+		}
+	}
+}
+
+// All loads come first here, which in that order would need more registers than there are.
+func TestLongBlocksComputeValuesAtTheirUsers(t *testing.T) {
+	var loads, sums string
+	for i := range 40 {
+		loads += fmt.Sprintf("%%p%d = getelementptr i8, ptr %%p, i64 %d\n%%b%[1]d = load i8, ptr %%p%[1]d\n%%v%[1]d = zext i8 %%b%[1]d to i64\n", i, 3*i)
+		sums += fmt.Sprintf("%%s%d = mul i64 %%s%d, %%v%[2]d\n", i+1, i)
+	}
+	for barrier, spills := range map[string]bool{"": false, "store i8 0, ptr %q\n": true} {
+		source := "define i64 @f(ptr %p, ptr %q, i64 %s0) {\n" + loads + barrier + sums + "ret i64 %s40\n}\n"
+		out, err := driver.Compile("f.ll", []byte(source), driver.Options{Verify: true}, x86.Backend)
+		if err != nil || strings.Contains(string(out), "(%rsp)") != spills {
+			t.Errorf("with %q between: want spills to be %v, got %v\n%s", barrier, spills, err, out)
 		}
 	}
 }

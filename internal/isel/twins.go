@@ -7,6 +7,7 @@ package isel
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -19,6 +20,8 @@ type usage struct {
 	read bool
 	// reader is the time of the latest instruction with Values that reads it.
 	reader int32
+	// constant is the node that it was made for, if that is a constant. Each user has a register of its own for one.
+	constant dag.Value
 }
 
 // mergeTwins needs the aliases resolved.
@@ -82,6 +85,14 @@ func (s *Selector) merge(insts []mir.Inst, earlier, later, flagsWriter int) int 
 			taken.ID, result.ID = result.ID, taken.ID
 		}
 	}
+	// The later one's constants are not there yet.
+	for i, late := 0, f.OperandsOf(second); i < len(late); i++ {
+		for _, early := range f.OperandsOf(first) {
+			if s.sameConstant(&early, &late[i]) {
+				late[i].ID = early.ID
+			}
+		}
+	}
 	merged := *host
 	*first, *second = mir.Inst{}, mir.Inst{}
 	insts[at] = merged
@@ -110,7 +121,7 @@ func (s *Selector) sameInputs(a, b *mir.Inst) bool {
 			if k == i || k == j {
 				other = &y[i+j-k]
 			}
-			if x[k].Kind != other.Kind || x[k].ID != other.ID || x[k].Imm != other.Imm {
+			if x[k].Kind != other.Kind || x[k].ID != other.ID && !s.sameConstant(&x[k], other) || x[k].Imm != other.Imm {
 				return false
 			}
 		}
@@ -121,6 +132,14 @@ func (s *Selector) sameInputs(a, b *mir.Inst) bool {
 		return info.Commutes[0] != info.Commutes[1] && info.Negates == 0 && matches(int(info.Commutes[0])-results, int(info.Commutes[1])-results)
 	}
 	return matches(0, 0) || commuted(f.Info(a)) || commuted(f.Info(b))
+}
+
+func (s *Selector) sameConstant(a, b *mir.Operand) bool {
+	if a.Kind != mir.Use || b.Kind != mir.Use || !a.Reg().IsVirtual() || !b.Reg().IsVirtual() {
+		return false
+	}
+	constant := s.usages[a.Reg()-mir.FirstVirtual].constant
+	return constant != 0 && constant == s.usages[b.Reg()-mir.FirstVirtual].constant
 }
 
 // computesWanted reports whether host has an idle result for each of guest's that is read, and the same flags if those are.

@@ -124,7 +124,7 @@ func divisionCases(random *rand.Rand, width int) (cases []testCase) {
 	for _, o := range []string{"udiv", "sdiv", "urem", "srem"} {
 		cases = append(cases, testCase{name: o, body: withDivisor + "%r = " + o + " $T %a, %d\n", width: width})
 		power := new(big.Int).Lsh(big.NewInt(1), uint(random.IntN(width)))
-		for _, d := range []*big.Int{big.NewInt(7), big.NewInt(int64(random.IntN(200) - 100)), randomNumber(random, width), power, new(big.Int).Neg(power)} {
+		for _, d := range []*big.Int{big.NewInt(7), big.NewInt(10), big.NewInt(int64(random.IntN(200) - 100)), randomNumber(random, width), power, new(big.Int).Neg(power)} {
 			if d.Mod(d, limit); d.Sign() == 0 || new(big.Int).Sub(limit, d).BitLen() == 1 {
 				continue
 			}

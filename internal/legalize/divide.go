@@ -96,6 +96,9 @@ func (l *Legalizer) divideByConstant(v dag.Value) dag.Value {
 	case signed:
 		n = l.settle(n)
 		quotient = l.signedQuotient(n, d)
+	case l.dividesBySum(n, d):
+		n = l.settle(n)
+		quotient = l.quotientBySum(n, d)
 	default:
 		significant := t.Width() - l.leadingZeros(n)
 		n = l.settle(n)

@@ -8,37 +8,37 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// applyLshrUndoesShl is lshr_undoes_shl, from prelude/Combines.td:99:
+// applyLshrUndoesShl is lshr_undoes_shl, from prelude/Combines.td:106:
 // (lshr (nuw (shl $x, $n)), $n) => $x
 func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(147, v) {
+	if !r.Fire(149, v) {
 		return 0
 	}
 	return x
 }
 
-// applyAshrUndoesShl is ashr_undoes_shl, from prelude/Combines.td:100:
+// applyAshrUndoesShl is ashr_undoes_shl, from prelude/Combines.td:107:
 // (ashr (nsw (shl $x, $n)), $n) => $x
 func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(148, v) {
-		return 0
-	}
-	return x
-}
-
-// applyShlUndoesLshr is shl_undoes_lshr, from prelude/Combines.td:103:
-// (shl (exact (lshr $x, $n)), $n) => $x
-func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
 	if !r.Fire(150, v) {
 		return 0
 	}
 	return x
 }
 
-// applyShlUndoesAshr is shl_undoes_ashr, from prelude/Combines.td:103:
+// applyShlUndoesLshr is shl_undoes_lshr, from prelude/Combines.td:110:
+// (shl (exact (lshr $x, $n)), $n) => $x
+func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
+	if !r.Fire(152, v) {
+		return 0
+	}
+	return x
+}
+
+// applyShlUndoesAshr is shl_undoes_ashr, from prelude/Combines.td:110:
 // (shl (exact (ashr $x, $n)), $n) => $x
 func applyShlUndoesAshr(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(152, v) {
+	if !r.Fire(154, v) {
 		return 0
 	}
 	return x
@@ -56,87 +56,87 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 	return x
 }
 
-// applySelectSame is select_same, from prelude/Combines.td:238:
+// applySelectSame is select_same, from prelude/Combines.td:245:
 // (select $c, $x, $x) => $x
 func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(294, v) {
+	if !r.Fire(296, v) {
 		return 0
 	}
 	return x
 }
 
-// applyRotlOfMaskedShifts is rotl_of_masked_shifts, from prelude/Combines.td:127:
+// applyRotlOfMaskedShifts is rotl_of_masked_shifts, from prelude/Combines.td:134:
 // (or (shl $x, (and $n, imm:$m)), (lshr $x, (and (sub 0, $n), $m))) => (legal (rotl $x, $n))
 func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
-		r.Refuse(165, v)
+		r.Refuse(167, v)
 		return 0
 	}
 	if !r.Selects(op.Rotl, r.Type(v), void) {
+		r.RefuseAsIllegal(167, v)
+		return 0
+	}
+	if !r.Fire(167, v) {
+		return 0
+	}
+	return r.Build(op.Rotl, r.Type(v), 0, x, n)
+}
+
+// applyRotrOfMaskedShifts is rotr_of_masked_shifts, from prelude/Combines.td:134:
+// (or (lshr $x, (and $n, imm:$m)), (shl $x, (and (sub 0, $n), $m))) => (legal (rotr $x, $n))
+func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
+	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
+		r.Refuse(170, v)
+		return 0
+	}
+	if !r.Selects(op.Rotr, r.Type(v), void) {
+		r.RefuseAsIllegal(170, v)
+		return 0
+	}
+	if !r.Fire(170, v) {
+		return 0
+	}
+	return r.Build(op.Rotr, r.Type(v), 0, x, n)
+}
+
+// applyRotateProduct is rotate_product, from prelude/Combines.td:126:
+// (or (mul $x, imm:$shifted), (lshr (mul:$product $x, imm:$c), imm:$n)) => (legal (rotr (mul:$product $x, imm:$c), imm:$n))
+func applyRotateProduct(r *match.Rewriter, v, shifted, c, n, product op.Value) op.Value {
+	if !prim.Eq.Of(r.Scalar(shifted), prim.Shl.Of(r.Scalar(c), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), r.Scalar(n)))).True() {
+		r.Refuse(165, v)
+		return 0
+	}
+	if !r.Selects(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(165, v)
 		return 0
 	}
 	if !r.Fire(165, v) {
 		return 0
 	}
-	return r.Build(op.Rotl, r.Type(v), 0, x, n)
-}
-
-// applyRotrOfMaskedShifts is rotr_of_masked_shifts, from prelude/Combines.td:127:
-// (or (lshr $x, (and $n, imm:$m)), (shl $x, (and (sub 0, $n), $m))) => (legal (rotr $x, $n))
-func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
-	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
-		r.Refuse(168, v)
-		return 0
-	}
-	if !r.Selects(op.Rotr, r.Type(v), void) {
-		r.RefuseAsIllegal(168, v)
-		return 0
-	}
-	if !r.Fire(168, v) {
-		return 0
-	}
-	return r.Build(op.Rotr, r.Type(v), 0, x, n)
-}
-
-// applyRotateProduct is rotate_product, from prelude/Combines.td:119:
-// (or (mul $x, imm:$shifted), (lshr (mul:$product $x, imm:$c), imm:$n)) => (legal (rotr (mul:$product $x, imm:$c), imm:$n))
-func applyRotateProduct(r *match.Rewriter, v, shifted, c, n, product op.Value) op.Value {
-	if !prim.Eq.Of(r.Scalar(shifted), prim.Shl.Of(r.Scalar(c), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), r.Scalar(n)))).True() {
-		r.Refuse(163, v)
-		return 0
-	}
-	if !r.Selects(op.Rotr, r.Type(v), void) {
-		r.RefuseAsIllegal(163, v)
-		return 0
-	}
-	if !r.Fire(163, v) {
-		return 0
-	}
 	return r.Build(op.Rotr, r.Type(v), 0, product, n)
 }
 
-// applyAndOfNots is and_of_nots, from prelude/Combines.td:87:
+// applyAndOfNots is and_of_nots, from prelude/Combines.td:94:
 // (and (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (or $x, $y), -1)
 func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Or, r.Type(v), void) && r.MayBuild(op.Xor, r.Type(v), void)) {
-		r.RefuseAsIllegal(139, v)
+		r.RefuseAsIllegal(141, v)
 		return 0
 	}
-	if !r.Fire(139, v) {
+	if !r.Fire(141, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.Or, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
 }
 
-// applyOrOfNots is or_of_nots, from prelude/Combines.td:88:
+// applyOrOfNots is or_of_nots, from prelude/Combines.td:95:
 // (or (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (and $x, $y), -1)
 func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), void) && r.MayBuild(op.Xor, r.Type(v), void)) {
-		r.RefuseAsIllegal(140, v)
+		r.RefuseAsIllegal(142, v)
 		return 0
 	}
-	if !r.Fire(140, v) {
+	if !r.Fire(142, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.And, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -155,44 +155,27 @@ func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
 }
 
-// applyAshrShlLshr is ashr_shl_lshr, from prelude/Combines.td:108:
+// applyAshrShlLshr is ashr_shl_lshr, from prelude/Combines.td:115:
 // (ashr (oneuse (shl (oneuse (lshr $x, imm:$low)), imm:$n)), $n) => (ashr (shl $x, (sub imm:$n, imm:$low)), $n)
 func applyAshrShlLshr(r *match.Rewriter, v, low, n, x op.Value) op.Value {
 	if !foldUle(r.Type(v).Bool(), r.Scalar(low), r.Scalar(n)).True() {
-		r.Refuse(156, v)
+		r.Refuse(158, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Shl, r.Type(v), void) && r.MayBuild(op.Ashr, r.Type(v), void)) {
-		r.RefuseAsIllegal(156, v)
+		r.RefuseAsIllegal(158, v)
 		return 0
 	}
-	if !r.Fire(156, v) {
+	if !r.Fire(158, v) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), 0, r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(n), r.Scalar(low)))), n)
 }
 
-// applyRotateConstant is rotate_constant, from prelude/Combines.td:116:
+// applyRotateConstant is rotate_constant, from prelude/Combines.td:123:
 // (or (shl $x, imm:$a), (lshr $x, imm:$b)) => (legal (rotl $x, imm:$a))
 func applyRotateConstant(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !prim.Eq.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
-		r.Refuse(162, v)
-		return 0
-	}
-	if !r.Selects(op.Rotl, r.Type(v), void) {
-		r.RefuseAsIllegal(162, v)
-		return 0
-	}
-	if !r.Fire(162, v) {
-		return 0
-	}
-	return r.Build(op.Rotl, r.Type(v), 0, x, a)
-}
-
-// applyRotlOfShifts is rotl_of_shifts, from prelude/Combines.td:126:
-// (or (shl $x, $n), (lshr $x, (sub imm:$computed0, $n))) => (legal (rotl $x, $n))
-func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
-	if !prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(164, v)
 		return 0
 	}
@@ -203,150 +186,229 @@ func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value 
 	if !r.Fire(164, v) {
 		return 0
 	}
+	return r.Build(op.Rotl, r.Type(v), 0, x, a)
+}
+
+// applyRotlOfShifts is rotl_of_shifts, from prelude/Combines.td:133:
+// (or (shl $x, $n), (lshr $x, (sub imm:$computed0, $n))) => (legal (rotl $x, $n))
+func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
+	if !prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
+		r.Refuse(166, v)
+		return 0
+	}
+	if !r.Selects(op.Rotl, r.Type(v), void) {
+		r.RefuseAsIllegal(166, v)
+		return 0
+	}
+	if !r.Fire(166, v) {
+		return 0
+	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
 }
 
-// applyRotrOfShifts is rotr_of_shifts, from prelude/Combines.td:126:
+// applyRotrOfShifts is rotr_of_shifts, from prelude/Combines.td:133:
 // (or (lshr $x, $n), (shl $x, (sub imm:$computed0, $n))) => (legal (rotr $x, $n))
 func applyRotrOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
 	if !prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
-		r.Refuse(167, v)
+		r.Refuse(169, v)
 		return 0
 	}
 	if !r.Selects(op.Rotr, r.Type(v), void) {
-		r.RefuseAsIllegal(167, v)
+		r.RefuseAsIllegal(169, v)
 		return 0
 	}
-	if !r.Fire(167, v) {
+	if !r.Fire(169, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
 }
 
-// applyEqMultiple is eq_multiple, from prelude/Combines.td:71:
-// (eq (oneuse (urem $x, imm:$c)), 0) => (ule (legal (mul $x, (mul (mul (mul (mul (mul imm:$c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), (sub 2, (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), $c))), (sub 2, (mul (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), (sub 2, (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), $c))), $c))), (sub 2, (mul (mul (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), (sub 2, (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), $c))), (sub 2, (mul (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), (sub 2, (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), $c))), $c))), $c))))), (udiv -1, $c))
-func applyEqMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
+// applyEqUnsignedMultiple is eq_unsigned_multiple, from prelude/Combines.td:74:
+// (eq (oneuse (urem $x, imm:$c)), 0) => (ule (rotr (legal (mul $x, (mul (mul (mul (mul (mul (lshr:$odd imm:$c, (cttz:$twos $c)), (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), $odd))))), $twos), (udiv -1, $c))
+func applyEqUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
 		return 0
 	}
-	if !prim.And.Of(prim.Eq.Of(prim.And.Of(r.Scalar(c), prim.Number(r.Type(x), 1)), prim.Number(r.Type(x), 1)), foldUle(i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)), prim.Number(r.Type(x), 63))).True() {
+	if !prim.And.Of(prim.And.Of(foldSgt(i1, r.Scalar(c), prim.Number(r.Type(x), 0)), prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(i1, -1))), foldUle(i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)), prim.Number(r.Type(x), 63))).True() {
 		r.Refuse(130, v)
 		return 0
 	}
-	if !(r.Selects(op.Mul, r.Type(x), void) && r.MayBuild(op.Ule, r.Type(x), void)) {
+	if !(r.Selects(op.Mul, r.Type(x), void) && r.MayBuild(op.Rotr, r.Type(x), void) && r.MayBuild(op.Ule, r.Type(x), void)) {
 		r.RefuseAsIllegal(130, v)
 		return 0
 	}
 	if !r.Fire(130, v) {
 		return 0
 	}
-	n4 := prim.Mul.Of(r.Scalar(c), prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(r.Scalar(c), r.Scalar(c))))
-	n5 := prim.Mul.Of(n4, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n4, r.Scalar(c))))
-	n6 := prim.Mul.Of(n5, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n5, r.Scalar(c))))
-	n7 := prim.Mul.Of(n6, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n6, r.Scalar(c))))
-	return r.Build(op.Ule, i1, 0, r.Build(op.Mul, r.Type(x), 0, x_2, r.Const(r.Type(x), prim.Mul.Of(n7, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n7, r.Scalar(c)))))), r.Const(r.Type(x), prim.Udiv.Of(prim.Number(r.Type(x), -1), r.Scalar(c))))
+	twos := prim.Cttz.Of(r.Scalar(c))
+	odd := prim.Lshr.Of(r.Scalar(c), twos)
+	n6 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
+	n7 := prim.Mul.Of(n6, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n6, odd)))
+	n8 := prim.Mul.Of(n7, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n7, odd)))
+	n9 := prim.Mul.Of(n8, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n8, odd)))
+	twos_2 := r.Const(r.Type(x), twos)
+	return r.Build(op.Ule, i1, 0, r.Build(op.Rotr, r.Type(x), 0, r.Build(op.Mul, r.Type(x), 0, x_2, r.Const(r.Type(x), prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd))))), twos_2), r.Const(r.Type(x), prim.Udiv.Of(prim.Number(r.Type(x), -1), r.Scalar(c))))
 }
 
-// applyNeMultiple is ne_multiple, from prelude/Combines.td:71:
-// (ne (oneuse (urem $x, imm:$c)), 0) => (ugt (legal (mul $x, (mul (mul (mul (mul (mul imm:$c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), (sub 2, (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), $c))), (sub 2, (mul (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), (sub 2, (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), $c))), $c))), (sub 2, (mul (mul (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), (sub 2, (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), $c))), (sub 2, (mul (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), (sub 2, (mul (mul (mul $c, (sub 2, (mul $c, $c))), (sub 2, (mul (mul $c, (sub 2, (mul $c, $c))), $c))), $c))), $c))), $c))))), (udiv -1, $c))
-func applyNeMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
+// applyEqSignedMultiple is eq_signed_multiple, from prelude/Combines.td:77:
+// (eq (oneuse (srem $x, imm:$c)), 0) => (ule (rotr (add (legal (mul $x, (mul (mul (mul (mul (mul (lshr:$odd imm:$c, (cttz:$twos $c)), (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), $odd))))), (shl (udiv:$most (xor (shl 1, (sub (width $c), 1)), -1), $c), $twos)), $twos), (shl $most, 1))
+func applyEqSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
 		return 0
 	}
-	if !prim.And.Of(prim.Eq.Of(prim.And.Of(r.Scalar(c), prim.Number(r.Type(x), 1)), prim.Number(r.Type(x), 1)), foldUle(i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)), prim.Number(r.Type(x), 63))).True() {
+	if !prim.And.Of(prim.And.Of(foldSgt(i1, r.Scalar(c), prim.Number(r.Type(x), 0)), prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(i1, -1))), foldUle(i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)), prim.Number(r.Type(x), 63))).True() {
 		r.Refuse(131, v)
 		return 0
 	}
-	if !(r.Selects(op.Mul, r.Type(x), void) && r.MayBuild(op.Ugt, r.Type(x), void)) {
+	if !(r.Selects(op.Mul, r.Type(x), void) && r.MayBuild(op.Add, r.Type(x), void) && r.MayBuild(op.Rotr, r.Type(x), void) && r.MayBuild(op.Ule, r.Type(x), void)) {
 		r.RefuseAsIllegal(131, v)
 		return 0
 	}
 	if !r.Fire(131, v) {
 		return 0
 	}
-	n4 := prim.Mul.Of(r.Scalar(c), prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(r.Scalar(c), r.Scalar(c))))
-	n5 := prim.Mul.Of(n4, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n4, r.Scalar(c))))
-	n6 := prim.Mul.Of(n5, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n5, r.Scalar(c))))
-	n7 := prim.Mul.Of(n6, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n6, r.Scalar(c))))
-	return r.Build(op.Ugt, i1, 0, r.Build(op.Mul, r.Type(x), 0, x_2, r.Const(r.Type(x), prim.Mul.Of(n7, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n7, r.Scalar(c)))))), r.Const(r.Type(x), prim.Udiv.Of(prim.Number(r.Type(x), -1), r.Scalar(c))))
+	twos := prim.Cttz.Of(r.Scalar(c))
+	odd := prim.Lshr.Of(r.Scalar(c), twos)
+	n6 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
+	n7 := prim.Mul.Of(n6, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n6, odd)))
+	n8 := prim.Mul.Of(n7, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n7, odd)))
+	n9 := prim.Mul.Of(n8, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n8, odd)))
+	most := prim.Udiv.Of(prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(x), 1), prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1))), prim.Number(r.Type(x), -1)), r.Scalar(c))
+	twos_2 := r.Const(r.Type(x), twos)
+	return r.Build(op.Ule, i1, 0, r.Build(op.Rotr, r.Type(x), 0, r.Build(op.Add, r.Type(x), 0, r.Build(op.Mul, r.Type(x), 0, x_2, r.Const(r.Type(x), prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd))))), r.Const(r.Type(x), prim.Shl.Of(most, twos))), twos_2), r.Const(r.Type(x), prim.Shl.Of(most, prim.Number(r.Type(x), 1))))
 }
 
-// applyLowestSignBit is lowest_sign_bit, from prelude/Combines.td:107:
+// applyNeUnsignedMultiple is ne_unsigned_multiple, from prelude/Combines.td:74:
+// (ne (oneuse (urem $x, imm:$c)), 0) => (ugt (rotr (legal (mul $x, (mul (mul (mul (mul (mul (lshr:$odd imm:$c, (cttz:$twos $c)), (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), $odd))))), $twos), (udiv -1, $c))
+func applyNeUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
+		return 0
+	}
+	if !prim.And.Of(prim.And.Of(foldSgt(i1, r.Scalar(c), prim.Number(r.Type(x), 0)), prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(i1, -1))), foldUle(i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)), prim.Number(r.Type(x), 63))).True() {
+		r.Refuse(132, v)
+		return 0
+	}
+	if !(r.Selects(op.Mul, r.Type(x), void) && r.MayBuild(op.Rotr, r.Type(x), void) && r.MayBuild(op.Ugt, r.Type(x), void)) {
+		r.RefuseAsIllegal(132, v)
+		return 0
+	}
+	if !r.Fire(132, v) {
+		return 0
+	}
+	twos := prim.Cttz.Of(r.Scalar(c))
+	odd := prim.Lshr.Of(r.Scalar(c), twos)
+	n6 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
+	n7 := prim.Mul.Of(n6, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n6, odd)))
+	n8 := prim.Mul.Of(n7, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n7, odd)))
+	n9 := prim.Mul.Of(n8, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n8, odd)))
+	twos_2 := r.Const(r.Type(x), twos)
+	return r.Build(op.Ugt, i1, 0, r.Build(op.Rotr, r.Type(x), 0, r.Build(op.Mul, r.Type(x), 0, x_2, r.Const(r.Type(x), prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd))))), twos_2), r.Const(r.Type(x), prim.Udiv.Of(prim.Number(r.Type(x), -1), r.Scalar(c))))
+}
+
+// applyNeSignedMultiple is ne_signed_multiple, from prelude/Combines.td:77:
+// (ne (oneuse (srem $x, imm:$c)), 0) => (ugt (rotr (add (legal (mul $x, (mul (mul (mul (mul (mul (lshr:$odd imm:$c, (cttz:$twos $c)), (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), (sub 2, (mul (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), (sub 2, (mul (mul (mul $odd, (sub 2, (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), $odd))))), (shl (udiv:$most (xor (shl 1, (sub (width $c), 1)), -1), $c), $twos)), $twos), (shl $most, 1))
+func applyNeSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
+		return 0
+	}
+	if !prim.And.Of(prim.And.Of(foldSgt(i1, r.Scalar(c), prim.Number(r.Type(x), 0)), prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(i1, -1))), foldUle(i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)), prim.Number(r.Type(x), 63))).True() {
+		r.Refuse(133, v)
+		return 0
+	}
+	if !(r.Selects(op.Mul, r.Type(x), void) && r.MayBuild(op.Add, r.Type(x), void) && r.MayBuild(op.Rotr, r.Type(x), void) && r.MayBuild(op.Ugt, r.Type(x), void)) {
+		r.RefuseAsIllegal(133, v)
+		return 0
+	}
+	if !r.Fire(133, v) {
+		return 0
+	}
+	twos := prim.Cttz.Of(r.Scalar(c))
+	odd := prim.Lshr.Of(r.Scalar(c), twos)
+	n6 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
+	n7 := prim.Mul.Of(n6, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n6, odd)))
+	n8 := prim.Mul.Of(n7, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n7, odd)))
+	n9 := prim.Mul.Of(n8, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n8, odd)))
+	most := prim.Udiv.Of(prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(x), 1), prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1))), prim.Number(r.Type(x), -1)), r.Scalar(c))
+	twos_2 := r.Const(r.Type(x), twos)
+	return r.Build(op.Ugt, i1, 0, r.Build(op.Rotr, r.Type(x), 0, r.Build(op.Add, r.Type(x), 0, r.Build(op.Mul, r.Type(x), 0, x_2, r.Const(r.Type(x), prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd))))), r.Const(r.Type(x), prim.Shl.Of(most, twos))), twos_2), r.Const(r.Type(x), prim.Shl.Of(most, prim.Number(r.Type(x), 1))))
+}
+
+// applyLowestSignBit is lowest_sign_bit, from prelude/Combines.td:114:
 // (and (oneuse (ashr $x, imm:$computed0)), 1) => (lshr $x, (sub (width $x), 1))
 func applyLowestSignBit(r *match.Rewriter, v, computed0, x op.Value) op.Value {
 	if !prim.Eq.Of(r.Scalar(computed0), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))).True() {
-		r.Refuse(155, v)
+		r.Refuse(157, v)
 		return 0
 	}
 	if !r.MayBuild(op.Lshr, r.Type(v), void) {
-		r.RefuseAsIllegal(155, v)
+		r.RefuseAsIllegal(157, v)
 		return 0
 	}
-	if !r.Fire(155, v) {
+	if !r.Fire(157, v) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
 }
 
-// applySelectOneZero is select_one_zero, from prelude/Combines.td:245:
+// applySelectOneZero is select_one_zero, from prelude/Combines.td:252:
 // (select $c, 1, 0) => (zext $c)
 func applySelectOneZero(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c))) {
-		r.RefuseAsIllegal(300, v)
-		return 0
-	}
-	if !r.Fire(300, v) {
-		return 0
-	}
-	return r.Build(op.Zext, r.Type(v), 0, c)
-}
-
-// applySelectZeroOne is select_zero_one, from prelude/Combines.td:246:
-// (select $c, 0, 1) => (zext (xor $c, -1))
-func applySelectZeroOne(r *match.Rewriter, v, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
-		return 0
-	}
-	if !(r.MayBuild(op.Xor, r.Type(c), void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c)))) {
-		r.RefuseAsIllegal(301, v)
-		return 0
-	}
-	if !r.Fire(301, v) {
-		return 0
-	}
-	return r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
-}
-
-// applySelectOnesZero is select_ones_zero, from prelude/Combines.td:247:
-// (select $c, -1, 0) => (sext $c)
-func applySelectOnesZero(r *match.Rewriter, v, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c))) {
 		r.RefuseAsIllegal(302, v)
 		return 0
 	}
 	if !r.Fire(302, v) {
 		return 0
 	}
+	return r.Build(op.Zext, r.Type(v), 0, c)
+}
+
+// applySelectZeroOne is select_zero_one, from prelude/Combines.td:253:
+// (select $c, 0, 1) => (zext (xor $c, -1))
+func applySelectZeroOne(r *match.Rewriter, v, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
+		return 0
+	}
+	if !(r.MayBuild(op.Xor, r.Type(c), void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c)))) {
+		r.RefuseAsIllegal(303, v)
+		return 0
+	}
+	if !r.Fire(303, v) {
+		return 0
+	}
+	return r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
+}
+
+// applySelectOnesZero is select_ones_zero, from prelude/Combines.td:254:
+// (select $c, -1, 0) => (sext $c)
+func applySelectOnesZero(r *match.Rewriter, v, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c))) {
+		r.RefuseAsIllegal(304, v)
+		return 0
+	}
+	if !r.Fire(304, v) {
+		return 0
+	}
 	return r.Build(op.Sext, r.Type(v), 0, c)
 }
 
-// applySelectZeroOnes is select_zero_ones, from prelude/Combines.td:248:
+// applySelectZeroOnes is select_zero_ones, from prelude/Combines.td:255:
 // (select $c, 0, -1) => (sext (xor $c, -1))
 func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(c), void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c)))) {
-		r.RefuseAsIllegal(303, v)
+		r.RefuseAsIllegal(305, v)
 		return 0
 	}
-	if !r.Fire(303, v) {
+	if !r.Fire(305, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
@@ -369,56 +431,26 @@ func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
 	return r.Build(op.Mul, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(r.Scalar(c), r.Scalar(n))))
 }
 
-// applyShlShl is shl_shl, from prelude/Combines.td:93:
+// applyShlShl is shl_shl, from prelude/Combines.td:100:
 // (shl (shl $x, imm:$a), imm:$b) => (shl $x, (add imm:$a, imm:$b))
 func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
-		r.Refuse(141, v)
-		return 0
-	}
-	if !r.MayBuild(op.Shl, r.Type(v), void) {
-		r.RefuseAsIllegal(141, v)
-		return 0
-	}
-	if !r.Fire(141, v) {
-		return 0
-	}
-	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
-}
-
-// applyShlAllOut is shl_all_out, from prelude/Combines.td:94:
-// (shl (shl $x, imm:$a), imm:$b) => 0
-func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
-		r.Refuse(142, v)
-		return 0
-	}
-	if !r.Fire(142, v) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applyLshrLshr is lshr_lshr, from prelude/Combines.td:93:
-// (lshr (lshr $x, imm:$a), imm:$b) => (lshr $x, (add imm:$a, imm:$b))
-func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(143, v)
 		return 0
 	}
-	if !r.MayBuild(op.Lshr, r.Type(v), void) {
+	if !r.MayBuild(op.Shl, r.Type(v), void) {
 		r.RefuseAsIllegal(143, v)
 		return 0
 	}
 	if !r.Fire(143, v) {
 		return 0
 	}
-	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
+	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
 }
 
-// applyLshrAllOut is lshr_all_out, from prelude/Combines.td:94:
-// (lshr (lshr $x, imm:$a), imm:$b) => 0
-func applyLshrAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
+// applyShlAllOut is shl_all_out, from prelude/Combines.td:101:
+// (shl (shl $x, imm:$a), imm:$b) => 0
+func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(144, v)
 		return 0
@@ -429,21 +461,51 @@ func applyLshrAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applyShiftsAreSext is shifts_are_sext, from prelude/Combines.td:161:
+// applyLshrLshr is lshr_lshr, from prelude/Combines.td:100:
+// (lshr (lshr $x, imm:$a), imm:$b) => (lshr $x, (add imm:$a, imm:$b))
+func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
+	if !prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
+		r.Refuse(145, v)
+		return 0
+	}
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
+		r.RefuseAsIllegal(145, v)
+		return 0
+	}
+	if !r.Fire(145, v) {
+		return 0
+	}
+	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
+}
+
+// applyLshrAllOut is lshr_all_out, from prelude/Combines.td:101:
+// (lshr (lshr $x, imm:$a), imm:$b) => 0
+func applyLshrAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
+		r.Refuse(146, v)
+		return 0
+	}
+	if !r.Fire(146, v) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyShiftsAreSext is shifts_are_sext, from prelude/Combines.td:168:
 // (ashr (shl (anyext $x), imm:$n), $n) => (sext $x)
 func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
 	if !prim.Eq.Of(prim.Add.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
-		r.Refuse(195, v)
+		r.Refuse(197, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(195, v)
+		r.RefuseAsIllegal(197, v)
 		return 0
 	}
-	if !r.Fire(195, v) {
+	if !r.Fire(197, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -572,164 +634,144 @@ func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))), x)
 }
 
-// applyAshrAshr is ashr_ashr, from prelude/Combines.td:96:
+// applyAshrAshr is ashr_ashr, from prelude/Combines.td:103:
 // (ashr (ashr $x, imm:$a), imm:$b) => (ashr $x, (umin (add imm:$a, imm:$b), (sub (width $x), 1)))
 func applyAshrAshr(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !r.MayBuild(op.Ashr, r.Type(v), void) {
-		r.RefuseAsIllegal(145, v)
+		r.RefuseAsIllegal(147, v)
 		return 0
 	}
-	if !r.Fire(145, v) {
+	if !r.Fire(147, v) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), foldUmin(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))))
 }
 
-// applyEqOffset is eq_offset, from prelude/Combines.td:212:
+// applyEqOffset is eq_offset, from prelude/Combines.td:219:
 // (eq (oneuse (add $x, imm:$a)), imm:$b) => (eq $x, (sub imm:$b, imm:$a))
 func applyEqOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
-		r.RefuseAsIllegal(260, v)
+		r.RefuseAsIllegal(262, v)
 		return 0
 	}
-	if !r.Fire(260, v) {
+	if !r.Fire(262, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Sub.Of(r.Scalar(b), r.Scalar(a))))
 }
 
-// applyEqFlipped is eq_flipped, from prelude/Combines.td:213:
+// applyEqFlipped is eq_flipped, from prelude/Combines.td:220:
 // (eq (oneuse (xor $x, imm:$a)), imm:$b) => (eq $x, (xor imm:$a, imm:$b))
 func applyEqFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
-		r.RefuseAsIllegal(261, v)
+		r.RefuseAsIllegal(263, v)
 		return 0
 	}
-	if !r.Fire(261, v) {
+	if !r.Fire(263, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
 }
 
-// applyNeOffset is ne_offset, from prelude/Combines.td:212:
+// applyNeOffset is ne_offset, from prelude/Combines.td:219:
 // (ne (oneuse (add $x, imm:$a)), imm:$b) => (ne $x, (sub imm:$b, imm:$a))
 func applyNeOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
-		r.RefuseAsIllegal(265, v)
+		r.RefuseAsIllegal(267, v)
 		return 0
 	}
-	if !r.Fire(265, v) {
+	if !r.Fire(267, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Sub.Of(r.Scalar(b), r.Scalar(a))))
 }
 
-// applyNeFlipped is ne_flipped, from prelude/Combines.td:213:
+// applyNeFlipped is ne_flipped, from prelude/Combines.td:220:
 // (ne (oneuse (xor $x, imm:$a)), imm:$b) => (ne $x, (xor imm:$a, imm:$b))
 func applyNeFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
-		r.RefuseAsIllegal(266, v)
+		r.RefuseAsIllegal(268, v)
 		return 0
 	}
-	if !r.Fire(266, v) {
+	if !r.Fire(268, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
 }
 
-// applySelectBit is select_bit, from prelude/Combines.td:251:
+// applySelectBit is select_bit, from prelude/Combines.td:258:
 // (select i1:$c, imm:$a, 0) => (shl (zext i1:$c), (cttz imm:$a))
 func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool() && (r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
 	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(a)), prim.Number(r.Type(v), 1)).True() {
-		r.Refuse(306, v)
+		r.Refuse(308, v)
 		return 0
 	}
 	if !((r.Type(v) == i1 || r.MayBuild(op.Zext, r.Type(v), i1)) && r.MayBuild(op.Shl, r.Type(v), void)) {
-		r.RefuseAsIllegal(306, v)
+		r.RefuseAsIllegal(308, v)
 		return 0
 	}
-	if !r.Fire(306, v) {
+	if !r.Fire(308, v) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(a))))
 }
 
-// applyAndComplement is and_complement, from prelude/Combines.td:84:
+// applyAndComplement is and_complement, from prelude/Combines.td:91:
 // (and $x, (xor $x, -1)) => 0
 func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
-	if !r.Fire(136, v) {
+	if !r.Fire(138, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applyOrComplement is or_complement, from prelude/Combines.td:85:
+// applyOrComplement is or_complement, from prelude/Combines.td:92:
 // (or $x, (xor $x, -1)) => -1
 func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
-	if !r.Fire(137, v) {
+	if !r.Fire(139, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
 }
 
-// applyUcmpNegative is ucmp_negative, from prelude/Combines.td:231:
+// applyUcmpNegative is ucmp_negative, from prelude/Combines.td:238:
 // (slt (ucmp:$order $x, $y), 0) => (ult $x, $y)
 func applyUcmpNegative(r *match.Rewriter, v, order, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(order).Bool() && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !prim.Xor.Of(prim.Eq.Of(prim.Sub.Of(prim.Number(r.Type(order), int64(r.Type(order).Width())), prim.Number(r.Type(order), 1)), prim.Number(r.Type(order), 0)), prim.Number(r.Type(v), -1)).True() {
-		r.Refuse(288, v)
+		r.Refuse(290, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ult, r.Type(x), void) {
-		r.RefuseAsIllegal(288, v)
+		r.RefuseAsIllegal(290, v)
 		return 0
 	}
-	if !r.Fire(288, v) {
+	if !r.Fire(290, v) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x, y)
 }
 
-// applyUcmpPositive is ucmp_positive, from prelude/Combines.td:232:
+// applyUcmpPositive is ucmp_positive, from prelude/Combines.td:239:
 // (sgt (ucmp:$order $x, $y), 0) => (ugt $x, $y)
 func applyUcmpPositive(r *match.Rewriter, v, order, x, y op.Value) op.Value {
-	if !(r.Type(v) == r.Type(order).Bool() && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !prim.Xor.Of(prim.Eq.Of(prim.Sub.Of(prim.Number(r.Type(order), int64(r.Type(order).Width())), prim.Number(r.Type(order), 1)), prim.Number(r.Type(order), 0)), prim.Number(r.Type(v), -1)).True() {
-		r.Refuse(289, v)
-		return 0
-	}
-	if !r.MayBuild(op.Ugt, r.Type(x), void) {
-		r.RefuseAsIllegal(289, v)
-		return 0
-	}
-	if !r.Fire(289, v) {
-		return 0
-	}
-	return r.Build(op.Ugt, r.Type(v), 0, x, y)
-}
-
-// applyScmpNegative is scmp_negative, from prelude/Combines.td:231:
-// (slt (scmp:$order $x, $y), 0) => (slt $x, $y)
-func applyScmpNegative(r *match.Rewriter, v, order, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(order).Bool() && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
@@ -737,31 +779,51 @@ func applyScmpNegative(r *match.Rewriter, v, order, x, y op.Value) op.Value {
 		r.Refuse(291, v)
 		return 0
 	}
-	if !r.MayBuild(op.Slt, r.Type(x), void) {
+	if !r.MayBuild(op.Ugt, r.Type(x), void) {
 		r.RefuseAsIllegal(291, v)
 		return 0
 	}
 	if !r.Fire(291, v) {
 		return 0
 	}
+	return r.Build(op.Ugt, r.Type(v), 0, x, y)
+}
+
+// applyScmpNegative is scmp_negative, from prelude/Combines.td:238:
+// (slt (scmp:$order $x, $y), 0) => (slt $x, $y)
+func applyScmpNegative(r *match.Rewriter, v, order, x, y op.Value) op.Value {
+	if !(r.Type(v) == r.Type(order).Bool() && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !prim.Xor.Of(prim.Eq.Of(prim.Sub.Of(prim.Number(r.Type(order), int64(r.Type(order).Width())), prim.Number(r.Type(order), 1)), prim.Number(r.Type(order), 0)), prim.Number(r.Type(v), -1)).True() {
+		r.Refuse(293, v)
+		return 0
+	}
+	if !r.MayBuild(op.Slt, r.Type(x), void) {
+		r.RefuseAsIllegal(293, v)
+		return 0
+	}
+	if !r.Fire(293, v) {
+		return 0
+	}
 	return r.Build(op.Slt, r.Type(v), 0, x, y)
 }
 
-// applyScmpPositive is scmp_positive, from prelude/Combines.td:232:
+// applyScmpPositive is scmp_positive, from prelude/Combines.td:239:
 // (sgt (scmp:$order $x, $y), 0) => (sgt $x, $y)
 func applyScmpPositive(r *match.Rewriter, v, order, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(order).Bool() && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !prim.Xor.Of(prim.Eq.Of(prim.Sub.Of(prim.Number(r.Type(order), int64(r.Type(order).Width())), prim.Number(r.Type(order), 1)), prim.Number(r.Type(order), 0)), prim.Number(r.Type(v), -1)).True() {
-		r.Refuse(292, v)
+		r.Refuse(294, v)
 		return 0
 	}
 	if !r.MayBuild(op.Sgt, r.Type(x), void) {
-		r.RefuseAsIllegal(292, v)
+		r.RefuseAsIllegal(294, v)
 		return 0
 	}
-	if !r.Fire(292, v) {
+	if !r.Fire(294, v) {
 		return 0
 	}
 	return r.Build(op.Sgt, r.Type(v), 0, x, y)
@@ -832,720 +894,707 @@ func applyUremShiftedOne(r *match.Rewriter, v, x, power op.Value) op.Value {
 	return r.Build(op.And, r.Type(v), 0, x, r.Build(op.Add, r.Type(v), 0, power, r.Const(r.Type(v), prim.Number(r.Type(v), -1))))
 }
 
-// applyNotEq is not_eq, from prelude/Combines.td:186:
+// applyNotEq is not_eq, from prelude/Combines.td:193:
 // (xor (oneuse (eq $x, $y)), -1) => (ne $x, $y)
 func applyNotEq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
-		r.RefuseAsIllegal(212, v)
-		return 0
-	}
-	if !r.Fire(212, v) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, x, y)
-}
-
-// applyNotNe is not_ne, from prelude/Combines.td:187:
-// (xor (oneuse (ne $x, $y)), -1) => (eq $x, $y)
-func applyNotNe(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !r.MayBuild(op.Eq, r.Type(x), void) {
-		r.RefuseAsIllegal(213, v)
-		return 0
-	}
-	if !r.Fire(213, v) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x, y)
-}
-
-// applyNotUlt is not_ult, from prelude/Combines.td:186:
-// (xor (oneuse (ult $x, $y)), -1) => (uge $x, $y)
-func applyNotUlt(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !r.MayBuild(op.Uge, r.Type(x), void) {
 		r.RefuseAsIllegal(214, v)
 		return 0
 	}
 	if !r.Fire(214, v) {
 		return 0
 	}
-	return r.Build(op.Uge, r.Type(v), 0, x, y)
+	return r.Build(op.Ne, r.Type(v), 0, x, y)
 }
 
-// applyNotUge is not_uge, from prelude/Combines.td:187:
-// (xor (oneuse (uge $x, $y)), -1) => (ult $x, $y)
-func applyNotUge(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotNe is not_ne, from prelude/Combines.td:194:
+// (xor (oneuse (ne $x, $y)), -1) => (eq $x, $y)
+func applyNotNe(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Ult, r.Type(x), void) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(215, v)
 		return 0
 	}
 	if !r.Fire(215, v) {
 		return 0
 	}
-	return r.Build(op.Ult, r.Type(v), 0, x, y)
+	return r.Build(op.Eq, r.Type(v), 0, x, y)
 }
 
-// applyNotUle is not_ule, from prelude/Combines.td:186:
-// (xor (oneuse (ule $x, $y)), -1) => (ugt $x, $y)
-func applyNotUle(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotUlt is not_ult, from prelude/Combines.td:193:
+// (xor (oneuse (ult $x, $y)), -1) => (uge $x, $y)
+func applyNotUlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Ugt, r.Type(x), void) {
+	if !r.MayBuild(op.Uge, r.Type(x), void) {
 		r.RefuseAsIllegal(216, v)
 		return 0
 	}
 	if !r.Fire(216, v) {
 		return 0
 	}
-	return r.Build(op.Ugt, r.Type(v), 0, x, y)
+	return r.Build(op.Uge, r.Type(v), 0, x, y)
 }
 
-// applyNotUgt is not_ugt, from prelude/Combines.td:187:
-// (xor (oneuse (ugt $x, $y)), -1) => (ule $x, $y)
-func applyNotUgt(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotUge is not_uge, from prelude/Combines.td:194:
+// (xor (oneuse (uge $x, $y)), -1) => (ult $x, $y)
+func applyNotUge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Ule, r.Type(x), void) {
+	if !r.MayBuild(op.Ult, r.Type(x), void) {
 		r.RefuseAsIllegal(217, v)
 		return 0
 	}
 	if !r.Fire(217, v) {
 		return 0
 	}
-	return r.Build(op.Ule, r.Type(v), 0, x, y)
+	return r.Build(op.Ult, r.Type(v), 0, x, y)
 }
 
-// applyNotSlt is not_slt, from prelude/Combines.td:186:
-// (xor (oneuse (slt $x, $y)), -1) => (sge $x, $y)
-func applyNotSlt(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotUle is not_ule, from prelude/Combines.td:193:
+// (xor (oneuse (ule $x, $y)), -1) => (ugt $x, $y)
+func applyNotUle(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Sge, r.Type(x), void) {
+	if !r.MayBuild(op.Ugt, r.Type(x), void) {
 		r.RefuseAsIllegal(218, v)
 		return 0
 	}
 	if !r.Fire(218, v) {
 		return 0
 	}
-	return r.Build(op.Sge, r.Type(v), 0, x, y)
+	return r.Build(op.Ugt, r.Type(v), 0, x, y)
 }
 
-// applyNotSge is not_sge, from prelude/Combines.td:187:
-// (xor (oneuse (sge $x, $y)), -1) => (slt $x, $y)
-func applyNotSge(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotUgt is not_ugt, from prelude/Combines.td:194:
+// (xor (oneuse (ugt $x, $y)), -1) => (ule $x, $y)
+func applyNotUgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Slt, r.Type(x), void) {
+	if !r.MayBuild(op.Ule, r.Type(x), void) {
 		r.RefuseAsIllegal(219, v)
 		return 0
 	}
 	if !r.Fire(219, v) {
 		return 0
 	}
-	return r.Build(op.Slt, r.Type(v), 0, x, y)
+	return r.Build(op.Ule, r.Type(v), 0, x, y)
 }
 
-// applyNotSle is not_sle, from prelude/Combines.td:186:
-// (xor (oneuse (sle $x, $y)), -1) => (sgt $x, $y)
-func applyNotSle(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotSlt is not_slt, from prelude/Combines.td:193:
+// (xor (oneuse (slt $x, $y)), -1) => (sge $x, $y)
+func applyNotSlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Sgt, r.Type(x), void) {
+	if !r.MayBuild(op.Sge, r.Type(x), void) {
 		r.RefuseAsIllegal(220, v)
 		return 0
 	}
 	if !r.Fire(220, v) {
 		return 0
 	}
-	return r.Build(op.Sgt, r.Type(v), 0, x, y)
+	return r.Build(op.Sge, r.Type(v), 0, x, y)
 }
 
-// applyNotSgt is not_sgt, from prelude/Combines.td:187:
-// (xor (oneuse (sgt $x, $y)), -1) => (sle $x, $y)
-func applyNotSgt(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotSge is not_sge, from prelude/Combines.td:194:
+// (xor (oneuse (sge $x, $y)), -1) => (slt $x, $y)
+func applyNotSge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Sle, r.Type(x), void) {
+	if !r.MayBuild(op.Slt, r.Type(x), void) {
 		r.RefuseAsIllegal(221, v)
 		return 0
 	}
 	if !r.Fire(221, v) {
 		return 0
 	}
-	return r.Build(op.Sle, r.Type(v), 0, x, y)
+	return r.Build(op.Slt, r.Type(v), 0, x, y)
 }
 
-// applyNotFoeq is not_foeq, from prelude/Combines.td:186:
-// (xor (oneuse (foeq $x, $y)), -1) => (fune $x, $y)
-func applyNotFoeq(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotSle is not_sle, from prelude/Combines.td:193:
+// (xor (oneuse (sle $x, $y)), -1) => (sgt $x, $y)
+func applyNotSle(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Fune, r.Type(x), void) {
+	if !r.MayBuild(op.Sgt, r.Type(x), void) {
 		r.RefuseAsIllegal(222, v)
 		return 0
 	}
 	if !r.Fire(222, v) {
 		return 0
 	}
-	return r.Build(op.Fune, r.Type(v), 0, x, y)
+	return r.Build(op.Sgt, r.Type(v), 0, x, y)
 }
 
-// applyNotFune is not_fune, from prelude/Combines.td:187:
-// (xor (oneuse (fune $x, $y)), -1) => (foeq $x, $y)
-func applyNotFune(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotSgt is not_sgt, from prelude/Combines.td:194:
+// (xor (oneuse (sgt $x, $y)), -1) => (sle $x, $y)
+func applyNotSgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Foeq, r.Type(x), void) {
+	if !r.MayBuild(op.Sle, r.Type(x), void) {
 		r.RefuseAsIllegal(223, v)
 		return 0
 	}
 	if !r.Fire(223, v) {
 		return 0
 	}
-	return r.Build(op.Foeq, r.Type(v), 0, x, y)
+	return r.Build(op.Sle, r.Type(v), 0, x, y)
 }
 
-// applyNotFone is not_fone, from prelude/Combines.td:186:
-// (xor (oneuse (fone $x, $y)), -1) => (fueq $x, $y)
-func applyNotFone(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFoeq is not_foeq, from prelude/Combines.td:193:
+// (xor (oneuse (foeq $x, $y)), -1) => (fune $x, $y)
+func applyNotFoeq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Fueq, r.Type(x), void) {
+	if !r.MayBuild(op.Fune, r.Type(x), void) {
 		r.RefuseAsIllegal(224, v)
 		return 0
 	}
 	if !r.Fire(224, v) {
 		return 0
 	}
-	return r.Build(op.Fueq, r.Type(v), 0, x, y)
+	return r.Build(op.Fune, r.Type(v), 0, x, y)
 }
 
-// applyNotFueq is not_fueq, from prelude/Combines.td:187:
-// (xor (oneuse (fueq $x, $y)), -1) => (fone $x, $y)
-func applyNotFueq(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFune is not_fune, from prelude/Combines.td:194:
+// (xor (oneuse (fune $x, $y)), -1) => (foeq $x, $y)
+func applyNotFune(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Fone, r.Type(x), void) {
+	if !r.MayBuild(op.Foeq, r.Type(x), void) {
 		r.RefuseAsIllegal(225, v)
 		return 0
 	}
 	if !r.Fire(225, v) {
 		return 0
 	}
-	return r.Build(op.Fone, r.Type(v), 0, x, y)
+	return r.Build(op.Foeq, r.Type(v), 0, x, y)
 }
 
-// applyNotFord is not_ford, from prelude/Combines.td:186:
-// (xor (oneuse (ford $x, $y)), -1) => (funo $x, $y)
-func applyNotFord(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFone is not_fone, from prelude/Combines.td:193:
+// (xor (oneuse (fone $x, $y)), -1) => (fueq $x, $y)
+func applyNotFone(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Funo, r.Type(x), void) {
+	if !r.MayBuild(op.Fueq, r.Type(x), void) {
 		r.RefuseAsIllegal(226, v)
 		return 0
 	}
 	if !r.Fire(226, v) {
 		return 0
 	}
-	return r.Build(op.Funo, r.Type(v), 0, x, y)
+	return r.Build(op.Fueq, r.Type(v), 0, x, y)
 }
 
-// applyNotFuno is not_funo, from prelude/Combines.td:187:
-// (xor (oneuse (funo $x, $y)), -1) => (ford $x, $y)
-func applyNotFuno(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFueq is not_fueq, from prelude/Combines.td:194:
+// (xor (oneuse (fueq $x, $y)), -1) => (fone $x, $y)
+func applyNotFueq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Ford, r.Type(x), void) {
+	if !r.MayBuild(op.Fone, r.Type(x), void) {
 		r.RefuseAsIllegal(227, v)
 		return 0
 	}
 	if !r.Fire(227, v) {
 		return 0
 	}
-	return r.Build(op.Ford, r.Type(v), 0, x, y)
+	return r.Build(op.Fone, r.Type(v), 0, x, y)
 }
 
-// applyNotFolt is not_folt, from prelude/Combines.td:186:
-// (xor (oneuse (folt $x, $y)), -1) => (fuge $x, $y)
-func applyNotFolt(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFord is not_ford, from prelude/Combines.td:193:
+// (xor (oneuse (ford $x, $y)), -1) => (funo $x, $y)
+func applyNotFord(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Fuge, r.Type(x), void) {
+	if !r.MayBuild(op.Funo, r.Type(x), void) {
 		r.RefuseAsIllegal(228, v)
 		return 0
 	}
 	if !r.Fire(228, v) {
 		return 0
 	}
-	return r.Build(op.Fuge, r.Type(v), 0, x, y)
+	return r.Build(op.Funo, r.Type(v), 0, x, y)
 }
 
-// applyNotFuge is not_fuge, from prelude/Combines.td:187:
-// (xor (oneuse (fuge $x, $y)), -1) => (folt $x, $y)
-func applyNotFuge(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFuno is not_funo, from prelude/Combines.td:194:
+// (xor (oneuse (funo $x, $y)), -1) => (ford $x, $y)
+func applyNotFuno(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Folt, r.Type(x), void) {
+	if !r.MayBuild(op.Ford, r.Type(x), void) {
 		r.RefuseAsIllegal(229, v)
 		return 0
 	}
 	if !r.Fire(229, v) {
 		return 0
 	}
-	return r.Build(op.Folt, r.Type(v), 0, x, y)
+	return r.Build(op.Ford, r.Type(v), 0, x, y)
 }
 
-// applyNotFole is not_fole, from prelude/Combines.td:186:
-// (xor (oneuse (fole $x, $y)), -1) => (fugt $x, $y)
-func applyNotFole(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFolt is not_folt, from prelude/Combines.td:193:
+// (xor (oneuse (folt $x, $y)), -1) => (fuge $x, $y)
+func applyNotFolt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Fugt, r.Type(x), void) {
+	if !r.MayBuild(op.Fuge, r.Type(x), void) {
 		r.RefuseAsIllegal(230, v)
 		return 0
 	}
 	if !r.Fire(230, v) {
 		return 0
 	}
-	return r.Build(op.Fugt, r.Type(v), 0, x, y)
+	return r.Build(op.Fuge, r.Type(v), 0, x, y)
 }
 
-// applyNotFugt is not_fugt, from prelude/Combines.td:187:
-// (xor (oneuse (fugt $x, $y)), -1) => (fole $x, $y)
-func applyNotFugt(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFuge is not_fuge, from prelude/Combines.td:194:
+// (xor (oneuse (fuge $x, $y)), -1) => (folt $x, $y)
+func applyNotFuge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Fole, r.Type(x), void) {
+	if !r.MayBuild(op.Folt, r.Type(x), void) {
 		r.RefuseAsIllegal(231, v)
 		return 0
 	}
 	if !r.Fire(231, v) {
 		return 0
 	}
-	return r.Build(op.Fole, r.Type(v), 0, x, y)
+	return r.Build(op.Folt, r.Type(v), 0, x, y)
 }
 
-// applyNotFogt is not_fogt, from prelude/Combines.td:186:
-// (xor (oneuse (fogt $x, $y)), -1) => (fule $x, $y)
-func applyNotFogt(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFole is not_fole, from prelude/Combines.td:193:
+// (xor (oneuse (fole $x, $y)), -1) => (fugt $x, $y)
+func applyNotFole(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Fule, r.Type(x), void) {
+	if !r.MayBuild(op.Fugt, r.Type(x), void) {
 		r.RefuseAsIllegal(232, v)
 		return 0
 	}
 	if !r.Fire(232, v) {
 		return 0
 	}
-	return r.Build(op.Fule, r.Type(v), 0, x, y)
+	return r.Build(op.Fugt, r.Type(v), 0, x, y)
 }
 
-// applyNotFule is not_fule, from prelude/Combines.td:187:
-// (xor (oneuse (fule $x, $y)), -1) => (fogt $x, $y)
-func applyNotFule(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFugt is not_fugt, from prelude/Combines.td:194:
+// (xor (oneuse (fugt $x, $y)), -1) => (fole $x, $y)
+func applyNotFugt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Fogt, r.Type(x), void) {
+	if !r.MayBuild(op.Fole, r.Type(x), void) {
 		r.RefuseAsIllegal(233, v)
 		return 0
 	}
 	if !r.Fire(233, v) {
 		return 0
 	}
-	return r.Build(op.Fogt, r.Type(v), 0, x, y)
+	return r.Build(op.Fole, r.Type(v), 0, x, y)
 }
 
-// applyNotFoge is not_foge, from prelude/Combines.td:186:
-// (xor (oneuse (foge $x, $y)), -1) => (fult $x, $y)
-func applyNotFoge(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFogt is not_fogt, from prelude/Combines.td:193:
+// (xor (oneuse (fogt $x, $y)), -1) => (fule $x, $y)
+func applyNotFogt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Fult, r.Type(x), void) {
+	if !r.MayBuild(op.Fule, r.Type(x), void) {
 		r.RefuseAsIllegal(234, v)
 		return 0
 	}
 	if !r.Fire(234, v) {
 		return 0
 	}
-	return r.Build(op.Fult, r.Type(v), 0, x, y)
+	return r.Build(op.Fule, r.Type(v), 0, x, y)
 }
 
-// applyNotFult is not_fult, from prelude/Combines.td:187:
-// (xor (oneuse (fult $x, $y)), -1) => (foge $x, $y)
-func applyNotFult(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyNotFule is not_fule, from prelude/Combines.td:194:
+// (xor (oneuse (fule $x, $y)), -1) => (fogt $x, $y)
+func applyNotFule(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Foge, r.Type(x), void) {
+	if !r.MayBuild(op.Fogt, r.Type(x), void) {
 		r.RefuseAsIllegal(235, v)
 		return 0
 	}
 	if !r.Fire(235, v) {
 		return 0
 	}
+	return r.Build(op.Fogt, r.Type(v), 0, x, y)
+}
+
+// applyNotFoge is not_foge, from prelude/Combines.td:193:
+// (xor (oneuse (foge $x, $y)), -1) => (fult $x, $y)
+func applyNotFoge(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !r.MayBuild(op.Fult, r.Type(x), void) {
+		r.RefuseAsIllegal(236, v)
+		return 0
+	}
+	if !r.Fire(236, v) {
+		return 0
+	}
+	return r.Build(op.Fult, r.Type(v), 0, x, y)
+}
+
+// applyNotFult is not_fult, from prelude/Combines.td:194:
+// (xor (oneuse (fult $x, $y)), -1) => (foge $x, $y)
+func applyNotFult(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !r.MayBuild(op.Foge, r.Type(x), void) {
+		r.RefuseAsIllegal(237, v)
+		return 0
+	}
+	if !r.Fire(237, v) {
+		return 0
+	}
 	return r.Build(op.Foge, r.Type(v), 0, x, y)
 }
 
-// applyEqSubZero is eq_sub_zero, from prelude/Combines.td:211:
+// applyEqSubZero is eq_sub_zero, from prelude/Combines.td:218:
 // (eq (oneuse (sub $x, $y)), 0) => (eq $x, $y)
 func applyEqSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
-		r.RefuseAsIllegal(258, v)
+		r.RefuseAsIllegal(260, v)
 		return 0
 	}
-	if !r.Fire(258, v) {
+	if !r.Fire(260, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
 }
 
-// applyEqXorZero is eq_xor_zero, from prelude/Combines.td:211:
+// applyEqXorZero is eq_xor_zero, from prelude/Combines.td:218:
 // (eq (oneuse (xor $x, $y)), 0) => (eq $x, $y)
 func applyEqXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
-		r.RefuseAsIllegal(259, v)
+		r.RefuseAsIllegal(261, v)
 		return 0
 	}
-	if !r.Fire(259, v) {
+	if !r.Fire(261, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
 }
 
-// applyEqSextZero is eq_sext_zero, from prelude/Combines.td:214:
+// applyEqSextZero is eq_sext_zero, from prelude/Combines.td:221:
 // (eq (oneuse (sext $x)), 0) => (eq $x, 0)
 func applyEqSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
-		r.RefuseAsIllegal(262, v)
-		return 0
-	}
-	if !r.Fire(262, v) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
-}
-
-// applyNeSubZero is ne_sub_zero, from prelude/Combines.td:211:
-// (ne (oneuse (sub $x, $y)), 0) => (ne $x, $y)
-func applyNeSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !r.MayBuild(op.Ne, r.Type(x), void) {
-		r.RefuseAsIllegal(263, v)
-		return 0
-	}
-	if !r.Fire(263, v) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
-}
-
-// applyNeXorZero is ne_xor_zero, from prelude/Combines.td:211:
-// (ne (oneuse (xor $x, $y)), 0) => (ne $x, $y)
-func applyNeXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(264, v)
 		return 0
 	}
 	if !r.Fire(264, v) {
 		return 0
 	}
+	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+}
+
+// applyNeSubZero is ne_sub_zero, from prelude/Combines.td:218:
+// (ne (oneuse (sub $x, $y)), 0) => (ne $x, $y)
+func applyNeSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
+		r.RefuseAsIllegal(265, v)
+		return 0
+	}
+	if !r.Fire(265, v) {
+		return 0
+	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
 }
 
-// applyNeSextZero is ne_sext_zero, from prelude/Combines.td:214:
+// applyNeXorZero is ne_xor_zero, from prelude/Combines.td:218:
+// (ne (oneuse (xor $x, $y)), 0) => (ne $x, $y)
+func applyNeXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
+		r.RefuseAsIllegal(266, v)
+		return 0
+	}
+	if !r.Fire(266, v) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
+}
+
+// applyNeSextZero is ne_sext_zero, from prelude/Combines.td:221:
 // (ne (oneuse (sext $x)), 0) => (ne $x, 0)
 func applyNeSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
-		r.RefuseAsIllegal(267, v)
-		return 0
-	}
-	if !r.Fire(267, v) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
-}
-
-// applySelectNot is select_not, from prelude/Combines.td:241:
-// (select (xor $c, -1), $x, $y) => (select $c, $y, $x)
-func applySelectNot(r *match.Rewriter, v, x, c, y, x_2 op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v).Bool()) {
-		return 0
-	}
-	if !r.MayBuild(op.Select, r.Type(v), void) {
-		r.RefuseAsIllegal(297, v)
-		return 0
-	}
-	if !r.Fire(297, v) {
-		return 0
-	}
-	return r.Build(op.Select, r.Type(v), 0, c, y, x_2)
-}
-
-// applySextNegative is sext_negative, from prelude/Combines.td:254:
-// (sext (oneuse (slt $x, 0))) => (ashr $x, (sub (width $x), 1))
-func applySextNegative(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v)) {
-		return 0
-	}
-	if !r.MayBuild(op.Ashr, r.Type(v), void) {
-		r.RefuseAsIllegal(307, v)
-		return 0
-	}
-	if !r.Fire(307, v) {
-		return 0
-	}
-	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
-}
-
-// applyZextNegative is zext_negative, from prelude/Combines.td:255:
-// (zext (oneuse (slt $x, 0))) => (lshr $x, (sub (width $x), 1))
-func applyZextNegative(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v)) {
-		return 0
-	}
-	if !r.MayBuild(op.Lshr, r.Type(v), void) {
-		r.RefuseAsIllegal(308, v)
-		return 0
-	}
-	if !r.Fire(308, v) {
-		return 0
-	}
-	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
-}
-
-// applyBlendNot is blend_not, from prelude/Combines.td:274:
-// (blend (xor $mask, -1), $x, $y) => (blend $mask, $y, $x)
-func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v).AsInt()) {
-		return 0
-	}
-	if !r.MayBuild(op.Blend, r.Type(v), void) {
-		r.RefuseAsIllegal(324, v)
-		return 0
-	}
-	if !r.Fire(324, v) {
-		return 0
-	}
-	return r.Build(op.Blend, r.Type(v), 0, mask, y, x_2)
-}
-
-// applySignFilledAlready is sign_filled_already, from prelude/Combines.td:106:
-// (ashr (shl $x, imm:$n), $n) => $x
-func applySignFilledAlready(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !foldUgt(r.Type(v).Bool(), r.SignBits(r.Type(v), x), r.Scalar(n)).True() {
-		r.Refuse(154, v)
-		return 0
-	}
-	if !r.Fire(154, v) {
-		return 0
-	}
-	return x
-}
-
-// applyEqBit is eq_bit, from prelude/Combines.td:216:
-// (eq (and:$bit $x, imm:$c), $c) => (ne (and:$bit $x, imm:$c), 0)
-func applyEqBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(bit).Bool()) {
-		return 0
-	}
-	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True() {
-		r.Refuse(268, v)
-		return 0
-	}
-	if !r.MayBuild(op.Ne, r.Type(bit), void) {
-		r.RefuseAsIllegal(268, v)
-		return 0
-	}
-	if !r.Fire(268, v) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
-}
-
-// applyNeBit is ne_bit, from prelude/Combines.td:217:
-// (ne (and:$bit $x, imm:$c), $c) => (eq (and:$bit $x, imm:$c), 0)
-func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(bit).Bool()) {
-		return 0
-	}
-	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True() {
-		r.Refuse(269, v)
-		return 0
-	}
-	if !r.MayBuild(op.Eq, r.Type(bit), void) {
 		r.RefuseAsIllegal(269, v)
 		return 0
 	}
 	if !r.Fire(269, v) {
 		return 0
 	}
+	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+}
+
+// applySelectNot is select_not, from prelude/Combines.td:248:
+// (select (xor $c, -1), $x, $y) => (select $c, $y, $x)
+func applySelectNot(r *match.Rewriter, v, x, c, y, x_2 op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v).Bool()) {
+		return 0
+	}
+	if !r.MayBuild(op.Select, r.Type(v), void) {
+		r.RefuseAsIllegal(299, v)
+		return 0
+	}
+	if !r.Fire(299, v) {
+		return 0
+	}
+	return r.Build(op.Select, r.Type(v), 0, c, y, x_2)
+}
+
+// applySextNegative is sext_negative, from prelude/Combines.td:261:
+// (sext (oneuse (slt $x, 0))) => (ashr $x, (sub (width $x), 1))
+func applySextNegative(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v)) {
+		return 0
+	}
+	if !r.MayBuild(op.Ashr, r.Type(v), void) {
+		r.RefuseAsIllegal(309, v)
+		return 0
+	}
+	if !r.Fire(309, v) {
+		return 0
+	}
+	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
+}
+
+// applyZextNegative is zext_negative, from prelude/Combines.td:262:
+// (zext (oneuse (slt $x, 0))) => (lshr $x, (sub (width $x), 1))
+func applyZextNegative(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v)) {
+		return 0
+	}
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
+		r.RefuseAsIllegal(310, v)
+		return 0
+	}
+	if !r.Fire(310, v) {
+		return 0
+	}
+	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
+}
+
+// applyBlendNot is blend_not, from prelude/Combines.td:281:
+// (blend (xor $mask, -1), $x, $y) => (blend $mask, $y, $x)
+func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v).AsInt()) {
+		return 0
+	}
+	if !r.MayBuild(op.Blend, r.Type(v), void) {
+		r.RefuseAsIllegal(326, v)
+		return 0
+	}
+	if !r.Fire(326, v) {
+		return 0
+	}
+	return r.Build(op.Blend, r.Type(v), 0, mask, y, x_2)
+}
+
+// applySignFilledAlready is sign_filled_already, from prelude/Combines.td:113:
+// (ashr (shl $x, imm:$n), $n) => $x
+func applySignFilledAlready(r *match.Rewriter, v, x, n op.Value) op.Value {
+	if !foldUgt(r.Type(v).Bool(), r.SignBits(r.Type(v), x), r.Scalar(n)).True() {
+		r.Refuse(156, v)
+		return 0
+	}
+	if !r.Fire(156, v) {
+		return 0
+	}
+	return x
+}
+
+// applyEqBit is eq_bit, from prelude/Combines.td:223:
+// (eq (and:$bit $x, imm:$c), $c) => (ne (and:$bit $x, imm:$c), 0)
+func applyEqBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(bit).Bool()) {
+		return 0
+	}
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True() {
+		r.Refuse(270, v)
+		return 0
+	}
+	if !r.MayBuild(op.Ne, r.Type(bit), void) {
+		r.RefuseAsIllegal(270, v)
+		return 0
+	}
+	if !r.Fire(270, v) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
+}
+
+// applyNeBit is ne_bit, from prelude/Combines.td:224:
+// (ne (and:$bit $x, imm:$c), $c) => (eq (and:$bit $x, imm:$c), 0)
+func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(bit).Bool()) {
+		return 0
+	}
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True() {
+		r.Refuse(271, v)
+		return 0
+	}
+	if !r.MayBuild(op.Eq, r.Type(bit), void) {
+		r.RefuseAsIllegal(271, v)
+		return 0
+	}
+	if !r.Fire(271, v) {
+		return 0
+	}
 	return r.Build(op.Eq, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
 }
 
-// applyUcmpSign is ucmp_sign, from prelude/Combines.td:233:
+// applyUcmpSign is ucmp_sign, from prelude/Combines.td:240:
 // (lshr (ucmp:$order $x, $y), imm:$computed0) => (zext (ult $x, $y))
 func applyUcmpSign(r *match.Rewriter, v, x, computed0, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() || r.Type(v).Wider(r.Type(x).Bool())) {
 		return 0
 	}
 	if !prim.Eq.Of(r.Scalar(computed0), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))).True() {
-		r.Refuse(290, v)
+		r.Refuse(292, v)
 		return 0
 	}
 	if !prim.Xor.Of(prim.Eq.Of(prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), 0)), prim.Number(r.Type(v).Bool(), -1)).True() {
-		r.Refuse(290, v)
+		r.Refuse(292, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Ult, r.Type(x), void) && (r.Type(v) == r.Type(x).Bool() || r.MayBuild(op.Zext, r.Type(v), r.Type(x).Bool()))) {
-		r.RefuseAsIllegal(290, v)
+		r.RefuseAsIllegal(292, v)
 		return 0
 	}
-	if !r.Fire(290, v) {
+	if !r.Fire(292, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, r.Build(op.Ult, r.Type(x).Bool(), 0, x, y))
 }
 
-// applyScmpSign is scmp_sign, from prelude/Combines.td:233:
+// applyScmpSign is scmp_sign, from prelude/Combines.td:240:
 // (lshr (scmp:$order $x, $y), imm:$computed0) => (zext (slt $x, $y))
 func applyScmpSign(r *match.Rewriter, v, x, computed0, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() || r.Type(v).Wider(r.Type(x).Bool())) {
 		return 0
 	}
 	if !prim.Eq.Of(r.Scalar(computed0), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))).True() {
-		r.Refuse(293, v)
+		r.Refuse(295, v)
 		return 0
 	}
 	if !prim.Xor.Of(prim.Eq.Of(prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), 0)), prim.Number(r.Type(v).Bool(), -1)).True() {
-		r.Refuse(293, v)
+		r.Refuse(295, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Slt, r.Type(x), void) && (r.Type(v) == r.Type(x).Bool() || r.MayBuild(op.Zext, r.Type(v), r.Type(x).Bool()))) {
-		r.RefuseAsIllegal(293, v)
+		r.RefuseAsIllegal(295, v)
 		return 0
 	}
-	if !r.Fire(293, v) {
+	if !r.Fire(295, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, r.Build(op.Slt, r.Type(x).Bool(), 0, x, y))
 }
 
-// applySelectOneMore is select_one_more, from prelude/Combines.td:249:
+// applySelectOneMore is select_one_more, from prelude/Combines.td:256:
 // (select i1:$c, imm:$a, imm:$b) => (add (zext i1:$c), imm:$b)
 func applySelectOneMore(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool() && (r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
 	if !prim.Eq.Of(r.Scalar(a), prim.Add.Of(r.Scalar(b), prim.Number(r.Type(v), 1))).True() {
-		r.Refuse(304, v)
+		r.Refuse(306, v)
 		return 0
 	}
 	if !((r.Type(v) == i1 || r.MayBuild(op.Zext, r.Type(v), i1)) && r.MayBuild(op.Add, r.Type(v), void)) {
-		r.RefuseAsIllegal(304, v)
+		r.RefuseAsIllegal(306, v)
 		return 0
 	}
-	if !r.Fire(304, v) {
+	if !r.Fire(306, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), b)
 }
 
-// applySelectOneLess is select_one_less, from prelude/Combines.td:250:
+// applySelectOneLess is select_one_less, from prelude/Combines.td:257:
 // (select i1:$c, imm:$a, imm:$b) => (add (zext (xor i1:$c, -1)), imm:$a)
 func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool() && (r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
 	if !prim.Eq.Of(r.Scalar(b), prim.Add.Of(r.Scalar(a), prim.Number(r.Type(v), 1))).True() {
-		r.Refuse(305, v)
+		r.Refuse(307, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, i1, void) && (r.Type(v) == i1 || r.MayBuild(op.Zext, r.Type(v), i1)) && r.MayBuild(op.Add, r.Type(v), void)) {
-		r.RefuseAsIllegal(305, v)
+		r.RefuseAsIllegal(307, v)
 		return 0
 	}
-	if !r.Fire(305, v) {
+	if !r.Fire(307, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, i1, 0, c, r.Const(i1, prim.Number(i1, -1)))), a)
 }
 
-// applyLshrPastZext is lshr_past_zext, from prelude/Combines.td:97:
+// applyLshrPastZext is lshr_past_zext, from prelude/Combines.td:104:
 // (lshr (zext $x), imm:$n) => 0
 func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
 	if !foldUge(r.Type(v).Bool(), r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))).True() {
-		r.Refuse(146, v)
+		r.Refuse(148, v)
 		return 0
 	}
-	if !r.Fire(146, v) {
+	if !r.Fire(148, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applyClearTop is clear_top, from prelude/Combines.td:101:
+// applyClearTop is clear_top, from prelude/Combines.td:108:
 // (lshr (oneuse (shl $x, imm:$n)), $n) => (and $x, (lshr -1, imm:$n))
 func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !r.MayBuild(op.And, r.Type(v), void) {
-		r.RefuseAsIllegal(149, v)
-		return 0
-	}
-	if !r.Fire(149, v) {
-		return 0
-	}
-	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Lshr.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
-}
-
-// applyClearBottomLshr is clear_bottom_lshr, from prelude/Combines.td:104:
-// (shl (oneuse (lshr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
-func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(151, v)
 		return 0
@@ -1553,12 +1602,12 @@ func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !r.Fire(151, v) {
 		return 0
 	}
-	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
+	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Lshr.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
 }
 
-// applyClearBottomAshr is clear_bottom_ashr, from prelude/Combines.td:104:
-// (shl (oneuse (ashr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
-func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
+// applyClearBottomLshr is clear_bottom_lshr, from prelude/Combines.td:111:
+// (shl (oneuse (lshr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
+func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(153, v)
 		return 0
@@ -1569,83 +1618,76 @@ func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
 }
 
-// applyRotlMasksItself is rotl_masks_itself, from prelude/Combines.td:129:
+// applyClearBottomAshr is clear_bottom_ashr, from prelude/Combines.td:111:
+// (shl (oneuse (ashr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
+func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
+	if !r.MayBuild(op.And, r.Type(v), void) {
+		r.RefuseAsIllegal(155, v)
+		return 0
+	}
+	if !r.Fire(155, v) {
+		return 0
+	}
+	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
+}
+
+// applyRotlMasksItself is rotl_masks_itself, from prelude/Combines.td:136:
 // (rotl $x, (and $n, imm:$m)) => (rotl $x, $n)
 func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
-		r.Refuse(166, v)
+		r.Refuse(168, v)
 		return 0
 	}
 	if !r.MayBuild(op.Rotl, r.Type(v), void) {
-		r.RefuseAsIllegal(166, v)
+		r.RefuseAsIllegal(168, v)
 		return 0
 	}
-	if !r.Fire(166, v) {
+	if !r.Fire(168, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
 }
 
-// applyRotrMasksItself is rotr_masks_itself, from prelude/Combines.td:129:
+// applyRotrMasksItself is rotr_masks_itself, from prelude/Combines.td:136:
 // (rotr $x, (and $n, imm:$m)) => (rotr $x, $n)
 func applyRotrMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
-		r.Refuse(169, v)
+		r.Refuse(171, v)
 		return 0
 	}
 	if !r.MayBuild(op.Rotr, r.Type(v), void) {
-		r.RefuseAsIllegal(169, v)
+		r.RefuseAsIllegal(171, v)
 		return 0
 	}
-	if !r.Fire(169, v) {
+	if !r.Fire(171, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
 }
 
-// applyMaskIsZext is mask_is_zext, from prelude/Combines.td:160:
+// applyMaskIsZext is mask_is_zext, from prelude/Combines.td:167:
 // (and (anyext $x), imm:$c) => (zext $x)
 func applyMaskIsZext(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
 	if !prim.Eq.Of(r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(v), -1), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), -1))).True() {
-		r.Refuse(194, v)
+		r.Refuse(196, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(194, v)
+		r.RefuseAsIllegal(196, v)
 		return 0
 	}
-	if !r.Fire(194, v) {
+	if !r.Fire(196, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applyEqZextConstant is eq_zext_constant, from prelude/Combines.td:221:
+// applyEqZextConstant is eq_zext_constant, from prelude/Combines.td:228:
 // (eq (oneuse (zext $x)), imm:$c) => (eq $x, (trunc imm:$c))
 func applyEqZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
-		return 0
-	}
-	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
-		r.Refuse(271, v)
-		return 0
-	}
-	if !r.MayBuild(op.Eq, r.Type(x_2), void) {
-		r.RefuseAsIllegal(271, v)
-		return 0
-	}
-	if !r.Fire(271, v) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
-}
-
-// applyNeZextConstant is ne_zext_constant, from prelude/Combines.td:221:
-// (ne (oneuse (zext $x)), imm:$c) => (ne $x, (trunc imm:$c))
-func applyNeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
@@ -1653,19 +1695,19 @@ func applyNeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		r.Refuse(273, v)
 		return 0
 	}
-	if !r.MayBuild(op.Ne, r.Type(x_2), void) {
+	if !r.MayBuild(op.Eq, r.Type(x_2), void) {
 		r.RefuseAsIllegal(273, v)
 		return 0
 	}
 	if !r.Fire(273, v) {
 		return 0
 	}
-	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
 }
 
-// applyUltZextConstant is ult_zext_constant, from prelude/Combines.td:221:
-// (ult (oneuse (zext $x)), imm:$c) => (ult $x, (trunc imm:$c))
-func applyUltZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+// applyNeZextConstant is ne_zext_constant, from prelude/Combines.td:228:
+// (ne (oneuse (zext $x)), imm:$c) => (ne $x, (trunc imm:$c))
+func applyNeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
@@ -1673,19 +1715,19 @@ func applyUltZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		r.Refuse(275, v)
 		return 0
 	}
-	if !r.MayBuild(op.Ult, r.Type(x_2), void) {
+	if !r.MayBuild(op.Ne, r.Type(x_2), void) {
 		r.RefuseAsIllegal(275, v)
 		return 0
 	}
 	if !r.Fire(275, v) {
 		return 0
 	}
-	return r.Build(op.Ult, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
 }
 
-// applyUleZextConstant is ule_zext_constant, from prelude/Combines.td:221:
-// (ule (oneuse (zext $x)), imm:$c) => (ule $x, (trunc imm:$c))
-func applyUleZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+// applyUltZextConstant is ult_zext_constant, from prelude/Combines.td:228:
+// (ult (oneuse (zext $x)), imm:$c) => (ult $x, (trunc imm:$c))
+func applyUltZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
@@ -1693,19 +1735,19 @@ func applyUleZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		r.Refuse(277, v)
 		return 0
 	}
-	if !r.MayBuild(op.Ule, r.Type(x_2), void) {
+	if !r.MayBuild(op.Ult, r.Type(x_2), void) {
 		r.RefuseAsIllegal(277, v)
 		return 0
 	}
 	if !r.Fire(277, v) {
 		return 0
 	}
-	return r.Build(op.Ule, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+	return r.Build(op.Ult, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
 }
 
-// applyUgtZextConstant is ugt_zext_constant, from prelude/Combines.td:221:
-// (ugt (oneuse (zext $x)), imm:$c) => (ugt $x, (trunc imm:$c))
-func applyUgtZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+// applyUleZextConstant is ule_zext_constant, from prelude/Combines.td:228:
+// (ule (oneuse (zext $x)), imm:$c) => (ule $x, (trunc imm:$c))
+func applyUleZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
@@ -1713,19 +1755,19 @@ func applyUgtZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		r.Refuse(279, v)
 		return 0
 	}
-	if !r.MayBuild(op.Ugt, r.Type(x_2), void) {
+	if !r.MayBuild(op.Ule, r.Type(x_2), void) {
 		r.RefuseAsIllegal(279, v)
 		return 0
 	}
 	if !r.Fire(279, v) {
 		return 0
 	}
-	return r.Build(op.Ugt, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+	return r.Build(op.Ule, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
 }
 
-// applyUgeZextConstant is uge_zext_constant, from prelude/Combines.td:221:
-// (uge (oneuse (zext $x)), imm:$c) => (uge $x, (trunc imm:$c))
-func applyUgeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+// applyUgtZextConstant is ugt_zext_constant, from prelude/Combines.td:228:
+// (ugt (oneuse (zext $x)), imm:$c) => (ugt $x, (trunc imm:$c))
+func applyUgtZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
@@ -1733,11 +1775,31 @@ func applyUgeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		r.Refuse(281, v)
 		return 0
 	}
-	if !r.MayBuild(op.Uge, r.Type(x_2), void) {
+	if !r.MayBuild(op.Ugt, r.Type(x_2), void) {
 		r.RefuseAsIllegal(281, v)
 		return 0
 	}
 	if !r.Fire(281, v) {
+		return 0
+	}
+	return r.Build(op.Ugt, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+}
+
+// applyUgeZextConstant is uge_zext_constant, from prelude/Combines.td:228:
+// (uge (oneuse (zext $x)), imm:$c) => (uge $x, (trunc imm:$c))
+func applyUgeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
+		r.Refuse(283, v)
+		return 0
+	}
+	if !r.MayBuild(op.Uge, r.Type(x_2), void) {
+		r.RefuseAsIllegal(283, v)
+		return 0
+	}
+	if !r.Fire(283, v) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1759,10 +1821,10 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Add, r.Type(v), 0, x, y), c)
 }
 
-// applyFaddZero is fadd_zero, from prelude/Combines.td:279:
+// applyFaddZero is fadd_zero, from prelude/Combines.td:286:
 // (nsz (fadd $x, 0)) => $x
 func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(326, v) {
+	if !r.Fire(328, v) {
 		return 0
 	}
 	return x
@@ -2028,137 +2090,109 @@ func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
 }
 
-// applyFshlZero is fshl_zero, from prelude/Combines.td:112:
+// applyFshlZero is fshl_zero, from prelude/Combines.td:119:
 // (fshl $x, $y, 0) => $x
 func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(158, v) {
+	if !r.Fire(160, v) {
 		return 0
 	}
 	return x
 }
 
-// applyFshrZero is fshr_zero, from prelude/Combines.td:113:
+// applyFshrZero is fshr_zero, from prelude/Combines.td:120:
 // (fshr $x, $y, 0) => $y
 func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
-	if !r.Fire(159, v) {
+	if !r.Fire(161, v) {
 		return 0
 	}
 	return y
 }
 
-// applyUltZero is ult_zero, from prelude/Combines.td:194:
+// applyUltZero is ult_zero, from prelude/Combines.td:201:
 // (ult $x, 0) => 0
 func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
-	if !r.Fire(246, v) {
+	if !r.Fire(248, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applyUgeZero is uge_zero, from prelude/Combines.td:195:
+// applyUgeZero is uge_zero, from prelude/Combines.td:202:
 // (uge $x, 0) => -1
 func applyUgeZero(r *match.Rewriter, v op.Value) op.Value {
-	if !r.Fire(247, v) {
+	if !r.Fire(249, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
 }
 
-// applyUltOne is ult_one, from prelude/Combines.td:196:
+// applyUltOne is ult_one, from prelude/Combines.td:203:
 // (ult $x, 1) => (eq $x, 0)
 func applyUltOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
-		r.RefuseAsIllegal(248, v)
-		return 0
-	}
-	if !r.Fire(248, v) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
-}
-
-// applyUleZero is ule_zero, from prelude/Combines.td:197:
-// (ule $x, 0) => (eq $x, 0)
-func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !r.MayBuild(op.Eq, r.Type(x), void) {
-		r.RefuseAsIllegal(249, v)
-		return 0
-	}
-	if !r.Fire(249, v) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
-}
-
-// applyUgtZero is ugt_zero, from prelude/Combines.td:198:
-// (ugt $x, 0) => (ne $x, 0)
-func applyUgtZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(250, v)
 		return 0
 	}
 	if !r.Fire(250, v) {
 		return 0
 	}
-	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
 }
 
-// applyUgeOne is uge_one, from prelude/Combines.td:199:
-// (uge $x, 1) => (ne $x, 0)
-func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
+// applyUleZero is ule_zero, from prelude/Combines.td:204:
+// (ule $x, 0) => (eq $x, 0)
+func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Ne, r.Type(x), void) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(251, v)
 		return 0
 	}
 	if !r.Fire(251, v) {
 		return 0
 	}
+	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+}
+
+// applyUgtZero is ugt_zero, from prelude/Combines.td:205:
+// (ugt $x, 0) => (ne $x, 0)
+func applyUgtZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
+		r.RefuseAsIllegal(252, v)
+		return 0
+	}
+	if !r.Fire(252, v) {
+		return 0
+	}
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
 }
 
-// applyBoolIsSet is bool_is_set, from prelude/Combines.td:204:
+// applyUgeOne is uge_one, from prelude/Combines.td:206:
+// (uge $x, 1) => (ne $x, 0)
+func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
+		r.RefuseAsIllegal(253, v)
+		return 0
+	}
+	if !r.Fire(253, v) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+}
+
+// applyBoolIsSet is bool_is_set, from prelude/Combines.td:211:
 // (ne $c, 0) => $c
 func applyBoolIsSet(r *match.Rewriter, v, c op.Value) op.Value {
-	if !(r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !r.Fire(254, v) {
-		return 0
-	}
-	return c
-}
-
-// applyBoolIsClear is bool_is_clear, from prelude/Combines.td:205:
-// (eq $c, 0) => (xor $c, -1)
-func applyBoolIsClear(r *match.Rewriter, v, c op.Value) op.Value {
-	if !(r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !r.MayBuild(op.Xor, r.Type(v), void) {
-		r.RefuseAsIllegal(255, v)
-		return 0
-	}
-	if !r.Fire(255, v) {
-		return 0
-	}
-	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
-}
-
-// applyBoolIsTrue is bool_is_true, from prelude/Combines.td:206:
-// (eq $c, -1) => $c
-func applyBoolIsTrue(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
@@ -2168,9 +2202,9 @@ func applyBoolIsTrue(r *match.Rewriter, v, c op.Value) op.Value {
 	return c
 }
 
-// applyBoolIsFalse is bool_is_false, from prelude/Combines.td:207:
-// (ne $c, -1) => (xor $c, -1)
-func applyBoolIsFalse(r *match.Rewriter, v, c op.Value) op.Value {
+// applyBoolIsClear is bool_is_clear, from prelude/Combines.td:212:
+// (eq $c, 0) => (xor $c, -1)
+func applyBoolIsClear(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
@@ -2184,297 +2218,325 @@ func applyBoolIsFalse(r *match.Rewriter, v, c op.Value) op.Value {
 	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
 }
 
-// applyEqZexts is eq_zexts, from prelude/Combines.td:220:
+// applyBoolIsTrue is bool_is_true, from prelude/Combines.td:213:
+// (eq $c, -1) => $c
+func applyBoolIsTrue(r *match.Rewriter, v, c op.Value) op.Value {
+	if !(r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !r.Fire(258, v) {
+		return 0
+	}
+	return c
+}
+
+// applyBoolIsFalse is bool_is_false, from prelude/Combines.td:214:
+// (ne $c, -1) => (xor $c, -1)
+func applyBoolIsFalse(r *match.Rewriter, v, c op.Value) op.Value {
+	if !(r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !r.MayBuild(op.Xor, r.Type(v), void) {
+		r.RefuseAsIllegal(259, v)
+		return 0
+	}
+	if !r.Fire(259, v) {
+		return 0
+	}
+	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
+}
+
+// applyEqZexts is eq_zexts, from prelude/Combines.td:227:
 // (eq (oneuse (zext $x)), (oneuse (zext $y))) => (eq $x, $y)
 func applyEqZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
-		r.RefuseAsIllegal(270, v)
-		return 0
-	}
-	if !r.Fire(270, v) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x, y)
-}
-
-// applyNeZexts is ne_zexts, from prelude/Combines.td:220:
-// (ne (oneuse (zext $x)), (oneuse (zext $y))) => (ne $x, $y)
-func applyNeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(272, v)
 		return 0
 	}
 	if !r.Fire(272, v) {
 		return 0
 	}
-	return r.Build(op.Ne, r.Type(v), 0, x, y)
+	return r.Build(op.Eq, r.Type(v), 0, x, y)
 }
 
-// applyUltZexts is ult_zexts, from prelude/Combines.td:220:
-// (ult (oneuse (zext $x)), (oneuse (zext $y))) => (ult $x, $y)
-func applyUltZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+// applyNeZexts is ne_zexts, from prelude/Combines.td:227:
+// (ne (oneuse (zext $x)), (oneuse (zext $y))) => (ne $x, $y)
+func applyNeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Ult, r.Type(x), void) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(274, v)
 		return 0
 	}
 	if !r.Fire(274, v) {
 		return 0
 	}
-	return r.Build(op.Ult, r.Type(v), 0, x, y)
+	return r.Build(op.Ne, r.Type(v), 0, x, y)
 }
 
-// applyUleZexts is ule_zexts, from prelude/Combines.td:220:
-// (ule (oneuse (zext $x)), (oneuse (zext $y))) => (ule $x, $y)
-func applyUleZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+// applyUltZexts is ult_zexts, from prelude/Combines.td:227:
+// (ult (oneuse (zext $x)), (oneuse (zext $y))) => (ult $x, $y)
+func applyUltZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Ule, r.Type(x), void) {
+	if !r.MayBuild(op.Ult, r.Type(x), void) {
 		r.RefuseAsIllegal(276, v)
 		return 0
 	}
 	if !r.Fire(276, v) {
 		return 0
 	}
-	return r.Build(op.Ule, r.Type(v), 0, x, y)
+	return r.Build(op.Ult, r.Type(v), 0, x, y)
 }
 
-// applyUgtZexts is ugt_zexts, from prelude/Combines.td:220:
-// (ugt (oneuse (zext $x)), (oneuse (zext $y))) => (ugt $x, $y)
-func applyUgtZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+// applyUleZexts is ule_zexts, from prelude/Combines.td:227:
+// (ule (oneuse (zext $x)), (oneuse (zext $y))) => (ule $x, $y)
+func applyUleZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Ugt, r.Type(x), void) {
+	if !r.MayBuild(op.Ule, r.Type(x), void) {
 		r.RefuseAsIllegal(278, v)
 		return 0
 	}
 	if !r.Fire(278, v) {
 		return 0
 	}
-	return r.Build(op.Ugt, r.Type(v), 0, x, y)
+	return r.Build(op.Ule, r.Type(v), 0, x, y)
 }
 
-// applyUgeZexts is uge_zexts, from prelude/Combines.td:220:
-// (uge (oneuse (zext $x)), (oneuse (zext $y))) => (uge $x, $y)
-func applyUgeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+// applyUgtZexts is ugt_zexts, from prelude/Combines.td:227:
+// (ugt (oneuse (zext $x)), (oneuse (zext $y))) => (ugt $x, $y)
+func applyUgtZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Uge, r.Type(x), void) {
+	if !r.MayBuild(op.Ugt, r.Type(x), void) {
 		r.RefuseAsIllegal(280, v)
 		return 0
 	}
 	if !r.Fire(280, v) {
 		return 0
 	}
-	return r.Build(op.Uge, r.Type(v), 0, x, y)
+	return r.Build(op.Ugt, r.Type(v), 0, x, y)
 }
 
-// applyEqSexts is eq_sexts, from prelude/Combines.td:224:
-// (eq (oneuse (sext $x)), (oneuse (sext $y))) => (eq $x, $y)
-func applyEqSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+// applyUgeZexts is uge_zexts, from prelude/Combines.td:227:
+// (uge (oneuse (zext $x)), (oneuse (zext $y))) => (uge $x, $y)
+func applyUgeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Eq, r.Type(x), void) {
+	if !r.MayBuild(op.Uge, r.Type(x), void) {
 		r.RefuseAsIllegal(282, v)
 		return 0
 	}
 	if !r.Fire(282, v) {
 		return 0
 	}
-	return r.Build(op.Eq, r.Type(v), 0, x, y)
+	return r.Build(op.Uge, r.Type(v), 0, x, y)
 }
 
-// applyNeSexts is ne_sexts, from prelude/Combines.td:224:
-// (ne (oneuse (sext $x)), (oneuse (sext $y))) => (ne $x, $y)
-func applyNeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+// applyEqSexts is eq_sexts, from prelude/Combines.td:231:
+// (eq (oneuse (sext $x)), (oneuse (sext $y))) => (eq $x, $y)
+func applyEqSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Ne, r.Type(x), void) {
-		r.RefuseAsIllegal(283, v)
-		return 0
-	}
-	if !r.Fire(283, v) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, x, y)
-}
-
-// applySltSexts is slt_sexts, from prelude/Combines.td:224:
-// (slt (oneuse (sext $x)), (oneuse (sext $y))) => (slt $x, $y)
-func applySltSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !r.MayBuild(op.Slt, r.Type(x), void) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(284, v)
 		return 0
 	}
 	if !r.Fire(284, v) {
 		return 0
 	}
-	return r.Build(op.Slt, r.Type(v), 0, x, y)
+	return r.Build(op.Eq, r.Type(v), 0, x, y)
 }
 
-// applySleSexts is sle_sexts, from prelude/Combines.td:224:
-// (sle (oneuse (sext $x)), (oneuse (sext $y))) => (sle $x, $y)
-func applySleSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+// applyNeSexts is ne_sexts, from prelude/Combines.td:231:
+// (ne (oneuse (sext $x)), (oneuse (sext $y))) => (ne $x, $y)
+func applyNeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Sle, r.Type(x), void) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(285, v)
 		return 0
 	}
 	if !r.Fire(285, v) {
 		return 0
 	}
-	return r.Build(op.Sle, r.Type(v), 0, x, y)
+	return r.Build(op.Ne, r.Type(v), 0, x, y)
 }
 
-// applySgtSexts is sgt_sexts, from prelude/Combines.td:224:
-// (sgt (oneuse (sext $x)), (oneuse (sext $y))) => (sgt $x, $y)
-func applySgtSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+// applySltSexts is slt_sexts, from prelude/Combines.td:231:
+// (slt (oneuse (sext $x)), (oneuse (sext $y))) => (slt $x, $y)
+func applySltSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Sgt, r.Type(x), void) {
+	if !r.MayBuild(op.Slt, r.Type(x), void) {
 		r.RefuseAsIllegal(286, v)
 		return 0
 	}
 	if !r.Fire(286, v) {
 		return 0
 	}
-	return r.Build(op.Sgt, r.Type(v), 0, x, y)
+	return r.Build(op.Slt, r.Type(v), 0, x, y)
 }
 
-// applySgeSexts is sge_sexts, from prelude/Combines.td:224:
-// (sge (oneuse (sext $x)), (oneuse (sext $y))) => (sge $x, $y)
-func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+// applySleSexts is sle_sexts, from prelude/Combines.td:231:
+// (sle (oneuse (sext $x)), (oneuse (sext $y))) => (sle $x, $y)
+func applySleSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !r.MayBuild(op.Sge, r.Type(x), void) {
+	if !r.MayBuild(op.Sle, r.Type(x), void) {
 		r.RefuseAsIllegal(287, v)
 		return 0
 	}
 	if !r.Fire(287, v) {
 		return 0
 	}
+	return r.Build(op.Sle, r.Type(v), 0, x, y)
+}
+
+// applySgtSexts is sgt_sexts, from prelude/Combines.td:231:
+// (sgt (oneuse (sext $x)), (oneuse (sext $y))) => (sgt $x, $y)
+func applySgtSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !r.MayBuild(op.Sgt, r.Type(x), void) {
+		r.RefuseAsIllegal(288, v)
+		return 0
+	}
+	if !r.Fire(288, v) {
+		return 0
+	}
+	return r.Build(op.Sgt, r.Type(v), 0, x, y)
+}
+
+// applySgeSexts is sge_sexts, from prelude/Combines.td:231:
+// (sge (oneuse (sext $x)), (oneuse (sext $y))) => (sge $x, $y)
+func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !r.MayBuild(op.Sge, r.Type(x), void) {
+		r.RefuseAsIllegal(289, v)
+		return 0
+	}
+	if !r.Fire(289, v) {
+		return 0
+	}
 	return r.Build(op.Sge, r.Type(v), 0, x, y)
 }
 
-// applySelectIsAnd is select_is_and, from prelude/Combines.td:259:
+// applySelectIsAnd is select_is_and, from prelude/Combines.td:266:
 // (select $c, $x, 0) => (and $c, (freeze $x))
 func applySelectIsAnd(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
 	if !(r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
-		r.RefuseAsIllegal(310, v)
-		return 0
-	}
-	if !r.Fire(310, v) {
-		return 0
-	}
-	return r.Build(op.And, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
-}
-
-// applySelectIsOr is select_is_or, from prelude/Combines.td:260:
-// (select $c, -1, $x) => (or $c, (freeze $x))
-func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.Or, r.Type(v), void)) {
-		r.RefuseAsIllegal(311, v)
-		return 0
-	}
-	if !r.Fire(311, v) {
-		return 0
-	}
-	return r.Build(op.Or, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
-}
-
-// applySelectIsAndNot is select_is_and_not, from prelude/Combines.td:261:
-// (select $c, 0, $x) => (and (xor $c, -1), (freeze $x))
-func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Xor, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(312, v)
 		return 0
 	}
 	if !r.Fire(312, v) {
 		return 0
 	}
-	return r.Build(op.And, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
+	return r.Build(op.And, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
 }
 
-// applySelectIsOrNot is select_is_or_not, from prelude/Combines.td:262:
-// (select $c, $x, -1) => (or (xor $c, -1), (freeze $x))
-func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
+// applySelectIsOr is select_is_or, from prelude/Combines.td:267:
+// (select $c, -1, $x) => (or $c, (freeze $x))
+func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.Or, r.Type(v), void)) {
+	if !(r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.Or, r.Type(v), void)) {
 		r.RefuseAsIllegal(313, v)
 		return 0
 	}
 	if !r.Fire(313, v) {
 		return 0
 	}
+	return r.Build(op.Or, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
+}
+
+// applySelectIsAndNot is select_is_and_not, from prelude/Combines.td:268:
+// (select $c, 0, $x) => (and (xor $c, -1), (freeze $x))
+func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Xor, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
+		r.RefuseAsIllegal(314, v)
+		return 0
+	}
+	if !r.Fire(314, v) {
+		return 0
+	}
+	return r.Build(op.And, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
+}
+
+// applySelectIsOrNot is select_is_or_not, from prelude/Combines.td:269:
+// (select $c, $x, -1) => (or (xor $c, -1), (freeze $x))
+func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Xor, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.Or, r.Type(v), void)) {
+		r.RefuseAsIllegal(315, v)
+		return 0
+	}
+	if !r.Fire(315, v) {
+		return 0
+	}
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
 }
 
-// applyBlendTrue is blend_true, from prelude/Combines.td:272:
+// applyBlendTrue is blend_true, from prelude/Combines.td:279:
 // (blend -1, $x, $y) => $x
 func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(322, v) {
+	if !r.Fire(324, v) {
 		return 0
 	}
 	return x
 }
 
-// applyBlendFalse is blend_false, from prelude/Combines.td:273:
+// applyBlendFalse is blend_false, from prelude/Combines.td:280:
 // (blend 0, $x, $y) => $y
 func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
-	if !r.Fire(323, v) {
+	if !r.Fire(325, v) {
 		return 0
 	}
 	return y
 }
 
-// applyFsubZero is fsub_zero, from prelude/Combines.td:278:
+// applyFsubZero is fsub_zero, from prelude/Combines.td:285:
 // (fsub $x, 0) => $x
 func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(325, v) {
+	if !r.Fire(327, v) {
 		return 0
 	}
 	return x
 }
 
-// applyFmulMinusOne is fmul_minus_one, from prelude/Combines.td:281:
+// applyFmulMinusOne is fmul_minus_one, from prelude/Combines.td:288:
 // (fmul $x, -1) => (fneg $x)
 func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !r.MayBuild(op.Fneg, r.Type(v), void) {
-		r.RefuseAsIllegal(328, v)
+		r.RefuseAsIllegal(330, v)
 		return 0
 	}
-	if !r.Fire(328, v) {
+	if !r.Fire(330, v) {
 		return 0
 	}
 	return r.Build(op.Fneg, r.Type(v), 0, x)
@@ -2564,192 +2626,192 @@ func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(c), prim.Number(r.Type(v), 1))))
 }
 
-// applyAndKeepsAll is and_keeps_all, from prelude/Combines.td:80:
+// applyAndKeepsAll is and_keeps_all, from prelude/Combines.td:87:
 // (and $x, imm:$c) => $x
 func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !prim.Eq.Of(prim.Or.Of(r.KnownZeros(x), r.Scalar(c)), prim.Number(r.Type(v), -1)).True() {
-		r.Refuse(132, v)
+		r.Refuse(134, v)
 		return 0
 	}
-	if !r.Fire(132, v) {
+	if !r.Fire(134, v) {
 		return 0
 	}
 	return x
 }
 
-// applyAndKeepsNone is and_keeps_none, from prelude/Combines.td:81:
+// applyAndKeepsNone is and_keeps_none, from prelude/Combines.td:88:
 // (and $x, imm:$c) => 0
 func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !prim.Eq.Of(prim.And.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(v), -1)), r.Scalar(c)), prim.Number(r.Type(v), 0)).True() {
-		r.Refuse(133, v)
+		r.Refuse(135, v)
 		return 0
 	}
-	if !r.Fire(133, v) {
+	if !r.Fire(135, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applySignFillOfMask is sign_fill_of_mask, from prelude/Combines.td:110:
+// applySignFillOfMask is sign_fill_of_mask, from prelude/Combines.td:117:
 // (ashr $x, imm:$n) => $x
 func applySignFillOfMask(r *match.Rewriter, v, x op.Value) op.Value {
 	if !prim.Eq.Of(r.SignBits(i32, x), prim.Number(i32, int64(r.Type(v).Width()))).True() {
-		r.Refuse(157, v)
+		r.Refuse(159, v)
 		return 0
 	}
-	if !r.Fire(157, v) {
+	if !r.Fire(159, v) {
 		return 0
 	}
 	return x
 }
 
-// applyUltAlways is ult_always, from prelude/Combines.td:200:
+// applyUltAlways is ult_always, from prelude/Combines.td:207:
 // (ult $x, imm:$c) => -1
 func applyUltAlways(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !prim.Ult.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True() {
-		r.Refuse(252, v)
+		r.Refuse(254, v)
 		return 0
 	}
-	if !r.Fire(252, v) {
+	if !r.Fire(254, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
 }
 
-// applyUgtNever is ugt_never, from prelude/Combines.td:201:
+// applyUgtNever is ugt_never, from prelude/Combines.td:208:
 // (ugt $x, imm:$c) => 0
 func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
 	if !foldUle(r.Type(v), prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True() {
-		r.Refuse(253, v)
+		r.Refuse(255, v)
 		return 0
 	}
-	if !r.Fire(253, v) {
+	if !r.Fire(255, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applySltIsSmin is slt_is_smin, from prelude/Combines.td:268:
+// applySltIsSmin is slt_is_smin, from prelude/Combines.td:275:
 // (select (oneuse (slt $x, $y)), $x, $y) => (legal (smin $x, $y))
 func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !r.Selects(op.Smin, r.Type(v), void) {
-		r.RefuseAsIllegal(314, v)
-		return 0
-	}
-	if !r.Fire(314, v) {
-		return 0
-	}
-	return r.Build(op.Smin, r.Type(v), 0, x, y)
-}
-
-// applySltIsSmax is slt_is_smax, from prelude/Combines.td:269:
-// (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
-func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !r.Selects(op.Smax, r.Type(v), void) {
-		r.RefuseAsIllegal(315, v)
-		return 0
-	}
-	if !r.Fire(315, v) {
-		return 0
-	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
-}
-
-// applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:268:
-// (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
-func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(316, v)
 		return 0
 	}
 	if !r.Fire(316, v) {
 		return 0
 	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
+	return r.Build(op.Smin, r.Type(v), 0, x, y)
 }
 
-// applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:269:
-// (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
-func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !r.Selects(op.Smin, r.Type(v), void) {
+// applySltIsSmax is slt_is_smax, from prelude/Combines.td:276:
+// (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
+func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(317, v)
 		return 0
 	}
 	if !r.Fire(317, v) {
 		return 0
 	}
-	return r.Build(op.Smin, r.Type(v), 0, x, y)
+	return r.Build(op.Smax, r.Type(v), 0, x, y)
 }
 
-// applyUltIsUmin is ult_is_umin, from prelude/Combines.td:268:
-// (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
-func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !r.Selects(op.Umin, r.Type(v), void) {
+// applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:275:
+// (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
+func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(318, v)
 		return 0
 	}
 	if !r.Fire(318, v) {
 		return 0
 	}
-	return r.Build(op.Umin, r.Type(v), 0, x, y)
+	return r.Build(op.Smax, r.Type(v), 0, x, y)
 }
 
-// applyUltIsUmax is ult_is_umax, from prelude/Combines.td:269:
-// (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
-func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !r.Selects(op.Umax, r.Type(v), void) {
+// applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:276:
+// (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
+func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !r.Selects(op.Smin, r.Type(v), void) {
 		r.RefuseAsIllegal(319, v)
 		return 0
 	}
 	if !r.Fire(319, v) {
 		return 0
 	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
+	return r.Build(op.Smin, r.Type(v), 0, x, y)
 }
 
-// applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:268:
-// (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
-func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !r.Selects(op.Umax, r.Type(v), void) {
+// applyUltIsUmin is ult_is_umin, from prelude/Combines.td:275:
+// (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
+func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !r.Selects(op.Umin, r.Type(v), void) {
 		r.RefuseAsIllegal(320, v)
 		return 0
 	}
 	if !r.Fire(320, v) {
 		return 0
 	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
+	return r.Build(op.Umin, r.Type(v), 0, x, y)
 }
 
-// applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:269:
-// (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
-func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !r.Selects(op.Umin, r.Type(v), void) {
+// applyUltIsUmax is ult_is_umax, from prelude/Combines.td:276:
+// (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
+func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !r.Selects(op.Umax, r.Type(v), void) {
 		r.RefuseAsIllegal(321, v)
 		return 0
 	}
 	if !r.Fire(321, v) {
 		return 0
 	}
+	return r.Build(op.Umax, r.Type(v), 0, x, y)
+}
+
+// applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:275:
+// (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
+func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !r.Selects(op.Umax, r.Type(v), void) {
+		r.RefuseAsIllegal(322, v)
+		return 0
+	}
+	if !r.Fire(322, v) {
+		return 0
+	}
+	return r.Build(op.Umax, r.Type(v), 0, x, y)
+}
+
+// applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:276:
+// (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
+func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !r.Selects(op.Umin, r.Type(v), void) {
+		r.RefuseAsIllegal(323, v)
+		return 0
+	}
+	if !r.Fire(323, v) {
+		return 0
+	}
 	return r.Build(op.Umin, r.Type(v), 0, x, y)
 }
 
-// applyFaddMinusZero is fadd_minus_zero, from prelude/Combines.td:280:
+// applyFaddMinusZero is fadd_minus_zero, from prelude/Combines.td:287:
 // (fadd $x, imm:$c) => $x
 func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).AsInt().Bits() == r.Type(v).Bits() && r.Type(v).AsInt().SameShape(r.Type(v))) {
 		return 0
 	}
 	if !prim.Eq.Of(prim.Bitcast.To(r.Type(v).AsInt(), r.Scalar(c)), prim.Shl.Of(prim.Number(r.Type(v).AsInt(), 1), prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 1)))).True() {
-		r.Refuse(327, v)
+		r.Refuse(329, v)
 		return 0
 	}
-	if !r.Fire(327, v) {
+	if !r.Fire(329, v) {
 		return 0
 	}
 	return x
@@ -2808,84 +2870,52 @@ func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), y)
 }
 
-// applyAndAbsorbs is and_absorbs, from prelude/Combines.td:82:
+// applyAndAbsorbs is and_absorbs, from prelude/Combines.td:89:
 // (and $x, (or $x, $y)) => $x
 func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(134, v) {
+	if !r.Fire(136, v) {
 		return 0
 	}
 	return x
 }
 
-// applyOrAbsorbs is or_absorbs, from prelude/Combines.td:83:
+// applyOrAbsorbs is or_absorbs, from prelude/Combines.td:90:
 // (or $x, (and $x, $y)) => $x
 func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(135, v) {
+	if !r.Fire(137, v) {
 		return 0
 	}
 	return x
 }
 
-// applyXorTwice is xor_twice, from prelude/Combines.td:86:
+// applyXorTwice is xor_twice, from prelude/Combines.td:93:
 // (xor (xor $x, $y), $y) => $x
 func applyXorTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(138, v) {
+	if !r.Fire(140, v) {
 		return 0
 	}
 	return x
 }
 
-// applyZextTruncNuwWider is zext_trunc_nuw_wider, from prelude/Combines.td:145:
+// applyZextTruncNuwWider is zext_trunc_nuw_wider, from prelude/Combines.td:152:
 // (zext (nuw (trunc $x))) => (zext $x)
 func applyZextTruncNuwWider(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(186, v)
-		return 0
-	}
-	if !r.Fire(186, v) {
-		return 0
-	}
-	return r.Build(op.Zext, r.Type(v), 0, x)
-}
-
-// applyZextTruncNuwNarrower is zext_trunc_nuw_narrower, from prelude/Combines.td:146:
-// (zext (nuw (trunc $x))) => (trunc $x)
-func applyZextTruncNuwNarrower(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(187, v)
-		return 0
-	}
-	if !r.Fire(187, v) {
-		return 0
-	}
-	return r.Build(op.Trunc, r.Type(v), 0, x)
-}
-
-// applySextTruncNswWider is sext_trunc_nsw_wider, from prelude/Combines.td:145:
-// (sext (nsw (trunc $x))) => (sext $x)
-func applySextTruncNswWider(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(188, v)
 		return 0
 	}
 	if !r.Fire(188, v) {
 		return 0
 	}
-	return r.Build(op.Sext, r.Type(v), 0, x)
+	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applySextTruncNswNarrower is sext_trunc_nsw_narrower, from prelude/Combines.td:146:
-// (sext (nsw (trunc $x))) => (trunc $x)
-func applySextTruncNswNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+// applyZextTruncNuwNarrower is zext_trunc_nuw_narrower, from prelude/Combines.td:153:
+// (zext (nuw (trunc $x))) => (trunc $x)
+func applyZextTruncNuwNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
@@ -2899,34 +2929,26 @@ func applySextTruncNswNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Trunc, r.Type(v), 0, x)
 }
 
-// applyZextTruncWider is zext_trunc_wider, from prelude/Combines.td:149:
-// (zext (trunc:$low $x)) => (zext $x)
-func applyZextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
+// applySextTruncNswWider is sext_trunc_nsw_wider, from prelude/Combines.td:152:
+// (sext (nsw (trunc $x))) => (sext $x)
+func applySextTruncNswWider(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True() {
-		r.Refuse(190, v)
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(190, v)
 		return 0
 	}
 	if !r.Fire(190, v) {
 		return 0
 	}
-	return r.Build(op.Zext, r.Type(v), 0, x)
+	return r.Build(op.Sext, r.Type(v), 0, x)
 }
 
-// applyZextTruncNarrower is zext_trunc_narrower, from prelude/Combines.td:150:
-// (zext (trunc:$low $x)) => (trunc $x)
-func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
+// applySextTruncNswNarrower is sext_trunc_nsw_narrower, from prelude/Combines.td:153:
+// (sext (nsw (trunc $x))) => (trunc $x)
+func applySextTruncNswNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
-		return 0
-	}
-	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True() {
-		r.Refuse(191, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
@@ -2939,33 +2961,33 @@ func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 	return r.Build(op.Trunc, r.Type(v), 0, x)
 }
 
-// applySextTruncWider is sext_trunc_wider, from prelude/Combines.td:149:
-// (sext (trunc:$low $x)) => (sext $x)
-func applySextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
+// applyZextTruncWider is zext_trunc_wider, from prelude/Combines.td:156:
+// (zext (trunc:$low $x)) => (zext $x)
+func applyZextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !foldUgt(i1, r.SignBits(i32, x), prim.Sub.Of(prim.Number(i32, int64(r.Type(x).Width())), prim.Number(i32, int64(r.Type(low).Width())))).True() {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(192, v)
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(192, v)
 		return 0
 	}
 	if !r.Fire(192, v) {
 		return 0
 	}
-	return r.Build(op.Sext, r.Type(v), 0, x)
+	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applySextTruncNarrower is sext_trunc_narrower, from prelude/Combines.td:150:
-// (sext (trunc:$low $x)) => (trunc $x)
-func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
+// applyZextTruncNarrower is zext_trunc_narrower, from prelude/Combines.td:157:
+// (zext (trunc:$low $x)) => (trunc $x)
+func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
-	if !foldUgt(i1, r.SignBits(i32, x), prim.Sub.Of(prim.Number(i32, int64(r.Type(x).Width())), prim.Number(i32, int64(r.Type(low).Width())))).True() {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(193, v)
 		return 0
 	}
@@ -2979,33 +3001,73 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 	return r.Build(op.Trunc, r.Type(v), 0, x)
 }
 
-// applySelectAgainTrue is select_again_true, from prelude/Combines.td:242:
+// applySextTruncWider is sext_trunc_wider, from prelude/Combines.td:156:
+// (sext (trunc:$low $x)) => (sext $x)
+func applySextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !foldUgt(i1, r.SignBits(i32, x), prim.Sub.Of(prim.Number(i32, int64(r.Type(x).Width())), prim.Number(i32, int64(r.Type(low).Width())))).True() {
+		r.Refuse(194, v)
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(194, v)
+		return 0
+	}
+	if !r.Fire(194, v) {
+		return 0
+	}
+	return r.Build(op.Sext, r.Type(v), 0, x)
+}
+
+// applySextTruncNarrower is sext_trunc_narrower, from prelude/Combines.td:157:
+// (sext (trunc:$low $x)) => (trunc $x)
+func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !foldUgt(i1, r.SignBits(i32, x), prim.Sub.Of(prim.Number(i32, int64(r.Type(x).Width())), prim.Number(i32, int64(r.Type(low).Width())))).True() {
+		r.Refuse(195, v)
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(195, v)
+		return 0
+	}
+	if !r.Fire(195, v) {
+		return 0
+	}
+	return r.Build(op.Trunc, r.Type(v), 0, x)
+}
+
+// applySelectAgainTrue is select_again_true, from prelude/Combines.td:249:
 // (select $c, (select $c, $x, $y), $z) => (select $c, $x, $z)
 func applySelectAgainTrue(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Select, r.Type(v), void) {
-		r.RefuseAsIllegal(298, v)
+		r.RefuseAsIllegal(300, v)
 		return 0
 	}
-	if !r.Fire(298, v) {
+	if !r.Fire(300, v) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
 }
 
-// applySelectAgainFalse is select_again_false, from prelude/Combines.td:243:
+// applySelectAgainFalse is select_again_false, from prelude/Combines.td:250:
 // (select $c, $x, (select $c, $y, $z)) => (select $c, $x, $z)
 func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
 		return 0
 	}
 	if !r.MayBuild(op.Select, r.Type(v), void) {
-		r.RefuseAsIllegal(299, v)
+		r.RefuseAsIllegal(301, v)
 		return 0
 	}
-	if !r.Fire(299, v) {
+	if !r.Fire(301, v) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
@@ -3063,105 +3125,73 @@ func applyBitcastTwice(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Bitcast, r.Type(v), 0, x)
 }
 
-// applyZextZext is zext_zext, from prelude/Combines.td:137:
+// applyZextZext is zext_zext, from prelude/Combines.td:144:
 // (zext (zext $x)) => (zext $x)
 func applyZextZext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(170, v)
-		return 0
-	}
-	if !r.Fire(170, v) {
-		return 0
-	}
-	return r.Build(op.Zext, r.Type(v), 0, x)
-}
-
-// applySextSext is sext_sext, from prelude/Combines.td:137:
-// (sext (sext $x)) => (sext $x)
-func applySextSext(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(171, v)
-		return 0
-	}
-	if !r.Fire(171, v) {
-		return 0
-	}
-	return r.Build(op.Sext, r.Type(v), 0, x)
-}
-
-// applyAnyextAnyext is anyext_anyext, from prelude/Combines.td:137:
-// (anyext (anyext $x)) => (anyext $x)
-func applyAnyextAnyext(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(172, v)
 		return 0
 	}
 	if !r.Fire(172, v) {
 		return 0
 	}
-	return r.Build(op.Anyext, r.Type(v), 0, x)
+	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applyTruncTrunc is trunc_trunc, from prelude/Combines.td:137:
-// (trunc (trunc $x)) => (trunc $x)
-func applyTruncTrunc(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+// applySextSext is sext_sext, from prelude/Combines.td:144:
+// (sext (sext $x)) => (sext $x)
+func applySextSext(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(173, v)
 		return 0
 	}
 	if !r.Fire(173, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, r.Type(v), 0, x)
+	return r.Build(op.Sext, r.Type(v), 0, x)
 }
 
-// applyAnyextZext is anyext_zext, from prelude/Combines.td:139:
-// (anyext (zext $x)) => (zext $x)
-func applyAnyextZext(r *match.Rewriter, v, x op.Value) op.Value {
+// applyAnyextAnyext is anyext_anyext, from prelude/Combines.td:144:
+// (anyext (anyext $x)) => (anyext $x)
+func applyAnyextAnyext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(174, v)
 		return 0
 	}
 	if !r.Fire(174, v) {
 		return 0
 	}
-	return r.Build(op.Zext, r.Type(v), 0, x)
+	return r.Build(op.Anyext, r.Type(v), 0, x)
 }
 
-// applyAnyextSext is anyext_sext, from prelude/Combines.td:139:
-// (anyext (sext $x)) => (sext $x)
-func applyAnyextSext(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+// applyTruncTrunc is trunc_trunc, from prelude/Combines.td:144:
+// (trunc (trunc $x)) => (trunc $x)
+func applyTruncTrunc(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(175, v)
 		return 0
 	}
 	if !r.Fire(175, v) {
 		return 0
 	}
-	return r.Build(op.Sext, r.Type(v), 0, x)
+	return r.Build(op.Trunc, r.Type(v), 0, x)
 }
 
-// applySextZext is sext_zext, from prelude/Combines.td:140:
-// (sext (zext $x)) => (zext $x)
-func applySextZext(r *match.Rewriter, v, x op.Value) op.Value {
+// applyAnyextZext is anyext_zext, from prelude/Combines.td:146:
+// (anyext (zext $x)) => (zext $x)
+func applyAnyextZext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
@@ -3175,9 +3205,25 @@ func applySextZext(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applyTruncZextWider is trunc_zext_wider, from prelude/Combines.td:145:
-// (trunc (zext $x)) => (zext $x)
-func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
+// applyAnyextSext is anyext_sext, from prelude/Combines.td:146:
+// (anyext (sext $x)) => (sext $x)
+func applyAnyextSext(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(177, v)
+		return 0
+	}
+	if !r.Fire(177, v) {
+		return 0
+	}
+	return r.Build(op.Sext, r.Type(v), 0, x)
+}
+
+// applySextZext is sext_zext, from prelude/Combines.td:147:
+// (sext (zext $x)) => (zext $x)
+func applySextZext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
@@ -3191,41 +3237,25 @@ func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applyTruncZextNarrower is trunc_zext_narrower, from prelude/Combines.td:146:
-// (trunc (zext $x)) => (trunc $x)
-func applyTruncZextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(179, v)
-		return 0
-	}
-	if !r.Fire(179, v) {
-		return 0
-	}
-	return r.Build(op.Trunc, r.Type(v), 0, x)
-}
-
-// applyTruncSextWider is trunc_sext_wider, from prelude/Combines.td:145:
-// (trunc (sext $x)) => (sext $x)
-func applyTruncSextWider(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncZextWider is trunc_zext_wider, from prelude/Combines.td:152:
+// (trunc (zext $x)) => (zext $x)
+func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(180, v)
 		return 0
 	}
 	if !r.Fire(180, v) {
 		return 0
 	}
-	return r.Build(op.Sext, r.Type(v), 0, x)
+	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applyTruncSextNarrower is trunc_sext_narrower, from prelude/Combines.td:146:
-// (trunc (sext $x)) => (trunc $x)
-func applyTruncSextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncZextNarrower is trunc_zext_narrower, from prelude/Combines.td:153:
+// (trunc (zext $x)) => (trunc $x)
+func applyTruncZextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
@@ -3239,25 +3269,25 @@ func applyTruncSextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Trunc, r.Type(v), 0, x)
 }
 
-// applyTruncAnyextWider is trunc_anyext_wider, from prelude/Combines.td:145:
-// (trunc (anyext $x)) => (anyext $x)
-func applyTruncAnyextWider(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncSextWider is trunc_sext_wider, from prelude/Combines.td:152:
+// (trunc (sext $x)) => (sext $x)
+func applyTruncSextWider(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(182, v)
 		return 0
 	}
 	if !r.Fire(182, v) {
 		return 0
 	}
-	return r.Build(op.Anyext, r.Type(v), 0, x)
+	return r.Build(op.Sext, r.Type(v), 0, x)
 }
 
-// applyTruncAnyextNarrower is trunc_anyext_narrower, from prelude/Combines.td:146:
-// (trunc (anyext $x)) => (trunc $x)
-func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncSextNarrower is trunc_sext_narrower, from prelude/Combines.td:153:
+// (trunc (sext $x)) => (trunc $x)
+func applyTruncSextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
@@ -3271,9 +3301,9 @@ func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Trunc, r.Type(v), 0, x)
 }
 
-// applyAnyextTruncWider is anyext_trunc_wider, from prelude/Combines.td:145:
-// (anyext (trunc $x)) => (anyext $x)
-func applyAnyextTruncWider(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncAnyextWider is trunc_anyext_wider, from prelude/Combines.td:152:
+// (trunc (anyext $x)) => (anyext $x)
+func applyTruncAnyextWider(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
@@ -3287,9 +3317,9 @@ func applyAnyextTruncWider(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Anyext, r.Type(v), 0, x)
 }
 
-// applyAnyextTruncNarrower is anyext_trunc_narrower, from prelude/Combines.td:146:
-// (anyext (trunc $x)) => (trunc $x)
-func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncAnyextNarrower is trunc_anyext_narrower, from prelude/Combines.td:153:
+// (trunc (anyext $x)) => (trunc $x)
+func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
@@ -3303,73 +3333,73 @@ func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Trunc, r.Type(v), 0, x)
 }
 
-// applyAnyextLoad is anyext_load, from prelude/Combines.td:175:
+// applyAnyextTruncWider is anyext_trunc_wider, from prelude/Combines.td:152:
+// (anyext (trunc $x)) => (anyext $x)
+func applyAnyextTruncWider(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(186, v)
+		return 0
+	}
+	if !r.Fire(186, v) {
+		return 0
+	}
+	return r.Build(op.Anyext, r.Type(v), 0, x)
+}
+
+// applyAnyextTruncNarrower is anyext_trunc_narrower, from prelude/Combines.td:153:
+// (anyext (trunc $x)) => (trunc $x)
+func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(187, v)
+		return 0
+	}
+	if !r.Fire(187, v) {
+		return 0
+	}
+	return r.Build(op.Trunc, r.Type(v), 0, x)
+}
+
+// applyAnyextLoad is anyext_load, from prelude/Combines.td:182:
 // (anyext (oneuse (load $address))) => (anyextload $address)
 func applyAnyextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
 	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
-		r.RefuseAsIllegal(196, v)
-		return 0
-	}
-	if !r.Fire(196, v) {
-		return 0
-	}
-	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
-}
-
-// applyAnyextAnyextload is anyext_anyextload, from prelude/Combines.td:175:
-// (anyext (oneuse (anyextload $address))) => (anyextload $address)
-func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !r.Fits(r.Type(v), true, x) {
-		return 0
-	}
-	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
-		r.RefuseAsIllegal(197, v)
-		return 0
-	}
-	if !r.Fire(197, v) {
-		return 0
-	}
-	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
-}
-
-// applyAnyextZextload is anyext_zextload, from prelude/Combines.td:175:
-// (anyext (oneuse (zextload $address))) => (zextload $address)
-func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !r.Fits(r.Type(v), true, x) {
-		return 0
-	}
-	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(198, v)
 		return 0
 	}
 	if !r.Fire(198, v) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
 }
 
-// applyAnyextSextload is anyext_sextload, from prelude/Combines.td:175:
-// (anyext (oneuse (sextload $address))) => (sextload $address)
-func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyAnyextAnyextload is anyext_anyextload, from prelude/Combines.td:182:
+// (anyext (oneuse (anyextload $address))) => (anyextload $address)
+func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
+	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(199, v)
 		return 0
 	}
 	if !r.Fire(199, v) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
 }
 
-// applyZextLoad is zext_load, from prelude/Combines.td:175:
-// (zext (oneuse (load $address))) => (zextload $address)
-func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyAnyextZextload is anyext_zextload, from prelude/Combines.td:182:
+// (anyext (oneuse (zextload $address))) => (zextload $address)
+func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -3383,25 +3413,25 @@ func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applyZextAnyextload is zext_anyextload, from prelude/Combines.td:175:
-// (zext (oneuse (anyextload $address))) => (zextload $address)
-func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyAnyextSextload is anyext_sextload, from prelude/Combines.td:182:
+// (anyext (oneuse (sextload $address))) => (sextload $address)
+func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(201, v)
 		return 0
 	}
 	if !r.Fire(201, v) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
 }
 
-// applyZextZextload is zext_zextload, from prelude/Combines.td:175:
-// (zext (oneuse (zextload $address))) => (zextload $address)
-func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyZextLoad is zext_load, from prelude/Combines.td:182:
+// (zext (oneuse (load $address))) => (zextload $address)
+func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -3415,41 +3445,41 @@ func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applySextLoad is sext_load, from prelude/Combines.td:175:
-// (sext (oneuse (load $address))) => (sextload $address)
-func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyZextAnyextload is zext_anyextload, from prelude/Combines.td:182:
+// (zext (oneuse (anyextload $address))) => (zextload $address)
+func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(203, v)
 		return 0
 	}
 	if !r.Fire(203, v) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applySextAnyextload is sext_anyextload, from prelude/Combines.td:175:
-// (sext (oneuse (anyextload $address))) => (sextload $address)
-func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyZextZextload is zext_zextload, from prelude/Combines.td:182:
+// (zext (oneuse (zextload $address))) => (zextload $address)
+func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(204, v)
 		return 0
 	}
 	if !r.Fire(204, v) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applySextSextload is sext_sextload, from prelude/Combines.td:175:
-// (sext (oneuse (sextload $address))) => (sextload $address)
-func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applySextLoad is sext_load, from prelude/Combines.td:182:
+// (sext (oneuse (load $address))) => (sextload $address)
+func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -3463,41 +3493,41 @@ func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
 }
 
-// applySextZextload is sext_zextload, from prelude/Combines.td:175:
-// (sext (oneuse (zextload $address))) => (zextload $address)
-func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applySextAnyextload is sext_anyextload, from prelude/Combines.td:182:
+// (sext (oneuse (anyextload $address))) => (sextload $address)
+func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(206, v)
 		return 0
 	}
 	if !r.Fire(206, v) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
 }
 
-// applyTruncAnyextload is trunc_anyextload, from prelude/Combines.td:175:
-// (trunc (oneuse (anyextload $address))) => (anyextload $address)
-func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applySextSextload is sext_sextload, from prelude/Combines.td:182:
+// (sext (oneuse (sextload $address))) => (sextload $address)
+func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(207, v)
 		return 0
 	}
 	if !r.Fire(207, v) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
 }
 
-// applyTruncZextload is trunc_zextload, from prelude/Combines.td:175:
-// (trunc (oneuse (zextload $address))) => (zextload $address)
-func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applySextZextload is sext_zextload, from prelude/Combines.td:182:
+// (sext (oneuse (zextload $address))) => (zextload $address)
+func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -3511,131 +3541,163 @@ func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applyTruncSextload is trunc_sextload, from prelude/Combines.td:175:
-// (trunc (oneuse (sextload $address))) => (sextload $address)
-func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyTruncAnyextload is trunc_anyextload, from prelude/Combines.td:182:
+// (trunc (oneuse (anyextload $address))) => (anyextload $address)
+func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
+	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(209, v)
 		return 0
 	}
 	if !r.Fire(209, v) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
 }
 
-// applyStoreTrunc is store_trunc, from prelude/Combines.td:179:
-// (store (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
-func applyStoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !r.Fits(r.Type(x), true, v) {
+// applyTruncZextload is trunc_zextload, from prelude/Combines.td:182:
+// (trunc (oneuse (zextload $address))) => (zextload $address)
+func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v)) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(210, v)
 		return 0
 	}
 	if !r.Fire(210, v) {
 		return 0
 	}
-	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x, address)
+	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applyTruncstoreTrunc is truncstore_trunc, from prelude/Combines.td:179:
-// (truncstore (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
-func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !r.Fits(r.Type(x), true, v) {
+// applyTruncSextload is trunc_sextload, from prelude/Combines.td:182:
+// (trunc (oneuse (sextload $address))) => (sextload $address)
+func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v)) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(211, v)
 		return 0
 	}
 	if !r.Fire(211, v) {
 		return 0
 	}
+	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
+}
+
+// applyStoreTrunc is store_trunc, from prelude/Combines.td:186:
+// (store (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
+func applyStoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !r.Fits(r.Type(x), true, v) {
+		return 0
+	}
+	if !r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v)) {
+		r.RefuseAsIllegal(212, v)
+		return 0
+	}
+	if !r.Fire(212, v) {
+		return 0
+	}
 	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x, address)
 }
 
-// applySelectOrPoison is select_or_poison, from prelude/Combines.td:239:
+// applyTruncstoreTrunc is truncstore_trunc, from prelude/Combines.td:186:
+// (truncstore (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
+func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !r.Fits(r.Type(x), true, v) {
+		return 0
+	}
+	if !r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v)) {
+		r.RefuseAsIllegal(213, v)
+		return 0
+	}
+	if !r.Fire(213, v) {
+		return 0
+	}
+	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x, address)
+}
+
+// applySelectOrPoison is select_or_poison, from prelude/Combines.td:246:
 // (select $c, $x, (poison)) => $x
 func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.Fire(295, v) {
+	if !r.Fire(297, v) {
 		return 0
 	}
 	return x
 }
 
-// applySelectPoisonOr is select_poison_or, from prelude/Combines.td:240:
+// applySelectPoisonOr is select_poison_or, from prelude/Combines.td:247:
 // (select $c, (poison), $y) => $y
 func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
-	if !r.Fire(296, v) {
+	if !r.Fire(298, v) {
 		return 0
 	}
 	return y
 }
 
-// applyFaddFneg is fadd_fneg, from prelude/Combines.td:282:
+// applyFaddFneg is fadd_fneg, from prelude/Combines.td:289:
 // (fadd $x, (fneg $y)) => (fsub $x, $y)
 func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !r.MayBuild(op.Fsub, r.Type(v), void) {
-		r.RefuseAsIllegal(329, v)
-		return 0
-	}
-	if !r.Fire(329, v) {
-		return 0
-	}
-	return r.Build(op.Fsub, r.Type(v), 0, x, y)
-}
-
-// applyFsubFneg is fsub_fneg, from prelude/Combines.td:283:
-// (fsub $x, (fneg $y)) => (fadd $x, $y)
-func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !r.MayBuild(op.Fadd, r.Type(v), void) {
-		r.RefuseAsIllegal(330, v)
-		return 0
-	}
-	if !r.Fire(330, v) {
-		return 0
-	}
-	return r.Build(op.Fadd, r.Type(v), 0, x, y)
-}
-
-// applyFabsFneg is fabs_fneg, from prelude/Combines.td:285:
-// (fabs (fneg $x)) => (fabs $x)
-func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.MayBuild(op.Fabs, r.Type(v), void) {
 		r.RefuseAsIllegal(331, v)
 		return 0
 	}
 	if !r.Fire(331, v) {
 		return 0
 	}
-	return r.Build(op.Fabs, r.Type(v), 0, x)
+	return r.Build(op.Fsub, r.Type(v), 0, x, y)
 }
 
-// applyFabsFabs is fabs_fabs, from prelude/Combines.td:285:
-// (fabs (fabs $x)) => (fabs $x)
-func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !r.MayBuild(op.Fabs, r.Type(v), void) {
+// applyFsubFneg is fsub_fneg, from prelude/Combines.td:290:
+// (fsub $x, (fneg $y)) => (fadd $x, $y)
+func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !r.MayBuild(op.Fadd, r.Type(v), void) {
 		r.RefuseAsIllegal(332, v)
 		return 0
 	}
 	if !r.Fire(332, v) {
 		return 0
 	}
+	return r.Build(op.Fadd, r.Type(v), 0, x, y)
+}
+
+// applyFabsFneg is fabs_fneg, from prelude/Combines.td:292:
+// (fabs (fneg $x)) => (fabs $x)
+func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
+	if !r.MayBuild(op.Fabs, r.Type(v), void) {
+		r.RefuseAsIllegal(333, v)
+		return 0
+	}
+	if !r.Fire(333, v) {
+		return 0
+	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
 }
 
-// applyFptruncFpext is fptrunc_fpext, from prelude/Combines.td:286:
+// applyFabsFabs is fabs_fabs, from prelude/Combines.td:292:
+// (fabs (fabs $x)) => (fabs $x)
+func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
+	if !r.MayBuild(op.Fabs, r.Type(v), void) {
+		r.RefuseAsIllegal(334, v)
+		return 0
+	}
+	if !r.Fire(334, v) {
+		return 0
+	}
+	return r.Build(op.Fabs, r.Type(v), 0, x)
+}
+
+// applyFptruncFpext is fptrunc_fpext, from prelude/Combines.td:293:
 // (fptrunc (fpext $x)) => $x
 func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !r.Fire(333, v) {
+	if !r.Fire(335, v) {
 		return 0
 	}
 	return x
@@ -3713,189 +3775,189 @@ func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applyFshlSelf is fshl_self, from prelude/Combines.td:114:
+// applyFshlSelf is fshl_self, from prelude/Combines.td:121:
 // (fshl $x, $x, $n) => (rotl $x, $n)
 func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !r.MayBuild(op.Rotl, r.Type(v), void) {
-		r.RefuseAsIllegal(160, v)
+		r.RefuseAsIllegal(162, v)
 		return 0
 	}
-	if !r.Fire(160, v) {
+	if !r.Fire(162, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
 }
 
-// applyFshrSelf is fshr_self, from prelude/Combines.td:115:
+// applyFshrSelf is fshr_self, from prelude/Combines.td:122:
 // (fshr $x, $x, $n) => (rotr $x, $n)
 func applyFshrSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !r.MayBuild(op.Rotr, r.Type(v), void) {
-		r.RefuseAsIllegal(161, v)
+		r.RefuseAsIllegal(163, v)
 		return 0
 	}
-	if !r.Fire(161, v) {
+	if !r.Fire(163, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
 }
 
-// applySextPositive is sext_positive, from prelude/Combines.td:141:
+// applySextPositive is sext_positive, from prelude/Combines.td:148:
 // (sext $x) => (nneg (zext $x))
 func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
 	if !prim.Slt.Of(r.KnownZeros(x), prim.Number(r.Type(x), 0)).True() {
-		r.Refuse(177, v)
+		r.Refuse(179, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(177, v)
+		r.RefuseAsIllegal(179, v)
 		return 0
 	}
-	if !r.Fire(177, v) {
+	if !r.Fire(179, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), prim.NonNeg, x)
 }
 
-// applyEqSelf is eq_self, from prelude/Combines.td:190:
+// applyEqSelf is eq_self, from prelude/Combines.td:197:
 // (eq $x, $x) => -1
 func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !r.Fire(236, v) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
-}
-
-// applyUleSelf is ule_self, from prelude/Combines.td:190:
-// (ule $x, $x) => -1
-func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !r.Fire(237, v) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
-}
-
-// applyUgeSelf is uge_self, from prelude/Combines.td:190:
-// (uge $x, $x) => -1
-func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
 	if !r.Fire(238, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
 }
 
-// applySleSelf is sle_self, from prelude/Combines.td:190:
-// (sle $x, $x) => -1
-func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
+// applyUleSelf is ule_self, from prelude/Combines.td:197:
+// (ule $x, $x) => -1
+func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
 	if !r.Fire(239, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
 }
 
-// applySgeSelf is sge_self, from prelude/Combines.td:190:
-// (sge $x, $x) => -1
-func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
+// applyUgeSelf is uge_self, from prelude/Combines.td:197:
+// (uge $x, $x) => -1
+func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
 	if !r.Fire(240, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
 }
 
-// applyNeSelf is ne_self, from prelude/Combines.td:192:
-// (ne $x, $x) => 0
-func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
+// applySleSelf is sle_self, from prelude/Combines.td:197:
+// (sle $x, $x) => -1
+func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
 	if !r.Fire(241, v) {
 		return 0
 	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
 }
 
-// applyUltSelf is ult_self, from prelude/Combines.td:192:
-// (ult $x, $x) => 0
-func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
+// applySgeSelf is sge_self, from prelude/Combines.td:197:
+// (sge $x, $x) => -1
+func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
 	if !r.Fire(242, v) {
 		return 0
 	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
 }
 
-// applyUgtSelf is ugt_self, from prelude/Combines.td:192:
-// (ugt $x, $x) => 0
-func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
+// applyNeSelf is ne_self, from prelude/Combines.td:199:
+// (ne $x, $x) => 0
+func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
 	if !r.Fire(243, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applySltSelf is slt_self, from prelude/Combines.td:192:
-// (slt $x, $x) => 0
-func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
+// applyUltSelf is ult_self, from prelude/Combines.td:199:
+// (ult $x, $x) => 0
+func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
 	if !r.Fire(244, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applySgtSelf is sgt_self, from prelude/Combines.td:192:
-// (sgt $x, $x) => 0
-func applySgtSelf(r *match.Rewriter, v op.Value) op.Value {
+// applyUgtSelf is ugt_self, from prelude/Combines.td:199:
+// (ugt $x, $x) => 0
+func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
 	if !r.Fire(245, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applyUitofpNneg is uitofp_nneg, from prelude/Combines.td:287:
+// applySltSelf is slt_self, from prelude/Combines.td:199:
+// (slt $x, $x) => 0
+func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
+	if !r.Fire(246, v) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applySgtSelf is sgt_self, from prelude/Combines.td:199:
+// (sgt $x, $x) => 0
+func applySgtSelf(r *match.Rewriter, v op.Value) op.Value {
+	if !r.Fire(247, v) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyUitofpNneg is uitofp_nneg, from prelude/Combines.td:294:
 // (nneg (uitofp $x)) => (legal (sitofp $x))
 func applyUitofpNneg(r *match.Rewriter, v, x op.Value) op.Value {
 	if !r.Type(v).SameShape(r.Type(x)) {
 		return 0
 	}
 	if !r.Selects(op.Sitofp, r.Type(v), r.Type(x)) {
-		r.RefuseAsIllegal(334, v)
+		r.RefuseAsIllegal(336, v)
 		return 0
 	}
-	if !r.Fire(334, v) {
+	if !r.Fire(336, v) {
 		return 0
 	}
 	return r.Build(op.Sitofp, r.Type(v), 0, x)
 }
 
-// applyUitofpPositive is uitofp_positive, from prelude/Combines.td:288:
+// applyUitofpPositive is uitofp_positive, from prelude/Combines.td:295:
 // (uitofp $x) => (legal (sitofp $x))
 func applyUitofpPositive(r *match.Rewriter, v, x op.Value) op.Value {
 	if !r.Type(v).SameShape(r.Type(x)) {
 		return 0
 	}
 	if !prim.Slt.Of(r.KnownZeros(x), prim.Number(r.Type(x), 0)).True() {
-		r.Refuse(335, v)
+		r.Refuse(337, v)
 		return 0
 	}
 	if !r.Selects(op.Sitofp, r.Type(v), r.Type(x)) {
-		r.RefuseAsIllegal(335, v)
+		r.RefuseAsIllegal(337, v)
 		return 0
 	}
-	if !r.Fire(335, v) {
+	if !r.Fire(337, v) {
 		return 0
 	}
 	return r.Build(op.Sitofp, r.Type(v), 0, x)
 }
 
-// applySelectNegative is select_negative, from prelude/Combines.td:256:
+// applySelectNegative is select_negative, from prelude/Combines.td:263:
 // (select (oneuse (slt $x, 0)), $y, 0) => (and (ashr $x, (sub (width $x), 1)), (freeze $y))
 func applySelectNegative(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(x) == r.Type(v)) {
 		return 0
 	}
 	if !(r.MayBuild(op.Ashr, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
-		r.RefuseAsIllegal(309, v)
+		r.RefuseAsIllegal(311, v)
 		return 0
 	}
-	if !r.Fire(309, v) {
+	if !r.Fire(311, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))), r.Build(op.Freeze, r.Type(v), 0, y))

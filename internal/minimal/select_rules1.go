@@ -11,7 +11,7 @@ import (
 // applyADDI is ADDI, from Minimal.td:35:
 // (add i32:$a, i32:$b) => (ADDI i32:$a, i32:$b)
 func applyADDI(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(347, v) {
+	if !s.Fire(349, v) {
 		return false
 	}
 	s.Finish(instADDI, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -21,7 +21,7 @@ func applyADDI(s *match.Selector, v, a, b op.Value) bool {
 // applyEqWords is eq_words, from Minimal.td:46:
 // (zext (eq i32:$a, i32:$b)) => (eq_words i32:$a, i32:$b)
 func applyEqWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(356, v) {
+	if !s.Fire(358, v) {
 		return false
 	}
 	s.Finish(instEqWords, s.Reg(a), s.Reg(b))
@@ -31,7 +31,7 @@ func applyEqWords(s *match.Selector, v, a, b op.Value) bool {
 // applyUltWords is ult_words, from Minimal.td:46:
 // (zext (ult i32:$a, i32:$b)) => (ult_words i32:$a, i32:$b)
 func applyUltWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(358, v) {
+	if !s.Fire(360, v) {
 		return false
 	}
 	s.Finish(instUltWords, s.Reg(a), s.Reg(b))
@@ -41,7 +41,7 @@ func applyUltWords(s *match.Selector, v, a, b op.Value) bool {
 // applySltWords is slt_words, from Minimal.td:46:
 // (zext (slt i32:$a, i32:$b)) => (slt_words i32:$a, i32:$b)
 func applySltWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(360, v) {
+	if !s.Fire(362, v) {
 		return false
 	}
 	s.Finish(instSltWords, s.Reg(a), s.Reg(b))
@@ -51,7 +51,7 @@ func applySltWords(s *match.Selector, v, a, b op.Value) bool {
 // applyJUMPIF is JUMPIF, from Minimal.td:56:
 // (brcond (trunc i32:$c)) => (JUMPIF i32:$c)
 func applyJUMPIF(s *match.Selector, v, c op.Value) bool {
-	if !s.Fire(368, v) {
+	if !s.Fire(370, v) {
 		return false
 	}
 	s.Finish(instJUMPIF, s.Reg(c))
@@ -61,7 +61,7 @@ func applyJUMPIF(s *match.Selector, v, c op.Value) bool {
 // applySET is SET, from Minimal.td:20:
 // imm:$a => (SET imm:$a)
 func applySET(s *match.Selector, v op.Value) bool {
-	if !s.Fire(336, v) {
+	if !s.Fire(338, v) {
 		return false
 	}
 	s.Finish(instSET, s.Imm(s.Scalar(v).Int()))
@@ -71,7 +71,7 @@ func applySET(s *match.Selector, v op.Value) bool {
 // applyConstAsSET is (i1 imm:$a), from Minimal.td:51:
 // imm:$a => (SET (zext imm:$a))
 func applyConstAsSET(s *match.Selector, v op.Value) bool {
-	if !s.Fire(365, v) {
+	if !s.Fire(367, v) {
 		return false
 	}
 	s.Finish(instSET, s.Imm(prim.Zext.To(i32, s.Scalar(v)).Int()))
@@ -81,7 +81,7 @@ func applyConstAsSET(s *match.Selector, v op.Value) bool {
 // applyTrunc is (i1 (trunc i32:$a)), from Minimal.td:52:
 // (trunc i32:$a) => i32:$a
 func applyTrunc(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(366, v) {
+	if !s.Fire(368, v) {
 		return false
 	}
 	s.Alias(a)
@@ -91,7 +91,7 @@ func applyTrunc(s *match.Selector, v, a op.Value) bool {
 // applyAnyext is (i32 (anyext i1:$a)), from Minimal.td:53:
 // (anyext i1:$a) => i1:$a
 func applyAnyext(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(367, v) {
+	if !s.Fire(369, v) {
 		return false
 	}
 	s.Alias(a)
@@ -101,7 +101,7 @@ func applyAnyext(s *match.Selector, v, a op.Value) bool {
 // applyLA is LA, from Minimal.td:22:
 // (symbol:$s) => (LA (symbol:$s))
 func applyLA(s *match.Selector, v op.Value) bool {
-	if !s.Fire(337, v) {
+	if !s.Fire(339, v) {
 		return false
 	}
 	s.Finish(instLA, s.Symbol(v))
@@ -111,7 +111,7 @@ func applyLA(s *match.Selector, v op.Value) bool {
 // applyLAExternal is LAExternal, from Minimal.td:23:
 // (got_symbol:$s) => (LAExternal (got_symbol:$s))
 func applyLAExternal(s *match.Selector, v op.Value) bool {
-	if !s.Fire(338, v) {
+	if !s.Fire(340, v) {
 		return false
 	}
 	s.Finish(instLAExternal, s.Symbol(v))
@@ -121,7 +121,7 @@ func applyLAExternal(s *match.Selector, v op.Value) bool {
 // applySlotAsLEA is (i32 (slot:$p)), from Minimal.td:24:
 // (slot:$p) => (LEA (slot:$p))
 func applySlotAsLEA(s *match.Selector, v op.Value) bool {
-	if !s.Fire(339, v) {
+	if !s.Fire(341, v) {
 		return false
 	}
 	s.Finish(instLEA, s.Address(0, v))
@@ -131,7 +131,7 @@ func applySlotAsLEA(s *match.Selector, v op.Value) bool {
 // applyOutgoingAsLEA is (i32 (outgoing:$p)), from Minimal.td:25:
 // (outgoing:$p) => (LEA (outgoing:$p))
 func applyOutgoingAsLEA(s *match.Selector, v op.Value) bool {
-	if !s.Fire(340, v) {
+	if !s.Fire(342, v) {
 		return false
 	}
 	s.Finish(instLEA, s.Address(0, v))
@@ -141,7 +141,7 @@ func applyOutgoingAsLEA(s *match.Selector, v op.Value) bool {
 // applyLOAD is LOAD, from Minimal.td:27:
 // (load i32:$p) => (LOAD i32:$p)
 func applyLOAD(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(341, v) {
+	if !s.Fire(343, v) {
 		return false
 	}
 	s.Finish(instLOAD, s.Address(0, p))
@@ -151,7 +151,7 @@ func applyLOAD(s *match.Selector, v, p op.Value) bool {
 // applySTORE is STORE, from Minimal.td:28:
 // (store i32:$a, i32:$p) => (STORE i32:$a, i32:$p)
 func applySTORE(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(342, v) {
+	if !s.Fire(344, v) {
 		return false
 	}
 	s.Finish(instSTORE, s.Reg(a), s.Address(0, p))
@@ -161,7 +161,7 @@ func applySTORE(s *match.Selector, v, a, p op.Value) bool {
 // applyLOAD8 is LOAD8, from Minimal.td:30:
 // (zextload i8, i32:$p) => (LOAD8 i32:$p)
 func applyLOAD8(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(343, v) {
+	if !s.Fire(345, v) {
 		return false
 	}
 	s.Finish(instLOAD8, s.Address(0, p))
@@ -171,7 +171,7 @@ func applyLOAD8(s *match.Selector, v, p op.Value) bool {
 // applySTORE8 is STORE8, from Minimal.td:31:
 // (truncstore i8, i32:$a, i32:$p) => (STORE8 i32:$a, i32:$p)
 func applySTORE8(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(344, v) {
+	if !s.Fire(346, v) {
 		return false
 	}
 	s.Finish(instSTORE8, s.Reg(a), s.Address(0, p))
@@ -181,7 +181,7 @@ func applySTORE8(s *match.Selector, v, a, p op.Value) bool {
 // applyLOAD16 is LOAD16, from Minimal.td:30:
 // (zextload i16, i32:$p) => (LOAD16 i32:$p)
 func applyLOAD16(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(345, v) {
+	if !s.Fire(347, v) {
 		return false
 	}
 	s.Finish(instLOAD16, s.Address(0, p))
@@ -191,7 +191,7 @@ func applyLOAD16(s *match.Selector, v, p op.Value) bool {
 // applySTORE16 is STORE16, from Minimal.td:31:
 // (truncstore i16, i32:$a, i32:$p) => (STORE16 i32:$a, i32:$p)
 func applySTORE16(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(346, v) {
+	if !s.Fire(348, v) {
 		return false
 	}
 	s.Finish(instSTORE16, s.Reg(a), s.Address(0, p))
@@ -201,7 +201,7 @@ func applySTORE16(s *match.Selector, v, a, p op.Value) bool {
 // applyAddWords is add_words, from Minimal.td:37:
 // (add i32:$a, i32:$b) => (add_words i32:$a, i32:$b)
 func applyAddWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(348, v) {
+	if !s.Fire(350, v) {
 		return false
 	}
 	s.Finish(instAddWords, s.Reg(a), s.Reg(b))
@@ -211,7 +211,7 @@ func applyAddWords(s *match.Selector, v, a, b op.Value) bool {
 // applySubWords is sub_words, from Minimal.td:37:
 // (sub i32:$a, i32:$b) => (sub_words i32:$a, i32:$b)
 func applySubWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(349, v) {
+	if !s.Fire(351, v) {
 		return false
 	}
 	s.Finish(instSubWords, s.Reg(a), s.Reg(b))
@@ -221,7 +221,7 @@ func applySubWords(s *match.Selector, v, a, b op.Value) bool {
 // applyAndWords is and_words, from Minimal.td:37:
 // (and i32:$a, i32:$b) => (and_words i32:$a, i32:$b)
 func applyAndWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(350, v) {
+	if !s.Fire(352, v) {
 		return false
 	}
 	s.Finish(instAndWords, s.Reg(a), s.Reg(b))
@@ -231,7 +231,7 @@ func applyAndWords(s *match.Selector, v, a, b op.Value) bool {
 // applyOrWords is or_words, from Minimal.td:37:
 // (or i32:$a, i32:$b) => (or_words i32:$a, i32:$b)
 func applyOrWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(351, v) {
+	if !s.Fire(353, v) {
 		return false
 	}
 	s.Finish(instOrWords, s.Reg(a), s.Reg(b))
@@ -241,7 +241,7 @@ func applyOrWords(s *match.Selector, v, a, b op.Value) bool {
 // applyXorWords is xor_words, from Minimal.td:37:
 // (xor i32:$a, i32:$b) => (xor_words i32:$a, i32:$b)
 func applyXorWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(352, v) {
+	if !s.Fire(354, v) {
 		return false
 	}
 	s.Finish(instXorWords, s.Reg(a), s.Reg(b))
@@ -251,7 +251,7 @@ func applyXorWords(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsShlWords is (i32 (shl i32:$a, i32:$b)), from Minimal.td:42:
 // (shl i32:$a, i32:$b) => (shl_words i32:$a, i32:$b)
 func applyShlAsShlWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(353, v) {
+	if !s.Fire(355, v) {
 		return false
 	}
 	s.Finish(instShlWords, s.Reg(a), s.Reg(b))
@@ -261,7 +261,7 @@ func applyShlAsShlWords(s *match.Selector, v, a, b op.Value) bool {
 // applyLshrAsLshrWords is (i32 (lshr i32:$a, i32:$b)), from Minimal.td:42:
 // (lshr i32:$a, i32:$b) => (lshr_words i32:$a, i32:$b)
 func applyLshrAsLshrWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(354, v) {
+	if !s.Fire(356, v) {
 		return false
 	}
 	s.Finish(instLshrWords, s.Reg(a), s.Reg(b))
@@ -271,7 +271,7 @@ func applyLshrAsLshrWords(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsAshrWords is (i32 (ashr i32:$a, i32:$b)), from Minimal.td:42:
 // (ashr i32:$a, i32:$b) => (ashr_words i32:$a, i32:$b)
 func applyAshrAsAshrWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(355, v) {
+	if !s.Fire(357, v) {
 		return false
 	}
 	s.Finish(instAshrWords, s.Reg(a), s.Reg(b))
@@ -281,7 +281,7 @@ func applyAshrAsAshrWords(s *match.Selector, v, a, b op.Value) bool {
 // applyEqAsEqWords is (i1 (eq i32:$a, i32:$b)), from Minimal.td:47:
 // (eq i32:$a, i32:$b) => (eq_words i32:$a, i32:$b)
 func applyEqAsEqWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(357, v) {
+	if !s.Fire(359, v) {
 		return false
 	}
 	s.Finish(instEqWords, s.Reg(a), s.Reg(b))
@@ -291,7 +291,7 @@ func applyEqAsEqWords(s *match.Selector, v, a, b op.Value) bool {
 // applyUltAsUltWords is (i1 (ult i32:$a, i32:$b)), from Minimal.td:47:
 // (ult i32:$a, i32:$b) => (ult_words i32:$a, i32:$b)
 func applyUltAsUltWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(359, v) {
+	if !s.Fire(361, v) {
 		return false
 	}
 	s.Finish(instUltWords, s.Reg(a), s.Reg(b))
@@ -301,7 +301,7 @@ func applyUltAsUltWords(s *match.Selector, v, a, b op.Value) bool {
 // applySltAsSltWords is (i1 (slt i32:$a, i32:$b)), from Minimal.td:47:
 // (slt i32:$a, i32:$b) => (slt_words i32:$a, i32:$b)
 func applySltAsSltWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(361, v) {
+	if !s.Fire(363, v) {
 		return false
 	}
 	s.Finish(instSltWords, s.Reg(a), s.Reg(b))
@@ -311,7 +311,7 @@ func applySltAsSltWords(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAndWords is (i1 (and i1:$a, i1:$b)), from Minimal.td:50:
 // (and i1:$a, i1:$b) => (and_words i1:$a, i1:$b)
 func applyAndAsAndWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(362, v) {
+	if !s.Fire(364, v) {
 		return false
 	}
 	s.Finish(instAndWords, s.Reg(a), s.Reg(b))
@@ -321,7 +321,7 @@ func applyAndAsAndWords(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOrWords is (i1 (or i1:$a, i1:$b)), from Minimal.td:50:
 // (or i1:$a, i1:$b) => (or_words i1:$a, i1:$b)
 func applyOrAsOrWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(363, v) {
+	if !s.Fire(365, v) {
 		return false
 	}
 	s.Finish(instOrWords, s.Reg(a), s.Reg(b))
@@ -331,7 +331,7 @@ func applyOrAsOrWords(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXorWords is (i1 (xor i1:$a, i1:$b)), from Minimal.td:50:
 // (xor i1:$a, i1:$b) => (xor_words i1:$a, i1:$b)
 func applyXorAsXorWords(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(364, v) {
+	if !s.Fire(366, v) {
 		return false
 	}
 	s.Finish(instXorWords, s.Reg(a), s.Reg(b))
@@ -341,7 +341,7 @@ func applyXorAsXorWords(s *match.Selector, v, a, b op.Value) bool {
 // applyBrcondAsJUMPIF is (brcond i1:$c), from Minimal.td:57:
 // (brcond i1:$c) => (JUMPIF i1:$c)
 func applyBrcondAsJUMPIF(s *match.Selector, v, c op.Value) bool {
-	if !s.Fire(369, v) {
+	if !s.Fire(371, v) {
 		return false
 	}
 	s.Finish(instJUMPIF, s.Reg(c))
@@ -351,7 +351,7 @@ func applyBrcondAsJUMPIF(s *match.Selector, v, c op.Value) bool {
 // applyCALL is CALL, from Minimal.td:58:
 // (call i32:$a) => (CALL i32:$a)
 func applyCALL(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(370, v) {
+	if !s.Fire(372, v) {
 		return false
 	}
 	s.Finish(instCALL, s.Reg(a))
@@ -361,7 +361,7 @@ func applyCALL(s *match.Selector, v, a op.Value) bool {
 // applyRET is RET, from Minimal.td:59:
 // (ret) => (RET)
 func applyRET(s *match.Selector, v op.Value) bool {
-	if !s.Fire(371, v) {
+	if !s.Fire(373, v) {
 		return false
 	}
 	s.Finish(instRET)

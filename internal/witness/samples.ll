@@ -158,6 +158,14 @@ end:
   ret i32 %both
 }
 
+define void @extend_strides(ptr %p) {
+  %pairs = load <16 x i8>, ptr %p, align 1
+  %odd = shufflevector <16 x i8> %pairs, <16 x i8> poison, <8 x i32> <i32 1, i32 3, i32 5, i32 7, i32 9, i32 11, i32 13, i32 15>
+  %wide = sext <8 x i8> %odd to <8 x i16>
+  store <8 x i16> %wide, ptr %p, align 1
+  ret void
+}
+
 define i1 @inline_comparisons(ptr %p) {
   %q = getelementptr i8, ptr %p, i32 4
   %order = call i32 @memcmp(ptr %p, ptr %q, i64 4)

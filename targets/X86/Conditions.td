@@ -114,3 +114,6 @@ def SETFloatsDiffer : Inst<"setne $d\nsetp $t\norb $t, $d",
                            [(set GR8:$d, (i8 (zext (floats_differ EFLAGS)))), (set GR8:$t, (undef)), SpoilsFlags]>;
 def : Pat<(floats_equal $flags), (SETFloatsEqual $flags)>;
 def : Pat<(floats_differ $flags), (SETFloatsDiffer $flags)>;
+
+def uadd_sat_by_carry : Expansion<(uadd_sat ScalarInt:$a, $b), (select (legal (uaddo $a, $b)), -1, (add $a, $b))>;
+def usub_sat_by_borrow : Expansion<(usub_sat ScalarInt:$a, $b), (select (ult $a, $b), 0, (sub $a, $b))>;

@@ -81,19 +81,18 @@ let Requires = e.Requires, Forbids = e.Forbids in {
 
   // A choice by a comparison of the same precision goes through a mask.
   defvar ints = p.AsInt.Type;
-  foreach row = [(foeq "eq"), (folt "lt"), (fole "le")] in
+  foreach row = [(foeq "eq"), (folt "lt"), (fole "le"), (funo "unord")] in
     def e.Name#CMP#!toupper(!getdagarg<string>(row, 0))#S : Inst<v # "cmp" # !getdagarg<string>(row, 0) # p.Scalar # " $b, " # e.Rest,
         [(set R:$d, (bits_float (ints (sext !setdagop((ins a, R:$b), !getdagop<Op>(row))))))]> { let Selected = false; }
   let Selected = false in
     if e.IsVex then
       def VBLENDV#S : Inst<"vblendv" # p.Packed # " $m, $a, $b, $d", [(set R:$d, (select (slt (float_bits R:$m), 0), R:$a, R:$b))]>;
   defvar compared = (float_flags t:$x, $y);
-  foreach row = [(ins (holds IfA, compared), "LT", 0), (ins (holds IfBE, compared), "LT", 1), (ins (holds IfAE, compared), "LE", 0),
-                 (ins (holds IfB, compared), "LE", 1), (ins (floats_equal compared), "EQ", 0), (ins (floats_differ compared), "EQ", 1)] in {
+  defvar flip = Encoded<e, "XOR" # S # "rr">.I;
+  foreach row = [(ins (holds IfA, compared), "LT"), (ins (holds IfAE, compared), "LE"), (ins (floats_equal compared), "EQ"),
+                 (ins (holds IfP, compared), "UNORD")] in {
     defvar mask = (Encoded<e, "CMP" # !getdagarg<string>(row, 1) # S>.I $y, $x);
-    defvar test = !getdagarg<dag>(row, 0);
-    defvar flip = Encoded<e, "XOR" # S # "rr">.I;
-    def : Pat<!if(!getdagarg<int>(row, 2), (select test, t:$b, $a), (select test, t:$a, $b)),
+    def : Pat<(select !getdagarg<dag>(row, 0), t:$a, $b),
               !if(e.IsVex, (!cast<Inst>("VBLENDV" # S) mask, $a, $b), (flip (Encoded<e, "AND" # S # "rr">.I mask, (flip $a, $b)), $b))>;
   }
 
@@ -152,3 +151,12 @@ foreach p = [Single, Double] in {
 // Both halves convert exactly, so only their sum is rounded, and nothing branches.
 let Priority = 1 in
   def : Expansion<(f64 (uitofp i64:$a)), (fadd (fmul (sitofp (lshr $a, 32)), 0x100000000), (sitofp (and $a, 0xffffffff)))>;
+
+// These leave fewer conditions for the masks to cover.
+def lower_select_unordered : Lowering<(select (holds imm:$c, (float_flags:$flags $x, $y)), ScalarFloat:$a, $b), (select (holds (xor $c, 1), $flags), $b, $a)>,
+                             When<(or (or (eq $c, IfB), (eq $c, IfBE)), (eq $c, IfNP))>;
+def lower_select_differ : Lowering<(select (floats_differ $flags), ScalarFloat:$a, $b), (select (floats_equal $flags), $b, $a)>;
+
+// Only one operand can be a NaN, and no zero is in doubt.
+def minnum_with_constant : Expansion<(minnum ScalarFloat:$a, imm:$c), (first_if_less $a, $c)>, When<(fone $c, 0)>;
+def maxnum_with_constant : Expansion<(maxnum ScalarFloat:$a, imm:$c), (first_if_greater $a, $c)>, When<(fone $c, 0)>;

@@ -82,3 +82,12 @@ foreach w = WideWidths in {
   def : Pat<(cttz_nonzero t:$a), (Form<"BSF", w, "">.I $a)>;
 }
 def : Pat<(bswap i16:$a), (ROL16ri $a, 8)>;
+
+// Whether at most one bit is set, or exactly one, needs no count.
+let Forbids = [POPCNT], After = false in {
+  defvar count = (oneuse (ctpop ScalarInt:$a));
+  defvar below = (add (freeze:$x $a), -1);
+  def at_most_one_bit : Combine<(ult count, 2), (eq (and below, $x), 0)>, When<(ugt (top_bit_index $a), 1)>;
+  def several_bits : Combine<(ugt count, 1), (ne (and below, $x), 0)>;
+  def exactly_one_bit : Combine<(eq count, 1), (ult (add:$below (freeze:$x $a), -1), (xor $x, $below))>;
+}

@@ -100,7 +100,7 @@ class Packed<string sign, ValueType to, ValueType from> {
   dag Term = !if(!eq(to.Bits, 128), whole, (subvector whole, 0));
 }
 foreach pair = [[v8i8, v8i16], [v16i8, v16i16], [v4i16, v4i32], [v8i16, v8i32], [v4i8, v4i32], [v8i8, v8i32], [v16i8, v16i32]] in
-let After = false in {
+let After = false, Forbids = !if(!eq(pair[0] # pair[1], "v8i8v8i32"), [AVX512VL], []<Feature>) in {
   defvar to = pair[0];
   defvar from = pair[1];
   defvar limit = !shl(1, to.Width);
@@ -115,7 +115,7 @@ let After = false in {
 }
 
 // These leave the upper lanes zero.
-foreach pair = [[v8i8, v8i32], [v4i16, v4i64], [v8i8, v8i64]] in {
+foreach pair = [[v8i8, v8i32], [v8i8, v8i64]] in {
   defvar whole = Filling<128, pair[0]>.T;
   defvar text = "vpmov" # Letters<pair[1]>.S # Letters<whole>.S;
   def trunc_#pair[1]#_#whole : CrossLaneOp<whole, (ins pair[1]:$a), (concat (pair[0] (trunc $a)), 0)>;
@@ -131,6 +131,10 @@ let Requires = AVX512 in {
   defvar text = "vpmov" # Letters<pair[1]>.S # Letters<pair[0]>.S;
   def !toupper(text)#_#pair[1].Bits : Inst<text # " $a, $d", [(set !cast<RegisterClass>("VR" # pair[0].Bits):$d,
                                                                    (pair[0] (trunc (pair[1] !cast<RegisterClass>("VR" # pair[1].Bits):$a))))]>;
+}
+let Requires = AVX512 in {
+  def VPMOVSDB_256 : Inst<"vpmovsdb $a, $d", [(set VR128:$d, (trunc_v8i32_v16i8 (smin (smax VR256:$a, -128), 127)))]>;
+  def VPMOVUSDB_256 : Inst<"vpmovusdb $a, $d", [(set VR128:$d, (trunc_v8i32_v16i8 (umin VR256:$a, 255)))]>;
 }
 
 // Floats

@@ -157,6 +157,15 @@ foreach op = [rotl, rotr]<Op> in
   defm !if(!eq(op, rotl), "PROLV", "PRORV") : BinaryLanes<!if(!eq(op, rotl), "prolv", "prorv"), [i32, i64], (op $a, $b), AVX512,
                                                           VexSizes>;
 
+// A rotation by whole bytes is one shuffle.
+foreach t = [v4i32, v8i32] in
+  foreach n = 1...3 in
+  let Requires = Needs<t, [SSSE3]>.Features, Priority = 2 in {
+    defvar bytes = Filling<t.Bits, i8>.T;
+    defvar order = !foreach(i, !range(bytes.Lanes), !or(!and(i, -4), !and(!sub(i, n), 3)));
+    def : Expansion<(rotl t:$a, !mul(8, n)), (bitcast (reordered (bytes (bitcast $a)), (poison), IndexVector<order>.Term))>;
+  }
+
 // Products
 
 defm PMULL : BinaryLanes<"pmull", [i16], (mul $a, $b)>;
@@ -181,6 +190,8 @@ defm PMULUD : BinaryLanes<"pmulud", [i64], (mul_lower_unsigned $a, $b)>;
 defm PMULD : BinaryLanes<"pmuld", [i64], (mul_lower_signed $a, $b), [SSE41]>;
 defm PMADDW : BinaryLanes<"pmaddw", [i32], (mul_halves_add $a, $b)>;
 
+foreach t = [v2i64, v4i64, v8i64] in
+  def : Combine<(and (oneuse (mul t:$a, $b)), uimm32:$kept), (and (mul_lower_unsigned $a, $b), $kept)> { let After = false; }
 def mul_lower_unsigned_of_lower : Combine<(mul_lower_unsigned (and $a, imm:$kept), $b), (mul_lower_unsigned $a, $b)>,
                                   When<(eq (raised (not $kept)), 0)>;
 

@@ -65,11 +65,18 @@ def sdiv_exact_power : Combine<(exact (sdiv $x, imm:$c)), (exact (ashr $x, (cttz
 // Each step doubles the bits of the inverse that are right, of which the number itself has three.
 def improved_odd_inverse : Fragment<AnyInt, TwoInts, (mul $a, (sub 2, (mul $a, $b)))>;
 def odd_inverse : Fragment<AnyInt, OneInt, !foldl((just $a), !range(5), inverse, step, (improved_odd_inverse inverse, $a))>;
+// A rotation does the same for a power of two.
 foreach pair = [[eq, ule], [ne, ugt]]<list<Op>> in {
   defvar equality = pair[0];
   defvar bound = pair[1];
-  def equality#_multiple : Combine<(equality (oneuse (urem ScalarInt:$x, imm:$c)), 0), (bound (legal (mul $x, (odd_inverse $c))), (udiv -1, $c))>,
-                           When<(and (eq (and $c, 1), 1), (ule (top_bit_index $x), 63))>;
+  defvar scaled = (legal (mul $x, (odd_inverse (lshr:$odd $c, (cttz:$twos $c)))));
+  defvar suits = (and (and (sgt $c, 0), (not (is_power_of_two $c))), (ule (top_bit_index $x), 63));
+  def equality#_unsigned_multiple : Combine<(equality (oneuse (urem ScalarInt:$x, imm:$c)), 0), (bound (rotr scaled, $twos), (udiv -1, $c))>,
+                                    When<suits>;
+  // Adding the most that a quotient can be moves the negative ones up to zero.
+  def equality#_signed_multiple : Combine<(equality (oneuse (srem ScalarInt:$x, imm:$c)), 0),
+                                          (bound (rotr (add scaled, (shl (udiv:$most (signed_max $c), $c), $twos)), $twos), (shl $most, 1))>,
+                                  When<suits>;
 }
 
 // ---- Logic

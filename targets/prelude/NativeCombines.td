@@ -62,6 +62,9 @@ def narrow_loads : NativeCombine<[trunc, and, lshr, ashr, extract, subvector]>;
 // An extension folds into a scalar load that has other users, if the target has that load.
 def extend_shared_loads : NativeCombine<[zext, sext]>;
 
+// An extension of every second or fourth lane of a vector becomes shifts and masks of wider lanes.
+def extend_strides : NativeCombine<[zext, sext]> { let After = false; }
+
 // An integer that is assembled from loads of adjoining bytes becomes one load, swapped if need be.
 def join_loads : NativeCombine<[or]> {
   int Window = 96;  // nodes between the first load and the root

@@ -27,6 +27,9 @@ KERNEL void brighten(uint8_t *restrict out, const uint8_t *a, const uint8_t *b, 
 KERNEL void to_gray(uint8_t *restrict out, const uint8_t *rgb, int n) {
   for (int i = 0; i < n; i++) out[i] = (rgb[3 * i] * 77 + rgb[3 * i + 1] * 150 + rgb[3 * i + 2] * 29) >> 8;
 }
+KERNEL void to_mono(int16_t *restrict out, const int16_t *stereo, const uint8_t *noise, int n) {
+  for (int i = 0; i < n; i++) out[i] = (stereo[2 * i] + stereo[2 * i + 1] + noise[4 * i + 1] - noise[4 * i + 3]) / 2;
+}
 KERNEL int distance(const uint8_t *a, const uint8_t *b, int n) {
   int sum = 0;
   for (int i = 0; i < n; i++) sum += abs(a[i] - b[i]);
@@ -63,6 +66,7 @@ int main(int argc, char **argv) {
   for (int r = 0; r < rounds * 2000; r++) {
     int n = N - r % 37;
     scale(scaled, sound, gain, n);
+    to_mono(scaled, sound, rgb, n / 2);
     filter(filtered, scaled, gain + r % N, n);
     to_bytes(levels, filtered, n);
     to_gray(gray, rgb, n);

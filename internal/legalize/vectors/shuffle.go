@@ -90,6 +90,9 @@ func (l *Legalizer) shuffleBytes(p *planner, from [2]dag.Value, mask []int, want
 	if found := p.find(want); found != nil {
 		return l.cast(l.follow(found, from), t)
 	}
+	if v := l.shuffleByPairs(p, from, want); v != 0 {
+		return l.cast(v, t)
+	}
 	if half == prim.Void || p.hasTable(t.Width()) {
 		if v := l.shuffleInPieces(p, from, want); v != 0 {
 			return l.cast(v, t)
