@@ -74,7 +74,8 @@ func (l *Legalizer) inChunks(v dag.Value, x []dag.Value, step int) dag.Value {
 			args[i] = l.slice(a, at, step, fill)
 		}
 		piece := g.Make(code, prim.Vector(t, step), flags, 0, args...)
-		if live := t.Lanes() - at; live < step && !g.IsConstant(piece) {
+		// The builder may have folded it to an operand, which can be any operation.
+		if live := t.Lanes() - at; live < step && !g.IsConstant(piece) && !slices.Contains(args, piece) {
 			piece = l.lanewise(piece, live)
 		}
 		pieces = append(pieces, l.settle(piece))
