@@ -63,6 +63,9 @@ func (s *Selector) use(v dag.Value) mir.Operand {
 }
 
 func (s *Selector) copyFrom(r target.Reg) {
+	if s.result == 0 { // nothing uses it
+		return
+	}
 	to := s.resultOperand()
 	s.emit(mir.Copy, to, mir.RegOperand(mir.Use, mir.Reg(r), to.Class))
 }
