@@ -32,6 +32,7 @@ type Node struct {
 	//	param                        the index in the signature
 	//	incoming                     the register
 	//	outgoing                     the offset from the stack pointer, or AboveOutgoing
+	//	set_stack                    0, or the bytes after which to touch the stack on the way down
 	//	call, tail_call              the index in Graph.Calls
 	//	ret                          once lowered, the index in Graph.Calls
 	//	result                       the index in the callee's results, or in Call.ResultRegs once lowered

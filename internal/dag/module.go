@@ -103,6 +103,8 @@ type Function struct {
 	NoTailCalls      bool
 	KeepFramePointer bool
 	OptimizeForSize  bool
+	// ProbeInterval, unless it is zero, is how far the stack may grow without an access to it.
+	ProbeInterval int64
 	// Labels are the symbols of blocks whose address is taken. Those that no block
 	// carries in the end are still defined, somewhere in the function.
 	Labels []SymbolID

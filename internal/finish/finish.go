@@ -56,6 +56,9 @@ func (p *Finisher) Run(f *mir.Function, optimize bool) {
 	p.layOut()
 }
 
+// FrameBytes returns how far the prologue of the last function moves the stack pointer.
+func (p *Finisher) FrameBytes() int64 { return p.frame.body - p.frame.entry }
+
 // zeroed returns n zero elements, in the storage of s if that is large enough.
 func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
 

@@ -103,7 +103,7 @@ func (l *Legalizer) hasLegalTypes(v dag.Value) bool {
 // special marks the operations that may need work even where the machine has them.
 var special = [op.FirstTarget]bool{
 	op.Load: true, op.Anyextload: true, op.Zextload: true, op.Sextload: true, op.Store: true, op.Truncstore: true,
-	op.Udiv: true, op.Sdiv: true, op.Urem: true, op.Srem: true,
+	op.Udiv: true, op.Sdiv: true, op.Urem: true, op.Srem: true, op.SetStack: true,
 }
 
 func (l *Legalizer) visit(v dag.Value) {
@@ -137,6 +137,9 @@ func (l *Legalizer) isPlain(v dag.Value) bool {
 	if l.g.Info(v).Is(op.Accesses) {
 		return l.isPlainAccess(l.g.Access(v))
 	}
+	if l.g.Code(v) == op.SetStack {
+		return l.g.Nodes[v].Aux == 0
+	}
 	return !l.c.Optimize || l.g.Code(l.g.Arg(v, 1)) != op.Const
 }
 
@@ -146,6 +149,10 @@ func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool)
 	switch code := g.Code(v); {
 	case code == op.Switch:
 		l.lowerSwitch(v)
+		return
+	case code == op.SetStack && !l.isPlain(v):
+		l.probeStack(v)
+		g.Remove(v)
 		return
 	case code == op.Store || code == op.Truncstore:
 		l.store(v, action)

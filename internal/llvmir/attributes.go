@@ -45,6 +45,7 @@ const (
 	noBuiltin
 	hardened
 	alignsStack
+	probesStack
 	alsoOnParams // marks keywords that may also describe a parameter
 )
 
@@ -55,6 +56,7 @@ type functionAttributes struct {
 	groupSize     string
 	section       string
 	trapRoutine   string
+	probeSize     string
 	refusedAt     int // the offset of an attribute that no definition may have
 }
 
@@ -62,6 +64,7 @@ func (a *functionAttributes) merge(b *functionAttributes) {
 	a.flags, a.align = a.flags|b.flags, max(a.align, b.align)
 	a.cpu, a.features, a.groupSize = cmp.Or(b.cpu, a.cpu), cmp.Or(b.features, a.features), cmp.Or(b.groupSize, a.groupSize)
 	a.section, a.trapRoutine, a.refusedAt = cmp.Or(b.section, a.section), cmp.Or(b.trapRoutine, a.trapRoutine), cmp.Or(b.refusedAt, a.refusedAt)
+	a.probeSize = cmp.Or(b.probeSize, a.probeSize)
 }
 
 // alignment reads "align N", "align(N)" or "align=N".
@@ -174,6 +177,10 @@ func (p *parser) functionAttribute(a *functionAttributes) bool {
 			a.flags |= noTailCalls
 		case key == "frame-pointer" && value != "none", key == "no-frame-pointer-elim" && value == "true":
 			a.flags |= keepFramePointer
+		case key == "probe-stack":
+			a.flags |= probesStack
+		case key == "stack-probe-size":
+			a.probeSize = value
 		case key == "implicit-section-name":
 			a.section = value
 		case key == "trap-func-name":

@@ -146,6 +146,7 @@ func (m *moduleParser) finishFunction(d *dag.Function) {
 	d.NoImplicitFloat, d.NoRedZone = flags&noImplicitFloat != 0, flags&noRedZone != 0
 	d.NoJumpTables, d.NoTailCalls = flags&noJumpTables != 0, flags&noTailCalls != 0
 	d.KeepFramePointer, d.OptimizeForSize = flags&keepFramePointer != 0, flags&optimizeForSize != 0
+	d.ProbeInterval = m.probeInterval(&f.attributes, g.at)
 	m.start = g.at
 	m.finishWaveFunction(d, f)
 	d.Signature = m.signature(f)

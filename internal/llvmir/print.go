@@ -157,6 +157,7 @@ func attributeWords(f *dag.Function) (words string) {
 		{f.NoImplicitFloat, "noimplicitfloat"}, {f.NoRedZone, "noredzone"}, {f.OptimizeForSize, "optsize"},
 		{f.NoJumpTables, `"no-jump-tables"="true"`}, {f.NoTailCalls, `"disable-tail-calls"="true"`},
 		{f.KeepFramePointer, `"frame-pointer"="all"`},
+		{f.ProbeInterval != 0, fmt.Sprintf(`"probe-stack"="inline-asm" "stack-probe-size"="%d"`, f.ProbeInterval)},
 		{f.CPU != "", `"target-cpu"=` + quote(f.CPU)}, {f.Features != "", `"target-features"=` + quote(f.Features)},
 	} {
 		if a.set {

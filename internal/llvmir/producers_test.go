@@ -57,7 +57,7 @@ func TestWhatProducersLeaveBehind(t *testing.T) {
 func TestIgnoredHardeningWarnsOnce(t *testing.T) {
 	const src = `define void @f() sspstrong { ret void }
 define void @g() #0 { ret void }
-attributes #0 = { sspstrong "probe-stack"="inline-asm" "zero-call-used-regs"="skip" "patchable-function-entry"="0" }
+attributes #0 = { sspstrong "zero-call-used-regs"="all" "probe-stack"="inline-asm" "patchable-function-entry"="0" }
 !0 = !{i32 8, !"cf-protection-branch", i32 0}`
 	var got []string
 	for _, warning := range mustRead(t, src, wide, nil).Warnings {
@@ -65,6 +65,6 @@ attributes #0 = { sspstrong "probe-stack"="inline-asm" "zero-call-used-regs"="sk
 	}
 	checkEqual(t, "warnings", []string{
 		"1:18: 'sspstrong' is ignored, so the code lacks the checks that it asks for",
-		"3:29: 'probe-stack' is ignored, so the code lacks the checks that it asks for",
+		"3:29: 'zero-call-used-regs' is ignored, so the code lacks the checks that it asks for",
 	}, got)
 }

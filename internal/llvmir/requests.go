@@ -5,6 +5,7 @@ package llvmir
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/dag"
@@ -32,7 +33,7 @@ func (p *parser) noteRequest(a *functionAttributes, key, value string, at int) {
 	switch {
 	case changesBehaviour(key, value):
 		a.refusedAt = at
-	case key == "probe-stack", key == "zero-call-used-regs" && value != "skip":
+	case key == "zero-call-used-regs" && value != "skip":
 		p.ignoreHardening(key, at)
 	}
 }
@@ -46,6 +47,22 @@ func (p *parser) ignoreHardening(name string, at int) {
 	if !slices.ContainsFunc(u.Warnings, func(w dag.Error) bool { return w.Message == message }) {
 		u.Warnings = append(u.Warnings, dag.Error{Pos: dag.Pos(at + 1), Message: message})
 	}
+}
+
+// probeInterval returns how far a function's stack may grow untouched, or zero for any distance.
+func (m *moduleParser) probeInterval(a *functionAttributes, at int) int64 {
+	const page = 4096
+	if a.flags&probesStack == 0 || m.unit.options.Wave != nil {
+		return 0
+	}
+	if a.probeSize == "" {
+		return page
+	}
+	size, err := strconv.ParseInt(a.probeSize, 0, 32)
+	if err != nil || size <= 0 {
+		m.fail(at, "'stack-probe-size' must be a positive number below 2^31")
+	}
+	return size
 }
 
 // checkRequests looks at the attributes of a definition.

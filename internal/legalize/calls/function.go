@@ -60,6 +60,9 @@ func (l *Lowerer) enter() {
 			f.resultAddress = v
 		}
 	}
+	if g.Function.ProbeInterval != 0 {
+		l.allocateLargeSlots()
+	}
 	l.alignSlots()
 	for _, v := range l.found.params {
 		g.Replace(v, f.arrived[f.hidden()+int(g.Nodes[v].Aux)])

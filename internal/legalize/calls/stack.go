@@ -1,6 +1,9 @@
 package calls
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -35,9 +38,50 @@ func (l *Lowerer) alignSlots() {
 			g.Slots[i] = dag.Slot{Align: 1}
 		}
 	}
-	if moved == nil {
+	if moved != nil {
+		l.replaceSlots(moved)
+	}
+}
+
+// allocateLargeSlots takes the largest slots out of a frame that could step over a guard page, and
+// allocates them dynamically, which probes. Half an interval is left for spills and arguments.
+func (l *Lowerer) allocateLargeSlots() {
+	g := l.g
+	room := func(i int) int64 { return g.Slots[i].Size + int64(g.Slots[i].Align) }
+	var own []int
+	var fixed int64
+	for i := range g.Slots {
+		if !g.Slots[i].Incoming {
+			own, fixed = append(own, i), fixed+room(i)
+		}
+		if fixed >= 1<<(l.m.Pointer.Width()-2) {
+			g.Unsupported("a stack frame that fills the address space")
+		}
+	}
+	if fixed <= g.Function.ProbeInterval/2 {
 		return
 	}
+	slices.SortStableFunc(own, func(a, b int) int { return cmp.Compare(room(b), room(a)) })
+	var offsets []int64
+	bytes, align := int64(0), int64(1)
+	for fixed > g.Function.ProbeInterval/2 {
+		i := own[len(offsets)]
+		slotAlign := int64(max(g.Slots[i].Align, 1))
+		offset := roundUp(bytes, slotAlign)
+		offsets, bytes, align = append(offsets, offset), offset+g.Slots[i].Size, max(align, slotAlign)
+		fixed -= room(i)
+		g.Slots[i] = dag.Slot{Align: 1}
+	}
+	start, moved := l.allocate(g.Int(l.m.Pointer, bytes), align), make([]dag.Value, len(g.Slots))
+	for n, offset := range offsets {
+		moved[own[n]] = g.Offset(start, offset)
+	}
+	l.replaceSlots(moved)
+}
+
+// replaceSlots gives slots new addresses. Those that have zero stay.
+func (l *Lowerer) replaceSlots(moved []dag.Value) {
+	g := l.g
 	for v := range dag.Value(len(g.Nodes)) {
 		if g.Code(v) != op.Slot {
 			continue
@@ -53,7 +97,7 @@ func (l *Lowerer) alignSlots() {
 func (l *Lowerer) allocate(bytes dag.Value, align int64) dag.Value {
 	g, t, known := l.g, l.m.Pointer, int64(l.m.Frame.Align)
 	bytes = l.alignUp(g.Offset(g.Resize(bytes, t, op.ZeroBits), max(align-known, 0)), known, 1)
-	g.Op(op.SetStack, prim.Void, g.Op(op.Sub, t, g.Op(op.GetStack, t), bytes))
+	g.Make(op.SetStack, prim.Void, 0, uint64(g.Function.ProbeInterval), g.Op(op.Sub, t, g.Op(op.GetStack, t), bytes))
 	// Selection would work out a bare outgoing address at each use, when the stack pointer may have moved on.
 	return l.alignUp(g.Op(op.Opaque, t, g.Make(op.Outgoing, t, 0, dag.AboveOutgoing)), align, known)
 }
