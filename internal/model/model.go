@@ -29,6 +29,7 @@ type Model struct {
 	ActionRecords map[target.Action]*tdlang.Record
 
 	rulesByKind map[target.RuleKind][]*Rule
+	claims      func() []*Rule
 }
 
 // builder holds what is known of the records so far.
@@ -73,6 +74,7 @@ func build(records *tdlang.Description, file string, stages ...func(*builder)) (
 		features: map[*tdlang.Record]target.FeatureSet{}, registers: map[*tdlang.Record]target.Reg{},
 		classes: map[*tdlang.Record]*Class{}, modes: map[*tdlang.Record]uint8{}, enums: map[*tdlang.Record]uint8{},
 		fragments: map[*tdlang.Record]func() fragment{}, disabled: map[*tdlang.Record]bool{}, ruleNames: map[string]int{}, shortPaths: map[string]string{}}
+	b.claims = sync.OnceValue(b.deriveClaims)
 	b.waves = len(records.DerivedFrom("Wave")) > 0
 	start := tdlang.Pos{File: file, Line: 1, Column: 1}
 	end := slices.Index(records.Defs(), records.Def("EndOfPrelude"))

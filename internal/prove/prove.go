@@ -99,6 +99,11 @@ func (p *prover) judge(rule *model.Rule) (r Result, err error) {
 	if rule.Kind == target.NativeRule {
 		return Result{Rule: rule, Verdict: Tested, Reason: "it is an algorithm in Go, which the runtime's own tests cover"}, nil
 	}
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal fault at %s: %v", rule.Place, fault)
+		}
+	}()
 	key := p.digests.rule(p.model, rule)
 	if r, ok := p.cache.lookup(key); ok {
 		r.Rule = rule

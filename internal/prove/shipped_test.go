@@ -42,7 +42,7 @@ func TestShippedRulesAreProved(t *testing.T) {
 	options := Options{Solver: testtool.Need(t, "z3"), Effort: DefaultEffort, Timeout: time.Minute, Cache: ParseCache(targets.Proofs())}
 	for _, file := range files {
 		m := shipped(t, file)
-		rules := slices.DeleteFunc(slices.Clone(m.Rules), func(r *model.Rule) bool { return r.Kind == target.NativeRule })
+		rules := slices.DeleteFunc(slices.Concat(m.Rules, m.Claims()), func(r *model.Rule) bool { return r.Kind == target.NativeRule })
 		results, err := Rules(m, rules, options)
 		if err != nil {
 			t.Fatal(err)

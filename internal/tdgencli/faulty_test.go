@@ -68,6 +68,29 @@ func TestFaultyDescriptions(t *testing.T) {
 	}
 }
 
+func TestWhatIsSaidOfInstructionsIsProved(t *testing.T) {
+	status, stdout, _ := tdgen("prove", "-json", "-solver", "none", "-cache", "none", "-I", "testdata", "testdata/Claims.td",
+		"-rule", "SUM for LONGSUM", "-rule", "SUM for LONGDIFFERENCE", "-rule", "BEVEN as the opposite of BODD", "-rule", "BZERO as the opposite of BLOW",
+		"-rule", "nz as the opposite of z", "-rule", "z as the opposite of carry", "-rule", "SUM for TEST", "-rule", "DIFFERENCE for TEST")
+	var verdicts []struct{ Rule, Verdict string }
+	if err := json.Unmarshal([]byte(stdout), &verdicts); err != nil || status != 1 {
+		t.Fatalf("exit status %d, %v", status, err)
+	}
+	refuted := map[string]bool{}
+	for _, v := range verdicts {
+		refuted[v.Rule] = v.Verdict == "refuted"
+	}
+	want := map[string]bool{
+		"SUM for LONGSUM": false, "SUM for LONGDIFFERENCE": true,
+		"BEVEN as the opposite of BODD": false, "BZERO as the opposite of BLOW": true,
+		"nz as the opposite of z": false, "z as the opposite of carry": true,
+		"SUM for TEST": false, "DIFFERENCE for TEST": true,
+	}
+	if diff := cmp.Diff(want, refuted); diff != "" {
+		t.Errorf("refuted (-want +got):\n%s", diff)
+	}
+}
+
 func TestCounterexamplesAreIR(t *testing.T) {
 	for _, name := range []string{"undef_lane", "sign_for_zero", "masked_store_made_plain", "kept_nsw", "plus_zero", "shift_sum"} {
 		_, stdout, _ := tdgen("prove", "-json", "-rule", "wrong", "-solver", "none", "-I", "testdata", "testdata/faulty/"+name+".td")

@@ -96,7 +96,7 @@ func proveRules(args []string, std streams) int {
 
 func rulesNamed(m *model.Model, names []string) (rules []*model.Rule, err error) {
 	var known []string
-	for _, r := range m.Rules {
+	for _, r := range slices.Concat(m.Rules, m.Claims()) {
 		if known = append(known, r.Name); len(names) == 0 || slices.Contains(names, r.Name) {
 			rules = append(rules, r)
 		}
