@@ -2571,6 +2571,13 @@ const (
 	instKSCATTERV8i64ByQuads
 	instKGATHERV8i64ByDoubles
 	instKSCATTERV8i64ByDoubles
+	instPAUSE
+	instCVTPS2DQNEARESTSSErr
+	instCVTPS2DQNEARESTSSErm
+	instCVTPS2DQNEARESTXMMrr
+	instCVTPS2DQNEARESTXMMrm
+	instCVTPS2DQNEARESTYMMrr
+	instCVTPS2DQNEARESTYMMrm
 )
 
 var allInsts = []target.Inst{
@@ -5148,4 +5155,11 @@ var allInsts = []target.Inst{
 	{Name: "KSCATTER_v8i64_by_quads", Asm: "kmovw $5, $0\nvpscatterqq $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v8i64_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherdq ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR512}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512}}, Traits: target.Loads},
 	{Name: "KSCATTER_v8i64_by_doubles", Asm: "kmovw $5, $0\nvpscatterdq $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "PAUSE", Asm: "pause", Traits: target.Loads | target.Stores | target.HasEffects},
+	{Name: "CVTPS2DQ_NEAREST_SSErr", Asm: "cvtps2dq $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instCVTPS2DQNEARESTSSErm, Bytes: 16, Align: 16}}},
+	{Name: "CVTPS2DQ_NEAREST_SSErm", Asm: "cvtps2dq $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "CVTPS2DQ_NEAREST_XMMrr", Asm: "vcvtps2dq $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instCVTPS2DQNEARESTXMMrm, Bytes: 16, Align: 1}}},
+	{Name: "CVTPS2DQ_NEAREST_XMMrm", Asm: "vcvtps2dq $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "CVTPS2DQ_NEAREST_YMMrr", Asm: "vcvtps2dq $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 1, Inst: instCVTPS2DQNEARESTYMMrm, Bytes: 32, Align: 1}}},
+	{Name: "CVTPS2DQ_NEAREST_YMMrm", Asm: "vcvtps2dq $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 }

@@ -255,6 +255,7 @@ const (
 	opSignsOfV32i8
 	opSignsOfV8i32
 	opSignsOfV4i64
+	opRoundToInt
 	opShlByIntV8i16
 	opShlByIntV4i32
 	opShlByIntV2i64
@@ -264,6 +265,7 @@ const (
 	opAshrByIntV8i16
 	opAshrByIntV4i32
 	opMulPairsAdd128
+	opSumDistances128
 	opShlByIntV16i16
 	opShlByIntV8i32
 	opShlByIntV4i64
@@ -273,6 +275,7 @@ const (
 	opAshrByIntV16i16
 	opAshrByIntV8i32
 	opMulPairsAdd256
+	opSumDistances256
 	opSignsOfV4f32
 	opSignsOfV2f64
 	opSignsOfV8f32
@@ -3856,6 +3859,16 @@ var ops = []op.Info{
 		},
 	},
 	{
+		Name: "round_to_int", Traits: op.Lanewise, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Roundeven, b.Type(x[0]), x[0])
+			return b.Op(opTruncateToInt, t, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && t == x[0].AsInt()
+		},
+	},
+	{
 		Name: "shl_by_int_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Zext, i64, x[1])
@@ -3987,6 +4000,17 @@ var ops = []op.Info{
 		},
 	},
 	{
+		Name: "sum_distances_128",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v2i64, x[0])
+			n1 := b.Op(op.Bitcast, v2i64, x[1])
+			return b.Op(opByteDistances, v2i64, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i64 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
 		Name: "shl_by_int_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Zext, i64, x[1])
@@ -4115,6 +4139,17 @@ var ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t == v8i32 && x[0] == v16i16 && x[1] == v16i16
+		},
+	},
+	{
+		Name: "sum_distances_256",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v4i64, x[0])
+			n1 := b.Op(op.Bitcast, v4i64, x[1])
+			return b.Op(opByteDistances, v4i64, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i64 && x[0] == v32i8 && x[1] == v32i8
 		},
 	},
 	{

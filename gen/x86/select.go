@@ -276,6 +276,8 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseAtomicAdd(s, v)
 	case op.AtomicSub:
 		return chooseAtomicSub(s, v)
+	case op.SpinHint:
+		return chooseSpinHint(s, v)
 	case op.Brcond:
 		return chooseBrcond(s, v)
 	case op.IndirectBr:
@@ -754,6 +756,8 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseSignsOfV8i32(s, v)
 	case opSignsOfV4i64:
 		return chooseSignsOfV4i64(s, v)
+	case opRoundToInt:
+		return chooseRoundToInt(s, v)
 	}
 	return false
 }
@@ -23696,6 +23700,13 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseSpinHint(s *match.Selector, v op.Value) bool {
+	if applyPAUSE(s, v) {
+		return true
+	}
+	return false
+}
+
 func chooseBrcond(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
@@ -28142,6 +28153,45 @@ func chooseSignsOfV8i32(s *match.Selector, v op.Value) bool {
 func chooseSignsOfV4i64(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx, 0) && applyMOVMSKPDYMM(s, v, s.Arg(v, 0)) {
 		return true
+	}
+	return false
+}
+
+func chooseRoundToInt(s *match.Selector, v op.Value) bool {
+	switch s.Type(v) {
+	case v4i32:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Type(v_0) == v4f32 && s.Covers(v_0) {
+			if s.IsAligned(v_0, 16) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyCVTPS2DQNEARESTSSErm(s, v, v_0_0) {
+					return true
+				}
+			}
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyCVTPS2DQNEARESTXMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Type(v_0) == v4f32 {
+			if s.Supports(0, hasAvx) && applyCVTPS2DQNEARESTSSErr(s, v, v_0) {
+				return true
+			}
+			if s.Supports(hasAvx, 0) && applyCVTPS2DQNEARESTXMMrr(s, v, v_0) {
+				return true
+			}
+		}
+	case v8i32:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Type(v_0) == v8f32 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyCVTPS2DQNEARESTYMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCVTPS2DQNEARESTYMMrr(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }

@@ -4998,6 +4998,36 @@ func applyCMPFOGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
+// applyCVTPS2DQNEARESTSSErm is CVTPS2DQ_NEAREST_SSErm, from X86/Vectors.td:77:
+// (round_to_int (load i64:$p)) => (CVTPS2DQ_NEAREST_SSErm i64:$p)
+func applyCVTPS2DQNEARESTSSErm(s *match.Selector, v, p op.Value) bool {
+	if !s.Fire(4028, v) {
+		return false
+	}
+	s.Finish(instCVTPS2DQNEARESTSSErm, s.Address(0, p))
+	return true
+}
+
+// applyCVTPS2DQNEARESTXMMrm is CVTPS2DQ_NEAREST_XMMrm, from X86/Vectors.td:77:
+// (round_to_int (load i64:$p)) => (CVTPS2DQ_NEAREST_XMMrm i64:$p)
+func applyCVTPS2DQNEARESTXMMrm(s *match.Selector, v, p op.Value) bool {
+	if !s.Fire(4030, v) {
+		return false
+	}
+	s.Finish(instCVTPS2DQNEARESTXMMrm, s.Address(0, p))
+	return true
+}
+
+// applyCVTPS2DQNEARESTYMMrm is CVTPS2DQ_NEAREST_YMMrm, from X86/Vectors.td:77:
+// (round_to_int (load i64:$p)) => (CVTPS2DQ_NEAREST_YMMrm i64:$p)
+func applyCVTPS2DQNEARESTYMMrm(s *match.Selector, v, p op.Value) bool {
+	if !s.Fire(4032, v) {
+		return false
+	}
+	s.Finish(instCVTPS2DQNEARESTYMMrm, s.Address(0, p))
+	return true
+}
+
 // applyConstAsMOV32ri is (i64 uimm32:$a), from X86/Moves.td:9:
 // uimm32:$a => (MOV32ri uimm32:$a)
 func applyConstAsMOV32ri(s *match.Selector, v op.Value) bool {
@@ -9975,35 +10005,5 @@ func applyConcatAsVINSERT512256rr_5(s *match.Selector, v, a, b op.Value) bool {
 		return false
 	}
 	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyConcatAsVINSERT512256rr_6 is (v8i64 (concat v4i64:$a, v4i64:$b)), from X86/VectorMoves.td:77:
-// (concat v4i64:$a, v4i64:$b) => (VINSERT512_256rr v4i64:$a, v4i64:$b)
-func applyConcatAsVINSERT512256rr_6(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1398, v) {
-		return false
-	}
-	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyIntoFirstLaneAsMOVDSSEri is (v16i8 (into_first_lane i8:$a)), from X86/VectorMoves.td:122:
-// (into_first_lane i8:$a) => (MOVD_SSEri i8:$a)
-func applyIntoFirstLaneAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1426, v) {
-		return false
-	}
-	s.Finish(instMOVDSSEri, s.Reg(a))
-	return true
-}
-
-// applyFromFirstLaneAsMOVDSSEir is (i8 (from_first_lane v16i8:$a)), from X86/VectorMoves.td:124:
-// (from_first_lane v16i8:$a) => (MOVD_SSEir v16i8:$a)
-func applyFromFirstLaneAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1428, v) {
-		return false
-	}
-	s.Finish(instMOVDSSEir, s.Reg(a))
 	return true
 }

@@ -8,6 +8,36 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
+// applyConcatAsVINSERT512256rr_6 is (v8i64 (concat v4i64:$a, v4i64:$b)), from X86/VectorMoves.td:77:
+// (concat v4i64:$a, v4i64:$b) => (VINSERT512_256rr v4i64:$a, v4i64:$b)
+func applyConcatAsVINSERT512256rr_6(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(1398, v) {
+		return false
+	}
+	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyIntoFirstLaneAsMOVDSSEri is (v16i8 (into_first_lane i8:$a)), from X86/VectorMoves.td:122:
+// (into_first_lane i8:$a) => (MOVD_SSEri i8:$a)
+func applyIntoFirstLaneAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(1426, v) {
+		return false
+	}
+	s.Finish(instMOVDSSEri, s.Reg(a))
+	return true
+}
+
+// applyFromFirstLaneAsMOVDSSEir is (i8 (from_first_lane v16i8:$a)), from X86/VectorMoves.td:124:
+// (from_first_lane v16i8:$a) => (MOVD_SSEir v16i8:$a)
+func applyFromFirstLaneAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(1428, v) {
+		return false
+	}
+	s.Finish(instMOVDSSEir, s.Reg(a))
+	return true
+}
+
 // applyIntoFirstLaneAsMOVDSSEri_2 is (v8i16 (into_first_lane i16:$a)), from X86/VectorMoves.td:122:
 // (into_first_lane i16:$a) => (MOVD_SSEri i16:$a)
 func applyIntoFirstLaneAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
@@ -9975,35 +10005,5 @@ func applyEXPANDV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 		return false
 	}
 	s.Finish(instEXPANDV2i64, s.Address(0, p), s.Reg(m), s.Reg(a))
-	return true
-}
-
-// applyCOMPRESSV2i64 is COMPRESS_v2i64, from X86/VectorPredicates.td:85:
-// (compress_store v2i64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2i64 v2i64:$a, i64:$p, v2i1:$m)
-func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3761, v) {
-		return false
-	}
-	s.Finish(instCOMPRESSV2i64, s.Reg(a), s.Address(0, p), s.Reg(m))
-	return true
-}
-
-// applyKGATHERV2i64 is KGATHER_v2i64, from X86/VectorPredicates.td:92:
-// (gather v2i64:$i, v2i1:$m, v2i64:$a) => (KGATHER_v2i64 v2i64:$i, v2i1:$m, v2i64:$a)
-func applyKGATHERV2i64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3762, v) {
-		return false
-	}
-	s.Finish(instKGATHERV2i64, s.Reg(i), s.Reg(m), s.Reg(a))
-	return true
-}
-
-// applyKSCATTERV2i64 is KSCATTER_v2i64, from X86/VectorPredicates.td:94:
-// (scatter v2i64:$a, v2i64:$i, v2i1:$m) => (KSCATTER_v2i64 v2i64:$a, v2i64:$i, v2i1:$m)
-func applyKSCATTERV2i64(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(3763, v) {
-		return false
-	}
-	s.Finish(instKSCATTERV2i64, s.Reg(a), s.Reg(i), s.Reg(m))
 	return true
 }

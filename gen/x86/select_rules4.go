@@ -8,6 +8,36 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
+// applyCOMPRESSV2i64 is COMPRESS_v2i64, from X86/VectorPredicates.td:85:
+// (compress_store v2i64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2i64 v2i64:$a, i64:$p, v2i1:$m)
+func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
+	if !s.Fire(3761, v) {
+		return false
+	}
+	s.Finish(instCOMPRESSV2i64, s.Reg(a), s.Address(0, p), s.Reg(m))
+	return true
+}
+
+// applyKGATHERV2i64 is KGATHER_v2i64, from X86/VectorPredicates.td:92:
+// (gather v2i64:$i, v2i1:$m, v2i64:$a) => (KGATHER_v2i64 v2i64:$i, v2i1:$m, v2i64:$a)
+func applyKGATHERV2i64(s *match.Selector, v, i, m, a op.Value) bool {
+	if !s.Fire(3762, v) {
+		return false
+	}
+	s.Finish(instKGATHERV2i64, s.Reg(i), s.Reg(m), s.Reg(a))
+	return true
+}
+
+// applyKSCATTERV2i64 is KSCATTER_v2i64, from X86/VectorPredicates.td:94:
+// (scatter v2i64:$a, v2i64:$i, v2i1:$m) => (KSCATTER_v2i64 v2i64:$a, v2i64:$i, v2i1:$m)
+func applyKSCATTERV2i64(s *match.Selector, v, a, i, m op.Value) bool {
+	if !s.Fire(3763, v) {
+		return false
+	}
+	s.Finish(instKSCATTERV2i64, s.Reg(a), s.Reg(i), s.Reg(m))
+	return true
+}
+
 // applyKCMPFoeqV8f32 is KCMP_foeq_v8f32, from X86/VectorPredicates.td:69:
 // (foeq v8f32:$a, v8f32:$b) => (KCMP_foeq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoeqV8f32(s *match.Selector, v, a, b op.Value) bool {
@@ -2085,6 +2115,46 @@ func applyKSCATTERV8i64(s *match.Selector, v, a, i, m op.Value) bool {
 		return false
 	}
 	s.Finish(instKSCATTERV8i64, s.Reg(a), s.Reg(i), s.Reg(m))
+	return true
+}
+
+// applyPAUSE is PAUSE, from X86/Intrinsics.td:5:
+// (spin_hint) => (PAUSE)
+func applyPAUSE(s *match.Selector, v op.Value) bool {
+	if !s.Fire(4026, v) {
+		return false
+	}
+	s.Finish(instPAUSE)
+	return true
+}
+
+// applyCVTPS2DQNEARESTSSErr is CVTPS2DQ_NEAREST_SSErr, from X86/Vectors.td:76:
+// (round_to_int v4f32:$a) => (CVTPS2DQ_NEAREST_SSErr v4f32:$a)
+func applyCVTPS2DQNEARESTSSErr(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(4027, v) {
+		return false
+	}
+	s.Finish(instCVTPS2DQNEARESTSSErr, s.Reg(a))
+	return true
+}
+
+// applyCVTPS2DQNEARESTXMMrr is CVTPS2DQ_NEAREST_XMMrr, from X86/Vectors.td:76:
+// (round_to_int v4f32:$a) => (CVTPS2DQ_NEAREST_XMMrr v4f32:$a)
+func applyCVTPS2DQNEARESTXMMrr(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(4029, v) {
+		return false
+	}
+	s.Finish(instCVTPS2DQNEARESTXMMrr, s.Reg(a))
+	return true
+}
+
+// applyCVTPS2DQNEARESTYMMrr is CVTPS2DQ_NEAREST_YMMrr, from X86/Vectors.td:76:
+// (round_to_int v8f32:$a) => (CVTPS2DQ_NEAREST_YMMrr v8f32:$a)
+func applyCVTPS2DQNEARESTYMMrr(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(4031, v) {
+		return false
+	}
+	s.Finish(instCVTPS2DQNEARESTYMMrr, s.Reg(a))
 	return true
 }
 

@@ -147,7 +147,7 @@ func (w *printer) effect(v dag.Value, x []term) string {
 	switch code {
 	case op.Call:
 		return w.call(v, x)
-	case op.Barrier:
+	case op.Barrier, op.SpinHint:
 		return `call void asm sideeffect "", "~{memory}"()`
 	case op.Fence:
 		if w.staticOperand(v, 1) == threadScope {

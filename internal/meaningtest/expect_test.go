@@ -198,7 +198,7 @@ func (o *outcome) effect(t *model.Term, typ prim.Type, args []meaning.Value) mea
 		}
 	case "trap", "debug_trap":
 		o.traps = true
-	case "fence", "barrier":
+	case "fence", "barrier", "spin_hint":
 	case "load", "atomic_load":
 		return o.load(bits(0), typ)
 	case "anyextload", "zextload", "sextload":

@@ -36,6 +36,7 @@ func TestRefusals(t *testing.T) {
 		{"@a = global ptr @b, section \"b\"\n@b = external global i8", 2, "also a section's"},
 		{`define void @f() "target-features"="-sse2" { ret void }`, 1, "without the feature 'sse2'"},
 		{function("call <2 x i128> @llvm.x86.sse2.psrli.q(<2 x i128> poison, i32 1)"), 2, "do not fit llvm.x86.sse2.psrli.q"},
+		{function("%a = load <16 x i8>, ptr %p\n%b = call <16 x i8> @llvm.x86.ssse3.pshuf.b.128(<16 x i8> %a, <16 x i8> %a)\nstore <16 x i8> %b, ptr %p"), 3, "variable indices"},
 		{"declare void @g(ptr, ptr, ...)\ndefine void @f(ptr %p, ...) {\nmusttail call void (ptr, ptr, ...) @g(ptr %p, ptr %p, ...)\nret void\n}", 3, "one of another type"},
 		{"BC\xc0\xde", 1, "llvm-dis"},
 	} {
@@ -56,6 +57,20 @@ define void @unasked(ptr %p) { call void (...) @g(ptr byval([9000 x i8]) %p) ret
 	_, got, _ := strings.Cut(warnings.String(), ":")
 	if diff := cmp.Diff("3:13: warning: the frame has 9000 bytes that are not probed, so it could step over a guard page\n", got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestPauseIsEmittedAndOrdersLoads(t *testing.T) {
+	got, err := compile([]byte(`define i32 @f(ptr %p) {
+  %a = load i32, ptr %p
+  call void @llvm.x86.sse2.pause()
+  %b = load i32, ptr %p
+  %r = sub i32 %a, %b
+  ret i32 %r
+}`), driver.Options{})
+	before, after, _ := strings.Cut(string(got), "\tpause\n")
+	if err != nil || !strings.Contains(before, "(%rdi)") || !strings.Contains(after, "(%rdi)") {
+		t.Errorf("want a load on each side of a pause, got %v:\n%s", err, got)
 	}
 }
 

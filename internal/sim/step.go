@@ -147,7 +147,7 @@ func (m *Machine) effect(t *model.Term, typ prim.Type, args []meaning.Value) mea
 		m.later(m.leave)
 	case "trap", "debug_trap", "unreachable":
 		failf("the program reached %s", name)
-	case "fence", "barrier":
+	case "fence", "barrier", "spin_hint":
 	case "load", "atomic_load":
 		return m.load(bits(0), typ)
 	case "anyextload", "zextload", "sextload":

@@ -198,6 +198,7 @@ const (
 	AtomicMinimum
 	AtomicMaximum
 	Barrier
+	SpinHint
 	Phi
 	Result
 	Opaque
@@ -1810,6 +1811,12 @@ var infos = [...]Info{
 	},
 	{
 		Name: "barrier", Traits: Reads | Writes,
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 0 && t == void
+		},
+	},
+	{
+		Name: "spin_hint", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && t == void
 		},

@@ -2,7 +2,16 @@
 
 multiclass Named<list<string> names, Op op> { foreach name = names in def : Intrinsic<"llvm.x86." # name, op>; }
 
-defm : Named<["sse2.pause"], barrier>;  // it is only a hint
+def PAUSE : Inst<"pause", [(spin_hint)]>;
+defm : Named<["sse2.pause"], spin_hint>;
+
+def round_to_int : Op<IntOf<AnyFloat>, OneFloat, (truncate_to_int (roundeven $a))>;
+foreach s = SizesBefore512 in
+  defm CVTPS2DQ_NEAREST : UnaryForms<s, "cvtps2dq", Filling<s.Bits, i32>.T, Filling<s.Bits, f32>.T, (round_to_int $a)>;
+defm : Named<["sse2.cvtps2dq", "avx.cvt.ps2dq.256"], round_to_int>;
+
+defm : Named<["ssse3.pshuf.b.128"], look_up_within_v16i8>;
+defm : Named<["avx2.pshuf.b"], look_up_within_v32i8>;
 defm : Named<["sse.min.ps", "sse2.min.pd", "avx.min.ps.256", "avx.min.pd.256"], lesser>;
 defm : Named<["sse.max.ps", "sse2.max.pd", "avx.max.ps.256", "avx.max.pd.256"], greater>;
 defm : Named<["sse2.cvttps2dq", "avx.cvtt.ps2dq.256"], truncate_to_int>;
@@ -29,6 +38,9 @@ foreach size = [128, 256] in {
   defvar words = Filling<size, i16>.T;
   def mul_pairs_add_#size : CrossLaneOp<Filling<size, i32>.T, (ins words:$a, words:$b), (mul_halves_add (bitcast $a), (bitcast $b))>;
   defm : Named<[family # "pmadd.wd"], !cast<Op>("mul_pairs_add_" # size)>;
+  defvar bytes = Filling<size, i8>.T;
+  def sum_distances_#size : CrossLaneOp<Filling<size, i64>.T, (ins bytes:$a, bytes:$b), (byte_distances (bitcast $a), (bitcast $b))>;
+  defm : Named<[family # "psad.bw"], !cast<Op>("sum_distances_" # size)>;
 }
 foreach row = [["sse.movmsk.ps", "v4f32", "v4i32"], ["sse2.movmsk.pd", "v2f64", "v2i64"],
                ["avx.movmsk.ps.256", "v8f32", "v8i32"], ["avx.movmsk.pd.256", "v4f64", "v4i64"]] in {

@@ -55,3 +55,5 @@ let Reads = true, Static = ["ordering", "scope"] in {
 
 // No access moves across it. It emits nothing.
 def barrier : Builtin<void, (ins)> { let Reads = true; let Writes = true; }
+// A barrier that tells the processor that the thread is waiting. Only a target's Intrinsic leads to it.
+def spin_hint : Builtin<void, (ins)> { let Reads = true; let Writes = true; }

@@ -12,6 +12,9 @@ import (
 func (l *Legalizer) move(v dag.Value) dag.Value {
 	g := l.g
 	code, t, x := g.Code(v), g.Type(v), l.operands(v)
+	if code == op.Shuffle && !g.IsConstant(x[2]) { // from the meaning of an operation that the machine lacks
+		g.Unsupported("a shuffle by variable indices on this processor")
+	}
 	vector := t
 	if code == op.Extract {
 		vector = g.Type(x[0])

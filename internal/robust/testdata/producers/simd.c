@@ -48,15 +48,17 @@ int main(void) {
   BINARY(min_ps, f) BINARY(max_ps, f) BINARY(min_pd, d) BINARY(max_pd, d)
   BINARY(avg_epu8, i) BINARY(avg_epu16, i) BINARY(mulhi_epi16, i) BINARY(mulhi_epu16, i) BINARY(madd_epi16, i)
   BINARY(packs_epi16, i) BINARY(packs_epi32, i) BINARY(packus_epi16, i)
-  BINARY(adds_epi8, i) BINARY(mul_epu32, i) BINARY(unpackhi_epi8, i) BINARY(cmpgt_epi16, i)
+  BINARY(adds_epi8, i) BINARY(mul_epu32, i) BINARY(unpackhi_epi8, i) BINARY(cmpgt_epi16, i) BINARY(sad_epu8, i)
   SHIFT(slli_epi16) SHIFT(slli_epi32) SHIFT(slli_epi64) SHIFT(srli_epi16) SHIFT(srli_epi32) SHIFT(srli_epi64)
   SHIFT(srai_epi16) SHIFT(srai_epi32)
   TRY(MM(movemask_epi8)(a->i)) TRY(MM(movemask_ps)(a->f)) TRY(MM(movemask_pd)(a->d)) TRY(MM(cvttps_epi32)(a->f))
+  TRY(MM(cvtps_epi32)(a->f))
 #ifdef __AVX2__
-  BINARY(packus_epi32, i) TRY(_bzhi_u32(a->words[0], 3 * n)) TRY(_bzhi_u64(a->i[0], 3 * n))
+  BINARY(shuffle_epi8, i) BINARY(packus_epi32, i) TRY(_bzhi_u32(a->words[0], 3 * n)) TRY(_bzhi_u64(a->i[0], 3 * n))
   TRY(MM(blendv_epi8)(a[0].i, a[1].i, a[2].i)) TRY(MM(blendv_ps)(a[0].f, a[1].f, a[2].f)) TRY(MM(blendv_pd)(a[0].d, a[1].d, a[2].d))
   __m128i low[COUNT + 2];
   for (int i = 0; i < COUNT + 2; i++) memcpy(low + i, inputs + i, sizeof *low);
+  TRY(_mm_shuffle_epi8(low[n], low[n + 1]))
   TRY(_mm_packus_epi32(low[n], low[n + 1])) TRY(_mm_blendv_epi8(low[n], low[n + 1], low[n + 2]))
   TRY(_mm_blendv_ps((__m128)low[n], (__m128)low[n + 1], (__m128)low[n + 2]))
   TRY(_mm_blendv_pd((__m128d)low[n], (__m128d)low[n + 1], (__m128d)low[n + 2]))
