@@ -14,8 +14,6 @@ import (
 type address struct {
 	base, index   dag.Value
 	scale, offset int64
-	// shared is set if some of the arithmetic has other users, who read the base and index too.
-	shared bool
 }
 
 // maxAddressDepth bounds the search, which tries both ways at each sum.
@@ -28,8 +26,6 @@ func (s *Selector) Address(modeIndex int, v dag.Value) Input {
 	if !s.absorb(mode, &a, v, 0) || a.base == 0 && (a.index == 0 || mode.Index == "") {
 		a = address{base: v}
 	}
-	repeated := s.repeated
-	s.repeated = repeated || a.shared
 	var base, index mir.Operand
 	displacement := mir.Operand{Kind: mir.Imm, Imm: a.offset}
 	if a.base == 0 && a.scale == 2 && slices.Contains(mode.Scales, 1) {
@@ -42,7 +38,6 @@ func (s *Selector) Address(modeIndex int, v dag.Value) Input {
 		index = mir.RegOperand(mir.Use, s.regOf(a.index), mode.Class)
 		index.Imm = a.scale
 	}
-	s.repeated = repeated || s.repeated && !a.shared
 	return s.input(base, index, displacement)
 }
 
@@ -79,14 +74,12 @@ func (s *Selector) absorb(mode *target.AddressMode, a *address, v dag.Value, dep
 		x, y, before := g.Arg(v, 0), g.Arg(v, 1), *a
 		// Taking apart a sum from a distant block would keep two registers alive for one.
 		if g.Code(y) == op.Const || s.isNear(g.Nodes[v].Block, s.block, maxBlockDistance) || g.Nodes[v].Uses == 1 && g.Code(x) == op.Slot {
-			shared := g.Nodes[v].Uses > 1
+			s.lookThrough(v)
 			if s.absorb(mode, a, x, depth+1) && s.absorb(mode, a, y, depth+1) {
-				a.shared = a.shared || shared
 				return true
 			}
 			if *a = before; a.base == 0 && a.index == 0 && g.Code(y) != op.Const {
 				if s.absorb(mode, a, x, maxAddressDepth) && s.absorb(mode, a, y, maxAddressDepth) {
-					a.shared = a.shared || shared
 					return true
 				}
 				*a = before
@@ -133,11 +126,13 @@ func (s *Selector) absorbScaled(mode *target.AddressMode, a *address, v dag.Valu
 	if !ok || amount > 7 || !slices.Contains(mode.Scales, 1<<amount) {
 		return false
 	}
-	a.index, a.scale, a.shared = g.Arg(v, 0), 1<<amount, a.shared || g.Nodes[v].Uses > 1
+	s.lookThrough(v)
+	a.index, a.scale = g.Arg(v, 0), 1<<amount
 	// Looking through a counter's step would keep its old value alive beside the new one.
 	if n := &g.Nodes[a.index]; s.isSum(a.index) && (n.Uses == 1 || n.Block == s.block && !s.nodes[a.index].carried) {
 		if n, ok := g.Sint(g.Arg(a.index, 1)); ok && a.addOffset(mode, n, a.scale) {
-			a.index, a.shared = g.Arg(a.index, 0), a.shared || g.Nodes[a.index].Uses > 1
+			s.lookThrough(a.index)
+			a.index = g.Arg(a.index, 0)
 		}
 	}
 	return true

@@ -4,7 +4,7 @@
 // before its operand: a node that all users folded is never asked for, and gets no
 // instruction. Constants, addresses and Recomputed nodes such as the flags are selected
 // anew right before each user. A pattern that needs no instruction makes one virtual
-// register an alias of another.
+// register an alias of another. In the end, instructions that do the same work on the same inputs become one.
 package isel
 
 import (
@@ -48,6 +48,7 @@ type Selector struct {
 	result  mir.Reg   // where current goes
 	// repeated is set once the root's instructions hold a node that is selected for other users too.
 	repeated bool
+	shared   bool          // likewise for a node that they only look through
 	sinks    bool          // nodes of this block may move down to their users
 	nesting  int           // of the nodes that are being computed for the root
 	inputs   []mir.Operand // what each Input stands for
@@ -114,7 +115,7 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 		for _, inst := range slices.Backward(s.emitted) {
 			block.Insts = append(block.Insts, inst)
 		}
-		s.emitted, s.inputs, s.repeated = s.emitted[:0], s.inputs[:0], false
+		s.emitted, s.inputs, s.repeated, s.shared = s.emitted[:0], s.inputs[:0], false, false
 	}
 	last := g.Last(b)
 	for v := last; !g.IsHead(v) && g.Code(v) != op.Phi; v = g.Nodes[v].Prev {
@@ -192,33 +193,6 @@ func (s *Selector) regOf(v dag.Value) mir.Reg {
 		}
 	}
 	return n.reg
-}
-
-const (
-	// maxWait is how many nodes may lie between a node and its only user before it moves there.
-	maxWait = 12
-	// minSinkingBlock is the size from which a block is likely to run out of registers.
-	minSinkingBlock = 64
-	// maxSinking bounds the depth of what moves.
-	maxSinking = 8
-)
-
-// maySink reports whether selecting v at its user is safe, and likely to free a register until then.
-func (s *Selector) maySink(v dag.Value) bool {
-	g := s.g
-	n, info := &g.Nodes[v], g.Info(v)
-	if n.Uses != 1 || n.Block != s.block || !s.sinks || s.repeated || s.nesting >= maxSinking || s.nodes[v].carried ||
-		s.nodes[v].writes != s.writes || info.Is(dag.Impure&^op.Reads) || g.Essential(v) {
-		return false
-	}
-	// An operand that no later instruction reads would be kept in its stead.
-	kept := 0
-	for _, a := range g.Args(v) {
-		if operand := &g.Nodes[a]; operand.Block == s.block && s.nodes[a].reg == 0 && (operand.Uses > 1 || g.Info(a).Is(op.Pinned|op.Recomputed)) {
-			kept++
-		}
-	}
-	return kept <= 1
 }
 
 // maxNesting stops patterns that need the very constant that they are to compute.

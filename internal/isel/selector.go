@@ -27,6 +27,7 @@ func (s *Selector) Covers(v dag.Value) bool {
 	case info.Is(op.Reads):
 		return !s.repeated && s.nodes[v].reg == 0 && s.nodes[v].writes == s.writes && !s.g.Essential(v)
 	}
+	s.lookThrough(v)
 	return true
 }
 
