@@ -59,6 +59,7 @@ func (inst *Inst) valuePrints() []fingerprint {
 	return values
 }
 
+// readZeroTest checks only the shape of a ZeroTest.
 func (b *builder) readZeroTest(r *tdlang.Record) {
 	test := b.insts[ref(r, "Test")]
 	if test.Traits != target.WritesFlags || len(test.Results) > 0 || len(test.Inputs) == 0 ||
