@@ -2,7 +2,11 @@
 // with path compression. Unlike iteration to a fixed point, no shape of graph makes that quadratic.
 package dominance
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/grow"
+)
 
 // Tree is a dominator tree of blocks numbered by B. The zero value is ready for Compute.
 type Tree[B ~int32] struct {
@@ -60,7 +64,7 @@ func (d *Tree[B]) Compute(count int, entry B, preds, succs func(B) []B) {
 
 // search numbers the blocks depth first.
 func (d *Tree[B]) search(count int, entry B, succsOf func(B) []B) {
-	d.number = append(d.number[:0], make([]int32, count)...)
+	d.number = grow.Zeroed(d.number, count)
 	d.nodes = append(slices.Grow(d.nodes[:0], count+1), vertex[B]{}, vertex[B]{block: entry, semi: 1, best: 1, size: 1})
 	d.number[entry] = 1
 	for v := int32(1); v != 0; {

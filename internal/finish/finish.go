@@ -5,6 +5,7 @@ package finish
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -40,7 +41,7 @@ type block struct {
 // A frame that addresses cannot span is refused through Graph.Unsupported.
 func (p *Finisher) Run(f *mir.Function, optimize bool) {
 	p.f, p.optimize = f, optimize
-	p.blocks = zeroed(p.blocks, len(f.Blocks))
+	p.blocks = grow.Zeroed(p.blocks, len(f.Blocks))
 	f.Graph.Pos = f.Graph.Function.Pos
 	p.tidy()
 	for i := range f.Machine.Cleanups {
@@ -58,9 +59,6 @@ func (p *Finisher) Run(f *mir.Function, optimize bool) {
 
 // FrameBytes returns how far the prologue of the last function moves the stack pointer.
 func (p *Finisher) FrameBytes() int64 { return p.frame.body - p.frame.entry }
-
-// zeroed returns n zero elements, in the storage of s if that is large enough.
-func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
 
 // regSet is a set of physical registers.
 type regSet [mir.FirstVirtual / 64]uint64

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -46,7 +47,7 @@ type slot struct {
 
 func (p *Finisher) buildFrame() {
 	f, fr := p.f, &p.frame
-	*fr = frame{saves: fr.saves[:0], slots: zeroed(fr.slots, len(f.Slots)), used: fr.used[:0]}
+	*fr = frame{saves: fr.saves[:0], slots: grow.Zeroed(fr.slots, len(f.Slots)), used: fr.used[:0]}
 	fr.restored = setOf(f.Convention.Preserved)
 	fr.restored.remove(f.Machine.Frame.StackPointer)
 	if f.UsesFramePointer {

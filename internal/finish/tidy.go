@@ -5,6 +5,7 @@ package finish
 // value to a place that holds it already can go too.
 
 import (
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -36,7 +37,7 @@ func (v *values) move(to, from *content, holder target.ClassID) bool {
 
 func (p *Finisher) tidy() {
 	f, v := p.f, &p.values
-	v.regs, v.slots = zeroed(v.regs, len(f.Machine.Registers)), zeroed(v.slots, len(f.Slots))
+	v.regs, v.slots = grow.Zeroed(v.regs, len(f.Machine.Registers)), grow.Zeroed(v.slots, len(f.Slots))
 	v.first, v.next = 1, 1
 	var previous mir.BlockID
 	for _, id := range f.Order {

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -58,7 +59,7 @@ func (p *Flow) placeConstants() {
 	}
 	f.FindDominators(&c.dominators)
 	p.findQuietLoops()
-	c.table, c.hoisted = zeroed(c.table, 2<<bits.Len(uint(count))), c.hoisted[:0]
+	c.table, c.hoisted = grow.Zeroed(c.table, 2<<bits.Len(uint(count))), c.hoisted[:0]
 	var time int32
 	replaced := false
 	for _, id := range f.Order {
@@ -89,7 +90,7 @@ func (p *Flow) placeConstants() {
 
 // survey finds the registers that are worth sharing, and returns how many instructions may be constants.
 func (c *constants) survey(f *mir.Function) (count int) {
-	c.values, c.counted = zeroed(c.values, len(f.Classes)), false
+	c.values, c.counted = grow.Zeroed(c.values, len(f.Classes)), false
 	for _, id := range f.Order {
 		insts := f.Blocks[id].Insts
 		for i := range insts {
@@ -135,7 +136,7 @@ func (p *Flow) findQuietLoops() {
 	if len(p.loops) == 0 {
 		return
 	}
-	c.loops = zeroed(c.loops, len(f.Blocks))
+	c.loops = grow.Zeroed(c.loops, len(f.Blocks))
 	for _, id := range f.Order {
 		if b := &f.Blocks[id]; p.blocks[id].calls {
 			c.loops[b.Header].calls += b.Frequency

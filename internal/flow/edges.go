@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 )
 
@@ -10,7 +11,7 @@ import (
 func (p *Flow) mergeBlocks() {
 	f := p.f
 	// mergedInto holds 1 + the block, as the entry takes in others too.
-	mergedInto := zeroed(p.redirect, len(f.Blocks))
+	mergedInto := grow.Zeroed(p.redirect, len(f.Blocks))
 	p.redirect = mergedInto
 	for _, id := range f.Order {
 		if b := &f.Blocks[id]; len(b.Preds) == 1 {
@@ -71,7 +72,7 @@ func (p *Flow) splitEdges() {
 		}
 	}
 	f.Blocks, p.blocks = slices.Grow(f.Blocks, most), slices.Grow(p.blocks, most)
-	p.splits, p.work = slices.Grow(p.splits[:0], most), zeroed(p.work, len(f.Blocks))
+	p.splits, p.work = slices.Grow(p.splits[:0], most), grow.Zeroed(p.work, len(f.Blocks))
 	firstSplit := p.work
 	for _, id := range f.Order {
 		if len(f.Blocks[id].Preds) < 2 {

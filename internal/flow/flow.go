@@ -73,6 +73,3 @@ func (p *Flow) Prepare(f *mir.Function, optimize bool) {
 		p.placeConstants()
 	}
 }
-
-// zeroed returns n zero elements, in the storage of s if that is large enough.
-func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }

@@ -5,7 +5,10 @@ package flow
 // if r of it comes back, the header runs 1/(1-r) times for each entry. A last pass lets one
 // unit flow through the function.
 
-import "github.com/tdgen/tdgen/internal/mir"
+import (
+	"github.com/tdgen/tdgen/internal/grow"
+	"github.com/tdgen/tdgen/internal/mir"
+)
 
 // The odds of an edge, against one about which nothing is known.
 const (
@@ -26,7 +29,7 @@ const (
 // classify finds the blocks that make calls and those that are doomed.
 func (p *Flow) classify() {
 	f := p.f
-	p.blocks = zeroed(p.blocks, len(f.Blocks))
+	p.blocks = grow.Zeroed(p.blocks, len(f.Blocks))
 	for i := len(f.Order) - 1; i >= 0; i-- {
 		b, facts := &f.Blocks[f.Order[i]], &p.blocks[f.Order[i]]
 		facts.doomed = len(b.Succs) > 0

@@ -9,6 +9,7 @@ package flow
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 )
 
@@ -124,7 +125,7 @@ func (p *Flow) absorb(header mir.BlockID, list int32) {
 // order puts the blocks in reverse postorder, except that a header reserves room for its whole loop.
 func (p *Flow) order() {
 	f := p.f
-	f.Order = zeroed(f.Order, len(p.postorder))
+	f.Order = grow.Zeroed(f.Order, len(p.postorder))
 	for i := len(p.postorder) - 1; i >= 0; i-- {
 		id := p.postorder[i]
 		b, out := &p.blocks[id], &f.Blocks[id]

@@ -11,3 +11,10 @@ func Room[T any](s []T, n int) []T {
 	}
 	return s
 }
+
+// Zeroed returns n zeros, in the memory of s if that is large enough.
+func Zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}

@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -37,7 +38,7 @@ func (s *Selector) holderOf(r mir.Reg) target.ClassID {
 func (s *Selector) dropZeroExtensions() {
 	f := s.f
 	// cleared holds, for each register, from which byte on it is known to be zero; 0 if unknown.
-	s.scratch = append(s.scratch[:0], make([]uint8, len(f.Classes))...)
+	s.scratch = grow.Zeroed(s.scratch, len(f.Classes))
 	cleared := s.scratch
 	var extends bool
 	for _, b := range f.Order {

@@ -2,6 +2,7 @@ package isel
 
 import (
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/op"
 )
@@ -23,8 +24,8 @@ type phiEdge struct {
 // makeBlocks copies the control flow and makes the phis, whose inputs are filled in later.
 func (s *Selector) makeBlocks() []dag.BlockID {
 	g, f, e := s.g, s.f, &s.edges
-	s.blocks = append(s.blocks[:0], make([]mir.BlockID, len(g.Blocks))...)
-	e.order, e.edges, e.first = e.order[:0], e.edges[:0], append(e.first[:0], make([]int32, len(g.Blocks))...)
+	s.blocks = grow.Zeroed(s.blocks, len(g.Blocks))
+	e.order, e.edges, e.first = e.order[:0], e.edges[:0], grow.Zeroed(e.first, len(g.Blocks))
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		s.blocks[b] = f.NewBlock()
 		e.order, f.Order = append(e.order, b), append(f.Order, s.blocks[b])

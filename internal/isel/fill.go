@@ -8,6 +8,7 @@ package isel
 import (
 	"math/bits"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -32,7 +33,7 @@ type fills struct {
 func (s *Selector) dropExtensions() {
 	f, p := s.f, &s.fills
 	width := uint8(f.Machine.Pointer.Width())
-	p.of, p.derived, p.zero = append(p.of[:0], make([]fill, len(f.Classes))...), p.derived[:0], fill{width, width}
+	p.of, p.derived, p.zero = grow.Zeroed(p.of, len(f.Classes)), p.derived[:0], fill{width, width}
 	for _, e := range s.g.Extended {
 		if r := s.nodes[e.Value].reg; r != 0 && s.g.Type(e.Value) == f.Machine.Pointer {
 			spare := width - uint8(e.From.Width())

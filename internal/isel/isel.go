@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/internal/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -74,7 +75,7 @@ func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 	s, g := &p.Selector, c.Graph
 	s.View, s.c, s.g, s.f, s.match = rewrite.NewView(c), c, g, f, match
 	f.Reset(c.Machine, g)
-	s.nodes = append(s.nodes[:0], make([]nodeState, len(g.Nodes))...)
+	s.nodes = grow.Zeroed(s.nodes, len(g.Nodes))
 	s.aliases, s.usages, s.defined = s.aliases[:0], s.usages[:0], s.defined[:0]
 	// The last function may have been refused half-way.
 	s.emitted, s.inputs, s.repeated, s.nesting, s.current = s.emitted[:0], s.inputs[:0], false, 0, 0

@@ -58,7 +58,7 @@ type planner struct {
 
 func (a *Allocator) plan() {
 	a.claims = append(a.claims[:0], claim{})
-	a.taken = zeroed(a.taken, len(a.fixed))
+	a.taken = grow.Zeroed(a.taken, len(a.fixed))
 	a.effort = effortPerFunction + effortPerPosition*len(a.fixed)
 	a.queue = a.queue[:0]
 	for id := 1; id < len(a.webs); id++ {

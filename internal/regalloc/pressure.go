@@ -6,6 +6,7 @@ package regalloc
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 )
 
@@ -37,7 +38,7 @@ func (a *Allocator) measurePressure() {
 		webs[a.webs[id].bank]++
 	}
 	if a.hasLoops {
-		a.loopUse = zeroed(a.loopUse, len(a.blocks))
+		a.loopUse = grow.Zeroed(a.loopUse, len(a.blocks))
 	}
 	for i, regs := range a.banks {
 		bank := &a.byBank[i]
@@ -57,7 +58,7 @@ func (a *Allocator) measurePressure() {
 // findRoomAtCalls marks a bank's idle pieces. Where a loop calls often, it leaves them
 // only the preserved registers that the others do not need.
 func (a *Allocator) findRoomAtCalls(index uint8) {
-	room := zeroed(a.byBank[index].room, len(a.blocks))
+	room := grow.Zeroed(a.byBank[index].room, len(a.blocks))
 	a.byBank[index].room = room
 	for _, r := range a.queue {
 		if w := &a.webs[r.id()]; w.bank == index {
@@ -80,7 +81,7 @@ func (a *Allocator) findCrowdedBlocks(index uint8) {
 	for _, id := range a.f.Order {
 		if b := &a.blocks[id]; slices.Max(bank.demand[b.start:b.end+1]) > bank.size {
 			if len(bank.crowded) == 0 {
-				bank.crowded = zeroed(bank.crowded, len(a.blocks))
+				bank.crowded = grow.Zeroed(bank.crowded, len(a.blocks))
 			}
 			bank.crowded[id] = true
 		}
@@ -101,7 +102,7 @@ func (a *Allocator) findCrowdedBlocks(index uint8) {
 
 // countLive sets a bank's demand to the number of live webs, with or without the planned ones.
 func (a *Allocator) countLive(index uint8, planned bool, skipped pieceFlags) {
-	demand := zeroed(a.byBank[index].demand, len(a.fixed)+1)
+	demand := grow.Zeroed(a.byBank[index].demand, len(a.fixed)+1)
 	for id := 1; id < len(a.webs); id++ {
 		w := &a.webs[id]
 		if w.planned && !planned || w.bank != index {

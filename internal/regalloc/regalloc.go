@@ -15,7 +15,6 @@ package regalloc
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/internal/regalloc/check"
@@ -73,11 +72,4 @@ func (a *Allocator) fail(format string, args ...any) {
 	if a.err == nil {
 		a.err = fmt.Errorf("register allocation: "+format, args...)
 	}
-}
-
-// zeroed returns n zero elements, in the memory of s if they fit.
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
 }

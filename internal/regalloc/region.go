@@ -6,7 +6,11 @@ package regalloc
 // conflicts push them away, and a block that the web passes through costs a load or
 // a store if its ends differ. The cheapest choice is a minimum cut.
 
-import "math"
+import (
+	"math"
+
+	"github.com/tdgen/tdgen/internal/grow"
+)
 
 // border is what the web at hand has at one set of edges.
 type border struct {
@@ -29,7 +33,7 @@ const leastStoreCost = 0.05
 var forbidden = float32(math.Inf(-1))
 
 func (a *Allocator) resetRegions() {
-	a.borders = zeroed(a.borders, 2*len(a.blocks))
+	a.borders = grow.Zeroed(a.borders, 2*len(a.blocks))
 	a.search = 0
 }
 

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/machine"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -81,7 +82,7 @@ func (a *Allocator) numberRegisters() {
 	if changed {
 		a.machine = m
 		a.chooseUnits()
-		a.shapes = zeroed(a.shapes, len(m.Insts))
+		a.shapes = grow.Zeroed(a.shapes, len(m.Insts))
 	}
 	var withheld regSet
 	if a.f.UsesFramePointer {

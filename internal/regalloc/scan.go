@@ -150,8 +150,8 @@ const (
 
 func (a *Allocator) scan() {
 	f := a.f
-	a.values = zeroed(a.values, len(f.Classes))
-	a.blocks = zeroed(a.blocks, len(f.Blocks))
+	a.values = grow.Zeroed(a.values, len(f.Classes))
+	a.blocks = grow.Zeroed(a.blocks, len(f.Blocks))
 	a.uses = append(a.uses[:0], use{at: never})
 	a.affinities = append(a.affinities[:0], affinity{})
 	a.defined, a.resumptions, a.calls, a.hasLoops = a.defined[:0], a.resumptions[:0], 0, false
@@ -159,7 +159,7 @@ func (a *Allocator) scan() {
 		v := &a.values[i]
 		v.class, v.suits, v.defUnit = class, a.classRegs[class], noUnit
 	}
-	a.fixed = zeroed(a.fixed, int(a.numberBlocks()))
+	a.fixed = grow.Zeroed(a.fixed, int(a.numberBlocks()))
 	for _, id := range f.Order {
 		b, insts := &a.blocks[id], f.Blocks[id].Insts
 		for i := range insts {

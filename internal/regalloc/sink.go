@@ -7,6 +7,7 @@ package regalloc
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -27,7 +28,7 @@ func (s *sinker) sinkSteps(f *mir.Function) {
 				continue
 			}
 			if len(s.feeds) == 0 {
-				s.feeds = zeroed(s.feeds, len(f.Classes))
+				s.feeds = grow.Zeroed(s.feeds, len(f.Classes))
 			}
 			for _, o := range f.OperandsOf(&b.Insts[i])[1:] {
 				s.feeds[valueOf(&o)] = f.Operands[b.Insts[i].First].Reg()

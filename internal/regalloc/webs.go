@@ -50,7 +50,7 @@ func (r ranked) id() int32 { return int32(uint32(r)) }
 const maxRefusals = 4
 
 func (a *Allocator) buildWebs() {
-	a.webs = append(zeroed(a.webs, len(a.defined)+1)[:0], web{})
+	a.webs = append(grow.Zeroed(a.webs, len(a.defined)+1)[:0], web{})
 	a.seeds = a.seeds[:0]
 	for _, id := range a.defined {
 		if v := &a.values[id]; v.isPhi {

@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -44,7 +45,7 @@ func (p *Passes) Allocate() {
 	if len(p.timings) != len(p.m.Insts) {
 		p.timings = make([]timing, len(p.m.Insts))
 	}
-	p.preserved, p.spare = zeroed(p.preserved, len(p.m.Registers)), zeroed(p.spare, len(p.m.Registers))
+	p.preserved, p.spare = grow.Zeroed(p.preserved, len(p.m.Registers)), grow.Zeroed(p.spare, len(p.m.Registers))
 	for _, r := range p.f.Convention.Preserved {
 		p.preserved[r] = true
 	}

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/isel"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -100,7 +101,7 @@ func (p *Passes) ChooseBanks() {
 
 func (p *Passes) analyze(decideEdges bool) {
 	g := p.g
-	p.divergent, p.vector = zeroed(p.divergent, len(g.Nodes)), zeroed(p.vector, len(g.Nodes))
+	p.divergent, p.vector = grow.Zeroed(p.divergent, len(g.Nodes)), grow.Zeroed(p.vector, len(g.Nodes))
 	hasLoops := slices.ContainsFunc(p.blocks, func(b block) bool { return b.loop != 0 })
 	for sweep := 0; ; sweep++ {
 		p.changed, p.open = false, p.open[:0]

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -131,8 +132,8 @@ func (p *Passes) timingOf(opcode target.Opcode) timing {
 
 func (p *Passes) findSpans() {
 	f := p.f
-	p.groups, p.arena = zeroed(p.groups, len(f.Classes)), zeroed(p.arena, target.MaxWords*len(f.Classes))
-	p.units, p.moves, p.callPoints = zeroed(p.units, len(p.m.Registers)), p.moves[:0], p.callPoints[:0]
+	p.groups, p.arena = grow.Zeroed(p.groups, len(f.Classes)), grow.Zeroed(p.arena, target.MaxWords*len(f.Classes))
+	p.units, p.moves, p.callPoints = grow.Zeroed(p.units, len(p.m.Registers)), p.moves[:0], p.callPoints[:0]
 	starts, ends := make([]int32, len(p.blocks)), make([]int32, len(p.blocks))
 	point := int32(pointsPerInst)
 	for _, id := range f.Order {

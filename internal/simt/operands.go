@@ -11,6 +11,7 @@ package simt
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -76,7 +77,7 @@ func immediate(n int64) mir.Operand { return mir.Operand{Kind: mir.Imm, Imm: n} 
 // FitOperands runs on the code that selection has left in f. It also sets the mask wherever lanes part or meet.
 func (p *Passes) FitOperands(f *mir.Function) {
 	p.f = f
-	p.virtuals, p.conditions = zeroed(p.virtuals, len(f.Classes)), zeroed(p.conditions, len(p.blocks))
+	p.virtuals, p.conditions = grow.Zeroed(p.virtuals, len(f.Classes)), grow.Zeroed(p.conditions, len(p.blocks))
 	p.findPhis()
 	// A block feeds the phis of its successors, which may have very many predecessors.
 	edge := make([][2]int, len(p.blocks))
@@ -115,7 +116,7 @@ func (p *Passes) FitOperands(f *mir.Function) {
 // findPhis gives each phi its bank, and the register that its predecessors write. That is kept in its result's Imm.
 func (p *Passes) findPhis() {
 	f, g := p.f, p.g
-	p.phis = zeroed(p.phis, len(p.blocks))
+	p.phis = grow.Zeroed(p.phis, len(p.blocks))
 	for at, b := range p.blocks {
 		insts, n := f.Blocks[at].Insts, 0
 		for v := g.First(b.id); g.Code(v) == op.Phi; v, n = g.Nodes[v].Next, n+1 {

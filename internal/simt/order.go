@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -42,7 +43,7 @@ func (p *Passes) orderBlocks() {
 }
 
 func (p *Passes) number() {
-	p.place = zeroed(p.place, len(p.g.Blocks))
+	p.place = grow.Zeroed(p.place, len(p.g.Blocks))
 	for at, b := 0, p.g.Entry; b != 0; at, b = at+1, p.g.Blocks[b].Next {
 		p.place[b] = at
 	}
@@ -174,7 +175,7 @@ func (p *Passes) nest(headers []dag.BlockID, exit dag.BlockID) {
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		count++
 	}
-	p.blocks, p.place = zeroed(p.blocks, count), zeroed(p.place, len(g.Blocks))
+	p.blocks, p.place = grow.Zeroed(p.blocks, count), grow.Zeroed(p.place, len(g.Blocks))
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		m, around := &members[b], &members[members[b].around]
 		at := count - 1

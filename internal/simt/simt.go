@@ -8,8 +8,6 @@
 package simt
 
 import (
-	"slices"
-
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/internal/dominance"
 	"github.com/tdgen/tdgen/internal/machine"
@@ -88,10 +86,3 @@ func (p *Passes) refuse(what string) {
 }
 
 func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
-
-// zeroed returns n zero elements, in the memory of s if they fit.
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
