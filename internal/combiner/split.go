@@ -42,7 +42,8 @@ func (c *Combiner) splitBranch(v dag.Value) bool {
 	g.AtEnd(c.insertTest(first, decided))
 	g.Op(op.Brcond, prim.Void, part(c.sunk(g.Arg(both, 1), c.native.depth)))
 	g.Before(v)
-	g.SetArg(v, 0, part(g.Arg(both, 0)))
+	// The first may be undef where the second decides, and a branch on undef is undefined.
+	g.SetArg(v, 0, g.Op(op.Freeze, prim.I1, g.Arg(both, 0)))
 	return true
 }
 

@@ -107,14 +107,15 @@ join:
   ret i32 %r
 }
 ;> v1 = ult i1 p0, 9
-;> brcond v1 -> b4 b3
+;> v2 = freeze i1 v1
+;> brcond v2 -> b4 b3
 ;> b4: <- b1
-;> v2 = and i32 p1, 4
-;> v3 = ne i1 v2, 0
-;> v4 = freeze i1 v3
-;> brcond v4 -> b2 b3
+;> v3 = and i32 p1, 4
+;> v4 = ne i1 v3, 0
+;> v5 = freeze i1 v4
+;> brcond v5 -> b2 b3
 ;> b2: <- b4
 ;> br -> b3
 ;> b3: <- b1 b2 b4
-;> v5 = phi i32 p0, p1, p0
-;> ret v5
+;> v6 = phi i32 p0, p1, p0
+;> ret v6
