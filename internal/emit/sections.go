@@ -100,9 +100,11 @@ func (s *section) appendTo(out []byte) []byte {
 	if s.comdat != "" {
 		out = append(appendQuotedName(append(out, ','), strings.TrimPrefix(s.comdat, "\x01")), ",comdat"...)
 	}
+	// A section has one set of flags, so these are others of the same name.
 	if s.retain {
-		// A section has one set of flags, so this is another of the same name.
 		out = append(out, ",unique,1"...)
+	} else if s.entryBytes == 0 && (strings.HasPrefix(s.name, ".rodata.str") || strings.HasPrefix(s.name, ".rodata.cst")) {
+		out = append(out, ",unique,2"...) // the linker must not merge what a definition puts there by name
 	}
 	return append(out, '\n')
 }

@@ -74,6 +74,24 @@ func TestPauseIsEmittedAndOrdersLoads(t *testing.T) {
 	}
 }
 
+func TestANamedSectionIsNeverMerged(t *testing.T) {
+	object, err := elf.Open(assemble(t, `@text = private unnamed_addr constant [2 x i8] c"a\00"
+@table = constant [4 x i8] c"a\00a\00", section ".rodata.str1.1"`, driver.Options{}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer object.Close()
+	merged := map[uint64]bool{}
+	for _, s := range object.Sections {
+		if s.Name == ".rodata.str1.1" {
+			merged[s.Size] = s.Flags&elf.SHF_MERGE != 0
+		}
+	}
+	if diff := cmp.Diff(map[uint64]bool{2: true, 4: false}, merged); diff != "" {
+		t.Errorf("merged, by size (-want +got):\n%s", diff)
+	}
+}
+
 func writeFile(t *testing.T, name string, content []byte) (path string) {
 	path = filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, content, 0o666); err != nil {
