@@ -273,6 +273,8 @@ var integerIntrinsics = []intrinsic{
 	{"usub.with.overflow", "oii", op.Ult, withOverflow(op.Sub)}, {"ssub.with.overflow", "oii", op.Ssubo, withOverflow(op.Sub)},
 	{"umul.with.overflow", "oii", op.Umulo, withOverflow(op.Mul)}, {"smul.with.overflow", "oii", op.Smulo, withOverflow(op.Mul)},
 	{"ptrmask", "PPi", op.And, maskPointer},
+	{"umul.fix", "iiik", 0, fixedProduct(op.ZeroBits, false)}, {"umul.fix.sat", "iiik", 0, fixedProduct(op.ZeroBits, true)},
+	{"smul.fix", "iiik", 0, fixedProduct(op.SignBits, false)}, {"smul.fix.sat", "iiik", 0, fixedProduct(op.SignBits, true)},
 }
 
 func absolute(p *parser, c *callSite) dag.Value { return p.g.Op(op.Abs, c.result.prim(), p.arg(0)) }
@@ -318,6 +320,30 @@ func threeWay(p *parser, c *callSite) dag.Value {
 func withOverflow(arithmetic op.Code) expander {
 	return func(p *parser, c *callSite) dag.Value {
 		return p.pair(p.binaryOp(arithmetic, p.arg(0), p.arg(1)), p.test(c.intrinsic.code, p.arg(0), p.arg(1)))
+	}
+}
+
+// fixedProduct multiplies numbers whose lowest bits are a fraction, and rounds down.
+func fixedProduct(e op.Extension, saturates bool) expander {
+	return func(p *parser, c *callSite) dag.Value {
+		g, t, scale := p.g, c.result.prim(), p.constantArg(2)
+		if scale > uint64(t.Width()) {
+			p.badIntrinsic(c)
+		} else if 2*t.Width() > maxIntWidth {
+			p.unsupported(c.at, "llvm."+c.intrinsic.name+" on "+c.result.String())
+		}
+		wide := t.Twice()
+		down, lower, greatest := op.Lshr, op.Umin, g.Op(op.Zext, wide, g.Int(t, -1))
+		if e == op.SignBits {
+			down, lower, greatest = op.Ashr, op.Smin, p.binaryOp(op.Lshr, greatest, g.Int(wide, 1))
+		}
+		v := p.binaryOp(down, p.binaryOp(op.Mul, g.Resize(p.arg(0), wide, e), g.Resize(p.arg(1), wide, e)), g.Int(wide, int64(scale)))
+		if saturates {
+			if v = p.binaryOp(lower, v, greatest); e == op.SignBits {
+				v = p.binaryOp(op.Smax, v, p.binaryOp(op.Xor, greatest, g.Int(wide, -1)))
+			}
+		}
+		return g.Op(op.Trunc, t, v)
 	}
 }
 

@@ -57,7 +57,8 @@ func (p *parser) blockAccess(c *callSite) dag.Access {
 
 func blockOperation(p *parser, c *callSite) dag.Value {
 	to, from := p.arguments[0].typ, p.arguments[1].typ
-	if from.isPointer() && from != to { // the node has room for one address space
+	// The node has room for one address space. Without waves, those of one size are all the same memory.
+	if from.isPointer() && from != to && (p.unit.options.Wave != nil || from.prim() != to.prim()) {
 		if c.intrinsic.code == op.Memmove {
 			p.unsupported(c.at, "llvm.memmove between address spaces")
 		}

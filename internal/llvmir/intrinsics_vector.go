@@ -12,6 +12,7 @@ func vectorIntrinsics() []intrinsic {
 		{"vector.splice.left", "VVVk", 0, splice}, {"vector.splice.right", "VVVk", 0, splice},
 		{"vector.extract", "V.k", 0, extractLanes}, {"vector.insert", "VV.k", 0, insertLanes},
 		{"vector.interleave2", ".VV", 0, interleave}, {"vector.deinterleave2", ".V", 0, deinterleave},
+		{"vector.compress", "VVmV", 0, compress},
 		{"stepvector", "I", 0, steps}, {"get.active.lane.mask", "Inn", 0, activeLanes},
 		{"cttz.elts", "nIk", 0, firstSetLane}, {"vector.extract.last.active", "eVme", 0, lastActive},
 	}
@@ -158,6 +159,20 @@ func deinterleave(p *parser, c *callSite) dag.Value {
 	}
 	return p.pair(p.shuffle(p.arg(0), 0, lanes/2, func(i int) int { return 2 * i }),
 		p.shuffle(p.arg(0), 0, lanes/2, func(i int) int { return 2*i + 1 }))
+}
+
+// compress stores the chosen lanes over the start of the vector that supplies the rest.
+func compress(p *parser, c *callSite) dag.Value {
+	g, t := p.g, c.result.prim()
+	held := t.WithElem(prim.Int(8 * t.Elem().Bytes()))
+	if t.IsFloat() {
+		held = t
+	}
+	align := min(held.Elem().Bytes()&-held.Elem().Bytes(), g.Module.Pointer.Bytes())
+	access, slot := dag.NewAccess(held, align), g.NewSlot(dag.Slot{Size: int64(held.Bytes()), Align: align})
+	g.Store(access, g.Op(op.Zext, held, p.arg(2)), slot)
+	g.Make(op.CompressStore, prim.Void, 0, uint64(access), g.Op(op.Zext, held, p.arg(0)), slot, p.arg(1))
+	return g.Op(op.Trunc, t, g.Load(access, slot))
 }
 
 func (p *parser) laneNumbers(t prim.Type) dag.Value {

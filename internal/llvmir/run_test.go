@@ -153,6 +153,9 @@ func TestIntegerIntrinsicsAgreeWithLLVM(t *testing.T) {
 			e.add(typ, "T", "%r = call T @llvm."+name+"(T %a, T %b, T %c)")
 			e.add(typ, "T", "%r = call T @llvm."+name+"(T %a, T %a, T %c)")
 		}
+		for name := range strings.FieldsSeq("umul.fix smul.fix umul.fix.sat smul.fix.sat") {
+			e.add(typ, "T", "%r = call T @llvm."+name+"(T %a, T %b, i32 5)")
+		}
 		for name := range strings.FieldsSeq("ucmp scmp") {
 			e.add(typ, bytes, fmt.Sprintf("%%r = call %s @llvm.%s(T %%a, T %%b)", bytes, name))
 		}
@@ -228,6 +231,7 @@ func TestVectorIntrinsicsAgreeWithLLVM(t *testing.T) {
 		"%p = call {<4 x i16>, <4 x i16>} @llvm.vector.deinterleave2(T %a) %x = extractvalue {<4 x i16>, <4 x i16>} %p, 0 " +
 			"%y = extractvalue {<4 x i16>, <4 x i16>} %p, 1 %r = call T @llvm.vector.interleave2(<4 x i16> %y, <4 x i16> %x)",
 		"%r = call T @llvm.stepvector()",
+		"%m = icmp ult T %a, %b %r = call T @llvm.experimental.vector.compress(T %a, <8 x i1> %m, T %c)",
 		"%m = call <8 x i1> @llvm.get.active.lane.mask(i64 %i, i64 100) %r = select <8 x i1> %m, T %a, T %b",
 		"%odd = trunc i64 %i to i1 %r = select i1 %odd, T %a, T %b",
 		"%m = icmp ult T %a, %b %r = call T @llvm.masked.expandload(ptr %pb, <8 x i1> %m, T %c)",
