@@ -11,7 +11,7 @@
 
 enum { PAGE = 4096, BELOW = 128 * PAGE, STACK = 16 * PAGE };
 
-long fixed(long), dynamic(long);
+long fixed(long), dynamic(long), variadic(long, ...);
 
 static sigjmp_buf back;
 static char *fault;
@@ -40,6 +40,7 @@ int main(void) {
   static char spare[STACK];
   sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, 0);
   CHECK(fixed(42) == 42);
+  CHECK(variadic(50, 8L) == 42);
   for (long n = 1; n < 100000; n = 3 * n + 1) CHECK(dynamic(n) == 7);
   sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = trapped, .sa_flags = SA_SIGINFO | SA_ONSTACK}, 0);
   CHECK(stops_at_guard(fixed));

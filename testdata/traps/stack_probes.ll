@@ -28,4 +28,12 @@ define i64 @dynamic(i64 %bytes) #0 {
   ret i64 %wide
 }
 
+define i64 @variadic(i64 %first, ...) #0 "stack-probe-size"="64" {
+  %list = alloca [32 x i8], align 8
+  call void @llvm.va_start(ptr %list)
+  %second = va_arg ptr %list, i64
+  %r = sub i64 %first, %second
+  ret i64 %r
+}
+
 attributes #0 = { "probe-stack"="inline-asm" }

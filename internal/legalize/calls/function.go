@@ -44,6 +44,10 @@ func (l *Lowerer) enter() {
 	if l.found.vaStart || l.found.mustTail && g.Function.Variadic {
 		l.readUnnamed()
 	}
+	// This comes before anything uses a slot.
+	if g.Function.ProbeInterval != 0 {
+		l.allocateLargeSlots()
+	}
 	if l.found.vaStart {
 		l.saveUnnamed()
 	}
@@ -59,9 +63,6 @@ func (l *Lowerer) enter() {
 		if p.StructReturn && !f.indirect {
 			f.resultAddress = v
 		}
-	}
-	if g.Function.ProbeInterval != 0 {
-		l.allocateLargeSlots()
 	}
 	l.alignSlots()
 	for _, v := range l.found.params {
