@@ -23,25 +23,36 @@ type cost struct {
 	output          string
 }
 
-const runs = 3
+const runs = 5
 
-func measure(b *testing.B, threads string, program string, args ...string) (least cost) {
-	for i := range runs {
-		command := exec.Command(program, args...)
-		command.Env = append(os.Environ(), "GOMAXPROCS="+threads)
-		start := time.Now()
-		output, err := command.Output()
-		if err != nil {
-			b.Fatalf("%s: %v", command, err)
+// A trial is a command line, with its GOMAXPROCS before it.
+type trial []string
+
+// measure takes the trials in turns, so that a slow spell of the machine falls on all of them.
+func measure(b *testing.B, trials ...trial) []cost {
+	costs := make([]cost, len(trials))
+	for run := range runs {
+		for i, t := range trials {
+			c, least := t.run(b), &costs[i]
+			if run == 0 {
+				*least = c
+			}
+			*least = cost{min(least.wall, c.wall), min(least.processor, c.processor), min(least.megabytes, c.megabytes), c.output}
 		}
-		state := command.ProcessState
-		c := cost{time.Since(start), state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, string(output)}
-		if i == 0 {
-			least = c
-		}
-		least = cost{min(least.wall, c.wall), min(least.processor, c.processor), min(least.megabytes, c.megabytes), c.output}
 	}
-	return least
+	return costs
+}
+
+func (t trial) run(b *testing.B) cost {
+	command := exec.Command(t[1], t[2:]...)
+	command.Env = append(os.Environ(), "GOMAXPROCS="+t[0])
+	start := time.Now()
+	output, err := command.Output()
+	if err != nil {
+		b.Fatalf("%s: %v", command, err)
+	}
+	state := command.ProcessState
+	return cost{time.Since(start), state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, string(output)}
 }
 
 func buildCommand(b *testing.B, name string) string {
@@ -72,15 +83,17 @@ func (r ratios) report(b *testing.B, unit string) {
 // BenchmarkCompile times whole processes, text in and out, beside llc.
 func BenchmarkCompile(b *testing.B) {
 	tdc, llc, irs := buildCommand(b, "tdc"), testtool.Need(b, "llc"), programs(b)
-	total := func(threads, compiler string, level string) (sum cost) {
-		for _, ir := range irs {
-			c := measure(b, threads, compiler, level, "-relocation-model=pic", ir, "-o", ir+".s")
-			sum = cost{sum.wall + c.wall, sum.processor + c.processor, max(sum.megabytes, c.megabytes), ""}
-		}
-		return sum
-	}
 	for b.Loop() {
-		ours, both, optimized, quick := total("1", tdc, "-O2"), total("2", tdc, "-O2"), total("1", llc, "-O2"), total("1", llc, "-O0")
+		var sums [4]cost
+		for _, ir := range irs {
+			compile := func(threads, compiler, level string) trial {
+				return trial{threads, compiler, level, "-relocation-model=pic", ir, "-o", ir + ".s"}
+			}
+			for i, c := range measure(b, compile("1", tdc, "-O2"), compile("2", tdc, "-O2"), compile("1", llc, "-O2"), compile("1", llc, "-O0")) {
+				sums[i] = cost{sums[i].wall + c.wall, sums[i].processor + c.processor, max(sums[i].megabytes, c.megabytes), ""}
+			}
+		}
+		ours, both, optimized, quick := sums[0], sums[1], sums[2], sums[3]
 		b.ReportMetric(ours.processor.Seconds()*1000, "tdc-ms")
 		b.ReportMetric(optimized.processor.Seconds()/ours.processor.Seconds(), "x-llc-O2")
 		b.ReportMetric(quick.processor.Seconds()/ours.processor.Seconds(), "x-llc-O0")
@@ -96,14 +109,15 @@ func BenchmarkRun(b *testing.B) {
 	for _, cpu := range runnableCPUs(b) {
 		b.Run(cpu, func(b *testing.B) {
 			irs := programs(b, "-march="+cpu)
-			run := func(compiler, ir string) cost {
+			build := func(compiler, ir string) trial {
 				testtool.Run(b, compiler, "-O2", "-relocation-model=pic", ir, "-o", ir+".s")
-				return measure(b, "1", link(b, ir+".s"), "20")
+				return trial{"1", link(b, ir+".s"), "20"}
 			}
 			for b.Loop() {
 				var all ratios
 				for _, ir := range irs {
-					ours, theirs := run(tdc, ir), run(llc, ir)
+					costs := measure(b, build(tdc, ir), build(llc, ir))
+					ours, theirs := costs[0], costs[1]
 					if ours.output != theirs.output {
 						b.Fatalf("%s prints something else", stem(ir))
 					}
@@ -176,9 +190,12 @@ func BenchmarkGenerate(b *testing.B) {
 	const headers = "/usr/include/llvm-22"
 	tdgen, tblgen, dir := buildCommand(b, "tdgen"), testtool.Need(b, "llvm-tblgen"), b.TempDir()
 	for b.Loop() {
-		b.ReportMetric(measure(b, "", tdgen, "gen", "-o", dir, "-pkg", "x86", "../../targets/X86.td").wall.Seconds(), "gen-s")
-		b.ReportMetric(measure(b, "", tdgen, "check", "../../targets/X86.td").wall.Seconds(), "check-s")
-		b.ReportMetric(measure(b, "", tblgen, "--null-backend", "-I", headers, headers+"/llvm/IR/Intrinsics.td").wall.Seconds(), "llvm-tblgen-s")
+		costs := measure(b, trial{"", tdgen, "gen", "-o", dir, "-pkg", "x86", "../../targets/X86.td"}, trial{"", tdgen, "check", "../../targets/X86.td"},
+			trial{"", tblgen, "--null-backend", "-I", headers, headers + "/llvm/IR/Intrinsics.td"})
+		for i, name := range []string{"gen", "check", "llvm-tblgen"} {
+			b.ReportMetric(costs[i].wall.Seconds(), name+"-s")
+			b.ReportMetric(costs[i].processor.Seconds(), name+"-cpu-s")
+		}
 
 		const generated = "../../gen/x86"
 		cache := b.TempDir()
