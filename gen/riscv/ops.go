@@ -37,6 +37,10 @@ var ops = []op.Info{
 	},
 }
 
+func foldUgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Ult.Of(x[1], x[0])
+}
+
 func foldUle(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Xor.Of(prim.Ult.Of(x[1], x[0]), prim.Number(t, -1))
 }
@@ -51,10 +55,6 @@ func foldUge(t prim.Type, x ...prim.Scalar) prim.Scalar {
 
 func foldUmin(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Select.Of(prim.Ult.Of(x[0], x[1]), x[0], x[1])
-}
-
-func foldUgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Ult.Of(x[1], x[0])
 }
 
 func foldNe(t prim.Type, x ...prim.Scalar) prim.Scalar {

@@ -1839,7 +1839,7 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 									if r.Type(v_0_0_1_0) == v16i8 {
 										v_0_1 := r.Arg(v_0, 1)
 										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-											if with := applyTrunc(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+											if with := applyTrunc_11(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 												return with
 											}
 										}
@@ -1853,10 +1853,10 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_2(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+										if with := applyTrunc_12(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 											return with
 										}
-										if with := applyTrunc_2(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+										if with := applyTrunc_12(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
 											return with
 										}
 									}
@@ -1878,7 +1878,7 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+										if with := applyTrunc_11(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 											return with
 										}
 									}
@@ -1898,7 +1898,7 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
-						if with := applyTrunc_15(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_25(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -1911,7 +1911,7 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
-						if with := applyTrunc_25(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_35(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -1927,7 +1927,7 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
-						if with := applyTrunc_16(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_26(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -1935,7 +1935,7 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
-				if with := applyTrunc_34(r, v, v_0_0); with != 0 {
+				if with := applyTrunc_44(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
@@ -1946,7 +1946,7 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
-						if with := applyTrunc_26(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_36(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -1954,7 +1954,7 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
-				if with := applyTrunc_39(r, v, v_0_0); with != 0 {
+				if with := applyTrunc_49(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
@@ -1978,7 +1978,7 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -32768) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 32767) && !r.IsLegalized() {
-						if with := applyTrunc_19(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_29(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -1993,7 +1993,7 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
-						if with := applyTrunc_20(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_30(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -2001,7 +2001,7 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
-				if with := applyTrunc_36(r, v, v_0_0); with != 0 {
+				if with := applyTrunc_46(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
@@ -2032,7 +2032,7 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 								if r.Type(v_0_0_1_0) == v8i16 {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_3(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+										if with := applyTrunc_13(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 											return with
 										}
 									}
@@ -2046,10 +2046,10 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 							if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
 								v_0_1 := r.Arg(v_0, 1)
 								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyTrunc_4(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+									if with := applyTrunc_14(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 										return with
 									}
-									if with := applyTrunc_4(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+									if with := applyTrunc_14(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
 										return with
 									}
 								}
@@ -2071,7 +2071,7 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 							if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
 								v_0_1 := r.Arg(v_0, 1)
 								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyTrunc_3(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+									if with := applyTrunc_13(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 										return with
 									}
 								}
@@ -2089,7 +2089,7 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				if r.Type(v_0_0_0_0) == v8i16 {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-						if with := applyTrunc_28(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+						if with := applyTrunc_38(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
 							return with
 						}
 					}
@@ -2101,7 +2101,7 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				if r.Type(v_0_0_1_0) == v8i16 {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-						if with := applyTrunc_28(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+						if with := applyTrunc_38(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
 							return with
 						}
 					}
@@ -2116,7 +2116,7 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				if r.Type(v_0_0_0_0) == v8i16 {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-						if with := applyTrunc_31(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+						if with := applyTrunc_41(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
 							return with
 						}
 					}
@@ -2128,7 +2128,7 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				if r.Type(v_0_0_1_0) == v8i16 {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-						if with := applyTrunc_31(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+						if with := applyTrunc_41(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
 							return with
 						}
 					}
@@ -2161,7 +2161,7 @@ func combineTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 									if r.Type(v_0_0_1_0) == v32i8 {
 										v_0_1 := r.Arg(v_0, 1)
 										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-											if with := applyTrunc_5(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+											if with := applyTrunc_15(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 												return with
 											}
 										}
@@ -2175,10 +2175,10 @@ func combineTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_6(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+										if with := applyTrunc_16(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 											return with
 										}
-										if with := applyTrunc_6(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+										if with := applyTrunc_16(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
 											return with
 										}
 									}
@@ -2200,7 +2200,7 @@ func combineTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_5(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+										if with := applyTrunc_15(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 											return with
 										}
 									}
@@ -2238,7 +2238,7 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 									if r.Type(v_0_0_1_0) == v16i16 {
 										v_0_1 := r.Arg(v_0, 1)
 										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-											if with := applyTrunc_7(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+											if with := applyTrunc_17(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 												return with
 											}
 										}
@@ -2252,10 +2252,10 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_8(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+										if with := applyTrunc_18(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 											return with
 										}
-										if with := applyTrunc_8(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+										if with := applyTrunc_18(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
 											return with
 										}
 									}
@@ -2277,7 +2277,7 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_7(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+										if with := applyTrunc_17(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 											return with
 										}
 									}
@@ -2295,7 +2295,7 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 					if r.Type(v_0_0_0_0) == v16i16 {
 						v_0_1 := r.Arg(v_0, 1)
 						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTrunc_29(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+							if with := applyTrunc_39(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
 								return with
 							}
 						}
@@ -2307,7 +2307,7 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 					if r.Type(v_0_0_1_0) == v16i16 {
 						v_0_1 := r.Arg(v_0, 1)
 						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTrunc_29(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+							if with := applyTrunc_39(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
 								return with
 							}
 						}
@@ -2322,7 +2322,7 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 					if r.Type(v_0_0_0_0) == v16i16 {
 						v_0_1 := r.Arg(v_0, 1)
 						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTrunc_32(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+							if with := applyTrunc_42(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
 						}
@@ -2334,7 +2334,7 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 					if r.Type(v_0_0_1_0) == v16i16 {
 						v_0_1 := r.Arg(v_0, 1)
 						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTrunc_32(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+							if with := applyTrunc_42(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
 								return with
 							}
 						}
@@ -2369,7 +2369,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 									if r.Type(v_0_0_1_0) == v8i8 {
 										v_0_1 := r.Arg(v_0, 1)
 										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-											if with := applyTrunc_9(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+											if with := applyTrunc_19(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 												return with
 											}
 										}
@@ -2383,10 +2383,10 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_10(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+										if with := applyTrunc_20(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 											return with
 										}
-										if with := applyTrunc_10(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+										if with := applyTrunc_20(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
 											return with
 										}
 									}
@@ -2408,7 +2408,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_9(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+										if with := applyTrunc_19(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 											return with
 										}
 									}
@@ -2428,7 +2428,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
-						if with := applyTrunc_13(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_23(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -2441,7 +2441,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && r.Supports(0, hasAvx512vl) && !r.IsLegalized() {
-						if with := applyTrunc_23(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_33(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -2457,7 +2457,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
-						if with := applyTrunc_14(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_24(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -2465,7 +2465,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
-				if with := applyTrunc_33(r, v, v_0_0); with != 0 {
+				if with := applyTrunc_43(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
@@ -2476,7 +2476,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && r.Supports(0, hasAvx512vl) && !r.IsLegalized() {
-						if with := applyTrunc_24(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_34(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -2484,7 +2484,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && r.Supports(0, hasAvx512vl) && !r.IsLegalized() {
-				if with := applyTrunc_38(r, v, v_0_0); with != 0 {
+				if with := applyTrunc_48(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
@@ -2508,7 +2508,7 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -32768) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 32767) && !r.IsLegalized() {
-						if with := applyTrunc_17(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_27(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -2523,7 +2523,7 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
-						if with := applyTrunc_18(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_28(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -2531,7 +2531,7 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
-				if with := applyTrunc_35(r, v, v_0_0); with != 0 {
+				if with := applyTrunc_45(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
@@ -2562,7 +2562,7 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 								if r.Type(v_0_0_1_0) == v4i16 {
 									v_0_1 := r.Arg(v_0, 1)
 									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-										if with := applyTrunc_11(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+										if with := applyTrunc_21(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 											return with
 										}
 									}
@@ -2576,10 +2576,10 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 							if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
 								v_0_1 := r.Arg(v_0, 1)
 								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyTrunc_12(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+									if with := applyTrunc_22(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 										return with
 									}
-									if with := applyTrunc_12(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+									if with := applyTrunc_22(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
 										return with
 									}
 								}
@@ -2601,7 +2601,7 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 							if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
 								v_0_1 := r.Arg(v_0, 1)
 								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyTrunc_11(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+									if with := applyTrunc_21(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 										return with
 									}
 								}
@@ -2619,7 +2619,7 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				if r.Type(v_0_0_0_0) == v4i16 {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-						if with := applyTrunc_27(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+						if with := applyTrunc_37(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
 							return with
 						}
 					}
@@ -2631,7 +2631,7 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				if r.Type(v_0_0_1_0) == v4i16 {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-						if with := applyTrunc_27(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+						if with := applyTrunc_37(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
 							return with
 						}
 					}
@@ -2646,7 +2646,7 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				if r.Type(v_0_0_0_0) == v4i16 {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-						if with := applyTrunc_30(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+						if with := applyTrunc_40(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
 							return with
 						}
 					}
@@ -2658,7 +2658,7 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				if r.Type(v_0_0_1_0) == v4i16 {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-						if with := applyTrunc_30(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+						if with := applyTrunc_40(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
 							return with
 						}
 					}
@@ -2680,7 +2680,7 @@ func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
-						if with := applyTrunc_21(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_31(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -2695,7 +2695,7 @@ func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
 					v_0_1 := r.Arg(v_0, 1)
 					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
-						if with := applyTrunc_22(r, v, r.Arg(v_0_0, 0)); with != 0 {
+						if with := applyTrunc_32(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
@@ -2703,7 +2703,7 @@ func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
-				if with := applyTrunc_37(r, v, v_0_0); with != 0 {
+				if with := applyTrunc_47(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}

@@ -99,9 +99,9 @@ func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
 }
 
-// applyTrunc is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1))), from X86/VectorIntegers.td:50:
+// applyTrunc_11 is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1))), from X86/VectorIntegers.td:50:
 // (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1)) => (average v16i8:$a, v16i8:$b)
-func applyTrunc(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -115,9 +115,9 @@ func applyTrunc(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v16i8, 0, a, b)
 }
 
-// applyTrunc_2 is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1))), from X86/VectorIntegers.td:51:
+// applyTrunc_12 is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1))), from X86/VectorIntegers.td:51:
 // (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1)) => (average v16i8:$a, v16i8:$b)
-func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -131,9 +131,9 @@ func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v16i8, 0, a, b)
 }
 
-// applyTrunc_3 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1))), from X86/VectorIntegers.td:50:
+// applyTrunc_13 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1))), from X86/VectorIntegers.td:50:
 // (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1)) => (average v8i16:$a, v8i16:$b)
-func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_13(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -147,9 +147,9 @@ func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v8i16, 0, a, b)
 }
 
-// applyTrunc_4 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1))), from X86/VectorIntegers.td:51:
+// applyTrunc_14 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1))), from X86/VectorIntegers.td:51:
 // (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1)) => (average v8i16:$a, v8i16:$b)
-func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_14(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -163,9 +163,9 @@ func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v8i16, 0, a, b)
 }
 
-// applyTrunc_5 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1))), from X86/VectorIntegers.td:50:
+// applyTrunc_15 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1))), from X86/VectorIntegers.td:50:
 // (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1)) => (average v32i8:$a, v32i8:$b)
-func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_15(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -179,9 +179,9 @@ func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v32i8, 0, a, b)
 }
 
-// applyTrunc_6 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1))), from X86/VectorIntegers.td:51:
+// applyTrunc_16 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1))), from X86/VectorIntegers.td:51:
 // (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1)) => (average v32i8:$a, v32i8:$b)
-func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_16(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -195,9 +195,9 @@ func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v32i8, 0, a, b)
 }
 
-// applyTrunc_7 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1))), from X86/VectorIntegers.td:50:
+// applyTrunc_17 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1))), from X86/VectorIntegers.td:50:
 // (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1)) => (average v16i16:$a, v16i16:$b)
-func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_17(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -211,9 +211,9 @@ func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v16i16, 0, a, b)
 }
 
-// applyTrunc_8 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1))), from X86/VectorIntegers.td:51:
+// applyTrunc_18 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1))), from X86/VectorIntegers.td:51:
 // (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1)) => (average v16i16:$a, v16i16:$b)
-func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_18(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -227,9 +227,9 @@ func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v16i16, 0, a, b)
 }
 
-// applyTrunc_9 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1))), from X86/VectorIntegers.td:50:
+// applyTrunc_19 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1))), from X86/VectorIntegers.td:50:
 // (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1)) => (average v8i8:$a, v8i8:$b)
-func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_19(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -243,9 +243,9 @@ func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v8i8, 0, a, b)
 }
 
-// applyTrunc_10 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1))), from X86/VectorIntegers.td:51:
+// applyTrunc_20 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1))), from X86/VectorIntegers.td:51:
 // (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1)) => (average v8i8:$a, v8i8:$b)
-func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_20(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -259,9 +259,9 @@ func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v8i8, 0, a, b)
 }
 
-// applyTrunc_11 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1))), from X86/VectorIntegers.td:50:
+// applyTrunc_21 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1))), from X86/VectorIntegers.td:50:
 // (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1)) => (average v4i16:$a, v4i16:$b)
-func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_21(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -275,9 +275,9 @@ func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v4i16, 0, a, b)
 }
 
-// applyTrunc_12 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1))), from X86/VectorIntegers.td:51:
+// applyTrunc_22 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1))), from X86/VectorIntegers.td:51:
 // (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1)) => (average v4i16:$a, v4i16:$b)
-func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+func applyTrunc_22(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -308,9 +308,9 @@ func applyRotateProduct(r *match.Rewriter, v, shifted, c, n, product op.Value) o
 	return r.Build(op.Rotr, r.Type(v), 0, product, n)
 }
 
-// applyTrunc_13 is (v8i8 (trunc (smin (smax v8i16:$a, -128), 127))), from X86/VectorConversions.td:108:
+// applyTrunc_23 is (v8i8 (trunc (smin (smax v8i16:$a, -128), 127))), from X86/VectorConversions.td:108:
 // (trunc (smin (smax v8i16:$a, -128), 127)) => (subvector (legal (pack_signed_v16i8 v8i16:$a, $a)), 0)
-func applyTrunc_13(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_23(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opPackSignedV16i8, void, void) && r.MayBuild(op.Subvector, v8i8, v16i8)) {
 		r.RefuseAsIllegal(2682, v)
 		return 0
@@ -321,9 +321,9 @@ func applyTrunc_13(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackSignedV16i8, v16i8, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_14 is (v8i8 (trunc (umin (smax v8i16:$a, 0), 255))), from X86/VectorConversions.td:109:
+// applyTrunc_24 is (v8i8 (trunc (umin (smax v8i16:$a, 0), 255))), from X86/VectorConversions.td:109:
 // (trunc (umin (smax v8i16:$a, 0), 255)) => (subvector (legal (pack_unsigned_v16i8 v8i16:$a, $a)), 0)
-func applyTrunc_14(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_24(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i8, void, void) && r.MayBuild(op.Subvector, v8i8, v16i8)) {
 		r.RefuseAsIllegal(2683, v)
 		return 0
@@ -334,9 +334,9 @@ func applyTrunc_14(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_15 is (v16i8 (trunc (smin (smax v16i16:$a, -128), 127))), from X86/VectorConversions.td:108:
+// applyTrunc_25 is (v16i8 (trunc (smin (smax v16i16:$a, -128), 127))), from X86/VectorConversions.td:108:
 // (trunc (smin (smax v16i16:$a, -128), 127)) => (legal (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8)))
-func applyTrunc_15(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_25(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v8i16, v16i16) && r.Selects(opPackSignedV16i8, void, void)) {
 		r.RefuseAsIllegal(2685, v)
 		return 0
@@ -347,9 +347,9 @@ func applyTrunc_15(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opPackSignedV16i8, v16i8, 0, r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 8))))
 }
 
-// applyTrunc_16 is (v16i8 (trunc (umin (smax v16i16:$a, 0), 255))), from X86/VectorConversions.td:109:
+// applyTrunc_26 is (v16i8 (trunc (umin (smax v16i16:$a, 0), 255))), from X86/VectorConversions.td:109:
 // (trunc (umin (smax v16i16:$a, 0), 255)) => (legal (pack_unsigned_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8)))
-func applyTrunc_16(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_26(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v8i16, v16i16) && r.Selects(opPackUnsignedV16i8, void, void)) {
 		r.RefuseAsIllegal(2686, v)
 		return 0
@@ -360,9 +360,9 @@ func applyTrunc_16(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 8))))
 }
 
-// applyTrunc_17 is (v4i16 (trunc (smin (smax v4i32:$a, -32768), 32767))), from X86/VectorConversions.td:108:
+// applyTrunc_27 is (v4i16 (trunc (smin (smax v4i32:$a, -32768), 32767))), from X86/VectorConversions.td:108:
 // (trunc (smin (smax v4i32:$a, -32768), 32767)) => (subvector (legal (pack_signed_v8i16 v4i32:$a, $a)), 0)
-func applyTrunc_17(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_27(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opPackSignedV8i16, void, void) && r.MayBuild(op.Subvector, v4i16, v8i16)) {
 		r.RefuseAsIllegal(2688, v)
 		return 0
@@ -373,9 +373,9 @@ func applyTrunc_17(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v4i16, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_18 is (v4i16 (trunc (umin (smax v4i32:$a, 0), 65535))), from X86/VectorConversions.td:109:
+// applyTrunc_28 is (v4i16 (trunc (umin (smax v4i32:$a, 0), 65535))), from X86/VectorConversions.td:109:
 // (trunc (umin (smax v4i32:$a, 0), 65535)) => (subvector (legal (pack_unsigned_v8i16 v4i32:$a, $a)), 0)
-func applyTrunc_18(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_28(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV8i16, void, void) && r.MayBuild(op.Subvector, v4i16, v8i16)) {
 		r.RefuseAsIllegal(2689, v)
 		return 0
@@ -386,9 +386,9 @@ func applyTrunc_18(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v4i16, 0, r.Build(opPackUnsignedV8i16, v8i16, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_19 is (v8i16 (trunc (smin (smax v8i32:$a, -32768), 32767))), from X86/VectorConversions.td:108:
+// applyTrunc_29 is (v8i16 (trunc (smin (smax v8i32:$a, -32768), 32767))), from X86/VectorConversions.td:108:
 // (trunc (smin (smax v8i32:$a, -32768), 32767)) => (legal (pack_signed_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)))
-func applyTrunc_19(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_29(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v8i32) && r.Selects(opPackSignedV8i16, void, void)) {
 		r.RefuseAsIllegal(2691, v)
 		return 0
@@ -399,9 +399,9 @@ func applyTrunc_19(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))
 }
 
-// applyTrunc_20 is (v8i16 (trunc (umin (smax v8i32:$a, 0), 65535))), from X86/VectorConversions.td:109:
+// applyTrunc_30 is (v8i16 (trunc (umin (smax v8i32:$a, 0), 65535))), from X86/VectorConversions.td:109:
 // (trunc (umin (smax v8i32:$a, 0), 65535)) => (legal (pack_unsigned_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)))
-func applyTrunc_20(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_30(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v8i32) && r.Selects(opPackUnsignedV8i16, void, void)) {
 		r.RefuseAsIllegal(2692, v)
 		return 0
@@ -412,9 +412,9 @@ func applyTrunc_20(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opPackUnsignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))
 }
 
-// applyTrunc_21 is (v4i8 (trunc (smin (smax v4i32:$a, -128), 127))), from X86/VectorConversions.td:108:
+// applyTrunc_31 is (v4i8 (trunc (smin (smax v4i32:$a, -128), 127))), from X86/VectorConversions.td:108:
 // (trunc (smin (smax v4i32:$a, -128), 127)) => (subvector (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, $a), (pack_signed_v8i16 $a, $a)), 0)
-func applyTrunc_21(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_31(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackSignedV16i8, void, void) && r.MayBuild(op.Subvector, v4i8, v16i8)) {
 		r.RefuseAsIllegal(2694, v)
 		return 0
@@ -425,9 +425,9 @@ func applyTrunc_21(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v4i8, 0, r.Build(opPackSignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, a), r.Build(opPackSignedV8i16, v8i16, 0, a, a)), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_22 is (v4i8 (trunc (umin (smax v4i32:$a, 0), 255))), from X86/VectorConversions.td:109:
+// applyTrunc_32 is (v4i8 (trunc (umin (smax v4i32:$a, 0), 255))), from X86/VectorConversions.td:109:
 // (trunc (umin (smax v4i32:$a, 0), 255)) => (subvector (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, $a), (pack_signed_v8i16 $a, $a)), 0)
-func applyTrunc_22(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackUnsignedV16i8, void, void) && r.MayBuild(op.Subvector, v4i8, v16i8)) {
 		r.RefuseAsIllegal(2695, v)
 		return 0
@@ -438,9 +438,9 @@ func applyTrunc_22(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v4i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, a), r.Build(opPackSignedV8i16, v8i16, 0, a, a)), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_23 is (v8i8 (trunc (smin (smax v8i32:$a, -128), 127))), from X86/VectorConversions.td:108:
+// applyTrunc_33 is (v8i8 (trunc (smin (smax v8i32:$a, -128), 127))), from X86/VectorConversions.td:108:
 // (trunc (smin (smax v8i32:$a, -128), 127)) => (subvector (pack_signed_v16i8 (pack_signed_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 0), (subvector $a, 4))), 0)
-func applyTrunc_23(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_33(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v8i32) && r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackSignedV16i8, void, void) && r.MayBuild(op.Subvector, v8i8, v16i8)) {
 		r.RefuseAsIllegal(2697, v)
 		return 0
@@ -451,9 +451,9 @@ func applyTrunc_23(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackSignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_24 is (v8i8 (trunc (umin (smax v8i32:$a, 0), 255))), from X86/VectorConversions.td:109:
+// applyTrunc_34 is (v8i8 (trunc (umin (smax v8i32:$a, 0), 255))), from X86/VectorConversions.td:109:
 // (trunc (umin (smax v8i32:$a, 0), 255)) => (subvector (pack_unsigned_v16i8 (pack_signed_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 0), (subvector $a, 4))), 0)
-func applyTrunc_24(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_34(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v8i32) && r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackUnsignedV16i8, void, void) && r.MayBuild(op.Subvector, v8i8, v16i8)) {
 		r.RefuseAsIllegal(2698, v)
 		return 0
@@ -464,9 +464,9 @@ func applyTrunc_24(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_25 is (v16i8 (trunc (smin (smax v16i32:$a, -128), 127))), from X86/VectorConversions.td:108:
+// applyTrunc_35 is (v16i8 (trunc (smin (smax v16i32:$a, -128), 127))), from X86/VectorConversions.td:108:
 // (trunc (smin (smax v16i32:$a, -128), 127)) => (pack_signed_v16i8 (pack_signed_v8i16 (subvector v16i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 8), (subvector $a, 12)))
-func applyTrunc_25(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_35(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v16i32) && r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackSignedV16i8, void, void)) {
 		r.RefuseAsIllegal(2700, v)
 		return 0
@@ -477,9 +477,9 @@ func applyTrunc_25(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opPackSignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 8))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 12)))))
 }
 
-// applyTrunc_26 is (v16i8 (trunc (umin (smax v16i32:$a, 0), 255))), from X86/VectorConversions.td:109:
+// applyTrunc_36 is (v16i8 (trunc (umin (smax v16i32:$a, 0), 255))), from X86/VectorConversions.td:109:
 // (trunc (umin (smax v16i32:$a, 0), 255)) => (pack_unsigned_v16i8 (pack_signed_v8i16 (subvector v16i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 8), (subvector $a, 12)))
-func applyTrunc_26(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_36(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v16i32) && r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackUnsignedV16i8, void, void)) {
 		r.RefuseAsIllegal(2701, v)
 		return 0
@@ -516,9 +516,9 @@ func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.And, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
 }
 
-// applyTrunc_27 is (v4i16 (trunc (lshr (oneuse (mul (zext v4i16:$a), v4i32:$b)), 16))), from X86/VectorIntegers.td:243:
+// applyTrunc_37 is (v4i16 (trunc (lshr (oneuse (mul (zext v4i16:$a), v4i32:$b)), 16))), from X86/VectorIntegers.td:243:
 // (trunc (lshr (oneuse (mul (zext v4i16:$a), v4i32:$b)), 16)) => (mulhu v4i16:$a, (trunc v4i32:$b))
-func applyTrunc_27(r *match.Rewriter, v, b, a op.Value) op.Value {
+func applyTrunc_37(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v4i32, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))), prim.Number(v4i32, 0)).True() {
 		r.Refuse(2264, v)
@@ -534,9 +534,9 @@ func applyTrunc_27(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Mulhu, v4i16, 0, a, r.Build(op.Trunc, v4i16, 0, b))
 }
 
-// applyTrunc_28 is (v8i16 (trunc (lshr (oneuse (mul (zext v8i16:$a), v8i32:$b)), 16))), from X86/VectorIntegers.td:243:
+// applyTrunc_38 is (v8i16 (trunc (lshr (oneuse (mul (zext v8i16:$a), v8i32:$b)), 16))), from X86/VectorIntegers.td:243:
 // (trunc (lshr (oneuse (mul (zext v8i16:$a), v8i32:$b)), 16)) => (mulhu v8i16:$a, (trunc v8i32:$b))
-func applyTrunc_28(r *match.Rewriter, v, b, a op.Value) op.Value {
+func applyTrunc_38(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v8i32, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1))), prim.Number(v8i32, 0)).True() {
 		r.Refuse(2268, v)
@@ -552,9 +552,9 @@ func applyTrunc_28(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Mulhu, v8i16, 0, a, r.Build(op.Trunc, v8i16, 0, b))
 }
 
-// applyTrunc_29 is (v16i16 (trunc (lshr (oneuse (mul (zext v16i16:$a), v16i32:$b)), 16))), from X86/VectorIntegers.td:243:
+// applyTrunc_39 is (v16i16 (trunc (lshr (oneuse (mul (zext v16i16:$a), v16i32:$b)), 16))), from X86/VectorIntegers.td:243:
 // (trunc (lshr (oneuse (mul (zext v16i16:$a), v16i32:$b)), 16)) => (mulhu v16i16:$a, (trunc v16i32:$b))
-func applyTrunc_29(r *match.Rewriter, v, b, a op.Value) op.Value {
+func applyTrunc_39(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v16i32, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v16i32, 32), prim.Number(v16i32, 1))), prim.Number(v16i32, 0)).True() {
 		r.Refuse(2272, v)
@@ -570,9 +570,9 @@ func applyTrunc_29(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Mulhu, v16i16, 0, a, r.Build(op.Trunc, v16i16, 0, b))
 }
 
-// applyTrunc_30 is (v4i16 (trunc (lshr (oneuse (mul_halves_add (zext v4i16:$a), v4i32:$b)), 16))), from X86/VectorIntegers.td:242:
+// applyTrunc_40 is (v4i16 (trunc (lshr (oneuse (mul_halves_add (zext v4i16:$a), v4i32:$b)), 16))), from X86/VectorIntegers.td:242:
 // (trunc (lshr (oneuse (mul_halves_add (zext v4i16:$a), v4i32:$b)), 16)) => (mulhs v4i16:$a, (trunc v4i32:$b))
-func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_40(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Trunc, v4i16, v4i32) && r.MayBuild(op.Mulhs, v4i16, void)) {
 		r.RefuseAsIllegal(2263, v)
 		return 0
@@ -583,9 +583,9 @@ func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Mulhs, v4i16, 0, a, r.Build(op.Trunc, v4i16, 0, b))
 }
 
-// applyTrunc_31 is (v8i16 (trunc (lshr (oneuse (mul_halves_add (zext v8i16:$a), v8i32:$b)), 16))), from X86/VectorIntegers.td:242:
+// applyTrunc_41 is (v8i16 (trunc (lshr (oneuse (mul_halves_add (zext v8i16:$a), v8i32:$b)), 16))), from X86/VectorIntegers.td:242:
 // (trunc (lshr (oneuse (mul_halves_add (zext v8i16:$a), v8i32:$b)), 16)) => (mulhs v8i16:$a, (trunc v8i32:$b))
-func applyTrunc_31(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_41(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Trunc, v8i16, v8i32) && r.MayBuild(op.Mulhs, v8i16, void)) {
 		r.RefuseAsIllegal(2267, v)
 		return 0
@@ -596,9 +596,9 @@ func applyTrunc_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Mulhs, v8i16, 0, a, r.Build(op.Trunc, v8i16, 0, b))
 }
 
-// applyTrunc_32 is (v16i16 (trunc (lshr (oneuse (mul_halves_add (zext v16i16:$a), v16i32:$b)), 16))), from X86/VectorIntegers.td:242:
+// applyTrunc_42 is (v16i16 (trunc (lshr (oneuse (mul_halves_add (zext v16i16:$a), v16i32:$b)), 16))), from X86/VectorIntegers.td:242:
 // (trunc (lshr (oneuse (mul_halves_add (zext v16i16:$a), v16i32:$b)), 16)) => (mulhs v16i16:$a, (trunc v16i32:$b))
-func applyTrunc_32(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_42(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Trunc, v16i16, v16i32) && r.MayBuild(op.Mulhs, v16i16, void)) {
 		r.RefuseAsIllegal(2271, v)
 		return 0
@@ -1279,9 +1279,9 @@ func applyAtMostOneBit(r *match.Rewriter, v, x, a op.Value) op.Value {
 	return r.Build(op.Eq, i1, 0, r.Build(op.And, r.Type(x), 0, r.Build(op.Add, r.Type(x), 0, x_2, r.Const(r.Type(x), prim.Number(r.Type(x), -1))), x_2), r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
 }
 
-// applyTrunc_33 is (v8i8 (trunc (umin v8i16:$a, 255))), from X86/VectorConversions.td:110:
+// applyTrunc_43 is (v8i8 (trunc (umin v8i16:$a, 255))), from X86/VectorConversions.td:110:
 // (trunc (umin v8i16:$a, 255)) => (subvector (legal (pack_unsigned_v16i8 v8i16:$a, $a)), 0)
-func applyTrunc_33(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_43(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v8i16, 0)).True() {
 		r.Refuse(2684, v)
 		return 0
@@ -1296,9 +1296,9 @@ func applyTrunc_33(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_34 is (v16i8 (trunc (umin v16i16:$a, 255))), from X86/VectorConversions.td:110:
+// applyTrunc_44 is (v16i8 (trunc (umin v16i16:$a, 255))), from X86/VectorConversions.td:110:
 // (trunc (umin v16i16:$a, 255)) => (legal (pack_unsigned_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8)))
-func applyTrunc_34(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_44(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v16i16, 0)).True() {
 		r.Refuse(2687, v)
 		return 0
@@ -1313,9 +1313,9 @@ func applyTrunc_34(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 8))))
 }
 
-// applyTrunc_35 is (v4i16 (trunc (umin v4i32:$a, 65535))), from X86/VectorConversions.td:110:
+// applyTrunc_45 is (v4i16 (trunc (umin v4i32:$a, 65535))), from X86/VectorConversions.td:110:
 // (trunc (umin v4i32:$a, 65535)) => (subvector (legal (pack_unsigned_v8i16 v4i32:$a, $a)), 0)
-func applyTrunc_35(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_45(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v4i32, 0)).True() {
 		r.Refuse(2690, v)
 		return 0
@@ -1330,9 +1330,9 @@ func applyTrunc_35(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v4i16, 0, r.Build(opPackUnsignedV8i16, v8i16, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_36 is (v8i16 (trunc (umin v8i32:$a, 65535))), from X86/VectorConversions.td:110:
+// applyTrunc_46 is (v8i16 (trunc (umin v8i32:$a, 65535))), from X86/VectorConversions.td:110:
 // (trunc (umin v8i32:$a, 65535)) => (legal (pack_unsigned_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)))
-func applyTrunc_36(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_46(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v8i32, 0)).True() {
 		r.Refuse(2693, v)
 		return 0
@@ -1347,9 +1347,9 @@ func applyTrunc_36(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opPackUnsignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))
 }
 
-// applyTrunc_37 is (v4i8 (trunc (umin v4i32:$a, 255))), from X86/VectorConversions.td:110:
+// applyTrunc_47 is (v4i8 (trunc (umin v4i32:$a, 255))), from X86/VectorConversions.td:110:
 // (trunc (umin v4i32:$a, 255)) => (subvector (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, $a), (pack_signed_v8i16 $a, $a)), 0)
-func applyTrunc_37(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_47(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v4i32, 0)).True() {
 		r.Refuse(2696, v)
 		return 0
@@ -1364,9 +1364,9 @@ func applyTrunc_37(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v4i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, a), r.Build(opPackSignedV8i16, v8i16, 0, a, a)), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_38 is (v8i8 (trunc (umin v8i32:$a, 255))), from X86/VectorConversions.td:110:
+// applyTrunc_48 is (v8i8 (trunc (umin v8i32:$a, 255))), from X86/VectorConversions.td:110:
 // (trunc (umin v8i32:$a, 255)) => (subvector (pack_unsigned_v16i8 (pack_signed_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 0), (subvector $a, 4))), 0)
-func applyTrunc_38(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_48(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v8i32, 0)).True() {
 		r.Refuse(2699, v)
 		return 0
@@ -1381,9 +1381,9 @@ func applyTrunc_38(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_39 is (v16i8 (trunc (umin v16i32:$a, 255))), from X86/VectorConversions.td:110:
+// applyTrunc_49 is (v16i8 (trunc (umin v16i32:$a, 255))), from X86/VectorConversions.td:110:
 // (trunc (umin v16i32:$a, 255)) => (pack_unsigned_v16i8 (pack_signed_v8i16 (subvector v16i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 8), (subvector $a, 12)))
-func applyTrunc_39(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_49(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v16i32, 0)).True() {
 		r.Refuse(2702, v)
 		return 0

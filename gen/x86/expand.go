@@ -1066,10 +1066,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v4i32 {
-				if with := applyTrunc_48(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_58(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_49(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_59(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1079,10 +1079,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v8i32 {
-				if with := applyTrunc_52(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_62(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_53(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_63(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1092,10 +1092,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v32i16 {
-				if with := applyTrunc_54(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_64(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_55(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_65(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1105,10 +1105,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v16i32 {
-				if with := applyTrunc_56(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_66(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_57(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_67(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1118,13 +1118,13 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		switch r.Type(v_0) {
 		case v8i32:
 			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyTrunc_58(r, v, v_0); with != 0 {
+				if with := applyTrunc_68(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		case v8i64:
 			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyTrunc_59(r, v, v_0); with != 0 {
+				if with := applyTrunc_69(r, v, v_0); with != 0 {
 					return with
 				}
 			}
@@ -1144,13 +1144,13 @@ func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_1) == op.Concat {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if r.Type(v_0_1_0) == v4i32 {
-						if with := applyTrunc_40(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_50(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
-						if with := applyTrunc_41(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_51(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
-						if with := applyTrunc_44(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_54(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
 					}
@@ -1158,10 +1158,10 @@ func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.Type(v_0_0) == v8i16 {
-			if with := applyTrunc_46(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTrunc_56(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
-			if with := applyTrunc_47(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTrunc_57(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
@@ -1180,13 +1180,13 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_1) == op.Concat {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if r.Type(v_0_1_0) == v8i32 && r.Supports(hasAvx2, 0) {
-						if with := applyTrunc_42(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_52(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
-						if with := applyTrunc_43(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_53(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
-						if with := applyTrunc_45(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+						if with := applyTrunc_55(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
 							return with
 						}
 					}
@@ -1194,10 +1194,10 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.Type(v_0_0) == v16i16 {
-			if with := applyTrunc_50(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTrunc_60(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
-			if with := applyTrunc_51(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTrunc_61(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
@@ -1377,14 +1377,14 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			case v16i8:
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcast(r, v, v_0_0); with != 0 {
+					if with := applyBitcast_91(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			case v16i16:
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcast_8(r, v, v_0_0); with != 0 {
+					if with := applyBitcast_98(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
@@ -1401,14 +1401,14 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			if r.Type(v_0_0) == v2i64 {
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcast_3(r, v, v_0_0); with != 0 {
+					if with := applyBitcast_93(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			}
 		}
 		if r.Type(v_0) == v2i1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyBitcast_9(r, v, v_0); with != 0 {
+			if with := applyBitcast_99(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -1419,7 +1419,7 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			if r.Type(v_0_0) == v32i8 {
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcast_4(r, v, v_0_0); with != 0 {
+					if with := applyBitcast_94(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
@@ -1433,14 +1433,14 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			case v8i32:
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcast_5(r, v, v_0_0); with != 0 {
+					if with := applyBitcast_95(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			case v8i16:
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcast_7(r, v, v_0_0); with != 0 {
+					if with := applyBitcast_97(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
@@ -1449,14 +1449,14 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 	case v2i1:
 		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i2 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyBitcast_10(r, v, v_0); with != 0 {
+			if with := applyBitcast_100(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i1:
 		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i4 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyBitcast_12(r, v, v_0); with != 0 {
+			if with := applyBitcast_102(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -1472,21 +1472,21 @@ func expandBitcastI4(r *match.Rewriter, v op.Value) op.Value {
 		case v4i32:
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-				if with := applyBitcast_2(r, v, v_0_0); with != 0 {
+				if with := applyBitcast_92(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
 		case v4i64:
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-				if with := applyBitcast_6(r, v, v_0_0); with != 0 {
+				if with := applyBitcast_96(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
 		}
 	}
 	if r.Type(v_0) == v4i1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyBitcast_11(r, v, v_0); with != 0 {
+		if with := applyBitcast_101(r, v, v_0); with != 0 {
 			return with
 		}
 	}

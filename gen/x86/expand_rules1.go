@@ -520,9 +520,9 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Fshr, r.Type(v), 0, frozenA, frozenA, n)
 }
 
-// applyTrunc_40 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d)))), from X86/VectorConversions.td:79:
+// applyTrunc_50 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d)))), from X86/VectorConversions.td:79:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-func applyTrunc_40(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTrunc_50(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !foldUgt(i1, foldUmin(i32, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), foldUmin(i32, r.SignBits(i32, c), r.SignBits(i32, d))), prim.Number(i32, 24)).True() {
 		r.Refuse(2676, v)
 		return 0
@@ -533,9 +533,9 @@ func applyTrunc_40(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackSignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, b), r.Build(opPackSignedV8i16, v8i16, 0, c, d)), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyTrunc_41 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#2, from X86/VectorConversions.td:81:
+// applyTrunc_51 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#2, from X86/VectorConversions.td:81:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-func applyTrunc_41(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTrunc_51(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(v4i32, -1)), prim.Number(v4i32, 8)), prim.Number(v4i32, 0)).True() {
 		r.Refuse(2677, v)
 		return 0
@@ -546,9 +546,9 @@ func applyTrunc_41(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, b), r.Build(opPackSignedV8i16, v8i16, 0, c, d)), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyTrunc_42 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d)))), from X86/VectorConversions.td:79:
+// applyTrunc_52 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d)))), from X86/VectorConversions.td:79:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
-func applyTrunc_42(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTrunc_52(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !foldUgt(i1, foldUmin(i32, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), foldUmin(i32, r.SignBits(i32, c), r.SignBits(i32, d))), prim.Number(i32, 24)).True() {
 		r.Refuse(2679, v)
 		return 0
@@ -559,9 +559,9 @@ func applyTrunc_42(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackSignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(opPackSignedV16i16, v16i16, 0, c, d)), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyTrunc_43 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#2, from X86/VectorConversions.td:81:
+// applyTrunc_53 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#2, from X86/VectorConversions.td:81:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
-func applyTrunc_43(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTrunc_53(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(v8i32, -1)), prim.Number(v8i32, 8)), prim.Number(v8i32, 0)).True() {
 		r.Refuse(2680, v)
 		return 0
@@ -626,27 +626,27 @@ func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, v2i64, 0, a)
 }
 
-// applyTrunc_44 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:84:
+// applyTrunc_54 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d, 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-func applyTrunc_44(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTrunc_54(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !r.Fire(2678, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, a, r.Const(v4i32, prim.Number(v4i32, 255))), r.Build(op.And, v4i32, 0, b, r.Const(v4i32, prim.Number(v4i32, 255)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, c, r.Const(v4i32, prim.Number(v4i32, 255))), r.Build(op.And, v4i32, 0, d, r.Const(v4i32, prim.Number(v4i32, 255))))), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyTrunc_45 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:84:
+// applyTrunc_55 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
-func applyTrunc_45(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTrunc_55(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !r.Fire(2681, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, a, r.Const(v8i32, prim.Number(v8i32, 255))), r.Build(op.And, v8i32, 0, b, r.Const(v8i32, prim.Number(v8i32, 255)))), r.Build(opPackSignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, c, r.Const(v8i32, prim.Number(v8i32, 255))), r.Build(op.And, v8i32, 0, d, r.Const(v8i32, prim.Number(v8i32, 255))))), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyBitcast is (i16 (bitcast (slt v16i8:$a, 0))), from X86/VectorMasks.td:42:
+// applyBitcast_91 is (i16 (bitcast (slt v16i8:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v16i8:$a, 0)) => (trunc (legal (signs_of_v16i8 v16i8:$a)))
-func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_91(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV16i8, void, void) {
 		r.RefuseAsIllegal(3428, v)
 		return 0
@@ -657,9 +657,9 @@ func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, i16, 0, r.Build(opSignsOfV16i8, i32, 0, a))
 }
 
-// applyBitcast_2 is (i4 (bitcast (slt v4i32:$a, 0))), from X86/VectorMasks.td:42:
+// applyBitcast_92 is (i4 (bitcast (slt v4i32:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v4i32:$a, 0)) => (trunc (legal (signs_of_v4i32 v4i32:$a)))
-func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_92(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV4i32, void, void) {
 		r.RefuseAsIllegal(3430, v)
 		return 0
@@ -670,9 +670,9 @@ func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, i4, 0, r.Build(opSignsOfV4i32, i32, 0, a))
 }
 
-// applyBitcast_3 is (i2 (bitcast (slt v2i64:$a, 0))), from X86/VectorMasks.td:42:
+// applyBitcast_93 is (i2 (bitcast (slt v2i64:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v2i64:$a, 0)) => (trunc (legal (signs_of_v2i64 v2i64:$a)))
-func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_93(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV2i64, void, void) {
 		r.RefuseAsIllegal(3432, v)
 		return 0
@@ -683,9 +683,9 @@ func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, i2, 0, r.Build(opSignsOfV2i64, i32, 0, a))
 }
 
-// applyBitcast_4 is (i32 (bitcast (slt v32i8:$a, 0))), from X86/VectorMasks.td:42:
+// applyBitcast_94 is (i32 (bitcast (slt v32i8:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v32i8:$a, 0)) => (trunc (legal (signs_of_v32i8 v32i8:$a)))
-func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_94(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV32i8, void, void) {
 		r.RefuseAsIllegal(3434, v)
 		return 0
@@ -696,9 +696,9 @@ func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, i32, 0, r.Build(opSignsOfV32i8, i32, 0, a))
 }
 
-// applyBitcast_5 is (i8 (bitcast (slt v8i32:$a, 0))), from X86/VectorMasks.td:42:
+// applyBitcast_95 is (i8 (bitcast (slt v8i32:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v8i32:$a, 0)) => (trunc (legal (signs_of_v8i32 v8i32:$a)))
-func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_95(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV8i32, void, void) {
 		r.RefuseAsIllegal(3436, v)
 		return 0
@@ -709,9 +709,9 @@ func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, i8, 0, r.Build(opSignsOfV8i32, i32, 0, a))
 }
 
-// applyBitcast_6 is (i4 (bitcast (slt v4i64:$a, 0))), from X86/VectorMasks.td:42:
+// applyBitcast_96 is (i4 (bitcast (slt v4i64:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v4i64:$a, 0)) => (trunc (legal (signs_of_v4i64 v4i64:$a)))
-func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_96(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV4i64, void, void) {
 		r.RefuseAsIllegal(3438, v)
 		return 0
@@ -722,9 +722,9 @@ func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, i4, 0, r.Build(opSignsOfV4i64, i32, 0, a))
 }
 
-// applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:45:
+// applyBitcast_97 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:45:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 v8i16:$a, $a)))
-func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_97(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Fire(3440, v) {
 		return 0
 	}
@@ -732,9 +732,9 @@ func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, i8, 0, r.Build(opSignsOfV16i8, i32, 0, r.Build(opPackSignedV16i8, v16i8, 0, frozenA, frozenA)))
 }
 
-// applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:46:
+// applyBitcast_98 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:46:
 // (bitcast (slt v16i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8))))
-func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_98(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Fire(3441, v) {
 		return 0
 	}
@@ -1106,9 +1106,9 @@ func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, v4i64, 0, r.Build(op.Xor, v4i64, 0, r.Build(op.Lshr, v4i64, 0, a, n), sign_2), sign_2)
 }
 
-// applyTrunc_46 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_56 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
-func applyTrunc_46(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_56(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
 		r.Refuse(2636, v)
 		return 0
@@ -1123,9 +1123,9 @@ func applyTrunc_46(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV16i8, v16i8, 0, a, b)
 }
 
-// applyTrunc_47 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_57 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
-func applyTrunc_47(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_57(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i16, -1)), prim.Number(v8i16, 8)), prim.Number(v8i16, 0)).True() {
 		r.Refuse(2641, v)
 		return 0
@@ -1140,9 +1140,9 @@ func applyTrunc_47(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, a, b)
 }
 
-// applyTrunc_48 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_58 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
-func applyTrunc_48(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_58(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
 		r.Refuse(2646, v)
 		return 0
@@ -1157,9 +1157,9 @@ func applyTrunc_48(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV8i16, v8i16, 0, a, b)
 }
 
-// applyTrunc_49 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_59 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
-func applyTrunc_49(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_59(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 16)), prim.Number(v4i32, 0)).True() {
 		r.Refuse(2651, v)
 		return 0
@@ -1174,9 +1174,9 @@ func applyTrunc_49(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV8i16, v8i16, 0, a, b)
 }
 
-// applyTrunc_50 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_60 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
-func applyTrunc_50(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_60(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
 		r.Refuse(2654, v)
 		return 0
@@ -1191,9 +1191,9 @@ func applyTrunc_50(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackSignedV32i8, v32i8, 0, a, b), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyTrunc_51 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_61 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
-func applyTrunc_51(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_61(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i16, -1)), prim.Number(v16i16, 8)), prim.Number(v16i16, 0)).True() {
 		r.Refuse(2657, v)
 		return 0
@@ -1208,9 +1208,9 @@ func applyTrunc_51(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, a, b), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyTrunc_52 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_62 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
-func applyTrunc_52(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_62(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
 		r.Refuse(2660, v)
 		return 0
@@ -1225,9 +1225,9 @@ func applyTrunc_52(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v16i16, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(op.Poison, v16i16, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyTrunc_53 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_63 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
-func applyTrunc_53(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_63(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i32, -1)), prim.Number(v8i32, 16)), prim.Number(v8i32, 0)).True() {
 		r.Refuse(2663, v)
 		return 0
@@ -1242,9 +1242,9 @@ func applyTrunc_53(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v16i16, 0, r.Build(opPackUnsignedV16i16, v16i16, 0, a, b), r.Build(op.Poison, v16i16, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
-// applyTrunc_54 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_64 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_signed_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
-func applyTrunc_54(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_64(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
 		r.Refuse(2666, v)
 		return 0
@@ -1259,9 +1259,9 @@ func applyTrunc_54(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v64i8, 0, r.Build(opPackSignedV64i8, v64i8, 0, a, b), r.Build(op.Poison, v64i8, 0), r.Build(op.Build, v64i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 32)), r.Const(i32, prim.Number(i32, 33)), r.Const(i32, prim.Number(i32, 34)), r.Const(i32, prim.Number(i32, 35)), r.Const(i32, prim.Number(i32, 36)), r.Const(i32, prim.Number(i32, 37)), r.Const(i32, prim.Number(i32, 38)), r.Const(i32, prim.Number(i32, 39)), r.Const(i32, prim.Number(i32, 48)), r.Const(i32, prim.Number(i32, 49)), r.Const(i32, prim.Number(i32, 50)), r.Const(i32, prim.Number(i32, 51)), r.Const(i32, prim.Number(i32, 52)), r.Const(i32, prim.Number(i32, 53)), r.Const(i32, prim.Number(i32, 54)), r.Const(i32, prim.Number(i32, 55)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 40)), r.Const(i32, prim.Number(i32, 41)), r.Const(i32, prim.Number(i32, 42)), r.Const(i32, prim.Number(i32, 43)), r.Const(i32, prim.Number(i32, 44)), r.Const(i32, prim.Number(i32, 45)), r.Const(i32, prim.Number(i32, 46)), r.Const(i32, prim.Number(i32, 47)), r.Const(i32, prim.Number(i32, 56)), r.Const(i32, prim.Number(i32, 57)), r.Const(i32, prim.Number(i32, 58)), r.Const(i32, prim.Number(i32, 59)), r.Const(i32, prim.Number(i32, 60)), r.Const(i32, prim.Number(i32, 61)), r.Const(i32, prim.Number(i32, 62)), r.Const(i32, prim.Number(i32, 63))))
 }
 
-// applyTrunc_55 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_65 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_unsigned_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
-func applyTrunc_55(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_65(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v32i16, -1)), prim.Number(v32i16, 8)), prim.Number(v32i16, 0)).True() {
 		r.Refuse(2669, v)
 		return 0
@@ -1276,9 +1276,9 @@ func applyTrunc_55(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v64i8, 0, r.Build(opPackUnsignedV64i8, v64i8, 0, a, b), r.Build(op.Poison, v64i8, 0), r.Build(op.Build, v64i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 32)), r.Const(i32, prim.Number(i32, 33)), r.Const(i32, prim.Number(i32, 34)), r.Const(i32, prim.Number(i32, 35)), r.Const(i32, prim.Number(i32, 36)), r.Const(i32, prim.Number(i32, 37)), r.Const(i32, prim.Number(i32, 38)), r.Const(i32, prim.Number(i32, 39)), r.Const(i32, prim.Number(i32, 48)), r.Const(i32, prim.Number(i32, 49)), r.Const(i32, prim.Number(i32, 50)), r.Const(i32, prim.Number(i32, 51)), r.Const(i32, prim.Number(i32, 52)), r.Const(i32, prim.Number(i32, 53)), r.Const(i32, prim.Number(i32, 54)), r.Const(i32, prim.Number(i32, 55)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 40)), r.Const(i32, prim.Number(i32, 41)), r.Const(i32, prim.Number(i32, 42)), r.Const(i32, prim.Number(i32, 43)), r.Const(i32, prim.Number(i32, 44)), r.Const(i32, prim.Number(i32, 45)), r.Const(i32, prim.Number(i32, 46)), r.Const(i32, prim.Number(i32, 47)), r.Const(i32, prim.Number(i32, 56)), r.Const(i32, prim.Number(i32, 57)), r.Const(i32, prim.Number(i32, 58)), r.Const(i32, prim.Number(i32, 59)), r.Const(i32, prim.Number(i32, 60)), r.Const(i32, prim.Number(i32, 61)), r.Const(i32, prim.Number(i32, 62)), r.Const(i32, prim.Number(i32, 63))))
 }
 
-// applyTrunc_56 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from X86/VectorConversions.td:63:
+// applyTrunc_66 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
-func applyTrunc_56(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_66(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
 		r.Refuse(2672, v)
 		return 0
@@ -1293,9 +1293,9 @@ func applyTrunc_56(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, v32i16, 0, r.Build(opPackSignedV32i16, v32i16, 0, a, b), r.Build(op.Poison, v32i16, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
-// applyTrunc_57 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from X86/VectorConversions.td:63:
+// applyTrunc_67 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
-func applyTrunc_57(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_67(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i32, -1)), prim.Number(v16i32, 16)), prim.Number(v16i32, 0)).True() {
 		r.Refuse(2675, v)
 		return 0
@@ -2392,18 +2392,18 @@ func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV4i32V2i64, v2i64, 0, r.Build(op.Widen, v4i32, 0, a))
 }
 
-// applyTrunc_58 is (v8i8 (trunc v8i32:$a)), from X86/VectorConversions.td:124:
+// applyTrunc_68 is (v8i8 (trunc v8i32:$a)), from X86/VectorConversions.td:124:
 // (trunc v8i32:$a) => (subvector (trunc_v8i32_v16i8 v8i32:$a), 0)
-func applyTrunc_58(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_68(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Fire(2705, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opTruncV8i32V16i8, v16i8, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyTrunc_59 is (v8i8 (trunc v8i64:$a)), from X86/VectorConversions.td:124:
+// applyTrunc_69 is (v8i8 (trunc v8i64:$a)), from X86/VectorConversions.td:124:
 // (trunc v8i64:$a) => (subvector (trunc_v8i64_v16i8 v8i64:$a), 0)
-func applyTrunc_59(r *match.Rewriter, v, a op.Value) op.Value {
+func applyTrunc_69(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Fire(2707, v) {
 		return 0
 	}
@@ -3312,36 +3312,36 @@ func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Ashr, v2i64, 0, n4, r.Const(v2i64, prim.Sub.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))))
 }
 
-// applyBitcast_9 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:33:
+// applyBitcast_99 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v2i1:$a) => (trunc (bitcast (freeze (widen v2i1:$a))))
-func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_99(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Fire(3549, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i2, 0, r.Build(op.Bitcast, i8, 0, r.Build(op.Freeze, v8i1, 0, r.Build(op.Widen, v8i1, 0, a))))
 }
 
-// applyBitcast_10 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:34:
+// applyBitcast_100 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i2:$a) => (subvector (bitcast (anyext i2:$a)), 0)
-func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_100(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Fire(3550, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2i1, 0, r.Build(op.Bitcast, v8i1, 0, r.Build(op.Anyext, i8, 0, a)), r.Const(i32, prim.Number(i32, 0)))
 }
 
-// applyBitcast_11 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:33:
+// applyBitcast_101 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v4i1:$a) => (trunc (bitcast (freeze (widen v4i1:$a))))
-func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_101(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Fire(3551, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i4, 0, r.Build(op.Bitcast, i8, 0, r.Build(op.Freeze, v8i1, 0, r.Build(op.Widen, v8i1, 0, a))))
 }
 
-// applyBitcast_12 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:34:
+// applyBitcast_102 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i4:$a) => (subvector (bitcast (anyext i4:$a)), 0)
-func applyBitcast_12(r *match.Rewriter, v, a op.Value) op.Value {
+func applyBitcast_102(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Fire(3552, v) {
 		return 0
 	}

@@ -4219,6 +4219,10 @@ var ops = []op.Info{
 	},
 }
 
+func foldUmin(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Select.Of(prim.Ult.Of(x[0], x[1]), x[0], x[1])
+}
+
 func foldUle(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Xor.Of(prim.Ult.Of(x[1], x[0]), prim.Number(t, -1))
 }
@@ -4237,10 +4241,6 @@ func foldSle(t prim.Type, x ...prim.Scalar) prim.Scalar {
 
 func foldUge(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Xor.Of(prim.Ult.Of(x[0], x[1]), prim.Number(t, -1))
-}
-
-func foldUmin(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Select.Of(prim.Ult.Of(x[0], x[1]), x[0], x[1])
 }
 
 func foldUgt(t prim.Type, x ...prim.Scalar) prim.Scalar {

@@ -5764,17 +5764,17 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applyTrunc_65(s, v, v_0) {
+			if applyTrunc_6(s, v, v_0) {
 				return true
 			}
 		case i64:
-			if applyTrunc_68(s, v, v_0) {
+			if applyTrunc_9(s, v, v_0) {
 				return true
 			}
 		}
 	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 && applyTrunc_69(s, v, v_0) {
+		if s.Type(v_0) == i64 && applyTrunc_10(s, v, v_0) {
 			return true
 		}
 	case v16i8:
@@ -5829,19 +5829,19 @@ func chooseTruncI1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case i8:
-		if applyTrunc_60(s, v, v_0) {
+		if applyTrunc(s, v, v_0) {
 			return true
 		}
 	case i16:
-		if applyTrunc_61(s, v, v_0) {
+		if applyTrunc_2(s, v, v_0) {
 			return true
 		}
 	case i32:
-		if applyTrunc_63(s, v, v_0) {
+		if applyTrunc_4(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if applyTrunc_66(s, v, v_0) {
+		if applyTrunc_7(s, v, v_0) {
 			return true
 		}
 	}
@@ -5852,15 +5852,15 @@ func chooseTruncI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case i16:
-		if applyTrunc_62(s, v, v_0) {
+		if applyTrunc_3(s, v, v_0) {
 			return true
 		}
 	case i32:
-		if applyTrunc_64(s, v, v_0) {
+		if applyTrunc_5(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if applyTrunc_67(s, v, v_0) {
+		if applyTrunc_8(s, v, v_0) {
 			return true
 		}
 	}
@@ -6593,23 +6593,23 @@ func chooseBitcastV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v2f64:
-		if applyBitcast_13(s, v, v_0) {
+		if applyBitcast(s, v, v_0) {
 			return true
 		}
 	case v16i8:
-		if applyBitcast_14(s, v, v_0) {
+		if applyBitcast_2(s, v, v_0) {
 			return true
 		}
 	case v8i16:
-		if applyBitcast_15(s, v, v_0) {
+		if applyBitcast_3(s, v, v_0) {
 			return true
 		}
 	case v4i32:
-		if applyBitcast_16(s, v, v_0) {
+		if applyBitcast_4(s, v, v_0) {
 			return true
 		}
 	case v2i64:
-		if applyBitcast_17(s, v, v_0) {
+		if applyBitcast_5(s, v, v_0) {
 			return true
 		}
 	}
@@ -6620,23 +6620,23 @@ func chooseBitcastV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v4f32:
-		if applyBitcast_18(s, v, v_0) {
+		if applyBitcast_6(s, v, v_0) {
 			return true
 		}
 	case v16i8:
-		if applyBitcast_19(s, v, v_0) {
+		if applyBitcast_7(s, v, v_0) {
 			return true
 		}
 	case v8i16:
-		if applyBitcast_20(s, v, v_0) {
+		if applyBitcast_8(s, v, v_0) {
 			return true
 		}
 	case v4i32:
-		if applyBitcast_21(s, v, v_0) {
+		if applyBitcast_9(s, v, v_0) {
 			return true
 		}
 	case v2i64:
-		if applyBitcast_22(s, v, v_0) {
+		if applyBitcast_10(s, v, v_0) {
 			return true
 		}
 	}
@@ -6647,23 +6647,23 @@ func chooseBitcastV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v4f32:
-		if applyBitcast_23(s, v, v_0) {
+		if applyBitcast_11(s, v, v_0) {
 			return true
 		}
 	case v2f64:
-		if applyBitcast_24(s, v, v_0) {
+		if applyBitcast_12(s, v, v_0) {
 			return true
 		}
 	case v8i16:
-		if applyBitcast_25(s, v, v_0) {
+		if applyBitcast_13(s, v, v_0) {
 			return true
 		}
 	case v4i32:
-		if applyBitcast_26(s, v, v_0) {
+		if applyBitcast_14(s, v, v_0) {
 			return true
 		}
 	case v2i64:
-		if applyBitcast_27(s, v, v_0) {
+		if applyBitcast_15(s, v, v_0) {
 			return true
 		}
 	}
@@ -6674,23 +6674,23 @@ func chooseBitcastV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v4f32:
-		if applyBitcast_28(s, v, v_0) {
+		if applyBitcast_16(s, v, v_0) {
 			return true
 		}
 	case v2f64:
-		if applyBitcast_29(s, v, v_0) {
+		if applyBitcast_17(s, v, v_0) {
 			return true
 		}
 	case v16i8:
-		if applyBitcast_30(s, v, v_0) {
+		if applyBitcast_18(s, v, v_0) {
 			return true
 		}
 	case v4i32:
-		if applyBitcast_31(s, v, v_0) {
+		if applyBitcast_19(s, v, v_0) {
 			return true
 		}
 	case v2i64:
-		if applyBitcast_32(s, v, v_0) {
+		if applyBitcast_20(s, v, v_0) {
 			return true
 		}
 	}
@@ -6701,23 +6701,23 @@ func chooseBitcastV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v4f32:
-		if applyBitcast_33(s, v, v_0) {
+		if applyBitcast_21(s, v, v_0) {
 			return true
 		}
 	case v2f64:
-		if applyBitcast_34(s, v, v_0) {
+		if applyBitcast_22(s, v, v_0) {
 			return true
 		}
 	case v16i8:
-		if applyBitcast_35(s, v, v_0) {
+		if applyBitcast_23(s, v, v_0) {
 			return true
 		}
 	case v8i16:
-		if applyBitcast_36(s, v, v_0) {
+		if applyBitcast_24(s, v, v_0) {
 			return true
 		}
 	case v2i64:
-		if applyBitcast_37(s, v, v_0) {
+		if applyBitcast_25(s, v, v_0) {
 			return true
 		}
 	}
@@ -6728,23 +6728,23 @@ func chooseBitcastV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v4f32:
-		if applyBitcast_38(s, v, v_0) {
+		if applyBitcast_26(s, v, v_0) {
 			return true
 		}
 	case v2f64:
-		if applyBitcast_39(s, v, v_0) {
+		if applyBitcast_27(s, v, v_0) {
 			return true
 		}
 	case v16i8:
-		if applyBitcast_40(s, v, v_0) {
+		if applyBitcast_28(s, v, v_0) {
 			return true
 		}
 	case v8i16:
-		if applyBitcast_41(s, v, v_0) {
+		if applyBitcast_29(s, v, v_0) {
 			return true
 		}
 	case v4i32:
-		if applyBitcast_42(s, v, v_0) {
+		if applyBitcast_30(s, v, v_0) {
 			return true
 		}
 	}
@@ -6755,23 +6755,23 @@ func chooseBitcastV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v4f64:
-		if applyBitcast_43(s, v, v_0) {
+		if applyBitcast_31(s, v, v_0) {
 			return true
 		}
 	case v32i8:
-		if applyBitcast_44(s, v, v_0) {
+		if applyBitcast_32(s, v, v_0) {
 			return true
 		}
 	case v16i16:
-		if applyBitcast_45(s, v, v_0) {
+		if applyBitcast_33(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		if applyBitcast_46(s, v, v_0) {
+		if applyBitcast_34(s, v, v_0) {
 			return true
 		}
 	case v4i64:
-		if applyBitcast_47(s, v, v_0) {
+		if applyBitcast_35(s, v, v_0) {
 			return true
 		}
 	}
@@ -6782,23 +6782,23 @@ func chooseBitcastV4f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v8f32:
-		if applyBitcast_48(s, v, v_0) {
+		if applyBitcast_36(s, v, v_0) {
 			return true
 		}
 	case v32i8:
-		if applyBitcast_49(s, v, v_0) {
+		if applyBitcast_37(s, v, v_0) {
 			return true
 		}
 	case v16i16:
-		if applyBitcast_50(s, v, v_0) {
+		if applyBitcast_38(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		if applyBitcast_51(s, v, v_0) {
+		if applyBitcast_39(s, v, v_0) {
 			return true
 		}
 	case v4i64:
-		if applyBitcast_52(s, v, v_0) {
+		if applyBitcast_40(s, v, v_0) {
 			return true
 		}
 	}
@@ -6809,23 +6809,23 @@ func chooseBitcastV32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v8f32:
-		if applyBitcast_53(s, v, v_0) {
+		if applyBitcast_41(s, v, v_0) {
 			return true
 		}
 	case v4f64:
-		if applyBitcast_54(s, v, v_0) {
+		if applyBitcast_42(s, v, v_0) {
 			return true
 		}
 	case v16i16:
-		if applyBitcast_55(s, v, v_0) {
+		if applyBitcast_43(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		if applyBitcast_56(s, v, v_0) {
+		if applyBitcast_44(s, v, v_0) {
 			return true
 		}
 	case v4i64:
-		if applyBitcast_57(s, v, v_0) {
+		if applyBitcast_45(s, v, v_0) {
 			return true
 		}
 	}
@@ -6836,23 +6836,23 @@ func chooseBitcastV16i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v8f32:
-		if applyBitcast_58(s, v, v_0) {
+		if applyBitcast_46(s, v, v_0) {
 			return true
 		}
 	case v4f64:
-		if applyBitcast_59(s, v, v_0) {
+		if applyBitcast_47(s, v, v_0) {
 			return true
 		}
 	case v32i8:
-		if applyBitcast_60(s, v, v_0) {
+		if applyBitcast_48(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		if applyBitcast_61(s, v, v_0) {
+		if applyBitcast_49(s, v, v_0) {
 			return true
 		}
 	case v4i64:
-		if applyBitcast_62(s, v, v_0) {
+		if applyBitcast_50(s, v, v_0) {
 			return true
 		}
 	}
@@ -6863,23 +6863,23 @@ func chooseBitcastV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v8f32:
-		if applyBitcast_63(s, v, v_0) {
+		if applyBitcast_51(s, v, v_0) {
 			return true
 		}
 	case v4f64:
-		if applyBitcast_64(s, v, v_0) {
+		if applyBitcast_52(s, v, v_0) {
 			return true
 		}
 	case v32i8:
-		if applyBitcast_65(s, v, v_0) {
+		if applyBitcast_53(s, v, v_0) {
 			return true
 		}
 	case v16i16:
-		if applyBitcast_66(s, v, v_0) {
+		if applyBitcast_54(s, v, v_0) {
 			return true
 		}
 	case v4i64:
-		if applyBitcast_67(s, v, v_0) {
+		if applyBitcast_55(s, v, v_0) {
 			return true
 		}
 	}
@@ -6890,23 +6890,23 @@ func chooseBitcastV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v8f32:
-		if applyBitcast_68(s, v, v_0) {
+		if applyBitcast_56(s, v, v_0) {
 			return true
 		}
 	case v4f64:
-		if applyBitcast_69(s, v, v_0) {
+		if applyBitcast_57(s, v, v_0) {
 			return true
 		}
 	case v32i8:
-		if applyBitcast_70(s, v, v_0) {
+		if applyBitcast_58(s, v, v_0) {
 			return true
 		}
 	case v16i16:
-		if applyBitcast_71(s, v, v_0) {
+		if applyBitcast_59(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		if applyBitcast_72(s, v, v_0) {
+		if applyBitcast_60(s, v, v_0) {
 			return true
 		}
 	}
@@ -6917,23 +6917,23 @@ func chooseBitcastV16f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v8f64:
-		if applyBitcast_73(s, v, v_0) {
+		if applyBitcast_61(s, v, v_0) {
 			return true
 		}
 	case v64i8:
-		if applyBitcast_74(s, v, v_0) {
+		if applyBitcast_62(s, v, v_0) {
 			return true
 		}
 	case v32i16:
-		if applyBitcast_75(s, v, v_0) {
+		if applyBitcast_63(s, v, v_0) {
 			return true
 		}
 	case v16i32:
-		if applyBitcast_76(s, v, v_0) {
+		if applyBitcast_64(s, v, v_0) {
 			return true
 		}
 	case v8i64:
-		if applyBitcast_77(s, v, v_0) {
+		if applyBitcast_65(s, v, v_0) {
 			return true
 		}
 	}
@@ -6944,23 +6944,23 @@ func chooseBitcastV8f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v16f32:
-		if applyBitcast_78(s, v, v_0) {
+		if applyBitcast_66(s, v, v_0) {
 			return true
 		}
 	case v64i8:
-		if applyBitcast_79(s, v, v_0) {
+		if applyBitcast_67(s, v, v_0) {
 			return true
 		}
 	case v32i16:
-		if applyBitcast_80(s, v, v_0) {
+		if applyBitcast_68(s, v, v_0) {
 			return true
 		}
 	case v16i32:
-		if applyBitcast_81(s, v, v_0) {
+		if applyBitcast_69(s, v, v_0) {
 			return true
 		}
 	case v8i64:
-		if applyBitcast_82(s, v, v_0) {
+		if applyBitcast_70(s, v, v_0) {
 			return true
 		}
 	}
@@ -6971,23 +6971,23 @@ func chooseBitcastV64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v16f32:
-		if applyBitcast_83(s, v, v_0) {
+		if applyBitcast_71(s, v, v_0) {
 			return true
 		}
 	case v8f64:
-		if applyBitcast_84(s, v, v_0) {
+		if applyBitcast_72(s, v, v_0) {
 			return true
 		}
 	case v32i16:
-		if applyBitcast_85(s, v, v_0) {
+		if applyBitcast_73(s, v, v_0) {
 			return true
 		}
 	case v16i32:
-		if applyBitcast_86(s, v, v_0) {
+		if applyBitcast_74(s, v, v_0) {
 			return true
 		}
 	case v8i64:
-		if applyBitcast_87(s, v, v_0) {
+		if applyBitcast_75(s, v, v_0) {
 			return true
 		}
 	}
@@ -6998,23 +6998,23 @@ func chooseBitcastV32i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v16f32:
-		if applyBitcast_88(s, v, v_0) {
+		if applyBitcast_76(s, v, v_0) {
 			return true
 		}
 	case v8f64:
-		if applyBitcast_89(s, v, v_0) {
+		if applyBitcast_77(s, v, v_0) {
 			return true
 		}
 	case v64i8:
-		if applyBitcast_90(s, v, v_0) {
+		if applyBitcast_78(s, v, v_0) {
 			return true
 		}
 	case v16i32:
-		if applyBitcast_91(s, v, v_0) {
+		if applyBitcast_79(s, v, v_0) {
 			return true
 		}
 	case v8i64:
-		if applyBitcast_92(s, v, v_0) {
+		if applyBitcast_80(s, v, v_0) {
 			return true
 		}
 	}
@@ -7025,23 +7025,23 @@ func chooseBitcastV16i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v16f32:
-		if applyBitcast_93(s, v, v_0) {
+		if applyBitcast_81(s, v, v_0) {
 			return true
 		}
 	case v8f64:
-		if applyBitcast_94(s, v, v_0) {
+		if applyBitcast_82(s, v, v_0) {
 			return true
 		}
 	case v64i8:
-		if applyBitcast_95(s, v, v_0) {
+		if applyBitcast_83(s, v, v_0) {
 			return true
 		}
 	case v32i16:
-		if applyBitcast_96(s, v, v_0) {
+		if applyBitcast_84(s, v, v_0) {
 			return true
 		}
 	case v8i64:
-		if applyBitcast_97(s, v, v_0) {
+		if applyBitcast_85(s, v, v_0) {
 			return true
 		}
 	}
@@ -7052,23 +7052,23 @@ func chooseBitcastV8i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
 	case v16f32:
-		if applyBitcast_98(s, v, v_0) {
+		if applyBitcast_86(s, v, v_0) {
 			return true
 		}
 	case v8f64:
-		if applyBitcast_99(s, v, v_0) {
+		if applyBitcast_87(s, v, v_0) {
 			return true
 		}
 	case v64i8:
-		if applyBitcast_100(s, v, v_0) {
+		if applyBitcast_88(s, v, v_0) {
 			return true
 		}
 	case v32i16:
-		if applyBitcast_101(s, v, v_0) {
+		if applyBitcast_89(s, v, v_0) {
 			return true
 		}
 	case v16i32:
-		if applyBitcast_102(s, v, v_0) {
+		if applyBitcast_90(s, v, v_0) {
 			return true
 		}
 	}

@@ -5138,9 +5138,9 @@ func applyConstAsVMOVSDrm(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyTrunc_60 is (i1 (trunc i8:$a)), from X86/Moves.td:81:
+// applyTrunc is (i1 (trunc i8:$a)), from X86/Moves.td:81:
 // (trunc i8:$a) => i8:$a
-func applyTrunc_60(s *match.Selector, v, a op.Value) bool {
+func applyTrunc(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(413, v) {
 		return false
 	}
@@ -5158,9 +5158,9 @@ func applyAnyext(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTrunc_61 is (i1 (trunc i16:$a)), from X86/Moves.td:81:
+// applyTrunc_2 is (i1 (trunc i16:$a)), from X86/Moves.td:81:
 // (trunc i16:$a) => i16:$a
-func applyTrunc_61(s *match.Selector, v, a op.Value) bool {
+func applyTrunc_2(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(415, v) {
 		return false
 	}
@@ -5178,9 +5178,9 @@ func applyAnyext_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTrunc_62 is (i8 (trunc i16:$a)), from X86/Moves.td:81:
+// applyTrunc_3 is (i8 (trunc i16:$a)), from X86/Moves.td:81:
 // (trunc i16:$a) => i16:$a
-func applyTrunc_62(s *match.Selector, v, a op.Value) bool {
+func applyTrunc_3(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(417, v) {
 		return false
 	}
@@ -5198,9 +5198,9 @@ func applyAnyext_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTrunc_63 is (i1 (trunc i32:$a)), from X86/Moves.td:81:
+// applyTrunc_4 is (i1 (trunc i32:$a)), from X86/Moves.td:81:
 // (trunc i32:$a) => i32:$a
-func applyTrunc_63(s *match.Selector, v, a op.Value) bool {
+func applyTrunc_4(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(420, v) {
 		return false
 	}
@@ -5218,9 +5218,9 @@ func applyAnyext_4(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTrunc_64 is (i8 (trunc i32:$a)), from X86/Moves.td:81:
+// applyTrunc_5 is (i8 (trunc i32:$a)), from X86/Moves.td:81:
 // (trunc i32:$a) => i32:$a
-func applyTrunc_64(s *match.Selector, v, a op.Value) bool {
+func applyTrunc_5(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(422, v) {
 		return false
 	}
@@ -5238,9 +5238,9 @@ func applyAnyext_5(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTrunc_65 is (i16 (trunc i32:$a)), from X86/Moves.td:81:
+// applyTrunc_6 is (i16 (trunc i32:$a)), from X86/Moves.td:81:
 // (trunc i32:$a) => i32:$a
-func applyTrunc_65(s *match.Selector, v, a op.Value) bool {
+func applyTrunc_6(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(424, v) {
 		return false
 	}
@@ -5258,9 +5258,9 @@ func applyAnyext_6(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTrunc_66 is (i1 (trunc i64:$a)), from X86/Moves.td:81:
+// applyTrunc_7 is (i1 (trunc i64:$a)), from X86/Moves.td:81:
 // (trunc i64:$a) => i64:$a
-func applyTrunc_66(s *match.Selector, v, a op.Value) bool {
+func applyTrunc_7(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(428, v) {
 		return false
 	}
@@ -5278,9 +5278,9 @@ func applyAnyext_7(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTrunc_67 is (i8 (trunc i64:$a)), from X86/Moves.td:81:
+// applyTrunc_8 is (i8 (trunc i64:$a)), from X86/Moves.td:81:
 // (trunc i64:$a) => i64:$a
-func applyTrunc_67(s *match.Selector, v, a op.Value) bool {
+func applyTrunc_8(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(430, v) {
 		return false
 	}
@@ -5298,9 +5298,9 @@ func applyAnyext_8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTrunc_68 is (i16 (trunc i64:$a)), from X86/Moves.td:81:
+// applyTrunc_9 is (i16 (trunc i64:$a)), from X86/Moves.td:81:
 // (trunc i64:$a) => i64:$a
-func applyTrunc_68(s *match.Selector, v, a op.Value) bool {
+func applyTrunc_9(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(432, v) {
 		return false
 	}
@@ -5318,9 +5318,9 @@ func applyAnyext_9(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTrunc_69 is (i32 (trunc i64:$a)), from X86/Moves.td:81:
+// applyTrunc_10 is (i32 (trunc i64:$a)), from X86/Moves.td:81:
 // (trunc i64:$a) => i64:$a
-func applyTrunc_69(s *match.Selector, v, a op.Value) bool {
+func applyTrunc_10(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(434, v) {
 		return false
 	}
@@ -5338,9 +5338,9 @@ func applyAnyext_10(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_13 is (v4f32 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast is (v4f32 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
-func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
+func applyBitcast(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1220, v) {
 		return false
 	}
@@ -5348,9 +5348,9 @@ func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_14 is (v4f32 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_2 is (v4f32 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
-func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_2(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1221, v) {
 		return false
 	}
@@ -5358,9 +5358,9 @@ func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_15 is (v4f32 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_3 is (v4f32 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
-func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_3(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1222, v) {
 		return false
 	}
@@ -5368,9 +5368,9 @@ func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_16 is (v4f32 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_4 is (v4f32 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
-func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_4(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1223, v) {
 		return false
 	}
@@ -5378,9 +5378,9 @@ func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_17 is (v4f32 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_5 is (v4f32 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
-func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_5(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1224, v) {
 		return false
 	}
@@ -5388,9 +5388,9 @@ func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_18 is (v2f64 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_6 is (v2f64 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
-func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_6(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1225, v) {
 		return false
 	}
@@ -5398,9 +5398,9 @@ func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_19 is (v2f64 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_7 is (v2f64 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
-func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_7(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1226, v) {
 		return false
 	}
@@ -5408,9 +5408,9 @@ func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_20 is (v2f64 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_8 is (v2f64 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
-func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_8(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1227, v) {
 		return false
 	}
@@ -5418,9 +5418,9 @@ func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_21 is (v2f64 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_9 is (v2f64 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
-func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_9(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1228, v) {
 		return false
 	}
@@ -5428,9 +5428,9 @@ func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_22 is (v2f64 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_10 is (v2f64 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
-func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_10(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1229, v) {
 		return false
 	}
@@ -5438,9 +5438,9 @@ func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_23 is (v16i8 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_11 is (v16i8 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
-func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_11(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1230, v) {
 		return false
 	}
@@ -5448,9 +5448,9 @@ func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_24 is (v16i8 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_12 is (v16i8 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
-func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_12(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1231, v) {
 		return false
 	}
@@ -5458,9 +5458,9 @@ func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_25 is (v16i8 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_13 is (v16i8 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
-func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1232, v) {
 		return false
 	}
@@ -5468,9 +5468,9 @@ func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_26 is (v16i8 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_14 is (v16i8 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
-func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1233, v) {
 		return false
 	}
@@ -5478,9 +5478,9 @@ func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_27 is (v16i8 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_15 is (v16i8 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
-func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1234, v) {
 		return false
 	}
@@ -5488,9 +5488,9 @@ func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_28 is (v8i16 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_16 is (v8i16 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
-func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1235, v) {
 		return false
 	}
@@ -5498,9 +5498,9 @@ func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_29 is (v8i16 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_17 is (v8i16 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
-func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1236, v) {
 		return false
 	}
@@ -5508,9 +5508,9 @@ func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_30 is (v8i16 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_18 is (v8i16 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
-func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1237, v) {
 		return false
 	}
@@ -5518,9 +5518,9 @@ func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_31 is (v8i16 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_19 is (v8i16 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
-func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1238, v) {
 		return false
 	}
@@ -5528,9 +5528,9 @@ func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_32 is (v8i16 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_20 is (v8i16 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
-func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1239, v) {
 		return false
 	}
@@ -5538,9 +5538,9 @@ func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_33 is (v4i32 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_21 is (v4i32 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
-func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1240, v) {
 		return false
 	}
@@ -5548,9 +5548,9 @@ func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_34 is (v4i32 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_22 is (v4i32 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
-func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1241, v) {
 		return false
 	}
@@ -5558,9 +5558,9 @@ func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_35 is (v4i32 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_23 is (v4i32 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
-func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1242, v) {
 		return false
 	}
@@ -5568,9 +5568,9 @@ func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_36 is (v4i32 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_24 is (v4i32 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
-func applyBitcast_36(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1243, v) {
 		return false
 	}
@@ -5578,9 +5578,9 @@ func applyBitcast_36(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_37 is (v4i32 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_25 is (v4i32 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
-func applyBitcast_37(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1244, v) {
 		return false
 	}
@@ -5588,9 +5588,9 @@ func applyBitcast_37(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_38 is (v2i64 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_26 is (v2i64 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
-func applyBitcast_38(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1245, v) {
 		return false
 	}
@@ -5598,9 +5598,9 @@ func applyBitcast_38(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_39 is (v2i64 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_27 is (v2i64 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
-func applyBitcast_39(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1246, v) {
 		return false
 	}
@@ -5608,9 +5608,9 @@ func applyBitcast_39(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_40 is (v2i64 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_28 is (v2i64 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
-func applyBitcast_40(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1247, v) {
 		return false
 	}
@@ -5618,9 +5618,9 @@ func applyBitcast_40(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_41 is (v2i64 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_29 is (v2i64 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
-func applyBitcast_41(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1248, v) {
 		return false
 	}
@@ -5628,9 +5628,9 @@ func applyBitcast_41(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_42 is (v2i64 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_30 is (v2i64 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
-func applyBitcast_42(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1249, v) {
 		return false
 	}
@@ -5638,9 +5638,9 @@ func applyBitcast_42(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_43 is (v8f32 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_31 is (v8f32 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
-func applyBitcast_43(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1250, v) {
 		return false
 	}
@@ -5648,9 +5648,9 @@ func applyBitcast_43(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_44 is (v8f32 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_32 is (v8f32 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
-func applyBitcast_44(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1251, v) {
 		return false
 	}
@@ -5658,9 +5658,9 @@ func applyBitcast_44(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_45 is (v8f32 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_33 is (v8f32 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
-func applyBitcast_45(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1252, v) {
 		return false
 	}
@@ -5668,9 +5668,9 @@ func applyBitcast_45(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_46 is (v8f32 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_34 is (v8f32 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
-func applyBitcast_46(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1253, v) {
 		return false
 	}
@@ -5678,9 +5678,9 @@ func applyBitcast_46(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_47 is (v8f32 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_35 is (v8f32 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
-func applyBitcast_47(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1254, v) {
 		return false
 	}
@@ -5688,9 +5688,9 @@ func applyBitcast_47(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_48 is (v4f64 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_36 is (v4f64 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
-func applyBitcast_48(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_36(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1255, v) {
 		return false
 	}
@@ -5698,9 +5698,9 @@ func applyBitcast_48(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_49 is (v4f64 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_37 is (v4f64 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
-func applyBitcast_49(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_37(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1256, v) {
 		return false
 	}
@@ -5708,9 +5708,9 @@ func applyBitcast_49(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_50 is (v4f64 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_38 is (v4f64 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
-func applyBitcast_50(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_38(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1257, v) {
 		return false
 	}
@@ -5718,9 +5718,9 @@ func applyBitcast_50(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_51 is (v4f64 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_39 is (v4f64 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
-func applyBitcast_51(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_39(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1258, v) {
 		return false
 	}
@@ -5728,9 +5728,9 @@ func applyBitcast_51(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_52 is (v4f64 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_40 is (v4f64 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
-func applyBitcast_52(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_40(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1259, v) {
 		return false
 	}
@@ -5738,9 +5738,9 @@ func applyBitcast_52(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_53 is (v32i8 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_41 is (v32i8 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
-func applyBitcast_53(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_41(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1260, v) {
 		return false
 	}
@@ -5748,9 +5748,9 @@ func applyBitcast_53(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_54 is (v32i8 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_42 is (v32i8 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
-func applyBitcast_54(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_42(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1261, v) {
 		return false
 	}
@@ -5758,9 +5758,9 @@ func applyBitcast_54(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_55 is (v32i8 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_43 is (v32i8 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
-func applyBitcast_55(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_43(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1262, v) {
 		return false
 	}
@@ -5768,9 +5768,9 @@ func applyBitcast_55(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_56 is (v32i8 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_44 is (v32i8 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
-func applyBitcast_56(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_44(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1263, v) {
 		return false
 	}
@@ -5778,9 +5778,9 @@ func applyBitcast_56(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_57 is (v32i8 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_45 is (v32i8 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
-func applyBitcast_57(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_45(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1264, v) {
 		return false
 	}
@@ -5788,9 +5788,9 @@ func applyBitcast_57(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_58 is (v16i16 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_46 is (v16i16 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
-func applyBitcast_58(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_46(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1265, v) {
 		return false
 	}
@@ -5798,9 +5798,9 @@ func applyBitcast_58(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_59 is (v16i16 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_47 is (v16i16 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
-func applyBitcast_59(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_47(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1266, v) {
 		return false
 	}
@@ -5808,9 +5808,9 @@ func applyBitcast_59(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_60 is (v16i16 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_48 is (v16i16 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
-func applyBitcast_60(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_48(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1267, v) {
 		return false
 	}
@@ -5818,9 +5818,9 @@ func applyBitcast_60(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_61 is (v16i16 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_49 is (v16i16 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
-func applyBitcast_61(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_49(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1268, v) {
 		return false
 	}
@@ -5828,9 +5828,9 @@ func applyBitcast_61(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_62 is (v16i16 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_50 is (v16i16 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
-func applyBitcast_62(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_50(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1269, v) {
 		return false
 	}
@@ -5838,9 +5838,9 @@ func applyBitcast_62(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_63 is (v8i32 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_51 is (v8i32 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
-func applyBitcast_63(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_51(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1270, v) {
 		return false
 	}
@@ -5848,9 +5848,9 @@ func applyBitcast_63(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_64 is (v8i32 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_52 is (v8i32 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
-func applyBitcast_64(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_52(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1271, v) {
 		return false
 	}
@@ -5858,9 +5858,9 @@ func applyBitcast_64(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_65 is (v8i32 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_53 is (v8i32 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
-func applyBitcast_65(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_53(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1272, v) {
 		return false
 	}
@@ -5868,9 +5868,9 @@ func applyBitcast_65(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_66 is (v8i32 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_54 is (v8i32 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
-func applyBitcast_66(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_54(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1273, v) {
 		return false
 	}
@@ -5878,9 +5878,9 @@ func applyBitcast_66(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_67 is (v8i32 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_55 is (v8i32 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
-func applyBitcast_67(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_55(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1274, v) {
 		return false
 	}
@@ -5888,9 +5888,9 @@ func applyBitcast_67(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_68 is (v4i64 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_56 is (v4i64 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
-func applyBitcast_68(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_56(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1275, v) {
 		return false
 	}
@@ -5898,9 +5898,9 @@ func applyBitcast_68(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_69 is (v4i64 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_57 is (v4i64 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
-func applyBitcast_69(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_57(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1276, v) {
 		return false
 	}
@@ -5908,9 +5908,9 @@ func applyBitcast_69(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_70 is (v4i64 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_58 is (v4i64 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
-func applyBitcast_70(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_58(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1277, v) {
 		return false
 	}
@@ -5918,9 +5918,9 @@ func applyBitcast_70(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_71 is (v4i64 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_59 is (v4i64 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
-func applyBitcast_71(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_59(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1278, v) {
 		return false
 	}
@@ -5928,9 +5928,9 @@ func applyBitcast_71(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_72 is (v4i64 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_60 is (v4i64 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
-func applyBitcast_72(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_60(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1279, v) {
 		return false
 	}
@@ -5938,9 +5938,9 @@ func applyBitcast_72(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_73 is (v16f32 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_61 is (v16f32 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
-func applyBitcast_73(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_61(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1280, v) {
 		return false
 	}
@@ -5948,9 +5948,9 @@ func applyBitcast_73(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_74 is (v16f32 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_62 is (v16f32 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
-func applyBitcast_74(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_62(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1281, v) {
 		return false
 	}
@@ -5958,9 +5958,9 @@ func applyBitcast_74(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_75 is (v16f32 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_63 is (v16f32 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
-func applyBitcast_75(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_63(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1282, v) {
 		return false
 	}
@@ -5968,9 +5968,9 @@ func applyBitcast_75(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_76 is (v16f32 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_64 is (v16f32 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
-func applyBitcast_76(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1283, v) {
 		return false
 	}
@@ -5978,9 +5978,9 @@ func applyBitcast_76(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_77 is (v16f32 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_65 is (v16f32 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
-func applyBitcast_77(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_65(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1284, v) {
 		return false
 	}
@@ -5988,9 +5988,9 @@ func applyBitcast_77(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_78 is (v8f64 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_66 is (v8f64 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
-func applyBitcast_78(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_66(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1285, v) {
 		return false
 	}
@@ -5998,9 +5998,9 @@ func applyBitcast_78(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_79 is (v8f64 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_67 is (v8f64 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
-func applyBitcast_79(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_67(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1286, v) {
 		return false
 	}
@@ -6008,9 +6008,9 @@ func applyBitcast_79(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_80 is (v8f64 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_68 is (v8f64 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
-func applyBitcast_80(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_68(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1287, v) {
 		return false
 	}
@@ -6018,9 +6018,9 @@ func applyBitcast_80(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_81 is (v8f64 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_69 is (v8f64 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
-func applyBitcast_81(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_69(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1288, v) {
 		return false
 	}
@@ -6028,9 +6028,9 @@ func applyBitcast_81(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_82 is (v8f64 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_70 is (v8f64 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
-func applyBitcast_82(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_70(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1289, v) {
 		return false
 	}
@@ -6038,9 +6038,9 @@ func applyBitcast_82(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_83 is (v64i8 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_71 is (v64i8 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
-func applyBitcast_83(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_71(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1290, v) {
 		return false
 	}
@@ -6048,9 +6048,9 @@ func applyBitcast_83(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_84 is (v64i8 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_72 is (v64i8 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
-func applyBitcast_84(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_72(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1291, v) {
 		return false
 	}
@@ -6058,9 +6058,9 @@ func applyBitcast_84(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_85 is (v64i8 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_73 is (v64i8 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
-func applyBitcast_85(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_73(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1292, v) {
 		return false
 	}
@@ -6068,9 +6068,9 @@ func applyBitcast_85(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_86 is (v64i8 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_74 is (v64i8 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
-func applyBitcast_86(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_74(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1293, v) {
 		return false
 	}
@@ -6078,9 +6078,9 @@ func applyBitcast_86(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_87 is (v64i8 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_75 is (v64i8 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
-func applyBitcast_87(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_75(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1294, v) {
 		return false
 	}
@@ -6088,9 +6088,9 @@ func applyBitcast_87(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_88 is (v32i16 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_76 is (v32i16 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
-func applyBitcast_88(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_76(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1295, v) {
 		return false
 	}
@@ -6098,9 +6098,9 @@ func applyBitcast_88(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_89 is (v32i16 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_77 is (v32i16 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
-func applyBitcast_89(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_77(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1296, v) {
 		return false
 	}
@@ -6108,9 +6108,9 @@ func applyBitcast_89(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_90 is (v32i16 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_78 is (v32i16 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
-func applyBitcast_90(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_78(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1297, v) {
 		return false
 	}
@@ -6118,9 +6118,9 @@ func applyBitcast_90(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_91 is (v32i16 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_79 is (v32i16 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
-func applyBitcast_91(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_79(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1298, v) {
 		return false
 	}
@@ -6128,9 +6128,9 @@ func applyBitcast_91(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_92 is (v32i16 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_80 is (v32i16 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
-func applyBitcast_92(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_80(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1299, v) {
 		return false
 	}
@@ -6138,9 +6138,9 @@ func applyBitcast_92(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_93 is (v16i32 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_81 is (v16i32 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
-func applyBitcast_93(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_81(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1300, v) {
 		return false
 	}
@@ -6148,9 +6148,9 @@ func applyBitcast_93(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_94 is (v16i32 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_82 is (v16i32 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
-func applyBitcast_94(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_82(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1301, v) {
 		return false
 	}
@@ -6158,9 +6158,9 @@ func applyBitcast_94(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_95 is (v16i32 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_83 is (v16i32 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
-func applyBitcast_95(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_83(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1302, v) {
 		return false
 	}
@@ -6168,9 +6168,9 @@ func applyBitcast_95(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_96 is (v16i32 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_84 is (v16i32 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
-func applyBitcast_96(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_84(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1303, v) {
 		return false
 	}
@@ -6178,9 +6178,9 @@ func applyBitcast_96(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_97 is (v16i32 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_85 is (v16i32 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
-func applyBitcast_97(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_85(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1304, v) {
 		return false
 	}
@@ -6188,9 +6188,9 @@ func applyBitcast_97(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_98 is (v8i64 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_86 is (v8i64 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
-func applyBitcast_98(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_86(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1305, v) {
 		return false
 	}
@@ -6198,9 +6198,9 @@ func applyBitcast_98(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_99 is (v8i64 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_87 is (v8i64 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
-func applyBitcast_99(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_87(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1306, v) {
 		return false
 	}
@@ -6208,9 +6208,9 @@ func applyBitcast_99(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_100 is (v8i64 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_88 is (v8i64 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
-func applyBitcast_100(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_88(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1307, v) {
 		return false
 	}
@@ -6218,9 +6218,9 @@ func applyBitcast_100(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_101 is (v8i64 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_89 is (v8i64 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
-func applyBitcast_101(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_89(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1308, v) {
 		return false
 	}
@@ -6228,9 +6228,9 @@ func applyBitcast_101(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_102 is (v8i64 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
+// applyBitcast_90 is (v8i64 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
-func applyBitcast_102(s *match.Selector, v, a op.Value) bool {
+func applyBitcast_90(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(1309, v) {
 		return false
 	}

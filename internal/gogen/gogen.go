@@ -47,10 +47,11 @@ func Target(m *model.Model, pkg string) ([]File, error) {
 	g := newGenerator(m, pkg, "generated/"+pkg)
 	g.write("backend.go", byGofmt, g.declareBackend)
 	g.writeTables()
+	// The largest comes first, so that it is written while the others are made.
+	g.writeMatcher("select", target.SelectionRule, "choose")
 	g.writeMatcher("combine", target.CombineRule, "combine")
 	g.writeMatcher("expand", target.ExpansionRule, "expand")
 	g.writeMatcher("lower", target.LoweringRule, "lower")
-	g.writeMatcher("select", target.SelectionRule, "choose")
 	g.write("ops.go", byIndenting, g.declareTargetOps)
 	return g.finish()
 }

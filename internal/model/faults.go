@@ -56,20 +56,35 @@ func (b *builder) each(class string, read func(r *tdlang.Record)) {
 func (b *builder) eachAtOnce(class string, read func(index int, r *tdlang.Record) (add func())) {
 	records := b.records.DerivedFrom(class)
 	adds := make([]func(), len(records))
-	var taken atomic.Int64
-	var readers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		readers.Go(func() {
-			for i := int(taken.Add(1) - 1); i < len(records); i = int(taken.Add(1) - 1) {
-				adds[i] = postponingFaults(func() func() { return read(i, records[i]) })
-			}
-		})
-	}
-	readers.Wait()
+	inParallel(len(records), func(i int) {
+		adds[i] = postponingFaults(func() func() { return read(i, records[i]) })
+	})
 	for i, r := range records {
 		if adds[i] != nil {
 			b.guard(r.Pos(), r.Origins, adds[i])
 		}
+	}
+}
+
+// inParallel does jobs that are numbered from zero. A panic in one goes on in the caller.
+func inParallel(jobs int, do func(int)) {
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	rethrow := make(chan func(), runtime.GOMAXPROCS(0))
+	for range cap(rethrow) {
+		workers.Go(func() {
+			defer func() {
+				if fault := recover(); fault != nil {
+					rethrow <- func() { panic(fault) }
+				}
+			}()
+			for i := int(taken.Add(1) - 1); i < jobs; i = int(taken.Add(1) - 1) {
+				do(i)
+			}
+		})
+	}
+	if workers.Wait(); len(rethrow) > 0 {
+		(<-rethrow)()
 	}
 }
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -28,6 +29,8 @@ type Inst struct {
 	// Accepts holds the conditions that its immediates must meet, besides their ranges.
 	Accepts []*Term
 	Align   int
+
+	pattern *tdlang.Dag // the first statement, as written
 }
 
 // Statement sets a register or the flags to a value. Without To, the value is an effect.
@@ -44,7 +47,10 @@ func (b *builder) readInsts() {
 		inst.Name, inst.Clobbers = r.Name(), listOf(r, "Clobbers", b.reg)
 		s := b.newScope()
 		s.binds = true
-		inst.Statements = listOf(r, "Meaning", s.statement)
+		inst.Statements = listOf(r, "Meaning", func(d *tdlang.Dag) Statement {
+			inst.pattern = cmp.Or(inst.pattern, d)
+			return s.statement(d)
+		})
 		s.defaultTypes()
 		s.settleTypes(nil)
 		if slices.ContainsFunc(s.terms, func(t *Term) bool { return t.Kind > Width }) {

@@ -49,6 +49,7 @@ type builder struct {
 	modes      map[*tdlang.Record]uint8
 	enums      map[*tdlang.Record]uint8
 	fragments  map[*tdlang.Record]func() fragment
+	types      map[*tdlang.Record]func() typeRecord
 	disabled   map[*tdlang.Record]bool
 	ruleNames  map[string]int
 	shortPaths map[string]string
@@ -73,7 +74,7 @@ func build(records *tdlang.Description, file string, stages ...func(*builder)) (
 		inPrelude: map[*tdlang.Record]bool{}, ops: map[*tdlang.Record]*Op{}, insts: map[*tdlang.Record]*Inst{},
 		features: map[*tdlang.Record]target.FeatureSet{}, registers: map[*tdlang.Record]target.Reg{},
 		classes: map[*tdlang.Record]*Class{}, modes: map[*tdlang.Record]uint8{}, enums: map[*tdlang.Record]uint8{},
-		fragments: map[*tdlang.Record]func() fragment{}, disabled: map[*tdlang.Record]bool{}, ruleNames: map[string]int{}, shortPaths: map[string]string{}}
+		disabled: map[*tdlang.Record]bool{}, ruleNames: map[string]int{}, shortPaths: map[string]string{}}
 	b.claims = sync.OnceValue(b.deriveClaims)
 	b.waves = len(records.DerivedFrom("Wave")) > 0
 	start := tdlang.Pos{File: file, Line: 1, Column: 1}
@@ -84,9 +85,10 @@ func build(records *tdlang.Description, file string, stages ...func(*builder)) (
 	for _, r := range records.Defs()[:end] {
 		b.inPrelude[r] = true
 	}
-	for _, r := range records.DerivedFrom("Fragment") {
-		b.fragments[r] = sync.OnceValue(func() fragment { return fragment{readSignature(r), field[*tdlang.Dag](r, "Body")} })
-	}
+	b.types = onDemand(records.DerivedFrom("Type"), readTypeRecord)
+	b.fragments = onDemand(records.DerivedFrom("Fragment"), func(r *tdlang.Record) fragment {
+		return fragment{readSignature(r), field[*tdlang.Dag](r, "Body")}
+	})
 	for _, stage := range stages {
 		b.guard(start, nil, func() { stage(b) })
 		if len(b.faults) > 0 {
@@ -94,6 +96,15 @@ func build(records *tdlang.Description, file string, stages ...func(*builder)) (
 		}
 	}
 	return b.Model, nil
+}
+
+// onDemand reads each record once, when it is first needed. A fault in it shows at every use.
+func onDemand[T any](records []*tdlang.Record, read func(*tdlang.Record) T) map[*tdlang.Record]func() T {
+	readers := map[*tdlang.Record]func() T{}
+	for _, r := range records {
+		readers[r] = sync.OnceValue(func() T { return read(r) })
+	}
+	return readers
 }
 
 func (b *builder) place(r *tdlang.Record) string {

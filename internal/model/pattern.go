@@ -12,12 +12,12 @@ import (
 
 // describePatterns gives each rule its target.Rule.Pattern, which documents the notation.
 func (b *builder) describePatterns() {
-	for _, r := range b.Rules {
-		if r.Source != nil {
+	inParallel(len(b.Rules), func(i int) {
+		if r := b.Rules[i]; r.Source != nil {
 			r.Pattern = strings.TrimRight(strings.Join([]string{r.spellNodes(), r.spellConditions(), r.spellOtherNeeds()}, ";"), ";")
 			b.Tables.Rules[r.ID].Pattern = r.Pattern
 		}
-	}
+	})
 }
 
 func (r *Rule) spellNodes() string {

@@ -10,16 +10,18 @@ import (
 
 // relateInsts finds what the allocator may do with each instruction, by comparing meanings.
 func (b *builder) relateInsts() {
-	byMeaning := map[fingerprint]*Inst{}
-	for _, inst := range slices.Backward(b.Insts) {
-		byMeaning[inst.fingerprint(inst.operandPrints())] = inst
+	byMeaning, prints := map[fingerprint]*Inst{}, make([]fingerprint, len(b.Insts))
+	inParallel(len(b.Insts), func(i int) { prints[i] = b.Insts[i].fingerprint(b.Insts[i].operandPrints()) })
+	for i, inst := range slices.Backward(b.Insts) {
+		byMeaning[prints[i]] = inst
 	}
-	for _, inst := range b.Insts {
+	inParallel(len(b.Insts), func(i int) {
+		inst := b.Insts[i]
 		inst.findCommutes()
 		b.findNegation(inst)
 		b.findFolds(inst, byMeaning)
 		b.findZeroExtension(inst)
-	}
+	})
 	b.each("Inst", func(r *tdlang.Record) {
 		for _, shorter := range refs(r, "Shorter") {
 			b.checkShorter(b.insts[r], b.insts[shorter])

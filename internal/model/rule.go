@@ -128,7 +128,7 @@ func (b *builder) readInstPattern(inst *Inst) *Rule {
 	}
 	s := b.newScope()
 	s.binds = true
-	st := s.statement(field[tdlang.List](inst.Record, "Meaning")[0].(*tdlang.Dag))
+	st := s.statement(inst.pattern)
 	return s.finishRule(inst.Record, target.SelectionRule, st.Value, func() *Term {
 		result := s.newTerm(Term{Kind: Instruction, Inst: inst})
 		for _, input := range inst.Inputs {

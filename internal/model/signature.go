@@ -37,7 +37,7 @@ func (sig *signature) explain(what string, typ *tdlang.Record) {
 }
 
 // constrain gives a result and its operands the types of a signature. The last operand may repeat.
-func (s *solver) constrain(sig *signature, result *Term, args []*Term) {
+func (s *scope) constrain(sig *signature, result *Term, args []*Term) {
 	variables := map[*tdlang.Record]*typeVar{}
 	for i, a := range args {
 		i = min(i, len(sig.operands)-1)
@@ -57,54 +57,74 @@ func spellType(r *tdlang.Record) string {
 
 func isPointer(r *tdlang.Record) bool { return r.Name() == "Pointer" || r.Name() == "OtherPointer" }
 
+// typeRecord is what a record of class Type says.
+type typeRecord struct {
+	bounds
+	isPointer bool
+	ties      []tie
+}
+
+// tie relates a type to another record's.
+type tie struct {
+	how      How
+	to       *tdlang.Record
+	reversed bool
+}
+
+func readTypeRecord(r *tdlang.Record) typeRecord {
+	t := typeRecord{bounds: bounds{kinds: AllKinds, shapes: AnyShape}}
+	switch {
+	case r.IsA("ValueType"):
+		t.known, t.typ = true, typeOf(r)
+	case r.IsA("DerivedType"):
+		how, ok := derivations[text(r, "How")]
+		if !ok {
+			failf("%q is no way to derive a type", text(r, "How"))
+		}
+		if t.ties = []tie{{how: how, to: ref(r, "From")}}; how == ElementOf {
+			t.shapes = ScalarShape
+		} else {
+			t.kinds = IntKinds
+		}
+	case r.IsA("TypeVariable"):
+		t.kinds, t.isPointer = 0, isPointer(r)
+		for _, kind := range texts(r, "Kinds") {
+			t.kinds |= map[string]Kinds{"int": IntKinds, "float": FloatKinds, "flags": FlagsKinds}[kind]
+		}
+		t.shapes = map[string]Shapes{"scalar": ScalarShape, "vector": VectorShape, "any": AnyShape}[text(r, "Shape")]
+		if t.kinds == 0 || t.shapes == 0 {
+			failf("the type variable %s allows no type", r)
+		}
+		for i, name := range []string{"NarrowerThan", "WiderThan", "ShapeOf", "SizeOf", "ElementsOf"} {
+			if other := optional(r, name); other != nil {
+				t.ties = append(t.ties, tie{[]How{Wider, Wider, SameShape, SameSize, SameElements}[i], other, i == 0})
+			}
+		}
+	default:
+		failf("%s is no ValueType, TypeVariable or DerivedType", r)
+	}
+	return t
+}
+
 // instantiate returns the variable that a type record stands for among variables.
-func (s *solver) instantiate(r *tdlang.Record, variables map[*tdlang.Record]*typeVar, why reason, depth int) *typeVar {
+func (s *scope) instantiate(r *tdlang.Record, variables map[*tdlang.Record]*typeVar, why reason, depth int) *typeVar {
 	if v := variables[r]; v != nil {
 		return v
 	}
 	if depth > maxTermDepth {
 		failf("types nest at most %d deep", maxTermDepth)
 	}
-	v := newTypeVar()
-	variables[r] = v
-	other := func(r *tdlang.Record) *typeVar { return s.instantiate(r, variables, why, depth+1) }
-	switch {
-	case r.IsA("ValueType"):
-		s.fix(v, typeOf(r), why)
-	case r.IsA("DerivedType"):
-		how, ok := derivations[text(r, "How")]
-		if !ok {
-			failf("%q is no way to derive a type", text(r, "How"))
+	v, t := newTypeVar(), s.types[r]()
+	variables[r], v.isPointer = v, t.isPointer
+	if s.narrow(v, t.kinds, t.shapes, why); t.known {
+		s.fix(v, t.typ, why)
+	}
+	for _, tie := range t.ties {
+		tied := relation{tie.how, v, s.instantiate(tie.to, variables, why, depth+1), why}
+		if tie.reversed {
+			tied.a, tied.b = tied.b, tied.a
 		}
-		if how == ElementOf {
-			s.narrow(v, AllKinds, ScalarShape, why)
-		} else {
-			s.narrow(v, IntKinds, AnyShape, why)
-		}
-		from := other(ref(r, "From"))
-		s.relations = append(s.relations, relation{how, v, from, why})
-	case r.IsA("TypeVariable"):
-		var kinds Kinds
-		for _, kind := range texts(r, "Kinds") {
-			kinds |= map[string]Kinds{"int": IntKinds, "float": FloatKinds, "flags": FlagsKinds}[kind]
-		}
-		shapes := map[string]Shapes{"scalar": ScalarShape, "vector": VectorShape, "any": AnyShape}[text(r, "Shape")]
-		if kinds == 0 || shapes == 0 {
-			failf("the type variable %s allows no type", r)
-		}
-		s.narrow(v, kinds, shapes, why)
-		v.isPointer = isPointer(r)
-		for i, name := range []string{"NarrowerThan", "WiderThan", "ShapeOf", "SizeOf", "ElementsOf"} {
-			if tie := optional(r, name); tie != nil {
-				tied := relation{[]How{Wider, Wider, SameShape, SameSize, SameElements}[i], v, other(tie), why}
-				if i == 0 {
-					tied.a, tied.b = tied.b, tied.a
-				}
-				s.relations = append(s.relations, tied)
-			}
-		}
-	default:
-		failf("%s is no ValueType, TypeVariable or DerivedType", r)
+		s.relations = append(s.relations, tied)
 	}
 	return v
 }
