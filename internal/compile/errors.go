@@ -85,8 +85,9 @@ func (j *Job) report(f *dag.Function, r result) {
 	if j.Warnings == nil {
 		return
 	}
-	// Nothing can be done about a log that cannot be written.
-	_, _ = j.Warnings.Write(r.log)
+	if len(r.log) > 0 {
+		_, _ = j.Warnings.Write(r.log) // nothing can be done about a log that cannot be written
+	}
 	for _, warning := range r.warnings {
 		j.warn(f.Pos, warning)
 	}
