@@ -9,57 +9,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/tdgen/tdgen/internal/testtool"
 )
 
-// cost is the least that a command took over its runs, since noise only ever adds.
-type cost struct {
-	wall, processor time.Duration
-	megabytes       float64
-	output          string
-}
-
 const runs = 5
-
-// A trial is a command line, with its GOMAXPROCS before it.
-type trial []string
-
-// measure takes the trials in turns, so that a slow spell of the machine falls on all of them.
-func measure(b *testing.B, trials ...trial) []cost {
-	costs := make([]cost, len(trials))
-	for run := range runs {
-		for i, t := range trials {
-			c, least := t.run(b), &costs[i]
-			if run == 0 {
-				*least = c
-			}
-			*least = cost{min(least.wall, c.wall), min(least.processor, c.processor), min(least.megabytes, c.megabytes), c.output}
-		}
-	}
-	return costs
-}
-
-func (t trial) run(b *testing.B) cost {
-	command := exec.Command(t[1], t[2:]...)
-	command.Env = append(os.Environ(), "GOMAXPROCS="+t[0])
-	start := time.Now()
-	output, err := command.Output()
-	if err != nil {
-		b.Fatalf("%s: %v", command, err)
-	}
-	state := command.ProcessState
-	return cost{time.Since(start), state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, string(output)}
-}
-
-func buildCommand(b *testing.B, name string) string {
-	program := filepath.Join(b.TempDir(), name)
-	testtool.Run(b, "go", "build", "-o", program, "../../cmd/"+name)
-	return program
-}
 
 func programs(b *testing.B, flags ...string) (irs []string) {
 	sources, _ := filepath.Glob(testdata + "programs/*.c")
@@ -82,46 +38,54 @@ func (r ratios) report(b *testing.B, unit string) {
 
 // BenchmarkCompile times whole processes, text in and out, beside llc.
 func BenchmarkCompile(b *testing.B) {
-	tdc, llc, irs := buildCommand(b, "tdc"), testtool.Need(b, "llc"), programs(b)
+	tdc, llc, irs := testtool.BuildCommand(b, "tdc"), testtool.Need(b, "llc"), programs(b)
 	for b.Loop() {
-		var sums [4]cost
+		var sums [5]testtool.Cost
+		var largest, speedUp float64
 		for _, ir := range irs {
-			compile := func(threads, compiler, level string) trial {
-				return trial{threads, compiler, level, "-relocation-model=pic", ir, "-o", ir + ".s"}
+			compile := func(threads, compiler, level string) testtool.Trial {
+				return testtool.Trial{threads, compiler, level, "-relocation-model=pic", ir, "-o", ir + ".s"}
 			}
-			for i, c := range measure(b, compile("1", tdc, "-O2"), compile("2", tdc, "-O2"), compile("1", llc, "-O2"), compile("1", llc, "-O0")) {
-				sums[i] = cost{sums[i].wall + c.wall, sums[i].processor + c.processor, max(sums[i].megabytes, c.megabytes), ""}
+			costs := testtool.Measure(b, runs, compile("1", tdc, "-O2"), compile("1", llc, "-O2"), compile("1", llc, "-O0"))
+			// A shared machine seldom leaves both cores alone, so this takes more runs.
+			cores := testtool.Measure(b, 5*runs, compile("1", tdc, "-O2"), compile("2", tdc, "-O2"))
+			for i, c := range append(costs, cores...) {
+				sums[i] = testtool.Cost{Wall: sums[i].Wall + c.Wall, Processor: sums[i].Processor + c.Processor, Megabytes: max(sums[i].Megabytes, c.Megabytes)}
+			}
+			if seconds := cores[0].Wall.Seconds(); seconds > largest {
+				largest, speedUp = seconds, seconds/cores[1].Wall.Seconds()
 			}
 		}
-		ours, both, optimized, quick := sums[0], sums[1], sums[2], sums[3]
-		b.ReportMetric(ours.processor.Seconds()*1000, "tdc-ms")
-		b.ReportMetric(optimized.processor.Seconds()/ours.processor.Seconds(), "x-llc-O2")
-		b.ReportMetric(quick.processor.Seconds()/ours.processor.Seconds(), "x-llc-O0")
-		b.ReportMetric(ours.wall.Seconds()/both.wall.Seconds(), "x-two-cores")
-		b.ReportMetric(both.megabytes, "tdc-MB")
-		b.ReportMetric(optimized.megabytes, "llc-MB")
+		ours, optimized, quick, one, both := sums[0], sums[1], sums[2], sums[3], sums[4]
+		b.ReportMetric(ours.Processor.Seconds()*1000, "tdc-ms")
+		b.ReportMetric(optimized.Processor.Seconds()/ours.Processor.Seconds(), "x-llc-O2")
+		b.ReportMetric(quick.Processor.Seconds()/ours.Processor.Seconds(), "x-llc-O0")
+		b.ReportMetric(one.Wall.Seconds()/both.Wall.Seconds(), "x-two-cores")
+		b.ReportMetric(speedUp, "x-two-cores-largest")
+		b.ReportMetric(both.Megabytes, "tdc-MB")
+		b.ReportMetric(optimized.Megabytes, "llc-MB")
 	}
 }
 
 // BenchmarkRun gives the run time of our code as a multiple of that of llc -O2's.
 func BenchmarkRun(b *testing.B) {
-	tdc, llc := buildCommand(b, "tdc"), testtool.Need(b, "llc")
+	tdc, llc := testtool.BuildCommand(b, "tdc"), testtool.Need(b, "llc")
 	for _, cpu := range runnableCPUs(b) {
 		b.Run(cpu, func(b *testing.B) {
 			irs := programs(b, "-march="+cpu)
-			build := func(compiler, ir string) trial {
+			build := func(compiler, ir string) testtool.Trial {
 				testtool.Run(b, compiler, "-O2", "-relocation-model=pic", ir, "-o", ir+".s")
-				return trial{"1", link(b, ir+".s"), "20"}
+				return testtool.Trial{"1", link(b, ir+".s"), "20"}
 			}
 			for b.Loop() {
 				var all ratios
 				for _, ir := range irs {
-					costs := measure(b, build(tdc, ir), build(llc, ir))
+					costs := testtool.Measure(b, runs, build(tdc, ir), build(llc, ir))
 					ours, theirs := costs[0], costs[1]
-					if ours.output != theirs.output {
+					if ours.Output != theirs.Output {
 						b.Fatalf("%s prints something else", stem(ir))
 					}
-					all = append(all, ours.processor.Seconds()/theirs.processor.Seconds())
+					all = append(all, ours.Processor.Seconds()/theirs.Processor.Seconds())
 					b.ReportMetric(all[len(all)-1], stem(ir))
 				}
 				all.report(b, "x-llc")
@@ -134,7 +98,7 @@ var instruction = regexp.MustCompile(`(?m)^[ \t]+[a-z][\w.]*(?:[ \t]|$)`)
 
 // BenchmarkSize gives the instructions that we emit as a multiple of llc -O2's.
 func BenchmarkSize(b *testing.B) {
-	tdc, llc := buildCommand(b, "tdc"), testtool.Need(b, "llc")
+	tdc, llc := testtool.BuildCommand(b, "tdc"), testtool.Need(b, "llc")
 	for _, triple := range []string{"x86_64-linux-gnu", "riscv64-linux-gnu"} {
 		b.Run(triple, func(b *testing.B) {
 			irs := programs(b, "--target="+triple, "-idirafter", "/usr/include")
@@ -188,13 +152,13 @@ func sizesOf(assembly string) map[string]float64 {
 // BenchmarkGenerate times tdgen on X86.td beside llvm-tblgen on LLVM's intrinsics, and the compiling of its output.
 func BenchmarkGenerate(b *testing.B) {
 	const headers = "/usr/include/llvm-22"
-	tdgen, tblgen, dir := buildCommand(b, "tdgen"), testtool.Need(b, "llvm-tblgen"), b.TempDir()
+	tdgen, tblgen, dir := testtool.BuildCommand(b, "tdgen"), testtool.Need(b, "llvm-tblgen"), b.TempDir()
 	for b.Loop() {
-		costs := measure(b, trial{"", tdgen, "gen", "-o", dir, "-pkg", "x86", "../../targets/X86.td"}, trial{"", tdgen, "check", "../../targets/X86.td"},
-			trial{"", tblgen, "--null-backend", "-I", headers, headers + "/llvm/IR/Intrinsics.td"})
+		costs := testtool.Measure(b, runs, testtool.Trial{"", tdgen, "gen", "-o", dir, "-pkg", "x86", "../../targets/X86.td"}, testtool.Trial{"", tdgen, "check", "../../targets/X86.td"},
+			testtool.Trial{"", tblgen, "--null-backend", "-I", headers, headers + "/llvm/IR/Intrinsics.td"})
 		for i, name := range []string{"gen", "check", "llvm-tblgen"} {
-			b.ReportMetric(costs[i].wall.Seconds(), name+"-s")
-			b.ReportMetric(costs[i].processor.Seconds(), name+"-cpu-s")
+			b.ReportMetric(costs[i].Wall.Seconds(), name+"-s")
+			b.ReportMetric(costs[i].Processor.Seconds(), name+"-cpu-s")
 		}
 
 		const generated = "../../gen/x86"

@@ -1,39 +1,35 @@
 package robust
 
 import (
-	"fmt"
-	"runtime/debug"
-	"syscall"
+	"os"
+	"path/filepath"
+	"strconv"
 	"testing"
 
-	"github.com/tdgen/tdgen/driver"
-	"github.com/tdgen/tdgen/gen/x86"
+	"github.com/tdgen/tdgen/internal/testtool"
 )
 
-func processorTime(b *testing.B) float64 {
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		b.Fatal(err)
-	}
-	return float64(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
-// BenchmarkScale reports processor time, which other programs disturb less than the clock's.
+// BenchmarkScale compares what tdc takes on one core for each shape and for a tenth of it.
 func BenchmarkScale(b *testing.B) {
+	tdc := testtool.BuildCommand(b, "tdc")
 	for _, s := range shapes {
-		for _, n := range []int{10_000, 100_000} {
-			b.Run(fmt.Sprintf("%s/%d", s.name, n), func(b *testing.B) {
-				source := s.module(n)
-				b.ReportAllocs()
-				debug.FreeOSMemory() // as in a new process: a small input would otherwise find its pages ready
-				start := processorTime(b)
-				for b.Loop() {
-					if _, err := driver.Compile(s.name, source, driver.Options{}, x86.Backend); err != nil {
-						b.Fatal(err)
-					}
+		b.Run(s.name, func(b *testing.B) {
+			compile := func(steps int) testtool.Trial {
+				path := filepath.Join(b.TempDir(), strconv.Itoa(steps)+".ll")
+				if err := os.WriteFile(path, s.module(steps), 0o666); err != nil {
+					b.Fatal(err)
 				}
-				b.ReportMetric((processorTime(b)-start)/1e6/float64(b.N), "cpu-ms/op")
-			})
-		}
+				return testtool.Trial{"1", tdc, path}
+			}
+			for b.Loop() {
+				costs := testtool.Measure(b, 5, compile(10_000), compile(100_000))
+				small, large := costs[0], costs[1]
+				b.ReportMetric(small.Processor.Seconds()*1000, "small-ms")
+				b.ReportMetric(large.Processor.Seconds()*1000, "large-ms")
+				b.ReportMetric(large.Processor.Seconds()/small.Processor.Seconds(), "x-time")
+				b.ReportMetric(large.Megabytes, "large-MB")
+				b.ReportMetric(large.Megabytes/small.Megabytes, "x-memory")
+			}
+		})
 	}
 }
