@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
@@ -86,7 +87,7 @@ func (c *Combiner) listEffects() {
 			}
 		}
 		m.effectOf[v] = int32(len(m.effects))
-		m.effects = append(m.effects, e)
+		m.effects = append(grow.Room(m.effects, 1), e)
 	}
 }
 

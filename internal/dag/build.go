@@ -128,6 +128,7 @@ func (g *Graph) Cursor() Value { return g.cursor }
 
 func (g *Graph) newNode(code op.Code, t prim.Type, flags prim.Flags, aux uint64, args []Value) Value {
 	first := len(g.args)
+	g.args = grow.Room(g.args, len(args))
 	for _, a := range args {
 		if g.Nodes[a].Op == op.Invalid {
 			a = g.Resolve(a)

@@ -3,8 +3,6 @@
 package dominance
 
 import (
-	"slices"
-
 	"github.com/tdgen/tdgen/internal/grow"
 )
 
@@ -65,7 +63,7 @@ func (d *Tree[B]) Compute(count int, entry B, preds, succs func(B) []B) {
 // search numbers the blocks depth first.
 func (d *Tree[B]) search(count int, entry B, succsOf func(B) []B) {
 	d.number = grow.Zeroed(d.number, count)
-	d.nodes = append(slices.Grow(d.nodes[:0], count+1), vertex[B]{}, vertex[B]{block: entry, semi: 1, best: 1, size: 1})
+	d.nodes = append(grow.Room(d.nodes[:0], count+1), vertex[B]{}, vertex[B]{block: entry, semi: 1, best: 1, size: 1})
 	d.number[entry] = 1
 	for v := int32(1); v != 0; {
 		node := &d.nodes[v]

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -140,6 +141,8 @@ func (e *Emitter) inst(out []byte, id mir.BlockID, inst *mir.Inst) []byte {
 	}
 	operands := e.f.OperandsOf(inst)
 	usesUnique := false
+	const usualLength = 128
+	out = grow.Room(out, usualLength)
 	for i := range pieces {
 		p := &pieces[i]
 		out = append(out, p.text...)

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -160,7 +161,7 @@ func (p *Finisher) chain() {
 			} else if i == 0 && !p.canInvert(branch) || p.closesLoop(id, s) {
 				continue
 			}
-			p.edges = append(p.edges, uint64(^math.Float32bits(weight))<<32|uint64(position)<<1|uint64(i))
+			p.edges = append(grow.Room(p.edges, 1), uint64(^math.Float32bits(weight))<<32|uint64(position)<<1|uint64(i))
 		}
 	}
 	slices.Sort(p.edges)

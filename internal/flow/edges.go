@@ -1,8 +1,6 @@
 package flow
 
 import (
-	"slices"
-
 	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 )
@@ -71,8 +69,8 @@ func (p *Flow) splitEdges() {
 			most += count
 		}
 	}
-	f.Blocks, p.blocks = slices.Grow(f.Blocks, most), slices.Grow(p.blocks, most)
-	p.splits, p.work = slices.Grow(p.splits[:0], most), grow.Zeroed(p.work, len(f.Blocks))
+	f.Blocks, p.blocks = grow.Room(f.Blocks, most), grow.Room(p.blocks, most)
+	p.splits, p.work = grow.Room(p.splits[:0], most), grow.Zeroed(p.work, len(f.Blocks))
 	firstSplit := p.work
 	for _, id := range f.Order {
 		if len(f.Blocks[id].Preds) < 2 {

@@ -7,8 +7,6 @@ package flow
 // until the nearest common ancestor of its ends has its turn.
 
 import (
-	"slices"
-
 	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 )
@@ -24,8 +22,8 @@ const (
 // search visits the blocks depth first, and files each edge under the block at whose turn it counts.
 func (p *Flow) search() {
 	count := len(p.blocks)
-	p.edges = append(slices.Grow(p.edges[:0], 2*count), edge{})
-	p.preorder, p.postorder = slices.Grow(p.preorder[:0], count), slices.Grow(p.postorder[:0], count)
+	p.edges = append(grow.Room(p.edges[:0], 2*count), edge{})
+	p.preorder, p.postorder = grow.Room(p.preorder[:0], count), grow.Room(p.postorder[:0], count)
 	p.enter(0, none)
 	for id := mir.BlockID(0); ; {
 		b, succs := &p.blocks[id], p.f.Blocks[id].Succs

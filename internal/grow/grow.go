@@ -1,20 +1,27 @@
 // Package grow makes room in the arrays that are as long as their function.
 package grow
 
-import "slices"
-
-// Room returns s with capacity for n more elements, doubling it if need be.
-// Append grows large slices by a quarter, and so copies them five times over.
+// Room returns s with capacity for n more elements, doubling it if need be. Append grows large
+// slices by a quarter, and so copies them five times over; it also touches the pages that it leaves spare.
 func Room[T any](s []T, n int) []T {
 	if cap(s)-len(s) < n {
-		return slices.Grow(s, max(len(s), n, 16))
+		return moved(s, n)
 	}
 	return s
 }
 
+// moved keeps the elements beyond the length too, since callers reuse what those refer to.
+func moved[T any](s []T, n int) []T {
+	larger := make([]T, max(len(s)+n, 2*cap(s), 16))
+	copy(larger, s[:cap(s)])
+	return larger[:len(s)]
+}
+
 // Zeroed returns n zeros, in the memory of s if that is large enough.
 func Zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
+	if cap(s) < n {
+		return make([]T, n, max(n, 2*cap(s)))
+	}
+	clear(s[:n])
+	return s[:n]
 }

@@ -112,7 +112,11 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 	s.sinks = s.c.Optimize && s.place >= minSinkingBlock && s.c.Machine.Wave.Lanes == 0
 	block := &s.f.Blocks[s.blocks[b]]
 	phis := len(block.Insts)
+	const longBlock = 256 // up to here append doubles too, and starts smaller
 	flush := func() {
+		if len(block.Insts) >= longBlock {
+			block.Insts = grow.Room(block.Insts, len(s.emitted))
+		}
 		for _, inst := range slices.Backward(s.emitted) {
 			block.Insts = append(block.Insts, inst)
 		}
@@ -168,7 +172,7 @@ func (s *Selector) classOf(t prim.Type) target.ClassID {
 }
 
 func (s *Selector) newReg(class target.ClassID) mir.Reg {
-	s.aliases, s.usages = append(s.aliases, 0), append(s.usages, usage{})
+	s.aliases, s.usages = append(grow.Room(s.aliases, 1), 0), append(grow.Room(s.usages, 1), usage{})
 	return s.f.NewReg(class)
 }
 

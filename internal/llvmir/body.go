@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/internal/dominance"
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
@@ -126,7 +127,7 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *dag.Function) {
 	// Growing step by step would copy a large function's arrays several times.
 	const bytesPerNode, mostReserved = 32, 1 << 20
 	expected := min(p.length/bytesPerNode, mostReserved)
-	g.Nodes, p.locals = slices.Grow(g.Nodes, expected), slices.Grow(p.locals[:0], expected)
+	g.Nodes, p.locals = grow.Room(g.Nodes, expected), grow.Room(p.locals[:0], expected)
 	p.depth, p.inConstant, p.nextNumber, p.pending, p.newSyntax = 0, 0, 0, 0, false
 	p.layingOut, p.typeStack, p.valueStack, p.parts = p.layingOut[:0], p.typeStack[:0], p.valueStack[:0], p.parts[:0]
 	p.blocks, p.locals = append(p.blocks[:0], blockState{}), append(p.locals[:0], local{})
@@ -139,7 +140,7 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *dag.Function) {
 
 func (p *parser) newBlock() dag.BlockID {
 	b := p.g.NewBlock(0)
-	p.blocks = append(p.blocks, blockState{origin: b})
+	p.blocks = append(grow.Room(p.blocks, 1), blockState{origin: b})
 	return b
 }
 

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/grow"
 )
 
 // local is a value or block of the function. One that is used before its
@@ -30,7 +31,7 @@ const noName int32 = 0
 const entryBlock dag.BlockID = 1
 
 func (p *parser) newLocal() int32 {
-	p.locals = append(p.locals, local{})
+	p.locals = append(grow.Room(p.locals, 1), local{})
 	return int32(len(p.locals) - 1)
 }
 

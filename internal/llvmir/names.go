@@ -1,6 +1,12 @@
 package llvmir
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"math"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/grow"
+)
 
 // name is what follows % or @, ready to be looked up.
 type name struct {
@@ -27,53 +33,71 @@ func (l *lexer) name() name {
 }
 
 // nameTable maps names to numbers other than zero. It is emptied in constant time.
+// Its slots are small and its entries in order of arrival, so that a large one stays in the cache.
 type nameTable struct {
+	slots   []nameSlot
 	entries []nameEntry
-	stale   uint32 // entries of this generation and older are empty
-	used    int
+	// forgotten counts the names that were added before the table was last emptied.
+	forgotten uint32
+}
+
+type nameSlot struct {
+	hash   uint32
+	serial uint32 // counts names from 1; the slot is empty if that name is forgotten
 }
 
 type nameEntry struct {
-	text             string
-	hash, generation uint32
-	value            int32
+	text  string
+	hash  uint32
+	value int32
 }
 
 func (t *nameTable) clear() {
-	if t.stale++; t.stale == ^uint32(0) {
+	if t.forgotten += uint32(len(t.entries)); t.forgotten > math.MaxUint32-MaxSource {
 		*t = nameTable{}
 	}
-	t.used = 0
+	t.entries = t.entries[:0]
 }
 
-func (t *nameTable) entry(n name) *nameEntry {
-	for i := n.hash >> 1; ; i++ {
-		e := &t.entries[int(i)&(len(t.entries)-1)]
-		if e.generation <= t.stale || e.hash == n.hash && e.text == n.text {
-			return e
-		}
-	}
+func (t *nameTable) clone() nameTable {
+	return nameTable{slices.Clone(t.slots), slices.Clone(t.entries), t.forgotten}
 }
 
 // get returns zero for a name that is not in the table.
 func (t *nameTable) get(n name) int32 {
-	if t.used > 0 {
-		if e := t.entry(n); e.generation > t.stale {
-			return e.value
+	for i := n.hash >> 1; len(t.entries) > 0; i++ {
+		s := t.slots[int(i)&(len(t.slots)-1)]
+		if s.serial <= t.forgotten {
+			break
+		}
+		if s.hash == n.hash {
+			if e := &t.entries[s.serial-t.forgotten-1]; e.text == n.text {
+				return e.value
+			}
 		}
 	}
 	return 0
 }
 
+// add takes a name that is not in the table.
 func (t *nameTable) add(n name, value int32) {
-	if t.used++; 2*t.used > len(t.entries) {
-		old := t.entries
-		t.entries = make([]nameEntry, max(64, 2*len(old)))
-		for _, e := range old {
-			if e.generation > t.stale {
-				*t.entry(name{e.text, e.hash}) = e
+	if t.entries = append(grow.Room(t.entries, 1), nameEntry{n.text, n.hash, value}); 2*len(t.entries) > len(t.slots) {
+		old := t.slots
+		t.slots = make([]nameSlot, max(64, 2*len(old)))
+		for _, s := range old {
+			if s.serial > t.forgotten {
+				t.place(s)
 			}
 		}
 	}
-	*t.entry(n) = nameEntry{n.text, n.hash, t.stale + 1, value}
+	t.place(nameSlot{n.hash, t.forgotten + uint32(len(t.entries))})
+}
+
+func (t *nameTable) place(s nameSlot) {
+	for i := s.hash >> 1; ; i++ {
+		if at := &t.slots[int(i)&(len(t.slots)-1)]; at.serial <= t.forgotten {
+			*at = s
+			return
+		}
+	}
 }

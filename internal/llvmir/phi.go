@@ -135,7 +135,7 @@ func (p *parser) blockName(b dag.BlockID) string {
 		}
 	}
 	for _, e := range p.localNames.entries {
-		if e.generation > p.localNames.stale && isIt(e.value) {
+		if isIt(e.value) {
 			if e.hash&1 != 0 {
 				return "%" + e.text
 			}

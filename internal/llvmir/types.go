@@ -93,9 +93,7 @@ func newTypeTable() typeTable {
 }
 
 func (tt *typeTable) clone() typeTable {
-	c := typeTable{list: slices.Clone(tt.list), literals: tt.literals}
-	c.literals.entries = slices.Clone(c.literals.entries)
-	return c
+	return typeTable{list: slices.Clone(tt.list), literals: tt.literals.clone()}
 }
 
 // at returns a composite type's entry, which moves when a type is added.

@@ -4,7 +4,6 @@ package regalloc
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
@@ -199,7 +198,7 @@ func (a *Allocator) listLiveValues() {
 		b := &a.blocks[i]
 		b.firstLive, b.endLive, total = total, total, total+b.endLive
 	}
-	a.liveIn = slices.Grow(a.liveIn[:0], int(total))[:total]
+	a.liveIn = grow.Room(a.liveIn[:0], int(total))[:total]
 	for i := range a.pieces {
 		if p := &a.pieces[i]; p.is(inherited) {
 			b := &a.blocks[p.block]

@@ -229,7 +229,7 @@ func (a *Allocator) cheapest(among regSet, costs *[maxUnits]float32) unit {
 // findConflicts fills a.conflicts, and returns the registers that any piece cannot have.
 func (a *Allocator) findConflicts(w *web) regSet {
 	pieces := a.piecesOf(w)
-	a.conflicts = slices.Grow(a.conflicts[:0], len(pieces))[:len(pieces)]
+	a.conflicts = grow.Room(a.conflicts[:0], len(pieces))[:len(pieces)]
 	a.effort -= len(pieces)
 	bank := &a.byBank[w.bank]
 	var all regSet

@@ -94,10 +94,7 @@ func (a *Allocator) store(id valueID) {
 // newInst returns an instruction and its operands, which are zero.
 func (a *Allocator) newInst(op target.Opcode, count int) (mir.Inst, []mir.Operand) {
 	first := len(a.added)
-	if first+count > cap(a.added) {
-		a.added = slices.Grow(a.added, first+count)
-	}
-	a.added = a.added[:first+count]
+	a.added = grow.Room(a.added, count)[:first+count]
 	clear(a.added[first:])
 	return mir.Inst{Op: op, First: int32(len(a.f.Operands) + first), Count: int32(count)}, a.added[first:]
 }
