@@ -15,7 +15,6 @@ import (
 	"github.com/tdgen/tdgen/internal/atomicfile"
 	"github.com/tdgen/tdgen/internal/cmdline"
 	"github.com/tdgen/tdgen/internal/compile"
-	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/runtime/match"
 )
 
@@ -158,22 +157,4 @@ func (inv invocation) execute(stdin io.Reader, stdout io.Writer, backends []*mat
 		return write(stdout)
 	}
 	return atomicfile.Write(inv.output, write)
-}
-
-// readInput reads at most one byte more than the reader allows, so that it can name the limit.
-func readInput(operand string, stdin io.Reader) (name string, source []byte, err error) {
-	if info, err := os.Stat(operand); operand != "-" && err == nil && info.Mode().IsRegular() {
-		if info.Size() > llvmir.MaxSource {
-			return "", nil, fmt.Errorf("%s is larger than the limit of %d bytes", operand, llvmir.MaxSource)
-		}
-		source, err = os.ReadFile(operand)
-		return operand, source, err
-	}
-	name, input, err := cmdline.Open(operand, stdin)
-	if err != nil {
-		return "", nil, err
-	}
-	defer input.Close()
-	source, err = io.ReadAll(io.LimitReader(input, llvmir.MaxSource+1))
-	return name, source, err
 }
