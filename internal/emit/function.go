@@ -55,7 +55,7 @@ func (e *Emitter) reset(f *mir.Function) {
 	m := f.Machine
 	e.f, e.speller = f, speller{&m.Syntax, f.Graph.Module}
 	if e.description != m.Description {
-		e.description, e.templates = m.Description, make([][]piece, len(m.Insts))
+		e.description, e.templates = m.Description, grow.Zeroed(e.templates, len(m.Insts))
 	}
 	e.distances.measure(f)
 	e.unique = int64(f.Graph.Function.Index)

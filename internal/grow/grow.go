@@ -20,8 +20,8 @@ func moved[T any](s []T, n int) []T {
 // Zeroed returns n zeros, in the memory of s if that is large enough.
 func Zeroed[T any](s []T, n int) []T {
 	if cap(s) < n {
-		return make([]T, n, max(n, 2*cap(s)))
+		s = make([]T, max(n, 2*cap(s)))
 	}
-	clear(s[:n])
+	clear(s[:n]) // new memory too: a page that is read before it is written faults twice
 	return s[:n]
 }

@@ -3,6 +3,7 @@ package machine
 import (
 	"math/bits"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -24,7 +25,7 @@ type hashEntry[V comparable] struct {
 }
 
 func newHashTable[V comparable](rows int) hashTable[V] {
-	return hashTable[V]{make([]hashEntry[V], 2<<bits.Len(uint(rows)))}
+	return hashTable[V]{grow.Zeroed[hashEntry[V]](nil, 2<<bits.Len(uint(rows)))}
 }
 
 func (t hashTable[V]) find(k key) *hashEntry[V] {

@@ -26,9 +26,15 @@ type Machine struct {
 
 // New returns the machine that has the features.
 func New(d *target.Description, features target.FeatureSet) *Machine {
+	actions := 0
+	for i := range d.Actions {
+		if d.Actions[i].When.Holds(features) {
+			actions++
+		}
+	}
 	m := &Machine{Description: d, Enabled: features, AllOps: op.Table(d.Ops),
 		classes:  newHashTable[target.ClassID](len(d.Types)),
-		actions:  newHashTable[*target.Action](len(d.Actions)),
+		actions:  newHashTable[*target.Action](actions),
 		libCalls: newHashTable[string](len(d.LibCalls)),
 		moves:    make([]target.Moves, len(d.Classes)),
 	}

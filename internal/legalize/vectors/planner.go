@@ -59,6 +59,8 @@ type planner struct {
 	bytes int
 	forms []*target.Shuffle
 	known map[layout]*plan
+	// attempts has one for each search in progress, by the steps that it may take.
+	attempts [maxPlanSteps + 1]attempt
 }
 
 // hasTable reports whether there is a shuffle by a table for lanes of the width. p may be nil.
@@ -129,7 +131,9 @@ func (p *planner) search(want *layout, steps, bound int) (best *plan) {
 		}
 		return leaf
 	}
-	keep := func(step *attempt, cost int, a, b *plan) {
+	step := &p.attempts[steps]
+	*step = attempt{}
+	keep := func(cost int, a, b *plan) {
 		step.inputs, step.cost, step.steps = [2]*plan{a, b}, cost+a.cost, 1+a.steps
 		if b != a {
 			step.cost, step.steps = step.cost+b.cost, step.steps+b.steps
@@ -137,7 +141,6 @@ func (p *planner) search(want *layout, steps, bound int) (best *plan) {
 		found := step.plan
 		best, bound = &found, found.cost
 	}
-	var step attempt
 	grain := p.grain(want)
 	for _, form := range p.forms {
 		if form.Cost >= bound || steps == 1 && form.Type.Width() > 8*grain ||
@@ -150,24 +153,24 @@ func (p *planner) search(want *layout, steps, bound int) (best *plan) {
 		}
 		if a := p.search(&step.needs[0], left, bound-form.Cost); a != nil {
 			if b := p.search(&step.needs[1], steps-1-a.steps, bound-form.Cost-a.cost); b != nil {
-				keep(&step, form.Cost, a, b)
+				keep(form.Cost, a, b)
 			}
 		}
 		if steps > 1 && form.Vectors == 2 && step.mergeNeeds(p.bytes) {
 			if both := p.search(&step.needs[0], steps-1, bound-form.Cost); both != nil {
-				keep(&step, form.Cost, both, both)
+				keep(form.Cost, both, both)
 			}
 		}
 	}
 	if clearCost < bound && slices.Contains(want[:p.bytes], zeroByte) {
-		step = attempt{plan: plan{picks: *want}, needs: [2]layout{*want}}
+		*step = attempt{plan: plan{picks: *want}, needs: [2]layout{*want}}
 		for i, w := range want {
 			if w == zeroByte {
 				step.needs[0][i] = anyByte
 			}
 		}
 		if a := p.search(&step.needs[0], steps-1, bound-clearCost); a != nil {
-			keep(&step, clearCost, a, unneeded)
+			keep(clearCost, a, unneeded)
 		}
 	}
 	return best
