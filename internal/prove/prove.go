@@ -130,6 +130,10 @@ func (p *prover) decide(rule *model.Rule) (Result, error) {
 			t.samples = fewSamples
 		}
 		if example := t.run(); example != nil {
+			// The few samples may have missed the same fault at a simpler type.
+			if simpler := testOnly(rule, open, ""); simpler.Verdict == Refuted {
+				return simpler, nil
+			}
 			return Result{Rule: rule, Verdict: Refuted, Reason: example.What, Example: example}, nil
 		}
 		r.NeverApplies = r.NeverApplies && !t.applied

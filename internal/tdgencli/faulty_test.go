@@ -115,6 +115,17 @@ func TestCounterexamplesAreIR(t *testing.T) {
 	}
 }
 
+func TestACounterexampleHasTheSimplestType(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "Mine.td")
+	if err := os.WriteFile(file, []byte("include \"RISCV.td\"\ndef wrong : Combine<(fadd $x, 0), (just $x)>;"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	_, stdout, stderr := tdgen("prove", "-rule", "wrong", "-solver", testtool.Need(t, "z3"), "-cache", "none", file)
+	if !strings.Contains(stdout+stderr, "$x = f32 -0") {
+		t.Errorf("prove says:\n%s%s", stdout, stderr)
+	}
+}
+
 func TestGenRefusesHoles(t *testing.T) {
 	dir := t.TempDir()
 	status, _, stderr := tdgen("gen", "-o", dir, "-pkg", "small", "-I", "testdata", "testdata/faulty/legal_extending_load.td")
