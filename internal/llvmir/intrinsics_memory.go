@@ -74,7 +74,11 @@ func inlineBlockOperation(p *parser, c *callSite) dag.Value {
 	g, a := p.g, p.blockAccess(c)
 	size, known := g.Uint(p.arg(2))
 	if !known || size > mostBytes {
-		p.unsupported(c.at, "inlining llvm."+c.intrinsic.name+" of a size that is unknown or above 64 KB")
+		what := "inlining llvm." + c.intrinsic.name
+		if from := p.arguments[1].typ; from.isPointer() && from != p.arguments[0].typ {
+			what = "between address spaces, llvm." + c.intrinsic.name
+		}
+		p.unsupported(c.at, what+" of a size that is unknown or above 64 KB")
 	}
 	for offset := int64(0); offset < int64(size); {
 		t := prim.Int(min(8<<(bits.Len64(size-uint64(offset))-1), g.Module.Pointer.Width()))

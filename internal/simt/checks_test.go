@@ -299,6 +299,7 @@ func TestRefusals(t *testing.T) {
 		"with these types":           kernel("%x = call i32 @llvm.amdgcn.ballot.i32(i1 true)"),
 		"address space 2":            kernel("store i32 0, ptr addrspace(2) null"),
 		"atomic":                     kernel("%x = atomicrmw add ptr addrspace(5) null, i32 1 monotonic"),
+		"between address spaces":     kernel("call void @llvm.memcpy(ptr addrspace(1) %own, ptr addrspace(3) null, i32 %n, i1 false)"),
 		"bytes of local memory":      "@all = addrspace(3) global [65537 x i8] undef\n" + kernel("store i8 0, ptr addrspace(3) @all"),
 		"an initializer for local":   "@x = addrspace(3) global i32 0\n",
 		"inreg":                      "define void @f(i32 inreg %x) {\nret void\n}\n",
