@@ -28,6 +28,10 @@ func (m *moduleParser) metadataDefinition() {
 		if flag := integersIn(text); len(flag) == 2 && flag[1] != 0 {
 			m.ignoreHardening("cf-protection", start)
 		}
+	case "Code Model":
+		if flag := integersIn(text); len(flag) == 2 {
+			m.checkCodeModel(flag[1], start)
+		}
 	case "PIE Level", "PIC Level":
 		if flag := integersIn(text); len(flag) != 2 || flag[1] == 0 {
 			break
