@@ -12,7 +12,7 @@ func Room[T any](s []T, n int) []T {
 
 // moved keeps the elements beyond the length too, since callers reuse what those refer to.
 func moved[T any](s []T, n int) []T {
-	larger := make([]T, max(len(s)+n, 2*cap(s), 16))
+	larger := make([]T, max(len(s)+n, 2*cap(s)))
 	copy(larger, s[:cap(s)])
 	return larger[:len(s)]
 }

@@ -112,11 +112,8 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 	s.sinks = s.c.Optimize && s.place >= minSinkingBlock && s.c.Machine.Wave.Lanes == 0
 	block := &s.f.Blocks[s.blocks[b]]
 	phis := len(block.Insts)
-	const longBlock = 256 // up to here append doubles too, and starts smaller
 	flush := func() {
-		if len(block.Insts) >= longBlock {
-			block.Insts = grow.Room(block.Insts, len(s.emitted))
-		}
+		block.Insts = grow.Room(block.Insts, len(s.emitted))
 		for _, inst := range slices.Backward(s.emitted) {
 			block.Insts = append(block.Insts, inst)
 		}
