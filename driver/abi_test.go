@@ -10,7 +10,7 @@ import (
 )
 
 func TestOtherABIsAreRefused(t *testing.T) {
-	const function, softFloat = "define void @f() { ret void }\n", `!0 = !{i32 1, !"target-abi", !"lp64"}`
+	const function, softFloat = "define void @f() { ret void }\n", `!llvm.module.flags = !{!0} !0 = !{i32 1, !"target-abi", !"lp64"}`
 	for _, c := range []struct {
 		source  string
 		options driver.Options

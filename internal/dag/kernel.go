@@ -1,5 +1,11 @@
 package dag
 
+// WaveFunction is what a function has on a machine with waves.
+type WaveFunction struct {
+	GroupSize int     // the most threads in a work-group
+	Kernel    *Kernel // nil unless a loader starts it
+}
+
 // Kernel is the layout of the memory in which a loader passes a kernel its arguments.
 type Kernel struct {
 	Bytes     int64

@@ -103,15 +103,15 @@ type Function struct {
 	NoTailCalls      bool
 	KeepFramePointer bool
 	OptimizeForSize  bool
+	// NoUnwindTable is set where no exception passes through the function, and no table is asked for.
+	NoUnwindTable bool
 	// ProbeInterval, unless it is zero, is how far the stack may grow without an access to it.
 	ProbeInterval int64
 	// Labels are the symbols of blocks whose address is taken. Those that no block
 	// carries in the end are still defined, somewhere in the function.
 	Labels []SymbolID
 
-	// On a machine with waves: the most threads in a work-group, and the arguments of a kernel, or nil.
-	GroupSize int
-	Kernel    *Kernel
+	WaveFunction
 }
 
 // Variable is a global variable that the module defines.

@@ -30,7 +30,7 @@ type paramAttributes struct {
 	pointee irType // of byval
 }
 
-type functionFlags uint16
+type functionFlags uint32
 
 const (
 	noReturn functionFlags = 1 << iota
@@ -46,6 +46,8 @@ const (
 	hardened
 	alignsStack
 	probesStack
+	noUnwind
+	wantsUnwindTable
 	alsoOnParams // marks keywords that may also describe a parameter
 )
 
@@ -57,7 +59,14 @@ type functionAttributes struct {
 	section       string
 	trapRoutine   string
 	probeSize     string
-	refusedAt     int // the offset of an attribute that no definition may have
+	// quoted holds every attribute in quotes, on a machine with waves. A later one overrides an earlier.
+	quoted    []quotedAttribute
+	refusedAt int // the offset of an attribute that no definition may have
+}
+
+type quotedAttribute struct {
+	key, value string
+	at         int
 }
 
 func (a *functionAttributes) merge(b *functionAttributes) {
@@ -65,6 +74,7 @@ func (a *functionAttributes) merge(b *functionAttributes) {
 	a.cpu, a.features, a.groupSize = cmp.Or(b.cpu, a.cpu), cmp.Or(b.features, a.features), cmp.Or(b.groupSize, a.groupSize)
 	a.section, a.trapRoutine, a.refusedAt = cmp.Or(b.section, a.section), cmp.Or(b.trapRoutine, a.trapRoutine), cmp.Or(b.refusedAt, a.refusedAt)
 	a.probeSize = cmp.Or(b.probeSize, a.probeSize)
+	a.quoted = append(a.quoted, b.quoted...)
 }
 
 // alignment reads "align N", "align(N)" or "align=N".
@@ -164,7 +174,11 @@ func (p *parser) functionAttribute(a *functionAttributes) bool {
 	case tAlign:
 		a.align = p.alignment()
 	case tString:
-		switch key, value := p.stringAttribute(); {
+		key, value := p.stringAttribute()
+		if p.unit.options.Wave != nil {
+			a.quoted = append(a.quoted, quotedAttribute{key, value, at})
+		}
+		switch {
 		case key == "target-cpu":
 			a.cpu = value
 		case p.unit.options.Wave != nil && key == p.unit.options.Wave.Kernels.GroupSizeAttribute:

@@ -148,7 +148,7 @@ func TestUnsupported(t *testing.T) {
 		{`define void →@f() alignstack(32) { ret void }`, "the attribute 'alignstack'"},
 		{`define void →@f() "target-features"="+m,+reserve-x18" { ret void }`, "the feature '+reserve-x18'"},
 		{`→@a = global i8 1 #0 attributes #0 = { "data-section"="d" }`, "the attribute 'data-section'"},
-		{`!0 = →!{i32 1, !"override-stack-alignment", i32 8}`, "the module flag override-stack-alignment"},
+		{`!llvm.module.flags = !{!0} !0 = !{i32 1, →!"override-stack-alignment", i32 8}`, "the module flag override-stack-alignment"},
 		{`→module asm "nop"`, "module-level assembly"},
 		{"define void →@f() #0 { unreachable } attributes #0 = { naked }", "a naked function"},
 		{"@a = global i64 →xor (i64 ptrtoint (ptr @a to i64), i64 1)", "this arithmetic on addresses in an initializer"},

@@ -15,6 +15,7 @@ type function struct {
 	params      []parameter
 	variadic    bool
 	attributes  functionAttributes
+	attachments []attachment
 	intrinsic   *intrinsic
 	personality dag.SymbolID
 
@@ -34,10 +35,11 @@ type parameter struct {
 func (m *moduleParser) functionHeader() {
 	defined := m.tok == tDefine
 	m.next()
-	m.skipFunctionMetadata()
+	f := &function{}
+	m.definitionAttachments(f)
 	var p properties
 	m.properties(&p)
-	f := &function{convention: m.convention()}
+	f.convention = m.convention()
 	f.result.paramAttributes = m.paramAttributes()
 	f.result.at = int32(m.start)
 	f.result.typ = m.parseType()
@@ -61,7 +63,8 @@ func (m *moduleParser) functionHeader() {
 	if !defined {
 		return
 	}
-	if m.skipFunctionMetadata(); m.tok != tOpenBrace {
+	m.definitionAttachments(f)
+	if m.tok != tOpenBrace {
 		m.missing(tOpenBrace)
 	}
 	f.bodyStart = m.end
@@ -71,16 +74,6 @@ func (m *moduleParser) functionHeader() {
 	if p.linkage != availableElsewhere {
 		s.Defined = true
 		m.module.Functions = append(m.module.Functions, &dag.Function{Symbol: id, Index: len(m.module.Functions), Pos: dag.Pos(g.at + 1)})
-	}
-}
-
-func (m *moduleParser) skipFunctionMetadata() {
-	for m.tok == tMetadataName {
-		if name := m.src[m.from:m.to]; name == "func_sanitize" || name == "kcfi_type" {
-			m.ignoreHardening(name, m.start)
-		}
-		m.next()
-		m.skipMetadata()
 	}
 }
 
@@ -146,6 +139,7 @@ func (m *moduleParser) finishFunction(d *dag.Function) {
 	d.NoImplicitFloat, d.NoRedZone = flags&noImplicitFloat != 0, flags&noRedZone != 0
 	d.NoJumpTables, d.NoTailCalls = flags&noJumpTables != 0, flags&noTailCalls != 0
 	d.KeepFramePointer, d.OptimizeForSize = flags&keepFramePointer != 0, flags&optimizeForSize != 0
+	d.NoUnwindTable = flags&(noUnwind|wantsUnwindTable) == noUnwind
 	d.ProbeInterval = m.probeInterval(&f.attributes, g.at)
 	m.start = g.at
 	m.finishWaveFunction(d, f)

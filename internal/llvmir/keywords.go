@@ -249,6 +249,7 @@ var keywordGroups = []keyword{
 	{"noreturn", tFunctionAttribute, uint32(noReturn)}, {"returns_twice", tFunctionAttribute, uint32(returnsTwice)},
 	{"noimplicitfloat", tFunctionAttribute, uint32(noImplicitFloat)}, {"noredzone", tFunctionAttribute, uint32(noRedZone)},
 	{"optsize minsize", tFunctionAttribute, uint32(optimizeForSize)}, {"naked", tFunctionAttribute, uint32(naked)},
+	{"nounwind", tFunctionAttribute, uint32(noUnwind)}, {"uwtable", tFunctionAttribute, uint32(wantsUnwindTable)},
 	{"nobuiltin", tFunctionAttribute, uint32(noBuiltin)},
 	{"readnone readonly writeonly nofree", tFunctionAttribute, uint32(alsoOnParams)},
 	{"alignstack", tFunctionAttribute, uint32(alsoOnParams | alignsStack)},
@@ -257,10 +258,10 @@ var keywordGroups = []keyword{
 	  denormal_fpenv disable_sanitizer_instrumentation hot hybrid_patchable inaccessiblemem_or_argmemonly
 	  inaccessiblememonly inlinehint jumptable memory mustprogress nocallback nocf_check nocreateundeforpoison
 	  nodivergencesource noduplicate noinline nomerge nonlazybind noprofile norecurse nosanitize_bounds
-	  nosanitize_coverage nosync nounwind null_pointer_is_valid optdebug optforfuzzing optnone presplitcoroutine
+	  nosanitize_coverage nosync null_pointer_is_valid optdebug optforfuzzing optnone presplitcoroutine
 	  sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability
 	  sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type skipprofile speculatable
-	  strictfp uwtable vscale_range willreturn`, tFunctionAttribute, 0},
+	  strictfp vscale_range willreturn`, tFunctionAttribute, 0},
 	{"ccc fastcc coldcc cc", tConvention, 0},
 
 	{"define", tDefine, 0}, {"declare", tDeclare, 0}, {"target", tTarget, 0}, {"source_filename", tSourceFilename, 0},

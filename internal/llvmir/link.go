@@ -14,6 +14,7 @@ func (m *moduleParser) finish() {
 			m.fail(named.firstUse, "the type '%s' is not defined", m.spellingAt(named.firstUse))
 		}
 	}
+	m.readModuleFlags()
 	m.checkModuleFlags()
 	m.findLabels()
 	for _, id := range m.retained {

@@ -1,98 +1,136 @@
 package llvmir
 
-import "strings"
+// Metadata is skipped as it comes. Only the places of tuples are kept, so that the few that matter can be read later.
 
-// metadataDefinition drops a node or a named list, but for branch weights and the flags that say how code is linked.
+// tuple is the offset of a metadata tuple's "!{", or zero for any other metadata.
+type tuple int32
+
+// attachment is metadata that a definition carries, such as "!name !0".
+type attachment struct {
+	name string
+	at   int
+	// node is the offset of the metadata after the name, which tupleAt resolves once the module is read.
+	node int
+}
+
+// metadataDefinition moves past a node or a named list.
 func (m *moduleParser) metadataDefinition() {
-	id, numbered := m.number, m.tok == tNode
+	defined, numbered := m.name(), m.tok == tNode
 	m.next()
 	m.expect(tEqual)
 	m.accept(tMetadata)
-	start, tuple := m.start, m.tok == tBang
-	text := m.src[start:m.skipMetadata()]
-	if !numbered || !tuple {
-		return
+	switch {
+	case m.tok != tBang:
+	case !numbered:
+		m.namedLists = append(m.namedLists, attachment{name: defined.text, at: m.start, node: m.start})
+	case m.unit.tuples.get(defined) == 0:
+		m.unit.tuples.add(defined, int32(m.start))
 	}
-	_, key, _ := strings.Cut(text, `"`)
-	key, _, _ = strings.Cut(key, `"`)
-	switch key {
-	case "branch_weights":
-		m.unit.weights[id] = integersIn(text)
-	case "target-abi":
-		if parts := strings.Split(text, `"`); len(parts) == 5 {
-			m.module.ABI = parts[3]
-		}
-	case "override-stack-alignment":
-		m.unsupported(start, "the module flag "+key)
-	case "cf-protection-branch", "cf-protection-return":
-		if flag := integersIn(text); len(flag) == 2 && flag[1] != 0 {
-			m.ignoreHardening("cf-protection", start)
-		}
-	case "Code Model":
-		if flag := integersIn(text); len(flag) == 2 {
-			m.checkCodeModel(flag[1], start)
-		}
-	case "PIE Level", "PIC Level":
-		if flag := integersIn(text); len(flag) != 2 || flag[1] == 0 {
-			break
-		} else if key == "PIE Level" {
-			m.module.Executable = true
-		} else {
-			m.unit.shared = true
-		}
-	}
+	m.skipMetadata()
 }
 
-// integersIn returns the integers of a tuple, or nil if it is malformed.
-func integersIn(tuple string) []uint32 {
-	var ignored error
-	defer catch(&ignored)
-	var numbers []uint32
-	l := lexer{src: tuple}
-	for l.next(); l.tok != tEOF; l.next() {
-		if l.tok == tInteger {
-			numbers = append(numbers, uint32(l.number))
-		}
-	}
-	return numbers
-}
-
-// skipMetadata moves past a node or a reference to one, and returns the offset of its end.
-func (l *lexer) skipMetadata() int {
+// skipMetadata moves past a node or a reference to one.
+func (l *lexer) skipMetadata() {
 	if l.tok == tWord && l.spelling() == "distinct" {
 		l.next()
 	}
 	switch l.tok {
 	case tBang, tMetadataName:
-		if l.next(); l.tok != tString {
-			return l.skipBrackets()
+		l.next()
+		if !l.accept(tString) {
+			l.skipBrackets()
 		}
 	case tNode:
+		l.next()
 	default:
 		l.expected("metadata")
 	}
-	end := l.end
-	l.next()
-	return end
 }
 
-// attached is what the metadata of an instruction says.
-type attached struct {
-	weights   []uint32
-	invariant bool
-}
-
-func (p *parser) attachments() (a attached) {
-	for p.tok == tAttachment {
-		name := p.src[p.from:p.to]
-		p.next()
-		switch {
-		case name == "prof" && p.tok == tNode:
-			a.weights = p.unit.weights[p.number]
-		case name == "invariant.load":
-			a.invariant = true
-		}
-		p.skipMetadata()
+// tupleAt returns the tuple that stands at an offset, or that the reference there names.
+func (u *Unit) tupleAt(at int) tuple {
+	l := lexer{src: u.src}
+	l.seek(at)
+	switch l.tok {
+	case tNode:
+		return tuple(u.tuples.get(l.name()))
+	case tBang:
+		return tuple(l.start)
 	}
-	return a
+	return 0
+}
+
+// element is one of a tuple's operands.
+type element struct {
+	kind   kind // of its last token: tInteger, tString, tNode and so on
+	at     int
+	text   string // of an integer or a string
+	number uint64
+}
+
+// elements calls visit on each operand of a tuple.
+func (u *Unit) elements(t tuple, visit func(element)) {
+	if t == 0 {
+		return
+	}
+	l := lexer{src: u.src}
+	l.seek(int(t))
+	l.expect(tBang)
+	if !l.accept(tOpenBrace) {
+		return
+	}
+	for l.tok != tCloseBrace && l.tok != tEOF {
+		e := element{kind: l.tok, at: l.start, number: l.number}
+		switch l.tok {
+		case tOpenBrace, tOpenParen, tOpenBracket:
+			l.skipBrackets()
+		case tString:
+			e.text = l.stringLiteral()
+		default:
+			e.text = l.spelling()
+			l.next()
+		}
+		// A comma before "!name" makes one token with it.
+		if l.accept(tComma) || l.tok == tCloseBrace || l.tok == tAttachment {
+			visit(e)
+		}
+	}
+}
+
+// integersIn returns the integers of a tuple.
+func (u *Unit) integersIn(t tuple) (numbers []uint32) {
+	u.elements(t, func(e element) {
+		if e.kind == tInteger {
+			numbers = append(numbers, uint32(e.number))
+		}
+	})
+	return numbers
+}
+
+// branchWeights returns nil for a profile of another kind.
+func (u *Unit) branchWeights(profile tuple) (weights []uint32) {
+	areWeights := false
+	u.elements(profile, func(e element) {
+		areWeights = areWeights || e.text == "branch_weights"
+		if areWeights && e.kind == tInteger {
+			weights = append(weights, uint32(e.number))
+		}
+	})
+	return weights
+}
+
+// definitionAttachments reads the metadata in a function's header.
+func (m *moduleParser) definitionAttachments(f *function) {
+	for m.tok == tMetadataName {
+		a := attachment{name: m.src[m.from:m.to], at: m.start}
+		if a.name == "func_sanitize" || a.name == "kcfi_type" {
+			m.ignoreHardening(a.name, m.start)
+		}
+		m.next()
+		a.node = m.start
+		m.skipMetadata()
+		if a.name != "dbg" {
+			f.attachments = append(f.attachments, a)
+		}
+	}
 }

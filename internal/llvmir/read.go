@@ -62,8 +62,9 @@ type Unit struct {
 	groupNames nameTable // 1 + the index in groups
 	groups     []functionAttributes
 	labels     map[labelKey]dag.SymbolID
-	shared     bool                // the front end compiled for a shared library, unless Module.Executable is set
-	weights    map[uint64][]uint32 // by the number of a metadata node
+	shared     bool      // the front end compiled for a shared library, unless Module.Executable is set
+	tuples     nameTable // the offset of each numbered tuple of metadata
+	flags      []moduleFlag
 }
 
 // parser reads types and constants anywhere, and instructions inside a body.
@@ -92,13 +93,14 @@ type parser struct {
 // moduleParser reads the top level. Its graph is scratch for constant expressions.
 type moduleParser struct {
 	parser
-	module    *dag.Module
-	skipper   bodySkipper
-	addresses []int // of blockaddress constants in bodies
-	data      dataBuilder
-	comdats   map[string]bool // whether the linker keeps just one copy
-	retained  []dag.SymbolID
-	keyed     []keyedInitializer
+	module     *dag.Module
+	skipper    bodySkipper
+	addresses  []int // of blockaddress constants in bodies
+	data       dataBuilder
+	comdats    map[string]bool // whether the linker keeps just one copy
+	retained   []dag.SymbolID
+	keyed      []keyedInitializer
+	namedLists []attachment // of metadata
 	// checkedFeatures is the last list that checkRequests passed. Most functions have the same.
 	checkedFeatures string
 }
@@ -140,7 +142,7 @@ func Read(src []byte, options Options) (_ *Unit, err error) {
 	module := &dag.Module{Pointer: options.Pointer, BigEndian: options.BigEndian, Static: options.Static,
 		Executable: options.Executable || options.Static, Symbols: make([]dag.Symbol, 1)}
 	u := &Unit{Module: module, src: view(src), options: options, layout: naturalLayout(options),
-		globals: make([]*global, 1), labels: map[labelKey]dag.SymbolID{}, weights: map[uint64][]uint32{}}
+		globals: make([]*global, 1), labels: map[labelKey]dag.SymbolID{}}
 	m := &moduleParser{module: module, comdats: map[string]bool{}, parser: parser{lexer: lexer{src: u.src}, unit: u, length: len(src),
 		layout: &u.layout, types: newTypeTable(), pointer: pointerType(options.Pointer, 0), g: dag.New(op.Table(nil))}}
 	switch {

@@ -73,8 +73,8 @@ func TestHowSymbolsAreReached(t *testing.T) {
 		want   reach
 	}{
 		{"", false, reach{"promised hidden own ", dynamic}},
-		{`!0 = !{i32 8, !"PIC Level", i32 2}`, false, reach{"hidden own ", dynamic}},
-		{`!0 = !{i32 8, !"PIC Level", i32 2} !1 = !{i32 7, !"PIE Level", i32 2}`, false, reach{"defined promised hidden own ", linked}},
+		{`!llvm.module.flags = !{!0} !0 = !{i32 8, !"PIC Level", i32 2}`, false, reach{"hidden own ", dynamic}},
+		{`!llvm.module.flags = !{!0, !1} !0 = !{i32 8, !"PIC Level", i32 2} !1 = !{i32 7, !"PIE Level", i32 2}`, false, reach{"defined promised hidden own ", linked}},
 		{"", true, reach{"defined promised hidden own ", linked}},
 	} {
 		var got reach

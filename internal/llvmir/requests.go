@@ -49,15 +49,6 @@ func (p *parser) ignoreHardening(name string, at int) {
 	}
 }
 
-// checkCodeModel only warns, since the linker refuses an address that the code cannot reach.
-// The medium model passes: on some targets it is just code that is relative to the program counter.
-func (m *moduleParser) checkCodeModel(model uint32, at int) {
-	if name := map[uint32]string{2: "kernel", 4: "large"}[model]; name != "" {
-		m.unit.Warnings = append(m.unit.Warnings, dag.Error{Pos: dag.Pos(at + 1),
-			Message: "the " + name + " code model is ignored, so the code links only where the small one would"})
-	}
-}
-
 // probeInterval returns how far a function's stack may grow untouched, or zero for any distance.
 func (m *moduleParser) probeInterval(a *functionAttributes, at int) int64 {
 	const page = 4096

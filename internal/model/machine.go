@@ -3,7 +3,6 @@ package model
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -19,83 +18,7 @@ type Class struct {
 	Members []target.Reg
 }
 
-const (
-	maxFeatures  = 64
-	maxRegisters = 1023
-)
-
-func (b *builder) readTarget() {
-	d := &b.Tables
-	b.one("Target", func(r *tdlang.Record) {
-		d.Name, d.Triple, d.Architectures = r.Name(), text(r, "Triple"), texts(r, "Architectures")
-		if first, _, _ := strings.Cut(d.Triple, "-"); !slices.Contains(d.Architectures, first) {
-			d.Architectures = append(d.Architectures, first)
-		}
-		d.Pointer, d.BigEndian = typeOf(ref(r, "PointerType")), flag(r, "BigEndian")
-		if d.Pointer != prim.I32 && d.Pointer != prim.I64 {
-			failf("a pointer of type %s is not supported", d.Pointer)
-		}
-		d.Tuning = target.Tuning{Misaligned: flag(r, "Misaligned"),
-			MinJumpTableCases: ranged(r, "MinJumpTableCases", 0, math.MaxInt32), MaxInlineStores: ranged(r, "MaxInlineStores", 0, 1024),
-			FunctionAlign: alignment(r, "FunctionAlign"), LoopAlign: alignment(r, "LoopAlign")}
-		d.Syntax = target.Syntax{Comment: text(r, "Comment"), PrivatePrefix: text(r, "PrivatePrefix"),
-			Preamble: texts(r, "Preamble"), Reserved: texts(r, "Reserved"), BareOperands: flag(r, "BareOperands")}
-		if d.Syntax.BranchReach = ranged(r, "BranchReach", 0, math.MaxInt32); d.Syntax.BranchReach != 0 {
-			d.Syntax.MaxLineBytes = ranged(r, "MaxLineBytes", 1, 1024)
-		}
-	})
-	implied := map[*tdlang.Record]target.FeatureSet{}
-	closure := func(features []*tdlang.Record) (set target.FeatureSet) {
-		for _, f := range features {
-			set |= implied[f]
-		}
-		return set
-	}
-	b.each("Feature", func(r *tdlang.Record) {
-		if len(d.Features) == maxFeatures {
-			failf("a target has at most %d features", maxFeatures)
-		}
-		if name := text(r, "Name"); slices.ContainsFunc(d.Features, func(f target.Feature) bool { return f.Name == name }) {
-			failf("there is already a feature called %q", name)
-		}
-		b.features[r] = 1 << len(d.Features)
-		implied[r] = b.features[r] | closure(refs(r, "Implies"))
-		d.Features = append(d.Features, target.Feature{Name: text(r, "Name"), Implies: implied[r]})
-	})
-	b.each("CPU", func(r *tdlang.Record) {
-		name := text(r, "Name")
-		if slices.ContainsFunc(d.CPUs, func(c target.CPU) bool { return c.Name == name }) {
-			failf("there is already a CPU called %q", name)
-		}
-		d.CPUs = append(d.CPUs, target.CPU{Name: name, Features: closure(refs(r, "Features"))})
-	})
-	b.each("ABI", func(r *tdlang.Record) {
-		d.ABIs = append(d.ABIs, target.ABI{Name: text(r, "Name"), Needs: closure(refs(r, "Needs"))})
-	})
-	if len(d.CPUs) == 0 {
-		d.CPUs = []target.CPU{{Name: "generic"}}
-	}
-}
-
-func (b *builder) condition(r *tdlang.Record) (c target.Condition) {
-	for _, f := range refs(r, "Requires") {
-		c.Has |= b.features[f]
-	}
-	for _, f := range refs(r, "Forbids") {
-		c.Lacks |= b.features[f]
-	}
-	return c
-}
-
-// Implied returns the features with all that they imply.
-func (m *Model) Implied(features target.FeatureSet) target.FeatureSet {
-	for i, f := range m.Tables.Features {
-		if features>>i&1 != 0 {
-			features |= f.Implies
-		}
-	}
-	return features
-}
+const maxRegisters = 1023
 
 func (b *builder) reg(r *tdlang.Record) target.Reg { return b.registers[r] }
 

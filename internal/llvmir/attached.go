@@ -1,0 +1,22 @@
+package llvmir
+
+// attached is what the metadata of an instruction says.
+type attached struct {
+	weights   []uint32
+	invariant bool
+}
+
+func (p *parser) attachments() (a attached) {
+	for p.tok == tAttachment {
+		name := p.src[p.from:p.to]
+		p.next()
+		switch name {
+		case "prof":
+			a.weights = p.unit.branchWeights(p.unit.tupleAt(p.start))
+		case "invariant.load":
+			a.invariant = true
+		}
+		p.skipMetadata()
+	}
+	return a
+}
