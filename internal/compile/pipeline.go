@@ -49,7 +49,7 @@ var pipeline = [...]stage{
 	{"select", virtualForm, func(w *worker) { w.selector.Run(&w.context, w.backend.Select, &w.code) }},
 	{"flow", virtualForm, func(w *worker) { w.flow.Prepare(&w.code, w.context.Optimize) }},
 	{"allocate", allocatedForm, func(w *worker) { must(w.allocator.Run(&w.code, w.Verify)) }},
-	{"finish", allocatedForm, (*worker).finish},
+	{"finish", allocatedForm, func(w *worker) { w.finisher.Run(&w.code, w.context.Optimize) }},
 	{"emit", textForm, func(w *worker) { w.text = w.emitter.Function(w.text, &w.code) }},
 }
 
@@ -94,14 +94,6 @@ func (w *worker) combine(phase rewrite.Phase) {
 	if w.context.Phase = phase; w.context.Optimize {
 		w.combiner.Run(&w.context)
 		w.warnings = append(w.warnings, w.combiner.Warnings...)
-	}
-}
-
-func (w *worker) finish() {
-	w.finisher.Run(&w.code, w.context.Optimize)
-	// Large variables are probed as they are allocated, so only spills and arguments get this far.
-	if bytes, interval := w.finisher.FrameBytes(), w.function.ProbeInterval; interval != 0 && bytes > interval {
-		w.warnings = append(w.warnings, fmt.Sprintf("the frame has %d bytes that are not probed, so it could step over a guard page", bytes))
 	}
 }
 

@@ -24,6 +24,7 @@ type Emitter struct {
 	templates   [][]piece // indexed by opcode; nil until first used
 
 	distances   distances
+	frames      mir.FrameWalk
 	labelPrefix []byte
 	targeted    []bool // indexed by block
 	tableInUse  []bool
@@ -44,8 +45,14 @@ func (e *Emitter) Function(out []byte, f *mir.Function) []byte {
 	out = e.directive(appendAlign(out, align), "\t.type\t", fn.Symbol, ",%function\n")
 	out = e.directive(out, "", fn.Symbol, ":\n")
 	out = e.lostLabels(out)
+	if f.Unwind.Wanted {
+		out = append(out, "\t.cfi_startproc\n"...)
+	}
 	for _, id := range f.Order {
 		out = e.block(out, id)
+	}
+	if f.Unwind.Wanted {
+		out = append(out, "\t.cfi_endproc\n"...)
 	}
 	out = e.directive(e.directive(out, "\t.size\t", fn.Symbol, ", .-"), "", fn.Symbol, "\n")
 	return append(e.pool(e.jumpTables(out)), '\n')
@@ -58,6 +65,7 @@ func (e *Emitter) reset(f *mir.Function) {
 		e.description, e.templates = m.Description, grow.Zeroed(e.templates, len(m.Insts))
 	}
 	e.distances.measure(f)
+	e.frames.Start(f)
 	e.unique = int64(f.Graph.Function.Index)
 	e.labelPrefix = append(append(e.labelPrefix[:0], m.Syntax.PrivatePrefix...), blockLabel...)
 	e.labelPrefix = append(appendInt(e.labelPrefix, int64(f.Graph.Function.Index)), '_')
@@ -121,10 +129,15 @@ func (e *Emitter) block(out []byte, id mir.BlockID) []byte {
 	if e.targeted[id] {
 		out = append(e.label(out, id), ":\n"...)
 	}
+	out = e.frameEvents(out, e.frames.Enter(b))
 	for i := range b.Insts {
-		start := len(out)
-		if out = e.inst(out, id, &b.Insts[i]); e.Annotate {
-			out = e.annotate(out, start, &b.Insts[i])
+		inst, start := &b.Insts[i], len(out)
+		out = e.inst(out, id, inst)
+		if e.Annotate {
+			out = e.annotate(out, start, inst)
+		}
+		if inst.Frame != mir.SameFrame {
+			out = e.frameEvents(out, e.frames.Reach(inst.Frame))
 		}
 	}
 	return out

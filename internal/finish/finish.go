@@ -55,10 +55,16 @@ func (p *Finisher) Run(f *mir.Function, optimize bool) {
 		p.dropRepeatedComparisons()
 	}
 	p.layOut()
+	f.Unwind.Wanted = f.Machine.Frame.Unwinds && !f.Graph.Function.NoUnwindTable && p.hasCode()
 }
 
-// FrameBytes returns how far the prologue of the last function moves the stack pointer.
-func (p *Finisher) FrameBytes() int64 { return p.frame.body - p.frame.entry }
+// hasCode reports whether the function takes any room. If not, its unwind table could hide that of the next.
+func (p *Finisher) hasCode() bool {
+	return slices.ContainsFunc(p.f.Order, func(id mir.BlockID) bool {
+		insts := p.f.Blocks[id].Insts
+		return len(insts) > 0 && insts[0].Op != mir.Unreachable
+	})
+}
 
 // regSet is a set of physical registers.
 type regSet [mir.FirstVirtual / 64]uint64

@@ -29,6 +29,8 @@ type frame struct {
 	outgoing                 int64
 	// saving is the depth of the stack pointer while the registers that are not pushed are saved and restored.
 	saving int64
+
+	now progress
 }
 
 // save is a register that the prologue saves.
@@ -79,18 +81,8 @@ func (p *Finisher) buildFrame() {
 		return
 	}
 	p.wrap()
-	for _, id := range f.Order {
-		b := &f.Blocks[id]
-		if !p.blocks[id].framed {
-			continue
-		}
-		if p.returnOf(b) != nil {
-			insertBeforeLast(b, p.epilogue()...)
-		}
-		if p.opensFrame(id) {
-			b.Insts = slices.Insert(b.Insts, 0, p.prologue()...)
-		}
-	}
+	p.insertPrologues()
+	p.insertEpilogues()
 }
 
 // survey notes the slots that a block addresses and the registers that it writes, and reports whether it needs the frame.

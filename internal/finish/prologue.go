@@ -1,69 +1,190 @@
 package finish
 
+// A prologue or an epilogue is built once, in p.insts. As it goes, frame.now follows the stack pointer
+// and the saved registers, and each instruction that changes them is marked for the unwind table.
+
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// prologue returns the instructions that build the frame. They are valid until the next pass.
-func (p *Finisher) prologue() []mir.Inst {
+// maxProbes bounds the probes of a prologue, which has no loop. Large variables do not count: they are allocated later.
+const maxProbes = 1 << 14
+
+// progress is how much of the frame is there.
+type progress struct {
+	depth   int64 // of the stack pointer
+	touched int64 // the greatest depth that has been written
+	saved   int   // how many of the saves are in their places
+	// anchored is set where the caller's frame is found from the frame pointer.
+	anchored bool
+}
+
+// insertPrologues puts the prologue on each way into the framed blocks.
+func (p *Finisher) insertPrologues() {
+	f, fr, u := p.f, &p.frame, &p.f.Unwind
+	for _, s := range fr.saves {
+		u.Saves = append(u.Saves, mir.Save{Reg: s.reg, Offset: -s.depth})
+	}
+	fr.now = progress{depth: fr.entry, touched: fr.entry}
+	u.States = append(u.States, mir.FrameState{}, p.frameState(), mir.FrameState{})
+	p.prologue()
+	u.States[mir.WholeFrame] = p.frameState()
+	p.insts[len(p.insts)-1].Frame = mir.WholeFrame
+	for _, id := range f.Order {
+		b := &f.Blocks[id]
+		switch {
+		case !p.blocks[id].framed:
+		case p.opensFrame(id):
+			b.Insts = slices.Insert(b.Insts, 0, p.insts...)
+		default:
+			b.InFrame = true
+		}
+	}
+}
+
+// insertEpilogues puts the epilogue before each return of the framed blocks.
+func (p *Finisher) insertEpilogues() {
+	p.epilogue()
+	for _, id := range p.f.Order {
+		if b := &p.f.Blocks[id]; p.blocks[id].framed && p.returnOf(b) != nil {
+			insertBeforeLast(b, p.insts...)
+		}
+	}
+}
+
+func (p *Finisher) prologue() {
 	fr, m := &p.frame, p.f.Machine
-	stack, pointer := m.Frame.StackPointer, m.Frame.FramePointer
 	p.insts = p.insts[:0]
 	if m.Frame.Push != 0 {
-		p.offset(stack, stack, fr.entry-fr.top)
+		p.growStack(fr.top)
 	}
 	for _, s := range fr.saves {
 		if s.pushed {
-			p.insts = append(p.insts, p.newInst(m.Frame.Push, int64(s.reg)))
-			if p.f.UsesFramePointer && s.reg == pointer {
-				p.offset(pointer, stack, 0)
+			fr.now.depth = s.depth
+			p.save(s, p.newInst(m.Frame.Push, int64(s.reg)))
+			if p.f.UsesFramePointer && s.reg == m.Frame.FramePointer {
+				p.setFramePointer()
 			}
 		}
 	}
-	p.offset(stack, stack, fr.pushed-fr.saving)
+	p.growStack(fr.saving)
 	for _, s := range fr.saves {
 		if !s.pushed {
-			p.insts = append(p.insts, p.newInst(m.MovesOf(s.class).Store, int64(s.reg), int64(stack), fr.saving-s.depth))
+			p.save(s, p.stackAccess(m.MovesOf(s.class).Store, s.reg, s.depth))
 		}
 	}
 	if p.f.UsesFramePointer && m.Frame.Push == 0 {
-		p.offset(pointer, stack, fr.saving-fr.pointer)
+		p.setFramePointer()
 	}
-	p.offset(stack, stack, fr.saving-fr.body)
-	return p.insts
+	p.growStack(fr.body)
 }
 
-// epilogue returns the instructions that undo the prologue.
-func (p *Finisher) epilogue() []mir.Inst {
+// epilogue undoes the prologue. A register that is loaded again counts as saved until its place is given up.
+func (p *Finisher) epilogue() {
 	fr, m := &p.frame, p.f.Machine
-	stack, depth := m.Frame.StackPointer, fr.saving
 	p.insts = p.insts[:0]
+	pushes := 0
+	for pushes < len(fr.saves) && fr.saves[pushes].pushed {
+		pushes++
+	}
 	if p.f.MovesStack {
-		if fr.saves[len(fr.saves)-1].pushed {
-			depth = fr.pushed
+		fr.now.depth = fr.saving
+		if pushes == len(fr.saves) {
+			fr.now.depth = fr.pushed
 		}
-		p.offset(stack, m.Frame.FramePointer, fr.pointer-depth)
+		p.offset(m.Frame.StackPointer, m.Frame.FramePointer, fr.pointer-fr.now.depth)
 	} else {
-		p.offset(stack, stack, fr.body-depth)
+		p.moveStack(fr.saving)
 	}
-	for _, s := range fr.saves {
-		if !s.pushed {
-			p.insts = append(p.insts, p.newInst(m.MovesOf(s.class).Load, int64(s.reg), int64(stack), depth-s.depth))
+	for _, s := range fr.saves[pushes:] {
+		p.restore(s, p.stackAccess(m.MovesOf(s.class).Load, s.reg, s.depth))
+	}
+	fr.now.saved = pushes
+	p.moveStack(fr.pushed)
+	for _, s := range slices.Backward(fr.saves[:pushes]) {
+		fr.now.depth = s.depth - int64(m.Pointer.Bytes())
+		fr.now.saved--
+		p.restore(s, p.newInst(m.Frame.Pop, int64(s.reg)))
+	}
+	p.moveStack(fr.entry)
+	p.insts[len(p.insts)-1].Frame = mir.NoFrame
+}
+
+// stackAccess returns a load or a store of a register at a depth.
+func (p *Finisher) stackAccess(opcode target.Opcode, r target.Reg, depth int64) mir.Inst {
+	return p.newInst(opcode, int64(r), int64(p.f.Machine.Frame.StackPointer), p.frame.now.depth-depth)
+}
+
+func (p *Finisher) save(s save, inst mir.Inst) {
+	now := &p.frame.now
+	now.saved++
+	now.touched = max(now.touched, s.depth)
+	p.insts = append(p.insts, inst)
+	p.markState()
+}
+
+func (p *Finisher) restore(s save, inst mir.Inst) {
+	if s.reg == p.f.Machine.Frame.FramePointer {
+		p.frame.now.anchored = false
+	}
+	p.insts = append(p.insts, inst)
+	p.markState()
+}
+
+func (p *Finisher) setFramePointer() {
+	fr, m := &p.frame, p.f.Machine
+	p.offset(m.Frame.FramePointer, m.Frame.StackPointer, fr.now.depth-fr.pointer)
+	fr.now.anchored = true
+	p.markState()
+}
+
+// growStack moves the stack pointer down to a depth. A function that is probed leaves at most half
+// an interval untouched, so that it cannot step over a guard page together with its caller or callee.
+func (p *Finisher) growStack(depth int64) {
+	f, now := p.f, &p.frame.now
+	if interval := f.Graph.Function.ProbeInterval; interval != 0 {
+		align := int64(f.Machine.Frame.Align)
+		step := max(interval/2&^(align-1), align)
+		if depth/step > maxProbes {
+			f.Graph.Unsupported(fmt.Sprintf("probing more than %d bytes of spills and stack arguments", maxProbes*step))
+		}
+		store := f.Machine.MovesOf(f.Machine.ClassOf(f.Machine.Pointer)).Store
+		for depth > now.depth && depth-now.touched > step {
+			next := max((now.touched+step)&^(align-1), roundUp(now.depth+1, align))
+			p.moveStack(min(next, depth))
+			now.touched = now.depth
+			p.insts = append(p.insts, p.stackAccess(store, f.Machine.Frame.FramePointer, now.depth))
 		}
 	}
-	p.offset(stack, stack, depth-fr.pushed)
-	for _, s := range slices.Backward(fr.saves) {
-		if s.pushed {
-			p.insts = append(p.insts, p.newInst(m.Frame.Pop, int64(s.reg)))
-		}
+	p.moveStack(depth)
+}
+
+func (p *Finisher) moveStack(depth int64) {
+	now, stack := &p.frame.now, p.f.Machine.Frame.StackPointer
+	if depth != now.depth {
+		p.offset(stack, stack, now.depth-depth)
+		now.depth = depth
+		p.markState()
 	}
-	if m.Frame.Push != 0 {
-		p.offset(stack, stack, fr.top-fr.entry)
+}
+
+// markState says that the last instruction leaves the frame as it is now.
+func (p *Finisher) markState() {
+	u := &p.f.Unwind
+	p.insts[len(p.insts)-1].Frame = mir.FrameStateID(len(u.States))
+	u.States = append(u.States, p.frameState())
+}
+
+func (p *Finisher) frameState() mir.FrameState {
+	fr, m := &p.frame, p.f.Machine
+	if fr.now.anchored {
+		return mir.FrameState{Base: m.Frame.FramePointer, Offset: fr.pointer, Saved: fr.now.saved}
 	}
-	return p.insts
+	return mir.FrameState{Base: m.Frame.StackPointer, Offset: fr.now.depth, Saved: fr.now.saved}
 }
 
 // offset adds to p.insts what sets one register to another plus some bytes.
@@ -76,78 +197,4 @@ func (p *Finisher) offset(to, from target.Reg, bytes int64) {
 	case to != from:
 		p.insts = append(p.insts, p.newCopy(m.ClassOf(m.Pointer), to, from))
 	}
-}
-
-// exemptResults keeps the epilogue from restoring a register in which the function returns a value.
-func (p *Finisher) exemptResults(ret *mir.Inst) {
-	info := p.f.Info(ret)
-	for _, o := range p.f.OperandsOf(ret)[mir.OperandIndex(info, len(info.Operands)):] {
-		r := target.Reg(o.ID)
-		if o.Kind != mir.Use || !p.frame.restored.has(r) {
-			continue
-		}
-		if !slices.ContainsFunc(p.f.Convention.Results, func(pool target.Pool) bool { return slices.Contains(pool.Regs, r) }) {
-			p.f.Graph.Unsupported("a tail call with an argument in a preserved register")
-		}
-		p.frame.restored.remove(r)
-	}
-}
-
-// rescueOperands moves what a tail call reads to where the epilogue leaves it alone.
-func (p *Finisher) rescueOperands(b *mir.Block) {
-	f := p.f
-	info := f.Info(p.returnOf(b))
-	for k := range mir.OperandIndex(info, len(info.Operands)) {
-		call := p.returnOf(b)
-		switch o := f.OperandsOf(call)[k]; {
-		case o.Kind == mir.Slot:
-			p.unfold(b, k-(mir.AddressParts-1))
-			return
-		case o.Kind == mir.Use && o.Fixed == 0 && p.frame.restored.has(target.Reg(o.ID)):
-			free := p.freeAt(call, o.Class)
-			f.OperandsOf(call)[k].ID = int32(free)
-			insertBeforeLast(b, p.newCopy(o.Class, free, target.Reg(o.ID)))
-		}
-	}
-}
-
-// unfold loads the operand that a block's tail call would read from the frame into a register.
-func (p *Finisher) unfold(b *mir.Block, at int) {
-	f, call := p.f, p.returnOf(b)
-	declared := declaredAt(f.Info(call), at)
-	for opcode := range f.Machine.Insts {
-		plain := &f.Machine.Insts[opcode]
-		if !slices.ContainsFunc(plain.Folds, func(fold target.Fold) bool { return fold.Inst == call.Op && int(fold.Operand) == declared }) {
-			continue
-		}
-		class, old := plain.Operands[declared].Class, f.OperandsOf(call)
-		free := mir.Reg(p.freeAt(call, class))
-		loads := f.Machine.MovesOf(class).Load
-		load := f.NewInst(loads, mir.RegOperand(mir.Def, free, f.Machine.Insts[loads].Operands[0].Class), old[at], old[at+1], old[at+2])
-		unfolded := f.NewInst(target.Opcode(opcode), slices.Concat(old[:at], []mir.Operand{mir.RegOperand(mir.Use, free, class)}, old[at+mir.AddressParts:])...)
-		call.Op, call.First, call.Count = unfolded.Op, unfolded.First, unfolded.Count
-		insertBeforeLast(b, load)
-		p.rescueOperands(b)
-		return
-	}
-	f.Graph.Unsupported("a tail call that reads the stack frame")
-}
-
-// freeAt returns a register of a class that neither a tail call nor the epilogue uses.
-func (p *Finisher) freeAt(call *mir.Inst, class target.ClassID) target.Reg {
-	taken := p.frame.restored
-	for _, o := range p.f.OperandsOf(call) {
-		if o.IsReg() {
-			taken.add(target.Reg(o.ID))
-		}
-	}
-	for _, r := range p.f.Info(call).Clobbers {
-		taken.add(r)
-	}
-	regs := p.f.Machine.Classes[class].Regs
-	i := slices.IndexFunc(regs, func(r target.Reg) bool { return !taken.has(r) })
-	if i < 0 {
-		p.f.Graph.Unsupported("a tail call that leaves no register for its target")
-	}
-	return regs[i]
 }

@@ -94,7 +94,9 @@ func (o *Operand) Reg() Reg { return Reg(o.ID) }
 // Inst is an instruction. Its operands are those of its target.Inst, followed for a
 // call or return by fixed Uses (arguments) and fixed Defs (results).
 type Inst struct {
-	Op    target.Opcode
+	Op target.Opcode
+	// Frame is the state of the frame once the instruction has run.
+	Frame FrameStateID
 	Count int32
 	First int32 // in Function.Operands
 	// Call is 1 + an index into Function.Calls, or zero. A call destroys every register
@@ -124,6 +126,8 @@ type Block struct {
 	Depth     int32
 	Header    BlockID
 	Align     int // of its first instruction; 0 for none
+	// InFrame is set where the block starts after the prologue.
+	InFrame bool
 }
 
 // Call is what allocation and the frame need to know about a call.
@@ -166,13 +170,15 @@ type Function struct {
 	// into its last successor, and Frame.Jump goes there. Preds and Weights mean nothing any
 	// more, and a duplicated indirect jump lists no successors.
 	LaidOut bool
+	Unwind  Unwind
 }
 
 // Reset empties f for the function in g.
 func (f *Function) Reset(m *machine.Machine, g *dag.Graph) {
 	*f = Function{Machine: m, Graph: g, Convention: m.Convention(g.Function.Convention),
 		Blocks: f.Blocks[:0], Order: f.Order[:0], Operands: f.Operands[:0], Classes: f.Classes[:0],
-		Slots: append(f.Slots[:0], g.Slots...), Calls: f.Calls[:0], JumpTables: f.JumpTables[:0]}
+		Slots: append(f.Slots[:0], g.Slots...), Calls: f.Calls[:0], JumpTables: f.JumpTables[:0],
+		Unwind: Unwind{States: f.Unwind.States[:0], Saves: f.Unwind.Saves[:0]}}
 }
 
 // NewBlock adds an empty block, which the caller puts in Order.

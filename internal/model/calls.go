@@ -44,6 +44,7 @@ func (b *builder) readMachineTables() {
 	if len(b.records.DerivedFrom("Convention")) == 0 {
 		failf("the description defines no Convention")
 	}
+	b.readDwarfNumbers()
 }
 
 func (b *builder) readFarFrames(r *tdlang.Record) {

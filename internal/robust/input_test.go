@@ -59,19 +59,6 @@ func TestOnlyACodeModelThatIsIgnoredWarns(t *testing.T) {
 	}
 }
 
-func TestOnlyAFrameThatIsNotProbedWarns(t *testing.T) {
-	const source = `declare void @g(...)
-define void @variable() "probe-stack"="inline-asm" { %a = alloca [9000 x i8] call void (...) @g(ptr %a) ret void }
-define void @argument(ptr %p) "probe-stack"="inline-asm" { call void (...) @g(ptr byval([9000 x i8]) %p) ret void }
-define void @unasked(ptr %p) { call void (...) @g(ptr byval([9000 x i8]) %p) ret void }`
-	var warnings strings.Builder
-	assemble(t, source, driver.Options{Warnings: &warnings})
-	_, got, _ := strings.Cut(warnings.String(), ":")
-	if diff := cmp.Diff("3:13: warning: the frame has 9000 bytes that are not probed, so it could step over a guard page\n", got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
 func TestPauseIsEmittedAndOrdersLoads(t *testing.T) {
 	got, err := compile([]byte(`define i32 @f(ptr %p) {
   %a = load i32, ptr %p

@@ -7,7 +7,11 @@ type Reg uint16
 
 // Register is a unit of storage. Its parts are not registers: a class gives it
 // another name at each width.
-type Register struct{ Name string }
+type Register struct {
+	Name string
+	// DwarfNumber stands for the register in unwind tables.
+	DwarfNumber int
+}
 
 // ClassID indexes Description.Classes. Zero is no class.
 type ClassID uint8
@@ -64,6 +68,8 @@ type Frame struct {
 	Scratch                  Reg
 	// FramePointerBias is how far the frame pointer points above its own saved value.
 	FramePointerBias int
+	// Unwinds is set where the registers above, and all that are preserved, have DWARF numbers.
+	Unwinds bool
 }
 
 // Convention is a calling convention.

@@ -1,21 +1,31 @@
 // Registers, legal types and kinds of operand.
 
-def ZERO : ZeroRegister;
-def RA : Register;
-// T1 is scratch for the sequences here, for large frames and for the assembler's "tail".
-foreach name = ["SP", "GP", "TP", "T1"] in
-  def name : Register { let Reserved = true; }
+// DWARF numbers x0 to x31, and then f0 to f31.
+class IntRegister<int n> : Register { let DwarfNumber = n; }
+class FloatRegister<int n> : Register { let DwarfNumber = !add(32, n); }
 
-multiclass Numbered<list<int> numbers> {
-  foreach n = numbers in
-    def NAME#n : Register;
+def ZERO : ZeroRegister { let DwarfNumber = 0; }
+def RA : IntRegister<1>;
+// T1 is scratch for the sequences here, for large frames and for the assembler's "tail".
+let Reserved = true in {
+  def SP : IntRegister<2>;
+  def GP : IntRegister<3>;
+  def TP : IntRegister<4>;
+  def T1 : IntRegister<6>;
 }
-defm T : Numbered<[0, 2, 3, 4, 5, 6]>;
-defm A : Numbered<!range(8)>;
-defm S : Numbered<!range(12)>;
-defm FT : Numbered<!range(12)>;
-defm FA : Numbered<!range(8)>;
-defm FS : Numbered<!range(12)>;
+
+foreach n = [0, 2, 3, 4, 5, 6] in
+  def T#n : IntRegister<!add(n, !if(!lt(n, 3), 5, 25))>;
+foreach n = 0...7 in
+  def A#n : IntRegister<!add(n, 10)>;
+foreach n = 0...11 in
+  def S#n : IntRegister<!add(n, !if(!lt(n, 2), 8, 16))>;
+foreach n = 0...11 in
+  def FT#n : FloatRegister<!add(n, !if(!lt(n, 8), 0, 20))>;
+foreach n = 0...7 in
+  def FA#n : FloatRegister<!add(n, 10)>;
+foreach n = 0...11 in
+  def FS#n : FloatRegister<!add(n, !if(!lt(n, 2), 8, 16))>;
 
 class Series<string stem, int count> { list<Register> All = !foreach(n, !range(count), !cast<Register>(stem # n)); }
 defvar IntArguments = Series<"A", 8>.All;

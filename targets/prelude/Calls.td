@@ -19,6 +19,7 @@ class Frame<Register stackPointer, Register framePointer, Inst addImmediate, Ins
   Inst Pop = ?;
   // Like Add, for amounts that are beyond it. With it a frame may be larger than the reach of an
   // address, whose base is then put in Scratch, a Reserved register that AddFar may also use itself.
+  // If it has several lines, only the last may write the result: a signal can come between them.
   Inst AddFar = ?;
   Register Scratch = ?;
   // Where there is no Push, the frame pointer points this many bytes above its own saved value.

@@ -4,6 +4,9 @@
 class Register {
   // It is never allocated.
   bit Reserved = false;
+  // Its number in the processor's ABI for DWARF. If any register has one, functions get unwind tables,
+  // and the stack pointer, the frame pointer, the link and each preserved register need one.
+  int DwarfNumber = ?;
 }
 
 // It always reads as zero, and stands for that constant in any operand whose class lists it.

@@ -74,7 +74,7 @@ func (l *Lowerer) pass(call *dag.Call, s *dag.Signature, callee dag.Value, args 
 	}
 	if layout.align > l.m.Frame.Align && !tail {
 		stack = g.Op(op.GetStack, l.m.Pointer)
-		g.Op(op.SetStack, prim.Void, g.Op(op.And, l.m.Pointer, stack, g.Int(l.m.Pointer, -int64(layout.align))))
+		l.growStack(g.Op(op.And, l.m.Pointer, stack, g.Int(l.m.Pointer, -int64(layout.align))))
 	}
 	for i := range args {
 		if p := &s.Params[i]; p.ByValue && !tail && c.MaxWords == 0 {

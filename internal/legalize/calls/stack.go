@@ -44,7 +44,7 @@ func (l *Lowerer) alignSlots() {
 }
 
 // allocateLargeSlots takes the largest slots out of a frame that could step over a guard page, and
-// allocates them dynamically, which probes. Half an interval is left for spills and arguments.
+// allocates them dynamically, which probes. The prologue probes the rest, but has no loop.
 func (l *Lowerer) allocateLargeSlots() {
 	g := l.g
 	room := func(i int) int64 { return g.Slots[i].Size + int64(g.Slots[i].Align) }
@@ -97,9 +97,14 @@ func (l *Lowerer) replaceSlots(moved []dag.Value) {
 func (l *Lowerer) allocate(bytes dag.Value, align int64) dag.Value {
 	g, t, known := l.g, l.m.Pointer, int64(l.m.Frame.Align)
 	bytes = l.alignUp(g.Offset(g.Resize(bytes, t, op.ZeroBits), max(align-known, 0)), known, 1)
-	g.Make(op.SetStack, prim.Void, 0, uint64(g.Function.ProbeInterval), g.Op(op.Sub, t, g.Op(op.GetStack, t), bytes))
+	l.growStack(g.Op(op.Sub, t, g.Op(op.GetStack, t), bytes))
 	// Selection would work out a bare outgoing address at each use, when the stack pointer may have moved on.
 	return l.alignUp(g.Op(op.Opaque, t, g.Make(op.Outgoing, t, 0, dag.AboveOutgoing)), align, known)
+}
+
+// growStack moves the stack pointer down to an address, with probes if the function asks for them.
+func (l *Lowerer) growStack(to dag.Value) {
+	l.g.Make(op.SetStack, prim.Void, 0, uint64(l.g.Function.ProbeInterval), to)
 }
 
 func (l *Lowerer) returnAddress() dag.Value {
