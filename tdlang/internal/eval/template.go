@@ -40,8 +40,13 @@ func (e *evaluator) warnUnused(t *record.Record) {
 	}
 }
 
-// arguments evaluates the arguments of a class or multiclass as keys and values.
+// arguments evaluates the arguments of a class or multiclass as keys and values, each converted
+// to the type of its parameter.
 func (e *evaluator) arguments(t *record.Record, call *syntax.Call) []*record.Value {
+	return e.checkedArguments(t, call, true)
+}
+
+func (e *evaluator) checkedArguments(t *record.Record, call *syntax.Call, convert bool) []*record.Value {
 	args := make([]*record.Value, 0, 2*len(call.Args))
 	given := make([]bool, len(t.Params))
 	for position, arg := range call.Args {
@@ -61,7 +66,10 @@ func (e *evaluator) arguments(t *record.Record, call *syntax.Call) []*record.Val
 		if coerced == nil {
 			e.failWithNote(pos, declaredAt(param), "the template argument '%s' of '%s' has type %s, and cannot hold %s", t.ParamName(i), t.Name.Text, param.Type, value.Typed())
 		}
-		args = append(args, key, coerced)
+		if convert {
+			value = coerced
+		}
+		args = append(args, key, value)
 	}
 	for i, param := range t.Params {
 		if !given[i] && !param.Value.Complete() {
@@ -137,8 +145,11 @@ func (e *evaluator) defineMulticlass(s *syntax.Multiclass) {
 // multiclass that derives from it.
 func (e *evaluator) instantiate(entries []entry, call *syntax.Call, name *record.Value, byDefm bool) []entry {
 	m := e.findMulticlass(call)
+	// llvm-tblgen converts only a defm's arguments. That shows: C<1> is one anonymous record
+	// if the 1 is a bit, and another if it is an int.
+	args := e.checkedArguments(m.Record, call, byDefm)
 	x := expansion{
-		bindings: append(m.Bind(e.arguments(m.Record, call)), record.Binding{Name: m.NameVar, Value: name}),
+		bindings: append(m.Bind(args), record.Binding{Name: m.NameVar, Value: name}),
 		origins:  []record.Origin{{Pos: call.Where(), Multiclass: m.Record, Listed: byDefm}},
 		final:    e.multiclass == nil && e.loop == nil,
 		into:     &entries,

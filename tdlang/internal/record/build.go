@@ -171,7 +171,7 @@ func (w *World) Define(r *Record) {
 func (w *World) complete(r *Record) {
 	c := w.completions.take()
 	*c = completion{resolved: c.resolved[:0]}
-	c.resolver = resolver{w: w, scope: c, site: site{record: r, final: true}, keepBits: true}
+	c.resolver = resolver{w: w, scope: c, site: site{record: r, final: true}, epoch: w.newEpoch(), keepBits: true}
 	if r.Anonymous && w.Defs[r.NameText()] != nil {
 		// Each copy of an anonymous def starts with the number of the original.
 		c.oldName, c.newName = r.Name, w.NewAnonymousName()

@@ -171,6 +171,7 @@ func (w *World) foldLoop(at site, kind Kind, t *Type, args []*Value) (result *Va
 	pass := func(element *Value) *Value {
 		bindings[len(bindings)-1].Value = element
 		clear(s.resolved)
+		s.epoch = w.newEpoch()
 		return s.resolve(body)
 	}
 	switch {

@@ -130,6 +130,7 @@ func (w *World) foldInstances(at site, expression *Value, t *Type) *Value {
 	if at.record != nil && !at.final || !expression.IsText() {
 		return nil
 	}
+	w.passingAnswers++
 	pattern := w.pattern(expression.Text)
 	var refs []*Value
 	if len(t.Classes) == 1 {

@@ -1,5 +1,7 @@
 package record
 
+import "slices"
+
 // A scope supplies the values of variables.
 type scope interface {
 	// lookup returns nil for a variable that is to stay as it is.
@@ -11,6 +13,10 @@ type resolver struct {
 	w     *World
 	scope scope
 	site
+	epoch epoch
+
+	// unresolved is set by a tracker once a variable stays.
+	unresolved bool
 
 	// keepBits leaves a reference to an unset bit in place, as an encoding
 	// needs to know which operand's bit goes where.
@@ -32,7 +38,11 @@ func (r *resolver) resolve(v *Value) *Value {
 	if w.frames++; w.frames > maxFrames {
 		w.Failf("recursion and nesting together exceed the limit of %s levels", grouped(maxFrames))
 	}
-	v = r.rewrite(v)
+	if v.depth < memoDepth {
+		v = r.rewrite(v)
+	} else {
+		v = r.rewriteOnce(v)
+	}
 	w.frames--
 	return v
 }
@@ -163,7 +173,7 @@ func (r *resolver) rewriteLoop(v *Value, own []*Value) *Value {
 	r.push(v.Args[:body])
 	inner := r.w.shadows.take()
 	inner.outer, inner.hidden = r, own
-	inner.resolver = resolver{w: r.w, scope: inner, site: r.site}
+	inner.resolver = resolver{w: r.w, scope: inner, site: r.site, epoch: r.w.newEpoch()}
 	inner.push(v.Args[body:])
 	r.w.shadows.give(inner)
 	return r.rebuild(v, base)
@@ -188,30 +198,46 @@ func (s *shadow) lookup(_ *resolver, name *Value) *Value {
 func (r *resolver) rewriteInstance(v *Value) *Value {
 	w := r.w
 	base := len(w.scratch)
-	t := w.newTracker(r)
-	t.push(v.Args)
-	resolved := w.intern(v, w.pop(base))
-	unresolved := t.unresolved
-	w.trackers.give(t)
+	unresolved := r.pushTracked(v.Args)
+	resolved := v
+	if args := w.pop(base); !slices.Equal(args, v.Args) {
+		resolved = w.intern(v, args)
+	}
 	if resolved == v || unresolved {
 		return resolved
 	}
 	return w.instantiate(resolved)
 }
 
+// pushTracked is push, and reports whether a variable stays in any of the values.
+func (r *resolver) pushTracked(values []*Value) (unresolved bool) {
+	if _, tracking := r.scope.(*tracker); tracking {
+		before := r.unresolved
+		r.unresolved = false
+		r.push(values)
+		unresolved = r.unresolved
+		r.unresolved = before || unresolved
+		return unresolved
+	}
+	t := r.w.newTracker(r)
+	t.push(values)
+	r.w.trackers.give(t)
+	return t.unresolved
+}
+
 // A tracker notices whether any variable stays unresolved.
 type tracker struct {
 	resolver
-	outer      *resolver // nil if nothing is substituted.
-	unresolved bool
+	outer *resolver // nil if nothing is substituted.
 }
 
 func (w *World) newTracker(outer *resolver) *tracker {
 	t := w.trackers.take()
-	t.outer, t.unresolved = outer, false
-	t.resolver = resolver{w: w, scope: t}
+	t.outer = outer
+	t.resolver = resolver{w: w, scope: t, epoch: noBindings}
 	if outer != nil {
 		t.record = outer.record
+		t.epoch = outer.epoch + 1
 	}
 	return t
 }
@@ -231,10 +257,11 @@ func (w *World) hasVariables(values ...*Value) bool {
 			continue
 		}
 		t := w.newTracker(nil)
-		if t.resolve(v); t.unresolved {
+		t.resolve(v)
+		w.trackers.give(t)
+		if t.unresolved {
 			return true
 		}
-		w.trackers.give(t)
 	}
 	return false
 }
@@ -242,7 +269,7 @@ func (w *World) hasVariables(values ...*Value) bool {
 // Mentions reports whether v refers to the variable of the name.
 func (w *World) Mentions(v, name *Value) bool {
 	s := &search{name: name}
-	(&resolver{w: w, scope: s}).resolve(v)
+	(&resolver{w: w, scope: s, epoch: w.newEpoch()}).resolve(v)
 	return s.found
 }
 
@@ -272,7 +299,7 @@ var busy = new(Value)
 func (w *World) newSubstitution(bindings []Binding, at site) *substitution {
 	s := w.substitutions.take()
 	s.bindings, s.resolved = bindings, s.resolved[:0]
-	s.resolver = resolver{w: w, scope: s, site: at}
+	s.resolver = resolver{w: w, scope: s, site: at, epoch: w.newEpoch()}
 	return s
 }
 
@@ -290,6 +317,7 @@ func (s *substitution) lookup(r *resolver, name *Value) *Value {
 		}
 		switch s.resolved[i] {
 		case busy:
+			s.w.passingAnswers++
 			return nil
 		case nil:
 			s.resolved[i] = busy
@@ -306,7 +334,10 @@ func (w *World) Substitute(v *Value, bindings []Binding, final bool) *Value {
 	if v.constant {
 		return v
 	}
-	return w.newSubstitution(bindings, site{final: final}).resolve(v)
+	s := w.newSubstitution(bindings, site{final: final})
+	v = s.resolve(v)
+	w.substitutions.give(s)
+	return v
 }
 
 // A completion resolves a def's references to its own fields.
@@ -335,6 +366,7 @@ func (c *completion) lookup(r *resolver, name *Value) *Value {
 	}
 	switch c.resolved[i] {
 	case busy:
+		c.w.passingAnswers++
 		return nil
 	case nil:
 		from := c.w.here()

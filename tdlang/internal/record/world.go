@@ -50,6 +50,12 @@ type World struct {
 	patterns  map[string]ere.Pattern
 	anonymous int64
 
+	memo  memo
+	epoch epoch // The latest.
+	// passingAnswers counts the answers that may differ when asked for again, and so must stay
+	// out of the memo: that of a variable within its own value, and that of !instances.
+	passingAnswers int
+
 	trackers      spares[tracker]
 	shadows       spares[shadow]
 	substitutions spares[substitution]
