@@ -3,9 +3,8 @@ package tdlang
 import (
 	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/tdgen/tdgen/internal/support/caret"
 	"github.com/tdgen/tdgen/tdlang/internal/source"
 )
 
@@ -104,33 +103,7 @@ func render(pos Pos, severity Severity, message string) string {
 	if pos.Text == "" {
 		return text
 	}
-	// A generated file may be one enormous line.
-	const reach = 160
-	column := min(max(pos.Column-1, 0), len(pos.Text))
-	before, after := pos.Text[:column], pos.Text[column:]
-	if len(before) > reach {
-		before = "..." + strings.ToValidUTF8(before[len(before)-reach:], "")
-	}
-	if len(after) > reach {
-		after = strings.ToValidUTF8(after[:reach], "") + "..."
-	}
-	return text + "\n" + strings.Map(visible, before+after) + "\n" + strings.Map(blank, before) + "^"
-}
-
-// visible keeps control characters away from the terminal.
-func visible(r rune) rune {
-	if r != '\t' && unicode.IsControl(r) {
-		return utf8.RuneError
-	}
-	return r
-}
-
-// blank keeps tabs, so that the caret lines up at any tab width.
-func blank(r rune) rune {
-	if r == '\t' {
-		return r
-	}
-	return ' '
+	return text + "\n" + caret.Show(pos.Text, pos.Column)
 }
 
 func (d *Description) pos(pos source.Pos) Pos {

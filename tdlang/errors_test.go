@@ -79,6 +79,7 @@ var refusals = []struct{ text, message string }{
 	{`def a { bits<2> b = 0; bit c = b»{2}; }`, "has no bit 2"},
 	{`def a { int x = »x; }`, "set to itself"},
 	{`def a { int x; int »y = !add(x, 1); }`, "'x' is unset"},
+	{`def a { bits<2> x; int »y = !add(x{1-0}, 1); }`, "'x' is unset"},
 	{`def a { list<int> l = [1, »"s"]; }`, "does not go with"},
 	{`defvar l = »[];`, "is not known"},
 	{`defvar l = [1]; def a { int »x = l[1]; }`, "the list's length is 1"},
@@ -174,7 +175,6 @@ func TestErrorsStopAtTwenty(t *testing.T) {
 }
 
 func TestCaret(t *testing.T) {
-	long := strings.Repeat("x", 500)
 	for _, test := range []struct {
 		pos  tdlang.Pos
 		want string
@@ -182,8 +182,6 @@ func TestCaret(t *testing.T) {
 		{tdlang.Pos{}, "error: m"},
 		{tdlang.Pos{File: "f.td"}, "f.td: error: m"},
 		{tdlang.Pos{File: "f.td", Line: 2, Column: 5, Text: "\té y"}, "f.td:2:5: error: m\n\té y\n\t  ^"},
-		{tdlang.Pos{File: "f.td", Line: 1, Column: 2, Text: "\x1By"}, "f.td:1:2: error: m\n\uFFFDy\n ^"},
-		{tdlang.Pos{File: "f.td", Line: 1, Column: 501, Text: long + "y"}, "f.td:1:501: error: m\n..." + long[:160] + "y\n" + strings.Repeat(" ", 163) + "^"},
 	} {
 		equal(t, test.want, tdlang.Errorf(test.pos, "m").Error())
 	}

@@ -2,6 +2,7 @@ package tdlang_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"io/fs"
 	"strings"
 	"testing"
@@ -86,6 +87,43 @@ func TestIncludeOrder(t *testing.T) {
 	equal(t, []string{"a.td", "one/b.td", "src/c.td"}, d.Includes())
 }
 
+func TestOwnFilesComeBeforeFallbacksAtAnyDepth(t *testing.T) {
+	library := files(map[string]string{
+		"lib/all.td": `include "lib/a.td" include "b.td"`, "lib/a.td": "def wrong;", "lib/b.td": "def wrong;",
+		"cpu/outer.td": "def wrong;", "cpu/inner.td": "def wrong;", "cpu.td": "def wrong;",
+	})
+	fsys := files(map[string]string{
+		"src/main.td": `include "lib/all.td" include "cpu.td"`, "src/lib/a.td": "def a;", "src/lib/b.td": "def b;",
+		"src/cpu.td": `include "cpu/outer.td"`, "src/cpu/outer.td": `include "cpu/inner.td"`, "src/cpu/inner.td": "def inner;",
+		"src/wrapper.td": `include "copy/cpu.td"`, "src/copy/cpu.td": `include "cpu/outer.td"`,
+		"src/copy/cpu/outer.td": `include "cpu/inner.td"`, "src/copy/cpu/inner.td": "def copied;",
+	})
+	for _, test := range []struct {
+		path     string
+		noNearby bool
+		want     []string
+	}{
+		{"src/main.td", false, []string{"a", "b", "inner"}},
+		{"src/main.td", true, []string{"a", "b", "inner"}},
+		{"src/wrapper.td", false, []string{"copied"}},
+	} {
+		d, err := tdlang.Config{FS: fsys, Fallbacks: []fs.FS{library}, NoNearbyIncludes: test.noNearby}.Load(test.path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, test.want, names(d.Defs()))
+	}
+}
+
+func TestIncludesThatDoubleAreRefused(t *testing.T) {
+	texts := map[string]string{"0.td": ""}
+	for i := range 40 {
+		texts[fmt.Sprint(i+1, ".td")] = strings.Repeat(fmt.Sprintf(`include "%d.td" `, i), 2)
+	}
+	_, err := tdlang.Config{FS: files(texts)}.Load("40.td")
+	equal(t, "files are included more often than the limit of 50,000 times", diagnostics(t, err)[0].Message)
+}
+
 func TestIncludeMistakes(t *testing.T) {
 	fsys := files(map[string]string{
 		"cycle.td": `include "back.td"`, "back.td": `include "./cycle.td"`,
@@ -137,7 +175,7 @@ func TestRunawayInputIsRefused(t *testing.T) {
 		{"def a { bits<1000000000> B; }", "limit of 10,000,000"},
 		{"foreach i = 0...1000000000 in def;", "limit of 10,000,000"},
 		{"foreach i = 0...9999 in foreach j = 0...9999 in def;", "limit of 10,000,000"},
-		{"foreach i = 0...2999 in foreach j = 0...2999 in def;", "limit of 5,000,000"},
+		{"foreach i = 0...2999 in foreach j = 0...2999 in def;", "limit of 2,000,000"},
 		{"defvar l = !range(9999); defvar m = !foreach(i, l, !foreach(j, l, !add(i, j)));", "limit of 10,000,000"},
 		{`defvar s = !foldl("x", !range(40), s, i, s # s);`, "limit of 64 MB"},
 		{"def op; defvar d = !foldl((op), !range(60), d, i, (op d, d));", "limit of 1024 MB"},

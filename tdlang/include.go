@@ -29,24 +29,45 @@ type place struct {
 	fallback bool
 }
 
-func (in *includer) places(name, from string) []place {
-	places := []place{{fsys: in.FS, path: name}}
+// places lists where to look for an included file, in order. The user's files all come before
+// those of Fallbacks, so an edited copy counts however deeply it is included, and by whom.
+func (in *includer) places(name string, chain []string) []place {
 	if filepath.IsAbs(name) {
-		return places
+		return []place{{fsys: in.FS, path: name}}
 	}
-	for _, dir := range in.IncludeDirs {
-		places = append(places, place{fsys: in.FS, path: join(dir, name)})
-	}
-	dir, _ := filepath.Split(from)
-	if home, ok := in.homes[from]; ok {
-		places = append(places, place{home, path.Join(dir, name), true})
-	} else if !in.NoNearbyIncludes {
-		places = append(places, place{fsys: in.FS, path: join(dir, name)})
+	names := []string{name}
+	var fallbacks []place
+	if home, ok := in.homes[chain[0]]; ok {
+		sibling := path.Join(path.Dir(chain[0]), name)
+		names = append(names, sibling)
+		fallbacks = append(fallbacks, place{home, sibling, true})
 	}
 	for _, root := range in.Fallbacks {
-		places = append(places, place{root, path.Clean(name), true})
+		fallbacks = append(fallbacks, place{root, path.Clean(name), true})
 	}
-	return places
+
+	dirs := append([]string{""}, in.IncludeDirs...)
+	if !in.NoNearbyIncludes || slices.ContainsFunc(fallbacks, place.exists) {
+		for _, outer := range chain {
+			dir, _ := filepath.Split(outer)
+			if in.homes[outer] == nil && !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	var own []place
+	for _, name := range names {
+		for _, dir := range dirs {
+			own = append(own, place{fsys: in.FS, path: join(dir, name)})
+		}
+	}
+	return append(own, fallbacks...)
+}
+
+// exists is for a place in Fallbacks.
+func (p place) exists() bool {
+	_, err := fs.Stat(p.fsys, p.path)
+	return err == nil
 }
 
 // join does not clean: removing ".." is wrong below a linked folder.
@@ -57,8 +78,8 @@ func join(dir, name string) string {
 	return dir + "/" + name
 }
 
-func (in *includer) find(name, from string) (path, text string, err error) {
-	places := in.places(name, from)
+func (in *includer) find(name string, chain []string) (path, text string, err error) {
+	places := in.places(name, chain)
 	for _, p := range places {
 		if text, ok := in.texts[p.path]; ok && !p.fallback {
 			return p.path, text, nil
@@ -77,7 +98,7 @@ func (in *includer) find(name, from string) (path, text string, err error) {
 		return p.path, text, nil
 	}
 	hint := suggest.Hint(name, slices.Values(neighbours(name, places)))
-	dir := filepath.Dir(from)
+	dir := filepath.Dir(chain[0])
 	if _, err := readFile(in.FS, join(dir, name)); err == nil {
 		hint = fmt.Sprintf("; add '%s' to the include directories (-I)", dir)
 	} else if hint == "" && len(in.IncludeDirs) > 0 {

@@ -24,15 +24,19 @@ import (
 // reads from the operating system.
 //
 // An included file is looked for under its name as written, in each of
-// IncludeDirs, beside the file that includes it, and then in each of Fallbacks.
+// IncludeDirs, beside the file that includes it, beside each file that led to
+// that one, and then in each of Fallbacks.
 type Config struct {
 	FS          fs.FS    // Holds the main file and IncludeDirs; nil for the operating system.
 	IncludeDirs []string // As -I.
 	Defines     []string // As -D.
 	Fallbacks   []fs.FS  // Further roots for includes, such as an embedded library.
 
-	NoNearbyIncludes bool // Do not look beside the including file, as llvm-tblgen does not.
-	WarnUnused       bool // Warn of template arguments that are never used.
+	// NoNearbyIncludes does not look beside the including files, as llvm-tblgen
+	// does not, except for a file that stands in for one of Fallbacks.
+	NoNearbyIncludes bool
+
+	WarnUnused bool // Warn of template arguments that are never used.
 }
 
 // Load evaluates the file at path. If the description is at fault, the error is

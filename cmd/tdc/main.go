@@ -6,10 +6,8 @@ import (
 	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
-	"github.com/tdgen/tdgen/internal/cmdline"
 )
 
 func main() {
-	cmdline.GuardMemory("tdc")
 	driver.Main(x86.Backend, riscv.Backend, amdgpu.Backend)
 }

@@ -5,11 +5,9 @@ package main
 import (
 	"os"
 
-	"github.com/tdgen/tdgen/internal/cmdline"
 	"github.com/tdgen/tdgen/internal/tdgencli"
 )
 
 func main() {
-	cmdline.GuardMemory("tdgen")
 	os.Exit(tdgencli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

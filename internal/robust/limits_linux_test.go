@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -22,32 +23,39 @@ func doubling(first, line string) string {
 	return first
 }
 
-// The commands are given little address space, and a timeout that only a hang would reach.
+// Each input is refused within 1 GB. The bounds on address space and time only protect the machine.
 func TestLimitsHoldInLittleMemory(t *testing.T) {
-	const deep, ample, scarce = 100_000, 2500, 1500 // the last two in MB, of which Go reserves 1,200
+	const (
+		deep         = 100_000
+		gigabyte     = 1 << 20      // In KB, as the kernel counts.
+		addressSpace = 3 * gigabyte // Go reserves 1.2 GB for itself.
+	)
 	dir := t.TempDir()
 	testtool.Run(t, "go", "build", "-o", dir, "../../cmd/tdgen", "../../cmd/tdc")
 	for _, c := range []struct {
 		name, text string
 		padTo      int64
-		megabytes  int
 		message    string
 	}{
-		{"source.td", "", 65 << 20, ample, "limit of 64 MB"},
-		{"string.td", doubling(`defvar x0 = "12345678";`, "defvar THIS = !strconcat(LAST, LAST);"), 0, ample, "string is longer than the limit of 64 MB"},
-		{"nesting.td", "def x { dag d = " + strings.Repeat("(x ", deep) + strings.Repeat(")", deep) + "; }", 0, ample, "limit of 1,000"},
-		{"recursion.td", "class A<int n> { int v = A<!add(n, 1)>.v; } def : A<0>;", 0, ample, "limit of 10,000"},
-		{"list.td", "defvar x = !range(1000000000);", 0, ample, "limit of 10,000,000"},
-		{"loop.td", `foreach i = 0...9999 in foreach j = 0...9999 in assert 1, "";`, 0, ample, "limit of 10,000,000"},
-		{"records.td", "foreach i = 0...2999 in foreach j = 0...2999 in def;", 0, ample, "limit of 5,000,000"},
-		{"multiclasses.td", doubling("multiclass x0 { def a; }", "multiclass THIS { defm a : LAST; defm b : LAST; }"), 0, 4000, "limit of 1,000,000"},
-		{"instances.td", "class T<int d, int i> { list<T> L = !if(d, [T<!sub(d, 1), !add(i, i)>, T<!sub(d, 1), !add(i, i, 1)>], []); } def : T<40, 0>;", 0, scarce, "ulimit -v"},
-		{"source.ll", "", 1<<30 + 1, ample, "larger than the limit"},
-		{"nesting.ll", "@g = external global " + strings.Repeat("[1 x ", deep) + "i8" + strings.Repeat("]", deep), 0, ample, "deeper than 1000"},
-		{"integer.ll", function("load i8388607, ptr %p"), 0, ample, "more than 1024 bits"},
-		{"vector.ll", function("load <4000000000 x i8>, ptr %p"), 0, ample, "more than 1024 lanes"},
-		{"types.ll", doubling("%x0 = type {i8}", "%THIS = type {%LAST, %LAST}") + "\n" + function("load %x39, ptr %p"), 0, ample, "more than 4096 fields"},
-		{"product.ll", function("%a = load <1024 x i1024>, ptr %p\n%b = mul <1024 x i1024> %a, %a\nstore <1024 x i1024> %b, ptr %p"), 0, scarce, "ulimit -v"},
+		{"source.td", "", 65 << 20, "limit of 64 MB"},
+		{"string.td", doubling(`defvar x0 = "12345678";`, "defvar THIS = !strconcat(LAST, LAST);"), 0, "string is longer than the limit of 64 MB"},
+		{"nesting.td", "def x { dag d = " + strings.Repeat("(x ", deep) + strings.Repeat(")", deep) + "; }", 0, "limit of 1,000"},
+		{"recursion.td", "class A<int n> { int v = A<!add(n, 1)>.v; } def : A<0>;", 0, "limit of 10,000"},
+		{"list.td", "defvar x = !range(1000000000);", 0, "limit of 10,000,000"},
+		{"loop.td", `foreach i = 0...9999 in foreach j = 0...9999 in assert 1, "";`, 0, "limit of 10,000,000"},
+		{"records.td", "foreach i = 0...2999 in foreach j = 0...2999 in def;", 0, "limit of 2,000,000"},
+		{"multiclasses.td", doubling("multiclass x0 { def a; }", "multiclass THIS { defm a : LAST; defm b : LAST; }"), 0, "limit of 640 MB"},
+		{"instances.td", "class T<int d, int i> { list<T> L = !if(d, [T<!sub(d, 1), !add(i, i)>, T<!sub(d, 1), !add(i, i, 1)>], []); } def : T<40, 0>;", 0, "limit of 640 MB"},
+		{"classes.td", doubling("class x0<int i> { int v = i; }", "class THIS<int i> { int v = !add(LAST<!add(i, i)>.v, LAST<!add(i, i, 1)>.v); }") + "def : x39<1>;", 0, "limit of 640 MB"},
+		{"asserts.td", doubling(`multiclass x0 { assert 1, ""; }`, "multiclass THIS : LAST, LAST;"), 0, "limit of 640 MB"},
+		{"dumps.td", `foreach i = 0...2999 in foreach j = 0...2999 in dump "";`, 0, "limit of 640 MB"},
+		{"append.td", "defvar x = !foldl([]<int>, !range(1000000), l, i, !listconcat(l, [i]));", 0, "limit of 640 MB"},
+		{"dag.td", doubling("def op; defvar x0 = (op 1);", "defvar THIS = !con(LAST, LAST);"), 0, "limit of 10,000,000"},
+		{"source.ll", "", 1<<30 + 1, "larger than the limit"},
+		{"nesting.ll", "@g = external global " + strings.Repeat("[1 x ", deep) + "i8" + strings.Repeat("]", deep), 0, "deeper than 1000"},
+		{"integer.ll", function("load i8388607, ptr %p"), 0, "more than 1024 bits"},
+		{"vector.ll", function("load <4000000000 x i8>, ptr %p"), 0, "more than 1024 lanes"},
+		{"types.ll", doubling("%x0 = type {i8}", "%THIS = type {%LAST, %LAST}") + "\n" + function("load %x39, ptr %p"), 0, "more than 4096 fields"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			path := writeFile(t, c.name, []byte(c.text))
@@ -57,10 +65,14 @@ func TestLimitsHoldInLittleMemory(t *testing.T) {
 			command := map[string]string{".td": "tdgen records --null-backend", ".ll": "tdc"}[filepath.Ext(path)]
 			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 			defer cancel()
-			script := fmt.Sprintf(`ulimit -v %d && exec "$0"/%s "$1"`, c.megabytes<<10, command)
+			script := fmt.Sprintf(`ulimit -v %d && exec "$0"/%s "$1"`, addressSpace, command)
 			output, err := exec.CommandContext(ctx, "sh", "-c", script, dir, path).CombinedOutput()
-			if exit, _ := errors.AsType[*exec.ExitError](err); exit == nil || exit.ExitCode() != 1 || !strings.Contains(string(output), c.message) {
-				t.Errorf("got %v, want exit status 1 and %q:\n%.300s", err, c.message, output)
+			exit, _ := errors.AsType[*exec.ExitError](err)
+			if exit == nil || exit.ExitCode() != 1 || !strings.Contains(string(output), c.message) {
+				t.Fatalf("got %v, want exit status 1 and %q:\n%.300s", err, c.message, output)
+			}
+			if peak := exit.SysUsage().(*syscall.Rusage).Maxrss; peak > gigabyte {
+				t.Errorf("it took %d MB", peak>>10)
 			}
 		})
 	}

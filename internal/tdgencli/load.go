@@ -9,7 +9,7 @@ import (
 	"github.com/tdgen/tdgen/tdlang"
 )
 
-// descriptionFlags adds the flags of every command that reads a target.
+// descriptionFlags adds the flags of every command that reads a description.
 func descriptionFlags(c *cmdline.Command) (config func() tdlang.Config) {
 	includeDirs := c.List("I", "look for included files in `DIR`")
 	defines := c.List("D", "define the macro `NAME`")

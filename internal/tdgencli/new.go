@@ -26,19 +26,21 @@ var starterFiles embed.FS
 // starter fills in the templates of a new module.
 type starter struct {
 	Name, Record, Module string
-	Tdgen, Version, Go   string
+	// Arch is the name as triples spell it, in lower case.
+	Arch               string
+	Tdgen, Version, Go string
 	// Checkout is the folder that stands for the module Tdgen, or is empty if that is fetched by its Version.
 	Checkout string
 }
 
 var (
-	targetName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+	targetName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
 	modulePath = regexp.MustCompile(`^[\w~]([\w.~-]*[\w~-])?(/[\w~]([\w.~-]*[\w~-])?)*$`)
 )
 
 func newTarget(args []string, std streams) int {
 	c := cmdline.New("tdgen new", "[flags] NAME")
-	module := c.String("module", "", "give the module the `PATH` (default: example.com/NAME)")
+	module := c.String("module", "", "give the module the `PATH` (default: example.com/NAME, in lower case)")
 	checkout := c.String("checkout", "", "depend on the tdgen in `DIR` (default: the one that this program was built from)")
 	operands, err := c.Parse(args)
 	switch {
@@ -46,7 +48,7 @@ func newTarget(args []string, std streams) int {
 	case len(operands) != 1:
 		err = errors.New("expected one name, for the target and its folder")
 	case !targetName.MatchString(filepath.Base(operands[0])):
-		err = fmt.Errorf("the name %q must be a lower-case letter followed by such letters, digits and underscores", filepath.Base(operands[0]))
+		err = fmt.Errorf("the name %q must be a letter followed by letters, digits and underscores", filepath.Base(operands[0]))
 	case *module != "" && !modulePath.MatchString(*module):
 		err = fmt.Errorf("%q is no path for a module", *module)
 	}
@@ -54,8 +56,15 @@ func newTarget(args []string, std streams) int {
 		return c.Exit(err, std.out, std.err)
 	}
 	dir, name := operands[0], filepath.Base(operands[0])
-	s := starter{Name: name, Record: strings.ToUpper(name[:1]) + name[1:] + "Target", Module: cmp.Or(*module, "example.com/"+name),
-		Tdgen: cmdline.Module, Go: "1.26"}
+	arch := strings.ToLower(name)
+	s := starter{
+		Name:   name,
+		Record: strings.ToUpper(name[:1]) + name[1:] + "Target",
+		Module: cmp.Or(*module, "example.com/"+arch),
+		Arch:   arch,
+		Tdgen:  cmdline.Module,
+		Go:     "1.26",
+	}
 	if err := s.findTdgen(*checkout); err != nil {
 		return fault(err, std)
 	}

@@ -16,8 +16,7 @@ import (
 
 func records(args []string, std streams) int {
 	c := cmdline.New("tdgen records", "[flags] FILE.td")
-	includeDirs := c.List("I", "look for included files in `DIR`")
-	defines := c.List("D", "define the macro `NAME`")
+	flags := descriptionFlags(c)
 	output := c.String("o", "-", "write to `FILE`")
 	depfile := c.String("d", "", "write the included files to `DEPFILE`, as a rule for make; needs -o")
 	asText := c.Bool("print-records", false, "print the classes and defs (the default)")
@@ -39,7 +38,9 @@ func records(args []string, std streams) int {
 	}
 
 	start := time.Now()
-	config := tdlang.Config{IncludeDirs: *includeDirs, Defines: *defines, NoNearbyIncludes: true, WarnUnused: !*quiet}
+	config := flags()
+	config.NoNearbyIncludes = true
+	config.WarnUnused = !*quiet
 	description, err := load(config, file, std)
 	if err != nil {
 		return fault(err, std)
@@ -78,6 +79,10 @@ func load(config tdlang.Config, file string, std streams) (description *tdlang.D
 	if os.Getenv("GOGC") == "" {
 		// Most of what evaluation allocates stays alive, so collecting gains little.
 		defer debug.SetGCPercent(debug.SetGCPercent(250))
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		// The language's limits bound what stays alive. This bounds the garbage on top of it.
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(900 << 20))
 	}
 	if file == "-" {
 		description, err = config.Read("<stdin>", std.in)

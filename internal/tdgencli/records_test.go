@@ -30,6 +30,7 @@ func TestRecordsStreams(t *testing.T) {
 	}{
 		{"#ifdef A\ndef a;\n#endif", []string{"-", "-DA"}, recordsRun{Out: noClasses + "def a {\n}\n"}},
 		{"", []string{"--dump-json", "-"}, recordsRun{Out: `{"!instanceof":{},"!tablegen_json_version":1}` + "\n"}},
+		{`include "prelude/Target.td"`, []string{"-null-backend", "--no-warn-on-unused-template-args", "-"}, recordsRun{}},
 		{`dump "hi";`, []string{"-null-backend", "-"}, recordsRun{Err: "<stdin>:1:1: note: hi\ndump \"hi\";\n^\n"}},
 		{"def a : B;", []string{"-"}, recordsRun{Status: 1, Err: "<stdin>:1:9: error: there is no class named 'B'\ndef a : B;\n        ^\n"}},
 		{"class C<int n>;", []string{"-null-backend", "-"}, recordsRun{Err: "<stdin>:1:13: warning: the template argument 'n' of 'C' is never used\nclass C<int n>;\n            ^\n"}},

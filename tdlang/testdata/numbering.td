@@ -21,3 +21,10 @@ class Orders<int x> {
 def Direct : Orders<100>;
 foreach x = [200] in
   def Looped : Orders<x>;
+
+// A multiclass's parent gets its arguments unconverted, so the int 1 makes another record than the bit.
+class Flagged<bit flag> { bit Flag = flag; }
+multiclass Inner<bit flag, bits<2> pair> { def "" { Flagged F = Flagged<flag>; dag D = (? pair); bits<2> B = pair; } }
+multiclass Heir : Inner<1, 2>;
+defm direct : Inner<1, 2>;
+defm inherited : Heir;

@@ -29,8 +29,6 @@ type evaluator struct {
 
 	surroundings
 	passes int // Through the outermost running foreach.
-	held   int // Records kept in multiclasses and loops.
-	copies int // Those that multiclasses took from others.
 
 	// What earlier errors left undefined. Uses of these are not reported.
 	lostNames    map[string]bool

@@ -15,6 +15,9 @@ type entry struct {
 	origin *record.Origin // Of a check or loop.
 }
 
+// entryBytes is about what an entry costs, with its check or loop and the slack in its slice.
+const entryBytes = 96
+
 // A loop is a foreach or, with no variable, a branch of an if.
 type loop struct {
 	pos      source.Pos
@@ -79,8 +82,8 @@ func certain(entries []entry) (passes, defs int) {
 func (e *evaluator) emit(item entry, into *[]entry) {
 	switch {
 	case into != nil:
+		e.Occupy(entryBytes)
 		*into = append(*into, item)
-		e.CheckRecords(len(*into))
 	case item.check != nil:
 		e.RunCheck(*item.check, item.origin)
 	default:
@@ -102,11 +105,10 @@ type expansion struct {
 	depth    int
 }
 
-// wrap returns inner, as copied once more by this expansion.
-func (x expansion) wrap(inner *record.Origin) *record.Origin {
+// wrap returns inner, as copied once more by x.
+func (e *evaluator) wrap(x expansion, inner *record.Origin) *record.Origin {
 	for _, origin := range slices.Backward(x.origins) {
-		origin.Inner = inner
-		inner = &origin
+		inner = e.NewOrigin(origin, inner)
 	}
 	return inner
 }
@@ -120,20 +122,11 @@ func (e *evaluator) expand(entries []entry, x expansion) {
 		case item.loop != nil:
 			e.expandLoop(item, x)
 		case item.check != nil:
-			origin := x.wrap(item.origin)
+			origin := e.wrap(x, item.origin)
 			e.Under(origin, func() { item.check = new(e.ExpandCheck(*item.check, x.bindings)) })
 			e.emit(entry{check: item.check, origin: origin}, x.into)
 		default:
-			def := e.Expand(item.def, x.bindings, x.wrap(item.def.Origin))
-			if e.multiclass != nil || e.loop != nil {
-				e.held++
-				e.CheckRecords(e.held)
-				e.Retain(def)
-			}
-			if e.multiclass != nil && len(x.origins) > 0 && x.origins[0].Multiclass != nil {
-				e.copies++
-				e.CheckCopies(e.copies)
-			}
+			def := e.Expand(item.def, x.bindings, e.wrap(x, item.def.Origin))
 			e.emit(entry{def: def}, x.into)
 		}
 	}
@@ -145,7 +138,7 @@ func (e *evaluator) expandLoop(item entry, x expansion) {
 	e.At = l.pos
 	e.CheckRecursion(x.depth, "the nesting of loops")
 	var list *record.Value
-	origin := x.wrap(item.origin)
+	origin := e.wrap(x, item.origin)
 	e.Under(origin, func() { list = e.loopList(l, x) })
 
 	// llvm-tblgen leaves a defm out of the locations of what its loops make.

@@ -87,13 +87,17 @@ func (f *Field) Set(value *Value, pos source.Pos) {
 // Expand returns a copy of a def in a loop or multiclass, with bindings applied.
 func (w *World) Expand(template *Record, bindings []Binding, origin *Origin) *Record {
 	r := *template
-	r.Fields, r.Checks, r.Origin = slices.Clone(r.Fields), slices.Clone(r.Checks), origin
+	r.Fields = slices.Clone(r.Fields)
+	r.Checks = slices.Clone(r.Checks)
+	r.Origin = origin
+	r.retained = 0
 	w.substituteIn(&r, bindings)
 	return &r
 }
 
 func (w *World) substituteIn(r *Record, bindings []Binding) {
 	w.enter(r)
+	w.Retain(r)
 	s := w.newSubstitution(bindings, site{record: r})
 	s.rewriteRecord()
 	w.substitutions.give(s)
@@ -204,8 +208,9 @@ func (w *World) add(r *Record) {
 	if cap(r.Fields) > len(r.Fields)*5/4 {
 		r.Fields = slices.Clone(r.Fields)
 	}
+	r.Index = len(w.Order)
+	r.Checks = nil
 	w.Retain(r)
-	r.Index, r.Checks = len(w.Order), nil
 	w.Defs[r.Name.Text] = r
 	w.Order = append(w.Order, r)
 }

@@ -25,7 +25,8 @@ func (w *World) RunCheck(c Check, origin *Origin) {
 	}
 	var d *source.Diagnostic
 	if c.Condition == nil && c.Message.IsText() {
-		w.occupy(valueBytes + len(message))
+		const printedBytes = 2 << 10 // With its place, its line and a caret.
+		w.Occupy(printedBytes + 2*len(message))
 		w.log.Add(&source.Diagnostic{Severity: source.Remark, Pos: c.Pos, Message: message})
 		return
 	} else if c.Condition == nil {
@@ -76,11 +77,14 @@ func obstacle(v *Value, r *Record) string {
 	switch v.Kind {
 	case Var:
 		for _, field := range r.Fields {
-			if field.Name == v.Args[0] && field.Value.Kind == Unset {
-				return fmt.Sprintf(", and '%s' is unset", field.Name.Text)
-			} else if field.Name == v.Args[0] {
-				return fmt.Sprintf(", and '%s' depends on itself", field.Name.Text)
+			if field.Name != v.Args[0] {
+				continue
 			}
+			hasUnsetBit := field.Value.Kind == Bits && !field.Value.Complete()
+			if field.Value.Kind == Unset || hasUnsetBit {
+				return fmt.Sprintf(", and '%s' is unset", field.Name.Text)
+			}
+			return fmt.Sprintf(", and '%s' depends on itself", field.Name.Text)
 		}
 	case Cast:
 		if _, isNumber := v.Args[0].AsInt(); isNumber && v.Args[0].Type.ConvertsTo(v.Type) {

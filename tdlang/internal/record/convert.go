@@ -26,6 +26,11 @@ func (w *World) convert(v *Value, t *Type) *Value {
 		return w.convertList(v, t)
 	case v.Type.IsA(t):
 		return v
+	case v.Kind == Cond && v.Type.holdsInts():
+		// !cond(1: rs{1-0}, 0: 3) is an int, and so waits while rs is unset. Yet it has bits to give.
+		if chosen, _ := choose(v.Args); chosen != nil {
+			return w.convert(chosen, t)
+		}
 	case t.Kind == IntType:
 		if n, known := v.AsInt(); known {
 			return w.IntValue(n)
@@ -116,6 +121,12 @@ func (w *World) BitAt(v *Value, i int) *Value {
 		return w.bitValues[uint64(v.Int)>>i&1]
 	case v.Kind == Unset, v.Type == w.Bit && v.Kind != Cond:
 		return v
+	case v.Kind == Cond && v.Type == w.Int:
+		// As in convert: it waits for a number, but its bits are there.
+		chosen, _ := choose(v.Args)
+		if chosen != nil && (i == 0 || i < chosen.Type.Width) {
+			return w.BitAt(chosen, i)
+		}
 	}
 	return w.bitOf(v, i)
 }

@@ -164,25 +164,33 @@ func compare(kind Kind, a, b *Value) (holds, known bool) {
 	return !less, true
 }
 
-func (w *World) foldCond(t *Type, args []*Value) *Value {
-	for i := 0; i < len(args); i += 2 {
-		n, known := args[i].AsInt()
-		if !known {
-			return nil
-		}
-		if n == 0 {
-			continue
-		}
-		if converted := w.convert(args[i+1], t); converted != nil {
-			return converted
-		}
-		if args[i+1].constant {
-			w.Failf("!cond chooses %s, which does not fit its type %s", args[i+1].Brief(), t)
-		}
+func (w *World) foldCond(t *Type, cases []*Value) *Value {
+	chosen, decided := choose(cases)
+	if !decided {
 		return nil
 	}
-	w.Failf("no condition is true in %s", w.node(Cond, t, args...).Brief())
-	return nil
+	if chosen == nil {
+		w.Failf("no condition is true in %s", w.node(Cond, t, cases...).Brief())
+	}
+	converted := w.convert(chosen, t)
+	if converted == nil && chosen.constant && !t.holdsInts() {
+		w.Failf("!cond chooses %s, which does not fit its type %s", chosen.Brief(), t)
+	}
+	return converted
+}
+
+// choose returns the value of a !cond's first true case, or nil if all are false.
+func choose(cases []*Value) (chosen *Value, decided bool) {
+	for i := 0; i < len(cases); i += 2 {
+		n, known := cases[i].AsInt()
+		if !known {
+			return nil, false
+		}
+		if n != 0 {
+			return cases[i+1], true
+		}
+	}
+	return nil, true
 }
 
 func (w *World) foldSize(kind Kind, v *Value) *Value {

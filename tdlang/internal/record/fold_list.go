@@ -32,7 +32,8 @@ func (w *World) foldOnList(kind Kind, list *Value, rest []*Value) *Value {
 		w.scratch = append(append(w.scratch, elements...), others...)
 		elements = w.pop(base)
 	case ListRemove:
-		w.Spend(len(elements) + len(others))
+		const stepsPerLookup = 8
+		w.Spend(stepsPerLookup * (len(elements) + len(others)))
 		unwanted := make(map[identity]bool, len(others))
 		for _, other := range others {
 			if id, known := identify(other); known {
@@ -86,6 +87,7 @@ func (w *World) foldFlatten(list *Value) *Value {
 	if inner.Kind != ListType {
 		return list
 	}
+	w.Spend(len(list.Args))
 	var total uint64
 	for _, part := range list.Args {
 		if part.Kind != List {

@@ -21,7 +21,7 @@ func (w *World) foldOnText(kind Kind, text *Value, rest []*Value) *Value {
 		w.checkString(len(text.Text) + len(rest[0].Text))
 		return w.TextValue(max(text.Kind, rest[0].Kind), text.Text+rest[0].Text) // Code wins.
 	case kind == Match && rest[0].IsText():
-		return w.BitValue(w.pattern(rest[0].Text).Matches(text.Text))
+		return w.BitValue(w.matches(w.pattern(rest[0].Text), text.Text))
 	case kind == Substr && rest[0].Kind == Int && rest[1].Kind == Int:
 		tail, length := w.textFrom(kind, text.Text, rest[0].Int), rest[1].Int
 		if length < 0 {
@@ -63,9 +63,17 @@ func (w *World) pattern(expression string) ere.Pattern {
 		if pattern, err = ere.Compile(expression); err != nil {
 			w.Failf("cannot use the regular expression '%s': %v", brief(expression), err)
 		}
+		const compiledBytes = 4 << 10
+		w.Occupy(compiledBytes + valueBytes*len(expression))
 		w.patterns[expression] = pattern
 	}
 	return pattern
+}
+
+func (w *World) matches(pattern ere.Pattern, text string) bool {
+	const stepsPerByte = 4
+	w.Spend(stepsPerByte * len(text))
+	return pattern.Matches(text)
 }
 
 func (w *World) foldSubst(target, replacement, v *Value) *Value {
@@ -80,6 +88,7 @@ func (w *World) foldSubst(target, replacement, v *Value) *Value {
 	case target.Text == "":
 		w.Failf("!subst cannot replace the empty string")
 	}
+	w.Spend(len(v.Text))
 	w.checkString(len(v.Text) + strings.Count(v.Text, target.Text)*(len(replacement.Text)-len(target.Text)))
 	return w.StringValue(strings.ReplaceAll(v.Text, target.Text, replacement.Text))
 }
@@ -100,6 +109,7 @@ func (w *World) foldRepr(v *Value) *Value {
 		w.checkString(int(v.size))
 		p.value(v)
 	}
+	w.Spend(len(p.buffer))
 	return w.StringValue(string(p.buffer))
 }
 
@@ -107,6 +117,7 @@ func (w *World) foldInterleave(list, separator *Value) *Value {
 	if !separator.IsText() {
 		return nil
 	}
+	w.Spend(2 * len(list.Args))
 	kind, length := String, 0
 	parts := make([]string, len(list.Args))
 	for i, element := range list.Args {
@@ -136,7 +147,7 @@ func (w *World) foldInstances(at site, expression *Value, t *Type) *Value {
 	if len(t.Classes) == 1 {
 		w.Spend(len(w.Order))
 		for _, def := range w.Order {
-			if def.Derives(t.Classes[0]) && pattern.Matches(def.Name.Text) {
+			if def.Derives(t.Classes[0]) && w.matches(pattern, def.Name.Text) {
 				refs = append(refs, w.RefTo(def))
 			}
 		}

@@ -16,10 +16,7 @@ type valueTable struct {
 	operands []*Value // The unused end of a block.
 }
 
-const (
-	blockSize  = 512
-	valueBytes = 96 // With its share of the index.
-)
+const blockSize = 512
 
 func mix(h, x uint64) uint64 {
 	h = (h ^ x) * 0x9E3779B97F4A7C15
@@ -104,7 +101,7 @@ func (w *World) allocate(key *Value, args []*Value) *Value {
 	if size > int64(w.Limits.Printed) {
 		w.Failf("written out, a value would be longer than the limit of %d MB", w.Limits.Printed>>20)
 	}
-	w.occupy(valueBytes + len(key.Text) + 8*len(args))
+	w.Occupy(valueBytes + len(key.Text) + pointerBytes*len(args))
 
 	t := &w.table
 	if t.count%blockSize == 0 {
@@ -122,8 +119,11 @@ func (t *valueTable) keep(args []*Value) []*Value {
 	if n == 0 {
 		return nil
 	}
+	if n > blockSize {
+		return slices.Clone(args)
+	}
 	if n > len(t.operands) {
-		t.operands = make([]*Value, max(n, 8*blockSize))
+		t.operands = make([]*Value, 8*blockSize)
 	}
 	kept := t.operands[:n:n]
 	t.operands = t.operands[n:]

@@ -1,33 +1,45 @@
 package record
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+	"unsafe"
+)
 
 // Limits bound what a description may ask for, so that a runaway one gets an
 // error instead of all the machine's time or memory.
 type Limits struct {
-	Elements    int   // In a list, a dag or bits, or passes through nested loops.
-	Records     int   // Defs, and separately the records held by multiclasses.
-	Copies      int   // Records that multiclasses take from others. They cost most, and double soonest.
-	Recursion   int   // Instances within instances, values within values, and superclasses.
-	String      int   // Bytes in a string.
-	Printed     int   // Bytes in a value written out, however much of it is shared.
-	ValueMemory int64 // Bytes in all values.
-	FieldMemory int64 // Bytes in the fields of all records.
-	Steps       int64 // Substitutions and copies in all.
+	Elements  int   // In a list, a dag or bits, or passes through nested loops.
+	Records   int   // Defs.
+	Recursion int   // Instances within instances, values within values, and superclasses.
+	String    int   // Bytes in a string.
+	Printed   int   // Bytes in a value written out, however much of it is shared.
+	Memory    int64 // Bytes in all values and records.
+	Steps     int64 // Work in all. A step is about the time of substituting one operand.
 }
 
-// DefaultLimits are the limits that the manual states.
+// DefaultLimits are the limits that the manual states. Memory and Steps stop any growth within
+// a few seconds and 1 GB. LLVM's largest description takes under half of the
+// memory and a third of the steps.
 var DefaultLimits = Limits{
-	Elements:    10_000_000,
-	Records:     5_000_000,
-	Copies:      1_000_000,
-	Recursion:   10_000,
-	String:      64 << 20,
-	Printed:     1 << 30,
-	ValueMemory: 2 << 30,
-	FieldMemory: 4 << 30,
-	Steps:       2_000_000_000,
+	Elements:  10_000_000,
+	Records:   2_000_000,
+	Recursion: 10_000,
+	String:    64 << 20,
+	Printed:   1 << 30,
+	Memory:    640 << 20,
+	Steps:     300_000_000,
 }
+
+// What things cost of Limits.Memory.
+const (
+	pointerBytes = int(unsafe.Sizeof(&Value{}))
+	valueBytes   = int(unsafe.Sizeof(Value{})) + 32  // With its share of the index.
+	recordBytes  = int(unsafe.Sizeof(Record{})) + 64 // With its share of Defs and Order.
+	fieldBytes   = int(unsafe.Sizeof(Field{}))
+	checkBytes   = int(unsafe.Sizeof(Check{}))
+	originBytes  = int(unsafe.Sizeof(Origin{}))
+)
 
 // maxFrames bounds recursion and nesting together: Go cannot recover from a
 // stack overflow, which their product could cause.
@@ -37,11 +49,10 @@ const maxFrames = 300_000
 type budget struct {
 	Limits Limits
 	nesting
-	steps       int64
-	valueMemory int64
-	fieldMemory int64
-	passes      int // Through the outermost running !foreach, !filter or !foldl.
-	exhausted   bool
+	steps     int64
+	memory    int64
+	passes    int // Through the outermost running !foreach, !filter or !foldl.
+	exhausted bool
 }
 
 // nesting is the part of a budget that is given back when an error unwinds.
@@ -54,16 +65,28 @@ func (w *World) Spend(steps int) {
 	}
 }
 
-func (w *World) occupy(bytes int) {
-	if w.valueMemory += int64(bytes); w.valueMemory > w.Limits.ValueMemory {
-		w.exhaust("the values need more than the limit of %s MB of memory", w.Limits.ValueMemory>>20)
+// Occupy accounts for memory. Nearly all of it lasts as long as the world.
+func (w *World) Occupy(bytes int) {
+	w.memory += int64(bytes)
+	if w.memory > w.Limits.Memory {
+		w.exhaust("the records and values need more than the limit of %s MB of memory", w.Limits.Memory>>20)
 	}
 }
 
-// Retain accounts for the memory of a record that is kept.
+// Retain accounts for what a record has grown by since it was last retained.
 func (w *World) Retain(r *Record) {
-	if w.fieldMemory += int64(fieldBytes * len(r.Fields)); w.fieldMemory > w.Limits.FieldMemory {
-		w.exhaust("the fields need more than the limit of %s MB of memory", w.Limits.FieldMemory>>20)
+	bytes := recordBytes + fieldBytes*cap(r.Fields) + checkBytes*cap(r.Checks)
+	grown := bytes - r.retained
+	r.retained = bytes
+	w.Occupy(grown)
+}
+
+// reserve makes room for more operands on the scratch stack.
+func (w *World) reserve(operands int) {
+	if len(w.scratch)+operands > cap(w.scratch) {
+		more := len(w.scratch) + operands
+		w.Occupy(more * pointerBytes)
+		w.scratch = slices.Grow(w.scratch, more)
 	}
 }
 
@@ -84,13 +107,6 @@ func (w *World) CheckElements(n uint64) {
 func (w *World) CheckPasses(n int) {
 	if n > w.Limits.Elements {
 		w.Failf("nested loops run more often than the limit of %s times", grouped(uint64(w.Limits.Elements)))
-	}
-}
-
-// CheckCopies refuses too many records that multiclasses took from others.
-func (w *World) CheckCopies(n int) {
-	if n > w.Limits.Copies {
-		w.exhaust("multiclasses take more records from one another than the limit of %s", int64(w.Limits.Copies))
 	}
 }
 

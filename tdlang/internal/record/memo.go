@@ -22,6 +22,7 @@ func (w *World) newEpoch() epoch {
 const (
 	memoBits  = 12
 	memoDepth = 6 // A shallower value is quicker to resolve again.
+	memoSteps = 3 // What a miss costs.
 )
 
 // A memo is a direct-mapped cache, so it needs neither allocating nor clearing.
@@ -41,6 +42,7 @@ func (r *resolver) rewriteOnce(v *Value) *Value {
 		r.unresolved = r.unresolved || entry.unresolved
 		return entry.result
 	}
+	w.Spend(memoSteps)
 	unresolvedBefore := r.unresolved
 	passingBefore := w.passingAnswers
 	r.unresolved = false

@@ -21,6 +21,7 @@ type Record struct {
 
 	*Template // nil in a def.
 	ref       *Value
+	retained  int // Bytes of it that count against the limit so far.
 }
 
 // A Template is what a class or multiclass has beyond a def.
@@ -49,8 +50,6 @@ type Slot struct {
 	moved *Slot      // The latest copy with another Pos, as one let sets many records.
 }
 
-const fieldBytes = 16
-
 // A Check is an assert or, with a nil Condition, a dump.
 type Check struct {
 	Pos                source.Pos
@@ -71,6 +70,13 @@ func (o *Origin) String() string {
 		return "in this instance of the multiclass '" + o.Multiclass.Name.Text + "'"
 	}
 	return "in this loop, with " + o.Variable.Name.Text + " = " + o.Variable.Value.Brief()
+}
+
+// NewOrigin returns origin as the statement that made a copy of what inner made.
+func (w *World) NewOrigin(origin Origin, inner *Origin) *Origin {
+	w.Occupy(originBytes)
+	origin.Inner = inner
+	return &origin
 }
 
 // Origins lists what copied r, from the innermost statement.
@@ -208,6 +214,7 @@ func (w *World) traceAncestry(class *Record) {
 		count += len(parent.ancestry) + 1
 	}
 	w.Spend(count)
+	w.Occupy(count * pointerBytes)
 	w.CheckRecursion(count, "the number of superclasses")
 	class.ancestry = slices.AppendSeq(make([]*Record, 0, count), class.Superclasses)
 }

@@ -88,6 +88,8 @@ func (r *resolver) rewrite(v *Value) *Value {
 
 // push resolves values onto the scratch stack.
 func (r *resolver) push(values []*Value) {
+	r.w.Spend(len(values) / 2)
+	r.w.reserve(len(values))
 	for _, v := range values {
 		v = r.resolve(v)
 		r.w.scratch = append(r.w.scratch, v)
@@ -123,6 +125,8 @@ func (r *resolver) rewriteDag(v *Value) *Value {
 func (r *resolver) rewriteBits(v *Value) *Value {
 	w := r.w
 	base := len(w.scratch)
+	w.Spend(len(v.Args) / 2)
+	w.reserve(len(v.Args))
 	// Neighbours mostly come from one value, which is resolved only once.
 	var whole, resolvedWhole *Value
 	for _, bit := range v.Args {

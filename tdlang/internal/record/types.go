@@ -108,6 +108,14 @@ func (t *Type) String() string {
 // Is reports whether t is of the kind. The type of ? is nil, and of no kind.
 func (t *Type) Is(kind TypeKind) bool { return t != nil && t.Kind == kind }
 
+// holdsInts reports whether t is int, or lists of ints to any depth.
+func (t *Type) holdsInts() bool {
+	for t.Kind == ListType {
+		t = t.Element
+	}
+	return t.Kind == IntType
+}
+
 // IsA reports whether every value of type t is one of type u as it stands.
 func (t *Type) IsA(u *Type) bool {
 	switch {

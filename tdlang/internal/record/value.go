@@ -128,8 +128,11 @@ func (v *Value) Concrete() bool {
 		return true
 	}
 	switch v.Kind {
-	case Bits, List, Dag, Cond:
+	case Bits, List, Dag:
 		return all(v.Args, (*Value).Concrete)
+	case Cond:
+		_, decided := choose(v.Args)
+		return !decided && all(v.Args, (*Value).Concrete)
 	}
 	return false
 }

@@ -54,6 +54,9 @@ func (s *Set) Add(name, text string, includedAt Pos) *File {
 	return file
 }
 
+// Len returns the number of files.
+func (s *Set) Len() int { return len(s.files) }
+
 // File returns the file that holds pos, or nil for no position.
 func (s *Set) File(pos Pos) *File {
 	if pos == 0 {

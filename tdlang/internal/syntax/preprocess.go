@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -11,8 +12,9 @@ import (
 	"github.com/tdgen/tdgen/tdlang/internal/source"
 )
 
-// An IncludeFunc finds the file that the file named from includes as name.
-type IncludeFunc func(name, from string) (path, text string, err error)
+// An IncludeFunc finds an included file. The chain is the paths of the files that led to it,
+// from the one that includes it to the main file.
+type IncludeFunc func(name string, chain []string) (path, text string, err error)
 
 // A preprocessor yields the tokens of a file and of all that it includes, less
 // the regions that #ifdef and #ifndef turn off.
@@ -96,7 +98,11 @@ func (p *preprocessor) includeFile(s *scanner) {
 		return
 	}
 	pos := posOf(&token)
-	path, text, err := p.include(unquote(token.Value), s.file.Name)
+	var chain []string
+	for _, outer := range slices.Backward(p.open) {
+		chain = append(chain, outer.file.Name)
+	}
+	path, text, err := p.include(unquote(token.Value), chain)
 	if err != nil {
 		p.log.Add(source.Errorf(pos, "%v", err))
 	} else if err := p.mayEnter(path, text); err != nil {
@@ -105,6 +111,9 @@ func (p *preprocessor) includeFile(s *scanner) {
 		p.enter(path, text, pos)
 	}
 }
+
+// maxInclusions stops files that each include the next twice.
+const maxInclusions = 50_000
 
 func (p *preprocessor) mayEnter(path, text string) error {
 	for _, outer := range p.open {
@@ -116,6 +125,9 @@ func (p *preprocessor) mayEnter(path, text string) error {
 	}
 	if len(p.open) > maxNesting {
 		return fmt.Errorf("includes are %s", tooDeep)
+	}
+	if p.files.Len() > maxInclusions {
+		return errors.New("files are included more often than the limit of 50,000 times")
 	}
 	if p.bytes-p.skipped+len(text) > source.MaxBytes {
 		return source.ErrTooLarge
