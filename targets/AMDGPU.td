@@ -17,11 +17,13 @@ def : CPU<"gfx900", []>;
 include "AMDGPU/Timing.td"
 include "AMDGPU/Scalar.td"
 include "AMDGPU/Vector.td"
+include "AMDGPU/Modes.td"
 include "AMDGPU/Floats.td"
 include "AMDGPU/Conditions.td"
 include "AMDGPU/Pairs.td"
 include "AMDGPU/Memory.td"
 include "AMDGPU/Control.td"
+include "AMDGPU/Intrinsics.td"
 include "AMDGPU/Kernels.td"
 
 def : Wave<64, "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-i64:64-v16:16-v24:32-v32:32-v48:64"

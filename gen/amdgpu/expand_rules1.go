@@ -93,7 +93,7 @@ func applyFptouiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpopByWords is ctpop_by_words, from AMDGPU/Pairs.td:47:
 // (ctpop i64:$a) => (zext (add (ctpop (trunc i64:$a)), (ctpop (high_half $a))))
 func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(598, v) {
+	if !r.Fire(600, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -103,7 +103,7 @@ func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlzByWords is ctlz_by_words, from AMDGPU/Pairs.td:48:
 // (ctlz i64:$a) => (zext (select (eq (high_half i64:$a), 0), (add (ctlz (trunc $a)), 32), (ctlz (high_half $a))))
 func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(599, v) {
+	if !r.Fire(601, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -113,7 +113,7 @@ func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttzByWords is cttz_by_words, from AMDGPU/Pairs.td:49:
 // (cttz i64:$a) => (zext (select (eq (trunc i64:$a), 0), (add (cttz (high_half $a)), 32), (cttz (trunc $a))))
 func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(600, v) {
+	if !r.Fire(602, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -123,7 +123,7 @@ func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBswapByWords is bswap_by_words, from AMDGPU/Pairs.td:51:
 // (bswap i64:$a) => (pair (bswap (high_half i64:$a)), (bswap (trunc $a)))
 func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(601, v) {
+	if !r.Fire(603, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -133,7 +133,7 @@ func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverseByWords is bitreverse_by_words, from AMDGPU/Pairs.td:51:
 // (bitreverse i64:$a) => (pair (bitreverse (high_half i64:$a)), (bitreverse (trunc $a)))
 func applyBitreverseByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(602, v) {
+	if !r.Fire(604, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)

@@ -11,7 +11,7 @@ import (
 // applySplitSignedMul is split_signed_mul, from AMDGPU/Pairs.td:37:
 // (mul (pair i32:$a, (ashr $a, 31)), (pair i32:$b, (ashr $b, 31))) => (pair (mul i32:$a, i32:$b), (mulhs $a, $b))
 func applySplitSignedMul(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(593, v) {
+	if !r.Fire(595, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Build(op.Mul, i32, 0, a, b), r.Build(op.Mulhs, i32, 0, a, b))
@@ -20,7 +20,7 @@ func applySplitSignedMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySplitExtension is split_extension, from AMDGPU/Pairs.td:44:
 // (ashr (pair 0, i32:$a), long_shift:$n) => (pair (ashr:$word i32:$a, (trunc (sub long_shift:$n, 32))), (ashr $word, 31))
 func applySplitExtension(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(597, v) {
+	if !r.Fire(599, v) {
 		return 0
 	}
 	word := r.Build(op.Ashr, i32, 0, a, r.Const(i32, prim.Trunc.To(i32, prim.Sub.Of(r.Scalar(n), prim.Number(i64, 32)))))
@@ -30,7 +30,7 @@ func applySplitExtension(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyAddWordZero is add_word_zero, from AMDGPU/Pairs.td:19:
 // (add i32:$a, 0) => i32:$a
 func applyAddWordZero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(570, v) {
+	if !r.Fire(572, v) {
 		return 0
 	}
 	return a
@@ -39,7 +39,7 @@ func applyAddWordZero(r *match.Rewriter, v, a op.Value) op.Value {
 // applySubWordZero is sub_word_zero, from AMDGPU/Pairs.td:19:
 // (sub i32:$a, 0) => i32:$a
 func applySubWordZero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(571, v) {
+	if !r.Fire(573, v) {
 		return 0
 	}
 	return a
@@ -48,7 +48,7 @@ func applySubWordZero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyOrWordZero is or_word_zero, from AMDGPU/Pairs.td:19:
 // (or i32:$a, 0) => i32:$a
 func applyOrWordZero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(572, v) {
+	if !r.Fire(574, v) {
 		return 0
 	}
 	return a
@@ -57,7 +57,7 @@ func applyOrWordZero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyXorWordZero is xor_word_zero, from AMDGPU/Pairs.td:19:
 // (xor i32:$a, 0) => i32:$a
 func applyXorWordZero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(573, v) {
+	if !r.Fire(575, v) {
 		return 0
 	}
 	return a
@@ -66,7 +66,7 @@ func applyXorWordZero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyShlWordZero is shl_word_zero, from AMDGPU/Pairs.td:19:
 // (shl i32:$a, 0) => i32:$a
 func applyShlWordZero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(574, v) {
+	if !r.Fire(576, v) {
 		return 0
 	}
 	return a
@@ -75,7 +75,7 @@ func applyShlWordZero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyLshrWordZero is lshr_word_zero, from AMDGPU/Pairs.td:19:
 // (lshr i32:$a, 0) => i32:$a
 func applyLshrWordZero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(575, v) {
+	if !r.Fire(577, v) {
 		return 0
 	}
 	return a
@@ -84,7 +84,7 @@ func applyLshrWordZero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshrWordZero is ashr_word_zero, from AMDGPU/Pairs.td:19:
 // (ashr i32:$a, 0) => i32:$a
 func applyAshrWordZero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(576, v) {
+	if !r.Fire(578, v) {
 		return 0
 	}
 	return a
@@ -93,7 +93,7 @@ func applyAshrWordZero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAndWordZero is and_word_zero, from AMDGPU/Pairs.td:21:
 // (and i32:$a, 0) => 0
 func applyAndWordZero(r *match.Rewriter, v op.Value) op.Value {
-	if !r.Fire(577, v) {
+	if !r.Fire(579, v) {
 		return 0
 	}
 	return r.Const(i32, prim.Number(i32, 0))
@@ -102,7 +102,7 @@ func applyAndWordZero(r *match.Rewriter, v op.Value) op.Value {
 // applyMulWordZero is mul_word_zero, from AMDGPU/Pairs.td:21:
 // (mul i32:$a, 0) => 0
 func applyMulWordZero(r *match.Rewriter, v op.Value) op.Value {
-	if !r.Fire(578, v) {
+	if !r.Fire(580, v) {
 		return 0
 	}
 	return r.Const(i32, prim.Number(i32, 0))
@@ -111,7 +111,7 @@ func applyMulWordZero(r *match.Rewriter, v op.Value) op.Value {
 // applyMulhuWordZero is mulhu_word_zero, from AMDGPU/Pairs.td:21:
 // (mulhu i32:$a, 0) => 0
 func applyMulhuWordZero(r *match.Rewriter, v op.Value) op.Value {
-	if !r.Fire(579, v) {
+	if !r.Fire(581, v) {
 		return 0
 	}
 	return r.Const(i32, prim.Number(i32, 0))
@@ -120,7 +120,7 @@ func applyMulhuWordZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAndWordOnes is and_word_ones, from AMDGPU/Pairs.td:22:
 // (and i32:$a, -1) => i32:$a
 func applyAndWordOnes(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(580, v) {
+	if !r.Fire(582, v) {
 		return 0
 	}
 	return a
@@ -129,7 +129,7 @@ func applyAndWordOnes(r *match.Rewriter, v, a op.Value) op.Value {
 // applyMulWordOne is mul_word_one, from AMDGPU/Pairs.td:23:
 // (mul i32:$a, 1) => i32:$a
 func applyMulWordOne(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(581, v) {
+	if !r.Fire(583, v) {
 		return 0
 	}
 	return a
@@ -138,7 +138,7 @@ func applyMulWordOne(r *match.Rewriter, v, a op.Value) op.Value {
 // applySplitShl is split_shl, from AMDGPU/Pairs.td:40:
 // (shl i64:$a, long_shift:$n) => (pair 0, (shl (trunc i64:$a), (trunc (sub long_shift:$n, 32))))
 func applySplitShl(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(594, v) {
+	if !r.Fire(596, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Const(i32, prim.Number(i32, 0)), r.Build(op.Shl, i32, 0, r.Build(op.Trunc, i32, 0, a), r.Const(i32, prim.Trunc.To(i32, prim.Sub.Of(r.Scalar(n), prim.Number(i64, 32))))))
@@ -147,7 +147,7 @@ func applySplitShl(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applySplitLshr is split_lshr, from AMDGPU/Pairs.td:41:
 // (lshr i64:$a, long_shift:$n) => (pair (lshr (high_half i64:$a), (trunc (sub long_shift:$n, 32))), 0)
 func applySplitLshr(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(595, v) {
+	if !r.Fire(597, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Build(op.Lshr, i32, 0, r.Build(op.HighHalf, i32, 0, a), r.Const(i32, prim.Trunc.To(i32, prim.Sub.Of(r.Scalar(n), prim.Number(i64, 32))))), r.Const(i32, prim.Number(i32, 0)))
@@ -156,7 +156,7 @@ func applySplitLshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applySplitAshr is split_ashr, from AMDGPU/Pairs.td:42:
 // (ashr i64:$a, long_shift:$n) => (pair (ashr (high_half i64:$a), (trunc (sub long_shift:$n, 32))), (ashr (high_half $a), 31))
 func applySplitAshr(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(596, v) {
+	if !r.Fire(598, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Build(op.Ashr, i32, 0, r.Build(op.HighHalf, i32, 0, a), r.Const(i32, prim.Trunc.To(i32, prim.Sub.Of(r.Scalar(n), prim.Number(i64, 32))))), r.Build(op.Ashr, i32, 0, r.Build(op.HighHalf, i32, 0, a), r.Const(i32, prim.Number(i32, 31))))
@@ -165,7 +165,7 @@ func applySplitAshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLoOfPair is lo_of_pair, from AMDGPU/Pairs.td:15:
 // (trunc (pair i32:$a, i32:$b)) => i32:$a
 func applyLoOfPair(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(567, v) {
+	if !r.Fire(569, v) {
 		return 0
 	}
 	return a
@@ -174,7 +174,7 @@ func applyLoOfPair(r *match.Rewriter, v, a op.Value) op.Value {
 // applyHiOfPair is hi_of_pair, from AMDGPU/Pairs.td:16:
 // (high_half (pair i32:$a, i32:$b)) => i32:$b
 func applyHiOfPair(r *match.Rewriter, v, b op.Value) op.Value {
-	if !r.Fire(568, v) {
+	if !r.Fire(570, v) {
 		return 0
 	}
 	return b
@@ -183,7 +183,7 @@ func applyHiOfPair(r *match.Rewriter, v, b op.Value) op.Value {
 // applyLoOfAnyext is lo_of_anyext, from AMDGPU/Pairs.td:17:
 // (trunc (anyext i32:$a)) => i32:$a
 func applyLoOfAnyext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(569, v) {
+	if !r.Fire(571, v) {
 		return 0
 	}
 	return a
@@ -192,7 +192,7 @@ func applyLoOfAnyext(r *match.Rewriter, v, a op.Value) op.Value {
 // applySelectSameWord is select_same_word, from AMDGPU/Pairs.td:24:
 // (select i1:$c, i32:$a, $a) => i32:$a
 func applySelectSameWord(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(582, v) {
+	if !r.Fire(584, v) {
 		return 0
 	}
 	return a
@@ -201,7 +201,7 @@ func applySelectSameWord(r *match.Rewriter, v, a op.Value) op.Value {
 // applySelectOfDoubles is select_of_doubles, from AMDGPU/Conditions.td:64:
 // (select i1:$c, f64:$a, f64:$b) => (bitcast (select i1:$c, (bitcast f64:$a), (bitcast f64:$b)))
 func applySelectOfDoubles(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !r.Fire(560, v) {
+	if !r.Fire(562, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, f64, 0, r.Build(op.Select, i64, 0, c, r.Build(op.Bitcast, i64, 0, a), r.Build(op.Bitcast, i64, 0, b)))
@@ -210,7 +210,7 @@ func applySelectOfDoubles(r *match.Rewriter, v, c, a, b op.Value) op.Value {
 // applySelectOfMasks is select_of_masks, from AMDGPU/Conditions.td:65:
 // (select i1:$c, i1:$a, i1:$b) => (or (and (freeze:$chosen i1:$c), (freeze i1:$a)), (and (freeze i1:$b), (xor $chosen, -1)))
 func applySelectOfMasks(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !r.Fire(561, v) {
+	if !r.Fire(563, v) {
 		return 0
 	}
 	chosen := r.Build(op.Freeze, i1, 0, c)
@@ -220,7 +220,7 @@ func applySelectOfMasks(r *match.Rewriter, v, c, a, b op.Value) op.Value {
 // applyZextOfMask is zext_of_mask, from AMDGPU/Conditions.td:67:
 // (zext i1:$c) => (select i1:$c, 1, 0)
 func applyZextOfMask(r *match.Rewriter, v, c op.Value) op.Value {
-	if !r.Fire(562, v) {
+	if !r.Fire(564, v) {
 		return 0
 	}
 	return r.Build(op.Select, i32, 0, c, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 0)))
@@ -229,7 +229,7 @@ func applyZextOfMask(r *match.Rewriter, v, c op.Value) op.Value {
 // applyAnyextOfMask is anyext_of_mask, from AMDGPU/Conditions.td:68:
 // (anyext i1:$c) => (select i1:$c, 1, 0)
 func applyAnyextOfMask(r *match.Rewriter, v, c op.Value) op.Value {
-	if !r.Fire(563, v) {
+	if !r.Fire(565, v) {
 		return 0
 	}
 	return r.Build(op.Select, i32, 0, c, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 0)))
@@ -238,7 +238,7 @@ func applyAnyextOfMask(r *match.Rewriter, v, c op.Value) op.Value {
 // applySextOfMask is sext_of_mask, from AMDGPU/Conditions.td:69:
 // (sext i1:$c) => (select i1:$c, -1, 0)
 func applySextOfMask(r *match.Rewriter, v, c op.Value) op.Value {
-	if !r.Fire(564, v) {
+	if !r.Fire(566, v) {
 		return 0
 	}
 	return r.Build(op.Select, i32, 0, c, r.Const(i32, prim.Number(i32, -1)), r.Const(i32, prim.Number(i32, 0)))
@@ -247,7 +247,7 @@ func applySextOfMask(r *match.Rewriter, v, c op.Value) op.Value {
 // applyMaskOfWord is mask_of_word, from AMDGPU/Conditions.td:70:
 // (trunc i32:$a) => (ne (and i32:$a, 1), 0)
 func applyMaskOfWord(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(565, v) {
+	if !r.Fire(567, v) {
 		return 0
 	}
 	return r.Build(op.Ne, i1, 0, r.Build(op.And, i32, 0, a, r.Const(i32, prim.Number(i32, 1))), r.Const(i32, prim.Number(i32, 0)))
@@ -256,7 +256,7 @@ func applyMaskOfWord(r *match.Rewriter, v, a op.Value) op.Value {
 // applyMaskOfPair is mask_of_pair, from AMDGPU/Conditions.td:71:
 // (trunc i64:$a) => (trunc (trunc i64:$a))
 func applyMaskOfPair(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(566, v) {
+	if !r.Fire(568, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i1, 0, r.Build(op.Trunc, i32, 0, a))
@@ -265,7 +265,7 @@ func applyMaskOfPair(r *match.Rewriter, v, a op.Value) op.Value {
 // applySplitAnd is split_and, from AMDGPU/Pairs.td:27:
 // (and i64:$a, i64:$b) => (pair (and (trunc i64:$a), (trunc i64:$b)), (and (high_half $a), (high_half $b)))
 func applySplitAnd(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(583, v) {
+	if !r.Fire(585, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Build(op.And, i32, 0, r.Build(op.Trunc, i32, 0, a), r.Build(op.Trunc, i32, 0, b)), r.Build(op.And, i32, 0, r.Build(op.HighHalf, i32, 0, a), r.Build(op.HighHalf, i32, 0, b)))
@@ -274,7 +274,7 @@ func applySplitAnd(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySplitOr is split_or, from AMDGPU/Pairs.td:27:
 // (or i64:$a, i64:$b) => (pair (or (trunc i64:$a), (trunc i64:$b)), (or (high_half $a), (high_half $b)))
 func applySplitOr(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(584, v) {
+	if !r.Fire(586, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Build(op.Or, i32, 0, r.Build(op.Trunc, i32, 0, a), r.Build(op.Trunc, i32, 0, b)), r.Build(op.Or, i32, 0, r.Build(op.HighHalf, i32, 0, a), r.Build(op.HighHalf, i32, 0, b)))
@@ -283,7 +283,7 @@ func applySplitOr(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySplitXor is split_xor, from AMDGPU/Pairs.td:27:
 // (xor i64:$a, i64:$b) => (pair (xor (trunc i64:$a), (trunc i64:$b)), (xor (high_half $a), (high_half $b)))
 func applySplitXor(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(585, v) {
+	if !r.Fire(587, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Build(op.Xor, i32, 0, r.Build(op.Trunc, i32, 0, a), r.Build(op.Trunc, i32, 0, b)), r.Build(op.Xor, i32, 0, r.Build(op.HighHalf, i32, 0, a), r.Build(op.HighHalf, i32, 0, b)))
@@ -292,7 +292,7 @@ func applySplitXor(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySplitSelect is split_select, from AMDGPU/Pairs.td:28:
 // (select i1:$c, i64:$a, i64:$b) => (pair (select i1:$c, (trunc i64:$a), (trunc i64:$b)), (select $c, (high_half $a), (high_half $b)))
 func applySplitSelect(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !r.Fire(586, v) {
+	if !r.Fire(588, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Build(op.Select, i32, 0, c, r.Build(op.Trunc, i32, 0, a), r.Build(op.Trunc, i32, 0, b)), r.Build(op.Select, i32, 0, c, r.Build(op.HighHalf, i32, 0, a), r.Build(op.HighHalf, i32, 0, b)))
@@ -301,7 +301,7 @@ func applySplitSelect(r *match.Rewriter, v, c, a, b op.Value) op.Value {
 // applySplitZextI1 is split_zext_i1, from AMDGPU/Pairs.td:30:
 // (zext i1:$a) => (pair (zext i1:$a), 0)
 func applySplitZextI1(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(587, v) {
+	if !r.Fire(589, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Build(op.Zext, i32, 0, a), r.Const(i32, prim.Number(i32, 0)))
@@ -310,7 +310,7 @@ func applySplitZextI1(r *match.Rewriter, v, a op.Value) op.Value {
 // applySplitZextI32 is split_zext_i32, from AMDGPU/Pairs.td:30:
 // (zext i32:$a) => (pair (zext i32:$a), 0)
 func applySplitZextI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(588, v) {
+	if !r.Fire(590, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Build(op.Zext, i32, 0, a), r.Const(i32, prim.Number(i32, 0)))
@@ -319,7 +319,7 @@ func applySplitZextI32(r *match.Rewriter, v, a op.Value) op.Value {
 // applySplitSextI32 is split_sext_i32, from AMDGPU/Pairs.td:32:
 // (sext i32:$a) => (pair i32:$a, (ashr $a, 31))
 func applySplitSextI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(589, v) {
+	if !r.Fire(591, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, a, r.Build(op.Ashr, i32, 0, a, r.Const(i32, prim.Number(i32, 31))))
@@ -328,7 +328,7 @@ func applySplitSextI32(r *match.Rewriter, v, a op.Value) op.Value {
 // applySplitSextI1 is split_sext_i1, from AMDGPU/Pairs.td:33:
 // (sext i1:$a) => (pair (sext:$word i1:$a), $word)
 func applySplitSextI1(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(590, v) {
+	if !r.Fire(592, v) {
 		return 0
 	}
 	word := r.Build(op.Sext, i32, 0, a)
@@ -338,7 +338,7 @@ func applySplitSextI1(r *match.Rewriter, v, a op.Value) op.Value {
 // applySplitAnyextI1 is split_anyext_i1, from AMDGPU/Pairs.td:34:
 // (anyext i1:$a) => (anyext (zext i1:$a))
 func applySplitAnyextI1(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(591, v) {
+	if !r.Fire(593, v) {
 		return 0
 	}
 	return r.Build(op.Anyext, i64, 0, r.Build(op.Zext, i32, 0, a))
@@ -347,7 +347,7 @@ func applySplitAnyextI1(r *match.Rewriter, v, a op.Value) op.Value {
 // applySplitMul is split_mul, from AMDGPU/Pairs.td:35:
 // (mul i64:$a, i64:$b) => (pair (mul (trunc i64:$a), (trunc i64:$b)), (add (add (mulhu (trunc $a), (trunc $b)), (mul (trunc $a), (high_half $b))), (mul (high_half $a), (trunc $b))))
 func applySplitMul(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(592, v) {
+	if !r.Fire(594, v) {
 		return 0
 	}
 	return r.Build(op.Pair, i64, 0, r.Build(op.Mul, i32, 0, r.Build(op.Trunc, i32, 0, a), r.Build(op.Trunc, i32, 0, b)), r.Build(op.Add, i32, 0, r.Build(op.Add, i32, 0, r.Build(op.Mulhu, i32, 0, r.Build(op.Trunc, i32, 0, a), r.Build(op.Trunc, i32, 0, b)), r.Build(op.Mul, i32, 0, r.Build(op.Trunc, i32, 0, a), r.Build(op.HighHalf, i32, 0, b))), r.Build(op.Mul, i32, 0, r.Build(op.HighHalf, i32, 0, a), r.Build(op.Trunc, i32, 0, b))))
@@ -356,7 +356,7 @@ func applySplitMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySplitAdd is split_add, from AMDGPU/Pairs.td:58:
 // (add i64:$a, i64:$b) => (add_words (trunc i64:$a), (high_half $a), (trunc i64:$b), (high_half $b))
 func applySplitAdd(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(603, v) {
+	if !r.Fire(605, v) {
 		return 0
 	}
 	return r.Build(opAddWords, i64, 0, r.Build(op.Trunc, i32, 0, a), r.Build(op.HighHalf, i32, 0, a), r.Build(op.Trunc, i32, 0, b), r.Build(op.HighHalf, i32, 0, b))
@@ -365,7 +365,7 @@ func applySplitAdd(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySplitSub is split_sub, from AMDGPU/Pairs.td:59:
 // (sub i64:$a, i64:$b) => (sub_words (trunc i64:$a), (high_half $a), (trunc i64:$b), (high_half $b))
 func applySplitSub(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(604, v) {
+	if !r.Fire(606, v) {
 		return 0
 	}
 	return r.Build(opSubWords, i64, 0, r.Build(op.Trunc, i32, 0, a), r.Build(op.HighHalf, i32, 0, a), r.Build(op.Trunc, i32, 0, b), r.Build(op.HighHalf, i32, 0, b))

@@ -1239,7 +1239,10 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 func chooseFdiv(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case f32:
-		if applyVDIVF32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasMayFlushDenormals) && applyVDIVF32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
+		}
+		if s.Supports(hasMayFlushDenormals, 0) && applyVDIVF32ANYMODE(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
 	case f64:
@@ -1253,7 +1256,10 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 func chooseSqrt(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case f32:
-		if applyVSQRTF32(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasMayFlushDenormals) && applyVSQRTF32(s, v, s.Arg(v, 0)) {
+			return true
+		}
+		if s.Supports(hasMayFlushDenormals, 0) && applyVSQRTF32ANYMODE(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	case f64:

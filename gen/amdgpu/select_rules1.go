@@ -8,312 +8,312 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// applyFLATLOADUBYTEGLC is FLAT_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:85:
+// applyFLATLOADUBYTEGLC is FLAT_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:86:
 // (zextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_UBYTE_GLC i64:$p, offset12:$o)
 func applyFLATLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
-		return false
-	}
-	if !s.Fire(610, v) {
-		return false
-	}
-	s.Finish(instFLATLOADUBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
-	return true
-}
-
-// applyFLATLOADSBYTEGLC is FLAT_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:85:
-// (sextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SBYTE_GLC i64:$p, offset12:$o)
-func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(612, v) {
 		return false
 	}
-	s.Finish(instFLATLOADSBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADUBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADUSHORTGLC is FLAT_LOAD_USHORT_GLC, from AMDGPU/Memory.td:85:
-// (zextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_USHORT_GLC i64:$p, offset12:$o)
-func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADSBYTEGLC is FLAT_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:86:
+// (sextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SBYTE_GLC i64:$p, offset12:$o)
+func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(614, v) {
 		return false
 	}
-	s.Finish(instFLATLOADUSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADSBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADSSHORTGLC is FLAT_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:85:
-// (sextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SSHORT_GLC i64:$p, offset12:$o)
-func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADUSHORTGLC is FLAT_LOAD_USHORT_GLC, from AMDGPU/Memory.td:86:
+// (zextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_USHORT_GLC i64:$p, offset12:$o)
+func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(616, v) {
 		return false
 	}
-	s.Finish(instFLATLOADSSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADUSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADDWORDGLC is FLAT_LOAD_DWORD_GLC, from AMDGPU/Memory.td:85:
-// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORD_GLC i64:$p, offset12:$o)
-func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADSSHORTGLC is FLAT_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:86:
+// (sextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SSHORT_GLC i64:$p, offset12:$o)
+func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(618, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADSSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADDWORDX2GLC is FLAT_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:85:
-// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX2_GLC i64:$p, offset12:$o)
-func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADDWORDGLC is FLAT_LOAD_DWORD_GLC, from AMDGPU/Memory.td:86:
+// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORD_GLC i64:$p, offset12:$o)
+func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(620, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX2GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADDWORDGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADDWORDX3GLC is FLAT_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:85:
-// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX3_GLC i64:$p, offset12:$o)
-func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADDWORDX2GLC is FLAT_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:86:
+// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX2_GLC i64:$p, offset12:$o)
+func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(622, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX3GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADDWORDX2GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADDWORDX4GLC is FLAT_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:85:
-// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX4_GLC i64:$p, offset12:$o)
-func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADDWORDX3GLC is FLAT_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:86:
+// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX3_GLC i64:$p, offset12:$o)
+func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(624, v) {
 		return false
 	}
+	s.Finish(instFLATLOADDWORDX3GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	return true
+}
+
+// applyFLATLOADDWORDX4GLC is FLAT_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:86:
+// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX4_GLC i64:$p, offset12:$o)
+func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
+	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
+		return false
+	}
+	if !s.Fire(626, v) {
+		return false
+	}
 	s.Finish(instFLATLOADDWORDX4GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyGLOBALLOADUBYTEGLC is GLOBAL_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:85:
+// applyGLOBALLOADUBYTEGLC is GLOBAL_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:86:
 // (zextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_UBYTE_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
-		return false
-	}
-	if !s.Fire(632, v) {
-		return false
-	}
-	s.Finish(instGLOBALLOADUBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
-	return true
-}
-
-// applyGLOBALLOADSBYTEGLC is GLOBAL_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:85:
-// (sextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SBYTE_GLC i64:$p, signed_offset:$o)
-func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(634, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADSBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADUBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADUSHORTGLC is GLOBAL_LOAD_USHORT_GLC, from AMDGPU/Memory.td:85:
-// (zextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_USHORT_GLC i64:$p, signed_offset:$o)
-func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADSBYTEGLC is GLOBAL_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:86:
+// (sextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SBYTE_GLC i64:$p, signed_offset:$o)
+func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(636, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADUSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADSBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADSSHORTGLC is GLOBAL_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:85:
-// (sextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SSHORT_GLC i64:$p, signed_offset:$o)
-func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADUSHORTGLC is GLOBAL_LOAD_USHORT_GLC, from AMDGPU/Memory.td:86:
+// (zextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_USHORT_GLC i64:$p, signed_offset:$o)
+func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(638, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADSSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADUSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADDWORDGLC is GLOBAL_LOAD_DWORD_GLC, from AMDGPU/Memory.td:85:
-// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORD_GLC i64:$p, signed_offset:$o)
-func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADSSHORTGLC is GLOBAL_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:86:
+// (sextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SSHORT_GLC i64:$p, signed_offset:$o)
+func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(640, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADSSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADDWORDX2GLC is GLOBAL_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:85:
-// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX2_GLC i64:$p, signed_offset:$o)
-func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADDWORDGLC is GLOBAL_LOAD_DWORD_GLC, from AMDGPU/Memory.td:86:
+// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORD_GLC i64:$p, signed_offset:$o)
+func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(642, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX2GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADDWORDGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADDWORDX3GLC is GLOBAL_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:85:
-// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX3_GLC i64:$p, signed_offset:$o)
-func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADDWORDX2GLC is GLOBAL_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:86:
+// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX2_GLC i64:$p, signed_offset:$o)
+func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(644, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX3GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADDWORDX2GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADDWORDX4GLC is GLOBAL_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:85:
-// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX4_GLC i64:$p, signed_offset:$o)
-func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADDWORDX3GLC is GLOBAL_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:86:
+// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX3_GLC i64:$p, signed_offset:$o)
+func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(646, v) {
 		return false
 	}
+	s.Finish(instGLOBALLOADDWORDX3GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	return true
+}
+
+// applyGLOBALLOADDWORDX4GLC is GLOBAL_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:86:
+// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX4_GLC i64:$p, signed_offset:$o)
+func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
+	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+		return false
+	}
+	if !s.Fire(648, v) {
+		return false
+	}
 	s.Finish(instGLOBALLOADDWORDX4GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADUBYTEGLC is INDEXED_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:85:
+// applyINDEXEDLOADUBYTEGLC is INDEXED_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:86:
 // (zextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_UBYTE_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADUBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
-		return false
-	}
-	if !s.Fire(654, v) {
-		return false
-	}
-	s.Finish(instINDEXEDLOADUBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
-	return true
-}
-
-// applyINDEXEDLOADSBYTEGLC is INDEXED_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:85:
-// (sextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SBYTE_GLC i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(656, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADSBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADUBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADUSHORTGLC is INDEXED_LOAD_USHORT_GLC, from AMDGPU/Memory.td:85:
-// (zextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_USHORT_GLC i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADSBYTEGLC is INDEXED_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:86:
+// (sextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SBYTE_GLC i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(658, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADUSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADSBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADSSHORTGLC is INDEXED_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:85:
-// (sextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SSHORT_GLC i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADUSHORTGLC is INDEXED_LOAD_USHORT_GLC, from AMDGPU/Memory.td:86:
+// (zextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_USHORT_GLC i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(660, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADSSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADUSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADDWORDGLC is INDEXED_LOAD_DWORD_GLC, from AMDGPU/Memory.td:85:
-// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORD_GLC i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADSSHORTGLC is INDEXED_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:86:
+// (sextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SSHORT_GLC i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(662, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADSSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADDWORDX2GLC is INDEXED_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:85:
-// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX2_GLC i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADDWORDGLC is INDEXED_LOAD_DWORD_GLC, from AMDGPU/Memory.td:86:
+// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORD_GLC i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(664, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDX2GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADDWORDGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADDWORDX3GLC is INDEXED_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:85:
-// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX3_GLC i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADDWORDX2GLC is INDEXED_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:86:
+// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX2_GLC i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
 	if !s.Fire(666, v) {
 		return false
 	}
+	s.Finish(instINDEXEDLOADDWORDX2GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	return true
+}
+
+// applyINDEXEDLOADDWORDX3GLC is INDEXED_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:86:
+// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX3_GLC i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
+	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+		return false
+	}
+	if !s.Fire(668, v) {
+		return false
+	}
 	s.Finish(instINDEXEDLOADDWORDX3GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADDWORDX4GLC is INDEXED_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:85:
+// applyINDEXEDLOADDWORDX4GLC is INDEXED_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:86:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX4_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX4GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !s.Fire(668, v) {
+	if !s.Fire(670, v) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX4GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -326,7 +326,7 @@ func applyEqAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(472, v) {
+	if !s.Fire(474, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -339,7 +339,7 @@ func applyEqAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(475, v) {
+	if !s.Fire(477, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -352,7 +352,7 @@ func applyNeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(480, v) {
+	if !s.Fire(482, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -365,7 +365,7 @@ func applyNeAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(483, v) {
+	if !s.Fire(485, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -378,7 +378,7 @@ func applyUltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(488, v) {
+	if !s.Fire(490, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -391,7 +391,7 @@ func applyUleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(493, v) {
+	if !s.Fire(495, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -404,7 +404,7 @@ func applyUgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(498, v) {
+	if !s.Fire(500, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -417,7 +417,7 @@ func applyUgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(503, v) {
+	if !s.Fire(505, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -430,7 +430,7 @@ func applySltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(508, v) {
+	if !s.Fire(510, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -443,7 +443,7 @@ func applySleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(513, v) {
+	if !s.Fire(515, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -456,7 +456,7 @@ func applySgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(518, v) {
+	if !s.Fire(520, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -469,7 +469,7 @@ func applySgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(523, v) {
+	if !s.Fire(525, v) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -528,1352 +528,1352 @@ func applyVFFBHU32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SwapByFlat is ATOMIC32_swap_ByFlat, from AMDGPU/Memory.td:147:
+// applyATOMIC32SwapByFlat is ATOMIC32_swap_ByFlat, from AMDGPU/Memory.td:151:
 // (atomic_swap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_swap_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(700, v) {
-		return false
-	}
-	s.Finish(instATOMIC32SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32AddByFlat is ATOMIC32_add_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_add (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_add_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(701, v) {
-		return false
-	}
-	s.Finish(instATOMIC32AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32SubByFlat is ATOMIC32_sub_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_sub (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_sub_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(702, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Finish(instATOMIC32SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32AndByFlat is ATOMIC32_and_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_and (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_and_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32AddByFlat is ATOMIC32_add_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_add (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_add_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(703, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Finish(instATOMIC32AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32OrByFlat is ATOMIC32_or_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_or (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_or_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32SubByFlat is ATOMIC32_sub_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_sub (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_sub_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(704, v) {
 		return false
 	}
-	s.Finish(instATOMIC32OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Finish(instATOMIC32SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32XorByFlat is ATOMIC32_xor_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_xor (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_xor_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32AndByFlat is ATOMIC32_and_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_and (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_and_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(705, v) {
 		return false
 	}
-	s.Finish(instATOMIC32XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Finish(instATOMIC32AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SminByFlat is ATOMIC32_smin_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_smin (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_smin_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32OrByFlat is ATOMIC32_or_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_or (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_or_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(706, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Finish(instATOMIC32OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SmaxByFlat is ATOMIC32_smax_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_smax (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_smax_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32XorByFlat is ATOMIC32_xor_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_xor (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_xor_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(707, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Finish(instATOMIC32XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32UminByFlat is ATOMIC32_umin_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_umin (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_umin_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32SminByFlat is ATOMIC32_smin_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_smin (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_smin_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(708, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Finish(instATOMIC32SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32UmaxByFlat is ATOMIC32_umax_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_umax (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_umax_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32SmaxByFlat is ATOMIC32_smax_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_smax (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_smax_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(709, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Finish(instATOMIC32SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32IncByFlat is ATOMIC32_inc_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_uinc_wrap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_inc_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32UminByFlat is ATOMIC32_umin_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_umin (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_umin_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(710, v) {
 		return false
 	}
-	s.Finish(instATOMIC32IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Finish(instATOMIC32UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32DecByFlat is ATOMIC32_dec_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_udec_wrap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_dec_ByFlat i64:$p, offset12:$o, i32:$v)
-func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32UmaxByFlat is ATOMIC32_umax_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_umax (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_umax_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(711, v) {
 		return false
 	}
-	s.Finish(instATOMIC32DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Finish(instATOMIC32UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SwapByGlobal is ATOMIC32_swap_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_swap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_swap_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
+// applyATOMIC32IncByFlat is ATOMIC32_inc_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_uinc_wrap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_inc_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(712, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32AddByGlobal is ATOMIC32_add_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_add (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_add_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
+// applyATOMIC32DecByFlat is ATOMIC32_dec_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_udec_wrap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_dec_ByFlat i64:$p, offset12:$o, i32:$v)
+func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(713, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SubByGlobal is ATOMIC32_sub_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_sub (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_sub_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32SwapByGlobal is ATOMIC32_swap_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_swap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_swap_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(714, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32AndByGlobal is ATOMIC32_and_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_and (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_and_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32AddByGlobal is ATOMIC32_add_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_add (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_add_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(715, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32OrByGlobal is ATOMIC32_or_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_or (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_or_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32SubByGlobal is ATOMIC32_sub_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_sub (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_sub_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(716, v) {
 		return false
 	}
-	s.Finish(instATOMIC32OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32XorByGlobal is ATOMIC32_xor_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_xor (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_xor_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32AndByGlobal is ATOMIC32_and_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_and (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_and_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(717, v) {
 		return false
 	}
-	s.Finish(instATOMIC32XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SminByGlobal is ATOMIC32_smin_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_smin (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smin_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32OrByGlobal is ATOMIC32_or_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_or (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_or_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(718, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SmaxByGlobal is ATOMIC32_smax_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_smax (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smax_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32XorByGlobal is ATOMIC32_xor_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_xor (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_xor_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(719, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32UminByGlobal is ATOMIC32_umin_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_umin (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umin_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32SminByGlobal is ATOMIC32_smin_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_smin (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smin_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(720, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32UmaxByGlobal is ATOMIC32_umax_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_umax (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umax_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32SmaxByGlobal is ATOMIC32_smax_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_smax (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smax_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(721, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32IncByGlobal is ATOMIC32_inc_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_uinc_wrap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_inc_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32UminByGlobal is ATOMIC32_umin_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_umin (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umin_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(722, v) {
 		return false
 	}
-	s.Finish(instATOMIC32IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32DecByGlobal is ATOMIC32_dec_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_udec_wrap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_dec_ByGlobal i64:$p, signed_offset:$o, i32:$v)
-func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32UmaxByGlobal is ATOMIC32_umax_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_umax (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umax_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(723, v) {
 		return false
 	}
-	s.Finish(instATOMIC32DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SwapByIndex is ATOMIC32_swap_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_swap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_swap_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32IncByGlobal is ATOMIC32_inc_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_uinc_wrap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_inc_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(724, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32AddByIndex is ATOMIC32_add_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_add (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_add_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32DecByGlobal is ATOMIC32_dec_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_udec_wrap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_dec_ByGlobal i64:$p, signed_offset:$o, i32:$v)
+func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(725, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SubByIndex is ATOMIC32_sub_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_sub (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_sub_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32SwapByIndex is ATOMIC32_swap_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_swap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_swap_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(726, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32AndByIndex is ATOMIC32_and_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_and (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_and_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32AddByIndex is ATOMIC32_add_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_add (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_add_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(727, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32OrByIndex is ATOMIC32_or_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_or (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_or_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32SubByIndex is ATOMIC32_sub_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_sub (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_sub_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(728, v) {
 		return false
 	}
-	s.Finish(instATOMIC32OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32XorByIndex is ATOMIC32_xor_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_xor (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_xor_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32AndByIndex is ATOMIC32_and_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_and (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_and_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(729, v) {
 		return false
 	}
-	s.Finish(instATOMIC32XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SminByIndex is ATOMIC32_smin_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_smin (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smin_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32OrByIndex is ATOMIC32_or_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_or (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_or_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(730, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SmaxByIndex is ATOMIC32_smax_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_smax (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smax_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32XorByIndex is ATOMIC32_xor_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_xor (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_xor_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(731, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32UminByIndex is ATOMIC32_umin_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_umin (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umin_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32SminByIndex is ATOMIC32_smin_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_smin (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smin_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(732, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32UmaxByIndex is ATOMIC32_umax_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_umax (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umax_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32SmaxByIndex is ATOMIC32_smax_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_smax (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smax_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(733, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32IncByIndex is ATOMIC32_inc_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_uinc_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_inc_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32UminByIndex is ATOMIC32_umin_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_umin (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umin_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(734, v) {
 		return false
 	}
-	s.Finish(instATOMIC32IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32DecByIndex is ATOMIC32_dec_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_udec_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_dec_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
-func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+// applyATOMIC32UmaxByIndex is ATOMIC32_umax_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_umax (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umax_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(735, v) {
 		return false
 	}
-	s.Finish(instATOMIC32DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Finish(instATOMIC32UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyATOMIC32SwapByLocal is ATOMIC32_swap_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_swap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_swap_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(739, v) {
-		return false
-	}
-	s.Finish(instATOMIC32SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32AddByLocal is ATOMIC32_add_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_add (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_add_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(740, v) {
-		return false
-	}
-	s.Finish(instATOMIC32AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32SubByLocal is ATOMIC32_sub_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_sub (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_sub_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(741, v) {
-		return false
-	}
-	s.Finish(instATOMIC32SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32AndByLocal is ATOMIC32_and_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_and (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_and_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(742, v) {
-		return false
-	}
-	s.Finish(instATOMIC32AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32OrByLocal is ATOMIC32_or_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_or (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_or_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(743, v) {
-		return false
-	}
-	s.Finish(instATOMIC32OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32XorByLocal is ATOMIC32_xor_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_xor (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_xor_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(744, v) {
-		return false
-	}
-	s.Finish(instATOMIC32XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32SminByLocal is ATOMIC32_smin_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_smin (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_smin_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(745, v) {
-		return false
-	}
-	s.Finish(instATOMIC32SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32SmaxByLocal is ATOMIC32_smax_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_smax (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_smax_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(746, v) {
-		return false
-	}
-	s.Finish(instATOMIC32SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32UminByLocal is ATOMIC32_umin_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_umin (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_umin_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(747, v) {
-		return false
-	}
-	s.Finish(instATOMIC32UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32UmaxByLocal is ATOMIC32_umax_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_umax (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_umax_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(748, v) {
-		return false
-	}
-	s.Finish(instATOMIC32UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32IncByLocal is ATOMIC32_inc_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_uinc_wrap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_inc_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(749, v) {
-		return false
-	}
-	s.Finish(instATOMIC32IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32DecByLocal is ATOMIC32_dec_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_udec_wrap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_dec_ByLocal i32:$p, offset16:$o, i32:$v)
-func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(750, v) {
-		return false
-	}
-	s.Finish(instATOMIC32DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC32CmpstByLocal is ATOMIC32_cmpst_ByLocal, from AMDGPU/Memory.td:159:
-// (cmpxchg (displaced i32:$p, offset16:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpst_ByLocal i32:$p, offset16:$o, i32:$e, i32:$v)
-func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(751, v) {
-		return false
-	}
-	s.Finish(instATOMIC32CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SwapByFlat is ATOMIC64_swap_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_swap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_swap_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(752, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64AddByFlat is ATOMIC64_add_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_add (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_add_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(753, v) {
-		return false
-	}
-	s.Finish(instATOMIC64AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SubByFlat is ATOMIC64_sub_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_sub (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_sub_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(754, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64AndByFlat is ATOMIC64_and_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_and (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_and_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(755, v) {
-		return false
-	}
-	s.Finish(instATOMIC64AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64OrByFlat is ATOMIC64_or_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_or (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_or_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(756, v) {
-		return false
-	}
-	s.Finish(instATOMIC64OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64XorByFlat is ATOMIC64_xor_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_xor (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_xor_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(757, v) {
-		return false
-	}
-	s.Finish(instATOMIC64XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SminByFlat is ATOMIC64_smin_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_smin (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_smin_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(758, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SmaxByFlat is ATOMIC64_smax_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_smax (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_smax_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(759, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64UminByFlat is ATOMIC64_umin_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_umin (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_umin_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(760, v) {
-		return false
-	}
-	s.Finish(instATOMIC64UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64UmaxByFlat is ATOMIC64_umax_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_umax (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_umax_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(761, v) {
-		return false
-	}
-	s.Finish(instATOMIC64UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64IncByFlat is ATOMIC64_inc_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_uinc_wrap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_inc_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(762, v) {
-		return false
-	}
-	s.Finish(instATOMIC64IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64DecByFlat is ATOMIC64_dec_ByFlat, from AMDGPU/Memory.td:147:
-// (atomic_udec_wrap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_dec_ByFlat i64:$p, offset12:$o, i64:$v)
-func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(763, v) {
-		return false
-	}
-	s.Finish(instATOMIC64DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SwapByGlobal is ATOMIC64_swap_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_swap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_swap_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+// applyATOMIC32IncByIndex is ATOMIC32_inc_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_uinc_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_inc_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(764, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64AddByGlobal is ATOMIC64_add_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_add (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_add_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(765, v) {
-		return false
-	}
-	s.Finish(instATOMIC64AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SubByGlobal is ATOMIC64_sub_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_sub (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_sub_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(766, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64AndByGlobal is ATOMIC64_and_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_and (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_and_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(767, v) {
-		return false
-	}
-	s.Finish(instATOMIC64AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64OrByGlobal is ATOMIC64_or_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_or (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_or_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(768, v) {
-		return false
-	}
-	s.Finish(instATOMIC64OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64XorByGlobal is ATOMIC64_xor_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_xor (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_xor_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(769, v) {
-		return false
-	}
-	s.Finish(instATOMIC64XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SminByGlobal is ATOMIC64_smin_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_smin (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smin_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(770, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SmaxByGlobal is ATOMIC64_smax_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_smax (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smax_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(771, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64UminByGlobal is ATOMIC64_umin_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_umin (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umin_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(772, v) {
-		return false
-	}
-	s.Finish(instATOMIC64UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64UmaxByGlobal is ATOMIC64_umax_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_umax (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umax_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(773, v) {
-		return false
-	}
-	s.Finish(instATOMIC64UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64IncByGlobal is ATOMIC64_inc_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_uinc_wrap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_inc_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(774, v) {
-		return false
-	}
-	s.Finish(instATOMIC64IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64DecByGlobal is ATOMIC64_dec_ByGlobal, from AMDGPU/Memory.td:147:
-// (atomic_udec_wrap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_dec_ByGlobal i64:$p, signed_offset:$o, i64:$v)
-func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(775, v) {
-		return false
-	}
-	s.Finish(instATOMIC64DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SwapByIndex is ATOMIC64_swap_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_swap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_swap_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(776, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64AddByIndex is ATOMIC64_add_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_add (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_add_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(777, v) {
-		return false
-	}
-	s.Finish(instATOMIC64AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SubByIndex is ATOMIC64_sub_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_sub (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_sub_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(778, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64AndByIndex is ATOMIC64_and_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_and (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_and_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(779, v) {
-		return false
-	}
-	s.Finish(instATOMIC64AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64OrByIndex is ATOMIC64_or_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_or (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_or_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(780, v) {
-		return false
-	}
-	s.Finish(instATOMIC64OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64XorByIndex is ATOMIC64_xor_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_xor (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_xor_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(781, v) {
-		return false
-	}
-	s.Finish(instATOMIC64XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SminByIndex is ATOMIC64_smin_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_smin (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smin_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(782, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SmaxByIndex is ATOMIC64_smax_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_smax (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smax_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(783, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64UminByIndex is ATOMIC64_umin_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_umin (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umin_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(784, v) {
-		return false
-	}
-	s.Finish(instATOMIC64UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64UmaxByIndex is ATOMIC64_umax_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_umax (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umax_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(785, v) {
-		return false
-	}
-	s.Finish(instATOMIC64UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64IncByIndex is ATOMIC64_inc_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_uinc_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_inc_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(786, v) {
-		return false
-	}
-	s.Finish(instATOMIC64IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64DecByIndex is ATOMIC64_dec_ByIndex, from AMDGPU/Memory.td:147:
-// (atomic_udec_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_dec_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
-func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(787, v) {
-		return false
-	}
-	s.Finish(instATOMIC64DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SwapByLocal is ATOMIC64_swap_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_swap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_swap_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(791, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64AddByLocal is ATOMIC64_add_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_add (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_add_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(792, v) {
-		return false
-	}
-	s.Finish(instATOMIC64AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SubByLocal is ATOMIC64_sub_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_sub (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_sub_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(793, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64AndByLocal is ATOMIC64_and_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_and (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_and_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(794, v) {
-		return false
-	}
-	s.Finish(instATOMIC64AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64OrByLocal is ATOMIC64_or_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_or (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_or_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(795, v) {
-		return false
-	}
-	s.Finish(instATOMIC64OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64XorByLocal is ATOMIC64_xor_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_xor (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_xor_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(796, v) {
-		return false
-	}
-	s.Finish(instATOMIC64XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SminByLocal is ATOMIC64_smin_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_smin (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_smin_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(797, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64SmaxByLocal is ATOMIC64_smax_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_smax (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_smax_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(798, v) {
-		return false
-	}
-	s.Finish(instATOMIC64SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64UminByLocal is ATOMIC64_umin_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_umin (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_umin_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(799, v) {
-		return false
-	}
-	s.Finish(instATOMIC64UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64UmaxByLocal is ATOMIC64_umax_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_umax (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_umax_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(800, v) {
-		return false
-	}
-	s.Finish(instATOMIC64UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64IncByLocal is ATOMIC64_inc_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_uinc_wrap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_inc_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(801, v) {
-		return false
-	}
-	s.Finish(instATOMIC64IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64DecByLocal is ATOMIC64_dec_ByLocal, from AMDGPU/Memory.td:158:
-// (atomic_udec_wrap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_dec_ByLocal i32:$p, offset16:$o, i64:$v)
-func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(802, v) {
-		return false
-	}
-	s.Finish(instATOMIC64DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
-	return true
-}
-
-// applyATOMIC64CmpstByLocal is ATOMIC64_cmpst_ByLocal, from AMDGPU/Memory.td:159:
-// (cmpxchg (displaced i32:$p, offset16:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpst_ByLocal i32:$p, offset16:$o, i64:$e, i64:$v)
-func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool {
-	if !s.InSpace(v, 3) {
-		return false
-	}
-	if !s.Fire(803, v) {
-		return false
-	}
-	s.Finish(instATOMIC64CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
-	return true
-}
-
-// applyCmpxchgAsATOMIC32CmpswapByFlat is (i32 (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:153:
-// (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByFlat i64:$p, offset12:$o, (JOIN32 i32:$v, i32:$e))
-func applyCmpxchgAsATOMIC32CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.Value) bool {
-	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(736, v) {
 		return false
 	}
-	s.Finish(instATOMIC32CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
+	s.Finish(instATOMIC32IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyCmpxchgAsATOMIC32CmpswapByGlobal is (i32 (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:154:
-// (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByGlobal i64:$p, signed_offset:$o, (JOIN32 i32:$v, i32:$e))
-func applyCmpxchgAsATOMIC32CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op.Value) bool {
+// applyATOMIC32DecByIndex is ATOMIC32_dec_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_udec_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_dec_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
+func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(737, v) {
 		return false
 	}
-	s.Finish(instATOMIC32CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
+	s.Finish(instATOMIC32DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyCmpxchgAsATOMIC32CmpswapByIndex is (i32 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:155:
-// (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByIndex i64:$p, i32:$i, signed_offset:$o, (JOIN32 i32:$v, i32:$e))
-func applyCmpxchgAsATOMIC32CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e op.Value) bool {
+// applyATOMIC32SwapByLocal is ATOMIC32_swap_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_swap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_swap_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(741, v) {
+		return false
+	}
+	s.Finish(instATOMIC32SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32AddByLocal is ATOMIC32_add_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_add (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_add_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(742, v) {
+		return false
+	}
+	s.Finish(instATOMIC32AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32SubByLocal is ATOMIC32_sub_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_sub (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_sub_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(743, v) {
+		return false
+	}
+	s.Finish(instATOMIC32SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32AndByLocal is ATOMIC32_and_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_and (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_and_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(744, v) {
+		return false
+	}
+	s.Finish(instATOMIC32AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32OrByLocal is ATOMIC32_or_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_or (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_or_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(745, v) {
+		return false
+	}
+	s.Finish(instATOMIC32OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32XorByLocal is ATOMIC32_xor_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_xor (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_xor_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(746, v) {
+		return false
+	}
+	s.Finish(instATOMIC32XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32SminByLocal is ATOMIC32_smin_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_smin (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_smin_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(747, v) {
+		return false
+	}
+	s.Finish(instATOMIC32SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32SmaxByLocal is ATOMIC32_smax_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_smax (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_smax_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(748, v) {
+		return false
+	}
+	s.Finish(instATOMIC32SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32UminByLocal is ATOMIC32_umin_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_umin (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_umin_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(749, v) {
+		return false
+	}
+	s.Finish(instATOMIC32UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32UmaxByLocal is ATOMIC32_umax_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_umax (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_umax_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(750, v) {
+		return false
+	}
+	s.Finish(instATOMIC32UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32IncByLocal is ATOMIC32_inc_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_uinc_wrap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_inc_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(751, v) {
+		return false
+	}
+	s.Finish(instATOMIC32IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32DecByLocal is ATOMIC32_dec_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_udec_wrap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_dec_ByLocal i32:$p, offset16:$o, i32:$v)
+func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(752, v) {
+		return false
+	}
+	s.Finish(instATOMIC32DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC32CmpstByLocal is ATOMIC32_cmpst_ByLocal, from AMDGPU/Memory.td:163:
+// (cmpxchg (displaced i32:$p, offset16:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpst_ByLocal i32:$p, offset16:$o, i32:$e, i32:$v)
+func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(753, v) {
+		return false
+	}
+	s.Finish(instATOMIC32CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SwapByFlat is ATOMIC64_swap_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_swap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_swap_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(754, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64AddByFlat is ATOMIC64_add_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_add (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_add_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(755, v) {
+		return false
+	}
+	s.Finish(instATOMIC64AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SubByFlat is ATOMIC64_sub_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_sub (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_sub_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(756, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64AndByFlat is ATOMIC64_and_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_and (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_and_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(757, v) {
+		return false
+	}
+	s.Finish(instATOMIC64AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64OrByFlat is ATOMIC64_or_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_or (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_or_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(758, v) {
+		return false
+	}
+	s.Finish(instATOMIC64OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64XorByFlat is ATOMIC64_xor_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_xor (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_xor_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(759, v) {
+		return false
+	}
+	s.Finish(instATOMIC64XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SminByFlat is ATOMIC64_smin_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_smin (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_smin_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(760, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SmaxByFlat is ATOMIC64_smax_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_smax (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_smax_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(761, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64UminByFlat is ATOMIC64_umin_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_umin (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_umin_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(762, v) {
+		return false
+	}
+	s.Finish(instATOMIC64UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64UmaxByFlat is ATOMIC64_umax_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_umax (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_umax_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(763, v) {
+		return false
+	}
+	s.Finish(instATOMIC64UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64IncByFlat is ATOMIC64_inc_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_uinc_wrap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_inc_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(764, v) {
+		return false
+	}
+	s.Finish(instATOMIC64IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64DecByFlat is ATOMIC64_dec_ByFlat, from AMDGPU/Memory.td:151:
+// (atomic_udec_wrap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_dec_ByFlat i64:$p, offset12:$o, i64:$v)
+func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(765, v) {
+		return false
+	}
+	s.Finish(instATOMIC64DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SwapByGlobal is ATOMIC64_swap_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_swap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_swap_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(738, v) {
+	if !s.Fire(766, v) {
 		return false
 	}
-	s.Finish(instATOMIC32CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
+	s.Finish(instATOMIC64SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyCmpxchgAsATOMIC64CmpswapByFlat is (i64 (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:153:
-// (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByFlat i64:$p, offset12:$o, (JOIN64 i64:$v, i64:$e))
-func applyCmpxchgAsATOMIC64CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.Value) bool {
-	if !s.InSpace(v, 0) {
+// applyATOMIC64AddByGlobal is ATOMIC64_add_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_add (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_add_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(767, v) {
+		return false
+	}
+	s.Finish(instATOMIC64AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SubByGlobal is ATOMIC64_sub_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_sub (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_sub_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(768, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64AndByGlobal is ATOMIC64_and_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_and (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_and_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(769, v) {
+		return false
+	}
+	s.Finish(instATOMIC64AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64OrByGlobal is ATOMIC64_or_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_or (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_or_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(770, v) {
+		return false
+	}
+	s.Finish(instATOMIC64OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64XorByGlobal is ATOMIC64_xor_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_xor (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_xor_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(771, v) {
+		return false
+	}
+	s.Finish(instATOMIC64XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SminByGlobal is ATOMIC64_smin_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_smin (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smin_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(772, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SmaxByGlobal is ATOMIC64_smax_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_smax (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smax_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(773, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64UminByGlobal is ATOMIC64_umin_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_umin (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umin_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(774, v) {
+		return false
+	}
+	s.Finish(instATOMIC64UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64UmaxByGlobal is ATOMIC64_umax_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_umax (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umax_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(775, v) {
+		return false
+	}
+	s.Finish(instATOMIC64UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64IncByGlobal is ATOMIC64_inc_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_uinc_wrap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_inc_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(776, v) {
+		return false
+	}
+	s.Finish(instATOMIC64IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64DecByGlobal is ATOMIC64_dec_ByGlobal, from AMDGPU/Memory.td:151:
+// (atomic_udec_wrap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_dec_ByGlobal i64:$p, signed_offset:$o, i64:$v)
+func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(777, v) {
+		return false
+	}
+	s.Finish(instATOMIC64DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SwapByIndex is ATOMIC64_swap_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_swap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_swap_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(778, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64AddByIndex is ATOMIC64_add_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_add (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_add_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(779, v) {
+		return false
+	}
+	s.Finish(instATOMIC64AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SubByIndex is ATOMIC64_sub_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_sub (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_sub_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(780, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64AndByIndex is ATOMIC64_and_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_and (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_and_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(781, v) {
+		return false
+	}
+	s.Finish(instATOMIC64AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64OrByIndex is ATOMIC64_or_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_or (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_or_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(782, v) {
+		return false
+	}
+	s.Finish(instATOMIC64OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64XorByIndex is ATOMIC64_xor_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_xor (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_xor_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(783, v) {
+		return false
+	}
+	s.Finish(instATOMIC64XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SminByIndex is ATOMIC64_smin_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_smin (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smin_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(784, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SmaxByIndex is ATOMIC64_smax_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_smax (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smax_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(785, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64UminByIndex is ATOMIC64_umin_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_umin (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umin_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(786, v) {
+		return false
+	}
+	s.Finish(instATOMIC64UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64UmaxByIndex is ATOMIC64_umax_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_umax (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umax_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(787, v) {
+		return false
+	}
+	s.Finish(instATOMIC64UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64IncByIndex is ATOMIC64_inc_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_uinc_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_inc_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(788, v) {
 		return false
 	}
-	s.Finish(instATOMIC64CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
+	s.Finish(instATOMIC64IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
 	return true
 }
 
-// applyCmpxchgAsATOMIC64CmpswapByGlobal is (i64 (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:154:
-// (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByGlobal i64:$p, signed_offset:$o, (JOIN64 i64:$v, i64:$e))
-func applyCmpxchgAsATOMIC64CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op.Value) bool {
+// applyATOMIC64DecByIndex is ATOMIC64_dec_ByIndex, from AMDGPU/Memory.td:151:
+// (atomic_udec_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_dec_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
+func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(789, v) {
 		return false
 	}
+	s.Finish(instATOMIC64DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SwapByLocal is ATOMIC64_swap_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_swap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_swap_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(793, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64AddByLocal is ATOMIC64_add_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_add (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_add_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(794, v) {
+		return false
+	}
+	s.Finish(instATOMIC64AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SubByLocal is ATOMIC64_sub_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_sub (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_sub_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(795, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64AndByLocal is ATOMIC64_and_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_and (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_and_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(796, v) {
+		return false
+	}
+	s.Finish(instATOMIC64AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64OrByLocal is ATOMIC64_or_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_or (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_or_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(797, v) {
+		return false
+	}
+	s.Finish(instATOMIC64OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64XorByLocal is ATOMIC64_xor_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_xor (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_xor_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(798, v) {
+		return false
+	}
+	s.Finish(instATOMIC64XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SminByLocal is ATOMIC64_smin_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_smin (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_smin_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(799, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64SmaxByLocal is ATOMIC64_smax_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_smax (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_smax_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(800, v) {
+		return false
+	}
+	s.Finish(instATOMIC64SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64UminByLocal is ATOMIC64_umin_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_umin (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_umin_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(801, v) {
+		return false
+	}
+	s.Finish(instATOMIC64UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64UmaxByLocal is ATOMIC64_umax_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_umax (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_umax_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(802, v) {
+		return false
+	}
+	s.Finish(instATOMIC64UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64IncByLocal is ATOMIC64_inc_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_uinc_wrap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_inc_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(803, v) {
+		return false
+	}
+	s.Finish(instATOMIC64IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64DecByLocal is ATOMIC64_dec_ByLocal, from AMDGPU/Memory.td:162:
+// (atomic_udec_wrap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_dec_ByLocal i32:$p, offset16:$o, i64:$v)
+func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(804, v) {
+		return false
+	}
+	s.Finish(instATOMIC64DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	return true
+}
+
+// applyATOMIC64CmpstByLocal is ATOMIC64_cmpst_ByLocal, from AMDGPU/Memory.td:163:
+// (cmpxchg (displaced i32:$p, offset16:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpst_ByLocal i32:$p, offset16:$o, i64:$e, i64:$v)
+func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(805, v) {
+		return false
+	}
+	s.Finish(instATOMIC64CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
+	return true
+}
+
+// applyCmpxchgAsATOMIC32CmpswapByFlat is (i32 (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:157:
+// (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByFlat i64:$p, offset12:$o, (JOIN32 i32:$v, i32:$e))
+func applyCmpxchgAsATOMIC32CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(738, v) {
+		return false
+	}
+	s.Finish(instATOMIC32CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
+	return true
+}
+
+// applyCmpxchgAsATOMIC32CmpswapByGlobal is (i32 (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:158:
+// (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByGlobal i64:$p, signed_offset:$o, (JOIN32 i32:$v, i32:$e))
+func applyCmpxchgAsATOMIC32CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(739, v) {
+		return false
+	}
+	s.Finish(instATOMIC32CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
+	return true
+}
+
+// applyCmpxchgAsATOMIC32CmpswapByIndex is (i32 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:159:
+// (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByIndex i64:$p, i32:$i, signed_offset:$o, (JOIN32 i32:$v, i32:$e))
+func applyCmpxchgAsATOMIC32CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(740, v) {
+		return false
+	}
+	s.Finish(instATOMIC32CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
+	return true
+}
+
+// applyCmpxchgAsATOMIC64CmpswapByFlat is (i64 (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:157:
+// (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByFlat i64:$p, offset12:$o, (JOIN64 i64:$v, i64:$e))
+func applyCmpxchgAsATOMIC64CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(790, v) {
+		return false
+	}
+	s.Finish(instATOMIC64CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
+	return true
+}
+
+// applyCmpxchgAsATOMIC64CmpswapByGlobal is (i64 (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:158:
+// (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByGlobal i64:$p, signed_offset:$o, (JOIN64 i64:$v, i64:$e))
+func applyCmpxchgAsATOMIC64CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(791, v) {
+		return false
+	}
 	s.Finish(instATOMIC64CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
 	return true
 }
 
-// applyCmpxchgAsATOMIC64CmpswapByIndex is (i64 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:155:
+// applyCmpxchgAsATOMIC64CmpswapByIndex is (i64 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:159:
 // (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByIndex i64:$p, i32:$i, signed_offset:$o, (JOIN64 i64:$v, i64:$e))
 func applyCmpxchgAsATOMIC64CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
-	if !s.Fire(790, v) {
+	if !s.Fire(792, v) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -1974,30 +1974,30 @@ func applyAndAsVBFEU32(s *match.Selector, v, m, a, at op.Value) bool {
 	return true
 }
 
-// applyFenceAsFENCE is (fence 2, imm:$scope), from AMDGPU/Memory.td:171:
+// applyFenceAsFENCE is (fence 2, imm:$scope), from AMDGPU/Memory.td:175:
 // (fence 2, imm:$scope) => (FENCE)
 func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
-	if !s.Fire(805, v) {
+	if !s.Fire(807, v) {
 		return false
 	}
 	s.Finish(instFENCE)
 	return true
 }
 
-// applyFenceAsFENCE_2 is (fence imm:$ordering, 1), from AMDGPU/Memory.td:173:
+// applyFenceAsFENCE_2 is (fence imm:$ordering, 1), from AMDGPU/Memory.td:177:
 // (fence imm:$ordering, 1) => (FENCE)
 func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(806, v) {
+	if !s.Fire(808, v) {
 		return false
 	}
 	s.Finish(instFENCE)
 	return true
 }
 
-// applyFenceAsFENCE_3 is (fence imm:$ordering, 2), from AMDGPU/Memory.td:173:
+// applyFenceAsFENCE_3 is (fence imm:$ordering, 2), from AMDGPU/Memory.td:177:
 // (fence imm:$ordering, 2) => (FENCE)
 func applyFenceAsFENCE_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(807, v) {
+	if !s.Fire(809, v) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -2098,50 +2098,16 @@ func applyVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsSANDN2B64 is (i1 (and i1:$a, (xor i1:$b, -1))), from AMDGPU/Conditions.td:61:
 // (and i1:$a, (xor i1:$b, -1)) => (S_ANDN2_B64 i1:$a, i1:$b)
 func applyAndAsSANDN2B64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(557, v) {
+	if !s.Fire(559, v) {
 		return false
 	}
 	s.Finish(instSANDN2B64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applySLOADDWORD is S_LOAD_DWORD, from AMDGPU/Memory.td:110:
+// applySLOADDWORD is S_LOAD_DWORD, from AMDGPU/Memory.td:111:
 // (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORD i64:$p, word_offset:$o)
 func applySLOADDWORD(s *match.Selector, v, o, p op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(i32, 3)), prim.Number(i32, 0)).True() {
-		s.Refuse(697, v)
-		return false
-	}
-	if !s.Fire(697, v) {
-		return false
-	}
-	s.Finish(instSLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
-	return true
-}
-
-// applySLOADDWORDX2 is S_LOAD_DWORDX2, from AMDGPU/Memory.td:110:
-// (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORDX2 i64:$p, word_offset:$o)
-func applySLOADDWORDX2(s *match.Selector, v, o, p op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(i32, 3)), prim.Number(i32, 0)).True() {
-		s.Refuse(698, v)
-		return false
-	}
-	if !s.Fire(698, v) {
-		return false
-	}
-	s.Finish(instSLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
-	return true
-}
-
-// applySLOADDWORDX4 is S_LOAD_DWORDX4, from AMDGPU/Memory.td:110:
-// (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORDX4 i64:$p, word_offset:$o)
-func applySLOADDWORDX4(s *match.Selector, v, o, p op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
@@ -2152,872 +2118,906 @@ func applySLOADDWORDX4(s *match.Selector, v, o, p op.Value) bool {
 	if !s.Fire(699, v) {
 		return false
 	}
+	s.Finish(instSLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	return true
+}
+
+// applySLOADDWORDX2 is S_LOAD_DWORDX2, from AMDGPU/Memory.td:111:
+// (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORDX2 i64:$p, word_offset:$o)
+func applySLOADDWORDX2(s *match.Selector, v, o, p op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(i32, 3)), prim.Number(i32, 0)).True() {
+		s.Refuse(700, v)
+		return false
+	}
+	if !s.Fire(700, v) {
+		return false
+	}
+	s.Finish(instSLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	return true
+}
+
+// applySLOADDWORDX4 is S_LOAD_DWORDX4, from AMDGPU/Memory.td:111:
+// (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORDX4 i64:$p, word_offset:$o)
+func applySLOADDWORDX4(s *match.Selector, v, o, p op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(i32, 3)), prim.Number(i32, 0)).True() {
+		s.Refuse(701, v)
+		return false
+	}
+	if !s.Fire(701, v) {
+		return false
+	}
 	s.Finish(instSLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADUBYTE is FLAT_LOAD_UBYTE, from AMDGPU/Memory.td:83:
+// applyFLATLOADUBYTE is FLAT_LOAD_UBYTE, from AMDGPU/Memory.td:84:
 // (zextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_UBYTE i64:$p, offset12:$o)
 func applyFLATLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(609, v) {
-		return false
-	}
-	s.Finish(instFLATLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
-	return true
-}
-
-// applyFLATLOADSBYTE is FLAT_LOAD_SBYTE, from AMDGPU/Memory.td:83:
-// (sextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SBYTE i64:$p, offset12:$o)
-func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(611, v) {
 		return false
 	}
-	s.Finish(instFLATLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADUSHORT is FLAT_LOAD_USHORT, from AMDGPU/Memory.td:83:
-// (zextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_USHORT i64:$p, offset12:$o)
-func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADSBYTE is FLAT_LOAD_SBYTE, from AMDGPU/Memory.td:84:
+// (sextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SBYTE i64:$p, offset12:$o)
+func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(613, v) {
 		return false
 	}
-	s.Finish(instFLATLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADSSHORT is FLAT_LOAD_SSHORT, from AMDGPU/Memory.td:83:
-// (sextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SSHORT i64:$p, offset12:$o)
-func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADUSHORT is FLAT_LOAD_USHORT, from AMDGPU/Memory.td:84:
+// (zextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_USHORT i64:$p, offset12:$o)
+func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(615, v) {
 		return false
 	}
-	s.Finish(instFLATLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADDWORD is FLAT_LOAD_DWORD, from AMDGPU/Memory.td:83:
-// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORD i64:$p, offset12:$o)
-func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADSSHORT is FLAT_LOAD_SSHORT, from AMDGPU/Memory.td:84:
+// (sextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SSHORT i64:$p, offset12:$o)
+func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(617, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADDWORDX2 is FLAT_LOAD_DWORDX2, from AMDGPU/Memory.td:83:
-// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX2 i64:$p, offset12:$o)
-func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADDWORD is FLAT_LOAD_DWORD, from AMDGPU/Memory.td:84:
+// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORD i64:$p, offset12:$o)
+func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(619, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADDWORDX3 is FLAT_LOAD_DWORDX3, from AMDGPU/Memory.td:83:
-// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX3 i64:$p, offset12:$o)
-func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADDWORDX2 is FLAT_LOAD_DWORDX2, from AMDGPU/Memory.td:84:
+// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX2 i64:$p, offset12:$o)
+func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(621, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX3, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATLOADDWORDX4 is FLAT_LOAD_DWORDX4, from AMDGPU/Memory.td:83:
-// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX4 i64:$p, offset12:$o)
-func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATLOADDWORDX3 is FLAT_LOAD_DWORDX3, from AMDGPU/Memory.td:84:
+// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX3 i64:$p, offset12:$o)
+func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(623, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADDWORDX3, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATSTOREBYTE is FLAT_STORE_BYTE, from AMDGPU/Memory.td:92:
-// (truncstore i8, i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_BYTE i32:$v, i64:$p, offset12:$o)
-func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyFLATLOADDWORDX4 is FLAT_LOAD_DWORDX4, from AMDGPU/Memory.td:84:
+// (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX4 i64:$p, offset12:$o)
+func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(625, v) {
 		return false
 	}
-	s.Finish(instFLATSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATSTORESHORT is FLAT_STORE_SHORT, from AMDGPU/Memory.td:92:
-// (truncstore i16, i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_SHORT i32:$v, i64:$p, offset12:$o)
-func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !s.InSpace(v, 0) {
-		return false
-	}
-	if !s.Fire(626, v) {
-		return false
-	}
-	s.Finish(instFLATSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
-	return true
-}
-
-// applyFLATSTOREDWORD is FLAT_STORE_DWORD, from AMDGPU/Memory.td:92:
-// (store i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORD i32:$v, i64:$p, offset12:$o)
-func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyFLATSTOREBYTE is FLAT_STORE_BYTE, from AMDGPU/Memory.td:93:
+// (truncstore i8, i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_BYTE i32:$v, i64:$p, offset12:$o)
+func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(627, v) {
 		return false
 	}
-	s.Finish(instFLATSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATSTOREDWORDX2 is FLAT_STORE_DWORDX2, from AMDGPU/Memory.td:92:
-// (store v2i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX2 v2i32:$v, i64:$p, offset12:$o)
-func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyFLATSTORESHORT is FLAT_STORE_SHORT, from AMDGPU/Memory.td:93:
+// (truncstore i16, i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_SHORT i32:$v, i64:$p, offset12:$o)
+func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(628, v) {
 		return false
 	}
-	s.Finish(instFLATSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATSTOREDWORDX3 is FLAT_STORE_DWORDX3, from AMDGPU/Memory.td:92:
-// (store v3i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX3 v3i32:$v, i64:$p, offset12:$o)
-func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyFLATSTOREDWORD is FLAT_STORE_DWORD, from AMDGPU/Memory.td:93:
+// (store i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORD i32:$v, i64:$p, offset12:$o)
+func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(629, v) {
 		return false
 	}
-	s.Finish(instFLATSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFLATSTOREDWORDX4 is FLAT_STORE_DWORDX4, from AMDGPU/Memory.td:92:
-// (store v4i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX4 v4i32:$v, i64:$p, offset12:$o)
-func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyFLATSTOREDWORDX2 is FLAT_STORE_DWORDX2, from AMDGPU/Memory.td:93:
+// (store v2i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX2 v2i32:$v, i64:$p, offset12:$o)
+func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(630, v) {
 		return false
 	}
-	s.Finish(instFLATSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instFLATSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyGLOBALLOADUBYTE is GLOBAL_LOAD_UBYTE, from AMDGPU/Memory.td:83:
-// (zextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_UBYTE i64:$p, signed_offset:$o)
-func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
-	if !s.InSpace(v, 1) {
+// applyFLATSTOREDWORDX3 is FLAT_STORE_DWORDX3, from AMDGPU/Memory.td:93:
+// (store v3i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX3 v3i32:$v, i64:$p, offset12:$o)
+func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !s.Fire(631, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADUBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instFLATSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyGLOBALLOADSBYTE is GLOBAL_LOAD_SBYTE, from AMDGPU/Memory.td:83:
-// (sextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SBYTE i64:$p, signed_offset:$o)
-func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
+// applyFLATSTOREDWORDX4 is FLAT_STORE_DWORDX4, from AMDGPU/Memory.td:93:
+// (store v4i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX4 v4i32:$v, i64:$p, offset12:$o)
+func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
+	if !s.InSpace(v, 0) {
+		return false
+	}
+	if !s.Fire(632, v) {
+		return false
+	}
+	s.Finish(instFLATSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	return true
+}
+
+// applyGLOBALLOADUBYTE is GLOBAL_LOAD_UBYTE, from AMDGPU/Memory.td:84:
+// (zextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_UBYTE i64:$p, signed_offset:$o)
+func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(633, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADSBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADUBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADUSHORT is GLOBAL_LOAD_USHORT, from AMDGPU/Memory.td:83:
-// (zextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_USHORT i64:$p, signed_offset:$o)
-func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADSBYTE is GLOBAL_LOAD_SBYTE, from AMDGPU/Memory.td:84:
+// (sextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SBYTE i64:$p, signed_offset:$o)
+func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(635, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADUSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADSBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADSSHORT is GLOBAL_LOAD_SSHORT, from AMDGPU/Memory.td:83:
-// (sextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SSHORT i64:$p, signed_offset:$o)
-func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADUSHORT is GLOBAL_LOAD_USHORT, from AMDGPU/Memory.td:84:
+// (zextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_USHORT i64:$p, signed_offset:$o)
+func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(637, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADSSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADUSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADDWORD is GLOBAL_LOAD_DWORD, from AMDGPU/Memory.td:83:
-// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORD i64:$p, signed_offset:$o)
-func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADSSHORT is GLOBAL_LOAD_SSHORT, from AMDGPU/Memory.td:84:
+// (sextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SSHORT i64:$p, signed_offset:$o)
+func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(639, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORD, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADSSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADDWORDX2 is GLOBAL_LOAD_DWORDX2, from AMDGPU/Memory.td:83:
-// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX2 i64:$p, signed_offset:$o)
-func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADDWORD is GLOBAL_LOAD_DWORD, from AMDGPU/Memory.td:84:
+// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORD i64:$p, signed_offset:$o)
+func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(641, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX2, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADDWORD, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADDWORDX3 is GLOBAL_LOAD_DWORDX3, from AMDGPU/Memory.td:83:
-// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX3 i64:$p, signed_offset:$o)
-func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADDWORDX2 is GLOBAL_LOAD_DWORDX2, from AMDGPU/Memory.td:84:
+// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX2 i64:$p, signed_offset:$o)
+func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(643, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX3, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADDWORDX2, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALLOADDWORDX4 is GLOBAL_LOAD_DWORDX4, from AMDGPU/Memory.td:83:
-// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX4 i64:$p, signed_offset:$o)
-func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
+// applyGLOBALLOADDWORDX3 is GLOBAL_LOAD_DWORDX3, from AMDGPU/Memory.td:84:
+// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX3 i64:$p, signed_offset:$o)
+func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(645, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX4, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADDWORDX3, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALSTOREBYTE is GLOBAL_STORE_BYTE, from AMDGPU/Memory.td:92:
-// (truncstore i8, i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_BYTE i32:$v, i64:$p, signed_offset:$o)
-func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyGLOBALLOADDWORDX4 is GLOBAL_LOAD_DWORDX4, from AMDGPU/Memory.td:84:
+// (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX4 i64:$p, signed_offset:$o)
+func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(647, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALLOADDWORDX4, s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALSTORESHORT is GLOBAL_STORE_SHORT, from AMDGPU/Memory.td:92:
-// (truncstore i16, i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_SHORT i32:$v, i64:$p, signed_offset:$o)
-func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(648, v) {
-		return false
-	}
-	s.Finish(instGLOBALSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
-	return true
-}
-
-// applyGLOBALSTOREDWORD is GLOBAL_STORE_DWORD, from AMDGPU/Memory.td:92:
-// (store i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORD i32:$v, i64:$p, signed_offset:$o)
-func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyGLOBALSTOREBYTE is GLOBAL_STORE_BYTE, from AMDGPU/Memory.td:93:
+// (truncstore i8, i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_BYTE i32:$v, i64:$p, signed_offset:$o)
+func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(649, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALSTOREDWORDX2 is GLOBAL_STORE_DWORDX2, from AMDGPU/Memory.td:92:
-// (store v2i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX2 v2i32:$v, i64:$p, signed_offset:$o)
-func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyGLOBALSTORESHORT is GLOBAL_STORE_SHORT, from AMDGPU/Memory.td:93:
+// (truncstore i16, i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_SHORT i32:$v, i64:$p, signed_offset:$o)
+func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(650, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALSTOREDWORDX3 is GLOBAL_STORE_DWORDX3, from AMDGPU/Memory.td:92:
-// (store v3i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX3 v3i32:$v, i64:$p, signed_offset:$o)
-func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyGLOBALSTOREDWORD is GLOBAL_STORE_DWORD, from AMDGPU/Memory.td:93:
+// (store i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORD i32:$v, i64:$p, signed_offset:$o)
+func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(651, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyGLOBALSTOREDWORDX4 is GLOBAL_STORE_DWORDX4, from AMDGPU/Memory.td:92:
-// (store v4i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX4 v4i32:$v, i64:$p, signed_offset:$o)
-func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyGLOBALSTOREDWORDX2 is GLOBAL_STORE_DWORDX2, from AMDGPU/Memory.td:93:
+// (store v2i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX2 v2i32:$v, i64:$p, signed_offset:$o)
+func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(652, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADUBYTE is INDEXED_LOAD_UBYTE, from AMDGPU/Memory.td:83:
-// (zextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_UBYTE i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
+// applyGLOBALSTOREDWORDX3 is GLOBAL_STORE_DWORDX3, from AMDGPU/Memory.td:93:
+// (store v3i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX3 v3i32:$v, i64:$p, signed_offset:$o)
+func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(653, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADUBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instGLOBALSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADSBYTE is INDEXED_LOAD_SBYTE, from AMDGPU/Memory.td:83:
-// (sextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SBYTE i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
+// applyGLOBALSTOREDWORDX4 is GLOBAL_STORE_DWORDX4, from AMDGPU/Memory.td:93:
+// (store v4i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX4 v4i32:$v, i64:$p, signed_offset:$o)
+func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
+	if !s.InSpace(v, 1) {
+		return false
+	}
+	if !s.Fire(654, v) {
+		return false
+	}
+	s.Finish(instGLOBALSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	return true
+}
+
+// applyINDEXEDLOADUBYTE is INDEXED_LOAD_UBYTE, from AMDGPU/Memory.td:84:
+// (zextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_UBYTE i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(655, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADSBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADUBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADUSHORT is INDEXED_LOAD_USHORT, from AMDGPU/Memory.td:83:
-// (zextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_USHORT i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADSBYTE is INDEXED_LOAD_SBYTE, from AMDGPU/Memory.td:84:
+// (sextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SBYTE i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(657, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADUSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADSBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADSSHORT is INDEXED_LOAD_SSHORT, from AMDGPU/Memory.td:83:
-// (sextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SSHORT i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADUSHORT is INDEXED_LOAD_USHORT, from AMDGPU/Memory.td:84:
+// (zextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_USHORT i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(659, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADSSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADUSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADDWORD is INDEXED_LOAD_DWORD, from AMDGPU/Memory.td:83:
-// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORD i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADSSHORT is INDEXED_LOAD_SSHORT, from AMDGPU/Memory.td:84:
+// (sextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SSHORT i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(661, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORD, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADSSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADDWORDX2 is INDEXED_LOAD_DWORDX2, from AMDGPU/Memory.td:83:
-// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX2 i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADDWORD is INDEXED_LOAD_DWORD, from AMDGPU/Memory.td:84:
+// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORD i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(663, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDX2, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADDWORD, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADDWORDX3 is INDEXED_LOAD_DWORDX3, from AMDGPU/Memory.td:83:
-// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX3 i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADDWORDX2 is INDEXED_LOAD_DWORDX2, from AMDGPU/Memory.td:84:
+// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX2 i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(665, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDX3, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADDWORDX2, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDLOADDWORDX4 is INDEXED_LOAD_DWORDX4, from AMDGPU/Memory.td:83:
-// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX4 i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
+// applyINDEXEDLOADDWORDX3 is INDEXED_LOAD_DWORDX3, from AMDGPU/Memory.td:84:
+// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX3 i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(667, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDX4, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADDWORDX3, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDSTOREBYTE is INDEXED_STORE_BYTE, from AMDGPU/Memory.td:92:
-// (truncstore i8, i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_BYTE i32:$v, i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
+// applyINDEXEDLOADDWORDX4 is INDEXED_LOAD_DWORDX4, from AMDGPU/Memory.td:84:
+// (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX4 i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(669, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDLOADDWORDX4, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDSTORESHORT is INDEXED_STORE_SHORT, from AMDGPU/Memory.td:92:
-// (truncstore i16, i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_SHORT i32:$v, i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
-	if !s.InSpace(v, 1) {
-		return false
-	}
-	if !s.Fire(670, v) {
-		return false
-	}
-	s.Finish(instINDEXEDSTORESHORT, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
-	return true
-}
-
-// applyINDEXEDSTOREDWORD is INDEXED_STORE_DWORD, from AMDGPU/Memory.td:92:
-// (store i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORD i32:$v, i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
+// applyINDEXEDSTOREBYTE is INDEXED_STORE_BYTE, from AMDGPU/Memory.td:93:
+// (truncstore i8, i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_BYTE i32:$v, i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(671, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDSTOREDWORDX2 is INDEXED_STORE_DWORDX2, from AMDGPU/Memory.td:92:
-// (store v2i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX2 v2i32:$v, i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool {
+// applyINDEXEDSTORESHORT is INDEXED_STORE_SHORT, from AMDGPU/Memory.td:93:
+// (truncstore i16, i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_SHORT i32:$v, i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(672, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDSTORESHORT, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDSTOREDWORDX3 is INDEXED_STORE_DWORDX3, from AMDGPU/Memory.td:92:
-// (store v3i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX3 v3i32:$v, i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool {
+// applyINDEXEDSTOREDWORD is INDEXED_STORE_DWORD, from AMDGPU/Memory.td:93:
+// (store i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORD i32:$v, i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(673, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyINDEXEDSTOREDWORDX4 is INDEXED_STORE_DWORDX4, from AMDGPU/Memory.td:92:
-// (store v4i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX4 v4i32:$v, i64:$p, i32:$i, signed_offset:$o)
-func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool {
+// applyINDEXEDSTOREDWORDX2 is INDEXED_STORE_DWORDX2, from AMDGPU/Memory.td:93:
+// (store v2i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX2 v2i32:$v, i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(674, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Finish(instINDEXEDSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyDSREADU8 is DS_READ_U8, from AMDGPU/Memory.td:99:
-// (zextload i8, (displaced i32:$p, offset16:$o)) => (DS_READ_U8 i32:$p, offset16:$o)
-func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
-	if !s.InSpace(v, 3) {
+// applyINDEXEDSTOREDWORDX3 is INDEXED_STORE_DWORDX3, from AMDGPU/Memory.td:93:
+// (store v3i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX3 v3i32:$v, i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(675, v) {
 		return false
 	}
-	s.Finish(instDSREADU8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instINDEXEDSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyBUFFERLOADUBYTE is BUFFER_LOAD_UBYTE, from AMDGPU/Memory.td:101:
-// (zextload i8, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_UBYTE i32:$p, offset12:$o)
-func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
-	if !s.InSpace(v, 5) {
+// applyINDEXEDSTOREDWORDX4 is INDEXED_STORE_DWORDX4, from AMDGPU/Memory.td:93:
+// (store v4i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX4 v4i32:$v, i64:$p, i32:$i, signed_offset:$o)
+func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !s.Fire(676, v) {
 		return false
 	}
-	s.Finish(instBUFFERLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instINDEXEDSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
 	return true
 }
 
-// applyDSREADI8 is DS_READ_I8, from AMDGPU/Memory.td:99:
-// (sextload i8, (displaced i32:$p, offset16:$o)) => (DS_READ_I8 i32:$p, offset16:$o)
-func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
+// applyDSREADU8 is DS_READ_U8, from AMDGPU/Memory.td:100:
+// (zextload i8, (displaced i32:$p, offset16:$o)) => (DS_READ_U8 i32:$p, offset16:$o)
+func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(677, v) {
 		return false
 	}
-	s.Finish(instDSREADI8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSREADU8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyBUFFERLOADSBYTE is BUFFER_LOAD_SBYTE, from AMDGPU/Memory.td:101:
-// (sextload i8, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_SBYTE i32:$p, offset12:$o)
-func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
+// applyBUFFERLOADUBYTE is BUFFER_LOAD_UBYTE, from AMDGPU/Memory.td:102:
+// (zextload i8, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_UBYTE i32:$p, offset12:$o)
+func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !s.Fire(678, v) {
 		return false
 	}
-	s.Finish(instBUFFERLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instBUFFERLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSREADU16 is DS_READ_U16, from AMDGPU/Memory.td:99:
-// (zextload i16, (displaced i32:$p, offset16:$o)) => (DS_READ_U16 i32:$p, offset16:$o)
-func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
+// applyDSREADI8 is DS_READ_I8, from AMDGPU/Memory.td:100:
+// (sextload i8, (displaced i32:$p, offset16:$o)) => (DS_READ_I8 i32:$p, offset16:$o)
+func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(679, v) {
 		return false
 	}
-	s.Finish(instDSREADU16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSREADI8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyBUFFERLOADUSHORT is BUFFER_LOAD_USHORT, from AMDGPU/Memory.td:101:
-// (zextload i16, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_USHORT i32:$p, offset12:$o)
-func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
+// applyBUFFERLOADSBYTE is BUFFER_LOAD_SBYTE, from AMDGPU/Memory.td:102:
+// (sextload i8, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_SBYTE i32:$p, offset12:$o)
+func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !s.Fire(680, v) {
 		return false
 	}
-	s.Finish(instBUFFERLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instBUFFERLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSREADI16 is DS_READ_I16, from AMDGPU/Memory.td:99:
-// (sextload i16, (displaced i32:$p, offset16:$o)) => (DS_READ_I16 i32:$p, offset16:$o)
-func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
+// applyDSREADU16 is DS_READ_U16, from AMDGPU/Memory.td:100:
+// (zextload i16, (displaced i32:$p, offset16:$o)) => (DS_READ_U16 i32:$p, offset16:$o)
+func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(681, v) {
 		return false
 	}
-	s.Finish(instDSREADI16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSREADU16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyBUFFERLOADSSHORT is BUFFER_LOAD_SSHORT, from AMDGPU/Memory.td:101:
-// (sextload i16, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_SSHORT i32:$p, offset12:$o)
-func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
+// applyBUFFERLOADUSHORT is BUFFER_LOAD_USHORT, from AMDGPU/Memory.td:102:
+// (zextload i16, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_USHORT i32:$p, offset12:$o)
+func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !s.Fire(682, v) {
 		return false
 	}
-	s.Finish(instBUFFERLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instBUFFERLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSREADB32 is DS_READ_B32, from AMDGPU/Memory.td:99:
-// (load (displaced i32:$p, offset16:$o)) => (DS_READ_B32 i32:$p, offset16:$o)
-func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
+// applyDSREADI16 is DS_READ_I16, from AMDGPU/Memory.td:100:
+// (sextload i16, (displaced i32:$p, offset16:$o)) => (DS_READ_I16 i32:$p, offset16:$o)
+func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(683, v) {
 		return false
 	}
-	s.Finish(instDSREADB32, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSREADI16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyBUFFERLOADDWORD is BUFFER_LOAD_DWORD, from AMDGPU/Memory.td:101:
-// (load (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_DWORD i32:$p, offset12:$o)
-func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
+// applyBUFFERLOADSSHORT is BUFFER_LOAD_SSHORT, from AMDGPU/Memory.td:102:
+// (sextload i16, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_SSHORT i32:$p, offset12:$o)
+func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !s.Fire(684, v) {
 		return false
 	}
-	s.Finish(instBUFFERLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instBUFFERLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSREADB64 is DS_READ_B64, from AMDGPU/Memory.td:99:
-// (load (displaced i32:$p, offset16:$o)) => (DS_READ_B64 i32:$p, offset16:$o)
-func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
+// applyDSREADB32 is DS_READ_B32, from AMDGPU/Memory.td:100:
+// (load (displaced i32:$p, offset16:$o)) => (DS_READ_B32 i32:$p, offset16:$o)
+func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(685, v) {
 		return false
 	}
-	s.Finish(instDSREADB64, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSREADB32, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSREADB96 is DS_READ_B96, from AMDGPU/Memory.td:99:
-// (load (displaced i32:$p, offset16:$o)) => (DS_READ_B96 i32:$p, offset16:$o)
-func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
-	if !s.InSpace(v, 3) {
+// applyBUFFERLOADDWORD is BUFFER_LOAD_DWORD, from AMDGPU/Memory.td:102:
+// (load (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_DWORD i32:$p, offset12:$o)
+func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
+	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !s.Fire(686, v) {
 		return false
 	}
-	s.Finish(instDSREADB96, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instBUFFERLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSREADB128 is DS_READ_B128, from AMDGPU/Memory.td:99:
-// (load (displaced i32:$p, offset16:$o)) => (DS_READ_B128 i32:$p, offset16:$o)
-func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
+// applyDSREADB64 is DS_READ_B64, from AMDGPU/Memory.td:100:
+// (load (displaced i32:$p, offset16:$o)) => (DS_READ_B64 i32:$p, offset16:$o)
+func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(687, v) {
 		return false
 	}
-	s.Finish(instDSREADB128, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSREADB64, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSWRITEB8 is DS_WRITE_B8, from AMDGPU/Memory.td:104:
-// (truncstore i8, i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B8 i32:$v, i32:$p, offset16:$o)
-func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyDSREADB96 is DS_READ_B96, from AMDGPU/Memory.td:100:
+// (load (displaced i32:$p, offset16:$o)) => (DS_READ_B96 i32:$p, offset16:$o)
+func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(688, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB8, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSREADB96, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyBUFFERSTOREBYTE is BUFFER_STORE_BYTE, from AMDGPU/Memory.td:106:
-// (truncstore i8, i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_BYTE i32:$v, i32:$p, offset12:$o)
-func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !s.InSpace(v, 5) {
+// applyDSREADB128 is DS_READ_B128, from AMDGPU/Memory.td:100:
+// (load (displaced i32:$p, offset16:$o)) => (DS_READ_B128 i32:$p, offset16:$o)
+func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(689, v) {
 		return false
 	}
-	s.Finish(instBUFFERSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSREADB128, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSWRITEB16 is DS_WRITE_B16, from AMDGPU/Memory.td:104:
-// (truncstore i16, i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B16 i32:$v, i32:$p, offset16:$o)
-func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyDSWRITEB8 is DS_WRITE_B8, from AMDGPU/Memory.td:105:
+// (truncstore i8, i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B8 i32:$v, i32:$p, offset16:$o)
+func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(690, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB16, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSWRITEB8, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyBUFFERSTORESHORT is BUFFER_STORE_SHORT, from AMDGPU/Memory.td:106:
-// (truncstore i16, i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_SHORT i32:$v, i32:$p, offset12:$o)
-func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyBUFFERSTOREBYTE is BUFFER_STORE_BYTE, from AMDGPU/Memory.td:107:
+// (truncstore i8, i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_BYTE i32:$v, i32:$p, offset12:$o)
+func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !s.Fire(691, v) {
 		return false
 	}
-	s.Finish(instBUFFERSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instBUFFERSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSWRITEB32 is DS_WRITE_B32, from AMDGPU/Memory.td:104:
-// (store i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B32 i32:$v, i32:$p, offset16:$o)
-func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyDSWRITEB16 is DS_WRITE_B16, from AMDGPU/Memory.td:105:
+// (truncstore i16, i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B16 i32:$v, i32:$p, offset16:$o)
+func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(692, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB32, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSWRITEB16, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyBUFFERSTOREDWORD is BUFFER_STORE_DWORD, from AMDGPU/Memory.td:106:
-// (store i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_DWORD i32:$v, i32:$p, offset12:$o)
-func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyBUFFERSTORESHORT is BUFFER_STORE_SHORT, from AMDGPU/Memory.td:107:
+// (truncstore i16, i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_SHORT i32:$v, i32:$p, offset12:$o)
+func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !s.Fire(693, v) {
 		return false
 	}
-	s.Finish(instBUFFERSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instBUFFERSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSWRITEB64 is DS_WRITE_B64, from AMDGPU/Memory.td:104:
-// (store v2i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B64 v2i32:$v, i32:$p, offset16:$o)
-func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyDSWRITEB32 is DS_WRITE_B32, from AMDGPU/Memory.td:105:
+// (store i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B32 i32:$v, i32:$p, offset16:$o)
+func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(694, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB64, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instDSWRITEB32, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSWRITEB96 is DS_WRITE_B96, from AMDGPU/Memory.td:104:
-// (store v3i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B96 v3i32:$v, i32:$p, offset16:$o)
-func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !s.InSpace(v, 3) {
+// applyBUFFERSTOREDWORD is BUFFER_STORE_DWORD, from AMDGPU/Memory.td:107:
+// (store i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_DWORD i32:$v, i32:$p, offset12:$o)
+func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
+	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !s.Fire(695, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB96, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Finish(instBUFFERSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyDSWRITEB128 is DS_WRITE_B128, from AMDGPU/Memory.td:104:
-// (store v4i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B128 v4i32:$v, i32:$p, offset16:$o)
-func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
+// applyDSWRITEB64 is DS_WRITE_B64, from AMDGPU/Memory.td:105:
+// (store v2i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B64 v2i32:$v, i32:$p, offset16:$o)
+func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !s.Fire(696, v) {
 		return false
 	}
+	s.Finish(instDSWRITEB64, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	return true
+}
+
+// applyDSWRITEB96 is DS_WRITE_B96, from AMDGPU/Memory.td:105:
+// (store v3i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B96 v3i32:$v, i32:$p, offset16:$o)
+func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(697, v) {
+		return false
+	}
+	s.Finish(instDSWRITEB96, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	return true
+}
+
+// applyDSWRITEB128 is DS_WRITE_B128, from AMDGPU/Memory.td:105:
+// (store v4i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B128 v4i32:$v, i32:$p, offset16:$o)
+func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
+	if !s.InSpace(v, 3) {
+		return false
+	}
+	if !s.Fire(698, v) {
+		return false
+	}
 	s.Finish(instDSWRITEB128, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
 	return true
 }
 
-// applyFenceAsBUFFERWBINVL1VOL is (fence imm:$ordering, imm:$scope), from AMDGPU/Memory.td:170:
+// applyFenceAsBUFFERWBINVL1VOL is (fence imm:$ordering, imm:$scope), from AMDGPU/Memory.td:174:
 // (fence imm:$ordering, imm:$scope) => (BUFFER_WBINVL1_VOL)
 func applyFenceAsBUFFERWBINVL1VOL(s *match.Selector, v op.Value) bool {
-	if !s.Fire(804, v) {
+	if !s.Fire(806, v) {
 		return false
 	}
 	s.Finish(instBUFFERWBINVL1VOL)
 	return true
 }
 
-// applySSHAREDBASE is S_SHARED_BASE, from AMDGPU/Memory.td:177:
+// applySSHAREDBASE is S_SHARED_BASE, from AMDGPU/Memory.td:181:
 // (window 3) => (S_SHARED_BASE)
 func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 	if s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(808, v) {
+	if !s.Fire(810, v) {
 		return false
 	}
 	s.Finish(instSSHAREDBASE)
 	return true
 }
 
-// applySPRIVATEBASE is S_PRIVATE_BASE, from AMDGPU/Memory.td:178:
+// applySPRIVATEBASE is S_PRIVATE_BASE, from AMDGPU/Memory.td:182:
 // (window 5) => (S_PRIVATE_BASE)
 func applySPRIVATEBASE(s *match.Selector, v op.Value) bool {
 	if s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(809, v) {
+	if !s.Fire(811, v) {
 		return false
 	}
 	s.Finish(instSPRIVATEBASE)
@@ -3155,7 +3155,7 @@ func applySelectAsSCSELECTB32(s *match.Selector, v, a, b, x, y op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(473, v) {
+	if !s.Fire(475, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -3168,7 +3168,7 @@ func applyBrcondAsSCBRANCHSCC1(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(474, v) {
+	if !s.Fire(476, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -3181,7 +3181,7 @@ func applySelectAsSCSELECTB32_2(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(476, v) {
+	if !s.Fire(478, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -3194,7 +3194,7 @@ func applyBrcondAsSCBRANCHSCC1_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(477, v) {
+	if !s.Fire(479, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -3207,7 +3207,7 @@ func applySelectAsSCSELECTB32_3(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(481, v) {
+	if !s.Fire(483, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -3220,7 +3220,7 @@ func applyBrcondAsSCBRANCHSCC1_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(482, v) {
+	if !s.Fire(484, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -3233,7 +3233,7 @@ func applySelectAsSCSELECTB32_4(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(484, v) {
+	if !s.Fire(486, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -3246,7 +3246,7 @@ func applyBrcondAsSCBRANCHSCC1_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(485, v) {
+	if !s.Fire(487, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -3259,7 +3259,7 @@ func applySelectAsSCSELECTB32_5(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(489, v) {
+	if !s.Fire(491, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -3272,7 +3272,7 @@ func applyBrcondAsSCBRANCHSCC1_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(490, v) {
+	if !s.Fire(492, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -3285,7 +3285,7 @@ func applySelectAsSCSELECTB32_6(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(494, v) {
+	if !s.Fire(496, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -3298,7 +3298,7 @@ func applyBrcondAsSCBRANCHSCC1_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(495, v) {
+	if !s.Fire(497, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -3311,7 +3311,7 @@ func applySelectAsSCSELECTB32_7(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(499, v) {
+	if !s.Fire(501, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -3324,7 +3324,7 @@ func applyBrcondAsSCBRANCHSCC1_7(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(500, v) {
+	if !s.Fire(502, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -3337,7 +3337,7 @@ func applySelectAsSCSELECTB32_8(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(504, v) {
+	if !s.Fire(506, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -3350,7 +3350,7 @@ func applyBrcondAsSCBRANCHSCC1_8(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(505, v) {
+	if !s.Fire(507, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -3363,7 +3363,7 @@ func applySelectAsSCSELECTB32_9(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(509, v) {
+	if !s.Fire(511, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -3376,7 +3376,7 @@ func applyBrcondAsSCBRANCHSCC1_9(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(510, v) {
+	if !s.Fire(512, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -3389,7 +3389,7 @@ func applySelectAsSCSELECTB32_10(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(514, v) {
+	if !s.Fire(516, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -3402,7 +3402,7 @@ func applyBrcondAsSCBRANCHSCC1_10(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(515, v) {
+	if !s.Fire(517, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -3415,7 +3415,7 @@ func applySelectAsSCSELECTB32_11(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(519, v) {
+	if !s.Fire(521, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -3428,7 +3428,7 @@ func applyBrcondAsSCBRANCHSCC1_11(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(520, v) {
+	if !s.Fire(522, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -3441,7 +3441,7 @@ func applySelectAsSCSELECTB32_12(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !s.Fire(524, v) {
+	if !s.Fire(526, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -3454,7 +3454,7 @@ func applyBrcondAsSCBRANCHSCC1_12(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(525, v) {
+	if !s.Fire(527, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -4549,7 +4549,7 @@ func applyVCVTF32F64(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVDIVF32 is V_DIV_F32, from AMDGPU/Floats.td:60:
+// applyVDIVF32 is V_DIV_F32, from AMDGPU/Floats.td:63:
 // (fdiv f32:$a, f32:$b) => (V_DIV_F32 f32:$a, f32:$b)
 func applyVDIVF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
@@ -4562,39 +4562,65 @@ func applyVDIVF32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyVDIVF64 is V_DIV_F64, from AMDGPU/Floats.td:67:
-// (fdiv f64:$a, f64:$b) => (V_DIV_F64 f64:$a, f64:$b)
-func applyVDIVF64(s *match.Selector, v, a, b op.Value) bool {
+// applyVDIVF32ANYMODE is V_DIV_F32_ANY_MODE, from AMDGPU/Floats.td:65:
+// (fdiv f32:$a, f32:$b) => (V_DIV_F32_ANY_MODE f32:$a, f32:$b)
+func applyVDIVF32ANYMODE(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
 	if !s.Fire(464, v) {
 		return false
 	}
-	s.Finish(instVDIVF64, s.Reg(a), s.Reg(b))
+	s.Finish(instVDIVF32ANYMODE, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyVSQRTF32 is V_SQRT_F32, from AMDGPU/Floats.td:75:
-// (sqrt f32:$a) => (V_SQRT_F32 f32:$a)
-func applyVSQRTF32(s *match.Selector, v, a op.Value) bool {
+// applyVDIVF64 is V_DIV_F64, from AMDGPU/Floats.td:75:
+// (fdiv f64:$a, f64:$b) => (V_DIV_F64 f64:$a, f64:$b)
+func applyVDIVF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
 	if !s.Fire(465, v) {
 		return false
 	}
+	s.Finish(instVDIVF64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyVSQRTF32 is V_SQRT_F32, from AMDGPU/Floats.td:63:
+// (sqrt f32:$a) => (V_SQRT_F32 f32:$a)
+func applyVSQRTF32(s *match.Selector, v, a op.Value) bool {
+	if !s.InVectors(v) {
+		return false
+	}
+	if !s.Fire(466, v) {
+		return false
+	}
 	s.Finish(instVSQRTF32, s.Reg(a))
 	return true
 }
 
-// applyVSQRTF64 is V_SQRT_F64, from AMDGPU/Floats.td:84:
+// applyVSQRTF32ANYMODE is V_SQRT_F32_ANY_MODE, from AMDGPU/Floats.td:65:
+// (sqrt f32:$a) => (V_SQRT_F32_ANY_MODE f32:$a)
+func applyVSQRTF32ANYMODE(s *match.Selector, v, a op.Value) bool {
+	if !s.InVectors(v) {
+		return false
+	}
+	if !s.Fire(467, v) {
+		return false
+	}
+	s.Finish(instVSQRTF32ANYMODE, s.Reg(a))
+	return true
+}
+
+// applyVSQRTF64 is V_SQRT_F64, from AMDGPU/Floats.td:92:
 // (sqrt f64:$a) => (V_SQRT_F64 f64:$a)
 func applyVSQRTF64(s *match.Selector, v, a op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(466, v) {
+	if !s.Fire(468, v) {
 		return false
 	}
 	s.Finish(instVSQRTF64, s.Reg(a))
@@ -4607,7 +4633,7 @@ func applyVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(467, v) {
+	if !s.Fire(469, v) {
 		return false
 	}
 	s.Finish(instVCNDMASKB32, s.Reg(c), s.Reg(a), s.Reg(b))
@@ -4620,7 +4646,7 @@ func applySelectAsVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(468, v) {
+	if !s.Fire(470, v) {
 		return false
 	}
 	s.Finish(instVCNDMASKB32, s.Reg(c), s.Reg(a), s.Reg(b))
@@ -4630,7 +4656,7 @@ func applySelectAsVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 // applyBallotAsSACTIVE is (i64 (ballot i1:$c)), from AMDGPU/Conditions.td:18:
 // (ballot i1:$c) => (S_ACTIVE i1:$c)
 func applyBallotAsSACTIVE(s *match.Selector, v, c op.Value) bool {
-	if !s.Fire(471, v) {
+	if !s.Fire(473, v) {
 		return false
 	}
 	s.Finish(instSACTIVE, s.Reg(c))
@@ -4640,7 +4666,7 @@ func applyBallotAsSACTIVE(s *match.Selector, v, c op.Value) bool {
 // applyVCMPEQU32 is V_CMP_EQ_U32, from AMDGPU/Conditions.td:30:
 // (eq i32:$a, i32:$b) => (V_CMP_EQ_U32 i32:$a, i32:$b)
 func applyVCMPEQU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(478, v) {
+	if !s.Fire(480, v) {
 		return false
 	}
 	s.Finish(instVCMPEQU32, s.Reg(a), s.Reg(b))
@@ -4650,7 +4676,7 @@ func applyVCMPEQU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQU64 is V_CMP_EQ_U64, from AMDGPU/Conditions.td:30:
 // (eq i64:$a, i64:$b) => (V_CMP_EQ_U64 i64:$a, i64:$b)
 func applyVCMPEQU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(479, v) {
+	if !s.Fire(481, v) {
 		return false
 	}
 	s.Finish(instVCMPEQU64, s.Reg(a), s.Reg(b))
@@ -4660,7 +4686,7 @@ func applyVCMPEQU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEU32 is V_CMP_NE_U32, from AMDGPU/Conditions.td:30:
 // (ne i32:$a, i32:$b) => (V_CMP_NE_U32 i32:$a, i32:$b)
 func applyVCMPNEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(486, v) {
+	if !s.Fire(488, v) {
 		return false
 	}
 	s.Finish(instVCMPNEU32, s.Reg(a), s.Reg(b))
@@ -4670,7 +4696,7 @@ func applyVCMPNEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEU64 is V_CMP_NE_U64, from AMDGPU/Conditions.td:30:
 // (ne i64:$a, i64:$b) => (V_CMP_NE_U64 i64:$a, i64:$b)
 func applyVCMPNEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(487, v) {
+	if !s.Fire(489, v) {
 		return false
 	}
 	s.Finish(instVCMPNEU64, s.Reg(a), s.Reg(b))
@@ -4680,7 +4706,7 @@ func applyVCMPNEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTU32 is V_CMP_LT_U32, from AMDGPU/Conditions.td:30:
 // (ult i32:$a, i32:$b) => (V_CMP_LT_U32 i32:$a, i32:$b)
 func applyVCMPLTU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(491, v) {
+	if !s.Fire(493, v) {
 		return false
 	}
 	s.Finish(instVCMPLTU32, s.Reg(a), s.Reg(b))
@@ -4690,7 +4716,7 @@ func applyVCMPLTU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTU64 is V_CMP_LT_U64, from AMDGPU/Conditions.td:30:
 // (ult i64:$a, i64:$b) => (V_CMP_LT_U64 i64:$a, i64:$b)
 func applyVCMPLTU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(492, v) {
+	if !s.Fire(494, v) {
 		return false
 	}
 	s.Finish(instVCMPLTU64, s.Reg(a), s.Reg(b))
@@ -4700,7 +4726,7 @@ func applyVCMPLTU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEU32 is V_CMP_LE_U32, from AMDGPU/Conditions.td:30:
 // (ule i32:$a, i32:$b) => (V_CMP_LE_U32 i32:$a, i32:$b)
 func applyVCMPLEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(496, v) {
+	if !s.Fire(498, v) {
 		return false
 	}
 	s.Finish(instVCMPLEU32, s.Reg(a), s.Reg(b))
@@ -4710,7 +4736,7 @@ func applyVCMPLEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEU64 is V_CMP_LE_U64, from AMDGPU/Conditions.td:30:
 // (ule i64:$a, i64:$b) => (V_CMP_LE_U64 i64:$a, i64:$b)
 func applyVCMPLEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(497, v) {
+	if !s.Fire(499, v) {
 		return false
 	}
 	s.Finish(instVCMPLEU64, s.Reg(a), s.Reg(b))
@@ -4720,7 +4746,7 @@ func applyVCMPLEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTU32 is V_CMP_GT_U32, from AMDGPU/Conditions.td:30:
 // (ugt i32:$a, i32:$b) => (V_CMP_GT_U32 i32:$a, i32:$b)
 func applyVCMPGTU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(501, v) {
+	if !s.Fire(503, v) {
 		return false
 	}
 	s.Finish(instVCMPGTU32, s.Reg(a), s.Reg(b))
@@ -4730,7 +4756,7 @@ func applyVCMPGTU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTU64 is V_CMP_GT_U64, from AMDGPU/Conditions.td:30:
 // (ugt i64:$a, i64:$b) => (V_CMP_GT_U64 i64:$a, i64:$b)
 func applyVCMPGTU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(502, v) {
+	if !s.Fire(504, v) {
 		return false
 	}
 	s.Finish(instVCMPGTU64, s.Reg(a), s.Reg(b))
@@ -4740,7 +4766,7 @@ func applyVCMPGTU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEU32 is V_CMP_GE_U32, from AMDGPU/Conditions.td:30:
 // (uge i32:$a, i32:$b) => (V_CMP_GE_U32 i32:$a, i32:$b)
 func applyVCMPGEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(506, v) {
+	if !s.Fire(508, v) {
 		return false
 	}
 	s.Finish(instVCMPGEU32, s.Reg(a), s.Reg(b))
@@ -4750,7 +4776,7 @@ func applyVCMPGEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEU64 is V_CMP_GE_U64, from AMDGPU/Conditions.td:30:
 // (uge i64:$a, i64:$b) => (V_CMP_GE_U64 i64:$a, i64:$b)
 func applyVCMPGEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(507, v) {
+	if !s.Fire(509, v) {
 		return false
 	}
 	s.Finish(instVCMPGEU64, s.Reg(a), s.Reg(b))
@@ -4760,7 +4786,7 @@ func applyVCMPGEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTI32 is V_CMP_LT_I32, from AMDGPU/Conditions.td:30:
 // (slt i32:$a, i32:$b) => (V_CMP_LT_I32 i32:$a, i32:$b)
 func applyVCMPLTI32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(511, v) {
+	if !s.Fire(513, v) {
 		return false
 	}
 	s.Finish(instVCMPLTI32, s.Reg(a), s.Reg(b))
@@ -4770,7 +4796,7 @@ func applyVCMPLTI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTI64 is V_CMP_LT_I64, from AMDGPU/Conditions.td:30:
 // (slt i64:$a, i64:$b) => (V_CMP_LT_I64 i64:$a, i64:$b)
 func applyVCMPLTI64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(512, v) {
+	if !s.Fire(514, v) {
 		return false
 	}
 	s.Finish(instVCMPLTI64, s.Reg(a), s.Reg(b))
@@ -4780,7 +4806,7 @@ func applyVCMPLTI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEI32 is V_CMP_LE_I32, from AMDGPU/Conditions.td:30:
 // (sle i32:$a, i32:$b) => (V_CMP_LE_I32 i32:$a, i32:$b)
 func applyVCMPLEI32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(516, v) {
+	if !s.Fire(518, v) {
 		return false
 	}
 	s.Finish(instVCMPLEI32, s.Reg(a), s.Reg(b))
@@ -4790,7 +4816,7 @@ func applyVCMPLEI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEI64 is V_CMP_LE_I64, from AMDGPU/Conditions.td:30:
 // (sle i64:$a, i64:$b) => (V_CMP_LE_I64 i64:$a, i64:$b)
 func applyVCMPLEI64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(517, v) {
+	if !s.Fire(519, v) {
 		return false
 	}
 	s.Finish(instVCMPLEI64, s.Reg(a), s.Reg(b))
@@ -4800,7 +4826,7 @@ func applyVCMPLEI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTI32 is V_CMP_GT_I32, from AMDGPU/Conditions.td:30:
 // (sgt i32:$a, i32:$b) => (V_CMP_GT_I32 i32:$a, i32:$b)
 func applyVCMPGTI32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(521, v) {
+	if !s.Fire(523, v) {
 		return false
 	}
 	s.Finish(instVCMPGTI32, s.Reg(a), s.Reg(b))
@@ -4810,7 +4836,7 @@ func applyVCMPGTI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTI64 is V_CMP_GT_I64, from AMDGPU/Conditions.td:30:
 // (sgt i64:$a, i64:$b) => (V_CMP_GT_I64 i64:$a, i64:$b)
 func applyVCMPGTI64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(522, v) {
+	if !s.Fire(524, v) {
 		return false
 	}
 	s.Finish(instVCMPGTI64, s.Reg(a), s.Reg(b))
@@ -4820,7 +4846,7 @@ func applyVCMPGTI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEI32 is V_CMP_GE_I32, from AMDGPU/Conditions.td:30:
 // (sge i32:$a, i32:$b) => (V_CMP_GE_I32 i32:$a, i32:$b)
 func applyVCMPGEI32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(526, v) {
+	if !s.Fire(528, v) {
 		return false
 	}
 	s.Finish(instVCMPGEI32, s.Reg(a), s.Reg(b))
@@ -4830,7 +4856,7 @@ func applyVCMPGEI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEI64 is V_CMP_GE_I64, from AMDGPU/Conditions.td:30:
 // (sge i64:$a, i64:$b) => (V_CMP_GE_I64 i64:$a, i64:$b)
 func applyVCMPGEI64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(527, v) {
+	if !s.Fire(529, v) {
 		return false
 	}
 	s.Finish(instVCMPGEI64, s.Reg(a), s.Reg(b))
@@ -4840,7 +4866,7 @@ func applyVCMPGEI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQF32 is V_CMP_EQ_F32, from AMDGPU/Conditions.td:30:
 // (foeq f32:$a, f32:$b) => (V_CMP_EQ_F32 f32:$a, f32:$b)
 func applyVCMPEQF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(528, v) {
+	if !s.Fire(530, v) {
 		return false
 	}
 	s.Finish(instVCMPEQF32, s.Reg(a), s.Reg(b))
@@ -4850,7 +4876,7 @@ func applyVCMPEQF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQF64 is V_CMP_EQ_F64, from AMDGPU/Conditions.td:30:
 // (foeq f64:$a, f64:$b) => (V_CMP_EQ_F64 f64:$a, f64:$b)
 func applyVCMPEQF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(529, v) {
+	if !s.Fire(531, v) {
 		return false
 	}
 	s.Finish(instVCMPEQF64, s.Reg(a), s.Reg(b))
@@ -4860,7 +4886,7 @@ func applyVCMPEQF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLGF32 is V_CMP_LG_F32, from AMDGPU/Conditions.td:30:
 // (fone f32:$a, f32:$b) => (V_CMP_LG_F32 f32:$a, f32:$b)
 func applyVCMPLGF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(530, v) {
+	if !s.Fire(532, v) {
 		return false
 	}
 	s.Finish(instVCMPLGF32, s.Reg(a), s.Reg(b))
@@ -4870,7 +4896,7 @@ func applyVCMPLGF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLGF64 is V_CMP_LG_F64, from AMDGPU/Conditions.td:30:
 // (fone f64:$a, f64:$b) => (V_CMP_LG_F64 f64:$a, f64:$b)
 func applyVCMPLGF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(531, v) {
+	if !s.Fire(533, v) {
 		return false
 	}
 	s.Finish(instVCMPLGF64, s.Reg(a), s.Reg(b))
@@ -4880,7 +4906,7 @@ func applyVCMPLGF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPOF32 is V_CMP_O_F32, from AMDGPU/Conditions.td:30:
 // (ford f32:$a, f32:$b) => (V_CMP_O_F32 f32:$a, f32:$b)
 func applyVCMPOF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(532, v) {
+	if !s.Fire(534, v) {
 		return false
 	}
 	s.Finish(instVCMPOF32, s.Reg(a), s.Reg(b))
@@ -4890,7 +4916,7 @@ func applyVCMPOF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPOF64 is V_CMP_O_F64, from AMDGPU/Conditions.td:30:
 // (ford f64:$a, f64:$b) => (V_CMP_O_F64 f64:$a, f64:$b)
 func applyVCMPOF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(533, v) {
+	if !s.Fire(535, v) {
 		return false
 	}
 	s.Finish(instVCMPOF64, s.Reg(a), s.Reg(b))
@@ -4900,7 +4926,7 @@ func applyVCMPOF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPUF32 is V_CMP_U_F32, from AMDGPU/Conditions.td:30:
 // (funo f32:$a, f32:$b) => (V_CMP_U_F32 f32:$a, f32:$b)
 func applyVCMPUF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(534, v) {
+	if !s.Fire(536, v) {
 		return false
 	}
 	s.Finish(instVCMPUF32, s.Reg(a), s.Reg(b))
@@ -4910,7 +4936,7 @@ func applyVCMPUF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPUF64 is V_CMP_U_F64, from AMDGPU/Conditions.td:30:
 // (funo f64:$a, f64:$b) => (V_CMP_U_F64 f64:$a, f64:$b)
 func applyVCMPUF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(535, v) {
+	if !s.Fire(537, v) {
 		return false
 	}
 	s.Finish(instVCMPUF64, s.Reg(a), s.Reg(b))
@@ -4920,7 +4946,7 @@ func applyVCMPUF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLGF32 is V_CMP_NLG_F32, from AMDGPU/Conditions.td:30:
 // (fueq f32:$a, f32:$b) => (V_CMP_NLG_F32 f32:$a, f32:$b)
 func applyVCMPNLGF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(536, v) {
+	if !s.Fire(538, v) {
 		return false
 	}
 	s.Finish(instVCMPNLGF32, s.Reg(a), s.Reg(b))
@@ -4930,7 +4956,7 @@ func applyVCMPNLGF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLGF64 is V_CMP_NLG_F64, from AMDGPU/Conditions.td:30:
 // (fueq f64:$a, f64:$b) => (V_CMP_NLG_F64 f64:$a, f64:$b)
 func applyVCMPNLGF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(537, v) {
+	if !s.Fire(539, v) {
 		return false
 	}
 	s.Finish(instVCMPNLGF64, s.Reg(a), s.Reg(b))
@@ -4940,7 +4966,7 @@ func applyVCMPNLGF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEQF32 is V_CMP_NEQ_F32, from AMDGPU/Conditions.td:30:
 // (fune f32:$a, f32:$b) => (V_CMP_NEQ_F32 f32:$a, f32:$b)
 func applyVCMPNEQF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(538, v) {
+	if !s.Fire(540, v) {
 		return false
 	}
 	s.Finish(instVCMPNEQF32, s.Reg(a), s.Reg(b))
@@ -4950,7 +4976,7 @@ func applyVCMPNEQF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEQF64 is V_CMP_NEQ_F64, from AMDGPU/Conditions.td:30:
 // (fune f64:$a, f64:$b) => (V_CMP_NEQ_F64 f64:$a, f64:$b)
 func applyVCMPNEQF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(539, v) {
+	if !s.Fire(541, v) {
 		return false
 	}
 	s.Finish(instVCMPNEQF64, s.Reg(a), s.Reg(b))
@@ -4960,7 +4986,7 @@ func applyVCMPNEQF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTF32 is V_CMP_LT_F32, from AMDGPU/Conditions.td:30:
 // (folt f32:$a, f32:$b) => (V_CMP_LT_F32 f32:$a, f32:$b)
 func applyVCMPLTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(540, v) {
+	if !s.Fire(542, v) {
 		return false
 	}
 	s.Finish(instVCMPLTF32, s.Reg(a), s.Reg(b))
@@ -4970,7 +4996,7 @@ func applyVCMPLTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTF64 is V_CMP_LT_F64, from AMDGPU/Conditions.td:30:
 // (folt f64:$a, f64:$b) => (V_CMP_LT_F64 f64:$a, f64:$b)
 func applyVCMPLTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(541, v) {
+	if !s.Fire(543, v) {
 		return false
 	}
 	s.Finish(instVCMPLTF64, s.Reg(a), s.Reg(b))
@@ -4980,7 +5006,7 @@ func applyVCMPLTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEF32 is V_CMP_LE_F32, from AMDGPU/Conditions.td:30:
 // (fole f32:$a, f32:$b) => (V_CMP_LE_F32 f32:$a, f32:$b)
 func applyVCMPLEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(542, v) {
+	if !s.Fire(544, v) {
 		return false
 	}
 	s.Finish(instVCMPLEF32, s.Reg(a), s.Reg(b))
@@ -4990,7 +5016,7 @@ func applyVCMPLEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEF64 is V_CMP_LE_F64, from AMDGPU/Conditions.td:30:
 // (fole f64:$a, f64:$b) => (V_CMP_LE_F64 f64:$a, f64:$b)
 func applyVCMPLEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(543, v) {
+	if !s.Fire(545, v) {
 		return false
 	}
 	s.Finish(instVCMPLEF64, s.Reg(a), s.Reg(b))
@@ -5000,7 +5026,7 @@ func applyVCMPLEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTF32 is V_CMP_GT_F32, from AMDGPU/Conditions.td:30:
 // (fogt f32:$a, f32:$b) => (V_CMP_GT_F32 f32:$a, f32:$b)
 func applyVCMPGTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(544, v) {
+	if !s.Fire(546, v) {
 		return false
 	}
 	s.Finish(instVCMPGTF32, s.Reg(a), s.Reg(b))
@@ -5010,7 +5036,7 @@ func applyVCMPGTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTF64 is V_CMP_GT_F64, from AMDGPU/Conditions.td:30:
 // (fogt f64:$a, f64:$b) => (V_CMP_GT_F64 f64:$a, f64:$b)
 func applyVCMPGTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(545, v) {
+	if !s.Fire(547, v) {
 		return false
 	}
 	s.Finish(instVCMPGTF64, s.Reg(a), s.Reg(b))
@@ -5020,7 +5046,7 @@ func applyVCMPGTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEF32 is V_CMP_GE_F32, from AMDGPU/Conditions.td:30:
 // (foge f32:$a, f32:$b) => (V_CMP_GE_F32 f32:$a, f32:$b)
 func applyVCMPGEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(546, v) {
+	if !s.Fire(548, v) {
 		return false
 	}
 	s.Finish(instVCMPGEF32, s.Reg(a), s.Reg(b))
@@ -5030,7 +5056,7 @@ func applyVCMPGEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEF64 is V_CMP_GE_F64, from AMDGPU/Conditions.td:30:
 // (foge f64:$a, f64:$b) => (V_CMP_GE_F64 f64:$a, f64:$b)
 func applyVCMPGEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(547, v) {
+	if !s.Fire(549, v) {
 		return false
 	}
 	s.Finish(instVCMPGEF64, s.Reg(a), s.Reg(b))
@@ -5040,7 +5066,7 @@ func applyVCMPGEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGEF32 is V_CMP_NGE_F32, from AMDGPU/Conditions.td:30:
 // (fult f32:$a, f32:$b) => (V_CMP_NGE_F32 f32:$a, f32:$b)
 func applyVCMPNGEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(548, v) {
+	if !s.Fire(550, v) {
 		return false
 	}
 	s.Finish(instVCMPNGEF32, s.Reg(a), s.Reg(b))
@@ -5050,7 +5076,7 @@ func applyVCMPNGEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGEF64 is V_CMP_NGE_F64, from AMDGPU/Conditions.td:30:
 // (fult f64:$a, f64:$b) => (V_CMP_NGE_F64 f64:$a, f64:$b)
 func applyVCMPNGEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(549, v) {
+	if !s.Fire(551, v) {
 		return false
 	}
 	s.Finish(instVCMPNGEF64, s.Reg(a), s.Reg(b))
@@ -5060,7 +5086,7 @@ func applyVCMPNGEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGTF32 is V_CMP_NGT_F32, from AMDGPU/Conditions.td:30:
 // (fule f32:$a, f32:$b) => (V_CMP_NGT_F32 f32:$a, f32:$b)
 func applyVCMPNGTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(550, v) {
+	if !s.Fire(552, v) {
 		return false
 	}
 	s.Finish(instVCMPNGTF32, s.Reg(a), s.Reg(b))
@@ -5070,7 +5096,7 @@ func applyVCMPNGTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGTF64 is V_CMP_NGT_F64, from AMDGPU/Conditions.td:30:
 // (fule f64:$a, f64:$b) => (V_CMP_NGT_F64 f64:$a, f64:$b)
 func applyVCMPNGTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(551, v) {
+	if !s.Fire(553, v) {
 		return false
 	}
 	s.Finish(instVCMPNGTF64, s.Reg(a), s.Reg(b))
@@ -5080,7 +5106,7 @@ func applyVCMPNGTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLEF32 is V_CMP_NLE_F32, from AMDGPU/Conditions.td:30:
 // (fugt f32:$a, f32:$b) => (V_CMP_NLE_F32 f32:$a, f32:$b)
 func applyVCMPNLEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(552, v) {
+	if !s.Fire(554, v) {
 		return false
 	}
 	s.Finish(instVCMPNLEF32, s.Reg(a), s.Reg(b))
@@ -5090,7 +5116,7 @@ func applyVCMPNLEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLEF64 is V_CMP_NLE_F64, from AMDGPU/Conditions.td:30:
 // (fugt f64:$a, f64:$b) => (V_CMP_NLE_F64 f64:$a, f64:$b)
 func applyVCMPNLEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(553, v) {
+	if !s.Fire(555, v) {
 		return false
 	}
 	s.Finish(instVCMPNLEF64, s.Reg(a), s.Reg(b))
@@ -5100,7 +5126,7 @@ func applyVCMPNLEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLTF32 is V_CMP_NLT_F32, from AMDGPU/Conditions.td:30:
 // (fuge f32:$a, f32:$b) => (V_CMP_NLT_F32 f32:$a, f32:$b)
 func applyVCMPNLTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(554, v) {
+	if !s.Fire(556, v) {
 		return false
 	}
 	s.Finish(instVCMPNLTF32, s.Reg(a), s.Reg(b))
@@ -5110,7 +5136,7 @@ func applyVCMPNLTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLTF64 is V_CMP_NLT_F64, from AMDGPU/Conditions.td:30:
 // (fuge f64:$a, f64:$b) => (V_CMP_NLT_F64 f64:$a, f64:$b)
 func applyVCMPNLTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(555, v) {
+	if !s.Fire(557, v) {
 		return false
 	}
 	s.Finish(instVCMPNLTF64, s.Reg(a), s.Reg(b))
@@ -5120,7 +5146,7 @@ func applyVCMPNLTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsSANDB64 is (i1 (and i1:$a, i1:$b)), from AMDGPU/Conditions.td:60:
 // (and i1:$a, i1:$b) => (S_AND_B64 i1:$a, i1:$b)
 func applyAndAsSANDB64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(556, v) {
+	if !s.Fire(558, v) {
 		return false
 	}
 	s.Finish(instSANDB64, s.Reg(a), s.Reg(b))
@@ -5130,7 +5156,7 @@ func applyAndAsSANDB64(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsSORB64 is (i1 (or i1:$a, i1:$b)), from AMDGPU/Conditions.td:62:
 // (or i1:$a, i1:$b) => (S_OR_B64 i1:$a, i1:$b)
 func applyOrAsSORB64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(558, v) {
+	if !s.Fire(560, v) {
 		return false
 	}
 	s.Finish(instSORB64, s.Reg(a), s.Reg(b))
@@ -5140,7 +5166,7 @@ func applyOrAsSORB64(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsSXORB64 is (i1 (xor i1:$a, i1:$b)), from AMDGPU/Conditions.td:63:
 // (xor i1:$a, i1:$b) => (S_XOR_B64 i1:$a, i1:$b)
 func applyXorAsSXORB64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(559, v) {
+	if !s.Fire(561, v) {
 		return false
 	}
 	s.Finish(instSXORB64, s.Reg(a), s.Reg(b))
@@ -5153,7 +5179,7 @@ func applySADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
 		return false
 	}
-	if !s.Fire(605, v) {
+	if !s.Fire(607, v) {
 		return false
 	}
 	s.Finish(instSADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -5166,7 +5192,7 @@ func applySSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
 		return false
 	}
-	if !s.Fire(606, v) {
+	if !s.Fire(608, v) {
 		return false
 	}
 	s.Finish(instSSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -5179,7 +5205,7 @@ func applyVADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(607, v) {
+	if !s.Fire(609, v) {
 		return false
 	}
 	s.Finish(instVADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -5192,27 +5218,27 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(608, v) {
+	if !s.Fire(610, v) {
 		return false
 	}
 	s.Finish(instVSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
 	return true
 }
 
-// applySADDRESS is S_ADDRESS, from AMDGPU/Memory.td:186:
+// applySADDRESS is S_ADDRESS, from AMDGPU/Memory.td:190:
 // (symbol:$s) => (S_ADDRESS (symbol:$s))
 func applySADDRESS(s *match.Selector, v op.Value) bool {
-	if !s.Fire(810, v) {
+	if !s.Fire(812, v) {
 		return false
 	}
 	s.Finish(instSADDRESS, s.Symbol(v))
 	return true
 }
 
-// applySGOTADDRESS is S_GOT_ADDRESS, from AMDGPU/Memory.td:187:
+// applySGOTADDRESS is S_GOT_ADDRESS, from AMDGPU/Memory.td:191:
 // (got_symbol:$s) => (S_GOT_ADDRESS (got_symbol:$s))
 func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
-	if !s.Fire(811, v) {
+	if !s.Fire(813, v) {
 		return false
 	}
 	s.Finish(instSGOTADDRESS, s.Symbol(v))
@@ -5222,7 +5248,7 @@ func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
 // applySBARRIER is S_BARRIER, from AMDGPU/Control.td:14:
 // (group_barrier) => (S_BARRIER)
 func applySBARRIER(s *match.Selector, v op.Value) bool {
-	if !s.Fire(812, v) {
+	if !s.Fire(814, v) {
 		return false
 	}
 	s.Finish(instSBARRIER)
@@ -5232,7 +5258,7 @@ func applySBARRIER(s *match.Selector, v op.Value) bool {
 // applySTRAP is S_TRAP, from AMDGPU/Control.td:15:
 // (trap) => (S_TRAP)
 func applySTRAP(s *match.Selector, v op.Value) bool {
-	if !s.Fire(813, v) {
+	if !s.Fire(815, v) {
 		return false
 	}
 	s.Finish(instSTRAP)
@@ -5242,7 +5268,7 @@ func applySTRAP(s *match.Selector, v op.Value) bool {
 // applySDEBUGTRAP is S_DEBUG_TRAP, from AMDGPU/Control.td:16:
 // (debug_trap) => (S_DEBUG_TRAP)
 func applySDEBUGTRAP(s *match.Selector, v op.Value) bool {
-	if !s.Fire(814, v) {
+	if !s.Fire(816, v) {
 		return false
 	}
 	s.Finish(instSDEBUGTRAP)
@@ -5252,7 +5278,7 @@ func applySDEBUGTRAP(s *match.Selector, v op.Value) bool {
 // applySSWAPPCB64 is S_SWAPPC_B64, from AMDGPU/Control.td:19:
 // (call i64:$a) => (S_SWAPPC_B64 i64:$a)
 func applySSWAPPCB64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(815, v) {
+	if !s.Fire(817, v) {
 		return false
 	}
 	s.Finish(instSSWAPPCB64, s.Reg(a))
@@ -5262,33 +5288,33 @@ func applySSWAPPCB64(s *match.Selector, v, a op.Value) bool {
 // applySSETPCB64 is S_SETPC_B64, from AMDGPU/Control.td:22:
 // (ret) => (S_SETPC_B64)
 func applySSETPCB64(s *match.Selector, v op.Value) bool {
-	if !s.Fire(816, v) {
+	if !s.Fire(818, v) {
 		return false
 	}
 	s.Finish(instSSETPCB64)
 	return true
 }
 
-// applyUbfeAsVBFEU32 is (i32 (ubfe i32:$a, i32:$at, i32:$n)), from AMDGPU/Kernels.td:25:
+// applyUbfeAsVBFEU32 is (i32 (ubfe i32:$a, i32:$at, i32:$n)), from AMDGPU/Intrinsics.td:6:
 // (ubfe i32:$a, i32:$at, i32:$n) => (V_BFE_U32 i32:$a, i32:$at, i32:$n)
 func applyUbfeAsVBFEU32(s *match.Selector, v, a, at, n op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(817, v) {
+	if !s.Fire(819, v) {
 		return false
 	}
 	s.Finish(instVBFEU32, s.Reg(a), s.Reg(at), s.Reg(n))
 	return true
 }
 
-// applySbfeAsVBFEI32 is (i32 (sbfe i32:$a, i32:$at, i32:$n)), from AMDGPU/Kernels.td:26:
+// applySbfeAsVBFEI32 is (i32 (sbfe i32:$a, i32:$at, i32:$n)), from AMDGPU/Intrinsics.td:7:
 // (sbfe i32:$a, i32:$at, i32:$n) => (V_BFE_I32 i32:$a, i32:$at, i32:$n)
 func applySbfeAsVBFEI32(s *match.Selector, v, a, at, n op.Value) bool {
 	if !s.InVectors(v) {
 		return false
 	}
-	if !s.Fire(818, v) {
+	if !s.Fire(820, v) {
 		return false
 	}
 	s.Finish(instVBFEI32, s.Reg(a), s.Reg(at), s.Reg(n))
@@ -5366,7 +5392,7 @@ func applySelectAsSCSELECTB32_13(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !s.Fire(469, v) {
+	if !s.Fire(471, v) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(a), s.Reg(b), s.Emit(instSACTIVE, s.Reg(c)))
@@ -5376,7 +5402,7 @@ func applySelectAsSCSELECTB32_13(s *match.Selector, v, a, b, c op.Value) bool {
 // applyBrcondAsSCBRANCHSCC1_13 is (brcond i1:$c), from AMDGPU/Conditions.td:17:
 // (brcond i1:$c) => (S_CBRANCH_SCC1 (S_ACTIVE i1:$c))
 func applyBrcondAsSCBRANCHSCC1_13(s *match.Selector, v, c op.Value) bool {
-	if !s.Fire(470, v) {
+	if !s.Fire(472, v) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSACTIVE, s.Reg(c)))

@@ -18,6 +18,10 @@ const (
 	Volatile Access = 1 << 40
 	// Invariant loads read memory that nothing writes.
 	Invariant Access = 1 << 41
+	// Near atomic updates are known not to cross a bus that lacks some of them.
+	Near Access = 1 << 42
+	// NotPrivate atomic updates are known not to reach a lane's own memory.
+	NotPrivate Access = 1 << 43
 )
 
 // NewAccess describes an access to a value of type t at an address that is a multiple of align.

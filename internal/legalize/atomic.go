@@ -39,6 +39,11 @@ func isAtomic(code op.Code) bool {
 	return code < op.FirstTarget && updates[code] != op.Invalid
 }
 
+// IsUpdate reports whether an operation is an atomic one that both reads and writes.
+func IsUpdate(code op.Code) bool {
+	return isAtomic(code) && code != op.AtomicLoad && code != op.AtomicStore
+}
+
 // update returns what an atomic update stores where memory held old.
 func (l *Legalizer) update(code op.Code, old, x dag.Value) dag.Value {
 	switch t := l.g.Type(x); code {
@@ -56,6 +61,21 @@ func (l *Legalizer) update(code op.Code, old, x dag.Value) dag.Value {
 	default:
 		return l.g.Op(updates[code], t, old, x)
 	}
+}
+
+// Updated returns what an atomic update or a cmpxchg leaves where memory held old.
+func Updated(g *dag.Graph, v, old dag.Value) dag.Value {
+	l := Legalizer{g: g}
+	if g.Code(v) == op.Cmpxchg {
+		return l.choose(l.compare(op.Eq, old, g.Arg(v, 1)), g.Arg(v, 2), old)
+	}
+	return l.update(g.Code(v), old, g.Arg(v, 1))
+}
+
+// UpdateInLoop builds a loop of cmpxchg for the atomic update that a walk is visiting, and returns its result.
+func UpdateInLoop(g *dag.Graph, v dag.Value) dag.Value {
+	l := Legalizer{g: g}
+	return l.updateInLoop(v)
 }
 
 // atomic replaces an atomic operation that the machine does not have.

@@ -253,7 +253,7 @@ func (p *parser) cmpxchg() operand {
 	if paired {
 		ordering = min(ordering|p.ordering(release), sequential)
 	}
-	a := p.atomicAccess(expected.typ, address, at) | properties
+	a := p.atomicAccess(expected.typ, address, at) | properties | p.atomicPromises()
 	old := g.Make(op.Cmpxchg, a.Type(), 0, uint64(a), address.value, expected.value, v, g.Bits(prim.I8, ordering))
 	if !paired {
 		return operand{expected.typ, old}
@@ -298,7 +298,7 @@ func (p *parser) atomicRMW() operand {
 	}
 	p.scope()
 	ordering := g.Bits(prim.I8, p.ordering(0))
-	a := p.atomicAccess(x.typ, address, at) | properties
+	a := p.atomicAccess(x.typ, address, at) | properties | p.atomicPromises()
 	if floats {
 		a = a.WithType(x.typ.prim())
 	}

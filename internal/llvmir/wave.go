@@ -1,6 +1,6 @@
 package llvmir
 
-// What only machines with waves need: their intrinsics, casts between address spaces, and the layout of kernels' arguments.
+// What only machines with waves need: their intrinsics, address spaces and metadata on atomics.
 
 import (
 	"slices"
@@ -97,49 +97,25 @@ func (p *parser) checkWaveParam(a *paramAttributes, at int) {
 	}
 }
 
-// finishWaveFunction finds the size of a function's work-groups, and lays out a kernel's arguments.
-func (m *moduleParser) finishWaveFunction(d *dag.Function, f *function) {
-	w := m.unit.options.Wave
-	if w == nil {
-		return
+// atomicPromises reads the metadata of an atomic update, for what it says of the memory.
+func (p *parser) atomicPromises() (promises dag.Access) {
+	w := p.unit.options.Wave
+	for w != nil && p.tok == tAttachment {
+		name := p.src[p.from:p.to]
+		p.next()
+		if slices.Contains(w.Remote.Unless, name) {
+			promises |= dag.Near
+		}
+		if name == "noalias.addrspace" {
+			private := uint32(w.SpaceFor(target.Private).Numbers[0])
+			for bounds := range slices.Chunk(p.unit.integersIn(p.unit.tupleAt(p.start)), 2) {
+				// A range may wrap around.
+				if len(bounds) == 2 && private-bounds[0] < bounds[1]-bounds[0] {
+					promises |= dag.NotPrivate
+				}
+			}
+		}
+		p.skipMetadata()
 	}
-	d.GroupSize = w.Kernels.MaxGroupSize
-	if text := f.attributes.groupSize; text != "" {
-		n, err := strconv.Atoi(strings.TrimSpace(text[strings.LastIndex(text, ",")+1:]))
-		if err != nil || n < 1 || n > d.GroupSize {
-			m.fail(m.unit.globals[d.Symbol].at, "%s must end in a number between 1 and %d", w.Kernels.GroupSizeAttribute, d.GroupSize)
-		}
-		d.GroupSize = n
-	}
-	if !slices.Contains(w.Kernels.Conventions, f.convention) {
-		return
-	}
-	k := &dag.Kernel{Align: w.Kernels.ArgumentAlign}
-	for i := range f.params {
-		param := &f.params[i]
-		param.flags &^= inRegister
-		t, byReference := param.typ, param.flags&byReference != 0
-		if byReference {
-			t = param.pointee
-		}
-		size, align := m.sizeOf(t, int(param.at))
-		if byReference && param.align != 0 {
-			align = int64(param.align)
-		}
-		offset := (k.Bytes + align - 1) / align * align
-		if k.Bytes, k.Align = offset+size, max(k.Align, int(align)); k.Bytes > 1<<20 {
-			m.unsupported(int(param.at), "passing more than a megabyte to a kernel")
-		}
-		k.Arguments = append(k.Arguments, dag.KernelArgument{Offset: offset, Bytes: size, IsPointer: t.isScalarPointer() && !byReference,
-			Space: t.space(), PointeeAlign: max(param.align, 1)})
-		if byReference || t.isSimple() {
-			k.Params = append(k.Params, dag.KernelParam{Offset: offset, ByReference: byReference})
-			continue
-		}
-		m.checkAggregate(t, int(param.at))
-		for _, l := range m.leaves(t) {
-			k.Params = append(k.Params, dag.KernelParam{Offset: offset + l.offset})
-		}
-	}
-	d.Kernel = k
+	return promises
 }

@@ -39,6 +39,7 @@ func (b *builder) readWave() {
 	b.one("Wave", b.readWaveRecord)
 	b.readSpaces()
 	b.readInputs()
+	b.readSettings()
 	b.one("Kernels", b.readKernels)
 	if len(b.faults) > 0 {
 		return
@@ -126,11 +127,21 @@ func (b *builder) readSpaces() {
 		s := target.Space{Role: target.SpaceRole(choice(r, "Role", roles...)), Numbers: ints("Numbers"), ReadOnly: ints("ReadOnly"),
 			ArgumentTexts: texts(r, "ArgumentTexts"), MinOffset: int64(ranged(r, "MinOffset", math.MinInt32, 0)),
 			MaxOffset: int64(ranged(r, "MaxOffset", 0, math.MaxInt32)), MaxWords: ranged(r, "MaxWords", 1, target.MaxWords),
-			Aligned: flag(r, "Aligned"), Indexed: flag(r, "Indexed"), Bytes: int64(ranged(r, "Bytes", 0, math.MaxInt32))}
+			Aligned: flag(r, "Aligned"), Indexed: flag(r, "Indexed"), Bytes: int64(ranged(r, "Bytes", 0, math.MaxInt32)),
+			FlatAtomicWords: ranged(r, "FlatAtomicWords", 0, target.MaxWords)}
 		if len(s.Numbers) == 0 || len(s.ArgumentTexts) != len(s.Numbers) {
 			failf("%s needs a number, and an argument's text for each number", r)
 		}
 		w.Spaces = append(w.Spaces, s)
+	})
+	b.each("RemoteMemory", func(r *tdlang.Record) {
+		if w.Remote.Updates != nil {
+			failf("a target has at most one RemoteMemory")
+		}
+		w.Remote = target.RemoteMemory{Updates: []opdef.Code{b.ops[b.records.Def("cmpxchg")].Code}, Unless: texts(r, "Unless")}
+		for _, update := range refs(r, "Updates") {
+			w.Remote.Updates = append(w.Remote.Updates, b.ops[update].Code)
+		}
 	})
 	for role, name := range roles {
 		if len(b.faults) == 0 && !slices.ContainsFunc(w.Spaces, func(s target.Space) bool { return int(s.Role) == role }) {
@@ -162,21 +173,6 @@ func (b *builder) intrinsics() (list []target.Intrinsic) {
 		list = append(list, target.Intrinsic{Name: text(r, "Name"), Op: b.ops[ref(r, "Op")].Code})
 	})
 	return list
-}
-
-func (b *builder) readKernels(r *tdlang.Record) {
-	k := &b.Tables.Wave.Kernels
-	*k = target.Kernels{Conventions: texts(r, "Conventions"), FirstInput: b.reg(ref(r, "FirstInput")), Align: alignment(r, "Align"),
-		ArgumentAlign: alignment(r, "ArgumentAlign"), HiddenBytes: ranged(r, "HiddenBytes", 0, 1<<16), HiddenAlign: alignment(r, "HiddenAlign"),
-		GroupSizeAttribute: text(r, "GroupSizeAttribute"), MaxGroupSize: ranged(r, "MaxGroupSize", 1, 1<<16),
-		RegisterFiles: ranged(r, "RegisterFiles", 1, 64), ExtraScalars: ranged(r, "ExtraScalars", 0, 64), GroupScopes: texts(r, "GroupScopes"),
-		RefusedFlags: texts(r, "RefusedFlags"),
-		SetUpScratch: b.waveRole(r, "SetUpScratch", 1), SetUpFlatScratch: b.waveRole(r, "SetUpFlatScratch", 2), End: b.waveRole(r, "End", 0),
-		Descriptor: text(r, "Descriptor"), ListStart: text(r, "ListStart"), Entry: text(r, "Entry"), ListEnd: text(r, "ListEnd"),
-		ValueArgumentText: text(r, "ValueArgumentText"), HiddenArgumentText: text(r, "HiddenArgumentText"), ArgumentsStart: text(r, "ArgumentsStart")}
-	b.each("HiddenArgument", func(r *tdlang.Record) {
-		k.Hidden = append(k.Hidden, target.HiddenArgument{Offset: ranged(r, "Offset", 0, k.HiddenBytes), Bytes: ranged(r, "Bytes", 1, 8), Name: text(r, "Name")})
-	})
 }
 
 // setOf returns a bit for each record of a list, at its index among the records of its class.

@@ -101,6 +101,7 @@ func (l *launch) declare() {
 func (l *launch) newWave(f *function, options *Launch, arguments uint64, group, first int) *wave {
 	w := &wave{launch: l, f: f, registers: make([][]uint32, len(l.tables.Registers)), private: make([][]byte, l.w.Lanes)}
 	w.loading, w.queues = make([]int, len(l.tables.Registers)), make([][]*inst, len(l.w.CounterMax))
+	w.sharedReads = map[uint64]*inst{}
 	for r := range w.registers {
 		if size := 1; l.declared[r] {
 			if l.isVector[r] {
@@ -153,16 +154,15 @@ func (w *wave) bytesAt(address uint64, size, lane int, writing bool) []byte {
 	switch space.Role {
 	case target.Global:
 		for word := address / target.WordBytes; word <= (address+uint64(size)-1)/target.WordBytes; word++ {
-			if writing {
-				w.written[word] = true
-			} else if !info.PerLane && w.written[word] {
-				failf("a scalar load reads %#x, which the kernel has written", address)
-			}
+			w.checkOrder(word, writing)
 		}
 		return w.memory.span(address, uint64(size), writing)
 	case target.Private:
 		if !w.hasScratch || isFlat && !w.hasFlatScratch {
 			failf("private memory is used before it is set up")
+		}
+		if isUpdate := w.current.Is(target.Loads) && writing; isFlat && isUpdate && size > space.FlatAtomicWords*target.WordBytes {
+			failf("an atomic update of %d bytes does not work on private memory", size)
 		}
 		if w.private[lane] == nil {
 			size := w.summary.PrivateBytes

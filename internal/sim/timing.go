@@ -4,6 +4,7 @@ package sim
 // the recent instructions as the wave runs. This is written apart from the passes that it checks.
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/mir"
@@ -17,6 +18,8 @@ type timekeeper struct {
 	// loading counts, for each register, the entries of the queues that write it.
 	loading []int
 	recent  []*inst
+	// sharedReads holds the words of memory that loads for the whole wave may not have read yet, with those loads.
+	sharedReads map[uint64]*inst
 }
 
 // maxRecent is how far back hazards are looked for.
@@ -77,6 +80,26 @@ func (w *wave) await(counter, left int) {
 		w.eachRegister(in, true, func(r target.Reg) { w.loading[r]-- })
 	}
 	w.queues[counter] = slices.Delete(queue, 0, len(queue)-left)
+	maps.DeleteFunc(w.sharedReads, func(_ uint64, load *inst) bool {
+		return !slices.ContainsFunc(w.queues, func(queue []*inst) bool { return slices.Contains(queue, load) })
+	})
+}
+
+// checkOrder looks at an access to a word of global memory. Loads for the whole wave go by a way and a cache
+// of their own, so they are not ordered against the lanes' stores, before or after.
+func (w *wave) checkOrder(word uint64, writing bool) {
+	info := &w.w.Insts[w.current.Opcode]
+	switch {
+	case writing && w.sharedReads[word] != nil:
+		failf("it may overtake %s, which reads %#x and is not awaited", w.sharedReads[word].Name, word*target.WordBytes)
+	case writing:
+		w.written[word] = true
+	case info.PerLane:
+	case w.written[word]:
+		failf("a scalar load reads %#x, which the kernel has written", word*target.WordBytes)
+	case info.Counters != 0:
+		w.sharedReads[word] = w.current
+	}
 }
 
 func (w *wave) checkHazard(h *target.Hazard) {

@@ -137,12 +137,9 @@ func (p *Passes) relax(v dag.Value) {
 	g := p.g
 	code, space, last, next := g.Code(v), p.spaceOf(v), g.NumArgs(v)-1, g.Nodes[v].Next
 	ordering, _ := g.Uint(g.Arg(v, last))
-	fence := func(ordering, scope int64) {
-		g.Op(op.Fence, prim.Void, g.Int(prim.I8, ordering), g.Int(prim.I8, scope))
-	}
 	p.at(v)
 	if ordering&(release|sequential) != 0 {
-		fence(release, systemScope)
+		p.fence(release, systemScope)
 	}
 	switch a := g.Access(v) | dag.Volatile; {
 	case code == op.AtomicLoad:
@@ -150,13 +147,11 @@ func (p *Passes) relax(v dag.Value) {
 	case code == op.AtomicStore:
 		p.storeInParts(space, a, g.Arg(v, 0), g.Arg(v, 1))
 		g.Remove(v)
-	case space.Role == target.Private:
-		g.Unsupported("an atomic update of private memory")
 	default:
 		g.SetArg(v, last, g.Int(prim.I8, relaxed))
 	}
 	if g.Before(next); ordering&(acquire|sequential) != 0 && code != op.AtomicStore {
-		fence(acquire, systemScope)
+		p.fence(acquire, systemScope)
 	}
 }
 
@@ -190,6 +185,7 @@ func (p *Passes) FormAddresses() {
 	g := p.g
 	// Until a kernel writes global memory or synchronizes, that is as it was at the launch.
 	untouched, scanned := p.isKernel(), 0
+	p.sharesWritable = false
 	touches := func(v dag.Value) bool {
 		info := g.Info(v)
 		return info.Is(op.Writes) && (!isStore(g.Code(v)) || p.spaceOf(v).Role <= target.Global)
@@ -226,6 +222,7 @@ func (p *Passes) formAddress(v, address dag.Value, untouched bool) dag.Value {
 		if words := a.Type().Bytes() / wordBytes; g.Code(v) == op.Load && words&(words-1) == 0 && a.Align() >= wordBytes &&
 			!a.Is(dag.Volatile) && (untouched || a.Is(dag.Invariant)) {
 			code, index, least = op.SharedAddress, 0, 0
+			p.sharesWritable = p.sharesWritable || !a.Is(dag.Invariant)
 		}
 	} else if space.Indexed && isSum(g, base) {
 		for i := 0; i < 2 && index == 0; i++ {

@@ -290,6 +290,9 @@ define amdgpu_kernel void @"` + name + `"() {
 }
 
 func TestRefusals(t *testing.T) {
+	initializer := func(list string) string {
+		return "@llvm.global_" + list + " = appending global [1 x {i32, ptr}] [{i32, ptr} {i32 1, ptr @f}]\ndefine void @f() {\nret void\n}\n"
+	}
 	for want, source := range map[string]string{
 		"may differ between threads": kernel("%f = load ptr, ptr addrspace(1) %own\ncall void %f()"),
 		"an alloca":                  kernel("%p = alloca i32, i32 %n, addrspace(5)\nstore volatile i32 0, ptr addrspace(5) %p"),
@@ -298,7 +301,12 @@ func TestRefusals(t *testing.T) {
 		"the intrinsic":              kernel("call void @llvm.amdgcn.s.sendmsg(i32 1, i32 0)"),
 		"with these types":           kernel("%x = call i32 @llvm.amdgcn.ballot.i32(i1 true)"),
 		"address space 2":            kernel("store i32 0, ptr addrspace(2) null"),
-		"atomic":                     kernel("%x = atomicrmw add ptr addrspace(5) null, i32 1 monotonic"),
+		"cmpxchg on i8":              kernel("%x = atomicrmw add ptr addrspace(1) %own, i8 1 monotonic"),
+		"a constructor":              initializer("ctors"),
+		"a destructor":               initializer("dtors"),
+		"an ifunc":                   "@i = ifunc void (), ptr @f\ndefine ptr @f() {\nret ptr null\n}\n",
+		"in an initializer":          "@x = addrspace(3) global i32 undef\n@p = addrspace(1) global ptr addrspace(3) @x\n",
+		"positive-zero":              "define void @f() \"denormal-fp-math\"=\"positive-zero\" {\nret void\n}\n",
 		"between address spaces":     kernel("call void @llvm.memcpy(ptr addrspace(1) %own, ptr addrspace(3) null, i32 %n, i1 false)"),
 		"bytes of local memory":      "@all = addrspace(3) global [65537 x i8] undef\n" + kernel("store i8 0, ptr addrspace(3) @all"),
 		"an initializer for local":   "@x = addrspace(3) global i32 0\n",

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/legalize"
 	"github.com/tdgen/tdgen/internal/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -30,6 +31,10 @@ func (p *Passes) Enter(c *rewrite.Context, module *Module) {
 	default:
 		p.checkResults(&f.Signature)
 	}
+	if f.Modes != 0 {
+		c.Machine = module.machineWith(c.Machine.Enabled | f.Modes)
+		p.m = c.Machine
+	}
 	g.Walk(p.enterNode)
 	g.Reorder()
 	p.placeLocals()
@@ -50,20 +55,33 @@ func (p *Passes) enterNode(v dag.Value) {
 		op.TlsLocalSymbol, op.TlsInitialSymbol, op.TlsDynamicSymbol:
 		g.Unsupported(g.Info(v).Name + " on this processor")
 	default:
-		if !g.Info(v).Is(op.Accesses) {
-			return
+		if g.Info(v).Is(op.Accesses) {
+			p.enterAccess(v)
 		}
-		a := g.Access(v)
-		space := p.w.SpaceOf(a.Space())
-		if space == nil {
-			g.Unsupported("address space " + strconv.Itoa(a.Space()))
-		}
-		if code == op.Load && !a.Is(dag.Volatile) && slices.Contains(space.ReadOnly, a.Space()) {
-			a |= dag.Invariant
-		}
-		if g.Nodes[v].Aux = uint64(a.WithSpace(space.Numbers[0])); code == op.Memcpy || code == op.Memmove || code == op.Memset {
-			p.copyInLoop(v)
-		}
+	}
+}
+
+func (p *Passes) enterAccess(v dag.Value) {
+	g := p.g
+	code, a := g.Code(v), g.Access(v)
+	space := p.w.SpaceOf(a.Space())
+	if space == nil {
+		g.Unsupported("address space " + strconv.Itoa(a.Space()))
+	}
+	if code == op.Load && !a.Is(dag.Volatile) && slices.Contains(space.ReadOnly, a.Space()) {
+		a |= dag.Invariant
+	}
+	g.Nodes[v].Aux = uint64(a.WithSpace(space.Numbers[0]))
+	switch {
+	case legalize.IsUpdate(code):
+		p.enterUpdate(v, space)
+		return
+	case code == op.AtomicLoad, code == op.AtomicStore:
+	case a.Is(dag.Volatile) && space.Role <= target.Global:
+		p.awaitVolatile(v)
+	}
+	if code == op.Memcpy || code == op.Memmove || code == op.Memset {
+		p.copyInLoop(v)
 	}
 }
 
@@ -153,36 +171,6 @@ func (p *Passes) enterIntrinsic(v dag.Value, name string) {
 		g.Replace(result, value)
 	}
 	g.Remove(v)
-}
-
-// placeLocals gives variables in local memory their addresses. A kernel that calls nothing needs room only for its own.
-func (p *Passes) placeLocals() {
-	g := p.g
-	if len(p.module.locals) == 0 {
-		return
-	}
-	p.values = p.values[:0]
-	var used []local
-	for i := range g.Nodes {
-		if n := &g.Nodes[i]; n.Uses > 0 && (n.Op == op.Symbol || n.Op == op.GotSymbol) {
-			id, _ := g.SymbolOf(dag.Value(i))
-			if variable, ok := p.module.locals[id]; ok {
-				p.values, used = append(p.values, dag.Value(i)), append(used, variable)
-			}
-		}
-	}
-	slices.SortFunc(used, func(a, b local) int { return int(a.symbol - b.symbol) })
-	if used = slices.Compact(used); p.isKernel() && !p.own.calls() {
-		layOut(used)
-	}
-	starts := map[dag.SymbolID]int64{}
-	for _, variable := range used {
-		starts[variable.symbol], p.own.LocalBytes = variable.start, max(p.own.LocalBytes, variable.start+variable.size)
-	}
-	for _, v := range p.values {
-		id, offset := g.SymbolOf(v)
-		g.Replace(v, g.Int(g.Type(v), starts[id]+offset))
-	}
 }
 
 // copyInLoop replaces a memcpy, memmove or memset that the legalizer would not spell out.

@@ -23,10 +23,10 @@ func (p *Passes) PlaceFrame() {
 	p.placeInputs()
 }
 
-// afterIncoming moves the cursor to the first place where something can be computed.
-func (p *Passes) afterIncoming() {
+// afterAll moves the cursor past the nodes of an operation that the function starts with.
+func (p *Passes) afterAll(code op.Code) {
 	v := p.g.First(p.g.Entry)
-	for p.g.Code(v) == op.Incoming {
+	for p.g.Code(v) == code {
 		v = p.g.Nodes[v].Next
 	}
 	p.g.Before(v)
@@ -66,7 +66,7 @@ func (p *Passes) placeSlots() {
 	}
 	p.localsBytes = roundUp(p.localsBytes, wordBytes)
 
-	p.afterIncoming()
+	p.afterAll(op.Incoming)
 	base := g.Int(prim.I32, 0)
 	if !p.isKernel() && p.own.calls() {
 		base = g.Op(op.Opaque, prim.I32, g.Offset(p.perLane(op.FrameAddress), -p.localsBytes))
@@ -183,7 +183,7 @@ func (p *Passes) incoming(t prim.Type, r target.Reg) dag.Value {
 	v := g.First(g.Entry)
 	for ; g.Code(v) == op.Incoming; v = g.Nodes[v].Next {
 		if g.Nodes[v].Aux == uint64(r) {
-			p.afterIncoming()
+			p.afterAll(op.Incoming)
 			return v
 		}
 	}

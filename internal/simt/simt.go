@@ -35,6 +35,8 @@ type Passes struct {
 	localsBytes int64
 	// scratchOffset and flatScratch are the registers of those inputs, in a kernel.
 	scratchOffset, flatScratch target.Reg
+	// sharesWritable is set if a scalar load reads memory that the kernel may write later.
+	sharesWritable bool
 
 	merger
 	control

@@ -4,6 +4,9 @@ package simt
 // one, it waits until the counter has fallen to the number of operations that started later. That works
 // only while all that is under way finishes in order; otherwise it waits for zero. No result stays under
 // way around a loop, so one pass through the blocks is enough.
+//
+// Nor does it order a lane's store after a load for the whole wave, which goes by another way. So a store
+// or an atomic that may reach global memory waits for those loads.
 
 import (
 	"math/bits"
@@ -20,6 +23,8 @@ type traffic struct {
 	results []result
 	// These have a bit for each counter that may not be zero, and for each that may fall out of order.
 	busy, unordered uint8
+	// sharedLoads has one for each that may count a load for the whole wave.
+	sharedLoads uint8
 }
 
 type result struct {
@@ -30,6 +35,7 @@ type result struct {
 
 func (t *traffic) merge(other *traffic) {
 	t.busy, t.unordered = t.busy|other.busy, t.unordered|other.unordered
+	t.sharedLoads |= other.sharedLoads
 	for _, r := range other.results {
 		if i := slices.IndexFunc(t.results, func(own result) bool { return own.reg == r.reg && own.counter == r.counter }); i < 0 {
 			t.results = append(t.results, r)
@@ -56,7 +62,7 @@ func (p *Passes) insertWaits() {
 		for i := range b.Insts {
 			inst := &b.Insts[i]
 			if goesBack && f.Info(inst).Is(mir.Ends) {
-				counters := t.unordered
+				counters := t.unordered | t.sharedLoads
 				for _, r := range t.results {
 					counters |= 1 << r.counter
 				}
@@ -86,6 +92,9 @@ func (p *Passes) waitFor(t *traffic, inst *mir.Inst) {
 	}
 	var counters uint8
 	var left [maxCounters]uint8
+	if t.sharedLoads != 0 && p.writesGlobal(inst) {
+		counters = t.sharedLoads
+	}
 	operands, clobbers := p.f.OperandsOf(inst), p.f.Info(inst).Clobbers
 	for _, r := range t.results {
 		touched := slices.Contains(clobbers, r.reg)
@@ -105,6 +114,11 @@ func (p *Passes) waitFor(t *traffic, inst *mir.Inst) {
 	p.wait(t, counters, left)
 }
 
+func (p *Passes) writesGlobal(inst *mir.Inst) bool {
+	space := p.w.Insts[inst.Op].Space
+	return space > 0 && p.w.Spaces[space-1].Role <= target.Global && p.f.Info(inst).Is(target.Stores)
+}
+
 func (p *Passes) wait(t *traffic, counters uint8, left [maxCounters]uint8) {
 	if counters == 0 {
 		return
@@ -114,6 +128,7 @@ func (p *Passes) wait(t *traffic, counters uint8, left [maxCounters]uint8) {
 		c := bits.TrailingZeros8(rest)
 		if p.operands = append(p.operands, immediate(int64(left[c]))); left[c] == 0 {
 			t.busy, t.unordered = t.busy&^(1<<c), t.unordered&^(1<<c)
+			t.sharedLoads &^= 1 << c
 		}
 	}
 	p.emit(p.w.Waits[counters], p.operands...)
@@ -130,6 +145,9 @@ func (p *Passes) start(t *traffic, inst *mir.Inst) {
 	}
 	if t.busy |= info.Counters; info.Unordered {
 		t.unordered |= info.Counters
+	}
+	if p.sharesWritable && !info.PerLane {
+		t.sharedLoads |= info.Counters
 	}
 	for i := range t.results {
 		if r := &t.results[i]; info.Counters>>r.counter&1 != 0 && int(r.later) < p.w.CounterMax[r.counter]-1 {

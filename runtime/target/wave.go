@@ -42,6 +42,8 @@ type Wave struct {
 	Waits      []Opcode // indexed by a set of counters
 	Hazards    []Hazard
 	Spaces     []Space
+	Remote     RemoteMemory
+	Settings   []Setting
 	Inputs     []Input
 	Intrinsics []Intrinsic
 	Kernels    Kernels
@@ -102,6 +104,28 @@ type Space struct {
 	MaxWords             int
 	Aligned, Indexed     bool
 	Bytes                int64
+	FlatAtomicWords      int
+}
+
+// RemoteMemory lists the atomic updates that reach all global memory, and the metadata that lets the
+// others be used. Without Updates, all do.
+type RemoteMemory struct {
+	Updates []opdef.Code
+	Unless  []string
+}
+
+// Setting is decided by the first of its attributes that a function has.
+type Setting struct {
+	Name, Otherwise string
+	Attributes      []string
+	Choices         []Choice
+}
+
+// Choice is what some values of a setting's attribute stand for.
+type Choice struct {
+	Values   []string
+	Text     string
+	Features FeatureSet
 }
 
 // InputRole marks the inputs that the runtime itself uses.
@@ -134,22 +158,35 @@ type Intrinsic struct {
 // HiddenArgument is put after a kernel's arguments by the loader.
 type HiddenArgument struct {
 	Offset, Bytes int
-	Name          string
+	Name, If      string
+	Unless        []string
+}
+
+// Extent is the field of the templates for three numbers that a kernel has under some name.
+type Extent struct{ Field, Name, Text string }
+
+// OpaqueArgument is the text of the arguments for which a kernel's metadata has one of the values.
+type OpaqueArgument struct {
+	Metadata, Text string
+	Values         []string
 }
 
 // Kernels says how kernels are started and described.
 type Kernels struct {
-	Conventions                                    []string
-	FirstInput                                     Reg
-	Align, ArgumentAlign, HiddenBytes, HiddenAlign int
-	Hidden                                         []HiddenArgument
-	GroupSizeAttribute                             string
-	MaxGroupSize, RegisterFiles, ExtraScalars      int
-	GroupScopes, RefusedFlags                      []string
-	SetUpScratch, SetUpFlatScratch, End            Opcode
+	Conventions                                      []string
+	FirstInput                                       Reg
+	Align, ArgumentAlign, HiddenBytes, HiddenAlign   int
+	Hidden                                           []HiddenArgument
+	Extents                                          []Extent
+	Opaque                                           []OpaqueArgument
+	GroupSizeAttribute, InitAttribute, FiniAttribute string
+	MaxGroupSize, RegisterFiles, ExtraScalars        int
+	GroupScopes, RefusedFlags                        []string
+	SetUpScratch, SetUpFlatScratch, End              Opcode
 
 	Descriptor, ListStart, Entry, ListEnd                 string
 	ValueArgumentText, HiddenArgumentText, ArgumentsStart string
+	FormatsMetadata, FormatsStart, FormatText             string
 }
 
 // SpaceOf returns the address space that has a number, or nil.

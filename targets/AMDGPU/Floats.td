@@ -1,4 +1,4 @@
-// Floats. Kernels run in IEEE mode, and keep denormals.
+// Floats.
 
 def V_ADD_F32 : Vector2<"v_add_f32", (fadd Lit32:$a, V32:$b)>;
 def V_SUB_F32 : Vector2<"v_sub_f32", (fsub Lit32:$a, V32:$b)>;
@@ -57,12 +57,20 @@ let Priority = 2 in {
 
 // Division and square roots refine the hardware's estimates until they are correctly rounded.
 
-def V_DIV_F32 : Sequence<[
-  "v_div_scale_f32 $den, vcc, $b, $b, $a", "v_div_scale_f32 $num, vcc, $a, $b, $a",
-  "v_rcp_f32 $inv, $den", "v_fma_f32 $e, -$den, $inv, 1.0", "v_fma_f32 $inv, $e, $inv, $inv",
-  "v_mul_f32 $d, $num, $inv", "v_fma_f32 $e, -$den, $d, $num", "v_fma_f32 $d, $e, $inv, $d", "v_fma_f32 $e, -$den, $d, $num",
-  "v_div_fmas_f32 $d, $e, $inv, $d", "v_div_fixup_f32 $d, $d, $b, $a"],
-  V32, (fdiv V32:$a, V32:$b), ["den", "num", "inv", "e"]>;
+// The errors that the middle steps compute may be denormal.
+multiclass Refinement<list<string> first, list<string> middle, list<string> last, dag value, list<string> temporaries> {
+  let Forbids = [MayFlush] in
+    def "" : Sequence<first # middle # last, V32, value, temporaries>;
+  let Requires = [MayFlush] in
+    def _ANY_MODE : Sequence<first # WithDenormals<middle>.Lines # last, V32, value, temporaries, [(set (early S32:$mode), (undef))]>;
+}
+
+defm V_DIV_F32 : Refinement<
+  ["v_div_scale_f32 $den, vcc, $b, $b, $a", "v_div_scale_f32 $num, vcc, $a, $b, $a", "v_rcp_f32 $inv, $den"],
+  ["v_fma_f32 $e, -$den, $inv, 1.0", "v_fma_f32 $inv, $e, $inv, $inv",
+   "v_mul_f32 $d, $num, $inv", "v_fma_f32 $e, -$den, $d, $num", "v_fma_f32 $d, $e, $inv, $d", "v_fma_f32 $e, -$den, $d, $num"],
+  ["v_div_fmas_f32 $d, $e, $inv, $d", "v_div_fixup_f32 $d, $d, $b, $a"],
+  (fdiv V32:$a, V32:$b), ["den", "num", "inv", "e"]>;
 
 def V_DIV_F64 : Sequence<[
   "v_div_scale_f64 $den, vcc, $b, $b, $a", "v_div_scale_f64 $num, vcc, $a, $b, $a", "v_rcp_f64 $inv, $den",
@@ -72,13 +80,13 @@ def V_DIV_F64 : Sequence<[
   V64, (fdiv V64:$a, V64:$b), ["den", "num", "inv"]>;
 
 // A tiny operand is scaled up. The estimate's neighbours are tried, and zeros and +infinity (class 0x260) are their own roots.
-def V_SQRT_F32 : Sequence<[
-  "v_mul_f32 $x, 0x4f800000, $a", "v_cmp_gt_f32 vcc, 0xf800000, $a", "v_cndmask_b32 $x, $a, $x, vcc", "v_sqrt_f32 $root, $x",
-  "v_add_u32 $near, -1, $root", "v_fma_f32 $e, -$near, $root, $x", "v_cmp_ge_f32 vcc, 0, $e", "v_cndmask_b32 $d, $root, $near, vcc",
-  "v_add_u32 $near, 1, $root", "v_fma_f32 $e, -$near, $root, $x", "v_cmp_lt_f32 vcc, 0, $e", "v_cndmask_b32 $d, $d, $near, vcc",
-  "v_mul_f32 $e, 0x37800000, $d", "v_cmp_gt_f32 vcc, 0xf800000, $a", "v_cndmask_b32 $d, $d, $e, vcc",
-  "v_mov_b32 $e, 0x260", "v_cmp_class_f32 vcc, $x, $e", "v_cndmask_b32 $d, $d, $x, vcc"],
-  V32, (sqrt V32:$a), ["x", "root", "near", "e"]>;
+defm V_SQRT_F32 : Refinement<
+  ["v_mul_f32 $x, 0x4f800000, $a", "v_cmp_gt_f32 vcc, 0xf800000, $a", "v_cndmask_b32 $x, $a, $x, vcc", "v_sqrt_f32 $root, $x"],
+  ["v_add_u32 $near, -1, $root", "v_fma_f32 $e, -$near, $root, $x", "v_cmp_ge_f32 vcc, 0, $e", "v_cndmask_b32 $d, $root, $near, vcc",
+   "v_add_u32 $near, 1, $root", "v_fma_f32 $e, -$near, $root, $x", "v_cmp_lt_f32 vcc, 0, $e", "v_cndmask_b32 $d, $d, $near, vcc"],
+  ["v_mul_f32 $e, 0x37800000, $d", "v_cmp_gt_f32 vcc, 0xf800000, $a", "v_cndmask_b32 $d, $d, $e, vcc",
+   "v_mov_b32 $e, 0x260", "v_cmp_class_f32 vcc, $x, $e", "v_cndmask_b32 $d, $d, $x, vcc"],
+  (sqrt V32:$a), ["x", "root", "near", "e"]>;
 
 // Goldschmidt's iteration, in which $h is half the reciprocal of the root.
 def V_SQRT_F64 : Sequence<[

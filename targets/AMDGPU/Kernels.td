@@ -1,4 +1,4 @@
-// How kernels start, the intrinsics, and the descriptors and metadata that the loader reads.
+// How kernels start, and the descriptors and metadata that the loader reads.
 
 class Pointing<string intrinsic, Register register> : Input<"llvm.amdgcn." # intrinsic, 2> { let InFunctions = register; }
 def dispatch_ptr : Pointing<"dispatch.ptr", s4>;
@@ -19,49 +19,47 @@ foreach i = 0...2 in {
 }
 def wave_offset : Input<"", 1> { let Role = "ScratchOffset"; }
 
-def wavefront_size : Op<i32, (ins), (i32 64)>;
-def ubfe : Op<i32, (ins i32:$a, i32:$at, i32:$n), (unsigned_field $a, (amount32 $at), (amount32 $n))>;
-def sbfe : Op<i32, (ins i32:$a, i32:$at, i32:$n), (signed_field $a, (amount32 $at), (amount32 $n))>;
-def : Pat<(ubfe $a, $at, $n), (V_BFE_U32 $a, $at, $n)>;
-def : Pat<(sbfe $a, $at, $n), (V_BFE_I32 $a, $at, $n)>;
-
-class Named<string name, Op op> : Intrinsic<"llvm.amdgcn." # name, op>;
-def : Named<"s.barrier", group_barrier>;
-def : Named<"wave.barrier", barrier>;
-def : Named<"wavefrontsize", wavefront_size>;
-def : Named<"readfirstlane", first_lane>;
-def : Named<"readlane", read_lane>;
-def : Named<"ballot", ballot>;
-def : Named<"mbcnt.lo", mbcnt_lo>;
-def : Named<"mbcnt.hi", mbcnt_hi>;
-def : Named<"mul.u24", mul_u24>;
-def : Named<"mul.i24", mul_i24>;
-def : Named<"mulhi.u24", mulhi_u24>;
-def : Named<"mulhi.i24", mulhi_i24>;
-def : Named<"ubfe", ubfe>;
-def : Named<"sbfe", sbfe>;
-
-// These ask for estimates, whose bits nobody states. They get the exact results, which take longer.
-def reciprocal : Op<ScalarFloat, (ins ScalarFloat:$a), (fdiv 1, $a)>;
-def reciprocal_root : Op<ScalarFloat, (ins ScalarFloat:$a), (fdiv 1, (sqrt $a))>;
-def : Named<"rcp", reciprocal>;
-def : Named<"rsq", reciprocal_root>;
-def : Named<"sqrt", sqrt>;
-
+// The loader may have to set up a service for a hidden argument, and fails the launch if it cannot.
+class Hidden<int offset, int bytes, string name, list<string> unless = []> : HiddenArgument<offset, bytes, "hidden_" # name> {
+  let Unless = ["amdgpu-no-implicitarg-ptr"] # unless;
+}
 foreach i = 0...2 in {
   defvar axis = !substr("xyz", i, 1);
-  def : HiddenArgument<!mul(4, i), 4, "hidden_block_count_" # axis>;
-  def : HiddenArgument<!add(12, !mul(2, i)), 2, "hidden_group_size_" # axis>;
-  def : HiddenArgument<!add(18, !mul(2, i)), 2, "hidden_remainder_" # axis>;
-  def : HiddenArgument<!add(40, !mul(8, i)), 8, "hidden_global_offset_" # axis>;
+  def : Hidden<!mul(4, i), 4, "block_count_" # axis>;
+  def : Hidden<!add(12, !mul(2, i)), 2, "group_size_" # axis>;
+  def : Hidden<!add(18, !mul(2, i)), 2, "remainder_" # axis>;
+  def : Hidden<!add(40, !mul(8, i)), 8, "global_offset_" # axis>;
 }
-def : HiddenArgument<64, 2, "hidden_grid_dims">;
-def : HiddenArgument<80, 8, "hidden_hostcall_buffer">;
-def : HiddenArgument<88, 8, "hidden_multigrid_sync_arg">;
-def : HiddenArgument<96, 8, "hidden_heap_v1">;
-def : HiddenArgument<104, 8, "hidden_default_queue">;
-def : HiddenArgument<112, 8, "hidden_completion_action">;
-def : HiddenArgument<200, 8, "hidden_queue_ptr">;
+def : Hidden<64, 2, "grid_dims">;
+def : Hidden<72, 8, "printf_buffer"> { let If = "formats"; }
+def : Hidden<80, 8, "hostcall_buffer", ["amdgpu-no-hostcall-ptr"]>;
+def : Hidden<88, 8, "multigrid_sync_arg", ["amdgpu-no-multigrid-sync-arg"]>;
+def : Hidden<96, 8, "heap_v1", ["amdgpu-no-heap-ptr"]>;
+def : Hidden<104, 8, "default_queue", ["amdgpu-no-default-queue"]>;
+def : Hidden<112, 8, "completion_action", ["amdgpu-no-completion-action"]>;
+def : Hidden<120, 4, "dynamic_lds_size"> { let If = "dynamic_local"; }
+def : Hidden<200, 8, "queue_ptr", ["amdgpu-no-queue-ptr"]>;
+
+class ArgumentOfKind<string kind> {
+  string Text = "      - .offset: $offset\n        .size: $bytes\n        .value_kind: " # kind # "\n";
+}
+// These look like pointers, but the host passes objects of its own.
+defvar ImageTypes = !foreach(shape, ["1d", "1d_array", "1d_buffer", "2d", "2d_array", "2d_depth", "2d_array_depth", "2d_msaa",
+                                     "2d_array_msaa", "2d_msaa_depth", "2d_array_msaa_depth", "3d"], "image" # shape # "_t");
+def : OpaqueArgument<"kernel_arg_base_type", ImageTypes, ArgumentOfKind<"image">.Text>;
+def : OpaqueArgument<"kernel_arg_base_type", ["sampler_t"], ArgumentOfKind<"sampler">.Text>;
+def : OpaqueArgument<"kernel_arg_base_type", ["queue_t"], ArgumentOfKind<"queue">.Text>;
+def : OpaqueArgument<"kernel_arg_type_qual", ["pipe"], PointerArgument<"global", "pipe">.Text>;
+
+// The front end has built these promises into the code, so the loader must hold a launch to them.
+def required_size : Extent<"reqd_work_group_size", "    .reqd_workgroup_size: [$x, $y, $z]\n">;
+def most_groups : Extent<"amdgpu-max-num-workgroups",
+                         "    .max_num_workgroups_x: $x\n    .max_num_workgroups_y: $y\n    .max_num_workgroups_z: $z\n">;
+def whole_groups : Setting<["uniform-work-group-size"], "", [Choice<["true", ""], "    .uniform_work_group_size: 1\n">, Choice<["false"], "">]>;
+def size_hint : Extent<"work_group_size_hint", "    .workgroup_size_hint: [$x, $y, $z]\n">;
+
+def runs_first : Setting<["device-init"], "", [Choice<[""], "    .kind: init\n">]>;
+def runs_last : Setting<["device-fini"], "", [Choice<[""], "    .kind: fini\n">]>;
 
 // Private memory starts at the wave's own offset.
 def ScratchBase : Fixed<S64, s0>;
@@ -84,7 +82,9 @@ def : Kernels<["amdgpu_kernel", "spir_kernel"]> {
   let RegisterFiles = 4;
   let GroupScopes = ["workgroup", "workgroup-one-as", "wavefront", "wavefront-one-as", "singlethread-one-as"];
   // Version 4 lays out the hidden arguments in another way.
-  let RefusedFlags = ["!\"amdhsa_code_object_version\", i32 400"];
+  let RefusedFlags = ["!\"amdhsa_code_object_version\", i32 400", "!\"amdgpu_code_object_version\", i32 400"];
+  let InitAttribute = "device-init";
+  let FiniAttribute = "device-fini";
   let SetUpScratch = SET_UP_SCRATCH;
   let SetUpFlatScratch = SET_UP_FLAT_SCRATCH;
   let End = S_ENDPGM;
@@ -113,9 +113,10 @@ def : Kernels<["amdgpu_kernel", "spir_kernel"]> {
 		.amdhsa_next_free_sgpr $scalar_registers
 		.amdhsa_reserve_vcc 1
 		.amdhsa_reserve_flat_scratch 1
-		.amdhsa_float_denorm_mode_32 3
-		.amdhsa_float_denorm_mode_16_64 3
-		.amdhsa_ieee_mode 1
+		.amdhsa_float_denorm_mode_32 $float_denormals
+		.amdhsa_float_denorm_mode_16_64 $double_denormals
+		.amdhsa_ieee_mode $ieee_mode
+		.amdhsa_dx10_clamp $dx10_clamp
 	.end_amdhsa_kernel
 }];
   let ListStart = "\t.amdgpu_metadata\n---\namdhsa.kernels:\n";
@@ -130,9 +131,12 @@ def : Kernels<["amdgpu_kernel", "spir_kernel"]> {
     .wavefront_size: 64
     .sgpr_count: $all_scalar_registers
     .vgpr_count: $vector_registers
-$arguments}];
-  let ListEnd = "amdhsa.target: amdgcn-amd-amdhsa--gfx900\namdhsa.version: [1, 2]\n...\n\t.end_amdgpu_metadata\n";
+$required_size$most_groups$whole_groups$size_hint$runs_first$runs_last$arguments}];
+  let ListEnd = "${formats}amdhsa.target: amdgcn-amd-amdhsa--gfx900\namdhsa.version: [1, 2]\n...\n\t.end_amdgpu_metadata\n";
   let ArgumentsStart = "    .args:\n";
-  let ValueArgumentText = "      - .offset: $offset\n        .size: $bytes\n        .value_kind: by_value\n";
-  let HiddenArgumentText = "      - .offset: $offset\n        .size: $bytes\n        .value_kind: $name\n";
+  let ValueArgumentText = ArgumentOfKind<"by_value">.Text;
+  let HiddenArgumentText = ArgumentOfKind<"$name">.Text;
+  let FormatsMetadata = "llvm.printf.fmts";
+  let FormatsStart = "amdhsa.printf:\n";
+  let FormatText = "  - !str \"$format\"\n";
 }

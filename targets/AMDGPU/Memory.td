@@ -20,6 +20,7 @@ def PrivateMemory : AddressSpace<"Private", [5], 0, 4095> {
   let ArgumentTexts = [PointerArgument<"private">.Text];
   let MaxWords = 1;
   let Bytes = 131056;
+  let FlatAtomicWords = 1;
 }
 
 def : Actions<[load, store], [i32, i64, f32, f64], Legal>;
@@ -128,6 +129,9 @@ defvar Updates = [Update<atomic_swap, "swap", "wrxchg_rtn_b">, Update<atomic_add
                   Update<atomic_umin, "umin", "min_rtn_u">, Update<atomic_umax, "umax", "max_rtn_u">,
                   Update<atomic_uinc_wrap, "inc", "inc_rtn_u">, Update<atomic_udec_wrap, "dec", "dec_rtn_u">];
 def : Actions<[cmpxchg, atomic_load, atomic_store] # !foreach(u, Updates, u.Op), [i32, i64], Legal>;
+
+// PCI Express carries no others.
+def : RemoteMemory<[atomic_swap, atomic_add], ["amdgpu.no.remote.memory", "amdgpu.no.fine.grained.memory"]>;
 
 // glc makes it return the old value.
 class AtomicInst<Mode mode, string name, RegisterClass registers, dag value, list<InstKind> kinds = []>

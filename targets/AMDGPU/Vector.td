@@ -88,9 +88,9 @@ def : Pat<(add (mul i32:$a, $b), $c), (V_MAD_U32_U24 $a, $b, $c)>, BothUnsigned2
 def : Pat<(add (mul i32:$a, $b), $c), (V_MAD_I32_I24 $a, $b, $c)>, BothSigned24;
 
 // A sequence that needs registers of its own, and vcc.
-class Sequence<list<string> lines, RegisterClass registers, dag value, list<string> temporaries>
+class Sequence<list<string> lines, RegisterClass registers, dag value, list<string> temporaries, list<dag> more = []>
     : Vector<!interleave(lines, "\n"),
-             [(set (early registers:$d), value)] # !foreach(t, temporaries, (set !dag(early, [registers], [t]), (undef)))> {
+             [(set (early registers:$d), value)] # !foreach(t, temporaries, (set !dag(early, [registers], [t]), (undef))) # more> {
   let Clobbers = VCC;
 }
 

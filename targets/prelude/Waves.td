@@ -64,6 +64,15 @@ class AddressSpace<string role, list<int> numbers, int leastOffset, int greatest
   bit Indexed = false;
   // The size, if pointers are too narrow to be flat ones. The null pointer is then -1.
   int Bytes = 0;
+  // For "Private": the widest atomic update that works through a flat address.
+  int FlatAtomicWords = 4;
+}
+
+// Global memory may lie beyond a bus that carries only these atomic updates, and cmpxchg. Any other
+// becomes a loop, unless it has metadata of one of the names in Unless. A description defines at most one.
+class RemoteMemory<list<Op> updates, list<string> unless> {
+  list<Op> Updates = updates;
+  list<string> Unless = unless;
 }
 
 // What an instruction of such a machine has besides.
@@ -98,7 +107,41 @@ class Input<string intrinsic, int words> {
 class Intrinsic<string name, Op op> { string Name = name; Op Op = op; }
 
 // Something that the loader puts after a kernel's arguments.
-class HiddenArgument<int offset, int bytes, string name> { int Offset = offset; int Bytes = bytes; string Name = name; }
+class HiddenArgument<int offset, int bytes, string name> {
+  int Offset = offset;
+  int Bytes = bytes;
+  string Name = name;
+  // A kernel with one of these attributes does not ask for it.
+  list<string> Unless = [];
+  // If this names a field of the templates, neither does a kernel for which that is empty or 0.
+  string If = "";
+}
+
+// Something that a function's attributes decide. In the templates, the record's name is the chosen text.
+class Choice<list<string> values, string text, list<Feature> features = []> {
+  list<string> Values = values;
+  string Text = text;
+  // The function is compiled with these too.
+  list<Feature> Features = features;
+}
+class Setting<list<string> attributes, string otherwise, list<Choice> choices> {
+  // The first of them that the function has decides. A value that is in no choice is refused.
+  list<string> Attributes = attributes;
+  list<Choice> Choices = choices;
+  // The text if it has none of them.
+  string Otherwise = otherwise;
+}
+
+// Three numbers that a kernel may have, as metadata or an attribute of the name. In the templates, the
+// record's name is the text with them as $x, $y and $z, or else empty.
+class Extent<string name, string text> { string Name = name; string Text = text; }
+
+// An argument has this text if its entry in the kernel's metadata of the name is one of the values.
+class OpaqueArgument<string metadata, list<string> values, string text> {
+  string Metadata = metadata;
+  list<string> Values = values;
+  string Text = text;
+}
 
 // How kernels are started, and described to the loader.
 class Kernels<list<string> conventions> {
@@ -118,6 +161,10 @@ class Kernels<list<string> conventions> {
   list<string> GroupScopes;
   // Module flags, as the IR spells them, that ask for something else than these kernels.
   list<string> RefusedFlags = [];
+  // The attributes of the kernels that the loader runs first and last. A module with constructors or
+  // destructors is refused unless it has such a kernel to call them.
+  string InitAttribute = "";
+  string FiniAttribute = "";
   // They take the inputs ScratchOffset, and FlatScratch and ScratchOffset.
   Inst SetUpScratch;
   Inst SetUpFlatScratch;
@@ -130,6 +177,9 @@ class Kernels<list<string> conventions> {
   //   $vector_registers, $scalar_registers, and $all_scalar_registers, which adds ExtraScalars
   //   $uses_scratch, $dynamic_stack   1 or 0; $is_stack_dynamic is true or false
   //   $last_lane_input        the index of the last vector register that brings an input
+  //   $dynamic_local          1 if the launch decides the size of a variable in local memory, and else 0
+  //   $formats                FormatsStart and a FormatText for each of the module's formats, or else empty
+  // ListEnd knows only $formats.
   string Descriptor;
   string ListStart;
   string Entry;
@@ -139,6 +189,10 @@ class Kernels<list<string> conventions> {
   // What $arguments starts with, unless there are none.
   string ArgumentsStart;
   int ExtraScalars;
+  // The named metadata that lists the formats which the host prints with. Each is $format, for double quotes.
+  string FormatsMetadata = "";
+  string FormatsStart = "";
+  string FormatText = "";
 }
 
 // A description defines at most one. Its Frame needs no Add, and its stack grows up: the stack pointer
