@@ -21,9 +21,8 @@ type Module struct {
 	bySymbol  map[dag.SymbolID]*Summary
 	// open is set if a callee that is not known may be code that this module does not hold.
 	open bool
-
-	choosing sync.Mutex // guards machines
-	machines map[target.FeatureSet]*machine.Machine
+	// machines has a *machine.Machine for each target.FeatureSet that modes have led to.
+	machines *sync.Map
 }
 
 // Summary is what a function needs. After Describe, that of a kernel includes its callees.
@@ -55,7 +54,7 @@ func (s *Summary) calls() bool { return s.callsUnknown || len(s.callees) > 0 }
 // NewModule does what must be done before any function of a module is compiled.
 func NewModule(m *machine.Machine, module *dag.Module) *Module {
 	s := &Module{m: m, module: module, shared: &dag.WaveModule{}, Summaries: make([]Summary, len(module.Functions)),
-		bySymbol: map[dag.SymbolID]*Summary{}, machines: map[target.FeatureSet]*machine.Machine{}}
+		bySymbol: map[dag.SymbolID]*Summary{}, machines: &sync.Map{}}
 	for i, f := range module.Functions {
 		s.Summaries[i].Function = f
 		s.bySymbol[f.Symbol] = &s.Summaries[i]
@@ -100,12 +99,11 @@ func isIntrinsic(f *dag.Symbol) bool { return strings.HasPrefix(f.Name, "llvm.")
 
 // machineWith returns the machine for a function whose modes add features.
 func (s *Module) machineWith(features target.FeatureSet) *machine.Machine {
-	s.choosing.Lock()
-	defer s.choosing.Unlock()
-	if s.machines[features] == nil {
-		s.machines[features] = machine.New(s.m.Description, features)
+	m, ok := s.machines.Load(features)
+	if !ok {
+		m, _ = s.machines.LoadOrStore(features, machine.New(s.m.Description, features))
 	}
-	return s.machines[features]
+	return m.(*machine.Machine)
 }
 
 // vectorLimit returns how many vector registers a wave may use if all of a work-group's waves are to fit.
