@@ -77,7 +77,9 @@ func (c Config) evaluate(name, text string) (*Description, error) {
 	if len(log.Errors) > 0 {
 		return nil, ErrorList(d.diagnostics(append(log.Remarks, log.Errors...)))
 	}
-	d.includes, d.dumps, d.warnings = slices.Sorted(maps.Keys(includes.texts)), log.Remarks, log.Warnings
+	d.includes = slices.Sorted(maps.Keys(includes.texts))
+	d.dumps = log.Remarks
+	d.warnings = log.Warnings
 	d.defs = make([]Record, len(d.world.Order))
 	for i, def := range d.world.Order {
 		d.defs[i] = Record{d, def}

@@ -111,7 +111,8 @@ func commas[T interface{ String() string }](items []T) string {
 func (b Bits) Uint64() (n uint64, ok bool) {
 	for i, v := range b {
 		bit, known := v.(Bit)
-		if !known || bool(bit) && i >= 64 {
+		overflows := bool(bit) && i >= 64
+		if !known || overflows {
 			return 0, false
 		}
 		if bit {

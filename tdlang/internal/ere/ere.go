@@ -60,12 +60,14 @@ var errEmpty = errors.New("it or one of its alternatives is empty")
 
 func (t *translator) translate() (string, error) {
 	var out strings.Builder
-	emptyBranch, repeatable := true, false
+	emptyBranch := true
+	repeatable := false
 	for t.rest != "" {
 		var piece string
 		var err error
 		c := t.next()
-		repeats := strings.IndexByte("*+?", c) >= 0 || c == '{' && t.rest != "" && '0' <= t.rest[0] && t.rest[0] <= '9'
+		beforeDigit := t.rest != "" && '0' <= t.rest[0] && t.rest[0] <= '9'
+		repeats := strings.IndexByte("*+?", c) >= 0 || c == '{' && beforeDigit
 		switch {
 		case repeats && !repeatable:
 			err = fmt.Errorf("'%c' has nothing to repeat", c)
@@ -164,7 +166,8 @@ func (t *translator) member() (byte, error) {
 	for _, mark := range []string{".", "="} {
 		if t.accept("[" + mark) {
 			if t.rest != "" {
-				if c := t.next(); t.accept(mark + "]") {
+				c := t.next()
+				if t.accept(mark + "]") {
 					return c, nil
 				}
 			}

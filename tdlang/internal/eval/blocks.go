@@ -55,7 +55,8 @@ func (e *evaluator) sequence(s *syntax.Foreach) *record.Value {
 // conditional treats each branch as a loop that runs once or not at all.
 func (e *evaluator) conditional(s *syntax.If) {
 	condition := e.value(s.Condition, nil)
-	once, never := e.ListValue(e.Bit, []*record.Value{e.BitValue(true)}), e.ListValue(e.Bit, nil)
+	once := e.ListValue(e.Bit, []*record.Value{e.BitValue(true)})
+	never := e.ListValue(e.Bit, nil)
 	pos := start(s.Condition)
 	e.repeat(&loop{pos: pos, list: e.Apply(nil, record.If, once.Type, condition, once, never)}, s.Then)
 	if s.Else != nil {

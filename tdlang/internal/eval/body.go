@@ -12,7 +12,8 @@ import (
 func (e *evaluator) def(s *syntax.Def) {
 	r := &record.Record{Name: e.recordName(s.Name), Pos: s.Start()}
 	if r.Name == nil {
-		r.Name, r.Anonymous = e.NewAnonymousName(), true
+		r.Name = e.NewAnonymousName()
+		r.Anonymous = true
 	} else {
 		switch first := leftmost(s.Name.Value).(type) {
 		case *syntax.Name, *syntax.Call:
@@ -70,7 +71,8 @@ func (e *evaluator) prefixed(name *record.Value) *record.Value {
 
 func (e *evaluator) class(s *syntax.Class) {
 	e.checkPlacement("class")
-	name, pos := s.Name.Text, s.Name.Where()
+	name := s.Name.Text
+	pos := s.Name.Where()
 	class := e.Classes[name]
 	switch {
 	case e.aliases[name] != nil:
@@ -78,7 +80,7 @@ func (e *evaluator) class(s *syntax.Class) {
 	case class == nil:
 		class = e.NewTemplate(name, ":", pos)
 		e.Classes[name] = class
-	case len(class.Fields)+len(class.Params)+len(class.Parents) > 0:
+	case !isForwardDeclaration(class):
 		e.failWithNote(pos, source.Note{Pos: class.Pos, Message: "the first is defined here"}, "there is already a class named '%s'", name)
 	}
 	class.Pos = pos
@@ -90,6 +92,10 @@ func (e *evaluator) class(s *syntax.Class) {
 	})
 	e.Retain(class)
 	e.warnUnused(class)
+}
+
+func isForwardDeclaration(class *record.Record) bool {
+	return len(class.Fields) == 0 && len(class.Params) == 0 && len(class.Parents) == 0
 }
 
 // checkPlacement refuses a definition that cannot be copied.
@@ -114,14 +120,18 @@ func (e *evaluator) fill(r *record.Record, parents []*syntax.Call, body []syntax
 	e.applyLets(r)
 	sound := true
 	for _, item := range body {
-		sound = e.try(func() { e.item(r, item) }) && sound
+		if !e.try(func() { e.item(r, item) }) {
+			sound = false
+		}
 	}
-	if e.surroundings = outer; !sound {
+	e.surroundings = outer
+	if !sound {
 		e.FailQuietly()
 	}
 }
 
 func (e *evaluator) item(r *record.Record, item syntax.Item) {
+	// A name whose declaration fails is lost, so that its uses add no errors.
 	declared := ""
 	defer func() {
 		if declared != "" {
@@ -132,7 +142,8 @@ func (e *evaluator) item(r *record.Record, item syntax.Item) {
 	case *syntax.Field:
 		declared = item.Name.Text
 		field := e.declareField(r, item)
-		if declared = ""; item.Value != nil {
+		declared = ""
+		if item.Value != nil {
 			value := e.value(item.Value, field.Type)
 			e.set(r, override{name: field.Name, pos: item.Name.Where(), value: value, valuePos: start(item.Value)})
 		}
@@ -218,7 +229,8 @@ func (e *evaluator) failIn(r *record.Record, o override, pos source.Pos, format 
 }
 
 func (e *evaluator) set(r *record.Record, o override) {
-	field, value := e.findField(r, o), o.value
+	field := e.findField(r, o)
+	value := o.value
 	e.At = o.valuePos
 	if o.bits != nil {
 		value = e.mergeBits(r, field, o)

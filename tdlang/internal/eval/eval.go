@@ -64,9 +64,10 @@ func Run(statements iter.Seq[syntax.Statement], options Options, log *source.Log
 		multiclasses: map[string]*multiclass{},
 		lostNames:    map[string]bool{},
 	}
-	e.Excused = e.isLost
+	e.IsLost = e.isLost
 	for s := range statements {
-		if e.statement(s); e.GaveUp() {
+		e.statement(s)
+		if e.GaveUp() {
 			break
 		}
 	}
@@ -174,7 +175,8 @@ func (e *evaluator) loseNamesOf(s syntax.Statement) {
 	case *syntax.Foreach:
 		body = s.Body.Statements
 	case *syntax.If:
-		if body = s.Then.Statements; s.Else != nil {
+		body = s.Then.Statements
+		if s.Else != nil {
 			body = slices.Concat(body, s.Else.Statements)
 		}
 	}

@@ -7,6 +7,16 @@ import (
 	"github.com/tdgen/tdgen/tdlang/internal/source"
 )
 
+// The body of a loop or multiclass is evaluated once, to entries that mention its variables.
+// Expanding copies those entries with the variables bound:
+//
+//	multiclass Loads<list<int> sizes> { foreach size = sizes in def _#size : Load<size>; }
+//	defm LD : Loads<[8, 16]>;
+//
+// The foreach cannot run while sizes is unknown, so Loads holds one entry: a loop around the def
+// NAME#_#size. The defm binds NAME and sizes, which lets the loop run and make LD_8 and LD_16.
+// Inside another loop or multiclass, the copies become entries of that one in turn.
+
 // An entry is one of a def, a check or a loop that may still have variables.
 type entry struct {
 	def    *record.Record
@@ -49,7 +59,7 @@ func (e *evaluator) add(item entry) {
 	}
 	if item.loop != nil && e.loop == nil {
 		e.passes = 0
-		passes, defs := certain([]entry{item})
+		passes, defs := countUnrolled([]entry{item})
 		e.At = item.loop.pos
 		e.CheckPasses(passes)
 		e.CheckRecords(len(e.Order) + defs)
@@ -59,16 +69,16 @@ func (e *evaluator) add(item entry) {
 	}
 }
 
-// certain counts the passes and defs that loops over known lists will come to,
+// countUnrolled counts the passes and defs that loops over known lists will come to,
 // so that too many are refused before any is made.
-func certain(entries []entry) (passes, defs int) {
+func countUnrolled(entries []entry) (passes, defs int) {
 	const plenty = 1 << 30 // Past the limits, yet safe to multiply.
 	for _, item := range entries {
 		switch l := item.loop; {
 		case item.def != nil:
 			defs++
 		case l != nil && l.list.Kind == record.List:
-			innerPasses, innerDefs := certain(l.entries)
+			innerPasses, innerDefs := countUnrolled(l.entries)
 			if l.variable != nil {
 				innerPasses++
 			}
@@ -178,7 +188,8 @@ func (e *evaluator) loopList(l *loop, x expansion) *record.Value {
 	if list.Kind == record.If {
 		// Only the condition is settled: the elements may still name later records.
 		condition := e.Substitute(list.Args[0], x.bindings, true)
-		if list = e.Apply(nil, record.If, list.Type, condition, list.Args[1], list.Args[2]); list.Kind == record.If {
+		list = e.Apply(nil, record.If, list.Type, condition, list.Args[1], list.Args[2])
+		if list.Kind == record.If {
 			e.FailAt(l.pos, "a condition must be a known bit, bits or int, not %s", condition.Typed())
 		}
 	}

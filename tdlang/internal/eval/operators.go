@@ -177,7 +177,8 @@ func (o operation) like(i int, t *record.Type) *record.Value {
 // exactly returns an operand that has type t, or is unset if that is allowed.
 func (o operation) exactly(i int, t *record.Type, mayBeUnset bool) *record.Value {
 	v := o.operand(i, nil)
-	if v.Type != t && (v.Type != nil || !mayBeUnset) {
+	excused := mayBeUnset && v.Type == nil
+	if v.Type != t && !excused {
 		o.require(false, i, article(t), v)
 	}
 	return v

@@ -5,7 +5,8 @@ import "github.com/tdgen/tdgen/tdlang/internal/record"
 func (o operation) concatDags() *record.Value { return o.uniform(o.Dag, o.Dag) }
 
 func (o operation) makeDag() *record.Value {
-	operator, args := o.operand(0, nil), o.operand(1, nil)
+	operator := o.operand(0, nil)
+	args := o.operand(1, nil)
 	o.require(args.Type == nil || args.Type.Kind == record.ListType, 1, "a list or ?", args)
 	labels := o.exactly(2, o.ListOf(o.String), true)
 	if args.Type == nil && labels.Type == nil {
@@ -30,15 +31,19 @@ func (o operation) dagPart() *record.Value {
 	switch o.kind {
 	case record.GetDagArg:
 		o.gives(o.typeArg)
-		dag, key := o.like(0, o.Dag), o.typed(1, nil)
+		dag := o.like(0, o.Dag)
+		key := o.typed(1, nil)
 		o.require(key.Type.ConvertsTo(o.Int) || key.Type == o.String, 1, "a position or a name", key)
 		return o.result(o.typeArg, dag, key)
 	case record.GetDagName:
-		t, second = o.String, o.Int
+		t = o.String
+		second = o.Int
 	case record.SetDagOp:
-		t, second = o.Dag, o.AnyRecord
+		t = o.Dag
+		second = o.AnyRecord
 	default:
-		t, second = o.Dag, o.String
+		t = o.Dag
+		second = o.String
 	}
 	o.gives(t)
 	return o.result(t, o.like(0, o.Dag), o.like(1, second))
@@ -46,7 +51,8 @@ func (o operation) dagPart() *record.Value {
 
 // setDagArg evaluates !setdagarg and !setdagname.
 func (o operation) setDagArg() *record.Value {
-	dag, key := o.operand(0, nil), o.operand(1, nil)
+	dag := o.operand(0, nil)
+	key := o.operand(1, nil)
 	o.require(key.Type == o.Int || key.Type == o.String, 1, "a position or a name", key)
 	if o.kind == record.SetDagName {
 		return o.result(o.Dag, dag, key, o.exactly(2, o.String, true))

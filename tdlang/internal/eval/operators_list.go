@@ -21,7 +21,8 @@ func (o operation) listPart() *record.Value {
 		o.require(len(list.Args) > 0, 0, "a list that is not empty", list)
 		o.require(list.Args[0].Type != nil, 0, "a list whose first element is set", list)
 	}
-	if o.kind == record.Head || o.kind == record.ListFlatten && t.Element.Kind == record.ListType {
+	flattens := o.kind == record.ListFlatten && t.Element.Kind == record.ListType
+	if o.kind == record.Head || flattens {
 		t = t.Element
 	}
 	return o.result(t, list)
@@ -55,7 +56,8 @@ func (o operation) splat() *record.Value {
 
 // count evaluates !range.
 func (o operation) count() *record.Value {
-	first, step := o.operand(0, nil), o.IntValue(1)
+	first := o.operand(0, nil)
+	step := o.IntValue(1)
 	if len(o.x.Args) == 1 {
 		if first.Type.Is(record.ListType) {
 			first = o.apply(o.x, record.Size, o.Int, first)
@@ -73,7 +75,8 @@ func (o operation) count() *record.Value {
 
 // each evaluates !foreach and !filter.
 func (o operation) each() *record.Value {
-	name, sequence := o.iterator(0), o.typed(1, nil)
+	name := o.iterator(0)
+	sequence := o.typed(1, nil)
 	if sequence.Type == o.Dag && o.kind == record.Foreach {
 		o.gives(o.Dag)
 		return o.result(o.Dag, name, sequence, o.body(nil, o.Variable(name, o.Dag)))
@@ -98,8 +101,10 @@ func (o operation) each() *record.Value {
 }
 
 func (o operation) fold() *record.Value {
-	initial, list := o.typed(0, nil), o.listOperand(1)
-	total, element := o.iterator(2), o.iterator(3)
+	initial := o.typed(0, nil)
+	list := o.listOperand(1)
+	total := o.iterator(2)
+	element := o.iterator(3)
 	step := o.body(nil, o.Variable(total, initial.Type), o.Variable(element, list.Type.Element))
 	if step.Type != initial.Type {
 		o.require(false, 4, "a value of the first operand's type, "+initial.Type.String()+",", step)

@@ -26,7 +26,9 @@ func (o operation) comparison() *record.Value {
 }
 
 func (o operation) choice() *record.Value {
-	condition, then, otherwise := o.operand(0, nil), o.operand(1, o.want), o.operand(2, o.want)
+	condition := o.operand(0, nil)
+	then := o.operand(1, o.want)
+	otherwise := o.operand(2, o.want)
 	t := o.widen(then.Type, otherwise, o.x.Args[2], "the other branch")
 	if t == nil {
 		o.FailAt(o.x.Where(), "both branches of this !if are unset, so it has no type")
@@ -38,7 +40,8 @@ func (o operation) cases() *record.Value {
 	args := make([]*record.Value, len(o.x.Args))
 	var t *record.Type
 	for i := 0; i < len(args); i += 2 {
-		args[i], args[i+1] = o.operand(i, nil), o.operand(i+1, o.want)
+		args[i] = o.operand(i, nil)
+		args[i+1] = o.operand(i+1, o.want)
 		t = o.widen(t, args[i+1], o.x.Args[i+1], "the values before it")
 	}
 	if t == nil {
@@ -70,12 +73,17 @@ func (o operation) size() *record.Value {
 
 // search evaluates !substr and !find.
 func (o operation) search() *record.Value {
-	t, second, last := o.String, o.Int, o.IntValue(math.MaxInt64)
+	t := o.String
+	second := o.Int
+	last := o.IntValue(math.MaxInt64)
 	if o.kind == record.Find {
-		t, second, last = o.Int, o.String, o.IntValue(0)
+		t = o.Int
+		second = o.String
+		last = o.IntValue(0)
 	}
 	o.gives(t)
-	text, middle := o.exactly(0, o.String, true), o.exactly(1, second, true)
+	text := o.exactly(0, o.String, true)
+	middle := o.exactly(1, second, true)
 	if len(o.x.Args) == 3 {
 		last = o.exactly(2, o.Int, true)
 	}
@@ -83,7 +91,9 @@ func (o operation) search() *record.Value {
 }
 
 func (o operation) subst() *record.Value {
-	target, replacement, v := o.operand(0, nil), o.operand(1, o.want), o.typed(2, o.want)
+	target := o.operand(0, nil)
+	replacement := o.operand(1, o.want)
+	v := o.typed(2, o.want)
 	return o.result(v.Type, target, replacement, v)
 }
 

@@ -74,7 +74,9 @@ func (e *evaluator) identifier(name *syntax.Name) *record.Value {
 	if v := e.global(name.Text); v != nil {
 		return v
 	}
-	if r := e.current; r != nil && r.Template == nil && e.multiclass == nil && r.Name.Kind == record.String && r.Name.Text == name.Text {
+	r := e.current
+	inPlainDef := r != nil && r.Template == nil && e.multiclass == nil
+	if inPlainDef && r.Name.Kind == record.String && r.Name.Text == name.Text {
 		// A def may name itself. The cast waits until it is complete.
 		return e.Deferred(record.Cast, e.RecordOf(r.Parents...), r.Name)
 	}

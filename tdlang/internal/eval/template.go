@@ -17,7 +17,8 @@ func (e *evaluator) declareParams(t *record.Record, params []*syntax.Param) {
 		}
 		if p.Default != nil {
 			value := e.value(p.Default, param.Type)
-			if param.Value = e.Stored(value, param.Type); param.Value == nil {
+			param.Value = e.Stored(value, param.Type)
+			if param.Value == nil {
 				e.FailAt(start(p.Default), "the template argument '%s' has type %s, and cannot hold %s", p.Name.Text, param.Type, value.Typed())
 			}
 		}
@@ -51,12 +52,14 @@ func (e *evaluator) checkedArguments(t *record.Record, call *syntax.Call, conver
 	given := make([]bool, len(t.Params))
 	for position, arg := range call.Args {
 		i := e.paramFor(t, call, position)
-		param, pos := t.Params[i], start(arg.Value)
+		param := t.Params[i]
+		pos := start(arg.Value)
 		if given[i] {
 			e.FailAt(pos, "the template argument '%s' is given twice", t.ParamName(i))
 		}
 		given[i] = true
-		key, value := param.Name, e.value(arg.Value, param.Type)
+		key := param.Name
+		value := e.value(arg.Value, param.Type)
 		if arg.Label == "" {
 			key = e.IntValue(int64(i))
 		} else if value.Kind == record.Unset {
@@ -110,7 +113,8 @@ type multiclass struct {
 
 func (e *evaluator) defineMulticlass(s *syntax.Multiclass) {
 	e.checkPlacement("multiclass")
-	name, pos := s.Name.Text, s.Name.Where()
+	name := s.Name.Text
+	pos := s.Name.Where()
 	switch earlier := e.multiclasses[name]; {
 	case earlier != nil:
 		e.failWithNote(pos, source.Note{Pos: earlier.Pos, Message: "the first is defined here"}, "there is already a multiclass named '%s'", name)
@@ -162,17 +166,22 @@ func (e *evaluator) instantiate(entries []entry, call *syntax.Call, name *record
 func (e *evaluator) defm(s *syntax.Defm) {
 	name := e.recordName(s.Name)
 	if name == nil {
-		if name = e.NewAnonymousName(); e.multiclass != nil {
+		name = e.NewAnonymousName()
+		if e.multiclass != nil {
 			name = e.prefixed(name)
 		}
 	}
+	// The parents are one or more multiclasses, and then classes for every def that those make.
 	var entries []entry
-	parents := s.Parents
-	for first := true; len(parents) > 0 && (first || e.Classes[parents[0].Class] == nil); first = false {
-		entries = e.instantiate(entries, parents[0], name, true)
-		parents = parents[1:]
+	var classes []*syntax.Call
+	for i, parent := range s.Parents {
+		if i > 0 && e.Classes[parent.Class] != nil {
+			classes = s.Parents[i:]
+			break
+		}
+		entries = e.instantiate(entries, parent, name, true)
 	}
-	for _, parent := range parents {
+	for _, parent := range classes {
 		class := e.findClass(parent)
 		args := e.arguments(class, parent)
 		eachDef(entries, func(r *record.Record) { e.Inherit(r, class, args, parent.Where()) })

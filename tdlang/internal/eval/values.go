@@ -77,7 +77,8 @@ func (e *evaluator) bits(x *syntax.Bits) *record.Value {
 	var bits []*record.Value
 	for _, element := range x.Elements {
 		v := e.value(element, nil)
-		if v.Kind == record.Bits || v.Kind == record.Var && v.Type.Kind == record.BitsType {
+		isBitsVariable := v.Kind == record.Var && v.Type.Kind == record.BitsType
+		if v.Kind == record.Bits || isBitsVariable {
 			e.CheckElements(uint64(len(bits) + v.Type.Width))
 			for i := v.Type.Width - 1; i >= 0; i-- {
 				bits = append(bits, e.BitAt(v, i))
@@ -155,7 +156,8 @@ func (e *evaluator) widen(t *record.Type, v *record.Value, x syntax.Expr, others
 func (e *evaluator) dag(x *syntax.Dag) *record.Value {
 	parts := make([]*record.Value, 0, 2+2*len(x.Args))
 	add := func(part syntax.Labelled) {
-		value, label := e.value(part.Value, nil), e.Unset
+		value := e.value(part.Value, nil)
+		label := e.Unset
 		if part.Label != "" {
 			label = e.StringValue(part.Label)
 		}
@@ -208,7 +210,8 @@ func (e *evaluator) bitIndices(ranges []syntax.Range) []int {
 }
 
 func (e *evaluator) selectBits(v *record.Value, x *syntax.BitSelect) *record.Value {
-	indices, width := e.bitIndices(x.Ranges), 64
+	indices := e.bitIndices(x.Ranges)
+	width := 64
 	if v.Type.Is(record.BitsType) {
 		width = v.Type.Width
 	} else if v.Kind != record.Int {
@@ -220,6 +223,8 @@ func (e *evaluator) selectBits(v *record.Value, x *syntax.BitSelect) *record.Val
 	return e.SelectBits(v, indices)
 }
 
+// index evaluates list[i], an element, or a slice such as list[0, 2...4, more], whose indices
+// are first joined into one list: !listconcat([0], 2...4, more).
 func (e *evaluator) index(list *record.Value, x *syntax.Index) *record.Value {
 	if !list.Type.Is(record.ListType) {
 		e.FailAt(x.Where(), "only a list can be indexed, not %s", list.Typed())
@@ -296,7 +301,8 @@ func (e *evaluator) paste(left *record.Value, x *syntax.Paste, want *record.Type
 		}
 		return e.apply(x, record.ListConcat, left.Type, left, e.value(x.Right, want))
 	}
-	left, right := e.pasted(left, x), e.StringValue("")
+	left = e.pasted(left, x)
+	right := e.StringValue("")
 	if x.Right != nil {
 		right = e.pasted(e.evaluate(x.Right, nil, asName), x)
 	}

@@ -26,8 +26,9 @@ func (t *Template) Bind(args []*Value) []Binding {
 
 // Inherit makes r derive from class<args>, as written at pos.
 func (w *World) Inherit(r, class *Record, args []*Value, pos source.Pos) {
+	circular := r == class || r.Template != nil && class.Derives(r)
 	switch {
-	case r == class || r.Template != nil && class.Derives(r):
+	case circular:
 		w.FailAt(pos, "the class '%s' cannot derive from itself", r.Name.Text)
 	case r.Derives(class):
 		w.FailAt(pos, "%s already derives from '%s'", r.Describe(), class.Name.Text)
@@ -49,7 +50,8 @@ func (w *World) mergeFields(r, class *Record, pos source.Pos) {
 		r.Fields = slices.Clone(class.Fields)
 		return
 	}
-	// With every hint right, a wrong one proves that a field is absent.
+	// A name's hint is its index in some record. Once the hints of all r's fields point into r,
+	// a hint that misses proves that r lacks the field, so merging needs no search.
 	for i, field := range r.Fields {
 		field.Name.hint = uint32(i)
 	}
@@ -106,7 +108,8 @@ func (w *World) substituteIn(r *Record, bindings []Binding) {
 
 // rewriteRecord resolves the name, fields and checks of the active record.
 func (r *resolver) rewriteRecord() {
-	w, record := r.w, r.record
+	w := r.w
+	record := r.record
 	w.Spend(1 + len(record.Fields))
 	record.Name = r.resolve(record.Name)
 	if record.Name.Type != w.String {
@@ -162,7 +165,8 @@ func (w *World) Define(r *Record) {
 	if earlier := w.Defs[r.Name.Text]; earlier != nil && namedLate {
 		// llvm-tblgen misses this clash, and keeps the first.
 		d := w.clash(r, earlier)
-		d.Severity, d.Message = source.Warning, d.Message+", so this one is dropped"
+		d.Severity = source.Warning
+		d.Message = d.Message + ", so this one is dropped"
 		w.log.Add(d)
 		r.Index = earlier.Index
 	} else {
@@ -178,13 +182,15 @@ func (w *World) complete(r *Record) {
 	c.resolver = resolver{w: w, scope: c, site: site{record: r, final: true}, epoch: w.newEpoch(), keepBits: true}
 	if r.Anonymous && w.Defs[r.NameText()] != nil {
 		// Each copy of an anonymous def starts with the number of the original.
-		c.oldName, c.newName = r.Name, w.NewAnonymousName()
+		c.oldName = r.Name
+		c.newName = w.NewAnonymousName()
 	} else {
 		w.checkUnique(r)
 	}
 	c.rewriteRecord()
 	w.completions.give(c)
-	if w.reach(r.Pos); !r.Name.IsText() {
+	w.reach(r.Pos)
+	if !r.Name.IsText() {
 		w.Failf("the name of this record cannot be resolved: %s%s", r.Name.Brief(), obstacle(r.Name, r))
 	}
 }
@@ -213,31 +219,4 @@ func (w *World) add(r *Record) {
 	w.Retain(r)
 	w.Defs[r.Name.Text] = r
 	w.Order = append(w.Order, r)
-}
-
-// instantiate returns the anonymous def for an Instance with known arguments.
-func (w *World) instantiate(instance *Value) *Value {
-	if ref := w.instances[instance]; ref != nil {
-		return ref
-	}
-	class := instance.Record
-	if len(w.active) > w.Limits.Recursion {
-		w.CheckRecursion(len(w.active), "instantiating '"+class.Name.Text+"'")
-	}
-	r := &Record{
-		Name:      w.NewAnonymousName(),
-		Pos:       source.Pos(instance.Int),
-		Fields:    slices.Clone(class.Fields),
-		Checks:    slices.Clone(class.Checks),
-		Anonymous: true,
-	}
-	w.addParent(r, class)
-	w.substituteIn(r, class.Bind(instance.Args))
-	w.enter(r)
-	w.complete(r)
-	w.runChecks(r)
-	w.add(r)
-	w.leave()
-	w.instances[instance] = w.RefTo(r)
-	return r.ref
 }

@@ -8,63 +8,87 @@ import (
 
 // runChecks runs the active record's asserts, then its dumps.
 func (w *World) runChecks(r *Record) {
-	for _, dumps := range []bool{false, true} {
-		for _, c := range r.Checks {
-			if (c.Condition == nil) == dumps {
-				w.RunCheck(c, nil)
-			}
+	for _, c := range r.Checks {
+		if !c.isDump() {
+			w.RunCheck(c, nil)
+		}
+	}
+	for _, c := range r.Checks {
+		if c.isDump() {
+			w.RunCheck(c, nil)
 		}
 	}
 }
+
+func (c Check) isDump() bool { return c.Condition == nil }
 
 // RunCheck logs a failed assert or a dump. Evaluation goes on after either.
 func (w *World) RunCheck(c Check, origin *Origin) {
-	message := c.Message.Text
-	if !c.Message.IsText() {
-		message = c.Message.Brief()
-	}
-	var d *source.Diagnostic
-	if c.Condition == nil && c.Message.IsText() {
-		const printedBytes = 2 << 10 // With its place, its line and a caret.
-		w.Occupy(printedBytes + 2*len(message))
-		w.log.Add(&source.Diagnostic{Severity: source.Remark, Pos: c.Pos, Message: message})
-		return
-	} else if c.Condition == nil {
-		d = w.Diagnose(c.Pos, "dump needs a string, not %s; !repr makes one of any value", c.Message.Typed())
-	} else if n, known := c.Condition.AsInt(); !known {
-		d = w.Diagnose(c.Pos, "assert needs a known bit, bits or int, not %s", c.Condition.Typed())
-	} else if n == 0 {
-		d = w.Diagnose(c.Pos, "assertion failed: %s", message)
+	var failure *source.Diagnostic
+	if c.isDump() {
+		failure = w.runDump(c)
 	} else {
-		return
+		failure = w.runAssert(c)
 	}
-	d.Notes = appendOrigins(d.Notes, origin)
-	w.log.Add(d)
+	if failure != nil {
+		failure.Notes = appendOrigins(failure.Notes, origin)
+		w.log.Add(failure)
+	}
 }
 
-// checkResolved reports a field of a complete def that is not a constant. Bits
-// may refer to other fields, which is how an encoding names its operands.
-func (w *World) checkResolved(r *Record, field Field) {
-	v := field.Value
-	if v.Kind == Bits {
-		v = nil
-		for _, bit := range field.Value.Args {
-			ofField := bit.Kind == BitOf && bit.Args[0].Kind == Var && w.FieldIndex(r, bit.Args[0].Args[0]) >= 0
-			if !ofField && bit.Kind != Var && !bit.Concrete() {
-				v = bit
-				break
-			}
-		}
-		if v == nil {
-			return
-		}
-		if v.Kind == BitOf {
-			v = v.Args[0]
-		}
-	} else if v.Concrete() {
-		return
+func (w *World) runDump(c Check) (failure *source.Diagnostic) {
+	if !c.Message.IsText() {
+		return w.Diagnose(c.Pos, "dump needs a string, not %s; !repr makes one of any value", c.Message.Typed())
 	}
-	w.log.Add(w.Diagnose(field.Pos, "the field '%s' cannot be resolved: its value is %s%s", field.Name.Text, v.Brief(), obstacle(v, r)))
+	const printedBytes = 2 << 10 // With its place, its line and a caret.
+	w.Occupy(printedBytes + 2*len(c.Message.Text))
+	w.log.Add(&source.Diagnostic{Severity: source.Remark, Pos: c.Pos, Message: c.Message.Text})
+	return nil
+}
+
+func (w *World) runAssert(c Check) (failure *source.Diagnostic) {
+	n, known := c.Condition.AsInt()
+	switch {
+	case !known:
+		return w.Diagnose(c.Pos, "assert needs a known bit, bits or int, not %s", c.Condition.Typed())
+	case n != 0:
+		return nil
+	case c.Message.IsText():
+		return w.Diagnose(c.Pos, "assertion failed: %s", c.Message.Text)
+	}
+	return w.Diagnose(c.Pos, "assertion failed: %s", c.Message.Brief())
+}
+
+// checkResolved reports a field of a complete def that is not a constant.
+func (w *World) checkResolved(r *Record, field Field) {
+	if v := w.unresolvedPart(r, field.Value); v != nil {
+		w.log.Add(w.Diagnose(field.Pos, "the field '%s' cannot be resolved: its value is %s%s", field.Name.Text, v.Brief(), obstacle(v, r)))
+	}
+}
+
+// unresolvedPart returns what keeps v from being a field's final value, or nil.
+// Bits may refer to other fields, which is how an encoding names its operands.
+func (w *World) unresolvedPart(r *Record, v *Value) *Value {
+	if v.Kind != Bits {
+		if v.Concrete() {
+			return nil
+		}
+		return v
+	}
+	for _, bit := range v.Args {
+		if bit.Kind == Var || bit.Concrete() {
+			continue
+		}
+		if bit.Kind != BitOf {
+			return bit
+		}
+		whole := bit.Args[0]
+		isField := whole.Kind == Var && w.FieldIndex(r, whole.Args[0]) >= 0
+		if !isField {
+			return whole
+		}
+	}
+	return nil
 }
 
 // obstacle says why the innermost operation of v did not fold, if it can tell.

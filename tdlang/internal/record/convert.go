@@ -42,19 +42,25 @@ func (w *World) convert(v *Value, t *Type) *Value {
 	case t.Kind == BitsType && v.Type == w.Bit && t.Width == 1:
 		return w.node(Bits, t, v)
 	case t.Kind == BitsType && v.Kind == Int && fits(v.Int, t.Width):
-		return w.spread(v, t)
+		return w.splitIntoBits(v, t)
 	}
 	return nil
 }
 
 // fits reports whether n is a signed or an unsigned number of the width.
 func fits(n int64, width int) bool {
-	return width >= 64 || n>>width == 0 || width > 0 && n>>(width-1) == -1
+	if width >= 64 {
+		return true
+	}
+	unsigned := n>>width == 0
+	negative := width > 0 && n>>(width-1) == -1
+	return unsigned || negative
 }
 
 func (w *World) convertList(list *Value, t *Type) *Value {
 	w.Spend(len(list.Args))
-	base, changed := len(w.scratch), false
+	base := len(w.scratch)
+	changed := false
 	for _, element := range list.Args {
 		converted := w.convert(element, t.Element)
 		if converted == nil {
@@ -99,12 +105,13 @@ func (w *World) Coerce(v *Value, t *Type) *Value {
 func (w *World) Stored(v *Value, t *Type) *Value {
 	v = w.Coerce(v, t)
 	if v != nil && t.Kind == BitsType && v.Kind != Bits {
-		return w.spread(v, t)
+		return w.splitIntoBits(v, t)
 	}
 	return v
 }
 
-func (w *World) spread(v *Value, bits *Type) *Value {
+// splitIntoBits returns {v{n-1}, ..., v{0}}.
+func (w *World) splitIntoBits(v *Value, bits *Type) *Value {
 	base := len(w.scratch)
 	for i := range bits.Width {
 		w.scratch = append(w.scratch, w.BitAt(v, i))

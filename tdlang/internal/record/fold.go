@@ -231,7 +231,7 @@ func (w *World) foldCast(at site, t *Type, v *Value) *Value {
 		def = at.record
 	}
 	if def == nil {
-		if w.Excused(v.Text) {
+		if w.IsLost(v.Text) {
 			w.FailQuietly()
 		}
 		w.Failf("!cast finds no record named '%s'%s", brief(v.Text), suggest.Hint(v.Text, maps.Keys(w.Defs)))
@@ -254,12 +254,16 @@ func (at site) isNamed(name *Value) bool {
 }
 
 func (w *World) foldIsA(v *Value, t *Type) *Value {
-	switch {
-	case v.Kind == Unset:
+	if v.Kind == Unset {
 		return nil
-	case v.Type.ConvertsTo(t):
+	}
+	if v.Type.ConvertsTo(t) {
 		return w.truth(true)
-	case t.Kind != RecordType || v.Kind == Ref || v.Concrete() && !t.ConvertsTo(v.Type):
+	}
+	// A value of type Base may yet turn out to be a def of the class Derived.
+	typeIsFinal := t.Kind != RecordType || v.Kind == Ref
+	unrelated := v.Concrete() && !t.ConvertsTo(v.Type)
+	if typeIsFinal || unrelated {
 		return w.truth(false)
 	}
 	return nil

@@ -90,8 +90,9 @@ func (w *World) foldCon(a, b *Value) *Value {
 		return nil
 	}
 	first, second := a.Args[dagOperator], b.Args[dagOperator]
+	known := func(operator *Value) bool { return operator.Kind == Ref || operator.Kind == Unset }
 	switch {
-	case first.Kind != Ref && first.Kind != Unset, second.Kind != Ref && second.Kind != Unset:
+	case !known(first) || !known(second):
 		return nil
 	case first.Kind == Ref && second.Kind == Ref && first != second:
 		w.Failf("!con cannot join dags with different operators, %s and %s", a.Brief(), b.Brief())
@@ -107,8 +108,11 @@ func (w *World) foldCon(a, b *Value) *Value {
 
 func (w *World) foldMakeDag(operator, args, labels *Value) *Value {
 	count := max(len(args.Args), len(labels.Args))
-	usable := func(list *Value) bool { return list.Kind == Unset || list.Kind == List && len(list.Args) == count }
-	if !usable(args) || !usable(labels) || args.Kind == Unset && labels.Kind == Unset {
+	usable := func(list *Value) bool {
+		return list.Kind == Unset || list.Kind == List && len(list.Args) == count
+	}
+	bothUnset := args.Kind == Unset && labels.Kind == Unset
+	if !usable(args) || !usable(labels) || bothUnset {
 		return nil
 	}
 	parts := slices.Repeat([]*Value{w.Unset}, dagArgs+2*count)

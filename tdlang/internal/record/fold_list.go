@@ -47,7 +47,8 @@ func (w *World) foldOnList(kind Kind, list *Value, rest []*Value) *Value {
 	case Slice:
 		elements = make([]*Value, len(others))
 		for i, index := range others {
-			if elements[i] = elementAt(list, index); elements[i] == nil {
+			elements[i] = elementAt(list, index)
+			if elements[i] == nil {
 				return nil
 			}
 		}
@@ -131,7 +132,8 @@ func (w *World) foldRange(kind Kind, args []*Value) *Value {
 			step = -1
 		}
 	} else {
-		switch step = args[2].Int; {
+		step = args[2].Int
+		switch {
 		case step == 0:
 			w.Failf("the step of !range cannot be 0")
 		case step > 0 && start < end:
@@ -148,13 +150,16 @@ func (w *World) foldRange(kind Kind, args []*Value) *Value {
 	return w.ListValue(w.Int, elements)
 }
 
-// foldLoop runs !foreach, !filter or !foldl.
+// foldLoop runs !foreach, !filter or !foldl. It unrolls as soon as the sequence is known, even if
+// the body still has other variables: !foreach(x, [1, 2], !add(x, n)) is [!add(1, n), !add(2, n)].
 func (w *World) foldLoop(at site, kind Kind, t *Type, args []*Value) (result *Value) {
 	sequence := args[1]
-	if sequence.Kind != List && (sequence.Kind != Dag || kind != Foreach) {
+	overDag := sequence.Kind == Dag && kind == Foreach
+	if sequence.Kind != List && !overDag {
 		return nil
 	}
-	if w.loops++; w.loops == 1 {
+	w.loops++
+	if w.loops == 1 {
 		w.passes = 0
 	}
 	body := args[len(args)-1]
@@ -185,7 +190,7 @@ func (w *World) foldLoop(at site, kind Kind, t *Type, args []*Value) (result *Va
 		}
 	case kind == Filter:
 		result = w.filterList(t, sequence, pass)
-	case sequence.Kind == Dag:
+	case overDag:
 		result = w.mapDag(sequence, pass)
 	case t.Kind == ListType:
 		mapped := make([]*Value, len(sequence.Args))

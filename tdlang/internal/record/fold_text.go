@@ -23,7 +23,8 @@ func (w *World) foldOnText(kind Kind, text *Value, rest []*Value) *Value {
 	case kind == Match && rest[0].IsText():
 		return w.BitValue(w.matches(w.pattern(rest[0].Text), text.Text))
 	case kind == Substr && rest[0].Kind == Int && rest[1].Kind == Int:
-		tail, length := w.textFrom(kind, text.Text, rest[0].Int), rest[1].Int
+		tail := w.textFrom(kind, text.Text, rest[0].Int)
+		length := rest[1].Int
 		if length < 0 {
 			w.Failf("!substr cannot take a negative length, %d", length)
 		}
@@ -60,7 +61,8 @@ func (w *World) pattern(expression string) ere.Pattern {
 	pattern, known := w.patterns[expression]
 	if !known {
 		var err error
-		if pattern, err = ere.Compile(expression); err != nil {
+		pattern, err = ere.Compile(expression)
+		if err != nil {
 			w.Failf("cannot use the regular expression '%s': %v", brief(expression), err)
 		}
 		const compiledBytes = 4 << 10
@@ -118,7 +120,8 @@ func (w *World) foldInterleave(list, separator *Value) *Value {
 		return nil
 	}
 	w.Spend(2 * len(list.Args))
-	kind, length := String, 0
+	kind := String
+	length := 0
 	parts := make([]string, len(list.Args))
 	for i, element := range list.Args {
 		if n, known := element.AsInt(); known {
@@ -138,10 +141,11 @@ func (w *World) foldInterleave(list, separator *Value) *Value {
 }
 
 func (w *World) foldInstances(at site, expression *Value, t *Type) *Value {
-	if at.record != nil && !at.final || !expression.IsText() {
+	incomplete := at.record != nil && !at.final
+	if incomplete || !expression.IsText() {
 		return nil
 	}
-	w.passingAnswers++
+	w.unstableAnswers++
 	pattern := w.pattern(expression.Text)
 	var refs []*Value
 	if len(t.Classes) == 1 {

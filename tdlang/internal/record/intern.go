@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// A valueTable finds a value from its contents. Values live as long as their
-// World, so they are carved from large blocks, and the index holds no pointers
+// A valueTable finds a value from its contents (hash consing). Values live as long as
+// their World, so they are carved from large blocks, and the index holds no pointers
 // for the garbage collector to follow.
 type valueTable struct {
 	seed     maphash.Seed
@@ -56,7 +56,8 @@ func (w *World) intern(key *Value, args []*Value) *Value {
 		}
 		id := uint32(t.slots[i]) - 1
 		v := &t.blocks[id/blockSize][id%blockSize]
-		if v.Kind == key.Kind && v.Type == key.Type && (v.Int == key.Int || v.Kind == Instance) && v.Text == key.Text && slices.Equal(v.Args, args) {
+		sameInt := v.Int == key.Int || v.Kind == Instance // Its position is not part of it.
+		if v.Kind == key.Kind && v.Type == key.Type && sameInt && v.Text == key.Text && slices.Equal(v.Args, args) {
 			return v
 		}
 	}
@@ -86,7 +87,9 @@ func (t *valueTable) grow() {
 
 // allocate makes a new value, after checking it against the limits.
 func (w *World) allocate(key *Value, args []*Value) *Value {
-	constant, depth, size := key.Kind <= Dag, 0, int64(2+len(key.Text))
+	constant := key.Kind <= Dag
+	depth := 0
+	size := int64(2 + len(key.Text))
 	for _, arg := range args {
 		constant = constant && arg.constant
 		depth = max(depth, int(arg.depth)+1)
@@ -109,7 +112,11 @@ func (w *World) allocate(key *Value, args []*Value) *Value {
 	}
 	v := &t.blocks[t.count/blockSize][t.count%blockSize]
 	*v = *key
-	v.constant, v.depth, v.size, v.id, v.Args = constant, uint16(depth), uint32(size), t.count, t.keep(args)
+	v.constant = constant
+	v.depth = uint16(depth)
+	v.size = uint32(size)
+	v.id = t.count
+	v.Args = t.keep(args)
 	t.count++
 	return v
 }

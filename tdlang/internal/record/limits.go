@@ -60,7 +60,8 @@ type nesting struct{ frames, loops int }
 
 // Spend accounts for steps of work.
 func (w *World) Spend(steps int) {
-	if w.steps += int64(steps); w.steps > w.Limits.Steps {
+	w.steps += int64(steps)
+	if w.steps > w.Limits.Steps {
 		w.exhaust("evaluation takes more than the limit of %s steps", w.Limits.Steps)
 	}
 }

@@ -44,10 +44,10 @@ func (r *resolver) rewriteOnce(v *Value) *Value {
 	}
 	w.Spend(memoSteps)
 	unresolvedBefore := r.unresolved
-	passingBefore := w.passingAnswers
+	unstableBefore := w.unstableAnswers
 	r.unresolved = false
 	result := r.rewrite(v)
-	if w.passingAnswers == passingBefore {
+	if w.unstableAnswers == unstableBefore {
 		*entry = memoEntry{r.epoch, v, result, r.unresolved}
 	}
 	r.unresolved = r.unresolved || unresolvedBefore

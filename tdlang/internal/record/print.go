@@ -110,16 +110,23 @@ func (p printer) record(r *Record) {
 		p.text(class.Name.Text)
 	}
 	p.text("\n")
-	for _, indent := range []string{"  field ", "  "} {
-		for _, field := range r.Fields {
-			if field.Loose == (indent != "  ") {
-				p.text(indent)
-				p.field(field)
-				p.text(";\n")
-			}
+	for _, field := range r.Fields {
+		if field.Loose {
+			p.fieldLine("  field ", field)
+		}
+	}
+	for _, field := range r.Fields {
+		if !field.Loose {
+			p.fieldLine("  ", field)
 		}
 	}
 	p.text("}\n")
+}
+
+func (p printer) fieldLine(prefix string, f Field) {
+	p.text(prefix)
+	p.field(f)
+	p.text(";\n")
 }
 
 func (p printer) field(f Field) {

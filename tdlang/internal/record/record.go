@@ -134,7 +134,8 @@ func (r *Record) Describe() string {
 
 // AddField appends a field that r does not have yet.
 func (r *Record) AddField(field Field) {
-	field.Name.isField, field.Name.hint = true, uint32(len(r.Fields))
+	field.Name.isField = true
+	field.Name.hint = uint32(len(r.Fields))
 	r.Fields = append(r.Fields, field)
 }
 

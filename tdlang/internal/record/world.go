@@ -31,8 +31,8 @@ type World struct {
 	// At is the place to blame when no record is being resolved.
 	At source.Pos
 
-	// Excused reports whether a name is undefined because of an earlier error.
-	Excused func(name string) bool
+	// IsLost reports whether a name is undefined because of an earlier error.
+	IsLost func(name string) bool
 
 	budget
 	log    *source.Log
@@ -52,14 +52,14 @@ type World struct {
 
 	memo  memo
 	epoch epoch // The latest.
-	// passingAnswers counts the answers that may differ when asked for again, and so must stay
+	// unstableAnswers counts the answers that may differ when asked for again, and so must stay
 	// out of the memo: that of a variable within its own value, and that of !instances.
-	passingAnswers int
+	unstableAnswers int
 
-	trackers      spares[tracker]
-	shadows       spares[shadow]
-	substitutions spares[substitution]
-	completions   spares[completion]
+	trackers      freeList[tracker]
+	shadows       freeList[shadow]
+	substitutions freeList[substitution]
+	completions   freeList[completion]
 }
 
 // An activity is a record being resolved, and the place in it that is reached.
@@ -73,7 +73,7 @@ func NewWorld(limits Limits, log *source.Log) *World {
 	w := &World{
 		Classes:     map[string]*Record{},
 		Defs:        map[string]*Record{},
-		Excused:     func(string) bool { return false },
+		IsLost:      func(string) bool { return false },
 		budget:      budget{Limits: limits},
 		log:         log,
 		bitsTypes:   map[int]*Type{},
@@ -112,7 +112,9 @@ func (w *World) FailQuietly() { panic(echo{}) }
 
 // Try runs step and reports whether it finished. If not, its error is logged.
 func (w *World) Try(step func()) (finished bool) {
-	active, scratch, nesting := len(w.active), len(w.scratch), w.nesting
+	active := len(w.active)
+	scratch := len(w.scratch)
+	nesting := w.nesting
 	defer func() {
 		switch r := recover().(type) {
 		case nil, echo:
@@ -121,7 +123,10 @@ func (w *World) Try(step func()) (finished bool) {
 		default:
 			panic(r)
 		}
-		w.active, w.scratch, w.nesting, w.origin = w.active[:active], w.scratch[:scratch], nesting, nil
+		w.active = w.active[:active]
+		w.scratch = w.scratch[:scratch]
+		w.nesting = nesting
+		w.origin = nil
 	}()
 	step()
 	return true
@@ -160,9 +165,11 @@ func (w *World) Under(origin *Origin, step func()) {
 // Diagnose returns an error at pos with notes on the records that led there.
 func (w *World) Diagnose(pos source.Pos, format string, args ...any) *source.Diagnostic {
 	const innermost, outermost = 3, 2 // What is shown of a long chain.
+	skipped := len(w.active) - innermost - outermost
 	d := source.Errorf(pos, format, args...)
 	for i := len(w.active) - 1; i >= 0; i-- {
-		if skipped := len(w.active) - innermost - outermost; skipped > 1 && i == len(w.active)-1-innermost {
+		shown := len(w.active) - 1 - i
+		if shown == innermost && skipped > 1 {
 			d.Notes = append(d.Notes, source.Note{Message: fmt.Sprintf("and in %d more instances", skipped)})
 			i -= skipped
 		}

@@ -22,12 +22,15 @@ func (b *batcher) done() bool { return b.ahead.EOF() }
 func (b *batcher) take() *lexer.PeekingLexer {
 	b.ended = false
 	for i := range b.buffer {
-		if b.buffer[i] = b.next(); b.buffer[i].EOF() {
+		b.buffer[i] = b.next()
+		if b.buffer[i].EOF() {
 			b.tokens.LoadCheckpoint(b.start)
 			return b.tokens
 		}
 	}
-	b.replay, b.tokens, b.buffer = b.buffer, nil, nil
+	b.replay = b.buffer
+	b.tokens = nil
+	b.buffer = nil
 	b.tokens, _ = lexer.Upgrade(b) // Next never fails.
 	b.start = b.tokens.MakeCheckpoint()
 	skipAll(b.tokens)

@@ -60,7 +60,7 @@ func explain(err error, tokens *lexer.PeekingLexer) *source.Diagnostic {
 		d.Message += fmt.Sprintf("; a new name needs a type before it, and a field is changed with 'let %s = ...'", previous.Value)
 	case what == "'='" && found.Value == "{":
 		d.Message += "; outside a record, let selects bits with '<' and '>'"
-	case strings.Contains(what, "';'") && found.Pos.Column == 1 && previous.Value != "":
+	case strings.Contains(what, "';'") && startsLine(found) && previous.Value != "":
 		// A missing semicolon belongs to the line before.
 		d.Pos = posOf(previous) + source.Pos(len(previous.Value))
 	}

@@ -27,6 +27,8 @@ const (
 
 func posOf(t *lexer.Token) source.Pos { return source.Pos(t.Pos.Offset) }
 
+func startsLine(t *lexer.Token) bool { return t.Pos.Column == 1 }
+
 var statementKeywords = []string{"assert", "class", "def", "defm", "defset", "deftype", "defvar", "dump", "foreach", "if", "let", "multiclass"}
 
 func isKeyword(word string) bool {
@@ -98,9 +100,11 @@ func (s *scanner) skipBlanks() {
 
 // skipSpace is skipBlanks across lines.
 func (s *scanner) skipSpace() {
-	for s.skipBlanks(); s.at(s.offset) == '\n'; s.skipBlanks() {
+	s.skipBlanks()
+	for s.at(s.offset) == '\n' {
 		s.offset++
 		s.lineStart = true
+		s.skipBlanks()
 	}
 }
 
@@ -113,7 +117,8 @@ func (s *scanner) skipLine() {
 }
 
 func (s *scanner) skipBlockComment() {
-	start, depth := s.offset, 0
+	start := s.offset
+	depth := 0
 	for s.offset+1 < len(s.text) {
 		switch s.text[s.offset : s.offset+2] {
 		case "/*":
@@ -121,7 +126,8 @@ func (s *scanner) skipBlockComment() {
 			depth++
 		case "*/":
 			s.offset += 2
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return
 			}
 		default:
@@ -140,12 +146,14 @@ func (s *scanner) scan() lexer.Token {
 	if s.lineStart {
 		token.Pos.Column = 1
 	}
-	s.offset, s.lineStart = end, false
+	s.offset = end
+	s.lineStart = false
 	return token
 }
 
 func (s *scanner) classify(start int) (kind lexer.TokenType, end int) {
-	c, next := s.text[start], s.at(start+1)
+	c := s.text[start]
+	next := s.at(start + 1)
 	switch {
 	case isNameStart(c):
 		end = s.span(start, isNamePart)

@@ -37,7 +37,8 @@ func Parse(input Input, files *source.Set, log *source.Log) iter.Seq[Statement] 
 			defer close(groups)
 			var group []Statement
 			parse(input, files, log, func(s Statement) bool {
-				if group = append(group, s); len(group) == groupSize {
+				group = append(group, s)
+				if len(group) == groupSize {
 					groups <- group
 					group = nil
 				}
@@ -62,10 +63,12 @@ func parse(input Input, files *source.Set, log *source.Log, yield func(Statement
 	}
 	stream.enter(input.Name, input.Text, 0)
 	p := newParser(log)
-	for batch := (&batcher{stream: stream, ahead: stream.next()}); !batch.done() && !p.gaveUp; {
+	batch := &batcher{stream: stream, ahead: stream.next()}
+	for !batch.done() && !p.gaveUp {
 		tokens := batch.take()
 		for !tokens.Peek().EOF() && !p.gaveUp {
-			if s := p.statement(tokens); len(log.Errors) == 0 && !yield(s) {
+			s := p.statement(tokens)
+			if len(log.Errors) == 0 && !yield(s) {
 				return
 			}
 		}
@@ -121,14 +124,21 @@ func newParser(log *source.Log) *parser {
 			&Foreach{}, &If{}, &Let{}, &Multiclass{}, &Field{}, &Override{}),
 	)
 	p.productions = map[string]production{
-		"assert": productionOf[Assert](grammar), "class": productionOf[Class](grammar),
-		"def": productionOf[Def](grammar), "defm": productionOf[Defm](grammar),
-		"defset": productionOf[Defset](grammar), "deftype": productionOf[Deftype](grammar),
-		"defvar": productionOf[Defvar](grammar), "dump": productionOf[Dump](grammar),
-		"foreach": productionOf[Foreach](grammar), "if": productionOf[If](grammar),
-		"let": productionOf[Let](grammar), "multiclass": productionOf[Multiclass](grammar),
+		"assert":     productionOf[Assert](grammar),
+		"class":      productionOf[Class](grammar),
+		"def":        productionOf[Def](grammar),
+		"defm":       productionOf[Defm](grammar),
+		"defset":     productionOf[Defset](grammar),
+		"deftype":    productionOf[Deftype](grammar),
+		"defvar":     productionOf[Defvar](grammar),
+		"dump":       productionOf[Dump](grammar),
+		"foreach":    productionOf[Foreach](grammar),
+		"if":         productionOf[If](grammar),
+		"let":        productionOf[Let](grammar),
+		"multiclass": productionOf[Multiclass](grammar),
 	}
-	p.field, p.override = productionOf[Field](grammar), productionOf[Override](grammar)
+	p.field = productionOf[Field](grammar)
+	p.override = productionOf[Override](grammar)
 	return p
 }
 
@@ -196,7 +206,8 @@ func (p *parser) statement(tokens *lexer.PeekingLexer) Statement {
 	if d := explain(err, tokens); d != nil {
 		p.log.Add(d)
 	}
-	if p.gaveUp = p.depth >= maxNesting || p.log.Full(); p.gaveUp {
+	p.gaveUp = p.depth >= maxNesting || p.log.Full()
+	if p.gaveUp {
 		skipAll(tokens)
 	} else {
 		resynchronize(tokens, start)
@@ -205,22 +216,30 @@ func (p *parser) statement(tokens *lexer.PeekingLexer) Statement {
 }
 
 // resynchronize moves from an error in the statement at start to the next
-// statement, or to the brace that closes the enclosing block.
+// statement, or to the brace that closes the enclosing block (panic-mode recovery).
+// It reads again from start to count the braces. Here it stops at the second def:
+//
+//	def A { int X = ; let Y = 1; }
+//	def B;
 func resynchronize(tokens *lexer.PeekingLexer, start lexer.Checkpoint) {
 	failedAt := max(tokens.Cursor(), start.Cursor()+1)
 	tokens.LoadCheckpoint(start)
 	isRecord := tokens.Peek().Value == "def" || tokens.Peek().Value == "class"
-	braces, previous := 0, ""
+	braces := 0
+	previous := ""
 	for t := tokens.Peek(); !t.EOF(); t = tokens.Peek() {
 		if tokens.Cursor() >= failedAt {
-			plausible := startsStatement(t) && (t.Pos.Column == 1 || previous == ";" || previous == "}")
+			plausible := startsStatement(t) && (startsLine(t) || previous == ";" || previous == "}")
 			// These cannot be in a record, whose closing brace must be missing.
 			outsideRecord := isRecord && (t.Value == "def" || t.Value == "defm" || t.Value == "class" || t.Value == "multiclass")
-			if plausible && (braces == 0 || outsideRecord) || t.Value == "}" && braces == 0 && (previous == ";" || t.Pos.Column == 1) {
+			nextStatement := plausible && (braces == 0 || outsideRecord)
+			endOfBlock := t.Value == "}" && braces == 0 && (previous == ";" || startsLine(t))
+			if nextStatement || endOfBlock {
 				return
 			}
 		}
-		switch previous = tokens.Next().Value; previous {
+		previous = tokens.Next().Value
+		switch previous {
 		case "{":
 			braces++
 		case "}":

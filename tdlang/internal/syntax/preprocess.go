@@ -87,7 +87,8 @@ func (p *preprocessor) next() lexer.Token {
 
 func (p *preprocessor) includeFile(s *scanner) {
 	afterKeyword := s.offset
-	if s.skipSpace(); s.at(s.offset) != '"' {
+	s.skipSpace()
+	if s.at(s.offset) != '"' {
 		s.errorf(afterKeyword, "expected a file name in double quotes after 'include'")
 		s.offset = afterKeyword
 		s.skipLine()
@@ -147,7 +148,9 @@ func (s *scanner) directive() string {
 	switch word := s.text[s.offset+1 : end]; word {
 	case "define", "ifdef", "ifndef", "else", "endif":
 		rest := s.text[end:]
-		if rest == "" || strings.IndexByte(" \t\n", rest[0]) >= 0 || strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") {
+		beforeSpace := rest == "" || strings.IndexByte(" \t\n", rest[0]) >= 0
+		beforeComment := strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*")
+		if beforeSpace || beforeComment {
 			return word
 		}
 	}
@@ -158,8 +161,10 @@ func (s *scanner) directive() string {
 func (p *preprocessor) obey(s *scanner, word string) {
 	p.applyDirective(s, word)
 	// Only the outermost condition of a dead region can bring it back to life.
-	depth, from := len(s.conditions), s.offset
-	for depth > 0 && len(s.conditions) >= depth && !s.conditions[depth-1].taken && !s.done() {
+	depth := len(s.conditions)
+	from := s.offset
+	turnedOff := func() bool { return depth > 0 && len(s.conditions) >= depth && !s.conditions[depth-1].taken }
+	for turnedOff() && !s.done() {
 		s.skipLine()
 		s.skipSpace()
 		if word := s.directive(); word != "" && word != "define" {
@@ -177,7 +182,11 @@ func (p *preprocessor) applyDirective(s *scanner, word string) {
 	case word == "define":
 		p.macros[s.macroName(word)] = true
 	case word == "ifdef" || word == "ifndef":
-		s.conditions = append(s.conditions, condition{offset: start, taken: p.macros[s.macroName(word)] == (word == "ifdef")})
+		taken := p.macros[s.macroName(word)]
+		if word == "ifndef" {
+			taken = !taken
+		}
+		s.conditions = append(s.conditions, condition{offset: start, taken: taken})
 	case last < 0:
 		s.errorf(start, "#%s without #ifdef or #ifndef", word)
 	case word == "endif":
@@ -188,7 +197,8 @@ func (p *preprocessor) applyDirective(s *scanner, word string) {
 		s.conditions[last].hasElse = true
 		s.conditions[last].taken = !s.conditions[last].taken
 	}
-	if s.skipBlanks(); !s.done() && s.at(s.offset) != '\n' {
+	s.skipBlanks()
+	if !s.done() && s.at(s.offset) != '\n' {
 		s.errorf(s.offset, "only a comment may follow #%s on its line", word)
 		s.skipLine()
 	}

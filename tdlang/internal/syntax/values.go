@@ -40,7 +40,7 @@ func byHand(tokens *lexer.PeekingLexer, production func(valueParser)) (err error
 }
 
 func parseExpr(tokens *lexer.PeekingLexer) (e Expr, err error) {
-	err = byHand(tokens, func(p valueParser) { e = p.value(true) })
+	err = byHand(tokens, func(p valueParser) { e = p.value() })
 	return e, err
 }
 
@@ -68,7 +68,7 @@ func (c *Call) Parse(tokens *lexer.PeekingLexer) error {
 func (n *RecordName) Parse(tokens *lexer.PeekingLexer) error {
 	return byHand(tokens, func(p valueParser) {
 		if !p.atEndOfName() {
-			n.Value = p.value(false)
+			n.Value = p.nameValue()
 		}
 	})
 }
@@ -107,7 +107,8 @@ func (p valueParser) more(end string) bool {
 }
 
 func (p valueParser) nested() valueParser {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.failAt(p.Peek(), "this is %s", tooDeep)
 	}
 	return p
@@ -165,9 +166,13 @@ func (p valueParser) optionalType() *Type {
 	return t
 }
 
-// value parses a value and its suffixes. In a record's name '{' starts the
-// body, so it selects bits only if bitSelect is set.
-func (p valueParser) value(bitSelect bool) Expr {
+// value parses a value and its suffixes.
+func (p valueParser) value() Expr { return p.suffixed(true) }
+
+// nameValue is value for a record's name, where '{' starts the body and selects no bits.
+func (p valueParser) nameValue() Expr { return p.suffixed(false) }
+
+func (p valueParser) suffixed(bitSelect bool) Expr {
 	p = p.nested()
 	e := p.simpleValue()
 	for ; ; p = p.nested() {
@@ -184,7 +189,8 @@ func (p valueParser) value(bitSelect bool) Expr {
 			p.Next()
 			index := &Index{At: at, Value: e, Ranges: []Range{p.rangePiece()}}
 			for p.more("]") {
-				if index.Comma = true; p.accept("]") {
+				index.Comma = true
+				if p.accept("]") {
 					break
 				}
 				index.Ranges = append(index.Ranges, p.rangePiece())
@@ -198,7 +204,7 @@ func (p valueParser) value(bitSelect bool) Expr {
 			p.Next()
 			paste := &Paste{At: at, Left: e}
 			if !p.atEndOfName() {
-				paste.Right = p.value(false)
+				paste.Right = p.nameValue()
 			}
 			e = paste
 		default:
@@ -208,9 +214,9 @@ func (p valueParser) value(bitSelect bool) Expr {
 }
 
 func (p valueParser) rangePiece() Range {
-	r := Range{First: p.value(true)}
+	r := Range{First: p.value()}
 	if p.accept("...") || p.accept("-") {
-		r.Last = p.value(true)
+		r.Last = p.value()
 	} else if next := p.Peek(); next.Type == tokenNumber && !strings.HasPrefix(next.Value, "0b") {
 		// The dash of 7-0 was read as the sign of its second number.
 		last := p.number(next)
@@ -298,17 +304,23 @@ func (p valueParser) number(t *lexer.Token) *Int {
 // values parses a sequence up to its end. Only a list may end in a comma.
 func (p valueParser) values(end string) []Expr {
 	var values []Expr
-	for more := !p.accept(end); more; more = p.more(end) && !(end == "]" && p.accept(end)) {
-		values = append(values, p.value(true))
+	for more := !p.accept(end); more; more = p.more(end) {
+		if end == "]" && p.accept(end) {
+			break
+		}
+		values = append(values, p.value())
 	}
 	return values
 }
 
 func (p valueParser) call(class Name) Call {
 	call := Call{At: class.At, Class: class.Text}
-	for more := p.accept("<") && !p.accept(">"); more; more = p.more(">") {
+	if !p.accept("<") {
+		return call
+	}
+	for more := !p.accept(">"); more; more = p.more(">") {
 		first := p.Peek()
-		arg := Labelled{Value: p.value(true)}
+		arg := Labelled{Value: p.value()}
 		if p.accept("=") {
 			switch label := arg.Value.(type) {
 			case *Name:
@@ -319,17 +331,24 @@ func (p valueParser) call(class Name) Call {
 			if arg.Label == "" {
 				p.failAt(first, "expected the name of a template argument before '='")
 			}
-			arg.LabelAt, arg.Value = At(posOf(first)), p.value(true)
+			arg.LabelAt = At(posOf(first))
+			arg.Value = p.value()
 		}
 		call.Args = append(call.Args, arg)
 	}
 	return call
 }
 
+func startsDagOperator(t *lexer.Token) bool {
+	switch t.Value {
+	case "?", "[", "!cast", "!getdagop":
+		return true
+	}
+	return t.Type == tokenName
+}
+
 func (p valueParser) dag(at At) *Dag {
-	switch t := p.Peek(); {
-	case t.Type == tokenName, t.Value == "?", t.Value == "!cast", t.Value == "!getdagop", t.Value == "[":
-	default:
+	if !startsDagOperator(p.Peek()) {
 		p.expected("the operator of a dag, such as the name of a record")
 	}
 	dag := &Dag{At: at, Operator: p.labelled()}
@@ -344,7 +363,7 @@ func (p valueParser) dag(at At) *Dag {
 }
 
 func (p valueParser) labelled() Labelled {
-	part := Labelled{Value: p.value(true)}
+	part := Labelled{Value: p.value()}
 	if p.accept(":") {
 		if p.Peek().Type != tokenDagName {
 			p.expected("a name that starts with '$'")
@@ -362,10 +381,13 @@ func (p valueParser) operation() *Operation {
 		op.Args = p.values(")")
 		return op
 	}
-	for more := !p.accept(")"); more; more = p.more(")") && !p.accept(")") {
-		condition := p.value(true)
+	for !p.accept(")") {
+		condition := p.value()
 		p.expect(":")
-		op.Args = append(op.Args, condition, p.value(true))
+		op.Args = append(op.Args, condition, p.value())
+		if !p.more(")") {
+			break
+		}
 	}
 	return op
 }
