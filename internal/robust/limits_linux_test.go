@@ -50,7 +50,7 @@ func TestLimitsHoldInLittleMemory(t *testing.T) {
 		{"asserts.td", doubling(`multiclass x0 { assert 1, ""; }`, "multiclass THIS : LAST, LAST;"), 0, "limit of 640 MB"},
 		{"dumps.td", `foreach i = 0...2999 in foreach j = 0...2999 in dump "";`, 0, "limit of 640 MB"},
 		{"append.td", "defvar x = !foldl([]<int>, !range(1000000), l, i, !listconcat(l, [i]));", 0, "limit of 640 MB"},
-		{"dag.td", doubling("def op; defvar x0 = (op 1);", "defvar THIS = !con(LAST, LAST);"), 0, "limit of 10,000,000"},
+		{"dag.td", doubling("def op; defvar x0 = (op 1);", "defvar THIS = !con(LAST, LAST);"), 0, "limit of 8 MB"},
 		{"source.ll", "", 1<<30 + 1, "larger than the limit"},
 		{"nesting.ll", "@g = external global " + strings.Repeat("[1 x ", deep) + "i8" + strings.Repeat("]", deep), 0, "deeper than 1000"},
 		{"integer.ll", function("load i8388607, ptr %p"), 0, "more than 1024 bits"},

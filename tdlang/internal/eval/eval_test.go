@@ -17,7 +17,7 @@ import (
 
 // smallLimits are reached quickly, unlike the real ones.
 var smallLimits = record.Limits{
-	Elements: 1000, Records: 500, Recursion: 100, String: 1 << 20, Printed: 2 << 20,
+	Elements: 1000, Records: 500, Recursion: 100, String: 1 << 20, Printed: 2 << 20, Dag: 1 << 20,
 	Memory: 4 << 20, Steps: 2_000_000,
 }
 

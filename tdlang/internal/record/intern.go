@@ -104,6 +104,9 @@ func (w *World) allocate(key *Value, args []*Value) *Value {
 	if size > int64(w.Limits.Printed) {
 		w.Failf("written out, a value would be longer than the limit of %d MB", w.Limits.Printed>>20)
 	}
+	if key.Kind == Dag && constant && size > int64(w.Limits.Dag) {
+		w.Failf("written out, a dag would be longer than the limit of %d MB", w.Limits.Dag>>20)
+	}
 	w.Occupy(valueBytes + len(key.Text) + pointerBytes*len(args))
 
 	t := &w.table

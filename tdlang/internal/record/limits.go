@@ -14,6 +14,7 @@ type Limits struct {
 	Recursion int   // Instances within instances, values within values, and superclasses.
 	String    int   // Bytes in a string.
 	Printed   int   // Bytes in a value written out, however much of it is shared.
+	Dag       int   // The same for a constant dag, which its readers walk as a tree.
 	Memory    int64 // Bytes in all values and records.
 	Steps     int64 // Work in all. A step is about the time of substituting one operand.
 }
@@ -27,6 +28,7 @@ var DefaultLimits = Limits{
 	Recursion: 10_000,
 	String:    64 << 20,
 	Printed:   1 << 30,
+	Dag:       8 << 20,
 	Memory:    640 << 20,
 	Steps:     300_000_000,
 }
