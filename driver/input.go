@@ -60,3 +60,16 @@ func readInParallel(path string, size int) []byte {
 	}
 	return source[:size]
 }
+
+// isInput reports whether writing to a path would replace the input, under whatever name.
+func isInput(path, operand string, stdin io.Reader) bool {
+	output, err := os.Stat(path)
+	if path == "-" || err != nil || !output.Mode().IsRegular() {
+		return false
+	}
+	input, err := os.Stat(operand)
+	if file, isFile := stdin.(*os.File); isFile && operand == "-" {
+		input, err = file.Stat()
+	}
+	return err == nil && os.SameFile(input, output)
+}

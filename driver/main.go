@@ -125,6 +125,11 @@ func printVersion(out io.Writer, name string, backends []*match.Backend) {
 }
 
 func (inv invocation) execute(stdin io.Reader, stdout io.Writer, backends []*match.Backend) (err error) {
+	for _, output := range []string{inv.output, inv.cpuProfile, inv.watching.cover} {
+		if isInput(output, inv.input, stdin) {
+			return fmt.Errorf("%s is the input, which is never replaced", output)
+		}
+	}
 	if inv.cpuProfile != "" {
 		profile, err := os.Create(inv.cpuProfile)
 		if err != nil {

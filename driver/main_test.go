@@ -40,7 +40,7 @@ func TestFlagsAndAttributesChooseTheProcessor(t *testing.T) {
 		{plain, []string{"-mcpu", "haswell", "-mattr=-popcnt"}, false},
 		{attributes(`"target-cpu"="nehalem"`), nil, true},
 		{attributes(`"target-cpu"="nehalem"`), []string{"-mcpu=x86-64"}, false},
-		{attributes(`"target-cpu"="unheard-of" "target-features"="+unheard-of,+popcnt"`), nil, true},
+		{attributes(`"target-cpu"="unheard-of" "target-features"="+avx512new,-unheard-of,+popcnt"`), nil, true},
 		{attributes(`"target-features"="+popcnt"`), []string{"-mattr=-popcnt"}, false},
 	} {
 		status, stdout, stderr := invoke(c.input, append(c.args, "-")...)
@@ -90,6 +90,20 @@ func TestAFailedRunKeepsEarlierOutput(t *testing.T) {
 	}
 	if first := outputAfter(plain); !strings.Contains(first, "retq") || outputAfter(plain+strings.Replace(malformed, "@f", "@g", 1)) != first {
 		t.Errorf("the output is missing, or was changed:\n%s", first)
+	}
+}
+
+func TestTheInputIsNeverReplaced(t *testing.T) {
+	input := filepath.Join(t.TempDir(), "a.ll")
+	link := input + ".link"
+	if err := errors.Join(os.WriteFile(input, []byte(plain), 0o666), os.Symlink(input, link)); err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range [][]string{{"-o", input}, {"-o", link}, {"-cpu-profile", input}} {
+		status, _, stderr := invoke("", append(args, input)...)
+		if kept, _ := os.ReadFile(input); status != 1 || string(kept) != plain {
+			t.Errorf("%v exits with %d and leaves %.40q: %s", args, status, kept, stderr)
+		}
 	}
 }
 

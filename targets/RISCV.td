@@ -9,8 +9,17 @@ def D : Feature<"d", [F]>;
 // The assembler chooses the compressed forms.
 def C : Feature<"c">;
 
-foreach name = ["generic-rv64", "generic", "rocket-rv64", "sifive-u54", "sifive-u74"] in
+// These names promise no extension, so a function that lists its features has only those.
+let Assumed = [M, A, D, C] in
+foreach name = ["generic-rv64", "generic", "generic-ooo", "rocket-rv64", "rocket", "sifive-7-series"] in
+  def : CPU<name, []>;
+foreach name = ["andes-ax25", "andes-ax45", "andes-ax45mpv", "andes-nx45", "mips-p8700", "sifive-p450", "sifive-p470",
+                "sifive-p550", "sifive-p670", "sifive-p870", "sifive-s54", "sifive-s76", "sifive-u54", "sifive-u74",
+                "sifive-x280", "sifive-x390", "spacemit-x60", "syntacore-scr4-rv64", "syntacore-scr5-rv64",
+                "syntacore-scr7", "tt-ascalon-d8", "veyron-v1", "xiangshan-kunminghu", "xiangshan-nanhu"] in
   def : CPU<name, [M, A, D, C]>;
+foreach name = ["sifive-s21", "sifive-s51", "syntacore-scr3-rv64"] in
+  def : CPU<name, [M, A, C]>;
 def : ABI<"lp64d", [D]>;
 
 def RISCV : Target<"riscv64-unknown-linux-gnu", i64> {
@@ -29,3 +38,4 @@ include "RISCV/Conditions.td"
 include "RISCV/Floats.td"
 include "RISCV/Atomics.td"
 include "RISCV/Calls.td"
+include "RISCV/Requests.td"

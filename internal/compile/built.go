@@ -45,5 +45,12 @@ func (w *worker) read() error {
 	if w.Built != nil {
 		return w.Built.Body(w.graph, w.function)
 	}
-	return w.reader.Read(w.unit, w.graph, w.function)
+	if err := w.reader.Read(w.unit, w.graph, w.function); err != nil {
+		return err
+	}
+	warnings, err := w.unit.CheckCalls(w.graph)
+	for _, warning := range warnings {
+		w.log = w.appendWarning(w.log, warning.Pos, warning.Message)
+	}
+	return err
 }

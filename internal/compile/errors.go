@@ -81,21 +81,18 @@ func printable(text []byte) string {
 	}, string(text))
 }
 
+// report writes a function's log and warnings.
 func (j *Job) report(f *dag.Function, r result) {
-	if j.Warnings == nil {
-		return
-	}
-	if len(r.log) > 0 {
-		_, _ = j.Warnings.Write(r.log) // nothing can be done about a log that cannot be written
-	}
+	log := r.log
 	for _, warning := range r.warnings {
-		j.warn(f.Pos, warning)
+		log = j.appendWarning(log, f.Pos, warning)
+	}
+	if j.Warnings != nil && len(log) > 0 {
+		_, _ = j.Warnings.Write(log) // nothing can be done about a log that cannot be written
 	}
 }
 
-func (j *Job) warn(pos dag.Pos, message string) {
-	if j.Warnings != nil {
-		e := j.errorAt(pos, message)
-		fmt.Fprintf(j.Warnings, "%s:%d:%d: warning: %s\n", e.File, e.Line, e.Column, e.Message)
-	}
+func (j *Job) appendWarning(log []byte, pos dag.Pos, message string) []byte {
+	e := j.errorAt(pos, message)
+	return fmt.Appendf(log, "%s:%d:%d: warning: %s\n", e.File, e.Line, e.Column, e.Message)
 }

@@ -54,6 +54,7 @@ type Job struct {
 	// Inspect, unless it is nil, sees each function after each stage. Workers call it at the same time.
 	Inspect func(stage string, c *rewrite.Context, code *mir.Function)
 
+	triple   string // that the options or the module name, if any
 	backend  *match.Backend
 	unit     *llvmir.Unit
 	waves    *simt.Module
@@ -133,15 +134,16 @@ func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 	d := j.backend.Description
 	options := llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static, KeepNames: j.EmitLLVM,
 		Intrinsics: d.Intrinsics}
+	if len(d.Requests.Exact) > 0 {
+		options.Requests = &d.Requests
+	}
 	if d.Wave.Lanes != 0 {
 		options.Wave, options.Layout = &d.Wave, d.Wave.Layout
 	}
 	unit, err := llvmir.Read(j.Source, options)
 	must(err)
-	for _, warning := range unit.Warnings {
-		j.warn(warning.Pos, warning.Message)
-	}
 	j.unit = unit
+	j.checkThreadLocals()
 	return j.chooseMachines()
 }
 

@@ -15,7 +15,7 @@ func (g *generator) writeTables() {
 	for field, value := range tables.Fields() {
 		switch {
 		case value.IsZero():
-		case field.Name == "Insts" || field.Name == "Actions" || field.Name == "Rules":
+		case field.Name == "Insts" || field.Name == "Actions" || field.Name == "Rules" || field.Name == "Requests":
 			fields = append(fields, keyed(field.Name, jen.Id("all"+field.Name)))
 			g.write(strings.ToLower(field.Name)+".go", byIndenting, func(f *jen.File) {
 				if field.Name == "Insts" {

@@ -17,20 +17,20 @@ const (
 	noAlias
 	byValue
 	structReturn
-	foreignParam // changes the calling convention in a way that signatures cannot state
 	byReference
 	inRegister
 )
 
 // paramAttributes belong to an argument, a parameter or a result.
 type paramAttributes struct {
-	flags   paramFlags
-	at      int32  // the offset of the attribute that set foreignParam or byValue
-	align   int    // 0 if not given
-	pointee irType // of byval
+	flags     paramFlags
+	at        int32  // the offset of byval
+	refusedAt int32  // the offset of an attribute that does not pass
+	align     int    // 0 if not given
+	pointee   irType // of byval
 }
 
-type functionFlags uint32
+type functionFlags uint16
 
 const (
 	noReturn functionFlags = 1 << iota
@@ -41,10 +41,10 @@ const (
 	noTailCalls
 	keepFramePointer
 	optimizeForSize
-	naked
 	noBuiltin
-	hardened
-	alignsStack
+	noBuiltinCalls
+	forbidsCalls
+	warnsOfCalls
 	probesStack
 	noUnwind
 	wantsUnwindTable
@@ -60,8 +60,9 @@ type functionAttributes struct {
 	trapRoutine   string
 	probeSize     string
 	// quoted holds every attribute in quotes, on a machine with waves. A later one overrides an earlier.
-	quoted    []quotedAttribute
-	refusedAt int // the offset of an attribute that no definition may have
+	quoted   []quotedAttribute
+	callNote string // what to say of a call that is forbidden or warned of
+	refused  refusals
 }
 
 type quotedAttribute struct {
@@ -70,9 +71,15 @@ type quotedAttribute struct {
 }
 
 func (a *functionAttributes) merge(b *functionAttributes) {
-	a.flags, a.align = a.flags|b.flags, max(a.align, b.align)
-	a.cpu, a.features, a.groupSize = cmp.Or(b.cpu, a.cpu), cmp.Or(b.features, a.features), cmp.Or(b.groupSize, a.groupSize)
-	a.section, a.trapRoutine, a.refusedAt = cmp.Or(b.section, a.section), cmp.Or(b.trapRoutine, a.trapRoutine), cmp.Or(b.refusedAt, a.refusedAt)
+	a.flags |= b.flags
+	a.align = max(a.align, b.align)
+	a.cpu = cmp.Or(b.cpu, a.cpu)
+	a.features = cmp.Or(b.features, a.features)
+	a.groupSize = cmp.Or(b.groupSize, a.groupSize)
+	a.section = cmp.Or(b.section, a.section)
+	a.trapRoutine = cmp.Or(b.trapRoutine, a.trapRoutine)
+	a.callNote = cmp.Or(b.callNote, a.callNote)
+	a.refused.merge(b.refused)
 	a.probeSize = cmp.Or(b.probeSize, a.probeSize)
 	a.quoted = append(a.quoted, b.quoted...)
 }
@@ -104,40 +111,44 @@ func (p *parser) skipAttribute() {
 
 // paramAttributes reads the attributes that follow a parameter's type or precede a result's.
 func (p *parser) paramAttributes() (a paramAttributes) {
+	var refused refusals
 	for {
-		flags := paramFlags(p.number)
-		switch p.tok {
-		case tParamAttribute:
-			a.note(flags, p.start)
+		switch at := p.start; {
+		case p.tok == tParamAttribute:
+			p.noteKeyword(&refused)
+			a.flags |= paramFlags(p.number)
 			p.skipAttribute()
-		case tTypeAttribute:
-			a.note(flags, p.start)
-			pointee := p.pointee
-			if p.next(); p.accept(tOpenParen) {
-				pointee = p.parseType()
-				p.expect(tCloseParen)
-			}
-			if flags == byValue || flags == byReference {
-				a.pointee = pointee
-			}
-		case tFunctionAttribute:
-			if functionFlags(p.number)&alsoOnParams == 0 {
-				return a
-			}
+		case p.tok == tTypeAttribute:
+			p.noteKeyword(&refused)
+			p.typeAttribute(&a)
+		case p.tok == tFunctionAttribute && functionFlags(p.number)&alsoOnParams != 0:
+			p.noteKeyword(&refused)
 			p.skipAttribute()
-		case tAlign:
+		case p.tok == tAlign:
 			a.align = p.alignment()
-		case tString:
-			p.stringAttribute()
+		case p.tok == tString:
+			key, value := p.stringAttribute()
+			p.noteAttribute(&refused, key, value, at)
 		default:
+			a.refusedAt = refused.inDefinition
 			return a
 		}
 	}
 }
 
-func (a *paramAttributes) note(flags paramFlags, at int) {
-	if flags&(foreignParam|byValue) != 0 && a.flags&foreignParam == 0 {
-		a.at = int32(at)
+// typeAttribute reads an attribute such as byval(T). Old IR leaves the type to the pointer.
+func (p *parser) typeAttribute(a *paramAttributes) {
+	flags, pointee := paramFlags(p.number), p.pointee
+	if flags == byValue {
+		a.at = int32(p.start)
+	}
+	p.next()
+	if p.accept(tOpenParen) {
+		pointee = p.parseType()
+		p.expect(tCloseParen)
+	}
+	if flags == byValue || flags == byReference {
+		a.pointee = pointee
 	}
 	a.flags |= flags
 }
@@ -150,12 +161,15 @@ func (a *paramAttributes) merge(declared *paramAttributes) {
 	if a.align == 0 {
 		a.align = declared.align
 	}
-	a.note(declared.flags, int(declared.at))
+	a.flags |= declared.flags
+	a.at = cmp.Or(a.at, declared.at)
+	a.refusedAt = cmp.Or(a.refusedAt, declared.refusedAt)
 }
 
-func (p *parser) stringAttribute() (key, value string) {
-	if key = p.stringLiteral(); p.accept(tEqual) {
-		value = p.stringLiteral()
+func (l *lexer) stringAttribute() (key, value string) {
+	key = l.stringLiteral()
+	if l.accept(tEqual) {
+		value = l.stringLiteral()
 	}
 	return key, value
 }
@@ -164,54 +178,81 @@ func (p *parser) stringAttribute() (key, value string) {
 func (p *parser) functionAttribute(a *functionAttributes) bool {
 	switch at := p.start; p.tok {
 	case tFunctionAttribute:
-		flags := functionFlags(p.number)
-		if a.flags |= flags; flags&hardened != 0 {
-			p.ignoreHardening(p.spelling(), at)
-		} else if flags&alignsStack != 0 {
-			a.refusedAt = at
-		}
+		p.noteKeyword(&a.refused)
+		a.flags |= functionFlags(p.number)
 		p.skipAttribute()
 	case tAlign:
 		a.align = p.alignment()
 	case tString:
 		key, value := p.stringAttribute()
-		if p.unit.options.Wave != nil {
+		p.noteAttribute(&a.refused, key, value, at)
+		a.honour(key, value)
+		if w := p.unit.options.Wave; w != nil {
 			a.quoted = append(a.quoted, quotedAttribute{key, value, at})
-		}
-		switch {
-		case key == "target-cpu":
-			a.cpu = value
-		case p.unit.options.Wave != nil && key == p.unit.options.Wave.Kernels.GroupSizeAttribute:
-			a.groupSize = value
-		case key == "target-features":
-			a.features = value
-		case key == "no-jump-tables" && value == "true":
-			a.flags |= noJumpTables
-		case key == "disable-tail-calls" && value == "true":
-			a.flags |= noTailCalls
-		case key == "frame-pointer" && value != "none", key == "no-frame-pointer-elim" && value == "true":
-			a.flags |= keepFramePointer
-		case key == "probe-stack":
-			a.flags |= probesStack
-		case key == "stack-probe-size":
-			a.probeSize = value
-		case key == "implicit-section-name":
-			a.section = value
-		case key == "trap-func-name":
-			a.trapRoutine = value
-		default:
-			p.noteRequest(a, key, value, at)
+			if key == w.Kernels.GroupSizeAttribute {
+				a.groupSize = value
+			}
 		}
 	default:
 		return false
 	}
+	if p.function != nil {
+		p.refuseAttribute(a.refused.inCall, int(a.refused.inCall))
+	}
 	return true
 }
 
-// group adds the attributes of a group, if the module defines it.
-func (u *Unit) group(n name, a *functionAttributes) {
+// honour takes in an attribute in quotes, if it has an effect.
+func (a *functionAttributes) honour(key, value string) {
+	switch {
+	case key == "target-cpu":
+		a.cpu = value
+	case key == "target-features":
+		a.features = value
+	case key == "no-jump-tables" && value == "true":
+		a.flags |= noJumpTables
+	case key == "disable-tail-calls" && value == "true":
+		a.flags |= noTailCalls
+	case key == "frame-pointer" && value != "none", strings.HasPrefix(key, "no-frame-pointer-elim") && value != "false":
+		a.flags |= keepFramePointer
+	case strings.HasPrefix(key, "no-builtin"):
+		a.flags |= noBuiltinCalls
+	case key == "probe-stack":
+		a.flags |= probesStack
+	case key == "stack-probe-size":
+		a.probeSize = value
+	case key == "implicit-section-name":
+		a.section = value
+	case key == "trap-func-name":
+		a.trapRoutine = value
+	case key == "dontcall-error":
+		a.flags |= forbidsCalls
+		a.callNote = value
+	case key == "dontcall-warn":
+		a.flags |= warnsOfCalls
+		a.callNote = cmp.Or(a.callNote, value)
+	}
+}
+
+// unknownAttribute moves past a keyword that is no attribute of functions here, and perhaps one of a later version.
+func (m *moduleParser) unknownAttribute(a *functionAttributes) {
+	m.noteKeyword(&a.refused)
+	m.skipAttribute()
+}
+
+// addGroup adds the attributes of a group, if the module defines it.
+func (u *Unit) addGroup(n name, a *functionAttributes) {
 	if index := u.groupNames.get(n); index != 0 {
 		a.merge(&u.groups[index-1])
+	}
+}
+
+// group is addGroup for a call.
+func (u *Unit) group(n name, a *functionAttributes) {
+	u.addGroup(n, a)
+	if at := a.refused.inCall; at != 0 {
+		p := parser{lexer: lexer{src: u.src}, unit: u}
+		p.refuseAttribute(at, int(at))
 	}
 }
 
@@ -235,7 +276,7 @@ func (m *moduleParser) attributeGroup() {
 		case m.accept(tEqual):
 			m.count()
 		case m.tok == tWord || m.tok == tParamAttribute || m.tok == tTypeAttribute:
-			m.skipAttribute() // perhaps of a later version
+			m.unknownAttribute(a)
 		default:
 			m.expected("an attribute")
 		}
@@ -267,9 +308,7 @@ func (p *parser) convention() string {
 
 // appendParams adds to a signature's list a parameter for each leaf of t.
 func (p *parser) appendParams(list []dag.Param, t irType, a *paramAttributes, at int) []dag.Param {
-	if a.flags&foreignParam != 0 {
-		p.unsupported(int(a.at), "the attribute '"+p.spellingAt(int(a.at))+"'")
-	}
+	p.refuseAttribute(a.refusedAt, int(a.refusedAt))
 	p.checkWaveParam(a, at)
 	if a.flags&(byValue|structReturn) != 0 && !t.isScalarPointer() {
 		p.fail(at, "byval and sret are for pointers, not for %s", p.types.spell(t))

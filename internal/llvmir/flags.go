@@ -1,5 +1,7 @@
 package llvmir
 
+import "github.com/tdgen/tdgen/runtime/target"
+
 // moduleFlag is an entry of !llvm.module.flags.
 type moduleFlag struct {
 	name  string
@@ -7,13 +9,16 @@ type moduleFlag struct {
 	at    int
 }
 
-// readModuleFlags fills Unit.flags, and applies those that say how the code is linked.
+// readModuleFlags judges the named lists of metadata, fills Unit.flags, and applies those that say how the code is linked.
 func (m *moduleParser) readModuleFlags() {
 	u := m.unit
 	for _, list := range m.namedLists {
-		if list.name == "llvm.module.flags" {
-			u.elements(tuple(list.node), func(e element) { m.readModuleFlag(u.tupleAt(e.at)) })
-		}
+		u.elements(tuple(list.node), func(e element) {
+			m.judge(target.MetadataRequest, list.name, "", list.at)
+			if list.name == "llvm.module.flags" {
+				m.readModuleFlag(u.tupleAt(e.at))
+			}
+		})
 	}
 }
 
@@ -25,12 +30,11 @@ func (m *moduleParser) readModuleFlag(t tuple) {
 	}
 	flag := moduleFlag{name: parts[1].text, value: parts[2].text, at: parts[1].at}
 	m.unit.flags = append(m.unit.flags, flag)
+	m.judge(target.ModuleFlagRequest, flag.name, flag.value, flag.at)
 	isSet := flag.value != "0"
 	switch flag.name {
 	case "target-abi":
 		m.module.ABI = flag.value
-	case "override-stack-alignment":
-		m.unsupported(flag.at, "the module flag "+flag.name)
 	case "PIE Level":
 		m.module.Executable = m.module.Executable || isSet
 	case "PIC Level":

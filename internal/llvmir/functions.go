@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // function is the header of a declaration or definition.
@@ -109,6 +110,8 @@ func (m *moduleParser) functionProperties(id dag.SymbolID, p *properties, define
 		case m.tok == tUnnamedAddr || m.tok == tAddrspace:
 			m.properties(p)
 		case m.placement(id), m.functionAttribute(&f.attributes):
+		case m.tok == tWord:
+			m.unknownAttribute(&f.attributes)
 		case m.accept(tPersonality):
 			f.personality = m.personality()
 		case m.tok == tForeignProperty:
@@ -128,10 +131,10 @@ func (m *moduleParser) functionProperties(id dag.SymbolID, p *properties, define
 func (m *moduleParser) finishFunction(d *dag.Function) {
 	g := m.unit.globals[d.Symbol]
 	f, flags := g.function, g.function.attributes.flags
-	if flags&naked != 0 {
-		m.unsupported(g.at, "a naked function")
+	m.refuseAttribute(f.attributes.refused.inDefinition, g.at)
+	for _, a := range f.attachments {
+		m.judge(target.MetadataRequest, a.name, "", a.at)
 	}
-	m.checkRequests(&f.attributes, g.at)
 	d.Placement = g.place
 	d.Section = cmp.Or(d.Section, f.attributes.section)
 	d.Align = max(d.Align, f.attributes.align)

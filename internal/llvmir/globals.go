@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 type linkage uint8
@@ -50,7 +51,10 @@ func (p *parser) symbol() dag.SymbolID {
 	if p.tok != tGlobal {
 		p.expected("the name of a global")
 	}
-	n := p.name()
+	return p.symbolNamed(p.name())
+}
+
+func (p *parser) symbolNamed(n name) dag.SymbolID {
 	id := dag.SymbolID(p.unit.symbols.get(n))
 	if id != 0 {
 		return id
@@ -79,7 +83,16 @@ func (u *Unit) addSymbol(s dag.Symbol, g *global) dag.SymbolID {
 
 // declare reads the name that a declaration or definition gives.
 func (m *moduleParser) declare() (dag.SymbolID, *global) {
-	id := m.symbol()
+	var id dag.SymbolID
+	if m.tok == tGlobal && m.from == m.to { // an empty name stands for the next number
+		m.numbered, m.number = true, m.nextGlobal
+		id = m.symbolNamed(newName(strconv.FormatUint(m.number, 10), true))
+	} else {
+		id = m.symbol()
+	}
+	if m.numbered {
+		m.nextGlobal = m.number + 1
+	}
 	g := m.unit.globals[id]
 	if g.declared {
 		m.fail(m.start, "'%s' is declared twice", m.spellingAt(m.start))
@@ -110,7 +123,8 @@ func (m *moduleParser) properties(p *properties) {
 			p.dsoLocal = m.number != 0
 		case tUnnamedAddr:
 			p.unnamed = m.number != 0
-		case tIgnoredProperty:
+		case tProperty:
+			m.judge(target.AttributeRequest, m.spelling(), "", m.start)
 		case tAddrspace:
 			p.space = m.addressSpace()
 			continue
@@ -169,9 +183,10 @@ func (m *moduleParser) placement(id dag.SymbolID) bool {
 		if parenthesized {
 			m.expect(tCloseParen)
 		}
-	case tIgnoredString:
+	case tStringProperty:
+		name, at := m.spelling(), m.start
 		m.next()
-		m.stringLiteral()
+		m.judge(target.AttributeRequest, name, m.stringLiteral(), at)
 	default:
 		return false
 	}
@@ -199,10 +214,15 @@ func (m *moduleParser) global() {
 	default:
 		m.expected("'global', 'constant', 'alias' or 'ifunc'")
 	}
-	for m.attachments(); m.accept(tComma); m.attachments() {
-		if !m.placement(id) && !m.accept(tIgnoredProperty) && !m.accept(tFunctionAttribute) {
+	for m.variableAttachments(); m.accept(tComma); m.variableAttachments() {
+		if m.placement(id) {
+			continue
+		}
+		if m.tok != tProperty && m.tok != tFunctionAttribute && m.tok != tWord {
 			m.expected("a property of a global")
 		}
+		m.judge(target.AttributeRequest, m.spelling(), "", m.start)
+		m.next()
 	}
 	var attributes functionAttributes
 	for m.tok == tGroup || m.tok == tString {
@@ -211,7 +231,7 @@ func (m *moduleParser) global() {
 			m.next()
 		}
 	}
-	m.checkRequests(&attributes, g.at)
+	m.refuseAttribute(attributes.refused.inDefinition, g.at)
 	g.end = m.start
 	if n := len(m.module.Variables); g.place.Section == "llvm.metadata" && n > 0 && m.module.Variables[n-1].Symbol == id {
 		m.module.Variables, m.module.Symbols[id].Defined = m.module.Variables[:n-1], false

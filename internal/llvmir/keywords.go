@@ -125,7 +125,8 @@ const (
 	tClause // its value is 1 if a constant follows
 	tAlign
 
-	// Attributes. The value is a paramFlags or a functionFlags.
+	// Attributes. The value is a paramFlags or a functionFlags, with a serial number above serialShift.
+	// Whether one may pass is for the table of requests to say.
 	tParamAttribute
 	tTypeAttribute
 	tFunctionAttribute
@@ -148,13 +149,17 @@ const (
 	tDSOLocal
 	tThreadLocal
 	tUnnamedAddr
-	tIgnoredProperty
+	tProperty
 	tSection
 	tComdat
-	tIgnoredString
+	tStringProperty
 	tPersonality
 	tForeignProperty
 )
+
+const serialShift = 24
+
+func (k kind) isAttribute() bool { return k >= tParamAttribute && k <= tFunctionAttribute }
 
 // reassociate is the one fast-math flag that only the reader uses.
 const reassociate prim.Flags = 1 << 14
@@ -240,21 +245,20 @@ var keywordGroups = []keyword{
 
 	{"zeroext", tParamAttribute, uint32(zeroExtended)}, {"signext", tParamAttribute, uint32(signExtended)},
 	{"noalias", tParamAttribute, uint32(noAlias)},
-	{"nest swiftself swiftasync swifterror", tParamAttribute, uint32(foreignParam)},
-	{`noundef nonnull nocapture captures dereferenceable dereferenceable_or_null returned immarg noext
+	{`nest swiftself swiftasync swifterror
+	  noundef nonnull nocapture captures dereferenceable dereferenceable_or_null returned immarg noext
 	  nofpclass range initializes writable dead_on_unwind dead_on_return allocalign allocptr`, tParamAttribute, 0},
 	{"byval", tTypeAttribute, uint32(byValue)}, {"sret", tTypeAttribute, uint32(structReturn)},
-	{"inalloca preallocated", tTypeAttribute, uint32(foreignParam)}, {"elementtype", tTypeAttribute, 0},
+	{"inalloca preallocated elementtype", tTypeAttribute, 0},
 	{"byref", tTypeAttribute, uint32(byReference)}, {"inreg", tParamAttribute, uint32(inRegister)},
 	{"noreturn", tFunctionAttribute, uint32(noReturn)}, {"returns_twice", tFunctionAttribute, uint32(returnsTwice)},
 	{"noimplicitfloat", tFunctionAttribute, uint32(noImplicitFloat)}, {"noredzone", tFunctionAttribute, uint32(noRedZone)},
-	{"optsize minsize", tFunctionAttribute, uint32(optimizeForSize)}, {"naked", tFunctionAttribute, uint32(naked)},
+	{"optsize minsize", tFunctionAttribute, uint32(optimizeForSize)},
 	{"nounwind", tFunctionAttribute, uint32(noUnwind)}, {"uwtable", tFunctionAttribute, uint32(wantsUnwindTable)},
 	{"nobuiltin", tFunctionAttribute, uint32(noBuiltin)},
-	{"readnone readonly writeonly nofree", tFunctionAttribute, uint32(alsoOnParams)},
-	{"alignstack", tFunctionAttribute, uint32(alsoOnParams | alignsStack)},
-	{"ssp sspreq sspstrong safestack shadowcallstack speculative_load_hardening fn_ret_thunk_extern", tFunctionAttribute, uint32(hardened)},
-	{`allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe coro_only_destroy_when_complete
+	{"readnone readonly writeonly nofree alignstack", tFunctionAttribute, uint32(alsoOnParams)},
+	{`naked ssp sspreq sspstrong safestack shadowcallstack speculative_load_hardening fn_ret_thunk_extern
+	  allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe coro_only_destroy_when_complete
 	  denormal_fpenv disable_sanitizer_instrumentation hot hybrid_patchable inaccessiblemem_or_argmemonly
 	  inaccessiblememonly inlinehint jumptable memory mustprogress nocallback nocf_check nocreateundeforpoison
 	  nodivergencesource noduplicate noinline nomerge nonlazybind noprofile norecurse nosanitize_bounds
@@ -276,8 +280,8 @@ var keywordGroups = []keyword{
 	{"protected", tVisibility, uint32(dag.Protected)},
 	{"dso_local", tDSOLocal, 1}, {"dso_preemptable", tDSOLocal, 0}, {"thread_local", tThreadLocal, 0},
 	{"unnamed_addr", tUnnamedAddr, 1}, {"local_unnamed_addr", tUnnamedAddr, 0},
-	{"dllimport dllexport externally_initialized no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit", tIgnoredProperty, 0},
-	{"section", tSection, 0}, {"comdat", tComdat, 0}, {"partition code_model", tIgnoredString, 0},
+	{"dllimport dllexport externally_initialized no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit", tProperty, 0},
+	{"section", tSection, 0}, {"comdat", tComdat, 0}, {"partition code_model", tStringProperty, 0},
 	{"personality", tPersonality, 0}, {"gc prefix prologue", tForeignProperty, 0},
 }
 
@@ -297,14 +301,20 @@ var keywords, keywordSlots = func() (list []keyword, slots [1 << keywordBits]key
 	for i := range slots {
 		slots[i].kind = tWord
 	}
+	attributes := uint32(0)
 	for _, group := range keywordGroups {
 		for text := range strings.FieldsSeq(group.text) {
 			i := keywordHash(pack(text))
 			for slots[i].packed != 0 {
 				i = (i + 1) % uint64(len(slots))
 			}
-			slots[i] = keywordSlot{pack(text), group.value, uint16(len(list)), group.kind}
-			list = append(list, keyword{text, group.kind, group.value})
+			value := group.value
+			if group.kind.isAttribute() {
+				value |= attributes << serialShift
+				attributes++
+			}
+			slots[i] = keywordSlot{pack(text), value, uint16(len(list)), group.kind}
+			list = append(list, keyword{text, group.kind, value})
 		}
 	}
 	return list, slots

@@ -2,6 +2,7 @@ package llvmir
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/dag"
@@ -222,6 +223,9 @@ func (l *lexer) integer(i int) {
 	if end > digits && endsWord(l.byteAt(end)) {
 		return
 	}
+	if end > digits && l.byteAt(end) == 'x' && endsWord(l.byteAt(end+1)) { // as in <8x i32>
+		return
+	}
 	last := pastName(l.src, end)
 	switch {
 	case l.byteAt(last) == ':':
@@ -333,6 +337,14 @@ func (l *lexer) missing(k kind) { l.expected("'" + k.spelling() + "'") }
 
 // count reads a number that is not negative.
 func (l *lexer) count() int64 {
+	if l.tok == tWord && strings.HasPrefix(l.spelling(), "u0x") {
+		n, err := strconv.ParseUint(l.spelling()[len("u0x"):], 16, 63)
+		if err != nil {
+			l.expected("a number below 2^63")
+		}
+		l.next()
+		return int64(n)
+	}
 	if l.tok != tInteger || l.src[l.start] == '-' {
 		l.expected("a number that is not negative")
 	}

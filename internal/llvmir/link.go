@@ -56,8 +56,9 @@ func (m *moduleParser) finishSymbol(s *dag.Symbol, g *global) {
 	}
 	if f := g.function; f != nil {
 		for _, group := range g.groups {
-			m.unit.group(group, &f.attributes)
+			m.unit.addGroup(group, &f.attributes)
 		}
+		m.unit.hasWaryCallees = m.unit.hasWaryCallees || f.attributes.isWary()
 	} else {
 		s.Align = g.place.Align
 	}
@@ -104,9 +105,9 @@ func (m *moduleParser) finishVariable(v *dag.Variable) {
 	g, s := m.unit.globals[v.Symbol], &m.module.Symbols[v.Symbol]
 	var attributes functionAttributes
 	for _, group := range g.groups {
-		m.unit.group(group, &attributes)
+		m.unit.addGroup(group, &attributes)
 	}
-	m.checkRequests(&attributes, g.at)
+	m.refuseAttribute(attributes.refused.inDefinition, g.at)
 	size, align := m.sizeOf(g.content, g.at)
 	v.Placement, v.Size, v.Mergeable = g.place, size, g.unnamed
 	if v.Align == 0 {

@@ -1,5 +1,7 @@
 package llvmir
 
+import "github.com/tdgen/tdgen/runtime/target"
+
 // Metadata is skipped as it comes. Only the places of tuples are kept, so that the few that matter can be read later.
 
 // tuple is the offset of a metadata tuple's "!{", or zero for any other metadata.
@@ -123,14 +125,20 @@ func (u *Unit) branchWeights(profile tuple) (weights []uint32) {
 func (m *moduleParser) definitionAttachments(f *function) {
 	for m.tok == tMetadataName {
 		a := attachment{name: m.src[m.from:m.to], at: m.start}
-		if a.name == "func_sanitize" || a.name == "kcfi_type" {
-			m.ignoreHardening(a.name, m.start)
-		}
 		m.next()
 		a.node = m.start
 		m.skipMetadata()
 		if a.name != "dbg" {
 			f.attachments = append(f.attachments, a)
 		}
+	}
+}
+
+// variableAttachments moves past the metadata of a variable.
+func (m *moduleParser) variableAttachments() {
+	for m.tok == tAttachment {
+		m.judge(target.MetadataRequest, m.src[m.from:m.to], "", m.from-len("!"))
+		m.next()
+		m.skipMetadata()
 	}
 }

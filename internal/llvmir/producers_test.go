@@ -43,6 +43,12 @@ func TestWhatProducersLeaveBehind(t *testing.T) {
 			@kept = internal constant ptr @g
 			define internal void @g() { ret void }
 			define ptr @f() { ret ptr @kept }`},
+		"sizes without a space or in hexadecimal": {
+			`@g = global [u0x10 x i8] zeroinitializer define void @f(<8x i32> %v) { ret void }`,
+			`@g = global [16 x i8] zeroinitializer define void @f(<8 x i32> %v) { ret void }`},
+		"empty names": {
+			`@0 = global ptr @1 define void @""() { ret void } @"" = global ptr @2`,
+			`@0 = global ptr @1 define void @1() { ret void } @2 = global ptr @2`},
 		"an implicit section": {
 			`define void @f() #0 { ret void } attributes #0 = { "implicit-section-name"="s" }`,
 			`define void @f() section "s" { ret void }`},
@@ -52,19 +58,4 @@ func TestWhatProducersLeaveBehind(t *testing.T) {
 	} {
 		checkEqual(t, name, reprint(t, c.want), reprint(t, c.src))
 	}
-}
-
-func TestIgnoredHardeningWarnsOnce(t *testing.T) {
-	const src = `define void @f() sspstrong { ret void }
-define void @g() #0 { ret void }
-attributes #0 = { sspstrong "zero-call-used-regs"="all" "probe-stack"="inline-asm" "patchable-function-entry"="0" }
-!0 = !{i32 8, !"cf-protection-branch", i32 0}`
-	var got []string
-	for _, warning := range mustRead(t, src, wide, nil).Warnings {
-		got = append(got, describe([]byte(src), &warning))
-	}
-	checkEqual(t, "warnings", []string{
-		"1:18: 'sspstrong' is ignored, so the code lacks the checks that it asks for",
-		"3:29: 'zero-call-used-regs' is ignored, so the code lacks the checks that it asks for",
-	}, got)
 }

@@ -42,14 +42,15 @@ type Options struct {
 	KeepNames bool
 	// Intrinsics are the target's own.
 	Intrinsics []target.Intrinsic
+	// Requests says which attributes, module flags and metadata may pass. If it is nil, all do.
+	Requests *target.Requests
 	// Wave is nil unless the machine has waves.
 	Wave *target.Wave
 }
 
 // Unit is a module whose bodies are yet to be read. It does not change after Read.
 type Unit struct {
-	Module   *dag.Module
-	Warnings []dag.Error
+	Module *dag.Module
 
 	src        string
 	options    Options
@@ -65,6 +66,9 @@ type Unit struct {
 	shared     bool      // the front end compiled for a shared library, unless Module.Executable is set
 	tuples     nameTable // the offset of each numbered tuple of metadata
 	flags      []moduleFlag
+
+	passingKeywords [256]bool // by the serial number of an attribute
+	hasWaryCallees  bool      // see CheckCalls
 }
 
 // parser reads types and constants anywhere, and instructions inside a body.
@@ -101,8 +105,8 @@ type moduleParser struct {
 	retained   []dag.SymbolID
 	keyed      []keyedInitializer
 	namedLists []attachment // of metadata
-	// checkedFeatures is the last list that checkRequests passed. Most functions have the same.
-	checkedFeatures string
+	// nextGlobal is the number that a global with an empty name takes.
+	nextGlobal uint64
 }
 
 // view returns src as a string without copying it.
@@ -151,6 +155,7 @@ func Read(src []byte, options Options) (_ *Unit, err error) {
 	case strings.HasPrefix(u.src, "BC\xc0\xde"), strings.HasPrefix(u.src, "\xde\xc0\x17\x0b"):
 		m.fail(0, "LLVM bitcode is not supported; turn it into text with llvm-dis")
 	}
+	u.judgeKeywords()
 	m.setLayout(options.Layout, 0)
 	m.g.Reset(module, &dag.Function{})
 	for m.begin(); m.tok != tEOF; {

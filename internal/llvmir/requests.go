@@ -1,52 +1,82 @@
 package llvmir
 
-// Some attributes and module flags ask the code generator for what it cannot give. Those that change what a
-// correct program does are refused. Those that only harden it against its own faults get a warning.
+// Attributes, module flags and metadata ask things of the compiler. The target's table of requests says which of
+// them may pass; see targets/prelude/Requests.td.
 
 import (
-	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// changesBehaviour reports whether a definition cannot be compiled without heeding an attribute in quotes.
-func changesBehaviour(key, value string) bool {
-	switch key {
-	case "interrupt", "no_caller_saved_registers", "stackrealign", "split-stack", "xray-instruction-threshold", "patchable-function",
-		"instrument-function-entry", "instrument-function-entry-inlined", "instrument-function-exit", "instrument-function-exit-inlined",
-		"bss-section", "data-section", "rodata-section", "relro-section":
-		return true
-	case "fentry-call", "use-soft-float":
-		return value == "true"
-	case "patchable-function-entry", "patchable-function-prefix":
-		return value != "0"
-	case "function-instrument":
-		return value == "xray-always"
+// request returns the row for a request. Without a table, as in tests of the reader alone, all pass.
+func (u *Unit) request(kind target.RequestKind, name, value string) target.Request {
+	if u.options.Requests == nil {
+		return target.Request{Treatment: target.Harmless}
 	}
-	return false
+	return u.options.Requests.Find(kind, name, value)
 }
 
-// noteRequest looks at an attribute in quotes that has no effect on the graph.
-func (p *parser) noteRequest(a *functionAttributes, key, value string, at int) {
+// judge refuses a request on the spot, unless it passes.
+func (p *parser) judge(kind target.RequestKind, name, value string, at int) {
+	if row := p.unit.request(kind, name, value); !row.Passes() {
+		p.fail(at, "%s", row.Refusal(name))
+	}
+}
+
+// refusals holds the offsets of attributes that are refused once it is known what carries them, or zero.
+// A declaration that nothing calls may have any attribute.
+type refusals struct{ inDefinition, inCall int32 }
+
+func (r *refusals) merge(other refusals) {
+	if r.inDefinition == 0 {
+		r.inDefinition = other.inDefinition
+	}
+	if r.inCall == 0 {
+		r.inCall = other.inCall
+	}
+}
+
+// noteAttribute records an attribute that does not pass.
+func (p *parser) noteAttribute(r *refusals, name, value string, at int) {
+	row := p.unit.request(target.AttributeRequest, name, value)
 	switch {
-	case changesBehaviour(key, value):
-		a.refusedAt = at
-	case key == "zero-call-used-regs" && value != "skip":
-		p.ignoreHardening(key, at)
+	case row.Passes():
+	case row.Treatment == target.RefusedInDefinitions:
+		r.merge(refusals{inDefinition: int32(at)})
+	default:
+		r.merge(refusals{inDefinition: int32(at), inCall: int32(at)})
 	}
 }
 
-// ignoreHardening warns once for each kind. Bodies are read side by side, and harden nothing.
-func (p *parser) ignoreHardening(name string, at int) {
-	if p.function != nil {
+// judgeKeywords looks up the attributes that are keywords in advance, since they abound.
+func (u *Unit) judgeKeywords() {
+	for _, k := range keywords {
+		if k.kind.isAttribute() {
+			u.passingKeywords[k.value>>serialShift] = u.request(target.AttributeRequest, k.text, "").Passes()
+		}
+	}
+}
+
+// noteKeyword is noteAttribute for the current token.
+func (p *parser) noteKeyword(r *refusals) {
+	if !p.tok.isAttribute() || !p.unit.passingKeywords[uint8(p.number>>serialShift)] {
+		p.noteAttribute(r, p.spelling(), "", p.start)
+	}
+}
+
+// refuseAttribute fails at a place with the refusal of the attribute at an offset, unless that is zero.
+func (p *parser) refuseAttribute(attribute int32, at int) {
+	if attribute == 0 {
 		return
 	}
-	u, message := p.unit, "'"+name+"' is ignored, so the code lacks the checks that it asks for"
-	if !slices.ContainsFunc(u.Warnings, func(w dag.Error) bool { return w.Message == message }) {
-		u.Warnings = append(u.Warnings, dag.Error{Pos: dag.Pos(at + 1), Message: message})
+	l := lexer{src: p.src}
+	l.seek(int(attribute))
+	name, value := l.spelling(), ""
+	if l.tok == tString {
+		name, value = l.stringAttribute()
 	}
+	p.fail(at, "%s", p.unit.request(target.AttributeRequest, name, value).Refusal(name))
 }
 
 // probeInterval returns how far a function's stack may grow untouched, or zero for any distance.
@@ -63,23 +93,4 @@ func (m *moduleParser) probeInterval(a *functionAttributes, at int) int64 {
 		m.fail(at, "'stack-probe-size' must be a positive number below 2^31")
 	}
 	return size
-}
-
-// checkRequests looks at the attributes of a definition.
-func (m *moduleParser) checkRequests(a *functionAttributes, at int) {
-	if a.refusedAt != 0 {
-		m.unsupported(at, "the attribute '"+strings.Trim(m.spellingAt(a.refusedAt), `"`)+"'")
-	}
-	if a.features == m.checkedFeatures {
-		return
-	}
-	m.checkedFeatures = a.features
-	for feature := range strings.SplitSeq(a.features, ",") {
-		switch {
-		case feature == "+soft-float", strings.HasPrefix(feature, "+reserve-"):
-			m.unsupported(at, "the feature '"+feature+"'")
-		case strings.HasPrefix(feature, "+retpoline"):
-			m.ignoreHardening("retpoline", at)
-		}
-	}
 }

@@ -32,6 +32,7 @@ var description = target.Description{
 	CPUs: []target.CPU{
 		{Name: "generic"},
 	},
+	Requests: allRequests,
 	Types: []target.LegalType{
 		{Type: i1, Class: classWord},
 		{Type: i32, Class: classWord},

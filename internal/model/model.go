@@ -63,7 +63,7 @@ func BuildPrelude(records *tdlang.Description, file string) (*Model, error) {
 // Build models the target that file describes. A fault gives a tdlang.ErrorList.
 func Build(records *tdlang.Description, file string) (*Model, error) {
 	return build(records, file,
-		(*builder).readOps, (*builder).readTarget, (*builder).readRegisters, (*builder).readInsts,
+		(*builder).readOps, (*builder).readTarget, (*builder).readRequests, (*builder).readRegisters, (*builder).readInsts,
 		(*builder).readMachineTables, (*builder).readRules, (*builder).readLegality, (*builder).readShuffles, (*builder).readWave,
 		(*builder).describePatterns)
 }

@@ -32,13 +32,6 @@ func (b *builder) readTarget() {
 			d.Syntax.MaxLineBytes = ranged(r, "MaxLineBytes", 1, 1024)
 		}
 	})
-	implied := map[*tdlang.Record]target.FeatureSet{}
-	closure := func(features []*tdlang.Record) (set target.FeatureSet) {
-		for _, f := range features {
-			set |= implied[f]
-		}
-		return set
-	}
 	b.each("Feature", func(r *tdlang.Record) {
 		if len(d.Features) == maxFeatures {
 			failf("a target has at most %d features", maxFeatures)
@@ -47,22 +40,31 @@ func (b *builder) readTarget() {
 			failf("there is already a feature called %q", name)
 		}
 		b.features[r] = 1 << len(d.Features)
-		implied[r] = b.features[r] | closure(refs(r, "Implies"))
-		d.Features = append(d.Features, target.Feature{Name: text(r, "Name"), Implies: implied[r]})
+		implied := b.features[r] | b.featureClosure(refs(r, "Implies"))
+		d.Features = append(d.Features, target.Feature{Name: text(r, "Name"), Implies: implied})
 	})
 	b.each("CPU", func(r *tdlang.Record) {
 		name := text(r, "Name")
 		if slices.ContainsFunc(d.CPUs, func(c target.CPU) bool { return c.Name == name }) {
 			failf("there is already a CPU called %q", name)
 		}
-		d.CPUs = append(d.CPUs, target.CPU{Name: name, Features: closure(refs(r, "Features"))})
+		d.CPUs = append(d.CPUs, target.CPU{Name: name, Features: b.featureClosure(refs(r, "Features")), Assumed: b.featureClosure(refs(r, "Assumed"))})
 	})
 	b.each("ABI", func(r *tdlang.Record) {
-		d.ABIs = append(d.ABIs, target.ABI{Name: text(r, "Name"), Needs: closure(refs(r, "Needs"))})
+		d.ABIs = append(d.ABIs, target.ABI{Name: text(r, "Name"), Needs: b.featureClosure(refs(r, "Needs"))})
 	})
 	if len(d.CPUs) == 0 {
 		d.CPUs = []target.CPU{{Name: "generic"}}
 	}
+}
+
+// featureClosure returns the features with all that they imply.
+func (b *builder) featureClosure(features []*tdlang.Record) target.FeatureSet {
+	var set target.FeatureSet
+	for _, f := range features {
+		set |= b.features[f]
+	}
+	return b.Implied(set)
 }
 
 func (b *builder) condition(r *tdlang.Record) (c target.Condition) {

@@ -47,18 +47,6 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestOnlyACodeModelThatIsIgnoredWarns(t *testing.T) {
-	for model, name := range []string{1: "", 2: "kernel", 3: "", 4: "large"} {
-		var warnings strings.Builder
-		assemble(t, fmt.Sprintf(`!0 = !{i32 1, !"Code Model", i32 %d}`, model), driver.Options{Warnings: &warnings})
-		_, message, _ := strings.Cut(warnings.String(), ":1:6: warning: the ")
-		got, _, _ := strings.Cut(message, " code model is ignored")
-		if diff := cmp.Diff(name, got); diff != "" {
-			t.Errorf("model %d (-want +got):\n%s", model, diff)
-		}
-	}
-}
-
 func TestPauseIsEmittedAndOrdersLoads(t *testing.T) {
 	got, err := compile([]byte(`define i32 @f(ptr %p) {
   %a = load i32, ptr %p

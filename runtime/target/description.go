@@ -19,6 +19,7 @@ type Description struct {
 	Features []Feature // feature i is bit i of a FeatureSet
 	CPUs     []CPU     // the first is the default
 	ABIs     []ABI     // likewise
+	Requests Requests
 
 	Ops      []opdef.Info // the target's own, from op.FirstTarget on
 	Types    []LegalType
@@ -59,6 +60,7 @@ type Feature struct {
 type CPU struct {
 	Name     string
 	Features FeatureSet
+	Assumed  FeatureSet // where a function lists no features
 }
 
 // ABI is a name for the conventions, with the features that they need.

@@ -10,6 +10,8 @@ class Feature<string name, list<Feature> implies = []> {
 class CPU<string name, list<Feature> features> {
   string Name = name;
   list<Feature> Features = features;
+  // Further features, which count only for a function that lists none of its own.
+  list<Feature> Assumed = [];
 }
 
 // A name for -target-abi, or in a module's flags, that the description's conventions follow.

@@ -25,6 +25,7 @@ include "prelude/Expansions.td"
 include "prelude/LibCalls.td"
 include "prelude/Combines.td"
 include "prelude/NativeCombines.td"
+include "prelude/Requests.td"
 
 // What is defined after this belongs to the target.
 def EndOfPrelude;

@@ -1,0 +1,188 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/machine"
+	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// chooseMachines finds each function's machine, and returns the one that the options alone give.
+func (j *Job) chooseMachines() *machine.Machine {
+	d := j.backend.Description
+	abi := j.chooseABI()
+	bySet := j.Machines
+	if bySet == nil {
+		bySet = map[target.FeatureSet]*machine.Machine{}
+	}
+	byAttributes := map[[2]string]*machine.Machine{}
+	choose := func(f *dag.Function) *machine.Machine {
+		attributes := [2]string{f.CPU, f.Features}
+		if byAttributes[attributes] == nil {
+			set := j.featuresFor(f)
+			checkABI(d, abi, set, f)
+			if bySet[set] == nil {
+				bySet[set] = machine.New(d, set)
+			}
+			byAttributes[attributes] = bySet[set]
+		}
+		return byAttributes[attributes]
+	}
+	base := choose(&dag.Function{})
+	for _, f := range j.unit.Module.Functions {
+		j.machines = append(j.machines, choose(f))
+	}
+	return base
+}
+
+func (j *Job) chooseABI() target.ABI {
+	name := cmp.Or(j.ABI, j.unit.Module.ABI)
+	var names []string
+	for _, abi := range j.backend.Description.ABIs {
+		if abi.Name == name || name == "" {
+			return abi
+		}
+		names = append(names, abi.Name)
+	}
+	if name == "" {
+		return target.ABI{}
+	}
+	known := cmp.Or(strings.Join(names, ", "), "only the default")
+	panic(j.faultIn(j.ABI, name, fmt.Sprintf("the ABI '%s' is not supported (known: %s)", name, known)))
+}
+
+func checkABI(d *target.Description, abi target.ABI, set target.FeatureSet, f *dag.Function) {
+	missing := abi.Needs &^ set
+	if missing == 0 {
+		return
+	}
+	feature := d.Features[bits.TrailingZeros64(uint64(missing))]
+	message := fmt.Sprintf("the ABI '%s' without the feature '%s' is not supported", abi.Name, feature.Name)
+	if f.Pos == 0 {
+		panic(optionError(message))
+	}
+	panic(&dag.Error{Pos: f.Pos, Message: message})
+}
+
+// featuresFor starts from the processor, and applies the function's features and then the options'.
+func (j *Job) featuresFor(f *dag.Function) target.FeatureSet {
+	d := j.backend.Description
+	cpu := j.processorFor(f)
+	set := cpu.Features
+	if f.Features == "" {
+		set |= cpu.Assumed
+	}
+	for item := range featureItems(f.Features) {
+		var row target.Request
+		set, row = applyFeature(d, set, item)
+		if j.refuses(row) {
+			panic(&dag.Error{Pos: f.Pos, Message: row.Refusal(item)})
+		}
+	}
+	for item := range featureItems(j.Features) {
+		var row target.Request
+		set, row = applyFeature(d, set, item)
+		j.checkFeatureOption(item, row)
+	}
+	return set
+}
+
+// refuses reports whether a function cannot have the processor or feature of a row. Where the options
+// override the module's architecture, the names that the description does not know are the other one's.
+func (j *Job) refuses(row target.Request) bool {
+	if row.Treatment != target.Unlisted {
+		return !row.Passes()
+	}
+	if len(j.backend.Description.Requests.Exact) == 0 {
+		return false
+	}
+	stated := architecture(j.unit.Module.Triple)
+	return stated == "" || slices.Contains(j.backend.Description.Architectures, stated)
+}
+
+// checkFeatureOption is strict with either sign, to catch a slip of the pen.
+func (j *Job) checkFeatureOption(item string, row target.Request) {
+	d, name := j.backend.Description, item[1:]
+	if _, added := applyFeature(d, 0, "+"+name); added.Treatment == target.Unlisted {
+		var names []string
+		for _, feature := range d.Features {
+			names = append(names, feature.Name)
+		}
+		panic(optionError(Unknown("feature", name, names)))
+	}
+	if !row.Passes() {
+		panic(optionError(row.Refusal(item)))
+	}
+}
+
+// processorFor is strict with the options. An attribute may name a processor that is newer than the description.
+func (j *Job) processorFor(f *dag.Function) target.CPU {
+	d := j.backend.Description
+	find := func(name string) int {
+		return slices.IndexFunc(d.CPUs, func(cpu target.CPU) bool { return cpu.Name == name })
+	}
+	if f.CPU != "" && find(f.CPU) < 0 {
+		if row := d.Requests.Find(target.ProcessorRequest, f.CPU, ""); j.refuses(row) {
+			panic(&dag.Error{Pos: f.Pos, Message: row.Refusal(f.CPU)})
+		}
+	}
+	if j.CPU != "" && find(j.CPU) < 0 {
+		var names []string
+		for _, cpu := range d.CPUs {
+			names = append(names, cpu.Name)
+		}
+		panic(optionError(Unknown("CPU", j.CPU, names)))
+	}
+	return d.CPUs[max(0, find(cmp.Or(j.CPU, f.CPU)))]
+}
+
+// Unknown words the error for a name that is not among the known ones.
+func Unknown(kind, name string, known []string) string {
+	hint := suggest.Hint(name, slices.Values(known))
+	if hint == "" {
+		hint = "; known: " + strings.Join(known, ", ")
+	}
+	return fmt.Sprintf("the %s '%s' is not supported%s", kind, name, hint)
+}
+
+// featureItems yields the items of a list such as "+a,-b", each with its sign.
+func featureItems(list string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for item := range strings.SplitSeq(list, ",") {
+			item = strings.TrimSpace(item)
+			if item != "" && item[0] != '+' && item[0] != '-' {
+				item = "+" + item
+			}
+			if len(item) > 1 && !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// applyFeature adds a feature with those that it implies, or removes it with those that imply it.
+// It also returns the item's row.
+func applyFeature(d *target.Description, set target.FeatureSet, item string) (target.FeatureSet, target.Request) {
+	index := slices.IndexFunc(d.Features, func(f target.Feature) bool { return f.Name == item[1:] })
+	if index < 0 {
+		row := d.Requests.Find(target.FeatureRequest, item, "")
+		return set | row.Implies, row
+	}
+	honoured := target.Request{Treatment: target.Honoured}
+	if item[0] == '+' {
+		return set | d.Features[index].Implies, honoured
+	}
+	for i, f := range d.Features {
+		if f.Implies>>index&1 != 0 {
+			set &^= 1 << i
+		}
+	}
+	return set, honoured
+}
