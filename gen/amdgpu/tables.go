@@ -410,6 +410,7 @@ var description = target.Description{
 	CPUs: []target.CPU{
 		{Name: "gfx900"},
 	},
+	Requests: allRequests,
 	Types: []target.LegalType{
 		{Type: i1, Class: classBools},
 		{Type: i32, Class: classV32},
@@ -1480,7 +1481,6 @@ var description = target.Description{
 			RegisterFiles:      4,
 			ExtraScalars:       6,
 			GroupScopes:        []string{"workgroup", "workgroup-one-as", "wavefront", "wavefront-one-as", "singlethread-one-as"},
-			RefusedFlags:       []string{"!\"amdhsa_code_object_version\", i32 400", "!\"amdgpu_code_object_version\", i32 400"},
 			SetUpScratch:       instSETUPSCRATCH,
 			SetUpFlatScratch:   instSETUPFLATSCRATCH,
 			End:                instSENDPGM,

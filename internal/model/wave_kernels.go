@@ -43,7 +43,7 @@ func (b *builder) readKernels(r *tdlang.Record) {
 			Name: text(r, "Name"), If: text(r, "If"), Unless: texts(r, "Unless")})
 	})
 	slices.SortStableFunc(k.Hidden, func(a, b target.HiddenArgument) int { return a.Offset - b.Offset })
-	b.each("Extent", func(r *tdlang.Record) {
+	b.each("KernelExtent", func(r *tdlang.Record) {
 		k.Extents = append(k.Extents, target.Extent{Field: r.Name(), Name: text(r, "Name"), Text: text(r, "Text")})
 	})
 	b.each("OpaqueArgument", func(r *tdlang.Record) {
@@ -53,7 +53,7 @@ func (b *builder) readKernels(r *tdlang.Record) {
 
 func (b *builder) readSettings() {
 	w := &b.Tables.Wave
-	b.each("Setting", func(r *tdlang.Record) {
+	b.each("AttributeSetting", func(r *tdlang.Record) {
 		s := target.Setting{Name: r.Name(), Otherwise: text(r, "Otherwise"), Attributes: texts(r, "Attributes")}
 		for _, choice := range refs(r, "Choices") {
 			c := target.Choice{Values: texts(choice, "Values"), Text: text(choice, "Text")}

@@ -306,6 +306,12 @@ func TestRefusals(t *testing.T) {
 		"a destructor":               initializer("dtors"),
 		"an ifunc":                   "@i = ifunc void (), ptr @f\ndefine ptr @f() {\nret ptr null\n}\n",
 		"in an initializer":          "@x = addrspace(3) global i32 undef\n@p = addrspace(1) global ptr addrspace(3) @x\n",
+		"amdgpu_code_object_version": "!llvm.module.flags = !{!0}\n!0 = !{i32 8, !\"amdgpu_code_object_version\", i32 300}\n",
+		"gfx1030":                    "define void @f() \"target-cpu\"=\"gfx1030\" {\nret void\n}\n",
+		"wavefrontsize32":            "define void @f() \"target-features\"=\"+dpp,+wavefrontsize32\" {\nret void\n}\n",
+		"unaligned-access-mode":      "define void @f() \"target-features\"=\"-unaligned-access-mode\" {\nret void\n}\n",
+		"amdgpu-lds-size":            "define void @f() \"amdgpu-lds-size\"=\"16\" {\nret void\n}\n",
+		"amdgpu-of-tomorrow":         "define void @f() \"amdgpu-of-tomorrow\" {\nret void\n}\n",
 		"positive-zero":              "define void @f() \"denormal-fp-math\"=\"positive-zero\" {\nret void\n}\n",
 		"between address spaces":     kernel("call void @llvm.memcpy(ptr addrspace(1) %own, ptr addrspace(3) null, i32 %n, i1 false)"),
 		"bytes of local memory":      "@all = addrspace(3) global [65537 x i8] undef\n" + kernel("store i8 0, ptr addrspace(3) @all"),
@@ -317,7 +323,7 @@ func TestRefusals(t *testing.T) {
 		"the module flag":            "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"amdhsa_code_object_version\", i32 400}\n",
 	} {
 		_, err := newJob(source, false).Run(amdgpu.Backend)
-		if err == nil || !regexp.MustCompile(`^test.ll:\d+:\d+: error: .*`+want+`.* is not supported`).MatchString(err.Error()) {
+		if err == nil || !regexp.MustCompile(`^test.ll:\d+:\d+: error: .*`+want+`.* not supported`).MatchString(err.Error()) {
 			t.Errorf("got %v, want a refusal of %q", err, want)
 		}
 	}

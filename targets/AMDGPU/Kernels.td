@@ -52,14 +52,15 @@ def : OpaqueArgument<"kernel_arg_base_type", ["queue_t"], ArgumentOfKind<"queue"
 def : OpaqueArgument<"kernel_arg_type_qual", ["pipe"], PointerArgument<"global", "pipe">.Text>;
 
 // The front end has built these promises into the code, so the loader must hold a launch to them.
-def required_size : Extent<"reqd_work_group_size", "    .reqd_workgroup_size: [$x, $y, $z]\n">;
-def most_groups : Extent<"amdgpu-max-num-workgroups",
+def required_size : KernelExtent<"reqd_work_group_size", "    .reqd_workgroup_size: [$x, $y, $z]\n">;
+def most_groups : KernelExtent<"amdgpu-max-num-workgroups",
                          "    .max_num_workgroups_x: $x\n    .max_num_workgroups_y: $y\n    .max_num_workgroups_z: $z\n">;
-def whole_groups : Setting<["uniform-work-group-size"], "", [Choice<["true", ""], "    .uniform_work_group_size: 1\n">, Choice<["false"], "">]>;
-def size_hint : Extent<"work_group_size_hint", "    .workgroup_size_hint: [$x, $y, $z]\n">;
+def whole_groups : AttributeSetting<["uniform-work-group-size"], "",
+                                    [SettingChoice<["true", ""], "    .uniform_work_group_size: 1\n">, SettingChoice<["false"], "">]>;
+def size_hint : KernelExtent<"work_group_size_hint", "    .workgroup_size_hint: [$x, $y, $z]\n">;
 
-def runs_first : Setting<["device-init"], "", [Choice<[""], "    .kind: init\n">]>;
-def runs_last : Setting<["device-fini"], "", [Choice<[""], "    .kind: fini\n">]>;
+def runs_first : AttributeSetting<["device-init"], "", [SettingChoice<[""], "    .kind: init\n">]>;
+def runs_last : AttributeSetting<["device-fini"], "", [SettingChoice<[""], "    .kind: fini\n">]>;
 
 // Private memory starts at the wave's own offset.
 def ScratchBase : Fixed<S64, s0>;
@@ -81,8 +82,6 @@ def : Kernels<["amdgpu_kernel", "spir_kernel"]> {
   let MaxGroupSize = 1024;
   let RegisterFiles = 4;
   let GroupScopes = ["workgroup", "workgroup-one-as", "wavefront", "wavefront-one-as", "singlethread-one-as"];
-  // Version 4 lays out the hidden arguments in another way.
-  let RefusedFlags = ["!\"amdhsa_code_object_version\", i32 400", "!\"amdgpu_code_object_version\", i32 400"];
   let InitAttribute = "device-init";
   let FiniAttribute = "device-fini";
   let SetUpScratch = SET_UP_SCRATCH;

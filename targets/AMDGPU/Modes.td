@@ -5,16 +5,17 @@ def MayFlush : Feature<"may-flush-denormals">;
 
 // The attribute says what becomes of results, and then of operands. A kernel keeps denormals where it has the
 // choice. The hardware keeps the sign of what it flushes, so positive-zero is refused.
-class DenormalMode<list<string> attributes, list<Feature> unlessKept> : Setting<attributes, "3", [
-  Choice<["ieee", "ieee,ieee"], "3">,
-  Choice<["dynamic", "dynamic,dynamic", "dynamic,ieee", "ieee,dynamic"], "3", unlessKept>,
-  Choice<["ieee,preserve-sign", "dynamic,preserve-sign"], "2", unlessKept>,
-  Choice<["preserve-sign,ieee", "preserve-sign,dynamic"], "1", unlessKept>,
-  Choice<["preserve-sign", "preserve-sign,preserve-sign"], "0", unlessKept>]>;
+class DenormalMode<list<string> attributes, list<Feature> unlessKept> : AttributeSetting<attributes, "3", [
+  SettingChoice<["ieee", "ieee,ieee"], "3">,
+  SettingChoice<["dynamic", "dynamic,dynamic", "dynamic,ieee", "ieee,dynamic"], "3", unlessKept>,
+  SettingChoice<["ieee,preserve-sign", "dynamic,preserve-sign"], "2", unlessKept>,
+  SettingChoice<["preserve-sign,ieee", "preserve-sign,dynamic"], "1", unlessKept>,
+  SettingChoice<["preserve-sign", "preserve-sign,preserve-sign"], "0", unlessKept>]>;
 def float_denormals : DenormalMode<["denormal-fp-math-f32", "denormal-fp-math"], [MayFlush]>;
 def double_denormals : DenormalMode<["denormal-fp-math"], []>;
 
-class OnByDefault<string attribute> : Setting<[attribute], "1", [Choice<["true"], "1">, Choice<["false"], "0">]>;
+class OnByDefault<string attribute>
+    : AttributeSetting<[attribute], "1", [SettingChoice<["true"], "1">, SettingChoice<["false"], "0">]>;
 def ieee_mode : OnByDefault<"amdgpu-ieee">;
 def dx10_clamp : OnByDefault<"amdgpu-dx10-clamp">;
 

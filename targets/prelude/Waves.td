@@ -118,23 +118,23 @@ class HiddenArgument<int offset, int bytes, string name> {
 }
 
 // Something that a function's attributes decide. In the templates, the record's name is the chosen text.
-class Choice<list<string> values, string text, list<Feature> features = []> {
+class SettingChoice<list<string> values, string text, list<Feature> features = []> {
   list<string> Values = values;
   string Text = text;
   // The function is compiled with these too.
   list<Feature> Features = features;
 }
-class Setting<list<string> attributes, string otherwise, list<Choice> choices> {
+class AttributeSetting<list<string> attributes, string otherwise, list<SettingChoice> choices> {
   // The first of them that the function has decides. A value that is in no choice is refused.
   list<string> Attributes = attributes;
-  list<Choice> Choices = choices;
+  list<SettingChoice> Choices = choices;
   // The text if it has none of them.
   string Otherwise = otherwise;
 }
 
 // Three numbers that a kernel may have, as metadata or an attribute of the name. In the templates, the
 // record's name is the text with them as $x, $y and $z, or else empty.
-class Extent<string name, string text> { string Name = name; string Text = text; }
+class KernelExtent<string name, string text> { string Name = name; string Text = text; }
 
 // An argument has this text if its entry in the kernel's metadata of the name is one of the values.
 class OpaqueArgument<string metadata, list<string> values, string text> {
@@ -159,7 +159,8 @@ class Kernels<list<string> conventions> {
   int RegisterFiles;
   // The names of synchronization scopes that reach no further than the work-group.
   list<string> GroupScopes;
-  // Module flags, as the IR spells them, that ask for something else than these kernels.
+  // Module flags, as the IR spells them, that ask for something else than these kernels. A row of
+  // Requests.td does the same whatever the spelling.
   list<string> RefusedFlags = [];
   // The attributes of the kernels that the loader runs first and last. A module with constructors or
   // destructors is refused unless it has such a kernel to call them.
