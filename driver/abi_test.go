@@ -19,7 +19,7 @@ func TestOtherABIsAreRefused(t *testing.T) {
 		{function, driver.Options{ABI: "lp64d"}, "<nil>"},
 		{function + softFloat, driver.Options{ABI: "lp64d"}, "<nil>"},
 		{function, driver.Options{ABI: "ilp32"}, "the ABI 'ilp32' is not supported (known: lp64d)"},
-		{function + softFloat, driver.Options{}, "a.ll:2:31: error: the ABI 'lp64' is not supported"},
+		{function + softFloat, driver.Options{}, "a.ll:2:58: error: the ABI 'lp64' is not supported"},
 		{function, driver.Options{Features: "-d"}, "the ABI 'lp64d' without the feature 'd' is not supported"},
 		{`define void @f() "target-features"="-f" { ret void }`, driver.Options{}, "error: the ABI 'lp64d' without the feature 'f'"},
 	} {

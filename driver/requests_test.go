@@ -61,7 +61,7 @@ func TestRequestsThatAreRefused(t *testing.T) {
 		{`@a = external global i8, !absolute_symbol !{i64 0, i64 256}`, "1:26: error: the metadata 'absolute_symbol'"},
 		{`!llvm.dependent-libraries = !{!0} !0 = !{!"m"}`, "the metadata 'llvm.dependent-libraries'"},
 		{moduleFlag("Code Model", 2), "the kernel code model"},
-		{moduleFlag("Code Model", 3), "2:15: error: the module flag 'Code Model' is not supported: it stands for the medium code model"},
+		{moduleFlag("Code Model", 3), "2:16: error: the module flag 'Code Model' is not supported: it stands for the medium code model"},
 		{onRISCV + moduleFlag("Code Model", 4), "the large code model"},
 		{moduleFlag("cf-protection-branch", 1), "protection of the control flow"},
 		{moduleFlag("of a later version", 1), "the module flag 'of a later version' is not supported"},

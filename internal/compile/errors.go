@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"runtime/debug"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/support/caret"
 )
 
 // Error is a fault at a place in the input, or input that is not supported.
@@ -46,9 +46,6 @@ func (j *Job) explain(fault any, fallback dag.Pos, where string) error {
 	return e
 }
 
-// excerptRadius bounds how much of a long line is shown on each side of the caret.
-const excerptRadius = 100
-
 func (j *Job) errorAt(pos dag.Pos, message string) *Error {
 	if j.Built != nil {
 		file, line := j.Built.Place(pos)
@@ -60,25 +57,9 @@ func (j *Job) errorAt(pos dag.Pos, message string) *Error {
 		start = len(bom)
 	}
 	e := &Error{File: j.Name, Line: bytes.Count(j.Source[:at], []byte{'\n'}) + 1, Column: at - start + 1, Message: message}
-	before := printable(j.Source[max(start, at-excerptRadius):at])
-	rest, _, _ := bytes.Cut(j.Source[at:min(len(j.Source), at+excerptRadius)], []byte{'\n'})
-	indent := strings.Map(func(r rune) rune {
-		if r == '\t' {
-			return r
-		}
-		return ' '
-	}, before)
-	e.excerpt = "\n" + before + printable(bytes.TrimSuffix(rest, []byte{'\r'})) + "\n" + indent + "^"
+	line, _, _ := bytes.Cut(j.Source[start:], []byte{'\n'})
+	e.excerpt = "\n" + caret.Show(string(line), e.Column)
 	return e
-}
-
-func printable(text []byte) string {
-	return strings.Map(func(r rune) rune {
-		if r < ' ' && r != '\t' || r == 0x7f {
-			return '?'
-		}
-		return r
-	}, string(text))
 }
 
 // report writes a function's log and warnings.

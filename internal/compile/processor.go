@@ -76,7 +76,7 @@ func (j *Job) featuresFor(f *dag.Function) target.FeatureSet {
 	d := j.backend.Description
 	cpu := j.processorFor(f)
 	set := cpu.Features
-	if f.Features == "" {
+	if f.Features == "" || j.isForeign() {
 		set |= cpu.Assumed
 	}
 	for item := range featureItems(f.Features) {
@@ -94,17 +94,19 @@ func (j *Job) featuresFor(f *dag.Function) target.FeatureSet {
 	return set
 }
 
-// refuses reports whether a function cannot have the processor or feature of a row. Where the options
-// override the module's architecture, the names that the description does not know are the other one's.
-func (j *Job) refuses(row target.Request) bool {
-	if row.Treatment != target.Unlisted {
-		return !row.Passes()
-	}
-	if len(j.backend.Description.Requests.Exact) == 0 {
-		return false
-	}
+// isForeign reports whether the options override the module's architecture.
+func (j *Job) isForeign() bool {
 	stated := architecture(j.unit.Module.Triple)
-	return stated == "" || slices.Contains(j.backend.Description.Architectures, stated)
+	return stated != "" && !slices.Contains(j.backend.Description.Architectures, stated)
+}
+
+// refuses reports whether a function cannot have the processor or feature of a row.
+// In a foreign module, those without a row are the other architecture's.
+func (j *Job) refuses(row target.Request) bool {
+	if row.Treatment == target.Unlisted {
+		return !j.isForeign() && len(j.backend.Description.Requests.Exact) > 0
+	}
+	return !row.Passes()
 }
 
 // checkFeatureOption is strict with either sign, to catch a slip of the pen.

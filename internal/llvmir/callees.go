@@ -22,7 +22,10 @@ func (u *Unit) CheckCalls(g *dag.Graph) (warnings []dag.Error, err error) {
 	p := parser{lexer: lexer{src: u.src}, unit: u}
 	for _, b := range reachableBlocks(g) {
 		for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
-			if g.Code(v) == op.Call && g.Code(g.Arg(v, 0)) == op.Symbol {
+			if g.Code(v) != op.Call {
+				continue
+			}
+			if code := g.Code(g.Arg(v, 0)); code == op.Symbol || code == op.GotSymbol {
 				callee, _ := g.SymbolOf(g.Arg(v, 0))
 				warnings = p.checkCallee(warnings, callee, g.Nodes[v].Pos)
 			}

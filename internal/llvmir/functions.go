@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/dag"
-	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // function is the header of a declaration or definition.
@@ -133,7 +132,7 @@ func (m *moduleParser) finishFunction(d *dag.Function) {
 	f, flags := g.function, g.function.attributes.flags
 	m.refuseAttribute(f.attributes.refused.inDefinition, g.at)
 	for _, a := range f.attachments {
-		m.judge(target.MetadataRequest, a.name, "", a.at)
+		m.judgeAttachment(g, a.name, a.at)
 	}
 	d.Placement = g.place
 	d.Section = cmp.Or(d.Section, f.attributes.section)

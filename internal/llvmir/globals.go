@@ -214,7 +214,7 @@ func (m *moduleParser) global() {
 	default:
 		m.expected("'global', 'constant', 'alias' or 'ifunc'")
 	}
-	for m.variableAttachments(); m.accept(tComma); m.variableAttachments() {
+	for m.variableAttachments(g); m.accept(tComma); m.variableAttachments(g) {
 		if m.placement(id) {
 			continue
 		}

@@ -135,10 +135,17 @@ func (m *moduleParser) definitionAttachments(f *function) {
 }
 
 // variableAttachments moves past the metadata of a variable.
-func (m *moduleParser) variableAttachments() {
+func (m *moduleParser) variableAttachments(g *global) {
 	for m.tok == tAttachment {
-		m.judge(target.MetadataRequest, m.src[m.from:m.to], "", m.from-len("!"))
+		m.judgeAttachment(g, m.src[m.from:m.to], m.from-len("!"))
 		m.next()
 		m.skipMetadata()
+	}
+}
+
+func (m *moduleParser) judgeAttachment(g *global, name string, at int) {
+	m.judge(target.MetadataRequest, name, "", at)
+	if name == "associated" {
+		g.place.Retain = true
 	}
 }

@@ -108,7 +108,8 @@ def : RefusedInDefinitions<["split-stack"], "a stack that grows in segments">;
 def : RefusedInDefinitions<["indirect-tls-seg-refs"], "another way to reach thread-local variables">;
 def : RefusedInDefinitions<["counting-function", "fentry-call", "function-instrument", "instrument-function-*",
                             "xray-instruction-threshold"], "a profiling hook">;
-def : RefusedInDefinitions<["hybrid_patchable", "loader-replaceable", "patchable-function*"], "room for patches">;
+def : RefusedInDefinitions<["allow_direct_access_in_hot_patch_function", "hybrid_patchable", "loader-replaceable",
+                            "marked_for_windows_hot_patching", "patchable-function*"], "room for patches">;
 def : Refused<IRAttribute, ["no_callee_saved_registers"], "a function that keeps no register">;
 def : Refused<IRAttribute, ["use-soft-float"], "floats in software">;
 
@@ -151,7 +152,8 @@ def : Refused<IRModuleFlag, ["override-stack-alignment"], "another alignment of 
 
 //---- Metadata ----
 
-def : Honoured<IRMetadata, ["llvm.module.flags"]>;
+// What must stay as long as its associate does is kept for good.
+def : Honoured<IRMetadata, ["associated", "llvm.module.flags"]>;
 
 // The IR lets a compiler drop metadata, but for the few kinds that shape the object file.
 def : Harmless<IRMetadata, [
@@ -160,7 +162,7 @@ def : Harmless<IRMetadata, [
   "llvm.pseudo_probe_desc", "llvm.stats"]>;
 
 def : Refused<IRMetadata, ["func_sanitize", "kcfi_type"], "a type mark before a function">;
-def : Refused<IRMetadata, ["absolute_symbol", "associated", "exclude", "llvm.*", "pcsections"],
+def : Refused<IRMetadata, ["absolute_symbol", "exclude", "llvm.*", "pcsections"],
               "something for the linker or the loader">;
 
 //---- Processors and features ----
