@@ -41,9 +41,6 @@ func checkData(module *dag.Module) {
 	for i := range module.Variables {
 		v := &module.Variables[i]
 		s := &module.Symbols[v.Symbol]
-		if v.Section != "" && named(v.Section, dataSection).kind == nobits && !isZero(v) {
-			refuse(s, "an initializer in the section %.200q", v.Section)
-		}
 		if slices.ContainsFunc(v.Data, func(d dag.Datum) bool { return d.Symbol != 0 && valueDirective(d.Size) == "" }) {
 			refuse(s, "an address in %.200q that is not 1, 2, 4 or 8 bytes long", s.Name)
 		}
@@ -67,44 +64,20 @@ func Data(out []byte, m *machine.Machine, module *dag.Module) []byte {
 			w.out = w.binding(w.out, id)
 		}
 	}
-	return append(w.out, "\t.section\t\".note.GNU-stack\",\"\",%progbits\n"...)
+	return append(w.out, "\t.section\t\""+stackNote+"\",\"\",%progbits\n"...)
 }
 
 type dataWriter struct {
 	speller
 	out     []byte
 	current section
-	flags   map[string]string
+	flags   map[string]sectionFlags
 }
 
 func (w *dataWriter) enter(s section) {
 	if s != w.current {
 		w.out, w.current = s.appendTo(w.out), s
 	}
-}
-
-// namedFlags returns, for each section that definitions name, flags that suit them all.
-func namedFlags(module *dag.Module) map[string]string {
-	flags := map[string]string{}
-	for _, f := range module.Functions {
-		if f.Section != "" {
-			flags[f.Section] = textSection.flags
-		}
-	}
-	for i := range module.Variables {
-		v := &module.Variables[i]
-		if v.Section == "" {
-			continue
-		}
-		own, others := naturalSection(module, v).flags, flags[v.Section]
-		switch readOnly := readOnlySection.flags; {
-		case others == "", others == readOnly && own != threadSection.flags:
-			flags[v.Section] = own
-		case own != others && (own != readOnly || others == threadSection.flags):
-			refuse(&module.Symbols[v.Symbol], "mixing code, writable data or thread-local data in the section %.200q", v.Section)
-		}
-	}
-	return flags
 }
 
 func isZero(v *dag.Variable) bool {
@@ -141,7 +114,7 @@ func mergedSection(v *dag.Variable) section {
 		return readOnlySection
 	}
 	if v.Align <= 1 && isText(v) {
-		return section{name: ".rodata.str1.1", flags: "aMS", kind: progbits, entryBytes: 1}
+		return section{name: ".rodata.str1.1", flags: merged | mergedText, kind: progbits, entryBytes: 1}
 	}
 	return mergedConstants(v.Size, v.Align)
 }

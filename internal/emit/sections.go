@@ -9,11 +9,28 @@ import (
 
 // section is an ELF section.
 type section struct {
-	name, flags, kind string
-	entryBytes        int64 // not zero where the linker may merge entries
-	comdat            string
-	retain            bool
+	name, kind string
+	flags      sectionFlags
+	entryBytes int64 // not zero where the linker may merge entries
+	comdat     string
+	retain     bool
+	// apart is set where the assembler or we may know a section of the same name by other flags.
+	apart bool
 }
+
+// sectionFlags says what a section may hold. All of ours are loaded.
+type sectionFlags uint8
+
+const (
+	writable sectionFlags = 1 << iota
+	executable
+	threadLocal
+	merged
+	mergedText
+)
+
+// flagLetters has a letter for each flag.
+const flagLetters = "wxTMS"
 
 // The types of section.
 const (
@@ -22,51 +39,64 @@ const (
 )
 
 var (
-	textSection     = section{name: ".text", flags: "ax", kind: progbits}
-	dataSection     = section{name: ".data", flags: "aw", kind: progbits}
-	zeroSection     = section{name: ".bss", flags: "aw", kind: nobits}
-	readOnlySection = section{name: ".rodata", flags: "a", kind: progbits}
+	textSection     = section{name: ".text", flags: executable, kind: progbits}
+	dataSection     = section{name: ".data", flags: writable, kind: progbits}
+	zeroSection     = section{name: ".bss", flags: writable, kind: nobits}
+	readOnlySection = section{name: ".rodata", kind: progbits}
 	// relocatedSection is read-only once the loader has filled in its addresses.
-	relocatedSection  = section{name: ".data.rel.ro", flags: "aw", kind: progbits}
-	threadSection     = section{name: ".tdata", flags: "awT", kind: progbits}
-	threadZeroSection = section{name: ".tbss", flags: "awT", kind: nobits}
-	initSection       = section{name: ".init_array", flags: "aw", kind: "init_array"}
-	finiSection       = section{name: ".fini_array", flags: "aw", kind: "fini_array"}
+	relocatedSection  = section{name: ".data.rel.ro", flags: writable, kind: progbits}
+	threadSection     = section{name: ".tdata", flags: writable | threadLocal, kind: progbits}
+	threadZeroSection = section{name: ".tbss", flags: writable | threadLocal, kind: nobits}
+	initSection       = section{name: ".init_array", flags: writable, kind: "init_array"}
+	finiSection       = section{name: ".fini_array", flags: writable, kind: "fini_array"}
 )
 
-// wellKnown holds the sections whose names, with any suffix, settle their flags and type.
-var wellKnown = []section{textSection, dataSection, zeroSection, threadSection, threadZeroSection, initSection, finiSection,
-	{name: ".preinit_array", flags: "aw", kind: "preinit_array"},
-	{name: ".sbss", flags: "aw", kind: nobits},
-	{name: ".sdata", flags: "aw", kind: progbits},
-	{name: ".note", flags: "a", kind: "note"},
+// wellKnown holds the sections whose names, with any suffix, settle their type and least flags. The first that fits counts.
+var wellKnown = []section{textSection, relocatedSection, dataSection, readOnlySection, zeroSection, threadSection, threadZeroSection, initSection, finiSection,
+	{name: ".preinit_array", flags: writable, kind: "preinit_array"},
+	{name: ".sbss", flags: writable, kind: nobits},
+	{name: ".sdata", flags: writable, kind: progbits},
+	{name: ".note", kind: "note"},
 }
 
 // mergedConstants returns the section in which the linker merges constants of a size, if there is one.
 func mergedConstants(size int64, align int) section {
 	for i, name := range [...]string{".rodata.cst4", ".rodata.cst8", ".rodata.cst16", ".rodata.cst32", ".rodata.cst64"} {
 		if size == 4<<i && int64(align) <= size {
-			return section{name: name, flags: "aM", kind: progbits, entryBytes: size}
+			return section{name: name, flags: merged, kind: progbits, entryBytes: size}
 		}
 	}
 	return readOnlySection
 }
 
-// named returns the section that a definition asks for by name, given the one it would get otherwise.
-func named(name string, natural section) section {
+// impliedBy returns what a section's name says about it, and whether linkers know the name.
+func impliedBy(name string) (section, bool) {
 	for _, known := range wellKnown {
 		if hasFamily(name, known.name) {
 			known.name = name
-			return known
+			return known, true
 		}
 	}
-	return section{name: name, flags: natural.flags, kind: progbits}
+	return section{name: name, kind: progbits}, false
+}
+
+// named returns the section of a name for contents that need some flags. The name may imply more.
+func named(name string, needs sectionFlags) section {
+	s, known := impliedBy(name)
+	s.apart = known && needs&^s.flags != 0 || isMergedName(name)
+	s.flags |= needs
+	return s
+}
+
+// isMergedName reports whether we use such a name for merged constants. What a definition puts there must stay as it is.
+func isMergedName(name string) bool {
+	return strings.HasPrefix(name, ".rodata.str") || strings.HasPrefix(name, ".rodata.cst")
 }
 
 // placed applies a definition's wishes to the section that suits its content.
 func placed(s section, place *dag.Placement) section {
 	if place.Section != "" {
-		s = named(place.Section, s)
+		s = named(place.Section, s.flags)
 	}
 	s.comdat, s.retain = place.Comdat, place.Retain
 	return s
@@ -85,7 +115,12 @@ func (s *section) appendTo(out []byte) []byte {
 	default:
 		out = appendQuotedName(out, s.name)
 	}
-	out = append(append(out, `,"`...), s.flags...)
+	out = append(out, `,"a`...)
+	for bit := range len(flagLetters) {
+		if s.flags>>bit&1 != 0 {
+			out = append(out, flagLetters[bit])
+		}
+	}
 	if s.comdat != "" {
 		out = append(out, 'G')
 	}
@@ -101,10 +136,13 @@ func (s *section) appendTo(out []byte) []byte {
 		out = append(appendQuotedName(append(out, ','), strings.TrimPrefix(s.comdat, "\x01")), ",comdat"...)
 	}
 	// A section has one set of flags, so these are others of the same name.
-	if s.retain {
+	switch {
+	case s.retain && s.apart:
+		out = append(out, ",unique,3"...)
+	case s.apart:
+		out = append(out, ",unique,2"...)
+	case s.retain:
 		out = append(out, ",unique,1"...)
-	} else if s.entryBytes == 0 && (strings.HasPrefix(s.name, ".rodata.str") || strings.HasPrefix(s.name, ".rodata.cst")) {
-		out = append(out, ",unique,2"...) // the linker must not merge what a definition puts there by name
 	}
 	return append(out, '\n')
 }
