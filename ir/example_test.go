@@ -21,8 +21,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	_, body, _ := strings.Cut(string(assembly), "next:")
-	body, _, _ = strings.Cut(body, ".size")
+	_, body, _ := strings.Cut(string(assembly), ".cfi_startproc")
+	body, _, _ = strings.Cut(body, ".cfi_endproc")
 	fmt.Println(strings.Fields(body))
 	// Output: [addiw a0, a0, 1 ret]
 }

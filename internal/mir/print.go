@@ -46,6 +46,9 @@ func (f *Function) printBlock(out *strings.Builder, id BlockID) {
 	if b.Depth > 0 {
 		fmt.Fprintf(out, " loop b%d depth %d", b.Header, b.Depth)
 	}
+	if b.InFrame {
+		out.WriteString(" in frame")
+	}
 	if b.Align > 0 {
 		fmt.Fprintf(out, " align %d", b.Align)
 	}
