@@ -411,6 +411,10 @@ var description = target.Description{
 				Bytes:   8,
 				SavedAt: -1,
 			},
+			PrivateWideMembers: true,
+			Variants: []target.Variant{
+				{Name: "fastcc", SameInRegisters: true},
+			},
 		},
 	},
 	Frame: target.Frame{

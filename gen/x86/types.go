@@ -38,6 +38,7 @@ const (
 	v32i16 = prim.I16 + 32*prim.Lane
 	v32i32 = prim.I32 + 32*prim.Lane
 	v64i1  = prim.I1 + 64*prim.Lane
+	v64i4  = prim.AnInt + 4*prim.Bit + 64*prim.Lane
 	v64i8  = prim.I8 + 64*prim.Lane
 	v64i32 = prim.I32 + 64*prim.Lane
 	f32    = prim.F32

@@ -86,9 +86,9 @@ func (w workshop) excuse(files ...string) {
 	}
 }
 
-func needAVX2(t *testing.T) {
-	if cpu, _ := os.ReadFile("/proc/cpuinfo"); !strings.Contains(string(cpu), " avx2") {
-		t.Skip("the processor has no AVX2")
+func needFeature(t *testing.T, name string) {
+	if cpu, _ := os.ReadFile("/proc/cpuinfo"); !strings.Contains(string(cpu), " "+name) {
+		t.Skip("the processor has no", name)
 	}
 }
 
@@ -106,7 +106,7 @@ func TestGeneratedSignatures(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			if slices.Contains(c.flags, "-mavx2") {
-				needAVX2(t)
+				needFeature(t, "avx2")
 			}
 			w := newWorkshop(t)
 			clang, other := testtool.Need(t, "clang"), testtool.Need(t, c.other)

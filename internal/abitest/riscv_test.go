@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -66,13 +65,7 @@ func TestRISCVSignatures(t *testing.T) {
 
 func TestRISCVSignaturesOfIR(t *testing.T) {
 	e := newEmulated(t)
-	// The ABI says nothing of vectors that a front end has not turned into integers.
-	types := slices.DeleteFunc(slices.Clone(irTypes), func(t irType) bool { return t.name[0] == '<' })
-	types = append(types, irType{"i32", 32, []string{"signext"}}, irType{"i96", 96, nil}, irType{"i192", 192, nil}, irType{"i256", 256, nil})
-	for range 6 {
-		types = append(types, irType{"float", 32, nil}, irType{"double", 64, nil})
-	}
-	caller, callee := generateIR(rand.New(rand.NewPCG(*seed, 0)), *functions, types)
+	caller, callee := generateIR(t, rand.New(rand.NewPCG(*seed, 0)), driver.Options{}, riscv.Backend)
 	theirs := func(side, ir string) string {
 		object := filepath.Join(e.dir, side+".o")
 		e.clang(e.write(side+".ll", ir), "-O1", "-Xclang", "-disable-llvm-passes", "-c", "-o", object)

@@ -23,6 +23,9 @@ type Module struct {
 	Aliases   []Alias
 
 	Constructors, Destructors []Initializer
+
+	// IsAddressTaken reports whether the module does more with a function than call it. It is nil if that is unknown.
+	IsAddressTaken func(SymbolID) bool
 }
 
 // SymbolID identifies a symbol: of the module if positive, of the function being compiled if negative.
@@ -172,4 +175,7 @@ type Param struct {
 	StructReturn bool
 	// NoAlias is set where only this pointer reaches the memory that the function accesses through it.
 	NoAlias bool
+	// IsMember is set for a part of a struct or an array, which lies at Offset in it.
+	IsMember bool
+	Offset   int64
 }

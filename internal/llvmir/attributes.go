@@ -318,7 +318,9 @@ func (p *parser) appendParams(list []dag.Param, t irType, a *paramAttributes, at
 			p.checkAggregate(t, at)
 			p.checkGrowth(p.types.leafCount(t))
 			for _, l := range p.leaves(t) {
-				list = append(list, plainParam(l.typ))
+				member := plainParam(l.typ)
+				member.IsMember, member.Offset = true, l.offset
+				list = append(list, member)
 			}
 		}
 		return list

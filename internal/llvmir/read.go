@@ -164,6 +164,7 @@ func Read(src []byte, options Options) (_ *Unit, err error) {
 	}
 	m.finish()
 	u.types = m.types
+	module.IsAddressTaken = u.addressTaken()
 	return u, nil
 }
 

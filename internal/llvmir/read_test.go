@@ -128,8 +128,8 @@ attributes #1 = { returns_twice unheard_of(1) }`
 		Params: []dag.Param{
 			{Type: prim.I16, Extension: op.ZeroBits},
 			{Type: prim.I64, IsPointer: true, ByValue: true, Size: 8, Align: 4},
-			{Type: prim.F32},
-			{Type: prim.I32, IsPointer: true, Space: 3},
+			{Type: prim.F32, IsMember: true},
+			{Type: prim.I32, IsPointer: true, Space: 3, IsMember: true, Offset: 4},
 		},
 		Results: []dag.Param{{Type: prim.I8, Extension: op.SignBits}},
 	}}}, got)

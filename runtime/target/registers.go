@@ -85,9 +85,11 @@ type Convention struct {
 	ExtendTo prim.Type
 	// SplitWhole sends all parts of a wide integer to the stack unless all fit in registers.
 	SplitWhole bool
+	// WholeType, unless it is void, is the only type for which SplitWhole holds, and not inside an aggregate.
+	WholeType prim.Type
 	// AlignsWide aligns a wide integer as a whole: on the stack, and in registers if it is a variable argument.
 	AlignsWide bool
-	// MaxWords, unless it is zero, makes wider integers and byval arguments go by the address of a copy.
+	// MaxWords, unless it is zero, makes wider integers, vectors of more integers, and byval arguments go by the address of a copy.
 	MaxWords int
 	// MaxResults, unless it is zero, bounds the registers of the results.
 	MaxResults int
@@ -103,6 +105,21 @@ type Convention struct {
 	// TrustsExtension is set where a receiver may rely on zeroext and signext.
 	TrustsExtension bool
 	VaList          VaList
+
+	// Other compilers do otherwise with Variants, with values of PrivateTypes and, if PrivateWideMembers
+	// is set, with an aggregate of which a member goes by its address.
+	PrivateTypes       []prim.Type
+	PrivateWideMembers bool
+	Variants           []Variant
+}
+
+// Variant is one of a convention's names that means something else to other compilers.
+type Variant struct {
+	Name string
+	// SameInRegisters is set where it differs only once an argument does not fit the registers of its pool.
+	SameInRegisters bool
+	// SameForCallers is set where it differs only in preserving more.
+	SameForCallers bool
 }
 
 // Pool is a sequence of registers that values take in turn.
@@ -113,6 +130,9 @@ type Pool struct {
 	// one pool after another, and keeps the i32 offset of the next at VaList + CursorAt.
 	SaveAs   prim.Type
 	CursorAt int
+	// Other compilers put results of PrivateTypes in as many other registers instead of Regs[PrivateFrom:].
+	PrivateTypes []prim.Type
+	PrivateFrom  int
 }
 
 // VaList is the layout of a va_list.

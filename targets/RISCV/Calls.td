@@ -25,9 +25,15 @@ def : Frame<SP, S0, ADDI, J> {
   let FramePointerBias = 16;
 }
 
+// LLVM goes on with temporary registers.
+def FastConvention : ConventionVariant<"fastcc"> { let SameInRegisters = true; }
+
 def IntPool : Pool<[i64], IntArguments> { let SaveAs = i64; }
 def LP64D : Convention<[IntPool, Pool<[f32, f64], FloatArguments>],
                        [Pool<[i64], [A0, A1]>, Pool<[f32, f64], [FA0, FA1]>], IntSaved # FloatSaved> {
+  let Variants = [FastConvention];
+  // LLVM puts the later members into the same copy.
+  let PrivateWideMembers = true;
   let ExtendTo = i64;
   let TrustsExtension = true;
   let SignExtendsI32 = true;

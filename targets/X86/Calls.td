@@ -14,10 +14,22 @@ defvar VectorRegisterTypes = [f32, f64, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64
 def IntegerArguments : Pool<IntegerTypes, [DI, SI, DX, CX, R8, R9]> { let SaveAs = i64; }
 def VectorArguments : Pool<VectorRegisterTypes, XMMs[0...7]> { let SaveAs = v4f32; let CursorAt = 4; }
 
-def SystemV : Convention<[IntegerArguments, VectorArguments],
-                         [Pool<IntegerTypes, [AX, DX, CX]>, Pool<VectorRegisterTypes, XMMs[0...3]>], CalleeSaved> {
+def IntegerResults : Pool<IntegerTypes, [AX, DX, CX]>;
+def VectorResults : Pool<VectorRegisterTypes, XMMs[0...3]> {
+  // LLVM goes on with the x87 stack.
+  let PrivateTypes = [f32, f64];
+  let PrivateFrom = 2;
+}
+
+def ColdConvention : ConventionVariant<"coldcc"> { let SameForCallers = true; }
+
+def SystemV : Convention<[IntegerArguments, VectorArguments], [IntegerResults, VectorResults], CalleeSaved> {
   let Names = ["", "ccc", "fastcc", "coldcc", "x86_64_sysvcc"];
+  let Variants = [ColdConvention];
+  // LLVM passes it lane by lane even where v64i8 is legal.
+  let PrivateTypes = [VectorType<IntType<4>, 64>];
   let SplitWhole = true;
+  let WholeType = i128;
   let ReturnsStructPointer = true;
   let CountRegister = AX;
   let CountedPool = 1;

@@ -25,6 +25,8 @@ type layout struct {
 	align  int         // that the stack needs
 	// copies is set where an argument is the address of a copy in the caller's frame.
 	copies bool
+	// diverted is set where a value that is not byval goes by its address, or in another pool's registers.
+	diverted bool
 }
 
 // signature says where a function's arguments and results travel.
@@ -34,6 +36,8 @@ type signature struct {
 	// indirect is set where the results do not fit the registers. They then go to
 	// memory, whose address is an extra first argument.
 	indirect bool
+	// strayResult is the type of a result that other compilers put elsewhere, or void.
+	strayResult prim.Type
 }
 
 func (a *layout) reset(pools int) {
@@ -55,6 +59,7 @@ func (l *Lowerer) assign(s *signature, from *dag.Signature) {
 	for i := range from.Results {
 		l.place(&s.results, c, &c.results, &from.Results[i], false, false)
 	}
+	s.findStrayResult()
 	s.arguments.reset(len(c.Arguments))
 	if s.indirect = s.results.bytes > 0 || c.MaxResults > 0 && len(s.results.places) > c.MaxResults; s.indirect {
 		s.results.reset(len(c.Results))
@@ -62,13 +67,24 @@ func (l *Lowerer) assign(s *signature, from *dag.Signature) {
 	}
 	for i := range from.Params {
 		p, by, unnamed := &from.Params[i], &c.arguments, from.Variadic && i >= from.Fixed
-		if c.byReference(p) {
-			p, s.arguments.copies = &dag.Param{Type: l.m.Pointer}, true
-		} else if c.FloatsFallBack && p.Type.IsFloat() && (unnamed || !s.arguments.fits(by, p.Type) && s.arguments.fits(by, by.word)) {
+		switch {
+		case c.byReference(p):
+			s.arguments.copies = true
+			s.arguments.diverted = s.arguments.diverted || !p.ByValue
+			p = &dag.Param{Type: l.m.Pointer}
+		case !c.FloatsFallBack || !p.Type.IsFloat() || by.inLanes(p.Type):
+		case unnamed || !s.arguments.fits(by, p.Type) && s.arguments.fits(by, by.word):
+			s.arguments.diverted = true
 			by = &c.integers
 		}
 		l.place(&s.arguments, c, by, p, from.Variadic, unnamed)
 	}
+}
+
+// take gives a t the next register of a pool.
+func (a *layout) take(by *carriers, pool int, t prim.Type) {
+	a.places = append(a.places, place{typ: t, reg: by.pools[pool].Regs[a.used[pool]]})
+	a.used[pool]++
 }
 
 // fits reports whether there are registers left for all of a t.
@@ -80,7 +96,16 @@ func (a *layout) fits(by *carriers, t prim.Type) bool {
 
 // byReference reports whether the address of a copy is passed in an argument's place.
 func (c *convention) byReference(p *dag.Param) bool {
-	return c.MaxWords > 0 && (p.ByValue || p.Type.IsInt() && !p.Type.IsVector() && p.Type.Width() > c.MaxWords*c.arguments.word.Width())
+	if c.MaxWords == 0 || p.ByValue {
+		return c.MaxWords > 0
+	}
+	piece, count, _ := c.arguments.piecesOf(p.Type)
+	return p.Type.IsInt() && !piece.IsVector() && count > c.MaxWords
+}
+
+// staysWhole reports whether the words of a wide integer are all in registers or all on the stack.
+func (c *convention) staysWhole(p *dag.Param) bool {
+	return c.SplitWhole && (c.WholeType == prim.Void || c.WholeType == p.Type && !p.IsMember)
 }
 
 // hidden returns how many arguments come before those of the source.
@@ -116,15 +141,21 @@ func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *dag.Param, va
 		skipped := min(aligned-a.used[pool], free)
 		a.used[pool], free = a.used[pool]+skipped, free-skipped
 	}
-	if words && (c.SplitWhole && free < count || c.AlignsWide && free == 0) {
+	isWide := words || !unnamed && t == by.word && naturalAlign(p.Type) == count*t.Bytes()
+	if words && c.staysWhole(p) && free < count || isWide && c.AlignsWide && free == 0 {
 		free = 0
 		a.reserve(c, 0, l.wholeAlign(t, count))
 	}
+	wordPool := by.poolOf(by.word)
+	fallsBack := c.FloatsFallBack && by == &c.arguments && t.IsFloat() && by.inLanes(p.Type) && (!unnamed || c.takesUnnamed(wordPool))
 	for i := range count {
-		if i < free {
-			a.places = append(a.places, place{typ: t, reg: by.pools[pool].Regs[a.used[pool]]})
-			a.used[pool]++
-		} else {
+		switch {
+		case i < free:
+			a.take(by, pool, t)
+		case fallsBack && a.fits(by, by.word):
+			a.diverted = true
+			a.take(by, wordPool, by.word)
+		default:
 			a.places = append(a.places, place{typ: t, offset: a.reserve(c, int64(t.Bytes()), naturalAlign(t)) + l.padding(t, c.SlotBytes)})
 		}
 	}
@@ -157,20 +188,14 @@ func (l *Lowerer) wholeAlign(word prim.Type, count int) int {
 	return min(bytes&-bytes, l.m.Frame.Align)
 }
 
-func naturalAlign(t prim.Type) int {
-	align := 1
-	for align < t.Bytes() {
-		align *= 2
-	}
-	return align
-}
+func naturalAlign(t prim.Type) int { return ceilPowerOfTwo(t.Bytes()) }
 
 // stackAccess describes an access to a t that lies offset bytes from an aligned stack pointer.
 func (l *Lowerer) stackAccess(t prim.Type, offset int64) dag.Access {
 	return dag.NewAccess(t, l.m.Frame.Align).Part(t, offset)
 }
 
-// inMemory lays out results as a struct would hold them, and returns its size and alignment.
+// inMemory lays out results as their aggregate, or else a struct, holds them, and returns its size and alignment.
 // Visit, unless it is nil, is called with the access and offset of each.
 func (l *Lowerer) inMemory(results []dag.Param, visit func(i int, a dag.Access, offset int64)) (bytes int64, most int) {
 	most = 1
@@ -179,12 +204,16 @@ func (l *Lowerer) inMemory(results []dag.Param, visit func(i int, a dag.Access, 
 		if !r.Type.IsVector() {
 			align = min(align, l.m.Frame.Align)
 		}
-		bytes, most = roundUp(bytes, int64(align)), max(most, align)
+		most = max(most, align)
+		offset := roundUp(bytes, int64(align))
+		if r.IsMember {
+			offset = r.Offset
+		}
 		if visit != nil {
 			// The other side may be another compiler's, which promises less for a wide integer.
-			visit(i, dag.NewAccess(r.Type, min(align, l.m.Pointer.Bytes())), bytes)
+			visit(i, dag.NewAccess(r.Type, min(align, l.m.Pointer.Bytes())).Part(r.Type, offset), offset)
 		}
-		bytes += roundUp(int64(r.Type.Bytes()), int64(align))
+		bytes = max(bytes, offset+roundUp(int64(r.Type.Bytes()), int64(align)))
 	}
 	return bytes, most
 }

@@ -27,6 +27,7 @@ func (l *Lowerer) enter() {
 	g.AtStart(g.Entry)
 	g.Pos = g.Function.Pos
 	l.assign(&f.signature, &g.Function.Signature)
+	l.checkForeignCallers()
 	f.arrived, f.resultAddress, f.link = f.arrived[:0], 0, 0
 
 	l.pieces = l.pieces[:0]
@@ -100,9 +101,28 @@ func (l *Lowerer) receive(i int, p *dag.Param) dag.Value {
 	case byReference && p.ByValue:
 		return l.pieces[start]
 	case byReference:
-		return g.Load(l.copyAccess(p.Type), l.pieces[start])
+		return l.loadCopy(f.convention, p.Type, l.pieces[start])
+	case f.arguments.diverted && p.Type.IsFloat() && f.convention.arguments.inLanes(p.Type):
+		lane, _, _ := f.convention.arguments.piecesOf(p.Type)
+		for j := start; j < end; j++ {
+			if g.Type(l.pieces[j]) != lane {
+				l.pieces[j] = g.Op(op.Bitcast, lane, g.Op(op.Trunc, lane.AsInt(), l.pieces[j]))
+			}
+		}
 	}
 	return l.joinParam(f.convention, f.arguments.by[i], p, l.pieces[start:end])
+}
+
+// loadCopy reads an argument that is passed by its address.
+func (l *Lowerer) loadCopy(c *convention, t prim.Type, address dag.Value) dag.Value {
+	g := l.g
+	piece, count, _ := c.arguments.piecesOf(t)
+	pieces := make([]dag.Value, count)
+	for i := range pieces {
+		offset := int64(i * piece.Bytes())
+		pieces[i] = g.Load(dag.NewAccess(piece, l.m.Pointer.Bytes()).Part(piece, offset), g.Offset(address, offset))
+	}
+	return l.join(&c.arguments, t, pieces)
 }
 
 func (l *Lowerer) joinParam(c *convention, by *carriers, p *dag.Param, pieces []dag.Value) dag.Value {

@@ -98,6 +98,9 @@ func (c *carriers) step(t prim.Type) (how method, part prim.Type, count int) {
 
 func (c *carriers) vectorStep(t prim.Type) (how method, part prim.Type, count int) {
 	lanes := t.Lanes()
+	if width := ceilPowerOfTwo(t.Width()); t.IsInt() && width > t.Width() && width > 2*c.word.Width() {
+		return extended, prim.Vector(prim.Int(width), lanes), 1
+	}
 	if lanes == 1 {
 		return inLanes, t.Elem(), 1
 	}
@@ -110,7 +113,8 @@ func (c *carriers) vectorStep(t prim.Type) (how method, part prim.Type, count in
 	var longest prim.Type
 	for _, u := range c.types {
 		if u.IsVector() && u.Elem() == t.Elem() {
-			if u.Lanes() > lanes {
+			// An odd number of lanes is only rounded up to the next power of two.
+			if whole := ceilPowerOfTwo(lanes); u.Lanes() > lanes && (whole == lanes || whole == u.Lanes()) {
 				return widened, u, 1
 			}
 			longest = u
@@ -130,6 +134,8 @@ func (c *carriers) vectorStep(t prim.Type) (how method, part prim.Type, count in
 	return inLanes, t.Elem(), lanes
 }
 
+func ceilPowerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
+
 // piecesOf returns the type and number of the pieces of t, and whether they are words of one integer.
 func (c *carriers) piecesOf(t prim.Type) (piece prim.Type, count int, words bool) {
 	for count = 1; ; {
@@ -140,6 +146,15 @@ func (c *carriers) piecesOf(t prim.Type) (piece prim.Type, count int, words bool
 		words = how == inWords && count == 1
 		t, count = part, count*n
 	}
+}
+
+// inLanes reports whether t is a vector that travels as a scalar of at most a word for each lane.
+func (c *carriers) inLanes(t prim.Type) bool {
+	if !t.IsVector() {
+		return false
+	}
+	piece, count, _ := c.piecesOf(t)
+	return !piece.IsVector() && count == t.Lanes() && piece.Bits() <= c.word.Bits()
 }
 
 // cut appends the pieces of v to l.pieces, in the order of their bytes in memory.
@@ -159,7 +174,7 @@ func (l *Lowerer) cut(c *carriers, v dag.Value, e op.Extension) {
 		l.cut(c, g.Op(op.Widen, part, v), e)
 	case inWords:
 		start := len(l.pieces)
-		l.cutWords(g.Resize(v, prim.Int(part.Width()<<bits.Len(uint(count-1))), e), part, count)
+		l.cutWords(g.Resize(v, prim.Int(part.Width()*ceilPowerOfTwo(count)), e), part, count)
 		if l.m.BigEndian {
 			slices.Reverse(l.pieces[start:])
 		}

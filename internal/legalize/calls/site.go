@@ -65,12 +65,16 @@ func (l *Lowerer) pass(call *dag.Call, s *dag.Signature, callee dag.Value, args 
 	}
 	for i, a := range args {
 		if p := &s.Params[i]; c.byReference(p) {
-			l.pieces = append(l.pieces, l.copyOf(p, a))
+			address := l.copyOf(p, a)
+			l.pieces = append(l.pieces, address)
 		} else if p.ByValue {
 			l.pieces = append(l.pieces, a)
 		} else {
 			l.cutParam(c, layout.by[l.site.hidden()+i], p, a)
 		}
+	}
+	if layout.diverted {
+		l.floatsToWords(layout.places)
 	}
 	if layout.align > l.m.Frame.Align && !tail {
 		stack = g.Op(op.GetStack, l.m.Pointer)
@@ -110,6 +114,16 @@ func (l *Lowerer) pass(call *dag.Call, s *dag.Signature, callee dag.Value, args 
 	return stack
 }
 
+// floatsToWords converts the lanes in l.pieces that have fallen back to integer registers.
+func (l *Lowerer) floatsToWords(places []place) {
+	g := l.g
+	for i, p := range places {
+		if t := g.Type(l.pieces[i]); t.IsFloat() && t != p.typ {
+			l.pieces[i] = g.Resize(g.Op(op.Bitcast, t.AsInt(), l.pieces[i]), p.typ, op.AnyBits)
+		}
+	}
+}
+
 // copyOf returns the address of a copy of an argument.
 func (l *Lowerer) copyOf(p *dag.Param, v dag.Value) dag.Value {
 	if p.ByValue {
@@ -117,12 +131,19 @@ func (l *Lowerer) copyOf(p *dag.Param, v dag.Value) dag.Value {
 		l.copyBytes(address, v, l.g.Int(l.m.Pointer, int64(p.Size)), max(p.Align, 1))
 		return address
 	}
-	address := l.alignedSlot(roundUp(int64(p.Type.Bytes()), int64(l.m.Frame.Align)), l.m.Frame.Align)
-	l.g.Store(l.copyAccess(p.Type), v, address)
+	// The copy is an array of the pieces that registers would hold.
+	g, c, start := l.g, l.site.convention, len(l.pieces)
+	l.cutParam(c, &c.arguments, p, v)
+	pieces := l.pieces[start:]
+	t := g.Type(pieces[0])
+	address := l.alignedSlot(int64(len(pieces)*t.Bytes()), l.m.Frame.Align)
+	for i, piece := range pieces {
+		offset := int64(i * t.Bytes())
+		g.Store(l.stackAccess(t, offset), piece, g.Offset(address, offset))
+	}
+	l.pieces = l.pieces[:start]
 	return address
 }
-
-func (l *Lowerer) copyAccess(t prim.Type) dag.Access { return dag.NewAccess(t, l.m.Pointer.Bytes()) }
 
 func (l *Lowerer) outgoing(offset int64) dag.Value {
 	return l.g.Make(op.Outgoing, l.m.Pointer, 0, uint64(offset))

@@ -17,6 +17,7 @@ func (l *Lowerer) tailExit(v dag.Value) dag.Value {
 	g := l.g
 	call := &g.Calls[g.Nodes[v].Aux]
 	l.assign(&l.site, &call.Signature)
+	l.checkForeignCallee(v)
 	wanted := call.Tail && l.c.Optimize && !g.Function.NoTailCalls && !l.found.returnsTwice && l.site.arguments.bytes == 0
 	if !wanted && !call.MustTail {
 		return 0

@@ -140,7 +140,7 @@ func (l *Lowerer) vaStart(list dag.Value) {
 func (l *Lowerer) vaArg(list dag.Value, t prim.Type) dag.Value {
 	c := l.own.convention
 	if c.byReference(&dag.Param{Type: t}) {
-		return l.g.Load(l.copyAccess(t), l.vaArg(list, l.m.Pointer))
+		return l.loadCopy(c, t, l.vaArg(list, l.m.Pointer))
 	}
 	by := &c.arguments
 	if c.FloatsFallBack {
@@ -148,7 +148,7 @@ func (l *Lowerer) vaArg(list dag.Value, t prim.Type) dag.Value {
 	}
 	piece, count, words := by.piecesOf(t)
 	l.pieces = l.pieces[:0]
-	if words && (c.SplitWhole || c.AlignsWide) {
+	if words && (c.staysWhole(&dag.Param{Type: t}) || c.AlignsWide) {
 		l.nextPieces(list, piece, count, l.wholeAlign(piece, count))
 	} else {
 		for range count {

@@ -1,0 +1,33 @@
+package llvmir
+
+import (
+	"sync"
+
+	"github.com/tdgen/tdgen/internal/dag"
+)
+
+// addressTaken returns a dag.Module's IsAddressTaken. Few modules need the answer, so the text is read on first use.
+func (u *Unit) addressTaken() func(dag.SymbolID) bool {
+	taken := sync.OnceValue(u.findTakenAddresses)
+	return func(id dag.SymbolID) bool { return taken()[id] }
+}
+
+// findTakenAddresses marks each symbol that is named other than before a list of arguments or in a blockaddress.
+func (u *Unit) findTakenAddresses() []bool {
+	taken := make([]bool, len(u.globals))
+	l := lexer{src: u.src}
+	for l.begin(); l.tok != tEOF; {
+		switch l.tok {
+		case tBlockAddress:
+			l.next()
+			l.skipBrackets()
+		case tGlobal:
+			id := u.symbols.get(l.name())
+			l.next()
+			taken[id] = taken[id] || l.tok != tOpenParen
+		default:
+			l.next()
+		}
+	}
+	return taken
+}
