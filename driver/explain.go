@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tdgen/tdgen/internal/cmdline"
 	"github.com/tdgen/tdgen/internal/compile"
 	"github.com/tdgen/tdgen/internal/explain"
+	"github.com/tdgen/tdgen/internal/support/cmdline"
 	"github.com/tdgen/tdgen/runtime/match"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/compile"
-	"github.com/tdgen/tdgen/internal/profile"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/support/profile"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 // function returns f(%a, %b, %p), which returns %r. Its statements start on line 2.
@@ -118,7 +118,7 @@ func TestWhyNamesTheTestThatFails(t *testing.T) {
 
 // The walk over a pattern must never stand for the matcher, nor may asking change the code.
 func TestWatchingLeavesTheCodeAlone(t *testing.T) {
-	files, _ := filepath.Glob("../testdata/traps/*.ll") // the pattern is well formed
+	files := testtool.Glob(t, testtool.Path(t, "testdata/traps/*.ll"))
 	if len(files) == 0 {
 		t.Fatal("there are no inputs")
 	}
@@ -203,7 +203,7 @@ func TestAnnotationsAreOnlyComments(t *testing.T) {
 
 func TestGraphvizReadsEveryStage(t *testing.T) {
 	dot, stages := testtool.Need(t, "dot"), compile.StageNames()
-	source, err := os.ReadFile("../examples/collatz.ll")
+	source, err := os.ReadFile(testtool.Path(t, "examples/collatz.ll"))
 	if err != nil {
 		t.Fatal(err)
 	}

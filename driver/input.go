@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tdgen/tdgen/internal/cmdline"
 	"github.com/tdgen/tdgen/internal/llvmir"
+	"github.com/tdgen/tdgen/internal/support/cmdline"
 )
 
 // readInput reads at most one byte more than the reader allows, so that it can name the limit.

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/atomicfile"
-	"github.com/tdgen/tdgen/internal/cmdline"
 	"github.com/tdgen/tdgen/internal/compile"
+	"github.com/tdgen/tdgen/internal/support/atomicfile"
+	"github.com/tdgen/tdgen/internal/support/cmdline"
 	"github.com/tdgen/tdgen/runtime/match"
 )
 

@@ -4,7 +4,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/profile"
+	"github.com/tdgen/tdgen/internal/support/profile"
 )
 
 // Profile counts what becomes of each rule in the compilations whose Options name it.

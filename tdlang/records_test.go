@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
@@ -17,10 +17,7 @@ var update = flag.Bool("update", false, "rewrite testdata/*.records")
 
 func samples(t testing.TB) []string {
 	t.Helper()
-	paths, err := filepath.Glob("testdata/*.td")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no samples: %v", err)
-	}
+	paths := testtool.Glob(t, "testdata/*.td")
 	return paths
 }
 

@@ -5,9 +5,9 @@ package main
 import (
 	"os"
 
-	"github.com/tdgen/tdgen/internal/tdgencli"
+	"github.com/tdgen/tdgen/tdgen"
 )
 
 func main() {
-	os.Exit(tdgencli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(tdgen.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/driver"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 // platform builds and runs programs for one processor.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/gen/riscv"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 // emulated is a folder in which programs for RISC-V are built and run.

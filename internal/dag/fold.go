@@ -1,7 +1,7 @@
 package dag
 
 import (
-	"github.com/tdgen/tdgen/internal/lanes"
+	"github.com/tdgen/tdgen/internal/support/lanes"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/internal/mir/mirtest"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 

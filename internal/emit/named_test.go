@@ -11,7 +11,7 @@ import (
 
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/gen/x86"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 // namedContents are definitions of @x in a section, and code that uses @x and gives 7.

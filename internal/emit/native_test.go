@@ -12,7 +12,7 @@ import (
 
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/gen/x86"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 func TestRefusalHasItsPlace(t *testing.T) {

@@ -12,13 +12,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 const runs = 5
 
 func programs(b *testing.B, flags ...string) (irs []string) {
-	sources, _ := filepath.Glob(testdata + "programs/*.c")
+	sources := testtool.Glob(b, testtool.Path(b, "testdata")+"/programs/*.c")
 	for _, source := range sources {
 		irs = append(irs, toIR(b, source, append(flags, "-O2")...))
 	}
@@ -115,7 +115,7 @@ func BenchmarkSize(b *testing.B) {
 		})
 	}
 	b.Run("gfx900", func(b *testing.B) {
-		ir := toIR(b, "../simt/testdata/kernels.cl", "-O2", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib",
+		ir := toIR(b, testtool.Path(b, "internal/simt/testdata/kernels.cl"), "-O2", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib",
 			"-Xclang", "-mcode-object-version=5")
 		for b.Loop() {
 			ours, theirs := sizesOf(testtool.Run(b, tdc, "-O2", ir, "-o", "-")), sizesOf(testtool.Run(b, llc, "-O2", ir, "-o", "-"))
@@ -154,18 +154,18 @@ func BenchmarkGenerate(b *testing.B) {
 	const headers = "/usr/include/llvm-22"
 	tdgen, tblgen, dir := testtool.BuildCommand(b, "tdgen"), testtool.Need(b, "llvm-tblgen"), b.TempDir()
 	for b.Loop() {
-		costs := testtool.Measure(b, runs, testtool.Trial{"", tdgen, "gen", "-o", dir, "-pkg", "x86", "../../targets/X86.td"}, testtool.Trial{"", tdgen, "check", "../../targets/X86.td"},
+		costs := testtool.Measure(b, runs, testtool.Trial{"", tdgen, "gen", "-o", dir, "-pkg", "x86", testtool.Path(b, "targets/X86.td")}, testtool.Trial{"", tdgen, "check", testtool.Path(b, "targets/X86.td")},
 			testtool.Trial{"", tblgen, "--null-backend", "-I", headers, headers + "/llvm/IR/Intrinsics.td"})
 		for i, name := range []string{"gen", "check", "llvm-tblgen"} {
 			b.ReportMetric(costs[i].Wall.Seconds(), name+"-s")
 			b.ReportMetric(costs[i].Processor.Seconds(), name+"-cpu-s")
 		}
 
-		const generated = "../../gen/x86"
+		generated := testtool.Path(b, "gen/x86")
 		cache := b.TempDir()
 		b.ReportMetric(buildSeconds(b, cache, generated), "build-cold-s")
 		// The copy in dir is the same code under another name, so only it is missing from the cache.
-		copies, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+		copies := testtool.Glob(b, filepath.Join(dir, "*.go"))
 		b.ReportMetric(buildSeconds(b, cache, copies...), "build-x86-only-s")
 	}
 }

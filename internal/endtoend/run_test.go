@@ -12,10 +12,8 @@ import (
 
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/gen/x86"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
-
-const testdata = "../../testdata/"
 
 // runnableCPUs lists the levels that this processor can execute.
 func runnableCPUs(t testing.TB) []string {
@@ -69,7 +67,7 @@ func build(t testing.TB, ir string, options driver.Options, more ...string) stri
 
 // Each trap is a self-checking program for a kind of miscompile.
 func TestTraps(t *testing.T) {
-	traps, _ := filepath.Glob(testdata + "traps/*.ll")
+	traps := testtool.Glob(t, testtool.Path(t, "testdata")+"/traps/*.ll")
 	for _, ir := range traps {
 		t.Run(stem(ir), func(t *testing.T) {
 			t.Parallel()
@@ -93,7 +91,7 @@ func TestProgramsPrintWhatClangsBuildsPrint(t *testing.T) {
 			t.Parallel()
 			cpus := runnableCPUs(t)
 			for _, flags := range [][]string{{"-O0"}, {"-O2", "-march=" + cpus[len(cpus)-1]}} {
-				ir, object := toIR(t, testdata+"programs/"+name+".c", flags...), filepath.Join(t.TempDir(), "llc.o")
+				ir, object := toIR(t, testtool.Path(t, "testdata")+"/programs/"+name+".c", flags...), filepath.Join(t.TempDir(), "llc.o")
 				testtool.Run(t, testtool.Need(t, "llc"), "-O0", "-relocation-model=pic", "-filetype=obj", ir, "-o", object)
 				want := testtool.Run(t, link(t, object))
 				for _, unoptimized := range []bool{false, true} {
@@ -108,13 +106,13 @@ func TestProgramsPrintWhatClangsBuildsPrint(t *testing.T) {
 
 func TestTheReadmesExample(t *testing.T) {
 	runnableCPUs(t)
-	if got := testtool.Run(t, build(t, "../../examples/collatz.ll", driver.Options{})); got != "111 steps\n" {
+	if got := testtool.Run(t, build(t, testtool.Path(t, "examples/collatz.ll"), driver.Options{})); got != "111 steps\n" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestOutputIsTheSameForAnyNumberOfThreads(t *testing.T) {
-	ir := toIR(t, testdata+"programs/hash.c", "-O1")
+	ir := toIR(t, testtool.Path(t, "testdata")+"/programs/hash.c", "-O1")
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	want := compileFile(t, ir, driver.Options{})
 	for _, threads := range []int{2, 7} {

@@ -15,9 +15,9 @@ import (
 
 	"github.com/tdgen/tdgen/internal/compile"
 	"github.com/tdgen/tdgen/internal/dag"
-	"github.com/tdgen/tdgen/internal/profile"
 	"github.com/tdgen/tdgen/internal/rewrite"
-	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/internal/support/profile"
+	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"

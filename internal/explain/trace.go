@@ -7,8 +7,8 @@ import (
 
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/internal/isel"
-	"github.com/tdgen/tdgen/internal/profile"
 	"github.com/tdgen/tdgen/internal/rewrite"
+	"github.com/tdgen/tdgen/internal/support/profile"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/compile"
 	"github.com/tdgen/tdgen/internal/machine"
-	"github.com/tdgen/tdgen/internal/profile"
+	"github.com/tdgen/tdgen/internal/support/profile"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/target"
 )

@@ -3,7 +3,7 @@ package interp
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/lanes"
+	"github.com/tdgen/tdgen/internal/support/lanes"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/internal/dag"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/internal/llvmir"
-	"github.com/tdgen/tdgen/internal/meaning"
 	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/model/meaning"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
 // A state is all that an instruction may read or change: four words, the registers, and a window of

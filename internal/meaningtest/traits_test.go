@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/meaning"
 	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/opdef"
+	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
 // The builder and the legalizer act on what an operation's record declares, and no rule stands for that.

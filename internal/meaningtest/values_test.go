@@ -9,8 +9,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/meaning"
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/targets"
 	"github.com/tdgen/tdgen/tdlang"

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 

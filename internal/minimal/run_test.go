@@ -18,6 +18,7 @@ import (
 	"github.com/tdgen/tdgen/internal/interp"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/minimal"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -137,7 +138,7 @@ func (c *comparison) run(name string) bool {
 }
 
 func TestTraps(t *testing.T) {
-	files, _ := filepath.Glob("testdata/*/*.ll")
+	files := testtool.Glob(t, "testdata/*/*.ll")
 	if len(files) == 0 {
 		t.Fatal("there are no files")
 	}

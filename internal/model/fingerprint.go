@@ -4,9 +4,9 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
 // A fingerprint is the same for parts of instructions that do the same. Only equality means anything.

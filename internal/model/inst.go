@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/opdef"
-	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 	"github.com/tdgen/tdgen/tdlang"
 )
 

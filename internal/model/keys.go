@@ -3,8 +3,8 @@ package model
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
 // TypesAt gives the types of an operation's result and parameters at the types of its key,

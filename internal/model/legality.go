@@ -3,9 +3,9 @@ package model
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 	"github.com/tdgen/tdgen/tdlang"
 )
 

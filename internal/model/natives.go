@@ -3,8 +3,8 @@ package model
 import (
 	"fmt"
 
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 	"github.com/tdgen/tdgen/tdlang"
 )
 

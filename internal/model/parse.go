@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/tdgen/tdgen/internal/opdef"
-	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 	"github.com/tdgen/tdgen/tdlang"
 )
 

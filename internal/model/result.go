@@ -3,9 +3,9 @@ package model
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
 // Builds returns the operations that the result adds to the graph, operands first.

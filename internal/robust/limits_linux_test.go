@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 // doubling repeats a line in which THIS is made of two of LAST.

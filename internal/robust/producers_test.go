@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/driver"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 const producers = "testdata/producers/"

@@ -3,7 +3,7 @@ package sim
 import (
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/meaning"
+	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/meaning"
 	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/opdef"
+	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
 // libraryRoutine makes the routine that a LibCall names from its operation's meaning.

@@ -2,7 +2,7 @@ package sim
 
 import (
 	"github.com/tdgen/tdgen/internal/dag"
-	"github.com/tdgen/tdgen/internal/meaning"
+	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/tdgen/tdgen/internal/meaning"
+	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 

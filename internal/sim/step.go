@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/dag"
-	"github.com/tdgen/tdgen/internal/meaning"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )

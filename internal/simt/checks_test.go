@@ -14,7 +14,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/internal/sim"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 const lane = "%lane = call i32 @llvm.amdgcn.workitem.id.x()\n%own = getelementptr [4 x i32], ptr addrspace(1) %out, i32 %lane\n"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/cmdline"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/support/cmdline"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 var install = flag.Bool("install", false, "install from a git URL and from a module zip, which builds everything once more")

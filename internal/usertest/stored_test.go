@@ -6,13 +6,14 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/cmdline"
+	"github.com/tdgen/tdgen/internal/support/cmdline"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 // TestStoredProjects opens what earlier versions left with a user. Each archive is a module from `tdgen new toy`,
 // with its generated code, its proofs and a profile. Add one when a format changes, and never replace one.
 func TestStoredProjects(t *testing.T) {
-	archives, _ := filepath.Glob("testdata/stored/*.zip")
+	archives := testtool.Glob(t, "testdata/stored/*.zip")
 	if len(archives) == 0 {
 		t.Fatal("there is no stored project")
 	}

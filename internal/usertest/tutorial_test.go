@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/cmdline"
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/support/cmdline"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 // user is a shell in a folder outside the checkout. It fetches modules only from this machine's cache.
@@ -22,10 +22,7 @@ type user struct {
 }
 
 func checkout(t *testing.T) string {
-	root, err := filepath.Abs("../..")
-	if err != nil {
-		t.Fatal(err)
-	}
+	root := testtool.Path(t, ".")
 	return root
 }
 
@@ -78,7 +75,7 @@ var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
 // TestTutorial runs each console block, and adds each other block to the file that it names.
 func TestTutorial(t *testing.T) {
 	testtool.Need(t, "z3")
-	page, err := os.ReadFile("../../docs/tutorial.md")
+	page, err := os.ReadFile(testtool.Path(t, "docs/tutorial.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

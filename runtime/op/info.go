@@ -2,7 +2,7 @@
 // The numbers change between versions; only the names are stable.
 package op
 
-import "github.com/tdgen/tdgen/internal/opdef"
+import "github.com/tdgen/tdgen/runtime/target/opdef"
 
 type (
 	// Code identifies an operation. A target's own operations start at FirstTarget.

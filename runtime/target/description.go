@@ -4,8 +4,8 @@
 package target
 
 import (
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
 // Description is everything about a target that is not a matcher.

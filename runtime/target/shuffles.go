@@ -1,8 +1,8 @@
 package target
 
 import (
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
 // ShuffleKind says where a shuffle's mask comes from.

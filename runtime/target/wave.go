@@ -3,8 +3,8 @@ package target
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
 // WordBytes is the size of a register of a machine with waves, and MaxWords that of its widest tuple in registers.

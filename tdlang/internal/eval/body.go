@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/tdlang/internal/record"
 	"github.com/tdgen/tdgen/tdlang/internal/source"
 	"github.com/tdgen/tdgen/tdlang/internal/syntax"

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/tdlang/internal/record"
 	"github.com/tdgen/tdgen/tdlang/internal/source"
 	"github.com/tdgen/tdgen/tdlang/internal/syntax"
@@ -50,10 +50,7 @@ func TestLimitsThatAreReachedGradually(t *testing.T) {
 // FuzzRun checks that any text gives either errors with places, or records that
 // can be written out.
 func FuzzRun(f *testing.F) {
-	paths, err := filepath.Glob("../../testdata/*.td")
-	if err != nil {
-		f.Fatal(err)
-	}
+	paths := testtool.Glob(f, "../../testdata/*.td")
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {

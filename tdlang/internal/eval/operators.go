@@ -5,7 +5,7 @@ import (
 	"maps"
 	"math"
 
-	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/tdlang/internal/record"
 	"github.com/tdgen/tdgen/tdlang/internal/syntax"
 )

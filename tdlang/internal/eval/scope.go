@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/tdlang/internal/record"
 	"github.com/tdgen/tdgen/tdlang/internal/syntax"
 )

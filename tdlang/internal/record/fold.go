@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/internal/support/suggest"
 )
 
 // Apply returns the result of an operation inside the record in (or nil), or

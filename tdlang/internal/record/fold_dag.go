@@ -3,7 +3,7 @@ package record
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/internal/support/suggest"
 )
 
 // A dag's Args start with these two; the arguments and their labels follow.

@@ -9,7 +9,7 @@ import (
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/tdlang/internal/source"
 )
 

@@ -1,0 +1,164 @@
+package gogen
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
+)
+
+// A path names a node by the way to it: "v" is the root, and "v_1_0" the first operand of its second.
+type path string
+
+const root path = "v"
+
+func (p path) child(i int) path { return p + "_" + path(strconv.Itoa(i)) }
+
+func (p path) split() (parent path, index int) {
+	at := strings.LastIndexByte(string(p), '_')
+	index, _ = strconv.Atoi(string(p[at+1:]))
+	return p[:at], index
+}
+
+func (p path) within(q path) bool {
+	rest, ok := strings.CutPrefix(string(p), string(q))
+	return ok && (rest == "" || rest[0] == '_')
+}
+
+// form is a rule with one order of its commutative operands.
+type form struct {
+	rule  *model.Rule
+	tests []*test
+	paths map[*model.Term]path
+}
+
+// maxCommuted bounds the forms of a rule at 2 to this power.
+const maxCommuted = 6
+
+func (m *matcher) formsOf(rule *model.Rule) (forms []form) {
+	var commuted []*model.Term
+	for _, t := range rule.Matched {
+		if t.Kind == model.Apply && t.Op.Is(opdef.Commutative) && t.Args[0] != t.Args[1] && !isConstant(t.Args[0]) && !isConstant(t.Args[1]) && len(commuted) < maxCommuted {
+			commuted = append(commuted, t)
+		}
+	}
+	mayFail := len(rule.Conditions) > 0 || rule.Kind != target.SelectionRule && len(rule.Checks) > 0
+	for choice := range 1 << len(commuted) {
+		f := form{rule: rule, paths: map[*model.Term]path{}}
+		m.describe(&f, rule.Source, root, func(t *model.Term) bool {
+			at := slices.Index(commuted, t)
+			return at >= 0 && choice>>at&1 != 0
+		})
+		m.describeWhole(&f)
+		if mayFail || !slices.ContainsFunc(forms, func(earlier form) bool { return slices.Equal(earlier.tests, f.tests) }) {
+			forms = append(forms, f)
+		}
+	}
+	return forms
+}
+
+func isConstant(t *model.Term) bool {
+	return t.Kind == model.Literal || t.Immediate != nil || t.Kind == model.Apply && len(t.Args) == 0 && t.IsConstant()
+}
+
+func (m *matcher) describe(f *form, t *model.Term, p path, exchanged func(*model.Term) bool) {
+	add := func(tests ...*test) { f.tests = append(f.tests, tests...) }
+	if first, ok := f.paths[t]; ok {
+		add(m.askSame(first, p))
+		return
+	}
+	f.paths[t] = p
+	if p != root && t.Kind == model.Apply {
+		add(m.askOp(p, t.Op))
+	} else if p != root && isConstant(t) {
+		add(m.askOp(p, m.Op("const")))
+	}
+	for _, c := range f.rule.Checks {
+		if isTypeTest(c) && c.A.Term == t {
+			add(m.askType("Type", p, c.B.Type))
+		}
+	}
+	switch imm := t.Immediate; {
+	case t.Kind == model.Literal:
+		add(m.ask("IsNumber", p, t.Value))
+	case imm != nil && imm.Ranged && imm.Unsigned:
+		add(m.ask("InUnsignedRange", p, imm.Min, imm.Max))
+	case imm != nil && imm.Ranged:
+		add(m.ask("InRange", p, imm.Min, imm.Max))
+	case imm != nil:
+		add(m.ask("IsImmediate", p))
+	}
+	if t.OneUse {
+		add(m.ask("HasOneUse", p))
+	}
+	if t.Kind != model.Apply {
+		return
+	}
+	add(m.operationTests(f.rule, t, p)...)
+	args := slices.Clone(t.Args)
+	if exchanged(t) || t.Op.Is(opdef.Commutative) && isConstant(args[0]) && !isConstant(args[1]) {
+		args[0], args[1] = args[1], args[0]
+	}
+	for i, a := range args {
+		m.describe(f, a, p.child(i), exchanged)
+	}
+}
+
+// isTypeTest reports whether the decision tree makes a check, and not the rule's own function.
+func isTypeTest(c model.TypeCheck) bool {
+	return c.How == model.Same && c.A.How == model.OfTerm && c.B.How == model.Concrete
+}
+
+func (m *matcher) operationTests(rule *model.Rule, t *model.Term, p path) (tests []*test) {
+	selects := rule.Kind == target.SelectionRule
+	if selects && p != root && !t.Op.Is(opdef.Floating) {
+		tests = append(tests, m.askCovers(p))
+	}
+	if t.Op.Is(opdef.Variadic) {
+		tests = append(tests, m.askNumArgs(p, len(t.Args)))
+	}
+	if t.Memory != prim.Void {
+		tests = append(tests, m.askType("MemoryType", p, t.Memory))
+	}
+	if t.Flags != 0 {
+		tests = append(tests, m.askFlags(p, t))
+	}
+	switch {
+	case !t.Op.Is(opdef.Accesses):
+	case selects && rule.Align > 1:
+		tests = append(tests, m.ask("IsAligned", p, int64(rule.Align)))
+	case !selects && (p == root) != (rule.Access == t):
+		tests = append(tests, m.ask("IsPlain", p))
+	}
+	return tests
+}
+
+// describeWhole adds the tests that concern no node. They come last, so that rules group by their patterns.
+func (m *matcher) describeWhole(f *form) {
+	if when := f.rule.When; when != (target.Condition{}) {
+		f.tests = append(f.tests, m.askFeatures(when))
+	}
+	if f.rule.Before != f.rule.After {
+		f.tests = append(f.tests, m.askPhase(f.rule.After))
+	}
+}
+
+// ready returns the index of the form's test on a subject, if it may be made now, and otherwise -1.
+func (f *form) ready(asked question) int {
+	for i, t := range f.tests {
+		if t.question != asked {
+			continue
+		}
+		for _, earlier := range f.tests[:i] {
+			if earlier.guards && (t.nodes[0].within(earlier.nodes[0]) || t.nodes[1].within(earlier.nodes[0])) {
+				return -1
+			}
+		}
+		return i
+	}
+	return -1
+}

@@ -1,0 +1,204 @@
+package gogen
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
+)
+
+// ruleBody writes the function of one rule, which runs once its pattern has matched.
+type ruleBody struct {
+	*body
+	m      *matcher
+	rule   *model.Rule
+	params []*model.Term
+	bound  map[*model.Term]jen.Code
+	values map[*model.Term]string
+}
+
+func (m *matcher) ruleFunction(rule *model.Rule) jen.Code {
+	b := &ruleBody{m: m, rule: rule, bound: map[*model.Term]jen.Code{rule.Source: rootNode}, values: map[*model.Term]string{},
+		body: m.newBody(append(slices.Clip(rule.Conditions), rule.Result)...)}
+	b.typeOf = func(t *model.Term) jen.Code { return m.call("Type", b.matched(t)) }
+	b.scalarOf = func(t *model.Term) jen.Code {
+		switch t.Kind {
+		case model.KnownZeros:
+			return m.call("KnownZeros", b.matched(t.Args[0]))
+		case model.SignBits:
+			return m.call("SignBits", b.typ(t.Type), b.matched(t.Args[0]))
+		}
+		return m.call("Scalar", b.matched(t))
+	}
+	here := []jen.Code{integer(int(rule.ID)), rootNode}
+
+	b.require(b.checks(slices.DeleteFunc(slices.Clone(rule.Checks), isTypeTest)))
+	b.checkWave()
+	for _, c := range rule.Conditions {
+		b.require([]condition{holds(callOn(b.scalar(c), "True"))}, m.call("Refuse", here...))
+	}
+	if !m.selects() {
+		b.require(b.fits())
+		b.require(b.legality(), m.call("RefuseAsIllegal", here...))
+	}
+	b.require([]condition{holds(m.call("Fire", here...))})
+	if m.selects() {
+		b.selection()
+	} else {
+		b.freeze()
+		b.add(jen.Return(b.value(rule.Result)))
+	}
+
+	wanted := rule.Name
+	if rule.Record.Anonymous() && rule.Result.Kind == model.Instruction {
+		wanted = m.Root(rule).Name + " as " + rule.Result.Inst.Name
+	} else if rule.Record.Anonymous() {
+		wanted = m.Root(rule).Name
+	}
+	leaf := leaf{m.globals.fresh("apply" + camel(wanted)), b.params}
+	m.leaves[rule] = leaf
+	var params []jen.Code
+	for _, t := range b.params {
+		params = append(params, b.bound[t])
+	}
+	return glued(jen.Comment(comment(leaf.name+" is "+rule.Name+", from "+rule.Place+":")+"\n"+comment(rule.Source.String()+" => "+rule.Result.String())+"\n"),
+		m.function(leaf.name, params, b.statements...))
+}
+
+// require leaves the function, after the other statements, unless all the conditions hold.
+func (b *ruleBody) require(conditions []condition, otherwise ...jen.Code) {
+	if len(conditions) > 0 {
+		b.add(not(all(conditions...)).then(append(otherwise, b.m.fail)...))
+	}
+}
+
+// matched returns the parameter that holds a node of the pattern.
+func (b *ruleBody) matched(t *model.Term) jen.Code {
+	if b.bound[t] == nil {
+		b.bound[t], b.params = b.m.variable(b.locals.fresh(local(t.Name))), append(b.params, t)
+	}
+	return b.bound[t]
+}
+
+func (b *ruleBody) isMatched(t *model.Term) bool { return slices.Contains(b.rule.Matched, t) }
+
+func (b *ruleBody) keyType(t *model.Term, i int) jen.Code {
+	if keyed := t.Keyed(t.Op.Key[i]); keyed != nil {
+		return b.typ(keyed.Type)
+	}
+	if t.Op.Key[i] == opdef.MemoryType {
+		return b.m.call("MemoryType", b.matched(b.rule.Access))
+	}
+	return b.types.of(prim.Void)
+}
+
+func (b *ruleBody) fits() (conditions []condition) {
+	for _, t := range b.rule.Builds() {
+		if t.Op.Is(opdef.Accesses) {
+			conditions = append(conditions, holds(b.m.call("Fits", b.keyType(t, 0), jen.Lit(t.Op.Narrowing), b.matched(b.rule.Access))))
+		}
+	}
+	return conditions
+}
+
+func (b *ruleBody) legality() (conditions []condition) {
+	type question struct {
+		o     *model.Op
+		types [3]*model.TypeExpr
+		legal bool
+	}
+	asked := map[question]bool{}
+	for _, t := range b.rule.Builds() {
+		q := question{t.Op, [3]*model.TypeExpr{t.Type}, t.Legal}
+		for i, source := range t.Op.Key {
+			if keyed := t.Keyed(source); keyed != nil {
+				q.types[1+i] = keyed.Type
+			}
+		}
+		if asked[q] || !t.Legal && b.rule.Kind != target.CombineRule || t.Op.IsConversion() && t.Type == t.Args[0].Type {
+			continue
+		}
+		asked[q] = true
+		method := map[bool]string{false: "MayBuild", true: "Selects"}[t.Legal]
+		legal := holds(b.m.call(method, b.opCodes[t.Op.Code], b.keyType(t, 0), b.keyType(t, 1)))
+		if t.Op.IsConversion() && (t.Type.How != model.Concrete || t.Args[0].Type.How != model.Concrete) {
+			legal = either(equal(b.typ(t.Type), b.typ(t.Args[0].Type)), legal)
+		}
+		conditions = append(conditions, legal)
+	}
+	return conditions
+}
+
+func (b *ruleBody) freeze() {
+	for _, t := range b.rule.Frozen() {
+		b.values[t] = b.declare("frozen "+t.Name, b.m.call("Frozen", b.matched(t)))
+	}
+}
+
+// value spells a term of the result as a value of the graph.
+func (b *ruleBody) value(t *model.Term) jen.Code {
+	if b.values[t] == "" && b.isMatched(t) {
+		return b.matched(t)
+	}
+	return b.once(t, b.values, func() jen.Code {
+		if t.IsScalarConstant() {
+			return b.m.call("Const", b.typ(t.Type), b.scalar(t))
+		}
+		var args []jen.Code
+		for _, a := range t.Args {
+			args = append(args, b.value(a))
+		}
+		if !t.Op.Is(opdef.Accesses) {
+			return b.m.call("Build", append([]jen.Code{b.opCodes[t.Op.Code], b.typ(t.Type), flagsOf(t)}, args...)...)
+		}
+		memory := b.keyType(t, map[bool]int{false: 0, true: 1}[t.Op.Narrowing])
+		return b.m.call("Access", append([]jen.Code{b.matched(b.rule.Access), memory, b.opCodes[t.Op.Code], b.typ(t.Type)}, args...)...)
+	})
+}
+
+func (b *ruleBody) selection() {
+	if result := b.rule.Result; result.Kind == model.Instruction {
+		b.add(b.m.call("Finish", b.instruction(result)...))
+	} else {
+		b.add(b.m.call("Alias", b.matched(result)))
+	}
+	b.add(returnTrue)
+}
+
+// instruction returns the opcode and inputs of an instruction. Go evaluates them in
+// order, so whatever sets the flags comes last.
+func (b *ruleBody) instruction(t *model.Term) []jen.Code {
+	args := []jen.Code{jen.Id(b.instNames[t.Inst.Opcode])}
+	for i, a := range t.Args {
+		input := t.Inst.Inputs[i]
+		var code jen.Code
+		switch {
+		case a.Kind == model.Instruction && input.IsFlags:
+			code = b.m.call("Emit", b.instruction(a)...)
+		case a.Kind == model.Instruction:
+			code = b.once(a, b.values, func() jen.Code { return b.m.call("Emit", b.instruction(a)...) })
+		case input.IsFlags:
+			code = b.m.call("Flags", b.matched(a))
+		case input.Class != nil:
+			code = b.m.call("Reg", b.value(a))
+		case a.Kind == model.Pooled:
+			code = b.m.call("Address", integer(int(t.Inst.Operands[len(t.Inst.Results)+i].Table)), b.m.call("Pooled", b.value(a.Args[0])))
+		case input.Mode != nil:
+			code = b.m.call("Address", integer(int(t.Inst.Operands[len(t.Inst.Results)+i].Table)), b.matched(a))
+		case input.IsSymbol():
+			code = b.m.call("Symbol", b.matched(a))
+		case a.Kind == model.Literal && a.Type.Type.IsInt():
+			code = b.m.call("Imm", integer(a.Value))
+		case input.Immediate.Unsigned:
+			code = b.m.call("Imm", call("int64", callOn(b.scalar(a), "Bits")))
+		default:
+			code = b.m.call("Imm", callOn(b.scalar(a), "Int"))
+		}
+		args = append(args, code)
+	}
+	return args
+}
