@@ -31,6 +31,9 @@ def RISCV : Target<"riscv64-unknown-linux-gnu", i64> {
   let BareOperands = true;
 }
 
+// Only the kernel can reach the caches of the other cores, and libgcc's __clear_cache does not ask it.
+def : LibCall<clear_cache, [], "__riscv_flush_icache">;
+
 include "RISCV/Registers.td"
 include "RISCV/Moves.td"
 include "RISCV/Arithmetic.td"

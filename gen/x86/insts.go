@@ -341,6 +341,8 @@ const (
 	instROUNDSS1
 	instROUNDSS2
 	instROUNDSS3
+	instROUNDSS4
+	instROUNDSS5
 	instMOVSDrr
 	instMOVSDrm
 	instMOVSDmr
@@ -377,6 +379,8 @@ const (
 	instROUNDSD1
 	instROUNDSD2
 	instROUNDSD3
+	instROUNDSD4
+	instROUNDSD5
 	instVMOVSSrr
 	instVMOVSSrm
 	instVMOVSSmr
@@ -414,6 +418,8 @@ const (
 	instVROUNDSS1
 	instVROUNDSS2
 	instVROUNDSS3
+	instVROUNDSS4
+	instVROUNDSS5
 	instVMOVSDrr
 	instVMOVSDrm
 	instVMOVSDmr
@@ -451,6 +457,8 @@ const (
 	instVROUNDSD1
 	instVROUNDSD2
 	instVROUNDSD3
+	instVROUNDSD4
+	instVROUNDSD5
 	instVFMADDSSrr
 	instVFMADDSSrm
 	instVCVTUSI32TOSS
@@ -1334,6 +1342,38 @@ const (
 	instROUND3PSZMMrm
 	instROUND3PDZMMrr
 	instROUND3PDZMMrm
+	instROUND4PSSSErr
+	instROUND4PSSSErm
+	instROUND4PSXMMrr
+	instROUND4PSXMMrm
+	instROUND4PSYMMrr
+	instROUND4PSYMMrm
+	instROUND4PDSSErr
+	instROUND4PDSSErm
+	instROUND4PDXMMrr
+	instROUND4PDXMMrm
+	instROUND4PDYMMrr
+	instROUND4PDYMMrm
+	instROUND4PSZMMrr
+	instROUND4PSZMMrm
+	instROUND4PDZMMrr
+	instROUND4PDZMMrm
+	instROUND5PSSSErr
+	instROUND5PSSSErm
+	instROUND5PSXMMrr
+	instROUND5PSXMMrm
+	instROUND5PSYMMrr
+	instROUND5PSYMMrm
+	instROUND5PDSSErr
+	instROUND5PDSSErm
+	instROUND5PDXMMrr
+	instROUND5PDXMMrm
+	instROUND5PDYMMrr
+	instROUND5PDYMMrm
+	instROUND5PSZMMrr
+	instROUND5PSZMMrm
+	instROUND5PDZMMrr
+	instROUND5PDZMMrm
 	instMINPSSSErr
 	instMINPSSSErm
 	instMINPSXMMrr
@@ -2925,6 +2965,8 @@ var allInsts = []target.Inst{
 	{Name: "ROUNDSS1", Asm: "roundss $$9, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}}},
 	{Name: "ROUNDSS2", Asm: "roundss $$10, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}}},
 	{Name: "ROUNDSS3", Asm: "roundss $$11, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}}},
+	{Name: "ROUNDSS4", Asm: "roundss $$4, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}}},
+	{Name: "ROUNDSS5", Asm: "roundss $$12, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}}},
 	{Name: "MOVSDrr", Asm: "movaps $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}}, Folds: []target.Fold{{Operand: 1, Inst: instMOVSDrm, Bytes: 8, Align: 1}}},
 	{Name: "MOVSDrm", Asm: "movsd $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "MOVSDmr", Asm: "movsd $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classFR64}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
@@ -2961,6 +3003,8 @@ var allInsts = []target.Inst{
 	{Name: "ROUNDSD1", Asm: "roundsd $$9, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}}},
 	{Name: "ROUNDSD2", Asm: "roundsd $$10, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}}},
 	{Name: "ROUNDSD3", Asm: "roundsd $$11, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}}},
+	{Name: "ROUNDSD4", Asm: "roundsd $$4, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}}},
+	{Name: "ROUNDSD5", Asm: "roundsd $$12, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}}},
 	{Name: "VMOVSSrr", Asm: "vmovaps $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}}, Folds: []target.Fold{{Operand: 1, Inst: instVMOVSSrm, Bytes: 4, Align: 1}}},
 	{Name: "VMOVSSrm", Asm: "vmovss $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "VMOVSSmr", Asm: "vmovss $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classFR32}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
@@ -2998,6 +3042,8 @@ var allInsts = []target.Inst{
 	{Name: "VROUNDSS1", Asm: "vroundss $$9, $1, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
 	{Name: "VROUNDSS2", Asm: "vroundss $$10, $1, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
 	{Name: "VROUNDSS3", Asm: "vroundss $$11, $1, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
+	{Name: "VROUNDSS4", Asm: "vroundss $$4, $1, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
+	{Name: "VROUNDSS5", Asm: "vroundss $$12, $1, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}}},
 	{Name: "VMOVSDrr", Asm: "vmovaps $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}}, Folds: []target.Fold{{Operand: 1, Inst: instVMOVSDrm, Bytes: 8, Align: 1}}},
 	{Name: "VMOVSDrm", Asm: "vmovsd $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "VMOVSDmr", Asm: "vmovsd $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classFR64}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
@@ -3035,6 +3081,8 @@ var allInsts = []target.Inst{
 	{Name: "VROUNDSD1", Asm: "vroundsd $$9, $1, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
 	{Name: "VROUNDSD2", Asm: "vroundsd $$10, $1, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
 	{Name: "VROUNDSD3", Asm: "vroundsd $$11, $1, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
+	{Name: "VROUNDSD4", Asm: "vroundsd $$4, $1, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
+	{Name: "VROUNDSD5", Asm: "vroundsd $$12, $1, $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}}},
 	{Name: "VFMADDSSrr", Asm: "vfmadd231ss $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}}, Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instVFMADDSSrm, Bytes: 4, Align: 1}}},
 	{Name: "VFMADDSSrm", Asm: "vfmadd231ss $2, $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Address}, {Kind: target.Use, Class: classFR32, Tied: true}}, Traits: target.Loads},
 	{Name: "VCVTUSI32TOSS", Asm: "vxorps $0, $0, $0\nvcvtusi2ssl $1, $0, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}}},
@@ -3918,6 +3966,38 @@ var allInsts = []target.Inst{
 	{Name: "ROUND3PS_ZMMrm", Asm: "vrndscaleps $$11, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "ROUND3PD_ZMMrr", Asm: "vrndscalepd $$11, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND3PDZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "ROUND3PD_ZMMrm", Asm: "vrndscalepd $$11, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND4PS_SSErr", Asm: "roundps $$4, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PSSSErm, Bytes: 16, Align: 16}}},
+	{Name: "ROUND4PS_SSErm", Asm: "roundps $$4, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND4PS_XMMrr", Asm: "vroundps $$4, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PSXMMrm, Bytes: 16, Align: 1}}},
+	{Name: "ROUND4PS_XMMrm", Asm: "vroundps $$4, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND4PS_YMMrr", Asm: "vroundps $$4, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PSYMMrm, Bytes: 32, Align: 1}}},
+	{Name: "ROUND4PS_YMMrm", Asm: "vroundps $$4, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND4PD_SSErr", Asm: "roundpd $$4, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PDSSErm, Bytes: 16, Align: 16}}},
+	{Name: "ROUND4PD_SSErm", Asm: "roundpd $$4, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND4PD_XMMrr", Asm: "vroundpd $$4, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PDXMMrm, Bytes: 16, Align: 1}}},
+	{Name: "ROUND4PD_XMMrm", Asm: "vroundpd $$4, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND4PD_YMMrr", Asm: "vroundpd $$4, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PDYMMrm, Bytes: 32, Align: 1}}},
+	{Name: "ROUND4PD_YMMrm", Asm: "vroundpd $$4, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND4PS_ZMMrr", Asm: "vrndscaleps $$4, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PSZMMrm, Bytes: 64, Align: 1}}},
+	{Name: "ROUND4PS_ZMMrm", Asm: "vrndscaleps $$4, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND4PD_ZMMrr", Asm: "vrndscalepd $$4, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PDZMMrm, Bytes: 64, Align: 1}}},
+	{Name: "ROUND4PD_ZMMrm", Asm: "vrndscalepd $$4, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND5PS_SSErr", Asm: "roundps $$12, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PSSSErm, Bytes: 16, Align: 16}}},
+	{Name: "ROUND5PS_SSErm", Asm: "roundps $$12, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND5PS_XMMrr", Asm: "vroundps $$12, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PSXMMrm, Bytes: 16, Align: 1}}},
+	{Name: "ROUND5PS_XMMrm", Asm: "vroundps $$12, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND5PS_YMMrr", Asm: "vroundps $$12, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PSYMMrm, Bytes: 32, Align: 1}}},
+	{Name: "ROUND5PS_YMMrm", Asm: "vroundps $$12, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND5PD_SSErr", Asm: "roundpd $$12, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PDSSErm, Bytes: 16, Align: 16}}},
+	{Name: "ROUND5PD_SSErm", Asm: "roundpd $$12, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND5PD_XMMrr", Asm: "vroundpd $$12, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PDXMMrm, Bytes: 16, Align: 1}}},
+	{Name: "ROUND5PD_XMMrm", Asm: "vroundpd $$12, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND5PD_YMMrr", Asm: "vroundpd $$12, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PDYMMrm, Bytes: 32, Align: 1}}},
+	{Name: "ROUND5PD_YMMrm", Asm: "vroundpd $$12, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND5PS_ZMMrr", Asm: "vrndscaleps $$12, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PSZMMrm, Bytes: 64, Align: 1}}},
+	{Name: "ROUND5PS_ZMMrm", Asm: "vrndscaleps $$12, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
+	{Name: "ROUND5PD_ZMMrr", Asm: "vrndscalepd $$12, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PDZMMrm, Bytes: 64, Align: 1}}},
+	{Name: "ROUND5PD_ZMMrm", Asm: "vrndscalepd $$12, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "MINPS_SSErr", Asm: "minps $2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instMINPSSSErm, Bytes: 16, Align: 16}}},
 	{Name: "MINPS_SSErm", Asm: "minps $2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "MINPS_XMMrr", Asm: "vminps $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instMINPSXMMrm, Bytes: 16, Align: 1}}},

@@ -3861,7 +3861,7 @@ var ops = []op.Info{
 	{
 		Name: "round_to_int", Traits: op.Lanewise, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Roundeven, b.Type(x[0]), x[0])
+			n0 := b.Op(op.Rint, b.Type(x[0]), x[0])
 			return b.Op(opTruncateToInt, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {

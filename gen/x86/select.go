@@ -146,6 +146,10 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseFtrunc(s, v)
 	case op.Roundeven:
 		return chooseRoundeven(s, v)
+	case op.Rint:
+		return chooseRint(s, v)
+	case op.Nearbyint:
+		return chooseNearbyint(s, v)
 	case op.Fpext:
 		return chooseFpext(s, v)
 	case op.Fptrunc:
@@ -13295,6 +13299,242 @@ func chooseRoundevenV2f64(s *match.Selector, v op.Value) bool {
 		return true
 	}
 	if s.Supports(hasSse41|hasAvx, 0) && applyROUND0PDXMMrr(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseRint(s *match.Selector, v op.Value) bool {
+	switch s.Type(v) {
+	case v4f32:
+		if chooseRintV4f32(s, v) {
+			return true
+		}
+	case v8f32:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND4PSYMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyROUND4PSYMMrr(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if chooseRintV2f64(s, v) {
+			return true
+		}
+	case v4f64:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND4PDYMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyROUND4PDYMMrr(s, v, v_0) {
+			return true
+		}
+	case v16f32:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyROUND4PSZMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyROUND4PSZMMrr(s, v, v_0) {
+			return true
+		}
+	case v8f64:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyROUND4PDZMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyROUND4PDZMMrr(s, v, v_0) {
+			return true
+		}
+	case f32:
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSS4(s, v, s.Arg(v, 0)) {
+			return true
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS4(s, v, s.Arg(v, 0)) {
+			return true
+		}
+	case f64:
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSD4(s, v, s.Arg(v, 0)) {
+			return true
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD4(s, v, s.Arg(v, 0)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseRintV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		if s.IsAligned(v_0, 16) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyROUND4PSSSErm(s, v, v_0_0) {
+				return true
+			}
+		}
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND4PSXMMrm(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41, hasAvx) && applyROUND4PSSSErr(s, v, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && applyROUND4PSXMMrr(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseRintV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		if s.IsAligned(v_0, 16) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyROUND4PDSSErm(s, v, v_0_0) {
+				return true
+			}
+		}
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND4PDXMMrm(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41, hasAvx) && applyROUND4PDSSErr(s, v, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && applyROUND4PDXMMrr(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseNearbyint(s *match.Selector, v op.Value) bool {
+	switch s.Type(v) {
+	case v4f32:
+		if chooseNearbyintV4f32(s, v) {
+			return true
+		}
+	case v8f32:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND5PSYMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyROUND5PSYMMrr(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if chooseNearbyintV2f64(s, v) {
+			return true
+		}
+	case v4f64:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND5PDYMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyROUND5PDYMMrr(s, v, v_0) {
+			return true
+		}
+	case v16f32:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyROUND5PSZMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyROUND5PSZMMrr(s, v, v_0) {
+			return true
+		}
+	case v8f64:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.Load && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyROUND5PDZMMrm(s, v, v_0_0) {
+				return true
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyROUND5PDZMMrr(s, v, v_0) {
+			return true
+		}
+	case f32:
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSS5(s, v, s.Arg(v, 0)) {
+			return true
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS5(s, v, s.Arg(v, 0)) {
+			return true
+		}
+	case f64:
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSD5(s, v, s.Arg(v, 0)) {
+			return true
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD5(s, v, s.Arg(v, 0)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseNearbyintV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		if s.IsAligned(v_0, 16) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyROUND5PSSSErm(s, v, v_0_0) {
+				return true
+			}
+		}
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND5PSXMMrm(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41, hasAvx) && applyROUND5PSSSErr(s, v, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && applyROUND5PSXMMrr(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseNearbyintV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		if s.IsAligned(v_0, 16) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyROUND5PDSSErm(s, v, v_0_0) {
+				return true
+			}
+		}
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND5PDXMMrm(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41, hasAvx) && applyROUND5PDSSErr(s, v, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && applyROUND5PDXMMrr(s, v, v_0) {
 		return true
 	}
 	return false

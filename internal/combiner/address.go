@@ -241,6 +241,7 @@ func (c *Combiner) joined(a dag.Access, whole *place, v dag.Value, part *place) 
 	if !other.Is(dag.Invariant) {
 		a &^= dag.Invariant
 	}
+	a |= other & dag.Bytewise
 	align := max(a.Align(), other.Part(a.Type(), int64(whole.offset-part.offset)).Align())
 	if whole.index == 0 {
 		baseAlign := 1

@@ -78,7 +78,7 @@ func (c *Combiner) forward(v dag.Value) bool {
 			switch value := g.Resolve(held.value); {
 			case g.Code(value) == op.Invalid:
 			case !store:
-				return c.replace(v, c.loadedFrom(v, value, held))
+				return c.replace(v, c.withoutStalePoison(c.loadedFrom(v, value, held), held))
 			case value == g.Arg(v, 0) && held.memory == memory:
 				return c.remove(v)
 			}
@@ -88,6 +88,15 @@ func (c *Combiner) forward(v dag.Value) bool {
 		}
 	}
 	return false
+}
+
+// withoutStalePoison freezes what is forwarded through a shared slot. The store may be to an earlier
+// variable, and the load from a later one that is not yet set, which holds undef but never poison.
+func (c *Combiner) withoutStalePoison(loaded dag.Value, held *content) dag.Value {
+	if loaded == 0 || held.object != ownSlot || !c.g.Slots[held.base].Shared || !held.stored {
+		return loaded
+	}
+	return c.g.Op(op.Freeze, c.g.Type(loaded), loaded)
 }
 
 // loadedFrom builds what a load gives when memory holds value, or returns zero.
@@ -104,8 +113,8 @@ func (c *Combiner) loadedFrom(load, value dag.Value, held *content) dag.Value {
 	if !isBytes(memory) || !isBytes(held.memory) || from.IsVector() && from != held.memory {
 		return 0
 	}
-	// The wide loads of merged copies must not spread the poison of one lane to its neighbours.
-	if !c.early && memory.Width() > held.memory.Width() && !g.IsUniform(value) {
+	// The wide loads of copies must not spread the poison of one lane to its neighbours.
+	if copies := !c.early || g.Access(load).Is(dag.Bytewise); copies && memory.Width() > held.memory.Width() && !g.IsUniform(value) {
 		return 0
 	}
 	switch size := memory.Bytes(); {

@@ -42,7 +42,7 @@ var pipeline = [...]stage{
 	{"read", graphForm, func(w *worker) { must(w.read()) }},
 	{"combine", graphForm, func(w *worker) { w.combine(rewrite.BeforeLegalizing) }},
 	{"lower-calls", graphForm, func(w *worker) { w.calls.Run(&w.context) }},
-	{"legalize-vectors", graphForm, func(w *worker) { w.vectors.Run(&w.context) }},
+	{"legalize-vectors", graphForm, func(w *worker) { w.limitGrowth(); w.vectors.Run(&w.context) }},
 	{"legalize", graphForm, func(w *worker) { w.scalars.Run(&w.context) }},
 	{"combine-legal", graphForm, func(w *worker) { w.combine(rewrite.AfterLegalizing) }},
 	{"lower", graphForm, func(w *worker) { flow.Guess(w.graph); isel.Lower(&w.context) }},
@@ -67,6 +67,7 @@ type worker struct {
 	log      []byte
 	warnings []string
 	times    []time.Duration // by stage
+	growth   growth
 
 	reader    llvmir.BodyReader
 	combiner  combiner.Combiner

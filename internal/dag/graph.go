@@ -73,6 +73,9 @@ type Graph struct {
 		Selects(code op.Code, first, second prim.Type) bool
 	}
 
+	budget Budget
+	paid   int // nodes
+
 	args   []Value
 	locals []Symbol
 	pooled map[string]SymbolID
@@ -90,7 +93,7 @@ func New(ops []op.Info) *Graph { return &Graph{Ops: ops} }
 
 // Reset empties g for a function. The first block that is added becomes the entry.
 func (g *Graph) Reset(m *Module, f *Function) {
-	g.Module, g.Function, g.Legality = m, f, nil
+	g.Module, g.Function, g.Legality, g.budget = m, f, nil, nil
 	g.Nodes = append(g.Nodes[:0], Node{})
 	g.Blocks = append(g.Blocks[:0], Block{})
 	g.Slots, g.Calls, g.Switches = g.Slots[:0], g.Calls[:0], g.Switches[:0]

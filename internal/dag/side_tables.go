@@ -19,6 +19,8 @@ type Slot struct {
 	// Incoming slots lie in the caller's frame, Offset bytes above its stack pointer at the call.
 	Incoming bool
 	Offset   int64
+	// Shared slots hold several variables, one after another.
+	Shared bool
 }
 
 // AboveOutgoing is the Aux of an outgoing node for the first aligned address above all calls' stack arguments.
@@ -77,7 +79,12 @@ type Extended struct {
 // NewSlot adds a slot to the frame and returns its address.
 func (g *Graph) NewSlot(s Slot) Value {
 	g.Slots = append(g.Slots, s)
-	return g.Make(op.Slot, g.Module.Pointer, 0, packAddress(int32(len(g.Slots)-1), 0))
+	return g.SlotAddress(SlotID(len(g.Slots)-1), 0)
+}
+
+// SlotAddress is the inverse of SlotOf.
+func (g *Graph) SlotAddress(id SlotID, offset int64) Value {
+	return g.Make(op.Slot, g.Module.Pointer, 0, packAddress(int32(id), int32(offset)))
 }
 
 // NewCall adds c to g.Calls and returns the Aux of its node.
@@ -114,7 +121,8 @@ func (g *Graph) Symbol(id SymbolID) *Symbol {
 func (g *Graph) Address(id SymbolID) Value {
 	s := g.Symbol(id)
 	code := [...]op.Code{op.GotSymbol, op.TlsDynamicSymbol, op.TlsInitialSymbol, op.TlsLocalSymbol}[s.Thread]
-	if code == op.GotSymbol && s.Local {
+	// An undefined weak symbol may be null, which can be out of reach from the code.
+	if code == op.GotSymbol && s.Local && (s.Defined || s.Linkage != Weak) {
 		code = op.Symbol
 	}
 	return g.Make(code, g.Module.Pointer, 0, packAddress(int32(id), 0))

@@ -204,7 +204,7 @@ func (c *verifier) wellTyped(v Value) bool {
 	switch c.Code(v) {
 	case op.Call, op.TailCall:
 		args = args[:min(1, len(args))]
-	case op.Ret:
+	case op.Ret, op.Barrier:
 		args = nil
 	}
 	c.types = c.types[:0]

@@ -213,7 +213,7 @@ func (f *frame) execute(v dag.Value) Lanes {
 		return f.results[g.Arg(v, 0)][n.Aux]
 	case op.Trap, op.DebugTrap:
 		panic(stop{ErrTrap})
-	case op.Fence, op.Barrier, op.SpinHint, op.SetStack:
+	case op.Fence, op.Barrier, op.SpinHint, op.SetStack, op.ClearCache:
 		return nil
 	}
 	if g.Info(v).Is(op.Accesses) {

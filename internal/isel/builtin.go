@@ -15,6 +15,7 @@ func (s *Selector) selectBuiltin(v dag.Value) bool {
 	case op.Unreachable:
 		s.emit(mir.Unreachable)
 	case op.Barrier:
+		s.computeOperands(v)
 		s.emit(mir.Barrier)
 	case op.Undef, op.Poison:
 		s.emit(mir.Undefined, s.resultOperand())
@@ -41,6 +42,15 @@ func (s *Selector) selectBuiltin(v dag.Value) bool {
 		return false
 	}
 	return true
+}
+
+// computeOperands asks for the operands of a barrier, which no instruction reads.
+func (s *Selector) computeOperands(barrier dag.Value) {
+	for _, a := range s.g.Args(barrier) {
+		if !s.g.Info(a).Is(op.Floating) {
+			s.regOf(a)
+		}
+	}
 }
 
 // mayOutgrowRegister reports whether a vector may be an alias of a narrower register.

@@ -177,7 +177,7 @@ func floatCases() (cases []testCase) {
 		for _, o := range []string{"fadd", "fsub", "fmul", "fdiv", "frem"} {
 			add(o, "%z = "+o+" $F %x, %y\n"+result)
 		}
-		for _, o := range []string{"fabs", "sqrt", "floor", "ceil", "trunc", "round", "roundeven"} {
+		for _, o := range []string{"fabs", "sqrt", "floor", "ceil", "trunc", "round", "roundeven", "rint", "nearbyint"} {
 			add(o, fmt.Sprintf("%%i = sitofp $T %%a to $F\n%%q = fmul $F %%i, 0.25\n%%z = call $F @llvm.%s.f%d($F %%q)\n", o, width)+result)
 		}
 		for _, o := range []string{"copysign", "minimum", "maximum"} {

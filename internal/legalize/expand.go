@@ -1,6 +1,8 @@
 package legalize
 
 import (
+	"cmp"
+
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -50,6 +52,12 @@ func (l *Legalizer) expand(v dag.Value) dag.Value {
 	}
 	if info := g.Info(v); info.Swapped != op.Invalid && !t.IsVector() {
 		if with = l.otherComparison(v, info, t); with != 0 {
+			return with
+		}
+	}
+	// The meaning of these knows one rounding mode. A machine with waves has no other, and no library.
+	if (code == op.Rint || code == op.Nearbyint) && l.m.Wave.Lanes == 0 {
+		if with = l.callLibrary(v); with != 0 {
 			return with
 		}
 	}
@@ -155,6 +163,12 @@ func (l *Legalizer) callLibrary(v dag.Value) dag.Value {
 		return 0
 	}
 	return l.library.Library(name, g.Type(v), extensionOf(code), g.Args(v)...)
+}
+
+// clearCache calls the target's routine, or else that of the compiler's runtime library.
+func (l *Legalizer) clearCache(v dag.Value) {
+	name := cmp.Or(l.routine(op.ClearCache, l.g.KeyTypes(v)), "__clear_cache")
+	l.library.Library(name, prim.Void, op.AnyBits, l.g.Arg(v, 0), l.g.Arg(v, 1), l.g.Int(l.m.Pointer, 0))
 }
 
 // compareInLibrary uses routines whose result is to zero as their first operand is to their second.

@@ -127,6 +127,7 @@ func (l *Legalizer) visit(v dag.Value) {
 	}
 	l.scratch = l.scratch[:0]
 	l.rewrite(v, action, legalTypes)
+	g.CheckGrowth()
 	for len(l.steps) < len(g.Nodes)-l.firstNew {
 		l.steps = append(l.steps, steps+1)
 	}
@@ -149,6 +150,13 @@ func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool)
 	switch code := g.Code(v); {
 	case code == op.Switch:
 		l.lowerSwitch(v)
+		return
+	case code == op.Barrier:
+		l.keepParts(v)
+		return
+	case code == op.ClearCache && action.How != target.Legal && l.m.Wave.Lanes == 0:
+		l.clearCache(v)
+		g.Remove(v)
 		return
 	case code == op.SetStack && !l.isPlain(v):
 		l.probeStack(v)

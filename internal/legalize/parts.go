@@ -56,6 +56,15 @@ func (l *Legalizer) parts(v dag.Value) []dag.Value {
 	return parts
 }
 
+// keepParts gives a barrier the parts of its operands.
+func (l *Legalizer) keepParts(barrier dag.Value) {
+	var parts []dag.Value
+	for _, a := range l.g.Args(barrier) {
+		parts = append(parts, l.parts(a)...)
+	}
+	l.g.SetArgs(barrier, parts...)
+}
+
 func (l *Legalizer) isBundle(v dag.Value) bool {
 	return l.g.Code(v) == op.Opaque && l.g.Nodes[v].Block == 0
 }

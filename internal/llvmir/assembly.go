@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 // assembly is inline assembly with an empty template, which programs use to hide a
@@ -15,9 +16,9 @@ type assembly struct {
 }
 
 type assemblyOutput struct {
-	constraint string
-	address    *argument // where it is stored, if it is not returned
-	input      *argument // what it holds before the assembly, and so after it
+	register string    // in braces, if the constraint names one
+	address  *argument // where it is stored, if it is not returned
+	input    *argument // what it holds before the assembly, and so after it
 }
 
 func (p *parser) inlineAssembly() *assembly {
@@ -33,6 +34,26 @@ func (p *parser) inlineAssembly() *assembly {
 	return a
 }
 
+// placeOf returns the first register or the first number of an output that a constraint allows, if there is one.
+// Whatever else it allows is the compiler's choice, which no program can rely on.
+func placeOf(constraint string) (register string, output uint64, tied bool) {
+	for i := 0; i < len(constraint); i++ {
+		switch c := constraint[i]; {
+		case c == '{':
+			name, _, _ := strings.Cut(constraint[i:], "}")
+			return strings.ToLower(name) + "}", 0, false
+		case c == '^': // a code of two characters follows
+			i += 2
+		case c == '@' && i+1 < len(constraint) && isDigit(constraint[i+1]): // a length and a code follow
+			i += 1 + int(constraint[i+1]-'0')
+		case isDigit(c):
+			_, output = pastDigits(constraint, i)
+			return "", output, true
+		}
+	}
+	return "", 0, false
+}
+
 // assemblyOutputs pairs the constraints with the arguments.
 func (p *parser) assemblyOutputs(c *callSite) (outputs []assemblyOutput) {
 	const mostOutputs = 256
@@ -46,27 +67,27 @@ func (p *parser) assemblyOutputs(c *callSite) (outputs []assemblyOutput) {
 	for constraint := range strings.SplitSeq(c.assembly.constraints, ",") {
 		indirect := strings.Contains(constraint, "*")
 		c.assembly.hasEffects = c.assembly.hasEffects || indirect || constraint == "~{memory}"
-		switch {
+		switch register, output, tied := placeOf(constraint); {
 		case constraint == "" || constraint[0] == '~':
+		case constraint[0] == '+' || constraint[0] == '!' || constraint[0] == '=' && tied:
+			p.unsupported(c.at, "the constraint '"+constraint+"'")
 		case constraint[0] == '=':
-			out := assemblyOutput{constraint: strings.TrimLeft(constraint, "=&*")}
+			out := assemblyOutput{register: register}
 			if indirect {
 				out.address = nextArgument()
 			}
 			if outputs = append(outputs, out); len(outputs) > mostOutputs {
 				p.unsupported(c.at, "inline assembly with so many outputs")
 			}
-		case isDigit(constraint[0]):
-			_, tied := pastDigits(constraint, 0)
-			if tied >= uint64(len(outputs)) {
-				p.fail(c.at, "the constraint '%s' names no output", constraint)
-			}
-			outputs[tied].input = nextArgument()
+		case tied && output >= uint64(len(outputs)):
+			p.fail(c.at, "the constraint '%s' names no output", constraint)
+		case tied:
+			p.tie(&outputs[output], nextArgument(), indirect)
 		default:
 			input := nextArgument()
 			for i := range outputs {
-				if constraint[0] == '{' && outputs[i].constraint == constraint {
-					outputs[i].input = input
+				if register != "" && outputs[i].register == register {
+					p.tie(&outputs[i], input, indirect)
 				}
 			}
 		}
@@ -77,25 +98,44 @@ func (p *parser) assemblyOutputs(c *callSite) (outputs []assemblyOutput) {
 	return outputs
 }
 
+// tie puts an input where an output is. An indirect input is the address of its value.
+func (p *parser) tie(out *assemblyOutput, input *argument, indirect bool) {
+	switch {
+	case !input.typ.isSimple():
+		p.unsupported(input.at, "an aggregate as an operand of inline assembly")
+	case indirect && out.address != nil && out.address.operand == input.operand: // it is there already
+	case indirect:
+		p.unsupported(input.at, "tying an operand in memory to another place")
+	case out.input != nil && out.input.operand != input.operand:
+		p.unsupported(input.at, "tying two inputs to one output")
+	default:
+		out.input = input
+	}
+}
+
 func (p *parser) expandAssembly(c *callSite) dag.Value {
 	g := p.g
 	var results []assemblyOutput
 	for _, out := range p.assemblyOutputs(c) {
 		switch {
-		case out.input == nil && strings.HasPrefix(out.constraint, "{"):
+		case out.input == nil && out.register != "":
 			p.unsupported(c.at, "reading a register with inline assembly")
-		case out.input != nil && !out.input.typ.isSimple():
-			p.unsupported(out.input.at, "an aggregate as an operand of inline assembly")
 		case out.address == nil:
 			results = append(results, out)
 		case !out.address.typ.isScalarPointer():
 			p.wrongType(out.address.at, "a pointer", out.address.typ)
 		case out.input != nil:
-			g.Store(dag.NewAccess(out.input.typ.prim(), 1).WithSpace(out.address.typ.space()), out.input.value, out.address.value)
+			t := p.storedType(out.address)
+			g.Store(dag.NewAccess(t, 1).WithSpace(out.address.typ.space()), p.tiedValue(out.input, t), out.address.value)
 		}
 	}
 	if c.assembly.hasEffects {
-		p.effect(op.Barrier)
+		p.values = p.values[:0]
+		for i := range p.arguments {
+			p.values = p.appendParts(p.values, p.arguments[i].operand)
+		}
+		p.checkGrowth(len(p.values))
+		p.effect(op.Barrier, p.values...)
 	}
 	if c.result == voidType && len(results) == 0 {
 		return 0
@@ -105,14 +145,52 @@ func (p *parser) expandAssembly(c *callSite) dag.Value {
 	}
 	return p.assemble(c.result, func(i int, l leaf) dag.Value {
 		t, input := l.typ.prim(), results[i].input
-		switch {
-		case input == nil:
+		if input == nil {
 			return g.Op(op.Opaque, t, g.Bits(t, 0))
-		case input.typ.prim().Bits() == t.Bits():
-			return g.Op(op.Opaque, t, g.Op(op.Bitcast, t, input.value))
-		case !t.IsInt() || t.IsVector() || !input.typ.prim().IsInt() || input.typ.isVector():
-			p.unsupported(input.at, "tying operands of different sizes")
 		}
-		return g.Op(op.Opaque, t, g.Resize(input.value, t, op.ZeroBits))
+		return g.Op(op.Opaque, t, p.tiedValue(input, t))
 	})
+}
+
+// tiedValue returns what an output of type t finds in the place of an input.
+func (p *parser) tiedValue(input *argument, t prim.Type) dag.Value {
+	from := input.typ.prim()
+	if from.Bits() == t.Bits() {
+		return p.g.Op(op.Bitcast, t, input.value)
+	}
+	if !t.IsInt() || t.IsVector() || !from.IsInt() || from.IsVector() {
+		p.unsupported(input.at, "tying operands of different sizes")
+	}
+	return p.g.Resize(input.value, t, op.ZeroBits)
+}
+
+// storedType reads the address of an output again, for the type that it points at. An aggregate counts as an integer.
+func (p *parser) storedType(address *argument) prim.Type {
+	defer p.seek(p.start)
+	p.seek(address.at)
+	p.parseType()
+	t := p.pointee
+	for p.tok == tParamAttribute || p.tok == tTypeAttribute || p.tok == tAlign {
+		switch {
+		case p.tok == tAlign:
+			p.alignment()
+		case p.spelling() == "elementtype":
+			p.next()
+			p.expect(tOpenParen)
+			t = p.parseType()
+			p.expect(tCloseParen)
+		default:
+			p.skipAttribute()
+		}
+	}
+	if t == voidType {
+		p.fail(address.at, "an output in memory needs the attribute elementtype")
+	} else if t.isSimple() {
+		return t.prim()
+	}
+	size, _ := p.sizeOf(t, address.at)
+	if size == 0 || size > maxIntWidth/8 {
+		p.unsupported(address.at, "tying operands of different sizes")
+	}
+	return prim.Int(8 * int(size))
 }

@@ -33,6 +33,7 @@ type body struct {
 	incoming   []incoming
 	impossible [][2]dag.BlockID // edges that only count while the function is checked
 	dominators dominance.Tree[dag.BlockID]
+	lifetimes  lifetimes
 
 	site      callSite
 	arguments []argument
@@ -77,7 +78,9 @@ func (r *BodyReader) Read(u *Unit, g *dag.Graph, f *dag.Function) (err error) {
 	p.checkDominance()
 	p.removeImpossibleEdges()
 	g.Reorder()
+	p.lifetimes.findSlots(g)
 	p.dropUnused()
+	p.lifetimes.shareSlots(g)
 	g.Pos = f.Pos
 	return nil
 }
@@ -133,6 +136,7 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *dag.Function) {
 	p.blocks, p.locals = append(p.blocks[:0], blockState{}), append(p.locals[:0], local{})
 	p.numbers, p.uses, p.phis, p.incoming, p.impossible = p.numbers[:0], p.uses[:0], p.phis[:0], p.incoming[:0], p.impossible[:0]
 	p.params, p.cases = p.params[:0], p.cases[:0]
+	p.lifetimes.markers = p.lifetimes.markers[:0]
 	p.localNames.clear()
 	p.block = p.newBlock()
 	g.AtEnd(p.block)

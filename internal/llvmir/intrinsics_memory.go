@@ -23,7 +23,6 @@ var memoryIntrinsics = []intrinsic{
 	{"masked.expandload", "VpmV", op.ExpandLoad, maskedAccess},
 	{"masked.compressstore", "vVpm", op.CompressStore, maskedAccess},
 	{"load.relative", "ppn", 0, loadRelative},
-	{"clear_cache", "vpp", 0, clearCache},
 }
 
 // takeAlignment turns an argument that gives an alignment into an attribute of others.
@@ -84,7 +83,7 @@ func inlineBlockOperation(p *parser, c *callSite) dag.Value {
 		t := prim.Int(min(8<<(bits.Len64(size-uint64(offset))-1), g.Module.Pointer.Width()))
 		var v dag.Value
 		if from := p.arguments[1]; from.typ.isPointer() {
-			v = g.Load(a.Part(t, offset).WithSpace(from.typ.space()), g.Offset(from.value, offset))
+			v = g.Load(a.Part(t, offset).WithSpace(from.typ.space())|dag.Bytewise, g.Offset(from.value, offset))
 		} else {
 			v = p.binaryOp(op.Mul, g.Op(op.Zext, t, from.value), g.Bits(t, 0x0101010101010101))
 		}
@@ -113,8 +112,4 @@ func loadRelative(p *parser, c *callSite) dag.Value {
 	entry := p.binaryOp(op.Add, table, g.Resize(p.arg(1), t, op.SignBits))
 	distance := g.Load(dag.NewAccess(prim.I32, 4).WithSpace(c.result.space()), entry)
 	return p.binaryOp(op.Add, table, g.Resize(distance, t, op.SignBits))
-}
-
-func clearCache(p *parser, _ *callSite) dag.Value {
-	return p.callRoutine("__clear_cache", voidType, p.arguments[0].operand, p.arguments[1].operand)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // PrintFunction writes a graph whose calls are not yet lowered. Aggregate parameters stay
@@ -17,20 +18,25 @@ import (
 func PrintFunction(u *Unit, g *dag.Graph) Printed {
 	w := &printer{unit: u, g: g, casts: map[dag.Value][]irType{}, needed: map[dag.Value]bool{}}
 	w.findPointers()
+	w.checkSignature()
 	// Casts and the addresses of slots are written once, far above their uses, which a trial run finds.
 	w.function()
 	w.function()
-	return Printed{string(w.out), w.routines}
+	return Printed{g.Function, w.head, string(w.out), w.routines}
 }
 
 type printer struct {
-	unit     *Unit
-	g        *dag.Graph
-	types    []irType
-	casts    map[dag.Value][]irType // the other types that a value is used as
-	needed   map[dag.Value]bool     // slot nodes
-	routines []string
+	unit      *Unit
+	g         *dag.Graph
+	types     []irType
+	inherited []irType               // the types before any was guessed from a use
+	casts     map[dag.Value][]irType // the other types that a value is used as
+	needed    map[dag.Value]bool     // slot nodes
+	routines  []string
+	// fromIntegers and toIntegers are set where the source may turn integers into pointers, and the other way.
+	fromIntegers, toIntegers bool
 
+	head       string
 	out        []byte
 	taken      map[string]bool
 	names      map[nameKey]string
@@ -130,12 +136,14 @@ func (w *printer) function() {
 	for i, param := range f.Params {
 		params[i] = spellParam(param, w.params[i])
 	}
+	if f.Kernel != nil {
+		w.markReferences(params)
+	}
 	if f.Variadic {
 		params = append(params, "...")
 	}
-	w.printf("define %s%s%s%s %s(%s)%s%s {\n", w.unit.linkageWords(f.Symbol), conventionWord(f.Convention),
-		resultAttributes(f.Results), resultType(f.Results), w.unit.globalName(f.Symbol), strings.Join(params, ", "),
-		attributeWords(f), placementClauses(f.Placement, " "))
+	w.head = fmt.Sprintf("define %s%s%s%s %s(%s)", w.unit.linkageWords(f.Symbol), conventionWord(f.Convention),
+		resultAttributes(f.Results), resultType(f.Results), w.unit.globalName(f.Symbol), strings.Join(params, ", "))
 	carried := map[dag.SymbolID]bool{}
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		carried[g.Blocks[b].Label] = true
@@ -149,22 +157,26 @@ func (w *printer) function() {
 	w.printf("}\n")
 }
 
-func attributeWords(f *dag.Function) (words string) {
-	for _, a := range []struct {
-		set  bool
-		text string
-	}{
-		{f.NoImplicitFloat, "noimplicitfloat"}, {f.NoRedZone, "noredzone"}, {f.OptimizeForSize, "optsize"},
-		{f.NoJumpTables, `"no-jump-tables"="true"`}, {f.NoTailCalls, `"disable-tail-calls"="true"`},
-		{f.KeepFramePointer, `"frame-pointer"="all"`},
-		{f.ProbeInterval != 0, fmt.Sprintf(`"probe-stack"="inline-asm" "stack-probe-size"="%d"`, f.ProbeInterval)},
-		{f.CPU != "", `"target-cpu"=` + quote(f.CPU)}, {f.Features != "", `"target-features"=` + quote(f.Features)},
-	} {
-		if a.set {
-			words += " " + a.text
+// markReferences spells the parameters that point into a kernel's arguments. None is an aggregate.
+func (w *printer) markReferences(params []string) {
+	f := w.g.Function
+	for i, param := range f.Kernel.Params {
+		if align := w.unit.globals[f.Symbol].function.params[i].align; param.ByReference {
+			if align == 0 { // it was aligned as its type is, and any alignment that leads to the same offset will do
+				align = int(min(param.Offset&-param.Offset, int64(f.Kernel.Align)))
+			}
+			params[i] = fmt.Sprintf("%s byref([%d x i8]) align %d %s", paramType(f.Params[i]), f.Kernel.Arguments[i].Bytes, max(align, 1), w.params[i])
 		}
 	}
-	return words
+}
+
+// checkSignature refuses a kernel whose arguments would move if they were flattened.
+func (w *printer) checkSignature() {
+	f := w.g.Function
+	if f.Kernel != nil && slices.ContainsFunc(w.unit.globals[f.Symbol].function.params, func(p parameter) bool { return p.typ.isComposite() }) {
+		w.g.Pos = f.Pos
+		w.g.Unsupported("printing a kernel that takes an aggregate as IR")
+	}
 }
 
 func extensionWord(p dag.Param) string {
@@ -232,7 +244,10 @@ func (w *printer) block(b dag.BlockID) {
 
 func (w *printer) slots() {
 	g := w.g
-	allocas := make([]string, len(g.Slots))
+	allocas, space := make([]string, len(g.Slots)), ""
+	if wave := w.unit.options.Wave; wave != nil {
+		space = fmt.Sprintf(", addrspace(%d)", wave.SpaceFor(target.Private).Numbers[0])
+	}
 	for v := range dag.Value(len(g.Nodes)) {
 		if !w.needed[v] {
 			continue
@@ -240,9 +255,12 @@ func (w *printer) slots() {
 		id, offset := g.SlotOf(v)
 		if allocas[id] == "" {
 			allocas[id] = w.fresh(g.Names[v])
-			w.printf("  %s = alloca [%d x i8], align %d\n", allocas[id], g.Slots[id].Size, g.Slots[id].Align)
+			w.printf("  %s = alloca [%d x i8], align %d%s\n", allocas[id], g.Slots[id].Size, g.Slots[id].Align, space)
 		}
-		if offset == 0 {
+		if !w.types[v].isPointer() {
+			start := w.step(w.types[v], fmt.Sprintf("ptrtoint ptr%s %s to %s", strings.TrimPrefix(space, ","), allocas[id], w.types[v]))
+			w.printf("  %s = add %s, %d\n", w.name(v, w.types[v]), start, offset)
+		} else if offset == 0 {
 			w.names[nameKey{v, w.types[v]}] = allocas[id]
 		} else {
 			w.printf("  %s = getelementptr i8, ptr %s, i64 %d\n", w.name(v, w.types[v]), allocas[id], offset)

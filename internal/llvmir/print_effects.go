@@ -19,7 +19,9 @@ func (w *printer) instruction(b dag.BlockID, v dag.Value) string {
 	case code == op.Result:
 		call := g.Arg(v, 0)
 		results := g.Calls[g.Nodes[call].Aux].Results
-		if len(results) > 1 {
+		if len(results) > 1 && g.Calls[g.Nodes[call].Aux].MustTail { // the return takes them all at once
+			return ""
+		} else if len(results) > 1 {
 			return fmt.Sprintf("extractvalue %s %s, %d", resultType(results), w.name(call, voidType), g.Nodes[v].Aux)
 		}
 		w.names[nameKey{v, t}] = w.name(call, voidType)
@@ -28,8 +30,14 @@ func (w *printer) instruction(b dag.BlockID, v dag.Value) string {
 		return callIntrinsic(t.String(), "threadlocal.address", term{t, w.symbol(v)})
 	case w.carried(v) != nil:
 		return w.movement(v)
+	case code == op.Add && t.isPointer() && w.base(v) == 0:
+		sum := w.step(irType(t.prim()), w.computation(code, irType(t.prim()), 0, w.pureOperands(v)))
+		return fmt.Sprintf("inttoptr %s to %s", sum, t)
 	case code == op.Add && t.isPointer():
-		base, offset := g.Arg(v, w.base(v)), g.Arg(v, 1-w.base(v))
+		base, offset := w.base(v), g.Arg(v, 1)
+		if base != g.Arg(v, 0) {
+			offset = g.Arg(v, 0)
+		}
 		return "getelementptr i8, " + join(w.term(base, t), w.term(offset, irType(t.prim())))
 	case !g.Info(v).Is(dag.Impure) && code != op.FrameAddress && code != op.ReturnAddress:
 		return w.computation(code, t, g.Nodes[v].Flags, w.pureOperands(v))
@@ -93,6 +101,9 @@ func (w *printer) terminator(b dag.BlockID, v dag.Value, x []term) string {
 		} else if len(x) == 1 {
 			return "ret " + x[0].String()
 		}
+		if first := g.Arg(v, 0); g.Code(first) == op.Result && g.Calls[g.Nodes[g.Arg(first, 0)].Aux].MustTail {
+			return "ret " + t + " " + w.name(g.Arg(first, 0), voidType)
+		}
 		whole := "poison"
 		for i, part := range x {
 			whole = w.step(voidType, fmt.Sprintf("insertvalue %s %s, %s, %d", t, whole, part, i)).text
@@ -148,7 +159,12 @@ func (w *printer) effect(v dag.Value, x []term) string {
 	case op.Call:
 		return w.call(v, x)
 	case op.Barrier, op.SpinHint:
-		return `call void asm sideeffect "", "~{memory}"()`
+		for i, input := range x {
+			if bits := irType(input.typ.prim().AsInt()); input.typ.isFloat() { // not every processor lets X take a float
+				x[i] = w.step(bits, fmt.Sprintf("bitcast %s to %s", input, bits))
+			}
+		}
+		return fmt.Sprintf(`call void asm sideeffect "", "%s~{memory}"(%s)`, strings.Repeat("X,", len(x)), join(x...))
 	case op.Fence:
 		if w.staticOperand(v, 1) == threadScope {
 			return `fence syncscope("singlethread") ` + orderingWords[w.staticOperand(v, 0)]
@@ -178,7 +194,7 @@ func (w *printer) call(v dag.Value, x []term) string {
 		}
 		text = w.name(v, voidType) + " = "
 	}
-	if c.MustTail && len(c.Results) <= 1 {
+	if c.MustTail {
 		text += "musttail "
 	} else if c.Tail {
 		text += "tail "
@@ -193,7 +209,7 @@ func (w *printer) call(v dag.Value, x []term) string {
 	if c.Variadic {
 		text += " (" + strings.Join(append(fixed, "..."), ", ") + ")"
 	}
-	if c.Variadic && c.MustTail && len(c.Results) <= 1 && g.Function.Variadic {
+	if c.Variadic && c.MustTail && g.Function.Variadic {
 		args = append(args, "...")
 	}
 	text += " " + x[0].text + "(" + strings.Join(args, ", ") + ")"
@@ -216,6 +232,11 @@ func (w *printer) access(v dag.Value, x []term) string {
 		volatile = "volatile "
 	}
 	load := func(t irType) string {
+		if size := t.prim().Bytes(); a.Is(dag.Bytewise) && size > 1 {
+			bytes := irType(prim.Vector(prim.I8, size))
+			loaded := w.step(bytes, fmt.Sprintf("load %s%s, %s, %s", volatile, bytes, x[0], align))
+			return fmt.Sprintf("bitcast %s to %s", w.step(bytes, "freeze "+loaded.String()), t)
+		}
 		text := fmt.Sprintf("load %s%s, %s, %s", volatile, t, x[0], align)
 		if a.Is(dag.Invariant) {
 			text += ", !invariant.load !{}"

@@ -11,14 +11,15 @@ import (
 
 // Printed is the IR of one function.
 type Printed struct {
-	text     string
-	routines []string // of the library, which the module may have to declare
+	function   *dag.Function
+	head, body string   // its attributes go between them
+	routines   []string // of the library, which the module may have to declare
 }
 
 // PrintModule writes a module for LLVM 22, given its functions. Variables lose their
-// types and become bytes and addresses; metadata is gone, but for branch weights.
+// types and become bytes and addresses; metadata is gone, but for branch weights and module flags.
 func PrintModule(u *Unit, functions []Printed) []byte {
-	w := &modulePrinter{unit: u, module: u.Module, comdats: map[string]bool{}}
+	w := &modulePrinter{unit: u, module: u.Module, comdats: map[string]bool{}, groups: keptGroups(u)}
 	w.header()
 	for i := range w.module.Variables {
 		w.variable(&w.module.Variables[i])
@@ -29,19 +30,21 @@ func PrintModule(u *Unit, functions []Printed) []byte {
 	w.initializers("llvm.global_ctors", w.module.Constructors)
 	w.initializers("llvm.global_dtors", w.module.Destructors)
 	w.retained()
+	w.keptByCompiler()
 	routines := map[string]bool{}
 	for _, f := range functions {
-		w.printf("\n%s", f.text)
+		w.printf("\n%s%s%s {\n%s", f.head, w.attributes(f.function.Symbol), placementClauses(f.function.Placement, " "), f.body)
 		for _, name := range f.routines {
 			routines[name] = true
 		}
 	}
 	w.printf("\n")
 	for id := dag.SymbolID(1); int(id) < len(u.globals); id++ {
+		w.checkResult(id)
 		w.declaration(id)
 	}
 	for _, name := range slices.Sorted(maps.Keys(routines)) {
-		if u.symbols.get(newName(name, false)) == 0 {
+		if u.symbols.get(newName(name, false)) == 0 && !strings.HasPrefix(name, intrinsicPrefix) {
 			w.printf("declare void @%s(...)\n", quoteName(name))
 		}
 	}
@@ -53,6 +56,7 @@ type modulePrinter struct {
 	unit    *Unit
 	module  *dag.Module
 	comdats map[string]bool
+	groups  map[string][]string // the attributes that are kept, by their group's spelling
 	out     []byte
 }
 
@@ -73,15 +77,6 @@ func (w *modulePrinter) header() {
 			w.comdats[name] = true
 			w.printf("$%s = comdat any\n", quoteName(name))
 		}
-	}
-}
-
-func (w *modulePrinter) flags() {
-	const levels = "\n!llvm.module.flags = !{!0}\n!0 = !{i32 7, !\"%s Level\", i32 2}\n"
-	if w.module.Executable {
-		w.printf(levels, "PIE")
-	} else if w.unit.shared {
-		w.printf(levels, "PIC")
 	}
 }
 
@@ -144,6 +139,9 @@ func (w *modulePrinter) variableStart(id dag.SymbolID) {
 	w.printf("%s = %s", w.unit.globalName(id), w.unit.linkageWords(id))
 	if space := w.unit.globals[id].typ.space(); space != 0 {
 		w.printf("addrspace(%d) ", space)
+	}
+	if w.isExternallyInitialized(id) {
+		w.printf("externally_initialized ")
 	}
 	if w.module.Symbols[id].Constant {
 		w.printf("constant ")
@@ -219,15 +217,25 @@ func (w *modulePrinter) initializers(name string, list []dag.Initializer) {
 }
 
 func (w *modulePrinter) retained() {
-	var entries []string
+	var ids []dag.SymbolID
 	for i, g := range w.unit.globals[1:] {
-		if name := w.unit.globalName(dag.SymbolID(i + 1)); g.place.Retain && g.typ.space() == 0 {
-			entries = append(entries, "ptr "+name)
-		} else if g.place.Retain {
-			entries = append(entries, fmt.Sprintf("ptr addrspacecast (%s %s to ptr)", g.typ, name))
+		if g.place.Retain {
+			ids = append(ids, dag.SymbolID(i+1))
 		}
 	}
-	w.specialArray("llvm.used", "ptr", entries, `, section "llvm.metadata"`)
+	w.usedList("llvm.used", ids)
+}
+
+func (w *modulePrinter) usedList(list string, ids []dag.SymbolID) {
+	var entries []string
+	for _, id := range ids {
+		if name, t := w.unit.globalName(id), w.unit.globals[id].typ; t.space() == 0 {
+			entries = append(entries, "ptr "+name)
+		} else {
+			entries = append(entries, fmt.Sprintf("ptr addrspacecast (%s %s to ptr)", t, name))
+		}
+	}
+	w.specialArray(list, "ptr", entries, `, section "llvm.metadata"`)
 }
 
 func (w *modulePrinter) specialArray(name, t string, entries []string, clauses string) {
@@ -242,7 +250,7 @@ func (w *modulePrinter) declaration(id dag.SymbolID) {
 	switch {
 	case s.Defined || u.globals[id].dropped || u.globals[id].owner != 0 || strings.HasPrefix(s.Name, intrinsicPrefix):
 	case s.IsFunction:
-		w.printf("declare %s%s\n", strings.TrimPrefix(u.linkageWords(id), "external "), u.prototype(id))
+		w.printf("declare %s%s%s\n", strings.TrimPrefix(u.linkageWords(id), "external "), u.prototype(id), w.attributes(id))
 	default:
 		w.variableStart(id)
 		w.printf("[0 x i8]%s\n", placementClauses(dag.Placement{Align: s.Align}, ", "))
@@ -253,7 +261,7 @@ func (w *modulePrinter) declaration(id dag.SymbolID) {
 func (u *Unit) prototype(id dag.SymbolID) string {
 	f := u.globals[id].function
 	if f.result.typ.isComposite() || slices.ContainsFunc(f.params, func(p parameter) bool { return p.typ.isComposite() }) {
-		return "void " + u.globalName(id) + "(...)"
+		return conventionWord(f.convention) + "void " + u.globalName(id) + "()"
 	}
 	var params []string
 	for _, param := range f.params {

@@ -1,6 +1,9 @@
 package llvmir
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 )
@@ -9,11 +12,16 @@ import (
 // that come from one, and then those that lead to an address. A wrong guess costs a cast.
 func (w *printer) findPointers() {
 	g := w.g
+	f := w.unit.globals[g.Function.Symbol].function
+	body := w.unit.src[f.bodyStart:f.bodyEnd]
+	w.fromIntegers, w.toIntegers = strings.Contains(body, "inttoptr"), strings.Contains(body, "ptrto")
 	w.types = make([]irType, len(g.Nodes))
 	for v := range g.Nodes {
 		w.types[v] = w.ownType(dag.Value(v))
 	}
+	w.inherited = w.types
 	w.eachNode(w.inheritPointer)
+	w.inherited = slices.Clone(w.types)
 	w.eachNode(func(v dag.Value) {
 		for i, a := range g.Args(v) {
 			if t := w.requiredType(v, i); t.isPointer() {
@@ -52,7 +60,11 @@ func (w *printer) ownType(v dag.Value) irType {
 			return pointerType(n.Type, w.unit.globals[id].typ.space())
 		}
 		return pointerType(n.Type, 0)
-	case op.Slot, op.DynamicAlloca, op.GetStack, op.FrameAddress, op.ReturnAddress:
+	case op.Slot:
+		if w.unit.options.Wave == nil { // otherwise its own pointers are narrower
+			return pointerType(n.Type, 0)
+		}
+	case op.DynamicAlloca, op.GetStack, op.FrameAddress, op.ReturnAddress:
 		return pointerType(n.Type, 0)
 	}
 	return irType(g.Type(v))
@@ -73,18 +85,45 @@ func (w *printer) carried(v dag.Value) []dag.Value {
 	return nil
 }
 
-// base returns the index of the operand of an addition that is most like a pointer.
-func (w *printer) base(add dag.Value) int {
-	if !w.types[w.g.Arg(add, 0)].isPointer() && w.types[w.g.Arg(add, 1)].isPointer() {
-		return 1
+// base returns the operand of an addition that is sure to point into the same object as the sum, or zero.
+// Only such a sum may be a getelementptr. Any other is an integer, which as an address may lead to any object.
+func (w *printer) base(add dag.Value) dag.Value {
+	a, b := w.g.Arg(add, 0), w.g.Arg(add, 1)
+	switch {
+	case w.fromIntegers:
+		return 0
+	case w.isOffset(b):
+		return a
+	case w.isOffset(a):
+		return b
+	case w.toIntegers:
+		return 0
+	case w.isAddress(a):
+		return a
+	case w.isAddress(b):
+		return b
 	}
 	return 0
 }
 
+// isOffset reports whether v cannot be a pointer in a function that makes none from integers.
+func (w *printer) isOffset(v dag.Value) bool {
+	switch w.g.Code(v) {
+	case op.Const, op.Shl, op.Mul, op.Lshr, op.Ashr, op.Sext:
+		return true
+	case op.Param, op.Result:
+		return !w.types[v].isPointer()
+	}
+	return false
+}
+
+// isAddress reports whether v is a pointer, and not merely guessed to be one.
+func (w *printer) isAddress(v dag.Value) bool { return w.inherited[v].isPointer() }
+
 func (w *printer) inheritPointer(v dag.Value) {
 	sources := w.carried(v)
 	if w.g.Code(v) == op.Add {
-		sources = w.g.Args(v)[w.base(v):][:1]
+		sources = []dag.Value{w.base(v)}
 	}
 	for _, a := range sources {
 		if w.types[a].isPointer() && !w.types[v].isPointer() {
@@ -104,11 +143,11 @@ func (w *printer) makePointer(v dag.Value, t irType) {
 			continue
 		}
 		switch sources := w.carried(v); {
-		case g.Code(v) == op.Add:
-			work = append(work, g.Arg(v, w.base(v)))
+		case g.Code(v) == op.Add && w.base(v) != 0:
+			work = append(work, w.base(v))
 		case sources != nil:
 			work = append(work, sources...)
-		case g.Code(v) != op.Load:
+		case g.Code(v) != op.Load || g.Access(v).Is(dag.Bytewise):
 			continue
 		}
 		w.types[v] = t.withPrim(g.Type(v))
@@ -128,8 +167,10 @@ func (w *printer) requiredType(v dag.Value, i int) irType {
 			return paramType(g.Calls[g.Nodes[v].Aux].Params[i-1])
 		}
 		return pointerType(t, 0)
-	case op.IndirectBr, op.VaStart, op.VaCopy, op.VaArg, op.SetStack:
+	case op.IndirectBr, op.VaStart, op.VaCopy, op.VaArg, op.SetStack, op.ClearCache:
 		return pointerType(t, 0)
+	case op.Barrier:
+		return voidType
 	case op.Store:
 		if address = 1; i == 0 {
 			return voidType

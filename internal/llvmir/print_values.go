@@ -183,6 +183,9 @@ func (w *printer) movement(v dag.Value) string {
 		if t.isFloat() {
 			return callIntrinsic(t.String(), intrinsicNames()[code], x...)
 		}
+		if t.isVector() || t.prim().Wider(g.Module.Pointer) { // no constraint names the registers that hold these
+			return w.computation(op.Freeze, t, 0, x)
+		}
 		return fmt.Sprintf(`call %s asm "", "=r,0"(%s)`, t, x[0])
 	case op.Extract:
 		return "extractelement " + join(x[0], plain(1))

@@ -151,7 +151,7 @@ func (l *spellingList) addFloats(t prim.Type) {
 		l.add(op, t, "%r = "+op+" ninf $A, $b", t, t).promises(prim.NoInfs,
 			infinite("a", "$a")+infinite("b", "$b")+infinite("r", "%r")+either("%in", "%ia", "%ib")+"; "+either("%broken", "%in", "%ir"))
 	}
-	for op := range strings.FieldsSeq("sqrt floor ceil ftrunc round roundeven fabs") {
+	for op := range strings.FieldsSeq("sqrt floor ceil ftrunc round roundeven rint nearbyint fabs") {
 		l.add(op, t, call(strings.Replace(op, "ftrunc", "trunc", 1), "$A", t), t).keepsBits = op == "fabs"
 	}
 	for op := range strings.FieldsSeq("copysign minnum maxnum minimum maximum") {

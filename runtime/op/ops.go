@@ -97,6 +97,8 @@ const (
 	Ftrunc
 	Round
 	Roundeven
+	Rint
+	Nearbyint
 	Fpext
 	Fptrunc
 	Fptosi
@@ -212,6 +214,7 @@ const (
 	Call
 	Trap
 	DebugTrap
+	ClearCache
 	VaStart
 	VaCopy
 	VaArg
@@ -988,6 +991,24 @@ var infos = [...]Info{
 	},
 	{
 		Name: "roundeven", Prim: prim.Roundeven, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0] == t
+		},
+	},
+	{
+		Name: "rint", Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			return b.Op(Roundeven, t, x[0])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0] == t
+		},
+	},
+	{
+		Name: "nearbyint", Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			return b.Op(Roundeven, t, x[0])
+		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0] == t
 		},
@@ -1897,6 +1918,12 @@ var infos = [...]Info{
 		Name: "debug_trap", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && t == void
+		},
+	},
+	{
+		Name: "clear_cache", Traits: Reads | Writes,
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
 		},
 	},
 	{

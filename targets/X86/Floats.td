@@ -1,5 +1,10 @@
 // Scalar floats, in the low lane of a vector register.
 
+// In the control byte, 4 takes the current mode in place of the lowest two bits, and 8 keeps an inexact result quiet.
+class Rounding<Op op, int control> { Op Op = op; int Control = control; }
+defvar Roundings = [Rounding<roundeven, 8>, Rounding<floor, 9>, Rounding<ceil, 10>, Rounding<ftrunc, 11>,
+                    Rounding<rint, 4>, Rounding<nearbyint, 12>];
+
 class Precision<ValueType type, string letter, RegisterClass registers, Width asInt> {
   ValueType Type = type;
   string Scalar = "s" # letter;
@@ -117,9 +122,9 @@ let Requires = e.Requires, Forbids = e.Forbids in {
   def e.Name#CVT#S#TO#!toupper(other.Scalar) : Inst<v # "cvt" # p.Scalar # "2" # other.Scalar # " $a, " # e.Rest,
                                                     [(set other.Regs:$d, (!cast<Op>(!if(!eq(t, f32), "fpext", "fptrunc")) a))]>;
 
-  foreach mode = 0...3 in {
-    defvar op = [roundeven, floor, ceil, ftrunc]<Op>[mode];
-    def e.Name#ROUND#S#mode : Inst<v # "round" # p.Scalar # " $$" # !add(mode, 8) # ", $a, " # e.Rest, [(set R:$d, (op a))]> {
+  foreach mode = !range(Roundings) in {
+    defvar how = Roundings[mode];
+    def e.Name#ROUND#S#mode : Inst<v # "round" # p.Scalar # " $$" # how.Control # ", $a, " # e.Rest, [(set R:$d, (how.Op a))]> {
       let Requires = e.Requires # [SSE41];
     }
   }

@@ -5,7 +5,7 @@ multiclass Named<list<string> names, Op op> { foreach name = names in def : Intr
 def PAUSE : Inst<"pause", [(spin_hint)]>;
 defm : Named<["sse2.pause"], spin_hint>;
 
-def round_to_int : Op<IntOf<AnyFloat>, OneFloat, (truncate_to_int (roundeven $a))>;
+def round_to_int : Op<IntOf<AnyFloat>, OneFloat, (truncate_to_int (rint $a))>;
 foreach s = SizesBefore512 in
   defm CVTPS2DQ_NEAREST : UnaryForms<s, "cvtps2dq", Filling<s.Bits, i32>.T, Filling<s.Bits, f32>.T, (round_to_int $a)>;
 defm : Named<["sse2.cvtps2dq", "avx.cvt.ps2dq.256"], round_to_int>;

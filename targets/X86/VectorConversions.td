@@ -224,8 +224,9 @@ foreach lanes = [2, 4] in {
   def : Expansion<(doubles (uitofp VectorOf<i64, lanes>.T:$a)),
                   (fadd (fsub (bits_float (or (upper_unsigned $a), 0x4530000000000000)), (bits_float 0x4530000000100000)),
                         (bits_float (or (lower_unsigned $a), 0x4330000000000000)))>;
-  // Likewise, with the upper half moved into the unsigned range.
-  def : Expansion<(doubles (sitofp VectorOf<i64, lanes>.T:$a)),
-                  (fadd (fsub (bits_float (xor (upper_unsigned $a), 0x4530000080000000)), (bits_float 0x4530000080100000)),
-                        (bits_float (or (lower_unsigned $a), 0x4330000000000000)))>;
+  // Likewise, with the upper half moved into the unsigned range. Rounding down makes -0 of a sum
+  // that cancels, so the sign stays only where the integer has it.
+  defvar sum = (fadd (fsub (doubles (bits_float (xor (upper_unsigned $a), 0x4530000080000000))), (bits_float 0x4530000080100000)),
+                     (bits_float (or (lower_unsigned $a), 0x4330000000000000)));
+  def : Expansion<(doubles (sitofp VectorOf<i64, lanes>.T:$a)), (bits_float (and (float_bits sum), (or $a, (signed_max $a))))>;
 }

@@ -6,10 +6,10 @@ defm MUL : BinaryLanes<"mul", FloatElements, (fmul $a, $b)>;
 defm DIV : BinaryLanes<"div", FloatElements, (fdiv $a, $b)>;
 defm SQRT : UnaryLanes<"sqrt", FloatElements, (sqrt $a)>;
 
-foreach mode = 0...3 in {
-  defvar op = [roundeven, floor, ceil, ftrunc]<Op>[mode];
-  defm ROUND#mode : UnaryLanes<"round* $$" # !add(mode, 8) # ",", FloatElements, (op $a), [SSE41], SizesBefore512>;
-  defm ROUND#mode : UnaryLanes<"rndscale* $$" # !add(mode, 8) # ",", FloatElements, (op $a), [], [ZMM]>;
+foreach mode = !range(Roundings) in {
+  defvar how = Roundings[mode];
+  defm ROUND#mode : UnaryLanes<"round* $$" # how.Control # ",", FloatElements, (how.Op $a), [SSE41], SizesBefore512>;
+  defm ROUND#mode : UnaryLanes<"rndscale* $$" # how.Control # ",", FloatElements, (how.Op $a), [], [ZMM]>;
 }
 
 def lesser : Op<AnyFloat, TwoFloats, (first_if_less $a, $b)>;

@@ -25,6 +25,9 @@ let Reads = true, Writes = true in {
   def call : Builtin<void, (ins Pointer:$callee)>;
   def trap : Builtin<void, (ins)>;
   def debug_trap : Builtin<void, (ins)>;
+  // Lets the processor run instructions that were written to memory. It calls __clear_cache, unless
+  // a LibCall names another routine. That gets the two addresses and a zero, for no options.
+  def clear_cache : Builtin<void, (ins Pointer:$start, Pointer:$end)>;
 
   def va_start : Builtin<void, (ins Pointer:$list)>;
   def va_copy : Builtin<void, (ins Pointer:$to, Pointer:$from)>;

@@ -21,6 +21,10 @@ def ceil : Primitive<AnyFloat, OneFloat>;
 def ftrunc : Primitive<AnyFloat, OneFloat>;     // toward zero
 def round : Primitive<AnyFloat, OneFloat>;      // halves away from zero
 def roundeven : Primitive<AnyFloat, OneFloat>;  // halves to even
+// These round as the processor's current mode says, so without an instruction they call the library.
+// Their meaning is that of the default mode. Only rint may signal an inexact result.
+def rint : Op<AnyFloat, OneFloat, (roundeven $a)>;
+def nearbyint : Op<AnyFloat, OneFloat, (roundeven $a)>;
 
 def fpext : Primitive<WiderFloat, OneFloat>;
 def fptrunc : Primitive<NarrowerFloat, OneFloat>;

@@ -35,11 +35,10 @@ foreach t = [f32, f64] in {
   def : LibCall<funo, [t], "__unord" # mode # "2">;
 
   defvar suffix = !if(!eq(t, f32), "f", "");
-  foreach op = [fma, sqrt, floor, ceil, round]<Op> in
+  foreach op = [fma, sqrt, floor, ceil, round, roundeven, rint, nearbyint]<Op> in
     def : LibCall<op, [t], !cast<string>(op) # suffix>;
   def : LibCall<frem, [t], "fmod" # suffix>;
   def : LibCall<ftrunc, [t], "trunc" # suffix>;
-  def : LibCall<roundeven, [t], "rint" # suffix>;
 }
 def : LibCall<fpext, [f64, f32], "__extendsfdf2">;
 def : LibCall<fptrunc, [f32, f64], "__truncdfsf2">;

@@ -104,6 +104,23 @@ func (l *Legalizer) parts(v dag.Value) []dag.Value {
 	return parts
 }
 
+// keepParts gives a barrier the parts of its operands.
+func (l *Legalizer) keepParts(barrier dag.Value) dag.Value {
+	if l.legalTypes(barrier) {
+		return barrier
+	}
+	var parts []dag.Value
+	for _, a := range l.operands(barrier) {
+		if a = l.settle(a); l.isBundle(a) {
+			parts = append(parts, l.operands(a)...)
+		} else if !l.illegal(l.g.Type(a)) { // the others are constants
+			parts = append(parts, a)
+		}
+	}
+	l.g.Op(op.Barrier, prim.Void, parts...)
+	return 0
+}
+
 // splitPhis gives each part of an illegal phi a phi of its own. It runs before the walk,
 // which then finds the operands' parts like those of any other user.
 func (l *Legalizer) splitPhis() {

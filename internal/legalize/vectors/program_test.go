@@ -341,7 +341,7 @@ func (p *program) float(t prim.Type, depth int) value {
 			v = p.convert("fpext", p.value(t.WithElem(prim.F32), depth), t)
 		}
 	case 2:
-		v = p.intrinsic(oneOf(p, "sqrt", "fabs", "floor", "ceil", "trunc", "roundeven", "round"), p.value(t, depth))
+		v = p.intrinsic(oneOf(p, "sqrt", "fabs", "floor", "ceil", "trunc", "roundeven", "round", "rint", "nearbyint"), p.value(t, depth))
 	case 3: // of two zeros either may win, and a signalling NaN may give a NaN
 		quiet := func(v value) value { return p.binary("fmul", v, uniform(t, 3)) }
 		v = p.binary("fadd", p.intrinsic(oneOf(p, "minnum", "maxnum"), quiet(p.value(t, depth)), quiet(p.value(t, 0))), uniform(t, 0))

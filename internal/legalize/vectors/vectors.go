@@ -145,6 +145,7 @@ func (l *Legalizer) lower(v dag.Value) dag.Value {
 		l.refuse(v)
 	}
 	with := l.dispatch(v)
+	l.g.CheckGrowth()
 	l.depth--
 	return with
 }
@@ -162,6 +163,8 @@ func (l *Legalizer) dispatch(v dag.Value) dag.Value {
 		return l.maskedAccess(v)
 	case op.Bitcast:
 		return l.bitcast(v)
+	case op.Barrier:
+		return l.keepParts(v)
 	}
 	switch info, legal := l.g.Info(v), l.legalTypes(v); {
 	case legal && (code == op.Freeze || info.Is(op.Pinned|op.Ends) || code == op.Call || l.selects(v)):

@@ -7,12 +7,12 @@
 @other = weak alias i32, ptr @head
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @start, ptr null }]
 
-declare i32 @printf(ptr captures(none), ...)
+declare i32 @printf(ptr captures(none), ...) nounwind
 declare ptr @finder(i32)
 
 define void @start() { ret void }
 
-define float @walk(ptr %0, ptr byval(%node) %copy, ptr %print, <2 x ptr> %places, <2 x i1> %mask, float %f) {
+define float @walk(ptr %0, ptr byval(%node) %copy, ptr %print, <2 x ptr> %places, <2 x i1> %mask, float %f) nounwind uwtable {
   %2 = getelementptr inbounds nuw i8, ptr %0, i64 8
   %3 = load ptr, ptr %2, align 8
     #dbg_value(ptr %3, !0, !DIExpression(DW_OP_plus_uconst, 8), !0)
