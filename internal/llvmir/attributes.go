@@ -55,7 +55,6 @@ type functionAttributes struct {
 	flags         functionFlags
 	align         int
 	cpu, features string
-	groupSize     string
 	section       string
 	trapRoutine   string
 	probeSize     string
@@ -75,7 +74,6 @@ func (a *functionAttributes) merge(b *functionAttributes) {
 	a.align = max(a.align, b.align)
 	a.cpu = cmp.Or(b.cpu, a.cpu)
 	a.features = cmp.Or(b.features, a.features)
-	a.groupSize = cmp.Or(b.groupSize, a.groupSize)
 	a.section = cmp.Or(b.section, a.section)
 	a.trapRoutine = cmp.Or(b.trapRoutine, a.trapRoutine)
 	a.callNote = cmp.Or(b.callNote, a.callNote)
@@ -187,11 +185,8 @@ func (p *parser) functionAttribute(a *functionAttributes) bool {
 		key, value := p.stringAttribute()
 		p.noteAttribute(&a.refused, key, value, at)
 		a.honour(key, value)
-		if w := p.unit.options.Wave; w != nil {
+		if p.unit.options.Wave != nil {
 			a.quoted = append(a.quoted, quotedAttribute{key, value, at})
-			if key == w.Kernels.GroupSizeAttribute {
-				a.groupSize = value
-			}
 		}
 	default:
 		return false

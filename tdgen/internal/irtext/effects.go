@@ -97,7 +97,7 @@ func (w *writer) otherEffect(name string, t prim.Type, x []value) (value, bool) 
 		if other, ok := updates[update]; ok {
 			update = other
 		}
-		return w.define(t, "atomicrmw %s %s, %s %s", update, w.pointer(x[0]), x[1], w.ordering(x[2])), true
+		return w.define(t, "atomicrmw %s %s, %s %s%s", update, w.pointer(x[0]), x[1], w.ordering(x[2]), w.UpdateMetadata), true
 	case name == "cmpxchg":
 		both := w.define(t, "cmpxchg %s, %s, %s %s monotonic", w.pointer(x[0]), x[1], x[2], w.ordering(x[3]))
 		return w.define(t, "extractvalue { %s, i1 } %s, 0", Type(t), both.text), true

@@ -25,6 +25,8 @@ type Sample struct {
 	Volatile bool
 	// GroupScope is the target's name for the scope of a fence within a group of threads.
 	GroupScope string
+	// UpdateMetadata follows each atomic update.
+	UpdateMetadata string
 	// Intrinsics names the target's own.
 	Intrinsics map[*model.Op]string
 }

@@ -17,6 +17,9 @@ func (k *maker) onWaves(rule *model.Rule, source *model.Term, sample *irtext.Sam
 	if scopes := k.Tables.Wave.Kernels.GroupScopes; len(scopes) > 0 {
 		sample.GroupScope = scopes[0]
 	}
+	if names := k.Tables.Wave.Remote.Unless; len(names) > 0 {
+		sample.UpdateMetadata = ", !" + names[0] + " !{}"
+	}
 	// Of every two parameters, this many are the same in all lanes.
 	uniform := pick(k, []int{0, 0, 1, 2})
 	if slices.Contains(rule.Wave.Scalar, rule.Source) {
