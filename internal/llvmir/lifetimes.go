@@ -18,7 +18,7 @@ import (
 // Following variables may take this many steps. Those that are left keep slots of their own.
 const (
 	lifetimeSteps        = 1 << 18
-	lifetimeStepsPerNode = 32
+	lifetimeStepsPerNode = 16
 )
 
 // marker is a call of llvm.lifetime.start or llvm.lifetime.end.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/testtool"
+	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
 func TestPrintingKeepsWhatAnOptimizerMustKnow(t *testing.T) {
