@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/tdgen/tdgen/internal/compile"
-	"github.com/tdgen/tdgen/internal/explain"
+	"github.com/tdgen/tdgen/internal/compile/explain"
 	"github.com/tdgen/tdgen/runtime/match"
 )
 

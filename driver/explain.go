@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/tdgen/tdgen/internal/compile"
-	"github.com/tdgen/tdgen/internal/explain"
+	"github.com/tdgen/tdgen/internal/compile/explain"
 	"github.com/tdgen/tdgen/internal/support/cmdline"
 	"github.com/tdgen/tdgen/runtime/match"
 )

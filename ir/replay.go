@@ -5,8 +5,8 @@ package ir
 // each placeholder becomes what the predecessors leave in the variable, through a phi at a join.
 
 import (
-	"github.com/tdgen/tdgen/internal/dag"
-	"github.com/tdgen/tdgen/internal/dominance"
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/support/dominance"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )

@@ -15,8 +15,8 @@ import (
 
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/internal/compile"
+	"github.com/tdgen/tdgen/internal/exec/sim"
 	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/sim"
 	"github.com/tdgen/tdgen/ir"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/prim"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/gen/riscv"
-	"github.com/tdgen/tdgen/internal/minimal"
+	"github.com/tdgen/tdgen/internal/test/minimal"
 	"github.com/tdgen/tdgen/ir"
 	"github.com/tdgen/tdgen/simulator"
 )

@@ -1,6 +1,6 @@
 package compile
 
-import "github.com/tdgen/tdgen/internal/dag"
+import "github.com/tdgen/tdgen/internal/core/dag"
 
 // Built is a module that a program has built, which a job takes in place of a source.
 type Built struct {

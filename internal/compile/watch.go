@@ -3,8 +3,8 @@ package compile
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/dag"
-	"github.com/tdgen/tdgen/internal/rewrite"
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/runtime/match"
 )

@@ -3,9 +3,9 @@ package compile
 import (
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/isel"
-	"github.com/tdgen/tdgen/internal/rewrite"
-	"github.com/tdgen/tdgen/internal/simt"
+	"github.com/tdgen/tdgen/internal/codegen/isel"
+	"github.com/tdgen/tdgen/internal/codegen/simt"
+	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/dag"
-	"github.com/tdgen/tdgen/internal/dominance"
-	"github.com/tdgen/tdgen/internal/grow"
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/support/dominance"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 

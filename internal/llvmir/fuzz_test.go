@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/core/dag"
 )
 
 // checkSurvives checks that a text gives an error with a place, or valid graphs that can be printed.

@@ -4,7 +4,7 @@ package llvmir
 // libraries that were built for either. It then defines a stub for their personality routine. A routine without
 // a result cannot ask the unwinder to enter a landing pad, so there an invoke is a call and a jump.
 
-import "github.com/tdgen/tdgen/internal/dag"
+import "github.com/tdgen/tdgen/internal/core/dag"
 
 // personality reads the routine that a function names for its landing pads. It returns zero for anything but a name.
 func (m *moduleParser) personality() (id dag.SymbolID) {

@@ -10,8 +10,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/dag"
-	"github.com/tdgen/tdgen/internal/grow"
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 

@@ -3,7 +3,7 @@ package llvmir
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/core/dag"
 )
 
 // finish checks that everything named is defined, and decides how symbols are reached.

@@ -3,8 +3,8 @@ package llvmir
 import (
 	"strconv"
 
-	"github.com/tdgen/tdgen/internal/dag"
-	"github.com/tdgen/tdgen/internal/grow"
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
 // local is a value or block of the function. One that is used before its

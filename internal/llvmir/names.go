@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/grow"
+	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
 // name is what follows % or @, ready to be looked up.

@@ -3,7 +3,7 @@ package llvmir
 import (
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/core/dag"
 )
 
 // addressTaken returns a dag.Module's IsAddressTaken. Few modules need the answer, so the text is read on first use.

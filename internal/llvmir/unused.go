@@ -6,7 +6,7 @@ package llvmir
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/core/dag"
 )
 
 // hasForeignSignature reports whether a function takes or returns a type that no value may have.

@@ -3,8 +3,8 @@
 package match
 
 import (
-	"github.com/tdgen/tdgen/internal/isel"
-	"github.com/tdgen/tdgen/internal/rewrite"
+	"github.com/tdgen/tdgen/internal/codegen/isel"
+	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/target"
 )

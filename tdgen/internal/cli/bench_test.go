@@ -7,7 +7,7 @@ import (
 	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 
-// BenchmarkGen is for profiles; internal/endtoend times the whole process.
+// BenchmarkGen is for profiles; internal/test/endtoend times the whole process.
 func BenchmarkGen(b *testing.B) {
 	dir := b.TempDir()
 	for b.Loop() {

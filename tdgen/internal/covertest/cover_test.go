@@ -12,7 +12,7 @@ import (
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/compile"
-	"github.com/tdgen/tdgen/internal/explain"
+	"github.com/tdgen/tdgen/internal/compile/explain"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/support/profile"
 	"github.com/tdgen/tdgen/internal/test/testtool"
@@ -91,7 +91,7 @@ func describe(t *testing.T, file string) cover.Description {
 func corpusCounts(t *testing.T, backend *match.Backend) profile.Profile {
 	t.Helper()
 	counts := profile.Profile{}
-	for _, pattern := range []string{testtool.Path(t, "testdata/*/*.ll"), testtool.Path(t, "internal/sim*/testdata/*.ll")} {
+	for _, pattern := range []string{testtool.Path(t, "testdata/*/*.ll"), testtool.Path(t, "internal/*/sim*/testdata/*.ll")} {
 		files := testtool.Glob(t, pattern)
 		for _, file := range files {
 			source, err := os.ReadFile(file)

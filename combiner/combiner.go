@@ -1,0 +1,230 @@
+// Package combiner simplifies a graph, before and after legalization.
+//
+// One walk visits operands before their users. At each node it tries the target's
+// generated rules, then the native combines: algorithms that the description
+// switches on by name. What they build is visited in its turn, so there is no
+// worklist, and a node that nothing applies to is looked at once.
+package combiner
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/rewrite"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+const (
+	// A function may take this many rewrites for each node, and spareRewrites more.
+	rewritesPerNode = 8
+	spareRewrites   = 256
+	// blamed is how many of the last rewrites a warning looks at.
+	blamed = 32
+	// maxWalks bounds the walks that follow one another while edges go.
+	maxWalks = 3
+)
+
+// Combiner holds what is reused from function to function.
+type Combiner struct {
+	// Warnings names the rules that the last Run stopped for not coming to an end.
+	Warnings []string
+
+	ctx   *rewrite.Context
+	g     *dag.Graph
+	early bool // before legalization
+
+	natives natives
+	native  *native // the one being tried
+	built   int     // the nodes from this one on were built by it
+
+	budget  int
+	suspect []target.RuleID
+	// dropped is set once a rewrite has left out some computation, rather than restated it.
+	dropped bool
+
+	flow   flow
+	memory memory
+	lanes  []lane
+	mask   []int
+	values []dag.Value
+	// widened holds extensions of loaded vectors. They join their loads last, so that rules can see them.
+	widened []dag.Value
+}
+
+// Run simplifies the context's graph.
+func (c *Combiner) Run(ctx *rewrite.Context) {
+	c.ctx, c.g, c.early = ctx, ctx.Graph, ctx.Phase == rewrite.BeforeLegalizing
+	c.natives.prepare(ctx)
+	c.Warnings, c.suspect, c.widened, c.dropped = nil, c.suspect[:0], c.widened[:0], false
+	c.budget = rewritesPerNode*len(c.g.Nodes) + spareRewrites
+	for range maxWalks {
+		c.flow.reset(c.g)
+		c.g.Walk(c.visit)
+		if !c.flow.cut {
+			break
+		}
+		c.flow.finish(c.g)
+		c.dropped = true
+	}
+	c.joinExtensions()
+	// Counting uses finds all that is dead but for cycles, and those pass through phis.
+	if c.flow.hasPhis && c.dropped {
+		c.g.Sweep()
+	}
+	if c.budget <= 0 {
+		c.warn()
+	}
+}
+
+func (c *Combiner) visit(v dag.Value) {
+	g := c.g
+	code := g.Nodes[v].Op
+	if b := g.Nodes[v].Block; b != c.flow.block {
+		c.flow.enter(g, b)
+		c.memory.reset()
+	}
+	if !c.flow.alive {
+		c.leaveDeadBlock(v)
+		return
+	}
+	if c.budget <= 0 {
+		return
+	}
+	if (code == op.Zext || code == op.Sext) && c.early && g.Type(v).IsVector() && g.Code(g.Arg(v, 0)) == op.Load {
+		c.widened = append(c.widened, v)
+		return
+	}
+	if rules, old := c.ctx.Matchers.Combine, len(g.Nodes); rules != nil && c.ctx.Try(rules, v) {
+		c.spend()
+		c.noteReplacement(g.Resolve(v), old)
+		return
+	}
+	for set := c.natives.rootedAt[code]; set != 0; set &= set - 1 {
+		if c.try(&c.natives.list[bits.TrailingZeros32(set)], v) {
+			return
+		}
+	}
+	switch info := &g.Ops[code]; {
+	case code == op.Phi:
+		c.flow.hasPhis = true
+	case info.Is(op.Ends):
+		c.finishStores(v)
+	case info.Is(op.Reads | op.Writes):
+		c.remember(v)
+	}
+}
+
+func (c *Combiner) joinExtensions() {
+	for _, v := range c.widened {
+		if rules := c.ctx.Matchers.Combine; rules != nil && c.g.Code(v) != op.Invalid {
+			c.g.Before(v)
+			c.g.Pos = c.g.Nodes[v].Pos
+			c.ctx.Try(rules, v)
+		}
+	}
+	if len(c.widened) > 0 {
+		c.g.Sweep()
+	}
+}
+
+func (c *Combiner) try(n *native, v dag.Value) bool {
+	c.begin(n)
+	if n.apply(c, v) {
+		return true
+	}
+	c.abandon()
+	if c.g.Cursor() != v {
+		c.g.Before(v)
+	}
+	return false
+}
+
+// begin starts an attempt. A native combine first builds what it wants, and then
+// asks commit whether it may use it, so that none can forget about legality.
+func (c *Combiner) begin(n *native) { c.native, c.built = n, len(c.g.Nodes) }
+
+// commit reports whether the attempt on v may change the graph. If not, what it built is gone.
+func (c *Combiner) commit(v dag.Value) bool {
+	switch {
+	case !c.builtLegally():
+		c.ctx.Refuse(c.native.rule, v, rewrite.RefusedAsIllegal)
+	case c.ctx.Fire(c.native.rule, v):
+		c.built = len(c.g.Nodes)
+		c.spend()
+		return true
+	}
+	c.abandon()
+	return false
+}
+
+// replace commits an attempt whose result is a value for v.
+func (c *Combiner) replace(v, with dag.Value) bool {
+	old := c.built
+	if with == 0 || with == v || !c.commit(v) {
+		return false
+	}
+	c.g.Replace(v, with)
+	c.noteReplacement(with, old)
+	return true
+}
+
+// noteReplacement is given how many nodes there were before the rewrite.
+func (c *Combiner) noteReplacement(with dag.Value, old int) {
+	c.dropped = c.dropped || int(with) < old || c.g.Nodes[with].Block == 0 || c.g.Type(with).IsVector()
+}
+
+// remove commits an attempt whose result is that v goes.
+func (c *Combiner) remove(v dag.Value) bool {
+	if !c.commit(v) {
+		return false
+	}
+	c.g.Remove(v)
+	c.dropped = true
+	return true
+}
+
+func (c *Combiner) builtLegally() bool {
+	for v := dag.Value(c.built); !c.early && int(v) < len(c.g.Nodes); v++ {
+		if n := &c.g.Nodes[v]; n.Block != 0 {
+			if key := c.g.KeyTypes(v); !c.ctx.MayBuild(n.Op, key[0], key[1]) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c *Combiner) abandon() {
+	for v := dag.Value(len(c.g.Nodes) - 1); int(v) >= c.built; v-- {
+		if c.g.Nodes[v].Block != 0 {
+			c.g.Remove(v)
+		}
+	}
+	c.built = len(c.g.Nodes)
+}
+
+// sole reports whether v goes once its one user does.
+func (c *Combiner) sole(v dag.Value) bool { return c.g.Nodes[v].Uses == 1 }
+
+// local reports whether v is in the visited block, so that rebuilding it at the cursor moves it into no loop.
+func (c *Combiner) local(v dag.Value) bool { return c.g.Nodes[v].Block == c.flow.block }
+
+func (c *Combiner) spend() {
+	if c.budget--; c.budget < blamed && !slices.Contains(c.suspect, c.ctx.Last) {
+		c.suspect = append(c.suspect, c.ctx.Last)
+	}
+}
+
+func (c *Combiner) warn() {
+	slices.Sort(c.suspect)
+	names := make([]string, len(c.suspect))
+	for i, id := range c.suspect {
+		rule := &c.ctx.Machine.Rules[id]
+		names[i] = fmt.Sprintf("%s (%s)", rule.Name, rule.Place)
+	}
+	c.Warnings = append(c.Warnings, "combining stopped early, because these rules undo each other: "+strings.Join(names, ", "))
+}

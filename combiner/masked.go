@@ -1,0 +1,112 @@
+package combiner
+
+// Masked accesses are simplified by what is known of their masks.
+
+import (
+	"math/bits"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// maskDepth bounds the logical operations that are searched for a mask's known lanes.
+const maskDepth = 4
+
+// maskedAccess is a masked load or store, taken apart.
+type maskedAccess struct {
+	node, address, mask dag.Value
+	// value is what is stored, or what a load gives where the mask is clear.
+	value           dag.Value
+	stores          bool
+	scattered       bool // it has an address for each lane
+	packed          bool // the chosen lanes are consecutive in memory
+	all, set, unset laneSet
+}
+
+func (c *Combiner) simplifyMasked(v dag.Value) bool {
+	g, code := c.g, c.g.Code(v)
+	a := maskedAccess{node: v, scattered: code == op.Gather || code == op.Scatter, packed: code == op.ExpandLoad || code == op.CompressStore}
+	switch code {
+	case op.MaskedLoad, op.Gather, op.ExpandLoad:
+		a.address, a.mask, a.value = g.Arg(v, 0), g.Arg(v, 1), g.Arg(v, 2)
+	case op.MaskedStore, op.Scatter, op.CompressStore:
+		a.value, a.address, a.mask, a.stores = g.Arg(v, 0), g.Arg(v, 1), g.Arg(v, 2), true
+	default:
+		return false
+	}
+	t := g.Type(a.value)
+	if g.Access(v).Is(dag.Volatile) || t.Lanes() > maxLanes && !g.IsUniform(a.mask) {
+		return false
+	}
+	a.all = allLanes(t)
+	a.set, a.unset = c.knownMask(a.mask, maskDepth)
+	// An undef lane may be taken as either, provided that the mask then says so.
+	var free, poison laneSet
+	if g.IsConstant(a.mask) {
+		free = a.all &^ a.set &^ a.unset
+	}
+	if a.stores && !a.packed && t.Lanes() <= maxLanes {
+		poison = c.lanesThatAre(op.Poison, a.value)
+	}
+	switch {
+	case a.unset|free|poison == a.all && a.stores:
+		return c.remove(v)
+	case a.unset|free == a.all:
+		return c.replace(v, a.value)
+	case a.set|free == a.all && !a.scattered && isBytes(t):
+		return c.replace(v, c.unmasked(&a))
+	case !c.early || t.Lanes() > maxLanes:
+		return false
+	}
+	c.pruneMask(&a, free|poison)
+	if a.stores && a.set|a.unset == a.all && bits.OnesCount64(a.set) == 1 && isBytes(t) {
+		return c.replace(v, c.storeOfLane(&a, bits.TrailingZeros64(a.set)))
+	}
+	if a.scattered {
+		a.address = c.forLanes(a.address, a.all&^a.unset, true, c.native.depth)
+	}
+	if a.stores {
+		return c.setOperands(v, c.forLanes(a.value, a.all&^a.unset, true, c.native.depth), a.address, a.mask)
+	}
+	return c.setOperands(v, a.address, a.mask, c.forLanes(a.value, a.all&^a.set, true, c.native.depth))
+}
+
+func (c *Combiner) unmasked(a *maskedAccess) dag.Value {
+	access := c.g.Access(a.node).WithType(c.g.Type(a.value))
+	if a.stores {
+		return c.g.Store(access, a.value, a.address)
+	}
+	return c.g.Load(access, a.address)
+}
+
+// pruneMask clears some more lanes of a's mask.
+func (c *Combiner) pruneMask(a *maskedAccess, lanes laneSet) {
+	g, t := c.g, c.g.Type(a.mask)
+	constant := func(set laneSet) dag.Value {
+		c.values = c.values[:0]
+		for i := range t.Lanes() {
+			c.values = append(c.values, g.Int(t.Elem(), -int64(set>>i&1)))
+		}
+		return g.Op(op.Build, t, c.values...)
+	}
+	lanes &^= a.unset
+	a.set, a.unset = a.set&^lanes, a.unset|lanes
+	if a.set|a.unset == a.all {
+		a.mask = constant(a.set)
+	} else if lanes != 0 {
+		a.mask = g.Op(op.And, t, a.mask, constant(^lanes))
+	}
+}
+
+func (c *Combiner) storeOfLane(a *maskedAccess, index int) dag.Value {
+	g := c.g
+	value := c.scalar(lane{a.value, index})
+	var offset int64
+	if a.scattered {
+		a.address = c.scalar(lane{a.address, index})
+	} else if !a.packed {
+		offset = int64(index * g.Type(value).Bytes())
+	}
+	return g.Make(op.Store, prim.Void, 0, uint64(g.Access(a.node).Part(g.Type(value), offset)), value, g.Offset(a.address, offset))
+}

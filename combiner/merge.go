@@ -1,0 +1,180 @@
+package combiner
+
+// Store merging. A store gathers the later ones that it can be moved down to, that
+// share its origin, and whose values come from the same source. Those that adjoin
+// are cut into the widest stores that the machine has, each of which takes the
+// place of its last member. A merged load likewise takes the place of its last
+// member. As nothing moves up, no value is needed before it exists.
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+func (c *Combiner) mergeStores() {
+	effects := c.memory.effects
+	for i := range effects {
+		if e := &effects[i]; c.isRoot(e) {
+			e.source = c.sourceOf(e)
+		}
+	}
+	for i := range effects {
+		if e := &effects[i]; e.source.kind != noSource && !e.tried {
+			c.mergeGroup(c.gather(int32(i)))
+		}
+	}
+}
+
+// gather returns the stores that might merge with the leader, by rising address.
+func (c *Combiner) gather(leader int32) []int32 {
+	effects := c.memory.effects
+	first, group := &effects[leader], append(c.memory.group[:0], leader)
+	limit := c.limitOf(leader)
+	for i := leader + 1; i < limit; i++ {
+		if e := &effects[i]; e.source.family == first.source.family && e.origin == first.origin {
+			group = append(group, i)
+		}
+	}
+	if len(group) > 1 {
+		// A store leads a group of its own only if it sees further than the leader: at all
+		// where something stops the leader, and by half a window where nothing does.
+		seen := limit
+		if int(limit) == c.windowEnd(int(leader)) {
+			seen += (limit - leader) / 2
+		}
+		for _, i := range group[1:] {
+			effects[i].tried = effects[i].tried || c.limitOf(i) <= seen
+		}
+		slices.SortFunc(group, func(a, b int32) int {
+			return cmp.Or(cmp.Compare(effects[a].offset, effects[b].offset), cmp.Compare(a, b))
+		})
+	}
+	c.memory.group = group
+	return group
+}
+
+func (c *Combiner) mergeGroup(group []int32) {
+	for len(group) > 1 {
+		group = group[c.mergeWidest(group):]
+	}
+}
+
+// mergeWidest merges the longest run that starts the group, and returns how many stores it is done with.
+func (c *Combiner) mergeWidest(group []int32) int {
+	effects := c.memory.effects
+	start := effects[group[0]].offset
+	size := func(n int) int { return int(effects[group[n-1]].end() - start) }
+	n := 1
+	for n < len(group) && effects[group[n]].offset == effects[group[n-1]].end() && size(n+1) <= c.native.maxBytes {
+		n++
+	}
+	for ; n > 1; n-- {
+		if bits.OnesCount(uint(size(n))) == 1 && c.mergeRun(group[:n], size(n)) {
+			break
+		}
+	}
+	return n
+}
+
+// run is a set of adjoining accesses.
+type run struct {
+	members []int32 // by rising address
+	last    int32   // in the block
+	place   place
+	access  dag.Access // its type is an integer until a better one is chosen
+	address dag.Value
+}
+
+// newRun describes the effects that member gives for the stores: themselves, or their loads.
+func (c *Combiner) newRun(stores []int32, size int, member func(store int32) int32) run {
+	effects := c.memory.effects
+	lowest := &effects[member(stores[0])]
+	r := run{members: stores, place: lowest.place, address: c.addressOf(lowest.node),
+		access: c.g.Access(lowest.node).WithType(prim.Int(8 * size))}
+	r.place.size = int32(size)
+	for _, store := range stores {
+		e := &effects[member(store)]
+		r.last, r.access = max(r.last, member(store)), c.joined(r.access, &r.place, e.node, &e.place)
+	}
+	return r
+}
+
+func (c *Combiner) mergeRun(members []int32, size int) bool {
+	g, effects := c.g, c.memory.effects
+	r := c.newRun(members, size, func(store int32) int32 { return store })
+	if !c.isFast(r.access) || slices.ContainsFunc(members, func(i int32) bool { return c.limitOf(i) <= r.last }) {
+		return false
+	}
+	var value dag.Value
+	var loads run
+	kind := effects[members[0]].source.kind
+	g.Before(effects[r.last].node)
+	g.Pos = g.Nodes[effects[r.last].node].Pos
+	switch kind {
+	case constantSource:
+		value = c.mergedConstant(&r)
+	case pieceSource:
+		value = c.mergedPieces(&r)
+	case laneSource:
+		value = c.mergedLanes(&r)
+	case loadSource:
+		loads = c.newRun(members, size, func(store int32) int32 { return effects[store].source.at })
+		value = c.mergedLoad(&r, &loads)
+		g.Before(effects[r.last].node)
+	}
+	if value == 0 {
+		c.abandon()
+		return false
+	}
+	if g.Type(value).IsVector() {
+		r.access = r.access.WithType(g.Type(value))
+	}
+	store := g.Store(r.access, value, r.address)
+	if !c.commit(effects[r.last].node) {
+		return false
+	}
+	for _, i := range members {
+		g.Remove(effects[i].node)
+		if kind == loadSource {
+			effects[effects[i].source.at] = effect{}
+		}
+		effects[i] = effect{}
+	}
+	effects[r.last] = effect{place: r.place, node: store, kind: writing}
+	if kind == loadSource {
+		effects[loads.last] = effect{place: loads.place, node: value, kind: reading}
+	}
+	return true
+}
+
+// intCarrier returns the narrowest legal integer from which an operation accesses
+// memory, or void. The narrowing operation is for a carrier that is wider.
+func (c *Combiner) intCarrier(memory prim.Type, whole, narrowing op.Code) prim.Type {
+	m := c.ctx.Machine
+	for _, t := range m.LegalTypes {
+		if t == memory && m.Selects(whole, t, prim.Void) || t.IsInt() && t.Wider(memory) && m.Selects(narrowing, t, memory) {
+			return t
+		}
+	}
+	return prim.Void
+}
+
+// vectorCarrier returns a legal vector of the size whose elements have at most maxWidth bits, or void.
+func (c *Combiner) vectorCarrier(size int32, maxWidth int) (best prim.Type) {
+	m := c.ctx.Machine
+	if c.g.Function.NoImplicitFloat {
+		return prim.Void
+	}
+	for _, t := range m.LegalTypes {
+		if t.IsVector() && isBytes(t) && t.Bytes() == int(size) && t.Width() <= maxWidth && t.Width() > best.Width() &&
+			m.Selects(op.Store, t, prim.Void) && m.Selects(op.Load, t, prim.Void) {
+			best = t
+		}
+	}
+	return best
+}

@@ -1,0 +1,255 @@
+package combiner
+
+// Shuffles, splats, inserts and extracts are simplified by following each lane back
+// to where it was made. A poison lane of the result may become anything. An undef
+// lane may become any constant, but not a lane of a value, which could be poison.
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+func (c *Combiner) traceLanes(v dag.Value) bool {
+	switch c.g.Code(v) {
+	case op.Extract:
+		return c.replace(v, c.simplerExtract(v))
+	case op.Shuffle, op.Concat, op.Subvector, op.Widen:
+		return c.replace(v, c.simplerShuffle(v))
+	case op.Insert:
+		return c.replace(v, c.simplerInsert(v))
+	case op.Build, op.Splat:
+		return c.early && c.replace(v, c.simplerBuild(v))
+	}
+	return false
+}
+
+func (c *Combiner) simplerExtract(v dag.Value) dag.Value {
+	g := c.g
+	vector, index, ok := c.extracted(v)
+	if !ok {
+		if g.Code(vector) == op.Splat {
+			return g.Arg(vector, 0)
+		}
+		return 0
+	}
+	switch l := c.trace(vector, index, c.native.depth); {
+	case l.isScalar():
+		return l.of
+	case !c.early:
+		return 0
+	case l.of != vector:
+		return c.scalar(l)
+	}
+	return c.scalarized(vector, index)
+}
+
+func (c *Combiner) scalar(l lane) dag.Value {
+	if l.isScalar() {
+		return l.of
+	}
+	return c.g.Op(op.Extract, c.g.Type(l.of).Elem(), l.of, c.g.Int(prim.I32, int64(l.index)))
+}
+
+// scalarized computes just one lane of v, if that takes no more extracts than before.
+func (c *Combiner) scalarized(v dag.Value, index int) dag.Value {
+	g, n := c.g, c.g.Nodes[v]
+	var lanes [3]lane
+	count, scalars := g.NumArgs(v), 0
+	if info := g.Info(v); info.Prim == prim.None && info.Inverse == op.Invalid || !c.sole(v) || !c.local(v) {
+		return 0
+	}
+	for i, a := range g.Args(v) {
+		if !g.Type(a).SameShape(n.Type) {
+			return 0
+		}
+		if lanes[i] = c.trace(a, index, c.native.depth); lanes[i].isScalar() {
+			scalars++
+		}
+	}
+	if scalars < max(1, count-1) {
+		return 0
+	}
+	var args [3]dag.Value
+	for i := range count {
+		args[i] = c.scalar(lanes[i])
+	}
+	return g.Make(n.Op, n.Type.Elem(), n.Flags, 0, args[:count]...)
+}
+
+// simplerInsert turns a chain of inserts that starts from nothing into one build.
+func (c *Combiner) simplerInsert(v dag.Value) dag.Value {
+	g, t := c.g, c.g.Type(v)
+	base, value := g.Arg(v, 0), g.Arg(v, 1)
+	index, ok := c.constantIndex(v, 2)
+	switch code := g.Code(base); {
+	case g.Code(value) == op.Poison, g.Code(value) == op.Extract && g.Arg(value, 0) == base && ok && g.Arg(value, 1) == g.Arg(v, 2):
+		return base
+	case !ok || !c.early || t.Lanes() > maxLanes:
+		return 0
+	case code == op.Build && c.sole(base) && c.local(base):
+	case !g.IsConstant(base) || g.Lane(base, index).State == prim.Defined:
+		return 0
+	}
+	c.values = c.values[:0]
+	for i := range t.Lanes() {
+		c.values = append(c.values, c.stepBack(lane{base, i}).of)
+	}
+	c.values[index] = value
+	return g.Op(op.Build, t, c.values...)
+}
+
+// simplerBuild finds the splat or the shuffle that a vector of scalars is.
+func (c *Combiner) simplerBuild(v dag.Value) dag.Value {
+	g, t := c.g, c.g.Type(v)
+	args := g.Args(v)
+	if len(args) > 1 && !slices.ContainsFunc(args, func(a dag.Value) bool { return a != args[0] }) {
+		return g.Op(op.Splat, t, args[0])
+	}
+	c.lanes = c.lanes[:0]
+	for i := range t.Lanes() {
+		scalar := args[min(i, len(args)-1)]
+		if g.Code(scalar) != op.Extract {
+			return 0
+		}
+		vector, index, ok := c.extracted(scalar)
+		if !ok {
+			return 0
+		}
+		c.lanes = append(c.lanes, lane{vector, index})
+	}
+	return c.shuffleOfLanes(v)
+}
+
+func (c *Combiner) simplerShuffle(v dag.Value) dag.Value {
+	g, t := c.g, c.g.Type(v)
+	c.lanes = c.lanes[:0]
+	for i := range t.Lanes() {
+		c.lanes = append(c.lanes, c.trace(v, i, c.native.depth))
+	}
+	if same := c.identity(t); same != 0 {
+		return same
+	}
+	first, varied, undef, scalars, constant := lane{}, false, false, true, true
+	for _, l := range c.lanes {
+		scalars, constant = scalars && l.isScalar(), constant && g.IsConstant(l.of) && l.isScalar()
+		switch code := g.Code(l.of); {
+		case code == op.Undef || code == op.Poison:
+			undef = undef || code == op.Undef
+		case first == lane{}:
+			first = l
+		default:
+			varied = varied || l != first
+		}
+	}
+	splat := first != lane{} && !varied
+	switch {
+	case splat && first.isScalar() && (constant || c.early && !undef):
+		return g.Op(op.Splat, t, first.of)
+	case constant, c.early && scalars && c.operandsGo(v):
+		c.values = c.values[:0]
+		for _, l := range c.lanes {
+			c.values = append(c.values, l.of)
+		}
+		return g.Op(op.Build, t, c.values...)
+	case c.early && g.Code(v) == op.Shuffle && splat && !first.isScalar():
+		return c.shuffleOfLanes(v)
+	}
+	return c.mergedShuffle(v)
+}
+
+func (c *Combiner) operandsGo(v dag.Value) bool {
+	return !slices.ContainsFunc(c.g.Args(v), func(a dag.Value) bool { return !c.g.IsConstant(a) && (!c.sole(a) || !c.local(a)) })
+}
+
+// identity returns the vector of type t that c.lanes are, poison aside, or zero.
+func (c *Combiner) identity(t prim.Type) (same dag.Value) {
+	for i, l := range c.lanes {
+		if c.g.Code(l.of) == op.Poison {
+			continue
+		}
+		if l.index != i || same != 0 && same != l.of || c.g.Type(l.of) != t {
+			return 0
+		}
+		same = l.of
+	}
+	return same
+}
+
+// mergedShuffle takes in as many of the shuffles that only v uses as leave it with two sources.
+func (c *Combiner) mergedShuffle(v dag.Value) dag.Value {
+	g := c.g
+	inner := func(i int) dag.Value {
+		if i < g.NumArgs(v) {
+			if a := g.Arg(v, i); g.Code(a) == op.Shuffle && c.sole(a) && c.local(a) {
+				return a
+			}
+		}
+		return 0
+	}
+	a, b := inner(0), inner(1)
+	for _, through := range [...][2]dag.Value{{a, b}, {a, 0}, {0, b}, {}} {
+		c.lanes = c.lanes[:0]
+		for i := range g.Type(v).Lanes() {
+			l := c.stepBack(lane{v, i})
+			if l.of == through[0] || l.of == through[1] {
+				l = c.stepBack(l)
+			}
+			if !l.isScalar() && g.IsConstant(l.of) && g.Lane(l.of, l.index).State != prim.Defined {
+				l = c.stepBack(l)
+			}
+			c.lanes = append(c.lanes, l)
+		}
+		if !c.early || g.Code(v) != op.Shuffle {
+			if same := c.identity(g.Type(v)); same != 0 {
+				return same
+			}
+		} else if merged := c.shuffleOfLanes(v); merged != 0 {
+			return merged
+		}
+	}
+	return 0
+}
+
+// shuffleOfLanes returns a shuffle that gives c.lanes, whose scalars are undef or poison.
+// That is v if it is that shuffle already, and zero if there are too many sources.
+func (c *Combiner) shuffleOfLanes(v dag.Value) dag.Value {
+	g := c.g
+	if same := c.identity(g.Type(v)); same != 0 {
+		return same
+	}
+	var sources [2]dag.Value
+	c.mask = c.mask[:0]
+	for _, l := range c.lanes {
+		switch {
+		case g.Code(l.of) == op.Poison:
+			c.mask = append(c.mask, dag.PoisonLane)
+		case l.isScalar():
+			c.mask = append(c.mask, dag.UndefLane)
+		case sources[0] == 0 || sources[0] == l.of:
+			sources[0], c.mask = l.of, append(c.mask, l.index)
+		case (sources[1] == 0 || sources[1] == l.of) && g.Type(l.of) == g.Type(sources[0]):
+			sources[1], c.mask = l.of, append(c.mask, l.index+g.Type(l.of).Lanes())
+		default:
+			return 0
+		}
+	}
+	switch {
+	case sources[0] == 0:
+		return 0
+	case sources[1] != 0:
+	case slices.Contains(c.mask, dag.UndefLane):
+		sources[1] = g.Undef(g.Type(sources[0]))
+	default:
+		sources[1] = g.Poison(g.Type(sources[0]))
+	}
+	if n := len(c.mask); g.Code(v) == op.Shuffle && sources == [2]dag.Value(g.Args(v)) {
+		both := g.Mask(v, c.mask)
+		if c.mask = both[:n]; slices.Equal(both[:n], both[n:]) {
+			return v
+		}
+	}
+	return g.Shuffle(sources[0], sources[1], c.mask)
+}

@@ -1,0 +1,125 @@
+// Package finish turns allocated machine code into what is emitted: it builds the frame,
+// tidies the instructions and puts the blocks in their order in memory.
+package finish
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Finisher finishes functions. The zero value is ready for use.
+type Finisher struct {
+	f        *mir.Function
+	optimize bool
+	blocks   []block // indexed by mir.BlockID
+	work     []mir.BlockID
+	insts    []mir.Inst
+
+	values values
+	frame  frame
+	edges  []uint64
+}
+
+// block is what the passes know about a block.
+type block struct {
+	// dirty is set where a Cleanup is due at the block's start, and dirtyAtEnd likewise.
+	dirty, dirtyAtEnd bool
+	// needsFrame is set where the block's own code does, and framed where it runs after the prologue.
+	needsFrame, framed bool
+	// frameless is a copy of a return for the paths that have no frame, or zero.
+	frameless mir.BlockID
+	// flags is the comparison whose flags the block leaves, if that is known.
+	flags mir.Inst
+
+	link
+}
+
+// Run finishes a function whose registers are allocated, and whose edges are still as package flow left them.
+// A frame that addresses cannot span is refused through Graph.Unsupported.
+func (p *Finisher) Run(f *mir.Function, optimize bool) {
+	p.f, p.optimize = f, optimize
+	p.blocks = grow.Zeroed(p.blocks, len(f.Blocks))
+	f.Graph.Pos = f.Graph.Function.Pos
+	p.tidy()
+	for i := range f.Machine.Cleanups {
+		if c := &f.Machine.Cleanups[i]; c.When.Holds(f.Machine.Enabled) {
+			p.insertCleanup(c)
+		}
+	}
+	p.buildFrame()
+	if optimize {
+		p.shorten()
+		p.dropRepeatedComparisons()
+	}
+	p.layOut()
+	f.Unwind.Wanted = f.Machine.Frame.Unwinds && !f.Graph.Function.NoUnwindTable && p.hasCode()
+}
+
+// hasCode reports whether the function takes any room. If not, its unwind table could hide that of the next.
+func (p *Finisher) hasCode() bool {
+	return slices.ContainsFunc(p.f.Order, func(id mir.BlockID) bool {
+		insts := p.f.Blocks[id].Insts
+		return len(insts) > 0 && insts[0].Op != mir.Unreachable
+	})
+}
+
+// regSet is a set of physical registers.
+type regSet [mir.FirstVirtual / 64]uint64
+
+func setOf(regs []target.Reg) (s regSet) {
+	for _, r := range regs {
+		s.add(r)
+	}
+	return s
+}
+
+func (s *regSet) add(r target.Reg)      { s[r/64] |= 1 << (r % 64) }
+func (s *regSet) remove(r target.Reg)   { s[r/64] &^= 1 << (r % 64) }
+func (s *regSet) has(r target.Reg) bool { return s[r/64]&(1<<(r%64)) != 0 }
+
+// newInst returns an instruction whose declared operands are given as numbers: a register,
+// an immediate, or for an address its base and its displacement.
+func (p *Finisher) newInst(opcode target.Opcode, args ...int64) mir.Inst {
+	f := p.f
+	first := len(f.Operands)
+	for _, o := range f.Machine.Insts[opcode].Operands {
+		switch o.Kind {
+		case target.Def, target.EarlyDef, target.Use:
+			f.Operands = append(f.Operands, mir.RegOperand(kindOf(o.Kind), mir.Reg(args[0]), o.Class))
+		case target.Address:
+			base := mir.RegOperand(mir.Use, mir.Reg(args[0]), f.Machine.AddressModes[o.Table].Class)
+			args = args[1:]
+			f.Operands = append(f.Operands, base, mir.Operand{}, mir.Operand{Kind: mir.Imm, Imm: args[0]})
+		default:
+			f.Operands = append(f.Operands, mir.Operand{Kind: mir.Imm, Imm: args[0]})
+		}
+		args = args[1:]
+	}
+	return mir.Inst{Op: opcode, First: int32(first), Count: int32(len(f.Operands) - first)}
+}
+
+func kindOf(register target.OperandKind) mir.Kind {
+	return [...]mir.Kind{target.Def: mir.Def, target.EarlyDef: mir.EarlyDef, target.Use: mir.Use}[register]
+}
+
+func (p *Finisher) newCopy(class target.ClassID, to, from target.Reg) mir.Inst {
+	return p.newInst(p.f.Machine.MovesOf(class).Copy, int64(to), int64(from))
+}
+
+// returnOf returns the instruction with which b leaves the function, or nil.
+func (p *Finisher) returnOf(b *mir.Block) *mir.Inst {
+	if len(b.Succs) > 0 || len(b.Insts) == 0 {
+		return nil
+	}
+	if last := &b.Insts[len(b.Insts)-1]; p.f.Info(last).Is(target.Returns) {
+		return last
+	}
+	return nil
+}
+
+func insertBeforeLast(b *mir.Block, insts ...mir.Inst) {
+	b.Insts = slices.Insert(b.Insts, len(b.Insts)-1, insts...)
+}

@@ -1,0 +1,313 @@
+package finish
+
+// A frame is measured in depths: bytes below the caller's stack pointer at the call, which is
+// aligned. From the top it holds incoming slots with negative offsets, the return address,
+// the frame pointer, the other saved registers, the slots and the outgoing arguments.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+type frame struct {
+	calls bool
+	// restored holds the registers that the epilogue restores, or would if the function wrote them.
+	restored, written regSet
+
+	saves []save
+	slots []slot // indexed like Function.Slots
+	used  []int32
+
+	// The depths of the stack pointer on entry, before and after the pushes, and in the body.
+	entry, top, pushed, body int64
+	pointer                  int64 // the depth at which the frame pointer points
+	outgoing                 int64
+	// saving is the depth of the stack pointer while the registers that are not pushed are saved and restored.
+	saving int64
+
+	now progress
+}
+
+// save is a register that the prologue saves.
+type save struct {
+	reg    target.Reg
+	class  target.ClassID
+	depth  int64
+	pushed bool
+}
+
+type slot struct {
+	used   bool
+	weight float32 // how often it is addressed
+	depth  int64
+}
+
+func (p *Finisher) buildFrame() {
+	f, fr := p.f, &p.frame
+	*fr = frame{saves: fr.saves[:0], slots: grow.Zeroed(fr.slots, len(f.Slots)), used: fr.used[:0]}
+	fr.restored = setOf(f.Convention.Preserved)
+	fr.restored.remove(f.Machine.Frame.StackPointer)
+	if f.UsesFramePointer {
+		fr.restored.add(f.Machine.Frame.FramePointer)
+	}
+	if link := f.Machine.Frame.Link; link != 0 {
+		fr.restored.add(link)
+	}
+	for _, id := range f.Order {
+		if b := &f.Blocks[id]; p.returnOf(b) != nil {
+			p.exemptResults(p.returnOf(b))
+			p.rescueOperands(b)
+		}
+	}
+	for _, id := range f.Order {
+		p.blocks[id].needsFrame = p.survey(&f.Blocks[id])
+	}
+	saved := p.placeSaves()
+	p.placeSlots(saved)
+	if fr.saving = fr.body; f.Machine.Frame.AddFar != 0 && fr.body > f.Machine.Frame.AddMax && saved > fr.pushed {
+		fr.saving = roundUp(saved, int64(f.Machine.Frame.Align))
+	}
+	for _, id := range f.Order {
+		if p.blocks[id].needsFrame {
+			p.resolve(&f.Blocks[id])
+		}
+	}
+	if len(fr.saves) == 0 && fr.body == fr.entry {
+		return
+	}
+	p.wrap()
+	p.insertPrologues()
+	p.insertEpilogues()
+}
+
+// survey notes the slots that a block addresses and the registers that it writes, and reports whether it needs the frame.
+func (p *Finisher) survey(b *mir.Block) (needs bool) {
+	f, fr := p.f, &p.frame
+	stack := f.Machine.Frame.StackPointer
+	for i := range b.Insts {
+		inst := &b.Insts[i]
+		operands := f.OperandsOf(inst)
+		for k := range operands {
+			switch o := &operands[k]; o.Kind {
+			case mir.Def, mir.EarlyDef:
+				fr.written.add(target.Reg(o.ID))
+				fallthrough
+			case mir.Use:
+				needs = needs || fr.restored.has(target.Reg(o.ID)) || target.Reg(o.ID) == stack
+			case mir.Slot:
+				s := &fr.slots[o.ID]
+				if !s.used && !f.Slots[o.ID].Incoming {
+					fr.used = append(fr.used, o.ID)
+				}
+				s.used, needs = true, true
+				s.weight += b.Frequency
+			case mir.Outgoing, mir.AboveOutgoing:
+				needs = true
+			}
+		}
+		for _, r := range f.Info(inst).Clobbers {
+			fr.written.add(r)
+			needs = needs || fr.restored.has(r)
+		}
+		if f.IsCall(inst) {
+			fr.calls, needs = true, true
+			if inst.Call != 0 {
+				p.surveyCall(&f.Calls[inst.Call-1])
+			}
+		}
+	}
+	return needs
+}
+
+// surveyCall notes the registers that our caller relies on but a callee does not preserve.
+func (p *Finisher) surveyCall(call *mir.Call) {
+	ours := p.f.Convention.Preserved
+	if slices.Equal(call.Preserved, ours) {
+		return
+	}
+	theirs := setOf(call.Preserved)
+	for _, r := range ours {
+		if !theirs.has(r) {
+			p.frame.written.add(r)
+		}
+	}
+}
+
+func roundUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }
+
+// placeSaves decides which registers are saved and where, and returns the depth that this reaches.
+func (p *Finisher) placeSaves() int64 {
+	f, fr, m := p.f, &p.frame, p.f.Machine
+	if m.Frame.Link == 0 {
+		fr.entry = int64(m.Pointer.Bytes())
+	}
+	fr.top = fr.entry
+	for i := range f.Slots {
+		if s := &f.Slots[i]; s.Incoming {
+			fr.slots[i].depth = -s.Offset
+			fr.top = max(fr.top, -s.Offset)
+		}
+	}
+	pointers, depth := m.Classes[m.ClassOf(m.Pointer)].Holder, fr.top
+	var placed regSet
+	place := func(r target.Reg, class target.ClassID) {
+		bytes := int64(m.Classes[class].Bytes)
+		depth = roundUp(depth+bytes, min(bytes, int64(m.Frame.Align)))
+		fr.saves = append(fr.saves, save{r, class, depth, class == pointers && m.Frame.Push != 0})
+		placed.add(r)
+	}
+	if link := m.Frame.Link; link != 0 && (fr.calls || f.UsesFramePointer || fr.written.has(link)) {
+		place(link, pointers)
+	}
+	if f.UsesFramePointer {
+		place(m.Frame.FramePointer, pointers)
+		fr.pointer = depth - int64(m.Frame.FramePointerBias)
+	}
+	due := func(r target.Reg) bool { return fr.written.has(r) && fr.restored.has(r) && !placed.has(r) }
+	for _, r := range f.Convention.Preserved {
+		if due(r) && slices.Contains(m.Classes[pointers].Regs, r) {
+			place(r, pointers)
+		}
+	}
+	if fr.pushed = fr.entry; m.Frame.Push != 0 {
+		fr.pushed = depth
+	}
+	for _, r := range f.Convention.Preserved {
+		if due(r) {
+			place(r, p.widestHolder(r))
+		}
+	}
+	return depth
+}
+
+// widestHolder returns the class that saves all that this processor has of a register.
+func (p *Finisher) widestHolder(r target.Reg) (widest target.ClassID) {
+	m := p.f.Machine
+	for _, t := range m.LegalTypes {
+		holder := m.Classes[m.ClassOf(t)].Holder
+		if class := &m.Classes[holder]; class.Bytes > m.Classes[widest].Bytes && slices.Contains(class.Regs, r) {
+			widest = holder
+		}
+	}
+	if widest == 0 {
+		p.f.Graph.Unsupported("saving " + m.Registers[r].Name + " on this processor")
+	}
+	return widest
+}
+
+// placeSlots puts the slots below a depth, those with the most accesses to the byte nearest
+// to their base register, where displacements are short. Then it places the stack pointer.
+func (p *Finisher) placeSlots(depth int64) {
+	f, fr, m := p.f, &p.frame, p.f.Machine
+	density := func(id int32) float32 { return fr.slots[id].weight / float32(max(f.Slots[id].Size, 1)) }
+	slices.SortFunc(fr.used, func(a, b int32) int { return cmp.Or(cmp.Compare(density(a), density(b)), cmp.Compare(a, b)) })
+	if f.MovesStack {
+		slices.Reverse(fr.used)
+	}
+	for _, id := range fr.used {
+		s := &f.Slots[id]
+		p.checkSize(s.Size)
+		depth = roundUp(depth+max(s.Size, 1), int64(max(s.Align, 1)))
+		p.checkSize(depth)
+		fr.slots[id].depth = depth
+	}
+	align := int64(m.Frame.Align)
+	fr.outgoing = f.OutgoingBytes
+	if f.MovesStack {
+		fr.outgoing = roundUp(fr.outgoing, align)
+	}
+	switch leaf := !fr.calls && !f.MovesStack && fr.outgoing == 0; {
+	case leaf && depth == fr.pushed:
+		fr.body = depth
+	case leaf && m.Frame.RedZone > 0 && !f.Graph.Function.NoRedZone:
+		fr.body = max(fr.pushed, roundUp(depth-int64(m.Frame.RedZone), int64(m.Pointer.Bytes())))
+	default:
+		fr.body = roundUp(depth+fr.outgoing, align)
+	}
+	p.checkSize(fr.body)
+}
+
+// checkSize refuses a frame that neither the address mode of spills nor AddFar can span.
+func (p *Finisher) checkSize(bytes int64) {
+	m := p.f.Machine
+	address := m.Insts[m.MovesOf(m.ClassOf(m.Pointer)).Load].Operands[1]
+	if most := max(m.AddressModes[address.Table].Max, m.Frame.FarReach); bytes > most {
+		p.f.Graph.Unsupported(fmt.Sprintf("a stack frame of more than %d bytes", most))
+	}
+}
+
+// resolve gives a block's addresses in the frame their base registers and displacements.
+func (p *Finisher) resolve(b *mir.Block) {
+	f, fr, m := p.f, &p.frame, p.f.Machine
+	// Once an address is out of reach, the block is built anew from the instruction copied on.
+	p.insts = p.insts[:0]
+	copied := 0
+	for i := range b.Insts {
+		operands, far := f.OperandsOf(&b.Insts[i]), false
+		for k := range operands {
+			o, base := &operands[k], m.Frame.StackPointer
+			switch o.Kind {
+			case mir.Slot:
+				if o.Imm -= fr.slots[o.ID].depth; f.MovesStack {
+					base = m.Frame.FramePointer
+					o.Imm += fr.pointer
+				} else {
+					o.Imm += fr.body
+				}
+			case mir.AboveOutgoing:
+				o.Imm += roundUp(fr.outgoing, int64(m.Frame.Align))
+			case mir.Outgoing:
+			default:
+				continue
+			}
+			first := k - (mir.AddressParts - 1)
+			mode := p.modeAt(&b.Insts[i], first)
+			if o.Imm < mode.Min || o.Imm > mode.Max {
+				rest := remainder(o.Imm, mode)
+				if far || max(o.Imm-rest, rest-o.Imm) > m.Frame.FarReach {
+					f.Graph.Unsupported(fmt.Sprintf("an address %d bytes into the stack frame", o.Imm))
+				}
+				p.insts, copied, far = append(p.insts, b.Insts[copied:i]...), i, true
+				p.offset(m.Frame.Scratch, base, o.Imm-rest)
+				operands = f.OperandsOf(&b.Insts[i])
+				o = &operands[k]
+				base, o.Imm = m.Frame.Scratch, rest
+			}
+			operands[first] = mir.RegOperand(mir.Use, mir.Reg(base), mode.Class)
+			o.Kind, o.ID = mir.Imm, 0
+		}
+	}
+	if len(p.insts) > 0 {
+		b.Insts = slices.Concat(p.insts, b.Insts[copied:])
+	}
+}
+
+// remainder returns the part of an offset that is left to an address. The other part is small or else round, and so cheap to add.
+func remainder(offset int64, mode *target.AddressMode) int64 {
+	if offset > 0 && offset <= 2*mode.Max {
+		return offset - mode.Max
+	}
+	span := mode.Max - mode.Min + 1
+	return ((offset-mode.Min)%span+span)%span + mode.Min
+}
+
+// modeAt returns the mode of the address that starts at one of an instruction's operands.
+func (p *Finisher) modeAt(inst *mir.Inst, at int) *target.AddressMode {
+	info := p.f.Info(inst)
+	return &p.f.Machine.AddressModes[info.Operands[declaredAt(info, at)].Table]
+}
+
+// declaredAt returns the index of the declared operand that starts at one of an instruction's operands.
+func declaredAt(info *target.Inst, at int) (i int) {
+	for ; at > 0; i++ {
+		if at--; info.Operands[i].Kind == target.Address {
+			at -= mir.AddressParts - 1
+		}
+	}
+	return i
+}

@@ -1,0 +1,124 @@
+package finish
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// The most instructions that are copied to save a jump. An indirect jump is worth
+// the most, as each copy gets its own history in the branch predictor.
+const (
+	maxIndirectTail = 10
+	maxReturnTail   = 4
+	maxBranchTail   = 4
+)
+
+// following returns the block after a position in the order, or zero.
+func (p *Finisher) following(position int) mir.BlockID {
+	if position+1 < len(p.f.Order) {
+		return p.f.Order[position+1]
+	}
+	return 0
+}
+
+func (p *Finisher) invertBranches() {
+	for position, id := range p.f.Order {
+		p.orient(id, p.following(position))
+	}
+}
+
+// orient turns a block's branch so that it runs on into next or, failing that, so that the
+// likelier way takes one jump.
+func (p *Finisher) orient(id, next mir.BlockID) {
+	b, frequency := &p.f.Blocks[id], &p.blocks[id].frequency
+	branch := p.branchOf(b)
+	if branch == nil || b.Succs[1] == next || b.Succs[0] != next && frequency[0] >= frequency[1] || !p.canInvert(branch) {
+		return
+	}
+	b.Succs[0], b.Succs[1] = b.Succs[1], b.Succs[0]
+	frequency[0], frequency[1] = frequency[1], frequency[0]
+	info := p.f.Info(branch)
+	if info.Opposite != 0 {
+		branch.Op = info.Opposite
+		return
+	}
+	// Copies of a block share their operands, so this one needs its own.
+	at, opposite := p.condition(info)
+	branch.First = p.f.NewInst(branch.Op, p.f.OperandsOf(branch)...).First
+	o := &p.f.OperandsOf(branch)[at]
+	o.Imm = int64(opposite[o.Imm])
+}
+
+func (p *Finisher) canInvert(branch *mir.Inst) bool {
+	info := p.f.Info(branch)
+	_, opposite := p.condition(info)
+	return info.Opposite != 0 || opposite != nil
+}
+
+// condition returns where a branch has the one operand that can be negated, and the table that does it.
+func (p *Finisher) condition(info *target.Inst) (at int, opposite []uint8) {
+	for i, o := range info.Operands {
+		if o.Kind != target.Named || len(p.f.Machine.Enums[o.Table].Opposite) == 0 {
+			continue
+		}
+		if opposite != nil {
+			return 0, nil
+		}
+		at, opposite = mir.OperandIndex(info, i), p.f.Machine.Enums[o.Table].Opposite
+	}
+	return at, opposite
+}
+
+// addJumps ends each block that cannot run on with a jump, or with a copy of where that would go.
+func (p *Finisher) addJumps() {
+	f := p.f
+	if p.optimize && !f.Graph.Function.OptimizeForSize {
+		for position, id := range f.Order {
+			b, next := &f.Blocks[id], p.following(position)
+			if len(b.Succs) == 1 && b.Succs[0] != next && p.runsOn(b) && p.isWorthCopying(b, b.Succs[0], next) {
+				p.copyTail(id, b.Succs[0])
+				p.orient(id, next)
+			}
+		}
+	}
+	for position, id := range f.Order {
+		if b := &f.Blocks[id]; p.runsOn(b) && b.Succs[len(b.Succs)-1] != p.following(position) {
+			b.Insts = append(b.Insts, p.newInst(f.Machine.Frame.Jump))
+		}
+	}
+}
+
+// isWorthCopying reports whether b, which next follows, should end with a copy of a block and not jump to it.
+func (p *Finisher) isWorthCopying(b *mir.Block, id, next mir.BlockID) bool {
+	tail := &p.f.Blocks[id]
+	last := p.f.Terminator(tail)
+	switch {
+	case last == nil || last.Op == mir.Unreachable:
+		return false
+	case p.returnOf(tail) != nil:
+		return len(tail.Insts) == 1 || len(tail.Insts) <= maxReturnTail && b.Frequency > coldFrequency
+	case p.branchOf(tail) == nil:
+		return len(tail.Insts) <= maxIndirectTail
+	}
+	// The copy saves a taken jump if the branch is mostly taken, or if it can run on here.
+	frequency := p.blocks[id].frequency
+	return len(tail.Insts) <= maxBranchTail && b.Depth > 0 && b.Frequency >= 1 &&
+		(frequency[0] > 2*frequency[1] || slices.Contains(tail.Succs, next))
+}
+
+func (p *Finisher) copyTail(id, tailID mir.BlockID) {
+	b, tail := &p.f.Blocks[id], &p.f.Blocks[tailID]
+	b.Insts, b.Succs, b.Table = append(b.Insts, tail.Insts...), b.Succs[:0], tail.Table
+	if p.branchOf(tail) == nil {
+		// Listing an indirect jump's successors at each copy would take quadratic room.
+		return
+	}
+	b.Succs = append(b.Succs, tail.Succs...)
+	share := min(b.Frequency/tail.Frequency, 1)
+	for i, frequency := range p.blocks[tailID].frequency {
+		p.blocks[id].frequency[i] = frequency * share
+		p.blocks[tailID].frequency[i] = frequency * (1 - share)
+	}
+}

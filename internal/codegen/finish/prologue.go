@@ -1,0 +1,200 @@
+package finish
+
+// A prologue or an epilogue is built once, in p.insts. As it goes, frame.now follows the stack pointer
+// and the saved registers, and each instruction that changes them is marked for the unwind table.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// maxProbes bounds the probes of a prologue, which has no loop. Large variables do not count: they are allocated later.
+const maxProbes = 1 << 14
+
+// progress is how much of the frame is there.
+type progress struct {
+	depth   int64 // of the stack pointer
+	touched int64 // the greatest depth that has been written
+	saved   int   // how many of the saves are in their places
+	// anchored is set where the caller's frame is found from the frame pointer.
+	anchored bool
+}
+
+// insertPrologues puts the prologue on each way into the framed blocks.
+func (p *Finisher) insertPrologues() {
+	f, fr, u := p.f, &p.frame, &p.f.Unwind
+	for _, s := range fr.saves {
+		u.Saves = append(u.Saves, mir.Save{Reg: s.reg, Offset: -s.depth})
+	}
+	fr.now = progress{depth: fr.entry, touched: fr.entry}
+	u.States = append(u.States, mir.FrameState{}, p.frameState(), mir.FrameState{})
+	p.prologue()
+	u.States[mir.WholeFrame] = p.frameState()
+	p.insts[len(p.insts)-1].Frame = mir.WholeFrame
+	for _, id := range f.Order {
+		b := &f.Blocks[id]
+		switch {
+		case !p.blocks[id].framed:
+		case p.opensFrame(id):
+			b.Insts = slices.Insert(b.Insts, 0, p.insts...)
+		default:
+			b.InFrame = true
+		}
+	}
+}
+
+// insertEpilogues puts the epilogue before each return of the framed blocks.
+func (p *Finisher) insertEpilogues() {
+	p.epilogue()
+	for _, id := range p.f.Order {
+		if b := &p.f.Blocks[id]; p.blocks[id].framed && p.returnOf(b) != nil {
+			insertBeforeLast(b, p.insts...)
+		}
+	}
+}
+
+func (p *Finisher) prologue() {
+	fr, m := &p.frame, p.f.Machine
+	p.insts = p.insts[:0]
+	if m.Frame.Push != 0 {
+		p.growStack(fr.top)
+	}
+	for _, s := range fr.saves {
+		if s.pushed {
+			fr.now.depth = s.depth
+			p.save(s, p.newInst(m.Frame.Push, int64(s.reg)))
+			if p.f.UsesFramePointer && s.reg == m.Frame.FramePointer {
+				p.setFramePointer()
+			}
+		}
+	}
+	p.growStack(fr.saving)
+	for _, s := range fr.saves {
+		if !s.pushed {
+			p.save(s, p.stackAccess(m.MovesOf(s.class).Store, s.reg, s.depth))
+		}
+	}
+	if p.f.UsesFramePointer && m.Frame.Push == 0 {
+		p.setFramePointer()
+	}
+	p.growStack(fr.body)
+}
+
+// epilogue undoes the prologue. A register that is loaded again counts as saved until its place is given up.
+func (p *Finisher) epilogue() {
+	fr, m := &p.frame, p.f.Machine
+	p.insts = p.insts[:0]
+	pushes := 0
+	for pushes < len(fr.saves) && fr.saves[pushes].pushed {
+		pushes++
+	}
+	if p.f.MovesStack {
+		fr.now.depth = fr.saving
+		if pushes == len(fr.saves) {
+			fr.now.depth = fr.pushed
+		}
+		p.offset(m.Frame.StackPointer, m.Frame.FramePointer, fr.pointer-fr.now.depth)
+	} else {
+		p.moveStack(fr.saving)
+	}
+	for _, s := range fr.saves[pushes:] {
+		p.restore(s, p.stackAccess(m.MovesOf(s.class).Load, s.reg, s.depth))
+	}
+	fr.now.saved = pushes
+	p.moveStack(fr.pushed)
+	for _, s := range slices.Backward(fr.saves[:pushes]) {
+		fr.now.depth = s.depth - int64(m.Pointer.Bytes())
+		fr.now.saved--
+		p.restore(s, p.newInst(m.Frame.Pop, int64(s.reg)))
+	}
+	p.moveStack(fr.entry)
+	p.insts[len(p.insts)-1].Frame = mir.NoFrame
+}
+
+// stackAccess returns a load or a store of a register at a depth.
+func (p *Finisher) stackAccess(opcode target.Opcode, r target.Reg, depth int64) mir.Inst {
+	return p.newInst(opcode, int64(r), int64(p.f.Machine.Frame.StackPointer), p.frame.now.depth-depth)
+}
+
+func (p *Finisher) save(s save, inst mir.Inst) {
+	now := &p.frame.now
+	now.saved++
+	now.touched = max(now.touched, s.depth)
+	p.insts = append(p.insts, inst)
+	p.markState()
+}
+
+func (p *Finisher) restore(s save, inst mir.Inst) {
+	if s.reg == p.f.Machine.Frame.FramePointer {
+		p.frame.now.anchored = false
+	}
+	p.insts = append(p.insts, inst)
+	p.markState()
+}
+
+func (p *Finisher) setFramePointer() {
+	fr, m := &p.frame, p.f.Machine
+	p.offset(m.Frame.FramePointer, m.Frame.StackPointer, fr.now.depth-fr.pointer)
+	fr.now.anchored = true
+	p.markState()
+}
+
+// growStack moves the stack pointer down to a depth. A function that is probed leaves at most half
+// an interval untouched, so that it cannot step over a guard page together with its caller or callee.
+func (p *Finisher) growStack(depth int64) {
+	f, now := p.f, &p.frame.now
+	if interval := f.Graph.Function.ProbeInterval; interval != 0 {
+		align := int64(f.Machine.Frame.Align)
+		step := max(interval/2&^(align-1), align)
+		if depth/step > maxProbes {
+			f.Graph.Unsupported(fmt.Sprintf("probing more than %d bytes of spills and stack arguments", maxProbes*step))
+		}
+		store := f.Machine.MovesOf(f.Machine.ClassOf(f.Machine.Pointer)).Store
+		for depth > now.depth && depth-now.touched > step {
+			next := max((now.touched+step)&^(align-1), roundUp(now.depth+1, align))
+			p.moveStack(min(next, depth))
+			now.touched = now.depth
+			p.insts = append(p.insts, p.stackAccess(store, f.Machine.Frame.FramePointer, now.depth))
+		}
+	}
+	p.moveStack(depth)
+}
+
+func (p *Finisher) moveStack(depth int64) {
+	now, stack := &p.frame.now, p.f.Machine.Frame.StackPointer
+	if depth != now.depth {
+		p.offset(stack, stack, now.depth-depth)
+		now.depth = depth
+		p.markState()
+	}
+}
+
+// markState says that the last instruction leaves the frame as it is now.
+func (p *Finisher) markState() {
+	u := &p.f.Unwind
+	p.insts[len(p.insts)-1].Frame = mir.FrameStateID(len(u.States))
+	u.States = append(u.States, p.frameState())
+}
+
+func (p *Finisher) frameState() mir.FrameState {
+	fr, m := &p.frame, p.f.Machine
+	if fr.now.anchored {
+		return mir.FrameState{Base: m.Frame.FramePointer, Offset: fr.pointer, Saved: fr.now.saved}
+	}
+	return mir.FrameState{Base: m.Frame.StackPointer, Offset: fr.now.depth, Saved: fr.now.saved}
+}
+
+// offset adds to p.insts what sets one register to another plus some bytes.
+func (p *Finisher) offset(to, from target.Reg, bytes int64) {
+	switch m := p.f.Machine; {
+	case m.Frame.AddFar != 0 && (bytes < m.Frame.AddMin || bytes > m.Frame.AddMax):
+		p.insts = append(p.insts, p.newInst(m.Frame.AddFar, int64(to), int64(from), bytes))
+	case bytes != 0:
+		p.insts = append(p.insts, p.newInst(m.Frame.Add, int64(to), int64(from), bytes))
+	case to != from:
+		p.insts = append(p.insts, p.newCopy(m.ClassOf(m.Pointer), to, from))
+	}
+}

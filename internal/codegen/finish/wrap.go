@@ -1,0 +1,107 @@
+package finish
+
+// Shrink-wrapping spares the frame on paths that do not need it. A block is framed if it
+// needs the frame, comes after one that does, or leads only to framed blocks. The prologue
+// goes on each edge into the framed part, and the epilogue before each return in it.
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/mir"
+)
+
+const (
+	maxPrologues = 3
+	// maxFramedShare is the share of calls that may need the frame for the other paths to be worth sparing.
+	maxFramedShare = 0.9
+	// maxSharedReturn is the size of a return that framed and frameless paths may each have a copy of.
+	maxSharedReturn = 6
+)
+
+// wrap decides which blocks are framed.
+func (p *Finisher) wrap() {
+	f := p.f
+	if p.optimize && !f.UsesFramePointer && !p.blocks[0].needsFrame {
+		p.spreadFrame()
+		if p.isWorthWrapping() {
+			p.copyReturns()
+			return
+		}
+	}
+	for _, id := range f.Order {
+		p.blocks[id].framed = true
+	}
+}
+
+func (p *Finisher) spreadFrame() {
+	f := p.f
+	p.work = p.work[:0]
+	for _, id := range f.Order {
+		if b := &p.blocks[id]; b.needsFrame {
+			b.framed, p.work = true, append(p.work, id)
+		}
+	}
+	for i := 0; i < len(p.work); i++ {
+		for _, s := range f.Blocks[p.work[i]].Succs {
+			if b := &p.blocks[s]; !b.framed {
+				b.framed, p.work = true, append(p.work, s)
+			}
+		}
+	}
+	for _, id := range slices.Backward(f.Order) {
+		succs := f.Blocks[id].Succs
+		if len(succs) > 0 && !slices.ContainsFunc(succs, func(s mir.BlockID) bool { return !p.blocks[s].framed || p.isSharable(s) }) {
+			p.blocks[id].framed = true
+		}
+	}
+}
+
+// isSharable reports whether a block is a join that returns, and could do so without the frame.
+func (p *Finisher) isSharable(id mir.BlockID) bool {
+	b := &p.f.Blocks[id]
+	return len(b.Preds) > 1 && !p.blocks[id].needsFrame && len(b.Insts) <= maxSharedReturn && p.returnOf(b) != nil
+}
+
+// opensFrame reports whether a framed block starts with the prologue. Edges are split, so a join never does.
+func (p *Finisher) opensFrame(id mir.BlockID) bool {
+	preds := p.f.Blocks[id].Preds
+	return id == 0 || len(preds) == 1 && !p.blocks[preds[0]].framed
+}
+
+func (p *Finisher) isWorthWrapping() bool {
+	count, share := 0, float32(0)
+	for _, id := range p.f.Order {
+		if p.blocks[id].framed && p.opensFrame(id) {
+			count++
+			share += p.f.Blocks[id].Frequency
+		}
+	}
+	return !p.blocks[0].framed && count <= maxPrologues && share <= maxFramedShare
+}
+
+// copyReturns leads the frameless paths into a framed return to a copy of it.
+func (p *Finisher) copyReturns() {
+	f := p.f
+	for _, id := range f.Order {
+		if p.blocks[id].framed || len(f.Blocks[id].Succs) != 1 {
+			continue
+		}
+		shared := f.Blocks[id].Succs[0]
+		if !p.blocks[shared].framed || !p.isSharable(shared) {
+			continue
+		}
+		if p.blocks[shared].frameless == 0 {
+			twin := f.NewBlock()
+			p.blocks = append(p.blocks, block{})
+			p.blocks[shared].frameless = twin
+			f.Order = append(f.Order, twin)
+			// The two share their operands, which later passes replace and never change.
+			f.Blocks[twin].Insts = append(f.Blocks[twin].Insts, f.Blocks[shared].Insts...)
+		}
+		twin, b := p.blocks[shared].frameless, &f.Blocks[id]
+		b.Succs[0] = twin
+		f.Blocks[twin].Preds = append(f.Blocks[twin].Preds, id)
+		f.Blocks[twin].Frequency += b.Frequency
+		f.Blocks[shared].Frequency = max(f.Blocks[shared].Frequency-b.Frequency, 0)
+	}
+}

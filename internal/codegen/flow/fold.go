@@ -1,0 +1,58 @@
+package flow
+
+import (
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/mir"
+)
+
+// foldReach is how many instructions may lie between a constant and its user.
+const foldReach = 4
+
+// foldIntoUser drops the first instruction, which builds a constant, if it only loads that from
+// the pool for one user that has a form which reads memory.
+func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
+	load := f.OperandsOf(&insts[0])
+	result := load[0].Reg()
+	moves := f.Machine.MovesOf(f.ClassOf(result))
+	if insts[0].Op != moves.Load || !c.hasOneUse(f, result) {
+		return false
+	}
+	address := [mir.AddressParts]mir.Operand(load[1:])
+	place := &address[mir.AddressParts-1]
+	if place.Kind != mir.Symbol || place.Imm != 0 {
+		return false
+	}
+	for i := 1; i < min(len(insts), foldReach+2); i++ {
+		user := &insts[i]
+		info, operands := f.Info(user), f.OperandsOf(user)
+		for _, fold := range info.Folds {
+			at := mir.OperandIndex(info, int(fold.Operand))
+			from := at
+			if x, y := info.Commutes[0], info.Commutes[1]; x != y && info.Negates == 0 && (fold.Operand == x || fold.Operand == y) && operands[at].Reg() != result {
+				from = mir.OperandIndex(info, int(x+y-fold.Operand))
+			}
+			if operands[from].Reg() != result || fold.Bytes != f.Machine.Classes[moves.Class].Bytes || fold.Align > f.Graph.Symbol(dag.SymbolID(place.ID)).Align {
+				continue
+			}
+			operands[from].ID = operands[at].ID
+			folded := f.NewInst(fold.Inst, operands[:at]...)
+			f.Operands = append(append(f.Operands, address[:]...), operands[at+1:]...)
+			folded.Count, folded.Call, folded.Rule = user.Count+mir.AddressParts-1, user.Call, user.Rule
+			insts[0], *user = mir.Inst{}, folded
+			return true
+		}
+	}
+	return false
+}
+
+// hasOneUse counts the uses of all registers when it is first asked, which in most functions is never.
+func (c *constants) hasOneUse(f *mir.Function, r mir.Reg) bool {
+	for i := 0; !c.counted && i < len(f.Operands); i++ {
+		if o := &f.Operands[i]; o.Kind == mir.Use && o.Reg().IsVirtual() {
+			v := &c.values[o.Reg()-mir.FirstVirtual]
+			v.uses = min(v.uses+1, 2)
+		}
+	}
+	c.counted = true
+	return c.values[r-mir.FirstVirtual].uses == 1
+}

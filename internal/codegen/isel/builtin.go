@@ -1,0 +1,122 @@
+package isel
+
+import (
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// selectBuiltin handles the operations that need no pattern.
+func (s *Selector) selectBuiltin(v dag.Value) bool {
+	g, frame := s.g, &s.c.Machine.Frame
+	switch g.Code(v) {
+	case op.Br:
+	case op.Unreachable:
+		s.emit(mir.Unreachable)
+	case op.Barrier:
+		s.computeOperands(v)
+		s.emit(mir.Barrier)
+	case op.Undef, op.Poison:
+		s.emit(mir.Undefined, s.resultOperand())
+	case op.Freeze, op.Opaque:
+		if x := g.Arg(v, 0); s.mayOutgrowRegister(x) {
+			s.emit(mir.Copy, s.resultOperand(), s.use(x))
+		} else {
+			s.Alias(x)
+		}
+	case op.Incoming:
+		s.define(target.Reg(g.Nodes[v].Aux))
+	case op.Result:
+		s.define(g.Calls[g.Nodes[g.Arg(v, 0)].Aux].ResultRegs[g.Nodes[v].Aux])
+	case op.GetStack:
+		s.copyFrom(frame.StackPointer)
+	case op.FrameAddress:
+		s.f.UsesFramePointer = true
+		s.copyFrom(frame.FramePointer)
+	case op.SetStack:
+		s.f.UsesFramePointer, s.f.MovesStack = true, true
+		from := s.use(g.Arg(v, 0))
+		s.emit(mir.Copy, mir.RegOperand(mir.Def, mir.Reg(frame.StackPointer), from.Class), from)
+	default:
+		return false
+	}
+	return true
+}
+
+// computeOperands asks for the operands of a barrier, which no instruction reads.
+func (s *Selector) computeOperands(barrier dag.Value) {
+	for _, a := range s.g.Args(barrier) {
+		if !s.g.Info(a).Is(op.Floating) {
+			s.regOf(a)
+		}
+	}
+}
+
+// mayOutgrowRegister reports whether a vector may be an alias of a narrower register.
+// Its other lanes would then change when that is spilled, which a frozen value's must not.
+func (s *Selector) mayOutgrowRegister(v dag.Value) bool {
+	g := s.g
+	if g.Code(v) == op.Bitcast {
+		v = g.Arg(v, 0)
+	}
+	return g.Type(v).IsVector() && (g.Code(v) == op.Widen || g.Code(v) >= op.FirstTarget) &&
+		g.NumArgs(v) == 1 && g.Type(g.Arg(v, 0)).Bits() < g.Type(v).Bits()
+}
+
+func (s *Selector) resultOperand() mir.Operand {
+	return mir.RegOperand(mir.Def, s.result, s.classOf(s.g.Type(s.current)))
+}
+
+func (s *Selector) use(v dag.Value) mir.Operand {
+	return mir.RegOperand(mir.Use, s.regOf(v), s.classOf(s.g.Type(v)))
+}
+
+func (s *Selector) copyFrom(r target.Reg) {
+	if s.result == 0 { // nothing uses it
+		return
+	}
+	to := s.resultOperand()
+	s.emit(mir.Copy, to, mir.RegOperand(mir.Use, mir.Reg(r), to.Class))
+}
+
+// define notes that the call before the current node, or the entry, leaves it in r.
+func (s *Selector) define(r target.Reg) {
+	def := s.resultOperand()
+	def.Fixed = r
+	for i := range s.defined {
+		if same := &s.defined[i]; same.Fixed == r {
+			if s.c.Machine.Classes[def.Class].Bytes > s.c.Machine.Classes[same.Class].Bytes {
+				*same, def = def, *same
+			}
+			s.aliases[def.Reg()-mir.FirstVirtual] = same.Reg()
+			return
+		}
+	}
+	s.defined = append(s.defined, def)
+}
+
+// callOperands appends the registers that the current call or return reads and writes
+// to s.inputs, and returns the instruction's Call.
+func (s *Selector) callOperands() (first int, index int32) {
+	g, v := s.g, s.current
+	call := &g.Calls[g.Nodes[v].Aux]
+	args := g.Args(v)
+	args = args[len(args)-len(call.ArgRegs):]
+	// Computing an argument adds inputs of its own, so room is made first.
+	first = len(s.inputs)
+	s.inputs = append(s.inputs, make([]mir.Operand, len(args))...)
+	for i, a := range args {
+		use := s.use(a)
+		use.Fixed = call.ArgRegs[i]
+		s.inputs[first+i] = use
+	}
+	s.inputs = s.inputs[:first+len(args)]
+	if g.Code(v) != op.Call {
+		return first, 0
+	}
+	s.inputs, s.defined = append(s.inputs, s.defined...), s.defined[:0]
+	s.f.OutgoingBytes = max(s.f.OutgoingBytes, call.StackBytes)
+	s.f.Calls = append(s.f.Calls, mir.Call{Preserved: call.Preserved, ReturnsTwice: call.ReturnsTwice, NoReturn: call.NoReturn})
+	return first, int32(len(s.f.Calls))
+}

@@ -1,0 +1,148 @@
+package isel
+
+// A value that is narrower than its register has undefined upper bits, so patterns extend it
+// wherever those matter. But most instructions fill them in some known way. This pass follows
+// that through phis and bitwise instructions, hoping for the best around loops, and drops the
+// extensions that change nothing. A value that is all zeros is read from the zero register.
+
+import (
+	"math/bits"
+
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// maxFillRounds bounds the rounds in which hopes may be corrected. After that none are held.
+const maxFillRounds = 6
+
+// fill counts the top bits of a register that are clear, and those that are equal.
+type fill struct{ zeros, signs uint8 }
+
+func (a fill) meet(b fill) fill { return fill{min(a.zeros, b.zeros), min(a.signs, b.signs)} }
+
+func (a fill) has(b fill) bool { return a.meet(b) == b }
+
+type fills struct {
+	of      []fill      // by virtual register
+	derived []*mir.Inst // those whose fill depends on their inputs, in order
+	zero    fill        // that of the number
+}
+
+func (s *Selector) dropExtensions() {
+	f, p := s.f, &s.fills
+	width := uint8(f.Machine.Pointer.Width())
+	p.of, p.derived, p.zero = grow.Zeroed(p.of, len(f.Classes)), p.derived[:0], fill{width, width}
+	for _, e := range s.g.Extended {
+		if r := s.nodes[e.Value].reg; r != 0 && s.g.Type(e.Value) == f.Machine.Pointer {
+			spare := width - uint8(e.From.Width())
+			if p.of[r-mir.FirstVirtual] = (fill{spare, spare}); e.How == op.SignBits {
+				p.of[r-mir.FirstVirtual] = fill{0, spare + 1}
+			}
+		}
+	}
+	s.eachInst(func(inst *mir.Inst) {
+		switch known := f.Info(inst).Fill; {
+		case inst.Op == mir.Phi || known.From != 0 || known.Extends:
+			p.derived, *s.fillOfResult(inst) = append(p.derived, inst), p.zero
+		case known.Signs != 0:
+			*s.fillOfResult(inst) = fill{known.Zeros, known.Signs}
+		}
+	})
+	for round := 0; s.deriveFills(); round++ {
+		if round == maxFillRounds {
+			for _, inst := range p.derived {
+				*s.fillOfResult(inst) = fill{}
+			}
+			s.deriveFills()
+			break
+		}
+	}
+	for _, inst := range p.derived {
+		known, operands := f.Info(inst).Fill, f.OperandsOf(inst)
+		if known.Extends && s.fillOf(&operands[1]).has(fill{known.Zeros, known.Signs}) {
+			s.aliases[operands[0].Reg()-mir.FirstVirtual] = operands[1].Reg()
+			*inst = mir.Inst{}
+		}
+	}
+	for _, b := range f.Order {
+		kept := f.Blocks[b].Insts[:0]
+		for _, inst := range f.Blocks[b].Insts {
+			if inst.Op != mir.Nop {
+				s.useZeroRegister(&inst)
+				kept = append(kept, inst)
+			}
+		}
+		f.Blocks[b].Insts = kept
+	}
+}
+
+func (s *Selector) eachInst(visit func(*mir.Inst)) {
+	for _, b := range s.f.Order {
+		for i := range s.f.Blocks[b].Insts {
+			visit(&s.f.Blocks[b].Insts[i])
+		}
+	}
+}
+
+func (s *Selector) fillOfResult(inst *mir.Inst) *fill {
+	return &s.fills.of[s.f.Operands[inst.First].Reg()-mir.FirstVirtual]
+}
+
+func (s *Selector) fillOf(o *mir.Operand) fill {
+	if o.Kind == mir.Imm {
+		width := int(s.fills.zero.zeros)
+		top := uint64(o.Imm) << (64 - width)
+		zeros := uint8(min(bits.LeadingZeros64(top), width))
+		return fill{zeros, max(zeros, uint8(bits.LeadingZeros64(^top)))}
+	}
+	if o.Kind == mir.Use && o.Reg().IsVirtual() {
+		if r, m := s.resolve(o.Reg()), s.f.Machine; m.Classes[s.holderOf(r)].Bytes == m.Pointer.Bytes() {
+			return s.fills.of[r-mir.FirstVirtual]
+		}
+	}
+	return fill{}
+}
+
+// deriveFills goes once through the instructions that depend on their inputs, and reports whether anything changed.
+func (s *Selector) deriveFills() (changed bool) {
+	for _, inst := range s.fills.derived {
+		known, operands := s.f.Info(inst).Fill, s.f.OperandsOf(inst)
+		all, mostZeros := s.fills.zero, uint8(0)
+		for i := 1; i < len(operands); i++ {
+			if known.From == 0 || known.From>>i&1 != 0 {
+				input := s.fillOf(&operands[i])
+				all, mostZeros = all.meet(input), max(mostZeros, input.zeros)
+			}
+		}
+		if own := (fill{known.Zeros, known.Signs}); !all.has(own) {
+			all = own
+		} else if known.Masks {
+			all = fill{mostZeros, max(mostZeros, all.signs)}
+		}
+		if result := s.fillOfResult(inst); *result != all {
+			*result, changed = all, true
+		}
+	}
+	return changed
+}
+
+func (s *Selector) useZeroRegister(inst *mir.Inst) {
+	info, operands := s.f.Info(inst), s.f.OperandsOf(inst)
+	at := 0
+	for i, declared := range info.Operands {
+		o := &operands[at]
+		if at++; declared.Kind == target.Address {
+			at += mir.AddressParts - 1
+		}
+		zero := s.f.Machine.Classes[declared.Class].Zero
+		if declared.Kind != target.Use || zero == 0 || declared.Tied || o.Fixed != 0 || s.fillOf(o) != s.fills.zero {
+			continue
+		}
+		// Allocation may exchange the operand with a tied one.
+		if x, y := info.Commutes[0], info.Commutes[1]; (i != int(x) && i != int(y)) || !info.Operands[x].Tied && !info.Operands[y].Tied {
+			o.ID = int32(zero)
+		}
+	}
+}

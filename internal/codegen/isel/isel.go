@@ -1,0 +1,222 @@
+// Package isel selects instructions.
+//
+// Blocks and nodes are taken last to first, so that every user has been selected
+// before its operand: a node that all users folded is never asked for, and gets no
+// instruction. Constants, addresses and Recomputed nodes such as the flags are selected
+// anew right before each user. A pattern that needs no instruction makes one virtual
+// register an alias of another. In the end, instructions that do the same work on the same inputs become one.
+package isel
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/rewrite"
+	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Matcher is a target's generated selector.
+type Matcher func(s *Selector, v dag.Value) bool
+
+// Pass turns graphs into machine code. Its zero value is ready.
+type Pass struct {
+	Selector
+}
+
+// Selector is what generated patterns work through. Released code calls its methods, so none may change or go.
+type Selector struct {
+	rewrite.View
+	c     *rewrite.Context
+	g     *dag.Graph
+	f     *mir.Function
+	match Matcher
+
+	nodes   []nodeState   // by dag.Value
+	blocks  []mir.BlockID // by dag.BlockID
+	aliases []mir.Reg     // by virtual register; zero for none
+	usages  []usage       // by virtual register
+	edges   edgeIndex
+
+	block   dag.BlockID
+	writes  int32     // how many effects precede the root in its block
+	place   int32     // how many nodes do
+	current dag.Value // the node being selected: the root, or one that is computed for it
+	result  mir.Reg   // where current goes
+	// repeated is set once the root's instructions hold a node that is selected for other users too.
+	repeated bool
+	shared   bool          // likewise for a node that they only look through
+	sinks    bool          // nodes of this block may move down to their users
+	nesting  int           // of the nodes that are being computed for the root
+	inputs   []mir.Operand // what each Input stands for
+	operands []mir.Operand
+	emitted  []mir.Inst // for the root, in order
+	// defined holds the fixed results of the call, or the entry, that is selected next.
+	defined []mir.Operand
+	scratch []uint8
+	fills   fills
+	vectors []bool // by dag.Value, on a machine with waves
+}
+
+type nodeState struct {
+	reg    mir.Reg // zero until a user asks for the node
+	writes int32   // how many effects precede it in its block
+	place  int32   // how many nodes do
+	// carried is set where a phi takes the node, and sunk once it is selected right before its user.
+	carried, sunk bool
+}
+
+// Run lowers the graph and selects its instructions into f.
+func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
+	s, g := &p.Selector, c.Graph
+	s.View, s.c, s.g, s.f, s.match = rewrite.NewView(c), c, g, f, match
+	f.Reset(c.Machine, g)
+	s.nodes = grow.Zeroed(s.nodes, len(g.Nodes))
+	s.aliases, s.usages, s.defined = s.aliases[:0], s.usages[:0], s.defined[:0]
+	// The last function may have been refused half-way.
+	s.emitted, s.inputs, s.repeated, s.nesting, s.current = s.emitted[:0], s.inputs[:0], false, 0, 0
+	order := s.makeBlocks()
+	for _, b := range slices.Backward(order) {
+		s.selectBlock(b)
+	}
+	s.dropZeroExtensions()
+	if c.Machine.Tuning.FollowsFills {
+		s.dropExtensions()
+	}
+	s.resolveAliases()
+	if c.Optimize {
+		s.mergeTwins()
+	}
+}
+
+// Lower applies the target's lowering rules.
+func Lower(c *rewrite.Context) {
+	c.Graph.Walk(func(v dag.Value) { c.Try(c.Matchers.Lower, v) })
+}
+
+func (s *Selector) selectBlock(b dag.BlockID) {
+	g := s.g
+	s.block, s.writes, s.place = b, 0, 0
+	for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
+		s.nodes[v].writes, s.nodes[v].place = s.writes, s.place
+		s.place++
+		if info := g.Info(v); info.Is(op.Writes) || info.Is(op.Accesses) && g.Access(v).Is(dag.Volatile) {
+			s.writes++
+		}
+	}
+	// A machine with waves hides the wait for a load behind the work that follows it.
+	s.sinks = s.c.Optimize && s.place >= minSinkingBlock && s.c.Machine.Wave.Lanes == 0
+	block := &s.f.Blocks[s.blocks[b]]
+	phis := len(block.Insts)
+	flush := func() {
+		block.Insts = grow.Room(block.Insts, len(s.emitted))
+		for _, inst := range slices.Backward(s.emitted) {
+			block.Insts = append(block.Insts, inst)
+		}
+		s.emitted, s.inputs, s.repeated, s.shared = s.emitted[:0], s.inputs[:0], false, false
+	}
+	last := g.Last(b)
+	for v := last; !g.IsHead(v) && g.Code(v) != op.Phi; v = g.Nodes[v].Prev {
+		if s.nodes[v].sunk || s.nodes[v].reg == 0 && !g.Essential(v) {
+			continue
+		}
+		s.writes, s.place, g.Pos = s.nodes[v].writes, s.nodes[v].place, g.Nodes[v].Pos
+		if v == last {
+			s.feedPhis(b)
+		}
+		s.selectNode(v, s.nodes[v].reg)
+		flush()
+	}
+	if b == g.Entry {
+		s.emit(mir.Entry, s.defined...)
+		flush()
+	}
+	slices.Reverse(block.Insts[phis:])
+}
+
+// selectNode emits the instructions that compute v into result.
+func (s *Selector) selectNode(v dag.Value, result mir.Reg) {
+	outer, outerResult := s.current, s.result
+	s.current, s.result = v, result
+	if !s.selectBuiltin(v) && !s.match(s, v) {
+		s.g.Unsupported(s.describe(v) + " on this processor")
+	}
+	s.current, s.result = outer, outerResult
+}
+
+func (s *Selector) describe(v dag.Value) string {
+	text := s.g.Info(v).Name
+	for i, t := range s.g.KeyTypes(v) {
+		if t != prim.Void {
+			text += fmt.Sprint([]string{" of ", " and "}[i], t)
+		}
+	}
+	return text
+}
+
+func (s *Selector) classOf(t prim.Type) target.ClassID {
+	class := s.c.Machine.ClassOf(t)
+	if class == 0 {
+		if class = s.tupleClass(t); class == 0 {
+			s.g.Unsupported(fmt.Sprintf("a value of type %s on this processor", t))
+		}
+	}
+	return class
+}
+
+func (s *Selector) newReg(class target.ClassID) mir.Reg {
+	s.aliases, s.usages = append(grow.Room(s.aliases, 1), 0), append(grow.Room(s.usages, 1), usage{})
+	return s.f.NewReg(class)
+}
+
+// regOf returns the register that holds v at the current place.
+func (s *Selector) regOf(v dag.Value) mir.Reg {
+	if s.g.Info(v).Is(op.Floating|op.Recomputed) || s.g.Code(v) == op.Outgoing {
+		r := s.newReg(s.classOf(s.g.Type(v)))
+		if s.g.Code(v) == op.Const {
+			s.usages[r-mir.FirstVirtual].constant = v
+		}
+		s.recompute(v, r)
+		return r
+	}
+	if v == s.current {
+		s.g.Unsupported(s.describe(v) + ", whose pattern takes it for an address that the mode cannot hold,")
+	}
+	n := &s.nodes[v]
+	if n.reg == 0 {
+		n.reg = s.newReg(s.classOf(s.g.Type(v)))
+		if s.place-n.place > maxWait && s.maySink(v) {
+			n.sunk = true
+			s.recompute(v, n.reg)
+		}
+	}
+	return n.reg
+}
+
+// maxNesting stops patterns that need the very constant that they are to compute.
+const maxNesting = 64
+
+func (s *Selector) recompute(v dag.Value, result mir.Reg) {
+	if s.nesting++; s.nesting > maxNesting {
+		s.g.Unsupported(s.describe(v) + ", whose patterns need themselves,")
+	}
+	rule := s.c.Last
+	s.noteRepeats(v)
+	s.selectNode(v, result)
+	s.c.Last = rule
+	s.nesting--
+}
+
+func (s *Selector) noteRepeats(v dag.Value) {
+	n := &s.g.Nodes[v]
+	s.repeated = s.repeated || n.Block != 0 && n.Uses > 1
+}
+
+func (s *Selector) emit(opcode target.Opcode, operands ...mir.Operand) *mir.Inst {
+	s.emitted = append(s.emitted, s.f.NewInst(opcode, operands...))
+	return &s.emitted[len(s.emitted)-1]
+}

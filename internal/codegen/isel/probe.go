@@ -1,0 +1,15 @@
+package isel
+
+import "github.com/tdgen/tdgen/internal/core/mir"
+
+// These serve explanations. They are no methods, because generated code has no use for them.
+
+// Probe runs tests of patterns that emit nothing, and forgets what they noted.
+func Probe(s *Selector, tests func()) {
+	repeated := s.repeated
+	tests()
+	s.repeated = repeated
+}
+
+// Emitted returns the instructions that the current root has so far, and their function.
+func Emitted(s *Selector) ([]mir.Inst, *mir.Function) { return s.emitted, s.f }

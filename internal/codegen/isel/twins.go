@@ -1,0 +1,189 @@
+package isel
+
+// A pattern asks an instruction for one value, but some instructions give several: a quotient and
+// its remainder, both halves of a product, a sum and its flags. Two instructions of a block that
+// have the same inputs become one here, if either of them computes all that is wanted of both.
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// twinReach bounds the instructions that are searched for the readers of a result or of the flags.
+const twinReach = 32
+
+// usage is what is known of a virtual register's readers.
+type usage struct {
+	read bool
+	// reader is the time of the latest instruction with Values that reads it.
+	reader int32
+	// constant is the node that it was made for, if that is a constant. Each user has a register of its own for one.
+	constant dag.Value
+}
+
+// mergeTwins needs the aliases resolved.
+func (s *Selector) mergeTwins() {
+	f := s.f
+	start := int32(1) // the time of the block's first instruction
+	for _, b := range f.Order {
+		insts, flagsWriter := f.Blocks[b].Insts, -1
+		for i := range insts {
+			info := f.Info(&insts[i])
+			if len(info.Values) > 0 {
+				at, tried := i, int32(0)
+				for _, o := range f.OperandsOf(&insts[i])[len(info.Values)-1:] {
+					if o.Kind != mir.Use || !o.Reg().IsVirtual() {
+						continue
+					}
+					u := &s.usages[o.Reg()-mir.FirstVirtual]
+					if earlier := int(u.reader - start); at == i && earlier >= 0 && earlier < i && u.reader != tried {
+						tried, at = u.reader, s.merge(insts, earlier, i, flagsWriter)
+					}
+					u.reader = start + int32(at)
+				}
+				if info = f.Info(&insts[i]); at != i && f.Info(&insts[at]).Is(target.WritesFlags) {
+					flagsWriter = max(flagsWriter, at)
+				}
+			}
+			if info.Is(target.WritesFlags) {
+				flagsWriter = i
+			}
+		}
+		start += int32(len(insts))
+	}
+}
+
+// merge tries to make one instruction of two, and returns where the later one's work is done then.
+// It is given the last instruction before that one that writes the flags.
+func (s *Selector) merge(insts []mir.Inst, earlier, later, flagsWriter int) int {
+	f := s.f
+	first, second := &insts[earlier], &insts[later]
+	if !shareValue(f.Info(first), f.Info(second)) || !s.sameInputs(first, second) {
+		return later
+	}
+	liveAfterFirst, liveAfterSecond := s.flagsMayBeRead(insts[earlier+1:]), s.flagsMayBeRead(insts[later+1:])
+	wantsFirst, wantsSecond := liveAfterFirst && f.Info(first).Is(target.WritesFlags), liveAfterSecond && f.Info(second).Is(target.WritesFlags)
+	host, guest := first, second
+	if !s.computesWanted(host, guest, wantsSecond) {
+		if host, guest = second, first; !s.computesWanted(host, guest, wantsFirst) {
+			return later
+		}
+	}
+	writes := f.Info(host).Is(target.WritesFlags)
+	at := earlier
+	if wantsSecond && flagsWriter > earlier || writes && liveAfterFirst && !wantsFirst {
+		if at = later; wantsFirst || writes && liveAfterSecond && !wantsSecond || s.mayRead(insts[earlier+1:later], first) {
+			return later
+		}
+	}
+	for i, value := range f.Info(guest).Values[:len(f.Info(guest).Values)-1] {
+		if result := &f.OperandsOf(guest)[i]; s.isRead(result) {
+			taken := &f.OperandsOf(host)[slices.Index(f.Info(host).Values, value)]
+			taken.ID, result.ID = result.ID, taken.ID
+		}
+	}
+	// The later one's constants are not there yet.
+	for i, late := 0, f.OperandsOf(second); i < len(late); i++ {
+		for _, early := range f.OperandsOf(first) {
+			if s.sameConstant(&early, &late[i]) {
+				late[i].ID = early.ID
+			}
+		}
+	}
+	merged := *host
+	*first, *second = mir.Inst{}, mir.Inst{}
+	insts[at] = merged
+	return at
+}
+
+func shareValue(a, b *target.Inst) bool {
+	return slices.ContainsFunc(a.Values, func(value uint16) bool { return value != 0 && slices.Contains(b.Values, value) })
+}
+
+func (s *Selector) isRead(result *mir.Operand) bool {
+	return s.usages[result.Reg()-mir.FirstVirtual].read
+}
+
+// sameInputs also holds where two inputs are exchanged that commute in one of the instructions.
+// What the two have in common then commutes as well.
+func (s *Selector) sameInputs(a, b *mir.Inst) bool {
+	f := s.f
+	x, y := f.OperandsOf(a)[len(f.Info(a).Values)-1:], f.OperandsOf(b)[len(f.Info(b).Values)-1:]
+	if len(x) != len(y) {
+		return false
+	}
+	matches := func(i, j int) bool {
+		for k := range x {
+			other := &y[k]
+			if k == i || k == j {
+				other = &y[i+j-k]
+			}
+			if x[k].Kind != other.Kind || x[k].ID != other.ID && !s.sameConstant(&x[k], other) || x[k].Imm != other.Imm {
+				return false
+			}
+		}
+		return true
+	}
+	commuted := func(info *target.Inst) bool {
+		results := len(info.Values) - 1
+		return info.Commutes[0] != info.Commutes[1] && info.Negates == 0 && matches(int(info.Commutes[0])-results, int(info.Commutes[1])-results)
+	}
+	return matches(0, 0) || commuted(f.Info(a)) || commuted(f.Info(b))
+}
+
+func (s *Selector) sameConstant(a, b *mir.Operand) bool {
+	if a.Kind != mir.Use || b.Kind != mir.Use || !a.Reg().IsVirtual() || !b.Reg().IsVirtual() {
+		return false
+	}
+	constant := s.usages[a.Reg()-mir.FirstVirtual].constant
+	return constant != 0 && constant == s.usages[b.Reg()-mir.FirstVirtual].constant
+}
+
+// computesWanted reports whether host has an idle result for each of guest's that is read, and the same flags if those are.
+func (s *Selector) computesWanted(host, guest *mir.Inst, wantsFlags bool) bool {
+	has, wanted := s.f.Info(host).Values, s.f.Info(guest).Values
+	if flags := wanted[len(wanted)-1]; wantsFlags && (flags == 0 || flags != has[len(has)-1]) {
+		return false
+	}
+	for i, value := range wanted[:len(wanted)-1] {
+		if !s.isRead(&s.f.OperandsOf(guest)[i]) {
+			continue
+		}
+		at := slices.Index(has[:len(has)-1], value)
+		if value == 0 || at < 0 || s.isRead(&s.f.OperandsOf(host)[at]) || slices.Index(wanted, value) != i {
+			return false
+		}
+	}
+	return true
+}
+
+// flagsMayBeRead reports whether the rest of a block might need the flags as they are.
+func (s *Selector) flagsMayBeRead(insts []mir.Inst) bool {
+	for i := range insts {
+		if info := s.f.Info(&insts[i]); info.Is(target.ReadsFlags) || i == twinReach {
+			return true
+		} else if info.Is(target.WritesFlags) {
+			break
+		}
+	}
+	return false
+}
+
+// mayRead reports whether some of the instructions might read a result of source.
+func (s *Selector) mayRead(insts []mir.Inst, source *mir.Inst) bool {
+	if len(insts) > twinReach {
+		return true
+	}
+	results := s.f.OperandsOf(source)[:len(s.f.Info(source).Values)-1]
+	for i := range insts {
+		for _, o := range s.f.OperandsOf(&insts[i]) {
+			if o.Kind == mir.Use && slices.ContainsFunc(results, func(r mir.Operand) bool { return r.ID == o.ID }) {
+				return true
+			}
+		}
+	}
+	return false
+}

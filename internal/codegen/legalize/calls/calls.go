@@ -1,0 +1,166 @@
+// Package calls applies the calling convention to a function and to its calls.
+//
+// A value is cut into pieces that the convention's registers can hold, and each
+// piece is given a register or a place on the stack. The cutting and joining are
+// ordinary operations on whatever types the source used; the legalizers, which run
+// next, make them disappear. The pass also settles what else depends on the stack:
+// variable arguments, dynamic and over-aligned allocations, and the return address.
+package calls
+
+import (
+	"fmt"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/rewrite"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Lowerer is the pass. The calls that it lowers refer to its memory until it starts on another function.
+type Lowerer struct {
+	c *rewrite.Context
+	g *dag.Graph
+	m *machine.Machine
+
+	conventions []convention // of m
+	found       found
+	own         function
+	site        signature // of the call being lowered
+
+	regs    []target.Reg // backs every ArgRegs and ResultRegs
+	pieces  []dag.Value
+	values  []dag.Value
+	results []dag.Value // of all calls, joined
+	// firstResult is, for each of Graph.Calls, where its results start.
+	firstResult []int32
+	params      []dag.Param
+}
+
+// found lists the nodes that need lowering. Few do, so one look at the array beats a walk.
+type found struct {
+	params, calls, results, returns, others []dag.Value
+	vaStart, mustTail, returnsTwice         bool
+}
+
+// Start prepares for calls of Library in c's function.
+func (l *Lowerer) Start(c *rewrite.Context) {
+	if l.m != c.Machine {
+		l.conventions = conventionsOf(c.Machine)
+	}
+	l.c, l.g, l.m = c, c.Graph, c.Machine
+	l.regs, l.results = l.regs[:0], l.results[:0]
+}
+
+// Run lowers the function's parameters, calls and returns.
+func (l *Lowerer) Run(c *rewrite.Context) {
+	l.Start(c)
+	g := l.g
+	l.find()
+	l.enter()
+
+	l.firstResult = append(l.firstResult[:0], make([]int32, len(g.Calls))...)
+	edgesChanged := false
+	for _, v := range l.found.calls {
+		l.moveTo(v)
+		if exit := l.tailExit(v); exit != 0 {
+			edgesChanged = edgesChanged || g.Code(exit) == op.Br
+			l.tailCall(v, exit)
+		} else {
+			l.firstResult[g.Nodes[v].Aux] = int32(len(l.results))
+			l.call(v)
+		}
+	}
+	for _, v := range l.found.results {
+		if g.Code(v) == op.Result {
+			call := g.Nodes[g.Arg(v, 0)].Aux
+			g.Replace(v, l.results[int(l.firstResult[call])+int(g.Nodes[v].Aux)])
+		}
+	}
+	if edgesChanged {
+		g.Reorder()
+	}
+	for _, v := range l.found.returns {
+		if g.Code(v) == op.Ret {
+			l.moveTo(v)
+			l.leave(v)
+		}
+	}
+	for _, v := range l.found.others {
+		l.lowerOther(v)
+	}
+}
+
+func (l *Lowerer) find() {
+	g, f := l.g, &l.found
+	*f = found{params: f.params[:0], calls: f.calls[:0], results: f.results[:0], returns: f.returns[:0], others: f.others[:0]}
+	for i := range g.Nodes {
+		switch v := dag.Value(i); g.Nodes[i].Op {
+		case op.Param:
+			f.params = append(f.params, v)
+		case op.Call:
+			call := &g.Calls[g.Nodes[i].Aux]
+			f.calls = append(f.calls, v)
+			f.mustTail, f.returnsTwice = f.mustTail || call.MustTail, f.returnsTwice || call.ReturnsTwice
+		case op.Result:
+			f.results = append(f.results, v)
+		case op.Ret:
+			f.returns = append(f.returns, v)
+		case op.VaStart:
+			f.vaStart = true
+			f.others = append(f.others, v)
+		case op.VaCopy, op.VaArg, op.DynamicAlloca, op.ReturnAddress:
+			f.others = append(f.others, v)
+		}
+	}
+}
+
+func (l *Lowerer) lowerOther(v dag.Value) {
+	g := l.g
+	if g.Code(v) == op.Invalid {
+		return
+	}
+	l.moveTo(v)
+	switch g.Code(v) {
+	case op.VaStart:
+		l.vaStart(g.Arg(v, 0))
+		g.Remove(v)
+	case op.VaCopy:
+		bytes := g.Int(l.m.Pointer, int64(l.own.convention.VaList.Bytes))
+		l.copyBytes(g.Arg(v, 0), g.Arg(v, 1), bytes, l.m.Pointer.Bytes())
+		g.Remove(v)
+	case op.VaArg:
+		g.Replace(v, l.vaArg(g.Arg(v, 0), g.Type(v)))
+	case op.DynamicAlloca:
+		align, _ := g.Uint(g.Arg(v, 1))
+		g.Replace(v, l.allocate(g.Arg(v, 0), int64(align)))
+	case op.ReturnAddress:
+		g.Replace(v, l.returnAddress())
+	}
+}
+
+func (l *Lowerer) moveTo(v dag.Value) {
+	l.g.Before(v)
+	l.g.Pos = l.g.Nodes[v].Pos
+}
+
+func (l *Lowerer) conventionNamed(name string) *convention {
+	c := l.m.Convention(name)
+	for i := range l.conventions {
+		if l.conventions[i].Convention == c {
+			return &l.conventions[i]
+		}
+	}
+	l.g.Unsupported(fmt.Sprintf("the calling convention %q", name))
+	return nil
+}
+
+func (l *Lowerer) copyBytes(to, from, bytes dag.Value, align int) {
+	l.g.Make(op.Memcpy, prim.Void, 0, uint64(dag.NewAccess(prim.Void, align)), to, from, bytes)
+}
+
+// regsFrom returns the registers that were added to l.regs since it had that length.
+func (l *Lowerer) regsFrom(start int) []target.Reg { return l.regs[start:len(l.regs):len(l.regs)] }
+
+func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }

@@ -1,0 +1,107 @@
+package calls
+
+// A description says where other compilers depart from a convention as we apply it. Such a
+// signature is fine between the functions of one module, and refused where the other side may be foreign.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// checkForeignCallers refuses the function if another compiler's code could call it and would go wrong.
+func (l *Lowerer) checkForeignCallers() {
+	g := l.g
+	what := l.own.departure(&g.Function.Signature, false)
+	if what == "" {
+		return
+	}
+	id, isTaken := g.Function.Symbol, g.Module.IsAddressTaken
+	if !isInternal(g.Symbol(id)) || isTaken == nil || isTaken(id) {
+		g.Unsupported(what + " in a function that other modules can call")
+	}
+}
+
+// checkForeignCallee does the same for a call, which l.site describes.
+func (l *Lowerer) checkForeignCallee(v dag.Value) {
+	g := l.g
+	what := l.site.departure(&g.Calls[g.Nodes[v].Aux].Signature, true)
+	if what == "" {
+		return
+	}
+	if callee := g.Arg(v, 0); g.Code(callee) == op.Symbol {
+		if id, _ := g.SymbolOf(callee); isInternal(g.Symbol(id)) {
+			return
+		}
+	}
+	g.Unsupported(what + " in a call that can reach another module")
+}
+
+func isInternal(s *dag.Symbol) bool { return s.Linkage == dag.Internal || s.Linkage == dag.Private }
+
+// departure names what other compilers would do otherwise, or returns the empty string.
+func (s *signature) departure(from *dag.Signature, calling bool) string {
+	for _, v := range s.convention.Variants {
+		switch {
+		case v.Name != from.Convention, v.SameForCallers && calling:
+		case !v.SameInRegisters:
+			return fmt.Sprintf("the calling convention %q", v.Name)
+		case s.arguments.bytes > 0 || s.arguments.diverted || from.Variadic:
+			return fmt.Sprintf("the calling convention %q with arguments that do not fit their registers", v.Name)
+		}
+	}
+	c := s.convention
+	for i := range from.Params {
+		p := &from.Params[i]
+		switch {
+		case slices.Contains(c.PrivateTypes, p.Type):
+			return fmt.Sprintf("passing a value of type %s", p.Type)
+		case c.PrivateWideMembers && p.IsMember && c.byReference(p):
+			return fmt.Sprintf("passing an aggregate with a member of type %s", p.Type)
+		case from.Variadic && i >= from.Fixed && c.AlignsWide && c.arguments.inLanes(p.Type) && naturalAlign(p.Type) == 2*c.arguments.word.Bytes():
+			// It would be aligned like a wide integer in registers but not on the stack, which va_arg cannot follow.
+			return fmt.Sprintf("a variable argument of type %s", p.Type)
+		}
+	}
+	for i := range from.Results {
+		if t := from.Results[i].Type; slices.Contains(c.PrivateTypes, t) {
+			return fmt.Sprintf("returning a value of type %s", t)
+		}
+	}
+	if s.strayResult != 0 {
+		return fmt.Sprintf("returning a value of type %s after so many others", s.strayResult)
+	}
+	return ""
+}
+
+// findStrayResult notes a result that other compilers would put in a register which the description lacks.
+// If there are too many of those, or of another pool's, all agree to return them in memory.
+func (s *signature) findStrayResult() {
+	s.strayResult = 0
+	by := &s.convention.results
+	limited := slices.IndexFunc(by.pools, func(p target.Pool) bool { return len(p.PrivateTypes) > 0 })
+	if limited < 0 || len(s.results.places) <= by.pools[limited].PrivateFrom {
+		return
+	}
+	pool, position, strays := &by.pools[limited], 0, 0
+	for _, p := range s.results.places {
+		if by.poolOf(p.typ) != limited {
+			if p.reg == 0 {
+				s.strayResult = 0
+				return
+			}
+			continue
+		}
+		if position >= pool.PrivateFrom && slices.Contains(pool.PrivateTypes, p.typ) {
+			s.strayResult = p.typ
+			strays++
+		}
+		position++
+	}
+	if strays > len(pool.Regs)-pool.PrivateFrom {
+		s.strayResult = 0
+	}
+}

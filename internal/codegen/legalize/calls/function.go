@@ -1,0 +1,168 @@
+package calls
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// function is what is known about the function being lowered.
+type function struct {
+	signature
+	arrived []dag.Value // the arguments, a hidden one included
+	// resultAddress is the sret argument or the hidden one, if there is either.
+	resultAddress dag.Value
+	link          dag.Value // the return address, where a register brings it
+	saved         dag.Value // the address of the registers that va_start needs
+	unnamed       []dag.Value
+	unnamedCount  dag.Value
+}
+
+// enter builds what runs on entry: first the reading of every register, then the rest.
+func (l *Lowerer) enter() {
+	g, f := l.g, &l.own
+	g.AtStart(g.Entry)
+	g.Pos = g.Function.Pos
+	l.assign(&f.signature, &g.Function.Signature)
+	l.checkForeignCallers()
+	f.arrived, f.resultAddress, f.link = f.arrived[:0], 0, 0
+
+	l.pieces = l.pieces[:0]
+	for _, p := range f.arguments.places {
+		var piece dag.Value
+		if p.reg != 0 {
+			piece = l.incoming(p.typ, p.reg)
+		}
+		l.pieces = append(l.pieces, piece)
+	}
+	isReturnAddress := func(v dag.Value) bool { return g.Code(v) == op.ReturnAddress }
+	if l.m.Frame.Link != 0 && slices.ContainsFunc(l.found.others, isReturnAddress) {
+		f.link = l.incoming(l.m.Pointer, l.m.Frame.Link)
+	}
+	if l.found.vaStart || l.found.mustTail && g.Function.Variadic {
+		l.readUnnamed()
+	}
+	// This comes before anything uses a slot.
+	if g.Function.ProbeInterval != 0 {
+		l.allocateLargeSlots()
+	}
+	if l.found.vaStart {
+		l.saveUnnamed()
+	}
+
+	if f.indirect {
+		f.resultAddress = l.receive(0, &dag.Param{Type: l.m.Pointer})
+		f.arrived = append(f.arrived, f.resultAddress)
+	}
+	for i := range g.Function.Params {
+		p := &g.Function.Params[i]
+		v := l.receive(len(f.arrived), p)
+		f.arrived = append(f.arrived, v)
+		if p.StructReturn && !f.indirect {
+			f.resultAddress = v
+		}
+	}
+	l.alignSlots()
+	for _, v := range l.found.params {
+		g.Replace(v, f.arrived[f.hidden()+int(g.Nodes[v].Aux)])
+	}
+}
+
+func (l *Lowerer) incoming(t prim.Type, reg target.Reg) dag.Value {
+	return l.g.Make(op.Incoming, t, 0, uint64(reg))
+}
+
+// callerSlot returns the address of bytes that lie offset above the caller's stack pointer.
+func (l *Lowerer) callerSlot(offset, bytes int64) dag.Value {
+	return l.g.NewSlot(dag.Slot{Size: bytes, Align: l.stackAccess(prim.Void, offset).Align(), Incoming: true, Offset: offset})
+}
+
+// receive returns argument i, whose registers are in l.pieces.
+func (l *Lowerer) receive(i int, p *dag.Param) dag.Value {
+	g, f := l.g, &l.own
+	start, end := f.arguments.span(i)
+	byReference := f.convention.byReference(p)
+	if p.ByValue && !byReference {
+		return l.callerSlot(f.arguments.places[start].offset, int64(p.Size))
+	}
+	for j := start; j < end; j++ {
+		if at := f.arguments.places[j]; at.reg == 0 {
+			access := l.stackAccess(at.typ, at.offset)
+			if !l.found.mustTail {
+				access |= dag.Invariant
+			}
+			l.pieces[j] = g.Load(access, l.callerSlot(at.offset, int64(at.typ.Bytes())))
+		}
+	}
+	switch {
+	case byReference && p.ByValue:
+		return l.pieces[start]
+	case byReference:
+		return l.loadCopy(f.convention, p.Type, l.pieces[start])
+	case f.arguments.diverted && p.Type.IsFloat() && f.convention.arguments.inLanes(p.Type):
+		lane, _, _ := f.convention.arguments.piecesOf(p.Type)
+		for j := start; j < end; j++ {
+			if g.Type(l.pieces[j]) != lane {
+				l.pieces[j] = g.Op(op.Bitcast, lane, g.Op(op.Trunc, lane.AsInt(), l.pieces[j]))
+			}
+		}
+	}
+	return l.joinParam(f.convention, f.arguments.by[i], p, l.pieces[start:end])
+}
+
+// loadCopy reads an argument that is passed by its address.
+func (l *Lowerer) loadCopy(c *convention, t prim.Type, address dag.Value) dag.Value {
+	g := l.g
+	piece, count, _ := c.arguments.piecesOf(t)
+	pieces := make([]dag.Value, count)
+	for i := range pieces {
+		offset := int64(i * piece.Bytes())
+		pieces[i] = g.Load(dag.NewAccess(piece, l.m.Pointer.Bytes()).Part(piece, offset), g.Offset(address, offset))
+	}
+	return l.join(&c.arguments, t, pieces)
+}
+
+func (l *Lowerer) joinParam(c *convention, by *carriers, p *dag.Param, pieces []dag.Value) dag.Value {
+	if c.TrustsExtension && c.travelsAs(p) != p.Type && len(pieces) == 1 && l.g.Info(pieces[0]).Is(op.Pinned) {
+		l.g.Extended = append(l.g.Extended, dag.Extended{Value: pieces[0], From: p.Type, How: p.Extension})
+	}
+	return l.g.Op(op.Trunc, p.Type, l.join(by, c.travelsAs(p), pieces))
+}
+
+func (l *Lowerer) cutParam(c *convention, by *carriers, p *dag.Param, v dag.Value) {
+	l.cut(by, l.g.Resize(v, c.travelsAs(p), p.Extension), p.Extension)
+}
+
+// leave lowers a return.
+func (l *Lowerer) leave(v dag.Value) {
+	g, f := l.g, &l.own
+	c, values := f.convention, g.Args(v)
+	l.pieces = l.pieces[:0]
+	start := len(l.regs)
+	if f.indirect {
+		l.inMemory(g.Function.Results, func(i int, a dag.Access, offset int64) {
+			g.Store(a, values[i], g.Offset(f.resultAddress, offset))
+		})
+	} else {
+		for i, value := range values {
+			l.cutParam(c, &c.results, &g.Function.Results[i], value)
+		}
+		for _, p := range f.results.places {
+			l.regs = append(l.regs, p.reg)
+		}
+	}
+	if pool := c.results.poolOf(l.m.Pointer); l.returnsAddress() && pool >= 0 {
+		l.pieces, l.regs = append(l.pieces, f.resultAddress), append(l.regs, c.Results[pool].Regs[0])
+	}
+	g.SetArgs(v, l.pieces...)
+	g.Nodes[v].Aux = g.NewCall(dag.Call{Lowered: true, ArgRegs: l.regsFrom(start), Preserved: c.Preserved})
+}
+
+// returnsAddress reports whether the function must return the address of its result.
+func (l *Lowerer) returnsAddress() bool {
+	f := &l.own
+	return f.resultAddress != 0 && f.convention.ReturnsStructPointer && len(f.results.places) == 0
+}

@@ -1,0 +1,174 @@
+package calls
+
+import (
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// Library builds, at the cursor, a lowered call of a C routine, and returns its result
+// unless t is void. Narrow integers are extended as e says.
+func (l *Lowerer) Library(name string, t prim.Type, e op.Extension, args ...dag.Value) dag.Value {
+	g := l.g
+	l.params = l.params[:0]
+	for _, a := range args {
+		p := dag.Param{Type: g.Type(a), Extension: e}
+		if p.Type == prim.I32 && l.conventionNamed("").SignExtendsI32 {
+			p.Extension = op.SignBits
+		}
+		l.params = append(l.params, p)
+	}
+	if t != prim.Void {
+		l.params = append(l.params, dag.Param{Type: t})
+	}
+	s := dag.Signature{Params: l.params[:len(args)], Results: l.params[len(args):], Fixed: len(args)}
+	l.assign(&l.site, &s)
+	aux := g.NewCall(dag.Call{})
+	room := l.resultRoom(&s)
+	stack := l.pass(&g.Calls[aux], &s, g.Routine(name), args, room, false)
+	l.results = l.results[:0]
+	l.collect(g.Make(op.Call, prim.Void, 0, aux, l.values...), &s, room, stack)
+	if t == prim.Void {
+		return 0
+	}
+	return l.results[0]
+}
+
+// call lowers a call in place, and appends its results to l.results. l.site describes it.
+func (l *Lowerer) call(v dag.Value) {
+	g := l.g
+	call, args := &g.Calls[g.Nodes[v].Aux], g.Args(v)
+	room := l.resultRoom(&call.Signature)
+	stack := l.pass(call, &call.Signature, args[0], args[1:], room, false)
+	g.SetArgs(v, l.values...)
+	g.Before(g.Nodes[v].Next)
+	l.collect(v, &call.Signature, room, stack)
+}
+
+// resultRoom returns the address of memory for results that need it, or zero.
+func (l *Lowerer) resultRoom(s *dag.Signature) dag.Value {
+	if !l.site.indirect {
+		return 0
+	}
+	return l.alignedSlot(l.inMemory(s.Results, nil))
+}
+
+// pass stores the arguments that go on the stack, and leaves the callee and the others in
+// l.values. If it had to align the stack pointer, it returns the one to go back to.
+func (l *Lowerer) pass(call *dag.Call, s *dag.Signature, callee dag.Value, args []dag.Value, room dag.Value, tail bool) (stack dag.Value) {
+	g, c, layout := l.g, l.site.convention, &l.site.arguments
+
+	// Everything is computed before the first store, since computing may call the library.
+	l.pieces = l.pieces[:0]
+	if room != 0 {
+		l.cut(&c.arguments, room, op.AnyBits)
+	}
+	for i, a := range args {
+		if p := &s.Params[i]; c.byReference(p) {
+			address := l.copyOf(p, a)
+			l.pieces = append(l.pieces, address)
+		} else if p.ByValue {
+			l.pieces = append(l.pieces, a)
+		} else {
+			l.cutParam(c, layout.by[l.site.hidden()+i], p, a)
+		}
+	}
+	if layout.diverted {
+		l.floatsToWords(layout.places)
+	}
+	if layout.align > l.m.Frame.Align && !tail {
+		stack = g.Op(op.GetStack, l.m.Pointer)
+		l.growStack(g.Op(op.And, l.m.Pointer, stack, g.Int(l.m.Pointer, -int64(layout.align))))
+	}
+	for i := range args {
+		if p := &s.Params[i]; p.ByValue && !tail && c.MaxWords == 0 {
+			at, _ := layout.span(l.site.hidden() + i)
+			// The legalizer never makes a call of a copy to an outgoing address.
+			l.copyBytes(l.outgoing(layout.places[at].offset), l.pieces[at], g.Int(l.m.Pointer, int64(p.Size)), min(p.Align, l.m.Frame.Align))
+		}
+	}
+
+	start := len(l.regs)
+	l.values = append(l.values[:0], callee)
+	for i, p := range layout.places {
+		switch {
+		case p.reg != 0:
+			l.values, l.regs = append(l.values, l.pieces[i]), append(l.regs, p.reg)
+		case p.typ == prim.Void:
+		case tail:
+			// Volatile, because no load in this function shows that the store is needed.
+			g.Store(l.stackAccess(p.typ, p.offset)|dag.Volatile, l.pieces[i], l.callerSlot(p.offset, int64(p.typ.Bytes())))
+		default:
+			g.Store(l.stackAccess(p.typ, p.offset), l.pieces[i], l.outgoing(p.offset))
+		}
+	}
+	if call.MustTail && g.Function.Variadic {
+		l.forwardUnnamed()
+	} else if s.Variadic && c.CountRegister != 0 {
+		l.values, l.regs = append(l.values, g.Int(c.countType(), int64(layout.used[c.CountedPool]))), append(l.regs, c.CountRegister)
+	}
+	call.Lowered, call.ArgRegs, call.Preserved = true, l.regsFrom(start), c.Preserved
+	if !tail {
+		call.StackBytes = layout.bytes
+	}
+	return stack
+}
+
+// floatsToWords converts the lanes in l.pieces that have fallen back to integer registers.
+func (l *Lowerer) floatsToWords(places []place) {
+	g := l.g
+	for i, p := range places {
+		if t := g.Type(l.pieces[i]); t.IsFloat() && t != p.typ {
+			l.pieces[i] = g.Resize(g.Op(op.Bitcast, t.AsInt(), l.pieces[i]), p.typ, op.AnyBits)
+		}
+	}
+}
+
+// copyOf returns the address of a copy of an argument.
+func (l *Lowerer) copyOf(p *dag.Param, v dag.Value) dag.Value {
+	if p.ByValue {
+		address := l.alignedSlot(int64(p.Size), max(p.Align, 1))
+		l.copyBytes(address, v, l.g.Int(l.m.Pointer, int64(p.Size)), max(p.Align, 1))
+		return address
+	}
+	// The copy is an array of the pieces that registers would hold.
+	g, c, start := l.g, l.site.convention, len(l.pieces)
+	l.cutParam(c, &c.arguments, p, v)
+	pieces := l.pieces[start:]
+	t := g.Type(pieces[0])
+	address := l.alignedSlot(int64(len(pieces)*t.Bytes()), l.m.Frame.Align)
+	for i, piece := range pieces {
+		offset := int64(i * t.Bytes())
+		g.Store(l.stackAccess(t, offset), piece, g.Offset(address, offset))
+	}
+	l.pieces = l.pieces[:start]
+	return address
+}
+
+func (l *Lowerer) outgoing(offset int64) dag.Value {
+	return l.g.Make(op.Outgoing, l.m.Pointer, 0, uint64(offset))
+}
+
+// collect reads the results of a call, which is right before the cursor, into l.results.
+func (l *Lowerer) collect(call dag.Value, s *dag.Signature, room, stack dag.Value) {
+	g, c, layout := l.g, l.site.convention, &l.site.results
+	l.pieces = l.pieces[:0]
+	start := len(l.regs)
+	for i, p := range layout.places {
+		l.pieces, l.regs = append(l.pieces, g.Make(op.Result, p.typ, 0, uint64(i), call)), append(l.regs, p.reg)
+	}
+	g.Calls[g.Nodes[call].Aux].ResultRegs = l.regsFrom(start)
+	if stack != 0 {
+		g.Op(op.SetStack, prim.Void, stack)
+	}
+	if room != 0 {
+		l.inMemory(s.Results, func(_ int, a dag.Access, offset int64) {
+			l.results = append(l.results, g.Load(a, g.Offset(room, offset)))
+		})
+		return
+	}
+	for i := range s.Results {
+		start, end := layout.span(i)
+		l.results = append(l.results, l.joinParam(c, &c.results, &s.Results[i], l.pieces[start:end]))
+	}
+}

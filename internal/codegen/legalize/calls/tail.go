@@ -1,0 +1,126 @@
+package calls
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// maxReturnEdges bounds the predecessors and phis of a block whose return is taken over by
+// tail calls, since removing an edge costs as much as there are of those.
+const maxReturnEdges = 1024
+
+// tailExit fills in l.site for a call. If that can be a tail call, it returns the terminator to replace.
+func (l *Lowerer) tailExit(v dag.Value) dag.Value {
+	g := l.g
+	call := &g.Calls[g.Nodes[v].Aux]
+	l.assign(&l.site, &call.Signature)
+	l.checkForeignCallee(v)
+	wanted := call.Tail && l.c.Optimize && !g.Function.NoTailCalls && !l.found.returnsTwice && l.site.arguments.bytes == 0
+	if !wanted && !call.MustTail {
+		return 0
+	}
+	exit := g.Nodes[v].Next
+	for g.Code(exit) == op.Result || g.Nodes[exit].Uses == 0 && !g.Essential(exit) {
+		exit = g.Nodes[exit].Next
+	}
+	switch {
+	case call.MustTail && g.Function.Variadic && (!call.Variadic || !slices.Equal(l.own.arguments.places, l.site.arguments.places)):
+		g.Unsupported("musttail from a variadic function to one of another type")
+	case l.returnsResults(v, exit) && l.fitsFrame(v):
+		return exit
+	case call.MustTail:
+		g.Unsupported("musttail with these arguments and results")
+	}
+	return 0
+}
+
+// returnsResults reports whether all that happens from exit on is a return of the call's results.
+func (l *Lowerer) returnsResults(call, exit dag.Value) bool {
+	g := l.g
+	from := g.Nodes[exit].Block
+	ret, edge := exit, -1
+	if g.Code(exit) == op.Br {
+		to := g.Blocks[from].Succs[0]
+		ret = g.First(to)
+		for i := 0; g.Code(ret) == op.Phi && i < maxReturnEdges; i++ {
+			ret = g.Nodes[ret].Next
+		}
+		if g.Code(ret) != op.Ret || len(g.Blocks[to].Preds) > maxReturnEdges {
+			return false
+		}
+		edge = g.PredIndex(to, from)
+	}
+	if g.Code(ret) != op.Ret {
+		return false
+	}
+	got := g.Calls[g.Nodes[call].Aux].Results
+	for i, v := range g.Args(ret) {
+		if edge >= 0 && g.Code(v) == op.Phi && g.Nodes[v].Block == g.Nodes[ret].Block {
+			v = g.Arg(v, edge)
+		}
+		if g.Code(v) == op.Undef || g.Code(v) == op.Poison {
+			continue
+		}
+		if g.Code(v) != op.Result || g.Arg(v, 0) != call || g.Nodes[v].Aux != uint64(i) {
+			return false
+		}
+		if e := g.Function.Results[i].Extension; e != op.AnyBits && e != got[i].Extension {
+			return false
+		}
+	}
+	return true
+}
+
+// fitsFrame reports whether the callee can stand in for this function towards its caller.
+func (l *Lowerer) fitsFrame(v dag.Value) bool {
+	g, own, site := l.g, &l.own, &l.site
+	call := &g.Calls[g.Nodes[v].Aux]
+	sameType := func(a, b dag.Param) bool { return a.Type == b.Type }
+	if own.convention != site.convention || own.indirect != site.indirect || site.arguments.copies || site.arguments.bytes > own.arguments.bytes ||
+		len(g.Function.Results) > 0 && !slices.EqualFunc(g.Function.Results, call.Results, sameType) {
+		return false
+	}
+	returnsAddress := site.indirect
+	for i, p := range call.Params {
+		a := g.Arg(v, 1+i)
+		returnsAddress = returnsAddress || p.StructReturn && a == own.resultAddress && len(call.Results) == 0
+		if p.ByValue {
+			// Only what already lies in its place can be passed.
+			at, _ := site.arguments.span(site.hidden() + i)
+			if g.Code(a) != op.Slot {
+				return false
+			}
+			if slot, offset := g.SlotOf(a); !g.Slots[slot].Incoming || g.Slots[slot].Offset+offset != site.arguments.places[at].offset {
+				return false
+			}
+		}
+	}
+	return returnsAddress || !l.returnsAddress()
+}
+
+// tailCall replaces a call and all after it in its block.
+func (l *Lowerer) tailCall(v, exit dag.Value) {
+	g := l.g
+	aux, args := g.Nodes[v].Aux, g.Args(v)
+	var room dag.Value
+	if l.site.indirect {
+		room = l.own.resultAddress
+	}
+	l.pass(&g.Calls[aux], &g.Calls[aux].Signature, args[0], args[1:], room, true)
+	g.Make(op.TailCall, prim.Void, 0, aux, l.values...)
+	b := g.Nodes[v].Block
+	if g.Code(exit) == op.Br {
+		g.RemoveEdge(b, g.Blocks[b].Succs[0])
+	}
+	for last := g.Last(b); g.Code(last) != op.TailCall; last = g.Last(b) {
+		if g.Nodes[last].Uses > 0 {
+			// Only a return that can no longer be reached still uses it.
+			g.Replace(last, g.Poison(g.Type(last)))
+		} else {
+			g.Remove(last)
+		}
+	}
+}

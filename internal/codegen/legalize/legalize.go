@@ -1,0 +1,212 @@
+// Package legalize leaves a function with only the scalar types and operations that its machine has.
+//
+// One walk does it. A visit states a node in simpler nodes, which are visited in their turn, so
+// each step only has to come closer. A value whose type no register holds is replaced by a
+// bundle of legal parts, which its users take apart: one wider integer, or several words.
+// Vectors are legal already.
+package legalize
+
+import (
+	"fmt"
+
+	"github.com/tdgen/tdgen/internal/codegen/legalize/calls"
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/rewrite"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// maxSteps is how many rewrites may follow from each other. More means that rules go in a circle.
+const maxSteps = 100
+
+// Legalizer is the pass. The calls that it makes refer to its memory until it starts on another function.
+type Legalizer struct {
+	c *rewrite.Context
+	g *dag.Graph
+	m *machine.Machine
+
+	ints   []prim.Type // the legal integer types but i1, from the narrowest on
+	word   prim.Type   // the last of them
+	legal  [prim.FloatKind + 1][129]bool
+	chunks []prim.Type // what memory can be copied in, from the widest on
+
+	library  calls.Lowerer
+	switches switcher
+
+	bundles       []dag.Value
+	awaited       []dag.Value // parts of values that the walk had not reached
+	scratch       []dag.Value // backs the lists of parts during one visit
+	steps         []uint8     // for each node from firstNew on, how many rewrites led to it
+	firstNew      int
+	blocksChanged bool
+}
+
+// Run legalizes c's function.
+func (l *Legalizer) Run(c *rewrite.Context) {
+	g := c.Graph
+	if l.m != c.Machine {
+		l.learn(c.Machine)
+	}
+	l.c, l.g = c, g
+	l.library.Start(c)
+	l.bundles, l.awaited, l.steps = l.bundles[:0], l.awaited[:0], l.steps[:0]
+	l.firstNew, l.blocksChanged = len(g.Nodes), false
+
+	g.Walk(l.visit)
+	l.unbundle()
+	if l.blocksChanged {
+		g.Reorder()
+	}
+	if len(l.bundles) > 0 {
+		g.Sweep()
+	}
+}
+
+func (l *Legalizer) learn(m *machine.Machine) {
+	l.m, l.ints, l.word, l.legal = m, nil, m.Pointer, [len(l.legal)][len(l.legal[0])]bool{}
+	l.legal[prim.VoidKind][0] = true
+	for _, t := range m.LegalTypes {
+		if t.IsVector() || t.Kind() > prim.FloatKind || t.Width() >= len(l.legal[0]) {
+			continue
+		}
+		l.legal[t.Kind()][t.Width()] = true
+		if t.IsInt() && t != prim.I1 {
+			l.ints, l.word = append(l.ints, t), t
+		}
+	}
+	l.chunks = chunksOf(m, l.word)
+}
+
+func (l *Legalizer) isLegal(t prim.Type) bool {
+	kind, width := t.Kind(), t.Width()
+	return kind > prim.FloatKind || t.IsVector() || width < len(l.legal[0]) && l.legal[kind][width]
+}
+
+func (l *Legalizer) hasLegalTypes(v dag.Value) bool {
+	g := l.g
+	if !l.isLegal(g.Type(v)) {
+		return false
+	}
+	if g.Code(v) == op.Phi {
+		return true
+	}
+	for i, a := range g.Args(v) {
+		if !l.isLegal(g.Type(a)) && g.Info(v).Static>>i&1 == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// special marks the operations that may need work even where the machine has them.
+var special = [op.FirstTarget]bool{
+	op.Load: true, op.Anyextload: true, op.Zextload: true, op.Sextload: true, op.Store: true, op.Truncstore: true,
+	op.Udiv: true, op.Sdiv: true, op.Urem: true, op.Srem: true, op.SetStack: true,
+}
+
+func (l *Legalizer) visit(v dag.Value) {
+	g := l.g
+	code, key := g.Code(v), g.KeyTypes(v)
+	action := l.m.Action(code, key[0], key[1])
+	legalTypes := l.hasLegalTypes(v)
+	if l.c.OnAction != nil && legalTypes {
+		l.c.OnAction(v, action)
+	}
+	if legalTypes && action.How == target.Legal && (code >= op.FirstTarget || !special[code] || l.isPlain(v)) {
+		return
+	}
+
+	steps := uint8(0)
+	if i := int(v) - l.firstNew; i >= 0 && i < len(l.steps) {
+		steps = l.steps[i]
+	}
+	if steps >= maxSteps {
+		l.refuse(v)
+	}
+	l.scratch = l.scratch[:0]
+	l.rewrite(v, action, legalTypes)
+	g.CheckGrowth()
+	for len(l.steps) < len(g.Nodes)-l.firstNew {
+		l.steps = append(l.steps, steps+1)
+	}
+}
+
+// isPlain reports whether a special operation that the machine has can stay as it is.
+func (l *Legalizer) isPlain(v dag.Value) bool {
+	if l.g.Info(v).Is(op.Accesses) {
+		return l.isPlainAccess(l.g.Access(v))
+	}
+	if l.g.Code(v) == op.SetStack {
+		return l.g.Nodes[v].Aux == 0
+	}
+	return !l.c.Optimize || l.g.Code(l.g.Arg(v, 1)) != op.Const
+}
+
+func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool) {
+	g := l.g
+	var with dag.Value
+	switch code := g.Code(v); {
+	case code == op.Switch:
+		l.lowerSwitch(v)
+		return
+	case code == op.Barrier:
+		l.keepParts(v)
+		return
+	case code == op.ClearCache && action.How != target.Legal && l.m.Wave.Lanes == 0:
+		l.clearCache(v)
+		g.Remove(v)
+		return
+	case code == op.SetStack && !l.isPlain(v):
+		l.probeStack(v)
+		g.Remove(v)
+		return
+	case code == op.Store || code == op.Truncstore:
+		l.store(v, action)
+		g.Remove(v)
+		return
+	case code == op.Memcpy || code == op.Memmove || code == op.Memset:
+		l.bulk(v)
+		g.Remove(v)
+		return
+	case code == op.Load || code == op.Anyextload || code == op.Zextload || code == op.Sextload:
+		with = l.load(v, action)
+	case isAtomic(code):
+		l.atomic(v, action)
+		return
+	case code == op.Udiv || code == op.Sdiv || code == op.Urem || code == op.Srem:
+		with = l.divideByConstant(v)
+	}
+	switch {
+	case with != 0:
+	case !legalTypes:
+		with = l.changeTypes(v)
+	case action.How == target.Legal:
+		return
+	default:
+		with = l.follow(v, action)
+	}
+	if g.Code(v) == op.Invalid {
+		return
+	}
+	if with == 0 || with == v {
+		l.refuse(v)
+	}
+	g.Replace(v, with)
+}
+
+// refuse abandons the function because nothing can be done for v.
+func (l *Legalizer) refuse(v dag.Value) {
+	what := l.g.Info(v).Name
+	switch key := l.g.KeyTypes(v); {
+	case key[1] != prim.Void:
+		what = fmt.Sprintf("%s with %v and %v", what, key[0], key[1])
+	case key[0] != prim.Void:
+		what = fmt.Sprintf("%s on %v", what, key[0])
+	}
+	l.g.Unsupported(what + " for " + l.m.Name)
+}
+
+// selects reports whether the machine has an operation whose legality depends on one type.
+func (l *Legalizer) selects(code op.Code, t prim.Type) bool { return l.m.Selects(code, t, prim.Void) }

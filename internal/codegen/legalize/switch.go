@@ -1,0 +1,256 @@
+package legalize
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// switcher lowers a switch. Its cases are sorted into clusters, each of which one comparison,
+// one jump table or a few bit tests can handle, and a tree that is balanced by weight leads to those.
+type switcher struct {
+	*Legalizer
+
+	x              dag.Value
+	fallback       dag.BlockID
+	exhaustive     bool // the default is never taken
+	profiled       bool
+	fallbackWeight uint64
+
+	spans    []span
+	numbered []dag.Value
+	groups   []group
+	clusters []cluster
+
+	last       dag.BlockID // that was added
+	firstBlock dag.BlockID
+	firstTable int
+	exits      []exit
+	targets    []dag.BlockID
+	states     []targetState // indexed by block
+}
+
+// maxChain is how many clusters are tested one after another rather than in a tree.
+const maxChain = 3
+
+func (l *Legalizer) lowerSwitch(v dag.Value) {
+	g, s := l.g, &l.switches
+	b, table := g.Nodes[v].Block, &g.Switches[g.Nodes[v].Aux]
+	s.Legalizer, s.x, s.fallback = l, g.Arg(v, 0), table.Default
+	s.exhaustive = g.Code(g.First(s.fallback)) == op.Unreachable
+	s.fallbackWeight = 1
+	if block := &g.Blocks[b]; len(block.Weights) > 0 {
+		s.fallbackWeight += uint64(block.Weights[slices.Index(block.Succs, s.fallback)])
+	}
+	s.findSpans(table.Cases)
+	s.findClusters()
+
+	t := g.Type(s.x)
+	low := int64(math.MinInt64) >> (64 - min(t.Width(), 64))
+	if part, count := l.shape(t); count == 1 && t != prim.I1 {
+		s.x = l.resize(s.x, part, op.SignBits)
+	}
+	g.Remove(v)
+	s.detach(b)
+	if len(s.clusters) == 0 {
+		s.jump(b, s.fallback)
+	} else {
+		s.tree(b, s.clusters, low, ^low, s.fallbackWeight)
+	}
+	s.attach(b)
+	l.blocksChanged = true
+}
+
+func (s *switcher) newBlock() dag.BlockID {
+	s.last = s.g.NewBlock(s.last)
+	return s.last
+}
+
+func (s *switcher) constant(n int64) dag.Value {
+	if len(s.numbered) > 0 {
+		return s.numbered[n/2]
+	}
+	return s.g.Int(s.g.Type(s.x), n)
+}
+
+func (s *switcher) jump(b, to dag.BlockID) {
+	s.g.AtEnd(b)
+	s.g.Op(op.Br, prim.Void)
+	s.connect(b, to)
+}
+
+// branch ends b, where the cursor is.
+func (s *switcher) branch(b dag.BlockID, condition dag.Value, yes, no dag.BlockID, yesWeight, noWeight uint64) {
+	s.g.Op(op.Brcond, prim.Void, condition)
+	s.connect(b, yes)
+	s.connect(b, no)
+	excess := max(bits.Len64(yesWeight|noWeight)-31, 0)
+	block := &s.g.Blocks[b]
+	block.Weights = append(block.Weights, uint32(yesWeight>>excess)+1, uint32(noWeight>>excess)+1)
+	block.Guessed = !s.profiled
+}
+
+// tree ends b with the tests for clusters, where the value is known to lie between low and high.
+// The default is taken from here with the weight missed.
+func (s *switcher) tree(b dag.BlockID, clusters []cluster, low, high int64, missed uint64) {
+	if len(clusters) <= maxChain {
+		s.chain(b, clusters, low, high, missed)
+		return
+	}
+	start, last := clusters[0].before, &clusters[len(clusters)-1]
+	end := last.before + last.weight
+	middle := sort.Search(len(clusters), func(i int) bool { return 2*clusters[i].before+clusters[i].weight > start+end })
+	middle = min(max(middle, 1), len(clusters)-1)
+	pivot, split := clusters[middle].low(), clusters[middle].before
+
+	left, right := s.newBlock(), s.newBlock()
+	s.g.AtEnd(b)
+	s.branch(b, s.compare(op.Slt, s.x, s.constant(pivot)), left, right, split-start+missed/2, end-split+missed/2)
+	s.tree(left, clusters[:middle], low, pivot-1, missed/2)
+	s.tree(right, clusters[middle:], pivot, high, missed/2)
+}
+
+// chain tests clusters one after another, the heaviest first.
+func (s *switcher) chain(b dag.BlockID, clusters []cluster, low, high int64, missed uint64) {
+	slices.SortStableFunc(clusters, func(a, b cluster) int { return cmp.Compare(b.weight, a.weight) })
+	left := missed
+	for _, c := range clusters {
+		left += c.weight
+	}
+	for i := range clusters {
+		c, isLast := &clusters[i], i == len(clusters)-1
+		left -= c.weight
+		first := s.origin(c, clusters[i+1:])
+		s.g.AtEnd(b)
+		distance := s.binaryInt(op.Add, s.x, -first)
+		if isLast && s.exhaustive || first <= low && c.high() >= high {
+			s.dispatch(b, c, first, distance)
+			return
+		}
+
+		inside, next := c.spans[0].target, s.fallback
+		if c.kind != oneSpan {
+			inside = s.newBlock()
+		}
+		if !isLast {
+			next = s.newBlock()
+		}
+		s.branch(b, s.inRange(distance, first, c.high(), low, high), inside, next, c.weight, left)
+		if c.kind != oneSpan {
+			s.dispatch(inside, c, first, distance)
+		}
+		if c.low() == low {
+			low = c.high() + 1
+		} else if c.high() == high {
+			high = c.low() - 1
+		}
+		b = next
+	}
+}
+
+// inRange returns whether a value that lies between low and high also lies between first and last.
+func (s *switcher) inRange(distance dag.Value, first, last, low, high int64) dag.Value {
+	switch {
+	case first == last:
+		return s.compare(op.Eq, s.x, s.constant(first))
+	case first <= low:
+		return s.compare(op.Sle, s.x, s.constant(last))
+	case last >= high:
+		return s.compare(op.Sge, s.x, s.constant(first))
+	}
+	return s.compareInt(op.Ule, distance, last-first)
+}
+
+// origin returns the value from which a cluster's entries or bits are counted. Zero saves a
+// subtraction, but takes in more values, which must not be those of clusters that are tested later.
+func (s *switcher) origin(c *cluster, later []cluster) int64 {
+	const maxPadding = 4
+	near := c.kind == jumpTable && c.low() <= maxPadding || c.kind == bitTests && c.high() < int64(min(s.word.Width(), 64))
+	if near && c.low() > 0 && !slices.ContainsFunc(later, func(o cluster) bool { return o.high() >= 0 && o.low() < c.low() }) {
+		return 0
+	}
+	return c.low()
+}
+
+// dispatch ends b, where the value is known to lie in a cluster, at a distance from first.
+func (s *switcher) dispatch(b dag.BlockID, c *cluster, first int64, distance dag.Value) {
+	switch s.g.AtEnd(b); c.kind {
+	case oneSpan:
+		s.jump(b, c.spans[0].target)
+	case jumpTable:
+		s.table(b, c, first, distance)
+	case bitTests:
+		s.testBits(b, c, first, distance)
+	}
+}
+
+func (s *switcher) table(b dag.BlockID, c *cluster, first int64, index dag.Value) {
+	g, pointer := s.g, s.m.Pointer
+	targets := make([]dag.BlockID, 0, c.high()-first+1)
+	for _, span := range c.spans {
+		hole := s.fallback
+		if s.exhaustive {
+			hole = span.target
+		}
+		for int64(len(targets)) < span.low-first {
+			targets = append(targets, hole)
+			s.connectOnce(b, hole, 0)
+		}
+		for int64(len(targets)) <= span.high-first {
+			targets = append(targets, span.target)
+		}
+		s.connectOnce(b, span.target, span.weight)
+	}
+	table, aux := g.NewJumpTable(targets)
+	entry := s.binary(op.Add, table, s.shift(op.Shl, g.Resize(index, pointer, op.ZeroBits), 2))
+	access := dag.NewAccess(prim.I32, prim.I32.Bytes()) | dag.Invariant
+	distance := s.loadAs(pointer, op.SignBits, access, entry)
+	g.Make(op.IndirectBr, prim.Void, 0, aux, s.binary(op.Add, distance, table))
+}
+
+func (s *switcher) testBits(b dag.BlockID, c *cluster, first int64, index dag.Value) {
+	type test struct {
+		target       dag.BlockID
+		mask, weight uint64
+	}
+	g := s.g
+	var room [maxBitTargets]test
+	tests, all := room[:0], uint64(0)
+	for _, span := range c.spans {
+		i := slices.IndexFunc(tests, func(t test) bool { return t.target == span.target })
+		if i < 0 {
+			i, tests = len(tests), append(tests, test{target: span.target})
+		}
+		tests[i].mask |= (2<<(span.high-span.low) - 1) << (span.low - first)
+		tests[i].weight += span.weight
+		all |= tests[i].mask
+	}
+	slices.SortStableFunc(tests, func(a, b test) int { return cmp.Compare(b.weight, a.weight) })
+
+	t := s.word
+	if bits.Len64(all) <= 32 && s.isLegal(prim.I32) {
+		t = prim.I32
+	}
+	index = g.Resize(index, t, op.ZeroBits)
+	left := c.weight + s.fallbackWeight
+	for i, test := range tests {
+		next := s.fallback
+		if i < len(tests)-1 {
+			next = s.newBlock()
+		} else if s.exhaustive || all&(all+1) == 0 {
+			s.jump(b, test.target)
+			return
+		}
+		left -= test.weight
+		g.AtEnd(b)
+		bit := s.binaryInt(op.And, s.binary(op.Lshr, g.Bits(t, test.mask), index), 1)
+		s.branch(b, s.compareInt(op.Ne, bit, 0), test.target, next, test.weight, left)
+		b = next
+	}
+}

@@ -1,0 +1,87 @@
+package vectors
+
+import (
+	"math/bits"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// divideByConstants multiplies by reciprocals, lane by lane, in the way of Granlund and
+// Montgomery. It returns zero where single lanes are better.
+func (l *Legalizer) divideByConstants(code op.Code, n, divisor dag.Value) dag.Value {
+	g, t := l.g, l.g.Type(n)
+	if part := l.partType(t); g.Code(divisor) != op.Const || t.Width() < 8 || t.Width() > 64 || !part.IsVector() || !l.computesSomeHalf(part) {
+		return 0
+	}
+	signed := code == op.Sdiv || code == op.Srem
+	sizes, powers := make([]uint64, t.Lanes()), true
+	for i, d := range g.Lanes(divisor) {
+		if d.State != prim.Defined || d.Bits() == 0 {
+			return 0
+		}
+		if sizes[i] = d.Bits(); signed && d.Int() < 0 {
+			sizes[i] = uint64(-d.Int())
+		}
+		powers = powers && bits.OnesCount64(sizes[i]) == 1
+	}
+	each := func(of func(d uint64) uint64) dag.Value {
+		lanes := make([]prim.Scalar, len(sizes))
+		for i, d := range sizes {
+			lanes[i] = prim.FromBits(t, of(d))
+		}
+		return g.ConstLanes(t, lanes)
+	}
+	do := func(code op.Code, a, b dag.Value) dag.Value {
+		if g.IsInt(b, 0) && code != op.And && code != op.Mulhu && code != op.Mulhs {
+			return a
+		}
+		return l.op(code, t, a, b)
+	}
+	log := func(d uint64) uint64 { return uint64(bits.Len64(d - 1)) } // rounded up
+	width := uint64(t.Width())
+	if !powers && (width > 32 || !l.c.Optimize) {
+		return 0
+	}
+	n = l.freeze(n)
+	sign := func(v dag.Value) dag.Value { return l.withInt(op.Ashr, v, int64(width-1)) }
+
+	var quotient dag.Value
+	switch {
+	case powers && signed:
+		bias := do(op.And, sign(n), each(func(d uint64) uint64 { return d - 1 }))
+		quotient = do(op.Ashr, do(op.Add, n, bias), each(log))
+	case powers:
+		quotient = do(op.Lshr, n, each(log))
+	case signed:
+		places := func(d uint64) uint64 { return max(log(d), 1) - 1 }
+		high := do(op.Mulhs, n, each(func(d uint64) uint64 { return 1<<(width+places(d))/d + 1 }))
+		quotient = do(op.Sub, do(op.Ashr, do(op.Add, high, n), each(places)), sign(n))
+	default:
+		// The short factor serves where rounding it up adds too little to matter.
+		places := func(d uint64) uint64 { return max(log(d), 1) - 1 }
+		short := true
+		factor := each(func(d uint64) uint64 {
+			f := (1<<(width+places(d)) + d - 1) / d
+			short = short && d > 1 && f*d-1<<(width+places(d)) <= 1<<places(d)
+			return f
+		})
+		if !short {
+			factor = each(func(d uint64) uint64 { return (1<<log(d)-d)<<width/d + 1 })
+		}
+		if quotient = do(op.Mulhu, n, factor); !short {
+			quotient = do(op.Add, quotient, do(op.Lshr, do(op.Sub, n, quotient), each(func(d uint64) uint64 { return min(log(d), 1) })))
+		}
+		quotient = do(op.Lshr, quotient, each(places))
+	}
+	switch {
+	case (code == op.Urem || code == op.Srem) && powers:
+		return do(op.Sub, n, do(op.Shl, quotient, each(log)))
+	case code == op.Urem || code == op.Srem:
+		return do(op.Sub, n, do(op.Mul, quotient, each(func(d uint64) uint64 { return d })))
+	case signed:
+		return do(op.Sub, do(op.Xor, quotient, sign(divisor)), sign(divisor))
+	}
+	return quotient
+}

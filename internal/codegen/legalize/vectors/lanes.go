@@ -1,0 +1,337 @@
+package vectors
+
+// Every operation that moves lanes is handled alike: list where each lane of the
+// result comes from, then assemble each part from those sources.
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// A lane is a scalar, or a lane of a legal vector. The zero lane is poison.
+type lane struct {
+	from  dag.Value
+	index int32
+}
+
+// maxTrace bounds the search for a lane's origin, which keeps long chains linear.
+const maxTrace = 8
+
+func (l *Legalizer) scalarLane(v dag.Value) lane {
+	if l.g.Code(v) == op.Poison {
+		return lane{}
+	}
+	return lane{from: v}
+}
+
+func (l *Legalizer) isScalar(x lane) bool { return x.from != 0 && !l.g.Type(x.from).IsVector() }
+
+// lanesOf lists the lanes of v, which is not masked unless it is constant.
+func (l *Legalizer) lanesOf(v dag.Value) []lane { return l.someLanes(v, 0, l.g.Type(v).Lanes()) }
+
+// someLanes lists count lanes of v from the first on, with poison for those past the end.
+func (l *Legalizer) someLanes(v dag.Value, first, count int) []lane {
+	g := l.g
+	v = l.settle(v)
+	t, lanes := g.Type(v), make([]lane, count)
+	step := l.partType(t).Lanes()
+	for i := range min(count, t.Lanes()-first) {
+		x := lane{v, int32(first + i)}
+		if l.isBundle(v) {
+			x = lane{g.Arg(v, (first+i)/step), int32((first + i) % step)}
+		}
+		switch {
+		case !g.Type(x.from).IsVector():
+			x = l.scalarLane(x.from)
+		case g.IsConstant(x.from):
+			x = l.scalarLane(g.Const(t.Elem(), g.Lane(x.from, int(x.index))))
+		}
+		lanes[i] = x
+	}
+	return lanes
+}
+
+// trace follows a lane back through the operations that only moved it.
+func (l *Legalizer) trace(x lane) lane {
+	g := l.g
+	for range maxTrace {
+		if x.from == 0 || l.isScalar(x) {
+			break
+		}
+		v, i := x.from, int(x.index)
+		if !l.legalTypes(v) {
+			break
+		}
+		switch g.Code(v) {
+		case op.Const, op.Undef, op.Poison:
+			return l.scalarLane(g.Const(g.Type(v).Elem(), g.Lane(v, i)))
+		case op.Splat:
+			return l.scalarLane(g.Arg(v, 0))
+		case op.Build:
+			return l.scalarLane(g.Arg(v, i))
+		case op.Insert:
+			at, ok := g.Uint(g.Arg(v, 2))
+			if !ok {
+				return x
+			}
+			if at == uint64(i) {
+				return l.scalarLane(g.Arg(v, 1))
+			}
+			x.from = g.Arg(v, 0)
+		case op.Shuffle:
+			at, n := g.Lane(g.Arg(v, 2), i), uint64(g.Type(g.Arg(v, 0)).Lanes())
+			if at.State != prim.Defined || at.Bits() >= 2*n {
+				return x
+			}
+			x = lane{g.Arg(v, int(at.Bits()/n)), int32(at.Bits() % n)}
+		default:
+			return x
+		}
+	}
+	return x
+}
+
+// scalar returns a lane as a value of type elem.
+func (l *Legalizer) scalar(elem prim.Type, x lane) dag.Value {
+	switch x = l.trace(x); {
+	case x.from == 0:
+		return l.g.Poison(elem)
+	case l.isScalar(x):
+		return x.from
+	}
+	return l.g.Op(op.Extract, elem, x.from, l.index(int(x.index)))
+}
+
+// scalarAt returns lane i of any vector.
+func (l *Legalizer) scalarAt(v dag.Value, i int) dag.Value {
+	t := l.g.Type(v)
+	if l.isMasked(t) && !l.g.IsConstant(v) {
+		return l.g.Op(op.Trunc, prim.I1, l.scalarAt(l.mask(v), i))
+	}
+	return l.scalar(t.Elem(), l.someLanes(v, i, 1)[0])
+}
+
+// fromScalars returns the vector of type t that begins with the scalars.
+func (l *Legalizer) fromScalars(t prim.Type, scalars []dag.Value) dag.Value {
+	held := t
+	if l.isMasked(t) {
+		held = maskType(t, l.widthFor(l.g.Cursor(), t))
+	}
+	lanes := make([]lane, t.Lanes())
+	for i, s := range scalars {
+		lanes[i] = l.scalarLane(l.g.Op(op.Sext, held.Elem(), s))
+	}
+	if held != t {
+		return l.bundle(t, l.assemble(held, lanes))
+	}
+	return l.assemble(t, lanes)
+}
+
+// slice returns count lanes of v from the first on. Lanes past the end are fill,
+// a scalar constant, or anything if fill is zero.
+func (l *Legalizer) slice(v dag.Value, first, count int, fill dag.Value) dag.Value {
+	g := l.g
+	v = l.settle(v)
+	whole := g.Type(v)
+	t := prim.Vector(whole, count)
+	if fill == 0 || first+count <= whole.Lanes() {
+		switch {
+		case t == whole && first == 0:
+			return v
+		case g.IsUniform(v):
+			return g.Const(t, g.Lane(v, 0))
+		case l.isBundle(v) && l.partType(whole) == t && first%count == 0:
+			return g.Arg(v, first/count)
+		}
+	}
+	lanes := l.someLanes(v, first, count)
+	for i := whole.Lanes() - first; i < count; i++ {
+		lanes[i].from = fill
+	}
+	return l.assemble(t, lanes)
+}
+
+// join returns the vector of type t that begins with the pieces' lanes.
+func (l *Legalizer) join(t prim.Type, pieces []dag.Value) dag.Value {
+	if l.isMasked(t) {
+		width := l.commonWidth(l.g.Cursor(), t, pieces)
+		for i, piece := range pieces {
+			pieces[i] = l.maskAt(piece, width)
+		}
+		return l.bundle(t, l.join(maskType(t, width), pieces))
+	}
+	lanes := make([]lane, 0, t.Lanes())
+	for _, piece := range pieces {
+		lanes = append(lanes, l.lanesOf(piece)...)
+	}
+	return l.assemble(t, lanes[:t.Lanes()])
+}
+
+// shuffle picks lanes of a and b, of any type that is not masked.
+func (l *Legalizer) shuffle(a, b dag.Value, mask []int) dag.Value {
+	return l.assemble(prim.Vector(l.g.Type(a), len(mask)), l.pickedLanes(a, b, mask))
+}
+
+func (l *Legalizer) pickedLanes(a, b dag.Value, mask []int) []lane {
+	from, lanes := append(l.lanesOf(a), l.lanesOf(b)...), make([]lane, len(mask))
+	for i, index := range mask {
+		if index >= 0 {
+			lanes[i] = from[index]
+		} else if index == dag.UndefLane {
+			lanes[i].from = l.g.Undef(l.g.Type(a).Elem())
+		}
+	}
+	return lanes
+}
+
+// assemble returns the value of type t that has the lanes.
+func (l *Legalizer) assemble(t prim.Type, lanes []lane) dag.Value {
+	part := l.partType(t)
+	var parts []dag.Value
+	for at := 0; at < len(lanes); at += part.Lanes() {
+		parts = append(parts, l.assemblePart(part, lanes[at:min(at+part.Lanes(), len(lanes))]))
+	}
+	return l.bundle(t, parts...)
+}
+
+// assemblePart returns a scalar or a legal vector that begins with the lanes.
+func (l *Legalizer) assemblePart(t prim.Type, wanted []lane) dag.Value {
+	g := l.g
+	if !t.IsVector() {
+		return l.scalar(t, wanted[0])
+	}
+	lanes := make([]lane, t.Lanes())
+	copy(lanes, wanted)
+	var only lane
+	same, undef, vectors := true, false, false
+	for i, x := range lanes {
+		if x.from != 0 && g.Code(x.from) == op.Undef {
+			lanes[i], undef = lane{}, true
+		} else if x.from != 0 {
+			same, only = same && (only.from == 0 || only == x), x
+			vectors = vectors || !l.isScalar(x)
+		}
+	}
+	var v dag.Value
+	switch origin := l.trace(only); {
+	case only.from == 0 && undef:
+		return g.Undef(t)
+	case only.from == 0:
+		return g.Poison(t)
+	case same && l.isScalar(origin) && (g.IsConstant(origin.from) || slices.ContainsFunc(lanes[1:], isSet)):
+		v = g.Op(op.Splat, t, origin.from)
+	case !vectors:
+		v = l.buildNode(t, lanes)
+	default:
+		v = l.merge(t, lanes)
+	}
+	if undef { // whatever stands in those lanes now may be poison
+		return l.freeze(v)
+	}
+	return v
+}
+
+func isSet(x lane) bool { return x.from != 0 }
+
+func (l *Legalizer) buildNode(t prim.Type, lanes []lane) dag.Value {
+	scalars := make([]dag.Value, len(lanes))
+	for i, x := range lanes {
+		scalars[i] = l.scalar(t.Elem(), x)
+	}
+	return l.g.Op(op.Build, t, scalars...)
+}
+
+// merge shuffles the lanes' sources together, two at a time.
+func (l *Legalizer) merge(t prim.Type, lanes []lane) dag.Value {
+	g, n := l.g, len(lanes)
+	if v := l.asConcat(t, lanes); v != 0 {
+		return v
+	}
+	scalars := make([]lane, n)
+	for i, x := range lanes {
+		if x.from != 0 {
+			if lanes[i] = l.inType(t, x); l.isScalar(lanes[i]) {
+				scalars[i] = lanes[i]
+			}
+		}
+	}
+	if slices.ContainsFunc(scalars, isSet) {
+		built := l.assemblePart(t, scalars)
+		for i, x := range scalars {
+			if x.from != 0 {
+				lanes[i] = lane{built, int32(i)}
+			}
+		}
+	}
+	var vectors []dag.Value
+	for _, x := range lanes {
+		if x.from != 0 && !slices.Contains(vectors, x.from) {
+			vectors = append(vectors, x.from)
+		}
+	}
+	mask := make([]int, n)
+	for {
+		a, b := vectors[0], g.Poison(t)
+		if len(vectors) > 1 {
+			b = vectors[1]
+		}
+		identity := true
+		for i, x := range lanes {
+			switch x.from {
+			case a:
+				mask[i] = int(x.index)
+			case b:
+				mask[i] = int(x.index) + n
+			default:
+				mask[i] = dag.PoisonLane
+			}
+			identity = identity && (mask[i] == i || mask[i] < 0)
+		}
+		merged := a
+		if !identity {
+			merged = g.Shuffle(a, b, mask)
+		}
+		if len(vectors) <= 2 {
+			return merged
+		}
+		for i := range lanes {
+			if mask[i] >= 0 {
+				lanes[i] = lane{merged, int32(i)}
+			}
+		}
+		if vectors = vectors[2:]; !slices.Contains(vectors, merged) {
+			vectors = append(vectors, merged)
+		}
+	}
+}
+
+// asConcat recognizes two whole vectors side by side.
+func (l *Legalizer) asConcat(t prim.Type, lanes []lane) dag.Value {
+	half, n := l.half(t), len(lanes)/2
+	if half == prim.Void || !l.m.Selects(op.Concat, t, half) {
+		return 0
+	}
+	for i, x := range lanes {
+		if from := lanes[i/n*n].from; l.g.Type(from) != half || x.from != 0 && x != (lane{from, int32(i % n)}) {
+			return 0
+		}
+	}
+	return l.g.Op(op.Concat, t, lanes[0].from, lanes[n].from)
+}
+
+// inType returns the same lane in a vector of type t, or as a scalar if there is no way.
+func (l *Legalizer) inType(t prim.Type, x lane) lane {
+	g, n := l.g, int32(t.Lanes())
+	switch from := g.Type(x.from); {
+	case from == t || !from.IsVector():
+		return x
+	case from.Lanes()%t.Lanes() == 0 && l.m.Selects(op.Subvector, t, from):
+		return lane{g.Op(op.Subvector, t, x.from, l.index(int(x.index/n*n))), x.index % n}
+	case from.Lanes() < t.Lanes() && l.m.Selects(op.Widen, t, from):
+		return lane{g.Op(op.Widen, t, x.from), x.index}
+	}
+	return l.scalarLane(l.scalar(t.Elem(), x))
+}

@@ -1,0 +1,241 @@
+package vectors
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// plannerFor returns the planner for a legal type, or nil if the target has no shuffles for it.
+func (l *Legalizer) plannerFor(t prim.Type) *planner {
+	p, ok := l.planners[t]
+	if ok {
+		return p
+	}
+	var forms []*target.Shuffle
+	// Among plans of one cost the first wins, and a value is best kept among its own kind.
+	for _, own := range [...]bool{true, false} {
+		for i := range l.m.Shuffles {
+			form := &l.m.Shuffles[i]
+			if (form.Type.Kind() == t.Kind()) == own && form.When.Holds(l.m.Enabled) && t.Width()%8 == 0 && l.view(t, form.Type) == form.Type &&
+				!slices.ContainsFunc(forms, func(other *target.Shuffle) bool { return sameMasks(form, other) }) {
+				forms = append(forms, form)
+			}
+		}
+	}
+	if forms != nil {
+		p = &planner{bytes: t.Bytes(), forms: forms, known: map[layout]*plan{}}
+	}
+	l.planners[t] = p
+	return p
+}
+
+func sameMasks(a, b *target.Shuffle) bool {
+	return a.Kind == b.Kind && a.Type.Lanes() == b.Type.Lanes() && a.Vectors == b.Vectors && a.Cost == b.Cost && a.Zeroes == b.Zeroes &&
+		a.Bits == b.Bits && a.Stride == b.Stride && a.Group == b.Group && slices.Equal(a.Lanes, b.Lanes) && slices.Equal(a.Shifts, b.Shifts)
+}
+
+// canShuffle reports whether shuffles of t are better than moving single lanes.
+func (l *Legalizer) canShuffle(t prim.Type) bool {
+	return t.IsVector() && (l.m.Selects(op.Shuffle, t, t) || l.plannerFor(t) != nil)
+}
+
+func (l *Legalizer) expandShuffle(v dag.Value) dag.Value {
+	g, t := l.g, l.g.Type(v)
+	from, mask := [2]dag.Value{g.Arg(v, 0), g.Arg(v, 1)}, g.Mask(v, nil)
+	p, n, size := l.plannerFor(t), t.Lanes(), t.Width()/8
+	if p == nil {
+		return l.shuffleByLane(from, mask)
+	}
+	want, undef := anything, false
+	for i, at := range mask {
+		if at >= n && from[0] == from[1] {
+			at -= n
+		}
+		zero := false
+		if at >= 0 && g.IsConstant(from[at/n]) {
+			switch constant := g.Lane(from[at/n], at%n); constant.State {
+			case prim.Defined:
+				zero = t.Width() <= 64 && constant.Bits() == 0
+			case prim.Undef:
+				at = dag.UndefLane
+			default:
+				at = dag.PoisonLane
+			}
+		}
+		mask[i], undef = at, undef || at == dag.UndefLane
+		for k := 0; k < size && at >= 0; k++ {
+			if want[i*size+k] = int8(at*size + k); zero {
+				want[i*size+k] = zeroByte
+			}
+		}
+	}
+	result := l.shuffleBytes(p, from, mask, &want)
+	if undef { // whatever stands in those lanes now may be poison
+		return l.freeze(result)
+	}
+	return result
+}
+
+func (l *Legalizer) shuffleBytes(p *planner, from [2]dag.Value, mask []int, want *layout) dag.Value {
+	t := l.g.Type(from[0])
+	half := l.halves(t)
+	if half != prim.Void && !slices.ContainsFunc(mask[half.Lanes():], func(at int) bool { return at >= 0 }) &&
+		p.search(want, 1, tooCostly) == nil {
+		return l.shuffleHalves(from, mask)
+	}
+	if found := p.find(want); found != nil {
+		return l.cast(l.follow(found, from), t)
+	}
+	if v := l.shuffleByPairs(p, from, want); v != 0 {
+		return l.cast(v, t)
+	}
+	if half == prim.Void || p.hasTable(t.Width()) {
+		if v := l.shuffleInPieces(p, from, want); v != 0 {
+			return l.cast(v, t)
+		}
+	}
+	if half != prim.Void {
+		return l.shuffleHalves(from, mask)
+	}
+	return l.shuffleByLane(from, mask)
+}
+
+// follow builds a plan. The result has any type of the sources' size.
+func (l *Legalizer) follow(p *plan, from [2]dag.Value) dag.Value {
+	g, t := l.g, l.g.Type(from[0])
+	switch p {
+	case sources[0], unneeded:
+		return from[0]
+	case sources[1]:
+		return from[1]
+	case allZeros:
+		return g.Int(t, 0)
+	}
+	inputs := p.inputs
+	if inputs[0] == unneeded {
+		inputs[0] = inputs[1]
+	}
+	a := l.follow(inputs[0], from)
+	if p.form == nil {
+		bytes := l.bytesWhere(t, &p.picks, func(w int8) bool { return w != zeroByte })
+		return g.Op(op.And, g.Type(bytes), l.freeze(l.cast(a, g.Type(bytes))), bytes)
+	}
+	own := p.form.Type
+	args := []dag.Value{l.recast(a, own)}
+	if p.form.Vectors == 2 {
+		if args = append(args, args[0]); inputs[1] != unneeded && inputs[1] != inputs[0] {
+			args[1] = l.recast(l.follow(inputs[1], from), own)
+		}
+	}
+	switch p.form.Kind {
+	case target.FixedShuffle:
+	case target.TableShuffle:
+		table := make([]prim.Scalar, own.Lanes())
+		for i, pick := range p.picks[:len(table)] {
+			index := int64(pick) % int64(p.form.Group)
+			if pick < 0 {
+				index = -1
+			}
+			table[i] = prim.Number(own.AsInt(), index)
+		}
+		args = append(args, g.ConstLanes(own.AsInt(), table))
+	default:
+		args = append(args, g.Int(prim.I8, int64(p.immediate)))
+	}
+	return g.Op(p.form.Op, own, args...)
+}
+
+// bytesWhere returns a constant of t's size whose bytes are all ones where the layout meets the test.
+func (l *Legalizer) bytesWhere(t prim.Type, w *layout, test func(int8) bool) dag.Value {
+	bytes := make([]prim.Scalar, t.Bytes())
+	for i := range bytes {
+		if bytes[i] = prim.FromBits(prim.I8, 0); test(w[i]) {
+			bytes[i] = prim.Number(prim.I8, -1)
+		}
+	}
+	return l.g.ConstLanes(prim.Vector(prim.I8, len(bytes)), bytes)
+}
+
+// shuffleInPieces brings each source's bytes into place alone, and blends the results. Failing that,
+// it also treats apart the bytes that change halves. It returns zero if some piece has no plan.
+func (l *Legalizer) shuffleInPieces(p *planner, from [2]dag.Value, want *layout) dag.Value {
+	bySource := func(_ int, w int8) bool { return int(w) >= p.bytes }
+	byHalf := func(i int, w int8) bool { return w >= 0 && int(w)%p.bytes/(p.bytes/2) != i/(p.bytes/2) }
+	var divide func(want *layout, tests ...func(int, int8) bool) dag.Value
+	divide = func(want *layout, tests ...func(int, int8) bool) dag.Value {
+		if found := p.find(want); found != nil {
+			return l.follow(found, from)
+		}
+		if len(tests) == 0 {
+			return 0
+		}
+		pieces, zeroed, choice := [2]layout{anything, anything}, [2]layout{anything, anything}, anything
+		for i, w := range want[:p.bytes] {
+			if side := 0; w != anyByte {
+				if tests[0](i, w) {
+					side = 1
+				}
+				pieces[side][i], choice[i] = w, int8(side*p.bytes+i)
+				zeroed[side][i], zeroed[1-side][i] = w, zeroByte
+			}
+		}
+		if pieces[0] == anything || pieces[1] == anything {
+			return divide(want, tests[1:]...)
+		}
+		t := l.g.Type(from[0])
+		blend := p.search(&choice, 1, tooCostly)
+		if a, b := p.search(&zeroed[0], 1, tooCostly), p.search(&zeroed[1], 1, tooCostly); blend == nil && a != nil && b != nil && choice != *want {
+			return l.g.Op(op.Or, t.AsInt(), l.recast(l.follow(a, from), t.AsInt()), l.recast(l.follow(b, from), t.AsInt()))
+		}
+		a := divide(&pieces[0], tests[1:]...)
+		b := divide(&pieces[1], tests[1:]...)
+		switch {
+		case a == 0 || b == 0:
+			return 0
+		case blend != nil:
+			return l.follow(blend, [2]dag.Value{a, b})
+		}
+		second := l.bytesWhere(t, &choice, func(w int8) bool { return int(w) >= p.bytes })
+		bytes := l.g.Type(second)
+		return l.g.Op(op.Blend, bytes, second, l.cast(b, bytes), l.cast(a, bytes))
+	}
+	return divide(want, bySource, byHalf)
+}
+
+func (l *Legalizer) shuffleHalves(from [2]dag.Value, mask []int) dag.Value {
+	t := l.g.Type(from[0])
+	half, n := l.half(t), t.Lanes()
+	lanes := make([]lane, n)
+	for i, at := range mask {
+		if at >= 0 {
+			lanes[i] = l.someLanes(l.halfOf(from[at/n], at%n/(n/2)), at%(n/2), 1)[0]
+		}
+	}
+	return l.concat(t, l.assemblePart(half, lanes[:n/2]), l.assemblePart(half, lanes[n/2:]))
+}
+
+// shuffleByLane is the last resort. It builds nothing that would need a shuffle.
+func (l *Legalizer) shuffleByLane(from [2]dag.Value, mask []int) dag.Value {
+	g, t, n := l.g, l.g.Type(from[0]), len(mask)
+	scalars := make([]dag.Value, n)
+	for which, source := range from {
+		for i, at := range mask {
+			switch {
+			case at == dag.UndefLane:
+				scalars[i] = g.Undef(t.Elem())
+			case at < 0:
+				scalars[i] = g.Poison(t.Elem())
+			case at/n != which:
+			case g.IsConstant(source) || l.has(op.Extract, t):
+				scalars[i] = g.Op(op.Extract, t.Elem(), source, l.index(at%n))
+			default:
+				scalars[i] = l.reloadLane(l.spill(source), t.Elem(), at%n)
+			}
+		}
+	}
+	return l.buildPlainly(t, scalars)
+}

@@ -1,0 +1,273 @@
+// Package vectors leaves a function with only legal vector types and selectable
+// vector operations. It may leave scalars of any type.
+//
+// A value of an illegal type becomes a bundle of legal parts: one wider vector,
+// several vectors, or scalars as a last resort (layout.go). A bundle is a node that
+// only keeps its parts alive. Its users take the parts, so it dies with the last of them.
+//
+// The first walk removes illegal types and expands most arithmetic. It keeps products,
+// shifts by constants and the operations that only move lanes, so that later nodes and the
+// target's rules can look through them. Further walks turn those into what the machine has.
+package vectors
+
+import (
+	"fmt"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/rewrite"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// Legalizer holds the pass's scratch space. The zero value is ready to use.
+type Legalizer struct {
+	c *rewrite.Context
+	g *dag.Graph
+	m *machine.Machine
+
+	hasMasks bool      // vectors of i1 are held as integer lanes
+	compares []op.Code // for a mask comparison, the plain one
+	wanted   []uint8   // for a vector of i1, the width of lane that its users want
+	spilled  spill
+	planners map[prim.Type]*planner
+
+	round        round
+	pending      [rounds]bool
+	original     dag.Value // nodes from here on were made by this pass
+	steps, depth int
+}
+
+// A round is one walk over the function.
+type round uint8
+
+const (
+	types round = iota
+	products
+	moves // of lanes, and of bits by a constant
+	rounds
+)
+
+// These bound the work on one node of the input, in case a target's rules go round in circles.
+const (
+	maxSteps = 1 << 19
+	maxDepth = 200
+)
+
+// Run legalizes the vectors of c.Graph.
+func (l *Legalizer) Run(c *rewrite.Context) {
+	g := c.Graph
+	if !hasVectors(g) {
+		return
+	}
+	l.c, l.g = c, g
+	if l.m != c.Machine {
+		l.learn(c.Machine)
+	}
+	l.pending, l.depth = [rounds]bool{types: true}, 0
+	l.noteWantedWidths()
+	l.splitPhis()
+	for l.round = range rounds {
+		if l.pending[l.round] {
+			l.original, l.steps, l.spilled = dag.Value(len(g.Nodes)), 0, spill{}
+			g.Walk(l.visit)
+		}
+	}
+}
+
+// postpone reports whether a round is still to come, and makes sure that it does.
+func (l *Legalizer) postpone(until round) bool {
+	l.pending[until] = true
+	return l.round < until
+}
+
+func hasVectors(g *dag.Graph) bool {
+	for i := range g.Nodes {
+		if g.Nodes[i].Type.IsVector() {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *Legalizer) learn(m *machine.Machine) {
+	l.m, l.hasMasks = m, false
+	for _, t := range m.LegalTypes {
+		if isBool(t) {
+			l.hasMasks = false
+			break
+		}
+		l.hasMasks = l.hasMasks || t.IsVector() && t.IsInt() && l.computes(t)
+	}
+	l.compares = make([]op.Code, len(m.AllOps))
+	for code, info := range m.AllOps {
+		if info.Mask != op.Invalid {
+			l.compares[info.Mask] = op.Code(code)
+		}
+	}
+	l.planners = map[prim.Type]*planner{}
+}
+
+func (l *Legalizer) visit(v dag.Value) {
+	if !l.touchesVectors(v) || l.isBundle(v) {
+		return
+	}
+	if v < l.original {
+		l.steps = 0
+	}
+	// A rule replaces the node itself.
+	if with := l.lower(v); with != v && l.g.Code(v) != op.Invalid {
+		if with == 0 {
+			l.g.Remove(v)
+		} else {
+			l.g.Replace(v, with)
+		}
+	}
+}
+
+func (l *Legalizer) touchesVectors(v dag.Value) bool {
+	if l.g.Type(v).IsVector() {
+		return true
+	}
+	for _, a := range l.g.Args(v) {
+		if l.g.Type(a).IsVector() {
+			return true
+		}
+	}
+	return false
+}
+
+// lower returns a value that is nearer to legal than v: v itself if nothing is left to do
+// in this walk, and zero for an effect that has been built anew.
+func (l *Legalizer) lower(v dag.Value) dag.Value {
+	l.steps++
+	if l.depth++; l.steps > maxSteps || l.depth > maxDepth {
+		l.refuse(v)
+	}
+	with := l.dispatch(v)
+	l.g.CheckGrowth()
+	l.depth--
+	return with
+}
+
+func (l *Legalizer) dispatch(v dag.Value) dag.Value {
+	code := l.g.Code(v)
+	switch code {
+	case op.Build, op.Splat, op.Insert, op.Extract, op.Shuffle, op.Concat, op.Subvector, op.Widen:
+		return l.move(v)
+	case op.Load, op.Anyextload, op.Zextload, op.Sextload:
+		return l.load(v)
+	case op.Store, op.Truncstore:
+		return l.store(v)
+	case op.MaskedLoad, op.MaskedStore, op.Gather, op.Scatter, op.ExpandLoad, op.CompressStore:
+		return l.maskedAccess(v)
+	case op.Bitcast:
+		return l.bitcast(v)
+	case op.Barrier:
+		return l.keepParts(v)
+	}
+	switch info, legal := l.g.Info(v), l.legalTypes(v); {
+	case legal && (code == op.Freeze || info.Is(op.Pinned|op.Ends) || code == op.Call || l.selects(v)):
+		return v
+	case code == op.Opaque || info.Is(op.Lanewise) && info.Static == 0:
+		return l.lanewise(v, l.g.Type(v).Lanes())
+	case l.tryRules(v):
+		return l.g.Resolve(v)
+	case info.Meaning != nil:
+		return l.meaning(v)
+	}
+	l.refuse(v)
+	return v
+}
+
+func (l *Legalizer) refuse(v dag.Value) {
+	t := l.g.Type(v)
+	if !t.IsVector() && l.g.NumArgs(v) > 0 {
+		t = l.g.Type(l.g.Arg(v, 0))
+	}
+	l.g.Unsupported(fmt.Sprintf("%s of %v on this processor", l.g.Info(v).Name, t))
+}
+
+func (l *Legalizer) illegal(t prim.Type) bool { return t.IsVector() && !l.m.IsLegal(t) }
+
+// legalTypes reports whether all vectors that v takes and gives are legal.
+func (l *Legalizer) legalTypes(v dag.Value) bool {
+	static := l.g.Info(v).Static
+	for i, a := range l.g.Args(v) {
+		if static>>i&1 == 0 && l.illegal(l.g.Type(a)) {
+			return false
+		}
+	}
+	return !l.illegal(l.g.Type(v))
+}
+
+func (l *Legalizer) selects(v dag.Value) bool {
+	key := l.g.KeyTypes(v)
+	return l.m.Selects(l.g.Code(v), key[0], key[1])
+}
+
+// has reports whether the machine has an operation that is keyed by one type.
+func (l *Legalizer) has(code op.Code, t prim.Type) bool { return l.m.Selects(code, t, prim.Void) }
+
+// computes reports whether the machine does arithmetic on t, and does not merely hold it.
+func (l *Legalizer) computes(t prim.Type) bool { return l.has(op.Add, t) || l.has(op.Fadd, t) }
+
+// tryRules lets the target's expansion rules replace v. They build at the cursor,
+// so they may not replace a node that another before the cursor uses.
+func (l *Legalizer) tryRules(v dag.Value) bool {
+	rules := l.c.Matchers.Expand
+	return rules != nil && (v == l.g.Cursor() || l.g.Nodes[v].Uses == 0) && l.c.Try(rules, v)
+}
+
+// op builds an operation. If its type is illegal the result is a bundle or a constant.
+func (l *Legalizer) op(code op.Code, t prim.Type, args ...dag.Value) dag.Value {
+	return l.settle(l.g.Op(code, t, args...))
+}
+
+// settle lowers a pure node of an illegal type ahead of the walk, so that its parts can be had.
+func (l *Legalizer) settle(v dag.Value) dag.Value {
+	for l.illegal(l.g.Type(v)) && !l.isBundle(v) && !l.g.IsConstant(v) {
+		v = l.lower(v)
+	}
+	return v
+}
+
+// attempt builds an operation if the machine or one of its rules does it, and else returns zero.
+// What it built in vain is unused, so the walk drops it.
+func (l *Legalizer) attempt(code op.Code, t prim.Type, args ...dag.Value) dag.Value {
+	v := l.g.Op(code, t, args...)
+	switch {
+	case l.g.IsConstant(v) || l.legalTypes(v) && l.selects(v):
+		return v
+	case l.tryRules(v):
+		return l.settle(l.g.Resolve(v))
+	}
+	return 0
+}
+
+// operands returns v's operands, settled.
+func (l *Legalizer) operands(v dag.Value) []dag.Value {
+	args := append([]dag.Value(nil), l.g.Args(v)...)
+	for i, a := range args {
+		args[i] = l.settle(a)
+	}
+	return args
+}
+
+func (l *Legalizer) freeze(v dag.Value) dag.Value {
+	if l.g.Code(v) == op.Freeze {
+		return v
+	}
+	return l.op(op.Freeze, l.g.Type(v), v)
+}
+
+// withInt applies an operation to v and a number.
+func (l *Legalizer) withInt(code op.Code, v dag.Value, n int64) dag.Value {
+	t := l.g.Type(v)
+	if n == 0 && (code == op.Shl || code == op.Lshr || code == op.Ashr) {
+		return v
+	}
+	return l.op(code, t, v, l.g.Int(t, n))
+}
+
+func (l *Legalizer) index(i int) dag.Value { return l.g.Int(prim.I32, int64(i)) }

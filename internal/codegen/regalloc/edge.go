@@ -1,0 +1,221 @@
+package regalloc
+
+// On an edge into a join, the values move all at once to where the join expects them.
+
+import (
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// location is a unit or, from maxUnits on, a spill.
+type location int32
+
+// nowhere is the source of a value that is made again.
+const nowhere location = -1
+
+func inSpill(s spillID) location  { return maxUnits + location(s) }
+func (l location) isUnit() bool   { return l >= 0 && l < maxUnits }
+func (l location) spill() spillID { return spillID(l - maxUnits) }
+
+type move struct {
+	to, from location
+	value    valueID
+	class    target.ClassID // of the destination
+	done     bool
+}
+
+// traffic counts the pending moves that read a location, and has 1 + the index of the one that writes it.
+type traffic struct{ readers, writer int32 }
+
+type shuffler struct {
+	moves   []move
+	traffic []traffic // by location; all zero between edges
+	// ready has the moves that overwrite nothing needed: into memory, and into registers.
+	ready [2][]int32
+	// inUse are the registers that are still to be read or already final, and contents their classes.
+	inUse    regSet
+	contents [maxUnits]target.ClassID
+}
+
+func (a *Allocator) crossEdge(id mir.BlockID) {
+	join := &a.blocks[id]
+	a.moves, a.inUse = a.moves[:0], 0
+	var carried regSet // the registers of the values that stay in one
+	for i := join.claims; i != 0; i = a.claims[i].next {
+		c := &a.claims[i]
+		if c.entering < 0 {
+			continue
+		}
+		v, input := &a.values[c.entering], c.entering
+		if v.block == id {
+			input = a.phiInput(v, a.here)
+		} else {
+			carried |= v.regs
+		}
+		source := &a.values[input]
+		a.addMove(location(c.unit), input, v.class)
+		switch inSlot := source.web == v.web && (source.stored || source.regs == 0); {
+		case inSlot || v.origin != computed || join.unstored.has(c.unit):
+		case join.start > a.at:
+			join.unstored |= c.unit.set()
+		default:
+			// The join has been walked and relies on the slot, so v is none of its phis.
+			a.store(input)
+		}
+	}
+	for s := a.occupied &^ carried; s != 0; s = s.rest() {
+		if held := a.holds[s.first()]; a.values[held].end > a.at {
+			a.store(held)
+		}
+	}
+	for _, inst := range a.phisOf(id) {
+		if inst.Op != mir.Phi {
+			continue
+		}
+		phi := &a.values[valueOf(&a.f.Operands[inst.First])]
+		if phi.defUnit != noUnit || phi.lastUse == 0 {
+			continue
+		}
+		if input := a.phiInput(phi, a.here); a.values[input].web == phi.web {
+			a.store(input)
+		} else {
+			a.addMove(inSpill(a.spillOf(phi)), input, phi.class)
+		}
+	}
+	if len(a.moves) > 0 {
+		a.shuffle()
+	}
+}
+
+func (a *Allocator) addMove(to location, id valueID, class target.ClassID) {
+	v, from := &a.values[id], nowhere
+	switch {
+	case v.origin == undefined:
+		return
+	case to.isUnit() && v.regs.has(unit(to)):
+		a.use(unit(to), v.class)
+		return
+	case v.regs != 0 && (v.origin != constant || !to.isUnit()):
+		from = location(v.regs.first())
+		a.use(v.regs.first(), v.class)
+	case v.origin == computed:
+		from = inSpill(a.spillOf(v))
+	}
+	a.moves = append(a.moves, move{to: to, from: from, value: id, class: class})
+}
+
+func (a *Allocator) use(u unit, class target.ClassID) {
+	a.inUse |= u.set()
+	a.contents[u] = class
+}
+
+func (a *Allocator) trafficAt(l location) *traffic {
+	for int(l) >= len(a.traffic) {
+		a.traffic = append(a.traffic, traffic{})
+	}
+	return &a.traffic[l]
+}
+
+// shuffle emits the moves, each once nothing needs what it overwrites. Those into
+// memory go first, while registers are free to carry them.
+func (a *Allocator) shuffle() {
+	for i, m := range a.moves {
+		a.trafficAt(m.to).writer = int32(i + 1)
+		if m.from != nowhere {
+			a.trafficAt(m.from).readers++
+		}
+	}
+	for _, m := range a.moves {
+		a.offer(m.to)
+	}
+	for stuck := 0; stuck < len(a.moves); {
+		queue := &a.ready[0]
+		if len(*queue) == 0 {
+			queue = &a.ready[1]
+		}
+		if n := len(*queue); n > 0 {
+			m := &a.moves[(*queue)[n-1]]
+			*queue = (*queue)[:n-1]
+			a.emitMove(m)
+			m.done, a.traffic[m.to].writer = true, 0
+			a.finishRead(m.from)
+		} else if a.moves[stuck].done {
+			stuck++
+		} else {
+			a.breakCycle(&a.moves[stuck])
+		}
+	}
+}
+
+// offer queues the move into a location, if there is one and the location is no longer read.
+func (a *Allocator) offer(l location) {
+	if t := a.traffic[l]; t.readers == 0 && t.writer != 0 {
+		queue := &a.ready[0]
+		if l.isUnit() {
+			queue = &a.ready[1]
+			a.inUse &^= unit(l).set()
+		}
+		*queue = append(*queue, t.writer-1)
+	}
+}
+
+func (a *Allocator) finishRead(l location) {
+	if l != nowhere {
+		a.traffic[l].readers--
+		a.offer(l)
+	}
+}
+
+// breakCycle moves aside what m would overwrite. Only cycles remain by then.
+func (a *Allocator) breakCycle(m *move) {
+	reader := m
+	for reader.from != m.to {
+		reader = &a.moves[a.traffic[reader.from].writer-1]
+	}
+	class := a.values[reader.value].class
+	aside := move{from: m.to, value: reader.value, class: class}
+	if free := a.classRegs[class] &^ (a.inUse | a.unpaid); free != 0 {
+		aside.to = location(free.first())
+	} else {
+		aside.to = inSpill(a.temporarySpill(class))
+	}
+	a.emitMove(&aside)
+	reader.from = aside.to
+	a.trafficAt(aside.to).readers++
+	a.finishRead(m.to)
+}
+
+func (a *Allocator) emitMove(m *move) {
+	v := &a.values[m.value]
+	fetch := func(u unit) {
+		if m.from == nowhere {
+			a.emitRemake(v, u)
+		} else {
+			a.emitLoad(v.class, u, m.from.spill())
+		}
+	}
+	switch {
+	case m.to.isUnit():
+		if m.from.isUnit() {
+			a.emitCopy(m.class, unit(m.to), unit(m.from))
+		} else {
+			fetch(unit(m.to))
+		}
+		a.use(unit(m.to), m.class)
+	case m.from.isUnit():
+		a.emitStore(m.class, m.to.spill(), unit(m.from))
+	default:
+		carrier := (a.classRegs[v.class] & a.classRegs[m.class]).prefer(^a.unpaid).prefer(^a.inUse).first()
+		a.unpaid &^= carrier.set()
+		var borrowed spillID
+		if a.inUse.has(carrier) {
+			borrowed = a.temporarySpill(a.contents[carrier])
+			a.emitStore(a.contents[carrier], borrowed, carrier)
+		}
+		fetch(carrier)
+		a.emitStore(m.class, m.to.spill(), carrier)
+		if a.inUse.has(carrier) {
+			a.emitLoad(a.contents[carrier], carrier, borrowed)
+		}
+	}
+}

@@ -1,0 +1,210 @@
+package regalloc
+
+// Where a register is not free throughout a web, the web takes it for a region.
+// At each border (the edges into a join, or out of any other block) the web is
+// either in the register or in memory. Uses pull borders toward the register,
+// conflicts push them away, and a block that the web passes through costs a load or
+// a store if its ends differ. The cheapest choice is a minimum cut.
+
+import (
+	"math"
+
+	"github.com/tdgen/tdgen/internal/support/grow"
+)
+
+// border is what the web at hand has at one set of edges.
+type border struct {
+	web webID
+	// node is an index into the cut, valid during one search.
+	node, search int32
+	// decided is set once an earlier region has it.
+	decided bool
+}
+
+type regions struct {
+	borders []border
+	search  int32
+	cut     cut
+}
+
+// leastStoreCost keeps a region from ending needlessly where stores are nearly free.
+const leastStoreCost = 0.05
+
+var forbidden = float32(math.Inf(-1))
+
+func (a *Allocator) resetRegions() {
+	a.borders = grow.Zeroed(a.borders, 2*len(a.blocks))
+	a.search = 0
+}
+
+func (a *Allocator) nodeAt(id webID, edges int32) int32 {
+	b := &a.borders[edges]
+	if b.search != a.search {
+		*b = border{web: id, node: a.cut.addNode(), search: a.search, decided: b.web == id && b.decided}
+		if b.decided {
+			a.cut.pull(b.node, forbidden)
+		}
+	}
+	return b.node
+}
+
+// storeCost estimates the cost of leaving u. A value need not be stored more often than it is defined.
+func (a *Allocator) storeCost(w *web, u unit) float32 {
+	var defined, blocked float32
+	pieces := a.piecesOf(w)
+	for i := range pieces {
+		p := &pieces[i]
+		if p.is(defines) {
+			defined += a.blocks[p.block].frequency
+		}
+		if a.conflicts[i].whole.has(u) {
+			blocked += a.blocks[p.block].frequency
+		}
+	}
+	if v := &a.values[w.members]; v.isPhi {
+		defined = max(defined, a.blocks[v.block].frequency)
+	}
+	if defined >= blocked {
+		return 1
+	}
+	return max(defined/blocked, leastStoreCost)
+}
+
+// findRegion finds the borders at which a web should be in u. It returns what that
+// saves over memory, and the cost that remains.
+func (a *Allocator) findRegion(id webID, u unit) (gain, remaining float32) {
+	w := &a.webs[id]
+	a.search++
+	a.cut.reset()
+	loadCost, storeCost := a.loadCost(w), a.storeCost(w, u)
+	var inMemory float32
+	pieces := a.piecesOf(w)
+	a.effort -= effortPerRegionPiece * len(pieces)
+	for i := range pieces {
+		p, c := &pieces[i], &a.conflicts[i]
+		if p.is(settled) {
+			continue
+		}
+		b := &a.blocks[p.block]
+		load, store := loadCost*b.frequency, storeCost*b.frequency
+		blocked := c.whole.has(u)
+		inner := float32(p.reloads) * (load + store/2)
+		if inMemory += inner; !blocked {
+			gain += inner
+		} else if p.reloads == 0 && p.first != p.last && c.head.has(u) == c.tail.has(u) {
+			inMemory += load
+		}
+		if p.is(defines) && (p.is(liveOut) || blocked) {
+			inMemory += store
+		}
+
+		var entry int32
+		if p.is(liveIn) {
+			entry = a.nodeAt(id, b.entry)
+			if p.first != 0 {
+				inMemory += load
+			}
+			switch {
+			case (b.through | a.taken[b.start]).has(u):
+				a.cut.pull(entry, forbidden)
+			case c.head.has(u):
+				a.cut.pull(entry, -store)
+			case p.first != 0:
+				a.cut.pull(entry, load)
+			}
+			if v := &a.values[p.entering]; b.isJoin && v.block == p.block {
+				stores := a.foreignInputs(v)
+				inMemory += stores
+				a.cut.pull(entry, stores)
+			}
+		}
+		if !p.is(liveOut) {
+			continue
+		}
+		exit := a.nodeAt(id, b.exit)
+		switch {
+		case (b.through | a.taken[b.end]).has(u) && b.exit&1 != 0:
+			a.cut.pull(exit, forbidden)
+		case c.tail.has(u) || p.first == 0 && !p.is(liveIn):
+			a.cut.pull(exit, -load)
+		case p.is(defines):
+			a.cut.pull(exit, store)
+		case blocked || !p.is(liveIn):
+		case p.first == 0:
+			a.cut.link(entry, exit, store, load)
+		default:
+			a.cut.link(entry, exit, store, 0)
+		}
+	}
+	gain += a.cut.solve()
+	return gain, inMemory - gain
+}
+
+// foreignInputs returns how often a phi gets its value from outside its web.
+func (a *Allocator) foreignInputs(phi *value) float32 {
+	var frequency float32
+	for _, pred := range a.f.Blocks[phi.block].Preds {
+		b := &a.blocks[pred]
+		if input := &a.values[a.phiInput(phi, b)]; input.web != phi.web && input.origin != undefined {
+			frequency += b.frequency
+		}
+	}
+	return frequency
+}
+
+// claimRegion claims u in the region that findRegion has just found.
+func (a *Allocator) claimRegion(id webID, u unit) {
+	// inRegion reports whether a border is in this region, and whether it is in any.
+	inRegion := func(edges int32) (now, ever bool) {
+		b := &a.borders[edges]
+		now = a.cut.chosen(b.node)
+		b.decided = b.decided || now
+		return now, b.decided
+	}
+	a.assign(&a.webs[id], u)
+	pieces := a.piecesOf(&a.webs[id])
+	for i := range pieces {
+		p, c := &pieces[i], &a.conflicts[i]
+		if p.is(settled) {
+			continue
+		}
+		b := &a.blocks[p.block]
+		enters, entryDecided, leaves, exitDecided := false, true, false, true
+		if p.is(liveIn) {
+			enters, entryDecided = inRegion(b.entry)
+		}
+		if p.is(liveOut) {
+			leaves, exitDecided = inRegion(b.exit)
+		}
+		free := !c.whole.has(u)
+		if entryDecided && exitDecided && (free || p.reloads == 0) {
+			p.flags |= settled
+		}
+		if free && (enters && leaves || p.first != 0 && (enters || leaves || p.reloads > 0)) {
+			from, to, ends := p.first, p.last, pieceFlags(0)
+			if enters {
+				from, ends = p.from, liveIn
+			}
+			if leaves {
+				to, ends = p.to, ends|liveOut
+			}
+			a.addClaim(id, u, p, from, to, ends)
+			p.reloads = 0
+			continue
+		}
+		if enters {
+			to := p.from
+			if !c.head.has(u) {
+				to = max(to, p.first)
+			}
+			a.addClaim(id, u, p, p.from, to, liveIn)
+		}
+		if leaves {
+			from := p.to
+			if !c.tail.has(u) && p.last != 0 {
+				from = p.last
+			}
+			a.addClaim(id, u, p, from, p.to, liveOut)
+		}
+	}
+}

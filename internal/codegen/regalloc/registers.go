@@ -1,0 +1,223 @@
+package regalloc
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// unit is the allocator's number for a register. Better registers have lower ones.
+type unit uint8
+
+const (
+	maxUnits      = 64
+	noUnit   unit = maxUnits
+)
+
+// regSet has a bit for each unit.
+type regSet uint64
+
+const allRegs = ^regSet(0)
+
+// set returns the set of u alone, which is empty for noUnit.
+func (u unit) set() regSet { return 1 << u }
+
+func (s regSet) has(u unit) bool { return s&u.set() != 0 }
+func (s regSet) count() int      { return bits.OnesCount64(uint64(s)) }
+
+// first returns the best register of s, or noUnit.
+func (s regSet) first() unit { return unit(bits.TrailingZeros64(uint64(s))) }
+
+// rest returns s without its first register.
+func (s regSet) rest() regSet { return s & (s - 1) }
+
+// prefer narrows s to those in liked, unless there are none.
+func (s regSet) prefer(liked regSet) regSet {
+	if s&liked != 0 {
+		return s & liked
+	}
+	return s
+}
+
+// registers holds the machine's tables in the allocator's terms.
+type registers struct {
+	machine *machine.Machine
+	unitOf  []unit // by target.Reg
+	regOf   []target.Reg
+	shapes  []shape // by opcode, filled on demand
+
+	// classRegs is what this function may allocate. Classes that share registers share a bank.
+	classRegs [256]regSet
+	bankOf    [256]uint8
+	banks     []regSet
+	// withheld is the frame pointer, where the function needs it.
+	withheld regSet
+	// preserved are the registers that the function must save before it uses them,
+	// and unpaid those of them that it has not used yet.
+	preserved, unpaid regSet
+}
+
+// shape is what allocation needs to know of an opcode. Indices count the parts of
+// addresses, and zero is none.
+type shape struct {
+	known bool
+	// plain instructions are the target's, do not return, and have no early result and none but the first.
+	plain    bool
+	tied     uint8
+	commutes [2]uint8
+	negates  uint8
+	// shortens has a bit for each input that allows a shorter form if it shares the result's register.
+	shortens uint32
+	folds    uint32 // a bit for each operand that can be read from memory
+	clobbers regSet
+}
+
+func (a *Allocator) numberRegisters() {
+	m := a.f.Machine
+	changed := a.machine != m || len(m.Registers) > maxUnits+1
+	if changed {
+		a.machine = m
+		a.chooseUnits()
+		a.shapes = grow.Zeroed(a.shapes, len(m.Insts))
+	}
+	var withheld regSet
+	if a.f.UsesFramePointer {
+		withheld = a.unitOf[m.Frame.FramePointer].set()
+	}
+	if changed || withheld != a.withheld {
+		a.withheld = withheld
+		a.describeClasses()
+	}
+	a.preserved = a.setOf(a.f.Convention.Preserved)
+	a.unpaid = a.preserved
+}
+
+// chooseUnits numbers the registers. Of a machine that has too many, a function
+// gets those that its operands name and an equal share of each class that it uses.
+func (a *Allocator) chooseUnits() {
+	m := a.machine
+	chosen, room := make([]bool, len(m.Registers)), maxUnits
+	choose := func(r target.Reg) {
+		if r != 0 && !chosen[r] && room > 0 {
+			chosen[r] = true
+			room--
+		}
+	}
+	if len(m.Registers) > maxUnits+1 {
+		used := make([]bool, len(m.Classes))
+		for i := range a.f.Operands {
+			if o := &a.f.Operands[i]; o.IsReg() {
+				used[o.Class] = true
+				if choose(o.Fixed); o.Fixed != 0 && !chosen[o.Fixed] {
+					a.fail("a function that names more than %d registers is not supported", maxUnits)
+				}
+			}
+		}
+		for rank := 0; rank < len(m.Registers) && room > 0; rank++ {
+			for c := range m.Classes {
+				if regs := m.Classes[c].Regs; used[c] && rank < len(regs) {
+					choose(regs[rank])
+				}
+			}
+		}
+	}
+	for r := range m.Registers {
+		choose(target.Reg(r))
+	}
+
+	a.unitOf, a.regOf = slices.Repeat([]unit{noUnit}, len(m.Registers)), a.regOf[:0]
+	number := func(r target.Reg) {
+		if chosen[r] && a.unitOf[r] == noUnit {
+			a.unitOf[r] = unit(len(a.regOf))
+			a.regOf = append(a.regOf, r)
+		}
+	}
+	largestFirst := slices.Clone(m.Classes)
+	slices.SortStableFunc(largestFirst, func(x, y target.Class) int { return len(y.Regs) - len(x.Regs) })
+	for _, class := range largestFirst {
+		for _, r := range class.Regs {
+			number(r)
+		}
+	}
+	for r := range m.Registers {
+		number(target.Reg(r))
+	}
+}
+
+func (a *Allocator) describeClasses() {
+	classes := a.machine.Classes
+	a.banks = a.banks[:0]
+	for c := range classes {
+		regs := a.setOf(classes[c].Regs) &^ a.withheld
+		a.classRegs[c] = regs
+		if regs == 0 {
+			continue
+		}
+		merged := regs
+		a.banks = slices.DeleteFunc(a.banks, func(bank regSet) bool {
+			if bank&regs != 0 {
+				merged |= bank
+			}
+			return bank&regs != 0
+		})
+		a.banks = append(a.banks, merged)
+	}
+	for c := range classes {
+		a.bankOf[c] = uint8(max(0, slices.IndexFunc(a.banks, func(bank regSet) bool { return bank&a.classRegs[c] != 0 })))
+	}
+}
+
+func (a *Allocator) setOf(regs []target.Reg) regSet {
+	var s regSet
+	for _, r := range regs {
+		s |= a.unitOf[r].set()
+	}
+	return s
+}
+
+func (a *Allocator) shapeOf(op target.Opcode) *shape {
+	s := &a.shapes[op]
+	if !s.known {
+		a.describeOpcode(s, op)
+	}
+	return s
+}
+
+func (a *Allocator) describeOpcode(s *shape, op target.Opcode) {
+	info := &a.machine.Insts[op]
+	index := func(declared uint8) uint8 { return uint8(mir.OperandIndex(info, int(declared))) }
+	*s = shape{known: true, plain: op >= target.FirstOpcode && !info.Is(target.Returns), clobbers: a.setOf(info.Clobbers)}
+	if op == mir.Copy {
+		s.tied = 1
+	}
+	for i, o := range info.Operands {
+		if o.Tied {
+			s.tied = index(uint8(i))
+		}
+		if o.Kind == target.EarlyDef || o.Kind == target.Def && i > 0 {
+			s.plain = false
+		}
+	}
+	if info.Commutes != [2]uint8{} {
+		s.commutes = [2]uint8{index(info.Commutes[0]), index(info.Commutes[1])}
+		s.negates = index(info.Negates)
+	}
+	// The frame is gone by the time that a returning instruction runs.
+	if !info.Is(target.Returns) {
+		for _, fold := range info.Folds {
+			s.folds |= 1 << index(fold.Operand)
+		}
+		s.folds &^= 1 << s.tied & ^uint32(1)
+	}
+	for _, short := range info.Shorter {
+		for i, o := range a.machine.Insts[short.Inst].Operands {
+			if o.Tied {
+				s.shortens |= 1 << index(short.From[i])
+			}
+		}
+	}
+}

@@ -1,0 +1,253 @@
+package simt
+
+// Each word of a register is live in spans of the code's order. A span runs from the definition to the
+// last use, or to the end of a loop that holds a use but not the definition; as edges go forward
+// otherwise, that covers every path. A vector register needs no more than that either, because what the
+// wave does while a lane is parked leaves that lane's words alone.
+//
+// Spans that hold the same value, through copies, may overlap in one register. Registers that copies
+// connect are joined into groups wherever their spans allow, a narrower one at its place in a wider one.
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// An instruction has four points: its first line reads and writes, and then its later lines do.
+const (
+	earlyRead = iota
+	earlyWrite
+	lateRead
+	lateWrite
+	pointsPerInst
+)
+
+type span struct{ from, to, value int32 }
+
+// track is a list of spans that do not overlap, in their order.
+type track []span
+
+func (t track) search(point int32) int {
+	if len(t) == 0 || t[len(t)-1].to < point {
+		return len(t)
+	}
+	return sort.Search(len(t), func(i int) bool { return t[i].to >= point })
+}
+
+func (t track) clashes(other track) bool {
+	for _, s := range other {
+		for i := t.search(s.from); i < len(t) && t[i].from <= s.to; i++ {
+			if t[i].value != s.value {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// with adds spans that do not clash.
+func (t track) with(other ...span) track {
+	for _, s := range other {
+		first := t.search(s.from)
+		end := first
+		for ; end < len(t) && t[end].from <= s.to; end++ {
+			s.from, s.to = min(s.from, t[end].from), max(s.to, t[end].to)
+		}
+		t = slices.Replace(t, first, end, s)
+	}
+	return t
+}
+
+// group is a virtual register and those that have been joined to it.
+type group struct {
+	tracks [target.MaxWords]track
+	// parent is the register whose group it has joined, at a word offset, or zero.
+	parent mir.Reg
+	offset int
+	weight float32
+	hint   target.Reg
+	// home is its first register or, if it is spilled, its first slot.
+	home    int
+	spilled bool
+}
+
+// move is a copy that would go if its registers were one.
+type move struct {
+	to, from mir.Operand
+	depth    int
+}
+
+// maxGroupSpans bounds the work of joining.
+const maxGroupSpans = 256
+
+func (p *Passes) group(r mir.Reg) *group { return &p.groups[r-mir.FirstVirtual] }
+
+// rootOf returns the register that stands for the group of an operand, and the operand's first word in it.
+func (p *Passes) rootOf(o mir.Operand) (mir.Reg, int) {
+	r, offset := o.Reg(), int(o.Imm)
+	for g := p.group(r); g.parent != 0; g = p.group(r) {
+		r, offset = g.parent, offset+g.offset
+	}
+	return r, offset
+}
+
+// timing holds the point at which an instruction reads or writes each word of each operand.
+type timing [][target.MaxWords]uint8
+
+// timingOf reads a sequence's text, so that an early result may still share registers with inputs that it is done with.
+func (p *Passes) timingOf(opcode target.Opcode) timing {
+	if p.timings[opcode] != nil {
+		return p.timings[opcode]
+	}
+	info := &p.m.Insts[opcode]
+	lines, t := strings.Split(info.Asm, "\n"), make(timing, len(info.Operands))
+	for i, o := range info.Operands {
+		for k := range t[i] {
+			name := "$" + strconv.Itoa(i)
+			mentions := func(line string) bool {
+				return strings.Count(line, name) > strings.Count(line, name+".") || strings.Contains(line, name+"."+strconv.Itoa(k))
+			}
+			switch {
+			case o.Kind == target.Use && slices.ContainsFunc(lines[1:], mentions):
+				t[i][k] = lateRead
+			case o.Kind == target.Use || o.Kind == target.EarlyDef && len(lines) == 1:
+				t[i][k] = earlyRead
+			case slices.ContainsFunc(lines[:len(lines)-1], mentions):
+				t[i][k] = earlyWrite
+			default:
+				t[i][k] = lateWrite
+			}
+		}
+	}
+	p.timings[opcode] = t
+	return t
+}
+
+func (p *Passes) findSpans() {
+	f := p.f
+	p.groups, p.arena = grow.Zeroed(p.groups, len(f.Classes)), grow.Zeroed(p.arena, target.MaxWords*len(f.Classes))
+	p.units, p.moves, p.callPoints = grow.Zeroed(p.units, len(p.m.Registers)), p.moves[:0], p.callPoints[:0]
+	starts, ends := make([]int32, len(p.blocks)), make([]int32, len(p.blocks))
+	point := int32(pointsPerInst)
+	for _, id := range f.Order {
+		// A block's head comes first and is overruled, as it has nothing to do with loops or phis.
+		starts[p.placeOf[id]] = point
+		point += pointsPerInst * int32(len(f.Blocks[id].Insts)+1)
+		ends[p.placeOf[id]] = point - 1
+	}
+	point = pointsPerInst
+	for _, id := range f.Order {
+		at := p.placeOf[id]
+		for i := range f.Blocks[id].Insts {
+			p.noteInst(&f.Blocks[id].Insts[i], point, at, starts, ends)
+			point += pointsPerInst
+		}
+		point += pointsPerInst
+	}
+}
+
+// valueOf returns a number for a word of a register, which is also its index in the arena.
+func valueOf(r mir.Reg, word int) int32 {
+	return int32(r-mir.FirstVirtual)*target.MaxWords + int32(word)
+}
+
+func (p *Passes) noteInst(inst *mir.Inst, point int32, at int, starts, ends []int32) {
+	operands, t, depth := p.f.OperandsOf(inst), p.timingOf(inst.Op), p.blocks[at].depth
+	if inst.Call != 0 {
+		p.callPoints = append(p.callPoints, point+earlyWrite)
+	}
+	for _, r := range p.f.Info(inst).Clobbers {
+		p.units[r] = append(p.units[r], span{point + earlyWrite, point + lateWrite, -1})
+	}
+	// Inputs come first, so that a copy finds the value of its source.
+	copied := int32(-1)
+	for i, o := range slices.Backward(operands) {
+		if !o.IsReg() || !o.Reg().IsVirtual() {
+			continue
+		}
+		g := p.group(o.Reg())
+		g.weight += float32(int(1) << (3 * min(depth, 8)))
+		for k := range p.wordsIn(o.Class) {
+			word, when := int(o.Imm)+k, point
+			if i < len(t) {
+				when += int32(t[i][k])
+			} else if o.IsDef() {
+				when += lateWrite
+			}
+			s := span{when, when, valueOf(o.Reg(), word)}
+			if o.IsDef() && copied >= 0 && p.inVectors(o.Reg()) == p.inVectors(operands[1].Reg()) {
+				s.value = copied
+				p.moves = append(p.moves, move{o, operands[1], depth})
+			}
+			track := &g.tracks[word]
+			switch {
+			case p.virtual(o.Reg()).isPhi && o.IsDef():
+				s.to = ends[at]
+				*track = track.with(s)
+			case p.virtual(o.Reg()).isPhi:
+				s.from, s.value = starts[at], valueOf(operands[0].Reg(), word)
+				*track, copied = track.with(s), s.value
+			case len(*track) == 0:
+				own := valueOf(o.Reg(), word)
+				*track = append(p.arena[own:own:own+1], s)
+			default:
+				only := &(*track)[0]
+				for loop := p.blocks[at].loop; loop != 0 && starts[loop] > only.from; loop = p.blocks[loop].outer {
+					when = ends[p.blocks[loop].last]
+				}
+				if only.to = max(only.to, when); inst.Op == mir.Copy {
+					copied = only.value
+				}
+			}
+		}
+	}
+}
+
+// coalesce joins the registers of copies, the most frequent first. A fixed register only gives a hint.
+func (p *Passes) coalesce() {
+	slices.SortStableFunc(p.moves, func(a, b move) int { return cmp.Compare(b.depth, a.depth) })
+	for _, m := range p.moves {
+		if p.virtual(m.to.Reg()).fixed == 0 && p.virtual(m.from.Reg()).fixed == 0 {
+			p.join(m.to, m.from)
+		}
+	}
+	for _, m := range p.moves {
+		if p.virtual(m.from.Reg()).fixed != 0 {
+			m.to, m.from = m.from, m.to
+		}
+		if fixed := p.virtual(m.to.Reg()).fixed; fixed != 0 {
+			if r, offset := p.rootOf(m.from); p.group(r).hint == 0 && int(fixed)+int(m.to.Imm) > offset {
+				p.group(r).hint = fixed + target.Reg(m.to.Imm) - target.Reg(offset)
+			}
+		}
+	}
+}
+
+func (p *Passes) join(a, b mir.Operand) {
+	outer, at := p.rootOf(a)
+	inner, innerAt := p.rootOf(b)
+	width, innerWidth := p.wordsIn(p.f.ClassOf(outer)), p.wordsIn(p.f.ClassOf(inner))
+	if width < innerWidth || width == innerWidth && len(p.group(outer).tracks[0]) < len(p.group(inner).tracks[0]) {
+		outer, at, width, inner, innerAt, innerWidth = inner, innerAt, innerWidth, outer, at, width
+	}
+	offset, wide, narrow := at-innerAt, p.group(outer), p.group(inner)
+	if outer == inner || offset < 0 || offset+innerWidth > width || !p.inVectors(outer) && offset%innerWidth != 0 {
+		return
+	}
+	for k, t := range narrow.tracks[:innerWidth] {
+		if len(t)+len(wide.tracks[offset+k]) > maxGroupSpans || wide.tracks[offset+k].clashes(t) {
+			return
+		}
+	}
+	for k, t := range narrow.tracks[:innerWidth] {
+		wide.tracks[offset+k] = wide.tracks[offset+k].with(t...)
+	}
+	narrow.parent, narrow.offset, wide.weight = outer, offset, wide.weight+narrow.weight
+}

@@ -1,0 +1,210 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/codegen/isel"
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/rewrite"
+	"github.com/tdgen/tdgen/internal/support/profile"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// pattern is a parsed target.Rule.Pattern.
+type pattern struct {
+	root              *node
+	conditions, needs string
+}
+
+type node struct {
+	op    string // empty for a leaf
+	same  *node  // an earlier one that must be the same value
+	tests []string
+	args  []*node
+}
+
+func parsePattern(text string) pattern {
+	sections := append(strings.SplitN(text, ";", 3), "", "")
+	words := strings.Fields(sections[0])
+	var nodes []*node
+	var next func() *node
+	next = func() *node {
+		n := &node{}
+		if len(nodes) == len(words) {
+			return n
+		}
+		parts := strings.Split(words[len(nodes)], ",")
+		n.tests, nodes = parts[1:], append(nodes, n)
+		if index, isRepeat := strings.CutPrefix(parts[0], "^"); isRepeat {
+			n.same = nodes[number(index)]
+		} else if name, count, isOp := strings.Cut(parts[0], "/"); isOp {
+			n.op = name
+			for range number(count) {
+				n.args = append(n.args, next())
+			}
+		}
+		return n
+	}
+	return pattern{next(), sections[1], sections[2]}
+}
+
+// number reads what the generator has written, signed or not.
+func number(text string) int64 {
+	if n, err := strconv.ParseUint(text, 10, 64); err == nil {
+		return int64(n)
+	}
+	n, _ := strconv.ParseInt(text, 10, 64)
+	return n
+}
+
+func (n *node) depth() (depth int) {
+	if n == nil || n.op == "" {
+		return 0
+	}
+	for _, a := range n.args {
+		depth = max(depth, a.depth())
+	}
+	return depth + 1
+}
+
+// walk compares a pattern with a graph.
+type walk struct {
+	rewrite.View
+	c        *rewrite.Context
+	selector *isel.Selector // nil unless the pattern selects
+	root     *node
+}
+
+// pair is a node of the pattern, and the value that it must match.
+type pair struct {
+	*node
+	v dag.Value
+}
+
+// miss returns the test that fails, in the order of commutative operands that comes furthest.
+func (p pattern) miss(c *rewrite.Context, selector *isel.Selector, v dag.Value) finding {
+	w := walk{rewrite.NewView(c), c, selector, p.root}
+	if miss := w.match([]pair{{p.root, v}}, map[*node]dag.Value{}, 1); miss.text != "" {
+		return miss
+	}
+	for _, test := range p.root.tests {
+		if text := w.wholeTest(test); text != "" {
+			return finding{"it matches, but " + text, matched}
+		}
+	}
+	return finding{}
+}
+
+func (w *walk) match(rest []pair, bound map[*node]dag.Value, nearness int) finding {
+	if len(rest) == 0 {
+		return finding{}
+	}
+	n, v, g := rest[0].node, rest[0].v, w.c.Graph
+	if n.op == g.Info(v).Name {
+		nearness++
+	}
+	if text := w.shapeTest(n, v, bound); text != "" {
+		return finding{w.name(v) + " " + text, nearness}
+	}
+	for _, test := range n.tests {
+		if nearness++; w.nodeTest(test, v) != "" {
+			return finding{w.name(v) + " " + w.nodeTest(test, v), nearness}
+		}
+	}
+	bound[n] = v
+	var operands []pair
+	for i, a := range n.args {
+		operands = append(operands, pair{a, g.Arg(v, i)})
+	}
+	miss := w.match(slices.Concat(operands, rest[1:]), maps.Clone(bound), nearness+1)
+	if miss.text == "" || len(operands) < 2 || !g.Info(v).Is(op.Commutative) {
+		return miss
+	}
+	operands[0].v, operands[1].v = operands[1].v, operands[0].v
+	if other := w.match(slices.Concat(operands, rest[1:]), bound, nearness+1); other.text == "" || other.nearness > miss.nearness {
+		return other
+	}
+	return miss
+}
+
+func (w *walk) name(v dag.Value) string {
+	if g := w.c.Graph; g.Info(v).Is(op.Floating) {
+		return g.NodeString(v)
+	}
+	return fmt.Sprint("v", v)
+}
+
+func (w *walk) shapeTest(n *node, v dag.Value, bound map[*node]dag.Value) string {
+	g := w.c.Graph
+	switch info := g.Info(v); {
+	case n.same != nil && bound[n.same] != v:
+		return "is not the same value as " + w.name(bound[n.same])
+	case n.op == "":
+	case info.Name != n.op:
+		return fmt.Sprintf("is %s, not %s", info.Name, n.op)
+	case info.Is(op.Variadic) && g.NumArgs(v) != len(n.args):
+		return fmt.Sprintf("has %d operands, not %d", g.NumArgs(v), len(n.args))
+	case w.selector == nil || n == w.root || info.Is(op.Floating) || w.selector.Covers(v):
+	case g.Nodes[v].Uses != 1:
+		return fmt.Sprintf("cannot be folded, as it has %d uses", g.Nodes[v].Uses)
+	case !info.Is(op.Reads):
+		return "cannot be folded, as it lies in another block"
+	default:
+		return "cannot be folded: it is volatile, lies in another block or before a write, or would be read twice"
+	}
+	return ""
+}
+
+func splitTest(test string) (name, first, second string) {
+	name, values, _ := strings.Cut(test, "=")
+	first, second, _ = strings.Cut(values, ":")
+	return name, first, second
+}
+
+// nodeTest returns what is wrong with v, or "".
+func (w *walk) nodeTest(test string, v dag.Value) string {
+	switch name, a, b := splitTest(test); {
+	case name == "type" && w.Type(v).String() != a:
+		return fmt.Sprintf("has type %s, not %s", w.Type(v), a)
+	case name == "is" && !w.IsNumber(v, number(a)):
+		return "is not the constant " + a
+	case name == "imm" && !w.IsImmediate(v):
+		return cmp.Or(map[bool]string{true: "is not a constant with one value in every lane"}[w.Type(v).IsVector()], "is not a constant")
+	case name == "signed" && !w.InRange(v, number(a), number(b)), name == "unsigned" && !w.InUnsignedRange(v, uint64(number(a)), uint64(number(b))):
+		return fmt.Sprintf("is not between %s and %s", a, b)
+	case name == "oneuse" && !w.HasOneUse(v):
+		return fmt.Sprintf("has %d uses, not one", w.c.Graph.Nodes[v].Uses)
+	case name == "memory" && w.MemoryType(v).String() != a:
+		return fmt.Sprintf("has %s in memory, not %s", w.MemoryType(v), a)
+	case name == "flag" && !w.HasFlags(v, prim.Flags(1)<<number(a)):
+		return "lacks the flag " + b
+	case name == "align" && !w.IsAligned(v, int(number(a))):
+		return "is not aligned to " + a
+	case name == "plain" && !w.IsPlain(v):
+		return "is volatile"
+	}
+	return ""
+}
+
+// wholeTest returns what is wrong with the processor or the phase, or "".
+func (w *walk) wholeTest(test string) string {
+	m := w.c.Machine
+	switch name, a, b := splitTest(test); {
+	case name == "when" && target.FeatureSet(number(a))&^m.Enabled != 0:
+		return "needs " + strings.Join(profile.FeatureNames(m.Description, target.FeatureSet(number(a))&^m.Enabled), " and ")
+	case name == "when" && target.FeatureSet(number(b))&m.Enabled != 0:
+		return "is not for processors with " + strings.Join(profile.FeatureNames(m.Description, target.FeatureSet(number(b))&m.Enabled), " or ")
+	case name == "after" && w.c.Phase != rewrite.AfterLegalizing:
+		return "runs only after legalization"
+	case name == "before" && w.c.Phase != rewrite.BeforeLegalizing:
+		return "runs only before legalization"
+	}
+	return ""
+}

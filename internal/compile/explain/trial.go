@@ -1,0 +1,80 @@
+package explain
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/compile"
+	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/support/profile"
+	"github.com/tdgen/tdgen/runtime/match"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Serve answers trials until the input ends.
+func Serve(in io.Reader, out io.Writer, backends []*match.Backend) error {
+	trials, verdicts := json.NewDecoder(in), json.NewEncoder(out)
+	judge := Judge{Backends: backends}
+	for {
+		var trial profile.Trial
+		if err := trials.Decode(&trial); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := verdicts.Encode(judge.Try(trial)); err != nil {
+			return err
+		}
+	}
+}
+
+// Judge answers trials, one after another.
+type Judge struct {
+	Backends []*match.Backend
+	machines map[*match.Backend]map[target.FeatureSet]*machine.Machine
+}
+
+// Job returns the job that compiles a trial's module with one of the back ends.
+func (j *Judge) Job(trial profile.Trial, b *match.Backend) *compile.Job {
+	if j.machines == nil {
+		j.machines = map[*match.Backend]map[target.FeatureSet]*machine.Machine{}
+	}
+	if j.machines[b] == nil {
+		j.machines[b] = map[target.FeatureSet]*machine.Machine{}
+	}
+	return &compile.Job{Name: "witness.ll", Source: []byte(trial.Source), Machines: j.machines[b],
+		Options: compile.Options{Unoptimized: trial.Unoptimized, Static: trial.Static}}
+}
+
+// Try compiles a trial's module.
+func (j *Judge) Try(trial profile.Trial) (verdict profile.Verdict) {
+	backends := j.Backends
+	at := slices.IndexFunc(backends, func(b *match.Backend) bool { return b.Description.Name == trial.Rule.Target })
+	if at < 0 {
+		return profile.Verdict{Unknown: true}
+	}
+	var s Session
+	if d := backends[at].Description; trial.Rule.Kind != profile.Action {
+		id := slices.IndexFunc(d.Rules, func(r target.Rule) bool { return r.Hash == trial.Rule.Hash && r.Name == trial.Rule.Name })
+		if id < 0 {
+			return profile.Verdict{Unknown: true}
+		}
+		s.subjects = []subject{newSubject(d, target.RuleID(id))}
+	}
+	job := j.Job(trial, backends[at])
+	s.Watch(job)
+	if _, err := job.Run(backends[at]); err != nil {
+		if placed, ok := errors.AsType[*compile.Error](err); ok {
+			return profile.Verdict{Error: placed.Message}
+		}
+		return profile.Verdict{Error: err.Error()}
+	}
+	counts := s.Profile()
+	verdict.Fired = slices.DeleteFunc(counts.Keys(), func(k profile.Key) bool { return counts[k].Applied == 0 })
+	if verdict.Why, verdict.Nearness = s.nearest.text, s.nearest.nearness; verdict.Why == "" && len(s.subjects) > 0 {
+		verdict.Why = s.subjects[0].neverTried()
+	}
+	return verdict
+}

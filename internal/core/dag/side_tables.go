@@ -1,0 +1,170 @@
+package dag
+
+import (
+	"strconv"
+
+	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// SlotID indexes Graph.Slots.
+type SlotID int32
+
+// Slot is room in the stack frame.
+type Slot struct {
+	Size  int64
+	Align int // at most the stack's alignment, once the function is legal
+	// Incoming slots lie in the caller's frame, Offset bytes above its stack pointer at the call.
+	Incoming bool
+	Offset   int64
+	// Shared slots hold several variables, one after another.
+	Shared bool
+}
+
+// AboveOutgoing is the Aux of an outgoing node for the first aligned address above all calls' stack arguments.
+const AboveOutgoing = ^uint64(0)
+
+// Call describes a call, or a return once that is lowered.
+type Call struct {
+	Signature
+	Tail         bool // the callee does not touch the caller's frame
+	MustTail     bool
+	ReturnsTwice bool
+	NoReturn     bool
+	NoBuiltin    bool // the callee's name says nothing about what it does
+
+	// A lowered call's operands after the callee, and a lowered return's, go in ArgRegs.
+	Lowered    bool
+	ArgRegs    []target.Reg
+	ResultRegs []target.Reg
+	StackBytes int64 // of outgoing arguments
+	Preserved  []target.Reg
+}
+
+// Switch lists the cases of a switch node. Values are constants, and distinct.
+type Switch struct {
+	Default BlockID
+	Cases   []Case
+}
+
+// Case is one case of a switch.
+type Case struct {
+	Value  Value
+	Target BlockID
+	Weight uint32 // from the profile; 0 if unknown
+}
+
+// JumpTable is an array of 32-bit distances from the table to blocks.
+type JumpTable struct {
+	Symbol  SymbolID
+	Targets []BlockID
+}
+
+// PoolEntry is a constant in read-only memory.
+type PoolEntry struct {
+	Symbol SymbolID
+	Bytes  string
+	Align  int
+}
+
+// Extended says that the other side of a call has extended what an incoming or result node holds.
+type Extended struct {
+	Value Value
+	From  prim.Type
+	How   op.Extension
+}
+
+// NewSlot adds a slot to the frame and returns its address.
+func (g *Graph) NewSlot(s Slot) Value {
+	g.Slots = append(g.Slots, s)
+	return g.SlotAddress(SlotID(len(g.Slots)-1), 0)
+}
+
+// SlotAddress is the inverse of SlotOf.
+func (g *Graph) SlotAddress(id SlotID, offset int64) Value {
+	return g.Make(op.Slot, g.Module.Pointer, 0, packAddress(int32(id), int32(offset)))
+}
+
+// NewCall adds c to g.Calls and returns the Aux of its node.
+func (g *Graph) NewCall(c Call) uint64 {
+	g.Calls = append(grow.Room(g.Calls, 1), c)
+	return uint64(len(g.Calls) - 1)
+}
+
+// maxOffset keeps an address and its offset within reach of the same relocation.
+const maxOffset = 1 << 24
+
+func packAddress(id, offset int32) uint64 { return uint64(uint32(id))<<32 | uint64(uint32(offset)) }
+
+// SlotOf returns the slot and the offset into it that a slot node stands for.
+func (g *Graph) SlotOf(v Value) (SlotID, int64) {
+	return SlotID(g.Nodes[v].Aux >> 32), int64(int32(g.Nodes[v].Aux))
+}
+
+// SymbolOf returns the symbol and offset of a symbol, got_symbol or thread-local node.
+// Only op.Symbol ever has an offset.
+func (g *Graph) SymbolOf(v Value) (SymbolID, int64) {
+	return SymbolID(g.Nodes[v].Aux >> 32), int64(int32(g.Nodes[v].Aux))
+}
+
+// Symbol returns a symbol of the module or of the function.
+func (g *Graph) Symbol(id SymbolID) *Symbol {
+	if id < 0 {
+		return &g.locals[-id-1]
+	}
+	return &g.Module.Symbols[id]
+}
+
+// Address returns the address of a symbol.
+func (g *Graph) Address(id SymbolID) Value {
+	s := g.Symbol(id)
+	code := [...]op.Code{op.GotSymbol, op.TlsDynamicSymbol, op.TlsInitialSymbol, op.TlsLocalSymbol}[s.Thread]
+	// An undefined weak symbol may be null, which can be out of reach from the code.
+	if code == op.GotSymbol && s.Local && (s.Defined || s.Linkage != Weak) {
+		code = op.Symbol
+	}
+	return g.Make(code, g.Module.Pointer, 0, packAddress(int32(id), 0))
+}
+
+// Routine returns the address of a library function, which the module need not declare.
+func (g *Graph) Routine(name string) Value {
+	return g.Address(g.localSymbol("f"+name, func() Symbol { return Symbol{Name: name, IsFunction: true} }))
+}
+
+// Pooled returns the address of read-only memory that holds the bytes.
+func (g *Graph) Pooled(bytes []byte) Value {
+	return g.Address(g.localSymbol("c"+string(bytes), func() Symbol {
+		align := min(len(bytes)&-len(bytes), 64)
+		g.Pool = append(g.Pool, PoolEntry{SymbolID(-len(g.locals) - 1), string(bytes), align})
+		return g.privateData("const", align)
+	}))
+}
+
+// NewJumpTable adds a table, and returns its address and the Aux of the indirect_br that uses it.
+func (g *Graph) NewJumpTable(targets []BlockID) (Value, uint64) {
+	g.locals = append(g.locals, g.privateData("table", prim.I32.Bytes()))
+	id := SymbolID(-len(g.locals))
+	g.JumpTables = append(g.JumpTables, JumpTable{id, targets})
+	return g.Address(id), uint64(len(g.JumpTables))
+}
+
+// privateData makes a name with a dollar sign in it, which no C compiler gives to a private symbol.
+func (g *Graph) privateData(kind string, align int) Symbol {
+	name := kind + "$" + strconv.Itoa(g.Function.Index) + "_" + strconv.Itoa(len(g.locals))
+	return Symbol{Name: name, Linkage: Private, Defined: true, Local: true, Distinct: true, Constant: true, Align: align}
+}
+
+func (g *Graph) localSymbol(key string, create func() Symbol) SymbolID {
+	id, ok := g.pooled[key]
+	if !ok {
+		g.locals = append(g.locals, create())
+		id = SymbolID(-len(g.locals))
+		if g.pooled == nil {
+			g.pooled = map[string]SymbolID{}
+		}
+		g.pooled[key] = id
+	}
+	return id
+}

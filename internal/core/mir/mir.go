@@ -1,0 +1,231 @@
+// Package mir holds a function as machine instructions.
+//
+// Selection gives SSA form: every virtual register has one definition, no block
+// falls through, and blocks are in reverse postorder. A block with one successor
+// has no terminator. A block with two, unless it ends in an indirect jump, ends
+// in an instruction with the trait Branches, which goes to Succs[0].
+// Flags are no operands: a reader sees what the nearest writer before it in its
+// block left, so nothing that writes them may be put in between.
+package mir
+
+import (
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// The runtime's own opcodes.
+const (
+	// Nop stands where an instruction was removed.
+	Nop target.Opcode = iota
+	// Entry comes first in the function and defines the incoming registers, each a fixed Def.
+	Entry
+	// Phi has a Def, then a Use for each predecessor. Phis come first in a block.
+	Phi
+	// Copy has a Def and a Use of classes that share their registers. Either may be
+	// the stack or frame pointer.
+	Copy
+	// Undefined has a Def, whose value does not matter.
+	Undefined
+	// Barrier emits nothing, and no access moves across it.
+	Barrier
+	// Unreachable ends a block that control never leaves, and emits nothing.
+	Unreachable
+)
+
+// Reg is a target.Reg or, from FirstVirtual on, a virtual register. Zero is none.
+type Reg int32
+
+// FirstVirtual is the first virtual register.
+const FirstVirtual Reg = 1024
+
+// IsVirtual reports whether r awaits allocation.
+func (r Reg) IsVirtual() bool { return r >= FirstVirtual }
+
+// Kind says what an operand is.
+type Kind uint8
+
+// The kinds of operand.
+const (
+	// None is an address's missing base or index.
+	None Kind = iota
+	Use
+	Def
+	EarlyDef
+	Imm
+	// Symbol is the address of dag.SymbolID(ID), plus Imm.
+	Symbol
+	// Slot is the address of Function.Slots[ID], plus Imm. It is a displacement whose address has no base.
+	Slot
+	// Outgoing is the stack pointer plus Imm, and AboveOutgoing the same plus
+	// Function.OutgoingBytes rounded up to the stack's alignment. Both are like Slot,
+	// but change when the stack pointer is written.
+	Outgoing
+	AboveOutgoing
+)
+
+// Operand is an operand, or a third of an address: base, index and displacement follow each other.
+type Operand struct {
+	Kind Kind
+	// Class is the width at which a register is read or written. It can differ from
+	// the virtual register's own class: a narrower view truncates, and a wider one has undefined upper bits.
+	Class target.ClassID
+	// Fixed is the register that a virtual one must be in here, or zero.
+	Fixed target.Reg
+	// ID is a Reg, a dag.SymbolID or an index into Function.Slots.
+	ID int32
+	// Imm is an immediate, an offset or an index's scale.
+	Imm int64
+}
+
+// AddressParts is how many operands an address takes.
+const AddressParts = 3
+
+// IsReg reports whether the operand is a register.
+func (o *Operand) IsReg() bool { return o.Kind >= Use && o.Kind <= EarlyDef }
+
+// IsDef reports whether the operand is a register that is written.
+func (o *Operand) IsDef() bool { return o.Kind == Def || o.Kind == EarlyDef }
+
+// Reg returns the register of an operand for which IsReg holds.
+func (o *Operand) Reg() Reg { return Reg(o.ID) }
+
+// Inst is an instruction. Its operands are those of its target.Inst, followed for a
+// call or return by fixed Uses (arguments) and fixed Defs (results).
+type Inst struct {
+	Op target.Opcode
+	// Frame is the state of the frame once the instruction has run.
+	Frame FrameStateID
+	Count int32
+	First int32 // in Function.Operands
+	// Call is 1 + an index into Function.Calls, or zero. A call destroys every register
+	// that its convention does not preserve.
+	Call int32
+	// Rule is 1 + the target.RuleID that selected the instruction, or zero.
+	Rule int32
+}
+
+// BlockID indexes Function.Blocks. The entry is block 0 and has no predecessors.
+type BlockID int32
+
+// Block is a run of instructions.
+type Block struct {
+	Insts        []Inst
+	Preds, Succs []BlockID // neither holds a block twice
+	Weights      []uint32  // empty, or how often each of Succs is taken
+	Guessed      bool      // as in dag.Block
+	// Label is set where the block's address is taken; its one predecessor ends in an indirect jump.
+	Label dag.SymbolID
+	// Table is 1 + the index of the jump table through which the block leaves, or zero.
+	Table int32
+
+	// Frequency estimates how often the block runs for each call. Depth counts the
+	// loops around it, and Header is the innermost one's first block if Depth > 0.
+	Frequency float32
+	Depth     int32
+	Header    BlockID
+	Align     int // of its first instruction; 0 for none
+	// InFrame is set where the block starts after the prologue.
+	InFrame bool
+}
+
+// Call is what allocation and the frame need to know about a call.
+type Call struct {
+	Preserved    []target.Reg
+	ReturnsTwice bool
+	NoReturn     bool
+}
+
+// JumpTable is an array of 32-bit distances from the table to blocks.
+type JumpTable struct {
+	Symbol  dag.SymbolID
+	Targets []BlockID
+}
+
+// Function is a function's machine code. It is reused from function to function.
+type Function struct {
+	Machine *machine.Machine
+	// Graph still holds the function's attributes, symbols and constant pool.
+	Graph      *dag.Graph
+	Convention *target.Convention
+
+	Blocks []Block
+	// Order lists the blocks that are in use, the entry first. In the end it is their order in memory.
+	Order    []BlockID
+	Operands []Operand
+	// Classes holds the holder class of each virtual register, from FirstVirtual on.
+	Classes    []target.ClassID
+	Slots      []dag.Slot
+	Calls      []Call
+	JumpTables []JumpTable
+
+	OutgoingBytes int64
+	// UsesFramePointer takes the frame pointer out of allocation. It then points at its
+	// own saved value, which lies right below the return address.
+	UsesFramePointer bool
+	// MovesStack is set where the body writes the stack pointer. It implies UsesFramePointer.
+	MovesStack bool
+	// LaidOut is set once Order is the order in memory. A block without a jump then runs on
+	// into its last successor, and Frame.Jump goes there. Preds and Weights mean nothing any
+	// more, and a duplicated indirect jump lists no successors.
+	LaidOut bool
+	Unwind  Unwind
+}
+
+// Reset empties f for the function in g.
+func (f *Function) Reset(m *machine.Machine, g *dag.Graph) {
+	*f = Function{Machine: m, Graph: g, Convention: m.Convention(g.Function.Convention),
+		Blocks: f.Blocks[:0], Order: f.Order[:0], Operands: f.Operands[:0], Classes: f.Classes[:0],
+		Slots: append(f.Slots[:0], g.Slots...), Calls: f.Calls[:0], JumpTables: f.JumpTables[:0],
+		Unwind: Unwind{States: f.Unwind.States[:0], Saves: f.Unwind.Saves[:0]}}
+}
+
+// NewBlock adds an empty block, which the caller puts in Order.
+func (f *Function) NewBlock() BlockID {
+	id := len(f.Blocks)
+	f.Blocks = grow.Room(f.Blocks, 1)[:id+1]
+	b := &f.Blocks[id]
+	*b = Block{Insts: b.Insts[:0], Preds: b.Preds[:0], Succs: b.Succs[:0], Weights: b.Weights[:0]}
+	return BlockID(id)
+}
+
+// NewReg returns a new virtual register for values of a class.
+func (f *Function) NewReg(class target.ClassID) Reg {
+	f.Classes = append(grow.Room(f.Classes, 1), f.Machine.Classes[class].Holder)
+	return FirstVirtual + Reg(len(f.Classes)-1)
+}
+
+// ClassOf returns the holder class of a virtual register.
+func (f *Function) ClassOf(r Reg) target.ClassID { return f.Classes[r-FirstVirtual] }
+
+// NewInst returns an instruction, which the caller puts in a block.
+func (f *Function) NewInst(opcode target.Opcode, operands ...Operand) Inst {
+	first := len(f.Operands)
+	f.Operands = append(grow.Room(f.Operands, len(operands)), operands...)
+	return Inst{Op: opcode, First: int32(first), Count: int32(len(operands))}
+}
+
+// OperandsOf returns an instruction's operands, which may be changed until the next NewInst.
+func (f *Function) OperandsOf(i *Inst) []Operand {
+	return f.Operands[i.First : i.First+i.Count : i.First+i.Count]
+}
+
+// Info describes an instruction. It is empty for the runtime's own opcodes.
+func (f *Function) Info(i *Inst) *target.Inst { return &f.Machine.Insts[i.Op] }
+
+// OperandIndex returns where declared operand i of an instruction starts among its operands.
+func OperandIndex(info *target.Inst, i int) int {
+	at := i
+	for _, o := range info.Operands[:i] {
+		if o.Kind == target.Address {
+			at += AddressParts - 1
+		}
+	}
+	return at
+}
+
+// RegOperand returns a register operand.
+func RegOperand(kind Kind, r Reg, class target.ClassID) Operand {
+	return Operand{Kind: kind, Class: class, ID: int32(r)}
+}

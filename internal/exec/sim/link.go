@@ -1,0 +1,113 @@
+package sim
+
+import (
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/model/meaning"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// Code is not in memory. Instruction i of a function has the address of the function plus i*codeUnit,
+// and each routine that the module does not define has one address.
+const (
+	routineStart = 0x1000
+	codeStart    = 0x10_0000
+	codeUnit     = 4
+)
+
+type localSymbol struct {
+	f  *function
+	id dag.SymbolID
+}
+
+func (m *Machine) link() {
+	module := m.program.module
+	m.symbols, m.locals, m.entries = make([]uint64, len(module.Symbols)), map[localSymbol]uint64{}, nil
+	next := uint64(codeStart)
+	for _, f := range m.program.functions {
+		m.symbols[f.Symbol], m.entries = next, append(m.entries, next)
+		for _, label := range f.Labels {
+			m.symbols[label] = next + codeUnit*uint64(f.starts[f.labels[label]])
+		}
+		next += (codeUnit*uint64(len(f.insts)+1) + 63) &^ 63
+	}
+	for id, s := range module.Symbols {
+		if id > 0 && !s.Defined && s.Linkage != dag.Weak {
+			m.symbols[id] = m.routineAddress(s.Name)
+		}
+	}
+	for _, v := range module.Variables {
+		m.symbols[v.Symbol] = m.memory.allocate(v.Size, v.Align).start
+	}
+	for _, a := range module.Aliases {
+		m.symbols[a.Symbol] = m.symbols[a.Target] + uint64(a.Offset)
+	}
+	for i, v := range module.Variables {
+		m.initialize(v)
+		m.memory.regions[i].readOnly = module.Symbols[v.Symbol].Constant
+	}
+	for _, f := range m.program.functions {
+		m.linkFunction(f)
+	}
+}
+
+func (m *Machine) initialize(v dag.Variable) {
+	at := m.symbols[v.Symbol]
+	for _, d := range v.Data {
+		if len(d.Bytes) > 0 {
+			at += uint64(copy(m.memory.span(at, uint64(len(d.Bytes)), true), d.Bytes))
+			continue
+		}
+		if d.Symbol != 0 {
+			m.memory.store(at, number(prim.Int(8*int(d.Size)), m.symbols[d.Symbol]-m.symbols[d.Minus]+uint64(d.Addend)))
+		}
+		at += uint64(d.Size)
+	}
+}
+
+func (m *Machine) linkFunction(f *function) {
+	for id, s := range f.locals {
+		if !s.Defined {
+			m.locals[localSymbol{f, id}] = m.routineAddress(s.Name)
+		}
+	}
+	for _, entry := range f.pool {
+		r := m.memory.allocate(int64(len(entry.Bytes)), entry.Align)
+		copy(r.bytes, entry.Bytes)
+		m.locals[localSymbol{f, entry.Symbol}], r.readOnly = r.start, true
+	}
+	for _, table := range f.tables {
+		size := prim.I32.Bytes()
+		r := m.memory.allocate(int64(size*len(table.Targets)), size)
+		for i, to := range table.Targets {
+			m.memory.store(r.start+uint64(size*i), number(prim.I32, m.entries[f.Index]+codeUnit*uint64(f.starts[to])-r.start))
+		}
+		m.locals[localSymbol{f, table.Symbol}], r.readOnly = r.start, true
+	}
+}
+
+// routineAddress prefers the module's own definition, as a linker would.
+func (m *Machine) routineAddress(name string) uint64 {
+	if f := m.program.function(name); f != nil {
+		return m.entries[f.Index]
+	}
+	for i, known := range m.routines {
+		if known == name {
+			return routineStart + codeUnit*uint64(i)
+		}
+	}
+	m.routines = append(m.routines, name)
+	return routineStart + codeUnit*uint64(len(m.routines)-1)
+}
+
+func (p *Program) function(name string) *function {
+	for _, f := range p.functions {
+		if p.module.Symbols[f.Symbol].Name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+func number(t prim.Type, bits uint64) meaning.Value {
+	return meaning.Uniform(t, prim.FromBits(t, bits))
+}

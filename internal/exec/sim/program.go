@@ -1,0 +1,122 @@
+// Package sim runs finished machine code for any target, by computing each
+// instruction's declared meaning. It knows no processor.
+//
+// Whatever a description leaves undefined, such as the upper bits of a register
+// or the registers that a call destroys, is filled with noise, so code that relies
+// on it goes wrong here too.
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/codegen/simt"
+	"github.com/tdgen/tdgen/internal/compile"
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/rewrite"
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/runtime/match"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Program is a compiled module. It does not change, and serves any number of Machines.
+type Program struct {
+	model     *model.Model
+	module    *dag.Module
+	functions []*function
+	// waves is nil unless the machine has them. Its instructions then have recipes, by opcode.
+	waves   *simt.Module
+	recipes []*recipe
+}
+
+// function is a copy of a function's machine code, which outlives the compiler's own.
+type function struct {
+	*dag.Function
+	machine *machine.Machine
+	insts   []inst
+	starts  map[mir.BlockID]int
+	labels  map[dag.SymbolID]mir.BlockID
+	locals  map[dag.SymbolID]dag.Symbol
+	pool    []dag.PoolEntry
+	tables  []mir.JumpTable
+}
+
+type inst struct {
+	*model.Inst
+	operands []mir.Operand
+	target   mir.BlockID
+	omitted  bool
+}
+
+// Compile compiles a job's module. The back end must have been generated from the model.
+func Compile(job *compile.Job, backend *match.Backend, m *model.Model) (*Program, error) {
+	same := func(a, b target.Inst) bool { return a.Name == b.Name && a.Asm == b.Asm }
+	if !slices.EqualFunc(m.Tables.Insts, backend.Description.Insts, same) {
+		return nil, errors.New("the generated code is older than the description; run go generate")
+	}
+	copies := make(chan *function)
+	collected := make(chan []*function)
+	go func() {
+		var functions []*function
+		for f := range copies {
+			functions = append(functions, f)
+		}
+		collected <- functions
+	}()
+	job.Inspect = func(stage string, _ *rewrite.Context, code *mir.Function) {
+		if stage == "emit" {
+			copies <- copyFunction(m, code)
+		}
+	}
+	_, err := job.Run(backend)
+	close(copies)
+	functions := <-collected
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(functions, func(a, b *function) int { return a.Index - b.Index })
+	p := &Program{model: m, module: job.Module(), functions: functions, waves: job.Waves()}
+	return p, p.prepareWaves()
+}
+
+func copyFunction(m *model.Model, code *mir.Function) *function {
+	g := code.Graph
+	f := &function{Function: g.Function, machine: code.Machine, pool: slices.Clone(g.Pool),
+		starts: map[mir.BlockID]int{}, labels: map[dag.SymbolID]mir.BlockID{}, locals: map[dag.SymbolID]dag.Symbol{}}
+	for _, table := range code.JumpTables {
+		f.tables = append(f.tables, mir.JumpTable{Symbol: table.Symbol, Targets: slices.Clone(table.Targets)})
+	}
+	for _, id := range code.Order {
+		b := &code.Blocks[id]
+		if f.starts[id] = len(f.insts); b.Label != 0 {
+			f.labels[b.Label] = id
+		}
+		for i := range b.Insts {
+			from := &b.Insts[i]
+			if from.Op < target.FirstOpcode {
+				continue
+			}
+			to := inst{Inst: m.Insts[from.Op-target.FirstOpcode], operands: slices.Clone(code.OperandsOf(from))}
+			if len(b.Succs) > 0 {
+				if to.target = b.Succs[0]; from.Op == m.Tables.Frame.Jump {
+					to.target = b.Succs[len(b.Succs)-1]
+				}
+			}
+			for _, o := range to.operands {
+				if id := dag.SymbolID(o.ID); o.Kind == mir.Symbol && id < 0 {
+					f.locals[id] = *g.Symbol(id)
+				}
+			}
+			f.insts = append(f.insts, to)
+		}
+	}
+	return f
+}
+
+// fault ends a run.
+type fault struct{ error }
+
+func failf(format string, args ...any) { panic(fault{fmt.Errorf(format, args...)}) }

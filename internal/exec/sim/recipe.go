@@ -1,0 +1,190 @@
+package sim
+
+// A wave computes each meaning once for every lane, which the general evaluator is too slow for.
+// So a meaning is first flattened into a list of primitives. A tuple of words counts as one wide integer.
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// recipe computes an instruction's statements. Each step's result has the step's index.
+type recipe struct {
+	steps   []recipeStep
+	results []int // for each statement
+	accepts []int
+}
+
+// recipeStep is a variable, a primitive, an effect, or else a constant.
+type recipeStep struct {
+	typ      prim.Type
+	term     *model.Term // of a variable or an effect
+	operand  int         // of a variable, or -1 if it is the flags or a fixed register
+	prim     prim.Op
+	args     []int
+	constant prim.Scalar
+}
+
+func asScalar(t prim.Type) prim.Type {
+	if t.IsVector() {
+		return prim.Int(t.Bits())
+	}
+	return t
+}
+
+func newRecipe(in *model.Inst) *recipe {
+	r, scope := &recipe{}, map[*model.Term]int{}
+	for _, t := range slices.Concat(in.Inputs, in.Implicit) {
+		scope[t] = r.add(recipeStep{typ: asScalar(t.Type.Type), term: t, operand: slices.Index(in.Variables(), t)})
+	}
+	for _, t := range in.Accepts {
+		r.accepts = append(r.accepts, r.flatten(t, scope, nil))
+	}
+	for _, st := range in.Statements {
+		r.results = append(r.results, r.flatten(st.Value, scope, nil))
+	}
+	return r
+}
+
+func (r *recipe) add(s recipeStep) int {
+	r.steps = append(r.steps, s)
+	return len(r.steps) - 1
+}
+
+func (r *recipe) flatten(t *model.Term, scope map[*model.Term]int, anchor func(*model.Term) prim.Type) int {
+	if at, ok := scope[t]; ok {
+		return at
+	}
+	s := recipeStep{typ: asScalar(t.Type.Eval(anchor))}
+	switch t.Kind {
+	case model.Literal:
+		s.constant = prim.Number(s.typ, t.Value)
+	case model.Width:
+		s.constant = prim.Number(s.typ, int64(t.Args[0].Type.Eval(anchor).Width()))
+	default:
+		for _, a := range t.Args {
+			s.args = append(s.args, r.flatten(a, scope, anchor))
+		}
+		s.prim = t.Op.Prim
+	}
+	switch o := t.Op; {
+	case t.Kind != model.Apply:
+		scope[t] = r.add(s)
+	case o.IsConversion() && r.steps[s.args[0]].typ == s.typ:
+		scope[t] = s.args[0]
+	case o.Body != nil:
+		inner := map[*model.Term]int{}
+		for i, p := range o.Params {
+			inner[p] = s.args[i]
+		}
+		scope[t] = r.flatten(o.Body, inner, func(anchor *model.Term) prim.Type {
+			if anchor == o.Result {
+				return s.typ
+			}
+			return r.steps[inner[anchor]].typ
+		})
+	case o.Name == "undef" || o.Name == "poison":
+		s.constant = prim.Undefined(s.typ, prim.Undef)
+		scope[t] = r.add(s)
+	default:
+		if s.prim == prim.None {
+			s.term = t
+		}
+		scope[t] = r.add(s)
+	}
+	return scope[t]
+}
+
+// prepareWaves makes the recipes, and checks what running an instruction as one step would hide.
+func (p *Program) prepareWaves() error {
+	if p.waves == nil {
+		return nil
+	}
+	p.recipes = make([]*recipe, len(p.model.Tables.Insts))
+	for _, f := range p.functions {
+		for i := range f.insts {
+			in := &f.insts[i]
+			if p.recipes[in.Opcode] == nil {
+				p.recipes[in.Opcode] = newRecipe(in.Inst)
+			}
+			if problem := p.overwrites(in); problem != "" {
+				return fmt.Errorf("in %s, at instruction %d (%s): %s", p.module.Symbols[f.Symbol].Name, i, in.Name, problem)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Program) wordsIn(o mir.Operand) int {
+	return p.model.Tables.Classes[o.Class].Bytes / target.WordBytes
+}
+
+// overwrites finds an early result that shares a register with another result, or with an input that a later line names.
+func (p *Program) overwrites(in *inst) string {
+	lines := strings.Split(in.Asm, "\n")
+	// naming returns the first and the last line that name a word of an operand.
+	naming := func(operand, word int) (first, last int) {
+		name := "$" + strconv.Itoa(operand)
+		first = -1
+		for i, line := range lines {
+			if strings.Contains(line, name+"."+strconv.Itoa(word)) || strings.Contains(strings.ReplaceAll(line, name+".", ""), name) {
+				if last = i; first < 0 {
+					first = i
+				}
+			}
+		}
+		return first, last
+	}
+	for i := range in.Results {
+		for j, other := range in.operands[:len(in.Operands)] {
+			for word := range p.wordsIn(in.operands[i]) {
+				shared := int(in.operands[i].ID-other.ID) + word
+				if in.Operands[i].Kind != target.EarlyDef || j == i || !other.IsReg() || shared < 0 || shared >= p.wordsIn(other) {
+					continue
+				}
+				written, _ := naming(i, word)
+				if _, read := naming(j, shared); other.IsDef() || len(lines) == 1 || read > written {
+					return fmt.Sprintf("the early result %d overwrites operand %d", i, j)
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// WithFewerRegisters returns the program with one vector register less in what each kernel declares.
+// Like Without, it serves to show that the simulator would notice.
+func (p *Program) WithFewerRegisters() *Program {
+	changed, waves := *p, *p.waves
+	waves.Summaries, changed.waves = slices.Clone(waves.Summaries), &waves
+	for i := range waves.Summaries {
+		waves.Summaries[i].Vectors--
+	}
+	return &changed
+}
+
+// Without returns the program less the n-th instruction whose meaning starts with the operation, and whether there are so many.
+// It serves to show that the simulator would notice the loss.
+func (p *Program) Without(operation string, n int) (*Program, bool) {
+	for i, f := range p.functions {
+		for at, in := range f.insts {
+			if first := in.Statements[0].Value; first.Kind != model.Apply || first.Op.Name != operation {
+				continue
+			}
+			if n--; n < 0 {
+				changed, copied := *p, *f
+				copied.insts, changed.functions = slices.Clone(f.insts), slices.Clone(p.functions)
+				copied.insts[at].omitted, changed.functions[i] = true, &copied
+				return &changed, true
+			}
+		}
+	}
+	return nil, false
+}

@@ -1,0 +1,247 @@
+package sim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/model/meaning"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// step runs one instruction: all its terms see the state before it, and then all changes happen.
+func (m *Machine) step() {
+	if m.at >= len(m.f.insts) {
+		failf("control runs off the end of the function")
+	}
+	in := &m.f.insts[m.at]
+	m.at++
+	m.Steps++
+	if !in.When.Holds(m.f.machine.Enabled) {
+		failf("the processor lacks the instruction")
+	}
+	scope := m.bind(in)
+	for _, accepts := range in.Accepts {
+		if !m.eval.Eval(accepts, scope, nil).Lanes[0].True() {
+			failf("an immediate does not fit")
+		}
+	}
+	m.pending = m.pending[:0]
+	var results []meaning.Value
+	for _, st := range in.Statements {
+		results = append(results, m.eval.Eval(st.Value, scope, nil))
+	}
+	for _, r := range in.Clobbers {
+		m.scramble(m.registers[r])
+	}
+	for i, st := range in.Statements {
+		m.assign(in, st.To, results[i])
+	}
+	for _, change := range m.pending {
+		change()
+	}
+}
+
+func (m *Machine) assign(in *inst, to *model.Term, v meaning.Value) {
+	switch {
+	case to == nil:
+	case to.IsFlags:
+		m.flags = m.settle(v)
+	default:
+		r := to.Fixed
+		if at := slices.Index(in.Results, to); at >= 0 {
+			r = m.register(in, at)
+		}
+		class := &m.tables.Classes[to.Class.ID]
+		m.write(r, m.settle(v), class.ZeroesHolder && !in.Is(target.KeepsHolder) && v.Type.Bits() == 8*class.Bytes)
+	}
+}
+
+// register returns declared operand i, once it is found to meet its constraints.
+func (m *Machine) register(in *inst, i int) target.Reg {
+	declared, r := in.Operands[i], target.Reg(in.operands[mir.OperandIndex(&in.Inst.Inst, i)].ID)
+	if !slices.Contains(in.Variables()[i].Class.Members, r) || declared.Fixed != 0 && r != declared.Fixed || declared.Tied && int32(r) != in.operands[0].ID {
+		failf("operand %d cannot be %s", i, m.tables.Registers[r].Name)
+	}
+	return r
+}
+
+// bind gives the instruction's inputs their values.
+func (m *Machine) bind(in *inst) meaning.Scope {
+	scope := meaning.Scope{}
+	for k, t := range in.Inputs {
+		typ, i := t.Type.Type, len(in.Results)+k
+		if t.IsFlags {
+			scope[t] = m.flags
+			if m.flags.Type != typ {
+				failf("the flags are read before they are set")
+			}
+			continue
+		}
+		parts := in.operands[mir.OperandIndex(&in.Inst.Inst, i):]
+		switch imm := t.Immediate; {
+		case t.Class != nil:
+			scope[t] = m.read(m.register(in, i), typ)
+		case t.Mode != nil:
+			scope[t] = number(typ, m.address(t.Mode, parts))
+		case imm != nil && imm.Ranged && (parts[0].Imm < imm.Min || parts[0].Imm > imm.Max):
+			failf("the immediate %d is out of range", parts[0].Imm)
+		default:
+			scope[t] = number(typ, m.constant(parts[0]))
+		}
+	}
+	for _, t := range in.Implicit {
+		scope[t] = m.read(t.Fixed, t.Type.Type)
+	}
+	return scope
+}
+
+func (m *Machine) constant(o mir.Operand) uint64 {
+	switch id := dag.SymbolID(o.ID); {
+	case o.Kind != mir.Symbol:
+		return uint64(o.Imm)
+	case id < 0:
+		return m.locals[localSymbol{m.f, id}] + uint64(o.Imm)
+	default:
+		return m.symbols[id] + uint64(o.Imm)
+	}
+}
+
+func (m *Machine) address(mode *target.AddressMode, parts []mir.Operand) uint64 {
+	base, index, displacement := parts[0], parts[1], parts[2]
+	if displacement.Kind == mir.Imm && (displacement.Imm < mode.Min || displacement.Imm > mode.Max) {
+		failf("the displacement %d is out of range", displacement.Imm)
+	}
+	address := m.constant(displacement)
+	if base.IsReg() {
+		address += m.pointerIn(target.Reg(base.ID))
+	}
+	if index.IsReg() {
+		address += m.pointerIn(target.Reg(index.ID)) * uint64(index.Imm)
+	}
+	return address
+}
+
+func (m *Machine) later(change func()) { m.pending = append(m.pending, change) }
+
+// effect computes an operation on memory or control.
+func (m *Machine) effect(t *model.Term, typ prim.Type, args []meaning.Value) meaning.Value {
+	for i := range args {
+		args[i] = m.settle(args[i])
+	}
+	bits := func(i int) uint64 { return args[i].Lanes[0].Bits() }
+	block := m.f.insts[m.at-1].target
+	switch name := t.Op.Name; name {
+	case "br", "brcond":
+		if name == "br" || args[0].Lanes[0].True() {
+			m.later(func() { m.at = m.f.starts[block] })
+		}
+	case "indirect_br", "tail_call":
+		m.later(func() { m.jump(bits(0)) })
+	case "call":
+		m.later(func() { m.call(bits(0), m.entries[m.f.Index]+codeUnit*uint64(m.at)) })
+	case "ret":
+		m.later(m.leave)
+	case "trap", "debug_trap", "unreachable":
+		failf("the program reached %s", name)
+	case "fence", "barrier", "spin_hint":
+	case "load", "atomic_load":
+		return m.load(bits(0), typ)
+	case "anyextload", "zextload", "sextload":
+		return m.apply(strings.TrimSuffix(name, "load"), typ, m.load(bits(0), t.Memory))
+	case "store", "atomic_store":
+		m.store(bits(1), args[0])
+	case "truncstore":
+		m.store(bits(1), m.apply("trunc", t.Memory, args[0]))
+	case "masked_load", "gather", "expand_load":
+		return m.maskedLoad(name, args[0], args[1], args[2])
+	case "masked_store", "scatter", "compress_store":
+		m.eachChosen(name, args[0].Type, args[1], args[2], func(i int, address uint64) {
+			m.store(address, meaning.Uniform(args[0].Type.Elem(), args[0].Lanes[i]))
+		})
+	default:
+		return m.update(name, typ, args)
+	}
+	return meaning.Value{}
+}
+
+func (m *Machine) apply(name string, t prim.Type, args ...meaning.Value) meaning.Value {
+	o := m.program.model.Op(name)
+	if o != nil {
+		if v, ok := m.eval.Apply(o, t, 0, args...); ok {
+			return v
+		}
+	}
+	failf("the operation %s is not supported by the simulator", name)
+	return meaning.Value{}
+}
+
+func (m *Machine) checkAlignment(address uint64, t prim.Type) {
+	align := m.f.insts[m.at-1].Align
+	if !m.tables.Tuning.Misaligned {
+		align = max(align, t.Elem().Bytes())
+	}
+	if address%uint64(align) != 0 {
+		failf("the address %#x is not a multiple of %d", address, align)
+	}
+}
+
+func (m *Machine) load(address uint64, t prim.Type) meaning.Value {
+	m.checkAlignment(address, t)
+	return m.memory.load(address, t)
+}
+
+func (m *Machine) store(address uint64, v meaning.Value) {
+	m.checkAlignment(address, v.Type)
+	m.later(func() { m.memory.store(address, m.settle(v)) })
+}
+
+func (m *Machine) maskedLoad(name string, addresses, mask, otherwise meaning.Value) meaning.Value {
+	m.eachChosen(name, otherwise.Type, addresses, mask, func(i int, address uint64) {
+		otherwise.Lanes[i] = m.load(address, otherwise.Type.Elem()).Lanes[0]
+	})
+	return otherwise
+}
+
+func (m *Machine) eachChosen(name string, t prim.Type, addresses, mask meaning.Value, visit func(lane int, address uint64)) {
+	size, chosen := uint64(t.Elem().Bytes()), uint64(0)
+	for i, lane := range mask.Lanes {
+		switch first := addresses.Lanes[0].Bits(); {
+		case lane.Int() >= 0:
+			continue
+		case addresses.Type.IsVector():
+			visit(i, addresses.Lanes[i].Bits())
+		case strings.HasPrefix(name, "masked"):
+			visit(i, first+uint64(i)*size)
+		default:
+			visit(i, first+chosen*size)
+		}
+		chosen++
+	}
+}
+
+// update runs an atomic update, and returns what the memory held.
+func (m *Machine) update(name string, t prim.Type, args []meaning.Value) meaning.Value {
+	how, isUpdate := strings.CutPrefix(name, "atomic_")
+	if !isUpdate && name != "cmpxchg" {
+		failf("the operation %s is not supported by the simulator", name)
+	}
+	address := args[0].Lanes[0].Bits()
+	old := m.load(address, t)
+	switch how {
+	case "cmpxchg":
+		if old.Lanes[0].Equal(args[1].Lanes[0]) {
+			m.store(address, args[2])
+		}
+	case "swap":
+		m.store(address, args[1])
+	case "nand":
+		m.store(address, m.apply("xor", t, m.apply("and", t, old, args[1]), meaning.Uniform(t, prim.Number(t, -1))))
+	default:
+		m.store(address, m.apply(how, t, old, args[1]))
+	}
+	return old
+}

@@ -1,0 +1,181 @@
+package endtoend
+
+import (
+	"maps"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tdgen/tdgen/internal/test/testtool"
+)
+
+const runs = 5
+
+func programs(b *testing.B, flags ...string) (irs []string) {
+	sources := testtool.Glob(b, testtool.Path(b, "testdata")+"/programs/*.c")
+	for _, source := range sources {
+		irs = append(irs, toIR(b, source, append(flags, "-O2")...))
+	}
+	return irs
+}
+
+type ratios []float64
+
+func (r ratios) report(b *testing.B, unit string) {
+	sum, worst := 0.0, 0.0
+	for _, ratio := range r {
+		sum, worst = sum+math.Log(ratio), max(worst, ratio)
+	}
+	b.ReportMetric(math.Exp(sum/float64(len(r))), "mean-"+unit)
+	b.ReportMetric(worst, "worst-"+unit)
+}
+
+// BenchmarkCompile times whole processes, text in and out, beside llc.
+func BenchmarkCompile(b *testing.B) {
+	tdc, llc, irs := testtool.BuildCommand(b, "tdc"), testtool.Need(b, "llc"), programs(b)
+	for b.Loop() {
+		var sums [5]testtool.Cost
+		var largest, speedUp float64
+		for _, ir := range irs {
+			compile := func(threads, compiler, level string) testtool.Trial {
+				return testtool.Trial{threads, compiler, level, "-relocation-model=pic", ir, "-o", ir + ".s"}
+			}
+			costs := testtool.Measure(b, runs, compile("1", tdc, "-O2"), compile("1", llc, "-O2"), compile("1", llc, "-O0"))
+			// A shared machine seldom leaves both cores alone, so this takes more runs.
+			cores := testtool.Measure(b, 5*runs, compile("1", tdc, "-O2"), compile("2", tdc, "-O2"))
+			for i, c := range append(costs, cores...) {
+				sums[i] = testtool.Cost{Wall: sums[i].Wall + c.Wall, Processor: sums[i].Processor + c.Processor, Megabytes: max(sums[i].Megabytes, c.Megabytes)}
+			}
+			if seconds := cores[0].Wall.Seconds(); seconds > largest {
+				largest, speedUp = seconds, seconds/cores[1].Wall.Seconds()
+			}
+		}
+		ours, optimized, quick, one, both := sums[0], sums[1], sums[2], sums[3], sums[4]
+		b.ReportMetric(ours.Processor.Seconds()*1000, "tdc-ms")
+		b.ReportMetric(optimized.Processor.Seconds()/ours.Processor.Seconds(), "x-llc-O2")
+		b.ReportMetric(quick.Processor.Seconds()/ours.Processor.Seconds(), "x-llc-O0")
+		b.ReportMetric(one.Wall.Seconds()/both.Wall.Seconds(), "x-two-cores")
+		b.ReportMetric(speedUp, "x-two-cores-largest")
+		b.ReportMetric(both.Megabytes, "tdc-MB")
+		b.ReportMetric(optimized.Megabytes, "llc-MB")
+	}
+}
+
+// BenchmarkRun gives the run time of our code as a multiple of that of llc -O2's.
+func BenchmarkRun(b *testing.B) {
+	tdc, llc := testtool.BuildCommand(b, "tdc"), testtool.Need(b, "llc")
+	for _, cpu := range runnableCPUs(b) {
+		b.Run(cpu, func(b *testing.B) {
+			irs := programs(b, "-march="+cpu)
+			build := func(compiler, ir string) testtool.Trial {
+				testtool.Run(b, compiler, "-O2", "-relocation-model=pic", ir, "-o", ir+".s")
+				return testtool.Trial{"1", link(b, ir+".s"), "20"}
+			}
+			for b.Loop() {
+				var all ratios
+				for _, ir := range irs {
+					costs := testtool.Measure(b, runs, build(tdc, ir), build(llc, ir))
+					ours, theirs := costs[0], costs[1]
+					if ours.Output != theirs.Output {
+						b.Fatalf("%s prints something else", stem(ir))
+					}
+					all = append(all, ours.Processor.Seconds()/theirs.Processor.Seconds())
+					b.ReportMetric(all[len(all)-1], stem(ir))
+				}
+				all.report(b, "x-llc")
+			}
+		})
+	}
+}
+
+var instruction = regexp.MustCompile(`(?m)^[ \t]+[a-z][\w.]*(?:[ \t]|$)`)
+
+// BenchmarkSize gives the instructions that we emit as a multiple of llc -O2's.
+func BenchmarkSize(b *testing.B) {
+	tdc, llc := testtool.BuildCommand(b, "tdc"), testtool.Need(b, "llc")
+	for _, triple := range []string{"x86_64-linux-gnu", "riscv64-linux-gnu"} {
+		b.Run(triple, func(b *testing.B) {
+			irs := programs(b, "--target="+triple, "-idirafter", "/usr/include")
+			count := func(compiler, ir string) float64 {
+				return float64(len(instruction.FindAllStringIndex(testtool.Run(b, compiler, "-O2", "-relocation-model=pic", ir, "-o", "-"), -1)))
+			}
+			for b.Loop() {
+				var all ratios
+				for _, ir := range irs {
+					all = append(all, count(tdc, ir)/count(llc, ir))
+				}
+				all.report(b, "x-llc")
+			}
+		})
+	}
+	b.Run("gfx900", func(b *testing.B) {
+		ir := toIR(b, testtool.Path(b, "internal/codegen/simt/testdata/kernels.cl"), "-O2", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib",
+			"-Xclang", "-mcode-object-version=5")
+		for b.Loop() {
+			ours, theirs := sizesOf(testtool.Run(b, tdc, "-O2", ir, "-o", "-")), sizesOf(testtool.Run(b, llc, "-O2", ir, "-o", "-"))
+			var all ratios
+			for _, name := range slices.Sorted(maps.Keys(theirs)) {
+				if ours[name] == 0 {
+					b.Fatalf("%s is missing", name)
+				}
+				if !strings.HasPrefix(name, "__clang_ocl") { // clang's second copy of each kernel
+					all = append(all, ours[name]/theirs[name])
+				}
+			}
+			all.report(b, "x-llc")
+		}
+	})
+}
+
+var functionLabel = regexp.MustCompile(`^([A-Za-z_]\w*):`)
+
+// sizesOf counts the instructions of each function.
+func sizesOf(assembly string) map[string]float64 {
+	sizes, name := map[string]float64{}, ""
+	assembly, _, _ = strings.Cut(assembly, ".amdgpu_metadata")
+	for line := range strings.Lines(assembly) {
+		if label := functionLabel.FindStringSubmatch(line); label != nil {
+			name = label[1]
+		} else if instruction.MatchString(line) {
+			sizes[name]++
+		}
+	}
+	return sizes
+}
+
+// BenchmarkGenerate times tdgen on X86.td beside llvm-tblgen on LLVM's intrinsics, and the compiling of its output.
+func BenchmarkGenerate(b *testing.B) {
+	const headers = "/usr/include/llvm-22"
+	tdgen, tblgen, dir := testtool.BuildCommand(b, "tdgen"), testtool.Need(b, "llvm-tblgen"), b.TempDir()
+	for b.Loop() {
+		costs := testtool.Measure(b, runs, testtool.Trial{"", tdgen, "gen", "-o", dir, "-pkg", "x86", testtool.Path(b, "targets/X86.td")}, testtool.Trial{"", tdgen, "check", testtool.Path(b, "targets/X86.td")},
+			testtool.Trial{"", tblgen, "--null-backend", "-I", headers, headers + "/llvm/IR/Intrinsics.td"})
+		for i, name := range []string{"gen", "check", "llvm-tblgen"} {
+			b.ReportMetric(costs[i].Wall.Seconds(), name+"-s")
+			b.ReportMetric(costs[i].Processor.Seconds(), name+"-cpu-s")
+		}
+
+		generated := testtool.Path(b, "gen/x86")
+		cache := b.TempDir()
+		b.ReportMetric(buildSeconds(b, cache, generated), "build-cold-s")
+		// The copy in dir is the same code under another name, so only it is missing from the cache.
+		copies := testtool.Glob(b, filepath.Join(dir, "*.go"))
+		b.ReportMetric(buildSeconds(b, cache, copies...), "build-x86-only-s")
+	}
+}
+
+func buildSeconds(b *testing.B, cache string, args ...string) float64 {
+	command := exec.Command("go", append([]string{"build"}, args...)...)
+	command.Env = append(os.Environ(), "GOCACHE="+cache)
+	start := time.Now()
+	if output, err := command.CombinedOutput(); err != nil {
+		b.Fatalf("%s: %v\n%s", command, err, output)
+	}
+	return time.Since(start).Seconds()
+}
