@@ -37,7 +37,8 @@ const (
 
 func TestRequestsThatAreRefused(t *testing.T) {
 	for _, c := range [][2]string{
-		{function("sspstrong"), "1:13: error: the attribute 'sspstrong' is not supported: it stands for a stack protector"},
+		{"define void @f() sspstrong { alloca i8 ret void }", "1:30: error: the attribute 'sspstrong' is not supported"},
+		{function("sspreq"), "1:13: error: the attribute 'sspreq' is not supported: it stands for a stack protector"},
 		{function(`"zero-call-used-regs"="all"`), "the attribute 'zero-call-used-regs'"},
 		{function(`"patchable-function-entry"="2"`), "the attribute 'patchable-function-entry'"},
 		{function(`"instrument-function-entry-inlined"="mcount"`), "a profiling hook"},
@@ -94,6 +95,7 @@ func TestRequestsThatPass(t *testing.T) {
 		`declare void @unused(ptr swifterror) "strange"`,
 		`declare void @g() "dontcall-error"="no" define void @f() { br i1 false, label %a, label %b a: call void @g() br label %b b: ret void }`,
 		`@a = global i8 1, code_model "small", !mine !{} !llvm.linker.options = !{} !mine = !{!{}}`,
+		function("sspstrong"),
 		moduleFlag("cf-protection-branch", 0),
 		moduleFlag("Code Model", 1),
 		onRISCV + moduleFlag("Code Model", 3) + features("+m,+d,+zba,+xtheadba,+relax,-e"),

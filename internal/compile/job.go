@@ -133,10 +133,7 @@ func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 	}
 	d := j.backend.Description
 	options := llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static, KeepNames: j.EmitLLVM,
-		Intrinsics: d.Intrinsics}
-	if len(d.Requests.Exact) > 0 {
-		options.Requests = &d.Requests
-	}
+		Intrinsics: d.Intrinsics, Requests: &d.Requests}
 	if d.Wave.Lanes != 0 {
 		options.Wave, options.Layout = &d.Wave, d.Wave.Layout
 	}

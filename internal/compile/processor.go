@@ -104,7 +104,7 @@ func (j *Job) isForeign() bool {
 // In a foreign module, those without a row are the other architecture's.
 func (j *Job) refuses(row target.Request) bool {
 	if row.Treatment == target.Unlisted {
-		return !j.isForeign() && len(j.backend.Description.Requests.Exact) > 0
+		return !j.isForeign()
 	}
 	return !row.Passes()
 }

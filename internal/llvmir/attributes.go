@@ -191,9 +191,6 @@ func (p *parser) functionAttribute(a *functionAttributes) bool {
 	default:
 		return false
 	}
-	if p.function != nil {
-		p.refuseAttribute(a.refused.inCall, int(a.refused.inCall))
-	}
 	return true
 }
 
@@ -239,15 +236,6 @@ func (m *moduleParser) unknownAttribute(a *functionAttributes) {
 func (u *Unit) addGroup(n name, a *functionAttributes) {
 	if index := u.groupNames.get(n); index != 0 {
 		a.merge(&u.groups[index-1])
-	}
-}
-
-// group is addGroup for a call.
-func (u *Unit) group(n name, a *functionAttributes) {
-	u.addGroup(n, a)
-	if at := a.refused.inCall; at != 0 {
-		p := parser{lexer: lexer{src: u.src}, unit: u}
-		p.refuseAttribute(at, int(at))
 	}
 }
 

@@ -134,12 +134,13 @@ func (p *parser) argumentList(c *callSite) {
 func (p *parser) callAttributes(c *callSite) {
 	for {
 		if p.tok == tGroup {
-			p.unit.group(p.name(), &c.attributes)
+			p.unit.addGroup(p.name(), &c.attributes)
 			p.next()
 		} else if !p.functionAttribute(&c.attributes) {
 			break
 		}
 	}
+	p.refuseAttribute(c.attributes.refused.inCall, c.at)
 	if p.tok == tOpenBracket {
 		if c.intrinsic == nil || c.intrinsic.name != "assume" {
 			p.unsupported(p.start, "an operand bundle")

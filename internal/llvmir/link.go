@@ -89,7 +89,7 @@ func (m *moduleParser) isLocal(s *dag.Symbol, g *global) bool {
 	case g.indirect: // the loader computes its address
 		return false
 	case g.linkage == externalWeak: // address zero may be out of reach from the code
-		return m.module.Static && g.dsoLocal && g.thread == dag.NotThreadLocal
+		return false
 	case g.linkage == private || g.linkage == internal || s.Visibility != dag.DefaultVisibility:
 		return true
 	case m.module.Executable:

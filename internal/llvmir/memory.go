@@ -120,6 +120,7 @@ func (p *parser) store() {
 
 func (p *parser) alloca() operand {
 	g, word := p.g, p.g.Module.Pointer
+	p.refuseAttribute(p.function.attributes.refused.withStackVariables, p.start)
 	if p.next(); p.tok == tTypeAttribute || p.tok == tParamAttribute {
 		p.unsupported(p.start, "the attribute '"+p.spelling()+"'")
 	}

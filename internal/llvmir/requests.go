@@ -4,6 +4,7 @@ package llvmir
 // them may pass; see targets/prelude/Requests.td.
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/tdgen/tdgen/runtime/target"
@@ -26,15 +27,12 @@ func (p *parser) judge(kind target.RequestKind, name, value string, at int) {
 
 // refusals holds the offsets of attributes that are refused once it is known what carries them, or zero.
 // A declaration that nothing calls may have any attribute.
-type refusals struct{ inDefinition, inCall int32 }
+type refusals struct{ inDefinition, inCall, withStackVariables int32 }
 
 func (r *refusals) merge(other refusals) {
-	if r.inDefinition == 0 {
-		r.inDefinition = other.inDefinition
-	}
-	if r.inCall == 0 {
-		r.inCall = other.inCall
-	}
+	r.inDefinition = cmp.Or(r.inDefinition, other.inDefinition)
+	r.inCall = cmp.Or(r.inCall, other.inCall)
+	r.withStackVariables = cmp.Or(r.withStackVariables, other.withStackVariables)
 }
 
 // noteAttribute records an attribute that does not pass.
@@ -42,6 +40,8 @@ func (p *parser) noteAttribute(r *refusals, name, value string, at int) {
 	row := p.unit.request(target.AttributeRequest, name, value)
 	switch {
 	case row.Passes():
+	case row.Treatment == target.RefusedWithStackVariables:
+		r.merge(refusals{withStackVariables: int32(at)})
 	case row.Treatment == target.RefusedInDefinitions:
 		r.merge(refusals{inDefinition: int32(at)})
 	default:

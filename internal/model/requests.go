@@ -25,6 +25,7 @@ var treatments = []struct {
 	treatment target.Treatment
 }{
 	{"RefusedInDefinitions", target.RefusedInDefinitions},
+	{"RefusedWithStackVariables", target.RefusedWithStackVariables},
 	{"RefusedWithThreadLocals", target.RefusedWithThreadLocals},
 	{"Refused", target.Refused},
 	{"Harmless", target.Harmless},
@@ -39,10 +40,8 @@ func (b *builder) readRequests() {
 	}
 	rows := map[key]target.Request{}
 	statedBy := map[key]*tdlang.Record{}
-	hasOwn := false
 	b.each("Request", func(r *tdlang.Record) {
 		row := b.readRequest(r)
-		hasOwn = hasOwn || !b.inPrelude[r]
 		for _, name := range texts(r, "Names") {
 			checkRequestName(r, row.Kind, name)
 			k := key{row.Kind, name}
@@ -54,9 +53,6 @@ func (b *builder) readRequests() {
 			statedBy[k] = r
 		}
 	})
-	if b.waves && !hasOwn {
-		return
-	}
 	table := &b.Tables.Requests
 	for _, row := range slices.SortedFunc(maps.Values(rows), target.CompareRequests) {
 		prefix, isPrefix := strings.CutSuffix(row.Name, "*")

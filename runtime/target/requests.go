@@ -29,6 +29,7 @@ const (
 	Harmless
 	Refused
 	RefusedInDefinitions
+	RefusedWithStackVariables
 	RefusedWithThreadLocals
 )
 

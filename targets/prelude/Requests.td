@@ -1,7 +1,6 @@
 // What IR may ask of a compiler beside its instructions, and what becomes of each request. A request that is in no
 // row is refused by name. A target adds rows for its own features and attributes, which take the place of these.
 //
-// (Until a machine with waves has a row of its own, such as from an include of its Requests.td, everything passes on it.)
 // A name is matched as "name=value" first, then as "name", then by the longest "prefix*".
 
 class RequestKind;
@@ -35,6 +34,9 @@ class Refused<RequestKind kind, list<string> names, string purpose> : Request<ki
 
 // An attribute that concerns only a function's own code, so that such a function may still be called.
 class RefusedInDefinitions<list<string> names, string purpose> : Refused<IRAttribute, names, purpose>;
+
+// An attribute that asks nothing of a function without variables on the stack.
+class RefusedWithStackVariables<list<string> names, string purpose> : Refused<IRAttribute, names, purpose>;
 
 // A system that differs only in how it reaches thread-local variables.
 class RefusedWithThreadLocals<list<string> names, string purpose> : Refused<IRTriplePart, names, purpose>;
@@ -96,7 +98,8 @@ def : Harmless<IRAttribute, [
   "patchable-function-prefix=0", "ssp-buffer-size", "stack-protector-buffer-size", "use-soft-float=false",
   "xray-ignore-loops", "xray-log-args", "xray-skip-entry", "xray-skip-exit", "zero-call-used-regs=skip"]>;
 
-def : RefusedInDefinitions<["ssp", "sspreq", "sspstrong"], "a stack protector">;
+def : RefusedWithStackVariables<["ssp", "sspstrong"], "a stack protector">;
+def : RefusedInDefinitions<["sspreq"], "a stack protector">;
 def : RefusedInDefinitions<["hw-shadow-stack", "safestack", "shadowcallstack"], "a second stack">;
 def : RefusedInDefinitions<["fn_ret_thunk_extern", "speculative_load_hardening"], "hardening against speculation">;
 def : RefusedInDefinitions<["zero-call-used-regs"], "clearing registers on return">;

@@ -16,6 +16,8 @@ const (
 
 	// Volatile accesses are never dropped, merged or moved past each other.
 	Volatile Access = 1 << 40
+	// Bytewise loads are part of a copy, so a poison byte spoils no other.
+	Bytewise Access = 1 << 47
 	// Invariant loads read memory that nothing writes.
 	Invariant Access = 1 << 41
 	// Near atomic updates are known not to cross a bus that lacks some of them.

@@ -121,8 +121,7 @@ func (g *Graph) Symbol(id SymbolID) *Symbol {
 func (g *Graph) Address(id SymbolID) Value {
 	s := g.Symbol(id)
 	code := [...]op.Code{op.GotSymbol, op.TlsDynamicSymbol, op.TlsInitialSymbol, op.TlsLocalSymbol}[s.Thread]
-	// An undefined weak symbol may be null, which can be out of reach from the code.
-	if code == op.GotSymbol && s.Local && (s.Defined || s.Linkage != Weak) {
+	if code == op.GotSymbol && s.Local {
 		code = op.Symbol
 	}
 	return g.Make(code, g.Module.Pointer, 0, packAddress(int32(id), 0))
