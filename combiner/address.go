@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -249,7 +250,7 @@ func (c *Combiner) joined(a dag.Access, whole *place, v dag.Value, part *place) 
 		case ownSlot:
 			baseAlign = c.g.Slots[whole.base].Align
 		case soleSymbol, sharedSymbol:
-			baseAlign = c.g.Symbol(dag.SymbolID(whole.base)).Align
+			baseAlign = c.g.Symbol(module.SymbolID(whole.base)).Align
 		}
 		align = max(align, 1<<bits.TrailingZeros32(uint32(max(baseAlign, 1))|uint32(whole.offset)|1<<30))
 	}

@@ -50,7 +50,7 @@ func TestNothingChangesWithoutLeave(t *testing.T) {
 	// An attempt may cost an equal node its flags, which is harmless.
 	listing := func() string { return strings.NewReplacer(" nsw", "", " nuw", "").Replace(dagtest.Listing(b.Graph)) }
 	for seed := range 200 {
-		b.read(t, module(seed, 1))
+		b.read(t, randomModule(seed, 1))
 		b.Graph.Walk(func(dag.Value) {})
 		before := listing()
 		b.combine(t)

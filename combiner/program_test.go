@@ -62,8 +62,8 @@ type program struct {
 	hasSlot  bool // it has the local buffer %s
 }
 
-// module returns the functions f<first> and on, each made from the seed in its name.
-func module(first, count int) string {
+// randomModule returns the functions f<first> and on, each made from the seed in its name.
+func randomModule(first, count int) string {
 	var text strings.Builder
 	declared := map[string]bool{}
 	for seed := first; seed < first+count; seed++ {

@@ -82,7 +82,7 @@ func compareArenas(got, want []interp.Byte) error {
 // expect reads a random function, and returns the arena that it leaves.
 func (b *bench) expect(t *testing.T, seed int) []interp.Byte {
 	t.Helper()
-	b.read(t, module(seed, 1))
+	b.read(t, randomModule(seed, 1))
 	want, err := b.interpret(newInput(seed))
 	if err != nil {
 		t.Fatalf("seed %d is not well defined: %v\n%s", seed, err, b.Graph)
@@ -110,7 +110,7 @@ func TestRandomFunctionsKeepTheirMeaning(t *testing.T) {
 func (b *bench) checkSeed(t *testing.T, seed int) {
 	defer func() {
 		if t.Failed() {
-			t.Logf("seed %d:\n%s", seed, module(seed, 1))
+			t.Logf("seed %d:\n%s", seed, randomModule(seed, 1))
 		}
 	}()
 	want := b.expect(t, seed)
@@ -173,7 +173,7 @@ func TestRandomFunctionsOnTheProcessor(t *testing.T) {
 			arenas, want = append(arenas, in.arena...), append(want, b.expect(t, seed))
 		}
 		main := write("main.c", fmt.Appendf(nil, harness, strings.Join(names, ", "), strings.Join(inputs, ", "), arenaBytes, cAt, outAt))
-		source, program := []byte(module(first, count)), filepath.Join(dir, "program")
+		source, program := []byte(randomModule(first, count)), filepath.Join(dir, "program")
 		for _, cpu := range cpus {
 			assembly, err := driver.Compile("random.ll", source, driver.Options{CPU: cpu, Verify: true, Warnings: failer{t}}, x86.Backend)
 			if err != nil {
@@ -186,7 +186,7 @@ func TestRandomFunctionsOnTheProcessor(t *testing.T) {
 			}
 			for i := range count {
 				if err := compareArenas(interp.Defined(output[i*arenaBytes:][:arenaBytes]), want[i]); err != nil {
-					t.Errorf("%s, seed %d: %v\n%s", cpu, first+i, err, module(first+i, 1))
+					t.Errorf("%s, seed %d: %v\n%s", cpu, first+i, err, randomModule(first+i, 1))
 					break
 				}
 			}

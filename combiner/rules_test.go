@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/exec/interp"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/test/dagtest"
@@ -140,7 +141,7 @@ func (in *instance) build(term *model.Term) dag.Value {
 	case term.Immediate != nil:
 		v = in.constant(t)
 	default:
-		g.Function.Params = append(g.Function.Params, dag.Param{Type: t})
+		g.Function.Params = append(g.Function.Params, module.Param{Type: t})
 		v = g.Make(op.Param, t, 0, uint64(len(g.Function.Params)-1))
 		if in.informative && t.IsInt() && in.IntN(2) == 0 {
 			v = g.Op([]op.Code{op.Lshr, op.Ashr, op.Urem}[in.IntN(3)], t, v, g.Int(t, int64(1+in.IntN(t.Width()))))

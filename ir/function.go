@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -14,13 +15,13 @@ import (
 // Blocks are filled one at a time. Each ends with Jump, Branch or Return, and then Start begins another.
 type Function struct {
 	module    *Module
-	symbol    dag.SymbolID
+	symbol    module.SymbolID
 	signature Signature
 	err       error
 
 	steps     []step
 	operands  []int32 // indices into steps
-	calls     []dag.Signature
+	calls     []module.Signature
 	variables []prim.Type
 	blocks    []bool // whether each has been started
 	filling   bool   // the block that was started last has not ended
@@ -196,7 +197,7 @@ func (f *Function) Address(name string) Value {
 	return f.address(id)
 }
 
-func (f *Function) address(id dag.SymbolID) Value {
+func (f *Function) address(id module.SymbolID) Value {
 	return f.add(step{code: op.Symbol, typ: f.module.Pointer(), aux: [2]int64{int64(id)}})
 }
 

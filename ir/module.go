@@ -24,6 +24,7 @@ import (
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/internal/compile"
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -36,7 +37,7 @@ type Module struct {
 
 	lock    sync.Mutex
 	symbols []symbol // from dag.SymbolID 1 on
-	names   map[string]dag.SymbolID
+	names   map[string]module.SymbolID
 	err     error
 }
 
@@ -106,7 +107,7 @@ func (m *Module) addFunction(name string, s Signature, defined bool) *Function {
 	return f
 }
 
-func (m *Module) add(s symbol) dag.SymbolID {
+func (m *Module) add(s symbol) module.SymbolID {
 	if m == nil {
 		return 0
 	}
@@ -117,14 +118,14 @@ func (m *Module) add(s symbol) dag.SymbolID {
 		m.err = s.site.errorf("the name %q is empty or taken", s.name)
 	}
 	if m.names == nil {
-		m.names = map[string]dag.SymbolID{}
+		m.names = map[string]module.SymbolID{}
 	}
 	m.symbols = append(m.symbols, s)
-	m.names[s.name] = dag.SymbolID(len(m.symbols))
+	m.names[s.name] = module.SymbolID(len(m.symbols))
 	return m.names[s.name]
 }
 
-func (m *Module) lookUp(name string) dag.SymbolID {
+func (m *Module) lookUp(name string) module.SymbolID {
 	m.lock.Lock()
 	defer m.lock.Unlock()
 	return m.names[name]
@@ -156,35 +157,35 @@ func (m *Module) job() (*compile.Job, error) {
 		return nil, err
 	}
 	d := m.backend.Description
-	module := &dag.Module{Triple: d.Triple, Pointer: d.Pointer, BigEndian: d.BigEndian, Symbols: make([]dag.Symbol, 1)}
+	mod := &module.Module{Triple: d.Triple, Pointer: d.Pointer, BigEndian: d.BigEndian, Symbols: make([]module.Symbol, 1)}
 	for i, s := range symbols {
-		id, pos := dag.SymbolID(i+1), dag.Pos(i+1)
+		id, pos := module.SymbolID(i+1), module.Pos(i+1)
 		switch f := s.function; {
 		case f == nil:
-			module.Symbols = append(module.Symbols, dag.Symbol{Name: s.name, Pos: pos, Linkage: dag.Internal,
+			mod.Symbols = append(mod.Symbols, module.Symbol{Name: s.name, Pos: pos, Linkage: module.Internal,
 				Defined: true, Local: true, Distinct: true, Align: dataAlign})
-			variable := dag.Variable{Symbol: id, Placement: dag.Placement{Align: dataAlign}, Size: int64(len(s.data))}
+			variable := module.Variable{Symbol: id, Placement: module.Placement{Align: dataAlign}, Size: int64(len(s.data))}
 			if len(s.data) > 0 {
-				variable.Data = []dag.Datum{{Bytes: s.data}}
+				variable.Data = []module.Datum{{Bytes: s.data}}
 			}
-			module.Variables = append(module.Variables, variable)
+			mod.Variables = append(mod.Variables, variable)
 		case f.err != nil:
 			return nil, f.err
 		default:
 			defined := len(f.blocks) > 0
-			module.Symbols = append(module.Symbols, dag.Symbol{Name: s.name, Pos: pos, IsFunction: true, Defined: defined})
+			mod.Symbols = append(mod.Symbols, module.Symbol{Name: s.name, Pos: pos, IsFunction: true, Defined: defined})
 			if defined {
-				module.Functions = append(module.Functions, &dag.Function{Symbol: id, Index: len(module.Functions), Pos: pos,
+				mod.Functions = append(mod.Functions, &module.Function{Symbol: id, Index: len(mod.Functions), Pos: pos,
 					Signature: f.signature.lowered(f.signature.Params)})
 			}
 		}
 	}
-	return &compile.Job{Built: &compile.Built{Module: module,
-		Body: func(g *dag.Graph, f *dag.Function) error {
-			g.Reset(module, f)
+	return &compile.Job{Built: &compile.Built{Module: mod,
+		Body: func(g *dag.Graph, f *module.Function) error {
+			g.Reset(mod, f)
 			return symbols[f.Symbol-1].function.replay(g)
 		},
-		Place: func(pos dag.Pos) (string, int) {
+		Place: func(pos module.Pos) (string, int) {
 			if pos == 0 {
 				return "module", 1
 			}
@@ -193,22 +194,22 @@ func (m *Module) job() (*compile.Job, error) {
 }
 
 // lowered returns the signature of a function, or a call, that has arguments of the types.
-func (s Signature) lowered(arguments []prim.Type) dag.Signature {
-	param := func(t prim.Type) dag.Param {
+func (s Signature) lowered(arguments []prim.Type) module.Signature {
+	param := func(t prim.Type) module.Param {
 		switch {
 		case t == prim.I1:
-			return dag.Param{Type: t, Extension: op.ZeroBits}
+			return module.Param{Type: t, Extension: op.ZeroBits}
 		case t.IsInt():
-			return dag.Param{Type: t, Extension: op.SignBits}
+			return module.Param{Type: t, Extension: op.SignBits}
 		}
-		return dag.Param{Type: t}
+		return module.Param{Type: t}
 	}
-	out := dag.Signature{Variadic: s.Variadic, Fixed: len(s.Params)}
+	out := module.Signature{Variadic: s.Variadic, Fixed: len(s.Params)}
 	for _, t := range arguments {
 		out.Params = append(out.Params, param(t))
 	}
 	if s.Result != prim.Void {
-		out.Results = []dag.Param{param(s.Result)}
+		out.Results = []module.Param{param(s.Result)}
 	}
 	return out
 }

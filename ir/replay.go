@@ -6,6 +6,7 @@ package ir
 
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/dominance"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -39,7 +40,7 @@ func blockID(index int64) dag.BlockID { return dag.BlockID(index + 1) }
 
 func (f *Function) replay(g *dag.Graph) error {
 	fault := func(message string) error {
-		return &dag.Error{Pos: g.Function.Pos, Message: "in " + g.Symbol(f.symbol).Name + ", " + message}
+		return &module.Error{Pos: g.Function.Pos, Message: "in " + g.Symbol(f.symbol).Name + ", " + message}
 	}
 	if f.filling {
 		return fault("the last block does not end with Jump, Branch or Return")
@@ -105,9 +106,9 @@ func (r *replayer) build(s step, operands []dag.Value) dag.Value {
 	case op.Param:
 		return g.Make(op.Param, s.typ, 0, uint64(s.aux[0]))
 	case op.Symbol:
-		return g.Address(dag.SymbolID(s.aux[0]))
+		return g.Address(module.SymbolID(s.aux[0]))
 	case op.Slot:
-		return g.NewSlot(dag.Slot{Size: s.aux[0], Align: g.Module.Pointer.Bytes()})
+		return g.NewSlot(module.Slot{Size: s.aux[0], Align: g.Module.Pointer.Bytes()})
 	case op.Load:
 		return g.Load(r.access(s.typ), operands[0])
 	case op.Store:

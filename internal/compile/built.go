@@ -1,18 +1,21 @@
 package compile
 
-import "github.com/tdgen/tdgen/internal/core/dag"
+import (
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
+)
 
 // Built is a module that a program has built, which a job takes in place of a source.
 type Built struct {
-	Module *dag.Module
+	Module *module.Module
 	// Body resets g and builds f in it. Workers call it at the same time.
-	Body func(g *dag.Graph, f *dag.Function) error
+	Body func(g *dag.Graph, f *module.Function) error
 	// Place says where in the program a position is.
-	Place func(pos dag.Pos) (file string, line int)
+	Place func(pos module.Pos) (file string, line int)
 }
 
 // place settles what depends on how the module will be linked.
-func (b *Built) place(static bool) *dag.Module {
+func (b *Built) place(static bool) *module.Module {
 	b.Module.Static, b.Module.Executable = static, static
 	for i := range b.Module.Symbols {
 		s := &b.Module.Symbols[i]

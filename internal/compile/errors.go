@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/caret"
 )
 
@@ -29,11 +29,11 @@ type optionError string
 func (e optionError) Error() string { return string(e) }
 
 // explain turns what a stage panicked with into an error.
-func (j *Job) explain(fault any, fallback dag.Pos, where string) error {
+func (j *Job) explain(fault any, fallback module.Pos, where string) error {
 	switch fault := fault.(type) {
 	case optionError:
 		return fault
-	case *dag.Error:
+	case *module.Error:
 		if fault.Pos != 0 {
 			fallback = fault.Pos
 		}
@@ -46,7 +46,7 @@ func (j *Job) explain(fault any, fallback dag.Pos, where string) error {
 	return e
 }
 
-func (j *Job) errorAt(pos dag.Pos, message string) *Error {
+func (j *Job) errorAt(pos module.Pos, message string) *Error {
 	if j.Built != nil {
 		file, line := j.Built.Place(pos)
 		return &Error{File: file, Line: line, Column: 1, Message: message}
@@ -63,7 +63,7 @@ func (j *Job) errorAt(pos dag.Pos, message string) *Error {
 }
 
 // report writes a function's log and warnings.
-func (j *Job) report(f *dag.Function, r result) {
+func (j *Job) report(f *module.Function, r result) {
 	log := r.log
 	for _, warning := range r.warnings {
 		log = j.appendWarning(log, f.Pos, warning)
@@ -73,7 +73,7 @@ func (j *Job) report(f *dag.Function, r result) {
 	}
 }
 
-func (j *Job) appendWarning(log []byte, pos dag.Pos, message string) []byte {
+func (j *Job) appendWarning(log []byte, pos module.Pos, message string) []byte {
 	e := j.errorAt(pos, message)
 	return fmt.Appendf(log, "%s:%d:%d: warning: %s\n", e.File, e.Line, e.Column, e.Message)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/mc/emit"
@@ -77,7 +78,7 @@ type result struct {
 }
 
 // Module returns what Run has read, or nil.
-func (j *Job) Module() *dag.Module {
+func (j *Job) Module() *module.Module {
 	if j.unit == nil {
 		return nil
 	}
@@ -98,14 +99,14 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 		j.waves = simt.NewModule(base, j.unit.Module)
 	}
 	j.outside[0] = time.Since(start)
-	module, emits := j.unit.Module, pipeline[j.lastStage()].gives == textForm
+	mod, emits := j.unit.Module, pipeline[j.lastStage()].gives == textForm
 	if emits {
-		parts = append(parts, emit.Header(nil, base, module))
+		parts = append(parts, emit.Header(nil, base, mod))
 	}
 	j.compileFunctions()
 	functions := make([]llvmir.Printed, 0, len(j.results))
 	for i, r := range j.results {
-		j.report(module.Functions[i], r)
+		j.report(mod.Functions[i], r)
 		if r.err != nil {
 			return nil, r.err
 		}
@@ -118,7 +119,7 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 		if j.waves != nil {
 			parts = append(parts, j.waves.Describe(nil))
 		}
-		parts = append(parts, emit.Data(nil, base, module))
+		parts = append(parts, emit.Data(nil, base, mod))
 	}
 	j.outside[1] = time.Since(start)
 	return parts, nil

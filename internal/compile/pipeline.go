@@ -15,6 +15,7 @@ import (
 	"github.com/tdgen/tdgen/internal/codegen/simt"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/mc/emit"
@@ -45,7 +46,7 @@ var pipeline = [...]stage{
 	{"legalize-vectors", graphForm, func(w *worker) { w.limitGrowth(); w.vectors.Run(&w.context) }},
 	{"legalize", graphForm, func(w *worker) { w.scalars.Run(&w.context) }},
 	{"combine-legal", graphForm, func(w *worker) { w.combine(rewrite.AfterLegalizing) }},
-	{"lower", graphForm, func(w *worker) { flow.Guess(w.graph); isel.Lower(&w.context) }},
+	{"lower", graphForm, func(w *worker) { isel.Guess(w.graph); isel.Lower(&w.context) }},
 	{"select", virtualForm, func(w *worker) { w.selector.Run(&w.context, w.backend.Select, &w.code) }},
 	{"flow", virtualForm, func(w *worker) { w.flow.Prepare(&w.code, w.context.Optimize) }},
 	{"allocate", allocatedForm, func(w *worker) { must(w.allocator.Run(&w.code, w.Verify)) }},
@@ -58,7 +59,7 @@ type worker struct {
 	*Job
 	backend  *match.Backend // the job's, or one that a Watcher wraps it in
 	enter    func(stage string)
-	function *dag.Function
+	function *module.Function
 	stage    int
 	graph    *dag.Graph
 	context  rewrite.Context

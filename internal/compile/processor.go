@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -23,7 +23,7 @@ func (j *Job) chooseMachines() *machine.Machine {
 		bySet = map[target.FeatureSet]*machine.Machine{}
 	}
 	byAttributes := map[[2]string]*machine.Machine{}
-	choose := func(f *dag.Function) *machine.Machine {
+	choose := func(f *module.Function) *machine.Machine {
 		attributes := [2]string{f.CPU, f.Features}
 		if byAttributes[attributes] == nil {
 			set := j.featuresFor(f)
@@ -35,7 +35,7 @@ func (j *Job) chooseMachines() *machine.Machine {
 		}
 		return byAttributes[attributes]
 	}
-	base := choose(&dag.Function{})
+	base := choose(&module.Function{})
 	for _, f := range j.unit.Module.Functions {
 		j.machines = append(j.machines, choose(f))
 	}
@@ -58,7 +58,7 @@ func (j *Job) chooseABI() target.ABI {
 	panic(j.faultIn(j.ABI, name, fmt.Sprintf("the ABI '%s' is not supported (known: %s)", name, known)))
 }
 
-func checkABI(d *target.Description, abi target.ABI, set target.FeatureSet, f *dag.Function) {
+func checkABI(d *target.Description, abi target.ABI, set target.FeatureSet, f *module.Function) {
 	missing := abi.Needs &^ set
 	if missing == 0 {
 		return
@@ -68,11 +68,11 @@ func checkABI(d *target.Description, abi target.ABI, set target.FeatureSet, f *d
 	if f.Pos == 0 {
 		panic(optionError(message))
 	}
-	panic(&dag.Error{Pos: f.Pos, Message: message})
+	panic(&module.Error{Pos: f.Pos, Message: message})
 }
 
 // featuresFor starts from the processor, and applies the function's features and then the options'.
-func (j *Job) featuresFor(f *dag.Function) target.FeatureSet {
+func (j *Job) featuresFor(f *module.Function) target.FeatureSet {
 	d := j.backend.Description
 	cpu := j.processorFor(f)
 	set := cpu.Features
@@ -83,7 +83,7 @@ func (j *Job) featuresFor(f *dag.Function) target.FeatureSet {
 		var row target.Request
 		set, row = applyFeature(d, set, item)
 		if j.refuses(row) {
-			panic(&dag.Error{Pos: f.Pos, Message: row.Refusal(item)})
+			panic(&module.Error{Pos: f.Pos, Message: row.Refusal(item)})
 		}
 	}
 	for item := range featureItems(j.Features) {
@@ -125,14 +125,14 @@ func (j *Job) checkFeatureOption(item string, row target.Request) {
 }
 
 // processorFor is strict with the options. An attribute may name a processor that is newer than the description.
-func (j *Job) processorFor(f *dag.Function) target.CPU {
+func (j *Job) processorFor(f *module.Function) target.CPU {
 	d := j.backend.Description
 	find := func(name string) int {
 		return slices.IndexFunc(d.CPUs, func(cpu target.CPU) bool { return cpu.Name == name })
 	}
 	if f.CPU != "" && find(f.CPU) < 0 {
 		if row := d.Requests.Find(target.ProcessorRequest, f.CPU, ""); j.refuses(row) {
-			panic(&dag.Error{Pos: f.Pos, Message: row.Refusal(f.CPU)})
+			panic(&module.Error{Pos: f.Pos, Message: row.Refusal(f.CPU)})
 		}
 	}
 	if j.CPU != "" && find(j.CPU) < 0 {

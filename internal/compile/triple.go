@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/runtime/match"
@@ -59,7 +59,7 @@ func (j *Job) faultIn(option, name, message string) error {
 	if option != "" {
 		return optionError(message)
 	}
-	return &dag.Error{Pos: dag.Pos(bytes.Index(j.Source, []byte(`"`+name+`"`)) + 1), Message: message}
+	return &module.Error{Pos: module.Pos(bytes.Index(j.Source, []byte(`"`+name+`"`)) + 1), Message: message}
 }
 
 // systemRefusal says why the description does not serve the system that a triple names, or returns "".
@@ -85,11 +85,11 @@ func systemRefusal(d *target.Description, triple string, hasThreadLocals bool) s
 // checkThreadLocals refuses them on a system that reaches them in its own way.
 func (j *Job) checkThreadLocals() {
 	symbols := j.unit.Module.Symbols
-	first := slices.IndexFunc(symbols, func(s dag.Symbol) bool { return s.Thread != dag.NotThreadLocal })
+	first := slices.IndexFunc(symbols, func(s module.Symbol) bool { return s.Thread != module.NotThreadLocal })
 	if first < 0 {
 		return
 	}
 	if refusal := systemRefusal(j.backend.Description, j.triple, true); refusal != "" {
-		panic(&dag.Error{Pos: symbols[first].Pos, Message: refusal})
+		panic(&module.Error{Pos: symbols[first].Pos, Message: refusal})
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
@@ -290,7 +290,7 @@ func (p *parser) convention() string {
 }
 
 // appendParams adds to a signature's list a parameter for each leaf of t.
-func (p *parser) appendParams(list []dag.Param, t irType, a *paramAttributes, at int) []dag.Param {
+func (p *parser) appendParams(list []module.Param, t irType, a *paramAttributes, at int) []module.Param {
 	p.refuseAttribute(a.refusedAt, int(a.refusedAt))
 	p.checkWaveParam(a, at)
 	if a.flags&(byValue|structReturn) != 0 && !t.isScalarPointer() {
@@ -325,6 +325,6 @@ func (p *parser) appendParams(list []dag.Param, t irType, a *paramAttributes, at
 	return append(list, param)
 }
 
-func plainParam(t irType) dag.Param {
-	return dag.Param{Type: t.prim(), IsPointer: t.isPointer(), Space: t.space()}
+func plainParam(t irType) module.Param {
+	return module.Param{Type: t.prim(), IsPointer: t.isPointer(), Space: t.space()}
 }

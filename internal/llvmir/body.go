@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/dominance"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -41,13 +42,13 @@ type body struct {
 	mask      []int
 	caseKeys  []uint64
 	// The graph's calls and switches refer to these two.
-	params []dag.Param
+	params []module.Param
 	cases  []dag.Case
 }
 
 type blockState struct {
 	origin dag.BlockID // the block in the source: itself, unless it was added on an edge
-	label  dag.SymbolID
+	label  module.SymbolID
 	// from is the last block to branch here, and edge the index among its successors.
 	from dag.BlockID
 	edge int32
@@ -58,7 +59,7 @@ type blockState struct {
 
 // Read resets g and builds in it the body of f, which is one of the unit's functions.
 // An error is a *dag.Error.
-func (r *BodyReader) Read(u *Unit, g *dag.Graph, f *dag.Function) (err error) {
+func (r *BodyReader) Read(u *Unit, g *dag.Graph, f *module.Function) (err error) {
 	defer catch(&err)
 	p := &r.p
 	p.reset(u, g, f)
@@ -114,7 +115,7 @@ func (p *parser) dropUnused() {
 	}
 }
 
-func (p *parser) reset(u *Unit, g *dag.Graph, f *dag.Function) {
+func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	if p.unit != u {
 		p.unit, p.src, p.layout, p.types, p.pointer = u, u.src, &u.layout, u.types.clone(), u.layout.pointer(0)
 	}
@@ -186,7 +187,7 @@ func (p *parser) basicBlock(entry bool) {
 			p.next()
 			p.expect(tEqual)
 		}
-		g.Pos = dag.Pos(at + 1)
+		g.Pos = module.Pos(at + 1)
 		p.inPhis = p.inPhis && p.tok == tPhi
 		first, ends := dag.Value(len(g.Nodes)), p.tok >= tRet && p.tok <= tUnreachable
 		x := p.instruction()

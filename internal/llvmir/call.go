@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -91,7 +92,7 @@ func (p *parser) callee(c *callSite, t irType) {
 	}
 	if p.tok == tGlobal {
 		n := p.name()
-		id := dag.SymbolID(p.unit.symbols.get(n))
+		id := module.SymbolID(p.unit.symbols.get(n))
 		if id != 0 {
 			c.declared = p.unit.globals[id].function
 		}
@@ -217,7 +218,7 @@ func (p *parser) addCall(c *callSite) dag.Value {
 		p.inherit(c)
 	}
 	if room := 2*len(p.arguments) + 1; cap(p.params)-len(p.params) < room { // earlier calls keep the old array
-		p.params = make([]dag.Param, 0, 2*cap(p.params)+room)
+		p.params = make([]module.Param, 0, 2*cap(p.params)+room)
 	}
 	first, fixed := len(p.params), 0
 	p.values = append(p.values[:0], c.address)
@@ -232,7 +233,7 @@ func (p *parser) addCall(c *callSite) dag.Value {
 	last := len(p.params)
 	p.params = p.appendParams(p.params, c.result, &c.returned, c.typeAt)
 	call := g.Make(op.Call, prim.Void, 0, g.NewCall(dag.Call{
-		Signature: dag.Signature{Convention: c.convention, Variadic: c.variadic, Fixed: fixed,
+		Signature: module.Signature{Convention: c.convention, Variadic: c.variadic, Fixed: fixed,
 			Params: p.params[first:last:last], Results: slices.Clip(p.params[last:])},
 		Tail: c.tail != noTail, MustTail: c.tail == mustTail,
 		ReturnsTwice: c.attributes.flags&returnsTwice != 0, NoReturn: c.attributes.flags&noReturn != 0,

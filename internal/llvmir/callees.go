@@ -4,12 +4,13 @@ import (
 	"fmt"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
 // CheckCalls applies to a body that has been read what its callees' attributes, and its own, say about calls.
 // An error is a *dag.Error. It returns the warnings that callees ask for.
-func (u *Unit) CheckCalls(g *dag.Graph) (warnings []dag.Error, err error) {
+func (u *Unit) CheckCalls(g *dag.Graph) (warnings []module.Error, err error) {
 	defer catch(&err)
 	if !u.hasWaryCallees {
 		return nil, nil
@@ -39,7 +40,7 @@ func (a *functionAttributes) isWary() bool {
 	return a.refused.inCall != 0 || a.flags&(noBuiltinCalls|forbidsCalls|warnsOfCalls) != 0
 }
 
-func (p *parser) checkCallee(warnings []dag.Error, id dag.SymbolID, call dag.Pos) []dag.Error {
+func (p *parser) checkCallee(warnings []module.Error, id module.SymbolID, call module.Pos) []module.Error {
 	if id < 0 || p.unit.globals[id].function == nil {
 		return warnings
 	}
@@ -50,7 +51,7 @@ func (p *parser) checkCallee(warnings []dag.Error, id dag.SymbolID, call dag.Pos
 		p.fail(at, "the declaration of %q forbids this call: %q", name, a.callNote)
 	}
 	if a.flags&warnsOfCalls != 0 {
-		warnings = append(warnings, dag.Error{Pos: call, Message: fmt.Sprintf("the declaration of %q warns of this call: %q", name, a.callNote)})
+		warnings = append(warnings, module.Error{Pos: call, Message: fmt.Sprintf("the declaration of %q warns of this call: %q", name, a.callNote)})
 	}
 	return warnings
 }

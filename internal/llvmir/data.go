@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 // dataBuilder collects one initializer at a time.
 type dataBuilder struct {
-	list    []dag.Datum
+	list    []module.Datum
 	bytes   []byte // not yet in list
 	zeros   int64  // these follow bytes
 	written int64
@@ -31,11 +32,11 @@ func (d *dataBuilder) settle() {
 
 func (d *dataBuilder) flush() {
 	if len(d.bytes) > 0 {
-		d.list = append(d.list, dag.Datum{Bytes: slices.Clip(d.bytes)})
+		d.list = append(d.list, module.Datum{Bytes: slices.Clip(d.bytes)})
 		d.bytes = d.bytes[len(d.bytes):]
 	}
 	if d.zeros > 0 {
-		d.list, d.zeros = append(d.list, dag.Datum{Size: d.zeros}), 0
+		d.list, d.zeros = append(d.list, module.Datum{Size: d.zeros}), 0
 	}
 }
 
@@ -66,14 +67,14 @@ func (d *dataBuilder) addBig(n *big.Int, size int, bigEndian bool) {
 	d.bytes, d.written = append(d.bytes, bytes...), d.written+int64(size)
 }
 
-func (d *dataBuilder) addRelocation(r dag.Datum) {
+func (d *dataBuilder) addRelocation(r module.Datum) {
 	d.settle()
 	d.flush()
 	d.list, d.written = append(d.list, r), d.written+r.Size
 }
 
 // take returns the data, or nothing if all are zero, and starts anew.
-func (d *dataBuilder) take() []dag.Datum {
+func (d *dataBuilder) take() []module.Datum {
 	d.settle()
 	d.flush()
 	list := d.list
@@ -96,7 +97,7 @@ func appendInt(out []byte, bits uint64, size int, bigEndian bool) []byte {
 	return out
 }
 
-func (m *moduleParser) initializer(t irType, at int) []dag.Datum {
+func (m *moduleParser) initializer(t irType, at int) []module.Datum {
 	// The type may be defined later, so its size is not asked for.
 	if m.accept(tZero) || m.accept(tUndef) || m.accept(tPoison) {
 		return nil
@@ -188,15 +189,15 @@ func (m *moduleParser) laneOf(v dag.Value, i int) dag.Value {
 }
 
 // relocation brings a scalar expression into the form symbol - symbol + number.
-func (m *moduleParser) relocation(v dag.Value, at int) dag.Datum {
-	var r dag.Datum
+func (m *moduleParser) relocation(v dag.Value, at int) module.Datum {
+	var r module.Datum
 	if !m.addTerms(&r, v, 1) || r.Symbol == 0 && r.Minus != 0 {
 		m.unsupported(at, "this arithmetic on addresses in an initializer")
 	}
 	return r
 }
 
-func (m *moduleParser) addTerms(r *dag.Datum, v dag.Value, sign int64) bool {
+func (m *moduleParser) addTerms(r *module.Datum, v dag.Value, sign int64) bool {
 	m.enter()
 	defer m.leave()
 	switch g := m.g; g.Code(v) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // here marks where an error belongs.
@@ -18,14 +18,14 @@ func checkError(t *testing.T, marked, message string) {
 	t.Helper()
 	src := []byte(strings.Replace(marked, here, "", 1))
 	_, err := readAll(src, wide, nil)
-	got, ok := errors.AsType[*dag.Error](err)
+	got, ok := errors.AsType[*module.Error](err)
 	if !ok {
 		t.Errorf("%.200s\ngives %v, want %q", marked, err, message)
 		return
 	}
-	want := &dag.Error{Pos: got.Pos, Message: message}
+	want := &module.Error{Pos: got.Pos, Message: message}
 	if at := strings.Index(marked, here); at >= 0 {
-		want.Pos = dag.Pos(at + 1)
+		want.Pos = module.Pos(at + 1)
 	}
 	if diff := cmp.Diff(describe(src, want), describe(src, got)); diff != "" {
 		t.Errorf("%.200s\n(-want +got):\n%s", marked, diff)

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // function is the header of a declaration or definition.
@@ -17,7 +17,7 @@ type function struct {
 	attributes  functionAttributes
 	attachments []attachment
 	intrinsic   *intrinsic
-	personality dag.SymbolID
+	personality module.SymbolID
 
 	bodyStart, bodyEnd int // zero for a declaration
 	labels             []takenLabel
@@ -56,7 +56,7 @@ func (m *moduleParser) functionHeader() {
 			m.fail(g.at, "an intrinsic cannot be defined")
 		}
 	}
-	if p.linkage == common || p.linkage == appending || p.thread != dag.NotThreadLocal ||
+	if p.linkage == common || p.linkage == appending || p.thread != module.NotThreadLocal ||
 		defined && p.linkage == externalWeak || !defined && p.linkage > externalWeak {
 		m.fail(g.at, "this function cannot have such a linkage")
 	}
@@ -73,7 +73,7 @@ func (m *moduleParser) functionHeader() {
 	m.seek(f.bodyEnd)
 	if p.linkage != availableElsewhere {
 		s.Defined = true
-		m.module.Functions = append(m.module.Functions, &dag.Function{Symbol: id, Index: len(m.module.Functions), Pos: dag.Pos(g.at + 1)})
+		m.module.Functions = append(m.module.Functions, &module.Function{Symbol: id, Index: len(m.module.Functions), Pos: module.Pos(g.at + 1)})
 	}
 }
 
@@ -99,7 +99,7 @@ func (m *moduleParser) parameters(f *function) {
 }
 
 // functionProperties reads what follows the parameters.
-func (m *moduleParser) functionProperties(id dag.SymbolID, p *properties, defined bool) {
+func (m *moduleParser) functionProperties(id module.SymbolID, p *properties, defined bool) {
 	g := m.unit.globals[id]
 	for f := g.function; ; {
 		switch {
@@ -127,7 +127,7 @@ func (m *moduleParser) functionProperties(id dag.SymbolID, p *properties, define
 }
 
 // finishFunction fills in what could depend on later parts of the module.
-func (m *moduleParser) finishFunction(d *dag.Function) {
+func (m *moduleParser) finishFunction(d *module.Function) {
 	g := m.unit.globals[d.Symbol]
 	f, flags := g.function, g.function.attributes.flags
 	m.refuseAttribute(f.attributes.refused.inDefinition, g.at)
@@ -163,8 +163,8 @@ func (m *moduleParser) finishFunction(d *dag.Function) {
 	}
 }
 
-func (p *parser) signature(f *function) dag.Signature {
-	s := dag.Signature{Convention: f.convention, Variadic: f.variadic, Params: make([]dag.Param, 0, len(f.params))}
+func (p *parser) signature(f *function) module.Signature {
+	s := module.Signature{Convention: f.convention, Variadic: f.variadic, Params: make([]module.Param, 0, len(f.params))}
 	for i := range f.params {
 		param := &f.params[i]
 		s.Params = p.appendParams(s.Params, param.typ, &param.paramAttributes, int(param.at))
@@ -175,18 +175,18 @@ func (p *parser) signature(f *function) dag.Signature {
 }
 
 type labelKey struct {
-	function dag.SymbolID
+	function module.SymbolID
 	block    name
 }
 
 // takenLabel is a block whose address is taken.
 type takenLabel struct {
-	symbol dag.SymbolID
+	symbol module.SymbolID
 	nameAt int
 }
 
 // blockAddress reads blockaddress(@function, %block). Those in bodies have been read once before.
-func (p *parser) blockAddress() dag.SymbolID {
+func (p *parser) blockAddress() module.SymbolID {
 	u := p.unit
 	p.next()
 	p.expect(tOpenParen)
@@ -201,7 +201,7 @@ func (p *parser) blockAddress() dag.SymbolID {
 		if p.function != nil {
 			p.fail(p.start, "misplaced blockaddress")
 		}
-		id = u.addSymbol(dag.Symbol{Name: "label"}, &global{at: p.start, declared: true, linkage: private, typ: p.pointer, owner: key.function})
+		id = u.addSymbol(module.Symbol{Name: "label"}, &global{at: p.start, declared: true, linkage: private, typ: p.pointer, owner: key.function})
 		u.labels[key] = id
 	}
 	p.next()
@@ -224,6 +224,6 @@ func (m *moduleParser) findLabels() {
 		if owner.function == nil || owner.function.bodyStart == 0 {
 			m.fail(label.at, "blockaddress needs a function that this module defines")
 		}
-		owner.function.labels = append(owner.function.labels, takenLabel{dag.SymbolID(i + 1), label.at})
+		owner.function.labels = append(owner.function.labels, takenLabel{module.SymbolID(i + 1), label.at})
 	}
 }

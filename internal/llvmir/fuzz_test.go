@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // checkSurvives checks that a text gives an error with a place, or valid graphs that can be printed.
@@ -22,7 +23,7 @@ func checkSurvives(t *testing.T, src []byte) (accepted bool) {
 	})
 	if err == nil {
 		PrintModule(u, functions)
-	} else if fault, ok := errors.AsType[*dag.Error](err); !ok || fault.Pos == 0 || int(fault.Pos) > len(src)+1 {
+	} else if fault, ok := errors.AsType[*module.Error](err); !ok || fault.Pos == 0 || int(fault.Pos) > len(src)+1 {
 		t.Fatalf("%v\n%s", err, src)
 	}
 	return err == nil

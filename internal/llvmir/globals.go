@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -36,26 +36,26 @@ type global struct {
 	unnamed   bool // its address does not matter
 	indirect  bool
 	unmangled bool // the name starts with a byte that says so
-	thread    dag.ThreadModel
-	place     dag.Placement
+	thread    module.ThreadModel
+	place     module.Placement
 	comdatAt  int
 	function  *function
-	sameAs    dag.SymbolID // what an alias is sure to stand for, if anything
+	sameAs    module.SymbolID // what an alias is sure to stand for, if anything
 	// The address of a block has its function as owner, and as label the number that stands for it, if one does.
-	owner dag.SymbolID
+	owner module.SymbolID
 	label int64
 }
 
 // symbol returns the symbol that the current token names. Outside bodies it may be declared later.
-func (p *parser) symbol() dag.SymbolID {
+func (p *parser) symbol() module.SymbolID {
 	if p.tok != tGlobal {
 		p.expected("the name of a global")
 	}
 	return p.symbolNamed(p.name())
 }
 
-func (p *parser) symbolNamed(n name) dag.SymbolID {
-	id := dag.SymbolID(p.unit.symbols.get(n))
+func (p *parser) symbolNamed(n name) module.SymbolID {
+	id := module.SymbolID(p.unit.symbols.get(n))
 	if id != 0 {
 		return id
 	}
@@ -69,21 +69,21 @@ func (p *parser) symbolNamed(n name) dag.SymbolID {
 	if p.numbered {
 		text = "__unnamed_" + strconv.FormatUint(p.number+1, 10)
 	}
-	id = p.unit.addSymbol(dag.Symbol{Name: text}, &global{at: p.start, unmangled: unmangled})
+	id = p.unit.addSymbol(module.Symbol{Name: text}, &global{at: p.start, unmangled: unmangled})
 	p.unit.symbols.add(n, int32(id))
 	return id
 }
 
 func (l *lexer) undefined(at int) { l.fail(at, "'%s' is not defined", l.spellingAt(at)) }
 
-func (u *Unit) addSymbol(s dag.Symbol, g *global) dag.SymbolID {
+func (u *Unit) addSymbol(s module.Symbol, g *global) module.SymbolID {
 	u.Module.Symbols, u.globals = append(u.Module.Symbols, s), append(u.globals, g)
-	return dag.SymbolID(len(u.globals) - 1)
+	return module.SymbolID(len(u.globals) - 1)
 }
 
 // declare reads the name that a declaration or definition gives.
-func (m *moduleParser) declare() (dag.SymbolID, *global) {
-	var id dag.SymbolID
+func (m *moduleParser) declare() (module.SymbolID, *global) {
+	var id module.SymbolID
 	if m.tok == tGlobal && m.from == m.to { // an empty name stands for the next number
 		m.numbered, m.number = true, m.nextGlobal
 		id = m.symbolNamed(newName(strconv.FormatUint(m.number, 10), true))
@@ -97,7 +97,7 @@ func (m *moduleParser) declare() (dag.SymbolID, *global) {
 	if g.declared {
 		m.fail(m.start, "'%s' is declared twice", m.spellingAt(m.start))
 	}
-	m.module.Symbols[id].Pos = dag.Pos(m.start + 1)
+	m.module.Symbols[id].Pos = module.Pos(m.start + 1)
 	g.declared, g.at, g.typ = true, m.start, m.pointer
 	m.next()
 	return id, g
@@ -106,8 +106,8 @@ func (m *moduleParser) declare() (dag.SymbolID, *global) {
 // properties come before the type of a global.
 type properties struct {
 	linkage           linkage
-	visibility        dag.Visibility
-	thread            dag.ThreadModel
+	visibility        module.Visibility
+	thread            module.ThreadModel
 	dsoLocal, unnamed bool
 	space             int
 }
@@ -118,7 +118,7 @@ func (m *moduleParser) properties(p *properties) {
 		case tLinkage:
 			p.linkage = linkage(m.number)
 		case tVisibility:
-			p.visibility = dag.Visibility(m.number)
+			p.visibility = module.Visibility(m.number)
 		case tDSOLocal:
 			p.dsoLocal = m.number != 0
 		case tUnnamedAddr:
@@ -138,15 +138,15 @@ func (m *moduleParser) properties(p *properties) {
 	}
 }
 
-func (m *moduleParser) threadModel() dag.ThreadModel {
-	model := dag.GeneralDynamic
+func (m *moduleParser) threadModel() module.ThreadModel {
+	model := module.GeneralDynamic
 	if m.next(); m.accept(tOpenParen) {
 		switch m.spelling() {
 		case "localdynamic":
 		case "initialexec":
-			model = dag.InitialExec
+			model = module.InitialExec
 		case "localexec":
-			model = dag.LocalExec
+			model = module.LocalExec
 		default:
 			m.expected("a thread-local model")
 		}
@@ -156,14 +156,14 @@ func (m *moduleParser) threadModel() dag.ThreadModel {
 	return model
 }
 
-func (m *moduleParser) apply(id dag.SymbolID, p *properties) {
+func (m *moduleParser) apply(id module.SymbolID, p *properties) {
 	g := m.unit.globals[id]
 	g.linkage, g.thread, g.dsoLocal, g.unnamed, g.typ = p.linkage, p.thread, p.dsoLocal, p.unnamed, m.layout.pointer(p.space)
 	m.module.Symbols[id].Visibility = p.visibility
 }
 
 // placement reads one of the clauses that variables and functions share, if one comes next.
-func (m *moduleParser) placement(id dag.SymbolID) bool {
+func (m *moduleParser) placement(id module.SymbolID) bool {
 	g := m.unit.globals[id]
 	switch m.tok {
 	case tSection:
@@ -238,7 +238,7 @@ func (m *moduleParser) global() {
 	}
 }
 
-func (m *moduleParser) variable(id dag.SymbolID) {
+func (m *moduleParser) variable(id module.SymbolID) {
 	g := m.unit.globals[id]
 	m.module.Symbols[id].Constant, m.module.Symbols[id].Distinct = m.number != 0, true
 	m.next()
@@ -263,20 +263,20 @@ func (m *moduleParser) variable(id dag.SymbolID) {
 			m.fail(at, "a common variable must be zero")
 		}
 		m.module.Symbols[id].Defined = true
-		m.module.Variables = append(m.module.Variables, dag.Variable{Symbol: id, Data: data})
+		m.module.Variables = append(m.module.Variables, module.Variable{Symbol: id, Data: data})
 	}
 }
 
 // keyedInitializer is a constructor or destructor that runs only if key is linked in.
 type keyedInitializer struct {
-	list  *[]dag.Initializer
+	list  *[]module.Initializer
 	index int
-	key   dag.SymbolID
+	key   module.SymbolID
 }
 
 // specialArray reads a list that instructs the compiler.
-func (m *moduleParser) specialArray(id dag.SymbolID, at int) {
-	var list *[]dag.Initializer
+func (m *moduleParser) specialArray(id module.SymbolID, at int) {
+	var list *[]module.Initializer
 	name, t := m.module.Symbols[id].Name, m.unit.globals[id].content
 	switch name {
 	case "llvm.global_ctors":
@@ -307,7 +307,7 @@ func (m *moduleParser) specialArray(id dag.SymbolID, at int) {
 	})
 }
 
-func (m *moduleParser) addInitializer(list *[]dag.Initializer, x operand, at int) {
+func (m *moduleParser) addInitializer(list *[]module.Initializer, x operand, at int) {
 	leaves, parts := m.leaves(x.typ), m.appendParts(nil, x)
 	if len(parts) < 2 || !leaves[0].typ.isScalarInt() || !leaves[1].typ.isScalarPointer() {
 		m.fail(at, "expected a priority and a function")
@@ -320,10 +320,10 @@ func (m *moduleParser) addInitializer(list *[]dag.Initializer, x operand, at int
 	if len(parts) > 2 && leaves[2].typ.isScalarPointer() {
 		m.keyed = append(m.keyed, keyedInitializer{list, len(*list), m.relocation(parts[2], at).Symbol})
 	}
-	*list = append(*list, dag.Initializer{Function: function, Priority: int(min(priority, 65535))})
+	*list = append(*list, module.Initializer{Function: function, Priority: int(min(priority, 65535))})
 }
 
-func (m *moduleParser) alias(id dag.SymbolID, p *properties) {
+func (m *moduleParser) alias(id module.SymbolID, p *properties) {
 	g := m.unit.globals[id]
 	g.indirect = m.number != 0
 	m.next()
@@ -357,5 +357,5 @@ func (m *moduleParser) alias(id dag.SymbolID, p *properties) {
 	}
 	s := &m.module.Symbols[id]
 	s.Defined, s.IsFunction = true, g.indirect || m.types.is(g.content, functionForm)
-	m.module.Aliases = append(m.module.Aliases, dag.Alias{Symbol: id, Target: r.Symbol, Offset: r.Addend, Indirect: g.indirect})
+	m.module.Aliases = append(m.module.Aliases, module.Alias{Symbol: id, Target: r.Symbol, Offset: r.Addend, Indirect: g.indirect})
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -17,7 +18,7 @@ var wide = Options{Pointer: prim.I64}
 
 // describe gives an error as LINE:COLUMN: MESSAGE.
 func describe(src []byte, err error) string {
-	var fault *dag.Error
+	var fault *module.Error
 	if !errors.As(err, &fault) {
 		return fmt.Sprint(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -136,7 +137,7 @@ func splitFloat(p *parser, c *callSite) dag.Value {
 	if !p.isPair(c.result, x.typ, second) || second.prim().Kind() != stored.Kind() || !second.prim().SameShape(x.typ.prim()) {
 		p.badIntrinsic(c)
 	}
-	slot := operand{p.pointer, g.NewSlot(dag.Slot{Size: int64(stored.Bytes()), Align: stored.Bytes()})}
+	slot := operand{p.pointer, g.NewSlot(module.Slot{Size: int64(stored.Bytes()), Align: stored.Bytes()})}
 	var seconds []dag.Value
 	first := p.byLane(x.typ, func(i int) dag.Value {
 		v := p.callRoutine(mathName(c.intrinsic.name, x.typ), x.typ.elem(), p.lane(x, i), slot)

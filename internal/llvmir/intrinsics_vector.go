@@ -2,6 +2,7 @@ package llvmir
 
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -169,7 +170,7 @@ func compress(p *parser, c *callSite) dag.Value {
 		held = t
 	}
 	align := min(held.Elem().Bytes()&-held.Elem().Bytes(), g.Module.Pointer.Bytes())
-	access, slot := dag.NewAccess(held, align), g.NewSlot(dag.Slot{Size: int64(held.Bytes()), Align: align})
+	access, slot := dag.NewAccess(held, align), g.NewSlot(module.Slot{Size: int64(held.Bytes()), Align: align})
 	g.Store(access, g.Op(op.Zext, held, p.arg(2)), slot)
 	g.Make(op.CompressStore, prim.Void, 0, uint64(access), g.Op(op.Zext, held, p.arg(0)), slot, p.arg(1))
 	return g.Op(op.Trunc, t, g.Load(access, slot))

@@ -1,13 +1,16 @@
 package llvmir
 
+import (
+	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
+)
+
 // Exceptions are not supported. But a program that aborts instead of unwinding may still hold landing pads, from
 // libraries that were built for either. It then defines a stub for their personality routine. A routine without
 // a result cannot ask the unwinder to enter a landing pad, so there an invoke is a call and a jump.
 
-import "github.com/tdgen/tdgen/internal/core/dag"
-
 // personality reads the routine that a function names for its landing pads. It returns zero for anything but a name.
-func (m *moduleParser) personality() (id dag.SymbolID) {
+func (m *moduleParser) personality() (id module.SymbolID) {
 	t := m.valueType()
 	if m.tok == tGlobal {
 		id = m.symbol()

@@ -3,7 +3,7 @@ package llvmir
 import (
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -276,8 +276,8 @@ var keywordGroups = []keyword{
 	{"available_externally", tLinkage, uint32(availableElsewhere)}, {"appending", tLinkage, uint32(appending)},
 	{"private linker_private linker_private_weak", tLinkage, uint32(private)}, {"internal", tLinkage, uint32(internal)},
 	{"weak weak_odr linkonce linkonce_odr", tLinkage, uint32(weak)}, {"common", tLinkage, uint32(common)},
-	{"default", tVisibility, uint32(dag.DefaultVisibility)}, {"hidden", tVisibility, uint32(dag.Hidden)},
-	{"protected", tVisibility, uint32(dag.Protected)},
+	{"default", tVisibility, uint32(module.DefaultVisibility)}, {"hidden", tVisibility, uint32(module.Hidden)},
+	{"protected", tVisibility, uint32(module.Protected)},
 	{"dso_local", tDSOLocal, 1}, {"dso_preemptable", tDSOLocal, 0}, {"thread_local", tThreadLocal, 0},
 	{"unnamed_addr", tUnnamedAddr, 1}, {"local_unnamed_addr", tUnnamedAddr, 0},
 	{"dllimport dllexport externally_initialized no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit", tProperty, 0},

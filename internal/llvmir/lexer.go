@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // lexer holds one token. It keeps offsets rather than strings, so that moving on
@@ -366,7 +366,7 @@ func (l *lexer) stringLiteral() string {
 }
 
 func (l *lexer) fail(at int, format string, args ...any) {
-	panic(&dag.Error{Pos: dag.Pos(at + 1), Message: fmt.Sprintf(format, args...)})
+	panic(&module.Error{Pos: module.Pos(at + 1), Message: fmt.Sprintf(format, args...)})
 }
 
 func (l *lexer) unsupported(at int, what string) { l.fail(at, "%s is not supported", what) }
@@ -397,7 +397,7 @@ func (l *lexer) spellingAt(at int) string {
 func catch(err *error) {
 	switch fault := recover().(type) {
 	case nil:
-	case *dag.Error:
+	case *module.Error:
 		*err = fault
 	default:
 		panic(fault)

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 )
@@ -205,5 +206,5 @@ func (l *lifetimes) place(g *dag.Graph, id dag.SlotID) {
 	v.host = l.hosts[at]
 	host := &g.Slots[v.host]
 	host.Align, host.Shared = max(host.Align, g.Slots[id].Align), true
-	g.Slots[id] = dag.Slot{Align: 1}
+	g.Slots[id] = module.Slot{Align: 1}
 }

@@ -3,7 +3,7 @@ package llvmir
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // finish checks that everything named is defined, and decides how symbols are reached.
@@ -42,7 +42,7 @@ func (m *moduleParser) finish() {
 	}
 }
 
-func (m *moduleParser) finishSymbol(s *dag.Symbol, g *global) {
+func (m *moduleParser) finishSymbol(s *module.Symbol, g *global) {
 	if !g.declared {
 		m.undefined(g.at)
 	}
@@ -64,33 +64,33 @@ func (m *moduleParser) finishSymbol(s *dag.Symbol, g *global) {
 	}
 	switch g.linkage {
 	case private:
-		s.Linkage = dag.Private
+		s.Linkage = module.Private
 	case internal:
-		s.Linkage = dag.Internal
+		s.Linkage = module.Internal
 	case weak, externalWeak:
-		s.Linkage = dag.Weak
+		s.Linkage = module.Weak
 	case common:
-		s.Linkage = dag.Common
+		s.Linkage = module.Common
 	}
 	s.Local = m.isLocal(s, g)
 	switch {
-	case g.thread == dag.NotThreadLocal:
+	case g.thread == module.NotThreadLocal:
 	case !m.module.Executable:
 		s.Thread = g.thread
 	case s.Local:
-		s.Thread = dag.LocalExec
+		s.Thread = module.LocalExec
 	default:
-		s.Thread = max(g.thread, dag.InitialExec)
+		s.Thread = max(g.thread, module.InitialExec)
 	}
 }
 
-func (m *moduleParser) isLocal(s *dag.Symbol, g *global) bool {
+func (m *moduleParser) isLocal(s *module.Symbol, g *global) bool {
 	switch {
 	case g.indirect: // the loader computes its address
 		return false
 	case g.linkage == externalWeak: // address zero may be out of reach from the code
 		return false
-	case g.linkage == private || g.linkage == internal || s.Visibility != dag.DefaultVisibility:
+	case g.linkage == private || g.linkage == internal || s.Visibility != module.DefaultVisibility:
 		return true
 	case m.module.Executable:
 		return g.dsoLocal || s.Defined
@@ -99,7 +99,7 @@ func (m *moduleParser) isLocal(s *dag.Symbol, g *global) bool {
 	return g.dsoLocal && !m.unit.shared
 }
 
-func (m *moduleParser) finishVariable(v *dag.Variable) {
+func (m *moduleParser) finishVariable(v *module.Variable) {
 	// Arrays of this many bytes are aligned to it, as the front ends of C do, which helps vector code.
 	const generousAlign = 16
 	g, s := m.unit.globals[v.Symbol], &m.module.Symbols[v.Symbol]
@@ -123,16 +123,16 @@ func (m *moduleParser) finishVariable(v *dag.Variable) {
 	}
 }
 
-func (m *moduleParser) finishRelocation(d *dag.Datum, at int) {
+func (m *moduleParser) finishRelocation(d *module.Datum, at int) {
 	for _, term := range [...]struct {
-		symbol *dag.SymbolID
+		symbol *module.SymbolID
 		sign   int64
 	}{{&d.Symbol, 1}, {&d.Minus, -1}} {
 		if *term.symbol == 0 {
 			continue
 		}
 		g := m.unit.globals[*term.symbol]
-		if g.thread != dag.NotThreadLocal {
+		if g.thread != module.NotThreadLocal {
 			m.unsupported(at, "the address of a thread-local variable in an initializer")
 		}
 		if g.label != 0 {
@@ -142,7 +142,7 @@ func (m *moduleParser) finishRelocation(d *dag.Datum, at int) {
 	if d.Symbol == 0 && d.Minus != 0 {
 		m.unsupported(at, "the distance from a symbol to a block of a function with several indirectbr")
 	} else if d.Symbol == 0 {
-		*d = dag.Datum{Bytes: appendInt(nil, uint64(d.Addend), int(d.Size), m.module.BigEndian)}
+		*d = module.Datum{Bytes: appendInt(nil, uint64(d.Addend), int(d.Size), m.module.BigEndian)}
 	}
 }
 
@@ -150,7 +150,7 @@ func (m *moduleParser) finishAliases() {
 	if len(m.module.Aliases) == 0 {
 		return
 	}
-	targets := make([]dag.SymbolID, len(m.module.Symbols))
+	targets := make([]module.SymbolID, len(m.module.Symbols))
 	for i := range m.module.Aliases {
 		a := &m.module.Aliases[i]
 		g, target := m.unit.globals[a.Symbol], &m.module.Symbols[a.Target]
@@ -163,7 +163,7 @@ func (m *moduleParser) finishAliases() {
 		}
 	}
 	// Each walk marks its way with its start; coming upon its own mark, it has gone round.
-	marks := make([]dag.SymbolID, len(targets))
+	marks := make([]module.SymbolID, len(targets))
 	for _, a := range m.module.Aliases {
 		id := a.Symbol
 		for ; id != 0 && marks[id] == 0; id = targets[id] {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -158,7 +159,7 @@ func (p *parser) alloca() operand {
 	case over != 0 || bytes > maxSize:
 		p.tooLarge(at)
 	case p.block == entryBlock:
-		v = g.NewSlot(dag.Slot{Size: max(int64(bytes), 1), Align: align})
+		v = g.NewSlot(module.Slot{Size: max(int64(bytes), 1), Align: align})
 	default:
 		v = g.Op(op.DynamicAlloca, word, g.Bits(word, max(bytes, 1)), g.Int(prim.I32, int64(align)))
 	}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
@@ -121,7 +122,7 @@ func (p *parser) indexEntries(f *phi, stamp int32) {
 }
 
 func (p *parser) reread(in *incoming, t irType) dag.Value {
-	p.g.Pos = dag.Pos(in.at + 1)
+	p.g.Pos = module.Pos(in.at + 1)
 	p.seek(int(in.at))
 	return p.value(t)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -144,7 +145,7 @@ func (w *printer) function() {
 	}
 	w.head = fmt.Sprintf("define %s%s%s%s %s(%s)", w.unit.linkageWords(f.Symbol), conventionWord(f.Convention),
 		resultAttributes(f.Results), resultType(f.Results), w.unit.globalName(f.Symbol), strings.Join(params, ", "))
-	carried := map[dag.SymbolID]bool{}
+	carried := map[module.SymbolID]bool{}
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		carried[g.Blocks[b].Label] = true
 		w.block(b)
@@ -179,11 +180,11 @@ func (w *printer) checkSignature() {
 	}
 }
 
-func extensionWord(p dag.Param) string {
+func extensionWord(p module.Param) string {
 	return [...]string{op.ZeroBits: "zeroext ", op.SignBits: "signext "}[p.Extension]
 }
 
-func spellParam(p dag.Param, value string) string {
+func spellParam(p module.Param, value string) string {
 	text := paramType(p).String() + " " + extensionWord(p)
 	if p.NoAlias && p.IsPointer {
 		text += "noalias "
@@ -196,14 +197,14 @@ func spellParam(p dag.Param, value string) string {
 	return text + value
 }
 
-func resultAttributes(results []dag.Param) string {
+func resultAttributes(results []module.Param) string {
 	if len(results) != 1 {
 		return ""
 	}
 	return extensionWord(results[0])
 }
 
-func resultType(results []dag.Param) string {
+func resultType(results []module.Param) string {
 	var types []string
 	for _, r := range results {
 		types = append(types, paramType(r).String())

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // Printed is the IR of one function.
 type Printed struct {
-	function   *dag.Function
+	function   *module.Function
 	head, body string   // its attributes go between them
 	routines   []string // of the library, which the module may have to declare
 }
@@ -39,7 +39,7 @@ func PrintModule(u *Unit, functions []Printed) []byte {
 		}
 	}
 	w.printf("\n")
-	for id := dag.SymbolID(1); int(id) < len(u.globals); id++ {
+	for id := module.SymbolID(1); int(id) < len(u.globals); id++ {
 		w.checkResult(id)
 		w.declaration(id)
 	}
@@ -54,7 +54,7 @@ func PrintModule(u *Unit, functions []Printed) []byte {
 
 type modulePrinter struct {
 	unit    *Unit
-	module  *dag.Module
+	module  *module.Module
 	comdats map[string]bool
 	groups  map[string][]string // the attributes that are kept, by their group's spelling
 	out     []byte
@@ -81,7 +81,7 @@ func (w *modulePrinter) header() {
 }
 
 // globalName spells a symbol of the module, or the address of a block.
-func (u *Unit) globalName(id dag.SymbolID) string {
+func (u *Unit) globalName(id module.SymbolID) string {
 	g, name := u.globals[id], u.Module.Symbols[id].Name
 	switch {
 	case g.owner != 0:
@@ -93,7 +93,7 @@ func (u *Unit) globalName(id dag.SymbolID) string {
 }
 
 // globalAddress spells a constant pointer, without its type.
-func (u *Unit) globalAddress(id dag.SymbolID, offset int64) string {
+func (u *Unit) globalAddress(id module.SymbolID, offset int64) string {
 	if offset == 0 {
 		return u.globalName(id)
 	}
@@ -101,9 +101,9 @@ func (u *Unit) globalAddress(id dag.SymbolID, offset int64) string {
 }
 
 // linkageWords spells how a symbol is linked, with a space after each word.
-func (u *Unit) linkageWords(id dag.SymbolID) string {
+func (u *Unit) linkageWords(id module.SymbolID) string {
 	s, g := &u.Module.Symbols[id], u.globals[id]
-	words := [...]string{dag.Internal: "internal ", dag.Private: "private ", dag.Weak: "weak ", dag.Common: "common "}[s.Linkage]
+	words := [...]string{module.Internal: "internal ", module.Private: "private ", module.Weak: "weak ", module.Common: "common "}[s.Linkage]
 	if g.linkage == externalWeak {
 		words = "extern_weak "
 	} else if !s.Defined {
@@ -112,17 +112,17 @@ func (u *Unit) linkageWords(id dag.SymbolID) string {
 	if g.dsoLocal {
 		words += "dso_local "
 	}
-	if s.Linkage != dag.Internal && s.Linkage != dag.Private {
-		words += [...]string{dag.Hidden: "hidden ", dag.Protected: "protected "}[s.Visibility]
+	if s.Linkage != module.Internal && s.Linkage != module.Private {
+		words += [...]string{module.Hidden: "hidden ", module.Protected: "protected "}[s.Visibility]
 	}
-	words += [...]string{dag.GeneralDynamic: "thread_local ", dag.InitialExec: "thread_local(initialexec) ", dag.LocalExec: "thread_local(localexec) "}[g.thread]
+	words += [...]string{module.GeneralDynamic: "thread_local ", module.InitialExec: "thread_local(initialexec) ", module.LocalExec: "thread_local(localexec) "}[g.thread]
 	if g.unnamed && g.function == nil {
 		words += "unnamed_addr "
 	}
 	return words
 }
 
-func placementClauses(p dag.Placement, separator string) (text string) {
+func placementClauses(p module.Placement, separator string) (text string) {
 	if p.Section != "" {
 		text += separator + "section " + quote(p.Section)
 	}
@@ -135,7 +135,7 @@ func placementClauses(p dag.Placement, separator string) (text string) {
 	return text
 }
 
-func (w *modulePrinter) variableStart(id dag.SymbolID) {
+func (w *modulePrinter) variableStart(id module.SymbolID) {
 	w.printf("%s = %s", w.unit.globalName(id), w.unit.linkageWords(id))
 	if space := w.unit.globals[id].typ.space(); space != 0 {
 		w.printf("addrspace(%d) ", space)
@@ -150,10 +150,10 @@ func (w *modulePrinter) variableStart(id dag.SymbolID) {
 	}
 }
 
-func (w *modulePrinter) variable(v *dag.Variable) {
+func (w *modulePrinter) variable(v *module.Variable) {
 	data := v.Data
 	if len(data) == 0 {
-		data = []dag.Datum{{Size: v.Size}}
+		data = []module.Datum{{Size: v.Size}}
 	}
 	var types, fields []string
 	for _, d := range data {
@@ -168,7 +168,7 @@ func (w *modulePrinter) variable(v *dag.Variable) {
 	w.printf("%s\n", placementClauses(v.Placement, ", "))
 }
 
-func (w *modulePrinter) datum(d dag.Datum) (t, value string) {
+func (w *modulePrinter) datum(d module.Datum) (t, value string) {
 	u := w.unit
 	switch {
 	case len(d.Bytes) > 0:
@@ -191,7 +191,7 @@ func (w *modulePrinter) datum(d dag.Datum) (t, value string) {
 	return t, value
 }
 
-func (w *modulePrinter) alias(a dag.Alias) {
+func (w *modulePrinter) alias(a module.Alias) {
 	u, what, t := w.unit, "alias", fmt.Sprintf("[%d x i8]", a.Size)
 	if a.Indirect {
 		what = "ifunc"
@@ -203,12 +203,12 @@ func (w *modulePrinter) alias(a dag.Alias) {
 		u.globals[a.Target].typ, u.globalAddress(a.Target, a.Offset))
 }
 
-func (w *modulePrinter) initializers(name string, list []dag.Initializer) {
+func (w *modulePrinter) initializers(name string, list []module.Initializer) {
 	const entry = "{ i32, ptr, ptr }"
 	var entries []string
 	for _, i := range list {
 		key := "null"
-		if id := dag.SymbolID(w.unit.symbols.get(newName(i.Comdat, false))); id != 0 {
+		if id := module.SymbolID(w.unit.symbols.get(newName(i.Comdat, false))); id != 0 {
 			key = w.unit.globalName(id)
 		}
 		entries = append(entries, fmt.Sprintf("%s { i32 %d, ptr %s, ptr %s }", entry, i.Priority, w.unit.globalName(i.Function), key))
@@ -217,16 +217,16 @@ func (w *modulePrinter) initializers(name string, list []dag.Initializer) {
 }
 
 func (w *modulePrinter) retained() {
-	var ids []dag.SymbolID
+	var ids []module.SymbolID
 	for i, g := range w.unit.globals[1:] {
 		if g.place.Retain {
-			ids = append(ids, dag.SymbolID(i+1))
+			ids = append(ids, module.SymbolID(i+1))
 		}
 	}
 	w.usedList("llvm.used", ids)
 }
 
-func (w *modulePrinter) usedList(list string, ids []dag.SymbolID) {
+func (w *modulePrinter) usedList(list string, ids []module.SymbolID) {
 	var entries []string
 	for _, id := range ids {
 		if name, t := w.unit.globalName(id), w.unit.globals[id].typ; t.space() == 0 {
@@ -245,7 +245,7 @@ func (w *modulePrinter) specialArray(name, t string, entries []string, clauses s
 }
 
 // declaration declares a symbol that is defined elsewhere. Calls state their own types.
-func (w *modulePrinter) declaration(id dag.SymbolID) {
+func (w *modulePrinter) declaration(id module.SymbolID) {
 	u, s := w.unit, &w.module.Symbols[id]
 	switch {
 	case s.Defined || u.globals[id].dropped || u.globals[id].owner != 0 || strings.HasPrefix(s.Name, intrinsicPrefix):
@@ -253,12 +253,12 @@ func (w *modulePrinter) declaration(id dag.SymbolID) {
 		w.printf("declare %s%s%s\n", strings.TrimPrefix(u.linkageWords(id), "external "), u.prototype(id), w.attributes(id))
 	default:
 		w.variableStart(id)
-		w.printf("[0 x i8]%s\n", placementClauses(dag.Placement{Align: s.Align}, ", "))
+		w.printf("[0 x i8]%s\n", placementClauses(module.Placement{Align: s.Align}, ", "))
 	}
 }
 
 // prototype spells a declared function's name and types. Where one is composite it spells none.
-func (u *Unit) prototype(id dag.SymbolID) string {
+func (u *Unit) prototype(id module.SymbolID) string {
 	f := u.globals[id].function
 	if f.result.typ.isComposite() || slices.ContainsFunc(f.params, func(p parameter) bool { return p.typ.isComposite() }) {
 		return conventionWord(f.convention) + "void " + u.globalName(id) + "()"

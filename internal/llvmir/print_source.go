@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // demands are the attributes that ask something of a compiler, as do all in quotes.
@@ -60,7 +60,7 @@ func keptGroups(u *Unit) map[string][]string {
 }
 
 // attributes spells those of a function that are demands, each with a space before it.
-func (w *modulePrinter) attributes(id dag.SymbolID) string {
+func (w *modulePrinter) attributes(id module.SymbolID) string {
 	l, kept := w.unit.lexerAt(w.unit.globals[id].at), []string{""}
 	l.next()
 	l.skipBrackets()
@@ -77,7 +77,7 @@ func (w *modulePrinter) attributes(id dag.SymbolID) string {
 	}
 }
 
-func (w *modulePrinter) isExternallyInitialized(id dag.SymbolID) bool {
+func (w *modulePrinter) isExternallyInitialized(id module.SymbolID) bool {
 	for l := w.unit.lexerAt(w.unit.globals[id].at); l.tok != tEOF; l.next() {
 		if word := l.spelling(); word == "global" || word == "constant" || word == "externally_initialized" {
 			return word == "externally_initialized"
@@ -94,11 +94,11 @@ func (w *modulePrinter) keptByCompiler() {
 	if id == 0 {
 		return
 	}
-	var ids []dag.SymbolID
+	var ids []module.SymbolID
 	l := u.lexerAt(u.globals[id].at)
 	for l.next(); l.start < u.globals[id].end; l.next() {
 		if l.tok == tGlobal {
-			ids = append(ids, dag.SymbolID(u.symbols.get(l.name())))
+			ids = append(ids, module.SymbolID(u.symbols.get(l.name())))
 		}
 	}
 	w.usedList(list, ids)
@@ -136,7 +136,7 @@ func (w *modulePrinter) flags() {
 }
 
 // checkResult refuses a function that other modules know, if its result may lie in memory and would move there when flattened.
-func (w *modulePrinter) checkResult(id dag.SymbolID) {
+func (w *modulePrinter) checkResult(id module.SymbolID) {
 	const inRegisters = 2 // fields, on any processor
 	u, g := w.unit, w.unit.globals[id]
 	if g.function == nil || g.linkage == internal || g.linkage == private {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
@@ -40,7 +41,7 @@ func (w *printer) eachNode(visit func(dag.Value)) {
 	}
 }
 
-func paramType(p dag.Param) irType {
+func paramType(p module.Param) irType {
 	if p.IsPointer {
 		return pointerType(p.Type, p.Space)
 	}

@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -50,7 +51,7 @@ type Options struct {
 
 // Unit is a module whose bodies are yet to be read. It does not change after Read.
 type Unit struct {
-	Module *dag.Module
+	Module *module.Module
 
 	src        string
 	options    Options
@@ -62,7 +63,7 @@ type Unit struct {
 	globals    []*global // by SymbolID
 	groupNames nameTable // 1 + the index in groups
 	groups     []functionAttributes
-	labels     map[labelKey]dag.SymbolID
+	labels     map[labelKey]module.SymbolID
 	shared     bool      // the front end compiled for a shared library, unless Module.Executable is set
 	tuples     nameTable // the offset of each numbered tuple of metadata
 	flags      []moduleFlag
@@ -97,12 +98,12 @@ type parser struct {
 // moduleParser reads the top level. Its graph is scratch for constant expressions.
 type moduleParser struct {
 	parser
-	module     *dag.Module
+	module     *module.Module
 	skipper    bodySkipper
 	addresses  []int // of blockaddress constants in bodies
 	data       dataBuilder
 	comdats    map[string]bool // whether the linker keeps just one copy
-	retained   []dag.SymbolID
+	retained   []module.SymbolID
 	keyed      []keyedInitializer
 	namedLists []attachment // of metadata
 	// nextGlobal is the number that a global with an empty name takes.
@@ -143,11 +144,11 @@ func Triple(src []byte) (triple string) {
 // to src, which must not change afterwards. An error is a *dag.Error.
 func Read(src []byte, options Options) (_ *Unit, err error) {
 	defer catch(&err)
-	module := &dag.Module{Pointer: options.Pointer, BigEndian: options.BigEndian, Static: options.Static,
-		Executable: options.Executable || options.Static, Symbols: make([]dag.Symbol, 1)}
-	u := &Unit{Module: module, src: view(src), options: options, layout: naturalLayout(options),
-		globals: make([]*global, 1), labels: map[labelKey]dag.SymbolID{}}
-	m := &moduleParser{module: module, comdats: map[string]bool{}, parser: parser{lexer: lexer{src: u.src}, unit: u, length: len(src),
+	mod := &module.Module{Pointer: options.Pointer, BigEndian: options.BigEndian, Static: options.Static,
+		Executable: options.Executable || options.Static, Symbols: make([]module.Symbol, 1)}
+	u := &Unit{Module: mod, src: view(src), options: options, layout: naturalLayout(options),
+		globals: make([]*global, 1), labels: map[labelKey]module.SymbolID{}}
+	m := &moduleParser{module: mod, comdats: map[string]bool{}, parser: parser{lexer: lexer{src: u.src}, unit: u, length: len(src),
 		layout: &u.layout, types: newTypeTable(), pointer: pointerType(options.Pointer, 0), g: dag.New(op.Table(nil))}}
 	switch {
 	case len(src) > MaxSource:
@@ -157,14 +158,14 @@ func Read(src []byte, options Options) (_ *Unit, err error) {
 	}
 	u.judgeKeywords()
 	m.setLayout(options.Layout, 0)
-	m.g.Reset(module, &dag.Function{})
+	m.g.Reset(mod, &module.Function{})
 	for m.begin(); m.tok != tEOF; {
 		m.freshScratch()
 		m.entity()
 	}
 	m.finish()
 	u.types = m.types
-	module.IsAddressTaken = u.addressTaken()
+	mod.IsAddressTaken = u.addressTaken()
 	return u, nil
 }
 

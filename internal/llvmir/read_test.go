@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -64,9 +65,9 @@ func TestHowSymbolsAreReached(t *testing.T) {
 `
 	type reach struct {
 		Local   string
-		Threads []dag.ThreadModel
+		Threads []module.ThreadModel
 	}
-	dynamic, linked := []dag.ThreadModel{dag.GeneralDynamic, dag.GeneralDynamic, dag.LocalExec}, []dag.ThreadModel{dag.LocalExec, dag.InitialExec, dag.LocalExec}
+	dynamic, linked := []module.ThreadModel{module.GeneralDynamic, module.GeneralDynamic, module.LocalExec}, []module.ThreadModel{module.LocalExec, module.InitialExec, module.LocalExec}
 	for _, c := range []struct {
 		flags  string
 		static bool
@@ -82,7 +83,7 @@ func TestHowSymbolsAreReached(t *testing.T) {
 			if s.Local {
 				got.Local += s.Name + " "
 			}
-			if s.Thread != dag.NotThreadLocal {
+			if s.Thread != module.NotThreadLocal {
 				got.Threads = append(got.Threads, s.Thread)
 			}
 		}
@@ -97,14 +98,14 @@ target datalayout = "E-p:32:32"
 	[40 x i8] undef, i24 -2, <4 x i4> <i4 1, i4 2, i4 3, i4 4>, i72 18446744073709551621 }
 @b = global [2 x float] [float 0.0, float poison]`
 	got := mustRead(t, src, Options{Pointer: prim.I32, BigEndian: true}, nil).Module.Variables
-	checkEqual(t, "variables", []dag.Variable{
-		{Symbol: 1, Placement: dag.Placement{Align: 16}, Size: 76, Data: []dag.Datum{
+	checkEqual(t, "variables", []module.Variable{
+		{Symbol: 1, Placement: module.Placement{Align: 16}, Size: 76, Data: []module.Datum{
 			{Bytes: []byte{1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2}},
 			{Size: 4, Symbol: 1, Addend: -2},
 			{Size: 40},
 			{Bytes: []byte{0xFF, 0xFF, 0xFE, 0, 0x12, 0x34, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 5, 0, 0, 0}},
 		}},
-		{Symbol: 2, Placement: dag.Placement{Align: 4}, Size: 8},
+		{Symbol: 2, Placement: module.Placement{Align: 4}, Size: 8},
 	}, got)
 }
 
@@ -123,15 +124,15 @@ define void @f() {
 attributes #1 = { returns_twice unheard_of(1) }`
 	var got []dag.Call
 	mustRead(t, src, Options{Pointer: prim.I64, Layout: "e-p3:32:32"}, func(_ *Unit, g *dag.Graph) { got = g.Calls })
-	checkEqual(t, "calls", []dag.Call{{ReturnsTwice: true, NoReturn: true, Signature: dag.Signature{
+	checkEqual(t, "calls", []dag.Call{{ReturnsTwice: true, NoReturn: true, Signature: module.Signature{
 		Convention: "coldcc", Variadic: true, Fixed: 2,
-		Params: []dag.Param{
+		Params: []module.Param{
 			{Type: prim.I16, Extension: op.ZeroBits},
 			{Type: prim.I64, IsPointer: true, ByValue: true, Size: 8, Align: 4},
 			{Type: prim.F32, IsMember: true},
 			{Type: prim.I32, IsPointer: true, Space: 3, IsMember: true, Offset: 4},
 		},
-		Results: []dag.Param{{Type: prim.I8, Extension: op.SignBits}},
+		Results: []module.Param{{Type: prim.I8, Extension: op.SignBits}},
 	}}}, got)
 }
 

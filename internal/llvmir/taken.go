@@ -3,13 +3,13 @@ package llvmir
 import (
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // addressTaken returns a dag.Module's IsAddressTaken. Few modules need the answer, so the text is read on first use.
-func (u *Unit) addressTaken() func(dag.SymbolID) bool {
+func (u *Unit) addressTaken() func(module.SymbolID) bool {
 	taken := sync.OnceValue(u.findTakenAddresses)
-	return func(id dag.SymbolID) bool { return taken()[id] }
+	return func(id module.SymbolID) bool { return taken()[id] }
 }
 
 // findTakenAddresses marks each symbol that is named other than before a list of arguments or in a blockaddress.

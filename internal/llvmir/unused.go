@@ -6,11 +6,11 @@ package llvmir
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // hasForeignSignature reports whether a function takes or returns a type that no value may have.
-func (m *moduleParser) hasForeignSignature(d *dag.Function) bool {
+func (m *moduleParser) hasForeignSignature(d *module.Function) bool {
 	f := m.unit.globals[d.Symbol].function
 	isForeign := func(p parameter) bool { return m.types.is(p.typ, foreignForm) }
 	return isForeign(f.result) || slices.ContainsFunc(f.params, isForeign)
@@ -19,14 +19,14 @@ func (m *moduleParser) hasForeignSignature(d *dag.Function) bool {
 // dropUnusedDefinitions removes the functions and variables that no other module can reach.
 func (m *moduleParser) dropUnusedDefinitions() {
 	used := m.usedSymbols()
-	unused := func(id dag.SymbolID) bool {
+	unused := func(id module.SymbolID) bool {
 		if !used[id] {
 			m.module.Symbols[id].Defined, m.unit.globals[id].dropped = false, true
 		}
 		return !used[id]
 	}
-	m.module.Variables = slices.DeleteFunc(m.module.Variables, func(v dag.Variable) bool { return unused(v.Symbol) })
-	m.module.Functions = slices.DeleteFunc(m.module.Functions, func(f *dag.Function) bool { return unused(f.Symbol) })
+	m.module.Variables = slices.DeleteFunc(m.module.Variables, func(v module.Variable) bool { return unused(v.Symbol) })
+	m.module.Functions = slices.DeleteFunc(m.module.Functions, func(f *module.Function) bool { return unused(f.Symbol) })
 	for i, f := range m.module.Functions {
 		f.Index = i
 	}
@@ -36,15 +36,15 @@ func (m *moduleParser) dropUnusedDefinitions() {
 func (m *moduleParser) usedSymbols() []bool {
 	u := m.unit
 	used := make([]bool, len(u.globals))
-	var unread []dag.SymbolID
-	use := func(id dag.SymbolID) {
+	var unread []module.SymbolID
+	use := func(id module.SymbolID) {
 		if id != 0 && !used[id] {
 			used[id], unread = true, append(unread, id)
 		}
 	}
 	for i, g := range u.globals[1:] {
 		if g.linkage != internal && g.linkage != private || g.place.Section != "" || g.place.Comdat != "" {
-			use(dag.SymbolID(i + 1))
+			use(module.SymbolID(i + 1))
 		}
 	}
 	for _, a := range m.module.Aliases {
@@ -55,7 +55,7 @@ func (m *moduleParser) usedSymbols() []bool {
 		unread = unread[:len(unread)-1]
 		for m.seek(g.at); m.start < g.end; m.next() {
 			if m.tok == tGlobal {
-				use(dag.SymbolID(u.symbols.get(m.name())))
+				use(module.SymbolID(u.symbols.get(m.name())))
 			}
 		}
 	}

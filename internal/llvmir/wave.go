@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -66,7 +67,7 @@ func (p *parser) castSpace(x operand, to irType, at int) dag.Value {
 }
 
 // checkVariableSpace looks at the initializer of a variable, which comes next.
-func (m *moduleParser) checkVariableSpace(id dag.SymbolID) {
+func (m *moduleParser) checkVariableSpace(id module.SymbolID) {
 	w, g := m.unit.options.Wave, m.unit.globals[id]
 	if w == nil || g.linkage == appending {
 		return

@@ -7,17 +7,17 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-func (m *moduleParser) finishWaveFunction(d *dag.Function, f *function) {
+func (m *moduleParser) finishWaveFunction(d *module.Function, f *function) {
 	w := m.unit.options.Wave
 	if w == nil {
 		return
 	}
 	if first := m.module.Functions[0]; d == first {
-		d.Shared = &dag.WaveModule{LocalSizes: m.localSizes(), Formats: m.formats()}
+		d.Shared = &module.WaveModule{LocalSizes: m.localSizes(), Formats: m.formats()}
 	} else {
 		d.Shared = first.Shared
 	}
@@ -29,7 +29,7 @@ func (m *moduleParser) finishWaveFunction(d *dag.Function, f *function) {
 	if !slices.Contains(w.Kernels.Conventions, f.convention) {
 		return
 	}
-	k := &dag.Kernel{Settings: settings}
+	k := &module.Kernel{Settings: settings}
 	for _, a := range f.attributes.quoted {
 		k.Attributes = append(k.Attributes, a.key)
 	}
@@ -41,12 +41,12 @@ func (m *moduleParser) finishWaveFunction(d *dag.Function, f *function) {
 	d.Kernel = k
 }
 
-func (m *moduleParser) localSizes() map[dag.SymbolID]int64 {
+func (m *moduleParser) localSizes() map[module.SymbolID]int64 {
 	local := m.unit.options.Wave.SpaceFor(target.Local)
-	sizes := map[dag.SymbolID]int64{}
+	sizes := map[module.SymbolID]int64{}
 	for id, s := range m.module.Symbols {
 		if g := m.unit.globals[id]; slices.Contains(local.Numbers, s.Space) {
-			sizes[dag.SymbolID(id)], _ = m.sizeOf(g.content, g.at)
+			sizes[module.SymbolID(id)], _ = m.sizeOf(g.content, g.at)
 		}
 	}
 	return sizes
@@ -69,14 +69,14 @@ func (u *Unit) textsIn(t tuple) (texts []string) {
 
 // mentions goes through the tokens of a body, since local memory is laid out before any body is read.
 // A callee is what comes before a parenthesis and is no keyword.
-func (u *Unit) mentions(f *function) (found dag.Mentions) {
+func (u *Unit) mentions(f *function) (found module.Mentions) {
 	var ignored error // reading the body reports it
 	defer catch(&ignored)
 	l := lexer{src: u.src[:f.bodyEnd]}
 	for l.seek(f.bodyStart); l.tok != tEOF; {
-		var id dag.SymbolID
+		var id module.SymbolID
 		if l.tok == tGlobal {
-			id = dag.SymbolID(u.symbols.get(l.name()))
+			id = module.SymbolID(u.symbols.get(l.name()))
 		}
 		isComputed := l.tok == tLocal || l.tok == tCloseParen
 		l.next()
@@ -142,7 +142,7 @@ func (m *moduleParser) groupSize(f *function) int {
 }
 
 // settings returns the text of each of the description's settings, and gives the function the features that go with them.
-func (m *moduleParser) settings(d *dag.Function, f *function) []string {
+func (m *moduleParser) settings(d *module.Function, f *function) []string {
 	settings := m.unit.options.Wave.Settings
 	texts := make([]string, len(settings))
 	for i := range settings {
@@ -184,7 +184,7 @@ func (m *moduleParser) extent(f *function, name string) (numbers []uint32) {
 	return numbers
 }
 
-func (m *moduleParser) findOpaqueArguments(k *dag.Kernel, f *function) {
+func (m *moduleParser) findOpaqueArguments(k *module.Kernel, f *function) {
 	kinds := m.unit.options.Wave.Kernels.Opaque
 	for i := range kinds {
 		a := f.attachment(kinds[i].Metadata)
@@ -199,7 +199,7 @@ func (m *moduleParser) findOpaqueArguments(k *dag.Kernel, f *function) {
 	}
 }
 
-func (m *moduleParser) layOutArguments(k *dag.Kernel, f *function) {
+func (m *moduleParser) layOutArguments(k *module.Kernel, f *function) {
 	k.Align = m.unit.options.Wave.Kernels.ArgumentAlign
 	for i := range f.params {
 		param := &f.params[i]
@@ -216,15 +216,15 @@ func (m *moduleParser) layOutArguments(k *dag.Kernel, f *function) {
 		if k.Bytes, k.Align = offset+size, max(k.Align, int(align)); k.Bytes > 1<<20 {
 			m.unsupported(int(param.at), "passing more than a megabyte to a kernel")
 		}
-		k.Arguments = append(k.Arguments, dag.KernelArgument{Offset: offset, Bytes: size, IsPointer: t.isScalarPointer() && !byReference,
+		k.Arguments = append(k.Arguments, module.KernelArgument{Offset: offset, Bytes: size, IsPointer: t.isScalarPointer() && !byReference,
 			Space: t.space(), PointeeAlign: max(param.align, 1)})
 		if byReference || t.isSimple() {
-			k.Params = append(k.Params, dag.KernelParam{Offset: offset, ByReference: byReference})
+			k.Params = append(k.Params, module.KernelParam{Offset: offset, ByReference: byReference})
 			continue
 		}
 		m.checkAggregate(t, int(param.at))
 		for _, l := range m.leaves(t) {
-			k.Params = append(k.Params, dag.KernelParam{Offset: offset + l.offset})
+			k.Params = append(k.Params, module.KernelParam{Offset: offset + l.offset})
 		}
 	}
 }

@@ -42,7 +42,7 @@ type block struct {
 func (p *Finisher) Run(f *mir.Function, optimize bool) {
 	p.f, p.optimize = f, optimize
 	p.blocks = grow.Zeroed(p.blocks, len(f.Blocks))
-	f.Graph.Pos = f.Graph.Function.Pos
+	f.Scope.Pos = f.Scope.Function.Pos
 	p.tidy()
 	for i := range f.Machine.Cleanups {
 		if c := &f.Machine.Cleanups[i]; c.When.Holds(f.Machine.Enabled) {
@@ -55,7 +55,7 @@ func (p *Finisher) Run(f *mir.Function, optimize bool) {
 		p.dropRepeatedComparisons()
 	}
 	p.layOut()
-	f.Unwind.Wanted = f.Machine.Frame.Unwinds && !f.Graph.Function.NoUnwindTable && p.hasCode()
+	f.Unwind.Wanted = f.Machine.Frame.Unwinds && !f.Scope.Function.NoUnwindTable && p.hasCode()
 }
 
 // hasCode reports whether the function takes any room. If not, its unwind table could hide that of the next.

@@ -7,8 +7,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/internal/codegen/flow"
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/mc/emit"
 	. "github.com/tdgen/tdgen/internal/test/mirtest"
 )
@@ -18,7 +18,7 @@ type graph = [][]mir.BlockID
 // listing finishes a function and returns its body on one line. Blocks that fill leaves open get a terminator.
 func listing(t *testing.T, style Style, succs graph, fill func(Builder)) string {
 	b := NewBuilder(New(style), succs)
-	b.Slots = []dag.Slot{{Size: 8, Align: 8}, {Size: 8, Align: 8}, {Size: 64, Align: 8}}
+	b.Slots = []module.Slot{{Size: 8, Align: 8}, {Size: 8, Align: 8}, {Size: 64, Align: 8}}
 	fill(b)
 	for _, id := range b.Order {
 		if b.Terminator(&b.Blocks[id]) == nil {
@@ -94,8 +94,8 @@ func TestListings(t *testing.T) {
 
 func TestFrameBeyondReach(t *testing.T) {
 	defer func() {
-		want := &dag.Error{Message: "a stack frame of more than 2047 bytes is not supported"}
-		if got, _ := recover().(*dag.Error); !cmp.Equal(want, got) {
+		want := &module.Error{Message: "a stack frame of more than 2047 bytes is not supported"}
+		if got, _ := recover().(*module.Error); !cmp.Equal(want, got) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}()
@@ -106,8 +106,8 @@ func TestLabelsSurvive(t *testing.T) {
 	got := listing(t, Styles[0], graph{{1, 2}, {3}, {3}, {}}, func(b Builder) {
 		b.Add(0, Dispatch, A)
 		for i, name := range []string{"one", "two"} {
-			b.Graph.Module.Symbols = append(b.Graph.Module.Symbols, dag.Symbol{Name: name, Linkage: dag.Private})
-			b.Blocks[1+i].Label = dag.SymbolID(2 + i)
+			b.Scope.Module.Symbols = append(b.Scope.Module.Symbols, module.Symbol{Name: name, Linkage: module.Private})
+			b.Blocks[1+i].Label = module.SymbolID(2 + i)
 		}
 	})
 	if diff := cmp.Diff("dispatch a; .Ltwo:; .Lone:; return", got); diff != "" {

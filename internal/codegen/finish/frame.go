@@ -195,7 +195,7 @@ func (p *Finisher) widestHolder(r target.Reg) (widest target.ClassID) {
 		}
 	}
 	if widest == 0 {
-		p.f.Graph.Unsupported("saving " + m.Registers[r].Name + " on this processor")
+		p.f.Scope.Unsupported("saving " + m.Registers[r].Name + " on this processor")
 	}
 	return widest
 }
@@ -224,7 +224,7 @@ func (p *Finisher) placeSlots(depth int64) {
 	switch leaf := !fr.calls && !f.MovesStack && fr.outgoing == 0; {
 	case leaf && depth == fr.pushed:
 		fr.body = depth
-	case leaf && m.Frame.RedZone > 0 && !f.Graph.Function.NoRedZone:
+	case leaf && m.Frame.RedZone > 0 && !f.Scope.Function.NoRedZone:
 		fr.body = max(fr.pushed, roundUp(depth-int64(m.Frame.RedZone), int64(m.Pointer.Bytes())))
 	default:
 		fr.body = roundUp(depth+fr.outgoing, align)
@@ -237,7 +237,7 @@ func (p *Finisher) checkSize(bytes int64) {
 	m := p.f.Machine
 	address := m.Insts[m.MovesOf(m.ClassOf(m.Pointer)).Load].Operands[1]
 	if most := max(m.AddressModes[address.Table].Max, m.Frame.FarReach); bytes > most {
-		p.f.Graph.Unsupported(fmt.Sprintf("a stack frame of more than %d bytes", most))
+		p.f.Scope.Unsupported(fmt.Sprintf("a stack frame of more than %d bytes", most))
 	}
 }
 
@@ -270,7 +270,7 @@ func (p *Finisher) resolve(b *mir.Block) {
 			if o.Imm < mode.Min || o.Imm > mode.Max {
 				rest := remainder(o.Imm, mode)
 				if far || max(o.Imm-rest, rest-o.Imm) > m.Frame.FarReach {
-					f.Graph.Unsupported(fmt.Sprintf("an address %d bytes into the stack frame", o.Imm))
+					f.Scope.Unsupported(fmt.Sprintf("an address %d bytes into the stack frame", o.Imm))
 				}
 				p.insts, copied, far = append(p.insts, b.Insts[copied:i]...), i, true
 				p.offset(m.Frame.Scratch, base, o.Imm-rest)

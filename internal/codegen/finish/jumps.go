@@ -74,7 +74,7 @@ func (p *Finisher) condition(info *target.Inst) (at int, opposite []uint8) {
 // addJumps ends each block that cannot run on with a jump, or with a copy of where that would go.
 func (p *Finisher) addJumps() {
 	f := p.f
-	if p.optimize && !f.Graph.Function.OptimizeForSize {
+	if p.optimize && !f.Scope.Function.OptimizeForSize {
 		for position, id := range f.Order {
 			b, next := &f.Blocks[id], p.following(position)
 			if len(b.Succs) == 1 && b.Succs[0] != next && p.runsOn(b) && p.isWorthCopying(b, b.Succs[0], next) {

@@ -68,7 +68,7 @@ func (p *Finisher) layOut() {
 	}
 	p.invertBranches()
 	p.addJumps()
-	if p.optimize && !f.Graph.Function.OptimizeForSize {
+	if p.optimize && !f.Scope.Function.OptimizeForSize {
 		p.alignLoops()
 	}
 	f.LaidOut = true

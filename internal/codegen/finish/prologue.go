@@ -146,11 +146,11 @@ func (p *Finisher) setFramePointer() {
 // an interval untouched, so that it cannot step over a guard page together with its caller or callee.
 func (p *Finisher) growStack(depth int64) {
 	f, now := p.f, &p.frame.now
-	if interval := f.Graph.Function.ProbeInterval; interval != 0 {
+	if interval := f.Scope.Function.ProbeInterval; interval != 0 {
 		align := int64(f.Machine.Frame.Align)
 		step := max(interval/2&^(align-1), align)
 		if depth/step > maxProbes {
-			f.Graph.Unsupported(fmt.Sprintf("probing more than %d bytes of spills and stack arguments", maxProbes*step))
+			f.Scope.Unsupported(fmt.Sprintf("probing more than %d bytes of spills and stack arguments", maxProbes*step))
 		}
 		store := f.Machine.MovesOf(f.Machine.ClassOf(f.Machine.Pointer)).Store
 		for depth > now.depth && depth-now.touched > step {

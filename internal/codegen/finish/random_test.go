@@ -8,9 +8,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/internal/codegen/flow"
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	. "github.com/tdgen/tdgen/internal/test/mirtest"
 )
 
@@ -28,9 +28,9 @@ func (g *generator) reg() mir.Reg { return A + mir.Reg(g.r.IntN(g.regs)) }
 
 func program(r *rand.Rand, m *machine.Machine, succs [][]mir.BlockID) *mir.Function {
 	g := generator{Builder: NewBuilder(m, succs), r: r}
-	g.Slots = []dag.Slot{{Size: 8, Align: 8, Incoming: true, Offset: 8}}
+	g.Slots = []module.Slot{{Size: 8, Align: 8, Incoming: true, Offset: 8}}
 	for range spillSlots {
-		g.Slots = append(g.Slots, dag.Slot{Size: 8 << r.IntN(3), Align: 8 << r.IntN(2)})
+		g.Slots = append(g.Slots, module.Slot{Size: 8 << r.IntN(3), Align: 8 << r.IntN(2)})
 	}
 	g.UsesFramePointer = r.IntN(4) == 0
 	g.MovesStack = g.UsesFramePointer && r.IntN(2) == 0

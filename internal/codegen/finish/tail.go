@@ -16,7 +16,7 @@ func (p *Finisher) exemptResults(ret *mir.Inst) {
 			continue
 		}
 		if !slices.ContainsFunc(p.f.Convention.Results, func(pool target.Pool) bool { return slices.Contains(pool.Regs, r) }) {
-			p.f.Graph.Unsupported("a tail call with an argument in a preserved register")
+			p.f.Scope.Unsupported("a tail call with an argument in a preserved register")
 		}
 		p.frame.restored.remove(r)
 	}
@@ -59,7 +59,7 @@ func (p *Finisher) unfold(b *mir.Block, at int) {
 		p.rescueOperands(b)
 		return
 	}
-	f.Graph.Unsupported("a tail call that reads the stack frame")
+	f.Scope.Unsupported("a tail call that reads the stack frame")
 }
 
 // freeAt returns a register of a class that neither a tail call nor the epilogue uses.
@@ -76,7 +76,7 @@ func (p *Finisher) freeAt(call *mir.Inst, class target.ClassID) target.Reg {
 	regs := p.f.Machine.Classes[class].Regs
 	i := slices.IndexFunc(regs, func(r target.Reg) bool { return !taken.has(r) })
 	if i < 0 {
-		p.f.Graph.Unsupported("a tail call that leaves no register for its target")
+		p.f.Scope.Unsupported("a tail call that leaves no register for its target")
 	}
 	return regs[i]
 }

@@ -97,7 +97,7 @@ func (p *Finisher) keeps(inst *mir.Inst) bool {
 }
 
 func (p *Finisher) isSpillSlot(o *mir.Operand) bool {
-	return o.Kind == mir.Slot && int(o.ID) >= len(p.f.Graph.Slots) && o.Imm == 0
+	return o.Kind == mir.Slot && int(o.ID) >= p.f.FirstSpillSlot && o.Imm == 0
 }
 
 func (p *Finisher) keepsCopy(inst *mir.Inst) bool {

@@ -54,7 +54,7 @@ type built struct {
 func (p *Flow) placeConstants() {
 	f, c := p.f, &p.constants
 	count := c.survey(f)
-	if count == 0 || count == 1 && len(p.loops) == 0 && len(f.Graph.Pool) == 0 {
+	if count == 0 || count == 1 && len(p.loops) == 0 && len(f.Scope.Pool) == 0 {
 		return
 	}
 	f.FindDominators(&c.dominators)

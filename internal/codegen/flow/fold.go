@@ -1,8 +1,8 @@
 package flow
 
 import (
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // foldReach is how many instructions may lie between a constant and its user.
@@ -31,7 +31,7 @@ func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
 			if x, y := info.Commutes[0], info.Commutes[1]; x != y && info.Negates == 0 && (fold.Operand == x || fold.Operand == y) && operands[at].Reg() != result {
 				from = mir.OperandIndex(info, int(x+y-fold.Operand))
 			}
-			if operands[from].Reg() != result || fold.Bytes != f.Machine.Classes[moves.Class].Bytes || fold.Align > f.Graph.Symbol(dag.SymbolID(place.ID)).Align {
+			if operands[from].Reg() != result || fold.Bytes != f.Machine.Classes[moves.Class].Bytes || fold.Align > f.Scope.Symbol(module.SymbolID(place.ID)).Align {
 				continue
 			}
 			operands[from].ID = operands[at].ID

@@ -74,7 +74,7 @@ type nodeState struct {
 func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 	s, g := &p.Selector, c.Graph
 	s.View, s.c, s.g, s.f, s.match = rewrite.NewView(c), c, g, f, match
-	f.Reset(c.Machine, g)
+	f.Reset(c.Machine, &g.Scope, g.Slots)
 	s.nodes = grow.Zeroed(s.nodes, len(g.Nodes))
 	s.aliases, s.usages, s.defined = s.aliases[:0], s.usages[:0], s.defined[:0]
 	// The last function may have been refused half-way.

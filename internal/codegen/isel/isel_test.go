@@ -13,6 +13,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/internal/test/dagtest"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -76,7 +77,7 @@ func TestWhatIsFoldedAndDropped(t *testing.T) {
 func selectStore(p *isel.Pass, d *target.Description, match isel.Matcher, value func(g *dag.Graph, address dag.Value) dag.Value) (insts []string, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			err = fault.(*dag.Error)
+			err = fault.(*module.Error)
 		}
 	}()
 	g, _ := dagtest.Empty()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/known"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -153,5 +154,5 @@ func (l *Legalizer) endLoop(lp loop, done dag.Value) {
 // temporary returns the address of new room in the frame for a t, and the access to all of it.
 func (l *Legalizer) temporary(t prim.Type) (dag.Access, dag.Value) {
 	align := min(1<<bits.Len(uint(t.Bytes()-1)), l.m.Frame.Align)
-	return dag.NewAccess(t, align), l.g.NewSlot(dag.Slot{Size: int64(t.Bytes()), Align: align})
+	return dag.NewAccess(t, align), l.g.NewSlot(module.Slot{Size: int64(t.Bytes()), Align: align})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/tdgen/tdgen/internal/codegen/legalize/calls"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/internal/exec/interp"
 	"github.com/tdgen/tdgen/internal/llvmir"
@@ -50,7 +51,7 @@ func (p *passes) run(c *rewrite.Context) (err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
-		case *dag.Error:
+		case *module.Error:
 			err = r
 		default:
 			panic(r)
@@ -78,14 +79,14 @@ func (p *passes) run(c *rewrite.Context) (err error) {
 var errNoRoutine = errors.New("no model of the routine")
 
 // library runs a lowered call of a routine that computes a value, by folding the operation that it stands for.
-func library(m *machine.Machine, module *dag.Module, name string, call *dag.Call, pieces []interp.Lanes) ([]interp.Lanes, error) {
+func library(m *machine.Machine, mod *module.Module, name string, call *dag.Call, pieces []interp.Lanes) ([]interp.Lanes, error) {
 	routine := m.LibCalls[slices.IndexFunc(m.LibCalls, func(c target.LibCall) bool { return c.Name == name })]
 	info := &m.AllOps[routine.Op]
 	if info.Is(op.Accesses) {
 		return nil, errNoRoutine
 	}
 	g := dag.New(m.AllOps)
-	g.Reset(module, &dag.Function{})
+	g.Reset(mod, &module.Function{})
 	g.AtEnd(g.NewBlock(0))
 	result, operand := routine.Types[0], routine.Types[0]
 	if routine.Types[1] != prim.Void {
@@ -137,7 +138,7 @@ func execute(c *rewrite.Context, input []byte, legal bool) ([]interp.Byte, error
 	memory := interp.Defined(input)
 	address := interp.Lanes{prim.FromBits(c.Machine.Pointer, in.Memory.Allocate(memory, 16))}
 	in.Incoming = func(target.Reg, prim.Type) interp.Lanes { return address }
-	in.Call = func(callee *dag.Symbol, call *dag.Call, args []interp.Lanes) ([]interp.Lanes, error) {
+	in.Call = func(callee *module.Symbol, call *dag.Call, args []interp.Lanes) ([]interp.Lanes, error) {
 		return library(c.Machine, c.Graph.Module, callee.Name, call, args)
 	}
 	_, err := in.Run(c.Graph, address)

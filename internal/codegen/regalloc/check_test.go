@@ -8,8 +8,8 @@ import (
 
 	"github.com/tdgen/tdgen/internal/codegen/regalloc"
 	"github.com/tdgen/tdgen/internal/codegen/regalloc/check"
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -138,7 +138,7 @@ func TestCheckerNamesTheFault(t *testing.T) {
 		original := check.Record(b.Function)
 		h := byHand{b, b.Blocks[0].Insts}
 		b.Blocks[0].Insts = nil
-		b.Slots = []dag.Slot{{Size: 8, Align: 8}, {Size: 8, Align: 8}, {Size: 4, Align: 4}}
+		b.Slots = []module.Slot{{Size: 8, Align: 8}, {Size: 8, Align: 8}, {Size: 4, Align: 4}}
 		test.allocate(h)
 		if err := original.Verify(b.Function); (err == nil) != (test.want == "") || err != nil && !strings.Contains(err.Error(), test.want) {
 			t.Errorf("got %v, want %q for\n%s", err, test.want, b.Function)

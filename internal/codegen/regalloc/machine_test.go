@@ -3,7 +3,6 @@ package regalloc_test
 import (
 	"fmt"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/test/mirtest"
@@ -220,7 +219,7 @@ func (b *builder) constant(n int64) mir.Reg {
 func (b *builder) pooled(op target.Opcode, class target.ClassID, n byte) mir.Reg {
 	bytes := make([]byte, b.Machine.Classes[class].Bytes)
 	bytes[0] = n
-	symbol, _ := b.Graph.SymbolOf(b.Graph.Pooled(bytes))
+	symbol := b.Scope.PoolSymbol(bytes)
 	return b.define(op, class, mir.Operand{}, mir.Operand{}, mir.Operand{Kind: mir.Symbol, ID: int32(symbol)})
 }
 
@@ -262,8 +261,7 @@ func (b *builder) branch(x, y mir.Reg) {
 
 func (b *builder) dispatch(r mir.Reg) {
 	b.do(dispatch, r)
-	table, _ := b.Graph.NewJumpTable([]dag.BlockID{})
-	symbol, _ := b.Graph.SymbolOf(table)
+	symbol := b.Scope.NewTableSymbol()
 	block := &b.Blocks[b.at]
 	b.JumpTables = append(b.JumpTables, mir.JumpTable{Symbol: symbol, Targets: append([]mir.BlockID(nil), block.Succs...)})
 	block.Table = int32(len(b.JumpTables))

@@ -6,8 +6,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -74,9 +74,9 @@ func (a *Allocator) temporarySpill(class target.ClassID) spillID {
 	return spillID(len(a.spills) - 1)
 }
 
-func (a *Allocator) slotFor(class target.ClassID) dag.Slot {
+func (a *Allocator) slotFor(class target.ClassID) module.Slot {
 	bytes := a.machine.Classes[class].Bytes
-	return dag.Slot{Size: int64(bytes), Align: min(bytes, a.machine.Frame.Align)}
+	return module.Slot{Size: int64(bytes), Align: min(bytes, a.machine.Frame.Align)}
 }
 
 // store makes sure that a live value can do without its registers.
@@ -148,7 +148,7 @@ func (a *Allocator) canFold(v *value, fold *target.Fold) bool {
 			return false
 		}
 		address := &a.f.OperandsOf(def)[mir.AddressParts]
-		if slot.Align = a.f.Graph.Symbol(dag.SymbolID(address.ID)).Align; address.Imm != 0 {
+		if slot.Align = a.f.Scope.Symbol(module.SymbolID(address.ID)).Align; address.Imm != 0 {
 			return false
 		}
 	default:

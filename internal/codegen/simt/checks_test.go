@@ -40,7 +40,7 @@ func assembly(t *testing.T, source string) string {
 	return string(slices.Concat(parts...))
 }
 
-func prepare(t *testing.T, source string) (*module, *sim.Program) {
+func prepare(t *testing.T, source string) (*testModule, *sim.Program) {
 	t.Helper()
 	m, err := readModule(source)
 	if err != nil {

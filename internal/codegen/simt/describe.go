@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/mc/emit"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -20,7 +20,7 @@ type fields map[string]string
 func (f fields) lookUp(name string) string {
 	text, ok := f[name]
 	if !ok {
-		panic(&dag.Error{Message: fmt.Sprintf("a template of the description's Kernels names $%s, which is unknown", name)})
+		panic(&module.Error{Message: fmt.Sprintf("a template of the description's Kernels names $%s, which is unknown", name)})
 	}
 	return text
 }
@@ -124,7 +124,7 @@ func (s *Module) fieldsOf(kernel *Summary) fields {
 }
 
 // HiddenOffset returns where the loader's own arguments start.
-func HiddenOffset(w *target.Wave, k *dag.Kernel) int64 {
+func HiddenOffset(w *target.Wave, k *module.Kernel) int64 {
 	return roundUp(k.Bytes, int64(w.Kernels.HiddenAlign))
 }
 
@@ -158,7 +158,7 @@ func (s *Module) addArguments(f fields, kernel *Summary) {
 	}
 }
 
-func asksFor(k *dag.Kernel, f fields, a *target.HiddenArgument) bool {
+func asksFor(k *module.Kernel, f fields, a *target.HiddenArgument) bool {
 	if slices.ContainsFunc(a.Unless, func(key string) bool { return slices.Contains(k.Attributes, key) }) {
 		return false
 	}

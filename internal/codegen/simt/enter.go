@@ -9,6 +9,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/codegen/legalize"
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -16,9 +17,9 @@ import (
 )
 
 // Enter starts on the function that has been read into c.
-func (p *Passes) Enter(c *rewrite.Context, module *Module) {
+func (p *Passes) Enter(c *rewrite.Context, mod *Module) {
 	g := c.Graph
-	p.module, p.c, p.g, p.m, p.w, p.own = module, c, g, c.Machine, &c.Machine.Wave, &module.Summaries[g.Function.Index]
+	p.module, p.c, p.g, p.m, p.w, p.own = mod, c, g, c.Machine, &c.Machine.Wave, &mod.Summaries[g.Function.Index]
 	f := *g.Function
 	f.NoTailCalls, f.KeepFramePointer, g.Function = true, false, &f
 	switch {
@@ -27,12 +28,12 @@ func (p *Passes) Enter(c *rewrite.Context, module *Module) {
 	case f.Kernel != nil && len(f.Results) > 0:
 		p.refuse("a kernel with a result")
 	case f.Kernel != nil:
-		f.Signature, f.Align = dag.Signature{}, max(f.Align, p.w.Kernels.Align)
+		f.Signature, f.Align = module.Signature{}, max(f.Align, p.w.Kernels.Align)
 	default:
 		p.checkResults(&f.Signature)
 	}
 	if f.Modes != 0 {
-		c.Machine = module.machineWith(c.Machine.Enabled | f.Modes)
+		c.Machine = mod.machineWith(c.Machine.Enabled | f.Modes)
 		p.m = c.Machine
 	}
 	g.Walk(p.enterNode)
@@ -100,7 +101,7 @@ func (p *Passes) kernelParam(v dag.Value) dag.Value {
 }
 
 // checkResults refuses results that would go through memory, by way of a private pointer.
-func (p *Passes) checkResults(s *dag.Signature) {
+func (p *Passes) checkResults(s *module.Signature) {
 	words := 0
 	for _, r := range s.Results {
 		if r.Type.Width() == p.w.PackedWidth {
@@ -117,7 +118,7 @@ func (p *Passes) checkResults(s *dag.Signature) {
 func (p *Passes) enterCall(v dag.Value) {
 	g := p.g
 	callee, call := g.Arg(v, 0), &g.Calls[g.Nodes[v].Aux]
-	var id dag.SymbolID
+	var id module.SymbolID
 	if code := g.Code(callee); code == op.Symbol || code == op.GotSymbol {
 		id, _ = g.SymbolOf(callee)
 	}
@@ -135,7 +136,7 @@ func (p *Passes) enterCall(v dag.Value) {
 		p.own.callees = append(p.own.callees, id)
 	}
 	call.Tail = false
-	p.own.callsUnknown = p.own.callsUnknown || defined == nil || g.Symbol(id).Linkage == dag.Weak
+	p.own.callsUnknown = p.own.callsUnknown || defined == nil || g.Symbol(id).Linkage == module.Weak
 }
 
 func (p *Passes) enterIntrinsic(v dag.Value, name string) {

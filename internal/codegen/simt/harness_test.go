@@ -16,6 +16,7 @@ import (
 	"github.com/tdgen/tdgen/internal/codegen/simt"
 	"github.com/tdgen/tdgen/internal/compile"
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/exec/interp"
 	"github.com/tdgen/tdgen/internal/exec/sim"
 	"github.com/tdgen/tdgen/internal/llvmir"
@@ -48,18 +49,18 @@ func compileProgram(source string, unoptimized bool) (*sim.Program, error) {
 	return sim.Compile(newJob(source, unoptimized), amdgpu.Backend, m)
 }
 
-// module is a source as the interpreter runs it.
-type module struct {
+// testModule is a source as the interpreter runs it.
+type testModule struct {
 	source string
 	graphs map[string]*dag.Graph
 }
 
-func readModule(source string) (*module, error) {
+func readModule(source string) (*testModule, error) {
 	unit, err := llvmir.Read([]byte(source), llvmir.Options{Pointer: description.Pointer, Wave: &description.Wave, Layout: description.Wave.Layout})
 	if err != nil {
 		return nil, err
 	}
-	m := &module{source, map[string]*dag.Graph{}}
+	m := &testModule{source, map[string]*dag.Graph{}}
 	for _, f := range unit.Module.Functions {
 		g := dag.New(op.Table(description.Ops))
 		if err := new(llvmir.BodyReader).Read(unit, g, f); err != nil {
@@ -107,7 +108,7 @@ func (r *run) hidden() []byte {
 	return bytes
 }
 
-func isBuffer(f *dag.Function, i int) bool {
+func isBuffer(f *module.Function, i int) bool {
 	return f.Params[i].IsPointer && !f.Params[i].Type.IsVector()
 }
 
@@ -124,7 +125,7 @@ func lanesOf(bytes []byte, t prim.Type) interp.Lanes {
 }
 
 // interpret runs a group's threads in turn, each up to its next barrier, and returns what the pointers point at afterwards.
-func (m *module) interpret(r run) (buffers [][]interp.Byte, err error) {
+func (m *testModule) interpret(r run) (buffers [][]interp.Byte, err error) {
 	g, in := m.graphs[r.kernel], &interp.Interpreter{}
 	pointer := func(t prim.Type, bytes []interp.Byte) interp.Lanes {
 		return interp.Lanes{prim.FromBits(t, in.Memory.Allocate(bytes, 1024))}
@@ -142,7 +143,7 @@ func (m *module) interpret(r run) (buffers [][]interp.Byte, err error) {
 	pointers := map[string]interp.Lanes{"dispatch.ptr": pointer(prim.I64, interp.Defined(r.packet())), "implicitarg.ptr": pointer(prim.I64, interp.Defined(r.hidden()))}
 	var group, thread int
 	yields := make([]func(struct{}) bool, product(r.size))
-	in.Call = func(callee *dag.Symbol, _ *dag.Call, args []interp.Lanes) ([]interp.Lanes, error) {
+	in.Call = func(callee *module.Symbol, _ *dag.Call, args []interp.Lanes) ([]interp.Lanes, error) {
 		word := func(n uint64) ([]interp.Lanes, error) { return []interp.Lanes{{prim.FromBits(prim.I32, n)}}, nil }
 		switch name := strings.TrimPrefix(callee.Name, "llvm.amdgcn."); {
 		case m.graphs[callee.Name] != nil:
@@ -187,7 +188,7 @@ func (m *module) interpret(r run) (buffers [][]interp.Byte, err error) {
 }
 
 // simulate returns what the pointers point at afterwards.
-func (m *module) simulate(program *sim.Program, r run) ([][]byte, error) {
+func (m *testModule) simulate(program *sim.Program, r run) ([][]byte, error) {
 	machine, err := program.NewMachine(1)
 	if err != nil {
 		return nil, err
@@ -240,7 +241,7 @@ func (m *module) simulate(program *sim.Program, r run) ([][]byte, error) {
 }
 
 // agrees compares the simulator's results with the bytes that the interpreter defines.
-func (m *module) agrees(program *sim.Program, r run, want [][]interp.Byte) error {
+func (m *testModule) agrees(program *sim.Program, r run, want [][]interp.Byte) error {
 	got, err := m.simulate(program, r)
 	if err != nil {
 		return err

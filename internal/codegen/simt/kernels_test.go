@@ -16,6 +16,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -151,7 +152,7 @@ func TestCorpus(t *testing.T) {
 	t.Logf("%d kernels ran", ran)
 }
 
-func (m *module) randomRun(random *rand.Rand, name string, f *dag.Function) (run, error) {
+func (m *testModule) randomRun(random *rand.Rand, name string, f *module.Function) (run, error) {
 	const privateSpace, bufferBytes = 5, 2048
 	r := run{kernel: name, size: [3]int{3}}
 	// A load of an i1 is defined only for bytes that a store of one could have left.

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -20,33 +21,33 @@ import (
 
 // local is a variable in local memory.
 type local struct {
-	symbol      dag.SymbolID
+	symbol      module.SymbolID
 	size, align int64
 	kernels     []*Summary // that may reach it
 	inFunction  bool       // a function that some kernel reaches names it
 }
 
-func (s *Module) isLocal(id dag.SymbolID) bool {
+func (s *Module) isLocal(id module.SymbolID) bool {
 	return slices.Contains(s.m.Wave.SpaceFor(target.Local).Numbers, s.module.Symbols[id].Space)
 }
 
 func (s *Module) layOutLocals() {
-	module := s.module
-	for _, v := range module.Variables {
-		if slices.ContainsFunc(v.Data, func(d dag.Datum) bool { return s.isLocal(d.Symbol) || s.isLocal(d.Minus) }) {
+	mod := s.module
+	for _, v := range mod.Variables {
+		if slices.ContainsFunc(v.Data, func(d module.Datum) bool { return s.isLocal(d.Symbol) || s.isLocal(d.Minus) }) {
 			s.refuse(v.Symbol, "the address of local memory in an initializer")
 		}
 	}
-	for _, a := range module.Aliases {
+	for _, a := range mod.Aliases {
 		if s.isLocal(a.Target) {
 			s.refuse(a.Symbol, "an alias of local memory")
 		}
 	}
-	module.Variables = slices.DeleteFunc(module.Variables, func(v dag.Variable) bool { return s.isLocal(v.Symbol) })
+	mod.Variables = slices.DeleteFunc(mod.Variables, func(v module.Variable) bool { return s.isLocal(v.Symbol) })
 	if len(s.shared.LocalSizes) == 0 {
 		return
 	}
-	common := map[dag.SymbolID]int64{}
+	common := map[module.SymbolID]int64{}
 	locals := s.findUsers(common)
 	slices.SortFunc(locals, func(a, b *local) int { return cmp.Or(compareLocals(a, b), cmp.Compare(a.symbol, b.symbol)) })
 	var unsized []*local
@@ -82,7 +83,7 @@ func compareLocals(a, b *local) int {
 }
 
 // place puts a variable at the end of its kernels' memory, and reports whether that has grown.
-func (v *local) place(common map[dag.SymbolID]int64) (grown bool) {
+func (v *local) place(common map[module.SymbolID]int64) (grown bool) {
 	const beyondAll = 1 << 40 // so that no sum overflows
 	var start int64
 	if v.inFunction {
@@ -101,15 +102,15 @@ func (v *local) place(common map[dag.SymbolID]int64) (grown bool) {
 }
 
 // findUsers returns the variables that kernels reach. The functions on the way will find their addresses in common.
-func (s *Module) findUsers(common map[dag.SymbolID]int64) []*local {
+func (s *Module) findUsers(common map[module.SymbolID]int64) []*local {
 	const widest = target.MaxWords * wordBytes
-	locals, escaped := map[dag.SymbolID]*local{}, s.escapedFunctions()
+	locals, escaped := map[module.SymbolID]*local{}, s.escapedFunctions()
 	for i := range s.Summaries {
 		kernel := &s.Summaries[i]
 		if kernel.Function.Kernel == nil {
 			continue
 		}
-		kernel.locals = map[dag.SymbolID]int64{}
+		kernel.locals = map[module.SymbolID]int64{}
 		for _, f := range s.reachedFrom(kernel, escaped) {
 			if f != kernel {
 				f.locals = common
@@ -134,20 +135,20 @@ func (s *Module) findUsers(common map[dag.SymbolID]int64) []*local {
 }
 
 // escapedFunctions returns the symbols that a call through a pointer or an alias may lead to, among others.
-func (s *Module) escapedFunctions() (escaped []dag.SymbolID) {
-	module := s.module
-	for _, f := range module.Functions {
+func (s *Module) escapedFunctions() (escaped []module.SymbolID) {
+	mod := s.module
+	for _, f := range mod.Functions {
 		escaped = append(escaped, f.Mentions.Others...)
 	}
-	for _, v := range module.Variables {
+	for _, v := range mod.Variables {
 		for _, d := range v.Data {
 			escaped = append(escaped, d.Symbol)
 		}
 	}
-	for _, a := range module.Aliases {
+	for _, a := range mod.Aliases {
 		escaped = append(escaped, a.Target)
 	}
-	for _, i := range slices.Concat(module.Constructors, module.Destructors) {
+	for _, i := range slices.Concat(mod.Constructors, mod.Destructors) {
 		escaped = append(escaped, i.Function)
 	}
 	slices.Sort(escaped)
@@ -155,9 +156,9 @@ func (s *Module) escapedFunctions() (escaped []dag.SymbolID) {
 }
 
 // reachedFrom returns a kernel and the functions that it may call, by their text.
-func (s *Module) reachedFrom(kernel *Summary, escaped []dag.SymbolID) []*Summary {
+func (s *Module) reachedFrom(kernel *Summary, escaped []module.SymbolID) []*Summary {
 	reached, seen := []*Summary{kernel}, map[*Summary]bool{}
-	reach := func(ids []dag.SymbolID) {
+	reach := func(ids []module.SymbolID) {
 		for _, id := range ids {
 			if f := s.bySymbol[id]; f != nil && f.Function.Kernel == nil && !seen[f] {
 				seen[f] = true
@@ -165,7 +166,7 @@ func (s *Module) reachedFrom(kernel *Summary, escaped []dag.SymbolID) []*Summary
 			}
 		}
 	}
-	isUnknown := func(id dag.SymbolID) bool { return s.bySymbol[id] == nil && !isIntrinsic(&s.module.Symbols[id]) }
+	isUnknown := func(id module.SymbolID) bool { return s.bySymbol[id] == nil && !isIntrinsic(&s.module.Symbols[id]) }
 	for i := 0; i < len(reached); i++ {
 		mentions := &reached[i].Function.Mentions
 		reach(mentions.Called)
@@ -180,7 +181,7 @@ func (s *Module) reachedFrom(kernel *Summary, escaped []dag.SymbolID) []*Summary
 // keepOwnCopies makes internal the weak functions that depend on this module's addresses. The linker would
 // otherwise give the kernels of two modules one copy.
 func (s *Module) keepOwnCopies() {
-	callers := map[dag.SymbolID][]*dag.Function{}
+	callers := map[module.SymbolID][]*module.Function{}
 	for _, f := range s.module.Functions {
 		for _, id := range slices.Concat(f.Mentions.Called, f.Mentions.Others) {
 			callers[id] = append(callers[id], f)
@@ -192,9 +193,9 @@ func (s *Module) keepOwnCopies() {
 				continue
 			}
 			work = append(work, f.Symbol)
-			if symbol := &s.module.Symbols[f.Symbol]; symbol.Linkage == dag.Weak {
-				symbol.Linkage = dag.Internal
-				symbol.Visibility = dag.DefaultVisibility
+			if symbol := &s.module.Symbols[f.Symbol]; symbol.Linkage == module.Weak {
+				symbol.Linkage = module.Internal
+				symbol.Visibility = module.DefaultVisibility
 				symbol.Local = true
 				f.Comdat = ""
 			}

@@ -6,19 +6,19 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // Module is what the functions of a module share.
 type Module struct {
 	m      *machine.Machine
-	module *dag.Module
-	shared *dag.WaveModule
+	module *module.Module
+	shared *module.WaveModule
 	// Summaries has an entry for each function, which its compilation fills in.
 	Summaries []Summary
-	bySymbol  map[dag.SymbolID]*Summary
+	bySymbol  map[module.SymbolID]*Summary
 	// open is set if a callee that is not known may be code that this module does not hold.
 	open bool
 	// machines has a *machine.Machine for each target.FeatureSet that modes have led to.
@@ -27,7 +27,7 @@ type Module struct {
 
 // Summary is what a function needs. After Describe, that of a kernel includes its callees.
 type Summary struct {
-	Function *dag.Function
+	Function *module.Function
 	// Vectors and Scalars count registers.
 	Vectors, Scalars         int
 	PrivateBytes, LocalBytes int64
@@ -36,10 +36,10 @@ type Summary struct {
 	DynamicStack bool
 
 	// locals has the address of each variable in local memory that the function names. It is nil if no kernel reaches it.
-	locals       map[dag.SymbolID]int64
+	locals       map[module.SymbolID]int64
 	dynamicLocal bool
 
-	callees      []dag.SymbolID
+	callees      []module.SymbolID
 	callsUnknown bool
 	// depth is the stack that it takes with its callees, once that is known.
 	depth           int64
@@ -52,19 +52,19 @@ func (s *Summary) Has(input int) bool { return s.Inputs>>input&1 != 0 }
 func (s *Summary) calls() bool { return s.callsUnknown || len(s.callees) > 0 }
 
 // NewModule does what must be done before any function of a module is compiled.
-func NewModule(m *machine.Machine, module *dag.Module) *Module {
-	s := &Module{m: m, module: module, shared: &dag.WaveModule{}, Summaries: make([]Summary, len(module.Functions)),
-		bySymbol: map[dag.SymbolID]*Summary{}, machines: &sync.Map{}}
-	for i, f := range module.Functions {
+func NewModule(m *machine.Machine, mod *module.Module) *Module {
+	s := &Module{m: m, module: mod, shared: &module.WaveModule{}, Summaries: make([]Summary, len(mod.Functions)),
+		bySymbol: map[module.SymbolID]*Summary{}, machines: &sync.Map{}}
+	for i, f := range mod.Functions {
 		s.Summaries[i].Function = f
 		s.bySymbol[f.Symbol] = &s.Summaries[i]
 		if f.Shared != nil {
 			s.shared = f.Shared
 		}
 	}
-	s.checkInitializers(module.Constructors, m.Wave.Kernels.InitAttribute, "a constructor")
-	s.checkInitializers(module.Destructors, m.Wave.Kernels.FiniAttribute, "a destructor")
-	for _, a := range module.Aliases {
+	s.checkInitializers(mod.Constructors, m.Wave.Kernels.InitAttribute, "a constructor")
+	s.checkInitializers(mod.Destructors, m.Wave.Kernels.FiniAttribute, "a destructor")
+	for _, a := range mod.Aliases {
 		if a.Indirect {
 			s.refuse(a.Symbol, "an ifunc on this processor")
 		}
@@ -74,13 +74,15 @@ func NewModule(m *machine.Machine, module *dag.Module) *Module {
 	return s
 }
 
-func (s *Module) refuse(id dag.SymbolID, what string) {
-	panic(&dag.Error{Pos: s.module.Symbols[id].Pos, Message: what + " is not supported"})
+func (s *Module) refuse(id module.SymbolID, what string) {
+	panic(&module.Error{Pos: s.module.Symbols[id].Pos, Message: what + " is not supported"})
 }
 
 // checkInitializers refuses functions that nothing would call, as the loader starts only kernels.
-func (s *Module) checkInitializers(list []dag.Initializer, attribute, what string) {
-	runsThem := func(f *dag.Function) bool { return f.Kernel != nil && slices.Contains(f.Kernel.Attributes, attribute) }
+func (s *Module) checkInitializers(list []module.Initializer, attribute, what string) {
+	runsThem := func(f *module.Function) bool {
+		return f.Kernel != nil && slices.Contains(f.Kernel.Attributes, attribute)
+	}
 	if len(list) > 0 && !slices.ContainsFunc(s.module.Functions, runsThem) {
 		s.refuse(list[0].Function, fmt.Sprintf("%s without a '%s' kernel to call it", what, attribute))
 	}
@@ -88,14 +90,14 @@ func (s *Module) checkInitializers(list []dag.Initializer, attribute, what strin
 
 // mayCallOutside reports whether the module declares a function, or has one that the linker may replace with different code.
 func (s *Module) mayCallOutside() bool {
-	isDeclared := func(f dag.Symbol) bool { return f.IsFunction && !f.Defined && !isIntrinsic(&f) }
-	isReplaceable := func(f *dag.Function) bool {
-		return f.Kernel == nil && f.Comdat == "" && s.module.Symbols[f.Symbol].Linkage == dag.Weak
+	isDeclared := func(f module.Symbol) bool { return f.IsFunction && !f.Defined && !isIntrinsic(&f) }
+	isReplaceable := func(f *module.Function) bool {
+		return f.Kernel == nil && f.Comdat == "" && s.module.Symbols[f.Symbol].Linkage == module.Weak
 	}
 	return slices.ContainsFunc(s.module.Symbols, isDeclared) || slices.ContainsFunc(s.module.Functions, isReplaceable)
 }
 
-func isIntrinsic(f *dag.Symbol) bool { return strings.HasPrefix(f.Name, "llvm.") }
+func isIntrinsic(f *module.Symbol) bool { return strings.HasPrefix(f.Name, "llvm.") }
 
 // machineWith returns the machine for a function whose modes add features.
 func (s *Module) machineWith(features target.FeatureSet) *machine.Machine {
@@ -143,7 +145,7 @@ func (s *Module) addCallees(kernel *Summary) {
 	kernel.PrivateBytes = kernel.depth
 	check := func(what string, have, most int64) {
 		if have > most {
-			panic(&dag.Error{Pos: kernel.Function.Pos, Message: fmt.Sprintf("a kernel that needs %d %s, of %d, is not supported", have, what, most)})
+			panic(&module.Error{Pos: kernel.Function.Pos, Message: fmt.Sprintf("a kernel that needs %d %s, of %d, is not supported", have, what, most)})
 		}
 	}
 	check("vector registers", int64(kernel.Vectors), int64(limit))

@@ -3,6 +3,7 @@ package dag
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -26,7 +27,7 @@ type Block struct {
 	Guessed bool
 	// Label is set where the block's address is taken. Such a block has no phis, and
 	// no predecessor but one indirect_br.
-	Label SymbolID
+	Label module.SymbolID
 	Name  string // in the source, if Graph.Names is not nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/exec/interp"
 	"github.com/tdgen/tdgen/internal/test/dagtest"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -70,7 +71,7 @@ func TestSharing(t *testing.T) {
 	one, access := g.Int(prim.I32, 1), dag.NewAccess(prim.I32, 4)
 	sum := g.Make(op.Add, prim.I32, prim.NSW|prim.NUW, 0, p[0], one)
 	g.Make(op.Ret, prim.Void, 0, 0, sum, g.Make(op.Add, prim.I32, prim.NUW, 0, one, p[0]),
-		g.Op(op.Slt, prim.I1, one, p[0]), g.Load(access, p[1]), g.Load(access, p[1]), g.Offset(g.NewSlot(dag.Slot{Size: 8}), 4))
+		g.Op(op.Slt, prim.I1, one, p[0]), g.Load(access, p[1]), g.Load(access, p[1]), g.Offset(g.NewSlot(module.Slot{Size: 8}), 4))
 	g.Before(sum)
 	g.Store(access, g.Op(op.Add, prim.I32, p[0], one), p[1])
 	dagtest.Verify(t, g)

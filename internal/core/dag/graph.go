@@ -7,17 +7,13 @@
 package dag
 
 import (
-	"fmt"
-
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 // Value identifies a node. Zero is no value.
 type Value = op.Value
-
-// Pos is a byte offset into the source, plus one. Zero is no place.
-type Pos uint32
 
 // Node is an operation applied to operands.
 type Node struct {
@@ -42,7 +38,7 @@ type Node struct {
 	Block      BlockID
 	Uses       int32
 	Prev, Next Value
-	Pos        Pos
+	Pos        module.Pos
 
 	first, count int32  // operands, in Graph.args
 	epoch        uint32 // when it was built, or settled; see Graph.shareable
@@ -50,24 +46,21 @@ type Node struct {
 
 // Graph is one function. It is reused from function to function.
 type Graph struct {
-	Ops      []op.Info
-	Module   *Module
-	Function *Function
+	// Scope.Pos is given to new nodes. Walk sets it.
+	module.Scope
+	Ops []op.Info
 
 	Nodes  []Node
 	Blocks []Block
 	Entry  BlockID
 
-	Slots      []Slot
+	Slots      []module.Slot
 	Calls      []Call
 	Switches   []Switch
 	JumpTables []JumpTable
-	Pool       []PoolEntry
 	Extended   []Extended
 	// Names holds the source's names for values, if it is not nil.
 	Names map[Value]string
-	// Pos is given to new nodes. Walk sets it.
-	Pos Pos
 	// Legality is set once the function is legal, so that the builder turns no comparison into one that is not.
 	Legality interface {
 		Selects(code op.Code, first, second prim.Type) bool
@@ -76,9 +69,7 @@ type Graph struct {
 	budget Budget
 	paid   int // nodes
 
-	args   []Value
-	locals []Symbol
-	pooled map[string]SymbolID
+	args []Value
 
 	cursor           Value // new nodes go before it
 	epoch            uint32
@@ -92,17 +83,25 @@ type Graph struct {
 func New(ops []op.Info) *Graph { return &Graph{Ops: ops} }
 
 // Reset empties g for a function. The first block that is added becomes the entry.
-func (g *Graph) Reset(m *Module, f *Function) {
-	g.Module, g.Function, g.Legality, g.budget = m, f, nil, nil
+func (g *Graph) Reset(m *module.Module, f *module.Function) {
+	g.Enter(m, f)
+	g.Legality = nil
+	g.budget = nil
 	g.Nodes = append(g.Nodes[:0], Node{})
 	g.Blocks = append(g.Blocks[:0], Block{})
-	g.Slots, g.Calls, g.Switches = g.Slots[:0], g.Calls[:0], g.Switches[:0]
-	g.JumpTables, g.Pool, g.Extended = g.JumpTables[:0], g.Pool[:0], g.Extended[:0]
-	g.args, g.locals, g.dying = g.args[:0], g.locals[:0], g.dying[:0]
-	g.Entry, g.cursor, g.Pos, g.epoch, g.walk = 0, 0, f.Pos, 1, walk{}
+	g.Slots = g.Slots[:0]
+	g.Calls = g.Calls[:0]
+	g.Switches = g.Switches[:0]
+	g.JumpTables = g.JumpTables[:0]
+	g.Extended = g.Extended[:0]
+	g.args = g.args[:0]
+	g.dying = g.dying[:0]
+	g.Entry = 0
+	g.cursor = 0
+	g.epoch = 1
+	g.walk = walk{}
 	g.floating.clear()
 	g.placed.clear()
-	clear(g.pooled)
 	clear(g.Names)
 }
 
@@ -166,18 +165,4 @@ func (g *Graph) KeyTypes(v Value) (types [2]prim.Type) {
 		}
 	}
 	return types
-}
-
-// Error is a fault in the input, or input that is not supported.
-type Error struct {
-	Pos     Pos
-	Message string
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// Unsupported abandons the function with "<what> is not supported", at g.Pos.
-// It panics with an *Error, which the driver recovers.
-func (g *Graph) Unsupported(what string) {
-	panic(&Error{g.Pos, fmt.Sprintf("%s is not supported", what)})
 }

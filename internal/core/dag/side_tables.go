@@ -1,8 +1,7 @@
 package dag
 
 import (
-	"strconv"
-
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -12,23 +11,12 @@ import (
 // SlotID indexes Graph.Slots.
 type SlotID int32
 
-// Slot is room in the stack frame.
-type Slot struct {
-	Size  int64
-	Align int // at most the stack's alignment, once the function is legal
-	// Incoming slots lie in the caller's frame, Offset bytes above its stack pointer at the call.
-	Incoming bool
-	Offset   int64
-	// Shared slots hold several variables, one after another.
-	Shared bool
-}
-
 // AboveOutgoing is the Aux of an outgoing node for the first aligned address above all calls' stack arguments.
 const AboveOutgoing = ^uint64(0)
 
 // Call describes a call, or a return once that is lowered.
 type Call struct {
-	Signature
+	module.Signature
 	Tail         bool // the callee does not touch the caller's frame
 	MustTail     bool
 	ReturnsTwice bool
@@ -58,15 +46,8 @@ type Case struct {
 
 // JumpTable is an array of 32-bit distances from the table to blocks.
 type JumpTable struct {
-	Symbol  SymbolID
+	Symbol  module.SymbolID
 	Targets []BlockID
-}
-
-// PoolEntry is a constant in read-only memory.
-type PoolEntry struct {
-	Symbol SymbolID
-	Bytes  string
-	Align  int
 }
 
 // Extended says that the other side of a call has extended what an incoming or result node holds.
@@ -77,7 +58,7 @@ type Extended struct {
 }
 
 // NewSlot adds a slot to the frame and returns its address.
-func (g *Graph) NewSlot(s Slot) Value {
+func (g *Graph) NewSlot(s module.Slot) Value {
 	g.Slots = append(g.Slots, s)
 	return g.SlotAddress(SlotID(len(g.Slots)-1), 0)
 }
@@ -105,20 +86,12 @@ func (g *Graph) SlotOf(v Value) (SlotID, int64) {
 
 // SymbolOf returns the symbol and offset of a symbol, got_symbol or thread-local node.
 // Only op.Symbol ever has an offset.
-func (g *Graph) SymbolOf(v Value) (SymbolID, int64) {
-	return SymbolID(g.Nodes[v].Aux >> 32), int64(int32(g.Nodes[v].Aux))
-}
-
-// Symbol returns a symbol of the module or of the function.
-func (g *Graph) Symbol(id SymbolID) *Symbol {
-	if id < 0 {
-		return &g.locals[-id-1]
-	}
-	return &g.Module.Symbols[id]
+func (g *Graph) SymbolOf(v Value) (module.SymbolID, int64) {
+	return module.SymbolID(g.Nodes[v].Aux >> 32), int64(int32(g.Nodes[v].Aux))
 }
 
 // Address returns the address of a symbol.
-func (g *Graph) Address(id SymbolID) Value {
+func (g *Graph) Address(id module.SymbolID) Value {
 	s := g.Symbol(id)
 	code := [...]op.Code{op.GotSymbol, op.TlsDynamicSymbol, op.TlsInitialSymbol, op.TlsLocalSymbol}[s.Thread]
 	if code == op.GotSymbol && s.Local {
@@ -128,42 +101,14 @@ func (g *Graph) Address(id SymbolID) Value {
 }
 
 // Routine returns the address of a library function, which the module need not declare.
-func (g *Graph) Routine(name string) Value {
-	return g.Address(g.localSymbol("f"+name, func() Symbol { return Symbol{Name: name, IsFunction: true} }))
-}
+func (g *Graph) Routine(name string) Value { return g.Address(g.RoutineSymbol(name)) }
 
 // Pooled returns the address of read-only memory that holds the bytes.
-func (g *Graph) Pooled(bytes []byte) Value {
-	return g.Address(g.localSymbol("c"+string(bytes), func() Symbol {
-		align := min(len(bytes)&-len(bytes), 64)
-		g.Pool = append(g.Pool, PoolEntry{SymbolID(-len(g.locals) - 1), string(bytes), align})
-		return g.privateData("const", align)
-	}))
-}
+func (g *Graph) Pooled(bytes []byte) Value { return g.Address(g.PoolSymbol(bytes)) }
 
 // NewJumpTable adds a table, and returns its address and the Aux of the indirect_br that uses it.
 func (g *Graph) NewJumpTable(targets []BlockID) (Value, uint64) {
-	g.locals = append(g.locals, g.privateData("table", prim.I32.Bytes()))
-	id := SymbolID(-len(g.locals))
+	id := g.NewTableSymbol()
 	g.JumpTables = append(g.JumpTables, JumpTable{id, targets})
 	return g.Address(id), uint64(len(g.JumpTables))
-}
-
-// privateData makes a name with a dollar sign in it, which no C compiler gives to a private symbol.
-func (g *Graph) privateData(kind string, align int) Symbol {
-	name := kind + "$" + strconv.Itoa(g.Function.Index) + "_" + strconv.Itoa(len(g.locals))
-	return Symbol{Name: name, Linkage: Private, Defined: true, Local: true, Distinct: true, Constant: true, Align: align}
-}
-
-func (g *Graph) localSymbol(key string, create func() Symbol) SymbolID {
-	id, ok := g.pooled[key]
-	if !ok {
-		g.locals = append(g.locals, create())
-		id = SymbolID(-len(g.locals))
-		if g.pooled == nil {
-			g.pooled = map[string]SymbolID{}
-		}
-		g.pooled[key] = id
-	}
-	return id
 }

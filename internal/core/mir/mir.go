@@ -9,8 +9,8 @@
 package mir
 
 import (
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -116,7 +116,7 @@ type Block struct {
 	Weights      []uint32  // empty, or how often each of Succs is taken
 	Guessed      bool      // as in dag.Block
 	// Label is set where the block's address is taken; its one predecessor ends in an indirect jump.
-	Label dag.SymbolID
+	Label module.SymbolID
 	// Table is 1 + the index of the jump table through which the block leaves, or zero.
 	Table int32
 
@@ -139,15 +139,15 @@ type Call struct {
 
 // JumpTable is an array of 32-bit distances from the table to blocks.
 type JumpTable struct {
-	Symbol  dag.SymbolID
+	Symbol  module.SymbolID
 	Targets []BlockID
 }
 
 // Function is a function's machine code. It is reused from function to function.
 type Function struct {
 	Machine *machine.Machine
-	// Graph still holds the function's attributes, symbols and constant pool.
-	Graph      *dag.Graph
+	// Scope holds the function's attributes, symbols and constant pool.
+	Scope      *module.Scope
 	Convention *target.Convention
 
 	Blocks []Block
@@ -156,11 +156,13 @@ type Function struct {
 	Operands []Operand
 	// Classes holds the holder class of each virtual register, from FirstVirtual on.
 	Classes    []target.ClassID
-	Slots      []dag.Slot
+	Slots      []module.Slot
 	Calls      []Call
 	JumpTables []JumpTable
 
-	OutgoingBytes int64
+	// FirstSpillSlot is where the slots begin that only the allocator knows of.
+	FirstSpillSlot int
+	OutgoingBytes  int64
 	// UsesFramePointer takes the frame pointer out of allocation. It then points at its
 	// own saved value, which lies right below the return address.
 	UsesFramePointer bool
@@ -173,11 +175,11 @@ type Function struct {
 	Unwind  Unwind
 }
 
-// Reset empties f for the function in g.
-func (f *Function) Reset(m *machine.Machine, g *dag.Graph) {
-	*f = Function{Machine: m, Graph: g, Convention: m.Convention(g.Function.Convention),
+// Reset empties f for a function whose frame starts with the slots.
+func (f *Function) Reset(m *machine.Machine, scope *module.Scope, slots []module.Slot) {
+	*f = Function{Machine: m, Scope: scope, Convention: m.Convention(scope.Function.Convention),
 		Blocks: f.Blocks[:0], Order: f.Order[:0], Operands: f.Operands[:0], Classes: f.Classes[:0],
-		Slots: append(f.Slots[:0], g.Slots...), Calls: f.Calls[:0], JumpTables: f.JumpTables[:0],
+		Slots: append(f.Slots[:0], slots...), FirstSpillSlot: len(slots), Calls: f.Calls[:0], JumpTables: f.JumpTables[:0],
 		Unwind: Unwind{States: f.Unwind.States[:0], Saves: f.Unwind.Saves[:0]}}
 }
 

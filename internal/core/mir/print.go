@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -14,7 +14,7 @@ var runtimeNames = [target.FirstOpcode]string{Nop: "nop", Entry: "entry", Phi: "
 // String lists the function for people. It copes with faulty instructions, since the verifier quotes them.
 func (f *Function) String() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "function %s\n", f.symbolName(f.Graph.Function.Symbol))
+	fmt.Fprintf(&out, "function %s\n", f.symbolName(f.Scope.Function.Symbol))
 	for i, s := range f.Slots {
 		fmt.Fprintf(&out, "  slot%d: %d bytes, aligned to %d", i, s.Size, s.Align)
 		if s.Incoming {
@@ -143,7 +143,7 @@ func (f *Function) operandString(o *Operand) string {
 	case Imm:
 		return fmt.Sprint(o.Imm)
 	case Symbol:
-		text = f.symbolName(dag.SymbolID(o.ID))
+		text = f.symbolName(module.SymbolID(o.ID))
 	case Slot:
 		text = fmt.Sprintf("slot%d", o.ID)
 	case Outgoing:
@@ -169,9 +169,9 @@ func (f *Function) regName(r Reg) string {
 	return fmt.Sprintf("register%d", r)
 }
 
-func (f *Function) symbolName(id dag.SymbolID) string {
-	if int(id) >= len(f.Graph.Module.Symbols) {
+func (f *Function) symbolName(id module.SymbolID) string {
+	if int(id) >= len(f.Scope.Module.Symbols) {
 		return fmt.Sprintf("symbol%d", id)
 	}
-	return "@" + f.Graph.Symbol(id).Name
+	return "@" + f.Scope.Symbol(id).Name
 }

@@ -46,7 +46,7 @@ func (v *verifier) operand(o *Operand) error {
 	case Use, Def, EarlyDef:
 		return v.register(o)
 	case Symbol:
-		if o.ID == 0 || int(o.ID) >= len(v.Graph.Module.Symbols) {
+		if o.ID == 0 || int(o.ID) >= len(v.Scope.Module.Symbols) {
 			return errors.New("its symbol does not exist")
 		}
 	case Slot, Outgoing, AboveOutgoing:

@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	. "github.com/tdgen/tdgen/internal/test/mirtest"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -16,7 +16,7 @@ const v0, v1, v2, v3 = mir.FirstVirtual, mir.FirstVirtual + 1, mir.FirstVirtual 
 
 func diamond() Builder {
 	b := NewBuilder(New(Style{}), [][]mir.BlockID{{1, 2}, {3}, {3}, {}})
-	b.Slots = []dag.Slot{{Size: 8, Align: 8}}
+	b.Slots = []module.Slot{{Size: 8, Align: 8}}
 	b.Value(0, Load, 0)
 	b.Add(0, Compare, v0, v0)
 	b.Add(0, BranchIf, Less)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -32,7 +33,7 @@ const defaultSteps = 10_000_000
 type Interpreter struct {
 	Memory Memory
 	// Call runs a callee. The arguments and results of a lowered call are those of its registers.
-	Call func(callee *dag.Symbol, call *dag.Call, args []Lanes) ([]Lanes, error)
+	Call func(callee *module.Symbol, call *dag.Call, args []Lanes) ([]Lanes, error)
 	// Incoming gives the value of type t that a register holds on entry, once calls are lowered.
 	Incoming func(r target.Reg, t prim.Type) Lanes
 	// Noise is used wherever any bits would do: for what anyext and anyextload leave open,
@@ -42,7 +43,7 @@ type Interpreter struct {
 	Steps int
 
 	symbols map[string]uint64
-	named   map[uint64]*dag.Symbol
+	named   map[uint64]*module.Symbol
 }
 
 // frame is one run of a function.
@@ -53,7 +54,7 @@ type frame struct {
 	values  []Lanes
 	results map[dag.Value][]Lanes // of calls
 	slots   map[dag.SlotID]uint64
-	locals  map[dag.SymbolID]uint64
+	locals  map[module.SymbolID]uint64
 	stack   []uint64 // the regions that go on return
 	at      dag.Value
 }
@@ -68,7 +69,7 @@ func fail(reason error, format string, args ...any) {
 // Run calls the function and returns the operands of its ret.
 func (in *Interpreter) Run(g *dag.Graph, args ...Lanes) (results []Lanes, err error) {
 	f := &frame{Interpreter: in, g: g, args: args, values: make([]Lanes, len(g.Nodes)),
-		results: map[dag.Value][]Lanes{}, slots: map[dag.SlotID]uint64{}, locals: map[dag.SymbolID]uint64{}}
+		results: map[dag.Value][]Lanes{}, slots: map[dag.SlotID]uint64{}, locals: map[module.SymbolID]uint64{}}
 	in.Memory.bigEndian = g.Module.BigEndian
 	defer func() {
 		for _, address := range f.stack {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/exec/interp"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/test/dagtest"
@@ -34,7 +35,7 @@ func run(t *testing.T, result, body string, bigEndian bool) (string, error) {
 	g := dag.New(op.Table(nil))
 	src := fmt.Sprintf("define %s @f(i32 %%n, ptr %%p) {\nentry:\n%s\nret %[1]s %%r\n}%[3]s", result, body, globals)
 	dagtest.ReadInto(t, g, src, llvmir.Options{Pointer: prim.I64, BigEndian: bigEndian})
-	in := interp.Interpreter{Steps: 1000, Call: func(callee *dag.Symbol, _ *dag.Call, args []interp.Lanes) ([]interp.Lanes, error) {
+	in := interp.Interpreter{Steps: 1000, Call: func(callee *module.Symbol, _ *dag.Call, args []interp.Lanes) ([]interp.Lanes, error) {
 		if callee.Name != "twice" {
 			t.Errorf("called %s", callee.Name)
 		}

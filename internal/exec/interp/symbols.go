@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 // Define gives a symbol that the module only declares its address.
 func (in *Interpreter) Define(name string, address uint64) {
 	if in.symbols == nil {
-		in.symbols, in.named = map[string]uint64{}, map[uint64]*dag.Symbol{}
+		in.symbols, in.named = map[string]uint64{}, map[uint64]*module.Symbol{}
 	}
 	in.symbols[name] = address
 }
@@ -49,7 +50,7 @@ func (f *frame) blockAddress(b dag.BlockID) uint64 {
 }
 
 // symbolAddress lays out a symbol when it is first used.
-func (f *frame) symbolAddress(id dag.SymbolID) uint64 {
+func (f *frame) symbolAddress(id module.SymbolID) uint64 {
 	g, symbol := f.g, f.g.Symbol(id)
 	if id < 0 && !symbol.IsFunction {
 		if f.locals[id] == 0 {
@@ -60,14 +61,14 @@ func (f *frame) symbolAddress(id dag.SymbolID) uint64 {
 	if address, ok := f.symbols[symbol.Name]; ok {
 		return address
 	}
-	if i := slices.IndexFunc(g.Module.Aliases, func(a dag.Alias) bool { return a.Symbol == id }); i >= 0 {
+	if i := slices.IndexFunc(g.Module.Aliases, func(a module.Alias) bool { return a.Symbol == id }); i >= 0 {
 		if g.Module.Aliases[i].Indirect {
 			fail(ErrUnsupported, "an indirect function")
 		}
 		return f.symbolAddress(g.Module.Aliases[i].Target) + uint64(g.Module.Aliases[i].Offset)
 	}
-	var variable dag.Variable
-	if i := slices.IndexFunc(g.Module.Variables, func(v dag.Variable) bool { return v.Symbol == id }); i >= 0 {
+	var variable module.Variable
+	if i := slices.IndexFunc(g.Module.Variables, func(v module.Variable) bool { return v.Symbol == id }); i >= 0 {
 		variable = g.Module.Variables[i]
 	}
 	bytes := undefinedBytes(uint64(variable.Size))
@@ -97,7 +98,7 @@ func (f *frame) put(address uint64, t prim.Type, number uint64) {
 }
 
 // localData lays out a pooled constant or a jump table.
-func (f *frame) localData(id dag.SymbolID) (address uint64) {
+func (f *frame) localData(id module.SymbolID) (address uint64) {
 	for _, entry := range f.g.Pool {
 		if entry.Symbol == id {
 			address = f.push(uint64(len(entry.Bytes)), entry.Align)

@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -16,12 +16,12 @@ const (
 
 type localSymbol struct {
 	f  *function
-	id dag.SymbolID
+	id module.SymbolID
 }
 
 func (m *Machine) link() {
-	module := m.program.module
-	m.symbols, m.locals, m.entries = make([]uint64, len(module.Symbols)), map[localSymbol]uint64{}, nil
+	mod := m.program.module
+	m.symbols, m.locals, m.entries = make([]uint64, len(mod.Symbols)), map[localSymbol]uint64{}, nil
 	next := uint64(codeStart)
 	for _, f := range m.program.functions {
 		m.symbols[f.Symbol], m.entries = next, append(m.entries, next)
@@ -30,27 +30,27 @@ func (m *Machine) link() {
 		}
 		next += (codeUnit*uint64(len(f.insts)+1) + 63) &^ 63
 	}
-	for id, s := range module.Symbols {
-		if id > 0 && !s.Defined && s.Linkage != dag.Weak {
+	for id, s := range mod.Symbols {
+		if id > 0 && !s.Defined && s.Linkage != module.Weak {
 			m.symbols[id] = m.routineAddress(s.Name)
 		}
 	}
-	for _, v := range module.Variables {
+	for _, v := range mod.Variables {
 		m.symbols[v.Symbol] = m.memory.allocate(v.Size, v.Align).start
 	}
-	for _, a := range module.Aliases {
+	for _, a := range mod.Aliases {
 		m.symbols[a.Symbol] = m.symbols[a.Target] + uint64(a.Offset)
 	}
-	for i, v := range module.Variables {
+	for i, v := range mod.Variables {
 		m.initialize(v)
-		m.memory.regions[i].readOnly = module.Symbols[v.Symbol].Constant
+		m.memory.regions[i].readOnly = mod.Symbols[v.Symbol].Constant
 	}
 	for _, f := range m.program.functions {
 		m.linkFunction(f)
 	}
 }
 
-func (m *Machine) initialize(v dag.Variable) {
+func (m *Machine) initialize(v module.Variable) {
 	at := m.symbols[v.Symbol]
 	for _, d := range v.Data {
 		if len(d.Bytes) > 0 {

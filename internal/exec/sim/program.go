@@ -13,9 +13,9 @@ import (
 
 	"github.com/tdgen/tdgen/internal/codegen/simt"
 	"github.com/tdgen/tdgen/internal/compile"
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/runtime/match"
@@ -25,7 +25,7 @@ import (
 // Program is a compiled module. It does not change, and serves any number of Machines.
 type Program struct {
 	model     *model.Model
-	module    *dag.Module
+	module    *module.Module
 	functions []*function
 	// waves is nil unless the machine has them. Its instructions then have recipes, by opcode.
 	waves   *simt.Module
@@ -34,13 +34,13 @@ type Program struct {
 
 // function is a copy of a function's machine code, which outlives the compiler's own.
 type function struct {
-	*dag.Function
+	*module.Function
 	machine *machine.Machine
 	insts   []inst
 	starts  map[mir.BlockID]int
-	labels  map[dag.SymbolID]mir.BlockID
-	locals  map[dag.SymbolID]dag.Symbol
-	pool    []dag.PoolEntry
+	labels  map[module.SymbolID]mir.BlockID
+	locals  map[module.SymbolID]module.Symbol
+	pool    []module.PoolEntry
 	tables  []mir.JumpTable
 }
 
@@ -83,9 +83,9 @@ func Compile(job *compile.Job, backend *match.Backend, m *model.Model) (*Program
 }
 
 func copyFunction(m *model.Model, code *mir.Function) *function {
-	g := code.Graph
+	g := code.Scope
 	f := &function{Function: g.Function, machine: code.Machine, pool: slices.Clone(g.Pool),
-		starts: map[mir.BlockID]int{}, labels: map[dag.SymbolID]mir.BlockID{}, locals: map[dag.SymbolID]dag.Symbol{}}
+		starts: map[mir.BlockID]int{}, labels: map[module.SymbolID]mir.BlockID{}, locals: map[module.SymbolID]module.Symbol{}}
 	for _, table := range code.JumpTables {
 		f.tables = append(f.tables, mir.JumpTable{Symbol: table.Symbol, Targets: slices.Clone(table.Targets)})
 	}
@@ -106,7 +106,7 @@ func copyFunction(m *model.Model, code *mir.Function) *function {
 				}
 			}
 			for _, o := range to.operands {
-				if id := dag.SymbolID(o.ID); o.Kind == mir.Symbol && id < 0 {
+				if id := module.SymbolID(o.ID); o.Kind == mir.Symbol && id < 0 {
 					f.locals[id] = *g.Symbol(id)
 				}
 			}

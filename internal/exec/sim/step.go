@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -100,7 +100,7 @@ func (m *Machine) bind(in *inst) meaning.Scope {
 }
 
 func (m *Machine) constant(o mir.Operand) uint64 {
-	switch id := dag.SymbolID(o.ID); {
+	switch id := module.SymbolID(o.ID); {
 	case o.Kind != mir.Symbol:
 		return uint64(o.Imm)
 	case id < 0:

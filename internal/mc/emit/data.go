@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // defaultPriority is that of a constructor or destructor which states none.
@@ -16,18 +16,18 @@ const defaultPriority = 65535
 
 // Header appends what precedes a module's functions. It panics with a *dag.Error, as
 // dag.Graph.Unsupported does, if the module holds something that assembly cannot spell.
-func Header(out []byte, m *machine.Machine, module *dag.Module) []byte {
-	p := speller{&m.Syntax, module}
+func Header(out []byte, m *machine.Machine, mod *module.Module) []byte {
+	p := speller{&m.Syntax, mod}
 	p.checkNames()
-	checkData(module)
+	checkData(mod)
 	for _, line := range m.Syntax.Preamble {
 		out = append(append(append(out, '\t'), line...), '\n')
 	}
-	if module.SourceName != "" && !strings.Contains(module.SourceName, "\x00") {
-		out = append(appendString(append(out, "\t.file\t"...), module.SourceName), '\n')
+	if mod.SourceName != "" && !strings.Contains(mod.SourceName, "\x00") {
+		out = append(appendString(append(out, "\t.file\t"...), mod.SourceName), '\n')
 	}
-	for id := dag.SymbolID(1); int(id) < len(module.Symbols); id++ {
-		if s := &module.Symbols[id]; !isLocal(s) && p.classify(s) == awkward {
+	for id := module.SymbolID(1); int(id) < len(mod.Symbols); id++ {
+		if s := &mod.Symbols[id]; !isLocal(s) && p.classify(s) == awkward {
 			// Unlike an alias, this leaves relocations pointing at the symbol itself.
 			out = p.directive(p.standIn(append(out, "\t.weakref\t"...), id), ", ", id, "\n")
 		}
@@ -36,31 +36,31 @@ func Header(out []byte, m *machine.Machine, module *dag.Module) []byte {
 }
 
 // checkData refuses contents that their section or directive cannot hold.
-func checkData(module *dag.Module) {
-	namedFlags(module)
-	for i := range module.Variables {
-		v := &module.Variables[i]
-		s := &module.Symbols[v.Symbol]
-		if slices.ContainsFunc(v.Data, func(d dag.Datum) bool { return d.Symbol != 0 && valueDirective(d.Size) == "" }) {
+func checkData(mod *module.Module) {
+	namedFlags(mod)
+	for i := range mod.Variables {
+		v := &mod.Variables[i]
+		s := &mod.Symbols[v.Symbol]
+		if slices.ContainsFunc(v.Data, func(d module.Datum) bool { return d.Symbol != 0 && valueDirective(d.Size) == "" }) {
 			refuse(s, "an address in %.200q that is not 1, 2, 4 or 8 bytes long", s.Name)
 		}
 	}
 }
 
 // Data appends what follows a module's functions: variables, aliases and declarations.
-func Data(out []byte, m *machine.Machine, module *dag.Module) []byte {
-	w := dataWriter{speller: speller{&m.Syntax, module}, out: out, flags: namedFlags(module)}
-	for i := range module.Variables {
-		w.variable(&module.Variables[i])
+func Data(out []byte, m *machine.Machine, mod *module.Module) []byte {
+	w := dataWriter{speller: speller{&m.Syntax, mod}, out: out, flags: namedFlags(mod)}
+	for i := range mod.Variables {
+		w.variable(&mod.Variables[i])
 	}
-	w.initializers(initSection, module.Constructors)
-	w.initializers(finiSection, module.Destructors)
-	for i := range module.Aliases {
-		w.alias(&module.Aliases[i])
+	w.initializers(initSection, mod.Constructors)
+	w.initializers(finiSection, mod.Destructors)
+	for i := range mod.Aliases {
+		w.alias(&mod.Aliases[i])
 	}
-	for id := dag.SymbolID(1); int(id) < len(module.Symbols); id++ {
-		s := &module.Symbols[id]
-		if !s.Defined && (s.Linkage == dag.Weak || s.Visibility != dag.DefaultVisibility || w.classify(s) == awkward) {
+	for id := module.SymbolID(1); int(id) < len(mod.Symbols); id++ {
+		s := &mod.Symbols[id]
+		if !s.Defined && (s.Linkage == module.Weak || s.Visibility != module.DefaultVisibility || w.classify(s) == awkward) {
 			w.out = w.binding(w.out, id)
 		}
 	}
@@ -80,8 +80,8 @@ func (w *dataWriter) enter(s section) {
 	}
 }
 
-func isZero(v *dag.Variable) bool {
-	return !slices.ContainsFunc(v.Data, func(d dag.Datum) bool { return d.Symbol != 0 || leadingZeros(d.Bytes) < len(d.Bytes) })
+func isZero(v *module.Variable) bool {
+	return !slices.ContainsFunc(v.Data, func(d module.Datum) bool { return d.Symbol != 0 || leadingZeros(d.Bytes) < len(d.Bytes) })
 }
 
 func leadingZeros(b []byte) (n int) {
@@ -92,25 +92,25 @@ func leadingZeros(b []byte) (n int) {
 }
 
 // naturalSection returns the section that suits a variable's content.
-func naturalSection(module *dag.Module, v *dag.Variable) section {
-	switch s := &module.Symbols[v.Symbol]; {
-	case s.Thread != dag.NotThreadLocal && isZero(v):
+func naturalSection(mod *module.Module, v *module.Variable) section {
+	switch s := &mod.Symbols[v.Symbol]; {
+	case s.Thread != module.NotThreadLocal && isZero(v):
 		return threadZeroSection
-	case s.Thread != dag.NotThreadLocal:
+	case s.Thread != module.NotThreadLocal:
 		return threadSection
 	case !s.Constant && isZero(v):
 		return zeroSection
 	case !s.Constant:
 		return dataSection
-	case !module.Static && slices.ContainsFunc(v.Data, func(d dag.Datum) bool { return d.Symbol != 0 && d.Minus == 0 }):
+	case !mod.Static && slices.ContainsFunc(v.Data, func(d module.Datum) bool { return d.Symbol != 0 && d.Minus == 0 }):
 		return relocatedSection
 	}
 	return readOnlySection
 }
 
 // mergedSection returns a section in which the linker merges a read-only variable with its equals, if there is one.
-func mergedSection(v *dag.Variable) section {
-	if slices.ContainsFunc(v.Data, func(d dag.Datum) bool { return d.Symbol != 0 }) {
+func mergedSection(v *module.Variable) section {
+	if slices.ContainsFunc(v.Data, func(d module.Datum) bool { return d.Symbol != 0 }) {
 		return readOnlySection
 	}
 	if v.Align <= 1 && isText(v) {
@@ -120,7 +120,7 @@ func mergedSection(v *dag.Variable) section {
 }
 
 // isText reports whether a variable's last byte is its only zero.
-func isText(v *dag.Variable) bool {
+func isText(v *module.Variable) bool {
 	if len(v.Data) == 0 || len(v.Data) > 2 {
 		return false
 	}
@@ -131,18 +131,18 @@ func isText(v *dag.Variable) bool {
 	return v.Size > 0 && int64(bytes.IndexByte(first, 0)) == v.Size-1
 }
 
-func (w *dataWriter) variable(v *dag.Variable) {
+func (w *dataWriter) variable(v *module.Variable) {
 	id, symbol := v.Symbol, &w.module.Symbols[v.Symbol]
 	w.out = w.binding(w.out, id)
-	if symbol.Linkage != dag.Private {
+	if symbol.Linkage != module.Private {
 		w.out = w.directive(w.out, "\t.type\t", id, ",%object\n")
 	}
-	if symbol.Linkage == dag.Common && symbol.Thread == dag.NotThreadLocal {
+	if symbol.Linkage == module.Common && symbol.Thread == module.NotThreadLocal {
 		w.out = appendInt(w.directive(w.out, "\t.comm\t", id, ","), max(v.Size, 1))
 		w.out = append(appendInt(append(w.out, ','), int64(max(v.Align, 1))), '\n')
 		return
 	}
-	if symbol.Linkage == dag.Common {
+	if symbol.Linkage == module.Common {
 		w.out = w.directive(w.out, "\t.weak\t", id, "\n")
 	}
 	s := naturalSection(w.module, v)
@@ -163,12 +163,12 @@ func (w *dataWriter) variable(v *dag.Variable) {
 			w.datum(&v.Data[i])
 		}
 	}
-	if symbol.Linkage != dag.Private {
+	if symbol.Linkage != module.Private {
 		w.size(id, v.Size)
 	}
 }
 
-func (w *dataWriter) size(id dag.SymbolID, size int64) {
+func (w *dataWriter) size(id module.SymbolID, size int64) {
 	w.out = append(appendInt(w.directive(w.out, "\t.size\t", id, ", "), size), '\n')
 }
 
@@ -187,7 +187,7 @@ func valueDirective(size int64) string {
 	return ""
 }
 
-func (w *dataWriter) datum(d *dag.Datum) {
+func (w *dataWriter) datum(d *module.Datum) {
 	switch {
 	case len(d.Bytes) > 0:
 		w.out = appendBytes(w.out, d.Bytes)
@@ -225,9 +225,9 @@ func appendBytes(out, data []byte) []byte {
 }
 
 // initializers lists functions in the array that the loader runs; the linker sorts its sections by name.
-func (w *dataWriter) initializers(array section, list []dag.Initializer) {
+func (w *dataWriter) initializers(array section, list []module.Initializer) {
 	list = slices.Clone(list)
-	slices.SortStableFunc(list, func(a, b dag.Initializer) int { return cmp.Compare(a.Priority, b.Priority) })
+	slices.SortStableFunc(list, func(a, b module.Initializer) int { return cmp.Compare(a.Priority, b.Priority) })
 	pointer := w.module.Pointer.Bytes()
 	for _, i := range list {
 		s := array
@@ -236,11 +236,11 @@ func (w *dataWriter) initializers(array section, list []dag.Initializer) {
 		}
 		w.enter(s)
 		w.out = appendAlign(w.out, pointer)
-		w.datum(&dag.Datum{Symbol: i.Function, Size: int64(pointer)})
+		w.datum(&module.Datum{Symbol: i.Function, Size: int64(pointer)})
 	}
 }
 
-func (w *dataWriter) alias(a *dag.Alias) {
+func (w *dataWriter) alias(a *module.Alias) {
 	id, symbol := a.Symbol, &w.module.Symbols[a.Symbol]
 	w.out = w.binding(w.out, id)
 	switch {

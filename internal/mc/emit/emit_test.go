@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/test/mirtest"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -21,18 +21,18 @@ func TestFunction(t *testing.T) {
 	m := mirtest.New(mirtest.Style{})
 	m.Insts[mirtest.Print].Asm = ".Lspin$u:\n  wait   $0, .Lspin$u\nfence"
 	b := mirtest.NewBuilder(m, [][]mir.BlockID{{2, 1}, {2, 0}, {}})
-	module, fn := b.Graph.Module, b.Graph.Function
-	module.Symbols = append(module.Symbols, dag.Symbol{Name: "gone", Linkage: dag.Private})
-	module.Functions = append(module.Functions, fn, fn)
-	module.Symbols[1].Linkage, module.Symbols[1].Visibility = dag.Weak, dag.Hidden
-	fn.Index, fn.Comdat, fn.Labels = 2, "f", []dag.SymbolID{2}
+	mod, fn := b.Scope.Module, b.Scope.Function
+	mod.Symbols = append(mod.Symbols, module.Symbol{Name: "gone", Linkage: module.Private})
+	mod.Functions = append(mod.Functions, fn, fn)
+	mod.Symbols[1].Linkage, mod.Symbols[1].Visibility = module.Weak, module.Hidden
+	fn.Index, fn.Comdat, fn.Labels = 2, "f", []module.SymbolID{2}
 	load := func(parts ...mir.Operand) {
 		inst := b.NewInst(mirtest.Load, append([]mir.Operand{mir.RegOperand(mir.Def, mirtest.A, mirtest.Word)}, parts...)...)
 		b.Blocks[0].Insts = append(b.Blocks[0].Insts, inst)
 	}
 	base, index := mir.RegOperand(mir.Use, mirtest.B, mirtest.Word), mir.Operand{Kind: mir.Use, ID: int32(mirtest.C), Imm: 8}
-	b.Graph.Pooled([]byte("never read"))
-	pooled, _ := b.Graph.SymbolOf(b.Graph.Pooled([]byte{1, 2, 3, 4, 5, 0, 0, 0}))
+	b.Scope.PoolSymbol([]byte("never read"))
+	pooled := b.Scope.PoolSymbol([]byte{1, 2, 3, 4, 5, 0, 0, 0})
 	load(base, mir.Operand{}, mir.Operand{Kind: mir.Imm})
 	load(base, index, mir.Operand{Kind: mir.Imm, Imm: -24})
 	load(mir.Operand{}, mir.Operand{}, mir.Operand{Kind: mir.Symbol, ID: int32(pooled), Imm: 4})
@@ -90,22 +90,22 @@ f:
 // file is a module with one function, which does nothing until it is given operands.
 type file struct {
 	mirtest.Builder
-	*dag.Module
+	*module.Module
 }
 
 func newFile() file {
 	m := mirtest.New(mirtest.Style{})
 	m.Insts[mirtest.Print] = target.Inst{Asm: "callq $0@PLT\nleaq $0(%rip), %rax", Operands: []target.Operand{{Kind: target.Symbol}}}
 	b := mirtest.NewBuilder(m, [][]mir.BlockID{{}})
-	return file{b, b.Graph.Module}
+	return file{b, b.Scope.Module}
 }
 
-func (f file) declare(s dag.Symbol) dag.SymbolID {
+func (f file) declare(s module.Symbol) module.SymbolID {
 	f.Symbols = append(f.Symbols, s)
-	return dag.SymbolID(len(f.Symbols) - 1)
+	return module.SymbolID(len(f.Symbols) - 1)
 }
 
-func (f file) define(s dag.Symbol, v dag.Variable) dag.SymbolID {
+func (f file) define(s module.Symbol, v module.Variable) module.SymbolID {
 	s.Defined = true
 	v.Symbol = f.declare(s)
 	for _, d := range v.Data {
@@ -153,45 +153,45 @@ func symbolsOf(t *testing.T, object *elf.File) map[string]elf.Symbol {
 	return symbols
 }
 
-func contents(text string) []dag.Datum { return []dag.Datum{{Bytes: []byte(text)}} }
+func contents(text string) []module.Datum { return []module.Datum{{Bytes: []byte(text)}} }
 
 func TestVariables(t *testing.T) {
 	f, want := newFile(), map[string]string{}
-	add := func(expected string, s dag.Symbol, v dag.Variable) dag.SymbolID {
+	add := func(expected string, s module.Symbol, v module.Variable) module.SymbolID {
 		s.Name = fmt.Sprint("v", len(want))
 		want[s.Name] = expected
 		return f.define(s, v)
 	}
-	in := func(section string) dag.Placement { return dag.Placement{Section: section} }
-	constant, local := dag.Symbol{Constant: true}, dag.Symbol{Constant: true, Linkage: dag.Internal}
-	first := add(".data WA GLOBAL OBJECT 3", dag.Symbol{}, dag.Variable{Data: contents("abc")})
-	add(".bss WA GLOBAL OBJECT 9", dag.Symbol{}, dag.Variable{Size: 9})
-	add(".bss WA LOCAL OBJECT 2", dag.Symbol{Linkage: dag.Internal}, dag.Variable{Data: contents("\x00\x00")})
-	add(".rodata A GLOBAL OBJECT 4", constant, dag.Variable{Size: 4})
-	add(".data.rel.ro WA GLOBAL OBJECT 8", constant, dag.Variable{Data: []dag.Datum{{Size: 8, Symbol: first, Addend: -1}}})
-	add(".rodata A LOCAL OBJECT 4", local, dag.Variable{Mergeable: true, Data: []dag.Datum{{Size: 4, Symbol: first, Minus: first + 5}}})
-	add(".rodata.str1.1 AMS LOCAL OBJECT 3", local, dag.Variable{Mergeable: true, Data: contents("ab\x00")})
-	add(".rodata.cst4 AM LOCAL OBJECT 4", local, dag.Variable{Mergeable: true, Data: contents("a\x00b\x00")})
-	add(".tdata WAT GLOBAL TLS 1", dag.Symbol{Thread: dag.LocalExec}, dag.Variable{Data: contents("a")})
-	add(".tbss WAT WEAK TLS 1", dag.Symbol{Thread: dag.LocalExec, Linkage: dag.Weak}, dag.Variable{Size: 1})
-	add("common GLOBAL OBJECT 5", dag.Symbol{Linkage: dag.Common}, dag.Variable{Size: 5})
-	add("mixed WA GLOBAL OBJECT 1", constant, dag.Variable{Placement: in("mixed"), Size: 1})
-	add("mixed WA GLOBAL OBJECT 1", dag.Symbol{}, dag.Variable{Placement: in("mixed"), Size: 1})
-	add("1 a,b;#é A GLOBAL OBJECT 1", constant, dag.Variable{Placement: in("1 a,b;#é"), Size: 1})
-	add(".bss.mine WA GLOBAL OBJECT 1", constant, dag.Variable{Placement: in(".bss.mine"), Size: 1})
-	add(".data WAG WEAK OBJECT 1", dag.Symbol{Linkage: dag.Weak}, dag.Variable{Placement: dag.Placement{Comdat: "a b"}, Data: contents("a")})
-	add(".data WAR GLOBAL OBJECT 1", dag.Symbol{}, dag.Variable{Placement: dag.Placement{Retain: true}, Data: contents("a")})
-	add("mixed WAR GLOBAL OBJECT 1", dag.Symbol{}, dag.Variable{Placement: dag.Placement{Section: "mixed", Retain: true}, Size: 1})
-	add("mixed WA GLOBAL OBJECT 1", dag.Symbol{}, dag.Variable{Placement: in("mixed"), Size: 1})
-	add(".data WA GLOBAL OBJECT 1", dag.Symbol{}, dag.Variable{Data: contents("a")})
-	f.Aliases = []dag.Alias{
-		{Symbol: f.declare(dag.Symbol{Name: "alias", Defined: true}), Target: first, Offset: 1, Size: 2},
-		{Symbol: f.declare(dag.Symbol{Name: "chosen", Defined: true, IsFunction: true}), Target: 1, Indirect: true},
+	in := func(section string) module.Placement { return module.Placement{Section: section} }
+	constant, local := module.Symbol{Constant: true}, module.Symbol{Constant: true, Linkage: module.Internal}
+	first := add(".data WA GLOBAL OBJECT 3", module.Symbol{}, module.Variable{Data: contents("abc")})
+	add(".bss WA GLOBAL OBJECT 9", module.Symbol{}, module.Variable{Size: 9})
+	add(".bss WA LOCAL OBJECT 2", module.Symbol{Linkage: module.Internal}, module.Variable{Data: contents("\x00\x00")})
+	add(".rodata A GLOBAL OBJECT 4", constant, module.Variable{Size: 4})
+	add(".data.rel.ro WA GLOBAL OBJECT 8", constant, module.Variable{Data: []module.Datum{{Size: 8, Symbol: first, Addend: -1}}})
+	add(".rodata A LOCAL OBJECT 4", local, module.Variable{Mergeable: true, Data: []module.Datum{{Size: 4, Symbol: first, Minus: first + 5}}})
+	add(".rodata.str1.1 AMS LOCAL OBJECT 3", local, module.Variable{Mergeable: true, Data: contents("ab\x00")})
+	add(".rodata.cst4 AM LOCAL OBJECT 4", local, module.Variable{Mergeable: true, Data: contents("a\x00b\x00")})
+	add(".tdata WAT GLOBAL TLS 1", module.Symbol{Thread: module.LocalExec}, module.Variable{Data: contents("a")})
+	add(".tbss WAT WEAK TLS 1", module.Symbol{Thread: module.LocalExec, Linkage: module.Weak}, module.Variable{Size: 1})
+	add("common GLOBAL OBJECT 5", module.Symbol{Linkage: module.Common}, module.Variable{Size: 5})
+	add("mixed WA GLOBAL OBJECT 1", constant, module.Variable{Placement: in("mixed"), Size: 1})
+	add("mixed WA GLOBAL OBJECT 1", module.Symbol{}, module.Variable{Placement: in("mixed"), Size: 1})
+	add("1 a,b;#é A GLOBAL OBJECT 1", constant, module.Variable{Placement: in("1 a,b;#é"), Size: 1})
+	add(".bss.mine WA GLOBAL OBJECT 1", constant, module.Variable{Placement: in(".bss.mine"), Size: 1})
+	add(".data WAG WEAK OBJECT 1", module.Symbol{Linkage: module.Weak}, module.Variable{Placement: module.Placement{Comdat: "a b"}, Data: contents("a")})
+	add(".data WAR GLOBAL OBJECT 1", module.Symbol{}, module.Variable{Placement: module.Placement{Retain: true}, Data: contents("a")})
+	add("mixed WAR GLOBAL OBJECT 1", module.Symbol{}, module.Variable{Placement: module.Placement{Section: "mixed", Retain: true}, Size: 1})
+	add("mixed WA GLOBAL OBJECT 1", module.Symbol{}, module.Variable{Placement: in("mixed"), Size: 1})
+	add(".data WA GLOBAL OBJECT 1", module.Symbol{}, module.Variable{Data: contents("a")})
+	f.Aliases = []module.Alias{
+		{Symbol: f.declare(module.Symbol{Name: "alias", Defined: true}), Target: first, Offset: 1, Size: 2},
+		{Symbol: f.declare(module.Symbol{Name: "chosen", Defined: true, IsFunction: true}), Target: 1, Indirect: true},
 	}
 	want["alias"], want["chosen"] = ".data WA GLOBAL OBJECT 2", ".text AX GLOBAL LOOS 0"
-	optional := f.declare(dag.Symbol{Name: "optional", Linkage: dag.Weak})
-	f.Constructors = []dag.Initializer{{Function: 1, Priority: defaultPriority}, {Function: optional, Priority: 101}}
-	f.Destructors = []dag.Initializer{{Function: 1, Priority: defaultPriority, Comdat: "a b"}}
+	optional := f.declare(module.Symbol{Name: "optional", Linkage: module.Weak})
+	f.Constructors = []module.Initializer{{Function: 1, Priority: defaultPriority}, {Function: optional, Priority: 101}}
+	f.Destructors = []module.Initializer{{Function: 1, Priority: defaultPriority, Comdat: "a b"}}
 	want["optional"] = "  WEAK NOTYPE 0"
 
 	f.assemble(t, func(t *testing.T, object *elf.File) {
@@ -230,7 +230,7 @@ func TestBytes(t *testing.T) {
 		data[2*i+40], data[2*i+41] = byte(i), '1'
 	}
 	f := newFile()
-	f.define(dag.Symbol{Name: "v"}, dag.Variable{Data: []dag.Datum{{Bytes: data[:900]}, {Size: 100}}})
+	f.define(module.Symbol{Name: "v"}, module.Variable{Data: []module.Datum{{Bytes: data[:900]}, {Size: 100}}})
 	f.assemble(t, func(t *testing.T, object *elf.File) {
 		got, err := object.Section(".data").Data()
 		if diff := cmp.Diff(data, got); err != nil || diff != "" {
@@ -245,28 +245,28 @@ var (
 )
 
 func TestNames(t *testing.T) {
-	for _, kind := range []dag.Symbol{{}, {Defined: true}, {Linkage: dag.Weak}, {Defined: true, Linkage: dag.Internal}, {Defined: true, Linkage: dag.Private}} {
+	for _, kind := range []module.Symbol{{}, {Defined: true}, {Linkage: module.Weak}, {Defined: true, Linkage: module.Internal}, {Defined: true, Linkage: module.Private}} {
 		f, names := newFile(), oddNames
 		f.SourceName = "a \"b\"\n.c"
 		if isLocal(&kind) {
 			names = append(append(names[:len(names):len(names)], unspellableNames...), "marked")
 		}
 		for _, kind.Name = range names {
-			var id dag.SymbolID
+			var id module.SymbolID
 			if kind.Defined {
-				id = f.define(kind, dag.Variable{Size: 1})
+				id = f.define(kind, module.Variable{Size: 1})
 			} else {
 				id = f.declare(kind)
 			}
 			f.Blocks[0].Insts = append(f.Blocks[0].Insts, f.NewInst(mirtest.Print, mir.Operand{Kind: mir.Symbol, ID: int32(id)}))
-			f.define(dag.Symbol{Name: fmt.Sprint("pointer", id)}, dag.Variable{Data: []dag.Datum{{Size: 8, Symbol: id, Addend: 1}}})
+			f.define(module.Symbol{Name: fmt.Sprint("pointer", id)}, module.Variable{Data: []module.Datum{{Size: 8, Symbol: id, Addend: 1}}})
 		}
 		f.assemble(t, func(t *testing.T, object *elf.File) {
 			symbols := symbolsOf(t, object)
 			for _, name := range names {
 				name = strings.TrimPrefix(name, "\x01")
 				s, found := symbols[name]
-				if !isLocal(&kind) && (!found || (elf.ST_BIND(s.Info) == elf.STB_WEAK) != (kind.Linkage == dag.Weak)) {
+				if !isLocal(&kind) && (!found || (elf.ST_BIND(s.Info) == elf.STB_WEAK) != (kind.Linkage == module.Weak)) {
 					t.Errorf("%+v: %q is missing or has the wrong binding", kind, name)
 				}
 			}
@@ -284,21 +284,23 @@ func TestRefusals(t *testing.T) {
 		func(f file) { f.Functions[0].Section = "a\x00" },
 		func(f file) {
 			f.Functions[0].Section = "mixed"
-			f.define(dag.Symbol{Name: "v"}, dag.Variable{Placement: f.Functions[0].Placement, Size: 1})
+			f.define(module.Symbol{Name: "v"}, module.Variable{Placement: f.Functions[0].Placement, Size: 1})
 		},
 		func(f file) { f.Functions[0].Comdat = "a\n" },
-		func(f file) { f.define(dag.Symbol{Name: "v"}, dag.Variable{Data: []dag.Datum{{Size: 3, Symbol: 1}}}) },
 		func(f file) {
-			f.define(dag.Symbol{Name: "v"}, dag.Variable{Placement: dag.Placement{Section: ".bss"}, Data: contents("a")})
+			f.define(module.Symbol{Name: "v"}, module.Variable{Data: []module.Datum{{Size: 3, Symbol: 1}}})
+		},
+		func(f file) {
+			f.define(module.Symbol{Name: "v"}, module.Variable{Placement: module.Placement{Section: ".bss"}, Data: contents("a")})
 		},
 	}
 	for _, name := range unspellableNames {
-		spoilers = append(spoilers, func(f file) { f.declare(dag.Symbol{Name: name}) })
+		spoilers = append(spoilers, func(f file) { f.declare(module.Symbol{Name: name}) })
 	}
 	for i, spoil := range spoilers {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			defer func() {
-				if err, _ := recover().(*dag.Error); err == nil || !strings.Contains(err.Message, "is not supported") {
+				if err, _ := recover().(*module.Error); err == nil || !strings.Contains(err.Message, "is not supported") {
 					t.Errorf("got %v", err)
 				}
 			}()

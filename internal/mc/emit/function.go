@@ -7,8 +7,8 @@ package emit
 import (
 	"strconv"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -35,7 +35,7 @@ type Emitter struct {
 // Function appends a function that is laid out, with its jump tables and constants.
 func (e *Emitter) Function(out []byte, f *mir.Function) []byte {
 	e.reset(f)
-	fn := f.Graph.Function
+	fn := f.Scope.Function
 	home := placed(textSection, &fn.Placement)
 	out = e.binding(home.appendTo(out), fn.Symbol)
 	align := fn.Align
@@ -60,15 +60,15 @@ func (e *Emitter) Function(out []byte, f *mir.Function) []byte {
 
 func (e *Emitter) reset(f *mir.Function) {
 	m := f.Machine
-	e.f, e.speller = f, speller{&m.Syntax, f.Graph.Module}
+	e.f, e.speller = f, speller{&m.Syntax, f.Scope.Module}
 	if e.description != m.Description {
 		e.description, e.templates = m.Description, grow.Zeroed(e.templates, len(m.Insts))
 	}
 	e.distances.measure(f)
 	e.frames.Start(f)
-	e.unique = int64(f.Graph.Function.Index)
+	e.unique = int64(f.Scope.Function.Index)
 	e.labelPrefix = append(append(e.labelPrefix[:0], m.Syntax.PrivatePrefix...), blockLabel...)
-	e.labelPrefix = append(appendInt(e.labelPrefix, int64(f.Graph.Function.Index)), '_')
+	e.labelPrefix = append(appendInt(e.labelPrefix, int64(f.Scope.Function.Index)), '_')
 	e.referenced = e.referenced[:0]
 	e.targeted = append(e.targeted[:0], make([]bool, len(f.Blocks))...)
 	e.tableInUse = append(e.tableInUse[:0], make([]bool, len(f.JumpTables))...)
@@ -99,11 +99,11 @@ func (e *Emitter) targetOf(b *mir.Block, inst *mir.Inst) mir.BlockID {
 
 // lostLabels defines the labels whose blocks are gone. Nothing jumps to them, but data may hold them.
 func (e *Emitter) lostLabels(out []byte) []byte {
-	labels := e.f.Graph.Function.Labels
+	labels := e.f.Scope.Function.Labels
 	if len(labels) == 0 {
 		return out
 	}
-	placed := make(map[dag.SymbolID]bool, len(labels))
+	placed := make(map[module.SymbolID]bool, len(labels))
 	for _, id := range e.f.Order {
 		placed[e.f.Blocks[id].Label] = true
 	}
@@ -187,7 +187,7 @@ func (e *Emitter) inst(out []byte, id mir.BlockID, inst *mir.Inst) []byte {
 
 func (e *Emitter) value(out []byte, o *mir.Operand) []byte {
 	if o.Kind == mir.Symbol {
-		return appendOffset(e.symbol(out, dag.SymbolID(o.ID)), o.Imm)
+		return appendOffset(e.symbol(out, module.SymbolID(o.ID)), o.Imm)
 	}
 	return appendInt(out, o.Imm)
 }
@@ -222,7 +222,7 @@ func (e *Emitter) address(out []byte, p *piece, parts *[mir.AddressParts]mir.Ope
 }
 
 // symbol appends a symbol of the module or of the function. The latter's names need no care.
-func (e *Emitter) symbol(out []byte, id dag.SymbolID) []byte {
+func (e *Emitter) symbol(out []byte, id module.SymbolID) []byte {
 	if id > 0 {
 		return e.reference(out, id)
 	}
@@ -230,17 +230,17 @@ func (e *Emitter) symbol(out []byte, id dag.SymbolID) []byte {
 		e.referenced = append(e.referenced, make([]bool, missing)...)
 	}
 	e.referenced[-id] = true
-	return e.spell(out, e.f.Graph.Symbol(id), bare)
+	return e.spell(out, e.f.Scope.Symbol(id), bare)
 }
 
-func (e *Emitter) isReferenced(id dag.SymbolID) bool {
+func (e *Emitter) isReferenced(id module.SymbolID) bool {
 	return int(-id) < len(e.referenced) && e.referenced[-id]
 }
 
 func (e *Emitter) jumpTables(out []byte) []byte {
 	const entryBytes = 4
 	// The tables must be dropped with the function if the linker drops that.
-	home := placed(readOnlySection, &dag.Placement{Comdat: e.f.Graph.Function.Comdat})
+	home := placed(readOnlySection, &module.Placement{Comdat: e.f.Scope.Function.Comdat})
 	for i, table := range e.f.JumpTables {
 		if !e.isReferenced(table.Symbol) {
 			continue
@@ -259,7 +259,7 @@ func (e *Emitter) jumpTables(out []byte) []byte {
 
 func (e *Emitter) pool(out []byte) []byte {
 	var current section
-	for _, entry := range e.f.Graph.Pool {
+	for _, entry := range e.f.Scope.Pool {
 		if !e.isReferenced(entry.Symbol) {
 			continue
 		}

@@ -1,18 +1,18 @@
 package emit
 
+import "github.com/tdgen/tdgen/internal/core/module"
+
 // A section that definitions name gets the flags that its contents need. Linkers group sections by
 // name, so contents that the group's segment could not give their due are refused.
-
-import "github.com/tdgen/tdgen/internal/core/dag"
 
 // stackNote says that the stack need not be executable. Linkers drop it.
 const stackNote = ".note.GNU-stack"
 
 // namedFlags returns, for each section that definitions name, flags that suit them all.
-func namedFlags(module *dag.Module) map[string]sectionFlags {
+func namedFlags(mod *module.Module) map[string]sectionFlags {
 	flags := map[string]sectionFlags{}
-	add := func(id dag.SymbolID, name string, own sectionFlags, zero bool) {
-		symbol := &module.Symbols[id]
+	add := func(id module.SymbolID, name string, own sectionFlags, zero bool) {
+		symbol := &mod.Symbols[id]
 		if what := misfit(name, own, zero, symbol.Constant); what != "" {
 			refuse(symbol, what+" in the section %.200q", name)
 		}
@@ -23,14 +23,14 @@ func namedFlags(module *dag.Module) map[string]sectionFlags {
 		}
 		flags[name] = both
 	}
-	for _, f := range module.Functions {
+	for _, f := range mod.Functions {
 		if f.Section != "" {
 			add(f.Symbol, f.Section, executable, false)
 		}
 	}
-	for i := range module.Variables {
-		if v := &module.Variables[i]; v.Section != "" {
-			add(v.Symbol, v.Section, naturalSection(module, v).flags, isZero(v))
+	for i := range mod.Variables {
+		if v := &mod.Variables[i]; v.Section != "" {
+			add(v.Symbol, v.Section, naturalSection(mod, v).flags, isZero(v))
 		}
 	}
 	return flags

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -53,13 +53,15 @@ var sectionPrefixes = []string{".text", ".data", ".bss", ".rodata", ".tdata", ".
 // speller writes the names of one module.
 type speller struct {
 	syntax *target.Syntax
-	module *dag.Module
+	module *module.Module
 }
 
 // rawName returns a symbol's name without the mark that only tells a compiler to leave it alone.
-func rawName(s *dag.Symbol) string { return strings.TrimPrefix(s.Name, "\x01") }
+func rawName(s *module.Symbol) string { return strings.TrimPrefix(s.Name, "\x01") }
 
-func isLocal(s *dag.Symbol) bool { return s.Linkage == dag.Internal || s.Linkage == dag.Private }
+func isLocal(s *module.Symbol) bool {
+	return s.Linkage == module.Internal || s.Linkage == module.Private
+}
 
 func spellingOf(name string) (worst spelling) {
 	for i := range len(name) {
@@ -73,13 +75,13 @@ func hasFamily(name, family string) bool {
 	return found && (rest == "" || rest[0] == '.')
 }
 
-func (p speller) classify(s *dag.Symbol) spelling {
+func (p speller) classify(s *module.Symbol) spelling {
 	name := rawName(s)
 	if name == "" {
 		return impossible
 	}
 	how := spellingOf(name)
-	if s.Linkage == dag.Private {
+	if s.Linkage == module.Private {
 		// Names with a dollar sign are left to a function's own symbols and to the labels in templates.
 		if strings.HasPrefix(name, blockLabel) || strings.HasPrefix(name, standInLabel) || how != bare || len(name) != len(s.Name) {
 			return impossible
@@ -103,7 +105,7 @@ func (p speller) classify(s *dag.Symbol) spelling {
 }
 
 // name appends a symbol of the module as a directive spells it.
-func (p speller) name(out []byte, id dag.SymbolID) []byte {
+func (p speller) name(out []byte, id module.SymbolID) []byte {
 	s := &p.module.Symbols[id]
 	how := p.classify(s)
 	if how >= awkward && isLocal(s) {
@@ -113,7 +115,7 @@ func (p speller) name(out []byte, id dag.SymbolID) []byte {
 }
 
 // reference appends a symbol of the module as an operand spells it.
-func (p speller) reference(out []byte, id dag.SymbolID) []byte {
+func (p speller) reference(out []byte, id module.SymbolID) []byte {
 	s := &p.module.Symbols[id]
 	how := p.classify(s)
 	if how >= awkward {
@@ -122,8 +124,8 @@ func (p speller) reference(out []byte, id dag.SymbolID) []byte {
 	return p.spell(out, s, how)
 }
 
-func (p speller) spell(out []byte, s *dag.Symbol, how spelling) []byte {
-	if s.Linkage == dag.Private {
+func (p speller) spell(out []byte, s *module.Symbol, how spelling) []byte {
+	if s.Linkage == module.Private {
 		out = append(out, p.syntax.PrivatePrefix...)
 	}
 	if how == bare {
@@ -132,7 +134,7 @@ func (p speller) spell(out []byte, s *dag.Symbol, how spelling) []byte {
 	return appendQuotedName(out, rawName(s))
 }
 
-func (p speller) standIn(out []byte, id dag.SymbolID) []byte {
+func (p speller) standIn(out []byte, id module.SymbolID) []byte {
 	out = append(append(out, p.syntax.PrivatePrefix...), standInLabel...)
 	return appendInt(out, int64(id))
 }
@@ -184,8 +186,8 @@ func appendOffset(out []byte, n int64) []byte {
 }
 
 // refuse abandons the module at a symbol's declaration, as dag.Graph.Unsupported abandons a function.
-func refuse(s *dag.Symbol, format, name string) {
-	panic(&dag.Error{Pos: s.Pos, Message: fmt.Sprintf(format+" is not supported", name)})
+func refuse(s *module.Symbol, format, name string) {
+	panic(&module.Error{Pos: s.Pos, Message: fmt.Sprintf(format+" is not supported", name)})
 }
 
 // checkNames refuses the names that would not reach the object file as they are.
@@ -207,16 +209,16 @@ func (p speller) checkNames() {
 			refuse(s, "the symbol name %.200q, which assembly cannot spell,", s.Name)
 		}
 		// An assembler would refuse the definition, or bind references to the section.
-		if s.Linkage != dag.Private && sections[rawName(s)] {
+		if s.Linkage != module.Private && sections[rawName(s)] {
 			refuse(s, "the symbol name %.200q, which is also a section's,", s.Name)
 		}
 	}
 	for _, i := range slices.Concat(p.module.Constructors, p.module.Destructors) {
-		checkPlacement(&symbols[i.Function], dag.Placement{Comdat: i.Comdat})
+		checkPlacement(&symbols[i.Function], module.Placement{Comdat: i.Comdat})
 	}
 }
 
-func checkPlacement(s *dag.Symbol, place dag.Placement) {
+func checkPlacement(s *module.Symbol, place module.Placement) {
 	if strings.Contains(place.Section, "\x00") {
 		refuse(s, "the section name %.200q, which assembly cannot spell,", place.Section)
 	}

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 )
 
 // section is an ELF section.
@@ -94,7 +94,7 @@ func isMergedName(name string) bool {
 }
 
 // placed applies a definition's wishes to the section that suits its content.
-func placed(s section, place *dag.Placement) section {
+func placed(s section, place *module.Placement) section {
 	if place.Section != "" {
 		s = named(place.Section, s.flags)
 	}
@@ -155,24 +155,24 @@ func appendAlign(out []byte, align int) []byte {
 }
 
 // directive appends a directive whose first argument is a symbol.
-func (p speller) directive(out []byte, start string, id dag.SymbolID, end string) []byte {
+func (p speller) directive(out []byte, start string, id module.SymbolID, end string) []byte {
 	return append(p.name(append(out, start...), id), end...)
 }
 
 // binding appends who sees a symbol.
-func (p speller) binding(out []byte, id dag.SymbolID) []byte {
+func (p speller) binding(out []byte, id module.SymbolID) []byte {
 	switch p.module.Symbols[id].Linkage {
-	case dag.Internal, dag.Private:
+	case module.Internal, module.Private:
 		return out
-	case dag.Weak:
+	case module.Weak:
 		out = p.directive(out, "\t.weak\t", id, "\n")
-	case dag.External:
+	case module.External:
 		out = p.directive(out, "\t.globl\t", id, "\n")
 	}
 	switch p.module.Symbols[id].Visibility {
-	case dag.Hidden:
+	case module.Hidden:
 		out = p.directive(out, "\t.hidden\t", id, "\n")
-	case dag.Protected:
+	case module.Protected:
 		out = p.directive(out, "\t.protected\t", id, "\n")
 	}
 	return out

@@ -1,9 +1,9 @@
 package emit
 
 import (
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -31,6 +31,6 @@ func appendSource(out []byte, p *piece, o *mir.Operand) []byte {
 }
 
 // Name returns a symbol of the module as a directive spells it.
-func Name(m *machine.Machine, module *dag.Module, id dag.SymbolID) string {
-	return string(speller{&m.Syntax, module}.name(nil, id))
+func Name(m *machine.Machine, mod *module.Module, id module.SymbolID) string {
+	return string(speller{&m.Syntax, mod}.name(nil, id))
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -27,7 +28,7 @@ func ReadInto(t testing.TB, g *dag.Graph, src string, options llvmir.Options) {
 	if err == nil {
 		err = new(llvmir.BodyReader).Read(unit, g, unit.Module.Functions[0])
 	}
-	if e, ok := err.(*dag.Error); ok {
+	if e, ok := err.(*module.Error); ok {
 		t.Fatalf("%v, at: %.80s\nin:\n%.4000s", err, src[max(e.Pos, 1)-1:], src)
 	}
 	Verify(t, g)
@@ -43,12 +44,12 @@ func Verify(t testing.TB, g *dag.Graph) {
 
 // Empty returns a graph with the cursor in its empty entry block, and the parameters' values.
 func Empty(params ...prim.Type) (*dag.Graph, []dag.Value) {
-	g, f := dag.New(op.Table(nil)), &dag.Function{}
-	g.Reset(&dag.Module{Pointer: prim.I64, Symbols: make([]dag.Symbol, 1)}, f)
+	g, f := dag.New(op.Table(nil)), &module.Function{}
+	g.Reset(&module.Module{Pointer: prim.I64, Symbols: make([]module.Symbol, 1)}, f)
 	g.AtEnd(g.NewBlock(0))
 	var values []dag.Value
 	for i, t := range params {
-		f.Params = append(f.Params, dag.Param{Type: t})
+		f.Params = append(f.Params, module.Param{Type: t})
 		values = append(values, g.Make(op.Param, t, 0, uint64(i)))
 	}
 	return g, values

@@ -15,6 +15,7 @@ import (
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/exec/interp"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/test/minimal"
@@ -82,7 +83,7 @@ func (p processor) load(t *testing.T, source []byte, seed uint64) *comparison {
 		if err := new(llvmir.BodyReader).Read(unit, g, f); err != nil {
 			t.Fatal(err)
 		}
-		if c.graphs[symbol.Name] = g; symbol.Linkage == dag.External {
+		if c.graphs[symbol.Name] = g; symbol.Linkage == module.External {
 			c.public = append(c.public, symbol.Name)
 		}
 	}
@@ -100,7 +101,7 @@ func (c *comparison) run(name string) bool {
 		}
 	}
 	var in interp.Interpreter
-	in.Call = func(callee *dag.Symbol, _ *dag.Call, args []interp.Lanes) ([]interp.Lanes, error) {
+	in.Call = func(callee *module.Symbol, _ *dag.Call, args []interp.Lanes) ([]interp.Lanes, error) {
 		return in.Run(c.graphs[callee.Name], args...)
 	}
 	memory := interp.Defined(buffer)

@@ -4,9 +4,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -15,13 +15,13 @@ type Builder struct{ *mir.Function }
 
 // NewBuilder starts a function, the only one of its module, whose block i has the successors succs[i].
 func NewBuilder(m *machine.Machine, succs [][]mir.BlockID) Builder {
-	fn := &dag.Function{Symbol: 1}
-	module := &dag.Module{Pointer: m.Pointer, Functions: []*dag.Function{fn},
-		Symbols: []dag.Symbol{{}, {Name: "f", Defined: true, IsFunction: true}}}
-	g := dag.New(m.AllOps)
-	g.Reset(module, fn)
+	fn := &module.Function{Symbol: 1}
+	mod := &module.Module{Pointer: m.Pointer, Functions: []*module.Function{fn},
+		Symbols: []module.Symbol{{}, {Name: "f", Defined: true, IsFunction: true}}}
+	var scope module.Scope
+	scope.Enter(mod, fn)
 	f := new(mir.Function)
-	f.Reset(m, g)
+	f.Reset(m, &scope, nil)
 	f.Calls = []mir.Call{{Preserved: f.Convention.Preserved}}
 	for range succs {
 		f.Order = append(f.Order, f.NewBlock())
@@ -87,8 +87,7 @@ func (b Builder) End(id mir.BlockID, x mir.Reg) {
 func (b Builder) Table(id mir.BlockID, x mir.Reg) {
 	succs := b.Blocks[id].Succs
 	b.Add(id, Dispatch, x)
-	table, _ := b.Graph.NewJumpTable(nil)
-	symbol, _ := b.Graph.SymbolOf(table)
+	symbol := b.Scope.NewTableSymbol()
 	b.JumpTables = append(b.JumpTables, mir.JumpTable{Symbol: symbol, Targets: append(slices.Clone(succs), succs[0])})
 	b.Blocks[id].Table = int32(len(b.JumpTables))
 }

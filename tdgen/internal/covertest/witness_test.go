@@ -13,6 +13,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/compile/explain"
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/exec/interp"
 	"github.com/tdgen/tdgen/internal/exec/sim"
 	"github.com/tdgen/tdgen/internal/llvmir"
@@ -118,7 +119,7 @@ var (
 )
 
 // callerOf returns a function that takes the arguments of f from memory, and leaves its result there.
-func callerOf(f *dag.Function, source string, m *model.Model) string {
+func callerOf(f *module.Function, source string, m *model.Model) string {
 	pointer, convention := m.Tables.Pointer, ""
 	if m.Tables.Wave.Lanes > 0 {
 		convention = m.Tables.Wave.Kernels.Conventions[0]
@@ -179,7 +180,7 @@ func callerOf(f *dag.Function, source string, m *model.Model) string {
 var floats = []float64{0, 1, -1, 0.5, 1.5, 2.5, -2.5, 3, 100.75, -7.25, 1 << 24, 1 << 31, 1e19, math.Inf(1), math.NaN()}
 
 // inputFor fills each slot with small numbers, edge values or noise. What a pointer points at gets some type.
-func inputFor(r *rand.Rand, f *dag.Function) (input []byte) {
+func inputFor(r *rand.Rand, f *module.Function) (input []byte) {
 	types := []prim.Type{prim.I8, prim.I16, prim.I32, prim.I64, prim.F32, prim.F64}
 	for _, p := range f.Params {
 		t, style := p.Type.Elem(), r.IntN(3)
@@ -202,7 +203,7 @@ func inputFor(r *rand.Rand, f *dag.Function) (input []byte) {
 
 // tame removes what IR forbids but the interpreter lets pass: an i1 in memory that is neither
 // 0 nor 1, and a NaN or an infinity where the flags of an intrinsic promise none.
-func tame(input []byte, f *dag.Function, source string) {
+func tame(input []byte, f *module.Function, source string) {
 	loadsBit, promises := strings.Contains(source, "load i1,"), strings.Contains(source, " nnan ") || strings.Contains(source, " ninf ")
 	for i := range input[:len(f.Params)*slotBytes] {
 		if loadsBit && f.Params[i/slotBytes].IsPointer {
@@ -241,7 +242,7 @@ func intrinsic(m *model.Model, name string, result prim.Type, args []interp.Lane
 // interpret runs the caller, which is the last of the graphs, and counts the calls that leave the module.
 func interpret(m *model.Model, graphs []*dag.Graph, input []byte, noise uint64) (memory []interp.Byte, calls int, err error) {
 	in := &interp.Interpreter{Noise: noise}
-	in.Call = func(callee *dag.Symbol, call *dag.Call, args []interp.Lanes) ([]interp.Lanes, error) {
+	in.Call = func(callee *module.Symbol, call *dag.Call, args []interp.Lanes) ([]interp.Lanes, error) {
 		if callee.Name == witness.Function {
 			return in.Run(graphs[0], args...)
 		}

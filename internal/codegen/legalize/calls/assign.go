@@ -2,6 +2,7 @@ package calls
 
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -52,7 +53,7 @@ func (a *layout) span(i int) (start, end int) {
 	return start, a.ends[i]
 }
 
-func (l *Lowerer) assign(s *signature, from *dag.Signature) {
+func (l *Lowerer) assign(s *signature, from *module.Signature) {
 	c := l.conventionNamed(from.Convention)
 	s.convention = c
 	s.results.reset(len(c.Results))
@@ -63,7 +64,7 @@ func (l *Lowerer) assign(s *signature, from *dag.Signature) {
 	s.arguments.reset(len(c.Arguments))
 	if s.indirect = s.results.bytes > 0 || c.MaxResults > 0 && len(s.results.places) > c.MaxResults; s.indirect {
 		s.results.reset(len(c.Results))
-		l.place(&s.arguments, c, &c.arguments, &dag.Param{Type: l.m.Pointer}, false, false)
+		l.place(&s.arguments, c, &c.arguments, &module.Param{Type: l.m.Pointer}, false, false)
 	}
 	for i := range from.Params {
 		p, by, unnamed := &from.Params[i], &c.arguments, from.Variadic && i >= from.Fixed
@@ -71,7 +72,7 @@ func (l *Lowerer) assign(s *signature, from *dag.Signature) {
 		case c.byReference(p):
 			s.arguments.copies = true
 			s.arguments.diverted = s.arguments.diverted || !p.ByValue
-			p = &dag.Param{Type: l.m.Pointer}
+			p = &module.Param{Type: l.m.Pointer}
 		case !c.FloatsFallBack || !p.Type.IsFloat() || by.inLanes(p.Type):
 		case unnamed || !s.arguments.fits(by, p.Type) && s.arguments.fits(by, by.word):
 			s.arguments.diverted = true
@@ -95,7 +96,7 @@ func (a *layout) fits(by *carriers, t prim.Type) bool {
 }
 
 // byReference reports whether the address of a copy is passed in an argument's place.
-func (c *convention) byReference(p *dag.Param) bool {
+func (c *convention) byReference(p *module.Param) bool {
 	if c.MaxWords == 0 || p.ByValue {
 		return c.MaxWords > 0
 	}
@@ -104,7 +105,7 @@ func (c *convention) byReference(p *dag.Param) bool {
 }
 
 // staysWhole reports whether the words of a wide integer are all in registers or all on the stack.
-func (c *convention) staysWhole(p *dag.Param) bool {
+func (c *convention) staysWhole(p *module.Param) bool {
 	return c.SplitWhole && (c.WholeType == prim.Void || c.WholeType == p.Type && !p.IsMember)
 }
 
@@ -117,14 +118,14 @@ func (s *signature) hidden() int {
 }
 
 // travelsAs returns p's type after zeroext or signext.
-func (c *convention) travelsAs(p *dag.Param) prim.Type {
+func (c *convention) travelsAs(p *module.Param) prim.Type {
 	if p.Extension != op.AnyBits && p.Type.IsInt() && c.ExtendTo.Wider(p.Type) {
 		return c.ExtendTo
 	}
 	return p.Type
 }
 
-func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *dag.Param, variadic, unnamed bool) {
+func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *module.Param, variadic, unnamed bool) {
 	a.by = append(a.by, by)
 	if p.ByValue {
 		a.places = append(a.places, place{offset: a.reserve(c, int64(p.Size), p.Align)})
@@ -197,7 +198,7 @@ func (l *Lowerer) stackAccess(t prim.Type, offset int64) dag.Access {
 
 // inMemory lays out results as their aggregate, or else a struct, holds them, and returns its size and alignment.
 // Visit, unless it is nil, is called with the access and offset of each.
-func (l *Lowerer) inMemory(results []dag.Param, visit func(i int, a dag.Access, offset int64)) (bytes int64, most int) {
+func (l *Lowerer) inMemory(results []module.Param, visit func(i int, a dag.Access, offset int64)) (bytes int64, most int) {
 	most = 1
 	for i, r := range results {
 		align := naturalAlign(r.Type)

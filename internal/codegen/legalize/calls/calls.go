@@ -12,6 +12,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -35,7 +36,7 @@ type Lowerer struct {
 	results []dag.Value // of all calls, joined
 	// firstResult is, for each of Graph.Calls, where its results start.
 	firstResult []int32
-	params      []dag.Param
+	params      []module.Param
 }
 
 // found lists the nodes that need lowering. Few do, so one look at the array beats a walk.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -40,10 +41,12 @@ func (l *Lowerer) checkForeignCallee(v dag.Value) {
 	g.Unsupported(what + " in a call that can reach another module")
 }
 
-func isInternal(s *dag.Symbol) bool { return s.Linkage == dag.Internal || s.Linkage == dag.Private }
+func isInternal(s *module.Symbol) bool {
+	return s.Linkage == module.Internal || s.Linkage == module.Private
+}
 
 // departure names what other compilers would do otherwise, or returns the empty string.
-func (s *signature) departure(from *dag.Signature, calling bool) string {
+func (s *signature) departure(from *module.Signature, calling bool) string {
 	for _, v := range s.convention.Variants {
 		switch {
 		case v.Name != from.Convention, v.SameForCallers && calling:

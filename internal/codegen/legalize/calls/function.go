@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -54,7 +55,7 @@ func (l *Lowerer) enter() {
 	}
 
 	if f.indirect {
-		f.resultAddress = l.receive(0, &dag.Param{Type: l.m.Pointer})
+		f.resultAddress = l.receive(0, &module.Param{Type: l.m.Pointer})
 		f.arrived = append(f.arrived, f.resultAddress)
 	}
 	for i := range g.Function.Params {
@@ -77,11 +78,11 @@ func (l *Lowerer) incoming(t prim.Type, reg target.Reg) dag.Value {
 
 // callerSlot returns the address of bytes that lie offset above the caller's stack pointer.
 func (l *Lowerer) callerSlot(offset, bytes int64) dag.Value {
-	return l.g.NewSlot(dag.Slot{Size: bytes, Align: l.stackAccess(prim.Void, offset).Align(), Incoming: true, Offset: offset})
+	return l.g.NewSlot(module.Slot{Size: bytes, Align: l.stackAccess(prim.Void, offset).Align(), Incoming: true, Offset: offset})
 }
 
 // receive returns argument i, whose registers are in l.pieces.
-func (l *Lowerer) receive(i int, p *dag.Param) dag.Value {
+func (l *Lowerer) receive(i int, p *module.Param) dag.Value {
 	g, f := l.g, &l.own
 	start, end := f.arguments.span(i)
 	byReference := f.convention.byReference(p)
@@ -125,14 +126,14 @@ func (l *Lowerer) loadCopy(c *convention, t prim.Type, address dag.Value) dag.Va
 	return l.join(&c.arguments, t, pieces)
 }
 
-func (l *Lowerer) joinParam(c *convention, by *carriers, p *dag.Param, pieces []dag.Value) dag.Value {
+func (l *Lowerer) joinParam(c *convention, by *carriers, p *module.Param, pieces []dag.Value) dag.Value {
 	if c.TrustsExtension && c.travelsAs(p) != p.Type && len(pieces) == 1 && l.g.Info(pieces[0]).Is(op.Pinned) {
 		l.g.Extended = append(l.g.Extended, dag.Extended{Value: pieces[0], From: p.Type, How: p.Extension})
 	}
 	return l.g.Op(op.Trunc, p.Type, l.join(by, c.travelsAs(p), pieces))
 }
 
-func (l *Lowerer) cutParam(c *convention, by *carriers, p *dag.Param, v dag.Value) {
+func (l *Lowerer) cutParam(c *convention, by *carriers, p *module.Param, v dag.Value) {
 	l.cut(by, l.g.Resize(v, c.travelsAs(p), p.Extension), p.Extension)
 }
 

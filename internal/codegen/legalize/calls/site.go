@@ -2,6 +2,7 @@ package calls
 
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -12,16 +13,16 @@ func (l *Lowerer) Library(name string, t prim.Type, e op.Extension, args ...dag.
 	g := l.g
 	l.params = l.params[:0]
 	for _, a := range args {
-		p := dag.Param{Type: g.Type(a), Extension: e}
+		p := module.Param{Type: g.Type(a), Extension: e}
 		if p.Type == prim.I32 && l.conventionNamed("").SignExtendsI32 {
 			p.Extension = op.SignBits
 		}
 		l.params = append(l.params, p)
 	}
 	if t != prim.Void {
-		l.params = append(l.params, dag.Param{Type: t})
+		l.params = append(l.params, module.Param{Type: t})
 	}
-	s := dag.Signature{Params: l.params[:len(args)], Results: l.params[len(args):], Fixed: len(args)}
+	s := module.Signature{Params: l.params[:len(args)], Results: l.params[len(args):], Fixed: len(args)}
 	l.assign(&l.site, &s)
 	aux := g.NewCall(dag.Call{})
 	room := l.resultRoom(&s)
@@ -46,7 +47,7 @@ func (l *Lowerer) call(v dag.Value) {
 }
 
 // resultRoom returns the address of memory for results that need it, or zero.
-func (l *Lowerer) resultRoom(s *dag.Signature) dag.Value {
+func (l *Lowerer) resultRoom(s *module.Signature) dag.Value {
 	if !l.site.indirect {
 		return 0
 	}
@@ -55,7 +56,7 @@ func (l *Lowerer) resultRoom(s *dag.Signature) dag.Value {
 
 // pass stores the arguments that go on the stack, and leaves the callee and the others in
 // l.values. If it had to align the stack pointer, it returns the one to go back to.
-func (l *Lowerer) pass(call *dag.Call, s *dag.Signature, callee dag.Value, args []dag.Value, room dag.Value, tail bool) (stack dag.Value) {
+func (l *Lowerer) pass(call *dag.Call, s *module.Signature, callee dag.Value, args []dag.Value, room dag.Value, tail bool) (stack dag.Value) {
 	g, c, layout := l.g, l.site.convention, &l.site.arguments
 
 	// Everything is computed before the first store, since computing may call the library.
@@ -125,7 +126,7 @@ func (l *Lowerer) floatsToWords(places []place) {
 }
 
 // copyOf returns the address of a copy of an argument.
-func (l *Lowerer) copyOf(p *dag.Param, v dag.Value) dag.Value {
+func (l *Lowerer) copyOf(p *module.Param, v dag.Value) dag.Value {
 	if p.ByValue {
 		address := l.alignedSlot(int64(p.Size), max(p.Align, 1))
 		l.copyBytes(address, v, l.g.Int(l.m.Pointer, int64(p.Size)), max(p.Align, 1))
@@ -150,7 +151,7 @@ func (l *Lowerer) outgoing(offset int64) dag.Value {
 }
 
 // collect reads the results of a call, which is right before the cursor, into l.results.
-func (l *Lowerer) collect(call dag.Value, s *dag.Signature, room, stack dag.Value) {
+func (l *Lowerer) collect(call dag.Value, s *module.Signature, room, stack dag.Value) {
 	g, c, layout := l.g, l.site.convention, &l.site.results
 	l.pieces = l.pieces[:0]
 	start := len(l.regs)

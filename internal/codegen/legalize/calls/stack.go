@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -22,7 +23,7 @@ func (l *Lowerer) alignUp(v dag.Value, align, known int64) dag.Value {
 // aligned enough, the room is found inside a larger slot.
 func (l *Lowerer) alignedSlot(bytes int64, align int) dag.Value {
 	known := min(align, l.m.Frame.Align)
-	return l.alignUp(l.g.NewSlot(dag.Slot{Size: bytes + int64(align-known), Align: known}), int64(align), int64(known))
+	return l.alignUp(l.g.NewSlot(module.Slot{Size: bytes + int64(align-known), Align: known}), int64(align), int64(known))
 }
 
 // alignSlots replaces the slots that need more alignment than the stack has.
@@ -35,7 +36,7 @@ func (l *Lowerer) alignSlots() {
 				moved = make([]dag.Value, len(g.Slots))
 			}
 			moved[i] = l.alignedSlot(s.Size, s.Align)
-			g.Slots[i] = dag.Slot{Align: 1}
+			g.Slots[i] = module.Slot{Align: 1}
 		}
 	}
 	if moved != nil {
@@ -70,7 +71,7 @@ func (l *Lowerer) allocateLargeSlots() {
 		offset := roundUp(bytes, slotAlign)
 		offsets, bytes, align = append(offsets, offset), offset+g.Slots[i].Size, max(align, slotAlign)
 		fixed -= room(i)
-		g.Slots[i] = dag.Slot{Align: 1}
+		g.Slots[i] = module.Slot{Align: 1}
 	}
 	start, moved := l.allocate(g.Int(l.m.Pointer, bytes), align), make([]dag.Value, len(g.Slots))
 	for n, offset := range offsets {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -78,7 +79,7 @@ func (l *Lowerer) returnsResults(call, exit dag.Value) bool {
 func (l *Lowerer) fitsFrame(v dag.Value) bool {
 	g, own, site := l.g, &l.own, &l.site
 	call := &g.Calls[g.Nodes[v].Aux]
-	sameType := func(a, b dag.Param) bool { return a.Type == b.Type }
+	sameType := func(a, b module.Param) bool { return a.Type == b.Type }
 	if own.convention != site.convention || own.indirect != site.indirect || site.arguments.copies || site.arguments.bytes > own.arguments.bytes ||
 		len(g.Function.Results) > 0 && !slices.EqualFunc(g.Function.Results, call.Results, sameType) {
 		return false

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -95,7 +96,7 @@ func (l *Lowerer) saveUnnamed() {
 	bytes := c.savedAt(len(pools), 0)
 	switch {
 	case c.VaList.SavedAt >= 0:
-		f.saved = g.NewSlot(dag.Slot{Size: bytes, Align: l.m.Frame.Align})
+		f.saved = g.NewSlot(module.Slot{Size: bytes, Align: l.m.Frame.Align})
 	case len(f.unnamed) > 0:
 		skipped, origin = c.savedAt(0, f.arguments.used[0]), bytes
 		f.saved = l.callerSlot(skipped-bytes, bytes-skipped)
@@ -139,7 +140,7 @@ func (l *Lowerer) vaStart(list dag.Value) {
 // vaArg reads the next variable argument.
 func (l *Lowerer) vaArg(list dag.Value, t prim.Type) dag.Value {
 	c := l.own.convention
-	if c.byReference(&dag.Param{Type: t}) {
+	if c.byReference(&module.Param{Type: t}) {
 		return l.loadCopy(c, t, l.vaArg(list, l.m.Pointer))
 	}
 	by := &c.arguments
@@ -148,7 +149,7 @@ func (l *Lowerer) vaArg(list dag.Value, t prim.Type) dag.Value {
 	}
 	piece, count, words := by.piecesOf(t)
 	l.pieces = l.pieces[:0]
-	if words && (c.staysWhole(&dag.Param{Type: t}) || c.AlignsWide) {
+	if words && (c.staysWhole(&module.Param{Type: t}) || c.AlignsWide) {
 		l.nextPieces(list, piece, count, l.wholeAlign(piece, count))
 	} else {
 		for range count {

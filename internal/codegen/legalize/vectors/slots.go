@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -21,7 +22,7 @@ func ceilPow2(n int) int { return 1 << bits.Len(uint(n-1)) }
 func (l *Legalizer) newSlot(t prim.Type) spill {
 	size := ceilPow2(t.Lanes()) * t.Elem().Bytes()
 	align := min(size&-size, max(l.m.Frame.Align, 1))
-	return spill{address: l.g.NewSlot(dag.Slot{Size: int64(size), Align: align}), access: dag.NewAccess(t, align)}
+	return spill{address: l.g.NewSlot(module.Slot{Size: int64(size), Align: align}), access: dag.NewAccess(t, align)}
 }
 
 func (l *Legalizer) newSpill(v dag.Value) spill {

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -110,7 +110,9 @@ func (c *checker) isAllocatable(r target.Reg, class target.ClassID) bool {
 	return slices.Contains(m.Classes[class].Regs, r) && !(c.f.UsesFramePointer && r == m.Frame.FramePointer)
 }
 
-func (c *checker) symbol(o mir.Operand) *dag.Symbol { return c.f.Graph.Symbol(dag.SymbolID(o.ID)) }
+func (c *checker) symbol(o mir.Operand) *module.Symbol {
+	return c.f.Scope.Symbol(module.SymbolID(o.ID))
+}
 
 // reading is an input: the operand that it was, and where it is now.
 type reading struct {

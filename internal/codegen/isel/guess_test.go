@@ -1,10 +1,11 @@
-package flow
+package isel
 
 import (
 	"cmp"
 	"testing"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -27,7 +28,7 @@ func TestGuess(t *testing.T) {
 		{"flag", func() dag.Value { return compare(op.Ne, g.Op(op.And, prim.I32, x(), x()), 0) }, nil, either},
 		{"both", func() dag.Value { return g.Op(op.And, prim.I1, compare(op.Ne, x(), 1), compare(op.Eq, x(), 2)) }, nil, seldom},
 	} {
-		g.Reset(&dag.Module{}, &dag.Function{})
+		g.Reset(&module.Module{}, &module.Function{})
 		entry := g.NewBlock(0)
 		g.AtEnd(entry)
 		g.Op(op.Brcond, prim.Void, c.condition())

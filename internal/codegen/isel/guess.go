@@ -1,4 +1,4 @@
-package flow
+package isel
 
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"

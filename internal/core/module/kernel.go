@@ -1,4 +1,4 @@
-package dag
+package module
 
 import "github.com/tdgen/tdgen/runtime/target"
 

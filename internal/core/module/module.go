@@ -1,4 +1,5 @@
-package dag
+// Package module holds what every stage shares of a module: symbols, signatures, data and errors.
+package module
 
 import (
 	"github.com/tdgen/tdgen/runtime/op"
