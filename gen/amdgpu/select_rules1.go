@@ -1974,7 +1974,7 @@ func applyAndAsVBFEU32(s *match.Selector, v, m, a, at op.Value) bool {
 	return true
 }
 
-// applyFenceAsFENCE is (fence 2, imm:$scope), from AMDGPU/Memory.td:175:
+// applyFenceAsFENCE is (fence 2, imm:$scope), from AMDGPU/Memory.td:176:
 // (fence 2, imm:$scope) => (FENCE)
 func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
 	if !s.Fire(807, v) {
@@ -1984,7 +1984,7 @@ func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyFenceAsFENCE_2 is (fence imm:$ordering, 1), from AMDGPU/Memory.td:177:
+// applyFenceAsFENCE_2 is (fence imm:$ordering, 1), from AMDGPU/Memory.td:178:
 // (fence imm:$ordering, 1) => (FENCE)
 func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
 	if !s.Fire(808, v) {
@@ -1994,7 +1994,7 @@ func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyFenceAsFENCE_3 is (fence imm:$ordering, 2), from AMDGPU/Memory.td:177:
+// applyFenceAsFENCE_3 is (fence imm:$ordering, 2), from AMDGPU/Memory.td:178:
 // (fence imm:$ordering, 2) => (FENCE)
 func applyFenceAsFENCE_3(s *match.Selector, v op.Value) bool {
 	if !s.Fire(809, v) {
@@ -2988,7 +2988,7 @@ func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyFenceAsBUFFERWBINVL1VOL is (fence imm:$ordering, imm:$scope), from AMDGPU/Memory.td:174:
+// applyFenceAsBUFFERWBINVL1VOL is (fence imm:$ordering, imm:$scope), from AMDGPU/Memory.td:175:
 // (fence imm:$ordering, imm:$scope) => (BUFFER_WBINVL1_VOL)
 func applyFenceAsBUFFERWBINVL1VOL(s *match.Selector, v op.Value) bool {
 	if !s.Fire(806, v) {
@@ -2998,7 +2998,7 @@ func applyFenceAsBUFFERWBINVL1VOL(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applySSHAREDBASE is S_SHARED_BASE, from AMDGPU/Memory.td:181:
+// applySSHAREDBASE is S_SHARED_BASE, from AMDGPU/Memory.td:182:
 // (window 3) => (S_SHARED_BASE)
 func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 	if s.InVectors(v) {
@@ -3011,7 +3011,7 @@ func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applySPRIVATEBASE is S_PRIVATE_BASE, from AMDGPU/Memory.td:182:
+// applySPRIVATEBASE is S_PRIVATE_BASE, from AMDGPU/Memory.td:183:
 // (window 5) => (S_PRIVATE_BASE)
 func applySPRIVATEBASE(s *match.Selector, v op.Value) bool {
 	if s.InVectors(v) {
@@ -5225,7 +5225,7 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	return true
 }
 
-// applySADDRESS is S_ADDRESS, from AMDGPU/Memory.td:190:
+// applySADDRESS is S_ADDRESS, from AMDGPU/Memory.td:191:
 // (symbol:$s) => (S_ADDRESS (symbol:$s))
 func applySADDRESS(s *match.Selector, v op.Value) bool {
 	if !s.Fire(812, v) {
@@ -5235,7 +5235,7 @@ func applySADDRESS(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applySGOTADDRESS is S_GOT_ADDRESS, from AMDGPU/Memory.td:191:
+// applySGOTADDRESS is S_GOT_ADDRESS, from AMDGPU/Memory.td:192:
 // (got_symbol:$s) => (S_GOT_ADDRESS (got_symbol:$s))
 func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
 	if !s.Fire(813, v) {

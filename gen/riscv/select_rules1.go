@@ -158,7 +158,7 @@ func applySelectAsSELECTI_8(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 	return true
 }
 
-// applyFENCEAcquire is FENCEAcquire, from RISCV/Atomics.td:6:
+// applyFENCEAcquire is FENCEAcquire, from RISCV/Atomics.td:9:
 // (fence 1, 0) => (FENCEAcquire)
 func applyFENCEAcquire(s *match.Selector, v op.Value) bool {
 	if !s.Fire(672, v) {
@@ -168,7 +168,7 @@ func applyFENCEAcquire(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyFENCERelease is FENCERelease, from RISCV/Atomics.td:7:
+// applyFENCERelease is FENCERelease, from RISCV/Atomics.td:10:
 // (fence 2, 0) => (FENCERelease)
 func applyFENCERelease(s *match.Selector, v op.Value) bool {
 	if !s.Fire(673, v) {
@@ -178,7 +178,7 @@ func applyFENCERelease(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyFENCETSO is FENCETSO, from RISCV/Atomics.td:8:
+// applyFENCETSO is FENCETSO, from RISCV/Atomics.td:11:
 // (fence 3, 0) => (FENCETSO)
 func applyFENCETSO(s *match.Selector, v op.Value) bool {
 	if !s.Fire(674, v) {
@@ -268,7 +268,7 @@ func applyHoldsAsXORI_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyFenceAsFENCEThread is (fence imm:$, 1), from RISCV/Atomics.td:10:
+// applyFenceAsFENCEThread is (fence imm:$, 1), from RISCV/Atomics.td:13:
 // (fence imm:$, 1) => (FENCEThread)
 func applyFenceAsFENCEThread(s *match.Selector, v op.Value) bool {
 	if !s.Fire(675, v) {
@@ -492,7 +492,7 @@ func applySelectAsSELECTD(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 	return true
 }
 
-// applyFenceAsFENCE is (fence imm:$, imm:$), from RISCV/Atomics.td:11:
+// applyFenceAsFENCE is (fence imm:$, imm:$), from RISCV/Atomics.td:14:
 // (fence imm:$, imm:$) => (FENCE)
 func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
 	if !s.Fire(676, v) {
@@ -642,7 +642,7 @@ func applyFNMADDD(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyAtomicLoadAsLoadRelaxedB is (i8 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadRelaxedB is (i8 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, 0) => (LoadRelaxedB i64:$p)
 func applyAtomicLoadAsLoadRelaxedB(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(677, v) {
@@ -652,7 +652,7 @@ func applyAtomicLoadAsLoadRelaxedB(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicLoadAsLoadAcquireB is (i8 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadAcquireB is (i8 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, 1) => (LoadAcquireB i64:$p)
 func applyAtomicLoadAsLoadAcquireB(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(678, v) {
@@ -662,7 +662,7 @@ func applyAtomicLoadAsLoadAcquireB(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreRelaxedB is StoreRelaxedB, from RISCV/Atomics.td:20:
+// applyStoreRelaxedB is StoreRelaxedB, from RISCV/Atomics.td:23:
 // (atomic_store i8:$a, i64:$p, 0) => (StoreRelaxedB i8:$a, i64:$p)
 func applyStoreRelaxedB(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(680, v) {
@@ -672,7 +672,7 @@ func applyStoreRelaxedB(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreReleaseB is StoreReleaseB, from RISCV/Atomics.td:20:
+// applyStoreReleaseB is StoreReleaseB, from RISCV/Atomics.td:23:
 // (atomic_store i8:$a, i64:$p, 2) => (StoreReleaseB i8:$a, i64:$p)
 func applyStoreReleaseB(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(681, v) {
@@ -682,7 +682,7 @@ func applyStoreReleaseB(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreSequentialB is StoreSequentialB, from RISCV/Atomics.td:20:
+// applyStoreSequentialB is StoreSequentialB, from RISCV/Atomics.td:23:
 // (atomic_store i8:$a, i64:$p, 4) => (StoreSequentialB i8:$a, i64:$p)
 func applyStoreSequentialB(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(682, v) {
@@ -692,7 +692,7 @@ func applyStoreSequentialB(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyAtomicLoadAsLoadRelaxedH is (i16 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadRelaxedH is (i16 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, 0) => (LoadRelaxedH i64:$p)
 func applyAtomicLoadAsLoadRelaxedH(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(684, v) {
@@ -702,7 +702,7 @@ func applyAtomicLoadAsLoadRelaxedH(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicLoadAsLoadAcquireH is (i16 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadAcquireH is (i16 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, 1) => (LoadAcquireH i64:$p)
 func applyAtomicLoadAsLoadAcquireH(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(685, v) {
@@ -712,7 +712,7 @@ func applyAtomicLoadAsLoadAcquireH(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreRelaxedH is StoreRelaxedH, from RISCV/Atomics.td:20:
+// applyStoreRelaxedH is StoreRelaxedH, from RISCV/Atomics.td:23:
 // (atomic_store i16:$a, i64:$p, 0) => (StoreRelaxedH i16:$a, i64:$p)
 func applyStoreRelaxedH(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(687, v) {
@@ -722,7 +722,7 @@ func applyStoreRelaxedH(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreReleaseH is StoreReleaseH, from RISCV/Atomics.td:20:
+// applyStoreReleaseH is StoreReleaseH, from RISCV/Atomics.td:23:
 // (atomic_store i16:$a, i64:$p, 2) => (StoreReleaseH i16:$a, i64:$p)
 func applyStoreReleaseH(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(688, v) {
@@ -732,7 +732,7 @@ func applyStoreReleaseH(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreSequentialH is StoreSequentialH, from RISCV/Atomics.td:20:
+// applyStoreSequentialH is StoreSequentialH, from RISCV/Atomics.td:23:
 // (atomic_store i16:$a, i64:$p, 4) => (StoreSequentialH i16:$a, i64:$p)
 func applyStoreSequentialH(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(689, v) {
@@ -742,7 +742,7 @@ func applyStoreSequentialH(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyAtomicLoadAsLoadRelaxedW is (i32 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadRelaxedW is (i32 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, 0) => (LoadRelaxedW i64:$p)
 func applyAtomicLoadAsLoadRelaxedW(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(691, v) {
@@ -752,7 +752,7 @@ func applyAtomicLoadAsLoadRelaxedW(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicLoadAsLoadAcquireW is (i32 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadAcquireW is (i32 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, 1) => (LoadAcquireW i64:$p)
 func applyAtomicLoadAsLoadAcquireW(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(692, v) {
@@ -762,7 +762,7 @@ func applyAtomicLoadAsLoadAcquireW(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreRelaxedW is StoreRelaxedW, from RISCV/Atomics.td:20:
+// applyStoreRelaxedW is StoreRelaxedW, from RISCV/Atomics.td:23:
 // (atomic_store i32:$a, i64:$p, 0) => (StoreRelaxedW i32:$a, i64:$p)
 func applyStoreRelaxedW(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(694, v) {
@@ -772,7 +772,7 @@ func applyStoreRelaxedW(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreReleaseW is StoreReleaseW, from RISCV/Atomics.td:20:
+// applyStoreReleaseW is StoreReleaseW, from RISCV/Atomics.td:23:
 // (atomic_store i32:$a, i64:$p, 2) => (StoreReleaseW i32:$a, i64:$p)
 func applyStoreReleaseW(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(695, v) {
@@ -782,7 +782,7 @@ func applyStoreReleaseW(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreSequentialW is StoreSequentialW, from RISCV/Atomics.td:20:
+// applyStoreSequentialW is StoreSequentialW, from RISCV/Atomics.td:23:
 // (atomic_store i32:$a, i64:$p, 4) => (StoreSequentialW i32:$a, i64:$p)
 func applyStoreSequentialW(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(696, v) {
@@ -792,7 +792,7 @@ func applyStoreSequentialW(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyAtomicLoadAsLoadRelaxedD is (i64 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadRelaxedD is (i64 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, 0) => (LoadRelaxedD i64:$p)
 func applyAtomicLoadAsLoadRelaxedD(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(698, v) {
@@ -802,7 +802,7 @@ func applyAtomicLoadAsLoadRelaxedD(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicLoadAsLoadAcquireD is (i64 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadAcquireD is (i64 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, 1) => (LoadAcquireD i64:$p)
 func applyAtomicLoadAsLoadAcquireD(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(699, v) {
@@ -812,7 +812,7 @@ func applyAtomicLoadAsLoadAcquireD(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreRelaxedD is StoreRelaxedD, from RISCV/Atomics.td:20:
+// applyStoreRelaxedD is StoreRelaxedD, from RISCV/Atomics.td:23:
 // (atomic_store i64:$a, i64:$p, 0) => (StoreRelaxedD i64:$a, i64:$p)
 func applyStoreRelaxedD(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(701, v) {
@@ -822,7 +822,7 @@ func applyStoreRelaxedD(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreReleaseD is StoreReleaseD, from RISCV/Atomics.td:20:
+// applyStoreReleaseD is StoreReleaseD, from RISCV/Atomics.td:23:
 // (atomic_store i64:$a, i64:$p, 2) => (StoreReleaseD i64:$a, i64:$p)
 func applyStoreReleaseD(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(702, v) {
@@ -832,7 +832,7 @@ func applyStoreReleaseD(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreSequentialD is StoreSequentialD, from RISCV/Atomics.td:20:
+// applyStoreSequentialD is StoreSequentialD, from RISCV/Atomics.td:23:
 // (atomic_store i64:$a, i64:$p, 4) => (StoreSequentialD i64:$a, i64:$p)
 func applyStoreSequentialD(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(703, v) {
@@ -1092,7 +1092,7 @@ func applyAshrAsSRAIW(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAtomicSwapAsAMOSWAPW is (i32 (atomic_swap i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicSwapAsAMOSWAPW is (i32 (atomic_swap i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_swap i64:$p, i32:$a, ordering:$order) => (AMOSWAPW i64:$p, i32:$a, ordering:$order)
 func applyAtomicSwapAsAMOSWAPW(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(705, v) {
@@ -1102,7 +1102,7 @@ func applyAtomicSwapAsAMOSWAPW(s *match.Selector, v, p, a, order op.Value) bool 
 	return true
 }
 
-// applyAtomicAddAsAMOADDW is (i32 (atomic_add i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicAddAsAMOADDW is (i32 (atomic_add i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_add i64:$p, i32:$a, ordering:$order) => (AMOADDW i64:$p, i32:$a, ordering:$order)
 func applyAtomicAddAsAMOADDW(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(706, v) {
@@ -1112,7 +1112,7 @@ func applyAtomicAddAsAMOADDW(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicAndAsAMOANDW is (i32 (atomic_and i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicAndAsAMOANDW is (i32 (atomic_and i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_and i64:$p, i32:$a, ordering:$order) => (AMOANDW i64:$p, i32:$a, ordering:$order)
 func applyAtomicAndAsAMOANDW(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(707, v) {
@@ -1122,7 +1122,7 @@ func applyAtomicAndAsAMOANDW(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicOrAsAMOORW is (i32 (atomic_or i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicOrAsAMOORW is (i32 (atomic_or i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_or i64:$p, i32:$a, ordering:$order) => (AMOORW i64:$p, i32:$a, ordering:$order)
 func applyAtomicOrAsAMOORW(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(708, v) {
@@ -1132,7 +1132,7 @@ func applyAtomicOrAsAMOORW(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicXorAsAMOXORW is (i32 (atomic_xor i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicXorAsAMOXORW is (i32 (atomic_xor i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_xor i64:$p, i32:$a, ordering:$order) => (AMOXORW i64:$p, i32:$a, ordering:$order)
 func applyAtomicXorAsAMOXORW(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(709, v) {
@@ -1142,7 +1142,7 @@ func applyAtomicXorAsAMOXORW(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicSminAsAMOMINW is (i32 (atomic_smin i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicSminAsAMOMINW is (i32 (atomic_smin i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_smin i64:$p, i32:$a, ordering:$order) => (AMOMINW i64:$p, i32:$a, ordering:$order)
 func applyAtomicSminAsAMOMINW(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(710, v) {
@@ -1152,7 +1152,7 @@ func applyAtomicSminAsAMOMINW(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicSmaxAsAMOMAXW is (i32 (atomic_smax i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicSmaxAsAMOMAXW is (i32 (atomic_smax i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_smax i64:$p, i32:$a, ordering:$order) => (AMOMAXW i64:$p, i32:$a, ordering:$order)
 func applyAtomicSmaxAsAMOMAXW(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(711, v) {
@@ -1162,7 +1162,7 @@ func applyAtomicSmaxAsAMOMAXW(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicUminAsAMOMINUW is (i32 (atomic_umin i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicUminAsAMOMINUW is (i32 (atomic_umin i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_umin i64:$p, i32:$a, ordering:$order) => (AMOMINUW i64:$p, i32:$a, ordering:$order)
 func applyAtomicUminAsAMOMINUW(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(712, v) {
@@ -1172,7 +1172,7 @@ func applyAtomicUminAsAMOMINUW(s *match.Selector, v, p, a, order op.Value) bool 
 	return true
 }
 
-// applyAtomicUmaxAsAMOMAXUW is (i32 (atomic_umax i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicUmaxAsAMOMAXUW is (i32 (atomic_umax i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_umax i64:$p, i32:$a, ordering:$order) => (AMOMAXUW i64:$p, i32:$a, ordering:$order)
 func applyAtomicUmaxAsAMOMAXUW(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(713, v) {
@@ -1182,7 +1182,7 @@ func applyAtomicUmaxAsAMOMAXUW(s *match.Selector, v, p, a, order op.Value) bool 
 	return true
 }
 
-// applyAtomicSwapAsAMOSWAPD is (i64 (atomic_swap i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicSwapAsAMOSWAPD is (i64 (atomic_swap i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_swap i64:$p, i64:$a, ordering:$order) => (AMOSWAPD i64:$p, i64:$a, ordering:$order)
 func applyAtomicSwapAsAMOSWAPD(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(714, v) {
@@ -1192,7 +1192,7 @@ func applyAtomicSwapAsAMOSWAPD(s *match.Selector, v, p, a, order op.Value) bool 
 	return true
 }
 
-// applyAtomicAddAsAMOADDD is (i64 (atomic_add i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicAddAsAMOADDD is (i64 (atomic_add i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_add i64:$p, i64:$a, ordering:$order) => (AMOADDD i64:$p, i64:$a, ordering:$order)
 func applyAtomicAddAsAMOADDD(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(715, v) {
@@ -1202,7 +1202,7 @@ func applyAtomicAddAsAMOADDD(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicAndAsAMOANDD is (i64 (atomic_and i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicAndAsAMOANDD is (i64 (atomic_and i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_and i64:$p, i64:$a, ordering:$order) => (AMOANDD i64:$p, i64:$a, ordering:$order)
 func applyAtomicAndAsAMOANDD(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(716, v) {
@@ -1212,7 +1212,7 @@ func applyAtomicAndAsAMOANDD(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicOrAsAMOORD is (i64 (atomic_or i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicOrAsAMOORD is (i64 (atomic_or i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_or i64:$p, i64:$a, ordering:$order) => (AMOORD i64:$p, i64:$a, ordering:$order)
 func applyAtomicOrAsAMOORD(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(717, v) {
@@ -1222,7 +1222,7 @@ func applyAtomicOrAsAMOORD(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicXorAsAMOXORD is (i64 (atomic_xor i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicXorAsAMOXORD is (i64 (atomic_xor i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_xor i64:$p, i64:$a, ordering:$order) => (AMOXORD i64:$p, i64:$a, ordering:$order)
 func applyAtomicXorAsAMOXORD(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(718, v) {
@@ -1232,7 +1232,7 @@ func applyAtomicXorAsAMOXORD(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicSminAsAMOMIND is (i64 (atomic_smin i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicSminAsAMOMIND is (i64 (atomic_smin i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_smin i64:$p, i64:$a, ordering:$order) => (AMOMIND i64:$p, i64:$a, ordering:$order)
 func applyAtomicSminAsAMOMIND(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(719, v) {
@@ -1242,7 +1242,7 @@ func applyAtomicSminAsAMOMIND(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicSmaxAsAMOMAXD is (i64 (atomic_smax i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicSmaxAsAMOMAXD is (i64 (atomic_smax i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_smax i64:$p, i64:$a, ordering:$order) => (AMOMAXD i64:$p, i64:$a, ordering:$order)
 func applyAtomicSmaxAsAMOMAXD(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(720, v) {
@@ -1252,7 +1252,7 @@ func applyAtomicSmaxAsAMOMAXD(s *match.Selector, v, p, a, order op.Value) bool {
 	return true
 }
 
-// applyAtomicUminAsAMOMINUD is (i64 (atomic_umin i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicUminAsAMOMINUD is (i64 (atomic_umin i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_umin i64:$p, i64:$a, ordering:$order) => (AMOMINUD i64:$p, i64:$a, ordering:$order)
 func applyAtomicUminAsAMOMINUD(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(721, v) {
@@ -1262,7 +1262,7 @@ func applyAtomicUminAsAMOMINUD(s *match.Selector, v, p, a, order op.Value) bool 
 	return true
 }
 
-// applyAtomicUmaxAsAMOMAXUD is (i64 (atomic_umax i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
+// applyAtomicUmaxAsAMOMAXUD is (i64 (atomic_umax i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:48:
 // (atomic_umax i64:$p, i64:$a, ordering:$order) => (AMOMAXUD i64:$p, i64:$a, ordering:$order)
 func applyAtomicUmaxAsAMOMAXUD(s *match.Selector, v, p, a, order op.Value) bool {
 	if !s.Fire(722, v) {
@@ -1390,7 +1390,7 @@ func applyXorAsXORI_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAtomicLoadAsLoadSequentialB is (i8 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadSequentialB is (i8 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialB i64:$p)
 func applyAtomicLoadAsLoadSequentialB(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(679, v) {
@@ -1400,7 +1400,7 @@ func applyAtomicLoadAsLoadSequentialB(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsStoreSequentialB is (atomic_store i8:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
+// applyAtomicStoreAsStoreSequentialB is (atomic_store i8:$a, i64:$p, imm:$), from RISCV/Atomics.td:36:
 // (atomic_store i8:$a, i64:$p, imm:$) => (StoreSequentialB i8:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialB(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(683, v) {
@@ -1410,7 +1410,7 @@ func applyAtomicStoreAsStoreSequentialB(s *match.Selector, v, a, p op.Value) boo
 	return true
 }
 
-// applyAtomicLoadAsLoadSequentialH is (i16 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadSequentialH is (i16 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialH i64:$p)
 func applyAtomicLoadAsLoadSequentialH(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(686, v) {
@@ -1420,7 +1420,7 @@ func applyAtomicLoadAsLoadSequentialH(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsStoreSequentialH is (atomic_store i16:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
+// applyAtomicStoreAsStoreSequentialH is (atomic_store i16:$a, i64:$p, imm:$), from RISCV/Atomics.td:36:
 // (atomic_store i16:$a, i64:$p, imm:$) => (StoreSequentialH i16:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialH(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(690, v) {
@@ -1430,7 +1430,7 @@ func applyAtomicStoreAsStoreSequentialH(s *match.Selector, v, a, p op.Value) boo
 	return true
 }
 
-// applyAtomicLoadAsLoadSequentialW is (i32 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadSequentialW is (i32 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialW i64:$p)
 func applyAtomicLoadAsLoadSequentialW(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(693, v) {
@@ -1440,7 +1440,7 @@ func applyAtomicLoadAsLoadSequentialW(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsStoreSequentialW is (atomic_store i32:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
+// applyAtomicStoreAsStoreSequentialW is (atomic_store i32:$a, i64:$p, imm:$), from RISCV/Atomics.td:36:
 // (atomic_store i32:$a, i64:$p, imm:$) => (StoreSequentialW i32:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialW(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(697, v) {
@@ -1450,7 +1450,7 @@ func applyAtomicStoreAsStoreSequentialW(s *match.Selector, v, a, p op.Value) boo
 	return true
 }
 
-// applyAtomicLoadAsLoadSequentialD is (i64 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
+// applyAtomicLoadAsLoadSequentialD is (i64 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:20:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialD i64:$p)
 func applyAtomicLoadAsLoadSequentialD(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(700, v) {
@@ -1460,7 +1460,7 @@ func applyAtomicLoadAsLoadSequentialD(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsStoreSequentialD is (atomic_store i64:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
+// applyAtomicStoreAsStoreSequentialD is (atomic_store i64:$a, i64:$p, imm:$), from RISCV/Atomics.td:36:
 // (atomic_store i64:$a, i64:$p, imm:$) => (StoreSequentialD i64:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialD(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(704, v) {
@@ -1470,7 +1470,7 @@ func applyAtomicStoreAsStoreSequentialD(s *match.Selector, v, a, p op.Value) boo
 	return true
 }
 
-// applyCmpxchgAsCMPXCHGB is (i8 (cmpxchg i64:$p, i8:$old, i8:$new, imm:$)), from RISCV/Atomics.td:87:
+// applyCmpxchgAsCMPXCHGB is (i8 (cmpxchg i64:$p, i8:$old, i8:$new, imm:$)), from RISCV/Atomics.td:90:
 // (cmpxchg i64:$p, i8:$old, i8:$new, imm:$) => (CMPXCHGB i64:$p, i8:$old, i8:$new)
 func applyCmpxchgAsCMPXCHGB(s *match.Selector, v, p, old, new_2 op.Value) bool {
 	if !s.Fire(723, v) {
@@ -1480,7 +1480,7 @@ func applyCmpxchgAsCMPXCHGB(s *match.Selector, v, p, old, new_2 op.Value) bool {
 	return true
 }
 
-// applyCmpxchgAsCMPXCHGH is (i16 (cmpxchg i64:$p, i16:$old, i16:$new, imm:$)), from RISCV/Atomics.td:87:
+// applyCmpxchgAsCMPXCHGH is (i16 (cmpxchg i64:$p, i16:$old, i16:$new, imm:$)), from RISCV/Atomics.td:90:
 // (cmpxchg i64:$p, i16:$old, i16:$new, imm:$) => (CMPXCHGH i64:$p, i16:$old, i16:$new)
 func applyCmpxchgAsCMPXCHGH(s *match.Selector, v, p, old, new_2 op.Value) bool {
 	if !s.Fire(724, v) {
@@ -1490,7 +1490,7 @@ func applyCmpxchgAsCMPXCHGH(s *match.Selector, v, p, old, new_2 op.Value) bool {
 	return true
 }
 
-// applyCmpxchgAsCMPXCHGW is (i32 (cmpxchg i64:$p, i32:$old, i32:$new, imm:$)), from RISCV/Atomics.td:87:
+// applyCmpxchgAsCMPXCHGW is (i32 (cmpxchg i64:$p, i32:$old, i32:$new, imm:$)), from RISCV/Atomics.td:90:
 // (cmpxchg i64:$p, i32:$old, i32:$new, imm:$) => (CMPXCHGW i64:$p, i32:$old, i32:$new)
 func applyCmpxchgAsCMPXCHGW(s *match.Selector, v, p, old, new_2 op.Value) bool {
 	if !s.Fire(725, v) {
@@ -1500,7 +1500,7 @@ func applyCmpxchgAsCMPXCHGW(s *match.Selector, v, p, old, new_2 op.Value) bool {
 	return true
 }
 
-// applyCmpxchgAsCMPXCHGD is (i64 (cmpxchg i64:$p, i64:$old, i64:$new, imm:$)), from RISCV/Atomics.td:87:
+// applyCmpxchgAsCMPXCHGD is (i64 (cmpxchg i64:$p, i64:$old, i64:$new, imm:$)), from RISCV/Atomics.td:90:
 // (cmpxchg i64:$p, i64:$old, i64:$new, imm:$) => (CMPXCHGD i64:$p, i64:$old, i64:$new)
 func applyCmpxchgAsCMPXCHGD(s *match.Selector, v, p, old, new_2 op.Value) bool {
 	if !s.Fire(726, v) {

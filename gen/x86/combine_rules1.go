@@ -106,10 +106,10 @@ func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !r.MayBuild(opAverage, v16i8, void) {
-		r.RefuseAsIllegal(1858, v)
+		r.RefuseAsIllegal(1859, v)
 		return 0
 	}
-	if !r.Fire(1858, v) {
+	if !r.Fire(1859, v) {
 		return 0
 	}
 	return r.Build(opAverage, v16i8, 0, a, b)
@@ -122,10 +122,10 @@ func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !r.MayBuild(opAverage, v16i8, void) {
-		r.RefuseAsIllegal(1859, v)
+		r.RefuseAsIllegal(1860, v)
 		return 0
 	}
-	if !r.Fire(1859, v) {
+	if !r.Fire(1860, v) {
 		return 0
 	}
 	return r.Build(opAverage, v16i8, 0, a, b)
@@ -134,22 +134,6 @@ func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyTrunc_13 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1))), from X86/VectorIntegers.td:50:
 // (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1)) => (average v8i16:$a, v8i16:$b)
 func applyTrunc_13(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
-		return 0
-	}
-	if !r.MayBuild(opAverage, v8i16, void) {
-		r.RefuseAsIllegal(1860, v)
-		return 0
-	}
-	if !r.Fire(1860, v) {
-		return 0
-	}
-	return r.Build(opAverage, v8i16, 0, a, b)
-}
-
-// applyTrunc_14 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1))), from X86/VectorIntegers.td:51:
-// (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1)) => (average v8i16:$a, v8i16:$b)
-func applyTrunc_14(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -163,25 +147,25 @@ func applyTrunc_14(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v8i16, 0, a, b)
 }
 
-// applyTrunc_15 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1))), from X86/VectorIntegers.td:50:
-// (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1)) => (average v32i8:$a, v32i8:$b)
-func applyTrunc_15(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_14 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1))), from X86/VectorIntegers.td:51:
+// (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1)) => (average v8i16:$a, v8i16:$b)
+func applyTrunc_14(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !r.MayBuild(opAverage, v32i8, void) {
+	if !r.MayBuild(opAverage, v8i16, void) {
 		r.RefuseAsIllegal(1862, v)
 		return 0
 	}
 	if !r.Fire(1862, v) {
 		return 0
 	}
-	return r.Build(opAverage, v32i8, 0, a, b)
+	return r.Build(opAverage, v8i16, 0, a, b)
 }
 
-// applyTrunc_16 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1))), from X86/VectorIntegers.td:51:
-// (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1)) => (average v32i8:$a, v32i8:$b)
-func applyTrunc_16(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_15 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1))), from X86/VectorIntegers.td:50:
+// (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1)) => (average v32i8:$a, v32i8:$b)
+func applyTrunc_15(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -195,25 +179,25 @@ func applyTrunc_16(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v32i8, 0, a, b)
 }
 
-// applyTrunc_17 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1))), from X86/VectorIntegers.td:50:
-// (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1)) => (average v16i16:$a, v16i16:$b)
-func applyTrunc_17(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_16 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1))), from X86/VectorIntegers.td:51:
+// (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1)) => (average v32i8:$a, v32i8:$b)
+func applyTrunc_16(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !r.MayBuild(opAverage, v16i16, void) {
+	if !r.MayBuild(opAverage, v32i8, void) {
 		r.RefuseAsIllegal(1864, v)
 		return 0
 	}
 	if !r.Fire(1864, v) {
 		return 0
 	}
-	return r.Build(opAverage, v16i16, 0, a, b)
+	return r.Build(opAverage, v32i8, 0, a, b)
 }
 
-// applyTrunc_18 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1))), from X86/VectorIntegers.td:51:
-// (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1)) => (average v16i16:$a, v16i16:$b)
-func applyTrunc_18(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_17 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1))), from X86/VectorIntegers.td:50:
+// (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1)) => (average v16i16:$a, v16i16:$b)
+func applyTrunc_17(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -227,25 +211,25 @@ func applyTrunc_18(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v16i16, 0, a, b)
 }
 
-// applyTrunc_19 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1))), from X86/VectorIntegers.td:50:
-// (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1)) => (average v8i8:$a, v8i8:$b)
-func applyTrunc_19(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_18 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1))), from X86/VectorIntegers.td:51:
+// (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1)) => (average v16i16:$a, v16i16:$b)
+func applyTrunc_18(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !r.MayBuild(opAverage, v8i8, void) {
+	if !r.MayBuild(opAverage, v16i16, void) {
 		r.RefuseAsIllegal(1866, v)
 		return 0
 	}
 	if !r.Fire(1866, v) {
 		return 0
 	}
-	return r.Build(opAverage, v8i8, 0, a, b)
+	return r.Build(opAverage, v16i16, 0, a, b)
 }
 
-// applyTrunc_20 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1))), from X86/VectorIntegers.td:51:
-// (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1)) => (average v8i8:$a, v8i8:$b)
-func applyTrunc_20(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_19 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1))), from X86/VectorIntegers.td:50:
+// (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1)) => (average v8i8:$a, v8i8:$b)
+func applyTrunc_19(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -259,6 +243,22 @@ func applyTrunc_20(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, v8i8, 0, a, b)
 }
 
+// applyTrunc_20 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1))), from X86/VectorIntegers.td:51:
+// (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1)) => (average v8i8:$a, v8i8:$b)
+func applyTrunc_20(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !r.MayBuild(opAverage, v8i8, void) {
+		r.RefuseAsIllegal(1868, v)
+		return 0
+	}
+	if !r.Fire(1868, v) {
+		return 0
+	}
+	return r.Build(opAverage, v8i8, 0, a, b)
+}
+
 // applyTrunc_21 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1))), from X86/VectorIntegers.td:50:
 // (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1)) => (average v4i16:$a, v4i16:$b)
 func applyTrunc_21(r *match.Rewriter, v, x, a, b op.Value) op.Value {
@@ -266,10 +266,10 @@ func applyTrunc_21(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !r.MayBuild(opAverage, v4i16, void) {
-		r.RefuseAsIllegal(1868, v)
+		r.RefuseAsIllegal(1869, v)
 		return 0
 	}
-	if !r.Fire(1868, v) {
+	if !r.Fire(1869, v) {
 		return 0
 	}
 	return r.Build(opAverage, v4i16, 0, a, b)
@@ -282,10 +282,10 @@ func applyTrunc_22(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !r.MayBuild(opAverage, v4i16, void) {
-		r.RefuseAsIllegal(1869, v)
+		r.RefuseAsIllegal(1870, v)
 		return 0
 	}
-	if !r.Fire(1869, v) {
+	if !r.Fire(1870, v) {
 		return 0
 	}
 	return r.Build(opAverage, v4i16, 0, a, b)
@@ -312,10 +312,10 @@ func applyRotateProduct(r *match.Rewriter, v, shifted, c, n, product op.Value) o
 // (trunc (smin (smax v8i16:$a, -128), 127)) => (subvector (legal (pack_signed_v16i8 v8i16:$a, $a)), 0)
 func applyTrunc_23(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opPackSignedV16i8, void, void) && r.MayBuild(op.Subvector, v8i8, v16i8)) {
-		r.RefuseAsIllegal(2722, v)
+		r.RefuseAsIllegal(2723, v)
 		return 0
 	}
-	if !r.Fire(2722, v) {
+	if !r.Fire(2723, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackSignedV16i8, v16i8, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
@@ -325,10 +325,10 @@ func applyTrunc_23(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin (smax v8i16:$a, 0), 255)) => (subvector (legal (pack_unsigned_v16i8 v8i16:$a, $a)), 0)
 func applyTrunc_24(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i8, void, void) && r.MayBuild(op.Subvector, v8i8, v16i8)) {
-		r.RefuseAsIllegal(2723, v)
+		r.RefuseAsIllegal(2724, v)
 		return 0
 	}
-	if !r.Fire(2723, v) {
+	if !r.Fire(2724, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
@@ -338,10 +338,10 @@ func applyTrunc_24(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (smin (smax v16i16:$a, -128), 127)) => (legal (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8)))
 func applyTrunc_25(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v8i16, v16i16) && r.Selects(opPackSignedV16i8, void, void)) {
-		r.RefuseAsIllegal(2725, v)
+		r.RefuseAsIllegal(2726, v)
 		return 0
 	}
-	if !r.Fire(2725, v) {
+	if !r.Fire(2726, v) {
 		return 0
 	}
 	return r.Build(opPackSignedV16i8, v16i8, 0, r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 8))))
@@ -351,10 +351,10 @@ func applyTrunc_25(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin (smax v16i16:$a, 0), 255)) => (legal (pack_unsigned_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8)))
 func applyTrunc_26(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v8i16, v16i16) && r.Selects(opPackUnsignedV16i8, void, void)) {
-		r.RefuseAsIllegal(2726, v)
+		r.RefuseAsIllegal(2727, v)
 		return 0
 	}
-	if !r.Fire(2726, v) {
+	if !r.Fire(2727, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 8))))
@@ -364,10 +364,10 @@ func applyTrunc_26(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (smin (smax v4i32:$a, -32768), 32767)) => (subvector (legal (pack_signed_v8i16 v4i32:$a, $a)), 0)
 func applyTrunc_27(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opPackSignedV8i16, void, void) && r.MayBuild(op.Subvector, v4i16, v8i16)) {
-		r.RefuseAsIllegal(2728, v)
+		r.RefuseAsIllegal(2729, v)
 		return 0
 	}
-	if !r.Fire(2728, v) {
+	if !r.Fire(2729, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v4i16, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
@@ -377,10 +377,10 @@ func applyTrunc_27(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin (smax v4i32:$a, 0), 65535)) => (subvector (legal (pack_unsigned_v8i16 v4i32:$a, $a)), 0)
 func applyTrunc_28(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV8i16, void, void) && r.MayBuild(op.Subvector, v4i16, v8i16)) {
-		r.RefuseAsIllegal(2729, v)
+		r.RefuseAsIllegal(2730, v)
 		return 0
 	}
-	if !r.Fire(2729, v) {
+	if !r.Fire(2730, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v4i16, 0, r.Build(opPackUnsignedV8i16, v8i16, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
@@ -390,10 +390,10 @@ func applyTrunc_28(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (smin (smax v8i32:$a, -32768), 32767)) => (legal (pack_signed_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)))
 func applyTrunc_29(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v8i32) && r.Selects(opPackSignedV8i16, void, void)) {
-		r.RefuseAsIllegal(2731, v)
+		r.RefuseAsIllegal(2732, v)
 		return 0
 	}
-	if !r.Fire(2731, v) {
+	if !r.Fire(2732, v) {
 		return 0
 	}
 	return r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))
@@ -403,10 +403,10 @@ func applyTrunc_29(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin (smax v8i32:$a, 0), 65535)) => (legal (pack_unsigned_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)))
 func applyTrunc_30(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v8i32) && r.Selects(opPackUnsignedV8i16, void, void)) {
-		r.RefuseAsIllegal(2732, v)
+		r.RefuseAsIllegal(2733, v)
 		return 0
 	}
-	if !r.Fire(2732, v) {
+	if !r.Fire(2733, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))
@@ -416,10 +416,10 @@ func applyTrunc_30(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (smin (smax v4i32:$a, -128), 127)) => (subvector (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, $a), (pack_signed_v8i16 $a, $a)), 0)
 func applyTrunc_31(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackSignedV16i8, void, void) && r.MayBuild(op.Subvector, v4i8, v16i8)) {
-		r.RefuseAsIllegal(2734, v)
+		r.RefuseAsIllegal(2735, v)
 		return 0
 	}
-	if !r.Fire(2734, v) {
+	if !r.Fire(2735, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v4i8, 0, r.Build(opPackSignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, a), r.Build(opPackSignedV8i16, v8i16, 0, a, a)), r.Const(i32, prim.Number(i32, 0)))
@@ -429,10 +429,10 @@ func applyTrunc_31(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin (smax v4i32:$a, 0), 255)) => (subvector (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, $a), (pack_signed_v8i16 $a, $a)), 0)
 func applyTrunc_32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackUnsignedV16i8, void, void) && r.MayBuild(op.Subvector, v4i8, v16i8)) {
-		r.RefuseAsIllegal(2735, v)
+		r.RefuseAsIllegal(2736, v)
 		return 0
 	}
-	if !r.Fire(2735, v) {
+	if !r.Fire(2736, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v4i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, a), r.Build(opPackSignedV8i16, v8i16, 0, a, a)), r.Const(i32, prim.Number(i32, 0)))
@@ -442,10 +442,10 @@ func applyTrunc_32(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (smin (smax v8i32:$a, -128), 127)) => (subvector (pack_signed_v16i8 (pack_signed_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 0), (subvector $a, 4))), 0)
 func applyTrunc_33(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v8i32) && r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackSignedV16i8, void, void) && r.MayBuild(op.Subvector, v8i8, v16i8)) {
-		r.RefuseAsIllegal(2737, v)
+		r.RefuseAsIllegal(2738, v)
 		return 0
 	}
-	if !r.Fire(2737, v) {
+	if !r.Fire(2738, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackSignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))), r.Const(i32, prim.Number(i32, 0)))
@@ -455,10 +455,10 @@ func applyTrunc_33(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin (smax v8i32:$a, 0), 255)) => (subvector (pack_unsigned_v16i8 (pack_signed_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 0), (subvector $a, 4))), 0)
 func applyTrunc_34(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v8i32) && r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackUnsignedV16i8, void, void) && r.MayBuild(op.Subvector, v8i8, v16i8)) {
-		r.RefuseAsIllegal(2738, v)
+		r.RefuseAsIllegal(2739, v)
 		return 0
 	}
-	if !r.Fire(2738, v) {
+	if !r.Fire(2739, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))), r.Const(i32, prim.Number(i32, 0)))
@@ -468,10 +468,10 @@ func applyTrunc_34(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (smin (smax v16i32:$a, -128), 127)) => (pack_signed_v16i8 (pack_signed_v8i16 (subvector v16i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 8), (subvector $a, 12)))
 func applyTrunc_35(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v16i32) && r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackSignedV16i8, void, void)) {
-		r.RefuseAsIllegal(2740, v)
+		r.RefuseAsIllegal(2741, v)
 		return 0
 	}
-	if !r.Fire(2740, v) {
+	if !r.Fire(2741, v) {
 		return 0
 	}
 	return r.Build(opPackSignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 8))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 12)))))
@@ -481,10 +481,10 @@ func applyTrunc_35(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin (smax v16i32:$a, 0), 255)) => (pack_unsigned_v16i8 (pack_signed_v8i16 (subvector v16i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 8), (subvector $a, 12)))
 func applyTrunc_36(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(op.Subvector, v4i32, v16i32) && r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackUnsignedV16i8, void, void)) {
-		r.RefuseAsIllegal(2741, v)
+		r.RefuseAsIllegal(2742, v)
 		return 0
 	}
-	if !r.Fire(2741, v) {
+	if !r.Fire(2742, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 8))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 12)))))
@@ -521,14 +521,14 @@ func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 func applyTrunc_37(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v4i32, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))), prim.Number(v4i32, 0)).True() {
-		r.Refuse(2272, v)
+		r.Refuse(2273, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Trunc, v4i16, v4i32) && r.MayBuild(op.Mulhu, v4i16, void)) {
-		r.RefuseAsIllegal(2272, v)
+		r.RefuseAsIllegal(2273, v)
 		return 0
 	}
-	if !r.Fire(2272, v) {
+	if !r.Fire(2273, v) {
 		return 0
 	}
 	return r.Build(op.Mulhu, v4i16, 0, a, r.Build(op.Trunc, v4i16, 0, b))
@@ -539,14 +539,14 @@ func applyTrunc_37(r *match.Rewriter, v, b, a op.Value) op.Value {
 func applyTrunc_38(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v8i32, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1))), prim.Number(v8i32, 0)).True() {
-		r.Refuse(2276, v)
+		r.Refuse(2277, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Trunc, v8i16, v8i32) && r.MayBuild(op.Mulhu, v8i16, void)) {
-		r.RefuseAsIllegal(2276, v)
+		r.RefuseAsIllegal(2277, v)
 		return 0
 	}
-	if !r.Fire(2276, v) {
+	if !r.Fire(2277, v) {
 		return 0
 	}
 	return r.Build(op.Mulhu, v8i16, 0, a, r.Build(op.Trunc, v8i16, 0, b))
@@ -557,14 +557,14 @@ func applyTrunc_38(r *match.Rewriter, v, b, a op.Value) op.Value {
 func applyTrunc_39(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v16i32, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v16i32, 32), prim.Number(v16i32, 1))), prim.Number(v16i32, 0)).True() {
-		r.Refuse(2280, v)
+		r.Refuse(2281, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Trunc, v16i16, v16i32) && r.MayBuild(op.Mulhu, v16i16, void)) {
-		r.RefuseAsIllegal(2280, v)
+		r.RefuseAsIllegal(2281, v)
 		return 0
 	}
-	if !r.Fire(2280, v) {
+	if !r.Fire(2281, v) {
 		return 0
 	}
 	return r.Build(op.Mulhu, v16i16, 0, a, r.Build(op.Trunc, v16i16, 0, b))
@@ -574,10 +574,10 @@ func applyTrunc_39(r *match.Rewriter, v, b, a op.Value) op.Value {
 // (trunc (lshr (oneuse (mul_halves_add (zext v4i16:$a), v4i32:$b)), 16)) => (mulhs v4i16:$a, (trunc v4i32:$b))
 func applyTrunc_40(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Trunc, v4i16, v4i32) && r.MayBuild(op.Mulhs, v4i16, void)) {
-		r.RefuseAsIllegal(2271, v)
+		r.RefuseAsIllegal(2272, v)
 		return 0
 	}
-	if !r.Fire(2271, v) {
+	if !r.Fire(2272, v) {
 		return 0
 	}
 	return r.Build(op.Mulhs, v4i16, 0, a, r.Build(op.Trunc, v4i16, 0, b))
@@ -587,10 +587,10 @@ func applyTrunc_40(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (lshr (oneuse (mul_halves_add (zext v8i16:$a), v8i32:$b)), 16)) => (mulhs v8i16:$a, (trunc v8i32:$b))
 func applyTrunc_41(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Trunc, v8i16, v8i32) && r.MayBuild(op.Mulhs, v8i16, void)) {
-		r.RefuseAsIllegal(2275, v)
+		r.RefuseAsIllegal(2276, v)
 		return 0
 	}
-	if !r.Fire(2275, v) {
+	if !r.Fire(2276, v) {
 		return 0
 	}
 	return r.Build(op.Mulhs, v8i16, 0, a, r.Build(op.Trunc, v8i16, 0, b))
@@ -600,10 +600,10 @@ func applyTrunc_41(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (lshr (oneuse (mul_halves_add (zext v16i16:$a), v16i32:$b)), 16)) => (mulhs v16i16:$a, (trunc v16i32:$b))
 func applyTrunc_42(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Trunc, v16i16, v16i32) && r.MayBuild(op.Mulhs, v16i16, void)) {
-		r.RefuseAsIllegal(2279, v)
+		r.RefuseAsIllegal(2280, v)
 		return 0
 	}
-	if !r.Fire(2279, v) {
+	if !r.Fire(2280, v) {
 		return 0
 	}
 	return r.Build(op.Mulhs, v16i16, 0, a, r.Build(op.Trunc, v16i16, 0, b))
@@ -697,14 +697,14 @@ func applyClampedSumOfZexts(r *match.Rewriter, v, a, b, limit op.Value) op.Value
 		return 0
 	}
 	if !prim.Eq.Of(r.Scalar(limit), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(v), -1), prim.Number(r.Type(v), int64(r.Type(a).Width()))), prim.Number(r.Type(v), -1))).True() {
-		r.Refuse(1840, v)
+		r.Refuse(1841, v)
 		return 0
 	}
 	if !(r.MayBuild(op.UaddSat, r.Type(a), void) && (r.Type(v) == r.Type(a) || r.MayBuild(op.Zext, r.Type(v), r.Type(a)))) {
-		r.RefuseAsIllegal(1840, v)
+		r.RefuseAsIllegal(1841, v)
 		return 0
 	}
-	if !r.Fire(1840, v) {
+	if !r.Fire(1841, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, r.Build(op.UaddSat, r.Type(a), 0, a, b))
@@ -717,14 +717,14 @@ func applyClampOfPositive(r *match.Rewriter, v, high, positive op.Value) op.Valu
 		return 0
 	}
 	if !foldSge(r.Type(v).Bool(), r.Scalar(high), prim.Number(r.Type(v), 0)).True() {
-		r.Refuse(2744, v)
+		r.Refuse(2745, v)
 		return 0
 	}
 	if !r.MayBuild(op.Umin, r.Type(v), void) {
-		r.RefuseAsIllegal(2744, v)
+		r.RefuseAsIllegal(2745, v)
 		return 0
 	}
-	if !r.Fire(2744, v) {
+	if !r.Fire(2745, v) {
 		return 0
 	}
 	return r.Build(op.Umin, r.Type(v), 0, positive, high)
@@ -928,14 +928,14 @@ func applyClampFromBelowFirst(r *match.Rewriter, v, low, high, a op.Value) op.Va
 		return 0
 	}
 	if !foldSle(r.Type(v).Bool(), r.Scalar(low), r.Scalar(high)).True() {
-		r.Refuse(2743, v)
+		r.Refuse(2744, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Smax, r.Type(v), void) && r.MayBuild(op.Smin, r.Type(v), void)) {
-		r.RefuseAsIllegal(2743, v)
+		r.RefuseAsIllegal(2744, v)
 		return 0
 	}
-	if !r.Fire(2743, v) {
+	if !r.Fire(2744, v) {
 		return 0
 	}
 	return r.Build(op.Smin, r.Type(v), 0, r.Build(op.Smax, r.Type(v), 0, a, low), high)
@@ -1283,14 +1283,14 @@ func applyAtMostOneBit(r *match.Rewriter, v, x, a op.Value) op.Value {
 // (trunc (umin v8i16:$a, 255)) => (subvector (legal (pack_unsigned_v16i8 v8i16:$a, $a)), 0)
 func applyTrunc_43(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v8i16, 0)).True() {
-		r.Refuse(2724, v)
+		r.Refuse(2725, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV16i8, void, void) && r.MayBuild(op.Subvector, v8i8, v16i8)) {
-		r.RefuseAsIllegal(2724, v)
+		r.RefuseAsIllegal(2725, v)
 		return 0
 	}
-	if !r.Fire(2724, v) {
+	if !r.Fire(2725, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
@@ -1300,14 +1300,14 @@ func applyTrunc_43(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin v16i16:$a, 255)) => (legal (pack_unsigned_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8)))
 func applyTrunc_44(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v16i16, 0)).True() {
-		r.Refuse(2727, v)
+		r.Refuse(2728, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Subvector, v8i16, v16i16) && r.Selects(opPackUnsignedV16i8, void, void)) {
-		r.RefuseAsIllegal(2727, v)
+		r.RefuseAsIllegal(2728, v)
 		return 0
 	}
-	if !r.Fire(2727, v) {
+	if !r.Fire(2728, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v8i16, 0, a, r.Const(i32, prim.Number(i32, 8))))
@@ -1317,14 +1317,14 @@ func applyTrunc_44(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin v4i32:$a, 65535)) => (subvector (legal (pack_unsigned_v8i16 v4i32:$a, $a)), 0)
 func applyTrunc_45(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v4i32, 0)).True() {
-		r.Refuse(2730, v)
+		r.Refuse(2731, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV8i16, void, void) && r.MayBuild(op.Subvector, v4i16, v8i16)) {
-		r.RefuseAsIllegal(2730, v)
+		r.RefuseAsIllegal(2731, v)
 		return 0
 	}
-	if !r.Fire(2730, v) {
+	if !r.Fire(2731, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v4i16, 0, r.Build(opPackUnsignedV8i16, v8i16, 0, a, a), r.Const(i32, prim.Number(i32, 0)))
@@ -1334,14 +1334,14 @@ func applyTrunc_45(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin v8i32:$a, 65535)) => (legal (pack_unsigned_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)))
 func applyTrunc_46(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v8i32, 0)).True() {
-		r.Refuse(2733, v)
+		r.Refuse(2734, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Subvector, v4i32, v8i32) && r.Selects(opPackUnsignedV8i16, void, void)) {
-		r.RefuseAsIllegal(2733, v)
+		r.RefuseAsIllegal(2734, v)
 		return 0
 	}
-	if !r.Fire(2733, v) {
+	if !r.Fire(2734, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))
@@ -1351,14 +1351,14 @@ func applyTrunc_46(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin v4i32:$a, 255)) => (subvector (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, $a), (pack_signed_v8i16 $a, $a)), 0)
 func applyTrunc_47(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v4i32, 0)).True() {
-		r.Refuse(2736, v)
+		r.Refuse(2737, v)
 		return 0
 	}
 	if !(r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackUnsignedV16i8, void, void) && r.MayBuild(op.Subvector, v4i8, v16i8)) {
-		r.RefuseAsIllegal(2736, v)
+		r.RefuseAsIllegal(2737, v)
 		return 0
 	}
-	if !r.Fire(2736, v) {
+	if !r.Fire(2737, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v4i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, a), r.Build(opPackSignedV8i16, v8i16, 0, a, a)), r.Const(i32, prim.Number(i32, 0)))
@@ -1368,14 +1368,14 @@ func applyTrunc_47(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin v8i32:$a, 255)) => (subvector (pack_unsigned_v16i8 (pack_signed_v8i16 (subvector v8i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 0), (subvector $a, 4))), 0)
 func applyTrunc_48(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v8i32, 0)).True() {
-		r.Refuse(2739, v)
+		r.Refuse(2740, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Subvector, v4i32, v8i32) && r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackUnsignedV16i8, void, void) && r.MayBuild(op.Subvector, v8i8, v16i8)) {
-		r.RefuseAsIllegal(2739, v)
+		r.RefuseAsIllegal(2740, v)
 		return 0
 	}
-	if !r.Fire(2739, v) {
+	if !r.Fire(2740, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4))))), r.Const(i32, prim.Number(i32, 0)))
@@ -1385,14 +1385,14 @@ func applyTrunc_48(r *match.Rewriter, v, a op.Value) op.Value {
 // (trunc (umin v16i32:$a, 255)) => (pack_unsigned_v16i8 (pack_signed_v8i16 (subvector v16i32:$a, 0), (subvector $a, 4)), (pack_signed_v8i16 (subvector $a, 8), (subvector $a, 12)))
 func applyTrunc_49(r *match.Rewriter, v, a op.Value) op.Value {
 	if !prim.Slt.Of(r.KnownZeros(a), prim.Number(v16i32, 0)).True() {
-		r.Refuse(2742, v)
+		r.Refuse(2743, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Subvector, v4i32, v16i32) && r.MayBuild(opPackSignedV8i16, void, void) && r.MayBuild(opPackUnsignedV16i8, void, void)) {
-		r.RefuseAsIllegal(2742, v)
+		r.RefuseAsIllegal(2743, v)
 		return 0
 	}
-	if !r.Fire(2742, v) {
+	if !r.Fire(2743, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 4)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 8))), r.Build(op.Subvector, v4i32, 0, a, r.Const(i32, prim.Number(i32, 12)))))
@@ -1538,10 +1538,10 @@ func applyDistanceOfZexts(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Freeze, r.Type(a), void) && r.MayBuild(op.Umax, r.Type(a), void) && r.MayBuild(op.Umin, r.Type(a), void) && r.MayBuild(op.Sub, r.Type(a), void) && (r.Type(v) == r.Type(a) || r.MayBuild(op.Zext, r.Type(v), r.Type(a)))) {
-		r.RefuseAsIllegal(1839, v)
+		r.RefuseAsIllegal(1840, v)
 		return 0
 	}
-	if !r.Fire(1839, v) {
+	if !r.Fire(1840, v) {
 		return 0
 	}
 	x := r.Build(op.Freeze, r.Type(a), 0, a)
@@ -1556,10 +1556,10 @@ func applyBlendByOpposite(r *match.Rewriter, v, x, m, b, a op.Value) op.Value {
 		return 0
 	}
 	if !r.MayBuild(op.Blend, r.Type(v), void) {
-		r.RefuseAsIllegal(3467, v)
+		r.RefuseAsIllegal(3468, v)
 		return 0
 	}
-	if !r.Fire(3467, v) {
+	if !r.Fire(3468, v) {
 		return 0
 	}
 	return r.Build(op.Blend, r.Type(v), 0, m, b, a)
@@ -1569,10 +1569,10 @@ func applyBlendByOpposite(r *match.Rewriter, v, x, m, b, a op.Value) op.Value {
 // (signs_of_v16i8 (mask_sgt 0, v16i8:$a)) => (signs_of_v16i8 v16i8:$a)
 func applySignsOfV16i8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.MayBuild(opSignsOfV16i8, void, void) {
-		r.RefuseAsIllegal(3469, v)
+		r.RefuseAsIllegal(3470, v)
 		return 0
 	}
-	if !r.Fire(3469, v) {
+	if !r.Fire(3470, v) {
 		return 0
 	}
 	return r.Build(opSignsOfV16i8, i32, 0, a)
@@ -1582,10 +1582,10 @@ func applySignsOfV16i8(r *match.Rewriter, v, a op.Value) op.Value {
 // (signs_of_v4i32 (mask_sgt 0, v4i32:$a)) => (signs_of_v4i32 v4i32:$a)
 func applySignsOfV4i32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.MayBuild(opSignsOfV4i32, void, void) {
-		r.RefuseAsIllegal(3471, v)
+		r.RefuseAsIllegal(3472, v)
 		return 0
 	}
-	if !r.Fire(3471, v) {
+	if !r.Fire(3472, v) {
 		return 0
 	}
 	return r.Build(opSignsOfV4i32, i32, 0, a)
@@ -1595,10 +1595,10 @@ func applySignsOfV4i32(r *match.Rewriter, v, a op.Value) op.Value {
 // (signs_of_v2i64 (mask_sgt 0, v2i64:$a)) => (signs_of_v2i64 v2i64:$a)
 func applySignsOfV2i64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.MayBuild(opSignsOfV2i64, void, void) {
-		r.RefuseAsIllegal(3473, v)
+		r.RefuseAsIllegal(3474, v)
 		return 0
 	}
-	if !r.Fire(3473, v) {
+	if !r.Fire(3474, v) {
 		return 0
 	}
 	return r.Build(opSignsOfV2i64, i32, 0, a)
@@ -1608,10 +1608,10 @@ func applySignsOfV2i64(r *match.Rewriter, v, a op.Value) op.Value {
 // (signs_of_v32i8 (mask_sgt 0, v32i8:$a)) => (signs_of_v32i8 v32i8:$a)
 func applySignsOfV32i8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.MayBuild(opSignsOfV32i8, void, void) {
-		r.RefuseAsIllegal(3475, v)
+		r.RefuseAsIllegal(3476, v)
 		return 0
 	}
-	if !r.Fire(3475, v) {
+	if !r.Fire(3476, v) {
 		return 0
 	}
 	return r.Build(opSignsOfV32i8, i32, 0, a)
@@ -1621,10 +1621,10 @@ func applySignsOfV32i8(r *match.Rewriter, v, a op.Value) op.Value {
 // (signs_of_v8i32 (mask_sgt 0, v8i32:$a)) => (signs_of_v8i32 v8i32:$a)
 func applySignsOfV8i32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.MayBuild(opSignsOfV8i32, void, void) {
-		r.RefuseAsIllegal(3477, v)
+		r.RefuseAsIllegal(3478, v)
 		return 0
 	}
-	if !r.Fire(3477, v) {
+	if !r.Fire(3478, v) {
 		return 0
 	}
 	return r.Build(opSignsOfV8i32, i32, 0, a)
@@ -1634,10 +1634,10 @@ func applySignsOfV8i32(r *match.Rewriter, v, a op.Value) op.Value {
 // (signs_of_v4i64 (mask_sgt 0, v4i64:$a)) => (signs_of_v4i64 v4i64:$a)
 func applySignsOfV4i64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.MayBuild(opSignsOfV4i64, void, void) {
-		r.RefuseAsIllegal(3479, v)
+		r.RefuseAsIllegal(3480, v)
 		return 0
 	}
-	if !r.Fire(3479, v) {
+	if !r.Fire(3480, v) {
 		return 0
 	}
 	return r.Build(opSignsOfV4i64, i32, 0, a)
@@ -2397,10 +2397,10 @@ func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
 // (and (oneuse (mul v2i64:$a, v2i64:$b)), uimm32:$kept) => (and (mul_lower_unsigned v2i64:$a, v2i64:$b), uimm32:$kept)
 func applyAnd(r *match.Rewriter, v, a, b, kept op.Value) op.Value {
 	if !(r.MayBuild(opMulLowerUnsigned, v2i64, void) && r.MayBuild(op.And, v2i64, void)) {
-		r.RefuseAsIllegal(2228, v)
+		r.RefuseAsIllegal(2229, v)
 		return 0
 	}
-	if !r.Fire(2228, v) {
+	if !r.Fire(2229, v) {
 		return 0
 	}
 	return r.Build(op.And, v2i64, 0, r.Build(opMulLowerUnsigned, v2i64, 0, a, b), kept)
@@ -2410,10 +2410,10 @@ func applyAnd(r *match.Rewriter, v, a, b, kept op.Value) op.Value {
 // (and (oneuse (mul v4i64:$a, v4i64:$b)), uimm32:$kept) => (and (mul_lower_unsigned v4i64:$a, v4i64:$b), uimm32:$kept)
 func applyAnd_2(r *match.Rewriter, v, a, b, kept op.Value) op.Value {
 	if !(r.MayBuild(opMulLowerUnsigned, v4i64, void) && r.MayBuild(op.And, v4i64, void)) {
-		r.RefuseAsIllegal(2229, v)
+		r.RefuseAsIllegal(2230, v)
 		return 0
 	}
-	if !r.Fire(2229, v) {
+	if !r.Fire(2230, v) {
 		return 0
 	}
 	return r.Build(op.And, v4i64, 0, r.Build(opMulLowerUnsigned, v4i64, 0, a, b), kept)
@@ -2423,10 +2423,10 @@ func applyAnd_2(r *match.Rewriter, v, a, b, kept op.Value) op.Value {
 // (and (oneuse (mul v8i64:$a, v8i64:$b)), uimm32:$kept) => (and (mul_lower_unsigned v8i64:$a, v8i64:$b), uimm32:$kept)
 func applyAnd_3(r *match.Rewriter, v, a, b, kept op.Value) op.Value {
 	if !(r.MayBuild(opMulLowerUnsigned, v8i64, void) && r.MayBuild(op.And, v8i64, void)) {
-		r.RefuseAsIllegal(2230, v)
+		r.RefuseAsIllegal(2231, v)
 		return 0
 	}
-	if !r.Fire(2230, v) {
+	if !r.Fire(2231, v) {
 		return 0
 	}
 	return r.Build(op.And, v8i64, 0, r.Build(opMulLowerUnsigned, v8i64, 0, a, b), kept)
@@ -2437,14 +2437,14 @@ func applyAnd_3(r *match.Rewriter, v, a, b, kept op.Value) op.Value {
 func applyMulLowerUnsignedOfLower(r *match.Rewriter, v, kept, a, b op.Value) op.Value {
 	n0 := prim.Xor.Of(r.Scalar(kept), prim.Number(r.Type(v), -1))
 	if !prim.Eq.Of(prim.Shl.Of(n0, prim.Lshr.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 0)).True() {
-		r.Refuse(2231, v)
+		r.Refuse(2232, v)
 		return 0
 	}
 	if !r.MayBuild(opMulLowerUnsigned, r.Type(v), void) {
-		r.RefuseAsIllegal(2231, v)
+		r.RefuseAsIllegal(2232, v)
 		return 0
 	}
-	if !r.Fire(2231, v) {
+	if !r.Fire(2232, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, r.Type(v), 0, a, b)
@@ -2705,10 +2705,10 @@ func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
 // (mul_halves_add (zext:$x v4i16:$a), (oneuse (sext v4i16:$b))) => (mul_halves_add (zext:$x v4i16:$a), (zext v4i16:$b))
 func applyMulHalvesAdd(r *match.Rewriter, v, x, b op.Value) op.Value {
 	if !(r.MayBuild(op.Zext, v4i32, v4i16) && r.MayBuild(opMulHalvesAdd, v4i32, void)) {
-		r.RefuseAsIllegal(2270, v)
+		r.RefuseAsIllegal(2271, v)
 		return 0
 	}
-	if !r.Fire(2270, v) {
+	if !r.Fire(2271, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v4i32, 0, x, r.Build(op.Zext, v4i32, 0, b))
@@ -2718,10 +2718,10 @@ func applyMulHalvesAdd(r *match.Rewriter, v, x, b op.Value) op.Value {
 // (mul_halves_add (zext:$x v8i16:$a), (oneuse (sext v8i16:$b))) => (mul_halves_add (zext:$x v8i16:$a), (zext v8i16:$b))
 func applyMulHalvesAdd_2(r *match.Rewriter, v, x, b op.Value) op.Value {
 	if !(r.MayBuild(op.Zext, v8i32, v8i16) && r.MayBuild(opMulHalvesAdd, v8i32, void)) {
-		r.RefuseAsIllegal(2274, v)
+		r.RefuseAsIllegal(2275, v)
 		return 0
 	}
-	if !r.Fire(2274, v) {
+	if !r.Fire(2275, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v8i32, 0, x, r.Build(op.Zext, v8i32, 0, b))
@@ -2731,10 +2731,10 @@ func applyMulHalvesAdd_2(r *match.Rewriter, v, x, b op.Value) op.Value {
 // (mul_halves_add (zext:$x v16i16:$a), (oneuse (sext v16i16:$b))) => (mul_halves_add (zext:$x v16i16:$a), (zext v16i16:$b))
 func applyMulHalvesAdd_3(r *match.Rewriter, v, x, b op.Value) op.Value {
 	if !(r.MayBuild(op.Zext, v16i32, v16i16) && r.MayBuild(opMulHalvesAdd, v16i32, void)) {
-		r.RefuseAsIllegal(2278, v)
+		r.RefuseAsIllegal(2279, v)
 		return 0
 	}
-	if !r.Fire(2278, v) {
+	if !r.Fire(2279, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v16i32, 0, x, r.Build(op.Zext, v16i32, 0, b))
@@ -3476,10 +3476,10 @@ func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !r.MayBuild(opLesser, r.Type(v), void) {
-		r.RefuseAsIllegal(2490, v)
+		r.RefuseAsIllegal(2491, v)
 		return 0
 	}
-	if !r.Fire(2490, v) {
+	if !r.Fire(2491, v) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -3492,10 +3492,10 @@ func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value
 		return 0
 	}
 	if !r.MayBuild(opLesser, r.Type(v), void) {
-		r.RefuseAsIllegal(2491, v)
+		r.RefuseAsIllegal(2492, v)
 		return 0
 	}
-	if !r.Fire(2491, v) {
+	if !r.Fire(2492, v) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -3508,10 +3508,10 @@ func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !r.MayBuild(opGreater, r.Type(v), void) {
-		r.RefuseAsIllegal(2494, v)
+		r.RefuseAsIllegal(2495, v)
 		return 0
 	}
-	if !r.Fire(2494, v) {
+	if !r.Fire(2495, v) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -3524,10 +3524,10 @@ func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Valu
 		return 0
 	}
 	if !r.MayBuild(opGreater, r.Type(v), void) {
-		r.RefuseAsIllegal(2495, v)
+		r.RefuseAsIllegal(2496, v)
 		return 0
 	}
-	if !r.Fire(2495, v) {
+	if !r.Fire(2496, v) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -3795,14 +3795,14 @@ func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 // (mul (oneuse (sext v4i16:$a)), v4i32:$b) => (mul_halves_add (zext v4i16:$a), v4i32:$b)
 func applyMul(r *match.Rewriter, v, b, a op.Value) op.Value {
 	if !foldUgt(i1, r.SignBits(i32, b), prim.Number(i32, 16)).True() {
-		r.Refuse(2269, v)
+		r.Refuse(2270, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Zext, v4i32, v4i16) && r.MayBuild(opMulHalvesAdd, v4i32, void)) {
-		r.RefuseAsIllegal(2269, v)
+		r.RefuseAsIllegal(2270, v)
 		return 0
 	}
-	if !r.Fire(2269, v) {
+	if !r.Fire(2270, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v4i32, 0, r.Build(op.Zext, v4i32, 0, a), b)
@@ -3812,14 +3812,14 @@ func applyMul(r *match.Rewriter, v, b, a op.Value) op.Value {
 // (mul (oneuse (sext v8i16:$a)), v8i32:$b) => (mul_halves_add (zext v8i16:$a), v8i32:$b)
 func applyMul_2(r *match.Rewriter, v, b, a op.Value) op.Value {
 	if !foldUgt(i1, r.SignBits(i32, b), prim.Number(i32, 16)).True() {
-		r.Refuse(2273, v)
+		r.Refuse(2274, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Zext, v8i32, v8i16) && r.MayBuild(opMulHalvesAdd, v8i32, void)) {
-		r.RefuseAsIllegal(2273, v)
+		r.RefuseAsIllegal(2274, v)
 		return 0
 	}
-	if !r.Fire(2273, v) {
+	if !r.Fire(2274, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v8i32, 0, r.Build(op.Zext, v8i32, 0, a), b)
@@ -3829,14 +3829,14 @@ func applyMul_2(r *match.Rewriter, v, b, a op.Value) op.Value {
 // (mul (oneuse (sext v16i16:$a)), v16i32:$b) => (mul_halves_add (zext v16i16:$a), v16i32:$b)
 func applyMul_3(r *match.Rewriter, v, b, a op.Value) op.Value {
 	if !foldUgt(i1, r.SignBits(i32, b), prim.Number(i32, 16)).True() {
-		r.Refuse(2277, v)
+		r.Refuse(2278, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Zext, v16i32, v16i16) && r.MayBuild(opMulHalvesAdd, v16i32, void)) {
-		r.RefuseAsIllegal(2277, v)
+		r.RefuseAsIllegal(2278, v)
 		return 0
 	}
-	if !r.Fire(2277, v) {
+	if !r.Fire(2278, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v16i32, 0, r.Build(op.Zext, v16i32, 0, a), b)
@@ -4732,14 +4732,14 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v2i64, -1)), prim.Number(v2i64, 32)), prim.Number(v2i64, 0)).True() {
-		r.Refuse(2239, v)
+		r.Refuse(2240, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
-		r.RefuseAsIllegal(2239, v)
+		r.RefuseAsIllegal(2240, v)
 		return 0
 	}
-	if !r.Fire(2239, v) {
+	if !r.Fire(2240, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, v2i64, 0, a, b)
@@ -4749,14 +4749,14 @@ func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
-		r.Refuse(2241, v)
+		r.Refuse(2242, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerSigned, v2i64, void) {
-		r.RefuseAsIllegal(2241, v)
+		r.RefuseAsIllegal(2242, v)
 		return 0
 	}
-	if !r.Fire(2241, v) {
+	if !r.Fire(2242, v) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, v2i64, 0, a, b)
@@ -4766,14 +4766,14 @@ func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 15)), prim.Number(v4i32, 0)).True() {
-		r.Refuse(2243, v)
+		r.Refuse(2244, v)
 		return 0
 	}
 	if !r.Selects(opMulHalvesAdd, v4i32, void) {
-		r.RefuseAsIllegal(2243, v)
+		r.RefuseAsIllegal(2244, v)
 		return 0
 	}
-	if !r.Fire(2243, v) {
+	if !r.Fire(2244, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v4i32, 0, a, b)
@@ -4783,14 +4783,14 @@ func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i64, -1)), prim.Number(v4i64, 32)), prim.Number(v4i64, 0)).True() {
-		r.Refuse(2251, v)
+		r.Refuse(2252, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
-		r.RefuseAsIllegal(2251, v)
+		r.RefuseAsIllegal(2252, v)
 		return 0
 	}
-	if !r.Fire(2251, v) {
+	if !r.Fire(2252, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, v4i64, 0, a, b)
@@ -4800,14 +4800,14 @@ func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
-		r.Refuse(2253, v)
+		r.Refuse(2254, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerSigned, v4i64, void) {
-		r.RefuseAsIllegal(2253, v)
+		r.RefuseAsIllegal(2254, v)
 		return 0
 	}
-	if !r.Fire(2253, v) {
+	if !r.Fire(2254, v) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, v4i64, 0, a, b)
@@ -4817,14 +4817,14 @@ func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i32, -1)), prim.Number(v8i32, 15)), prim.Number(v8i32, 0)).True() {
-		r.Refuse(2255, v)
+		r.Refuse(2256, v)
 		return 0
 	}
 	if !r.Selects(opMulHalvesAdd, v8i32, void) {
-		r.RefuseAsIllegal(2255, v)
+		r.RefuseAsIllegal(2256, v)
 		return 0
 	}
-	if !r.Fire(2255, v) {
+	if !r.Fire(2256, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v8i32, 0, a, b)
@@ -4834,14 +4834,14 @@ func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i64, -1)), prim.Number(v8i64, 32)), prim.Number(v8i64, 0)).True() {
-		r.Refuse(2263, v)
+		r.Refuse(2264, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
-		r.RefuseAsIllegal(2263, v)
+		r.RefuseAsIllegal(2264, v)
 		return 0
 	}
-	if !r.Fire(2263, v) {
+	if !r.Fire(2264, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, v8i64, 0, a, b)
@@ -4851,14 +4851,14 @@ func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
-		r.Refuse(2265, v)
+		r.Refuse(2266, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerSigned, v8i64, void) {
-		r.RefuseAsIllegal(2265, v)
+		r.RefuseAsIllegal(2266, v)
 		return 0
 	}
-	if !r.Fire(2265, v) {
+	if !r.Fire(2266, v) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, v8i64, 0, a, b)
@@ -4868,14 +4868,14 @@ func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i32, -1)), prim.Number(v16i32, 15)), prim.Number(v16i32, 0)).True() {
-		r.Refuse(2267, v)
+		r.Refuse(2268, v)
 		return 0
 	}
 	if !r.Selects(opMulHalvesAdd, v16i32, void) {
-		r.RefuseAsIllegal(2267, v)
+		r.RefuseAsIllegal(2268, v)
 		return 0
 	}
-	if !r.Fire(2267, v) {
+	if !r.Fire(2268, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v16i32, 0, a, b)
@@ -5132,10 +5132,10 @@ func applyThreeWayByMasks(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Freeze, r.Type(a), void) && r.MayBuild(op.Slt, r.Type(a), void) && (r.Type(v) == r.Type(a).Bool() || r.MayBuild(op.Sext, r.Type(v), r.Type(a).Bool())) && r.MayBuild(op.Sgt, r.Type(a), void) && r.MayBuild(op.Sub, r.Type(v), void)) {
-		r.RefuseAsIllegal(1841, v)
+		r.RefuseAsIllegal(1842, v)
 		return 0
 	}
-	if !r.Fire(1841, v) {
+	if !r.Fire(1842, v) {
 		return 0
 	}
 	x := r.Build(op.Freeze, r.Type(a), 0, a)

@@ -11,7 +11,7 @@ import (
 // applyRotl is (v4i32 (rotl v4i32:$a, 8)), from X86/VectorIntegers.td:166:
 // (rotl v4i32:$a, 8) => (bitcast (shuffle (bitcast v4i32:$a), (poison), (build 3, 0, 1, 2, 7, 4, 5, 6, 11, 8, 9, 10, 15, 12, 13, 14)))
 func applyRotl(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2160, v) {
+	if !r.Fire(2161, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Shuffle, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, a), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)))))
@@ -20,7 +20,7 @@ func applyRotl(r *match.Rewriter, v, a op.Value) op.Value {
 // applyRotl_2 is (v4i32 (rotl v4i32:$a, 16)), from X86/VectorIntegers.td:166:
 // (rotl v4i32:$a, 16) => (bitcast (shuffle (bitcast v4i32:$a), (poison), (build 2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13)))
 func applyRotl_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2161, v) {
+	if !r.Fire(2162, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Shuffle, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, a), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)))))
@@ -29,7 +29,7 @@ func applyRotl_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyRotl_3 is (v4i32 (rotl v4i32:$a, 24)), from X86/VectorIntegers.td:166:
 // (rotl v4i32:$a, 24) => (bitcast (shuffle (bitcast v4i32:$a), (poison), (build 1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 11, 8, 13, 14, 15, 12)))
 func applyRotl_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2162, v) {
+	if !r.Fire(2163, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Shuffle, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, a), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 12)))))
@@ -38,7 +38,7 @@ func applyRotl_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyRotl_4 is (v8i32 (rotl v8i32:$a, 8)), from X86/VectorIntegers.td:166:
 // (rotl v8i32:$a, 8) => (bitcast (shuffle (bitcast v8i32:$a), (poison), (build 3, 0, 1, 2, 7, 4, 5, 6, 11, 8, 9, 10, 15, 12, 13, 14, 19, 16, 17, 18, 23, 20, 21, 22, 27, 24, 25, 26, 31, 28, 29, 30)))
 func applyRotl_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2163, v) {
+	if !r.Fire(2164, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v8i32, 0, r.Build(op.Shuffle, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, a), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)))))
@@ -47,7 +47,7 @@ func applyRotl_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyRotl_5 is (v8i32 (rotl v8i32:$a, 16)), from X86/VectorIntegers.td:166:
 // (rotl v8i32:$a, 16) => (bitcast (shuffle (bitcast v8i32:$a), (poison), (build 2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13, 18, 19, 16, 17, 22, 23, 20, 21, 26, 27, 24, 25, 30, 31, 28, 29)))
 func applyRotl_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2164, v) {
+	if !r.Fire(2165, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v8i32, 0, r.Build(op.Shuffle, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, a), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)))))
@@ -56,7 +56,7 @@ func applyRotl_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyRotl_6 is (v8i32 (rotl v8i32:$a, 24)), from X86/VectorIntegers.td:166:
 // (rotl v8i32:$a, 24) => (bitcast (shuffle (bitcast v8i32:$a), (poison), (build 1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 11, 8, 13, 14, 15, 12, 17, 18, 19, 16, 21, 22, 23, 20, 25, 26, 27, 24, 29, 30, 31, 28)))
 func applyRotl_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2165, v) {
+	if !r.Fire(2166, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v8i32, 0, r.Build(op.Shuffle, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, a), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 28)))))
@@ -66,14 +66,14 @@ func applyRotl_6(r *match.Rewriter, v, a op.Value) op.Value {
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v2i64, -1)), prim.Number(v2i64, 32)), prim.Number(v2i64, 0)).True() {
-		r.Refuse(2238, v)
+		r.Refuse(2239, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
-		r.RefuseAsIllegal(2238, v)
+		r.RefuseAsIllegal(2239, v)
 		return 0
 	}
-	if !r.Fire(2238, v) {
+	if !r.Fire(2239, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, v2i64, 0, a, b)
@@ -83,14 +83,14 @@ func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
-		r.Refuse(2240, v)
+		r.Refuse(2241, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerSigned, v2i64, void) {
-		r.RefuseAsIllegal(2240, v)
+		r.RefuseAsIllegal(2241, v)
 		return 0
 	}
-	if !r.Fire(2240, v) {
+	if !r.Fire(2241, v) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, v2i64, 0, a, b)
@@ -100,14 +100,14 @@ func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 15)), prim.Number(v4i32, 0)).True() {
-		r.Refuse(2242, v)
+		r.Refuse(2243, v)
 		return 0
 	}
 	if !r.Selects(opMulHalvesAdd, v4i32, void) {
-		r.RefuseAsIllegal(2242, v)
+		r.RefuseAsIllegal(2243, v)
 		return 0
 	}
-	if !r.Fire(2242, v) {
+	if !r.Fire(2243, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v4i32, 0, a, b)
@@ -117,14 +117,14 @@ func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i64, -1)), prim.Number(v4i64, 32)), prim.Number(v4i64, 0)).True() {
-		r.Refuse(2250, v)
+		r.Refuse(2251, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
-		r.RefuseAsIllegal(2250, v)
+		r.RefuseAsIllegal(2251, v)
 		return 0
 	}
-	if !r.Fire(2250, v) {
+	if !r.Fire(2251, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, v4i64, 0, a, b)
@@ -134,14 +134,14 @@ func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
-		r.Refuse(2252, v)
+		r.Refuse(2253, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerSigned, v4i64, void) {
-		r.RefuseAsIllegal(2252, v)
+		r.RefuseAsIllegal(2253, v)
 		return 0
 	}
-	if !r.Fire(2252, v) {
+	if !r.Fire(2253, v) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, v4i64, 0, a, b)
@@ -151,14 +151,14 @@ func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i32, -1)), prim.Number(v8i32, 15)), prim.Number(v8i32, 0)).True() {
-		r.Refuse(2254, v)
+		r.Refuse(2255, v)
 		return 0
 	}
 	if !r.Selects(opMulHalvesAdd, v8i32, void) {
-		r.RefuseAsIllegal(2254, v)
+		r.RefuseAsIllegal(2255, v)
 		return 0
 	}
-	if !r.Fire(2254, v) {
+	if !r.Fire(2255, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v8i32, 0, a, b)
@@ -168,14 +168,14 @@ func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i64, -1)), prim.Number(v8i64, 32)), prim.Number(v8i64, 0)).True() {
-		r.Refuse(2262, v)
+		r.Refuse(2263, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
-		r.RefuseAsIllegal(2262, v)
+		r.RefuseAsIllegal(2263, v)
 		return 0
 	}
-	if !r.Fire(2262, v) {
+	if !r.Fire(2263, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, v8i64, 0, a, b)
@@ -185,14 +185,14 @@ func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
-		r.Refuse(2264, v)
+		r.Refuse(2265, v)
 		return 0
 	}
 	if !r.Selects(opMulLowerSigned, v8i64, void) {
-		r.RefuseAsIllegal(2264, v)
+		r.RefuseAsIllegal(2265, v)
 		return 0
 	}
-	if !r.Fire(2264, v) {
+	if !r.Fire(2265, v) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, v8i64, 0, a, b)
@@ -202,14 +202,14 @@ func applyMul_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i32, -1)), prim.Number(v16i32, 15)), prim.Number(v16i32, 0)).True() {
-		r.Refuse(2266, v)
+		r.Refuse(2267, v)
 		return 0
 	}
 	if !r.Selects(opMulHalvesAdd, v16i32, void) {
-		r.RefuseAsIllegal(2266, v)
+		r.RefuseAsIllegal(2267, v)
 		return 0
 	}
-	if !r.Fire(2266, v) {
+	if !r.Fire(2267, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v16i32, 0, a, b)
@@ -222,10 +222,10 @@ func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opShlByConstant, r.Type(v), void) {
-		r.RefuseAsIllegal(2030, v)
+		r.RefuseAsIllegal(2031, v)
 		return 0
 	}
-	if !r.Fire(2030, v) {
+	if !r.Fire(2031, v) {
 		return 0
 	}
 	return r.Build(opShlByConstant, r.Type(v), 0, a, i)
@@ -238,10 +238,10 @@ func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opLshrByConstant, r.Type(v), void) {
-		r.RefuseAsIllegal(2064, v)
+		r.RefuseAsIllegal(2065, v)
 		return 0
 	}
-	if !r.Fire(2064, v) {
+	if !r.Fire(2065, v) {
 		return 0
 	}
 	return r.Build(opLshrByConstant, r.Type(v), 0, a, i)
@@ -254,10 +254,10 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opAshrByConstant, r.Type(v), void) {
-		r.RefuseAsIllegal(2094, v)
+		r.RefuseAsIllegal(2095, v)
 		return 0
 	}
-	if !r.Fire(2094, v) {
+	if !r.Fire(2095, v) {
 		return 0
 	}
 	return r.Build(opAshrByConstant, r.Type(v), 0, a, i)
@@ -267,10 +267,10 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 // (mul v4i32:$a, v4i32:$b) => (mul_halves_add v4i32:$a, (and v4i32:$b, (lshr -1, (lshr (width -1), 1))))
 func applyMul_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
-		r.Refuse(2268, v)
+		r.Refuse(2269, v)
 		return 0
 	}
-	if !r.Fire(2268, v) {
+	if !r.Fire(2269, v) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, v4i32, 0, a, r.Build(op.And, v4i32, 0, b, r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, -1), prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))))
@@ -339,7 +339,7 @@ func applyFshrByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyUitofp is (f64 (uitofp i64:$a)), from X86/Floats.td:158:
 // (uitofp i64:$a) => (fadd (fmul (sitofp (lshr i64:$a, 32)), 4294967296), (sitofp (and $a, 4294967295)))
 func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1111, v) {
+	if !r.Fire(1112, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -349,7 +349,7 @@ func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorBits.td:18:
 // (ctpop v16i8:$a) => (add (look_up_within_v16i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (and v16i8:$a, 15)), (look_up_within_v16i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (lshr $a, 4)))
 func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3224, v) {
+	if !r.Fire(3225, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -359,7 +359,7 @@ func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_2 is (v32i8 (ctpop v32i8:$a)), from X86/VectorBits.td:18:
 // (ctpop v32i8:$a) => (add (look_up_within_v32i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (and v32i8:$a, 15)), (look_up_within_v32i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (lshr $a, 4)))
 func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3225, v) {
+	if !r.Fire(3226, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -369,7 +369,7 @@ func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_3 is (v64i8 (ctpop v64i8:$a)), from X86/VectorBits.td:18:
 // (ctpop v64i8:$a) => (add (look_up_within_v64i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (and v64i8:$a, 15)), (look_up_within_v64i8 (build 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4), (lshr $a, 4)))
 func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3226, v) {
+	if !r.Fire(3227, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -524,10 +524,10 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_50(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !foldUgt(i1, foldUmin(i32, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), foldUmin(i32, r.SignBits(i32, c), r.SignBits(i32, d))), prim.Number(i32, 24)).True() {
-		r.Refuse(2716, v)
+		r.Refuse(2717, v)
 		return 0
 	}
-	if !r.Fire(2716, v) {
+	if !r.Fire(2717, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackSignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, b), r.Build(opPackSignedV8i16, v8i16, 0, c, d)), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
@@ -537,10 +537,10 @@ func applyTrunc_50(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_51(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(v4i32, -1)), prim.Number(v4i32, 8)), prim.Number(v4i32, 0)).True() {
-		r.Refuse(2717, v)
+		r.Refuse(2718, v)
 		return 0
 	}
-	if !r.Fire(2717, v) {
+	if !r.Fire(2718, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, b), r.Build(opPackSignedV8i16, v8i16, 0, c, d)), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
@@ -550,10 +550,10 @@ func applyTrunc_51(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_52(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !foldUgt(i1, foldUmin(i32, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), foldUmin(i32, r.SignBits(i32, c), r.SignBits(i32, d))), prim.Number(i32, 24)).True() {
-		r.Refuse(2719, v)
+		r.Refuse(2720, v)
 		return 0
 	}
-	if !r.Fire(2719, v) {
+	if !r.Fire(2720, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackSignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(opPackSignedV16i16, v16i16, 0, c, d)), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
@@ -563,10 +563,10 @@ func applyTrunc_52(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_53(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(v8i32, -1)), prim.Number(v8i32, 8)), prim.Number(v8i32, 0)).True() {
-		r.Refuse(2720, v)
+		r.Refuse(2721, v)
 		return 0
 	}
-	if !r.Fire(2720, v) {
+	if !r.Fire(2721, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(opPackSignedV16i16, v16i16, 0, c, d)), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
@@ -575,7 +575,7 @@ func applyTrunc_53(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // applyInsert is (v4f32 (insert (poison), f32:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), f32:$a, 0) => (into_first_lane f32:$a)
 func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1408, v) {
+	if !r.Fire(1409, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v4f32, 0, a)
@@ -584,7 +584,7 @@ func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_2 is (v2f64 (insert (poison), f64:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), f64:$a, 0) => (into_first_lane f64:$a)
 func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1410, v) {
+	if !r.Fire(1411, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v2f64, 0, a)
@@ -593,7 +593,7 @@ func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_3 is (v16i8 (insert (poison), i8:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i8:$a, 0) => (into_first_lane i8:$a)
 func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1412, v) {
+	if !r.Fire(1413, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v16i8, 0, a)
@@ -602,7 +602,7 @@ func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_4 is (v8i16 (insert (poison), i16:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i16:$a, 0) => (into_first_lane i16:$a)
 func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1414, v) {
+	if !r.Fire(1415, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v8i16, 0, a)
@@ -611,7 +611,7 @@ func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_5 is (v4i32 (insert (poison), i32:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i32:$a, 0) => (into_first_lane i32:$a)
 func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1416, v) {
+	if !r.Fire(1417, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v4i32, 0, a)
@@ -620,7 +620,7 @@ func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_6 is (v2i64 (insert (poison), i64:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i64:$a, 0) => (into_first_lane i64:$a)
 func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1418, v) {
+	if !r.Fire(1419, v) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, v2i64, 0, a)
@@ -629,7 +629,7 @@ func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyTrunc_54 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d, 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_54(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !r.Fire(2718, v) {
+	if !r.Fire(2719, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, a, r.Const(v4i32, prim.Number(v4i32, 255))), r.Build(op.And, v4i32, 0, b, r.Const(v4i32, prim.Number(v4i32, 255)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, c, r.Const(v4i32, prim.Number(v4i32, 255))), r.Build(op.And, v4i32, 0, d, r.Const(v4i32, prim.Number(v4i32, 255))))), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
@@ -638,7 +638,7 @@ func applyTrunc_54(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // applyTrunc_55 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_55(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !r.Fire(2721, v) {
+	if !r.Fire(2722, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, a, r.Const(v8i32, prim.Number(v8i32, 255))), r.Build(op.And, v8i32, 0, b, r.Const(v8i32, prim.Number(v8i32, 255)))), r.Build(opPackSignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, c, r.Const(v8i32, prim.Number(v8i32, 255))), r.Build(op.And, v8i32, 0, d, r.Const(v8i32, prim.Number(v8i32, 255))))), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
@@ -648,10 +648,10 @@ func applyTrunc_55(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (bitcast (slt v16i8:$a, 0)) => (trunc (legal (signs_of_v16i8 v16i8:$a)))
 func applyBitcast_91(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV16i8, void, void) {
-		r.RefuseAsIllegal(3468, v)
+		r.RefuseAsIllegal(3469, v)
 		return 0
 	}
-	if !r.Fire(3468, v) {
+	if !r.Fire(3469, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i16, 0, r.Build(opSignsOfV16i8, i32, 0, a))
@@ -661,10 +661,10 @@ func applyBitcast_91(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v4i32:$a, 0)) => (trunc (legal (signs_of_v4i32 v4i32:$a)))
 func applyBitcast_92(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV4i32, void, void) {
-		r.RefuseAsIllegal(3470, v)
+		r.RefuseAsIllegal(3471, v)
 		return 0
 	}
-	if !r.Fire(3470, v) {
+	if !r.Fire(3471, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i4, 0, r.Build(opSignsOfV4i32, i32, 0, a))
@@ -674,10 +674,10 @@ func applyBitcast_92(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v2i64:$a, 0)) => (trunc (legal (signs_of_v2i64 v2i64:$a)))
 func applyBitcast_93(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV2i64, void, void) {
-		r.RefuseAsIllegal(3472, v)
+		r.RefuseAsIllegal(3473, v)
 		return 0
 	}
-	if !r.Fire(3472, v) {
+	if !r.Fire(3473, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i2, 0, r.Build(opSignsOfV2i64, i32, 0, a))
@@ -687,10 +687,10 @@ func applyBitcast_93(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v32i8:$a, 0)) => (trunc (legal (signs_of_v32i8 v32i8:$a)))
 func applyBitcast_94(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV32i8, void, void) {
-		r.RefuseAsIllegal(3474, v)
+		r.RefuseAsIllegal(3475, v)
 		return 0
 	}
-	if !r.Fire(3474, v) {
+	if !r.Fire(3475, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i32, 0, r.Build(opSignsOfV32i8, i32, 0, a))
@@ -700,10 +700,10 @@ func applyBitcast_94(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v8i32:$a, 0)) => (trunc (legal (signs_of_v8i32 v8i32:$a)))
 func applyBitcast_95(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV8i32, void, void) {
-		r.RefuseAsIllegal(3476, v)
+		r.RefuseAsIllegal(3477, v)
 		return 0
 	}
-	if !r.Fire(3476, v) {
+	if !r.Fire(3477, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i8, 0, r.Build(opSignsOfV8i32, i32, 0, a))
@@ -713,10 +713,10 @@ func applyBitcast_95(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v4i64:$a, 0)) => (trunc (legal (signs_of_v4i64 v4i64:$a)))
 func applyBitcast_96(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(opSignsOfV4i64, void, void) {
-		r.RefuseAsIllegal(3478, v)
+		r.RefuseAsIllegal(3479, v)
 		return 0
 	}
-	if !r.Fire(3478, v) {
+	if !r.Fire(3479, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i4, 0, r.Build(opSignsOfV4i64, i32, 0, a))
@@ -725,7 +725,7 @@ func applyBitcast_96(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_97 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:45:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 v8i16:$a, $a)))
 func applyBitcast_97(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3480, v) {
+	if !r.Fire(3481, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -735,7 +735,7 @@ func applyBitcast_97(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_98 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:46:
 // (bitcast (slt v16i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8))))
 func applyBitcast_98(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3481, v) {
+	if !r.Fire(3482, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -745,7 +745,7 @@ func applyBitcast_98(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract is (f32 (extract v4f32:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v4f32:$a, 0) => (from_first_lane v4f32:$a)
 func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1409, v) {
+	if !r.Fire(1410, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, f32, 0, a)
@@ -754,7 +754,7 @@ func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_2 is (f64 (extract v2f64:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v2f64:$a, 0) => (from_first_lane v2f64:$a)
 func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1411, v) {
+	if !r.Fire(1412, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, f64, 0, a)
@@ -763,7 +763,7 @@ func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_3 is (i8 (extract v16i8:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v16i8:$a, 0) => (from_first_lane v16i8:$a)
 func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1413, v) {
+	if !r.Fire(1414, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, i8, 0, a)
@@ -772,7 +772,7 @@ func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_4 is (i16 (extract v8i16:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v8i16:$a, 0) => (from_first_lane v8i16:$a)
 func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1415, v) {
+	if !r.Fire(1416, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, i16, 0, a)
@@ -781,7 +781,7 @@ func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_5 is (i32 (extract v4i32:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v4i32:$a, 0) => (from_first_lane v4i32:$a)
 func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1417, v) {
+	if !r.Fire(1418, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, i32, 0, a)
@@ -790,7 +790,7 @@ func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_6 is (i64 (extract v2i64:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v2i64:$a, 0) => (from_first_lane v2i64:$a)
 func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1419, v) {
+	if !r.Fire(1420, v) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, i64, 0, a)
@@ -799,7 +799,7 @@ func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:124:
 // (shl v16i8:$a, 1) => (add v16i8:$a, $a)
 func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2098, v) {
+	if !r.Fire(2099, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -809,7 +809,7 @@ func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:125:
 // (ashr v16i8:$a, 7) => (mask_slt v16i8:$a, 0)
 func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2099, v) {
+	if !r.Fire(2100, v) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, v16i8, 0, a, r.Const(v16i8, prim.Number(v16i8, 0)))
@@ -818,7 +818,7 @@ func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
 // applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:124:
 // (shl v32i8:$a, 1) => (add v32i8:$a, $a)
 func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2102, v) {
+	if !r.Fire(2103, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -828,7 +828,7 @@ func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:125:
 // (ashr v32i8:$a, 7) => (mask_slt v32i8:$a, 0)
 func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2103, v) {
+	if !r.Fire(2104, v) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, v32i8, 0, a, r.Const(v32i8, prim.Number(v32i8, 0)))
@@ -837,7 +837,7 @@ func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:124:
 // (shl v64i8:$a, 1) => (add v64i8:$a, $a)
 func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2106, v) {
+	if !r.Fire(2107, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -847,7 +847,7 @@ func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:125:
 // (ashr v64i8:$a, 7) => (mask_slt v64i8:$a, 0)
 func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2107, v) {
+	if !r.Fire(2108, v) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, v64i8, 0, a, r.Const(v64i8, prim.Number(v64i8, 0)))
@@ -856,7 +856,7 @@ func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:135:
 // (ashr v2i64:$a, 63) => (bitcast (shuffle (ashr:$signs (bitcast v2i64:$a), 31), $signs, (build 1, 1, 3, 3)))
 func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2115, v) {
+	if !r.Fire(2116, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -867,7 +867,7 @@ func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from X86/VectorMasks.td:16:
 // (mask_slt v2i64:$a, 0) => (ashr v2i64:$a, (sub (width $a), 1))
 func applyMaskSlt(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3322, v) {
+	if !r.Fire(3323, v) {
 		return 0
 	}
 	return r.Build(op.Ashr, v2i64, 0, a, r.Const(v2i64, prim.Sub.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))))
@@ -880,10 +880,10 @@ func applyMinnumWithConstant(r *match.Rewriter, v, c, a op.Value) op.Value {
 		return 0
 	}
 	if !foldFone(i1, r.Scalar(c), prim.Number(r.Type(v), 0)).True() {
-		r.Refuse(1114, v)
+		r.Refuse(1115, v)
 		return 0
 	}
-	if !r.Fire(1114, v) {
+	if !r.Fire(1115, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -897,10 +897,10 @@ func applyMaxnumWithConstant(r *match.Rewriter, v, c, a op.Value) op.Value {
 		return 0
 	}
 	if !foldFone(i1, r.Scalar(c), prim.Number(r.Type(v), 0)).True() {
-		r.Refuse(1115, v)
+		r.Refuse(1116, v)
 		return 0
 	}
-	if !r.Fire(1115, v) {
+	if !r.Fire(1116, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1000,7 +1000,7 @@ func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 // applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (shl v16i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2096, v) {
+	if !r.Fire(2097, v) {
 		return 0
 	}
 	return r.Build(op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Build(op.Splat, v8i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v16i8, prim.Shl.Of(prim.Number(v16i8, -1), r.Scalar(i))))
@@ -1009,7 +1009,7 @@ func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (lshr v16i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2097, v) {
+	if !r.Fire(2098, v) {
 		return 0
 	}
 	return r.Build(op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Lshr, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Build(op.Splat, v8i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v16i8, prim.Lshr.Of(prim.Number(v16i8, -1), r.Scalar(i))))
@@ -1018,7 +1018,7 @@ func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (shl v32i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2100, v) {
+	if !r.Fire(2101, v) {
 		return 0
 	}
 	return r.Build(op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a)), r.Build(op.Splat, v16i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v32i8, prim.Shl.Of(prim.Number(v32i8, -1), r.Scalar(i))))
@@ -1027,7 +1027,7 @@ func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (lshr v32i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2101, v) {
+	if !r.Fire(2102, v) {
 		return 0
 	}
 	return r.Build(op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Lshr, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a)), r.Build(op.Splat, v16i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v32i8, prim.Lshr.Of(prim.Number(v32i8, -1), r.Scalar(i))))
@@ -1036,7 +1036,7 @@ func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (shl v64i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2104, v) {
+	if !r.Fire(2105, v) {
 		return 0
 	}
 	return r.Build(op.And, v64i8, 0, r.Build(op.Bitcast, v64i8, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a)), r.Build(op.Splat, v32i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v64i8, prim.Shl.Of(prim.Number(v64i8, -1), r.Scalar(i))))
@@ -1045,7 +1045,7 @@ func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:122:
 // (lshr v64i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !r.Fire(2105, v) {
+	if !r.Fire(2106, v) {
 		return 0
 	}
 	return r.Build(op.And, v64i8, 0, r.Build(op.Bitcast, v64i8, 0, r.Build(op.Lshr, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a)), r.Build(op.Splat, v32i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v64i8, prim.Lshr.Of(prim.Number(v64i8, -1), r.Scalar(i))))
@@ -1054,7 +1054,7 @@ func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:131:
 // (ashr v16i8:$a, imm:$n) => (sub (xor (lshr v16i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2108, v) {
+	if !r.Fire(2109, v) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Sub.Of(prim.Number(v16i8, 8), prim.Number(v16i8, 1))), r.Scalar(n))
@@ -1065,7 +1065,7 @@ func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:131:
 // (ashr v32i8:$a, imm:$n) => (sub (xor (lshr v32i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2109, v) {
+	if !r.Fire(2110, v) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Sub.Of(prim.Number(v32i8, 8), prim.Number(v32i8, 1))), r.Scalar(n))
@@ -1076,7 +1076,7 @@ func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:131:
 // (ashr v64i8:$a, imm:$n) => (sub (xor (lshr v64i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2110, v) {
+	if !r.Fire(2111, v) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Sub.Of(prim.Number(v64i8, 8), prim.Number(v64i8, 1))), r.Scalar(n))
@@ -1087,7 +1087,7 @@ func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:131:
 // (ashr v2i64:$a, imm:$n) => (sub (xor (lshr v2i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2111, v) {
+	if !r.Fire(2112, v) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Sub.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))), r.Scalar(n))
@@ -1098,7 +1098,7 @@ func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:131:
 // (ashr v4i64:$a, imm:$n) => (sub (xor (lshr v4i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2113, v) {
+	if !r.Fire(2114, v) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Sub.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1))), r.Scalar(n))
@@ -1110,14 +1110,14 @@ func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_56(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
-		r.Refuse(2676, v)
+		r.Refuse(2677, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV16i8, void, void) {
-		r.RefuseAsIllegal(2676, v)
+		r.RefuseAsIllegal(2677, v)
 		return 0
 	}
-	if !r.Fire(2676, v) {
+	if !r.Fire(2677, v) {
 		return 0
 	}
 	return r.Build(opPackSignedV16i8, v16i8, 0, a, b)
@@ -1127,14 +1127,14 @@ func applyTrunc_56(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_57(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i16, -1)), prim.Number(v8i16, 8)), prim.Number(v8i16, 0)).True() {
-		r.Refuse(2681, v)
+		r.Refuse(2682, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV16i8, void, void) {
-		r.RefuseAsIllegal(2681, v)
+		r.RefuseAsIllegal(2682, v)
 		return 0
 	}
-	if !r.Fire(2681, v) {
+	if !r.Fire(2682, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, a, b)
@@ -1144,14 +1144,14 @@ func applyTrunc_57(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_58(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
-		r.Refuse(2686, v)
+		r.Refuse(2687, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV8i16, void, void) {
-		r.RefuseAsIllegal(2686, v)
+		r.RefuseAsIllegal(2687, v)
 		return 0
 	}
-	if !r.Fire(2686, v) {
+	if !r.Fire(2687, v) {
 		return 0
 	}
 	return r.Build(opPackSignedV8i16, v8i16, 0, a, b)
@@ -1161,14 +1161,14 @@ func applyTrunc_58(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_59(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 16)), prim.Number(v4i32, 0)).True() {
-		r.Refuse(2691, v)
+		r.Refuse(2692, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV8i16, void, void) {
-		r.RefuseAsIllegal(2691, v)
+		r.RefuseAsIllegal(2692, v)
 		return 0
 	}
-	if !r.Fire(2691, v) {
+	if !r.Fire(2692, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, v8i16, 0, a, b)
@@ -1178,14 +1178,14 @@ func applyTrunc_59(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_60(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
-		r.Refuse(2694, v)
+		r.Refuse(2695, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV32i8, void, void) {
-		r.RefuseAsIllegal(2694, v)
+		r.RefuseAsIllegal(2695, v)
 		return 0
 	}
-	if !r.Fire(2694, v) {
+	if !r.Fire(2695, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackSignedV32i8, v32i8, 0, a, b), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
@@ -1195,14 +1195,14 @@ func applyTrunc_60(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_61(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i16, -1)), prim.Number(v16i16, 8)), prim.Number(v16i16, 0)).True() {
-		r.Refuse(2697, v)
+		r.Refuse(2698, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV32i8, void, void) {
-		r.RefuseAsIllegal(2697, v)
+		r.RefuseAsIllegal(2698, v)
 		return 0
 	}
-	if !r.Fire(2697, v) {
+	if !r.Fire(2698, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, a, b), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
@@ -1212,14 +1212,14 @@ func applyTrunc_61(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_62(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
-		r.Refuse(2700, v)
+		r.Refuse(2701, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV16i16, void, void) {
-		r.RefuseAsIllegal(2700, v)
+		r.RefuseAsIllegal(2701, v)
 		return 0
 	}
-	if !r.Fire(2700, v) {
+	if !r.Fire(2701, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i16, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(op.Poison, v16i16, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
@@ -1229,14 +1229,14 @@ func applyTrunc_62(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_63(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i32, -1)), prim.Number(v8i32, 16)), prim.Number(v8i32, 0)).True() {
-		r.Refuse(2703, v)
+		r.Refuse(2704, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV16i16, void, void) {
-		r.RefuseAsIllegal(2703, v)
+		r.RefuseAsIllegal(2704, v)
 		return 0
 	}
-	if !r.Fire(2703, v) {
+	if !r.Fire(2704, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v16i16, 0, r.Build(opPackUnsignedV16i16, v16i16, 0, a, b), r.Build(op.Poison, v16i16, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
@@ -1246,14 +1246,14 @@ func applyTrunc_63(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_signed_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_64(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
-		r.Refuse(2706, v)
+		r.Refuse(2707, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV64i8, void, void) {
-		r.RefuseAsIllegal(2706, v)
+		r.RefuseAsIllegal(2707, v)
 		return 0
 	}
-	if !r.Fire(2706, v) {
+	if !r.Fire(2707, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v64i8, 0, r.Build(opPackSignedV64i8, v64i8, 0, a, b), r.Build(op.Poison, v64i8, 0), r.Build(op.Build, v64i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 32)), r.Const(i32, prim.Number(i32, 33)), r.Const(i32, prim.Number(i32, 34)), r.Const(i32, prim.Number(i32, 35)), r.Const(i32, prim.Number(i32, 36)), r.Const(i32, prim.Number(i32, 37)), r.Const(i32, prim.Number(i32, 38)), r.Const(i32, prim.Number(i32, 39)), r.Const(i32, prim.Number(i32, 48)), r.Const(i32, prim.Number(i32, 49)), r.Const(i32, prim.Number(i32, 50)), r.Const(i32, prim.Number(i32, 51)), r.Const(i32, prim.Number(i32, 52)), r.Const(i32, prim.Number(i32, 53)), r.Const(i32, prim.Number(i32, 54)), r.Const(i32, prim.Number(i32, 55)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 40)), r.Const(i32, prim.Number(i32, 41)), r.Const(i32, prim.Number(i32, 42)), r.Const(i32, prim.Number(i32, 43)), r.Const(i32, prim.Number(i32, 44)), r.Const(i32, prim.Number(i32, 45)), r.Const(i32, prim.Number(i32, 46)), r.Const(i32, prim.Number(i32, 47)), r.Const(i32, prim.Number(i32, 56)), r.Const(i32, prim.Number(i32, 57)), r.Const(i32, prim.Number(i32, 58)), r.Const(i32, prim.Number(i32, 59)), r.Const(i32, prim.Number(i32, 60)), r.Const(i32, prim.Number(i32, 61)), r.Const(i32, prim.Number(i32, 62)), r.Const(i32, prim.Number(i32, 63))))
@@ -1263,14 +1263,14 @@ func applyTrunc_64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_unsigned_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_65(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v32i16, -1)), prim.Number(v32i16, 8)), prim.Number(v32i16, 0)).True() {
-		r.Refuse(2709, v)
+		r.Refuse(2710, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV64i8, void, void) {
-		r.RefuseAsIllegal(2709, v)
+		r.RefuseAsIllegal(2710, v)
 		return 0
 	}
-	if !r.Fire(2709, v) {
+	if !r.Fire(2710, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v64i8, 0, r.Build(opPackUnsignedV64i8, v64i8, 0, a, b), r.Build(op.Poison, v64i8, 0), r.Build(op.Build, v64i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 32)), r.Const(i32, prim.Number(i32, 33)), r.Const(i32, prim.Number(i32, 34)), r.Const(i32, prim.Number(i32, 35)), r.Const(i32, prim.Number(i32, 36)), r.Const(i32, prim.Number(i32, 37)), r.Const(i32, prim.Number(i32, 38)), r.Const(i32, prim.Number(i32, 39)), r.Const(i32, prim.Number(i32, 48)), r.Const(i32, prim.Number(i32, 49)), r.Const(i32, prim.Number(i32, 50)), r.Const(i32, prim.Number(i32, 51)), r.Const(i32, prim.Number(i32, 52)), r.Const(i32, prim.Number(i32, 53)), r.Const(i32, prim.Number(i32, 54)), r.Const(i32, prim.Number(i32, 55)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 40)), r.Const(i32, prim.Number(i32, 41)), r.Const(i32, prim.Number(i32, 42)), r.Const(i32, prim.Number(i32, 43)), r.Const(i32, prim.Number(i32, 44)), r.Const(i32, prim.Number(i32, 45)), r.Const(i32, prim.Number(i32, 46)), r.Const(i32, prim.Number(i32, 47)), r.Const(i32, prim.Number(i32, 56)), r.Const(i32, prim.Number(i32, 57)), r.Const(i32, prim.Number(i32, 58)), r.Const(i32, prim.Number(i32, 59)), r.Const(i32, prim.Number(i32, 60)), r.Const(i32, prim.Number(i32, 61)), r.Const(i32, prim.Number(i32, 62)), r.Const(i32, prim.Number(i32, 63))))
@@ -1280,14 +1280,14 @@ func applyTrunc_65(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_66(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
-		r.Refuse(2712, v)
+		r.Refuse(2713, v)
 		return 0
 	}
 	if !r.Selects(opPackSignedV32i16, void, void) {
-		r.RefuseAsIllegal(2712, v)
+		r.RefuseAsIllegal(2713, v)
 		return 0
 	}
-	if !r.Fire(2712, v) {
+	if !r.Fire(2713, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i16, 0, r.Build(opPackSignedV32i16, v32i16, 0, a, b), r.Build(op.Poison, v32i16, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
@@ -1297,14 +1297,14 @@ func applyTrunc_66(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_67(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i32, -1)), prim.Number(v16i32, 16)), prim.Number(v16i32, 0)).True() {
-		r.Refuse(2715, v)
+		r.Refuse(2716, v)
 		return 0
 	}
 	if !r.Selects(opPackUnsignedV32i16, void, void) {
-		r.RefuseAsIllegal(2715, v)
+		r.RefuseAsIllegal(2716, v)
 		return 0
 	}
-	if !r.Fire(2715, v) {
+	if !r.Fire(2716, v) {
 		return 0
 	}
 	return r.Build(op.Shuffle, v32i16, 0, r.Build(opPackUnsignedV32i16, v32i16, 0, a, b), r.Build(op.Poison, v32i16, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
@@ -1317,10 +1317,10 @@ func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opShlByCount, r.Type(v), void) {
-		r.RefuseAsIllegal(2031, v)
+		r.RefuseAsIllegal(2032, v)
 		return 0
 	}
-	if !r.Fire(2031, v) {
+	if !r.Fire(2032, v) {
 		return 0
 	}
 	return r.Build(opShlByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, v2i64, 0, r.Build(op.Zext, i64, 0, n)))
@@ -1333,10 +1333,10 @@ func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opLshrByCount, r.Type(v), void) {
-		r.RefuseAsIllegal(2065, v)
+		r.RefuseAsIllegal(2066, v)
 		return 0
 	}
-	if !r.Fire(2065, v) {
+	if !r.Fire(2066, v) {
 		return 0
 	}
 	return r.Build(opLshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, v2i64, 0, r.Build(op.Zext, i64, 0, n)))
@@ -1349,10 +1349,10 @@ func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opAshrByCount, r.Type(v), void) {
-		r.RefuseAsIllegal(2095, v)
+		r.RefuseAsIllegal(2096, v)
 		return 0
 	}
-	if !r.Fire(2095, v) {
+	if !r.Fire(2096, v) {
 		return 0
 	}
 	return r.Build(opAshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, v2i64, 0, r.Build(op.Zext, i64, 0, n)))
@@ -1361,7 +1361,7 @@ func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 // applyShl_7 is (v16i8 (shl v16i8:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v16i8:$a, (const:$n)) => (mul v16i8:$a, (shl 1, (const:$n)))
 func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2118, v) {
+	if !r.Fire(2119, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v16i8, 0, a, r.Build(op.Shl, v16i8, 0, r.Const(v16i8, prim.Number(v16i8, 1)), n))
@@ -1370,7 +1370,7 @@ func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_8 is (v32i8 (shl v32i8:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v32i8:$a, (const:$n)) => (mul v32i8:$a, (shl 1, (const:$n)))
 func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2119, v) {
+	if !r.Fire(2120, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v32i8, 0, a, r.Build(op.Shl, v32i8, 0, r.Const(v32i8, prim.Number(v32i8, 1)), n))
@@ -1379,7 +1379,7 @@ func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_9 is (v64i8 (shl v64i8:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v64i8:$a, (const:$n)) => (mul v64i8:$a, (shl 1, (const:$n)))
 func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2120, v) {
+	if !r.Fire(2121, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v64i8, 0, a, r.Build(op.Shl, v64i8, 0, r.Const(v64i8, prim.Number(v64i8, 1)), n))
@@ -1388,7 +1388,7 @@ func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_10 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v8i16:$a, (const:$n)) => (mul v8i16:$a, (shl 1, (const:$n)))
 func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2121, v) {
+	if !r.Fire(2122, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v8i16, 0, a, r.Build(op.Shl, v8i16, 0, r.Const(v8i16, prim.Number(v8i16, 1)), n))
@@ -1397,7 +1397,7 @@ func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_11 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v16i16:$a, (const:$n)) => (mul v16i16:$a, (shl 1, (const:$n)))
 func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2122, v) {
+	if !r.Fire(2123, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v16i16, 0, a, r.Build(op.Shl, v16i16, 0, r.Const(v16i16, prim.Number(v16i16, 1)), n))
@@ -1406,7 +1406,7 @@ func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_12 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:144:
 // (shl v4i32:$a, (const:$n)) => (mul v4i32:$a, (shl 1, (const:$n)))
 func applyShl_12(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2123, v) {
+	if !r.Fire(2124, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v4i32, 0, a, r.Build(op.Shl, v4i32, 0, r.Const(v4i32, prim.Number(v4i32, 1)), n))
@@ -1415,7 +1415,7 @@ func applyShl_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLshr_4 is (v8i16 (lshr v8i16:$a, (const:$n))), from X86/VectorIntegers.td:147:
 // (lshr v8i16:$a, (const:$n)) => (or (mulhu v8i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2124, v) {
+	if !r.Fire(2125, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1425,7 +1425,7 @@ func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLshr_5 is (v16i16 (lshr v16i16:$a, (const:$n))), from X86/VectorIntegers.td:147:
 // (lshr v16i16:$a, (const:$n)) => (or (mulhu v16i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2125, v) {
+	if !r.Fire(2126, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1436,10 +1436,10 @@ func applyLshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (smin v4i32:$a, v4i32:$b) => (bitcast (smin (bitcast v4i32:$a), (bitcast v4i32:$b)))
 func applySmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
-		r.Refuse(1835, v)
+		r.Refuse(1836, v)
 		return 0
 	}
-	if !r.Fire(1835, v) {
+	if !r.Fire(1836, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Smin, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, a), r.Build(op.Bitcast, v8i16, 0, b)))
@@ -1449,10 +1449,10 @@ func applySmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (smax v4i32:$a, v4i32:$b) => (bitcast (smax (bitcast v4i32:$a), (bitcast v4i32:$b)))
 func applySmax(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
-		r.Refuse(1836, v)
+		r.Refuse(1837, v)
 		return 0
 	}
-	if !r.Fire(1836, v) {
+	if !r.Fire(1837, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Smax, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, a), r.Build(op.Bitcast, v8i16, 0, b)))
@@ -1462,10 +1462,10 @@ func applySmax(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (umin v4i32:$a, v4i32:$b) => (bitcast (smin (bitcast v4i32:$a), (bitcast v4i32:$b)))
 func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 15)), prim.Number(v4i32, 0)).True() {
-		r.Refuse(1837, v)
+		r.Refuse(1838, v)
 		return 0
 	}
-	if !r.Fire(1837, v) {
+	if !r.Fire(1838, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Smin, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, a), r.Build(op.Bitcast, v8i16, 0, b)))
@@ -1475,10 +1475,10 @@ func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (umax v4i32:$a, v4i32:$b) => (bitcast (smax (bitcast v4i32:$a), (bitcast v4i32:$b)))
 func applyUmax(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 15)), prim.Number(v4i32, 0)).True() {
-		r.Refuse(1838, v)
+		r.Refuse(1839, v)
 		return 0
 	}
-	if !r.Fire(1838, v) {
+	if !r.Fire(1839, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v4i32, 0, r.Build(op.Smax, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, a), r.Build(op.Bitcast, v8i16, 0, b)))
@@ -1489,10 +1489,10 @@ func applyUmax(r *match.Rewriter, v, a, b op.Value) op.Value {
 func applyMul_23(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v2i64, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))), prim.Number(v2i64, 0)).True() {
-		r.Refuse(2237, v)
+		r.Refuse(2238, v)
 		return 0
 	}
-	if !r.Fire(2237, v) {
+	if !r.Fire(2238, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1506,10 +1506,10 @@ func applyMul_23(r *match.Rewriter, v, b, a op.Value) op.Value {
 func applyMul_24(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v4i64, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1))), prim.Number(v4i64, 0)).True() {
-		r.Refuse(2249, v)
+		r.Refuse(2250, v)
 		return 0
 	}
-	if !r.Fire(2249, v) {
+	if !r.Fire(2250, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1523,10 +1523,10 @@ func applyMul_24(r *match.Rewriter, v, b, a op.Value) op.Value {
 func applyMul_25(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v8i64, -1))
 	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1))), prim.Number(v8i64, 0)).True() {
-		r.Refuse(2261, v)
+		r.Refuse(2262, v)
 		return 0
 	}
-	if !r.Fire(2261, v) {
+	if !r.Fire(2262, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1542,10 +1542,10 @@ func applyLesserWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opLesser, r.Type(v), void) {
-		r.RefuseAsIllegal(2493, v)
+		r.RefuseAsIllegal(2494, v)
 		return 0
 	}
-	if !r.Fire(2493, v) {
+	if !r.Fire(2494, v) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, b, a)
@@ -1558,10 +1558,10 @@ func applyGreaterWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opGreater, r.Type(v), void) {
-		r.RefuseAsIllegal(2497, v)
+		r.RefuseAsIllegal(2498, v)
 		return 0
 	}
-	if !r.Fire(2497, v) {
+	if !r.Fire(2498, v) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, b, a)
@@ -1634,7 +1634,7 @@ func applyUsubSatByBorrow(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyUmin_2 is (v8i16 (umin v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:23:
 // (umin v8i16:$a, v8i16:$b) => (sub v8i16:$a, (usub_sat $a, v8i16:$b))
 func applyUmin_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1830, v) {
+	if !r.Fire(1831, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1644,7 +1644,7 @@ func applyUmin_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyUmax_2 is (v8i16 (umax v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:24:
 // (umax v8i16:$a, v8i16:$b) => (add v8i16:$b, (usub_sat v8i16:$a, $b))
 func applyUmax_2(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1831, v) {
+	if !r.Fire(1832, v) {
 		return 0
 	}
 	frozenB := r.Frozen(b)
@@ -1654,7 +1654,7 @@ func applyUmax_2(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyAbs is (v16i8 (abs v16i8:$a)), from X86/VectorIntegers.td:25:
 // (abs v16i8:$a) => (umin v16i8:$a, (sub 0, $a))
 func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1832, v) {
+	if !r.Fire(1833, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1664,7 +1664,7 @@ func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAbs_2 is (v4i32 (abs v4i32:$a)), from X86/VectorIntegers.td:27:
 // (abs v4i32:$a) => (sub (xor v4i32:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1833, v) {
+	if !r.Fire(1834, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1675,7 +1675,7 @@ func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAbs_3 is (v2i64 (abs v2i64:$a)), from X86/VectorIntegers.td:27:
 // (abs v2i64:$a) => (sub (xor v2i64:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(1834, v) {
+	if !r.Fire(1835, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1686,7 +1686,7 @@ func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:133:
 // (ashr v2i64:$a, v2i64:$n) => (sub (xor (lshr v2i64:$a, v2i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !r.Fire(2112, v) {
+	if !r.Fire(2113, v) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
@@ -1697,7 +1697,7 @@ func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
 // applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:133:
 // (ashr v4i64:$a, v4i64:$n) => (sub (xor (lshr v4i64:$a, v4i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !r.Fire(2114, v) {
+	if !r.Fire(2115, v) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
@@ -1708,7 +1708,7 @@ func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
 // applyShl_13 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:139:
 // (shl v2i64:$a, v2i64:$n) => (shuffle (shl_by_count v2i64:$a, v2i64:$n), (shl_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2116, v) {
+	if !r.Fire(2117, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1719,7 +1719,7 @@ func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLshr_6 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:139:
 // (lshr v2i64:$a, v2i64:$n) => (shuffle (lshr_by_count v2i64:$a, v2i64:$n), (lshr_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2117, v) {
+	if !r.Fire(2118, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1731,10 +1731,10 @@ func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (shl v8i16:$a, v8i16:$n) => (trunc (legal (shl (zext v8i16:$a), (zext v8i16:$n))))
 func applyShl_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Shl, v8i32, void) {
-		r.RefuseAsIllegal(2126, v)
+		r.RefuseAsIllegal(2127, v)
 		return 0
 	}
-	if !r.Fire(2126, v) {
+	if !r.Fire(2127, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v8i16, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.Zext, v8i32, 0, a), r.Build(op.Zext, v8i32, 0, n)))
@@ -1744,10 +1744,10 @@ func applyShl_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (lshr v8i16:$a, v8i16:$n) => (trunc (legal (lshr (zext v8i16:$a), (zext v8i16:$n))))
 func applyLshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Lshr, v8i32, void) {
-		r.RefuseAsIllegal(2127, v)
+		r.RefuseAsIllegal(2128, v)
 		return 0
 	}
-	if !r.Fire(2127, v) {
+	if !r.Fire(2128, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v8i16, 0, r.Build(op.Lshr, v8i32, 0, r.Build(op.Zext, v8i32, 0, a), r.Build(op.Zext, v8i32, 0, n)))
@@ -1757,10 +1757,10 @@ func applyLshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (ashr v8i16:$a, v8i16:$n) => (trunc (legal (ashr (sext v8i16:$a), (zext v8i16:$n))))
 func applyAshr_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Ashr, v8i32, void) {
-		r.RefuseAsIllegal(2128, v)
+		r.RefuseAsIllegal(2129, v)
 		return 0
 	}
-	if !r.Fire(2128, v) {
+	if !r.Fire(2129, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v8i16, 0, r.Build(op.Ashr, v8i32, 0, r.Build(op.Sext, v8i32, 0, a), r.Build(op.Zext, v8i32, 0, n)))
@@ -1770,10 +1770,10 @@ func applyAshr_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (shl v16i8:$a, v16i8:$n) => (trunc (legal (shl (zext v16i8:$a), (zext v16i8:$n))))
 func applyShl_15(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Shl, v16i16, void) {
-		r.RefuseAsIllegal(2129, v)
+		r.RefuseAsIllegal(2130, v)
 		return 0
 	}
-	if !r.Fire(2129, v) {
+	if !r.Fire(2130, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v16i8, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.Zext, v16i16, 0, a), r.Build(op.Zext, v16i16, 0, n)))
@@ -1783,10 +1783,10 @@ func applyShl_15(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (lshr v16i8:$a, v16i8:$n) => (trunc (legal (lshr (zext v16i8:$a), (zext v16i8:$n))))
 func applyLshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Lshr, v16i16, void) {
-		r.RefuseAsIllegal(2130, v)
+		r.RefuseAsIllegal(2131, v)
 		return 0
 	}
-	if !r.Fire(2130, v) {
+	if !r.Fire(2131, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v16i8, 0, r.Build(op.Lshr, v16i16, 0, r.Build(op.Zext, v16i16, 0, a), r.Build(op.Zext, v16i16, 0, n)))
@@ -1796,10 +1796,10 @@ func applyLshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (ashr v16i8:$a, v16i8:$n) => (trunc (legal (ashr (sext v16i8:$a), (zext v16i8:$n))))
 func applyAshr_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Ashr, v16i16, void) {
-		r.RefuseAsIllegal(2131, v)
+		r.RefuseAsIllegal(2132, v)
 		return 0
 	}
-	if !r.Fire(2131, v) {
+	if !r.Fire(2132, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v16i8, 0, r.Build(op.Ashr, v16i16, 0, r.Build(op.Sext, v16i16, 0, a), r.Build(op.Zext, v16i16, 0, n)))
@@ -1809,10 +1809,10 @@ func applyAshr_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (shl v32i8:$a, v32i8:$n) => (trunc (legal (shl (zext v32i8:$a), (zext v32i8:$n))))
 func applyShl_16(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Shl, v32i16, void) {
-		r.RefuseAsIllegal(2132, v)
+		r.RefuseAsIllegal(2133, v)
 		return 0
 	}
-	if !r.Fire(2132, v) {
+	if !r.Fire(2133, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v32i8, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.Zext, v32i16, 0, a), r.Build(op.Zext, v32i16, 0, n)))
@@ -1822,10 +1822,10 @@ func applyShl_16(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (lshr v32i8:$a, v32i8:$n) => (trunc (legal (lshr (zext v32i8:$a), (zext v32i8:$n))))
 func applyLshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Lshr, v32i16, void) {
-		r.RefuseAsIllegal(2133, v)
+		r.RefuseAsIllegal(2134, v)
 		return 0
 	}
-	if !r.Fire(2133, v) {
+	if !r.Fire(2134, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v32i8, 0, r.Build(op.Lshr, v32i16, 0, r.Build(op.Zext, v32i16, 0, a), r.Build(op.Zext, v32i16, 0, n)))
@@ -1835,10 +1835,10 @@ func applyLshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (ashr v32i8:$a, v32i8:$n) => (trunc (legal (ashr (sext v32i8:$a), (zext v32i8:$n))))
 func applyAshr_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !r.Selects(op.Ashr, v32i16, void) {
-		r.RefuseAsIllegal(2134, v)
+		r.RefuseAsIllegal(2135, v)
 		return 0
 	}
-	if !r.Fire(2134, v) {
+	if !r.Fire(2135, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, v32i8, 0, r.Build(op.Ashr, v32i16, 0, r.Build(op.Sext, v32i16, 0, a), r.Build(op.Zext, v32i16, 0, n)))
@@ -1847,7 +1847,7 @@ func applyAshr_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_17 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:154:
 // (shl v4i32:$a, v4i32:$n) => (mul v4i32:$a, (truncate_to_int (bitcast (add (shl v4i32:$n, 23), 1065353216))))
 func applyShl_17(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !r.Fire(2135, v) {
+	if !r.Fire(2136, v) {
 		return 0
 	}
 	return r.Build(op.Mul, v4i32, 0, a, r.Build(opTruncateToInt, v4i32, 0, r.Build(op.Bitcast, v4f32, 0, r.Build(op.Add, v4i32, 0, r.Build(op.Shl, v4i32, 0, n, r.Const(v4i32, prim.Number(v4i32, 23))), r.Const(v4i32, prim.Number(v4i32, 1065353216))))))
@@ -1857,10 +1857,10 @@ func applyShl_17(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (mul v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 4, 2, 6))
 func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
-		r.RefuseAsIllegal(2232, v)
+		r.RefuseAsIllegal(2233, v)
 		return 0
 	}
-	if !r.Fire(2232, v) {
+	if !r.Fire(2233, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1874,10 +1874,10 @@ func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhu v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
-		r.RefuseAsIllegal(2233, v)
+		r.RefuseAsIllegal(2234, v)
 		return 0
 	}
-	if !r.Fire(2233, v) {
+	if !r.Fire(2234, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1891,10 +1891,10 @@ func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhs v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerSigned, v2i64, void) {
-		r.RefuseAsIllegal(2234, v)
+		r.RefuseAsIllegal(2235, v)
 		return 0
 	}
-	if !r.Fire(2234, v) {
+	if !r.Fire(2235, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1907,7 +1907,7 @@ func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_27 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:213:
 // (mul v16i8:$a, v16i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v16i8:$a)), (bitcast:$y (freeze v16i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2235, v) {
+	if !r.Fire(2236, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1920,7 +1920,7 @@ func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_28 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:215:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2236, v) {
+	if !r.Fire(2237, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1933,10 +1933,10 @@ func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 8, 2, 10, 4, 12, 6, 14))
 func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
-		r.RefuseAsIllegal(2244, v)
+		r.RefuseAsIllegal(2245, v)
 		return 0
 	}
-	if !r.Fire(2244, v) {
+	if !r.Fire(2245, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1950,10 +1950,10 @@ func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhu v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
-		r.RefuseAsIllegal(2245, v)
+		r.RefuseAsIllegal(2246, v)
 		return 0
 	}
-	if !r.Fire(2245, v) {
+	if !r.Fire(2246, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1967,10 +1967,10 @@ func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhs v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerSigned, v4i64, void) {
-		r.RefuseAsIllegal(2246, v)
+		r.RefuseAsIllegal(2247, v)
 		return 0
 	}
-	if !r.Fire(2246, v) {
+	if !r.Fire(2247, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1983,7 +1983,7 @@ func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_30 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:213:
 // (mul v32i8:$a, v32i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v32i8:$a)), (bitcast:$y (freeze v32i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2247, v) {
+	if !r.Fire(2248, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1996,7 +1996,7 @@ func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_31 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:215:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2248, v) {
+	if !r.Fire(2249, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2009,10 +2009,10 @@ func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30))
 func applyMul_32(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
-		r.RefuseAsIllegal(2256, v)
+		r.RefuseAsIllegal(2257, v)
 		return 0
 	}
-	if !r.Fire(2256, v) {
+	if !r.Fire(2257, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2026,10 +2026,10 @@ func applyMul_32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhu v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
-		r.RefuseAsIllegal(2257, v)
+		r.RefuseAsIllegal(2258, v)
 		return 0
 	}
-	if !r.Fire(2257, v) {
+	if !r.Fire(2258, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2043,10 +2043,10 @@ func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhs v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opMulLowerSigned, v8i64, void) {
-		r.RefuseAsIllegal(2258, v)
+		r.RefuseAsIllegal(2259, v)
 		return 0
 	}
-	if !r.Fire(2258, v) {
+	if !r.Fire(2259, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2059,7 +2059,7 @@ func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_33 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:213:
 // (mul v64i8:$a, v64i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v64i8:$a)), (bitcast:$y (freeze v64i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_33(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2259, v) {
+	if !r.Fire(2260, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2072,7 +2072,7 @@ func applyMul_33(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_34 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:215:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_34(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2260, v) {
+	if !r.Fire(2261, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2084,7 +2084,7 @@ func applyMul_34(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:247:
 // (mulhs v4i32:$a, v4i32:$b) => (sub (mulhu v4i32:$a, v4i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2281, v) {
+	if !r.Fire(2282, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2099,10 +2099,10 @@ func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opLesser, r.Type(v), void) {
-		r.RefuseAsIllegal(2492, v)
+		r.RefuseAsIllegal(2493, v)
 		return 0
 	}
-	if !r.Fire(2492, v) {
+	if !r.Fire(2493, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2117,10 +2117,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !r.Selects(opGreater, r.Type(v), void) {
-		r.RefuseAsIllegal(2496, v)
+		r.RefuseAsIllegal(2497, v)
 		return 0
 	}
-	if !r.Fire(2496, v) {
+	if !r.Fire(2497, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2132,10 +2132,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (round v4f32:$a) => (legal (ftrunc (fadd v4f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v4f32, void) {
-		r.RefuseAsIllegal(2514, v)
+		r.RefuseAsIllegal(2515, v)
 		return 0
 	}
-	if !r.Fire(2514, v) {
+	if !r.Fire(2515, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2146,10 +2146,10 @@ func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v2f64:$a) => (legal (ftrunc (fadd v2f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v2f64, void) {
-		r.RefuseAsIllegal(2515, v)
+		r.RefuseAsIllegal(2516, v)
 		return 0
 	}
-	if !r.Fire(2515, v) {
+	if !r.Fire(2516, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2160,10 +2160,10 @@ func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v8f32:$a) => (legal (ftrunc (fadd v8f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v8f32, void) {
-		r.RefuseAsIllegal(2516, v)
+		r.RefuseAsIllegal(2517, v)
 		return 0
 	}
-	if !r.Fire(2516, v) {
+	if !r.Fire(2517, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2174,10 +2174,10 @@ func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v4f64:$a) => (legal (ftrunc (fadd v4f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v4f64, void) {
-		r.RefuseAsIllegal(2517, v)
+		r.RefuseAsIllegal(2518, v)
 		return 0
 	}
-	if !r.Fire(2517, v) {
+	if !r.Fire(2518, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2188,10 +2188,10 @@ func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v16f32:$a) => (legal (ftrunc (fadd v16f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v16f32, void) {
-		r.RefuseAsIllegal(2518, v)
+		r.RefuseAsIllegal(2519, v)
 		return 0
 	}
-	if !r.Fire(2518, v) {
+	if !r.Fire(2519, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2202,10 +2202,10 @@ func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v8f64:$a) => (legal (ftrunc (fadd v8f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !r.Selects(op.Ftrunc, v8f64, void) {
-		r.RefuseAsIllegal(2519, v)
+		r.RefuseAsIllegal(2520, v)
 		return 0
 	}
-	if !r.Fire(2519, v) {
+	if !r.Fire(2520, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2215,7 +2215,7 @@ func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext is (v8i16 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i16 (widen v8i8:$a))
 func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2556, v) {
+	if !r.Fire(2557, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i16, v8i16, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2224,7 +2224,7 @@ func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_2 is (v4i32 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i32 (widen v4i8:$a))
 func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2565, v) {
+	if !r.Fire(2566, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i32, v4i32, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2233,7 +2233,7 @@ func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_3 is (v8i32 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i32 (widen v8i8:$a))
 func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2570, v) {
+	if !r.Fire(2571, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i32, v8i32, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2242,7 +2242,7 @@ func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_4 is (v2i64 (zext v2i8:$a)), from X86/VectorConversions.td:19:
 // (zext v2i8:$a) => (zext_v16i8_v2i64 (widen v2i8:$a))
 func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2575, v) {
+	if !r.Fire(2576, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V2i64, v2i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2251,7 +2251,7 @@ func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_5 is (v4i64 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i64 (widen v4i8:$a))
 func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2580, v) {
+	if !r.Fire(2581, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i64, v4i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2260,7 +2260,7 @@ func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_6 is (v8i64 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i64 (widen v8i8:$a))
 func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2583, v) {
+	if !r.Fire(2584, v) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i64, v8i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2269,7 +2269,7 @@ func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_7 is (v4i32 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i32 (widen v4i16:$a))
 func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2586, v) {
+	if !r.Fire(2587, v) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i32, v4i32, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2278,7 +2278,7 @@ func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_8 is (v2i64 (zext v2i16:$a)), from X86/VectorConversions.td:19:
 // (zext v2i16:$a) => (zext_v8i16_v2i64 (widen v2i16:$a))
 func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2595, v) {
+	if !r.Fire(2596, v) {
 		return 0
 	}
 	return r.Build(opZextV8i16V2i64, v2i64, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2287,7 +2287,7 @@ func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_9 is (v4i64 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i64 (widen v4i16:$a))
 func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2600, v) {
+	if !r.Fire(2601, v) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i64, v4i64, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2296,7 +2296,7 @@ func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_10 is (v2i64 (zext v2i32:$a)), from X86/VectorConversions.td:19:
 // (zext v2i32:$a) => (zext_v4i32_v2i64 (widen v2i32:$a))
 func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2605, v) {
+	if !r.Fire(2606, v) {
 		return 0
 	}
 	return r.Build(opZextV4i32V2i64, v2i64, 0, r.Build(op.Widen, v4i32, 0, a))
@@ -2305,7 +2305,7 @@ func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext is (v8i16 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i16 (widen v8i8:$a))
 func applySext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2614, v) {
+	if !r.Fire(2615, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i16, v8i16, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2314,7 +2314,7 @@ func applySext(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_2 is (v4i32 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i32 (widen v4i8:$a))
 func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2623, v) {
+	if !r.Fire(2624, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i32, v4i32, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2323,7 +2323,7 @@ func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_3 is (v8i32 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i32 (widen v8i8:$a))
 func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2628, v) {
+	if !r.Fire(2629, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i32, v8i32, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2332,7 +2332,7 @@ func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_4 is (v2i64 (sext v2i8:$a)), from X86/VectorConversions.td:19:
 // (sext v2i8:$a) => (sext_v16i8_v2i64 (widen v2i8:$a))
 func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2633, v) {
+	if !r.Fire(2634, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V2i64, v2i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2341,7 +2341,7 @@ func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_5 is (v4i64 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i64 (widen v4i8:$a))
 func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2638, v) {
+	if !r.Fire(2639, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i64, v4i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2350,7 +2350,7 @@ func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_6 is (v8i64 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i64 (widen v8i8:$a))
 func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2641, v) {
+	if !r.Fire(2642, v) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i64, v8i64, 0, r.Build(op.Widen, v16i8, 0, a))
@@ -2359,7 +2359,7 @@ func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_7 is (v4i32 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i32 (widen v4i16:$a))
 func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2644, v) {
+	if !r.Fire(2645, v) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i32, v4i32, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2368,7 +2368,7 @@ func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_8 is (v2i64 (sext v2i16:$a)), from X86/VectorConversions.td:19:
 // (sext v2i16:$a) => (sext_v8i16_v2i64 (widen v2i16:$a))
 func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2653, v) {
+	if !r.Fire(2654, v) {
 		return 0
 	}
 	return r.Build(opSextV8i16V2i64, v2i64, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2377,7 +2377,7 @@ func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_9 is (v4i64 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i64 (widen v4i16:$a))
 func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2658, v) {
+	if !r.Fire(2659, v) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i64, v4i64, 0, r.Build(op.Widen, v8i16, 0, a))
@@ -2386,7 +2386,7 @@ func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_10 is (v2i64 (sext v2i32:$a)), from X86/VectorConversions.td:19:
 // (sext v2i32:$a) => (sext_v4i32_v2i64 (widen v2i32:$a))
 func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2663, v) {
+	if !r.Fire(2664, v) {
 		return 0
 	}
 	return r.Build(opSextV4i32V2i64, v2i64, 0, r.Build(op.Widen, v4i32, 0, a))
@@ -2395,7 +2395,7 @@ func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyTrunc_68 is (v8i8 (trunc v8i32:$a)), from X86/VectorConversions.td:124:
 // (trunc v8i32:$a) => (subvector (trunc_v8i32_v16i8 v8i32:$a), 0)
 func applyTrunc_68(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2745, v) {
+	if !r.Fire(2746, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opTruncV8i32V16i8, v16i8, 0, a), r.Const(i32, prim.Number(i32, 0)))
@@ -2404,7 +2404,7 @@ func applyTrunc_68(r *match.Rewriter, v, a op.Value) op.Value {
 // applyTrunc_69 is (v8i8 (trunc v8i64:$a)), from X86/VectorConversions.td:124:
 // (trunc v8i64:$a) => (subvector (trunc_v8i64_v16i8 v8i64:$a), 0)
 func applyTrunc_69(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2747, v) {
+	if !r.Fire(2748, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v8i8, 0, r.Build(opTruncV8i64V16i8, v16i8, 0, a), r.Const(i32, prim.Number(i32, 0)))
@@ -2413,7 +2413,7 @@ func applyTrunc_69(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:200:
 // (fpext v2f32:$a) => (fpext_v4f32_v2f64 (widen v2f32:$a))
 func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2759, v) {
+	if !r.Fire(2760, v) {
 		return 0
 	}
 	return r.Build(opFpextV4f32V2f64, v2f64, 0, r.Build(op.Widen, v4f32, 0, a))
@@ -2422,7 +2422,7 @@ func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:200:
 // (fptrunc v2f64:$a) => (subvector (fptrunc_v2f64_v4f32 v2f64:$a), 0)
 func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2766, v) {
+	if !r.Fire(2767, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2f32, 0, r.Build(opFptruncV2f64V4f32, v4f32, 0, a), r.Const(i32, prim.Number(i32, 0)))
@@ -2431,7 +2431,7 @@ func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:200:
 // (sitofp v2i32:$a) => (sitofp_v4i32_v2f64 (widen v2i32:$a))
 func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2789, v) {
+	if !r.Fire(2790, v) {
 		return 0
 	}
 	return r.Build(opSitofpV4i32V2f64, v2f64, 0, r.Build(op.Widen, v4i32, 0, a))
@@ -2440,7 +2440,7 @@ func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:200:
 // (fptosi v2f64:$a) => (subvector (fptosi_v2f64_v4i32 v2f64:$a), 0)
 func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2796, v) {
+	if !r.Fire(2797, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2i32, 0, r.Build(opFptosiV2f64V4i32, v4i32, 0, a), r.Const(i32, prim.Number(i32, 0)))
@@ -2449,7 +2449,7 @@ func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_2 is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:200:
 // (uitofp v2i32:$a) => (uitofp_v4i32_v2f64 (widen v2i32:$a))
 func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2815, v) {
+	if !r.Fire(2816, v) {
 		return 0
 	}
 	return r.Build(opUitofpV4i32V2f64, v2f64, 0, r.Build(op.Widen, v4i32, 0, a))
@@ -2458,7 +2458,7 @@ func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:200:
 // (fptoui v2f64:$a) => (subvector (fptoui_v2f64_v4i32 v2f64:$a), 0)
 func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2821, v) {
+	if !r.Fire(2822, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2i32, 0, r.Build(opFptouiV2f64V4i32, v4i32, 0, a), r.Const(i32, prim.Number(i32, 0)))
@@ -2467,7 +2467,7 @@ func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:200:
 // (sitofp v2i64:$a) => (subvector (sitofp_v2i64_v4f32 v2i64:$a), 0)
 func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2827, v) {
+	if !r.Fire(2828, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2f32, 0, r.Build(opSitofpV2i64V4f32, v4f32, 0, a), r.Const(i32, prim.Number(i32, 0)))
@@ -2476,7 +2476,7 @@ func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:200:
 // (fptosi v2f32:$a) => (fptosi_v4f32_v2i64 (widen v2f32:$a))
 func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2833, v) {
+	if !r.Fire(2834, v) {
 		return 0
 	}
 	return r.Build(opFptosiV4f32V2i64, v2i64, 0, r.Build(op.Widen, v4f32, 0, a))
@@ -2485,7 +2485,7 @@ func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_3 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:200:
 // (uitofp v2i64:$a) => (subvector (uitofp_v2i64_v4f32 v2i64:$a), 0)
 func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2851, v) {
+	if !r.Fire(2852, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2f32, 0, r.Build(opUitofpV2i64V4f32, v4f32, 0, a), r.Const(i32, prim.Number(i32, 0)))
@@ -2494,7 +2494,7 @@ func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:200:
 // (fptoui v2f32:$a) => (fptoui_v4f32_v2i64 (widen v2f32:$a))
 func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2857, v) {
+	if !r.Fire(2858, v) {
 		return 0
 	}
 	return r.Build(opFptouiV4f32V2i64, v2i64, 0, r.Build(op.Widen, v4f32, 0, a))
@@ -2503,7 +2503,7 @@ func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_4 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:214:
 // (uitofp v4i32:$a) => (fadd (fmul (sitofp (lshr v4i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2878, v) {
+	if !r.Fire(2879, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2513,7 +2513,7 @@ func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:216:
 // (fptoui v4f32:$a) => (or (truncate_to_int:$small v4f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2879, v) {
+	if !r.Fire(2880, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2524,7 +2524,7 @@ func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_5 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:214:
 // (uitofp v8i32:$a) => (fadd (fmul (sitofp (lshr v8i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2880, v) {
+	if !r.Fire(2881, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2534,7 +2534,7 @@ func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:216:
 // (fptoui v8f32:$a) => (or (truncate_to_int:$small v8f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2881, v) {
+	if !r.Fire(2882, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2545,7 +2545,7 @@ func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_6 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:222:
 // (uitofp v2i32:$a) => (fadd (sitofp (xor v2i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2882, v) {
+	if !r.Fire(2883, v) {
 		return 0
 	}
 	return r.Build(op.Fadd, v2f64, 0, r.Build(op.Sitofp, v2f64, 0, r.Build(op.Xor, v2i32, 0, a, r.Const(v2i32, prim.Shl.Of(prim.Number(v2i32, 1), prim.Sub.Of(prim.Number(v2i32, 32), prim.Number(v2i32, 1)))))), r.Const(v2f64, prim.Number(v2f64, 2147483648)))
@@ -2554,7 +2554,7 @@ func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_7 is (v2f64 (uitofp v2i64:$a))#2, from X86/VectorConversions.td:224:
 // (uitofp v2i64:$a) => (fadd (fsub (bitcast (or (lshr v2i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2883, v) {
+	if !r.Fire(2884, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2564,7 +2564,7 @@ func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofp_3 is (v2f64 (sitofp v2i64:$a))#2, from X86/VectorConversions.td:231:
 // (sitofp v2i64:$a) => (bitcast (and (bitcast (fadd (fsub (bitcast (xor (lshr v2i64:$a, (lshr (width $a), 1)), 4985484789646622720)), (bitcast 4985484789647671296)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))), (or $a, (xor (shl 1, (sub (width $a), 1)), -1))))
 func applySitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2884, v) {
+	if !r.Fire(2885, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2574,7 +2574,7 @@ func applySitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_8 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:222:
 // (uitofp v4i32:$a) => (fadd (sitofp (xor v4i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2885, v) {
+	if !r.Fire(2886, v) {
 		return 0
 	}
 	return r.Build(op.Fadd, v4f64, 0, r.Build(op.Sitofp, v4f64, 0, r.Build(op.Xor, v4i32, 0, a, r.Const(v4i32, prim.Shl.Of(prim.Number(v4i32, 1), prim.Sub.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))))), r.Const(v4f64, prim.Number(v4f64, 2147483648)))
@@ -2583,7 +2583,7 @@ func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_9 is (v4f64 (uitofp v4i64:$a))#2, from X86/VectorConversions.td:224:
 // (uitofp v4i64:$a) => (fadd (fsub (bitcast (or (lshr v4i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2886, v) {
+	if !r.Fire(2887, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2593,7 +2593,7 @@ func applyUitofp_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofp_4 is (v4f64 (sitofp v4i64:$a))#2, from X86/VectorConversions.td:231:
 // (sitofp v4i64:$a) => (bitcast (and (bitcast (fadd (fsub (bitcast (xor (lshr v4i64:$a, (lshr (width $a), 1)), 4985484789646622720)), (bitcast 4985484789647671296)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))), (or $a, (xor (shl 1, (sub (width $a), 1)), -1))))
 func applySitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2887, v) {
+	if !r.Fire(2888, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2603,7 +2603,7 @@ func applySitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v16i8 v16i8:$a, v16i8:$b) => (pack_signed_v16i8 (ashr (bitcast (freeze v16i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2900, v) {
+	if !r.Fire(2901, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a))
@@ -2615,10 +2615,10 @@ func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v16i8 v16i8:$a, v16i8:$b) => (legal (pack_unsigned_v16i8 (and (bitcast (freeze v16i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV16i8, void, void) {
-		r.RefuseAsIllegal(2901, v)
+		r.RefuseAsIllegal(2902, v)
 		return 0
 	}
-	if !r.Fire(2901, v) {
+	if !r.Fire(2902, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(op.And, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, -1), prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1))))), r.Build(op.And, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, b)), r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, -1), prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1))))))
@@ -2627,7 +2627,7 @@ func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2902, v) {
+	if !r.Fire(2903, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, a))
@@ -2639,10 +2639,10 @@ func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (legal (pack_unsigned_v8i16 (and (bitcast (freeze v8i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v8i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV8i16, void, void) {
-		r.RefuseAsIllegal(2903, v)
+		r.RefuseAsIllegal(2904, v)
 		return 0
 	}
-	if !r.Fire(2903, v) {
+	if !r.Fire(2904, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, a)), r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, -1), prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))), r.Build(op.And, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, b)), r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, -1), prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))))
@@ -2651,7 +2651,7 @@ func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v32i8 v32i8:$a, v32i8:$b) => (pack_signed_v32i8 (ashr (bitcast (freeze v32i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2922, v) {
+	if !r.Fire(2923, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a))
@@ -2663,10 +2663,10 @@ func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v32i8 v32i8:$a, v32i8:$b) => (legal (pack_unsigned_v32i8 (and (bitcast (freeze v32i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV32i8, void, void) {
-		r.RefuseAsIllegal(2923, v)
+		r.RefuseAsIllegal(2924, v)
 		return 0
 	}
-	if !r.Fire(2923, v) {
+	if !r.Fire(2924, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i8, v32i8, 0, r.Build(op.And, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a)), r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, -1), prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1))))), r.Build(op.And, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, b)), r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, -1), prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1))))))
@@ -2675,7 +2675,7 @@ func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v16i16 v16i16:$a, v16i16:$b) => (pack_signed_v16i16 (ashr (bitcast (freeze v16i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2924, v) {
+	if !r.Fire(2925, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v8i32, 0, r.Build(op.Freeze, v16i16, 0, a))
@@ -2687,10 +2687,10 @@ func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v16i16 v16i16:$a, v16i16:$b) => (legal (pack_unsigned_v16i16 (and (bitcast (freeze v16i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV16i16, void, void) {
-		r.RefuseAsIllegal(2925, v)
+		r.RefuseAsIllegal(2926, v)
 		return 0
 	}
-	if !r.Fire(2925, v) {
+	if !r.Fire(2926, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(op.Freeze, v16i16, 0, a)), r.Const(v8i32, prim.Lshr.Of(prim.Number(v8i32, -1), prim.Lshr.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1))))), r.Build(op.And, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(op.Freeze, v16i16, 0, b)), r.Const(v8i32, prim.Lshr.Of(prim.Number(v8i32, -1), prim.Lshr.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1))))))
@@ -2699,7 +2699,7 @@ func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v64i8 v64i8:$a, v64i8:$b) => (pack_signed_v64i8 (ashr (bitcast (freeze v64i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v64i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2943, v) {
+	if !r.Fire(2944, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a))
@@ -2711,10 +2711,10 @@ func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v64i8 v64i8:$a, v64i8:$b) => (legal (pack_unsigned_v64i8 (and (bitcast (freeze v64i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v64i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV64i8, void, void) {
-		r.RefuseAsIllegal(2944, v)
+		r.RefuseAsIllegal(2945, v)
 		return 0
 	}
-	if !r.Fire(2944, v) {
+	if !r.Fire(2945, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV64i8, v64i8, 0, r.Build(op.And, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a)), r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, -1), prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1))))), r.Build(op.And, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, b)), r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, -1), prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1))))))
@@ -2723,7 +2723,7 @@ func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v32i16 v32i16:$a, v32i16:$b) => (pack_signed_v32i16 (ashr (bitcast (freeze v32i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2945, v) {
+	if !r.Fire(2946, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v16i32, 0, r.Build(op.Freeze, v32i16, 0, a))
@@ -2735,10 +2735,10 @@ func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v32i16 v32i16:$a, v32i16:$b) => (legal (pack_unsigned_v32i16 (and (bitcast (freeze v32i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !r.Selects(opPackUnsignedV32i16, void, void) {
-		r.RefuseAsIllegal(2946, v)
+		r.RefuseAsIllegal(2947, v)
 		return 0
 	}
-	if !r.Fire(2946, v) {
+	if !r.Fire(2947, v) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i16, v32i16, 0, r.Build(op.And, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(op.Freeze, v32i16, 0, a)), r.Const(v16i32, prim.Lshr.Of(prim.Number(v16i32, -1), prim.Lshr.Of(prim.Number(v16i32, 32), prim.Number(v16i32, 1))))), r.Build(op.And, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(op.Freeze, v32i16, 0, b)), r.Const(v16i32, prim.Lshr.Of(prim.Number(v16i32, -1), prim.Lshr.Of(prim.Number(v16i32, 32), prim.Number(v16i32, 1))))))
@@ -2747,7 +2747,7 @@ func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySwapBytes is (v16i8 (swap_bytes v16i8:$a)), from X86/VectorShuffles.td:141:
 // (swap_bytes v16i8:$a) => (bitcast (rotl (bitcast (freeze v16i8:$a)), 8))
 func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2958, v) {
+	if !r.Fire(2959, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v16i8, 0, r.Build(op.Rotl, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Const(v8i16, prim.Number(v8i16, 8))))
@@ -2756,7 +2756,7 @@ func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
 // applyReverseWords is (v8i16 (reverse_words v8i16:$a)), from X86/VectorShuffles.td:142:
 // (reverse_words v8i16:$a) => (bitcast (permute_v4i32 (bitcast (freeze (permute_high_v8i16 (permute_low_v8i16 v8i16:$a, 27), 27))), 78))
 func applyReverseWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(2959, v) {
+	if !r.Fire(2960, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, v8i16, 0, r.Build(opPermuteV4i32, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, r.Build(opPermuteHighV8i16, v8i16, 0, r.Build(opPermuteLowV8i16, v8i16, 0, a, r.Const(i8, prim.Number(i8, 27))), r.Const(i8, prim.Number(i8, 27))))), r.Const(i8, prim.Number(i8, 78))))
@@ -2765,7 +2765,7 @@ func applyReverseWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_4 is (v16i8 (ctpop v16i8:$a))#2, from X86/VectorBits.td:20:
 // (ctpop v16i8:$a) => (and (add (add (and (sub v16i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1)))
 func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3227, v) {
+	if !r.Fire(3228, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2777,7 +2777,7 @@ func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorBits.td:31:
 // (cttz v16i8:$a) => (ctpop (and (xor v16i8:$a, -1), (add $a, -1)))
 func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3228, v) {
+	if !r.Fire(3229, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2787,7 +2787,7 @@ func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorBits.td:32:
 // (bitreverse v16i8:$a) => (or (shl (and (or (shl (and (or (shl (and v16i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3229, v) {
+	if !r.Fire(3230, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2799,7 +2799,7 @@ func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorBits.td:35:
 // (ctlz v16i8:$a) => (ctpop (xor (or (or (or v16i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3230, v) {
+	if !r.Fire(3231, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2811,7 +2811,7 @@ func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_5 is (v8i16 (ctpop v8i16:$a)), from X86/VectorBits.td:30:
 // (ctpop v8i16:$a) => (and (add (bitcast (ctpop (bitcast (freeze v8i16:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 127)
 func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3231, v) {
+	if !r.Fire(3232, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2822,7 +2822,7 @@ func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorBits.td:31:
 // (cttz v8i16:$a) => (ctpop (and (xor v8i16:$a, -1), (add $a, -1)))
 func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3232, v) {
+	if !r.Fire(3233, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2832,7 +2832,7 @@ func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorBits.td:32:
 // (bitreverse v8i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3233, v) {
+	if !r.Fire(3234, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2845,7 +2845,7 @@ func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorBits.td:35:
 // (ctlz v8i16:$a) => (ctpop (xor (or (or (or (or v8i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3234, v) {
+	if !r.Fire(3235, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2858,7 +2858,7 @@ func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_6 is (v4i32 (ctpop v4i32:$a)), from X86/VectorBits.td:30:
 // (ctpop v4i32:$a) => (and (add (add (bitcast (ctpop (bitcast (freeze v4i32:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), (lshr (add (bitcast (ctpop (bitcast (freeze $a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 16)), 127)
 func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3235, v) {
+	if !r.Fire(3236, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2870,7 +2870,7 @@ func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorBits.td:31:
 // (cttz v4i32:$a) => (ctpop (and (xor v4i32:$a, -1), (add $a, -1)))
 func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3236, v) {
+	if !r.Fire(3237, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2880,7 +2880,7 @@ func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorBits.td:32:
 // (bitreverse v4i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3237, v) {
+	if !r.Fire(3238, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2893,7 +2893,7 @@ func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_7 is (v2i64 (ctpop v2i64:$a)), from X86/VectorBits.td:28:
 // (ctpop v2i64:$a) => (byte_distances (bitcast (ctpop (bitcast (freeze v2i64:$a)))), 0)
 func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3238, v) {
+	if !r.Fire(3239, v) {
 		return 0
 	}
 	return r.Build(opByteDistances, v2i64, 0, r.Build(op.Bitcast, v2i64, 0, r.Build(op.Ctpop, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v2i64, 0, a)))), r.Const(v2i64, prim.Number(v2i64, 0)))
@@ -2902,7 +2902,7 @@ func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorBits.td:31:
 // (cttz v2i64:$a) => (ctpop (and (xor v2i64:$a, -1), (add $a, -1)))
 func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3239, v) {
+	if !r.Fire(3240, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2912,7 +2912,7 @@ func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorBits.td:32:
 // (bitreverse v2i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v2i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3240, v) {
+	if !r.Fire(3241, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2925,7 +2925,7 @@ func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorBits.td:31:
 // (cttz v32i8:$a) => (ctpop (and (xor v32i8:$a, -1), (add $a, -1)))
 func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3241, v) {
+	if !r.Fire(3242, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2935,7 +2935,7 @@ func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorBits.td:32:
 // (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3242, v) {
+	if !r.Fire(3243, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2947,7 +2947,7 @@ func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorBits.td:35:
 // (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3243, v) {
+	if !r.Fire(3244, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2959,7 +2959,7 @@ func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_8 is (v16i16 (ctpop v16i16:$a)), from X86/VectorBits.td:30:
 // (ctpop v16i16:$a) => (and (add (bitcast (ctpop (bitcast (freeze v16i16:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 127)
 func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3244, v) {
+	if !r.Fire(3245, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2970,7 +2970,7 @@ func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorBits.td:31:
 // (cttz v16i16:$a) => (ctpop (and (xor v16i16:$a, -1), (add $a, -1)))
 func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3245, v) {
+	if !r.Fire(3246, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2980,7 +2980,7 @@ func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorBits.td:32:
 // (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3246, v) {
+	if !r.Fire(3247, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2993,7 +2993,7 @@ func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorBits.td:35:
 // (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3247, v) {
+	if !r.Fire(3248, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3006,7 +3006,7 @@ func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_9 is (v8i32 (ctpop v8i32:$a)), from X86/VectorBits.td:30:
 // (ctpop v8i32:$a) => (and (add (add (bitcast (ctpop (bitcast (freeze v8i32:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), (lshr (add (bitcast (ctpop (bitcast (freeze $a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 16)), 127)
 func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3248, v) {
+	if !r.Fire(3249, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3018,7 +3018,7 @@ func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorBits.td:31:
 // (cttz v8i32:$a) => (ctpop (and (xor v8i32:$a, -1), (add $a, -1)))
 func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3249, v) {
+	if !r.Fire(3250, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3028,7 +3028,7 @@ func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorBits.td:32:
 // (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3250, v) {
+	if !r.Fire(3251, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3041,7 +3041,7 @@ func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorBits.td:35:
 // (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3251, v) {
+	if !r.Fire(3252, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3055,7 +3055,7 @@ func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_10 is (v4i64 (ctpop v4i64:$a)), from X86/VectorBits.td:28:
 // (ctpop v4i64:$a) => (byte_distances (bitcast (ctpop (bitcast (freeze v4i64:$a)))), 0)
 func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3252, v) {
+	if !r.Fire(3253, v) {
 		return 0
 	}
 	return r.Build(opByteDistances, v4i64, 0, r.Build(op.Bitcast, v4i64, 0, r.Build(op.Ctpop, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v4i64, 0, a)))), r.Const(v4i64, prim.Number(v4i64, 0)))
@@ -3064,7 +3064,7 @@ func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorBits.td:31:
 // (cttz v4i64:$a) => (ctpop (and (xor v4i64:$a, -1), (add $a, -1)))
 func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3253, v) {
+	if !r.Fire(3254, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3074,7 +3074,7 @@ func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorBits.td:32:
 // (bitreverse v4i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3254, v) {
+	if !r.Fire(3255, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3087,7 +3087,7 @@ func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorBits.td:31:
 // (cttz v64i8:$a) => (ctpop (and (xor v64i8:$a, -1), (add $a, -1)))
 func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3255, v) {
+	if !r.Fire(3256, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3097,7 +3097,7 @@ func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorBits.td:32:
 // (bitreverse v64i8:$a) => (or (shl (and (or (shl (and (or (shl (and v64i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3256, v) {
+	if !r.Fire(3257, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3109,7 +3109,7 @@ func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorBits.td:35:
 // (ctlz v64i8:$a) => (ctpop (xor (or (or (or v64i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3257, v) {
+	if !r.Fire(3258, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3121,7 +3121,7 @@ func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_11 is (v32i16 (ctpop v32i16:$a)), from X86/VectorBits.td:30:
 // (ctpop v32i16:$a) => (and (add (bitcast (ctpop (bitcast (freeze v32i16:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 127)
 func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3258, v) {
+	if !r.Fire(3259, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3132,7 +3132,7 @@ func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorBits.td:31:
 // (cttz v32i16:$a) => (ctpop (and (xor v32i16:$a, -1), (add $a, -1)))
 func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3259, v) {
+	if !r.Fire(3260, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3142,7 +3142,7 @@ func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorBits.td:32:
 // (bitreverse v32i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v32i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3260, v) {
+	if !r.Fire(3261, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3155,7 +3155,7 @@ func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorBits.td:35:
 // (ctlz v32i16:$a) => (ctpop (xor (or (or (or (or v32i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3261, v) {
+	if !r.Fire(3262, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3168,7 +3168,7 @@ func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_12 is (v16i32 (ctpop v16i32:$a)), from X86/VectorBits.td:30:
 // (ctpop v16i32:$a) => (and (add (add (bitcast (ctpop (bitcast (freeze v16i32:$a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), (lshr (add (bitcast (ctpop (bitcast (freeze $a)))), (lshr (bitcast (ctpop (bitcast (freeze $a)))), 8)), 16)), 127)
 func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3262, v) {
+	if !r.Fire(3263, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3180,7 +3180,7 @@ func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorBits.td:31:
 // (cttz v16i32:$a) => (ctpop (and (xor v16i32:$a, -1), (add $a, -1)))
 func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3263, v) {
+	if !r.Fire(3264, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3190,7 +3190,7 @@ func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorBits.td:32:
 // (bitreverse v16i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3264, v) {
+	if !r.Fire(3265, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3203,7 +3203,7 @@ func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorBits.td:35:
 // (ctlz v16i32:$a) => (ctpop (xor (or (or (or (or (or v16i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3265, v) {
+	if !r.Fire(3266, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3217,7 +3217,7 @@ func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_13 is (v8i64 (ctpop v8i64:$a)), from X86/VectorBits.td:28:
 // (ctpop v8i64:$a) => (byte_distances (bitcast (ctpop (bitcast (freeze v8i64:$a)))), 0)
 func applyCtpop_13(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3266, v) {
+	if !r.Fire(3267, v) {
 		return 0
 	}
 	return r.Build(opByteDistances, v8i64, 0, r.Build(op.Bitcast, v8i64, 0, r.Build(op.Ctpop, v64i8, 0, r.Build(op.Bitcast, v64i8, 0, r.Build(op.Freeze, v8i64, 0, a)))), r.Const(v8i64, prim.Number(v8i64, 0)))
@@ -3226,7 +3226,7 @@ func applyCtpop_13(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorBits.td:31:
 // (cttz v8i64:$a) => (ctpop (and (xor v8i64:$a, -1), (add $a, -1)))
 func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3267, v) {
+	if !r.Fire(3268, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3236,7 +3236,7 @@ func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorBits.td:32:
 // (bitreverse v8i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3268, v) {
+	if !r.Fire(3269, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3249,7 +3249,7 @@ func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorBits.td:35:
 // (ctlz v8i64:$a) => (ctpop (xor (or (or (or (or (or (or v8i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
 func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3269, v) {
+	if !r.Fire(3270, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3268,10 +3268,10 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(op.Umin, r.Type(v), void) && r.Selects(op.MaskEq, r.Type(v), void)) {
-		r.RefuseAsIllegal(3318, v)
+		r.RefuseAsIllegal(3319, v)
 		return 0
 	}
-	if !r.Fire(3318, v) {
+	if !r.Fire(3319, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3281,7 +3281,7 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskUle is (v8i16 (mask_ule v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:9:
 // (mask_ule v8i16:$a, v8i16:$b) => (mask_eq (usub_sat v8i16:$a, v8i16:$b), 0)
 func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(3319, v) {
+	if !r.Fire(3320, v) {
 		return 0
 	}
 	return r.Build(op.MaskEq, v8i16, 0, r.Build(op.UsubSat, v8i16, 0, a, b), r.Const(v8i16, prim.Number(v8i16, 0)))
@@ -3290,7 +3290,7 @@ func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskEq is (v2i64 (mask_eq v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:10:
 // (mask_eq v2i64:$a, v2i64:$b) => (bitcast (and (mask_eq:$halves (bitcast v2i64:$a), (bitcast v2i64:$b)), (shuffle $halves, $halves, (build 1, 0, 3, 2))))
 func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(3320, v) {
+	if !r.Fire(3321, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3302,7 +3302,7 @@ func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:14:
 // (mask_sgt v2i64:$a, v2i64:$b) => (ashr (xor (sub:$d v2i64:$b, v2i64:$a), (and (xor $b, $a), (xor $d, $b))), (sub (width (xor $d, (and (xor $b, $a), (xor $d, $b)))), 1))
 func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(3321, v) {
+	if !r.Fire(3322, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3315,7 +3315,7 @@ func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyBitcast_99 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v2i1:$a) => (trunc (bitcast (freeze (widen v2i1:$a))))
 func applyBitcast_99(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3589, v) {
+	if !r.Fire(3590, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i2, 0, r.Build(op.Bitcast, i8, 0, r.Build(op.Freeze, v8i1, 0, r.Build(op.Widen, v8i1, 0, a))))
@@ -3324,7 +3324,7 @@ func applyBitcast_99(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_100 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i2:$a) => (subvector (bitcast (anyext i2:$a)), 0)
 func applyBitcast_100(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3590, v) {
+	if !r.Fire(3591, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v2i1, 0, r.Build(op.Bitcast, v8i1, 0, r.Build(op.Anyext, i8, 0, a)), r.Const(i32, prim.Number(i32, 0)))
@@ -3333,7 +3333,7 @@ func applyBitcast_100(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_101 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v4i1:$a) => (trunc (bitcast (freeze (widen v4i1:$a))))
 func applyBitcast_101(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3591, v) {
+	if !r.Fire(3592, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, i4, 0, r.Build(op.Bitcast, i8, 0, r.Build(op.Freeze, v8i1, 0, r.Build(op.Widen, v8i1, 0, a))))
@@ -3342,7 +3342,7 @@ func applyBitcast_101(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_102 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i4:$a) => (subvector (bitcast (anyext i4:$a)), 0)
 func applyBitcast_102(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(3592, v) {
+	if !r.Fire(3593, v) {
 		return 0
 	}
 	return r.Build(op.Subvector, v4i1, 0, r.Build(op.Bitcast, v8i1, 0, r.Build(op.Anyext, i8, 0, a)), r.Const(i32, prim.Number(i32, 0)))
@@ -3852,7 +3852,7 @@ func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
 // applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from X86/VectorShuffles.td:106:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (shl (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (lshr (width (shl (bitcast (freeze $a)), (lshr (width (bitcast (freeze $a))), 1))), 1)), (ashr (shl (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)), (lshr (width (shl (bitcast (freeze $b)), (lshr (width (bitcast (freeze $b))), 1))), 1)))
 func applyEvenLanesV8i16_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(2904, v) {
+	if !r.Fire(2905, v) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, a))

@@ -194,10 +194,10 @@ func applyLowerSelectUnordered(r *match.Rewriter, v, c, flags, b, a op.Value) op
 		return 0
 	}
 	if !prim.Or.Of(prim.Or.Of(prim.Eq.Of(r.Scalar(c), prim.Number(i8, 2)), prim.Eq.Of(r.Scalar(c), prim.Number(i8, 6))), prim.Eq.Of(r.Scalar(c), prim.Number(i8, 11))).True() {
-		r.Refuse(1112, v)
+		r.Refuse(1113, v)
 		return 0
 	}
-	if !r.Fire(1112, v) {
+	if !r.Fire(1113, v) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, r.Build(opHolds, i1, 0, r.Const(i8, prim.Xor.Of(r.Scalar(c), prim.Number(i8, 1))), flags), b, a)
@@ -209,7 +209,7 @@ func applyLowerSelectDiffer(r *match.Rewriter, v, flags, b, a op.Value) op.Value
 	if !(r.Type(v).Kind() == prim.FloatKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool()) {
 		return 0
 	}
-	if !r.Fire(1113, v) {
+	if !r.Fire(1114, v) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, r.Build(opFloatsEqual, i1, 0, flags), b, a)
@@ -224,7 +224,7 @@ func applyMaskedLoadIntoPoison(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3564, v) {
+	if !r.Fire(3565, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.MaskedLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -239,7 +239,7 @@ func applyMaskedLoadIntoUndef(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3565, v) {
+	if !r.Fire(3566, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.MaskedLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -254,7 +254,7 @@ func applyExpandLoadIntoPoison(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3566, v) {
+	if !r.Fire(3567, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.ExpandLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -269,7 +269,7 @@ func applyExpandLoadIntoUndef(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3567, v) {
+	if !r.Fire(3568, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.ExpandLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -284,7 +284,7 @@ func applyGatherIntoPoison(r *match.Rewriter, v, p, m op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3568, v) {
+	if !r.Fire(3569, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.Gather, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -299,7 +299,7 @@ func applyGatherIntoUndef(r *match.Rewriter, v, p, m op.Value) op.Value {
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !r.Fire(3569, v) {
+	if !r.Fire(3570, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.Gather, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
@@ -776,7 +776,7 @@ func applyLowerUmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFmuladdF32 is lower_fmuladd_f32, from X86/Floats.td:140:
 // (fmuladd f32:$a, f32:$b, f32:$c) => (fma f32:$a, f32:$b, f32:$c)
 func applyLowerFmuladdF32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !r.Fire(1075, v) {
+	if !r.Fire(1076, v) {
 		return 0
 	}
 	return r.Build(op.Fma, f32, 0, a, b, c)
@@ -785,7 +785,7 @@ func applyLowerFmuladdF32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerFogtF32 is lower_fogt_f32, from X86/Floats.td:149:
 // (fogt f32:$a, f32:$b) => (holds 7, (float_flags f32:$a, f32:$b))
 func applyLowerFogtF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1078, v) {
+	if !r.Fire(1079, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -794,7 +794,7 @@ func applyLowerFogtF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFogeF32 is lower_foge_f32, from X86/Floats.td:149:
 // (foge f32:$a, f32:$b) => (holds 3, (float_flags f32:$a, f32:$b))
 func applyLowerFogeF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1079, v) {
+	if !r.Fire(1080, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -803,7 +803,7 @@ func applyLowerFogeF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFultF32 is lower_fult_f32, from X86/Floats.td:149:
 // (fult f32:$a, f32:$b) => (holds 2, (float_flags f32:$a, f32:$b))
 func applyLowerFultF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1080, v) {
+	if !r.Fire(1081, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -812,7 +812,7 @@ func applyLowerFultF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuleF32 is lower_fule_f32, from X86/Floats.td:149:
 // (fule f32:$a, f32:$b) => (holds 6, (float_flags f32:$a, f32:$b))
 func applyLowerFuleF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1081, v) {
+	if !r.Fire(1082, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -821,7 +821,7 @@ func applyLowerFuleF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoneF32 is lower_fone_f32, from X86/Floats.td:149:
 // (fone f32:$a, f32:$b) => (holds 5, (float_flags f32:$a, f32:$b))
 func applyLowerFoneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1082, v) {
+	if !r.Fire(1083, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 5)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -830,7 +830,7 @@ func applyLowerFoneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFueqF32 is lower_fueq_f32, from X86/Floats.td:149:
 // (fueq f32:$a, f32:$b) => (holds 4, (float_flags f32:$a, f32:$b))
 func applyLowerFueqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1083, v) {
+	if !r.Fire(1084, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 4)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -839,7 +839,7 @@ func applyLowerFueqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFordF32 is lower_ford_f32, from X86/Floats.td:149:
 // (ford f32:$a, f32:$b) => (holds 11, (float_flags f32:$a, f32:$b))
 func applyLowerFordF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1084, v) {
+	if !r.Fire(1085, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 11)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -848,7 +848,7 @@ func applyLowerFordF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFunoF32 is lower_funo_f32, from X86/Floats.td:149:
 // (funo f32:$a, f32:$b) => (holds 10, (float_flags f32:$a, f32:$b))
 func applyLowerFunoF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1085, v) {
+	if !r.Fire(1086, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 10)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -857,7 +857,7 @@ func applyLowerFunoF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoltF32 is lower_folt_f32, from X86/Floats.td:151:
 // (folt f32:$a, f32:$b) => (holds 7, (float_flags f32:$b, f32:$a))
 func applyLowerFoltF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1086, v) {
+	if !r.Fire(1087, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opFloatFlags, flags8, 0, b, a))
@@ -866,7 +866,7 @@ func applyLowerFoltF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoleF32 is lower_fole_f32, from X86/Floats.td:151:
 // (fole f32:$a, f32:$b) => (holds 3, (float_flags f32:$b, f32:$a))
 func applyLowerFoleF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1087, v) {
+	if !r.Fire(1088, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opFloatFlags, flags8, 0, b, a))
@@ -875,7 +875,7 @@ func applyLowerFoleF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugtF32 is lower_fugt_f32, from X86/Floats.td:151:
 // (fugt f32:$a, f32:$b) => (holds 2, (float_flags f32:$b, f32:$a))
 func applyLowerFugtF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1088, v) {
+	if !r.Fire(1089, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opFloatFlags, flags8, 0, b, a))
@@ -884,7 +884,7 @@ func applyLowerFugtF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugeF32 is lower_fuge_f32, from X86/Floats.td:151:
 // (fuge f32:$a, f32:$b) => (holds 6, (float_flags f32:$b, f32:$a))
 func applyLowerFugeF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1089, v) {
+	if !r.Fire(1090, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opFloatFlags, flags8, 0, b, a))
@@ -893,7 +893,7 @@ func applyLowerFugeF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoeqF32 is lower_foeq_f32, from X86/Floats.td:152:
 // (foeq f32:$a, f32:$b) => (floats_equal (float_flags f32:$a, f32:$b))
 func applyLowerFoeqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1090, v) {
+	if !r.Fire(1091, v) {
 		return 0
 	}
 	return r.Build(opFloatsEqual, i1, 0, r.Build(opFloatFlags, flags8, 0, a, b))
@@ -902,7 +902,7 @@ func applyLowerFoeqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuneF32 is lower_fune_f32, from X86/Floats.td:153:
 // (fune f32:$a, f32:$b) => (floats_differ (float_flags f32:$a, f32:$b))
 func applyLowerFuneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1091, v) {
+	if !r.Fire(1092, v) {
 		return 0
 	}
 	return r.Build(opFloatsDiffer, i1, 0, r.Build(opFloatFlags, flags8, 0, a, b))
@@ -911,7 +911,7 @@ func applyLowerFuneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFmuladdF64 is lower_fmuladd_f64, from X86/Floats.td:140:
 // (fmuladd f64:$a, f64:$b, f64:$c) => (fma f64:$a, f64:$b, f64:$c)
 func applyLowerFmuladdF64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !r.Fire(1094, v) {
+	if !r.Fire(1095, v) {
 		return 0
 	}
 	return r.Build(op.Fma, f64, 0, a, b, c)
@@ -920,7 +920,7 @@ func applyLowerFmuladdF64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerFogtF64 is lower_fogt_f64, from X86/Floats.td:149:
 // (fogt f64:$a, f64:$b) => (holds 7, (float_flags f64:$a, f64:$b))
 func applyLowerFogtF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1097, v) {
+	if !r.Fire(1098, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -929,7 +929,7 @@ func applyLowerFogtF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFogeF64 is lower_foge_f64, from X86/Floats.td:149:
 // (foge f64:$a, f64:$b) => (holds 3, (float_flags f64:$a, f64:$b))
 func applyLowerFogeF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1098, v) {
+	if !r.Fire(1099, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -938,7 +938,7 @@ func applyLowerFogeF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFultF64 is lower_fult_f64, from X86/Floats.td:149:
 // (fult f64:$a, f64:$b) => (holds 2, (float_flags f64:$a, f64:$b))
 func applyLowerFultF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1099, v) {
+	if !r.Fire(1100, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -947,7 +947,7 @@ func applyLowerFultF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuleF64 is lower_fule_f64, from X86/Floats.td:149:
 // (fule f64:$a, f64:$b) => (holds 6, (float_flags f64:$a, f64:$b))
 func applyLowerFuleF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1100, v) {
+	if !r.Fire(1101, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -956,7 +956,7 @@ func applyLowerFuleF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoneF64 is lower_fone_f64, from X86/Floats.td:149:
 // (fone f64:$a, f64:$b) => (holds 5, (float_flags f64:$a, f64:$b))
 func applyLowerFoneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1101, v) {
+	if !r.Fire(1102, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 5)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -965,7 +965,7 @@ func applyLowerFoneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFueqF64 is lower_fueq_f64, from X86/Floats.td:149:
 // (fueq f64:$a, f64:$b) => (holds 4, (float_flags f64:$a, f64:$b))
 func applyLowerFueqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1102, v) {
+	if !r.Fire(1103, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 4)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -974,7 +974,7 @@ func applyLowerFueqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFordF64 is lower_ford_f64, from X86/Floats.td:149:
 // (ford f64:$a, f64:$b) => (holds 11, (float_flags f64:$a, f64:$b))
 func applyLowerFordF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1103, v) {
+	if !r.Fire(1104, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 11)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -983,7 +983,7 @@ func applyLowerFordF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFunoF64 is lower_funo_f64, from X86/Floats.td:149:
 // (funo f64:$a, f64:$b) => (holds 10, (float_flags f64:$a, f64:$b))
 func applyLowerFunoF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1104, v) {
+	if !r.Fire(1105, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 10)), r.Build(opFloatFlags, flags8, 0, a, b))
@@ -992,7 +992,7 @@ func applyLowerFunoF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoltF64 is lower_folt_f64, from X86/Floats.td:151:
 // (folt f64:$a, f64:$b) => (holds 7, (float_flags f64:$b, f64:$a))
 func applyLowerFoltF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1105, v) {
+	if !r.Fire(1106, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), r.Build(opFloatFlags, flags8, 0, b, a))
@@ -1001,7 +1001,7 @@ func applyLowerFoltF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoleF64 is lower_fole_f64, from X86/Floats.td:151:
 // (fole f64:$a, f64:$b) => (holds 3, (float_flags f64:$b, f64:$a))
 func applyLowerFoleF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1106, v) {
+	if !r.Fire(1107, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), r.Build(opFloatFlags, flags8, 0, b, a))
@@ -1010,7 +1010,7 @@ func applyLowerFoleF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugtF64 is lower_fugt_f64, from X86/Floats.td:151:
 // (fugt f64:$a, f64:$b) => (holds 2, (float_flags f64:$b, f64:$a))
 func applyLowerFugtF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1107, v) {
+	if !r.Fire(1108, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), r.Build(opFloatFlags, flags8, 0, b, a))
@@ -1019,7 +1019,7 @@ func applyLowerFugtF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugeF64 is lower_fuge_f64, from X86/Floats.td:151:
 // (fuge f64:$a, f64:$b) => (holds 6, (float_flags f64:$b, f64:$a))
 func applyLowerFugeF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !r.Fire(1108, v) {
+	if !r.Fire(1109, v) {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), r.Build(opFloatFlags, flags8, 0, b, a))
@@ -1028,7 +1028,7 @@ func applyLowerFugeF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoeqF64 is lower_foeq_f64, from X86/Floats.td:152:
 // (foeq f64:$a, f64:$b) => (floats_equal (float_flags f64:$a, f64:$b))
 func applyLowerFoeqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1109, v) {
+	if !r.Fire(1110, v) {
 		return 0
 	}
 	return r.Build(opFloatsEqual, i1, 0, r.Build(opFloatFlags, flags8, 0, a, b))
@@ -1037,7 +1037,7 @@ func applyLowerFoeqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuneF64 is lower_fune_f64, from X86/Floats.td:153:
 // (fune f64:$a, f64:$b) => (floats_differ (float_flags f64:$a, f64:$b))
 func applyLowerFuneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !r.Fire(1110, v) {
+	if !r.Fire(1111, v) {
 		return 0
 	}
 	return r.Build(opFloatsDiffer, i1, 0, r.Build(opFloatFlags, flags8, 0, a, b))

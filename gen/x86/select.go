@@ -23675,15 +23675,21 @@ func chooseCompressStore(s *match.Selector, v op.Value) bool {
 func chooseFence(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Const {
-		if s.IsNumber(v_0, 4) {
+		if s.IsImmediate(v_0) {
 			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyMFENCE(s, v) {
+			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 1) && applyFenceAsFreeFence(s, v) {
+				return true
+			}
+		}
+		if s.InUnsignedRange(v_0, 0, 3) {
+			v_1 := s.Arg(v, 1)
+			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyFenceAsFreeFence_2(s, v) {
 				return true
 			}
 		}
 		if s.IsImmediate(v_0) {
 			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyFenceAsFreeFence(s, v) {
+			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyFenceAsMFENCE(s, v) {
 				return true
 			}
 		}

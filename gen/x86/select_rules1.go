@@ -71,7 +71,7 @@ func applyMULX64(s *match.Selector, v, a, b op.Value) bool {
 // applyVPMOVSDB256 is VPMOVSDB_256, from X86/VectorConversions.td:136:
 // (trunc_v8i32_v16i8 (smin (smax v8i32:$a, -128), 127)) => (VPMOVSDB_256 v8i32:$a)
 func applyVPMOVSDB256(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2757, v) {
+	if !s.Fire(2758, v) {
 		return false
 	}
 	s.Finish(instVPMOVSDB256, s.Reg(a))
@@ -121,7 +121,7 @@ func applyTEST64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyGATHERV4f64ByDoubles is GATHER_v4f64_by_doubles, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i64:$m, v4f64:$a) => (GATHER_v4f64_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i64:$m, v4f64:$a)
 func applyGATHERV4f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3554, v) {
+	if !s.Fire(3555, v) {
 		return false
 	}
 	s.Finish(instGATHERV4f64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -131,7 +131,7 @@ func applyGATHERV4f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value
 // applyGATHERV4i64ByDoubles is GATHER_v4i64_by_doubles, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i64:$m, v4i64:$a) => (GATHER_v4i64_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i64:$m, v4i64:$a)
 func applyGATHERV4i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3557, v) {
+	if !s.Fire(3558, v) {
 		return false
 	}
 	s.Finish(instGATHERV4i64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -141,7 +141,7 @@ func applyGATHERV4i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value
 // applyGATHERV4f32ByDoubles is GATHER_v4f32_by_doubles, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i32:$m, v4f32:$a) => (GATHER_v4f32_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i32:$m, v4f32:$a)
 func applyGATHERV4f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3560, v) {
+	if !s.Fire(3561, v) {
 		return false
 	}
 	s.Finish(instGATHERV4f32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -151,7 +151,7 @@ func applyGATHERV4f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value
 // applyGATHERV4i32ByDoubles is GATHER_v4i32_by_doubles, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i32:$m, v4i32:$a) => (GATHER_v4i32_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i32:$m, v4i32:$a)
 func applyGATHERV4i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3563, v) {
+	if !s.Fire(3564, v) {
 		return false
 	}
 	s.Finish(instGATHERV4i32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -161,7 +161,7 @@ func applyGATHERV4i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value
 // applyKGATHERV4f32ByDoubles is KGATHER_v4f32_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m, v4f32:$a) => (KGATHER_v4f32_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m, v4f32:$a)
 func applyKGATHERV4f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3698, v) {
+	if !s.Fire(3699, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4f32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -171,7 +171,7 @@ func applyKGATHERV4f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV4f32ByDoubles is KSCATTER_v4f32_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v4f32:$a, (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m) => (KSCATTER_v4f32_by_doubles v4f32:$a, i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4f32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3699, v) {
+	if !s.Fire(3700, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f32ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -181,7 +181,7 @@ func applyKSCATTERV4f32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV4i32ByDoubles is KGATHER_v4i32_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m, v4i32:$a) => (KGATHER_v4i32_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m, v4i32:$a)
 func applyKGATHERV4i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3781, v) {
+	if !s.Fire(3782, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4i32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -191,7 +191,7 @@ func applyKGATHERV4i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV4i32ByDoubles is KSCATTER_v4i32_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v4i32:$a, (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m) => (KSCATTER_v4i32_by_doubles v4i32:$a, i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4i32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3782, v) {
+	if !s.Fire(3783, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i32ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -201,7 +201,7 @@ func applyKSCATTERV4i32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV8f32ByDoubles is KGATHER_v8f32_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m, v8f32:$a) => (KGATHER_v8f32_by_doubles i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m, v8f32:$a)
 func applyKGATHERV8f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3830, v) {
+	if !s.Fire(3831, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8f32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -211,7 +211,7 @@ func applyKGATHERV8f32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV8f32ByDoubles is KSCATTER_v8f32_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v8f32:$a, (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m) => (KSCATTER_v8f32_by_doubles v8f32:$a, i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8f32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3831, v) {
+	if !s.Fire(3832, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f32ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -221,7 +221,7 @@ func applyKSCATTERV8f32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV4f64ByDoubles is KGATHER_v4f64_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m, v4f64:$a) => (KGATHER_v4f64_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m, v4f64:$a)
 func applyKGATHERV4f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3856, v) {
+	if !s.Fire(3857, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4f64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -231,7 +231,7 @@ func applyKGATHERV4f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV4f64ByDoubles is KSCATTER_v4f64_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v4f64:$a, (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m) => (KSCATTER_v4f64_by_doubles v4f64:$a, i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4f64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3857, v) {
+	if !s.Fire(3858, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f64ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -241,7 +241,7 @@ func applyKSCATTERV4f64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV8i32ByDoubles is KGATHER_v8i32_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m, v8i32:$a) => (KGATHER_v8i32_by_doubles i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m, v8i32:$a)
 func applyKGATHERV8i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3915, v) {
+	if !s.Fire(3916, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8i32ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -251,7 +251,7 @@ func applyKGATHERV8i32ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV8i32ByDoubles is KSCATTER_v8i32_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v8i32:$a, (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m) => (KSCATTER_v8i32_by_doubles v8i32:$a, i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8i32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3916, v) {
+	if !s.Fire(3917, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i32ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -261,7 +261,7 @@ func applyKSCATTERV8i32ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV4i64ByDoubles is KGATHER_v4i64_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m, v4i64:$a) => (KGATHER_v4i64_by_doubles i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m, v4i64:$a)
 func applyKGATHERV4i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3940, v) {
+	if !s.Fire(3941, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4i64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -271,7 +271,7 @@ func applyKGATHERV4i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV4i64ByDoubles is KSCATTER_v4i64_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v4i64:$a, (add (splat i64:$base), (shl (sext v4i32:$i), lane_scale:$s)), v4i1:$m) => (KSCATTER_v4i64_by_doubles v4i64:$a, i64:$base, v4i32:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4i64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3941, v) {
+	if !s.Fire(3942, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i64ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -281,7 +281,7 @@ func applyKSCATTERV4i64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV8f64ByDoubles is KGATHER_v8f64_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m, v8f64:$a) => (KGATHER_v8f64_by_doubles i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m, v8f64:$a)
 func applyKGATHERV8f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3986, v) {
+	if !s.Fire(3987, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8f64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -291,7 +291,7 @@ func applyKGATHERV8f64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV8f64ByDoubles is KSCATTER_v8f64_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v8f64:$a, (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m) => (KSCATTER_v8f64_by_doubles v8f64:$a, i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8f64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3987, v) {
+	if !s.Fire(3988, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f64ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -301,7 +301,7 @@ func applyKSCATTERV8f64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Val
 // applyKGATHERV8i64ByDoubles is KGATHER_v8i64_by_doubles, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m, v8i64:$a) => (KGATHER_v8i64_by_doubles i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m, v8i64:$a)
 func applyKGATHERV8i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(4064, v) {
+	if !s.Fire(4065, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8i64ByDoubles, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -311,7 +311,7 @@ func applyKGATHERV8i64ByDoubles(s *match.Selector, v, base, i, s_2, m, a op.Valu
 // applyKSCATTERV8i64ByDoubles is KSCATTER_v8i64_by_doubles, from X86/VectorPredicates.td:94:
 // (scatter v8i64:$a, (add (splat i64:$base), (shl (sext v8i32:$i), lane_scale:$s)), v8i1:$m) => (KSCATTER_v8i64_by_doubles v8i64:$a, i64:$base, v8i32:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8i64ByDoubles(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(4065, v) {
+	if !s.Fire(4066, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i64ByDoubles, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -381,7 +381,7 @@ func applySBB64rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
 // applyMOVDSSErm is MOVD_SSErm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVD_SSErm i64:$p)
 func applyMOVDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1421, v) {
+	if !s.Fire(1422, v) {
 		return false
 	}
 	s.Finish(instMOVDSSErm, s.Address(0, p))
@@ -391,7 +391,7 @@ func applyMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyMOVQSSErm is MOVQ_SSErm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVQ_SSErm i64:$p)
 func applyMOVQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1428, v) {
+	if !s.Fire(1429, v) {
 		return false
 	}
 	s.Finish(instMOVQSSErm, s.Address(0, p))
@@ -401,7 +401,7 @@ func applyMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyMOVDXMMrm is MOVD_XMMrm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVD_XMMrm i64:$p)
 func applyMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1467, v) {
+	if !s.Fire(1468, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMrm, s.Address(0, p))
@@ -411,7 +411,7 @@ func applyMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyMOVQXMMrm is MOVQ_XMMrm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVQ_XMMrm i64:$p)
 func applyMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1474, v) {
+	if !s.Fire(1475, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMrm, s.Address(0, p))
@@ -461,7 +461,7 @@ func applyTEST64ri(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMINSSrr is (f32 (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b)), from X86/Floats.td:75:
 // (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b) => (MINSSrr f32:$a, f32:$b)
 func applySelectAsMINSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(932, v) {
+	if !s.Fire(933, v) {
 		return false
 	}
 	s.Finish(instMINSSrr, s.Reg(a), s.Reg(b))
@@ -471,7 +471,7 @@ func applySelectAsMINSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMAXSSrr is (f32 (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b)), from X86/Floats.td:76:
 // (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b) => (MAXSSrr f32:$a, f32:$b)
 func applySelectAsMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(933, v) {
+	if !s.Fire(934, v) {
 		return false
 	}
 	s.Finish(instMAXSSrr, s.Reg(a), s.Reg(b))
@@ -481,7 +481,7 @@ func applySelectAsMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMINSDrr is (f64 (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b)), from X86/Floats.td:75:
 // (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b) => (MINSDrr f64:$a, f64:$b)
 func applySelectAsMINSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(971, v) {
+	if !s.Fire(972, v) {
 		return false
 	}
 	s.Finish(instMINSDrr, s.Reg(a), s.Reg(b))
@@ -491,7 +491,7 @@ func applySelectAsMINSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMAXSDrr is (f64 (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b)), from X86/Floats.td:76:
 // (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b) => (MAXSDrr f64:$a, f64:$b)
 func applySelectAsMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(972, v) {
+	if !s.Fire(973, v) {
 		return false
 	}
 	s.Finish(instMAXSDrr, s.Reg(a), s.Reg(b))
@@ -501,7 +501,7 @@ func applySelectAsMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMINSSrr is (f32 (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b))#2, from X86/Floats.td:75:
 // (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b) => (VMINSSrr f32:$a, f32:$b)
 func applySelectAsVMINSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1010, v) {
+	if !s.Fire(1011, v) {
 		return false
 	}
 	s.Finish(instVMINSSrr, s.Reg(a), s.Reg(b))
@@ -511,7 +511,7 @@ func applySelectAsVMINSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMAXSSrr is (f32 (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b))#2, from X86/Floats.td:76:
 // (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b) => (VMAXSSrr f32:$a, f32:$b)
 func applySelectAsVMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1011, v) {
+	if !s.Fire(1012, v) {
 		return false
 	}
 	s.Finish(instVMAXSSrr, s.Reg(a), s.Reg(b))
@@ -521,7 +521,7 @@ func applySelectAsVMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMINSDrr is (f64 (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b))#2, from X86/Floats.td:75:
 // (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b) => (VMINSDrr f64:$a, f64:$b)
 func applySelectAsVMINSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1049, v) {
+	if !s.Fire(1050, v) {
 		return false
 	}
 	s.Finish(instVMINSDrr, s.Reg(a), s.Reg(b))
@@ -531,7 +531,7 @@ func applySelectAsVMINSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMAXSDrr is (f64 (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b))#2, from X86/Floats.td:76:
 // (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b) => (VMAXSDrr f64:$a, f64:$b)
 func applySelectAsVMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1050, v) {
+	if !s.Fire(1051, v) {
 		return false
 	}
 	s.Finish(instVMAXSDrr, s.Reg(a), s.Reg(b))
@@ -541,7 +541,7 @@ func applySelectAsVMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyGATHERV2f64ByQuads is GATHER_v2f64_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i64:$m, v2f64:$a) => (GATHER_v2f64_by_quads i64:$base, v2i64:$i, lane_scale:$s, v2i64:$m, v2f64:$a)
 func applyGATHERV2f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3549, v) {
+	if !s.Fire(3550, v) {
 		return false
 	}
 	s.Finish(instGATHERV2f64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -551,7 +551,7 @@ func applyGATHERV2f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyGATHERV2i64ByQuads is GATHER_v2i64_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i64:$m, v2i64:$a) => (GATHER_v2i64_by_quads i64:$base, v2i64:$i, lane_scale:$s, v2i64:$m, v2i64:$a)
 func applyGATHERV2i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3551, v) {
+	if !s.Fire(3552, v) {
 		return false
 	}
 	s.Finish(instGATHERV2i64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -561,7 +561,7 @@ func applyGATHERV2i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyGATHERV4f64ByQuads is GATHER_v4f64_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i64:$m, v4f64:$a) => (GATHER_v4f64_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i64:$m, v4f64:$a)
 func applyGATHERV4f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3553, v) {
+	if !s.Fire(3554, v) {
 		return false
 	}
 	s.Finish(instGATHERV4f64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -571,7 +571,7 @@ func applyGATHERV4f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyGATHERV4i64ByQuads is GATHER_v4i64_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i64:$m, v4i64:$a) => (GATHER_v4i64_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i64:$m, v4i64:$a)
 func applyGATHERV4i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3556, v) {
+	if !s.Fire(3557, v) {
 		return false
 	}
 	s.Finish(instGATHERV4i64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -581,7 +581,7 @@ func applyGATHERV4i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyGATHERV4f32ByQuads is GATHER_v4f32_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i32:$m, v4f32:$a) => (GATHER_v4f32_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i32:$m, v4f32:$a)
 func applyGATHERV4f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3559, v) {
+	if !s.Fire(3560, v) {
 		return false
 	}
 	s.Finish(instGATHERV4f32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -591,7 +591,7 @@ func applyGATHERV4f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyGATHERV4i32ByQuads is GATHER_v4i32_by_quads, from X86/VectorMasks.td:118:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i32:$m, v4i32:$a) => (GATHER_v4i32_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i32:$m, v4i32:$a)
 func applyGATHERV4i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3562, v) {
+	if !s.Fire(3563, v) {
 		return false
 	}
 	s.Finish(instGATHERV4i32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -601,7 +601,7 @@ func applyGATHERV4i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) 
 // applyKGATHERV4f32ByQuads is KGATHER_v4f32_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m, v4f32:$a) => (KGATHER_v4f32_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m, v4f32:$a)
 func applyKGATHERV4f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3696, v) {
+	if !s.Fire(3697, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4f32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -611,7 +611,7 @@ func applyKGATHERV4f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV4f32ByQuads is KSCATTER_v4f32_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v4f32:$a, (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m) => (KSCATTER_v4f32_by_quads v4f32:$a, i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4f32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3697, v) {
+	if !s.Fire(3698, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f32ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -621,7 +621,7 @@ func applyKSCATTERV4f32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV2f64ByQuads is KGATHER_v2f64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i1:$m, v2f64:$a) => (KGATHER_v2f64_by_quads i64:$base, v2i64:$i, lane_scale:$s, v2i1:$m, v2f64:$a)
 func applyKGATHERV2f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3722, v) {
+	if !s.Fire(3723, v) {
 		return false
 	}
 	s.Finish(instKGATHERV2f64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -631,7 +631,7 @@ func applyKGATHERV2f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV2f64ByQuads is KSCATTER_v2f64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v2f64:$a, (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i1:$m) => (KSCATTER_v2f64_by_quads v2f64:$a, i64:$base, v2i64:$i, lane_scale:$s, v2i1:$m)
 func applyKSCATTERV2f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3723, v) {
+	if !s.Fire(3724, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV2f64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -641,7 +641,7 @@ func applyKSCATTERV2f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV4i32ByQuads is KGATHER_v4i32_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m, v4i32:$a) => (KGATHER_v4i32_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m, v4i32:$a)
 func applyKGATHERV4i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3779, v) {
+	if !s.Fire(3780, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4i32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -651,7 +651,7 @@ func applyKGATHERV4i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV4i32ByQuads is KSCATTER_v4i32_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v4i32:$a, (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m) => (KSCATTER_v4i32_by_quads v4i32:$a, i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4i32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3780, v) {
+	if !s.Fire(3781, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i32ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -661,7 +661,7 @@ func applyKSCATTERV4i32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV2i64ByQuads is KGATHER_v2i64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i1:$m, v2i64:$a) => (KGATHER_v2i64_by_quads i64:$base, v2i64:$i, lane_scale:$s, v2i1:$m, v2i64:$a)
 func applyKGATHERV2i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3804, v) {
+	if !s.Fire(3805, v) {
 		return false
 	}
 	s.Finish(instKGATHERV2i64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -671,7 +671,7 @@ func applyKGATHERV2i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV2i64ByQuads is KSCATTER_v2i64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v2i64:$a, (add (splat i64:$base), (shl v2i64:$i, lane_scale:$s)), v2i1:$m) => (KSCATTER_v2i64_by_quads v2i64:$a, i64:$base, v2i64:$i, lane_scale:$s, v2i1:$m)
 func applyKSCATTERV2i64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3805, v) {
+	if !s.Fire(3806, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV2i64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -681,7 +681,7 @@ func applyKSCATTERV2i64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV8f32ByQuads is KGATHER_v8f32_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m, v8f32:$a) => (KGATHER_v8f32_by_quads i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m, v8f32:$a)
 func applyKGATHERV8f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3828, v) {
+	if !s.Fire(3829, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8f32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -691,7 +691,7 @@ func applyKGATHERV8f32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV8f32ByQuads is KSCATTER_v8f32_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v8f32:$a, (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m) => (KSCATTER_v8f32_by_quads v8f32:$a, i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8f32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3829, v) {
+	if !s.Fire(3830, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f32ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -701,7 +701,7 @@ func applyKSCATTERV8f32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV4f64ByQuads is KGATHER_v4f64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m, v4f64:$a) => (KGATHER_v4f64_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m, v4f64:$a)
 func applyKGATHERV4f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3854, v) {
+	if !s.Fire(3855, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4f64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -711,7 +711,7 @@ func applyKGATHERV4f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV4f64ByQuads is KSCATTER_v4f64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v4f64:$a, (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m) => (KSCATTER_v4f64_by_quads v4f64:$a, i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3855, v) {
+	if !s.Fire(3856, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -721,7 +721,7 @@ func applyKSCATTERV4f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV8i32ByQuads is KGATHER_v8i32_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m, v8i32:$a) => (KGATHER_v8i32_by_quads i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m, v8i32:$a)
 func applyKGATHERV8i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3913, v) {
+	if !s.Fire(3914, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8i32ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -731,7 +731,7 @@ func applyKGATHERV8i32ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV8i32ByQuads is KSCATTER_v8i32_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v8i32:$a, (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m) => (KSCATTER_v8i32_by_quads v8i32:$a, i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8i32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3914, v) {
+	if !s.Fire(3915, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i32ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -741,7 +741,7 @@ func applyKSCATTERV8i32ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV4i64ByQuads is KGATHER_v4i64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m, v4i64:$a) => (KGATHER_v4i64_by_quads i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m, v4i64:$a)
 func applyKGATHERV4i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3938, v) {
+	if !s.Fire(3939, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4i64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -751,7 +751,7 @@ func applyKGATHERV4i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV4i64ByQuads is KSCATTER_v4i64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v4i64:$a, (add (splat i64:$base), (shl v4i64:$i, lane_scale:$s)), v4i1:$m) => (KSCATTER_v4i64_by_quads v4i64:$a, i64:$base, v4i64:$i, lane_scale:$s, v4i1:$m)
 func applyKSCATTERV4i64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3939, v) {
+	if !s.Fire(3940, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -761,7 +761,7 @@ func applyKSCATTERV4i64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV8f64ByQuads is KGATHER_v8f64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m, v8f64:$a) => (KGATHER_v8f64_by_quads i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m, v8f64:$a)
 func applyKGATHERV8f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(3984, v) {
+	if !s.Fire(3985, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8f64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -771,7 +771,7 @@ func applyKGATHERV8f64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV8f64ByQuads is KSCATTER_v8f64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v8f64:$a, (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m) => (KSCATTER_v8f64_by_quads v8f64:$a, i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(3985, v) {
+	if !s.Fire(3986, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -781,7 +781,7 @@ func applyKSCATTERV8f64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value
 // applyKGATHERV8i64ByQuads is KGATHER_v8i64_by_quads, from X86/VectorPredicates.td:92:
 // (gather (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m, v8i64:$a) => (KGATHER_v8i64_by_quads i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m, v8i64:$a)
 func applyKGATHERV8i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value) bool {
-	if !s.Fire(4062, v) {
+	if !s.Fire(4063, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8i64ByQuads, s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m), s.Reg(a))
@@ -791,7 +791,7 @@ func applyKGATHERV8i64ByQuads(s *match.Selector, v, base, i, s_2, m, a op.Value)
 // applyKSCATTERV8i64ByQuads is KSCATTER_v8i64_by_quads, from X86/VectorPredicates.td:94:
 // (scatter v8i64:$a, (add (splat i64:$base), (shl v8i64:$i, lane_scale:$s)), v8i1:$m) => (KSCATTER_v8i64_by_quads v8i64:$a, i64:$base, v8i64:$i, lane_scale:$s, v8i1:$m)
 func applyKSCATTERV8i64ByQuads(s *match.Selector, v, a, base, i, s_2, m op.Value) bool {
-	if !s.Fire(4063, v) {
+	if !s.Fire(4064, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i64ByQuads, s.Reg(a), s.Reg(base), s.Reg(i), s.Imm(int64(s.Scalar(s_2).Bits())), s.Reg(m))
@@ -858,20 +858,10 @@ func applySBB64r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
 	return true
 }
 
-// applyMFENCE is MFENCE, from X86/Atomics.td:31:
-// (fence 4, 0) => (MFENCE)
-func applyMFENCE(s *match.Selector, v op.Value) bool {
-	if !s.Fire(915, v) {
-		return false
-	}
-	s.Finish(instMFENCE)
-	return true
-}
-
 // applyMOVDSSEri is MOVD_SSEri, from X86/VectorMoves.td:101:
 // (insert 0, i32:$a, 0) => (MOVD_SSEri i32:$a)
 func applyMOVDSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1420, v) {
+	if !s.Fire(1421, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -881,7 +871,7 @@ func applyMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDSSErm is (v4i32 (insert (poison), (load i64:$p), 0)), from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVD_SSErm i64:$p)
 func applyInsertAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1426, v) {
+	if !s.Fire(1427, v) {
 		return false
 	}
 	s.Finish(instMOVDSSErm, s.Address(0, p))
@@ -891,7 +881,7 @@ func applyInsertAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyMOVQSSEri is MOVQ_SSEri, from X86/VectorMoves.td:101:
 // (insert 0, i64:$a, 0) => (MOVQ_SSEri i64:$a)
 func applyMOVQSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1427, v) {
+	if !s.Fire(1428, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEri, s.Reg(a))
@@ -901,7 +891,7 @@ func applyMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVQSSErm is (v2i64 (insert (poison), (load i64:$p), 0)), from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVQ_SSErm i64:$p)
 func applyInsertAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1433, v) {
+	if !s.Fire(1434, v) {
 		return false
 	}
 	s.Finish(instMOVQSSErm, s.Address(0, p))
@@ -911,7 +901,7 @@ func applyInsertAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyMOVDXMMri is MOVD_XMMri, from X86/VectorMoves.td:101:
 // (insert 0, i32:$a, 0) => (MOVD_XMMri i32:$a)
 func applyMOVDXMMri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1466, v) {
+	if !s.Fire(1467, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -921,7 +911,7 @@ func applyMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDXMMrm is (v4i32 (insert (poison), (load i64:$p), 0))#2, from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVD_XMMrm i64:$p)
 func applyInsertAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1472, v) {
+	if !s.Fire(1473, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMrm, s.Address(0, p))
@@ -931,7 +921,7 @@ func applyInsertAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyMOVQXMMri is MOVQ_XMMri, from X86/VectorMoves.td:101:
 // (insert 0, i64:$a, 0) => (MOVQ_XMMri i64:$a)
 func applyMOVQXMMri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1473, v) {
+	if !s.Fire(1474, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMri, s.Reg(a))
@@ -941,7 +931,7 @@ func applyMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVQXMMrm is (v2i64 (insert (poison), (load i64:$p), 0))#2, from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVQ_XMMrm i64:$p)
 func applyInsertAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1479, v) {
+	if !s.Fire(1480, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMrm, s.Address(0, p))
@@ -951,7 +941,7 @@ func applyInsertAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPANDNBSSErm is PANDNB_SSErm, from X86/Vectors.td:64:
 // (and (xor v16i8:$a, -1), (load i64:$p)) => (PANDNB_SSErm v16i8:$a, i64:$p)
 func applyPANDNBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1967, v) {
+	if !s.Fire(1968, v) {
 		return false
 	}
 	s.Finish(instPANDNBSSErm, s.Reg(a), s.Address(0, p))
@@ -961,7 +951,7 @@ func applyPANDNBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNWSSErm is PANDNW_SSErm, from X86/Vectors.td:64:
 // (and (xor v8i16:$a, -1), (load i64:$p)) => (PANDNW_SSErm v8i16:$a, i64:$p)
 func applyPANDNWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1969, v) {
+	if !s.Fire(1970, v) {
 		return false
 	}
 	s.Finish(instPANDNWSSErm, s.Reg(a), s.Address(0, p))
@@ -971,7 +961,7 @@ func applyPANDNWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNDSSErm is PANDND_SSErm, from X86/Vectors.td:64:
 // (and (xor v4i32:$a, -1), (load i64:$p)) => (PANDND_SSErm v4i32:$a, i64:$p)
 func applyPANDNDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1971, v) {
+	if !s.Fire(1972, v) {
 		return false
 	}
 	s.Finish(instPANDNDSSErm, s.Reg(a), s.Address(0, p))
@@ -981,7 +971,7 @@ func applyPANDNDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNQSSErm is PANDNQ_SSErm, from X86/Vectors.td:64:
 // (and (xor v2i64:$a, -1), (load i64:$p)) => (PANDNQ_SSErm v2i64:$a, i64:$p)
 func applyPANDNQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1973, v) {
+	if !s.Fire(1974, v) {
 		return false
 	}
 	s.Finish(instPANDNQSSErm, s.Reg(a), s.Address(0, p))
@@ -991,7 +981,7 @@ func applyPANDNQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNBXMMrm is PANDNB_XMMrm, from X86/Vectors.td:64:
 // (and (xor v16i8:$a, -1), (load i64:$p)) => (PANDNB_XMMrm v16i8:$a, i64:$p)
 func applyPANDNBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1975, v) {
+	if !s.Fire(1976, v) {
 		return false
 	}
 	s.Finish(instPANDNBXMMrm, s.Reg(a), s.Address(0, p))
@@ -1001,7 +991,7 @@ func applyPANDNBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNWXMMrm is PANDNW_XMMrm, from X86/Vectors.td:64:
 // (and (xor v8i16:$a, -1), (load i64:$p)) => (PANDNW_XMMrm v8i16:$a, i64:$p)
 func applyPANDNWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1977, v) {
+	if !s.Fire(1978, v) {
 		return false
 	}
 	s.Finish(instPANDNWXMMrm, s.Reg(a), s.Address(0, p))
@@ -1011,7 +1001,7 @@ func applyPANDNWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNDXMMrm is PANDND_XMMrm, from X86/Vectors.td:64:
 // (and (xor v4i32:$a, -1), (load i64:$p)) => (PANDND_XMMrm v4i32:$a, i64:$p)
 func applyPANDNDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1979, v) {
+	if !s.Fire(1980, v) {
 		return false
 	}
 	s.Finish(instPANDNDXMMrm, s.Reg(a), s.Address(0, p))
@@ -1021,7 +1011,7 @@ func applyPANDNDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNQXMMrm is PANDNQ_XMMrm, from X86/Vectors.td:64:
 // (and (xor v2i64:$a, -1), (load i64:$p)) => (PANDNQ_XMMrm v2i64:$a, i64:$p)
 func applyPANDNQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1981, v) {
+	if !s.Fire(1982, v) {
 		return false
 	}
 	s.Finish(instPANDNQXMMrm, s.Reg(a), s.Address(0, p))
@@ -1031,7 +1021,7 @@ func applyPANDNQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNBYMMrm is PANDNB_YMMrm, from X86/Vectors.td:64:
 // (and (xor v32i8:$a, -1), (load i64:$p)) => (PANDNB_YMMrm v32i8:$a, i64:$p)
 func applyPANDNBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1983, v) {
+	if !s.Fire(1984, v) {
 		return false
 	}
 	s.Finish(instPANDNBYMMrm, s.Reg(a), s.Address(0, p))
@@ -1041,7 +1031,7 @@ func applyPANDNBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNWYMMrm is PANDNW_YMMrm, from X86/Vectors.td:64:
 // (and (xor v16i16:$a, -1), (load i64:$p)) => (PANDNW_YMMrm v16i16:$a, i64:$p)
 func applyPANDNWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1985, v) {
+	if !s.Fire(1986, v) {
 		return false
 	}
 	s.Finish(instPANDNWYMMrm, s.Reg(a), s.Address(0, p))
@@ -1051,7 +1041,7 @@ func applyPANDNWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNDYMMrm is PANDND_YMMrm, from X86/Vectors.td:64:
 // (and (xor v8i32:$a, -1), (load i64:$p)) => (PANDND_YMMrm v8i32:$a, i64:$p)
 func applyPANDNDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1987, v) {
+	if !s.Fire(1988, v) {
 		return false
 	}
 	s.Finish(instPANDNDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1061,7 +1051,7 @@ func applyPANDNDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNQYMMrm is PANDNQ_YMMrm, from X86/Vectors.td:64:
 // (and (xor v4i64:$a, -1), (load i64:$p)) => (PANDNQ_YMMrm v4i64:$a, i64:$p)
 func applyPANDNQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1989, v) {
+	if !s.Fire(1990, v) {
 		return false
 	}
 	s.Finish(instPANDNQYMMrm, s.Reg(a), s.Address(0, p))
@@ -1071,7 +1061,7 @@ func applyPANDNQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNBZMMrm is PANDNB_ZMMrm, from X86/Vectors.td:64:
 // (and (xor v64i8:$a, -1), (load i64:$p)) => (PANDNB_ZMMrm v64i8:$a, i64:$p)
 func applyPANDNBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1991, v) {
+	if !s.Fire(1992, v) {
 		return false
 	}
 	s.Finish(instPANDNBZMMrm, s.Reg(a), s.Address(0, p))
@@ -1081,7 +1071,7 @@ func applyPANDNBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNWZMMrm is PANDNW_ZMMrm, from X86/Vectors.td:64:
 // (and (xor v32i16:$a, -1), (load i64:$p)) => (PANDNW_ZMMrm v32i16:$a, i64:$p)
 func applyPANDNWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1993, v) {
+	if !s.Fire(1994, v) {
 		return false
 	}
 	s.Finish(instPANDNWZMMrm, s.Reg(a), s.Address(0, p))
@@ -1091,7 +1081,7 @@ func applyPANDNWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNDZMMrm is PANDND_ZMMrm, from X86/Vectors.td:64:
 // (and (xor v16i32:$a, -1), (load i64:$p)) => (PANDND_ZMMrm v16i32:$a, i64:$p)
 func applyPANDNDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1995, v) {
+	if !s.Fire(1996, v) {
 		return false
 	}
 	s.Finish(instPANDNDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1101,7 +1091,7 @@ func applyPANDNDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDNQZMMrm is PANDNQ_ZMMrm, from X86/Vectors.td:64:
 // (and (xor v8i64:$a, -1), (load i64:$p)) => (PANDNQ_ZMMrm v8i64:$a, i64:$p)
 func applyPANDNQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1997, v) {
+	if !s.Fire(1998, v) {
 		return false
 	}
 	s.Finish(instPANDNQZMMrm, s.Reg(a), s.Address(0, p))
@@ -1111,7 +1101,7 @@ func applyPANDNQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySelectAsVBLENDVSS is (f32 (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b))#2, from X86/Floats.td:100:
 // (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPLTSS f32:$y, f32:$x), f32:$a, f32:$b)
 func applySelectAsVBLENDVSS(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(1017, v) {
+	if !s.Fire(1018, v) {
 		return false
 	}
 	s.Finish(instVBLENDVSS, s.Emit(instVCMPLTSS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
@@ -1121,7 +1111,7 @@ func applySelectAsVBLENDVSS(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsVBLENDVSS_2 is (f32 (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b))#2, from X86/Floats.td:100:
 // (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPLESS f32:$y, f32:$x), f32:$a, f32:$b)
 func applySelectAsVBLENDVSS_2(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(1018, v) {
+	if !s.Fire(1019, v) {
 		return false
 	}
 	s.Finish(instVBLENDVSS, s.Emit(instVCMPLESS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
@@ -1131,7 +1121,7 @@ func applySelectAsVBLENDVSS_2(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsVBLENDVSS_3 is (f32 (select (holds 10, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b))#2, from X86/Floats.td:100:
 // (select (holds 10, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPUNORDSS f32:$y, f32:$x), f32:$a, f32:$b)
 func applySelectAsVBLENDVSS_3(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(1020, v) {
+	if !s.Fire(1021, v) {
 		return false
 	}
 	s.Finish(instVBLENDVSS, s.Emit(instVCMPUNORDSS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
@@ -1141,7 +1131,7 @@ func applySelectAsVBLENDVSS_3(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsVBLENDVSD is (f64 (select (holds 7, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b))#2, from X86/Floats.td:100:
 // (select (holds 7, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (VBLENDVSD (VCMPLTSD f64:$y, f64:$x), f64:$a, f64:$b)
 func applySelectAsVBLENDVSD(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(1056, v) {
+	if !s.Fire(1057, v) {
 		return false
 	}
 	s.Finish(instVBLENDVSD, s.Emit(instVCMPLTSD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
@@ -1151,7 +1141,7 @@ func applySelectAsVBLENDVSD(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsVBLENDVSD_2 is (f64 (select (holds 3, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b))#2, from X86/Floats.td:100:
 // (select (holds 3, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (VBLENDVSD (VCMPLESD f64:$y, f64:$x), f64:$a, f64:$b)
 func applySelectAsVBLENDVSD_2(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(1057, v) {
+	if !s.Fire(1058, v) {
 		return false
 	}
 	s.Finish(instVBLENDVSD, s.Emit(instVCMPLESD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
@@ -1161,7 +1151,7 @@ func applySelectAsVBLENDVSD_2(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsVBLENDVSD_3 is (f64 (select (holds 10, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b))#2, from X86/Floats.td:100:
 // (select (holds 10, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (VBLENDVSD (VCMPUNORDSD f64:$y, f64:$x), f64:$a, f64:$b)
 func applySelectAsVBLENDVSD_3(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(1059, v) {
+	if !s.Fire(1060, v) {
 		return false
 	}
 	s.Finish(instVBLENDVSD, s.Emit(instVCMPUNORDSD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
@@ -1171,7 +1161,7 @@ func applySelectAsVBLENDVSD_3(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsXORSSrr is (f32 (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b)), from X86/Floats.td:100:
 // (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPLTSS f32:$y, f32:$x), (XORSSrr f32:$a, f32:$b)), $b)
 func applySelectAsXORSSrr(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(939, v) {
+	if !s.Fire(940, v) {
 		return false
 	}
 	s.Finish(instXORSSrr, s.Emit(instANDSSrr, s.Emit(instCMPLTSS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))), s.Reg(b))
@@ -1181,7 +1171,7 @@ func applySelectAsXORSSrr(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsXORSSrr_2 is (f32 (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b)), from X86/Floats.td:100:
 // (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPLESS f32:$y, f32:$x), (XORSSrr f32:$a, f32:$b)), $b)
 func applySelectAsXORSSrr_2(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(940, v) {
+	if !s.Fire(941, v) {
 		return false
 	}
 	s.Finish(instXORSSrr, s.Emit(instANDSSrr, s.Emit(instCMPLESS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))), s.Reg(b))
@@ -1191,7 +1181,7 @@ func applySelectAsXORSSrr_2(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsXORSSrr_3 is (f32 (select (holds 10, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b)), from X86/Floats.td:100:
 // (select (holds 10, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPUNORDSS f32:$y, f32:$x), (XORSSrr f32:$a, f32:$b)), $b)
 func applySelectAsXORSSrr_3(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(942, v) {
+	if !s.Fire(943, v) {
 		return false
 	}
 	s.Finish(instXORSSrr, s.Emit(instANDSSrr, s.Emit(instCMPUNORDSS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))), s.Reg(b))
@@ -1201,7 +1191,7 @@ func applySelectAsXORSSrr_3(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsXORSDrr is (f64 (select (holds 7, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b)), from X86/Floats.td:100:
 // (select (holds 7, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPLTSD f64:$y, f64:$x), (XORSDrr f64:$a, f64:$b)), $b)
 func applySelectAsXORSDrr(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(978, v) {
+	if !s.Fire(979, v) {
 		return false
 	}
 	s.Finish(instXORSDrr, s.Emit(instANDSDrr, s.Emit(instCMPLTSD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))), s.Reg(b))
@@ -1211,7 +1201,7 @@ func applySelectAsXORSDrr(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsXORSDrr_2 is (f64 (select (holds 3, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b)), from X86/Floats.td:100:
 // (select (holds 3, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPLESD f64:$y, f64:$x), (XORSDrr f64:$a, f64:$b)), $b)
 func applySelectAsXORSDrr_2(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(979, v) {
+	if !s.Fire(980, v) {
 		return false
 	}
 	s.Finish(instXORSDrr, s.Emit(instANDSDrr, s.Emit(instCMPLESD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))), s.Reg(b))
@@ -1221,7 +1211,7 @@ func applySelectAsXORSDrr_2(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsXORSDrr_3 is (f64 (select (holds 10, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b)), from X86/Floats.td:100:
 // (select (holds 10, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPUNORDSD f64:$y, f64:$x), (XORSDrr f64:$a, f64:$b)), $b)
 func applySelectAsXORSDrr_3(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(981, v) {
+	if !s.Fire(982, v) {
 		return false
 	}
 	s.Finish(instXORSDrr, s.Emit(instANDSDrr, s.Emit(instCMPUNORDSD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))), s.Reg(b))
@@ -1468,6 +1458,16 @@ func applyBLSI64(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
+// applyFenceAsFreeFence is (fence imm:$, 1), from X86/Atomics.td:38:
+// (fence imm:$, 1) => (FreeFence)
+func applyFenceAsFreeFence(s *match.Selector, v op.Value) bool {
+	if !s.Fire(915, v) {
+		return false
+	}
+	s.Finish(instFreeFence)
+	return true
+}
+
 // applyShlAsSHL32rCL is (i32 (shl i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (shl i32:$a, (and i32:$n, 31)) => (SHL32rCL i32:$a, i32:$n)
 func applyShlAsSHL32rCL(s *match.Selector, v, a, n op.Value) bool {
@@ -1691,7 +1691,7 @@ func applyTEST64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyStoreAsVEXTRACT256128mr is (store (subvector v8f32:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8f32:$a, 4), i64:$p) => (VEXTRACT256_128mr v8f32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1321, v) {
+	if !s.Fire(1322, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1701,7 +1701,7 @@ func applyStoreAsVEXTRACT256128mr(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT256128mr_2 is (store (subvector v4f64:$a, 2), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v4f64:$a, 2), i64:$p) => (VEXTRACT256_128mr v4f64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1327, v) {
+	if !s.Fire(1328, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1711,7 +1711,7 @@ func applyStoreAsVEXTRACT256128mr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT256128mr_3 is (store (subvector v32i8:$a, 16), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v32i8:$a, 16), i64:$p) => (VEXTRACT256_128mr v32i8:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1333, v) {
+	if !s.Fire(1334, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1721,7 +1721,7 @@ func applyStoreAsVEXTRACT256128mr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT256128mr_4 is (store (subvector v16i16:$a, 8), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v16i16:$a, 8), i64:$p) => (VEXTRACT256_128mr v16i16:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1339, v) {
+	if !s.Fire(1340, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1731,7 +1731,7 @@ func applyStoreAsVEXTRACT256128mr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT256128mr_5 is (store (subvector v8i32:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8i32:$a, 4), i64:$p) => (VEXTRACT256_128mr v8i32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1345, v) {
+	if !s.Fire(1346, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1741,7 +1741,7 @@ func applyStoreAsVEXTRACT256128mr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT256128mr_6 is (store (subvector v4i64:$a, 2), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v4i64:$a, 2), i64:$p) => (VEXTRACT256_128mr v4i64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1351, v) {
+	if !s.Fire(1352, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1751,7 +1751,7 @@ func applyStoreAsVEXTRACT256128mr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr is (store (subvector v16f32:$a, 8), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v16f32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16f32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1375, v) {
+	if !s.Fire(1376, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1761,7 +1761,7 @@ func applyStoreAsVEXTRACT512256mr(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr_2 is (store (subvector v8f64:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8f64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8f64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1381, v) {
+	if !s.Fire(1382, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1771,7 +1771,7 @@ func applyStoreAsVEXTRACT512256mr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr_3 is (store (subvector v64i8:$a, 32), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v64i8:$a, 32), i64:$p) => (VEXTRACT512_256mr v64i8:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1387, v) {
+	if !s.Fire(1388, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1781,7 +1781,7 @@ func applyStoreAsVEXTRACT512256mr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr_4 is (store (subvector v32i16:$a, 16), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v32i16:$a, 16), i64:$p) => (VEXTRACT512_256mr v32i16:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1393, v) {
+	if !s.Fire(1394, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1791,7 +1791,7 @@ func applyStoreAsVEXTRACT512256mr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr_5 is (store (subvector v16i32:$a, 8), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v16i32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16i32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1399, v) {
+	if !s.Fire(1400, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1801,7 +1801,7 @@ func applyStoreAsVEXTRACT512256mr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsVEXTRACT512256mr_6 is (store (subvector v8i64:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8i64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8i64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1405, v) {
+	if !s.Fire(1406, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
@@ -1811,7 +1811,7 @@ func applyStoreAsVEXTRACT512256mr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVDSSEmr is MOVD_SSEmr, from X86/VectorMoves.td:104:
 // (store (extract v4i32:$a, 0), i64:$p) => (MOVD_SSEmr v4i32:$a, i64:$p)
 func applyMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1423, v) {
+	if !s.Fire(1424, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEmr, s.Reg(a), s.Address(0, p))
@@ -1821,7 +1821,7 @@ func applyMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVQSSEmr is MOVQ_SSEmr, from X86/VectorMoves.td:104:
 // (store (extract v2i64:$a, 0), i64:$p) => (MOVQ_SSEmr v2i64:$a, i64:$p)
 func applyMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1430, v) {
+	if !s.Fire(1431, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEmr, s.Reg(a), s.Address(0, p))
@@ -1831,7 +1831,7 @@ func applyMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 // applyInsertAsMOVDSSEri is (v16i8 (insert (poison), i8:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i8:$a, 0) => (MOVD_SSEri i8:$a)
 func applyInsertAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1435, v) {
+	if !s.Fire(1436, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -1841,7 +1841,7 @@ func applyInsertAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDSSEri_2 is (v8i16 (insert (poison), i16:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i16:$a, 0) => (MOVD_SSEri i16:$a)
 func applyInsertAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1444, v) {
+	if !s.Fire(1445, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -1851,7 +1851,7 @@ func applyInsertAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDSSEri_3 is (v4i32 (insert (poison), i32:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i32:$a, 0) => (MOVD_SSEri i32:$a)
 func applyInsertAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1453, v) {
+	if !s.Fire(1454, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -1861,7 +1861,7 @@ func applyInsertAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVQSSEri is (v2i64 (insert (poison), i64:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i64:$a, 0) => (MOVQ_SSEri i64:$a)
 func applyInsertAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1460, v) {
+	if !s.Fire(1461, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEri, s.Reg(a))
@@ -1871,7 +1871,7 @@ func applyInsertAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 // applyMOVDXMMmr is MOVD_XMMmr, from X86/VectorMoves.td:104:
 // (store (extract v4i32:$a, 0), i64:$p) => (MOVD_XMMmr v4i32:$a, i64:$p)
 func applyMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1469, v) {
+	if !s.Fire(1470, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMmr, s.Reg(a), s.Address(0, p))
@@ -1881,7 +1881,7 @@ func applyMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVQXMMmr is MOVQ_XMMmr, from X86/VectorMoves.td:104:
 // (store (extract v2i64:$a, 0), i64:$p) => (MOVQ_XMMmr v2i64:$a, i64:$p)
 func applyMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1476, v) {
+	if !s.Fire(1477, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMmr, s.Reg(a), s.Address(0, p))
@@ -1891,7 +1891,7 @@ func applyMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyInsertAsMOVDXMMri is (v16i8 (insert (poison), i8:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i8:$a, 0) => (MOVD_XMMri i8:$a)
 func applyInsertAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1481, v) {
+	if !s.Fire(1482, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -1901,7 +1901,7 @@ func applyInsertAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDXMMri_2 is (v8i16 (insert (poison), i16:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i16:$a, 0) => (MOVD_XMMri i16:$a)
 func applyInsertAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1490, v) {
+	if !s.Fire(1491, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -1911,7 +1911,7 @@ func applyInsertAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVDXMMri_3 is (v4i32 (insert (poison), i32:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i32:$a, 0) => (MOVD_XMMri i32:$a)
 func applyInsertAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1499, v) {
+	if !s.Fire(1500, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -1921,7 +1921,7 @@ func applyInsertAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 // applyInsertAsMOVQXMMri is (v2i64 (insert (poison), i64:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i64:$a, 0) => (MOVQ_XMMri i64:$a)
 func applyInsertAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1506, v) {
+	if !s.Fire(1507, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMri, s.Reg(a))
@@ -1931,7 +1931,7 @@ func applyInsertAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 // applyPANDNBSSErr is PANDNB_SSErr, from X86/Vectors.td:63:
 // (and (xor v16i8:$a, -1), v16i8:$b) => (PANDNB_SSErr v16i8:$a, v16i8:$b)
 func applyPANDNBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1966, v) {
+	if !s.Fire(1967, v) {
 		return false
 	}
 	s.Finish(instPANDNBSSErr, s.Reg(a), s.Reg(b))
@@ -1941,7 +1941,7 @@ func applyPANDNBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNWSSErr is PANDNW_SSErr, from X86/Vectors.td:63:
 // (and (xor v8i16:$a, -1), v8i16:$b) => (PANDNW_SSErr v8i16:$a, v8i16:$b)
 func applyPANDNWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1968, v) {
+	if !s.Fire(1969, v) {
 		return false
 	}
 	s.Finish(instPANDNWSSErr, s.Reg(a), s.Reg(b))
@@ -1951,7 +1951,7 @@ func applyPANDNWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNDSSErr is PANDND_SSErr, from X86/Vectors.td:63:
 // (and (xor v4i32:$a, -1), v4i32:$b) => (PANDND_SSErr v4i32:$a, v4i32:$b)
 func applyPANDNDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1970, v) {
+	if !s.Fire(1971, v) {
 		return false
 	}
 	s.Finish(instPANDNDSSErr, s.Reg(a), s.Reg(b))
@@ -1961,7 +1961,7 @@ func applyPANDNDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNQSSErr is PANDNQ_SSErr, from X86/Vectors.td:63:
 // (and (xor v2i64:$a, -1), v2i64:$b) => (PANDNQ_SSErr v2i64:$a, v2i64:$b)
 func applyPANDNQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1972, v) {
+	if !s.Fire(1973, v) {
 		return false
 	}
 	s.Finish(instPANDNQSSErr, s.Reg(a), s.Reg(b))
@@ -1971,7 +1971,7 @@ func applyPANDNQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNBXMMrr is PANDNB_XMMrr, from X86/Vectors.td:63:
 // (and (xor v16i8:$a, -1), v16i8:$b) => (PANDNB_XMMrr v16i8:$a, v16i8:$b)
 func applyPANDNBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1974, v) {
+	if !s.Fire(1975, v) {
 		return false
 	}
 	s.Finish(instPANDNBXMMrr, s.Reg(a), s.Reg(b))
@@ -1981,7 +1981,7 @@ func applyPANDNBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNWXMMrr is PANDNW_XMMrr, from X86/Vectors.td:63:
 // (and (xor v8i16:$a, -1), v8i16:$b) => (PANDNW_XMMrr v8i16:$a, v8i16:$b)
 func applyPANDNWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1976, v) {
+	if !s.Fire(1977, v) {
 		return false
 	}
 	s.Finish(instPANDNWXMMrr, s.Reg(a), s.Reg(b))
@@ -1991,7 +1991,7 @@ func applyPANDNWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNDXMMrr is PANDND_XMMrr, from X86/Vectors.td:63:
 // (and (xor v4i32:$a, -1), v4i32:$b) => (PANDND_XMMrr v4i32:$a, v4i32:$b)
 func applyPANDNDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1978, v) {
+	if !s.Fire(1979, v) {
 		return false
 	}
 	s.Finish(instPANDNDXMMrr, s.Reg(a), s.Reg(b))
@@ -2001,7 +2001,7 @@ func applyPANDNDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNQXMMrr is PANDNQ_XMMrr, from X86/Vectors.td:63:
 // (and (xor v2i64:$a, -1), v2i64:$b) => (PANDNQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPANDNQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1980, v) {
+	if !s.Fire(1981, v) {
 		return false
 	}
 	s.Finish(instPANDNQXMMrr, s.Reg(a), s.Reg(b))
@@ -2011,7 +2011,7 @@ func applyPANDNQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNBYMMrr is PANDNB_YMMrr, from X86/Vectors.td:63:
 // (and (xor v32i8:$a, -1), v32i8:$b) => (PANDNB_YMMrr v32i8:$a, v32i8:$b)
 func applyPANDNBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1982, v) {
+	if !s.Fire(1983, v) {
 		return false
 	}
 	s.Finish(instPANDNBYMMrr, s.Reg(a), s.Reg(b))
@@ -2021,7 +2021,7 @@ func applyPANDNBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNWYMMrr is PANDNW_YMMrr, from X86/Vectors.td:63:
 // (and (xor v16i16:$a, -1), v16i16:$b) => (PANDNW_YMMrr v16i16:$a, v16i16:$b)
 func applyPANDNWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1984, v) {
+	if !s.Fire(1985, v) {
 		return false
 	}
 	s.Finish(instPANDNWYMMrr, s.Reg(a), s.Reg(b))
@@ -2031,7 +2031,7 @@ func applyPANDNWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNDYMMrr is PANDND_YMMrr, from X86/Vectors.td:63:
 // (and (xor v8i32:$a, -1), v8i32:$b) => (PANDND_YMMrr v8i32:$a, v8i32:$b)
 func applyPANDNDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1986, v) {
+	if !s.Fire(1987, v) {
 		return false
 	}
 	s.Finish(instPANDNDYMMrr, s.Reg(a), s.Reg(b))
@@ -2041,7 +2041,7 @@ func applyPANDNDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNQYMMrr is PANDNQ_YMMrr, from X86/Vectors.td:63:
 // (and (xor v4i64:$a, -1), v4i64:$b) => (PANDNQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPANDNQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1988, v) {
+	if !s.Fire(1989, v) {
 		return false
 	}
 	s.Finish(instPANDNQYMMrr, s.Reg(a), s.Reg(b))
@@ -2051,7 +2051,7 @@ func applyPANDNQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNBZMMrr is PANDNB_ZMMrr, from X86/Vectors.td:63:
 // (and (xor v64i8:$a, -1), v64i8:$b) => (PANDNB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPANDNBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1990, v) {
+	if !s.Fire(1991, v) {
 		return false
 	}
 	s.Finish(instPANDNBZMMrr, s.Reg(a), s.Reg(b))
@@ -2061,7 +2061,7 @@ func applyPANDNBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNWZMMrr is PANDNW_ZMMrr, from X86/Vectors.td:63:
 // (and (xor v32i16:$a, -1), v32i16:$b) => (PANDNW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPANDNWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1992, v) {
+	if !s.Fire(1993, v) {
 		return false
 	}
 	s.Finish(instPANDNWZMMrr, s.Reg(a), s.Reg(b))
@@ -2071,7 +2071,7 @@ func applyPANDNWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNDZMMrr is PANDND_ZMMrr, from X86/Vectors.td:63:
 // (and (xor v16i32:$a, -1), v16i32:$b) => (PANDND_ZMMrr v16i32:$a, v16i32:$b)
 func applyPANDNDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1994, v) {
+	if !s.Fire(1995, v) {
 		return false
 	}
 	s.Finish(instPANDNDZMMrr, s.Reg(a), s.Reg(b))
@@ -2081,7 +2081,7 @@ func applyPANDNDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDNQZMMrr is PANDNQ_ZMMrr, from X86/Vectors.td:63:
 // (and (xor v8i64:$a, -1), v8i64:$b) => (PANDNQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPANDNQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1996, v) {
+	if !s.Fire(1997, v) {
 		return false
 	}
 	s.Finish(instPANDNQZMMrr, s.Reg(a), s.Reg(b))
@@ -2091,7 +2091,7 @@ func applyPANDNQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVPMOVUSDB256 is VPMOVUSDB_256, from X86/VectorConversions.td:137:
 // (trunc_v8i32_v16i8 (umin v8i32:$a, 255)) => (VPMOVUSDB_256 v8i32:$a)
 func applyVPMOVUSDB256(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2758, v) {
+	if !s.Fire(2759, v) {
 		return false
 	}
 	s.Finish(instVPMOVUSDB256, s.Reg(a))
@@ -2101,7 +2101,7 @@ func applyVPMOVUSDB256(s *match.Selector, v, a op.Value) bool {
 // applyBlendAsBLENDVPSSSE is (v4f32 (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b) => (BLENDVPS_SSE v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3486, v) {
+	if !s.Fire(3487, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2111,7 +2111,7 @@ func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDSSE is (v2f64 (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b) => (BLENDVPD_SSE v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3488, v) {
+	if !s.Fire(3489, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2121,7 +2121,7 @@ func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBSSE is (v16i8 (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b) => (BLENDVB_SSE v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3490, v) {
+	if !s.Fire(3491, v) {
 		return false
 	}
 	s.Finish(instBLENDVBSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2131,7 +2131,7 @@ func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSSSE_2 is (v4i32 (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b) => (BLENDVPS_SSE v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3493, v) {
+	if !s.Fire(3494, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2141,7 +2141,7 @@ func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDSSE_2 is (v2i64 (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b) => (BLENDVPD_SSE v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3495, v) {
+	if !s.Fire(3496, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2151,7 +2151,7 @@ func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSXMM is (v4f32 (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b) => (BLENDVPS_XMM v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3500, v) {
+	if !s.Fire(3501, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2161,7 +2161,7 @@ func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDXMM is (v2f64 (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b) => (BLENDVPD_XMM v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3502, v) {
+	if !s.Fire(3503, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2171,7 +2171,7 @@ func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBXMM is (v16i8 (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b) => (BLENDVB_XMM v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3504, v) {
+	if !s.Fire(3505, v) {
 		return false
 	}
 	s.Finish(instBLENDVBXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2181,7 +2181,7 @@ func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSXMM_2 is (v4i32 (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b) => (BLENDVPS_XMM v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3507, v) {
+	if !s.Fire(3508, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2191,7 +2191,7 @@ func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDXMM_2 is (v2i64 (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b) => (BLENDVPD_XMM v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3509, v) {
+	if !s.Fire(3510, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2201,7 +2201,7 @@ func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSYMM is (v8f32 (blend (mask_sgt 0, v8i32:$m), v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v8i32:$m), v8f32:$a, v8f32:$b) => (BLENDVPS_YMM v8i32:$m, v8f32:$a, v8f32:$b)
 func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3526, v) {
+	if !s.Fire(3527, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2211,7 +2211,7 @@ func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDYMM is (v4f64 (blend (mask_sgt 0, v4i64:$m), v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i64:$m), v4f64:$a, v4f64:$b) => (BLENDVPD_YMM v4i64:$m, v4f64:$a, v4f64:$b)
 func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3528, v) {
+	if !s.Fire(3529, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2221,7 +2221,7 @@ func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBYMM is (v32i8 (blend (mask_sgt 0, v32i8:$m), v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v32i8:$m), v32i8:$a, v32i8:$b) => (BLENDVB_YMM v32i8:$m, v32i8:$a, v32i8:$b)
 func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3530, v) {
+	if !s.Fire(3531, v) {
 		return false
 	}
 	s.Finish(instBLENDVBYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2231,7 +2231,7 @@ func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSYMM_2 is (v8i32 (blend (mask_sgt 0, v8i32:$m), v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v8i32:$m), v8i32:$a, v8i32:$b) => (BLENDVPS_YMM v8i32:$m, v8i32:$a, v8i32:$b)
 func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3533, v) {
+	if !s.Fire(3534, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2241,7 +2241,7 @@ func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDYMM_2 is (v4i64 (blend (mask_sgt 0, v4i64:$m), v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i64:$m), v4i64:$a, v4i64:$b) => (BLENDVPD_YMM v4i64:$m, v4i64:$a, v4i64:$b)
 func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3535, v) {
+	if !s.Fire(3536, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2251,7 +2251,7 @@ func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyAndAsKANDN is (v64i1 (and (xor v64i1:$a, -1), v64i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v64i1:$a, -1), v64i1:$b) => (KANDN v64i1:$a, v64i1:$b)
 func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3595, v) {
+	if !s.Fire(3596, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2261,7 +2261,7 @@ func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_2 is (v32i1 (and (xor v32i1:$a, -1), v32i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v32i1:$a, -1), v32i1:$b) => (KANDN v32i1:$a, v32i1:$b)
 func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3616, v) {
+	if !s.Fire(3617, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2271,7 +2271,7 @@ func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_3 is (v16i1 (and (xor v16i1:$a, -1), v16i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v16i1:$a, -1), v16i1:$b) => (KANDN v16i1:$a, v16i1:$b)
 func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3634, v) {
+	if !s.Fire(3635, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2281,7 +2281,7 @@ func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_4 is (v8i1 (and (xor v8i1:$a, -1), v8i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v8i1:$a, -1), v8i1:$b) => (KANDN v8i1:$a, v8i1:$b)
 func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3649, v) {
+	if !s.Fire(3650, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2291,7 +2291,7 @@ func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_5 is (v4i1 (and (xor v4i1:$a, -1), v4i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v4i1:$a, -1), v4i1:$b) => (KANDN v4i1:$a, v4i1:$b)
 func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3661, v) {
+	if !s.Fire(3662, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2301,7 +2301,7 @@ func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_6 is (v2i1 (and (xor v2i1:$a, -1), v2i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v2i1:$a, -1), v2i1:$b) => (KANDN v2i1:$a, v2i1:$b)
 func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3670, v) {
+	if !s.Fire(3671, v) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -2311,7 +2311,7 @@ func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV16i8 is TESTM_v16i8, from X86/VectorPredicates.td:76:
 // (ne (and v16i8:$a, v16i8:$b), 0) => (TESTM_v16i8 v16i8:$a, v16i8:$b)
 func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3737, v) {
+	if !s.Fire(3738, v) {
 		return false
 	}
 	s.Finish(instTESTMV16i8, s.Reg(a), s.Reg(b))
@@ -2321,7 +2321,7 @@ func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV8i16 is TESTM_v8i16, from X86/VectorPredicates.td:76:
 // (ne (and v8i16:$a, v8i16:$b), 0) => (TESTM_v8i16 v8i16:$a, v8i16:$b)
 func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3754, v) {
+	if !s.Fire(3755, v) {
 		return false
 	}
 	s.Finish(instTESTMV8i16, s.Reg(a), s.Reg(b))
@@ -2331,7 +2331,7 @@ func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV4i32 is TESTM_v4i32, from X86/VectorPredicates.td:76:
 // (ne (and v4i32:$a, v4i32:$b), 0) => (TESTM_v4i32 v4i32:$a, v4i32:$b)
 func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3771, v) {
+	if !s.Fire(3772, v) {
 		return false
 	}
 	s.Finish(instTESTMV4i32, s.Reg(a), s.Reg(b))
@@ -2341,7 +2341,7 @@ func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV2i64 is TESTM_v2i64, from X86/VectorPredicates.td:76:
 // (ne (and v2i64:$a, v2i64:$b), 0) => (TESTM_v2i64 v2i64:$a, v2i64:$b)
 func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3796, v) {
+	if !s.Fire(3797, v) {
 		return false
 	}
 	s.Finish(instTESTMV2i64, s.Reg(a), s.Reg(b))
@@ -2351,7 +2351,7 @@ func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV32i8 is TESTM_v32i8, from X86/VectorPredicates.td:76:
 // (ne (and v32i8:$a, v32i8:$b), 0) => (TESTM_v32i8 v32i8:$a, v32i8:$b)
 func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3871, v) {
+	if !s.Fire(3872, v) {
 		return false
 	}
 	s.Finish(instTESTMV32i8, s.Reg(a), s.Reg(b))
@@ -2361,7 +2361,7 @@ func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV16i16 is TESTM_v16i16, from X86/VectorPredicates.td:76:
 // (ne (and v16i16:$a, v16i16:$b), 0) => (TESTM_v16i16 v16i16:$a, v16i16:$b)
 func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3888, v) {
+	if !s.Fire(3889, v) {
 		return false
 	}
 	s.Finish(instTESTMV16i16, s.Reg(a), s.Reg(b))
@@ -2371,7 +2371,7 @@ func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV8i32 is TESTM_v8i32, from X86/VectorPredicates.td:76:
 // (ne (and v8i32:$a, v8i32:$b), 0) => (TESTM_v8i32 v8i32:$a, v8i32:$b)
 func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3905, v) {
+	if !s.Fire(3906, v) {
 		return false
 	}
 	s.Finish(instTESTMV8i32, s.Reg(a), s.Reg(b))
@@ -2381,7 +2381,7 @@ func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV4i64 is TESTM_v4i64, from X86/VectorPredicates.td:76:
 // (ne (and v4i64:$a, v4i64:$b), 0) => (TESTM_v4i64 v4i64:$a, v4i64:$b)
 func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3930, v) {
+	if !s.Fire(3931, v) {
 		return false
 	}
 	s.Finish(instTESTMV4i64, s.Reg(a), s.Reg(b))
@@ -2391,7 +2391,7 @@ func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV64i8 is TESTM_v64i8, from X86/VectorPredicates.td:76:
 // (ne (and v64i8:$a, v64i8:$b), 0) => (TESTM_v64i8 v64i8:$a, v64i8:$b)
 func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4001, v) {
+	if !s.Fire(4002, v) {
 		return false
 	}
 	s.Finish(instTESTMV64i8, s.Reg(a), s.Reg(b))
@@ -2401,7 +2401,7 @@ func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV32i16 is TESTM_v32i16, from X86/VectorPredicates.td:76:
 // (ne (and v32i16:$a, v32i16:$b), 0) => (TESTM_v32i16 v32i16:$a, v32i16:$b)
 func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4018, v) {
+	if !s.Fire(4019, v) {
 		return false
 	}
 	s.Finish(instTESTMV32i16, s.Reg(a), s.Reg(b))
@@ -2411,7 +2411,7 @@ func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV16i32 is TESTM_v16i32, from X86/VectorPredicates.td:76:
 // (ne (and v16i32:$a, v16i32:$b), 0) => (TESTM_v16i32 v16i32:$a, v16i32:$b)
 func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4035, v) {
+	if !s.Fire(4036, v) {
 		return false
 	}
 	s.Finish(instTESTMV16i32, s.Reg(a), s.Reg(b))
@@ -2421,7 +2421,7 @@ func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV8i64 is TESTM_v8i64, from X86/VectorPredicates.td:76:
 // (ne (and v8i64:$a, v8i64:$b), 0) => (TESTM_v8i64 v8i64:$a, v8i64:$b)
 func applyTESTMV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4054, v) {
+	if !s.Fire(4055, v) {
 		return false
 	}
 	s.Finish(instTESTMV8i64, s.Reg(a), s.Reg(b))
@@ -2445,6 +2445,16 @@ func applyOrAsLEA64rs(s *match.Selector, v, a, b, n op.Value) bool {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()))
+	return true
+}
+
+// applyFenceAsFreeFence_2 is (fence weaker_than_sequential:$, imm:$), from X86/Atomics.td:39:
+// (fence weaker_than_sequential:$, imm:$) => (FreeFence)
+func applyFenceAsFreeFence_2(s *match.Selector, v op.Value) bool {
+	if !s.Fire(916, v) {
+		return false
+	}
+	s.Finish(instFreeFence)
 	return true
 }
 
@@ -2618,20 +2628,20 @@ func applyJCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
 	return true
 }
 
-// applyFenceAsFreeFence is (fence imm:$, imm:$), from X86/Atomics.td:33:
-// (fence imm:$, imm:$) => (FreeFence)
-func applyFenceAsFreeFence(s *match.Selector, v op.Value) bool {
-	if !s.Fire(916, v) {
+// applyFenceAsMFENCE is (fence imm:$, imm:$), from X86/Atomics.td:40:
+// (fence imm:$, imm:$) => (MFENCE)
+func applyFenceAsMFENCE(s *match.Selector, v op.Value) bool {
+	if !s.Fire(917, v) {
 		return false
 	}
-	s.Finish(instFreeFence)
+	s.Finish(instMFENCE)
 	return true
 }
 
 // applySELECTSS is SELECTSS, from X86/Floats.td:105:
 // (select (holds cond:$c, flags8:$EFLAGS), f32:$a, f32:$b) => (SELECTSS cond:$c, f32:$a, f32:$b, flags8:$EFLAGS)
 func applySELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(943, v) {
+	if !s.Fire(944, v) {
 		return false
 	}
 	s.Finish(instSELECTSS, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -2641,7 +2651,7 @@ func applySELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applySELECTSD is SELECTSD, from X86/Floats.td:105:
 // (select (holds cond:$c, flags8:$EFLAGS), f64:$a, f64:$b) => (SELECTSD cond:$c, f64:$a, f64:$b, flags8:$EFLAGS)
 func applySELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(982, v) {
+	if !s.Fire(983, v) {
 		return false
 	}
 	s.Finish(instSELECTSD, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -2651,7 +2661,7 @@ func applySELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applyVSELECTSS is VSELECTSS, from X86/Floats.td:105:
 // (select (holds cond:$c, flags8:$EFLAGS), f32:$a, f32:$b) => (VSELECTSS cond:$c, f32:$a, f32:$b, flags8:$EFLAGS)
 func applyVSELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(1021, v) {
+	if !s.Fire(1022, v) {
 		return false
 	}
 	s.Finish(instVSELECTSS, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -2661,7 +2671,7 @@ func applyVSELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applyVSELECTSD is VSELECTSD, from X86/Floats.td:105:
 // (select (holds cond:$c, flags8:$EFLAGS), f64:$a, f64:$b) => (VSELECTSD cond:$c, f64:$a, f64:$b, flags8:$EFLAGS)
 func applyVSELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !s.Fire(1060, v) {
+	if !s.Fire(1061, v) {
 		return false
 	}
 	s.Finish(instVSELECTSD, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -2671,7 +2681,7 @@ func applyVSELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applyPINSRBSSErm is PINSRB_SSErm, from X86/VectorMoves.td:135:
 // (insert v16i8:$a, (load i64:$p), i32:$i) => (PINSRB_SSErm v16i8:$a, i64:$p, i32:$i)
 func applyPINSRBSSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1438, v) {
+	if !s.Fire(1439, v) {
 		return false
 	}
 	s.Finish(instPINSRBSSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2681,7 +2691,7 @@ func applyPINSRBSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRBSSErr is PEXTRB_SSErr, from X86/VectorMoves.td:136:
 // (zext (extract v16i8:$a, i32:$i)) => (PEXTRB_SSErr v16i8:$a, i32:$i)
 func applyPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1439, v) {
+	if !s.Fire(1440, v) {
 		return false
 	}
 	s.Finish(instPEXTRBSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2691,7 +2701,7 @@ func applyPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyPEXTRBSSEmr is PEXTRB_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v16i8:$a, i32:$i), i64:$p) => (PEXTRB_SSEmr v16i8:$a, i32:$i, i64:$p)
 func applyPEXTRBSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1442, v) {
+	if !s.Fire(1443, v) {
 		return false
 	}
 	s.Finish(instPEXTRBSSEmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2701,7 +2711,7 @@ func applyPEXTRBSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRWSSErm is PINSRW_SSErm, from X86/VectorMoves.td:135:
 // (insert v8i16:$a, (load i64:$p), i32:$i) => (PINSRW_SSErm v8i16:$a, i64:$p, i32:$i)
 func applyPINSRWSSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1447, v) {
+	if !s.Fire(1448, v) {
 		return false
 	}
 	s.Finish(instPINSRWSSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2711,7 +2721,7 @@ func applyPINSRWSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRWSSErr is PEXTRW_SSErr, from X86/VectorMoves.td:136:
 // (zext (extract v8i16:$a, i32:$i)) => (PEXTRW_SSErr v8i16:$a, i32:$i)
 func applyPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1448, v) {
+	if !s.Fire(1449, v) {
 		return false
 	}
 	s.Finish(instPEXTRWSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2721,7 +2731,7 @@ func applyPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyPEXTRWSSEmr is PEXTRW_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v8i16:$a, i32:$i), i64:$p) => (PEXTRW_SSEmr v8i16:$a, i32:$i, i64:$p)
 func applyPEXTRWSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1451, v) {
+	if !s.Fire(1452, v) {
 		return false
 	}
 	s.Finish(instPEXTRWSSEmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2731,7 +2741,7 @@ func applyPEXTRWSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRDSSErm is PINSRD_SSErm, from X86/VectorMoves.td:135:
 // (insert v4i32:$a, (load i64:$p), i32:$i) => (PINSRD_SSErm v4i32:$a, i64:$p, i32:$i)
 func applyPINSRDSSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1455, v) {
+	if !s.Fire(1456, v) {
 		return false
 	}
 	s.Finish(instPINSRDSSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2741,7 +2751,7 @@ func applyPINSRDSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRDSSEmr is PEXTRD_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v4i32:$a, i32:$i), i64:$p) => (PEXTRD_SSEmr v4i32:$a, i32:$i, i64:$p)
 func applyPEXTRDSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1458, v) {
+	if !s.Fire(1459, v) {
 		return false
 	}
 	s.Finish(instPEXTRDSSEmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2751,7 +2761,7 @@ func applyPEXTRDSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRQSSErm is PINSRQ_SSErm, from X86/VectorMoves.td:135:
 // (insert v2i64:$a, (load i64:$p), i32:$i) => (PINSRQ_SSErm v2i64:$a, i64:$p, i32:$i)
 func applyPINSRQSSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1462, v) {
+	if !s.Fire(1463, v) {
 		return false
 	}
 	s.Finish(instPINSRQSSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2761,7 +2771,7 @@ func applyPINSRQSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRQSSEmr is PEXTRQ_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v2i64:$a, i32:$i), i64:$p) => (PEXTRQ_SSEmr v2i64:$a, i32:$i, i64:$p)
 func applyPEXTRQSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1465, v) {
+	if !s.Fire(1466, v) {
 		return false
 	}
 	s.Finish(instPEXTRQSSEmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2771,7 +2781,7 @@ func applyPEXTRQSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRBXMMrm is PINSRB_XMMrm, from X86/VectorMoves.td:135:
 // (insert v16i8:$a, (load i64:$p), i32:$i) => (PINSRB_XMMrm v16i8:$a, i64:$p, i32:$i)
 func applyPINSRBXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1484, v) {
+	if !s.Fire(1485, v) {
 		return false
 	}
 	s.Finish(instPINSRBXMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2781,7 +2791,7 @@ func applyPINSRBXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRBXMMrr is PEXTRB_XMMrr, from X86/VectorMoves.td:136:
 // (zext (extract v16i8:$a, i32:$i)) => (PEXTRB_XMMrr v16i8:$a, i32:$i)
 func applyPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1485, v) {
+	if !s.Fire(1486, v) {
 		return false
 	}
 	s.Finish(instPEXTRBXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2791,7 +2801,7 @@ func applyPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyPEXTRBXMMmr is PEXTRB_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v16i8:$a, i32:$i), i64:$p) => (PEXTRB_XMMmr v16i8:$a, i32:$i, i64:$p)
 func applyPEXTRBXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1488, v) {
+	if !s.Fire(1489, v) {
 		return false
 	}
 	s.Finish(instPEXTRBXMMmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2801,7 +2811,7 @@ func applyPEXTRBXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRWXMMrm is PINSRW_XMMrm, from X86/VectorMoves.td:135:
 // (insert v8i16:$a, (load i64:$p), i32:$i) => (PINSRW_XMMrm v8i16:$a, i64:$p, i32:$i)
 func applyPINSRWXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1493, v) {
+	if !s.Fire(1494, v) {
 		return false
 	}
 	s.Finish(instPINSRWXMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2811,7 +2821,7 @@ func applyPINSRWXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRWXMMrr is PEXTRW_XMMrr, from X86/VectorMoves.td:136:
 // (zext (extract v8i16:$a, i32:$i)) => (PEXTRW_XMMrr v8i16:$a, i32:$i)
 func applyPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1494, v) {
+	if !s.Fire(1495, v) {
 		return false
 	}
 	s.Finish(instPEXTRWXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2821,7 +2831,7 @@ func applyPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyPEXTRWXMMmr is PEXTRW_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v8i16:$a, i32:$i), i64:$p) => (PEXTRW_XMMmr v8i16:$a, i32:$i, i64:$p)
 func applyPEXTRWXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1497, v) {
+	if !s.Fire(1498, v) {
 		return false
 	}
 	s.Finish(instPEXTRWXMMmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2831,7 +2841,7 @@ func applyPEXTRWXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRDXMMrm is PINSRD_XMMrm, from X86/VectorMoves.td:135:
 // (insert v4i32:$a, (load i64:$p), i32:$i) => (PINSRD_XMMrm v4i32:$a, i64:$p, i32:$i)
 func applyPINSRDXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1501, v) {
+	if !s.Fire(1502, v) {
 		return false
 	}
 	s.Finish(instPINSRDXMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2841,7 +2851,7 @@ func applyPINSRDXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRDXMMmr is PEXTRD_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v4i32:$a, i32:$i), i64:$p) => (PEXTRD_XMMmr v4i32:$a, i32:$i, i64:$p)
 func applyPEXTRDXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1504, v) {
+	if !s.Fire(1505, v) {
 		return false
 	}
 	s.Finish(instPEXTRDXMMmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2851,7 +2861,7 @@ func applyPEXTRDXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 // applyPINSRQXMMrm is PINSRQ_XMMrm, from X86/VectorMoves.td:135:
 // (insert v2i64:$a, (load i64:$p), i32:$i) => (PINSRQ_XMMrm v2i64:$a, i64:$p, i32:$i)
 func applyPINSRQXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(1508, v) {
+	if !s.Fire(1509, v) {
 		return false
 	}
 	s.Finish(instPINSRQXMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2861,7 +2871,7 @@ func applyPINSRQXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPEXTRQXMMmr is PEXTRQ_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v2i64:$a, i32:$i), i64:$p) => (PEXTRQ_XMMmr v2i64:$a, i32:$i, i64:$p)
 func applyPEXTRQXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
-	if !s.Fire(1511, v) {
+	if !s.Fire(1512, v) {
 		return false
 	}
 	s.Finish(instPEXTRQXMMmr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())), s.Address(0, p))
@@ -2872,10 +2882,10 @@ func applyPEXTRQXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 // (pick_halves v4f64:$a, (load i64:$p), i8:$i) => (PICK_HALVES_YMMrm v4f64:$a, i64:$p, i8:$i)
 func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 	if !prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 204)), prim.Number(i8, 0)).True() {
-		s.Refuse(3161, v)
+		s.Refuse(3162, v)
 		return false
 	}
-	if !s.Fire(3161, v) {
+	if !s.Fire(3162, v) {
 		return false
 	}
 	s.Finish(instPICKHALVESYMMrm, s.Reg(a), s.Address(0, p), s.Imm(s.Scalar(i).Int()))
@@ -2885,7 +2895,7 @@ func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 // applySLIDEACROSSV8I32YMMrm is SLIDE_ACROSS_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v8i32 (load i64:$p), v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrm i64:$p, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3185, v) {
+	if !s.Fire(3186, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV8I32YMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2895,7 +2905,7 @@ func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 // applySLIDEACROSSV16I8SSErm is SLIDE_ACROSS_V16I8_SSErm, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3187, v) {
+	if !s.Fire(3188, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8SSErm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2905,7 +2915,7 @@ func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
 // applySLIDEACROSSV16I8XMMrm is SLIDE_ACROSS_V16I8_XMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3189, v) {
+	if !s.Fire(3190, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8XMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2915,7 +2925,7 @@ func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 // applySLIDEACROSSV16I32ZMMrm is SLIDE_ACROSS_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v16i32 (load i64:$p), v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrm i64:$p, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3191, v) {
+	if !s.Fire(3192, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I32ZMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2925,7 +2935,7 @@ func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 // applySLIDEACROSSV32I8YMMrm is SLIDE_ACROSS_V32I8_YMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v32i8 (load i64:$p), v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrm i64:$p, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3193, v) {
+	if !s.Fire(3194, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV32I8YMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -2935,7 +2945,7 @@ func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 // applySLIDEACROSSV64I8ZMMrm is SLIDE_ACROSS_V64I8_ZMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v64i8 (load i64:$p), v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrm i64:$p, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !s.Fire(3195, v) {
+	if !s.Fire(3196, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV64I8ZMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3215,7 +3225,7 @@ func applyZextAsAND32ri_4(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDV2F64SSErm is BLEND_V2F64_SSErm, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2971, v) {
+	if !s.Fire(2972, v) {
 		return false
 	}
 	s.Finish(instBLENDV2F64SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3225,7 +3235,7 @@ func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV2F64XMMrm is BLEND_V2F64_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2973, v) {
+	if !s.Fire(2974, v) {
 		return false
 	}
 	s.Finish(instBLENDV2F64XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3235,7 +3245,7 @@ func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV4F32SSErm is BLEND_V4F32_SSErm, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2975, v) {
+	if !s.Fire(2976, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F32SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3245,7 +3255,7 @@ func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV4F32XMMrm is BLEND_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2977, v) {
+	if !s.Fire(2978, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F32XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3255,7 +3265,7 @@ func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV4F64YMMrm is BLEND_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (BLEND_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2979, v) {
+	if !s.Fire(2980, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F64YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3265,7 +3275,7 @@ func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV4I32XMMrm is BLEND_V4I32_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v4i32 v4i32:$a, (load i64:$p), byte:$i) => (BLEND_V4I32_XMMrm v4i32:$a, i64:$p, byte:$i)
 func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2981, v) {
+	if !s.Fire(2982, v) {
 		return false
 	}
 	s.Finish(instBLENDV4I32XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3275,7 +3285,7 @@ func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV8F32YMMrm is BLEND_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (BLEND_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2983, v) {
+	if !s.Fire(2984, v) {
 		return false
 	}
 	s.Finish(instBLENDV8F32YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3285,7 +3295,7 @@ func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV8I16SSErm is BLEND_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_SSErm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2985, v) {
+	if !s.Fire(2986, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I16SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3295,7 +3305,7 @@ func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV8I16XMMrm is BLEND_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_XMMrm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2987, v) {
+	if !s.Fire(2988, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I16XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3305,7 +3315,7 @@ func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV8I32YMMrm is BLEND_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v8i32 v8i32:$a, (load i64:$p), byte:$i) => (BLEND_V8I32_YMMrm v8i32:$a, i64:$p, byte:$i)
 func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2989, v) {
+	if !s.Fire(2990, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I32YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3315,7 +3325,7 @@ func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyBLENDV16I16YMMrm is BLEND_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v16i16 v16i16:$a, (load i64:$p), byte:$i) => (BLEND_V16I16_YMMrm v16i16:$a, i64:$p, byte:$i)
 func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(2991, v) {
+	if !s.Fire(2992, v) {
 		return false
 	}
 	s.Finish(instBLENDV16I16YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3325,7 +3335,7 @@ func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPERMUTEHIGHV8I16SSErm is PERMUTE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3123, v) {
+	if !s.Fire(3124, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16SSErm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3335,7 +3345,7 @@ func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEHIGHV8I16XMMrm is PERMUTE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3125, v) {
+	if !s.Fire(3126, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3345,7 +3355,7 @@ func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEHIGHV16I16YMMrm is PERMUTE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_high_v16i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3127, v) {
+	if !s.Fire(3128, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV16I16YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3355,7 +3365,7 @@ func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEHIGHV32I16ZMMrm is PERMUTE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_high_v32i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3129, v) {
+	if !s.Fire(3130, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV32I16ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3365,7 +3375,7 @@ func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTELOWV8I16SSErm is PERMUTE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3131, v) {
+	if !s.Fire(3132, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16SSErm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3375,7 +3385,7 @@ func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTELOWV8I16XMMrm is PERMUTE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3133, v) {
+	if !s.Fire(3134, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3385,7 +3395,7 @@ func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTELOWV16I16YMMrm is PERMUTE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_low_v16i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3135, v) {
+	if !s.Fire(3136, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV16I16YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3395,7 +3405,7 @@ func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTELOWV32I16ZMMrm is PERMUTE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_low_v32i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3137, v) {
+	if !s.Fire(3138, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV32I16ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3405,7 +3415,7 @@ func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV4F32XMMrm is PERMUTE_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4f32 (load i64:$p), byte:$i) => (PERMUTE_V4F32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3139, v) {
+	if !s.Fire(3140, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F32XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3415,7 +3425,7 @@ func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV4F64YMMrm is PERMUTE_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4f64 (load i64:$p), byte:$i) => (PERMUTE_V4F64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3141, v) {
+	if !s.Fire(3142, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F64YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3425,7 +3435,7 @@ func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV4I32SSErm is PERMUTE_V4I32_SSErm, from X86/VectorShuffles.td:198:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_SSErm i64:$p, byte:$i)
 func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3143, v) {
+	if !s.Fire(3144, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32SSErm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3435,7 +3445,7 @@ func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV4I32XMMrm is PERMUTE_V4I32_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3145, v) {
+	if !s.Fire(3146, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3445,7 +3455,7 @@ func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV4I64YMMrm is PERMUTE_V4I64_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4i64 (load i64:$p), byte:$i) => (PERMUTE_V4I64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3147, v) {
+	if !s.Fire(3148, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I64YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3455,7 +3465,7 @@ func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV8F32YMMrm is PERMUTE_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8f32 (load i64:$p), byte:$i) => (PERMUTE_V8F32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3149, v) {
+	if !s.Fire(3150, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F32YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3465,7 +3475,7 @@ func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV8F64ZMMrm is PERMUTE_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8f64 (load i64:$p), byte:$i) => (PERMUTE_V8F64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3151, v) {
+	if !s.Fire(3152, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F64ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3475,7 +3485,7 @@ func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV8I32YMMrm is PERMUTE_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8i32 (load i64:$p), byte:$i) => (PERMUTE_V8I32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3153, v) {
+	if !s.Fire(3154, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I32YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3485,7 +3495,7 @@ func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV8I64ZMMrm is PERMUTE_V8I64_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8i64 (load i64:$p), byte:$i) => (PERMUTE_V8I64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3155, v) {
+	if !s.Fire(3156, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I64ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3495,7 +3505,7 @@ func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV16F32ZMMrm is PERMUTE_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v16f32 (load i64:$p), byte:$i) => (PERMUTE_V16F32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3157, v) {
+	if !s.Fire(3158, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV16F32ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3505,7 +3515,7 @@ func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPERMUTEV16I32ZMMrm is PERMUTE_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v16i32 (load i64:$p), byte:$i) => (PERMUTE_V16I32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !s.Fire(3159, v) {
+	if !s.Fire(3160, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV16I32ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3515,7 +3525,7 @@ func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 // applyPICKQUARTERSZMMrm is PICK_QUARTERS_ZMMrm, from X86/VectorShuffles.td:198:
 // (pick_quarters v8f64:$a, (load i64:$p), byte:$i) => (PICK_QUARTERS_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3163, v) {
+	if !s.Fire(3164, v) {
 		return false
 	}
 	s.Finish(instPICKQUARTERSZMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3525,7 +3535,7 @@ func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV2F64SSErm is PICK_V2F64_SSErm, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3165, v) {
+	if !s.Fire(3166, v) {
 		return false
 	}
 	s.Finish(instPICKV2F64SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3535,7 +3545,7 @@ func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV2F64XMMrm is PICK_V2F64_XMMrm, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3167, v) {
+	if !s.Fire(3168, v) {
 		return false
 	}
 	s.Finish(instPICKV2F64XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3545,7 +3555,7 @@ func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV4F32SSErm is PICK_V4F32_SSErm, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3169, v) {
+	if !s.Fire(3170, v) {
 		return false
 	}
 	s.Finish(instPICKV4F32SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3555,7 +3565,7 @@ func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV4F32XMMrm is PICK_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3171, v) {
+	if !s.Fire(3172, v) {
 		return false
 	}
 	s.Finish(instPICKV4F32XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3565,7 +3575,7 @@ func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV4F64YMMrm is PICK_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (pick_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (PICK_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3173, v) {
+	if !s.Fire(3174, v) {
 		return false
 	}
 	s.Finish(instPICKV4F64YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3575,7 +3585,7 @@ func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV8F32YMMrm is PICK_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (pick_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (PICK_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3175, v) {
+	if !s.Fire(3176, v) {
 		return false
 	}
 	s.Finish(instPICKV8F32YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3585,7 +3595,7 @@ func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV8F64ZMMrm is PICK_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (pick_v8f64 v8f64:$a, (load i64:$p), byte:$i) => (PICK_V8F64_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3177, v) {
+	if !s.Fire(3178, v) {
 		return false
 	}
 	s.Finish(instPICKV8F64ZMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3595,7 +3605,7 @@ func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applyPICKV16F32ZMMrm is PICK_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (pick_v16f32 v16f32:$a, (load i64:$p), byte:$i) => (PICK_V16F32_ZMMrm v16f32:$a, i64:$p, byte:$i)
 func applyPICKV16F32ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !s.Fire(3179, v) {
+	if !s.Fire(3180, v) {
 		return false
 	}
 	s.Finish(instPICKV16F32ZMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -3605,7 +3615,7 @@ func applyPICKV16F32ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 // applySubvector is (v4f32 (subvector v8f32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8f32:$a, 0) => v8f32:$a
 func applySubvector(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1319, v) {
+	if !s.Fire(1320, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3615,7 +3625,7 @@ func applySubvector(s *match.Selector, v, a op.Value) bool {
 // applySubvector_2 is (v2f64 (subvector v4f64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v4f64:$a, 0) => v4f64:$a
 func applySubvector_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1325, v) {
+	if !s.Fire(1326, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3625,7 +3635,7 @@ func applySubvector_2(s *match.Selector, v, a op.Value) bool {
 // applySubvector_3 is (v16i8 (subvector v32i8:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v32i8:$a, 0) => v32i8:$a
 func applySubvector_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1331, v) {
+	if !s.Fire(1332, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3635,7 +3645,7 @@ func applySubvector_3(s *match.Selector, v, a op.Value) bool {
 // applySubvector_4 is (v8i16 (subvector v16i16:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16i16:$a, 0) => v16i16:$a
 func applySubvector_4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1337, v) {
+	if !s.Fire(1338, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3645,7 +3655,7 @@ func applySubvector_4(s *match.Selector, v, a op.Value) bool {
 // applySubvector_5 is (v4i32 (subvector v8i32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8i32:$a, 0) => v8i32:$a
 func applySubvector_5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1343, v) {
+	if !s.Fire(1344, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3655,7 +3665,7 @@ func applySubvector_5(s *match.Selector, v, a op.Value) bool {
 // applySubvector_6 is (v2i64 (subvector v4i64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v4i64:$a, 0) => v4i64:$a
 func applySubvector_6(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1349, v) {
+	if !s.Fire(1350, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3665,7 +3675,7 @@ func applySubvector_6(s *match.Selector, v, a op.Value) bool {
 // applySubvector_7 is (v4f32 (subvector v16f32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16f32:$a, 0) => v16f32:$a
 func applySubvector_7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1355, v) {
+	if !s.Fire(1356, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3675,7 +3685,7 @@ func applySubvector_7(s *match.Selector, v, a op.Value) bool {
 // applySubvector_8 is (v2f64 (subvector v8f64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8f64:$a, 0) => v8f64:$a
 func applySubvector_8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1358, v) {
+	if !s.Fire(1359, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3685,7 +3695,7 @@ func applySubvector_8(s *match.Selector, v, a op.Value) bool {
 // applySubvector_9 is (v16i8 (subvector v64i8:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v64i8:$a, 0) => v64i8:$a
 func applySubvector_9(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1361, v) {
+	if !s.Fire(1362, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3695,7 +3705,7 @@ func applySubvector_9(s *match.Selector, v, a op.Value) bool {
 // applySubvector_10 is (v8i16 (subvector v32i16:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v32i16:$a, 0) => v32i16:$a
 func applySubvector_10(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1364, v) {
+	if !s.Fire(1365, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3705,7 +3715,7 @@ func applySubvector_10(s *match.Selector, v, a op.Value) bool {
 // applySubvector_11 is (v4i32 (subvector v16i32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16i32:$a, 0) => v16i32:$a
 func applySubvector_11(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1367, v) {
+	if !s.Fire(1368, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3715,7 +3725,7 @@ func applySubvector_11(s *match.Selector, v, a op.Value) bool {
 // applySubvector_12 is (v2i64 (subvector v8i64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8i64:$a, 0) => v8i64:$a
 func applySubvector_12(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1370, v) {
+	if !s.Fire(1371, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3725,7 +3735,7 @@ func applySubvector_12(s *match.Selector, v, a op.Value) bool {
 // applySubvector_13 is (v8f32 (subvector v16f32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16f32:$a, 0) => v16f32:$a
 func applySubvector_13(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1373, v) {
+	if !s.Fire(1374, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3735,7 +3745,7 @@ func applySubvector_13(s *match.Selector, v, a op.Value) bool {
 // applySubvector_14 is (v4f64 (subvector v8f64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8f64:$a, 0) => v8f64:$a
 func applySubvector_14(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1379, v) {
+	if !s.Fire(1380, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3745,7 +3755,7 @@ func applySubvector_14(s *match.Selector, v, a op.Value) bool {
 // applySubvector_15 is (v32i8 (subvector v64i8:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v64i8:$a, 0) => v64i8:$a
 func applySubvector_15(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1385, v) {
+	if !s.Fire(1386, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3755,7 +3765,7 @@ func applySubvector_15(s *match.Selector, v, a op.Value) bool {
 // applySubvector_16 is (v16i16 (subvector v32i16:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v32i16:$a, 0) => v32i16:$a
 func applySubvector_16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1391, v) {
+	if !s.Fire(1392, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3765,7 +3775,7 @@ func applySubvector_16(s *match.Selector, v, a op.Value) bool {
 // applySubvector_17 is (v8i32 (subvector v16i32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16i32:$a, 0) => v16i32:$a
 func applySubvector_17(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1397, v) {
+	if !s.Fire(1398, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3775,7 +3785,7 @@ func applySubvector_17(s *match.Selector, v, a op.Value) bool {
 // applySubvector_18 is (v4i64 (subvector v8i64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8i64:$a, 0) => v8i64:$a
 func applySubvector_18(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1403, v) {
+	if !s.Fire(1404, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3785,7 +3795,7 @@ func applySubvector_18(s *match.Selector, v, a op.Value) bool {
 // applySubvector_19 is (v32i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_19(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3600, v) {
+	if !s.Fire(3601, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3795,7 +3805,7 @@ func applySubvector_19(s *match.Selector, v, a op.Value) bool {
 // applySubvector_20 is (v16i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_20(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3603, v) {
+	if !s.Fire(3604, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3805,7 +3815,7 @@ func applySubvector_20(s *match.Selector, v, a op.Value) bool {
 // applySubvector_21 is (v8i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_21(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3606, v) {
+	if !s.Fire(3607, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3815,7 +3825,7 @@ func applySubvector_21(s *match.Selector, v, a op.Value) bool {
 // applySubvector_22 is (v4i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_22(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3609, v) {
+	if !s.Fire(3610, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3825,7 +3835,7 @@ func applySubvector_22(s *match.Selector, v, a op.Value) bool {
 // applySubvector_23 is (v2i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_23(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3612, v) {
+	if !s.Fire(3613, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3835,7 +3845,7 @@ func applySubvector_23(s *match.Selector, v, a op.Value) bool {
 // applySubvector_24 is (v16i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_24(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3621, v) {
+	if !s.Fire(3622, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3845,7 +3855,7 @@ func applySubvector_24(s *match.Selector, v, a op.Value) bool {
 // applySubvector_25 is (v8i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_25(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3624, v) {
+	if !s.Fire(3625, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3855,7 +3865,7 @@ func applySubvector_25(s *match.Selector, v, a op.Value) bool {
 // applySubvector_26 is (v4i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_26(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3627, v) {
+	if !s.Fire(3628, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3865,7 +3875,7 @@ func applySubvector_26(s *match.Selector, v, a op.Value) bool {
 // applySubvector_27 is (v2i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_27(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3630, v) {
+	if !s.Fire(3631, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3875,7 +3885,7 @@ func applySubvector_27(s *match.Selector, v, a op.Value) bool {
 // applySubvector_28 is (v8i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_28(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3639, v) {
+	if !s.Fire(3640, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3885,7 +3895,7 @@ func applySubvector_28(s *match.Selector, v, a op.Value) bool {
 // applySubvector_29 is (v4i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_29(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3642, v) {
+	if !s.Fire(3643, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3895,7 +3905,7 @@ func applySubvector_29(s *match.Selector, v, a op.Value) bool {
 // applySubvector_30 is (v2i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_30(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3645, v) {
+	if !s.Fire(3646, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3905,7 +3915,7 @@ func applySubvector_30(s *match.Selector, v, a op.Value) bool {
 // applySubvector_31 is (v4i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_31(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3654, v) {
+	if !s.Fire(3655, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3915,7 +3925,7 @@ func applySubvector_31(s *match.Selector, v, a op.Value) bool {
 // applySubvector_32 is (v2i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3657, v) {
+	if !s.Fire(3658, v) {
 		return false
 	}
 	s.Alias(a)
@@ -3925,7 +3935,7 @@ func applySubvector_32(s *match.Selector, v, a op.Value) bool {
 // applySubvector_33 is (v2i1 (subvector v4i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v4i1:$a, 0) => v4i1:$a
 func applySubvector_33(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3666, v) {
+	if !s.Fire(3667, v) {
 		return false
 	}
 	s.Alias(a)
@@ -4225,7 +4235,7 @@ func applySubAsSBB64Chained(s *match.Selector, v, a, b, c op.Value) bool {
 // applyMOVDSSEir is MOVD_SSEir, from X86/VectorMoves.td:103:
 // (extract v4i32:$a, 0) => (MOVD_SSEir v4i32:$a)
 func applyMOVDSSEir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1422, v) {
+	if !s.Fire(1423, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEir, s.Reg(a))
@@ -4235,7 +4245,7 @@ func applyMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 // applyMOVQSSEir is MOVQ_SSEir, from X86/VectorMoves.td:103:
 // (extract v2i64:$a, 0) => (MOVQ_SSEir v2i64:$a)
 func applyMOVQSSEir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1429, v) {
+	if !s.Fire(1430, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEir, s.Reg(a))
@@ -4245,7 +4255,7 @@ func applyMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 // applyExtractAsMOVDSSEir is (i8 (extract v16i8:$a, 0))#2, from X86/VectorMoves.td:126:
 // (extract v16i8:$a, 0) => (MOVD_SSEir v16i8:$a)
 func applyExtractAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1437, v) {
+	if !s.Fire(1438, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEir, s.Reg(a))
@@ -4255,7 +4265,7 @@ func applyExtractAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 // applyExtractAsMOVDSSEir_2 is (i16 (extract v8i16:$a, 0))#2, from X86/VectorMoves.td:126:
 // (extract v8i16:$a, 0) => (MOVD_SSEir v8i16:$a)
 func applyExtractAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1446, v) {
+	if !s.Fire(1447, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEir, s.Reg(a))
@@ -4265,7 +4275,7 @@ func applyExtractAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 // applyMOVDXMMir is MOVD_XMMir, from X86/VectorMoves.td:103:
 // (extract v4i32:$a, 0) => (MOVD_XMMir v4i32:$a)
 func applyMOVDXMMir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1468, v) {
+	if !s.Fire(1469, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMir, s.Reg(a))
@@ -4275,7 +4285,7 @@ func applyMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 // applyMOVQXMMir is MOVQ_XMMir, from X86/VectorMoves.td:103:
 // (extract v2i64:$a, 0) => (MOVQ_XMMir v2i64:$a)
 func applyMOVQXMMir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1475, v) {
+	if !s.Fire(1476, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMir, s.Reg(a))
@@ -4285,7 +4295,7 @@ func applyMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 // applyExtractAsMOVDXMMir is (i8 (extract v16i8:$a, 0))#3, from X86/VectorMoves.td:126:
 // (extract v16i8:$a, 0) => (MOVD_XMMir v16i8:$a)
 func applyExtractAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1483, v) {
+	if !s.Fire(1484, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMir, s.Reg(a))
@@ -4295,7 +4305,7 @@ func applyExtractAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 // applyExtractAsMOVDXMMir_2 is (i16 (extract v8i16:$a, 0))#3, from X86/VectorMoves.td:126:
 // (extract v8i16:$a, 0) => (MOVD_XMMir v8i16:$a)
 func applyExtractAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1492, v) {
+	if !s.Fire(1493, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMir, s.Reg(a))
@@ -4305,7 +4315,7 @@ func applyExtractAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 // applyFMSUBPSXMMrm is FMSUBPS_XMMrm, from X86/VectorFloats.td:54:
 // (fma v4f32:$a, (load i64:$p), (fneg v4f32:$c)) => (FMSUBPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFMSUBPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2533, v) {
+	if !s.Fire(2534, v) {
 		return false
 	}
 	s.Finish(instFMSUBPSXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4315,7 +4325,7 @@ func applyFMSUBPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPDXMMrm is FMSUBPD_XMMrm, from X86/VectorFloats.td:54:
 // (fma v2f64:$a, (load i64:$p), (fneg v2f64:$c)) => (FMSUBPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFMSUBPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2535, v) {
+	if !s.Fire(2536, v) {
 		return false
 	}
 	s.Finish(instFMSUBPDXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4325,7 +4335,7 @@ func applyFMSUBPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPSYMMrm is FMSUBPS_YMMrm, from X86/VectorFloats.td:54:
 // (fma v8f32:$a, (load i64:$p), (fneg v8f32:$c)) => (FMSUBPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFMSUBPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2537, v) {
+	if !s.Fire(2538, v) {
 		return false
 	}
 	s.Finish(instFMSUBPSYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4335,7 +4345,7 @@ func applyFMSUBPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPDYMMrm is FMSUBPD_YMMrm, from X86/VectorFloats.td:54:
 // (fma v4f64:$a, (load i64:$p), (fneg v4f64:$c)) => (FMSUBPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFMSUBPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2539, v) {
+	if !s.Fire(2540, v) {
 		return false
 	}
 	s.Finish(instFMSUBPDYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4345,7 +4355,7 @@ func applyFMSUBPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPSZMMrm is FMSUBPS_ZMMrm, from X86/VectorFloats.td:54:
 // (fma v16f32:$a, (load i64:$p), (fneg v16f32:$c)) => (FMSUBPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFMSUBPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2541, v) {
+	if !s.Fire(2542, v) {
 		return false
 	}
 	s.Finish(instFMSUBPSZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4355,7 +4365,7 @@ func applyFMSUBPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPDZMMrm is FMSUBPD_ZMMrm, from X86/VectorFloats.td:54:
 // (fma v8f64:$a, (load i64:$p), (fneg v8f64:$c)) => (FMSUBPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFMSUBPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2543, v) {
+	if !s.Fire(2544, v) {
 		return false
 	}
 	s.Finish(instFMSUBPDZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4365,7 +4375,7 @@ func applyFMSUBPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPSXMMrm is FNMADDPS_XMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v4f32:$a), (load i64:$p), v4f32:$c) => (FNMADDPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFNMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2545, v) {
+	if !s.Fire(2546, v) {
 		return false
 	}
 	s.Finish(instFNMADDPSXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4375,7 +4385,7 @@ func applyFNMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPDXMMrm is FNMADDPD_XMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v2f64:$a), (load i64:$p), v2f64:$c) => (FNMADDPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFNMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2547, v) {
+	if !s.Fire(2548, v) {
 		return false
 	}
 	s.Finish(instFNMADDPDXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4385,7 +4395,7 @@ func applyFNMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPSYMMrm is FNMADDPS_YMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v8f32:$a), (load i64:$p), v8f32:$c) => (FNMADDPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFNMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2549, v) {
+	if !s.Fire(2550, v) {
 		return false
 	}
 	s.Finish(instFNMADDPSYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4395,7 +4405,7 @@ func applyFNMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPDYMMrm is FNMADDPD_YMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v4f64:$a), (load i64:$p), v4f64:$c) => (FNMADDPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFNMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2551, v) {
+	if !s.Fire(2552, v) {
 		return false
 	}
 	s.Finish(instFNMADDPDYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4405,7 +4415,7 @@ func applyFNMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPSZMMrm is FNMADDPS_ZMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v16f32:$a), (load i64:$p), v16f32:$c) => (FNMADDPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFNMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2553, v) {
+	if !s.Fire(2554, v) {
 		return false
 	}
 	s.Finish(instFNMADDPSZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4415,7 +4425,7 @@ func applyFNMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPDZMMrm is FNMADDPD_ZMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v8f64:$a), (load i64:$p), v8f64:$c) => (FNMADDPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2555, v) {
+	if !s.Fire(2556, v) {
 		return false
 	}
 	s.Finish(instFNMADDPDZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -4425,7 +4435,7 @@ func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyMaskedLoadAsMASKMOVPSXMMrm is (v4f32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3510, v) {
+	if !s.Fire(3511, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
@@ -4435,7 +4445,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPSXMMrm_2 is (v4i32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3513, v) {
+	if !s.Fire(3514, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
@@ -4445,7 +4455,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDXMMrm is (v2f64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3516, v) {
+	if !s.Fire(3517, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
@@ -4455,7 +4465,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPDXMMrm_2 is (v2i64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3519, v) {
+	if !s.Fire(3520, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
@@ -4465,7 +4475,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPSYMMrm is (v8f32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3536, v) {
+	if !s.Fire(3537, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
@@ -4475,7 +4485,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPSYMMrm_2 is (v8i32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3539, v) {
+	if !s.Fire(3540, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
@@ -4485,7 +4495,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDYMMrm is (v4f64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3542, v) {
+	if !s.Fire(3543, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -4495,7 +4505,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPDYMMrm_2 is (v4i64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:84:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3545, v) {
+	if !s.Fire(3546, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -4505,7 +4515,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyXorAsKNOT is (v64i1 (xor v64i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v64i1:$a, -1) => (KNOT v64i1:$a)
 func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3594, v) {
+	if !s.Fire(3595, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4515,7 +4525,7 @@ func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_2 is (v32i1 (xor v32i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v32i1:$a, -1) => (KNOT v32i1:$a)
 func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3615, v) {
+	if !s.Fire(3616, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4525,7 +4535,7 @@ func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_3 is (v16i1 (xor v16i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v16i1:$a, -1) => (KNOT v16i1:$a)
 func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3633, v) {
+	if !s.Fire(3634, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4535,7 +4545,7 @@ func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_4 is (v8i1 (xor v8i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v8i1:$a, -1) => (KNOT v8i1:$a)
 func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3648, v) {
+	if !s.Fire(3649, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4545,7 +4555,7 @@ func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_5 is (v4i1 (xor v4i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v4i1:$a, -1) => (KNOT v4i1:$a)
 func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3660, v) {
+	if !s.Fire(3661, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4555,7 +4565,7 @@ func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_6 is (v2i1 (xor v2i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v2i1:$a, -1) => (KNOT v2i1:$a)
 func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3669, v) {
+	if !s.Fire(3670, v) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -4565,7 +4575,7 @@ func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV4f32rmz is MASKED_v4f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3690, v) {
+	if !s.Fire(3691, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4f32rmz, s.Address(0, p), s.Reg(m))
@@ -4575,7 +4585,7 @@ func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV2f64rmz is MASKED_v2f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2f64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3716, v) {
+	if !s.Fire(3717, v) {
 		return false
 	}
 	s.Finish(instMASKEDV2f64rmz, s.Address(0, p), s.Reg(m))
@@ -4585,7 +4595,7 @@ func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV16i8 is MOV2M_v16i8, from X86/VectorPredicates.td:75:
 // (slt v16i8:$a, 0) => (MOV2M_v16i8 v16i8:$a)
 func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3736, v) {
+	if !s.Fire(3737, v) {
 		return false
 	}
 	s.Finish(instMOV2MV16i8, s.Reg(a))
@@ -4595,7 +4605,7 @@ func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV16i8rmz is MASKED_v16i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i8rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3739, v) {
+	if !s.Fire(3740, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i8rmz, s.Address(0, p), s.Reg(m))
@@ -4605,7 +4615,7 @@ func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV8i16 is MOV2M_v8i16, from X86/VectorPredicates.td:75:
 // (slt v8i16:$a, 0) => (MOV2M_v8i16 v8i16:$a)
 func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3753, v) {
+	if !s.Fire(3754, v) {
 		return false
 	}
 	s.Finish(instMOV2MV8i16, s.Reg(a))
@@ -4615,7 +4625,7 @@ func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV8i16rmz is MASKED_v8i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i16rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3756, v) {
+	if !s.Fire(3757, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i16rmz, s.Address(0, p), s.Reg(m))
@@ -4625,7 +4635,7 @@ func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV4i32 is MOV2M_v4i32, from X86/VectorPredicates.td:75:
 // (slt v4i32:$a, 0) => (MOV2M_v4i32 v4i32:$a)
 func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3770, v) {
+	if !s.Fire(3771, v) {
 		return false
 	}
 	s.Finish(instMOV2MV4i32, s.Reg(a))
@@ -4635,7 +4645,7 @@ func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV4i32rmz is MASKED_v4i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3773, v) {
+	if !s.Fire(3774, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4i32rmz, s.Address(0, p), s.Reg(m))
@@ -4645,7 +4655,7 @@ func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV2i64 is MOV2M_v2i64, from X86/VectorPredicates.td:75:
 // (slt v2i64:$a, 0) => (MOV2M_v2i64 v2i64:$a)
 func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3795, v) {
+	if !s.Fire(3796, v) {
 		return false
 	}
 	s.Finish(instMOV2MV2i64, s.Reg(a))
@@ -4655,7 +4665,7 @@ func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV2i64rmz is MASKED_v2i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2i64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3798, v) {
+	if !s.Fire(3799, v) {
 		return false
 	}
 	s.Finish(instMASKEDV2i64rmz, s.Address(0, p), s.Reg(m))
@@ -4665,7 +4675,7 @@ func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV8f32rmz is MASKED_v8f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3822, v) {
+	if !s.Fire(3823, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8f32rmz, s.Address(0, p), s.Reg(m))
@@ -4675,7 +4685,7 @@ func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV4f64rmz is MASKED_v4f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3848, v) {
+	if !s.Fire(3849, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4f64rmz, s.Address(0, p), s.Reg(m))
@@ -4685,7 +4695,7 @@ func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV32i8 is MOV2M_v32i8, from X86/VectorPredicates.td:75:
 // (slt v32i8:$a, 0) => (MOV2M_v32i8 v32i8:$a)
 func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3870, v) {
+	if !s.Fire(3871, v) {
 		return false
 	}
 	s.Finish(instMOV2MV32i8, s.Reg(a))
@@ -4695,7 +4705,7 @@ func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV32i8rmz is MASKED_v32i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i8rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3873, v) {
+	if !s.Fire(3874, v) {
 		return false
 	}
 	s.Finish(instMASKEDV32i8rmz, s.Address(0, p), s.Reg(m))
@@ -4705,7 +4715,7 @@ func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV16i16 is MOV2M_v16i16, from X86/VectorPredicates.td:75:
 // (slt v16i16:$a, 0) => (MOV2M_v16i16 v16i16:$a)
 func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3887, v) {
+	if !s.Fire(3888, v) {
 		return false
 	}
 	s.Finish(instMOV2MV16i16, s.Reg(a))
@@ -4715,7 +4725,7 @@ func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV16i16rmz is MASKED_v16i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i16rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3890, v) {
+	if !s.Fire(3891, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i16rmz, s.Address(0, p), s.Reg(m))
@@ -4725,7 +4735,7 @@ func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV8i32 is MOV2M_v8i32, from X86/VectorPredicates.td:75:
 // (slt v8i32:$a, 0) => (MOV2M_v8i32 v8i32:$a)
 func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3904, v) {
+	if !s.Fire(3905, v) {
 		return false
 	}
 	s.Finish(instMOV2MV8i32, s.Reg(a))
@@ -4735,7 +4745,7 @@ func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV8i32rmz is MASKED_v8i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3907, v) {
+	if !s.Fire(3908, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i32rmz, s.Address(0, p), s.Reg(m))
@@ -4745,7 +4755,7 @@ func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV4i64 is MOV2M_v4i64, from X86/VectorPredicates.td:75:
 // (slt v4i64:$a, 0) => (MOV2M_v4i64 v4i64:$a)
 func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3929, v) {
+	if !s.Fire(3930, v) {
 		return false
 	}
 	s.Finish(instMOV2MV4i64, s.Reg(a))
@@ -4755,7 +4765,7 @@ func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV4i64rmz is MASKED_v4i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3932, v) {
+	if !s.Fire(3933, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4i64rmz, s.Address(0, p), s.Reg(m))
@@ -4765,7 +4775,7 @@ func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV16f32rmz is MASKED_v16f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16f32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3958, v) {
+	if !s.Fire(3959, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16f32rmz, s.Address(0, p), s.Reg(m))
@@ -4775,7 +4785,7 @@ func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV8f64rmz is MASKED_v8f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(3978, v) {
+	if !s.Fire(3979, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8f64rmz, s.Address(0, p), s.Reg(m))
@@ -4785,7 +4795,7 @@ func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV64i8 is MOV2M_v64i8, from X86/VectorPredicates.td:75:
 // (slt v64i8:$a, 0) => (MOV2M_v64i8 v64i8:$a)
 func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(4000, v) {
+	if !s.Fire(4001, v) {
 		return false
 	}
 	s.Finish(instMOV2MV64i8, s.Reg(a))
@@ -4795,7 +4805,7 @@ func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV64i8rmz is MASKED_v64i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v64i1:$m, 0) => (MASKED_v64i8rmz i64:$p, v64i1:$m)
 func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(4003, v) {
+	if !s.Fire(4004, v) {
 		return false
 	}
 	s.Finish(instMASKEDV64i8rmz, s.Address(0, p), s.Reg(m))
@@ -4805,7 +4815,7 @@ func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV32i16 is MOV2M_v32i16, from X86/VectorPredicates.td:75:
 // (slt v32i16:$a, 0) => (MOV2M_v32i16 v32i16:$a)
 func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(4017, v) {
+	if !s.Fire(4018, v) {
 		return false
 	}
 	s.Finish(instMOV2MV32i16, s.Reg(a))
@@ -4815,7 +4825,7 @@ func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV32i16rmz is MASKED_v32i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i16rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(4020, v) {
+	if !s.Fire(4021, v) {
 		return false
 	}
 	s.Finish(instMASKEDV32i16rmz, s.Address(0, p), s.Reg(m))
@@ -4825,7 +4835,7 @@ func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV16i32 is MOV2M_v16i32, from X86/VectorPredicates.td:75:
 // (slt v16i32:$a, 0) => (MOV2M_v16i32 v16i32:$a)
 func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(4034, v) {
+	if !s.Fire(4035, v) {
 		return false
 	}
 	s.Finish(instMOV2MV16i32, s.Reg(a))
@@ -4835,7 +4845,7 @@ func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV16i32rmz is MASKED_v16i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(4037, v) {
+	if !s.Fire(4038, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i32rmz, s.Address(0, p), s.Reg(m))
@@ -4845,7 +4855,7 @@ func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV8i64 is MOV2M_v8i64, from X86/VectorPredicates.td:75:
 // (slt v8i64:$a, 0) => (MOV2M_v8i64 v8i64:$a)
 func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(4053, v) {
+	if !s.Fire(4054, v) {
 		return false
 	}
 	s.Finish(instMOV2MV8i64, s.Reg(a))
@@ -4855,7 +4865,7 @@ func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV8i64rmz is MASKED_v8i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !s.Fire(4056, v) {
+	if !s.Fire(4057, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i64rmz, s.Address(0, p), s.Reg(m))
@@ -4865,7 +4875,7 @@ func applyMASKEDV8i64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applySelectAsVBLENDVSS_4 is (f32 (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b))#2, from X86/Floats.td:100:
 // (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPEQSS f32:$y, f32:$x), f32:$a, f32:$b)
 func applySelectAsVBLENDVSS_4(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(1019, v) {
+	if !s.Fire(1020, v) {
 		return false
 	}
 	s.Finish(instVBLENDVSS, s.Emit(instVCMPEQSS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
@@ -4875,7 +4885,7 @@ func applySelectAsVBLENDVSS_4(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsVBLENDVSD_4 is (f64 (select (floats_equal (float_flags f64:$x, f64:$y)), f64:$a, f64:$b))#2, from X86/Floats.td:100:
 // (select (floats_equal (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (VBLENDVSD (VCMPEQSD f64:$y, f64:$x), f64:$a, f64:$b)
 func applySelectAsVBLENDVSD_4(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(1058, v) {
+	if !s.Fire(1059, v) {
 		return false
 	}
 	s.Finish(instVBLENDVSD, s.Emit(instVCMPEQSD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
@@ -4885,7 +4895,7 @@ func applySelectAsVBLENDVSD_4(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsXORSSrr_4 is (f32 (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b)), from X86/Floats.td:100:
 // (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPEQSS f32:$y, f32:$x), (XORSSrr f32:$a, f32:$b)), $b)
 func applySelectAsXORSSrr_4(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(941, v) {
+	if !s.Fire(942, v) {
 		return false
 	}
 	s.Finish(instXORSSrr, s.Emit(instANDSSrr, s.Emit(instCMPEQSS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))), s.Reg(b))
@@ -4895,7 +4905,7 @@ func applySelectAsXORSSrr_4(s *match.Selector, v, y, x, a, b op.Value) bool {
 // applySelectAsXORSDrr_4 is (f64 (select (floats_equal (float_flags f64:$x, f64:$y)), f64:$a, f64:$b)), from X86/Floats.td:100:
 // (select (floats_equal (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPEQSD f64:$y, f64:$x), (XORSDrr f64:$a, f64:$b)), $b)
 func applySelectAsXORSDrr_4(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(980, v) {
+	if !s.Fire(981, v) {
 		return false
 	}
 	s.Finish(instXORSDrr, s.Emit(instANDSDrr, s.Emit(instCMPEQSD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))), s.Reg(b))
@@ -5542,7 +5552,7 @@ func applyHoldsAsSETCC(s *match.Selector, v, c, flags op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsMOV8mr is (atomic_store i8:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
+// applyAtomicStoreAsMOV8mr is (atomic_store i8:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:26:
 // (atomic_store i8:$a, i64:$p, weaker_than_sequential:$) => (MOV8mr i8:$a, i64:$p)
 func applyAtomicStoreAsMOV8mr(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(888, v) {
@@ -5552,7 +5562,7 @@ func applyAtomicStoreAsMOV8mr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsMOV16mr is (atomic_store i16:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
+// applyAtomicStoreAsMOV16mr is (atomic_store i16:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:26:
 // (atomic_store i16:$a, i64:$p, weaker_than_sequential:$) => (MOV16mr i16:$a, i64:$p)
 func applyAtomicStoreAsMOV16mr(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(895, v) {
@@ -5562,7 +5572,7 @@ func applyAtomicStoreAsMOV16mr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsMOV32mr is (atomic_store i32:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
+// applyAtomicStoreAsMOV32mr is (atomic_store i32:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:26:
 // (atomic_store i32:$a, i64:$p, weaker_than_sequential:$) => (MOV32mr i32:$a, i64:$p)
 func applyAtomicStoreAsMOV32mr(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(902, v) {
@@ -5572,7 +5582,7 @@ func applyAtomicStoreAsMOV32mr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsMOV64mr is (atomic_store i64:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
+// applyAtomicStoreAsMOV64mr is (atomic_store i64:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:26:
 // (atomic_store i64:$a, i64:$p, weaker_than_sequential:$) => (MOV64mr i64:$a, i64:$p)
 func applyAtomicStoreAsMOV64mr(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(909, v) {
@@ -5585,7 +5595,7 @@ func applyAtomicStoreAsMOV64mr(s *match.Selector, v, a, p op.Value) bool {
 // applyShlAsPSLLWXMMri is (v8i16 (shl v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v8i16:$a, uimm8:$i) => (PSLLW_XMMri v8i16:$a, uimm8:$i)
 func applyShlAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2003, v) {
+	if !s.Fire(2004, v) {
 		return false
 	}
 	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5595,7 +5605,7 @@ func applyShlAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlAsPSLLWYMMri is (v16i16 (shl v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v16i16:$a, uimm8:$i) => (PSLLW_YMMri v16i16:$a, uimm8:$i)
 func applyShlAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2007, v) {
+	if !s.Fire(2008, v) {
 		return false
 	}
 	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5605,7 +5615,7 @@ func applyShlAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlAsPSLLWZMMri is (v32i16 (shl v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v32i16:$a, uimm8:$i) => (PSLLW_ZMMri v32i16:$a, uimm8:$i)
 func applyShlAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2009, v) {
+	if !s.Fire(2010, v) {
 		return false
 	}
 	s.Finish(instPSLLWZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5615,7 +5625,7 @@ func applyShlAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlAsPSLLDXMMri is (v4i32 (shl v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v4i32:$a, uimm8:$i) => (PSLLD_XMMri v4i32:$a, uimm8:$i)
 func applyShlAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2015, v) {
+	if !s.Fire(2016, v) {
 		return false
 	}
 	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5625,7 +5635,7 @@ func applyShlAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlAsPSLLDYMMri is (v8i32 (shl v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v8i32:$a, uimm8:$i) => (PSLLD_YMMri v8i32:$a, uimm8:$i)
 func applyShlAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2017, v) {
+	if !s.Fire(2018, v) {
 		return false
 	}
 	s.Finish(instPSLLDYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5635,7 +5645,7 @@ func applyShlAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlAsPSLLDZMMri is (v16i32 (shl v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v16i32:$a, uimm8:$i) => (PSLLD_ZMMri v16i32:$a, uimm8:$i)
 func applyShlAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2019, v) {
+	if !s.Fire(2020, v) {
 		return false
 	}
 	s.Finish(instPSLLDZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5645,7 +5655,7 @@ func applyShlAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlAsPSLLQXMMri is (v2i64 (shl v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v2i64:$a, uimm8:$i) => (PSLLQ_XMMri v2i64:$a, uimm8:$i)
 func applyShlAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2025, v) {
+	if !s.Fire(2026, v) {
 		return false
 	}
 	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5655,7 +5665,7 @@ func applyShlAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlAsPSLLQYMMri is (v4i64 (shl v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v4i64:$a, uimm8:$i) => (PSLLQ_YMMri v4i64:$a, uimm8:$i)
 func applyShlAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2027, v) {
+	if !s.Fire(2028, v) {
 		return false
 	}
 	s.Finish(instPSLLQYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5665,7 +5675,7 @@ func applyShlAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlAsPSLLQZMMri is (v8i64 (shl v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (shl v8i64:$a, uimm8:$i) => (PSLLQ_ZMMri v8i64:$a, uimm8:$i)
 func applyShlAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2029, v) {
+	if !s.Fire(2030, v) {
 		return false
 	}
 	s.Finish(instPSLLQZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5675,7 +5685,7 @@ func applyShlAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrAsPSRLWXMMri is (v8i16 (lshr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v8i16:$a, uimm8:$i) => (PSRLW_XMMri v8i16:$a, uimm8:$i)
 func applyLshrAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2037, v) {
+	if !s.Fire(2038, v) {
 		return false
 	}
 	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5685,7 +5695,7 @@ func applyLshrAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrAsPSRLWYMMri is (v16i16 (lshr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v16i16:$a, uimm8:$i) => (PSRLW_YMMri v16i16:$a, uimm8:$i)
 func applyLshrAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2041, v) {
+	if !s.Fire(2042, v) {
 		return false
 	}
 	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5695,7 +5705,7 @@ func applyLshrAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrAsPSRLWZMMri is (v32i16 (lshr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v32i16:$a, uimm8:$i) => (PSRLW_ZMMri v32i16:$a, uimm8:$i)
 func applyLshrAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2043, v) {
+	if !s.Fire(2044, v) {
 		return false
 	}
 	s.Finish(instPSRLWZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5705,7 +5715,7 @@ func applyLshrAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrAsPSRLDXMMri is (v4i32 (lshr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v4i32:$a, uimm8:$i) => (PSRLD_XMMri v4i32:$a, uimm8:$i)
 func applyLshrAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2049, v) {
+	if !s.Fire(2050, v) {
 		return false
 	}
 	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5715,7 +5725,7 @@ func applyLshrAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrAsPSRLDYMMri is (v8i32 (lshr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v8i32:$a, uimm8:$i) => (PSRLD_YMMri v8i32:$a, uimm8:$i)
 func applyLshrAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2051, v) {
+	if !s.Fire(2052, v) {
 		return false
 	}
 	s.Finish(instPSRLDYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5725,7 +5735,7 @@ func applyLshrAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrAsPSRLDZMMri is (v16i32 (lshr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v16i32:$a, uimm8:$i) => (PSRLD_ZMMri v16i32:$a, uimm8:$i)
 func applyLshrAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2053, v) {
+	if !s.Fire(2054, v) {
 		return false
 	}
 	s.Finish(instPSRLDZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5735,7 +5745,7 @@ func applyLshrAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrAsPSRLQXMMri is (v2i64 (lshr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v2i64:$a, uimm8:$i) => (PSRLQ_XMMri v2i64:$a, uimm8:$i)
 func applyLshrAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2059, v) {
+	if !s.Fire(2060, v) {
 		return false
 	}
 	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5745,7 +5755,7 @@ func applyLshrAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrAsPSRLQYMMri is (v4i64 (lshr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v4i64:$a, uimm8:$i) => (PSRLQ_YMMri v4i64:$a, uimm8:$i)
 func applyLshrAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2061, v) {
+	if !s.Fire(2062, v) {
 		return false
 	}
 	s.Finish(instPSRLQYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5755,7 +5765,7 @@ func applyLshrAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrAsPSRLQZMMri is (v8i64 (lshr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (lshr v8i64:$a, uimm8:$i) => (PSRLQ_ZMMri v8i64:$a, uimm8:$i)
 func applyLshrAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2063, v) {
+	if !s.Fire(2064, v) {
 		return false
 	}
 	s.Finish(instPSRLQZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5765,7 +5775,7 @@ func applyLshrAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrAsPSRAWXMMri is (v8i16 (ashr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v8i16:$a, uimm8:$i) => (PSRAW_XMMri v8i16:$a, uimm8:$i)
 func applyAshrAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2071, v) {
+	if !s.Fire(2072, v) {
 		return false
 	}
 	s.Finish(instPSRAWXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5775,7 +5785,7 @@ func applyAshrAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrAsPSRAWYMMri is (v16i16 (ashr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v16i16:$a, uimm8:$i) => (PSRAW_YMMri v16i16:$a, uimm8:$i)
 func applyAshrAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2075, v) {
+	if !s.Fire(2076, v) {
 		return false
 	}
 	s.Finish(instPSRAWYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5785,7 +5795,7 @@ func applyAshrAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrAsPSRAWZMMri is (v32i16 (ashr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v32i16:$a, uimm8:$i) => (PSRAW_ZMMri v32i16:$a, uimm8:$i)
 func applyAshrAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2077, v) {
+	if !s.Fire(2078, v) {
 		return false
 	}
 	s.Finish(instPSRAWZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5795,7 +5805,7 @@ func applyAshrAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrAsPSRADXMMri is (v4i32 (ashr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v4i32:$a, uimm8:$i) => (PSRAD_XMMri v4i32:$a, uimm8:$i)
 func applyAshrAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2083, v) {
+	if !s.Fire(2084, v) {
 		return false
 	}
 	s.Finish(instPSRADXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5805,7 +5815,7 @@ func applyAshrAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrAsPSRADYMMri is (v8i32 (ashr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v8i32:$a, uimm8:$i) => (PSRAD_YMMri v8i32:$a, uimm8:$i)
 func applyAshrAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2085, v) {
+	if !s.Fire(2086, v) {
 		return false
 	}
 	s.Finish(instPSRADYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5815,7 +5825,7 @@ func applyAshrAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrAsPSRADZMMri is (v16i32 (ashr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v16i32:$a, uimm8:$i) => (PSRAD_ZMMri v16i32:$a, uimm8:$i)
 func applyAshrAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2087, v) {
+	if !s.Fire(2088, v) {
 		return false
 	}
 	s.Finish(instPSRADZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5825,7 +5835,7 @@ func applyAshrAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrAsPSRAQXMMri is (v2i64 (ashr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v2i64:$a, uimm8:$i) => (PSRAQ_XMMri v2i64:$a, uimm8:$i)
 func applyAshrAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2089, v) {
+	if !s.Fire(2090, v) {
 		return false
 	}
 	s.Finish(instPSRAQXMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5835,7 +5845,7 @@ func applyAshrAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrAsPSRAQYMMri is (v4i64 (ashr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v4i64:$a, uimm8:$i) => (PSRAQ_YMMri v4i64:$a, uimm8:$i)
 func applyAshrAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2091, v) {
+	if !s.Fire(2092, v) {
 		return false
 	}
 	s.Finish(instPSRAQYMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5845,7 +5855,7 @@ func applyAshrAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrAsPSRAQZMMri is (v8i64 (ashr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:106:
 // (ashr v8i64:$a, uimm8:$i) => (PSRAQ_ZMMri v8i64:$a, uimm8:$i)
 func applyAshrAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2093, v) {
+	if !s.Fire(2094, v) {
 		return false
 	}
 	s.Finish(instPSRAQZMMri, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -5855,7 +5865,7 @@ func applyAshrAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applySlideDownI16V16i8AsPSRLWSSEri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i16_v16i8 v16i8:$a, i8:$i) => (PSRLW_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI16V16i8AsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2888, v) {
+	if !s.Fire(2889, v) {
 		return false
 	}
 	s.Finish(instPSRLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5865,7 +5875,7 @@ func applySlideDownI16V16i8AsPSRLWSSEri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI16V16i8AsPSRLWXMMri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_down_i16_v16i8 v16i8:$a, i8:$i) => (PSRLW_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI16V16i8AsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2889, v) {
+	if !s.Fire(2890, v) {
 		return false
 	}
 	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5875,7 +5885,7 @@ func applySlideDownI16V16i8AsPSRLWXMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V16i8AsPSRLDSSEri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i32_v16i8 v16i8:$a, i8:$i) => (PSRLD_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI32V16i8AsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2890, v) {
+	if !s.Fire(2891, v) {
 		return false
 	}
 	s.Finish(instPSRLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5885,7 +5895,7 @@ func applySlideDownI32V16i8AsPSRLDSSEri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V16i8AsPSRLDXMMri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_down_i32_v16i8 v16i8:$a, i8:$i) => (PSRLD_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI32V16i8AsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2891, v) {
+	if !s.Fire(2892, v) {
 		return false
 	}
 	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5895,7 +5905,7 @@ func applySlideDownI32V16i8AsPSRLDXMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V16i8AsPSRLQSSEri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i64_v16i8 v16i8:$a, i8:$i) => (PSRLQ_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI64V16i8AsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2892, v) {
+	if !s.Fire(2893, v) {
 		return false
 	}
 	s.Finish(instPSRLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5905,7 +5915,7 @@ func applySlideDownI64V16i8AsPSRLQSSEri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V16i8AsPSRLQXMMri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_down_i64_v16i8 v16i8:$a, i8:$i) => (PSRLQ_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideDownI64V16i8AsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2893, v) {
+	if !s.Fire(2894, v) {
 		return false
 	}
 	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5915,7 +5925,7 @@ func applySlideDownI64V16i8AsPSRLQXMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideUpI16V16i8AsPSLLWSSEri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i16_v16i8 v16i8:$a, i8:$i) => (PSLLW_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI16V16i8AsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2894, v) {
+	if !s.Fire(2895, v) {
 		return false
 	}
 	s.Finish(instPSLLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5925,7 +5935,7 @@ func applySlideUpI16V16i8AsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI16V16i8AsPSLLWXMMri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_up_i16_v16i8 v16i8:$a, i8:$i) => (PSLLW_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI16V16i8AsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2895, v) {
+	if !s.Fire(2896, v) {
 		return false
 	}
 	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5935,7 +5945,7 @@ func applySlideUpI16V16i8AsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V16i8AsPSLLDSSEri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i32_v16i8 v16i8:$a, i8:$i) => (PSLLD_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI32V16i8AsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2896, v) {
+	if !s.Fire(2897, v) {
 		return false
 	}
 	s.Finish(instPSLLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5945,7 +5955,7 @@ func applySlideUpI32V16i8AsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V16i8AsPSLLDXMMri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_up_i32_v16i8 v16i8:$a, i8:$i) => (PSLLD_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI32V16i8AsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2897, v) {
+	if !s.Fire(2898, v) {
 		return false
 	}
 	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5955,7 +5965,7 @@ func applySlideUpI32V16i8AsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V16i8AsPSLLQSSEri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i64_v16i8 v16i8:$a, i8:$i) => (PSLLQ_SSEri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI64V16i8AsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2898, v) {
+	if !s.Fire(2899, v) {
 		return false
 	}
 	s.Finish(instPSLLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5965,7 +5975,7 @@ func applySlideUpI64V16i8AsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V16i8AsPSLLQXMMri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
 // (slide_up_i64_v16i8 v16i8:$a, i8:$i) => (PSLLQ_XMMri v16i8:$a, (shl i8:$i, 3))
 func applySlideUpI64V16i8AsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2899, v) {
+	if !s.Fire(2900, v) {
 		return false
 	}
 	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5975,7 +5985,7 @@ func applySlideUpI64V16i8AsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideDownI16V32i8AsPSRLWYMMri is (v32i8 (slide_down_i16_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i16_v32i8 v32i8:$a, i8:$i) => (PSRLW_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideDownI16V32i8AsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2916, v) {
+	if !s.Fire(2917, v) {
 		return false
 	}
 	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5985,7 +5995,7 @@ func applySlideDownI16V32i8AsPSRLWYMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V32i8AsPSRLDYMMri is (v32i8 (slide_down_i32_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i32_v32i8 v32i8:$a, i8:$i) => (PSRLD_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideDownI32V32i8AsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2917, v) {
+	if !s.Fire(2918, v) {
 		return false
 	}
 	s.Finish(instPSRLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -5995,7 +6005,7 @@ func applySlideDownI32V32i8AsPSRLDYMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V32i8AsPSRLQYMMri is (v32i8 (slide_down_i64_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i64_v32i8 v32i8:$a, i8:$i) => (PSRLQ_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideDownI64V32i8AsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2918, v) {
+	if !s.Fire(2919, v) {
 		return false
 	}
 	s.Finish(instPSRLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -6005,7 +6015,7 @@ func applySlideDownI64V32i8AsPSRLQYMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideUpI16V32i8AsPSLLWYMMri is (v32i8 (slide_up_i16_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i16_v32i8 v32i8:$a, i8:$i) => (PSLLW_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideUpI16V32i8AsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2919, v) {
+	if !s.Fire(2920, v) {
 		return false
 	}
 	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -6015,7 +6025,7 @@ func applySlideUpI16V32i8AsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V32i8AsPSLLDYMMri is (v32i8 (slide_up_i32_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i32_v32i8 v32i8:$a, i8:$i) => (PSLLD_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideUpI32V32i8AsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2920, v) {
+	if !s.Fire(2921, v) {
 		return false
 	}
 	s.Finish(instPSLLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -6025,7 +6035,7 @@ func applySlideUpI32V32i8AsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V32i8AsPSLLQYMMri is (v32i8 (slide_up_i64_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i64_v32i8 v32i8:$a, i8:$i) => (PSLLQ_YMMri v32i8:$a, (shl i8:$i, 3))
 func applySlideUpI64V32i8AsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2921, v) {
+	if !s.Fire(2922, v) {
 		return false
 	}
 	s.Finish(instPSLLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -6035,7 +6045,7 @@ func applySlideUpI64V32i8AsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideDownI16V64i8AsPSRLWZMMri is (v64i8 (slide_down_i16_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i16_v64i8 v64i8:$a, i8:$i) => (PSRLW_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideDownI16V64i8AsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2937, v) {
+	if !s.Fire(2938, v) {
 		return false
 	}
 	s.Finish(instPSRLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -6045,7 +6055,7 @@ func applySlideDownI16V64i8AsPSRLWZMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V64i8AsPSRLDZMMri is (v64i8 (slide_down_i32_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i32_v64i8 v64i8:$a, i8:$i) => (PSRLD_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideDownI32V64i8AsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2938, v) {
+	if !s.Fire(2939, v) {
 		return false
 	}
 	s.Finish(instPSRLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -6055,7 +6065,7 @@ func applySlideDownI32V64i8AsPSRLDZMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V64i8AsPSRLQZMMri is (v64i8 (slide_down_i64_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_down_i64_v64i8 v64i8:$a, i8:$i) => (PSRLQ_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideDownI64V64i8AsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2939, v) {
+	if !s.Fire(2940, v) {
 		return false
 	}
 	s.Finish(instPSRLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -6065,7 +6075,7 @@ func applySlideDownI64V64i8AsPSRLQZMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideUpI16V64i8AsPSLLWZMMri is (v64i8 (slide_up_i16_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i16_v64i8 v64i8:$a, i8:$i) => (PSLLW_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideUpI16V64i8AsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2940, v) {
+	if !s.Fire(2941, v) {
 		return false
 	}
 	s.Finish(instPSLLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -6075,7 +6085,7 @@ func applySlideUpI16V64i8AsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V64i8AsPSLLDZMMri is (v64i8 (slide_up_i32_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i32_v64i8 v64i8:$a, i8:$i) => (PSLLD_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideUpI32V64i8AsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2941, v) {
+	if !s.Fire(2942, v) {
 		return false
 	}
 	s.Finish(instPSLLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -6085,7 +6095,7 @@ func applySlideUpI32V64i8AsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V64i8AsPSLLQZMMri is (v64i8 (slide_up_i64_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
 // (slide_up_i64_v64i8 v64i8:$a, i8:$i) => (PSLLQ_ZMMri v64i8:$a, (shl i8:$i, 3))
 func applySlideUpI64V64i8AsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2942, v) {
+	if !s.Fire(2943, v) {
 		return false
 	}
 	s.Finish(instPSLLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
@@ -6096,10 +6106,10 @@ func applySlideUpI64V64i8AsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool 
 // (pick_halves v4f64:$a, v4f64:$b, i8:$i) => (PICK_HALVES_YMMrr v4f64:$a, v4f64:$b, i8:$i)
 func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 	if !prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 204)), prim.Number(i8, 0)).True() {
-		s.Refuse(3160, v)
+		s.Refuse(3161, v)
 		return false
 	}
-	if !s.Fire(3160, v) {
+	if !s.Fire(3161, v) {
 		return false
 	}
 	s.Finish(instPICKHALVESYMMrr, s.Reg(a), s.Reg(b), s.Imm(s.Scalar(i).Int()))
@@ -6109,7 +6119,7 @@ func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 // applySLIDEACROSSV8I32YMMrr is SLIDE_ACROSS_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v8i32 v8i32:$b, v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrr v8i32:$b, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3184, v) {
+	if !s.Fire(3185, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV8I32YMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6119,7 +6129,7 @@ func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEACROSSV16I8SSErr is SLIDE_ACROSS_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3186, v) {
+	if !s.Fire(3187, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8SSErr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6129,7 +6139,7 @@ func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEACROSSV16I8XMMrr is SLIDE_ACROSS_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3188, v) {
+	if !s.Fire(3189, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8XMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6139,7 +6149,7 @@ func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEACROSSV16I32ZMMrr is SLIDE_ACROSS_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v16i32 v16i32:$b, v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrr v16i32:$b, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3190, v) {
+	if !s.Fire(3191, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I32ZMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6149,7 +6159,7 @@ func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEACROSSV32I8YMMrr is SLIDE_ACROSS_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v32i8 v32i8:$b, v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrr v32i8:$b, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3192, v) {
+	if !s.Fire(3193, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV32I8YMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6159,7 +6169,7 @@ func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEACROSSV64I8ZMMrr is SLIDE_ACROSS_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v64i8 v64i8:$b, v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrr v64i8:$b, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !s.Fire(3194, v) {
+	if !s.Fire(3195, v) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV64I8ZMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6169,7 +6179,7 @@ func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 // applySLIDEDOWNV16I8SSErr is SLIDE_DOWN_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (slide_down_v16i8 v16i8:$a, i8:$i) => (SLIDE_DOWN_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3196, v) {
+	if !s.Fire(3197, v) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV16I8SSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6179,7 +6189,7 @@ func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 // applySLIDEDOWNV16I8XMMrr is SLIDE_DOWN_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (slide_down_v16i8 v16i8:$b, i8:$i) => (SLIDE_DOWN_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3197, v) {
+	if !s.Fire(3198, v) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV16I8XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6189,7 +6199,7 @@ func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applySLIDEDOWNV32I8YMMrr is SLIDE_DOWN_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_down_v32i8 v32i8:$b, i8:$i) => (SLIDE_DOWN_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3198, v) {
+	if !s.Fire(3199, v) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV32I8YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6199,7 +6209,7 @@ func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applySLIDEDOWNV64I8ZMMrr is SLIDE_DOWN_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_down_v64i8 v64i8:$b, i8:$i) => (SLIDE_DOWN_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3199, v) {
+	if !s.Fire(3200, v) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV64I8ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6209,7 +6219,7 @@ func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applySLIDEUPV16I8SSErr is SLIDE_UP_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (slide_up_v16i8 v16i8:$a, i8:$i) => (SLIDE_UP_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3200, v) {
+	if !s.Fire(3201, v) {
 		return false
 	}
 	s.Finish(instSLIDEUPV16I8SSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6219,7 +6229,7 @@ func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 // applySLIDEUPV16I8XMMrr is SLIDE_UP_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (slide_up_v16i8 v16i8:$b, i8:$i) => (SLIDE_UP_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3201, v) {
+	if !s.Fire(3202, v) {
 		return false
 	}
 	s.Finish(instSLIDEUPV16I8XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6229,7 +6239,7 @@ func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applySLIDEUPV32I8YMMrr is SLIDE_UP_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_up_v32i8 v32i8:$b, i8:$i) => (SLIDE_UP_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3202, v) {
+	if !s.Fire(3203, v) {
 		return false
 	}
 	s.Finish(instSLIDEUPV32I8YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6239,7 +6249,7 @@ func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applySLIDEUPV64I8ZMMrr is SLIDE_UP_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_up_v64i8 v64i8:$b, i8:$i) => (SLIDE_UP_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEUPV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3203, v) {
+	if !s.Fire(3204, v) {
 		return false
 	}
 	s.Finish(instSLIDEUPV64I8ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6426,7 +6436,7 @@ func applyMulAsIMUL32ri_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAtomicLoadAsMOVZX328rm is (i8 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
+// applyAtomicLoadAsMOVZX328rm is (i8 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:25:
 // (atomic_load i64:$p, imm:$) => (MOVZX32_8rm i64:$p)
 func applyAtomicLoadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(887, v) {
@@ -6436,7 +6446,7 @@ func applyAtomicLoadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsXCHG8 is (atomic_store i8:$a, i64:$p, imm:$), from X86/Atomics.td:24:
+// applyAtomicStoreAsXCHG8 is (atomic_store i8:$a, i64:$p, imm:$), from X86/Atomics.td:27:
 // (atomic_store i8:$a, i64:$p, imm:$) => (XCHG8 i64:$p, i8:$a)
 func applyAtomicStoreAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(889, v) {
@@ -6446,7 +6456,7 @@ func applyAtomicStoreAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicSwapAsXCHG8 is (i8 (atomic_swap i64:$p, i8:$a, imm:$)), from X86/Atomics.td:25:
+// applyAtomicSwapAsXCHG8 is (i8 (atomic_swap i64:$p, i8:$a, imm:$)), from X86/Atomics.td:28:
 // (atomic_swap i64:$p, i8:$a, imm:$) => (XCHG8 i64:$p, i8:$a)
 func applyAtomicSwapAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(890, v) {
@@ -6456,7 +6466,7 @@ func applyAtomicSwapAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicAddAsXADD8 is (i8 (atomic_add i64:$p, i8:$a, imm:$)), from X86/Atomics.td:26:
+// applyAtomicAddAsXADD8 is (i8 (atomic_add i64:$p, i8:$a, imm:$)), from X86/Atomics.td:29:
 // (atomic_add i64:$p, i8:$a, imm:$) => (XADD8 i64:$p, i8:$a)
 func applyAtomicAddAsXADD8(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(891, v) {
@@ -6466,7 +6476,7 @@ func applyAtomicAddAsXADD8(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyCmpxchgAsCMPXCHG8 is (i8 (cmpxchg i64:$p, i8:$expected, i8:$a, imm:$)), from X86/Atomics.td:28:
+// applyCmpxchgAsCMPXCHG8 is (i8 (cmpxchg i64:$p, i8:$expected, i8:$a, imm:$)), from X86/Atomics.td:31:
 // (cmpxchg i64:$p, i8:$expected, i8:$a, imm:$) => (CMPXCHG8 i64:$p, i8:$expected, i8:$a)
 func applyCmpxchgAsCMPXCHG8(s *match.Selector, v, p, expected, a op.Value) bool {
 	if !s.Fire(893, v) {
@@ -6476,7 +6486,7 @@ func applyCmpxchgAsCMPXCHG8(s *match.Selector, v, p, expected, a op.Value) bool 
 	return true
 }
 
-// applyAtomicLoadAsMOVZX3216rm is (i16 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
+// applyAtomicLoadAsMOVZX3216rm is (i16 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:25:
 // (atomic_load i64:$p, imm:$) => (MOVZX32_16rm i64:$p)
 func applyAtomicLoadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(894, v) {
@@ -6486,7 +6496,7 @@ func applyAtomicLoadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsXCHG16 is (atomic_store i16:$a, i64:$p, imm:$), from X86/Atomics.td:24:
+// applyAtomicStoreAsXCHG16 is (atomic_store i16:$a, i64:$p, imm:$), from X86/Atomics.td:27:
 // (atomic_store i16:$a, i64:$p, imm:$) => (XCHG16 i64:$p, i16:$a)
 func applyAtomicStoreAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(896, v) {
@@ -6496,7 +6506,7 @@ func applyAtomicStoreAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicSwapAsXCHG16 is (i16 (atomic_swap i64:$p, i16:$a, imm:$)), from X86/Atomics.td:25:
+// applyAtomicSwapAsXCHG16 is (i16 (atomic_swap i64:$p, i16:$a, imm:$)), from X86/Atomics.td:28:
 // (atomic_swap i64:$p, i16:$a, imm:$) => (XCHG16 i64:$p, i16:$a)
 func applyAtomicSwapAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(897, v) {
@@ -6506,7 +6516,7 @@ func applyAtomicSwapAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicAddAsXADD16 is (i16 (atomic_add i64:$p, i16:$a, imm:$)), from X86/Atomics.td:26:
+// applyAtomicAddAsXADD16 is (i16 (atomic_add i64:$p, i16:$a, imm:$)), from X86/Atomics.td:29:
 // (atomic_add i64:$p, i16:$a, imm:$) => (XADD16 i64:$p, i16:$a)
 func applyAtomicAddAsXADD16(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(898, v) {
@@ -6516,7 +6526,7 @@ func applyAtomicAddAsXADD16(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyCmpxchgAsCMPXCHG16 is (i16 (cmpxchg i64:$p, i16:$expected, i16:$a, imm:$)), from X86/Atomics.td:28:
+// applyCmpxchgAsCMPXCHG16 is (i16 (cmpxchg i64:$p, i16:$expected, i16:$a, imm:$)), from X86/Atomics.td:31:
 // (cmpxchg i64:$p, i16:$expected, i16:$a, imm:$) => (CMPXCHG16 i64:$p, i16:$expected, i16:$a)
 func applyCmpxchgAsCMPXCHG16(s *match.Selector, v, p, expected, a op.Value) bool {
 	if !s.Fire(900, v) {
@@ -6526,7 +6536,7 @@ func applyCmpxchgAsCMPXCHG16(s *match.Selector, v, p, expected, a op.Value) bool
 	return true
 }
 
-// applyAtomicLoadAsMOV32rm is (i32 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
+// applyAtomicLoadAsMOV32rm is (i32 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:25:
 // (atomic_load i64:$p, imm:$) => (MOV32rm i64:$p)
 func applyAtomicLoadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(901, v) {
@@ -6536,7 +6546,7 @@ func applyAtomicLoadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsXCHG32 is (atomic_store i32:$a, i64:$p, imm:$), from X86/Atomics.td:24:
+// applyAtomicStoreAsXCHG32 is (atomic_store i32:$a, i64:$p, imm:$), from X86/Atomics.td:27:
 // (atomic_store i32:$a, i64:$p, imm:$) => (XCHG32 i64:$p, i32:$a)
 func applyAtomicStoreAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(903, v) {
@@ -6546,7 +6556,7 @@ func applyAtomicStoreAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicSwapAsXCHG32 is (i32 (atomic_swap i64:$p, i32:$a, imm:$)), from X86/Atomics.td:25:
+// applyAtomicSwapAsXCHG32 is (i32 (atomic_swap i64:$p, i32:$a, imm:$)), from X86/Atomics.td:28:
 // (atomic_swap i64:$p, i32:$a, imm:$) => (XCHG32 i64:$p, i32:$a)
 func applyAtomicSwapAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(904, v) {
@@ -6556,7 +6566,7 @@ func applyAtomicSwapAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicAddAsXADD32 is (i32 (atomic_add i64:$p, i32:$a, imm:$)), from X86/Atomics.td:26:
+// applyAtomicAddAsXADD32 is (i32 (atomic_add i64:$p, i32:$a, imm:$)), from X86/Atomics.td:29:
 // (atomic_add i64:$p, i32:$a, imm:$) => (XADD32 i64:$p, i32:$a)
 func applyAtomicAddAsXADD32(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(905, v) {
@@ -6566,7 +6576,7 @@ func applyAtomicAddAsXADD32(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyCmpxchgAsCMPXCHG32 is (i32 (cmpxchg i64:$p, i32:$expected, i32:$a, imm:$)), from X86/Atomics.td:28:
+// applyCmpxchgAsCMPXCHG32 is (i32 (cmpxchg i64:$p, i32:$expected, i32:$a, imm:$)), from X86/Atomics.td:31:
 // (cmpxchg i64:$p, i32:$expected, i32:$a, imm:$) => (CMPXCHG32 i64:$p, i32:$expected, i32:$a)
 func applyCmpxchgAsCMPXCHG32(s *match.Selector, v, p, expected, a op.Value) bool {
 	if !s.Fire(907, v) {
@@ -6576,7 +6586,7 @@ func applyCmpxchgAsCMPXCHG32(s *match.Selector, v, p, expected, a op.Value) bool
 	return true
 }
 
-// applyAtomicLoadAsMOV64rm is (i64 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
+// applyAtomicLoadAsMOV64rm is (i64 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:25:
 // (atomic_load i64:$p, imm:$) => (MOV64rm i64:$p)
 func applyAtomicLoadAsMOV64rm(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(908, v) {
@@ -6586,7 +6596,7 @@ func applyAtomicLoadAsMOV64rm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyAtomicStoreAsXCHG64 is (atomic_store i64:$a, i64:$p, imm:$), from X86/Atomics.td:24:
+// applyAtomicStoreAsXCHG64 is (atomic_store i64:$a, i64:$p, imm:$), from X86/Atomics.td:27:
 // (atomic_store i64:$a, i64:$p, imm:$) => (XCHG64 i64:$p, i64:$a)
 func applyAtomicStoreAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(910, v) {
@@ -6596,7 +6606,7 @@ func applyAtomicStoreAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicSwapAsXCHG64 is (i64 (atomic_swap i64:$p, i64:$a, imm:$)), from X86/Atomics.td:25:
+// applyAtomicSwapAsXCHG64 is (i64 (atomic_swap i64:$p, i64:$a, imm:$)), from X86/Atomics.td:28:
 // (atomic_swap i64:$p, i64:$a, imm:$) => (XCHG64 i64:$p, i64:$a)
 func applyAtomicSwapAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(911, v) {
@@ -6606,7 +6616,7 @@ func applyAtomicSwapAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicAddAsXADD64 is (i64 (atomic_add i64:$p, i64:$a, imm:$)), from X86/Atomics.td:26:
+// applyAtomicAddAsXADD64 is (i64 (atomic_add i64:$p, i64:$a, imm:$)), from X86/Atomics.td:29:
 // (atomic_add i64:$p, i64:$a, imm:$) => (XADD64 i64:$p, i64:$a)
 func applyAtomicAddAsXADD64(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(912, v) {
@@ -6616,7 +6626,7 @@ func applyAtomicAddAsXADD64(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyCmpxchgAsCMPXCHG64 is (i64 (cmpxchg i64:$p, i64:$expected, i64:$a, imm:$)), from X86/Atomics.td:28:
+// applyCmpxchgAsCMPXCHG64 is (i64 (cmpxchg i64:$p, i64:$expected, i64:$a, imm:$)), from X86/Atomics.td:31:
 // (cmpxchg i64:$p, i64:$expected, i64:$a, imm:$) => (CMPXCHG64 i64:$p, i64:$expected, i64:$a)
 func applyCmpxchgAsCMPXCHG64(s *match.Selector, v, p, expected, a op.Value) bool {
 	if !s.Fire(914, v) {
@@ -6629,7 +6639,7 @@ func applyCmpxchgAsCMPXCHG64(s *match.Selector, v, p, expected, a op.Value) bool
 // applySubvectorAsVEXTRACT256128rr is (v4f32 (subvector v8f32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8f32:$a, imm:$i) => (VEXTRACT256_128rr v8f32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT256128rr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1320, v) {
+	if !s.Fire(1321, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6639,7 +6649,7 @@ func applySubvectorAsVEXTRACT256128rr(s *match.Selector, v, a, i op.Value) bool 
 // applySubvectorAsVEXTRACT256128rr_2 is (v2f64 (subvector v4f64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v4f64:$a, imm:$i) => (VEXTRACT256_128rr v4f64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT256128rr_2(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1326, v) {
+	if !s.Fire(1327, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
@@ -6649,7 +6659,7 @@ func applySubvectorAsVEXTRACT256128rr_2(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT256128rr_3 is (v16i8 (subvector v32i8:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v32i8:$a, imm:$i) => (VEXTRACT256_128rr v32i8:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT256128rr_3(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1332, v) {
+	if !s.Fire(1333, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
@@ -6659,7 +6669,7 @@ func applySubvectorAsVEXTRACT256128rr_3(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT256128rr_4 is (v8i16 (subvector v16i16:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16i16:$a, imm:$i) => (VEXTRACT256_128rr v16i16:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT256128rr_4(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1338, v) {
+	if !s.Fire(1339, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
@@ -6669,7 +6679,7 @@ func applySubvectorAsVEXTRACT256128rr_4(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT256128rr_5 is (v4i32 (subvector v8i32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8i32:$a, imm:$i) => (VEXTRACT256_128rr v8i32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT256128rr_5(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1344, v) {
+	if !s.Fire(1345, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6679,7 +6689,7 @@ func applySubvectorAsVEXTRACT256128rr_5(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT256128rr_6 is (v2i64 (subvector v4i64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v4i64:$a, imm:$i) => (VEXTRACT256_128rr v4i64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT256128rr_6(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1350, v) {
+	if !s.Fire(1351, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
@@ -6689,7 +6699,7 @@ func applySubvectorAsVEXTRACT256128rr_6(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512128rr is (v4f32 (subvector v16f32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16f32:$a, imm:$i) => (VEXTRACT512_128rr v16f32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512128rr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1356, v) {
+	if !s.Fire(1357, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6699,7 +6709,7 @@ func applySubvectorAsVEXTRACT512128rr(s *match.Selector, v, a, i op.Value) bool 
 // applySubvectorAsVEXTRACT512128rr_2 is (v2f64 (subvector v8f64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8f64:$a, imm:$i) => (VEXTRACT512_128rr v8f64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT512128rr_2(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1359, v) {
+	if !s.Fire(1360, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
@@ -6709,7 +6719,7 @@ func applySubvectorAsVEXTRACT512128rr_2(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512128rr_3 is (v16i8 (subvector v64i8:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v64i8:$a, imm:$i) => (VEXTRACT512_128rr v64i8:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT512128rr_3(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1362, v) {
+	if !s.Fire(1363, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
@@ -6719,7 +6729,7 @@ func applySubvectorAsVEXTRACT512128rr_3(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512128rr_4 is (v8i16 (subvector v32i16:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v32i16:$a, imm:$i) => (VEXTRACT512_128rr v32i16:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512128rr_4(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1365, v) {
+	if !s.Fire(1366, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
@@ -6729,7 +6739,7 @@ func applySubvectorAsVEXTRACT512128rr_4(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512128rr_5 is (v4i32 (subvector v16i32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16i32:$a, imm:$i) => (VEXTRACT512_128rr v16i32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512128rr_5(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1368, v) {
+	if !s.Fire(1369, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6739,7 +6749,7 @@ func applySubvectorAsVEXTRACT512128rr_5(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512128rr_6 is (v2i64 (subvector v8i64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8i64:$a, imm:$i) => (VEXTRACT512_128rr v8i64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT512128rr_6(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1371, v) {
+	if !s.Fire(1372, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
@@ -6749,7 +6759,7 @@ func applySubvectorAsVEXTRACT512128rr_6(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512256rr is (v8f32 (subvector v16f32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16f32:$a, imm:$i) => (VEXTRACT512_256rr v16f32:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512256rr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1374, v) {
+	if !s.Fire(1375, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
@@ -6759,7 +6769,7 @@ func applySubvectorAsVEXTRACT512256rr(s *match.Selector, v, a, i op.Value) bool 
 // applySubvectorAsVEXTRACT512256rr_2 is (v4f64 (subvector v8f64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8f64:$a, imm:$i) => (VEXTRACT512_256rr v8f64:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512256rr_2(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1380, v) {
+	if !s.Fire(1381, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6769,7 +6779,7 @@ func applySubvectorAsVEXTRACT512256rr_2(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512256rr_3 is (v32i8 (subvector v64i8:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v64i8:$a, imm:$i) => (VEXTRACT512_256rr v64i8:$a, (udiv imm:$i, 32))
 func applySubvectorAsVEXTRACT512256rr_3(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1386, v) {
+	if !s.Fire(1387, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 32)).Bits())))
@@ -6779,7 +6789,7 @@ func applySubvectorAsVEXTRACT512256rr_3(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512256rr_4 is (v16i16 (subvector v32i16:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v32i16:$a, imm:$i) => (VEXTRACT512_256rr v32i16:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT512256rr_4(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1392, v) {
+	if !s.Fire(1393, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
@@ -6789,7 +6799,7 @@ func applySubvectorAsVEXTRACT512256rr_4(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512256rr_5 is (v8i32 (subvector v16i32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16i32:$a, imm:$i) => (VEXTRACT512_256rr v16i32:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512256rr_5(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1398, v) {
+	if !s.Fire(1399, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
@@ -6799,7 +6809,7 @@ func applySubvectorAsVEXTRACT512256rr_5(s *match.Selector, v, a, i op.Value) boo
 // applySubvectorAsVEXTRACT512256rr_6 is (v4i64 (subvector v8i64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8i64:$a, imm:$i) => (VEXTRACT512_256rr v8i64:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512256rr_6(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1404, v) {
+	if !s.Fire(1405, v) {
 		return false
 	}
 	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
@@ -6809,7 +6819,7 @@ func applySubvectorAsVEXTRACT512256rr_6(s *match.Selector, v, a, i op.Value) boo
 // applyInsertAsPINSRBSSErr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v16i8:$a, i8:$b, imm:$i) => (PINSRB_SSErr v16i8:$a, i8:$b, imm:$i)
 func applyInsertAsPINSRBSSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1440, v) {
+	if !s.Fire(1441, v) {
 		return false
 	}
 	s.Finish(instPINSRBSSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6819,7 +6829,7 @@ func applyInsertAsPINSRBSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRBSSErr is (i8 (extract v16i8:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v16i8:$a, imm:$i) => (PEXTRB_SSErr v16i8:$a, imm:$i)
 func applyExtractAsPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1441, v) {
+	if !s.Fire(1442, v) {
 		return false
 	}
 	s.Finish(instPEXTRBSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6829,7 +6839,7 @@ func applyExtractAsPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRWSSErr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v8i16:$a, i16:$b, imm:$i) => (PINSRW_SSErr v8i16:$a, i16:$b, imm:$i)
 func applyInsertAsPINSRWSSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1449, v) {
+	if !s.Fire(1450, v) {
 		return false
 	}
 	s.Finish(instPINSRWSSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6839,7 +6849,7 @@ func applyInsertAsPINSRWSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRWSSErr is (i16 (extract v8i16:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v8i16:$a, imm:$i) => (PEXTRW_SSErr v8i16:$a, imm:$i)
 func applyExtractAsPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1450, v) {
+	if !s.Fire(1451, v) {
 		return false
 	}
 	s.Finish(instPEXTRWSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6849,7 +6859,7 @@ func applyExtractAsPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRDSSErr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v4i32:$a, i32:$b, imm:$i) => (PINSRD_SSErr v4i32:$a, i32:$b, imm:$i)
 func applyInsertAsPINSRDSSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1456, v) {
+	if !s.Fire(1457, v) {
 		return false
 	}
 	s.Finish(instPINSRDSSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6859,7 +6869,7 @@ func applyInsertAsPINSRDSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRDSSErr is (i32 (extract v4i32:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v4i32:$a, imm:$i) => (PEXTRD_SSErr v4i32:$a, imm:$i)
 func applyExtractAsPEXTRDSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1457, v) {
+	if !s.Fire(1458, v) {
 		return false
 	}
 	s.Finish(instPEXTRDSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6869,7 +6879,7 @@ func applyExtractAsPEXTRDSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRQSSErr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v2i64:$a, i64:$b, imm:$i) => (PINSRQ_SSErr v2i64:$a, i64:$b, imm:$i)
 func applyInsertAsPINSRQSSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1463, v) {
+	if !s.Fire(1464, v) {
 		return false
 	}
 	s.Finish(instPINSRQSSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6879,7 +6889,7 @@ func applyInsertAsPINSRQSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRQSSErr is (i64 (extract v2i64:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v2i64:$a, imm:$i) => (PEXTRQ_SSErr v2i64:$a, imm:$i)
 func applyExtractAsPEXTRQSSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1464, v) {
+	if !s.Fire(1465, v) {
 		return false
 	}
 	s.Finish(instPEXTRQSSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6889,7 +6899,7 @@ func applyExtractAsPEXTRQSSErr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRBXMMrr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v16i8:$a, i8:$b, imm:$i) => (PINSRB_XMMrr v16i8:$a, i8:$b, imm:$i)
 func applyInsertAsPINSRBXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1486, v) {
+	if !s.Fire(1487, v) {
 		return false
 	}
 	s.Finish(instPINSRBXMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6899,7 +6909,7 @@ func applyInsertAsPINSRBXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRBXMMrr is (i8 (extract v16i8:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v16i8:$a, imm:$i) => (PEXTRB_XMMrr v16i8:$a, imm:$i)
 func applyExtractAsPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1487, v) {
+	if !s.Fire(1488, v) {
 		return false
 	}
 	s.Finish(instPEXTRBXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6909,7 +6919,7 @@ func applyExtractAsPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRWXMMrr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v8i16:$a, i16:$b, imm:$i) => (PINSRW_XMMrr v8i16:$a, i16:$b, imm:$i)
 func applyInsertAsPINSRWXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1495, v) {
+	if !s.Fire(1496, v) {
 		return false
 	}
 	s.Finish(instPINSRWXMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6919,7 +6929,7 @@ func applyInsertAsPINSRWXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRWXMMrr is (i16 (extract v8i16:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v8i16:$a, imm:$i) => (PEXTRW_XMMrr v8i16:$a, imm:$i)
 func applyExtractAsPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1496, v) {
+	if !s.Fire(1497, v) {
 		return false
 	}
 	s.Finish(instPEXTRWXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6929,7 +6939,7 @@ func applyExtractAsPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRDXMMrr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v4i32:$a, i32:$b, imm:$i) => (PINSRD_XMMrr v4i32:$a, i32:$b, imm:$i)
 func applyInsertAsPINSRDXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1502, v) {
+	if !s.Fire(1503, v) {
 		return false
 	}
 	s.Finish(instPINSRDXMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6939,7 +6949,7 @@ func applyInsertAsPINSRDXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRDXMMrr is (i32 (extract v4i32:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v4i32:$a, imm:$i) => (PEXTRD_XMMrr v4i32:$a, imm:$i)
 func applyExtractAsPEXTRDXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1503, v) {
+	if !s.Fire(1504, v) {
 		return false
 	}
 	s.Finish(instPEXTRDXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6949,7 +6959,7 @@ func applyExtractAsPEXTRDXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyInsertAsPINSRQXMMrr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v2i64:$a, i64:$b, imm:$i) => (PINSRQ_XMMrr v2i64:$a, i64:$b, imm:$i)
 func applyInsertAsPINSRQXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(1509, v) {
+	if !s.Fire(1510, v) {
 		return false
 	}
 	s.Finish(instPINSRQXMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6959,7 +6969,7 @@ func applyInsertAsPINSRQXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyExtractAsPEXTRQXMMrr is (i64 (extract v2i64:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v2i64:$a, imm:$i) => (PEXTRQ_XMMrr v2i64:$a, imm:$i)
 func applyExtractAsPEXTRQXMMrr(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1510, v) {
+	if !s.Fire(1511, v) {
 		return false
 	}
 	s.Finish(instPEXTRQXMMrr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -6969,7 +6979,7 @@ func applyExtractAsPEXTRQXMMrr(s *match.Selector, v, a, i op.Value) bool {
 // applyShlByConstantAsPSLLWSSEri is (v8i16 (shl_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (shl_by_constant v8i16:$a, imm:$i) => (PSLLW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(1999, v) {
+	if !s.Fire(2000, v) {
 		return false
 	}
 	s.Finish(instPSLLWSSEri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
@@ -6979,7 +6989,7 @@ func applyShlByConstantAsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlByConstantAsPSLLWXMMri is (v8i16 (shl_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (shl_by_constant v8i16:$a, imm:$i) => (PSLLW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2001, v) {
+	if !s.Fire(2002, v) {
 		return false
 	}
 	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
@@ -6989,7 +6999,7 @@ func applyShlByConstantAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlByConstantAsPSLLWYMMri is (v16i16 (shl_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (shl_by_constant v16i16:$a, imm:$i) => (PSLLW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2005, v) {
+	if !s.Fire(2006, v) {
 		return false
 	}
 	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits())))
@@ -6999,7 +7009,7 @@ func applyShlByConstantAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlByConstantAsPSLLDSSEri is (v4i32 (shl_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (shl_by_constant v4i32:$a, imm:$i) => (PSLLD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2011, v) {
+	if !s.Fire(2012, v) {
 		return false
 	}
 	s.Finish(instPSLLDSSEri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
@@ -7009,7 +7019,7 @@ func applyShlByConstantAsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlByConstantAsPSLLDXMMri is (v4i32 (shl_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (shl_by_constant v4i32:$a, imm:$i) => (PSLLD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2013, v) {
+	if !s.Fire(2014, v) {
 		return false
 	}
 	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
@@ -7019,7 +7029,7 @@ func applyShlByConstantAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlByConstantAsPSLLQSSEri is (v2i64 (shl_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (shl_by_constant v2i64:$a, imm:$i) => (PSLLQ_SSEri v2i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2021, v) {
+	if !s.Fire(2022, v) {
 		return false
 	}
 	s.Finish(instPSLLQSSEri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
@@ -7029,7 +7039,7 @@ func applyShlByConstantAsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 // applyShlByConstantAsPSLLQXMMri is (v2i64 (shl_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (shl_by_constant v2i64:$a, imm:$i) => (PSLLQ_XMMri v2i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2023, v) {
+	if !s.Fire(2024, v) {
 		return false
 	}
 	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
@@ -7039,7 +7049,7 @@ func applyShlByConstantAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrByConstantAsPSRLWSSEri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (lshr_by_constant v8i16:$a, imm:$i) => (PSRLW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2033, v) {
+	if !s.Fire(2034, v) {
 		return false
 	}
 	s.Finish(instPSRLWSSEri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
@@ -7049,7 +7059,7 @@ func applyLshrByConstantAsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrByConstantAsPSRLWXMMri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (lshr_by_constant v8i16:$a, imm:$i) => (PSRLW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2035, v) {
+	if !s.Fire(2036, v) {
 		return false
 	}
 	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
@@ -7059,7 +7069,7 @@ func applyLshrByConstantAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrByConstantAsPSRLWYMMri is (v16i16 (lshr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (lshr_by_constant v16i16:$a, imm:$i) => (PSRLW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2039, v) {
+	if !s.Fire(2040, v) {
 		return false
 	}
 	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits())))
@@ -7069,7 +7079,7 @@ func applyLshrByConstantAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrByConstantAsPSRLDSSEri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (lshr_by_constant v4i32:$a, imm:$i) => (PSRLD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2045, v) {
+	if !s.Fire(2046, v) {
 		return false
 	}
 	s.Finish(instPSRLDSSEri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
@@ -7079,7 +7089,7 @@ func applyLshrByConstantAsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrByConstantAsPSRLDXMMri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (lshr_by_constant v4i32:$a, imm:$i) => (PSRLD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2047, v) {
+	if !s.Fire(2048, v) {
 		return false
 	}
 	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
@@ -7089,7 +7099,7 @@ func applyLshrByConstantAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrByConstantAsPSRLQSSEri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (lshr_by_constant v2i64:$a, imm:$i) => (PSRLQ_SSEri v2i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2055, v) {
+	if !s.Fire(2056, v) {
 		return false
 	}
 	s.Finish(instPSRLQSSEri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
@@ -7099,7 +7109,7 @@ func applyLshrByConstantAsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 // applyLshrByConstantAsPSRLQXMMri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (lshr_by_constant v2i64:$a, imm:$i) => (PSRLQ_XMMri v2i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2057, v) {
+	if !s.Fire(2058, v) {
 		return false
 	}
 	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
@@ -7109,7 +7119,7 @@ func applyLshrByConstantAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrByConstantAsPSRAWSSEri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (ashr_by_constant v8i16:$a, imm:$i) => (PSRAW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2067, v) {
+	if !s.Fire(2068, v) {
 		return false
 	}
 	s.Finish(instPSRAWSSEri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
@@ -7119,7 +7129,7 @@ func applyAshrByConstantAsPSRAWSSEri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrByConstantAsPSRAWXMMri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (ashr_by_constant v8i16:$a, imm:$i) => (PSRAW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2069, v) {
+	if !s.Fire(2070, v) {
 		return false
 	}
 	s.Finish(instPSRAWXMMri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
@@ -7129,7 +7139,7 @@ func applyAshrByConstantAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrByConstantAsPSRAWYMMri is (v16i16 (ashr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (ashr_by_constant v16i16:$a, imm:$i) => (PSRAW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2073, v) {
+	if !s.Fire(2074, v) {
 		return false
 	}
 	s.Finish(instPSRAWYMMri, s.Reg(a), s.Imm(int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits())))
@@ -7139,7 +7149,7 @@ func applyAshrByConstantAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrByConstantAsPSRADSSEri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:96:
 // (ashr_by_constant v4i32:$a, imm:$i) => (PSRAD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2079, v) {
+	if !s.Fire(2080, v) {
 		return false
 	}
 	s.Finish(instPSRADSSEri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
@@ -7149,7 +7159,7 @@ func applyAshrByConstantAsPSRADSSEri(s *match.Selector, v, a, i op.Value) bool {
 // applyAshrByConstantAsPSRADXMMri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:96:
 // (ashr_by_constant v4i32:$a, imm:$i) => (PSRAD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(2081, v) {
+	if !s.Fire(2082, v) {
 		return false
 	}
 	s.Finish(instPSRADXMMri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
@@ -7159,7 +7169,7 @@ func applyAshrByConstantAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 // applyReplaceLane0AsINSERTPSSSE is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2960, v) {
+	if !s.Fire(2961, v) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 0)).Bits())))
@@ -7169,7 +7179,7 @@ func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane0AsINSERTPSXMM is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2961, v) {
+	if !s.Fire(2962, v) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 0)).Bits())))
@@ -7179,7 +7189,7 @@ func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane1AsINSERTPSSSE is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2962, v) {
+	if !s.Fire(2963, v) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 16)).Bits())))
@@ -7189,7 +7199,7 @@ func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane1AsINSERTPSXMM is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2963, v) {
+	if !s.Fire(2964, v) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 16)).Bits())))
@@ -7199,7 +7209,7 @@ func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane2AsINSERTPSSSE is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2964, v) {
+	if !s.Fire(2965, v) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 32)).Bits())))
@@ -7209,7 +7219,7 @@ func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane2AsINSERTPSXMM is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2965, v) {
+	if !s.Fire(2966, v) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 32)).Bits())))
@@ -7219,7 +7229,7 @@ func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane3AsINSERTPSSSE is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2966, v) {
+	if !s.Fire(2967, v) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 48)).Bits())))
@@ -7229,7 +7239,7 @@ func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 // applyReplaceLane3AsINSERTPSXMM is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2967, v) {
+	if !s.Fire(2968, v) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 48)).Bits())))
@@ -7239,7 +7249,7 @@ func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 // applyBLENDV2F64SSErr is BLEND_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2970, v) {
+	if !s.Fire(2971, v) {
 		return false
 	}
 	s.Finish(instBLENDV2F64SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7249,7 +7259,7 @@ func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV2F64XMMrr is BLEND_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2972, v) {
+	if !s.Fire(2973, v) {
 		return false
 	}
 	s.Finish(instBLENDV2F64XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7259,7 +7269,7 @@ func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV4F32SSErr is BLEND_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2974, v) {
+	if !s.Fire(2975, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F32SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7269,7 +7279,7 @@ func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV4F32XMMrr is BLEND_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2976, v) {
+	if !s.Fire(2977, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F32XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7279,7 +7289,7 @@ func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV4F64YMMrr is BLEND_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (BLEND_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2978, v) {
+	if !s.Fire(2979, v) {
 		return false
 	}
 	s.Finish(instBLENDV4F64YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7289,7 +7299,7 @@ func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV4I32XMMrr is BLEND_V4I32_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v4i32 v4i32:$a, v4i32:$b, byte:$i) => (BLEND_V4I32_XMMrr v4i32:$a, v4i32:$b, byte:$i)
 func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2980, v) {
+	if !s.Fire(2981, v) {
 		return false
 	}
 	s.Finish(instBLENDV4I32XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7299,7 +7309,7 @@ func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV8F32YMMrr is BLEND_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (BLEND_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2982, v) {
+	if !s.Fire(2983, v) {
 		return false
 	}
 	s.Finish(instBLENDV8F32YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7309,7 +7319,7 @@ func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV8I16SSErr is BLEND_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_SSErr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2984, v) {
+	if !s.Fire(2985, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I16SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7319,7 +7329,7 @@ func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV8I16XMMrr is BLEND_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_XMMrr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2986, v) {
+	if !s.Fire(2987, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I16XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7329,7 +7339,7 @@ func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV8I32YMMrr is BLEND_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v8i32 v8i32:$a, v8i32:$b, byte:$i) => (BLEND_V8I32_YMMrr v8i32:$a, v8i32:$b, byte:$i)
 func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2988, v) {
+	if !s.Fire(2989, v) {
 		return false
 	}
 	s.Finish(instBLENDV8I32YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7339,7 +7349,7 @@ func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBLENDV16I16YMMrr is BLEND_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v16i16 v16i16:$a, v16i16:$b, byte:$i) => (BLEND_V16I16_YMMrr v16i16:$a, v16i16:$b, byte:$i)
 func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2990, v) {
+	if !s.Fire(2991, v) {
 		return false
 	}
 	s.Finish(instBLENDV16I16YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7349,7 +7359,7 @@ func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPERMUTEHIGHV8I16SSErr is PERMUTE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3122, v) {
+	if !s.Fire(3123, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16SSErr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7359,7 +7369,7 @@ func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEHIGHV8I16XMMrr is PERMUTE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3124, v) {
+	if !s.Fire(3125, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7369,7 +7379,7 @@ func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEHIGHV16I16YMMrr is PERMUTE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_high_v16i16 v16i16:$b, byte:$i) => (PERMUTE_HIGH_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3126, v) {
+	if !s.Fire(3127, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV16I16YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7379,7 +7389,7 @@ func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEHIGHV32I16ZMMrr is PERMUTE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_high_v32i16 v32i16:$b, byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3128, v) {
+	if !s.Fire(3129, v) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV32I16ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7389,7 +7399,7 @@ func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTELOWV8I16SSErr is PERMUTE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3130, v) {
+	if !s.Fire(3131, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16SSErr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7399,7 +7409,7 @@ func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTELOWV8I16XMMrr is PERMUTE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3132, v) {
+	if !s.Fire(3133, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7409,7 +7419,7 @@ func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTELOWV16I16YMMrr is PERMUTE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_low_v16i16 v16i16:$b, byte:$i) => (PERMUTE_LOW_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3134, v) {
+	if !s.Fire(3135, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV16I16YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7419,7 +7429,7 @@ func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTELOWV32I16ZMMrr is PERMUTE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_low_v32i16 v32i16:$b, byte:$i) => (PERMUTE_LOW_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3136, v) {
+	if !s.Fire(3137, v) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV32I16ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7429,7 +7439,7 @@ func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV4F32XMMrr is PERMUTE_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4f32 v4f32:$b, byte:$i) => (PERMUTE_V4F32_XMMrr v4f32:$b, byte:$i)
 func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3138, v) {
+	if !s.Fire(3139, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F32XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7439,7 +7449,7 @@ func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV4F64YMMrr is PERMUTE_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4f64 v4f64:$b, byte:$i) => (PERMUTE_V4F64_YMMrr v4f64:$b, byte:$i)
 func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3140, v) {
+	if !s.Fire(3141, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F64YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7449,7 +7459,7 @@ func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV4I32SSErr is PERMUTE_V4I32_SSErr, from X86/VectorShuffles.td:198:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_SSErr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3142, v) {
+	if !s.Fire(3143, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32SSErr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7459,7 +7469,7 @@ func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV4I32XMMrr is PERMUTE_V4I32_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_XMMrr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3144, v) {
+	if !s.Fire(3145, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7469,7 +7479,7 @@ func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV4I64YMMrr is PERMUTE_V4I64_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4i64 v4i64:$b, byte:$i) => (PERMUTE_V4I64_YMMrr v4i64:$b, byte:$i)
 func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3146, v) {
+	if !s.Fire(3147, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I64YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7479,7 +7489,7 @@ func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV8F32YMMrr is PERMUTE_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8f32 v8f32:$b, byte:$i) => (PERMUTE_V8F32_YMMrr v8f32:$b, byte:$i)
 func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3148, v) {
+	if !s.Fire(3149, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F32YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7489,7 +7499,7 @@ func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV8F64ZMMrr is PERMUTE_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8f64 v8f64:$b, byte:$i) => (PERMUTE_V8F64_ZMMrr v8f64:$b, byte:$i)
 func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3150, v) {
+	if !s.Fire(3151, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F64ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7499,7 +7509,7 @@ func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV8I32YMMrr is PERMUTE_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8i32 v8i32:$b, byte:$i) => (PERMUTE_V8I32_YMMrr v8i32:$b, byte:$i)
 func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3152, v) {
+	if !s.Fire(3153, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I32YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7509,7 +7519,7 @@ func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV8I64ZMMrr is PERMUTE_V8I64_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8i64 v8i64:$b, byte:$i) => (PERMUTE_V8I64_ZMMrr v8i64:$b, byte:$i)
 func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3154, v) {
+	if !s.Fire(3155, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I64ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7519,7 +7529,7 @@ func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV16F32ZMMrr is PERMUTE_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v16f32 v16f32:$b, byte:$i) => (PERMUTE_V16F32_ZMMrr v16f32:$b, byte:$i)
 func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3156, v) {
+	if !s.Fire(3157, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV16F32ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7529,7 +7539,7 @@ func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPERMUTEV16I32ZMMrr is PERMUTE_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v16i32 v16i32:$b, byte:$i) => (PERMUTE_V16I32_ZMMrr v16i32:$b, byte:$i)
 func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !s.Fire(3158, v) {
+	if !s.Fire(3159, v) {
 		return false
 	}
 	s.Finish(instPERMUTEV16I32ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7539,7 +7549,7 @@ func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 // applyPICKQUARTERSZMMrr is PICK_QUARTERS_ZMMrr, from X86/VectorShuffles.td:198:
 // (pick_quarters v8f64:$a, v8f64:$b, byte:$i) => (PICK_QUARTERS_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3162, v) {
+	if !s.Fire(3163, v) {
 		return false
 	}
 	s.Finish(instPICKQUARTERSZMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7549,7 +7559,7 @@ func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV2F64SSErr is PICK_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3164, v) {
+	if !s.Fire(3165, v) {
 		return false
 	}
 	s.Finish(instPICKV2F64SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7559,7 +7569,7 @@ func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV2F64XMMrr is PICK_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3166, v) {
+	if !s.Fire(3167, v) {
 		return false
 	}
 	s.Finish(instPICKV2F64XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7569,7 +7579,7 @@ func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV4F32SSErr is PICK_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3168, v) {
+	if !s.Fire(3169, v) {
 		return false
 	}
 	s.Finish(instPICKV4F32SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7579,7 +7589,7 @@ func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV4F32XMMrr is PICK_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3170, v) {
+	if !s.Fire(3171, v) {
 		return false
 	}
 	s.Finish(instPICKV4F32XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7589,7 +7599,7 @@ func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV4F64YMMrr is PICK_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (pick_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (PICK_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3172, v) {
+	if !s.Fire(3173, v) {
 		return false
 	}
 	s.Finish(instPICKV4F64YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7599,7 +7609,7 @@ func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV8F32YMMrr is PICK_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (pick_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (PICK_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3174, v) {
+	if !s.Fire(3175, v) {
 		return false
 	}
 	s.Finish(instPICKV8F32YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7609,7 +7619,7 @@ func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV8F64ZMMrr is PICK_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (pick_v8f64 v8f64:$a, v8f64:$b, byte:$i) => (PICK_V8F64_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3176, v) {
+	if !s.Fire(3177, v) {
 		return false
 	}
 	s.Finish(instPICKV8F64ZMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7619,7 +7629,7 @@ func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applyPICKV16F32ZMMrr is PICK_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (pick_v16f32 v16f32:$a, v16f32:$b, byte:$i) => (PICK_V16F32_ZMMrr v16f32:$a, v16f32:$b, byte:$i)
 func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(3178, v) {
+	if !s.Fire(3179, v) {
 		return false
 	}
 	s.Finish(instPICKV16F32ZMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7629,7 +7639,7 @@ func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applySubvectorAsKSHIFTR is (v32i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3601, v) {
+	if !s.Fire(3602, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7639,7 +7649,7 @@ func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_2 is (v16i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3604, v) {
+	if !s.Fire(3605, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7649,7 +7659,7 @@ func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_3 is (v8i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3607, v) {
+	if !s.Fire(3608, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7659,7 +7669,7 @@ func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_4 is (v4i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3610, v) {
+	if !s.Fire(3611, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7669,7 +7679,7 @@ func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_5 is (v2i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3613, v) {
+	if !s.Fire(3614, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7679,7 +7689,7 @@ func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_6 is (v16i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3622, v) {
+	if !s.Fire(3623, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7689,7 +7699,7 @@ func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_7 is (v8i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3625, v) {
+	if !s.Fire(3626, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7699,7 +7709,7 @@ func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_8 is (v4i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3628, v) {
+	if !s.Fire(3629, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7709,7 +7719,7 @@ func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_9 is (v2i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3631, v) {
+	if !s.Fire(3632, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7719,7 +7729,7 @@ func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_10 is (v8i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3640, v) {
+	if !s.Fire(3641, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7729,7 +7739,7 @@ func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_11 is (v4i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3643, v) {
+	if !s.Fire(3644, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7739,7 +7749,7 @@ func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_12 is (v2i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3646, v) {
+	if !s.Fire(3647, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7749,7 +7759,7 @@ func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_13 is (v4i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3655, v) {
+	if !s.Fire(3656, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7759,7 +7769,7 @@ func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_14 is (v2i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3658, v) {
+	if !s.Fire(3659, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -7769,14 +7779,14 @@ func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_15 is (v2i1 (subvector v4i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v4i1:$a, imm:$i) => (KSHIFTR v4i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_15(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(3667, v) {
+	if !s.Fire(3668, v) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyAtomicSubAsXADD8 is (i8 (atomic_sub i64:$p, i8:$a, imm:$)), from X86/Atomics.td:27:
+// applyAtomicSubAsXADD8 is (i8 (atomic_sub i64:$p, i8:$a, imm:$)), from X86/Atomics.td:30:
 // (atomic_sub i64:$p, i8:$a, imm:$) => (XADD8 i64:$p, (NEG32r i8:$a))
 func applyAtomicSubAsXADD8(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(892, v) {
@@ -7786,7 +7796,7 @@ func applyAtomicSubAsXADD8(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicSubAsXADD16 is (i16 (atomic_sub i64:$p, i16:$a, imm:$)), from X86/Atomics.td:27:
+// applyAtomicSubAsXADD16 is (i16 (atomic_sub i64:$p, i16:$a, imm:$)), from X86/Atomics.td:30:
 // (atomic_sub i64:$p, i16:$a, imm:$) => (XADD16 i64:$p, (NEG32r i16:$a))
 func applyAtomicSubAsXADD16(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(899, v) {
@@ -7796,7 +7806,7 @@ func applyAtomicSubAsXADD16(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicSubAsXADD32 is (i32 (atomic_sub i64:$p, i32:$a, imm:$)), from X86/Atomics.td:27:
+// applyAtomicSubAsXADD32 is (i32 (atomic_sub i64:$p, i32:$a, imm:$)), from X86/Atomics.td:30:
 // (atomic_sub i64:$p, i32:$a, imm:$) => (XADD32 i64:$p, (NEG32r i32:$a))
 func applyAtomicSubAsXADD32(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(906, v) {
@@ -7806,7 +7816,7 @@ func applyAtomicSubAsXADD32(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyAtomicSubAsXADD64 is (i64 (atomic_sub i64:$p, i64:$a, imm:$)), from X86/Atomics.td:27:
+// applyAtomicSubAsXADD64 is (i64 (atomic_sub i64:$p, i64:$a, imm:$)), from X86/Atomics.td:30:
 // (atomic_sub i64:$p, i64:$a, imm:$) => (XADD64 i64:$p, (NEG64r i64:$a))
 func applyAtomicSubAsXADD64(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(913, v) {
@@ -8249,7 +8259,7 @@ func applyTAILplt(s *match.Selector, v, s_2 op.Value) bool {
 // applyZEROSS is ZEROSS, from X86/Floats.td:53:
 // 0 => (ZEROSS)
 func applyZEROSS(s *match.Selector, v op.Value) bool {
-	if !s.Fire(919, v) {
+	if !s.Fire(920, v) {
 		return false
 	}
 	s.Finish(instZEROSS)
@@ -8259,7 +8269,7 @@ func applyZEROSS(s *match.Selector, v op.Value) bool {
 // applyADDSSrm is ADDSSrm, from X86/Floats.td:64:
 // (fadd f32:$a, (load i64:$p)) => (ADDSSrm f32:$a, i64:$p)
 func applyADDSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(924, v) {
+	if !s.Fire(925, v) {
 		return false
 	}
 	s.Finish(instADDSSrm, s.Reg(a), s.Address(0, p))
@@ -8269,7 +8279,7 @@ func applyADDSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBSSrm is SUBSSrm, from X86/Floats.td:64:
 // (fsub f32:$a, (load i64:$p)) => (SUBSSrm f32:$a, i64:$p)
 func applySUBSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(926, v) {
+	if !s.Fire(927, v) {
 		return false
 	}
 	s.Finish(instSUBSSrm, s.Reg(a), s.Address(0, p))
@@ -8279,7 +8289,7 @@ func applySUBSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULSSrm is MULSSrm, from X86/Floats.td:64:
 // (fmul f32:$a, (load i64:$p)) => (MULSSrm f32:$a, i64:$p)
 func applyMULSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(928, v) {
+	if !s.Fire(929, v) {
 		return false
 	}
 	s.Finish(instMULSSrm, s.Reg(a), s.Address(0, p))
@@ -8289,7 +8299,7 @@ func applyMULSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVSSrm is DIVSSrm, from X86/Floats.td:64:
 // (fdiv f32:$a, (load i64:$p)) => (DIVSSrm f32:$a, i64:$p)
 func applyDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(930, v) {
+	if !s.Fire(931, v) {
 		return false
 	}
 	s.Finish(instDIVSSrm, s.Reg(a), s.Address(0, p))
@@ -8299,7 +8309,7 @@ func applyDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyUCOMISSrm is UCOMISSrm, from X86/Floats.td:85:
 // (float_flags f32:$a, (load i64:$p)) => (UCOMISSrm f32:$a, i64:$p)
 func applyUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(938, v) {
+	if !s.Fire(939, v) {
 		return false
 	}
 	s.Finish(instUCOMISSrm, s.Reg(a), s.Address(0, p))
@@ -8309,7 +8319,7 @@ func applyUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyZEROSD is ZEROSD, from X86/Floats.td:53:
 // 0 => (ZEROSD)
 func applyZEROSD(s *match.Selector, v op.Value) bool {
-	if !s.Fire(958, v) {
+	if !s.Fire(959, v) {
 		return false
 	}
 	s.Finish(instZEROSD)
@@ -8319,7 +8329,7 @@ func applyZEROSD(s *match.Selector, v op.Value) bool {
 // applyADDSDrm is ADDSDrm, from X86/Floats.td:64:
 // (fadd f64:$a, (load i64:$p)) => (ADDSDrm f64:$a, i64:$p)
 func applyADDSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(963, v) {
+	if !s.Fire(964, v) {
 		return false
 	}
 	s.Finish(instADDSDrm, s.Reg(a), s.Address(0, p))
@@ -8329,7 +8339,7 @@ func applyADDSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBSDrm is SUBSDrm, from X86/Floats.td:64:
 // (fsub f64:$a, (load i64:$p)) => (SUBSDrm f64:$a, i64:$p)
 func applySUBSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(965, v) {
+	if !s.Fire(966, v) {
 		return false
 	}
 	s.Finish(instSUBSDrm, s.Reg(a), s.Address(0, p))
@@ -8339,7 +8349,7 @@ func applySUBSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULSDrm is MULSDrm, from X86/Floats.td:64:
 // (fmul f64:$a, (load i64:$p)) => (MULSDrm f64:$a, i64:$p)
 func applyMULSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(967, v) {
+	if !s.Fire(968, v) {
 		return false
 	}
 	s.Finish(instMULSDrm, s.Reg(a), s.Address(0, p))
@@ -8349,7 +8359,7 @@ func applyMULSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVSDrm is DIVSDrm, from X86/Floats.td:64:
 // (fdiv f64:$a, (load i64:$p)) => (DIVSDrm f64:$a, i64:$p)
 func applyDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(969, v) {
+	if !s.Fire(970, v) {
 		return false
 	}
 	s.Finish(instDIVSDrm, s.Reg(a), s.Address(0, p))
@@ -8359,7 +8369,7 @@ func applyDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyUCOMISDrm is UCOMISDrm, from X86/Floats.td:85:
 // (float_flags f64:$a, (load i64:$p)) => (UCOMISDrm f64:$a, i64:$p)
 func applyUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(977, v) {
+	if !s.Fire(978, v) {
 		return false
 	}
 	s.Finish(instUCOMISDrm, s.Reg(a), s.Address(0, p))
@@ -8369,7 +8379,7 @@ func applyUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVZEROSS is VZEROSS, from X86/Floats.td:53:
 // 0 => (VZEROSS)
 func applyVZEROSS(s *match.Selector, v op.Value) bool {
-	if !s.Fire(997, v) {
+	if !s.Fire(998, v) {
 		return false
 	}
 	s.Finish(instVZEROSS)
@@ -8379,7 +8389,7 @@ func applyVZEROSS(s *match.Selector, v op.Value) bool {
 // applyVADDSSrm is VADDSSrm, from X86/Floats.td:64:
 // (fadd f32:$a, (load i64:$p)) => (VADDSSrm f32:$a, i64:$p)
 func applyVADDSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1002, v) {
+	if !s.Fire(1003, v) {
 		return false
 	}
 	s.Finish(instVADDSSrm, s.Reg(a), s.Address(0, p))
@@ -8389,7 +8399,7 @@ func applyVADDSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVSUBSSrm is VSUBSSrm, from X86/Floats.td:64:
 // (fsub f32:$a, (load i64:$p)) => (VSUBSSrm f32:$a, i64:$p)
 func applyVSUBSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1004, v) {
+	if !s.Fire(1005, v) {
 		return false
 	}
 	s.Finish(instVSUBSSrm, s.Reg(a), s.Address(0, p))
@@ -8399,7 +8409,7 @@ func applyVSUBSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVMULSSrm is VMULSSrm, from X86/Floats.td:64:
 // (fmul f32:$a, (load i64:$p)) => (VMULSSrm f32:$a, i64:$p)
 func applyVMULSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1006, v) {
+	if !s.Fire(1007, v) {
 		return false
 	}
 	s.Finish(instVMULSSrm, s.Reg(a), s.Address(0, p))
@@ -8409,7 +8419,7 @@ func applyVMULSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVDIVSSrm is VDIVSSrm, from X86/Floats.td:64:
 // (fdiv f32:$a, (load i64:$p)) => (VDIVSSrm f32:$a, i64:$p)
 func applyVDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1008, v) {
+	if !s.Fire(1009, v) {
 		return false
 	}
 	s.Finish(instVDIVSSrm, s.Reg(a), s.Address(0, p))
@@ -8419,7 +8429,7 @@ func applyVDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVUCOMISSrm is VUCOMISSrm, from X86/Floats.td:85:
 // (float_flags f32:$a, (load i64:$p)) => (VUCOMISSrm f32:$a, i64:$p)
 func applyVUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1016, v) {
+	if !s.Fire(1017, v) {
 		return false
 	}
 	s.Finish(instVUCOMISSrm, s.Reg(a), s.Address(0, p))
@@ -8429,7 +8439,7 @@ func applyVUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVZEROSD is VZEROSD, from X86/Floats.td:53:
 // 0 => (VZEROSD)
 func applyVZEROSD(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1036, v) {
+	if !s.Fire(1037, v) {
 		return false
 	}
 	s.Finish(instVZEROSD)
@@ -8439,7 +8449,7 @@ func applyVZEROSD(s *match.Selector, v op.Value) bool {
 // applyVADDSDrm is VADDSDrm, from X86/Floats.td:64:
 // (fadd f64:$a, (load i64:$p)) => (VADDSDrm f64:$a, i64:$p)
 func applyVADDSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1041, v) {
+	if !s.Fire(1042, v) {
 		return false
 	}
 	s.Finish(instVADDSDrm, s.Reg(a), s.Address(0, p))
@@ -8449,7 +8459,7 @@ func applyVADDSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVSUBSDrm is VSUBSDrm, from X86/Floats.td:64:
 // (fsub f64:$a, (load i64:$p)) => (VSUBSDrm f64:$a, i64:$p)
 func applyVSUBSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1043, v) {
+	if !s.Fire(1044, v) {
 		return false
 	}
 	s.Finish(instVSUBSDrm, s.Reg(a), s.Address(0, p))
@@ -8459,7 +8469,7 @@ func applyVSUBSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVMULSDrm is VMULSDrm, from X86/Floats.td:64:
 // (fmul f64:$a, (load i64:$p)) => (VMULSDrm f64:$a, i64:$p)
 func applyVMULSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1045, v) {
+	if !s.Fire(1046, v) {
 		return false
 	}
 	s.Finish(instVMULSDrm, s.Reg(a), s.Address(0, p))
@@ -8469,7 +8479,7 @@ func applyVMULSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVDIVSDrm is VDIVSDrm, from X86/Floats.td:64:
 // (fdiv f64:$a, (load i64:$p)) => (VDIVSDrm f64:$a, i64:$p)
 func applyVDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1047, v) {
+	if !s.Fire(1048, v) {
 		return false
 	}
 	s.Finish(instVDIVSDrm, s.Reg(a), s.Address(0, p))
@@ -8479,7 +8489,7 @@ func applyVDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVUCOMISDrm is VUCOMISDrm, from X86/Floats.td:85:
 // (float_flags f64:$a, (load i64:$p)) => (VUCOMISDrm f64:$a, i64:$p)
 func applyVUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1055, v) {
+	if !s.Fire(1056, v) {
 		return false
 	}
 	s.Finish(instVUCOMISDrm, s.Reg(a), s.Address(0, p))
@@ -8489,7 +8499,7 @@ func applyVUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVFMADDSSrm is VFMADDSSrm, from X86/Floats.td:139:
 // (fma f32:$a, (load i64:$p), f32:$c) => (VFMADDSSrm f32:$a, i64:$p, f32:$c)
 func applyVFMADDSSrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(1074, v) {
+	if !s.Fire(1075, v) {
 		return false
 	}
 	s.Finish(instVFMADDSSrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -8499,7 +8509,7 @@ func applyVFMADDSSrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyVFMADDSDrm is VFMADDSDrm, from X86/Floats.td:139:
 // (fma f64:$a, (load i64:$p), f64:$c) => (VFMADDSDrm f64:$a, i64:$p, f64:$c)
 func applyVFMADDSDrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(1093, v) {
+	if !s.Fire(1094, v) {
 		return false
 	}
 	s.Finish(instVFMADDSDrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -8509,7 +8519,7 @@ func applyVFMADDSDrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyConstAsZEROSSSE is (v4f32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1119, v) {
+	if !s.Fire(1120, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8519,7 +8529,7 @@ func applyConstAsZEROSSSE(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSSSE_2 is (v2f64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1123, v) {
+	if !s.Fire(1124, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8529,7 +8539,7 @@ func applyConstAsZEROSSSE_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSSSE_3 is (v16i8 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1127, v) {
+	if !s.Fire(1128, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8539,7 +8549,7 @@ func applyConstAsZEROSSSE_3(s *match.Selector, v op.Value) bool {
 // applyConstAsONESSSE is (v16i8 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1128, v) {
+	if !s.Fire(1129, v) {
 		return false
 	}
 	s.Finish(instONESSSE)
@@ -8549,7 +8559,7 @@ func applyConstAsONESSSE(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSSSE_4 is (v8i16 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1132, v) {
+	if !s.Fire(1133, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8559,7 +8569,7 @@ func applyConstAsZEROSSSE_4(s *match.Selector, v op.Value) bool {
 // applyConstAsONESSSE_2 is (v8i16 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1133, v) {
+	if !s.Fire(1134, v) {
 		return false
 	}
 	s.Finish(instONESSSE)
@@ -8569,7 +8579,7 @@ func applyConstAsONESSSE_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSSSE_5 is (v4i32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1137, v) {
+	if !s.Fire(1138, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8579,7 +8589,7 @@ func applyConstAsZEROSSSE_5(s *match.Selector, v op.Value) bool {
 // applyConstAsONESSSE_3 is (v4i32 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1138, v) {
+	if !s.Fire(1139, v) {
 		return false
 	}
 	s.Finish(instONESSSE)
@@ -8589,7 +8599,7 @@ func applyConstAsONESSSE_3(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSSSE_6 is (v2i64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1142, v) {
+	if !s.Fire(1143, v) {
 		return false
 	}
 	s.Finish(instZEROSSSE)
@@ -8599,7 +8609,7 @@ func applyConstAsZEROSSSE_6(s *match.Selector, v op.Value) bool {
 // applyConstAsONESSSE_4 is (v2i64 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1143, v) {
+	if !s.Fire(1144, v) {
 		return false
 	}
 	s.Finish(instONESSSE)
@@ -8609,7 +8619,7 @@ func applyConstAsONESSSE_4(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM is (v4f32 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1147, v) {
+	if !s.Fire(1148, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8619,7 +8629,7 @@ func applyConstAsZEROSXMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM_2 is (v2f64 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1151, v) {
+	if !s.Fire(1152, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8629,7 +8639,7 @@ func applyConstAsZEROSXMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM_3 is (v16i8 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1155, v) {
+	if !s.Fire(1156, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8639,7 +8649,7 @@ func applyConstAsZEROSXMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsONESXMM is (v16i8 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1156, v) {
+	if !s.Fire(1157, v) {
 		return false
 	}
 	s.Finish(instONESXMM)
@@ -8649,7 +8659,7 @@ func applyConstAsONESXMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM_4 is (v8i16 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1160, v) {
+	if !s.Fire(1161, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8659,7 +8669,7 @@ func applyConstAsZEROSXMM_4(s *match.Selector, v op.Value) bool {
 // applyConstAsONESXMM_2 is (v8i16 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1161, v) {
+	if !s.Fire(1162, v) {
 		return false
 	}
 	s.Finish(instONESXMM)
@@ -8669,7 +8679,7 @@ func applyConstAsONESXMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM_5 is (v4i32 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1165, v) {
+	if !s.Fire(1166, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8679,7 +8689,7 @@ func applyConstAsZEROSXMM_5(s *match.Selector, v op.Value) bool {
 // applyConstAsONESXMM_3 is (v4i32 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1166, v) {
+	if !s.Fire(1167, v) {
 		return false
 	}
 	s.Finish(instONESXMM)
@@ -8689,7 +8699,7 @@ func applyConstAsONESXMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSXMM_6 is (v2i64 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1170, v) {
+	if !s.Fire(1171, v) {
 		return false
 	}
 	s.Finish(instZEROSXMM)
@@ -8699,7 +8709,7 @@ func applyConstAsZEROSXMM_6(s *match.Selector, v op.Value) bool {
 // applyConstAsONESXMM_4 is (v2i64 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1171, v) {
+	if !s.Fire(1172, v) {
 		return false
 	}
 	s.Finish(instONESXMM)
@@ -8709,7 +8719,7 @@ func applyConstAsONESXMM_4(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM is (v8f32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1175, v) {
+	if !s.Fire(1176, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8719,7 +8729,7 @@ func applyConstAsZEROSYMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM_2 is (v4f64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1179, v) {
+	if !s.Fire(1180, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8729,7 +8739,7 @@ func applyConstAsZEROSYMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM_3 is (v32i8 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1183, v) {
+	if !s.Fire(1184, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8739,7 +8749,7 @@ func applyConstAsZEROSYMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsONESYMM is (v32i8 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1184, v) {
+	if !s.Fire(1185, v) {
 		return false
 	}
 	s.Finish(instONESYMM)
@@ -8749,7 +8759,7 @@ func applyConstAsONESYMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM_4 is (v16i16 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1188, v) {
+	if !s.Fire(1189, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8759,7 +8769,7 @@ func applyConstAsZEROSYMM_4(s *match.Selector, v op.Value) bool {
 // applyConstAsONESYMM_2 is (v16i16 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1189, v) {
+	if !s.Fire(1190, v) {
 		return false
 	}
 	s.Finish(instONESYMM)
@@ -8769,7 +8779,7 @@ func applyConstAsONESYMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM_5 is (v8i32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1193, v) {
+	if !s.Fire(1194, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8779,7 +8789,7 @@ func applyConstAsZEROSYMM_5(s *match.Selector, v op.Value) bool {
 // applyConstAsONESYMM_3 is (v8i32 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1194, v) {
+	if !s.Fire(1195, v) {
 		return false
 	}
 	s.Finish(instONESYMM)
@@ -8789,7 +8799,7 @@ func applyConstAsONESYMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSYMM_6 is (v4i64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1198, v) {
+	if !s.Fire(1199, v) {
 		return false
 	}
 	s.Finish(instZEROSYMM)
@@ -8799,7 +8809,7 @@ func applyConstAsZEROSYMM_6(s *match.Selector, v op.Value) bool {
 // applyConstAsONESYMM_4 is (v4i64 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1199, v) {
+	if !s.Fire(1200, v) {
 		return false
 	}
 	s.Finish(instONESYMM)
@@ -8809,7 +8819,7 @@ func applyConstAsONESYMM_4(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM is (v16f32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1203, v) {
+	if !s.Fire(1204, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8819,7 +8829,7 @@ func applyConstAsZEROSZMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM_2 is (v8f64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1207, v) {
+	if !s.Fire(1208, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8829,7 +8839,7 @@ func applyConstAsZEROSZMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM_3 is (v64i8 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1211, v) {
+	if !s.Fire(1212, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8839,7 +8849,7 @@ func applyConstAsZEROSZMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsONESZMM is (v64i8 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1212, v) {
+	if !s.Fire(1213, v) {
 		return false
 	}
 	s.Finish(instONESZMM)
@@ -8849,7 +8859,7 @@ func applyConstAsONESZMM(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM_4 is (v32i16 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1216, v) {
+	if !s.Fire(1217, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8859,7 +8869,7 @@ func applyConstAsZEROSZMM_4(s *match.Selector, v op.Value) bool {
 // applyConstAsONESZMM_2 is (v32i16 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1217, v) {
+	if !s.Fire(1218, v) {
 		return false
 	}
 	s.Finish(instONESZMM)
@@ -8869,7 +8879,7 @@ func applyConstAsONESZMM_2(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM_5 is (v16i32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1221, v) {
+	if !s.Fire(1222, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8879,7 +8889,7 @@ func applyConstAsZEROSZMM_5(s *match.Selector, v op.Value) bool {
 // applyConstAsONESZMM_3 is (v16i32 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1222, v) {
+	if !s.Fire(1223, v) {
 		return false
 	}
 	s.Finish(instONESZMM)
@@ -8889,7 +8899,7 @@ func applyConstAsONESZMM_3(s *match.Selector, v op.Value) bool {
 // applyConstAsZEROSZMM_6 is (v8i64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1226, v) {
+	if !s.Fire(1227, v) {
 		return false
 	}
 	s.Finish(instZEROSZMM)
@@ -8899,7 +8909,7 @@ func applyConstAsZEROSZMM_6(s *match.Selector, v op.Value) bool {
 // applyConstAsONESZMM_4 is (v8i64 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1227, v) {
+	if !s.Fire(1228, v) {
 		return false
 	}
 	s.Finish(instONESZMM)
@@ -8909,7 +8919,7 @@ func applyConstAsONESZMM_4(s *match.Selector, v op.Value) bool {
 // applyConcatAsVINSERT256128rm is (v8f32 (concat v4f32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4f32:$a, (load i64:$p)) => (VINSERT256_128rm v4f32:$a, i64:$p)
 func applyConcatAsVINSERT256128rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1323, v) {
+	if !s.Fire(1324, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8919,7 +8929,7 @@ func applyConcatAsVINSERT256128rm(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT256128rm_2 is (v4f64 (concat v2f64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v2f64:$a, (load i64:$p)) => (VINSERT256_128rm v2f64:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1329, v) {
+	if !s.Fire(1330, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8929,7 +8939,7 @@ func applyConcatAsVINSERT256128rm_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT256128rm_3 is (v32i8 (concat v16i8:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v16i8:$a, (load i64:$p)) => (VINSERT256_128rm v16i8:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1335, v) {
+	if !s.Fire(1336, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8939,7 +8949,7 @@ func applyConcatAsVINSERT256128rm_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT256128rm_4 is (v16i16 (concat v8i16:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v8i16:$a, (load i64:$p)) => (VINSERT256_128rm v8i16:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1341, v) {
+	if !s.Fire(1342, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8949,7 +8959,7 @@ func applyConcatAsVINSERT256128rm_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT256128rm_5 is (v8i32 (concat v4i32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4i32:$a, (load i64:$p)) => (VINSERT256_128rm v4i32:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1347, v) {
+	if !s.Fire(1348, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8959,7 +8969,7 @@ func applyConcatAsVINSERT256128rm_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT256128rm_6 is (v4i64 (concat v2i64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v2i64:$a, (load i64:$p)) => (VINSERT256_128rm v2i64:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1353, v) {
+	if !s.Fire(1354, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rm, s.Reg(a), s.Address(0, p))
@@ -8969,7 +8979,7 @@ func applyConcatAsVINSERT256128rm_6(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm is (v16f32 (concat v8f32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v8f32:$a, (load i64:$p)) => (VINSERT512_256rm v8f32:$a, i64:$p)
 func applyConcatAsVINSERT512256rm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1377, v) {
+	if !s.Fire(1378, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -8979,7 +8989,7 @@ func applyConcatAsVINSERT512256rm(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm_2 is (v8f64 (concat v4f64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4f64:$a, (load i64:$p)) => (VINSERT512_256rm v4f64:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1383, v) {
+	if !s.Fire(1384, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -8989,7 +8999,7 @@ func applyConcatAsVINSERT512256rm_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm_3 is (v64i8 (concat v32i8:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v32i8:$a, (load i64:$p)) => (VINSERT512_256rm v32i8:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1389, v) {
+	if !s.Fire(1390, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -8999,7 +9009,7 @@ func applyConcatAsVINSERT512256rm_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm_4 is (v32i16 (concat v16i16:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v16i16:$a, (load i64:$p)) => (VINSERT512_256rm v16i16:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1395, v) {
+	if !s.Fire(1396, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -9009,7 +9019,7 @@ func applyConcatAsVINSERT512256rm_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm_5 is (v16i32 (concat v8i32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v8i32:$a, (load i64:$p)) => (VINSERT512_256rm v8i32:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1401, v) {
+	if !s.Fire(1402, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -9019,7 +9029,7 @@ func applyConcatAsVINSERT512256rm_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConcatAsVINSERT512256rm_6 is (v8i64 (concat v4i64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4i64:$a, (load i64:$p)) => (VINSERT512_256rm v4i64:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1407, v) {
+	if !s.Fire(1408, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rm, s.Reg(a), s.Address(0, p))
@@ -9029,7 +9039,7 @@ func applyConcatAsVINSERT512256rm_6(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreAsMOVDSSEmr is (store (from_first_lane v4i32:$a), i64:$p), from X86/VectorMoves.td:105:
 // (store (from_first_lane v4i32:$a), i64:$p) => (MOVD_SSEmr v4i32:$a, i64:$p)
 func applyStoreAsMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1424, v) {
+	if !s.Fire(1425, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEmr, s.Reg(a), s.Address(0, p))
@@ -9039,7 +9049,7 @@ func applyStoreAsMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 // applyIntoFirstLaneAsMOVDSSErm is (v4i32 (into_first_lane (load i64:$p))), from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVD_SSErm i64:$p)
 func applyIntoFirstLaneAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1425, v) {
+	if !s.Fire(1426, v) {
 		return false
 	}
 	s.Finish(instMOVDSSErm, s.Address(0, p))
@@ -9049,7 +9059,7 @@ func applyIntoFirstLaneAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVQSSEmr is (store (from_first_lane v2i64:$a), i64:$p), from X86/VectorMoves.td:105:
 // (store (from_first_lane v2i64:$a), i64:$p) => (MOVQ_SSEmr v2i64:$a, i64:$p)
 func applyStoreAsMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1431, v) {
+	if !s.Fire(1432, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEmr, s.Reg(a), s.Address(0, p))
@@ -9059,7 +9069,7 @@ func applyStoreAsMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 // applyIntoFirstLaneAsMOVQSSErm is (v2i64 (into_first_lane (load i64:$p))), from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVQ_SSErm i64:$p)
 func applyIntoFirstLaneAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1432, v) {
+	if !s.Fire(1433, v) {
 		return false
 	}
 	s.Finish(instMOVQSSErm, s.Address(0, p))
@@ -9069,7 +9079,7 @@ func applyIntoFirstLaneAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVDXMMmr is (store (from_first_lane v4i32:$a), i64:$p)#2, from X86/VectorMoves.td:105:
 // (store (from_first_lane v4i32:$a), i64:$p) => (MOVD_XMMmr v4i32:$a, i64:$p)
 func applyStoreAsMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1470, v) {
+	if !s.Fire(1471, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMmr, s.Reg(a), s.Address(0, p))
@@ -9079,7 +9089,7 @@ func applyStoreAsMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyIntoFirstLaneAsMOVDXMMrm is (v4i32 (into_first_lane (load i64:$p)))#2, from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVD_XMMrm i64:$p)
 func applyIntoFirstLaneAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1471, v) {
+	if !s.Fire(1472, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMrm, s.Address(0, p))
@@ -9089,7 +9099,7 @@ func applyIntoFirstLaneAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVQXMMmr is (store (from_first_lane v2i64:$a), i64:$p)#2, from X86/VectorMoves.td:105:
 // (store (from_first_lane v2i64:$a), i64:$p) => (MOVQ_XMMmr v2i64:$a, i64:$p)
 func applyStoreAsMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1477, v) {
+	if !s.Fire(1478, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMmr, s.Reg(a), s.Address(0, p))
@@ -9099,7 +9109,7 @@ func applyStoreAsMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyIntoFirstLaneAsMOVQXMMrm is (v2i64 (into_first_lane (load i64:$p)))#2, from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVQ_XMMrm i64:$p)
 func applyIntoFirstLaneAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1478, v) {
+	if !s.Fire(1479, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMrm, s.Address(0, p))
@@ -9109,7 +9119,7 @@ func applyIntoFirstLaneAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPSXMMrm is BROADCASTPS_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPS_XMMrm i64:$p)
 func applyBROADCASTPSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1516, v) {
+	if !s.Fire(1517, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSXMMrm, s.Address(0, p))
@@ -9119,7 +9129,7 @@ func applyBROADCASTPSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPDXMMrm is BROADCASTPD_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPD_XMMrm i64:$p)
 func applyBROADCASTPDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1518, v) {
+	if !s.Fire(1519, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDXMMrm, s.Address(0, p))
@@ -9129,7 +9139,7 @@ func applyBROADCASTPDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTBXMMrm is BROADCASTB_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTB_XMMrm i64:$p)
 func applyBROADCASTBXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1520, v) {
+	if !s.Fire(1521, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBXMMrm, s.Address(0, p))
@@ -9139,7 +9149,7 @@ func applyBROADCASTBXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTWXMMrm is BROADCASTW_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTW_XMMrm i64:$p)
 func applyBROADCASTWXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1522, v) {
+	if !s.Fire(1523, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWXMMrm, s.Address(0, p))
@@ -9149,7 +9159,7 @@ func applyBROADCASTWXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTDXMMrm is BROADCASTD_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTD_XMMrm i64:$p)
 func applyBROADCASTDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1524, v) {
+	if !s.Fire(1525, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDXMMrm, s.Address(0, p))
@@ -9159,7 +9169,7 @@ func applyBROADCASTDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTQXMMrm is BROADCASTQ_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTQ_XMMrm i64:$p)
 func applyBROADCASTQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1526, v) {
+	if !s.Fire(1527, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQXMMrm, s.Address(0, p))
@@ -9169,7 +9179,7 @@ func applyBROADCASTQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPSYMMrm is BROADCASTPS_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPS_YMMrm i64:$p)
 func applyBROADCASTPSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1528, v) {
+	if !s.Fire(1529, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSYMMrm, s.Address(0, p))
@@ -9179,7 +9189,7 @@ func applyBROADCASTPSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPDYMMrm is BROADCASTPD_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPD_YMMrm i64:$p)
 func applyBROADCASTPDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1530, v) {
+	if !s.Fire(1531, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDYMMrm, s.Address(0, p))
@@ -9189,7 +9199,7 @@ func applyBROADCASTPDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTBYMMrm is BROADCASTB_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTB_YMMrm i64:$p)
 func applyBROADCASTBYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1532, v) {
+	if !s.Fire(1533, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBYMMrm, s.Address(0, p))
@@ -9199,7 +9209,7 @@ func applyBROADCASTBYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTWYMMrm is BROADCASTW_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTW_YMMrm i64:$p)
 func applyBROADCASTWYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1534, v) {
+	if !s.Fire(1535, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWYMMrm, s.Address(0, p))
@@ -9209,7 +9219,7 @@ func applyBROADCASTWYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTDYMMrm is BROADCASTD_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTD_YMMrm i64:$p)
 func applyBROADCASTDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1536, v) {
+	if !s.Fire(1537, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDYMMrm, s.Address(0, p))
@@ -9219,7 +9229,7 @@ func applyBROADCASTDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTQYMMrm is BROADCASTQ_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTQ_YMMrm i64:$p)
 func applyBROADCASTQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1538, v) {
+	if !s.Fire(1539, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQYMMrm, s.Address(0, p))
@@ -9229,7 +9239,7 @@ func applyBROADCASTQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPSZMMrm is BROADCASTPS_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPS_ZMMrm i64:$p)
 func applyBROADCASTPSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1540, v) {
+	if !s.Fire(1541, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSZMMrm, s.Address(0, p))
@@ -9239,7 +9249,7 @@ func applyBROADCASTPSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTPDZMMrm is BROADCASTPD_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPD_ZMMrm i64:$p)
 func applyBROADCASTPDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1542, v) {
+	if !s.Fire(1543, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDZMMrm, s.Address(0, p))
@@ -9249,7 +9259,7 @@ func applyBROADCASTPDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTBZMMrm is BROADCASTB_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTB_ZMMrm i64:$p)
 func applyBROADCASTBZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1544, v) {
+	if !s.Fire(1545, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBZMMrm, s.Address(0, p))
@@ -9259,7 +9269,7 @@ func applyBROADCASTBZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTWZMMrm is BROADCASTW_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTW_ZMMrm i64:$p)
 func applyBROADCASTWZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1546, v) {
+	if !s.Fire(1547, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWZMMrm, s.Address(0, p))
@@ -9269,7 +9279,7 @@ func applyBROADCASTWZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTDZMMrm is BROADCASTD_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTD_ZMMrm i64:$p)
 func applyBROADCASTDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1548, v) {
+	if !s.Fire(1549, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDZMMrm, s.Address(0, p))
@@ -9279,7 +9289,7 @@ func applyBROADCASTDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyBROADCASTQZMMrm is BROADCASTQ_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTQ_ZMMrm i64:$p)
 func applyBROADCASTQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1550, v) {
+	if !s.Fire(1551, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQZMMrm, s.Address(0, p))
@@ -9289,7 +9299,7 @@ func applyBROADCASTQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPADDBSSErm is PADDB_SSErm, from X86/Vectors.td:64:
 // (add v16i8:$a, (load i64:$p)) => (PADDB_SSErm v16i8:$a, i64:$p)
 func applyPADDBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1553, v) {
+	if !s.Fire(1554, v) {
 		return false
 	}
 	s.Finish(instPADDBSSErm, s.Reg(a), s.Address(0, p))
@@ -9299,7 +9309,7 @@ func applyPADDBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDBXMMrm is PADDB_XMMrm, from X86/Vectors.td:64:
 // (add v16i8:$a, (load i64:$p)) => (PADDB_XMMrm v16i8:$a, i64:$p)
 func applyPADDBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1555, v) {
+	if !s.Fire(1556, v) {
 		return false
 	}
 	s.Finish(instPADDBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9309,7 +9319,7 @@ func applyPADDBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDBYMMrm is PADDB_YMMrm, from X86/Vectors.td:64:
 // (add v32i8:$a, (load i64:$p)) => (PADDB_YMMrm v32i8:$a, i64:$p)
 func applyPADDBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1557, v) {
+	if !s.Fire(1558, v) {
 		return false
 	}
 	s.Finish(instPADDBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9319,7 +9329,7 @@ func applyPADDBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDBZMMrm is PADDB_ZMMrm, from X86/Vectors.td:64:
 // (add v64i8:$a, (load i64:$p)) => (PADDB_ZMMrm v64i8:$a, i64:$p)
 func applyPADDBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1559, v) {
+	if !s.Fire(1560, v) {
 		return false
 	}
 	s.Finish(instPADDBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9329,7 +9339,7 @@ func applyPADDBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDWSSErm is PADDW_SSErm, from X86/Vectors.td:64:
 // (add v8i16:$a, (load i64:$p)) => (PADDW_SSErm v8i16:$a, i64:$p)
 func applyPADDWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1561, v) {
+	if !s.Fire(1562, v) {
 		return false
 	}
 	s.Finish(instPADDWSSErm, s.Reg(a), s.Address(0, p))
@@ -9339,7 +9349,7 @@ func applyPADDWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDWXMMrm is PADDW_XMMrm, from X86/Vectors.td:64:
 // (add v8i16:$a, (load i64:$p)) => (PADDW_XMMrm v8i16:$a, i64:$p)
 func applyPADDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1563, v) {
+	if !s.Fire(1564, v) {
 		return false
 	}
 	s.Finish(instPADDWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9349,7 +9359,7 @@ func applyPADDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDWYMMrm is PADDW_YMMrm, from X86/Vectors.td:64:
 // (add v16i16:$a, (load i64:$p)) => (PADDW_YMMrm v16i16:$a, i64:$p)
 func applyPADDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1565, v) {
+	if !s.Fire(1566, v) {
 		return false
 	}
 	s.Finish(instPADDWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9359,7 +9369,7 @@ func applyPADDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDWZMMrm is PADDW_ZMMrm, from X86/Vectors.td:64:
 // (add v32i16:$a, (load i64:$p)) => (PADDW_ZMMrm v32i16:$a, i64:$p)
 func applyPADDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1567, v) {
+	if !s.Fire(1568, v) {
 		return false
 	}
 	s.Finish(instPADDWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9369,7 +9379,7 @@ func applyPADDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDDSSErm is PADDD_SSErm, from X86/Vectors.td:64:
 // (add v4i32:$a, (load i64:$p)) => (PADDD_SSErm v4i32:$a, i64:$p)
 func applyPADDDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1569, v) {
+	if !s.Fire(1570, v) {
 		return false
 	}
 	s.Finish(instPADDDSSErm, s.Reg(a), s.Address(0, p))
@@ -9379,7 +9389,7 @@ func applyPADDDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDDXMMrm is PADDD_XMMrm, from X86/Vectors.td:64:
 // (add v4i32:$a, (load i64:$p)) => (PADDD_XMMrm v4i32:$a, i64:$p)
 func applyPADDDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1571, v) {
+	if !s.Fire(1572, v) {
 		return false
 	}
 	s.Finish(instPADDDXMMrm, s.Reg(a), s.Address(0, p))
@@ -9389,7 +9399,7 @@ func applyPADDDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDDYMMrm is PADDD_YMMrm, from X86/Vectors.td:64:
 // (add v8i32:$a, (load i64:$p)) => (PADDD_YMMrm v8i32:$a, i64:$p)
 func applyPADDDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1573, v) {
+	if !s.Fire(1574, v) {
 		return false
 	}
 	s.Finish(instPADDDYMMrm, s.Reg(a), s.Address(0, p))
@@ -9399,7 +9409,7 @@ func applyPADDDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDDZMMrm is PADDD_ZMMrm, from X86/Vectors.td:64:
 // (add v16i32:$a, (load i64:$p)) => (PADDD_ZMMrm v16i32:$a, i64:$p)
 func applyPADDDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1575, v) {
+	if !s.Fire(1576, v) {
 		return false
 	}
 	s.Finish(instPADDDZMMrm, s.Reg(a), s.Address(0, p))
@@ -9409,7 +9419,7 @@ func applyPADDDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDQSSErm is PADDQ_SSErm, from X86/Vectors.td:64:
 // (add v2i64:$a, (load i64:$p)) => (PADDQ_SSErm v2i64:$a, i64:$p)
 func applyPADDQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1577, v) {
+	if !s.Fire(1578, v) {
 		return false
 	}
 	s.Finish(instPADDQSSErm, s.Reg(a), s.Address(0, p))
@@ -9419,7 +9429,7 @@ func applyPADDQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDQXMMrm is PADDQ_XMMrm, from X86/Vectors.td:64:
 // (add v2i64:$a, (load i64:$p)) => (PADDQ_XMMrm v2i64:$a, i64:$p)
 func applyPADDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1579, v) {
+	if !s.Fire(1580, v) {
 		return false
 	}
 	s.Finish(instPADDQXMMrm, s.Reg(a), s.Address(0, p))
@@ -9429,7 +9439,7 @@ func applyPADDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDQYMMrm is PADDQ_YMMrm, from X86/Vectors.td:64:
 // (add v4i64:$a, (load i64:$p)) => (PADDQ_YMMrm v4i64:$a, i64:$p)
 func applyPADDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1581, v) {
+	if !s.Fire(1582, v) {
 		return false
 	}
 	s.Finish(instPADDQYMMrm, s.Reg(a), s.Address(0, p))
@@ -9439,7 +9449,7 @@ func applyPADDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDQZMMrm is PADDQ_ZMMrm, from X86/Vectors.td:64:
 // (add v8i64:$a, (load i64:$p)) => (PADDQ_ZMMrm v8i64:$a, i64:$p)
 func applyPADDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1583, v) {
+	if !s.Fire(1584, v) {
 		return false
 	}
 	s.Finish(instPADDQZMMrm, s.Reg(a), s.Address(0, p))
@@ -9449,7 +9459,7 @@ func applyPADDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBBSSErm is PSUBB_SSErm, from X86/Vectors.td:64:
 // (sub v16i8:$a, (load i64:$p)) => (PSUBB_SSErm v16i8:$a, i64:$p)
 func applyPSUBBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1585, v) {
+	if !s.Fire(1586, v) {
 		return false
 	}
 	s.Finish(instPSUBBSSErm, s.Reg(a), s.Address(0, p))
@@ -9459,7 +9469,7 @@ func applyPSUBBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBBXMMrm is PSUBB_XMMrm, from X86/Vectors.td:64:
 // (sub v16i8:$a, (load i64:$p)) => (PSUBB_XMMrm v16i8:$a, i64:$p)
 func applyPSUBBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1587, v) {
+	if !s.Fire(1588, v) {
 		return false
 	}
 	s.Finish(instPSUBBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9469,7 +9479,7 @@ func applyPSUBBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBBYMMrm is PSUBB_YMMrm, from X86/Vectors.td:64:
 // (sub v32i8:$a, (load i64:$p)) => (PSUBB_YMMrm v32i8:$a, i64:$p)
 func applyPSUBBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1589, v) {
+	if !s.Fire(1590, v) {
 		return false
 	}
 	s.Finish(instPSUBBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9479,7 +9489,7 @@ func applyPSUBBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBBZMMrm is PSUBB_ZMMrm, from X86/Vectors.td:64:
 // (sub v64i8:$a, (load i64:$p)) => (PSUBB_ZMMrm v64i8:$a, i64:$p)
 func applyPSUBBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1591, v) {
+	if !s.Fire(1592, v) {
 		return false
 	}
 	s.Finish(instPSUBBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9489,7 +9499,7 @@ func applyPSUBBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBWSSErm is PSUBW_SSErm, from X86/Vectors.td:64:
 // (sub v8i16:$a, (load i64:$p)) => (PSUBW_SSErm v8i16:$a, i64:$p)
 func applyPSUBWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1593, v) {
+	if !s.Fire(1594, v) {
 		return false
 	}
 	s.Finish(instPSUBWSSErm, s.Reg(a), s.Address(0, p))
@@ -9499,7 +9509,7 @@ func applyPSUBWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBWXMMrm is PSUBW_XMMrm, from X86/Vectors.td:64:
 // (sub v8i16:$a, (load i64:$p)) => (PSUBW_XMMrm v8i16:$a, i64:$p)
 func applyPSUBWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1595, v) {
+	if !s.Fire(1596, v) {
 		return false
 	}
 	s.Finish(instPSUBWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9509,7 +9519,7 @@ func applyPSUBWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBWYMMrm is PSUBW_YMMrm, from X86/Vectors.td:64:
 // (sub v16i16:$a, (load i64:$p)) => (PSUBW_YMMrm v16i16:$a, i64:$p)
 func applyPSUBWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1597, v) {
+	if !s.Fire(1598, v) {
 		return false
 	}
 	s.Finish(instPSUBWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9519,7 +9529,7 @@ func applyPSUBWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBWZMMrm is PSUBW_ZMMrm, from X86/Vectors.td:64:
 // (sub v32i16:$a, (load i64:$p)) => (PSUBW_ZMMrm v32i16:$a, i64:$p)
 func applyPSUBWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1599, v) {
+	if !s.Fire(1600, v) {
 		return false
 	}
 	s.Finish(instPSUBWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9529,7 +9539,7 @@ func applyPSUBWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBDSSErm is PSUBD_SSErm, from X86/Vectors.td:64:
 // (sub v4i32:$a, (load i64:$p)) => (PSUBD_SSErm v4i32:$a, i64:$p)
 func applyPSUBDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1601, v) {
+	if !s.Fire(1602, v) {
 		return false
 	}
 	s.Finish(instPSUBDSSErm, s.Reg(a), s.Address(0, p))
@@ -9539,7 +9549,7 @@ func applyPSUBDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBDXMMrm is PSUBD_XMMrm, from X86/Vectors.td:64:
 // (sub v4i32:$a, (load i64:$p)) => (PSUBD_XMMrm v4i32:$a, i64:$p)
 func applyPSUBDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1603, v) {
+	if !s.Fire(1604, v) {
 		return false
 	}
 	s.Finish(instPSUBDXMMrm, s.Reg(a), s.Address(0, p))
@@ -9549,7 +9559,7 @@ func applyPSUBDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBDYMMrm is PSUBD_YMMrm, from X86/Vectors.td:64:
 // (sub v8i32:$a, (load i64:$p)) => (PSUBD_YMMrm v8i32:$a, i64:$p)
 func applyPSUBDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1605, v) {
+	if !s.Fire(1606, v) {
 		return false
 	}
 	s.Finish(instPSUBDYMMrm, s.Reg(a), s.Address(0, p))
@@ -9559,7 +9569,7 @@ func applyPSUBDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBDZMMrm is PSUBD_ZMMrm, from X86/Vectors.td:64:
 // (sub v16i32:$a, (load i64:$p)) => (PSUBD_ZMMrm v16i32:$a, i64:$p)
 func applyPSUBDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1607, v) {
+	if !s.Fire(1608, v) {
 		return false
 	}
 	s.Finish(instPSUBDZMMrm, s.Reg(a), s.Address(0, p))
@@ -9569,7 +9579,7 @@ func applyPSUBDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBQSSErm is PSUBQ_SSErm, from X86/Vectors.td:64:
 // (sub v2i64:$a, (load i64:$p)) => (PSUBQ_SSErm v2i64:$a, i64:$p)
 func applyPSUBQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1609, v) {
+	if !s.Fire(1610, v) {
 		return false
 	}
 	s.Finish(instPSUBQSSErm, s.Reg(a), s.Address(0, p))
@@ -9579,7 +9589,7 @@ func applyPSUBQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBQXMMrm is PSUBQ_XMMrm, from X86/Vectors.td:64:
 // (sub v2i64:$a, (load i64:$p)) => (PSUBQ_XMMrm v2i64:$a, i64:$p)
 func applyPSUBQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1611, v) {
+	if !s.Fire(1612, v) {
 		return false
 	}
 	s.Finish(instPSUBQXMMrm, s.Reg(a), s.Address(0, p))
@@ -9589,7 +9599,7 @@ func applyPSUBQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBQYMMrm is PSUBQ_YMMrm, from X86/Vectors.td:64:
 // (sub v4i64:$a, (load i64:$p)) => (PSUBQ_YMMrm v4i64:$a, i64:$p)
 func applyPSUBQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1613, v) {
+	if !s.Fire(1614, v) {
 		return false
 	}
 	s.Finish(instPSUBQYMMrm, s.Reg(a), s.Address(0, p))
@@ -9599,7 +9609,7 @@ func applyPSUBQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBQZMMrm is PSUBQ_ZMMrm, from X86/Vectors.td:64:
 // (sub v8i64:$a, (load i64:$p)) => (PSUBQ_ZMMrm v8i64:$a, i64:$p)
 func applyPSUBQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1615, v) {
+	if !s.Fire(1616, v) {
 		return false
 	}
 	s.Finish(instPSUBQZMMrm, s.Reg(a), s.Address(0, p))
@@ -9609,7 +9619,7 @@ func applyPSUBQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSBSSErm is PADDSB_SSErm, from X86/Vectors.td:64:
 // (sadd_sat v16i8:$a, (load i64:$p)) => (PADDSB_SSErm v16i8:$a, i64:$p)
 func applyPADDSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1617, v) {
+	if !s.Fire(1618, v) {
 		return false
 	}
 	s.Finish(instPADDSBSSErm, s.Reg(a), s.Address(0, p))
@@ -9619,7 +9629,7 @@ func applyPADDSBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSBXMMrm is PADDSB_XMMrm, from X86/Vectors.td:64:
 // (sadd_sat v16i8:$a, (load i64:$p)) => (PADDSB_XMMrm v16i8:$a, i64:$p)
 func applyPADDSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1619, v) {
+	if !s.Fire(1620, v) {
 		return false
 	}
 	s.Finish(instPADDSBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9629,7 +9639,7 @@ func applyPADDSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSBYMMrm is PADDSB_YMMrm, from X86/Vectors.td:64:
 // (sadd_sat v32i8:$a, (load i64:$p)) => (PADDSB_YMMrm v32i8:$a, i64:$p)
 func applyPADDSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1621, v) {
+	if !s.Fire(1622, v) {
 		return false
 	}
 	s.Finish(instPADDSBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9639,7 +9649,7 @@ func applyPADDSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSBZMMrm is PADDSB_ZMMrm, from X86/Vectors.td:64:
 // (sadd_sat v64i8:$a, (load i64:$p)) => (PADDSB_ZMMrm v64i8:$a, i64:$p)
 func applyPADDSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1623, v) {
+	if !s.Fire(1624, v) {
 		return false
 	}
 	s.Finish(instPADDSBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9649,7 +9659,7 @@ func applyPADDSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSWSSErm is PADDSW_SSErm, from X86/Vectors.td:64:
 // (sadd_sat v8i16:$a, (load i64:$p)) => (PADDSW_SSErm v8i16:$a, i64:$p)
 func applyPADDSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1625, v) {
+	if !s.Fire(1626, v) {
 		return false
 	}
 	s.Finish(instPADDSWSSErm, s.Reg(a), s.Address(0, p))
@@ -9659,7 +9669,7 @@ func applyPADDSWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSWXMMrm is PADDSW_XMMrm, from X86/Vectors.td:64:
 // (sadd_sat v8i16:$a, (load i64:$p)) => (PADDSW_XMMrm v8i16:$a, i64:$p)
 func applyPADDSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1627, v) {
+	if !s.Fire(1628, v) {
 		return false
 	}
 	s.Finish(instPADDSWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9669,7 +9679,7 @@ func applyPADDSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSWYMMrm is PADDSW_YMMrm, from X86/Vectors.td:64:
 // (sadd_sat v16i16:$a, (load i64:$p)) => (PADDSW_YMMrm v16i16:$a, i64:$p)
 func applyPADDSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1629, v) {
+	if !s.Fire(1630, v) {
 		return false
 	}
 	s.Finish(instPADDSWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9679,7 +9689,7 @@ func applyPADDSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDSWZMMrm is PADDSW_ZMMrm, from X86/Vectors.td:64:
 // (sadd_sat v32i16:$a, (load i64:$p)) => (PADDSW_ZMMrm v32i16:$a, i64:$p)
 func applyPADDSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1631, v) {
+	if !s.Fire(1632, v) {
 		return false
 	}
 	s.Finish(instPADDSWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9689,7 +9699,7 @@ func applyPADDSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSBSSErm is PADDUSB_SSErm, from X86/Vectors.td:64:
 // (uadd_sat v16i8:$a, (load i64:$p)) => (PADDUSB_SSErm v16i8:$a, i64:$p)
 func applyPADDUSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1633, v) {
+	if !s.Fire(1634, v) {
 		return false
 	}
 	s.Finish(instPADDUSBSSErm, s.Reg(a), s.Address(0, p))
@@ -9699,7 +9709,7 @@ func applyPADDUSBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSBXMMrm is PADDUSB_XMMrm, from X86/Vectors.td:64:
 // (uadd_sat v16i8:$a, (load i64:$p)) => (PADDUSB_XMMrm v16i8:$a, i64:$p)
 func applyPADDUSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1635, v) {
+	if !s.Fire(1636, v) {
 		return false
 	}
 	s.Finish(instPADDUSBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9709,7 +9719,7 @@ func applyPADDUSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSBYMMrm is PADDUSB_YMMrm, from X86/Vectors.td:64:
 // (uadd_sat v32i8:$a, (load i64:$p)) => (PADDUSB_YMMrm v32i8:$a, i64:$p)
 func applyPADDUSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1637, v) {
+	if !s.Fire(1638, v) {
 		return false
 	}
 	s.Finish(instPADDUSBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9719,7 +9729,7 @@ func applyPADDUSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSBZMMrm is PADDUSB_ZMMrm, from X86/Vectors.td:64:
 // (uadd_sat v64i8:$a, (load i64:$p)) => (PADDUSB_ZMMrm v64i8:$a, i64:$p)
 func applyPADDUSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1639, v) {
+	if !s.Fire(1640, v) {
 		return false
 	}
 	s.Finish(instPADDUSBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9729,7 +9739,7 @@ func applyPADDUSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSWSSErm is PADDUSW_SSErm, from X86/Vectors.td:64:
 // (uadd_sat v8i16:$a, (load i64:$p)) => (PADDUSW_SSErm v8i16:$a, i64:$p)
 func applyPADDUSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1641, v) {
+	if !s.Fire(1642, v) {
 		return false
 	}
 	s.Finish(instPADDUSWSSErm, s.Reg(a), s.Address(0, p))
@@ -9739,7 +9749,7 @@ func applyPADDUSWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSWXMMrm is PADDUSW_XMMrm, from X86/Vectors.td:64:
 // (uadd_sat v8i16:$a, (load i64:$p)) => (PADDUSW_XMMrm v8i16:$a, i64:$p)
 func applyPADDUSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1643, v) {
+	if !s.Fire(1644, v) {
 		return false
 	}
 	s.Finish(instPADDUSWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9749,7 +9759,7 @@ func applyPADDUSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSWYMMrm is PADDUSW_YMMrm, from X86/Vectors.td:64:
 // (uadd_sat v16i16:$a, (load i64:$p)) => (PADDUSW_YMMrm v16i16:$a, i64:$p)
 func applyPADDUSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1645, v) {
+	if !s.Fire(1646, v) {
 		return false
 	}
 	s.Finish(instPADDUSWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9759,7 +9769,7 @@ func applyPADDUSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPADDUSWZMMrm is PADDUSW_ZMMrm, from X86/Vectors.td:64:
 // (uadd_sat v32i16:$a, (load i64:$p)) => (PADDUSW_ZMMrm v32i16:$a, i64:$p)
 func applyPADDUSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1647, v) {
+	if !s.Fire(1648, v) {
 		return false
 	}
 	s.Finish(instPADDUSWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9769,7 +9779,7 @@ func applyPADDUSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSBSSErm is PSUBSB_SSErm, from X86/Vectors.td:64:
 // (ssub_sat v16i8:$a, (load i64:$p)) => (PSUBSB_SSErm v16i8:$a, i64:$p)
 func applyPSUBSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1649, v) {
+	if !s.Fire(1650, v) {
 		return false
 	}
 	s.Finish(instPSUBSBSSErm, s.Reg(a), s.Address(0, p))
@@ -9779,7 +9789,7 @@ func applyPSUBSBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSBXMMrm is PSUBSB_XMMrm, from X86/Vectors.td:64:
 // (ssub_sat v16i8:$a, (load i64:$p)) => (PSUBSB_XMMrm v16i8:$a, i64:$p)
 func applyPSUBSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1651, v) {
+	if !s.Fire(1652, v) {
 		return false
 	}
 	s.Finish(instPSUBSBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9789,7 +9799,7 @@ func applyPSUBSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSBYMMrm is PSUBSB_YMMrm, from X86/Vectors.td:64:
 // (ssub_sat v32i8:$a, (load i64:$p)) => (PSUBSB_YMMrm v32i8:$a, i64:$p)
 func applyPSUBSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1653, v) {
+	if !s.Fire(1654, v) {
 		return false
 	}
 	s.Finish(instPSUBSBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9799,7 +9809,7 @@ func applyPSUBSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSBZMMrm is PSUBSB_ZMMrm, from X86/Vectors.td:64:
 // (ssub_sat v64i8:$a, (load i64:$p)) => (PSUBSB_ZMMrm v64i8:$a, i64:$p)
 func applyPSUBSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1655, v) {
+	if !s.Fire(1656, v) {
 		return false
 	}
 	s.Finish(instPSUBSBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9809,7 +9819,7 @@ func applyPSUBSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSWSSErm is PSUBSW_SSErm, from X86/Vectors.td:64:
 // (ssub_sat v8i16:$a, (load i64:$p)) => (PSUBSW_SSErm v8i16:$a, i64:$p)
 func applyPSUBSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1657, v) {
+	if !s.Fire(1658, v) {
 		return false
 	}
 	s.Finish(instPSUBSWSSErm, s.Reg(a), s.Address(0, p))
@@ -9819,7 +9829,7 @@ func applyPSUBSWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSWXMMrm is PSUBSW_XMMrm, from X86/Vectors.td:64:
 // (ssub_sat v8i16:$a, (load i64:$p)) => (PSUBSW_XMMrm v8i16:$a, i64:$p)
 func applyPSUBSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1659, v) {
+	if !s.Fire(1660, v) {
 		return false
 	}
 	s.Finish(instPSUBSWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9829,7 +9839,7 @@ func applyPSUBSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSWYMMrm is PSUBSW_YMMrm, from X86/Vectors.td:64:
 // (ssub_sat v16i16:$a, (load i64:$p)) => (PSUBSW_YMMrm v16i16:$a, i64:$p)
 func applyPSUBSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1661, v) {
+	if !s.Fire(1662, v) {
 		return false
 	}
 	s.Finish(instPSUBSWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9839,7 +9849,7 @@ func applyPSUBSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBSWZMMrm is PSUBSW_ZMMrm, from X86/Vectors.td:64:
 // (ssub_sat v32i16:$a, (load i64:$p)) => (PSUBSW_ZMMrm v32i16:$a, i64:$p)
 func applyPSUBSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1663, v) {
+	if !s.Fire(1664, v) {
 		return false
 	}
 	s.Finish(instPSUBSWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9849,7 +9859,7 @@ func applyPSUBSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSBSSErm is PSUBUSB_SSErm, from X86/Vectors.td:64:
 // (usub_sat v16i8:$a, (load i64:$p)) => (PSUBUSB_SSErm v16i8:$a, i64:$p)
 func applyPSUBUSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1665, v) {
+	if !s.Fire(1666, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBSSErm, s.Reg(a), s.Address(0, p))
@@ -9859,7 +9869,7 @@ func applyPSUBUSBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSBXMMrm is PSUBUSB_XMMrm, from X86/Vectors.td:64:
 // (usub_sat v16i8:$a, (load i64:$p)) => (PSUBUSB_XMMrm v16i8:$a, i64:$p)
 func applyPSUBUSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1667, v) {
+	if !s.Fire(1668, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBXMMrm, s.Reg(a), s.Address(0, p))
@@ -9869,7 +9879,7 @@ func applyPSUBUSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSBYMMrm is PSUBUSB_YMMrm, from X86/Vectors.td:64:
 // (usub_sat v32i8:$a, (load i64:$p)) => (PSUBUSB_YMMrm v32i8:$a, i64:$p)
 func applyPSUBUSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1669, v) {
+	if !s.Fire(1670, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBYMMrm, s.Reg(a), s.Address(0, p))
@@ -9879,7 +9889,7 @@ func applyPSUBUSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSBZMMrm is PSUBUSB_ZMMrm, from X86/Vectors.td:64:
 // (usub_sat v64i8:$a, (load i64:$p)) => (PSUBUSB_ZMMrm v64i8:$a, i64:$p)
 func applyPSUBUSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1671, v) {
+	if !s.Fire(1672, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBZMMrm, s.Reg(a), s.Address(0, p))
@@ -9889,7 +9899,7 @@ func applyPSUBUSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSWSSErm is PSUBUSW_SSErm, from X86/Vectors.td:64:
 // (usub_sat v8i16:$a, (load i64:$p)) => (PSUBUSW_SSErm v8i16:$a, i64:$p)
 func applyPSUBUSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1673, v) {
+	if !s.Fire(1674, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWSSErm, s.Reg(a), s.Address(0, p))
@@ -9899,7 +9909,7 @@ func applyPSUBUSWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSWXMMrm is PSUBUSW_XMMrm, from X86/Vectors.td:64:
 // (usub_sat v8i16:$a, (load i64:$p)) => (PSUBUSW_XMMrm v8i16:$a, i64:$p)
 func applyPSUBUSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1675, v) {
+	if !s.Fire(1676, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWXMMrm, s.Reg(a), s.Address(0, p))
@@ -9909,7 +9919,7 @@ func applyPSUBUSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSWYMMrm is PSUBUSW_YMMrm, from X86/Vectors.td:64:
 // (usub_sat v16i16:$a, (load i64:$p)) => (PSUBUSW_YMMrm v16i16:$a, i64:$p)
 func applyPSUBUSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1677, v) {
+	if !s.Fire(1678, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWYMMrm, s.Reg(a), s.Address(0, p))
@@ -9919,7 +9929,7 @@ func applyPSUBUSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSUBUSWZMMrm is PSUBUSW_ZMMrm, from X86/Vectors.td:64:
 // (usub_sat v32i16:$a, (load i64:$p)) => (PSUBUSW_ZMMrm v32i16:$a, i64:$p)
 func applyPSUBUSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1679, v) {
+	if !s.Fire(1680, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWZMMrm, s.Reg(a), s.Address(0, p))
@@ -9929,7 +9939,7 @@ func applyPSUBUSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPABSBSSErm is PABSB_SSErm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_SSErm i64:$p)
 func applyPABSBSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1681, v) {
+	if !s.Fire(1682, v) {
 		return false
 	}
 	s.Finish(instPABSBSSErm, s.Address(0, p))
@@ -9939,7 +9949,7 @@ func applyPABSBSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPABSBXMMrm is PABSB_XMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_XMMrm i64:$p)
 func applyPABSBXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1683, v) {
+	if !s.Fire(1684, v) {
 		return false
 	}
 	s.Finish(instPABSBXMMrm, s.Address(0, p))
@@ -9949,7 +9959,7 @@ func applyPABSBXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSBYMMrm is PABSB_YMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_YMMrm i64:$p)
 func applyPABSBYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1685, v) {
+	if !s.Fire(1686, v) {
 		return false
 	}
 	s.Finish(instPABSBYMMrm, s.Address(0, p))
@@ -9959,7 +9969,7 @@ func applyPABSBYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSBZMMrm is PABSB_ZMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_ZMMrm i64:$p)
 func applyPABSBZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1687, v) {
+	if !s.Fire(1688, v) {
 		return false
 	}
 	s.Finish(instPABSBZMMrm, s.Address(0, p))
@@ -9969,7 +9979,7 @@ func applyPABSBZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSWSSErm is PABSW_SSErm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_SSErm i64:$p)
 func applyPABSWSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1689, v) {
+	if !s.Fire(1690, v) {
 		return false
 	}
 	s.Finish(instPABSWSSErm, s.Address(0, p))
@@ -9979,7 +9989,7 @@ func applyPABSWSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPABSWXMMrm is PABSW_XMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_XMMrm i64:$p)
 func applyPABSWXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1691, v) {
+	if !s.Fire(1692, v) {
 		return false
 	}
 	s.Finish(instPABSWXMMrm, s.Address(0, p))
@@ -9989,7 +9999,7 @@ func applyPABSWXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSWYMMrm is PABSW_YMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_YMMrm i64:$p)
 func applyPABSWYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1693, v) {
+	if !s.Fire(1694, v) {
 		return false
 	}
 	s.Finish(instPABSWYMMrm, s.Address(0, p))
@@ -9999,7 +10009,7 @@ func applyPABSWYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSWZMMrm is PABSW_ZMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_ZMMrm i64:$p)
 func applyPABSWZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1695, v) {
+	if !s.Fire(1696, v) {
 		return false
 	}
 	s.Finish(instPABSWZMMrm, s.Address(0, p))
@@ -10009,7 +10019,7 @@ func applyPABSWZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSDSSErm is PABSD_SSErm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSD_SSErm i64:$p)
 func applyPABSDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1697, v) {
+	if !s.Fire(1698, v) {
 		return false
 	}
 	s.Finish(instPABSDSSErm, s.Address(0, p))
@@ -10019,7 +10029,7 @@ func applyPABSDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPABSDXMMrm is PABSD_XMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSD_XMMrm i64:$p)
 func applyPABSDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1699, v) {
+	if !s.Fire(1700, v) {
 		return false
 	}
 	s.Finish(instPABSDXMMrm, s.Address(0, p))
@@ -10029,7 +10039,7 @@ func applyPABSDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSDYMMrm is PABSD_YMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSD_YMMrm i64:$p)
 func applyPABSDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1701, v) {
+	if !s.Fire(1702, v) {
 		return false
 	}
 	s.Finish(instPABSDYMMrm, s.Address(0, p))
@@ -10039,19 +10049,9 @@ func applyPABSDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSDZMMrm is PABSD_ZMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSD_ZMMrm i64:$p)
 func applyPABSDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1703, v) {
+	if !s.Fire(1704, v) {
 		return false
 	}
 	s.Finish(instPABSDZMMrm, s.Address(0, p))
-	return true
-}
-
-// applyPABSQXMMrm is PABSQ_XMMrm, from X86/Vectors.td:77:
-// (abs (load i64:$p)) => (PABSQ_XMMrm i64:$p)
-func applyPABSQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1705, v) {
-		return false
-	}
-	s.Finish(instPABSQXMMrm, s.Address(0, p))
 	return true
 }

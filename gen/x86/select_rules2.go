@@ -8,10 +8,20 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
+// applyPABSQXMMrm is PABSQ_XMMrm, from X86/Vectors.td:77:
+// (abs (load i64:$p)) => (PABSQ_XMMrm i64:$p)
+func applyPABSQXMMrm(s *match.Selector, v, p op.Value) bool {
+	if !s.Fire(1706, v) {
+		return false
+	}
+	s.Finish(instPABSQXMMrm, s.Address(0, p))
+	return true
+}
+
 // applyPABSQYMMrm is PABSQ_YMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSQ_YMMrm i64:$p)
 func applyPABSQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1707, v) {
+	if !s.Fire(1708, v) {
 		return false
 	}
 	s.Finish(instPABSQYMMrm, s.Address(0, p))
@@ -21,7 +31,7 @@ func applyPABSQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPABSQZMMrm is PABSQ_ZMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSQ_ZMMrm i64:$p)
 func applyPABSQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1709, v) {
+	if !s.Fire(1710, v) {
 		return false
 	}
 	s.Finish(instPABSQZMMrm, s.Address(0, p))
@@ -31,7 +41,7 @@ func applyPABSQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMINSWSSErm is PMINSW_SSErm, from X86/Vectors.td:64:
 // (smin v8i16:$a, (load i64:$p)) => (PMINSW_SSErm v8i16:$a, i64:$p)
 func applyPMINSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1711, v) {
+	if !s.Fire(1712, v) {
 		return false
 	}
 	s.Finish(instPMINSWSSErm, s.Reg(a), s.Address(0, p))
@@ -41,7 +51,7 @@ func applyPMINSWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSWXMMrm is PMINSW_XMMrm, from X86/Vectors.td:64:
 // (smin v8i16:$a, (load i64:$p)) => (PMINSW_XMMrm v8i16:$a, i64:$p)
 func applyPMINSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1713, v) {
+	if !s.Fire(1714, v) {
 		return false
 	}
 	s.Finish(instPMINSWXMMrm, s.Reg(a), s.Address(0, p))
@@ -51,7 +61,7 @@ func applyPMINSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSWYMMrm is PMINSW_YMMrm, from X86/Vectors.td:64:
 // (smin v16i16:$a, (load i64:$p)) => (PMINSW_YMMrm v16i16:$a, i64:$p)
 func applyPMINSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1715, v) {
+	if !s.Fire(1716, v) {
 		return false
 	}
 	s.Finish(instPMINSWYMMrm, s.Reg(a), s.Address(0, p))
@@ -61,7 +71,7 @@ func applyPMINSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSWZMMrm is PMINSW_ZMMrm, from X86/Vectors.td:64:
 // (smin v32i16:$a, (load i64:$p)) => (PMINSW_ZMMrm v32i16:$a, i64:$p)
 func applyPMINSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1717, v) {
+	if !s.Fire(1718, v) {
 		return false
 	}
 	s.Finish(instPMINSWZMMrm, s.Reg(a), s.Address(0, p))
@@ -71,7 +81,7 @@ func applyPMINSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSBSSErm is PMINSB_SSErm, from X86/Vectors.td:64:
 // (smin v16i8:$a, (load i64:$p)) => (PMINSB_SSErm v16i8:$a, i64:$p)
 func applyPMINSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1719, v) {
+	if !s.Fire(1720, v) {
 		return false
 	}
 	s.Finish(instPMINSBSSErm, s.Reg(a), s.Address(0, p))
@@ -81,7 +91,7 @@ func applyPMINSBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSBXMMrm is PMINSB_XMMrm, from X86/Vectors.td:64:
 // (smin v16i8:$a, (load i64:$p)) => (PMINSB_XMMrm v16i8:$a, i64:$p)
 func applyPMINSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1721, v) {
+	if !s.Fire(1722, v) {
 		return false
 	}
 	s.Finish(instPMINSBXMMrm, s.Reg(a), s.Address(0, p))
@@ -91,7 +101,7 @@ func applyPMINSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSBYMMrm is PMINSB_YMMrm, from X86/Vectors.td:64:
 // (smin v32i8:$a, (load i64:$p)) => (PMINSB_YMMrm v32i8:$a, i64:$p)
 func applyPMINSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1723, v) {
+	if !s.Fire(1724, v) {
 		return false
 	}
 	s.Finish(instPMINSBYMMrm, s.Reg(a), s.Address(0, p))
@@ -101,7 +111,7 @@ func applyPMINSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSBZMMrm is PMINSB_ZMMrm, from X86/Vectors.td:64:
 // (smin v64i8:$a, (load i64:$p)) => (PMINSB_ZMMrm v64i8:$a, i64:$p)
 func applyPMINSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1725, v) {
+	if !s.Fire(1726, v) {
 		return false
 	}
 	s.Finish(instPMINSBZMMrm, s.Reg(a), s.Address(0, p))
@@ -111,7 +121,7 @@ func applyPMINSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSDSSErm is PMINSD_SSErm, from X86/Vectors.td:64:
 // (smin v4i32:$a, (load i64:$p)) => (PMINSD_SSErm v4i32:$a, i64:$p)
 func applyPMINSDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1727, v) {
+	if !s.Fire(1728, v) {
 		return false
 	}
 	s.Finish(instPMINSDSSErm, s.Reg(a), s.Address(0, p))
@@ -121,7 +131,7 @@ func applyPMINSDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSDXMMrm is PMINSD_XMMrm, from X86/Vectors.td:64:
 // (smin v4i32:$a, (load i64:$p)) => (PMINSD_XMMrm v4i32:$a, i64:$p)
 func applyPMINSDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1729, v) {
+	if !s.Fire(1730, v) {
 		return false
 	}
 	s.Finish(instPMINSDXMMrm, s.Reg(a), s.Address(0, p))
@@ -131,7 +141,7 @@ func applyPMINSDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSDYMMrm is PMINSD_YMMrm, from X86/Vectors.td:64:
 // (smin v8i32:$a, (load i64:$p)) => (PMINSD_YMMrm v8i32:$a, i64:$p)
 func applyPMINSDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1731, v) {
+	if !s.Fire(1732, v) {
 		return false
 	}
 	s.Finish(instPMINSDYMMrm, s.Reg(a), s.Address(0, p))
@@ -141,7 +151,7 @@ func applyPMINSDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSDZMMrm is PMINSD_ZMMrm, from X86/Vectors.td:64:
 // (smin v16i32:$a, (load i64:$p)) => (PMINSD_ZMMrm v16i32:$a, i64:$p)
 func applyPMINSDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1733, v) {
+	if !s.Fire(1734, v) {
 		return false
 	}
 	s.Finish(instPMINSDZMMrm, s.Reg(a), s.Address(0, p))
@@ -151,7 +161,7 @@ func applyPMINSDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSQXMMrm is PMINSQ_XMMrm, from X86/Vectors.td:64:
 // (smin v2i64:$a, (load i64:$p)) => (PMINSQ_XMMrm v2i64:$a, i64:$p)
 func applyPMINSQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1735, v) {
+	if !s.Fire(1736, v) {
 		return false
 	}
 	s.Finish(instPMINSQXMMrm, s.Reg(a), s.Address(0, p))
@@ -161,7 +171,7 @@ func applyPMINSQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSQYMMrm is PMINSQ_YMMrm, from X86/Vectors.td:64:
 // (smin v4i64:$a, (load i64:$p)) => (PMINSQ_YMMrm v4i64:$a, i64:$p)
 func applyPMINSQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1737, v) {
+	if !s.Fire(1738, v) {
 		return false
 	}
 	s.Finish(instPMINSQYMMrm, s.Reg(a), s.Address(0, p))
@@ -171,7 +181,7 @@ func applyPMINSQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINSQZMMrm is PMINSQ_ZMMrm, from X86/Vectors.td:64:
 // (smin v8i64:$a, (load i64:$p)) => (PMINSQ_ZMMrm v8i64:$a, i64:$p)
 func applyPMINSQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1739, v) {
+	if !s.Fire(1740, v) {
 		return false
 	}
 	s.Finish(instPMINSQZMMrm, s.Reg(a), s.Address(0, p))
@@ -181,7 +191,7 @@ func applyPMINSQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSWSSErm is PMAXSW_SSErm, from X86/Vectors.td:64:
 // (smax v8i16:$a, (load i64:$p)) => (PMAXSW_SSErm v8i16:$a, i64:$p)
 func applyPMAXSWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1741, v) {
+	if !s.Fire(1742, v) {
 		return false
 	}
 	s.Finish(instPMAXSWSSErm, s.Reg(a), s.Address(0, p))
@@ -191,7 +201,7 @@ func applyPMAXSWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSWXMMrm is PMAXSW_XMMrm, from X86/Vectors.td:64:
 // (smax v8i16:$a, (load i64:$p)) => (PMAXSW_XMMrm v8i16:$a, i64:$p)
 func applyPMAXSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1743, v) {
+	if !s.Fire(1744, v) {
 		return false
 	}
 	s.Finish(instPMAXSWXMMrm, s.Reg(a), s.Address(0, p))
@@ -201,7 +211,7 @@ func applyPMAXSWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSWYMMrm is PMAXSW_YMMrm, from X86/Vectors.td:64:
 // (smax v16i16:$a, (load i64:$p)) => (PMAXSW_YMMrm v16i16:$a, i64:$p)
 func applyPMAXSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1745, v) {
+	if !s.Fire(1746, v) {
 		return false
 	}
 	s.Finish(instPMAXSWYMMrm, s.Reg(a), s.Address(0, p))
@@ -211,7 +221,7 @@ func applyPMAXSWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSWZMMrm is PMAXSW_ZMMrm, from X86/Vectors.td:64:
 // (smax v32i16:$a, (load i64:$p)) => (PMAXSW_ZMMrm v32i16:$a, i64:$p)
 func applyPMAXSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1747, v) {
+	if !s.Fire(1748, v) {
 		return false
 	}
 	s.Finish(instPMAXSWZMMrm, s.Reg(a), s.Address(0, p))
@@ -221,7 +231,7 @@ func applyPMAXSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSBSSErm is PMAXSB_SSErm, from X86/Vectors.td:64:
 // (smax v16i8:$a, (load i64:$p)) => (PMAXSB_SSErm v16i8:$a, i64:$p)
 func applyPMAXSBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1749, v) {
+	if !s.Fire(1750, v) {
 		return false
 	}
 	s.Finish(instPMAXSBSSErm, s.Reg(a), s.Address(0, p))
@@ -231,7 +241,7 @@ func applyPMAXSBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSBXMMrm is PMAXSB_XMMrm, from X86/Vectors.td:64:
 // (smax v16i8:$a, (load i64:$p)) => (PMAXSB_XMMrm v16i8:$a, i64:$p)
 func applyPMAXSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1751, v) {
+	if !s.Fire(1752, v) {
 		return false
 	}
 	s.Finish(instPMAXSBXMMrm, s.Reg(a), s.Address(0, p))
@@ -241,7 +251,7 @@ func applyPMAXSBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSBYMMrm is PMAXSB_YMMrm, from X86/Vectors.td:64:
 // (smax v32i8:$a, (load i64:$p)) => (PMAXSB_YMMrm v32i8:$a, i64:$p)
 func applyPMAXSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1753, v) {
+	if !s.Fire(1754, v) {
 		return false
 	}
 	s.Finish(instPMAXSBYMMrm, s.Reg(a), s.Address(0, p))
@@ -251,7 +261,7 @@ func applyPMAXSBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSBZMMrm is PMAXSB_ZMMrm, from X86/Vectors.td:64:
 // (smax v64i8:$a, (load i64:$p)) => (PMAXSB_ZMMrm v64i8:$a, i64:$p)
 func applyPMAXSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1755, v) {
+	if !s.Fire(1756, v) {
 		return false
 	}
 	s.Finish(instPMAXSBZMMrm, s.Reg(a), s.Address(0, p))
@@ -261,7 +271,7 @@ func applyPMAXSBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSDSSErm is PMAXSD_SSErm, from X86/Vectors.td:64:
 // (smax v4i32:$a, (load i64:$p)) => (PMAXSD_SSErm v4i32:$a, i64:$p)
 func applyPMAXSDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1757, v) {
+	if !s.Fire(1758, v) {
 		return false
 	}
 	s.Finish(instPMAXSDSSErm, s.Reg(a), s.Address(0, p))
@@ -271,7 +281,7 @@ func applyPMAXSDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSDXMMrm is PMAXSD_XMMrm, from X86/Vectors.td:64:
 // (smax v4i32:$a, (load i64:$p)) => (PMAXSD_XMMrm v4i32:$a, i64:$p)
 func applyPMAXSDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1759, v) {
+	if !s.Fire(1760, v) {
 		return false
 	}
 	s.Finish(instPMAXSDXMMrm, s.Reg(a), s.Address(0, p))
@@ -281,7 +291,7 @@ func applyPMAXSDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSDYMMrm is PMAXSD_YMMrm, from X86/Vectors.td:64:
 // (smax v8i32:$a, (load i64:$p)) => (PMAXSD_YMMrm v8i32:$a, i64:$p)
 func applyPMAXSDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1761, v) {
+	if !s.Fire(1762, v) {
 		return false
 	}
 	s.Finish(instPMAXSDYMMrm, s.Reg(a), s.Address(0, p))
@@ -291,7 +301,7 @@ func applyPMAXSDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSDZMMrm is PMAXSD_ZMMrm, from X86/Vectors.td:64:
 // (smax v16i32:$a, (load i64:$p)) => (PMAXSD_ZMMrm v16i32:$a, i64:$p)
 func applyPMAXSDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1763, v) {
+	if !s.Fire(1764, v) {
 		return false
 	}
 	s.Finish(instPMAXSDZMMrm, s.Reg(a), s.Address(0, p))
@@ -301,7 +311,7 @@ func applyPMAXSDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSQXMMrm is PMAXSQ_XMMrm, from X86/Vectors.td:64:
 // (smax v2i64:$a, (load i64:$p)) => (PMAXSQ_XMMrm v2i64:$a, i64:$p)
 func applyPMAXSQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1765, v) {
+	if !s.Fire(1766, v) {
 		return false
 	}
 	s.Finish(instPMAXSQXMMrm, s.Reg(a), s.Address(0, p))
@@ -311,7 +321,7 @@ func applyPMAXSQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSQYMMrm is PMAXSQ_YMMrm, from X86/Vectors.td:64:
 // (smax v4i64:$a, (load i64:$p)) => (PMAXSQ_YMMrm v4i64:$a, i64:$p)
 func applyPMAXSQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1767, v) {
+	if !s.Fire(1768, v) {
 		return false
 	}
 	s.Finish(instPMAXSQYMMrm, s.Reg(a), s.Address(0, p))
@@ -321,7 +331,7 @@ func applyPMAXSQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXSQZMMrm is PMAXSQ_ZMMrm, from X86/Vectors.td:64:
 // (smax v8i64:$a, (load i64:$p)) => (PMAXSQ_ZMMrm v8i64:$a, i64:$p)
 func applyPMAXSQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1769, v) {
+	if !s.Fire(1770, v) {
 		return false
 	}
 	s.Finish(instPMAXSQZMMrm, s.Reg(a), s.Address(0, p))
@@ -331,7 +341,7 @@ func applyPMAXSQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUBSSErm is PMINUB_SSErm, from X86/Vectors.td:64:
 // (umin v16i8:$a, (load i64:$p)) => (PMINUB_SSErm v16i8:$a, i64:$p)
 func applyPMINUBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1771, v) {
+	if !s.Fire(1772, v) {
 		return false
 	}
 	s.Finish(instPMINUBSSErm, s.Reg(a), s.Address(0, p))
@@ -341,7 +351,7 @@ func applyPMINUBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUBXMMrm is PMINUB_XMMrm, from X86/Vectors.td:64:
 // (umin v16i8:$a, (load i64:$p)) => (PMINUB_XMMrm v16i8:$a, i64:$p)
 func applyPMINUBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1773, v) {
+	if !s.Fire(1774, v) {
 		return false
 	}
 	s.Finish(instPMINUBXMMrm, s.Reg(a), s.Address(0, p))
@@ -351,7 +361,7 @@ func applyPMINUBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUBYMMrm is PMINUB_YMMrm, from X86/Vectors.td:64:
 // (umin v32i8:$a, (load i64:$p)) => (PMINUB_YMMrm v32i8:$a, i64:$p)
 func applyPMINUBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1775, v) {
+	if !s.Fire(1776, v) {
 		return false
 	}
 	s.Finish(instPMINUBYMMrm, s.Reg(a), s.Address(0, p))
@@ -361,7 +371,7 @@ func applyPMINUBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUBZMMrm is PMINUB_ZMMrm, from X86/Vectors.td:64:
 // (umin v64i8:$a, (load i64:$p)) => (PMINUB_ZMMrm v64i8:$a, i64:$p)
 func applyPMINUBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1777, v) {
+	if !s.Fire(1778, v) {
 		return false
 	}
 	s.Finish(instPMINUBZMMrm, s.Reg(a), s.Address(0, p))
@@ -371,7 +381,7 @@ func applyPMINUBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUWSSErm is PMINUW_SSErm, from X86/Vectors.td:64:
 // (umin v8i16:$a, (load i64:$p)) => (PMINUW_SSErm v8i16:$a, i64:$p)
 func applyPMINUWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1779, v) {
+	if !s.Fire(1780, v) {
 		return false
 	}
 	s.Finish(instPMINUWSSErm, s.Reg(a), s.Address(0, p))
@@ -381,7 +391,7 @@ func applyPMINUWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUWXMMrm is PMINUW_XMMrm, from X86/Vectors.td:64:
 // (umin v8i16:$a, (load i64:$p)) => (PMINUW_XMMrm v8i16:$a, i64:$p)
 func applyPMINUWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1781, v) {
+	if !s.Fire(1782, v) {
 		return false
 	}
 	s.Finish(instPMINUWXMMrm, s.Reg(a), s.Address(0, p))
@@ -391,7 +401,7 @@ func applyPMINUWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUWYMMrm is PMINUW_YMMrm, from X86/Vectors.td:64:
 // (umin v16i16:$a, (load i64:$p)) => (PMINUW_YMMrm v16i16:$a, i64:$p)
 func applyPMINUWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1783, v) {
+	if !s.Fire(1784, v) {
 		return false
 	}
 	s.Finish(instPMINUWYMMrm, s.Reg(a), s.Address(0, p))
@@ -401,7 +411,7 @@ func applyPMINUWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUWZMMrm is PMINUW_ZMMrm, from X86/Vectors.td:64:
 // (umin v32i16:$a, (load i64:$p)) => (PMINUW_ZMMrm v32i16:$a, i64:$p)
 func applyPMINUWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1785, v) {
+	if !s.Fire(1786, v) {
 		return false
 	}
 	s.Finish(instPMINUWZMMrm, s.Reg(a), s.Address(0, p))
@@ -411,7 +421,7 @@ func applyPMINUWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUDSSErm is PMINUD_SSErm, from X86/Vectors.td:64:
 // (umin v4i32:$a, (load i64:$p)) => (PMINUD_SSErm v4i32:$a, i64:$p)
 func applyPMINUDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1787, v) {
+	if !s.Fire(1788, v) {
 		return false
 	}
 	s.Finish(instPMINUDSSErm, s.Reg(a), s.Address(0, p))
@@ -421,7 +431,7 @@ func applyPMINUDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUDXMMrm is PMINUD_XMMrm, from X86/Vectors.td:64:
 // (umin v4i32:$a, (load i64:$p)) => (PMINUD_XMMrm v4i32:$a, i64:$p)
 func applyPMINUDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1789, v) {
+	if !s.Fire(1790, v) {
 		return false
 	}
 	s.Finish(instPMINUDXMMrm, s.Reg(a), s.Address(0, p))
@@ -431,7 +441,7 @@ func applyPMINUDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUDYMMrm is PMINUD_YMMrm, from X86/Vectors.td:64:
 // (umin v8i32:$a, (load i64:$p)) => (PMINUD_YMMrm v8i32:$a, i64:$p)
 func applyPMINUDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1791, v) {
+	if !s.Fire(1792, v) {
 		return false
 	}
 	s.Finish(instPMINUDYMMrm, s.Reg(a), s.Address(0, p))
@@ -441,7 +451,7 @@ func applyPMINUDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUDZMMrm is PMINUD_ZMMrm, from X86/Vectors.td:64:
 // (umin v16i32:$a, (load i64:$p)) => (PMINUD_ZMMrm v16i32:$a, i64:$p)
 func applyPMINUDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1793, v) {
+	if !s.Fire(1794, v) {
 		return false
 	}
 	s.Finish(instPMINUDZMMrm, s.Reg(a), s.Address(0, p))
@@ -451,7 +461,7 @@ func applyPMINUDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUQXMMrm is PMINUQ_XMMrm, from X86/Vectors.td:64:
 // (umin v2i64:$a, (load i64:$p)) => (PMINUQ_XMMrm v2i64:$a, i64:$p)
 func applyPMINUQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1795, v) {
+	if !s.Fire(1796, v) {
 		return false
 	}
 	s.Finish(instPMINUQXMMrm, s.Reg(a), s.Address(0, p))
@@ -461,7 +471,7 @@ func applyPMINUQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUQYMMrm is PMINUQ_YMMrm, from X86/Vectors.td:64:
 // (umin v4i64:$a, (load i64:$p)) => (PMINUQ_YMMrm v4i64:$a, i64:$p)
 func applyPMINUQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1797, v) {
+	if !s.Fire(1798, v) {
 		return false
 	}
 	s.Finish(instPMINUQYMMrm, s.Reg(a), s.Address(0, p))
@@ -471,7 +481,7 @@ func applyPMINUQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMINUQZMMrm is PMINUQ_ZMMrm, from X86/Vectors.td:64:
 // (umin v8i64:$a, (load i64:$p)) => (PMINUQ_ZMMrm v8i64:$a, i64:$p)
 func applyPMINUQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1799, v) {
+	if !s.Fire(1800, v) {
 		return false
 	}
 	s.Finish(instPMINUQZMMrm, s.Reg(a), s.Address(0, p))
@@ -481,7 +491,7 @@ func applyPMINUQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUBSSErm is PMAXUB_SSErm, from X86/Vectors.td:64:
 // (umax v16i8:$a, (load i64:$p)) => (PMAXUB_SSErm v16i8:$a, i64:$p)
 func applyPMAXUBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1801, v) {
+	if !s.Fire(1802, v) {
 		return false
 	}
 	s.Finish(instPMAXUBSSErm, s.Reg(a), s.Address(0, p))
@@ -491,7 +501,7 @@ func applyPMAXUBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUBXMMrm is PMAXUB_XMMrm, from X86/Vectors.td:64:
 // (umax v16i8:$a, (load i64:$p)) => (PMAXUB_XMMrm v16i8:$a, i64:$p)
 func applyPMAXUBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1803, v) {
+	if !s.Fire(1804, v) {
 		return false
 	}
 	s.Finish(instPMAXUBXMMrm, s.Reg(a), s.Address(0, p))
@@ -501,7 +511,7 @@ func applyPMAXUBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUBYMMrm is PMAXUB_YMMrm, from X86/Vectors.td:64:
 // (umax v32i8:$a, (load i64:$p)) => (PMAXUB_YMMrm v32i8:$a, i64:$p)
 func applyPMAXUBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1805, v) {
+	if !s.Fire(1806, v) {
 		return false
 	}
 	s.Finish(instPMAXUBYMMrm, s.Reg(a), s.Address(0, p))
@@ -511,7 +521,7 @@ func applyPMAXUBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUBZMMrm is PMAXUB_ZMMrm, from X86/Vectors.td:64:
 // (umax v64i8:$a, (load i64:$p)) => (PMAXUB_ZMMrm v64i8:$a, i64:$p)
 func applyPMAXUBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1807, v) {
+	if !s.Fire(1808, v) {
 		return false
 	}
 	s.Finish(instPMAXUBZMMrm, s.Reg(a), s.Address(0, p))
@@ -521,7 +531,7 @@ func applyPMAXUBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUWSSErm is PMAXUW_SSErm, from X86/Vectors.td:64:
 // (umax v8i16:$a, (load i64:$p)) => (PMAXUW_SSErm v8i16:$a, i64:$p)
 func applyPMAXUWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1809, v) {
+	if !s.Fire(1810, v) {
 		return false
 	}
 	s.Finish(instPMAXUWSSErm, s.Reg(a), s.Address(0, p))
@@ -531,7 +541,7 @@ func applyPMAXUWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUWXMMrm is PMAXUW_XMMrm, from X86/Vectors.td:64:
 // (umax v8i16:$a, (load i64:$p)) => (PMAXUW_XMMrm v8i16:$a, i64:$p)
 func applyPMAXUWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1811, v) {
+	if !s.Fire(1812, v) {
 		return false
 	}
 	s.Finish(instPMAXUWXMMrm, s.Reg(a), s.Address(0, p))
@@ -541,7 +551,7 @@ func applyPMAXUWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUWYMMrm is PMAXUW_YMMrm, from X86/Vectors.td:64:
 // (umax v16i16:$a, (load i64:$p)) => (PMAXUW_YMMrm v16i16:$a, i64:$p)
 func applyPMAXUWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1813, v) {
+	if !s.Fire(1814, v) {
 		return false
 	}
 	s.Finish(instPMAXUWYMMrm, s.Reg(a), s.Address(0, p))
@@ -551,7 +561,7 @@ func applyPMAXUWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUWZMMrm is PMAXUW_ZMMrm, from X86/Vectors.td:64:
 // (umax v32i16:$a, (load i64:$p)) => (PMAXUW_ZMMrm v32i16:$a, i64:$p)
 func applyPMAXUWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1815, v) {
+	if !s.Fire(1816, v) {
 		return false
 	}
 	s.Finish(instPMAXUWZMMrm, s.Reg(a), s.Address(0, p))
@@ -561,7 +571,7 @@ func applyPMAXUWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUDSSErm is PMAXUD_SSErm, from X86/Vectors.td:64:
 // (umax v4i32:$a, (load i64:$p)) => (PMAXUD_SSErm v4i32:$a, i64:$p)
 func applyPMAXUDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1817, v) {
+	if !s.Fire(1818, v) {
 		return false
 	}
 	s.Finish(instPMAXUDSSErm, s.Reg(a), s.Address(0, p))
@@ -571,7 +581,7 @@ func applyPMAXUDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUDXMMrm is PMAXUD_XMMrm, from X86/Vectors.td:64:
 // (umax v4i32:$a, (load i64:$p)) => (PMAXUD_XMMrm v4i32:$a, i64:$p)
 func applyPMAXUDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1819, v) {
+	if !s.Fire(1820, v) {
 		return false
 	}
 	s.Finish(instPMAXUDXMMrm, s.Reg(a), s.Address(0, p))
@@ -581,7 +591,7 @@ func applyPMAXUDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUDYMMrm is PMAXUD_YMMrm, from X86/Vectors.td:64:
 // (umax v8i32:$a, (load i64:$p)) => (PMAXUD_YMMrm v8i32:$a, i64:$p)
 func applyPMAXUDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1821, v) {
+	if !s.Fire(1822, v) {
 		return false
 	}
 	s.Finish(instPMAXUDYMMrm, s.Reg(a), s.Address(0, p))
@@ -591,7 +601,7 @@ func applyPMAXUDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUDZMMrm is PMAXUD_ZMMrm, from X86/Vectors.td:64:
 // (umax v16i32:$a, (load i64:$p)) => (PMAXUD_ZMMrm v16i32:$a, i64:$p)
 func applyPMAXUDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1823, v) {
+	if !s.Fire(1824, v) {
 		return false
 	}
 	s.Finish(instPMAXUDZMMrm, s.Reg(a), s.Address(0, p))
@@ -601,7 +611,7 @@ func applyPMAXUDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUQXMMrm is PMAXUQ_XMMrm, from X86/Vectors.td:64:
 // (umax v2i64:$a, (load i64:$p)) => (PMAXUQ_XMMrm v2i64:$a, i64:$p)
 func applyPMAXUQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1825, v) {
+	if !s.Fire(1826, v) {
 		return false
 	}
 	s.Finish(instPMAXUQXMMrm, s.Reg(a), s.Address(0, p))
@@ -611,7 +621,7 @@ func applyPMAXUQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUQYMMrm is PMAXUQ_YMMrm, from X86/Vectors.td:64:
 // (umax v4i64:$a, (load i64:$p)) => (PMAXUQ_YMMrm v4i64:$a, i64:$p)
 func applyPMAXUQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1827, v) {
+	if !s.Fire(1828, v) {
 		return false
 	}
 	s.Finish(instPMAXUQYMMrm, s.Reg(a), s.Address(0, p))
@@ -621,7 +631,7 @@ func applyPMAXUQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMAXUQZMMrm is PMAXUQ_ZMMrm, from X86/Vectors.td:64:
 // (umax v8i64:$a, (load i64:$p)) => (PMAXUQ_ZMMrm v8i64:$a, i64:$p)
 func applyPMAXUQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1829, v) {
+	if !s.Fire(1830, v) {
 		return false
 	}
 	s.Finish(instPMAXUQZMMrm, s.Reg(a), s.Address(0, p))
@@ -631,7 +641,7 @@ func applyPMAXUQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPAVGBSSErm is PAVGB_SSErm, from X86/Vectors.td:64:
 // (average v16i8:$a, (load i64:$p)) => (PAVGB_SSErm v16i8:$a, i64:$p)
 func applyPAVGBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1843, v) {
+	if !s.Fire(1844, v) {
 		return false
 	}
 	s.Finish(instPAVGBSSErm, s.Reg(a), s.Address(0, p))
@@ -641,7 +651,7 @@ func applyPAVGBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPAVGBXMMrm is PAVGB_XMMrm, from X86/Vectors.td:64:
 // (average v16i8:$a, (load i64:$p)) => (PAVGB_XMMrm v16i8:$a, i64:$p)
 func applyPAVGBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1845, v) {
+	if !s.Fire(1846, v) {
 		return false
 	}
 	s.Finish(instPAVGBXMMrm, s.Reg(a), s.Address(0, p))
@@ -651,7 +661,7 @@ func applyPAVGBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPAVGBYMMrm is PAVGB_YMMrm, from X86/Vectors.td:64:
 // (average v32i8:$a, (load i64:$p)) => (PAVGB_YMMrm v32i8:$a, i64:$p)
 func applyPAVGBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1847, v) {
+	if !s.Fire(1848, v) {
 		return false
 	}
 	s.Finish(instPAVGBYMMrm, s.Reg(a), s.Address(0, p))
@@ -661,7 +671,7 @@ func applyPAVGBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPAVGBZMMrm is PAVGB_ZMMrm, from X86/Vectors.td:64:
 // (average v64i8:$a, (load i64:$p)) => (PAVGB_ZMMrm v64i8:$a, i64:$p)
 func applyPAVGBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1849, v) {
+	if !s.Fire(1850, v) {
 		return false
 	}
 	s.Finish(instPAVGBZMMrm, s.Reg(a), s.Address(0, p))
@@ -671,7 +681,7 @@ func applyPAVGBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPAVGWSSErm is PAVGW_SSErm, from X86/Vectors.td:64:
 // (average v8i16:$a, (load i64:$p)) => (PAVGW_SSErm v8i16:$a, i64:$p)
 func applyPAVGWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1851, v) {
+	if !s.Fire(1852, v) {
 		return false
 	}
 	s.Finish(instPAVGWSSErm, s.Reg(a), s.Address(0, p))
@@ -681,7 +691,7 @@ func applyPAVGWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPAVGWXMMrm is PAVGW_XMMrm, from X86/Vectors.td:64:
 // (average v8i16:$a, (load i64:$p)) => (PAVGW_XMMrm v8i16:$a, i64:$p)
 func applyPAVGWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1853, v) {
+	if !s.Fire(1854, v) {
 		return false
 	}
 	s.Finish(instPAVGWXMMrm, s.Reg(a), s.Address(0, p))
@@ -691,7 +701,7 @@ func applyPAVGWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPAVGWYMMrm is PAVGW_YMMrm, from X86/Vectors.td:64:
 // (average v16i16:$a, (load i64:$p)) => (PAVGW_YMMrm v16i16:$a, i64:$p)
 func applyPAVGWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1855, v) {
+	if !s.Fire(1856, v) {
 		return false
 	}
 	s.Finish(instPAVGWYMMrm, s.Reg(a), s.Address(0, p))
@@ -701,7 +711,7 @@ func applyPAVGWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPAVGWZMMrm is PAVGW_ZMMrm, from X86/Vectors.td:64:
 // (average v32i16:$a, (load i64:$p)) => (PAVGW_ZMMrm v32i16:$a, i64:$p)
 func applyPAVGWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1857, v) {
+	if !s.Fire(1858, v) {
 		return false
 	}
 	s.Finish(instPAVGWZMMrm, s.Reg(a), s.Address(0, p))
@@ -711,7 +721,7 @@ func applyPAVGWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDBSSErm is PANDB_SSErm, from X86/Vectors.td:64:
 // (and v16i8:$a, (load i64:$p)) => (PANDB_SSErm v16i8:$a, i64:$p)
 func applyPANDBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1871, v) {
+	if !s.Fire(1872, v) {
 		return false
 	}
 	s.Finish(instPANDBSSErm, s.Reg(a), s.Address(0, p))
@@ -721,7 +731,7 @@ func applyPANDBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDWSSErm is PANDW_SSErm, from X86/Vectors.td:64:
 // (and v8i16:$a, (load i64:$p)) => (PANDW_SSErm v8i16:$a, i64:$p)
 func applyPANDWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1873, v) {
+	if !s.Fire(1874, v) {
 		return false
 	}
 	s.Finish(instPANDWSSErm, s.Reg(a), s.Address(0, p))
@@ -731,7 +741,7 @@ func applyPANDWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDDSSErm is PANDD_SSErm, from X86/Vectors.td:64:
 // (and v4i32:$a, (load i64:$p)) => (PANDD_SSErm v4i32:$a, i64:$p)
 func applyPANDDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1875, v) {
+	if !s.Fire(1876, v) {
 		return false
 	}
 	s.Finish(instPANDDSSErm, s.Reg(a), s.Address(0, p))
@@ -741,7 +751,7 @@ func applyPANDDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDQSSErm is PANDQ_SSErm, from X86/Vectors.td:64:
 // (and v2i64:$a, (load i64:$p)) => (PANDQ_SSErm v2i64:$a, i64:$p)
 func applyPANDQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1877, v) {
+	if !s.Fire(1878, v) {
 		return false
 	}
 	s.Finish(instPANDQSSErm, s.Reg(a), s.Address(0, p))
@@ -751,7 +761,7 @@ func applyPANDQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDBXMMrm is PANDB_XMMrm, from X86/Vectors.td:64:
 // (and v16i8:$a, (load i64:$p)) => (PANDB_XMMrm v16i8:$a, i64:$p)
 func applyPANDBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1879, v) {
+	if !s.Fire(1880, v) {
 		return false
 	}
 	s.Finish(instPANDBXMMrm, s.Reg(a), s.Address(0, p))
@@ -761,7 +771,7 @@ func applyPANDBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDWXMMrm is PANDW_XMMrm, from X86/Vectors.td:64:
 // (and v8i16:$a, (load i64:$p)) => (PANDW_XMMrm v8i16:$a, i64:$p)
 func applyPANDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1881, v) {
+	if !s.Fire(1882, v) {
 		return false
 	}
 	s.Finish(instPANDWXMMrm, s.Reg(a), s.Address(0, p))
@@ -771,7 +781,7 @@ func applyPANDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDDXMMrm is PANDD_XMMrm, from X86/Vectors.td:64:
 // (and v4i32:$a, (load i64:$p)) => (PANDD_XMMrm v4i32:$a, i64:$p)
 func applyPANDDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1883, v) {
+	if !s.Fire(1884, v) {
 		return false
 	}
 	s.Finish(instPANDDXMMrm, s.Reg(a), s.Address(0, p))
@@ -781,7 +791,7 @@ func applyPANDDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDQXMMrm is PANDQ_XMMrm, from X86/Vectors.td:64:
 // (and v2i64:$a, (load i64:$p)) => (PANDQ_XMMrm v2i64:$a, i64:$p)
 func applyPANDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1885, v) {
+	if !s.Fire(1886, v) {
 		return false
 	}
 	s.Finish(instPANDQXMMrm, s.Reg(a), s.Address(0, p))
@@ -791,7 +801,7 @@ func applyPANDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDBYMMrm is PANDB_YMMrm, from X86/Vectors.td:64:
 // (and v32i8:$a, (load i64:$p)) => (PANDB_YMMrm v32i8:$a, i64:$p)
 func applyPANDBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1887, v) {
+	if !s.Fire(1888, v) {
 		return false
 	}
 	s.Finish(instPANDBYMMrm, s.Reg(a), s.Address(0, p))
@@ -801,7 +811,7 @@ func applyPANDBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDWYMMrm is PANDW_YMMrm, from X86/Vectors.td:64:
 // (and v16i16:$a, (load i64:$p)) => (PANDW_YMMrm v16i16:$a, i64:$p)
 func applyPANDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1889, v) {
+	if !s.Fire(1890, v) {
 		return false
 	}
 	s.Finish(instPANDWYMMrm, s.Reg(a), s.Address(0, p))
@@ -811,7 +821,7 @@ func applyPANDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDDYMMrm is PANDD_YMMrm, from X86/Vectors.td:64:
 // (and v8i32:$a, (load i64:$p)) => (PANDD_YMMrm v8i32:$a, i64:$p)
 func applyPANDDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1891, v) {
+	if !s.Fire(1892, v) {
 		return false
 	}
 	s.Finish(instPANDDYMMrm, s.Reg(a), s.Address(0, p))
@@ -821,7 +831,7 @@ func applyPANDDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDQYMMrm is PANDQ_YMMrm, from X86/Vectors.td:64:
 // (and v4i64:$a, (load i64:$p)) => (PANDQ_YMMrm v4i64:$a, i64:$p)
 func applyPANDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1893, v) {
+	if !s.Fire(1894, v) {
 		return false
 	}
 	s.Finish(instPANDQYMMrm, s.Reg(a), s.Address(0, p))
@@ -831,7 +841,7 @@ func applyPANDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDBZMMrm is PANDB_ZMMrm, from X86/Vectors.td:64:
 // (and v64i8:$a, (load i64:$p)) => (PANDB_ZMMrm v64i8:$a, i64:$p)
 func applyPANDBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1895, v) {
+	if !s.Fire(1896, v) {
 		return false
 	}
 	s.Finish(instPANDBZMMrm, s.Reg(a), s.Address(0, p))
@@ -841,7 +851,7 @@ func applyPANDBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDWZMMrm is PANDW_ZMMrm, from X86/Vectors.td:64:
 // (and v32i16:$a, (load i64:$p)) => (PANDW_ZMMrm v32i16:$a, i64:$p)
 func applyPANDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1897, v) {
+	if !s.Fire(1898, v) {
 		return false
 	}
 	s.Finish(instPANDWZMMrm, s.Reg(a), s.Address(0, p))
@@ -851,7 +861,7 @@ func applyPANDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDDZMMrm is PANDD_ZMMrm, from X86/Vectors.td:64:
 // (and v16i32:$a, (load i64:$p)) => (PANDD_ZMMrm v16i32:$a, i64:$p)
 func applyPANDDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1899, v) {
+	if !s.Fire(1900, v) {
 		return false
 	}
 	s.Finish(instPANDDZMMrm, s.Reg(a), s.Address(0, p))
@@ -861,7 +871,7 @@ func applyPANDDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPANDQZMMrm is PANDQ_ZMMrm, from X86/Vectors.td:64:
 // (and v8i64:$a, (load i64:$p)) => (PANDQ_ZMMrm v8i64:$a, i64:$p)
 func applyPANDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1901, v) {
+	if !s.Fire(1902, v) {
 		return false
 	}
 	s.Finish(instPANDQZMMrm, s.Reg(a), s.Address(0, p))
@@ -871,7 +881,7 @@ func applyPANDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORBSSErm is PORB_SSErm, from X86/Vectors.td:64:
 // (or v16i8:$a, (load i64:$p)) => (PORB_SSErm v16i8:$a, i64:$p)
 func applyPORBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1903, v) {
+	if !s.Fire(1904, v) {
 		return false
 	}
 	s.Finish(instPORBSSErm, s.Reg(a), s.Address(0, p))
@@ -881,7 +891,7 @@ func applyPORBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORWSSErm is PORW_SSErm, from X86/Vectors.td:64:
 // (or v8i16:$a, (load i64:$p)) => (PORW_SSErm v8i16:$a, i64:$p)
 func applyPORWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1905, v) {
+	if !s.Fire(1906, v) {
 		return false
 	}
 	s.Finish(instPORWSSErm, s.Reg(a), s.Address(0, p))
@@ -891,7 +901,7 @@ func applyPORWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORDSSErm is PORD_SSErm, from X86/Vectors.td:64:
 // (or v4i32:$a, (load i64:$p)) => (PORD_SSErm v4i32:$a, i64:$p)
 func applyPORDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1907, v) {
+	if !s.Fire(1908, v) {
 		return false
 	}
 	s.Finish(instPORDSSErm, s.Reg(a), s.Address(0, p))
@@ -901,7 +911,7 @@ func applyPORDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORQSSErm is PORQ_SSErm, from X86/Vectors.td:64:
 // (or v2i64:$a, (load i64:$p)) => (PORQ_SSErm v2i64:$a, i64:$p)
 func applyPORQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1909, v) {
+	if !s.Fire(1910, v) {
 		return false
 	}
 	s.Finish(instPORQSSErm, s.Reg(a), s.Address(0, p))
@@ -911,7 +921,7 @@ func applyPORQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORBXMMrm is PORB_XMMrm, from X86/Vectors.td:64:
 // (or v16i8:$a, (load i64:$p)) => (PORB_XMMrm v16i8:$a, i64:$p)
 func applyPORBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1911, v) {
+	if !s.Fire(1912, v) {
 		return false
 	}
 	s.Finish(instPORBXMMrm, s.Reg(a), s.Address(0, p))
@@ -921,7 +931,7 @@ func applyPORBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORWXMMrm is PORW_XMMrm, from X86/Vectors.td:64:
 // (or v8i16:$a, (load i64:$p)) => (PORW_XMMrm v8i16:$a, i64:$p)
 func applyPORWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1913, v) {
+	if !s.Fire(1914, v) {
 		return false
 	}
 	s.Finish(instPORWXMMrm, s.Reg(a), s.Address(0, p))
@@ -931,7 +941,7 @@ func applyPORWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORDXMMrm is PORD_XMMrm, from X86/Vectors.td:64:
 // (or v4i32:$a, (load i64:$p)) => (PORD_XMMrm v4i32:$a, i64:$p)
 func applyPORDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1915, v) {
+	if !s.Fire(1916, v) {
 		return false
 	}
 	s.Finish(instPORDXMMrm, s.Reg(a), s.Address(0, p))
@@ -941,7 +951,7 @@ func applyPORDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORQXMMrm is PORQ_XMMrm, from X86/Vectors.td:64:
 // (or v2i64:$a, (load i64:$p)) => (PORQ_XMMrm v2i64:$a, i64:$p)
 func applyPORQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1917, v) {
+	if !s.Fire(1918, v) {
 		return false
 	}
 	s.Finish(instPORQXMMrm, s.Reg(a), s.Address(0, p))
@@ -951,7 +961,7 @@ func applyPORQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORBYMMrm is PORB_YMMrm, from X86/Vectors.td:64:
 // (or v32i8:$a, (load i64:$p)) => (PORB_YMMrm v32i8:$a, i64:$p)
 func applyPORBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1919, v) {
+	if !s.Fire(1920, v) {
 		return false
 	}
 	s.Finish(instPORBYMMrm, s.Reg(a), s.Address(0, p))
@@ -961,7 +971,7 @@ func applyPORBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORWYMMrm is PORW_YMMrm, from X86/Vectors.td:64:
 // (or v16i16:$a, (load i64:$p)) => (PORW_YMMrm v16i16:$a, i64:$p)
 func applyPORWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1921, v) {
+	if !s.Fire(1922, v) {
 		return false
 	}
 	s.Finish(instPORWYMMrm, s.Reg(a), s.Address(0, p))
@@ -971,7 +981,7 @@ func applyPORWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORDYMMrm is PORD_YMMrm, from X86/Vectors.td:64:
 // (or v8i32:$a, (load i64:$p)) => (PORD_YMMrm v8i32:$a, i64:$p)
 func applyPORDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1923, v) {
+	if !s.Fire(1924, v) {
 		return false
 	}
 	s.Finish(instPORDYMMrm, s.Reg(a), s.Address(0, p))
@@ -981,7 +991,7 @@ func applyPORDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORQYMMrm is PORQ_YMMrm, from X86/Vectors.td:64:
 // (or v4i64:$a, (load i64:$p)) => (PORQ_YMMrm v4i64:$a, i64:$p)
 func applyPORQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1925, v) {
+	if !s.Fire(1926, v) {
 		return false
 	}
 	s.Finish(instPORQYMMrm, s.Reg(a), s.Address(0, p))
@@ -991,7 +1001,7 @@ func applyPORQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORBZMMrm is PORB_ZMMrm, from X86/Vectors.td:64:
 // (or v64i8:$a, (load i64:$p)) => (PORB_ZMMrm v64i8:$a, i64:$p)
 func applyPORBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1927, v) {
+	if !s.Fire(1928, v) {
 		return false
 	}
 	s.Finish(instPORBZMMrm, s.Reg(a), s.Address(0, p))
@@ -1001,7 +1011,7 @@ func applyPORBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORWZMMrm is PORW_ZMMrm, from X86/Vectors.td:64:
 // (or v32i16:$a, (load i64:$p)) => (PORW_ZMMrm v32i16:$a, i64:$p)
 func applyPORWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1929, v) {
+	if !s.Fire(1930, v) {
 		return false
 	}
 	s.Finish(instPORWZMMrm, s.Reg(a), s.Address(0, p))
@@ -1011,7 +1021,7 @@ func applyPORWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORDZMMrm is PORD_ZMMrm, from X86/Vectors.td:64:
 // (or v16i32:$a, (load i64:$p)) => (PORD_ZMMrm v16i32:$a, i64:$p)
 func applyPORDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1931, v) {
+	if !s.Fire(1932, v) {
 		return false
 	}
 	s.Finish(instPORDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1021,7 +1031,7 @@ func applyPORDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPORQZMMrm is PORQ_ZMMrm, from X86/Vectors.td:64:
 // (or v8i64:$a, (load i64:$p)) => (PORQ_ZMMrm v8i64:$a, i64:$p)
 func applyPORQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1933, v) {
+	if !s.Fire(1934, v) {
 		return false
 	}
 	s.Finish(instPORQZMMrm, s.Reg(a), s.Address(0, p))
@@ -1031,7 +1041,7 @@ func applyPORQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORBSSErm is PXORB_SSErm, from X86/Vectors.td:64:
 // (xor v16i8:$a, (load i64:$p)) => (PXORB_SSErm v16i8:$a, i64:$p)
 func applyPXORBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1935, v) {
+	if !s.Fire(1936, v) {
 		return false
 	}
 	s.Finish(instPXORBSSErm, s.Reg(a), s.Address(0, p))
@@ -1041,7 +1051,7 @@ func applyPXORBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORWSSErm is PXORW_SSErm, from X86/Vectors.td:64:
 // (xor v8i16:$a, (load i64:$p)) => (PXORW_SSErm v8i16:$a, i64:$p)
 func applyPXORWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1937, v) {
+	if !s.Fire(1938, v) {
 		return false
 	}
 	s.Finish(instPXORWSSErm, s.Reg(a), s.Address(0, p))
@@ -1051,7 +1061,7 @@ func applyPXORWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORDSSErm is PXORD_SSErm, from X86/Vectors.td:64:
 // (xor v4i32:$a, (load i64:$p)) => (PXORD_SSErm v4i32:$a, i64:$p)
 func applyPXORDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1939, v) {
+	if !s.Fire(1940, v) {
 		return false
 	}
 	s.Finish(instPXORDSSErm, s.Reg(a), s.Address(0, p))
@@ -1061,7 +1071,7 @@ func applyPXORDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORQSSErm is PXORQ_SSErm, from X86/Vectors.td:64:
 // (xor v2i64:$a, (load i64:$p)) => (PXORQ_SSErm v2i64:$a, i64:$p)
 func applyPXORQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1941, v) {
+	if !s.Fire(1942, v) {
 		return false
 	}
 	s.Finish(instPXORQSSErm, s.Reg(a), s.Address(0, p))
@@ -1071,7 +1081,7 @@ func applyPXORQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORBXMMrm is PXORB_XMMrm, from X86/Vectors.td:64:
 // (xor v16i8:$a, (load i64:$p)) => (PXORB_XMMrm v16i8:$a, i64:$p)
 func applyPXORBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1943, v) {
+	if !s.Fire(1944, v) {
 		return false
 	}
 	s.Finish(instPXORBXMMrm, s.Reg(a), s.Address(0, p))
@@ -1081,7 +1091,7 @@ func applyPXORBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORWXMMrm is PXORW_XMMrm, from X86/Vectors.td:64:
 // (xor v8i16:$a, (load i64:$p)) => (PXORW_XMMrm v8i16:$a, i64:$p)
 func applyPXORWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1945, v) {
+	if !s.Fire(1946, v) {
 		return false
 	}
 	s.Finish(instPXORWXMMrm, s.Reg(a), s.Address(0, p))
@@ -1091,7 +1101,7 @@ func applyPXORWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORDXMMrm is PXORD_XMMrm, from X86/Vectors.td:64:
 // (xor v4i32:$a, (load i64:$p)) => (PXORD_XMMrm v4i32:$a, i64:$p)
 func applyPXORDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1947, v) {
+	if !s.Fire(1948, v) {
 		return false
 	}
 	s.Finish(instPXORDXMMrm, s.Reg(a), s.Address(0, p))
@@ -1101,7 +1111,7 @@ func applyPXORDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORQXMMrm is PXORQ_XMMrm, from X86/Vectors.td:64:
 // (xor v2i64:$a, (load i64:$p)) => (PXORQ_XMMrm v2i64:$a, i64:$p)
 func applyPXORQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1949, v) {
+	if !s.Fire(1950, v) {
 		return false
 	}
 	s.Finish(instPXORQXMMrm, s.Reg(a), s.Address(0, p))
@@ -1111,7 +1121,7 @@ func applyPXORQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORBYMMrm is PXORB_YMMrm, from X86/Vectors.td:64:
 // (xor v32i8:$a, (load i64:$p)) => (PXORB_YMMrm v32i8:$a, i64:$p)
 func applyPXORBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1951, v) {
+	if !s.Fire(1952, v) {
 		return false
 	}
 	s.Finish(instPXORBYMMrm, s.Reg(a), s.Address(0, p))
@@ -1121,7 +1131,7 @@ func applyPXORBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORWYMMrm is PXORW_YMMrm, from X86/Vectors.td:64:
 // (xor v16i16:$a, (load i64:$p)) => (PXORW_YMMrm v16i16:$a, i64:$p)
 func applyPXORWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1953, v) {
+	if !s.Fire(1954, v) {
 		return false
 	}
 	s.Finish(instPXORWYMMrm, s.Reg(a), s.Address(0, p))
@@ -1131,7 +1141,7 @@ func applyPXORWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORDYMMrm is PXORD_YMMrm, from X86/Vectors.td:64:
 // (xor v8i32:$a, (load i64:$p)) => (PXORD_YMMrm v8i32:$a, i64:$p)
 func applyPXORDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1955, v) {
+	if !s.Fire(1956, v) {
 		return false
 	}
 	s.Finish(instPXORDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1141,7 +1151,7 @@ func applyPXORDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORQYMMrm is PXORQ_YMMrm, from X86/Vectors.td:64:
 // (xor v4i64:$a, (load i64:$p)) => (PXORQ_YMMrm v4i64:$a, i64:$p)
 func applyPXORQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1957, v) {
+	if !s.Fire(1958, v) {
 		return false
 	}
 	s.Finish(instPXORQYMMrm, s.Reg(a), s.Address(0, p))
@@ -1151,7 +1161,7 @@ func applyPXORQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORBZMMrm is PXORB_ZMMrm, from X86/Vectors.td:64:
 // (xor v64i8:$a, (load i64:$p)) => (PXORB_ZMMrm v64i8:$a, i64:$p)
 func applyPXORBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1959, v) {
+	if !s.Fire(1960, v) {
 		return false
 	}
 	s.Finish(instPXORBZMMrm, s.Reg(a), s.Address(0, p))
@@ -1161,7 +1171,7 @@ func applyPXORBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORWZMMrm is PXORW_ZMMrm, from X86/Vectors.td:64:
 // (xor v32i16:$a, (load i64:$p)) => (PXORW_ZMMrm v32i16:$a, i64:$p)
 func applyPXORWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1961, v) {
+	if !s.Fire(1962, v) {
 		return false
 	}
 	s.Finish(instPXORWZMMrm, s.Reg(a), s.Address(0, p))
@@ -1171,7 +1181,7 @@ func applyPXORWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORDZMMrm is PXORD_ZMMrm, from X86/Vectors.td:64:
 // (xor v16i32:$a, (load i64:$p)) => (PXORD_ZMMrm v16i32:$a, i64:$p)
 func applyPXORDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1963, v) {
+	if !s.Fire(1964, v) {
 		return false
 	}
 	s.Finish(instPXORDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1181,7 +1191,7 @@ func applyPXORDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPXORQZMMrm is PXORQ_ZMMrm, from X86/Vectors.td:64:
 // (xor v8i64:$a, (load i64:$p)) => (PXORQ_ZMMrm v8i64:$a, i64:$p)
 func applyPXORQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1965, v) {
+	if !s.Fire(1966, v) {
 		return false
 	}
 	s.Finish(instPXORQZMMrm, s.Reg(a), s.Address(0, p))
@@ -1191,7 +1201,7 @@ func applyPXORQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVDXMMrm is PROLVD_XMMrm, from X86/Vectors.td:64:
 // (rotl v4i32:$a, (load i64:$p)) => (PROLVD_XMMrm v4i32:$a, i64:$p)
 func applyPROLVDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2137, v) {
+	if !s.Fire(2138, v) {
 		return false
 	}
 	s.Finish(instPROLVDXMMrm, s.Reg(a), s.Address(0, p))
@@ -1201,7 +1211,7 @@ func applyPROLVDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVDYMMrm is PROLVD_YMMrm, from X86/Vectors.td:64:
 // (rotl v8i32:$a, (load i64:$p)) => (PROLVD_YMMrm v8i32:$a, i64:$p)
 func applyPROLVDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2139, v) {
+	if !s.Fire(2140, v) {
 		return false
 	}
 	s.Finish(instPROLVDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1211,7 +1221,7 @@ func applyPROLVDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVDZMMrm is PROLVD_ZMMrm, from X86/Vectors.td:64:
 // (rotl v16i32:$a, (load i64:$p)) => (PROLVD_ZMMrm v16i32:$a, i64:$p)
 func applyPROLVDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2141, v) {
+	if !s.Fire(2142, v) {
 		return false
 	}
 	s.Finish(instPROLVDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1221,7 +1231,7 @@ func applyPROLVDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVQXMMrm is PROLVQ_XMMrm, from X86/Vectors.td:64:
 // (rotl v2i64:$a, (load i64:$p)) => (PROLVQ_XMMrm v2i64:$a, i64:$p)
 func applyPROLVQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2143, v) {
+	if !s.Fire(2144, v) {
 		return false
 	}
 	s.Finish(instPROLVQXMMrm, s.Reg(a), s.Address(0, p))
@@ -1231,7 +1241,7 @@ func applyPROLVQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVQYMMrm is PROLVQ_YMMrm, from X86/Vectors.td:64:
 // (rotl v4i64:$a, (load i64:$p)) => (PROLVQ_YMMrm v4i64:$a, i64:$p)
 func applyPROLVQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2145, v) {
+	if !s.Fire(2146, v) {
 		return false
 	}
 	s.Finish(instPROLVQYMMrm, s.Reg(a), s.Address(0, p))
@@ -1241,7 +1251,7 @@ func applyPROLVQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVQZMMrm is PROLVQ_ZMMrm, from X86/Vectors.td:64:
 // (rotl v8i64:$a, (load i64:$p)) => (PROLVQ_ZMMrm v8i64:$a, i64:$p)
 func applyPROLVQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2147, v) {
+	if !s.Fire(2148, v) {
 		return false
 	}
 	s.Finish(instPROLVQZMMrm, s.Reg(a), s.Address(0, p))
@@ -1251,7 +1261,7 @@ func applyPROLVQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVDXMMrm is PRORVD_XMMrm, from X86/Vectors.td:64:
 // (rotr v4i32:$a, (load i64:$p)) => (PRORVD_XMMrm v4i32:$a, i64:$p)
 func applyPRORVDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2149, v) {
+	if !s.Fire(2150, v) {
 		return false
 	}
 	s.Finish(instPRORVDXMMrm, s.Reg(a), s.Address(0, p))
@@ -1261,7 +1271,7 @@ func applyPRORVDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVDYMMrm is PRORVD_YMMrm, from X86/Vectors.td:64:
 // (rotr v8i32:$a, (load i64:$p)) => (PRORVD_YMMrm v8i32:$a, i64:$p)
 func applyPRORVDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2151, v) {
+	if !s.Fire(2152, v) {
 		return false
 	}
 	s.Finish(instPRORVDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1271,7 +1281,7 @@ func applyPRORVDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVDZMMrm is PRORVD_ZMMrm, from X86/Vectors.td:64:
 // (rotr v16i32:$a, (load i64:$p)) => (PRORVD_ZMMrm v16i32:$a, i64:$p)
 func applyPRORVDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2153, v) {
+	if !s.Fire(2154, v) {
 		return false
 	}
 	s.Finish(instPRORVDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1281,7 +1291,7 @@ func applyPRORVDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVQXMMrm is PRORVQ_XMMrm, from X86/Vectors.td:64:
 // (rotr v2i64:$a, (load i64:$p)) => (PRORVQ_XMMrm v2i64:$a, i64:$p)
 func applyPRORVQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2155, v) {
+	if !s.Fire(2156, v) {
 		return false
 	}
 	s.Finish(instPRORVQXMMrm, s.Reg(a), s.Address(0, p))
@@ -1291,7 +1301,7 @@ func applyPRORVQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVQYMMrm is PRORVQ_YMMrm, from X86/Vectors.td:64:
 // (rotr v4i64:$a, (load i64:$p)) => (PRORVQ_YMMrm v4i64:$a, i64:$p)
 func applyPRORVQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2157, v) {
+	if !s.Fire(2158, v) {
 		return false
 	}
 	s.Finish(instPRORVQYMMrm, s.Reg(a), s.Address(0, p))
@@ -1301,7 +1311,7 @@ func applyPRORVQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVQZMMrm is PRORVQ_ZMMrm, from X86/Vectors.td:64:
 // (rotr v8i64:$a, (load i64:$p)) => (PRORVQ_ZMMrm v8i64:$a, i64:$p)
 func applyPRORVQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2159, v) {
+	if !s.Fire(2160, v) {
 		return false
 	}
 	s.Finish(instPRORVQZMMrm, s.Reg(a), s.Address(0, p))
@@ -1311,7 +1321,7 @@ func applyPRORVQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLWSSErm is PMULLW_SSErm, from X86/Vectors.td:64:
 // (mul v8i16:$a, (load i64:$p)) => (PMULLW_SSErm v8i16:$a, i64:$p)
 func applyPMULLWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2167, v) {
+	if !s.Fire(2168, v) {
 		return false
 	}
 	s.Finish(instPMULLWSSErm, s.Reg(a), s.Address(0, p))
@@ -1321,7 +1331,7 @@ func applyPMULLWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLWXMMrm is PMULLW_XMMrm, from X86/Vectors.td:64:
 // (mul v8i16:$a, (load i64:$p)) => (PMULLW_XMMrm v8i16:$a, i64:$p)
 func applyPMULLWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2169, v) {
+	if !s.Fire(2170, v) {
 		return false
 	}
 	s.Finish(instPMULLWXMMrm, s.Reg(a), s.Address(0, p))
@@ -1331,7 +1341,7 @@ func applyPMULLWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLWYMMrm is PMULLW_YMMrm, from X86/Vectors.td:64:
 // (mul v16i16:$a, (load i64:$p)) => (PMULLW_YMMrm v16i16:$a, i64:$p)
 func applyPMULLWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2171, v) {
+	if !s.Fire(2172, v) {
 		return false
 	}
 	s.Finish(instPMULLWYMMrm, s.Reg(a), s.Address(0, p))
@@ -1341,7 +1351,7 @@ func applyPMULLWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLWZMMrm is PMULLW_ZMMrm, from X86/Vectors.td:64:
 // (mul v32i16:$a, (load i64:$p)) => (PMULLW_ZMMrm v32i16:$a, i64:$p)
 func applyPMULLWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2173, v) {
+	if !s.Fire(2174, v) {
 		return false
 	}
 	s.Finish(instPMULLWZMMrm, s.Reg(a), s.Address(0, p))
@@ -1351,7 +1361,7 @@ func applyPMULLWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLDSSErm is PMULLD_SSErm, from X86/Vectors.td:64:
 // (mul v4i32:$a, (load i64:$p)) => (PMULLD_SSErm v4i32:$a, i64:$p)
 func applyPMULLDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2175, v) {
+	if !s.Fire(2176, v) {
 		return false
 	}
 	s.Finish(instPMULLDSSErm, s.Reg(a), s.Address(0, p))
@@ -1361,7 +1371,7 @@ func applyPMULLDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLDXMMrm is PMULLD_XMMrm, from X86/Vectors.td:64:
 // (mul v4i32:$a, (load i64:$p)) => (PMULLD_XMMrm v4i32:$a, i64:$p)
 func applyPMULLDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2177, v) {
+	if !s.Fire(2178, v) {
 		return false
 	}
 	s.Finish(instPMULLDXMMrm, s.Reg(a), s.Address(0, p))
@@ -1371,7 +1381,7 @@ func applyPMULLDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLDYMMrm is PMULLD_YMMrm, from X86/Vectors.td:64:
 // (mul v8i32:$a, (load i64:$p)) => (PMULLD_YMMrm v8i32:$a, i64:$p)
 func applyPMULLDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2179, v) {
+	if !s.Fire(2180, v) {
 		return false
 	}
 	s.Finish(instPMULLDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1381,7 +1391,7 @@ func applyPMULLDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLDZMMrm is PMULLD_ZMMrm, from X86/Vectors.td:64:
 // (mul v16i32:$a, (load i64:$p)) => (PMULLD_ZMMrm v16i32:$a, i64:$p)
 func applyPMULLDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2181, v) {
+	if !s.Fire(2182, v) {
 		return false
 	}
 	s.Finish(instPMULLDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1391,7 +1401,7 @@ func applyPMULLDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLQXMMrm is PMULLQ_XMMrm, from X86/Vectors.td:64:
 // (mul v2i64:$a, (load i64:$p)) => (PMULLQ_XMMrm v2i64:$a, i64:$p)
 func applyPMULLQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2183, v) {
+	if !s.Fire(2184, v) {
 		return false
 	}
 	s.Finish(instPMULLQXMMrm, s.Reg(a), s.Address(0, p))
@@ -1401,7 +1411,7 @@ func applyPMULLQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLQYMMrm is PMULLQ_YMMrm, from X86/Vectors.td:64:
 // (mul v4i64:$a, (load i64:$p)) => (PMULLQ_YMMrm v4i64:$a, i64:$p)
 func applyPMULLQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2185, v) {
+	if !s.Fire(2186, v) {
 		return false
 	}
 	s.Finish(instPMULLQYMMrm, s.Reg(a), s.Address(0, p))
@@ -1411,7 +1421,7 @@ func applyPMULLQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLQZMMrm is PMULLQ_ZMMrm, from X86/Vectors.td:64:
 // (mul v8i64:$a, (load i64:$p)) => (PMULLQ_ZMMrm v8i64:$a, i64:$p)
 func applyPMULLQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2187, v) {
+	if !s.Fire(2188, v) {
 		return false
 	}
 	s.Finish(instPMULLQZMMrm, s.Reg(a), s.Address(0, p))
@@ -1421,7 +1431,7 @@ func applyPMULLQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHWSSErm is PMULHW_SSErm, from X86/Vectors.td:64:
 // (mulhs v8i16:$a, (load i64:$p)) => (PMULHW_SSErm v8i16:$a, i64:$p)
 func applyPMULHWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2189, v) {
+	if !s.Fire(2190, v) {
 		return false
 	}
 	s.Finish(instPMULHWSSErm, s.Reg(a), s.Address(0, p))
@@ -1431,7 +1441,7 @@ func applyPMULHWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHWXMMrm is PMULHW_XMMrm, from X86/Vectors.td:64:
 // (mulhs v8i16:$a, (load i64:$p)) => (PMULHW_XMMrm v8i16:$a, i64:$p)
 func applyPMULHWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2191, v) {
+	if !s.Fire(2192, v) {
 		return false
 	}
 	s.Finish(instPMULHWXMMrm, s.Reg(a), s.Address(0, p))
@@ -1441,7 +1451,7 @@ func applyPMULHWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHWYMMrm is PMULHW_YMMrm, from X86/Vectors.td:64:
 // (mulhs v16i16:$a, (load i64:$p)) => (PMULHW_YMMrm v16i16:$a, i64:$p)
 func applyPMULHWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2193, v) {
+	if !s.Fire(2194, v) {
 		return false
 	}
 	s.Finish(instPMULHWYMMrm, s.Reg(a), s.Address(0, p))
@@ -1451,7 +1461,7 @@ func applyPMULHWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHWZMMrm is PMULHW_ZMMrm, from X86/Vectors.td:64:
 // (mulhs v32i16:$a, (load i64:$p)) => (PMULHW_ZMMrm v32i16:$a, i64:$p)
 func applyPMULHWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2195, v) {
+	if !s.Fire(2196, v) {
 		return false
 	}
 	s.Finish(instPMULHWZMMrm, s.Reg(a), s.Address(0, p))
@@ -1461,7 +1471,7 @@ func applyPMULHWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHUWSSErm is PMULHUW_SSErm, from X86/Vectors.td:64:
 // (mulhu v8i16:$a, (load i64:$p)) => (PMULHUW_SSErm v8i16:$a, i64:$p)
 func applyPMULHUWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2197, v) {
+	if !s.Fire(2198, v) {
 		return false
 	}
 	s.Finish(instPMULHUWSSErm, s.Reg(a), s.Address(0, p))
@@ -1471,7 +1481,7 @@ func applyPMULHUWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHUWXMMrm is PMULHUW_XMMrm, from X86/Vectors.td:64:
 // (mulhu v8i16:$a, (load i64:$p)) => (PMULHUW_XMMrm v8i16:$a, i64:$p)
 func applyPMULHUWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2199, v) {
+	if !s.Fire(2200, v) {
 		return false
 	}
 	s.Finish(instPMULHUWXMMrm, s.Reg(a), s.Address(0, p))
@@ -1481,7 +1491,7 @@ func applyPMULHUWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHUWYMMrm is PMULHUW_YMMrm, from X86/Vectors.td:64:
 // (mulhu v16i16:$a, (load i64:$p)) => (PMULHUW_YMMrm v16i16:$a, i64:$p)
 func applyPMULHUWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2201, v) {
+	if !s.Fire(2202, v) {
 		return false
 	}
 	s.Finish(instPMULHUWYMMrm, s.Reg(a), s.Address(0, p))
@@ -1491,7 +1501,7 @@ func applyPMULHUWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHUWZMMrm is PMULHUW_ZMMrm, from X86/Vectors.td:64:
 // (mulhu v32i16:$a, (load i64:$p)) => (PMULHUW_ZMMrm v32i16:$a, i64:$p)
 func applyPMULHUWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2203, v) {
+	if !s.Fire(2204, v) {
 		return false
 	}
 	s.Finish(instPMULHUWZMMrm, s.Reg(a), s.Address(0, p))
@@ -1501,7 +1511,7 @@ func applyPMULHUWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULUDQSSErm is PMULUDQ_SSErm, from X86/Vectors.td:64:
 // (mul_lower_unsigned v2i64:$a, (load i64:$p)) => (PMULUDQ_SSErm v2i64:$a, i64:$p)
 func applyPMULUDQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2205, v) {
+	if !s.Fire(2206, v) {
 		return false
 	}
 	s.Finish(instPMULUDQSSErm, s.Reg(a), s.Address(0, p))
@@ -1511,7 +1521,7 @@ func applyPMULUDQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULUDQXMMrm is PMULUDQ_XMMrm, from X86/Vectors.td:64:
 // (mul_lower_unsigned v2i64:$a, (load i64:$p)) => (PMULUDQ_XMMrm v2i64:$a, i64:$p)
 func applyPMULUDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2207, v) {
+	if !s.Fire(2208, v) {
 		return false
 	}
 	s.Finish(instPMULUDQXMMrm, s.Reg(a), s.Address(0, p))
@@ -1521,7 +1531,7 @@ func applyPMULUDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULUDQYMMrm is PMULUDQ_YMMrm, from X86/Vectors.td:64:
 // (mul_lower_unsigned v4i64:$a, (load i64:$p)) => (PMULUDQ_YMMrm v4i64:$a, i64:$p)
 func applyPMULUDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2209, v) {
+	if !s.Fire(2210, v) {
 		return false
 	}
 	s.Finish(instPMULUDQYMMrm, s.Reg(a), s.Address(0, p))
@@ -1531,7 +1541,7 @@ func applyPMULUDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULUDQZMMrm is PMULUDQ_ZMMrm, from X86/Vectors.td:64:
 // (mul_lower_unsigned v8i64:$a, (load i64:$p)) => (PMULUDQ_ZMMrm v8i64:$a, i64:$p)
 func applyPMULUDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2211, v) {
+	if !s.Fire(2212, v) {
 		return false
 	}
 	s.Finish(instPMULUDQZMMrm, s.Reg(a), s.Address(0, p))
@@ -1541,7 +1551,7 @@ func applyPMULUDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULDQSSErm is PMULDQ_SSErm, from X86/Vectors.td:64:
 // (mul_lower_signed v2i64:$a, (load i64:$p)) => (PMULDQ_SSErm v2i64:$a, i64:$p)
 func applyPMULDQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2213, v) {
+	if !s.Fire(2214, v) {
 		return false
 	}
 	s.Finish(instPMULDQSSErm, s.Reg(a), s.Address(0, p))
@@ -1551,7 +1561,7 @@ func applyPMULDQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULDQXMMrm is PMULDQ_XMMrm, from X86/Vectors.td:64:
 // (mul_lower_signed v2i64:$a, (load i64:$p)) => (PMULDQ_XMMrm v2i64:$a, i64:$p)
 func applyPMULDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2215, v) {
+	if !s.Fire(2216, v) {
 		return false
 	}
 	s.Finish(instPMULDQXMMrm, s.Reg(a), s.Address(0, p))
@@ -1561,7 +1571,7 @@ func applyPMULDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULDQYMMrm is PMULDQ_YMMrm, from X86/Vectors.td:64:
 // (mul_lower_signed v4i64:$a, (load i64:$p)) => (PMULDQ_YMMrm v4i64:$a, i64:$p)
 func applyPMULDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2217, v) {
+	if !s.Fire(2218, v) {
 		return false
 	}
 	s.Finish(instPMULDQYMMrm, s.Reg(a), s.Address(0, p))
@@ -1571,7 +1581,7 @@ func applyPMULDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULDQZMMrm is PMULDQ_ZMMrm, from X86/Vectors.td:64:
 // (mul_lower_signed v8i64:$a, (load i64:$p)) => (PMULDQ_ZMMrm v8i64:$a, i64:$p)
 func applyPMULDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2219, v) {
+	if !s.Fire(2220, v) {
 		return false
 	}
 	s.Finish(instPMULDQZMMrm, s.Reg(a), s.Address(0, p))
@@ -1581,7 +1591,7 @@ func applyPMULDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMADDWDSSErm is PMADDWD_SSErm, from X86/Vectors.td:64:
 // (mul_halves_add v4i32:$a, (load i64:$p)) => (PMADDWD_SSErm v4i32:$a, i64:$p)
 func applyPMADDWDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2221, v) {
+	if !s.Fire(2222, v) {
 		return false
 	}
 	s.Finish(instPMADDWDSSErm, s.Reg(a), s.Address(0, p))
@@ -1591,7 +1601,7 @@ func applyPMADDWDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMADDWDXMMrm is PMADDWD_XMMrm, from X86/Vectors.td:64:
 // (mul_halves_add v4i32:$a, (load i64:$p)) => (PMADDWD_XMMrm v4i32:$a, i64:$p)
 func applyPMADDWDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2223, v) {
+	if !s.Fire(2224, v) {
 		return false
 	}
 	s.Finish(instPMADDWDXMMrm, s.Reg(a), s.Address(0, p))
@@ -1601,7 +1611,7 @@ func applyPMADDWDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMADDWDYMMrm is PMADDWD_YMMrm, from X86/Vectors.td:64:
 // (mul_halves_add v8i32:$a, (load i64:$p)) => (PMADDWD_YMMrm v8i32:$a, i64:$p)
 func applyPMADDWDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2225, v) {
+	if !s.Fire(2226, v) {
 		return false
 	}
 	s.Finish(instPMADDWDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1611,7 +1621,7 @@ func applyPMADDWDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMADDWDZMMrm is PMADDWD_ZMMrm, from X86/Vectors.td:64:
 // (mul_halves_add v16i32:$a, (load i64:$p)) => (PMADDWD_ZMMrm v16i32:$a, i64:$p)
 func applyPMADDWDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2227, v) {
+	if !s.Fire(2228, v) {
 		return false
 	}
 	s.Finish(instPMADDWDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1621,7 +1631,7 @@ func applyPMADDWDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPSSSErm is ADDPS_SSErm, from X86/Vectors.td:64:
 // (fadd v4f32:$a, (load i64:$p)) => (ADDPS_SSErm v4f32:$a, i64:$p)
 func applyADDPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2283, v) {
+	if !s.Fire(2284, v) {
 		return false
 	}
 	s.Finish(instADDPSSSErm, s.Reg(a), s.Address(0, p))
@@ -1631,7 +1641,7 @@ func applyADDPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPSXMMrm is ADDPS_XMMrm, from X86/Vectors.td:64:
 // (fadd v4f32:$a, (load i64:$p)) => (ADDPS_XMMrm v4f32:$a, i64:$p)
 func applyADDPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2285, v) {
+	if !s.Fire(2286, v) {
 		return false
 	}
 	s.Finish(instADDPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -1641,7 +1651,7 @@ func applyADDPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPSYMMrm is ADDPS_YMMrm, from X86/Vectors.td:64:
 // (fadd v8f32:$a, (load i64:$p)) => (ADDPS_YMMrm v8f32:$a, i64:$p)
 func applyADDPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2287, v) {
+	if !s.Fire(2288, v) {
 		return false
 	}
 	s.Finish(instADDPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -1651,7 +1661,7 @@ func applyADDPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPSZMMrm is ADDPS_ZMMrm, from X86/Vectors.td:64:
 // (fadd v16f32:$a, (load i64:$p)) => (ADDPS_ZMMrm v16f32:$a, i64:$p)
 func applyADDPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2289, v) {
+	if !s.Fire(2290, v) {
 		return false
 	}
 	s.Finish(instADDPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -1661,7 +1671,7 @@ func applyADDPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPDSSErm is ADDPD_SSErm, from X86/Vectors.td:64:
 // (fadd v2f64:$a, (load i64:$p)) => (ADDPD_SSErm v2f64:$a, i64:$p)
 func applyADDPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2291, v) {
+	if !s.Fire(2292, v) {
 		return false
 	}
 	s.Finish(instADDPDSSErm, s.Reg(a), s.Address(0, p))
@@ -1671,7 +1681,7 @@ func applyADDPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPDXMMrm is ADDPD_XMMrm, from X86/Vectors.td:64:
 // (fadd v2f64:$a, (load i64:$p)) => (ADDPD_XMMrm v2f64:$a, i64:$p)
 func applyADDPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2293, v) {
+	if !s.Fire(2294, v) {
 		return false
 	}
 	s.Finish(instADDPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -1681,7 +1691,7 @@ func applyADDPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPDYMMrm is ADDPD_YMMrm, from X86/Vectors.td:64:
 // (fadd v4f64:$a, (load i64:$p)) => (ADDPD_YMMrm v4f64:$a, i64:$p)
 func applyADDPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2295, v) {
+	if !s.Fire(2296, v) {
 		return false
 	}
 	s.Finish(instADDPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1691,7 +1701,7 @@ func applyADDPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPDZMMrm is ADDPD_ZMMrm, from X86/Vectors.td:64:
 // (fadd v8f64:$a, (load i64:$p)) => (ADDPD_ZMMrm v8f64:$a, i64:$p)
 func applyADDPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2297, v) {
+	if !s.Fire(2298, v) {
 		return false
 	}
 	s.Finish(instADDPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1701,7 +1711,7 @@ func applyADDPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPSSSErm is SUBPS_SSErm, from X86/Vectors.td:64:
 // (fsub v4f32:$a, (load i64:$p)) => (SUBPS_SSErm v4f32:$a, i64:$p)
 func applySUBPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2299, v) {
+	if !s.Fire(2300, v) {
 		return false
 	}
 	s.Finish(instSUBPSSSErm, s.Reg(a), s.Address(0, p))
@@ -1711,7 +1721,7 @@ func applySUBPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPSXMMrm is SUBPS_XMMrm, from X86/Vectors.td:64:
 // (fsub v4f32:$a, (load i64:$p)) => (SUBPS_XMMrm v4f32:$a, i64:$p)
 func applySUBPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2301, v) {
+	if !s.Fire(2302, v) {
 		return false
 	}
 	s.Finish(instSUBPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -1721,7 +1731,7 @@ func applySUBPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPSYMMrm is SUBPS_YMMrm, from X86/Vectors.td:64:
 // (fsub v8f32:$a, (load i64:$p)) => (SUBPS_YMMrm v8f32:$a, i64:$p)
 func applySUBPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2303, v) {
+	if !s.Fire(2304, v) {
 		return false
 	}
 	s.Finish(instSUBPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -1731,7 +1741,7 @@ func applySUBPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPSZMMrm is SUBPS_ZMMrm, from X86/Vectors.td:64:
 // (fsub v16f32:$a, (load i64:$p)) => (SUBPS_ZMMrm v16f32:$a, i64:$p)
 func applySUBPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2305, v) {
+	if !s.Fire(2306, v) {
 		return false
 	}
 	s.Finish(instSUBPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -1741,7 +1751,7 @@ func applySUBPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPDSSErm is SUBPD_SSErm, from X86/Vectors.td:64:
 // (fsub v2f64:$a, (load i64:$p)) => (SUBPD_SSErm v2f64:$a, i64:$p)
 func applySUBPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2307, v) {
+	if !s.Fire(2308, v) {
 		return false
 	}
 	s.Finish(instSUBPDSSErm, s.Reg(a), s.Address(0, p))
@@ -1751,7 +1761,7 @@ func applySUBPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPDXMMrm is SUBPD_XMMrm, from X86/Vectors.td:64:
 // (fsub v2f64:$a, (load i64:$p)) => (SUBPD_XMMrm v2f64:$a, i64:$p)
 func applySUBPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2309, v) {
+	if !s.Fire(2310, v) {
 		return false
 	}
 	s.Finish(instSUBPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -1761,7 +1771,7 @@ func applySUBPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPDYMMrm is SUBPD_YMMrm, from X86/Vectors.td:64:
 // (fsub v4f64:$a, (load i64:$p)) => (SUBPD_YMMrm v4f64:$a, i64:$p)
 func applySUBPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2311, v) {
+	if !s.Fire(2312, v) {
 		return false
 	}
 	s.Finish(instSUBPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1771,7 +1781,7 @@ func applySUBPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPDZMMrm is SUBPD_ZMMrm, from X86/Vectors.td:64:
 // (fsub v8f64:$a, (load i64:$p)) => (SUBPD_ZMMrm v8f64:$a, i64:$p)
 func applySUBPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2313, v) {
+	if !s.Fire(2314, v) {
 		return false
 	}
 	s.Finish(instSUBPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1781,7 +1791,7 @@ func applySUBPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPSSSErm is MULPS_SSErm, from X86/Vectors.td:64:
 // (fmul v4f32:$a, (load i64:$p)) => (MULPS_SSErm v4f32:$a, i64:$p)
 func applyMULPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2315, v) {
+	if !s.Fire(2316, v) {
 		return false
 	}
 	s.Finish(instMULPSSSErm, s.Reg(a), s.Address(0, p))
@@ -1791,7 +1801,7 @@ func applyMULPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPSXMMrm is MULPS_XMMrm, from X86/Vectors.td:64:
 // (fmul v4f32:$a, (load i64:$p)) => (MULPS_XMMrm v4f32:$a, i64:$p)
 func applyMULPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2317, v) {
+	if !s.Fire(2318, v) {
 		return false
 	}
 	s.Finish(instMULPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -1801,7 +1811,7 @@ func applyMULPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPSYMMrm is MULPS_YMMrm, from X86/Vectors.td:64:
 // (fmul v8f32:$a, (load i64:$p)) => (MULPS_YMMrm v8f32:$a, i64:$p)
 func applyMULPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2319, v) {
+	if !s.Fire(2320, v) {
 		return false
 	}
 	s.Finish(instMULPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -1811,7 +1821,7 @@ func applyMULPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPSZMMrm is MULPS_ZMMrm, from X86/Vectors.td:64:
 // (fmul v16f32:$a, (load i64:$p)) => (MULPS_ZMMrm v16f32:$a, i64:$p)
 func applyMULPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2321, v) {
+	if !s.Fire(2322, v) {
 		return false
 	}
 	s.Finish(instMULPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -1821,7 +1831,7 @@ func applyMULPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPDSSErm is MULPD_SSErm, from X86/Vectors.td:64:
 // (fmul v2f64:$a, (load i64:$p)) => (MULPD_SSErm v2f64:$a, i64:$p)
 func applyMULPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2323, v) {
+	if !s.Fire(2324, v) {
 		return false
 	}
 	s.Finish(instMULPDSSErm, s.Reg(a), s.Address(0, p))
@@ -1831,7 +1841,7 @@ func applyMULPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPDXMMrm is MULPD_XMMrm, from X86/Vectors.td:64:
 // (fmul v2f64:$a, (load i64:$p)) => (MULPD_XMMrm v2f64:$a, i64:$p)
 func applyMULPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2325, v) {
+	if !s.Fire(2326, v) {
 		return false
 	}
 	s.Finish(instMULPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -1841,7 +1851,7 @@ func applyMULPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPDYMMrm is MULPD_YMMrm, from X86/Vectors.td:64:
 // (fmul v4f64:$a, (load i64:$p)) => (MULPD_YMMrm v4f64:$a, i64:$p)
 func applyMULPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2327, v) {
+	if !s.Fire(2328, v) {
 		return false
 	}
 	s.Finish(instMULPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1851,7 +1861,7 @@ func applyMULPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPDZMMrm is MULPD_ZMMrm, from X86/Vectors.td:64:
 // (fmul v8f64:$a, (load i64:$p)) => (MULPD_ZMMrm v8f64:$a, i64:$p)
 func applyMULPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2329, v) {
+	if !s.Fire(2330, v) {
 		return false
 	}
 	s.Finish(instMULPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1861,7 +1871,7 @@ func applyMULPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPSSSErm is DIVPS_SSErm, from X86/Vectors.td:64:
 // (fdiv v4f32:$a, (load i64:$p)) => (DIVPS_SSErm v4f32:$a, i64:$p)
 func applyDIVPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2331, v) {
+	if !s.Fire(2332, v) {
 		return false
 	}
 	s.Finish(instDIVPSSSErm, s.Reg(a), s.Address(0, p))
@@ -1871,7 +1881,7 @@ func applyDIVPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPSXMMrm is DIVPS_XMMrm, from X86/Vectors.td:64:
 // (fdiv v4f32:$a, (load i64:$p)) => (DIVPS_XMMrm v4f32:$a, i64:$p)
 func applyDIVPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2333, v) {
+	if !s.Fire(2334, v) {
 		return false
 	}
 	s.Finish(instDIVPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -1881,7 +1891,7 @@ func applyDIVPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPSYMMrm is DIVPS_YMMrm, from X86/Vectors.td:64:
 // (fdiv v8f32:$a, (load i64:$p)) => (DIVPS_YMMrm v8f32:$a, i64:$p)
 func applyDIVPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2335, v) {
+	if !s.Fire(2336, v) {
 		return false
 	}
 	s.Finish(instDIVPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -1891,7 +1901,7 @@ func applyDIVPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPSZMMrm is DIVPS_ZMMrm, from X86/Vectors.td:64:
 // (fdiv v16f32:$a, (load i64:$p)) => (DIVPS_ZMMrm v16f32:$a, i64:$p)
 func applyDIVPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2337, v) {
+	if !s.Fire(2338, v) {
 		return false
 	}
 	s.Finish(instDIVPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -1901,7 +1911,7 @@ func applyDIVPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPDSSErm is DIVPD_SSErm, from X86/Vectors.td:64:
 // (fdiv v2f64:$a, (load i64:$p)) => (DIVPD_SSErm v2f64:$a, i64:$p)
 func applyDIVPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2339, v) {
+	if !s.Fire(2340, v) {
 		return false
 	}
 	s.Finish(instDIVPDSSErm, s.Reg(a), s.Address(0, p))
@@ -1911,7 +1921,7 @@ func applyDIVPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPDXMMrm is DIVPD_XMMrm, from X86/Vectors.td:64:
 // (fdiv v2f64:$a, (load i64:$p)) => (DIVPD_XMMrm v2f64:$a, i64:$p)
 func applyDIVPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2341, v) {
+	if !s.Fire(2342, v) {
 		return false
 	}
 	s.Finish(instDIVPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -1921,7 +1931,7 @@ func applyDIVPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPDYMMrm is DIVPD_YMMrm, from X86/Vectors.td:64:
 // (fdiv v4f64:$a, (load i64:$p)) => (DIVPD_YMMrm v4f64:$a, i64:$p)
 func applyDIVPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2343, v) {
+	if !s.Fire(2344, v) {
 		return false
 	}
 	s.Finish(instDIVPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -1931,7 +1941,7 @@ func applyDIVPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPDZMMrm is DIVPD_ZMMrm, from X86/Vectors.td:64:
 // (fdiv v8f64:$a, (load i64:$p)) => (DIVPD_ZMMrm v8f64:$a, i64:$p)
 func applyDIVPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2345, v) {
+	if !s.Fire(2346, v) {
 		return false
 	}
 	s.Finish(instDIVPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -1941,7 +1951,7 @@ func applyDIVPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySQRTPSSSErm is SQRTPS_SSErm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPS_SSErm i64:$p)
 func applySQRTPSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2347, v) {
+	if !s.Fire(2348, v) {
 		return false
 	}
 	s.Finish(instSQRTPSSSErm, s.Address(0, p))
@@ -1951,7 +1961,7 @@ func applySQRTPSSSErm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPSXMMrm is SQRTPS_XMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPS_XMMrm i64:$p)
 func applySQRTPSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2349, v) {
+	if !s.Fire(2350, v) {
 		return false
 	}
 	s.Finish(instSQRTPSXMMrm, s.Address(0, p))
@@ -1961,7 +1971,7 @@ func applySQRTPSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPSYMMrm is SQRTPS_YMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPS_YMMrm i64:$p)
 func applySQRTPSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2351, v) {
+	if !s.Fire(2352, v) {
 		return false
 	}
 	s.Finish(instSQRTPSYMMrm, s.Address(0, p))
@@ -1971,7 +1981,7 @@ func applySQRTPSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPSZMMrm is SQRTPS_ZMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPS_ZMMrm i64:$p)
 func applySQRTPSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2353, v) {
+	if !s.Fire(2354, v) {
 		return false
 	}
 	s.Finish(instSQRTPSZMMrm, s.Address(0, p))
@@ -1981,7 +1991,7 @@ func applySQRTPSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPDSSErm is SQRTPD_SSErm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPD_SSErm i64:$p)
 func applySQRTPDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2355, v) {
+	if !s.Fire(2356, v) {
 		return false
 	}
 	s.Finish(instSQRTPDSSErm, s.Address(0, p))
@@ -1991,7 +2001,7 @@ func applySQRTPDSSErm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPDXMMrm is SQRTPD_XMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPD_XMMrm i64:$p)
 func applySQRTPDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2357, v) {
+	if !s.Fire(2358, v) {
 		return false
 	}
 	s.Finish(instSQRTPDXMMrm, s.Address(0, p))
@@ -2001,7 +2011,7 @@ func applySQRTPDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPDYMMrm is SQRTPD_YMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPD_YMMrm i64:$p)
 func applySQRTPDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2359, v) {
+	if !s.Fire(2360, v) {
 		return false
 	}
 	s.Finish(instSQRTPDYMMrm, s.Address(0, p))
@@ -2011,7 +2021,7 @@ func applySQRTPDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPDZMMrm is SQRTPD_ZMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPD_ZMMrm i64:$p)
 func applySQRTPDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2361, v) {
+	if !s.Fire(2362, v) {
 		return false
 	}
 	s.Finish(instSQRTPDZMMrm, s.Address(0, p))
@@ -2021,7 +2031,7 @@ func applySQRTPDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PSSSErm is ROUND0PS_SSErm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PS_SSErm i64:$p)
 func applyROUND0PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2363, v) {
+	if !s.Fire(2364, v) {
 		return false
 	}
 	s.Finish(instROUND0PSSSErm, s.Address(0, p))
@@ -2031,7 +2041,7 @@ func applyROUND0PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PSXMMrm is ROUND0PS_XMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PS_XMMrm i64:$p)
 func applyROUND0PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2365, v) {
+	if !s.Fire(2366, v) {
 		return false
 	}
 	s.Finish(instROUND0PSXMMrm, s.Address(0, p))
@@ -2041,7 +2051,7 @@ func applyROUND0PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PSYMMrm is ROUND0PS_YMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PS_YMMrm i64:$p)
 func applyROUND0PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2367, v) {
+	if !s.Fire(2368, v) {
 		return false
 	}
 	s.Finish(instROUND0PSYMMrm, s.Address(0, p))
@@ -2051,7 +2061,7 @@ func applyROUND0PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PDSSErm is ROUND0PD_SSErm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PD_SSErm i64:$p)
 func applyROUND0PDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2369, v) {
+	if !s.Fire(2370, v) {
 		return false
 	}
 	s.Finish(instROUND0PDSSErm, s.Address(0, p))
@@ -2061,7 +2071,7 @@ func applyROUND0PDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PDXMMrm is ROUND0PD_XMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PD_XMMrm i64:$p)
 func applyROUND0PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2371, v) {
+	if !s.Fire(2372, v) {
 		return false
 	}
 	s.Finish(instROUND0PDXMMrm, s.Address(0, p))
@@ -2071,7 +2081,7 @@ func applyROUND0PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PDYMMrm is ROUND0PD_YMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PD_YMMrm i64:$p)
 func applyROUND0PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2373, v) {
+	if !s.Fire(2374, v) {
 		return false
 	}
 	s.Finish(instROUND0PDYMMrm, s.Address(0, p))
@@ -2081,7 +2091,7 @@ func applyROUND0PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PSZMMrm is ROUND0PS_ZMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PS_ZMMrm i64:$p)
 func applyROUND0PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2375, v) {
+	if !s.Fire(2376, v) {
 		return false
 	}
 	s.Finish(instROUND0PSZMMrm, s.Address(0, p))
@@ -2091,7 +2101,7 @@ func applyROUND0PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PDZMMrm is ROUND0PD_ZMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PD_ZMMrm i64:$p)
 func applyROUND0PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2377, v) {
+	if !s.Fire(2378, v) {
 		return false
 	}
 	s.Finish(instROUND0PDZMMrm, s.Address(0, p))
@@ -2101,7 +2111,7 @@ func applyROUND0PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PSSSErm is ROUND1PS_SSErm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PS_SSErm i64:$p)
 func applyROUND1PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2379, v) {
+	if !s.Fire(2380, v) {
 		return false
 	}
 	s.Finish(instROUND1PSSSErm, s.Address(0, p))
@@ -2111,7 +2121,7 @@ func applyROUND1PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PSXMMrm is ROUND1PS_XMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PS_XMMrm i64:$p)
 func applyROUND1PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2381, v) {
+	if !s.Fire(2382, v) {
 		return false
 	}
 	s.Finish(instROUND1PSXMMrm, s.Address(0, p))
@@ -2121,7 +2131,7 @@ func applyROUND1PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PSYMMrm is ROUND1PS_YMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PS_YMMrm i64:$p)
 func applyROUND1PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2383, v) {
+	if !s.Fire(2384, v) {
 		return false
 	}
 	s.Finish(instROUND1PSYMMrm, s.Address(0, p))
@@ -2131,7 +2141,7 @@ func applyROUND1PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PDSSErm is ROUND1PD_SSErm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PD_SSErm i64:$p)
 func applyROUND1PDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2385, v) {
+	if !s.Fire(2386, v) {
 		return false
 	}
 	s.Finish(instROUND1PDSSErm, s.Address(0, p))
@@ -2141,7 +2151,7 @@ func applyROUND1PDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PDXMMrm is ROUND1PD_XMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PD_XMMrm i64:$p)
 func applyROUND1PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2387, v) {
+	if !s.Fire(2388, v) {
 		return false
 	}
 	s.Finish(instROUND1PDXMMrm, s.Address(0, p))
@@ -2151,7 +2161,7 @@ func applyROUND1PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PDYMMrm is ROUND1PD_YMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PD_YMMrm i64:$p)
 func applyROUND1PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2389, v) {
+	if !s.Fire(2390, v) {
 		return false
 	}
 	s.Finish(instROUND1PDYMMrm, s.Address(0, p))
@@ -2161,7 +2171,7 @@ func applyROUND1PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PSZMMrm is ROUND1PS_ZMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PS_ZMMrm i64:$p)
 func applyROUND1PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2391, v) {
+	if !s.Fire(2392, v) {
 		return false
 	}
 	s.Finish(instROUND1PSZMMrm, s.Address(0, p))
@@ -2171,7 +2181,7 @@ func applyROUND1PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PDZMMrm is ROUND1PD_ZMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PD_ZMMrm i64:$p)
 func applyROUND1PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2393, v) {
+	if !s.Fire(2394, v) {
 		return false
 	}
 	s.Finish(instROUND1PDZMMrm, s.Address(0, p))
@@ -2181,7 +2191,7 @@ func applyROUND1PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PSSSErm is ROUND2PS_SSErm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PS_SSErm i64:$p)
 func applyROUND2PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2395, v) {
+	if !s.Fire(2396, v) {
 		return false
 	}
 	s.Finish(instROUND2PSSSErm, s.Address(0, p))
@@ -2191,7 +2201,7 @@ func applyROUND2PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PSXMMrm is ROUND2PS_XMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PS_XMMrm i64:$p)
 func applyROUND2PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2397, v) {
+	if !s.Fire(2398, v) {
 		return false
 	}
 	s.Finish(instROUND2PSXMMrm, s.Address(0, p))
@@ -2201,7 +2211,7 @@ func applyROUND2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PSYMMrm is ROUND2PS_YMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PS_YMMrm i64:$p)
 func applyROUND2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2399, v) {
+	if !s.Fire(2400, v) {
 		return false
 	}
 	s.Finish(instROUND2PSYMMrm, s.Address(0, p))
@@ -2211,7 +2221,7 @@ func applyROUND2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PDSSErm is ROUND2PD_SSErm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PD_SSErm i64:$p)
 func applyROUND2PDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2401, v) {
+	if !s.Fire(2402, v) {
 		return false
 	}
 	s.Finish(instROUND2PDSSErm, s.Address(0, p))
@@ -2221,7 +2231,7 @@ func applyROUND2PDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PDXMMrm is ROUND2PD_XMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PD_XMMrm i64:$p)
 func applyROUND2PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2403, v) {
+	if !s.Fire(2404, v) {
 		return false
 	}
 	s.Finish(instROUND2PDXMMrm, s.Address(0, p))
@@ -2231,7 +2241,7 @@ func applyROUND2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PDYMMrm is ROUND2PD_YMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PD_YMMrm i64:$p)
 func applyROUND2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2405, v) {
+	if !s.Fire(2406, v) {
 		return false
 	}
 	s.Finish(instROUND2PDYMMrm, s.Address(0, p))
@@ -2241,7 +2251,7 @@ func applyROUND2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PSZMMrm is ROUND2PS_ZMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PS_ZMMrm i64:$p)
 func applyROUND2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2407, v) {
+	if !s.Fire(2408, v) {
 		return false
 	}
 	s.Finish(instROUND2PSZMMrm, s.Address(0, p))
@@ -2251,7 +2261,7 @@ func applyROUND2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PDZMMrm is ROUND2PD_ZMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PD_ZMMrm i64:$p)
 func applyROUND2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2409, v) {
+	if !s.Fire(2410, v) {
 		return false
 	}
 	s.Finish(instROUND2PDZMMrm, s.Address(0, p))
@@ -2261,7 +2271,7 @@ func applyROUND2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PSSSErm is ROUND3PS_SSErm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PS_SSErm i64:$p)
 func applyROUND3PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2411, v) {
+	if !s.Fire(2412, v) {
 		return false
 	}
 	s.Finish(instROUND3PSSSErm, s.Address(0, p))
@@ -2271,7 +2281,7 @@ func applyROUND3PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PSXMMrm is ROUND3PS_XMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PS_XMMrm i64:$p)
 func applyROUND3PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2413, v) {
+	if !s.Fire(2414, v) {
 		return false
 	}
 	s.Finish(instROUND3PSXMMrm, s.Address(0, p))
@@ -2281,7 +2291,7 @@ func applyROUND3PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PSYMMrm is ROUND3PS_YMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PS_YMMrm i64:$p)
 func applyROUND3PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2415, v) {
+	if !s.Fire(2416, v) {
 		return false
 	}
 	s.Finish(instROUND3PSYMMrm, s.Address(0, p))
@@ -2291,7 +2301,7 @@ func applyROUND3PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PDSSErm is ROUND3PD_SSErm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PD_SSErm i64:$p)
 func applyROUND3PDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2417, v) {
+	if !s.Fire(2418, v) {
 		return false
 	}
 	s.Finish(instROUND3PDSSErm, s.Address(0, p))
@@ -2301,7 +2311,7 @@ func applyROUND3PDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PDXMMrm is ROUND3PD_XMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PD_XMMrm i64:$p)
 func applyROUND3PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2419, v) {
+	if !s.Fire(2420, v) {
 		return false
 	}
 	s.Finish(instROUND3PDXMMrm, s.Address(0, p))
@@ -2311,7 +2321,7 @@ func applyROUND3PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PDYMMrm is ROUND3PD_YMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PD_YMMrm i64:$p)
 func applyROUND3PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2421, v) {
+	if !s.Fire(2422, v) {
 		return false
 	}
 	s.Finish(instROUND3PDYMMrm, s.Address(0, p))
@@ -2321,7 +2331,7 @@ func applyROUND3PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PSZMMrm is ROUND3PS_ZMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PS_ZMMrm i64:$p)
 func applyROUND3PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2423, v) {
+	if !s.Fire(2424, v) {
 		return false
 	}
 	s.Finish(instROUND3PSZMMrm, s.Address(0, p))
@@ -2331,7 +2341,7 @@ func applyROUND3PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PDZMMrm is ROUND3PD_ZMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PD_ZMMrm i64:$p)
 func applyROUND3PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2425, v) {
+	if !s.Fire(2426, v) {
 		return false
 	}
 	s.Finish(instROUND3PDZMMrm, s.Address(0, p))
@@ -2341,7 +2351,7 @@ func applyROUND3PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND4PSSSErm is ROUND4PS_SSErm, from X86/Vectors.td:77:
 // (rint (load i64:$p)) => (ROUND4PS_SSErm i64:$p)
 func applyROUND4PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2427, v) {
+	if !s.Fire(2428, v) {
 		return false
 	}
 	s.Finish(instROUND4PSSSErm, s.Address(0, p))
@@ -2351,7 +2361,7 @@ func applyROUND4PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND4PSXMMrm is ROUND4PS_XMMrm, from X86/Vectors.td:77:
 // (rint (load i64:$p)) => (ROUND4PS_XMMrm i64:$p)
 func applyROUND4PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2429, v) {
+	if !s.Fire(2430, v) {
 		return false
 	}
 	s.Finish(instROUND4PSXMMrm, s.Address(0, p))
@@ -2361,7 +2371,7 @@ func applyROUND4PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND4PSYMMrm is ROUND4PS_YMMrm, from X86/Vectors.td:77:
 // (rint (load i64:$p)) => (ROUND4PS_YMMrm i64:$p)
 func applyROUND4PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2431, v) {
+	if !s.Fire(2432, v) {
 		return false
 	}
 	s.Finish(instROUND4PSYMMrm, s.Address(0, p))
@@ -2371,7 +2381,7 @@ func applyROUND4PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND4PDSSErm is ROUND4PD_SSErm, from X86/Vectors.td:77:
 // (rint (load i64:$p)) => (ROUND4PD_SSErm i64:$p)
 func applyROUND4PDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2433, v) {
+	if !s.Fire(2434, v) {
 		return false
 	}
 	s.Finish(instROUND4PDSSErm, s.Address(0, p))
@@ -2381,7 +2391,7 @@ func applyROUND4PDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND4PDXMMrm is ROUND4PD_XMMrm, from X86/Vectors.td:77:
 // (rint (load i64:$p)) => (ROUND4PD_XMMrm i64:$p)
 func applyROUND4PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2435, v) {
+	if !s.Fire(2436, v) {
 		return false
 	}
 	s.Finish(instROUND4PDXMMrm, s.Address(0, p))
@@ -2391,7 +2401,7 @@ func applyROUND4PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND4PDYMMrm is ROUND4PD_YMMrm, from X86/Vectors.td:77:
 // (rint (load i64:$p)) => (ROUND4PD_YMMrm i64:$p)
 func applyROUND4PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2437, v) {
+	if !s.Fire(2438, v) {
 		return false
 	}
 	s.Finish(instROUND4PDYMMrm, s.Address(0, p))
@@ -2401,7 +2411,7 @@ func applyROUND4PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND4PSZMMrm is ROUND4PS_ZMMrm, from X86/Vectors.td:77:
 // (rint (load i64:$p)) => (ROUND4PS_ZMMrm i64:$p)
 func applyROUND4PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2439, v) {
+	if !s.Fire(2440, v) {
 		return false
 	}
 	s.Finish(instROUND4PSZMMrm, s.Address(0, p))
@@ -2411,7 +2421,7 @@ func applyROUND4PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND4PDZMMrm is ROUND4PD_ZMMrm, from X86/Vectors.td:77:
 // (rint (load i64:$p)) => (ROUND4PD_ZMMrm i64:$p)
 func applyROUND4PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2441, v) {
+	if !s.Fire(2442, v) {
 		return false
 	}
 	s.Finish(instROUND4PDZMMrm, s.Address(0, p))
@@ -2421,7 +2431,7 @@ func applyROUND4PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND5PSSSErm is ROUND5PS_SSErm, from X86/Vectors.td:77:
 // (nearbyint (load i64:$p)) => (ROUND5PS_SSErm i64:$p)
 func applyROUND5PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2443, v) {
+	if !s.Fire(2444, v) {
 		return false
 	}
 	s.Finish(instROUND5PSSSErm, s.Address(0, p))
@@ -2431,7 +2441,7 @@ func applyROUND5PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND5PSXMMrm is ROUND5PS_XMMrm, from X86/Vectors.td:77:
 // (nearbyint (load i64:$p)) => (ROUND5PS_XMMrm i64:$p)
 func applyROUND5PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2445, v) {
+	if !s.Fire(2446, v) {
 		return false
 	}
 	s.Finish(instROUND5PSXMMrm, s.Address(0, p))
@@ -2441,7 +2451,7 @@ func applyROUND5PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND5PSYMMrm is ROUND5PS_YMMrm, from X86/Vectors.td:77:
 // (nearbyint (load i64:$p)) => (ROUND5PS_YMMrm i64:$p)
 func applyROUND5PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2447, v) {
+	if !s.Fire(2448, v) {
 		return false
 	}
 	s.Finish(instROUND5PSYMMrm, s.Address(0, p))
@@ -2451,7 +2461,7 @@ func applyROUND5PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND5PDSSErm is ROUND5PD_SSErm, from X86/Vectors.td:77:
 // (nearbyint (load i64:$p)) => (ROUND5PD_SSErm i64:$p)
 func applyROUND5PDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2449, v) {
+	if !s.Fire(2450, v) {
 		return false
 	}
 	s.Finish(instROUND5PDSSErm, s.Address(0, p))
@@ -2461,7 +2471,7 @@ func applyROUND5PDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND5PDXMMrm is ROUND5PD_XMMrm, from X86/Vectors.td:77:
 // (nearbyint (load i64:$p)) => (ROUND5PD_XMMrm i64:$p)
 func applyROUND5PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2451, v) {
+	if !s.Fire(2452, v) {
 		return false
 	}
 	s.Finish(instROUND5PDXMMrm, s.Address(0, p))
@@ -2471,7 +2481,7 @@ func applyROUND5PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND5PDYMMrm is ROUND5PD_YMMrm, from X86/Vectors.td:77:
 // (nearbyint (load i64:$p)) => (ROUND5PD_YMMrm i64:$p)
 func applyROUND5PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2453, v) {
+	if !s.Fire(2454, v) {
 		return false
 	}
 	s.Finish(instROUND5PDYMMrm, s.Address(0, p))
@@ -2481,7 +2491,7 @@ func applyROUND5PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND5PSZMMrm is ROUND5PS_ZMMrm, from X86/Vectors.td:77:
 // (nearbyint (load i64:$p)) => (ROUND5PS_ZMMrm i64:$p)
 func applyROUND5PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2455, v) {
+	if !s.Fire(2456, v) {
 		return false
 	}
 	s.Finish(instROUND5PSZMMrm, s.Address(0, p))
@@ -2491,7 +2501,7 @@ func applyROUND5PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND5PDZMMrm is ROUND5PD_ZMMrm, from X86/Vectors.td:77:
 // (nearbyint (load i64:$p)) => (ROUND5PD_ZMMrm i64:$p)
 func applyROUND5PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2457, v) {
+	if !s.Fire(2458, v) {
 		return false
 	}
 	s.Finish(instROUND5PDZMMrm, s.Address(0, p))
@@ -2501,7 +2511,7 @@ func applyROUND5PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyMINPSSSErm is MINPS_SSErm, from X86/Vectors.td:64:
 // (lesser v4f32:$a, (load i64:$p)) => (MINPS_SSErm v4f32:$a, i64:$p)
 func applyMINPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2459, v) {
+	if !s.Fire(2460, v) {
 		return false
 	}
 	s.Finish(instMINPSSSErm, s.Reg(a), s.Address(0, p))
@@ -2511,7 +2521,7 @@ func applyMINPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPSXMMrm is MINPS_XMMrm, from X86/Vectors.td:64:
 // (lesser v4f32:$a, (load i64:$p)) => (MINPS_XMMrm v4f32:$a, i64:$p)
 func applyMINPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2461, v) {
+	if !s.Fire(2462, v) {
 		return false
 	}
 	s.Finish(instMINPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -2521,7 +2531,7 @@ func applyMINPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPSYMMrm is MINPS_YMMrm, from X86/Vectors.td:64:
 // (lesser v8f32:$a, (load i64:$p)) => (MINPS_YMMrm v8f32:$a, i64:$p)
 func applyMINPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2463, v) {
+	if !s.Fire(2464, v) {
 		return false
 	}
 	s.Finish(instMINPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -2531,7 +2541,7 @@ func applyMINPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPSZMMrm is MINPS_ZMMrm, from X86/Vectors.td:64:
 // (lesser v16f32:$a, (load i64:$p)) => (MINPS_ZMMrm v16f32:$a, i64:$p)
 func applyMINPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2465, v) {
+	if !s.Fire(2466, v) {
 		return false
 	}
 	s.Finish(instMINPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -2541,7 +2551,7 @@ func applyMINPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPDSSErm is MINPD_SSErm, from X86/Vectors.td:64:
 // (lesser v2f64:$a, (load i64:$p)) => (MINPD_SSErm v2f64:$a, i64:$p)
 func applyMINPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2467, v) {
+	if !s.Fire(2468, v) {
 		return false
 	}
 	s.Finish(instMINPDSSErm, s.Reg(a), s.Address(0, p))
@@ -2551,7 +2561,7 @@ func applyMINPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPDXMMrm is MINPD_XMMrm, from X86/Vectors.td:64:
 // (lesser v2f64:$a, (load i64:$p)) => (MINPD_XMMrm v2f64:$a, i64:$p)
 func applyMINPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2469, v) {
+	if !s.Fire(2470, v) {
 		return false
 	}
 	s.Finish(instMINPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -2561,7 +2571,7 @@ func applyMINPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPDYMMrm is MINPD_YMMrm, from X86/Vectors.td:64:
 // (lesser v4f64:$a, (load i64:$p)) => (MINPD_YMMrm v4f64:$a, i64:$p)
 func applyMINPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2471, v) {
+	if !s.Fire(2472, v) {
 		return false
 	}
 	s.Finish(instMINPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -2571,7 +2581,7 @@ func applyMINPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPDZMMrm is MINPD_ZMMrm, from X86/Vectors.td:64:
 // (lesser v8f64:$a, (load i64:$p)) => (MINPD_ZMMrm v8f64:$a, i64:$p)
 func applyMINPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2473, v) {
+	if !s.Fire(2474, v) {
 		return false
 	}
 	s.Finish(instMINPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -2581,7 +2591,7 @@ func applyMINPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPSSSErm is MAXPS_SSErm, from X86/Vectors.td:64:
 // (greater v4f32:$a, (load i64:$p)) => (MAXPS_SSErm v4f32:$a, i64:$p)
 func applyMAXPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2475, v) {
+	if !s.Fire(2476, v) {
 		return false
 	}
 	s.Finish(instMAXPSSSErm, s.Reg(a), s.Address(0, p))
@@ -2591,7 +2601,7 @@ func applyMAXPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPSXMMrm is MAXPS_XMMrm, from X86/Vectors.td:64:
 // (greater v4f32:$a, (load i64:$p)) => (MAXPS_XMMrm v4f32:$a, i64:$p)
 func applyMAXPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2477, v) {
+	if !s.Fire(2478, v) {
 		return false
 	}
 	s.Finish(instMAXPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -2601,7 +2611,7 @@ func applyMAXPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPSYMMrm is MAXPS_YMMrm, from X86/Vectors.td:64:
 // (greater v8f32:$a, (load i64:$p)) => (MAXPS_YMMrm v8f32:$a, i64:$p)
 func applyMAXPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2479, v) {
+	if !s.Fire(2480, v) {
 		return false
 	}
 	s.Finish(instMAXPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -2611,7 +2621,7 @@ func applyMAXPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPSZMMrm is MAXPS_ZMMrm, from X86/Vectors.td:64:
 // (greater v16f32:$a, (load i64:$p)) => (MAXPS_ZMMrm v16f32:$a, i64:$p)
 func applyMAXPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2481, v) {
+	if !s.Fire(2482, v) {
 		return false
 	}
 	s.Finish(instMAXPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -2621,7 +2631,7 @@ func applyMAXPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPDSSErm is MAXPD_SSErm, from X86/Vectors.td:64:
 // (greater v2f64:$a, (load i64:$p)) => (MAXPD_SSErm v2f64:$a, i64:$p)
 func applyMAXPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2483, v) {
+	if !s.Fire(2484, v) {
 		return false
 	}
 	s.Finish(instMAXPDSSErm, s.Reg(a), s.Address(0, p))
@@ -2631,7 +2641,7 @@ func applyMAXPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPDXMMrm is MAXPD_XMMrm, from X86/Vectors.td:64:
 // (greater v2f64:$a, (load i64:$p)) => (MAXPD_XMMrm v2f64:$a, i64:$p)
 func applyMAXPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2485, v) {
+	if !s.Fire(2486, v) {
 		return false
 	}
 	s.Finish(instMAXPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -2641,7 +2651,7 @@ func applyMAXPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPDYMMrm is MAXPD_YMMrm, from X86/Vectors.td:64:
 // (greater v4f64:$a, (load i64:$p)) => (MAXPD_YMMrm v4f64:$a, i64:$p)
 func applyMAXPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2487, v) {
+	if !s.Fire(2488, v) {
 		return false
 	}
 	s.Finish(instMAXPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -2651,7 +2661,7 @@ func applyMAXPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPDZMMrm is MAXPD_ZMMrm, from X86/Vectors.td:64:
 // (greater v8f64:$a, (load i64:$p)) => (MAXPD_ZMMrm v8f64:$a, i64:$p)
 func applyMAXPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2489, v) {
+	if !s.Fire(2490, v) {
 		return false
 	}
 	s.Finish(instMAXPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -2661,7 +2671,7 @@ func applyMAXPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyFMADDPSXMMrm is FMADDPS_XMMrm, from X86/VectorFloats.td:54:
 // (fma v4f32:$a, (load i64:$p), v4f32:$c) => (FMADDPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2521, v) {
+	if !s.Fire(2522, v) {
 		return false
 	}
 	s.Finish(instFMADDPSXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -2671,7 +2681,7 @@ func applyFMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMADDPDXMMrm is FMADDPD_XMMrm, from X86/VectorFloats.td:54:
 // (fma v2f64:$a, (load i64:$p), v2f64:$c) => (FMADDPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2523, v) {
+	if !s.Fire(2524, v) {
 		return false
 	}
 	s.Finish(instFMADDPDXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -2681,7 +2691,7 @@ func applyFMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMADDPSYMMrm is FMADDPS_YMMrm, from X86/VectorFloats.td:54:
 // (fma v8f32:$a, (load i64:$p), v8f32:$c) => (FMADDPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2525, v) {
+	if !s.Fire(2526, v) {
 		return false
 	}
 	s.Finish(instFMADDPSYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -2691,7 +2701,7 @@ func applyFMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMADDPDYMMrm is FMADDPD_YMMrm, from X86/VectorFloats.td:54:
 // (fma v4f64:$a, (load i64:$p), v4f64:$c) => (FMADDPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2527, v) {
+	if !s.Fire(2528, v) {
 		return false
 	}
 	s.Finish(instFMADDPDYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -2701,7 +2711,7 @@ func applyFMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMADDPSZMMrm is FMADDPS_ZMMrm, from X86/VectorFloats.td:54:
 // (fma v16f32:$a, (load i64:$p), v16f32:$c) => (FMADDPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2529, v) {
+	if !s.Fire(2530, v) {
 		return false
 	}
 	s.Finish(instFMADDPSZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -2711,7 +2721,7 @@ func applyFMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMADDPDZMMrm is FMADDPD_ZMMrm, from X86/VectorFloats.td:54:
 // (fma v8f64:$a, (load i64:$p), v8f64:$c) => (FMADDPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !s.Fire(2531, v) {
+	if !s.Fire(2532, v) {
 		return false
 	}
 	s.Finish(instFMADDPDZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -2721,7 +2731,7 @@ func applyFMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPSXMMrr is FMSUBPS_XMMrr, from X86/VectorFloats.td:52:
 // (fma v4f32:$a, v4f32:$b, (fneg v4f32:$c)) => (FMSUBPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFMSUBPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2532, v) {
+	if !s.Fire(2533, v) {
 		return false
 	}
 	s.Finish(instFMSUBPSXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2731,7 +2741,7 @@ func applyFMSUBPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMSUBPDXMMrr is FMSUBPD_XMMrr, from X86/VectorFloats.td:52:
 // (fma v2f64:$a, v2f64:$b, (fneg v2f64:$c)) => (FMSUBPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFMSUBPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2534, v) {
+	if !s.Fire(2535, v) {
 		return false
 	}
 	s.Finish(instFMSUBPDXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2741,7 +2751,7 @@ func applyFMSUBPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMSUBPSYMMrr is FMSUBPS_YMMrr, from X86/VectorFloats.td:52:
 // (fma v8f32:$a, v8f32:$b, (fneg v8f32:$c)) => (FMSUBPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFMSUBPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2536, v) {
+	if !s.Fire(2537, v) {
 		return false
 	}
 	s.Finish(instFMSUBPSYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2751,7 +2761,7 @@ func applyFMSUBPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMSUBPDYMMrr is FMSUBPD_YMMrr, from X86/VectorFloats.td:52:
 // (fma v4f64:$a, v4f64:$b, (fneg v4f64:$c)) => (FMSUBPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFMSUBPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2538, v) {
+	if !s.Fire(2539, v) {
 		return false
 	}
 	s.Finish(instFMSUBPDYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2761,7 +2771,7 @@ func applyFMSUBPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMSUBPSZMMrr is FMSUBPS_ZMMrr, from X86/VectorFloats.td:52:
 // (fma v16f32:$a, v16f32:$b, (fneg v16f32:$c)) => (FMSUBPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFMSUBPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2540, v) {
+	if !s.Fire(2541, v) {
 		return false
 	}
 	s.Finish(instFMSUBPSZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2771,7 +2781,7 @@ func applyFMSUBPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMSUBPDZMMrr is FMSUBPD_ZMMrr, from X86/VectorFloats.td:52:
 // (fma v8f64:$a, v8f64:$b, (fneg v8f64:$c)) => (FMSUBPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFMSUBPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2542, v) {
+	if !s.Fire(2543, v) {
 		return false
 	}
 	s.Finish(instFMSUBPDZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2781,7 +2791,7 @@ func applyFMSUBPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPSXMMrr is FNMADDPS_XMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v4f32:$a), v4f32:$b, v4f32:$c) => (FNMADDPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFNMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2544, v) {
+	if !s.Fire(2545, v) {
 		return false
 	}
 	s.Finish(instFNMADDPSXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2791,7 +2801,7 @@ func applyFNMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPDXMMrr is FNMADDPD_XMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v2f64:$a), v2f64:$b, v2f64:$c) => (FNMADDPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFNMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2546, v) {
+	if !s.Fire(2547, v) {
 		return false
 	}
 	s.Finish(instFNMADDPDXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2801,7 +2811,7 @@ func applyFNMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPSYMMrr is FNMADDPS_YMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v8f32:$a), v8f32:$b, v8f32:$c) => (FNMADDPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFNMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2548, v) {
+	if !s.Fire(2549, v) {
 		return false
 	}
 	s.Finish(instFNMADDPSYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2811,7 +2821,7 @@ func applyFNMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPDYMMrr is FNMADDPD_YMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v4f64:$a), v4f64:$b, v4f64:$c) => (FNMADDPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFNMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2550, v) {
+	if !s.Fire(2551, v) {
 		return false
 	}
 	s.Finish(instFNMADDPDYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2821,7 +2831,7 @@ func applyFNMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPSZMMrr is FNMADDPS_ZMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v16f32:$a), v16f32:$b, v16f32:$c) => (FNMADDPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFNMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2552, v) {
+	if !s.Fire(2553, v) {
 		return false
 	}
 	s.Finish(instFNMADDPSZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2831,7 +2841,7 @@ func applyFNMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPDZMMrr is FNMADDPD_ZMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v8f64:$a), v8f64:$b, v8f64:$c) => (FNMADDPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFNMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2554, v) {
+	if !s.Fire(2555, v) {
 		return false
 	}
 	s.Finish(instFNMADDPDZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -2841,7 +2851,7 @@ func applyFNMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyPACKSSWBSSErm is PACKSSWB_SSErm, from X86/Vectors.td:64:
 // (pack_signed_v16i8 v8i16:$a, (load i64:$p)) => (PACKSSWB_SSErm v8i16:$a, i64:$p)
 func applyPACKSSWBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2673, v) {
+	if !s.Fire(2674, v) {
 		return false
 	}
 	s.Finish(instPACKSSWBSSErm, s.Reg(a), s.Address(0, p))
@@ -2851,7 +2861,7 @@ func applyPACKSSWBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSWBXMMrm is PACKSSWB_XMMrm, from X86/Vectors.td:64:
 // (pack_signed_v16i8 v8i16:$a, (load i64:$p)) => (PACKSSWB_XMMrm v8i16:$a, i64:$p)
 func applyPACKSSWBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2675, v) {
+	if !s.Fire(2676, v) {
 		return false
 	}
 	s.Finish(instPACKSSWBXMMrm, s.Reg(a), s.Address(0, p))
@@ -2861,7 +2871,7 @@ func applyPACKSSWBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSWBSSErm is PACKUSWB_SSErm, from X86/Vectors.td:64:
 // (pack_unsigned_v16i8 v8i16:$a, (load i64:$p)) => (PACKUSWB_SSErm v8i16:$a, i64:$p)
 func applyPACKUSWBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2678, v) {
+	if !s.Fire(2679, v) {
 		return false
 	}
 	s.Finish(instPACKUSWBSSErm, s.Reg(a), s.Address(0, p))
@@ -2871,7 +2881,7 @@ func applyPACKUSWBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSWBXMMrm is PACKUSWB_XMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v16i8 v8i16:$a, (load i64:$p)) => (PACKUSWB_XMMrm v8i16:$a, i64:$p)
 func applyPACKUSWBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2680, v) {
+	if !s.Fire(2681, v) {
 		return false
 	}
 	s.Finish(instPACKUSWBXMMrm, s.Reg(a), s.Address(0, p))
@@ -2881,7 +2891,7 @@ func applyPACKUSWBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSDWSSErm is PACKSSDW_SSErm, from X86/Vectors.td:64:
 // (pack_signed_v8i16 v4i32:$a, (load i64:$p)) => (PACKSSDW_SSErm v4i32:$a, i64:$p)
 func applyPACKSSDWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2683, v) {
+	if !s.Fire(2684, v) {
 		return false
 	}
 	s.Finish(instPACKSSDWSSErm, s.Reg(a), s.Address(0, p))
@@ -2891,7 +2901,7 @@ func applyPACKSSDWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSDWXMMrm is PACKSSDW_XMMrm, from X86/Vectors.td:64:
 // (pack_signed_v8i16 v4i32:$a, (load i64:$p)) => (PACKSSDW_XMMrm v4i32:$a, i64:$p)
 func applyPACKSSDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2685, v) {
+	if !s.Fire(2686, v) {
 		return false
 	}
 	s.Finish(instPACKSSDWXMMrm, s.Reg(a), s.Address(0, p))
@@ -2901,7 +2911,7 @@ func applyPACKSSDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSDWSSErm is PACKUSDW_SSErm, from X86/Vectors.td:64:
 // (pack_unsigned_v8i16 v4i32:$a, (load i64:$p)) => (PACKUSDW_SSErm v4i32:$a, i64:$p)
 func applyPACKUSDWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2688, v) {
+	if !s.Fire(2689, v) {
 		return false
 	}
 	s.Finish(instPACKUSDWSSErm, s.Reg(a), s.Address(0, p))
@@ -2911,7 +2921,7 @@ func applyPACKUSDWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSDWXMMrm is PACKUSDW_XMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v8i16 v4i32:$a, (load i64:$p)) => (PACKUSDW_XMMrm v4i32:$a, i64:$p)
 func applyPACKUSDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2690, v) {
+	if !s.Fire(2691, v) {
 		return false
 	}
 	s.Finish(instPACKUSDWXMMrm, s.Reg(a), s.Address(0, p))
@@ -2921,7 +2931,7 @@ func applyPACKUSDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSWBYMMrm is PACKSSWB_YMMrm, from X86/Vectors.td:64:
 // (pack_signed_v32i8 v16i16:$a, (load i64:$p)) => (PACKSSWB_YMMrm v16i16:$a, i64:$p)
 func applyPACKSSWBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2693, v) {
+	if !s.Fire(2694, v) {
 		return false
 	}
 	s.Finish(instPACKSSWBYMMrm, s.Reg(a), s.Address(0, p))
@@ -2931,7 +2941,7 @@ func applyPACKSSWBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSWBYMMrm is PACKUSWB_YMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v32i8 v16i16:$a, (load i64:$p)) => (PACKUSWB_YMMrm v16i16:$a, i64:$p)
 func applyPACKUSWBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2696, v) {
+	if !s.Fire(2697, v) {
 		return false
 	}
 	s.Finish(instPACKUSWBYMMrm, s.Reg(a), s.Address(0, p))
@@ -2941,7 +2951,7 @@ func applyPACKUSWBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSDWYMMrm is PACKSSDW_YMMrm, from X86/Vectors.td:64:
 // (pack_signed_v16i16 v8i32:$a, (load i64:$p)) => (PACKSSDW_YMMrm v8i32:$a, i64:$p)
 func applyPACKSSDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2699, v) {
+	if !s.Fire(2700, v) {
 		return false
 	}
 	s.Finish(instPACKSSDWYMMrm, s.Reg(a), s.Address(0, p))
@@ -2951,7 +2961,7 @@ func applyPACKSSDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSDWYMMrm is PACKUSDW_YMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v16i16 v8i32:$a, (load i64:$p)) => (PACKUSDW_YMMrm v8i32:$a, i64:$p)
 func applyPACKUSDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2702, v) {
+	if !s.Fire(2703, v) {
 		return false
 	}
 	s.Finish(instPACKUSDWYMMrm, s.Reg(a), s.Address(0, p))
@@ -2961,7 +2971,7 @@ func applyPACKUSDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSWBZMMrm is PACKSSWB_ZMMrm, from X86/Vectors.td:64:
 // (pack_signed_v64i8 v32i16:$a, (load i64:$p)) => (PACKSSWB_ZMMrm v32i16:$a, i64:$p)
 func applyPACKSSWBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2705, v) {
+	if !s.Fire(2706, v) {
 		return false
 	}
 	s.Finish(instPACKSSWBZMMrm, s.Reg(a), s.Address(0, p))
@@ -2971,7 +2981,7 @@ func applyPACKSSWBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSWBZMMrm is PACKUSWB_ZMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v64i8 v32i16:$a, (load i64:$p)) => (PACKUSWB_ZMMrm v32i16:$a, i64:$p)
 func applyPACKUSWBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2708, v) {
+	if !s.Fire(2709, v) {
 		return false
 	}
 	s.Finish(instPACKUSWBZMMrm, s.Reg(a), s.Address(0, p))
@@ -2981,7 +2991,7 @@ func applyPACKUSWBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSDWZMMrm is PACKSSDW_ZMMrm, from X86/Vectors.td:64:
 // (pack_signed_v32i16 v16i32:$a, (load i64:$p)) => (PACKSSDW_ZMMrm v16i32:$a, i64:$p)
 func applyPACKSSDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2711, v) {
+	if !s.Fire(2712, v) {
 		return false
 	}
 	s.Finish(instPACKSSDWZMMrm, s.Reg(a), s.Address(0, p))
@@ -2991,7 +3001,7 @@ func applyPACKSSDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSDWZMMrm is PACKUSDW_ZMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v32i16 v16i32:$a, (load i64:$p)) => (PACKUSDW_ZMMrm v16i32:$a, i64:$p)
 func applyPACKUSDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2714, v) {
+	if !s.Fire(2715, v) {
 		return false
 	}
 	s.Finish(instPACKUSDWZMMrm, s.Reg(a), s.Address(0, p))
@@ -3001,7 +3011,7 @@ func applyPACKUSDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyFpextAsCVTPS2PDYMMrm is (v4f64 (fpext (load i64:$p))), from X86/VectorConversions.td:194:
 // (fpext (load i64:$p)) => (CVTPS2PD_YMMrm i64:$p)
 func applyFpextAsCVTPS2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2763, v) {
+	if !s.Fire(2764, v) {
 		return false
 	}
 	s.Finish(instCVTPS2PDYMMrm, s.Address(0, p))
@@ -3011,7 +3021,7 @@ func applyFpextAsCVTPS2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFpextAsCVTPS2PDZMMrm is (v8f64 (fpext (load i64:$p))), from X86/VectorConversions.td:194:
 // (fpext (load i64:$p)) => (CVTPS2PD_ZMMrm i64:$p)
 func applyFpextAsCVTPS2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2765, v) {
+	if !s.Fire(2766, v) {
 		return false
 	}
 	s.Finish(instCVTPS2PDZMMrm, s.Address(0, p))
@@ -3021,7 +3031,7 @@ func applyFpextAsCVTPS2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptruncAsCVTPD2PSYMMrm is (v4f32 (fptrunc (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptrunc (load i64:$p)) => (CVTPD2PS_YMMrm i64:$p)
 func applyFptruncAsCVTPD2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2770, v) {
+	if !s.Fire(2771, v) {
 		return false
 	}
 	s.Finish(instCVTPD2PSYMMrm, s.Address(0, p))
@@ -3031,7 +3041,7 @@ func applyFptruncAsCVTPD2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptruncAsCVTPD2PSZMMrm is (v8f32 (fptrunc (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptrunc (load i64:$p)) => (CVTPD2PS_ZMMrm i64:$p)
 func applyFptruncAsCVTPD2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2772, v) {
+	if !s.Fire(2773, v) {
 		return false
 	}
 	s.Finish(instCVTPD2PSZMMrm, s.Address(0, p))
@@ -3041,7 +3051,7 @@ func applyFptruncAsCVTPD2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PSSSErm is (v4f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_SSErm i64:$p)
 func applySitofpAsCVTDQ2PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2774, v) {
+	if !s.Fire(2775, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSSSErm, s.Address(0, p))
@@ -3051,7 +3061,7 @@ func applySitofpAsCVTDQ2PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PSXMMrm is (v4f32 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_XMMrm i64:$p)
 func applySitofpAsCVTDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2776, v) {
+	if !s.Fire(2777, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSXMMrm, s.Address(0, p))
@@ -3061,7 +3071,7 @@ func applySitofpAsCVTDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PSYMMrm is (v8f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_YMMrm i64:$p)
 func applySitofpAsCVTDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2778, v) {
+	if !s.Fire(2779, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSYMMrm, s.Address(0, p))
@@ -3071,7 +3081,7 @@ func applySitofpAsCVTDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PSZMMrm is (v16f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_ZMMrm i64:$p)
 func applySitofpAsCVTDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2780, v) {
+	if !s.Fire(2781, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSZMMrm, s.Address(0, p))
@@ -3081,7 +3091,7 @@ func applySitofpAsCVTDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2DQSSErm is (v4i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_SSErm i64:$p)
 func applyFptosiAsCVTTPS2DQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2782, v) {
+	if !s.Fire(2783, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQSSErm, s.Address(0, p))
@@ -3091,7 +3101,7 @@ func applyFptosiAsCVTTPS2DQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2DQXMMrm is (v4i32 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_XMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2784, v) {
+	if !s.Fire(2785, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQXMMrm, s.Address(0, p))
@@ -3101,7 +3111,7 @@ func applyFptosiAsCVTTPS2DQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2DQYMMrm is (v8i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2786, v) {
+	if !s.Fire(2787, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQYMMrm, s.Address(0, p))
@@ -3111,7 +3121,7 @@ func applyFptosiAsCVTTPS2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2DQZMMrm is (v16i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2788, v) {
+	if !s.Fire(2789, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQZMMrm, s.Address(0, p))
@@ -3121,7 +3131,7 @@ func applyFptosiAsCVTTPS2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PDYMMrm is (v4f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTDQ2PD_YMMrm i64:$p)
 func applySitofpAsCVTDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2793, v) {
+	if !s.Fire(2794, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDYMMrm, s.Address(0, p))
@@ -3131,7 +3141,7 @@ func applySitofpAsCVTDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PDZMMrm is (v8f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTDQ2PD_ZMMrm i64:$p)
 func applySitofpAsCVTDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2795, v) {
+	if !s.Fire(2796, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDZMMrm, s.Address(0, p))
@@ -3141,7 +3151,7 @@ func applySitofpAsCVTDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPD2DQYMMrm is (v4i32 (fptosi (load i64:$p)))#3, from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPD2DQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPD2DQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2800, v) {
+	if !s.Fire(2801, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQYMMrm, s.Address(0, p))
@@ -3151,7 +3161,7 @@ func applyFptosiAsCVTTPD2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPD2DQZMMrm is (v8i32 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPD2DQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPD2DQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2802, v) {
+	if !s.Fire(2803, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQZMMrm, s.Address(0, p))
@@ -3161,7 +3171,7 @@ func applyFptosiAsCVTTPD2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUDQ2PSXMMrm is (v4f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_XMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2804, v) {
+	if !s.Fire(2805, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSXMMrm, s.Address(0, p))
@@ -3171,7 +3181,7 @@ func applyUitofpAsCVTUDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUDQ2PSYMMrm is (v8f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_YMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2806, v) {
+	if !s.Fire(2807, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSYMMrm, s.Address(0, p))
@@ -3181,7 +3191,7 @@ func applyUitofpAsCVTUDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUDQ2PSZMMrm is (v16f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_ZMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2808, v) {
+	if !s.Fire(2809, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSZMMrm, s.Address(0, p))
@@ -3191,7 +3201,7 @@ func applyUitofpAsCVTUDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPS2UDQXMMrm is (v4i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_XMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2810, v) {
+	if !s.Fire(2811, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQXMMrm, s.Address(0, p))
@@ -3201,7 +3211,7 @@ func applyFptouiAsCVTTPS2UDQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPS2UDQYMMrm is (v8i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2812, v) {
+	if !s.Fire(2813, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQYMMrm, s.Address(0, p))
@@ -3211,7 +3221,7 @@ func applyFptouiAsCVTTPS2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPS2UDQZMMrm is (v16i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2814, v) {
+	if !s.Fire(2815, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQZMMrm, s.Address(0, p))
@@ -3221,7 +3231,7 @@ func applyFptouiAsCVTTPS2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUDQ2PDYMMrm is (v4f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (uitofp (load i64:$p)) => (CVTUDQ2PD_YMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2818, v) {
+	if !s.Fire(2819, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PDYMMrm, s.Address(0, p))
@@ -3231,7 +3241,7 @@ func applyUitofpAsCVTUDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUDQ2PDZMMrm is (v8f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (uitofp (load i64:$p)) => (CVTUDQ2PD_ZMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2820, v) {
+	if !s.Fire(2821, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PDZMMrm, s.Address(0, p))
@@ -3241,7 +3251,7 @@ func applyUitofpAsCVTUDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPD2UDQYMMrm is (v4i32 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (fptoui (load i64:$p)) => (CVTTPD2UDQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPD2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2824, v) {
+	if !s.Fire(2825, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UDQYMMrm, s.Address(0, p))
@@ -3251,7 +3261,7 @@ func applyFptouiAsCVTTPD2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPD2UDQZMMrm is (v8i32 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (fptoui (load i64:$p)) => (CVTTPD2UDQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPD2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2826, v) {
+	if !s.Fire(2827, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UDQZMMrm, s.Address(0, p))
@@ -3261,7 +3271,7 @@ func applyFptouiAsCVTTPD2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTQQ2PSYMMrm is (v4f32 (sitofp (load i64:$p)))#3, from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTQQ2PS_YMMrm i64:$p)
 func applySitofpAsCVTQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2830, v) {
+	if !s.Fire(2831, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PSYMMrm, s.Address(0, p))
@@ -3271,7 +3281,7 @@ func applySitofpAsCVTQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTQQ2PSZMMrm is (v8f32 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTQQ2PS_ZMMrm i64:$p)
 func applySitofpAsCVTQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2832, v) {
+	if !s.Fire(2833, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PSZMMrm, s.Address(0, p))
@@ -3281,7 +3291,7 @@ func applySitofpAsCVTQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2QQYMMrm is (v4i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPS2QQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPS2QQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2836, v) {
+	if !s.Fire(2837, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2QQYMMrm, s.Address(0, p))
@@ -3291,7 +3301,7 @@ func applyFptosiAsCVTTPS2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2QQZMMrm is (v8i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPS2QQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPS2QQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2838, v) {
+	if !s.Fire(2839, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2QQZMMrm, s.Address(0, p))
@@ -3301,7 +3311,7 @@ func applyFptosiAsCVTTPS2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTQQ2PDXMMrm is (v2f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_XMMrm i64:$p)
 func applySitofpAsCVTQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2840, v) {
+	if !s.Fire(2841, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDXMMrm, s.Address(0, p))
@@ -3311,7 +3321,7 @@ func applySitofpAsCVTQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTQQ2PDYMMrm is (v4f64 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_YMMrm i64:$p)
 func applySitofpAsCVTQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2842, v) {
+	if !s.Fire(2843, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDYMMrm, s.Address(0, p))
@@ -3321,7 +3331,7 @@ func applySitofpAsCVTQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTQQ2PDZMMrm is (v8f64 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_ZMMrm i64:$p)
 func applySitofpAsCVTQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2844, v) {
+	if !s.Fire(2845, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDZMMrm, s.Address(0, p))
@@ -3331,7 +3341,7 @@ func applySitofpAsCVTQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPD2QQXMMrm is (v2i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_XMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2846, v) {
+	if !s.Fire(2847, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQXMMrm, s.Address(0, p))
@@ -3341,7 +3351,7 @@ func applyFptosiAsCVTTPD2QQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPD2QQYMMrm is (v4i64 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2848, v) {
+	if !s.Fire(2849, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQYMMrm, s.Address(0, p))
@@ -3351,7 +3361,7 @@ func applyFptosiAsCVTTPD2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPD2QQZMMrm is (v8i64 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2850, v) {
+	if !s.Fire(2851, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQZMMrm, s.Address(0, p))
@@ -3361,7 +3371,7 @@ func applyFptosiAsCVTTPD2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUQQ2PSYMMrm is (v4f32 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (uitofp (load i64:$p)) => (CVTUQQ2PS_YMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2854, v) {
+	if !s.Fire(2855, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PSYMMrm, s.Address(0, p))
@@ -3371,7 +3381,7 @@ func applyUitofpAsCVTUQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUQQ2PSZMMrm is (v8f32 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (uitofp (load i64:$p)) => (CVTUQQ2PS_ZMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2856, v) {
+	if !s.Fire(2857, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PSZMMrm, s.Address(0, p))
@@ -3381,7 +3391,7 @@ func applyUitofpAsCVTUQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPS2UQQYMMrm is (v4i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptoui (load i64:$p)) => (CVTTPS2UQQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPS2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2860, v) {
+	if !s.Fire(2861, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UQQYMMrm, s.Address(0, p))
@@ -3391,7 +3401,7 @@ func applyFptouiAsCVTTPS2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPS2UQQZMMrm is (v8i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptoui (load i64:$p)) => (CVTTPS2UQQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPS2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2862, v) {
+	if !s.Fire(2863, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UQQZMMrm, s.Address(0, p))
@@ -3401,7 +3411,7 @@ func applyFptouiAsCVTTPS2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUQQ2PDXMMrm is (v2f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:194:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_XMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2864, v) {
+	if !s.Fire(2865, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDXMMrm, s.Address(0, p))
@@ -3411,7 +3421,7 @@ func applyUitofpAsCVTUQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUQQ2PDYMMrm is (v4f64 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_YMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2866, v) {
+	if !s.Fire(2867, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDYMMrm, s.Address(0, p))
@@ -3421,7 +3431,7 @@ func applyUitofpAsCVTUQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUQQ2PDZMMrm is (v8f64 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_ZMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2868, v) {
+	if !s.Fire(2869, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDZMMrm, s.Address(0, p))
@@ -3431,7 +3441,7 @@ func applyUitofpAsCVTUQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPD2UQQXMMrm is (v2i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:194:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_XMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2870, v) {
+	if !s.Fire(2871, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQXMMrm, s.Address(0, p))
@@ -3441,7 +3451,7 @@ func applyFptouiAsCVTTPD2UQQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPD2UQQYMMrm is (v4i64 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2872, v) {
+	if !s.Fire(2873, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQYMMrm, s.Address(0, p))
@@ -3451,7 +3461,7 @@ func applyFptouiAsCVTTPD2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPD2UQQZMMrm is (v8i64 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:194:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2874, v) {
+	if !s.Fire(2875, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQZMMrm, s.Address(0, p))
@@ -3461,7 +3471,7 @@ func applyFptouiAsCVTTPD2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyINTERLEAVEHIGHV2F64SSErm is INTERLEAVE_HIGH_V2F64_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2F64_SSErm v2f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2993, v) {
+	if !s.Fire(2994, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2F64SSErm, s.Reg(a), s.Address(0, p))
@@ -3471,7 +3481,7 @@ func applyINTERLEAVEHIGHV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV2F64XMMrm is INTERLEAVE_HIGH_V2F64_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2F64_XMMrm v2f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2995, v) {
+	if !s.Fire(2996, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2F64XMMrm, s.Reg(a), s.Address(0, p))
@@ -3481,7 +3491,7 @@ func applyINTERLEAVEHIGHV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV2I64SSErm is INTERLEAVE_HIGH_V2I64_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2I64_SSErm v2i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2997, v) {
+	if !s.Fire(2998, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2I64SSErm, s.Reg(a), s.Address(0, p))
@@ -3491,7 +3501,7 @@ func applyINTERLEAVEHIGHV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV2I64XMMrm is INTERLEAVE_HIGH_V2I64_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2I64_XMMrm v2i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(2999, v) {
+	if !s.Fire(3000, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2I64XMMrm, s.Reg(a), s.Address(0, p))
@@ -3501,7 +3511,7 @@ func applyINTERLEAVEHIGHV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV4F32SSErm is INTERLEAVE_HIGH_V4F32_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F32_SSErm v4f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3001, v) {
+	if !s.Fire(3002, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F32SSErm, s.Reg(a), s.Address(0, p))
@@ -3511,7 +3521,7 @@ func applyINTERLEAVEHIGHV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV4F32XMMrm is INTERLEAVE_HIGH_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3003, v) {
+	if !s.Fire(3004, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F32XMMrm, s.Reg(a), s.Address(0, p))
@@ -3521,7 +3531,7 @@ func applyINTERLEAVEHIGHV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV4F64YMMrm is INTERLEAVE_HIGH_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f64 v4f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F64_YMMrm v4f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3005, v) {
+	if !s.Fire(3006, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F64YMMrm, s.Reg(a), s.Address(0, p))
@@ -3531,7 +3541,7 @@ func applyINTERLEAVEHIGHV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV4I32SSErm is INTERLEAVE_HIGH_V4I32_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I32_SSErm v4i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3007, v) {
+	if !s.Fire(3008, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I32SSErm, s.Reg(a), s.Address(0, p))
@@ -3541,7 +3551,7 @@ func applyINTERLEAVEHIGHV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV4I32XMMrm is INTERLEAVE_HIGH_V4I32_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I32_XMMrm v4i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3009, v) {
+	if !s.Fire(3010, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I32XMMrm, s.Reg(a), s.Address(0, p))
@@ -3551,7 +3561,7 @@ func applyINTERLEAVEHIGHV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV4I64YMMrm is INTERLEAVE_HIGH_V4I64_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i64 v4i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I64_YMMrm v4i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3011, v) {
+	if !s.Fire(3012, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I64YMMrm, s.Reg(a), s.Address(0, p))
@@ -3561,7 +3571,7 @@ func applyINTERLEAVEHIGHV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV8F32YMMrm is INTERLEAVE_HIGH_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8f32 v8f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3013, v) {
+	if !s.Fire(3014, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8F32YMMrm, s.Reg(a), s.Address(0, p))
@@ -3571,7 +3581,7 @@ func applyINTERLEAVEHIGHV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV8F64ZMMrm is INTERLEAVE_HIGH_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8f64 v8f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8F64_ZMMrm v8f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3015, v) {
+	if !s.Fire(3016, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8F64ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3581,7 +3591,7 @@ func applyINTERLEAVEHIGHV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV8I16SSErm is INTERLEAVE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I16_SSErm v8i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3017, v) {
+	if !s.Fire(3018, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I16SSErm, s.Reg(a), s.Address(0, p))
@@ -3591,7 +3601,7 @@ func applyINTERLEAVEHIGHV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV8I16XMMrm is INTERLEAVE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I16_XMMrm v8i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3019, v) {
+	if !s.Fire(3020, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I16XMMrm, s.Reg(a), s.Address(0, p))
@@ -3601,7 +3611,7 @@ func applyINTERLEAVEHIGHV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV8I32YMMrm is INTERLEAVE_HIGH_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i32 v8i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I32_YMMrm v8i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3021, v) {
+	if !s.Fire(3022, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I32YMMrm, s.Reg(a), s.Address(0, p))
@@ -3611,7 +3621,7 @@ func applyINTERLEAVEHIGHV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV8I64ZMMrm is INTERLEAVE_HIGH_V8I64_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i64 v8i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I64_ZMMrm v8i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3023, v) {
+	if !s.Fire(3024, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I64ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3621,7 +3631,7 @@ func applyINTERLEAVEHIGHV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV16F32ZMMrm is INTERLEAVE_HIGH_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v16f32 v16f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3025, v) {
+	if !s.Fire(3026, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16F32ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3631,7 +3641,7 @@ func applyINTERLEAVEHIGHV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV16I8SSErm is INTERLEAVE_HIGH_V16I8_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I8_SSErm v16i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3027, v) {
+	if !s.Fire(3028, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I8SSErm, s.Reg(a), s.Address(0, p))
@@ -3641,7 +3651,7 @@ func applyINTERLEAVEHIGHV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV16I8XMMrm is INTERLEAVE_HIGH_V16I8_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3029, v) {
+	if !s.Fire(3030, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I8XMMrm, s.Reg(a), s.Address(0, p))
@@ -3651,7 +3661,7 @@ func applyINTERLEAVEHIGHV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV16I16YMMrm is INTERLEAVE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i16 v16i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I16_YMMrm v16i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3031, v) {
+	if !s.Fire(3032, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I16YMMrm, s.Reg(a), s.Address(0, p))
@@ -3661,7 +3671,7 @@ func applyINTERLEAVEHIGHV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV16I32ZMMrm is INTERLEAVE_HIGH_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i32 v16i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I32_ZMMrm v16i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3033, v) {
+	if !s.Fire(3034, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I32ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3671,7 +3681,7 @@ func applyINTERLEAVEHIGHV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV32I8YMMrm is INTERLEAVE_HIGH_V32I8_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v32i8 v32i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3035, v) {
+	if !s.Fire(3036, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV32I8YMMrm, s.Reg(a), s.Address(0, p))
@@ -3681,7 +3691,7 @@ func applyINTERLEAVEHIGHV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV32I16ZMMrm is INTERLEAVE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v32i16 v32i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V32I16_ZMMrm v32i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3037, v) {
+	if !s.Fire(3038, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV32I16ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3691,7 +3701,7 @@ func applyINTERLEAVEHIGHV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVEHIGHV64I8ZMMrm is INTERLEAVE_HIGH_V64I8_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v64i8 v64i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3039, v) {
+	if !s.Fire(3040, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV64I8ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3701,7 +3711,7 @@ func applyINTERLEAVEHIGHV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV2F64SSErm is INTERLEAVE_LOW_V2F64_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2F64_SSErm v2f64:$a, i64:$p)
 func applyINTERLEAVELOWV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3041, v) {
+	if !s.Fire(3042, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2F64SSErm, s.Reg(a), s.Address(0, p))
@@ -3711,7 +3721,7 @@ func applyINTERLEAVELOWV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV2F64XMMrm is INTERLEAVE_LOW_V2F64_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2F64_XMMrm v2f64:$a, i64:$p)
 func applyINTERLEAVELOWV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3043, v) {
+	if !s.Fire(3044, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2F64XMMrm, s.Reg(a), s.Address(0, p))
@@ -3721,7 +3731,7 @@ func applyINTERLEAVELOWV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV2I64SSErm is INTERLEAVE_LOW_V2I64_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2I64_SSErm v2i64:$a, i64:$p)
 func applyINTERLEAVELOWV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3045, v) {
+	if !s.Fire(3046, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2I64SSErm, s.Reg(a), s.Address(0, p))
@@ -3731,7 +3741,7 @@ func applyINTERLEAVELOWV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV2I64XMMrm is INTERLEAVE_LOW_V2I64_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2I64_XMMrm v2i64:$a, i64:$p)
 func applyINTERLEAVELOWV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3047, v) {
+	if !s.Fire(3048, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2I64XMMrm, s.Reg(a), s.Address(0, p))
@@ -3741,7 +3751,7 @@ func applyINTERLEAVELOWV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV4F32SSErm is INTERLEAVE_LOW_V4F32_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F32_SSErm v4f32:$a, i64:$p)
 func applyINTERLEAVELOWV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3049, v) {
+	if !s.Fire(3050, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F32SSErm, s.Reg(a), s.Address(0, p))
@@ -3751,7 +3761,7 @@ func applyINTERLEAVELOWV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV4F32XMMrm is INTERLEAVE_LOW_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyINTERLEAVELOWV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3051, v) {
+	if !s.Fire(3052, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F32XMMrm, s.Reg(a), s.Address(0, p))
@@ -3761,7 +3771,7 @@ func applyINTERLEAVELOWV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV4F64YMMrm is INTERLEAVE_LOW_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f64 v4f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F64_YMMrm v4f64:$a, i64:$p)
 func applyINTERLEAVELOWV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3053, v) {
+	if !s.Fire(3054, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F64YMMrm, s.Reg(a), s.Address(0, p))
@@ -3771,7 +3781,7 @@ func applyINTERLEAVELOWV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV4I32SSErm is INTERLEAVE_LOW_V4I32_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I32_SSErm v4i32:$a, i64:$p)
 func applyINTERLEAVELOWV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3055, v) {
+	if !s.Fire(3056, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I32SSErm, s.Reg(a), s.Address(0, p))
@@ -3781,7 +3791,7 @@ func applyINTERLEAVELOWV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV4I32XMMrm is INTERLEAVE_LOW_V4I32_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I32_XMMrm v4i32:$a, i64:$p)
 func applyINTERLEAVELOWV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3057, v) {
+	if !s.Fire(3058, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I32XMMrm, s.Reg(a), s.Address(0, p))
@@ -3791,7 +3801,7 @@ func applyINTERLEAVELOWV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV4I64YMMrm is INTERLEAVE_LOW_V4I64_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i64 v4i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I64_YMMrm v4i64:$a, i64:$p)
 func applyINTERLEAVELOWV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3059, v) {
+	if !s.Fire(3060, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I64YMMrm, s.Reg(a), s.Address(0, p))
@@ -3801,7 +3811,7 @@ func applyINTERLEAVELOWV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV8F32YMMrm is INTERLEAVE_LOW_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8f32 v8f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyINTERLEAVELOWV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3061, v) {
+	if !s.Fire(3062, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8F32YMMrm, s.Reg(a), s.Address(0, p))
@@ -3811,7 +3821,7 @@ func applyINTERLEAVELOWV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV8F64ZMMrm is INTERLEAVE_LOW_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8f64 v8f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8F64_ZMMrm v8f64:$a, i64:$p)
 func applyINTERLEAVELOWV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3063, v) {
+	if !s.Fire(3064, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8F64ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3821,7 +3831,7 @@ func applyINTERLEAVELOWV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV8I16SSErm is INTERLEAVE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I16_SSErm v8i16:$a, i64:$p)
 func applyINTERLEAVELOWV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3065, v) {
+	if !s.Fire(3066, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I16SSErm, s.Reg(a), s.Address(0, p))
@@ -3831,7 +3841,7 @@ func applyINTERLEAVELOWV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV8I16XMMrm is INTERLEAVE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I16_XMMrm v8i16:$a, i64:$p)
 func applyINTERLEAVELOWV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3067, v) {
+	if !s.Fire(3068, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I16XMMrm, s.Reg(a), s.Address(0, p))
@@ -3841,7 +3851,7 @@ func applyINTERLEAVELOWV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV8I32YMMrm is INTERLEAVE_LOW_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i32 v8i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I32_YMMrm v8i32:$a, i64:$p)
 func applyINTERLEAVELOWV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3069, v) {
+	if !s.Fire(3070, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I32YMMrm, s.Reg(a), s.Address(0, p))
@@ -3851,7 +3861,7 @@ func applyINTERLEAVELOWV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV8I64ZMMrm is INTERLEAVE_LOW_V8I64_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i64 v8i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I64_ZMMrm v8i64:$a, i64:$p)
 func applyINTERLEAVELOWV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3071, v) {
+	if !s.Fire(3072, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I64ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3861,7 +3871,7 @@ func applyINTERLEAVELOWV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV16F32ZMMrm is INTERLEAVE_LOW_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v16f32 v16f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyINTERLEAVELOWV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3073, v) {
+	if !s.Fire(3074, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16F32ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3871,7 +3881,7 @@ func applyINTERLEAVELOWV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV16I8SSErm is INTERLEAVE_LOW_V16I8_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I8_SSErm v16i8:$a, i64:$p)
 func applyINTERLEAVELOWV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3075, v) {
+	if !s.Fire(3076, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I8SSErm, s.Reg(a), s.Address(0, p))
@@ -3881,7 +3891,7 @@ func applyINTERLEAVELOWV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV16I8XMMrm is INTERLEAVE_LOW_V16I8_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyINTERLEAVELOWV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3077, v) {
+	if !s.Fire(3078, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I8XMMrm, s.Reg(a), s.Address(0, p))
@@ -3891,7 +3901,7 @@ func applyINTERLEAVELOWV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV16I16YMMrm is INTERLEAVE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i16 v16i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I16_YMMrm v16i16:$a, i64:$p)
 func applyINTERLEAVELOWV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3079, v) {
+	if !s.Fire(3080, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I16YMMrm, s.Reg(a), s.Address(0, p))
@@ -3901,7 +3911,7 @@ func applyINTERLEAVELOWV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV16I32ZMMrm is INTERLEAVE_LOW_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i32 v16i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I32_ZMMrm v16i32:$a, i64:$p)
 func applyINTERLEAVELOWV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3081, v) {
+	if !s.Fire(3082, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I32ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3911,7 +3921,7 @@ func applyINTERLEAVELOWV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV32I8YMMrm is INTERLEAVE_LOW_V32I8_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v32i8 v32i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyINTERLEAVELOWV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3083, v) {
+	if !s.Fire(3084, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV32I8YMMrm, s.Reg(a), s.Address(0, p))
@@ -3921,7 +3931,7 @@ func applyINTERLEAVELOWV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV32I16ZMMrm is INTERLEAVE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v32i16 v32i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V32I16_ZMMrm v32i16:$a, i64:$p)
 func applyINTERLEAVELOWV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3085, v) {
+	if !s.Fire(3086, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV32I16ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3931,7 +3941,7 @@ func applyINTERLEAVELOWV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyINTERLEAVELOWV64I8ZMMrm is INTERLEAVE_LOW_V64I8_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v64i8 v64i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyINTERLEAVELOWV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3087, v) {
+	if !s.Fire(3088, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV64I8ZMMrm, s.Reg(a), s.Address(0, p))
@@ -3941,7 +3951,7 @@ func applyINTERLEAVELOWV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyLOOKUPV8F32YMMrm is LOOK_UP_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v8f32 (load i64:$p), v8i32:$a) => (LOOK_UP_V8F32_YMMrm i64:$p, v8i32:$a)
 func applyLOOKUPV8F32YMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(3091, v) {
+	if !s.Fire(3092, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV8F32YMMrm, s.Address(0, p), s.Reg(a))
@@ -3951,7 +3961,7 @@ func applyLOOKUPV8F32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 // applyLOOKUPV8F64ZMMrm is LOOK_UP_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v8f64 (load i64:$p), v8i64:$a) => (LOOK_UP_V8F64_ZMMrm i64:$p, v8i64:$a)
 func applyLOOKUPV8F64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(3093, v) {
+	if !s.Fire(3094, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV8F64ZMMrm, s.Address(0, p), s.Reg(a))
@@ -3961,7 +3971,7 @@ func applyLOOKUPV8F64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 // applyLOOKUPV8I16XMMrm is LOOK_UP_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v8i16 (load i64:$p), v8i16:$a) => (LOOK_UP_V8I16_XMMrm i64:$p, v8i16:$a)
 func applyLOOKUPV8I16XMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(3095, v) {
+	if !s.Fire(3096, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I16XMMrm, s.Address(0, p), s.Reg(a))
@@ -3971,7 +3981,7 @@ func applyLOOKUPV8I16XMMrm(s *match.Selector, v, p, a op.Value) bool {
 // applyLOOKUPV8I32YMMrm is LOOK_UP_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v8i32 (load i64:$p), v8i32:$a) => (LOOK_UP_V8I32_YMMrm i64:$p, v8i32:$a)
 func applyLOOKUPV8I32YMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(3097, v) {
+	if !s.Fire(3098, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I32YMMrm, s.Address(0, p), s.Reg(a))
@@ -3981,7 +3991,7 @@ func applyLOOKUPV8I32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 // applyLOOKUPV8I64ZMMrm is LOOK_UP_V8I64_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v8i64 (load i64:$p), v8i64:$a) => (LOOK_UP_V8I64_ZMMrm i64:$p, v8i64:$a)
 func applyLOOKUPV8I64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(3099, v) {
+	if !s.Fire(3100, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I64ZMMrm, s.Address(0, p), s.Reg(a))
@@ -3991,7 +4001,7 @@ func applyLOOKUPV8I64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 // applyLOOKUPV16F32ZMMrm is LOOK_UP_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v16f32 (load i64:$p), v16i32:$a) => (LOOK_UP_V16F32_ZMMrm i64:$p, v16i32:$a)
 func applyLOOKUPV16F32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(3101, v) {
+	if !s.Fire(3102, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV16F32ZMMrm, s.Address(0, p), s.Reg(a))
@@ -4001,7 +4011,7 @@ func applyLOOKUPV16F32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 // applyLOOKUPV16I16YMMrm is LOOK_UP_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v16i16 (load i64:$p), v16i16:$a) => (LOOK_UP_V16I16_YMMrm i64:$p, v16i16:$a)
 func applyLOOKUPV16I16YMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(3103, v) {
+	if !s.Fire(3104, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV16I16YMMrm, s.Address(0, p), s.Reg(a))
@@ -4011,7 +4021,7 @@ func applyLOOKUPV16I16YMMrm(s *match.Selector, v, p, a op.Value) bool {
 // applyLOOKUPV16I32ZMMrm is LOOK_UP_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v16i32 (load i64:$p), v16i32:$a) => (LOOK_UP_V16I32_ZMMrm i64:$p, v16i32:$a)
 func applyLOOKUPV16I32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(3105, v) {
+	if !s.Fire(3106, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV16I32ZMMrm, s.Address(0, p), s.Reg(a))
@@ -4021,7 +4031,7 @@ func applyLOOKUPV16I32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 // applyLOOKUPV32I16ZMMrm is LOOK_UP_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v32i16 (load i64:$p), v32i16:$a) => (LOOK_UP_V32I16_ZMMrm i64:$p, v32i16:$a)
 func applyLOOKUPV32I16ZMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !s.Fire(3107, v) {
+	if !s.Fire(3108, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV32I16ZMMrm, s.Address(0, p), s.Reg(a))
@@ -4031,7 +4041,7 @@ func applyLOOKUPV32I16ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 // applyLOOKUPWITHINV4F32XMMrm is LOOK_UP_WITHIN_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v4f32 v4f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyLOOKUPWITHINV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3109, v) {
+	if !s.Fire(3110, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV4F32XMMrm, s.Reg(a), s.Address(0, p))
@@ -4041,7 +4051,7 @@ func applyLOOKUPWITHINV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyLOOKUPWITHINV8F32YMMrm is LOOK_UP_WITHIN_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v8f32 v8f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyLOOKUPWITHINV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3111, v) {
+	if !s.Fire(3112, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV8F32YMMrm, s.Reg(a), s.Address(0, p))
@@ -4051,7 +4061,7 @@ func applyLOOKUPWITHINV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyLOOKUPWITHINV16F32ZMMrm is LOOK_UP_WITHIN_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v16f32 v16f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyLOOKUPWITHINV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3113, v) {
+	if !s.Fire(3114, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16F32ZMMrm, s.Reg(a), s.Address(0, p))
@@ -4061,7 +4071,7 @@ func applyLOOKUPWITHINV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyLOOKUPWITHINV16I8SSErm is LOOK_UP_WITHIN_V16I8_SSErm, from X86/VectorShuffles.td:198:
 // (look_up_within_v16i8 v16i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16I8_SSErm v16i8:$a, i64:$p)
 func applyLOOKUPWITHINV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3115, v) {
+	if !s.Fire(3116, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16I8SSErm, s.Reg(a), s.Address(0, p))
@@ -4071,7 +4081,7 @@ func applyLOOKUPWITHINV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyLOOKUPWITHINV16I8XMMrm is LOOK_UP_WITHIN_V16I8_XMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v16i8 v16i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyLOOKUPWITHINV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3117, v) {
+	if !s.Fire(3118, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16I8XMMrm, s.Reg(a), s.Address(0, p))
@@ -4081,7 +4091,7 @@ func applyLOOKUPWITHINV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyLOOKUPWITHINV32I8YMMrm is LOOK_UP_WITHIN_V32I8_YMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v32i8 v32i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyLOOKUPWITHINV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3119, v) {
+	if !s.Fire(3120, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV32I8YMMrm, s.Reg(a), s.Address(0, p))
@@ -4091,7 +4101,7 @@ func applyLOOKUPWITHINV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyLOOKUPWITHINV64I8ZMMrm is LOOK_UP_WITHIN_V64I8_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v64i8 v64i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyLOOKUPWITHINV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3121, v) {
+	if !s.Fire(3122, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV64I8ZMMrm, s.Reg(a), s.Address(0, p))
@@ -4101,7 +4111,7 @@ func applyLOOKUPWITHINV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPLZCNTDXMMrm is PLZCNTD_XMMrm, from X86/Vectors.td:77:
 // (ctlz (load i64:$p)) => (PLZCNTD_XMMrm i64:$p)
 func applyPLZCNTDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(3205, v) {
+	if !s.Fire(3206, v) {
 		return false
 	}
 	s.Finish(instPLZCNTDXMMrm, s.Address(0, p))
@@ -4111,7 +4121,7 @@ func applyPLZCNTDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPLZCNTDYMMrm is PLZCNTD_YMMrm, from X86/Vectors.td:77:
 // (ctlz (load i64:$p)) => (PLZCNTD_YMMrm i64:$p)
 func applyPLZCNTDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(3207, v) {
+	if !s.Fire(3208, v) {
 		return false
 	}
 	s.Finish(instPLZCNTDYMMrm, s.Address(0, p))
@@ -4121,7 +4131,7 @@ func applyPLZCNTDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPLZCNTDZMMrm is PLZCNTD_ZMMrm, from X86/Vectors.td:77:
 // (ctlz (load i64:$p)) => (PLZCNTD_ZMMrm i64:$p)
 func applyPLZCNTDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(3209, v) {
+	if !s.Fire(3210, v) {
 		return false
 	}
 	s.Finish(instPLZCNTDZMMrm, s.Address(0, p))
@@ -4131,7 +4141,7 @@ func applyPLZCNTDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPLZCNTQXMMrm is PLZCNTQ_XMMrm, from X86/Vectors.td:77:
 // (ctlz (load i64:$p)) => (PLZCNTQ_XMMrm i64:$p)
 func applyPLZCNTQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(3211, v) {
+	if !s.Fire(3212, v) {
 		return false
 	}
 	s.Finish(instPLZCNTQXMMrm, s.Address(0, p))
@@ -4141,7 +4151,7 @@ func applyPLZCNTQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPLZCNTQYMMrm is PLZCNTQ_YMMrm, from X86/Vectors.td:77:
 // (ctlz (load i64:$p)) => (PLZCNTQ_YMMrm i64:$p)
 func applyPLZCNTQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(3213, v) {
+	if !s.Fire(3214, v) {
 		return false
 	}
 	s.Finish(instPLZCNTQYMMrm, s.Address(0, p))
@@ -4151,7 +4161,7 @@ func applyPLZCNTQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPLZCNTQZMMrm is PLZCNTQ_ZMMrm, from X86/Vectors.td:77:
 // (ctlz (load i64:$p)) => (PLZCNTQ_ZMMrm i64:$p)
 func applyPLZCNTQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(3215, v) {
+	if !s.Fire(3216, v) {
 		return false
 	}
 	s.Finish(instPLZCNTQZMMrm, s.Address(0, p))
@@ -4161,7 +4171,7 @@ func applyPLZCNTQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPSADBWSSErm is PSADBW_SSErm, from X86/Vectors.td:64:
 // (byte_distances v2i64:$a, (load i64:$p)) => (PSADBW_SSErm v2i64:$a, i64:$p)
 func applyPSADBWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3217, v) {
+	if !s.Fire(3218, v) {
 		return false
 	}
 	s.Finish(instPSADBWSSErm, s.Reg(a), s.Address(0, p))
@@ -4171,7 +4181,7 @@ func applyPSADBWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSADBWXMMrm is PSADBW_XMMrm, from X86/Vectors.td:64:
 // (byte_distances v2i64:$a, (load i64:$p)) => (PSADBW_XMMrm v2i64:$a, i64:$p)
 func applyPSADBWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3219, v) {
+	if !s.Fire(3220, v) {
 		return false
 	}
 	s.Finish(instPSADBWXMMrm, s.Reg(a), s.Address(0, p))
@@ -4181,7 +4191,7 @@ func applyPSADBWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSADBWYMMrm is PSADBW_YMMrm, from X86/Vectors.td:64:
 // (byte_distances v4i64:$a, (load i64:$p)) => (PSADBW_YMMrm v4i64:$a, i64:$p)
 func applyPSADBWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3221, v) {
+	if !s.Fire(3222, v) {
 		return false
 	}
 	s.Finish(instPSADBWYMMrm, s.Reg(a), s.Address(0, p))
@@ -4191,7 +4201,7 @@ func applyPSADBWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPSADBWZMMrm is PSADBW_ZMMrm, from X86/Vectors.td:64:
 // (byte_distances v8i64:$a, (load i64:$p)) => (PSADBW_ZMMrm v8i64:$a, i64:$p)
 func applyPSADBWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3223, v) {
+	if !s.Fire(3224, v) {
 		return false
 	}
 	s.Finish(instPSADBWZMMrm, s.Reg(a), s.Address(0, p))
@@ -4201,7 +4211,7 @@ func applyPSADBWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQBSSErm is PCMPEQB_SSErm, from X86/Vectors.td:64:
 // (mask_eq v16i8:$a, (load i64:$p)) => (PCMPEQB_SSErm v16i8:$a, i64:$p)
 func applyPCMPEQBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3271, v) {
+	if !s.Fire(3272, v) {
 		return false
 	}
 	s.Finish(instPCMPEQBSSErm, s.Reg(a), s.Address(0, p))
@@ -4211,7 +4221,7 @@ func applyPCMPEQBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQBXMMrm is PCMPEQB_XMMrm, from X86/Vectors.td:64:
 // (mask_eq v16i8:$a, (load i64:$p)) => (PCMPEQB_XMMrm v16i8:$a, i64:$p)
 func applyPCMPEQBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3273, v) {
+	if !s.Fire(3274, v) {
 		return false
 	}
 	s.Finish(instPCMPEQBXMMrm, s.Reg(a), s.Address(0, p))
@@ -4221,7 +4231,7 @@ func applyPCMPEQBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQBYMMrm is PCMPEQB_YMMrm, from X86/Vectors.td:64:
 // (mask_eq v32i8:$a, (load i64:$p)) => (PCMPEQB_YMMrm v32i8:$a, i64:$p)
 func applyPCMPEQBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3275, v) {
+	if !s.Fire(3276, v) {
 		return false
 	}
 	s.Finish(instPCMPEQBYMMrm, s.Reg(a), s.Address(0, p))
@@ -4231,7 +4241,7 @@ func applyPCMPEQBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQWSSErm is PCMPEQW_SSErm, from X86/Vectors.td:64:
 // (mask_eq v8i16:$a, (load i64:$p)) => (PCMPEQW_SSErm v8i16:$a, i64:$p)
 func applyPCMPEQWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3277, v) {
+	if !s.Fire(3278, v) {
 		return false
 	}
 	s.Finish(instPCMPEQWSSErm, s.Reg(a), s.Address(0, p))
@@ -4241,7 +4251,7 @@ func applyPCMPEQWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQWXMMrm is PCMPEQW_XMMrm, from X86/Vectors.td:64:
 // (mask_eq v8i16:$a, (load i64:$p)) => (PCMPEQW_XMMrm v8i16:$a, i64:$p)
 func applyPCMPEQWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3279, v) {
+	if !s.Fire(3280, v) {
 		return false
 	}
 	s.Finish(instPCMPEQWXMMrm, s.Reg(a), s.Address(0, p))
@@ -4251,7 +4261,7 @@ func applyPCMPEQWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQWYMMrm is PCMPEQW_YMMrm, from X86/Vectors.td:64:
 // (mask_eq v16i16:$a, (load i64:$p)) => (PCMPEQW_YMMrm v16i16:$a, i64:$p)
 func applyPCMPEQWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3281, v) {
+	if !s.Fire(3282, v) {
 		return false
 	}
 	s.Finish(instPCMPEQWYMMrm, s.Reg(a), s.Address(0, p))
@@ -4261,7 +4271,7 @@ func applyPCMPEQWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQDSSErm is PCMPEQD_SSErm, from X86/Vectors.td:64:
 // (mask_eq v4i32:$a, (load i64:$p)) => (PCMPEQD_SSErm v4i32:$a, i64:$p)
 func applyPCMPEQDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3283, v) {
+	if !s.Fire(3284, v) {
 		return false
 	}
 	s.Finish(instPCMPEQDSSErm, s.Reg(a), s.Address(0, p))
@@ -4271,7 +4281,7 @@ func applyPCMPEQDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQDXMMrm is PCMPEQD_XMMrm, from X86/Vectors.td:64:
 // (mask_eq v4i32:$a, (load i64:$p)) => (PCMPEQD_XMMrm v4i32:$a, i64:$p)
 func applyPCMPEQDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3285, v) {
+	if !s.Fire(3286, v) {
 		return false
 	}
 	s.Finish(instPCMPEQDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4281,7 +4291,7 @@ func applyPCMPEQDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQDYMMrm is PCMPEQD_YMMrm, from X86/Vectors.td:64:
 // (mask_eq v8i32:$a, (load i64:$p)) => (PCMPEQD_YMMrm v8i32:$a, i64:$p)
 func applyPCMPEQDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3287, v) {
+	if !s.Fire(3288, v) {
 		return false
 	}
 	s.Finish(instPCMPEQDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4291,7 +4301,7 @@ func applyPCMPEQDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQQSSErm is PCMPEQQ_SSErm, from X86/Vectors.td:64:
 // (mask_eq v2i64:$a, (load i64:$p)) => (PCMPEQQ_SSErm v2i64:$a, i64:$p)
 func applyPCMPEQQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3289, v) {
+	if !s.Fire(3290, v) {
 		return false
 	}
 	s.Finish(instPCMPEQQSSErm, s.Reg(a), s.Address(0, p))
@@ -4301,7 +4311,7 @@ func applyPCMPEQQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQQXMMrm is PCMPEQQ_XMMrm, from X86/Vectors.td:64:
 // (mask_eq v2i64:$a, (load i64:$p)) => (PCMPEQQ_XMMrm v2i64:$a, i64:$p)
 func applyPCMPEQQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3291, v) {
+	if !s.Fire(3292, v) {
 		return false
 	}
 	s.Finish(instPCMPEQQXMMrm, s.Reg(a), s.Address(0, p))
@@ -4311,7 +4321,7 @@ func applyPCMPEQQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQQYMMrm is PCMPEQQ_YMMrm, from X86/Vectors.td:64:
 // (mask_eq v4i64:$a, (load i64:$p)) => (PCMPEQQ_YMMrm v4i64:$a, i64:$p)
 func applyPCMPEQQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3293, v) {
+	if !s.Fire(3294, v) {
 		return false
 	}
 	s.Finish(instPCMPEQQYMMrm, s.Reg(a), s.Address(0, p))
@@ -4321,7 +4331,7 @@ func applyPCMPEQQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTBSSErm is PCMPGTB_SSErm, from X86/Vectors.td:64:
 // (mask_sgt v16i8:$a, (load i64:$p)) => (PCMPGTB_SSErm v16i8:$a, i64:$p)
 func applyPCMPGTBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3295, v) {
+	if !s.Fire(3296, v) {
 		return false
 	}
 	s.Finish(instPCMPGTBSSErm, s.Reg(a), s.Address(0, p))
@@ -4331,7 +4341,7 @@ func applyPCMPGTBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTBXMMrm is PCMPGTB_XMMrm, from X86/Vectors.td:64:
 // (mask_sgt v16i8:$a, (load i64:$p)) => (PCMPGTB_XMMrm v16i8:$a, i64:$p)
 func applyPCMPGTBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3297, v) {
+	if !s.Fire(3298, v) {
 		return false
 	}
 	s.Finish(instPCMPGTBXMMrm, s.Reg(a), s.Address(0, p))
@@ -4341,7 +4351,7 @@ func applyPCMPGTBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTBYMMrm is PCMPGTB_YMMrm, from X86/Vectors.td:64:
 // (mask_sgt v32i8:$a, (load i64:$p)) => (PCMPGTB_YMMrm v32i8:$a, i64:$p)
 func applyPCMPGTBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3299, v) {
+	if !s.Fire(3300, v) {
 		return false
 	}
 	s.Finish(instPCMPGTBYMMrm, s.Reg(a), s.Address(0, p))
@@ -4351,7 +4361,7 @@ func applyPCMPGTBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTWSSErm is PCMPGTW_SSErm, from X86/Vectors.td:64:
 // (mask_sgt v8i16:$a, (load i64:$p)) => (PCMPGTW_SSErm v8i16:$a, i64:$p)
 func applyPCMPGTWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3301, v) {
+	if !s.Fire(3302, v) {
 		return false
 	}
 	s.Finish(instPCMPGTWSSErm, s.Reg(a), s.Address(0, p))
@@ -4361,7 +4371,7 @@ func applyPCMPGTWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTWXMMrm is PCMPGTW_XMMrm, from X86/Vectors.td:64:
 // (mask_sgt v8i16:$a, (load i64:$p)) => (PCMPGTW_XMMrm v8i16:$a, i64:$p)
 func applyPCMPGTWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3303, v) {
+	if !s.Fire(3304, v) {
 		return false
 	}
 	s.Finish(instPCMPGTWXMMrm, s.Reg(a), s.Address(0, p))
@@ -4371,7 +4381,7 @@ func applyPCMPGTWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTWYMMrm is PCMPGTW_YMMrm, from X86/Vectors.td:64:
 // (mask_sgt v16i16:$a, (load i64:$p)) => (PCMPGTW_YMMrm v16i16:$a, i64:$p)
 func applyPCMPGTWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3305, v) {
+	if !s.Fire(3306, v) {
 		return false
 	}
 	s.Finish(instPCMPGTWYMMrm, s.Reg(a), s.Address(0, p))
@@ -4381,7 +4391,7 @@ func applyPCMPGTWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTDSSErm is PCMPGTD_SSErm, from X86/Vectors.td:64:
 // (mask_sgt v4i32:$a, (load i64:$p)) => (PCMPGTD_SSErm v4i32:$a, i64:$p)
 func applyPCMPGTDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3307, v) {
+	if !s.Fire(3308, v) {
 		return false
 	}
 	s.Finish(instPCMPGTDSSErm, s.Reg(a), s.Address(0, p))
@@ -4391,7 +4401,7 @@ func applyPCMPGTDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTDXMMrm is PCMPGTD_XMMrm, from X86/Vectors.td:64:
 // (mask_sgt v4i32:$a, (load i64:$p)) => (PCMPGTD_XMMrm v4i32:$a, i64:$p)
 func applyPCMPGTDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3309, v) {
+	if !s.Fire(3310, v) {
 		return false
 	}
 	s.Finish(instPCMPGTDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4401,7 +4411,7 @@ func applyPCMPGTDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTDYMMrm is PCMPGTD_YMMrm, from X86/Vectors.td:64:
 // (mask_sgt v8i32:$a, (load i64:$p)) => (PCMPGTD_YMMrm v8i32:$a, i64:$p)
 func applyPCMPGTDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3311, v) {
+	if !s.Fire(3312, v) {
 		return false
 	}
 	s.Finish(instPCMPGTDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4411,7 +4421,7 @@ func applyPCMPGTDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTQSSErm is PCMPGTQ_SSErm, from X86/Vectors.td:64:
 // (mask_sgt v2i64:$a, (load i64:$p)) => (PCMPGTQ_SSErm v2i64:$a, i64:$p)
 func applyPCMPGTQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3313, v) {
+	if !s.Fire(3314, v) {
 		return false
 	}
 	s.Finish(instPCMPGTQSSErm, s.Reg(a), s.Address(0, p))
@@ -4421,7 +4431,7 @@ func applyPCMPGTQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTQXMMrm is PCMPGTQ_XMMrm, from X86/Vectors.td:64:
 // (mask_sgt v2i64:$a, (load i64:$p)) => (PCMPGTQ_XMMrm v2i64:$a, i64:$p)
 func applyPCMPGTQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3315, v) {
+	if !s.Fire(3316, v) {
 		return false
 	}
 	s.Finish(instPCMPGTQXMMrm, s.Reg(a), s.Address(0, p))
@@ -4431,7 +4441,7 @@ func applyPCMPGTQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTQYMMrm is PCMPGTQ_YMMrm, from X86/Vectors.td:64:
 // (mask_sgt v4i64:$a, (load i64:$p)) => (PCMPGTQ_YMMrm v4i64:$a, i64:$p)
 func applyPCMPGTQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3317, v) {
+	if !s.Fire(3318, v) {
 		return false
 	}
 	s.Finish(instPCMPGTQYMMrm, s.Reg(a), s.Address(0, p))
@@ -4441,7 +4451,7 @@ func applyPCMPGTQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPSSSErm is CMP_FOEQ_PS_SSErm, from X86/Vectors.td:64:
 // (mask_foeq v4f32:$a, (load i64:$p)) => (CMP_FOEQ_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFOEQPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3324, v) {
+	if !s.Fire(3325, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSSSErm, s.Reg(a), s.Address(0, p))
@@ -4451,7 +4461,7 @@ func applyCMPFOEQPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPDSSErm is CMP_FOEQ_PD_SSErm, from X86/Vectors.td:64:
 // (mask_foeq v2f64:$a, (load i64:$p)) => (CMP_FOEQ_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFOEQPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3326, v) {
+	if !s.Fire(3327, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDSSErm, s.Reg(a), s.Address(0, p))
@@ -4461,7 +4471,7 @@ func applyCMPFOEQPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPSXMMrm is CMP_FOEQ_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_foeq v4f32:$a, (load i64:$p)) => (CMP_FOEQ_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFOEQPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3328, v) {
+	if !s.Fire(3329, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -4471,7 +4481,7 @@ func applyCMPFOEQPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPDXMMrm is CMP_FOEQ_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_foeq v2f64:$a, (load i64:$p)) => (CMP_FOEQ_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFOEQPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3330, v) {
+	if !s.Fire(3331, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4481,7 +4491,7 @@ func applyCMPFOEQPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPSYMMrm is CMP_FOEQ_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_foeq v8f32:$a, (load i64:$p)) => (CMP_FOEQ_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFOEQPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3332, v) {
+	if !s.Fire(3333, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -4491,7 +4501,7 @@ func applyCMPFOEQPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPDYMMrm is CMP_FOEQ_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_foeq v4f64:$a, (load i64:$p)) => (CMP_FOEQ_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFOEQPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3334, v) {
+	if !s.Fire(3335, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4501,7 +4511,7 @@ func applyCMPFOEQPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPSSSErm is CMP_FOLT_PS_SSErm, from X86/Vectors.td:64:
 // (mask_folt v4f32:$a, (load i64:$p)) => (CMP_FOLT_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFOLTPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3336, v) {
+	if !s.Fire(3337, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSSSErm, s.Reg(a), s.Address(0, p))
@@ -4511,7 +4521,7 @@ func applyCMPFOLTPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPDSSErm is CMP_FOLT_PD_SSErm, from X86/Vectors.td:64:
 // (mask_folt v2f64:$a, (load i64:$p)) => (CMP_FOLT_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFOLTPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3338, v) {
+	if !s.Fire(3339, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDSSErm, s.Reg(a), s.Address(0, p))
@@ -4521,7 +4531,7 @@ func applyCMPFOLTPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPSXMMrm is CMP_FOLT_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_folt v4f32:$a, (load i64:$p)) => (CMP_FOLT_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFOLTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3340, v) {
+	if !s.Fire(3341, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -4531,7 +4541,7 @@ func applyCMPFOLTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPDXMMrm is CMP_FOLT_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_folt v2f64:$a, (load i64:$p)) => (CMP_FOLT_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFOLTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3342, v) {
+	if !s.Fire(3343, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4541,7 +4551,7 @@ func applyCMPFOLTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPSYMMrm is CMP_FOLT_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_folt v8f32:$a, (load i64:$p)) => (CMP_FOLT_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFOLTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3344, v) {
+	if !s.Fire(3345, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -4551,7 +4561,7 @@ func applyCMPFOLTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPDYMMrm is CMP_FOLT_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_folt v4f64:$a, (load i64:$p)) => (CMP_FOLT_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFOLTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3346, v) {
+	if !s.Fire(3347, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4561,7 +4571,7 @@ func applyCMPFOLTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPSSSErm is CMP_FOLE_PS_SSErm, from X86/Vectors.td:64:
 // (mask_fole v4f32:$a, (load i64:$p)) => (CMP_FOLE_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFOLEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3348, v) {
+	if !s.Fire(3349, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSSSErm, s.Reg(a), s.Address(0, p))
@@ -4571,7 +4581,7 @@ func applyCMPFOLEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPDSSErm is CMP_FOLE_PD_SSErm, from X86/Vectors.td:64:
 // (mask_fole v2f64:$a, (load i64:$p)) => (CMP_FOLE_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFOLEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3350, v) {
+	if !s.Fire(3351, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDSSErm, s.Reg(a), s.Address(0, p))
@@ -4581,7 +4591,7 @@ func applyCMPFOLEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPSXMMrm is CMP_FOLE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fole v4f32:$a, (load i64:$p)) => (CMP_FOLE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFOLEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3352, v) {
+	if !s.Fire(3353, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -4591,7 +4601,7 @@ func applyCMPFOLEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPDXMMrm is CMP_FOLE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fole v2f64:$a, (load i64:$p)) => (CMP_FOLE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFOLEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3354, v) {
+	if !s.Fire(3355, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4601,7 +4611,7 @@ func applyCMPFOLEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPSYMMrm is CMP_FOLE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fole v8f32:$a, (load i64:$p)) => (CMP_FOLE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFOLEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3356, v) {
+	if !s.Fire(3357, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -4611,7 +4621,7 @@ func applyCMPFOLEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPDYMMrm is CMP_FOLE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fole v4f64:$a, (load i64:$p)) => (CMP_FOLE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFOLEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3358, v) {
+	if !s.Fire(3359, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4621,7 +4631,7 @@ func applyCMPFOLEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPSSSErm is CMP_FUNO_PS_SSErm, from X86/Vectors.td:64:
 // (mask_funo v4f32:$a, (load i64:$p)) => (CMP_FUNO_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFUNOPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3360, v) {
+	if !s.Fire(3361, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSSSErm, s.Reg(a), s.Address(0, p))
@@ -4631,7 +4641,7 @@ func applyCMPFUNOPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPDSSErm is CMP_FUNO_PD_SSErm, from X86/Vectors.td:64:
 // (mask_funo v2f64:$a, (load i64:$p)) => (CMP_FUNO_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFUNOPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3362, v) {
+	if !s.Fire(3363, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDSSErm, s.Reg(a), s.Address(0, p))
@@ -4641,7 +4651,7 @@ func applyCMPFUNOPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPSXMMrm is CMP_FUNO_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_funo v4f32:$a, (load i64:$p)) => (CMP_FUNO_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFUNOPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3364, v) {
+	if !s.Fire(3365, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -4651,7 +4661,7 @@ func applyCMPFUNOPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPDXMMrm is CMP_FUNO_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_funo v2f64:$a, (load i64:$p)) => (CMP_FUNO_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFUNOPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3366, v) {
+	if !s.Fire(3367, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4661,7 +4671,7 @@ func applyCMPFUNOPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPSYMMrm is CMP_FUNO_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_funo v8f32:$a, (load i64:$p)) => (CMP_FUNO_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFUNOPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3368, v) {
+	if !s.Fire(3369, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -4671,7 +4681,7 @@ func applyCMPFUNOPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPDYMMrm is CMP_FUNO_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_funo v4f64:$a, (load i64:$p)) => (CMP_FUNO_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFUNOPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3370, v) {
+	if !s.Fire(3371, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4681,7 +4691,7 @@ func applyCMPFUNOPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPSSSErm is CMP_FUNE_PS_SSErm, from X86/Vectors.td:64:
 // (mask_fune v4f32:$a, (load i64:$p)) => (CMP_FUNE_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFUNEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3372, v) {
+	if !s.Fire(3373, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSSSErm, s.Reg(a), s.Address(0, p))
@@ -4691,7 +4701,7 @@ func applyCMPFUNEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPDSSErm is CMP_FUNE_PD_SSErm, from X86/Vectors.td:64:
 // (mask_fune v2f64:$a, (load i64:$p)) => (CMP_FUNE_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFUNEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3374, v) {
+	if !s.Fire(3375, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDSSErm, s.Reg(a), s.Address(0, p))
@@ -4701,7 +4711,7 @@ func applyCMPFUNEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPSXMMrm is CMP_FUNE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fune v4f32:$a, (load i64:$p)) => (CMP_FUNE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFUNEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3376, v) {
+	if !s.Fire(3377, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -4711,7 +4721,7 @@ func applyCMPFUNEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPDXMMrm is CMP_FUNE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fune v2f64:$a, (load i64:$p)) => (CMP_FUNE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFUNEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3378, v) {
+	if !s.Fire(3379, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4721,7 +4731,7 @@ func applyCMPFUNEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPSYMMrm is CMP_FUNE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fune v8f32:$a, (load i64:$p)) => (CMP_FUNE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFUNEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3380, v) {
+	if !s.Fire(3381, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -4731,7 +4741,7 @@ func applyCMPFUNEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPDYMMrm is CMP_FUNE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fune v4f64:$a, (load i64:$p)) => (CMP_FUNE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFUNEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3382, v) {
+	if !s.Fire(3383, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4741,7 +4751,7 @@ func applyCMPFUNEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPSSSErm is CMP_FUGE_PS_SSErm, from X86/Vectors.td:64:
 // (mask_fuge v4f32:$a, (load i64:$p)) => (CMP_FUGE_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFUGEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3384, v) {
+	if !s.Fire(3385, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSSSErm, s.Reg(a), s.Address(0, p))
@@ -4751,7 +4761,7 @@ func applyCMPFUGEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPDSSErm is CMP_FUGE_PD_SSErm, from X86/Vectors.td:64:
 // (mask_fuge v2f64:$a, (load i64:$p)) => (CMP_FUGE_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFUGEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3386, v) {
+	if !s.Fire(3387, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDSSErm, s.Reg(a), s.Address(0, p))
@@ -4761,7 +4771,7 @@ func applyCMPFUGEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPSXMMrm is CMP_FUGE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fuge v4f32:$a, (load i64:$p)) => (CMP_FUGE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFUGEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3388, v) {
+	if !s.Fire(3389, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -4771,7 +4781,7 @@ func applyCMPFUGEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPDXMMrm is CMP_FUGE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fuge v2f64:$a, (load i64:$p)) => (CMP_FUGE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFUGEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3390, v) {
+	if !s.Fire(3391, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4781,7 +4791,7 @@ func applyCMPFUGEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPSYMMrm is CMP_FUGE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fuge v8f32:$a, (load i64:$p)) => (CMP_FUGE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFUGEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3392, v) {
+	if !s.Fire(3393, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -4791,7 +4801,7 @@ func applyCMPFUGEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPDYMMrm is CMP_FUGE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fuge v4f64:$a, (load i64:$p)) => (CMP_FUGE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFUGEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3394, v) {
+	if !s.Fire(3395, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4801,7 +4811,7 @@ func applyCMPFUGEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPSSSErm is CMP_FUGT_PS_SSErm, from X86/Vectors.td:64:
 // (mask_fugt v4f32:$a, (load i64:$p)) => (CMP_FUGT_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFUGTPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3396, v) {
+	if !s.Fire(3397, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSSSErm, s.Reg(a), s.Address(0, p))
@@ -4811,7 +4821,7 @@ func applyCMPFUGTPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPDSSErm is CMP_FUGT_PD_SSErm, from X86/Vectors.td:64:
 // (mask_fugt v2f64:$a, (load i64:$p)) => (CMP_FUGT_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFUGTPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3398, v) {
+	if !s.Fire(3399, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDSSErm, s.Reg(a), s.Address(0, p))
@@ -4821,7 +4831,7 @@ func applyCMPFUGTPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPSXMMrm is CMP_FUGT_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fugt v4f32:$a, (load i64:$p)) => (CMP_FUGT_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFUGTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3400, v) {
+	if !s.Fire(3401, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -4831,7 +4841,7 @@ func applyCMPFUGTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPDXMMrm is CMP_FUGT_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fugt v2f64:$a, (load i64:$p)) => (CMP_FUGT_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFUGTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3402, v) {
+	if !s.Fire(3403, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4841,7 +4851,7 @@ func applyCMPFUGTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPSYMMrm is CMP_FUGT_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fugt v8f32:$a, (load i64:$p)) => (CMP_FUGT_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFUGTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3404, v) {
+	if !s.Fire(3405, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -4851,7 +4861,7 @@ func applyCMPFUGTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPDYMMrm is CMP_FUGT_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fugt v4f64:$a, (load i64:$p)) => (CMP_FUGT_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFUGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3406, v) {
+	if !s.Fire(3407, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4861,7 +4871,7 @@ func applyCMPFUGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPSSSErm is CMP_FORD_PS_SSErm, from X86/Vectors.td:64:
 // (mask_ford v4f32:$a, (load i64:$p)) => (CMP_FORD_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFORDPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3408, v) {
+	if !s.Fire(3409, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPSSSErm, s.Reg(a), s.Address(0, p))
@@ -4871,7 +4881,7 @@ func applyCMPFORDPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPDSSErm is CMP_FORD_PD_SSErm, from X86/Vectors.td:64:
 // (mask_ford v2f64:$a, (load i64:$p)) => (CMP_FORD_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFORDPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3410, v) {
+	if !s.Fire(3411, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPDSSErm, s.Reg(a), s.Address(0, p))
@@ -4881,7 +4891,7 @@ func applyCMPFORDPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPSXMMrm is CMP_FORD_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_ford v4f32:$a, (load i64:$p)) => (CMP_FORD_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFORDPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3412, v) {
+	if !s.Fire(3413, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -4891,7 +4901,7 @@ func applyCMPFORDPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPDXMMrm is CMP_FORD_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_ford v2f64:$a, (load i64:$p)) => (CMP_FORD_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFORDPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3414, v) {
+	if !s.Fire(3415, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4901,7 +4911,7 @@ func applyCMPFORDPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPSYMMrm is CMP_FORD_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_ford v8f32:$a, (load i64:$p)) => (CMP_FORD_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFORDPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3416, v) {
+	if !s.Fire(3417, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -4911,7 +4921,7 @@ func applyCMPFORDPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPDYMMrm is CMP_FORD_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_ford v4f64:$a, (load i64:$p)) => (CMP_FORD_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFORDPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3418, v) {
+	if !s.Fire(3419, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4921,7 +4931,7 @@ func applyCMPFORDPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUEQPSXMMrm is CMP_FUEQ_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fueq v4f32:$a, (load i64:$p)) => (CMP_FUEQ_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFUEQPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3420, v) {
+	if !s.Fire(3421, v) {
 		return false
 	}
 	s.Finish(instCMPFUEQPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -4931,7 +4941,7 @@ func applyCMPFUEQPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUEQPDXMMrm is CMP_FUEQ_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fueq v2f64:$a, (load i64:$p)) => (CMP_FUEQ_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFUEQPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3422, v) {
+	if !s.Fire(3423, v) {
 		return false
 	}
 	s.Finish(instCMPFUEQPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4941,7 +4951,7 @@ func applyCMPFUEQPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUEQPSYMMrm is CMP_FUEQ_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fueq v8f32:$a, (load i64:$p)) => (CMP_FUEQ_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFUEQPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3424, v) {
+	if !s.Fire(3425, v) {
 		return false
 	}
 	s.Finish(instCMPFUEQPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -4951,7 +4961,7 @@ func applyCMPFUEQPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUEQPDYMMrm is CMP_FUEQ_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fueq v4f64:$a, (load i64:$p)) => (CMP_FUEQ_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFUEQPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3426, v) {
+	if !s.Fire(3427, v) {
 		return false
 	}
 	s.Finish(instCMPFUEQPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -4961,7 +4971,7 @@ func applyCMPFUEQPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULTPSXMMrm is CMP_FULT_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fult v4f32:$a, (load i64:$p)) => (CMP_FULT_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFULTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3428, v) {
+	if !s.Fire(3429, v) {
 		return false
 	}
 	s.Finish(instCMPFULTPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -4971,7 +4981,7 @@ func applyCMPFULTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULTPDXMMrm is CMP_FULT_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fult v2f64:$a, (load i64:$p)) => (CMP_FULT_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFULTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3430, v) {
+	if !s.Fire(3431, v) {
 		return false
 	}
 	s.Finish(instCMPFULTPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -4981,7 +4991,7 @@ func applyCMPFULTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULTPSYMMrm is CMP_FULT_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fult v8f32:$a, (load i64:$p)) => (CMP_FULT_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFULTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3432, v) {
+	if !s.Fire(3433, v) {
 		return false
 	}
 	s.Finish(instCMPFULTPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -4991,7 +5001,7 @@ func applyCMPFULTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULTPDYMMrm is CMP_FULT_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fult v4f64:$a, (load i64:$p)) => (CMP_FULT_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFULTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3434, v) {
+	if !s.Fire(3435, v) {
 		return false
 	}
 	s.Finish(instCMPFULTPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -5001,7 +5011,7 @@ func applyCMPFULTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULEPSXMMrm is CMP_FULE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fule v4f32:$a, (load i64:$p)) => (CMP_FULE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFULEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3436, v) {
+	if !s.Fire(3437, v) {
 		return false
 	}
 	s.Finish(instCMPFULEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -5011,7 +5021,7 @@ func applyCMPFULEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULEPDXMMrm is CMP_FULE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fule v2f64:$a, (load i64:$p)) => (CMP_FULE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFULEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3438, v) {
+	if !s.Fire(3439, v) {
 		return false
 	}
 	s.Finish(instCMPFULEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -5021,7 +5031,7 @@ func applyCMPFULEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULEPSYMMrm is CMP_FULE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fule v8f32:$a, (load i64:$p)) => (CMP_FULE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFULEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3440, v) {
+	if !s.Fire(3441, v) {
 		return false
 	}
 	s.Finish(instCMPFULEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -5031,7 +5041,7 @@ func applyCMPFULEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULEPDYMMrm is CMP_FULE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fule v4f64:$a, (load i64:$p)) => (CMP_FULE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFULEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3442, v) {
+	if !s.Fire(3443, v) {
 		return false
 	}
 	s.Finish(instCMPFULEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -5041,7 +5051,7 @@ func applyCMPFULEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFONEPSXMMrm is CMP_FONE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fone v4f32:$a, (load i64:$p)) => (CMP_FONE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFONEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3444, v) {
+	if !s.Fire(3445, v) {
 		return false
 	}
 	s.Finish(instCMPFONEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -5051,7 +5061,7 @@ func applyCMPFONEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFONEPDXMMrm is CMP_FONE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fone v2f64:$a, (load i64:$p)) => (CMP_FONE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFONEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3446, v) {
+	if !s.Fire(3447, v) {
 		return false
 	}
 	s.Finish(instCMPFONEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -5061,7 +5071,7 @@ func applyCMPFONEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFONEPSYMMrm is CMP_FONE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fone v8f32:$a, (load i64:$p)) => (CMP_FONE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFONEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3448, v) {
+	if !s.Fire(3449, v) {
 		return false
 	}
 	s.Finish(instCMPFONEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -5071,7 +5081,7 @@ func applyCMPFONEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFONEPDYMMrm is CMP_FONE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fone v4f64:$a, (load i64:$p)) => (CMP_FONE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFONEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3450, v) {
+	if !s.Fire(3451, v) {
 		return false
 	}
 	s.Finish(instCMPFONEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -5081,7 +5091,7 @@ func applyCMPFONEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGEPSXMMrm is CMP_FOGE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_foge v4f32:$a, (load i64:$p)) => (CMP_FOGE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFOGEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3452, v) {
+	if !s.Fire(3453, v) {
 		return false
 	}
 	s.Finish(instCMPFOGEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -5091,7 +5101,7 @@ func applyCMPFOGEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGEPDXMMrm is CMP_FOGE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_foge v2f64:$a, (load i64:$p)) => (CMP_FOGE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFOGEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3454, v) {
+	if !s.Fire(3455, v) {
 		return false
 	}
 	s.Finish(instCMPFOGEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -5101,7 +5111,7 @@ func applyCMPFOGEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGEPSYMMrm is CMP_FOGE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_foge v8f32:$a, (load i64:$p)) => (CMP_FOGE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFOGEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3456, v) {
+	if !s.Fire(3457, v) {
 		return false
 	}
 	s.Finish(instCMPFOGEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -5111,7 +5121,7 @@ func applyCMPFOGEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGEPDYMMrm is CMP_FOGE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_foge v4f64:$a, (load i64:$p)) => (CMP_FOGE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFOGEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3458, v) {
+	if !s.Fire(3459, v) {
 		return false
 	}
 	s.Finish(instCMPFOGEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -5121,7 +5131,7 @@ func applyCMPFOGEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGTPSXMMrm is CMP_FOGT_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fogt v4f32:$a, (load i64:$p)) => (CMP_FOGT_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFOGTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3460, v) {
+	if !s.Fire(3461, v) {
 		return false
 	}
 	s.Finish(instCMPFOGTPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -5131,7 +5141,7 @@ func applyCMPFOGTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGTPDXMMrm is CMP_FOGT_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fogt v2f64:$a, (load i64:$p)) => (CMP_FOGT_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFOGTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3462, v) {
+	if !s.Fire(3463, v) {
 		return false
 	}
 	s.Finish(instCMPFOGTPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -5141,7 +5151,7 @@ func applyCMPFOGTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGTPSYMMrm is CMP_FOGT_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fogt v8f32:$a, (load i64:$p)) => (CMP_FOGT_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFOGTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3464, v) {
+	if !s.Fire(3465, v) {
 		return false
 	}
 	s.Finish(instCMPFOGTPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -5151,7 +5161,7 @@ func applyCMPFOGTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGTPDYMMrm is CMP_FOGT_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fogt v4f64:$a, (load i64:$p)) => (CMP_FOGT_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFOGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3466, v) {
+	if !s.Fire(3467, v) {
 		return false
 	}
 	s.Finish(instCMPFOGTPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -5161,7 +5171,7 @@ func applyCMPFOGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCVTPS2DQNEARESTSSErm is CVTPS2DQ_NEAREST_SSErm, from X86/Vectors.td:77:
 // (round_to_int (load i64:$p)) => (CVTPS2DQ_NEAREST_SSErm i64:$p)
 func applyCVTPS2DQNEARESTSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(4068, v) {
+	if !s.Fire(4069, v) {
 		return false
 	}
 	s.Finish(instCVTPS2DQNEARESTSSErm, s.Address(0, p))
@@ -5171,7 +5181,7 @@ func applyCVTPS2DQNEARESTSSErm(s *match.Selector, v, p op.Value) bool {
 // applyCVTPS2DQNEARESTXMMrm is CVTPS2DQ_NEAREST_XMMrm, from X86/Vectors.td:77:
 // (round_to_int (load i64:$p)) => (CVTPS2DQ_NEAREST_XMMrm i64:$p)
 func applyCVTPS2DQNEARESTXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(4070, v) {
+	if !s.Fire(4071, v) {
 		return false
 	}
 	s.Finish(instCVTPS2DQNEARESTXMMrm, s.Address(0, p))
@@ -5181,7 +5191,7 @@ func applyCVTPS2DQNEARESTXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyCVTPS2DQNEARESTYMMrm is CVTPS2DQ_NEAREST_YMMrm, from X86/Vectors.td:77:
 // (round_to_int (load i64:$p)) => (CVTPS2DQ_NEAREST_YMMrm i64:$p)
 func applyCVTPS2DQNEARESTYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(4072, v) {
+	if !s.Fire(4073, v) {
 		return false
 	}
 	s.Finish(instCVTPS2DQNEARESTYMMrm, s.Address(0, p))
@@ -5261,7 +5271,7 @@ func applyConstAsMOV32ri_4(s *match.Selector, v op.Value) bool {
 // applyConstAsMOVSSrm is (f32 imm:$c), from X86/Floats.td:55:
 // imm:$c => (MOVSSrm (pooled imm:$c))
 func applyConstAsMOVSSrm(s *match.Selector, v op.Value) bool {
-	if !s.Fire(920, v) {
+	if !s.Fire(921, v) {
 		return false
 	}
 	s.Finish(instMOVSSrm, s.Address(0, s.Pooled(v)))
@@ -5271,7 +5281,7 @@ func applyConstAsMOVSSrm(s *match.Selector, v op.Value) bool {
 // applyConstAsMOVSDrm is (f64 imm:$c), from X86/Floats.td:55:
 // imm:$c => (MOVSDrm (pooled imm:$c))
 func applyConstAsMOVSDrm(s *match.Selector, v op.Value) bool {
-	if !s.Fire(959, v) {
+	if !s.Fire(960, v) {
 		return false
 	}
 	s.Finish(instMOVSDrm, s.Address(0, s.Pooled(v)))
@@ -5281,7 +5291,7 @@ func applyConstAsMOVSDrm(s *match.Selector, v op.Value) bool {
 // applyConstAsVMOVSSrm is (f32 imm:$c)#2, from X86/Floats.td:55:
 // imm:$c => (VMOVSSrm (pooled imm:$c))
 func applyConstAsVMOVSSrm(s *match.Selector, v op.Value) bool {
-	if !s.Fire(998, v) {
+	if !s.Fire(999, v) {
 		return false
 	}
 	s.Finish(instVMOVSSrm, s.Address(0, s.Pooled(v)))
@@ -5291,7 +5301,7 @@ func applyConstAsVMOVSSrm(s *match.Selector, v op.Value) bool {
 // applyConstAsVMOVSDrm is (f64 imm:$c)#2, from X86/Floats.td:55:
 // imm:$c => (VMOVSDrm (pooled imm:$c))
 func applyConstAsVMOVSDrm(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1037, v) {
+	if !s.Fire(1038, v) {
 		return false
 	}
 	s.Finish(instVMOVSDrm, s.Address(0, s.Pooled(v)))
@@ -5501,7 +5511,7 @@ func applyAnyext_10(s *match.Selector, v, a op.Value) bool {
 // applyBitcast is (v4f32 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1228, v) {
+	if !s.Fire(1229, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5511,7 +5521,7 @@ func applyBitcast(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_2 is (v4f32 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1229, v) {
+	if !s.Fire(1230, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5521,7 +5531,7 @@ func applyBitcast_2(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_3 is (v4f32 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1230, v) {
+	if !s.Fire(1231, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5531,7 +5541,7 @@ func applyBitcast_3(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_4 is (v4f32 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1231, v) {
+	if !s.Fire(1232, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5541,7 +5551,7 @@ func applyBitcast_4(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_5 is (v4f32 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1232, v) {
+	if !s.Fire(1233, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5551,7 +5561,7 @@ func applyBitcast_5(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_6 is (v2f64 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_6(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1233, v) {
+	if !s.Fire(1234, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5561,7 +5571,7 @@ func applyBitcast_6(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_7 is (v2f64 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1234, v) {
+	if !s.Fire(1235, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5571,7 +5581,7 @@ func applyBitcast_7(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_8 is (v2f64 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1235, v) {
+	if !s.Fire(1236, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5581,7 +5591,7 @@ func applyBitcast_8(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_9 is (v2f64 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_9(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1236, v) {
+	if !s.Fire(1237, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5591,7 +5601,7 @@ func applyBitcast_9(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_10 is (v2f64 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_10(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1237, v) {
+	if !s.Fire(1238, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5601,7 +5611,7 @@ func applyBitcast_10(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_11 is (v16i8 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_11(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1238, v) {
+	if !s.Fire(1239, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5611,7 +5621,7 @@ func applyBitcast_11(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_12 is (v16i8 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_12(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1239, v) {
+	if !s.Fire(1240, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5621,7 +5631,7 @@ func applyBitcast_12(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_13 is (v16i8 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1240, v) {
+	if !s.Fire(1241, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5631,7 +5641,7 @@ func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_14 is (v16i8 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1241, v) {
+	if !s.Fire(1242, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5641,7 +5651,7 @@ func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_15 is (v16i8 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1242, v) {
+	if !s.Fire(1243, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5651,7 +5661,7 @@ func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_16 is (v8i16 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1243, v) {
+	if !s.Fire(1244, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5661,7 +5671,7 @@ func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_17 is (v8i16 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1244, v) {
+	if !s.Fire(1245, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5671,7 +5681,7 @@ func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_18 is (v8i16 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1245, v) {
+	if !s.Fire(1246, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5681,7 +5691,7 @@ func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_19 is (v8i16 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1246, v) {
+	if !s.Fire(1247, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5691,7 +5701,7 @@ func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_20 is (v8i16 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1247, v) {
+	if !s.Fire(1248, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5701,7 +5711,7 @@ func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_21 is (v4i32 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1248, v) {
+	if !s.Fire(1249, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5711,7 +5721,7 @@ func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_22 is (v4i32 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1249, v) {
+	if !s.Fire(1250, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5721,7 +5731,7 @@ func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_23 is (v4i32 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1250, v) {
+	if !s.Fire(1251, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5731,7 +5741,7 @@ func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_24 is (v4i32 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1251, v) {
+	if !s.Fire(1252, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5741,7 +5751,7 @@ func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_25 is (v4i32 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1252, v) {
+	if !s.Fire(1253, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5751,7 +5761,7 @@ func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_26 is (v2i64 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1253, v) {
+	if !s.Fire(1254, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5761,7 +5771,7 @@ func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_27 is (v2i64 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1254, v) {
+	if !s.Fire(1255, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5771,7 +5781,7 @@ func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_28 is (v2i64 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1255, v) {
+	if !s.Fire(1256, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5781,7 +5791,7 @@ func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_29 is (v2i64 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1256, v) {
+	if !s.Fire(1257, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5791,7 +5801,7 @@ func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_30 is (v2i64 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1257, v) {
+	if !s.Fire(1258, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5801,7 +5811,7 @@ func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_31 is (v8f32 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
 func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1258, v) {
+	if !s.Fire(1259, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5811,7 +5821,7 @@ func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_32 is (v8f32 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
 func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1259, v) {
+	if !s.Fire(1260, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5821,7 +5831,7 @@ func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_33 is (v8f32 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
 func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1260, v) {
+	if !s.Fire(1261, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5831,7 +5841,7 @@ func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_34 is (v8f32 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
 func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1261, v) {
+	if !s.Fire(1262, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5841,7 +5851,7 @@ func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_35 is (v8f32 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
 func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1262, v) {
+	if !s.Fire(1263, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5851,7 +5861,7 @@ func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_36 is (v4f64 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
 func applyBitcast_36(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1263, v) {
+	if !s.Fire(1264, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5861,7 +5871,7 @@ func applyBitcast_36(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_37 is (v4f64 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
 func applyBitcast_37(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1264, v) {
+	if !s.Fire(1265, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5871,7 +5881,7 @@ func applyBitcast_37(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_38 is (v4f64 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
 func applyBitcast_38(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1265, v) {
+	if !s.Fire(1266, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5881,7 +5891,7 @@ func applyBitcast_38(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_39 is (v4f64 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
 func applyBitcast_39(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1266, v) {
+	if !s.Fire(1267, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5891,7 +5901,7 @@ func applyBitcast_39(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_40 is (v4f64 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
 func applyBitcast_40(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1267, v) {
+	if !s.Fire(1268, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5901,7 +5911,7 @@ func applyBitcast_40(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_41 is (v32i8 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
 func applyBitcast_41(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1268, v) {
+	if !s.Fire(1269, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5911,7 +5921,7 @@ func applyBitcast_41(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_42 is (v32i8 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
 func applyBitcast_42(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1269, v) {
+	if !s.Fire(1270, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5921,7 +5931,7 @@ func applyBitcast_42(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_43 is (v32i8 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
 func applyBitcast_43(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1270, v) {
+	if !s.Fire(1271, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5931,7 +5941,7 @@ func applyBitcast_43(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_44 is (v32i8 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
 func applyBitcast_44(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1271, v) {
+	if !s.Fire(1272, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5941,7 +5951,7 @@ func applyBitcast_44(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_45 is (v32i8 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
 func applyBitcast_45(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1272, v) {
+	if !s.Fire(1273, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5951,7 +5961,7 @@ func applyBitcast_45(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_46 is (v16i16 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
 func applyBitcast_46(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1273, v) {
+	if !s.Fire(1274, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5961,7 +5971,7 @@ func applyBitcast_46(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_47 is (v16i16 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
 func applyBitcast_47(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1274, v) {
+	if !s.Fire(1275, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5971,7 +5981,7 @@ func applyBitcast_47(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_48 is (v16i16 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
 func applyBitcast_48(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1275, v) {
+	if !s.Fire(1276, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5981,7 +5991,7 @@ func applyBitcast_48(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_49 is (v16i16 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
 func applyBitcast_49(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1276, v) {
+	if !s.Fire(1277, v) {
 		return false
 	}
 	s.Alias(a)
@@ -5991,7 +6001,7 @@ func applyBitcast_49(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_50 is (v16i16 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
 func applyBitcast_50(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1277, v) {
+	if !s.Fire(1278, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6001,7 +6011,7 @@ func applyBitcast_50(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_51 is (v8i32 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
 func applyBitcast_51(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1278, v) {
+	if !s.Fire(1279, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6011,7 +6021,7 @@ func applyBitcast_51(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_52 is (v8i32 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
 func applyBitcast_52(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1279, v) {
+	if !s.Fire(1280, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6021,7 +6031,7 @@ func applyBitcast_52(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_53 is (v8i32 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
 func applyBitcast_53(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1280, v) {
+	if !s.Fire(1281, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6031,7 +6041,7 @@ func applyBitcast_53(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_54 is (v8i32 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
 func applyBitcast_54(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1281, v) {
+	if !s.Fire(1282, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6041,7 +6051,7 @@ func applyBitcast_54(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_55 is (v8i32 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
 func applyBitcast_55(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1282, v) {
+	if !s.Fire(1283, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6051,7 +6061,7 @@ func applyBitcast_55(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_56 is (v4i64 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
 func applyBitcast_56(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1283, v) {
+	if !s.Fire(1284, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6061,7 +6071,7 @@ func applyBitcast_56(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_57 is (v4i64 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
 func applyBitcast_57(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1284, v) {
+	if !s.Fire(1285, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6071,7 +6081,7 @@ func applyBitcast_57(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_58 is (v4i64 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
 func applyBitcast_58(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1285, v) {
+	if !s.Fire(1286, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6081,7 +6091,7 @@ func applyBitcast_58(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_59 is (v4i64 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
 func applyBitcast_59(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1286, v) {
+	if !s.Fire(1287, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6091,7 +6101,7 @@ func applyBitcast_59(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_60 is (v4i64 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
 func applyBitcast_60(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1287, v) {
+	if !s.Fire(1288, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6101,7 +6111,7 @@ func applyBitcast_60(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_61 is (v16f32 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
 func applyBitcast_61(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1288, v) {
+	if !s.Fire(1289, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6111,7 +6121,7 @@ func applyBitcast_61(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_62 is (v16f32 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
 func applyBitcast_62(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1289, v) {
+	if !s.Fire(1290, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6121,7 +6131,7 @@ func applyBitcast_62(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_63 is (v16f32 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
 func applyBitcast_63(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1290, v) {
+	if !s.Fire(1291, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6131,7 +6141,7 @@ func applyBitcast_63(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_64 is (v16f32 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
 func applyBitcast_64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1291, v) {
+	if !s.Fire(1292, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6141,7 +6151,7 @@ func applyBitcast_64(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_65 is (v16f32 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
 func applyBitcast_65(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1292, v) {
+	if !s.Fire(1293, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6151,7 +6161,7 @@ func applyBitcast_65(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_66 is (v8f64 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
 func applyBitcast_66(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1293, v) {
+	if !s.Fire(1294, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6161,7 +6171,7 @@ func applyBitcast_66(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_67 is (v8f64 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
 func applyBitcast_67(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1294, v) {
+	if !s.Fire(1295, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6171,7 +6181,7 @@ func applyBitcast_67(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_68 is (v8f64 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
 func applyBitcast_68(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1295, v) {
+	if !s.Fire(1296, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6181,7 +6191,7 @@ func applyBitcast_68(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_69 is (v8f64 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
 func applyBitcast_69(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1296, v) {
+	if !s.Fire(1297, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6191,7 +6201,7 @@ func applyBitcast_69(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_70 is (v8f64 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
 func applyBitcast_70(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1297, v) {
+	if !s.Fire(1298, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6201,7 +6211,7 @@ func applyBitcast_70(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_71 is (v64i8 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
 func applyBitcast_71(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1298, v) {
+	if !s.Fire(1299, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6211,7 +6221,7 @@ func applyBitcast_71(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_72 is (v64i8 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
 func applyBitcast_72(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1299, v) {
+	if !s.Fire(1300, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6221,7 +6231,7 @@ func applyBitcast_72(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_73 is (v64i8 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
 func applyBitcast_73(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1300, v) {
+	if !s.Fire(1301, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6231,7 +6241,7 @@ func applyBitcast_73(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_74 is (v64i8 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
 func applyBitcast_74(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1301, v) {
+	if !s.Fire(1302, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6241,7 +6251,7 @@ func applyBitcast_74(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_75 is (v64i8 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
 func applyBitcast_75(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1302, v) {
+	if !s.Fire(1303, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6251,7 +6261,7 @@ func applyBitcast_75(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_76 is (v32i16 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
 func applyBitcast_76(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1303, v) {
+	if !s.Fire(1304, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6261,7 +6271,7 @@ func applyBitcast_76(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_77 is (v32i16 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
 func applyBitcast_77(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1304, v) {
+	if !s.Fire(1305, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6271,7 +6281,7 @@ func applyBitcast_77(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_78 is (v32i16 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
 func applyBitcast_78(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1305, v) {
+	if !s.Fire(1306, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6281,7 +6291,7 @@ func applyBitcast_78(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_79 is (v32i16 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
 func applyBitcast_79(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1306, v) {
+	if !s.Fire(1307, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6291,7 +6301,7 @@ func applyBitcast_79(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_80 is (v32i16 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
 func applyBitcast_80(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1307, v) {
+	if !s.Fire(1308, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6301,7 +6311,7 @@ func applyBitcast_80(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_81 is (v16i32 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
 func applyBitcast_81(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1308, v) {
+	if !s.Fire(1309, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6311,7 +6321,7 @@ func applyBitcast_81(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_82 is (v16i32 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
 func applyBitcast_82(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1309, v) {
+	if !s.Fire(1310, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6321,7 +6331,7 @@ func applyBitcast_82(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_83 is (v16i32 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
 func applyBitcast_83(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1310, v) {
+	if !s.Fire(1311, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6331,7 +6341,7 @@ func applyBitcast_83(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_84 is (v16i32 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
 func applyBitcast_84(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1311, v) {
+	if !s.Fire(1312, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6341,7 +6351,7 @@ func applyBitcast_84(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_85 is (v16i32 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
 func applyBitcast_85(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1312, v) {
+	if !s.Fire(1313, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6351,7 +6361,7 @@ func applyBitcast_85(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_86 is (v8i64 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
 func applyBitcast_86(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1313, v) {
+	if !s.Fire(1314, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6361,7 +6371,7 @@ func applyBitcast_86(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_87 is (v8i64 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
 func applyBitcast_87(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1314, v) {
+	if !s.Fire(1315, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6371,7 +6381,7 @@ func applyBitcast_87(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_88 is (v8i64 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
 func applyBitcast_88(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1315, v) {
+	if !s.Fire(1316, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6381,7 +6391,7 @@ func applyBitcast_88(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_89 is (v8i64 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
 func applyBitcast_89(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1316, v) {
+	if !s.Fire(1317, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6391,7 +6401,7 @@ func applyBitcast_89(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_90 is (v8i64 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
 func applyBitcast_90(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1317, v) {
+	if !s.Fire(1318, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6401,7 +6411,7 @@ func applyBitcast_90(s *match.Selector, v, a op.Value) bool {
 // applyWiden is (v8f32 (widen v4f32:$a)), from X86/VectorMoves.td:71:
 // (widen v4f32:$a) => v4f32:$a
 func applyWiden(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1318, v) {
+	if !s.Fire(1319, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6411,7 +6421,7 @@ func applyWiden(s *match.Selector, v, a op.Value) bool {
 // applyWiden_2 is (v4f64 (widen v2f64:$a)), from X86/VectorMoves.td:71:
 // (widen v2f64:$a) => v2f64:$a
 func applyWiden_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1324, v) {
+	if !s.Fire(1325, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6421,7 +6431,7 @@ func applyWiden_2(s *match.Selector, v, a op.Value) bool {
 // applyWiden_3 is (v32i8 (widen v16i8:$a)), from X86/VectorMoves.td:71:
 // (widen v16i8:$a) => v16i8:$a
 func applyWiden_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1330, v) {
+	if !s.Fire(1331, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6431,7 +6441,7 @@ func applyWiden_3(s *match.Selector, v, a op.Value) bool {
 // applyWiden_4 is (v16i16 (widen v8i16:$a)), from X86/VectorMoves.td:71:
 // (widen v8i16:$a) => v8i16:$a
 func applyWiden_4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1336, v) {
+	if !s.Fire(1337, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6441,7 +6451,7 @@ func applyWiden_4(s *match.Selector, v, a op.Value) bool {
 // applyWiden_5 is (v8i32 (widen v4i32:$a)), from X86/VectorMoves.td:71:
 // (widen v4i32:$a) => v4i32:$a
 func applyWiden_5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1342, v) {
+	if !s.Fire(1343, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6451,7 +6461,7 @@ func applyWiden_5(s *match.Selector, v, a op.Value) bool {
 // applyWiden_6 is (v4i64 (widen v2i64:$a)), from X86/VectorMoves.td:71:
 // (widen v2i64:$a) => v2i64:$a
 func applyWiden_6(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1348, v) {
+	if !s.Fire(1349, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6461,7 +6471,7 @@ func applyWiden_6(s *match.Selector, v, a op.Value) bool {
 // applyWiden_7 is (v16f32 (widen v4f32:$a)), from X86/VectorMoves.td:71:
 // (widen v4f32:$a) => v4f32:$a
 func applyWiden_7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1354, v) {
+	if !s.Fire(1355, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6471,7 +6481,7 @@ func applyWiden_7(s *match.Selector, v, a op.Value) bool {
 // applyWiden_8 is (v8f64 (widen v2f64:$a)), from X86/VectorMoves.td:71:
 // (widen v2f64:$a) => v2f64:$a
 func applyWiden_8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1357, v) {
+	if !s.Fire(1358, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6481,7 +6491,7 @@ func applyWiden_8(s *match.Selector, v, a op.Value) bool {
 // applyWiden_9 is (v64i8 (widen v16i8:$a)), from X86/VectorMoves.td:71:
 // (widen v16i8:$a) => v16i8:$a
 func applyWiden_9(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1360, v) {
+	if !s.Fire(1361, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6491,7 +6501,7 @@ func applyWiden_9(s *match.Selector, v, a op.Value) bool {
 // applyWiden_10 is (v32i16 (widen v8i16:$a)), from X86/VectorMoves.td:71:
 // (widen v8i16:$a) => v8i16:$a
 func applyWiden_10(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1363, v) {
+	if !s.Fire(1364, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6501,7 +6511,7 @@ func applyWiden_10(s *match.Selector, v, a op.Value) bool {
 // applyWiden_11 is (v16i32 (widen v4i32:$a)), from X86/VectorMoves.td:71:
 // (widen v4i32:$a) => v4i32:$a
 func applyWiden_11(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1366, v) {
+	if !s.Fire(1367, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6511,7 +6521,7 @@ func applyWiden_11(s *match.Selector, v, a op.Value) bool {
 // applyWiden_12 is (v8i64 (widen v2i64:$a)), from X86/VectorMoves.td:71:
 // (widen v2i64:$a) => v2i64:$a
 func applyWiden_12(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1369, v) {
+	if !s.Fire(1370, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6521,7 +6531,7 @@ func applyWiden_12(s *match.Selector, v, a op.Value) bool {
 // applyWiden_13 is (v16f32 (widen v8f32:$a)), from X86/VectorMoves.td:71:
 // (widen v8f32:$a) => v8f32:$a
 func applyWiden_13(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1372, v) {
+	if !s.Fire(1373, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6531,7 +6541,7 @@ func applyWiden_13(s *match.Selector, v, a op.Value) bool {
 // applyWiden_14 is (v8f64 (widen v4f64:$a)), from X86/VectorMoves.td:71:
 // (widen v4f64:$a) => v4f64:$a
 func applyWiden_14(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1378, v) {
+	if !s.Fire(1379, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6541,7 +6551,7 @@ func applyWiden_14(s *match.Selector, v, a op.Value) bool {
 // applyWiden_15 is (v64i8 (widen v32i8:$a)), from X86/VectorMoves.td:71:
 // (widen v32i8:$a) => v32i8:$a
 func applyWiden_15(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1384, v) {
+	if !s.Fire(1385, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6551,7 +6561,7 @@ func applyWiden_15(s *match.Selector, v, a op.Value) bool {
 // applyWiden_16 is (v32i16 (widen v16i16:$a)), from X86/VectorMoves.td:71:
 // (widen v16i16:$a) => v16i16:$a
 func applyWiden_16(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1390, v) {
+	if !s.Fire(1391, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6561,7 +6571,7 @@ func applyWiden_16(s *match.Selector, v, a op.Value) bool {
 // applyWiden_17 is (v16i32 (widen v8i32:$a)), from X86/VectorMoves.td:71:
 // (widen v8i32:$a) => v8i32:$a
 func applyWiden_17(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1396, v) {
+	if !s.Fire(1397, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6571,7 +6581,7 @@ func applyWiden_17(s *match.Selector, v, a op.Value) bool {
 // applyWiden_18 is (v8i64 (widen v4i64:$a)), from X86/VectorMoves.td:71:
 // (widen v4i64:$a) => v4i64:$a
 func applyWiden_18(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1402, v) {
+	if !s.Fire(1403, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6581,7 +6591,7 @@ func applyWiden_18(s *match.Selector, v, a op.Value) bool {
 // applyIntoFirstLane is (v4f32 (into_first_lane f32:$a)), from X86/VectorMoves.td:151:
 // (into_first_lane f32:$a) => f32:$a
 func applyIntoFirstLane(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1512, v) {
+	if !s.Fire(1513, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6591,7 +6601,7 @@ func applyIntoFirstLane(s *match.Selector, v, a op.Value) bool {
 // applyFromFirstLane is (f32 (from_first_lane v4f32:$a)), from X86/VectorMoves.td:152:
 // (from_first_lane v4f32:$a) => v4f32:$a
 func applyFromFirstLane(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1513, v) {
+	if !s.Fire(1514, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6601,7 +6611,7 @@ func applyFromFirstLane(s *match.Selector, v, a op.Value) bool {
 // applyIntoFirstLane_2 is (v2f64 (into_first_lane f64:$a)), from X86/VectorMoves.td:151:
 // (into_first_lane f64:$a) => f64:$a
 func applyIntoFirstLane_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1514, v) {
+	if !s.Fire(1515, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6611,7 +6621,7 @@ func applyIntoFirstLane_2(s *match.Selector, v, a op.Value) bool {
 // applyFromFirstLane_2 is (f64 (from_first_lane v2f64:$a)), from X86/VectorMoves.td:152:
 // (from_first_lane v2f64:$a) => v2f64:$a
 func applyFromFirstLane_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1515, v) {
+	if !s.Fire(1516, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6621,7 +6631,7 @@ func applyFromFirstLane_2(s *match.Selector, v, a op.Value) bool {
 // applyWiden_19 is (v64i1 (widen v32i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v32i1:$a) => v32i1:$a
 func applyWiden_19(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3599, v) {
+	if !s.Fire(3600, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6631,7 +6641,7 @@ func applyWiden_19(s *match.Selector, v, a op.Value) bool {
 // applyWiden_20 is (v64i1 (widen v16i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v16i1:$a) => v16i1:$a
 func applyWiden_20(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3602, v) {
+	if !s.Fire(3603, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6641,7 +6651,7 @@ func applyWiden_20(s *match.Selector, v, a op.Value) bool {
 // applyWiden_21 is (v64i1 (widen v8i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_21(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3605, v) {
+	if !s.Fire(3606, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6651,7 +6661,7 @@ func applyWiden_21(s *match.Selector, v, a op.Value) bool {
 // applyWiden_22 is (v64i1 (widen v4i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_22(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3608, v) {
+	if !s.Fire(3609, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6661,7 +6671,7 @@ func applyWiden_22(s *match.Selector, v, a op.Value) bool {
 // applyWiden_23 is (v64i1 (widen v2i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_23(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3611, v) {
+	if !s.Fire(3612, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6671,7 +6681,7 @@ func applyWiden_23(s *match.Selector, v, a op.Value) bool {
 // applyWiden_24 is (v32i1 (widen v16i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v16i1:$a) => v16i1:$a
 func applyWiden_24(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3620, v) {
+	if !s.Fire(3621, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6681,7 +6691,7 @@ func applyWiden_24(s *match.Selector, v, a op.Value) bool {
 // applyWiden_25 is (v32i1 (widen v8i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_25(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3623, v) {
+	if !s.Fire(3624, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6691,7 +6701,7 @@ func applyWiden_25(s *match.Selector, v, a op.Value) bool {
 // applyWiden_26 is (v32i1 (widen v4i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_26(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3626, v) {
+	if !s.Fire(3627, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6701,7 +6711,7 @@ func applyWiden_26(s *match.Selector, v, a op.Value) bool {
 // applyWiden_27 is (v32i1 (widen v2i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_27(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3629, v) {
+	if !s.Fire(3630, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6711,7 +6721,7 @@ func applyWiden_27(s *match.Selector, v, a op.Value) bool {
 // applyWiden_28 is (v16i1 (widen v8i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_28(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3638, v) {
+	if !s.Fire(3639, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6721,7 +6731,7 @@ func applyWiden_28(s *match.Selector, v, a op.Value) bool {
 // applyWiden_29 is (v16i1 (widen v4i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_29(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3641, v) {
+	if !s.Fire(3642, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6731,7 +6741,7 @@ func applyWiden_29(s *match.Selector, v, a op.Value) bool {
 // applyWiden_30 is (v16i1 (widen v2i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_30(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3644, v) {
+	if !s.Fire(3645, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6741,7 +6751,7 @@ func applyWiden_30(s *match.Selector, v, a op.Value) bool {
 // applyWiden_31 is (v8i1 (widen v4i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_31(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3653, v) {
+	if !s.Fire(3654, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6751,7 +6761,7 @@ func applyWiden_31(s *match.Selector, v, a op.Value) bool {
 // applyWiden_32 is (v8i1 (widen v2i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3656, v) {
+	if !s.Fire(3657, v) {
 		return false
 	}
 	s.Alias(a)
@@ -6761,7 +6771,7 @@ func applyWiden_32(s *match.Selector, v, a op.Value) bool {
 // applyWiden_33 is (v4i1 (widen v2i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_33(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3665, v) {
+	if !s.Fire(3666, v) {
 		return false
 	}
 	s.Alias(a)
@@ -8441,7 +8451,7 @@ func applyINT3(s *match.Selector, v op.Value) bool {
 // applyMOVSSrm is MOVSSrm, from X86/Floats.td:51:
 // (load i64:$p) => (MOVSSrm i64:$p)
 func applyMOVSSrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(917, v) {
+	if !s.Fire(918, v) {
 		return false
 	}
 	s.Finish(instMOVSSrm, s.Address(0, p))
@@ -8451,7 +8461,7 @@ func applyMOVSSrm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSSmr is MOVSSmr, from X86/Floats.td:52:
 // (store f32:$a, i64:$p) => (MOVSSmr f32:$a, i64:$p)
 func applyMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(918, v) {
+	if !s.Fire(919, v) {
 		return false
 	}
 	s.Finish(instMOVSSmr, s.Reg(a), s.Address(0, p))
@@ -8461,7 +8471,7 @@ func applyMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVSSFromInt is MOVSSFromInt, from X86/Floats.td:58:
 // (bitcast i32:$a) => (MOVSSFromInt i32:$a)
 func applyMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(921, v) {
+	if !s.Fire(922, v) {
 		return false
 	}
 	s.Finish(instMOVSSFromInt, s.Reg(a))
@@ -8471,7 +8481,7 @@ func applyMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
 // applyMOVSSToInt is MOVSSToInt, from X86/Floats.td:59:
 // (bitcast f32:$a) => (MOVSSToInt f32:$a)
 func applyMOVSSToInt(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(922, v) {
+	if !s.Fire(923, v) {
 		return false
 	}
 	s.Finish(instMOVSSToInt, s.Reg(a))
@@ -8481,7 +8491,7 @@ func applyMOVSSToInt(s *match.Selector, v, a op.Value) bool {
 // applyADDSSrr is ADDSSrr, from X86/Floats.td:63:
 // (fadd f32:$a, f32:$b) => (ADDSSrr f32:$a, f32:$b)
 func applyADDSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(923, v) {
+	if !s.Fire(924, v) {
 		return false
 	}
 	s.Finish(instADDSSrr, s.Reg(a), s.Reg(b))
@@ -8491,7 +8501,7 @@ func applyADDSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBSSrr is SUBSSrr, from X86/Floats.td:63:
 // (fsub f32:$a, f32:$b) => (SUBSSrr f32:$a, f32:$b)
 func applySUBSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(925, v) {
+	if !s.Fire(926, v) {
 		return false
 	}
 	s.Finish(instSUBSSrr, s.Reg(a), s.Reg(b))
@@ -8501,7 +8511,7 @@ func applySUBSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULSSrr is MULSSrr, from X86/Floats.td:63:
 // (fmul f32:$a, f32:$b) => (MULSSrr f32:$a, f32:$b)
 func applyMULSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(927, v) {
+	if !s.Fire(928, v) {
 		return false
 	}
 	s.Finish(instMULSSrr, s.Reg(a), s.Reg(b))
@@ -8511,7 +8521,7 @@ func applyMULSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVSSrr is DIVSSrr, from X86/Floats.td:63:
 // (fdiv f32:$a, f32:$b) => (DIVSSrr f32:$a, f32:$b)
 func applyDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(929, v) {
+	if !s.Fire(930, v) {
 		return false
 	}
 	s.Finish(instDIVSSrr, s.Reg(a), s.Reg(b))
@@ -8521,7 +8531,7 @@ func applyDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySQRTSS is SQRTSS, from X86/Floats.td:66:
 // (sqrt f32:$a) => (SQRTSS f32:$a)
 func applySQRTSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(931, v) {
+	if !s.Fire(932, v) {
 		return false
 	}
 	s.Finish(instSQRTSS, s.Reg(a))
@@ -8531,7 +8541,7 @@ func applySQRTSS(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsXORSSrr is (f32 (fneg f32:$a)), from X86/Floats.td:80:
 // (fneg f32:$a) => (XORSSrr f32:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsXORSSrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(934, v) {
+	if !s.Fire(935, v) {
 		return false
 	}
 	s.Finish(instXORSSrr, s.Reg(a), s.Reg(s.Const(f32, prim.Bitcast.To(f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)))))))
@@ -8541,7 +8551,7 @@ func applyFnegAsXORSSrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsANDSSrr is (f32 (fabs f32:$a)), from X86/Floats.td:81:
 // (fabs f32:$a) => (ANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsANDSSrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(935, v) {
+	if !s.Fire(936, v) {
 		return false
 	}
 	s.Finish(instANDSSrr, s.Reg(a), s.Reg(s.Const(f32, prim.Bitcast.To(f32, prim.Xor.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))), prim.Number(i32, -1))))))
@@ -8551,7 +8561,7 @@ func applyFabsAsANDSSrr(s *match.Selector, v, a op.Value) bool {
 // applyUCOMISSrr is UCOMISSrr, from X86/Floats.td:84:
 // (float_flags f32:$a, f32:$b) => (UCOMISSrr f32:$a, f32:$b)
 func applyUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(937, v) {
+	if !s.Fire(938, v) {
 		return false
 	}
 	s.Finish(instUCOMISSrr, s.Reg(a), s.Reg(b))
@@ -8561,7 +8571,7 @@ func applyUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCVTSI32TOSS is CVTSI32TOSS, from X86/Floats.td:111:
 // (sitofp i32:$a) => (CVTSI32TOSS i32:$a)
 func applyCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(945, v) {
+	if !s.Fire(946, v) {
 		return false
 	}
 	s.Finish(instCVTSI32TOSS, s.Reg(a))
@@ -8571,7 +8581,7 @@ func applyCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSSTOSI32 is (i32 (fptosi f32:$a)), from X86/Floats.td:118:
 // (fptosi f32:$a) => (CVTTSSTOSI32 f32:$a)
 func applyFptosiAsCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(946, v) {
+	if !s.Fire(947, v) {
 		return false
 	}
 	s.Finish(instCVTTSSTOSI32, s.Reg(a))
@@ -8581,7 +8591,7 @@ func applyFptosiAsCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyCVTSI64TOSS is CVTSI64TOSS, from X86/Floats.td:111:
 // (sitofp i64:$a) => (CVTSI64TOSS i64:$a)
 func applyCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(947, v) {
+	if !s.Fire(948, v) {
 		return false
 	}
 	s.Finish(instCVTSI64TOSS, s.Reg(a))
@@ -8591,7 +8601,7 @@ func applyCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSSTOSI64 is (i64 (fptosi f32:$a)), from X86/Floats.td:118:
 // (fptosi f32:$a) => (CVTTSSTOSI64 f32:$a)
 func applyFptosiAsCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(948, v) {
+	if !s.Fire(949, v) {
 		return false
 	}
 	s.Finish(instCVTTSSTOSI64, s.Reg(a))
@@ -8601,7 +8611,7 @@ func applyFptosiAsCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyCVTSSTOSD is CVTSSTOSD, from X86/Floats.td:122:
 // (fpext f32:$a) => (CVTSSTOSD f32:$a)
 func applyCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(949, v) {
+	if !s.Fire(950, v) {
 		return false
 	}
 	s.Finish(instCVTSSTOSD, s.Reg(a))
@@ -8611,7 +8621,7 @@ func applyCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS0 is ROUNDSS0, from X86/Floats.td:127:
 // (roundeven f32:$a) => (ROUNDSS0 f32:$a)
 func applyROUNDSS0(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(950, v) {
+	if !s.Fire(951, v) {
 		return false
 	}
 	s.Finish(instROUNDSS0, s.Reg(a))
@@ -8621,7 +8631,7 @@ func applyROUNDSS0(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS1 is ROUNDSS1, from X86/Floats.td:127:
 // (floor f32:$a) => (ROUNDSS1 f32:$a)
 func applyROUNDSS1(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(951, v) {
+	if !s.Fire(952, v) {
 		return false
 	}
 	s.Finish(instROUNDSS1, s.Reg(a))
@@ -8631,7 +8641,7 @@ func applyROUNDSS1(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS2 is ROUNDSS2, from X86/Floats.td:127:
 // (ceil f32:$a) => (ROUNDSS2 f32:$a)
 func applyROUNDSS2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(952, v) {
+	if !s.Fire(953, v) {
 		return false
 	}
 	s.Finish(instROUNDSS2, s.Reg(a))
@@ -8641,7 +8651,7 @@ func applyROUNDSS2(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS3 is ROUNDSS3, from X86/Floats.td:127:
 // (ftrunc f32:$a) => (ROUNDSS3 f32:$a)
 func applyROUNDSS3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(953, v) {
+	if !s.Fire(954, v) {
 		return false
 	}
 	s.Finish(instROUNDSS3, s.Reg(a))
@@ -8651,7 +8661,7 @@ func applyROUNDSS3(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS4 is ROUNDSS4, from X86/Floats.td:127:
 // (rint f32:$a) => (ROUNDSS4 f32:$a)
 func applyROUNDSS4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(954, v) {
+	if !s.Fire(955, v) {
 		return false
 	}
 	s.Finish(instROUNDSS4, s.Reg(a))
@@ -8661,7 +8671,7 @@ func applyROUNDSS4(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS5 is ROUNDSS5, from X86/Floats.td:127:
 // (nearbyint f32:$a) => (ROUNDSS5 f32:$a)
 func applyROUNDSS5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(955, v) {
+	if !s.Fire(956, v) {
 		return false
 	}
 	s.Finish(instROUNDSS5, s.Reg(a))
@@ -8671,7 +8681,7 @@ func applyROUNDSS5(s *match.Selector, v, a op.Value) bool {
 // applyMOVSDrm is MOVSDrm, from X86/Floats.td:51:
 // (load i64:$p) => (MOVSDrm i64:$p)
 func applyMOVSDrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(956, v) {
+	if !s.Fire(957, v) {
 		return false
 	}
 	s.Finish(instMOVSDrm, s.Address(0, p))
@@ -8681,7 +8691,7 @@ func applyMOVSDrm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSDmr is MOVSDmr, from X86/Floats.td:52:
 // (store f64:$a, i64:$p) => (MOVSDmr f64:$a, i64:$p)
 func applyMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(957, v) {
+	if !s.Fire(958, v) {
 		return false
 	}
 	s.Finish(instMOVSDmr, s.Reg(a), s.Address(0, p))
@@ -8691,7 +8701,7 @@ func applyMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVSDFromInt is MOVSDFromInt, from X86/Floats.td:58:
 // (bitcast i64:$a) => (MOVSDFromInt i64:$a)
 func applyMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(960, v) {
+	if !s.Fire(961, v) {
 		return false
 	}
 	s.Finish(instMOVSDFromInt, s.Reg(a))
@@ -8701,7 +8711,7 @@ func applyMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
 // applyMOVSDToInt is MOVSDToInt, from X86/Floats.td:59:
 // (bitcast f64:$a) => (MOVSDToInt f64:$a)
 func applyMOVSDToInt(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(961, v) {
+	if !s.Fire(962, v) {
 		return false
 	}
 	s.Finish(instMOVSDToInt, s.Reg(a))
@@ -8711,7 +8721,7 @@ func applyMOVSDToInt(s *match.Selector, v, a op.Value) bool {
 // applyADDSDrr is ADDSDrr, from X86/Floats.td:63:
 // (fadd f64:$a, f64:$b) => (ADDSDrr f64:$a, f64:$b)
 func applyADDSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(962, v) {
+	if !s.Fire(963, v) {
 		return false
 	}
 	s.Finish(instADDSDrr, s.Reg(a), s.Reg(b))
@@ -8721,7 +8731,7 @@ func applyADDSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBSDrr is SUBSDrr, from X86/Floats.td:63:
 // (fsub f64:$a, f64:$b) => (SUBSDrr f64:$a, f64:$b)
 func applySUBSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(964, v) {
+	if !s.Fire(965, v) {
 		return false
 	}
 	s.Finish(instSUBSDrr, s.Reg(a), s.Reg(b))
@@ -8731,7 +8741,7 @@ func applySUBSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULSDrr is MULSDrr, from X86/Floats.td:63:
 // (fmul f64:$a, f64:$b) => (MULSDrr f64:$a, f64:$b)
 func applyMULSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(966, v) {
+	if !s.Fire(967, v) {
 		return false
 	}
 	s.Finish(instMULSDrr, s.Reg(a), s.Reg(b))
@@ -8741,7 +8751,7 @@ func applyMULSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVSDrr is DIVSDrr, from X86/Floats.td:63:
 // (fdiv f64:$a, f64:$b) => (DIVSDrr f64:$a, f64:$b)
 func applyDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(968, v) {
+	if !s.Fire(969, v) {
 		return false
 	}
 	s.Finish(instDIVSDrr, s.Reg(a), s.Reg(b))
@@ -8751,7 +8761,7 @@ func applyDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySQRTSD is SQRTSD, from X86/Floats.td:66:
 // (sqrt f64:$a) => (SQRTSD f64:$a)
 func applySQRTSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(970, v) {
+	if !s.Fire(971, v) {
 		return false
 	}
 	s.Finish(instSQRTSD, s.Reg(a))
@@ -8761,7 +8771,7 @@ func applySQRTSD(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsXORSDrr is (f64 (fneg f64:$a)), from X86/Floats.td:80:
 // (fneg f64:$a) => (XORSDrr f64:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsXORSDrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(973, v) {
+	if !s.Fire(974, v) {
 		return false
 	}
 	s.Finish(instXORSDrr, s.Reg(a), s.Reg(s.Const(f64, prim.Bitcast.To(f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)))))))
@@ -8771,7 +8781,7 @@ func applyFnegAsXORSDrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsANDSDrr is (f64 (fabs f64:$a)), from X86/Floats.td:81:
 // (fabs f64:$a) => (ANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsANDSDrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(974, v) {
+	if !s.Fire(975, v) {
 		return false
 	}
 	s.Finish(instANDSDrr, s.Reg(a), s.Reg(s.Const(f64, prim.Bitcast.To(f64, prim.Xor.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))), prim.Number(i64, -1))))))
@@ -8781,7 +8791,7 @@ func applyFabsAsANDSDrr(s *match.Selector, v, a op.Value) bool {
 // applyUCOMISDrr is UCOMISDrr, from X86/Floats.td:84:
 // (float_flags f64:$a, f64:$b) => (UCOMISDrr f64:$a, f64:$b)
 func applyUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(976, v) {
+	if !s.Fire(977, v) {
 		return false
 	}
 	s.Finish(instUCOMISDrr, s.Reg(a), s.Reg(b))
@@ -8791,7 +8801,7 @@ func applyUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCVTSI32TOSD is CVTSI32TOSD, from X86/Floats.td:111:
 // (sitofp i32:$a) => (CVTSI32TOSD i32:$a)
 func applyCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(984, v) {
+	if !s.Fire(985, v) {
 		return false
 	}
 	s.Finish(instCVTSI32TOSD, s.Reg(a))
@@ -8801,7 +8811,7 @@ func applyCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSDTOSI32 is (i32 (fptosi f64:$a)), from X86/Floats.td:118:
 // (fptosi f64:$a) => (CVTTSDTOSI32 f64:$a)
 func applyFptosiAsCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(985, v) {
+	if !s.Fire(986, v) {
 		return false
 	}
 	s.Finish(instCVTTSDTOSI32, s.Reg(a))
@@ -8811,7 +8821,7 @@ func applyFptosiAsCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyCVTSI64TOSD is CVTSI64TOSD, from X86/Floats.td:111:
 // (sitofp i64:$a) => (CVTSI64TOSD i64:$a)
 func applyCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(986, v) {
+	if !s.Fire(987, v) {
 		return false
 	}
 	s.Finish(instCVTSI64TOSD, s.Reg(a))
@@ -8821,7 +8831,7 @@ func applyCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSDTOSI64 is (i64 (fptosi f64:$a)), from X86/Floats.td:118:
 // (fptosi f64:$a) => (CVTTSDTOSI64 f64:$a)
 func applyFptosiAsCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(987, v) {
+	if !s.Fire(988, v) {
 		return false
 	}
 	s.Finish(instCVTTSDTOSI64, s.Reg(a))
@@ -8831,7 +8841,7 @@ func applyFptosiAsCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyCVTSDTOSS is CVTSDTOSS, from X86/Floats.td:122:
 // (fptrunc f64:$a) => (CVTSDTOSS f64:$a)
 func applyCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(988, v) {
+	if !s.Fire(989, v) {
 		return false
 	}
 	s.Finish(instCVTSDTOSS, s.Reg(a))
@@ -8841,7 +8851,7 @@ func applyCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD0 is ROUNDSD0, from X86/Floats.td:127:
 // (roundeven f64:$a) => (ROUNDSD0 f64:$a)
 func applyROUNDSD0(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(989, v) {
+	if !s.Fire(990, v) {
 		return false
 	}
 	s.Finish(instROUNDSD0, s.Reg(a))
@@ -8851,7 +8861,7 @@ func applyROUNDSD0(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD1 is ROUNDSD1, from X86/Floats.td:127:
 // (floor f64:$a) => (ROUNDSD1 f64:$a)
 func applyROUNDSD1(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(990, v) {
+	if !s.Fire(991, v) {
 		return false
 	}
 	s.Finish(instROUNDSD1, s.Reg(a))
@@ -8861,7 +8871,7 @@ func applyROUNDSD1(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD2 is ROUNDSD2, from X86/Floats.td:127:
 // (ceil f64:$a) => (ROUNDSD2 f64:$a)
 func applyROUNDSD2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(991, v) {
+	if !s.Fire(992, v) {
 		return false
 	}
 	s.Finish(instROUNDSD2, s.Reg(a))
@@ -8871,7 +8881,7 @@ func applyROUNDSD2(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD3 is ROUNDSD3, from X86/Floats.td:127:
 // (ftrunc f64:$a) => (ROUNDSD3 f64:$a)
 func applyROUNDSD3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(992, v) {
+	if !s.Fire(993, v) {
 		return false
 	}
 	s.Finish(instROUNDSD3, s.Reg(a))
@@ -8881,7 +8891,7 @@ func applyROUNDSD3(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD4 is ROUNDSD4, from X86/Floats.td:127:
 // (rint f64:$a) => (ROUNDSD4 f64:$a)
 func applyROUNDSD4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(993, v) {
+	if !s.Fire(994, v) {
 		return false
 	}
 	s.Finish(instROUNDSD4, s.Reg(a))
@@ -8891,7 +8901,7 @@ func applyROUNDSD4(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD5 is ROUNDSD5, from X86/Floats.td:127:
 // (nearbyint f64:$a) => (ROUNDSD5 f64:$a)
 func applyROUNDSD5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(994, v) {
+	if !s.Fire(995, v) {
 		return false
 	}
 	s.Finish(instROUNDSD5, s.Reg(a))
@@ -8901,7 +8911,7 @@ func applyROUNDSD5(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSSrm is VMOVSSrm, from X86/Floats.td:51:
 // (load i64:$p) => (VMOVSSrm i64:$p)
 func applyVMOVSSrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(995, v) {
+	if !s.Fire(996, v) {
 		return false
 	}
 	s.Finish(instVMOVSSrm, s.Address(0, p))
@@ -8911,7 +8921,7 @@ func applyVMOVSSrm(s *match.Selector, v, p op.Value) bool {
 // applyVMOVSSmr is VMOVSSmr, from X86/Floats.td:52:
 // (store f32:$a, i64:$p) => (VMOVSSmr f32:$a, i64:$p)
 func applyVMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(996, v) {
+	if !s.Fire(997, v) {
 		return false
 	}
 	s.Finish(instVMOVSSmr, s.Reg(a), s.Address(0, p))
@@ -8921,7 +8931,7 @@ func applyVMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
 // applyVMOVSSFromInt is VMOVSSFromInt, from X86/Floats.td:58:
 // (bitcast i32:$a) => (VMOVSSFromInt i32:$a)
 func applyVMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(999, v) {
+	if !s.Fire(1000, v) {
 		return false
 	}
 	s.Finish(instVMOVSSFromInt, s.Reg(a))
@@ -8931,7 +8941,7 @@ func applyVMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSSToInt is VMOVSSToInt, from X86/Floats.td:59:
 // (bitcast f32:$a) => (VMOVSSToInt f32:$a)
 func applyVMOVSSToInt(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1000, v) {
+	if !s.Fire(1001, v) {
 		return false
 	}
 	s.Finish(instVMOVSSToInt, s.Reg(a))
@@ -8941,7 +8951,7 @@ func applyVMOVSSToInt(s *match.Selector, v, a op.Value) bool {
 // applyVADDSSrr is VADDSSrr, from X86/Floats.td:63:
 // (fadd f32:$a, f32:$b) => (VADDSSrr f32:$a, f32:$b)
 func applyVADDSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1001, v) {
+	if !s.Fire(1002, v) {
 		return false
 	}
 	s.Finish(instVADDSSrr, s.Reg(a), s.Reg(b))
@@ -8951,7 +8961,7 @@ func applyVADDSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSUBSSrr is VSUBSSrr, from X86/Floats.td:63:
 // (fsub f32:$a, f32:$b) => (VSUBSSrr f32:$a, f32:$b)
 func applyVSUBSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1003, v) {
+	if !s.Fire(1004, v) {
 		return false
 	}
 	s.Finish(instVSUBSSrr, s.Reg(a), s.Reg(b))
@@ -8961,7 +8971,7 @@ func applyVSUBSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULSSrr is VMULSSrr, from X86/Floats.td:63:
 // (fmul f32:$a, f32:$b) => (VMULSSrr f32:$a, f32:$b)
 func applyVMULSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1005, v) {
+	if !s.Fire(1006, v) {
 		return false
 	}
 	s.Finish(instVMULSSrr, s.Reg(a), s.Reg(b))
@@ -8971,7 +8981,7 @@ func applyVMULSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVDIVSSrr is VDIVSSrr, from X86/Floats.td:63:
 // (fdiv f32:$a, f32:$b) => (VDIVSSrr f32:$a, f32:$b)
 func applyVDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1007, v) {
+	if !s.Fire(1008, v) {
 		return false
 	}
 	s.Finish(instVDIVSSrr, s.Reg(a), s.Reg(b))
@@ -8981,7 +8991,7 @@ func applyVDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSQRTSS is VSQRTSS, from X86/Floats.td:66:
 // (sqrt f32:$a) => (VSQRTSS f32:$a)
 func applyVSQRTSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1009, v) {
+	if !s.Fire(1010, v) {
 		return false
 	}
 	s.Finish(instVSQRTSS, s.Reg(a))
@@ -8991,7 +9001,7 @@ func applyVSQRTSS(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsVXORSSrr is (f32 (fneg f32:$a))#2, from X86/Floats.td:80:
 // (fneg f32:$a) => (VXORSSrr f32:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsVXORSSrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1012, v) {
+	if !s.Fire(1013, v) {
 		return false
 	}
 	s.Finish(instVXORSSrr, s.Reg(a), s.Reg(s.Const(f32, prim.Bitcast.To(f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)))))))
@@ -9001,7 +9011,7 @@ func applyFnegAsVXORSSrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsVANDSSrr is (f32 (fabs f32:$a))#2, from X86/Floats.td:81:
 // (fabs f32:$a) => (VANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsVANDSSrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1013, v) {
+	if !s.Fire(1014, v) {
 		return false
 	}
 	s.Finish(instVANDSSrr, s.Reg(a), s.Reg(s.Const(f32, prim.Bitcast.To(f32, prim.Xor.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))), prim.Number(i32, -1))))))
@@ -9011,7 +9021,7 @@ func applyFabsAsVANDSSrr(s *match.Selector, v, a op.Value) bool {
 // applyVUCOMISSrr is VUCOMISSrr, from X86/Floats.td:84:
 // (float_flags f32:$a, f32:$b) => (VUCOMISSrr f32:$a, f32:$b)
 func applyVUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1015, v) {
+	if !s.Fire(1016, v) {
 		return false
 	}
 	s.Finish(instVUCOMISSrr, s.Reg(a), s.Reg(b))
@@ -9021,7 +9031,7 @@ func applyVUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVCVTSI32TOSS is VCVTSI32TOSS, from X86/Floats.td:111:
 // (sitofp i32:$a) => (VCVTSI32TOSS i32:$a)
 func applyVCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1023, v) {
+	if !s.Fire(1024, v) {
 		return false
 	}
 	s.Finish(instVCVTSI32TOSS, s.Reg(a))
@@ -9031,7 +9041,7 @@ func applyVCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSSTOSI32 is (i32 (fptosi f32:$a))#2, from X86/Floats.td:118:
 // (fptosi f32:$a) => (VCVTTSSTOSI32 f32:$a)
 func applyFptosiAsVCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1024, v) {
+	if !s.Fire(1025, v) {
 		return false
 	}
 	s.Finish(instVCVTTSSTOSI32, s.Reg(a))
@@ -9041,7 +9051,7 @@ func applyFptosiAsVCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSI64TOSS is VCVTSI64TOSS, from X86/Floats.td:111:
 // (sitofp i64:$a) => (VCVTSI64TOSS i64:$a)
 func applyVCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1025, v) {
+	if !s.Fire(1026, v) {
 		return false
 	}
 	s.Finish(instVCVTSI64TOSS, s.Reg(a))
@@ -9051,7 +9061,7 @@ func applyVCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSSTOSI64 is (i64 (fptosi f32:$a))#2, from X86/Floats.td:118:
 // (fptosi f32:$a) => (VCVTTSSTOSI64 f32:$a)
 func applyFptosiAsVCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1026, v) {
+	if !s.Fire(1027, v) {
 		return false
 	}
 	s.Finish(instVCVTTSSTOSI64, s.Reg(a))
@@ -9061,7 +9071,7 @@ func applyFptosiAsVCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSSTOSD is VCVTSSTOSD, from X86/Floats.td:122:
 // (fpext f32:$a) => (VCVTSSTOSD f32:$a)
 func applyVCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1027, v) {
+	if !s.Fire(1028, v) {
 		return false
 	}
 	s.Finish(instVCVTSSTOSD, s.Reg(a))
@@ -9071,7 +9081,7 @@ func applyVCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS0 is VROUNDSS0, from X86/Floats.td:127:
 // (roundeven f32:$a) => (VROUNDSS0 f32:$a)
 func applyVROUNDSS0(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1028, v) {
+	if !s.Fire(1029, v) {
 		return false
 	}
 	s.Finish(instVROUNDSS0, s.Reg(a))
@@ -9081,7 +9091,7 @@ func applyVROUNDSS0(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS1 is VROUNDSS1, from X86/Floats.td:127:
 // (floor f32:$a) => (VROUNDSS1 f32:$a)
 func applyVROUNDSS1(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1029, v) {
+	if !s.Fire(1030, v) {
 		return false
 	}
 	s.Finish(instVROUNDSS1, s.Reg(a))
@@ -9091,7 +9101,7 @@ func applyVROUNDSS1(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS2 is VROUNDSS2, from X86/Floats.td:127:
 // (ceil f32:$a) => (VROUNDSS2 f32:$a)
 func applyVROUNDSS2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1030, v) {
+	if !s.Fire(1031, v) {
 		return false
 	}
 	s.Finish(instVROUNDSS2, s.Reg(a))
@@ -9101,7 +9111,7 @@ func applyVROUNDSS2(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS3 is VROUNDSS3, from X86/Floats.td:127:
 // (ftrunc f32:$a) => (VROUNDSS3 f32:$a)
 func applyVROUNDSS3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1031, v) {
+	if !s.Fire(1032, v) {
 		return false
 	}
 	s.Finish(instVROUNDSS3, s.Reg(a))
@@ -9111,7 +9121,7 @@ func applyVROUNDSS3(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS4 is VROUNDSS4, from X86/Floats.td:127:
 // (rint f32:$a) => (VROUNDSS4 f32:$a)
 func applyVROUNDSS4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1032, v) {
+	if !s.Fire(1033, v) {
 		return false
 	}
 	s.Finish(instVROUNDSS4, s.Reg(a))
@@ -9121,7 +9131,7 @@ func applyVROUNDSS4(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS5 is VROUNDSS5, from X86/Floats.td:127:
 // (nearbyint f32:$a) => (VROUNDSS5 f32:$a)
 func applyVROUNDSS5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1033, v) {
+	if !s.Fire(1034, v) {
 		return false
 	}
 	s.Finish(instVROUNDSS5, s.Reg(a))
@@ -9131,7 +9141,7 @@ func applyVROUNDSS5(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSDrm is VMOVSDrm, from X86/Floats.td:51:
 // (load i64:$p) => (VMOVSDrm i64:$p)
 func applyVMOVSDrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1034, v) {
+	if !s.Fire(1035, v) {
 		return false
 	}
 	s.Finish(instVMOVSDrm, s.Address(0, p))
@@ -9141,7 +9151,7 @@ func applyVMOVSDrm(s *match.Selector, v, p op.Value) bool {
 // applyVMOVSDmr is VMOVSDmr, from X86/Floats.td:52:
 // (store f64:$a, i64:$p) => (VMOVSDmr f64:$a, i64:$p)
 func applyVMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1035, v) {
+	if !s.Fire(1036, v) {
 		return false
 	}
 	s.Finish(instVMOVSDmr, s.Reg(a), s.Address(0, p))
@@ -9151,7 +9161,7 @@ func applyVMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
 // applyVMOVSDFromInt is VMOVSDFromInt, from X86/Floats.td:58:
 // (bitcast i64:$a) => (VMOVSDFromInt i64:$a)
 func applyVMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1038, v) {
+	if !s.Fire(1039, v) {
 		return false
 	}
 	s.Finish(instVMOVSDFromInt, s.Reg(a))
@@ -9161,7 +9171,7 @@ func applyVMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSDToInt is VMOVSDToInt, from X86/Floats.td:59:
 // (bitcast f64:$a) => (VMOVSDToInt f64:$a)
 func applyVMOVSDToInt(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1039, v) {
+	if !s.Fire(1040, v) {
 		return false
 	}
 	s.Finish(instVMOVSDToInt, s.Reg(a))
@@ -9171,7 +9181,7 @@ func applyVMOVSDToInt(s *match.Selector, v, a op.Value) bool {
 // applyVADDSDrr is VADDSDrr, from X86/Floats.td:63:
 // (fadd f64:$a, f64:$b) => (VADDSDrr f64:$a, f64:$b)
 func applyVADDSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1040, v) {
+	if !s.Fire(1041, v) {
 		return false
 	}
 	s.Finish(instVADDSDrr, s.Reg(a), s.Reg(b))
@@ -9181,7 +9191,7 @@ func applyVADDSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSUBSDrr is VSUBSDrr, from X86/Floats.td:63:
 // (fsub f64:$a, f64:$b) => (VSUBSDrr f64:$a, f64:$b)
 func applyVSUBSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1042, v) {
+	if !s.Fire(1043, v) {
 		return false
 	}
 	s.Finish(instVSUBSDrr, s.Reg(a), s.Reg(b))
@@ -9191,7 +9201,7 @@ func applyVSUBSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULSDrr is VMULSDrr, from X86/Floats.td:63:
 // (fmul f64:$a, f64:$b) => (VMULSDrr f64:$a, f64:$b)
 func applyVMULSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1044, v) {
+	if !s.Fire(1045, v) {
 		return false
 	}
 	s.Finish(instVMULSDrr, s.Reg(a), s.Reg(b))
@@ -9201,7 +9211,7 @@ func applyVMULSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVDIVSDrr is VDIVSDrr, from X86/Floats.td:63:
 // (fdiv f64:$a, f64:$b) => (VDIVSDrr f64:$a, f64:$b)
 func applyVDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1046, v) {
+	if !s.Fire(1047, v) {
 		return false
 	}
 	s.Finish(instVDIVSDrr, s.Reg(a), s.Reg(b))
@@ -9211,7 +9221,7 @@ func applyVDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSQRTSD is VSQRTSD, from X86/Floats.td:66:
 // (sqrt f64:$a) => (VSQRTSD f64:$a)
 func applyVSQRTSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1048, v) {
+	if !s.Fire(1049, v) {
 		return false
 	}
 	s.Finish(instVSQRTSD, s.Reg(a))
@@ -9221,7 +9231,7 @@ func applyVSQRTSD(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsVXORSDrr is (f64 (fneg f64:$a))#2, from X86/Floats.td:80:
 // (fneg f64:$a) => (VXORSDrr f64:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsVXORSDrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1051, v) {
+	if !s.Fire(1052, v) {
 		return false
 	}
 	s.Finish(instVXORSDrr, s.Reg(a), s.Reg(s.Const(f64, prim.Bitcast.To(f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)))))))
@@ -9231,7 +9241,7 @@ func applyFnegAsVXORSDrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsVANDSDrr is (f64 (fabs f64:$a))#2, from X86/Floats.td:81:
 // (fabs f64:$a) => (VANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsVANDSDrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1052, v) {
+	if !s.Fire(1053, v) {
 		return false
 	}
 	s.Finish(instVANDSDrr, s.Reg(a), s.Reg(s.Const(f64, prim.Bitcast.To(f64, prim.Xor.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))), prim.Number(i64, -1))))))
@@ -9241,7 +9251,7 @@ func applyFabsAsVANDSDrr(s *match.Selector, v, a op.Value) bool {
 // applyVUCOMISDrr is VUCOMISDrr, from X86/Floats.td:84:
 // (float_flags f64:$a, f64:$b) => (VUCOMISDrr f64:$a, f64:$b)
 func applyVUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1054, v) {
+	if !s.Fire(1055, v) {
 		return false
 	}
 	s.Finish(instVUCOMISDrr, s.Reg(a), s.Reg(b))
@@ -9251,7 +9261,7 @@ func applyVUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVCVTSI32TOSD is VCVTSI32TOSD, from X86/Floats.td:111:
 // (sitofp i32:$a) => (VCVTSI32TOSD i32:$a)
 func applyVCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1062, v) {
+	if !s.Fire(1063, v) {
 		return false
 	}
 	s.Finish(instVCVTSI32TOSD, s.Reg(a))
@@ -9261,7 +9271,7 @@ func applyVCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSDTOSI32 is (i32 (fptosi f64:$a))#2, from X86/Floats.td:118:
 // (fptosi f64:$a) => (VCVTTSDTOSI32 f64:$a)
 func applyFptosiAsVCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1063, v) {
+	if !s.Fire(1064, v) {
 		return false
 	}
 	s.Finish(instVCVTTSDTOSI32, s.Reg(a))
@@ -9271,7 +9281,7 @@ func applyFptosiAsVCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSI64TOSD is VCVTSI64TOSD, from X86/Floats.td:111:
 // (sitofp i64:$a) => (VCVTSI64TOSD i64:$a)
 func applyVCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1064, v) {
+	if !s.Fire(1065, v) {
 		return false
 	}
 	s.Finish(instVCVTSI64TOSD, s.Reg(a))
@@ -9281,7 +9291,7 @@ func applyVCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSDTOSI64 is (i64 (fptosi f64:$a))#2, from X86/Floats.td:118:
 // (fptosi f64:$a) => (VCVTTSDTOSI64 f64:$a)
 func applyFptosiAsVCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1065, v) {
+	if !s.Fire(1066, v) {
 		return false
 	}
 	s.Finish(instVCVTTSDTOSI64, s.Reg(a))
@@ -9291,7 +9301,7 @@ func applyFptosiAsVCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSDTOSS is VCVTSDTOSS, from X86/Floats.td:122:
 // (fptrunc f64:$a) => (VCVTSDTOSS f64:$a)
 func applyVCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1066, v) {
+	if !s.Fire(1067, v) {
 		return false
 	}
 	s.Finish(instVCVTSDTOSS, s.Reg(a))
@@ -9301,7 +9311,7 @@ func applyVCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD0 is VROUNDSD0, from X86/Floats.td:127:
 // (roundeven f64:$a) => (VROUNDSD0 f64:$a)
 func applyVROUNDSD0(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1067, v) {
+	if !s.Fire(1068, v) {
 		return false
 	}
 	s.Finish(instVROUNDSD0, s.Reg(a))
@@ -9311,7 +9321,7 @@ func applyVROUNDSD0(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD1 is VROUNDSD1, from X86/Floats.td:127:
 // (floor f64:$a) => (VROUNDSD1 f64:$a)
 func applyVROUNDSD1(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1068, v) {
+	if !s.Fire(1069, v) {
 		return false
 	}
 	s.Finish(instVROUNDSD1, s.Reg(a))
@@ -9321,7 +9331,7 @@ func applyVROUNDSD1(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD2 is VROUNDSD2, from X86/Floats.td:127:
 // (ceil f64:$a) => (VROUNDSD2 f64:$a)
 func applyVROUNDSD2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1069, v) {
+	if !s.Fire(1070, v) {
 		return false
 	}
 	s.Finish(instVROUNDSD2, s.Reg(a))
@@ -9331,7 +9341,7 @@ func applyVROUNDSD2(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD3 is VROUNDSD3, from X86/Floats.td:127:
 // (ftrunc f64:$a) => (VROUNDSD3 f64:$a)
 func applyVROUNDSD3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1070, v) {
+	if !s.Fire(1071, v) {
 		return false
 	}
 	s.Finish(instVROUNDSD3, s.Reg(a))
@@ -9341,7 +9351,7 @@ func applyVROUNDSD3(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD4 is VROUNDSD4, from X86/Floats.td:127:
 // (rint f64:$a) => (VROUNDSD4 f64:$a)
 func applyVROUNDSD4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1071, v) {
+	if !s.Fire(1072, v) {
 		return false
 	}
 	s.Finish(instVROUNDSD4, s.Reg(a))
@@ -9351,7 +9361,7 @@ func applyVROUNDSD4(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD5 is VROUNDSD5, from X86/Floats.td:127:
 // (nearbyint f64:$a) => (VROUNDSD5 f64:$a)
 func applyVROUNDSD5(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1072, v) {
+	if !s.Fire(1073, v) {
 		return false
 	}
 	s.Finish(instVROUNDSD5, s.Reg(a))
@@ -9361,7 +9371,7 @@ func applyVROUNDSD5(s *match.Selector, v, a op.Value) bool {
 // applyVFMADDSSrr is VFMADDSSrr, from X86/Floats.td:138:
 // (fma f32:$a, f32:$b, f32:$c) => (VFMADDSSrr f32:$a, f32:$b, f32:$c)
 func applyVFMADDSSrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(1073, v) {
+	if !s.Fire(1074, v) {
 		return false
 	}
 	s.Finish(instVFMADDSSrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -9371,7 +9381,7 @@ func applyVFMADDSSrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVCVTUSI32TOSS is VCVTUSI32TOSS, from X86/Floats.td:145:
 // (uitofp i32:$a) => (VCVTUSI32TOSS i32:$a)
 func applyVCVTUSI32TOSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1076, v) {
+	if !s.Fire(1077, v) {
 		return false
 	}
 	s.Finish(instVCVTUSI32TOSS, s.Reg(a))
@@ -9381,7 +9391,7 @@ func applyVCVTUSI32TOSS(s *match.Selector, v, a op.Value) bool {
 // applyVCVTUSI64TOSS is VCVTUSI64TOSS, from X86/Floats.td:145:
 // (uitofp i64:$a) => (VCVTUSI64TOSS i64:$a)
 func applyVCVTUSI64TOSS(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1077, v) {
+	if !s.Fire(1078, v) {
 		return false
 	}
 	s.Finish(instVCVTUSI64TOSS, s.Reg(a))
@@ -9391,7 +9401,7 @@ func applyVCVTUSI64TOSS(s *match.Selector, v, a op.Value) bool {
 // applyVFMADDSDrr is VFMADDSDrr, from X86/Floats.td:138:
 // (fma f64:$a, f64:$b, f64:$c) => (VFMADDSDrr f64:$a, f64:$b, f64:$c)
 func applyVFMADDSDrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(1092, v) {
+	if !s.Fire(1093, v) {
 		return false
 	}
 	s.Finish(instVFMADDSDrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -9401,7 +9411,7 @@ func applyVFMADDSDrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVCVTUSI32TOSD is VCVTUSI32TOSD, from X86/Floats.td:145:
 // (uitofp i32:$a) => (VCVTUSI32TOSD i32:$a)
 func applyVCVTUSI32TOSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1095, v) {
+	if !s.Fire(1096, v) {
 		return false
 	}
 	s.Finish(instVCVTUSI32TOSD, s.Reg(a))
@@ -9411,7 +9421,7 @@ func applyVCVTUSI32TOSD(s *match.Selector, v, a op.Value) bool {
 // applyVCVTUSI64TOSD is VCVTUSI64TOSD, from X86/Floats.td:145:
 // (uitofp i64:$a) => (VCVTUSI64TOSD i64:$a)
 func applyVCVTUSI64TOSD(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1096, v) {
+	if !s.Fire(1097, v) {
 		return false
 	}
 	s.Finish(instVCVTUSI64TOSD, s.Reg(a))
@@ -9421,7 +9431,7 @@ func applyVCVTUSI64TOSD(s *match.Selector, v, a op.Value) bool {
 // applyLoadAsMOVUPSSSErm is (v4f32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1116, v) {
+	if !s.Fire(1117, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, p))
@@ -9431,7 +9441,7 @@ func applyLoadAsMOVUPSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSSSEmr is (store v4f32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v4f32:$a, i64:$p) => (MOVUPS_SSEmr v4f32:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1117, v) {
+	if !s.Fire(1118, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSEmr, s.Reg(a), s.Address(0, p))
@@ -9441,7 +9451,7 @@ func applyStoreAsMOVUPSSSEmr(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSSSErm is (v4f32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1118, v) {
+	if !s.Fire(1119, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
@@ -9451,7 +9461,7 @@ func applyConstAsMOVUPSSSErm(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSSSErm_2 is (v2f64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm_2(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1120, v) {
+	if !s.Fire(1121, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, p))
@@ -9461,7 +9471,7 @@ func applyLoadAsMOVUPSSSErm_2(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSSSEmr_2 is (store v2f64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v2f64:$a, i64:$p) => (MOVUPS_SSEmr v2f64:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1121, v) {
+	if !s.Fire(1122, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSEmr, s.Reg(a), s.Address(0, p))
@@ -9471,7 +9481,7 @@ func applyStoreAsMOVUPSSSEmr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSSSErm_2 is (v2f64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1122, v) {
+	if !s.Fire(1123, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
@@ -9481,7 +9491,7 @@ func applyConstAsMOVUPSSSErm_2(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSSSErm_3 is (v16i8 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm_3(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1124, v) {
+	if !s.Fire(1125, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, p))
@@ -9491,7 +9501,7 @@ func applyLoadAsMOVUPSSSErm_3(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSSSEmr_3 is (store v16i8:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v16i8:$a, i64:$p) => (MOVUPS_SSEmr v16i8:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1125, v) {
+	if !s.Fire(1126, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSEmr, s.Reg(a), s.Address(0, p))
@@ -9501,7 +9511,7 @@ func applyStoreAsMOVUPSSSEmr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSSSErm_3 is (v16i8 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1126, v) {
+	if !s.Fire(1127, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
@@ -9511,7 +9521,7 @@ func applyConstAsMOVUPSSSErm_3(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSSSErm_4 is (v8i16 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm_4(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1129, v) {
+	if !s.Fire(1130, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, p))
@@ -9521,7 +9531,7 @@ func applyLoadAsMOVUPSSSErm_4(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSSSEmr_4 is (store v8i16:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v8i16:$a, i64:$p) => (MOVUPS_SSEmr v8i16:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1130, v) {
+	if !s.Fire(1131, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSEmr, s.Reg(a), s.Address(0, p))
@@ -9531,7 +9541,7 @@ func applyStoreAsMOVUPSSSEmr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSSSErm_4 is (v8i16 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1131, v) {
+	if !s.Fire(1132, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
@@ -9541,7 +9551,7 @@ func applyConstAsMOVUPSSSErm_4(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSSSErm_5 is (v4i32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm_5(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1134, v) {
+	if !s.Fire(1135, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, p))
@@ -9551,7 +9561,7 @@ func applyLoadAsMOVUPSSSErm_5(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSSSEmr_5 is (store v4i32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v4i32:$a, i64:$p) => (MOVUPS_SSEmr v4i32:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1135, v) {
+	if !s.Fire(1136, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSEmr, s.Reg(a), s.Address(0, p))
@@ -9561,7 +9571,7 @@ func applyStoreAsMOVUPSSSEmr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSSSErm_5 is (v4i32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1136, v) {
+	if !s.Fire(1137, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
@@ -9571,7 +9581,7 @@ func applyConstAsMOVUPSSSErm_5(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSSSErm_6 is (v2i64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm_6(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1139, v) {
+	if !s.Fire(1140, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, p))
@@ -9581,7 +9591,7 @@ func applyLoadAsMOVUPSSSErm_6(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSSSEmr_6 is (store v2i64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v2i64:$a, i64:$p) => (MOVUPS_SSEmr v2i64:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1140, v) {
+	if !s.Fire(1141, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSEmr, s.Reg(a), s.Address(0, p))
@@ -9591,7 +9601,7 @@ func applyStoreAsMOVUPSSSEmr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSSSErm_6 is (v2i64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1141, v) {
+	if !s.Fire(1142, v) {
 		return false
 	}
 	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
@@ -9601,7 +9611,7 @@ func applyConstAsMOVUPSSSErm_6(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSXMMrm is (v4f32 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1144, v) {
+	if !s.Fire(1145, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, p))
@@ -9611,7 +9621,7 @@ func applyLoadAsMOVUPSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSXMMmr is (store v4f32:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v4f32:$a, i64:$p) => (MOVUPS_XMMmr v4f32:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1145, v) {
+	if !s.Fire(1146, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMmr, s.Reg(a), s.Address(0, p))
@@ -9621,7 +9631,7 @@ func applyStoreAsMOVUPSXMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSXMMrm is (v4f32 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1146, v) {
+	if !s.Fire(1147, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
@@ -9631,7 +9641,7 @@ func applyConstAsMOVUPSXMMrm(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSXMMrm_2 is (v2f64 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm_2(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1148, v) {
+	if !s.Fire(1149, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, p))
@@ -9641,7 +9651,7 @@ func applyLoadAsMOVUPSXMMrm_2(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSXMMmr_2 is (store v2f64:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v2f64:$a, i64:$p) => (MOVUPS_XMMmr v2f64:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1149, v) {
+	if !s.Fire(1150, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMmr, s.Reg(a), s.Address(0, p))
@@ -9651,7 +9661,7 @@ func applyStoreAsMOVUPSXMMmr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSXMMrm_2 is (v2f64 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1150, v) {
+	if !s.Fire(1151, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
@@ -9661,7 +9671,7 @@ func applyConstAsMOVUPSXMMrm_2(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSXMMrm_3 is (v16i8 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm_3(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1152, v) {
+	if !s.Fire(1153, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, p))
@@ -9671,7 +9681,7 @@ func applyLoadAsMOVUPSXMMrm_3(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSXMMmr_3 is (store v16i8:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v16i8:$a, i64:$p) => (MOVUPS_XMMmr v16i8:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1153, v) {
+	if !s.Fire(1154, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMmr, s.Reg(a), s.Address(0, p))
@@ -9681,7 +9691,7 @@ func applyStoreAsMOVUPSXMMmr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSXMMrm_3 is (v16i8 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1154, v) {
+	if !s.Fire(1155, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
@@ -9691,7 +9701,7 @@ func applyConstAsMOVUPSXMMrm_3(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSXMMrm_4 is (v8i16 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm_4(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1157, v) {
+	if !s.Fire(1158, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, p))
@@ -9701,7 +9711,7 @@ func applyLoadAsMOVUPSXMMrm_4(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSXMMmr_4 is (store v8i16:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v8i16:$a, i64:$p) => (MOVUPS_XMMmr v8i16:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1158, v) {
+	if !s.Fire(1159, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMmr, s.Reg(a), s.Address(0, p))
@@ -9711,7 +9721,7 @@ func applyStoreAsMOVUPSXMMmr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSXMMrm_4 is (v8i16 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1159, v) {
+	if !s.Fire(1160, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
@@ -9721,7 +9731,7 @@ func applyConstAsMOVUPSXMMrm_4(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSXMMrm_5 is (v4i32 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm_5(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1162, v) {
+	if !s.Fire(1163, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, p))
@@ -9731,7 +9741,7 @@ func applyLoadAsMOVUPSXMMrm_5(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSXMMmr_5 is (store v4i32:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v4i32:$a, i64:$p) => (MOVUPS_XMMmr v4i32:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1163, v) {
+	if !s.Fire(1164, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMmr, s.Reg(a), s.Address(0, p))
@@ -9741,7 +9751,7 @@ func applyStoreAsMOVUPSXMMmr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSXMMrm_5 is (v4i32 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1164, v) {
+	if !s.Fire(1165, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
@@ -9751,7 +9761,7 @@ func applyConstAsMOVUPSXMMrm_5(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSXMMrm_6 is (v2i64 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm_6(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1167, v) {
+	if !s.Fire(1168, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, p))
@@ -9761,7 +9771,7 @@ func applyLoadAsMOVUPSXMMrm_6(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSXMMmr_6 is (store v2i64:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v2i64:$a, i64:$p) => (MOVUPS_XMMmr v2i64:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1168, v) {
+	if !s.Fire(1169, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMmr, s.Reg(a), s.Address(0, p))
@@ -9771,7 +9781,7 @@ func applyStoreAsMOVUPSXMMmr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSXMMrm_6 is (v2i64 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1169, v) {
+	if !s.Fire(1170, v) {
 		return false
 	}
 	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
@@ -9781,7 +9791,7 @@ func applyConstAsMOVUPSXMMrm_6(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSYMMrm is (v8f32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1172, v) {
+	if !s.Fire(1173, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, p))
@@ -9791,7 +9801,7 @@ func applyLoadAsMOVUPSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSYMMmr is (store v8f32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v8f32:$a, i64:$p) => (MOVUPS_YMMmr v8f32:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1173, v) {
+	if !s.Fire(1174, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMmr, s.Reg(a), s.Address(0, p))
@@ -9801,7 +9811,7 @@ func applyStoreAsMOVUPSYMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSYMMrm is (v8f32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1174, v) {
+	if !s.Fire(1175, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
@@ -9811,7 +9821,7 @@ func applyConstAsMOVUPSYMMrm(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSYMMrm_2 is (v4f64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm_2(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1176, v) {
+	if !s.Fire(1177, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, p))
@@ -9821,7 +9831,7 @@ func applyLoadAsMOVUPSYMMrm_2(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSYMMmr_2 is (store v4f64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v4f64:$a, i64:$p) => (MOVUPS_YMMmr v4f64:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1177, v) {
+	if !s.Fire(1178, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMmr, s.Reg(a), s.Address(0, p))
@@ -9831,7 +9841,7 @@ func applyStoreAsMOVUPSYMMmr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSYMMrm_2 is (v4f64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1178, v) {
+	if !s.Fire(1179, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
@@ -9841,7 +9851,7 @@ func applyConstAsMOVUPSYMMrm_2(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSYMMrm_3 is (v32i8 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm_3(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1180, v) {
+	if !s.Fire(1181, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, p))
@@ -9851,7 +9861,7 @@ func applyLoadAsMOVUPSYMMrm_3(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSYMMmr_3 is (store v32i8:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v32i8:$a, i64:$p) => (MOVUPS_YMMmr v32i8:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1181, v) {
+	if !s.Fire(1182, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMmr, s.Reg(a), s.Address(0, p))
@@ -9861,7 +9871,7 @@ func applyStoreAsMOVUPSYMMmr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSYMMrm_3 is (v32i8 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1182, v) {
+	if !s.Fire(1183, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
@@ -9871,7 +9881,7 @@ func applyConstAsMOVUPSYMMrm_3(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSYMMrm_4 is (v16i16 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm_4(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1185, v) {
+	if !s.Fire(1186, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, p))
@@ -9881,7 +9891,7 @@ func applyLoadAsMOVUPSYMMrm_4(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSYMMmr_4 is (store v16i16:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v16i16:$a, i64:$p) => (MOVUPS_YMMmr v16i16:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1186, v) {
+	if !s.Fire(1187, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMmr, s.Reg(a), s.Address(0, p))
@@ -9891,7 +9901,7 @@ func applyStoreAsMOVUPSYMMmr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSYMMrm_4 is (v16i16 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1187, v) {
+	if !s.Fire(1188, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
@@ -9901,7 +9911,7 @@ func applyConstAsMOVUPSYMMrm_4(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSYMMrm_5 is (v8i32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm_5(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1190, v) {
+	if !s.Fire(1191, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, p))
@@ -9911,7 +9921,7 @@ func applyLoadAsMOVUPSYMMrm_5(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSYMMmr_5 is (store v8i32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v8i32:$a, i64:$p) => (MOVUPS_YMMmr v8i32:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1191, v) {
+	if !s.Fire(1192, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMmr, s.Reg(a), s.Address(0, p))
@@ -9921,7 +9931,7 @@ func applyStoreAsMOVUPSYMMmr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSYMMrm_5 is (v8i32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1192, v) {
+	if !s.Fire(1193, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
@@ -9931,7 +9941,7 @@ func applyConstAsMOVUPSYMMrm_5(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSYMMrm_6 is (v4i64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm_6(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1195, v) {
+	if !s.Fire(1196, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, p))
@@ -9941,7 +9951,7 @@ func applyLoadAsMOVUPSYMMrm_6(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSYMMmr_6 is (store v4i64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v4i64:$a, i64:$p) => (MOVUPS_YMMmr v4i64:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1196, v) {
+	if !s.Fire(1197, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMmr, s.Reg(a), s.Address(0, p))
@@ -9951,7 +9961,7 @@ func applyStoreAsMOVUPSYMMmr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSYMMrm_6 is (v4i64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1197, v) {
+	if !s.Fire(1198, v) {
 		return false
 	}
 	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
@@ -9961,7 +9971,7 @@ func applyConstAsMOVUPSYMMrm_6(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSZMMrm is (v16f32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1200, v) {
+	if !s.Fire(1201, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, p))
@@ -9971,7 +9981,7 @@ func applyLoadAsMOVUPSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSZMMmr is (store v16f32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v16f32:$a, i64:$p) => (MOVUPS_ZMMmr v16f32:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1201, v) {
+	if !s.Fire(1202, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMmr, s.Reg(a), s.Address(0, p))
@@ -9981,7 +9991,7 @@ func applyStoreAsMOVUPSZMMmr(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSZMMrm is (v16f32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1202, v) {
+	if !s.Fire(1203, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
@@ -9991,19 +10001,9 @@ func applyConstAsMOVUPSZMMrm(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSZMMrm_2 is (v8f64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm_2(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1204, v) {
-		return false
-	}
-	s.Finish(instMOVUPSZMMrm, s.Address(0, p))
-	return true
-}
-
-// applyStoreAsMOVUPSZMMmr_2 is (store v8f64:$a, i64:$p), from X86/VectorMoves.td:34:
-// (store v8f64:$a, i64:$p) => (MOVUPS_ZMMmr v8f64:$a, i64:$p)
-func applyStoreAsMOVUPSZMMmr_2(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(1205, v) {
 		return false
 	}
-	s.Finish(instMOVUPSZMMmr, s.Reg(a), s.Address(0, p))
+	s.Finish(instMOVUPSZMMrm, s.Address(0, p))
 	return true
 }

@@ -8,10 +8,20 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
+// applyStoreAsMOVUPSZMMmr_2 is (store v8f64:$a, i64:$p), from X86/VectorMoves.td:34:
+// (store v8f64:$a, i64:$p) => (MOVUPS_ZMMmr v8f64:$a, i64:$p)
+func applyStoreAsMOVUPSZMMmr_2(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(1206, v) {
+		return false
+	}
+	s.Finish(instMOVUPSZMMmr, s.Reg(a), s.Address(0, p))
+	return true
+}
+
 // applyConstAsMOVUPSZMMrm_2 is (v8f64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1206, v) {
+	if !s.Fire(1207, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
@@ -21,7 +31,7 @@ func applyConstAsMOVUPSZMMrm_2(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSZMMrm_3 is (v64i8 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm_3(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1208, v) {
+	if !s.Fire(1209, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, p))
@@ -31,7 +41,7 @@ func applyLoadAsMOVUPSZMMrm_3(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSZMMmr_3 is (store v64i8:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v64i8:$a, i64:$p) => (MOVUPS_ZMMmr v64i8:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1209, v) {
+	if !s.Fire(1210, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMmr, s.Reg(a), s.Address(0, p))
@@ -41,7 +51,7 @@ func applyStoreAsMOVUPSZMMmr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSZMMrm_3 is (v64i8 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1210, v) {
+	if !s.Fire(1211, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
@@ -51,7 +61,7 @@ func applyConstAsMOVUPSZMMrm_3(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSZMMrm_4 is (v32i16 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm_4(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1213, v) {
+	if !s.Fire(1214, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, p))
@@ -61,7 +71,7 @@ func applyLoadAsMOVUPSZMMrm_4(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSZMMmr_4 is (store v32i16:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v32i16:$a, i64:$p) => (MOVUPS_ZMMmr v32i16:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1214, v) {
+	if !s.Fire(1215, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMmr, s.Reg(a), s.Address(0, p))
@@ -71,7 +81,7 @@ func applyStoreAsMOVUPSZMMmr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSZMMrm_4 is (v32i16 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1215, v) {
+	if !s.Fire(1216, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
@@ -81,7 +91,7 @@ func applyConstAsMOVUPSZMMrm_4(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSZMMrm_5 is (v16i32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm_5(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1218, v) {
+	if !s.Fire(1219, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, p))
@@ -91,7 +101,7 @@ func applyLoadAsMOVUPSZMMrm_5(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSZMMmr_5 is (store v16i32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v16i32:$a, i64:$p) => (MOVUPS_ZMMmr v16i32:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1219, v) {
+	if !s.Fire(1220, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMmr, s.Reg(a), s.Address(0, p))
@@ -101,7 +111,7 @@ func applyStoreAsMOVUPSZMMmr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSZMMrm_5 is (v16i32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1220, v) {
+	if !s.Fire(1221, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
@@ -111,7 +121,7 @@ func applyConstAsMOVUPSZMMrm_5(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSZMMrm_6 is (v8i64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm_6(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(1223, v) {
+	if !s.Fire(1224, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, p))
@@ -121,7 +131,7 @@ func applyLoadAsMOVUPSZMMrm_6(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSZMMmr_6 is (store v8i64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v8i64:$a, i64:$p) => (MOVUPS_ZMMmr v8i64:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(1224, v) {
+	if !s.Fire(1225, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMmr, s.Reg(a), s.Address(0, p))
@@ -131,7 +141,7 @@ func applyStoreAsMOVUPSZMMmr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSZMMrm_6 is (v8i64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(1225, v) {
+	if !s.Fire(1226, v) {
 		return false
 	}
 	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
@@ -141,7 +151,7 @@ func applyConstAsMOVUPSZMMrm_6(s *match.Selector, v op.Value) bool {
 // applyConcatAsVINSERT256128rr is (v8f32 (concat v4f32:$a, v4f32:$b)), from X86/VectorMoves.td:77:
 // (concat v4f32:$a, v4f32:$b) => (VINSERT256_128rr v4f32:$a, v4f32:$b)
 func applyConcatAsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1322, v) {
+	if !s.Fire(1323, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rr, s.Reg(a), s.Reg(b))
@@ -151,7 +161,7 @@ func applyConcatAsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT256128rr_2 is (v4f64 (concat v2f64:$a, v2f64:$b)), from X86/VectorMoves.td:77:
 // (concat v2f64:$a, v2f64:$b) => (VINSERT256_128rr v2f64:$a, v2f64:$b)
 func applyConcatAsVINSERT256128rr_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1328, v) {
+	if !s.Fire(1329, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rr, s.Reg(a), s.Reg(b))
@@ -161,7 +171,7 @@ func applyConcatAsVINSERT256128rr_2(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT256128rr_3 is (v32i8 (concat v16i8:$a, v16i8:$b)), from X86/VectorMoves.td:77:
 // (concat v16i8:$a, v16i8:$b) => (VINSERT256_128rr v16i8:$a, v16i8:$b)
 func applyConcatAsVINSERT256128rr_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1334, v) {
+	if !s.Fire(1335, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rr, s.Reg(a), s.Reg(b))
@@ -171,7 +181,7 @@ func applyConcatAsVINSERT256128rr_3(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT256128rr_4 is (v16i16 (concat v8i16:$a, v8i16:$b)), from X86/VectorMoves.td:77:
 // (concat v8i16:$a, v8i16:$b) => (VINSERT256_128rr v8i16:$a, v8i16:$b)
 func applyConcatAsVINSERT256128rr_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1340, v) {
+	if !s.Fire(1341, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rr, s.Reg(a), s.Reg(b))
@@ -181,7 +191,7 @@ func applyConcatAsVINSERT256128rr_4(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT256128rr_5 is (v8i32 (concat v4i32:$a, v4i32:$b)), from X86/VectorMoves.td:77:
 // (concat v4i32:$a, v4i32:$b) => (VINSERT256_128rr v4i32:$a, v4i32:$b)
 func applyConcatAsVINSERT256128rr_5(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1346, v) {
+	if !s.Fire(1347, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rr, s.Reg(a), s.Reg(b))
@@ -191,7 +201,7 @@ func applyConcatAsVINSERT256128rr_5(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT256128rr_6 is (v4i64 (concat v2i64:$a, v2i64:$b)), from X86/VectorMoves.td:77:
 // (concat v2i64:$a, v2i64:$b) => (VINSERT256_128rr v2i64:$a, v2i64:$b)
 func applyConcatAsVINSERT256128rr_6(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1352, v) {
+	if !s.Fire(1353, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rr, s.Reg(a), s.Reg(b))
@@ -201,7 +211,7 @@ func applyConcatAsVINSERT256128rr_6(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT512256rr is (v16f32 (concat v8f32:$a, v8f32:$b)), from X86/VectorMoves.td:77:
 // (concat v8f32:$a, v8f32:$b) => (VINSERT512_256rr v8f32:$a, v8f32:$b)
 func applyConcatAsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1376, v) {
+	if !s.Fire(1377, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
@@ -211,7 +221,7 @@ func applyConcatAsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT512256rr_2 is (v8f64 (concat v4f64:$a, v4f64:$b)), from X86/VectorMoves.td:77:
 // (concat v4f64:$a, v4f64:$b) => (VINSERT512_256rr v4f64:$a, v4f64:$b)
 func applyConcatAsVINSERT512256rr_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1382, v) {
+	if !s.Fire(1383, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
@@ -221,7 +231,7 @@ func applyConcatAsVINSERT512256rr_2(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT512256rr_3 is (v64i8 (concat v32i8:$a, v32i8:$b)), from X86/VectorMoves.td:77:
 // (concat v32i8:$a, v32i8:$b) => (VINSERT512_256rr v32i8:$a, v32i8:$b)
 func applyConcatAsVINSERT512256rr_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1388, v) {
+	if !s.Fire(1389, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
@@ -231,7 +241,7 @@ func applyConcatAsVINSERT512256rr_3(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT512256rr_4 is (v32i16 (concat v16i16:$a, v16i16:$b)), from X86/VectorMoves.td:77:
 // (concat v16i16:$a, v16i16:$b) => (VINSERT512_256rr v16i16:$a, v16i16:$b)
 func applyConcatAsVINSERT512256rr_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1394, v) {
+	if !s.Fire(1395, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
@@ -241,7 +251,7 @@ func applyConcatAsVINSERT512256rr_4(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT512256rr_5 is (v16i32 (concat v8i32:$a, v8i32:$b)), from X86/VectorMoves.td:77:
 // (concat v8i32:$a, v8i32:$b) => (VINSERT512_256rr v8i32:$a, v8i32:$b)
 func applyConcatAsVINSERT512256rr_5(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1400, v) {
+	if !s.Fire(1401, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
@@ -251,7 +261,7 @@ func applyConcatAsVINSERT512256rr_5(s *match.Selector, v, a, b op.Value) bool {
 // applyConcatAsVINSERT512256rr_6 is (v8i64 (concat v4i64:$a, v4i64:$b)), from X86/VectorMoves.td:77:
 // (concat v4i64:$a, v4i64:$b) => (VINSERT512_256rr v4i64:$a, v4i64:$b)
 func applyConcatAsVINSERT512256rr_6(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1406, v) {
+	if !s.Fire(1407, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
@@ -261,7 +271,7 @@ func applyConcatAsVINSERT512256rr_6(s *match.Selector, v, a, b op.Value) bool {
 // applyIntoFirstLaneAsMOVDSSEri is (v16i8 (into_first_lane i8:$a)), from X86/VectorMoves.td:122:
 // (into_first_lane i8:$a) => (MOVD_SSEri i8:$a)
 func applyIntoFirstLaneAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1434, v) {
+	if !s.Fire(1435, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -271,7 +281,7 @@ func applyIntoFirstLaneAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 // applyFromFirstLaneAsMOVDSSEir is (i8 (from_first_lane v16i8:$a)), from X86/VectorMoves.td:124:
 // (from_first_lane v16i8:$a) => (MOVD_SSEir v16i8:$a)
 func applyFromFirstLaneAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1436, v) {
+	if !s.Fire(1437, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEir, s.Reg(a))
@@ -281,7 +291,7 @@ func applyFromFirstLaneAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 // applyIntoFirstLaneAsMOVDSSEri_2 is (v8i16 (into_first_lane i16:$a)), from X86/VectorMoves.td:122:
 // (into_first_lane i16:$a) => (MOVD_SSEri i16:$a)
 func applyIntoFirstLaneAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1443, v) {
+	if !s.Fire(1444, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -291,7 +301,7 @@ func applyIntoFirstLaneAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 // applyFromFirstLaneAsMOVDSSEir_2 is (i16 (from_first_lane v8i16:$a)), from X86/VectorMoves.td:124:
 // (from_first_lane v8i16:$a) => (MOVD_SSEir v8i16:$a)
 func applyFromFirstLaneAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1445, v) {
+	if !s.Fire(1446, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEir, s.Reg(a))
@@ -301,7 +311,7 @@ func applyFromFirstLaneAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 // applyIntoFirstLaneAsMOVDSSEri_3 is (v4i32 (into_first_lane i32:$a)), from X86/VectorMoves.td:122:
 // (into_first_lane i32:$a) => (MOVD_SSEri i32:$a)
 func applyIntoFirstLaneAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1452, v) {
+	if !s.Fire(1453, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEri, s.Reg(a))
@@ -311,7 +321,7 @@ func applyIntoFirstLaneAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 // applyFromFirstLaneAsMOVDSSEir_3 is (i32 (from_first_lane v4i32:$a)), from X86/VectorMoves.td:124:
 // (from_first_lane v4i32:$a) => (MOVD_SSEir v4i32:$a)
 func applyFromFirstLaneAsMOVDSSEir_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1454, v) {
+	if !s.Fire(1455, v) {
 		return false
 	}
 	s.Finish(instMOVDSSEir, s.Reg(a))
@@ -321,7 +331,7 @@ func applyFromFirstLaneAsMOVDSSEir_3(s *match.Selector, v, a op.Value) bool {
 // applyIntoFirstLaneAsMOVQSSEri is (v2i64 (into_first_lane i64:$a)), from X86/VectorMoves.td:122:
 // (into_first_lane i64:$a) => (MOVQ_SSEri i64:$a)
 func applyIntoFirstLaneAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1459, v) {
+	if !s.Fire(1460, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEri, s.Reg(a))
@@ -331,7 +341,7 @@ func applyIntoFirstLaneAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 // applyFromFirstLaneAsMOVQSSEir is (i64 (from_first_lane v2i64:$a)), from X86/VectorMoves.td:124:
 // (from_first_lane v2i64:$a) => (MOVQ_SSEir v2i64:$a)
 func applyFromFirstLaneAsMOVQSSEir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1461, v) {
+	if !s.Fire(1462, v) {
 		return false
 	}
 	s.Finish(instMOVQSSEir, s.Reg(a))
@@ -341,7 +351,7 @@ func applyFromFirstLaneAsMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 // applyIntoFirstLaneAsMOVDXMMri is (v16i8 (into_first_lane i8:$a))#2, from X86/VectorMoves.td:122:
 // (into_first_lane i8:$a) => (MOVD_XMMri i8:$a)
 func applyIntoFirstLaneAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1480, v) {
+	if !s.Fire(1481, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -351,7 +361,7 @@ func applyIntoFirstLaneAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 // applyFromFirstLaneAsMOVDXMMir is (i8 (from_first_lane v16i8:$a))#2, from X86/VectorMoves.td:124:
 // (from_first_lane v16i8:$a) => (MOVD_XMMir v16i8:$a)
 func applyFromFirstLaneAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1482, v) {
+	if !s.Fire(1483, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMir, s.Reg(a))
@@ -361,7 +371,7 @@ func applyFromFirstLaneAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 // applyIntoFirstLaneAsMOVDXMMri_2 is (v8i16 (into_first_lane i16:$a))#2, from X86/VectorMoves.td:122:
 // (into_first_lane i16:$a) => (MOVD_XMMri i16:$a)
 func applyIntoFirstLaneAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1489, v) {
+	if !s.Fire(1490, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -371,7 +381,7 @@ func applyIntoFirstLaneAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 // applyFromFirstLaneAsMOVDXMMir_2 is (i16 (from_first_lane v8i16:$a))#2, from X86/VectorMoves.td:124:
 // (from_first_lane v8i16:$a) => (MOVD_XMMir v8i16:$a)
 func applyFromFirstLaneAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1491, v) {
+	if !s.Fire(1492, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMir, s.Reg(a))
@@ -381,7 +391,7 @@ func applyFromFirstLaneAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 // applyIntoFirstLaneAsMOVDXMMri_3 is (v4i32 (into_first_lane i32:$a))#2, from X86/VectorMoves.td:122:
 // (into_first_lane i32:$a) => (MOVD_XMMri i32:$a)
 func applyIntoFirstLaneAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1498, v) {
+	if !s.Fire(1499, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMri, s.Reg(a))
@@ -391,7 +401,7 @@ func applyIntoFirstLaneAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 // applyFromFirstLaneAsMOVDXMMir_3 is (i32 (from_first_lane v4i32:$a))#2, from X86/VectorMoves.td:124:
 // (from_first_lane v4i32:$a) => (MOVD_XMMir v4i32:$a)
 func applyFromFirstLaneAsMOVDXMMir_3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1500, v) {
+	if !s.Fire(1501, v) {
 		return false
 	}
 	s.Finish(instMOVDXMMir, s.Reg(a))
@@ -401,7 +411,7 @@ func applyFromFirstLaneAsMOVDXMMir_3(s *match.Selector, v, a op.Value) bool {
 // applyIntoFirstLaneAsMOVQXMMri is (v2i64 (into_first_lane i64:$a))#2, from X86/VectorMoves.td:122:
 // (into_first_lane i64:$a) => (MOVQ_XMMri i64:$a)
 func applyIntoFirstLaneAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1505, v) {
+	if !s.Fire(1506, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMri, s.Reg(a))
@@ -411,7 +421,7 @@ func applyIntoFirstLaneAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 // applyFromFirstLaneAsMOVQXMMir is (i64 (from_first_lane v2i64:$a))#2, from X86/VectorMoves.td:124:
 // (from_first_lane v2i64:$a) => (MOVQ_XMMir v2i64:$a)
 func applyFromFirstLaneAsMOVQXMMir(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1507, v) {
+	if !s.Fire(1508, v) {
 		return false
 	}
 	s.Finish(instMOVQXMMir, s.Reg(a))
@@ -421,7 +431,7 @@ func applyFromFirstLaneAsMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTPSXMMrr is (v4f32 (splat f32:$a)), from X86/VectorMoves.td:167:
 // (splat f32:$a) => (BROADCASTPS_XMMrr f32:$a)
 func applySplatAsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1517, v) {
+	if !s.Fire(1518, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSXMMrr, s.Reg(a))
@@ -431,7 +441,7 @@ func applySplatAsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTPDXMMrr is (v2f64 (splat f64:$a)), from X86/VectorMoves.td:167:
 // (splat f64:$a) => (BROADCASTPD_XMMrr f64:$a)
 func applySplatAsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1519, v) {
+	if !s.Fire(1520, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDXMMrr, s.Reg(a))
@@ -441,7 +451,7 @@ func applySplatAsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTPSYMMrr is (v8f32 (splat f32:$a)), from X86/VectorMoves.td:167:
 // (splat f32:$a) => (BROADCASTPS_YMMrr f32:$a)
 func applySplatAsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1529, v) {
+	if !s.Fire(1530, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSYMMrr, s.Reg(a))
@@ -451,7 +461,7 @@ func applySplatAsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTPDYMMrr is (v4f64 (splat f64:$a)), from X86/VectorMoves.td:167:
 // (splat f64:$a) => (BROADCASTPD_YMMrr f64:$a)
 func applySplatAsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1531, v) {
+	if !s.Fire(1532, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDYMMrr, s.Reg(a))
@@ -461,7 +471,7 @@ func applySplatAsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTPSZMMrr is (v16f32 (splat f32:$a)), from X86/VectorMoves.td:167:
 // (splat f32:$a) => (BROADCASTPS_ZMMrr f32:$a)
 func applySplatAsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1541, v) {
+	if !s.Fire(1542, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSZMMrr, s.Reg(a))
@@ -471,7 +481,7 @@ func applySplatAsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTPDZMMrr is (v8f64 (splat f64:$a)), from X86/VectorMoves.td:167:
 // (splat f64:$a) => (BROADCASTPD_ZMMrr f64:$a)
 func applySplatAsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1543, v) {
+	if !s.Fire(1544, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDZMMrr, s.Reg(a))
@@ -481,7 +491,7 @@ func applySplatAsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPADDBSSErr is PADDB_SSErr, from X86/Vectors.td:63:
 // (add v16i8:$a, v16i8:$b) => (PADDB_SSErr v16i8:$a, v16i8:$b)
 func applyPADDBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1552, v) {
+	if !s.Fire(1553, v) {
 		return false
 	}
 	s.Finish(instPADDBSSErr, s.Reg(a), s.Reg(b))
@@ -491,7 +501,7 @@ func applyPADDBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDBXMMrr is PADDB_XMMrr, from X86/Vectors.td:63:
 // (add v16i8:$a, v16i8:$b) => (PADDB_XMMrr v16i8:$a, v16i8:$b)
 func applyPADDBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1554, v) {
+	if !s.Fire(1555, v) {
 		return false
 	}
 	s.Finish(instPADDBXMMrr, s.Reg(a), s.Reg(b))
@@ -501,7 +511,7 @@ func applyPADDBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDBYMMrr is PADDB_YMMrr, from X86/Vectors.td:63:
 // (add v32i8:$a, v32i8:$b) => (PADDB_YMMrr v32i8:$a, v32i8:$b)
 func applyPADDBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1556, v) {
+	if !s.Fire(1557, v) {
 		return false
 	}
 	s.Finish(instPADDBYMMrr, s.Reg(a), s.Reg(b))
@@ -511,7 +521,7 @@ func applyPADDBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDBZMMrr is PADDB_ZMMrr, from X86/Vectors.td:63:
 // (add v64i8:$a, v64i8:$b) => (PADDB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPADDBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1558, v) {
+	if !s.Fire(1559, v) {
 		return false
 	}
 	s.Finish(instPADDBZMMrr, s.Reg(a), s.Reg(b))
@@ -521,7 +531,7 @@ func applyPADDBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDWSSErr is PADDW_SSErr, from X86/Vectors.td:63:
 // (add v8i16:$a, v8i16:$b) => (PADDW_SSErr v8i16:$a, v8i16:$b)
 func applyPADDWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1560, v) {
+	if !s.Fire(1561, v) {
 		return false
 	}
 	s.Finish(instPADDWSSErr, s.Reg(a), s.Reg(b))
@@ -531,7 +541,7 @@ func applyPADDWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDWXMMrr is PADDW_XMMrr, from X86/Vectors.td:63:
 // (add v8i16:$a, v8i16:$b) => (PADDW_XMMrr v8i16:$a, v8i16:$b)
 func applyPADDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1562, v) {
+	if !s.Fire(1563, v) {
 		return false
 	}
 	s.Finish(instPADDWXMMrr, s.Reg(a), s.Reg(b))
@@ -541,7 +551,7 @@ func applyPADDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDWYMMrr is PADDW_YMMrr, from X86/Vectors.td:63:
 // (add v16i16:$a, v16i16:$b) => (PADDW_YMMrr v16i16:$a, v16i16:$b)
 func applyPADDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1564, v) {
+	if !s.Fire(1565, v) {
 		return false
 	}
 	s.Finish(instPADDWYMMrr, s.Reg(a), s.Reg(b))
@@ -551,7 +561,7 @@ func applyPADDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDWZMMrr is PADDW_ZMMrr, from X86/Vectors.td:63:
 // (add v32i16:$a, v32i16:$b) => (PADDW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPADDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1566, v) {
+	if !s.Fire(1567, v) {
 		return false
 	}
 	s.Finish(instPADDWZMMrr, s.Reg(a), s.Reg(b))
@@ -561,7 +571,7 @@ func applyPADDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDDSSErr is PADDD_SSErr, from X86/Vectors.td:63:
 // (add v4i32:$a, v4i32:$b) => (PADDD_SSErr v4i32:$a, v4i32:$b)
 func applyPADDDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1568, v) {
+	if !s.Fire(1569, v) {
 		return false
 	}
 	s.Finish(instPADDDSSErr, s.Reg(a), s.Reg(b))
@@ -571,7 +581,7 @@ func applyPADDDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDDXMMrr is PADDD_XMMrr, from X86/Vectors.td:63:
 // (add v4i32:$a, v4i32:$b) => (PADDD_XMMrr v4i32:$a, v4i32:$b)
 func applyPADDDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1570, v) {
+	if !s.Fire(1571, v) {
 		return false
 	}
 	s.Finish(instPADDDXMMrr, s.Reg(a), s.Reg(b))
@@ -581,7 +591,7 @@ func applyPADDDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDDYMMrr is PADDD_YMMrr, from X86/Vectors.td:63:
 // (add v8i32:$a, v8i32:$b) => (PADDD_YMMrr v8i32:$a, v8i32:$b)
 func applyPADDDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1572, v) {
+	if !s.Fire(1573, v) {
 		return false
 	}
 	s.Finish(instPADDDYMMrr, s.Reg(a), s.Reg(b))
@@ -591,7 +601,7 @@ func applyPADDDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDDZMMrr is PADDD_ZMMrr, from X86/Vectors.td:63:
 // (add v16i32:$a, v16i32:$b) => (PADDD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPADDDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1574, v) {
+	if !s.Fire(1575, v) {
 		return false
 	}
 	s.Finish(instPADDDZMMrr, s.Reg(a), s.Reg(b))
@@ -601,7 +611,7 @@ func applyPADDDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDQSSErr is PADDQ_SSErr, from X86/Vectors.td:63:
 // (add v2i64:$a, v2i64:$b) => (PADDQ_SSErr v2i64:$a, v2i64:$b)
 func applyPADDQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1576, v) {
+	if !s.Fire(1577, v) {
 		return false
 	}
 	s.Finish(instPADDQSSErr, s.Reg(a), s.Reg(b))
@@ -611,7 +621,7 @@ func applyPADDQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDQXMMrr is PADDQ_XMMrr, from X86/Vectors.td:63:
 // (add v2i64:$a, v2i64:$b) => (PADDQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPADDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1578, v) {
+	if !s.Fire(1579, v) {
 		return false
 	}
 	s.Finish(instPADDQXMMrr, s.Reg(a), s.Reg(b))
@@ -621,7 +631,7 @@ func applyPADDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDQYMMrr is PADDQ_YMMrr, from X86/Vectors.td:63:
 // (add v4i64:$a, v4i64:$b) => (PADDQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPADDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1580, v) {
+	if !s.Fire(1581, v) {
 		return false
 	}
 	s.Finish(instPADDQYMMrr, s.Reg(a), s.Reg(b))
@@ -631,7 +641,7 @@ func applyPADDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDQZMMrr is PADDQ_ZMMrr, from X86/Vectors.td:63:
 // (add v8i64:$a, v8i64:$b) => (PADDQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPADDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1582, v) {
+	if !s.Fire(1583, v) {
 		return false
 	}
 	s.Finish(instPADDQZMMrr, s.Reg(a), s.Reg(b))
@@ -641,7 +651,7 @@ func applyPADDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBBSSErr is PSUBB_SSErr, from X86/Vectors.td:63:
 // (sub v16i8:$a, v16i8:$b) => (PSUBB_SSErr v16i8:$a, v16i8:$b)
 func applyPSUBBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1584, v) {
+	if !s.Fire(1585, v) {
 		return false
 	}
 	s.Finish(instPSUBBSSErr, s.Reg(a), s.Reg(b))
@@ -651,7 +661,7 @@ func applyPSUBBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBBXMMrr is PSUBB_XMMrr, from X86/Vectors.td:63:
 // (sub v16i8:$a, v16i8:$b) => (PSUBB_XMMrr v16i8:$a, v16i8:$b)
 func applyPSUBBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1586, v) {
+	if !s.Fire(1587, v) {
 		return false
 	}
 	s.Finish(instPSUBBXMMrr, s.Reg(a), s.Reg(b))
@@ -661,7 +671,7 @@ func applyPSUBBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBBYMMrr is PSUBB_YMMrr, from X86/Vectors.td:63:
 // (sub v32i8:$a, v32i8:$b) => (PSUBB_YMMrr v32i8:$a, v32i8:$b)
 func applyPSUBBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1588, v) {
+	if !s.Fire(1589, v) {
 		return false
 	}
 	s.Finish(instPSUBBYMMrr, s.Reg(a), s.Reg(b))
@@ -671,7 +681,7 @@ func applyPSUBBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBBZMMrr is PSUBB_ZMMrr, from X86/Vectors.td:63:
 // (sub v64i8:$a, v64i8:$b) => (PSUBB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPSUBBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1590, v) {
+	if !s.Fire(1591, v) {
 		return false
 	}
 	s.Finish(instPSUBBZMMrr, s.Reg(a), s.Reg(b))
@@ -681,7 +691,7 @@ func applyPSUBBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBWSSErr is PSUBW_SSErr, from X86/Vectors.td:63:
 // (sub v8i16:$a, v8i16:$b) => (PSUBW_SSErr v8i16:$a, v8i16:$b)
 func applyPSUBWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1592, v) {
+	if !s.Fire(1593, v) {
 		return false
 	}
 	s.Finish(instPSUBWSSErr, s.Reg(a), s.Reg(b))
@@ -691,7 +701,7 @@ func applyPSUBWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBWXMMrr is PSUBW_XMMrr, from X86/Vectors.td:63:
 // (sub v8i16:$a, v8i16:$b) => (PSUBW_XMMrr v8i16:$a, v8i16:$b)
 func applyPSUBWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1594, v) {
+	if !s.Fire(1595, v) {
 		return false
 	}
 	s.Finish(instPSUBWXMMrr, s.Reg(a), s.Reg(b))
@@ -701,7 +711,7 @@ func applyPSUBWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBWYMMrr is PSUBW_YMMrr, from X86/Vectors.td:63:
 // (sub v16i16:$a, v16i16:$b) => (PSUBW_YMMrr v16i16:$a, v16i16:$b)
 func applyPSUBWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1596, v) {
+	if !s.Fire(1597, v) {
 		return false
 	}
 	s.Finish(instPSUBWYMMrr, s.Reg(a), s.Reg(b))
@@ -711,7 +721,7 @@ func applyPSUBWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBWZMMrr is PSUBW_ZMMrr, from X86/Vectors.td:63:
 // (sub v32i16:$a, v32i16:$b) => (PSUBW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPSUBWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1598, v) {
+	if !s.Fire(1599, v) {
 		return false
 	}
 	s.Finish(instPSUBWZMMrr, s.Reg(a), s.Reg(b))
@@ -721,7 +731,7 @@ func applyPSUBWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBDSSErr is PSUBD_SSErr, from X86/Vectors.td:63:
 // (sub v4i32:$a, v4i32:$b) => (PSUBD_SSErr v4i32:$a, v4i32:$b)
 func applyPSUBDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1600, v) {
+	if !s.Fire(1601, v) {
 		return false
 	}
 	s.Finish(instPSUBDSSErr, s.Reg(a), s.Reg(b))
@@ -731,7 +741,7 @@ func applyPSUBDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBDXMMrr is PSUBD_XMMrr, from X86/Vectors.td:63:
 // (sub v4i32:$a, v4i32:$b) => (PSUBD_XMMrr v4i32:$a, v4i32:$b)
 func applyPSUBDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1602, v) {
+	if !s.Fire(1603, v) {
 		return false
 	}
 	s.Finish(instPSUBDXMMrr, s.Reg(a), s.Reg(b))
@@ -741,7 +751,7 @@ func applyPSUBDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBDYMMrr is PSUBD_YMMrr, from X86/Vectors.td:63:
 // (sub v8i32:$a, v8i32:$b) => (PSUBD_YMMrr v8i32:$a, v8i32:$b)
 func applyPSUBDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1604, v) {
+	if !s.Fire(1605, v) {
 		return false
 	}
 	s.Finish(instPSUBDYMMrr, s.Reg(a), s.Reg(b))
@@ -751,7 +761,7 @@ func applyPSUBDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBDZMMrr is PSUBD_ZMMrr, from X86/Vectors.td:63:
 // (sub v16i32:$a, v16i32:$b) => (PSUBD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPSUBDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1606, v) {
+	if !s.Fire(1607, v) {
 		return false
 	}
 	s.Finish(instPSUBDZMMrr, s.Reg(a), s.Reg(b))
@@ -761,7 +771,7 @@ func applyPSUBDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBQSSErr is PSUBQ_SSErr, from X86/Vectors.td:63:
 // (sub v2i64:$a, v2i64:$b) => (PSUBQ_SSErr v2i64:$a, v2i64:$b)
 func applyPSUBQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1608, v) {
+	if !s.Fire(1609, v) {
 		return false
 	}
 	s.Finish(instPSUBQSSErr, s.Reg(a), s.Reg(b))
@@ -771,7 +781,7 @@ func applyPSUBQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBQXMMrr is PSUBQ_XMMrr, from X86/Vectors.td:63:
 // (sub v2i64:$a, v2i64:$b) => (PSUBQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPSUBQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1610, v) {
+	if !s.Fire(1611, v) {
 		return false
 	}
 	s.Finish(instPSUBQXMMrr, s.Reg(a), s.Reg(b))
@@ -781,7 +791,7 @@ func applyPSUBQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBQYMMrr is PSUBQ_YMMrr, from X86/Vectors.td:63:
 // (sub v4i64:$a, v4i64:$b) => (PSUBQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPSUBQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1612, v) {
+	if !s.Fire(1613, v) {
 		return false
 	}
 	s.Finish(instPSUBQYMMrr, s.Reg(a), s.Reg(b))
@@ -791,7 +801,7 @@ func applyPSUBQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBQZMMrr is PSUBQ_ZMMrr, from X86/Vectors.td:63:
 // (sub v8i64:$a, v8i64:$b) => (PSUBQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPSUBQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1614, v) {
+	if !s.Fire(1615, v) {
 		return false
 	}
 	s.Finish(instPSUBQZMMrr, s.Reg(a), s.Reg(b))
@@ -801,7 +811,7 @@ func applyPSUBQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDSBSSErr is PADDSB_SSErr, from X86/Vectors.td:63:
 // (sadd_sat v16i8:$a, v16i8:$b) => (PADDSB_SSErr v16i8:$a, v16i8:$b)
 func applyPADDSBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1616, v) {
+	if !s.Fire(1617, v) {
 		return false
 	}
 	s.Finish(instPADDSBSSErr, s.Reg(a), s.Reg(b))
@@ -811,7 +821,7 @@ func applyPADDSBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDSBXMMrr is PADDSB_XMMrr, from X86/Vectors.td:63:
 // (sadd_sat v16i8:$a, v16i8:$b) => (PADDSB_XMMrr v16i8:$a, v16i8:$b)
 func applyPADDSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1618, v) {
+	if !s.Fire(1619, v) {
 		return false
 	}
 	s.Finish(instPADDSBXMMrr, s.Reg(a), s.Reg(b))
@@ -821,7 +831,7 @@ func applyPADDSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDSBYMMrr is PADDSB_YMMrr, from X86/Vectors.td:63:
 // (sadd_sat v32i8:$a, v32i8:$b) => (PADDSB_YMMrr v32i8:$a, v32i8:$b)
 func applyPADDSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1620, v) {
+	if !s.Fire(1621, v) {
 		return false
 	}
 	s.Finish(instPADDSBYMMrr, s.Reg(a), s.Reg(b))
@@ -831,7 +841,7 @@ func applyPADDSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDSBZMMrr is PADDSB_ZMMrr, from X86/Vectors.td:63:
 // (sadd_sat v64i8:$a, v64i8:$b) => (PADDSB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPADDSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1622, v) {
+	if !s.Fire(1623, v) {
 		return false
 	}
 	s.Finish(instPADDSBZMMrr, s.Reg(a), s.Reg(b))
@@ -841,7 +851,7 @@ func applyPADDSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDSWSSErr is PADDSW_SSErr, from X86/Vectors.td:63:
 // (sadd_sat v8i16:$a, v8i16:$b) => (PADDSW_SSErr v8i16:$a, v8i16:$b)
 func applyPADDSWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1624, v) {
+	if !s.Fire(1625, v) {
 		return false
 	}
 	s.Finish(instPADDSWSSErr, s.Reg(a), s.Reg(b))
@@ -851,7 +861,7 @@ func applyPADDSWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDSWXMMrr is PADDSW_XMMrr, from X86/Vectors.td:63:
 // (sadd_sat v8i16:$a, v8i16:$b) => (PADDSW_XMMrr v8i16:$a, v8i16:$b)
 func applyPADDSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1626, v) {
+	if !s.Fire(1627, v) {
 		return false
 	}
 	s.Finish(instPADDSWXMMrr, s.Reg(a), s.Reg(b))
@@ -861,7 +871,7 @@ func applyPADDSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDSWYMMrr is PADDSW_YMMrr, from X86/Vectors.td:63:
 // (sadd_sat v16i16:$a, v16i16:$b) => (PADDSW_YMMrr v16i16:$a, v16i16:$b)
 func applyPADDSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1628, v) {
+	if !s.Fire(1629, v) {
 		return false
 	}
 	s.Finish(instPADDSWYMMrr, s.Reg(a), s.Reg(b))
@@ -871,7 +881,7 @@ func applyPADDSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDSWZMMrr is PADDSW_ZMMrr, from X86/Vectors.td:63:
 // (sadd_sat v32i16:$a, v32i16:$b) => (PADDSW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPADDSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1630, v) {
+	if !s.Fire(1631, v) {
 		return false
 	}
 	s.Finish(instPADDSWZMMrr, s.Reg(a), s.Reg(b))
@@ -881,7 +891,7 @@ func applyPADDSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDUSBSSErr is PADDUSB_SSErr, from X86/Vectors.td:63:
 // (uadd_sat v16i8:$a, v16i8:$b) => (PADDUSB_SSErr v16i8:$a, v16i8:$b)
 func applyPADDUSBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1632, v) {
+	if !s.Fire(1633, v) {
 		return false
 	}
 	s.Finish(instPADDUSBSSErr, s.Reg(a), s.Reg(b))
@@ -891,7 +901,7 @@ func applyPADDUSBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDUSBXMMrr is PADDUSB_XMMrr, from X86/Vectors.td:63:
 // (uadd_sat v16i8:$a, v16i8:$b) => (PADDUSB_XMMrr v16i8:$a, v16i8:$b)
 func applyPADDUSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1634, v) {
+	if !s.Fire(1635, v) {
 		return false
 	}
 	s.Finish(instPADDUSBXMMrr, s.Reg(a), s.Reg(b))
@@ -901,7 +911,7 @@ func applyPADDUSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDUSBYMMrr is PADDUSB_YMMrr, from X86/Vectors.td:63:
 // (uadd_sat v32i8:$a, v32i8:$b) => (PADDUSB_YMMrr v32i8:$a, v32i8:$b)
 func applyPADDUSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1636, v) {
+	if !s.Fire(1637, v) {
 		return false
 	}
 	s.Finish(instPADDUSBYMMrr, s.Reg(a), s.Reg(b))
@@ -911,7 +921,7 @@ func applyPADDUSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDUSBZMMrr is PADDUSB_ZMMrr, from X86/Vectors.td:63:
 // (uadd_sat v64i8:$a, v64i8:$b) => (PADDUSB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPADDUSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1638, v) {
+	if !s.Fire(1639, v) {
 		return false
 	}
 	s.Finish(instPADDUSBZMMrr, s.Reg(a), s.Reg(b))
@@ -921,7 +931,7 @@ func applyPADDUSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDUSWSSErr is PADDUSW_SSErr, from X86/Vectors.td:63:
 // (uadd_sat v8i16:$a, v8i16:$b) => (PADDUSW_SSErr v8i16:$a, v8i16:$b)
 func applyPADDUSWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1640, v) {
+	if !s.Fire(1641, v) {
 		return false
 	}
 	s.Finish(instPADDUSWSSErr, s.Reg(a), s.Reg(b))
@@ -931,7 +941,7 @@ func applyPADDUSWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDUSWXMMrr is PADDUSW_XMMrr, from X86/Vectors.td:63:
 // (uadd_sat v8i16:$a, v8i16:$b) => (PADDUSW_XMMrr v8i16:$a, v8i16:$b)
 func applyPADDUSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1642, v) {
+	if !s.Fire(1643, v) {
 		return false
 	}
 	s.Finish(instPADDUSWXMMrr, s.Reg(a), s.Reg(b))
@@ -941,7 +951,7 @@ func applyPADDUSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDUSWYMMrr is PADDUSW_YMMrr, from X86/Vectors.td:63:
 // (uadd_sat v16i16:$a, v16i16:$b) => (PADDUSW_YMMrr v16i16:$a, v16i16:$b)
 func applyPADDUSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1644, v) {
+	if !s.Fire(1645, v) {
 		return false
 	}
 	s.Finish(instPADDUSWYMMrr, s.Reg(a), s.Reg(b))
@@ -951,7 +961,7 @@ func applyPADDUSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPADDUSWZMMrr is PADDUSW_ZMMrr, from X86/Vectors.td:63:
 // (uadd_sat v32i16:$a, v32i16:$b) => (PADDUSW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPADDUSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1646, v) {
+	if !s.Fire(1647, v) {
 		return false
 	}
 	s.Finish(instPADDUSWZMMrr, s.Reg(a), s.Reg(b))
@@ -961,7 +971,7 @@ func applyPADDUSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBSBSSErr is PSUBSB_SSErr, from X86/Vectors.td:63:
 // (ssub_sat v16i8:$a, v16i8:$b) => (PSUBSB_SSErr v16i8:$a, v16i8:$b)
 func applyPSUBSBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1648, v) {
+	if !s.Fire(1649, v) {
 		return false
 	}
 	s.Finish(instPSUBSBSSErr, s.Reg(a), s.Reg(b))
@@ -971,7 +981,7 @@ func applyPSUBSBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBSBXMMrr is PSUBSB_XMMrr, from X86/Vectors.td:63:
 // (ssub_sat v16i8:$a, v16i8:$b) => (PSUBSB_XMMrr v16i8:$a, v16i8:$b)
 func applyPSUBSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1650, v) {
+	if !s.Fire(1651, v) {
 		return false
 	}
 	s.Finish(instPSUBSBXMMrr, s.Reg(a), s.Reg(b))
@@ -981,7 +991,7 @@ func applyPSUBSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBSBYMMrr is PSUBSB_YMMrr, from X86/Vectors.td:63:
 // (ssub_sat v32i8:$a, v32i8:$b) => (PSUBSB_YMMrr v32i8:$a, v32i8:$b)
 func applyPSUBSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1652, v) {
+	if !s.Fire(1653, v) {
 		return false
 	}
 	s.Finish(instPSUBSBYMMrr, s.Reg(a), s.Reg(b))
@@ -991,7 +1001,7 @@ func applyPSUBSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBSBZMMrr is PSUBSB_ZMMrr, from X86/Vectors.td:63:
 // (ssub_sat v64i8:$a, v64i8:$b) => (PSUBSB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPSUBSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1654, v) {
+	if !s.Fire(1655, v) {
 		return false
 	}
 	s.Finish(instPSUBSBZMMrr, s.Reg(a), s.Reg(b))
@@ -1001,7 +1011,7 @@ func applyPSUBSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBSWSSErr is PSUBSW_SSErr, from X86/Vectors.td:63:
 // (ssub_sat v8i16:$a, v8i16:$b) => (PSUBSW_SSErr v8i16:$a, v8i16:$b)
 func applyPSUBSWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1656, v) {
+	if !s.Fire(1657, v) {
 		return false
 	}
 	s.Finish(instPSUBSWSSErr, s.Reg(a), s.Reg(b))
@@ -1011,7 +1021,7 @@ func applyPSUBSWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBSWXMMrr is PSUBSW_XMMrr, from X86/Vectors.td:63:
 // (ssub_sat v8i16:$a, v8i16:$b) => (PSUBSW_XMMrr v8i16:$a, v8i16:$b)
 func applyPSUBSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1658, v) {
+	if !s.Fire(1659, v) {
 		return false
 	}
 	s.Finish(instPSUBSWXMMrr, s.Reg(a), s.Reg(b))
@@ -1021,7 +1031,7 @@ func applyPSUBSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBSWYMMrr is PSUBSW_YMMrr, from X86/Vectors.td:63:
 // (ssub_sat v16i16:$a, v16i16:$b) => (PSUBSW_YMMrr v16i16:$a, v16i16:$b)
 func applyPSUBSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1660, v) {
+	if !s.Fire(1661, v) {
 		return false
 	}
 	s.Finish(instPSUBSWYMMrr, s.Reg(a), s.Reg(b))
@@ -1031,7 +1041,7 @@ func applyPSUBSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBSWZMMrr is PSUBSW_ZMMrr, from X86/Vectors.td:63:
 // (ssub_sat v32i16:$a, v32i16:$b) => (PSUBSW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPSUBSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1662, v) {
+	if !s.Fire(1663, v) {
 		return false
 	}
 	s.Finish(instPSUBSWZMMrr, s.Reg(a), s.Reg(b))
@@ -1041,7 +1051,7 @@ func applyPSUBSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBUSBSSErr is PSUBUSB_SSErr, from X86/Vectors.td:63:
 // (usub_sat v16i8:$a, v16i8:$b) => (PSUBUSB_SSErr v16i8:$a, v16i8:$b)
 func applyPSUBUSBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1664, v) {
+	if !s.Fire(1665, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBSSErr, s.Reg(a), s.Reg(b))
@@ -1051,7 +1061,7 @@ func applyPSUBUSBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBUSBXMMrr is PSUBUSB_XMMrr, from X86/Vectors.td:63:
 // (usub_sat v16i8:$a, v16i8:$b) => (PSUBUSB_XMMrr v16i8:$a, v16i8:$b)
 func applyPSUBUSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1666, v) {
+	if !s.Fire(1667, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBXMMrr, s.Reg(a), s.Reg(b))
@@ -1061,7 +1071,7 @@ func applyPSUBUSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBUSBYMMrr is PSUBUSB_YMMrr, from X86/Vectors.td:63:
 // (usub_sat v32i8:$a, v32i8:$b) => (PSUBUSB_YMMrr v32i8:$a, v32i8:$b)
 func applyPSUBUSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1668, v) {
+	if !s.Fire(1669, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBYMMrr, s.Reg(a), s.Reg(b))
@@ -1071,7 +1081,7 @@ func applyPSUBUSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBUSBZMMrr is PSUBUSB_ZMMrr, from X86/Vectors.td:63:
 // (usub_sat v64i8:$a, v64i8:$b) => (PSUBUSB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPSUBUSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1670, v) {
+	if !s.Fire(1671, v) {
 		return false
 	}
 	s.Finish(instPSUBUSBZMMrr, s.Reg(a), s.Reg(b))
@@ -1081,7 +1091,7 @@ func applyPSUBUSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBUSWSSErr is PSUBUSW_SSErr, from X86/Vectors.td:63:
 // (usub_sat v8i16:$a, v8i16:$b) => (PSUBUSW_SSErr v8i16:$a, v8i16:$b)
 func applyPSUBUSWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1672, v) {
+	if !s.Fire(1673, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWSSErr, s.Reg(a), s.Reg(b))
@@ -1091,7 +1101,7 @@ func applyPSUBUSWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBUSWXMMrr is PSUBUSW_XMMrr, from X86/Vectors.td:63:
 // (usub_sat v8i16:$a, v8i16:$b) => (PSUBUSW_XMMrr v8i16:$a, v8i16:$b)
 func applyPSUBUSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1674, v) {
+	if !s.Fire(1675, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWXMMrr, s.Reg(a), s.Reg(b))
@@ -1101,7 +1111,7 @@ func applyPSUBUSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBUSWYMMrr is PSUBUSW_YMMrr, from X86/Vectors.td:63:
 // (usub_sat v16i16:$a, v16i16:$b) => (PSUBUSW_YMMrr v16i16:$a, v16i16:$b)
 func applyPSUBUSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1676, v) {
+	if !s.Fire(1677, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWYMMrr, s.Reg(a), s.Reg(b))
@@ -1111,7 +1121,7 @@ func applyPSUBUSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSUBUSWZMMrr is PSUBUSW_ZMMrr, from X86/Vectors.td:63:
 // (usub_sat v32i16:$a, v32i16:$b) => (PSUBUSW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPSUBUSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1678, v) {
+	if !s.Fire(1679, v) {
 		return false
 	}
 	s.Finish(instPSUBUSWZMMrr, s.Reg(a), s.Reg(b))
@@ -1121,7 +1131,7 @@ func applyPSUBUSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPABSBSSErr is PABSB_SSErr, from X86/Vectors.td:76:
 // (abs v16i8:$a) => (PABSB_SSErr v16i8:$a)
 func applyPABSBSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1680, v) {
+	if !s.Fire(1681, v) {
 		return false
 	}
 	s.Finish(instPABSBSSErr, s.Reg(a))
@@ -1131,7 +1141,7 @@ func applyPABSBSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPABSBXMMrr is PABSB_XMMrr, from X86/Vectors.td:76:
 // (abs v16i8:$a) => (PABSB_XMMrr v16i8:$a)
 func applyPABSBXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1682, v) {
+	if !s.Fire(1683, v) {
 		return false
 	}
 	s.Finish(instPABSBXMMrr, s.Reg(a))
@@ -1141,7 +1151,7 @@ func applyPABSBXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSBYMMrr is PABSB_YMMrr, from X86/Vectors.td:76:
 // (abs v32i8:$a) => (PABSB_YMMrr v32i8:$a)
 func applyPABSBYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1684, v) {
+	if !s.Fire(1685, v) {
 		return false
 	}
 	s.Finish(instPABSBYMMrr, s.Reg(a))
@@ -1151,7 +1161,7 @@ func applyPABSBYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSBZMMrr is PABSB_ZMMrr, from X86/Vectors.td:76:
 // (abs v64i8:$a) => (PABSB_ZMMrr v64i8:$a)
 func applyPABSBZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1686, v) {
+	if !s.Fire(1687, v) {
 		return false
 	}
 	s.Finish(instPABSBZMMrr, s.Reg(a))
@@ -1161,7 +1171,7 @@ func applyPABSBZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSWSSErr is PABSW_SSErr, from X86/Vectors.td:76:
 // (abs v8i16:$a) => (PABSW_SSErr v8i16:$a)
 func applyPABSWSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1688, v) {
+	if !s.Fire(1689, v) {
 		return false
 	}
 	s.Finish(instPABSWSSErr, s.Reg(a))
@@ -1171,7 +1181,7 @@ func applyPABSWSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPABSWXMMrr is PABSW_XMMrr, from X86/Vectors.td:76:
 // (abs v8i16:$a) => (PABSW_XMMrr v8i16:$a)
 func applyPABSWXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1690, v) {
+	if !s.Fire(1691, v) {
 		return false
 	}
 	s.Finish(instPABSWXMMrr, s.Reg(a))
@@ -1181,7 +1191,7 @@ func applyPABSWXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSWYMMrr is PABSW_YMMrr, from X86/Vectors.td:76:
 // (abs v16i16:$a) => (PABSW_YMMrr v16i16:$a)
 func applyPABSWYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1692, v) {
+	if !s.Fire(1693, v) {
 		return false
 	}
 	s.Finish(instPABSWYMMrr, s.Reg(a))
@@ -1191,7 +1201,7 @@ func applyPABSWYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSWZMMrr is PABSW_ZMMrr, from X86/Vectors.td:76:
 // (abs v32i16:$a) => (PABSW_ZMMrr v32i16:$a)
 func applyPABSWZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1694, v) {
+	if !s.Fire(1695, v) {
 		return false
 	}
 	s.Finish(instPABSWZMMrr, s.Reg(a))
@@ -1201,7 +1211,7 @@ func applyPABSWZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSDSSErr is PABSD_SSErr, from X86/Vectors.td:76:
 // (abs v4i32:$a) => (PABSD_SSErr v4i32:$a)
 func applyPABSDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1696, v) {
+	if !s.Fire(1697, v) {
 		return false
 	}
 	s.Finish(instPABSDSSErr, s.Reg(a))
@@ -1211,7 +1221,7 @@ func applyPABSDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPABSDXMMrr is PABSD_XMMrr, from X86/Vectors.td:76:
 // (abs v4i32:$a) => (PABSD_XMMrr v4i32:$a)
 func applyPABSDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1698, v) {
+	if !s.Fire(1699, v) {
 		return false
 	}
 	s.Finish(instPABSDXMMrr, s.Reg(a))
@@ -1221,7 +1231,7 @@ func applyPABSDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSDYMMrr is PABSD_YMMrr, from X86/Vectors.td:76:
 // (abs v8i32:$a) => (PABSD_YMMrr v8i32:$a)
 func applyPABSDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1700, v) {
+	if !s.Fire(1701, v) {
 		return false
 	}
 	s.Finish(instPABSDYMMrr, s.Reg(a))
@@ -1231,7 +1241,7 @@ func applyPABSDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSDZMMrr is PABSD_ZMMrr, from X86/Vectors.td:76:
 // (abs v16i32:$a) => (PABSD_ZMMrr v16i32:$a)
 func applyPABSDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1702, v) {
+	if !s.Fire(1703, v) {
 		return false
 	}
 	s.Finish(instPABSDZMMrr, s.Reg(a))
@@ -1241,7 +1251,7 @@ func applyPABSDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSQXMMrr is PABSQ_XMMrr, from X86/Vectors.td:76:
 // (abs v2i64:$a) => (PABSQ_XMMrr v2i64:$a)
 func applyPABSQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1704, v) {
+	if !s.Fire(1705, v) {
 		return false
 	}
 	s.Finish(instPABSQXMMrr, s.Reg(a))
@@ -1251,7 +1261,7 @@ func applyPABSQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSQYMMrr is PABSQ_YMMrr, from X86/Vectors.td:76:
 // (abs v4i64:$a) => (PABSQ_YMMrr v4i64:$a)
 func applyPABSQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1706, v) {
+	if !s.Fire(1707, v) {
 		return false
 	}
 	s.Finish(instPABSQYMMrr, s.Reg(a))
@@ -1261,7 +1271,7 @@ func applyPABSQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPABSQZMMrr is PABSQ_ZMMrr, from X86/Vectors.td:76:
 // (abs v8i64:$a) => (PABSQ_ZMMrr v8i64:$a)
 func applyPABSQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1708, v) {
+	if !s.Fire(1709, v) {
 		return false
 	}
 	s.Finish(instPABSQZMMrr, s.Reg(a))
@@ -1271,7 +1281,7 @@ func applyPABSQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMINSWSSErr is PMINSW_SSErr, from X86/Vectors.td:63:
 // (smin v8i16:$a, v8i16:$b) => (PMINSW_SSErr v8i16:$a, v8i16:$b)
 func applyPMINSWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1710, v) {
+	if !s.Fire(1711, v) {
 		return false
 	}
 	s.Finish(instPMINSWSSErr, s.Reg(a), s.Reg(b))
@@ -1281,7 +1291,7 @@ func applyPMINSWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSWXMMrr is PMINSW_XMMrr, from X86/Vectors.td:63:
 // (smin v8i16:$a, v8i16:$b) => (PMINSW_XMMrr v8i16:$a, v8i16:$b)
 func applyPMINSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1712, v) {
+	if !s.Fire(1713, v) {
 		return false
 	}
 	s.Finish(instPMINSWXMMrr, s.Reg(a), s.Reg(b))
@@ -1291,7 +1301,7 @@ func applyPMINSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSWYMMrr is PMINSW_YMMrr, from X86/Vectors.td:63:
 // (smin v16i16:$a, v16i16:$b) => (PMINSW_YMMrr v16i16:$a, v16i16:$b)
 func applyPMINSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1714, v) {
+	if !s.Fire(1715, v) {
 		return false
 	}
 	s.Finish(instPMINSWYMMrr, s.Reg(a), s.Reg(b))
@@ -1301,7 +1311,7 @@ func applyPMINSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSWZMMrr is PMINSW_ZMMrr, from X86/Vectors.td:63:
 // (smin v32i16:$a, v32i16:$b) => (PMINSW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPMINSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1716, v) {
+	if !s.Fire(1717, v) {
 		return false
 	}
 	s.Finish(instPMINSWZMMrr, s.Reg(a), s.Reg(b))
@@ -1311,7 +1321,7 @@ func applyPMINSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSBSSErr is PMINSB_SSErr, from X86/Vectors.td:63:
 // (smin v16i8:$a, v16i8:$b) => (PMINSB_SSErr v16i8:$a, v16i8:$b)
 func applyPMINSBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1718, v) {
+	if !s.Fire(1719, v) {
 		return false
 	}
 	s.Finish(instPMINSBSSErr, s.Reg(a), s.Reg(b))
@@ -1321,7 +1331,7 @@ func applyPMINSBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSBXMMrr is PMINSB_XMMrr, from X86/Vectors.td:63:
 // (smin v16i8:$a, v16i8:$b) => (PMINSB_XMMrr v16i8:$a, v16i8:$b)
 func applyPMINSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1720, v) {
+	if !s.Fire(1721, v) {
 		return false
 	}
 	s.Finish(instPMINSBXMMrr, s.Reg(a), s.Reg(b))
@@ -1331,7 +1341,7 @@ func applyPMINSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSBYMMrr is PMINSB_YMMrr, from X86/Vectors.td:63:
 // (smin v32i8:$a, v32i8:$b) => (PMINSB_YMMrr v32i8:$a, v32i8:$b)
 func applyPMINSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1722, v) {
+	if !s.Fire(1723, v) {
 		return false
 	}
 	s.Finish(instPMINSBYMMrr, s.Reg(a), s.Reg(b))
@@ -1341,7 +1351,7 @@ func applyPMINSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSBZMMrr is PMINSB_ZMMrr, from X86/Vectors.td:63:
 // (smin v64i8:$a, v64i8:$b) => (PMINSB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPMINSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1724, v) {
+	if !s.Fire(1725, v) {
 		return false
 	}
 	s.Finish(instPMINSBZMMrr, s.Reg(a), s.Reg(b))
@@ -1351,7 +1361,7 @@ func applyPMINSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSDSSErr is PMINSD_SSErr, from X86/Vectors.td:63:
 // (smin v4i32:$a, v4i32:$b) => (PMINSD_SSErr v4i32:$a, v4i32:$b)
 func applyPMINSDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1726, v) {
+	if !s.Fire(1727, v) {
 		return false
 	}
 	s.Finish(instPMINSDSSErr, s.Reg(a), s.Reg(b))
@@ -1361,7 +1371,7 @@ func applyPMINSDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSDXMMrr is PMINSD_XMMrr, from X86/Vectors.td:63:
 // (smin v4i32:$a, v4i32:$b) => (PMINSD_XMMrr v4i32:$a, v4i32:$b)
 func applyPMINSDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1728, v) {
+	if !s.Fire(1729, v) {
 		return false
 	}
 	s.Finish(instPMINSDXMMrr, s.Reg(a), s.Reg(b))
@@ -1371,7 +1381,7 @@ func applyPMINSDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSDYMMrr is PMINSD_YMMrr, from X86/Vectors.td:63:
 // (smin v8i32:$a, v8i32:$b) => (PMINSD_YMMrr v8i32:$a, v8i32:$b)
 func applyPMINSDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1730, v) {
+	if !s.Fire(1731, v) {
 		return false
 	}
 	s.Finish(instPMINSDYMMrr, s.Reg(a), s.Reg(b))
@@ -1381,7 +1391,7 @@ func applyPMINSDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSDZMMrr is PMINSD_ZMMrr, from X86/Vectors.td:63:
 // (smin v16i32:$a, v16i32:$b) => (PMINSD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPMINSDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1732, v) {
+	if !s.Fire(1733, v) {
 		return false
 	}
 	s.Finish(instPMINSDZMMrr, s.Reg(a), s.Reg(b))
@@ -1391,7 +1401,7 @@ func applyPMINSDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSQXMMrr is PMINSQ_XMMrr, from X86/Vectors.td:63:
 // (smin v2i64:$a, v2i64:$b) => (PMINSQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPMINSQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1734, v) {
+	if !s.Fire(1735, v) {
 		return false
 	}
 	s.Finish(instPMINSQXMMrr, s.Reg(a), s.Reg(b))
@@ -1401,7 +1411,7 @@ func applyPMINSQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSQYMMrr is PMINSQ_YMMrr, from X86/Vectors.td:63:
 // (smin v4i64:$a, v4i64:$b) => (PMINSQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPMINSQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1736, v) {
+	if !s.Fire(1737, v) {
 		return false
 	}
 	s.Finish(instPMINSQYMMrr, s.Reg(a), s.Reg(b))
@@ -1411,7 +1421,7 @@ func applyPMINSQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINSQZMMrr is PMINSQ_ZMMrr, from X86/Vectors.td:63:
 // (smin v8i64:$a, v8i64:$b) => (PMINSQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPMINSQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1738, v) {
+	if !s.Fire(1739, v) {
 		return false
 	}
 	s.Finish(instPMINSQZMMrr, s.Reg(a), s.Reg(b))
@@ -1421,7 +1431,7 @@ func applyPMINSQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSWSSErr is PMAXSW_SSErr, from X86/Vectors.td:63:
 // (smax v8i16:$a, v8i16:$b) => (PMAXSW_SSErr v8i16:$a, v8i16:$b)
 func applyPMAXSWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1740, v) {
+	if !s.Fire(1741, v) {
 		return false
 	}
 	s.Finish(instPMAXSWSSErr, s.Reg(a), s.Reg(b))
@@ -1431,7 +1441,7 @@ func applyPMAXSWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSWXMMrr is PMAXSW_XMMrr, from X86/Vectors.td:63:
 // (smax v8i16:$a, v8i16:$b) => (PMAXSW_XMMrr v8i16:$a, v8i16:$b)
 func applyPMAXSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1742, v) {
+	if !s.Fire(1743, v) {
 		return false
 	}
 	s.Finish(instPMAXSWXMMrr, s.Reg(a), s.Reg(b))
@@ -1441,7 +1451,7 @@ func applyPMAXSWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSWYMMrr is PMAXSW_YMMrr, from X86/Vectors.td:63:
 // (smax v16i16:$a, v16i16:$b) => (PMAXSW_YMMrr v16i16:$a, v16i16:$b)
 func applyPMAXSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1744, v) {
+	if !s.Fire(1745, v) {
 		return false
 	}
 	s.Finish(instPMAXSWYMMrr, s.Reg(a), s.Reg(b))
@@ -1451,7 +1461,7 @@ func applyPMAXSWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSWZMMrr is PMAXSW_ZMMrr, from X86/Vectors.td:63:
 // (smax v32i16:$a, v32i16:$b) => (PMAXSW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPMAXSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1746, v) {
+	if !s.Fire(1747, v) {
 		return false
 	}
 	s.Finish(instPMAXSWZMMrr, s.Reg(a), s.Reg(b))
@@ -1461,7 +1471,7 @@ func applyPMAXSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSBSSErr is PMAXSB_SSErr, from X86/Vectors.td:63:
 // (smax v16i8:$a, v16i8:$b) => (PMAXSB_SSErr v16i8:$a, v16i8:$b)
 func applyPMAXSBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1748, v) {
+	if !s.Fire(1749, v) {
 		return false
 	}
 	s.Finish(instPMAXSBSSErr, s.Reg(a), s.Reg(b))
@@ -1471,7 +1481,7 @@ func applyPMAXSBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSBXMMrr is PMAXSB_XMMrr, from X86/Vectors.td:63:
 // (smax v16i8:$a, v16i8:$b) => (PMAXSB_XMMrr v16i8:$a, v16i8:$b)
 func applyPMAXSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1750, v) {
+	if !s.Fire(1751, v) {
 		return false
 	}
 	s.Finish(instPMAXSBXMMrr, s.Reg(a), s.Reg(b))
@@ -1481,7 +1491,7 @@ func applyPMAXSBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSBYMMrr is PMAXSB_YMMrr, from X86/Vectors.td:63:
 // (smax v32i8:$a, v32i8:$b) => (PMAXSB_YMMrr v32i8:$a, v32i8:$b)
 func applyPMAXSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1752, v) {
+	if !s.Fire(1753, v) {
 		return false
 	}
 	s.Finish(instPMAXSBYMMrr, s.Reg(a), s.Reg(b))
@@ -1491,7 +1501,7 @@ func applyPMAXSBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSBZMMrr is PMAXSB_ZMMrr, from X86/Vectors.td:63:
 // (smax v64i8:$a, v64i8:$b) => (PMAXSB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPMAXSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1754, v) {
+	if !s.Fire(1755, v) {
 		return false
 	}
 	s.Finish(instPMAXSBZMMrr, s.Reg(a), s.Reg(b))
@@ -1501,7 +1511,7 @@ func applyPMAXSBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSDSSErr is PMAXSD_SSErr, from X86/Vectors.td:63:
 // (smax v4i32:$a, v4i32:$b) => (PMAXSD_SSErr v4i32:$a, v4i32:$b)
 func applyPMAXSDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1756, v) {
+	if !s.Fire(1757, v) {
 		return false
 	}
 	s.Finish(instPMAXSDSSErr, s.Reg(a), s.Reg(b))
@@ -1511,7 +1521,7 @@ func applyPMAXSDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSDXMMrr is PMAXSD_XMMrr, from X86/Vectors.td:63:
 // (smax v4i32:$a, v4i32:$b) => (PMAXSD_XMMrr v4i32:$a, v4i32:$b)
 func applyPMAXSDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1758, v) {
+	if !s.Fire(1759, v) {
 		return false
 	}
 	s.Finish(instPMAXSDXMMrr, s.Reg(a), s.Reg(b))
@@ -1521,7 +1531,7 @@ func applyPMAXSDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSDYMMrr is PMAXSD_YMMrr, from X86/Vectors.td:63:
 // (smax v8i32:$a, v8i32:$b) => (PMAXSD_YMMrr v8i32:$a, v8i32:$b)
 func applyPMAXSDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1760, v) {
+	if !s.Fire(1761, v) {
 		return false
 	}
 	s.Finish(instPMAXSDYMMrr, s.Reg(a), s.Reg(b))
@@ -1531,7 +1541,7 @@ func applyPMAXSDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSDZMMrr is PMAXSD_ZMMrr, from X86/Vectors.td:63:
 // (smax v16i32:$a, v16i32:$b) => (PMAXSD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPMAXSDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1762, v) {
+	if !s.Fire(1763, v) {
 		return false
 	}
 	s.Finish(instPMAXSDZMMrr, s.Reg(a), s.Reg(b))
@@ -1541,7 +1551,7 @@ func applyPMAXSDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSQXMMrr is PMAXSQ_XMMrr, from X86/Vectors.td:63:
 // (smax v2i64:$a, v2i64:$b) => (PMAXSQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPMAXSQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1764, v) {
+	if !s.Fire(1765, v) {
 		return false
 	}
 	s.Finish(instPMAXSQXMMrr, s.Reg(a), s.Reg(b))
@@ -1551,7 +1561,7 @@ func applyPMAXSQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSQYMMrr is PMAXSQ_YMMrr, from X86/Vectors.td:63:
 // (smax v4i64:$a, v4i64:$b) => (PMAXSQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPMAXSQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1766, v) {
+	if !s.Fire(1767, v) {
 		return false
 	}
 	s.Finish(instPMAXSQYMMrr, s.Reg(a), s.Reg(b))
@@ -1561,7 +1571,7 @@ func applyPMAXSQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXSQZMMrr is PMAXSQ_ZMMrr, from X86/Vectors.td:63:
 // (smax v8i64:$a, v8i64:$b) => (PMAXSQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPMAXSQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1768, v) {
+	if !s.Fire(1769, v) {
 		return false
 	}
 	s.Finish(instPMAXSQZMMrr, s.Reg(a), s.Reg(b))
@@ -1571,7 +1581,7 @@ func applyPMAXSQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUBSSErr is PMINUB_SSErr, from X86/Vectors.td:63:
 // (umin v16i8:$a, v16i8:$b) => (PMINUB_SSErr v16i8:$a, v16i8:$b)
 func applyPMINUBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1770, v) {
+	if !s.Fire(1771, v) {
 		return false
 	}
 	s.Finish(instPMINUBSSErr, s.Reg(a), s.Reg(b))
@@ -1581,7 +1591,7 @@ func applyPMINUBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUBXMMrr is PMINUB_XMMrr, from X86/Vectors.td:63:
 // (umin v16i8:$a, v16i8:$b) => (PMINUB_XMMrr v16i8:$a, v16i8:$b)
 func applyPMINUBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1772, v) {
+	if !s.Fire(1773, v) {
 		return false
 	}
 	s.Finish(instPMINUBXMMrr, s.Reg(a), s.Reg(b))
@@ -1591,7 +1601,7 @@ func applyPMINUBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUBYMMrr is PMINUB_YMMrr, from X86/Vectors.td:63:
 // (umin v32i8:$a, v32i8:$b) => (PMINUB_YMMrr v32i8:$a, v32i8:$b)
 func applyPMINUBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1774, v) {
+	if !s.Fire(1775, v) {
 		return false
 	}
 	s.Finish(instPMINUBYMMrr, s.Reg(a), s.Reg(b))
@@ -1601,7 +1611,7 @@ func applyPMINUBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUBZMMrr is PMINUB_ZMMrr, from X86/Vectors.td:63:
 // (umin v64i8:$a, v64i8:$b) => (PMINUB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPMINUBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1776, v) {
+	if !s.Fire(1777, v) {
 		return false
 	}
 	s.Finish(instPMINUBZMMrr, s.Reg(a), s.Reg(b))
@@ -1611,7 +1621,7 @@ func applyPMINUBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUWSSErr is PMINUW_SSErr, from X86/Vectors.td:63:
 // (umin v8i16:$a, v8i16:$b) => (PMINUW_SSErr v8i16:$a, v8i16:$b)
 func applyPMINUWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1778, v) {
+	if !s.Fire(1779, v) {
 		return false
 	}
 	s.Finish(instPMINUWSSErr, s.Reg(a), s.Reg(b))
@@ -1621,7 +1631,7 @@ func applyPMINUWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUWXMMrr is PMINUW_XMMrr, from X86/Vectors.td:63:
 // (umin v8i16:$a, v8i16:$b) => (PMINUW_XMMrr v8i16:$a, v8i16:$b)
 func applyPMINUWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1780, v) {
+	if !s.Fire(1781, v) {
 		return false
 	}
 	s.Finish(instPMINUWXMMrr, s.Reg(a), s.Reg(b))
@@ -1631,7 +1641,7 @@ func applyPMINUWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUWYMMrr is PMINUW_YMMrr, from X86/Vectors.td:63:
 // (umin v16i16:$a, v16i16:$b) => (PMINUW_YMMrr v16i16:$a, v16i16:$b)
 func applyPMINUWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1782, v) {
+	if !s.Fire(1783, v) {
 		return false
 	}
 	s.Finish(instPMINUWYMMrr, s.Reg(a), s.Reg(b))
@@ -1641,7 +1651,7 @@ func applyPMINUWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUWZMMrr is PMINUW_ZMMrr, from X86/Vectors.td:63:
 // (umin v32i16:$a, v32i16:$b) => (PMINUW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPMINUWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1784, v) {
+	if !s.Fire(1785, v) {
 		return false
 	}
 	s.Finish(instPMINUWZMMrr, s.Reg(a), s.Reg(b))
@@ -1651,7 +1661,7 @@ func applyPMINUWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUDSSErr is PMINUD_SSErr, from X86/Vectors.td:63:
 // (umin v4i32:$a, v4i32:$b) => (PMINUD_SSErr v4i32:$a, v4i32:$b)
 func applyPMINUDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1786, v) {
+	if !s.Fire(1787, v) {
 		return false
 	}
 	s.Finish(instPMINUDSSErr, s.Reg(a), s.Reg(b))
@@ -1661,7 +1671,7 @@ func applyPMINUDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUDXMMrr is PMINUD_XMMrr, from X86/Vectors.td:63:
 // (umin v4i32:$a, v4i32:$b) => (PMINUD_XMMrr v4i32:$a, v4i32:$b)
 func applyPMINUDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1788, v) {
+	if !s.Fire(1789, v) {
 		return false
 	}
 	s.Finish(instPMINUDXMMrr, s.Reg(a), s.Reg(b))
@@ -1671,7 +1681,7 @@ func applyPMINUDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUDYMMrr is PMINUD_YMMrr, from X86/Vectors.td:63:
 // (umin v8i32:$a, v8i32:$b) => (PMINUD_YMMrr v8i32:$a, v8i32:$b)
 func applyPMINUDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1790, v) {
+	if !s.Fire(1791, v) {
 		return false
 	}
 	s.Finish(instPMINUDYMMrr, s.Reg(a), s.Reg(b))
@@ -1681,7 +1691,7 @@ func applyPMINUDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUDZMMrr is PMINUD_ZMMrr, from X86/Vectors.td:63:
 // (umin v16i32:$a, v16i32:$b) => (PMINUD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPMINUDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1792, v) {
+	if !s.Fire(1793, v) {
 		return false
 	}
 	s.Finish(instPMINUDZMMrr, s.Reg(a), s.Reg(b))
@@ -1691,7 +1701,7 @@ func applyPMINUDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUQXMMrr is PMINUQ_XMMrr, from X86/Vectors.td:63:
 // (umin v2i64:$a, v2i64:$b) => (PMINUQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPMINUQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1794, v) {
+	if !s.Fire(1795, v) {
 		return false
 	}
 	s.Finish(instPMINUQXMMrr, s.Reg(a), s.Reg(b))
@@ -1701,7 +1711,7 @@ func applyPMINUQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUQYMMrr is PMINUQ_YMMrr, from X86/Vectors.td:63:
 // (umin v4i64:$a, v4i64:$b) => (PMINUQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPMINUQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1796, v) {
+	if !s.Fire(1797, v) {
 		return false
 	}
 	s.Finish(instPMINUQYMMrr, s.Reg(a), s.Reg(b))
@@ -1711,7 +1721,7 @@ func applyPMINUQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMINUQZMMrr is PMINUQ_ZMMrr, from X86/Vectors.td:63:
 // (umin v8i64:$a, v8i64:$b) => (PMINUQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPMINUQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1798, v) {
+	if !s.Fire(1799, v) {
 		return false
 	}
 	s.Finish(instPMINUQZMMrr, s.Reg(a), s.Reg(b))
@@ -1721,7 +1731,7 @@ func applyPMINUQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUBSSErr is PMAXUB_SSErr, from X86/Vectors.td:63:
 // (umax v16i8:$a, v16i8:$b) => (PMAXUB_SSErr v16i8:$a, v16i8:$b)
 func applyPMAXUBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1800, v) {
+	if !s.Fire(1801, v) {
 		return false
 	}
 	s.Finish(instPMAXUBSSErr, s.Reg(a), s.Reg(b))
@@ -1731,7 +1741,7 @@ func applyPMAXUBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUBXMMrr is PMAXUB_XMMrr, from X86/Vectors.td:63:
 // (umax v16i8:$a, v16i8:$b) => (PMAXUB_XMMrr v16i8:$a, v16i8:$b)
 func applyPMAXUBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1802, v) {
+	if !s.Fire(1803, v) {
 		return false
 	}
 	s.Finish(instPMAXUBXMMrr, s.Reg(a), s.Reg(b))
@@ -1741,7 +1751,7 @@ func applyPMAXUBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUBYMMrr is PMAXUB_YMMrr, from X86/Vectors.td:63:
 // (umax v32i8:$a, v32i8:$b) => (PMAXUB_YMMrr v32i8:$a, v32i8:$b)
 func applyPMAXUBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1804, v) {
+	if !s.Fire(1805, v) {
 		return false
 	}
 	s.Finish(instPMAXUBYMMrr, s.Reg(a), s.Reg(b))
@@ -1751,7 +1761,7 @@ func applyPMAXUBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUBZMMrr is PMAXUB_ZMMrr, from X86/Vectors.td:63:
 // (umax v64i8:$a, v64i8:$b) => (PMAXUB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPMAXUBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1806, v) {
+	if !s.Fire(1807, v) {
 		return false
 	}
 	s.Finish(instPMAXUBZMMrr, s.Reg(a), s.Reg(b))
@@ -1761,7 +1771,7 @@ func applyPMAXUBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUWSSErr is PMAXUW_SSErr, from X86/Vectors.td:63:
 // (umax v8i16:$a, v8i16:$b) => (PMAXUW_SSErr v8i16:$a, v8i16:$b)
 func applyPMAXUWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1808, v) {
+	if !s.Fire(1809, v) {
 		return false
 	}
 	s.Finish(instPMAXUWSSErr, s.Reg(a), s.Reg(b))
@@ -1771,7 +1781,7 @@ func applyPMAXUWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUWXMMrr is PMAXUW_XMMrr, from X86/Vectors.td:63:
 // (umax v8i16:$a, v8i16:$b) => (PMAXUW_XMMrr v8i16:$a, v8i16:$b)
 func applyPMAXUWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1810, v) {
+	if !s.Fire(1811, v) {
 		return false
 	}
 	s.Finish(instPMAXUWXMMrr, s.Reg(a), s.Reg(b))
@@ -1781,7 +1791,7 @@ func applyPMAXUWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUWYMMrr is PMAXUW_YMMrr, from X86/Vectors.td:63:
 // (umax v16i16:$a, v16i16:$b) => (PMAXUW_YMMrr v16i16:$a, v16i16:$b)
 func applyPMAXUWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1812, v) {
+	if !s.Fire(1813, v) {
 		return false
 	}
 	s.Finish(instPMAXUWYMMrr, s.Reg(a), s.Reg(b))
@@ -1791,7 +1801,7 @@ func applyPMAXUWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUWZMMrr is PMAXUW_ZMMrr, from X86/Vectors.td:63:
 // (umax v32i16:$a, v32i16:$b) => (PMAXUW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPMAXUWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1814, v) {
+	if !s.Fire(1815, v) {
 		return false
 	}
 	s.Finish(instPMAXUWZMMrr, s.Reg(a), s.Reg(b))
@@ -1801,7 +1811,7 @@ func applyPMAXUWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUDSSErr is PMAXUD_SSErr, from X86/Vectors.td:63:
 // (umax v4i32:$a, v4i32:$b) => (PMAXUD_SSErr v4i32:$a, v4i32:$b)
 func applyPMAXUDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1816, v) {
+	if !s.Fire(1817, v) {
 		return false
 	}
 	s.Finish(instPMAXUDSSErr, s.Reg(a), s.Reg(b))
@@ -1811,7 +1821,7 @@ func applyPMAXUDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUDXMMrr is PMAXUD_XMMrr, from X86/Vectors.td:63:
 // (umax v4i32:$a, v4i32:$b) => (PMAXUD_XMMrr v4i32:$a, v4i32:$b)
 func applyPMAXUDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1818, v) {
+	if !s.Fire(1819, v) {
 		return false
 	}
 	s.Finish(instPMAXUDXMMrr, s.Reg(a), s.Reg(b))
@@ -1821,7 +1831,7 @@ func applyPMAXUDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUDYMMrr is PMAXUD_YMMrr, from X86/Vectors.td:63:
 // (umax v8i32:$a, v8i32:$b) => (PMAXUD_YMMrr v8i32:$a, v8i32:$b)
 func applyPMAXUDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1820, v) {
+	if !s.Fire(1821, v) {
 		return false
 	}
 	s.Finish(instPMAXUDYMMrr, s.Reg(a), s.Reg(b))
@@ -1831,7 +1841,7 @@ func applyPMAXUDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUDZMMrr is PMAXUD_ZMMrr, from X86/Vectors.td:63:
 // (umax v16i32:$a, v16i32:$b) => (PMAXUD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPMAXUDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1822, v) {
+	if !s.Fire(1823, v) {
 		return false
 	}
 	s.Finish(instPMAXUDZMMrr, s.Reg(a), s.Reg(b))
@@ -1841,7 +1851,7 @@ func applyPMAXUDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUQXMMrr is PMAXUQ_XMMrr, from X86/Vectors.td:63:
 // (umax v2i64:$a, v2i64:$b) => (PMAXUQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPMAXUQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1824, v) {
+	if !s.Fire(1825, v) {
 		return false
 	}
 	s.Finish(instPMAXUQXMMrr, s.Reg(a), s.Reg(b))
@@ -1851,7 +1861,7 @@ func applyPMAXUQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUQYMMrr is PMAXUQ_YMMrr, from X86/Vectors.td:63:
 // (umax v4i64:$a, v4i64:$b) => (PMAXUQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPMAXUQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1826, v) {
+	if !s.Fire(1827, v) {
 		return false
 	}
 	s.Finish(instPMAXUQYMMrr, s.Reg(a), s.Reg(b))
@@ -1861,7 +1871,7 @@ func applyPMAXUQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMAXUQZMMrr is PMAXUQ_ZMMrr, from X86/Vectors.td:63:
 // (umax v8i64:$a, v8i64:$b) => (PMAXUQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPMAXUQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1828, v) {
+	if !s.Fire(1829, v) {
 		return false
 	}
 	s.Finish(instPMAXUQZMMrr, s.Reg(a), s.Reg(b))
@@ -1871,7 +1881,7 @@ func applyPMAXUQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPAVGBSSErr is PAVGB_SSErr, from X86/Vectors.td:63:
 // (average v16i8:$a, v16i8:$b) => (PAVGB_SSErr v16i8:$a, v16i8:$b)
 func applyPAVGBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1842, v) {
+	if !s.Fire(1843, v) {
 		return false
 	}
 	s.Finish(instPAVGBSSErr, s.Reg(a), s.Reg(b))
@@ -1881,7 +1891,7 @@ func applyPAVGBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPAVGBXMMrr is PAVGB_XMMrr, from X86/Vectors.td:63:
 // (average v16i8:$a, v16i8:$b) => (PAVGB_XMMrr v16i8:$a, v16i8:$b)
 func applyPAVGBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1844, v) {
+	if !s.Fire(1845, v) {
 		return false
 	}
 	s.Finish(instPAVGBXMMrr, s.Reg(a), s.Reg(b))
@@ -1891,7 +1901,7 @@ func applyPAVGBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPAVGBYMMrr is PAVGB_YMMrr, from X86/Vectors.td:63:
 // (average v32i8:$a, v32i8:$b) => (PAVGB_YMMrr v32i8:$a, v32i8:$b)
 func applyPAVGBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1846, v) {
+	if !s.Fire(1847, v) {
 		return false
 	}
 	s.Finish(instPAVGBYMMrr, s.Reg(a), s.Reg(b))
@@ -1901,7 +1911,7 @@ func applyPAVGBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPAVGBZMMrr is PAVGB_ZMMrr, from X86/Vectors.td:63:
 // (average v64i8:$a, v64i8:$b) => (PAVGB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPAVGBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1848, v) {
+	if !s.Fire(1849, v) {
 		return false
 	}
 	s.Finish(instPAVGBZMMrr, s.Reg(a), s.Reg(b))
@@ -1911,7 +1921,7 @@ func applyPAVGBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPAVGWSSErr is PAVGW_SSErr, from X86/Vectors.td:63:
 // (average v8i16:$a, v8i16:$b) => (PAVGW_SSErr v8i16:$a, v8i16:$b)
 func applyPAVGWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1850, v) {
+	if !s.Fire(1851, v) {
 		return false
 	}
 	s.Finish(instPAVGWSSErr, s.Reg(a), s.Reg(b))
@@ -1921,7 +1931,7 @@ func applyPAVGWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPAVGWXMMrr is PAVGW_XMMrr, from X86/Vectors.td:63:
 // (average v8i16:$a, v8i16:$b) => (PAVGW_XMMrr v8i16:$a, v8i16:$b)
 func applyPAVGWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1852, v) {
+	if !s.Fire(1853, v) {
 		return false
 	}
 	s.Finish(instPAVGWXMMrr, s.Reg(a), s.Reg(b))
@@ -1931,7 +1941,7 @@ func applyPAVGWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPAVGWYMMrr is PAVGW_YMMrr, from X86/Vectors.td:63:
 // (average v16i16:$a, v16i16:$b) => (PAVGW_YMMrr v16i16:$a, v16i16:$b)
 func applyPAVGWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1854, v) {
+	if !s.Fire(1855, v) {
 		return false
 	}
 	s.Finish(instPAVGWYMMrr, s.Reg(a), s.Reg(b))
@@ -1941,7 +1951,7 @@ func applyPAVGWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPAVGWZMMrr is PAVGW_ZMMrr, from X86/Vectors.td:63:
 // (average v32i16:$a, v32i16:$b) => (PAVGW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPAVGWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1856, v) {
+	if !s.Fire(1857, v) {
 		return false
 	}
 	s.Finish(instPAVGWZMMrr, s.Reg(a), s.Reg(b))
@@ -1951,7 +1961,7 @@ func applyPAVGWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDBSSErr is PANDB_SSErr, from X86/Vectors.td:63:
 // (and v16i8:$a, v16i8:$b) => (PANDB_SSErr v16i8:$a, v16i8:$b)
 func applyPANDBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1870, v) {
+	if !s.Fire(1871, v) {
 		return false
 	}
 	s.Finish(instPANDBSSErr, s.Reg(a), s.Reg(b))
@@ -1961,7 +1971,7 @@ func applyPANDBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDWSSErr is PANDW_SSErr, from X86/Vectors.td:63:
 // (and v8i16:$a, v8i16:$b) => (PANDW_SSErr v8i16:$a, v8i16:$b)
 func applyPANDWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1872, v) {
+	if !s.Fire(1873, v) {
 		return false
 	}
 	s.Finish(instPANDWSSErr, s.Reg(a), s.Reg(b))
@@ -1971,7 +1981,7 @@ func applyPANDWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDDSSErr is PANDD_SSErr, from X86/Vectors.td:63:
 // (and v4i32:$a, v4i32:$b) => (PANDD_SSErr v4i32:$a, v4i32:$b)
 func applyPANDDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1874, v) {
+	if !s.Fire(1875, v) {
 		return false
 	}
 	s.Finish(instPANDDSSErr, s.Reg(a), s.Reg(b))
@@ -1981,7 +1991,7 @@ func applyPANDDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDQSSErr is PANDQ_SSErr, from X86/Vectors.td:63:
 // (and v2i64:$a, v2i64:$b) => (PANDQ_SSErr v2i64:$a, v2i64:$b)
 func applyPANDQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1876, v) {
+	if !s.Fire(1877, v) {
 		return false
 	}
 	s.Finish(instPANDQSSErr, s.Reg(a), s.Reg(b))
@@ -1991,7 +2001,7 @@ func applyPANDQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDBXMMrr is PANDB_XMMrr, from X86/Vectors.td:63:
 // (and v16i8:$a, v16i8:$b) => (PANDB_XMMrr v16i8:$a, v16i8:$b)
 func applyPANDBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1878, v) {
+	if !s.Fire(1879, v) {
 		return false
 	}
 	s.Finish(instPANDBXMMrr, s.Reg(a), s.Reg(b))
@@ -2001,7 +2011,7 @@ func applyPANDBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDWXMMrr is PANDW_XMMrr, from X86/Vectors.td:63:
 // (and v8i16:$a, v8i16:$b) => (PANDW_XMMrr v8i16:$a, v8i16:$b)
 func applyPANDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1880, v) {
+	if !s.Fire(1881, v) {
 		return false
 	}
 	s.Finish(instPANDWXMMrr, s.Reg(a), s.Reg(b))
@@ -2011,7 +2021,7 @@ func applyPANDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDDXMMrr is PANDD_XMMrr, from X86/Vectors.td:63:
 // (and v4i32:$a, v4i32:$b) => (PANDD_XMMrr v4i32:$a, v4i32:$b)
 func applyPANDDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1882, v) {
+	if !s.Fire(1883, v) {
 		return false
 	}
 	s.Finish(instPANDDXMMrr, s.Reg(a), s.Reg(b))
@@ -2021,7 +2031,7 @@ func applyPANDDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDQXMMrr is PANDQ_XMMrr, from X86/Vectors.td:63:
 // (and v2i64:$a, v2i64:$b) => (PANDQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPANDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1884, v) {
+	if !s.Fire(1885, v) {
 		return false
 	}
 	s.Finish(instPANDQXMMrr, s.Reg(a), s.Reg(b))
@@ -2031,7 +2041,7 @@ func applyPANDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDBYMMrr is PANDB_YMMrr, from X86/Vectors.td:63:
 // (and v32i8:$a, v32i8:$b) => (PANDB_YMMrr v32i8:$a, v32i8:$b)
 func applyPANDBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1886, v) {
+	if !s.Fire(1887, v) {
 		return false
 	}
 	s.Finish(instPANDBYMMrr, s.Reg(a), s.Reg(b))
@@ -2041,7 +2051,7 @@ func applyPANDBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDWYMMrr is PANDW_YMMrr, from X86/Vectors.td:63:
 // (and v16i16:$a, v16i16:$b) => (PANDW_YMMrr v16i16:$a, v16i16:$b)
 func applyPANDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1888, v) {
+	if !s.Fire(1889, v) {
 		return false
 	}
 	s.Finish(instPANDWYMMrr, s.Reg(a), s.Reg(b))
@@ -2051,7 +2061,7 @@ func applyPANDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDDYMMrr is PANDD_YMMrr, from X86/Vectors.td:63:
 // (and v8i32:$a, v8i32:$b) => (PANDD_YMMrr v8i32:$a, v8i32:$b)
 func applyPANDDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1890, v) {
+	if !s.Fire(1891, v) {
 		return false
 	}
 	s.Finish(instPANDDYMMrr, s.Reg(a), s.Reg(b))
@@ -2061,7 +2071,7 @@ func applyPANDDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDQYMMrr is PANDQ_YMMrr, from X86/Vectors.td:63:
 // (and v4i64:$a, v4i64:$b) => (PANDQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPANDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1892, v) {
+	if !s.Fire(1893, v) {
 		return false
 	}
 	s.Finish(instPANDQYMMrr, s.Reg(a), s.Reg(b))
@@ -2071,7 +2081,7 @@ func applyPANDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDBZMMrr is PANDB_ZMMrr, from X86/Vectors.td:63:
 // (and v64i8:$a, v64i8:$b) => (PANDB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPANDBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1894, v) {
+	if !s.Fire(1895, v) {
 		return false
 	}
 	s.Finish(instPANDBZMMrr, s.Reg(a), s.Reg(b))
@@ -2081,7 +2091,7 @@ func applyPANDBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDWZMMrr is PANDW_ZMMrr, from X86/Vectors.td:63:
 // (and v32i16:$a, v32i16:$b) => (PANDW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPANDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1896, v) {
+	if !s.Fire(1897, v) {
 		return false
 	}
 	s.Finish(instPANDWZMMrr, s.Reg(a), s.Reg(b))
@@ -2091,7 +2101,7 @@ func applyPANDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDDZMMrr is PANDD_ZMMrr, from X86/Vectors.td:63:
 // (and v16i32:$a, v16i32:$b) => (PANDD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPANDDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1898, v) {
+	if !s.Fire(1899, v) {
 		return false
 	}
 	s.Finish(instPANDDZMMrr, s.Reg(a), s.Reg(b))
@@ -2101,7 +2111,7 @@ func applyPANDDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPANDQZMMrr is PANDQ_ZMMrr, from X86/Vectors.td:63:
 // (and v8i64:$a, v8i64:$b) => (PANDQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPANDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1900, v) {
+	if !s.Fire(1901, v) {
 		return false
 	}
 	s.Finish(instPANDQZMMrr, s.Reg(a), s.Reg(b))
@@ -2111,7 +2121,7 @@ func applyPANDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORBSSErr is PORB_SSErr, from X86/Vectors.td:63:
 // (or v16i8:$a, v16i8:$b) => (PORB_SSErr v16i8:$a, v16i8:$b)
 func applyPORBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1902, v) {
+	if !s.Fire(1903, v) {
 		return false
 	}
 	s.Finish(instPORBSSErr, s.Reg(a), s.Reg(b))
@@ -2121,7 +2131,7 @@ func applyPORBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORWSSErr is PORW_SSErr, from X86/Vectors.td:63:
 // (or v8i16:$a, v8i16:$b) => (PORW_SSErr v8i16:$a, v8i16:$b)
 func applyPORWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1904, v) {
+	if !s.Fire(1905, v) {
 		return false
 	}
 	s.Finish(instPORWSSErr, s.Reg(a), s.Reg(b))
@@ -2131,7 +2141,7 @@ func applyPORWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORDSSErr is PORD_SSErr, from X86/Vectors.td:63:
 // (or v4i32:$a, v4i32:$b) => (PORD_SSErr v4i32:$a, v4i32:$b)
 func applyPORDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1906, v) {
+	if !s.Fire(1907, v) {
 		return false
 	}
 	s.Finish(instPORDSSErr, s.Reg(a), s.Reg(b))
@@ -2141,7 +2151,7 @@ func applyPORDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORQSSErr is PORQ_SSErr, from X86/Vectors.td:63:
 // (or v2i64:$a, v2i64:$b) => (PORQ_SSErr v2i64:$a, v2i64:$b)
 func applyPORQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1908, v) {
+	if !s.Fire(1909, v) {
 		return false
 	}
 	s.Finish(instPORQSSErr, s.Reg(a), s.Reg(b))
@@ -2151,7 +2161,7 @@ func applyPORQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORBXMMrr is PORB_XMMrr, from X86/Vectors.td:63:
 // (or v16i8:$a, v16i8:$b) => (PORB_XMMrr v16i8:$a, v16i8:$b)
 func applyPORBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1910, v) {
+	if !s.Fire(1911, v) {
 		return false
 	}
 	s.Finish(instPORBXMMrr, s.Reg(a), s.Reg(b))
@@ -2161,7 +2171,7 @@ func applyPORBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORWXMMrr is PORW_XMMrr, from X86/Vectors.td:63:
 // (or v8i16:$a, v8i16:$b) => (PORW_XMMrr v8i16:$a, v8i16:$b)
 func applyPORWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1912, v) {
+	if !s.Fire(1913, v) {
 		return false
 	}
 	s.Finish(instPORWXMMrr, s.Reg(a), s.Reg(b))
@@ -2171,7 +2181,7 @@ func applyPORWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORDXMMrr is PORD_XMMrr, from X86/Vectors.td:63:
 // (or v4i32:$a, v4i32:$b) => (PORD_XMMrr v4i32:$a, v4i32:$b)
 func applyPORDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1914, v) {
+	if !s.Fire(1915, v) {
 		return false
 	}
 	s.Finish(instPORDXMMrr, s.Reg(a), s.Reg(b))
@@ -2181,7 +2191,7 @@ func applyPORDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORQXMMrr is PORQ_XMMrr, from X86/Vectors.td:63:
 // (or v2i64:$a, v2i64:$b) => (PORQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPORQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1916, v) {
+	if !s.Fire(1917, v) {
 		return false
 	}
 	s.Finish(instPORQXMMrr, s.Reg(a), s.Reg(b))
@@ -2191,7 +2201,7 @@ func applyPORQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORBYMMrr is PORB_YMMrr, from X86/Vectors.td:63:
 // (or v32i8:$a, v32i8:$b) => (PORB_YMMrr v32i8:$a, v32i8:$b)
 func applyPORBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1918, v) {
+	if !s.Fire(1919, v) {
 		return false
 	}
 	s.Finish(instPORBYMMrr, s.Reg(a), s.Reg(b))
@@ -2201,7 +2211,7 @@ func applyPORBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORWYMMrr is PORW_YMMrr, from X86/Vectors.td:63:
 // (or v16i16:$a, v16i16:$b) => (PORW_YMMrr v16i16:$a, v16i16:$b)
 func applyPORWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1920, v) {
+	if !s.Fire(1921, v) {
 		return false
 	}
 	s.Finish(instPORWYMMrr, s.Reg(a), s.Reg(b))
@@ -2211,7 +2221,7 @@ func applyPORWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORDYMMrr is PORD_YMMrr, from X86/Vectors.td:63:
 // (or v8i32:$a, v8i32:$b) => (PORD_YMMrr v8i32:$a, v8i32:$b)
 func applyPORDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1922, v) {
+	if !s.Fire(1923, v) {
 		return false
 	}
 	s.Finish(instPORDYMMrr, s.Reg(a), s.Reg(b))
@@ -2221,7 +2231,7 @@ func applyPORDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORQYMMrr is PORQ_YMMrr, from X86/Vectors.td:63:
 // (or v4i64:$a, v4i64:$b) => (PORQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPORQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1924, v) {
+	if !s.Fire(1925, v) {
 		return false
 	}
 	s.Finish(instPORQYMMrr, s.Reg(a), s.Reg(b))
@@ -2231,7 +2241,7 @@ func applyPORQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORBZMMrr is PORB_ZMMrr, from X86/Vectors.td:63:
 // (or v64i8:$a, v64i8:$b) => (PORB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPORBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1926, v) {
+	if !s.Fire(1927, v) {
 		return false
 	}
 	s.Finish(instPORBZMMrr, s.Reg(a), s.Reg(b))
@@ -2241,7 +2251,7 @@ func applyPORBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORWZMMrr is PORW_ZMMrr, from X86/Vectors.td:63:
 // (or v32i16:$a, v32i16:$b) => (PORW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPORWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1928, v) {
+	if !s.Fire(1929, v) {
 		return false
 	}
 	s.Finish(instPORWZMMrr, s.Reg(a), s.Reg(b))
@@ -2251,7 +2261,7 @@ func applyPORWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORDZMMrr is PORD_ZMMrr, from X86/Vectors.td:63:
 // (or v16i32:$a, v16i32:$b) => (PORD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPORDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1930, v) {
+	if !s.Fire(1931, v) {
 		return false
 	}
 	s.Finish(instPORDZMMrr, s.Reg(a), s.Reg(b))
@@ -2261,7 +2271,7 @@ func applyPORDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPORQZMMrr is PORQ_ZMMrr, from X86/Vectors.td:63:
 // (or v8i64:$a, v8i64:$b) => (PORQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPORQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1932, v) {
+	if !s.Fire(1933, v) {
 		return false
 	}
 	s.Finish(instPORQZMMrr, s.Reg(a), s.Reg(b))
@@ -2271,7 +2281,7 @@ func applyPORQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORBSSErr is PXORB_SSErr, from X86/Vectors.td:63:
 // (xor v16i8:$a, v16i8:$b) => (PXORB_SSErr v16i8:$a, v16i8:$b)
 func applyPXORBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1934, v) {
+	if !s.Fire(1935, v) {
 		return false
 	}
 	s.Finish(instPXORBSSErr, s.Reg(a), s.Reg(b))
@@ -2281,7 +2291,7 @@ func applyPXORBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORWSSErr is PXORW_SSErr, from X86/Vectors.td:63:
 // (xor v8i16:$a, v8i16:$b) => (PXORW_SSErr v8i16:$a, v8i16:$b)
 func applyPXORWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1936, v) {
+	if !s.Fire(1937, v) {
 		return false
 	}
 	s.Finish(instPXORWSSErr, s.Reg(a), s.Reg(b))
@@ -2291,7 +2301,7 @@ func applyPXORWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORDSSErr is PXORD_SSErr, from X86/Vectors.td:63:
 // (xor v4i32:$a, v4i32:$b) => (PXORD_SSErr v4i32:$a, v4i32:$b)
 func applyPXORDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1938, v) {
+	if !s.Fire(1939, v) {
 		return false
 	}
 	s.Finish(instPXORDSSErr, s.Reg(a), s.Reg(b))
@@ -2301,7 +2311,7 @@ func applyPXORDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORQSSErr is PXORQ_SSErr, from X86/Vectors.td:63:
 // (xor v2i64:$a, v2i64:$b) => (PXORQ_SSErr v2i64:$a, v2i64:$b)
 func applyPXORQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1940, v) {
+	if !s.Fire(1941, v) {
 		return false
 	}
 	s.Finish(instPXORQSSErr, s.Reg(a), s.Reg(b))
@@ -2311,7 +2321,7 @@ func applyPXORQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORBXMMrr is PXORB_XMMrr, from X86/Vectors.td:63:
 // (xor v16i8:$a, v16i8:$b) => (PXORB_XMMrr v16i8:$a, v16i8:$b)
 func applyPXORBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1942, v) {
+	if !s.Fire(1943, v) {
 		return false
 	}
 	s.Finish(instPXORBXMMrr, s.Reg(a), s.Reg(b))
@@ -2321,7 +2331,7 @@ func applyPXORBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORWXMMrr is PXORW_XMMrr, from X86/Vectors.td:63:
 // (xor v8i16:$a, v8i16:$b) => (PXORW_XMMrr v8i16:$a, v8i16:$b)
 func applyPXORWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1944, v) {
+	if !s.Fire(1945, v) {
 		return false
 	}
 	s.Finish(instPXORWXMMrr, s.Reg(a), s.Reg(b))
@@ -2331,7 +2341,7 @@ func applyPXORWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORDXMMrr is PXORD_XMMrr, from X86/Vectors.td:63:
 // (xor v4i32:$a, v4i32:$b) => (PXORD_XMMrr v4i32:$a, v4i32:$b)
 func applyPXORDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1946, v) {
+	if !s.Fire(1947, v) {
 		return false
 	}
 	s.Finish(instPXORDXMMrr, s.Reg(a), s.Reg(b))
@@ -2341,7 +2351,7 @@ func applyPXORDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORQXMMrr is PXORQ_XMMrr, from X86/Vectors.td:63:
 // (xor v2i64:$a, v2i64:$b) => (PXORQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPXORQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1948, v) {
+	if !s.Fire(1949, v) {
 		return false
 	}
 	s.Finish(instPXORQXMMrr, s.Reg(a), s.Reg(b))
@@ -2351,7 +2361,7 @@ func applyPXORQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORBYMMrr is PXORB_YMMrr, from X86/Vectors.td:63:
 // (xor v32i8:$a, v32i8:$b) => (PXORB_YMMrr v32i8:$a, v32i8:$b)
 func applyPXORBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1950, v) {
+	if !s.Fire(1951, v) {
 		return false
 	}
 	s.Finish(instPXORBYMMrr, s.Reg(a), s.Reg(b))
@@ -2361,7 +2371,7 @@ func applyPXORBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORWYMMrr is PXORW_YMMrr, from X86/Vectors.td:63:
 // (xor v16i16:$a, v16i16:$b) => (PXORW_YMMrr v16i16:$a, v16i16:$b)
 func applyPXORWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1952, v) {
+	if !s.Fire(1953, v) {
 		return false
 	}
 	s.Finish(instPXORWYMMrr, s.Reg(a), s.Reg(b))
@@ -2371,7 +2381,7 @@ func applyPXORWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORDYMMrr is PXORD_YMMrr, from X86/Vectors.td:63:
 // (xor v8i32:$a, v8i32:$b) => (PXORD_YMMrr v8i32:$a, v8i32:$b)
 func applyPXORDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1954, v) {
+	if !s.Fire(1955, v) {
 		return false
 	}
 	s.Finish(instPXORDYMMrr, s.Reg(a), s.Reg(b))
@@ -2381,7 +2391,7 @@ func applyPXORDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORQYMMrr is PXORQ_YMMrr, from X86/Vectors.td:63:
 // (xor v4i64:$a, v4i64:$b) => (PXORQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPXORQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1956, v) {
+	if !s.Fire(1957, v) {
 		return false
 	}
 	s.Finish(instPXORQYMMrr, s.Reg(a), s.Reg(b))
@@ -2391,7 +2401,7 @@ func applyPXORQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORBZMMrr is PXORB_ZMMrr, from X86/Vectors.td:63:
 // (xor v64i8:$a, v64i8:$b) => (PXORB_ZMMrr v64i8:$a, v64i8:$b)
 func applyPXORBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1958, v) {
+	if !s.Fire(1959, v) {
 		return false
 	}
 	s.Finish(instPXORBZMMrr, s.Reg(a), s.Reg(b))
@@ -2401,7 +2411,7 @@ func applyPXORBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORWZMMrr is PXORW_ZMMrr, from X86/Vectors.td:63:
 // (xor v32i16:$a, v32i16:$b) => (PXORW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPXORWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1960, v) {
+	if !s.Fire(1961, v) {
 		return false
 	}
 	s.Finish(instPXORWZMMrr, s.Reg(a), s.Reg(b))
@@ -2411,7 +2421,7 @@ func applyPXORWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORDZMMrr is PXORD_ZMMrr, from X86/Vectors.td:63:
 // (xor v16i32:$a, v16i32:$b) => (PXORD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPXORDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1962, v) {
+	if !s.Fire(1963, v) {
 		return false
 	}
 	s.Finish(instPXORDZMMrr, s.Reg(a), s.Reg(b))
@@ -2421,7 +2431,7 @@ func applyPXORDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPXORQZMMrr is PXORQ_ZMMrr, from X86/Vectors.td:63:
 // (xor v8i64:$a, v8i64:$b) => (PXORQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPXORQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1964, v) {
+	if !s.Fire(1965, v) {
 		return false
 	}
 	s.Finish(instPXORQZMMrr, s.Reg(a), s.Reg(b))
@@ -2431,7 +2441,7 @@ func applyPXORQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSLLWSSErr is PSLLW_SSErr, from X86/VectorIntegers.td:95:
 // (shl_by_count v8i16:$a, v2i64:$n) => (PSLLW_SSErr v8i16:$a, v2i64:$n)
 func applyPSLLWSSErr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(1998, v) {
+	if !s.Fire(1999, v) {
 		return false
 	}
 	s.Finish(instPSLLWSSErr, s.Reg(a), s.Reg(n))
@@ -2441,7 +2451,7 @@ func applyPSLLWSSErr(s *match.Selector, v, a, n op.Value) bool {
 // applyPSLLWXMMrr is PSLLW_XMMrr, from X86/VectorIntegers.td:95:
 // (shl_by_count v8i16:$a, v2i64:$n) => (PSLLW_XMMrr v8i16:$a, v2i64:$n)
 func applyPSLLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2000, v) {
+	if !s.Fire(2001, v) {
 		return false
 	}
 	s.Finish(instPSLLWXMMrr, s.Reg(a), s.Reg(n))
@@ -2451,7 +2461,7 @@ func applyPSLLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsPSLLVWXMMrr is (v8i16 (shl v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:105:
 // (shl v8i16:$a, v8i16:$b) => (PSLLVW_XMMrr v8i16:$a, v8i16:$b)
 func applyShlAsPSLLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2002, v) {
+	if !s.Fire(2003, v) {
 		return false
 	}
 	s.Finish(instPSLLVWXMMrr, s.Reg(a), s.Reg(b))
@@ -2461,7 +2471,7 @@ func applyShlAsPSLLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSLLWYMMrr is PSLLW_YMMrr, from X86/VectorIntegers.td:95:
 // (shl_by_count v16i16:$a, v2i64:$n) => (PSLLW_YMMrr v16i16:$a, v2i64:$n)
 func applyPSLLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2004, v) {
+	if !s.Fire(2005, v) {
 		return false
 	}
 	s.Finish(instPSLLWYMMrr, s.Reg(a), s.Reg(n))
@@ -2471,7 +2481,7 @@ func applyPSLLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsPSLLVWYMMrr is (v16i16 (shl v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:105:
 // (shl v16i16:$a, v16i16:$b) => (PSLLVW_YMMrr v16i16:$a, v16i16:$b)
 func applyShlAsPSLLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2006, v) {
+	if !s.Fire(2007, v) {
 		return false
 	}
 	s.Finish(instPSLLVWYMMrr, s.Reg(a), s.Reg(b))
@@ -2481,7 +2491,7 @@ func applyShlAsPSLLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsPSLLVWZMMrr is (v32i16 (shl v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:105:
 // (shl v32i16:$a, v32i16:$b) => (PSLLVW_ZMMrr v32i16:$a, v32i16:$b)
 func applyShlAsPSLLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2008, v) {
+	if !s.Fire(2009, v) {
 		return false
 	}
 	s.Finish(instPSLLVWZMMrr, s.Reg(a), s.Reg(b))
@@ -2491,7 +2501,7 @@ func applyShlAsPSLLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSLLDSSErr is PSLLD_SSErr, from X86/VectorIntegers.td:95:
 // (shl_by_count v4i32:$a, v2i64:$n) => (PSLLD_SSErr v4i32:$a, v2i64:$n)
 func applyPSLLDSSErr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2010, v) {
+	if !s.Fire(2011, v) {
 		return false
 	}
 	s.Finish(instPSLLDSSErr, s.Reg(a), s.Reg(n))
@@ -2501,7 +2511,7 @@ func applyPSLLDSSErr(s *match.Selector, v, a, n op.Value) bool {
 // applyPSLLDXMMrr is PSLLD_XMMrr, from X86/VectorIntegers.td:95:
 // (shl_by_count v4i32:$a, v2i64:$n) => (PSLLD_XMMrr v4i32:$a, v2i64:$n)
 func applyPSLLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2012, v) {
+	if !s.Fire(2013, v) {
 		return false
 	}
 	s.Finish(instPSLLDXMMrr, s.Reg(a), s.Reg(n))
@@ -2511,7 +2521,7 @@ func applyPSLLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsPSLLVDXMMrr is (v4i32 (shl v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:105:
 // (shl v4i32:$a, v4i32:$b) => (PSLLVD_XMMrr v4i32:$a, v4i32:$b)
 func applyShlAsPSLLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2014, v) {
+	if !s.Fire(2015, v) {
 		return false
 	}
 	s.Finish(instPSLLVDXMMrr, s.Reg(a), s.Reg(b))
@@ -2521,7 +2531,7 @@ func applyShlAsPSLLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsPSLLVDYMMrr is (v8i32 (shl v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:105:
 // (shl v8i32:$a, v8i32:$b) => (PSLLVD_YMMrr v8i32:$a, v8i32:$b)
 func applyShlAsPSLLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2016, v) {
+	if !s.Fire(2017, v) {
 		return false
 	}
 	s.Finish(instPSLLVDYMMrr, s.Reg(a), s.Reg(b))
@@ -2531,7 +2541,7 @@ func applyShlAsPSLLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsPSLLVDZMMrr is (v16i32 (shl v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:105:
 // (shl v16i32:$a, v16i32:$b) => (PSLLVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyShlAsPSLLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2018, v) {
+	if !s.Fire(2019, v) {
 		return false
 	}
 	s.Finish(instPSLLVDZMMrr, s.Reg(a), s.Reg(b))
@@ -2541,7 +2551,7 @@ func applyShlAsPSLLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSLLQSSErr is PSLLQ_SSErr, from X86/VectorIntegers.td:95:
 // (shl_by_count v2i64:$a, v2i64:$n) => (PSLLQ_SSErr v2i64:$a, v2i64:$n)
 func applyPSLLQSSErr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2020, v) {
+	if !s.Fire(2021, v) {
 		return false
 	}
 	s.Finish(instPSLLQSSErr, s.Reg(a), s.Reg(n))
@@ -2551,7 +2561,7 @@ func applyPSLLQSSErr(s *match.Selector, v, a, n op.Value) bool {
 // applyPSLLQXMMrr is PSLLQ_XMMrr, from X86/VectorIntegers.td:95:
 // (shl_by_count v2i64:$a, v2i64:$n) => (PSLLQ_XMMrr v2i64:$a, v2i64:$n)
 func applyPSLLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2022, v) {
+	if !s.Fire(2023, v) {
 		return false
 	}
 	s.Finish(instPSLLQXMMrr, s.Reg(a), s.Reg(n))
@@ -2561,7 +2571,7 @@ func applyPSLLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsPSLLVQXMMrr is (v2i64 (shl v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:105:
 // (shl v2i64:$a, v2i64:$b) => (PSLLVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyShlAsPSLLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2024, v) {
+	if !s.Fire(2025, v) {
 		return false
 	}
 	s.Finish(instPSLLVQXMMrr, s.Reg(a), s.Reg(b))
@@ -2571,7 +2581,7 @@ func applyShlAsPSLLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsPSLLVQYMMrr is (v4i64 (shl v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:105:
 // (shl v4i64:$a, v4i64:$b) => (PSLLVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyShlAsPSLLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2026, v) {
+	if !s.Fire(2027, v) {
 		return false
 	}
 	s.Finish(instPSLLVQYMMrr, s.Reg(a), s.Reg(b))
@@ -2581,7 +2591,7 @@ func applyShlAsPSLLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsPSLLVQZMMrr is (v8i64 (shl v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:105:
 // (shl v8i64:$a, v8i64:$b) => (PSLLVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyShlAsPSLLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2028, v) {
+	if !s.Fire(2029, v) {
 		return false
 	}
 	s.Finish(instPSLLVQZMMrr, s.Reg(a), s.Reg(b))
@@ -2591,7 +2601,7 @@ func applyShlAsPSLLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSRLWSSErr is PSRLW_SSErr, from X86/VectorIntegers.td:95:
 // (lshr_by_count v8i16:$a, v2i64:$n) => (PSRLW_SSErr v8i16:$a, v2i64:$n)
 func applyPSRLWSSErr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2032, v) {
+	if !s.Fire(2033, v) {
 		return false
 	}
 	s.Finish(instPSRLWSSErr, s.Reg(a), s.Reg(n))
@@ -2601,7 +2611,7 @@ func applyPSRLWSSErr(s *match.Selector, v, a, n op.Value) bool {
 // applyPSRLWXMMrr is PSRLW_XMMrr, from X86/VectorIntegers.td:95:
 // (lshr_by_count v8i16:$a, v2i64:$n) => (PSRLW_XMMrr v8i16:$a, v2i64:$n)
 func applyPSRLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2034, v) {
+	if !s.Fire(2035, v) {
 		return false
 	}
 	s.Finish(instPSRLWXMMrr, s.Reg(a), s.Reg(n))
@@ -2611,7 +2621,7 @@ func applyPSRLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsPSRLVWXMMrr is (v8i16 (lshr v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:105:
 // (lshr v8i16:$a, v8i16:$b) => (PSRLVW_XMMrr v8i16:$a, v8i16:$b)
 func applyLshrAsPSRLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2036, v) {
+	if !s.Fire(2037, v) {
 		return false
 	}
 	s.Finish(instPSRLVWXMMrr, s.Reg(a), s.Reg(b))
@@ -2621,7 +2631,7 @@ func applyLshrAsPSRLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSRLWYMMrr is PSRLW_YMMrr, from X86/VectorIntegers.td:95:
 // (lshr_by_count v16i16:$a, v2i64:$n) => (PSRLW_YMMrr v16i16:$a, v2i64:$n)
 func applyPSRLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2038, v) {
+	if !s.Fire(2039, v) {
 		return false
 	}
 	s.Finish(instPSRLWYMMrr, s.Reg(a), s.Reg(n))
@@ -2631,7 +2641,7 @@ func applyPSRLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsPSRLVWYMMrr is (v16i16 (lshr v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:105:
 // (lshr v16i16:$a, v16i16:$b) => (PSRLVW_YMMrr v16i16:$a, v16i16:$b)
 func applyLshrAsPSRLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2040, v) {
+	if !s.Fire(2041, v) {
 		return false
 	}
 	s.Finish(instPSRLVWYMMrr, s.Reg(a), s.Reg(b))
@@ -2641,7 +2651,7 @@ func applyLshrAsPSRLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyLshrAsPSRLVWZMMrr is (v32i16 (lshr v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:105:
 // (lshr v32i16:$a, v32i16:$b) => (PSRLVW_ZMMrr v32i16:$a, v32i16:$b)
 func applyLshrAsPSRLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2042, v) {
+	if !s.Fire(2043, v) {
 		return false
 	}
 	s.Finish(instPSRLVWZMMrr, s.Reg(a), s.Reg(b))
@@ -2651,7 +2661,7 @@ func applyLshrAsPSRLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSRLDSSErr is PSRLD_SSErr, from X86/VectorIntegers.td:95:
 // (lshr_by_count v4i32:$a, v2i64:$n) => (PSRLD_SSErr v4i32:$a, v2i64:$n)
 func applyPSRLDSSErr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2044, v) {
+	if !s.Fire(2045, v) {
 		return false
 	}
 	s.Finish(instPSRLDSSErr, s.Reg(a), s.Reg(n))
@@ -2661,7 +2671,7 @@ func applyPSRLDSSErr(s *match.Selector, v, a, n op.Value) bool {
 // applyPSRLDXMMrr is PSRLD_XMMrr, from X86/VectorIntegers.td:95:
 // (lshr_by_count v4i32:$a, v2i64:$n) => (PSRLD_XMMrr v4i32:$a, v2i64:$n)
 func applyPSRLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2046, v) {
+	if !s.Fire(2047, v) {
 		return false
 	}
 	s.Finish(instPSRLDXMMrr, s.Reg(a), s.Reg(n))
@@ -2671,7 +2681,7 @@ func applyPSRLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsPSRLVDXMMrr is (v4i32 (lshr v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:105:
 // (lshr v4i32:$a, v4i32:$b) => (PSRLVD_XMMrr v4i32:$a, v4i32:$b)
 func applyLshrAsPSRLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2048, v) {
+	if !s.Fire(2049, v) {
 		return false
 	}
 	s.Finish(instPSRLVDXMMrr, s.Reg(a), s.Reg(b))
@@ -2681,7 +2691,7 @@ func applyLshrAsPSRLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyLshrAsPSRLVDYMMrr is (v8i32 (lshr v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:105:
 // (lshr v8i32:$a, v8i32:$b) => (PSRLVD_YMMrr v8i32:$a, v8i32:$b)
 func applyLshrAsPSRLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2050, v) {
+	if !s.Fire(2051, v) {
 		return false
 	}
 	s.Finish(instPSRLVDYMMrr, s.Reg(a), s.Reg(b))
@@ -2691,7 +2701,7 @@ func applyLshrAsPSRLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyLshrAsPSRLVDZMMrr is (v16i32 (lshr v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:105:
 // (lshr v16i32:$a, v16i32:$b) => (PSRLVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyLshrAsPSRLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2052, v) {
+	if !s.Fire(2053, v) {
 		return false
 	}
 	s.Finish(instPSRLVDZMMrr, s.Reg(a), s.Reg(b))
@@ -2701,7 +2711,7 @@ func applyLshrAsPSRLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSRLQSSErr is PSRLQ_SSErr, from X86/VectorIntegers.td:95:
 // (lshr_by_count v2i64:$a, v2i64:$n) => (PSRLQ_SSErr v2i64:$a, v2i64:$n)
 func applyPSRLQSSErr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2054, v) {
+	if !s.Fire(2055, v) {
 		return false
 	}
 	s.Finish(instPSRLQSSErr, s.Reg(a), s.Reg(n))
@@ -2711,7 +2721,7 @@ func applyPSRLQSSErr(s *match.Selector, v, a, n op.Value) bool {
 // applyPSRLQXMMrr is PSRLQ_XMMrr, from X86/VectorIntegers.td:95:
 // (lshr_by_count v2i64:$a, v2i64:$n) => (PSRLQ_XMMrr v2i64:$a, v2i64:$n)
 func applyPSRLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2056, v) {
+	if !s.Fire(2057, v) {
 		return false
 	}
 	s.Finish(instPSRLQXMMrr, s.Reg(a), s.Reg(n))
@@ -2721,7 +2731,7 @@ func applyPSRLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsPSRLVQXMMrr is (v2i64 (lshr v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:105:
 // (lshr v2i64:$a, v2i64:$b) => (PSRLVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyLshrAsPSRLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2058, v) {
+	if !s.Fire(2059, v) {
 		return false
 	}
 	s.Finish(instPSRLVQXMMrr, s.Reg(a), s.Reg(b))
@@ -2731,7 +2741,7 @@ func applyLshrAsPSRLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyLshrAsPSRLVQYMMrr is (v4i64 (lshr v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:105:
 // (lshr v4i64:$a, v4i64:$b) => (PSRLVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyLshrAsPSRLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2060, v) {
+	if !s.Fire(2061, v) {
 		return false
 	}
 	s.Finish(instPSRLVQYMMrr, s.Reg(a), s.Reg(b))
@@ -2741,7 +2751,7 @@ func applyLshrAsPSRLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyLshrAsPSRLVQZMMrr is (v8i64 (lshr v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:105:
 // (lshr v8i64:$a, v8i64:$b) => (PSRLVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyLshrAsPSRLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2062, v) {
+	if !s.Fire(2063, v) {
 		return false
 	}
 	s.Finish(instPSRLVQZMMrr, s.Reg(a), s.Reg(b))
@@ -2751,7 +2761,7 @@ func applyLshrAsPSRLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSRAWSSErr is PSRAW_SSErr, from X86/VectorIntegers.td:95:
 // (ashr_by_count v8i16:$a, v2i64:$n) => (PSRAW_SSErr v8i16:$a, v2i64:$n)
 func applyPSRAWSSErr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2066, v) {
+	if !s.Fire(2067, v) {
 		return false
 	}
 	s.Finish(instPSRAWSSErr, s.Reg(a), s.Reg(n))
@@ -2761,7 +2771,7 @@ func applyPSRAWSSErr(s *match.Selector, v, a, n op.Value) bool {
 // applyPSRAWXMMrr is PSRAW_XMMrr, from X86/VectorIntegers.td:95:
 // (ashr_by_count v8i16:$a, v2i64:$n) => (PSRAW_XMMrr v8i16:$a, v2i64:$n)
 func applyPSRAWXMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2068, v) {
+	if !s.Fire(2069, v) {
 		return false
 	}
 	s.Finish(instPSRAWXMMrr, s.Reg(a), s.Reg(n))
@@ -2771,7 +2781,7 @@ func applyPSRAWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsPSRAVWXMMrr is (v8i16 (ashr v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:105:
 // (ashr v8i16:$a, v8i16:$b) => (PSRAVW_XMMrr v8i16:$a, v8i16:$b)
 func applyAshrAsPSRAVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2070, v) {
+	if !s.Fire(2071, v) {
 		return false
 	}
 	s.Finish(instPSRAVWXMMrr, s.Reg(a), s.Reg(b))
@@ -2781,7 +2791,7 @@ func applyAshrAsPSRAVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSRAWYMMrr is PSRAW_YMMrr, from X86/VectorIntegers.td:95:
 // (ashr_by_count v16i16:$a, v2i64:$n) => (PSRAW_YMMrr v16i16:$a, v2i64:$n)
 func applyPSRAWYMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2072, v) {
+	if !s.Fire(2073, v) {
 		return false
 	}
 	s.Finish(instPSRAWYMMrr, s.Reg(a), s.Reg(n))
@@ -2791,7 +2801,7 @@ func applyPSRAWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsPSRAVWYMMrr is (v16i16 (ashr v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:105:
 // (ashr v16i16:$a, v16i16:$b) => (PSRAVW_YMMrr v16i16:$a, v16i16:$b)
 func applyAshrAsPSRAVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2074, v) {
+	if !s.Fire(2075, v) {
 		return false
 	}
 	s.Finish(instPSRAVWYMMrr, s.Reg(a), s.Reg(b))
@@ -2801,7 +2811,7 @@ func applyAshrAsPSRAVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsPSRAVWZMMrr is (v32i16 (ashr v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:105:
 // (ashr v32i16:$a, v32i16:$b) => (PSRAVW_ZMMrr v32i16:$a, v32i16:$b)
 func applyAshrAsPSRAVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2076, v) {
+	if !s.Fire(2077, v) {
 		return false
 	}
 	s.Finish(instPSRAVWZMMrr, s.Reg(a), s.Reg(b))
@@ -2811,7 +2821,7 @@ func applyAshrAsPSRAVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSRADSSErr is PSRAD_SSErr, from X86/VectorIntegers.td:95:
 // (ashr_by_count v4i32:$a, v2i64:$n) => (PSRAD_SSErr v4i32:$a, v2i64:$n)
 func applyPSRADSSErr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2078, v) {
+	if !s.Fire(2079, v) {
 		return false
 	}
 	s.Finish(instPSRADSSErr, s.Reg(a), s.Reg(n))
@@ -2821,7 +2831,7 @@ func applyPSRADSSErr(s *match.Selector, v, a, n op.Value) bool {
 // applyPSRADXMMrr is PSRAD_XMMrr, from X86/VectorIntegers.td:95:
 // (ashr_by_count v4i32:$a, v2i64:$n) => (PSRAD_XMMrr v4i32:$a, v2i64:$n)
 func applyPSRADXMMrr(s *match.Selector, v, a, n op.Value) bool {
-	if !s.Fire(2080, v) {
+	if !s.Fire(2081, v) {
 		return false
 	}
 	s.Finish(instPSRADXMMrr, s.Reg(a), s.Reg(n))
@@ -2831,7 +2841,7 @@ func applyPSRADXMMrr(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsPSRAVDXMMrr is (v4i32 (ashr v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:105:
 // (ashr v4i32:$a, v4i32:$b) => (PSRAVD_XMMrr v4i32:$a, v4i32:$b)
 func applyAshrAsPSRAVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2082, v) {
+	if !s.Fire(2083, v) {
 		return false
 	}
 	s.Finish(instPSRAVDXMMrr, s.Reg(a), s.Reg(b))
@@ -2841,7 +2851,7 @@ func applyAshrAsPSRAVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsPSRAVDYMMrr is (v8i32 (ashr v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:105:
 // (ashr v8i32:$a, v8i32:$b) => (PSRAVD_YMMrr v8i32:$a, v8i32:$b)
 func applyAshrAsPSRAVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2084, v) {
+	if !s.Fire(2085, v) {
 		return false
 	}
 	s.Finish(instPSRAVDYMMrr, s.Reg(a), s.Reg(b))
@@ -2851,7 +2861,7 @@ func applyAshrAsPSRAVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsPSRAVDZMMrr is (v16i32 (ashr v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:105:
 // (ashr v16i32:$a, v16i32:$b) => (PSRAVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyAshrAsPSRAVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2086, v) {
+	if !s.Fire(2087, v) {
 		return false
 	}
 	s.Finish(instPSRAVDZMMrr, s.Reg(a), s.Reg(b))
@@ -2861,7 +2871,7 @@ func applyAshrAsPSRAVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsPSRAVQXMMrr is (v2i64 (ashr v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:105:
 // (ashr v2i64:$a, v2i64:$b) => (PSRAVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyAshrAsPSRAVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2088, v) {
+	if !s.Fire(2089, v) {
 		return false
 	}
 	s.Finish(instPSRAVQXMMrr, s.Reg(a), s.Reg(b))
@@ -2871,7 +2881,7 @@ func applyAshrAsPSRAVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsPSRAVQYMMrr is (v4i64 (ashr v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:105:
 // (ashr v4i64:$a, v4i64:$b) => (PSRAVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyAshrAsPSRAVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2090, v) {
+	if !s.Fire(2091, v) {
 		return false
 	}
 	s.Finish(instPSRAVQYMMrr, s.Reg(a), s.Reg(b))
@@ -2881,7 +2891,7 @@ func applyAshrAsPSRAVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsPSRAVQZMMrr is (v8i64 (ashr v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:105:
 // (ashr v8i64:$a, v8i64:$b) => (PSRAVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyAshrAsPSRAVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2092, v) {
+	if !s.Fire(2093, v) {
 		return false
 	}
 	s.Finish(instPSRAVQZMMrr, s.Reg(a), s.Reg(b))
@@ -2891,7 +2901,7 @@ func applyAshrAsPSRAVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVDXMMrr is PROLVD_XMMrr, from X86/Vectors.td:63:
 // (rotl v4i32:$a, v4i32:$b) => (PROLVD_XMMrr v4i32:$a, v4i32:$b)
 func applyPROLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2136, v) {
+	if !s.Fire(2137, v) {
 		return false
 	}
 	s.Finish(instPROLVDXMMrr, s.Reg(a), s.Reg(b))
@@ -2901,7 +2911,7 @@ func applyPROLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVDYMMrr is PROLVD_YMMrr, from X86/Vectors.td:63:
 // (rotl v8i32:$a, v8i32:$b) => (PROLVD_YMMrr v8i32:$a, v8i32:$b)
 func applyPROLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2138, v) {
+	if !s.Fire(2139, v) {
 		return false
 	}
 	s.Finish(instPROLVDYMMrr, s.Reg(a), s.Reg(b))
@@ -2911,7 +2921,7 @@ func applyPROLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVDZMMrr is PROLVD_ZMMrr, from X86/Vectors.td:63:
 // (rotl v16i32:$a, v16i32:$b) => (PROLVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPROLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2140, v) {
+	if !s.Fire(2141, v) {
 		return false
 	}
 	s.Finish(instPROLVDZMMrr, s.Reg(a), s.Reg(b))
@@ -2921,7 +2931,7 @@ func applyPROLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVQXMMrr is PROLVQ_XMMrr, from X86/Vectors.td:63:
 // (rotl v2i64:$a, v2i64:$b) => (PROLVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPROLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2142, v) {
+	if !s.Fire(2143, v) {
 		return false
 	}
 	s.Finish(instPROLVQXMMrr, s.Reg(a), s.Reg(b))
@@ -2931,7 +2941,7 @@ func applyPROLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVQYMMrr is PROLVQ_YMMrr, from X86/Vectors.td:63:
 // (rotl v4i64:$a, v4i64:$b) => (PROLVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPROLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2144, v) {
+	if !s.Fire(2145, v) {
 		return false
 	}
 	s.Finish(instPROLVQYMMrr, s.Reg(a), s.Reg(b))
@@ -2941,7 +2951,7 @@ func applyPROLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVQZMMrr is PROLVQ_ZMMrr, from X86/Vectors.td:63:
 // (rotl v8i64:$a, v8i64:$b) => (PROLVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPROLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2146, v) {
+	if !s.Fire(2147, v) {
 		return false
 	}
 	s.Finish(instPROLVQZMMrr, s.Reg(a), s.Reg(b))
@@ -2951,7 +2961,7 @@ func applyPROLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVDXMMrr is PRORVD_XMMrr, from X86/Vectors.td:63:
 // (rotr v4i32:$a, v4i32:$b) => (PRORVD_XMMrr v4i32:$a, v4i32:$b)
 func applyPRORVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2148, v) {
+	if !s.Fire(2149, v) {
 		return false
 	}
 	s.Finish(instPRORVDXMMrr, s.Reg(a), s.Reg(b))
@@ -2961,7 +2971,7 @@ func applyPRORVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVDYMMrr is PRORVD_YMMrr, from X86/Vectors.td:63:
 // (rotr v8i32:$a, v8i32:$b) => (PRORVD_YMMrr v8i32:$a, v8i32:$b)
 func applyPRORVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2150, v) {
+	if !s.Fire(2151, v) {
 		return false
 	}
 	s.Finish(instPRORVDYMMrr, s.Reg(a), s.Reg(b))
@@ -2971,7 +2981,7 @@ func applyPRORVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVDZMMrr is PRORVD_ZMMrr, from X86/Vectors.td:63:
 // (rotr v16i32:$a, v16i32:$b) => (PRORVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPRORVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2152, v) {
+	if !s.Fire(2153, v) {
 		return false
 	}
 	s.Finish(instPRORVDZMMrr, s.Reg(a), s.Reg(b))
@@ -2981,7 +2991,7 @@ func applyPRORVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVQXMMrr is PRORVQ_XMMrr, from X86/Vectors.td:63:
 // (rotr v2i64:$a, v2i64:$b) => (PRORVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPRORVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2154, v) {
+	if !s.Fire(2155, v) {
 		return false
 	}
 	s.Finish(instPRORVQXMMrr, s.Reg(a), s.Reg(b))
@@ -2991,7 +3001,7 @@ func applyPRORVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVQYMMrr is PRORVQ_YMMrr, from X86/Vectors.td:63:
 // (rotr v4i64:$a, v4i64:$b) => (PRORVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPRORVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2156, v) {
+	if !s.Fire(2157, v) {
 		return false
 	}
 	s.Finish(instPRORVQYMMrr, s.Reg(a), s.Reg(b))
@@ -3001,7 +3011,7 @@ func applyPRORVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVQZMMrr is PRORVQ_ZMMrr, from X86/Vectors.td:63:
 // (rotr v8i64:$a, v8i64:$b) => (PRORVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPRORVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2158, v) {
+	if !s.Fire(2159, v) {
 		return false
 	}
 	s.Finish(instPRORVQZMMrr, s.Reg(a), s.Reg(b))
@@ -3011,7 +3021,7 @@ func applyPRORVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLWSSErr is PMULLW_SSErr, from X86/Vectors.td:63:
 // (mul v8i16:$a, v8i16:$b) => (PMULLW_SSErr v8i16:$a, v8i16:$b)
 func applyPMULLWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2166, v) {
+	if !s.Fire(2167, v) {
 		return false
 	}
 	s.Finish(instPMULLWSSErr, s.Reg(a), s.Reg(b))
@@ -3021,7 +3031,7 @@ func applyPMULLWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLWXMMrr is PMULLW_XMMrr, from X86/Vectors.td:63:
 // (mul v8i16:$a, v8i16:$b) => (PMULLW_XMMrr v8i16:$a, v8i16:$b)
 func applyPMULLWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2168, v) {
+	if !s.Fire(2169, v) {
 		return false
 	}
 	s.Finish(instPMULLWXMMrr, s.Reg(a), s.Reg(b))
@@ -3031,7 +3041,7 @@ func applyPMULLWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLWYMMrr is PMULLW_YMMrr, from X86/Vectors.td:63:
 // (mul v16i16:$a, v16i16:$b) => (PMULLW_YMMrr v16i16:$a, v16i16:$b)
 func applyPMULLWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2170, v) {
+	if !s.Fire(2171, v) {
 		return false
 	}
 	s.Finish(instPMULLWYMMrr, s.Reg(a), s.Reg(b))
@@ -3041,7 +3051,7 @@ func applyPMULLWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLWZMMrr is PMULLW_ZMMrr, from X86/Vectors.td:63:
 // (mul v32i16:$a, v32i16:$b) => (PMULLW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPMULLWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2172, v) {
+	if !s.Fire(2173, v) {
 		return false
 	}
 	s.Finish(instPMULLWZMMrr, s.Reg(a), s.Reg(b))
@@ -3051,7 +3061,7 @@ func applyPMULLWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLDSSErr is PMULLD_SSErr, from X86/Vectors.td:63:
 // (mul v4i32:$a, v4i32:$b) => (PMULLD_SSErr v4i32:$a, v4i32:$b)
 func applyPMULLDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2174, v) {
+	if !s.Fire(2175, v) {
 		return false
 	}
 	s.Finish(instPMULLDSSErr, s.Reg(a), s.Reg(b))
@@ -3061,7 +3071,7 @@ func applyPMULLDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLDXMMrr is PMULLD_XMMrr, from X86/Vectors.td:63:
 // (mul v4i32:$a, v4i32:$b) => (PMULLD_XMMrr v4i32:$a, v4i32:$b)
 func applyPMULLDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2176, v) {
+	if !s.Fire(2177, v) {
 		return false
 	}
 	s.Finish(instPMULLDXMMrr, s.Reg(a), s.Reg(b))
@@ -3071,7 +3081,7 @@ func applyPMULLDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLDYMMrr is PMULLD_YMMrr, from X86/Vectors.td:63:
 // (mul v8i32:$a, v8i32:$b) => (PMULLD_YMMrr v8i32:$a, v8i32:$b)
 func applyPMULLDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2178, v) {
+	if !s.Fire(2179, v) {
 		return false
 	}
 	s.Finish(instPMULLDYMMrr, s.Reg(a), s.Reg(b))
@@ -3081,7 +3091,7 @@ func applyPMULLDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLDZMMrr is PMULLD_ZMMrr, from X86/Vectors.td:63:
 // (mul v16i32:$a, v16i32:$b) => (PMULLD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPMULLDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2180, v) {
+	if !s.Fire(2181, v) {
 		return false
 	}
 	s.Finish(instPMULLDZMMrr, s.Reg(a), s.Reg(b))
@@ -3091,7 +3101,7 @@ func applyPMULLDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLQXMMrr is PMULLQ_XMMrr, from X86/Vectors.td:63:
 // (mul v2i64:$a, v2i64:$b) => (PMULLQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPMULLQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2182, v) {
+	if !s.Fire(2183, v) {
 		return false
 	}
 	s.Finish(instPMULLQXMMrr, s.Reg(a), s.Reg(b))
@@ -3101,7 +3111,7 @@ func applyPMULLQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLQYMMrr is PMULLQ_YMMrr, from X86/Vectors.td:63:
 // (mul v4i64:$a, v4i64:$b) => (PMULLQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPMULLQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2184, v) {
+	if !s.Fire(2185, v) {
 		return false
 	}
 	s.Finish(instPMULLQYMMrr, s.Reg(a), s.Reg(b))
@@ -3111,7 +3121,7 @@ func applyPMULLQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLQZMMrr is PMULLQ_ZMMrr, from X86/Vectors.td:63:
 // (mul v8i64:$a, v8i64:$b) => (PMULLQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPMULLQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2186, v) {
+	if !s.Fire(2187, v) {
 		return false
 	}
 	s.Finish(instPMULLQZMMrr, s.Reg(a), s.Reg(b))
@@ -3121,7 +3131,7 @@ func applyPMULLQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHWSSErr is PMULHW_SSErr, from X86/Vectors.td:63:
 // (mulhs v8i16:$a, v8i16:$b) => (PMULHW_SSErr v8i16:$a, v8i16:$b)
 func applyPMULHWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2188, v) {
+	if !s.Fire(2189, v) {
 		return false
 	}
 	s.Finish(instPMULHWSSErr, s.Reg(a), s.Reg(b))
@@ -3131,7 +3141,7 @@ func applyPMULHWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHWXMMrr is PMULHW_XMMrr, from X86/Vectors.td:63:
 // (mulhs v8i16:$a, v8i16:$b) => (PMULHW_XMMrr v8i16:$a, v8i16:$b)
 func applyPMULHWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2190, v) {
+	if !s.Fire(2191, v) {
 		return false
 	}
 	s.Finish(instPMULHWXMMrr, s.Reg(a), s.Reg(b))
@@ -3141,7 +3151,7 @@ func applyPMULHWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHWYMMrr is PMULHW_YMMrr, from X86/Vectors.td:63:
 // (mulhs v16i16:$a, v16i16:$b) => (PMULHW_YMMrr v16i16:$a, v16i16:$b)
 func applyPMULHWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2192, v) {
+	if !s.Fire(2193, v) {
 		return false
 	}
 	s.Finish(instPMULHWYMMrr, s.Reg(a), s.Reg(b))
@@ -3151,7 +3161,7 @@ func applyPMULHWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHWZMMrr is PMULHW_ZMMrr, from X86/Vectors.td:63:
 // (mulhs v32i16:$a, v32i16:$b) => (PMULHW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPMULHWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2194, v) {
+	if !s.Fire(2195, v) {
 		return false
 	}
 	s.Finish(instPMULHWZMMrr, s.Reg(a), s.Reg(b))
@@ -3161,7 +3171,7 @@ func applyPMULHWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHUWSSErr is PMULHUW_SSErr, from X86/Vectors.td:63:
 // (mulhu v8i16:$a, v8i16:$b) => (PMULHUW_SSErr v8i16:$a, v8i16:$b)
 func applyPMULHUWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2196, v) {
+	if !s.Fire(2197, v) {
 		return false
 	}
 	s.Finish(instPMULHUWSSErr, s.Reg(a), s.Reg(b))
@@ -3171,7 +3181,7 @@ func applyPMULHUWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHUWXMMrr is PMULHUW_XMMrr, from X86/Vectors.td:63:
 // (mulhu v8i16:$a, v8i16:$b) => (PMULHUW_XMMrr v8i16:$a, v8i16:$b)
 func applyPMULHUWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2198, v) {
+	if !s.Fire(2199, v) {
 		return false
 	}
 	s.Finish(instPMULHUWXMMrr, s.Reg(a), s.Reg(b))
@@ -3181,7 +3191,7 @@ func applyPMULHUWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHUWYMMrr is PMULHUW_YMMrr, from X86/Vectors.td:63:
 // (mulhu v16i16:$a, v16i16:$b) => (PMULHUW_YMMrr v16i16:$a, v16i16:$b)
 func applyPMULHUWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2200, v) {
+	if !s.Fire(2201, v) {
 		return false
 	}
 	s.Finish(instPMULHUWYMMrr, s.Reg(a), s.Reg(b))
@@ -3191,7 +3201,7 @@ func applyPMULHUWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHUWZMMrr is PMULHUW_ZMMrr, from X86/Vectors.td:63:
 // (mulhu v32i16:$a, v32i16:$b) => (PMULHUW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPMULHUWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2202, v) {
+	if !s.Fire(2203, v) {
 		return false
 	}
 	s.Finish(instPMULHUWZMMrr, s.Reg(a), s.Reg(b))
@@ -3201,7 +3211,7 @@ func applyPMULHUWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULUDQSSErr is PMULUDQ_SSErr, from X86/Vectors.td:63:
 // (mul_lower_unsigned v2i64:$a, v2i64:$b) => (PMULUDQ_SSErr v2i64:$a, v2i64:$b)
 func applyPMULUDQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2204, v) {
+	if !s.Fire(2205, v) {
 		return false
 	}
 	s.Finish(instPMULUDQSSErr, s.Reg(a), s.Reg(b))
@@ -3211,7 +3221,7 @@ func applyPMULUDQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULUDQXMMrr is PMULUDQ_XMMrr, from X86/Vectors.td:63:
 // (mul_lower_unsigned v2i64:$a, v2i64:$b) => (PMULUDQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPMULUDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2206, v) {
+	if !s.Fire(2207, v) {
 		return false
 	}
 	s.Finish(instPMULUDQXMMrr, s.Reg(a), s.Reg(b))
@@ -3221,7 +3231,7 @@ func applyPMULUDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULUDQYMMrr is PMULUDQ_YMMrr, from X86/Vectors.td:63:
 // (mul_lower_unsigned v4i64:$a, v4i64:$b) => (PMULUDQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPMULUDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2208, v) {
+	if !s.Fire(2209, v) {
 		return false
 	}
 	s.Finish(instPMULUDQYMMrr, s.Reg(a), s.Reg(b))
@@ -3231,7 +3241,7 @@ func applyPMULUDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULUDQZMMrr is PMULUDQ_ZMMrr, from X86/Vectors.td:63:
 // (mul_lower_unsigned v8i64:$a, v8i64:$b) => (PMULUDQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPMULUDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2210, v) {
+	if !s.Fire(2211, v) {
 		return false
 	}
 	s.Finish(instPMULUDQZMMrr, s.Reg(a), s.Reg(b))
@@ -3241,7 +3251,7 @@ func applyPMULUDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULDQSSErr is PMULDQ_SSErr, from X86/Vectors.td:63:
 // (mul_lower_signed v2i64:$a, v2i64:$b) => (PMULDQ_SSErr v2i64:$a, v2i64:$b)
 func applyPMULDQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2212, v) {
+	if !s.Fire(2213, v) {
 		return false
 	}
 	s.Finish(instPMULDQSSErr, s.Reg(a), s.Reg(b))
@@ -3251,7 +3261,7 @@ func applyPMULDQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULDQXMMrr is PMULDQ_XMMrr, from X86/Vectors.td:63:
 // (mul_lower_signed v2i64:$a, v2i64:$b) => (PMULDQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPMULDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2214, v) {
+	if !s.Fire(2215, v) {
 		return false
 	}
 	s.Finish(instPMULDQXMMrr, s.Reg(a), s.Reg(b))
@@ -3261,7 +3271,7 @@ func applyPMULDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULDQYMMrr is PMULDQ_YMMrr, from X86/Vectors.td:63:
 // (mul_lower_signed v4i64:$a, v4i64:$b) => (PMULDQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPMULDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2216, v) {
+	if !s.Fire(2217, v) {
 		return false
 	}
 	s.Finish(instPMULDQYMMrr, s.Reg(a), s.Reg(b))
@@ -3271,7 +3281,7 @@ func applyPMULDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULDQZMMrr is PMULDQ_ZMMrr, from X86/Vectors.td:63:
 // (mul_lower_signed v8i64:$a, v8i64:$b) => (PMULDQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPMULDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2218, v) {
+	if !s.Fire(2219, v) {
 		return false
 	}
 	s.Finish(instPMULDQZMMrr, s.Reg(a), s.Reg(b))
@@ -3281,7 +3291,7 @@ func applyPMULDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMADDWDSSErr is PMADDWD_SSErr, from X86/Vectors.td:63:
 // (mul_halves_add v4i32:$a, v4i32:$b) => (PMADDWD_SSErr v4i32:$a, v4i32:$b)
 func applyPMADDWDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2220, v) {
+	if !s.Fire(2221, v) {
 		return false
 	}
 	s.Finish(instPMADDWDSSErr, s.Reg(a), s.Reg(b))
@@ -3291,7 +3301,7 @@ func applyPMADDWDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMADDWDXMMrr is PMADDWD_XMMrr, from X86/Vectors.td:63:
 // (mul_halves_add v4i32:$a, v4i32:$b) => (PMADDWD_XMMrr v4i32:$a, v4i32:$b)
 func applyPMADDWDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2222, v) {
+	if !s.Fire(2223, v) {
 		return false
 	}
 	s.Finish(instPMADDWDXMMrr, s.Reg(a), s.Reg(b))
@@ -3301,7 +3311,7 @@ func applyPMADDWDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMADDWDYMMrr is PMADDWD_YMMrr, from X86/Vectors.td:63:
 // (mul_halves_add v8i32:$a, v8i32:$b) => (PMADDWD_YMMrr v8i32:$a, v8i32:$b)
 func applyPMADDWDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2224, v) {
+	if !s.Fire(2225, v) {
 		return false
 	}
 	s.Finish(instPMADDWDYMMrr, s.Reg(a), s.Reg(b))
@@ -3311,7 +3321,7 @@ func applyPMADDWDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMADDWDZMMrr is PMADDWD_ZMMrr, from X86/Vectors.td:63:
 // (mul_halves_add v16i32:$a, v16i32:$b) => (PMADDWD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPMADDWDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2226, v) {
+	if !s.Fire(2227, v) {
 		return false
 	}
 	s.Finish(instPMADDWDZMMrr, s.Reg(a), s.Reg(b))
@@ -3321,7 +3331,7 @@ func applyPMADDWDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPSSSErr is ADDPS_SSErr, from X86/Vectors.td:63:
 // (fadd v4f32:$a, v4f32:$b) => (ADDPS_SSErr v4f32:$a, v4f32:$b)
 func applyADDPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2282, v) {
+	if !s.Fire(2283, v) {
 		return false
 	}
 	s.Finish(instADDPSSSErr, s.Reg(a), s.Reg(b))
@@ -3331,7 +3341,7 @@ func applyADDPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPSXMMrr is ADDPS_XMMrr, from X86/Vectors.td:63:
 // (fadd v4f32:$a, v4f32:$b) => (ADDPS_XMMrr v4f32:$a, v4f32:$b)
 func applyADDPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2284, v) {
+	if !s.Fire(2285, v) {
 		return false
 	}
 	s.Finish(instADDPSXMMrr, s.Reg(a), s.Reg(b))
@@ -3341,7 +3351,7 @@ func applyADDPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPSYMMrr is ADDPS_YMMrr, from X86/Vectors.td:63:
 // (fadd v8f32:$a, v8f32:$b) => (ADDPS_YMMrr v8f32:$a, v8f32:$b)
 func applyADDPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2286, v) {
+	if !s.Fire(2287, v) {
 		return false
 	}
 	s.Finish(instADDPSYMMrr, s.Reg(a), s.Reg(b))
@@ -3351,7 +3361,7 @@ func applyADDPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPSZMMrr is ADDPS_ZMMrr, from X86/Vectors.td:63:
 // (fadd v16f32:$a, v16f32:$b) => (ADDPS_ZMMrr v16f32:$a, v16f32:$b)
 func applyADDPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2288, v) {
+	if !s.Fire(2289, v) {
 		return false
 	}
 	s.Finish(instADDPSZMMrr, s.Reg(a), s.Reg(b))
@@ -3361,7 +3371,7 @@ func applyADDPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPDSSErr is ADDPD_SSErr, from X86/Vectors.td:63:
 // (fadd v2f64:$a, v2f64:$b) => (ADDPD_SSErr v2f64:$a, v2f64:$b)
 func applyADDPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2290, v) {
+	if !s.Fire(2291, v) {
 		return false
 	}
 	s.Finish(instADDPDSSErr, s.Reg(a), s.Reg(b))
@@ -3371,7 +3381,7 @@ func applyADDPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPDXMMrr is ADDPD_XMMrr, from X86/Vectors.td:63:
 // (fadd v2f64:$a, v2f64:$b) => (ADDPD_XMMrr v2f64:$a, v2f64:$b)
 func applyADDPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2292, v) {
+	if !s.Fire(2293, v) {
 		return false
 	}
 	s.Finish(instADDPDXMMrr, s.Reg(a), s.Reg(b))
@@ -3381,7 +3391,7 @@ func applyADDPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPDYMMrr is ADDPD_YMMrr, from X86/Vectors.td:63:
 // (fadd v4f64:$a, v4f64:$b) => (ADDPD_YMMrr v4f64:$a, v4f64:$b)
 func applyADDPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2294, v) {
+	if !s.Fire(2295, v) {
 		return false
 	}
 	s.Finish(instADDPDYMMrr, s.Reg(a), s.Reg(b))
@@ -3391,7 +3401,7 @@ func applyADDPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPDZMMrr is ADDPD_ZMMrr, from X86/Vectors.td:63:
 // (fadd v8f64:$a, v8f64:$b) => (ADDPD_ZMMrr v8f64:$a, v8f64:$b)
 func applyADDPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2296, v) {
+	if !s.Fire(2297, v) {
 		return false
 	}
 	s.Finish(instADDPDZMMrr, s.Reg(a), s.Reg(b))
@@ -3401,7 +3411,7 @@ func applyADDPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPSSSErr is SUBPS_SSErr, from X86/Vectors.td:63:
 // (fsub v4f32:$a, v4f32:$b) => (SUBPS_SSErr v4f32:$a, v4f32:$b)
 func applySUBPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2298, v) {
+	if !s.Fire(2299, v) {
 		return false
 	}
 	s.Finish(instSUBPSSSErr, s.Reg(a), s.Reg(b))
@@ -3411,7 +3421,7 @@ func applySUBPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPSXMMrr is SUBPS_XMMrr, from X86/Vectors.td:63:
 // (fsub v4f32:$a, v4f32:$b) => (SUBPS_XMMrr v4f32:$a, v4f32:$b)
 func applySUBPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2300, v) {
+	if !s.Fire(2301, v) {
 		return false
 	}
 	s.Finish(instSUBPSXMMrr, s.Reg(a), s.Reg(b))
@@ -3421,7 +3431,7 @@ func applySUBPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPSYMMrr is SUBPS_YMMrr, from X86/Vectors.td:63:
 // (fsub v8f32:$a, v8f32:$b) => (SUBPS_YMMrr v8f32:$a, v8f32:$b)
 func applySUBPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2302, v) {
+	if !s.Fire(2303, v) {
 		return false
 	}
 	s.Finish(instSUBPSYMMrr, s.Reg(a), s.Reg(b))
@@ -3431,7 +3441,7 @@ func applySUBPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPSZMMrr is SUBPS_ZMMrr, from X86/Vectors.td:63:
 // (fsub v16f32:$a, v16f32:$b) => (SUBPS_ZMMrr v16f32:$a, v16f32:$b)
 func applySUBPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2304, v) {
+	if !s.Fire(2305, v) {
 		return false
 	}
 	s.Finish(instSUBPSZMMrr, s.Reg(a), s.Reg(b))
@@ -3441,7 +3451,7 @@ func applySUBPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPDSSErr is SUBPD_SSErr, from X86/Vectors.td:63:
 // (fsub v2f64:$a, v2f64:$b) => (SUBPD_SSErr v2f64:$a, v2f64:$b)
 func applySUBPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2306, v) {
+	if !s.Fire(2307, v) {
 		return false
 	}
 	s.Finish(instSUBPDSSErr, s.Reg(a), s.Reg(b))
@@ -3451,7 +3461,7 @@ func applySUBPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPDXMMrr is SUBPD_XMMrr, from X86/Vectors.td:63:
 // (fsub v2f64:$a, v2f64:$b) => (SUBPD_XMMrr v2f64:$a, v2f64:$b)
 func applySUBPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2308, v) {
+	if !s.Fire(2309, v) {
 		return false
 	}
 	s.Finish(instSUBPDXMMrr, s.Reg(a), s.Reg(b))
@@ -3461,7 +3471,7 @@ func applySUBPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPDYMMrr is SUBPD_YMMrr, from X86/Vectors.td:63:
 // (fsub v4f64:$a, v4f64:$b) => (SUBPD_YMMrr v4f64:$a, v4f64:$b)
 func applySUBPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2310, v) {
+	if !s.Fire(2311, v) {
 		return false
 	}
 	s.Finish(instSUBPDYMMrr, s.Reg(a), s.Reg(b))
@@ -3471,7 +3481,7 @@ func applySUBPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPDZMMrr is SUBPD_ZMMrr, from X86/Vectors.td:63:
 // (fsub v8f64:$a, v8f64:$b) => (SUBPD_ZMMrr v8f64:$a, v8f64:$b)
 func applySUBPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2312, v) {
+	if !s.Fire(2313, v) {
 		return false
 	}
 	s.Finish(instSUBPDZMMrr, s.Reg(a), s.Reg(b))
@@ -3481,7 +3491,7 @@ func applySUBPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPSSSErr is MULPS_SSErr, from X86/Vectors.td:63:
 // (fmul v4f32:$a, v4f32:$b) => (MULPS_SSErr v4f32:$a, v4f32:$b)
 func applyMULPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2314, v) {
+	if !s.Fire(2315, v) {
 		return false
 	}
 	s.Finish(instMULPSSSErr, s.Reg(a), s.Reg(b))
@@ -3491,7 +3501,7 @@ func applyMULPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPSXMMrr is MULPS_XMMrr, from X86/Vectors.td:63:
 // (fmul v4f32:$a, v4f32:$b) => (MULPS_XMMrr v4f32:$a, v4f32:$b)
 func applyMULPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2316, v) {
+	if !s.Fire(2317, v) {
 		return false
 	}
 	s.Finish(instMULPSXMMrr, s.Reg(a), s.Reg(b))
@@ -3501,7 +3511,7 @@ func applyMULPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPSYMMrr is MULPS_YMMrr, from X86/Vectors.td:63:
 // (fmul v8f32:$a, v8f32:$b) => (MULPS_YMMrr v8f32:$a, v8f32:$b)
 func applyMULPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2318, v) {
+	if !s.Fire(2319, v) {
 		return false
 	}
 	s.Finish(instMULPSYMMrr, s.Reg(a), s.Reg(b))
@@ -3511,7 +3521,7 @@ func applyMULPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPSZMMrr is MULPS_ZMMrr, from X86/Vectors.td:63:
 // (fmul v16f32:$a, v16f32:$b) => (MULPS_ZMMrr v16f32:$a, v16f32:$b)
 func applyMULPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2320, v) {
+	if !s.Fire(2321, v) {
 		return false
 	}
 	s.Finish(instMULPSZMMrr, s.Reg(a), s.Reg(b))
@@ -3521,7 +3531,7 @@ func applyMULPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPDSSErr is MULPD_SSErr, from X86/Vectors.td:63:
 // (fmul v2f64:$a, v2f64:$b) => (MULPD_SSErr v2f64:$a, v2f64:$b)
 func applyMULPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2322, v) {
+	if !s.Fire(2323, v) {
 		return false
 	}
 	s.Finish(instMULPDSSErr, s.Reg(a), s.Reg(b))
@@ -3531,7 +3541,7 @@ func applyMULPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPDXMMrr is MULPD_XMMrr, from X86/Vectors.td:63:
 // (fmul v2f64:$a, v2f64:$b) => (MULPD_XMMrr v2f64:$a, v2f64:$b)
 func applyMULPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2324, v) {
+	if !s.Fire(2325, v) {
 		return false
 	}
 	s.Finish(instMULPDXMMrr, s.Reg(a), s.Reg(b))
@@ -3541,7 +3551,7 @@ func applyMULPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPDYMMrr is MULPD_YMMrr, from X86/Vectors.td:63:
 // (fmul v4f64:$a, v4f64:$b) => (MULPD_YMMrr v4f64:$a, v4f64:$b)
 func applyMULPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2326, v) {
+	if !s.Fire(2327, v) {
 		return false
 	}
 	s.Finish(instMULPDYMMrr, s.Reg(a), s.Reg(b))
@@ -3551,7 +3561,7 @@ func applyMULPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPDZMMrr is MULPD_ZMMrr, from X86/Vectors.td:63:
 // (fmul v8f64:$a, v8f64:$b) => (MULPD_ZMMrr v8f64:$a, v8f64:$b)
 func applyMULPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2328, v) {
+	if !s.Fire(2329, v) {
 		return false
 	}
 	s.Finish(instMULPDZMMrr, s.Reg(a), s.Reg(b))
@@ -3561,7 +3571,7 @@ func applyMULPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPSSSErr is DIVPS_SSErr, from X86/Vectors.td:63:
 // (fdiv v4f32:$a, v4f32:$b) => (DIVPS_SSErr v4f32:$a, v4f32:$b)
 func applyDIVPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2330, v) {
+	if !s.Fire(2331, v) {
 		return false
 	}
 	s.Finish(instDIVPSSSErr, s.Reg(a), s.Reg(b))
@@ -3571,7 +3581,7 @@ func applyDIVPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPSXMMrr is DIVPS_XMMrr, from X86/Vectors.td:63:
 // (fdiv v4f32:$a, v4f32:$b) => (DIVPS_XMMrr v4f32:$a, v4f32:$b)
 func applyDIVPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2332, v) {
+	if !s.Fire(2333, v) {
 		return false
 	}
 	s.Finish(instDIVPSXMMrr, s.Reg(a), s.Reg(b))
@@ -3581,7 +3591,7 @@ func applyDIVPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPSYMMrr is DIVPS_YMMrr, from X86/Vectors.td:63:
 // (fdiv v8f32:$a, v8f32:$b) => (DIVPS_YMMrr v8f32:$a, v8f32:$b)
 func applyDIVPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2334, v) {
+	if !s.Fire(2335, v) {
 		return false
 	}
 	s.Finish(instDIVPSYMMrr, s.Reg(a), s.Reg(b))
@@ -3591,7 +3601,7 @@ func applyDIVPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPSZMMrr is DIVPS_ZMMrr, from X86/Vectors.td:63:
 // (fdiv v16f32:$a, v16f32:$b) => (DIVPS_ZMMrr v16f32:$a, v16f32:$b)
 func applyDIVPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2336, v) {
+	if !s.Fire(2337, v) {
 		return false
 	}
 	s.Finish(instDIVPSZMMrr, s.Reg(a), s.Reg(b))
@@ -3601,7 +3611,7 @@ func applyDIVPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPDSSErr is DIVPD_SSErr, from X86/Vectors.td:63:
 // (fdiv v2f64:$a, v2f64:$b) => (DIVPD_SSErr v2f64:$a, v2f64:$b)
 func applyDIVPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2338, v) {
+	if !s.Fire(2339, v) {
 		return false
 	}
 	s.Finish(instDIVPDSSErr, s.Reg(a), s.Reg(b))
@@ -3611,7 +3621,7 @@ func applyDIVPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPDXMMrr is DIVPD_XMMrr, from X86/Vectors.td:63:
 // (fdiv v2f64:$a, v2f64:$b) => (DIVPD_XMMrr v2f64:$a, v2f64:$b)
 func applyDIVPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2340, v) {
+	if !s.Fire(2341, v) {
 		return false
 	}
 	s.Finish(instDIVPDXMMrr, s.Reg(a), s.Reg(b))
@@ -3621,7 +3631,7 @@ func applyDIVPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPDYMMrr is DIVPD_YMMrr, from X86/Vectors.td:63:
 // (fdiv v4f64:$a, v4f64:$b) => (DIVPD_YMMrr v4f64:$a, v4f64:$b)
 func applyDIVPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2342, v) {
+	if !s.Fire(2343, v) {
 		return false
 	}
 	s.Finish(instDIVPDYMMrr, s.Reg(a), s.Reg(b))
@@ -3631,7 +3641,7 @@ func applyDIVPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPDZMMrr is DIVPD_ZMMrr, from X86/Vectors.td:63:
 // (fdiv v8f64:$a, v8f64:$b) => (DIVPD_ZMMrr v8f64:$a, v8f64:$b)
 func applyDIVPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2344, v) {
+	if !s.Fire(2345, v) {
 		return false
 	}
 	s.Finish(instDIVPDZMMrr, s.Reg(a), s.Reg(b))
@@ -3641,7 +3651,7 @@ func applyDIVPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySQRTPSSSErr is SQRTPS_SSErr, from X86/Vectors.td:76:
 // (sqrt v4f32:$a) => (SQRTPS_SSErr v4f32:$a)
 func applySQRTPSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2346, v) {
+	if !s.Fire(2347, v) {
 		return false
 	}
 	s.Finish(instSQRTPSSSErr, s.Reg(a))
@@ -3651,7 +3661,7 @@ func applySQRTPSSSErr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPSXMMrr is SQRTPS_XMMrr, from X86/Vectors.td:76:
 // (sqrt v4f32:$a) => (SQRTPS_XMMrr v4f32:$a)
 func applySQRTPSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2348, v) {
+	if !s.Fire(2349, v) {
 		return false
 	}
 	s.Finish(instSQRTPSXMMrr, s.Reg(a))
@@ -3661,7 +3671,7 @@ func applySQRTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPSYMMrr is SQRTPS_YMMrr, from X86/Vectors.td:76:
 // (sqrt v8f32:$a) => (SQRTPS_YMMrr v8f32:$a)
 func applySQRTPSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2350, v) {
+	if !s.Fire(2351, v) {
 		return false
 	}
 	s.Finish(instSQRTPSYMMrr, s.Reg(a))
@@ -3671,7 +3681,7 @@ func applySQRTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPSZMMrr is SQRTPS_ZMMrr, from X86/Vectors.td:76:
 // (sqrt v16f32:$a) => (SQRTPS_ZMMrr v16f32:$a)
 func applySQRTPSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2352, v) {
+	if !s.Fire(2353, v) {
 		return false
 	}
 	s.Finish(instSQRTPSZMMrr, s.Reg(a))
@@ -3681,7 +3691,7 @@ func applySQRTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPDSSErr is SQRTPD_SSErr, from X86/Vectors.td:76:
 // (sqrt v2f64:$a) => (SQRTPD_SSErr v2f64:$a)
 func applySQRTPDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2354, v) {
+	if !s.Fire(2355, v) {
 		return false
 	}
 	s.Finish(instSQRTPDSSErr, s.Reg(a))
@@ -3691,7 +3701,7 @@ func applySQRTPDSSErr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPDXMMrr is SQRTPD_XMMrr, from X86/Vectors.td:76:
 // (sqrt v2f64:$a) => (SQRTPD_XMMrr v2f64:$a)
 func applySQRTPDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2356, v) {
+	if !s.Fire(2357, v) {
 		return false
 	}
 	s.Finish(instSQRTPDXMMrr, s.Reg(a))
@@ -3701,7 +3711,7 @@ func applySQRTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPDYMMrr is SQRTPD_YMMrr, from X86/Vectors.td:76:
 // (sqrt v4f64:$a) => (SQRTPD_YMMrr v4f64:$a)
 func applySQRTPDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2358, v) {
+	if !s.Fire(2359, v) {
 		return false
 	}
 	s.Finish(instSQRTPDYMMrr, s.Reg(a))
@@ -3711,7 +3721,7 @@ func applySQRTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPDZMMrr is SQRTPD_ZMMrr, from X86/Vectors.td:76:
 // (sqrt v8f64:$a) => (SQRTPD_ZMMrr v8f64:$a)
 func applySQRTPDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2360, v) {
+	if !s.Fire(2361, v) {
 		return false
 	}
 	s.Finish(instSQRTPDZMMrr, s.Reg(a))
@@ -3721,7 +3731,7 @@ func applySQRTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PSSSErr is ROUND0PS_SSErr, from X86/Vectors.td:76:
 // (roundeven v4f32:$a) => (ROUND0PS_SSErr v4f32:$a)
 func applyROUND0PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2362, v) {
+	if !s.Fire(2363, v) {
 		return false
 	}
 	s.Finish(instROUND0PSSSErr, s.Reg(a))
@@ -3731,7 +3741,7 @@ func applyROUND0PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PSXMMrr is ROUND0PS_XMMrr, from X86/Vectors.td:76:
 // (roundeven v4f32:$a) => (ROUND0PS_XMMrr v4f32:$a)
 func applyROUND0PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2364, v) {
+	if !s.Fire(2365, v) {
 		return false
 	}
 	s.Finish(instROUND0PSXMMrr, s.Reg(a))
@@ -3741,7 +3751,7 @@ func applyROUND0PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PSYMMrr is ROUND0PS_YMMrr, from X86/Vectors.td:76:
 // (roundeven v8f32:$a) => (ROUND0PS_YMMrr v8f32:$a)
 func applyROUND0PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2366, v) {
+	if !s.Fire(2367, v) {
 		return false
 	}
 	s.Finish(instROUND0PSYMMrr, s.Reg(a))
@@ -3751,7 +3761,7 @@ func applyROUND0PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PDSSErr is ROUND0PD_SSErr, from X86/Vectors.td:76:
 // (roundeven v2f64:$a) => (ROUND0PD_SSErr v2f64:$a)
 func applyROUND0PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2368, v) {
+	if !s.Fire(2369, v) {
 		return false
 	}
 	s.Finish(instROUND0PDSSErr, s.Reg(a))
@@ -3761,7 +3771,7 @@ func applyROUND0PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PDXMMrr is ROUND0PD_XMMrr, from X86/Vectors.td:76:
 // (roundeven v2f64:$a) => (ROUND0PD_XMMrr v2f64:$a)
 func applyROUND0PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2370, v) {
+	if !s.Fire(2371, v) {
 		return false
 	}
 	s.Finish(instROUND0PDXMMrr, s.Reg(a))
@@ -3771,7 +3781,7 @@ func applyROUND0PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PDYMMrr is ROUND0PD_YMMrr, from X86/Vectors.td:76:
 // (roundeven v4f64:$a) => (ROUND0PD_YMMrr v4f64:$a)
 func applyROUND0PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2372, v) {
+	if !s.Fire(2373, v) {
 		return false
 	}
 	s.Finish(instROUND0PDYMMrr, s.Reg(a))
@@ -3781,7 +3791,7 @@ func applyROUND0PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PSZMMrr is ROUND0PS_ZMMrr, from X86/Vectors.td:76:
 // (roundeven v16f32:$a) => (ROUND0PS_ZMMrr v16f32:$a)
 func applyROUND0PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2374, v) {
+	if !s.Fire(2375, v) {
 		return false
 	}
 	s.Finish(instROUND0PSZMMrr, s.Reg(a))
@@ -3791,7 +3801,7 @@ func applyROUND0PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PDZMMrr is ROUND0PD_ZMMrr, from X86/Vectors.td:76:
 // (roundeven v8f64:$a) => (ROUND0PD_ZMMrr v8f64:$a)
 func applyROUND0PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2376, v) {
+	if !s.Fire(2377, v) {
 		return false
 	}
 	s.Finish(instROUND0PDZMMrr, s.Reg(a))
@@ -3801,7 +3811,7 @@ func applyROUND0PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PSSSErr is ROUND1PS_SSErr, from X86/Vectors.td:76:
 // (floor v4f32:$a) => (ROUND1PS_SSErr v4f32:$a)
 func applyROUND1PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2378, v) {
+	if !s.Fire(2379, v) {
 		return false
 	}
 	s.Finish(instROUND1PSSSErr, s.Reg(a))
@@ -3811,7 +3821,7 @@ func applyROUND1PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PSXMMrr is ROUND1PS_XMMrr, from X86/Vectors.td:76:
 // (floor v4f32:$a) => (ROUND1PS_XMMrr v4f32:$a)
 func applyROUND1PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2380, v) {
+	if !s.Fire(2381, v) {
 		return false
 	}
 	s.Finish(instROUND1PSXMMrr, s.Reg(a))
@@ -3821,7 +3831,7 @@ func applyROUND1PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PSYMMrr is ROUND1PS_YMMrr, from X86/Vectors.td:76:
 // (floor v8f32:$a) => (ROUND1PS_YMMrr v8f32:$a)
 func applyROUND1PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2382, v) {
+	if !s.Fire(2383, v) {
 		return false
 	}
 	s.Finish(instROUND1PSYMMrr, s.Reg(a))
@@ -3831,7 +3841,7 @@ func applyROUND1PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PDSSErr is ROUND1PD_SSErr, from X86/Vectors.td:76:
 // (floor v2f64:$a) => (ROUND1PD_SSErr v2f64:$a)
 func applyROUND1PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2384, v) {
+	if !s.Fire(2385, v) {
 		return false
 	}
 	s.Finish(instROUND1PDSSErr, s.Reg(a))
@@ -3841,7 +3851,7 @@ func applyROUND1PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PDXMMrr is ROUND1PD_XMMrr, from X86/Vectors.td:76:
 // (floor v2f64:$a) => (ROUND1PD_XMMrr v2f64:$a)
 func applyROUND1PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2386, v) {
+	if !s.Fire(2387, v) {
 		return false
 	}
 	s.Finish(instROUND1PDXMMrr, s.Reg(a))
@@ -3851,7 +3861,7 @@ func applyROUND1PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PDYMMrr is ROUND1PD_YMMrr, from X86/Vectors.td:76:
 // (floor v4f64:$a) => (ROUND1PD_YMMrr v4f64:$a)
 func applyROUND1PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2388, v) {
+	if !s.Fire(2389, v) {
 		return false
 	}
 	s.Finish(instROUND1PDYMMrr, s.Reg(a))
@@ -3861,7 +3871,7 @@ func applyROUND1PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PSZMMrr is ROUND1PS_ZMMrr, from X86/Vectors.td:76:
 // (floor v16f32:$a) => (ROUND1PS_ZMMrr v16f32:$a)
 func applyROUND1PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2390, v) {
+	if !s.Fire(2391, v) {
 		return false
 	}
 	s.Finish(instROUND1PSZMMrr, s.Reg(a))
@@ -3871,7 +3881,7 @@ func applyROUND1PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PDZMMrr is ROUND1PD_ZMMrr, from X86/Vectors.td:76:
 // (floor v8f64:$a) => (ROUND1PD_ZMMrr v8f64:$a)
 func applyROUND1PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2392, v) {
+	if !s.Fire(2393, v) {
 		return false
 	}
 	s.Finish(instROUND1PDZMMrr, s.Reg(a))
@@ -3881,7 +3891,7 @@ func applyROUND1PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PSSSErr is ROUND2PS_SSErr, from X86/Vectors.td:76:
 // (ceil v4f32:$a) => (ROUND2PS_SSErr v4f32:$a)
 func applyROUND2PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2394, v) {
+	if !s.Fire(2395, v) {
 		return false
 	}
 	s.Finish(instROUND2PSSSErr, s.Reg(a))
@@ -3891,7 +3901,7 @@ func applyROUND2PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PSXMMrr is ROUND2PS_XMMrr, from X86/Vectors.td:76:
 // (ceil v4f32:$a) => (ROUND2PS_XMMrr v4f32:$a)
 func applyROUND2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2396, v) {
+	if !s.Fire(2397, v) {
 		return false
 	}
 	s.Finish(instROUND2PSXMMrr, s.Reg(a))
@@ -3901,7 +3911,7 @@ func applyROUND2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PSYMMrr is ROUND2PS_YMMrr, from X86/Vectors.td:76:
 // (ceil v8f32:$a) => (ROUND2PS_YMMrr v8f32:$a)
 func applyROUND2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2398, v) {
+	if !s.Fire(2399, v) {
 		return false
 	}
 	s.Finish(instROUND2PSYMMrr, s.Reg(a))
@@ -3911,7 +3921,7 @@ func applyROUND2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PDSSErr is ROUND2PD_SSErr, from X86/Vectors.td:76:
 // (ceil v2f64:$a) => (ROUND2PD_SSErr v2f64:$a)
 func applyROUND2PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2400, v) {
+	if !s.Fire(2401, v) {
 		return false
 	}
 	s.Finish(instROUND2PDSSErr, s.Reg(a))
@@ -3921,7 +3931,7 @@ func applyROUND2PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PDXMMrr is ROUND2PD_XMMrr, from X86/Vectors.td:76:
 // (ceil v2f64:$a) => (ROUND2PD_XMMrr v2f64:$a)
 func applyROUND2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2402, v) {
+	if !s.Fire(2403, v) {
 		return false
 	}
 	s.Finish(instROUND2PDXMMrr, s.Reg(a))
@@ -3931,7 +3941,7 @@ func applyROUND2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PDYMMrr is ROUND2PD_YMMrr, from X86/Vectors.td:76:
 // (ceil v4f64:$a) => (ROUND2PD_YMMrr v4f64:$a)
 func applyROUND2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2404, v) {
+	if !s.Fire(2405, v) {
 		return false
 	}
 	s.Finish(instROUND2PDYMMrr, s.Reg(a))
@@ -3941,7 +3951,7 @@ func applyROUND2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PSZMMrr is ROUND2PS_ZMMrr, from X86/Vectors.td:76:
 // (ceil v16f32:$a) => (ROUND2PS_ZMMrr v16f32:$a)
 func applyROUND2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2406, v) {
+	if !s.Fire(2407, v) {
 		return false
 	}
 	s.Finish(instROUND2PSZMMrr, s.Reg(a))
@@ -3951,7 +3961,7 @@ func applyROUND2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PDZMMrr is ROUND2PD_ZMMrr, from X86/Vectors.td:76:
 // (ceil v8f64:$a) => (ROUND2PD_ZMMrr v8f64:$a)
 func applyROUND2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2408, v) {
+	if !s.Fire(2409, v) {
 		return false
 	}
 	s.Finish(instROUND2PDZMMrr, s.Reg(a))
@@ -3961,7 +3971,7 @@ func applyROUND2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PSSSErr is ROUND3PS_SSErr, from X86/Vectors.td:76:
 // (ftrunc v4f32:$a) => (ROUND3PS_SSErr v4f32:$a)
 func applyROUND3PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2410, v) {
+	if !s.Fire(2411, v) {
 		return false
 	}
 	s.Finish(instROUND3PSSSErr, s.Reg(a))
@@ -3971,7 +3981,7 @@ func applyROUND3PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PSXMMrr is ROUND3PS_XMMrr, from X86/Vectors.td:76:
 // (ftrunc v4f32:$a) => (ROUND3PS_XMMrr v4f32:$a)
 func applyROUND3PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2412, v) {
+	if !s.Fire(2413, v) {
 		return false
 	}
 	s.Finish(instROUND3PSXMMrr, s.Reg(a))
@@ -3981,7 +3991,7 @@ func applyROUND3PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PSYMMrr is ROUND3PS_YMMrr, from X86/Vectors.td:76:
 // (ftrunc v8f32:$a) => (ROUND3PS_YMMrr v8f32:$a)
 func applyROUND3PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2414, v) {
+	if !s.Fire(2415, v) {
 		return false
 	}
 	s.Finish(instROUND3PSYMMrr, s.Reg(a))
@@ -3991,7 +4001,7 @@ func applyROUND3PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PDSSErr is ROUND3PD_SSErr, from X86/Vectors.td:76:
 // (ftrunc v2f64:$a) => (ROUND3PD_SSErr v2f64:$a)
 func applyROUND3PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2416, v) {
+	if !s.Fire(2417, v) {
 		return false
 	}
 	s.Finish(instROUND3PDSSErr, s.Reg(a))
@@ -4001,7 +4011,7 @@ func applyROUND3PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PDXMMrr is ROUND3PD_XMMrr, from X86/Vectors.td:76:
 // (ftrunc v2f64:$a) => (ROUND3PD_XMMrr v2f64:$a)
 func applyROUND3PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2418, v) {
+	if !s.Fire(2419, v) {
 		return false
 	}
 	s.Finish(instROUND3PDXMMrr, s.Reg(a))
@@ -4011,7 +4021,7 @@ func applyROUND3PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PDYMMrr is ROUND3PD_YMMrr, from X86/Vectors.td:76:
 // (ftrunc v4f64:$a) => (ROUND3PD_YMMrr v4f64:$a)
 func applyROUND3PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2420, v) {
+	if !s.Fire(2421, v) {
 		return false
 	}
 	s.Finish(instROUND3PDYMMrr, s.Reg(a))
@@ -4021,7 +4031,7 @@ func applyROUND3PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PSZMMrr is ROUND3PS_ZMMrr, from X86/Vectors.td:76:
 // (ftrunc v16f32:$a) => (ROUND3PS_ZMMrr v16f32:$a)
 func applyROUND3PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2422, v) {
+	if !s.Fire(2423, v) {
 		return false
 	}
 	s.Finish(instROUND3PSZMMrr, s.Reg(a))
@@ -4031,7 +4041,7 @@ func applyROUND3PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PDZMMrr is ROUND3PD_ZMMrr, from X86/Vectors.td:76:
 // (ftrunc v8f64:$a) => (ROUND3PD_ZMMrr v8f64:$a)
 func applyROUND3PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2424, v) {
+	if !s.Fire(2425, v) {
 		return false
 	}
 	s.Finish(instROUND3PDZMMrr, s.Reg(a))
@@ -4041,7 +4051,7 @@ func applyROUND3PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND4PSSSErr is ROUND4PS_SSErr, from X86/Vectors.td:76:
 // (rint v4f32:$a) => (ROUND4PS_SSErr v4f32:$a)
 func applyROUND4PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2426, v) {
+	if !s.Fire(2427, v) {
 		return false
 	}
 	s.Finish(instROUND4PSSSErr, s.Reg(a))
@@ -4051,7 +4061,7 @@ func applyROUND4PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND4PSXMMrr is ROUND4PS_XMMrr, from X86/Vectors.td:76:
 // (rint v4f32:$a) => (ROUND4PS_XMMrr v4f32:$a)
 func applyROUND4PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2428, v) {
+	if !s.Fire(2429, v) {
 		return false
 	}
 	s.Finish(instROUND4PSXMMrr, s.Reg(a))
@@ -4061,7 +4071,7 @@ func applyROUND4PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND4PSYMMrr is ROUND4PS_YMMrr, from X86/Vectors.td:76:
 // (rint v8f32:$a) => (ROUND4PS_YMMrr v8f32:$a)
 func applyROUND4PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2430, v) {
+	if !s.Fire(2431, v) {
 		return false
 	}
 	s.Finish(instROUND4PSYMMrr, s.Reg(a))
@@ -4071,7 +4081,7 @@ func applyROUND4PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND4PDSSErr is ROUND4PD_SSErr, from X86/Vectors.td:76:
 // (rint v2f64:$a) => (ROUND4PD_SSErr v2f64:$a)
 func applyROUND4PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2432, v) {
+	if !s.Fire(2433, v) {
 		return false
 	}
 	s.Finish(instROUND4PDSSErr, s.Reg(a))
@@ -4081,7 +4091,7 @@ func applyROUND4PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND4PDXMMrr is ROUND4PD_XMMrr, from X86/Vectors.td:76:
 // (rint v2f64:$a) => (ROUND4PD_XMMrr v2f64:$a)
 func applyROUND4PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2434, v) {
+	if !s.Fire(2435, v) {
 		return false
 	}
 	s.Finish(instROUND4PDXMMrr, s.Reg(a))
@@ -4091,7 +4101,7 @@ func applyROUND4PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND4PDYMMrr is ROUND4PD_YMMrr, from X86/Vectors.td:76:
 // (rint v4f64:$a) => (ROUND4PD_YMMrr v4f64:$a)
 func applyROUND4PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2436, v) {
+	if !s.Fire(2437, v) {
 		return false
 	}
 	s.Finish(instROUND4PDYMMrr, s.Reg(a))
@@ -4101,7 +4111,7 @@ func applyROUND4PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND4PSZMMrr is ROUND4PS_ZMMrr, from X86/Vectors.td:76:
 // (rint v16f32:$a) => (ROUND4PS_ZMMrr v16f32:$a)
 func applyROUND4PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2438, v) {
+	if !s.Fire(2439, v) {
 		return false
 	}
 	s.Finish(instROUND4PSZMMrr, s.Reg(a))
@@ -4111,7 +4121,7 @@ func applyROUND4PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND4PDZMMrr is ROUND4PD_ZMMrr, from X86/Vectors.td:76:
 // (rint v8f64:$a) => (ROUND4PD_ZMMrr v8f64:$a)
 func applyROUND4PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2440, v) {
+	if !s.Fire(2441, v) {
 		return false
 	}
 	s.Finish(instROUND4PDZMMrr, s.Reg(a))
@@ -4121,7 +4131,7 @@ func applyROUND4PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND5PSSSErr is ROUND5PS_SSErr, from X86/Vectors.td:76:
 // (nearbyint v4f32:$a) => (ROUND5PS_SSErr v4f32:$a)
 func applyROUND5PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2442, v) {
+	if !s.Fire(2443, v) {
 		return false
 	}
 	s.Finish(instROUND5PSSSErr, s.Reg(a))
@@ -4131,7 +4141,7 @@ func applyROUND5PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND5PSXMMrr is ROUND5PS_XMMrr, from X86/Vectors.td:76:
 // (nearbyint v4f32:$a) => (ROUND5PS_XMMrr v4f32:$a)
 func applyROUND5PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2444, v) {
+	if !s.Fire(2445, v) {
 		return false
 	}
 	s.Finish(instROUND5PSXMMrr, s.Reg(a))
@@ -4141,7 +4151,7 @@ func applyROUND5PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND5PSYMMrr is ROUND5PS_YMMrr, from X86/Vectors.td:76:
 // (nearbyint v8f32:$a) => (ROUND5PS_YMMrr v8f32:$a)
 func applyROUND5PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2446, v) {
+	if !s.Fire(2447, v) {
 		return false
 	}
 	s.Finish(instROUND5PSYMMrr, s.Reg(a))
@@ -4151,7 +4161,7 @@ func applyROUND5PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND5PDSSErr is ROUND5PD_SSErr, from X86/Vectors.td:76:
 // (nearbyint v2f64:$a) => (ROUND5PD_SSErr v2f64:$a)
 func applyROUND5PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2448, v) {
+	if !s.Fire(2449, v) {
 		return false
 	}
 	s.Finish(instROUND5PDSSErr, s.Reg(a))
@@ -4161,7 +4171,7 @@ func applyROUND5PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND5PDXMMrr is ROUND5PD_XMMrr, from X86/Vectors.td:76:
 // (nearbyint v2f64:$a) => (ROUND5PD_XMMrr v2f64:$a)
 func applyROUND5PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2450, v) {
+	if !s.Fire(2451, v) {
 		return false
 	}
 	s.Finish(instROUND5PDXMMrr, s.Reg(a))
@@ -4171,7 +4181,7 @@ func applyROUND5PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND5PDYMMrr is ROUND5PD_YMMrr, from X86/Vectors.td:76:
 // (nearbyint v4f64:$a) => (ROUND5PD_YMMrr v4f64:$a)
 func applyROUND5PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2452, v) {
+	if !s.Fire(2453, v) {
 		return false
 	}
 	s.Finish(instROUND5PDYMMrr, s.Reg(a))
@@ -4181,7 +4191,7 @@ func applyROUND5PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND5PSZMMrr is ROUND5PS_ZMMrr, from X86/Vectors.td:76:
 // (nearbyint v16f32:$a) => (ROUND5PS_ZMMrr v16f32:$a)
 func applyROUND5PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2454, v) {
+	if !s.Fire(2455, v) {
 		return false
 	}
 	s.Finish(instROUND5PSZMMrr, s.Reg(a))
@@ -4191,7 +4201,7 @@ func applyROUND5PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND5PDZMMrr is ROUND5PD_ZMMrr, from X86/Vectors.td:76:
 // (nearbyint v8f64:$a) => (ROUND5PD_ZMMrr v8f64:$a)
 func applyROUND5PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2456, v) {
+	if !s.Fire(2457, v) {
 		return false
 	}
 	s.Finish(instROUND5PDZMMrr, s.Reg(a))
@@ -4201,7 +4211,7 @@ func applyROUND5PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyMINPSSSErr is MINPS_SSErr, from X86/Vectors.td:63:
 // (lesser v4f32:$a, v4f32:$b) => (MINPS_SSErr v4f32:$a, v4f32:$b)
 func applyMINPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2458, v) {
+	if !s.Fire(2459, v) {
 		return false
 	}
 	s.Finish(instMINPSSSErr, s.Reg(a), s.Reg(b))
@@ -4211,7 +4221,7 @@ func applyMINPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPSXMMrr is MINPS_XMMrr, from X86/Vectors.td:63:
 // (lesser v4f32:$a, v4f32:$b) => (MINPS_XMMrr v4f32:$a, v4f32:$b)
 func applyMINPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2460, v) {
+	if !s.Fire(2461, v) {
 		return false
 	}
 	s.Finish(instMINPSXMMrr, s.Reg(a), s.Reg(b))
@@ -4221,7 +4231,7 @@ func applyMINPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPSYMMrr is MINPS_YMMrr, from X86/Vectors.td:63:
 // (lesser v8f32:$a, v8f32:$b) => (MINPS_YMMrr v8f32:$a, v8f32:$b)
 func applyMINPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2462, v) {
+	if !s.Fire(2463, v) {
 		return false
 	}
 	s.Finish(instMINPSYMMrr, s.Reg(a), s.Reg(b))
@@ -4231,7 +4241,7 @@ func applyMINPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPSZMMrr is MINPS_ZMMrr, from X86/Vectors.td:63:
 // (lesser v16f32:$a, v16f32:$b) => (MINPS_ZMMrr v16f32:$a, v16f32:$b)
 func applyMINPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2464, v) {
+	if !s.Fire(2465, v) {
 		return false
 	}
 	s.Finish(instMINPSZMMrr, s.Reg(a), s.Reg(b))
@@ -4241,7 +4251,7 @@ func applyMINPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPDSSErr is MINPD_SSErr, from X86/Vectors.td:63:
 // (lesser v2f64:$a, v2f64:$b) => (MINPD_SSErr v2f64:$a, v2f64:$b)
 func applyMINPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2466, v) {
+	if !s.Fire(2467, v) {
 		return false
 	}
 	s.Finish(instMINPDSSErr, s.Reg(a), s.Reg(b))
@@ -4251,7 +4261,7 @@ func applyMINPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPDXMMrr is MINPD_XMMrr, from X86/Vectors.td:63:
 // (lesser v2f64:$a, v2f64:$b) => (MINPD_XMMrr v2f64:$a, v2f64:$b)
 func applyMINPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2468, v) {
+	if !s.Fire(2469, v) {
 		return false
 	}
 	s.Finish(instMINPDXMMrr, s.Reg(a), s.Reg(b))
@@ -4261,7 +4271,7 @@ func applyMINPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPDYMMrr is MINPD_YMMrr, from X86/Vectors.td:63:
 // (lesser v4f64:$a, v4f64:$b) => (MINPD_YMMrr v4f64:$a, v4f64:$b)
 func applyMINPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2470, v) {
+	if !s.Fire(2471, v) {
 		return false
 	}
 	s.Finish(instMINPDYMMrr, s.Reg(a), s.Reg(b))
@@ -4271,7 +4281,7 @@ func applyMINPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPDZMMrr is MINPD_ZMMrr, from X86/Vectors.td:63:
 // (lesser v8f64:$a, v8f64:$b) => (MINPD_ZMMrr v8f64:$a, v8f64:$b)
 func applyMINPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2472, v) {
+	if !s.Fire(2473, v) {
 		return false
 	}
 	s.Finish(instMINPDZMMrr, s.Reg(a), s.Reg(b))
@@ -4281,7 +4291,7 @@ func applyMINPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPSSSErr is MAXPS_SSErr, from X86/Vectors.td:63:
 // (greater v4f32:$a, v4f32:$b) => (MAXPS_SSErr v4f32:$a, v4f32:$b)
 func applyMAXPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2474, v) {
+	if !s.Fire(2475, v) {
 		return false
 	}
 	s.Finish(instMAXPSSSErr, s.Reg(a), s.Reg(b))
@@ -4291,7 +4301,7 @@ func applyMAXPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPSXMMrr is MAXPS_XMMrr, from X86/Vectors.td:63:
 // (greater v4f32:$a, v4f32:$b) => (MAXPS_XMMrr v4f32:$a, v4f32:$b)
 func applyMAXPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2476, v) {
+	if !s.Fire(2477, v) {
 		return false
 	}
 	s.Finish(instMAXPSXMMrr, s.Reg(a), s.Reg(b))
@@ -4301,7 +4311,7 @@ func applyMAXPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPSYMMrr is MAXPS_YMMrr, from X86/Vectors.td:63:
 // (greater v8f32:$a, v8f32:$b) => (MAXPS_YMMrr v8f32:$a, v8f32:$b)
 func applyMAXPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2478, v) {
+	if !s.Fire(2479, v) {
 		return false
 	}
 	s.Finish(instMAXPSYMMrr, s.Reg(a), s.Reg(b))
@@ -4311,7 +4321,7 @@ func applyMAXPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPSZMMrr is MAXPS_ZMMrr, from X86/Vectors.td:63:
 // (greater v16f32:$a, v16f32:$b) => (MAXPS_ZMMrr v16f32:$a, v16f32:$b)
 func applyMAXPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2480, v) {
+	if !s.Fire(2481, v) {
 		return false
 	}
 	s.Finish(instMAXPSZMMrr, s.Reg(a), s.Reg(b))
@@ -4321,7 +4331,7 @@ func applyMAXPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPDSSErr is MAXPD_SSErr, from X86/Vectors.td:63:
 // (greater v2f64:$a, v2f64:$b) => (MAXPD_SSErr v2f64:$a, v2f64:$b)
 func applyMAXPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2482, v) {
+	if !s.Fire(2483, v) {
 		return false
 	}
 	s.Finish(instMAXPDSSErr, s.Reg(a), s.Reg(b))
@@ -4331,7 +4341,7 @@ func applyMAXPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPDXMMrr is MAXPD_XMMrr, from X86/Vectors.td:63:
 // (greater v2f64:$a, v2f64:$b) => (MAXPD_XMMrr v2f64:$a, v2f64:$b)
 func applyMAXPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2484, v) {
+	if !s.Fire(2485, v) {
 		return false
 	}
 	s.Finish(instMAXPDXMMrr, s.Reg(a), s.Reg(b))
@@ -4341,7 +4351,7 @@ func applyMAXPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPDYMMrr is MAXPD_YMMrr, from X86/Vectors.td:63:
 // (greater v4f64:$a, v4f64:$b) => (MAXPD_YMMrr v4f64:$a, v4f64:$b)
 func applyMAXPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2486, v) {
+	if !s.Fire(2487, v) {
 		return false
 	}
 	s.Finish(instMAXPDYMMrr, s.Reg(a), s.Reg(b))
@@ -4351,7 +4361,7 @@ func applyMAXPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPDZMMrr is MAXPD_ZMMrr, from X86/Vectors.td:63:
 // (greater v8f64:$a, v8f64:$b) => (MAXPD_ZMMrr v8f64:$a, v8f64:$b)
 func applyMAXPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2488, v) {
+	if !s.Fire(2489, v) {
 		return false
 	}
 	s.Finish(instMAXPDZMMrr, s.Reg(a), s.Reg(b))
@@ -4361,7 +4371,7 @@ func applyMAXPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyFnegAsPXORDSSErr is (v4f32 (fneg v4f32:$a)), from X86/VectorFloats.td:36:
 // (fneg v4f32:$a) => (PXORD_SSErr v4f32:$a, -2147483648)
 func applyFnegAsPXORDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2498, v) {
+	if !s.Fire(2499, v) {
 		return false
 	}
 	s.Finish(instPXORDSSErr, s.Reg(a), s.Reg(s.Const(v4i32, prim.Number(v4i32, -2147483648))))
@@ -4371,7 +4381,7 @@ func applyFnegAsPXORDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDSSErr is (v4f32 (fabs v4f32:$a)), from X86/VectorFloats.td:37:
 // (fabs v4f32:$a) => (PANDD_SSErr v4f32:$a, 2147483647)
 func applyFabsAsPANDDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2499, v) {
+	if !s.Fire(2500, v) {
 		return false
 	}
 	s.Finish(instPANDDSSErr, s.Reg(a), s.Reg(s.Const(v4i32, prim.Number(v4i32, 2147483647))))
@@ -4381,7 +4391,7 @@ func applyFabsAsPANDDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDSSErr_2 is (v2f64 (fneg v2f64:$a)), from X86/VectorFloats.td:36:
 // (fneg v2f64:$a) => (PXORD_SSErr v2f64:$a, -9223372036854775808)
 func applyFnegAsPXORDSSErr_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2500, v) {
+	if !s.Fire(2501, v) {
 		return false
 	}
 	s.Finish(instPXORDSSErr, s.Reg(a), s.Reg(s.Const(v2i64, prim.Number(v2i64, -9223372036854775808))))
@@ -4391,7 +4401,7 @@ func applyFnegAsPXORDSSErr_2(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDSSErr_2 is (v2f64 (fabs v2f64:$a)), from X86/VectorFloats.td:37:
 // (fabs v2f64:$a) => (PANDD_SSErr v2f64:$a, 9223372036854775807)
 func applyFabsAsPANDDSSErr_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2501, v) {
+	if !s.Fire(2502, v) {
 		return false
 	}
 	s.Finish(instPANDDSSErr, s.Reg(a), s.Reg(s.Const(v2i64, prim.Number(v2i64, 9223372036854775807))))
@@ -4401,7 +4411,7 @@ func applyFabsAsPANDDSSErr_2(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDXMMrr is (v4f32 (fneg v4f32:$a))#2, from X86/VectorFloats.td:36:
 // (fneg v4f32:$a) => (PXORD_XMMrr v4f32:$a, -2147483648)
 func applyFnegAsPXORDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2502, v) {
+	if !s.Fire(2503, v) {
 		return false
 	}
 	s.Finish(instPXORDXMMrr, s.Reg(a), s.Reg(s.Const(v4i32, prim.Number(v4i32, -2147483648))))
@@ -4411,7 +4421,7 @@ func applyFnegAsPXORDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDXMMrr is (v4f32 (fabs v4f32:$a))#2, from X86/VectorFloats.td:37:
 // (fabs v4f32:$a) => (PANDD_XMMrr v4f32:$a, 2147483647)
 func applyFabsAsPANDDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2503, v) {
+	if !s.Fire(2504, v) {
 		return false
 	}
 	s.Finish(instPANDDXMMrr, s.Reg(a), s.Reg(s.Const(v4i32, prim.Number(v4i32, 2147483647))))
@@ -4421,7 +4431,7 @@ func applyFabsAsPANDDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDXMMrr_2 is (v2f64 (fneg v2f64:$a))#2, from X86/VectorFloats.td:36:
 // (fneg v2f64:$a) => (PXORD_XMMrr v2f64:$a, -9223372036854775808)
 func applyFnegAsPXORDXMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2504, v) {
+	if !s.Fire(2505, v) {
 		return false
 	}
 	s.Finish(instPXORDXMMrr, s.Reg(a), s.Reg(s.Const(v2i64, prim.Number(v2i64, -9223372036854775808))))
@@ -4431,7 +4441,7 @@ func applyFnegAsPXORDXMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDXMMrr_2 is (v2f64 (fabs v2f64:$a))#2, from X86/VectorFloats.td:37:
 // (fabs v2f64:$a) => (PANDD_XMMrr v2f64:$a, 9223372036854775807)
 func applyFabsAsPANDDXMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2505, v) {
+	if !s.Fire(2506, v) {
 		return false
 	}
 	s.Finish(instPANDDXMMrr, s.Reg(a), s.Reg(s.Const(v2i64, prim.Number(v2i64, 9223372036854775807))))
@@ -4441,7 +4451,7 @@ func applyFabsAsPANDDXMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDYMMrr is (v8f32 (fneg v8f32:$a)), from X86/VectorFloats.td:36:
 // (fneg v8f32:$a) => (PXORD_YMMrr v8f32:$a, -2147483648)
 func applyFnegAsPXORDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2506, v) {
+	if !s.Fire(2507, v) {
 		return false
 	}
 	s.Finish(instPXORDYMMrr, s.Reg(a), s.Reg(s.Const(v8i32, prim.Number(v8i32, -2147483648))))
@@ -4451,7 +4461,7 @@ func applyFnegAsPXORDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDYMMrr is (v8f32 (fabs v8f32:$a)), from X86/VectorFloats.td:37:
 // (fabs v8f32:$a) => (PANDD_YMMrr v8f32:$a, 2147483647)
 func applyFabsAsPANDDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2507, v) {
+	if !s.Fire(2508, v) {
 		return false
 	}
 	s.Finish(instPANDDYMMrr, s.Reg(a), s.Reg(s.Const(v8i32, prim.Number(v8i32, 2147483647))))
@@ -4461,7 +4471,7 @@ func applyFabsAsPANDDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDYMMrr_2 is (v4f64 (fneg v4f64:$a)), from X86/VectorFloats.td:36:
 // (fneg v4f64:$a) => (PXORD_YMMrr v4f64:$a, -9223372036854775808)
 func applyFnegAsPXORDYMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2508, v) {
+	if !s.Fire(2509, v) {
 		return false
 	}
 	s.Finish(instPXORDYMMrr, s.Reg(a), s.Reg(s.Const(v4i64, prim.Number(v4i64, -9223372036854775808))))
@@ -4471,7 +4481,7 @@ func applyFnegAsPXORDYMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDYMMrr_2 is (v4f64 (fabs v4f64:$a)), from X86/VectorFloats.td:37:
 // (fabs v4f64:$a) => (PANDD_YMMrr v4f64:$a, 9223372036854775807)
 func applyFabsAsPANDDYMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2509, v) {
+	if !s.Fire(2510, v) {
 		return false
 	}
 	s.Finish(instPANDDYMMrr, s.Reg(a), s.Reg(s.Const(v4i64, prim.Number(v4i64, 9223372036854775807))))
@@ -4481,7 +4491,7 @@ func applyFabsAsPANDDYMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDZMMrr is (v16f32 (fneg v16f32:$a)), from X86/VectorFloats.td:36:
 // (fneg v16f32:$a) => (PXORD_ZMMrr v16f32:$a, -2147483648)
 func applyFnegAsPXORDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2510, v) {
+	if !s.Fire(2511, v) {
 		return false
 	}
 	s.Finish(instPXORDZMMrr, s.Reg(a), s.Reg(s.Const(v16i32, prim.Number(v16i32, -2147483648))))
@@ -4491,7 +4501,7 @@ func applyFnegAsPXORDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDZMMrr is (v16f32 (fabs v16f32:$a)), from X86/VectorFloats.td:37:
 // (fabs v16f32:$a) => (PANDD_ZMMrr v16f32:$a, 2147483647)
 func applyFabsAsPANDDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2511, v) {
+	if !s.Fire(2512, v) {
 		return false
 	}
 	s.Finish(instPANDDZMMrr, s.Reg(a), s.Reg(s.Const(v16i32, prim.Number(v16i32, 2147483647))))
@@ -4501,7 +4511,7 @@ func applyFabsAsPANDDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDZMMrr_2 is (v8f64 (fneg v8f64:$a)), from X86/VectorFloats.td:36:
 // (fneg v8f64:$a) => (PXORD_ZMMrr v8f64:$a, -9223372036854775808)
 func applyFnegAsPXORDZMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2512, v) {
+	if !s.Fire(2513, v) {
 		return false
 	}
 	s.Finish(instPXORDZMMrr, s.Reg(a), s.Reg(s.Const(v8i64, prim.Number(v8i64, -9223372036854775808))))
@@ -4511,7 +4521,7 @@ func applyFnegAsPXORDZMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDZMMrr_2 is (v8f64 (fabs v8f64:$a)), from X86/VectorFloats.td:37:
 // (fabs v8f64:$a) => (PANDD_ZMMrr v8f64:$a, 9223372036854775807)
 func applyFabsAsPANDDZMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2513, v) {
+	if !s.Fire(2514, v) {
 		return false
 	}
 	s.Finish(instPANDDZMMrr, s.Reg(a), s.Reg(s.Const(v8i64, prim.Number(v8i64, 9223372036854775807))))
@@ -4521,7 +4531,7 @@ func applyFabsAsPANDDZMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFMADDPSXMMrr is FMADDPS_XMMrr, from X86/VectorFloats.td:52:
 // (fma v4f32:$a, v4f32:$b, v4f32:$c) => (FMADDPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2520, v) {
+	if !s.Fire(2521, v) {
 		return false
 	}
 	s.Finish(instFMADDPSXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -4531,7 +4541,7 @@ func applyFMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMADDPDXMMrr is FMADDPD_XMMrr, from X86/VectorFloats.td:52:
 // (fma v2f64:$a, v2f64:$b, v2f64:$c) => (FMADDPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2522, v) {
+	if !s.Fire(2523, v) {
 		return false
 	}
 	s.Finish(instFMADDPDXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -4541,7 +4551,7 @@ func applyFMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMADDPSYMMrr is FMADDPS_YMMrr, from X86/VectorFloats.td:52:
 // (fma v8f32:$a, v8f32:$b, v8f32:$c) => (FMADDPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2524, v) {
+	if !s.Fire(2525, v) {
 		return false
 	}
 	s.Finish(instFMADDPSYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -4551,7 +4561,7 @@ func applyFMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMADDPDYMMrr is FMADDPD_YMMrr, from X86/VectorFloats.td:52:
 // (fma v4f64:$a, v4f64:$b, v4f64:$c) => (FMADDPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2526, v) {
+	if !s.Fire(2527, v) {
 		return false
 	}
 	s.Finish(instFMADDPDYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -4561,7 +4571,7 @@ func applyFMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMADDPSZMMrr is FMADDPS_ZMMrr, from X86/VectorFloats.td:52:
 // (fma v16f32:$a, v16f32:$b, v16f32:$c) => (FMADDPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2528, v) {
+	if !s.Fire(2529, v) {
 		return false
 	}
 	s.Finish(instFMADDPSZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -4571,7 +4581,7 @@ func applyFMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMADDPDZMMrr is FMADDPD_ZMMrr, from X86/VectorFloats.td:52:
 // (fma v8f64:$a, v8f64:$b, v8f64:$c) => (FMADDPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(2530, v) {
+	if !s.Fire(2531, v) {
 		return false
 	}
 	s.Finish(instFMADDPDZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -4581,7 +4591,7 @@ func applyFMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyPMOVZXBWSSErr is PMOVZXBW_SSErr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i16 v16i8:$a) => (PMOVZXBW_SSErr v16i8:$a)
 func applyPMOVZXBWSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2557, v) {
+	if !s.Fire(2558, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBWSSErr, s.Reg(a))
@@ -4591,7 +4601,7 @@ func applyPMOVZXBWSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBWSSErm is PMOVZXBW_SSErm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBW_SSErm i64:$p)
 func applyPMOVZXBWSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2558, v) {
+	if !s.Fire(2559, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBWSSErm, s.Address(0, p))
@@ -4601,7 +4611,7 @@ func applyPMOVZXBWSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBWXMMrr is PMOVZXBW_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i16 v16i8:$a) => (PMOVZXBW_XMMrr v16i8:$a)
 func applyPMOVZXBWXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2559, v) {
+	if !s.Fire(2560, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBWXMMrr, s.Reg(a))
@@ -4611,7 +4621,7 @@ func applyPMOVZXBWXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBWXMMrm is PMOVZXBW_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBW_XMMrm i64:$p)
 func applyPMOVZXBWXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2560, v) {
+	if !s.Fire(2561, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBWXMMrm, s.Address(0, p))
@@ -4621,7 +4631,7 @@ func applyPMOVZXBWXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBWYMMrr is PMOVZXBW_YMMrr, from X86/VectorConversions.td:24:
 // (zext v16i8:$a) => (PMOVZXBW_YMMrr v16i8:$a)
 func applyPMOVZXBWYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2561, v) {
+	if !s.Fire(2562, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBWYMMrr, s.Reg(a))
@@ -4631,7 +4641,7 @@ func applyPMOVZXBWYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBWYMMrm is PMOVZXBW_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v16i8, i64:$p) => (PMOVZXBW_YMMrm i64:$p)
 func applyPMOVZXBWYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2562, v) {
+	if !s.Fire(2563, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBWYMMrm, s.Address(0, p))
@@ -4641,7 +4651,7 @@ func applyPMOVZXBWYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBWZMMrr is PMOVZXBW_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v32i8:$a) => (PMOVZXBW_ZMMrr v32i8:$a)
 func applyPMOVZXBWZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2563, v) {
+	if !s.Fire(2564, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBWZMMrr, s.Reg(a))
@@ -4651,7 +4661,7 @@ func applyPMOVZXBWZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBWZMMrm is PMOVZXBW_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v32i8, i64:$p) => (PMOVZXBW_ZMMrm i64:$p)
 func applyPMOVZXBWZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2564, v) {
+	if !s.Fire(2565, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBWZMMrm, s.Address(0, p))
@@ -4661,7 +4671,7 @@ func applyPMOVZXBWZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBDSSErr is PMOVZXBD_SSErr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v4i32 v16i8:$a) => (PMOVZXBD_SSErr v16i8:$a)
 func applyPMOVZXBDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2566, v) {
+	if !s.Fire(2567, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBDSSErr, s.Reg(a))
@@ -4671,7 +4681,7 @@ func applyPMOVZXBDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBDSSErm is PMOVZXBD_SSErm, from X86/VectorConversions.td:25:
 // (zextload v4i8, i64:$p) => (PMOVZXBD_SSErm i64:$p)
 func applyPMOVZXBDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2567, v) {
+	if !s.Fire(2568, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBDSSErm, s.Address(0, p))
@@ -4681,7 +4691,7 @@ func applyPMOVZXBDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBDXMMrr is PMOVZXBD_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v4i32 v16i8:$a) => (PMOVZXBD_XMMrr v16i8:$a)
 func applyPMOVZXBDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2568, v) {
+	if !s.Fire(2569, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBDXMMrr, s.Reg(a))
@@ -4691,7 +4701,7 @@ func applyPMOVZXBDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBDXMMrm is PMOVZXBD_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i8, i64:$p) => (PMOVZXBD_XMMrm i64:$p)
 func applyPMOVZXBDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2569, v) {
+	if !s.Fire(2570, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBDXMMrm, s.Address(0, p))
@@ -4701,7 +4711,7 @@ func applyPMOVZXBDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBDYMMrr is PMOVZXBD_YMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i32 v16i8:$a) => (PMOVZXBD_YMMrr v16i8:$a)
 func applyPMOVZXBDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2571, v) {
+	if !s.Fire(2572, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBDYMMrr, s.Reg(a))
@@ -4711,7 +4721,7 @@ func applyPMOVZXBDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBDYMMrm is PMOVZXBD_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBD_YMMrm i64:$p)
 func applyPMOVZXBDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2572, v) {
+	if !s.Fire(2573, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBDYMMrm, s.Address(0, p))
@@ -4721,7 +4731,7 @@ func applyPMOVZXBDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBDZMMrr is PMOVZXBD_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v16i8:$a) => (PMOVZXBD_ZMMrr v16i8:$a)
 func applyPMOVZXBDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2573, v) {
+	if !s.Fire(2574, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBDZMMrr, s.Reg(a))
@@ -4731,7 +4741,7 @@ func applyPMOVZXBDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBDZMMrm is PMOVZXBD_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v16i8, i64:$p) => (PMOVZXBD_ZMMrm i64:$p)
 func applyPMOVZXBDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2574, v) {
+	if !s.Fire(2575, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBDZMMrm, s.Address(0, p))
@@ -4741,7 +4751,7 @@ func applyPMOVZXBDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBQSSErr is PMOVZXBQ_SSErr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v2i64 v16i8:$a) => (PMOVZXBQ_SSErr v16i8:$a)
 func applyPMOVZXBQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2576, v) {
+	if !s.Fire(2577, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBQSSErr, s.Reg(a))
@@ -4751,7 +4761,7 @@ func applyPMOVZXBQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBQSSErm is PMOVZXBQ_SSErm, from X86/VectorConversions.td:25:
 // (zextload v2i8, i64:$p) => (PMOVZXBQ_SSErm i64:$p)
 func applyPMOVZXBQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2577, v) {
+	if !s.Fire(2578, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBQSSErm, s.Address(0, p))
@@ -4761,7 +4771,7 @@ func applyPMOVZXBQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBQXMMrr is PMOVZXBQ_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v2i64 v16i8:$a) => (PMOVZXBQ_XMMrr v16i8:$a)
 func applyPMOVZXBQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2578, v) {
+	if !s.Fire(2579, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBQXMMrr, s.Reg(a))
@@ -4771,7 +4781,7 @@ func applyPMOVZXBQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBQXMMrm is PMOVZXBQ_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v2i8, i64:$p) => (PMOVZXBQ_XMMrm i64:$p)
 func applyPMOVZXBQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2579, v) {
+	if !s.Fire(2580, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBQXMMrm, s.Address(0, p))
@@ -4781,7 +4791,7 @@ func applyPMOVZXBQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBQYMMrr is PMOVZXBQ_YMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v4i64 v16i8:$a) => (PMOVZXBQ_YMMrr v16i8:$a)
 func applyPMOVZXBQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2581, v) {
+	if !s.Fire(2582, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBQYMMrr, s.Reg(a))
@@ -4791,7 +4801,7 @@ func applyPMOVZXBQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBQYMMrm is PMOVZXBQ_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i8, i64:$p) => (PMOVZXBQ_YMMrm i64:$p)
 func applyPMOVZXBQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2582, v) {
+	if !s.Fire(2583, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBQYMMrm, s.Address(0, p))
@@ -4801,7 +4811,7 @@ func applyPMOVZXBQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBQZMMrr is PMOVZXBQ_ZMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i64 v16i8:$a) => (PMOVZXBQ_ZMMrr v16i8:$a)
 func applyPMOVZXBQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2584, v) {
+	if !s.Fire(2585, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBQZMMrr, s.Reg(a))
@@ -4811,7 +4821,7 @@ func applyPMOVZXBQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBQZMMrm is PMOVZXBQ_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBQ_ZMMrm i64:$p)
 func applyPMOVZXBQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2585, v) {
+	if !s.Fire(2586, v) {
 		return false
 	}
 	s.Finish(instPMOVZXBQZMMrm, s.Address(0, p))
@@ -4821,7 +4831,7 @@ func applyPMOVZXBQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWDSSErr is PMOVZXWD_SSErr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v4i32 v8i16:$a) => (PMOVZXWD_SSErr v8i16:$a)
 func applyPMOVZXWDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2587, v) {
+	if !s.Fire(2588, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWDSSErr, s.Reg(a))
@@ -4831,7 +4841,7 @@ func applyPMOVZXWDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWDSSErm is PMOVZXWD_SSErm, from X86/VectorConversions.td:25:
 // (zextload v4i16, i64:$p) => (PMOVZXWD_SSErm i64:$p)
 func applyPMOVZXWDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2588, v) {
+	if !s.Fire(2589, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWDSSErm, s.Address(0, p))
@@ -4841,7 +4851,7 @@ func applyPMOVZXWDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWDXMMrr is PMOVZXWD_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v4i32 v8i16:$a) => (PMOVZXWD_XMMrr v8i16:$a)
 func applyPMOVZXWDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2589, v) {
+	if !s.Fire(2590, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWDXMMrr, s.Reg(a))
@@ -4851,7 +4861,7 @@ func applyPMOVZXWDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWDXMMrm is PMOVZXWD_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i16, i64:$p) => (PMOVZXWD_XMMrm i64:$p)
 func applyPMOVZXWDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2590, v) {
+	if !s.Fire(2591, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWDXMMrm, s.Address(0, p))
@@ -4861,7 +4871,7 @@ func applyPMOVZXWDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWDYMMrr is PMOVZXWD_YMMrr, from X86/VectorConversions.td:24:
 // (zext v8i16:$a) => (PMOVZXWD_YMMrr v8i16:$a)
 func applyPMOVZXWDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2591, v) {
+	if !s.Fire(2592, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWDYMMrr, s.Reg(a))
@@ -4871,7 +4881,7 @@ func applyPMOVZXWDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWDYMMrm is PMOVZXWD_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i16, i64:$p) => (PMOVZXWD_YMMrm i64:$p)
 func applyPMOVZXWDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2592, v) {
+	if !s.Fire(2593, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWDYMMrm, s.Address(0, p))
@@ -4881,7 +4891,7 @@ func applyPMOVZXWDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWDZMMrr is PMOVZXWD_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v16i16:$a) => (PMOVZXWD_ZMMrr v16i16:$a)
 func applyPMOVZXWDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2593, v) {
+	if !s.Fire(2594, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWDZMMrr, s.Reg(a))
@@ -4891,7 +4901,7 @@ func applyPMOVZXWDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWDZMMrm is PMOVZXWD_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v16i16, i64:$p) => (PMOVZXWD_ZMMrm i64:$p)
 func applyPMOVZXWDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2594, v) {
+	if !s.Fire(2595, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWDZMMrm, s.Address(0, p))
@@ -4901,7 +4911,7 @@ func applyPMOVZXWDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWQSSErr is PMOVZXWQ_SSErr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v2i64 v8i16:$a) => (PMOVZXWQ_SSErr v8i16:$a)
 func applyPMOVZXWQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2596, v) {
+	if !s.Fire(2597, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWQSSErr, s.Reg(a))
@@ -4911,7 +4921,7 @@ func applyPMOVZXWQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWQSSErm is PMOVZXWQ_SSErm, from X86/VectorConversions.td:25:
 // (zextload v2i16, i64:$p) => (PMOVZXWQ_SSErm i64:$p)
 func applyPMOVZXWQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2597, v) {
+	if !s.Fire(2598, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWQSSErm, s.Address(0, p))
@@ -4921,7 +4931,7 @@ func applyPMOVZXWQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWQXMMrr is PMOVZXWQ_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v2i64 v8i16:$a) => (PMOVZXWQ_XMMrr v8i16:$a)
 func applyPMOVZXWQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2598, v) {
+	if !s.Fire(2599, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWQXMMrr, s.Reg(a))
@@ -4931,7 +4941,7 @@ func applyPMOVZXWQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWQXMMrm is PMOVZXWQ_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v2i16, i64:$p) => (PMOVZXWQ_XMMrm i64:$p)
 func applyPMOVZXWQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2599, v) {
+	if !s.Fire(2600, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWQXMMrm, s.Address(0, p))
@@ -4941,7 +4951,7 @@ func applyPMOVZXWQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWQYMMrr is PMOVZXWQ_YMMrr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v4i64 v8i16:$a) => (PMOVZXWQ_YMMrr v8i16:$a)
 func applyPMOVZXWQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2601, v) {
+	if !s.Fire(2602, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWQYMMrr, s.Reg(a))
@@ -4951,7 +4961,7 @@ func applyPMOVZXWQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWQYMMrm is PMOVZXWQ_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i16, i64:$p) => (PMOVZXWQ_YMMrm i64:$p)
 func applyPMOVZXWQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2602, v) {
+	if !s.Fire(2603, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWQYMMrm, s.Address(0, p))
@@ -4961,7 +4971,7 @@ func applyPMOVZXWQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWQZMMrr is PMOVZXWQ_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v8i16:$a) => (PMOVZXWQ_ZMMrr v8i16:$a)
 func applyPMOVZXWQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2603, v) {
+	if !s.Fire(2604, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWQZMMrr, s.Reg(a))
@@ -4971,7 +4981,7 @@ func applyPMOVZXWQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWQZMMrm is PMOVZXWQ_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i16, i64:$p) => (PMOVZXWQ_ZMMrm i64:$p)
 func applyPMOVZXWQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2604, v) {
+	if !s.Fire(2605, v) {
 		return false
 	}
 	s.Finish(instPMOVZXWQZMMrm, s.Address(0, p))
@@ -4981,7 +4991,7 @@ func applyPMOVZXWQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXDQSSErr is PMOVZXDQ_SSErr, from X86/VectorConversions.td:24:
 // (zext_v4i32_v2i64 v4i32:$a) => (PMOVZXDQ_SSErr v4i32:$a)
 func applyPMOVZXDQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2606, v) {
+	if !s.Fire(2607, v) {
 		return false
 	}
 	s.Finish(instPMOVZXDQSSErr, s.Reg(a))
@@ -4991,7 +5001,7 @@ func applyPMOVZXDQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXDQSSErm is PMOVZXDQ_SSErm, from X86/VectorConversions.td:25:
 // (zextload v2i32, i64:$p) => (PMOVZXDQ_SSErm i64:$p)
 func applyPMOVZXDQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2607, v) {
+	if !s.Fire(2608, v) {
 		return false
 	}
 	s.Finish(instPMOVZXDQSSErm, s.Address(0, p))
@@ -5001,7 +5011,7 @@ func applyPMOVZXDQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXDQXMMrr is PMOVZXDQ_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v4i32_v2i64 v4i32:$a) => (PMOVZXDQ_XMMrr v4i32:$a)
 func applyPMOVZXDQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2608, v) {
+	if !s.Fire(2609, v) {
 		return false
 	}
 	s.Finish(instPMOVZXDQXMMrr, s.Reg(a))
@@ -5011,7 +5021,7 @@ func applyPMOVZXDQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXDQXMMrm is PMOVZXDQ_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v2i32, i64:$p) => (PMOVZXDQ_XMMrm i64:$p)
 func applyPMOVZXDQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2609, v) {
+	if !s.Fire(2610, v) {
 		return false
 	}
 	s.Finish(instPMOVZXDQXMMrm, s.Address(0, p))
@@ -5021,7 +5031,7 @@ func applyPMOVZXDQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXDQYMMrr is PMOVZXDQ_YMMrr, from X86/VectorConversions.td:24:
 // (zext v4i32:$a) => (PMOVZXDQ_YMMrr v4i32:$a)
 func applyPMOVZXDQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2610, v) {
+	if !s.Fire(2611, v) {
 		return false
 	}
 	s.Finish(instPMOVZXDQYMMrr, s.Reg(a))
@@ -5031,7 +5041,7 @@ func applyPMOVZXDQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXDQYMMrm is PMOVZXDQ_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i32, i64:$p) => (PMOVZXDQ_YMMrm i64:$p)
 func applyPMOVZXDQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2611, v) {
+	if !s.Fire(2612, v) {
 		return false
 	}
 	s.Finish(instPMOVZXDQYMMrm, s.Address(0, p))
@@ -5041,7 +5051,7 @@ func applyPMOVZXDQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXDQZMMrr is PMOVZXDQ_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v8i32:$a) => (PMOVZXDQ_ZMMrr v8i32:$a)
 func applyPMOVZXDQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2612, v) {
+	if !s.Fire(2613, v) {
 		return false
 	}
 	s.Finish(instPMOVZXDQZMMrr, s.Reg(a))
@@ -5051,7 +5061,7 @@ func applyPMOVZXDQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXDQZMMrm is PMOVZXDQ_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i32, i64:$p) => (PMOVZXDQ_ZMMrm i64:$p)
 func applyPMOVZXDQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2613, v) {
+	if !s.Fire(2614, v) {
 		return false
 	}
 	s.Finish(instPMOVZXDQZMMrm, s.Address(0, p))
@@ -5061,7 +5071,7 @@ func applyPMOVZXDQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBWSSErr is PMOVSXBW_SSErr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i16 v16i8:$a) => (PMOVSXBW_SSErr v16i8:$a)
 func applyPMOVSXBWSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2615, v) {
+	if !s.Fire(2616, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBWSSErr, s.Reg(a))
@@ -5071,7 +5081,7 @@ func applyPMOVSXBWSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBWSSErm is PMOVSXBW_SSErm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBW_SSErm i64:$p)
 func applyPMOVSXBWSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2616, v) {
+	if !s.Fire(2617, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBWSSErm, s.Address(0, p))
@@ -5081,7 +5091,7 @@ func applyPMOVSXBWSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBWXMMrr is PMOVSXBW_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i16 v16i8:$a) => (PMOVSXBW_XMMrr v16i8:$a)
 func applyPMOVSXBWXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2617, v) {
+	if !s.Fire(2618, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBWXMMrr, s.Reg(a))
@@ -5091,7 +5101,7 @@ func applyPMOVSXBWXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBWXMMrm is PMOVSXBW_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBW_XMMrm i64:$p)
 func applyPMOVSXBWXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2618, v) {
+	if !s.Fire(2619, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBWXMMrm, s.Address(0, p))
@@ -5101,7 +5111,7 @@ func applyPMOVSXBWXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBWYMMrr is PMOVSXBW_YMMrr, from X86/VectorConversions.td:24:
 // (sext v16i8:$a) => (PMOVSXBW_YMMrr v16i8:$a)
 func applyPMOVSXBWYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2619, v) {
+	if !s.Fire(2620, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBWYMMrr, s.Reg(a))
@@ -5111,7 +5121,7 @@ func applyPMOVSXBWYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBWYMMrm is PMOVSXBW_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v16i8, i64:$p) => (PMOVSXBW_YMMrm i64:$p)
 func applyPMOVSXBWYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2620, v) {
+	if !s.Fire(2621, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBWYMMrm, s.Address(0, p))
@@ -5121,7 +5131,7 @@ func applyPMOVSXBWYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBWZMMrr is PMOVSXBW_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v32i8:$a) => (PMOVSXBW_ZMMrr v32i8:$a)
 func applyPMOVSXBWZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2621, v) {
+	if !s.Fire(2622, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBWZMMrr, s.Reg(a))
@@ -5131,7 +5141,7 @@ func applyPMOVSXBWZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBWZMMrm is PMOVSXBW_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v32i8, i64:$p) => (PMOVSXBW_ZMMrm i64:$p)
 func applyPMOVSXBWZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2622, v) {
+	if !s.Fire(2623, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBWZMMrm, s.Address(0, p))
@@ -5141,7 +5151,7 @@ func applyPMOVSXBWZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBDSSErr is PMOVSXBD_SSErr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v4i32 v16i8:$a) => (PMOVSXBD_SSErr v16i8:$a)
 func applyPMOVSXBDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2624, v) {
+	if !s.Fire(2625, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBDSSErr, s.Reg(a))
@@ -5151,7 +5161,7 @@ func applyPMOVSXBDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBDSSErm is PMOVSXBD_SSErm, from X86/VectorConversions.td:25:
 // (sextload v4i8, i64:$p) => (PMOVSXBD_SSErm i64:$p)
 func applyPMOVSXBDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2625, v) {
+	if !s.Fire(2626, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBDSSErm, s.Address(0, p))
@@ -5161,7 +5171,7 @@ func applyPMOVSXBDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBDXMMrr is PMOVSXBD_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v4i32 v16i8:$a) => (PMOVSXBD_XMMrr v16i8:$a)
 func applyPMOVSXBDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2626, v) {
+	if !s.Fire(2627, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBDXMMrr, s.Reg(a))
@@ -5171,7 +5181,7 @@ func applyPMOVSXBDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBDXMMrm is PMOVSXBD_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i8, i64:$p) => (PMOVSXBD_XMMrm i64:$p)
 func applyPMOVSXBDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2627, v) {
+	if !s.Fire(2628, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBDXMMrm, s.Address(0, p))
@@ -5181,7 +5191,7 @@ func applyPMOVSXBDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBDYMMrr is PMOVSXBD_YMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i32 v16i8:$a) => (PMOVSXBD_YMMrr v16i8:$a)
 func applyPMOVSXBDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2629, v) {
+	if !s.Fire(2630, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBDYMMrr, s.Reg(a))
@@ -5191,7 +5201,7 @@ func applyPMOVSXBDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBDYMMrm is PMOVSXBD_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBD_YMMrm i64:$p)
 func applyPMOVSXBDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2630, v) {
+	if !s.Fire(2631, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBDYMMrm, s.Address(0, p))
@@ -5201,7 +5211,7 @@ func applyPMOVSXBDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBDZMMrr is PMOVSXBD_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v16i8:$a) => (PMOVSXBD_ZMMrr v16i8:$a)
 func applyPMOVSXBDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2631, v) {
+	if !s.Fire(2632, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBDZMMrr, s.Reg(a))
@@ -5211,7 +5221,7 @@ func applyPMOVSXBDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBDZMMrm is PMOVSXBD_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v16i8, i64:$p) => (PMOVSXBD_ZMMrm i64:$p)
 func applyPMOVSXBDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2632, v) {
+	if !s.Fire(2633, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBDZMMrm, s.Address(0, p))
@@ -5221,7 +5231,7 @@ func applyPMOVSXBDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBQSSErr is PMOVSXBQ_SSErr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v2i64 v16i8:$a) => (PMOVSXBQ_SSErr v16i8:$a)
 func applyPMOVSXBQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2634, v) {
+	if !s.Fire(2635, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBQSSErr, s.Reg(a))
@@ -5231,7 +5241,7 @@ func applyPMOVSXBQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBQSSErm is PMOVSXBQ_SSErm, from X86/VectorConversions.td:25:
 // (sextload v2i8, i64:$p) => (PMOVSXBQ_SSErm i64:$p)
 func applyPMOVSXBQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2635, v) {
+	if !s.Fire(2636, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBQSSErm, s.Address(0, p))
@@ -5241,7 +5251,7 @@ func applyPMOVSXBQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBQXMMrr is PMOVSXBQ_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v2i64 v16i8:$a) => (PMOVSXBQ_XMMrr v16i8:$a)
 func applyPMOVSXBQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2636, v) {
+	if !s.Fire(2637, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBQXMMrr, s.Reg(a))
@@ -5251,7 +5261,7 @@ func applyPMOVSXBQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBQXMMrm is PMOVSXBQ_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v2i8, i64:$p) => (PMOVSXBQ_XMMrm i64:$p)
 func applyPMOVSXBQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2637, v) {
+	if !s.Fire(2638, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBQXMMrm, s.Address(0, p))
@@ -5261,7 +5271,7 @@ func applyPMOVSXBQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBQYMMrr is PMOVSXBQ_YMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v4i64 v16i8:$a) => (PMOVSXBQ_YMMrr v16i8:$a)
 func applyPMOVSXBQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2639, v) {
+	if !s.Fire(2640, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBQYMMrr, s.Reg(a))
@@ -5271,7 +5281,7 @@ func applyPMOVSXBQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBQYMMrm is PMOVSXBQ_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i8, i64:$p) => (PMOVSXBQ_YMMrm i64:$p)
 func applyPMOVSXBQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2640, v) {
+	if !s.Fire(2641, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBQYMMrm, s.Address(0, p))
@@ -5281,7 +5291,7 @@ func applyPMOVSXBQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBQZMMrr is PMOVSXBQ_ZMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i64 v16i8:$a) => (PMOVSXBQ_ZMMrr v16i8:$a)
 func applyPMOVSXBQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2642, v) {
+	if !s.Fire(2643, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBQZMMrr, s.Reg(a))
@@ -5291,7 +5301,7 @@ func applyPMOVSXBQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBQZMMrm is PMOVSXBQ_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBQ_ZMMrm i64:$p)
 func applyPMOVSXBQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2643, v) {
+	if !s.Fire(2644, v) {
 		return false
 	}
 	s.Finish(instPMOVSXBQZMMrm, s.Address(0, p))
@@ -5301,7 +5311,7 @@ func applyPMOVSXBQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWDSSErr is PMOVSXWD_SSErr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v4i32 v8i16:$a) => (PMOVSXWD_SSErr v8i16:$a)
 func applyPMOVSXWDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2645, v) {
+	if !s.Fire(2646, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWDSSErr, s.Reg(a))
@@ -5311,7 +5321,7 @@ func applyPMOVSXWDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWDSSErm is PMOVSXWD_SSErm, from X86/VectorConversions.td:25:
 // (sextload v4i16, i64:$p) => (PMOVSXWD_SSErm i64:$p)
 func applyPMOVSXWDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2646, v) {
+	if !s.Fire(2647, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWDSSErm, s.Address(0, p))
@@ -5321,7 +5331,7 @@ func applyPMOVSXWDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWDXMMrr is PMOVSXWD_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v4i32 v8i16:$a) => (PMOVSXWD_XMMrr v8i16:$a)
 func applyPMOVSXWDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2647, v) {
+	if !s.Fire(2648, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWDXMMrr, s.Reg(a))
@@ -5331,7 +5341,7 @@ func applyPMOVSXWDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWDXMMrm is PMOVSXWD_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i16, i64:$p) => (PMOVSXWD_XMMrm i64:$p)
 func applyPMOVSXWDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2648, v) {
+	if !s.Fire(2649, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWDXMMrm, s.Address(0, p))
@@ -5341,7 +5351,7 @@ func applyPMOVSXWDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWDYMMrr is PMOVSXWD_YMMrr, from X86/VectorConversions.td:24:
 // (sext v8i16:$a) => (PMOVSXWD_YMMrr v8i16:$a)
 func applyPMOVSXWDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2649, v) {
+	if !s.Fire(2650, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWDYMMrr, s.Reg(a))
@@ -5351,7 +5361,7 @@ func applyPMOVSXWDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWDYMMrm is PMOVSXWD_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i16, i64:$p) => (PMOVSXWD_YMMrm i64:$p)
 func applyPMOVSXWDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2650, v) {
+	if !s.Fire(2651, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWDYMMrm, s.Address(0, p))
@@ -5361,7 +5371,7 @@ func applyPMOVSXWDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWDZMMrr is PMOVSXWD_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v16i16:$a) => (PMOVSXWD_ZMMrr v16i16:$a)
 func applyPMOVSXWDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2651, v) {
+	if !s.Fire(2652, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWDZMMrr, s.Reg(a))
@@ -5371,7 +5381,7 @@ func applyPMOVSXWDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWDZMMrm is PMOVSXWD_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v16i16, i64:$p) => (PMOVSXWD_ZMMrm i64:$p)
 func applyPMOVSXWDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2652, v) {
+	if !s.Fire(2653, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWDZMMrm, s.Address(0, p))
@@ -5381,7 +5391,7 @@ func applyPMOVSXWDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWQSSErr is PMOVSXWQ_SSErr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v2i64 v8i16:$a) => (PMOVSXWQ_SSErr v8i16:$a)
 func applyPMOVSXWQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2654, v) {
+	if !s.Fire(2655, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWQSSErr, s.Reg(a))
@@ -5391,7 +5401,7 @@ func applyPMOVSXWQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWQSSErm is PMOVSXWQ_SSErm, from X86/VectorConversions.td:25:
 // (sextload v2i16, i64:$p) => (PMOVSXWQ_SSErm i64:$p)
 func applyPMOVSXWQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2655, v) {
+	if !s.Fire(2656, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWQSSErm, s.Address(0, p))
@@ -5401,7 +5411,7 @@ func applyPMOVSXWQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWQXMMrr is PMOVSXWQ_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v2i64 v8i16:$a) => (PMOVSXWQ_XMMrr v8i16:$a)
 func applyPMOVSXWQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2656, v) {
+	if !s.Fire(2657, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWQXMMrr, s.Reg(a))
@@ -5411,7 +5421,7 @@ func applyPMOVSXWQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWQXMMrm is PMOVSXWQ_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v2i16, i64:$p) => (PMOVSXWQ_XMMrm i64:$p)
 func applyPMOVSXWQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2657, v) {
+	if !s.Fire(2658, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWQXMMrm, s.Address(0, p))
@@ -5421,7 +5431,7 @@ func applyPMOVSXWQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWQYMMrr is PMOVSXWQ_YMMrr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v4i64 v8i16:$a) => (PMOVSXWQ_YMMrr v8i16:$a)
 func applyPMOVSXWQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2659, v) {
+	if !s.Fire(2660, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWQYMMrr, s.Reg(a))
@@ -5431,7 +5441,7 @@ func applyPMOVSXWQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWQYMMrm is PMOVSXWQ_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i16, i64:$p) => (PMOVSXWQ_YMMrm i64:$p)
 func applyPMOVSXWQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2660, v) {
+	if !s.Fire(2661, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWQYMMrm, s.Address(0, p))
@@ -5441,7 +5451,7 @@ func applyPMOVSXWQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWQZMMrr is PMOVSXWQ_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v8i16:$a) => (PMOVSXWQ_ZMMrr v8i16:$a)
 func applyPMOVSXWQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2661, v) {
+	if !s.Fire(2662, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWQZMMrr, s.Reg(a))
@@ -5451,7 +5461,7 @@ func applyPMOVSXWQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWQZMMrm is PMOVSXWQ_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i16, i64:$p) => (PMOVSXWQ_ZMMrm i64:$p)
 func applyPMOVSXWQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2662, v) {
+	if !s.Fire(2663, v) {
 		return false
 	}
 	s.Finish(instPMOVSXWQZMMrm, s.Address(0, p))
@@ -5461,7 +5471,7 @@ func applyPMOVSXWQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXDQSSErr is PMOVSXDQ_SSErr, from X86/VectorConversions.td:24:
 // (sext_v4i32_v2i64 v4i32:$a) => (PMOVSXDQ_SSErr v4i32:$a)
 func applyPMOVSXDQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2664, v) {
+	if !s.Fire(2665, v) {
 		return false
 	}
 	s.Finish(instPMOVSXDQSSErr, s.Reg(a))
@@ -5471,7 +5481,7 @@ func applyPMOVSXDQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXDQSSErm is PMOVSXDQ_SSErm, from X86/VectorConversions.td:25:
 // (sextload v2i32, i64:$p) => (PMOVSXDQ_SSErm i64:$p)
 func applyPMOVSXDQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2665, v) {
+	if !s.Fire(2666, v) {
 		return false
 	}
 	s.Finish(instPMOVSXDQSSErm, s.Address(0, p))
@@ -5481,7 +5491,7 @@ func applyPMOVSXDQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXDQXMMrr is PMOVSXDQ_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v4i32_v2i64 v4i32:$a) => (PMOVSXDQ_XMMrr v4i32:$a)
 func applyPMOVSXDQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2666, v) {
+	if !s.Fire(2667, v) {
 		return false
 	}
 	s.Finish(instPMOVSXDQXMMrr, s.Reg(a))
@@ -5491,7 +5501,7 @@ func applyPMOVSXDQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXDQXMMrm is PMOVSXDQ_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v2i32, i64:$p) => (PMOVSXDQ_XMMrm i64:$p)
 func applyPMOVSXDQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2667, v) {
+	if !s.Fire(2668, v) {
 		return false
 	}
 	s.Finish(instPMOVSXDQXMMrm, s.Address(0, p))
@@ -5501,7 +5511,7 @@ func applyPMOVSXDQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXDQYMMrr is PMOVSXDQ_YMMrr, from X86/VectorConversions.td:24:
 // (sext v4i32:$a) => (PMOVSXDQ_YMMrr v4i32:$a)
 func applyPMOVSXDQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2668, v) {
+	if !s.Fire(2669, v) {
 		return false
 	}
 	s.Finish(instPMOVSXDQYMMrr, s.Reg(a))
@@ -5511,7 +5521,7 @@ func applyPMOVSXDQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXDQYMMrm is PMOVSXDQ_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i32, i64:$p) => (PMOVSXDQ_YMMrm i64:$p)
 func applyPMOVSXDQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2669, v) {
+	if !s.Fire(2670, v) {
 		return false
 	}
 	s.Finish(instPMOVSXDQYMMrm, s.Address(0, p))
@@ -5521,7 +5531,7 @@ func applyPMOVSXDQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXDQZMMrr is PMOVSXDQ_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v8i32:$a) => (PMOVSXDQ_ZMMrr v8i32:$a)
 func applyPMOVSXDQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2670, v) {
+	if !s.Fire(2671, v) {
 		return false
 	}
 	s.Finish(instPMOVSXDQZMMrr, s.Reg(a))
@@ -5531,7 +5541,7 @@ func applyPMOVSXDQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXDQZMMrm is PMOVSXDQ_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i32, i64:$p) => (PMOVSXDQ_ZMMrm i64:$p)
 func applyPMOVSXDQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(2671, v) {
+	if !s.Fire(2672, v) {
 		return false
 	}
 	s.Finish(instPMOVSXDQZMMrm, s.Address(0, p))
@@ -5541,7 +5551,7 @@ func applyPMOVSXDQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPACKSSWBSSErr is PACKSSWB_SSErr, from X86/Vectors.td:63:
 // (pack_signed_v16i8 v8i16:$a, v8i16:$b) => (PACKSSWB_SSErr v8i16:$a, v8i16:$b)
 func applyPACKSSWBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2672, v) {
+	if !s.Fire(2673, v) {
 		return false
 	}
 	s.Finish(instPACKSSWBSSErr, s.Reg(a), s.Reg(b))
@@ -5551,7 +5561,7 @@ func applyPACKSSWBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSWBXMMrr is PACKSSWB_XMMrr, from X86/Vectors.td:63:
 // (pack_signed_v16i8 v8i16:$a, v8i16:$b) => (PACKSSWB_XMMrr v8i16:$a, v8i16:$b)
 func applyPACKSSWBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2674, v) {
+	if !s.Fire(2675, v) {
 		return false
 	}
 	s.Finish(instPACKSSWBXMMrr, s.Reg(a), s.Reg(b))
@@ -5561,7 +5571,7 @@ func applyPACKSSWBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSWBSSErr is PACKUSWB_SSErr, from X86/Vectors.td:63:
 // (pack_unsigned_v16i8 v8i16:$a, v8i16:$b) => (PACKUSWB_SSErr v8i16:$a, v8i16:$b)
 func applyPACKUSWBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2677, v) {
+	if !s.Fire(2678, v) {
 		return false
 	}
 	s.Finish(instPACKUSWBSSErr, s.Reg(a), s.Reg(b))
@@ -5571,7 +5581,7 @@ func applyPACKUSWBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSWBXMMrr is PACKUSWB_XMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v16i8 v8i16:$a, v8i16:$b) => (PACKUSWB_XMMrr v8i16:$a, v8i16:$b)
 func applyPACKUSWBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2679, v) {
+	if !s.Fire(2680, v) {
 		return false
 	}
 	s.Finish(instPACKUSWBXMMrr, s.Reg(a), s.Reg(b))
@@ -5581,7 +5591,7 @@ func applyPACKUSWBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSDWSSErr is PACKSSDW_SSErr, from X86/Vectors.td:63:
 // (pack_signed_v8i16 v4i32:$a, v4i32:$b) => (PACKSSDW_SSErr v4i32:$a, v4i32:$b)
 func applyPACKSSDWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2682, v) {
+	if !s.Fire(2683, v) {
 		return false
 	}
 	s.Finish(instPACKSSDWSSErr, s.Reg(a), s.Reg(b))
@@ -5591,7 +5601,7 @@ func applyPACKSSDWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSDWXMMrr is PACKSSDW_XMMrr, from X86/Vectors.td:63:
 // (pack_signed_v8i16 v4i32:$a, v4i32:$b) => (PACKSSDW_XMMrr v4i32:$a, v4i32:$b)
 func applyPACKSSDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2684, v) {
+	if !s.Fire(2685, v) {
 		return false
 	}
 	s.Finish(instPACKSSDWXMMrr, s.Reg(a), s.Reg(b))
@@ -5601,7 +5611,7 @@ func applyPACKSSDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSDWSSErr is PACKUSDW_SSErr, from X86/Vectors.td:63:
 // (pack_unsigned_v8i16 v4i32:$a, v4i32:$b) => (PACKUSDW_SSErr v4i32:$a, v4i32:$b)
 func applyPACKUSDWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2687, v) {
+	if !s.Fire(2688, v) {
 		return false
 	}
 	s.Finish(instPACKUSDWSSErr, s.Reg(a), s.Reg(b))
@@ -5611,7 +5621,7 @@ func applyPACKUSDWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSDWXMMrr is PACKUSDW_XMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v8i16 v4i32:$a, v4i32:$b) => (PACKUSDW_XMMrr v4i32:$a, v4i32:$b)
 func applyPACKUSDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2689, v) {
+	if !s.Fire(2690, v) {
 		return false
 	}
 	s.Finish(instPACKUSDWXMMrr, s.Reg(a), s.Reg(b))
@@ -5621,7 +5631,7 @@ func applyPACKUSDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSWBYMMrr is PACKSSWB_YMMrr, from X86/Vectors.td:63:
 // (pack_signed_v32i8 v16i16:$a, v16i16:$b) => (PACKSSWB_YMMrr v16i16:$a, v16i16:$b)
 func applyPACKSSWBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2692, v) {
+	if !s.Fire(2693, v) {
 		return false
 	}
 	s.Finish(instPACKSSWBYMMrr, s.Reg(a), s.Reg(b))
@@ -5631,7 +5641,7 @@ func applyPACKSSWBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSWBYMMrr is PACKUSWB_YMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v32i8 v16i16:$a, v16i16:$b) => (PACKUSWB_YMMrr v16i16:$a, v16i16:$b)
 func applyPACKUSWBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2695, v) {
+	if !s.Fire(2696, v) {
 		return false
 	}
 	s.Finish(instPACKUSWBYMMrr, s.Reg(a), s.Reg(b))
@@ -5641,7 +5651,7 @@ func applyPACKUSWBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSDWYMMrr is PACKSSDW_YMMrr, from X86/Vectors.td:63:
 // (pack_signed_v16i16 v8i32:$a, v8i32:$b) => (PACKSSDW_YMMrr v8i32:$a, v8i32:$b)
 func applyPACKSSDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2698, v) {
+	if !s.Fire(2699, v) {
 		return false
 	}
 	s.Finish(instPACKSSDWYMMrr, s.Reg(a), s.Reg(b))
@@ -5651,7 +5661,7 @@ func applyPACKSSDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSDWYMMrr is PACKUSDW_YMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v16i16 v8i32:$a, v8i32:$b) => (PACKUSDW_YMMrr v8i32:$a, v8i32:$b)
 func applyPACKUSDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2701, v) {
+	if !s.Fire(2702, v) {
 		return false
 	}
 	s.Finish(instPACKUSDWYMMrr, s.Reg(a), s.Reg(b))
@@ -5661,7 +5671,7 @@ func applyPACKUSDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSWBZMMrr is PACKSSWB_ZMMrr, from X86/Vectors.td:63:
 // (pack_signed_v64i8 v32i16:$a, v32i16:$b) => (PACKSSWB_ZMMrr v32i16:$a, v32i16:$b)
 func applyPACKSSWBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2704, v) {
+	if !s.Fire(2705, v) {
 		return false
 	}
 	s.Finish(instPACKSSWBZMMrr, s.Reg(a), s.Reg(b))
@@ -5671,7 +5681,7 @@ func applyPACKSSWBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSWBZMMrr is PACKUSWB_ZMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v64i8 v32i16:$a, v32i16:$b) => (PACKUSWB_ZMMrr v32i16:$a, v32i16:$b)
 func applyPACKUSWBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2707, v) {
+	if !s.Fire(2708, v) {
 		return false
 	}
 	s.Finish(instPACKUSWBZMMrr, s.Reg(a), s.Reg(b))
@@ -5681,7 +5691,7 @@ func applyPACKUSWBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSDWZMMrr is PACKSSDW_ZMMrr, from X86/Vectors.td:63:
 // (pack_signed_v32i16 v16i32:$a, v16i32:$b) => (PACKSSDW_ZMMrr v16i32:$a, v16i32:$b)
 func applyPACKSSDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2710, v) {
+	if !s.Fire(2711, v) {
 		return false
 	}
 	s.Finish(instPACKSSDWZMMrr, s.Reg(a), s.Reg(b))
@@ -5691,7 +5701,7 @@ func applyPACKSSDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSDWZMMrr is PACKUSDW_ZMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v32i16 v16i32:$a, v16i32:$b) => (PACKUSDW_ZMMrr v16i32:$a, v16i32:$b)
 func applyPACKUSDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2713, v) {
+	if !s.Fire(2714, v) {
 		return false
 	}
 	s.Finish(instPACKUSDWZMMrr, s.Reg(a), s.Reg(b))
@@ -5701,7 +5711,7 @@ func applyPACKUSDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVPMOVDB256 is VPMOVDB_256, from X86/VectorConversions.td:125:
 // (trunc_v8i32_v16i8 v8i32:$a) => (VPMOVDB_256 v8i32:$a)
 func applyVPMOVDB256(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2746, v) {
+	if !s.Fire(2747, v) {
 		return false
 	}
 	s.Finish(instVPMOVDB256, s.Reg(a))
@@ -5711,7 +5721,7 @@ func applyVPMOVDB256(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVQB512 is VPMOVQB_512, from X86/VectorConversions.td:125:
 // (trunc_v8i64_v16i8 v8i64:$a) => (VPMOVQB_512 v8i64:$a)
 func applyVPMOVQB512(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2748, v) {
+	if !s.Fire(2749, v) {
 		return false
 	}
 	s.Finish(instVPMOVQB512, s.Reg(a))
@@ -5721,7 +5731,7 @@ func applyVPMOVQB512(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVWB256 is VPMOVWB_256, from X86/VectorConversions.td:132:
 // (trunc v16i16:$a) => (VPMOVWB_256 v16i16:$a)
 func applyVPMOVWB256(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2749, v) {
+	if !s.Fire(2750, v) {
 		return false
 	}
 	s.Finish(instVPMOVWB256, s.Reg(a))
@@ -5731,7 +5741,7 @@ func applyVPMOVWB256(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVWB512 is VPMOVWB_512, from X86/VectorConversions.td:132:
 // (trunc v32i16:$a) => (VPMOVWB_512 v32i16:$a)
 func applyVPMOVWB512(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2750, v) {
+	if !s.Fire(2751, v) {
 		return false
 	}
 	s.Finish(instVPMOVWB512, s.Reg(a))
@@ -5741,7 +5751,7 @@ func applyVPMOVWB512(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVDB512 is VPMOVDB_512, from X86/VectorConversions.td:132:
 // (trunc v16i32:$a) => (VPMOVDB_512 v16i32:$a)
 func applyVPMOVDB512(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2751, v) {
+	if !s.Fire(2752, v) {
 		return false
 	}
 	s.Finish(instVPMOVDB512, s.Reg(a))
@@ -5751,7 +5761,7 @@ func applyVPMOVDB512(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVDW256 is VPMOVDW_256, from X86/VectorConversions.td:132:
 // (trunc v8i32:$a) => (VPMOVDW_256 v8i32:$a)
 func applyVPMOVDW256(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2752, v) {
+	if !s.Fire(2753, v) {
 		return false
 	}
 	s.Finish(instVPMOVDW256, s.Reg(a))
@@ -5761,7 +5771,7 @@ func applyVPMOVDW256(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVDW512 is VPMOVDW_512, from X86/VectorConversions.td:132:
 // (trunc v16i32:$a) => (VPMOVDW_512 v16i32:$a)
 func applyVPMOVDW512(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2753, v) {
+	if !s.Fire(2754, v) {
 		return false
 	}
 	s.Finish(instVPMOVDW512, s.Reg(a))
@@ -5771,7 +5781,7 @@ func applyVPMOVDW512(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVQW512 is VPMOVQW_512, from X86/VectorConversions.td:132:
 // (trunc v8i64:$a) => (VPMOVQW_512 v8i64:$a)
 func applyVPMOVQW512(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2754, v) {
+	if !s.Fire(2755, v) {
 		return false
 	}
 	s.Finish(instVPMOVQW512, s.Reg(a))
@@ -5781,7 +5791,7 @@ func applyVPMOVQW512(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVQD256 is VPMOVQD_256, from X86/VectorConversions.td:132:
 // (trunc v4i64:$a) => (VPMOVQD_256 v4i64:$a)
 func applyVPMOVQD256(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2755, v) {
+	if !s.Fire(2756, v) {
 		return false
 	}
 	s.Finish(instVPMOVQD256, s.Reg(a))
@@ -5791,7 +5801,7 @@ func applyVPMOVQD256(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVQD512 is VPMOVQD_512, from X86/VectorConversions.td:132:
 // (trunc v8i64:$a) => (VPMOVQD_512 v8i64:$a)
 func applyVPMOVQD512(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2756, v) {
+	if !s.Fire(2757, v) {
 		return false
 	}
 	s.Finish(instVPMOVQD512, s.Reg(a))
@@ -5801,7 +5811,7 @@ func applyVPMOVQD512(s *match.Selector, v, a op.Value) bool {
 // applyCVTPS2PDSSErr is CVTPS2PD_SSErr, from X86/VectorConversions.td:203:
 // (fpext_v4f32_v2f64 v4f32:$a) => (CVTPS2PD_SSErr v4f32:$a)
 func applyCVTPS2PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2760, v) {
+	if !s.Fire(2761, v) {
 		return false
 	}
 	s.Finish(instCVTPS2PDSSErr, s.Reg(a))
@@ -5811,7 +5821,7 @@ func applyCVTPS2PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyCVTPS2PDXMMrr is CVTPS2PD_XMMrr, from X86/VectorConversions.td:203:
 // (fpext_v4f32_v2f64 v4f32:$a) => (CVTPS2PD_XMMrr v4f32:$a)
 func applyCVTPS2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2761, v) {
+	if !s.Fire(2762, v) {
 		return false
 	}
 	s.Finish(instCVTPS2PDXMMrr, s.Reg(a))
@@ -5821,7 +5831,7 @@ func applyCVTPS2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFpextAsCVTPS2PDYMMrr is (v4f64 (fpext v4f32:$a)), from X86/VectorConversions.td:193:
 // (fpext v4f32:$a) => (CVTPS2PD_YMMrr v4f32:$a)
 func applyFpextAsCVTPS2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2762, v) {
+	if !s.Fire(2763, v) {
 		return false
 	}
 	s.Finish(instCVTPS2PDYMMrr, s.Reg(a))
@@ -5831,7 +5841,7 @@ func applyFpextAsCVTPS2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFpextAsCVTPS2PDZMMrr is (v8f64 (fpext v8f32:$a)), from X86/VectorConversions.td:193:
 // (fpext v8f32:$a) => (CVTPS2PD_ZMMrr v8f32:$a)
 func applyFpextAsCVTPS2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2764, v) {
+	if !s.Fire(2765, v) {
 		return false
 	}
 	s.Finish(instCVTPS2PDZMMrr, s.Reg(a))
@@ -5841,7 +5851,7 @@ func applyFpextAsCVTPS2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTPD2PSSSErr is CVTPD2PS_SSErr, from X86/VectorConversions.td:203:
 // (fptrunc_v2f64_v4f32 v2f64:$a) => (CVTPD2PS_SSErr v2f64:$a)
 func applyCVTPD2PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2767, v) {
+	if !s.Fire(2768, v) {
 		return false
 	}
 	s.Finish(instCVTPD2PSSSErr, s.Reg(a))
@@ -5851,7 +5861,7 @@ func applyCVTPD2PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyCVTPD2PSXMMrr is CVTPD2PS_XMMrr, from X86/VectorConversions.td:203:
 // (fptrunc_v2f64_v4f32 v2f64:$a) => (CVTPD2PS_XMMrr v2f64:$a)
 func applyCVTPD2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2768, v) {
+	if !s.Fire(2769, v) {
 		return false
 	}
 	s.Finish(instCVTPD2PSXMMrr, s.Reg(a))
@@ -5861,7 +5871,7 @@ func applyCVTPD2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptruncAsCVTPD2PSYMMrr is (v4f32 (fptrunc v4f64:$a)), from X86/VectorConversions.td:193:
 // (fptrunc v4f64:$a) => (CVTPD2PS_YMMrr v4f64:$a)
 func applyFptruncAsCVTPD2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2769, v) {
+	if !s.Fire(2770, v) {
 		return false
 	}
 	s.Finish(instCVTPD2PSYMMrr, s.Reg(a))
@@ -5871,7 +5881,7 @@ func applyFptruncAsCVTPD2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptruncAsCVTPD2PSZMMrr is (v8f32 (fptrunc v8f64:$a)), from X86/VectorConversions.td:193:
 // (fptrunc v8f64:$a) => (CVTPD2PS_ZMMrr v8f64:$a)
 func applyFptruncAsCVTPD2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2771, v) {
+	if !s.Fire(2772, v) {
 		return false
 	}
 	s.Finish(instCVTPD2PSZMMrr, s.Reg(a))
@@ -5881,7 +5891,7 @@ func applyFptruncAsCVTPD2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PSSSErr is (v4f32 (sitofp v4i32:$a)), from X86/VectorConversions.td:193:
 // (sitofp v4i32:$a) => (CVTDQ2PS_SSErr v4i32:$a)
 func applySitofpAsCVTDQ2PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2773, v) {
+	if !s.Fire(2774, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSSSErr, s.Reg(a))
@@ -5891,7 +5901,7 @@ func applySitofpAsCVTDQ2PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PSXMMrr is (v4f32 (sitofp v4i32:$a))#2, from X86/VectorConversions.td:193:
 // (sitofp v4i32:$a) => (CVTDQ2PS_XMMrr v4i32:$a)
 func applySitofpAsCVTDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2775, v) {
+	if !s.Fire(2776, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSXMMrr, s.Reg(a))
@@ -5901,7 +5911,7 @@ func applySitofpAsCVTDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PSYMMrr is (v8f32 (sitofp v8i32:$a)), from X86/VectorConversions.td:193:
 // (sitofp v8i32:$a) => (CVTDQ2PS_YMMrr v8i32:$a)
 func applySitofpAsCVTDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2777, v) {
+	if !s.Fire(2778, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSYMMrr, s.Reg(a))
@@ -5911,7 +5921,7 @@ func applySitofpAsCVTDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PSZMMrr is (v16f32 (sitofp v16i32:$a)), from X86/VectorConversions.td:193:
 // (sitofp v16i32:$a) => (CVTDQ2PS_ZMMrr v16i32:$a)
 func applySitofpAsCVTDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2779, v) {
+	if !s.Fire(2780, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSZMMrr, s.Reg(a))
@@ -5921,7 +5931,7 @@ func applySitofpAsCVTDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2DQSSErr is (v4i32 (fptosi v4f32:$a)), from X86/VectorConversions.td:193:
 // (fptosi v4f32:$a) => (CVTTPS2DQ_SSErr v4f32:$a)
 func applyFptosiAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2781, v) {
+	if !s.Fire(2782, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQSSErr, s.Reg(a))
@@ -5931,7 +5941,7 @@ func applyFptosiAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2DQXMMrr is (v4i32 (fptosi v4f32:$a))#2, from X86/VectorConversions.td:193:
 // (fptosi v4f32:$a) => (CVTTPS2DQ_XMMrr v4f32:$a)
 func applyFptosiAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2783, v) {
+	if !s.Fire(2784, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQXMMrr, s.Reg(a))
@@ -5941,7 +5951,7 @@ func applyFptosiAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2DQYMMrr is (v8i32 (fptosi v8f32:$a)), from X86/VectorConversions.td:193:
 // (fptosi v8f32:$a) => (CVTTPS2DQ_YMMrr v8f32:$a)
 func applyFptosiAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2785, v) {
+	if !s.Fire(2786, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQYMMrr, s.Reg(a))
@@ -5951,7 +5961,7 @@ func applyFptosiAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2DQZMMrr is (v16i32 (fptosi v16f32:$a)), from X86/VectorConversions.td:193:
 // (fptosi v16f32:$a) => (CVTTPS2DQ_ZMMrr v16f32:$a)
 func applyFptosiAsCVTTPS2DQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2787, v) {
+	if !s.Fire(2788, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQZMMrr, s.Reg(a))
@@ -5961,7 +5971,7 @@ func applyFptosiAsCVTTPS2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTDQ2PDSSErr is CVTDQ2PD_SSErr, from X86/VectorConversions.td:203:
 // (sitofp_v4i32_v2f64 v4i32:$a) => (CVTDQ2PD_SSErr v4i32:$a)
 func applyCVTDQ2PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2790, v) {
+	if !s.Fire(2791, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDSSErr, s.Reg(a))
@@ -5971,7 +5981,7 @@ func applyCVTDQ2PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyCVTDQ2PDXMMrr is CVTDQ2PD_XMMrr, from X86/VectorConversions.td:203:
 // (sitofp_v4i32_v2f64 v4i32:$a) => (CVTDQ2PD_XMMrr v4i32:$a)
 func applyCVTDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2791, v) {
+	if !s.Fire(2792, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDXMMrr, s.Reg(a))
@@ -5981,7 +5991,7 @@ func applyCVTDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PDYMMrr is (v4f64 (sitofp v4i32:$a)), from X86/VectorConversions.td:193:
 // (sitofp v4i32:$a) => (CVTDQ2PD_YMMrr v4i32:$a)
 func applySitofpAsCVTDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2792, v) {
+	if !s.Fire(2793, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDYMMrr, s.Reg(a))
@@ -5991,7 +6001,7 @@ func applySitofpAsCVTDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PDZMMrr is (v8f64 (sitofp v8i32:$a)), from X86/VectorConversions.td:193:
 // (sitofp v8i32:$a) => (CVTDQ2PD_ZMMrr v8i32:$a)
 func applySitofpAsCVTDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2794, v) {
+	if !s.Fire(2795, v) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDZMMrr, s.Reg(a))
@@ -6001,7 +6011,7 @@ func applySitofpAsCVTDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTTPD2DQSSErr is CVTTPD2DQ_SSErr, from X86/VectorConversions.td:203:
 // (fptosi_v2f64_v4i32 v2f64:$a) => (CVTTPD2DQ_SSErr v2f64:$a)
 func applyCVTTPD2DQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2797, v) {
+	if !s.Fire(2798, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQSSErr, s.Reg(a))
@@ -6011,7 +6021,7 @@ func applyCVTTPD2DQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyCVTTPD2DQXMMrr is CVTTPD2DQ_XMMrr, from X86/VectorConversions.td:203:
 // (fptosi_v2f64_v4i32 v2f64:$a) => (CVTTPD2DQ_XMMrr v2f64:$a)
 func applyCVTTPD2DQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2798, v) {
+	if !s.Fire(2799, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQXMMrr, s.Reg(a))
@@ -6021,7 +6031,7 @@ func applyCVTTPD2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPD2DQYMMrr is (v4i32 (fptosi v4f64:$a)), from X86/VectorConversions.td:193:
 // (fptosi v4f64:$a) => (CVTTPD2DQ_YMMrr v4f64:$a)
 func applyFptosiAsCVTTPD2DQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2799, v) {
+	if !s.Fire(2800, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQYMMrr, s.Reg(a))
@@ -6031,7 +6041,7 @@ func applyFptosiAsCVTTPD2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPD2DQZMMrr is (v8i32 (fptosi v8f64:$a)), from X86/VectorConversions.td:193:
 // (fptosi v8f64:$a) => (CVTTPD2DQ_ZMMrr v8f64:$a)
 func applyFptosiAsCVTTPD2DQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2801, v) {
+	if !s.Fire(2802, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQZMMrr, s.Reg(a))
@@ -6041,7 +6051,7 @@ func applyFptosiAsCVTTPD2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUDQ2PSXMMrr is (v4f32 (uitofp v4i32:$a)), from X86/VectorConversions.td:193:
 // (uitofp v4i32:$a) => (CVTUDQ2PS_XMMrr v4i32:$a)
 func applyUitofpAsCVTUDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2803, v) {
+	if !s.Fire(2804, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSXMMrr, s.Reg(a))
@@ -6051,7 +6061,7 @@ func applyUitofpAsCVTUDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUDQ2PSYMMrr is (v8f32 (uitofp v8i32:$a)), from X86/VectorConversions.td:193:
 // (uitofp v8i32:$a) => (CVTUDQ2PS_YMMrr v8i32:$a)
 func applyUitofpAsCVTUDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2805, v) {
+	if !s.Fire(2806, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSYMMrr, s.Reg(a))
@@ -6061,7 +6071,7 @@ func applyUitofpAsCVTUDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUDQ2PSZMMrr is (v16f32 (uitofp v16i32:$a)), from X86/VectorConversions.td:193:
 // (uitofp v16i32:$a) => (CVTUDQ2PS_ZMMrr v16i32:$a)
 func applyUitofpAsCVTUDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2807, v) {
+	if !s.Fire(2808, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSZMMrr, s.Reg(a))
@@ -6071,7 +6081,7 @@ func applyUitofpAsCVTUDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPS2UDQXMMrr is (v4i32 (fptoui v4f32:$a)), from X86/VectorConversions.td:193:
 // (fptoui v4f32:$a) => (CVTTPS2UDQ_XMMrr v4f32:$a)
 func applyFptouiAsCVTTPS2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2809, v) {
+	if !s.Fire(2810, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQXMMrr, s.Reg(a))
@@ -6081,7 +6091,7 @@ func applyFptouiAsCVTTPS2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPS2UDQYMMrr is (v8i32 (fptoui v8f32:$a)), from X86/VectorConversions.td:193:
 // (fptoui v8f32:$a) => (CVTTPS2UDQ_YMMrr v8f32:$a)
 func applyFptouiAsCVTTPS2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2811, v) {
+	if !s.Fire(2812, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQYMMrr, s.Reg(a))
@@ -6091,7 +6101,7 @@ func applyFptouiAsCVTTPS2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPS2UDQZMMrr is (v16i32 (fptoui v16f32:$a)), from X86/VectorConversions.td:193:
 // (fptoui v16f32:$a) => (CVTTPS2UDQ_ZMMrr v16f32:$a)
 func applyFptouiAsCVTTPS2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2813, v) {
+	if !s.Fire(2814, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQZMMrr, s.Reg(a))
@@ -6101,7 +6111,7 @@ func applyFptouiAsCVTTPS2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTUDQ2PDXMMrr is CVTUDQ2PD_XMMrr, from X86/VectorConversions.td:203:
 // (uitofp_v4i32_v2f64 v4i32:$a) => (CVTUDQ2PD_XMMrr v4i32:$a)
 func applyCVTUDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2816, v) {
+	if !s.Fire(2817, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PDXMMrr, s.Reg(a))
@@ -6111,7 +6121,7 @@ func applyCVTUDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUDQ2PDYMMrr is (v4f64 (uitofp v4i32:$a)), from X86/VectorConversions.td:193:
 // (uitofp v4i32:$a) => (CVTUDQ2PD_YMMrr v4i32:$a)
 func applyUitofpAsCVTUDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2817, v) {
+	if !s.Fire(2818, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PDYMMrr, s.Reg(a))
@@ -6121,7 +6131,7 @@ func applyUitofpAsCVTUDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUDQ2PDZMMrr is (v8f64 (uitofp v8i32:$a)), from X86/VectorConversions.td:193:
 // (uitofp v8i32:$a) => (CVTUDQ2PD_ZMMrr v8i32:$a)
 func applyUitofpAsCVTUDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2819, v) {
+	if !s.Fire(2820, v) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PDZMMrr, s.Reg(a))
@@ -6131,7 +6141,7 @@ func applyUitofpAsCVTUDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTTPD2UDQXMMrr is CVTTPD2UDQ_XMMrr, from X86/VectorConversions.td:203:
 // (fptoui_v2f64_v4i32 v2f64:$a) => (CVTTPD2UDQ_XMMrr v2f64:$a)
 func applyCVTTPD2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2822, v) {
+	if !s.Fire(2823, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UDQXMMrr, s.Reg(a))
@@ -6141,7 +6151,7 @@ func applyCVTTPD2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPD2UDQYMMrr is (v4i32 (fptoui v4f64:$a)), from X86/VectorConversions.td:193:
 // (fptoui v4f64:$a) => (CVTTPD2UDQ_YMMrr v4f64:$a)
 func applyFptouiAsCVTTPD2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2823, v) {
+	if !s.Fire(2824, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UDQYMMrr, s.Reg(a))
@@ -6151,7 +6161,7 @@ func applyFptouiAsCVTTPD2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPD2UDQZMMrr is (v8i32 (fptoui v8f64:$a)), from X86/VectorConversions.td:193:
 // (fptoui v8f64:$a) => (CVTTPD2UDQ_ZMMrr v8f64:$a)
 func applyFptouiAsCVTTPD2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2825, v) {
+	if !s.Fire(2826, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UDQZMMrr, s.Reg(a))
@@ -6161,7 +6171,7 @@ func applyFptouiAsCVTTPD2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTQQ2PSXMMrr is CVTQQ2PS_XMMrr, from X86/VectorConversions.td:203:
 // (sitofp_v2i64_v4f32 v2i64:$a) => (CVTQQ2PS_XMMrr v2i64:$a)
 func applyCVTQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2828, v) {
+	if !s.Fire(2829, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PSXMMrr, s.Reg(a))
@@ -6171,7 +6181,7 @@ func applyCVTQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTQQ2PSYMMrr is (v4f32 (sitofp v4i64:$a)), from X86/VectorConversions.td:193:
 // (sitofp v4i64:$a) => (CVTQQ2PS_YMMrr v4i64:$a)
 func applySitofpAsCVTQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2829, v) {
+	if !s.Fire(2830, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PSYMMrr, s.Reg(a))
@@ -6181,7 +6191,7 @@ func applySitofpAsCVTQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTQQ2PSZMMrr is (v8f32 (sitofp v8i64:$a)), from X86/VectorConversions.td:193:
 // (sitofp v8i64:$a) => (CVTQQ2PS_ZMMrr v8i64:$a)
 func applySitofpAsCVTQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2831, v) {
+	if !s.Fire(2832, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PSZMMrr, s.Reg(a))
@@ -6191,7 +6201,7 @@ func applySitofpAsCVTQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTTPS2QQXMMrr is CVTTPS2QQ_XMMrr, from X86/VectorConversions.td:203:
 // (fptosi_v4f32_v2i64 v4f32:$a) => (CVTTPS2QQ_XMMrr v4f32:$a)
 func applyCVTTPS2QQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2834, v) {
+	if !s.Fire(2835, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2QQXMMrr, s.Reg(a))
@@ -6201,7 +6211,7 @@ func applyCVTTPS2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2QQYMMrr is (v4i64 (fptosi v4f32:$a)), from X86/VectorConversions.td:193:
 // (fptosi v4f32:$a) => (CVTTPS2QQ_YMMrr v4f32:$a)
 func applyFptosiAsCVTTPS2QQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2835, v) {
+	if !s.Fire(2836, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2QQYMMrr, s.Reg(a))
@@ -6211,7 +6221,7 @@ func applyFptosiAsCVTTPS2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2QQZMMrr is (v8i64 (fptosi v8f32:$a)), from X86/VectorConversions.td:193:
 // (fptosi v8f32:$a) => (CVTTPS2QQ_ZMMrr v8f32:$a)
 func applyFptosiAsCVTTPS2QQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2837, v) {
+	if !s.Fire(2838, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2QQZMMrr, s.Reg(a))
@@ -6221,7 +6231,7 @@ func applyFptosiAsCVTTPS2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTQQ2PDXMMrr is (v2f64 (sitofp v2i64:$a)), from X86/VectorConversions.td:193:
 // (sitofp v2i64:$a) => (CVTQQ2PD_XMMrr v2i64:$a)
 func applySitofpAsCVTQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2839, v) {
+	if !s.Fire(2840, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDXMMrr, s.Reg(a))
@@ -6231,7 +6241,7 @@ func applySitofpAsCVTQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTQQ2PDYMMrr is (v4f64 (sitofp v4i64:$a)), from X86/VectorConversions.td:193:
 // (sitofp v4i64:$a) => (CVTQQ2PD_YMMrr v4i64:$a)
 func applySitofpAsCVTQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2841, v) {
+	if !s.Fire(2842, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDYMMrr, s.Reg(a))
@@ -6241,7 +6251,7 @@ func applySitofpAsCVTQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTQQ2PDZMMrr is (v8f64 (sitofp v8i64:$a)), from X86/VectorConversions.td:193:
 // (sitofp v8i64:$a) => (CVTQQ2PD_ZMMrr v8i64:$a)
 func applySitofpAsCVTQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2843, v) {
+	if !s.Fire(2844, v) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDZMMrr, s.Reg(a))
@@ -6251,7 +6261,7 @@ func applySitofpAsCVTQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPD2QQXMMrr is (v2i64 (fptosi v2f64:$a)), from X86/VectorConversions.td:193:
 // (fptosi v2f64:$a) => (CVTTPD2QQ_XMMrr v2f64:$a)
 func applyFptosiAsCVTTPD2QQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2845, v) {
+	if !s.Fire(2846, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQXMMrr, s.Reg(a))
@@ -6261,7 +6271,7 @@ func applyFptosiAsCVTTPD2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPD2QQYMMrr is (v4i64 (fptosi v4f64:$a)), from X86/VectorConversions.td:193:
 // (fptosi v4f64:$a) => (CVTTPD2QQ_YMMrr v4f64:$a)
 func applyFptosiAsCVTTPD2QQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2847, v) {
+	if !s.Fire(2848, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQYMMrr, s.Reg(a))
@@ -6271,7 +6281,7 @@ func applyFptosiAsCVTTPD2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPD2QQZMMrr is (v8i64 (fptosi v8f64:$a)), from X86/VectorConversions.td:193:
 // (fptosi v8f64:$a) => (CVTTPD2QQ_ZMMrr v8f64:$a)
 func applyFptosiAsCVTTPD2QQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2849, v) {
+	if !s.Fire(2850, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQZMMrr, s.Reg(a))
@@ -6281,7 +6291,7 @@ func applyFptosiAsCVTTPD2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTUQQ2PSXMMrr is CVTUQQ2PS_XMMrr, from X86/VectorConversions.td:203:
 // (uitofp_v2i64_v4f32 v2i64:$a) => (CVTUQQ2PS_XMMrr v2i64:$a)
 func applyCVTUQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2852, v) {
+	if !s.Fire(2853, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PSXMMrr, s.Reg(a))
@@ -6291,7 +6301,7 @@ func applyCVTUQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUQQ2PSYMMrr is (v4f32 (uitofp v4i64:$a)), from X86/VectorConversions.td:193:
 // (uitofp v4i64:$a) => (CVTUQQ2PS_YMMrr v4i64:$a)
 func applyUitofpAsCVTUQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2853, v) {
+	if !s.Fire(2854, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PSYMMrr, s.Reg(a))
@@ -6301,7 +6311,7 @@ func applyUitofpAsCVTUQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUQQ2PSZMMrr is (v8f32 (uitofp v8i64:$a)), from X86/VectorConversions.td:193:
 // (uitofp v8i64:$a) => (CVTUQQ2PS_ZMMrr v8i64:$a)
 func applyUitofpAsCVTUQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2855, v) {
+	if !s.Fire(2856, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PSZMMrr, s.Reg(a))
@@ -6311,7 +6321,7 @@ func applyUitofpAsCVTUQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTTPS2UQQXMMrr is CVTTPS2UQQ_XMMrr, from X86/VectorConversions.td:203:
 // (fptoui_v4f32_v2i64 v4f32:$a) => (CVTTPS2UQQ_XMMrr v4f32:$a)
 func applyCVTTPS2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2858, v) {
+	if !s.Fire(2859, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UQQXMMrr, s.Reg(a))
@@ -6321,7 +6331,7 @@ func applyCVTTPS2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPS2UQQYMMrr is (v4i64 (fptoui v4f32:$a)), from X86/VectorConversions.td:193:
 // (fptoui v4f32:$a) => (CVTTPS2UQQ_YMMrr v4f32:$a)
 func applyFptouiAsCVTTPS2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2859, v) {
+	if !s.Fire(2860, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UQQYMMrr, s.Reg(a))
@@ -6331,7 +6341,7 @@ func applyFptouiAsCVTTPS2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPS2UQQZMMrr is (v8i64 (fptoui v8f32:$a)), from X86/VectorConversions.td:193:
 // (fptoui v8f32:$a) => (CVTTPS2UQQ_ZMMrr v8f32:$a)
 func applyFptouiAsCVTTPS2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2861, v) {
+	if !s.Fire(2862, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2UQQZMMrr, s.Reg(a))
@@ -6341,7 +6351,7 @@ func applyFptouiAsCVTTPS2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUQQ2PDXMMrr is (v2f64 (uitofp v2i64:$a)), from X86/VectorConversions.td:193:
 // (uitofp v2i64:$a) => (CVTUQQ2PD_XMMrr v2i64:$a)
 func applyUitofpAsCVTUQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2863, v) {
+	if !s.Fire(2864, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDXMMrr, s.Reg(a))
@@ -6351,7 +6361,7 @@ func applyUitofpAsCVTUQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUQQ2PDYMMrr is (v4f64 (uitofp v4i64:$a)), from X86/VectorConversions.td:193:
 // (uitofp v4i64:$a) => (CVTUQQ2PD_YMMrr v4i64:$a)
 func applyUitofpAsCVTUQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2865, v) {
+	if !s.Fire(2866, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDYMMrr, s.Reg(a))
@@ -6361,7 +6371,7 @@ func applyUitofpAsCVTUQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUQQ2PDZMMrr is (v8f64 (uitofp v8i64:$a)), from X86/VectorConversions.td:193:
 // (uitofp v8i64:$a) => (CVTUQQ2PD_ZMMrr v8i64:$a)
 func applyUitofpAsCVTUQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2867, v) {
+	if !s.Fire(2868, v) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDZMMrr, s.Reg(a))
@@ -6371,7 +6381,7 @@ func applyUitofpAsCVTUQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPD2UQQXMMrr is (v2i64 (fptoui v2f64:$a)), from X86/VectorConversions.td:193:
 // (fptoui v2f64:$a) => (CVTTPD2UQQ_XMMrr v2f64:$a)
 func applyFptouiAsCVTTPD2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2869, v) {
+	if !s.Fire(2870, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQXMMrr, s.Reg(a))
@@ -6381,7 +6391,7 @@ func applyFptouiAsCVTTPD2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPD2UQQYMMrr is (v4i64 (fptoui v4f64:$a)), from X86/VectorConversions.td:193:
 // (fptoui v4f64:$a) => (CVTTPD2UQQ_YMMrr v4f64:$a)
 func applyFptouiAsCVTTPD2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2871, v) {
+	if !s.Fire(2872, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQYMMrr, s.Reg(a))
@@ -6391,7 +6401,7 @@ func applyFptouiAsCVTTPD2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPD2UQQZMMrr is (v8i64 (fptoui v8f64:$a)), from X86/VectorConversions.td:193:
 // (fptoui v8f64:$a) => (CVTTPD2UQQ_ZMMrr v8f64:$a)
 func applyFptouiAsCVTTPD2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2873, v) {
+	if !s.Fire(2874, v) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQZMMrr, s.Reg(a))
@@ -6401,7 +6411,7 @@ func applyFptouiAsCVTTPD2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyTruncateToIntAsCVTTPS2DQSSErr is (v4i32 (truncate_to_int v4f32:$a)), from X86/VectorConversions.td:208:
 // (truncate_to_int v4f32:$a) => (CVTTPS2DQ_SSErr v4f32:$a)
 func applyTruncateToIntAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2875, v) {
+	if !s.Fire(2876, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQSSErr, s.Reg(a))
@@ -6411,7 +6421,7 @@ func applyTruncateToIntAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyTruncateToIntAsCVTTPS2DQXMMrr is (v4i32 (truncate_to_int v4f32:$a))#2, from X86/VectorConversions.td:208:
 // (truncate_to_int v4f32:$a) => (CVTTPS2DQ_XMMrr v4f32:$a)
 func applyTruncateToIntAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2876, v) {
+	if !s.Fire(2877, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQXMMrr, s.Reg(a))
@@ -6421,7 +6431,7 @@ func applyTruncateToIntAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyTruncateToIntAsCVTTPS2DQYMMrr is (v8i32 (truncate_to_int v8f32:$a)), from X86/VectorConversions.td:208:
 // (truncate_to_int v8f32:$a) => (CVTTPS2DQ_YMMrr v8f32:$a)
 func applyTruncateToIntAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2877, v) {
+	if !s.Fire(2878, v) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQYMMrr, s.Reg(a))
@@ -6431,7 +6441,7 @@ func applyTruncateToIntAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyBroadcastV2f64AsBROADCASTPDXMMrr is (v2f64 (broadcast_v2f64 v2f64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v2f64 v2f64:$a) => (BROADCASTPD_XMMrr v2f64:$a)
 func applyBroadcastV2f64AsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2905, v) {
+	if !s.Fire(2906, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDXMMrr, s.Reg(a))
@@ -6441,7 +6451,7 @@ func applyBroadcastV2f64AsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V2f64 is VPERMT2_v2f64, from X86/VectorShuffles.td:126:
 // (look_up_both_v2f64 v2f64:$a, v2f64:$b, v2i64:$i) => (VPERMT2_v2f64 v2f64:$a, v2f64:$b, v2i64:$i)
 func applyVPERMT2V2f64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2906, v) {
+	if !s.Fire(2907, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V2f64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6451,7 +6461,7 @@ func applyVPERMT2V2f64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV4f32AsBROADCASTPSXMMrr is (v4f32 (broadcast_v4f32 v4f32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v4f32 v4f32:$a) => (BROADCASTPS_XMMrr v4f32:$a)
 func applyBroadcastV4f32AsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2907, v) {
+	if !s.Fire(2908, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSXMMrr, s.Reg(a))
@@ -6461,7 +6471,7 @@ func applyBroadcastV4f32AsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V4f32 is VPERMT2_v4f32, from X86/VectorShuffles.td:126:
 // (look_up_both_v4f32 v4f32:$a, v4f32:$b, v4i32:$i) => (VPERMT2_v4f32 v4f32:$a, v4f32:$b, v4i32:$i)
 func applyVPERMT2V4f32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2908, v) {
+	if !s.Fire(2909, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V4f32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6471,7 +6481,7 @@ func applyVPERMT2V4f32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV2i64AsBROADCASTQXMMrr is (v2i64 (broadcast_v2i64 v2i64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v2i64 v2i64:$a) => (BROADCASTQ_XMMrr v2i64:$a)
 func applyBroadcastV2i64AsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2909, v) {
+	if !s.Fire(2910, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQXMMrr, s.Reg(a))
@@ -6481,7 +6491,7 @@ func applyBroadcastV2i64AsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V2i64 is VPERMT2_v2i64, from X86/VectorShuffles.td:126:
 // (look_up_both_v2i64 v2i64:$a, v2i64:$b, v2i64:$i) => (VPERMT2_v2i64 v2i64:$a, v2i64:$b, v2i64:$i)
 func applyVPERMT2V2i64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2910, v) {
+	if !s.Fire(2911, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V2i64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6491,7 +6501,7 @@ func applyVPERMT2V2i64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV4i32AsBROADCASTDXMMrr is (v4i32 (broadcast_v4i32 v4i32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v4i32 v4i32:$a) => (BROADCASTD_XMMrr v4i32:$a)
 func applyBroadcastV4i32AsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2911, v) {
+	if !s.Fire(2912, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDXMMrr, s.Reg(a))
@@ -6501,7 +6511,7 @@ func applyBroadcastV4i32AsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V4i32 is VPERMT2_v4i32, from X86/VectorShuffles.td:126:
 // (look_up_both_v4i32 v4i32:$a, v4i32:$b, v4i32:$i) => (VPERMT2_v4i32 v4i32:$a, v4i32:$b, v4i32:$i)
 func applyVPERMT2V4i32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2912, v) {
+	if !s.Fire(2913, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V4i32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6511,7 +6521,7 @@ func applyVPERMT2V4i32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV8i16AsBROADCASTWXMMrr is (v8i16 (broadcast_v8i16 v8i16:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v8i16 v8i16:$a) => (BROADCASTW_XMMrr v8i16:$a)
 func applyBroadcastV8i16AsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2913, v) {
+	if !s.Fire(2914, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWXMMrr, s.Reg(a))
@@ -6521,7 +6531,7 @@ func applyBroadcastV8i16AsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V8i16 is VPERMT2_v8i16, from X86/VectorShuffles.td:126:
 // (look_up_both_v8i16 v8i16:$a, v8i16:$b, v8i16:$i) => (VPERMT2_v8i16 v8i16:$a, v8i16:$b, v8i16:$i)
 func applyVPERMT2V8i16(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2914, v) {
+	if !s.Fire(2915, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V8i16, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6531,7 +6541,7 @@ func applyVPERMT2V8i16(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV16i8AsBROADCASTBXMMrr is (v16i8 (broadcast_v16i8 v16i8:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v16i8 v16i8:$a) => (BROADCASTB_XMMrr v16i8:$a)
 func applyBroadcastV16i8AsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2915, v) {
+	if !s.Fire(2916, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBXMMrr, s.Reg(a))
@@ -6541,7 +6551,7 @@ func applyBroadcastV16i8AsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool
 // applyBroadcastV4f64AsBROADCASTPDYMMrr is (v4f64 (broadcast_v4f64 v4f64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v4f64 v4f64:$a) => (BROADCASTPD_YMMrr v4f64:$a)
 func applyBroadcastV4f64AsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2926, v) {
+	if !s.Fire(2927, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDYMMrr, s.Reg(a))
@@ -6551,7 +6561,7 @@ func applyBroadcastV4f64AsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V4f64 is VPERMT2_v4f64, from X86/VectorShuffles.td:126:
 // (look_up_both_v4f64 v4f64:$a, v4f64:$b, v4i64:$i) => (VPERMT2_v4f64 v4f64:$a, v4f64:$b, v4i64:$i)
 func applyVPERMT2V4f64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2927, v) {
+	if !s.Fire(2928, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V4f64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6561,7 +6571,7 @@ func applyVPERMT2V4f64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV8f32AsBROADCASTPSYMMrr is (v8f32 (broadcast_v8f32 v8f32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v8f32 v8f32:$a) => (BROADCASTPS_YMMrr v8f32:$a)
 func applyBroadcastV8f32AsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2928, v) {
+	if !s.Fire(2929, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSYMMrr, s.Reg(a))
@@ -6571,7 +6581,7 @@ func applyBroadcastV8f32AsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V8f32 is VPERMT2_v8f32, from X86/VectorShuffles.td:126:
 // (look_up_both_v8f32 v8f32:$a, v8f32:$b, v8i32:$i) => (VPERMT2_v8f32 v8f32:$a, v8f32:$b, v8i32:$i)
 func applyVPERMT2V8f32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2929, v) {
+	if !s.Fire(2930, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V8f32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6581,7 +6591,7 @@ func applyVPERMT2V8f32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV4i64AsBROADCASTQYMMrr is (v4i64 (broadcast_v4i64 v4i64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v4i64 v4i64:$a) => (BROADCASTQ_YMMrr v4i64:$a)
 func applyBroadcastV4i64AsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2930, v) {
+	if !s.Fire(2931, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQYMMrr, s.Reg(a))
@@ -6591,7 +6601,7 @@ func applyBroadcastV4i64AsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V4i64 is VPERMT2_v4i64, from X86/VectorShuffles.td:126:
 // (look_up_both_v4i64 v4i64:$a, v4i64:$b, v4i64:$i) => (VPERMT2_v4i64 v4i64:$a, v4i64:$b, v4i64:$i)
 func applyVPERMT2V4i64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2931, v) {
+	if !s.Fire(2932, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V4i64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6601,7 +6611,7 @@ func applyVPERMT2V4i64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV8i32AsBROADCASTDYMMrr is (v8i32 (broadcast_v8i32 v8i32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v8i32 v8i32:$a) => (BROADCASTD_YMMrr v8i32:$a)
 func applyBroadcastV8i32AsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2932, v) {
+	if !s.Fire(2933, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDYMMrr, s.Reg(a))
@@ -6611,7 +6621,7 @@ func applyBroadcastV8i32AsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V8i32 is VPERMT2_v8i32, from X86/VectorShuffles.td:126:
 // (look_up_both_v8i32 v8i32:$a, v8i32:$b, v8i32:$i) => (VPERMT2_v8i32 v8i32:$a, v8i32:$b, v8i32:$i)
 func applyVPERMT2V8i32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2933, v) {
+	if !s.Fire(2934, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V8i32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6621,7 +6631,7 @@ func applyVPERMT2V8i32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV16i16AsBROADCASTWYMMrr is (v16i16 (broadcast_v16i16 v16i16:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v16i16 v16i16:$a) => (BROADCASTW_YMMrr v16i16:$a)
 func applyBroadcastV16i16AsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2934, v) {
+	if !s.Fire(2935, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWYMMrr, s.Reg(a))
@@ -6631,7 +6641,7 @@ func applyBroadcastV16i16AsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V16i16 is VPERMT2_v16i16, from X86/VectorShuffles.td:126:
 // (look_up_both_v16i16 v16i16:$a, v16i16:$b, v16i16:$i) => (VPERMT2_v16i16 v16i16:$a, v16i16:$b, v16i16:$i)
 func applyVPERMT2V16i16(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2935, v) {
+	if !s.Fire(2936, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V16i16, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6641,7 +6651,7 @@ func applyVPERMT2V16i16(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV32i8AsBROADCASTBYMMrr is (v32i8 (broadcast_v32i8 v32i8:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v32i8 v32i8:$a) => (BROADCASTB_YMMrr v32i8:$a)
 func applyBroadcastV32i8AsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2936, v) {
+	if !s.Fire(2937, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBYMMrr, s.Reg(a))
@@ -6651,7 +6661,7 @@ func applyBroadcastV32i8AsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool
 // applyBroadcastV8f64AsBROADCASTPDZMMrr is (v8f64 (broadcast_v8f64 v8f64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v8f64 v8f64:$a) => (BROADCASTPD_ZMMrr v8f64:$a)
 func applyBroadcastV8f64AsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2947, v) {
+	if !s.Fire(2948, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPDZMMrr, s.Reg(a))
@@ -6661,7 +6671,7 @@ func applyBroadcastV8f64AsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V8f64 is VPERMT2_v8f64, from X86/VectorShuffles.td:126:
 // (look_up_both_v8f64 v8f64:$a, v8f64:$b, v8i64:$i) => (VPERMT2_v8f64 v8f64:$a, v8f64:$b, v8i64:$i)
 func applyVPERMT2V8f64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2948, v) {
+	if !s.Fire(2949, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V8f64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6671,7 +6681,7 @@ func applyVPERMT2V8f64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV16f32AsBROADCASTPSZMMrr is (v16f32 (broadcast_v16f32 v16f32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v16f32 v16f32:$a) => (BROADCASTPS_ZMMrr v16f32:$a)
 func applyBroadcastV16f32AsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2949, v) {
+	if !s.Fire(2950, v) {
 		return false
 	}
 	s.Finish(instBROADCASTPSZMMrr, s.Reg(a))
@@ -6681,7 +6691,7 @@ func applyBroadcastV16f32AsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bo
 // applyVPERMT2V16f32 is VPERMT2_v16f32, from X86/VectorShuffles.td:126:
 // (look_up_both_v16f32 v16f32:$a, v16f32:$b, v16i32:$i) => (VPERMT2_v16f32 v16f32:$a, v16f32:$b, v16i32:$i)
 func applyVPERMT2V16f32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2950, v) {
+	if !s.Fire(2951, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V16f32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6691,7 +6701,7 @@ func applyVPERMT2V16f32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV8i64AsBROADCASTQZMMrr is (v8i64 (broadcast_v8i64 v8i64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v8i64 v8i64:$a) => (BROADCASTQ_ZMMrr v8i64:$a)
 func applyBroadcastV8i64AsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2951, v) {
+	if !s.Fire(2952, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQZMMrr, s.Reg(a))
@@ -6701,7 +6711,7 @@ func applyBroadcastV8i64AsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V8i64 is VPERMT2_v8i64, from X86/VectorShuffles.td:126:
 // (look_up_both_v8i64 v8i64:$a, v8i64:$b, v8i64:$i) => (VPERMT2_v8i64 v8i64:$a, v8i64:$b, v8i64:$i)
 func applyVPERMT2V8i64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2952, v) {
+	if !s.Fire(2953, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V8i64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6711,7 +6721,7 @@ func applyVPERMT2V8i64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV16i32AsBROADCASTDZMMrr is (v16i32 (broadcast_v16i32 v16i32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v16i32 v16i32:$a) => (BROADCASTD_ZMMrr v16i32:$a)
 func applyBroadcastV16i32AsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2953, v) {
+	if !s.Fire(2954, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDZMMrr, s.Reg(a))
@@ -6721,7 +6731,7 @@ func applyBroadcastV16i32AsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V16i32 is VPERMT2_v16i32, from X86/VectorShuffles.td:126:
 // (look_up_both_v16i32 v16i32:$a, v16i32:$b, v16i32:$i) => (VPERMT2_v16i32 v16i32:$a, v16i32:$b, v16i32:$i)
 func applyVPERMT2V16i32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2954, v) {
+	if !s.Fire(2955, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V16i32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6731,7 +6741,7 @@ func applyVPERMT2V16i32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV32i16AsBROADCASTWZMMrr is (v32i16 (broadcast_v32i16 v32i16:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v32i16 v32i16:$a) => (BROADCASTW_ZMMrr v32i16:$a)
 func applyBroadcastV32i16AsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2955, v) {
+	if !s.Fire(2956, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWZMMrr, s.Reg(a))
@@ -6741,7 +6751,7 @@ func applyBroadcastV32i16AsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V32i16 is VPERMT2_v32i16, from X86/VectorShuffles.td:126:
 // (look_up_both_v32i16 v32i16:$a, v32i16:$b, v32i16:$i) => (VPERMT2_v32i16 v32i16:$a, v32i16:$b, v32i16:$i)
 func applyVPERMT2V32i16(s *match.Selector, v, a, b, i op.Value) bool {
-	if !s.Fire(2956, v) {
+	if !s.Fire(2957, v) {
 		return false
 	}
 	s.Finish(instVPERMT2V32i16, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -6751,7 +6761,7 @@ func applyVPERMT2V32i16(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV64i8AsBROADCASTBZMMrr is (v64i8 (broadcast_v64i8 v64i8:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v64i8 v64i8:$a) => (BROADCASTB_ZMMrr v64i8:$a)
 func applyBroadcastV64i8AsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(2957, v) {
+	if !s.Fire(2958, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBZMMrr, s.Reg(a))
@@ -6761,7 +6771,7 @@ func applyBroadcastV64i8AsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool
 // applyLowHalvesV4f64AsVINSERT256128rr is (v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b)), from X86/VectorShuffles.td:168:
 // (low_halves_v4f64 v4f64:$a, v4f64:$b) => (VINSERT256_128rr v4f64:$a, v4f64:$b)
 func applyLowHalvesV4f64AsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2968, v) {
+	if !s.Fire(2969, v) {
 		return false
 	}
 	s.Finish(instVINSERT256128rr, s.Reg(a), s.Reg(b))
@@ -6771,7 +6781,7 @@ func applyLowHalvesV4f64AsVINSERT256128rr(s *match.Selector, v, a, b op.Value) b
 // applyLowHalvesV8f64AsVINSERT512256rr is (v8f64 (low_halves_v8f64 v8f64:$a, v8f64:$b)), from X86/VectorShuffles.td:169:
 // (low_halves_v8f64 v8f64:$a, v8f64:$b) => (VINSERT512_256rr v8f64:$a, v8f64:$b)
 func applyLowHalvesV8f64AsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2969, v) {
+	if !s.Fire(2970, v) {
 		return false
 	}
 	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
@@ -6781,7 +6791,7 @@ func applyLowHalvesV8f64AsVINSERT512256rr(s *match.Selector, v, a, b op.Value) b
 // applyINTERLEAVEHIGHV2F64SSErr is INTERLEAVE_HIGH_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_HIGH_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyINTERLEAVEHIGHV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2992, v) {
+	if !s.Fire(2993, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2F64SSErr, s.Reg(a), s.Reg(b))
@@ -6791,7 +6801,7 @@ func applyINTERLEAVEHIGHV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV2F64XMMrr is INTERLEAVE_HIGH_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_HIGH_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyINTERLEAVEHIGHV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2994, v) {
+	if !s.Fire(2995, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2F64XMMrr, s.Reg(a), s.Reg(b))
@@ -6801,7 +6811,7 @@ func applyINTERLEAVEHIGHV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV2I64SSErr is INTERLEAVE_HIGH_V2I64_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_HIGH_V2I64_SSErr v2i64:$a, v2i64:$b)
 func applyINTERLEAVEHIGHV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2996, v) {
+	if !s.Fire(2997, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2I64SSErr, s.Reg(a), s.Reg(b))
@@ -6811,7 +6821,7 @@ func applyINTERLEAVEHIGHV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV2I64XMMrr is INTERLEAVE_HIGH_V2I64_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_HIGH_V2I64_XMMrr v2i64:$a, v2i64:$b)
 func applyINTERLEAVEHIGHV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(2998, v) {
+	if !s.Fire(2999, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2I64XMMrr, s.Reg(a), s.Reg(b))
@@ -6821,7 +6831,7 @@ func applyINTERLEAVEHIGHV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV4F32SSErr is INTERLEAVE_HIGH_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_HIGH_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyINTERLEAVEHIGHV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3000, v) {
+	if !s.Fire(3001, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F32SSErr, s.Reg(a), s.Reg(b))
@@ -6831,7 +6841,7 @@ func applyINTERLEAVEHIGHV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV4F32XMMrr is INTERLEAVE_HIGH_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_HIGH_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyINTERLEAVEHIGHV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3002, v) {
+	if !s.Fire(3003, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F32XMMrr, s.Reg(a), s.Reg(b))
@@ -6841,7 +6851,7 @@ func applyINTERLEAVEHIGHV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV4F64YMMrr is INTERLEAVE_HIGH_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f64 v4f64:$a, v4f64:$b) => (INTERLEAVE_HIGH_V4F64_YMMrr v4f64:$a, v4f64:$b)
 func applyINTERLEAVEHIGHV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3004, v) {
+	if !s.Fire(3005, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F64YMMrr, s.Reg(a), s.Reg(b))
@@ -6851,7 +6861,7 @@ func applyINTERLEAVEHIGHV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV4I32SSErr is INTERLEAVE_HIGH_V4I32_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_HIGH_V4I32_SSErr v4i32:$a, v4i32:$b)
 func applyINTERLEAVEHIGHV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3006, v) {
+	if !s.Fire(3007, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I32SSErr, s.Reg(a), s.Reg(b))
@@ -6861,7 +6871,7 @@ func applyINTERLEAVEHIGHV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV4I32XMMrr is INTERLEAVE_HIGH_V4I32_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_HIGH_V4I32_XMMrr v4i32:$a, v4i32:$b)
 func applyINTERLEAVEHIGHV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3008, v) {
+	if !s.Fire(3009, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I32XMMrr, s.Reg(a), s.Reg(b))
@@ -6871,7 +6881,7 @@ func applyINTERLEAVEHIGHV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV4I64YMMrr is INTERLEAVE_HIGH_V4I64_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i64 v4i64:$a, v4i64:$b) => (INTERLEAVE_HIGH_V4I64_YMMrr v4i64:$a, v4i64:$b)
 func applyINTERLEAVEHIGHV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3010, v) {
+	if !s.Fire(3011, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I64YMMrr, s.Reg(a), s.Reg(b))
@@ -6881,7 +6891,7 @@ func applyINTERLEAVEHIGHV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV8F32YMMrr is INTERLEAVE_HIGH_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8f32 v8f32:$a, v8f32:$b) => (INTERLEAVE_HIGH_V8F32_YMMrr v8f32:$a, v8f32:$b)
 func applyINTERLEAVEHIGHV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3012, v) {
+	if !s.Fire(3013, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8F32YMMrr, s.Reg(a), s.Reg(b))
@@ -6891,7 +6901,7 @@ func applyINTERLEAVEHIGHV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV8F64ZMMrr is INTERLEAVE_HIGH_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8f64 v8f64:$a, v8f64:$b) => (INTERLEAVE_HIGH_V8F64_ZMMrr v8f64:$a, v8f64:$b)
 func applyINTERLEAVEHIGHV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3014, v) {
+	if !s.Fire(3015, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8F64ZMMrr, s.Reg(a), s.Reg(b))
@@ -6901,7 +6911,7 @@ func applyINTERLEAVEHIGHV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV8I16SSErr is INTERLEAVE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_HIGH_V8I16_SSErr v8i16:$a, v8i16:$b)
 func applyINTERLEAVEHIGHV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3016, v) {
+	if !s.Fire(3017, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I16SSErr, s.Reg(a), s.Reg(b))
@@ -6911,7 +6921,7 @@ func applyINTERLEAVEHIGHV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV8I16XMMrr is INTERLEAVE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_HIGH_V8I16_XMMrr v8i16:$a, v8i16:$b)
 func applyINTERLEAVEHIGHV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3018, v) {
+	if !s.Fire(3019, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I16XMMrr, s.Reg(a), s.Reg(b))
@@ -6921,7 +6931,7 @@ func applyINTERLEAVEHIGHV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV8I32YMMrr is INTERLEAVE_HIGH_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i32 v8i32:$a, v8i32:$b) => (INTERLEAVE_HIGH_V8I32_YMMrr v8i32:$a, v8i32:$b)
 func applyINTERLEAVEHIGHV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3020, v) {
+	if !s.Fire(3021, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I32YMMrr, s.Reg(a), s.Reg(b))
@@ -6931,7 +6941,7 @@ func applyINTERLEAVEHIGHV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV8I64ZMMrr is INTERLEAVE_HIGH_V8I64_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i64 v8i64:$a, v8i64:$b) => (INTERLEAVE_HIGH_V8I64_ZMMrr v8i64:$a, v8i64:$b)
 func applyINTERLEAVEHIGHV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3022, v) {
+	if !s.Fire(3023, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I64ZMMrr, s.Reg(a), s.Reg(b))
@@ -6941,7 +6951,7 @@ func applyINTERLEAVEHIGHV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV16F32ZMMrr is INTERLEAVE_HIGH_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v16f32 v16f32:$a, v16f32:$b) => (INTERLEAVE_HIGH_V16F32_ZMMrr v16f32:$a, v16f32:$b)
 func applyINTERLEAVEHIGHV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3024, v) {
+	if !s.Fire(3025, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16F32ZMMrr, s.Reg(a), s.Reg(b))
@@ -6951,7 +6961,7 @@ func applyINTERLEAVEHIGHV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV16I8SSErr is INTERLEAVE_HIGH_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_HIGH_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyINTERLEAVEHIGHV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3026, v) {
+	if !s.Fire(3027, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I8SSErr, s.Reg(a), s.Reg(b))
@@ -6961,7 +6971,7 @@ func applyINTERLEAVEHIGHV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV16I8XMMrr is INTERLEAVE_HIGH_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_HIGH_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyINTERLEAVEHIGHV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3028, v) {
+	if !s.Fire(3029, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I8XMMrr, s.Reg(a), s.Reg(b))
@@ -6971,7 +6981,7 @@ func applyINTERLEAVEHIGHV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV16I16YMMrr is INTERLEAVE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i16 v16i16:$a, v16i16:$b) => (INTERLEAVE_HIGH_V16I16_YMMrr v16i16:$a, v16i16:$b)
 func applyINTERLEAVEHIGHV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3030, v) {
+	if !s.Fire(3031, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I16YMMrr, s.Reg(a), s.Reg(b))
@@ -6981,7 +6991,7 @@ func applyINTERLEAVEHIGHV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV16I32ZMMrr is INTERLEAVE_HIGH_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i32 v16i32:$a, v16i32:$b) => (INTERLEAVE_HIGH_V16I32_ZMMrr v16i32:$a, v16i32:$b)
 func applyINTERLEAVEHIGHV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3032, v) {
+	if !s.Fire(3033, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I32ZMMrr, s.Reg(a), s.Reg(b))
@@ -6991,7 +7001,7 @@ func applyINTERLEAVEHIGHV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV32I8YMMrr is INTERLEAVE_HIGH_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v32i8 v32i8:$a, v32i8:$b) => (INTERLEAVE_HIGH_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyINTERLEAVEHIGHV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3034, v) {
+	if !s.Fire(3035, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV32I8YMMrr, s.Reg(a), s.Reg(b))
@@ -7001,7 +7011,7 @@ func applyINTERLEAVEHIGHV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV32I16ZMMrr is INTERLEAVE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v32i16 v32i16:$a, v32i16:$b) => (INTERLEAVE_HIGH_V32I16_ZMMrr v32i16:$a, v32i16:$b)
 func applyINTERLEAVEHIGHV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3036, v) {
+	if !s.Fire(3037, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV32I16ZMMrr, s.Reg(a), s.Reg(b))
@@ -7011,7 +7021,7 @@ func applyINTERLEAVEHIGHV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVEHIGHV64I8ZMMrr is INTERLEAVE_HIGH_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v64i8 v64i8:$a, v64i8:$b) => (INTERLEAVE_HIGH_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyINTERLEAVEHIGHV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3038, v) {
+	if !s.Fire(3039, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV64I8ZMMrr, s.Reg(a), s.Reg(b))
@@ -7021,7 +7031,7 @@ func applyINTERLEAVEHIGHV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV2F64SSErr is INTERLEAVE_LOW_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_LOW_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyINTERLEAVELOWV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3040, v) {
+	if !s.Fire(3041, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2F64SSErr, s.Reg(a), s.Reg(b))
@@ -7031,7 +7041,7 @@ func applyINTERLEAVELOWV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV2F64XMMrr is INTERLEAVE_LOW_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_LOW_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyINTERLEAVELOWV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3042, v) {
+	if !s.Fire(3043, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2F64XMMrr, s.Reg(a), s.Reg(b))
@@ -7041,7 +7051,7 @@ func applyINTERLEAVELOWV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV2I64SSErr is INTERLEAVE_LOW_V2I64_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_LOW_V2I64_SSErr v2i64:$a, v2i64:$b)
 func applyINTERLEAVELOWV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3044, v) {
+	if !s.Fire(3045, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2I64SSErr, s.Reg(a), s.Reg(b))
@@ -7051,7 +7061,7 @@ func applyINTERLEAVELOWV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV2I64XMMrr is INTERLEAVE_LOW_V2I64_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_LOW_V2I64_XMMrr v2i64:$a, v2i64:$b)
 func applyINTERLEAVELOWV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3046, v) {
+	if !s.Fire(3047, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2I64XMMrr, s.Reg(a), s.Reg(b))
@@ -7061,7 +7071,7 @@ func applyINTERLEAVELOWV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV4F32SSErr is INTERLEAVE_LOW_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_LOW_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyINTERLEAVELOWV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3048, v) {
+	if !s.Fire(3049, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F32SSErr, s.Reg(a), s.Reg(b))
@@ -7071,7 +7081,7 @@ func applyINTERLEAVELOWV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV4F32XMMrr is INTERLEAVE_LOW_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_LOW_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyINTERLEAVELOWV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3050, v) {
+	if !s.Fire(3051, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F32XMMrr, s.Reg(a), s.Reg(b))
@@ -7081,7 +7091,7 @@ func applyINTERLEAVELOWV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV4F64YMMrr is INTERLEAVE_LOW_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f64 v4f64:$a, v4f64:$b) => (INTERLEAVE_LOW_V4F64_YMMrr v4f64:$a, v4f64:$b)
 func applyINTERLEAVELOWV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3052, v) {
+	if !s.Fire(3053, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F64YMMrr, s.Reg(a), s.Reg(b))
@@ -7091,7 +7101,7 @@ func applyINTERLEAVELOWV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV4I32SSErr is INTERLEAVE_LOW_V4I32_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_LOW_V4I32_SSErr v4i32:$a, v4i32:$b)
 func applyINTERLEAVELOWV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3054, v) {
+	if !s.Fire(3055, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I32SSErr, s.Reg(a), s.Reg(b))
@@ -7101,7 +7111,7 @@ func applyINTERLEAVELOWV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV4I32XMMrr is INTERLEAVE_LOW_V4I32_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_LOW_V4I32_XMMrr v4i32:$a, v4i32:$b)
 func applyINTERLEAVELOWV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3056, v) {
+	if !s.Fire(3057, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I32XMMrr, s.Reg(a), s.Reg(b))
@@ -7111,7 +7121,7 @@ func applyINTERLEAVELOWV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV4I64YMMrr is INTERLEAVE_LOW_V4I64_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i64 v4i64:$a, v4i64:$b) => (INTERLEAVE_LOW_V4I64_YMMrr v4i64:$a, v4i64:$b)
 func applyINTERLEAVELOWV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3058, v) {
+	if !s.Fire(3059, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I64YMMrr, s.Reg(a), s.Reg(b))
@@ -7121,7 +7131,7 @@ func applyINTERLEAVELOWV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV8F32YMMrr is INTERLEAVE_LOW_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8f32 v8f32:$a, v8f32:$b) => (INTERLEAVE_LOW_V8F32_YMMrr v8f32:$a, v8f32:$b)
 func applyINTERLEAVELOWV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3060, v) {
+	if !s.Fire(3061, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8F32YMMrr, s.Reg(a), s.Reg(b))
@@ -7131,7 +7141,7 @@ func applyINTERLEAVELOWV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV8F64ZMMrr is INTERLEAVE_LOW_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8f64 v8f64:$a, v8f64:$b) => (INTERLEAVE_LOW_V8F64_ZMMrr v8f64:$a, v8f64:$b)
 func applyINTERLEAVELOWV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3062, v) {
+	if !s.Fire(3063, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8F64ZMMrr, s.Reg(a), s.Reg(b))
@@ -7141,7 +7151,7 @@ func applyINTERLEAVELOWV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV8I16SSErr is INTERLEAVE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_LOW_V8I16_SSErr v8i16:$a, v8i16:$b)
 func applyINTERLEAVELOWV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3064, v) {
+	if !s.Fire(3065, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I16SSErr, s.Reg(a), s.Reg(b))
@@ -7151,7 +7161,7 @@ func applyINTERLEAVELOWV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV8I16XMMrr is INTERLEAVE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_LOW_V8I16_XMMrr v8i16:$a, v8i16:$b)
 func applyINTERLEAVELOWV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3066, v) {
+	if !s.Fire(3067, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I16XMMrr, s.Reg(a), s.Reg(b))
@@ -7161,7 +7171,7 @@ func applyINTERLEAVELOWV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV8I32YMMrr is INTERLEAVE_LOW_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i32 v8i32:$a, v8i32:$b) => (INTERLEAVE_LOW_V8I32_YMMrr v8i32:$a, v8i32:$b)
 func applyINTERLEAVELOWV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3068, v) {
+	if !s.Fire(3069, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I32YMMrr, s.Reg(a), s.Reg(b))
@@ -7171,7 +7181,7 @@ func applyINTERLEAVELOWV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV8I64ZMMrr is INTERLEAVE_LOW_V8I64_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i64 v8i64:$a, v8i64:$b) => (INTERLEAVE_LOW_V8I64_ZMMrr v8i64:$a, v8i64:$b)
 func applyINTERLEAVELOWV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3070, v) {
+	if !s.Fire(3071, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I64ZMMrr, s.Reg(a), s.Reg(b))
@@ -7181,7 +7191,7 @@ func applyINTERLEAVELOWV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV16F32ZMMrr is INTERLEAVE_LOW_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v16f32 v16f32:$a, v16f32:$b) => (INTERLEAVE_LOW_V16F32_ZMMrr v16f32:$a, v16f32:$b)
 func applyINTERLEAVELOWV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3072, v) {
+	if !s.Fire(3073, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16F32ZMMrr, s.Reg(a), s.Reg(b))
@@ -7191,7 +7201,7 @@ func applyINTERLEAVELOWV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV16I8SSErr is INTERLEAVE_LOW_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_LOW_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyINTERLEAVELOWV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3074, v) {
+	if !s.Fire(3075, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I8SSErr, s.Reg(a), s.Reg(b))
@@ -7201,7 +7211,7 @@ func applyINTERLEAVELOWV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV16I8XMMrr is INTERLEAVE_LOW_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_LOW_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyINTERLEAVELOWV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3076, v) {
+	if !s.Fire(3077, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I8XMMrr, s.Reg(a), s.Reg(b))
@@ -7211,7 +7221,7 @@ func applyINTERLEAVELOWV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV16I16YMMrr is INTERLEAVE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i16 v16i16:$a, v16i16:$b) => (INTERLEAVE_LOW_V16I16_YMMrr v16i16:$a, v16i16:$b)
 func applyINTERLEAVELOWV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3078, v) {
+	if !s.Fire(3079, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I16YMMrr, s.Reg(a), s.Reg(b))
@@ -7221,7 +7231,7 @@ func applyINTERLEAVELOWV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV16I32ZMMrr is INTERLEAVE_LOW_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i32 v16i32:$a, v16i32:$b) => (INTERLEAVE_LOW_V16I32_ZMMrr v16i32:$a, v16i32:$b)
 func applyINTERLEAVELOWV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3080, v) {
+	if !s.Fire(3081, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I32ZMMrr, s.Reg(a), s.Reg(b))
@@ -7231,7 +7241,7 @@ func applyINTERLEAVELOWV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV32I8YMMrr is INTERLEAVE_LOW_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v32i8 v32i8:$a, v32i8:$b) => (INTERLEAVE_LOW_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyINTERLEAVELOWV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3082, v) {
+	if !s.Fire(3083, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV32I8YMMrr, s.Reg(a), s.Reg(b))
@@ -7241,7 +7251,7 @@ func applyINTERLEAVELOWV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV32I16ZMMrr is INTERLEAVE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v32i16 v32i16:$a, v32i16:$b) => (INTERLEAVE_LOW_V32I16_ZMMrr v32i16:$a, v32i16:$b)
 func applyINTERLEAVELOWV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3084, v) {
+	if !s.Fire(3085, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV32I16ZMMrr, s.Reg(a), s.Reg(b))
@@ -7251,7 +7261,7 @@ func applyINTERLEAVELOWV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyINTERLEAVELOWV64I8ZMMrr is INTERLEAVE_LOW_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v64i8 v64i8:$a, v64i8:$b) => (INTERLEAVE_LOW_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyINTERLEAVELOWV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3086, v) {
+	if !s.Fire(3087, v) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV64I8ZMMrr, s.Reg(a), s.Reg(b))
@@ -7261,7 +7271,7 @@ func applyINTERLEAVELOWV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyKEEPFIRSTV2I64SSErr is KEEP_FIRST_V2I64_SSErr, from X86/VectorShuffles.td:198:
 // (keep_first_v2i64 v2i64:$b) => (KEEP_FIRST_V2I64_SSErr v2i64:$b)
 func applyKEEPFIRSTV2I64SSErr(s *match.Selector, v, b op.Value) bool {
-	if !s.Fire(3088, v) {
+	if !s.Fire(3089, v) {
 		return false
 	}
 	s.Finish(instKEEPFIRSTV2I64SSErr, s.Reg(b))
@@ -7271,7 +7281,7 @@ func applyKEEPFIRSTV2I64SSErr(s *match.Selector, v, b op.Value) bool {
 // applyKEEPFIRSTV2I64XMMrr is KEEP_FIRST_V2I64_XMMrr, from X86/VectorShuffles.td:198:
 // (keep_first_v2i64 v2i64:$b) => (KEEP_FIRST_V2I64_XMMrr v2i64:$b)
 func applyKEEPFIRSTV2I64XMMrr(s *match.Selector, v, b op.Value) bool {
-	if !s.Fire(3089, v) {
+	if !s.Fire(3090, v) {
 		return false
 	}
 	s.Finish(instKEEPFIRSTV2I64XMMrr, s.Reg(b))
@@ -7281,7 +7291,7 @@ func applyKEEPFIRSTV2I64XMMrr(s *match.Selector, v, b op.Value) bool {
 // applyLOOKUPV8F32YMMrr is LOOK_UP_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v8f32 v8f32:$b, v8i32:$a) => (LOOK_UP_V8F32_YMMrr v8f32:$b, v8i32:$a)
 func applyLOOKUPV8F32YMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(3090, v) {
+	if !s.Fire(3091, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV8F32YMMrr, s.Reg(b), s.Reg(a))
@@ -7291,7 +7301,7 @@ func applyLOOKUPV8F32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 // applyLOOKUPV8F64ZMMrr is LOOK_UP_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v8f64 v8f64:$b, v8i64:$a) => (LOOK_UP_V8F64_ZMMrr v8f64:$b, v8i64:$a)
 func applyLOOKUPV8F64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(3092, v) {
+	if !s.Fire(3093, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV8F64ZMMrr, s.Reg(b), s.Reg(a))
@@ -7301,7 +7311,7 @@ func applyLOOKUPV8F64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 // applyLOOKUPV8I16XMMrr is LOOK_UP_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v8i16 v8i16:$b, v8i16:$a) => (LOOK_UP_V8I16_XMMrr v8i16:$b, v8i16:$a)
 func applyLOOKUPV8I16XMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(3094, v) {
+	if !s.Fire(3095, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I16XMMrr, s.Reg(b), s.Reg(a))
@@ -7311,7 +7321,7 @@ func applyLOOKUPV8I16XMMrr(s *match.Selector, v, b, a op.Value) bool {
 // applyLOOKUPV8I32YMMrr is LOOK_UP_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v8i32 v8i32:$b, v8i32:$a) => (LOOK_UP_V8I32_YMMrr v8i32:$b, v8i32:$a)
 func applyLOOKUPV8I32YMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(3096, v) {
+	if !s.Fire(3097, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I32YMMrr, s.Reg(b), s.Reg(a))
@@ -7321,7 +7331,7 @@ func applyLOOKUPV8I32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 // applyLOOKUPV8I64ZMMrr is LOOK_UP_V8I64_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v8i64 v8i64:$b, v8i64:$a) => (LOOK_UP_V8I64_ZMMrr v8i64:$b, v8i64:$a)
 func applyLOOKUPV8I64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(3098, v) {
+	if !s.Fire(3099, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I64ZMMrr, s.Reg(b), s.Reg(a))
@@ -7331,7 +7341,7 @@ func applyLOOKUPV8I64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 // applyLOOKUPV16F32ZMMrr is LOOK_UP_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v16f32 v16f32:$b, v16i32:$a) => (LOOK_UP_V16F32_ZMMrr v16f32:$b, v16i32:$a)
 func applyLOOKUPV16F32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(3100, v) {
+	if !s.Fire(3101, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV16F32ZMMrr, s.Reg(b), s.Reg(a))
@@ -7341,7 +7351,7 @@ func applyLOOKUPV16F32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 // applyLOOKUPV16I16YMMrr is LOOK_UP_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v16i16 v16i16:$b, v16i16:$a) => (LOOK_UP_V16I16_YMMrr v16i16:$b, v16i16:$a)
 func applyLOOKUPV16I16YMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(3102, v) {
+	if !s.Fire(3103, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV16I16YMMrr, s.Reg(b), s.Reg(a))
@@ -7351,7 +7361,7 @@ func applyLOOKUPV16I16YMMrr(s *match.Selector, v, b, a op.Value) bool {
 // applyLOOKUPV16I32ZMMrr is LOOK_UP_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v16i32 v16i32:$b, v16i32:$a) => (LOOK_UP_V16I32_ZMMrr v16i32:$b, v16i32:$a)
 func applyLOOKUPV16I32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(3104, v) {
+	if !s.Fire(3105, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV16I32ZMMrr, s.Reg(b), s.Reg(a))
@@ -7361,7 +7371,7 @@ func applyLOOKUPV16I32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 // applyLOOKUPV32I16ZMMrr is LOOK_UP_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v32i16 v32i16:$b, v32i16:$a) => (LOOK_UP_V32I16_ZMMrr v32i16:$b, v32i16:$a)
 func applyLOOKUPV32I16ZMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !s.Fire(3106, v) {
+	if !s.Fire(3107, v) {
 		return false
 	}
 	s.Finish(instLOOKUPV32I16ZMMrr, s.Reg(b), s.Reg(a))
@@ -7371,7 +7381,7 @@ func applyLOOKUPV32I16ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 // applyLOOKUPWITHINV4F32XMMrr is LOOK_UP_WITHIN_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v4f32 v4f32:$a, v4i32:$b) => (LOOK_UP_WITHIN_V4F32_XMMrr v4f32:$a, v4i32:$b)
 func applyLOOKUPWITHINV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3108, v) {
+	if !s.Fire(3109, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV4F32XMMrr, s.Reg(a), s.Reg(b))
@@ -7381,7 +7391,7 @@ func applyLOOKUPWITHINV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyLOOKUPWITHINV8F32YMMrr is LOOK_UP_WITHIN_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v8f32 v8f32:$a, v8i32:$b) => (LOOK_UP_WITHIN_V8F32_YMMrr v8f32:$a, v8i32:$b)
 func applyLOOKUPWITHINV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3110, v) {
+	if !s.Fire(3111, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV8F32YMMrr, s.Reg(a), s.Reg(b))
@@ -7391,7 +7401,7 @@ func applyLOOKUPWITHINV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyLOOKUPWITHINV16F32ZMMrr is LOOK_UP_WITHIN_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v16f32 v16f32:$a, v16i32:$b) => (LOOK_UP_WITHIN_V16F32_ZMMrr v16f32:$a, v16i32:$b)
 func applyLOOKUPWITHINV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3112, v) {
+	if !s.Fire(3113, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16F32ZMMrr, s.Reg(a), s.Reg(b))
@@ -7401,7 +7411,7 @@ func applyLOOKUPWITHINV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyLOOKUPWITHINV16I8SSErr is LOOK_UP_WITHIN_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (look_up_within_v16i8 v16i8:$a, v16i8:$b) => (LOOK_UP_WITHIN_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyLOOKUPWITHINV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3114, v) {
+	if !s.Fire(3115, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16I8SSErr, s.Reg(a), s.Reg(b))
@@ -7411,7 +7421,7 @@ func applyLOOKUPWITHINV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyLOOKUPWITHINV16I8XMMrr is LOOK_UP_WITHIN_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v16i8 v16i8:$a, v16i8:$b) => (LOOK_UP_WITHIN_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyLOOKUPWITHINV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3116, v) {
+	if !s.Fire(3117, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16I8XMMrr, s.Reg(a), s.Reg(b))
@@ -7421,7 +7431,7 @@ func applyLOOKUPWITHINV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyLOOKUPWITHINV32I8YMMrr is LOOK_UP_WITHIN_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v32i8 v32i8:$a, v32i8:$b) => (LOOK_UP_WITHIN_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyLOOKUPWITHINV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3118, v) {
+	if !s.Fire(3119, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV32I8YMMrr, s.Reg(a), s.Reg(b))
@@ -7431,7 +7441,7 @@ func applyLOOKUPWITHINV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyLOOKUPWITHINV64I8ZMMrr is LOOK_UP_WITHIN_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v64i8 v64i8:$a, v64i8:$b) => (LOOK_UP_WITHIN_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyLOOKUPWITHINV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3120, v) {
+	if !s.Fire(3121, v) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV64I8ZMMrr, s.Reg(a), s.Reg(b))
@@ -7441,7 +7451,7 @@ func applyLOOKUPWITHINV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyREPLACEFIRSTV2F64SSErr is REPLACE_FIRST_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (replace_first_v2f64 v2f64:$a, v2f64:$b) => (REPLACE_FIRST_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyREPLACEFIRSTV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3180, v) {
+	if !s.Fire(3181, v) {
 		return false
 	}
 	s.Finish(instREPLACEFIRSTV2F64SSErr, s.Reg(a), s.Reg(b))
@@ -7451,7 +7461,7 @@ func applyREPLACEFIRSTV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyREPLACEFIRSTV2F64XMMrr is REPLACE_FIRST_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (replace_first_v2f64 v2f64:$a, v2f64:$b) => (REPLACE_FIRST_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyREPLACEFIRSTV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3181, v) {
+	if !s.Fire(3182, v) {
 		return false
 	}
 	s.Finish(instREPLACEFIRSTV2F64XMMrr, s.Reg(a), s.Reg(b))
@@ -7461,7 +7471,7 @@ func applyREPLACEFIRSTV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyREPLACEFIRSTV4F32SSErr is REPLACE_FIRST_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (replace_first_v4f32 v4f32:$a, v4f32:$b) => (REPLACE_FIRST_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyREPLACEFIRSTV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3182, v) {
+	if !s.Fire(3183, v) {
 		return false
 	}
 	s.Finish(instREPLACEFIRSTV4F32SSErr, s.Reg(a), s.Reg(b))
@@ -7471,7 +7481,7 @@ func applyREPLACEFIRSTV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyREPLACEFIRSTV4F32XMMrr is REPLACE_FIRST_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (replace_first_v4f32 v4f32:$a, v4f32:$b) => (REPLACE_FIRST_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyREPLACEFIRSTV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3183, v) {
+	if !s.Fire(3184, v) {
 		return false
 	}
 	s.Finish(instREPLACEFIRSTV4F32XMMrr, s.Reg(a), s.Reg(b))
@@ -7481,7 +7491,7 @@ func applyREPLACEFIRSTV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPLZCNTDXMMrr is PLZCNTD_XMMrr, from X86/Vectors.td:76:
 // (ctlz v4i32:$a) => (PLZCNTD_XMMrr v4i32:$a)
 func applyPLZCNTDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3204, v) {
+	if !s.Fire(3205, v) {
 		return false
 	}
 	s.Finish(instPLZCNTDXMMrr, s.Reg(a))
@@ -7491,7 +7501,7 @@ func applyPLZCNTDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPLZCNTDYMMrr is PLZCNTD_YMMrr, from X86/Vectors.td:76:
 // (ctlz v8i32:$a) => (PLZCNTD_YMMrr v8i32:$a)
 func applyPLZCNTDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3206, v) {
+	if !s.Fire(3207, v) {
 		return false
 	}
 	s.Finish(instPLZCNTDYMMrr, s.Reg(a))
@@ -7501,7 +7511,7 @@ func applyPLZCNTDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPLZCNTDZMMrr is PLZCNTD_ZMMrr, from X86/Vectors.td:76:
 // (ctlz v16i32:$a) => (PLZCNTD_ZMMrr v16i32:$a)
 func applyPLZCNTDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3208, v) {
+	if !s.Fire(3209, v) {
 		return false
 	}
 	s.Finish(instPLZCNTDZMMrr, s.Reg(a))
@@ -7511,7 +7521,7 @@ func applyPLZCNTDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPLZCNTQXMMrr is PLZCNTQ_XMMrr, from X86/Vectors.td:76:
 // (ctlz v2i64:$a) => (PLZCNTQ_XMMrr v2i64:$a)
 func applyPLZCNTQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3210, v) {
+	if !s.Fire(3211, v) {
 		return false
 	}
 	s.Finish(instPLZCNTQXMMrr, s.Reg(a))
@@ -7521,7 +7531,7 @@ func applyPLZCNTQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPLZCNTQYMMrr is PLZCNTQ_YMMrr, from X86/Vectors.td:76:
 // (ctlz v4i64:$a) => (PLZCNTQ_YMMrr v4i64:$a)
 func applyPLZCNTQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3212, v) {
+	if !s.Fire(3213, v) {
 		return false
 	}
 	s.Finish(instPLZCNTQYMMrr, s.Reg(a))
@@ -7531,7 +7541,7 @@ func applyPLZCNTQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPLZCNTQZMMrr is PLZCNTQ_ZMMrr, from X86/Vectors.td:76:
 // (ctlz v8i64:$a) => (PLZCNTQ_ZMMrr v8i64:$a)
 func applyPLZCNTQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3214, v) {
+	if !s.Fire(3215, v) {
 		return false
 	}
 	s.Finish(instPLZCNTQZMMrr, s.Reg(a))
@@ -7541,7 +7551,7 @@ func applyPLZCNTQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPSADBWSSErr is PSADBW_SSErr, from X86/Vectors.td:63:
 // (byte_distances v2i64:$a, v2i64:$b) => (PSADBW_SSErr v2i64:$a, v2i64:$b)
 func applyPSADBWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3216, v) {
+	if !s.Fire(3217, v) {
 		return false
 	}
 	s.Finish(instPSADBWSSErr, s.Reg(a), s.Reg(b))
@@ -7551,7 +7561,7 @@ func applyPSADBWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSADBWXMMrr is PSADBW_XMMrr, from X86/Vectors.td:63:
 // (byte_distances v2i64:$a, v2i64:$b) => (PSADBW_XMMrr v2i64:$a, v2i64:$b)
 func applyPSADBWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3218, v) {
+	if !s.Fire(3219, v) {
 		return false
 	}
 	s.Finish(instPSADBWXMMrr, s.Reg(a), s.Reg(b))
@@ -7561,7 +7571,7 @@ func applyPSADBWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSADBWYMMrr is PSADBW_YMMrr, from X86/Vectors.td:63:
 // (byte_distances v4i64:$a, v4i64:$b) => (PSADBW_YMMrr v4i64:$a, v4i64:$b)
 func applyPSADBWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3220, v) {
+	if !s.Fire(3221, v) {
 		return false
 	}
 	s.Finish(instPSADBWYMMrr, s.Reg(a), s.Reg(b))
@@ -7571,7 +7581,7 @@ func applyPSADBWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPSADBWZMMrr is PSADBW_ZMMrr, from X86/Vectors.td:63:
 // (byte_distances v8i64:$a, v8i64:$b) => (PSADBW_ZMMrr v8i64:$a, v8i64:$b)
 func applyPSADBWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3222, v) {
+	if !s.Fire(3223, v) {
 		return false
 	}
 	s.Finish(instPSADBWZMMrr, s.Reg(a), s.Reg(b))
@@ -7581,7 +7591,7 @@ func applyPSADBWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQBSSErr is PCMPEQB_SSErr, from X86/Vectors.td:63:
 // (mask_eq v16i8:$a, v16i8:$b) => (PCMPEQB_SSErr v16i8:$a, v16i8:$b)
 func applyPCMPEQBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3270, v) {
+	if !s.Fire(3271, v) {
 		return false
 	}
 	s.Finish(instPCMPEQBSSErr, s.Reg(a), s.Reg(b))
@@ -7591,7 +7601,7 @@ func applyPCMPEQBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQBXMMrr is PCMPEQB_XMMrr, from X86/Vectors.td:63:
 // (mask_eq v16i8:$a, v16i8:$b) => (PCMPEQB_XMMrr v16i8:$a, v16i8:$b)
 func applyPCMPEQBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3272, v) {
+	if !s.Fire(3273, v) {
 		return false
 	}
 	s.Finish(instPCMPEQBXMMrr, s.Reg(a), s.Reg(b))
@@ -7601,7 +7611,7 @@ func applyPCMPEQBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQBYMMrr is PCMPEQB_YMMrr, from X86/Vectors.td:63:
 // (mask_eq v32i8:$a, v32i8:$b) => (PCMPEQB_YMMrr v32i8:$a, v32i8:$b)
 func applyPCMPEQBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3274, v) {
+	if !s.Fire(3275, v) {
 		return false
 	}
 	s.Finish(instPCMPEQBYMMrr, s.Reg(a), s.Reg(b))
@@ -7611,7 +7621,7 @@ func applyPCMPEQBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQWSSErr is PCMPEQW_SSErr, from X86/Vectors.td:63:
 // (mask_eq v8i16:$a, v8i16:$b) => (PCMPEQW_SSErr v8i16:$a, v8i16:$b)
 func applyPCMPEQWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3276, v) {
+	if !s.Fire(3277, v) {
 		return false
 	}
 	s.Finish(instPCMPEQWSSErr, s.Reg(a), s.Reg(b))
@@ -7621,7 +7631,7 @@ func applyPCMPEQWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQWXMMrr is PCMPEQW_XMMrr, from X86/Vectors.td:63:
 // (mask_eq v8i16:$a, v8i16:$b) => (PCMPEQW_XMMrr v8i16:$a, v8i16:$b)
 func applyPCMPEQWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3278, v) {
+	if !s.Fire(3279, v) {
 		return false
 	}
 	s.Finish(instPCMPEQWXMMrr, s.Reg(a), s.Reg(b))
@@ -7631,7 +7641,7 @@ func applyPCMPEQWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQWYMMrr is PCMPEQW_YMMrr, from X86/Vectors.td:63:
 // (mask_eq v16i16:$a, v16i16:$b) => (PCMPEQW_YMMrr v16i16:$a, v16i16:$b)
 func applyPCMPEQWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3280, v) {
+	if !s.Fire(3281, v) {
 		return false
 	}
 	s.Finish(instPCMPEQWYMMrr, s.Reg(a), s.Reg(b))
@@ -7641,7 +7651,7 @@ func applyPCMPEQWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQDSSErr is PCMPEQD_SSErr, from X86/Vectors.td:63:
 // (mask_eq v4i32:$a, v4i32:$b) => (PCMPEQD_SSErr v4i32:$a, v4i32:$b)
 func applyPCMPEQDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3282, v) {
+	if !s.Fire(3283, v) {
 		return false
 	}
 	s.Finish(instPCMPEQDSSErr, s.Reg(a), s.Reg(b))
@@ -7651,7 +7661,7 @@ func applyPCMPEQDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQDXMMrr is PCMPEQD_XMMrr, from X86/Vectors.td:63:
 // (mask_eq v4i32:$a, v4i32:$b) => (PCMPEQD_XMMrr v4i32:$a, v4i32:$b)
 func applyPCMPEQDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3284, v) {
+	if !s.Fire(3285, v) {
 		return false
 	}
 	s.Finish(instPCMPEQDXMMrr, s.Reg(a), s.Reg(b))
@@ -7661,7 +7671,7 @@ func applyPCMPEQDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQDYMMrr is PCMPEQD_YMMrr, from X86/Vectors.td:63:
 // (mask_eq v8i32:$a, v8i32:$b) => (PCMPEQD_YMMrr v8i32:$a, v8i32:$b)
 func applyPCMPEQDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3286, v) {
+	if !s.Fire(3287, v) {
 		return false
 	}
 	s.Finish(instPCMPEQDYMMrr, s.Reg(a), s.Reg(b))
@@ -7671,7 +7681,7 @@ func applyPCMPEQDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQQSSErr is PCMPEQQ_SSErr, from X86/Vectors.td:63:
 // (mask_eq v2i64:$a, v2i64:$b) => (PCMPEQQ_SSErr v2i64:$a, v2i64:$b)
 func applyPCMPEQQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3288, v) {
+	if !s.Fire(3289, v) {
 		return false
 	}
 	s.Finish(instPCMPEQQSSErr, s.Reg(a), s.Reg(b))
@@ -7681,7 +7691,7 @@ func applyPCMPEQQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQQXMMrr is PCMPEQQ_XMMrr, from X86/Vectors.td:63:
 // (mask_eq v2i64:$a, v2i64:$b) => (PCMPEQQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPCMPEQQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3290, v) {
+	if !s.Fire(3291, v) {
 		return false
 	}
 	s.Finish(instPCMPEQQXMMrr, s.Reg(a), s.Reg(b))
@@ -7691,7 +7701,7 @@ func applyPCMPEQQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQQYMMrr is PCMPEQQ_YMMrr, from X86/Vectors.td:63:
 // (mask_eq v4i64:$a, v4i64:$b) => (PCMPEQQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPCMPEQQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3292, v) {
+	if !s.Fire(3293, v) {
 		return false
 	}
 	s.Finish(instPCMPEQQYMMrr, s.Reg(a), s.Reg(b))
@@ -7701,7 +7711,7 @@ func applyPCMPEQQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTBSSErr is PCMPGTB_SSErr, from X86/Vectors.td:63:
 // (mask_sgt v16i8:$a, v16i8:$b) => (PCMPGTB_SSErr v16i8:$a, v16i8:$b)
 func applyPCMPGTBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3294, v) {
+	if !s.Fire(3295, v) {
 		return false
 	}
 	s.Finish(instPCMPGTBSSErr, s.Reg(a), s.Reg(b))
@@ -7711,7 +7721,7 @@ func applyPCMPGTBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTBXMMrr is PCMPGTB_XMMrr, from X86/Vectors.td:63:
 // (mask_sgt v16i8:$a, v16i8:$b) => (PCMPGTB_XMMrr v16i8:$a, v16i8:$b)
 func applyPCMPGTBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3296, v) {
+	if !s.Fire(3297, v) {
 		return false
 	}
 	s.Finish(instPCMPGTBXMMrr, s.Reg(a), s.Reg(b))
@@ -7721,7 +7731,7 @@ func applyPCMPGTBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTBYMMrr is PCMPGTB_YMMrr, from X86/Vectors.td:63:
 // (mask_sgt v32i8:$a, v32i8:$b) => (PCMPGTB_YMMrr v32i8:$a, v32i8:$b)
 func applyPCMPGTBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3298, v) {
+	if !s.Fire(3299, v) {
 		return false
 	}
 	s.Finish(instPCMPGTBYMMrr, s.Reg(a), s.Reg(b))
@@ -7731,7 +7741,7 @@ func applyPCMPGTBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTWSSErr is PCMPGTW_SSErr, from X86/Vectors.td:63:
 // (mask_sgt v8i16:$a, v8i16:$b) => (PCMPGTW_SSErr v8i16:$a, v8i16:$b)
 func applyPCMPGTWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3300, v) {
+	if !s.Fire(3301, v) {
 		return false
 	}
 	s.Finish(instPCMPGTWSSErr, s.Reg(a), s.Reg(b))
@@ -7741,7 +7751,7 @@ func applyPCMPGTWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTWXMMrr is PCMPGTW_XMMrr, from X86/Vectors.td:63:
 // (mask_sgt v8i16:$a, v8i16:$b) => (PCMPGTW_XMMrr v8i16:$a, v8i16:$b)
 func applyPCMPGTWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3302, v) {
+	if !s.Fire(3303, v) {
 		return false
 	}
 	s.Finish(instPCMPGTWXMMrr, s.Reg(a), s.Reg(b))
@@ -7751,7 +7761,7 @@ func applyPCMPGTWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTWYMMrr is PCMPGTW_YMMrr, from X86/Vectors.td:63:
 // (mask_sgt v16i16:$a, v16i16:$b) => (PCMPGTW_YMMrr v16i16:$a, v16i16:$b)
 func applyPCMPGTWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3304, v) {
+	if !s.Fire(3305, v) {
 		return false
 	}
 	s.Finish(instPCMPGTWYMMrr, s.Reg(a), s.Reg(b))
@@ -7761,7 +7771,7 @@ func applyPCMPGTWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTDSSErr is PCMPGTD_SSErr, from X86/Vectors.td:63:
 // (mask_sgt v4i32:$a, v4i32:$b) => (PCMPGTD_SSErr v4i32:$a, v4i32:$b)
 func applyPCMPGTDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3306, v) {
+	if !s.Fire(3307, v) {
 		return false
 	}
 	s.Finish(instPCMPGTDSSErr, s.Reg(a), s.Reg(b))
@@ -7771,7 +7781,7 @@ func applyPCMPGTDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTDXMMrr is PCMPGTD_XMMrr, from X86/Vectors.td:63:
 // (mask_sgt v4i32:$a, v4i32:$b) => (PCMPGTD_XMMrr v4i32:$a, v4i32:$b)
 func applyPCMPGTDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3308, v) {
+	if !s.Fire(3309, v) {
 		return false
 	}
 	s.Finish(instPCMPGTDXMMrr, s.Reg(a), s.Reg(b))
@@ -7781,7 +7791,7 @@ func applyPCMPGTDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTDYMMrr is PCMPGTD_YMMrr, from X86/Vectors.td:63:
 // (mask_sgt v8i32:$a, v8i32:$b) => (PCMPGTD_YMMrr v8i32:$a, v8i32:$b)
 func applyPCMPGTDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3310, v) {
+	if !s.Fire(3311, v) {
 		return false
 	}
 	s.Finish(instPCMPGTDYMMrr, s.Reg(a), s.Reg(b))
@@ -7791,7 +7801,7 @@ func applyPCMPGTDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTQSSErr is PCMPGTQ_SSErr, from X86/Vectors.td:63:
 // (mask_sgt v2i64:$a, v2i64:$b) => (PCMPGTQ_SSErr v2i64:$a, v2i64:$b)
 func applyPCMPGTQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3312, v) {
+	if !s.Fire(3313, v) {
 		return false
 	}
 	s.Finish(instPCMPGTQSSErr, s.Reg(a), s.Reg(b))
@@ -7801,7 +7811,7 @@ func applyPCMPGTQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTQXMMrr is PCMPGTQ_XMMrr, from X86/Vectors.td:63:
 // (mask_sgt v2i64:$a, v2i64:$b) => (PCMPGTQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPCMPGTQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3314, v) {
+	if !s.Fire(3315, v) {
 		return false
 	}
 	s.Finish(instPCMPGTQXMMrr, s.Reg(a), s.Reg(b))
@@ -7811,7 +7821,7 @@ func applyPCMPGTQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTQYMMrr is PCMPGTQ_YMMrr, from X86/Vectors.td:63:
 // (mask_sgt v4i64:$a, v4i64:$b) => (PCMPGTQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPCMPGTQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3316, v) {
+	if !s.Fire(3317, v) {
 		return false
 	}
 	s.Finish(instPCMPGTQYMMrr, s.Reg(a), s.Reg(b))
@@ -7821,7 +7831,7 @@ func applyPCMPGTQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPSSSErr is CMP_FOEQ_PS_SSErr, from X86/Vectors.td:63:
 // (mask_foeq v4f32:$a, v4f32:$b) => (CMP_FOEQ_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFOEQPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3323, v) {
+	if !s.Fire(3324, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSSSErr, s.Reg(a), s.Reg(b))
@@ -7831,7 +7841,7 @@ func applyCMPFOEQPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPDSSErr is CMP_FOEQ_PD_SSErr, from X86/Vectors.td:63:
 // (mask_foeq v2f64:$a, v2f64:$b) => (CMP_FOEQ_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFOEQPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3325, v) {
+	if !s.Fire(3326, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDSSErr, s.Reg(a), s.Reg(b))
@@ -7841,7 +7851,7 @@ func applyCMPFOEQPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPSXMMrr is CMP_FOEQ_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_foeq v4f32:$a, v4f32:$b) => (CMP_FOEQ_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFOEQPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3327, v) {
+	if !s.Fire(3328, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSXMMrr, s.Reg(a), s.Reg(b))
@@ -7851,7 +7861,7 @@ func applyCMPFOEQPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPDXMMrr is CMP_FOEQ_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_foeq v2f64:$a, v2f64:$b) => (CMP_FOEQ_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFOEQPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3329, v) {
+	if !s.Fire(3330, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDXMMrr, s.Reg(a), s.Reg(b))
@@ -7861,7 +7871,7 @@ func applyCMPFOEQPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPSYMMrr is CMP_FOEQ_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_foeq v8f32:$a, v8f32:$b) => (CMP_FOEQ_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFOEQPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3331, v) {
+	if !s.Fire(3332, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSYMMrr, s.Reg(a), s.Reg(b))
@@ -7871,7 +7881,7 @@ func applyCMPFOEQPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPDYMMrr is CMP_FOEQ_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_foeq v4f64:$a, v4f64:$b) => (CMP_FOEQ_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFOEQPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3333, v) {
+	if !s.Fire(3334, v) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDYMMrr, s.Reg(a), s.Reg(b))
@@ -7881,7 +7891,7 @@ func applyCMPFOEQPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPSSSErr is CMP_FOLT_PS_SSErr, from X86/Vectors.td:63:
 // (mask_folt v4f32:$a, v4f32:$b) => (CMP_FOLT_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFOLTPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3335, v) {
+	if !s.Fire(3336, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSSSErr, s.Reg(a), s.Reg(b))
@@ -7891,7 +7901,7 @@ func applyCMPFOLTPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPDSSErr is CMP_FOLT_PD_SSErr, from X86/Vectors.td:63:
 // (mask_folt v2f64:$a, v2f64:$b) => (CMP_FOLT_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFOLTPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3337, v) {
+	if !s.Fire(3338, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDSSErr, s.Reg(a), s.Reg(b))
@@ -7901,7 +7911,7 @@ func applyCMPFOLTPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPSXMMrr is CMP_FOLT_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_folt v4f32:$a, v4f32:$b) => (CMP_FOLT_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFOLTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3339, v) {
+	if !s.Fire(3340, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSXMMrr, s.Reg(a), s.Reg(b))
@@ -7911,7 +7921,7 @@ func applyCMPFOLTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPDXMMrr is CMP_FOLT_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_folt v2f64:$a, v2f64:$b) => (CMP_FOLT_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFOLTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3341, v) {
+	if !s.Fire(3342, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDXMMrr, s.Reg(a), s.Reg(b))
@@ -7921,7 +7931,7 @@ func applyCMPFOLTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPSYMMrr is CMP_FOLT_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_folt v8f32:$a, v8f32:$b) => (CMP_FOLT_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFOLTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3343, v) {
+	if !s.Fire(3344, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSYMMrr, s.Reg(a), s.Reg(b))
@@ -7931,7 +7941,7 @@ func applyCMPFOLTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPDYMMrr is CMP_FOLT_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_folt v4f64:$a, v4f64:$b) => (CMP_FOLT_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFOLTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3345, v) {
+	if !s.Fire(3346, v) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDYMMrr, s.Reg(a), s.Reg(b))
@@ -7941,7 +7951,7 @@ func applyCMPFOLTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPSSSErr is CMP_FOLE_PS_SSErr, from X86/Vectors.td:63:
 // (mask_fole v4f32:$a, v4f32:$b) => (CMP_FOLE_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFOLEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3347, v) {
+	if !s.Fire(3348, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSSSErr, s.Reg(a), s.Reg(b))
@@ -7951,7 +7961,7 @@ func applyCMPFOLEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPDSSErr is CMP_FOLE_PD_SSErr, from X86/Vectors.td:63:
 // (mask_fole v2f64:$a, v2f64:$b) => (CMP_FOLE_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFOLEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3349, v) {
+	if !s.Fire(3350, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDSSErr, s.Reg(a), s.Reg(b))
@@ -7961,7 +7971,7 @@ func applyCMPFOLEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPSXMMrr is CMP_FOLE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fole v4f32:$a, v4f32:$b) => (CMP_FOLE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFOLEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3351, v) {
+	if !s.Fire(3352, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -7971,7 +7981,7 @@ func applyCMPFOLEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPDXMMrr is CMP_FOLE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fole v2f64:$a, v2f64:$b) => (CMP_FOLE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFOLEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3353, v) {
+	if !s.Fire(3354, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -7981,7 +7991,7 @@ func applyCMPFOLEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPSYMMrr is CMP_FOLE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fole v8f32:$a, v8f32:$b) => (CMP_FOLE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFOLEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3355, v) {
+	if !s.Fire(3356, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -7991,7 +8001,7 @@ func applyCMPFOLEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPDYMMrr is CMP_FOLE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fole v4f64:$a, v4f64:$b) => (CMP_FOLE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFOLEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3357, v) {
+	if !s.Fire(3358, v) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8001,7 +8011,7 @@ func applyCMPFOLEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPSSSErr is CMP_FUNO_PS_SSErr, from X86/Vectors.td:63:
 // (mask_funo v4f32:$a, v4f32:$b) => (CMP_FUNO_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFUNOPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3359, v) {
+	if !s.Fire(3360, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSSSErr, s.Reg(a), s.Reg(b))
@@ -8011,7 +8021,7 @@ func applyCMPFUNOPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPDSSErr is CMP_FUNO_PD_SSErr, from X86/Vectors.td:63:
 // (mask_funo v2f64:$a, v2f64:$b) => (CMP_FUNO_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFUNOPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3361, v) {
+	if !s.Fire(3362, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDSSErr, s.Reg(a), s.Reg(b))
@@ -8021,7 +8031,7 @@ func applyCMPFUNOPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPSXMMrr is CMP_FUNO_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_funo v4f32:$a, v4f32:$b) => (CMP_FUNO_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFUNOPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3363, v) {
+	if !s.Fire(3364, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8031,7 +8041,7 @@ func applyCMPFUNOPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPDXMMrr is CMP_FUNO_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_funo v2f64:$a, v2f64:$b) => (CMP_FUNO_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFUNOPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3365, v) {
+	if !s.Fire(3366, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8041,7 +8051,7 @@ func applyCMPFUNOPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPSYMMrr is CMP_FUNO_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_funo v8f32:$a, v8f32:$b) => (CMP_FUNO_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFUNOPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3367, v) {
+	if !s.Fire(3368, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8051,7 +8061,7 @@ func applyCMPFUNOPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPDYMMrr is CMP_FUNO_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_funo v4f64:$a, v4f64:$b) => (CMP_FUNO_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFUNOPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3369, v) {
+	if !s.Fire(3370, v) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8061,7 +8071,7 @@ func applyCMPFUNOPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPSSSErr is CMP_FUNE_PS_SSErr, from X86/Vectors.td:63:
 // (mask_fune v4f32:$a, v4f32:$b) => (CMP_FUNE_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFUNEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3371, v) {
+	if !s.Fire(3372, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSSSErr, s.Reg(a), s.Reg(b))
@@ -8071,7 +8081,7 @@ func applyCMPFUNEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPDSSErr is CMP_FUNE_PD_SSErr, from X86/Vectors.td:63:
 // (mask_fune v2f64:$a, v2f64:$b) => (CMP_FUNE_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFUNEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3373, v) {
+	if !s.Fire(3374, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDSSErr, s.Reg(a), s.Reg(b))
@@ -8081,7 +8091,7 @@ func applyCMPFUNEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPSXMMrr is CMP_FUNE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fune v4f32:$a, v4f32:$b) => (CMP_FUNE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFUNEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3375, v) {
+	if !s.Fire(3376, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8091,7 +8101,7 @@ func applyCMPFUNEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPDXMMrr is CMP_FUNE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fune v2f64:$a, v2f64:$b) => (CMP_FUNE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFUNEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3377, v) {
+	if !s.Fire(3378, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8101,7 +8111,7 @@ func applyCMPFUNEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPSYMMrr is CMP_FUNE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fune v8f32:$a, v8f32:$b) => (CMP_FUNE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFUNEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3379, v) {
+	if !s.Fire(3380, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8111,7 +8121,7 @@ func applyCMPFUNEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPDYMMrr is CMP_FUNE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fune v4f64:$a, v4f64:$b) => (CMP_FUNE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFUNEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3381, v) {
+	if !s.Fire(3382, v) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8121,7 +8131,7 @@ func applyCMPFUNEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPSSSErr is CMP_FUGE_PS_SSErr, from X86/Vectors.td:63:
 // (mask_fuge v4f32:$a, v4f32:$b) => (CMP_FUGE_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFUGEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3383, v) {
+	if !s.Fire(3384, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSSSErr, s.Reg(a), s.Reg(b))
@@ -8131,7 +8141,7 @@ func applyCMPFUGEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPDSSErr is CMP_FUGE_PD_SSErr, from X86/Vectors.td:63:
 // (mask_fuge v2f64:$a, v2f64:$b) => (CMP_FUGE_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFUGEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3385, v) {
+	if !s.Fire(3386, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDSSErr, s.Reg(a), s.Reg(b))
@@ -8141,7 +8151,7 @@ func applyCMPFUGEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPSXMMrr is CMP_FUGE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fuge v4f32:$a, v4f32:$b) => (CMP_FUGE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFUGEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3387, v) {
+	if !s.Fire(3388, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8151,7 +8161,7 @@ func applyCMPFUGEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPDXMMrr is CMP_FUGE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fuge v2f64:$a, v2f64:$b) => (CMP_FUGE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFUGEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3389, v) {
+	if !s.Fire(3390, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8161,7 +8171,7 @@ func applyCMPFUGEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPSYMMrr is CMP_FUGE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fuge v8f32:$a, v8f32:$b) => (CMP_FUGE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFUGEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3391, v) {
+	if !s.Fire(3392, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8171,7 +8181,7 @@ func applyCMPFUGEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPDYMMrr is CMP_FUGE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fuge v4f64:$a, v4f64:$b) => (CMP_FUGE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFUGEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3393, v) {
+	if !s.Fire(3394, v) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8181,7 +8191,7 @@ func applyCMPFUGEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPSSSErr is CMP_FUGT_PS_SSErr, from X86/Vectors.td:63:
 // (mask_fugt v4f32:$a, v4f32:$b) => (CMP_FUGT_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFUGTPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3395, v) {
+	if !s.Fire(3396, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSSSErr, s.Reg(a), s.Reg(b))
@@ -8191,7 +8201,7 @@ func applyCMPFUGTPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPDSSErr is CMP_FUGT_PD_SSErr, from X86/Vectors.td:63:
 // (mask_fugt v2f64:$a, v2f64:$b) => (CMP_FUGT_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFUGTPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3397, v) {
+	if !s.Fire(3398, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDSSErr, s.Reg(a), s.Reg(b))
@@ -8201,7 +8211,7 @@ func applyCMPFUGTPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPSXMMrr is CMP_FUGT_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fugt v4f32:$a, v4f32:$b) => (CMP_FUGT_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFUGTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3399, v) {
+	if !s.Fire(3400, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8211,7 +8221,7 @@ func applyCMPFUGTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPDXMMrr is CMP_FUGT_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fugt v2f64:$a, v2f64:$b) => (CMP_FUGT_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFUGTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3401, v) {
+	if !s.Fire(3402, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8221,7 +8231,7 @@ func applyCMPFUGTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPSYMMrr is CMP_FUGT_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fugt v8f32:$a, v8f32:$b) => (CMP_FUGT_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFUGTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3403, v) {
+	if !s.Fire(3404, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8231,7 +8241,7 @@ func applyCMPFUGTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPDYMMrr is CMP_FUGT_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fugt v4f64:$a, v4f64:$b) => (CMP_FUGT_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFUGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3405, v) {
+	if !s.Fire(3406, v) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8241,7 +8251,7 @@ func applyCMPFUGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPSSSErr is CMP_FORD_PS_SSErr, from X86/Vectors.td:63:
 // (mask_ford v4f32:$a, v4f32:$b) => (CMP_FORD_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFORDPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3407, v) {
+	if !s.Fire(3408, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPSSSErr, s.Reg(a), s.Reg(b))
@@ -8251,7 +8261,7 @@ func applyCMPFORDPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPDSSErr is CMP_FORD_PD_SSErr, from X86/Vectors.td:63:
 // (mask_ford v2f64:$a, v2f64:$b) => (CMP_FORD_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFORDPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3409, v) {
+	if !s.Fire(3410, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPDSSErr, s.Reg(a), s.Reg(b))
@@ -8261,7 +8271,7 @@ func applyCMPFORDPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPSXMMrr is CMP_FORD_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_ford v4f32:$a, v4f32:$b) => (CMP_FORD_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFORDPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3411, v) {
+	if !s.Fire(3412, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8271,7 +8281,7 @@ func applyCMPFORDPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPDXMMrr is CMP_FORD_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_ford v2f64:$a, v2f64:$b) => (CMP_FORD_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFORDPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3413, v) {
+	if !s.Fire(3414, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8281,7 +8291,7 @@ func applyCMPFORDPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPSYMMrr is CMP_FORD_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_ford v8f32:$a, v8f32:$b) => (CMP_FORD_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFORDPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3415, v) {
+	if !s.Fire(3416, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8291,7 +8301,7 @@ func applyCMPFORDPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPDYMMrr is CMP_FORD_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_ford v4f64:$a, v4f64:$b) => (CMP_FORD_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFORDPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3417, v) {
+	if !s.Fire(3418, v) {
 		return false
 	}
 	s.Finish(instCMPFORDPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8301,7 +8311,7 @@ func applyCMPFORDPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUEQPSXMMrr is CMP_FUEQ_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fueq v4f32:$a, v4f32:$b) => (CMP_FUEQ_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFUEQPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3419, v) {
+	if !s.Fire(3420, v) {
 		return false
 	}
 	s.Finish(instCMPFUEQPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8311,7 +8321,7 @@ func applyCMPFUEQPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUEQPDXMMrr is CMP_FUEQ_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fueq v2f64:$a, v2f64:$b) => (CMP_FUEQ_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFUEQPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3421, v) {
+	if !s.Fire(3422, v) {
 		return false
 	}
 	s.Finish(instCMPFUEQPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8321,7 +8331,7 @@ func applyCMPFUEQPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUEQPSYMMrr is CMP_FUEQ_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fueq v8f32:$a, v8f32:$b) => (CMP_FUEQ_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFUEQPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3423, v) {
+	if !s.Fire(3424, v) {
 		return false
 	}
 	s.Finish(instCMPFUEQPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8331,7 +8341,7 @@ func applyCMPFUEQPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUEQPDYMMrr is CMP_FUEQ_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fueq v4f64:$a, v4f64:$b) => (CMP_FUEQ_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFUEQPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3425, v) {
+	if !s.Fire(3426, v) {
 		return false
 	}
 	s.Finish(instCMPFUEQPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8341,7 +8351,7 @@ func applyCMPFUEQPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULTPSXMMrr is CMP_FULT_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fult v4f32:$a, v4f32:$b) => (CMP_FULT_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFULTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3427, v) {
+	if !s.Fire(3428, v) {
 		return false
 	}
 	s.Finish(instCMPFULTPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8351,7 +8361,7 @@ func applyCMPFULTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULTPDXMMrr is CMP_FULT_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fult v2f64:$a, v2f64:$b) => (CMP_FULT_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFULTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3429, v) {
+	if !s.Fire(3430, v) {
 		return false
 	}
 	s.Finish(instCMPFULTPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8361,7 +8371,7 @@ func applyCMPFULTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULTPSYMMrr is CMP_FULT_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fult v8f32:$a, v8f32:$b) => (CMP_FULT_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFULTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3431, v) {
+	if !s.Fire(3432, v) {
 		return false
 	}
 	s.Finish(instCMPFULTPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8371,7 +8381,7 @@ func applyCMPFULTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULTPDYMMrr is CMP_FULT_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fult v4f64:$a, v4f64:$b) => (CMP_FULT_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFULTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3433, v) {
+	if !s.Fire(3434, v) {
 		return false
 	}
 	s.Finish(instCMPFULTPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8381,7 +8391,7 @@ func applyCMPFULTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULEPSXMMrr is CMP_FULE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fule v4f32:$a, v4f32:$b) => (CMP_FULE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFULEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3435, v) {
+	if !s.Fire(3436, v) {
 		return false
 	}
 	s.Finish(instCMPFULEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8391,7 +8401,7 @@ func applyCMPFULEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULEPDXMMrr is CMP_FULE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fule v2f64:$a, v2f64:$b) => (CMP_FULE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFULEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3437, v) {
+	if !s.Fire(3438, v) {
 		return false
 	}
 	s.Finish(instCMPFULEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8401,7 +8411,7 @@ func applyCMPFULEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULEPSYMMrr is CMP_FULE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fule v8f32:$a, v8f32:$b) => (CMP_FULE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFULEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3439, v) {
+	if !s.Fire(3440, v) {
 		return false
 	}
 	s.Finish(instCMPFULEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8411,7 +8421,7 @@ func applyCMPFULEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULEPDYMMrr is CMP_FULE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fule v4f64:$a, v4f64:$b) => (CMP_FULE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFULEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3441, v) {
+	if !s.Fire(3442, v) {
 		return false
 	}
 	s.Finish(instCMPFULEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8421,7 +8431,7 @@ func applyCMPFULEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFONEPSXMMrr is CMP_FONE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fone v4f32:$a, v4f32:$b) => (CMP_FONE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFONEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3443, v) {
+	if !s.Fire(3444, v) {
 		return false
 	}
 	s.Finish(instCMPFONEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8431,7 +8441,7 @@ func applyCMPFONEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFONEPDXMMrr is CMP_FONE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fone v2f64:$a, v2f64:$b) => (CMP_FONE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFONEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3445, v) {
+	if !s.Fire(3446, v) {
 		return false
 	}
 	s.Finish(instCMPFONEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8441,7 +8451,7 @@ func applyCMPFONEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFONEPSYMMrr is CMP_FONE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fone v8f32:$a, v8f32:$b) => (CMP_FONE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFONEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3447, v) {
+	if !s.Fire(3448, v) {
 		return false
 	}
 	s.Finish(instCMPFONEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8451,7 +8461,7 @@ func applyCMPFONEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFONEPDYMMrr is CMP_FONE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fone v4f64:$a, v4f64:$b) => (CMP_FONE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFONEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3449, v) {
+	if !s.Fire(3450, v) {
 		return false
 	}
 	s.Finish(instCMPFONEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8461,7 +8471,7 @@ func applyCMPFONEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGEPSXMMrr is CMP_FOGE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_foge v4f32:$a, v4f32:$b) => (CMP_FOGE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFOGEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3451, v) {
+	if !s.Fire(3452, v) {
 		return false
 	}
 	s.Finish(instCMPFOGEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8471,7 +8481,7 @@ func applyCMPFOGEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGEPDXMMrr is CMP_FOGE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_foge v2f64:$a, v2f64:$b) => (CMP_FOGE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFOGEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3453, v) {
+	if !s.Fire(3454, v) {
 		return false
 	}
 	s.Finish(instCMPFOGEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8481,7 +8491,7 @@ func applyCMPFOGEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGEPSYMMrr is CMP_FOGE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_foge v8f32:$a, v8f32:$b) => (CMP_FOGE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFOGEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3455, v) {
+	if !s.Fire(3456, v) {
 		return false
 	}
 	s.Finish(instCMPFOGEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8491,7 +8501,7 @@ func applyCMPFOGEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGEPDYMMrr is CMP_FOGE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_foge v4f64:$a, v4f64:$b) => (CMP_FOGE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFOGEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3457, v) {
+	if !s.Fire(3458, v) {
 		return false
 	}
 	s.Finish(instCMPFOGEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8501,7 +8511,7 @@ func applyCMPFOGEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGTPSXMMrr is CMP_FOGT_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fogt v4f32:$a, v4f32:$b) => (CMP_FOGT_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFOGTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3459, v) {
+	if !s.Fire(3460, v) {
 		return false
 	}
 	s.Finish(instCMPFOGTPSXMMrr, s.Reg(a), s.Reg(b))
@@ -8511,7 +8521,7 @@ func applyCMPFOGTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGTPDXMMrr is CMP_FOGT_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fogt v2f64:$a, v2f64:$b) => (CMP_FOGT_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFOGTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3461, v) {
+	if !s.Fire(3462, v) {
 		return false
 	}
 	s.Finish(instCMPFOGTPDXMMrr, s.Reg(a), s.Reg(b))
@@ -8521,7 +8531,7 @@ func applyCMPFOGTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGTPSYMMrr is CMP_FOGT_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fogt v8f32:$a, v8f32:$b) => (CMP_FOGT_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFOGTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3463, v) {
+	if !s.Fire(3464, v) {
 		return false
 	}
 	s.Finish(instCMPFOGTPSYMMrr, s.Reg(a), s.Reg(b))
@@ -8531,7 +8541,7 @@ func applyCMPFOGTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGTPDYMMrr is CMP_FOGT_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fogt v4f64:$a, v4f64:$b) => (CMP_FOGT_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFOGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3465, v) {
+	if !s.Fire(3466, v) {
 		return false
 	}
 	s.Finish(instCMPFOGTPDYMMrr, s.Reg(a), s.Reg(b))
@@ -8541,7 +8551,7 @@ func applyCMPFOGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMOVMSKBSSE is MOVMSKB_SSE, from X86/VectorMasks.td:62:
 // (signs_of_v16i8 v16i8:$a) => (MOVMSKB_SSE v16i8:$a)
 func applyMOVMSKBSSE(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3482, v) {
+	if !s.Fire(3483, v) {
 		return false
 	}
 	s.Finish(instMOVMSKBSSE, s.Reg(a))
@@ -8551,7 +8561,7 @@ func applyMOVMSKBSSE(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPSSSE is MOVMSKPS_SSE, from X86/VectorMasks.td:62:
 // (signs_of_v4i32 v4i32:$a) => (MOVMSKPS_SSE v4i32:$a)
 func applyMOVMSKPSSSE(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3483, v) {
+	if !s.Fire(3484, v) {
 		return false
 	}
 	s.Finish(instMOVMSKPSSSE, s.Reg(a))
@@ -8561,7 +8571,7 @@ func applyMOVMSKPSSSE(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPDSSE is MOVMSKPD_SSE, from X86/VectorMasks.td:62:
 // (signs_of_v2i64 v2i64:$a) => (MOVMSKPD_SSE v2i64:$a)
 func applyMOVMSKPDSSE(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3484, v) {
+	if !s.Fire(3485, v) {
 		return false
 	}
 	s.Finish(instMOVMSKPDSSE, s.Reg(a))
@@ -8571,7 +8581,7 @@ func applyMOVMSKPDSSE(s *match.Selector, v, a op.Value) bool {
 // applyBlendAsBLENDVPSSSE_3 is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:67:
 // (blend v4i32:$m, v4f32:$a, v4f32:$b) => (BLENDVPS_SSE v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3485, v) {
+	if !s.Fire(3486, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8581,7 +8591,7 @@ func applyBlendAsBLENDVPSSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDSSE_3 is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:67:
 // (blend v2i64:$m, v2f64:$a, v2f64:$b) => (BLENDVPD_SSE v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3487, v) {
+	if !s.Fire(3488, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8591,7 +8601,7 @@ func applyBlendAsBLENDVPDSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBSSE_2 is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:67:
 // (blend v16i8:$m, v16i8:$a, v16i8:$b) => (BLENDVB_SSE v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3489, v) {
+	if !s.Fire(3490, v) {
 		return false
 	}
 	s.Finish(instBLENDVBSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8601,7 +8611,7 @@ func applyBlendAsBLENDVBSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBSSE_3 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:67:
 // (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_SSE v8i16:$m, v8i16:$a, v8i16:$b)
 func applyBlendAsBLENDVBSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3491, v) {
+	if !s.Fire(3492, v) {
 		return false
 	}
 	s.Finish(instBLENDVBSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8611,7 +8621,7 @@ func applyBlendAsBLENDVBSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSSSE_4 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:67:
 // (blend v4i32:$m, v4i32:$a, v4i32:$b) => (BLENDVPS_SSE v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSSSE_4(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3492, v) {
+	if !s.Fire(3493, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8621,7 +8631,7 @@ func applyBlendAsBLENDVPSSSE_4(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDSSE_4 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:67:
 // (blend v2i64:$m, v2i64:$a, v2i64:$b) => (BLENDVPD_SSE v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDSSE_4(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3494, v) {
+	if !s.Fire(3495, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8631,7 +8641,7 @@ func applyBlendAsBLENDVPDSSE_4(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVMSKBXMM is MOVMSKB_XMM, from X86/VectorMasks.td:62:
 // (signs_of_v16i8 v16i8:$a) => (MOVMSKB_XMM v16i8:$a)
 func applyMOVMSKBXMM(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3496, v) {
+	if !s.Fire(3497, v) {
 		return false
 	}
 	s.Finish(instMOVMSKBXMM, s.Reg(a))
@@ -8641,7 +8651,7 @@ func applyMOVMSKBXMM(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPSXMM is MOVMSKPS_XMM, from X86/VectorMasks.td:62:
 // (signs_of_v4i32 v4i32:$a) => (MOVMSKPS_XMM v4i32:$a)
 func applyMOVMSKPSXMM(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3497, v) {
+	if !s.Fire(3498, v) {
 		return false
 	}
 	s.Finish(instMOVMSKPSXMM, s.Reg(a))
@@ -8651,7 +8661,7 @@ func applyMOVMSKPSXMM(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPDXMM is MOVMSKPD_XMM, from X86/VectorMasks.td:62:
 // (signs_of_v2i64 v2i64:$a) => (MOVMSKPD_XMM v2i64:$a)
 func applyMOVMSKPDXMM(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3498, v) {
+	if !s.Fire(3499, v) {
 		return false
 	}
 	s.Finish(instMOVMSKPDXMM, s.Reg(a))
@@ -8661,7 +8671,7 @@ func applyMOVMSKPDXMM(s *match.Selector, v, a op.Value) bool {
 // applyBlendAsBLENDVPSXMM_3 is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:67:
 // (blend v4i32:$m, v4f32:$a, v4f32:$b) => (BLENDVPS_XMM v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3499, v) {
+	if !s.Fire(3500, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8671,7 +8681,7 @@ func applyBlendAsBLENDVPSXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDXMM_3 is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:67:
 // (blend v2i64:$m, v2f64:$a, v2f64:$b) => (BLENDVPD_XMM v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3501, v) {
+	if !s.Fire(3502, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8681,7 +8691,7 @@ func applyBlendAsBLENDVPDXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBXMM_2 is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:67:
 // (blend v16i8:$m, v16i8:$a, v16i8:$b) => (BLENDVB_XMM v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3503, v) {
+	if !s.Fire(3504, v) {
 		return false
 	}
 	s.Finish(instBLENDVBXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8691,7 +8701,7 @@ func applyBlendAsBLENDVBXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBXMM_3 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b))#2, from X86/VectorMasks.td:67:
 // (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_XMM v8i16:$m, v8i16:$a, v8i16:$b)
 func applyBlendAsBLENDVBXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3505, v) {
+	if !s.Fire(3506, v) {
 		return false
 	}
 	s.Finish(instBLENDVBXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8701,7 +8711,7 @@ func applyBlendAsBLENDVBXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSXMM_4 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:67:
 // (blend v4i32:$m, v4i32:$a, v4i32:$b) => (BLENDVPS_XMM v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSXMM_4(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3506, v) {
+	if !s.Fire(3507, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8711,7 +8721,7 @@ func applyBlendAsBLENDVPSXMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDXMM_4 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:67:
 // (blend v2i64:$m, v2i64:$a, v2i64:$b) => (BLENDVPD_XMM v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDXMM_4(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3508, v) {
+	if !s.Fire(3509, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8721,7 +8731,7 @@ func applyBlendAsBLENDVPDXMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMaskedStoreAsMASKMOVPSXMMmr is (masked_store v4f32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:86:
 // (masked_store v4f32:$a, i64:$p, v4i32:$m) => (MASKMOVPS_XMMmr v4f32:$a, i64:$p, v4i32:$m)
 func applyMaskedStoreAsMASKMOVPSXMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3512, v) {
+	if !s.Fire(3513, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -8731,7 +8741,7 @@ func applyMaskedStoreAsMASKMOVPSXMMmr(s *match.Selector, v, a, p, m op.Value) bo
 // applyMaskedStoreAsMASKMOVPSXMMmr_2 is (masked_store v4i32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:86:
 // (masked_store v4i32:$a, i64:$p, v4i32:$m) => (MASKMOVPS_XMMmr v4i32:$a, i64:$p, v4i32:$m)
 func applyMaskedStoreAsMASKMOVPSXMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3515, v) {
+	if !s.Fire(3516, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -8741,7 +8751,7 @@ func applyMaskedStoreAsMASKMOVPSXMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 // applyMaskedStoreAsMASKMOVPDXMMmr is (masked_store v2f64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:86:
 // (masked_store v2f64:$a, i64:$p, v2i64:$m) => (MASKMOVPD_XMMmr v2f64:$a, i64:$p, v2i64:$m)
 func applyMaskedStoreAsMASKMOVPDXMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3518, v) {
+	if !s.Fire(3519, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -8751,7 +8761,7 @@ func applyMaskedStoreAsMASKMOVPDXMMmr(s *match.Selector, v, a, p, m op.Value) bo
 // applyMaskedStoreAsMASKMOVPDXMMmr_2 is (masked_store v2i64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:86:
 // (masked_store v2i64:$a, i64:$p, v2i64:$m) => (MASKMOVPD_XMMmr v2i64:$a, i64:$p, v2i64:$m)
 func applyMaskedStoreAsMASKMOVPDXMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3521, v) {
+	if !s.Fire(3522, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -8761,7 +8771,7 @@ func applyMaskedStoreAsMASKMOVPDXMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 // applyMOVMSKBYMM is MOVMSKB_YMM, from X86/VectorMasks.td:62:
 // (signs_of_v32i8 v32i8:$a) => (MOVMSKB_YMM v32i8:$a)
 func applyMOVMSKBYMM(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3522, v) {
+	if !s.Fire(3523, v) {
 		return false
 	}
 	s.Finish(instMOVMSKBYMM, s.Reg(a))
@@ -8771,7 +8781,7 @@ func applyMOVMSKBYMM(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPSYMM is MOVMSKPS_YMM, from X86/VectorMasks.td:62:
 // (signs_of_v8i32 v8i32:$a) => (MOVMSKPS_YMM v8i32:$a)
 func applyMOVMSKPSYMM(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3523, v) {
+	if !s.Fire(3524, v) {
 		return false
 	}
 	s.Finish(instMOVMSKPSYMM, s.Reg(a))
@@ -8781,7 +8791,7 @@ func applyMOVMSKPSYMM(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPDYMM is MOVMSKPD_YMM, from X86/VectorMasks.td:62:
 // (signs_of_v4i64 v4i64:$a) => (MOVMSKPD_YMM v4i64:$a)
 func applyMOVMSKPDYMM(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3524, v) {
+	if !s.Fire(3525, v) {
 		return false
 	}
 	s.Finish(instMOVMSKPDYMM, s.Reg(a))
@@ -8791,7 +8801,7 @@ func applyMOVMSKPDYMM(s *match.Selector, v, a op.Value) bool {
 // applyBlendAsBLENDVPSYMM_3 is (v8f32 (blend v8i32:$m, v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:67:
 // (blend v8i32:$m, v8f32:$a, v8f32:$b) => (BLENDVPS_YMM v8i32:$m, v8f32:$a, v8f32:$b)
 func applyBlendAsBLENDVPSYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3525, v) {
+	if !s.Fire(3526, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8801,7 +8811,7 @@ func applyBlendAsBLENDVPSYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDYMM_3 is (v4f64 (blend v4i64:$m, v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:67:
 // (blend v4i64:$m, v4f64:$a, v4f64:$b) => (BLENDVPD_YMM v4i64:$m, v4f64:$a, v4f64:$b)
 func applyBlendAsBLENDVPDYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3527, v) {
+	if !s.Fire(3528, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8811,7 +8821,7 @@ func applyBlendAsBLENDVPDYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBYMM_2 is (v32i8 (blend v32i8:$m, v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:67:
 // (blend v32i8:$m, v32i8:$a, v32i8:$b) => (BLENDVB_YMM v32i8:$m, v32i8:$a, v32i8:$b)
 func applyBlendAsBLENDVBYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3529, v) {
+	if !s.Fire(3530, v) {
 		return false
 	}
 	s.Finish(instBLENDVBYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8821,7 +8831,7 @@ func applyBlendAsBLENDVBYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBYMM_3 is (v16i16 (blend v16i16:$m, v16i16:$a, v16i16:$b)), from X86/VectorMasks.td:67:
 // (blend v16i16:$m, v16i16:$a, v16i16:$b) => (BLENDVB_YMM v16i16:$m, v16i16:$a, v16i16:$b)
 func applyBlendAsBLENDVBYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3531, v) {
+	if !s.Fire(3532, v) {
 		return false
 	}
 	s.Finish(instBLENDVBYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8831,7 +8841,7 @@ func applyBlendAsBLENDVBYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSYMM_4 is (v8i32 (blend v8i32:$m, v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:67:
 // (blend v8i32:$m, v8i32:$a, v8i32:$b) => (BLENDVPS_YMM v8i32:$m, v8i32:$a, v8i32:$b)
 func applyBlendAsBLENDVPSYMM_4(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3532, v) {
+	if !s.Fire(3533, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8841,7 +8851,7 @@ func applyBlendAsBLENDVPSYMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDYMM_4 is (v4i64 (blend v4i64:$m, v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:67:
 // (blend v4i64:$m, v4i64:$a, v4i64:$b) => (BLENDVPD_YMM v4i64:$m, v4i64:$a, v4i64:$b)
 func applyBlendAsBLENDVPDYMM_4(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3534, v) {
+	if !s.Fire(3535, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -8851,7 +8861,7 @@ func applyBlendAsBLENDVPDYMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMaskedStoreAsMASKMOVPSYMMmr is (masked_store v8f32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:86:
 // (masked_store v8f32:$a, i64:$p, v8i32:$m) => (MASKMOVPS_YMMmr v8f32:$a, i64:$p, v8i32:$m)
 func applyMaskedStoreAsMASKMOVPSYMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3538, v) {
+	if !s.Fire(3539, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -8861,7 +8871,7 @@ func applyMaskedStoreAsMASKMOVPSYMMmr(s *match.Selector, v, a, p, m op.Value) bo
 // applyMaskedStoreAsMASKMOVPSYMMmr_2 is (masked_store v8i32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:86:
 // (masked_store v8i32:$a, i64:$p, v8i32:$m) => (MASKMOVPS_YMMmr v8i32:$a, i64:$p, v8i32:$m)
 func applyMaskedStoreAsMASKMOVPSYMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3541, v) {
+	if !s.Fire(3542, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -8871,7 +8881,7 @@ func applyMaskedStoreAsMASKMOVPSYMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 // applyMaskedStoreAsMASKMOVPDYMMmr is (masked_store v4f64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:86:
 // (masked_store v4f64:$a, i64:$p, v4i64:$m) => (MASKMOVPD_YMMmr v4f64:$a, i64:$p, v4i64:$m)
 func applyMaskedStoreAsMASKMOVPDYMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3544, v) {
+	if !s.Fire(3545, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -8881,7 +8891,7 @@ func applyMaskedStoreAsMASKMOVPDYMMmr(s *match.Selector, v, a, p, m op.Value) bo
 // applyMaskedStoreAsMASKMOVPDYMMmr_2 is (masked_store v4i64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:86:
 // (masked_store v4i64:$a, i64:$p, v4i64:$m) => (MASKMOVPD_YMMmr v4i64:$a, i64:$p, v4i64:$m)
 func applyMaskedStoreAsMASKMOVPDYMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3547, v) {
+	if !s.Fire(3548, v) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -8891,7 +8901,7 @@ func applyMaskedStoreAsMASKMOVPDYMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 // applyGATHERV2f64 is GATHER_v2f64, from X86/VectorMasks.td:118:
 // (gather v2i64:$i, v2i64:$m, v2f64:$a) => (GATHER_v2f64 v2i64:$i, v2i64:$m, v2f64:$a)
 func applyGATHERV2f64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3548, v) {
+	if !s.Fire(3549, v) {
 		return false
 	}
 	s.Finish(instGATHERV2f64, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -8901,7 +8911,7 @@ func applyGATHERV2f64(s *match.Selector, v, i, m, a op.Value) bool {
 // applyGATHERV2i64 is GATHER_v2i64, from X86/VectorMasks.td:118:
 // (gather v2i64:$i, v2i64:$m, v2i64:$a) => (GATHER_v2i64 v2i64:$i, v2i64:$m, v2i64:$a)
 func applyGATHERV2i64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3550, v) {
+	if !s.Fire(3551, v) {
 		return false
 	}
 	s.Finish(instGATHERV2i64, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -8911,7 +8921,7 @@ func applyGATHERV2i64(s *match.Selector, v, i, m, a op.Value) bool {
 // applyGATHERV4f64 is GATHER_v4f64, from X86/VectorMasks.td:118:
 // (gather v4i64:$i, v4i64:$m, v4f64:$a) => (GATHER_v4f64 v4i64:$i, v4i64:$m, v4f64:$a)
 func applyGATHERV4f64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3552, v) {
+	if !s.Fire(3553, v) {
 		return false
 	}
 	s.Finish(instGATHERV4f64, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -8921,7 +8931,7 @@ func applyGATHERV4f64(s *match.Selector, v, i, m, a op.Value) bool {
 // applyGATHERV4i64 is GATHER_v4i64, from X86/VectorMasks.td:118:
 // (gather v4i64:$i, v4i64:$m, v4i64:$a) => (GATHER_v4i64 v4i64:$i, v4i64:$m, v4i64:$a)
 func applyGATHERV4i64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3555, v) {
+	if !s.Fire(3556, v) {
 		return false
 	}
 	s.Finish(instGATHERV4i64, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -8931,7 +8941,7 @@ func applyGATHERV4i64(s *match.Selector, v, i, m, a op.Value) bool {
 // applyGATHERV4f32 is GATHER_v4f32, from X86/VectorMasks.td:118:
 // (gather v4i64:$i, v4i32:$m, v4f32:$a) => (GATHER_v4f32 v4i64:$i, v4i32:$m, v4f32:$a)
 func applyGATHERV4f32(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3558, v) {
+	if !s.Fire(3559, v) {
 		return false
 	}
 	s.Finish(instGATHERV4f32, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -8941,7 +8951,7 @@ func applyGATHERV4f32(s *match.Selector, v, i, m, a op.Value) bool {
 // applyGATHERV4i32 is GATHER_v4i32, from X86/VectorMasks.td:118:
 // (gather v4i64:$i, v4i32:$m, v4i32:$a) => (GATHER_v4i32 v4i64:$i, v4i32:$m, v4i32:$a)
 func applyGATHERV4i32(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3561, v) {
+	if !s.Fire(3562, v) {
 		return false
 	}
 	s.Finish(instGATHERV4i32, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -8951,7 +8961,7 @@ func applyGATHERV4i32(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKMOVBkm is KMOVBkm, from X86/VectorPredicates.td:15:
 // (load i64:$p) => (KMOVBkm i64:$p)
 func applyKMOVBkm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(3570, v) {
+	if !s.Fire(3571, v) {
 		return false
 	}
 	s.Finish(instKMOVBkm, s.Address(0, p))
@@ -8961,7 +8971,7 @@ func applyKMOVBkm(s *match.Selector, v, p op.Value) bool {
 // applyKMOVBmk is KMOVBmk, from X86/VectorPredicates.td:16:
 // (store v8i1:$a, i64:$p) => (KMOVBmk v8i1:$a, i64:$p)
 func applyKMOVBmk(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3571, v) {
+	if !s.Fire(3572, v) {
 		return false
 	}
 	s.Finish(instKMOVBmk, s.Reg(a), s.Address(0, p))
@@ -8971,7 +8981,7 @@ func applyKMOVBmk(s *match.Selector, v, a, p op.Value) bool {
 // applyBitcastAsKMOVBkr is (v8i1 (bitcast i8:$a)), from X86/VectorPredicates.td:22:
 // (bitcast i8:$a) => (KMOVBkr i8:$a)
 func applyBitcastAsKMOVBkr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3572, v) {
+	if !s.Fire(3573, v) {
 		return false
 	}
 	s.Finish(instKMOVBkr, s.Reg(a))
@@ -8981,7 +8991,7 @@ func applyBitcastAsKMOVBkr(s *match.Selector, v, a op.Value) bool {
 // applyBitcastAsKMOVBrk is (i8 (bitcast v8i1:$a)), from X86/VectorPredicates.td:23:
 // (bitcast v8i1:$a) => (KMOVBrk v8i1:$a)
 func applyBitcastAsKMOVBrk(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3573, v) {
+	if !s.Fire(3574, v) {
 		return false
 	}
 	s.Finish(instKMOVBrk, s.Reg(a))
@@ -8991,7 +9001,7 @@ func applyBitcastAsKMOVBrk(s *match.Selector, v, a op.Value) bool {
 // applyKMOVWkm is KMOVWkm, from X86/VectorPredicates.td:15:
 // (load i64:$p) => (KMOVWkm i64:$p)
 func applyKMOVWkm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(3574, v) {
+	if !s.Fire(3575, v) {
 		return false
 	}
 	s.Finish(instKMOVWkm, s.Address(0, p))
@@ -9001,7 +9011,7 @@ func applyKMOVWkm(s *match.Selector, v, p op.Value) bool {
 // applyKMOVWmk is KMOVWmk, from X86/VectorPredicates.td:16:
 // (store v16i1:$a, i64:$p) => (KMOVWmk v16i1:$a, i64:$p)
 func applyKMOVWmk(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3575, v) {
+	if !s.Fire(3576, v) {
 		return false
 	}
 	s.Finish(instKMOVWmk, s.Reg(a), s.Address(0, p))
@@ -9011,7 +9021,7 @@ func applyKMOVWmk(s *match.Selector, v, a, p op.Value) bool {
 // applyBitcastAsKMOVWkr is (v16i1 (bitcast i16:$a)), from X86/VectorPredicates.td:22:
 // (bitcast i16:$a) => (KMOVWkr i16:$a)
 func applyBitcastAsKMOVWkr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3576, v) {
+	if !s.Fire(3577, v) {
 		return false
 	}
 	s.Finish(instKMOVWkr, s.Reg(a))
@@ -9021,7 +9031,7 @@ func applyBitcastAsKMOVWkr(s *match.Selector, v, a op.Value) bool {
 // applyBitcastAsKMOVWrk is (i16 (bitcast v16i1:$a)), from X86/VectorPredicates.td:23:
 // (bitcast v16i1:$a) => (KMOVWrk v16i1:$a)
 func applyBitcastAsKMOVWrk(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3577, v) {
+	if !s.Fire(3578, v) {
 		return false
 	}
 	s.Finish(instKMOVWrk, s.Reg(a))
@@ -9031,7 +9041,7 @@ func applyBitcastAsKMOVWrk(s *match.Selector, v, a op.Value) bool {
 // applyKUNPCKW is KUNPCKW, from X86/VectorPredicates.td:26:
 // (concat v8i1:$a, v8i1:$b) => (KUNPCKW v8i1:$a, v8i1:$b)
 func applyKUNPCKW(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3578, v) {
+	if !s.Fire(3579, v) {
 		return false
 	}
 	s.Finish(instKUNPCKW, s.Reg(a), s.Reg(b))
@@ -9041,7 +9051,7 @@ func applyKUNPCKW(s *match.Selector, v, a, b op.Value) bool {
 // applyKMOVDkm is KMOVDkm, from X86/VectorPredicates.td:15:
 // (load i64:$p) => (KMOVDkm i64:$p)
 func applyKMOVDkm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(3579, v) {
+	if !s.Fire(3580, v) {
 		return false
 	}
 	s.Finish(instKMOVDkm, s.Address(0, p))
@@ -9051,7 +9061,7 @@ func applyKMOVDkm(s *match.Selector, v, p op.Value) bool {
 // applyKMOVDmk is KMOVDmk, from X86/VectorPredicates.td:16:
 // (store v32i1:$a, i64:$p) => (KMOVDmk v32i1:$a, i64:$p)
 func applyKMOVDmk(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3580, v) {
+	if !s.Fire(3581, v) {
 		return false
 	}
 	s.Finish(instKMOVDmk, s.Reg(a), s.Address(0, p))
@@ -9061,7 +9071,7 @@ func applyKMOVDmk(s *match.Selector, v, a, p op.Value) bool {
 // applyBitcastAsKMOVDkr is (v32i1 (bitcast i32:$a)), from X86/VectorPredicates.td:22:
 // (bitcast i32:$a) => (KMOVDkr i32:$a)
 func applyBitcastAsKMOVDkr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3581, v) {
+	if !s.Fire(3582, v) {
 		return false
 	}
 	s.Finish(instKMOVDkr, s.Reg(a))
@@ -9071,7 +9081,7 @@ func applyBitcastAsKMOVDkr(s *match.Selector, v, a op.Value) bool {
 // applyBitcastAsKMOVDrk is (i32 (bitcast v32i1:$a)), from X86/VectorPredicates.td:23:
 // (bitcast v32i1:$a) => (KMOVDrk v32i1:$a)
 func applyBitcastAsKMOVDrk(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3582, v) {
+	if !s.Fire(3583, v) {
 		return false
 	}
 	s.Finish(instKMOVDrk, s.Reg(a))
@@ -9081,7 +9091,7 @@ func applyBitcastAsKMOVDrk(s *match.Selector, v, a op.Value) bool {
 // applyKUNPCKD is KUNPCKD, from X86/VectorPredicates.td:26:
 // (concat v16i1:$a, v16i1:$b) => (KUNPCKD v16i1:$a, v16i1:$b)
 func applyKUNPCKD(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3583, v) {
+	if !s.Fire(3584, v) {
 		return false
 	}
 	s.Finish(instKUNPCKD, s.Reg(a), s.Reg(b))
@@ -9091,7 +9101,7 @@ func applyKUNPCKD(s *match.Selector, v, a, b op.Value) bool {
 // applyKMOVQkm is KMOVQkm, from X86/VectorPredicates.td:15:
 // (load i64:$p) => (KMOVQkm i64:$p)
 func applyKMOVQkm(s *match.Selector, v, p op.Value) bool {
-	if !s.Fire(3584, v) {
+	if !s.Fire(3585, v) {
 		return false
 	}
 	s.Finish(instKMOVQkm, s.Address(0, p))
@@ -9101,7 +9111,7 @@ func applyKMOVQkm(s *match.Selector, v, p op.Value) bool {
 // applyKMOVQmk is KMOVQmk, from X86/VectorPredicates.td:16:
 // (store v64i1:$a, i64:$p) => (KMOVQmk v64i1:$a, i64:$p)
 func applyKMOVQmk(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(3585, v) {
+	if !s.Fire(3586, v) {
 		return false
 	}
 	s.Finish(instKMOVQmk, s.Reg(a), s.Address(0, p))
@@ -9111,7 +9121,7 @@ func applyKMOVQmk(s *match.Selector, v, a, p op.Value) bool {
 // applyBitcastAsKMOVQkr is (v64i1 (bitcast i64:$a)), from X86/VectorPredicates.td:22:
 // (bitcast i64:$a) => (KMOVQkr i64:$a)
 func applyBitcastAsKMOVQkr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3586, v) {
+	if !s.Fire(3587, v) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(a))
@@ -9121,7 +9131,7 @@ func applyBitcastAsKMOVQkr(s *match.Selector, v, a op.Value) bool {
 // applyBitcastAsKMOVQrk is (i64 (bitcast v64i1:$a)), from X86/VectorPredicates.td:23:
 // (bitcast v64i1:$a) => (KMOVQrk v64i1:$a)
 func applyBitcastAsKMOVQrk(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(3587, v) {
+	if !s.Fire(3588, v) {
 		return false
 	}
 	s.Finish(instKMOVQrk, s.Reg(a))
@@ -9131,7 +9141,7 @@ func applyBitcastAsKMOVQrk(s *match.Selector, v, a op.Value) bool {
 // applyKUNPCKQ is KUNPCKQ, from X86/VectorPredicates.td:26:
 // (concat v32i1:$a, v32i1:$b) => (KUNPCKQ v32i1:$a, v32i1:$b)
 func applyKUNPCKQ(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3588, v) {
+	if !s.Fire(3589, v) {
 		return false
 	}
 	s.Finish(instKUNPCKQ, s.Reg(a), s.Reg(b))
@@ -9141,7 +9151,7 @@ func applyKUNPCKQ(s *match.Selector, v, a, b op.Value) bool {
 // applyConstAsKMOVQkr is (v64i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (const:$c))))
 func applyConstAsKMOVQkr(s *match.Selector, v op.Value) bool {
-	if !s.Fire(3593, v) {
+	if !s.Fire(3594, v) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, v))))
@@ -9151,7 +9161,7 @@ func applyConstAsKMOVQkr(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND is (v64i1 (and v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:49:
 // (and v64i1:$a, v64i1:$b) => (KAND v64i1:$a, v64i1:$b)
 func applyAndAsKAND(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3596, v) {
+	if !s.Fire(3597, v) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -9161,7 +9171,7 @@ func applyAndAsKAND(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR is (v64i1 (or v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:49:
 // (or v64i1:$a, v64i1:$b) => (KOR v64i1:$a, v64i1:$b)
 func applyOrAsKOR(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3597, v) {
+	if !s.Fire(3598, v) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -9171,7 +9181,7 @@ func applyOrAsKOR(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR is (v64i1 (xor v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v64i1:$a, v64i1:$b) => (KXOR v64i1:$a, v64i1:$b)
 func applyXorAsKXOR(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3598, v) {
+	if !s.Fire(3599, v) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -9181,7 +9191,7 @@ func applyXorAsKXOR(s *match.Selector, v, a, b op.Value) bool {
 // applyConstAsKMOVQkr_2 is (v32i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_2(s *match.Selector, v op.Value) bool {
-	if !s.Fire(3614, v) {
+	if !s.Fire(3615, v) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))))
@@ -9191,7 +9201,7 @@ func applyConstAsKMOVQkr_2(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND_2 is (v32i1 (and v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:49:
 // (and v32i1:$a, v32i1:$b) => (KAND v32i1:$a, v32i1:$b)
 func applyAndAsKAND_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3617, v) {
+	if !s.Fire(3618, v) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -9201,7 +9211,7 @@ func applyAndAsKAND_2(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR_2 is (v32i1 (or v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:49:
 // (or v32i1:$a, v32i1:$b) => (KOR v32i1:$a, v32i1:$b)
 func applyOrAsKOR_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3618, v) {
+	if !s.Fire(3619, v) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -9211,7 +9221,7 @@ func applyOrAsKOR_2(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR_2 is (v32i1 (xor v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v32i1:$a, v32i1:$b) => (KXOR v32i1:$a, v32i1:$b)
 func applyXorAsKXOR_2(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3619, v) {
+	if !s.Fire(3620, v) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -9221,7 +9231,7 @@ func applyXorAsKXOR_2(s *match.Selector, v, a, b op.Value) bool {
 // applyConstAsKMOVQkr_3 is (v16i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(3632, v) {
+	if !s.Fire(3633, v) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))))
@@ -9231,7 +9241,7 @@ func applyConstAsKMOVQkr_3(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND_3 is (v16i1 (and v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:49:
 // (and v16i1:$a, v16i1:$b) => (KAND v16i1:$a, v16i1:$b)
 func applyAndAsKAND_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3635, v) {
+	if !s.Fire(3636, v) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -9241,7 +9251,7 @@ func applyAndAsKAND_3(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR_3 is (v16i1 (or v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:49:
 // (or v16i1:$a, v16i1:$b) => (KOR v16i1:$a, v16i1:$b)
 func applyOrAsKOR_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3636, v) {
+	if !s.Fire(3637, v) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -9251,7 +9261,7 @@ func applyOrAsKOR_3(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR_3 is (v16i1 (xor v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v16i1:$a, v16i1:$b) => (KXOR v16i1:$a, v16i1:$b)
 func applyXorAsKXOR_3(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3637, v) {
+	if !s.Fire(3638, v) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -9261,7 +9271,7 @@ func applyXorAsKXOR_3(s *match.Selector, v, a, b op.Value) bool {
 // applyConstAsKMOVQkr_4 is (v8i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_4(s *match.Selector, v op.Value) bool {
-	if !s.Fire(3647, v) {
+	if !s.Fire(3648, v) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))))
@@ -9271,7 +9281,7 @@ func applyConstAsKMOVQkr_4(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND_4 is (v8i1 (and v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:49:
 // (and v8i1:$a, v8i1:$b) => (KAND v8i1:$a, v8i1:$b)
 func applyAndAsKAND_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3650, v) {
+	if !s.Fire(3651, v) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -9281,7 +9291,7 @@ func applyAndAsKAND_4(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR_4 is (v8i1 (or v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:49:
 // (or v8i1:$a, v8i1:$b) => (KOR v8i1:$a, v8i1:$b)
 func applyOrAsKOR_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3651, v) {
+	if !s.Fire(3652, v) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -9291,7 +9301,7 @@ func applyOrAsKOR_4(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR_4 is (v8i1 (xor v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v8i1:$a, v8i1:$b) => (KXOR v8i1:$a, v8i1:$b)
 func applyXorAsKXOR_4(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3652, v) {
+	if !s.Fire(3653, v) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -9301,7 +9311,7 @@ func applyXorAsKXOR_4(s *match.Selector, v, a, b op.Value) bool {
 // applyConstAsKMOVQkr_5 is (v4i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(3659, v) {
+	if !s.Fire(3660, v) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))))
@@ -9311,7 +9321,7 @@ func applyConstAsKMOVQkr_5(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND_5 is (v4i1 (and v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:49:
 // (and v4i1:$a, v4i1:$b) => (KAND v4i1:$a, v4i1:$b)
 func applyAndAsKAND_5(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3662, v) {
+	if !s.Fire(3663, v) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -9321,7 +9331,7 @@ func applyAndAsKAND_5(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR_5 is (v4i1 (or v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:49:
 // (or v4i1:$a, v4i1:$b) => (KOR v4i1:$a, v4i1:$b)
 func applyOrAsKOR_5(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3663, v) {
+	if !s.Fire(3664, v) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -9331,7 +9341,7 @@ func applyOrAsKOR_5(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR_5 is (v4i1 (xor v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v4i1:$a, v4i1:$b) => (KXOR v4i1:$a, v4i1:$b)
 func applyXorAsKXOR_5(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3664, v) {
+	if !s.Fire(3665, v) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -9341,7 +9351,7 @@ func applyXorAsKXOR_5(s *match.Selector, v, a, b op.Value) bool {
 // applyConstAsKMOVQkr_6 is (v2i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_6(s *match.Selector, v op.Value) bool {
-	if !s.Fire(3668, v) {
+	if !s.Fire(3669, v) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))))
@@ -9351,7 +9361,7 @@ func applyConstAsKMOVQkr_6(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND_6 is (v2i1 (and v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:49:
 // (and v2i1:$a, v2i1:$b) => (KAND v2i1:$a, v2i1:$b)
 func applyAndAsKAND_6(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3671, v) {
+	if !s.Fire(3672, v) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -9361,7 +9371,7 @@ func applyAndAsKAND_6(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR_6 is (v2i1 (or v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:49:
 // (or v2i1:$a, v2i1:$b) => (KOR v2i1:$a, v2i1:$b)
 func applyOrAsKOR_6(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3672, v) {
+	if !s.Fire(3673, v) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -9371,7 +9381,7 @@ func applyOrAsKOR_6(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR_6 is (v2i1 (xor v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v2i1:$a, v2i1:$b) => (KXOR v2i1:$a, v2i1:$b)
 func applyXorAsKXOR_6(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3673, v) {
+	if !s.Fire(3674, v) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -9381,7 +9391,7 @@ func applyXorAsKXOR_6(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoeqV4f32 is KCMP_foeq_v4f32, from X86/VectorPredicates.td:69:
 // (foeq v4f32:$a, v4f32:$b) => (KCMP_foeq_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoeqV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3674, v) {
+	if !s.Fire(3675, v) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV4f32, s.Reg(a), s.Reg(b))
@@ -9391,7 +9401,7 @@ func applyKCMPFoeqV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV4f32 is KCMP_folt_v4f32, from X86/VectorPredicates.td:69:
 // (folt v4f32:$a, v4f32:$b) => (KCMP_folt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoltV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3675, v) {
+	if !s.Fire(3676, v) {
 		return false
 	}
 	s.Finish(instKCMPFoltV4f32, s.Reg(a), s.Reg(b))
@@ -9401,7 +9411,7 @@ func applyKCMPFoltV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV4f32 is KCMP_fole_v4f32, from X86/VectorPredicates.td:69:
 // (fole v4f32:$a, v4f32:$b) => (KCMP_fole_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoleV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3676, v) {
+	if !s.Fire(3677, v) {
 		return false
 	}
 	s.Finish(instKCMPFoleV4f32, s.Reg(a), s.Reg(b))
@@ -9411,7 +9421,7 @@ func applyKCMPFoleV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV4f32 is KCMP_funo_v4f32, from X86/VectorPredicates.td:69:
 // (funo v4f32:$a, v4f32:$b) => (KCMP_funo_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFunoV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3677, v) {
+	if !s.Fire(3678, v) {
 		return false
 	}
 	s.Finish(instKCMPFunoV4f32, s.Reg(a), s.Reg(b))
@@ -9421,7 +9431,7 @@ func applyKCMPFunoV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV4f32 is KCMP_fune_v4f32, from X86/VectorPredicates.td:69:
 // (fune v4f32:$a, v4f32:$b) => (KCMP_fune_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFuneV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3678, v) {
+	if !s.Fire(3679, v) {
 		return false
 	}
 	s.Finish(instKCMPFuneV4f32, s.Reg(a), s.Reg(b))
@@ -9431,7 +9441,7 @@ func applyKCMPFuneV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV4f32 is KCMP_fuge_v4f32, from X86/VectorPredicates.td:69:
 // (fuge v4f32:$a, v4f32:$b) => (KCMP_fuge_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFugeV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3679, v) {
+	if !s.Fire(3680, v) {
 		return false
 	}
 	s.Finish(instKCMPFugeV4f32, s.Reg(a), s.Reg(b))
@@ -9441,7 +9451,7 @@ func applyKCMPFugeV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV4f32 is KCMP_fugt_v4f32, from X86/VectorPredicates.td:69:
 // (fugt v4f32:$a, v4f32:$b) => (KCMP_fugt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFugtV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3680, v) {
+	if !s.Fire(3681, v) {
 		return false
 	}
 	s.Finish(instKCMPFugtV4f32, s.Reg(a), s.Reg(b))
@@ -9451,7 +9461,7 @@ func applyKCMPFugtV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV4f32 is KCMP_ford_v4f32, from X86/VectorPredicates.td:69:
 // (ford v4f32:$a, v4f32:$b) => (KCMP_ford_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFordV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3681, v) {
+	if !s.Fire(3682, v) {
 		return false
 	}
 	s.Finish(instKCMPFordV4f32, s.Reg(a), s.Reg(b))
@@ -9461,7 +9471,7 @@ func applyKCMPFordV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV4f32 is KCMP_fueq_v4f32, from X86/VectorPredicates.td:69:
 // (fueq v4f32:$a, v4f32:$b) => (KCMP_fueq_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFueqV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3682, v) {
+	if !s.Fire(3683, v) {
 		return false
 	}
 	s.Finish(instKCMPFueqV4f32, s.Reg(a), s.Reg(b))
@@ -9471,7 +9481,7 @@ func applyKCMPFueqV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV4f32 is KCMP_fult_v4f32, from X86/VectorPredicates.td:69:
 // (fult v4f32:$a, v4f32:$b) => (KCMP_fult_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFultV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3683, v) {
+	if !s.Fire(3684, v) {
 		return false
 	}
 	s.Finish(instKCMPFultV4f32, s.Reg(a), s.Reg(b))
@@ -9481,7 +9491,7 @@ func applyKCMPFultV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV4f32 is KCMP_fule_v4f32, from X86/VectorPredicates.td:69:
 // (fule v4f32:$a, v4f32:$b) => (KCMP_fule_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFuleV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3684, v) {
+	if !s.Fire(3685, v) {
 		return false
 	}
 	s.Finish(instKCMPFuleV4f32, s.Reg(a), s.Reg(b))
@@ -9491,7 +9501,7 @@ func applyKCMPFuleV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV4f32 is KCMP_fone_v4f32, from X86/VectorPredicates.td:69:
 // (fone v4f32:$a, v4f32:$b) => (KCMP_fone_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoneV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3685, v) {
+	if !s.Fire(3686, v) {
 		return false
 	}
 	s.Finish(instKCMPFoneV4f32, s.Reg(a), s.Reg(b))
@@ -9501,7 +9511,7 @@ func applyKCMPFoneV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV4f32 is KCMP_foge_v4f32, from X86/VectorPredicates.td:69:
 // (foge v4f32:$a, v4f32:$b) => (KCMP_foge_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFogeV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3686, v) {
+	if !s.Fire(3687, v) {
 		return false
 	}
 	s.Finish(instKCMPFogeV4f32, s.Reg(a), s.Reg(b))
@@ -9511,7 +9521,7 @@ func applyKCMPFogeV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV4f32 is KCMP_fogt_v4f32, from X86/VectorPredicates.td:69:
 // (fogt v4f32:$a, v4f32:$b) => (KCMP_fogt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFogtV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3687, v) {
+	if !s.Fire(3688, v) {
 		return false
 	}
 	s.Finish(instKCMPFogtV4f32, s.Reg(a), s.Reg(b))
@@ -9521,7 +9531,7 @@ func applyKCMPFogtV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV4f32 is BLENDM_v4f32, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4f32:$a, v4f32:$b) => (BLENDM_v4f32 v4i1:$m, v4f32:$a, v4f32:$b)
 func applyBLENDMV4f32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3688, v) {
+	if !s.Fire(3689, v) {
 		return false
 	}
 	s.Finish(instBLENDMV4f32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -9531,7 +9541,7 @@ func applyBLENDMV4f32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV4f32rm is MASKED_v4f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4f32:$a) => (MASKED_v4f32rm i64:$p, v4i1:$m, v4f32:$a)
 func applyMASKEDV4f32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3689, v) {
+	if !s.Fire(3690, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4f32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -9541,7 +9551,7 @@ func applyMASKEDV4f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV4f32mr is MASKED_v4f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v4f32:$a, i64:$p, v4i1:$m) => (MASKED_v4f32mr v4f32:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4f32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3691, v) {
+	if !s.Fire(3692, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4f32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -9551,7 +9561,7 @@ func applyMASKEDV4f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV4f32 is EXPAND_v4f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4f32:$a) => (EXPAND_v4f32 i64:$p, v4i1:$m, v4f32:$a)
 func applyEXPANDV4f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3692, v) {
+	if !s.Fire(3693, v) {
 		return false
 	}
 	s.Finish(instEXPANDV4f32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -9561,7 +9571,7 @@ func applyEXPANDV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV4f32 is COMPRESS_v4f32, from X86/VectorPredicates.td:85:
 // (compress_store v4f32:$a, i64:$p, v4i1:$m) => (COMPRESS_v4f32 v4f32:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3693, v) {
+	if !s.Fire(3694, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4f32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -9571,7 +9581,7 @@ func applyCOMPRESSV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV4f32 is KGATHER_v4f32, from X86/VectorPredicates.td:92:
 // (gather v4i64:$i, v4i1:$m, v4f32:$a) => (KGATHER_v4f32 v4i64:$i, v4i1:$m, v4f32:$a)
 func applyKGATHERV4f32(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3694, v) {
+	if !s.Fire(3695, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4f32, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -9581,7 +9591,7 @@ func applyKGATHERV4f32(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKSCATTERV4f32 is KSCATTER_v4f32, from X86/VectorPredicates.td:94:
 // (scatter v4f32:$a, v4i64:$i, v4i1:$m) => (KSCATTER_v4f32 v4f32:$a, v4i64:$i, v4i1:$m)
 func applyKSCATTERV4f32(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(3695, v) {
+	if !s.Fire(3696, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f32, s.Reg(a), s.Reg(i), s.Reg(m))
@@ -9591,7 +9601,7 @@ func applyKSCATTERV4f32(s *match.Selector, v, a, i, m op.Value) bool {
 // applyKCMPFoeqV2f64 is KCMP_foeq_v2f64, from X86/VectorPredicates.td:69:
 // (foeq v2f64:$a, v2f64:$b) => (KCMP_foeq_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoeqV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3700, v) {
+	if !s.Fire(3701, v) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV2f64, s.Reg(a), s.Reg(b))
@@ -9601,7 +9611,7 @@ func applyKCMPFoeqV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV2f64 is KCMP_folt_v2f64, from X86/VectorPredicates.td:69:
 // (folt v2f64:$a, v2f64:$b) => (KCMP_folt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoltV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3701, v) {
+	if !s.Fire(3702, v) {
 		return false
 	}
 	s.Finish(instKCMPFoltV2f64, s.Reg(a), s.Reg(b))
@@ -9611,7 +9621,7 @@ func applyKCMPFoltV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV2f64 is KCMP_fole_v2f64, from X86/VectorPredicates.td:69:
 // (fole v2f64:$a, v2f64:$b) => (KCMP_fole_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoleV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3702, v) {
+	if !s.Fire(3703, v) {
 		return false
 	}
 	s.Finish(instKCMPFoleV2f64, s.Reg(a), s.Reg(b))
@@ -9621,7 +9631,7 @@ func applyKCMPFoleV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV2f64 is KCMP_funo_v2f64, from X86/VectorPredicates.td:69:
 // (funo v2f64:$a, v2f64:$b) => (KCMP_funo_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFunoV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3703, v) {
+	if !s.Fire(3704, v) {
 		return false
 	}
 	s.Finish(instKCMPFunoV2f64, s.Reg(a), s.Reg(b))
@@ -9631,7 +9641,7 @@ func applyKCMPFunoV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV2f64 is KCMP_fune_v2f64, from X86/VectorPredicates.td:69:
 // (fune v2f64:$a, v2f64:$b) => (KCMP_fune_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFuneV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3704, v) {
+	if !s.Fire(3705, v) {
 		return false
 	}
 	s.Finish(instKCMPFuneV2f64, s.Reg(a), s.Reg(b))
@@ -9641,7 +9651,7 @@ func applyKCMPFuneV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV2f64 is KCMP_fuge_v2f64, from X86/VectorPredicates.td:69:
 // (fuge v2f64:$a, v2f64:$b) => (KCMP_fuge_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFugeV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3705, v) {
+	if !s.Fire(3706, v) {
 		return false
 	}
 	s.Finish(instKCMPFugeV2f64, s.Reg(a), s.Reg(b))
@@ -9651,7 +9661,7 @@ func applyKCMPFugeV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV2f64 is KCMP_fugt_v2f64, from X86/VectorPredicates.td:69:
 // (fugt v2f64:$a, v2f64:$b) => (KCMP_fugt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFugtV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3706, v) {
+	if !s.Fire(3707, v) {
 		return false
 	}
 	s.Finish(instKCMPFugtV2f64, s.Reg(a), s.Reg(b))
@@ -9661,7 +9671,7 @@ func applyKCMPFugtV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV2f64 is KCMP_ford_v2f64, from X86/VectorPredicates.td:69:
 // (ford v2f64:$a, v2f64:$b) => (KCMP_ford_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFordV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3707, v) {
+	if !s.Fire(3708, v) {
 		return false
 	}
 	s.Finish(instKCMPFordV2f64, s.Reg(a), s.Reg(b))
@@ -9671,7 +9681,7 @@ func applyKCMPFordV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV2f64 is KCMP_fueq_v2f64, from X86/VectorPredicates.td:69:
 // (fueq v2f64:$a, v2f64:$b) => (KCMP_fueq_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFueqV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3708, v) {
+	if !s.Fire(3709, v) {
 		return false
 	}
 	s.Finish(instKCMPFueqV2f64, s.Reg(a), s.Reg(b))
@@ -9681,7 +9691,7 @@ func applyKCMPFueqV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV2f64 is KCMP_fult_v2f64, from X86/VectorPredicates.td:69:
 // (fult v2f64:$a, v2f64:$b) => (KCMP_fult_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFultV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3709, v) {
+	if !s.Fire(3710, v) {
 		return false
 	}
 	s.Finish(instKCMPFultV2f64, s.Reg(a), s.Reg(b))
@@ -9691,7 +9701,7 @@ func applyKCMPFultV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV2f64 is KCMP_fule_v2f64, from X86/VectorPredicates.td:69:
 // (fule v2f64:$a, v2f64:$b) => (KCMP_fule_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFuleV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3710, v) {
+	if !s.Fire(3711, v) {
 		return false
 	}
 	s.Finish(instKCMPFuleV2f64, s.Reg(a), s.Reg(b))
@@ -9701,7 +9711,7 @@ func applyKCMPFuleV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV2f64 is KCMP_fone_v2f64, from X86/VectorPredicates.td:69:
 // (fone v2f64:$a, v2f64:$b) => (KCMP_fone_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoneV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3711, v) {
+	if !s.Fire(3712, v) {
 		return false
 	}
 	s.Finish(instKCMPFoneV2f64, s.Reg(a), s.Reg(b))
@@ -9711,7 +9721,7 @@ func applyKCMPFoneV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV2f64 is KCMP_foge_v2f64, from X86/VectorPredicates.td:69:
 // (foge v2f64:$a, v2f64:$b) => (KCMP_foge_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFogeV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3712, v) {
+	if !s.Fire(3713, v) {
 		return false
 	}
 	s.Finish(instKCMPFogeV2f64, s.Reg(a), s.Reg(b))
@@ -9721,7 +9731,7 @@ func applyKCMPFogeV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV2f64 is KCMP_fogt_v2f64, from X86/VectorPredicates.td:69:
 // (fogt v2f64:$a, v2f64:$b) => (KCMP_fogt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFogtV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3713, v) {
+	if !s.Fire(3714, v) {
 		return false
 	}
 	s.Finish(instKCMPFogtV2f64, s.Reg(a), s.Reg(b))
@@ -9731,7 +9741,7 @@ func applyKCMPFogtV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV2f64 is BLENDM_v2f64, from X86/VectorPredicates.td:72:
 // (select v2i1:$m, v2f64:$a, v2f64:$b) => (BLENDM_v2f64 v2i1:$m, v2f64:$a, v2f64:$b)
 func applyBLENDMV2f64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3714, v) {
+	if !s.Fire(3715, v) {
 		return false
 	}
 	s.Finish(instBLENDMV2f64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -9741,7 +9751,7 @@ func applyBLENDMV2f64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV2f64rm is MASKED_v2f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v2i1:$m, v2f64:$a) => (MASKED_v2f64rm i64:$p, v2i1:$m, v2f64:$a)
 func applyMASKEDV2f64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3715, v) {
+	if !s.Fire(3716, v) {
 		return false
 	}
 	s.Finish(instMASKEDV2f64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -9751,7 +9761,7 @@ func applyMASKEDV2f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV2f64mr is MASKED_v2f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v2f64:$a, i64:$p, v2i1:$m) => (MASKED_v2f64mr v2f64:$a, i64:$p, v2i1:$m)
 func applyMASKEDV2f64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3717, v) {
+	if !s.Fire(3718, v) {
 		return false
 	}
 	s.Finish(instMASKEDV2f64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -9761,7 +9771,7 @@ func applyMASKEDV2f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV2f64 is EXPAND_v2f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v2i1:$m, v2f64:$a) => (EXPAND_v2f64 i64:$p, v2i1:$m, v2f64:$a)
 func applyEXPANDV2f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3718, v) {
+	if !s.Fire(3719, v) {
 		return false
 	}
 	s.Finish(instEXPANDV2f64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -9771,7 +9781,7 @@ func applyEXPANDV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV2f64 is COMPRESS_v2f64, from X86/VectorPredicates.td:85:
 // (compress_store v2f64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2f64 v2f64:$a, i64:$p, v2i1:$m)
 func applyCOMPRESSV2f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3719, v) {
+	if !s.Fire(3720, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV2f64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -9781,7 +9791,7 @@ func applyCOMPRESSV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV2f64 is KGATHER_v2f64, from X86/VectorPredicates.td:92:
 // (gather v2i64:$i, v2i1:$m, v2f64:$a) => (KGATHER_v2f64 v2i64:$i, v2i1:$m, v2f64:$a)
 func applyKGATHERV2f64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3720, v) {
+	if !s.Fire(3721, v) {
 		return false
 	}
 	s.Finish(instKGATHERV2f64, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -9791,7 +9801,7 @@ func applyKGATHERV2f64(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKSCATTERV2f64 is KSCATTER_v2f64, from X86/VectorPredicates.td:94:
 // (scatter v2f64:$a, v2i64:$i, v2i1:$m) => (KSCATTER_v2f64 v2f64:$a, v2i64:$i, v2i1:$m)
 func applyKSCATTERV2f64(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(3721, v) {
+	if !s.Fire(3722, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV2f64, s.Reg(a), s.Reg(i), s.Reg(m))
@@ -9801,7 +9811,7 @@ func applyKSCATTERV2f64(s *match.Selector, v, a, i, m op.Value) bool {
 // applyKCMPEqV16i8 is KCMP_eq_v16i8, from X86/VectorPredicates.td:69:
 // (eq v16i8:$a, v16i8:$b) => (KCMP_eq_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPEqV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3724, v) {
+	if !s.Fire(3725, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV16i8, s.Reg(a), s.Reg(b))
@@ -9811,7 +9821,7 @@ func applyKCMPEqV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV16i8 is KCMP_slt_v16i8, from X86/VectorPredicates.td:69:
 // (slt v16i8:$a, v16i8:$b) => (KCMP_slt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSltV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3725, v) {
+	if !s.Fire(3726, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV16i8, s.Reg(a), s.Reg(b))
@@ -9821,7 +9831,7 @@ func applyKCMPSltV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV16i8 is KCMP_sle_v16i8, from X86/VectorPredicates.td:69:
 // (sle v16i8:$a, v16i8:$b) => (KCMP_sle_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSleV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3726, v) {
+	if !s.Fire(3727, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV16i8, s.Reg(a), s.Reg(b))
@@ -9831,7 +9841,7 @@ func applyKCMPSleV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV16i8 is KCMP_ne_v16i8, from X86/VectorPredicates.td:69:
 // (ne v16i8:$a, v16i8:$b) => (KCMP_ne_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPNeV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3727, v) {
+	if !s.Fire(3728, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV16i8, s.Reg(a), s.Reg(b))
@@ -9841,7 +9851,7 @@ func applyKCMPNeV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV16i8 is KCMP_sge_v16i8, from X86/VectorPredicates.td:69:
 // (sge v16i8:$a, v16i8:$b) => (KCMP_sge_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSgeV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3728, v) {
+	if !s.Fire(3729, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV16i8, s.Reg(a), s.Reg(b))
@@ -9851,7 +9861,7 @@ func applyKCMPSgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV16i8 is KCMP_sgt_v16i8, from X86/VectorPredicates.td:69:
 // (sgt v16i8:$a, v16i8:$b) => (KCMP_sgt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSgtV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3729, v) {
+	if !s.Fire(3730, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV16i8, s.Reg(a), s.Reg(b))
@@ -9861,7 +9871,7 @@ func applyKCMPSgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV16i8 is KCMP_ult_v16i8, from X86/VectorPredicates.td:69:
 // (ult v16i8:$a, v16i8:$b) => (KCMP_ult_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUltV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3730, v) {
+	if !s.Fire(3731, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV16i8, s.Reg(a), s.Reg(b))
@@ -9871,7 +9881,7 @@ func applyKCMPUltV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV16i8 is KCMP_ule_v16i8, from X86/VectorPredicates.td:69:
 // (ule v16i8:$a, v16i8:$b) => (KCMP_ule_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUleV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3731, v) {
+	if !s.Fire(3732, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV16i8, s.Reg(a), s.Reg(b))
@@ -9881,7 +9891,7 @@ func applyKCMPUleV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV16i8 is KCMP_uge_v16i8, from X86/VectorPredicates.td:69:
 // (uge v16i8:$a, v16i8:$b) => (KCMP_uge_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUgeV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3732, v) {
+	if !s.Fire(3733, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV16i8, s.Reg(a), s.Reg(b))
@@ -9891,7 +9901,7 @@ func applyKCMPUgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV16i8 is KCMP_ugt_v16i8, from X86/VectorPredicates.td:69:
 // (ugt v16i8:$a, v16i8:$b) => (KCMP_ugt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUgtV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3733, v) {
+	if !s.Fire(3734, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV16i8, s.Reg(a), s.Reg(b))
@@ -9901,7 +9911,7 @@ func applyKCMPUgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV16i8 is BLENDM_v16i8, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i8:$a, v16i8:$b) => (BLENDM_v16i8 v16i1:$m, v16i8:$a, v16i8:$b)
 func applyBLENDMV16i8(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3734, v) {
+	if !s.Fire(3735, v) {
 		return false
 	}
 	s.Finish(instBLENDMV16i8, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -9911,7 +9921,7 @@ func applyBLENDMV16i8(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V16i8 is MOVM2_v16i8, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i8 v16i1:$m)
 func applyMOVM2V16i8(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(3735, v) {
+	if !s.Fire(3736, v) {
 		return false
 	}
 	s.Finish(instMOVM2V16i8, s.Reg(m))
@@ -9921,7 +9931,7 @@ func applyMOVM2V16i8(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV16i8rm is MASKED_v16i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i8:$a) => (MASKED_v16i8rm i64:$p, v16i1:$m, v16i8:$a)
 func applyMASKEDV16i8rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3738, v) {
+	if !s.Fire(3739, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i8rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -9931,7 +9941,7 @@ func applyMASKEDV16i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV16i8mr is MASKED_v16i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i8:$a, i64:$p, v16i1:$m) => (MASKED_v16i8mr v16i8:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i8mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3740, v) {
+	if !s.Fire(3741, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i8mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -9941,7 +9951,7 @@ func applyMASKEDV16i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV8i16 is KCMP_eq_v8i16, from X86/VectorPredicates.td:69:
 // (eq v8i16:$a, v8i16:$b) => (KCMP_eq_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPEqV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3741, v) {
+	if !s.Fire(3742, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV8i16, s.Reg(a), s.Reg(b))
@@ -9951,7 +9961,7 @@ func applyKCMPEqV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV8i16 is KCMP_slt_v8i16, from X86/VectorPredicates.td:69:
 // (slt v8i16:$a, v8i16:$b) => (KCMP_slt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSltV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3742, v) {
+	if !s.Fire(3743, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV8i16, s.Reg(a), s.Reg(b))
@@ -9961,7 +9971,7 @@ func applyKCMPSltV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV8i16 is KCMP_sle_v8i16, from X86/VectorPredicates.td:69:
 // (sle v8i16:$a, v8i16:$b) => (KCMP_sle_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSleV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3743, v) {
+	if !s.Fire(3744, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV8i16, s.Reg(a), s.Reg(b))
@@ -9971,7 +9981,7 @@ func applyKCMPSleV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV8i16 is KCMP_ne_v8i16, from X86/VectorPredicates.td:69:
 // (ne v8i16:$a, v8i16:$b) => (KCMP_ne_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPNeV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3744, v) {
+	if !s.Fire(3745, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV8i16, s.Reg(a), s.Reg(b))
@@ -9981,7 +9991,7 @@ func applyKCMPNeV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV8i16 is KCMP_sge_v8i16, from X86/VectorPredicates.td:69:
 // (sge v8i16:$a, v8i16:$b) => (KCMP_sge_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSgeV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3745, v) {
+	if !s.Fire(3746, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV8i16, s.Reg(a), s.Reg(b))
@@ -9991,19 +10001,9 @@ func applyKCMPSgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV8i16 is KCMP_sgt_v8i16, from X86/VectorPredicates.td:69:
 // (sgt v8i16:$a, v8i16:$b) => (KCMP_sgt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSgtV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3746, v) {
-		return false
-	}
-	s.Finish(instKCMPSgtV8i16, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyKCMPUltV8i16 is KCMP_ult_v8i16, from X86/VectorPredicates.td:69:
-// (ult v8i16:$a, v8i16:$b) => (KCMP_ult_v8i16 v8i16:$a, v8i16:$b)
-func applyKCMPUltV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(3747, v) {
 		return false
 	}
-	s.Finish(instKCMPUltV8i16, s.Reg(a), s.Reg(b))
+	s.Finish(instKCMPSgtV8i16, s.Reg(a), s.Reg(b))
 	return true
 }

@@ -8,10 +8,20 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
+// applyKCMPUltV8i16 is KCMP_ult_v8i16, from X86/VectorPredicates.td:69:
+// (ult v8i16:$a, v8i16:$b) => (KCMP_ult_v8i16 v8i16:$a, v8i16:$b)
+func applyKCMPUltV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(3748, v) {
+		return false
+	}
+	s.Finish(instKCMPUltV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
 // applyKCMPUleV8i16 is KCMP_ule_v8i16, from X86/VectorPredicates.td:69:
 // (ule v8i16:$a, v8i16:$b) => (KCMP_ule_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUleV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3748, v) {
+	if !s.Fire(3749, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV8i16, s.Reg(a), s.Reg(b))
@@ -21,7 +31,7 @@ func applyKCMPUleV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV8i16 is KCMP_uge_v8i16, from X86/VectorPredicates.td:69:
 // (uge v8i16:$a, v8i16:$b) => (KCMP_uge_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUgeV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3749, v) {
+	if !s.Fire(3750, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV8i16, s.Reg(a), s.Reg(b))
@@ -31,7 +41,7 @@ func applyKCMPUgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV8i16 is KCMP_ugt_v8i16, from X86/VectorPredicates.td:69:
 // (ugt v8i16:$a, v8i16:$b) => (KCMP_ugt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUgtV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3750, v) {
+	if !s.Fire(3751, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV8i16, s.Reg(a), s.Reg(b))
@@ -41,7 +51,7 @@ func applyKCMPUgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV8i16 is BLENDM_v8i16, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i16:$a, v8i16:$b) => (BLENDM_v8i16 v8i1:$m, v8i16:$a, v8i16:$b)
 func applyBLENDMV8i16(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3751, v) {
+	if !s.Fire(3752, v) {
 		return false
 	}
 	s.Finish(instBLENDMV8i16, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -51,7 +61,7 @@ func applyBLENDMV8i16(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V8i16 is MOVM2_v8i16, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i16 v8i1:$m)
 func applyMOVM2V8i16(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(3752, v) {
+	if !s.Fire(3753, v) {
 		return false
 	}
 	s.Finish(instMOVM2V8i16, s.Reg(m))
@@ -61,7 +71,7 @@ func applyMOVM2V8i16(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV8i16rm is MASKED_v8i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i16:$a) => (MASKED_v8i16rm i64:$p, v8i1:$m, v8i16:$a)
 func applyMASKEDV8i16rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3755, v) {
+	if !s.Fire(3756, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i16rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71,7 +81,7 @@ func applyMASKEDV8i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV8i16mr is MASKED_v8i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i16:$a, i64:$p, v8i1:$m) => (MASKED_v8i16mr v8i16:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i16mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3757, v) {
+	if !s.Fire(3758, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i16mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -81,7 +91,7 @@ func applyMASKEDV8i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV4i32 is KCMP_eq_v4i32, from X86/VectorPredicates.td:69:
 // (eq v4i32:$a, v4i32:$b) => (KCMP_eq_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPEqV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3758, v) {
+	if !s.Fire(3759, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV4i32, s.Reg(a), s.Reg(b))
@@ -91,7 +101,7 @@ func applyKCMPEqV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV4i32 is KCMP_slt_v4i32, from X86/VectorPredicates.td:69:
 // (slt v4i32:$a, v4i32:$b) => (KCMP_slt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSltV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3759, v) {
+	if !s.Fire(3760, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV4i32, s.Reg(a), s.Reg(b))
@@ -101,7 +111,7 @@ func applyKCMPSltV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV4i32 is KCMP_sle_v4i32, from X86/VectorPredicates.td:69:
 // (sle v4i32:$a, v4i32:$b) => (KCMP_sle_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSleV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3760, v) {
+	if !s.Fire(3761, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV4i32, s.Reg(a), s.Reg(b))
@@ -111,7 +121,7 @@ func applyKCMPSleV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV4i32 is KCMP_ne_v4i32, from X86/VectorPredicates.td:69:
 // (ne v4i32:$a, v4i32:$b) => (KCMP_ne_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPNeV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3761, v) {
+	if !s.Fire(3762, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV4i32, s.Reg(a), s.Reg(b))
@@ -121,7 +131,7 @@ func applyKCMPNeV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV4i32 is KCMP_sge_v4i32, from X86/VectorPredicates.td:69:
 // (sge v4i32:$a, v4i32:$b) => (KCMP_sge_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSgeV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3762, v) {
+	if !s.Fire(3763, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV4i32, s.Reg(a), s.Reg(b))
@@ -131,7 +141,7 @@ func applyKCMPSgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV4i32 is KCMP_sgt_v4i32, from X86/VectorPredicates.td:69:
 // (sgt v4i32:$a, v4i32:$b) => (KCMP_sgt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSgtV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3763, v) {
+	if !s.Fire(3764, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV4i32, s.Reg(a), s.Reg(b))
@@ -141,7 +151,7 @@ func applyKCMPSgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV4i32 is KCMP_ult_v4i32, from X86/VectorPredicates.td:69:
 // (ult v4i32:$a, v4i32:$b) => (KCMP_ult_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUltV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3764, v) {
+	if !s.Fire(3765, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV4i32, s.Reg(a), s.Reg(b))
@@ -151,7 +161,7 @@ func applyKCMPUltV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV4i32 is KCMP_ule_v4i32, from X86/VectorPredicates.td:69:
 // (ule v4i32:$a, v4i32:$b) => (KCMP_ule_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUleV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3765, v) {
+	if !s.Fire(3766, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV4i32, s.Reg(a), s.Reg(b))
@@ -161,7 +171,7 @@ func applyKCMPUleV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV4i32 is KCMP_uge_v4i32, from X86/VectorPredicates.td:69:
 // (uge v4i32:$a, v4i32:$b) => (KCMP_uge_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUgeV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3766, v) {
+	if !s.Fire(3767, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV4i32, s.Reg(a), s.Reg(b))
@@ -171,7 +181,7 @@ func applyKCMPUgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV4i32 is KCMP_ugt_v4i32, from X86/VectorPredicates.td:69:
 // (ugt v4i32:$a, v4i32:$b) => (KCMP_ugt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUgtV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3767, v) {
+	if !s.Fire(3768, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV4i32, s.Reg(a), s.Reg(b))
@@ -181,7 +191,7 @@ func applyKCMPUgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV4i32 is BLENDM_v4i32, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4i32:$a, v4i32:$b) => (BLENDM_v4i32 v4i1:$m, v4i32:$a, v4i32:$b)
 func applyBLENDMV4i32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3768, v) {
+	if !s.Fire(3769, v) {
 		return false
 	}
 	s.Finish(instBLENDMV4i32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -191,7 +201,7 @@ func applyBLENDMV4i32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V4i32 is MOVM2_v4i32, from X86/VectorPredicates.td:74:
 // (sext v4i1:$m) => (MOVM2_v4i32 v4i1:$m)
 func applyMOVM2V4i32(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(3769, v) {
+	if !s.Fire(3770, v) {
 		return false
 	}
 	s.Finish(instMOVM2V4i32, s.Reg(m))
@@ -201,7 +211,7 @@ func applyMOVM2V4i32(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV4i32rm is MASKED_v4i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4i32:$a) => (MASKED_v4i32rm i64:$p, v4i1:$m, v4i32:$a)
 func applyMASKEDV4i32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3772, v) {
+	if !s.Fire(3773, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4i32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -211,7 +221,7 @@ func applyMASKEDV4i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV4i32mr is MASKED_v4i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v4i32:$a, i64:$p, v4i1:$m) => (MASKED_v4i32mr v4i32:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4i32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3774, v) {
+	if !s.Fire(3775, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4i32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -221,7 +231,7 @@ func applyMASKEDV4i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV4i32 is EXPAND_v4i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4i32:$a) => (EXPAND_v4i32 i64:$p, v4i1:$m, v4i32:$a)
 func applyEXPANDV4i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3775, v) {
+	if !s.Fire(3776, v) {
 		return false
 	}
 	s.Finish(instEXPANDV4i32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -231,7 +241,7 @@ func applyEXPANDV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV4i32 is COMPRESS_v4i32, from X86/VectorPredicates.td:85:
 // (compress_store v4i32:$a, i64:$p, v4i1:$m) => (COMPRESS_v4i32 v4i32:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3776, v) {
+	if !s.Fire(3777, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4i32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -241,7 +251,7 @@ func applyCOMPRESSV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV4i32 is KGATHER_v4i32, from X86/VectorPredicates.td:92:
 // (gather v4i64:$i, v4i1:$m, v4i32:$a) => (KGATHER_v4i32 v4i64:$i, v4i1:$m, v4i32:$a)
 func applyKGATHERV4i32(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3777, v) {
+	if !s.Fire(3778, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4i32, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -251,7 +261,7 @@ func applyKGATHERV4i32(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKSCATTERV4i32 is KSCATTER_v4i32, from X86/VectorPredicates.td:94:
 // (scatter v4i32:$a, v4i64:$i, v4i1:$m) => (KSCATTER_v4i32 v4i32:$a, v4i64:$i, v4i1:$m)
 func applyKSCATTERV4i32(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(3778, v) {
+	if !s.Fire(3779, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i32, s.Reg(a), s.Reg(i), s.Reg(m))
@@ -261,7 +271,7 @@ func applyKSCATTERV4i32(s *match.Selector, v, a, i, m op.Value) bool {
 // applyKCMPEqV2i64 is KCMP_eq_v2i64, from X86/VectorPredicates.td:69:
 // (eq v2i64:$a, v2i64:$b) => (KCMP_eq_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPEqV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3783, v) {
+	if !s.Fire(3784, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV2i64, s.Reg(a), s.Reg(b))
@@ -271,7 +281,7 @@ func applyKCMPEqV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV2i64 is KCMP_slt_v2i64, from X86/VectorPredicates.td:69:
 // (slt v2i64:$a, v2i64:$b) => (KCMP_slt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSltV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3784, v) {
+	if !s.Fire(3785, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV2i64, s.Reg(a), s.Reg(b))
@@ -281,7 +291,7 @@ func applyKCMPSltV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV2i64 is KCMP_sle_v2i64, from X86/VectorPredicates.td:69:
 // (sle v2i64:$a, v2i64:$b) => (KCMP_sle_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSleV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3785, v) {
+	if !s.Fire(3786, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV2i64, s.Reg(a), s.Reg(b))
@@ -291,7 +301,7 @@ func applyKCMPSleV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV2i64 is KCMP_ne_v2i64, from X86/VectorPredicates.td:69:
 // (ne v2i64:$a, v2i64:$b) => (KCMP_ne_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPNeV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3786, v) {
+	if !s.Fire(3787, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV2i64, s.Reg(a), s.Reg(b))
@@ -301,7 +311,7 @@ func applyKCMPNeV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV2i64 is KCMP_sge_v2i64, from X86/VectorPredicates.td:69:
 // (sge v2i64:$a, v2i64:$b) => (KCMP_sge_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSgeV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3787, v) {
+	if !s.Fire(3788, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV2i64, s.Reg(a), s.Reg(b))
@@ -311,7 +321,7 @@ func applyKCMPSgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV2i64 is KCMP_sgt_v2i64, from X86/VectorPredicates.td:69:
 // (sgt v2i64:$a, v2i64:$b) => (KCMP_sgt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSgtV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3788, v) {
+	if !s.Fire(3789, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV2i64, s.Reg(a), s.Reg(b))
@@ -321,7 +331,7 @@ func applyKCMPSgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV2i64 is KCMP_ult_v2i64, from X86/VectorPredicates.td:69:
 // (ult v2i64:$a, v2i64:$b) => (KCMP_ult_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUltV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3789, v) {
+	if !s.Fire(3790, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV2i64, s.Reg(a), s.Reg(b))
@@ -331,7 +341,7 @@ func applyKCMPUltV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV2i64 is KCMP_ule_v2i64, from X86/VectorPredicates.td:69:
 // (ule v2i64:$a, v2i64:$b) => (KCMP_ule_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUleV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3790, v) {
+	if !s.Fire(3791, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV2i64, s.Reg(a), s.Reg(b))
@@ -341,7 +351,7 @@ func applyKCMPUleV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV2i64 is KCMP_uge_v2i64, from X86/VectorPredicates.td:69:
 // (uge v2i64:$a, v2i64:$b) => (KCMP_uge_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUgeV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3791, v) {
+	if !s.Fire(3792, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV2i64, s.Reg(a), s.Reg(b))
@@ -351,7 +361,7 @@ func applyKCMPUgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV2i64 is KCMP_ugt_v2i64, from X86/VectorPredicates.td:69:
 // (ugt v2i64:$a, v2i64:$b) => (KCMP_ugt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUgtV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3792, v) {
+	if !s.Fire(3793, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV2i64, s.Reg(a), s.Reg(b))
@@ -361,7 +371,7 @@ func applyKCMPUgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV2i64 is BLENDM_v2i64, from X86/VectorPredicates.td:72:
 // (select v2i1:$m, v2i64:$a, v2i64:$b) => (BLENDM_v2i64 v2i1:$m, v2i64:$a, v2i64:$b)
 func applyBLENDMV2i64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3793, v) {
+	if !s.Fire(3794, v) {
 		return false
 	}
 	s.Finish(instBLENDMV2i64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -371,7 +381,7 @@ func applyBLENDMV2i64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V2i64 is MOVM2_v2i64, from X86/VectorPredicates.td:74:
 // (sext v2i1:$m) => (MOVM2_v2i64 v2i1:$m)
 func applyMOVM2V2i64(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(3794, v) {
+	if !s.Fire(3795, v) {
 		return false
 	}
 	s.Finish(instMOVM2V2i64, s.Reg(m))
@@ -381,7 +391,7 @@ func applyMOVM2V2i64(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV2i64rm is MASKED_v2i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v2i1:$m, v2i64:$a) => (MASKED_v2i64rm i64:$p, v2i1:$m, v2i64:$a)
 func applyMASKEDV2i64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3797, v) {
+	if !s.Fire(3798, v) {
 		return false
 	}
 	s.Finish(instMASKEDV2i64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -391,7 +401,7 @@ func applyMASKEDV2i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV2i64mr is MASKED_v2i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v2i64:$a, i64:$p, v2i1:$m) => (MASKED_v2i64mr v2i64:$a, i64:$p, v2i1:$m)
 func applyMASKEDV2i64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3799, v) {
+	if !s.Fire(3800, v) {
 		return false
 	}
 	s.Finish(instMASKEDV2i64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -401,7 +411,7 @@ func applyMASKEDV2i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV2i64 is EXPAND_v2i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v2i1:$m, v2i64:$a) => (EXPAND_v2i64 i64:$p, v2i1:$m, v2i64:$a)
 func applyEXPANDV2i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3800, v) {
+	if !s.Fire(3801, v) {
 		return false
 	}
 	s.Finish(instEXPANDV2i64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -411,7 +421,7 @@ func applyEXPANDV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV2i64 is COMPRESS_v2i64, from X86/VectorPredicates.td:85:
 // (compress_store v2i64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2i64 v2i64:$a, i64:$p, v2i1:$m)
 func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3801, v) {
+	if !s.Fire(3802, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV2i64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -421,7 +431,7 @@ func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV2i64 is KGATHER_v2i64, from X86/VectorPredicates.td:92:
 // (gather v2i64:$i, v2i1:$m, v2i64:$a) => (KGATHER_v2i64 v2i64:$i, v2i1:$m, v2i64:$a)
 func applyKGATHERV2i64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3802, v) {
+	if !s.Fire(3803, v) {
 		return false
 	}
 	s.Finish(instKGATHERV2i64, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -431,7 +441,7 @@ func applyKGATHERV2i64(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKSCATTERV2i64 is KSCATTER_v2i64, from X86/VectorPredicates.td:94:
 // (scatter v2i64:$a, v2i64:$i, v2i1:$m) => (KSCATTER_v2i64 v2i64:$a, v2i64:$i, v2i1:$m)
 func applyKSCATTERV2i64(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(3803, v) {
+	if !s.Fire(3804, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV2i64, s.Reg(a), s.Reg(i), s.Reg(m))
@@ -441,7 +451,7 @@ func applyKSCATTERV2i64(s *match.Selector, v, a, i, m op.Value) bool {
 // applyKCMPFoeqV8f32 is KCMP_foeq_v8f32, from X86/VectorPredicates.td:69:
 // (foeq v8f32:$a, v8f32:$b) => (KCMP_foeq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoeqV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3806, v) {
+	if !s.Fire(3807, v) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV8f32, s.Reg(a), s.Reg(b))
@@ -451,7 +461,7 @@ func applyKCMPFoeqV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV8f32 is KCMP_folt_v8f32, from X86/VectorPredicates.td:69:
 // (folt v8f32:$a, v8f32:$b) => (KCMP_folt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoltV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3807, v) {
+	if !s.Fire(3808, v) {
 		return false
 	}
 	s.Finish(instKCMPFoltV8f32, s.Reg(a), s.Reg(b))
@@ -461,7 +471,7 @@ func applyKCMPFoltV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV8f32 is KCMP_fole_v8f32, from X86/VectorPredicates.td:69:
 // (fole v8f32:$a, v8f32:$b) => (KCMP_fole_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoleV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3808, v) {
+	if !s.Fire(3809, v) {
 		return false
 	}
 	s.Finish(instKCMPFoleV8f32, s.Reg(a), s.Reg(b))
@@ -471,7 +481,7 @@ func applyKCMPFoleV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV8f32 is KCMP_funo_v8f32, from X86/VectorPredicates.td:69:
 // (funo v8f32:$a, v8f32:$b) => (KCMP_funo_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFunoV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3809, v) {
+	if !s.Fire(3810, v) {
 		return false
 	}
 	s.Finish(instKCMPFunoV8f32, s.Reg(a), s.Reg(b))
@@ -481,7 +491,7 @@ func applyKCMPFunoV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV8f32 is KCMP_fune_v8f32, from X86/VectorPredicates.td:69:
 // (fune v8f32:$a, v8f32:$b) => (KCMP_fune_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFuneV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3810, v) {
+	if !s.Fire(3811, v) {
 		return false
 	}
 	s.Finish(instKCMPFuneV8f32, s.Reg(a), s.Reg(b))
@@ -491,7 +501,7 @@ func applyKCMPFuneV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV8f32 is KCMP_fuge_v8f32, from X86/VectorPredicates.td:69:
 // (fuge v8f32:$a, v8f32:$b) => (KCMP_fuge_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFugeV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3811, v) {
+	if !s.Fire(3812, v) {
 		return false
 	}
 	s.Finish(instKCMPFugeV8f32, s.Reg(a), s.Reg(b))
@@ -501,7 +511,7 @@ func applyKCMPFugeV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV8f32 is KCMP_fugt_v8f32, from X86/VectorPredicates.td:69:
 // (fugt v8f32:$a, v8f32:$b) => (KCMP_fugt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFugtV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3812, v) {
+	if !s.Fire(3813, v) {
 		return false
 	}
 	s.Finish(instKCMPFugtV8f32, s.Reg(a), s.Reg(b))
@@ -511,7 +521,7 @@ func applyKCMPFugtV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV8f32 is KCMP_ford_v8f32, from X86/VectorPredicates.td:69:
 // (ford v8f32:$a, v8f32:$b) => (KCMP_ford_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFordV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3813, v) {
+	if !s.Fire(3814, v) {
 		return false
 	}
 	s.Finish(instKCMPFordV8f32, s.Reg(a), s.Reg(b))
@@ -521,7 +531,7 @@ func applyKCMPFordV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV8f32 is KCMP_fueq_v8f32, from X86/VectorPredicates.td:69:
 // (fueq v8f32:$a, v8f32:$b) => (KCMP_fueq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFueqV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3814, v) {
+	if !s.Fire(3815, v) {
 		return false
 	}
 	s.Finish(instKCMPFueqV8f32, s.Reg(a), s.Reg(b))
@@ -531,7 +541,7 @@ func applyKCMPFueqV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV8f32 is KCMP_fult_v8f32, from X86/VectorPredicates.td:69:
 // (fult v8f32:$a, v8f32:$b) => (KCMP_fult_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFultV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3815, v) {
+	if !s.Fire(3816, v) {
 		return false
 	}
 	s.Finish(instKCMPFultV8f32, s.Reg(a), s.Reg(b))
@@ -541,7 +551,7 @@ func applyKCMPFultV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV8f32 is KCMP_fule_v8f32, from X86/VectorPredicates.td:69:
 // (fule v8f32:$a, v8f32:$b) => (KCMP_fule_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFuleV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3816, v) {
+	if !s.Fire(3817, v) {
 		return false
 	}
 	s.Finish(instKCMPFuleV8f32, s.Reg(a), s.Reg(b))
@@ -551,7 +561,7 @@ func applyKCMPFuleV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV8f32 is KCMP_fone_v8f32, from X86/VectorPredicates.td:69:
 // (fone v8f32:$a, v8f32:$b) => (KCMP_fone_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoneV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3817, v) {
+	if !s.Fire(3818, v) {
 		return false
 	}
 	s.Finish(instKCMPFoneV8f32, s.Reg(a), s.Reg(b))
@@ -561,7 +571,7 @@ func applyKCMPFoneV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV8f32 is KCMP_foge_v8f32, from X86/VectorPredicates.td:69:
 // (foge v8f32:$a, v8f32:$b) => (KCMP_foge_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFogeV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3818, v) {
+	if !s.Fire(3819, v) {
 		return false
 	}
 	s.Finish(instKCMPFogeV8f32, s.Reg(a), s.Reg(b))
@@ -571,7 +581,7 @@ func applyKCMPFogeV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV8f32 is KCMP_fogt_v8f32, from X86/VectorPredicates.td:69:
 // (fogt v8f32:$a, v8f32:$b) => (KCMP_fogt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFogtV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3819, v) {
+	if !s.Fire(3820, v) {
 		return false
 	}
 	s.Finish(instKCMPFogtV8f32, s.Reg(a), s.Reg(b))
@@ -581,7 +591,7 @@ func applyKCMPFogtV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV8f32 is BLENDM_v8f32, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8f32:$a, v8f32:$b) => (BLENDM_v8f32 v8i1:$m, v8f32:$a, v8f32:$b)
 func applyBLENDMV8f32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3820, v) {
+	if !s.Fire(3821, v) {
 		return false
 	}
 	s.Finish(instBLENDMV8f32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -591,7 +601,7 @@ func applyBLENDMV8f32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV8f32rm is MASKED_v8f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8f32:$a) => (MASKED_v8f32rm i64:$p, v8i1:$m, v8f32:$a)
 func applyMASKEDV8f32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3821, v) {
+	if !s.Fire(3822, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8f32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -601,7 +611,7 @@ func applyMASKEDV8f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV8f32mr is MASKED_v8f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v8f32:$a, i64:$p, v8i1:$m) => (MASKED_v8f32mr v8f32:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8f32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3823, v) {
+	if !s.Fire(3824, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8f32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -611,7 +621,7 @@ func applyMASKEDV8f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV8f32 is EXPAND_v8f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8f32:$a) => (EXPAND_v8f32 i64:$p, v8i1:$m, v8f32:$a)
 func applyEXPANDV8f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3824, v) {
+	if !s.Fire(3825, v) {
 		return false
 	}
 	s.Finish(instEXPANDV8f32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -621,7 +631,7 @@ func applyEXPANDV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV8f32 is COMPRESS_v8f32, from X86/VectorPredicates.td:85:
 // (compress_store v8f32:$a, i64:$p, v8i1:$m) => (COMPRESS_v8f32 v8f32:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3825, v) {
+	if !s.Fire(3826, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8f32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -631,7 +641,7 @@ func applyCOMPRESSV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV8f32 is KGATHER_v8f32, from X86/VectorPredicates.td:92:
 // (gather v8i64:$i, v8i1:$m, v8f32:$a) => (KGATHER_v8f32 v8i64:$i, v8i1:$m, v8f32:$a)
 func applyKGATHERV8f32(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3826, v) {
+	if !s.Fire(3827, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8f32, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -641,7 +651,7 @@ func applyKGATHERV8f32(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKSCATTERV8f32 is KSCATTER_v8f32, from X86/VectorPredicates.td:94:
 // (scatter v8f32:$a, v8i64:$i, v8i1:$m) => (KSCATTER_v8f32 v8f32:$a, v8i64:$i, v8i1:$m)
 func applyKSCATTERV8f32(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(3827, v) {
+	if !s.Fire(3828, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f32, s.Reg(a), s.Reg(i), s.Reg(m))
@@ -651,7 +661,7 @@ func applyKSCATTERV8f32(s *match.Selector, v, a, i, m op.Value) bool {
 // applyKCMPFoeqV4f64 is KCMP_foeq_v4f64, from X86/VectorPredicates.td:69:
 // (foeq v4f64:$a, v4f64:$b) => (KCMP_foeq_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoeqV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3832, v) {
+	if !s.Fire(3833, v) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV4f64, s.Reg(a), s.Reg(b))
@@ -661,7 +671,7 @@ func applyKCMPFoeqV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV4f64 is KCMP_folt_v4f64, from X86/VectorPredicates.td:69:
 // (folt v4f64:$a, v4f64:$b) => (KCMP_folt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoltV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3833, v) {
+	if !s.Fire(3834, v) {
 		return false
 	}
 	s.Finish(instKCMPFoltV4f64, s.Reg(a), s.Reg(b))
@@ -671,7 +681,7 @@ func applyKCMPFoltV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV4f64 is KCMP_fole_v4f64, from X86/VectorPredicates.td:69:
 // (fole v4f64:$a, v4f64:$b) => (KCMP_fole_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoleV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3834, v) {
+	if !s.Fire(3835, v) {
 		return false
 	}
 	s.Finish(instKCMPFoleV4f64, s.Reg(a), s.Reg(b))
@@ -681,7 +691,7 @@ func applyKCMPFoleV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV4f64 is KCMP_funo_v4f64, from X86/VectorPredicates.td:69:
 // (funo v4f64:$a, v4f64:$b) => (KCMP_funo_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFunoV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3835, v) {
+	if !s.Fire(3836, v) {
 		return false
 	}
 	s.Finish(instKCMPFunoV4f64, s.Reg(a), s.Reg(b))
@@ -691,7 +701,7 @@ func applyKCMPFunoV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV4f64 is KCMP_fune_v4f64, from X86/VectorPredicates.td:69:
 // (fune v4f64:$a, v4f64:$b) => (KCMP_fune_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFuneV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3836, v) {
+	if !s.Fire(3837, v) {
 		return false
 	}
 	s.Finish(instKCMPFuneV4f64, s.Reg(a), s.Reg(b))
@@ -701,7 +711,7 @@ func applyKCMPFuneV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV4f64 is KCMP_fuge_v4f64, from X86/VectorPredicates.td:69:
 // (fuge v4f64:$a, v4f64:$b) => (KCMP_fuge_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFugeV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3837, v) {
+	if !s.Fire(3838, v) {
 		return false
 	}
 	s.Finish(instKCMPFugeV4f64, s.Reg(a), s.Reg(b))
@@ -711,7 +721,7 @@ func applyKCMPFugeV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV4f64 is KCMP_fugt_v4f64, from X86/VectorPredicates.td:69:
 // (fugt v4f64:$a, v4f64:$b) => (KCMP_fugt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFugtV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3838, v) {
+	if !s.Fire(3839, v) {
 		return false
 	}
 	s.Finish(instKCMPFugtV4f64, s.Reg(a), s.Reg(b))
@@ -721,7 +731,7 @@ func applyKCMPFugtV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV4f64 is KCMP_ford_v4f64, from X86/VectorPredicates.td:69:
 // (ford v4f64:$a, v4f64:$b) => (KCMP_ford_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFordV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3839, v) {
+	if !s.Fire(3840, v) {
 		return false
 	}
 	s.Finish(instKCMPFordV4f64, s.Reg(a), s.Reg(b))
@@ -731,7 +741,7 @@ func applyKCMPFordV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV4f64 is KCMP_fueq_v4f64, from X86/VectorPredicates.td:69:
 // (fueq v4f64:$a, v4f64:$b) => (KCMP_fueq_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFueqV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3840, v) {
+	if !s.Fire(3841, v) {
 		return false
 	}
 	s.Finish(instKCMPFueqV4f64, s.Reg(a), s.Reg(b))
@@ -741,7 +751,7 @@ func applyKCMPFueqV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV4f64 is KCMP_fult_v4f64, from X86/VectorPredicates.td:69:
 // (fult v4f64:$a, v4f64:$b) => (KCMP_fult_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFultV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3841, v) {
+	if !s.Fire(3842, v) {
 		return false
 	}
 	s.Finish(instKCMPFultV4f64, s.Reg(a), s.Reg(b))
@@ -751,7 +761,7 @@ func applyKCMPFultV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV4f64 is KCMP_fule_v4f64, from X86/VectorPredicates.td:69:
 // (fule v4f64:$a, v4f64:$b) => (KCMP_fule_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFuleV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3842, v) {
+	if !s.Fire(3843, v) {
 		return false
 	}
 	s.Finish(instKCMPFuleV4f64, s.Reg(a), s.Reg(b))
@@ -761,7 +771,7 @@ func applyKCMPFuleV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV4f64 is KCMP_fone_v4f64, from X86/VectorPredicates.td:69:
 // (fone v4f64:$a, v4f64:$b) => (KCMP_fone_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoneV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3843, v) {
+	if !s.Fire(3844, v) {
 		return false
 	}
 	s.Finish(instKCMPFoneV4f64, s.Reg(a), s.Reg(b))
@@ -771,7 +781,7 @@ func applyKCMPFoneV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV4f64 is KCMP_foge_v4f64, from X86/VectorPredicates.td:69:
 // (foge v4f64:$a, v4f64:$b) => (KCMP_foge_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFogeV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3844, v) {
+	if !s.Fire(3845, v) {
 		return false
 	}
 	s.Finish(instKCMPFogeV4f64, s.Reg(a), s.Reg(b))
@@ -781,7 +791,7 @@ func applyKCMPFogeV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV4f64 is KCMP_fogt_v4f64, from X86/VectorPredicates.td:69:
 // (fogt v4f64:$a, v4f64:$b) => (KCMP_fogt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFogtV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3845, v) {
+	if !s.Fire(3846, v) {
 		return false
 	}
 	s.Finish(instKCMPFogtV4f64, s.Reg(a), s.Reg(b))
@@ -791,7 +801,7 @@ func applyKCMPFogtV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV4f64 is BLENDM_v4f64, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4f64:$a, v4f64:$b) => (BLENDM_v4f64 v4i1:$m, v4f64:$a, v4f64:$b)
 func applyBLENDMV4f64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3846, v) {
+	if !s.Fire(3847, v) {
 		return false
 	}
 	s.Finish(instBLENDMV4f64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -801,7 +811,7 @@ func applyBLENDMV4f64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV4f64rm is MASKED_v4f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4f64:$a) => (MASKED_v4f64rm i64:$p, v4i1:$m, v4f64:$a)
 func applyMASKEDV4f64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3847, v) {
+	if !s.Fire(3848, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4f64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -811,7 +821,7 @@ func applyMASKEDV4f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV4f64mr is MASKED_v4f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v4f64:$a, i64:$p, v4i1:$m) => (MASKED_v4f64mr v4f64:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4f64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3849, v) {
+	if !s.Fire(3850, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4f64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -821,7 +831,7 @@ func applyMASKEDV4f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV4f64 is EXPAND_v4f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4f64:$a) => (EXPAND_v4f64 i64:$p, v4i1:$m, v4f64:$a)
 func applyEXPANDV4f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3850, v) {
+	if !s.Fire(3851, v) {
 		return false
 	}
 	s.Finish(instEXPANDV4f64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -831,7 +841,7 @@ func applyEXPANDV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV4f64 is COMPRESS_v4f64, from X86/VectorPredicates.td:85:
 // (compress_store v4f64:$a, i64:$p, v4i1:$m) => (COMPRESS_v4f64 v4f64:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3851, v) {
+	if !s.Fire(3852, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4f64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -841,7 +851,7 @@ func applyCOMPRESSV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV4f64 is KGATHER_v4f64, from X86/VectorPredicates.td:92:
 // (gather v4i64:$i, v4i1:$m, v4f64:$a) => (KGATHER_v4f64 v4i64:$i, v4i1:$m, v4f64:$a)
 func applyKGATHERV4f64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3852, v) {
+	if !s.Fire(3853, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4f64, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -851,7 +861,7 @@ func applyKGATHERV4f64(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKSCATTERV4f64 is KSCATTER_v4f64, from X86/VectorPredicates.td:94:
 // (scatter v4f64:$a, v4i64:$i, v4i1:$m) => (KSCATTER_v4f64 v4f64:$a, v4i64:$i, v4i1:$m)
 func applyKSCATTERV4f64(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(3853, v) {
+	if !s.Fire(3854, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f64, s.Reg(a), s.Reg(i), s.Reg(m))
@@ -861,7 +871,7 @@ func applyKSCATTERV4f64(s *match.Selector, v, a, i, m op.Value) bool {
 // applyKCMPEqV32i8 is KCMP_eq_v32i8, from X86/VectorPredicates.td:69:
 // (eq v32i8:$a, v32i8:$b) => (KCMP_eq_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPEqV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3858, v) {
+	if !s.Fire(3859, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV32i8, s.Reg(a), s.Reg(b))
@@ -871,7 +881,7 @@ func applyKCMPEqV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV32i8 is KCMP_slt_v32i8, from X86/VectorPredicates.td:69:
 // (slt v32i8:$a, v32i8:$b) => (KCMP_slt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSltV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3859, v) {
+	if !s.Fire(3860, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV32i8, s.Reg(a), s.Reg(b))
@@ -881,7 +891,7 @@ func applyKCMPSltV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV32i8 is KCMP_sle_v32i8, from X86/VectorPredicates.td:69:
 // (sle v32i8:$a, v32i8:$b) => (KCMP_sle_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSleV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3860, v) {
+	if !s.Fire(3861, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV32i8, s.Reg(a), s.Reg(b))
@@ -891,7 +901,7 @@ func applyKCMPSleV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV32i8 is KCMP_ne_v32i8, from X86/VectorPredicates.td:69:
 // (ne v32i8:$a, v32i8:$b) => (KCMP_ne_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPNeV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3861, v) {
+	if !s.Fire(3862, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV32i8, s.Reg(a), s.Reg(b))
@@ -901,7 +911,7 @@ func applyKCMPNeV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV32i8 is KCMP_sge_v32i8, from X86/VectorPredicates.td:69:
 // (sge v32i8:$a, v32i8:$b) => (KCMP_sge_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSgeV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3862, v) {
+	if !s.Fire(3863, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV32i8, s.Reg(a), s.Reg(b))
@@ -911,7 +921,7 @@ func applyKCMPSgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV32i8 is KCMP_sgt_v32i8, from X86/VectorPredicates.td:69:
 // (sgt v32i8:$a, v32i8:$b) => (KCMP_sgt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSgtV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3863, v) {
+	if !s.Fire(3864, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV32i8, s.Reg(a), s.Reg(b))
@@ -921,7 +931,7 @@ func applyKCMPSgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV32i8 is KCMP_ult_v32i8, from X86/VectorPredicates.td:69:
 // (ult v32i8:$a, v32i8:$b) => (KCMP_ult_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUltV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3864, v) {
+	if !s.Fire(3865, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV32i8, s.Reg(a), s.Reg(b))
@@ -931,7 +941,7 @@ func applyKCMPUltV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV32i8 is KCMP_ule_v32i8, from X86/VectorPredicates.td:69:
 // (ule v32i8:$a, v32i8:$b) => (KCMP_ule_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUleV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3865, v) {
+	if !s.Fire(3866, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV32i8, s.Reg(a), s.Reg(b))
@@ -941,7 +951,7 @@ func applyKCMPUleV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV32i8 is KCMP_uge_v32i8, from X86/VectorPredicates.td:69:
 // (uge v32i8:$a, v32i8:$b) => (KCMP_uge_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUgeV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3866, v) {
+	if !s.Fire(3867, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV32i8, s.Reg(a), s.Reg(b))
@@ -951,7 +961,7 @@ func applyKCMPUgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV32i8 is KCMP_ugt_v32i8, from X86/VectorPredicates.td:69:
 // (ugt v32i8:$a, v32i8:$b) => (KCMP_ugt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUgtV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3867, v) {
+	if !s.Fire(3868, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV32i8, s.Reg(a), s.Reg(b))
@@ -961,7 +971,7 @@ func applyKCMPUgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV32i8 is BLENDM_v32i8, from X86/VectorPredicates.td:72:
 // (select v32i1:$m, v32i8:$a, v32i8:$b) => (BLENDM_v32i8 v32i1:$m, v32i8:$a, v32i8:$b)
 func applyBLENDMV32i8(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3868, v) {
+	if !s.Fire(3869, v) {
 		return false
 	}
 	s.Finish(instBLENDMV32i8, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -971,7 +981,7 @@ func applyBLENDMV32i8(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V32i8 is MOVM2_v32i8, from X86/VectorPredicates.td:74:
 // (sext v32i1:$m) => (MOVM2_v32i8 v32i1:$m)
 func applyMOVM2V32i8(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(3869, v) {
+	if !s.Fire(3870, v) {
 		return false
 	}
 	s.Finish(instMOVM2V32i8, s.Reg(m))
@@ -981,7 +991,7 @@ func applyMOVM2V32i8(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV32i8rm is MASKED_v32i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v32i1:$m, v32i8:$a) => (MASKED_v32i8rm i64:$p, v32i1:$m, v32i8:$a)
 func applyMASKEDV32i8rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3872, v) {
+	if !s.Fire(3873, v) {
 		return false
 	}
 	s.Finish(instMASKEDV32i8rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -991,7 +1001,7 @@ func applyMASKEDV32i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV32i8mr is MASKED_v32i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v32i8:$a, i64:$p, v32i1:$m) => (MASKED_v32i8mr v32i8:$a, i64:$p, v32i1:$m)
 func applyMASKEDV32i8mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3874, v) {
+	if !s.Fire(3875, v) {
 		return false
 	}
 	s.Finish(instMASKEDV32i8mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -1001,7 +1011,7 @@ func applyMASKEDV32i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV16i16 is KCMP_eq_v16i16, from X86/VectorPredicates.td:69:
 // (eq v16i16:$a, v16i16:$b) => (KCMP_eq_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPEqV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3875, v) {
+	if !s.Fire(3876, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV16i16, s.Reg(a), s.Reg(b))
@@ -1011,7 +1021,7 @@ func applyKCMPEqV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV16i16 is KCMP_slt_v16i16, from X86/VectorPredicates.td:69:
 // (slt v16i16:$a, v16i16:$b) => (KCMP_slt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSltV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3876, v) {
+	if !s.Fire(3877, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV16i16, s.Reg(a), s.Reg(b))
@@ -1021,7 +1031,7 @@ func applyKCMPSltV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV16i16 is KCMP_sle_v16i16, from X86/VectorPredicates.td:69:
 // (sle v16i16:$a, v16i16:$b) => (KCMP_sle_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSleV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3877, v) {
+	if !s.Fire(3878, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV16i16, s.Reg(a), s.Reg(b))
@@ -1031,7 +1041,7 @@ func applyKCMPSleV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV16i16 is KCMP_ne_v16i16, from X86/VectorPredicates.td:69:
 // (ne v16i16:$a, v16i16:$b) => (KCMP_ne_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPNeV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3878, v) {
+	if !s.Fire(3879, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV16i16, s.Reg(a), s.Reg(b))
@@ -1041,7 +1051,7 @@ func applyKCMPNeV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV16i16 is KCMP_sge_v16i16, from X86/VectorPredicates.td:69:
 // (sge v16i16:$a, v16i16:$b) => (KCMP_sge_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSgeV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3879, v) {
+	if !s.Fire(3880, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV16i16, s.Reg(a), s.Reg(b))
@@ -1051,7 +1061,7 @@ func applyKCMPSgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV16i16 is KCMP_sgt_v16i16, from X86/VectorPredicates.td:69:
 // (sgt v16i16:$a, v16i16:$b) => (KCMP_sgt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSgtV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3880, v) {
+	if !s.Fire(3881, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV16i16, s.Reg(a), s.Reg(b))
@@ -1061,7 +1071,7 @@ func applyKCMPSgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV16i16 is KCMP_ult_v16i16, from X86/VectorPredicates.td:69:
 // (ult v16i16:$a, v16i16:$b) => (KCMP_ult_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUltV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3881, v) {
+	if !s.Fire(3882, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV16i16, s.Reg(a), s.Reg(b))
@@ -1071,7 +1081,7 @@ func applyKCMPUltV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV16i16 is KCMP_ule_v16i16, from X86/VectorPredicates.td:69:
 // (ule v16i16:$a, v16i16:$b) => (KCMP_ule_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUleV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3882, v) {
+	if !s.Fire(3883, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV16i16, s.Reg(a), s.Reg(b))
@@ -1081,7 +1091,7 @@ func applyKCMPUleV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV16i16 is KCMP_uge_v16i16, from X86/VectorPredicates.td:69:
 // (uge v16i16:$a, v16i16:$b) => (KCMP_uge_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUgeV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3883, v) {
+	if !s.Fire(3884, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV16i16, s.Reg(a), s.Reg(b))
@@ -1091,7 +1101,7 @@ func applyKCMPUgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV16i16 is KCMP_ugt_v16i16, from X86/VectorPredicates.td:69:
 // (ugt v16i16:$a, v16i16:$b) => (KCMP_ugt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUgtV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3884, v) {
+	if !s.Fire(3885, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV16i16, s.Reg(a), s.Reg(b))
@@ -1101,7 +1111,7 @@ func applyKCMPUgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV16i16 is BLENDM_v16i16, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i16:$a, v16i16:$b) => (BLENDM_v16i16 v16i1:$m, v16i16:$a, v16i16:$b)
 func applyBLENDMV16i16(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3885, v) {
+	if !s.Fire(3886, v) {
 		return false
 	}
 	s.Finish(instBLENDMV16i16, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -1111,7 +1121,7 @@ func applyBLENDMV16i16(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V16i16 is MOVM2_v16i16, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i16 v16i1:$m)
 func applyMOVM2V16i16(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(3886, v) {
+	if !s.Fire(3887, v) {
 		return false
 	}
 	s.Finish(instMOVM2V16i16, s.Reg(m))
@@ -1121,7 +1131,7 @@ func applyMOVM2V16i16(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV16i16rm is MASKED_v16i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i16:$a) => (MASKED_v16i16rm i64:$p, v16i1:$m, v16i16:$a)
 func applyMASKEDV16i16rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3889, v) {
+	if !s.Fire(3890, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i16rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -1131,7 +1141,7 @@ func applyMASKEDV16i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV16i16mr is MASKED_v16i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i16:$a, i64:$p, v16i1:$m) => (MASKED_v16i16mr v16i16:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i16mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3891, v) {
+	if !s.Fire(3892, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i16mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -1141,7 +1151,7 @@ func applyMASKEDV16i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV8i32 is KCMP_eq_v8i32, from X86/VectorPredicates.td:69:
 // (eq v8i32:$a, v8i32:$b) => (KCMP_eq_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPEqV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3892, v) {
+	if !s.Fire(3893, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV8i32, s.Reg(a), s.Reg(b))
@@ -1151,7 +1161,7 @@ func applyKCMPEqV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV8i32 is KCMP_slt_v8i32, from X86/VectorPredicates.td:69:
 // (slt v8i32:$a, v8i32:$b) => (KCMP_slt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSltV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3893, v) {
+	if !s.Fire(3894, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV8i32, s.Reg(a), s.Reg(b))
@@ -1161,7 +1171,7 @@ func applyKCMPSltV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV8i32 is KCMP_sle_v8i32, from X86/VectorPredicates.td:69:
 // (sle v8i32:$a, v8i32:$b) => (KCMP_sle_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSleV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3894, v) {
+	if !s.Fire(3895, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV8i32, s.Reg(a), s.Reg(b))
@@ -1171,7 +1181,7 @@ func applyKCMPSleV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV8i32 is KCMP_ne_v8i32, from X86/VectorPredicates.td:69:
 // (ne v8i32:$a, v8i32:$b) => (KCMP_ne_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPNeV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3895, v) {
+	if !s.Fire(3896, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV8i32, s.Reg(a), s.Reg(b))
@@ -1181,7 +1191,7 @@ func applyKCMPNeV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV8i32 is KCMP_sge_v8i32, from X86/VectorPredicates.td:69:
 // (sge v8i32:$a, v8i32:$b) => (KCMP_sge_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSgeV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3896, v) {
+	if !s.Fire(3897, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV8i32, s.Reg(a), s.Reg(b))
@@ -1191,7 +1201,7 @@ func applyKCMPSgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV8i32 is KCMP_sgt_v8i32, from X86/VectorPredicates.td:69:
 // (sgt v8i32:$a, v8i32:$b) => (KCMP_sgt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSgtV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3897, v) {
+	if !s.Fire(3898, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV8i32, s.Reg(a), s.Reg(b))
@@ -1201,7 +1211,7 @@ func applyKCMPSgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV8i32 is KCMP_ult_v8i32, from X86/VectorPredicates.td:69:
 // (ult v8i32:$a, v8i32:$b) => (KCMP_ult_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUltV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3898, v) {
+	if !s.Fire(3899, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV8i32, s.Reg(a), s.Reg(b))
@@ -1211,7 +1221,7 @@ func applyKCMPUltV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV8i32 is KCMP_ule_v8i32, from X86/VectorPredicates.td:69:
 // (ule v8i32:$a, v8i32:$b) => (KCMP_ule_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUleV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3899, v) {
+	if !s.Fire(3900, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV8i32, s.Reg(a), s.Reg(b))
@@ -1221,7 +1231,7 @@ func applyKCMPUleV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV8i32 is KCMP_uge_v8i32, from X86/VectorPredicates.td:69:
 // (uge v8i32:$a, v8i32:$b) => (KCMP_uge_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUgeV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3900, v) {
+	if !s.Fire(3901, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV8i32, s.Reg(a), s.Reg(b))
@@ -1231,7 +1241,7 @@ func applyKCMPUgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV8i32 is KCMP_ugt_v8i32, from X86/VectorPredicates.td:69:
 // (ugt v8i32:$a, v8i32:$b) => (KCMP_ugt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUgtV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3901, v) {
+	if !s.Fire(3902, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV8i32, s.Reg(a), s.Reg(b))
@@ -1241,7 +1251,7 @@ func applyKCMPUgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV8i32 is BLENDM_v8i32, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i32:$a, v8i32:$b) => (BLENDM_v8i32 v8i1:$m, v8i32:$a, v8i32:$b)
 func applyBLENDMV8i32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3902, v) {
+	if !s.Fire(3903, v) {
 		return false
 	}
 	s.Finish(instBLENDMV8i32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -1251,7 +1261,7 @@ func applyBLENDMV8i32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V8i32 is MOVM2_v8i32, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i32 v8i1:$m)
 func applyMOVM2V8i32(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(3903, v) {
+	if !s.Fire(3904, v) {
 		return false
 	}
 	s.Finish(instMOVM2V8i32, s.Reg(m))
@@ -1261,7 +1271,7 @@ func applyMOVM2V8i32(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV8i32rm is MASKED_v8i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i32:$a) => (MASKED_v8i32rm i64:$p, v8i1:$m, v8i32:$a)
 func applyMASKEDV8i32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3906, v) {
+	if !s.Fire(3907, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -1271,7 +1281,7 @@ func applyMASKEDV8i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV8i32mr is MASKED_v8i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i32:$a, i64:$p, v8i1:$m) => (MASKED_v8i32mr v8i32:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3908, v) {
+	if !s.Fire(3909, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -1281,7 +1291,7 @@ func applyMASKEDV8i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV8i32 is EXPAND_v8i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8i32:$a) => (EXPAND_v8i32 i64:$p, v8i1:$m, v8i32:$a)
 func applyEXPANDV8i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3909, v) {
+	if !s.Fire(3910, v) {
 		return false
 	}
 	s.Finish(instEXPANDV8i32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -1291,7 +1301,7 @@ func applyEXPANDV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV8i32 is COMPRESS_v8i32, from X86/VectorPredicates.td:85:
 // (compress_store v8i32:$a, i64:$p, v8i1:$m) => (COMPRESS_v8i32 v8i32:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3910, v) {
+	if !s.Fire(3911, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8i32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -1301,7 +1311,7 @@ func applyCOMPRESSV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV8i32 is KGATHER_v8i32, from X86/VectorPredicates.td:92:
 // (gather v8i64:$i, v8i1:$m, v8i32:$a) => (KGATHER_v8i32 v8i64:$i, v8i1:$m, v8i32:$a)
 func applyKGATHERV8i32(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3911, v) {
+	if !s.Fire(3912, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8i32, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -1311,7 +1321,7 @@ func applyKGATHERV8i32(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKSCATTERV8i32 is KSCATTER_v8i32, from X86/VectorPredicates.td:94:
 // (scatter v8i32:$a, v8i64:$i, v8i1:$m) => (KSCATTER_v8i32 v8i32:$a, v8i64:$i, v8i1:$m)
 func applyKSCATTERV8i32(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(3912, v) {
+	if !s.Fire(3913, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i32, s.Reg(a), s.Reg(i), s.Reg(m))
@@ -1321,7 +1331,7 @@ func applyKSCATTERV8i32(s *match.Selector, v, a, i, m op.Value) bool {
 // applyKCMPEqV4i64 is KCMP_eq_v4i64, from X86/VectorPredicates.td:69:
 // (eq v4i64:$a, v4i64:$b) => (KCMP_eq_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPEqV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3917, v) {
+	if !s.Fire(3918, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV4i64, s.Reg(a), s.Reg(b))
@@ -1331,7 +1341,7 @@ func applyKCMPEqV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV4i64 is KCMP_slt_v4i64, from X86/VectorPredicates.td:69:
 // (slt v4i64:$a, v4i64:$b) => (KCMP_slt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSltV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3918, v) {
+	if !s.Fire(3919, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV4i64, s.Reg(a), s.Reg(b))
@@ -1341,7 +1351,7 @@ func applyKCMPSltV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV4i64 is KCMP_sle_v4i64, from X86/VectorPredicates.td:69:
 // (sle v4i64:$a, v4i64:$b) => (KCMP_sle_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSleV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3919, v) {
+	if !s.Fire(3920, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV4i64, s.Reg(a), s.Reg(b))
@@ -1351,7 +1361,7 @@ func applyKCMPSleV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV4i64 is KCMP_ne_v4i64, from X86/VectorPredicates.td:69:
 // (ne v4i64:$a, v4i64:$b) => (KCMP_ne_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPNeV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3920, v) {
+	if !s.Fire(3921, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV4i64, s.Reg(a), s.Reg(b))
@@ -1361,7 +1371,7 @@ func applyKCMPNeV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV4i64 is KCMP_sge_v4i64, from X86/VectorPredicates.td:69:
 // (sge v4i64:$a, v4i64:$b) => (KCMP_sge_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSgeV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3921, v) {
+	if !s.Fire(3922, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV4i64, s.Reg(a), s.Reg(b))
@@ -1371,7 +1381,7 @@ func applyKCMPSgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV4i64 is KCMP_sgt_v4i64, from X86/VectorPredicates.td:69:
 // (sgt v4i64:$a, v4i64:$b) => (KCMP_sgt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSgtV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3922, v) {
+	if !s.Fire(3923, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV4i64, s.Reg(a), s.Reg(b))
@@ -1381,7 +1391,7 @@ func applyKCMPSgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV4i64 is KCMP_ult_v4i64, from X86/VectorPredicates.td:69:
 // (ult v4i64:$a, v4i64:$b) => (KCMP_ult_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUltV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3923, v) {
+	if !s.Fire(3924, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV4i64, s.Reg(a), s.Reg(b))
@@ -1391,7 +1401,7 @@ func applyKCMPUltV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV4i64 is KCMP_ule_v4i64, from X86/VectorPredicates.td:69:
 // (ule v4i64:$a, v4i64:$b) => (KCMP_ule_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUleV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3924, v) {
+	if !s.Fire(3925, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV4i64, s.Reg(a), s.Reg(b))
@@ -1401,7 +1411,7 @@ func applyKCMPUleV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV4i64 is KCMP_uge_v4i64, from X86/VectorPredicates.td:69:
 // (uge v4i64:$a, v4i64:$b) => (KCMP_uge_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUgeV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3925, v) {
+	if !s.Fire(3926, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV4i64, s.Reg(a), s.Reg(b))
@@ -1411,7 +1421,7 @@ func applyKCMPUgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV4i64 is KCMP_ugt_v4i64, from X86/VectorPredicates.td:69:
 // (ugt v4i64:$a, v4i64:$b) => (KCMP_ugt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUgtV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3926, v) {
+	if !s.Fire(3927, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV4i64, s.Reg(a), s.Reg(b))
@@ -1421,7 +1431,7 @@ func applyKCMPUgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV4i64 is BLENDM_v4i64, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4i64:$a, v4i64:$b) => (BLENDM_v4i64 v4i1:$m, v4i64:$a, v4i64:$b)
 func applyBLENDMV4i64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3927, v) {
+	if !s.Fire(3928, v) {
 		return false
 	}
 	s.Finish(instBLENDMV4i64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -1431,7 +1441,7 @@ func applyBLENDMV4i64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V4i64 is MOVM2_v4i64, from X86/VectorPredicates.td:74:
 // (sext v4i1:$m) => (MOVM2_v4i64 v4i1:$m)
 func applyMOVM2V4i64(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(3928, v) {
+	if !s.Fire(3929, v) {
 		return false
 	}
 	s.Finish(instMOVM2V4i64, s.Reg(m))
@@ -1441,7 +1451,7 @@ func applyMOVM2V4i64(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV4i64rm is MASKED_v4i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4i64:$a) => (MASKED_v4i64rm i64:$p, v4i1:$m, v4i64:$a)
 func applyMASKEDV4i64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3931, v) {
+	if !s.Fire(3932, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4i64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -1451,7 +1461,7 @@ func applyMASKEDV4i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV4i64mr is MASKED_v4i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v4i64:$a, i64:$p, v4i1:$m) => (MASKED_v4i64mr v4i64:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4i64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3933, v) {
+	if !s.Fire(3934, v) {
 		return false
 	}
 	s.Finish(instMASKEDV4i64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -1461,7 +1471,7 @@ func applyMASKEDV4i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV4i64 is EXPAND_v4i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4i64:$a) => (EXPAND_v4i64 i64:$p, v4i1:$m, v4i64:$a)
 func applyEXPANDV4i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3934, v) {
+	if !s.Fire(3935, v) {
 		return false
 	}
 	s.Finish(instEXPANDV4i64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -1471,7 +1481,7 @@ func applyEXPANDV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV4i64 is COMPRESS_v4i64, from X86/VectorPredicates.td:85:
 // (compress_store v4i64:$a, i64:$p, v4i1:$m) => (COMPRESS_v4i64 v4i64:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3935, v) {
+	if !s.Fire(3936, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4i64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -1481,7 +1491,7 @@ func applyCOMPRESSV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV4i64 is KGATHER_v4i64, from X86/VectorPredicates.td:92:
 // (gather v4i64:$i, v4i1:$m, v4i64:$a) => (KGATHER_v4i64 v4i64:$i, v4i1:$m, v4i64:$a)
 func applyKGATHERV4i64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3936, v) {
+	if !s.Fire(3937, v) {
 		return false
 	}
 	s.Finish(instKGATHERV4i64, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -1491,7 +1501,7 @@ func applyKGATHERV4i64(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKSCATTERV4i64 is KSCATTER_v4i64, from X86/VectorPredicates.td:94:
 // (scatter v4i64:$a, v4i64:$i, v4i1:$m) => (KSCATTER_v4i64 v4i64:$a, v4i64:$i, v4i1:$m)
 func applyKSCATTERV4i64(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(3937, v) {
+	if !s.Fire(3938, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i64, s.Reg(a), s.Reg(i), s.Reg(m))
@@ -1501,7 +1511,7 @@ func applyKSCATTERV4i64(s *match.Selector, v, a, i, m op.Value) bool {
 // applyKCMPFoeqV16f32 is KCMP_foeq_v16f32, from X86/VectorPredicates.td:69:
 // (foeq v16f32:$a, v16f32:$b) => (KCMP_foeq_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoeqV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3942, v) {
+	if !s.Fire(3943, v) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV16f32, s.Reg(a), s.Reg(b))
@@ -1511,7 +1521,7 @@ func applyKCMPFoeqV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV16f32 is KCMP_folt_v16f32, from X86/VectorPredicates.td:69:
 // (folt v16f32:$a, v16f32:$b) => (KCMP_folt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoltV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3943, v) {
+	if !s.Fire(3944, v) {
 		return false
 	}
 	s.Finish(instKCMPFoltV16f32, s.Reg(a), s.Reg(b))
@@ -1521,7 +1531,7 @@ func applyKCMPFoltV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV16f32 is KCMP_fole_v16f32, from X86/VectorPredicates.td:69:
 // (fole v16f32:$a, v16f32:$b) => (KCMP_fole_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoleV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3944, v) {
+	if !s.Fire(3945, v) {
 		return false
 	}
 	s.Finish(instKCMPFoleV16f32, s.Reg(a), s.Reg(b))
@@ -1531,7 +1541,7 @@ func applyKCMPFoleV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV16f32 is KCMP_funo_v16f32, from X86/VectorPredicates.td:69:
 // (funo v16f32:$a, v16f32:$b) => (KCMP_funo_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFunoV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3945, v) {
+	if !s.Fire(3946, v) {
 		return false
 	}
 	s.Finish(instKCMPFunoV16f32, s.Reg(a), s.Reg(b))
@@ -1541,7 +1551,7 @@ func applyKCMPFunoV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV16f32 is KCMP_fune_v16f32, from X86/VectorPredicates.td:69:
 // (fune v16f32:$a, v16f32:$b) => (KCMP_fune_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFuneV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3946, v) {
+	if !s.Fire(3947, v) {
 		return false
 	}
 	s.Finish(instKCMPFuneV16f32, s.Reg(a), s.Reg(b))
@@ -1551,7 +1561,7 @@ func applyKCMPFuneV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV16f32 is KCMP_fuge_v16f32, from X86/VectorPredicates.td:69:
 // (fuge v16f32:$a, v16f32:$b) => (KCMP_fuge_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFugeV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3947, v) {
+	if !s.Fire(3948, v) {
 		return false
 	}
 	s.Finish(instKCMPFugeV16f32, s.Reg(a), s.Reg(b))
@@ -1561,7 +1571,7 @@ func applyKCMPFugeV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV16f32 is KCMP_fugt_v16f32, from X86/VectorPredicates.td:69:
 // (fugt v16f32:$a, v16f32:$b) => (KCMP_fugt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFugtV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3948, v) {
+	if !s.Fire(3949, v) {
 		return false
 	}
 	s.Finish(instKCMPFugtV16f32, s.Reg(a), s.Reg(b))
@@ -1571,7 +1581,7 @@ func applyKCMPFugtV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV16f32 is KCMP_ford_v16f32, from X86/VectorPredicates.td:69:
 // (ford v16f32:$a, v16f32:$b) => (KCMP_ford_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFordV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3949, v) {
+	if !s.Fire(3950, v) {
 		return false
 	}
 	s.Finish(instKCMPFordV16f32, s.Reg(a), s.Reg(b))
@@ -1581,7 +1591,7 @@ func applyKCMPFordV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV16f32 is KCMP_fueq_v16f32, from X86/VectorPredicates.td:69:
 // (fueq v16f32:$a, v16f32:$b) => (KCMP_fueq_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFueqV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3950, v) {
+	if !s.Fire(3951, v) {
 		return false
 	}
 	s.Finish(instKCMPFueqV16f32, s.Reg(a), s.Reg(b))
@@ -1591,7 +1601,7 @@ func applyKCMPFueqV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV16f32 is KCMP_fult_v16f32, from X86/VectorPredicates.td:69:
 // (fult v16f32:$a, v16f32:$b) => (KCMP_fult_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFultV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3951, v) {
+	if !s.Fire(3952, v) {
 		return false
 	}
 	s.Finish(instKCMPFultV16f32, s.Reg(a), s.Reg(b))
@@ -1601,7 +1611,7 @@ func applyKCMPFultV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV16f32 is KCMP_fule_v16f32, from X86/VectorPredicates.td:69:
 // (fule v16f32:$a, v16f32:$b) => (KCMP_fule_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFuleV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3952, v) {
+	if !s.Fire(3953, v) {
 		return false
 	}
 	s.Finish(instKCMPFuleV16f32, s.Reg(a), s.Reg(b))
@@ -1611,7 +1621,7 @@ func applyKCMPFuleV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV16f32 is KCMP_fone_v16f32, from X86/VectorPredicates.td:69:
 // (fone v16f32:$a, v16f32:$b) => (KCMP_fone_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoneV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3953, v) {
+	if !s.Fire(3954, v) {
 		return false
 	}
 	s.Finish(instKCMPFoneV16f32, s.Reg(a), s.Reg(b))
@@ -1621,7 +1631,7 @@ func applyKCMPFoneV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV16f32 is KCMP_foge_v16f32, from X86/VectorPredicates.td:69:
 // (foge v16f32:$a, v16f32:$b) => (KCMP_foge_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFogeV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3954, v) {
+	if !s.Fire(3955, v) {
 		return false
 	}
 	s.Finish(instKCMPFogeV16f32, s.Reg(a), s.Reg(b))
@@ -1631,7 +1641,7 @@ func applyKCMPFogeV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV16f32 is KCMP_fogt_v16f32, from X86/VectorPredicates.td:69:
 // (fogt v16f32:$a, v16f32:$b) => (KCMP_fogt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFogtV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3955, v) {
+	if !s.Fire(3956, v) {
 		return false
 	}
 	s.Finish(instKCMPFogtV16f32, s.Reg(a), s.Reg(b))
@@ -1641,7 +1651,7 @@ func applyKCMPFogtV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV16f32 is BLENDM_v16f32, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16f32:$a, v16f32:$b) => (BLENDM_v16f32 v16i1:$m, v16f32:$a, v16f32:$b)
 func applyBLENDMV16f32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3956, v) {
+	if !s.Fire(3957, v) {
 		return false
 	}
 	s.Finish(instBLENDMV16f32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -1651,7 +1661,7 @@ func applyBLENDMV16f32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV16f32rm is MASKED_v16f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16f32:$a) => (MASKED_v16f32rm i64:$p, v16i1:$m, v16f32:$a)
 func applyMASKEDV16f32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3957, v) {
+	if !s.Fire(3958, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16f32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -1661,7 +1671,7 @@ func applyMASKEDV16f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV16f32mr is MASKED_v16f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v16f32:$a, i64:$p, v16i1:$m) => (MASKED_v16f32mr v16f32:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16f32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3959, v) {
+	if !s.Fire(3960, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16f32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -1671,7 +1681,7 @@ func applyMASKEDV16f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV16f32 is EXPAND_v16f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v16i1:$m, v16f32:$a) => (EXPAND_v16f32 i64:$p, v16i1:$m, v16f32:$a)
 func applyEXPANDV16f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3960, v) {
+	if !s.Fire(3961, v) {
 		return false
 	}
 	s.Finish(instEXPANDV16f32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -1681,7 +1691,7 @@ func applyEXPANDV16f32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV16f32 is COMPRESS_v16f32, from X86/VectorPredicates.td:85:
 // (compress_store v16f32:$a, i64:$p, v16i1:$m) => (COMPRESS_v16f32 v16f32:$a, i64:$p, v16i1:$m)
 func applyCOMPRESSV16f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3961, v) {
+	if !s.Fire(3962, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV16f32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -1691,7 +1701,7 @@ func applyCOMPRESSV16f32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPFoeqV8f64 is KCMP_foeq_v8f64, from X86/VectorPredicates.td:69:
 // (foeq v8f64:$a, v8f64:$b) => (KCMP_foeq_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoeqV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3962, v) {
+	if !s.Fire(3963, v) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV8f64, s.Reg(a), s.Reg(b))
@@ -1701,7 +1711,7 @@ func applyKCMPFoeqV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV8f64 is KCMP_folt_v8f64, from X86/VectorPredicates.td:69:
 // (folt v8f64:$a, v8f64:$b) => (KCMP_folt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoltV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3963, v) {
+	if !s.Fire(3964, v) {
 		return false
 	}
 	s.Finish(instKCMPFoltV8f64, s.Reg(a), s.Reg(b))
@@ -1711,7 +1721,7 @@ func applyKCMPFoltV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV8f64 is KCMP_fole_v8f64, from X86/VectorPredicates.td:69:
 // (fole v8f64:$a, v8f64:$b) => (KCMP_fole_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoleV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3964, v) {
+	if !s.Fire(3965, v) {
 		return false
 	}
 	s.Finish(instKCMPFoleV8f64, s.Reg(a), s.Reg(b))
@@ -1721,7 +1731,7 @@ func applyKCMPFoleV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV8f64 is KCMP_funo_v8f64, from X86/VectorPredicates.td:69:
 // (funo v8f64:$a, v8f64:$b) => (KCMP_funo_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFunoV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3965, v) {
+	if !s.Fire(3966, v) {
 		return false
 	}
 	s.Finish(instKCMPFunoV8f64, s.Reg(a), s.Reg(b))
@@ -1731,7 +1741,7 @@ func applyKCMPFunoV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV8f64 is KCMP_fune_v8f64, from X86/VectorPredicates.td:69:
 // (fune v8f64:$a, v8f64:$b) => (KCMP_fune_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFuneV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3966, v) {
+	if !s.Fire(3967, v) {
 		return false
 	}
 	s.Finish(instKCMPFuneV8f64, s.Reg(a), s.Reg(b))
@@ -1741,7 +1751,7 @@ func applyKCMPFuneV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV8f64 is KCMP_fuge_v8f64, from X86/VectorPredicates.td:69:
 // (fuge v8f64:$a, v8f64:$b) => (KCMP_fuge_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFugeV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3967, v) {
+	if !s.Fire(3968, v) {
 		return false
 	}
 	s.Finish(instKCMPFugeV8f64, s.Reg(a), s.Reg(b))
@@ -1751,7 +1761,7 @@ func applyKCMPFugeV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV8f64 is KCMP_fugt_v8f64, from X86/VectorPredicates.td:69:
 // (fugt v8f64:$a, v8f64:$b) => (KCMP_fugt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFugtV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3968, v) {
+	if !s.Fire(3969, v) {
 		return false
 	}
 	s.Finish(instKCMPFugtV8f64, s.Reg(a), s.Reg(b))
@@ -1761,7 +1771,7 @@ func applyKCMPFugtV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV8f64 is KCMP_ford_v8f64, from X86/VectorPredicates.td:69:
 // (ford v8f64:$a, v8f64:$b) => (KCMP_ford_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFordV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3969, v) {
+	if !s.Fire(3970, v) {
 		return false
 	}
 	s.Finish(instKCMPFordV8f64, s.Reg(a), s.Reg(b))
@@ -1771,7 +1781,7 @@ func applyKCMPFordV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV8f64 is KCMP_fueq_v8f64, from X86/VectorPredicates.td:69:
 // (fueq v8f64:$a, v8f64:$b) => (KCMP_fueq_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFueqV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3970, v) {
+	if !s.Fire(3971, v) {
 		return false
 	}
 	s.Finish(instKCMPFueqV8f64, s.Reg(a), s.Reg(b))
@@ -1781,7 +1791,7 @@ func applyKCMPFueqV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV8f64 is KCMP_fult_v8f64, from X86/VectorPredicates.td:69:
 // (fult v8f64:$a, v8f64:$b) => (KCMP_fult_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFultV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3971, v) {
+	if !s.Fire(3972, v) {
 		return false
 	}
 	s.Finish(instKCMPFultV8f64, s.Reg(a), s.Reg(b))
@@ -1791,7 +1801,7 @@ func applyKCMPFultV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV8f64 is KCMP_fule_v8f64, from X86/VectorPredicates.td:69:
 // (fule v8f64:$a, v8f64:$b) => (KCMP_fule_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFuleV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3972, v) {
+	if !s.Fire(3973, v) {
 		return false
 	}
 	s.Finish(instKCMPFuleV8f64, s.Reg(a), s.Reg(b))
@@ -1801,7 +1811,7 @@ func applyKCMPFuleV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV8f64 is KCMP_fone_v8f64, from X86/VectorPredicates.td:69:
 // (fone v8f64:$a, v8f64:$b) => (KCMP_fone_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoneV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3973, v) {
+	if !s.Fire(3974, v) {
 		return false
 	}
 	s.Finish(instKCMPFoneV8f64, s.Reg(a), s.Reg(b))
@@ -1811,7 +1821,7 @@ func applyKCMPFoneV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV8f64 is KCMP_foge_v8f64, from X86/VectorPredicates.td:69:
 // (foge v8f64:$a, v8f64:$b) => (KCMP_foge_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFogeV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3974, v) {
+	if !s.Fire(3975, v) {
 		return false
 	}
 	s.Finish(instKCMPFogeV8f64, s.Reg(a), s.Reg(b))
@@ -1821,7 +1831,7 @@ func applyKCMPFogeV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV8f64 is KCMP_fogt_v8f64, from X86/VectorPredicates.td:69:
 // (fogt v8f64:$a, v8f64:$b) => (KCMP_fogt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFogtV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3975, v) {
+	if !s.Fire(3976, v) {
 		return false
 	}
 	s.Finish(instKCMPFogtV8f64, s.Reg(a), s.Reg(b))
@@ -1831,7 +1841,7 @@ func applyKCMPFogtV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV8f64 is BLENDM_v8f64, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8f64:$a, v8f64:$b) => (BLENDM_v8f64 v8i1:$m, v8f64:$a, v8f64:$b)
 func applyBLENDMV8f64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3976, v) {
+	if !s.Fire(3977, v) {
 		return false
 	}
 	s.Finish(instBLENDMV8f64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -1841,7 +1851,7 @@ func applyBLENDMV8f64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV8f64rm is MASKED_v8f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8f64:$a) => (MASKED_v8f64rm i64:$p, v8i1:$m, v8f64:$a)
 func applyMASKEDV8f64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3977, v) {
+	if !s.Fire(3978, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8f64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -1851,7 +1861,7 @@ func applyMASKEDV8f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV8f64mr is MASKED_v8f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v8f64:$a, i64:$p, v8i1:$m) => (MASKED_v8f64mr v8f64:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8f64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3979, v) {
+	if !s.Fire(3980, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8f64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -1861,7 +1871,7 @@ func applyMASKEDV8f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV8f64 is EXPAND_v8f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8f64:$a) => (EXPAND_v8f64 i64:$p, v8i1:$m, v8f64:$a)
 func applyEXPANDV8f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(3980, v) {
+	if !s.Fire(3981, v) {
 		return false
 	}
 	s.Finish(instEXPANDV8f64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -1871,7 +1881,7 @@ func applyEXPANDV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV8f64 is COMPRESS_v8f64, from X86/VectorPredicates.td:85:
 // (compress_store v8f64:$a, i64:$p, v8i1:$m) => (COMPRESS_v8f64 v8f64:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(3981, v) {
+	if !s.Fire(3982, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8f64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -1881,7 +1891,7 @@ func applyCOMPRESSV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV8f64 is KGATHER_v8f64, from X86/VectorPredicates.td:92:
 // (gather v8i64:$i, v8i1:$m, v8f64:$a) => (KGATHER_v8f64 v8i64:$i, v8i1:$m, v8f64:$a)
 func applyKGATHERV8f64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(3982, v) {
+	if !s.Fire(3983, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8f64, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -1891,7 +1901,7 @@ func applyKGATHERV8f64(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKSCATTERV8f64 is KSCATTER_v8f64, from X86/VectorPredicates.td:94:
 // (scatter v8f64:$a, v8i64:$i, v8i1:$m) => (KSCATTER_v8f64 v8f64:$a, v8i64:$i, v8i1:$m)
 func applyKSCATTERV8f64(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(3983, v) {
+	if !s.Fire(3984, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f64, s.Reg(a), s.Reg(i), s.Reg(m))
@@ -1901,7 +1911,7 @@ func applyKSCATTERV8f64(s *match.Selector, v, a, i, m op.Value) bool {
 // applyKCMPEqV64i8 is KCMP_eq_v64i8, from X86/VectorPredicates.td:69:
 // (eq v64i8:$a, v64i8:$b) => (KCMP_eq_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPEqV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3988, v) {
+	if !s.Fire(3989, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV64i8, s.Reg(a), s.Reg(b))
@@ -1911,7 +1921,7 @@ func applyKCMPEqV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV64i8 is KCMP_slt_v64i8, from X86/VectorPredicates.td:69:
 // (slt v64i8:$a, v64i8:$b) => (KCMP_slt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSltV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3989, v) {
+	if !s.Fire(3990, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV64i8, s.Reg(a), s.Reg(b))
@@ -1921,7 +1931,7 @@ func applyKCMPSltV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV64i8 is KCMP_sle_v64i8, from X86/VectorPredicates.td:69:
 // (sle v64i8:$a, v64i8:$b) => (KCMP_sle_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSleV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3990, v) {
+	if !s.Fire(3991, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV64i8, s.Reg(a), s.Reg(b))
@@ -1931,7 +1941,7 @@ func applyKCMPSleV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV64i8 is KCMP_ne_v64i8, from X86/VectorPredicates.td:69:
 // (ne v64i8:$a, v64i8:$b) => (KCMP_ne_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPNeV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3991, v) {
+	if !s.Fire(3992, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV64i8, s.Reg(a), s.Reg(b))
@@ -1941,7 +1951,7 @@ func applyKCMPNeV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV64i8 is KCMP_sge_v64i8, from X86/VectorPredicates.td:69:
 // (sge v64i8:$a, v64i8:$b) => (KCMP_sge_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSgeV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3992, v) {
+	if !s.Fire(3993, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV64i8, s.Reg(a), s.Reg(b))
@@ -1951,7 +1961,7 @@ func applyKCMPSgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV64i8 is KCMP_sgt_v64i8, from X86/VectorPredicates.td:69:
 // (sgt v64i8:$a, v64i8:$b) => (KCMP_sgt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSgtV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3993, v) {
+	if !s.Fire(3994, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV64i8, s.Reg(a), s.Reg(b))
@@ -1961,7 +1971,7 @@ func applyKCMPSgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV64i8 is KCMP_ult_v64i8, from X86/VectorPredicates.td:69:
 // (ult v64i8:$a, v64i8:$b) => (KCMP_ult_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUltV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3994, v) {
+	if !s.Fire(3995, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV64i8, s.Reg(a), s.Reg(b))
@@ -1971,7 +1981,7 @@ func applyKCMPUltV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV64i8 is KCMP_ule_v64i8, from X86/VectorPredicates.td:69:
 // (ule v64i8:$a, v64i8:$b) => (KCMP_ule_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUleV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3995, v) {
+	if !s.Fire(3996, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV64i8, s.Reg(a), s.Reg(b))
@@ -1981,7 +1991,7 @@ func applyKCMPUleV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV64i8 is KCMP_uge_v64i8, from X86/VectorPredicates.td:69:
 // (uge v64i8:$a, v64i8:$b) => (KCMP_uge_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUgeV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3996, v) {
+	if !s.Fire(3997, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV64i8, s.Reg(a), s.Reg(b))
@@ -1991,7 +2001,7 @@ func applyKCMPUgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV64i8 is KCMP_ugt_v64i8, from X86/VectorPredicates.td:69:
 // (ugt v64i8:$a, v64i8:$b) => (KCMP_ugt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUgtV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(3997, v) {
+	if !s.Fire(3998, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV64i8, s.Reg(a), s.Reg(b))
@@ -2001,7 +2011,7 @@ func applyKCMPUgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV64i8 is BLENDM_v64i8, from X86/VectorPredicates.td:72:
 // (select v64i1:$m, v64i8:$a, v64i8:$b) => (BLENDM_v64i8 v64i1:$m, v64i8:$a, v64i8:$b)
 func applyBLENDMV64i8(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(3998, v) {
+	if !s.Fire(3999, v) {
 		return false
 	}
 	s.Finish(instBLENDMV64i8, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2011,7 +2021,7 @@ func applyBLENDMV64i8(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V64i8 is MOVM2_v64i8, from X86/VectorPredicates.td:74:
 // (sext v64i1:$m) => (MOVM2_v64i8 v64i1:$m)
 func applyMOVM2V64i8(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(3999, v) {
+	if !s.Fire(4000, v) {
 		return false
 	}
 	s.Finish(instMOVM2V64i8, s.Reg(m))
@@ -2021,7 +2031,7 @@ func applyMOVM2V64i8(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV64i8rm is MASKED_v64i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v64i1:$m, v64i8:$a) => (MASKED_v64i8rm i64:$p, v64i1:$m, v64i8:$a)
 func applyMASKEDV64i8rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(4002, v) {
+	if !s.Fire(4003, v) {
 		return false
 	}
 	s.Finish(instMASKEDV64i8rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -2031,7 +2041,7 @@ func applyMASKEDV64i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV64i8mr is MASKED_v64i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v64i8:$a, i64:$p, v64i1:$m) => (MASKED_v64i8mr v64i8:$a, i64:$p, v64i1:$m)
 func applyMASKEDV64i8mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(4004, v) {
+	if !s.Fire(4005, v) {
 		return false
 	}
 	s.Finish(instMASKEDV64i8mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -2041,7 +2051,7 @@ func applyMASKEDV64i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV32i16 is KCMP_eq_v32i16, from X86/VectorPredicates.td:69:
 // (eq v32i16:$a, v32i16:$b) => (KCMP_eq_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPEqV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4005, v) {
+	if !s.Fire(4006, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV32i16, s.Reg(a), s.Reg(b))
@@ -2051,7 +2061,7 @@ func applyKCMPEqV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV32i16 is KCMP_slt_v32i16, from X86/VectorPredicates.td:69:
 // (slt v32i16:$a, v32i16:$b) => (KCMP_slt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSltV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4006, v) {
+	if !s.Fire(4007, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV32i16, s.Reg(a), s.Reg(b))
@@ -2061,7 +2071,7 @@ func applyKCMPSltV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV32i16 is KCMP_sle_v32i16, from X86/VectorPredicates.td:69:
 // (sle v32i16:$a, v32i16:$b) => (KCMP_sle_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSleV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4007, v) {
+	if !s.Fire(4008, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV32i16, s.Reg(a), s.Reg(b))
@@ -2071,7 +2081,7 @@ func applyKCMPSleV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV32i16 is KCMP_ne_v32i16, from X86/VectorPredicates.td:69:
 // (ne v32i16:$a, v32i16:$b) => (KCMP_ne_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPNeV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4008, v) {
+	if !s.Fire(4009, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV32i16, s.Reg(a), s.Reg(b))
@@ -2081,7 +2091,7 @@ func applyKCMPNeV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV32i16 is KCMP_sge_v32i16, from X86/VectorPredicates.td:69:
 // (sge v32i16:$a, v32i16:$b) => (KCMP_sge_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSgeV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4009, v) {
+	if !s.Fire(4010, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV32i16, s.Reg(a), s.Reg(b))
@@ -2091,7 +2101,7 @@ func applyKCMPSgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV32i16 is KCMP_sgt_v32i16, from X86/VectorPredicates.td:69:
 // (sgt v32i16:$a, v32i16:$b) => (KCMP_sgt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSgtV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4010, v) {
+	if !s.Fire(4011, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV32i16, s.Reg(a), s.Reg(b))
@@ -2101,7 +2111,7 @@ func applyKCMPSgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV32i16 is KCMP_ult_v32i16, from X86/VectorPredicates.td:69:
 // (ult v32i16:$a, v32i16:$b) => (KCMP_ult_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUltV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4011, v) {
+	if !s.Fire(4012, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV32i16, s.Reg(a), s.Reg(b))
@@ -2111,7 +2121,7 @@ func applyKCMPUltV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV32i16 is KCMP_ule_v32i16, from X86/VectorPredicates.td:69:
 // (ule v32i16:$a, v32i16:$b) => (KCMP_ule_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUleV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4012, v) {
+	if !s.Fire(4013, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV32i16, s.Reg(a), s.Reg(b))
@@ -2121,7 +2131,7 @@ func applyKCMPUleV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV32i16 is KCMP_uge_v32i16, from X86/VectorPredicates.td:69:
 // (uge v32i16:$a, v32i16:$b) => (KCMP_uge_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUgeV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4013, v) {
+	if !s.Fire(4014, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV32i16, s.Reg(a), s.Reg(b))
@@ -2131,7 +2141,7 @@ func applyKCMPUgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV32i16 is KCMP_ugt_v32i16, from X86/VectorPredicates.td:69:
 // (ugt v32i16:$a, v32i16:$b) => (KCMP_ugt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUgtV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4014, v) {
+	if !s.Fire(4015, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV32i16, s.Reg(a), s.Reg(b))
@@ -2141,7 +2151,7 @@ func applyKCMPUgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV32i16 is BLENDM_v32i16, from X86/VectorPredicates.td:72:
 // (select v32i1:$m, v32i16:$a, v32i16:$b) => (BLENDM_v32i16 v32i1:$m, v32i16:$a, v32i16:$b)
 func applyBLENDMV32i16(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(4015, v) {
+	if !s.Fire(4016, v) {
 		return false
 	}
 	s.Finish(instBLENDMV32i16, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2151,7 +2161,7 @@ func applyBLENDMV32i16(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V32i16 is MOVM2_v32i16, from X86/VectorPredicates.td:74:
 // (sext v32i1:$m) => (MOVM2_v32i16 v32i1:$m)
 func applyMOVM2V32i16(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(4016, v) {
+	if !s.Fire(4017, v) {
 		return false
 	}
 	s.Finish(instMOVM2V32i16, s.Reg(m))
@@ -2161,7 +2171,7 @@ func applyMOVM2V32i16(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV32i16rm is MASKED_v32i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v32i1:$m, v32i16:$a) => (MASKED_v32i16rm i64:$p, v32i1:$m, v32i16:$a)
 func applyMASKEDV32i16rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(4019, v) {
+	if !s.Fire(4020, v) {
 		return false
 	}
 	s.Finish(instMASKEDV32i16rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -2171,7 +2181,7 @@ func applyMASKEDV32i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV32i16mr is MASKED_v32i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v32i16:$a, i64:$p, v32i1:$m) => (MASKED_v32i16mr v32i16:$a, i64:$p, v32i1:$m)
 func applyMASKEDV32i16mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(4021, v) {
+	if !s.Fire(4022, v) {
 		return false
 	}
 	s.Finish(instMASKEDV32i16mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -2181,7 +2191,7 @@ func applyMASKEDV32i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV16i32 is KCMP_eq_v16i32, from X86/VectorPredicates.td:69:
 // (eq v16i32:$a, v16i32:$b) => (KCMP_eq_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPEqV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4022, v) {
+	if !s.Fire(4023, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV16i32, s.Reg(a), s.Reg(b))
@@ -2191,7 +2201,7 @@ func applyKCMPEqV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV16i32 is KCMP_slt_v16i32, from X86/VectorPredicates.td:69:
 // (slt v16i32:$a, v16i32:$b) => (KCMP_slt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSltV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4023, v) {
+	if !s.Fire(4024, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV16i32, s.Reg(a), s.Reg(b))
@@ -2201,7 +2211,7 @@ func applyKCMPSltV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV16i32 is KCMP_sle_v16i32, from X86/VectorPredicates.td:69:
 // (sle v16i32:$a, v16i32:$b) => (KCMP_sle_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSleV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4024, v) {
+	if !s.Fire(4025, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV16i32, s.Reg(a), s.Reg(b))
@@ -2211,7 +2221,7 @@ func applyKCMPSleV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV16i32 is KCMP_ne_v16i32, from X86/VectorPredicates.td:69:
 // (ne v16i32:$a, v16i32:$b) => (KCMP_ne_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPNeV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4025, v) {
+	if !s.Fire(4026, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV16i32, s.Reg(a), s.Reg(b))
@@ -2221,7 +2231,7 @@ func applyKCMPNeV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV16i32 is KCMP_sge_v16i32, from X86/VectorPredicates.td:69:
 // (sge v16i32:$a, v16i32:$b) => (KCMP_sge_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSgeV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4026, v) {
+	if !s.Fire(4027, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV16i32, s.Reg(a), s.Reg(b))
@@ -2231,7 +2241,7 @@ func applyKCMPSgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV16i32 is KCMP_sgt_v16i32, from X86/VectorPredicates.td:69:
 // (sgt v16i32:$a, v16i32:$b) => (KCMP_sgt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSgtV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4027, v) {
+	if !s.Fire(4028, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV16i32, s.Reg(a), s.Reg(b))
@@ -2241,7 +2251,7 @@ func applyKCMPSgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV16i32 is KCMP_ult_v16i32, from X86/VectorPredicates.td:69:
 // (ult v16i32:$a, v16i32:$b) => (KCMP_ult_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUltV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4028, v) {
+	if !s.Fire(4029, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV16i32, s.Reg(a), s.Reg(b))
@@ -2251,7 +2261,7 @@ func applyKCMPUltV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV16i32 is KCMP_ule_v16i32, from X86/VectorPredicates.td:69:
 // (ule v16i32:$a, v16i32:$b) => (KCMP_ule_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUleV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4029, v) {
+	if !s.Fire(4030, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV16i32, s.Reg(a), s.Reg(b))
@@ -2261,7 +2271,7 @@ func applyKCMPUleV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV16i32 is KCMP_uge_v16i32, from X86/VectorPredicates.td:69:
 // (uge v16i32:$a, v16i32:$b) => (KCMP_uge_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUgeV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4030, v) {
+	if !s.Fire(4031, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV16i32, s.Reg(a), s.Reg(b))
@@ -2271,7 +2281,7 @@ func applyKCMPUgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV16i32 is KCMP_ugt_v16i32, from X86/VectorPredicates.td:69:
 // (ugt v16i32:$a, v16i32:$b) => (KCMP_ugt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUgtV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4031, v) {
+	if !s.Fire(4032, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV16i32, s.Reg(a), s.Reg(b))
@@ -2281,7 +2291,7 @@ func applyKCMPUgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV16i32 is BLENDM_v16i32, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i32:$a, v16i32:$b) => (BLENDM_v16i32 v16i1:$m, v16i32:$a, v16i32:$b)
 func applyBLENDMV16i32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(4032, v) {
+	if !s.Fire(4033, v) {
 		return false
 	}
 	s.Finish(instBLENDMV16i32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2291,7 +2301,7 @@ func applyBLENDMV16i32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V16i32 is MOVM2_v16i32, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i32 v16i1:$m)
 func applyMOVM2V16i32(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(4033, v) {
+	if !s.Fire(4034, v) {
 		return false
 	}
 	s.Finish(instMOVM2V16i32, s.Reg(m))
@@ -2301,7 +2311,7 @@ func applyMOVM2V16i32(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV16i32rm is MASKED_v16i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i32:$a) => (MASKED_v16i32rm i64:$p, v16i1:$m, v16i32:$a)
 func applyMASKEDV16i32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(4036, v) {
+	if !s.Fire(4037, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -2311,7 +2321,7 @@ func applyMASKEDV16i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV16i32mr is MASKED_v16i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i32:$a, i64:$p, v16i1:$m) => (MASKED_v16i32mr v16i32:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(4038, v) {
+	if !s.Fire(4039, v) {
 		return false
 	}
 	s.Finish(instMASKEDV16i32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -2321,7 +2331,7 @@ func applyMASKEDV16i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV16i32 is EXPAND_v16i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v16i1:$m, v16i32:$a) => (EXPAND_v16i32 i64:$p, v16i1:$m, v16i32:$a)
 func applyEXPANDV16i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(4039, v) {
+	if !s.Fire(4040, v) {
 		return false
 	}
 	s.Finish(instEXPANDV16i32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -2331,7 +2341,7 @@ func applyEXPANDV16i32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV16i32 is COMPRESS_v16i32, from X86/VectorPredicates.td:85:
 // (compress_store v16i32:$a, i64:$p, v16i1:$m) => (COMPRESS_v16i32 v16i32:$a, i64:$p, v16i1:$m)
 func applyCOMPRESSV16i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(4040, v) {
+	if !s.Fire(4041, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV16i32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -2341,7 +2351,7 @@ func applyCOMPRESSV16i32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV8i64 is KCMP_eq_v8i64, from X86/VectorPredicates.td:69:
 // (eq v8i64:$a, v8i64:$b) => (KCMP_eq_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPEqV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4041, v) {
+	if !s.Fire(4042, v) {
 		return false
 	}
 	s.Finish(instKCMPEqV8i64, s.Reg(a), s.Reg(b))
@@ -2351,7 +2361,7 @@ func applyKCMPEqV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV8i64 is KCMP_slt_v8i64, from X86/VectorPredicates.td:69:
 // (slt v8i64:$a, v8i64:$b) => (KCMP_slt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSltV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4042, v) {
+	if !s.Fire(4043, v) {
 		return false
 	}
 	s.Finish(instKCMPSltV8i64, s.Reg(a), s.Reg(b))
@@ -2361,7 +2371,7 @@ func applyKCMPSltV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV8i64 is KCMP_sle_v8i64, from X86/VectorPredicates.td:69:
 // (sle v8i64:$a, v8i64:$b) => (KCMP_sle_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSleV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4043, v) {
+	if !s.Fire(4044, v) {
 		return false
 	}
 	s.Finish(instKCMPSleV8i64, s.Reg(a), s.Reg(b))
@@ -2371,7 +2381,7 @@ func applyKCMPSleV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV8i64 is KCMP_ne_v8i64, from X86/VectorPredicates.td:69:
 // (ne v8i64:$a, v8i64:$b) => (KCMP_ne_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPNeV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4044, v) {
+	if !s.Fire(4045, v) {
 		return false
 	}
 	s.Finish(instKCMPNeV8i64, s.Reg(a), s.Reg(b))
@@ -2381,7 +2391,7 @@ func applyKCMPNeV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV8i64 is KCMP_sge_v8i64, from X86/VectorPredicates.td:69:
 // (sge v8i64:$a, v8i64:$b) => (KCMP_sge_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSgeV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4045, v) {
+	if !s.Fire(4046, v) {
 		return false
 	}
 	s.Finish(instKCMPSgeV8i64, s.Reg(a), s.Reg(b))
@@ -2391,7 +2401,7 @@ func applyKCMPSgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV8i64 is KCMP_sgt_v8i64, from X86/VectorPredicates.td:69:
 // (sgt v8i64:$a, v8i64:$b) => (KCMP_sgt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSgtV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4046, v) {
+	if !s.Fire(4047, v) {
 		return false
 	}
 	s.Finish(instKCMPSgtV8i64, s.Reg(a), s.Reg(b))
@@ -2401,7 +2411,7 @@ func applyKCMPSgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV8i64 is KCMP_ult_v8i64, from X86/VectorPredicates.td:69:
 // (ult v8i64:$a, v8i64:$b) => (KCMP_ult_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUltV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4047, v) {
+	if !s.Fire(4048, v) {
 		return false
 	}
 	s.Finish(instKCMPUltV8i64, s.Reg(a), s.Reg(b))
@@ -2411,7 +2421,7 @@ func applyKCMPUltV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV8i64 is KCMP_ule_v8i64, from X86/VectorPredicates.td:69:
 // (ule v8i64:$a, v8i64:$b) => (KCMP_ule_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUleV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4048, v) {
+	if !s.Fire(4049, v) {
 		return false
 	}
 	s.Finish(instKCMPUleV8i64, s.Reg(a), s.Reg(b))
@@ -2421,7 +2431,7 @@ func applyKCMPUleV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV8i64 is KCMP_uge_v8i64, from X86/VectorPredicates.td:69:
 // (uge v8i64:$a, v8i64:$b) => (KCMP_uge_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUgeV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4049, v) {
+	if !s.Fire(4050, v) {
 		return false
 	}
 	s.Finish(instKCMPUgeV8i64, s.Reg(a), s.Reg(b))
@@ -2431,7 +2441,7 @@ func applyKCMPUgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV8i64 is KCMP_ugt_v8i64, from X86/VectorPredicates.td:69:
 // (ugt v8i64:$a, v8i64:$b) => (KCMP_ugt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUgtV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(4050, v) {
+	if !s.Fire(4051, v) {
 		return false
 	}
 	s.Finish(instKCMPUgtV8i64, s.Reg(a), s.Reg(b))
@@ -2441,7 +2451,7 @@ func applyKCMPUgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV8i64 is BLENDM_v8i64, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i64:$a, v8i64:$b) => (BLENDM_v8i64 v8i1:$m, v8i64:$a, v8i64:$b)
 func applyBLENDMV8i64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !s.Fire(4051, v) {
+	if !s.Fire(4052, v) {
 		return false
 	}
 	s.Finish(instBLENDMV8i64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -2451,7 +2461,7 @@ func applyBLENDMV8i64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V8i64 is MOVM2_v8i64, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i64 v8i1:$m)
 func applyMOVM2V8i64(s *match.Selector, v, m op.Value) bool {
-	if !s.Fire(4052, v) {
+	if !s.Fire(4053, v) {
 		return false
 	}
 	s.Finish(instMOVM2V8i64, s.Reg(m))
@@ -2461,7 +2471,7 @@ func applyMOVM2V8i64(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV8i64rm is MASKED_v8i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i64:$a) => (MASKED_v8i64rm i64:$p, v8i1:$m, v8i64:$a)
 func applyMASKEDV8i64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(4055, v) {
+	if !s.Fire(4056, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -2471,7 +2481,7 @@ func applyMASKEDV8i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV8i64mr is MASKED_v8i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i64:$a, i64:$p, v8i1:$m) => (MASKED_v8i64mr v8i64:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(4057, v) {
+	if !s.Fire(4058, v) {
 		return false
 	}
 	s.Finish(instMASKEDV8i64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -2481,7 +2491,7 @@ func applyMASKEDV8i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV8i64 is EXPAND_v8i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8i64:$a) => (EXPAND_v8i64 i64:$p, v8i1:$m, v8i64:$a)
 func applyEXPANDV8i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !s.Fire(4058, v) {
+	if !s.Fire(4059, v) {
 		return false
 	}
 	s.Finish(instEXPANDV8i64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -2491,7 +2501,7 @@ func applyEXPANDV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV8i64 is COMPRESS_v8i64, from X86/VectorPredicates.td:85:
 // (compress_store v8i64:$a, i64:$p, v8i1:$m) => (COMPRESS_v8i64 v8i64:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !s.Fire(4059, v) {
+	if !s.Fire(4060, v) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8i64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -2501,7 +2511,7 @@ func applyCOMPRESSV8i64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV8i64 is KGATHER_v8i64, from X86/VectorPredicates.td:92:
 // (gather v8i64:$i, v8i1:$m, v8i64:$a) => (KGATHER_v8i64 v8i64:$i, v8i1:$m, v8i64:$a)
 func applyKGATHERV8i64(s *match.Selector, v, i, m, a op.Value) bool {
-	if !s.Fire(4060, v) {
+	if !s.Fire(4061, v) {
 		return false
 	}
 	s.Finish(instKGATHERV8i64, s.Reg(i), s.Reg(m), s.Reg(a))
@@ -2511,7 +2521,7 @@ func applyKGATHERV8i64(s *match.Selector, v, i, m, a op.Value) bool {
 // applyKSCATTERV8i64 is KSCATTER_v8i64, from X86/VectorPredicates.td:94:
 // (scatter v8i64:$a, v8i64:$i, v8i1:$m) => (KSCATTER_v8i64 v8i64:$a, v8i64:$i, v8i1:$m)
 func applyKSCATTERV8i64(s *match.Selector, v, a, i, m op.Value) bool {
-	if !s.Fire(4061, v) {
+	if !s.Fire(4062, v) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i64, s.Reg(a), s.Reg(i), s.Reg(m))
@@ -2521,7 +2531,7 @@ func applyKSCATTERV8i64(s *match.Selector, v, a, i, m op.Value) bool {
 // applyPAUSE is PAUSE, from X86/Intrinsics.td:5:
 // (spin_hint) => (PAUSE)
 func applyPAUSE(s *match.Selector, v op.Value) bool {
-	if !s.Fire(4066, v) {
+	if !s.Fire(4067, v) {
 		return false
 	}
 	s.Finish(instPAUSE)
@@ -2531,7 +2541,7 @@ func applyPAUSE(s *match.Selector, v op.Value) bool {
 // applyCVTPS2DQNEARESTSSErr is CVTPS2DQ_NEAREST_SSErr, from X86/Vectors.td:76:
 // (round_to_int v4f32:$a) => (CVTPS2DQ_NEAREST_SSErr v4f32:$a)
 func applyCVTPS2DQNEARESTSSErr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(4067, v) {
+	if !s.Fire(4068, v) {
 		return false
 	}
 	s.Finish(instCVTPS2DQNEARESTSSErr, s.Reg(a))
@@ -2541,7 +2551,7 @@ func applyCVTPS2DQNEARESTSSErr(s *match.Selector, v, a op.Value) bool {
 // applyCVTPS2DQNEARESTXMMrr is CVTPS2DQ_NEAREST_XMMrr, from X86/Vectors.td:76:
 // (round_to_int v4f32:$a) => (CVTPS2DQ_NEAREST_XMMrr v4f32:$a)
 func applyCVTPS2DQNEARESTXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(4069, v) {
+	if !s.Fire(4070, v) {
 		return false
 	}
 	s.Finish(instCVTPS2DQNEARESTXMMrr, s.Reg(a))
@@ -2551,7 +2561,7 @@ func applyCVTPS2DQNEARESTXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTPS2DQNEARESTYMMrr is CVTPS2DQ_NEAREST_YMMrr, from X86/Vectors.td:76:
 // (round_to_int v8f32:$a) => (CVTPS2DQ_NEAREST_YMMrr v8f32:$a)
 func applyCVTPS2DQNEARESTYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(4071, v) {
+	if !s.Fire(4072, v) {
 		return false
 	}
 	s.Finish(instCVTPS2DQNEARESTYMMrr, s.Reg(a))
@@ -2681,7 +2691,7 @@ func applyBrcondAsJCC(s *match.Selector, v, c op.Value) bool {
 // applySelectAsSELECTSS is (f32 (select i1:$c, f32:$a, f32:$b)), from X86/Floats.td:107:
 // (select i1:$c, f32:$a, f32:$b) => (SELECTSS 5, f32:$a, f32:$b, (TEST8ri i1:$c, 1))
 func applySelectAsSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(944, v) {
+	if !s.Fire(945, v) {
 		return false
 	}
 	s.Finish(instSELECTSS, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -2691,7 +2701,7 @@ func applySelectAsSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
 // applySelectAsSELECTSD is (f64 (select i1:$c, f64:$a, f64:$b)), from X86/Floats.td:107:
 // (select i1:$c, f64:$a, f64:$b) => (SELECTSD 5, f64:$a, f64:$b, (TEST8ri i1:$c, 1))
 func applySelectAsSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(983, v) {
+	if !s.Fire(984, v) {
 		return false
 	}
 	s.Finish(instSELECTSD, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -2701,7 +2711,7 @@ func applySelectAsSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
 // applySelectAsVSELECTSS is (f32 (select i1:$c, f32:$a, f32:$b))#2, from X86/Floats.td:107:
 // (select i1:$c, f32:$a, f32:$b) => (VSELECTSS 5, f32:$a, f32:$b, (TEST8ri i1:$c, 1))
 func applySelectAsVSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(1022, v) {
+	if !s.Fire(1023, v) {
 		return false
 	}
 	s.Finish(instVSELECTSS, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -2711,7 +2721,7 @@ func applySelectAsVSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
 // applySelectAsVSELECTSD is (f64 (select i1:$c, f64:$a, f64:$b))#2, from X86/Floats.td:107:
 // (select i1:$c, f64:$a, f64:$b) => (VSELECTSD 5, f64:$a, f64:$b, (TEST8ri i1:$c, 1))
 func applySelectAsVSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(1061, v) {
+	if !s.Fire(1062, v) {
 		return false
 	}
 	s.Finish(instVSELECTSD, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -2721,7 +2731,7 @@ func applySelectAsVSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
 // applySplatAsBROADCASTBXMMrr is (v16i8 (splat i8:$a)), from X86/VectorMoves.td:167:
 // (splat i8:$a) => (BROADCASTB_XMMrr (MOVD_XMMri i8:$a))
 func applySplatAsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1521, v) {
+	if !s.Fire(1522, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBXMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
@@ -2731,7 +2741,7 @@ func applySplatAsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTWXMMrr is (v8i16 (splat i16:$a)), from X86/VectorMoves.td:167:
 // (splat i16:$a) => (BROADCASTW_XMMrr (MOVD_XMMri i16:$a))
 func applySplatAsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1523, v) {
+	if !s.Fire(1524, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWXMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
@@ -2741,7 +2751,7 @@ func applySplatAsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTDXMMrr is (v4i32 (splat i32:$a)), from X86/VectorMoves.td:167:
 // (splat i32:$a) => (BROADCASTD_XMMrr (MOVD_XMMri i32:$a))
 func applySplatAsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1525, v) {
+	if !s.Fire(1526, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDXMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
@@ -2751,7 +2761,7 @@ func applySplatAsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTQXMMrr is (v2i64 (splat i64:$a)), from X86/VectorMoves.td:167:
 // (splat i64:$a) => (BROADCASTQ_XMMrr (MOVQ_XMMri i64:$a))
 func applySplatAsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1527, v) {
+	if !s.Fire(1528, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQXMMrr, s.Emit(instMOVQXMMri, s.Reg(a)))
@@ -2761,7 +2771,7 @@ func applySplatAsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTBYMMrr is (v32i8 (splat i8:$a)), from X86/VectorMoves.td:167:
 // (splat i8:$a) => (BROADCASTB_YMMrr (MOVD_XMMri i8:$a))
 func applySplatAsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1533, v) {
+	if !s.Fire(1534, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBYMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
@@ -2771,7 +2781,7 @@ func applySplatAsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTWYMMrr is (v16i16 (splat i16:$a)), from X86/VectorMoves.td:167:
 // (splat i16:$a) => (BROADCASTW_YMMrr (MOVD_XMMri i16:$a))
 func applySplatAsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1535, v) {
+	if !s.Fire(1536, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWYMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
@@ -2781,7 +2791,7 @@ func applySplatAsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTDYMMrr is (v8i32 (splat i32:$a)), from X86/VectorMoves.td:167:
 // (splat i32:$a) => (BROADCASTD_YMMrr (MOVD_XMMri i32:$a))
 func applySplatAsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1537, v) {
+	if !s.Fire(1538, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDYMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
@@ -2791,7 +2801,7 @@ func applySplatAsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTQYMMrr is (v4i64 (splat i64:$a)), from X86/VectorMoves.td:167:
 // (splat i64:$a) => (BROADCASTQ_YMMrr (MOVQ_XMMri i64:$a))
 func applySplatAsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1539, v) {
+	if !s.Fire(1540, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQYMMrr, s.Emit(instMOVQXMMri, s.Reg(a)))
@@ -2801,7 +2811,7 @@ func applySplatAsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTBZMMrr is (v64i8 (splat i8:$a)), from X86/VectorMoves.td:167:
 // (splat i8:$a) => (BROADCASTB_ZMMrr (MOVD_XMMri i8:$a))
 func applySplatAsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1545, v) {
+	if !s.Fire(1546, v) {
 		return false
 	}
 	s.Finish(instBROADCASTBZMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
@@ -2811,7 +2821,7 @@ func applySplatAsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTWZMMrr is (v32i16 (splat i16:$a)), from X86/VectorMoves.td:167:
 // (splat i16:$a) => (BROADCASTW_ZMMrr (MOVD_XMMri i16:$a))
 func applySplatAsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1547, v) {
+	if !s.Fire(1548, v) {
 		return false
 	}
 	s.Finish(instBROADCASTWZMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
@@ -2821,7 +2831,7 @@ func applySplatAsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTDZMMrr is (v16i32 (splat i32:$a)), from X86/VectorMoves.td:167:
 // (splat i32:$a) => (BROADCASTD_ZMMrr (MOVD_XMMri i32:$a))
 func applySplatAsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1549, v) {
+	if !s.Fire(1550, v) {
 		return false
 	}
 	s.Finish(instBROADCASTDZMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
@@ -2831,7 +2841,7 @@ func applySplatAsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applySplatAsBROADCASTQZMMrr is (v8i64 (splat i64:$a)), from X86/VectorMoves.td:167:
 // (splat i64:$a) => (BROADCASTQ_ZMMrr (MOVQ_XMMri i64:$a))
 func applySplatAsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(1551, v) {
+	if !s.Fire(1552, v) {
 		return false
 	}
 	s.Finish(instBROADCASTQZMMrr, s.Emit(instMOVQXMMri, s.Reg(a)))
@@ -2841,7 +2851,7 @@ func applySplatAsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyMaskedLoadAsBLENDVPSXMM is (v4f32 (masked_load i64:$p, v4i32:$m, v4f32:$a)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i32:$m, v4f32:$a) => (BLENDVPS_XMM v4i32:$m, (MASKMOVPS_XMMrm i64:$p, $m), v4f32:$a)
 func applyMaskedLoadAsBLENDVPSXMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !s.Fire(3511, v) {
+	if !s.Fire(3512, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Emit(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -2851,7 +2861,7 @@ func applyMaskedLoadAsBLENDVPSXMM(s *match.Selector, v, m, p, a op.Value) bool {
 // applyMaskedLoadAsBLENDVPSXMM_2 is (v4i32 (masked_load i64:$p, v4i32:$m, v4i32:$a)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i32:$m, v4i32:$a) => (BLENDVPS_XMM v4i32:$m, (MASKMOVPS_XMMrm i64:$p, $m), v4i32:$a)
 func applyMaskedLoadAsBLENDVPSXMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !s.Fire(3514, v) {
+	if !s.Fire(3515, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Emit(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -2861,7 +2871,7 @@ func applyMaskedLoadAsBLENDVPSXMM_2(s *match.Selector, v, m, p, a op.Value) bool
 // applyMaskedLoadAsBLENDVPDXMM is (v2f64 (masked_load i64:$p, v2i64:$m, v2f64:$a)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v2i64:$m, v2f64:$a) => (BLENDVPD_XMM v2i64:$m, (MASKMOVPD_XMMrm i64:$p, $m), v2f64:$a)
 func applyMaskedLoadAsBLENDVPDXMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !s.Fire(3517, v) {
+	if !s.Fire(3518, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Emit(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -2871,7 +2881,7 @@ func applyMaskedLoadAsBLENDVPDXMM(s *match.Selector, v, m, p, a op.Value) bool {
 // applyMaskedLoadAsBLENDVPDXMM_2 is (v2i64 (masked_load i64:$p, v2i64:$m, v2i64:$a)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v2i64:$m, v2i64:$a) => (BLENDVPD_XMM v2i64:$m, (MASKMOVPD_XMMrm i64:$p, $m), v2i64:$a)
 func applyMaskedLoadAsBLENDVPDXMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !s.Fire(3520, v) {
+	if !s.Fire(3521, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Emit(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -2881,7 +2891,7 @@ func applyMaskedLoadAsBLENDVPDXMM_2(s *match.Selector, v, m, p, a op.Value) bool
 // applyMaskedLoadAsBLENDVPSYMM is (v8f32 (masked_load i64:$p, v8i32:$m, v8f32:$a)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v8i32:$m, v8f32:$a) => (BLENDVPS_YMM v8i32:$m, (MASKMOVPS_YMMrm i64:$p, $m), v8f32:$a)
 func applyMaskedLoadAsBLENDVPSYMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !s.Fire(3537, v) {
+	if !s.Fire(3538, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Emit(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -2891,7 +2901,7 @@ func applyMaskedLoadAsBLENDVPSYMM(s *match.Selector, v, m, p, a op.Value) bool {
 // applyMaskedLoadAsBLENDVPSYMM_2 is (v8i32 (masked_load i64:$p, v8i32:$m, v8i32:$a)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v8i32:$m, v8i32:$a) => (BLENDVPS_YMM v8i32:$m, (MASKMOVPS_YMMrm i64:$p, $m), v8i32:$a)
 func applyMaskedLoadAsBLENDVPSYMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !s.Fire(3540, v) {
+	if !s.Fire(3541, v) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Emit(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -2901,7 +2911,7 @@ func applyMaskedLoadAsBLENDVPSYMM_2(s *match.Selector, v, m, p, a op.Value) bool
 // applyMaskedLoadAsBLENDVPDYMM is (v4f64 (masked_load i64:$p, v4i64:$m, v4f64:$a)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i64:$m, v4f64:$a) => (BLENDVPD_YMM v4i64:$m, (MASKMOVPD_YMMrm i64:$p, $m), v4f64:$a)
 func applyMaskedLoadAsBLENDVPDYMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !s.Fire(3543, v) {
+	if !s.Fire(3544, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Emit(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -2911,7 +2921,7 @@ func applyMaskedLoadAsBLENDVPDYMM(s *match.Selector, v, m, p, a op.Value) bool {
 // applyMaskedLoadAsBLENDVPDYMM_2 is (v4i64 (masked_load i64:$p, v4i64:$m, v4i64:$a)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i64:$m, v4i64:$a) => (BLENDVPD_YMM v4i64:$m, (MASKMOVPD_YMMrm i64:$p, $m), v4i64:$a)
 func applyMaskedLoadAsBLENDVPDYMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !s.Fire(3546, v) {
+	if !s.Fire(3547, v) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Emit(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -2921,7 +2931,7 @@ func applyMaskedLoadAsBLENDVPDYMM_2(s *match.Selector, v, m, p, a op.Value) bool
 // applyCopysignAsORSSrr is (f32 (copysign f32:$a, f32:$b)), from X86/Floats.td:82:
 // (copysign f32:$a, f32:$b) => (ORSSrr (ANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (ANDSSrr f32:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsORSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(936, v) {
+	if !s.Fire(937, v) {
 		return false
 	}
 	s.Finish(instORSSrr, s.Emit(instANDSSrr, s.Reg(a), s.Reg(s.Const(f32, prim.Bitcast.To(f32, prim.Xor.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))), prim.Number(i32, -1)))))), s.Emit(instANDSSrr, s.Reg(b), s.Reg(s.Const(f32, prim.Bitcast.To(f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))))))))
@@ -2931,7 +2941,7 @@ func applyCopysignAsORSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCopysignAsORSDrr is (f64 (copysign f64:$a, f64:$b)), from X86/Floats.td:82:
 // (copysign f64:$a, f64:$b) => (ORSDrr (ANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (ANDSDrr f64:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsORSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(975, v) {
+	if !s.Fire(976, v) {
 		return false
 	}
 	s.Finish(instORSDrr, s.Emit(instANDSDrr, s.Reg(a), s.Reg(s.Const(f64, prim.Bitcast.To(f64, prim.Xor.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))), prim.Number(i64, -1)))))), s.Emit(instANDSDrr, s.Reg(b), s.Reg(s.Const(f64, prim.Bitcast.To(f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))))))))
@@ -2941,7 +2951,7 @@ func applyCopysignAsORSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCopysignAsVORSSrr is (f32 (copysign f32:$a, f32:$b))#2, from X86/Floats.td:82:
 // (copysign f32:$a, f32:$b) => (VORSSrr (VANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (VANDSSrr f32:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsVORSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1014, v) {
+	if !s.Fire(1015, v) {
 		return false
 	}
 	s.Finish(instVORSSrr, s.Emit(instVANDSSrr, s.Reg(a), s.Reg(s.Const(f32, prim.Bitcast.To(f32, prim.Xor.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))), prim.Number(i32, -1)))))), s.Emit(instVANDSSrr, s.Reg(b), s.Reg(s.Const(f32, prim.Bitcast.To(f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))))))))
@@ -2951,7 +2961,7 @@ func applyCopysignAsVORSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCopysignAsVORSDrr is (f64 (copysign f64:$a, f64:$b))#2, from X86/Floats.td:82:
 // (copysign f64:$a, f64:$b) => (VORSDrr (VANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (VANDSDrr f64:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsVORSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(1053, v) {
+	if !s.Fire(1054, v) {
 		return false
 	}
 	s.Finish(instVORSDrr, s.Emit(instVANDSDrr, s.Reg(a), s.Reg(s.Const(f64, prim.Bitcast.To(f64, prim.Xor.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))), prim.Number(i64, -1)))))), s.Emit(instVANDSDrr, s.Reg(b), s.Reg(s.Const(f64, prim.Bitcast.To(f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))))))))

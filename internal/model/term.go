@@ -40,6 +40,8 @@ type Term struct {
 	OneUse bool
 	Legal  bool      // must be selectable in any phase
 	Memory prim.Type // that an extending load or a truncating store names, or void
+	// MemoryModel is what the description states, if anything, for an atomic access or a fence.
+	MemoryModel *MemoryModel
 
 	// What a Variable is declared as, if anything.
 	Immediate *Immediate

@@ -174,6 +174,12 @@ const (
 	Memcpy
 	Memmove
 	Memset
+	AfterSwap
+	AfterNand
+	AfterUincWrap
+	AfterUdecWrap
+	AfterUsubCond
+	AfterCmpxchg
 	Fence
 	AtomicLoad
 	AtomicStore
@@ -1678,6 +1684,66 @@ var infos = [...]Info{
 		Name: "memset", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand + 2, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == i8 && x[2].Kind() == prim.IntKind && !x[2].IsVector()
+		},
+	},
+	{
+		Name: "after_swap", Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			return b.Op(Select, t, b.Int(t.Bool(), 1), x[1], x[0])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "after_nand", Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			n0 := b.Op(And, t, x[0], x[1])
+			return b.Op(Xor, t, n0, b.Int(t, -1))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "after_uinc_wrap", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType},
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			n0 := b.Op(Uge, t.Bool(), x[0], x[1])
+			n1 := b.Op(Add, t, x[0], b.Int(t, 1))
+			return b.Op(Select, t, n0, b.Int(t, 0), n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "after_udec_wrap", Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			n0 := b.Op(Add, t, x[0], b.Int(t, -1))
+			return b.Op(Umin, t, n0, x[1])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "after_usub_cond", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType},
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			n0 := b.Op(Sub, t, x[0], x[1])
+			return b.Op(Umin, t, n0, x[0])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "after_cmpxchg", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType},
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			n0 := b.Op(Eq, t.Bool(), x[0], x[1])
+			return b.Op(Select, t, n0, x[2], x[0])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t && x[2] == t
 		},
 	},
 	{

@@ -167,8 +167,9 @@ defm ATOMIC32 : Atomics<i32, V32, V64, JOIN32, "">;
 defm ATOMIC64 : Atomics<i64, V64, V128, JOIN64, "_x2">;
 
 // A work-group shares its cache, so it only has to wait. Others' stores are seen once that cache is emptied.
+// Stores write through it, so waiting also releases them to all.
 let Selected = false in {
-  def FENCE : Inst<"", [(fence SequentiallyConsistent, GroupScope)]>, WaveInst<[Quiet]>;
+  def FENCE : Inst<"", [(fence SequentiallyConsistent, GroupScope), (fence Release, SystemScope)]>, WaveInst<[Quiet]>;
   def BUFFER_WBINVL1_VOL : Inst<"buffer_wbinvl1_vol", [(fence SequentiallyConsistent, SystemScope)]>, WaveInst<[Quiet]>;
 }
 def : Pat<(fence imm:$ordering, imm:$scope), (BUFFER_WBINVL1_VOL)>;

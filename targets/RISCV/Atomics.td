@@ -1,5 +1,8 @@
 // Atomic operations, in the mapping of the ELF psABI that has a fence after a sequentially consistent store.
 
+// Aligned accesses are indivisible, but only fences order them.
+def : MemoryModel<8, Relaxed, Relaxed>;
+
 def ordering : NamedImmediate<["", ".aq", ".rl", ".aqrl", ".aqrl"]>;
 
 def FENCE : Inst<"fence rw, rw", [(fence SequentiallyConsistent, SystemScope)]> { let Selected = false; }

@@ -1,5 +1,8 @@
-// Atomic operations. Aligned loads and stores are atomic as they are, and only a store
-// followed by a load can be seen out of order.
+// Atomic operations.
+
+// Only a store followed by a load can be seen out of order. A sequentially consistent store is an
+// exchange, which rules that out, so a plain load serves every ordering.
+def : MemoryModel<8, SequentiallyConsistent, Release>;
 
 def weaker_than_sequential : UnsignedRange<Relaxed, AcquireRelease>;
 
@@ -28,6 +31,10 @@ foreach w = AllWidths in {
   def : Pat<(cmpxchg $p, t:$expected, $a, imm), (Form<"CMPXCHG", w, "">.I $p, $expected, $a)>;
 }
 
-def MFENCE : Inst<"mfence", [(fence SequentiallyConsistent, SystemScope)]>;
-def FreeFence : Inst<"# fence", [(fence AcquireRelease, SystemScope)]> { let Selected = false; }
-def : Pat<(fence imm, imm), (FreeFence)>;
+let Selected = false in {
+  def MFENCE : Inst<"mfence", [(fence SequentiallyConsistent, SystemScope)]>;
+  def FreeFence : Inst<"# fence", [(fence SequentiallyConsistent, ThreadScope)]>;
+}
+def : Pat<(fence imm, ThreadScope), (FreeFence)>;
+def : Pat<(fence weaker_than_sequential, imm), (FreeFence)>;
+def : Pat<(fence imm, imm), (MFENCE)>;

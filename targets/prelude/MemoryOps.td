@@ -30,7 +30,8 @@ def memcpy : Store<(ins Pointer:$to, OtherPointer:$from, ScalarInt:$bytes)>;
 def memmove : Store<(ins Pointer:$to, OtherPointer:$from, ScalarInt:$bytes)>;
 def memset : Store<(ins Pointer:$to, i8:$byte, ScalarInt:$bytes)>;
 
-// Orderings of atomic operations.
+// Orderings of atomic operations. AcquireRelease gives both Acquire and Release, and
+// SequentiallyConsistent gives all.
 defvar Relaxed = 0;
 defvar Acquire = 1;
 defvar Release = 2;
@@ -40,18 +41,75 @@ defvar SequentiallyConsistent = 4;
 defvar SystemScope = 0;
 defvar ThreadScope = 1;
 
-let Reads = true, Static = ["ordering", "scope"] in {
-  def fence : Builtin<void, (ins i8:$ordering, i8:$scope)> { let Writes = true; }
-  def atomic_load : Store<(ins Pointer:$address, i8:$ordering), ScalarInt>;
-  def atomic_store : Store<(ins ScalarInt:$value, Pointer:$address, i8:$ordering)>;
-  // These return what the memory held. cmpxchg never fails spuriously.
-  def cmpxchg : Store<(ins Pointer:$address, ScalarInt:$expected, ScalarInt:$value, i8:$ordering), ScalarInt>;
-  foreach update = ["swap", "add", "sub", "and", "nand", "or", "xor", "smin", "smax", "umin", "umax",
-                    "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat"] in
-    def atomic_#update : Store<(ins Pointer:$address, ScalarInt:$value, i8:$ordering), ScalarInt>;
-  foreach update = ["fadd", "fsub", "minnum", "maxnum", "minimum", "maximum"] in
-    def atomic_#update : Store<(ins Pointer:$address, AnyFloat:$value, i8:$ordering), AnyFloat>;
+// What the processor guarantees of the plain loads and stores in the meanings of instructions.
+// A Pat may select them for an atomic load or store that needs no more, and a fence that they make
+// needless has only to hold its own thread in order. A description states at most one.
+class MemoryModel<int bytes, int loads, int stores> {
+  // An aligned access of up to this many bytes is indivisible. 0 says that none is.
+  int AtomicBytes = bytes;
+  // The ordering that each load has: Relaxed, Acquire or SequentiallyConsistent. The last may
+  // count on the instructions that the description selects for sequentially consistent writes.
+  int Loads = loads;
+  // The ordering that each store has: Relaxed, Release or SequentiallyConsistent.
+  int Stores = stores;
 }
+
+// What memory holds after an atomic update, where no other operation says it. It held $a before.
+def after_swap : Op<AnyInt, TwoInts, (select 1, $b, $a)>;  // always $b
+def after_nand : Op<AnyInt, TwoInts, (not (and $a, $b))>;
+// Counts up to $b, and then starts again at zero.
+def after_uinc_wrap : Op<AnyInt, TwoInts, (select (uge $a, $b), 0, (add $a, 1))>;
+// Counts down, and goes to $b from zero or from above $b. Zero less one is above every limit.
+def after_udec_wrap : Op<AnyInt, TwoInts, (umin (add $a, -1), $b)>;
+// Subtracts unless that would wrap, which gives more than $a.
+def after_usub_cond : Op<AnyInt, TwoInts, (umin (sub $a, $b), $a)>;
+def after_cmpxchg : Op<AnyInt, (ins AnyInt:$a, AnyInt:$expected, AnyInt:$value),
+                       (select (eq $a, $expected), $value, $a)>;
+
+// An access that no other thread sees in part. Its address is aligned to its size.
+class AtomicAccess<dag operands, Type result = void> : Store<operands, result> {
+  let Reads = true;
+  let Static = ["ordering"];
+}
+// Reads memory and writes it, with no other write in between, and returns what it read.
+class AtomicUpdate<Op update, Type type,
+                   dag operands = (ins Pointer:$address, type:$value, i8:$ordering)>
+    : AtomicAccess<operands, type> {
+  // Gives what is written, from what was read and the operands between address and ordering.
+  Op Update = update;
+}
+
+def fence : Builtin<void, (ins i8:$ordering, i8:$scope)> {
+  let Reads = true;
+  let Writes = true;
+  let Static = ["ordering", "scope"];
+}
+def atomic_load : AtomicAccess<(ins Pointer:$address, i8:$ordering), ScalarInt>;
+def atomic_store : AtomicAccess<(ins ScalarInt:$value, Pointer:$address, i8:$ordering)>;
+// It never fails spuriously.
+def cmpxchg : AtomicUpdate<after_cmpxchg, ScalarInt,
+                           (ins Pointer:$address, ScalarInt:$expected, ScalarInt:$value, i8:$ordering)>;
+def atomic_swap : AtomicUpdate<after_swap, ScalarInt>;
+def atomic_add : AtomicUpdate<add, ScalarInt>;
+def atomic_sub : AtomicUpdate<sub, ScalarInt>;
+def atomic_and : AtomicUpdate<and, ScalarInt>;
+def atomic_nand : AtomicUpdate<after_nand, ScalarInt>;
+def atomic_or : AtomicUpdate<or, ScalarInt>;
+def atomic_xor : AtomicUpdate<xor, ScalarInt>;
+def atomic_smin : AtomicUpdate<smin, ScalarInt>;
+def atomic_smax : AtomicUpdate<smax, ScalarInt>;
+def atomic_umin : AtomicUpdate<umin, ScalarInt>;
+def atomic_umax : AtomicUpdate<umax, ScalarInt>;
+def atomic_uinc_wrap : AtomicUpdate<after_uinc_wrap, ScalarInt>;
+def atomic_udec_wrap : AtomicUpdate<after_udec_wrap, ScalarInt>;
+def atomic_usub_cond : AtomicUpdate<after_usub_cond, ScalarInt>;
+def atomic_usub_sat : AtomicUpdate<usub_sat, ScalarInt>;
+def atomic_fadd : AtomicUpdate<fadd, AnyFloat>;
+def atomic_fsub : AtomicUpdate<fsub, AnyFloat>;
+def atomic_minnum : AtomicUpdate<minnum, AnyFloat>;
+def atomic_maxnum : AtomicUpdate<maxnum, AnyFloat>;
+def atomic_minimum : AtomicUpdate<minimum, AnyFloat>;
+def atomic_maximum : AtomicUpdate<maximum, AnyFloat>;
 
 // No access moves across it. It emits nothing.
 def barrier : Builtin<void, (ins)> { let Reads = true; let Writes = true; }

@@ -22,54 +22,66 @@ var (
 	failureInC  = [...]int64{relaxed: 0, acquire: 2, release: 0, acquireRelease: 2, sequential: 5}
 )
 
-// updates gives the operation that an atomic update applies. Others are in update.
+// updates repeats the field Update of the prelude's atomic updates, to which a test holds it.
 var updates = [op.FirstTarget]op.Code{
-	op.AtomicAdd: op.Add, op.AtomicSub: op.Sub, op.AtomicAnd: op.And, op.AtomicOr: op.Or, op.AtomicXor: op.Xor,
-	op.AtomicSmin: op.Smin, op.AtomicSmax: op.Smax, op.AtomicUmin: op.Umin, op.AtomicUmax: op.Umax,
-	op.AtomicUsubSat: op.UsubSat, op.AtomicFadd: op.Fadd, op.AtomicFsub: op.Fsub,
-	op.AtomicMinnum: op.Minnum, op.AtomicMaxnum: op.Maxnum, op.AtomicMinimum: op.Minimum, op.AtomicMaximum: op.Maximum,
+	op.Cmpxchg:        op.AfterCmpxchg,
+	op.AtomicSwap:     op.AfterSwap,
+	op.AtomicAdd:      op.Add,
+	op.AtomicSub:      op.Sub,
+	op.AtomicAnd:      op.And,
+	op.AtomicNand:     op.AfterNand,
+	op.AtomicOr:       op.Or,
+	op.AtomicXor:      op.Xor,
+	op.AtomicSmin:     op.Smin,
+	op.AtomicSmax:     op.Smax,
+	op.AtomicUmin:     op.Umin,
+	op.AtomicUmax:     op.Umax,
+	op.AtomicUincWrap: op.AfterUincWrap,
+	op.AtomicUdecWrap: op.AfterUdecWrap,
+	op.AtomicUsubCond: op.AfterUsubCond,
+	op.AtomicUsubSat:  op.UsubSat,
+	op.AtomicFadd:     op.Fadd,
+	op.AtomicFsub:     op.Fsub,
+	op.AtomicMinnum:   op.Minnum,
+	op.AtomicMaxnum:   op.Maxnum,
+	op.AtomicMinimum:  op.Minimum,
+	op.AtomicMaximum:  op.Maximum,
 }
 
 func isAtomic(code op.Code) bool {
-	switch code {
-	case op.AtomicLoad, op.AtomicStore, op.Cmpxchg, op.AtomicSwap, op.AtomicNand,
-		op.AtomicUincWrap, op.AtomicUdecWrap, op.AtomicUsubCond:
-		return true
-	}
-	return code < op.FirstTarget && updates[code] != op.Invalid
+	return code == op.AtomicLoad || code == op.AtomicStore || IsUpdate(code)
 }
 
 // IsUpdate reports whether an operation is an atomic one that both reads and writes.
 func IsUpdate(code op.Code) bool {
-	return isAtomic(code) && code != op.AtomicLoad && code != op.AtomicStore
+	return code < op.FirstTarget && updates[code] != op.Invalid
 }
 
-// update returns what an atomic update stores where memory held old.
-func (l *Legalizer) update(code op.Code, old, x dag.Value) dag.Value {
-	switch t := l.g.Type(x); code {
-	case op.AtomicSwap:
-		return x
-	case op.AtomicNand:
-		return l.binaryInt(op.Xor, l.binary(op.And, old, x), -1)
-	case op.AtomicUincWrap:
-		return l.choose(l.compare(op.Uge, old, x), l.g.Int(t, 0), l.binaryInt(op.Add, old, 1))
-	case op.AtomicUdecWrap:
-		// Zero less one is above every limit.
-		return l.binary(op.Umin, l.binaryInt(op.Add, old, -1), x)
-	case op.AtomicUsubCond:
-		return l.binary(op.Umin, l.binary(op.Sub, old, x), old)
-	default:
-		return l.g.Op(updates[code], t, old, x)
-	}
-}
-
-// Updated returns what an atomic update or a cmpxchg leaves where memory held old.
+// Updated returns what an atomic update leaves where memory held old.
 func Updated(g *dag.Graph, v, old dag.Value) dag.Value {
-	l := Legalizer{g: g}
-	if g.Code(v) == op.Cmpxchg {
-		return l.choose(l.compare(op.Eq, old, g.Arg(v, 1)), g.Arg(v, 2), old)
+	args := g.Args(v)
+	operands := append([]dag.Value{old}, args[1:len(args)-1]...)
+	switch update := updates[g.Code(v)]; update {
+	case op.AfterSwap, op.AfterNand, op.AfterUincWrap, op.AfterUdecWrap, op.AfterUsubCond, op.AfterCmpxchg:
+		// No machine has these, and combines know only what they are made of.
+		return g.Ops[update].Meaning(simplifier{g}, g.Type(v), operands)
+	default:
+		return g.Op(update, g.Type(v), operands...)
 	}
-	return l.update(g.Code(v), old, g.Arg(v, 1))
+}
+
+// simplifier builds a meaning without the steps that do nothing, which no combine removes at -O0.
+type simplifier struct{ *dag.Graph }
+
+func (s simplifier) Op(code op.Code, t prim.Type, x ...dag.Value) dag.Value {
+	l := Legalizer{g: s.Graph}
+	switch code {
+	case op.Select:
+		return l.choose(x[0], x[1], x[2])
+	case op.Add, op.Sub, op.And, op.Xor:
+		return l.binary(code, x[0], x[1])
+	}
+	return s.Graph.Op(code, t, x...)
 }
 
 // UpdateInLoop builds a loop of cmpxchg for the atomic update that a walk is visiting, and returns its result.
@@ -111,13 +123,14 @@ func (l *Legalizer) atomic(v dag.Value, action *target.Action) {
 // updateInLoop tries to exchange until nothing came between reading and writing. The first read is only a guess.
 func (l *Legalizer) updateInLoop(v dag.Value) dag.Value {
 	g := l.g
-	code, t, address, x, ordering := g.Code(v), g.Type(v), g.Arg(v, 0), g.Arg(v, 1), g.Arg(v, 2)
+	t := g.Type(v)
+	address, ordering := g.Arg(v, 0), g.Arg(v, 2)
 	a := g.Access(v).WithType(t.AsInt())
 	guess := g.Load(a|dag.Volatile, address)
 
 	lp := l.beginLoop()
 	old := l.carried(guess)
-	updated := l.bitsOf(l.update(code, g.Op(op.Bitcast, t, old), x))
+	updated := l.bitsOf(Updated(g, v, g.Op(op.Bitcast, t, old)))
 	found := g.Make(op.Cmpxchg, a.Type(), 0, uint64(a), address, old, updated, ordering)
 	g.SetArg(old, 1, found)
 	l.endLoop(lp, l.compare(op.Eq, found, old))

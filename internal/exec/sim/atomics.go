@@ -1,38 +1,51 @@
 package sim
 
 import (
-	"strings"
-
+	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// atomicRoutine makes one of C's __atomic functions, for the operation of the name on a t. It ignores the orderings.
-func (m *Machine) atomicRoutine(name string, t prim.Type) Routine {
-	pointer := m.tables.Pointer
-	if name == "cmpxchg" {
-		return Routine{Params: []prim.Type{pointer, pointer, t}, Result: prim.I32, Run: func(args []prim.Scalar) prim.Scalar {
-			old := m.memory.load(args[0].Bits(), t)
-			if !old.Lanes[0].Equal(m.memory.load(args[1].Bits(), t).Lanes[0]) {
-				m.memory.store(args[1].Bits(), old)
-				return prim.Number(prim.I32, 0)
-			}
-			m.memory.store(args[0].Bits(), meaning.Uniform(t, args[2]))
-			return prim.Number(prim.I32, 1)
-		}}
+// updateOf returns the operation that an atomic update applies. Any other effect that gets here is unknown.
+func (m *Machine) updateOf(o *model.Op) *model.Op {
+	update := m.program.model.UpdateOf(o)
+	if update == nil {
+		failf("the operation %s is not supported by the simulator", o.Name)
 	}
-	return Routine{Params: []prim.Type{pointer, t}, Result: t, Run: func(args []prim.Scalar) prim.Scalar {
-		old, value := m.memory.load(args[0].Bits(), t), meaning.Uniform(t, args[1])
-		switch how := strings.TrimPrefix(name, "atomic_"); how {
-		case "load":
-			return old.Lanes[0]
-		case "store", "swap":
-		case "nand":
-			value = m.apply("xor", t, m.apply("and", t, old, value), meaning.Uniform(t, prim.Number(t, -1)))
+	return update
+}
+
+// atomicRoutine makes the one of C's __atomic functions that does o on a t. It ignores the orderings.
+func (m *Machine) atomicRoutine(o *model.Op, t prim.Type) Routine {
+	if o.Name == "cmpxchg" {
+		return m.compareExchangeRoutine(m.updateOf(o), t)
+	}
+	return Routine{Params: []prim.Type{m.tables.Pointer, t}, Result: t, Run: func(args []prim.Scalar) prim.Scalar {
+		address, operand := args[0].Bits(), meaning.Scalar(args[1])
+		old := m.memory.load(address, t)
+		switch o.Name {
+		case "atomic_load":
+		case "atomic_store":
+			m.memory.store(address, operand)
 		default:
-			value = m.apply(how, t, old, value)
+			m.memory.store(address, m.eval.Updated(m.updateOf(o), old, []meaning.Value{operand}))
 		}
-		m.memory.store(args[0].Bits(), value)
 		return old.Lanes[0]
+	}}
+}
+
+// compareExchangeRoutine takes the expected value by address, leaves there what it found, and reports success.
+func (m *Machine) compareExchangeRoutine(update *model.Op, t prim.Type) Routine {
+	pointer := m.tables.Pointer
+	return Routine{Params: []prim.Type{pointer, pointer, t}, Result: prim.I32, Run: func(args []prim.Scalar) prim.Scalar {
+		address, expectedAt := args[0].Bits(), args[1].Bits()
+		old := m.memory.load(address, t)
+		expected := m.memory.load(expectedAt, t)
+		m.memory.store(address, m.eval.Updated(update, old, []meaning.Value{expected, meaning.Scalar(args[2])}))
+		if old.Lanes[0].Equal(expected.Lanes[0]) {
+			return prim.Number(prim.I32, 1)
+		}
+		m.memory.store(expectedAt, old)
+		return prim.Number(prim.I32, 0)
 	}}
 }

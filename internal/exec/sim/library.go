@@ -3,7 +3,6 @@ package sim
 import (
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
@@ -23,8 +22,8 @@ func (m *Machine) libraryRoutine(name string) Routine {
 	switch {
 	case o.Name == "memcpy" || o.Name == "memmove" || o.Name == "memset":
 		return m.bulkRoutine(o.Name == "memset")
-	case o.Name == "cmpxchg" || strings.HasPrefix(o.Name, "atomic_"):
-		return m.atomicRoutine(o.Name, call.Types[0])
+	case o.IsAtomic():
+		return m.atomicRoutine(o, call.Types[0])
 	case !o.Pure():
 		failf("the routine %s is not supported by the simulator", name)
 	}

@@ -163,7 +163,11 @@ func (m *Machine) effect(t *model.Term, typ prim.Type, args []meaning.Value) mea
 			m.store(address, meaning.Uniform(args[0].Type.Elem(), args[0].Lanes[i]))
 		})
 	default:
-		return m.update(name, typ, args)
+		address := bits(0)
+		update := m.updateOf(t.Op)
+		old := m.load(address, typ)
+		m.store(address, m.eval.Updated(update, old, args[1:]))
+		return old
 	}
 	return meaning.Value{}
 }
@@ -221,27 +225,4 @@ func (m *Machine) eachChosen(name string, t prim.Type, addresses, mask meaning.V
 		}
 		chosen++
 	}
-}
-
-// update runs an atomic update, and returns what the memory held.
-func (m *Machine) update(name string, t prim.Type, args []meaning.Value) meaning.Value {
-	how, isUpdate := strings.CutPrefix(name, "atomic_")
-	if !isUpdate && name != "cmpxchg" {
-		failf("the operation %s is not supported by the simulator", name)
-	}
-	address := args[0].Lanes[0].Bits()
-	old := m.load(address, t)
-	switch how {
-	case "cmpxchg":
-		if old.Lanes[0].Equal(args[1].Lanes[0]) {
-			m.store(address, args[2])
-		}
-	case "swap":
-		m.store(address, args[1])
-	case "nand":
-		m.store(address, m.apply("xor", t, m.apply("and", t, old, args[1]), meaning.Uniform(t, prim.Number(t, -1))))
-	default:
-		m.store(address, m.apply(how, t, old, args[1]))
-	}
-	return old
 }

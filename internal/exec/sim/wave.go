@@ -4,7 +4,6 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/model/meaning"
@@ -250,27 +249,12 @@ func (w *wave) effect(r *recipe, s *recipeStep, x [4]prim.Scalar, lane int) (res
 	case "trap", "debug_trap":
 		failf("the program reached %s", name)
 	default:
+		update := w.updateOf(s.term.Op)
 		result = w.load(x[0], s.typ, lane)
-		w.store(x[0], w.updated(name, result, x[1], x[2]), lane)
+		operands := []meaning.Value{meaning.Scalar(x[1]), meaning.Scalar(x[2])}
+		w.store(x[0], w.eval.Updated(update, meaning.Scalar(result), operands).Lanes[0], lane)
 	}
 	return result
-}
-
-// updated returns what an atomic operation leaves in memory.
-func (w *wave) updated(name string, old, a, b prim.Scalar) prim.Scalar {
-	zero, one := prim.Number(old.Type, 0), prim.Number(old.Type, 1)
-	switch how := strings.TrimPrefix(name, "atomic_"); how {
-	case "cmpxchg":
-		return prim.Select.Of(prim.Eq.Of(old, a), b, old)
-	case "swap":
-		return a
-	case "uinc_wrap":
-		return prim.Select.Of(prim.Ult.Of(old, a), prim.Add.Of(old, one), zero)
-	case "udec_wrap":
-		return prim.Select.Of(prim.Or.Of(prim.Eq.Of(old, zero), prim.Ult.Of(a, old)), a, prim.Sub.Of(old, one))
-	default:
-		return w.apply(how, old.Type, meaning.Uniform(old.Type, old), meaning.Uniform(old.Type, a)).Lanes[0]
-	}
 }
 
 // passes reports whether a register is among those of a kind that a call has after its own operands.

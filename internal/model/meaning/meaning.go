@@ -21,6 +21,9 @@ func Uniform(t prim.Type, lane prim.Scalar) Value {
 	return Value{t, lanes.Filled(t, lane)}
 }
 
+// Scalar returns the value that has one lane.
+func Scalar(s prim.Scalar) Value { return Value{s.Type, []prim.Scalar{s}} }
+
 // Evaluator applies operations.
 type Evaluator struct {
 	BigEndian bool
@@ -100,6 +103,14 @@ func (e *Evaluator) Apply(o *model.Op, t prim.Type, flags prim.Flags, args ...Va
 	}
 	moved := lanes.Move(o.Name, t, operands)
 	return Value{t, moved}, moved != nil
+}
+
+// Updated returns what an atomic update leaves where memory held old. The update is the one that
+// Model.UpdateOf gives, and the operands are those after the address.
+func (e *Evaluator) Updated(update *model.Op, old Value, operands []Value) Value {
+	args := append([]Value{old}, operands[:len(update.Params)-1]...)
+	v, _ := e.Apply(update, old.Type, 0, args...)
+	return v
 }
 
 // withoutUndef picks zero for each undef lane, so that all uses of an operand see one value.

@@ -100,6 +100,7 @@ func (s *selection) run(t *model.Term) (result *register, flags value) {
 		holds := s.eval(accepts, f).lanes[0]
 		s.fail(fmt.Sprintf("%s gets an immediate that it does not accept", inst.Name), s.Any(holds.poison, s.Not(holds.bits)))
 	}
+	s.instruction++
 	for _, st := range inst.Statements {
 		switch v := s.eval(st.Value, f); {
 		case st.To == nil:

@@ -118,7 +118,7 @@ func (s *side) memoryType(t *model.Term) prim.Type {
 }
 
 func (s *side) effect(t *model.Term, typ prim.Type, args []value) value {
-	s.noteOrdering(t, args)
+	s.noteMemoryOperation(t, typ, args)
 	at := func(i int) place { return s.placeOf(t, args[i].lanes[0]) }
 	switch name := t.Op.Name; name {
 	case "fence":
@@ -144,22 +144,16 @@ func (s *side) effect(t *model.Term, typ prim.Type, args []value) value {
 		for i, p := range s.maskedPlaces(at(1), args[0].typ, args[2]) {
 			s.store(p, uniform(args[0].typ.Elem(), args[0].lanes[i]))
 		}
-	case "cmpxchg":
+	default:
+		update := s.model.UpdateOf(t.Op)
+		if update == nil {
+			return s.opaqueEffect(name, typ, args)
+		}
 		p := at(0)
 		old := s.load(p, typ)
-		s.store(p, s.named("select", typ, s.named("eq", prim.I1, old, args[1]), args[2], old))
+		operands := append([]value{old}, args[1:len(update.Params)]...)
+		s.store(p, s.apply(update, typ, 0, operands...))
 		return old
-	default:
-		if how, ok := strings.CutPrefix(name, "atomic_"); ok && (how == "swap" || s.model.Op(how) != nil) {
-			p := at(0)
-			old, updated := s.load(p, typ), args[1]
-			if how != "swap" {
-				updated = s.named(how, typ, old, args[1])
-			}
-			s.store(p, updated)
-			return old
-		}
-		return s.opaqueEffect(name, typ, args)
 	}
 	return value{}
 }

@@ -1,58 +1,269 @@
 package prove
 
+// The rest of the prover sees one thread, to which an atomic addition is a load and a store.
+// This file asks what other threads and devices can see. Each side lists the operations on memory
+// that it performs, and the one at the source's root must have a single counterpart in the result:
+// of the same size, as indivisible, and ordered at least as strongly. For example,
+//
+//	(atomic_add $p, $a, Relaxed)   is not  (store (add (load $p), $a), $p): a write may come between
+//	(atomic_store $a, $p, Release) is      (store $a, $p), if the MemoryModel says that stores release
+//	(load $p)                      is not  (or (load $p), (load $p)): it may be volatile
+//
+// Only the root needs this. A rule leaves the atomic operations below it where they are, and
+// takes in no volatile access from there.
+
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/runtime/prim"
-	"github.com/tdgen/tdgen/tdgen/internal/prove/formula"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
-// The prelude's numbers for orderings and scopes.
-const (
-	relaxed, acquireRelease, sequential = 0, 3, 4
-	systemScope, threadScope            = 0, 1
-)
-
-// ordering is what an atomic access or a fence promises to other threads.
-type ordering struct {
-	isFence         bool
-	strength, scope *node
+// memoryOperation is an access or a fence, as a whole.
+type memoryOperation struct {
+	term          *model.Term
+	address       *node // nil for a fence
+	bytes         int
+	reads, writes bool
+	// masked is set where the operands choose which bytes are touched.
+	masked bool
+	// ordering is that of an atomic access or a fence, and scope that of a fence.
+	ordering, scope lane
+	// instruction tells the instructions of a Pat's result apart.
+	instruction int
 }
 
-func isAtomic(t *model.Term) bool {
-	return t.Kind == model.Apply && (strings.HasPrefix(t.Op.Name, "atomic_") || t.Op.Name == "fence" || t.Op.Name == "cmpxchg")
-}
+func (o memoryOperation) isFence() bool  { return o.address == nil }
+func (o memoryOperation) isAtomic() bool { return o.term.Op.IsAtomic() }
 
-func (s *side) noteOrdering(t *model.Term, args []value) {
-	if t.Op.Name == "fence" {
-		s.orderings = append(s.orderings, ordering{true, args[0].lanes[0].bits, args[1].lanes[0].bits})
-	} else if isAtomic(t) {
-		s.orderings = append(s.orderings, ordering{false, args[len(args)-1].lanes[0].bits, s.Int(8, systemScope)})
+// isAtomic reports whether a term is an atomic access or a fence.
+func isAtomic(t *model.Term) bool { return t.Kind == model.Apply && t.Op.IsOrdered() }
+
+// noteMemoryOperation lists an effect, if it concerns memory. The source's root comes last
+// of all, so that is when the sides are compared.
+func (s *side) noteMemoryOperation(t *model.Term, typ prim.Type, args []value) {
+	o, ok := s.describeOperation(t, typ, args)
+	switch {
+	case !ok:
+	case s == s.result:
+		s.perform(o)
+	case s == s.source && t == s.rule.Source:
+		s.performed = append(s.performed, o)
+		s.compareOperation(o)
 	}
 }
 
-// weakensOrdering reports whether the source can promise more than any one operation of the
-// result does. An access to an aligned scalar counts as relaxed.
-func (q *query) weakensOrdering() bool {
-	for _, wanted := range q.source.orderings {
-		free := slices.DeleteFunc([]*node{wanted.strength, wanted.scope}, func(n *node) bool { return n.Kind != formula.Variable })
-		values := newTester(q).values
-		for n := range (sequential + 1) * (threadScope + 1) {
-			for _, v := range free {
-				values[v.ID] = prim.FromBits(prim.I8, uint64(map[bool]int{true: n % (sequential + 1), false: n / (sequential + 1)}[v == wanted.strength]))
-			}
-			values.Eval(q.Nodes[:len(values)])
-			need := values[wanted.strength.ID].Bits()
-			covers := func(given ordering) bool {
-				have, scope := values[given.strength.ID].Bits(), values[given.scope.ID].Bits()
-				return given.isFence == wanted.isFence && (have == need || have >= acquireRelease && have > need) && scope <= values[wanted.scope.ID].Bits()
-			}
-			if values.Holds(q.applies) && need != relaxed && !slices.ContainsFunc(q.result.orderings, covers) {
-				return true
-			}
+func (s *side) describeOperation(t *model.Term, typ prim.Type, args []value) (memoryOperation, bool) {
+	o := memoryOperation{term: t, instruction: s.instruction}
+	if t.Op.Name == "fence" {
+		o.ordering = args[0].lanes[0]
+		o.scope = args[1].lanes[0]
+		return o, true
+	}
+	if !t.Op.Is(opdef.Accesses) {
+		return o, false
+	}
+	o.address = args[slices.Index(t.Args, t.Address())].lanes[0].bits
+	o.reads = typ != prim.Void
+	o.writes = t.Op.Is(opdef.Writes) && t.Op.Name != "atomic_load"
+	switch {
+	case t.Op.Narrowing:
+		o.bytes = s.memoryType(t).Bytes()
+	case o.reads:
+		o.bytes = typ.Bytes()
+	default:
+		o.bytes = args[0].typ.Bytes()
+	}
+	if o.isAtomic() {
+		o.ordering = args[len(args)-1].lanes[0]
+	} else {
+		o.masked = !t.Op.Narrowing && t.Op.Name != "load" && t.Op.Name != "store"
+	}
+	return o, true
+}
+
+// perform adds an operation to those of the result.
+func (s *side) perform(o memoryOperation) {
+	if _, isPooled := s.pooled[o.address]; isPooled {
+		return
+	}
+	// An instruction loads once, however many of its statements use the value.
+	sameLoad := func(other memoryOperation) bool {
+		return other.instruction == o.instruction && other.address == o.address && other.bytes == o.bytes && !other.term.Op.Is(opdef.Writes)
+	}
+	if !o.term.Op.Is(opdef.Writes) && slices.ContainsFunc(s.performed, sameLoad) {
+		return
+	}
+	s.performed = append(s.performed, o)
+	if o.isAtomic() && !isAtomic(s.rule.Source) {
+		s.fail("the result is atomic, but the address may be misaligned", s.Bool(o.bytes > max(s.rule.Align, 1)))
+	}
+}
+
+func (q *query) compareOperation(root memoryOperation) {
+	switch {
+	case root.isFence():
+		q.compareFence(root)
+	case root.isAtomic():
+		q.compareAtomic(root)
+	case q.mayBeVolatile(root):
+		q.compareVolatile(root)
+	}
+}
+
+// mayBeVolatile reports whether the matcher lets a rule apply to a volatile access at its root.
+func (q *query) mayBeVolatile(root memoryOperation) bool {
+	return !root.masked && (q.selects() || q.rule.Access == root.term)
+}
+
+func (q *query) compareVolatile(root memoryOperation) {
+	var like []memoryOperation
+	for _, o := range q.result.performed {
+		if o.address == root.address && (o.reads && root.reads || o.writes && root.writes) {
+			like = append(like, o)
 		}
 	}
-	return false
+	if problem := mismatch(root, like); problem != "" {
+		q.fail("the access may be volatile, but "+problem, q.Bool(true))
+	}
+}
+
+// mismatch says why some accesses are not one of the root's size, or is empty if they are.
+func mismatch(root memoryOperation, accesses []memoryOperation) string {
+	switch {
+	case len(accesses) == 0:
+		return "the result drops it"
+	case len(accesses) > 1:
+		return fmt.Sprintf("the result makes %d accesses of it", len(accesses))
+	case accesses[0].masked:
+		return "the result's is masked"
+	case accesses[0].bytes != root.bytes:
+		return fmt.Sprintf("the result changes its size from %d to %d bytes", root.bytes, accesses[0].bytes)
+	}
+	return ""
+}
+
+func (q *query) resultAccesses() []memoryOperation {
+	return slices.DeleteFunc(slices.Clone(q.result.performed), memoryOperation.isFence)
+}
+
+func (q *query) compareAtomic(root memoryOperation) {
+	refute := func(problem string) { q.fail("the access is atomic, but "+problem, q.Bool(true)) }
+	accesses := q.resultAccesses()
+	if problem := mismatch(root, accesses); problem != "" {
+		refute(problem)
+		return
+	}
+	given, guarantees := accesses[0], root.term.MemoryModel
+	switch {
+	case root.reads && !given.reads:
+		refute("the result does not read")
+	case root.writes && !given.writes:
+		refute("the result does not write")
+	case given.isAtomic():
+		q.fail("the result's ordering is weaker", q.All(q.hasValidOrdering(root), q.Not(q.gives(given.ordering, root.ordering.bits))))
+		if !q.selects() {
+			q.fail("the result has an ordering that its operation cannot have", q.All(q.hasValidOrdering(root), q.Not(q.hasValidOrdering(given))))
+		}
+	case !q.selects():
+		refute("the result's is plain, so that later rules may merge, split or drop it")
+	case guarantees == nil:
+		// See weakensOrdering.
+		if root.bytes > q.model.Tables.Pointer.Bytes() {
+			refute("the result's is plain and wider than a pointer, and no MemoryModel makes that indivisible")
+		}
+	case root.bytes > guarantees.AtomicBytes:
+		refute(fmt.Sprintf("the result's is plain, and the MemoryModel makes only %d bytes indivisible", guarantees.AtomicBytes))
+	default:
+		plain := guarantees.Loads
+		if root.writes {
+			plain = guarantees.Stores
+		}
+		q.fail("the result's access is plain, and the MemoryModel gives that a weaker ordering",
+			q.All(q.hasValidOrdering(root), q.Not(q.gives(q.defined(q.Int(8, plain)), root.ordering.bits))))
+	}
+}
+
+func (q *query) compareFence(root memoryOperation) {
+	wanted := root.ordering.bits
+	// Where plain accesses have the ordering already, it is enough that nothing moves across the fence.
+	needless := q.Bool(false)
+	if guarantees := root.term.MemoryModel; guarantees != nil && q.selects() {
+		needless = q.gives(q.defined(q.Int(8, orderingOfAll(guarantees))), wanted)
+	}
+	kept := q.Bool(false)
+	for _, given := range q.result.performed {
+		if given.isFence() {
+			wideEnough := q.Any(needless, q.includes(given.scope, root.scope.bits))
+			kept = q.Any(kept, q.All(q.gives(given.ordering, wanted), wideEnough))
+		}
+	}
+	validScope := q.isAmong(root.scope.bits, model.SystemScope, model.ThreadScope, model.GroupScope)
+	q.fail("the result has no fence that is as strong and reaches as far", q.All(q.hasValidOrdering(root), validScope, q.Not(kept)))
+}
+
+// orderingOfAll returns the strongest fence that the processor keeps between any two plain accesses.
+func orderingOfAll(guarantees *model.MemoryModel) (ordering int64) {
+	if guarantees.Loads == model.SequentiallyConsistent && guarantees.Stores == model.SequentiallyConsistent {
+		return model.SequentiallyConsistent
+	}
+	if guarantees.Loads != model.Relaxed {
+		ordering |= model.Acquire
+	}
+	if guarantees.Stores != model.Relaxed {
+		ordering |= model.Release
+	}
+	return ordering
+}
+
+func (q *query) isAmong(n *node, numbers ...int64) *node {
+	among := q.Bool(false)
+	for _, number := range numbers {
+		among = q.Any(among, q.Op(prim.Eq, n, q.Int(n.Width, number)))
+	}
+	return among
+}
+
+// hasValidOrdering holds where IR could give the operation its ordering.
+func (q *query) hasValidOrdering(o memoryOperation) *node {
+	var valid []int64
+	switch {
+	case o.isFence():
+		valid = []int64{model.Acquire, model.Release, model.AcquireRelease, model.SequentiallyConsistent}
+	case !o.writes:
+		valid = model.LoadOrderings
+	case !o.reads:
+		valid = model.StoreOrderings
+	default:
+		valid = []int64{model.Relaxed, model.Acquire, model.Release, model.AcquireRelease, model.SequentiallyConsistent}
+	}
+	return q.All(q.Not(o.ordering.poison), q.isAmong(o.ordering.bits, valid...))
+}
+
+// gives holds where one ordering promises all that another does.
+func (q *query) gives(given lane, wanted *node) *node {
+	isWeak := q.Op(prim.Ult, given.bits, q.Int(8, model.SequentiallyConsistent))
+	hasBits := q.Op(prim.Eq, q.Op(prim.And, given.bits, wanted), wanted)
+	return q.All(q.Not(given.poison), q.Any(q.isAmong(given.bits, model.SequentiallyConsistent), q.All(isWeak, hasBits)))
+}
+
+// includes holds where one scope has all the threads of another.
+func (q *query) includes(given lane, wanted *node) *node {
+	covers := q.Any(q.isAmong(given.bits, model.SystemScope), q.Op(prim.Eq, given.bits, wanted), q.isAmong(wanted, model.ThreadScope))
+	return q.All(q.Not(given.poison), covers)
+}
+
+// weakensOrdering reports whether a plain access stands for one that may be more than relaxed, in a
+// description that states no MemoryModel. Nothing then says whether that is right.
+func (q *query) weakensOrdering() bool {
+	if len(q.source.performed) == 0 {
+		return false
+	}
+	root := q.source.performed[0]
+	if !root.isAtomic() || root.term.MemoryModel != nil || root.ordering.bits.Is(model.Relaxed) {
+		return false
+	}
+	return !slices.ContainsFunc(q.resultAccesses(), memoryOperation.isAtomic)
 }

@@ -16,9 +16,11 @@ type side struct {
 	choices   []*node
 	accesses  []access
 	stores    []access
-	orderings []ordering
-	events    []event
-	frozen    map[*model.Term]value
+	performed []memoryOperation
+	// instruction counts the instructions that have begun to run.
+	instruction int
+	events      []event
+	frozen      map[*model.Term]value
 }
 
 // frame holds the terms of one record that are known so far.

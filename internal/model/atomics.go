@@ -1,0 +1,74 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/tdlang"
+)
+
+// The prelude's numbers for orderings. Acquire and Release are bits, which AcquireRelease joins.
+const (
+	Relaxed = iota
+	Acquire
+	Release
+	AcquireRelease
+	SequentiallyConsistent
+)
+
+// The prelude's numbers for the scopes of fences.
+const (
+	SystemScope = iota
+	ThreadScope
+	GroupScope
+)
+
+// The orderings that make sense for a load, and for a store.
+var (
+	LoadOrderings  = []int64{Relaxed, Acquire, SequentiallyConsistent}
+	StoreOrderings = []int64{Relaxed, Release, SequentiallyConsistent}
+)
+
+// MemoryModel is what the processor guarantees of plain, aligned accesses. The prelude documents it.
+type MemoryModel struct {
+	AtomicBytes   int
+	Loads, Stores int64
+}
+
+// IsAtomic reports whether the operation is an atomic load, store or update. Its last operand is its ordering.
+func (o *Op) IsAtomic() bool { return o.Record.IsA("AtomicAccess") }
+
+// IsOrdered reports whether the operation has an ordering, as atomic accesses and fences do.
+func (o *Op) IsOrdered() bool { return !o.Pure() && (o.IsAtomic() || o.Name == "fence") }
+
+// UpdateOf returns the operation that gives what an atomic update writes, or nil if o is no such update.
+func (m *Model) UpdateOf(o *Op) *Op {
+	if !o.Record.IsA("AtomicUpdate") {
+		return nil
+	}
+	return m.Op(ref(o.Record, "Update").Name())
+}
+
+// memoryModel returns nil if the description states none.
+func (b *builder) memoryModel() *MemoryModel {
+	records := b.records.DerivedFrom("MemoryModel")
+	if len(records) == 0 {
+		return nil
+	}
+	if len(records) > 1 {
+		failAt(records[1], "AtomicBytes", "a description has one MemoryModel, and there is one at %s", records[0].Pos())
+	}
+	r := records[0]
+	return &MemoryModel{
+		AtomicBytes: ranged(r, "AtomicBytes", 0, 128),
+		Loads:       orderingAmong(r, "Loads", LoadOrderings, "Acquire"),
+		Stores:      orderingAmong(r, "Stores", StoreOrderings, "Release"),
+	}
+}
+
+func orderingAmong(r *tdlang.Record, name string, allowed []int64, middle string) int64 {
+	ordering := number(r, name)
+	if !slices.Contains(allowed, ordering) {
+		failAt(r, name, "%s must be Relaxed, %s or SequentiallyConsistent", name, middle)
+	}
+	return ordering
+}
