@@ -117,10 +117,16 @@ var allActions = []target.Action{
 	{Op: op.Fptoui, Types: [2]prim.Type{i32, f64}, How: target.Legal},
 	{Op: op.Fpext, Types: [2]prim.Type{f64, f32}, How: target.Legal},
 	{Op: op.Fptrunc, Types: [2]prim.Type{f32, f64}, How: target.Legal},
-	{Op: op.Fdiv, Types: [2]prim.Type{f32, void}, How: target.Legal, When: target.Condition{Lacks: hasMayFlushDenormals}},
+	{
+		Op: op.Fdiv, Types: [2]prim.Type{f32, void}, How: target.Legal,
+		When: target.Condition{Lacks: hasMayFlushDenormals},
+	},
 	{Op: op.Fdiv, Types: [2]prim.Type{f32, void}, How: target.Legal, When: target.Condition{Has: hasMayFlushDenormals}},
 	{Op: op.Fdiv, Types: [2]prim.Type{f64, void}, How: target.Legal},
-	{Op: op.Sqrt, Types: [2]prim.Type{f32, void}, How: target.Legal, When: target.Condition{Lacks: hasMayFlushDenormals}},
+	{
+		Op: op.Sqrt, Types: [2]prim.Type{f32, void}, How: target.Legal,
+		When: target.Condition{Lacks: hasMayFlushDenormals},
+	},
 	{Op: op.Sqrt, Types: [2]prim.Type{f32, void}, How: target.Legal, When: target.Condition{Has: hasMayFlushDenormals}},
 	{Op: op.Sqrt, Types: [2]prim.Type{f64, void}, How: target.Legal},
 	{Op: op.Select, Types: [2]prim.Type{i32, void}, How: target.Legal},

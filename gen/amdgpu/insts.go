@@ -449,437 +449,2877 @@ var allInsts = []target.Inst{
 	{},
 	{},
 	{},
-	{Name: "S_WAITCNT_VM", Asm: "s_waitcnt vmcnt($0)", Operands: []target.Operand{{Kind: target.Unsigned}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "S_WAITCNT_LGKM", Asm: "s_waitcnt lgkmcnt($0)", Operands: []target.Operand{{Kind: target.Unsigned}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "S_WAITCNT", Asm: "s_waitcnt vmcnt($0) lgkmcnt($1)", Operands: []target.Operand{{Kind: target.Unsigned}, {Kind: target.Unsigned}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "S_NOP", Asm: "s_nop $0", Operands: []target.Operand{{Kind: target.Unsigned}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "S_MOV_B32", Asm: "s_mov_b32 $0, $1", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}}},
-	{Name: "S_MOV_B64", Asm: "s_mov_b64 $0, $1", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}}},
-	{Name: "S_ADD_U32", Asm: "s_add_u32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}},
-	{Name: "S_SUB_U32", Asm: "s_sub_u32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_MUL_I32", Asm: "s_mul_i32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "S_MUL_HI_U32", Asm: "s_mul_hi_u32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "S_MUL_HI_I32", Asm: "s_mul_hi_i32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "S_MIN_I32", Asm: "s_min_i32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_MIN_U32", Asm: "s_min_u32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_MAX_I32", Asm: "s_max_i32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_MAX_U32", Asm: "s_max_u32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_ABS_I32", Asm: "s_abs_i32 $0, $1", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_AND_B32", Asm: "s_and_b32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}},
-	{Name: "S_AND_B64", Asm: "s_and_b64 $0, $1, $2", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}},
-	{Name: "S_OR_B32", Asm: "s_or_b32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}},
-	{Name: "S_OR_B64", Asm: "s_or_b64 $0, $1, $2", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}},
-	{Name: "S_XOR_B32", Asm: "s_xor_b32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}},
-	{Name: "S_XOR_B64", Asm: "s_xor_b64 $0, $1, $2", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags, Commutes: [2]uint8{1, 2}},
-	{Name: "S_ANDN2_B32", Asm: "s_andn2_b32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_ANDN2_B64", Asm: "s_andn2_b64 $0, $1, $2", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags},
-	{Name: "S_LSHL_B32", Asm: "s_lshl_b32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_LSHL_B64", Asm: "s_lshl_b64 $0, $1, $2", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_LSHR_B32", Asm: "s_lshr_b32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_LSHR_B64", Asm: "s_lshr_b64 $0, $1, $2", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_ASHR_I32", Asm: "s_ashr_i32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_ASHR_I64", Asm: "s_ashr_i64 $0, $1, $2", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_BFE_U32", Asm: "s_bfe_u32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSSrc32}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "S_BFE_I32", Asm: "s_bfe_i32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSSrc32}, {Kind: target.Signed}}, Traits: target.WritesFlags},
-	{Name: "S_BREV_B32", Asm: "s_brev_b32 $0, $1", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}}},
-	{Name: "S_BCNT1_I32_B32", Asm: "s_bcnt1_i32_b32 $0, $1", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_FF1_I32_B32", Asm: "s_ff1_i32_b32 $0, $1", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}}},
-	{Name: "S_FLBIT_I32_B32", Asm: "s_flbit_i32_b32 $0, $1", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}}},
-	{Name: "V_MOV_B32", Asm: "v_mov_b32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_ADD_U32", Asm: "v_add_u32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_SUB_U32", Asm: "v_sub_u32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_SUBREV_U32", Asm: "v_subrev_u32 $0, $2, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_AND_B32", Asm: "v_and_b32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_OR_B32", Asm: "v_or_b32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_XOR_B32", Asm: "v_xor_b32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_MIN_I32", Asm: "v_min_i32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_MAX_I32", Asm: "v_max_i32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_MIN_U32", Asm: "v_min_u32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_MAX_U32", Asm: "v_max_u32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_LSHLREV_B32", Asm: "v_lshlrev_b32 $0, $2, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_LSHLREV_B64", Asm: "v_lshlrev_b64 $0, $2, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_LSHRREV_B32", Asm: "v_lshrrev_b32 $0, $2, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_LSHRREV_B64", Asm: "v_lshrrev_b64 $0, $2, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_ASHRREV_I32", Asm: "v_ashrrev_i32 $0, $2, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_ASHRREV_I64", Asm: "v_ashrrev_i64 $0, $2, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_ADD3_U32", Asm: "v_add3_u32 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_LSHL_ADD_U32", Asm: "v_lshl_add_u32 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_LSHL_OR_B32", Asm: "v_lshl_or_b32 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_ALIGNBIT_B32", Asm: "v_alignbit_b32 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_BFE_U32", Asm: "v_bfe_u32 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_BFE_I32", Asm: "v_bfe_i32 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_BFREV_B32", Asm: "v_bfrev_b32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_BCNT_U32_B32", Asm: "v_bcnt_u32_b32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_FFBL_B32", Asm: "v_ffbl_b32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_FFBH_U32", Asm: "v_ffbh_u32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_MUL_LO_U32", Asm: "v_mul_lo_u32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_MUL_HI_U32", Asm: "v_mul_hi_u32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_MUL_HI_I32", Asm: "v_mul_hi_i32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_MUL_U32_U24", Asm: "v_mul_u32_u24 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_MUL_I32_I24", Asm: "v_mul_i32_i24 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_MUL_HI_U32_U24", Asm: "v_mul_hi_u32_u24 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_MUL_HI_I32_I24", Asm: "v_mul_hi_i32_i24 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_MAD_U32_U24", Asm: "v_mad_u32_u24 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_MAD_I32_I24", Asm: "v_mad_i32_i24 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_UDIV", Asm: "v_cvt_f32_u32 $0, $3\nv_sub_u32 $1, 0, $3\nv_rcp_iflag_f32 $0, $0\nv_mul_f32 $0, 0x4f7ffffe, $0\nv_cvt_u32_f32 $0, $0\nv_mul_lo_u32 $1, $1, $0\nv_mul_hi_u32 $1, $0, $1\nv_add_u32 $0, $0, $1\nv_mul_hi_u32 $0, $4, $0\nv_mul_lo_u32 $1, $0, $3\nv_sub_u32 $1, $4, $1\nv_cmp_ge_u32 vcc, $1, $3\nv_sub_u32 $2, $1, $3\nv_cndmask_b32 $1, $1, $2, vcc\nv_addc_co_u32 $0, vcc, 0, $0, vcc\nv_cmp_ge_u32 vcc, $1, $3\nv_addc_co_u32 $0, vcc, 0, $0, vcc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "V_READFIRSTLANE_B32", Asm: "v_readfirstlane_b32 $0, $1", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_READLANE_B32", Asm: "v_readlane_b32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSSrc32}}},
-	{Name: "V_WRITELANE_B32", Asm: "v_writelane_b32 $0, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classV32, Tied: true}, {Kind: target.Use, Class: classS32}, {Kind: target.Unsigned}}},
-	{Name: "V_MBCNT_LO_U32_B32", Asm: "v_mbcnt_lo_u32_b32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_MBCNT_HI_U32_B32", Asm: "v_mbcnt_hi_u32_b32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_ADD_F32", Asm: "v_add_f32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_SUB_F32", Asm: "v_sub_f32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_SUBREV_F32", Asm: "v_subrev_f32 $0, $2, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_MUL_F32", Asm: "v_mul_f32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_FMA_F32", Asm: "v_fma_f32 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_ADD_F64", Asm: "v_add_f64 $0, $1, $2", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_SUB_F64", Asm: "v_add_f64 $0, $1, -$2", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_MUL_F64", Asm: "v_mul_f64 $0, $1, $2", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_FMA_F64", Asm: "v_fma_f64 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_FLOOR_F32", Asm: "v_floor_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_FLOOR_F64", Asm: "v_floor_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CEIL_F32", Asm: "v_ceil_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_CEIL_F64", Asm: "v_ceil_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_TRUNC_F32", Asm: "v_trunc_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_TRUNC_F64", Asm: "v_trunc_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_RNDNE_F32", Asm: "v_rndne_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_RNDNE_F64", Asm: "v_rndne_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CVT_F32_OF_I32", Asm: "v_cvt_f32_i32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_CVT_F32_OF_U32", Asm: "v_cvt_f32_u32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_CVT_F32_TO_I32", Asm: "v_cvt_i32_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_CVT_F32_TO_U32", Asm: "v_cvt_u32_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_CVT_F64_OF_I32", Asm: "v_cvt_f64_i32 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_CVT_F64_OF_U32", Asm: "v_cvt_f64_u32 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_CVT_F64_TO_I32", Asm: "v_cvt_i32_f64 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CVT_F64_TO_U32", Asm: "v_cvt_u32_f64 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CVT_F64_F32", Asm: "v_cvt_f64_f32 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_CVT_F32_F64", Asm: "v_cvt_f32_f64 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_DIV_F32", Asm: "v_div_scale_f32 $1, vcc, $6, $6, $5\nv_div_scale_f32 $2, vcc, $5, $6, $5\nv_rcp_f32 $3, $1\nv_fma_f32 $4, -$1, $3, 1.0\nv_fma_f32 $3, $4, $3, $3\nv_mul_f32 $0, $2, $3\nv_fma_f32 $4, -$1, $0, $2\nv_fma_f32 $0, $4, $3, $0\nv_fma_f32 $4, -$1, $0, $2\nv_div_fmas_f32 $0, $4, $3, $0\nv_div_fixup_f32 $0, $0, $6, $5", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "V_DIV_F32_ANY_MODE", Asm: "v_div_scale_f32 $1, vcc, $7, $7, $6\nv_div_scale_f32 $2, vcc, $6, $7, $6\nv_rcp_f32 $3, $1\ns_getreg_b32 $5, hwreg(HW_REG_MODE, 4, 2)\ns_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3\nv_fma_f32 $4, -$1, $3, 1.0\nv_fma_f32 $3, $4, $3, $3\nv_mul_f32 $0, $2, $3\nv_fma_f32 $4, -$1, $0, $2\nv_fma_f32 $0, $4, $3, $0\nv_fma_f32 $4, -$1, $0, $2\ns_setreg_b32 hwreg(HW_REG_MODE, 4, 2), $5\nv_div_fmas_f32 $0, $4, $3, $0\nv_div_fixup_f32 $0, $0, $7, $6", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classS32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "V_DIV_F64", Asm: "v_div_scale_f64 $1, vcc, $5, $5, $4\nv_div_scale_f64 $2, vcc, $4, $5, $4\nv_rcp_f64 $3, $1\nv_fma_f64 $0, -$1, $3, 1.0\nv_fma_f64 $3, $3, $0, $3\nv_fma_f64 $0, -$1, $3, 1.0\nv_fma_f64 $3, $3, $0, $3\nv_mul_f64 $0, $2, $3\nv_fma_f64 $1, -$1, $0, $2\nv_div_fmas_f64 $0, $1, $3, $0\nv_div_fixup_f64 $0, $0, $5, $4", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.EarlyDef, Class: classV64}, {Kind: target.EarlyDef, Class: classV64}, {Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "V_SQRT_F32", Asm: "v_mul_f32 $1, 0x4f800000, $5\nv_cmp_gt_f32 vcc, 0xf800000, $5\nv_cndmask_b32 $1, $5, $1, vcc\nv_sqrt_f32 $2, $1\nv_add_u32 $3, -1, $2\nv_fma_f32 $4, -$3, $2, $1\nv_cmp_ge_f32 vcc, 0, $4\nv_cndmask_b32 $0, $2, $3, vcc\nv_add_u32 $3, 1, $2\nv_fma_f32 $4, -$3, $2, $1\nv_cmp_lt_f32 vcc, 0, $4\nv_cndmask_b32 $0, $0, $3, vcc\nv_mul_f32 $4, 0x37800000, $0\nv_cmp_gt_f32 vcc, 0xf800000, $5\nv_cndmask_b32 $0, $0, $4, vcc\nv_mov_b32 $4, 0x260\nv_cmp_class_f32 vcc, $1, $4\nv_cndmask_b32 $0, $0, $1, vcc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "V_SQRT_F32_ANY_MODE", Asm: "v_mul_f32 $1, 0x4f800000, $6\nv_cmp_gt_f32 vcc, 0xf800000, $6\nv_cndmask_b32 $1, $6, $1, vcc\nv_sqrt_f32 $2, $1\ns_getreg_b32 $5, hwreg(HW_REG_MODE, 4, 2)\ns_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3\nv_add_u32 $3, -1, $2\nv_fma_f32 $4, -$3, $2, $1\nv_cmp_ge_f32 vcc, 0, $4\nv_cndmask_b32 $0, $2, $3, vcc\nv_add_u32 $3, 1, $2\nv_fma_f32 $4, -$3, $2, $1\nv_cmp_lt_f32 vcc, 0, $4\nv_cndmask_b32 $0, $0, $3, vcc\ns_setreg_b32 hwreg(HW_REG_MODE, 4, 2), $5\nv_mul_f32 $4, 0x37800000, $0\nv_cmp_gt_f32 vcc, 0xf800000, $6\nv_cndmask_b32 $0, $0, $4, vcc\nv_mov_b32 $4, 0x260\nv_cmp_class_f32 vcc, $1, $4\nv_cndmask_b32 $0, $0, $1, vcc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classS32}, {Kind: target.Use, Class: classV32}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "V_SQRT_F64", Asm: "v_cmp_gt_i32 vcc, 0x10000000, $4.1\nv_mov_b32 $3.0, 256\nv_cndmask_b32 $3.0, 0, $3.0, vcc\nv_ldexp_f64 $1, $4, $3.0\nv_rsq_f64 $2, $1\nv_mul_f64 $0, $1, $2\nv_mul_f64 $2, $2, 0.5\nv_fma_f64 $3, -$2, $0, 0.5\nv_fma_f64 $0, $0, $3, $0\nv_fma_f64 $2, $2, $3, $2\nv_fma_f64 $3, -$0, $0, $1\nv_fma_f64 $0, $3, $2, $0\nv_fma_f64 $3, -$0, $0, $1\nv_fma_f64 $0, $3, $2, $0\nv_mov_b32 $3.0, -128\nv_cndmask_b32 $3.0, 0, $3.0, vcc\nv_ldexp_f64 $0, $0, $3.0\nv_mov_b32 $3.0, 0x260\nv_cmp_class_f64 vcc, $1, $3.0\nv_cndmask_b32 $0.0, $0.0, $1.0, vcc\nv_cndmask_b32 $0.1, $0.1, $1.1, vcc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.EarlyDef, Class: classV64}, {Kind: target.EarlyDef, Class: classV64}, {Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "V_CNDMASK_B32", Asm: "v_cndmask_b32 $0, $3, $2, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classBools}, {Kind: target.Use, Class: classVSrc32}, {Kind: target.Use, Class: classVSrc32}}},
-	{Name: "S_CSELECT_B32", Asm: "s_cselect_b32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.ReadsFlags},
-	{Name: "S_MASK_OF_SCC", Asm: "s_cselect_b64 $0, -1, 0", Operands: []target.Operand{{Class: classS64}}, Traits: target.ReadsFlags},
-	{Name: "S_ACTIVE", Asm: "s_and_b64 $0, $1, exec", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags},
-	{Name: "S_CBRANCH_SCC1", Asm: "s_cbranch_scc1 $t", Traits: target.ReadsFlags | target.Branches, Opposite: instSCBRANCHSCC0},
-	{Name: "S_CBRANCH_SCC0", Asm: "s_cbranch_scc0 $t", Traits: target.ReadsFlags | target.Branches, Opposite: instSCBRANCHSCC1},
-	{Name: "S_CMP_EQ_U32", Asm: "s_cmp_eq_u32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags, Commutes: [2]uint8{0, 1}},
-	{Name: "S_CMP_EQ_U64", Asm: "s_cmp_eq_u64 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags, Commutes: [2]uint8{0, 1}},
-	{Name: "V_CMP_EQ_U32", Asm: "v_cmp_eq_u32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_EQ_U64", Asm: "v_cmp_eq_u64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "S_CMP_NE_U32", Asm: "s_cmp_lg_u32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags, Commutes: [2]uint8{0, 1}},
-	{Name: "S_CMP_NE_U64", Asm: "s_cmp_lg_u64 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags, Commutes: [2]uint8{0, 1}},
-	{Name: "V_CMP_NE_U32", Asm: "v_cmp_ne_u32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_NE_U64", Asm: "v_cmp_ne_u64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "S_CMP_LT_U32", Asm: "s_cmp_lt_u32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "V_CMP_LT_U32", Asm: "v_cmp_lt_u32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_LT_U32_REVERSED", Asm: "v_cmp_gt_u32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_LT_U64", Asm: "v_cmp_lt_u64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_LT_U64_REVERSED", Asm: "v_cmp_gt_u64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "S_CMP_LE_U32", Asm: "s_cmp_le_u32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "V_CMP_LE_U32", Asm: "v_cmp_le_u32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_LE_U32_REVERSED", Asm: "v_cmp_ge_u32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_LE_U64", Asm: "v_cmp_le_u64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_LE_U64_REVERSED", Asm: "v_cmp_ge_u64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "S_CMP_GT_U32", Asm: "s_cmp_gt_u32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "V_CMP_GT_U32", Asm: "v_cmp_gt_u32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_GT_U32_REVERSED", Asm: "v_cmp_lt_u32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_GT_U64", Asm: "v_cmp_gt_u64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_GT_U64_REVERSED", Asm: "v_cmp_lt_u64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "S_CMP_GE_U32", Asm: "s_cmp_ge_u32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "V_CMP_GE_U32", Asm: "v_cmp_ge_u32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_GE_U32_REVERSED", Asm: "v_cmp_le_u32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_GE_U64", Asm: "v_cmp_ge_u64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_GE_U64_REVERSED", Asm: "v_cmp_le_u64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "S_CMP_LT_I32", Asm: "s_cmp_lt_i32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "V_CMP_LT_I32", Asm: "v_cmp_lt_i32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_LT_I32_REVERSED", Asm: "v_cmp_gt_i32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_LT_I64", Asm: "v_cmp_lt_i64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_LT_I64_REVERSED", Asm: "v_cmp_gt_i64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "S_CMP_LE_I32", Asm: "s_cmp_le_i32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "V_CMP_LE_I32", Asm: "v_cmp_le_i32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_LE_I32_REVERSED", Asm: "v_cmp_ge_i32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_LE_I64", Asm: "v_cmp_le_i64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_LE_I64_REVERSED", Asm: "v_cmp_ge_i64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "S_CMP_GT_I32", Asm: "s_cmp_gt_i32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "V_CMP_GT_I32", Asm: "v_cmp_gt_i32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_GT_I32_REVERSED", Asm: "v_cmp_lt_i32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_GT_I64", Asm: "v_cmp_gt_i64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_GT_I64_REVERSED", Asm: "v_cmp_lt_i64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "S_CMP_GE_I32", Asm: "s_cmp_ge_i32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "V_CMP_GE_I32", Asm: "v_cmp_ge_i32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_GE_I32_REVERSED", Asm: "v_cmp_le_i32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_GE_I64", Asm: "v_cmp_ge_i64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_GE_I64_REVERSED", Asm: "v_cmp_le_i64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CMP_EQ_F32", Asm: "v_cmp_eq_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_EQ_F64", Asm: "v_cmp_eq_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_LG_F32", Asm: "v_cmp_lg_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_LG_F64", Asm: "v_cmp_lg_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_O_F32", Asm: "v_cmp_o_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_O_F64", Asm: "v_cmp_o_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_U_F32", Asm: "v_cmp_u_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_U_F64", Asm: "v_cmp_u_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_NLG_F32", Asm: "v_cmp_nlg_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_NLG_F64", Asm: "v_cmp_nlg_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_NEQ_F32", Asm: "v_cmp_neq_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_NEQ_F64", Asm: "v_cmp_neq_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_LT_F32", Asm: "v_cmp_lt_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_LT_F32_REVERSED", Asm: "v_cmp_gt_f32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_LT_F64", Asm: "v_cmp_lt_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_LT_F64_REVERSED", Asm: "v_cmp_gt_f64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CMP_LE_F32", Asm: "v_cmp_le_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_LE_F32_REVERSED", Asm: "v_cmp_ge_f32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_LE_F64", Asm: "v_cmp_le_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_LE_F64_REVERSED", Asm: "v_cmp_ge_f64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CMP_GT_F32", Asm: "v_cmp_gt_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_GT_F32_REVERSED", Asm: "v_cmp_lt_f32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_GT_F64", Asm: "v_cmp_gt_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_GT_F64_REVERSED", Asm: "v_cmp_lt_f64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CMP_GE_F32", Asm: "v_cmp_ge_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_GE_F32_REVERSED", Asm: "v_cmp_le_f32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_GE_F64", Asm: "v_cmp_ge_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_GE_F64_REVERSED", Asm: "v_cmp_le_f64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CMP_NGE_F32", Asm: "v_cmp_nge_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_NGE_F32_REVERSED", Asm: "v_cmp_nle_f32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_NGE_F64", Asm: "v_cmp_nge_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_NGE_F64_REVERSED", Asm: "v_cmp_nle_f64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CMP_NGT_F32", Asm: "v_cmp_ngt_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_NGT_F32_REVERSED", Asm: "v_cmp_nlt_f32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_NGT_F64", Asm: "v_cmp_ngt_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_NGT_F64_REVERSED", Asm: "v_cmp_nlt_f64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CMP_NLE_F32", Asm: "v_cmp_nle_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_NLE_F32_REVERSED", Asm: "v_cmp_nge_f32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_NLE_F64", Asm: "v_cmp_nle_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_NLE_F64_REVERSED", Asm: "v_cmp_nge_f64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_CMP_NLT_F32", Asm: "v_cmp_nlt_f32 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_CMP_NLT_F32_REVERSED", Asm: "v_cmp_ngt_f32 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32}}},
-	{Name: "V_CMP_NLT_F64", Asm: "v_cmp_nlt_f64 $0, $1, $2", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "V_CMP_NLT_F64_REVERSED", Asm: "v_cmp_ngt_f64 $0, $2, $1", Operands: []target.Operand{{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "S_ADD_U64", Asm: "s_add_u32 $0.0, $1, $3\ns_addc_u32 $0.1, $2, $4", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classS64}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "S_SUB_U64", Asm: "s_sub_u32 $0.0, $1, $3\ns_subb_u32 $0.1, $2, $4", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classS64}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32}}, Traits: target.WritesFlags},
-	{Name: "V_ADD_U64", Asm: "v_add_co_u32 $0.0, vcc, $1, $3\nv_addc_co_u32 $0.1, vcc, $2, $4, vcc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classVSrc32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "V_ADD_U64_REVERSED", Asm: "v_add_co_u32 $0.0, vcc, $3, $1\nv_addc_co_u32 $0.1, vcc, $4, $2, vcc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classVSrc32}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "V_SUB_U64", Asm: "v_sub_co_u32 $0.0, vcc, $1, $3\nv_subb_co_u32 $0.1, vcc, $2, $4, vcc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classVSrc32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "V_SUB_U64_REVERSED", Asm: "v_subrev_co_u32 $0.0, vcc, $3, $1\nv_subbrev_co_u32 $0.1, vcc, $4, $2, vcc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classVSrc32}}, Clobbers: []target.Reg{regVCCLO, regVCCHI}},
-	{Name: "FLAT_LOAD_UBYTE", Asm: "flat_load_ubyte $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_UBYTE_GLC", Asm: "flat_load_ubyte $0, $1 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_SBYTE", Asm: "flat_load_sbyte $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_SBYTE_GLC", Asm: "flat_load_sbyte $0, $1 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_USHORT", Asm: "flat_load_ushort $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_USHORT_GLC", Asm: "flat_load_ushort $0, $1 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_SSHORT", Asm: "flat_load_sshort $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_SSHORT_GLC", Asm: "flat_load_sshort $0, $1 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_DWORD", Asm: "flat_load_dword $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_DWORD_GLC", Asm: "flat_load_dword $0, $1 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_DWORDX2", Asm: "flat_load_dwordx2 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_DWORDX2_GLC", Asm: "flat_load_dwordx2 $0, $1 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_DWORDX3", Asm: "flat_load_dwordx3 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_DWORDX3_GLC", Asm: "flat_load_dwordx3 $0, $1 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_DWORDX4", Asm: "flat_load_dwordx4 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_LOAD_DWORDX4_GLC", Asm: "flat_load_dwordx4 $0, $1 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "FLAT_STORE_BYTE", Asm: "flat_store_byte $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "FLAT_STORE_SHORT", Asm: "flat_store_short $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "FLAT_STORE_DWORD", Asm: "flat_store_dword $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "FLAT_STORE_DWORDX2", Asm: "flat_store_dwordx2 $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "FLAT_STORE_DWORDX3", Asm: "flat_store_dwordx3 $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "FLAT_STORE_DWORDX4", Asm: "flat_store_dwordx4 $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "GLOBAL_LOAD_UBYTE", Asm: "global_load_ubyte $0, $1, off offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_UBYTE_GLC", Asm: "global_load_ubyte $0, $1, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_SBYTE", Asm: "global_load_sbyte $0, $1, off offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_SBYTE_GLC", Asm: "global_load_sbyte $0, $1, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_USHORT", Asm: "global_load_ushort $0, $1, off offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_USHORT_GLC", Asm: "global_load_ushort $0, $1, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_SSHORT", Asm: "global_load_sshort $0, $1, off offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_SSHORT_GLC", Asm: "global_load_sshort $0, $1, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_DWORD", Asm: "global_load_dword $0, $1, off offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_DWORD_GLC", Asm: "global_load_dword $0, $1, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_DWORDX2", Asm: "global_load_dwordx2 $0, $1, off offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_DWORDX2_GLC", Asm: "global_load_dwordx2 $0, $1, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_DWORDX3", Asm: "global_load_dwordx3 $0, $1, off offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_DWORDX3_GLC", Asm: "global_load_dwordx3 $0, $1, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_DWORDX4", Asm: "global_load_dwordx4 $0, $1, off offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_LOAD_DWORDX4_GLC", Asm: "global_load_dwordx4 $0, $1, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "GLOBAL_STORE_BYTE", Asm: "global_store_byte $1, $0, off offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "GLOBAL_STORE_SHORT", Asm: "global_store_short $1, $0, off offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "GLOBAL_STORE_DWORD", Asm: "global_store_dword $1, $0, off offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "GLOBAL_STORE_DWORDX2", Asm: "global_store_dwordx2 $1, $0, off offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "GLOBAL_STORE_DWORDX3", Asm: "global_store_dwordx3 $1, $0, off offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "GLOBAL_STORE_DWORDX4", Asm: "global_store_dwordx4 $1, $0, off offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "INDEXED_LOAD_UBYTE", Asm: "global_load_ubyte $0, $2, $1 offset:$3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_UBYTE_GLC", Asm: "global_load_ubyte $0, $2, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_SBYTE", Asm: "global_load_sbyte $0, $2, $1 offset:$3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_SBYTE_GLC", Asm: "global_load_sbyte $0, $2, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_USHORT", Asm: "global_load_ushort $0, $2, $1 offset:$3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_USHORT_GLC", Asm: "global_load_ushort $0, $2, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_SSHORT", Asm: "global_load_sshort $0, $2, $1 offset:$3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_SSHORT_GLC", Asm: "global_load_sshort $0, $2, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_DWORD", Asm: "global_load_dword $0, $2, $1 offset:$3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_DWORD_GLC", Asm: "global_load_dword $0, $2, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_DWORDX2", Asm: "global_load_dwordx2 $0, $2, $1 offset:$3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_DWORDX2_GLC", Asm: "global_load_dwordx2 $0, $2, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_DWORDX3", Asm: "global_load_dwordx3 $0, $2, $1 offset:$3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_DWORDX3_GLC", Asm: "global_load_dwordx3 $0, $2, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_DWORDX4", Asm: "global_load_dwordx4 $0, $2, $1 offset:$3", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_LOAD_DWORDX4_GLC", Asm: "global_load_dwordx4 $0, $2, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Loads},
-	{Name: "INDEXED_STORE_BYTE", Asm: "global_store_byte $2, $0, $1 offset:$3", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "INDEXED_STORE_SHORT", Asm: "global_store_short $2, $0, $1 offset:$3", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "INDEXED_STORE_DWORD", Asm: "global_store_dword $2, $0, $1 offset:$3", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "INDEXED_STORE_DWORDX2", Asm: "global_store_dwordx2 $2, $0, $1 offset:$3", Operands: []target.Operand{{Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "INDEXED_STORE_DWORDX3", Asm: "global_store_dwordx3 $2, $0, $1 offset:$3", Operands: []target.Operand{{Kind: target.Use, Class: classV96}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "INDEXED_STORE_DWORDX4", Asm: "global_store_dwordx4 $2, $0, $1 offset:$3", Operands: []target.Operand{{Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}}, Traits: target.Stores | target.HasEffects},
-	{Name: "DS_READ_U8", Asm: "ds_read_u8 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "BUFFER_LOAD_UBYTE", Asm: "buffer_load_ubyte $0, $1, s[0:3], 0 offen offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "DS_READ_I8", Asm: "ds_read_i8 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "BUFFER_LOAD_SBYTE", Asm: "buffer_load_sbyte $0, $1, s[0:3], 0 offen offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "DS_READ_U16", Asm: "ds_read_u16 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "BUFFER_LOAD_USHORT", Asm: "buffer_load_ushort $0, $1, s[0:3], 0 offen offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "DS_READ_I16", Asm: "ds_read_i16 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "BUFFER_LOAD_SSHORT", Asm: "buffer_load_sshort $0, $1, s[0:3], 0 offen offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "DS_READ_B32", Asm: "ds_read_b32 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "BUFFER_LOAD_DWORD", Asm: "buffer_load_dword $0, $1, s[0:3], 0 offen offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "DS_READ_B64", Asm: "ds_read_b64 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "DS_READ_B96", Asm: "ds_read_b96 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "DS_READ_B128", Asm: "ds_read_b128 $0, $1 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "DS_WRITE_B8", Asm: "ds_write_b8 $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "BUFFER_STORE_BYTE", Asm: "buffer_store_byte $0, $1, s[0:3], 0 offen offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "DS_WRITE_B16", Asm: "ds_write_b16 $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "BUFFER_STORE_SHORT", Asm: "buffer_store_short $0, $1, s[0:3], 0 offen offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "DS_WRITE_B32", Asm: "ds_write_b32 $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "BUFFER_STORE_DWORD", Asm: "buffer_store_dword $0, $1, s[0:3], 0 offen offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "DS_WRITE_B64", Asm: "ds_write_b64 $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "DS_WRITE_B96", Asm: "ds_write_b96 $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV96}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "DS_WRITE_B128", Asm: "ds_write_b128 $1, $0 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "S_LOAD_DWORD", Asm: "s_load_dword $0, $1, $2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classS32}, {Kind: target.Use, Class: classS64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "S_LOAD_DWORDX2", Asm: "s_load_dwordx2 $0, $1, $2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classS64}, {Kind: target.Use, Class: classS64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "S_LOAD_DWORDX4", Asm: "s_load_dwordx4 $0, $1, $2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classS128}, {Kind: target.Use, Class: classS64}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "RELOAD", Asm: "buffer_load_dword $0, off, s[0:3], $1 offset:$2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classS32}, {Kind: target.Unsigned}}, Traits: target.Loads},
-	{Name: "SPILL", Asm: "buffer_store_dword $0, off, s[0:3], $1 offset:$2", Operands: []target.Operand{{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classS32}, {Kind: target.Unsigned}}, Traits: target.Stores | target.HasEffects},
-	{Name: "JOIN32", Asm: "; $0 = $1, $2", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "JOIN64", Asm: "; $0 = $1, $2", Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64}}},
-	{Name: "ATOMIC32_swap_ByFlat", Asm: "flat_atomic_swap $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_add_ByFlat", Asm: "flat_atomic_add $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_sub_ByFlat", Asm: "flat_atomic_sub $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_and_ByFlat", Asm: "flat_atomic_and $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_or_ByFlat", Asm: "flat_atomic_or $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_xor_ByFlat", Asm: "flat_atomic_xor $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_smin_ByFlat", Asm: "flat_atomic_smin $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_smax_ByFlat", Asm: "flat_atomic_smax $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_umin_ByFlat", Asm: "flat_atomic_umin $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_umax_ByFlat", Asm: "flat_atomic_umax $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_inc_ByFlat", Asm: "flat_atomic_inc $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_dec_ByFlat", Asm: "flat_atomic_dec $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_cmpswap_ByFlat", Asm: "flat_atomic_cmpswap $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_swap_ByGlobal", Asm: "global_atomic_swap $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_add_ByGlobal", Asm: "global_atomic_add $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_sub_ByGlobal", Asm: "global_atomic_sub $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_and_ByGlobal", Asm: "global_atomic_and $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_or_ByGlobal", Asm: "global_atomic_or $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_xor_ByGlobal", Asm: "global_atomic_xor $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_smin_ByGlobal", Asm: "global_atomic_smin $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_smax_ByGlobal", Asm: "global_atomic_smax $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_umin_ByGlobal", Asm: "global_atomic_umin $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_umax_ByGlobal", Asm: "global_atomic_umax $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_inc_ByGlobal", Asm: "global_atomic_inc $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_dec_ByGlobal", Asm: "global_atomic_dec $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_cmpswap_ByGlobal", Asm: "global_atomic_cmpswap $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_swap_ByIndex", Asm: "global_atomic_swap $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_add_ByIndex", Asm: "global_atomic_add $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_sub_ByIndex", Asm: "global_atomic_sub $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_and_ByIndex", Asm: "global_atomic_and $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_or_ByIndex", Asm: "global_atomic_or $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_xor_ByIndex", Asm: "global_atomic_xor $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_smin_ByIndex", Asm: "global_atomic_smin $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_smax_ByIndex", Asm: "global_atomic_smax $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_umin_ByIndex", Asm: "global_atomic_umin $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_umax_ByIndex", Asm: "global_atomic_umax $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_inc_ByIndex", Asm: "global_atomic_inc $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_dec_ByIndex", Asm: "global_atomic_dec $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_cmpswap_ByIndex", Asm: "global_atomic_cmpswap $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_swap_ByLocal", Asm: "ds_wrxchg_rtn_b32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_add_ByLocal", Asm: "ds_add_rtn_u32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_sub_ByLocal", Asm: "ds_sub_rtn_u32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_and_ByLocal", Asm: "ds_and_rtn_b32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_or_ByLocal", Asm: "ds_or_rtn_b32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_xor_ByLocal", Asm: "ds_xor_rtn_b32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_smin_ByLocal", Asm: "ds_min_rtn_i32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_smax_ByLocal", Asm: "ds_max_rtn_i32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_umin_ByLocal", Asm: "ds_min_rtn_u32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_umax_ByLocal", Asm: "ds_max_rtn_u32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_inc_ByLocal", Asm: "ds_inc_rtn_u32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_dec_ByLocal", Asm: "ds_dec_rtn_u32 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC32_cmpst_ByLocal", Asm: "ds_cmpst_rtn_b32 $0, $1, $3, $4 offset:$2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_swap_ByFlat", Asm: "flat_atomic_swap_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_add_ByFlat", Asm: "flat_atomic_add_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_sub_ByFlat", Asm: "flat_atomic_sub_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_and_ByFlat", Asm: "flat_atomic_and_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_or_ByFlat", Asm: "flat_atomic_or_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_xor_ByFlat", Asm: "flat_atomic_xor_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_smin_ByFlat", Asm: "flat_atomic_smin_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_smax_ByFlat", Asm: "flat_atomic_smax_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_umin_ByFlat", Asm: "flat_atomic_umin_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_umax_ByFlat", Asm: "flat_atomic_umax_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_inc_ByFlat", Asm: "flat_atomic_inc_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_dec_ByFlat", Asm: "flat_atomic_dec_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_cmpswap_ByFlat", Asm: "flat_atomic_cmpswap_x2 $0, $1, $3 offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV128}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_swap_ByGlobal", Asm: "global_atomic_swap_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_add_ByGlobal", Asm: "global_atomic_add_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_sub_ByGlobal", Asm: "global_atomic_sub_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_and_ByGlobal", Asm: "global_atomic_and_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_or_ByGlobal", Asm: "global_atomic_or_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_xor_ByGlobal", Asm: "global_atomic_xor_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_smin_ByGlobal", Asm: "global_atomic_smin_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_smax_ByGlobal", Asm: "global_atomic_smax_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_umin_ByGlobal", Asm: "global_atomic_umin_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_umax_ByGlobal", Asm: "global_atomic_umax_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_inc_ByGlobal", Asm: "global_atomic_inc_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_dec_ByGlobal", Asm: "global_atomic_dec_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_cmpswap_ByGlobal", Asm: "global_atomic_cmpswap_x2 $0, $1, $3, off offset:$2 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed}, {Kind: target.Use, Class: classV128}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_swap_ByIndex", Asm: "global_atomic_swap_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_add_ByIndex", Asm: "global_atomic_add_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_sub_ByIndex", Asm: "global_atomic_sub_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_and_ByIndex", Asm: "global_atomic_and_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_or_ByIndex", Asm: "global_atomic_or_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_xor_ByIndex", Asm: "global_atomic_xor_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_smin_ByIndex", Asm: "global_atomic_smin_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_smax_ByIndex", Asm: "global_atomic_smax_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_umin_ByIndex", Asm: "global_atomic_umin_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_umax_ByIndex", Asm: "global_atomic_umax_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_inc_ByIndex", Asm: "global_atomic_inc_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_dec_ByIndex", Asm: "global_atomic_dec_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_cmpswap_ByIndex", Asm: "global_atomic_cmpswap_x2 $0, $2, $4, $1 offset:$3 glc", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV128}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_swap_ByLocal", Asm: "ds_wrxchg_rtn_b64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_add_ByLocal", Asm: "ds_add_rtn_u64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_sub_ByLocal", Asm: "ds_sub_rtn_u64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_and_ByLocal", Asm: "ds_and_rtn_b64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_or_ByLocal", Asm: "ds_or_rtn_b64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_xor_ByLocal", Asm: "ds_xor_rtn_b64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_smin_ByLocal", Asm: "ds_min_rtn_i64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_smax_ByLocal", Asm: "ds_max_rtn_i64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_umin_ByLocal", Asm: "ds_min_rtn_u64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_umax_ByLocal", Asm: "ds_max_rtn_u64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_inc_ByLocal", Asm: "ds_inc_rtn_u64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_dec_ByLocal", Asm: "ds_dec_rtn_u64 $0, $1, $3 offset:$2", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ATOMIC64_cmpst_ByLocal", Asm: "ds_cmpst_rtn_b64 $0, $1, $3, $4 offset:$2", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64}}, Traits: target.Loads | target.Stores | target.HasEffects},
+	{
+		Name: "S_WAITCNT_VM", Asm: "s_waitcnt vmcnt($0)", Operands: []target.Operand{{Kind: target.Unsigned}},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "S_WAITCNT_LGKM", Asm: "s_waitcnt lgkmcnt($0)", Operands: []target.Operand{{Kind: target.Unsigned}},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "S_WAITCNT", Asm: "s_waitcnt vmcnt($0) lgkmcnt($1)",
+		Operands: []target.Operand{{Kind: target.Unsigned}, {Kind: target.Unsigned}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "S_NOP", Asm: "s_nop $0", Operands: []target.Operand{{Kind: target.Unsigned}},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "S_MOV_B32", Asm: "s_mov_b32 $0, $1",
+		Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}},
+	},
+	{
+		Name: "S_MOV_B64", Asm: "s_mov_b64 $0, $1",
+		Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}},
+	},
+	{
+		Name: "S_ADD_U32", Asm: "s_add_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "S_SUB_U32", Asm: "s_sub_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_MUL_I32", Asm: "s_mul_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "S_MUL_HI_U32", Asm: "s_mul_hi_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "S_MUL_HI_I32", Asm: "s_mul_hi_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "S_MIN_I32", Asm: "s_min_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_MIN_U32", Asm: "s_min_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_MAX_I32", Asm: "s_max_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_MAX_U32", Asm: "s_max_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_ABS_I32", Asm: "s_abs_i32 $0, $1",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_AND_B32", Asm: "s_and_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "S_AND_B64", Asm: "s_and_b64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64},
+		},
+		Traits: target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "S_OR_B32", Asm: "s_or_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "S_OR_B64", Asm: "s_or_b64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64},
+		},
+		Traits: target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "S_XOR_B32", Asm: "s_xor_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "S_XOR_B64", Asm: "s_xor_b64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64},
+		},
+		Traits: target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "S_ANDN2_B32", Asm: "s_andn2_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_ANDN2_B64", Asm: "s_andn2_b64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_LSHL_B32", Asm: "s_lshl_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_LSHL_B64", Asm: "s_lshl_b64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_LSHR_B32", Asm: "s_lshr_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_LSHR_B64", Asm: "s_lshr_b64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_ASHR_I32", Asm: "s_ashr_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_ASHR_I64", Asm: "s_ashr_i64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS64}, {Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_BFE_U32", Asm: "s_bfe_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSSrc32}, {Kind: target.Signed},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_BFE_I32", Asm: "s_bfe_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSSrc32}, {Kind: target.Signed},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_BREV_B32", Asm: "s_brev_b32 $0, $1",
+		Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}},
+	},
+	{
+		Name: "S_BCNT1_I32_B32", Asm: "s_bcnt1_i32_b32 $0, $1",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_FF1_I32_B32", Asm: "s_ff1_i32_b32 $0, $1",
+		Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}},
+	},
+	{
+		Name: "S_FLBIT_I32_B32", Asm: "s_flbit_i32_b32 $0, $1",
+		Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classSLit32}},
+	},
+	{
+		Name: "V_MOV_B32", Asm: "v_mov_b32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_ADD_U32", Asm: "v_add_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_SUB_U32", Asm: "v_sub_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_SUBREV_U32", Asm: "v_subrev_u32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32},
+		},
+	},
+	{
+		Name: "V_AND_B32", Asm: "v_and_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_OR_B32", Asm: "v_or_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_XOR_B32", Asm: "v_xor_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_MIN_I32", Asm: "v_min_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_MAX_I32", Asm: "v_max_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_MIN_U32", Asm: "v_min_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_MAX_U32", Asm: "v_max_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_LSHLREV_B32", Asm: "v_lshlrev_b32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32},
+		},
+	},
+	{
+		Name: "V_LSHLREV_B64", Asm: "v_lshlrev_b64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_LSHRREV_B32", Asm: "v_lshrrev_b32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32},
+		},
+	},
+	{
+		Name: "V_LSHRREV_B64", Asm: "v_lshrrev_b64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_ASHRREV_I32", Asm: "v_ashrrev_i32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32},
+		},
+	},
+	{
+		Name: "V_ASHRREV_I64", Asm: "v_ashrrev_i64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_ADD3_U32", Asm: "v_add3_u32 $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+			{Kind: target.Use, Class: classSrc32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "V_LSHL_ADD_U32", Asm: "v_lshl_add_u32 $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+			{Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_LSHL_OR_B32", Asm: "v_lshl_or_b32 $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+			{Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_ALIGNBIT_B32", Asm: "v_alignbit_b32 $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+			{Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_BFE_U32", Asm: "v_bfe_u32 $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+			{Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_BFE_I32", Asm: "v_bfe_i32 $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+			{Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_BFREV_B32", Asm: "v_bfrev_b32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_BCNT_U32_B32", Asm: "v_bcnt_u32_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_FFBL_B32", Asm: "v_ffbl_b32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_FFBH_U32", Asm: "v_ffbh_u32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_MUL_LO_U32", Asm: "v_mul_lo_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "V_MUL_HI_U32", Asm: "v_mul_hi_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "V_MUL_HI_I32", Asm: "v_mul_hi_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "V_MUL_U32_U24", Asm: "v_mul_u32_u24 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_MUL_I32_I24", Asm: "v_mul_i32_i24 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_MUL_HI_U32_U24", Asm: "v_mul_hi_u32_u24 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_MUL_HI_I32_I24", Asm: "v_mul_hi_i32_i24 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_MAD_U32_U24", Asm: "v_mad_u32_u24 $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+			{Kind: target.Use, Class: classSrc32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "V_MAD_I32_I24", Asm: "v_mad_i32_i24 $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+			{Kind: target.Use, Class: classSrc32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "V_UDIV", Asm: "v_cvt_f32_u32 $0, $3\nv_sub_u32 $1, 0, $3\nv_rcp_iflag_f32 $0, $0\nv_mul_f32 $0, 0x4f7ffffe, $0\nv_cvt_u32_f32 $0, $0\nv_mul_lo_u32 $1, $1, $0\nv_mul_hi_u32 $1, $0, $1\nv_add_u32 $0, $0, $1\nv_mul_hi_u32 $0, $4, $0\nv_mul_lo_u32 $1, $0, $3\nv_sub_u32 $1, $4, $1\nv_cmp_ge_u32 vcc, $1, $3\nv_sub_u32 $2, $1, $3\nv_cndmask_b32 $1, $1, $2, vcc\nv_addc_co_u32 $0, vcc, 0, $0, vcc\nv_cmp_ge_u32 vcc, $1, $3\nv_addc_co_u32 $0, vcc, 0, $0, vcc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32},
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32},
+			{Kind: target.Use, Class: classV32},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "V_READFIRSTLANE_B32", Asm: "v_readfirstlane_b32 $0, $1",
+		Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classV32}},
+	},
+	{
+		Name: "V_READLANE_B32", Asm: "v_readlane_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSSrc32},
+		},
+	},
+	{
+		Name: "V_WRITELANE_B32", Asm: "v_writelane_b32 $0, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classV32, Tied: true}, {Kind: target.Use, Class: classS32},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "V_MBCNT_LO_U32_B32", Asm: "v_mbcnt_lo_u32_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_MBCNT_HI_U32_B32", Asm: "v_mbcnt_hi_u32_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_ADD_F32", Asm: "v_add_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_SUB_F32", Asm: "v_sub_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_SUBREV_F32", Asm: "v_subrev_f32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32},
+		},
+	},
+	{
+		Name: "V_MUL_F32", Asm: "v_mul_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_FMA_F32", Asm: "v_fma_f32 $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32},
+			{Kind: target.Use, Class: classSrc32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "V_ADD_F64", Asm: "v_add_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "V_SUB_F64", Asm: "v_add_f64 $0, $1, -$2",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_MUL_F64", Asm: "v_mul_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "V_FMA_F64", Asm: "v_fma_f64 $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64},
+			{Kind: target.Use, Class: classSrc64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "V_FLOOR_F32", Asm: "v_floor_f32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_FLOOR_F64", Asm: "v_floor_f64 $0, $1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}},
+	},
+	{
+		Name: "V_CEIL_F32", Asm: "v_ceil_f32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_CEIL_F64", Asm: "v_ceil_f64 $0, $1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}},
+	},
+	{
+		Name: "V_TRUNC_F32", Asm: "v_trunc_f32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_TRUNC_F64", Asm: "v_trunc_f64 $0, $1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}},
+	},
+	{
+		Name: "V_RNDNE_F32", Asm: "v_rndne_f32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_RNDNE_F64", Asm: "v_rndne_f64 $0, $1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}},
+	},
+	{
+		Name: "V_CVT_F32_OF_I32", Asm: "v_cvt_f32_i32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_CVT_F32_OF_U32", Asm: "v_cvt_f32_u32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_CVT_F32_TO_I32", Asm: "v_cvt_i32_f32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_CVT_F32_TO_U32", Asm: "v_cvt_u32_f32 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_CVT_F64_OF_I32", Asm: "v_cvt_f64_i32 $0, $1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_CVT_F64_OF_U32", Asm: "v_cvt_f64_u32 $0, $1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_CVT_F64_TO_I32", Asm: "v_cvt_i32_f64 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc64}},
+	},
+	{
+		Name: "V_CVT_F64_TO_U32", Asm: "v_cvt_u32_f64 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc64}},
+	},
+	{
+		Name: "V_CVT_F64_F32", Asm: "v_cvt_f64_f32 $0, $1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classLit32}},
+	},
+	{
+		Name: "V_CVT_F32_F64", Asm: "v_cvt_f32_f64 $0, $1",
+		Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc64}},
+	},
+	{
+		Name: "V_DIV_F32", Asm: "v_div_scale_f32 $1, vcc, $6, $6, $5\nv_div_scale_f32 $2, vcc, $5, $6, $5\nv_rcp_f32 $3, $1\nv_fma_f32 $4, -$1, $3, 1.0\nv_fma_f32 $3, $4, $3, $3\nv_mul_f32 $0, $2, $3\nv_fma_f32 $4, -$1, $0, $2\nv_fma_f32 $0, $4, $3, $0\nv_fma_f32 $4, -$1, $0, $2\nv_div_fmas_f32 $0, $4, $3, $0\nv_div_fixup_f32 $0, $0, $6, $5",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32},
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32},
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32},
+			{Kind: target.Use, Class: classV32},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "V_DIV_F32_ANY_MODE", Asm: "v_div_scale_f32 $1, vcc, $7, $7, $6\nv_div_scale_f32 $2, vcc, $6, $7, $6\nv_rcp_f32 $3, $1\ns_getreg_b32 $5, hwreg(HW_REG_MODE, 4, 2)\ns_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3\nv_fma_f32 $4, -$1, $3, 1.0\nv_fma_f32 $3, $4, $3, $3\nv_mul_f32 $0, $2, $3\nv_fma_f32 $4, -$1, $0, $2\nv_fma_f32 $0, $4, $3, $0\nv_fma_f32 $4, -$1, $0, $2\ns_setreg_b32 hwreg(HW_REG_MODE, 4, 2), $5\nv_div_fmas_f32 $0, $4, $3, $0\nv_div_fixup_f32 $0, $0, $7, $6",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32},
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32},
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classS32},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "V_DIV_F64", Asm: "v_div_scale_f64 $1, vcc, $5, $5, $4\nv_div_scale_f64 $2, vcc, $4, $5, $4\nv_rcp_f64 $3, $1\nv_fma_f64 $0, -$1, $3, 1.0\nv_fma_f64 $3, $3, $0, $3\nv_fma_f64 $0, -$1, $3, 1.0\nv_fma_f64 $3, $3, $0, $3\nv_mul_f64 $0, $2, $3\nv_fma_f64 $1, -$1, $0, $2\nv_div_fmas_f64 $0, $1, $3, $0\nv_div_fixup_f64 $0, $0, $5, $4",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.EarlyDef, Class: classV64},
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.EarlyDef, Class: classV64},
+			{Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "V_SQRT_F32", Asm: "v_mul_f32 $1, 0x4f800000, $5\nv_cmp_gt_f32 vcc, 0xf800000, $5\nv_cndmask_b32 $1, $5, $1, vcc\nv_sqrt_f32 $2, $1\nv_add_u32 $3, -1, $2\nv_fma_f32 $4, -$3, $2, $1\nv_cmp_ge_f32 vcc, 0, $4\nv_cndmask_b32 $0, $2, $3, vcc\nv_add_u32 $3, 1, $2\nv_fma_f32 $4, -$3, $2, $1\nv_cmp_lt_f32 vcc, 0, $4\nv_cndmask_b32 $0, $0, $3, vcc\nv_mul_f32 $4, 0x37800000, $0\nv_cmp_gt_f32 vcc, 0xf800000, $5\nv_cndmask_b32 $0, $0, $4, vcc\nv_mov_b32 $4, 0x260\nv_cmp_class_f32 vcc, $1, $4\nv_cndmask_b32 $0, $0, $1, vcc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32},
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32},
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "V_SQRT_F32_ANY_MODE", Asm: "v_mul_f32 $1, 0x4f800000, $6\nv_cmp_gt_f32 vcc, 0xf800000, $6\nv_cndmask_b32 $1, $6, $1, vcc\nv_sqrt_f32 $2, $1\ns_getreg_b32 $5, hwreg(HW_REG_MODE, 4, 2)\ns_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3\nv_add_u32 $3, -1, $2\nv_fma_f32 $4, -$3, $2, $1\nv_cmp_ge_f32 vcc, 0, $4\nv_cndmask_b32 $0, $2, $3, vcc\nv_add_u32 $3, 1, $2\nv_fma_f32 $4, -$3, $2, $1\nv_cmp_lt_f32 vcc, 0, $4\nv_cndmask_b32 $0, $0, $3, vcc\ns_setreg_b32 hwreg(HW_REG_MODE, 4, 2), $5\nv_mul_f32 $4, 0x37800000, $0\nv_cmp_gt_f32 vcc, 0xf800000, $6\nv_cndmask_b32 $0, $0, $4, vcc\nv_mov_b32 $4, 0x260\nv_cmp_class_f32 vcc, $1, $4\nv_cndmask_b32 $0, $0, $1, vcc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32},
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classV32},
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.EarlyDef, Class: classS32},
+			{Kind: target.Use, Class: classV32},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "V_SQRT_F64", Asm: "v_cmp_gt_i32 vcc, 0x10000000, $4.1\nv_mov_b32 $3.0, 256\nv_cndmask_b32 $3.0, 0, $3.0, vcc\nv_ldexp_f64 $1, $4, $3.0\nv_rsq_f64 $2, $1\nv_mul_f64 $0, $1, $2\nv_mul_f64 $2, $2, 0.5\nv_fma_f64 $3, -$2, $0, 0.5\nv_fma_f64 $0, $0, $3, $0\nv_fma_f64 $2, $2, $3, $2\nv_fma_f64 $3, -$0, $0, $1\nv_fma_f64 $0, $3, $2, $0\nv_fma_f64 $3, -$0, $0, $1\nv_fma_f64 $0, $3, $2, $0\nv_mov_b32 $3.0, -128\nv_cndmask_b32 $3.0, 0, $3.0, vcc\nv_ldexp_f64 $0, $0, $3.0\nv_mov_b32 $3.0, 0x260\nv_cmp_class_f64 vcc, $1, $3.0\nv_cndmask_b32 $0.0, $0.0, $1.0, vcc\nv_cndmask_b32 $0.1, $0.1, $1.1, vcc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.EarlyDef, Class: classV64},
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.EarlyDef, Class: classV64},
+			{Kind: target.Use, Class: classV64},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "V_CNDMASK_B32", Asm: "v_cndmask_b32 $0, $3, $2, $1",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classBools}, {Kind: target.Use, Class: classVSrc32},
+			{Kind: target.Use, Class: classVSrc32},
+		},
+	},
+	{
+		Name: "S_CSELECT_B32", Asm: "s_cselect_b32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classS32}, {Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.ReadsFlags,
+	},
+	{
+		Name: "S_MASK_OF_SCC", Asm: "s_cselect_b64 $0, -1, 0", Operands: []target.Operand{{Class: classS64}},
+		Traits: target.ReadsFlags,
+	},
+	{
+		Name: "S_ACTIVE", Asm: "s_and_b64 $0, $1, exec",
+		Operands: []target.Operand{
+			{Class: classS64}, {Kind: target.Use, Class: classSSrc64},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_CBRANCH_SCC1", Asm: "s_cbranch_scc1 $t", Traits: target.ReadsFlags | target.Branches,
+		Opposite: instSCBRANCHSCC0,
+	},
+	{
+		Name: "S_CBRANCH_SCC0", Asm: "s_cbranch_scc0 $t", Traits: target.ReadsFlags | target.Branches,
+		Opposite: instSCBRANCHSCC1,
+	},
+	{
+		Name: "S_CMP_EQ_U32", Asm: "s_cmp_eq_u32 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+		Commutes: [2]uint8{0, 1},
+	},
+	{
+		Name: "S_CMP_EQ_U64", Asm: "s_cmp_eq_u64 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64},
+		}, Traits: target.WritesFlags,
+		Commutes: [2]uint8{0, 1},
+	},
+	{
+		Name: "V_CMP_EQ_U32", Asm: "v_cmp_eq_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_EQ_U64", Asm: "v_cmp_eq_u64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "S_CMP_NE_U32", Asm: "s_cmp_lg_u32 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+		Commutes: [2]uint8{0, 1},
+	},
+	{
+		Name: "S_CMP_NE_U64", Asm: "s_cmp_lg_u64 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSSrc64}, {Kind: target.Use, Class: classSSrc64},
+		}, Traits: target.WritesFlags,
+		Commutes: [2]uint8{0, 1},
+	},
+	{
+		Name: "V_CMP_NE_U32", Asm: "v_cmp_ne_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_NE_U64", Asm: "v_cmp_ne_u64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "S_CMP_LT_U32", Asm: "s_cmp_lt_u32 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "V_CMP_LT_U32", Asm: "v_cmp_lt_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_LT_U32_REVERSED", Asm: "v_cmp_gt_u32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_LT_U64", Asm: "v_cmp_lt_u64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_LT_U64_REVERSED", Asm: "v_cmp_gt_u64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "S_CMP_LE_U32", Asm: "s_cmp_le_u32 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "V_CMP_LE_U32", Asm: "v_cmp_le_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_LE_U32_REVERSED", Asm: "v_cmp_ge_u32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_LE_U64", Asm: "v_cmp_le_u64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_LE_U64_REVERSED", Asm: "v_cmp_ge_u64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "S_CMP_GT_U32", Asm: "s_cmp_gt_u32 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "V_CMP_GT_U32", Asm: "v_cmp_gt_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_GT_U32_REVERSED", Asm: "v_cmp_lt_u32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_GT_U64", Asm: "v_cmp_gt_u64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_GT_U64_REVERSED", Asm: "v_cmp_lt_u64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "S_CMP_GE_U32", Asm: "s_cmp_ge_u32 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "V_CMP_GE_U32", Asm: "v_cmp_ge_u32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_GE_U32_REVERSED", Asm: "v_cmp_le_u32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_GE_U64", Asm: "v_cmp_ge_u64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_GE_U64_REVERSED", Asm: "v_cmp_le_u64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "S_CMP_LT_I32", Asm: "s_cmp_lt_i32 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "V_CMP_LT_I32", Asm: "v_cmp_lt_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_LT_I32_REVERSED", Asm: "v_cmp_gt_i32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_LT_I64", Asm: "v_cmp_lt_i64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_LT_I64_REVERSED", Asm: "v_cmp_gt_i64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "S_CMP_LE_I32", Asm: "s_cmp_le_i32 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "V_CMP_LE_I32", Asm: "v_cmp_le_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_LE_I32_REVERSED", Asm: "v_cmp_ge_i32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_LE_I64", Asm: "v_cmp_le_i64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_LE_I64_REVERSED", Asm: "v_cmp_ge_i64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "S_CMP_GT_I32", Asm: "s_cmp_gt_i32 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "V_CMP_GT_I32", Asm: "v_cmp_gt_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_GT_I32_REVERSED", Asm: "v_cmp_lt_i32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_GT_I64", Asm: "v_cmp_gt_i64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_GT_I64_REVERSED", Asm: "v_cmp_lt_i64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "S_CMP_GE_I32", Asm: "s_cmp_ge_i32 $0, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "V_CMP_GE_I32", Asm: "v_cmp_ge_i32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_GE_I32_REVERSED", Asm: "v_cmp_le_i32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_GE_I64", Asm: "v_cmp_ge_i64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_GE_I64_REVERSED", Asm: "v_cmp_le_i64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "V_CMP_EQ_F32", Asm: "v_cmp_eq_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_EQ_F64", Asm: "v_cmp_eq_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_LG_F32", Asm: "v_cmp_lg_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_LG_F64", Asm: "v_cmp_lg_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_O_F32", Asm: "v_cmp_o_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_O_F64", Asm: "v_cmp_o_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_U_F32", Asm: "v_cmp_u_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_U_F64", Asm: "v_cmp_u_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_NLG_F32", Asm: "v_cmp_nlg_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_NLG_F64", Asm: "v_cmp_nlg_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_NEQ_F32", Asm: "v_cmp_neq_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_NEQ_F64", Asm: "v_cmp_neq_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_LT_F32", Asm: "v_cmp_lt_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_LT_F32_REVERSED", Asm: "v_cmp_gt_f32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_LT_F64", Asm: "v_cmp_lt_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_LT_F64_REVERSED", Asm: "v_cmp_gt_f64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "V_CMP_LE_F32", Asm: "v_cmp_le_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_LE_F32_REVERSED", Asm: "v_cmp_ge_f32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_LE_F64", Asm: "v_cmp_le_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_LE_F64_REVERSED", Asm: "v_cmp_ge_f64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "V_CMP_GT_F32", Asm: "v_cmp_gt_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_GT_F32_REVERSED", Asm: "v_cmp_lt_f32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_GT_F64", Asm: "v_cmp_gt_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_GT_F64_REVERSED", Asm: "v_cmp_lt_f64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "V_CMP_GE_F32", Asm: "v_cmp_ge_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_GE_F32_REVERSED", Asm: "v_cmp_le_f32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_GE_F64", Asm: "v_cmp_ge_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_GE_F64_REVERSED", Asm: "v_cmp_le_f64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "V_CMP_NGE_F32", Asm: "v_cmp_nge_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_NGE_F32_REVERSED", Asm: "v_cmp_nle_f32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_NGE_F64", Asm: "v_cmp_nge_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_NGE_F64_REVERSED", Asm: "v_cmp_nle_f64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "V_CMP_NGT_F32", Asm: "v_cmp_ngt_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_NGT_F32_REVERSED", Asm: "v_cmp_nlt_f32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_NGT_F64", Asm: "v_cmp_ngt_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_NGT_F64_REVERSED", Asm: "v_cmp_nlt_f64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "V_CMP_NLE_F32", Asm: "v_cmp_nle_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_NLE_F32_REVERSED", Asm: "v_cmp_nge_f32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_NLE_F64", Asm: "v_cmp_nle_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_NLE_F64_REVERSED", Asm: "v_cmp_nge_f64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "V_CMP_NLT_F32", Asm: "v_cmp_nlt_f32 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "V_CMP_NLT_F32_REVERSED", Asm: "v_cmp_ngt_f32 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSrc32},
+		},
+	},
+	{
+		Name: "V_CMP_NLT_F64", Asm: "v_cmp_nlt_f64 $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "V_CMP_NLT_F64_REVERSED", Asm: "v_cmp_ngt_f64 $0, $2, $1",
+		Operands: []target.Operand{
+			{Class: classBools}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classSrc64},
+		},
+	},
+	{
+		Name: "S_ADD_U64", Asm: "s_add_u32 $0.0, $1, $3\ns_addc_u32 $0.1, $2, $4",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classS64}, {Kind: target.Use, Class: classSLit32},
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+			{Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_SUB_U64", Asm: "s_sub_u32 $0.0, $1, $3\ns_subb_u32 $0.1, $2, $4",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classS64}, {Kind: target.Use, Class: classSLit32},
+			{Kind: target.Use, Class: classSLit32}, {Kind: target.Use, Class: classSLit32},
+			{Kind: target.Use, Class: classSLit32},
+		},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "V_ADD_U64", Asm: "v_add_co_u32 $0.0, vcc, $1, $3\nv_addc_co_u32 $0.1, vcc, $2, $4, vcc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classLit32},
+			{Kind: target.Use, Class: classVSrc32}, {Kind: target.Use, Class: classV32},
+			{Kind: target.Use, Class: classV32},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "V_ADD_U64_REVERSED", Asm: "v_add_co_u32 $0.0, vcc, $3, $1\nv_addc_co_u32 $0.1, vcc, $4, $2, vcc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32},
+			{Kind: target.Use, Class: classVSrc32},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "V_SUB_U64", Asm: "v_sub_co_u32 $0.0, vcc, $1, $3\nv_subb_co_u32 $0.1, vcc, $2, $4, vcc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classLit32},
+			{Kind: target.Use, Class: classVSrc32}, {Kind: target.Use, Class: classV32},
+			{Kind: target.Use, Class: classV32},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "V_SUB_U64_REVERSED", Asm: "v_subrev_co_u32 $0.0, vcc, $3, $1\nv_subbrev_co_u32 $0.1, vcc, $4, $2, vcc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32},
+			{Kind: target.Use, Class: classVSrc32},
+		},
+		Clobbers: []target.Reg{regVCCLO, regVCCHI},
+	},
+	{
+		Name: "FLAT_LOAD_UBYTE", Asm: "flat_load_ubyte $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_UBYTE_GLC", Asm: "flat_load_ubyte $0, $1 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_SBYTE", Asm: "flat_load_sbyte $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_SBYTE_GLC", Asm: "flat_load_sbyte $0, $1 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_USHORT", Asm: "flat_load_ushort $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_USHORT_GLC", Asm: "flat_load_ushort $0, $1 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_SSHORT", Asm: "flat_load_sshort $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_SSHORT_GLC", Asm: "flat_load_sshort $0, $1 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_DWORD", Asm: "flat_load_dword $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_DWORD_GLC", Asm: "flat_load_dword $0, $1 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX2", Asm: "flat_load_dwordx2 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX2_GLC", Asm: "flat_load_dwordx2 $0, $1 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX3", Asm: "flat_load_dwordx3 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX3_GLC", Asm: "flat_load_dwordx3 $0, $1 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX4", Asm: "flat_load_dwordx4 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX4_GLC", Asm: "flat_load_dwordx4 $0, $1 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FLAT_STORE_BYTE", Asm: "flat_store_byte $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "FLAT_STORE_SHORT", Asm: "flat_store_short $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "FLAT_STORE_DWORD", Asm: "flat_store_dword $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "FLAT_STORE_DWORDX2", Asm: "flat_store_dwordx2 $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "FLAT_STORE_DWORDX3", Asm: "flat_store_dwordx3 $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "FLAT_STORE_DWORDX4", Asm: "flat_store_dwordx4 $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "GLOBAL_LOAD_UBYTE", Asm: "global_load_ubyte $0, $1, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_UBYTE_GLC", Asm: "global_load_ubyte $0, $1, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_SBYTE", Asm: "global_load_sbyte $0, $1, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_SBYTE_GLC", Asm: "global_load_sbyte $0, $1, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_USHORT", Asm: "global_load_ushort $0, $1, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_USHORT_GLC", Asm: "global_load_ushort $0, $1, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_SSHORT", Asm: "global_load_sshort $0, $1, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_SSHORT_GLC", Asm: "global_load_sshort $0, $1, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORD", Asm: "global_load_dword $0, $1, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORD_GLC", Asm: "global_load_dword $0, $1, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX2", Asm: "global_load_dwordx2 $0, $1, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX2_GLC", Asm: "global_load_dwordx2 $0, $1, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX3", Asm: "global_load_dwordx3 $0, $1, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX3_GLC", Asm: "global_load_dwordx3 $0, $1, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX4", Asm: "global_load_dwordx4 $0, $1, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX4_GLC", Asm: "global_load_dwordx4 $0, $1, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "GLOBAL_STORE_BYTE", Asm: "global_store_byte $1, $0, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "GLOBAL_STORE_SHORT", Asm: "global_store_short $1, $0, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "GLOBAL_STORE_DWORD", Asm: "global_store_dword $1, $0, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "GLOBAL_STORE_DWORDX2", Asm: "global_store_dwordx2 $1, $0, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "GLOBAL_STORE_DWORDX3", Asm: "global_store_dwordx3 $1, $0, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV96}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "GLOBAL_STORE_DWORDX4", Asm: "global_store_dwordx4 $1, $0, off offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "INDEXED_LOAD_UBYTE", Asm: "global_load_ubyte $0, $2, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_UBYTE_GLC", Asm: "global_load_ubyte $0, $2, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_SBYTE", Asm: "global_load_sbyte $0, $2, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_SBYTE_GLC", Asm: "global_load_sbyte $0, $2, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_USHORT", Asm: "global_load_ushort $0, $2, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_USHORT_GLC", Asm: "global_load_ushort $0, $2, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_SSHORT", Asm: "global_load_sshort $0, $2, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_SSHORT_GLC", Asm: "global_load_sshort $0, $2, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_DWORD", Asm: "global_load_dword $0, $2, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_DWORD_GLC", Asm: "global_load_dword $0, $2, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX2", Asm: "global_load_dwordx2 $0, $2, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX2_GLC", Asm: "global_load_dwordx2 $0, $2, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX3", Asm: "global_load_dwordx3 $0, $2, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX3_GLC", Asm: "global_load_dwordx3 $0, $2, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX4", Asm: "global_load_dwordx4 $0, $2, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX4_GLC", Asm: "global_load_dwordx4 $0, $2, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "INDEXED_STORE_BYTE", Asm: "global_store_byte $2, $0, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "INDEXED_STORE_SHORT", Asm: "global_store_short $2, $0, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "INDEXED_STORE_DWORD", Asm: "global_store_dword $2, $0, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "INDEXED_STORE_DWORDX2", Asm: "global_store_dwordx2 $2, $0, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "INDEXED_STORE_DWORDX3", Asm: "global_store_dwordx3 $2, $0, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV96}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "INDEXED_STORE_DWORDX4", Asm: "global_store_dwordx4 $2, $0, $1 offset:$3",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "DS_READ_U8", Asm: "ds_read_u8 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "BUFFER_LOAD_UBYTE", Asm: "buffer_load_ubyte $0, $1, s[0:3], 0 offen offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "DS_READ_I8", Asm: "ds_read_i8 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "BUFFER_LOAD_SBYTE", Asm: "buffer_load_sbyte $0, $1, s[0:3], 0 offen offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "DS_READ_U16", Asm: "ds_read_u16 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "BUFFER_LOAD_USHORT", Asm: "buffer_load_ushort $0, $1, s[0:3], 0 offen offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "DS_READ_I16", Asm: "ds_read_i16 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "BUFFER_LOAD_SSHORT", Asm: "buffer_load_sshort $0, $1, s[0:3], 0 offen offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "DS_READ_B32", Asm: "ds_read_b32 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "BUFFER_LOAD_DWORD", Asm: "buffer_load_dword $0, $1, s[0:3], 0 offen offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "DS_READ_B64", Asm: "ds_read_b64 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "DS_READ_B96", Asm: "ds_read_b96 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV96}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "DS_READ_B128", Asm: "ds_read_b128 $0, $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV128}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "DS_WRITE_B8", Asm: "ds_write_b8 $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "BUFFER_STORE_BYTE", Asm: "buffer_store_byte $0, $1, s[0:3], 0 offen offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "DS_WRITE_B16", Asm: "ds_write_b16 $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "BUFFER_STORE_SHORT", Asm: "buffer_store_short $0, $1, s[0:3], 0 offen offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "DS_WRITE_B32", Asm: "ds_write_b32 $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "BUFFER_STORE_DWORD", Asm: "buffer_store_dword $0, $1, s[0:3], 0 offen offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "DS_WRITE_B64", Asm: "ds_write_b64 $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "DS_WRITE_B96", Asm: "ds_write_b96 $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV96}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "DS_WRITE_B128", Asm: "ds_write_b128 $1, $0 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "S_LOAD_DWORD", Asm: "s_load_dword $0, $1, $2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classS32}, {Kind: target.Use, Class: classS64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "S_LOAD_DWORDX2", Asm: "s_load_dwordx2 $0, $1, $2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classS64}, {Kind: target.Use, Class: classS64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "S_LOAD_DWORDX4", Asm: "s_load_dwordx4 $0, $1, $2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classS128}, {Kind: target.Use, Class: classS64}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "RELOAD", Asm: "buffer_load_dword $0, off, s[0:3], $1 offset:$2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classS32}, {Kind: target.Unsigned},
+		}, Traits: target.Loads,
+	},
+	{
+		Name: "SPILL", Asm: "buffer_store_dword $0, off, s[0:3], $1 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classS32}, {Kind: target.Unsigned},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "JOIN32", Asm: "; $0 = $1, $2",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32},
+		},
+	},
+	{
+		Name: "JOIN64", Asm: "; $0 = $1, $2",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ATOMIC32_swap_ByFlat", Asm: "flat_atomic_swap $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_add_ByFlat", Asm: "flat_atomic_add $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_sub_ByFlat", Asm: "flat_atomic_sub $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_and_ByFlat", Asm: "flat_atomic_and $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_or_ByFlat", Asm: "flat_atomic_or $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_xor_ByFlat", Asm: "flat_atomic_xor $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_smin_ByFlat", Asm: "flat_atomic_smin $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_smax_ByFlat", Asm: "flat_atomic_smax $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_umin_ByFlat", Asm: "flat_atomic_umin $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_umax_ByFlat", Asm: "flat_atomic_umax $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_inc_ByFlat", Asm: "flat_atomic_inc $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_dec_ByFlat", Asm: "flat_atomic_dec $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_cmpswap_ByFlat", Asm: "flat_atomic_cmpswap $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_swap_ByGlobal", Asm: "global_atomic_swap $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_add_ByGlobal", Asm: "global_atomic_add $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_sub_ByGlobal", Asm: "global_atomic_sub $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_and_ByGlobal", Asm: "global_atomic_and $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_or_ByGlobal", Asm: "global_atomic_or $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_xor_ByGlobal", Asm: "global_atomic_xor $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_smin_ByGlobal", Asm: "global_atomic_smin $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_smax_ByGlobal", Asm: "global_atomic_smax $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_umin_ByGlobal", Asm: "global_atomic_umin $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_umax_ByGlobal", Asm: "global_atomic_umax $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_inc_ByGlobal", Asm: "global_atomic_inc $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_dec_ByGlobal", Asm: "global_atomic_dec $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_cmpswap_ByGlobal", Asm: "global_atomic_cmpswap $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_swap_ByIndex", Asm: "global_atomic_swap $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_add_ByIndex", Asm: "global_atomic_add $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_sub_ByIndex", Asm: "global_atomic_sub $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_and_ByIndex", Asm: "global_atomic_and $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_or_ByIndex", Asm: "global_atomic_or $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_xor_ByIndex", Asm: "global_atomic_xor $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_smin_ByIndex", Asm: "global_atomic_smin $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_smax_ByIndex", Asm: "global_atomic_smax $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_umin_ByIndex", Asm: "global_atomic_umin $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_umax_ByIndex", Asm: "global_atomic_umax $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_inc_ByIndex", Asm: "global_atomic_inc $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_dec_ByIndex", Asm: "global_atomic_dec $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_cmpswap_ByIndex", Asm: "global_atomic_cmpswap $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_swap_ByLocal", Asm: "ds_wrxchg_rtn_b32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_add_ByLocal", Asm: "ds_add_rtn_u32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_sub_ByLocal", Asm: "ds_sub_rtn_u32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_and_ByLocal", Asm: "ds_and_rtn_b32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_or_ByLocal", Asm: "ds_or_rtn_b32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_xor_ByLocal", Asm: "ds_xor_rtn_b32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_smin_ByLocal", Asm: "ds_min_rtn_i32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_smax_ByLocal", Asm: "ds_max_rtn_i32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_umin_ByLocal", Asm: "ds_min_rtn_u32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_umax_ByLocal", Asm: "ds_max_rtn_u32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_inc_ByLocal", Asm: "ds_inc_rtn_u32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_dec_ByLocal", Asm: "ds_dec_rtn_u32 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC32_cmpst_ByLocal", Asm: "ds_cmpst_rtn_b32 $0, $1, $3, $4 offset:$2",
+		Operands: []target.Operand{
+			{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classV32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_swap_ByFlat", Asm: "flat_atomic_swap_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_add_ByFlat", Asm: "flat_atomic_add_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_sub_ByFlat", Asm: "flat_atomic_sub_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_and_ByFlat", Asm: "flat_atomic_and_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_or_ByFlat", Asm: "flat_atomic_or_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_xor_ByFlat", Asm: "flat_atomic_xor_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_smin_ByFlat", Asm: "flat_atomic_smin_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_smax_ByFlat", Asm: "flat_atomic_smax_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_umin_ByFlat", Asm: "flat_atomic_umin_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_umax_ByFlat", Asm: "flat_atomic_umax_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_inc_ByFlat", Asm: "flat_atomic_inc_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_dec_ByFlat", Asm: "flat_atomic_dec_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_cmpswap_ByFlat", Asm: "flat_atomic_cmpswap_x2 $0, $1, $3 offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV128},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_swap_ByGlobal", Asm: "global_atomic_swap_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_add_ByGlobal", Asm: "global_atomic_add_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_sub_ByGlobal", Asm: "global_atomic_sub_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_and_ByGlobal", Asm: "global_atomic_and_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_or_ByGlobal", Asm: "global_atomic_or_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_xor_ByGlobal", Asm: "global_atomic_xor_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_smin_ByGlobal", Asm: "global_atomic_smin_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_smax_ByGlobal", Asm: "global_atomic_smax_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_umin_ByGlobal", Asm: "global_atomic_umin_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_umax_ByGlobal", Asm: "global_atomic_umax_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_inc_ByGlobal", Asm: "global_atomic_inc_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_dec_ByGlobal", Asm: "global_atomic_dec_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_cmpswap_ByGlobal", Asm: "global_atomic_cmpswap_x2 $0, $1, $3, off offset:$2 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Signed},
+			{Kind: target.Use, Class: classV128},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_swap_ByIndex", Asm: "global_atomic_swap_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_add_ByIndex", Asm: "global_atomic_add_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_sub_ByIndex", Asm: "global_atomic_sub_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_and_ByIndex", Asm: "global_atomic_and_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_or_ByIndex", Asm: "global_atomic_or_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_xor_ByIndex", Asm: "global_atomic_xor_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_smin_ByIndex", Asm: "global_atomic_smin_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_smax_ByIndex", Asm: "global_atomic_smax_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_umin_ByIndex", Asm: "global_atomic_umin_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_umax_ByIndex", Asm: "global_atomic_umax_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_inc_ByIndex", Asm: "global_atomic_inc_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_dec_ByIndex", Asm: "global_atomic_dec_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_cmpswap_ByIndex", Asm: "global_atomic_cmpswap_x2 $0, $2, $4, $1 offset:$3 glc",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classS64},
+			{Kind: target.Use, Class: classV32}, {Kind: target.Signed}, {Kind: target.Use, Class: classV128},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_swap_ByLocal", Asm: "ds_wrxchg_rtn_b64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_add_ByLocal", Asm: "ds_add_rtn_u64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_sub_ByLocal", Asm: "ds_sub_rtn_u64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_and_ByLocal", Asm: "ds_and_rtn_b64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_or_ByLocal", Asm: "ds_or_rtn_b64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_xor_ByLocal", Asm: "ds_xor_rtn_b64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_smin_ByLocal", Asm: "ds_min_rtn_i64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_smax_ByLocal", Asm: "ds_max_rtn_i64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_umin_ByLocal", Asm: "ds_min_rtn_u64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_umax_ByLocal", Asm: "ds_max_rtn_u64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_inc_ByLocal", Asm: "ds_inc_rtn_u64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_dec_ByLocal", Asm: "ds_dec_rtn_u64 $0, $1, $3 offset:$2",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "ATOMIC64_cmpst_ByLocal", Asm: "ds_cmpst_rtn_b64 $0, $1, $3, $4 offset:$2",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV32}, {Kind: target.Unsigned},
+			{Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
 	{Name: "FENCE", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "BUFFER_WBINVL1_VOL", Asm: "buffer_wbinvl1_vol", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "S_SHARED_BASE", Asm: "s_mov_b64 $0, src_shared_base", Operands: []target.Operand{{Class: classS64}}},
 	{Name: "S_PRIVATE_BASE", Asm: "s_mov_b64 $0, src_private_base", Operands: []target.Operand{{Class: classS64}}},
-	{Name: "S_ADDRESS", Asm: "s_getpc_b64 $0\ns_add_u32 $0.0, $0.0, 4+$1@rel32@lo\ns_addc_u32 $0.1, $0.1, 12+$1@rel32@hi", Operands: []target.Operand{{Class: classS64}, {Kind: target.Symbol}}, Traits: target.WritesFlags},
-	{Name: "S_GOT_ADDRESS", Asm: "s_getpc_b64 $0\ns_add_u32 $0.0, $0.0, 4+$1@gotpcrel32@lo\ns_addc_u32 $0.1, $0.1, 12+$1@gotpcrel32@hi\ns_load_dwordx2 $0, $0, 0\ns_waitcnt lgkmcnt(0)", Operands: []target.Operand{{Class: classS64}, {Kind: target.Symbol}}, Traits: target.WritesFlags},
+	{
+		Name: "S_ADDRESS", Asm: "s_getpc_b64 $0\ns_add_u32 $0.0, $0.0, 4+$1@rel32@lo\ns_addc_u32 $0.1, $0.1, 12+$1@rel32@hi",
+		Operands: []target.Operand{{Class: classS64}, {Kind: target.Symbol}}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "S_GOT_ADDRESS", Asm: "s_getpc_b64 $0\ns_add_u32 $0.0, $0.0, 4+$1@gotpcrel32@lo\ns_addc_u32 $0.1, $0.1, 12+$1@gotpcrel32@hi\ns_load_dwordx2 $0, $0, 0\ns_waitcnt lgkmcnt(0)",
+		Operands: []target.Operand{{Class: classS64}, {Kind: target.Symbol}}, Traits: target.WritesFlags,
+	},
 	{Name: "S_BRANCH", Asm: "s_branch $t", Traits: target.Leaves},
 	{Name: "S_CBRANCH_EXECZ", Asm: "s_cbranch_execz $t", Traits: target.Branches, Opposite: instSCBRANCHEXECNZ},
 	{Name: "S_CBRANCH_EXECNZ", Asm: "s_cbranch_execnz $t", Traits: target.Branches, Opposite: instSCBRANCHEXECZ},
-	{Name: "S_AND_SAVEEXEC_B64", Asm: "s_and_saveexec_b64 $0, $1", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags | target.HasEffects},
-	{Name: "S_OR_SAVEEXEC_B64", Asm: "s_or_saveexec_b64 $0, $1", Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags | target.HasEffects},
+	{
+		Name: "S_AND_SAVEEXEC_B64", Asm: "s_and_saveexec_b64 $0, $1",
+		Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags |
+			target.HasEffects,
+	},
+	{
+		Name: "S_OR_SAVEEXEC_B64", Asm: "s_or_saveexec_b64 $0, $1",
+		Operands: []target.Operand{{Class: classS64}, {Kind: target.Use, Class: classSSrc64}}, Traits: target.WritesFlags |
+			target.HasEffects,
+	},
 	{Name: "S_ENDPGM", Asm: "s_endpgm", Traits: target.Leaves | target.Returns},
 	{Name: "S_BARRIER", Asm: "s_barrier", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "S_TRAP", Asm: "s_trap 2", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "S_DEBUG_TRAP", Asm: "s_trap 3", Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "S_SWAPPC_B64", Asm: "s_swappc_b64 s[30:31], $0", Operands: []target.Operand{{Kind: target.Use, Class: classS64}}, Clobbers: []target.Reg{regS30, regS31}, Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects | target.Calls},
+	{
+		Name: "S_SWAPPC_B64", Asm: "s_swappc_b64 s[30:31], $0",
+		Operands: []target.Operand{{Kind: target.Use, Class: classS64}}, Clobbers: []target.Reg{regS30, regS31},
+		Traits: target.WritesFlags | target.Loads | target.Stores | target.HasEffects | target.Calls,
+	},
 	{Name: "S_SETPC_B64", Asm: "s_setpc_b64 s[30:31]", Traits: target.Leaves | target.Returns},
-	{Name: "SET_UP_SCRATCH", Asm: "s_add_u32 s0, s0, $0\ns_addc_u32 s1, s1, 0", Operands: []target.Operand{{Kind: target.Use, Class: classS32}}, Traits: target.WritesFlags | target.HasEffects},
-	{Name: "SET_UP_FLAT_SCRATCH", Asm: "s_add_u32 flat_scratch_lo, $0.0, $1\ns_addc_u32 flat_scratch_hi, $0.1, 0", Operands: []target.Operand{{Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classS32}}, Traits: target.WritesFlags | target.HasEffects},
+	{
+		Name: "SET_UP_SCRATCH", Asm: "s_add_u32 s0, s0, $0\ns_addc_u32 s1, s1, 0",
+		Operands: []target.Operand{{Kind: target.Use, Class: classS32}}, Traits: target.WritesFlags | target.HasEffects,
+	},
+	{
+		Name: "SET_UP_FLAT_SCRATCH", Asm: "s_add_u32 flat_scratch_lo, $0.0, $1\ns_addc_u32 flat_scratch_hi, $0.1, 0",
+		Operands: []target.Operand{{Kind: target.Use, Class: classS64}, {Kind: target.Use, Class: classS32}}, Traits: target.WritesFlags |
+			target.HasEffects,
+	},
 }

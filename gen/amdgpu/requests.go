@@ -308,7 +308,10 @@ var allRequests = target.Requests{
 		{Kind: 2, Name: "kcfi_type", Treatment: 3, Purpose: "a type mark before a function"},
 		{Kind: 2, Name: "kernel_arg_base_type", Treatment: 1},
 		{Kind: 2, Name: "kernel_arg_type_qual", Treatment: 1},
-		{Kind: 2, Name: "llvm.amdgcn.lds.kernel.id", Treatment: 3, Purpose: "memory that another compiler has laid out"},
+		{
+			Kind: 2, Name: "llvm.amdgcn.lds.kernel.id", Treatment: 3,
+			Purpose: "memory that another compiler has laid out",
+		},
 		{Kind: 2, Name: "llvm.asan.globals", Treatment: 2},
 		{Kind: 2, Name: "llvm.commandline", Treatment: 2},
 		{Kind: 2, Name: "llvm.compiler.used", Treatment: 2},

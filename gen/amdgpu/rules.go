@@ -4,843 +4,4155 @@ package amdgpu
 
 import "github.com/tdgen/tdgen/runtime/target"
 
+const (
+	ruleCtpopByMulI32 target.RuleID = iota
+	ruleCtlzByNonzeroI32
+	ruleCttzByNonzeroI32
+	ruleCttzByCtlzI32
+	ruleCtpopByShiftsI32
+	ruleCtlzByCtpopI32
+	ruleCttzByCtpopI32
+	ruleBswapByShiftsI32
+	ruleBitreverseByBswapI32
+	ruleCtpopByMulI64
+	ruleCtlzByNonzeroI64
+	ruleCttzByNonzeroI64
+	ruleCttzByCtlzI64
+	ruleCtpopByShiftsI64
+	ruleCtlzByCtpopI64
+	ruleCttzByCtpopI64
+	ruleBswapByShiftsI64
+	ruleBitreverseByBswapI64
+	ruleBswapByRotl
+	ruleCtlzOfNonzero
+	ruleCttzOfNonzero
+	ruleRotlByRotr
+	ruleRotrByRotl
+	ruleRotlByFshl
+	ruleRotrByFshr
+	ruleFshlByRotl
+	ruleFshrByRotr
+	ruleRotlByShifts
+	ruleRotrByShifts
+	ruleFshlByConstant
+	ruleFshrByConstant
+	ruleUremByUdiv
+	ruleSremBySdiv
+	ruleAbsBySmax
+	ruleAtomicSubByAdd
+	ruleMulhuByHalvesI32
+	ruleMulhsByMulhuI32
+	ruleMulhuByHalvesI64
+	ruleMulhsByMulhuI64
+	ruleAddOfBits
+	ruleSubOfBits
+	ruleMulOfBits
+	ruleNeOfBits
+	ruleEqOfBits
+	ruleUgtByUlt
+	ruleUleByUlt
+	ruleSgtBySlt
+	ruleSleBySlt
+	ruleFmuladdByFma
+	ruleFmuladdByParts
+	ruleRoundByFtruncF32
+	ruleSelectByBitsF32
+	ruleRoundByFtruncF64
+	ruleSelectByBitsF64
+	ruleUitofpBySitofpI32F32
+	ruleUitofpBySitofpI64F32
+	ruleUitofpBySitofpI64F64
+	ruleFptouiByFptosiF32I32
+	ruleFptouiByFptosiF64I32
+	ruleFptouiByFptosiF32I64
+	ruleFptouiByFptosiF64I64
+	ruleAddZero
+	ruleSubZero
+	ruleOrZero
+	ruleXorZero
+	ruleShlZero
+	ruleLshrZero
+	ruleAshrZero
+	ruleRotlZero
+	ruleRotrZero
+	ruleMulOne
+	ruleUdivOne
+	ruleSdivOne
+	ruleFmulOne
+	ruleFdivOne
+	ruleMulZero
+	ruleAndZero
+	ruleMulhuZero
+	ruleMulhsZero
+	ruleUremOne
+	ruleSremOne
+	ruleShlOfZero
+	ruleLshrOfZero
+	ruleAshrOfZero
+	ruleAndSelf
+	ruleOrSelf
+	ruleUminSelf
+	ruleUmaxSelf
+	ruleSminSelf
+	ruleSmaxSelf
+	ruleSubSelf
+	ruleXorSelf
+	ruleAndOnes
+	ruleOrOnes
+	ruleUaddoZero
+	ruleBswapTwice
+	ruleBitreverseTwice
+	ruleFnegTwice
+	ruleFreezeTwice
+	ruleBitcastBack
+	ruleBitcastTwice
+	ruleAddConstants
+	ruleMulConstants
+	ruleAndConstants
+	ruleOrConstants
+	ruleXorConstants
+	ruleSubConstant
+	ruleOrIsAdd
+	ruleAddConstantLast
+	ruleShlOfOffset
+	ruleMulOfOffset
+	ruleSubOfOffset
+	ruleOffsetOfSub
+	ruleAddNeg
+	ruleSubNeg
+	ruleNegSub
+	ruleNotPlusOne
+	ruleSubFromOnes
+	ruleAddThenSub
+	ruleSubThenAdd
+	ruleSubOwnDifference
+	ruleSubOwnSum
+	ruleMulMinusOne
+	ruleMulPower
+	ruleMulOfShl
+	ruleUdivPower
+	ruleUremPower
+	ruleUdivShiftedOne
+	ruleUremShiftedOne
+	ruleSdivExactPower
+	ruleEqUnsignedMultiple
+	ruleEqSignedMultiple
+	ruleNeUnsignedMultiple
+	ruleNeSignedMultiple
+	ruleAndKeepsAll
+	ruleAndKeepsNone
+	ruleAndAbsorbs
+	ruleOrAbsorbs
+	ruleAndComplement
+	ruleOrComplement
+	ruleXorTwice
+	ruleAndOfNots
+	ruleOrOfNots
+	ruleShlShl
+	ruleShlAllOut
+	ruleLshrLshr
+	ruleLshrAllOut
+	ruleAshrAshr
+	ruleLshrPastZext
+	ruleLshrUndoesShl
+	ruleAshrUndoesShl
+	ruleClearTop
+	ruleShlUndoesLshr
+	ruleClearBottomLshr
+	ruleShlUndoesAshr
+	ruleClearBottomAshr
+	ruleSignFilledAlready
+	ruleLowestSignBit
+	ruleAshrShlLshr
+	ruleSignFillOfMask
+	ruleFshlZero
+	ruleFshrZero
+	ruleFshlSelf
+	ruleFshrSelf
+	ruleRotateConstant
+	ruleRotateProduct
+	ruleRotlOfShifts
+	ruleRotlOfMaskedShifts
+	ruleRotlMasksItself
+	ruleRotrOfShifts
+	ruleRotrOfMaskedShifts
+	ruleRotrMasksItself
+	ruleZextZext
+	ruleSextSext
+	ruleAnyextAnyext
+	ruleTruncTrunc
+	ruleAnyextZext
+	ruleAnyextSext
+	ruleSextZext
+	ruleSextPositive
+	ruleTruncZextWider
+	ruleTruncZextNarrower
+	ruleTruncSextWider
+	ruleTruncSextNarrower
+	ruleTruncAnyextWider
+	ruleTruncAnyextNarrower
+	ruleAnyextTruncWider
+	ruleAnyextTruncNarrower
+	ruleZextTruncNuwWider
+	ruleZextTruncNuwNarrower
+	ruleSextTruncNswWider
+	ruleSextTruncNswNarrower
+	ruleZextTruncWider
+	ruleZextTruncNarrower
+	ruleSextTruncWider
+	ruleSextTruncNarrower
+	ruleMaskIsZext
+	ruleShiftsAreSext
+	ruleAnyextLoad
+	ruleAnyextAnyextload
+	ruleAnyextZextload
+	ruleAnyextSextload
+	ruleZextLoad
+	ruleZextAnyextload
+	ruleZextZextload
+	ruleSextLoad
+	ruleSextAnyextload
+	ruleSextSextload
+	ruleSextZextload
+	ruleTruncAnyextload
+	ruleTruncZextload
+	ruleTruncSextload
+	ruleStoreTrunc
+	ruleTruncstoreTrunc
+	ruleNotEq
+	ruleNotNe
+	ruleNotUlt
+	ruleNotUge
+	ruleNotUle
+	ruleNotUgt
+	ruleNotSlt
+	ruleNotSge
+	ruleNotSle
+	ruleNotSgt
+	ruleNotFoeq
+	ruleNotFune
+	ruleNotFone
+	ruleNotFueq
+	ruleNotFord
+	ruleNotFuno
+	ruleNotFolt
+	ruleNotFuge
+	ruleNotFole
+	ruleNotFugt
+	ruleNotFogt
+	ruleNotFule
+	ruleNotFoge
+	ruleNotFult
+	ruleEqSelf
+	ruleUleSelf
+	ruleUgeSelf
+	ruleSleSelf
+	ruleSgeSelf
+	ruleNeSelf
+	ruleUltSelf
+	ruleUgtSelf
+	ruleSltSelf
+	ruleSgtSelf
+	ruleUltZero
+	ruleUgeZero
+	ruleUltOne
+	ruleUleZero
+	ruleUgtZero
+	ruleUgeOne
+	ruleUltAlways
+	ruleUgtNever
+	ruleBoolIsSet
+	ruleBoolIsClear
+	ruleBoolIsTrue
+	ruleBoolIsFalse
+	ruleEqSubZero
+	ruleEqXorZero
+	ruleEqOffset
+	ruleEqFlipped
+	ruleEqSextZero
+	ruleNeSubZero
+	ruleNeXorZero
+	ruleNeOffset
+	ruleNeFlipped
+	ruleNeSextZero
+	ruleEqBit
+	ruleNeBit
+	ruleEqZexts
+	ruleEqZextConstant
+	ruleNeZexts
+	ruleNeZextConstant
+	ruleUltZexts
+	ruleUltZextConstant
+	ruleUleZexts
+	ruleUleZextConstant
+	ruleUgtZexts
+	ruleUgtZextConstant
+	ruleUgeZexts
+	ruleUgeZextConstant
+	ruleEqSexts
+	ruleNeSexts
+	ruleSltSexts
+	ruleSleSexts
+	ruleSgtSexts
+	ruleSgeSexts
+	ruleUcmpNegative
+	ruleUcmpPositive
+	ruleUcmpSign
+	ruleScmpNegative
+	ruleScmpPositive
+	ruleScmpSign
+	ruleSelectSame
+	ruleSelectOrPoison
+	ruleSelectPoisonOr
+	ruleSelectNot
+	ruleSelectAgainTrue
+	ruleSelectAgainFalse
+	ruleSelectOneZero
+	ruleSelectZeroOne
+	ruleSelectOnesZero
+	ruleSelectZeroOnes
+	ruleSelectOneMore
+	ruleSelectOneLess
+	ruleSelectBit
+	ruleSextNegative
+	ruleZextNegative
+	ruleSelectNegative
+	ruleSelectIsAnd
+	ruleSelectIsOr
+	ruleSelectIsAndNot
+	ruleSelectIsOrNot
+	ruleSltIsSmin
+	ruleSltIsSmax
+	ruleSgtIsSmax
+	ruleSgtIsSmin
+	ruleUltIsUmin
+	ruleUltIsUmax
+	ruleUgtIsUmax
+	ruleUgtIsUmin
+	ruleBlendTrue
+	ruleBlendFalse
+	ruleBlendNot
+	ruleFsubZero
+	ruleFaddZero
+	ruleFaddMinusZero
+	ruleFmulMinusOne
+	ruleFaddFneg
+	ruleFsubFneg
+	ruleFabsFneg
+	ruleFabsFabs
+	ruleFptruncFpext
+	ruleUitofpNneg
+	ruleUitofpPositive
+	ruleSADDU32
+	ruleSSUBU32
+	ruleSMULI32
+	ruleSMULHIU32
+	ruleSMULHII32
+	ruleSMINI32
+	ruleSMINU32
+	ruleSMAXI32
+	ruleSMAXU32
+	ruleSABSI32
+	ruleSANDB32
+	ruleSORB32
+	ruleSXORB32
+	ruleSANDN2B32
+	ruleSLSHLB32
+	ruleShlI32AsSLSHLB32_72c7
+	ruleShlI64AsSLSHLB64_b66f
+	ruleSLSHRB32
+	ruleLshrI32AsSLSHRB32_2b09
+	ruleLshrI64AsSLSHRB64_8565
+	ruleSASHRI32
+	ruleAshrI32AsSASHRI32_5286
+	ruleAshrI64AsSASHRI64_2f96
+	ruleAndI32AsSBFEU32_069b
+	ruleAshrI32AsSBFEI32_674d
+	ruleSBREVB32
+	ruleSBCNT1I32B32
+	ruleSFF1I32B32
+	ruleSFLBITI32B32
+	ruleCttzNonzeroI32AsSFF1I32B32_3ba2
+	ruleCtlzNonzeroI32AsSFLBITI32B32_1660
+	ruleCttzI32AsSMINU32_b1d1
+	ruleCtlzI32AsSMINU32_c0eb
+	ruleVADDU32
+	ruleVSUBU32
+	ruleVANDB32
+	ruleVORB32
+	ruleVXORB32
+	ruleVMINI32
+	ruleVMAXI32
+	ruleVMINU32
+	ruleVMAXU32
+	ruleAbsI32AsVMAXI32_144d
+	ruleVLSHLREVB32
+	ruleShlI32AsVLSHLREVB32_e907
+	ruleShlI64AsVLSHLREVB64_ce2d
+	ruleVLSHRREVB32
+	ruleLshrI32AsVLSHRREVB32_3149
+	ruleLshrI64AsVLSHRREVB64_ec53
+	ruleVASHRREVI32
+	ruleAshrI32AsVASHRREVI32_df36
+	ruleAshrI64AsVASHRREVI64_20f0
+	ruleVADD3U32
+	ruleVLSHLADDU32
+	ruleVLSHLORB32
+	ruleAddI32AsVLSHLADDU32_3cc5
+	ruleOrI32AsVLSHLORB32_3b90
+	ruleVALIGNBITB32
+	ruleFshlI32AsVALIGNBITB32_34fd
+	ruleRotrI32AsVALIGNBITB32_e32a
+	ruleAndI32AsVBFEU32_9fc5
+	ruleAshrI32AsVBFEI32_ccb3
+	ruleVBFREVB32
+	ruleVBCNTU32B32
+	ruleVFFBLB32
+	ruleVFFBHU32
+	ruleCtpopI32AsVBCNTU32B32_1f24
+	ruleCttzNonzeroI32AsVFFBLB32_eb05
+	ruleCtlzNonzeroI32AsVFFBHU32_8936
+	ruleCttzI32AsVMINU32_c63f
+	ruleCtlzI32AsVMINU32_46f6
+	ruleVMULLOU32
+	ruleVMULHIU32
+	ruleVMULHII32
+	ruleVMULU32U24
+	ruleVMULI32I24
+	ruleVMULHIU32U24
+	ruleVMULHII32I24
+	ruleVMADU32U24
+	ruleVMADI32I24
+	ruleMulI32AsVMULU32U24_bf93
+	ruleMulI32AsVMULI32I24_4601
+	ruleAddI32AsVMADU32U24_1be9
+	ruleAddI32AsVMADI32I24_4077
+	ruleUdivI32AsVUDIV_cabe
+	ruleSdivByUdiv
+	ruleSremByUrem
+	ruleVREADFIRSTLANEB32
+	ruleReadLaneI32AsVREADLANEB32_8c8d
+	ruleVMBCNTLOU32B32
+	ruleVMBCNTHIU32B32
+	ruleVADDF32
+	ruleVSUBF32
+	ruleVMULF32
+	ruleVFMAF32
+	ruleVADDF64
+	ruleVSUBF64
+	ruleVMULF64
+	ruleVFMAF64
+	ruleVFLOORF32
+	ruleVFLOORF64
+	ruleVCEILF32
+	ruleVCEILF64
+	ruleVTRUNCF32
+	ruleVTRUNCF64
+	ruleVRNDNEF32
+	ruleVRNDNEF64
+	ruleVCVTF32OFI32
+	ruleVCVTF32OFU32
+	ruleFptosiI32AsVCVTF32TOI32_5ba3
+	ruleFptouiI32AsVCVTF32TOU32_4105
+	ruleVCVTF64OFI32
+	ruleVCVTF64OFU32
+	ruleFptosiI32AsVCVTF64TOI32_4054
+	ruleFptouiI32AsVCVTF64TOU32_e98a
+	ruleVCVTF64F32
+	ruleVCVTF32F64
+	ruleSitofpByWords
+	ruleUitofpByWords
+	ruleUitofpByDouble
+	ruleSitofpByDouble
+	ruleFptosiByWords
+	ruleFptosiByDouble
+	ruleFptouiByWords
+	ruleFptouiByDouble
+	ruleVDIVF32
+	ruleVDIVF32ANYMODE
+	ruleVDIVF64
+	ruleVSQRTF32
+	ruleVSQRTF32ANYMODE
+	ruleVSQRTF64
+	ruleVCNDMASKB32
+	ruleSelectF32AsVCNDMASKB32_e430
+	ruleSelectI32AsSCSELECTB32_cbf5
+	ruleBrcondAsSCBRANCHSCC1_df8c
+	ruleBallotI64AsSACTIVE_214e
+	ruleEqI1AsSMASKOFSCC_34a4
+	ruleSelectI32AsSCSELECTB32_940e
+	ruleBrcondAsSCBRANCHSCC1_ed95
+	ruleEqI1AsSMASKOFSCC_15fb
+	ruleSelectI32AsSCSELECTB32_ee09
+	ruleBrcondAsSCBRANCHSCC1_b8d6
+	ruleVCMPEQU32
+	ruleVCMPEQU64
+	ruleNeI1AsSMASKOFSCC_53ec
+	ruleSelectI32AsSCSELECTB32_973a
+	ruleBrcondAsSCBRANCHSCC1_6c4d
+	ruleNeI1AsSMASKOFSCC_29cb
+	ruleSelectI32AsSCSELECTB32_abad
+	ruleBrcondAsSCBRANCHSCC1_24a6
+	ruleVCMPNEU32
+	ruleVCMPNEU64
+	ruleUltI1AsSMASKOFSCC_bf35
+	ruleSelectI32AsSCSELECTB32_1437
+	ruleBrcondAsSCBRANCHSCC1_41e0
+	ruleVCMPLTU32
+	ruleVCMPLTU64
+	ruleUleI1AsSMASKOFSCC_905d
+	ruleSelectI32AsSCSELECTB32_cd3f
+	ruleBrcondAsSCBRANCHSCC1_820c
+	ruleVCMPLEU32
+	ruleVCMPLEU64
+	ruleUgtI1AsSMASKOFSCC_0c35
+	ruleSelectI32AsSCSELECTB32_ddb3
+	ruleBrcondAsSCBRANCHSCC1_9980
+	ruleVCMPGTU32
+	ruleVCMPGTU64
+	ruleUgeI1AsSMASKOFSCC_8d55
+	ruleSelectI32AsSCSELECTB32_96bb
+	ruleBrcondAsSCBRANCHSCC1_4f44
+	ruleVCMPGEU32
+	ruleVCMPGEU64
+	ruleSltI1AsSMASKOFSCC_d293
+	ruleSelectI32AsSCSELECTB32_dcc5
+	ruleBrcondAsSCBRANCHSCC1_87fe
+	ruleVCMPLTI32
+	ruleVCMPLTI64
+	ruleSleI1AsSMASKOFSCC_ecdb
+	ruleSelectI32AsSCSELECTB32_6295
+	ruleBrcondAsSCBRANCHSCC1_4ffa
+	ruleVCMPLEI32
+	ruleVCMPLEI64
+	ruleSgtI1AsSMASKOFSCC_a09b
+	ruleSelectI32AsSCSELECTB32_3f71
+	ruleBrcondAsSCBRANCHSCC1_282e
+	ruleVCMPGTI32
+	ruleVCMPGTI64
+	ruleSgeI1AsSMASKOFSCC_8f83
+	ruleSelectI32AsSCSELECTB32_c399
+	ruleBrcondAsSCBRANCHSCC1_f92a
+	ruleVCMPGEI32
+	ruleVCMPGEI64
+	ruleVCMPEQF32
+	ruleVCMPEQF64
+	ruleVCMPLGF32
+	ruleVCMPLGF64
+	ruleVCMPOF32
+	ruleVCMPOF64
+	ruleVCMPUF32
+	ruleVCMPUF64
+	ruleVCMPNLGF32
+	ruleVCMPNLGF64
+	ruleVCMPNEQF32
+	ruleVCMPNEQF64
+	ruleVCMPLTF32
+	ruleVCMPLTF64
+	ruleVCMPLEF32
+	ruleVCMPLEF64
+	ruleVCMPGTF32
+	ruleVCMPGTF64
+	ruleVCMPGEF32
+	ruleVCMPGEF64
+	ruleVCMPNGEF32
+	ruleVCMPNGEF64
+	ruleVCMPNGTF32
+	ruleVCMPNGTF64
+	ruleVCMPNLEF32
+	ruleVCMPNLEF64
+	ruleVCMPNLTF32
+	ruleVCMPNLTF64
+	ruleAndI1AsSANDB64_292a
+	ruleAndI1AsSANDN2B64_2ab0
+	ruleOrI1AsSORB64_7eac
+	ruleXorI1AsSXORB64_7686
+	ruleSelectOfDoubles
+	ruleSelectOfMasks
+	ruleZextOfMask
+	ruleAnyextOfMask
+	ruleSextOfMask
+	ruleMaskOfWord
+	ruleMaskOfPair
+	ruleLoOfPair
+	ruleHiOfPair
+	ruleLoOfAnyext
+	ruleAddWordZero
+	ruleSubWordZero
+	ruleOrWordZero
+	ruleXorWordZero
+	ruleShlWordZero
+	ruleLshrWordZero
+	ruleAshrWordZero
+	ruleAndWordZero
+	ruleMulWordZero
+	ruleMulhuWordZero
+	ruleAndWordOnes
+	ruleMulWordOne
+	ruleSelectSameWord
+	ruleSplitAnd
+	ruleSplitOr
+	ruleSplitXor
+	ruleSplitSelect
+	ruleSplitZextI1
+	ruleSplitZextI32
+	ruleSplitSextI32
+	ruleSplitSextI1
+	ruleSplitAnyextI1
+	ruleSplitMul
+	ruleSplitSignedMul
+	ruleSplitShl
+	ruleSplitLshr
+	ruleSplitAshr
+	ruleSplitExtension
+	ruleCtpopByWords
+	ruleCtlzByWords
+	ruleCttzByWords
+	ruleBswapByWords
+	ruleBitreverseByWords
+	ruleSplitAdd
+	ruleSplitSub
+	ruleSADDU64
+	ruleSSUBU64
+	ruleVADDU64
+	ruleVSUBU64
+	ruleFLATLOADUBYTE
+	ruleFLATLOADUBYTEGLC
+	ruleFLATLOADSBYTE
+	ruleFLATLOADSBYTEGLC
+	ruleFLATLOADUSHORT
+	ruleFLATLOADUSHORTGLC
+	ruleFLATLOADSSHORT
+	ruleFLATLOADSSHORTGLC
+	ruleFLATLOADDWORD
+	ruleFLATLOADDWORDGLC
+	ruleFLATLOADDWORDX2
+	ruleFLATLOADDWORDX2GLC
+	ruleFLATLOADDWORDX3
+	ruleFLATLOADDWORDX3GLC
+	ruleFLATLOADDWORDX4
+	ruleFLATLOADDWORDX4GLC
+	ruleFLATSTOREBYTE
+	ruleFLATSTORESHORT
+	ruleFLATSTOREDWORD
+	ruleFLATSTOREDWORDX2
+	ruleFLATSTOREDWORDX3
+	ruleFLATSTOREDWORDX4
+	ruleGLOBALLOADUBYTE
+	ruleGLOBALLOADUBYTEGLC
+	ruleGLOBALLOADSBYTE
+	ruleGLOBALLOADSBYTEGLC
+	ruleGLOBALLOADUSHORT
+	ruleGLOBALLOADUSHORTGLC
+	ruleGLOBALLOADSSHORT
+	ruleGLOBALLOADSSHORTGLC
+	ruleGLOBALLOADDWORD
+	ruleGLOBALLOADDWORDGLC
+	ruleGLOBALLOADDWORDX2
+	ruleGLOBALLOADDWORDX2GLC
+	ruleGLOBALLOADDWORDX3
+	ruleGLOBALLOADDWORDX3GLC
+	ruleGLOBALLOADDWORDX4
+	ruleGLOBALLOADDWORDX4GLC
+	ruleGLOBALSTOREBYTE
+	ruleGLOBALSTORESHORT
+	ruleGLOBALSTOREDWORD
+	ruleGLOBALSTOREDWORDX2
+	ruleGLOBALSTOREDWORDX3
+	ruleGLOBALSTOREDWORDX4
+	ruleINDEXEDLOADUBYTE
+	ruleINDEXEDLOADUBYTEGLC
+	ruleINDEXEDLOADSBYTE
+	ruleINDEXEDLOADSBYTEGLC
+	ruleINDEXEDLOADUSHORT
+	ruleINDEXEDLOADUSHORTGLC
+	ruleINDEXEDLOADSSHORT
+	ruleINDEXEDLOADSSHORTGLC
+	ruleINDEXEDLOADDWORD
+	ruleINDEXEDLOADDWORDGLC
+	ruleINDEXEDLOADDWORDX2
+	ruleINDEXEDLOADDWORDX2GLC
+	ruleINDEXEDLOADDWORDX3
+	ruleINDEXEDLOADDWORDX3GLC
+	ruleINDEXEDLOADDWORDX4
+	ruleINDEXEDLOADDWORDX4GLC
+	ruleINDEXEDSTOREBYTE
+	ruleINDEXEDSTORESHORT
+	ruleINDEXEDSTOREDWORD
+	ruleINDEXEDSTOREDWORDX2
+	ruleINDEXEDSTOREDWORDX3
+	ruleINDEXEDSTOREDWORDX4
+	ruleDSREADU8
+	ruleBUFFERLOADUBYTE
+	ruleDSREADI8
+	ruleBUFFERLOADSBYTE
+	ruleDSREADU16
+	ruleBUFFERLOADUSHORT
+	ruleDSREADI16
+	ruleBUFFERLOADSSHORT
+	ruleDSREADB32
+	ruleBUFFERLOADDWORD
+	ruleDSREADB64
+	ruleDSREADB96
+	ruleDSREADB128
+	ruleDSWRITEB8
+	ruleBUFFERSTOREBYTE
+	ruleDSWRITEB16
+	ruleBUFFERSTORESHORT
+	ruleDSWRITEB32
+	ruleBUFFERSTOREDWORD
+	ruleDSWRITEB64
+	ruleDSWRITEB96
+	ruleDSWRITEB128
+	ruleSLOADDWORD
+	ruleSLOADDWORDX2
+	ruleSLOADDWORDX4
+	ruleATOMIC32SwapByFlat
+	ruleATOMIC32AddByFlat
+	ruleATOMIC32SubByFlat
+	ruleATOMIC32AndByFlat
+	ruleATOMIC32OrByFlat
+	ruleATOMIC32XorByFlat
+	ruleATOMIC32SminByFlat
+	ruleATOMIC32SmaxByFlat
+	ruleATOMIC32UminByFlat
+	ruleATOMIC32UmaxByFlat
+	ruleATOMIC32IncByFlat
+	ruleATOMIC32DecByFlat
+	ruleATOMIC32SwapByGlobal
+	ruleATOMIC32AddByGlobal
+	ruleATOMIC32SubByGlobal
+	ruleATOMIC32AndByGlobal
+	ruleATOMIC32OrByGlobal
+	ruleATOMIC32XorByGlobal
+	ruleATOMIC32SminByGlobal
+	ruleATOMIC32SmaxByGlobal
+	ruleATOMIC32UminByGlobal
+	ruleATOMIC32UmaxByGlobal
+	ruleATOMIC32IncByGlobal
+	ruleATOMIC32DecByGlobal
+	ruleATOMIC32SwapByIndex
+	ruleATOMIC32AddByIndex
+	ruleATOMIC32SubByIndex
+	ruleATOMIC32AndByIndex
+	ruleATOMIC32OrByIndex
+	ruleATOMIC32XorByIndex
+	ruleATOMIC32SminByIndex
+	ruleATOMIC32SmaxByIndex
+	ruleATOMIC32UminByIndex
+	ruleATOMIC32UmaxByIndex
+	ruleATOMIC32IncByIndex
+	ruleATOMIC32DecByIndex
+	ruleCmpxchgI32AsATOMIC32CmpswapByFlat_7810
+	ruleCmpxchgI32AsATOMIC32CmpswapByGlobal_2684
+	ruleCmpxchgI32AsATOMIC32CmpswapByIndex_6469
+	ruleATOMIC32SwapByLocal
+	ruleATOMIC32AddByLocal
+	ruleATOMIC32SubByLocal
+	ruleATOMIC32AndByLocal
+	ruleATOMIC32OrByLocal
+	ruleATOMIC32XorByLocal
+	ruleATOMIC32SminByLocal
+	ruleATOMIC32SmaxByLocal
+	ruleATOMIC32UminByLocal
+	ruleATOMIC32UmaxByLocal
+	ruleATOMIC32IncByLocal
+	ruleATOMIC32DecByLocal
+	ruleATOMIC32CmpstByLocal
+	ruleATOMIC64SwapByFlat
+	ruleATOMIC64AddByFlat
+	ruleATOMIC64SubByFlat
+	ruleATOMIC64AndByFlat
+	ruleATOMIC64OrByFlat
+	ruleATOMIC64XorByFlat
+	ruleATOMIC64SminByFlat
+	ruleATOMIC64SmaxByFlat
+	ruleATOMIC64UminByFlat
+	ruleATOMIC64UmaxByFlat
+	ruleATOMIC64IncByFlat
+	ruleATOMIC64DecByFlat
+	ruleATOMIC64SwapByGlobal
+	ruleATOMIC64AddByGlobal
+	ruleATOMIC64SubByGlobal
+	ruleATOMIC64AndByGlobal
+	ruleATOMIC64OrByGlobal
+	ruleATOMIC64XorByGlobal
+	ruleATOMIC64SminByGlobal
+	ruleATOMIC64SmaxByGlobal
+	ruleATOMIC64UminByGlobal
+	ruleATOMIC64UmaxByGlobal
+	ruleATOMIC64IncByGlobal
+	ruleATOMIC64DecByGlobal
+	ruleATOMIC64SwapByIndex
+	ruleATOMIC64AddByIndex
+	ruleATOMIC64SubByIndex
+	ruleATOMIC64AndByIndex
+	ruleATOMIC64OrByIndex
+	ruleATOMIC64XorByIndex
+	ruleATOMIC64SminByIndex
+	ruleATOMIC64SmaxByIndex
+	ruleATOMIC64UminByIndex
+	ruleATOMIC64UmaxByIndex
+	ruleATOMIC64IncByIndex
+	ruleATOMIC64DecByIndex
+	ruleCmpxchgI64AsATOMIC64CmpswapByFlat_248f
+	ruleCmpxchgI64AsATOMIC64CmpswapByGlobal_3683
+	ruleCmpxchgI64AsATOMIC64CmpswapByIndex_2fd2
+	ruleATOMIC64SwapByLocal
+	ruleATOMIC64AddByLocal
+	ruleATOMIC64SubByLocal
+	ruleATOMIC64AndByLocal
+	ruleATOMIC64OrByLocal
+	ruleATOMIC64XorByLocal
+	ruleATOMIC64SminByLocal
+	ruleATOMIC64SmaxByLocal
+	ruleATOMIC64UminByLocal
+	ruleATOMIC64UmaxByLocal
+	ruleATOMIC64IncByLocal
+	ruleATOMIC64DecByLocal
+	ruleATOMIC64CmpstByLocal
+	ruleFenceAsBUFFERWBINVL1VOL_63a8
+	ruleFenceAsFENCE_d738
+	ruleFenceAsFENCE_5617
+	ruleFenceAsFENCE_afa4
+	ruleSSHAREDBASE
+	ruleSPRIVATEBASE
+	ruleSADDRESS
+	ruleSGOTADDRESS
+	ruleSBARRIER
+	ruleSTRAP
+	ruleSDEBUGTRAP
+	ruleSSWAPPCB64
+	ruleSSETPCB64
+	ruleUbfeI32AsVBFEU32_8a50
+	ruleSbfeI32AsVBFEI32_0f6e
+	ruleFoldBranches
+	ruleFoldPhis
+	ruleReduceCounters
+	ruleReduceProducts
+	ruleShortenRecurrences
+	ruleInlineComparisons
+	ruleForwardStores
+	ruleDropDeadStores
+	ruleRetypeAccesses
+	ruleNarrowLoads
+	ruleExtendSharedLoads
+	ruleExtendStrides
+	ruleJoinLoads
+	ruleDemandedBits
+	ruleTraceLanes
+	ruleMaskedAccesses
+	ruleDemandedLanes
+)
+
 var allRules = []target.Rule{
-	{Name: "ctpop_by_mul_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:24", Hash: 0x94941abdf90dfef2, Pattern: "ctpop/1,type=i32 $a"},
-	{Name: "ctlz_by_nonzero_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:25", Hash: 0x336cd7bb129dcb5, Pattern: "ctlz/1,type=i32 $a"},
-	{Name: "cttz_by_nonzero_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:26", Hash: 0xff53c4e6734f13d5, Pattern: "cttz/1,type=i32 $a"},
-	{Name: "cttz_by_ctlz_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:27", Hash: 0x979f783a55f3cdb8, Pattern: "cttz/1,type=i32 $a"},
-	{Name: "ctpop_by_shifts_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:29", Hash: 0xfbe297ac5b4807a2, Pattern: "ctpop/1,type=i32 $a"},
-	{Name: "ctlz_by_ctpop_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:31", Hash: 0x39a0fddb37a70802, Pattern: "ctlz/1,type=i32 $a"},
-	{Name: "cttz_by_ctpop_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:33", Hash: 0x7f62ce66edde2abd, Pattern: "cttz/1,type=i32 $a"},
-	{Name: "bswap_by_shifts_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:34", Hash: 0xe4128a77dd4b3a5e, Pattern: "bswap/1,type=i32 $a"},
-	{Name: "bitreverse_by_bswap_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:35", Hash: 0xe12eb6d172788948, Pattern: "bitreverse/1,type=i32 $a"},
-	{Name: "ctpop_by_mul_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:24", Hash: 0x33f4f65ff6d9541c, Pattern: "ctpop/1,type=i64 $a"},
-	{Name: "ctlz_by_nonzero_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:25", Hash: 0x49af811471061133, Pattern: "ctlz/1,type=i64 $a"},
-	{Name: "cttz_by_nonzero_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:26", Hash: 0x2a2ba351f12db5a3, Pattern: "cttz/1,type=i64 $a"},
-	{Name: "cttz_by_ctlz_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:27", Hash: 0xe9fc2ed01f25d5d8, Pattern: "cttz/1,type=i64 $a"},
-	{Name: "ctpop_by_shifts_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:29", Hash: 0xf3f41287935e6dd9, Pattern: "ctpop/1,type=i64 $a"},
-	{Name: "ctlz_by_ctpop_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:31", Hash: 0x7e34780b272ca841, Pattern: "ctlz/1,type=i64 $a"},
-	{Name: "cttz_by_ctpop_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:33", Hash: 0xb42e14cce00596a0, Pattern: "cttz/1,type=i64 $a"},
-	{Name: "bswap_by_shifts_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:34", Hash: 0xb6d9261d9ff85d41, Pattern: "bswap/1,type=i64 $a"},
-	{Name: "bitreverse_by_bswap_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:35", Hash: 0xa0ef4e9fb95352c1, Pattern: "bitreverse/1,type=i64 $a"},
-	{Name: "bswap_by_rotl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:37", Hash: 0x40b66d7d6d2c0f2d, Pattern: "bswap/1,type=i16 $a"},
-	{Name: "ctlz_of_nonzero", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:38", Hash: 0x9194fccbd5f0b175, Pattern: "ctlz_nonzero/1 $a"},
-	{Name: "cttz_of_nonzero", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:39", Hash: 0xdc649914fa54e2d5, Pattern: "cttz_nonzero/1 $a"},
-	{Name: "rotl_by_rotr", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:47", Hash: 0x9499b998bfc56eb, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "rotr_by_rotl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:48", Hash: 0x3db0061a98037abb, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "rotl_by_fshl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:49", Hash: 0x90e80c32bd347a58, Pattern: "rotl/2 $a $n"},
-	{Name: "rotr_by_fshr", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:50", Hash: 0x3fd536482fd74250, Pattern: "rotr/2 $a $n"},
-	{Name: "fshl_by_rotl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:51", Hash: 0x8d94e9231cad3c4, Pattern: "fshl/3 $a ^1 $n"},
-	{Name: "fshr_by_rotr", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:52", Hash: 0x82da494884318150, Pattern: "fshr/3 $a ^1 $n"},
-	{Name: "rotl_by_shifts", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:54", Hash: 0x8476e072de18f5d3, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "rotr_by_shifts", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:56", Hash: 0x966620b5003b58d1, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "fshl_by_constant", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:61", Hash: 0x6603d8d0c7b3878b, Pattern: "fshl/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)"},
-	{Name: "fshr_by_constant", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:63", Hash: 0xe09bbc0bfa528ba1, Pattern: "fshr/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)"},
-	{Name: "urem_by_udiv", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:68", Hash: 0x26d18dc7b261ff3f, Pattern: "urem/2 $a $b"},
-	{Name: "srem_by_sdiv", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:69", Hash: 0x745d55fda45b50cf, Pattern: "srem/2 $a $b"},
-	{Name: "abs_by_smax", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:70", Hash: 0x12c22b3736702996, Pattern: "abs/1 $a"},
-	{Name: "atomic_sub_by_add", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:71", Hash: 0x113d7702808e3171, Pattern: "atomic_sub/3 $address $a $ordering;;its result to access the same bits"},
-	{Name: "mulhu_by_halves_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:76", Hash: 0x167f5b72552b25f, Pattern: "mulhu/2,type=i32 $a $b"},
-	{Name: "mulhs_by_mulhu_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:81", Hash: 0x61f68c63aa5ab1df, Pattern: "mulhs/2,type=i32 $a $b"},
-	{Name: "mulhu_by_halves_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:76", Hash: 0x994d2954d51d4456, Pattern: "mulhu/2,type=i64 $a $b"},
-	{Name: "mulhs_by_mulhu_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:81", Hash: 0xb67336e5fb16de40, Pattern: "mulhs/2,type=i64 $a $b"},
-	{Name: "add_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:85", Hash: 0x7a9f61202457ef13, Pattern: "add/2,type=i1 $a $b"},
-	{Name: "sub_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:86", Hash: 0xbafaa0a994f89a9c, Pattern: "sub/2,type=i1 $a $b"},
-	{Name: "mul_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:87", Hash: 0x418909660307ff58, Pattern: "mul/2,type=i1 $a $b"},
-	{Name: "ne_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:88", Hash: 0x4ae45357caa70167, Pattern: "ne/2,type=i1 $a,type=i1 $b"},
-	{Name: "eq_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:89", Hash: 0xf69e6618a8d72fe0, Pattern: "eq/2,type=i1 $a,type=i1 $b"},
-	{Name: "ugt_by_ult", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:93", Hash: 0x4fa50d12518259df, Pattern: "ugt/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "ule_by_ult", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:94", Hash: 0x6b99867dae887409, Pattern: "ule/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "sgt_by_slt", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:95", Hash: 0x8bd8c85202a8012e, Pattern: "sgt/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "sle_by_slt", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:96", Hash: 0x6c1cf6b76690630, Pattern: "sle/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "fmuladd_by_fma", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:100", Hash: 0x1b6520f655020cc, Pattern: "fmuladd/3 $a $b $c"},
-	{Name: "fmuladd_by_parts", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:101", Hash: 0xccca894d2b489f70, Pattern: "fmuladd/3 $a $b $c"},
-	{Name: "round_by_ftrunc_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:106", Hash: 0xca820561649d7d45, Pattern: "round/1,type=f32 $a"},
-	{Name: "select_by_bits_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:107", Hash: 0x5369953e5d894c3d, Pattern: "select/3,type=f32 $c,type=i1 $a $b"},
-	{Name: "round_by_ftrunc_f64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:106", Hash: 0x358b3290d7adc07c, Pattern: "round/1,type=f64 $a"},
-	{Name: "select_by_bits_f64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:107", Hash: 0x83295f39329d7c66, Pattern: "select/3,type=f64 $c,type=i1 $a $b"},
-	{Name: "uitofp_by_sitofp_i32_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:112", Hash: 0xab018104bd1ca1f9, Pattern: "uitofp/1,type=f32 $a,type=i32"},
-	{Name: "uitofp_by_sitofp_i64_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:112", Hash: 0x66d8e32b90a0fb8d, Pattern: "uitofp/1,type=f32 $a,type=i64"},
-	{Name: "uitofp_by_sitofp_i64_f64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:112", Hash: 0xb040996a70919e44, Pattern: "uitofp/1,type=f64 $a,type=i64"},
-	{Name: "fptoui_by_fptosi_f32_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0x79266e0cb5cc665f, Pattern: "fptoui/1,type=i32 $a,type=f32"},
-	{Name: "fptoui_by_fptosi_f64_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0x2cc6148f9d8f5381, Pattern: "fptoui/1,type=i32 $a,type=f64"},
-	{Name: "fptoui_by_fptosi_f32_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0xfd0900a9c15d1840, Pattern: "fptoui/1,type=i64 $a,type=f32"},
-	{Name: "fptoui_by_fptosi_f64_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0x7844b345cee5bbaa, Pattern: "fptoui/1,type=i64 $a,type=f64"},
-	{Name: "add_zero", Place: "prelude/Combines.td:8", Hash: 0xc5afcdfc7508743d, Pattern: "add/2 $x $,is=0"},
-	{Name: "sub_zero", Place: "prelude/Combines.td:8", Hash: 0x564e90cf607f6ddc, Pattern: "sub/2 $x $,is=0"},
-	{Name: "or_zero", Place: "prelude/Combines.td:8", Hash: 0x7be19f4377fab311, Pattern: "or/2 $x $,is=0"},
-	{Name: "xor_zero", Place: "prelude/Combines.td:8", Hash: 0xe98448295406c8db, Pattern: "xor/2 $x $,is=0"},
-	{Name: "shl_zero", Place: "prelude/Combines.td:8", Hash: 0x2a504cc43274ca97, Pattern: "shl/2 $x $,is=0"},
-	{Name: "lshr_zero", Place: "prelude/Combines.td:8", Hash: 0xe653e7083f7b724f, Pattern: "lshr/2 $x $,is=0"},
-	{Name: "ashr_zero", Place: "prelude/Combines.td:8", Hash: 0x938c5fe9a1293ce, Pattern: "ashr/2 $x $,is=0"},
-	{Name: "rotl_zero", Place: "prelude/Combines.td:8", Hash: 0xfd0b0f8033048cf7, Pattern: "rotl/2 $x $,is=0"},
-	{Name: "rotr_zero", Place: "prelude/Combines.td:8", Hash: 0x5f59439c85bdb975, Pattern: "rotr/2 $x $,is=0"},
-	{Name: "mul_one", Place: "prelude/Combines.td:10", Hash: 0xb4fb394abd212d8b, Pattern: "mul/2 $x $,is=1"},
-	{Name: "udiv_one", Place: "prelude/Combines.td:10", Hash: 0xf67be022eadcce99, Pattern: "udiv/2 $x $,is=1"},
-	{Name: "sdiv_one", Place: "prelude/Combines.td:10", Hash: 0xb023853d65d91e83, Pattern: "sdiv/2 $x $,is=1"},
-	{Name: "fmul_one", Place: "prelude/Combines.td:10", Hash: 0xaa387c888560c28f, Pattern: "fmul/2 $x $,is=1"},
-	{Name: "fdiv_one", Place: "prelude/Combines.td:10", Hash: 0x3e89e3e5d6535fe6, Pattern: "fdiv/2 $x $,is=1"},
-	{Name: "mul_zero", Place: "prelude/Combines.td:12", Hash: 0xbe8af044f1d77c64, Pattern: "mul/2 $x $,is=0"},
-	{Name: "and_zero", Place: "prelude/Combines.td:12", Hash: 0x61f7ef51cafb6325, Pattern: "and/2 $x $,is=0"},
-	{Name: "mulhu_zero", Place: "prelude/Combines.td:12", Hash: 0x7f0f767b35f4ddcd, Pattern: "mulhu/2 $x $,is=0"},
-	{Name: "mulhs_zero", Place: "prelude/Combines.td:12", Hash: 0x8159d0130e0c04e7, Pattern: "mulhs/2 $x $,is=0"},
-	{Name: "urem_one", Place: "prelude/Combines.td:14", Hash: 0xdecd45fdc245f2, Pattern: "urem/2 $x $,is=1"},
-	{Name: "srem_one", Place: "prelude/Combines.td:14", Hash: 0x9e23228e7f9f43a0, Pattern: "srem/2 $x $,is=1"},
-	{Name: "shl_of_zero", Place: "prelude/Combines.td:16", Hash: 0x315b563ea74898df, Pattern: "shl/2 $,is=0 $n"},
-	{Name: "lshr_of_zero", Place: "prelude/Combines.td:16", Hash: 0xa29776c970ddc0f7, Pattern: "lshr/2 $,is=0 $n"},
-	{Name: "ashr_of_zero", Place: "prelude/Combines.td:16", Hash: 0xec430e9cbcf510c, Pattern: "ashr/2 $,is=0 $n"},
-	{Name: "and_self", Place: "prelude/Combines.td:18", Hash: 0x6272cca4ed849ceb, Pattern: "and/2 $x ^1"},
-	{Name: "or_self", Place: "prelude/Combines.td:18", Hash: 0x22082b4d4d1fdab9, Pattern: "or/2 $x ^1"},
-	{Name: "umin_self", Place: "prelude/Combines.td:18", Hash: 0xa0c912dd7242d0e5, Pattern: "umin/2 $x ^1"},
-	{Name: "umax_self", Place: "prelude/Combines.td:18", Hash: 0xf752bde802700923, Pattern: "umax/2 $x ^1"},
-	{Name: "smin_self", Place: "prelude/Combines.td:18", Hash: 0xf5fca0025020984b, Pattern: "smin/2 $x ^1"},
-	{Name: "smax_self", Place: "prelude/Combines.td:18", Hash: 0x5b75e17f85d9e07d, Pattern: "smax/2 $x ^1"},
-	{Name: "sub_self", Place: "prelude/Combines.td:20", Hash: 0x5959ceef4bd72732, Pattern: "sub/2 $x ^1"},
-	{Name: "xor_self", Place: "prelude/Combines.td:20", Hash: 0x2b2a3e1583f8678d, Pattern: "xor/2 $x ^1"},
-	{Name: "and_ones", Place: "prelude/Combines.td:21", Hash: 0x2d2de03ce1a18bd, Pattern: "and/2 $x $,is=-1"},
-	{Name: "or_ones", Place: "prelude/Combines.td:22", Hash: 0xd61c261f5655d275, Pattern: "or/2 $x $,is=-1"},
-	{Name: "uaddo_zero", Place: "prelude/Combines.td:23", Hash: 0xe3f0d3c4dbd96163, Pattern: "uaddo/2 $x $,is=0"},
-	{Name: "bswap_twice", Place: "prelude/Combines.td:25", Hash: 0xe116d119b9d5fb65, Pattern: "bswap/1 bswap/1 $x"},
-	{Name: "bitreverse_twice", Place: "prelude/Combines.td:25", Hash: 0xbc6a82f3ff496c03, Pattern: "bitreverse/1 bitreverse/1 $x"},
-	{Name: "fneg_twice", Place: "prelude/Combines.td:25", Hash: 0x50cdaca5de2d1727, Pattern: "fneg/1 fneg/1 $x"},
-	{Name: "freeze_twice", Place: "prelude/Combines.td:26", Hash: 0x893bec2e36b830f5, Pattern: "freeze/1 freeze/1 $x"},
-	{Name: "bitcast_back", Place: "prelude/Combines.td:27", Hash: 0x6d534b6db85e33ab, Pattern: "bitcast/1 bitcast/1 $x;;the type of $x to be the same as the type of (bitcast ...)"},
-	{Name: "bitcast_twice", Place: "prelude/Combines.td:28", Hash: 0x58ecbfa360ca2e3e, Pattern: "bitcast/1 bitcast/1 $x;;the type of (bitcast ...) to be as large as the type of $x"},
-	{Name: "add_constants", Place: "prelude/Combines.td:33", Hash: 0xd9be31aeb4b0fb17, Pattern: "add/2 add/2 $x $a,imm $b,imm"},
-	{Name: "mul_constants", Place: "prelude/Combines.td:33", Hash: 0x8623c283607e884b, Pattern: "mul/2 mul/2 $x $a,imm $b,imm"},
-	{Name: "and_constants", Place: "prelude/Combines.td:33", Hash: 0x15b1dfa47c822863, Pattern: "and/2 and/2 $x $a,imm $b,imm"},
-	{Name: "or_constants", Place: "prelude/Combines.td:33", Hash: 0xbd036ece5543e1f3, Pattern: "or/2 or/2 $x $a,imm $b,imm"},
-	{Name: "xor_constants", Place: "prelude/Combines.td:33", Hash: 0x1ad8565b3e4f6717, Pattern: "xor/2 xor/2 $x $a,imm $b,imm"},
-	{Name: "sub_constant", Place: "prelude/Combines.td:34", Hash: 0x86f6ea273231101, Pattern: "sub/2 $x $c,imm"},
-	{Name: "or_is_add", Place: "prelude/Combines.td:35", Hash: 0x85dbaa2c999f2bde, Pattern: "or/2,flag=3:disjoint $x $c,imm;;the type of (or ...) to be integer and scalar"},
-	{Name: "add_constant_last", Place: "prelude/Combines.td:36", Hash: 0x9182397c1e5953c3, Pattern: "add/2 add/2,oneuse $x $c,imm $y;;the type of (add ...) to be integer and scalar"},
-	{Name: "shl_of_offset", Place: "prelude/Combines.td:38", Hash: 0x134ac382eb071dc3, Pattern: "shl/2 add/2,oneuse $x $a,imm $b,imm;;the type of (shl ...) to be integer and scalar"},
-	{Name: "mul_of_offset", Place: "prelude/Combines.td:38", Hash: 0x1b00dae6d7ed18d8, Pattern: "mul/2 add/2,oneuse $x $a,imm $b,imm;;the type of (mul ...) to be integer and scalar"},
-	{Name: "sub_of_offset", Place: "prelude/Combines.td:39", Hash: 0x5c80dac19385de08, Pattern: "sub/2 $a,imm add/2 $x $b,imm"},
-	{Name: "offset_of_sub", Place: "prelude/Combines.td:40", Hash: 0x4c367e0b3a408ce3, Pattern: "add/2 sub/2,oneuse $a,imm $x $b,imm"},
-	{Name: "add_neg", Place: "prelude/Combines.td:42", Hash: 0xe06bed41bfcf8279, Pattern: "add/2 $x sub/2 $,is=0 $y"},
-	{Name: "sub_neg", Place: "prelude/Combines.td:43", Hash: 0xff576b828802f3fb, Pattern: "sub/2 $x sub/2 $,is=0 $y"},
-	{Name: "neg_sub", Place: "prelude/Combines.td:44", Hash: 0x51e2787d99487522, Pattern: "sub/2 $,is=0 sub/2,oneuse $x $y"},
-	{Name: "not_plus_one", Place: "prelude/Combines.td:45", Hash: 0x86c24a281a94f769, Pattern: "add/2 xor/2 $x $,is=-1 $,is=1"},
-	{Name: "sub_from_ones", Place: "prelude/Combines.td:46", Hash: 0x630103322d6fc330, Pattern: "sub/2 $,is=-1 $x"},
-	{Name: "add_then_sub", Place: "prelude/Combines.td:47", Hash: 0xf7b9179ccb46f2ac, Pattern: "sub/2 add/2 $x $y ^3"},
-	{Name: "sub_then_add", Place: "prelude/Combines.td:48", Hash: 0x89b3c5401e2ed322, Pattern: "add/2 sub/2 $x $y ^3"},
-	{Name: "sub_own_difference", Place: "prelude/Combines.td:49", Hash: 0xdc1b309d8992ed7b, Pattern: "sub/2 $x sub/2 ^1 $y"},
-	{Name: "sub_own_sum", Place: "prelude/Combines.td:50", Hash: 0x6009d803ba028019, Pattern: "sub/2 $x add/2 ^1 $y"},
-	{Name: "mul_minus_one", Place: "prelude/Combines.td:54", Hash: 0x1a2a75983f2aaca7, Pattern: "mul/2 $x $,is=-1"},
-	{Name: "mul_power", Place: "prelude/Combines.td:55", Hash: 0x4376cdd20a4e887, Pattern: "mul/2 $x $c,imm;(eq (ctpop imm:$c), 1)"},
-	{Name: "mul_of_shl", Place: "prelude/Combines.td:56", Hash: 0x290e9ac6b470d73d, Pattern: "mul/2 shl/2,oneuse $x $n,imm $c,imm;(ult imm:$n, (width $x))"},
-	{Name: "udiv_power", Place: "prelude/Combines.td:57", Hash: 0xf6af0e0d564be29f, Pattern: "udiv/2 $x $c,imm;(eq (ctpop imm:$c), 1)"},
-	{Name: "urem_power", Place: "prelude/Combines.td:58", Hash: 0xb84d8613feb73aec, Pattern: "urem/2 $x $c,imm;(eq (ctpop imm:$c), 1)"},
-	{Name: "udiv_shifted_one", Place: "prelude/Combines.td:59", Hash: 0x65bf34e2472bb275, Pattern: "udiv/2 $x shl/2 $,is=1 $n"},
-	{Name: "urem_shifted_one", Place: "prelude/Combines.td:60", Hash: 0x39e5aed24765f209, Pattern: "urem/2 $x shl/2 $,is=1 $n"},
-	{Name: "sdiv_exact_power", Place: "prelude/Combines.td:61", Hash: 0x8ceb49ff55abd4a, Pattern: "sdiv/2,flag=2:exact $x $c,imm;(and (eq (ctpop imm:$c), 1), (sgt $c, 0))"},
-	{Name: "eq_unsigned_multiple", Place: "prelude/Combines.td:74", Hash: 0xf1d3a61e4da34cd3, Pattern: "eq/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)"},
-	{Name: "eq_signed_multiple", Place: "prelude/Combines.td:77", Hash: 0x46a6f034cd7d8268, Pattern: "eq/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)"},
-	{Name: "ne_unsigned_multiple", Place: "prelude/Combines.td:74", Hash: 0xea078df517297ae6, Pattern: "ne/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)"},
-	{Name: "ne_signed_multiple", Place: "prelude/Combines.td:77", Hash: 0x8718746b494eff8f, Pattern: "ne/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)"},
-	{Name: "and_keeps_all", Place: "prelude/Combines.td:87", Hash: 0x52e3567f3acd1058, Pattern: "and/2 $x $c,imm;(eq (or (known_zeros $x), imm:$c), -1)"},
-	{Name: "and_keeps_none", Place: "prelude/Combines.td:88", Hash: 0x65e404a1c29abff0, Pattern: "and/2 $x $c,imm;(eq (and (xor (known_zeros $x), -1), imm:$c), 0)"},
-	{Name: "and_absorbs", Place: "prelude/Combines.td:89", Hash: 0xaeb53678683fb3c, Pattern: "and/2 $x or/2 ^1 $y"},
-	{Name: "or_absorbs", Place: "prelude/Combines.td:90", Hash: 0xdcf37431907573d2, Pattern: "or/2 $x and/2 ^1 $y"},
-	{Name: "and_complement", Place: "prelude/Combines.td:91", Hash: 0xd994f4c97a44b749, Pattern: "and/2 $x xor/2 ^1 $,is=-1"},
-	{Name: "or_complement", Place: "prelude/Combines.td:92", Hash: 0x3244d4cb81532da3, Pattern: "or/2 $x xor/2 ^1 $,is=-1"},
-	{Name: "xor_twice", Place: "prelude/Combines.td:93", Hash: 0x2dc61ac6c9e7450b, Pattern: "xor/2 xor/2 $x $y ^3"},
-	{Name: "and_of_nots", Place: "prelude/Combines.td:94", Hash: 0xda4ae8960535e851, Pattern: "and/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1"},
-	{Name: "or_of_nots", Place: "prelude/Combines.td:95", Hash: 0xa573c4cde5f372b1, Pattern: "or/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1"},
-	{Name: "shl_shl", Place: "prelude/Combines.td:100", Hash: 0xc3a8de6a1c25275d, Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))"},
-	{Name: "shl_all_out", Place: "prelude/Combines.td:101", Hash: 0xa1eec4052d7231b4, Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))"},
-	{Name: "lshr_lshr", Place: "prelude/Combines.td:100", Hash: 0xbfe0caed20549cad, Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))"},
-	{Name: "lshr_all_out", Place: "prelude/Combines.td:101", Hash: 0xfb1e82939c57796, Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))"},
-	{Name: "ashr_ashr", Place: "prelude/Combines.td:103", Hash: 0x74da049ada64683, Pattern: "ashr/2 ashr/2 $x $a,imm $b,imm"},
-	{Name: "lshr_past_zext", Place: "prelude/Combines.td:104", Hash: 0xf74feb94825d47ae, Pattern: "lshr/2 zext/1 $x $n,imm;(uge imm:$n, (width $x))"},
-	{Name: "lshr_undoes_shl", Place: "prelude/Combines.td:106", Hash: 0xb4f15cc784c29bec, Pattern: "lshr/2 shl/2,flag=1:nuw $x $n ^3"},
-	{Name: "ashr_undoes_shl", Place: "prelude/Combines.td:107", Hash: 0x2775621cf896131, Pattern: "ashr/2 shl/2,flag=0:nsw $x $n ^3"},
-	{Name: "clear_top", Place: "prelude/Combines.td:108", Hash: 0xfb4ddab00128ba67, Pattern: "lshr/2 shl/2,oneuse $x $n,imm ^3"},
-	{Name: "shl_undoes_lshr", Place: "prelude/Combines.td:110", Hash: 0xadce8a676fb7985d, Pattern: "shl/2 lshr/2,flag=2:exact $x $n ^3"},
-	{Name: "clear_bottom_lshr", Place: "prelude/Combines.td:111", Hash: 0x4111b5044aadca8f, Pattern: "shl/2 lshr/2,oneuse $x $n,imm ^3"},
-	{Name: "shl_undoes_ashr", Place: "prelude/Combines.td:110", Hash: 0x507e97635d5e3836, Pattern: "shl/2 ashr/2,flag=2:exact $x $n ^3"},
-	{Name: "clear_bottom_ashr", Place: "prelude/Combines.td:111", Hash: 0x1433a708fbda8778, Pattern: "shl/2 ashr/2,oneuse $x $n,imm ^3"},
-	{Name: "sign_filled_already", Place: "prelude/Combines.td:113", Hash: 0x76628bacb2c2162e, Pattern: "ashr/2 shl/2 $x $n,imm ^3;(ugt (sign_bits $x), imm:$n)"},
-	{Name: "lowest_sign_bit", Place: "prelude/Combines.td:114", Hash: 0xdaa0957cfd89416, Pattern: "and/2 ashr/2,oneuse $x $computed0,imm $,is=1;(eq imm:$computed0, (sub (width $x), 1))"},
-	{Name: "ashr_shl_lshr", Place: "prelude/Combines.td:115", Hash: 0x3903cb577d1e8b19, Pattern: "ashr/2 shl/2,oneuse lshr/2,oneuse $x $low,imm $n,imm ^5;(ule imm:$low, imm:$n)"},
-	{Name: "sign_fill_of_mask", Place: "prelude/Combines.td:117", Hash: 0xde04c2efb48cf3f6, Pattern: "ashr/2 $x $n,imm;(eq (sign_bits $x), (width $x))"},
-	{Name: "fshl_zero", Place: "prelude/Combines.td:119", Hash: 0x248a046bb36838e2, Pattern: "fshl/3 $x $y $,is=0"},
-	{Name: "fshr_zero", Place: "prelude/Combines.td:120", Hash: 0x205d8f5035f20e89, Pattern: "fshr/3 $x $y $,is=0"},
-	{Name: "fshl_self", Place: "prelude/Combines.td:121", Hash: 0x6082df0f136bfab1, Pattern: "fshl/3 $x ^1 $n"},
-	{Name: "fshr_self", Place: "prelude/Combines.td:122", Hash: 0x5734220f3d8ec8b5, Pattern: "fshr/3 $x ^1 $n"},
-	{Name: "rotate_constant", Place: "prelude/Combines.td:123", Hash: 0xddaec372ead7196f, Pattern: "or/2 shl/2 $x $a,imm lshr/2 ^2 $b,imm;(eq (add imm:$a, imm:$b), (width $x))"},
-	{Name: "rotate_product", Place: "prelude/Combines.td:126", Hash: 0x4e48ea5fed1b4660, Pattern: "or/2 mul/2 $x $shifted,imm lshr/2 mul/2 ^2 $c,imm $n,imm;(eq imm:$shifted, (shl imm:$c, (sub (width $x), imm:$n)))"},
-	{Name: "rotl_of_shifts", Place: "prelude/Combines.td:133", Hash: 0xf715ba694b95e860, Pattern: "or/2 shl/2 $x $n lshr/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))"},
-	{Name: "rotl_of_masked_shifts", Place: "prelude/Combines.td:134", Hash: 0xd91feee5c61c45c3, Pattern: "or/2 shl/2 $x and/2 $n $m,imm lshr/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "rotl_masks_itself", Place: "prelude/Combines.td:136", Hash: 0x2404752da67bcab1, Pattern: "rotl/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "rotr_of_shifts", Place: "prelude/Combines.td:133", Hash: 0xfe782b3502b3be42, Pattern: "or/2 lshr/2 $x $n shl/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))"},
-	{Name: "rotr_of_masked_shifts", Place: "prelude/Combines.td:134", Hash: 0xe5e7ce4bb9c9fa4d, Pattern: "or/2 lshr/2 $x and/2 $n $m,imm shl/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "rotr_masks_itself", Place: "prelude/Combines.td:136", Hash: 0xcd5b3d586e2d5445, Pattern: "rotr/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "zext_zext", Place: "prelude/Combines.td:144", Hash: 0x14e4eeec2e9fefa3, Pattern: "zext/1 zext/1 $x;;the type of (zext ...) to be no narrower than the type of $x"},
-	{Name: "sext_sext", Place: "prelude/Combines.td:144", Hash: 0x84efb9b5914d91f0, Pattern: "sext/1 sext/1 $x;;the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "anyext_anyext", Place: "prelude/Combines.td:144", Hash: 0x835f80f19b5ed1d7, Pattern: "anyext/1 anyext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "trunc_trunc", Place: "prelude/Combines.td:144", Hash: 0x5930f9c88bbbc0d8, Pattern: "trunc/1 trunc/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "anyext_zext", Place: "prelude/Combines.td:146", Hash: 0x60fe9f6c8e035cb3, Pattern: "anyext/1 zext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "anyext_sext", Place: "prelude/Combines.td:146", Hash: 0x1023d70b442d3ecb, Pattern: "anyext/1 sext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "sext_zext", Place: "prelude/Combines.td:147", Hash: 0x8252de7cbaf059a8, Pattern: "sext/1 zext/1 $x;;the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "sext_positive", Place: "prelude/Combines.td:148", Hash: 0xeed744ea9b0eb549, Pattern: "sext/1 $x;(slt (known_zeros $x), 0);the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "trunc_zext_wider", Place: "prelude/Combines.td:152", Hash: 0xe96b6e4e84b14da0, Pattern: "trunc/1 zext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x"},
-	{Name: "trunc_zext_narrower", Place: "prelude/Combines.td:153", Hash: 0xef643310e9edfb49, Pattern: "trunc/1 zext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "trunc_sext_wider", Place: "prelude/Combines.td:152", Hash: 0x7cbdc12b321f1f88, Pattern: "trunc/1 sext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x"},
-	{Name: "trunc_sext_narrower", Place: "prelude/Combines.td:153", Hash: 0x2d0d61ec38502f40, Pattern: "trunc/1 sext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "trunc_anyext_wider", Place: "prelude/Combines.td:152", Hash: 0x114b8b60df16745c, Pattern: "trunc/1 anyext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x"},
-	{Name: "trunc_anyext_narrower", Place: "prelude/Combines.td:153", Hash: 0xc79291f38cd5f649, Pattern: "trunc/1 anyext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "anyext_trunc_wider", Place: "prelude/Combines.td:152", Hash: 0x598d0da26ef2342e, Pattern: "anyext/1 trunc/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "anyext_trunc_narrower", Place: "prelude/Combines.td:153", Hash: 0x60e0f81dee7102e7, Pattern: "anyext/1 trunc/1 $x;;the type of $x to be no narrower than the type of (anyext ...)"},
-	{Name: "zext_trunc_nuw_wider", Place: "prelude/Combines.td:152", Hash: 0xed00f4a478cb15df, Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of (zext ...) to be no narrower than the type of $x"},
-	{Name: "zext_trunc_nuw_narrower", Place: "prelude/Combines.td:153", Hash: 0x3d4bfd2521860910, Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of $x to be no narrower than the type of (zext ...)"},
-	{Name: "sext_trunc_nsw_wider", Place: "prelude/Combines.td:152", Hash: 0xa3bd017ef66c9a53, Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "sext_trunc_nsw_narrower", Place: "prelude/Combines.td:153", Hash: 0xcef269a50d436ef5, Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of $x to be no narrower than the type of (sext ...)"},
-	{Name: "zext_trunc_wider", Place: "prelude/Combines.td:156", Hash: 0xacdf35189dda22c7, Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of (zext ...) to be no narrower than the type of $x"},
-	{Name: "zext_trunc_narrower", Place: "prelude/Combines.td:157", Hash: 0x9c91b2d1cb0f3742, Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of $x to be no narrower than the type of (zext ...)"},
-	{Name: "sext_trunc_wider", Place: "prelude/Combines.td:156", Hash: 0xdea7cc67d6c46774, Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "sext_trunc_narrower", Place: "prelude/Combines.td:157", Hash: 0x6180ab0b6c590e90, Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of $x to be no narrower than the type of (sext ...)"},
-	{Name: "mask_is_zext", Place: "prelude/Combines.td:167", Hash: 0x527cca13a85006ed, Pattern: "and/2 anyext/1 $x $c,imm;(eq imm:$c, (xor (shl -1, (width $x)), -1));the type of (and ...) to be no narrower than the type of $x"},
-	{Name: "shifts_are_sext", Place: "prelude/Combines.td:168", Hash: 0x2112476e52b6ce48, Pattern: "ashr/2 shl/2 anyext/1 $x $n,imm ^4;(eq (add imm:$n, (width $x)), (width $n));the type of (ashr ...) to be no narrower than the type of $x"},
-	{Name: "anyext_load", Place: "prelude/Combines.td:182", Hash: 0x3a73471095080808, Pattern: "anyext/1 load/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "anyext_anyextload", Place: "prelude/Combines.td:182", Hash: 0xd95e8b200171fab9, Pattern: "anyext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "anyext_zextload", Place: "prelude/Combines.td:182", Hash: 0xb64863af5c90bee9, Pattern: "anyext/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "anyext_sextload", Place: "prelude/Combines.td:182", Hash: 0x75622731575d53ab, Pattern: "anyext/1 sextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "zext_load", Place: "prelude/Combines.td:182", Hash: 0x6981c1670857b964, Pattern: "zext/1 load/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "zext_anyextload", Place: "prelude/Combines.td:182", Hash: 0x1b90db1862842a69, Pattern: "zext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "zext_zextload", Place: "prelude/Combines.td:182", Hash: 0xb623e7bf060c3b79, Pattern: "zext/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_load", Place: "prelude/Combines.td:182", Hash: 0xeef05aab4c1a48fe, Pattern: "sext/1 load/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_anyextload", Place: "prelude/Combines.td:182", Hash: 0xf0cfd763f855c6ef, Pattern: "sext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_sextload", Place: "prelude/Combines.td:182", Hash: 0x8a7ff54175ae044e, Pattern: "sext/1 sextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_zextload", Place: "prelude/Combines.td:182", Hash: 0xf80796347be9f5f0, Pattern: "sext/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "trunc_anyextload", Place: "prelude/Combines.td:182", Hash: 0x31ca05e0f285aa78, Pattern: "trunc/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "trunc_zextload", Place: "prelude/Combines.td:182", Hash: 0x2a1889cd1e201fb8, Pattern: "trunc/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "trunc_sextload", Place: "prelude/Combines.td:182", Hash: 0x5e923c4b921122d6, Pattern: "trunc/1 sextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "store_trunc", Place: "prelude/Combines.td:186", Hash: 0x8476dd19399d5448, Pattern: "store/2 trunc/1,oneuse $x $address;;its result to access the same bits"},
-	{Name: "truncstore_trunc", Place: "prelude/Combines.td:186", Hash: 0xa05bc303e726c900, Pattern: "truncstore/2 trunc/1,oneuse $x $address;;its result to access the same bits"},
-	{Name: "not_eq", Place: "prelude/Combines.td:193", Hash: 0x1d3122875c86434, Pattern: "xor/2 eq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ne", Place: "prelude/Combines.td:194", Hash: 0x6443b9151832c49e, Pattern: "xor/2 ne/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ult", Place: "prelude/Combines.td:193", Hash: 0xb640f618606b83f9, Pattern: "xor/2 ult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_uge", Place: "prelude/Combines.td:194", Hash: 0x48720d6137725a49, Pattern: "xor/2 uge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ule", Place: "prelude/Combines.td:193", Hash: 0x449cee594c99cfb5, Pattern: "xor/2 ule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ugt", Place: "prelude/Combines.td:194", Hash: 0x699fbd635192a55d, Pattern: "xor/2 ugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_slt", Place: "prelude/Combines.td:193", Hash: 0x7e43b637c86bb511, Pattern: "xor/2 slt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_sge", Place: "prelude/Combines.td:194", Hash: 0x42d03588c15298ad, Pattern: "xor/2 sge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_sle", Place: "prelude/Combines.td:193", Hash: 0xb746dffa2cc4e1dd, Pattern: "xor/2 sle/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_sgt", Place: "prelude/Combines.td:194", Hash: 0x1897c61f9142a1a1, Pattern: "xor/2 sgt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_foeq", Place: "prelude/Combines.td:193", Hash: 0xd36bb2cb39dd0e3c, Pattern: "xor/2 foeq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fune", Place: "prelude/Combines.td:194", Hash: 0xdb17132b078f131a, Pattern: "xor/2 fune/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fone", Place: "prelude/Combines.td:193", Hash: 0x420527925e0263a2, Pattern: "xor/2 fone/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fueq", Place: "prelude/Combines.td:194", Hash: 0x826cf5c870bc8334, Pattern: "xor/2 fueq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ford", Place: "prelude/Combines.td:193", Hash: 0xab4df541a501d3d2, Pattern: "xor/2 ford/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_funo", Place: "prelude/Combines.td:194", Hash: 0x407fb626cb8e29c0, Pattern: "xor/2 funo/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_folt", Place: "prelude/Combines.td:193", Hash: 0xbdadd6a38056320d, Pattern: "xor/2 folt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fuge", Place: "prelude/Combines.td:194", Hash: 0xfbf84c3a85e03641, Pattern: "xor/2 fuge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fole", Place: "prelude/Combines.td:193", Hash: 0x1168c261c0c0da73, Pattern: "xor/2 fole/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fugt", Place: "prelude/Combines.td:194", Hash: 0x89e4b33e41bf9127, Pattern: "xor/2 fugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fogt", Place: "prelude/Combines.td:193", Hash: 0x3438c71290ef58c3, Pattern: "xor/2 fogt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fule", Place: "prelude/Combines.td:194", Hash: 0xe74c764f07534e3, Pattern: "xor/2 fule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_foge", Place: "prelude/Combines.td:193", Hash: 0x5a92e64414371d49, Pattern: "xor/2 foge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fult", Place: "prelude/Combines.td:194", Hash: 0x4eb5dec04914e4d1, Pattern: "xor/2 fult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "eq_self", Place: "prelude/Combines.td:197", Hash: 0x92d6da4c54b81002, Pattern: "eq/2 $x ^1"},
-	{Name: "ule_self", Place: "prelude/Combines.td:197", Hash: 0x1a0b9c0008948226, Pattern: "ule/2 $x ^1"},
-	{Name: "uge_self", Place: "prelude/Combines.td:197", Hash: 0x408ffbe8639959df, Pattern: "uge/2 $x ^1"},
-	{Name: "sle_self", Place: "prelude/Combines.td:197", Hash: 0x926b4dd3009d9f34, Pattern: "sle/2 $x ^1"},
-	{Name: "sge_self", Place: "prelude/Combines.td:197", Hash: 0x6b4a7035fed57869, Pattern: "sge/2 $x ^1"},
-	{Name: "ne_self", Place: "prelude/Combines.td:199", Hash: 0xb4f3b127f176d95f, Pattern: "ne/2 $x ^1"},
-	{Name: "ult_self", Place: "prelude/Combines.td:199", Hash: 0x33a5eaf77e946a9b, Pattern: "ult/2 $x ^1"},
-	{Name: "ugt_self", Place: "prelude/Combines.td:199", Hash: 0x68f75691a925f138, Pattern: "ugt/2 $x ^1"},
-	{Name: "slt_self", Place: "prelude/Combines.td:199", Hash: 0xf6ebd27b5161f39d, Pattern: "slt/2 $x ^1"},
-	{Name: "sgt_self", Place: "prelude/Combines.td:199", Hash: 0x22d8fa92d541cfbe, Pattern: "sgt/2 $x ^1"},
-	{Name: "ult_zero", Place: "prelude/Combines.td:201", Hash: 0x16f07e273d8a6773, Pattern: "ult/2 $x $,is=0"},
-	{Name: "uge_zero", Place: "prelude/Combines.td:202", Hash: 0x6d952aa83d63b227, Pattern: "uge/2 $x $,is=0"},
-	{Name: "ult_one", Place: "prelude/Combines.td:203", Hash: 0xbbf2a9f3e0187631, Pattern: "ult/2 $x $,is=1;;the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ule_zero", Place: "prelude/Combines.td:204", Hash: 0xb7acca7664881a89, Pattern: "ule/2 $x $,is=0;;the type of (ule ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_zero", Place: "prelude/Combines.td:205", Hash: 0xd67a69d003e4451e, Pattern: "ugt/2 $x $,is=0;;the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "uge_one", Place: "prelude/Combines.td:206", Hash: 0xe6e8a97404057d26, Pattern: "uge/2 $x $,is=1;;the type of (uge ...) to be the i1 form of the type of $x"},
-	{Name: "ult_always", Place: "prelude/Combines.td:207", Hash: 0x568d60b85839a82f, Pattern: "ult/2 $x $c,imm;(ult (xor (known_zeros $x), -1), imm:$c);the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_never", Place: "prelude/Combines.td:208", Hash: 0x977d258fba64699d, Pattern: "ugt/2 $x $c,imm;(ule (xor (known_zeros $x), -1), imm:$c);the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "bool_is_set", Place: "prelude/Combines.td:211", Hash: 0xb915a93a76745f81, Pattern: "ne/2 $c $,is=0;;the type of $c to be the same as the type of (ne ...)"},
-	{Name: "bool_is_clear", Place: "prelude/Combines.td:212", Hash: 0x4d0d41d629ab8ab4, Pattern: "eq/2 $c $,is=0;;the type of $c to be the same as the type of (eq ...)"},
-	{Name: "bool_is_true", Place: "prelude/Combines.td:213", Hash: 0x7520797f6c4c2e7c, Pattern: "eq/2 $c $,is=-1;;the type of $c to be the same as the type of (eq ...)"},
-	{Name: "bool_is_false", Place: "prelude/Combines.td:214", Hash: 0x5797cd018b1bbd03, Pattern: "ne/2 $c $,is=-1;;the type of $c to be the same as the type of (ne ...)"},
-	{Name: "eq_sub_zero", Place: "prelude/Combines.td:218", Hash: 0x87b5ed6389a93954, Pattern: "eq/2 sub/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (sub ...)"},
-	{Name: "eq_xor_zero", Place: "prelude/Combines.td:218", Hash: 0xca5af12bae9ad7b9, Pattern: "eq/2 xor/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "eq_offset", Place: "prelude/Combines.td:219", Hash: 0x24753e5916addcc4, Pattern: "eq/2 add/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (add ...)"},
-	{Name: "eq_flipped", Place: "prelude/Combines.td:220", Hash: 0xbfafc98778df13e1, Pattern: "eq/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "eq_sext_zero", Place: "prelude/Combines.td:221", Hash: 0xcf22d984d63dcbf8, Pattern: "eq/2 sext/1,oneuse $x $,is=0;;the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "ne_sub_zero", Place: "prelude/Combines.td:218", Hash: 0x16e859e0e427a63e, Pattern: "ne/2 sub/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (sub ...)"},
-	{Name: "ne_xor_zero", Place: "prelude/Combines.td:218", Hash: 0xe815b4c06c0f7eff, Pattern: "ne/2 xor/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "ne_offset", Place: "prelude/Combines.td:219", Hash: 0xfa164677fb60a888, Pattern: "ne/2 add/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (add ...)"},
-	{Name: "ne_flipped", Place: "prelude/Combines.td:220", Hash: 0xacd884a312383f91, Pattern: "ne/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "ne_sext_zero", Place: "prelude/Combines.td:221", Hash: 0xddf1ad4eb1c1448, Pattern: "ne/2 sext/1,oneuse $x $,is=0;;the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "eq_bit", Place: "prelude/Combines.td:223", Hash: 0xef4f704a5b46e2bc, Pattern: "eq/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (eq ...) to be the i1 form of the type of $bit"},
-	{Name: "ne_bit", Place: "prelude/Combines.td:224", Hash: 0x74ecf2f62dd9f290, Pattern: "ne/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (ne ...) to be the i1 form of the type of $bit"},
-	{Name: "eq_zexts", Place: "prelude/Combines.td:227", Hash: 0xb6bb6239228d1a1d, Pattern: "eq/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "eq_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xe5a7107008d9f65c, Pattern: "eq/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (eq ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "ne_zexts", Place: "prelude/Combines.td:227", Hash: 0xea8ef570af36f69b, Pattern: "ne/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "ne_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xea4272a8e2016f4a, Pattern: "ne/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ne ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "ult_zexts", Place: "prelude/Combines.td:227", Hash: 0xa49642c2d823bb51, Pattern: "ult/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ult_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xc96fadfaa95a10c2, Pattern: "ult/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ult ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ule_zexts", Place: "prelude/Combines.td:227", Hash: 0x3bf347059fbadbbd, Pattern: "ule/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ule ...) to be the i1 form of the type of $x"},
-	{Name: "ule_zext_constant", Place: "prelude/Combines.td:228", Hash: 0x919ad16601d94dce, Pattern: "ule/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ule ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ule ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_zexts", Place: "prelude/Combines.td:227", Hash: 0x698b3790a40bc4dd, Pattern: "ugt/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_zext_constant", Place: "prelude/Combines.td:228", Hash: 0x14b18ebfd1af8642, Pattern: "ugt/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ugt ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "uge_zexts", Place: "prelude/Combines.td:227", Hash: 0xed4bb9d784996f9, Pattern: "uge/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (uge ...) to be the i1 form of the type of $x"},
-	{Name: "uge_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xd952fea4f146c636, Pattern: "uge/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (uge ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (uge ...) to be the i1 form of the type of $x"},
-	{Name: "eq_sexts", Place: "prelude/Combines.td:231", Hash: 0x1ad32df253686d11, Pattern: "eq/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "ne_sexts", Place: "prelude/Combines.td:231", Hash: 0xeb2dec86b445cabf, Pattern: "ne/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "slt_sexts", Place: "prelude/Combines.td:231", Hash: 0xe4853df4c2e6b5a5, Pattern: "slt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (slt ...) to be the i1 form of the type of $x"},
-	{Name: "sle_sexts", Place: "prelude/Combines.td:231", Hash: 0xd0c1cf75a89f7619, Pattern: "sle/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sle ...) to be the i1 form of the type of $x"},
-	{Name: "sgt_sexts", Place: "prelude/Combines.td:231", Hash: 0x9d2197e9904fe2e5, Pattern: "sgt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sgt ...) to be the i1 form of the type of $x"},
-	{Name: "sge_sexts", Place: "prelude/Combines.td:231", Hash: 0xf1cc0860bb642519, Pattern: "sge/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sge ...) to be the i1 form of the type of $x"},
-	{Name: "ucmp_negative", Place: "prelude/Combines.td:238", Hash: 0x86a4833a83390ca4, Pattern: "slt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x"},
-	{Name: "ucmp_positive", Place: "prelude/Combines.td:239", Hash: 0x46fed1c577cd5d2e, Pattern: "sgt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x"},
-	{Name: "ucmp_sign", Place: "prelude/Combines.td:240", Hash: 0x17d1d22d01588abf, Pattern: "lshr/2 ucmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (ucmp:$order $x, $y)), 1)) and (xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x"},
-	{Name: "scmp_negative", Place: "prelude/Combines.td:238", Hash: 0x6e2b0f3cad053d4a, Pattern: "slt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x"},
-	{Name: "scmp_positive", Place: "prelude/Combines.td:239", Hash: 0xc765e26bbfbf5bd8, Pattern: "sgt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x"},
-	{Name: "scmp_sign", Place: "prelude/Combines.td:240", Hash: 0x340ceab515d5f51f, Pattern: "lshr/2 scmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (scmp:$order $x, $y)), 1)) and (xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x"},
-	{Name: "select_same", Place: "prelude/Combines.td:245", Hash: 0x5bff4b73c3073377, Pattern: "select/3 $c $x ^2"},
-	{Name: "select_or_poison", Place: "prelude/Combines.td:246", Hash: 0x84ffd794b77a2e40, Pattern: "select/3 $c $x poison/0"},
-	{Name: "select_poison_or", Place: "prelude/Combines.td:247", Hash: 0xc4605cfbdd761772, Pattern: "select/3 $c poison/0 $y"},
-	{Name: "select_not", Place: "prelude/Combines.td:248", Hash: 0x89e301127aa24af9, Pattern: "select/3 xor/2 $c $,is=-1 $x $y;;the type of (xor ...) to be the i1 form of the type of (select ...)"},
-	{Name: "select_again_true", Place: "prelude/Combines.td:249", Hash: 0x6cdb5eb6ec82086, Pattern: "select/3 $c select/3 ^1 $x $y $z;;the type of $c to be the i1 form of the type of (select ...)"},
-	{Name: "select_again_false", Place: "prelude/Combines.td:250", Hash: 0x4756be7435fa919a, Pattern: "select/3 $c $x select/3 ^1 $y $z;;the type of $c to be the i1 form of the type of (select ...)"},
-	{Name: "select_one_zero", Place: "prelude/Combines.td:252", Hash: 0x331ca52463b2bba1, Pattern: "select/3 $c $,is=1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_zero_one", Place: "prelude/Combines.td:253", Hash: 0xbea3423fd398870d, Pattern: "select/3 $c $,is=0 $,is=1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_ones_zero", Place: "prelude/Combines.td:254", Hash: 0x25a8f8336ad88087, Pattern: "select/3 $c $,is=-1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_zero_ones", Place: "prelude/Combines.td:255", Hash: 0x8a5b8f8323266a35, Pattern: "select/3 $c $,is=0 $,is=-1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_one_more", Place: "prelude/Combines.td:256", Hash: 0xfbf1e02d97ce2bf5, Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$a, (add imm:$b, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1"},
-	{Name: "select_one_less", Place: "prelude/Combines.td:257", Hash: 0x83f2dcb45215302e, Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$b, (add imm:$a, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1"},
-	{Name: "select_bit", Place: "prelude/Combines.td:258", Hash: 0x6610981da0e283c9, Pattern: "select/3 $c,type=i1 $a,imm $,is=0;(eq (ctpop imm:$a), 1);the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1"},
-	{Name: "sext_negative", Place: "prelude/Combines.td:261", Hash: 0xba613feab908bde8, Pattern: "sext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (sext ...)"},
-	{Name: "zext_negative", Place: "prelude/Combines.td:262", Hash: 0x97c2442f940e3e2e, Pattern: "zext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (zext ...)"},
-	{Name: "select_negative", Place: "prelude/Combines.td:263", Hash: 0x17db5f928b6a3c00, Pattern: "select/3 slt/2,oneuse $x $,is=0 $y $,is=0;;the type of (select ...) to be integer, and the type of $x to be the same as the type of (select ...)"},
-	{Name: "select_is_and", Place: "prelude/Combines.td:266", Hash: 0x5fef5ef428276ac2, Pattern: "select/3 $c $x $,is=0;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "select_is_or", Place: "prelude/Combines.td:267", Hash: 0x3996baa80aa50f6a, Pattern: "select/3 $c $,is=-1 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "select_is_and_not", Place: "prelude/Combines.td:268", Hash: 0xe7b156d86e7b1f50, Pattern: "select/3 $c $,is=0 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "select_is_or_not", Place: "prelude/Combines.td:269", Hash: 0xe2f5aec704608c68, Pattern: "select/3 $c $x $,is=-1;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "slt_is_smin", Place: "prelude/Combines.td:275", Hash: 0x97b0e4c6f778fa7f, Pattern: "select/3 slt/2,oneuse $x $y ^2 ^3"},
-	{Name: "slt_is_smax", Place: "prelude/Combines.td:276", Hash: 0x3c322059e6faf3cd, Pattern: "select/3 slt/2,oneuse $x $y ^3 ^2"},
-	{Name: "sgt_is_smax", Place: "prelude/Combines.td:275", Hash: 0xc537306edbe2f142, Pattern: "select/3 sgt/2,oneuse $x $y ^2 ^3"},
-	{Name: "sgt_is_smin", Place: "prelude/Combines.td:276", Hash: 0x50498e350d67d454, Pattern: "select/3 sgt/2,oneuse $x $y ^3 ^2"},
-	{Name: "ult_is_umin", Place: "prelude/Combines.td:275", Hash: 0x27fffbd426303f87, Pattern: "select/3 ult/2,oneuse $x $y ^2 ^3"},
-	{Name: "ult_is_umax", Place: "prelude/Combines.td:276", Hash: 0x7dfae027f5d11575, Pattern: "select/3 ult/2,oneuse $x $y ^3 ^2"},
-	{Name: "ugt_is_umax", Place: "prelude/Combines.td:275", Hash: 0xaab1609c59e6befa, Pattern: "select/3 ugt/2,oneuse $x $y ^2 ^3"},
-	{Name: "ugt_is_umin", Place: "prelude/Combines.td:276", Hash: 0xebd827b5acfaf36c, Pattern: "select/3 ugt/2,oneuse $x $y ^3 ^2"},
-	{Name: "blend_true", Place: "prelude/Combines.td:279", Hash: 0x3a68cc19d42235b0, Pattern: "blend/3 $,is=-1 $x $y"},
-	{Name: "blend_false", Place: "prelude/Combines.td:280", Hash: 0xf84c54db0279f27, Pattern: "blend/3 $,is=0 $x $y"},
-	{Name: "blend_not", Place: "prelude/Combines.td:281", Hash: 0x2425ccb5eecf9411, Pattern: "blend/3 xor/2 $mask $,is=-1 $x $y;;the type of (xor ...) to be the integer form of the type of (blend ...)"},
-	{Name: "fsub_zero", Place: "prelude/Combines.td:285", Hash: 0x7444868dca416200, Pattern: "fsub/2 $x $,is=0"},
-	{Name: "fadd_zero", Place: "prelude/Combines.td:286", Hash: 0x9f1786ba535ce1c1, Pattern: "fadd/2,flag=7:nsz $x $,is=0"},
-	{Name: "fadd_minus_zero", Place: "prelude/Combines.td:287", Hash: 0xf655552a8277f7e8, Pattern: "fadd/2 $x $c,imm;(eq (bitcast imm:$c), (shl 1, (sub (width $c), 1)));the integer form of the type of (fadd ...) to be as large as the type of (fadd ...), and the integer form of the type of (fadd ...) to be shaped as the type of (fadd ...)"},
-	{Name: "fmul_minus_one", Place: "prelude/Combines.td:288", Hash: 0x9dedfa47b879bfb5, Pattern: "fmul/2 $x $,is=-1"},
-	{Name: "fadd_fneg", Place: "prelude/Combines.td:289", Hash: 0x265f66fe1a07bc3b, Pattern: "fadd/2 $x fneg/1 $y"},
-	{Name: "fsub_fneg", Place: "prelude/Combines.td:290", Hash: 0xe3a84eecaf7576f, Pattern: "fsub/2 $x fneg/1 $y"},
-	{Name: "fabs_fneg", Place: "prelude/Combines.td:292", Hash: 0x3c2a4b2011c6cc50, Pattern: "fabs/1 fneg/1 $x"},
-	{Name: "fabs_fabs", Place: "prelude/Combines.td:292", Hash: 0xef98a6f8285760be, Pattern: "fabs/1 fabs/1 $x"},
-	{Name: "fptrunc_fpext", Place: "prelude/Combines.td:293", Hash: 0xc3f0a2f3397637e, Pattern: "fptrunc/1 fpext/1 $x;;the type of $x to be the same as the type of (fptrunc ...)"},
-	{Name: "uitofp_nneg", Place: "prelude/Combines.td:294", Hash: 0x2ba603f33ac47262, Pattern: "uitofp/1,flag=4:nneg $x;;the type of (uitofp ...) to be shaped as the type of $x"},
-	{Name: "uitofp_positive", Place: "prelude/Combines.td:295", Hash: 0x6af5db4fe898023f, Pattern: "uitofp/1 $x;(slt (known_zeros $x), 0);the type of (uitofp ...) to be shaped as the type of $x"},
-	{Name: "S_ADD_U32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:27", Hash: 0x5d5fa7a5fb0740c8, Pattern: "add/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_SUB_U32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:28", Hash: 0x1abccdf9d3152b3c, Pattern: "sub/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_MUL_I32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:29", Hash: 0xdb0e8f192e72e100, Pattern: "mul/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_MUL_HI_U32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:30", Hash: 0x4516ae535351f8cb, Pattern: "mulhu/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_MUL_HI_I32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:31", Hash: 0xcb08bb6522e85f75, Pattern: "mulhs/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_MIN_I32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:32", Hash: 0x739048f708f3b103, Pattern: "smin/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_MIN_U32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:33", Hash: 0x25ff71652b70c2f1, Pattern: "umin/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_MAX_I32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:34", Hash: 0xa2ecec3f6f07addb, Pattern: "smax/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_MAX_U32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:35", Hash: 0xb339d961cc125789, Pattern: "umax/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_ABS_I32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:36", Hash: 0xd3f179bd5db1b9d0, Pattern: "abs/1,type=i32 $a;;$r to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "S_AND_B32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:39", Hash: 0xfeb9fa471c54f353, Pattern: "and/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_OR_B32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:39", Hash: 0xe5885dd6b610c7d9, Pattern: "or/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_XOR_B32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:39", Hash: 0xd351dcd4892ef87b, Pattern: "xor/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_ANDN2_B32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:44", Hash: 0xff964d74b571212f, Pattern: "and/2,type=i32 $a xor/2 $b $,is=-1;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_LSHL_B32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:50", Hash: 0x2273d9959c27a279, Pattern: "shl/2,type=i32 $a and/2 $b $,is=31;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (shl i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:52", Hash: 0x2fc54022f23872c7, Pattern: "shl/2,type=i32 $a $b;;(shl ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i64 (shl i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:53", Hash: 0x47b35781c069b66f, Pattern: "shl/2,type=i64 $a $b;;(shl ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_LSHR_B32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:50", Hash: 0xed5cf7c4485e7d57, Pattern: "lshr/2,type=i32 $a and/2 $b $,is=31;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (lshr i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:52", Hash: 0x8da86c859fbd2b09, Pattern: "lshr/2,type=i32 $a $b;;(lshr ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i64 (lshr i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:53", Hash: 0xc2e7b17b9df38565, Pattern: "lshr/2,type=i64 $a $b;;(lshr ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "S_ASHR_I32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:50", Hash: 0x9a43a4b7b9e8c9c6, Pattern: "ashr/2,type=i32 $a and/2 $b $,is=31;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (ashr i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:52", Hash: 0xfd7727d825db5286, Pattern: "ashr/2,type=i32 $a $b;;(ashr ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i64 (ashr i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:53", Hash: 0xb0fe8a59af882f96, Pattern: "ashr/2,type=i64 $a $b;;(ashr ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (and (lshr i32:$a, shift:$at), low_mask:$m))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:65", Hash: 0x9717017ba41a069b, Pattern: "and/2,type=i32 lshr/2 $a $at,imm,unsigned=1:31 $m,imm;(and (eq (ctpop (add low_mask:$m, 1)), 1), (ne $m, 0));(and ...) to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "(i32 (ashr (shl i32:$a, shift:$up), shift:$down))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:66", Hash: 0x97caf2b25a65674d, Pattern: "ashr/2,type=i32 shl/2 $a $up,imm,unsigned=1:31 $down,imm,unsigned=1:31;(ule shift:$up, shift:$down);(ashr ...) to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "S_BREV_B32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:69", Hash: 0xc3b04eb38fc9d805, Pattern: "bitreverse/1,type=i32 $a;;$r to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "S_BCNT1_I32_B32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:70", Hash: 0xbde0ad3bfa366f5e, Pattern: "ctpop/1,type=i32 $a;;$r to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "S_FF1_I32_B32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:71", Hash: 0x23b65a3c3d24c005, Pattern: "select/3,type=i32 eq/2,type=i1 $a $,is=0 $,is=-1 cttz/1 ^2;;$r to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "S_FLBIT_I32_B32", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:72", Hash: 0x67f905a221c1862b, Pattern: "select/3,type=i32 eq/2,type=i1 $a $,is=0 $,is=-1 ctlz/1 ^2;;$r to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "(i32 (cttz_nonzero i32:$a))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:73", Hash: 0x1849d243f1353ba2, Pattern: "cttz_nonzero/1,type=i32 $a;;(cttz_nonzero ...) to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "(i32 (ctlz_nonzero i32:$a))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:74", Hash: 0x2931275c87321660, Pattern: "ctlz_nonzero/1,type=i32 $a;;(ctlz_nonzero ...) to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "(i32 (cttz i32:$a))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:75", Hash: 0xbde06314c746b1d1, Pattern: "cttz/1,type=i32 $a;;(cttz ...) to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "(i32 (ctlz i32:$a))", Kind: target.SelectionRule, Place: "AMDGPU/Scalar.td:76", Hash: 0x197e85417d52c0eb, Pattern: "ctlz/1,type=i32 $a;;(ctlz ...) to be in scalar registers, and $a to be in scalar registers"},
-	{Name: "V_ADD_U32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:13", Hash: 0x7dab2131af2d8915, Pattern: "add/2,type=i32 $a $b;;(add ...) to be in vector registers"},
-	{Name: "V_SUB_U32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:14", Hash: 0xae2afc1971ac5da3, Pattern: "sub/2,type=i32 $a $b;;(sub ...) to be in vector registers"},
-	{Name: "V_AND_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:16", Hash: 0x9db19b23fa9b81b6, Pattern: "and/2,type=i32 $a $b;;(and ...) to be in vector registers"},
-	{Name: "V_OR_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:17", Hash: 0xbd4802b9797b717e, Pattern: "or/2,type=i32 $a $b;;(or ...) to be in vector registers"},
-	{Name: "V_XOR_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:18", Hash: 0x49bd77c2b6f11f7a, Pattern: "xor/2,type=i32 $a $b;;(xor ...) to be in vector registers"},
-	{Name: "V_MIN_I32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:19", Hash: 0xfea6d104d5245d9e, Pattern: "smin/2,type=i32 $a $b;;(smin ...) to be in vector registers"},
-	{Name: "V_MAX_I32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:20", Hash: 0xd5127d9b9e15a8a2, Pattern: "smax/2,type=i32 $a $b;;(smax ...) to be in vector registers"},
-	{Name: "V_MIN_U32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:21", Hash: 0xb538593d697165a0, Pattern: "umin/2,type=i32 $a $b;;(umin ...) to be in vector registers"},
-	{Name: "V_MAX_U32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:22", Hash: 0x22555442dfea88ac, Pattern: "umax/2,type=i32 $a $b;;(umax ...) to be in vector registers"},
-	{Name: "(i32 (abs i32:$a))", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:23", Hash: 0xc0c59f16f4a8144d, Pattern: "abs/1,type=i32 $a;;(abs ...) to be in vector registers"},
-	{Name: "V_LSHLREV_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:26", Hash: 0x35829471ac6613f9, Pattern: "shl/2,type=i32 $a and/2 $b $,is=31;;(shl ...) to be in vector registers"},
-	{Name: "(i32 (shl i32:$a, i32:$b))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:28", Hash: 0x9740180c412ae907, Pattern: "shl/2,type=i32 $a $b;;(shl ...) to be in vector registers"},
-	{Name: "(i64 (shl i64:$a, i64:$b))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:29", Hash: 0x6ab6daff546cce2d, Pattern: "shl/2,type=i64 $a $b;;(shl ...) to be in vector registers"},
-	{Name: "V_LSHRREV_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:26", Hash: 0xa67be30ac5b2d3f7, Pattern: "lshr/2,type=i32 $a and/2 $b $,is=31;;(lshr ...) to be in vector registers"},
-	{Name: "(i32 (lshr i32:$a, i32:$b))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:28", Hash: 0xb6ae978dfa183149, Pattern: "lshr/2,type=i32 $a $b;;(lshr ...) to be in vector registers"},
-	{Name: "(i64 (lshr i64:$a, i64:$b))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:29", Hash: 0xcc75d6fd52c3ec53, Pattern: "lshr/2,type=i64 $a $b;;(lshr ...) to be in vector registers"},
-	{Name: "V_ASHRREV_I32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:26", Hash: 0x6625637466c6ae88, Pattern: "ashr/2,type=i32 $a and/2 $b $,is=31;;(ashr ...) to be in vector registers"},
-	{Name: "(i32 (ashr i32:$a, i32:$b))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:28", Hash: 0xf4ce061624d0df36, Pattern: "ashr/2,type=i32 $a $b;;(ashr ...) to be in vector registers"},
-	{Name: "(i64 (ashr i64:$a, i64:$b))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:29", Hash: 0xdea94662d6a20f0, Pattern: "ashr/2,type=i64 $a $b;;(ashr ...) to be in vector registers"},
-	{Name: "V_ADD3_U32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:35", Hash: 0x75f519094753eb88, Pattern: "add/2,type=i32 add/2 $a $b $c;;(add ...) to be in vector registers"},
-	{Name: "V_LSHL_ADD_U32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:36", Hash: 0x9632a1191f19ff5f, Pattern: "add/2,type=i32 shl/2 $a and/2 $b $,is=31 $c;;(add ...) to be in vector registers"},
-	{Name: "V_LSHL_OR_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:37", Hash: 0x74d66658232c464a, Pattern: "or/2,type=i32 shl/2 $a and/2 $b $,is=31 $c;;(or ...) to be in vector registers"},
-	{Name: "(i32 (add (shl i32:$a, i32:$b), i32:$c))", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:38", Hash: 0x16b4f2a9b5063cc5, Pattern: "add/2,type=i32 shl/2 $a $b $c;;(add ...) to be in vector registers"},
-	{Name: "(i32 (or (shl i32:$a, i32:$b), i32:$c))", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:39", Hash: 0xf79a57bf4e823b90, Pattern: "or/2,type=i32 shl/2 $a $b $c;;(or ...) to be in vector registers"},
-	{Name: "V_ALIGNBIT_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:40", Hash: 0xf89fb895137a5ac5, Pattern: "fshr/3,type=i32 $a $b $c;;(fshr ...) to be in vector registers"},
-	{Name: "(i32 (fshl i32:$a, i32:$b, shift:$n))", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:41", Hash: 0x846798988d2d34fd, Pattern: "fshl/3,type=i32 $a $b $n,imm,unsigned=1:31;;(fshl ...) to be in vector registers"},
-	{Name: "(i32 (rotr i32:$a, i32:$n))", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:42", Hash: 0x7e1988c6c18ae32a, Pattern: "rotr/2,type=i32 $a $n;;(rotr ...) to be in vector registers"},
-	{Name: "(i32 (and (lshr i32:$a, shift:$at), low_mask:$m))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:48", Hash: 0xe754ccf0c5669fc5, Pattern: "and/2,type=i32 lshr/2 $a $at,imm,unsigned=1:31 $m,imm;(and (eq (ctpop (add low_mask:$m, 1)), 1), (ne $m, 0));(and ...) to be in vector registers"},
-	{Name: "(i32 (ashr (shl i32:$a, shift:$up), shift:$down))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:49", Hash: 0x90c5f061df76ccb3, Pattern: "ashr/2,type=i32 shl/2 $a $up,imm,unsigned=1:31 $down,imm,unsigned=1:31;(ule shift:$up, shift:$down);(ashr ...) to be in vector registers"},
-	{Name: "V_BFREV_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:51", Hash: 0x3812082dd7daf5de, Pattern: "bitreverse/1,type=i32 $a;;(bitreverse ...) to be in vector registers"},
-	{Name: "V_BCNT_U32_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:52", Hash: 0xc100f004d03a8dae, Pattern: "add/2,type=i32 ctpop/1 $a $b;;(add ...) to be in vector registers"},
-	{Name: "V_FFBL_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:53", Hash: 0x76cc50e9759493f6, Pattern: "select/3,type=i32 eq/2,type=i1 $a $,is=0 $,is=-1 cttz/1 ^2;;(select ...) to be in vector registers"},
-	{Name: "V_FFBH_U32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:54", Hash: 0xf58d2aa9fb6af79d, Pattern: "select/3,type=i32 eq/2,type=i1 $a $,is=0 $,is=-1 ctlz/1 ^2;;(select ...) to be in vector registers"},
-	{Name: "(i32 (ctpop i32:$a))", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:55", Hash: 0xaa6cfa43ccda1f24, Pattern: "ctpop/1,type=i32 $a;;(ctpop ...) to be in vector registers"},
-	{Name: "(i32 (cttz_nonzero i32:$a))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:56", Hash: 0xbe47a2710edaeb05, Pattern: "cttz_nonzero/1,type=i32 $a;;(cttz_nonzero ...) to be in vector registers"},
-	{Name: "(i32 (ctlz_nonzero i32:$a))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:57", Hash: 0xd8c7495823a38936, Pattern: "ctlz_nonzero/1,type=i32 $a;;(ctlz_nonzero ...) to be in vector registers"},
-	{Name: "(i32 (cttz i32:$a))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:58", Hash: 0xe0c26eb66659c63f, Pattern: "cttz/1,type=i32 $a;;(cttz ...) to be in vector registers"},
-	{Name: "(i32 (ctlz i32:$a))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:59", Hash: 0x6e9269b3cfee46f6, Pattern: "ctlz/1,type=i32 $a;;(ctlz ...) to be in vector registers"},
-	{Name: "V_MUL_LO_U32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:63", Hash: 0x9b1126f494bafaef, Pattern: "mul/2,type=i32 $a $b;;(mul ...) to be in vector registers"},
-	{Name: "V_MUL_HI_U32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:64", Hash: 0x6b7ed57ace6beba8, Pattern: "mulhu/2,type=i32 $a $b;;(mulhu ...) to be in vector registers"},
-	{Name: "V_MUL_HI_I32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:65", Hash: 0xae0a517168d6f5e, Pattern: "mulhs/2,type=i32 $a $b;;(mulhs ...) to be in vector registers"},
-	{Name: "V_MUL_U32_U24", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:76", Hash: 0x4964f16aeaaacc83, Pattern: "mul_u24/2 $a $b;;(mul_u24 ...) to be in vector registers"},
-	{Name: "V_MUL_I32_I24", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:77", Hash: 0xd99122f33bcf16e7, Pattern: "mul_i24/2 $a $b;;(mul_i24 ...) to be in vector registers"},
-	{Name: "V_MUL_HI_U32_U24", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:78", Hash: 0x26571b09934dfe4c, Pattern: "mulhi_u24/2 $a $b;;(mulhi_u24 ...) to be in vector registers"},
-	{Name: "V_MUL_HI_I32_I24", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:79", Hash: 0x7232b093e85017a0, Pattern: "mulhi_i24/2 $a $b;;(mulhi_i24 ...) to be in vector registers"},
-	{Name: "V_MAD_U32_U24", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:80", Hash: 0x7fa8adfd08330955, Pattern: "add/2 mul_u24/2 $a $b $c;;(add ...) to be in vector registers"},
-	{Name: "V_MAD_I32_I24", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:81", Hash: 0xa18fd3f2d90f0de9, Pattern: "add/2 mul_i24/2 $a $b $c;;(add ...) to be in vector registers"},
-	{Name: "(i32 (mul i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:85", Hash: 0x3e867d43e7d4bf93, Pattern: "mul/2,type=i32 $a $b;(eq (lshr (and (known_zeros i32:$a), (known_zeros i32:$b)), 24), 255);(mul ...) to be in vector registers"},
-	{Name: "(i32 (mul i32:$a, i32:$b))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:86", Hash: 0xb15b8e897a574601, Pattern: "mul/2,type=i32 $a $b;(ugt (umin (sign_bits i32:$a), (sign_bits i32:$b)), 8);(mul ...) to be in vector registers"},
-	{Name: "(i32 (add (mul i32:$a, i32:$b), i32:$c))", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:87", Hash: 0x2182004af9fa1be9, Pattern: "add/2,type=i32 mul/2 $a $b $c;(eq (lshr (and (known_zeros i32:$a), (known_zeros i32:$b)), 24), 255);(add ...) to be in vector registers"},
-	{Name: "(i32 (add (mul i32:$a, i32:$b), i32:$c))#2", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:88", Hash: 0x63874e37716c4077, Pattern: "add/2,type=i32 mul/2 $a $b $c;(ugt (umin (sign_bits i32:$a), (sign_bits i32:$b)), 8);(add ...) to be in vector registers"},
-	{Name: "(i32 (udiv i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:107", Hash: 0xb615d3c8a70fcabe, Pattern: "udiv/2,type=i32 $a $b;;(udiv ...) to be in vector registers"},
-	{Name: "sdiv_by_udiv", Kind: target.ExpansionRule, Place: "AMDGPU/Vector.td:109", Hash: 0xee9e267e03f4bbcc, Pattern: "sdiv/2,type=i32 $a $b"},
-	{Name: "srem_by_urem", Kind: target.ExpansionRule, Place: "AMDGPU/Vector.td:110", Hash: 0xb6cb1f6e764707b8, Pattern: "srem/2,type=i32 $a $b"},
-	{Name: "V_READFIRSTLANE_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:115", Hash: 0x46fbcbef0d256823, Pattern: "first_lane/1 $a"},
-	{Name: "(i32 (read_lane i32:$a, i32:$lane))", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:122", Hash: 0xeb1ff242e82a8c8d, Pattern: "read_lane/2 $a $lane"},
-	{Name: "V_MBCNT_LO_U32_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:130", Hash: 0x347ae67aba85244d, Pattern: "mbcnt_lo/2 $a $b"},
-	{Name: "V_MBCNT_HI_U32_B32", Kind: target.SelectionRule, Place: "AMDGPU/Vector.td:131", Hash: 0x2b76784f363749cd, Pattern: "mbcnt_hi/2 $a $b"},
-	{Name: "V_ADD_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:3", Hash: 0x9439babc1d1bc7ef, Pattern: "fadd/2,type=f32 $a $b;;(fadd ...) to be in vector registers"},
-	{Name: "V_SUB_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:4", Hash: 0x41c90cbfcf745905, Pattern: "fsub/2,type=f32 $a $b;;(fsub ...) to be in vector registers"},
-	{Name: "V_MUL_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:6", Hash: 0xe37efe5def04c0dd, Pattern: "fmul/2,type=f32 $a $b;;(fmul ...) to be in vector registers"},
-	{Name: "V_FMA_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:7", Hash: 0xf4c6ade2e6ce9869, Pattern: "fma/3,type=f32 $a $b $c;;(fma ...) to be in vector registers"},
-	{Name: "V_ADD_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:8", Hash: 0xba24d96e32f7c145, Pattern: "fadd/2,type=f64 $a $b;;(fadd ...) to be in vector registers"},
-	{Name: "V_SUB_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:9", Hash: 0x227f52ff23e32787, Pattern: "fsub/2,type=f64 $a $b;;(fsub ...) to be in vector registers"},
-	{Name: "V_MUL_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:10", Hash: 0x65656e2d58d3e96f, Pattern: "fmul/2,type=f64 $a $b;;(fmul ...) to be in vector registers"},
-	{Name: "V_FMA_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:11", Hash: 0x20cfb532fc7b9ed, Pattern: "fma/3,type=f64 $a $b $c;;(fma ...) to be in vector registers"},
-	{Name: "V_FLOOR_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:14", Hash: 0x6f03f9fcb8fcdde7, Pattern: "floor/1,type=f32 $a;;(floor ...) to be in vector registers"},
-	{Name: "V_FLOOR_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:15", Hash: 0x47d05361a10ae6af, Pattern: "floor/1,type=f64 $a;;(floor ...) to be in vector registers"},
-	{Name: "V_CEIL_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:14", Hash: 0x64ef37ae74cf104d, Pattern: "ceil/1,type=f32 $a;;(ceil ...) to be in vector registers"},
-	{Name: "V_CEIL_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:15", Hash: 0x511693a7b8a081d, Pattern: "ceil/1,type=f64 $a;;(ceil ...) to be in vector registers"},
-	{Name: "V_TRUNC_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:14", Hash: 0x32061c32a2c36527, Pattern: "ftrunc/1,type=f32 $a;;(ftrunc ...) to be in vector registers"},
-	{Name: "V_TRUNC_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:15", Hash: 0x7cfe2ae6eaab23af, Pattern: "ftrunc/1,type=f64 $a;;(ftrunc ...) to be in vector registers"},
-	{Name: "V_RNDNE_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:14", Hash: 0x27bcc10973a000b0, Pattern: "roundeven/1,type=f32 $a;;(roundeven ...) to be in vector registers"},
-	{Name: "V_RNDNE_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:15", Hash: 0x45b1bec546ee1978, Pattern: "roundeven/1,type=f64 $a;;(roundeven ...) to be in vector registers"},
-	{Name: "V_CVT_F32_OF_I32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:26", Hash: 0x360fab670e4610e0, Pattern: "sitofp/1,type=f32 $a,type=i32;;(sitofp ...) to be in vector registers"},
-	{Name: "V_CVT_F32_OF_U32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:27", Hash: 0x30e2a31402a82806, Pattern: "uitofp/1,type=f32 $a,type=i32;;(uitofp ...) to be in vector registers"},
-	{Name: "(i32 (fptosi f32:$a))", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:32", Hash: 0xa7eb36eced7c5ba3, Pattern: "fptosi/1,type=i32 $a,type=f32;;(fptosi ...) to be in vector registers"},
-	{Name: "(i32 (fptoui f32:$a))", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:33", Hash: 0xcaa1d8f6cc664105, Pattern: "fptoui/1,type=i32 $a,type=f32;;(fptoui ...) to be in vector registers"},
-	{Name: "V_CVT_F64_OF_I32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:26", Hash: 0xe6fcb3c44cb9c23e, Pattern: "sitofp/1,type=f64 $a,type=i32;;(sitofp ...) to be in vector registers"},
-	{Name: "V_CVT_F64_OF_U32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:27", Hash: 0x2bf2b4e762d7a24c, Pattern: "uitofp/1,type=f64 $a,type=i32;;(uitofp ...) to be in vector registers"},
-	{Name: "(i32 (fptosi f64:$a))", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:32", Hash: 0x58080cbf3dbb4054, Pattern: "fptosi/1,type=i32 $a,type=f64;;(fptosi ...) to be in vector registers"},
-	{Name: "(i32 (fptoui f64:$a))", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:33", Hash: 0x4f21a1cbdd68e98a, Pattern: "fptoui/1,type=i32 $a,type=f64;;(fptoui ...) to be in vector registers"},
-	{Name: "V_CVT_F64_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:37", Hash: 0x8b4c5b7076292899, Pattern: "fpext/1,type=f64 $a,type=f32;;(fpext ...) to be in vector registers"},
-	{Name: "V_CVT_F32_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:38", Hash: 0xe368aa7bddc3ab41, Pattern: "fptrunc/1,type=f32 $a,type=f64;;(fptrunc ...) to be in vector registers"},
-	{Name: "sitofp_by_words", Kind: target.ExpansionRule, Place: "AMDGPU/Floats.td:46", Hash: 0xab04b939c9fa4da1, Pattern: "sitofp/1,type=f64 $a,type=i64"},
-	{Name: "uitofp_by_words", Kind: target.ExpansionRule, Place: "AMDGPU/Floats.td:46", Hash: 0x18d0df8bac39de15, Pattern: "uitofp/1,type=f64 $a,type=i64"},
-	{Name: "uitofp_by_double", Kind: target.ExpansionRule, Place: "AMDGPU/Floats.td:48", Hash: 0x87a272bdc297a347, Pattern: "uitofp/1,type=f32 $a,type=i64"},
-	{Name: "sitofp_by_double", Kind: target.ExpansionRule, Place: "AMDGPU/Floats.td:49", Hash: 0xc8997562ecad7aa3, Pattern: "sitofp/1,type=f32 $a,type=i64"},
-	{Name: "fptosi_by_words", Kind: target.ExpansionRule, Place: "AMDGPU/Floats.td:52", Hash: 0xa08566bfb69d149f, Pattern: "fptosi/1,type=i64 $a,type=f64"},
-	{Name: "fptosi_by_double", Kind: target.ExpansionRule, Place: "AMDGPU/Floats.td:54", Hash: 0x65c8f0771628b908, Pattern: "fptosi/1,type=i64 $a,type=f32"},
-	{Name: "fptoui_by_words", Kind: target.ExpansionRule, Place: "AMDGPU/Floats.td:52", Hash: 0x433f6dda24f6a047, Pattern: "fptoui/1,type=i64 $a,type=f64"},
-	{Name: "fptoui_by_double", Kind: target.ExpansionRule, Place: "AMDGPU/Floats.td:54", Hash: 0x777db3fd4437eb78, Pattern: "fptoui/1,type=i64 $a,type=f32"},
-	{Name: "V_DIV_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:63", Hash: 0xbc5cbf56ddd315a8, Pattern: "fdiv/2,type=f32,when=0:1 $a $b;;(fdiv ...) to be in vector registers"},
-	{Name: "V_DIV_F32_ANY_MODE", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:65", Hash: 0x37968bf0158c4c3b, Pattern: "fdiv/2,type=f32,when=1:0 $a $b;;(fdiv ...) to be in vector registers"},
-	{Name: "V_DIV_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:75", Hash: 0xcc1ff9b2652470a1, Pattern: "fdiv/2,type=f64 $a $b;;(fdiv ...) to be in vector registers"},
-	{Name: "V_SQRT_F32", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:63", Hash: 0x19b845e7055826ee, Pattern: "sqrt/1,type=f32,when=0:1 $a;;(sqrt ...) to be in vector registers"},
-	{Name: "V_SQRT_F32_ANY_MODE", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:65", Hash: 0x45c245336e706593, Pattern: "sqrt/1,type=f32,when=1:0 $a;;(sqrt ...) to be in vector registers"},
-	{Name: "V_SQRT_F64", Kind: target.SelectionRule, Place: "AMDGPU/Floats.td:92", Hash: 0x48b5961ea2774301, Pattern: "sqrt/1,type=f64 $a;;(sqrt ...) to be in vector registers"},
-	{Name: "V_CNDMASK_B32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:3", Hash: 0x350996cde247412f, Pattern: "select/3,type=i32 $c,type=i1 $a $b;;(select ...) to be in vector registers"},
-	{Name: "(f32 (select i1:$c, f32:$a, f32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:4", Hash: 0xae298abb517ce430, Pattern: "select/3,type=f32 $c,type=i1 $a $b;;(select ...) to be in vector registers"},
-	{Name: "(i32 (select i1:$c, i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:16", Hash: 0xbf2e8c1d02b2cbf5, Pattern: "select/3,type=i32 $c,type=i1 $a $b;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(brcond i1:$c)", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:17", Hash: 0x9efd19a12fedf8c, Pattern: "brcond/1 $c"},
-	{Name: "(i64 (ballot i1:$c))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:18", Hash: 0xd732136c6ed9214e, Pattern: "ballot/1 $c"},
-	{Name: "(i1 (eq i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0xc566ef63534f34a4, Pattern: "eq/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (eq i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0x97954da87e0b940e, Pattern: "select/3,type=i32 eq/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (eq i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0x6801c2be0baaed95, Pattern: "brcond/1 eq/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i1 (eq i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0xdfceb3339bd115fb, Pattern: "eq/2,type=i1 $a,type=i64 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (eq i64:$a, i64:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0x20ce716972b1ee09, Pattern: "select/3,type=i32 eq/2,type=i1 $a,type=i64 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (eq i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0x258c41a3470bb8d6, Pattern: "brcond/1 eq/2 $a,type=i64 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "V_CMP_EQ_U32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x9032a4cb150da4e4, Pattern: "eq/2,type=i1 $a,type=i32 $b"},
-	{Name: "V_CMP_EQ_U64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xed5be21d702f2451, Pattern: "eq/2,type=i1 $a,type=i64 $b"},
-	{Name: "(i1 (ne i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0xb380446b8ea553ec, Pattern: "ne/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (ne i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0xe4e5144592ec973a, Pattern: "select/3,type=i32 ne/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (ne i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0x59e56958064d6c4d, Pattern: "brcond/1 ne/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i1 (ne i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0x75ab3c4a91cb29cb, Pattern: "ne/2,type=i1 $a,type=i64 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (ne i64:$a, i64:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0xcd2056926de6abad, Pattern: "select/3,type=i32 ne/2,type=i1 $a,type=i64 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (ne i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0xe1eec235c48b24a6, Pattern: "brcond/1 ne/2 $a,type=i64 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "V_CMP_NE_U32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x9ffe96281847f24e, Pattern: "ne/2,type=i1 $a,type=i32 $b"},
-	{Name: "V_CMP_NE_U64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x6a279bd5aa11adcf, Pattern: "ne/2,type=i1 $a,type=i64 $b"},
-	{Name: "(i1 (ult i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0x7539dfe0ff20bf35, Pattern: "ult/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (ult i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0x942391b7577f1437, Pattern: "select/3,type=i32 ult/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (ult i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0xc1b911ec5f9e41e0, Pattern: "brcond/1 ult/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "V_CMP_LT_U32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xaeb2a5718da79a5, Pattern: "ult/2,type=i1 $a,type=i32 $b"},
-	{Name: "V_CMP_LT_U64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x74abbcadb2cbcc34, Pattern: "ult/2,type=i1 $a,type=i64 $b"},
-	{Name: "(i1 (ule i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0xf77496319b3c905d, Pattern: "ule/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (ule i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0xf2c22efacea7cd3f, Pattern: "select/3,type=i32 ule/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (ule i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0x4d6c4421d5d3820c, Pattern: "brcond/1 ule/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "V_CMP_LE_U32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xfb044a7dbd7d4c73, Pattern: "ule/2,type=i1 $a,type=i32 $b"},
-	{Name: "V_CMP_LE_U64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x44fab340a8917dd6, Pattern: "ule/2,type=i1 $a,type=i64 $b"},
-	{Name: "(i1 (ugt i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0x92ebd33086ff0c35, Pattern: "ugt/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (ugt i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0x33292323926addb3, Pattern: "select/3,type=i32 ugt/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (ugt i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0xb22cadde7b799980, Pattern: "brcond/1 ugt/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "V_CMP_GT_U32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x8a3bff99fc9ca14f, Pattern: "ugt/2,type=i1 $a,type=i32 $b"},
-	{Name: "V_CMP_GT_U64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xba51374394e5c4e2, Pattern: "ugt/2,type=i1 $a,type=i64 $b"},
-	{Name: "(i1 (uge i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0x792593818c218d55, Pattern: "uge/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (uge i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0x1574f6ef358396bb, Pattern: "select/3,type=i32 uge/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (uge i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0xbcbe7d5f8f2e4f44, Pattern: "brcond/1 uge/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "V_CMP_GE_U32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x3efb6a62fb1b0b7d, Pattern: "uge/2,type=i1 $a,type=i32 $b"},
-	{Name: "V_CMP_GE_U64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xc3628ee2bc18d0fc, Pattern: "uge/2,type=i1 $a,type=i64 $b"},
-	{Name: "(i1 (slt i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0xf85245ea48a7d293, Pattern: "slt/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (slt i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0xa502e8a06324dcc5, Pattern: "select/3,type=i32 slt/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (slt i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0xe4ea0031777387fe, Pattern: "brcond/1 slt/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "V_CMP_LT_I32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xe2ab05ed06ae197f, Pattern: "slt/2,type=i1 $a,type=i32 $b"},
-	{Name: "V_CMP_LT_I64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x8bb32a0576f8e7a, Pattern: "slt/2,type=i1 $a,type=i64 $b"},
-	{Name: "(i1 (sle i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0x7272c561e6cfecdb, Pattern: "sle/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (sle i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0x7698205855776295, Pattern: "select/3,type=i32 sle/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (sle i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0x86b4806659f34ffa, Pattern: "brcond/1 sle/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "V_CMP_LE_I32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xe4116f7c780e50a5, Pattern: "sle/2,type=i1 $a,type=i32 $b"},
-	{Name: "V_CMP_LE_I64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x51c4058e404fec3c, Pattern: "sle/2,type=i1 $a,type=i64 $b"},
-	{Name: "(i1 (sgt i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0x3b98f376d023a09b, Pattern: "sgt/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (sgt i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0x32bbe1711c1e3f71, Pattern: "select/3,type=i32 sgt/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (sgt i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0xdbffc06426dd282e, Pattern: "brcond/1 sgt/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "V_CMP_GT_I32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xdff3f14dbd8640d1, Pattern: "sgt/2,type=i1 $a,type=i32 $b"},
-	{Name: "V_CMP_GT_I64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xed6105868a6fc808, Pattern: "sgt/2,type=i1 $a,type=i64 $b"},
-	{Name: "(i1 (sge i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:23", Hash: 0x64f340e5652b8f83, Pattern: "sge/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "(i32 (select (sge i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:24", Hash: 0xc7bdd6be1d36c399, Pattern: "select/3,type=i32 sge/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers"},
-	{Name: "(brcond (sge i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:25", Hash: 0xaa41acdd1446f92a, Pattern: "brcond/1 sge/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers"},
-	{Name: "V_CMP_GE_I32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x95fd85f2e781ca0f, Pattern: "sge/2,type=i1 $a,type=i32 $b"},
-	{Name: "V_CMP_GE_I64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xb461993227d2be0a, Pattern: "sge/2,type=i1 $a,type=i64 $b"},
-	{Name: "V_CMP_EQ_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x3f699da54fa365a0, Pattern: "foeq/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_EQ_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x46f4329a2c7d98bd, Pattern: "foeq/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_LG_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x7e6621f43a1385e, Pattern: "fone/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_LG_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x6356cd9a942ddd4f, Pattern: "fone/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_O_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x39c3198c71aad985, Pattern: "ford/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_O_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x382f52323bc9b07c, Pattern: "ford/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_U_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x914fe7d019fd90ea, Pattern: "funo/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_U_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xeda0014cce9918fb, Pattern: "funo/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_NLG_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x8fea1c9a259f07b9, Pattern: "fueq/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_NLG_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x32f5c4c82fbf7ed8, Pattern: "fueq/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_NEQ_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x9a42cb75f7b680c1, Pattern: "fune/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_NEQ_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xcf3f0826da5bb680, Pattern: "fune/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_LT_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x46bfd4ed462ea5e4, Pattern: "folt/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_LT_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xfdeaf008ab245711, Pattern: "folt/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_LE_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x5466f0e3489a8d56, Pattern: "fole/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_LE_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x9639e402191fe79f, Pattern: "fole/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_GT_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xfbe058a1efeac5aa, Pattern: "fogt/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_GT_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x8e22278a96fab443, Pattern: "fogt/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_GE_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xa86cefe5e3833944, Pattern: "foge/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_GE_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x29bf94657e101021, Pattern: "foge/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_NGE_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x569af29682f87524, Pattern: "fult/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_NGE_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xa1d8ad8702040749, Pattern: "fult/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_NGT_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x5893c934b398c42c, Pattern: "fule/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_NGT_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x8fe3c857e7293d99, Pattern: "fule/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_NLE_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xc36e20fef2537de8, Pattern: "fugt/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_NLE_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xd39fd263b917e645, Pattern: "fugt/2,type=i1 $a,type=f64 $b"},
-	{Name: "V_CMP_NLT_F32", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0xdbd0594d02ccda30, Pattern: "fuge/2,type=i1 $a,type=f32 $b"},
-	{Name: "V_CMP_NLT_F64", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:30", Hash: 0x285249b5f2d983e5, Pattern: "fuge/2,type=i1 $a,type=f64 $b"},
-	{Name: "(i1 (and i1:$a, i1:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:60", Hash: 0xa0a5f5715612292a, Pattern: "and/2,type=i1 $a $b"},
-	{Name: "(i1 (and i1:$a, (xor i1:$b, -1)))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:61", Hash: 0x349e41a3bbae2ab0, Pattern: "and/2,type=i1 $a xor/2 $b $,is=-1"},
-	{Name: "(i1 (or i1:$a, i1:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:62", Hash: 0xebfec936a8947eac, Pattern: "or/2,type=i1 $a $b"},
-	{Name: "(i1 (xor i1:$a, i1:$b))", Kind: target.SelectionRule, Place: "AMDGPU/Conditions.td:63", Hash: 0x363060ef30f7686, Pattern: "xor/2,type=i1 $a $b"},
-	{Name: "select_of_doubles", Kind: target.LoweringRule, Place: "AMDGPU/Conditions.td:64", Hash: 0x83295f39329d7c66, Pattern: "select/3,type=f64 $c,type=i1 $a $b"},
-	{Name: "select_of_masks", Kind: target.LoweringRule, Place: "AMDGPU/Conditions.td:65", Hash: 0xf1727c3f88cbfb36, Pattern: "select/3,type=i1 $c,type=i1 $a $b"},
-	{Name: "zext_of_mask", Kind: target.LoweringRule, Place: "AMDGPU/Conditions.td:67", Hash: 0xe7d904a775291d09, Pattern: "zext/1,type=i32 $c,type=i1"},
-	{Name: "anyext_of_mask", Kind: target.LoweringRule, Place: "AMDGPU/Conditions.td:68", Hash: 0xc8f0e79355c1a5b9, Pattern: "anyext/1,type=i32 $c,type=i1"},
-	{Name: "sext_of_mask", Kind: target.LoweringRule, Place: "AMDGPU/Conditions.td:69", Hash: 0x1bf0247ef9284f99, Pattern: "sext/1,type=i32 $c,type=i1"},
-	{Name: "mask_of_word", Kind: target.LoweringRule, Place: "AMDGPU/Conditions.td:70", Hash: 0xae720c912f199753, Pattern: "trunc/1,type=i1 $a,type=i32"},
-	{Name: "mask_of_pair", Kind: target.LoweringRule, Place: "AMDGPU/Conditions.td:71", Hash: 0x1e24d5a773aae820, Pattern: "trunc/1,type=i1 $a,type=i64"},
-	{Name: "lo_of_pair", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:15", Hash: 0x3e8dfa4abc0ac7c9, Pattern: "trunc/1,type=i32 pair/2,type=i64 $a,type=i32 $b"},
-	{Name: "hi_of_pair", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:16", Hash: 0x9c8ed0a68acacfbc, Pattern: "high_half/1,type=i32 pair/2,type=i64 $a,type=i32 $b"},
-	{Name: "lo_of_anyext", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:17", Hash: 0xd7771a6dcf5e5760, Pattern: "trunc/1,type=i32 anyext/1,type=i64 $a,type=i32"},
-	{Name: "add_word_zero", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:19", Hash: 0x57d10275efca4a99, Pattern: "add/2,type=i32 $a $,is=0"},
-	{Name: "sub_word_zero", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:19", Hash: 0x6eda245d5b1a4a82, Pattern: "sub/2,type=i32 $a $,is=0"},
-	{Name: "or_word_zero", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:19", Hash: 0x7fd3109cf2aec6ad, Pattern: "or/2,type=i32 $a $,is=0"},
-	{Name: "xor_word_zero", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:19", Hash: 0xc47dea17efd283ab, Pattern: "xor/2,type=i32 $a $,is=0"},
-	{Name: "shl_word_zero", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:19", Hash: 0xbbc4d51dddb5937, Pattern: "shl/2,type=i32 $a $,is=0"},
-	{Name: "lshr_word_zero", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:19", Hash: 0xf67a358d036eebcf, Pattern: "lshr/2,type=i32 $a $,is=0"},
-	{Name: "ashr_word_zero", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:19", Hash: 0x525534f811690ea8, Pattern: "ashr/2,type=i32 $a $,is=0"},
-	{Name: "and_word_zero", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:21", Hash: 0xa70827d3801dc54e, Pattern: "and/2,type=i32 $a $,is=0"},
-	{Name: "mul_word_zero", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:21", Hash: 0x14bcec7607168d5d, Pattern: "mul/2,type=i32 $a $,is=0"},
-	{Name: "mulhu_word_zero", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:21", Hash: 0xadbcd818fd349846, Pattern: "mulhu/2,type=i32 $a $,is=0"},
-	{Name: "and_word_ones", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:22", Hash: 0xe8c9766a2f560dcf, Pattern: "and/2,type=i32 $a $,is=-1"},
-	{Name: "mul_word_one", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:23", Hash: 0x2a027b3017cf520b, Pattern: "mul/2,type=i32 $a $,is=1"},
-	{Name: "select_same_word", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:24", Hash: 0x5b5c19478a54ce46, Pattern: "select/3,type=i32 $c,type=i1 $a ^2"},
-	{Name: "split_and", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:27", Hash: 0x4e516bd7e1c6d8d2, Pattern: "and/2,type=i64 $a $b"},
-	{Name: "split_or", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:27", Hash: 0x78b5f185d32c4fbe, Pattern: "or/2,type=i64 $a $b"},
-	{Name: "split_xor", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:27", Hash: 0xb9851153d9842aca, Pattern: "xor/2,type=i64 $a $b"},
-	{Name: "split_select", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:28", Hash: 0x7834812c67c8912c, Pattern: "select/3,type=i64 $c,type=i1 $a $b"},
-	{Name: "split_zext_i1", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:30", Hash: 0xe27423093f6e1323, Pattern: "zext/1,type=i64 $a,type=i1"},
-	{Name: "split_zext_i32", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:30", Hash: 0xe7bd9fb75bd74e57, Pattern: "zext/1,type=i64 $a,type=i32"},
-	{Name: "split_sext_i32", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:32", Hash: 0x86fc268dc9af9f1c, Pattern: "sext/1,type=i64 $a,type=i32"},
-	{Name: "split_sext_i1", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:33", Hash: 0xd4f6bf9ab9b80e7f, Pattern: "sext/1,type=i64 $a,type=i1"},
-	{Name: "split_anyext_i1", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:34", Hash: 0x23f24a91455915cc, Pattern: "anyext/1,type=i64 $a,type=i1"},
-	{Name: "split_mul", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:35", Hash: 0x12678de4f7a92d38, Pattern: "mul/2,type=i64 $a $b"},
-	{Name: "split_signed_mul", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:37", Hash: 0x8efb3f6e2621d3e3, Pattern: "mul/2,type=i64 pair/2 $a,type=i32 ashr/2 ^2 $,is=31 pair/2 $b,type=i32 ashr/2 ^7 $,is=31"},
-	{Name: "split_shl", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:40", Hash: 0x65ebc19051653975, Pattern: "shl/2,type=i64 $a $n,imm,unsigned=32:63"},
-	{Name: "split_lshr", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:41", Hash: 0x455346fd701b56c5, Pattern: "lshr/2,type=i64 $a $n,imm,unsigned=32:63"},
-	{Name: "split_ashr", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:42", Hash: 0xa064f9a7cf537368, Pattern: "ashr/2,type=i64 $a $n,imm,unsigned=32:63"},
-	{Name: "split_extension", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:44", Hash: 0xe1d968170f855072, Pattern: "ashr/2,type=i64 pair/2 $,type=i32,is=0 $a $n,imm,unsigned=32:63"},
-	{Name: "ctpop_by_words", Kind: target.ExpansionRule, Place: "AMDGPU/Pairs.td:47", Hash: 0xbe3203954d00a86, Pattern: "ctpop/1,type=i64 $a"},
-	{Name: "ctlz_by_words", Kind: target.ExpansionRule, Place: "AMDGPU/Pairs.td:48", Hash: 0x7b01e2eca8e0cf02, Pattern: "ctlz/1,type=i64 $a"},
-	{Name: "cttz_by_words", Kind: target.ExpansionRule, Place: "AMDGPU/Pairs.td:49", Hash: 0xe98196f6cd9c25d8, Pattern: "cttz/1,type=i64 $a"},
-	{Name: "bswap_by_words", Kind: target.ExpansionRule, Place: "AMDGPU/Pairs.td:51", Hash: 0xc036aba653b2c4e, Pattern: "bswap/1,type=i64 $a"},
-	{Name: "bitreverse_by_words", Kind: target.ExpansionRule, Place: "AMDGPU/Pairs.td:51", Hash: 0x9d3cd1660d9a8500, Pattern: "bitreverse/1,type=i64 $a"},
-	{Name: "split_add", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:58", Hash: 0x7dedfd64adf09639, Pattern: "add/2,type=i64 $a $b"},
-	{Name: "split_sub", Kind: target.LoweringRule, Place: "AMDGPU/Pairs.td:59", Hash: 0xf250590aa366d937, Pattern: "sub/2,type=i64 $a $b"},
-	{Name: "S_ADD_U64", Kind: target.SelectionRule, Place: "AMDGPU/Pairs.td:65", Hash: 0x9a2a0544d7298792, Pattern: "add_words/4 $a0 $a1 $b0 $b1;;(add_words ...) to be in scalar registers, and $a0 to be in scalar registers, and $a1 to be in scalar registers, and $b0 to be in scalar registers, and $b1 to be in scalar registers"},
-	{Name: "S_SUB_U64", Kind: target.SelectionRule, Place: "AMDGPU/Pairs.td:66", Hash: 0x84fa9654ce9cee3c, Pattern: "sub_words/4 $a0 $a1 $b0 $b1;;(sub_words ...) to be in scalar registers, and $a0 to be in scalar registers, and $a1 to be in scalar registers, and $b0 to be in scalar registers, and $b1 to be in scalar registers"},
-	{Name: "V_ADD_U64", Kind: target.SelectionRule, Place: "AMDGPU/Pairs.td:71", Hash: 0x9cde0ca323c78653, Pattern: "add_words/4 $a0 $a1 $b0 $b1;;(add_words ...) to be in vector registers"},
-	{Name: "V_SUB_U64", Kind: target.SelectionRule, Place: "AMDGPU/Pairs.td:71", Hash: 0xc7973bbcd0f68cd1, Pattern: "sub_words/4 $a0 $a1 $b0 $b1;;(sub_words ...) to be in vector registers"},
-	{Name: "FLAT_LOAD_UBYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0xf666da7cb330f73d, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_LOAD_UBYTE_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x4b4d5a65c845643e, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access"},
-	{Name: "FLAT_LOAD_SBYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x39e12a33add0579a, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_LOAD_SBYTE_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xd53473546aa31089, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access"},
-	{Name: "FLAT_LOAD_USHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0xc50a431945f23ed8, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_LOAD_USHORT_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x4e4cbebca31ff56b, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access"},
-	{Name: "FLAT_LOAD_SSHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0xd3b7bd10f0c2e21b, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_LOAD_SSHORT_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xe56b1d52f1bbef38, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access"},
-	{Name: "FLAT_LOAD_DWORD", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x82a26945c872e7aa, Pattern: "load/1,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_LOAD_DWORD_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x88a76f088e063939, Pattern: "load/1,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access"},
-	{Name: "FLAT_LOAD_DWORDX2", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x4aa0300cbeb68098, Pattern: "load/1,type=v2i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_LOAD_DWORDX2_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xe2ae2ba5796e442b, Pattern: "load/1,type=v2i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access"},
-	{Name: "FLAT_LOAD_DWORDX3", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0xbc67caed559f5488, Pattern: "load/1,type=v3i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_LOAD_DWORDX3_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x799cbd4b8d8de1fb, Pattern: "load/1,type=v3i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access"},
-	{Name: "FLAT_LOAD_DWORDX4", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x5f021d3353d95230, Pattern: "load/1,type=v4i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_LOAD_DWORDX4_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xfaa3fcbf2efd7ee3, Pattern: "load/1,type=v4i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access"},
-	{Name: "FLAT_STORE_BYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0xc27889f6cc5fd155, Pattern: "truncstore/2,memory=i8 $v,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_STORE_SHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0xeb5d2cb7460754f2, Pattern: "truncstore/2,memory=i16 $v,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_STORE_DWORD", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0x7491191e0c5ac3d0, Pattern: "store/2 $v,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_STORE_DWORDX2", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0x8c2e59c7da707052, Pattern: "store/2 $v,type=v2i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_STORE_DWORDX3", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0x5129584fc20f1bd1, Pattern: "store/2 $v,type=v3i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "FLAT_STORE_DWORDX4", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0xd0ab8df274627974, Pattern: "store/2 $v,type=v4i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0"},
-	{Name: "GLOBAL_LOAD_UBYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x298d2b0665e05d8d, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_LOAD_UBYTE_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xbfe9d26473eb01bc, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "GLOBAL_LOAD_SBYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x302ce82df9fd098a, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_LOAD_SBYTE_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xc662e8725de5e85f, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "GLOBAL_LOAD_USHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x8ec372f67d224950, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_LOAD_USHORT_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x4bb69552673e7d41, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "GLOBAL_LOAD_SSHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x79e41f92d2a4d7e3, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_LOAD_SSHORT_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x13d2235cdca2fd76, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "GLOBAL_LOAD_DWORD", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x7ec5ae7fdd818b78, Pattern: "load/1,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_LOAD_DWORD_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x3f767ec39cee59c9, Pattern: "load/1,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "GLOBAL_LOAD_DWORDX2", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x43f00777b254afbe, Pattern: "load/1,type=v2i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_LOAD_DWORDX2_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x717a9030d1acde1b, Pattern: "load/1,type=v2i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "GLOBAL_LOAD_DWORDX3", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x6c76d80109f2dd2, Pattern: "load/1,type=v3i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_LOAD_DWORDX3_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x6e36c93b2bd32cc7, Pattern: "load/1,type=v3i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "GLOBAL_LOAD_DWORDX4", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0xcce0f928bb8b58f6, Pattern: "load/1,type=v4i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_LOAD_DWORDX4_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xdc851e04ed8cb893, Pattern: "load/1,type=v4i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "GLOBAL_STORE_BYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0xd340a191fc8e7b3d, Pattern: "truncstore/2,memory=i8 $v,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_STORE_SHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0xd07874095bd2e4d6, Pattern: "truncstore/2,memory=i16 $v,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_STORE_DWORD", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0xdac3a462547c76bc, Pattern: "store/2 $v,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_STORE_DWORDX2", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0x29f15dac714dcc2a, Pattern: "store/2 $v,type=v2i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_STORE_DWORDX3", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0xeabc384d22a96779, Pattern: "store/2 $v,type=v3i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "GLOBAL_STORE_DWORDX4", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0xfa556a3abc660ed4, Pattern: "store/2 $v,type=v4i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_LOAD_UBYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x49e6bcef0f96c921, Pattern: "zextload/1,type=i32,memory=i8 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_LOAD_UBYTE_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x944d7eac0217a884, Pattern: "zextload/1,type=i32,memory=i8 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "INDEXED_LOAD_SBYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x4c15c70586dcb69c, Pattern: "sextload/1,type=i32,memory=i8 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_LOAD_SBYTE_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x3011f4c48e4bf469, Pattern: "sextload/1,type=i32,memory=i8 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "INDEXED_LOAD_USHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x5ce5553712bb3f74, Pattern: "zextload/1,type=i32,memory=i16 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_LOAD_USHORT_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xd87569a9d29c00e1, Pattern: "zextload/1,type=i32,memory=i16 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "INDEXED_LOAD_SSHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x9b46f1b768730eb9, Pattern: "sextload/1,type=i32,memory=i16 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_LOAD_SSHORT_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xce7b3248c797997c, Pattern: "sextload/1,type=i32,memory=i16 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "INDEXED_LOAD_DWORD", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x72fbcd896aef1a78, Pattern: "load/1,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_LOAD_DWORD_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xb2e4e12f326e3e0d, Pattern: "load/1,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "INDEXED_LOAD_DWORDX2", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x559c1204fef470ba, Pattern: "load/1,type=v2i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_LOAD_DWORDX2_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0x9be78146afb69b63, Pattern: "load/1,type=v2i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "INDEXED_LOAD_DWORDX3", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x4bf28227b6f27a6c, Pattern: "load/1,type=v3i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_LOAD_DWORDX3_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xe547ab1e427a58d9, Pattern: "load/1,type=v3i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "INDEXED_LOAD_DWORDX4", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:84", Hash: 0x5270a947f461efd6, Pattern: "load/1,type=v4i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_LOAD_DWORDX4_GLC", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:86", Hash: 0xf9458acf98de7c7, Pattern: "load/1,type=v4i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access"},
-	{Name: "INDEXED_STORE_BYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0x7b1ed5346eae41bf, Pattern: "truncstore/2,memory=i8 $v,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_STORE_SHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0xb6555446eabe478, Pattern: "truncstore/2,memory=i16 $v,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_STORE_DWORD", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0x4282e4734a5ed52, Pattern: "store/2 $v,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_STORE_DWORDX2", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0x7ec211f15d617e98, Pattern: "store/2 $v,type=v2i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_STORE_DWORDX3", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0x5b502ce229603689, Pattern: "store/2 $v,type=v3i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "INDEXED_STORE_DWORDX4", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:93", Hash: 0x684a3aad27d72e6e, Pattern: "store/2 $v,type=v4i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1"},
-	{Name: "DS_READ_U8", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:100", Hash: 0x641ddf4634da99, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "BUFFER_LOAD_UBYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:102", Hash: 0x460afe5582ef1c70, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5"},
-	{Name: "DS_READ_I8", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:100", Hash: 0x71ffbc8d0522ac4a, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "BUFFER_LOAD_SBYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:102", Hash: 0x2b81324a81220e43, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5"},
-	{Name: "DS_READ_U16", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:100", Hash: 0x98a314eabecad9df, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "BUFFER_LOAD_USHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:102", Hash: 0xcaab1fa2f9429345, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5"},
-	{Name: "DS_READ_I16", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:100", Hash: 0xa5fbc9c2a77f2118, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "BUFFER_LOAD_SSHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:102", Hash: 0xe496c14b424ed7d2, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5"},
-	{Name: "DS_READ_B32", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:100", Hash: 0xb6d11999e69091dd, Pattern: "load/1,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "BUFFER_LOAD_DWORD", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:102", Hash: 0x4df52d342e01d6bf, Pattern: "load/1,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5"},
-	{Name: "DS_READ_B64", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:100", Hash: 0x7ac3488cdd2d186a, Pattern: "load/1,type=v2i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "DS_READ_B96", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:100", Hash: 0x481b300c2664addc, Pattern: "load/1,type=v3i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "DS_READ_B128", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:100", Hash: 0x5de327e8e3cd31a3, Pattern: "load/1,type=v4i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "DS_WRITE_B8", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:105", Hash: 0xf8a25fe898fdd229, Pattern: "truncstore/2,memory=i8 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "BUFFER_STORE_BYTE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:107", Hash: 0x612fa49cfcbcdbfe, Pattern: "truncstore/2,memory=i8 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5"},
-	{Name: "DS_WRITE_B16", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:105", Hash: 0xcd91ddf3869bdcfb, Pattern: "truncstore/2,memory=i16 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "BUFFER_STORE_SHORT", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:107", Hash: 0x1fea3a285d45b66d, Pattern: "truncstore/2,memory=i16 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5"},
-	{Name: "DS_WRITE_B32", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:105", Hash: 0x44da9c9441575605, Pattern: "store/2 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "BUFFER_STORE_DWORD", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:107", Hash: 0xefd893519befbeef, Pattern: "store/2 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5"},
-	{Name: "DS_WRITE_B64", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:105", Hash: 0x9d398deb41f2c9f2, Pattern: "store/2 $v,type=v2i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "DS_WRITE_B96", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:105", Hash: 0x37566330df22850b, Pattern: "store/2 $v,type=v3i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "DS_WRITE_B128", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:105", Hash: 0x5f4f409dcf55b381, Pattern: "store/2 $v,type=v4i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3"},
-	{Name: "S_LOAD_DWORD", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:111", Hash: 0xa05ef1de9a1a1d12, Pattern: "load/1,type=i32 shared_address/2 $p $o,imm,unsigned=0:4095;(eq (and word_offset:$o, 3), 0);address space 1"},
-	{Name: "S_LOAD_DWORDX2", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:111", Hash: 0xec29f0f891053034, Pattern: "load/1,type=v2i32 shared_address/2 $p $o,imm,unsigned=0:4095;(eq (and word_offset:$o, 3), 0);address space 1"},
-	{Name: "S_LOAD_DWORDX4", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:111", Hash: 0x121da7ea67bf14f0, Pattern: "load/1,type=v4i32 shared_address/2 $p $o,imm,unsigned=0:4095;(eq (and word_offset:$o, 3), 0);address space 1"},
-	{Name: "ATOMIC32_swap_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xf9c839a1226cf339, Pattern: "atomic_swap/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_add_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xf1e2f70d9c72f253, Pattern: "atomic_add/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_sub_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xcc90677aa214575b, Pattern: "atomic_sub/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_and_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xdc3f38712654e4cf, Pattern: "atomic_and/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_or_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x85c3aa0887f4ca6d, Pattern: "atomic_or/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_xor_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xd818a5c45a81b4d7, Pattern: "atomic_xor/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_smin_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x2e10591deceaa5a9, Pattern: "atomic_smin/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_smax_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xeaa1077c2b62b82d, Pattern: "atomic_smax/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_umin_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xf44dbe7052d3af71, Pattern: "atomic_umin/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_umax_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x65ff999a75bb9a95, Pattern: "atomic_umax/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_inc_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x364488f33dff31d5, Pattern: "atomic_uinc_wrap/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_dec_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xa5db4e602a5d2e41, Pattern: "atomic_udec_wrap/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC32_swap_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xf4ef16b6bd28175b, Pattern: "atomic_swap/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_add_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x8ec220eb634d6519, Pattern: "atomic_add/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_sub_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x397387d89be49f5f, Pattern: "atomic_sub/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_and_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x90858fe5ea7afb79, Pattern: "atomic_and/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_or_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xc92bfa0a07a5276f, Pattern: "atomic_or/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_xor_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x3dcb4a6168aecbd5, Pattern: "atomic_xor/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_smin_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x7f620e47a4382163, Pattern: "atomic_smin/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_smax_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x96d4510c8fd79bdb, Pattern: "atomic_smax/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_umin_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xc2fdffd57c936d57, Pattern: "atomic_umin/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_umax_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xa3d762749d3e9cf7, Pattern: "atomic_umax/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_inc_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x73a3f15bde95b531, Pattern: "atomic_uinc_wrap/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_dec_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xdcc417e149c1c65, Pattern: "atomic_udec_wrap/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_swap_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x44bbcb8659e1fd9e, Pattern: "atomic_swap/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_add_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x3919742d9a1bb4b6, Pattern: "atomic_add/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_sub_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x2d3e7e4f54de93a8, Pattern: "atomic_sub/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_and_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x3956208ba75379b6, Pattern: "atomic_and/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_or_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x913c048d24da189e, Pattern: "atomic_or/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_xor_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xf904350c9b8ceaa, Pattern: "atomic_xor/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_smin_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xb6868e698834b2a6, Pattern: "atomic_smin/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_smax_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x1003e07da003f3e6, Pattern: "atomic_smax/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_umin_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x60427749a8f91836, Pattern: "atomic_umin/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_umax_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x1fdf00f051334e36, Pattern: "atomic_umax/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_inc_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xc992c69b392a5c4a, Pattern: "atomic_uinc_wrap/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_dec_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x2a81318756684782, Pattern: "atomic_udec_wrap/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "(i32 (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0))", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:157", Hash: 0x6862aff0774e7810, Pattern: "cmpxchg/4,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $e $v $,is=0;;address space 0"},
-	{Name: "(i32 (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0))", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:158", Hash: 0x24aedbda49062684, Pattern: "cmpxchg/4,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $e $v $,is=0;;address space 1"},
-	{Name: "(i32 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0))", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:159", Hash: 0x8c1dbc2d23056469, Pattern: "cmpxchg/4,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $e $v $,is=0;;address space 1"},
-	{Name: "ATOMIC32_swap_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xafda59cd524cb3d7, Pattern: "atomic_swap/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_add_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x96a42f6ecb8295a7, Pattern: "atomic_add/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_sub_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xf757e7cd43aeb603, Pattern: "atomic_sub/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_and_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xc3fc5b57cbcbfc07, Pattern: "atomic_and/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_or_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x1c6a2d92cffe08f3, Pattern: "atomic_or/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_xor_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x8ccdff35311e6fcf, Pattern: "atomic_xor/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_smin_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x937e9ba8cd1b678f, Pattern: "atomic_smin/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_smax_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xaaa9bf4f7b27bb6f, Pattern: "atomic_smax/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_umin_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xe9c90ea6fd5814bf, Pattern: "atomic_umin/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_umax_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x9264707c9cdc707f, Pattern: "atomic_umax/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_inc_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x512bbee4467289, Pattern: "atomic_uinc_wrap/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_dec_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x16813d3bcf3d3d61, Pattern: "atomic_udec_wrap/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC32_cmpst_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:163", Hash: 0xc709207bfc470760, Pattern: "cmpxchg/4,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $e $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_swap_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x1994496b200a4d95, Pattern: "atomic_swap/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_add_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x3927b1668a4e3cc5, Pattern: "atomic_add/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_sub_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x390af7c06728af61, Pattern: "atomic_sub/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_and_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x95257146d1550185, Pattern: "atomic_and/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_or_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x7b95218c416009c9, Pattern: "atomic_or/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_xor_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xff568bc61decd935, Pattern: "atomic_xor/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_smin_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xeab72d1faa2f139d, Pattern: "atomic_smin/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_smax_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x8fa5b4226da64bd, Pattern: "atomic_smax/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_umin_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x9f25dc6dbabce36d, Pattern: "atomic_umin/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_umax_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x35b945e41aa97e2d, Pattern: "atomic_umax/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_inc_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x5202efae752e8dbf, Pattern: "atomic_uinc_wrap/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_dec_ByFlat", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x9ffc5d92f0b2a27, Pattern: "atomic_udec_wrap/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0"},
-	{Name: "ATOMIC64_swap_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x4065464db94433f5, Pattern: "atomic_swap/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_add_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x1bc211b90c019a19, Pattern: "atomic_add/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_sub_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x934251f652153cc3, Pattern: "atomic_sub/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_and_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x34db7c6aa5dccedd, Pattern: "atomic_and/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_or_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x40bbfabf6dd4ded9, Pattern: "atomic_or/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_xor_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xcfeb1fbb282bbdb9, Pattern: "atomic_xor/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_smin_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x6f215e30d5bb1fed, Pattern: "atomic_smin/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_smax_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x5fa87ff0a1e97d9, Pattern: "atomic_smax/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_umin_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x8a93c89cd26f2af9, Pattern: "atomic_umin/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_umax_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xde1361d7c7d4780d, Pattern: "atomic_umax/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_inc_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x43d2c06f962e5e91, Pattern: "atomic_uinc_wrap/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_dec_ByGlobal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x22d85a50cab67599, Pattern: "atomic_udec_wrap/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_swap_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xf756336083f49222, Pattern: "atomic_swap/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_add_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x58a49956e53dd6a0, Pattern: "atomic_add/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_sub_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x9b7deeb1bbcd794e, Pattern: "atomic_sub/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_and_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xa01ceb581d2aa6cc, Pattern: "atomic_and/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_or_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xe9823fb582416b52, Pattern: "atomic_or/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_xor_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xef6f3f6a5b482da8, Pattern: "atomic_xor/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_smin_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x6e4c3b5baeb5c752, Pattern: "atomic_smin/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_smax_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x73175fedb2cd6336, Pattern: "atomic_smax/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_umin_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xf56d2d95c3b2cd82, Pattern: "atomic_umin/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_umax_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x7f88ab5e8806c426, Pattern: "atomic_umax/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_inc_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0xd1226298578dfb8c, Pattern: "atomic_uinc_wrap/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_dec_ByIndex", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:151", Hash: 0x48caf30965e164e8, Pattern: "atomic_udec_wrap/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1"},
-	{Name: "(i64 (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0))", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:157", Hash: 0x724587d96c71248f, Pattern: "cmpxchg/4,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $e $v $,is=0;;address space 0"},
-	{Name: "(i64 (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0))", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:158", Hash: 0x2ff1868100353683, Pattern: "cmpxchg/4,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $e $v $,is=0;;address space 1"},
-	{Name: "(i64 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i64:$e, i64:$v, 0))", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:159", Hash: 0x1667bae6f7a12fd2, Pattern: "cmpxchg/4,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $e $v $,is=0;;address space 1"},
-	{Name: "ATOMIC64_swap_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x7a62075fce61f229, Pattern: "atomic_swap/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_add_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x1f5aa829d16e9c7b, Pattern: "atomic_add/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_sub_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xc910b11cce5edf6b, Pattern: "atomic_sub/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_and_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x456455e546c3f987, Pattern: "atomic_and/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_or_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xaa5f6b7a73c76f55, Pattern: "atomic_or/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_xor_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x8e3f0a220370952f, Pattern: "atomic_xor/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_smin_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x1a8c979b9338a481, Pattern: "atomic_smin/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_smax_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xd9d02f4d3afe16cd, Pattern: "atomic_smax/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_umin_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0x271fdc118739dbd1, Pattern: "atomic_umin/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_umax_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xce8a4698e79d567d, Pattern: "atomic_umax/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_inc_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xb6a0dbb8b4c39d6d, Pattern: "atomic_uinc_wrap/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_dec_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:162", Hash: 0xe81c354c7b004961, Pattern: "atomic_udec_wrap/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3"},
-	{Name: "ATOMIC64_cmpst_ByLocal", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:163", Hash: 0x657f76c519b6114c, Pattern: "cmpxchg/4,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $e $v $,is=0;;address space 3"},
-	{Name: "(fence imm:$ordering, imm:$scope)", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:175", Hash: 0x8c36432b27ea63a8, Pattern: "fence/2 $ordering,imm $scope,imm"},
-	{Name: "(fence 2, imm:$scope)", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:176", Hash: 0x14d64f3973bbd738, Pattern: "fence/2 $,is=2 $scope,imm"},
-	{Name: "(fence imm:$ordering, 1)", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:178", Hash: 0x536eb9fda7185617, Pattern: "fence/2 $ordering,imm $,is=1"},
-	{Name: "(fence imm:$ordering, 2)", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:178", Hash: 0x8fafdee9909cafa4, Pattern: "fence/2 $ordering,imm $,is=2"},
-	{Name: "S_SHARED_BASE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:182", Hash: 0xe774732450cc2fc, Pattern: "window/1 $,is=3;;(window ...) to be in scalar registers"},
-	{Name: "S_PRIVATE_BASE", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:183", Hash: 0x25a4503736a603c0, Pattern: "window/1 $,is=5;;(window ...) to be in scalar registers"},
-	{Name: "S_ADDRESS", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:191", Hash: 0x5cb0a8bd66250309, Pattern: "symbol/0,type=i64"},
-	{Name: "S_GOT_ADDRESS", Kind: target.SelectionRule, Place: "AMDGPU/Memory.td:192", Hash: 0xbb2fd8bff0a2a83a, Pattern: "got_symbol/0,type=i64"},
-	{Name: "S_BARRIER", Kind: target.SelectionRule, Place: "AMDGPU/Control.td:14", Hash: 0xe68a615969488d2f, Pattern: "group_barrier/0"},
-	{Name: "S_TRAP", Kind: target.SelectionRule, Place: "AMDGPU/Control.td:15", Hash: 0x30899a4f2f36df53, Pattern: "trap/0"},
-	{Name: "S_DEBUG_TRAP", Kind: target.SelectionRule, Place: "AMDGPU/Control.td:16", Hash: 0xc425c738e23aa447, Pattern: "debug_trap/0"},
-	{Name: "S_SWAPPC_B64", Kind: target.SelectionRule, Place: "AMDGPU/Control.td:19", Hash: 0x67474ca19fdfd1aa, Pattern: "call/1 $a,type=i64"},
-	{Name: "S_SETPC_B64", Kind: target.SelectionRule, Place: "AMDGPU/Control.td:22", Hash: 0xa1d3b911afa786ee, Pattern: "ret/0"},
-	{Name: "(i32 (ubfe i32:$a, i32:$at, i32:$n))", Kind: target.SelectionRule, Place: "AMDGPU/Intrinsics.td:6", Hash: 0x4b97b3dbc3fb8a50, Pattern: "ubfe/3 $a $at $n;;(ubfe ...) to be in vector registers"},
-	{Name: "(i32 (sbfe i32:$a, i32:$at, i32:$n))", Kind: target.SelectionRule, Place: "AMDGPU/Intrinsics.td:7", Hash: 0xefd486b7b64e0f6e, Pattern: "sbfe/3 $a $at $n;;(sbfe ...) to be in vector registers"},
-	{Name: "fold_branches", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:8", Hash: 0xc7beec7930184fab},
-	{Name: "fold_phis", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:17", Hash: 0xfef4f8c2e376e30f},
-	{Name: "reduce_counters", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:20", Hash: 0x809d6c96841fdb48},
-	{Name: "reduce_products", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:26", Hash: 0x2adde6d249df3cf8},
-	{Name: "shorten_recurrences", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:29", Hash: 0x489c92f62e7f6706},
-	{Name: "inline_comparisons", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:32", Hash: 0x288723b41b149261},
-	{Name: "forward_stores", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:39", Hash: 0x816fca30617feec6},
-	{Name: "drop_dead_stores", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:44", Hash: 0x97a183f18933af3f},
-	{Name: "retype_accesses", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:57", Hash: 0xf23c08a8b7130dc7},
-	{Name: "narrow_loads", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:60", Hash: 0xcf58bf23e3c75338},
-	{Name: "extend_shared_loads", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:63", Hash: 0xac756fe7e16f9475},
-	{Name: "extend_strides", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:66", Hash: 0xa36ecb7bf94ea930},
-	{Name: "join_loads", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:69", Hash: 0xb6a913cc925dd340},
-	{Name: "demanded_bits", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:75", Hash: 0xa308ecbaa18c880d},
-	{Name: "trace_lanes", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:81", Hash: 0x8c06d3fef303de93},
-	{Name: "masked_accesses", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:87", Hash: 0x17840a13d9a0403f},
-	{Name: "demanded_lanes", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:92", Hash: 0x733b7b682d6295b4},
+	{
+		Name: "ctpop_by_mul_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByMulI32,
+		Hash: 0x94941abdf90dfef2, Pattern: "ctpop/1,type=i32 $a",
+	},
+	{
+		Name: "ctlz_by_nonzero_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByNonzeroI32,
+		Hash: 0x336cd7bb129dcb5, Pattern: "ctlz/1,type=i32 $a",
+	},
+	{
+		Name: "cttz_by_nonzero_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByNonzeroI32,
+		Hash: 0xff53c4e6734f13d5, Pattern: "cttz/1,type=i32 $a",
+	},
+	{
+		Name: "cttz_by_ctlz_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtlzI32,
+		Hash: 0x979f783a55f3cdb8, Pattern: "cttz/1,type=i32 $a",
+	},
+	{
+		Name: "ctpop_by_shifts_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByShiftsI32,
+		Hash: 0xfbe297ac5b4807a2, Pattern: "ctpop/1,type=i32 $a",
+	},
+	{
+		Name: "ctlz_by_ctpop_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByCtpopI32,
+		Hash: 0x39a0fddb37a70802, Pattern: "ctlz/1,type=i32 $a",
+	},
+	{
+		Name: "cttz_by_ctpop_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtpopI32,
+		Hash: 0x7f62ce66edde2abd, Pattern: "cttz/1,type=i32 $a",
+	},
+	{
+		Name: "bswap_by_shifts_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineBswapByShiftsI32,
+		Hash: 0xe4128a77dd4b3a5e, Pattern: "bswap/1,type=i32 $a",
+	},
+	{
+		Name: "bitreverse_by_bswap_i32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineBitreverseByBswapI32, Hash: 0xe12eb6d172788948,
+		Pattern: "bitreverse/1,type=i32 $a",
+	},
+	{
+		Name: "ctpop_by_mul_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByMulI32,
+		Hash: 0x33f4f65ff6d9541c, Pattern: "ctpop/1,type=i64 $a",
+	},
+	{
+		Name: "ctlz_by_nonzero_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByNonzeroI32,
+		Hash: 0x49af811471061133, Pattern: "ctlz/1,type=i64 $a",
+	},
+	{
+		Name: "cttz_by_nonzero_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByNonzeroI32,
+		Hash: 0x2a2ba351f12db5a3, Pattern: "cttz/1,type=i64 $a",
+	},
+	{
+		Name: "cttz_by_ctlz_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtlzI32,
+		Hash: 0xe9fc2ed01f25d5d8, Pattern: "cttz/1,type=i64 $a",
+	},
+	{
+		Name: "ctpop_by_shifts_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByShiftsI32,
+		Hash: 0xf3f41287935e6dd9, Pattern: "ctpop/1,type=i64 $a",
+	},
+	{
+		Name: "ctlz_by_ctpop_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByCtpopI32,
+		Hash: 0x7e34780b272ca841, Pattern: "ctlz/1,type=i64 $a",
+	},
+	{
+		Name: "cttz_by_ctpop_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtpopI32,
+		Hash: 0xb42e14cce00596a0, Pattern: "cttz/1,type=i64 $a",
+	},
+	{
+		Name: "bswap_by_shifts_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineBswapByShiftsI32,
+		Hash: 0xb6d9261d9ff85d41, Pattern: "bswap/1,type=i64 $a",
+	},
+	{
+		Name: "bitreverse_by_bswap_i64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineBitreverseByBswapI32, Hash: 0xa0ef4e9fb95352c1,
+		Pattern: "bitreverse/1,type=i64 $a",
+	},
+	{
+		Name: "bswap_by_rotl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineBswapByRotl,
+		Hash: 0x40b66d7d6d2c0f2d, Pattern: "bswap/1,type=i16 $a",
+	},
+	{
+		Name: "ctlz_of_nonzero", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzOfNonzero,
+		Hash: 0x9194fccbd5f0b175, Pattern: "ctlz_nonzero/1 $a",
+	},
+	{
+		Name: "cttz_of_nonzero", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzOfNonzero,
+		Hash: 0xdc649914fa54e2d5, Pattern: "cttz_nonzero/1 $a",
+	},
+	{
+		Name: "rotl_by_rotr", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotlByRotr,
+		Hash: 0x9499b998bfc56eb, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "rotr_by_rotl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotrByRotl,
+		Hash: 0x3db0061a98037abb, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "rotl_by_fshl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotlByFshl,
+		Hash: 0x90e80c32bd347a58, Pattern: "rotl/2 $a $n",
+	},
+	{
+		Name: "rotr_by_fshr", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotrByFshr,
+		Hash: 0x3fd536482fd74250, Pattern: "rotr/2 $a $n",
+	},
+	{
+		Name: "fshl_by_rotl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshlByRotl,
+		Hash: 0x8d94e9231cad3c4, Pattern: "fshl/3 $a ^1 $n",
+	},
+	{
+		Name: "fshr_by_rotr", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshrByRotr,
+		Hash: 0x82da494884318150, Pattern: "fshr/3 $a ^1 $n",
+	},
+	{
+		Name: "rotl_by_shifts", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotlByShifts,
+		Hash: 0x8476e072de18f5d3, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "rotr_by_shifts", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotrByShifts,
+		Hash: 0x966620b5003b58d1, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "fshl_by_constant", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshlByConstant,
+		Hash: 0x6603d8d0c7b3878b, Pattern: "fshl/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)",
+	},
+	{
+		Name: "fshr_by_constant", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshrByConstant,
+		Hash: 0xe09bbc0bfa528ba1, Pattern: "fshr/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)",
+	},
+	{
+		Name: "urem_by_udiv", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineUremByUdiv,
+		Hash: 0x26d18dc7b261ff3f, Pattern: "urem/2 $a $b",
+	},
+	{
+		Name: "srem_by_sdiv", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSremBySdiv,
+		Hash: 0x745d55fda45b50cf, Pattern: "srem/2 $a $b",
+	},
+	{
+		Name: "abs_by_smax", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineAbsBySmax,
+		Hash: 0x12c22b3736702996, Pattern: "abs/1 $a",
+	},
+	{
+		Name: "atomic_sub_by_add", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineAtomicSubByAdd,
+		Hash: 0x113d7702808e3171, Pattern: "atomic_sub/3 $address $a $ordering;;its result to access the same bits",
+	},
+	{
+		Name: "mulhu_by_halves_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhuByHalvesI32,
+		Hash: 0x167f5b72552b25f, Pattern: "mulhu/2,type=i32 $a $b",
+	},
+	{
+		Name: "mulhs_by_mulhu_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhsByMulhuI32,
+		Hash: 0x61f68c63aa5ab1df, Pattern: "mulhs/2,type=i32 $a $b",
+	},
+	{
+		Name: "mulhu_by_halves_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhuByHalvesI32,
+		Hash: 0x994d2954d51d4456, Pattern: "mulhu/2,type=i64 $a $b",
+	},
+	{
+		Name: "mulhs_by_mulhu_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhsByMulhuI32,
+		Hash: 0xb67336e5fb16de40, Pattern: "mulhs/2,type=i64 $a $b",
+	},
+	{
+		Name: "add_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineAddOfBits,
+		Hash: 0x7a9f61202457ef13, Pattern: "add/2,type=i1 $a $b",
+	},
+	{
+		Name: "sub_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSubOfBits,
+		Hash: 0xbafaa0a994f89a9c, Pattern: "sub/2,type=i1 $a $b",
+	},
+	{
+		Name: "mul_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulOfBits,
+		Hash: 0x418909660307ff58, Pattern: "mul/2,type=i1 $a $b",
+	},
+	{
+		Name: "ne_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineNeOfBits,
+		Hash: 0x4ae45357caa70167, Pattern: "ne/2,type=i1 $a,type=i1 $b",
+	},
+	{
+		Name: "eq_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineEqOfBits,
+		Hash: 0xf69e6618a8d72fe0, Pattern: "eq/2,type=i1 $a,type=i1 $b",
+	},
+	{
+		Name: "ugt_by_ult", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineUgtByUlt,
+		Hash: 0x4fa50d12518259df, Pattern: "ugt/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "ule_by_ult", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineUleByUlt,
+		Hash: 0x6b99867dae887409, Pattern: "ule/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "sgt_by_slt", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSgtBySlt,
+		Hash: 0x8bd8c85202a8012e, Pattern: "sgt/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "sle_by_slt", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSleBySlt,
+		Hash: 0x6c1cf6b76690630, Pattern: "sle/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "fmuladd_by_fma", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFmuladdByFma,
+		Hash: 0x1b6520f655020cc, Pattern: "fmuladd/3 $a $b $c",
+	},
+	{
+		Name: "fmuladd_by_parts", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFmuladdByParts,
+		Hash: 0xccca894d2b489f70, Pattern: "fmuladd/3 $a $b $c",
+	},
+	{
+		Name: "round_by_ftrunc_f32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRoundByFtruncF32,
+		Hash: 0xca820561649d7d45, Pattern: "round/1,type=f32 $a",
+	},
+	{
+		Name: "select_by_bits_f32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSelectByBitsF32,
+		Hash: 0x5369953e5d894c3d, Pattern: "select/3,type=f32 $c,type=i1 $a $b",
+	},
+	{
+		Name: "round_by_ftrunc_f64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRoundByFtruncF32,
+		Hash: 0x358b3290d7adc07c, Pattern: "round/1,type=f64 $a",
+	},
+	{
+		Name: "select_by_bits_f64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSelectByBitsF32,
+		Hash: 0x83295f39329d7c66, Pattern: "select/3,type=f64 $c,type=i1 $a $b",
+	},
+	{
+		Name: "uitofp_by_sitofp_i32_f32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineUitofpBySitofpI32F32, Hash: 0xab018104bd1ca1f9,
+		Pattern: "uitofp/1,type=f32 $a,type=i32",
+	},
+	{
+		Name: "uitofp_by_sitofp_i64_f32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineUitofpBySitofpI32F32, Hash: 0x66d8e32b90a0fb8d,
+		Pattern: "uitofp/1,type=f32 $a,type=i64",
+	},
+	{
+		Name: "uitofp_by_sitofp_i64_f64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineUitofpBySitofpI32F32, Hash: 0xb040996a70919e44,
+		Pattern: "uitofp/1,type=f64 $a,type=i64",
+	},
+	{
+		Name: "fptoui_by_fptosi_f32_i32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0x79266e0cb5cc665f,
+		Pattern: "fptoui/1,type=i32 $a,type=f32",
+	},
+	{
+		Name: "fptoui_by_fptosi_f64_i32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0x2cc6148f9d8f5381,
+		Pattern: "fptoui/1,type=i32 $a,type=f64",
+	},
+	{
+		Name: "fptoui_by_fptosi_f32_i64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0xfd0900a9c15d1840,
+		Pattern: "fptoui/1,type=i64 $a,type=f32",
+	},
+	{
+		Name: "fptoui_by_fptosi_f64_i64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0x7844b345cee5bbaa,
+		Pattern: "fptoui/1,type=i64 $a,type=f64",
+	},
+	{Name: "add_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xc5afcdfc7508743d, Pattern: "add/2 $x $,is=0"},
+	{Name: "sub_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x564e90cf607f6ddc, Pattern: "sub/2 $x $,is=0"},
+	{Name: "or_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x7be19f4377fab311, Pattern: "or/2 $x $,is=0"},
+	{Name: "xor_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xe98448295406c8db, Pattern: "xor/2 $x $,is=0"},
+	{Name: "shl_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x2a504cc43274ca97, Pattern: "shl/2 $x $,is=0"},
+	{Name: "lshr_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xe653e7083f7b724f, Pattern: "lshr/2 $x $,is=0"},
+	{Name: "ashr_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x938c5fe9a1293ce, Pattern: "ashr/2 $x $,is=0"},
+	{Name: "rotl_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xfd0b0f8033048cf7, Pattern: "rotl/2 $x $,is=0"},
+	{Name: "rotr_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x5f59439c85bdb975, Pattern: "rotr/2 $x $,is=0"},
+	{Name: "mul_one", Place: inPreludeCombines + lineMulOne, Hash: 0xb4fb394abd212d8b, Pattern: "mul/2 $x $,is=1"},
+	{Name: "udiv_one", Place: inPreludeCombines + lineMulOne, Hash: 0xf67be022eadcce99, Pattern: "udiv/2 $x $,is=1"},
+	{Name: "sdiv_one", Place: inPreludeCombines + lineMulOne, Hash: 0xb023853d65d91e83, Pattern: "sdiv/2 $x $,is=1"},
+	{Name: "fmul_one", Place: inPreludeCombines + lineMulOne, Hash: 0xaa387c888560c28f, Pattern: "fmul/2 $x $,is=1"},
+	{Name: "fdiv_one", Place: inPreludeCombines + lineMulOne, Hash: 0x3e89e3e5d6535fe6, Pattern: "fdiv/2 $x $,is=1"},
+	{Name: "mul_zero", Place: inPreludeCombines + lineMulZero, Hash: 0xbe8af044f1d77c64, Pattern: "mul/2 $x $,is=0"},
+	{Name: "and_zero", Place: inPreludeCombines + lineMulZero, Hash: 0x61f7ef51cafb6325, Pattern: "and/2 $x $,is=0"},
+	{
+		Name: "mulhu_zero", Place: inPreludeCombines + lineMulZero, Hash: 0x7f0f767b35f4ddcd,
+		Pattern: "mulhu/2 $x $,is=0",
+	},
+	{
+		Name: "mulhs_zero", Place: inPreludeCombines + lineMulZero, Hash: 0x8159d0130e0c04e7,
+		Pattern: "mulhs/2 $x $,is=0",
+	},
+	{Name: "urem_one", Place: inPreludeCombines + lineUremOne, Hash: 0xdecd45fdc245f2, Pattern: "urem/2 $x $,is=1"},
+	{Name: "srem_one", Place: inPreludeCombines + lineUremOne, Hash: 0x9e23228e7f9f43a0, Pattern: "srem/2 $x $,is=1"},
+	{
+		Name: "shl_of_zero", Place: inPreludeCombines + lineShlOfZero, Hash: 0x315b563ea74898df,
+		Pattern: "shl/2 $,is=0 $n",
+	},
+	{
+		Name: "lshr_of_zero", Place: inPreludeCombines + lineShlOfZero, Hash: 0xa29776c970ddc0f7,
+		Pattern: "lshr/2 $,is=0 $n",
+	},
+	{
+		Name: "ashr_of_zero", Place: inPreludeCombines + lineShlOfZero, Hash: 0xec430e9cbcf510c,
+		Pattern: "ashr/2 $,is=0 $n",
+	},
+	{Name: "and_self", Place: inPreludeCombines + lineAndSelf, Hash: 0x6272cca4ed849ceb, Pattern: "and/2 $x ^1"},
+	{Name: "or_self", Place: inPreludeCombines + lineAndSelf, Hash: 0x22082b4d4d1fdab9, Pattern: "or/2 $x ^1"},
+	{Name: "umin_self", Place: inPreludeCombines + lineAndSelf, Hash: 0xa0c912dd7242d0e5, Pattern: "umin/2 $x ^1"},
+	{Name: "umax_self", Place: inPreludeCombines + lineAndSelf, Hash: 0xf752bde802700923, Pattern: "umax/2 $x ^1"},
+	{Name: "smin_self", Place: inPreludeCombines + lineAndSelf, Hash: 0xf5fca0025020984b, Pattern: "smin/2 $x ^1"},
+	{Name: "smax_self", Place: inPreludeCombines + lineAndSelf, Hash: 0x5b75e17f85d9e07d, Pattern: "smax/2 $x ^1"},
+	{Name: "sub_self", Place: inPreludeCombines + lineSubSelf, Hash: 0x5959ceef4bd72732, Pattern: "sub/2 $x ^1"},
+	{Name: "xor_self", Place: inPreludeCombines + lineSubSelf, Hash: 0x2b2a3e1583f8678d, Pattern: "xor/2 $x ^1"},
+	{Name: "and_ones", Place: inPreludeCombines + lineAndOnes, Hash: 0x2d2de03ce1a18bd, Pattern: "and/2 $x $,is=-1"},
+	{Name: "or_ones", Place: inPreludeCombines + lineOrOnes, Hash: 0xd61c261f5655d275, Pattern: "or/2 $x $,is=-1"},
+	{
+		Name: "uaddo_zero", Place: inPreludeCombines + lineUaddoZero, Hash: 0xe3f0d3c4dbd96163,
+		Pattern: "uaddo/2 $x $,is=0",
+	},
+	{
+		Name: "bswap_twice", Place: inPreludeCombines + lineBswapTwice, Hash: 0xe116d119b9d5fb65,
+		Pattern: "bswap/1 bswap/1 $x",
+	},
+	{
+		Name: "bitreverse_twice", Place: inPreludeCombines + lineBswapTwice, Hash: 0xbc6a82f3ff496c03,
+		Pattern: "bitreverse/1 bitreverse/1 $x",
+	},
+	{
+		Name: "fneg_twice", Place: inPreludeCombines + lineBswapTwice, Hash: 0x50cdaca5de2d1727,
+		Pattern: "fneg/1 fneg/1 $x",
+	},
+	{
+		Name: "freeze_twice", Place: inPreludeCombines + lineFreezeTwice, Hash: 0x893bec2e36b830f5,
+		Pattern: "freeze/1 freeze/1 $x",
+	},
+	{
+		Name: "bitcast_back", Place: inPreludeCombines + lineBitcastBack, Hash: 0x6d534b6db85e33ab,
+		Pattern: "bitcast/1 bitcast/1 $x;;the type of $x to be the same as the type of (bitcast ...)",
+	},
+	{
+		Name: "bitcast_twice", Place: inPreludeCombines + lineBitcastTwice, Hash: 0x58ecbfa360ca2e3e,
+		Pattern: "bitcast/1 bitcast/1 $x;;the type of (bitcast ...) to be as large as the type of $x",
+	},
+	{
+		Name: "add_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0xd9be31aeb4b0fb17,
+		Pattern: "add/2 add/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "mul_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0x8623c283607e884b,
+		Pattern: "mul/2 mul/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "and_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0x15b1dfa47c822863,
+		Pattern: "and/2 and/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "or_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0xbd036ece5543e1f3,
+		Pattern: "or/2 or/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "xor_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0x1ad8565b3e4f6717,
+		Pattern: "xor/2 xor/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "sub_constant", Place: inPreludeCombines + lineSubConstant, Hash: 0x86f6ea273231101,
+		Pattern: "sub/2 $x $c,imm",
+	},
+	{
+		Name: "or_is_add", Place: inPreludeCombines + lineOrIsAdd, Hash: 0x85dbaa2c999f2bde,
+		Pattern: "or/2,flag=3:disjoint $x $c,imm;;the type of (or ...) to be integer and scalar",
+	},
+	{
+		Name: "add_constant_last", Place: inPreludeCombines + lineAddConstantLast, Hash: 0x9182397c1e5953c3,
+		Pattern: "add/2 add/2,oneuse $x $c,imm $y;;the type of (add ...) to be integer and scalar",
+	},
+	{
+		Name: "shl_of_offset", Place: inPreludeCombines + lineShlOfOffset, Hash: 0x134ac382eb071dc3,
+		Pattern: "shl/2 add/2,oneuse $x $a,imm $b,imm;;the type of (shl ...) to be integer and scalar",
+	},
+	{
+		Name: "mul_of_offset", Place: inPreludeCombines + lineShlOfOffset, Hash: 0x1b00dae6d7ed18d8,
+		Pattern: "mul/2 add/2,oneuse $x $a,imm $b,imm;;the type of (mul ...) to be integer and scalar",
+	},
+	{
+		Name: "sub_of_offset", Place: inPreludeCombines + lineSubOfOffset, Hash: 0x5c80dac19385de08,
+		Pattern: "sub/2 $a,imm add/2 $x $b,imm",
+	},
+	{
+		Name: "offset_of_sub", Place: inPreludeCombines + lineOffsetOfSub, Hash: 0x4c367e0b3a408ce3,
+		Pattern: "add/2 sub/2,oneuse $a,imm $x $b,imm",
+	},
+	{
+		Name: "add_neg", Place: inPreludeCombines + lineAddNeg, Hash: 0xe06bed41bfcf8279,
+		Pattern: "add/2 $x sub/2 $,is=0 $y",
+	},
+	{
+		Name: "sub_neg", Place: inPreludeCombines + lineSubNeg, Hash: 0xff576b828802f3fb,
+		Pattern: "sub/2 $x sub/2 $,is=0 $y",
+	},
+	{
+		Name: "neg_sub", Place: inPreludeCombines + lineNegSub, Hash: 0x51e2787d99487522,
+		Pattern: "sub/2 $,is=0 sub/2,oneuse $x $y",
+	},
+	{
+		Name: "not_plus_one", Place: inPreludeCombines + lineNotPlusOne, Hash: 0x86c24a281a94f769,
+		Pattern: "add/2 xor/2 $x $,is=-1 $,is=1",
+	},
+	{
+		Name: "sub_from_ones", Place: inPreludeCombines + lineSubFromOnes, Hash: 0x630103322d6fc330,
+		Pattern: "sub/2 $,is=-1 $x",
+	},
+	{
+		Name: "add_then_sub", Place: inPreludeCombines + lineAddThenSub, Hash: 0xf7b9179ccb46f2ac,
+		Pattern: "sub/2 add/2 $x $y ^3",
+	},
+	{
+		Name: "sub_then_add", Place: inPreludeCombines + lineSubThenAdd, Hash: 0x89b3c5401e2ed322,
+		Pattern: "add/2 sub/2 $x $y ^3",
+	},
+	{
+		Name: "sub_own_difference", Place: inPreludeCombines + lineSubOwnDifference, Hash: 0xdc1b309d8992ed7b,
+		Pattern: "sub/2 $x sub/2 ^1 $y",
+	},
+	{
+		Name: "sub_own_sum", Place: inPreludeCombines + lineSubOwnSum, Hash: 0x6009d803ba028019,
+		Pattern: "sub/2 $x add/2 ^1 $y",
+	},
+	{
+		Name: "mul_minus_one", Place: inPreludeCombines + lineMulMinusOne, Hash: 0x1a2a75983f2aaca7,
+		Pattern: "mul/2 $x $,is=-1",
+	},
+	{
+		Name: "mul_power", Place: inPreludeCombines + lineMulPower, Hash: 0x4376cdd20a4e887,
+		Pattern: "mul/2 $x $c,imm;(eq (ctpop imm:$c), 1)",
+	},
+	{
+		Name: "mul_of_shl", Place: inPreludeCombines + lineMulOfShl, Hash: 0x290e9ac6b470d73d,
+		Pattern: "mul/2 shl/2,oneuse $x $n,imm $c,imm;(ult imm:$n, (width $x))",
+	},
+	{
+		Name: "udiv_power", Place: inPreludeCombines + lineUdivPower, Hash: 0xf6af0e0d564be29f,
+		Pattern: "udiv/2 $x $c,imm;(eq (ctpop imm:$c), 1)",
+	},
+	{
+		Name: "urem_power", Place: inPreludeCombines + lineUremPower, Hash: 0xb84d8613feb73aec,
+		Pattern: "urem/2 $x $c,imm;(eq (ctpop imm:$c), 1)",
+	},
+	{
+		Name: "udiv_shifted_one", Place: inPreludeCombines + lineUdivShiftedOne, Hash: 0x65bf34e2472bb275,
+		Pattern: "udiv/2 $x shl/2 $,is=1 $n",
+	},
+	{
+		Name: "urem_shifted_one", Place: inPreludeCombines + lineUremShiftedOne, Hash: 0x39e5aed24765f209,
+		Pattern: "urem/2 $x shl/2 $,is=1 $n",
+	},
+	{
+		Name: "sdiv_exact_power", Place: inPreludeCombines + lineSdivExactPower, Hash: 0x8ceb49ff55abd4a,
+		Pattern: "sdiv/2,flag=2:exact $x $c,imm;(and (eq (ctpop imm:$c), 1), (sgt $c, 0))",
+	},
+	{
+		Name: "eq_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xf1d3a61e4da34cd3,
+		Pattern: "eq/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)",
+	},
+	{
+		Name: "eq_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0x46a6f034cd7d8268,
+		Pattern: "eq/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)",
+	},
+	{
+		Name: "ne_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xea078df517297ae6,
+		Pattern: "ne/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)",
+	},
+	{
+		Name: "ne_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0x8718746b494eff8f,
+		Pattern: "ne/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)",
+	},
+	{
+		Name: "and_keeps_all", Place: inPreludeCombines + lineAndKeepsAll, Hash: 0x52e3567f3acd1058,
+		Pattern: "and/2 $x $c,imm;(eq (or (known_zeros $x), imm:$c), -1)",
+	},
+	{
+		Name: "and_keeps_none", Place: inPreludeCombines + lineAndKeepsNone, Hash: 0x65e404a1c29abff0,
+		Pattern: "and/2 $x $c,imm;(eq (and (xor (known_zeros $x), -1), imm:$c), 0)",
+	},
+	{
+		Name: "and_absorbs", Place: inPreludeCombines + lineAndAbsorbs, Hash: 0xaeb53678683fb3c,
+		Pattern: "and/2 $x or/2 ^1 $y",
+	},
+	{
+		Name: "or_absorbs", Place: inPreludeCombines + lineOrAbsorbs, Hash: 0xdcf37431907573d2,
+		Pattern: "or/2 $x and/2 ^1 $y",
+	},
+	{
+		Name: "and_complement", Place: inPreludeCombines + lineAndComplement, Hash: 0xd994f4c97a44b749,
+		Pattern: "and/2 $x xor/2 ^1 $,is=-1",
+	},
+	{
+		Name: "or_complement", Place: inPreludeCombines + lineOrComplement, Hash: 0x3244d4cb81532da3,
+		Pattern: "or/2 $x xor/2 ^1 $,is=-1",
+	},
+	{
+		Name: "xor_twice", Place: inPreludeCombines + lineXorTwice, Hash: 0x2dc61ac6c9e7450b,
+		Pattern: "xor/2 xor/2 $x $y ^3",
+	},
+	{
+		Name: "and_of_nots", Place: inPreludeCombines + lineAndOfNots, Hash: 0xda4ae8960535e851,
+		Pattern: "and/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1",
+	},
+	{
+		Name: "or_of_nots", Place: inPreludeCombines + lineOrOfNots, Hash: 0xa573c4cde5f372b1,
+		Pattern: "or/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1",
+	},
+	{
+		Name: "shl_shl", Place: inPreludeCombines + lineShlShl, Hash: 0xc3a8de6a1c25275d,
+		Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "shl_all_out", Place: inPreludeCombines + lineShlAllOut, Hash: 0xa1eec4052d7231b4,
+		Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "lshr_lshr", Place: inPreludeCombines + lineShlShl, Hash: 0xbfe0caed20549cad,
+		Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "lshr_all_out", Place: inPreludeCombines + lineShlAllOut, Hash: 0xfb1e82939c57796,
+		Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "ashr_ashr", Place: inPreludeCombines + lineAshrAshr, Hash: 0x74da049ada64683,
+		Pattern: "ashr/2 ashr/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "lshr_past_zext", Place: inPreludeCombines + lineLshrPastZext, Hash: 0xf74feb94825d47ae,
+		Pattern: "lshr/2 zext/1 $x $n,imm;(uge imm:$n, (width $x))",
+	},
+	{
+		Name: "lshr_undoes_shl", Place: inPreludeCombines + lineLshrUndoesShl, Hash: 0xb4f15cc784c29bec,
+		Pattern: "lshr/2 shl/2,flag=1:nuw $x $n ^3",
+	},
+	{
+		Name: "ashr_undoes_shl", Place: inPreludeCombines + lineAshrUndoesShl, Hash: 0x2775621cf896131,
+		Pattern: "ashr/2 shl/2,flag=0:nsw $x $n ^3",
+	},
+	{
+		Name: "clear_top", Place: inPreludeCombines + lineClearTop, Hash: 0xfb4ddab00128ba67,
+		Pattern: "lshr/2 shl/2,oneuse $x $n,imm ^3",
+	},
+	{
+		Name: "shl_undoes_lshr", Place: inPreludeCombines + lineShlUndoesLshr, Hash: 0xadce8a676fb7985d,
+		Pattern: "shl/2 lshr/2,flag=2:exact $x $n ^3",
+	},
+	{
+		Name: "clear_bottom_lshr", Place: inPreludeCombines + lineClearBottomLshr, Hash: 0x4111b5044aadca8f,
+		Pattern: "shl/2 lshr/2,oneuse $x $n,imm ^3",
+	},
+	{
+		Name: "shl_undoes_ashr", Place: inPreludeCombines + lineShlUndoesLshr, Hash: 0x507e97635d5e3836,
+		Pattern: "shl/2 ashr/2,flag=2:exact $x $n ^3",
+	},
+	{
+		Name: "clear_bottom_ashr", Place: inPreludeCombines + lineClearBottomLshr, Hash: 0x1433a708fbda8778,
+		Pattern: "shl/2 ashr/2,oneuse $x $n,imm ^3",
+	},
+	{
+		Name: "sign_filled_already", Place: inPreludeCombines + lineSignFilledAlready, Hash: 0x76628bacb2c2162e,
+		Pattern: "ashr/2 shl/2 $x $n,imm ^3;(ugt (sign_bits $x), imm:$n)",
+	},
+	{
+		Name: "lowest_sign_bit", Place: inPreludeCombines + lineLowestSignBit, Hash: 0xdaa0957cfd89416,
+		Pattern: "and/2 ashr/2,oneuse $x $computed0,imm $,is=1;(eq imm:$computed0, (sub (width $x), 1))",
+	},
+	{
+		Name: "ashr_shl_lshr", Place: inPreludeCombines + lineAshrShlLshr, Hash: 0x3903cb577d1e8b19,
+		Pattern: "ashr/2 shl/2,oneuse lshr/2,oneuse $x $low,imm $n,imm ^5;(ule imm:$low, imm:$n)",
+	},
+	{
+		Name: "sign_fill_of_mask", Place: inPreludeCombines + lineSignFillOfMask, Hash: 0xde04c2efb48cf3f6,
+		Pattern: "ashr/2 $x $n,imm;(eq (sign_bits $x), (width $x))",
+	},
+	{
+		Name: "fshl_zero", Place: inPreludeCombines + lineFshlZero, Hash: 0x248a046bb36838e2,
+		Pattern: "fshl/3 $x $y $,is=0",
+	},
+	{
+		Name: "fshr_zero", Place: inPreludeCombines + lineFshrZero, Hash: 0x205d8f5035f20e89,
+		Pattern: "fshr/3 $x $y $,is=0",
+	},
+	{Name: "fshl_self", Place: inPreludeCombines + lineFshlSelf, Hash: 0x6082df0f136bfab1, Pattern: "fshl/3 $x ^1 $n"},
+	{Name: "fshr_self", Place: inPreludeCombines + lineFshrSelf, Hash: 0x5734220f3d8ec8b5, Pattern: "fshr/3 $x ^1 $n"},
+	{
+		Name: "rotate_constant", Place: inPreludeCombines + lineRotateConstant, Hash: 0xddaec372ead7196f,
+		Pattern: "or/2 shl/2 $x $a,imm lshr/2 ^2 $b,imm;(eq (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "rotate_product", Place: inPreludeCombines + lineRotateProduct, Hash: 0x4e48ea5fed1b4660,
+		Pattern: "or/2 mul/2 $x $shifted,imm lshr/2 mul/2 ^2 $c,imm $n,imm;(eq imm:$shifted, (shl imm:$c, (sub (width $x), imm:$n)))",
+	},
+	{
+		Name: "rotl_of_shifts", Place: inPreludeCombines + lineRotlOfShifts, Hash: 0xf715ba694b95e860,
+		Pattern: "or/2 shl/2 $x $n lshr/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))",
+	},
+	{
+		Name: "rotl_of_masked_shifts", Place: inPreludeCombines + lineRotlOfMaskedShifts, Hash: 0xd91feee5c61c45c3,
+		Pattern: "or/2 shl/2 $x and/2 $n $m,imm lshr/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "rotl_masks_itself", Place: inPreludeCombines + lineRotlMasksItself, Hash: 0x2404752da67bcab1,
+		Pattern: "rotl/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "rotr_of_shifts", Place: inPreludeCombines + lineRotlOfShifts, Hash: 0xfe782b3502b3be42,
+		Pattern: "or/2 lshr/2 $x $n shl/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))",
+	},
+	{
+		Name: "rotr_of_masked_shifts", Place: inPreludeCombines + lineRotlOfMaskedShifts, Hash: 0xe5e7ce4bb9c9fa4d,
+		Pattern: "or/2 lshr/2 $x and/2 $n $m,imm shl/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "rotr_masks_itself", Place: inPreludeCombines + lineRotlMasksItself, Hash: 0xcd5b3d586e2d5445,
+		Pattern: "rotr/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "zext_zext", Place: inPreludeCombines + lineZextZext, Hash: 0x14e4eeec2e9fefa3,
+		Pattern: "zext/1 zext/1 $x;;the type of (zext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_sext", Place: inPreludeCombines + lineZextZext, Hash: 0x84efb9b5914d91f0,
+		Pattern: "sext/1 sext/1 $x;;the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_anyext", Place: inPreludeCombines + lineZextZext, Hash: 0x835f80f19b5ed1d7,
+		Pattern: "anyext/1 anyext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_trunc", Place: inPreludeCombines + lineZextZext, Hash: 0x5930f9c88bbbc0d8,
+		Pattern: "trunc/1 trunc/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "anyext_zext", Place: inPreludeCombines + lineAnyextZext, Hash: 0x60fe9f6c8e035cb3,
+		Pattern: "anyext/1 zext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_sext", Place: inPreludeCombines + lineAnyextZext, Hash: 0x1023d70b442d3ecb,
+		Pattern: "anyext/1 sext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_zext", Place: inPreludeCombines + lineSextZext, Hash: 0x8252de7cbaf059a8,
+		Pattern: "sext/1 zext/1 $x;;the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_positive", Place: inPreludeCombines + lineSextPositive, Hash: 0xeed744ea9b0eb549,
+		Pattern: "sext/1 $x;(slt (known_zeros $x), 0);the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_zext_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0xe96b6e4e84b14da0,
+		Pattern: "trunc/1 zext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_zext_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0xef643310e9edfb49,
+		Pattern: "trunc/1 zext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "trunc_sext_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0x7cbdc12b321f1f88,
+		Pattern: "trunc/1 sext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_sext_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0x2d0d61ec38502f40,
+		Pattern: "trunc/1 sext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "trunc_anyext_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0x114b8b60df16745c,
+		Pattern: "trunc/1 anyext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_anyext_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0xc79291f38cd5f649,
+		Pattern: "trunc/1 anyext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "anyext_trunc_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0x598d0da26ef2342e,
+		Pattern: "anyext/1 trunc/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_trunc_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0x60e0f81dee7102e7,
+		Pattern: "anyext/1 trunc/1 $x;;the type of $x to be no narrower than the type of (anyext ...)",
+	},
+	{
+		Name: "zext_trunc_nuw_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0xed00f4a478cb15df,
+		Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of (zext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "zext_trunc_nuw_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0x3d4bfd2521860910,
+		Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of $x to be no narrower than the type of (zext ...)",
+	},
+	{
+		Name: "sext_trunc_nsw_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0xa3bd017ef66c9a53,
+		Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_trunc_nsw_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0xcef269a50d436ef5,
+		Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of $x to be no narrower than the type of (sext ...)",
+	},
+	{
+		Name: "zext_trunc_wider", Place: inPreludeCombines + lineZextTruncWider, Hash: 0xacdf35189dda22c7,
+		Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of (zext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "zext_trunc_narrower", Place: inPreludeCombines + lineZextTruncNarrower, Hash: 0x9c91b2d1cb0f3742,
+		Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of $x to be no narrower than the type of (zext ...)",
+	},
+	{
+		Name: "sext_trunc_wider", Place: inPreludeCombines + lineZextTruncWider, Hash: 0xdea7cc67d6c46774,
+		Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_trunc_narrower", Place: inPreludeCombines + lineZextTruncNarrower, Hash: 0x6180ab0b6c590e90,
+		Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of $x to be no narrower than the type of (sext ...)",
+	},
+	{
+		Name: "mask_is_zext", Place: inPreludeCombines + lineMaskIsZext, Hash: 0x527cca13a85006ed,
+		Pattern: "and/2 anyext/1 $x $c,imm;(eq imm:$c, (xor (shl -1, (width $x)), -1));the type of (and ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "shifts_are_sext", Place: inPreludeCombines + lineShiftsAreSext, Hash: 0x2112476e52b6ce48,
+		Pattern: "ashr/2 shl/2 anyext/1 $x $n,imm ^4;(eq (add imm:$n, (width $x)), (width $n));the type of (ashr ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_load", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x3a73471095080808,
+		Pattern: "anyext/1 load/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "anyext_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xd95e8b200171fab9,
+		Pattern: "anyext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "anyext_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xb64863af5c90bee9,
+		Pattern: "anyext/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "anyext_sextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x75622731575d53ab,
+		Pattern: "anyext/1 sextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "zext_load", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x6981c1670857b964,
+		Pattern: "zext/1 load/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "zext_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x1b90db1862842a69,
+		Pattern: "zext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "zext_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xb623e7bf060c3b79,
+		Pattern: "zext/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_load", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xeef05aab4c1a48fe,
+		Pattern: "sext/1 load/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xf0cfd763f855c6ef,
+		Pattern: "sext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_sextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x8a7ff54175ae044e,
+		Pattern: "sext/1 sextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xf80796347be9f5f0,
+		Pattern: "sext/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "trunc_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x31ca05e0f285aa78,
+		Pattern: "trunc/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "trunc_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x2a1889cd1e201fb8,
+		Pattern: "trunc/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "trunc_sextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x5e923c4b921122d6,
+		Pattern: "trunc/1 sextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "store_trunc", Place: inPreludeCombines + lineStoreTrunc, Hash: 0x8476dd19399d5448,
+		Pattern: "store/2 trunc/1,oneuse $x $address;;its result to access the same bits",
+	},
+	{
+		Name: "truncstore_trunc", Place: inPreludeCombines + lineStoreTrunc, Hash: 0xa05bc303e726c900,
+		Pattern: "truncstore/2 trunc/1,oneuse $x $address;;its result to access the same bits",
+	},
+	{
+		Name: "not_eq", Place: inPreludeCombines + lineNotEq, Hash: 0x1d3122875c86434,
+		Pattern: "xor/2 eq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ne", Place: inPreludeCombines + lineNotNe, Hash: 0x6443b9151832c49e,
+		Pattern: "xor/2 ne/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ult", Place: inPreludeCombines + lineNotEq, Hash: 0xb640f618606b83f9,
+		Pattern: "xor/2 ult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_uge", Place: inPreludeCombines + lineNotNe, Hash: 0x48720d6137725a49,
+		Pattern: "xor/2 uge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ule", Place: inPreludeCombines + lineNotEq, Hash: 0x449cee594c99cfb5,
+		Pattern: "xor/2 ule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ugt", Place: inPreludeCombines + lineNotNe, Hash: 0x699fbd635192a55d,
+		Pattern: "xor/2 ugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_slt", Place: inPreludeCombines + lineNotEq, Hash: 0x7e43b637c86bb511,
+		Pattern: "xor/2 slt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_sge", Place: inPreludeCombines + lineNotNe, Hash: 0x42d03588c15298ad,
+		Pattern: "xor/2 sge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_sle", Place: inPreludeCombines + lineNotEq, Hash: 0xb746dffa2cc4e1dd,
+		Pattern: "xor/2 sle/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_sgt", Place: inPreludeCombines + lineNotNe, Hash: 0x1897c61f9142a1a1,
+		Pattern: "xor/2 sgt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_foeq", Place: inPreludeCombines + lineNotEq, Hash: 0xd36bb2cb39dd0e3c,
+		Pattern: "xor/2 foeq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fune", Place: inPreludeCombines + lineNotNe, Hash: 0xdb17132b078f131a,
+		Pattern: "xor/2 fune/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fone", Place: inPreludeCombines + lineNotEq, Hash: 0x420527925e0263a2,
+		Pattern: "xor/2 fone/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fueq", Place: inPreludeCombines + lineNotNe, Hash: 0x826cf5c870bc8334,
+		Pattern: "xor/2 fueq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ford", Place: inPreludeCombines + lineNotEq, Hash: 0xab4df541a501d3d2,
+		Pattern: "xor/2 ford/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_funo", Place: inPreludeCombines + lineNotNe, Hash: 0x407fb626cb8e29c0,
+		Pattern: "xor/2 funo/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_folt", Place: inPreludeCombines + lineNotEq, Hash: 0xbdadd6a38056320d,
+		Pattern: "xor/2 folt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fuge", Place: inPreludeCombines + lineNotNe, Hash: 0xfbf84c3a85e03641,
+		Pattern: "xor/2 fuge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fole", Place: inPreludeCombines + lineNotEq, Hash: 0x1168c261c0c0da73,
+		Pattern: "xor/2 fole/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fugt", Place: inPreludeCombines + lineNotNe, Hash: 0x89e4b33e41bf9127,
+		Pattern: "xor/2 fugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fogt", Place: inPreludeCombines + lineNotEq, Hash: 0x3438c71290ef58c3,
+		Pattern: "xor/2 fogt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fule", Place: inPreludeCombines + lineNotNe, Hash: 0xe74c764f07534e3,
+		Pattern: "xor/2 fule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_foge", Place: inPreludeCombines + lineNotEq, Hash: 0x5a92e64414371d49,
+		Pattern: "xor/2 foge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fult", Place: inPreludeCombines + lineNotNe, Hash: 0x4eb5dec04914e4d1,
+		Pattern: "xor/2 fult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{Name: "eq_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x92d6da4c54b81002, Pattern: "eq/2 $x ^1"},
+	{Name: "ule_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x1a0b9c0008948226, Pattern: "ule/2 $x ^1"},
+	{Name: "uge_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x408ffbe8639959df, Pattern: "uge/2 $x ^1"},
+	{Name: "sle_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x926b4dd3009d9f34, Pattern: "sle/2 $x ^1"},
+	{Name: "sge_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x6b4a7035fed57869, Pattern: "sge/2 $x ^1"},
+	{Name: "ne_self", Place: inPreludeCombines + lineNeSelf, Hash: 0xb4f3b127f176d95f, Pattern: "ne/2 $x ^1"},
+	{Name: "ult_self", Place: inPreludeCombines + lineNeSelf, Hash: 0x33a5eaf77e946a9b, Pattern: "ult/2 $x ^1"},
+	{Name: "ugt_self", Place: inPreludeCombines + lineNeSelf, Hash: 0x68f75691a925f138, Pattern: "ugt/2 $x ^1"},
+	{Name: "slt_self", Place: inPreludeCombines + lineNeSelf, Hash: 0xf6ebd27b5161f39d, Pattern: "slt/2 $x ^1"},
+	{Name: "sgt_self", Place: inPreludeCombines + lineNeSelf, Hash: 0x22d8fa92d541cfbe, Pattern: "sgt/2 $x ^1"},
+	{Name: "ult_zero", Place: inPreludeCombines + lineUltZero, Hash: 0x16f07e273d8a6773, Pattern: "ult/2 $x $,is=0"},
+	{Name: "uge_zero", Place: inPreludeCombines + lineUgeZero, Hash: 0x6d952aa83d63b227, Pattern: "uge/2 $x $,is=0"},
+	{
+		Name: "ult_one", Place: inPreludeCombines + lineUltOne, Hash: 0xbbf2a9f3e0187631,
+		Pattern: "ult/2 $x $,is=1;;the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ule_zero", Place: inPreludeCombines + lineUleZero, Hash: 0xb7acca7664881a89,
+		Pattern: "ule/2 $x $,is=0;;the type of (ule ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_zero", Place: inPreludeCombines + lineUgtZero, Hash: 0xd67a69d003e4451e,
+		Pattern: "ugt/2 $x $,is=0;;the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "uge_one", Place: inPreludeCombines + lineUgeOne, Hash: 0xe6e8a97404057d26,
+		Pattern: "uge/2 $x $,is=1;;the type of (uge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ult_always", Place: inPreludeCombines + lineUltAlways, Hash: 0x568d60b85839a82f,
+		Pattern: "ult/2 $x $c,imm;(ult (xor (known_zeros $x), -1), imm:$c);the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_never", Place: inPreludeCombines + lineUgtNever, Hash: 0x977d258fba64699d,
+		Pattern: "ugt/2 $x $c,imm;(ule (xor (known_zeros $x), -1), imm:$c);the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "bool_is_set", Place: inPreludeCombines + lineBoolIsSet, Hash: 0xb915a93a76745f81,
+		Pattern: "ne/2 $c $,is=0;;the type of $c to be the same as the type of (ne ...)",
+	},
+	{
+		Name: "bool_is_clear", Place: inPreludeCombines + lineBoolIsClear, Hash: 0x4d0d41d629ab8ab4,
+		Pattern: "eq/2 $c $,is=0;;the type of $c to be the same as the type of (eq ...)",
+	},
+	{
+		Name: "bool_is_true", Place: inPreludeCombines + lineBoolIsTrue, Hash: 0x7520797f6c4c2e7c,
+		Pattern: "eq/2 $c $,is=-1;;the type of $c to be the same as the type of (eq ...)",
+	},
+	{
+		Name: "bool_is_false", Place: inPreludeCombines + lineBoolIsFalse, Hash: 0x5797cd018b1bbd03,
+		Pattern: "ne/2 $c $,is=-1;;the type of $c to be the same as the type of (ne ...)",
+	},
+	{
+		Name: "eq_sub_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0x87b5ed6389a93954,
+		Pattern: "eq/2 sub/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (sub ...)",
+	},
+	{
+		Name: "eq_xor_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0xca5af12bae9ad7b9,
+		Pattern: "eq/2 xor/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "eq_offset", Place: inPreludeCombines + lineEqOffset, Hash: 0x24753e5916addcc4,
+		Pattern: "eq/2 add/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (add ...)",
+	},
+	{
+		Name: "eq_flipped", Place: inPreludeCombines + lineEqFlipped, Hash: 0xbfafc98778df13e1,
+		Pattern: "eq/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "eq_sext_zero", Place: inPreludeCombines + lineEqSextZero, Hash: 0xcf22d984d63dcbf8,
+		Pattern: "eq/2 sext/1,oneuse $x $,is=0;;the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_sub_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0x16e859e0e427a63e,
+		Pattern: "ne/2 sub/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (sub ...)",
+	},
+	{
+		Name: "ne_xor_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0xe815b4c06c0f7eff,
+		Pattern: "ne/2 xor/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "ne_offset", Place: inPreludeCombines + lineEqOffset, Hash: 0xfa164677fb60a888,
+		Pattern: "ne/2 add/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (add ...)",
+	},
+	{
+		Name: "ne_flipped", Place: inPreludeCombines + lineEqFlipped, Hash: 0xacd884a312383f91,
+		Pattern: "ne/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "ne_sext_zero", Place: inPreludeCombines + lineEqSextZero, Hash: 0xddf1ad4eb1c1448,
+		Pattern: "ne/2 sext/1,oneuse $x $,is=0;;the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "eq_bit", Place: inPreludeCombines + lineEqBit, Hash: 0xef4f704a5b46e2bc,
+		Pattern: "eq/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (eq ...) to be the i1 form of the type of $bit",
+	},
+	{
+		Name: "ne_bit", Place: inPreludeCombines + lineNeBit, Hash: 0x74ecf2f62dd9f290,
+		Pattern: "ne/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (ne ...) to be the i1 form of the type of $bit",
+	},
+	{
+		Name: "eq_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xb6bb6239228d1a1d,
+		Pattern: "eq/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "eq_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xe5a7107008d9f65c,
+		Pattern: "eq/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (eq ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xea8ef570af36f69b,
+		Pattern: "ne/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xea4272a8e2016f4a,
+		Pattern: "ne/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ne ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ult_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xa49642c2d823bb51,
+		Pattern: "ult/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ult_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xc96fadfaa95a10c2,
+		Pattern: "ult/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ult ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ule_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0x3bf347059fbadbbd,
+		Pattern: "ule/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ule ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ule_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0x919ad16601d94dce,
+		Pattern: "ule/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ule ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ule ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0x698b3790a40bc4dd,
+		Pattern: "ugt/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0x14b18ebfd1af8642,
+		Pattern: "ugt/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ugt ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "uge_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xed4bb9d784996f9,
+		Pattern: "uge/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (uge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "uge_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xd952fea4f146c636,
+		Pattern: "uge/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (uge ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (uge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "eq_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0x1ad32df253686d11,
+		Pattern: "eq/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xeb2dec86b445cabf,
+		Pattern: "ne/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "slt_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xe4853df4c2e6b5a5,
+		Pattern: "slt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (slt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "sle_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xd0c1cf75a89f7619,
+		Pattern: "sle/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sle ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "sgt_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0x9d2197e9904fe2e5,
+		Pattern: "sgt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sgt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "sge_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xf1cc0860bb642519,
+		Pattern: "sge/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ucmp_negative", Place: inPreludeCombines + lineUcmpNegative, Hash: 0x86a4833a83390ca4,
+		Pattern: "slt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ucmp_positive", Place: inPreludeCombines + lineUcmpPositive, Hash: 0x46fed1c577cd5d2e,
+		Pattern: "sgt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ucmp_sign", Place: inPreludeCombines + lineUcmpSign, Hash: 0x17d1d22d01588abf,
+		Pattern: "lshr/2 ucmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (ucmp:$order $x, $y)), 1)) and (xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x",
+	},
+	{
+		Name: "scmp_negative", Place: inPreludeCombines + lineUcmpNegative, Hash: 0x6e2b0f3cad053d4a,
+		Pattern: "slt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "scmp_positive", Place: inPreludeCombines + lineUcmpPositive, Hash: 0xc765e26bbfbf5bd8,
+		Pattern: "sgt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "scmp_sign", Place: inPreludeCombines + lineUcmpSign, Hash: 0x340ceab515d5f51f,
+		Pattern: "lshr/2 scmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (scmp:$order $x, $y)), 1)) and (xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x",
+	},
+	{
+		Name: "select_same", Place: inPreludeCombines + lineSelectSame, Hash: 0x5bff4b73c3073377,
+		Pattern: "select/3 $c $x ^2",
+	},
+	{
+		Name: "select_or_poison", Place: inPreludeCombines + lineSelectOrPoison, Hash: 0x84ffd794b77a2e40,
+		Pattern: "select/3 $c $x poison/0",
+	},
+	{
+		Name: "select_poison_or", Place: inPreludeCombines + lineSelectPoisonOr, Hash: 0xc4605cfbdd761772,
+		Pattern: "select/3 $c poison/0 $y",
+	},
+	{
+		Name: "select_not", Place: inPreludeCombines + lineSelectNot, Hash: 0x89e301127aa24af9,
+		Pattern: "select/3 xor/2 $c $,is=-1 $x $y;;the type of (xor ...) to be the i1 form of the type of (select ...)",
+	},
+	{
+		Name: "select_again_true", Place: inPreludeCombines + lineSelectAgainTrue, Hash: 0x6cdb5eb6ec82086,
+		Pattern: "select/3 $c select/3 ^1 $x $y $z;;the type of $c to be the i1 form of the type of (select ...)",
+	},
+	{
+		Name: "select_again_false", Place: inPreludeCombines + lineSelectAgainFalse, Hash: 0x4756be7435fa919a,
+		Pattern: "select/3 $c $x select/3 ^1 $y $z;;the type of $c to be the i1 form of the type of (select ...)",
+	},
+	{
+		Name: "select_one_zero", Place: inPreludeCombines + lineSelectOneZero, Hash: 0x331ca52463b2bba1,
+		Pattern: "select/3 $c $,is=1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_zero_one", Place: inPreludeCombines + lineSelectZeroOne, Hash: 0xbea3423fd398870d,
+		Pattern: "select/3 $c $,is=0 $,is=1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_ones_zero", Place: inPreludeCombines + lineSelectOnesZero, Hash: 0x25a8f8336ad88087,
+		Pattern: "select/3 $c $,is=-1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_zero_ones", Place: inPreludeCombines + lineSelectZeroOnes, Hash: 0x8a5b8f8323266a35,
+		Pattern: "select/3 $c $,is=0 $,is=-1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_one_more", Place: inPreludeCombines + lineSelectOneMore, Hash: 0xfbf1e02d97ce2bf5,
+		Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$a, (add imm:$b, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1",
+	},
+	{
+		Name: "select_one_less", Place: inPreludeCombines + lineSelectOneLess, Hash: 0x83f2dcb45215302e,
+		Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$b, (add imm:$a, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1",
+	},
+	{
+		Name: "select_bit", Place: inPreludeCombines + lineSelectBit, Hash: 0x6610981da0e283c9,
+		Pattern: "select/3 $c,type=i1 $a,imm $,is=0;(eq (ctpop imm:$a), 1);the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1",
+	},
+	{
+		Name: "sext_negative", Place: inPreludeCombines + lineSextNegative, Hash: 0xba613feab908bde8,
+		Pattern: "sext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (sext ...)",
+	},
+	{
+		Name: "zext_negative", Place: inPreludeCombines + lineZextNegative, Hash: 0x97c2442f940e3e2e,
+		Pattern: "zext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (zext ...)",
+	},
+	{
+		Name: "select_negative", Place: inPreludeCombines + lineSelectNegative, Hash: 0x17db5f928b6a3c00,
+		Pattern: "select/3 slt/2,oneuse $x $,is=0 $y $,is=0;;the type of (select ...) to be integer, and the type of $x to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_and", Place: inPreludeCombines + lineSelectIsAnd, Hash: 0x5fef5ef428276ac2,
+		Pattern: "select/3 $c $x $,is=0;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_or", Place: inPreludeCombines + lineSelectIsOr, Hash: 0x3996baa80aa50f6a,
+		Pattern: "select/3 $c $,is=-1 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_and_not", Place: inPreludeCombines + lineSelectIsAndNot, Hash: 0xe7b156d86e7b1f50,
+		Pattern: "select/3 $c $,is=0 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_or_not", Place: inPreludeCombines + lineSelectIsOrNot, Hash: 0xe2f5aec704608c68,
+		Pattern: "select/3 $c $x $,is=-1;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "slt_is_smin", Place: inPreludeCombines + lineSltIsSmin, Hash: 0x97b0e4c6f778fa7f,
+		Pattern: "select/3 slt/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "slt_is_smax", Place: inPreludeCombines + lineSltIsSmax, Hash: 0x3c322059e6faf3cd,
+		Pattern: "select/3 slt/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "sgt_is_smax", Place: inPreludeCombines + lineSltIsSmin, Hash: 0xc537306edbe2f142,
+		Pattern: "select/3 sgt/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "sgt_is_smin", Place: inPreludeCombines + lineSltIsSmax, Hash: 0x50498e350d67d454,
+		Pattern: "select/3 sgt/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "ult_is_umin", Place: inPreludeCombines + lineSltIsSmin, Hash: 0x27fffbd426303f87,
+		Pattern: "select/3 ult/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "ult_is_umax", Place: inPreludeCombines + lineSltIsSmax, Hash: 0x7dfae027f5d11575,
+		Pattern: "select/3 ult/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "ugt_is_umax", Place: inPreludeCombines + lineSltIsSmin, Hash: 0xaab1609c59e6befa,
+		Pattern: "select/3 ugt/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "ugt_is_umin", Place: inPreludeCombines + lineSltIsSmax, Hash: 0xebd827b5acfaf36c,
+		Pattern: "select/3 ugt/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "blend_true", Place: inPreludeCombines + lineBlendTrue, Hash: 0x3a68cc19d42235b0,
+		Pattern: "blend/3 $,is=-1 $x $y",
+	},
+	{
+		Name: "blend_false", Place: inPreludeCombines + lineBlendFalse, Hash: 0xf84c54db0279f27,
+		Pattern: "blend/3 $,is=0 $x $y",
+	},
+	{
+		Name: "blend_not", Place: inPreludeCombines + lineBlendNot, Hash: 0x2425ccb5eecf9411,
+		Pattern: "blend/3 xor/2 $mask $,is=-1 $x $y;;the type of (xor ...) to be the integer form of the type of (blend ...)",
+	},
+	{Name: "fsub_zero", Place: inPreludeCombines + lineFsubZero, Hash: 0x7444868dca416200, Pattern: "fsub/2 $x $,is=0"},
+	{
+		Name: "fadd_zero", Place: inPreludeCombines + lineFaddZero, Hash: 0x9f1786ba535ce1c1,
+		Pattern: "fadd/2,flag=7:nsz $x $,is=0",
+	},
+	{
+		Name: "fadd_minus_zero", Place: inPreludeCombines + lineFaddMinusZero, Hash: 0xf655552a8277f7e8,
+		Pattern: "fadd/2 $x $c,imm;(eq (bitcast imm:$c), (shl 1, (sub (width $c), 1)));the integer form of the type of (fadd ...) to be as large as the type of (fadd ...), and the integer form of the type of (fadd ...) to be shaped as the type of (fadd ...)",
+	},
+	{
+		Name: "fmul_minus_one", Place: inPreludeCombines + lineFmulMinusOne, Hash: 0x9dedfa47b879bfb5,
+		Pattern: "fmul/2 $x $,is=-1",
+	},
+	{
+		Name: "fadd_fneg", Place: inPreludeCombines + lineFaddFneg, Hash: 0x265f66fe1a07bc3b,
+		Pattern: "fadd/2 $x fneg/1 $y",
+	},
+	{
+		Name: "fsub_fneg", Place: inPreludeCombines + lineFsubFneg, Hash: 0xe3a84eecaf7576f,
+		Pattern: "fsub/2 $x fneg/1 $y",
+	},
+	{Name: "fabs_fneg", Place: inPreludeCombines + lineFabsFneg, Hash: 0x3c2a4b2011c6cc50, Pattern: "fabs/1 fneg/1 $x"},
+	{Name: "fabs_fabs", Place: inPreludeCombines + lineFabsFneg, Hash: 0xef98a6f8285760be, Pattern: "fabs/1 fabs/1 $x"},
+	{
+		Name: "fptrunc_fpext", Place: inPreludeCombines + lineFptruncFpext, Hash: 0xc3f0a2f3397637e,
+		Pattern: "fptrunc/1 fpext/1 $x;;the type of $x to be the same as the type of (fptrunc ...)",
+	},
+	{
+		Name: "uitofp_nneg", Place: inPreludeCombines + lineUitofpNneg, Hash: 0x2ba603f33ac47262,
+		Pattern: "uitofp/1,flag=4:nneg $x;;the type of (uitofp ...) to be shaped as the type of $x",
+	},
+	{
+		Name: "uitofp_positive", Place: inPreludeCombines + lineUitofpPositive, Hash: 0x6af5db4fe898023f,
+		Pattern: "uitofp/1 $x;(slt (known_zeros $x), 0);the type of (uitofp ...) to be shaped as the type of $x",
+	},
+	{
+		Name: "S_ADD_U32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSADDU32, Hash: 0x5d5fa7a5fb0740c8,
+		Pattern: "add/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_SUB_U32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSSUBU32, Hash: 0x1abccdf9d3152b3c,
+		Pattern: "sub/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_MUL_I32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSMULI32, Hash: 0xdb0e8f192e72e100,
+		Pattern: "mul/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_MUL_HI_U32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSMULHIU32,
+		Hash: 0x4516ae535351f8cb, Pattern: "mulhu/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_MUL_HI_I32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSMULHII32,
+		Hash: 0xcb08bb6522e85f75, Pattern: "mulhs/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_MIN_I32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSMINI32, Hash: 0x739048f708f3b103,
+		Pattern: "smin/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_MIN_U32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSMINU32, Hash: 0x25ff71652b70c2f1,
+		Pattern: "umin/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_MAX_I32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSMAXI32, Hash: 0xa2ecec3f6f07addb,
+		Pattern: "smax/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_MAX_U32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSMAXU32, Hash: 0xb339d961cc125789,
+		Pattern: "umax/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_ABS_I32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSABSI32, Hash: 0xd3f179bd5db1b9d0,
+		Pattern: "abs/1,type=i32 $a;;$r to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "S_AND_B32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSANDB32, Hash: 0xfeb9fa471c54f353,
+		Pattern: "and/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_OR_B32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSANDB32, Hash: 0xe5885dd6b610c7d9,
+		Pattern: "or/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_XOR_B32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSANDB32, Hash: 0xd351dcd4892ef87b,
+		Pattern: "xor/2,type=i32 $a $b;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_ANDN2_B32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSANDN2B32,
+		Hash: 0xff964d74b571212f, Pattern: "and/2,type=i32 $a xor/2 $b $,is=-1;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_LSHL_B32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSLSHLB32, Hash: 0x2273d9959c27a279,
+		Pattern: "shl/2,type=i32 $a and/2 $b $,is=31;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (shl i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUScalar + lineShlI32AsSLSHLB32_72c7, Hash: 0x2fc54022f23872c7,
+		Pattern: "shl/2,type=i32 $a $b;;(shl ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i64 (shl i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUScalar + lineShlI64AsSLSHLB64_b66f, Hash: 0x47b35781c069b66f,
+		Pattern: "shl/2,type=i64 $a $b;;(shl ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_LSHR_B32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSLSHLB32, Hash: 0xed5cf7c4485e7d57,
+		Pattern: "lshr/2,type=i32 $a and/2 $b $,is=31;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (lshr i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUScalar + lineShlI32AsSLSHLB32_72c7, Hash: 0x8da86c859fbd2b09,
+		Pattern: "lshr/2,type=i32 $a $b;;(lshr ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i64 (lshr i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUScalar + lineShlI64AsSLSHLB64_b66f, Hash: 0xc2e7b17b9df38565,
+		Pattern: "lshr/2,type=i64 $a $b;;(lshr ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "S_ASHR_I32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSLSHLB32, Hash: 0x9a43a4b7b9e8c9c6,
+		Pattern: "ashr/2,type=i32 $a and/2 $b $,is=31;;$r to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (ashr i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUScalar + lineShlI32AsSLSHLB32_72c7, Hash: 0xfd7727d825db5286,
+		Pattern: "ashr/2,type=i32 $a $b;;(ashr ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i64 (ashr i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUScalar + lineShlI64AsSLSHLB64_b66f, Hash: 0xb0fe8a59af882f96,
+		Pattern: "ashr/2,type=i64 $a $b;;(ashr ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (and (lshr i32:$a, shift:$at), low_mask:$m))", Kind: target.SelectionRule,
+		Place: inAMDGPUScalar + lineAndI32AsSBFEU32_069b, Hash: 0x9717017ba41a069b,
+		Pattern: "and/2,type=i32 lshr/2 $a $at,imm,unsigned=1:31 $m,imm;(and (eq (ctpop (add low_mask:$m, 1)), 1), (ne $m, 0));(and ...) to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "(i32 (ashr (shl i32:$a, shift:$up), shift:$down))", Kind: target.SelectionRule,
+		Place: inAMDGPUScalar + lineAshrI32AsSBFEI32_674d, Hash: 0x97caf2b25a65674d,
+		Pattern: "ashr/2,type=i32 shl/2 $a $up,imm,unsigned=1:31 $down,imm,unsigned=1:31;(ule shift:$up, shift:$down);(ashr ...) to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "S_BREV_B32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSBREVB32, Hash: 0xc3b04eb38fc9d805,
+		Pattern: "bitreverse/1,type=i32 $a;;$r to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "S_BCNT1_I32_B32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSBCNT1I32B32,
+		Hash: 0xbde0ad3bfa366f5e, Pattern: "ctpop/1,type=i32 $a;;$r to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "S_FF1_I32_B32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSFF1I32B32,
+		Hash: 0x23b65a3c3d24c005, Pattern: "select/3,type=i32 eq/2,type=i1 $a $,is=0 $,is=-1 cttz/1 ^2;;$r to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "S_FLBIT_I32_B32", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineSFLBITI32B32,
+		Hash: 0x67f905a221c1862b, Pattern: "select/3,type=i32 eq/2,type=i1 $a $,is=0 $,is=-1 ctlz/1 ^2;;$r to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "(i32 (cttz_nonzero i32:$a))", Kind: target.SelectionRule,
+		Place: inAMDGPUScalar + lineCttzNonzeroI32AsSFF1I32B32_3ba2, Hash: 0x1849d243f1353ba2,
+		Pattern: "cttz_nonzero/1,type=i32 $a;;(cttz_nonzero ...) to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "(i32 (ctlz_nonzero i32:$a))", Kind: target.SelectionRule,
+		Place: inAMDGPUScalar + lineCtlzNonzeroI32AsSFLBITI32B32_1660, Hash: 0x2931275c87321660,
+		Pattern: "ctlz_nonzero/1,type=i32 $a;;(ctlz_nonzero ...) to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "(i32 (cttz i32:$a))", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineCttzI32AsSMINU32_b1d1,
+		Hash: 0xbde06314c746b1d1, Pattern: "cttz/1,type=i32 $a;;(cttz ...) to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "(i32 (ctlz i32:$a))", Kind: target.SelectionRule, Place: inAMDGPUScalar + lineCtlzI32AsSMINU32_c0eb,
+		Hash: 0x197e85417d52c0eb, Pattern: "ctlz/1,type=i32 $a;;(ctlz ...) to be in scalar registers, and $a to be in scalar registers",
+	},
+	{
+		Name: "V_ADD_U32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVADDU32, Hash: 0x7dab2131af2d8915,
+		Pattern: "add/2,type=i32 $a $b;;(add ...) to be in vector registers",
+	},
+	{
+		Name: "V_SUB_U32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVSUBU32, Hash: 0xae2afc1971ac5da3,
+		Pattern: "sub/2,type=i32 $a $b;;(sub ...) to be in vector registers",
+	},
+	{
+		Name: "V_AND_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVANDB32, Hash: 0x9db19b23fa9b81b6,
+		Pattern: "and/2,type=i32 $a $b;;(and ...) to be in vector registers",
+	},
+	{
+		Name: "V_OR_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVORB32, Hash: 0xbd4802b9797b717e,
+		Pattern: "or/2,type=i32 $a $b;;(or ...) to be in vector registers",
+	},
+	{
+		Name: "V_XOR_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVXORB32, Hash: 0x49bd77c2b6f11f7a,
+		Pattern: "xor/2,type=i32 $a $b;;(xor ...) to be in vector registers",
+	},
+	{
+		Name: "V_MIN_I32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMINI32, Hash: 0xfea6d104d5245d9e,
+		Pattern: "smin/2,type=i32 $a $b;;(smin ...) to be in vector registers",
+	},
+	{
+		Name: "V_MAX_I32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMAXI32, Hash: 0xd5127d9b9e15a8a2,
+		Pattern: "smax/2,type=i32 $a $b;;(smax ...) to be in vector registers",
+	},
+	{
+		Name: "V_MIN_U32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMINU32, Hash: 0xb538593d697165a0,
+		Pattern: "umin/2,type=i32 $a $b;;(umin ...) to be in vector registers",
+	},
+	{
+		Name: "V_MAX_U32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMAXU32, Hash: 0x22555442dfea88ac,
+		Pattern: "umax/2,type=i32 $a $b;;(umax ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (abs i32:$a))", Kind: target.SelectionRule, Place: inAMDGPUVector + lineAbsI32AsVMAXI32_144d,
+		Hash: 0xc0c59f16f4a8144d, Pattern: "abs/1,type=i32 $a;;(abs ...) to be in vector registers",
+	},
+	{
+		Name: "V_LSHLREV_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVLSHLREVB32,
+		Hash: 0x35829471ac6613f9, Pattern: "shl/2,type=i32 $a and/2 $b $,is=31;;(shl ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (shl i32:$a, i32:$b))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineShlI32AsVLSHLREVB32_e907, Hash: 0x9740180c412ae907,
+		Pattern: "shl/2,type=i32 $a $b;;(shl ...) to be in vector registers",
+	},
+	{
+		Name: "(i64 (shl i64:$a, i64:$b))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineShlI64AsVLSHLREVB64_ce2d, Hash: 0x6ab6daff546cce2d,
+		Pattern: "shl/2,type=i64 $a $b;;(shl ...) to be in vector registers",
+	},
+	{
+		Name: "V_LSHRREV_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVLSHLREVB32,
+		Hash: 0xa67be30ac5b2d3f7, Pattern: "lshr/2,type=i32 $a and/2 $b $,is=31;;(lshr ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (lshr i32:$a, i32:$b))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineShlI32AsVLSHLREVB32_e907, Hash: 0xb6ae978dfa183149,
+		Pattern: "lshr/2,type=i32 $a $b;;(lshr ...) to be in vector registers",
+	},
+	{
+		Name: "(i64 (lshr i64:$a, i64:$b))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineShlI64AsVLSHLREVB64_ce2d, Hash: 0xcc75d6fd52c3ec53,
+		Pattern: "lshr/2,type=i64 $a $b;;(lshr ...) to be in vector registers",
+	},
+	{
+		Name: "V_ASHRREV_I32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVLSHLREVB32,
+		Hash: 0x6625637466c6ae88, Pattern: "ashr/2,type=i32 $a and/2 $b $,is=31;;(ashr ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (ashr i32:$a, i32:$b))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineShlI32AsVLSHLREVB32_e907, Hash: 0xf4ce061624d0df36,
+		Pattern: "ashr/2,type=i32 $a $b;;(ashr ...) to be in vector registers",
+	},
+	{
+		Name: "(i64 (ashr i64:$a, i64:$b))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineShlI64AsVLSHLREVB64_ce2d, Hash: 0xdea94662d6a20f0,
+		Pattern: "ashr/2,type=i64 $a $b;;(ashr ...) to be in vector registers",
+	},
+	{
+		Name: "V_ADD3_U32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVADD3U32, Hash: 0x75f519094753eb88,
+		Pattern: "add/2,type=i32 add/2 $a $b $c;;(add ...) to be in vector registers",
+	},
+	{
+		Name: "V_LSHL_ADD_U32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVLSHLADDU32,
+		Hash: 0x9632a1191f19ff5f, Pattern: "add/2,type=i32 shl/2 $a and/2 $b $,is=31 $c;;(add ...) to be in vector registers",
+	},
+	{
+		Name: "V_LSHL_OR_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVLSHLORB32,
+		Hash: 0x74d66658232c464a, Pattern: "or/2,type=i32 shl/2 $a and/2 $b $,is=31 $c;;(or ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (add (shl i32:$a, i32:$b), i32:$c))", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineAddI32AsVLSHLADDU32_3cc5, Hash: 0x16b4f2a9b5063cc5,
+		Pattern: "add/2,type=i32 shl/2 $a $b $c;;(add ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (or (shl i32:$a, i32:$b), i32:$c))", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineOrI32AsVLSHLORB32_3b90, Hash: 0xf79a57bf4e823b90,
+		Pattern: "or/2,type=i32 shl/2 $a $b $c;;(or ...) to be in vector registers",
+	},
+	{
+		Name: "V_ALIGNBIT_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVALIGNBITB32,
+		Hash: 0xf89fb895137a5ac5, Pattern: "fshr/3,type=i32 $a $b $c;;(fshr ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (fshl i32:$a, i32:$b, shift:$n))", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineFshlI32AsVALIGNBITB32_34fd, Hash: 0x846798988d2d34fd,
+		Pattern: "fshl/3,type=i32 $a $b $n,imm,unsigned=1:31;;(fshl ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (rotr i32:$a, i32:$n))", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineRotrI32AsVALIGNBITB32_e32a, Hash: 0x7e1988c6c18ae32a,
+		Pattern: "rotr/2,type=i32 $a $n;;(rotr ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (and (lshr i32:$a, shift:$at), low_mask:$m))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineAndI32AsVBFEU32_9fc5, Hash: 0xe754ccf0c5669fc5,
+		Pattern: "and/2,type=i32 lshr/2 $a $at,imm,unsigned=1:31 $m,imm;(and (eq (ctpop (add low_mask:$m, 1)), 1), (ne $m, 0));(and ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (ashr (shl i32:$a, shift:$up), shift:$down))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineAshrI32AsVBFEI32_ccb3, Hash: 0x90c5f061df76ccb3,
+		Pattern: "ashr/2,type=i32 shl/2 $a $up,imm,unsigned=1:31 $down,imm,unsigned=1:31;(ule shift:$up, shift:$down);(ashr ...) to be in vector registers",
+	},
+	{
+		Name: "V_BFREV_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVBFREVB32,
+		Hash: 0x3812082dd7daf5de, Pattern: "bitreverse/1,type=i32 $a;;(bitreverse ...) to be in vector registers",
+	},
+	{
+		Name: "V_BCNT_U32_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVBCNTU32B32,
+		Hash: 0xc100f004d03a8dae, Pattern: "add/2,type=i32 ctpop/1 $a $b;;(add ...) to be in vector registers",
+	},
+	{
+		Name: "V_FFBL_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVFFBLB32, Hash: 0x76cc50e9759493f6,
+		Pattern: "select/3,type=i32 eq/2,type=i1 $a $,is=0 $,is=-1 cttz/1 ^2;;(select ...) to be in vector registers",
+	},
+	{
+		Name: "V_FFBH_U32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVFFBHU32, Hash: 0xf58d2aa9fb6af79d,
+		Pattern: "select/3,type=i32 eq/2,type=i1 $a $,is=0 $,is=-1 ctlz/1 ^2;;(select ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (ctpop i32:$a))", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineCtpopI32AsVBCNTU32B32_1f24, Hash: 0xaa6cfa43ccda1f24,
+		Pattern: "ctpop/1,type=i32 $a;;(ctpop ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (cttz_nonzero i32:$a))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineCttzNonzeroI32AsVFFBLB32_eb05, Hash: 0xbe47a2710edaeb05,
+		Pattern: "cttz_nonzero/1,type=i32 $a;;(cttz_nonzero ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (ctlz_nonzero i32:$a))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineCtlzNonzeroI32AsVFFBHU32_8936, Hash: 0xd8c7495823a38936,
+		Pattern: "ctlz_nonzero/1,type=i32 $a;;(ctlz_nonzero ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (cttz i32:$a))#2", Kind: target.SelectionRule, Place: inAMDGPUVector + lineCttzI32AsVMINU32_c63f,
+		Hash: 0xe0c26eb66659c63f, Pattern: "cttz/1,type=i32 $a;;(cttz ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (ctlz i32:$a))#2", Kind: target.SelectionRule, Place: inAMDGPUVector + lineCtlzI32AsVMINU32_46f6,
+		Hash: 0x6e9269b3cfee46f6, Pattern: "ctlz/1,type=i32 $a;;(ctlz ...) to be in vector registers",
+	},
+	{
+		Name: "V_MUL_LO_U32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMULLOU32,
+		Hash: 0x9b1126f494bafaef, Pattern: "mul/2,type=i32 $a $b;;(mul ...) to be in vector registers",
+	},
+	{
+		Name: "V_MUL_HI_U32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMULHIU32,
+		Hash: 0x6b7ed57ace6beba8, Pattern: "mulhu/2,type=i32 $a $b;;(mulhu ...) to be in vector registers",
+	},
+	{
+		Name: "V_MUL_HI_I32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMULHII32,
+		Hash: 0xae0a517168d6f5e, Pattern: "mulhs/2,type=i32 $a $b;;(mulhs ...) to be in vector registers",
+	},
+	{
+		Name: "V_MUL_U32_U24", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMULU32U24,
+		Hash: 0x4964f16aeaaacc83, Pattern: "mul_u24/2 $a $b;;(mul_u24 ...) to be in vector registers",
+	},
+	{
+		Name: "V_MUL_I32_I24", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMULI32I24,
+		Hash: 0xd99122f33bcf16e7, Pattern: "mul_i24/2 $a $b;;(mul_i24 ...) to be in vector registers",
+	},
+	{
+		Name: "V_MUL_HI_U32_U24", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMULHIU32U24,
+		Hash: 0x26571b09934dfe4c, Pattern: "mulhi_u24/2 $a $b;;(mulhi_u24 ...) to be in vector registers",
+	},
+	{
+		Name: "V_MUL_HI_I32_I24", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMULHII32I24,
+		Hash: 0x7232b093e85017a0, Pattern: "mulhi_i24/2 $a $b;;(mulhi_i24 ...) to be in vector registers",
+	},
+	{
+		Name: "V_MAD_U32_U24", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMADU32U24,
+		Hash: 0x7fa8adfd08330955, Pattern: "add/2 mul_u24/2 $a $b $c;;(add ...) to be in vector registers",
+	},
+	{
+		Name: "V_MAD_I32_I24", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMADI32I24,
+		Hash: 0xa18fd3f2d90f0de9, Pattern: "add/2 mul_i24/2 $a $b $c;;(add ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (mul i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineMulI32AsVMULU32U24_bf93, Hash: 0x3e867d43e7d4bf93,
+		Pattern: "mul/2,type=i32 $a $b;(eq (lshr (and (known_zeros i32:$a), (known_zeros i32:$b)), 24), 255);(mul ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (mul i32:$a, i32:$b))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineMulI32AsVMULI32I24_4601, Hash: 0xb15b8e897a574601,
+		Pattern: "mul/2,type=i32 $a $b;(ugt (umin (sign_bits i32:$a), (sign_bits i32:$b)), 8);(mul ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (add (mul i32:$a, i32:$b), i32:$c))", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineAddI32AsVMADU32U24_1be9, Hash: 0x2182004af9fa1be9,
+		Pattern: "add/2,type=i32 mul/2 $a $b $c;(eq (lshr (and (known_zeros i32:$a), (known_zeros i32:$b)), 24), 255);(add ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (add (mul i32:$a, i32:$b), i32:$c))#2", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineAddI32AsVMADI32I24_4077, Hash: 0x63874e37716c4077,
+		Pattern: "add/2,type=i32 mul/2 $a $b $c;(ugt (umin (sign_bits i32:$a), (sign_bits i32:$b)), 8);(add ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (udiv i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineUdivI32AsVUDIV_cabe, Hash: 0xb615d3c8a70fcabe,
+		Pattern: "udiv/2,type=i32 $a $b;;(udiv ...) to be in vector registers",
+	},
+	{
+		Name: "sdiv_by_udiv", Kind: target.ExpansionRule, Place: inAMDGPUVector + lineSdivByUdiv,
+		Hash: 0xee9e267e03f4bbcc, Pattern: "sdiv/2,type=i32 $a $b",
+	},
+	{
+		Name: "srem_by_urem", Kind: target.ExpansionRule, Place: inAMDGPUVector + lineSremByUrem,
+		Hash: 0xb6cb1f6e764707b8, Pattern: "srem/2,type=i32 $a $b",
+	},
+	{
+		Name: "V_READFIRSTLANE_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVREADFIRSTLANEB32,
+		Hash: 0x46fbcbef0d256823, Pattern: "first_lane/1 $a",
+	},
+	{
+		Name: "(i32 (read_lane i32:$a, i32:$lane))", Kind: target.SelectionRule,
+		Place: inAMDGPUVector + lineReadLaneI32AsVREADLANEB32_8c8d, Hash: 0xeb1ff242e82a8c8d,
+		Pattern: "read_lane/2 $a $lane",
+	},
+	{
+		Name: "V_MBCNT_LO_U32_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMBCNTLOU32B32,
+		Hash: 0x347ae67aba85244d, Pattern: "mbcnt_lo/2 $a $b",
+	},
+	{
+		Name: "V_MBCNT_HI_U32_B32", Kind: target.SelectionRule, Place: inAMDGPUVector + lineVMBCNTHIU32B32,
+		Hash: 0x2b76784f363749cd, Pattern: "mbcnt_hi/2 $a $b",
+	},
+	{
+		Name: "V_ADD_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVADDF32, Hash: 0x9439babc1d1bc7ef,
+		Pattern: "fadd/2,type=f32 $a $b;;(fadd ...) to be in vector registers",
+	},
+	{
+		Name: "V_SUB_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVSUBF32, Hash: 0x41c90cbfcf745905,
+		Pattern: "fsub/2,type=f32 $a $b;;(fsub ...) to be in vector registers",
+	},
+	{
+		Name: "V_MUL_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVMULF32, Hash: 0xe37efe5def04c0dd,
+		Pattern: "fmul/2,type=f32 $a $b;;(fmul ...) to be in vector registers",
+	},
+	{
+		Name: "V_FMA_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVFMAF32, Hash: 0xf4c6ade2e6ce9869,
+		Pattern: "fma/3,type=f32 $a $b $c;;(fma ...) to be in vector registers",
+	},
+	{
+		Name: "V_ADD_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVADDF64, Hash: 0xba24d96e32f7c145,
+		Pattern: "fadd/2,type=f64 $a $b;;(fadd ...) to be in vector registers",
+	},
+	{
+		Name: "V_SUB_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVSUBF64, Hash: 0x227f52ff23e32787,
+		Pattern: "fsub/2,type=f64 $a $b;;(fsub ...) to be in vector registers",
+	},
+	{
+		Name: "V_MUL_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVMULF64, Hash: 0x65656e2d58d3e96f,
+		Pattern: "fmul/2,type=f64 $a $b;;(fmul ...) to be in vector registers",
+	},
+	{
+		Name: "V_FMA_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVFMAF64, Hash: 0x20cfb532fc7b9ed,
+		Pattern: "fma/3,type=f64 $a $b $c;;(fma ...) to be in vector registers",
+	},
+	{
+		Name: "V_FLOOR_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVFLOORF32,
+		Hash: 0x6f03f9fcb8fcdde7, Pattern: "floor/1,type=f32 $a;;(floor ...) to be in vector registers",
+	},
+	{
+		Name: "V_FLOOR_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVFLOORF64,
+		Hash: 0x47d05361a10ae6af, Pattern: "floor/1,type=f64 $a;;(floor ...) to be in vector registers",
+	},
+	{
+		Name: "V_CEIL_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVFLOORF32,
+		Hash: 0x64ef37ae74cf104d, Pattern: "ceil/1,type=f32 $a;;(ceil ...) to be in vector registers",
+	},
+	{
+		Name: "V_CEIL_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVFLOORF64, Hash: 0x511693a7b8a081d,
+		Pattern: "ceil/1,type=f64 $a;;(ceil ...) to be in vector registers",
+	},
+	{
+		Name: "V_TRUNC_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVFLOORF32,
+		Hash: 0x32061c32a2c36527, Pattern: "ftrunc/1,type=f32 $a;;(ftrunc ...) to be in vector registers",
+	},
+	{
+		Name: "V_TRUNC_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVFLOORF64,
+		Hash: 0x7cfe2ae6eaab23af, Pattern: "ftrunc/1,type=f64 $a;;(ftrunc ...) to be in vector registers",
+	},
+	{
+		Name: "V_RNDNE_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVFLOORF32,
+		Hash: 0x27bcc10973a000b0, Pattern: "roundeven/1,type=f32 $a;;(roundeven ...) to be in vector registers",
+	},
+	{
+		Name: "V_RNDNE_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVFLOORF64,
+		Hash: 0x45b1bec546ee1978, Pattern: "roundeven/1,type=f64 $a;;(roundeven ...) to be in vector registers",
+	},
+	{
+		Name: "V_CVT_F32_OF_I32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVCVTF32OFI32,
+		Hash: 0x360fab670e4610e0, Pattern: "sitofp/1,type=f32 $a,type=i32;;(sitofp ...) to be in vector registers",
+	},
+	{
+		Name: "V_CVT_F32_OF_U32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVCVTF32OFU32,
+		Hash: 0x30e2a31402a82806, Pattern: "uitofp/1,type=f32 $a,type=i32;;(uitofp ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (fptosi f32:$a))", Kind: target.SelectionRule,
+		Place: inAMDGPUFloats + lineFptosiI32AsVCVTF32TOI32_5ba3, Hash: 0xa7eb36eced7c5ba3,
+		Pattern: "fptosi/1,type=i32 $a,type=f32;;(fptosi ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (fptoui f32:$a))", Kind: target.SelectionRule,
+		Place: inAMDGPUFloats + lineFptouiI32AsVCVTF32TOU32_4105, Hash: 0xcaa1d8f6cc664105,
+		Pattern: "fptoui/1,type=i32 $a,type=f32;;(fptoui ...) to be in vector registers",
+	},
+	{
+		Name: "V_CVT_F64_OF_I32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVCVTF32OFI32,
+		Hash: 0xe6fcb3c44cb9c23e, Pattern: "sitofp/1,type=f64 $a,type=i32;;(sitofp ...) to be in vector registers",
+	},
+	{
+		Name: "V_CVT_F64_OF_U32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVCVTF32OFU32,
+		Hash: 0x2bf2b4e762d7a24c, Pattern: "uitofp/1,type=f64 $a,type=i32;;(uitofp ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (fptosi f64:$a))", Kind: target.SelectionRule,
+		Place: inAMDGPUFloats + lineFptosiI32AsVCVTF32TOI32_5ba3, Hash: 0x58080cbf3dbb4054,
+		Pattern: "fptosi/1,type=i32 $a,type=f64;;(fptosi ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (fptoui f64:$a))", Kind: target.SelectionRule,
+		Place: inAMDGPUFloats + lineFptouiI32AsVCVTF32TOU32_4105, Hash: 0x4f21a1cbdd68e98a,
+		Pattern: "fptoui/1,type=i32 $a,type=f64;;(fptoui ...) to be in vector registers",
+	},
+	{
+		Name: "V_CVT_F64_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVCVTF64F32,
+		Hash: 0x8b4c5b7076292899, Pattern: "fpext/1,type=f64 $a,type=f32;;(fpext ...) to be in vector registers",
+	},
+	{
+		Name: "V_CVT_F32_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVCVTF32F64,
+		Hash: 0xe368aa7bddc3ab41, Pattern: "fptrunc/1,type=f32 $a,type=f64;;(fptrunc ...) to be in vector registers",
+	},
+	{
+		Name: "sitofp_by_words", Kind: target.ExpansionRule, Place: inAMDGPUFloats + lineSitofpByWords,
+		Hash: 0xab04b939c9fa4da1, Pattern: "sitofp/1,type=f64 $a,type=i64",
+	},
+	{
+		Name: "uitofp_by_words", Kind: target.ExpansionRule, Place: inAMDGPUFloats + lineSitofpByWords,
+		Hash: 0x18d0df8bac39de15, Pattern: "uitofp/1,type=f64 $a,type=i64",
+	},
+	{
+		Name: "uitofp_by_double", Kind: target.ExpansionRule, Place: inAMDGPUFloats + lineUitofpByDouble,
+		Hash: 0x87a272bdc297a347, Pattern: "uitofp/1,type=f32 $a,type=i64",
+	},
+	{
+		Name: "sitofp_by_double", Kind: target.ExpansionRule, Place: inAMDGPUFloats + lineSitofpByDouble,
+		Hash: 0xc8997562ecad7aa3, Pattern: "sitofp/1,type=f32 $a,type=i64",
+	},
+	{
+		Name: "fptosi_by_words", Kind: target.ExpansionRule, Place: inAMDGPUFloats + lineFptosiByWords,
+		Hash: 0xa08566bfb69d149f, Pattern: "fptosi/1,type=i64 $a,type=f64",
+	},
+	{
+		Name: "fptosi_by_double", Kind: target.ExpansionRule, Place: inAMDGPUFloats + lineFptosiByDouble,
+		Hash: 0x65c8f0771628b908, Pattern: "fptosi/1,type=i64 $a,type=f32",
+	},
+	{
+		Name: "fptoui_by_words", Kind: target.ExpansionRule, Place: inAMDGPUFloats + lineFptosiByWords,
+		Hash: 0x433f6dda24f6a047, Pattern: "fptoui/1,type=i64 $a,type=f64",
+	},
+	{
+		Name: "fptoui_by_double", Kind: target.ExpansionRule, Place: inAMDGPUFloats + lineFptosiByDouble,
+		Hash: 0x777db3fd4437eb78, Pattern: "fptoui/1,type=i64 $a,type=f32",
+	},
+	{
+		Name: "V_DIV_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVDIVF32, Hash: 0xbc5cbf56ddd315a8,
+		Pattern: "fdiv/2,type=f32,when=0:1 $a $b;;(fdiv ...) to be in vector registers",
+	},
+	{
+		Name: "V_DIV_F32_ANY_MODE", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVDIVF32ANYMODE,
+		Hash: 0x37968bf0158c4c3b, Pattern: "fdiv/2,type=f32,when=1:0 $a $b;;(fdiv ...) to be in vector registers",
+	},
+	{
+		Name: "V_DIV_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVDIVF64, Hash: 0xcc1ff9b2652470a1,
+		Pattern: "fdiv/2,type=f64 $a $b;;(fdiv ...) to be in vector registers",
+	},
+	{
+		Name: "V_SQRT_F32", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVDIVF32, Hash: 0x19b845e7055826ee,
+		Pattern: "sqrt/1,type=f32,when=0:1 $a;;(sqrt ...) to be in vector registers",
+	},
+	{
+		Name: "V_SQRT_F32_ANY_MODE", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVDIVF32ANYMODE,
+		Hash: 0x45c245336e706593, Pattern: "sqrt/1,type=f32,when=1:0 $a;;(sqrt ...) to be in vector registers",
+	},
+	{
+		Name: "V_SQRT_F64", Kind: target.SelectionRule, Place: inAMDGPUFloats + lineVSQRTF64, Hash: 0x48b5961ea2774301,
+		Pattern: "sqrt/1,type=f64 $a;;(sqrt ...) to be in vector registers",
+	},
+	{
+		Name: "V_CNDMASK_B32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCNDMASKB32,
+		Hash: 0x350996cde247412f, Pattern: "select/3,type=i32 $c,type=i1 $a $b;;(select ...) to be in vector registers",
+	},
+	{
+		Name: "(f32 (select i1:$c, f32:$a, f32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectF32AsVCNDMASKB32_e430, Hash: 0xae298abb517ce430,
+		Pattern: "select/3,type=f32 $c,type=i1 $a $b;;(select ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (select i1:$c, i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_cbf5, Hash: 0xbf2e8c1d02b2cbf5,
+		Pattern: "select/3,type=i32 $c,type=i1 $a $b;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(brcond i1:$c)", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_df8c,
+		Hash: 0x9efd19a12fedf8c, Pattern: "brcond/1 $c",
+	},
+	{
+		Name: "(i64 (ballot i1:$c))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBallotI64AsSACTIVE_214e, Hash: 0xd732136c6ed9214e, Pattern: "ballot/1 $c",
+	},
+	{
+		Name: "(i1 (eq i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0xc566ef63534f34a4,
+		Pattern: "eq/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (eq i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0x97954da87e0b940e,
+		Pattern: "select/3,type=i32 eq/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (eq i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0x6801c2be0baaed95,
+		Pattern: "brcond/1 eq/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i1 (eq i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0xdfceb3339bd115fb,
+		Pattern: "eq/2,type=i1 $a,type=i64 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (eq i64:$a, i64:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0x20ce716972b1ee09,
+		Pattern: "select/3,type=i32 eq/2,type=i1 $a,type=i64 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (eq i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0x258c41a3470bb8d6,
+		Pattern: "brcond/1 eq/2 $a,type=i64 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "V_CMP_EQ_U32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x9032a4cb150da4e4, Pattern: "eq/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "V_CMP_EQ_U64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xed5be21d702f2451, Pattern: "eq/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "(i1 (ne i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0xb380446b8ea553ec,
+		Pattern: "ne/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (ne i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0xe4e5144592ec973a,
+		Pattern: "select/3,type=i32 ne/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (ne i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0x59e56958064d6c4d,
+		Pattern: "brcond/1 ne/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i1 (ne i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0x75ab3c4a91cb29cb,
+		Pattern: "ne/2,type=i1 $a,type=i64 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (ne i64:$a, i64:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0xcd2056926de6abad,
+		Pattern: "select/3,type=i32 ne/2,type=i1 $a,type=i64 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (ne i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0xe1eec235c48b24a6,
+		Pattern: "brcond/1 ne/2 $a,type=i64 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "V_CMP_NE_U32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x9ffe96281847f24e, Pattern: "ne/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "V_CMP_NE_U64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x6a279bd5aa11adcf, Pattern: "ne/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "(i1 (ult i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0x7539dfe0ff20bf35,
+		Pattern: "ult/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (ult i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0x942391b7577f1437,
+		Pattern: "select/3,type=i32 ult/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (ult i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0xc1b911ec5f9e41e0,
+		Pattern: "brcond/1 ult/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "V_CMP_LT_U32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xaeb2a5718da79a5, Pattern: "ult/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "V_CMP_LT_U64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x74abbcadb2cbcc34, Pattern: "ult/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "(i1 (ule i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0xf77496319b3c905d,
+		Pattern: "ule/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (ule i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0xf2c22efacea7cd3f,
+		Pattern: "select/3,type=i32 ule/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (ule i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0x4d6c4421d5d3820c,
+		Pattern: "brcond/1 ule/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "V_CMP_LE_U32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xfb044a7dbd7d4c73, Pattern: "ule/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "V_CMP_LE_U64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x44fab340a8917dd6, Pattern: "ule/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "(i1 (ugt i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0x92ebd33086ff0c35,
+		Pattern: "ugt/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (ugt i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0x33292323926addb3,
+		Pattern: "select/3,type=i32 ugt/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (ugt i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0xb22cadde7b799980,
+		Pattern: "brcond/1 ugt/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "V_CMP_GT_U32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x8a3bff99fc9ca14f, Pattern: "ugt/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "V_CMP_GT_U64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xba51374394e5c4e2, Pattern: "ugt/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "(i1 (uge i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0x792593818c218d55,
+		Pattern: "uge/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (uge i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0x1574f6ef358396bb,
+		Pattern: "select/3,type=i32 uge/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (uge i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0xbcbe7d5f8f2e4f44,
+		Pattern: "brcond/1 uge/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "V_CMP_GE_U32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x3efb6a62fb1b0b7d, Pattern: "uge/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "V_CMP_GE_U64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xc3628ee2bc18d0fc, Pattern: "uge/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "(i1 (slt i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0xf85245ea48a7d293,
+		Pattern: "slt/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (slt i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0xa502e8a06324dcc5,
+		Pattern: "select/3,type=i32 slt/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (slt i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0xe4ea0031777387fe,
+		Pattern: "brcond/1 slt/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "V_CMP_LT_I32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xe2ab05ed06ae197f, Pattern: "slt/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "V_CMP_LT_I64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x8bb32a0576f8e7a, Pattern: "slt/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "(i1 (sle i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0x7272c561e6cfecdb,
+		Pattern: "sle/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (sle i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0x7698205855776295,
+		Pattern: "select/3,type=i32 sle/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (sle i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0x86b4806659f34ffa,
+		Pattern: "brcond/1 sle/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "V_CMP_LE_I32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xe4116f7c780e50a5, Pattern: "sle/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "V_CMP_LE_I64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x51c4058e404fec3c, Pattern: "sle/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "(i1 (sgt i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0x3b98f376d023a09b,
+		Pattern: "sgt/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (sgt i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0x32bbe1711c1e3f71,
+		Pattern: "select/3,type=i32 sgt/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (sgt i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0xdbffc06426dd282e,
+		Pattern: "brcond/1 sgt/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "V_CMP_GT_I32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xdff3f14dbd8640d1, Pattern: "sgt/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "V_CMP_GT_I64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xed6105868a6fc808, Pattern: "sgt/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "(i1 (sge i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineEqI1AsSMASKOFSCC_34a4, Hash: 0x64f340e5652b8f83,
+		Pattern: "sge/2,type=i1 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "(i32 (select (sge i32:$a, i32:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineSelectI32AsSCSELECTB32_940e, Hash: 0xc7bdd6be1d36c399,
+		Pattern: "select/3,type=i32 sge/2,type=i1 $a,type=i32 $b $x $y;;(select ...) to be in scalar registers, and $a to be in scalar registers, and $b to be in scalar registers, and $x to be in scalar registers, and $y to be in scalar registers",
+	},
+	{
+		Name: "(brcond (sge i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineBrcondAsSCBRANCHSCC1_ed95, Hash: 0xaa41acdd1446f92a,
+		Pattern: "brcond/1 sge/2 $a,type=i32 $b;;$a to be in scalar registers, and $b to be in scalar registers",
+	},
+	{
+		Name: "V_CMP_GE_I32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x95fd85f2e781ca0f, Pattern: "sge/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "V_CMP_GE_I64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xb461993227d2be0a, Pattern: "sge/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "V_CMP_EQ_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x3f699da54fa365a0, Pattern: "foeq/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_EQ_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x46f4329a2c7d98bd, Pattern: "foeq/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_LG_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x7e6621f43a1385e, Pattern: "fone/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_LG_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x6356cd9a942ddd4f, Pattern: "fone/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_O_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x39c3198c71aad985, Pattern: "ford/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_O_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x382f52323bc9b07c, Pattern: "ford/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_U_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x914fe7d019fd90ea, Pattern: "funo/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_U_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xeda0014cce9918fb, Pattern: "funo/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_NLG_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x8fea1c9a259f07b9, Pattern: "fueq/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_NLG_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x32f5c4c82fbf7ed8, Pattern: "fueq/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_NEQ_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x9a42cb75f7b680c1, Pattern: "fune/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_NEQ_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xcf3f0826da5bb680, Pattern: "fune/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_LT_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x46bfd4ed462ea5e4, Pattern: "folt/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_LT_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xfdeaf008ab245711, Pattern: "folt/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_LE_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x5466f0e3489a8d56, Pattern: "fole/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_LE_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x9639e402191fe79f, Pattern: "fole/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_GT_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xfbe058a1efeac5aa, Pattern: "fogt/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_GT_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x8e22278a96fab443, Pattern: "fogt/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_GE_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xa86cefe5e3833944, Pattern: "foge/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_GE_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x29bf94657e101021, Pattern: "foge/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_NGE_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x569af29682f87524, Pattern: "fult/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_NGE_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xa1d8ad8702040749, Pattern: "fult/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_NGT_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x5893c934b398c42c, Pattern: "fule/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_NGT_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x8fe3c857e7293d99, Pattern: "fule/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_NLE_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xc36e20fef2537de8, Pattern: "fugt/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_NLE_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xd39fd263b917e645, Pattern: "fugt/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "V_CMP_NLT_F32", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0xdbd0594d02ccda30, Pattern: "fuge/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "V_CMP_NLT_F64", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineVCMPEQU32,
+		Hash: 0x285249b5f2d983e5, Pattern: "fuge/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "(i1 (and i1:$a, i1:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineAndI1AsSANDB64_292a, Hash: 0xa0a5f5715612292a, Pattern: "and/2,type=i1 $a $b",
+	},
+	{
+		Name: "(i1 (and i1:$a, (xor i1:$b, -1)))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineAndI1AsSANDN2B64_2ab0, Hash: 0x349e41a3bbae2ab0,
+		Pattern: "and/2,type=i1 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "(i1 (or i1:$a, i1:$b))", Kind: target.SelectionRule, Place: inAMDGPUConditions + lineOrI1AsSORB64_7eac,
+		Hash: 0xebfec936a8947eac, Pattern: "or/2,type=i1 $a $b",
+	},
+	{
+		Name: "(i1 (xor i1:$a, i1:$b))", Kind: target.SelectionRule,
+		Place: inAMDGPUConditions + lineXorI1AsSXORB64_7686, Hash: 0x363060ef30f7686, Pattern: "xor/2,type=i1 $a $b",
+	},
+	{
+		Name: "select_of_doubles", Kind: target.LoweringRule, Place: inAMDGPUConditions + lineSelectOfDoubles,
+		Hash: 0x83295f39329d7c66, Pattern: "select/3,type=f64 $c,type=i1 $a $b",
+	},
+	{
+		Name: "select_of_masks", Kind: target.LoweringRule, Place: inAMDGPUConditions + lineSelectOfMasks,
+		Hash: 0xf1727c3f88cbfb36, Pattern: "select/3,type=i1 $c,type=i1 $a $b",
+	},
+	{
+		Name: "zext_of_mask", Kind: target.LoweringRule, Place: inAMDGPUConditions + lineZextOfMask,
+		Hash: 0xe7d904a775291d09, Pattern: "zext/1,type=i32 $c,type=i1",
+	},
+	{
+		Name: "anyext_of_mask", Kind: target.LoweringRule, Place: inAMDGPUConditions + lineAnyextOfMask,
+		Hash: 0xc8f0e79355c1a5b9, Pattern: "anyext/1,type=i32 $c,type=i1",
+	},
+	{
+		Name: "sext_of_mask", Kind: target.LoweringRule, Place: inAMDGPUConditions + lineSextOfMask,
+		Hash: 0x1bf0247ef9284f99, Pattern: "sext/1,type=i32 $c,type=i1",
+	},
+	{
+		Name: "mask_of_word", Kind: target.LoweringRule, Place: inAMDGPUConditions + lineMaskOfWord,
+		Hash: 0xae720c912f199753, Pattern: "trunc/1,type=i1 $a,type=i32",
+	},
+	{
+		Name: "mask_of_pair", Kind: target.LoweringRule, Place: inAMDGPUConditions + lineMaskOfPair,
+		Hash: 0x1e24d5a773aae820, Pattern: "trunc/1,type=i1 $a,type=i64",
+	},
+	{
+		Name: "lo_of_pair", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineLoOfPair, Hash: 0x3e8dfa4abc0ac7c9,
+		Pattern: "trunc/1,type=i32 pair/2,type=i64 $a,type=i32 $b",
+	},
+	{
+		Name: "hi_of_pair", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineHiOfPair, Hash: 0x9c8ed0a68acacfbc,
+		Pattern: "high_half/1,type=i32 pair/2,type=i64 $a,type=i32 $b",
+	},
+	{
+		Name: "lo_of_anyext", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineLoOfAnyext,
+		Hash: 0xd7771a6dcf5e5760, Pattern: "trunc/1,type=i32 anyext/1,type=i64 $a,type=i32",
+	},
+	{
+		Name: "add_word_zero", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAddWordZero,
+		Hash: 0x57d10275efca4a99, Pattern: "add/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "sub_word_zero", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAddWordZero,
+		Hash: 0x6eda245d5b1a4a82, Pattern: "sub/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "or_word_zero", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAddWordZero,
+		Hash: 0x7fd3109cf2aec6ad, Pattern: "or/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "xor_word_zero", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAddWordZero,
+		Hash: 0xc47dea17efd283ab, Pattern: "xor/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "shl_word_zero", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAddWordZero,
+		Hash: 0xbbc4d51dddb5937, Pattern: "shl/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "lshr_word_zero", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAddWordZero,
+		Hash: 0xf67a358d036eebcf, Pattern: "lshr/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "ashr_word_zero", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAddWordZero,
+		Hash: 0x525534f811690ea8, Pattern: "ashr/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "and_word_zero", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAndWordZero,
+		Hash: 0xa70827d3801dc54e, Pattern: "and/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "mul_word_zero", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAndWordZero,
+		Hash: 0x14bcec7607168d5d, Pattern: "mul/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "mulhu_word_zero", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAndWordZero,
+		Hash: 0xadbcd818fd349846, Pattern: "mulhu/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "and_word_ones", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineAndWordOnes,
+		Hash: 0xe8c9766a2f560dcf, Pattern: "and/2,type=i32 $a $,is=-1",
+	},
+	{
+		Name: "mul_word_one", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineMulWordOne,
+		Hash: 0x2a027b3017cf520b, Pattern: "mul/2,type=i32 $a $,is=1",
+	},
+	{
+		Name: "select_same_word", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSelectSameWord,
+		Hash: 0x5b5c19478a54ce46, Pattern: "select/3,type=i32 $c,type=i1 $a ^2",
+	},
+	{
+		Name: "split_and", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitAnd, Hash: 0x4e516bd7e1c6d8d2,
+		Pattern: "and/2,type=i64 $a $b",
+	},
+	{
+		Name: "split_or", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitAnd, Hash: 0x78b5f185d32c4fbe,
+		Pattern: "or/2,type=i64 $a $b",
+	},
+	{
+		Name: "split_xor", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitAnd, Hash: 0xb9851153d9842aca,
+		Pattern: "xor/2,type=i64 $a $b",
+	},
+	{
+		Name: "split_select", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitSelect,
+		Hash: 0x7834812c67c8912c, Pattern: "select/3,type=i64 $c,type=i1 $a $b",
+	},
+	{
+		Name: "split_zext_i1", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitZextI1,
+		Hash: 0xe27423093f6e1323, Pattern: "zext/1,type=i64 $a,type=i1",
+	},
+	{
+		Name: "split_zext_i32", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitZextI1,
+		Hash: 0xe7bd9fb75bd74e57, Pattern: "zext/1,type=i64 $a,type=i32",
+	},
+	{
+		Name: "split_sext_i32", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitSextI32,
+		Hash: 0x86fc268dc9af9f1c, Pattern: "sext/1,type=i64 $a,type=i32",
+	},
+	{
+		Name: "split_sext_i1", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitSextI1,
+		Hash: 0xd4f6bf9ab9b80e7f, Pattern: "sext/1,type=i64 $a,type=i1",
+	},
+	{
+		Name: "split_anyext_i1", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitAnyextI1,
+		Hash: 0x23f24a91455915cc, Pattern: "anyext/1,type=i64 $a,type=i1",
+	},
+	{
+		Name: "split_mul", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitMul, Hash: 0x12678de4f7a92d38,
+		Pattern: "mul/2,type=i64 $a $b",
+	},
+	{
+		Name: "split_signed_mul", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitSignedMul,
+		Hash: 0x8efb3f6e2621d3e3, Pattern: "mul/2,type=i64 pair/2 $a,type=i32 ashr/2 ^2 $,is=31 pair/2 $b,type=i32 ashr/2 ^7 $,is=31",
+	},
+	{
+		Name: "split_shl", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitShl, Hash: 0x65ebc19051653975,
+		Pattern: "shl/2,type=i64 $a $n,imm,unsigned=32:63",
+	},
+	{
+		Name: "split_lshr", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitLshr, Hash: 0x455346fd701b56c5,
+		Pattern: "lshr/2,type=i64 $a $n,imm,unsigned=32:63",
+	},
+	{
+		Name: "split_ashr", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitAshr, Hash: 0xa064f9a7cf537368,
+		Pattern: "ashr/2,type=i64 $a $n,imm,unsigned=32:63",
+	},
+	{
+		Name: "split_extension", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitExtension,
+		Hash: 0xe1d968170f855072, Pattern: "ashr/2,type=i64 pair/2 $,type=i32,is=0 $a $n,imm,unsigned=32:63",
+	},
+	{
+		Name: "ctpop_by_words", Kind: target.ExpansionRule, Place: inAMDGPUPairs + lineCtpopByWords,
+		Hash: 0xbe3203954d00a86, Pattern: "ctpop/1,type=i64 $a",
+	},
+	{
+		Name: "ctlz_by_words", Kind: target.ExpansionRule, Place: inAMDGPUPairs + lineCtlzByWords,
+		Hash: 0x7b01e2eca8e0cf02, Pattern: "ctlz/1,type=i64 $a",
+	},
+	{
+		Name: "cttz_by_words", Kind: target.ExpansionRule, Place: inAMDGPUPairs + lineCttzByWords,
+		Hash: 0xe98196f6cd9c25d8, Pattern: "cttz/1,type=i64 $a",
+	},
+	{
+		Name: "bswap_by_words", Kind: target.ExpansionRule, Place: inAMDGPUPairs + lineBswapByWords,
+		Hash: 0xc036aba653b2c4e, Pattern: "bswap/1,type=i64 $a",
+	},
+	{
+		Name: "bitreverse_by_words", Kind: target.ExpansionRule, Place: inAMDGPUPairs + lineBswapByWords,
+		Hash: 0x9d3cd1660d9a8500, Pattern: "bitreverse/1,type=i64 $a",
+	},
+	{
+		Name: "split_add", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitAdd, Hash: 0x7dedfd64adf09639,
+		Pattern: "add/2,type=i64 $a $b",
+	},
+	{
+		Name: "split_sub", Kind: target.LoweringRule, Place: inAMDGPUPairs + lineSplitSub, Hash: 0xf250590aa366d937,
+		Pattern: "sub/2,type=i64 $a $b",
+	},
+	{
+		Name: "S_ADD_U64", Kind: target.SelectionRule, Place: inAMDGPUPairs + lineSADDU64, Hash: 0x9a2a0544d7298792,
+		Pattern: "add_words/4 $a0 $a1 $b0 $b1;;(add_words ...) to be in scalar registers, and $a0 to be in scalar registers, and $a1 to be in scalar registers, and $b0 to be in scalar registers, and $b1 to be in scalar registers",
+	},
+	{
+		Name: "S_SUB_U64", Kind: target.SelectionRule, Place: inAMDGPUPairs + lineSSUBU64, Hash: 0x84fa9654ce9cee3c,
+		Pattern: "sub_words/4 $a0 $a1 $b0 $b1;;(sub_words ...) to be in scalar registers, and $a0 to be in scalar registers, and $a1 to be in scalar registers, and $b0 to be in scalar registers, and $b1 to be in scalar registers",
+	},
+	{
+		Name: "V_ADD_U64", Kind: target.SelectionRule, Place: inAMDGPUPairs + lineVADDU64, Hash: 0x9cde0ca323c78653,
+		Pattern: "add_words/4 $a0 $a1 $b0 $b1;;(add_words ...) to be in vector registers",
+	},
+	{
+		Name: "V_SUB_U64", Kind: target.SelectionRule, Place: inAMDGPUPairs + lineVADDU64, Hash: 0xc7973bbcd0f68cd1,
+		Pattern: "sub_words/4 $a0 $a1 $b0 $b1;;(sub_words ...) to be in vector registers",
+	},
+	{
+		Name: "FLAT_LOAD_UBYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0xf666da7cb330f73d, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_LOAD_UBYTE_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x4b4d5a65c845643e, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access",
+	},
+	{
+		Name: "FLAT_LOAD_SBYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x39e12a33add0579a, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_LOAD_SBYTE_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xd53473546aa31089, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access",
+	},
+	{
+		Name: "FLAT_LOAD_USHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0xc50a431945f23ed8, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_LOAD_USHORT_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x4e4cbebca31ff56b, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access",
+	},
+	{
+		Name: "FLAT_LOAD_SSHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0xd3b7bd10f0c2e21b, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_LOAD_SSHORT_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xe56b1d52f1bbef38, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access",
+	},
+	{
+		Name: "FLAT_LOAD_DWORD", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x82a26945c872e7aa, Pattern: "load/1,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_LOAD_DWORD_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x88a76f088e063939, Pattern: "load/1,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access",
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX2", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x4aa0300cbeb68098, Pattern: "load/1,type=v2i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX2_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xe2ae2ba5796e442b, Pattern: "load/1,type=v2i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access",
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX3", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0xbc67caed559f5488, Pattern: "load/1,type=v3i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX3_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x799cbd4b8d8de1fb, Pattern: "load/1,type=v3i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access",
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX4", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x5f021d3353d95230, Pattern: "load/1,type=v4i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_LOAD_DWORDX4_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xfaa3fcbf2efd7ee3, Pattern: "load/1,type=v4i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0, and a volatile access",
+	},
+	{
+		Name: "FLAT_STORE_BYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0xc27889f6cc5fd155, Pattern: "truncstore/2,memory=i8 $v,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_STORE_SHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0xeb5d2cb7460754f2, Pattern: "truncstore/2,memory=i16 $v,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_STORE_DWORD", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0x7491191e0c5ac3d0, Pattern: "store/2 $v,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_STORE_DWORDX2", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0x8c2e59c7da707052, Pattern: "store/2 $v,type=v2i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_STORE_DWORDX3", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0x5129584fc20f1bd1, Pattern: "store/2 $v,type=v3i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "FLAT_STORE_DWORDX4", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0xd0ab8df274627974, Pattern: "store/2 $v,type=v4i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095;;address space 0",
+	},
+	{
+		Name: "GLOBAL_LOAD_UBYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x298d2b0665e05d8d, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_LOAD_UBYTE_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xbfe9d26473eb01bc, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "GLOBAL_LOAD_SBYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x302ce82df9fd098a, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_LOAD_SBYTE_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xc662e8725de5e85f, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "GLOBAL_LOAD_USHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x8ec372f67d224950, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_LOAD_USHORT_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x4bb69552673e7d41, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "GLOBAL_LOAD_SSHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x79e41f92d2a4d7e3, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_LOAD_SSHORT_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x13d2235cdca2fd76, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORD", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x7ec5ae7fdd818b78, Pattern: "load/1,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORD_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x3f767ec39cee59c9, Pattern: "load/1,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX2", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x43f00777b254afbe, Pattern: "load/1,type=v2i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX2_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x717a9030d1acde1b, Pattern: "load/1,type=v2i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX3", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x6c76d80109f2dd2, Pattern: "load/1,type=v3i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX3_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x6e36c93b2bd32cc7, Pattern: "load/1,type=v3i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX4", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0xcce0f928bb8b58f6, Pattern: "load/1,type=v4i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_LOAD_DWORDX4_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xdc851e04ed8cb893, Pattern: "load/1,type=v4i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "GLOBAL_STORE_BYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0xd340a191fc8e7b3d, Pattern: "truncstore/2,memory=i8 $v,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_STORE_SHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0xd07874095bd2e4d6, Pattern: "truncstore/2,memory=i16 $v,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_STORE_DWORD", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0xdac3a462547c76bc, Pattern: "store/2 $v,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_STORE_DWORDX2", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0x29f15dac714dcc2a, Pattern: "store/2 $v,type=v2i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_STORE_DWORDX3", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0xeabc384d22a96779, Pattern: "store/2 $v,type=v3i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "GLOBAL_STORE_DWORDX4", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0xfa556a3abc660ed4, Pattern: "store/2 $v,type=v4i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_LOAD_UBYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x49e6bcef0f96c921, Pattern: "zextload/1,type=i32,memory=i8 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_LOAD_UBYTE_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x944d7eac0217a884, Pattern: "zextload/1,type=i32,memory=i8 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "INDEXED_LOAD_SBYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x4c15c70586dcb69c, Pattern: "sextload/1,type=i32,memory=i8 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_LOAD_SBYTE_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x3011f4c48e4bf469, Pattern: "sextload/1,type=i32,memory=i8 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "INDEXED_LOAD_USHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x5ce5553712bb3f74, Pattern: "zextload/1,type=i32,memory=i16 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_LOAD_USHORT_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xd87569a9d29c00e1, Pattern: "zextload/1,type=i32,memory=i16 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "INDEXED_LOAD_SSHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x9b46f1b768730eb9, Pattern: "sextload/1,type=i32,memory=i16 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_LOAD_SSHORT_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xce7b3248c797997c, Pattern: "sextload/1,type=i32,memory=i16 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "INDEXED_LOAD_DWORD", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x72fbcd896aef1a78, Pattern: "load/1,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_LOAD_DWORD_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xb2e4e12f326e3e0d, Pattern: "load/1,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX2", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x559c1204fef470ba, Pattern: "load/1,type=v2i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX2_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0x9be78146afb69b63, Pattern: "load/1,type=v2i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX3", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x4bf28227b6f27a6c, Pattern: "load/1,type=v3i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX3_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xe547ab1e427a58d9, Pattern: "load/1,type=v3i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX4", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTE,
+		Hash: 0x5270a947f461efd6, Pattern: "load/1,type=v4i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_LOAD_DWORDX4_GLC", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATLOADUBYTEGLC,
+		Hash: 0xf9458acf98de7c7, Pattern: "load/1,type=v4i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1, and a volatile access",
+	},
+	{
+		Name: "INDEXED_STORE_BYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0x7b1ed5346eae41bf, Pattern: "truncstore/2,memory=i8 $v,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_STORE_SHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0xb6555446eabe478, Pattern: "truncstore/2,memory=i16 $v,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_STORE_DWORD", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0x4282e4734a5ed52, Pattern: "store/2 $v,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_STORE_DWORDX2", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0x7ec211f15d617e98, Pattern: "store/2 $v,type=v2i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_STORE_DWORDX3", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0x5b502ce229603689, Pattern: "store/2 $v,type=v3i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "INDEXED_STORE_DWORDX4", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFLATSTOREBYTE,
+		Hash: 0x684a3aad27d72e6e, Pattern: "store/2 $v,type=v4i32 indexed/3 $p $i $o,imm,signed=-4096:4095;;address space 1",
+	},
+	{
+		Name: "DS_READ_U8", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSREADU8, Hash: 0x641ddf4634da99,
+		Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "BUFFER_LOAD_UBYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineBUFFERLOADUBYTE,
+		Hash: 0x460afe5582ef1c70, Pattern: "zextload/1,type=i32,memory=i8 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5",
+	},
+	{
+		Name: "DS_READ_I8", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSREADU8, Hash: 0x71ffbc8d0522ac4a,
+		Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "BUFFER_LOAD_SBYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineBUFFERLOADUBYTE,
+		Hash: 0x2b81324a81220e43, Pattern: "sextload/1,type=i32,memory=i8 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5",
+	},
+	{
+		Name: "DS_READ_U16", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSREADU8,
+		Hash: 0x98a314eabecad9df, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "BUFFER_LOAD_USHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineBUFFERLOADUBYTE,
+		Hash: 0xcaab1fa2f9429345, Pattern: "zextload/1,type=i32,memory=i16 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5",
+	},
+	{
+		Name: "DS_READ_I16", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSREADU8,
+		Hash: 0xa5fbc9c2a77f2118, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "BUFFER_LOAD_SSHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineBUFFERLOADUBYTE,
+		Hash: 0xe496c14b424ed7d2, Pattern: "sextload/1,type=i32,memory=i16 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5",
+	},
+	{
+		Name: "DS_READ_B32", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSREADU8,
+		Hash: 0xb6d11999e69091dd, Pattern: "load/1,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "BUFFER_LOAD_DWORD", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineBUFFERLOADUBYTE,
+		Hash: 0x4df52d342e01d6bf, Pattern: "load/1,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5",
+	},
+	{
+		Name: "DS_READ_B64", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSREADU8,
+		Hash: 0x7ac3488cdd2d186a, Pattern: "load/1,type=v2i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "DS_READ_B96", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSREADU8,
+		Hash: 0x481b300c2664addc, Pattern: "load/1,type=v3i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "DS_READ_B128", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSREADU8,
+		Hash: 0x5de327e8e3cd31a3, Pattern: "load/1,type=v4i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "DS_WRITE_B8", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSWRITEB8,
+		Hash: 0xf8a25fe898fdd229, Pattern: "truncstore/2,memory=i8 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "BUFFER_STORE_BYTE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineBUFFERSTOREBYTE,
+		Hash: 0x612fa49cfcbcdbfe, Pattern: "truncstore/2,memory=i8 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5",
+	},
+	{
+		Name: "DS_WRITE_B16", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSWRITEB8,
+		Hash: 0xcd91ddf3869bdcfb, Pattern: "truncstore/2,memory=i16 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "BUFFER_STORE_SHORT", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineBUFFERSTOREBYTE,
+		Hash: 0x1fea3a285d45b66d, Pattern: "truncstore/2,memory=i16 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5",
+	},
+	{
+		Name: "DS_WRITE_B32", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSWRITEB8,
+		Hash: 0x44da9c9441575605, Pattern: "store/2 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "BUFFER_STORE_DWORD", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineBUFFERSTOREBYTE,
+		Hash: 0xefd893519befbeef, Pattern: "store/2 $v,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:4095;;address space 5",
+	},
+	{
+		Name: "DS_WRITE_B64", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSWRITEB8,
+		Hash: 0x9d398deb41f2c9f2, Pattern: "store/2 $v,type=v2i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "DS_WRITE_B96", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSWRITEB8,
+		Hash: 0x37566330df22850b, Pattern: "store/2 $v,type=v3i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "DS_WRITE_B128", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineDSWRITEB8,
+		Hash: 0x5f4f409dcf55b381, Pattern: "store/2 $v,type=v4i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535;;address space 3",
+	},
+	{
+		Name: "S_LOAD_DWORD", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineSLOADDWORD,
+		Hash: 0xa05ef1de9a1a1d12, Pattern: "load/1,type=i32 shared_address/2 $p $o,imm,unsigned=0:4095;(eq (and word_offset:$o, 3), 0);address space 1",
+	},
+	{
+		Name: "S_LOAD_DWORDX2", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineSLOADDWORD,
+		Hash: 0xec29f0f891053034, Pattern: "load/1,type=v2i32 shared_address/2 $p $o,imm,unsigned=0:4095;(eq (and word_offset:$o, 3), 0);address space 1",
+	},
+	{
+		Name: "S_LOAD_DWORDX4", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineSLOADDWORD,
+		Hash: 0x121da7ea67bf14f0, Pattern: "load/1,type=v4i32 shared_address/2 $p $o,imm,unsigned=0:4095;(eq (and word_offset:$o, 3), 0);address space 1",
+	},
+	{
+		Name: "ATOMIC32_swap_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xf9c839a1226cf339, Pattern: "atomic_swap/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_add_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xf1e2f70d9c72f253, Pattern: "atomic_add/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_sub_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xcc90677aa214575b, Pattern: "atomic_sub/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_and_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xdc3f38712654e4cf, Pattern: "atomic_and/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_or_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x85c3aa0887f4ca6d, Pattern: "atomic_or/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_xor_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xd818a5c45a81b4d7, Pattern: "atomic_xor/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_smin_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x2e10591deceaa5a9, Pattern: "atomic_smin/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_smax_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xeaa1077c2b62b82d, Pattern: "atomic_smax/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_umin_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xf44dbe7052d3af71, Pattern: "atomic_umin/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_umax_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x65ff999a75bb9a95, Pattern: "atomic_umax/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_inc_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x364488f33dff31d5, Pattern: "atomic_uinc_wrap/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_dec_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xa5db4e602a5d2e41, Pattern: "atomic_udec_wrap/3,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC32_swap_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xf4ef16b6bd28175b, Pattern: "atomic_swap/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_add_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x8ec220eb634d6519, Pattern: "atomic_add/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_sub_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x397387d89be49f5f, Pattern: "atomic_sub/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_and_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x90858fe5ea7afb79, Pattern: "atomic_and/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_or_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xc92bfa0a07a5276f, Pattern: "atomic_or/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_xor_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x3dcb4a6168aecbd5, Pattern: "atomic_xor/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_smin_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x7f620e47a4382163, Pattern: "atomic_smin/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_smax_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x96d4510c8fd79bdb, Pattern: "atomic_smax/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_umin_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xc2fdffd57c936d57, Pattern: "atomic_umin/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_umax_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xa3d762749d3e9cf7, Pattern: "atomic_umax/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_inc_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x73a3f15bde95b531, Pattern: "atomic_uinc_wrap/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_dec_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xdcc417e149c1c65, Pattern: "atomic_udec_wrap/3,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_swap_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x44bbcb8659e1fd9e, Pattern: "atomic_swap/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_add_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x3919742d9a1bb4b6, Pattern: "atomic_add/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_sub_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x2d3e7e4f54de93a8, Pattern: "atomic_sub/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_and_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x3956208ba75379b6, Pattern: "atomic_and/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_or_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x913c048d24da189e, Pattern: "atomic_or/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_xor_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xf904350c9b8ceaa, Pattern: "atomic_xor/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_smin_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xb6868e698834b2a6, Pattern: "atomic_smin/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_smax_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x1003e07da003f3e6, Pattern: "atomic_smax/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_umin_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x60427749a8f91836, Pattern: "atomic_umin/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_umax_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x1fdf00f051334e36, Pattern: "atomic_umax/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_inc_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xc992c69b392a5c4a, Pattern: "atomic_uinc_wrap/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_dec_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x2a81318756684782, Pattern: "atomic_udec_wrap/3,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "(i32 (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0))", Kind: target.SelectionRule,
+		Place: inAMDGPUMemory + lineCmpxchgI32AsATOMIC32CmpswapByFlat_7810, Hash: 0x6862aff0774e7810,
+		Pattern: "cmpxchg/4,type=i32 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $e $v $,is=0;;address space 0",
+	},
+	{
+		Name: "(i32 (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0))", Kind: target.SelectionRule,
+		Place: inAMDGPUMemory + lineCmpxchgI32AsATOMIC32CmpswapByGlobal_2684, Hash: 0x24aedbda49062684,
+		Pattern: "cmpxchg/4,type=i32 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $e $v $,is=0;;address space 1",
+	},
+	{
+		Name: "(i32 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0))", Kind: target.SelectionRule,
+		Place: inAMDGPUMemory + lineCmpxchgI32AsATOMIC32CmpswapByIndex_6469, Hash: 0x8c1dbc2d23056469,
+		Pattern: "cmpxchg/4,type=i32 indexed/3 $p $i $o,imm,signed=-4096:4095 $e $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC32_swap_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xafda59cd524cb3d7, Pattern: "atomic_swap/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_add_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x96a42f6ecb8295a7, Pattern: "atomic_add/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_sub_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xf757e7cd43aeb603, Pattern: "atomic_sub/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_and_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xc3fc5b57cbcbfc07, Pattern: "atomic_and/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_or_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x1c6a2d92cffe08f3, Pattern: "atomic_or/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_xor_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x8ccdff35311e6fcf, Pattern: "atomic_xor/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_smin_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x937e9ba8cd1b678f, Pattern: "atomic_smin/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_smax_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xaaa9bf4f7b27bb6f, Pattern: "atomic_smax/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_umin_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xe9c90ea6fd5814bf, Pattern: "atomic_umin/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_umax_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x9264707c9cdc707f, Pattern: "atomic_umax/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_inc_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x512bbee4467289, Pattern: "atomic_uinc_wrap/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_dec_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x16813d3bcf3d3d61, Pattern: "atomic_udec_wrap/3,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC32_cmpst_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32CmpstByLocal,
+		Hash: 0xc709207bfc470760, Pattern: "cmpxchg/4,type=i32 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $e $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_swap_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x1994496b200a4d95, Pattern: "atomic_swap/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_add_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x3927b1668a4e3cc5, Pattern: "atomic_add/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_sub_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x390af7c06728af61, Pattern: "atomic_sub/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_and_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x95257146d1550185, Pattern: "atomic_and/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_or_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x7b95218c416009c9, Pattern: "atomic_or/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_xor_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xff568bc61decd935, Pattern: "atomic_xor/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_smin_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xeab72d1faa2f139d, Pattern: "atomic_smin/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_smax_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x8fa5b4226da64bd, Pattern: "atomic_smax/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_umin_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x9f25dc6dbabce36d, Pattern: "atomic_umin/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_umax_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x35b945e41aa97e2d, Pattern: "atomic_umax/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_inc_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x5202efae752e8dbf, Pattern: "atomic_uinc_wrap/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_dec_ByFlat", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x9ffc5d92f0b2a27, Pattern: "atomic_udec_wrap/3,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $v $,is=0;;address space 0",
+	},
+	{
+		Name: "ATOMIC64_swap_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x4065464db94433f5, Pattern: "atomic_swap/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_add_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x1bc211b90c019a19, Pattern: "atomic_add/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_sub_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x934251f652153cc3, Pattern: "atomic_sub/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_and_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x34db7c6aa5dccedd, Pattern: "atomic_and/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_or_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x40bbfabf6dd4ded9, Pattern: "atomic_or/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_xor_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xcfeb1fbb282bbdb9, Pattern: "atomic_xor/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_smin_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x6f215e30d5bb1fed, Pattern: "atomic_smin/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_smax_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x5fa87ff0a1e97d9, Pattern: "atomic_smax/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_umin_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x8a93c89cd26f2af9, Pattern: "atomic_umin/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_umax_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xde1361d7c7d4780d, Pattern: "atomic_umax/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_inc_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x43d2c06f962e5e91, Pattern: "atomic_uinc_wrap/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_dec_ByGlobal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x22d85a50cab67599, Pattern: "atomic_udec_wrap/3,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_swap_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xf756336083f49222, Pattern: "atomic_swap/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_add_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x58a49956e53dd6a0, Pattern: "atomic_add/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_sub_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x9b7deeb1bbcd794e, Pattern: "atomic_sub/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_and_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xa01ceb581d2aa6cc, Pattern: "atomic_and/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_or_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xe9823fb582416b52, Pattern: "atomic_or/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_xor_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xef6f3f6a5b482da8, Pattern: "atomic_xor/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_smin_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x6e4c3b5baeb5c752, Pattern: "atomic_smin/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_smax_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x73175fedb2cd6336, Pattern: "atomic_smax/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_umin_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xf56d2d95c3b2cd82, Pattern: "atomic_umin/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_umax_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x7f88ab5e8806c426, Pattern: "atomic_umax/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_inc_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0xd1226298578dfb8c, Pattern: "atomic_uinc_wrap/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_dec_ByIndex", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByFlat,
+		Hash: 0x48caf30965e164e8, Pattern: "atomic_udec_wrap/3,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $v $,is=0;;address space 1",
+	},
+	{
+		Name: "(i64 (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0))", Kind: target.SelectionRule,
+		Place: inAMDGPUMemory + lineCmpxchgI32AsATOMIC32CmpswapByFlat_7810, Hash: 0x724587d96c71248f,
+		Pattern: "cmpxchg/4,type=i64 displaced/2,type=i64 $p $o,imm,unsigned=0:4095 $e $v $,is=0;;address space 0",
+	},
+	{
+		Name: "(i64 (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0))", Kind: target.SelectionRule,
+		Place: inAMDGPUMemory + lineCmpxchgI32AsATOMIC32CmpswapByGlobal_2684, Hash: 0x2ff1868100353683,
+		Pattern: "cmpxchg/4,type=i64 displaced/2,type=i64 $p $o,imm,signed=-4096:4095 $e $v $,is=0;;address space 1",
+	},
+	{
+		Name: "(i64 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i64:$e, i64:$v, 0))", Kind: target.SelectionRule,
+		Place: inAMDGPUMemory + lineCmpxchgI32AsATOMIC32CmpswapByIndex_6469, Hash: 0x1667bae6f7a12fd2,
+		Pattern: "cmpxchg/4,type=i64 indexed/3 $p $i $o,imm,signed=-4096:4095 $e $v $,is=0;;address space 1",
+	},
+	{
+		Name: "ATOMIC64_swap_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x7a62075fce61f229, Pattern: "atomic_swap/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_add_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x1f5aa829d16e9c7b, Pattern: "atomic_add/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_sub_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xc910b11cce5edf6b, Pattern: "atomic_sub/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_and_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x456455e546c3f987, Pattern: "atomic_and/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_or_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xaa5f6b7a73c76f55, Pattern: "atomic_or/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_xor_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x8e3f0a220370952f, Pattern: "atomic_xor/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_smin_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x1a8c979b9338a481, Pattern: "atomic_smin/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_smax_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xd9d02f4d3afe16cd, Pattern: "atomic_smax/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_umin_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0x271fdc118739dbd1, Pattern: "atomic_umin/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_umax_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xce8a4698e79d567d, Pattern: "atomic_umax/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_inc_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xb6a0dbb8b4c39d6d, Pattern: "atomic_uinc_wrap/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_dec_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32SwapByLocal,
+		Hash: 0xe81c354c7b004961, Pattern: "atomic_udec_wrap/3,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $v $,is=0;;address space 3",
+	},
+	{
+		Name: "ATOMIC64_cmpst_ByLocal", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineATOMIC32CmpstByLocal,
+		Hash: 0x657f76c519b6114c, Pattern: "cmpxchg/4,type=i64 displaced/2,type=i32 $p $o,imm,unsigned=0:65535 $e $v $,is=0;;address space 3",
+	},
+	{
+		Name: "(fence imm:$ordering, imm:$scope)", Kind: target.SelectionRule,
+		Place: inAMDGPUMemory + lineFenceAsBUFFERWBINVL1VOL_63a8, Hash: 0x8c36432b27ea63a8,
+		Pattern: "fence/2 $ordering,imm $scope,imm",
+	},
+	{
+		Name: "(fence 2, imm:$scope)", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFenceAsFENCE_d738,
+		Hash: 0x14d64f3973bbd738, Pattern: "fence/2 $,is=2 $scope,imm",
+	},
+	{
+		Name: "(fence imm:$ordering, 1)", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFenceAsFENCE_5617,
+		Hash: 0x536eb9fda7185617, Pattern: "fence/2 $ordering,imm $,is=1",
+	},
+	{
+		Name: "(fence imm:$ordering, 2)", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineFenceAsFENCE_5617,
+		Hash: 0x8fafdee9909cafa4, Pattern: "fence/2 $ordering,imm $,is=2",
+	},
+	{
+		Name: "S_SHARED_BASE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineSSHAREDBASE,
+		Hash: 0xe774732450cc2fc, Pattern: "window/1 $,is=3;;(window ...) to be in scalar registers",
+	},
+	{
+		Name: "S_PRIVATE_BASE", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineSPRIVATEBASE,
+		Hash: 0x25a4503736a603c0, Pattern: "window/1 $,is=5;;(window ...) to be in scalar registers",
+	},
+	{
+		Name: "S_ADDRESS", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineSADDRESS, Hash: 0x5cb0a8bd66250309,
+		Pattern: "symbol/0,type=i64",
+	},
+	{
+		Name: "S_GOT_ADDRESS", Kind: target.SelectionRule, Place: inAMDGPUMemory + lineSGOTADDRESS,
+		Hash: 0xbb2fd8bff0a2a83a, Pattern: "got_symbol/0,type=i64",
+	},
+	{
+		Name: "S_BARRIER", Kind: target.SelectionRule, Place: inAMDGPUControl + lineSBARRIER, Hash: 0xe68a615969488d2f,
+		Pattern: "group_barrier/0",
+	},
+	{
+		Name: "S_TRAP", Kind: target.SelectionRule, Place: inAMDGPUControl + lineSTRAP, Hash: 0x30899a4f2f36df53,
+		Pattern: "trap/0",
+	},
+	{
+		Name: "S_DEBUG_TRAP", Kind: target.SelectionRule, Place: inAMDGPUControl + lineSDEBUGTRAP,
+		Hash: 0xc425c738e23aa447, Pattern: "debug_trap/0",
+	},
+	{
+		Name: "S_SWAPPC_B64", Kind: target.SelectionRule, Place: inAMDGPUControl + lineSSWAPPCB64,
+		Hash: 0x67474ca19fdfd1aa, Pattern: "call/1 $a,type=i64",
+	},
+	{
+		Name: "S_SETPC_B64", Kind: target.SelectionRule, Place: inAMDGPUControl + lineSSETPCB64,
+		Hash: 0xa1d3b911afa786ee, Pattern: "ret/0",
+	},
+	{
+		Name: "(i32 (ubfe i32:$a, i32:$at, i32:$n))", Kind: target.SelectionRule,
+		Place: inAMDGPUIntrinsics + lineUbfeI32AsVBFEU32_8a50, Hash: 0x4b97b3dbc3fb8a50,
+		Pattern: "ubfe/3 $a $at $n;;(ubfe ...) to be in vector registers",
+	},
+	{
+		Name: "(i32 (sbfe i32:$a, i32:$at, i32:$n))", Kind: target.SelectionRule,
+		Place: inAMDGPUIntrinsics + lineSbfeI32AsVBFEI32_0f6e, Hash: 0xefd486b7b64e0f6e,
+		Pattern: "sbfe/3 $a $at $n;;(sbfe ...) to be in vector registers",
+	},
+	{
+		Name: "fold_branches", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineFoldBranches,
+		Hash: 0xc7beec7930184fab,
+	},
+	{
+		Name: "fold_phis", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineFoldPhis,
+		Hash: 0xfef4f8c2e376e30f,
+	},
+	{
+		Name: "reduce_counters", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineReduceCounters,
+		Hash: 0x809d6c96841fdb48,
+	},
+	{
+		Name: "reduce_products", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineReduceProducts,
+		Hash: 0x2adde6d249df3cf8,
+	},
+	{
+		Name: "shorten_recurrences", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineShortenRecurrences,
+		Hash: 0x489c92f62e7f6706,
+	},
+	{
+		Name: "inline_comparisons", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineInlineComparisons,
+		Hash: 0x288723b41b149261,
+	},
+	{
+		Name: "forward_stores", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineForwardStores,
+		Hash: 0x816fca30617feec6,
+	},
+	{
+		Name: "drop_dead_stores", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineDropDeadStores,
+		Hash: 0x97a183f18933af3f,
+	},
+	{
+		Name: "retype_accesses", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineRetypeAccesses,
+		Hash: 0xf23c08a8b7130dc7,
+	},
+	{
+		Name: "narrow_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineNarrowLoads,
+		Hash: 0xcf58bf23e3c75338,
+	},
+	{
+		Name: "extend_shared_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineExtendSharedLoads,
+		Hash: 0xac756fe7e16f9475,
+	},
+	{
+		Name: "extend_strides", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineExtendStrides,
+		Hash: 0xa36ecb7bf94ea930,
+	},
+	{
+		Name: "join_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineJoinLoads,
+		Hash: 0xb6a913cc925dd340,
+	},
+	{
+		Name: "demanded_bits", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineDemandedBits,
+		Hash: 0xa308ecbaa18c880d,
+	},
+	{
+		Name: "trace_lanes", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineTraceLanes,
+		Hash: 0x8c06d3fef303de93,
+	},
+	{
+		Name: "masked_accesses", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineMaskedAccesses,
+		Hash: 0x17840a13d9a0403f,
+	},
+	{
+		Name: "demanded_lanes", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineDemandedLanes,
+		Hash: 0x733b7b682d6295b4,
+	},
 }

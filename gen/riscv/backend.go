@@ -5,10 +5,6 @@ package riscv
 
 import "github.com/tdgen/tdgen/runtime/match"
 
-// If this does not compile, the module github.com/tdgen/tdgen is older than
-// the tdgen that wrote this package. Upgrade the module.
-const _ = match.UpgradeTdgenForGeneratedCodeVersion1
-
 // Backend is what the package driver needs to compile for this target.
 var Backend = &match.Backend{
 	Description: &description,

@@ -223,211 +223,1175 @@ var allInsts = []target.Inst{
 	{},
 	{},
 	{},
-	{Name: "MV", Asm: "mv $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Folds: []target.Fold{{Operand: 1, Inst: instLD, Bytes: 8, Align: 1}}, Fill: target.Fill{From: 2}},
-	{Name: "LI", Asm: "li $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Signed}}, Fill: target.Fill{From: 2}},
-	{Name: "LUI", Asm: "lui $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Unsigned}}, Fill: target.Fill{Signs: 33}},
-	{Name: "LI32", Asm: "lui $0, $1\naddiw $0, $0, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Unsigned}, {Kind: target.Signed}}, Fill: target.Fill{Signs: 33}},
-	{Name: "LIShl", Asm: "li $0, $1\nslli $0, $0, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Signed}, {Kind: target.Unsigned}}},
-	{Name: "LIShr", Asm: "li $0, $1\nsrli $0, $0, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Signed}, {Kind: target.Unsigned}}},
-	{Name: "LI32Shl", Asm: "lui $0, $1\naddiw $0, $0, $2\nslli $0, $0, $3", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Unsigned}, {Kind: target.Signed}, {Kind: target.Unsigned}}},
+	{
+		Name: "MV", Asm: "mv $0, $1",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instLD, Bytes: 8, Align: 1}},
+		Fill: target.Fill{From: 2},
+	},
+	{
+		Name: "LI", Asm: "li $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Signed}},
+		Fill: target.Fill{From: 2},
+	},
+	{
+		Name: "LUI", Asm: "lui $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Unsigned}},
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "LI32", Asm: "lui $0, $1\naddiw $0, $0, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Unsigned}, {Kind: target.Signed},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "LIShl", Asm: "li $0, $1\nslli $0, $0, $2",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Signed}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "LIShr", Asm: "li $0, $1\nsrli $0, $0, $2",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Signed}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "LI32Shl", Asm: "lui $0, $1\naddiw $0, $0, $2\nslli $0, $0, $3",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Unsigned}, {Kind: target.Signed}, {Kind: target.Unsigned},
+		},
+	},
 	{Name: "LEA", Asm: "addi $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 2}}},
 	{Name: "LLA", Asm: "lla $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Symbol}}},
-	{Name: "LGA", Asm: ".Lpc$u:\nauipc $0, %got_pcrel_hi($1)\nld $0, %pcrel_lo(.Lpc$u)($0)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Symbol}}},
-	{Name: "TLSLocal", Asm: "lui $0, %tprel_hi($1)\nadd $0, $0, tp, %tprel_add($1)\naddi $0, $0, %tprel_lo($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Symbol}}},
-	{Name: "TLSInitial", Asm: ".Lpc$u:\nauipc $0, %tls_ie_pcrel_hi($1)\nld $0, %pcrel_lo(.Lpc$u)($0)\nadd $0, $0, tp", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Symbol}}},
-	{Name: "TLSDynamic", Asm: ".Lpc$u:\nauipc $0, %tls_gd_pcrel_hi($1)\naddi $0, $0, %pcrel_lo(.Lpc$u)\ncall __tls_get_addr", Operands: []target.Operand{{Class: classGPR, Fixed: regA0}, {Kind: target.Symbol}}, Clobbers: []target.Reg{regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0, regRA, regFA0, regFA1, regFA2, regFA3, regFA4, regFA5, regFA6, regFA7, regFT0, regFT1, regFT2, regFT3, regFT4, regFT5, regFT6, regFT7, regFT8, regFT9, regFT10, regFT11}, Traits: target.HasEffects | target.Calls},
-	{Name: "LD", Asm: "ld $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}}, Traits: target.Loads},
-	{Name: "SB", Asm: "sb $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classGPR8}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
-	{Name: "SH", Asm: "sh $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classGPR16}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
-	{Name: "SW", Asm: "sw $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classGPR32}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
-	{Name: "SD", Asm: "sd $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classGPR}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
-	{Name: "LB", Asm: "lb $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}}, Traits: target.Loads, Fill: target.Fill{Signs: 57}},
-	{Name: "LBU", Asm: "lbu $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}}, Traits: target.Loads, Fill: target.Fill{Zeros: 56, Signs: 56}},
-	{Name: "LH", Asm: "lh $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}}, Traits: target.Loads, Fill: target.Fill{Signs: 49}},
-	{Name: "LHU", Asm: "lhu $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}}, Traits: target.Loads, Fill: target.Fill{Zeros: 48, Signs: 48}},
-	{Name: "LW", Asm: "lw $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}}, Traits: target.Loads, Fill: target.Fill{Signs: 33}},
-	{Name: "LWU", Asm: "lwu $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}}, Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32}},
-	{Name: "ZEXTi1", Asm: "andi $0, $1, 1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR1}}, Fill: target.Fill{Zeros: 63, Signs: 63, Extends: true}},
-	{Name: "ZEXTi8", Asm: "andi $0, $1, 255", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR8}}, Folds: []target.Fold{{Operand: 1, Inst: instLBU, Bytes: 1, Align: 1}}, Fill: target.Fill{Zeros: 56, Signs: 56, Extends: true}},
-	{Name: "ZEXTi16", Asm: "slli $0, $1, 48\nsrli $0, $0, 48", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR16}}, Folds: []target.Fold{{Operand: 1, Inst: instLHU, Bytes: 2, Align: 1}}, Fill: target.Fill{Zeros: 48, Signs: 48, Extends: true}},
-	{Name: "ZEXTi32", Asm: "slli $0, $1, 32\nsrli $0, $0, 32", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}}, Folds: []target.Fold{{Operand: 1, Inst: instLWU, Bytes: 4, Align: 1}}, Fill: target.Fill{Zeros: 32, Signs: 32, Extends: true}},
-	{Name: "SEXTi8", Asm: "slli $0, $1, 56\nsrai $0, $0, 56", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR8}}, Folds: []target.Fold{{Operand: 1, Inst: instLB, Bytes: 1, Align: 1}}, Fill: target.Fill{Signs: 57, Extends: true}},
-	{Name: "SEXTi16", Asm: "slli $0, $1, 48\nsrai $0, $0, 48", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR16}}, Folds: []target.Fold{{Operand: 1, Inst: instLH, Bytes: 2, Align: 1}}, Fill: target.Fill{Signs: 49, Extends: true}},
-	{Name: "SEXTi32", Asm: "sext.w $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}}, Folds: []target.Fold{{Operand: 1, Inst: instLW, Bytes: 4, Align: 1}}, Fill: target.Fill{Signs: 33, Extends: true}},
-	{Name: "ADD", Asm: "add $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Commutes: [2]uint8{1, 2}},
-	{Name: "SUB", Asm: "sub $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "AND", Asm: "and $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Commutes: [2]uint8{1, 2}, Fill: target.Fill{From: 6, Masks: true}},
-	{Name: "OR", Asm: "or $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Commutes: [2]uint8{1, 2}, Fill: target.Fill{From: 6}},
-	{Name: "XOR", Asm: "xor $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Commutes: [2]uint8{1, 2}, Fill: target.Fill{From: 6}},
-	{Name: "ADDI", Asm: "addi $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed}}},
-	{Name: "ANDI", Asm: "andi $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed}}, Fill: target.Fill{From: 6, Masks: true}},
-	{Name: "ORI", Asm: "ori $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed}}, Fill: target.Fill{From: 6}},
-	{Name: "XORI", Asm: "xori $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed}}, Fill: target.Fill{From: 6}},
-	{Name: "ADDW", Asm: "addw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Commutes: [2]uint8{1, 2}, Fill: target.Fill{Signs: 33}},
-	{Name: "SUBW", Asm: "subw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "ADDIW", Asm: "addiw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Signed}}, Fill: target.Fill{Signs: 33}},
-	{Name: "SLL", Asm: "sll $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "SLLW", Asm: "sllw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "SLLI", Asm: "slli $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Unsigned}}},
-	{Name: "SLLIW", Asm: "slliw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Unsigned}}, Fill: target.Fill{Signs: 33}},
-	{Name: "SRL", Asm: "srl $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "SRLW", Asm: "srlw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "SRLI", Asm: "srli $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Unsigned}}},
-	{Name: "SRLIW", Asm: "srliw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Unsigned}}, Fill: target.Fill{Signs: 33}},
-	{Name: "SRA", Asm: "sra $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "SRAW", Asm: "sraw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "SRAI", Asm: "srai $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Unsigned}}},
-	{Name: "SRAIW", Asm: "sraiw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Unsigned}}, Fill: target.Fill{Signs: 33}},
-	{Name: "MUL", Asm: "mul $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Commutes: [2]uint8{1, 2}},
-	{Name: "MULW", Asm: "mulw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Commutes: [2]uint8{1, 2}, Fill: target.Fill{Signs: 33}},
-	{Name: "MULH", Asm: "mulh $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Commutes: [2]uint8{1, 2}},
-	{Name: "MULHU", Asm: "mulhu $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Commutes: [2]uint8{1, 2}},
-	{Name: "DIV", Asm: "div $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "DIVW", Asm: "divw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "DIVU", Asm: "divu $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "DIVUW", Asm: "divuw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "REM", Asm: "rem $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "REMW", Asm: "remw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "REMU", Asm: "remu $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "REMUW", Asm: "remuw $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "SLT", Asm: "slt $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "SLTU", Asm: "sltu $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "SLTI", Asm: "slti $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "SLTIU", Asm: "sltiu $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "SEQZ", Asm: "seqz $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "SNEZ", Asm: "snez $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
+	{
+		Name: "LGA", Asm: ".Lpc$u:\nauipc $0, %got_pcrel_hi($1)\nld $0, %pcrel_lo(.Lpc$u)($0)",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Symbol}},
+	},
+	{
+		Name: "TLSLocal", Asm: "lui $0, %tprel_hi($1)\nadd $0, $0, tp, %tprel_add($1)\naddi $0, $0, %tprel_lo($1)",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Symbol}},
+	},
+	{
+		Name: "TLSInitial", Asm: ".Lpc$u:\nauipc $0, %tls_ie_pcrel_hi($1)\nld $0, %pcrel_lo(.Lpc$u)($0)\nadd $0, $0, tp",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Symbol}},
+	},
+	{
+		Name: "TLSDynamic", Asm: ".Lpc$u:\nauipc $0, %tls_gd_pcrel_hi($1)\naddi $0, $0, %pcrel_lo(.Lpc$u)\ncall __tls_get_addr",
+		Operands: []target.Operand{{Class: classGPR, Fixed: regA0}, {Kind: target.Symbol}}, Clobbers: []target.Reg{
+			regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0, regRA, regFA0,
+			regFA1, regFA2, regFA3, regFA4, regFA5, regFA6, regFA7, regFT0, regFT1, regFT2, regFT3, regFT4, regFT5,
+			regFT6, regFT7, regFT8, regFT9, regFT10, regFT11,
+		},
+		Traits: target.HasEffects | target.Calls,
+	},
+	{
+		Name: "LD", Asm: "ld $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}},
+		Traits: target.Loads,
+	},
+	{
+		Name: "SB", Asm: "sb $0, $1",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR8}, {Kind: target.Address}}, Traits: target.Stores |
+			target.HasEffects,
+	},
+	{
+		Name: "SH", Asm: "sh $0, $1",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR16}, {Kind: target.Address}}, Traits: target.Stores |
+			target.HasEffects,
+	},
+	{
+		Name: "SW", Asm: "sw $0, $1",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR32}, {Kind: target.Address}}, Traits: target.Stores |
+			target.HasEffects,
+	},
+	{
+		Name: "SD", Asm: "sd $0, $1",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR}, {Kind: target.Address}}, Traits: target.Stores |
+			target.HasEffects,
+	},
+	{
+		Name: "LB", Asm: "lb $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}},
+		Traits: target.Loads, Fill: target.Fill{Signs: 57},
+	},
+	{
+		Name: "LBU", Asm: "lbu $0, $1",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}}, Traits: target.Loads,
+		Fill: target.Fill{Zeros: 56, Signs: 56},
+	},
+	{
+		Name: "LH", Asm: "lh $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}},
+		Traits: target.Loads, Fill: target.Fill{Signs: 49},
+	},
+	{
+		Name: "LHU", Asm: "lhu $0, $1",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}}, Traits: target.Loads,
+		Fill: target.Fill{Zeros: 48, Signs: 48},
+	},
+	{
+		Name: "LW", Asm: "lw $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}},
+		Traits: target.Loads, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "LWU", Asm: "lwu $0, $1",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Address, Table: 1}}, Traits: target.Loads,
+		Fill: target.Fill{Zeros: 32, Signs: 32},
+	},
+	{
+		Name: "ZEXTi1", Asm: "andi $0, $1, 1",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR1},
+		}, Fill: target.Fill{Zeros: 63, Signs: 63, Extends: true},
+	},
+	{
+		Name: "ZEXTi8", Asm: "andi $0, $1, 255",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR8},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instLBU, Bytes: 1, Align: 1}},
+		Fill: target.Fill{Zeros: 56, Signs: 56, Extends: true},
+	},
+	{
+		Name: "ZEXTi16", Asm: "slli $0, $1, 48\nsrli $0, $0, 48",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR16},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instLHU, Bytes: 2, Align: 1}},
+		Fill: target.Fill{Zeros: 48, Signs: 48, Extends: true},
+	},
+	{
+		Name: "ZEXTi32", Asm: "slli $0, $1, 32\nsrli $0, $0, 32",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instLWU, Bytes: 4, Align: 1}},
+		Fill: target.Fill{Zeros: 32, Signs: 32, Extends: true},
+	},
+	{
+		Name: "SEXTi8", Asm: "slli $0, $1, 56\nsrai $0, $0, 56",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR8},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instLB, Bytes: 1, Align: 1}},
+		Fill: target.Fill{Signs: 57, Extends: true},
+	},
+	{
+		Name: "SEXTi16", Asm: "slli $0, $1, 48\nsrai $0, $0, 48",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR16},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instLH, Bytes: 2, Align: 1}},
+		Fill: target.Fill{Signs: 49, Extends: true},
+	},
+	{
+		Name: "SEXTi32", Asm: "sext.w $0, $1",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instLW, Bytes: 4, Align: 1}},
+		Fill: target.Fill{Signs: 33, Extends: true},
+	},
+	{
+		Name: "ADD", Asm: "add $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SUB", Asm: "sub $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+	},
+	{
+		Name: "AND", Asm: "and $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Commutes: [2]uint8{1, 2}, Fill: target.Fill{From: 6, Masks: true},
+	},
+	{
+		Name: "OR", Asm: "or $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Commutes: [2]uint8{1, 2}, Fill: target.Fill{From: 6},
+	},
+	{
+		Name: "XOR", Asm: "xor $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Commutes: [2]uint8{1, 2}, Fill: target.Fill{From: 6},
+	},
+	{
+		Name: "ADDI", Asm: "addi $0, $1, $2",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed}},
+	},
+	{
+		Name: "ANDI", Asm: "andi $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed},
+		}, Fill: target.Fill{From: 6, Masks: true},
+	},
+	{
+		Name: "ORI", Asm: "ori $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed},
+		}, Fill: target.Fill{From: 6},
+	},
+	{
+		Name: "XORI", Asm: "xori $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed},
+		}, Fill: target.Fill{From: 6},
+	},
+	{
+		Name: "ADDW", Asm: "addw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Commutes: [2]uint8{1, 2}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "SUBW", Asm: "subw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "ADDIW", Asm: "addiw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Signed},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "SLL", Asm: "sll $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+	},
+	{
+		Name: "SLLW", Asm: "sllw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "SLLI", Asm: "slli $0, $1, $2",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SLLIW", Asm: "slliw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "SRL", Asm: "srl $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+	},
+	{
+		Name: "SRLW", Asm: "srlw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "SRLI", Asm: "srli $0, $1, $2",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SRLIW", Asm: "srliw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "SRA", Asm: "sra $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+	},
+	{
+		Name: "SRAW", Asm: "sraw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "SRAI", Asm: "srai $0, $1, $2",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SRAIW", Asm: "sraiw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "MUL", Asm: "mul $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MULW", Asm: "mulw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Commutes: [2]uint8{1, 2}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "MULH", Asm: "mulh $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MULHU", Asm: "mulhu $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "DIV", Asm: "div $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+	},
+	{
+		Name: "DIVW", Asm: "divw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "DIVU", Asm: "divu $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+	},
+	{
+		Name: "DIVUW", Asm: "divuw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "REM", Asm: "rem $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+	},
+	{
+		Name: "REMW", Asm: "remw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "REMU", Asm: "remu $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+	},
+	{
+		Name: "REMUW", Asm: "remuw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "SLT", Asm: "slt $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "SLTU", Asm: "sltu $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "SLTI", Asm: "slti $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed},
+		}, Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "SLTIU", Asm: "sltiu $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed},
+		}, Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "SEQZ", Asm: "seqz $0, $1",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		}, Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "SNEZ", Asm: "snez $0, $1",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		}, Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
 	{Name: "J", Asm: "j $t", Far: "jump $t, t1", Traits: target.Leaves},
-	{Name: "JR", Asm: "jr $0", Operands: []target.Operand{{Kind: target.Use, Class: classGPRJump}}, Traits: target.Leaves},
-	{Name: "BRANCH", Asm: "b$0 $1, $2, $t", Far: "b$0 $1, $2, .Lfar$u\nj .Lnear$u\n.Lfar$u:\njump $t, t1\n.Lnear$u:", Operands: []target.Operand{{Kind: target.Named}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Branches},
-	{Name: "SELECT", Asm: "b$1 $2, $3, .Lskip$u\nmv $0, $5\n.Lskip$u:", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Named}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR, Tied: true}, {Kind: target.Use, Class: classGPR}}, Commutes: [2]uint8{4, 5}, Negates: 1, Fill: target.Fill{From: 48}},
-	{Name: "SELECTI", Asm: "b$1 $2, $3, .Lskip$u\nli $0, $5\n.Lskip$u:", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Named}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR, Tied: true}, {Kind: target.Signed}}, Fill: target.Fill{From: 48}},
-	{Name: "FMVS", Asm: "fmv.s $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}, Folds: []target.Fold{{Operand: 1, Inst: instFLOADS, Bytes: 4, Align: 1}}},
-	{Name: "FLOADS", Asm: "flw $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Address}}, Traits: target.Loads},
-	{Name: "FSTORES", Asm: "fsw $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classFPR32}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
+	{
+		Name: "JR", Asm: "jr $0", Operands: []target.Operand{{Kind: target.Use, Class: classGPRJump}},
+		Traits: target.Leaves,
+	},
+	{
+		Name: "BRANCH", Asm: "b$0 $1, $2, $t",
+		Far: "b$0 $1, $2, .Lfar$u\nj .Lnear$u\n.Lfar$u:\njump $t, t1\n.Lnear$u:", Operands: []target.Operand{
+			{Kind: target.Named}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Traits: target.Branches,
+	},
+	{
+		Name: "SELECT", Asm: "b$1 $2, $3, .Lskip$u\nmv $0, $5\n.Lskip$u:",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Named}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR, Tied: true},
+			{Kind: target.Use, Class: classGPR},
+		},
+		Commutes: [2]uint8{4, 5}, Negates: 1, Fill: target.Fill{From: 48},
+	},
+	{
+		Name: "SELECTI", Asm: "b$1 $2, $3, .Lskip$u\nli $0, $5\n.Lskip$u:",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Named}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR, Tied: true},
+			{Kind: target.Signed},
+		},
+		Fill: target.Fill{From: 48},
+	},
+	{
+		Name: "FMVS", Asm: "fmv.s $0, $1",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instFLOADS, Bytes: 4, Align: 1}},
+	},
+	{
+		Name: "FLOADS", Asm: "flw $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Address}},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FSTORES", Asm: "fsw $0, $1",
+		Operands: []target.Operand{{Kind: target.Use, Class: classFPR32}, {Kind: target.Address}}, Traits: target.Stores |
+			target.HasEffects,
+	},
 	{Name: "FZEROS", Asm: "fmv.w.x $0, zero", Operands: []target.Operand{{Class: classFPR32}}},
-	{Name: "FROMBITSS", Asm: "fmv.w.x $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classGPR32}}},
-	{Name: "TOBITSS", Asm: "fmv.x.w $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "FADDS", Asm: "fadd.s $0, $1, $2", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "FSUBS", Asm: "fsub.s $0, $1, $2", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FMULS", Asm: "fmul.s $0, $1, $2", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "FDIVS", Asm: "fdiv.s $0, $1, $2", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FSQRTS", Asm: "fsqrt.s $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FNEGS", Asm: "fneg.s $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FABSS", Asm: "fabs.s $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FSGNJS", Asm: "fsgnj.s $0, $1, $2", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FMADDS", Asm: "fmadd.s $0, $1, $2, $3", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "FMSUBS", Asm: "fmsub.s $0, $1, $2, $3", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}, Commutes: [2]uint8{1, 2}},
-	{Name: "FNMSUBS", Asm: "fnmsub.s $0, $1, $2, $3", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FNMADDS", Asm: "fnmadd.s $0, $1, $2, $3", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FEQS", Asm: "feq.s $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}, Commutes: [2]uint8{1, 2}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "FLTS", Asm: "flt.s $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "FLES", Asm: "fle.s $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "FGTS", Asm: "fgt.s $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "FGES", Asm: "fge.s $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "SELECTS", Asm: "b$1 $2, $3, .Lskip$u\nfmv.s $0, $5\n.Lskip$u:", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Named}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classFPR32, Tied: true}, {Kind: target.Use, Class: classFPR32}}, Commutes: [2]uint8{4, 5}, Negates: 1},
-	{Name: "SITOFPWS", Asm: "fcvt.s.w $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classGPR32}}},
-	{Name: "UITOFPWS", Asm: "fcvt.s.wu $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classGPR32}}},
-	{Name: "FPTOSIWS", Asm: "fcvt.w.s $0, $1, rtz", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "FPTOUIWS", Asm: "fcvt.wu.s $0, $1, rtz", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}}, Fill: target.Fill{Signs: 33}},
-	{Name: "SITOFPDS", Asm: "fcvt.s.l $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "UITOFPDS", Asm: "fcvt.s.lu $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "FPTOSIDS", Asm: "fcvt.l.s $0, $1, rtz", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FPTOUIDS", Asm: "fcvt.lu.s $0, $1, rtz", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FMVD", Asm: "fmv.d $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}, Folds: []target.Fold{{Operand: 1, Inst: instFLOADD, Bytes: 8, Align: 1}}},
-	{Name: "FLOADD", Asm: "fld $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Address}}, Traits: target.Loads},
-	{Name: "FSTORED", Asm: "fsd $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classFPR64}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
+	{
+		Name: "FROMBITSS", Asm: "fmv.w.x $0, $1",
+		Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classGPR32}},
+	},
+	{
+		Name: "TOBITSS", Asm: "fmv.x.w $0, $1",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR32},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "FADDS", Asm: "fadd.s $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FSUBS", Asm: "fsub.s $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		},
+	},
+	{
+		Name: "FMULS", Asm: "fmul.s $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FDIVS", Asm: "fdiv.s $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		},
+	},
+	{
+		Name: "FSQRTS", Asm: "fsqrt.s $0, $1",
+		Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}},
+	},
+	{
+		Name: "FNEGS", Asm: "fneg.s $0, $1",
+		Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}},
+	},
+	{
+		Name: "FABSS", Asm: "fabs.s $0, $1",
+		Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}},
+	},
+	{
+		Name: "FSGNJS", Asm: "fsgnj.s $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		},
+	},
+	{
+		Name: "FMADDS", Asm: "fmadd.s $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+			{Kind: target.Use, Class: classFPR32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FMSUBS", Asm: "fmsub.s $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+			{Kind: target.Use, Class: classFPR32},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FNMSUBS", Asm: "fnmsub.s $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+			{Kind: target.Use, Class: classFPR32},
+		},
+	},
+	{
+		Name: "FNMADDS", Asm: "fnmadd.s $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+			{Kind: target.Use, Class: classFPR32},
+		},
+	},
+	{
+		Name: "FEQS", Asm: "feq.s $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		},
+		Commutes: [2]uint8{1, 2}, Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "FLTS", Asm: "flt.s $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		},
+		Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "FLES", Asm: "fle.s $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		},
+		Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "FGTS", Asm: "fgt.s $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		},
+		Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "FGES", Asm: "fge.s $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR32}, {Kind: target.Use, Class: classFPR32},
+		},
+		Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "SELECTS", Asm: "b$1 $2, $3, .Lskip$u\nfmv.s $0, $5\n.Lskip$u:",
+		Operands: []target.Operand{
+			{Class: classFPR32}, {Kind: target.Named}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classFPR32, Tied: true},
+			{Kind: target.Use, Class: classFPR32},
+		},
+		Commutes: [2]uint8{4, 5}, Negates: 1,
+	},
+	{
+		Name: "SITOFPWS", Asm: "fcvt.s.w $0, $1",
+		Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classGPR32}},
+	},
+	{
+		Name: "UITOFPWS", Asm: "fcvt.s.wu $0, $1",
+		Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classGPR32}},
+	},
+	{
+		Name: "FPTOSIWS", Asm: "fcvt.w.s $0, $1, rtz",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR32},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "FPTOUIWS", Asm: "fcvt.wu.s $0, $1, rtz",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR32},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "SITOFPDS", Asm: "fcvt.s.l $0, $1",
+		Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classGPR}},
+	},
+	{
+		Name: "UITOFPDS", Asm: "fcvt.s.lu $0, $1",
+		Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classGPR}},
+	},
+	{
+		Name: "FPTOSIDS", Asm: "fcvt.l.s $0, $1, rtz",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}},
+	},
+	{
+		Name: "FPTOUIDS", Asm: "fcvt.lu.s $0, $1, rtz",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR32}},
+	},
+	{
+		Name: "FMVD", Asm: "fmv.d $0, $1",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instFLOADD, Bytes: 8, Align: 1}},
+	},
+	{
+		Name: "FLOADD", Asm: "fld $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Address}},
+		Traits: target.Loads,
+	},
+	{
+		Name: "FSTORED", Asm: "fsd $0, $1",
+		Operands: []target.Operand{{Kind: target.Use, Class: classFPR64}, {Kind: target.Address}}, Traits: target.Stores |
+			target.HasEffects,
+	},
 	{Name: "FZEROD", Asm: "fmv.d.x $0, zero", Operands: []target.Operand{{Class: classFPR64}}},
-	{Name: "FROMBITSD", Asm: "fmv.d.x $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "TOBITSD", Asm: "fmv.x.d $0, $1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FADDD", Asm: "fadd.d $0, $1, $2", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}, Commutes: [2]uint8{1, 2}},
-	{Name: "FSUBD", Asm: "fsub.d $0, $1, $2", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FMULD", Asm: "fmul.d $0, $1, $2", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}, Commutes: [2]uint8{1, 2}},
-	{Name: "FDIVD", Asm: "fdiv.d $0, $1, $2", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FSQRTD", Asm: "fsqrt.d $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FNEGD", Asm: "fneg.d $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FABSD", Asm: "fabs.d $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FSGNJD", Asm: "fsgnj.d $0, $1, $2", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FMADDD", Asm: "fmadd.d $0, $1, $2, $3", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}, Commutes: [2]uint8{1, 2}},
-	{Name: "FMSUBD", Asm: "fmsub.d $0, $1, $2, $3", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}, Commutes: [2]uint8{1, 2}},
-	{Name: "FNMSUBD", Asm: "fnmsub.d $0, $1, $2, $3", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FNMADDD", Asm: "fnmadd.d $0, $1, $2, $3", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FEQD", Asm: "feq.d $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}, Commutes: [2]uint8{1, 2}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "FLTD", Asm: "flt.d $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "FLED", Asm: "fle.d $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "FGTD", Asm: "fgt.d $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "FGED", Asm: "fge.d $0, $1, $2", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64}}, Fill: target.Fill{Zeros: 63, Signs: 63}},
-	{Name: "SELECTD", Asm: "b$1 $2, $3, .Lskip$u\nfmv.d $0, $5\n.Lskip$u:", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Named}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classFPR64, Tied: true}, {Kind: target.Use, Class: classFPR64}}, Commutes: [2]uint8{4, 5}, Negates: 1},
-	{Name: "SITOFPWD", Asm: "fcvt.d.w $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR32}}},
-	{Name: "UITOFPWD", Asm: "fcvt.d.wu $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR32}}},
-	{Name: "FPTOSIWD", Asm: "fcvt.w.d $0, $1, rtz", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}}, Fill: target.Fill{Signs: 33}},
-	{Name: "FPTOUIWD", Asm: "fcvt.wu.d $0, $1, rtz", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}}, Fill: target.Fill{Signs: 33}},
-	{Name: "SITOFPDD", Asm: "fcvt.d.l $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "UITOFPDD", Asm: "fcvt.d.lu $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR}}},
-	{Name: "FPTOSIDD", Asm: "fcvt.l.d $0, $1, rtz", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FPTOUIDD", Asm: "fcvt.lu.d $0, $1, rtz", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}}},
-	{Name: "FLIS", Asm: "lui t1, $1\nfmv.w.x $0, t1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Unsigned}}},
-	{Name: "FLID", Asm: "lui t1, $1\nslli t1, t1, 32\nfmv.d.x $0, t1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Unsigned}}},
-	{Name: "FPEXT", Asm: "fcvt.d.s $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR32}}},
-	{Name: "FPTRUNC", Asm: "fcvt.s.d $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR64}}},
+	{
+		Name: "FROMBITSD", Asm: "fmv.d.x $0, $1",
+		Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR}},
+	},
+	{
+		Name: "TOBITSD", Asm: "fmv.x.d $0, $1",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}},
+	},
+	{
+		Name: "FADDD", Asm: "fadd.d $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FSUBD", Asm: "fsub.d $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		},
+	},
+	{
+		Name: "FMULD", Asm: "fmul.d $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FDIVD", Asm: "fdiv.d $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		},
+	},
+	{
+		Name: "FSQRTD", Asm: "fsqrt.d $0, $1",
+		Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}},
+	},
+	{
+		Name: "FNEGD", Asm: "fneg.d $0, $1",
+		Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}},
+	},
+	{
+		Name: "FABSD", Asm: "fabs.d $0, $1",
+		Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}},
+	},
+	{
+		Name: "FSGNJD", Asm: "fsgnj.d $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		},
+	},
+	{
+		Name: "FMADDD", Asm: "fmadd.d $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+			{Kind: target.Use, Class: classFPR64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FMSUBD", Asm: "fmsub.d $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+			{Kind: target.Use, Class: classFPR64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FNMSUBD", Asm: "fnmsub.d $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+			{Kind: target.Use, Class: classFPR64},
+		},
+	},
+	{
+		Name: "FNMADDD", Asm: "fnmadd.d $0, $1, $2, $3",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+			{Kind: target.Use, Class: classFPR64},
+		},
+	},
+	{
+		Name: "FEQD", Asm: "feq.d $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		},
+		Commutes: [2]uint8{1, 2}, Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "FLTD", Asm: "flt.d $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		},
+		Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "FLED", Asm: "fle.d $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		},
+		Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "FGTD", Asm: "fgt.d $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		},
+		Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "FGED", Asm: "fge.d $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR64}, {Kind: target.Use, Class: classFPR64},
+		},
+		Fill: target.Fill{Zeros: 63, Signs: 63},
+	},
+	{
+		Name: "SELECTD", Asm: "b$1 $2, $3, .Lskip$u\nfmv.d $0, $5\n.Lskip$u:",
+		Operands: []target.Operand{
+			{Class: classFPR64}, {Kind: target.Named}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classFPR64, Tied: true},
+			{Kind: target.Use, Class: classFPR64},
+		},
+		Commutes: [2]uint8{4, 5}, Negates: 1,
+	},
+	{
+		Name: "SITOFPWD", Asm: "fcvt.d.w $0, $1",
+		Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR32}},
+	},
+	{
+		Name: "UITOFPWD", Asm: "fcvt.d.wu $0, $1",
+		Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR32}},
+	},
+	{
+		Name: "FPTOSIWD", Asm: "fcvt.w.d $0, $1, rtz",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR64},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "FPTOUIWD", Asm: "fcvt.wu.d $0, $1, rtz",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classFPR64},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "SITOFPDD", Asm: "fcvt.d.l $0, $1",
+		Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR}},
+	},
+	{
+		Name: "UITOFPDD", Asm: "fcvt.d.lu $0, $1",
+		Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR}},
+	},
+	{
+		Name: "FPTOSIDD", Asm: "fcvt.l.d $0, $1, rtz",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}},
+	},
+	{
+		Name: "FPTOUIDD", Asm: "fcvt.lu.d $0, $1, rtz",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}},
+	},
+	{
+		Name: "FLIS", Asm: "lui t1, $1\nfmv.w.x $0, t1",
+		Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "FLID", Asm: "lui t1, $1\nslli t1, t1, 32\nfmv.d.x $0, t1",
+		Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "FPEXT", Asm: "fcvt.d.s $0, $1",
+		Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR32}},
+	},
+	{
+		Name: "FPTRUNC", Asm: "fcvt.s.d $0, $1",
+		Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR64}},
+	},
 	{Name: "FENCE", Asm: "fence rw, rw", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "FENCEAcquire", Asm: "fence r, rw", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "FENCERelease", Asm: "fence rw, w", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "FENCETSO", Asm: "fence.tso", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "FENCEThread", Asm: "# fence", Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "LoadRelaxedB", Asm: "lb $0, 0($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 57}},
-	{Name: "LoadAcquireB", Asm: "lb $0, 0($1)\nfence r, rw", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 57}},
-	{Name: "LoadSequentialB", Asm: "fence rw, rw\nlb $0, 0($1)\nfence r, rw", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 57}},
-	{Name: "StoreRelaxedB", Asm: "sb $0, 0($1)", Operands: []target.Operand{{Kind: target.Use, Class: classGPR8}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "StoreReleaseB", Asm: "fence rw, w\nsb $0, 0($1)", Operands: []target.Operand{{Kind: target.Use, Class: classGPR8}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "StoreSequentialB", Asm: "fence rw, w\nsb $0, 0($1)\nfence rw, rw", Operands: []target.Operand{{Kind: target.Use, Class: classGPR8}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "LoadRelaxedH", Asm: "lh $0, 0($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 49}},
-	{Name: "LoadAcquireH", Asm: "lh $0, 0($1)\nfence r, rw", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 49}},
-	{Name: "LoadSequentialH", Asm: "fence rw, rw\nlh $0, 0($1)\nfence r, rw", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 49}},
-	{Name: "StoreRelaxedH", Asm: "sh $0, 0($1)", Operands: []target.Operand{{Kind: target.Use, Class: classGPR16}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "StoreReleaseH", Asm: "fence rw, w\nsh $0, 0($1)", Operands: []target.Operand{{Kind: target.Use, Class: classGPR16}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "StoreSequentialH", Asm: "fence rw, w\nsh $0, 0($1)\nfence rw, rw", Operands: []target.Operand{{Kind: target.Use, Class: classGPR16}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "LoadRelaxedW", Asm: "lw $0, 0($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "LoadAcquireW", Asm: "lw $0, 0($1)\nfence r, rw", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "LoadSequentialW", Asm: "fence rw, rw\nlw $0, 0($1)\nfence r, rw", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "StoreRelaxedW", Asm: "sw $0, 0($1)", Operands: []target.Operand{{Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "StoreReleaseW", Asm: "fence rw, w\nsw $0, 0($1)", Operands: []target.Operand{{Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "StoreSequentialW", Asm: "fence rw, w\nsw $0, 0($1)\nfence rw, rw", Operands: []target.Operand{{Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "LoadRelaxedD", Asm: "ld $0, 0($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "LoadAcquireD", Asm: "ld $0, 0($1)\nfence r, rw", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "LoadSequentialD", Asm: "fence rw, rw\nld $0, 0($1)\nfence r, rw", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "StoreRelaxedD", Asm: "sd $0, 0($1)", Operands: []target.Operand{{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "StoreReleaseD", Asm: "fence rw, w\nsd $0, 0($1)", Operands: []target.Operand{{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "StoreSequentialD", Asm: "fence rw, w\nsd $0, 0($1)\nfence rw, rw", Operands: []target.Operand{{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "AMOSWAPW", Asm: "amoswap.w$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "AMOADDW", Asm: "amoadd.w$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "AMOANDW", Asm: "amoand.w$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "AMOORW", Asm: "amoor.w$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "AMOXORW", Asm: "amoxor.w$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "AMOMINW", Asm: "amomin.w$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "AMOMAXW", Asm: "amomax.w$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "AMOMINUW", Asm: "amominu.w$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "AMOMAXUW", Asm: "amomaxu.w$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "CMPXCHGW", Asm: ".Lretry$u:\nsext.w t1, $2\nlr.w.aqrl $0, ($1)\nbne $0, t1, .Ldone$u\nsc.w.rl t1, $3, ($1)\nbnez t1, .Lretry$u\n.Ldone$u:", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32}}, Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33}},
-	{Name: "AMOSWAPD", Asm: "amoswap.d$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "AMOADDD", Asm: "amoadd.d$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "AMOANDD", Asm: "amoand.d$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "AMOORD", Asm: "amoor.d$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "AMOXORD", Asm: "amoxor.d$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "AMOMIND", Asm: "amomin.d$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "AMOMAXD", Asm: "amomax.d$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "AMOMINUD", Asm: "amominu.d$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "AMOMAXUD", Asm: "amomaxu.d$3 $0, $2, ($1)", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Named, Table: 1}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "CMPXCHGD", Asm: ".Lretry$u:\nmv t1, $2\nlr.d.aqrl $0, ($1)\nbne $0, t1, .Ldone$u\nsc.d.rl t1, $3, ($1)\nbnez t1, .Lretry$u\n.Ldone$u:", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "CMPXCHGB", Asm: "andi $1, $5, -4\nslli $2, $5, 3\nxor $3, $6, $7\nslli $3, $3, 56\nsrli $3, $3, 56\nsllw $3, $3, $2\n.Lretry$u:\nlr.w.aqrl $4, ($1)\nsrlw $0, $4, $2\nxor t1, $0, $6\nslli t1, t1, 56\nbnez t1, .Ldone$u\nxor $4, $4, $3\nsc.w.rl t1, $4, ($1)\nbnez t1, .Lretry$u\n.Ldone$u:", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGPR8}, {Kind: target.EarlyDef, Class: classGPR}, {Kind: target.EarlyDef, Class: classGPR}, {Kind: target.EarlyDef, Class: classGPR}, {Kind: target.EarlyDef, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR8}, {Kind: target.Use, Class: classGPR8}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "CMPXCHGH", Asm: "andi $1, $5, -4\nslli $2, $5, 3\nxor $3, $6, $7\nslli $3, $3, 48\nsrli $3, $3, 48\nsllw $3, $3, $2\n.Lretry$u:\nlr.w.aqrl $4, ($1)\nsrlw $0, $4, $2\nxor t1, $0, $6\nslli t1, t1, 48\nbnez t1, .Ldone$u\nxor $4, $4, $3\nsc.w.rl t1, $4, ($1)\nbnez t1, .Lretry$u\n.Ldone$u:", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classGPR16}, {Kind: target.EarlyDef, Class: classGPR}, {Kind: target.EarlyDef, Class: classGPR}, {Kind: target.EarlyDef, Class: classGPR}, {Kind: target.EarlyDef, Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR16}, {Kind: target.Use, Class: classGPR16}}, Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "CALL", Asm: "call $0", Operands: []target.Operand{{Kind: target.Symbol}}, Traits: target.Loads | target.Stores | target.HasEffects | target.Calls},
-	{Name: "CALLPLT", Asm: "call $0", Operands: []target.Operand{{Kind: target.Symbol}}, Traits: target.Loads | target.Stores | target.HasEffects | target.Calls},
-	{Name: "JALR", Asm: "jalr $0", Operands: []target.Operand{{Kind: target.Use, Class: classGPRJump}}, Traits: target.Loads | target.Stores | target.HasEffects | target.Calls},
-	{Name: "TAIL", Asm: "tail $0", Operands: []target.Operand{{Kind: target.Symbol}}, Traits: target.Leaves | target.Returns},
-	{Name: "TAILPLT", Asm: "tail $0", Operands: []target.Operand{{Kind: target.Symbol}}, Traits: target.Leaves | target.Returns},
-	{Name: "TAILR", Asm: "jr $0", Operands: []target.Operand{{Kind: target.Use, Class: classGPRTail}}, Traits: target.Leaves | target.Returns},
+	{
+		Name: "LoadRelaxedB", Asm: "lb $0, 0($1)",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+		Fill: target.Fill{Signs: 57},
+	},
+	{
+		Name: "LoadAcquireB", Asm: "lb $0, 0($1)\nfence r, rw",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+		Fill: target.Fill{Signs: 57},
+	},
+	{
+		Name: "LoadSequentialB", Asm: "fence rw, rw\nlb $0, 0($1)\nfence r, rw",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+		Fill: target.Fill{Signs: 57},
+	},
+	{
+		Name: "StoreRelaxedB", Asm: "sb $0, 0($1)",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR8}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "StoreReleaseB", Asm: "fence rw, w\nsb $0, 0($1)",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR8}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "StoreSequentialB", Asm: "fence rw, w\nsb $0, 0($1)\nfence rw, rw",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR8}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LoadRelaxedH", Asm: "lh $0, 0($1)",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+		Fill: target.Fill{Signs: 49},
+	},
+	{
+		Name: "LoadAcquireH", Asm: "lh $0, 0($1)\nfence r, rw",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+		Fill: target.Fill{Signs: 49},
+	},
+	{
+		Name: "LoadSequentialH", Asm: "fence rw, rw\nlh $0, 0($1)\nfence r, rw",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+		Fill: target.Fill{Signs: 49},
+	},
+	{
+		Name: "StoreRelaxedH", Asm: "sh $0, 0($1)",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR16}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "StoreReleaseH", Asm: "fence rw, w\nsh $0, 0($1)",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR16}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "StoreSequentialH", Asm: "fence rw, w\nsh $0, 0($1)\nfence rw, rw",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR16}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LoadRelaxedW", Asm: "lw $0, 0($1)",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "LoadAcquireW", Asm: "lw $0, 0($1)\nfence r, rw",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "LoadSequentialW", Asm: "fence rw, rw\nlw $0, 0($1)\nfence r, rw",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "StoreRelaxedW", Asm: "sw $0, 0($1)",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "StoreReleaseW", Asm: "fence rw, w\nsw $0, 0($1)",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "StoreSequentialW", Asm: "fence rw, w\nsw $0, 0($1)\nfence rw, rw",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LoadRelaxedD", Asm: "ld $0, 0($1)",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LoadAcquireD", Asm: "ld $0, 0($1)\nfence r, rw",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LoadSequentialD", Asm: "fence rw, rw\nld $0, 0($1)\nfence r, rw",
+		Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "StoreRelaxedD", Asm: "sd $0, 0($1)",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "StoreReleaseD", Asm: "fence rw, w\nsd $0, 0($1)",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "StoreSequentialD", Asm: "fence rw, w\nsd $0, 0($1)\nfence rw, rw",
+		Operands: []target.Operand{{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR}}, Traits: target.Loads |
+			target.Stores | target.HasEffects,
+	},
+	{
+		Name: "AMOSWAPW", Asm: "amoswap.w$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "AMOADDW", Asm: "amoadd.w$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "AMOANDW", Asm: "amoand.w$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "AMOORW", Asm: "amoor.w$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "AMOXORW", Asm: "amoxor.w$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "AMOMINW", Asm: "amomin.w$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "AMOMAXW", Asm: "amomax.w$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "AMOMINUW", Asm: "amominu.w$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "AMOMAXUW", Asm: "amomaxu.w$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR32},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "CMPXCHGW", Asm: ".Lretry$u:\nsext.w t1, $2\nlr.w.aqrl $0, ($1)\nbne $0, t1, .Ldone$u\nsc.w.rl t1, $3, ($1)\nbnez t1, .Lretry$u\n.Ldone$u:",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Use, Class: classGPR32}, {Kind: target.Use, Class: classGPR32},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "AMOSWAPD", Asm: "amoswap.d$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "AMOADDD", Asm: "amoadd.d$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "AMOANDD", Asm: "amoand.d$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "AMOORD", Asm: "amoor.d$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "AMOXORD", Asm: "amoxor.d$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "AMOMIND", Asm: "amomin.d$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "AMOMAXD", Asm: "amomax.d$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "AMOMINUD", Asm: "amominu.d$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "AMOMAXUD", Asm: "amomaxu.d$3 $0, $2, ($1)",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Named, Table: 1},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "CMPXCHGD", Asm: ".Lretry$u:\nmv t1, $2\nlr.d.aqrl $0, ($1)\nbne $0, t1, .Ldone$u\nsc.d.rl t1, $3, ($1)\nbnez t1, .Lretry$u\n.Ldone$u:",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "CMPXCHGB", Asm: "andi $1, $5, -4\nslli $2, $5, 3\nxor $3, $6, $7\nslli $3, $3, 56\nsrli $3, $3, 56\nsllw $3, $3, $2\n.Lretry$u:\nlr.w.aqrl $4, ($1)\nsrlw $0, $4, $2\nxor t1, $0, $6\nslli t1, t1, 56\nbnez t1, .Ldone$u\nxor $4, $4, $3\nsc.w.rl t1, $4, ($1)\nbnez t1, .Lretry$u\n.Ldone$u:",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classGPR8}, {Kind: target.EarlyDef, Class: classGPR},
+			{Kind: target.EarlyDef, Class: classGPR}, {Kind: target.EarlyDef, Class: classGPR},
+			{Kind: target.EarlyDef, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Use, Class: classGPR8}, {Kind: target.Use, Class: classGPR8},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "CMPXCHGH", Asm: "andi $1, $5, -4\nslli $2, $5, 3\nxor $3, $6, $7\nslli $3, $3, 48\nsrli $3, $3, 48\nsllw $3, $3, $2\n.Lretry$u:\nlr.w.aqrl $4, ($1)\nsrlw $0, $4, $2\nxor t1, $0, $6\nslli t1, t1, 48\nbnez t1, .Ldone$u\nxor $4, $4, $3\nsc.w.rl t1, $4, ($1)\nbnez t1, .Lretry$u\n.Ldone$u:",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classGPR16}, {Kind: target.EarlyDef, Class: classGPR},
+			{Kind: target.EarlyDef, Class: classGPR}, {Kind: target.EarlyDef, Class: classGPR},
+			{Kind: target.EarlyDef, Class: classGPR}, {Kind: target.Use, Class: classGPR},
+			{Kind: target.Use, Class: classGPR16}, {Kind: target.Use, Class: classGPR16},
+		},
+		Traits: target.Loads | target.Stores | target.HasEffects,
+	},
+	{
+		Name: "CALL", Asm: "call $0", Operands: []target.Operand{{Kind: target.Symbol}},
+		Traits: target.Loads | target.Stores | target.HasEffects | target.Calls,
+	},
+	{
+		Name: "CALLPLT", Asm: "call $0", Operands: []target.Operand{{Kind: target.Symbol}},
+		Traits: target.Loads | target.Stores | target.HasEffects | target.Calls,
+	},
+	{
+		Name: "JALR", Asm: "jalr $0", Operands: []target.Operand{{Kind: target.Use, Class: classGPRJump}},
+		Traits: target.Loads | target.Stores | target.HasEffects | target.Calls,
+	},
+	{
+		Name: "TAIL", Asm: "tail $0", Operands: []target.Operand{{Kind: target.Symbol}},
+		Traits: target.Leaves | target.Returns,
+	},
+	{
+		Name: "TAILPLT", Asm: "tail $0", Operands: []target.Operand{{Kind: target.Symbol}},
+		Traits: target.Leaves | target.Returns,
+	},
+	{
+		Name: "TAILR", Asm: "jr $0", Operands: []target.Operand{{Kind: target.Use, Class: classGPRTail}},
+		Traits: target.Leaves | target.Returns,
+	},
 	{Name: "RET", Asm: "ret", Traits: target.Leaves | target.Returns},
 	{Name: "UNIMP", Asm: "unimp", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "EBREAK", Asm: "ebreak", Traits: target.Loads | target.Stores | target.HasEffects},
-	{Name: "ADDFar", Asm: "li t1, $2\nadd $0, $1, t1", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed}}, Clobbers: []target.Reg{regT1}},
+	{
+		Name: "ADDFar", Asm: "li t1, $2\nadd $0, $1, t1",
+		Operands: []target.Operand{
+			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed},
+		}, Clobbers: []target.Reg{regT1},
+	},
 }

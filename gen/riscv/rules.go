@@ -4,760 +4,3794 @@ package riscv
 
 import "github.com/tdgen/tdgen/runtime/target"
 
+const (
+	ruleCtpopByMulI32 target.RuleID = iota
+	ruleCtlzByNonzeroI32
+	ruleCttzByNonzeroI32
+	ruleCttzByCtlzI32
+	ruleCtpopByShiftsI32
+	ruleCtlzByCtpopI32
+	ruleCttzByCtpopI32
+	ruleBswapByShiftsI32
+	ruleBitreverseByBswapI32
+	ruleCtpopByMulI64
+	ruleCtlzByNonzeroI64
+	ruleCttzByNonzeroI64
+	ruleCttzByCtlzI64
+	ruleCtpopByShiftsI64
+	ruleCtlzByCtpopI64
+	ruleCttzByCtpopI64
+	ruleBswapByShiftsI64
+	ruleBitreverseByBswapI64
+	ruleBswapByRotl
+	ruleCtlzOfNonzero
+	ruleCttzOfNonzero
+	ruleRotlByRotr
+	ruleRotrByRotl
+	ruleRotlByFshl
+	ruleRotrByFshr
+	ruleFshlByRotl
+	ruleFshrByRotr
+	ruleRotlByShifts
+	ruleRotrByShifts
+	ruleFshlByConstant
+	ruleFshrByConstant
+	ruleUremByUdiv
+	ruleSremBySdiv
+	ruleAbsBySmax
+	ruleAtomicSubByAdd
+	ruleMulhuByHalvesI32
+	ruleMulhsByMulhuI32
+	ruleMulhuByHalvesI64
+	ruleMulhsByMulhuI64
+	ruleAddOfBits
+	ruleSubOfBits
+	ruleMulOfBits
+	ruleNeOfBits
+	ruleEqOfBits
+	ruleUgtByUlt
+	ruleUleByUlt
+	ruleSgtBySlt
+	ruleSleBySlt
+	ruleFmuladdByFma
+	ruleFmuladdByParts
+	ruleRoundByFtruncF32
+	ruleSelectByBitsF32
+	ruleRoundByFtruncF64
+	ruleSelectByBitsF64
+	ruleUitofpBySitofpI32F32
+	ruleUitofpBySitofpI64F32
+	ruleUitofpBySitofpI64F64
+	ruleFptouiByFptosiF32I32
+	ruleFptouiByFptosiF64I32
+	ruleFptouiByFptosiF32I64
+	ruleFptouiByFptosiF64I64
+	ruleAddZero
+	ruleSubZero
+	ruleOrZero
+	ruleXorZero
+	ruleShlZero
+	ruleLshrZero
+	ruleAshrZero
+	ruleRotlZero
+	ruleRotrZero
+	ruleMulOne
+	ruleUdivOne
+	ruleSdivOne
+	ruleFmulOne
+	ruleFdivOne
+	ruleMulZero
+	ruleAndZero
+	ruleMulhuZero
+	ruleMulhsZero
+	ruleUremOne
+	ruleSremOne
+	ruleShlOfZero
+	ruleLshrOfZero
+	ruleAshrOfZero
+	ruleAndSelf
+	ruleOrSelf
+	ruleUminSelf
+	ruleUmaxSelf
+	ruleSminSelf
+	ruleSmaxSelf
+	ruleSubSelf
+	ruleXorSelf
+	ruleAndOnes
+	ruleOrOnes
+	ruleUaddoZero
+	ruleBswapTwice
+	ruleBitreverseTwice
+	ruleFnegTwice
+	ruleFreezeTwice
+	ruleBitcastBack
+	ruleBitcastTwice
+	ruleAddConstants
+	ruleMulConstants
+	ruleAndConstants
+	ruleOrConstants
+	ruleXorConstants
+	ruleSubConstant
+	ruleOrIsAdd
+	ruleAddConstantLast
+	ruleShlOfOffset
+	ruleMulOfOffset
+	ruleSubOfOffset
+	ruleOffsetOfSub
+	ruleAddNeg
+	ruleSubNeg
+	ruleNegSub
+	ruleNotPlusOne
+	ruleSubFromOnes
+	ruleAddThenSub
+	ruleSubThenAdd
+	ruleSubOwnDifference
+	ruleSubOwnSum
+	ruleMulMinusOne
+	ruleMulPower
+	ruleMulOfShl
+	ruleUdivPower
+	ruleUremPower
+	ruleUdivShiftedOne
+	ruleUremShiftedOne
+	ruleSdivExactPower
+	ruleEqUnsignedMultiple
+	ruleEqSignedMultiple
+	ruleNeUnsignedMultiple
+	ruleNeSignedMultiple
+	ruleAndKeepsAll
+	ruleAndKeepsNone
+	ruleAndAbsorbs
+	ruleOrAbsorbs
+	ruleAndComplement
+	ruleOrComplement
+	ruleXorTwice
+	ruleAndOfNots
+	ruleOrOfNots
+	ruleShlShl
+	ruleShlAllOut
+	ruleLshrLshr
+	ruleLshrAllOut
+	ruleAshrAshr
+	ruleLshrPastZext
+	ruleLshrUndoesShl
+	ruleAshrUndoesShl
+	ruleClearTop
+	ruleShlUndoesLshr
+	ruleClearBottomLshr
+	ruleShlUndoesAshr
+	ruleClearBottomAshr
+	ruleSignFilledAlready
+	ruleLowestSignBit
+	ruleAshrShlLshr
+	ruleSignFillOfMask
+	ruleFshlZero
+	ruleFshrZero
+	ruleFshlSelf
+	ruleFshrSelf
+	ruleRotateConstant
+	ruleRotateProduct
+	ruleRotlOfShifts
+	ruleRotlOfMaskedShifts
+	ruleRotlMasksItself
+	ruleRotrOfShifts
+	ruleRotrOfMaskedShifts
+	ruleRotrMasksItself
+	ruleZextZext
+	ruleSextSext
+	ruleAnyextAnyext
+	ruleTruncTrunc
+	ruleAnyextZext
+	ruleAnyextSext
+	ruleSextZext
+	ruleSextPositive
+	ruleTruncZextWider
+	ruleTruncZextNarrower
+	ruleTruncSextWider
+	ruleTruncSextNarrower
+	ruleTruncAnyextWider
+	ruleTruncAnyextNarrower
+	ruleAnyextTruncWider
+	ruleAnyextTruncNarrower
+	ruleZextTruncNuwWider
+	ruleZextTruncNuwNarrower
+	ruleSextTruncNswWider
+	ruleSextTruncNswNarrower
+	ruleZextTruncWider
+	ruleZextTruncNarrower
+	ruleSextTruncWider
+	ruleSextTruncNarrower
+	ruleMaskIsZext
+	ruleShiftsAreSext
+	ruleAnyextLoad
+	ruleAnyextAnyextload
+	ruleAnyextZextload
+	ruleAnyextSextload
+	ruleZextLoad
+	ruleZextAnyextload
+	ruleZextZextload
+	ruleSextLoad
+	ruleSextAnyextload
+	ruleSextSextload
+	ruleSextZextload
+	ruleTruncAnyextload
+	ruleTruncZextload
+	ruleTruncSextload
+	ruleStoreTrunc
+	ruleTruncstoreTrunc
+	ruleNotEq
+	ruleNotNe
+	ruleNotUlt
+	ruleNotUge
+	ruleNotUle
+	ruleNotUgt
+	ruleNotSlt
+	ruleNotSge
+	ruleNotSle
+	ruleNotSgt
+	ruleNotFoeq
+	ruleNotFune
+	ruleNotFone
+	ruleNotFueq
+	ruleNotFord
+	ruleNotFuno
+	ruleNotFolt
+	ruleNotFuge
+	ruleNotFole
+	ruleNotFugt
+	ruleNotFogt
+	ruleNotFule
+	ruleNotFoge
+	ruleNotFult
+	ruleEqSelf
+	ruleUleSelf
+	ruleUgeSelf
+	ruleSleSelf
+	ruleSgeSelf
+	ruleNeSelf
+	ruleUltSelf
+	ruleUgtSelf
+	ruleSltSelf
+	ruleSgtSelf
+	ruleUltZero
+	ruleUgeZero
+	ruleUltOne
+	ruleUleZero
+	ruleUgtZero
+	ruleUgeOne
+	ruleUltAlways
+	ruleUgtNever
+	ruleBoolIsSet
+	ruleBoolIsClear
+	ruleBoolIsTrue
+	ruleBoolIsFalse
+	ruleEqSubZero
+	ruleEqXorZero
+	ruleEqOffset
+	ruleEqFlipped
+	ruleEqSextZero
+	ruleNeSubZero
+	ruleNeXorZero
+	ruleNeOffset
+	ruleNeFlipped
+	ruleNeSextZero
+	ruleEqBit
+	ruleNeBit
+	ruleEqZexts
+	ruleEqZextConstant
+	ruleNeZexts
+	ruleNeZextConstant
+	ruleUltZexts
+	ruleUltZextConstant
+	ruleUleZexts
+	ruleUleZextConstant
+	ruleUgtZexts
+	ruleUgtZextConstant
+	ruleUgeZexts
+	ruleUgeZextConstant
+	ruleEqSexts
+	ruleNeSexts
+	ruleSltSexts
+	ruleSleSexts
+	ruleSgtSexts
+	ruleSgeSexts
+	ruleUcmpNegative
+	ruleUcmpPositive
+	ruleUcmpSign
+	ruleScmpNegative
+	ruleScmpPositive
+	ruleScmpSign
+	ruleSelectSame
+	ruleSelectOrPoison
+	ruleSelectPoisonOr
+	ruleSelectNot
+	ruleSelectAgainTrue
+	ruleSelectAgainFalse
+	ruleSelectOneZero
+	ruleSelectZeroOne
+	ruleSelectOnesZero
+	ruleSelectZeroOnes
+	ruleSelectOneMore
+	ruleSelectOneLess
+	ruleSelectBit
+	ruleSextNegative
+	ruleZextNegative
+	ruleSelectNegative
+	ruleSelectIsAnd
+	ruleSelectIsOr
+	ruleSelectIsAndNot
+	ruleSelectIsOrNot
+	ruleSltIsSmin
+	ruleSltIsSmax
+	ruleSgtIsSmax
+	ruleSgtIsSmin
+	ruleUltIsUmin
+	ruleUltIsUmax
+	ruleUgtIsUmax
+	ruleUgtIsUmin
+	ruleBlendTrue
+	ruleBlendFalse
+	ruleBlendNot
+	ruleFsubZero
+	ruleFaddZero
+	ruleFaddMinusZero
+	ruleFmulMinusOne
+	ruleFaddFneg
+	ruleFsubFneg
+	ruleFabsFneg
+	ruleFabsFabs
+	ruleFptruncFpext
+	ruleUitofpNneg
+	ruleUitofpPositive
+	ruleConstI1AsLI_bebd
+	ruleConstI8AsLI_a976
+	ruleConstI16AsLI_ab8d
+	ruleConstI16AsLUI_116b
+	ruleConstI16AsLI32_2401
+	ruleConstI32AsLI_c463
+	ruleConstI32AsLUI_d9b1
+	ruleConstI32AsLI32_bb8b
+	ruleConstI64AsLI_ca48
+	ruleConstI64AsLUI_bfcb
+	ruleConstI64AsLI32_e618
+	ruleConstI64AsLIShl_0bd1
+	ruleConstI64AsLIShr_bad5
+	ruleConstI64AsLI32Shl_3cd7
+	ruleSlotI64AsLEA_5b23
+	ruleOutgoingI64AsLEA_6e57
+	ruleLLA
+	ruleLGA
+	ruleTLSLocal
+	ruleTLSInitial
+	ruleTLSDynamic
+	ruleLD
+	ruleConstI64AsLD_db71
+	ruleSB
+	ruleSH
+	ruleSW
+	ruleSD
+	ruleLB
+	ruleLBU
+	ruleLoadI8AsLBU_b2cb
+	ruleSextloadI16AsLB_061e
+	ruleZextloadI16AsLBU_1b8a
+	ruleAnyextloadI16AsLBU_ec9a
+	ruleTruncstoreAsSB_fd40
+	ruleSextloadI32AsLB_b360
+	ruleZextloadI32AsLBU_9fb0
+	ruleAnyextloadI32AsLBU_bec0
+	ruleTruncstoreAsSB_db24
+	ruleSextloadI64AsLB_8a79
+	ruleZextloadI64AsLBU_35b3
+	ruleAnyextloadI64AsLBU_0503
+	ruleTruncstoreAsSB_bf2a
+	ruleLH
+	ruleLHU
+	ruleLoadI16AsLHU_5212
+	ruleSextloadI32AsLH_cfc1
+	ruleZextloadI32AsLHU_a2b9
+	ruleAnyextloadI32AsLHU_0f09
+	ruleTruncstoreAsSH_bd51
+	ruleSextloadI64AsLH_48a0
+	ruleZextloadI64AsLHU_67f2
+	ruleAnyextloadI64AsLHU_7ec2
+	ruleTruncstoreAsSH_91b7
+	ruleLW
+	ruleLWU
+	ruleLoadI32AsLW_6870
+	ruleSextloadI64AsLW_0c61
+	ruleZextloadI64AsLWU_66ed
+	ruleAnyextloadI64AsLW_11f0
+	ruleTruncstoreAsSW_80b2
+	ruleZEXTi1
+	ruleZEXTi8
+	ruleZEXTi16
+	ruleZEXTi32
+	ruleSEXTi8
+	ruleSEXTi16
+	ruleSEXTi32
+	ruleTruncI1_9400
+	ruleAnyextI8_34f2
+	ruleZextI8AsZEXTi1_13c0
+	ruleTruncI1_8740
+	ruleAnyextI16_d93d
+	ruleZextI16AsZEXTi1_6315
+	ruleTruncI1_549c
+	ruleAnyextI32_417f
+	ruleZextI32AsZEXTi1_f45f
+	ruleTruncI1_ce86
+	ruleAnyextI64_ea12
+	ruleTruncI8_720b
+	ruleAnyextI16_f2e3
+	ruleZextI16AsZEXTi8_2878
+	ruleSextI16AsSEXTi8_b1c6
+	ruleTruncI8_2463
+	ruleAnyextI32_1239
+	ruleZextI32AsZEXTi8_4a16
+	ruleSextI32AsSEXTi8_9ab0
+	ruleTruncI8_e771
+	ruleAnyextI64_6c1c
+	ruleTruncI16_da70
+	ruleAnyextI32_a6d3
+	ruleZextI32AsZEXTi16_87a9
+	ruleSextI32AsSEXTi16_9be9
+	ruleTruncI16_717c
+	ruleAnyextI64_721c
+	ruleTruncI32_3da2
+	ruleAnyextI64_80a0
+	ruleZextI64AsSEXTi32_2d32
+	ruleZextI64AsSEXTi32_9c0e
+	ruleAndI32AsZEXTi1_2c52
+	ruleAndI32AsZEXTi8_e604
+	ruleAndI32AsZEXTi16_b77d
+	ruleAndI64AsZEXTi1_e0fd
+	ruleAndI64AsZEXTi8_2153
+	ruleAndI64AsZEXTi16_61c6
+	ruleAndI64AsZEXTi32_3005
+	ruleAshrI64AsSEXTi32_24f8
+	ruleADD
+	ruleSUB
+	ruleAND
+	ruleOR
+	ruleXOR
+	ruleADDI
+	ruleANDI
+	ruleORI
+	ruleXORI
+	ruleADDW
+	ruleSUBW
+	ruleADDIW
+	ruleAddI8AsADDW_2009
+	ruleSubI8AsSUBW_e971
+	ruleAddI8AsADDIW_fb4e
+	ruleAddI16AsADDW_e79a
+	ruleSubI16AsSUBW_24d0
+	ruleAddI16AsADDIW_bea1
+	ruleAddI32AsADDW_d6ec
+	ruleSubI32AsSUBW_2e92
+	ruleAddI32AsADDIW_b09f
+	ruleAndI1AsAND_f67d
+	ruleAndI8AsAND_42f2
+	ruleAndI16AsAND_8ca7
+	ruleAndI32AsAND_aa09
+	ruleAndI1AsANDI_39a6
+	ruleAndI8AsANDI_a7ef
+	ruleAndI16AsANDI_9a4a
+	ruleAndI32AsANDI_502c
+	ruleOrI1AsOR_357b
+	ruleOrI8AsOR_aa3e
+	ruleOrI16AsOR_49e5
+	ruleOrI32AsOR_6843
+	ruleOrI1AsORI_41e6
+	ruleOrI8AsORI_4b77
+	ruleOrI16AsORI_1706
+	ruleOrI32AsORI_daf8
+	ruleXorI1AsXOR_0b8d
+	ruleXorI8AsXOR_b6d6
+	ruleXorI16AsXOR_242f
+	ruleXorI32AsXOR_8905
+	ruleXorI1AsXORI_df26
+	ruleXorI8AsXORI_f753
+	ruleXorI16AsXORI_b96a
+	ruleXorI32AsXORI_0bbc
+	ruleSLLI
+	ruleSLLIW
+	ruleShlI64AsSLL_9d06
+	ruleShlI64AsSLL_54dd
+	ruleShlI64AsSLL_e516
+	ruleShlI32AsSLLW_4a74
+	ruleShlI32AsSLLW_f66e
+	ruleShlI32AsSLLIW_c973
+	ruleSRLI
+	ruleSRLIW
+	ruleLshrI64AsSRL_cb94
+	ruleLshrI64AsSRL_86eb
+	ruleLshrI64AsSRL_1994
+	ruleLshrI32AsSRLW_48f2
+	ruleLshrI32AsSRLW_0968
+	ruleLshrI32AsSRLIW_8001
+	ruleSRAI
+	ruleSRAIW
+	ruleAshrI64AsSRA_af14
+	ruleAshrI64AsSRA_cc87
+	ruleAshrI64AsSRA_bf42
+	ruleAshrI32AsSRAW_5956
+	ruleAshrI32AsSRAW_149c
+	ruleAshrI32AsSRAIW_5209
+	ruleShlI64AsSRLI_efdf
+	ruleShlI64AsSLLI_b1dd
+	ruleShlI64AsSLLI_4471
+	ruleShlI64AsSLLI_0233
+	ruleShlI64AsSRLI_c93e
+	ruleLshrI16AsSRLI_d6d3
+	ruleAshrI16AsSRAI_5d7f
+	ruleAshrI8AsSRAI_174e
+	ruleAndI64AsSRLI_8b16
+	ruleAndI32AsSRLIW_10f0
+	ruleMUL
+	ruleMULW
+	ruleMULH
+	ruleMULHU
+	ruleMulI32AsMULW_a4bf
+	ruleSdivI64AsDIV_c190
+	ruleSdivI32AsDIVW_3714
+	ruleUdivI64AsDIVU_437f
+	ruleUdivI32AsDIVUW_b6a7
+	ruleSremI64AsREM_6ee2
+	ruleSremI32AsREMW_f90e
+	ruleUremI64AsREMU_4195
+	ruleUremI32AsREMUW_0e25
+	ruleLowerEq
+	ruleWidenEq
+	ruleLowerNe
+	ruleWidenNe
+	ruleLowerSlt
+	ruleWidenSlt
+	ruleLowerSge
+	ruleWidenSge
+	ruleLowerUlt
+	ruleWidenUlt
+	ruleLowerUge
+	ruleWidenUge
+	ruleLowerSgt
+	ruleWidenSgt
+	ruleLowerSle
+	ruleWidenSle
+	ruleLowerUgt
+	ruleWidenUgt
+	ruleLowerUle
+	ruleWidenUle
+	ruleLowerNotNegative
+	ruleLowerNotPositive
+	ruleHoldsI1AsSEQZ_2fbe
+	ruleHoldsI1AsSEQZ_34bd
+	ruleHoldsI1AsSEQZ_fe7e
+	ruleHoldsI1AsSNEZ_c3ee
+	ruleHoldsI1AsSNEZ_bbb9
+	ruleHoldsI1AsSNEZ_c544
+	ruleHoldsI1AsSLT_c834
+	ruleHoldsI1AsSLTI_dfdd
+	ruleHoldsI1AsXORI_50b9
+	ruleHoldsI1AsXORI_91ba
+	ruleHoldsI1AsSLT_f670
+	ruleHoldsI1AsXORI_c465
+	ruleHoldsI1AsSLTI_327f
+	ruleHoldsI1AsSLTU_a883
+	ruleHoldsI1AsSLTIU_5d72
+	ruleHoldsI1AsXORI_9d00
+	ruleHoldsI1AsXORI_3e5b
+	ruleHoldsI1AsSLTU_5fdf
+	ruleHoldsI1AsXORI_a14c
+	ruleHoldsI1AsSLTIU_8912
+	ruleJR
+	ruleBRANCH
+	ruleBrcondAsBRANCH_7f1c
+	ruleSelectI1AsSELECT_f4c0
+	ruleSelectI1AsSELECT_dece
+	ruleSelectI8AsSELECT_74df
+	ruleSelectI8AsSELECT_e637
+	ruleSelectI16AsSELECT_1b0e
+	ruleSelectI16AsSELECT_1184
+	ruleSelectI32AsSELECT_a1f4
+	ruleSelectI32AsSELECT_2c96
+	ruleSelectI64AsSELECT_906b
+	ruleSelectI64AsSELECT_cbc3
+	ruleSelectI8AsSELECTI_ab6a
+	ruleSelectI8AsSELECTI_5e8f
+	ruleSelectI16AsSELECTI_c721
+	ruleSelectI16AsSELECTI_d684
+	ruleSelectI32AsSELECTI_23d7
+	ruleSelectI32AsSELECTI_34a6
+	ruleSelectI64AsSELECTI_6242
+	ruleSelectI64AsSELECTI_2b45
+	ruleAbsBySignI32
+	ruleAbsBySignI64
+	ruleFLOADS
+	ruleFSTORES
+	ruleFZEROS
+	ruleConstF32AsFLOADS_54c8
+	ruleFROMBITSS
+	ruleTOBITSS
+	ruleFADDS
+	ruleFSUBS
+	ruleFMULS
+	ruleFDIVS
+	ruleFSQRTS
+	ruleFNEGS
+	ruleFABSS
+	ruleFSGNJS
+	ruleFMADDS
+	ruleFMSUBS
+	ruleFNMSUBS
+	ruleFNMADDS
+	ruleFoeqI1AsFEQS_2d9f
+	ruleFoltI1AsFLTS_ba8b
+	ruleFoleI1AsFLES_822f
+	ruleFogtI1AsFGTS_dbcf
+	ruleFogeI1AsFGES_bc8b
+	ruleSelectF32AsSELECTS_027e
+	ruleSelectF32AsSELECTS_ef74
+	ruleSITOFPWS
+	ruleUITOFPWS
+	ruleFptosiI32AsFPTOSIWS_fd8d
+	ruleFptouiI32AsFPTOUIWS_a605
+	ruleSITOFPDS
+	ruleUITOFPDS
+	ruleFptosiI64AsFPTOSIDS_a8a1
+	ruleFptouiI64AsFPTOUIDS_8ed1
+	ruleFLOADD
+	ruleFSTORED
+	ruleFZEROD
+	ruleConstF64AsFLOADD_4396
+	ruleFROMBITSD
+	ruleTOBITSD
+	ruleFADDD
+	ruleFSUBD
+	ruleFMULD
+	ruleFDIVD
+	ruleFSQRTD
+	ruleFNEGD
+	ruleFABSD
+	ruleFSGNJD
+	ruleFMADDD
+	ruleFMSUBD
+	ruleFNMSUBD
+	ruleFNMADDD
+	ruleFoeqI1AsFEQD_4568
+	ruleFoltI1AsFLTD_225c
+	ruleFoleI1AsFLED_8fc0
+	ruleFogtI1AsFGTD_0310
+	ruleFogeI1AsFGED_55ec
+	ruleSelectF64AsSELECTD_800a
+	ruleSelectF64AsSELECTD_8d00
+	ruleSITOFPWD
+	ruleUITOFPWD
+	ruleFptosiI32AsFPTOSIWD_b3ee
+	ruleFptouiI32AsFPTOUIWD_9a26
+	ruleSITOFPDD
+	ruleUITOFPDD
+	ruleFptosiI64AsFPTOSIDD_e806
+	ruleFptouiI64AsFPTOUIDD_625e
+	ruleConstF32AsFLIS_1449
+	ruleConstF64AsFLID_d736
+	ruleBitcastI32AsTOBITSS_abb3
+	ruleFPEXT
+	ruleFPTRUNC
+	ruleFENCEAcquire
+	ruleFENCERelease
+	ruleFENCETSO
+	ruleFenceAsFENCEThread_63a3
+	ruleFenceAsFENCE_2f5b
+	ruleAtomicLoadI8AsLoadRelaxedB_5416
+	ruleAtomicLoadI8AsLoadAcquireB_217c
+	ruleAtomicLoadI8AsLoadSequentialB_b757
+	ruleStoreRelaxedB
+	ruleStoreReleaseB
+	ruleStoreSequentialB
+	ruleAtomicStoreAsStoreSequentialB_22f0
+	ruleAtomicLoadI16AsLoadRelaxedH_35a7
+	ruleAtomicLoadI16AsLoadAcquireH_e35b
+	ruleAtomicLoadI16AsLoadSequentialH_1aaa
+	ruleStoreRelaxedH
+	ruleStoreReleaseH
+	ruleStoreSequentialH
+	ruleAtomicStoreAsStoreSequentialH_9b98
+	ruleAtomicLoadI32AsLoadRelaxedW_3390
+	ruleAtomicLoadI32AsLoadAcquireW_7d98
+	ruleAtomicLoadI32AsLoadSequentialW_56d5
+	ruleStoreRelaxedW
+	ruleStoreReleaseW
+	ruleStoreSequentialW
+	ruleAtomicStoreAsStoreSequentialW_8411
+	ruleAtomicLoadI64AsLoadRelaxedD_9aaa
+	ruleAtomicLoadI64AsLoadAcquireD_ee36
+	ruleAtomicLoadI64AsLoadSequentialD_c6d9
+	ruleStoreRelaxedD
+	ruleStoreReleaseD
+	ruleStoreSequentialD
+	ruleAtomicStoreAsStoreSequentialD_9054
+	ruleAtomicSwapI32AsAMOSWAPW_3bd2
+	ruleAtomicAddI32AsAMOADDW_e2bc
+	ruleAtomicAndI32AsAMOANDW_2d50
+	ruleAtomicOrI32AsAMOORW_0086
+	ruleAtomicXorI32AsAMOXORW_a958
+	ruleAtomicSminI32AsAMOMINW_f8f5
+	ruleAtomicSmaxI32AsAMOMAXW_dce1
+	ruleAtomicUminI32AsAMOMINUW_cdec
+	ruleAtomicUmaxI32AsAMOMAXUW_acc8
+	ruleAtomicSwapI64AsAMOSWAPD_bade
+	ruleAtomicAddI64AsAMOADDD_9c64
+	ruleAtomicAndI64AsAMOANDD_058c
+	ruleAtomicOrI64AsAMOORD_bfb2
+	ruleAtomicXorI64AsAMOXORD_7e40
+	ruleAtomicSminI64AsAMOMIND_8dfd
+	ruleAtomicSmaxI64AsAMOMAXD_007d
+	ruleAtomicUminI64AsAMOMINUD_940c
+	ruleAtomicUmaxI64AsAMOMAXUD_416c
+	ruleCmpxchgI8AsCMPXCHGB_1aba
+	ruleCmpxchgI16AsCMPXCHGH_76d7
+	ruleCmpxchgI32AsCMPXCHGW_cd44
+	ruleCmpxchgI64AsCMPXCHGD_0fa6
+	ruleCALL
+	ruleCALLPLT
+	ruleJALR
+	ruleTAIL
+	ruleTAILPLT
+	ruleTAILR
+	ruleRET
+	ruleUNIMP
+	ruleEBREAK
+	ruleFoldBranches
+	ruleSplitBranches
+	ruleFoldPhis
+	ruleReduceCounters
+	ruleReduceProducts
+	ruleShortenRecurrences
+	ruleInlineComparisons
+	ruleForwardStores
+	ruleDropDeadStores
+	ruleMergeStores
+	ruleRetypeAccesses
+	ruleNarrowLoads
+	ruleExtendSharedLoads
+	ruleExtendStrides
+	ruleJoinLoads
+	ruleDemandedBits
+	ruleTraceLanes
+	ruleMaskedAccesses
+	ruleDemandedLanes
+)
+
 var allRules = []target.Rule{
-	{Name: "ctpop_by_mul_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:24", Hash: 0x94941abdf90dfef2, Pattern: "ctpop/1,type=i32 $a"},
-	{Name: "ctlz_by_nonzero_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:25", Hash: 0x336cd7bb129dcb5, Pattern: "ctlz/1,type=i32 $a"},
-	{Name: "cttz_by_nonzero_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:26", Hash: 0xff53c4e6734f13d5, Pattern: "cttz/1,type=i32 $a"},
-	{Name: "cttz_by_ctlz_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:27", Hash: 0x979f783a55f3cdb8, Pattern: "cttz/1,type=i32 $a"},
-	{Name: "ctpop_by_shifts_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:29", Hash: 0xfbe297ac5b4807a2, Pattern: "ctpop/1,type=i32 $a"},
-	{Name: "ctlz_by_ctpop_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:31", Hash: 0x39a0fddb37a70802, Pattern: "ctlz/1,type=i32 $a"},
-	{Name: "cttz_by_ctpop_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:33", Hash: 0x7f62ce66edde2abd, Pattern: "cttz/1,type=i32 $a"},
-	{Name: "bswap_by_shifts_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:34", Hash: 0xe4128a77dd4b3a5e, Pattern: "bswap/1,type=i32 $a"},
-	{Name: "bitreverse_by_bswap_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:35", Hash: 0xe12eb6d172788948, Pattern: "bitreverse/1,type=i32 $a"},
-	{Name: "ctpop_by_mul_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:24", Hash: 0x33f4f65ff6d9541c, Pattern: "ctpop/1,type=i64 $a"},
-	{Name: "ctlz_by_nonzero_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:25", Hash: 0x49af811471061133, Pattern: "ctlz/1,type=i64 $a"},
-	{Name: "cttz_by_nonzero_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:26", Hash: 0x2a2ba351f12db5a3, Pattern: "cttz/1,type=i64 $a"},
-	{Name: "cttz_by_ctlz_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:27", Hash: 0xe9fc2ed01f25d5d8, Pattern: "cttz/1,type=i64 $a"},
-	{Name: "ctpop_by_shifts_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:29", Hash: 0xf3f41287935e6dd9, Pattern: "ctpop/1,type=i64 $a"},
-	{Name: "ctlz_by_ctpop_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:31", Hash: 0x7e34780b272ca841, Pattern: "ctlz/1,type=i64 $a"},
-	{Name: "cttz_by_ctpop_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:33", Hash: 0xb42e14cce00596a0, Pattern: "cttz/1,type=i64 $a"},
-	{Name: "bswap_by_shifts_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:34", Hash: 0xb6d9261d9ff85d41, Pattern: "bswap/1,type=i64 $a"},
-	{Name: "bitreverse_by_bswap_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:35", Hash: 0xa0ef4e9fb95352c1, Pattern: "bitreverse/1,type=i64 $a"},
-	{Name: "bswap_by_rotl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:37", Hash: 0x40b66d7d6d2c0f2d, Pattern: "bswap/1,type=i16 $a"},
-	{Name: "ctlz_of_nonzero", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:38", Hash: 0x9194fccbd5f0b175, Pattern: "ctlz_nonzero/1 $a"},
-	{Name: "cttz_of_nonzero", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:39", Hash: 0xdc649914fa54e2d5, Pattern: "cttz_nonzero/1 $a"},
-	{Name: "rotl_by_rotr", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:47", Hash: 0x9499b998bfc56eb, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "rotr_by_rotl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:48", Hash: 0x3db0061a98037abb, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "rotl_by_fshl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:49", Hash: 0x90e80c32bd347a58, Pattern: "rotl/2 $a $n"},
-	{Name: "rotr_by_fshr", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:50", Hash: 0x3fd536482fd74250, Pattern: "rotr/2 $a $n"},
-	{Name: "fshl_by_rotl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:51", Hash: 0x8d94e9231cad3c4, Pattern: "fshl/3 $a ^1 $n"},
-	{Name: "fshr_by_rotr", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:52", Hash: 0x82da494884318150, Pattern: "fshr/3 $a ^1 $n"},
-	{Name: "rotl_by_shifts", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:54", Hash: 0x8476e072de18f5d3, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "rotr_by_shifts", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:56", Hash: 0x966620b5003b58d1, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "fshl_by_constant", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:61", Hash: 0x6603d8d0c7b3878b, Pattern: "fshl/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)"},
-	{Name: "fshr_by_constant", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:63", Hash: 0xe09bbc0bfa528ba1, Pattern: "fshr/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)"},
-	{Name: "urem_by_udiv", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:68", Hash: 0x26d18dc7b261ff3f, Pattern: "urem/2 $a $b"},
-	{Name: "srem_by_sdiv", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:69", Hash: 0x745d55fda45b50cf, Pattern: "srem/2 $a $b"},
-	{Name: "abs_by_smax", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:70", Hash: 0x12c22b3736702996, Pattern: "abs/1 $a"},
-	{Name: "atomic_sub_by_add", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:71", Hash: 0x113d7702808e3171, Pattern: "atomic_sub/3 $address $a $ordering;;its result to access the same bits"},
-	{Name: "mulhu_by_halves_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:76", Hash: 0x167f5b72552b25f, Pattern: "mulhu/2,type=i32 $a $b"},
-	{Name: "mulhs_by_mulhu_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:81", Hash: 0x61f68c63aa5ab1df, Pattern: "mulhs/2,type=i32 $a $b"},
-	{Name: "mulhu_by_halves_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:76", Hash: 0x994d2954d51d4456, Pattern: "mulhu/2,type=i64 $a $b"},
-	{Name: "mulhs_by_mulhu_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:81", Hash: 0xb67336e5fb16de40, Pattern: "mulhs/2,type=i64 $a $b"},
-	{Name: "add_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:85", Hash: 0x7a9f61202457ef13, Pattern: "add/2,type=i1 $a $b"},
-	{Name: "sub_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:86", Hash: 0xbafaa0a994f89a9c, Pattern: "sub/2,type=i1 $a $b"},
-	{Name: "mul_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:87", Hash: 0x418909660307ff58, Pattern: "mul/2,type=i1 $a $b"},
-	{Name: "ne_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:88", Hash: 0x4ae45357caa70167, Pattern: "ne/2,type=i1 $a,type=i1 $b"},
-	{Name: "eq_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:89", Hash: 0xf69e6618a8d72fe0, Pattern: "eq/2,type=i1 $a,type=i1 $b"},
-	{Name: "ugt_by_ult", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:93", Hash: 0x4fa50d12518259df, Pattern: "ugt/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "ule_by_ult", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:94", Hash: 0x6b99867dae887409, Pattern: "ule/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "sgt_by_slt", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:95", Hash: 0x8bd8c85202a8012e, Pattern: "sgt/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "sle_by_slt", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:96", Hash: 0x6c1cf6b76690630, Pattern: "sle/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "fmuladd_by_fma", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:100", Hash: 0x1b6520f655020cc, Pattern: "fmuladd/3 $a $b $c"},
-	{Name: "fmuladd_by_parts", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:101", Hash: 0xccca894d2b489f70, Pattern: "fmuladd/3 $a $b $c"},
-	{Name: "round_by_ftrunc_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:106", Hash: 0xca820561649d7d45, Pattern: "round/1,type=f32 $a"},
-	{Name: "select_by_bits_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:107", Hash: 0x5369953e5d894c3d, Pattern: "select/3,type=f32 $c,type=i1 $a $b"},
-	{Name: "round_by_ftrunc_f64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:106", Hash: 0x358b3290d7adc07c, Pattern: "round/1,type=f64 $a"},
-	{Name: "select_by_bits_f64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:107", Hash: 0x83295f39329d7c66, Pattern: "select/3,type=f64 $c,type=i1 $a $b"},
-	{Name: "uitofp_by_sitofp_i32_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:112", Hash: 0xab018104bd1ca1f9, Pattern: "uitofp/1,type=f32 $a,type=i32"},
-	{Name: "uitofp_by_sitofp_i64_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:112", Hash: 0x66d8e32b90a0fb8d, Pattern: "uitofp/1,type=f32 $a,type=i64"},
-	{Name: "uitofp_by_sitofp_i64_f64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:112", Hash: 0xb040996a70919e44, Pattern: "uitofp/1,type=f64 $a,type=i64"},
-	{Name: "fptoui_by_fptosi_f32_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0x79266e0cb5cc665f, Pattern: "fptoui/1,type=i32 $a,type=f32"},
-	{Name: "fptoui_by_fptosi_f64_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0x2cc6148f9d8f5381, Pattern: "fptoui/1,type=i32 $a,type=f64"},
-	{Name: "fptoui_by_fptosi_f32_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0xfd0900a9c15d1840, Pattern: "fptoui/1,type=i64 $a,type=f32"},
-	{Name: "fptoui_by_fptosi_f64_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0x7844b345cee5bbaa, Pattern: "fptoui/1,type=i64 $a,type=f64"},
-	{Name: "add_zero", Place: "prelude/Combines.td:8", Hash: 0xc5afcdfc7508743d, Pattern: "add/2 $x $,is=0"},
-	{Name: "sub_zero", Place: "prelude/Combines.td:8", Hash: 0x564e90cf607f6ddc, Pattern: "sub/2 $x $,is=0"},
-	{Name: "or_zero", Place: "prelude/Combines.td:8", Hash: 0x7be19f4377fab311, Pattern: "or/2 $x $,is=0"},
-	{Name: "xor_zero", Place: "prelude/Combines.td:8", Hash: 0xe98448295406c8db, Pattern: "xor/2 $x $,is=0"},
-	{Name: "shl_zero", Place: "prelude/Combines.td:8", Hash: 0x2a504cc43274ca97, Pattern: "shl/2 $x $,is=0"},
-	{Name: "lshr_zero", Place: "prelude/Combines.td:8", Hash: 0xe653e7083f7b724f, Pattern: "lshr/2 $x $,is=0"},
-	{Name: "ashr_zero", Place: "prelude/Combines.td:8", Hash: 0x938c5fe9a1293ce, Pattern: "ashr/2 $x $,is=0"},
-	{Name: "rotl_zero", Place: "prelude/Combines.td:8", Hash: 0xfd0b0f8033048cf7, Pattern: "rotl/2 $x $,is=0"},
-	{Name: "rotr_zero", Place: "prelude/Combines.td:8", Hash: 0x5f59439c85bdb975, Pattern: "rotr/2 $x $,is=0"},
-	{Name: "mul_one", Place: "prelude/Combines.td:10", Hash: 0xb4fb394abd212d8b, Pattern: "mul/2 $x $,is=1"},
-	{Name: "udiv_one", Place: "prelude/Combines.td:10", Hash: 0xf67be022eadcce99, Pattern: "udiv/2 $x $,is=1"},
-	{Name: "sdiv_one", Place: "prelude/Combines.td:10", Hash: 0xb023853d65d91e83, Pattern: "sdiv/2 $x $,is=1"},
-	{Name: "fmul_one", Place: "prelude/Combines.td:10", Hash: 0xaa387c888560c28f, Pattern: "fmul/2 $x $,is=1"},
-	{Name: "fdiv_one", Place: "prelude/Combines.td:10", Hash: 0x3e89e3e5d6535fe6, Pattern: "fdiv/2 $x $,is=1"},
-	{Name: "mul_zero", Place: "prelude/Combines.td:12", Hash: 0xbe8af044f1d77c64, Pattern: "mul/2 $x $,is=0"},
-	{Name: "and_zero", Place: "prelude/Combines.td:12", Hash: 0x61f7ef51cafb6325, Pattern: "and/2 $x $,is=0"},
-	{Name: "mulhu_zero", Place: "prelude/Combines.td:12", Hash: 0x7f0f767b35f4ddcd, Pattern: "mulhu/2 $x $,is=0"},
-	{Name: "mulhs_zero", Place: "prelude/Combines.td:12", Hash: 0x8159d0130e0c04e7, Pattern: "mulhs/2 $x $,is=0"},
-	{Name: "urem_one", Place: "prelude/Combines.td:14", Hash: 0xdecd45fdc245f2, Pattern: "urem/2 $x $,is=1"},
-	{Name: "srem_one", Place: "prelude/Combines.td:14", Hash: 0x9e23228e7f9f43a0, Pattern: "srem/2 $x $,is=1"},
-	{Name: "shl_of_zero", Place: "prelude/Combines.td:16", Hash: 0x315b563ea74898df, Pattern: "shl/2 $,is=0 $n"},
-	{Name: "lshr_of_zero", Place: "prelude/Combines.td:16", Hash: 0xa29776c970ddc0f7, Pattern: "lshr/2 $,is=0 $n"},
-	{Name: "ashr_of_zero", Place: "prelude/Combines.td:16", Hash: 0xec430e9cbcf510c, Pattern: "ashr/2 $,is=0 $n"},
-	{Name: "and_self", Place: "prelude/Combines.td:18", Hash: 0x6272cca4ed849ceb, Pattern: "and/2 $x ^1"},
-	{Name: "or_self", Place: "prelude/Combines.td:18", Hash: 0x22082b4d4d1fdab9, Pattern: "or/2 $x ^1"},
-	{Name: "umin_self", Place: "prelude/Combines.td:18", Hash: 0xa0c912dd7242d0e5, Pattern: "umin/2 $x ^1"},
-	{Name: "umax_self", Place: "prelude/Combines.td:18", Hash: 0xf752bde802700923, Pattern: "umax/2 $x ^1"},
-	{Name: "smin_self", Place: "prelude/Combines.td:18", Hash: 0xf5fca0025020984b, Pattern: "smin/2 $x ^1"},
-	{Name: "smax_self", Place: "prelude/Combines.td:18", Hash: 0x5b75e17f85d9e07d, Pattern: "smax/2 $x ^1"},
-	{Name: "sub_self", Place: "prelude/Combines.td:20", Hash: 0x5959ceef4bd72732, Pattern: "sub/2 $x ^1"},
-	{Name: "xor_self", Place: "prelude/Combines.td:20", Hash: 0x2b2a3e1583f8678d, Pattern: "xor/2 $x ^1"},
-	{Name: "and_ones", Place: "prelude/Combines.td:21", Hash: 0x2d2de03ce1a18bd, Pattern: "and/2 $x $,is=-1"},
-	{Name: "or_ones", Place: "prelude/Combines.td:22", Hash: 0xd61c261f5655d275, Pattern: "or/2 $x $,is=-1"},
-	{Name: "uaddo_zero", Place: "prelude/Combines.td:23", Hash: 0xe3f0d3c4dbd96163, Pattern: "uaddo/2 $x $,is=0"},
-	{Name: "bswap_twice", Place: "prelude/Combines.td:25", Hash: 0xe116d119b9d5fb65, Pattern: "bswap/1 bswap/1 $x"},
-	{Name: "bitreverse_twice", Place: "prelude/Combines.td:25", Hash: 0xbc6a82f3ff496c03, Pattern: "bitreverse/1 bitreverse/1 $x"},
-	{Name: "fneg_twice", Place: "prelude/Combines.td:25", Hash: 0x50cdaca5de2d1727, Pattern: "fneg/1 fneg/1 $x"},
-	{Name: "freeze_twice", Place: "prelude/Combines.td:26", Hash: 0x893bec2e36b830f5, Pattern: "freeze/1 freeze/1 $x"},
-	{Name: "bitcast_back", Place: "prelude/Combines.td:27", Hash: 0x6d534b6db85e33ab, Pattern: "bitcast/1 bitcast/1 $x;;the type of $x to be the same as the type of (bitcast ...)"},
-	{Name: "bitcast_twice", Place: "prelude/Combines.td:28", Hash: 0x58ecbfa360ca2e3e, Pattern: "bitcast/1 bitcast/1 $x;;the type of (bitcast ...) to be as large as the type of $x"},
-	{Name: "add_constants", Place: "prelude/Combines.td:33", Hash: 0xd9be31aeb4b0fb17, Pattern: "add/2 add/2 $x $a,imm $b,imm"},
-	{Name: "mul_constants", Place: "prelude/Combines.td:33", Hash: 0x8623c283607e884b, Pattern: "mul/2 mul/2 $x $a,imm $b,imm"},
-	{Name: "and_constants", Place: "prelude/Combines.td:33", Hash: 0x15b1dfa47c822863, Pattern: "and/2 and/2 $x $a,imm $b,imm"},
-	{Name: "or_constants", Place: "prelude/Combines.td:33", Hash: 0xbd036ece5543e1f3, Pattern: "or/2 or/2 $x $a,imm $b,imm"},
-	{Name: "xor_constants", Place: "prelude/Combines.td:33", Hash: 0x1ad8565b3e4f6717, Pattern: "xor/2 xor/2 $x $a,imm $b,imm"},
-	{Name: "sub_constant", Place: "prelude/Combines.td:34", Hash: 0x86f6ea273231101, Pattern: "sub/2 $x $c,imm"},
-	{Name: "or_is_add", Place: "prelude/Combines.td:35", Hash: 0x85dbaa2c999f2bde, Pattern: "or/2,flag=3:disjoint $x $c,imm;;the type of (or ...) to be integer and scalar"},
-	{Name: "add_constant_last", Place: "prelude/Combines.td:36", Hash: 0x9182397c1e5953c3, Pattern: "add/2 add/2,oneuse $x $c,imm $y;;the type of (add ...) to be integer and scalar"},
-	{Name: "shl_of_offset", Place: "prelude/Combines.td:38", Hash: 0x134ac382eb071dc3, Pattern: "shl/2 add/2,oneuse $x $a,imm $b,imm;;the type of (shl ...) to be integer and scalar"},
-	{Name: "mul_of_offset", Place: "prelude/Combines.td:38", Hash: 0x1b00dae6d7ed18d8, Pattern: "mul/2 add/2,oneuse $x $a,imm $b,imm;;the type of (mul ...) to be integer and scalar"},
-	{Name: "sub_of_offset", Place: "prelude/Combines.td:39", Hash: 0x5c80dac19385de08, Pattern: "sub/2 $a,imm add/2 $x $b,imm"},
-	{Name: "offset_of_sub", Place: "prelude/Combines.td:40", Hash: 0x4c367e0b3a408ce3, Pattern: "add/2 sub/2,oneuse $a,imm $x $b,imm"},
-	{Name: "add_neg", Place: "prelude/Combines.td:42", Hash: 0xe06bed41bfcf8279, Pattern: "add/2 $x sub/2 $,is=0 $y"},
-	{Name: "sub_neg", Place: "prelude/Combines.td:43", Hash: 0xff576b828802f3fb, Pattern: "sub/2 $x sub/2 $,is=0 $y"},
-	{Name: "neg_sub", Place: "prelude/Combines.td:44", Hash: 0x51e2787d99487522, Pattern: "sub/2 $,is=0 sub/2,oneuse $x $y"},
-	{Name: "not_plus_one", Place: "prelude/Combines.td:45", Hash: 0x86c24a281a94f769, Pattern: "add/2 xor/2 $x $,is=-1 $,is=1"},
-	{Name: "sub_from_ones", Place: "prelude/Combines.td:46", Hash: 0x630103322d6fc330, Pattern: "sub/2 $,is=-1 $x"},
-	{Name: "add_then_sub", Place: "prelude/Combines.td:47", Hash: 0xf7b9179ccb46f2ac, Pattern: "sub/2 add/2 $x $y ^3"},
-	{Name: "sub_then_add", Place: "prelude/Combines.td:48", Hash: 0x89b3c5401e2ed322, Pattern: "add/2 sub/2 $x $y ^3"},
-	{Name: "sub_own_difference", Place: "prelude/Combines.td:49", Hash: 0xdc1b309d8992ed7b, Pattern: "sub/2 $x sub/2 ^1 $y"},
-	{Name: "sub_own_sum", Place: "prelude/Combines.td:50", Hash: 0x6009d803ba028019, Pattern: "sub/2 $x add/2 ^1 $y"},
-	{Name: "mul_minus_one", Place: "prelude/Combines.td:54", Hash: 0x1a2a75983f2aaca7, Pattern: "mul/2 $x $,is=-1"},
-	{Name: "mul_power", Place: "prelude/Combines.td:55", Hash: 0x4376cdd20a4e887, Pattern: "mul/2 $x $c,imm;(eq (ctpop imm:$c), 1)"},
-	{Name: "mul_of_shl", Place: "prelude/Combines.td:56", Hash: 0x290e9ac6b470d73d, Pattern: "mul/2 shl/2,oneuse $x $n,imm $c,imm;(ult imm:$n, (width $x))"},
-	{Name: "udiv_power", Place: "prelude/Combines.td:57", Hash: 0xf6af0e0d564be29f, Pattern: "udiv/2 $x $c,imm;(eq (ctpop imm:$c), 1)"},
-	{Name: "urem_power", Place: "prelude/Combines.td:58", Hash: 0xb84d8613feb73aec, Pattern: "urem/2 $x $c,imm;(eq (ctpop imm:$c), 1)"},
-	{Name: "udiv_shifted_one", Place: "prelude/Combines.td:59", Hash: 0x65bf34e2472bb275, Pattern: "udiv/2 $x shl/2 $,is=1 $n"},
-	{Name: "urem_shifted_one", Place: "prelude/Combines.td:60", Hash: 0x39e5aed24765f209, Pattern: "urem/2 $x shl/2 $,is=1 $n"},
-	{Name: "sdiv_exact_power", Place: "prelude/Combines.td:61", Hash: 0x8ceb49ff55abd4a, Pattern: "sdiv/2,flag=2:exact $x $c,imm;(and (eq (ctpop imm:$c), 1), (sgt $c, 0))"},
-	{Name: "eq_unsigned_multiple", Place: "prelude/Combines.td:74", Hash: 0xf1d3a61e4da34cd3, Pattern: "eq/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)"},
-	{Name: "eq_signed_multiple", Place: "prelude/Combines.td:77", Hash: 0x46a6f034cd7d8268, Pattern: "eq/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)"},
-	{Name: "ne_unsigned_multiple", Place: "prelude/Combines.td:74", Hash: 0xea078df517297ae6, Pattern: "ne/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)"},
-	{Name: "ne_signed_multiple", Place: "prelude/Combines.td:77", Hash: 0x8718746b494eff8f, Pattern: "ne/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)"},
-	{Name: "and_keeps_all", Place: "prelude/Combines.td:87", Hash: 0x52e3567f3acd1058, Pattern: "and/2 $x $c,imm;(eq (or (known_zeros $x), imm:$c), -1)"},
-	{Name: "and_keeps_none", Place: "prelude/Combines.td:88", Hash: 0x65e404a1c29abff0, Pattern: "and/2 $x $c,imm;(eq (and (xor (known_zeros $x), -1), imm:$c), 0)"},
-	{Name: "and_absorbs", Place: "prelude/Combines.td:89", Hash: 0xaeb53678683fb3c, Pattern: "and/2 $x or/2 ^1 $y"},
-	{Name: "or_absorbs", Place: "prelude/Combines.td:90", Hash: 0xdcf37431907573d2, Pattern: "or/2 $x and/2 ^1 $y"},
-	{Name: "and_complement", Place: "prelude/Combines.td:91", Hash: 0xd994f4c97a44b749, Pattern: "and/2 $x xor/2 ^1 $,is=-1"},
-	{Name: "or_complement", Place: "prelude/Combines.td:92", Hash: 0x3244d4cb81532da3, Pattern: "or/2 $x xor/2 ^1 $,is=-1"},
-	{Name: "xor_twice", Place: "prelude/Combines.td:93", Hash: 0x2dc61ac6c9e7450b, Pattern: "xor/2 xor/2 $x $y ^3"},
-	{Name: "and_of_nots", Place: "prelude/Combines.td:94", Hash: 0xda4ae8960535e851, Pattern: "and/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1"},
-	{Name: "or_of_nots", Place: "prelude/Combines.td:95", Hash: 0xa573c4cde5f372b1, Pattern: "or/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1"},
-	{Name: "shl_shl", Place: "prelude/Combines.td:100", Hash: 0xc3a8de6a1c25275d, Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))"},
-	{Name: "shl_all_out", Place: "prelude/Combines.td:101", Hash: 0xa1eec4052d7231b4, Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))"},
-	{Name: "lshr_lshr", Place: "prelude/Combines.td:100", Hash: 0xbfe0caed20549cad, Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))"},
-	{Name: "lshr_all_out", Place: "prelude/Combines.td:101", Hash: 0xfb1e82939c57796, Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))"},
-	{Name: "ashr_ashr", Place: "prelude/Combines.td:103", Hash: 0x74da049ada64683, Pattern: "ashr/2 ashr/2 $x $a,imm $b,imm"},
-	{Name: "lshr_past_zext", Place: "prelude/Combines.td:104", Hash: 0xf74feb94825d47ae, Pattern: "lshr/2 zext/1 $x $n,imm;(uge imm:$n, (width $x))"},
-	{Name: "lshr_undoes_shl", Place: "prelude/Combines.td:106", Hash: 0xb4f15cc784c29bec, Pattern: "lshr/2 shl/2,flag=1:nuw $x $n ^3"},
-	{Name: "ashr_undoes_shl", Place: "prelude/Combines.td:107", Hash: 0x2775621cf896131, Pattern: "ashr/2 shl/2,flag=0:nsw $x $n ^3"},
-	{Name: "clear_top", Place: "prelude/Combines.td:108", Hash: 0xfb4ddab00128ba67, Pattern: "lshr/2 shl/2,oneuse $x $n,imm ^3"},
-	{Name: "shl_undoes_lshr", Place: "prelude/Combines.td:110", Hash: 0xadce8a676fb7985d, Pattern: "shl/2 lshr/2,flag=2:exact $x $n ^3"},
-	{Name: "clear_bottom_lshr", Place: "prelude/Combines.td:111", Hash: 0x4111b5044aadca8f, Pattern: "shl/2 lshr/2,oneuse $x $n,imm ^3"},
-	{Name: "shl_undoes_ashr", Place: "prelude/Combines.td:110", Hash: 0x507e97635d5e3836, Pattern: "shl/2 ashr/2,flag=2:exact $x $n ^3"},
-	{Name: "clear_bottom_ashr", Place: "prelude/Combines.td:111", Hash: 0x1433a708fbda8778, Pattern: "shl/2 ashr/2,oneuse $x $n,imm ^3"},
-	{Name: "sign_filled_already", Place: "prelude/Combines.td:113", Hash: 0x76628bacb2c2162e, Pattern: "ashr/2 shl/2 $x $n,imm ^3;(ugt (sign_bits $x), imm:$n)"},
-	{Name: "lowest_sign_bit", Place: "prelude/Combines.td:114", Hash: 0xdaa0957cfd89416, Pattern: "and/2 ashr/2,oneuse $x $computed0,imm $,is=1;(eq imm:$computed0, (sub (width $x), 1))"},
-	{Name: "ashr_shl_lshr", Place: "prelude/Combines.td:115", Hash: 0x3903cb577d1e8b19, Pattern: "ashr/2 shl/2,oneuse lshr/2,oneuse $x $low,imm $n,imm ^5;(ule imm:$low, imm:$n)"},
-	{Name: "sign_fill_of_mask", Place: "prelude/Combines.td:117", Hash: 0xde04c2efb48cf3f6, Pattern: "ashr/2 $x $n,imm;(eq (sign_bits $x), (width $x))"},
-	{Name: "fshl_zero", Place: "prelude/Combines.td:119", Hash: 0x248a046bb36838e2, Pattern: "fshl/3 $x $y $,is=0"},
-	{Name: "fshr_zero", Place: "prelude/Combines.td:120", Hash: 0x205d8f5035f20e89, Pattern: "fshr/3 $x $y $,is=0"},
-	{Name: "fshl_self", Place: "prelude/Combines.td:121", Hash: 0x6082df0f136bfab1, Pattern: "fshl/3 $x ^1 $n"},
-	{Name: "fshr_self", Place: "prelude/Combines.td:122", Hash: 0x5734220f3d8ec8b5, Pattern: "fshr/3 $x ^1 $n"},
-	{Name: "rotate_constant", Place: "prelude/Combines.td:123", Hash: 0xddaec372ead7196f, Pattern: "or/2 shl/2 $x $a,imm lshr/2 ^2 $b,imm;(eq (add imm:$a, imm:$b), (width $x))"},
-	{Name: "rotate_product", Place: "prelude/Combines.td:126", Hash: 0x4e48ea5fed1b4660, Pattern: "or/2 mul/2 $x $shifted,imm lshr/2 mul/2 ^2 $c,imm $n,imm;(eq imm:$shifted, (shl imm:$c, (sub (width $x), imm:$n)))"},
-	{Name: "rotl_of_shifts", Place: "prelude/Combines.td:133", Hash: 0xf715ba694b95e860, Pattern: "or/2 shl/2 $x $n lshr/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))"},
-	{Name: "rotl_of_masked_shifts", Place: "prelude/Combines.td:134", Hash: 0xd91feee5c61c45c3, Pattern: "or/2 shl/2 $x and/2 $n $m,imm lshr/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "rotl_masks_itself", Place: "prelude/Combines.td:136", Hash: 0x2404752da67bcab1, Pattern: "rotl/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "rotr_of_shifts", Place: "prelude/Combines.td:133", Hash: 0xfe782b3502b3be42, Pattern: "or/2 lshr/2 $x $n shl/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))"},
-	{Name: "rotr_of_masked_shifts", Place: "prelude/Combines.td:134", Hash: 0xe5e7ce4bb9c9fa4d, Pattern: "or/2 lshr/2 $x and/2 $n $m,imm shl/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "rotr_masks_itself", Place: "prelude/Combines.td:136", Hash: 0xcd5b3d586e2d5445, Pattern: "rotr/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "zext_zext", Place: "prelude/Combines.td:144", Hash: 0x14e4eeec2e9fefa3, Pattern: "zext/1 zext/1 $x;;the type of (zext ...) to be no narrower than the type of $x"},
-	{Name: "sext_sext", Place: "prelude/Combines.td:144", Hash: 0x84efb9b5914d91f0, Pattern: "sext/1 sext/1 $x;;the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "anyext_anyext", Place: "prelude/Combines.td:144", Hash: 0x835f80f19b5ed1d7, Pattern: "anyext/1 anyext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "trunc_trunc", Place: "prelude/Combines.td:144", Hash: 0x5930f9c88bbbc0d8, Pattern: "trunc/1 trunc/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "anyext_zext", Place: "prelude/Combines.td:146", Hash: 0x60fe9f6c8e035cb3, Pattern: "anyext/1 zext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "anyext_sext", Place: "prelude/Combines.td:146", Hash: 0x1023d70b442d3ecb, Pattern: "anyext/1 sext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "sext_zext", Place: "prelude/Combines.td:147", Hash: 0x8252de7cbaf059a8, Pattern: "sext/1 zext/1 $x;;the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "sext_positive", Place: "prelude/Combines.td:148", Hash: 0xeed744ea9b0eb549, Pattern: "sext/1 $x;(slt (known_zeros $x), 0);the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "trunc_zext_wider", Place: "prelude/Combines.td:152", Hash: 0xe96b6e4e84b14da0, Pattern: "trunc/1 zext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x"},
-	{Name: "trunc_zext_narrower", Place: "prelude/Combines.td:153", Hash: 0xef643310e9edfb49, Pattern: "trunc/1 zext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "trunc_sext_wider", Place: "prelude/Combines.td:152", Hash: 0x7cbdc12b321f1f88, Pattern: "trunc/1 sext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x"},
-	{Name: "trunc_sext_narrower", Place: "prelude/Combines.td:153", Hash: 0x2d0d61ec38502f40, Pattern: "trunc/1 sext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "trunc_anyext_wider", Place: "prelude/Combines.td:152", Hash: 0x114b8b60df16745c, Pattern: "trunc/1 anyext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x"},
-	{Name: "trunc_anyext_narrower", Place: "prelude/Combines.td:153", Hash: 0xc79291f38cd5f649, Pattern: "trunc/1 anyext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "anyext_trunc_wider", Place: "prelude/Combines.td:152", Hash: 0x598d0da26ef2342e, Pattern: "anyext/1 trunc/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "anyext_trunc_narrower", Place: "prelude/Combines.td:153", Hash: 0x60e0f81dee7102e7, Pattern: "anyext/1 trunc/1 $x;;the type of $x to be no narrower than the type of (anyext ...)"},
-	{Name: "zext_trunc_nuw_wider", Place: "prelude/Combines.td:152", Hash: 0xed00f4a478cb15df, Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of (zext ...) to be no narrower than the type of $x"},
-	{Name: "zext_trunc_nuw_narrower", Place: "prelude/Combines.td:153", Hash: 0x3d4bfd2521860910, Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of $x to be no narrower than the type of (zext ...)"},
-	{Name: "sext_trunc_nsw_wider", Place: "prelude/Combines.td:152", Hash: 0xa3bd017ef66c9a53, Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "sext_trunc_nsw_narrower", Place: "prelude/Combines.td:153", Hash: 0xcef269a50d436ef5, Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of $x to be no narrower than the type of (sext ...)"},
-	{Name: "zext_trunc_wider", Place: "prelude/Combines.td:156", Hash: 0xacdf35189dda22c7, Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of (zext ...) to be no narrower than the type of $x"},
-	{Name: "zext_trunc_narrower", Place: "prelude/Combines.td:157", Hash: 0x9c91b2d1cb0f3742, Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of $x to be no narrower than the type of (zext ...)"},
-	{Name: "sext_trunc_wider", Place: "prelude/Combines.td:156", Hash: 0xdea7cc67d6c46774, Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "sext_trunc_narrower", Place: "prelude/Combines.td:157", Hash: 0x6180ab0b6c590e90, Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of $x to be no narrower than the type of (sext ...)"},
-	{Name: "mask_is_zext", Place: "prelude/Combines.td:167", Hash: 0x527cca13a85006ed, Pattern: "and/2 anyext/1 $x $c,imm;(eq imm:$c, (xor (shl -1, (width $x)), -1));the type of (and ...) to be no narrower than the type of $x"},
-	{Name: "shifts_are_sext", Place: "prelude/Combines.td:168", Hash: 0x2112476e52b6ce48, Pattern: "ashr/2 shl/2 anyext/1 $x $n,imm ^4;(eq (add imm:$n, (width $x)), (width $n));the type of (ashr ...) to be no narrower than the type of $x"},
-	{Name: "anyext_load", Place: "prelude/Combines.td:182", Hash: 0x3a73471095080808, Pattern: "anyext/1 load/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "anyext_anyextload", Place: "prelude/Combines.td:182", Hash: 0xd95e8b200171fab9, Pattern: "anyext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "anyext_zextload", Place: "prelude/Combines.td:182", Hash: 0xb64863af5c90bee9, Pattern: "anyext/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "anyext_sextload", Place: "prelude/Combines.td:182", Hash: 0x75622731575d53ab, Pattern: "anyext/1 sextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "zext_load", Place: "prelude/Combines.td:182", Hash: 0x6981c1670857b964, Pattern: "zext/1 load/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "zext_anyextload", Place: "prelude/Combines.td:182", Hash: 0x1b90db1862842a69, Pattern: "zext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "zext_zextload", Place: "prelude/Combines.td:182", Hash: 0xb623e7bf060c3b79, Pattern: "zext/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_load", Place: "prelude/Combines.td:182", Hash: 0xeef05aab4c1a48fe, Pattern: "sext/1 load/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_anyextload", Place: "prelude/Combines.td:182", Hash: 0xf0cfd763f855c6ef, Pattern: "sext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_sextload", Place: "prelude/Combines.td:182", Hash: 0x8a7ff54175ae044e, Pattern: "sext/1 sextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_zextload", Place: "prelude/Combines.td:182", Hash: 0xf80796347be9f5f0, Pattern: "sext/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "trunc_anyextload", Place: "prelude/Combines.td:182", Hash: 0x31ca05e0f285aa78, Pattern: "trunc/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "trunc_zextload", Place: "prelude/Combines.td:182", Hash: 0x2a1889cd1e201fb8, Pattern: "trunc/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "trunc_sextload", Place: "prelude/Combines.td:182", Hash: 0x5e923c4b921122d6, Pattern: "trunc/1 sextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "store_trunc", Place: "prelude/Combines.td:186", Hash: 0x8476dd19399d5448, Pattern: "store/2 trunc/1,oneuse $x $address;;its result to access the same bits"},
-	{Name: "truncstore_trunc", Place: "prelude/Combines.td:186", Hash: 0xa05bc303e726c900, Pattern: "truncstore/2 trunc/1,oneuse $x $address;;its result to access the same bits"},
-	{Name: "not_eq", Place: "prelude/Combines.td:193", Hash: 0x1d3122875c86434, Pattern: "xor/2 eq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ne", Place: "prelude/Combines.td:194", Hash: 0x6443b9151832c49e, Pattern: "xor/2 ne/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ult", Place: "prelude/Combines.td:193", Hash: 0xb640f618606b83f9, Pattern: "xor/2 ult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_uge", Place: "prelude/Combines.td:194", Hash: 0x48720d6137725a49, Pattern: "xor/2 uge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ule", Place: "prelude/Combines.td:193", Hash: 0x449cee594c99cfb5, Pattern: "xor/2 ule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ugt", Place: "prelude/Combines.td:194", Hash: 0x699fbd635192a55d, Pattern: "xor/2 ugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_slt", Place: "prelude/Combines.td:193", Hash: 0x7e43b637c86bb511, Pattern: "xor/2 slt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_sge", Place: "prelude/Combines.td:194", Hash: 0x42d03588c15298ad, Pattern: "xor/2 sge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_sle", Place: "prelude/Combines.td:193", Hash: 0xb746dffa2cc4e1dd, Pattern: "xor/2 sle/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_sgt", Place: "prelude/Combines.td:194", Hash: 0x1897c61f9142a1a1, Pattern: "xor/2 sgt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_foeq", Place: "prelude/Combines.td:193", Hash: 0xd36bb2cb39dd0e3c, Pattern: "xor/2 foeq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fune", Place: "prelude/Combines.td:194", Hash: 0xdb17132b078f131a, Pattern: "xor/2 fune/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fone", Place: "prelude/Combines.td:193", Hash: 0x420527925e0263a2, Pattern: "xor/2 fone/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fueq", Place: "prelude/Combines.td:194", Hash: 0x826cf5c870bc8334, Pattern: "xor/2 fueq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ford", Place: "prelude/Combines.td:193", Hash: 0xab4df541a501d3d2, Pattern: "xor/2 ford/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_funo", Place: "prelude/Combines.td:194", Hash: 0x407fb626cb8e29c0, Pattern: "xor/2 funo/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_folt", Place: "prelude/Combines.td:193", Hash: 0xbdadd6a38056320d, Pattern: "xor/2 folt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fuge", Place: "prelude/Combines.td:194", Hash: 0xfbf84c3a85e03641, Pattern: "xor/2 fuge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fole", Place: "prelude/Combines.td:193", Hash: 0x1168c261c0c0da73, Pattern: "xor/2 fole/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fugt", Place: "prelude/Combines.td:194", Hash: 0x89e4b33e41bf9127, Pattern: "xor/2 fugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fogt", Place: "prelude/Combines.td:193", Hash: 0x3438c71290ef58c3, Pattern: "xor/2 fogt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fule", Place: "prelude/Combines.td:194", Hash: 0xe74c764f07534e3, Pattern: "xor/2 fule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_foge", Place: "prelude/Combines.td:193", Hash: 0x5a92e64414371d49, Pattern: "xor/2 foge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fult", Place: "prelude/Combines.td:194", Hash: 0x4eb5dec04914e4d1, Pattern: "xor/2 fult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "eq_self", Place: "prelude/Combines.td:197", Hash: 0x92d6da4c54b81002, Pattern: "eq/2 $x ^1"},
-	{Name: "ule_self", Place: "prelude/Combines.td:197", Hash: 0x1a0b9c0008948226, Pattern: "ule/2 $x ^1"},
-	{Name: "uge_self", Place: "prelude/Combines.td:197", Hash: 0x408ffbe8639959df, Pattern: "uge/2 $x ^1"},
-	{Name: "sle_self", Place: "prelude/Combines.td:197", Hash: 0x926b4dd3009d9f34, Pattern: "sle/2 $x ^1"},
-	{Name: "sge_self", Place: "prelude/Combines.td:197", Hash: 0x6b4a7035fed57869, Pattern: "sge/2 $x ^1"},
-	{Name: "ne_self", Place: "prelude/Combines.td:199", Hash: 0xb4f3b127f176d95f, Pattern: "ne/2 $x ^1"},
-	{Name: "ult_self", Place: "prelude/Combines.td:199", Hash: 0x33a5eaf77e946a9b, Pattern: "ult/2 $x ^1"},
-	{Name: "ugt_self", Place: "prelude/Combines.td:199", Hash: 0x68f75691a925f138, Pattern: "ugt/2 $x ^1"},
-	{Name: "slt_self", Place: "prelude/Combines.td:199", Hash: 0xf6ebd27b5161f39d, Pattern: "slt/2 $x ^1"},
-	{Name: "sgt_self", Place: "prelude/Combines.td:199", Hash: 0x22d8fa92d541cfbe, Pattern: "sgt/2 $x ^1"},
-	{Name: "ult_zero", Place: "prelude/Combines.td:201", Hash: 0x16f07e273d8a6773, Pattern: "ult/2 $x $,is=0"},
-	{Name: "uge_zero", Place: "prelude/Combines.td:202", Hash: 0x6d952aa83d63b227, Pattern: "uge/2 $x $,is=0"},
-	{Name: "ult_one", Place: "prelude/Combines.td:203", Hash: 0xbbf2a9f3e0187631, Pattern: "ult/2 $x $,is=1;;the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ule_zero", Place: "prelude/Combines.td:204", Hash: 0xb7acca7664881a89, Pattern: "ule/2 $x $,is=0;;the type of (ule ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_zero", Place: "prelude/Combines.td:205", Hash: 0xd67a69d003e4451e, Pattern: "ugt/2 $x $,is=0;;the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "uge_one", Place: "prelude/Combines.td:206", Hash: 0xe6e8a97404057d26, Pattern: "uge/2 $x $,is=1;;the type of (uge ...) to be the i1 form of the type of $x"},
-	{Name: "ult_always", Place: "prelude/Combines.td:207", Hash: 0x568d60b85839a82f, Pattern: "ult/2 $x $c,imm;(ult (xor (known_zeros $x), -1), imm:$c);the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_never", Place: "prelude/Combines.td:208", Hash: 0x977d258fba64699d, Pattern: "ugt/2 $x $c,imm;(ule (xor (known_zeros $x), -1), imm:$c);the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "bool_is_set", Place: "prelude/Combines.td:211", Hash: 0xb915a93a76745f81, Pattern: "ne/2 $c $,is=0;;the type of $c to be the same as the type of (ne ...)"},
-	{Name: "bool_is_clear", Place: "prelude/Combines.td:212", Hash: 0x4d0d41d629ab8ab4, Pattern: "eq/2 $c $,is=0;;the type of $c to be the same as the type of (eq ...)"},
-	{Name: "bool_is_true", Place: "prelude/Combines.td:213", Hash: 0x7520797f6c4c2e7c, Pattern: "eq/2 $c $,is=-1;;the type of $c to be the same as the type of (eq ...)"},
-	{Name: "bool_is_false", Place: "prelude/Combines.td:214", Hash: 0x5797cd018b1bbd03, Pattern: "ne/2 $c $,is=-1;;the type of $c to be the same as the type of (ne ...)"},
-	{Name: "eq_sub_zero", Place: "prelude/Combines.td:218", Hash: 0x87b5ed6389a93954, Pattern: "eq/2 sub/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (sub ...)"},
-	{Name: "eq_xor_zero", Place: "prelude/Combines.td:218", Hash: 0xca5af12bae9ad7b9, Pattern: "eq/2 xor/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "eq_offset", Place: "prelude/Combines.td:219", Hash: 0x24753e5916addcc4, Pattern: "eq/2 add/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (add ...)"},
-	{Name: "eq_flipped", Place: "prelude/Combines.td:220", Hash: 0xbfafc98778df13e1, Pattern: "eq/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "eq_sext_zero", Place: "prelude/Combines.td:221", Hash: 0xcf22d984d63dcbf8, Pattern: "eq/2 sext/1,oneuse $x $,is=0;;the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "ne_sub_zero", Place: "prelude/Combines.td:218", Hash: 0x16e859e0e427a63e, Pattern: "ne/2 sub/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (sub ...)"},
-	{Name: "ne_xor_zero", Place: "prelude/Combines.td:218", Hash: 0xe815b4c06c0f7eff, Pattern: "ne/2 xor/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "ne_offset", Place: "prelude/Combines.td:219", Hash: 0xfa164677fb60a888, Pattern: "ne/2 add/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (add ...)"},
-	{Name: "ne_flipped", Place: "prelude/Combines.td:220", Hash: 0xacd884a312383f91, Pattern: "ne/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "ne_sext_zero", Place: "prelude/Combines.td:221", Hash: 0xddf1ad4eb1c1448, Pattern: "ne/2 sext/1,oneuse $x $,is=0;;the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "eq_bit", Place: "prelude/Combines.td:223", Hash: 0xef4f704a5b46e2bc, Pattern: "eq/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (eq ...) to be the i1 form of the type of $bit"},
-	{Name: "ne_bit", Place: "prelude/Combines.td:224", Hash: 0x74ecf2f62dd9f290, Pattern: "ne/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (ne ...) to be the i1 form of the type of $bit"},
-	{Name: "eq_zexts", Place: "prelude/Combines.td:227", Hash: 0xb6bb6239228d1a1d, Pattern: "eq/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "eq_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xe5a7107008d9f65c, Pattern: "eq/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (eq ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "ne_zexts", Place: "prelude/Combines.td:227", Hash: 0xea8ef570af36f69b, Pattern: "ne/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "ne_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xea4272a8e2016f4a, Pattern: "ne/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ne ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "ult_zexts", Place: "prelude/Combines.td:227", Hash: 0xa49642c2d823bb51, Pattern: "ult/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ult_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xc96fadfaa95a10c2, Pattern: "ult/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ult ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ule_zexts", Place: "prelude/Combines.td:227", Hash: 0x3bf347059fbadbbd, Pattern: "ule/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ule ...) to be the i1 form of the type of $x"},
-	{Name: "ule_zext_constant", Place: "prelude/Combines.td:228", Hash: 0x919ad16601d94dce, Pattern: "ule/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ule ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ule ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_zexts", Place: "prelude/Combines.td:227", Hash: 0x698b3790a40bc4dd, Pattern: "ugt/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_zext_constant", Place: "prelude/Combines.td:228", Hash: 0x14b18ebfd1af8642, Pattern: "ugt/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ugt ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "uge_zexts", Place: "prelude/Combines.td:227", Hash: 0xed4bb9d784996f9, Pattern: "uge/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (uge ...) to be the i1 form of the type of $x"},
-	{Name: "uge_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xd952fea4f146c636, Pattern: "uge/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (uge ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (uge ...) to be the i1 form of the type of $x"},
-	{Name: "eq_sexts", Place: "prelude/Combines.td:231", Hash: 0x1ad32df253686d11, Pattern: "eq/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "ne_sexts", Place: "prelude/Combines.td:231", Hash: 0xeb2dec86b445cabf, Pattern: "ne/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "slt_sexts", Place: "prelude/Combines.td:231", Hash: 0xe4853df4c2e6b5a5, Pattern: "slt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (slt ...) to be the i1 form of the type of $x"},
-	{Name: "sle_sexts", Place: "prelude/Combines.td:231", Hash: 0xd0c1cf75a89f7619, Pattern: "sle/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sle ...) to be the i1 form of the type of $x"},
-	{Name: "sgt_sexts", Place: "prelude/Combines.td:231", Hash: 0x9d2197e9904fe2e5, Pattern: "sgt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sgt ...) to be the i1 form of the type of $x"},
-	{Name: "sge_sexts", Place: "prelude/Combines.td:231", Hash: 0xf1cc0860bb642519, Pattern: "sge/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sge ...) to be the i1 form of the type of $x"},
-	{Name: "ucmp_negative", Place: "prelude/Combines.td:238", Hash: 0x86a4833a83390ca4, Pattern: "slt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x"},
-	{Name: "ucmp_positive", Place: "prelude/Combines.td:239", Hash: 0x46fed1c577cd5d2e, Pattern: "sgt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x"},
-	{Name: "ucmp_sign", Place: "prelude/Combines.td:240", Hash: 0x17d1d22d01588abf, Pattern: "lshr/2 ucmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (ucmp:$order $x, $y)), 1)) and (xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x"},
-	{Name: "scmp_negative", Place: "prelude/Combines.td:238", Hash: 0x6e2b0f3cad053d4a, Pattern: "slt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x"},
-	{Name: "scmp_positive", Place: "prelude/Combines.td:239", Hash: 0xc765e26bbfbf5bd8, Pattern: "sgt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x"},
-	{Name: "scmp_sign", Place: "prelude/Combines.td:240", Hash: 0x340ceab515d5f51f, Pattern: "lshr/2 scmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (scmp:$order $x, $y)), 1)) and (xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x"},
-	{Name: "select_same", Place: "prelude/Combines.td:245", Hash: 0x5bff4b73c3073377, Pattern: "select/3 $c $x ^2"},
-	{Name: "select_or_poison", Place: "prelude/Combines.td:246", Hash: 0x84ffd794b77a2e40, Pattern: "select/3 $c $x poison/0"},
-	{Name: "select_poison_or", Place: "prelude/Combines.td:247", Hash: 0xc4605cfbdd761772, Pattern: "select/3 $c poison/0 $y"},
-	{Name: "select_not", Place: "prelude/Combines.td:248", Hash: 0x89e301127aa24af9, Pattern: "select/3 xor/2 $c $,is=-1 $x $y;;the type of (xor ...) to be the i1 form of the type of (select ...)"},
-	{Name: "select_again_true", Place: "prelude/Combines.td:249", Hash: 0x6cdb5eb6ec82086, Pattern: "select/3 $c select/3 ^1 $x $y $z;;the type of $c to be the i1 form of the type of (select ...)"},
-	{Name: "select_again_false", Place: "prelude/Combines.td:250", Hash: 0x4756be7435fa919a, Pattern: "select/3 $c $x select/3 ^1 $y $z;;the type of $c to be the i1 form of the type of (select ...)"},
-	{Name: "select_one_zero", Place: "prelude/Combines.td:252", Hash: 0x331ca52463b2bba1, Pattern: "select/3 $c $,is=1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_zero_one", Place: "prelude/Combines.td:253", Hash: 0xbea3423fd398870d, Pattern: "select/3 $c $,is=0 $,is=1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_ones_zero", Place: "prelude/Combines.td:254", Hash: 0x25a8f8336ad88087, Pattern: "select/3 $c $,is=-1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_zero_ones", Place: "prelude/Combines.td:255", Hash: 0x8a5b8f8323266a35, Pattern: "select/3 $c $,is=0 $,is=-1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_one_more", Place: "prelude/Combines.td:256", Hash: 0xfbf1e02d97ce2bf5, Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$a, (add imm:$b, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1"},
-	{Name: "select_one_less", Place: "prelude/Combines.td:257", Hash: 0x83f2dcb45215302e, Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$b, (add imm:$a, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1"},
-	{Name: "select_bit", Place: "prelude/Combines.td:258", Hash: 0x6610981da0e283c9, Pattern: "select/3 $c,type=i1 $a,imm $,is=0;(eq (ctpop imm:$a), 1);the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1"},
-	{Name: "sext_negative", Place: "prelude/Combines.td:261", Hash: 0xba613feab908bde8, Pattern: "sext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (sext ...)"},
-	{Name: "zext_negative", Place: "prelude/Combines.td:262", Hash: 0x97c2442f940e3e2e, Pattern: "zext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (zext ...)"},
-	{Name: "select_negative", Place: "prelude/Combines.td:263", Hash: 0x17db5f928b6a3c00, Pattern: "select/3 slt/2,oneuse $x $,is=0 $y $,is=0;;the type of (select ...) to be integer, and the type of $x to be the same as the type of (select ...)"},
-	{Name: "select_is_and", Place: "prelude/Combines.td:266", Hash: 0x5fef5ef428276ac2, Pattern: "select/3 $c $x $,is=0;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "select_is_or", Place: "prelude/Combines.td:267", Hash: 0x3996baa80aa50f6a, Pattern: "select/3 $c $,is=-1 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "select_is_and_not", Place: "prelude/Combines.td:268", Hash: 0xe7b156d86e7b1f50, Pattern: "select/3 $c $,is=0 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "select_is_or_not", Place: "prelude/Combines.td:269", Hash: 0xe2f5aec704608c68, Pattern: "select/3 $c $x $,is=-1;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "slt_is_smin", Place: "prelude/Combines.td:275", Hash: 0x97b0e4c6f778fa7f, Pattern: "select/3 slt/2,oneuse $x $y ^2 ^3"},
-	{Name: "slt_is_smax", Place: "prelude/Combines.td:276", Hash: 0x3c322059e6faf3cd, Pattern: "select/3 slt/2,oneuse $x $y ^3 ^2"},
-	{Name: "sgt_is_smax", Place: "prelude/Combines.td:275", Hash: 0xc537306edbe2f142, Pattern: "select/3 sgt/2,oneuse $x $y ^2 ^3"},
-	{Name: "sgt_is_smin", Place: "prelude/Combines.td:276", Hash: 0x50498e350d67d454, Pattern: "select/3 sgt/2,oneuse $x $y ^3 ^2"},
-	{Name: "ult_is_umin", Place: "prelude/Combines.td:275", Hash: 0x27fffbd426303f87, Pattern: "select/3 ult/2,oneuse $x $y ^2 ^3"},
-	{Name: "ult_is_umax", Place: "prelude/Combines.td:276", Hash: 0x7dfae027f5d11575, Pattern: "select/3 ult/2,oneuse $x $y ^3 ^2"},
-	{Name: "ugt_is_umax", Place: "prelude/Combines.td:275", Hash: 0xaab1609c59e6befa, Pattern: "select/3 ugt/2,oneuse $x $y ^2 ^3"},
-	{Name: "ugt_is_umin", Place: "prelude/Combines.td:276", Hash: 0xebd827b5acfaf36c, Pattern: "select/3 ugt/2,oneuse $x $y ^3 ^2"},
-	{Name: "blend_true", Place: "prelude/Combines.td:279", Hash: 0x3a68cc19d42235b0, Pattern: "blend/3 $,is=-1 $x $y"},
-	{Name: "blend_false", Place: "prelude/Combines.td:280", Hash: 0xf84c54db0279f27, Pattern: "blend/3 $,is=0 $x $y"},
-	{Name: "blend_not", Place: "prelude/Combines.td:281", Hash: 0x2425ccb5eecf9411, Pattern: "blend/3 xor/2 $mask $,is=-1 $x $y;;the type of (xor ...) to be the integer form of the type of (blend ...)"},
-	{Name: "fsub_zero", Place: "prelude/Combines.td:285", Hash: 0x7444868dca416200, Pattern: "fsub/2 $x $,is=0"},
-	{Name: "fadd_zero", Place: "prelude/Combines.td:286", Hash: 0x9f1786ba535ce1c1, Pattern: "fadd/2,flag=7:nsz $x $,is=0"},
-	{Name: "fadd_minus_zero", Place: "prelude/Combines.td:287", Hash: 0xf655552a8277f7e8, Pattern: "fadd/2 $x $c,imm;(eq (bitcast imm:$c), (shl 1, (sub (width $c), 1)));the integer form of the type of (fadd ...) to be as large as the type of (fadd ...), and the integer form of the type of (fadd ...) to be shaped as the type of (fadd ...)"},
-	{Name: "fmul_minus_one", Place: "prelude/Combines.td:288", Hash: 0x9dedfa47b879bfb5, Pattern: "fmul/2 $x $,is=-1"},
-	{Name: "fadd_fneg", Place: "prelude/Combines.td:289", Hash: 0x265f66fe1a07bc3b, Pattern: "fadd/2 $x fneg/1 $y"},
-	{Name: "fsub_fneg", Place: "prelude/Combines.td:290", Hash: 0xe3a84eecaf7576f, Pattern: "fsub/2 $x fneg/1 $y"},
-	{Name: "fabs_fneg", Place: "prelude/Combines.td:292", Hash: 0x3c2a4b2011c6cc50, Pattern: "fabs/1 fneg/1 $x"},
-	{Name: "fabs_fabs", Place: "prelude/Combines.td:292", Hash: 0xef98a6f8285760be, Pattern: "fabs/1 fabs/1 $x"},
-	{Name: "fptrunc_fpext", Place: "prelude/Combines.td:293", Hash: 0xc3f0a2f3397637e, Pattern: "fptrunc/1 fpext/1 $x;;the type of $x to be the same as the type of (fptrunc ...)"},
-	{Name: "uitofp_nneg", Place: "prelude/Combines.td:294", Hash: 0x2ba603f33ac47262, Pattern: "uitofp/1,flag=4:nneg $x;;the type of (uitofp ...) to be shaped as the type of $x"},
-	{Name: "uitofp_positive", Place: "prelude/Combines.td:295", Hash: 0x6af5db4fe898023f, Pattern: "uitofp/1 $x;(slt (known_zeros $x), 0);the type of (uitofp ...) to be shaped as the type of $x"},
-	{Name: "(i1 imm:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:24", Hash: 0x4e453ad6b359bebd, Pattern: "$c,type=i1,imm"},
-	{Name: "(i8 imm:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:25", Hash: 0x2e209148efb0a976, Pattern: "$c,type=i8,imm"},
-	{Name: "(i16 simm12:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:28", Hash: 0xbb0493e9e44cab8d, Pattern: "$c,type=i16,imm,signed=-2048:2047"},
-	{Name: "(i16 simm32:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:29", Hash: 0x4018acc56d51116b, Pattern: "$c,type=i16,imm,signed=-2147483648:2147483647;(eq (and simm32:$c, 4095), 0)"},
-	{Name: "(i16 imm:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:30", Hash: 0xdfd40a28b0c92401, Pattern: "$c,type=i16,imm"},
-	{Name: "(i32 simm12:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:28", Hash: 0x2b1f5e635b0ec463, Pattern: "$c,type=i32,imm,signed=-2048:2047"},
-	{Name: "(i32 simm32:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:29", Hash: 0x65349f773962d9b1, Pattern: "$c,type=i32,imm,signed=-2147483648:2147483647;(eq (and simm32:$c, 4095), 0)"},
-	{Name: "(i32 imm:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:30", Hash: 0xb1a314352351bb8b, Pattern: "$c,type=i32,imm"},
-	{Name: "(i64 simm12:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:28", Hash: 0x17bc0718998eca48, Pattern: "$c,type=i64,imm,signed=-2048:2047"},
-	{Name: "(i64 simm32:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:29", Hash: 0x7aa58d2be627bfcb, Pattern: "$c,type=i64,imm,signed=-2147483648:2147483647;(eq (and simm32:$c, 4095), 0)"},
-	{Name: "(i64 simm32:$c)#2", Kind: target.SelectionRule, Place: "RISCV/Moves.td:30", Hash: 0x41c57044e7afe618, Pattern: "$c,type=i64,imm,signed=-2147483648:2147483647"},
-	{Name: "(i64 imm:$c)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:36", Hash: 0xa5b45f07399f0bd1, Pattern: "$c,type=i64,imm;(and (xor (eq (ashr (shl imm:$c, 32), 32), $c), -1), (eq (ashr (shl (ashr $c, (cttz $c)), 52), 52), (ashr $c, (cttz $c))))"},
-	{Name: "(i64 imm:$c)#2", Kind: target.SelectionRule, Place: "RISCV/Moves.td:37", Hash: 0x3ca7c4560604bad5, Pattern: "$c,type=i64,imm;(and (xor (eq (ashr (shl imm:$c, 32), 32), $c), -1), (eq (ashr (shl (or (shl $c, (ctlz $c)), (xor (shl -1, (ctlz $c)), -1)), 52), 52), (or (shl $c, (ctlz $c)), (xor (shl -1, (ctlz $c)), -1))))"},
-	{Name: "(i64 imm:$c)#3", Kind: target.SelectionRule, Place: "RISCV/Moves.td:38", Hash: 0x6143ac912f513cd7, Pattern: "$c,type=i64,imm;(and (xor (eq (ashr (shl imm:$c, 32), 32), $c), -1), (eq (ashr (shl (ashr $c, (cttz $c)), 32), 32), (ashr $c, (cttz $c))))"},
-	{Name: "(i64 (slot:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:45", Hash: 0xeba31d87e6f35b23, Pattern: "slot/0,type=i64"},
-	{Name: "(i64 (outgoing:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:45", Hash: 0x5de2635a855b6e57, Pattern: "outgoing/0,type=i64"},
-	{Name: "LLA", Kind: target.SelectionRule, Place: "RISCV/Moves.td:46", Hash: 0x93ee48ea6a63e25c, Pattern: "symbol/0,type=i64"},
-	{Name: "LGA", Kind: target.SelectionRule, Place: "RISCV/Moves.td:51", Hash: 0xb6fa0f63da94dfa1, Pattern: "got_symbol/0,type=i64"},
-	{Name: "TLSLocal", Kind: target.SelectionRule, Place: "RISCV/Moves.td:52", Hash: 0x81c992f0a16504f7, Pattern: "tls_local_symbol/0,type=i64"},
-	{Name: "TLSInitial", Kind: target.SelectionRule, Place: "RISCV/Moves.td:53", Hash: 0x1f74d1d7a3c148a0, Pattern: "tls_initial_symbol/0,type=i64"},
-	{Name: "TLSDynamic", Kind: target.SelectionRule, Place: "RISCV/Moves.td:54", Hash: 0xdeba198820e2a8f5, Pattern: "tls_dynamic_symbol/0,type=i64"},
-	{Name: "LD", Kind: target.SelectionRule, Place: "RISCV/Moves.td:61", Hash: 0x49fc7f8588267e32, Pattern: "load/1,type=i64 $p,type=i64"},
-	{Name: "(i64 imm:$c)#4", Kind: target.SelectionRule, Place: "RISCV/Moves.td:62", Hash: 0xfcf8fef8e229db71, Pattern: "$c,type=i64,imm"},
-	{Name: "SB", Kind: target.SelectionRule, Place: "RISCV/Moves.td:65", Hash: 0x790e9a0538a5e70b, Pattern: "store/2 $a,type=i8 $p,type=i64"},
-	{Name: "SH", Kind: target.SelectionRule, Place: "RISCV/Moves.td:65", Hash: 0xc822247dc750e335, Pattern: "store/2 $a,type=i16 $p,type=i64"},
-	{Name: "SW", Kind: target.SelectionRule, Place: "RISCV/Moves.td:65", Hash: 0x17b7c7923c91ab5e, Pattern: "store/2 $a,type=i32 $p,type=i64"},
-	{Name: "SD", Kind: target.SelectionRule, Place: "RISCV/Moves.td:65", Hash: 0x6fb3fd4b1540ab87, Pattern: "store/2 $a,type=i64 $p,type=i64"},
-	{Name: "LB", Kind: target.SelectionRule, Place: "RISCV/Moves.td:70", Hash: 0xa8254afbe377038b, Pattern: "sext/1,type=i64 load/1,type=i8 $p,type=i64"},
-	{Name: "LBU", Kind: target.SelectionRule, Place: "RISCV/Moves.td:71", Hash: 0xe7ec72b197ce74f3, Pattern: "zext/1,type=i64 load/1,type=i8 $p,type=i64"},
-	{Name: "(i8 (load i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:76", Hash: 0xff9cf00e2421b2cb, Pattern: "load/1,type=i8 $p,type=i64"},
-	{Name: "(i16 (sextload i8, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:78", Hash: 0x1720b78109ef061e, Pattern: "sextload/1,type=i16,memory=i8 $p,type=i64"},
-	{Name: "(i16 (zextload i8, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:79", Hash: 0xa677d02163521b8a, Pattern: "zextload/1,type=i16,memory=i8 $p,type=i64"},
-	{Name: "(i16 (anyextload i8, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:80", Hash: 0x9c3ea1fb1e32ec9a, Pattern: "anyextload/1,type=i16,memory=i8 $p,type=i64"},
-	{Name: "(truncstore i8, i16:$a, i64:$p)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:81", Hash: 0x5f479e4fa5fcfd40, Pattern: "truncstore/2,memory=i8 $a,type=i16 $p,type=i64"},
-	{Name: "(i32 (sextload i8, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:78", Hash: 0x3288e12398dcb360, Pattern: "sextload/1,type=i32,memory=i8 $p,type=i64"},
-	{Name: "(i32 (zextload i8, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:79", Hash: 0x8df3f8e43109fb0, Pattern: "zextload/1,type=i32,memory=i8 $p,type=i64"},
-	{Name: "(i32 (anyextload i8, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:80", Hash: 0x1bdbea3ad14bec0, Pattern: "anyextload/1,type=i32,memory=i8 $p,type=i64"},
-	{Name: "(truncstore i8, i32:$a, i64:$p)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:81", Hash: 0x37da2022f215db24, Pattern: "truncstore/2,memory=i8 $a,type=i32 $p,type=i64"},
-	{Name: "(i64 (sextload i8, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:78", Hash: 0x74155577ac168a79, Pattern: "sextload/1,type=i64,memory=i8 $p,type=i64"},
-	{Name: "(i64 (zextload i8, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:79", Hash: 0x853ba9e0e67235b3, Pattern: "zextload/1,type=i64,memory=i8 $p,type=i64"},
-	{Name: "(i64 (anyextload i8, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:80", Hash: 0x509e96c6600503, Pattern: "anyextload/1,type=i64,memory=i8 $p,type=i64"},
-	{Name: "(truncstore i8, i64:$a, i64:$p)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:81", Hash: 0xfef73261d961bf2a, Pattern: "truncstore/2,memory=i8 $a,type=i64 $p,type=i64"},
-	{Name: "LH", Kind: target.SelectionRule, Place: "RISCV/Moves.td:70", Hash: 0x1609770f920b5b15, Pattern: "sext/1,type=i64 load/1,type=i16 $p,type=i64"},
-	{Name: "LHU", Kind: target.SelectionRule, Place: "RISCV/Moves.td:71", Hash: 0x9a7326cc527c2ac1, Pattern: "zext/1,type=i64 load/1,type=i16 $p,type=i64"},
-	{Name: "(i16 (load i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:76", Hash: 0x60ef3aef4dc55212, Pattern: "load/1,type=i16 $p,type=i64"},
-	{Name: "(i32 (sextload i16, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:78", Hash: 0xad661128e7c5cfc1, Pattern: "sextload/1,type=i32,memory=i16 $p,type=i64"},
-	{Name: "(i32 (zextload i16, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:79", Hash: 0xd75496c471c7a2b9, Pattern: "zextload/1,type=i32,memory=i16 $p,type=i64"},
-	{Name: "(i32 (anyextload i16, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:80", Hash: 0x438a23f6b59d0f09, Pattern: "anyextload/1,type=i32,memory=i16 $p,type=i64"},
-	{Name: "(truncstore i16, i32:$a, i64:$p)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:81", Hash: 0xc494f68f3097bd51, Pattern: "truncstore/2,memory=i16 $a,type=i32 $p,type=i64"},
-	{Name: "(i64 (sextload i16, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:78", Hash: 0x1e2da46e93c848a0, Pattern: "sextload/1,type=i64,memory=i16 $p,type=i64"},
-	{Name: "(i64 (zextload i16, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:79", Hash: 0x2049cd88510567f2, Pattern: "zextload/1,type=i64,memory=i16 $p,type=i64"},
-	{Name: "(i64 (anyextload i16, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:80", Hash: 0x911e6fd4b5b17ec2, Pattern: "anyextload/1,type=i64,memory=i16 $p,type=i64"},
-	{Name: "(truncstore i16, i64:$a, i64:$p)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:81", Hash: 0xc1858cd16f7a91b7, Pattern: "truncstore/2,memory=i16 $a,type=i64 $p,type=i64"},
-	{Name: "LW", Kind: target.SelectionRule, Place: "RISCV/Moves.td:70", Hash: 0x20d47113dbb22c8e, Pattern: "sext/1,type=i64 load/1,type=i32 $p,type=i64"},
-	{Name: "LWU", Kind: target.SelectionRule, Place: "RISCV/Moves.td:71", Hash: 0x8207a8c4db717904, Pattern: "zext/1,type=i64 load/1,type=i32 $p,type=i64"},
-	{Name: "(i32 (load i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:76", Hash: 0xad7b543e5cf06870, Pattern: "load/1,type=i32 $p,type=i64"},
-	{Name: "(i64 (sextload i32, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:78", Hash: 0x94a708ed65a10c61, Pattern: "sextload/1,type=i64,memory=i32 $p,type=i64"},
-	{Name: "(i64 (zextload i32, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:79", Hash: 0x1498f6d31bcd66ed, Pattern: "zextload/1,type=i64,memory=i32 $p,type=i64"},
-	{Name: "(i64 (anyextload i32, i64:$p))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:80", Hash: 0x9836cfe2347511f0, Pattern: "anyextload/1,type=i64,memory=i32 $p,type=i64"},
-	{Name: "(truncstore i32, i64:$a, i64:$p)", Kind: target.SelectionRule, Place: "RISCV/Moves.td:81", Hash: 0x7729c711879780b2, Pattern: "truncstore/2,memory=i32 $a,type=i64 $p,type=i64"},
-	{Name: "ZEXTi1", Kind: target.SelectionRule, Place: "RISCV/Moves.td:89", Hash: 0x18ac5247823a2e20, Pattern: "zext/1,type=i64 $a,type=i1"},
-	{Name: "ZEXTi8", Kind: target.SelectionRule, Place: "RISCV/Moves.td:90", Hash: 0xf8bd05b498a29e85, Pattern: "zext/1,type=i64 $a,type=i8"},
-	{Name: "ZEXTi16", Kind: target.SelectionRule, Place: "RISCV/Moves.td:91", Hash: 0xc319bc37d8aacd06, Pattern: "zext/1,type=i64 $a,type=i16"},
-	{Name: "ZEXTi32", Kind: target.SelectionRule, Place: "RISCV/Moves.td:92", Hash: 0x4bec69d968851a40, Pattern: "zext/1,type=i64 $a,type=i32"},
-	{Name: "SEXTi8", Kind: target.SelectionRule, Place: "RISCV/Moves.td:93", Hash: 0x22e14605f1cd4d6f, Pattern: "sext/1,type=i64 $a,type=i8"},
-	{Name: "SEXTi16", Kind: target.SelectionRule, Place: "RISCV/Moves.td:94", Hash: 0x81567dbabc503232, Pattern: "sext/1,type=i64 $a,type=i16"},
-	{Name: "SEXTi32", Kind: target.SelectionRule, Place: "RISCV/Moves.td:95", Hash: 0x1358e2d3b9add564, Pattern: "sext/1,type=i64 $a,type=i32"},
-	{Name: "(i1 (trunc i8:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:100", Hash: 0x86dfbc37f109400, Pattern: "trunc/1,type=i1 $a,type=i8"},
-	{Name: "(i8 (anyext i1:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:101", Hash: 0xa4b3642deacb34f2, Pattern: "anyext/1,type=i8 $a,type=i1"},
-	{Name: "(i8 (zext i1:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:103", Hash: 0x4b4fbe339e4f13c0, Pattern: "zext/1,type=i8 $a,type=i1"},
-	{Name: "(i1 (trunc i16:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:100", Hash: 0x2e87620bb60d8740, Pattern: "trunc/1,type=i1 $a,type=i16"},
-	{Name: "(i16 (anyext i1:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:101", Hash: 0x8dfb80c4868bd93d, Pattern: "anyext/1,type=i16 $a,type=i1"},
-	{Name: "(i16 (zext i1:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:103", Hash: 0xa9b7cec3f0286315, Pattern: "zext/1,type=i16 $a,type=i1"},
-	{Name: "(i1 (trunc i32:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:100", Hash: 0x2f8da2c88ae0549c, Pattern: "trunc/1,type=i1 $a,type=i32"},
-	{Name: "(i32 (anyext i1:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:101", Hash: 0xf0a876d2349f417f, Pattern: "anyext/1,type=i32 $a,type=i1"},
-	{Name: "(i32 (zext i1:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:103", Hash: 0x28546a68a293f45f, Pattern: "zext/1,type=i32 $a,type=i1"},
-	{Name: "(i1 (trunc i64:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:100", Hash: 0x8074475f3158ce86, Pattern: "trunc/1,type=i1 $a,type=i64"},
-	{Name: "(i64 (anyext i1:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:101", Hash: 0x4c9db33ebf12ea12, Pattern: "anyext/1,type=i64 $a,type=i1"},
-	{Name: "(i8 (trunc i16:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:100", Hash: 0xafa9b31de029720b, Pattern: "trunc/1,type=i8 $a,type=i16"},
-	{Name: "(i16 (anyext i8:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:101", Hash: 0x83927572f29af2e3, Pattern: "anyext/1,type=i16 $a,type=i8"},
-	{Name: "(i16 (zext i8:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:103", Hash: 0xdfec451a6e6e2878, Pattern: "zext/1,type=i16 $a,type=i8"},
-	{Name: "(i16 (sext i8:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:105", Hash: 0xcb60170dab0db1c6, Pattern: "sext/1,type=i16 $a,type=i8"},
-	{Name: "(i8 (trunc i32:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:100", Hash: 0x6bf12d0f6b622463, Pattern: "trunc/1,type=i8 $a,type=i32"},
-	{Name: "(i32 (anyext i8:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:101", Hash: 0x2d93373efd671239, Pattern: "anyext/1,type=i32 $a,type=i8"},
-	{Name: "(i32 (zext i8:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:103", Hash: 0x9fb1c187c0744a16, Pattern: "zext/1,type=i32 $a,type=i8"},
-	{Name: "(i32 (sext i8:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:105", Hash: 0xda653d45f9a39ab0, Pattern: "sext/1,type=i32 $a,type=i8"},
-	{Name: "(i8 (trunc i64:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:100", Hash: 0xf15d384d3d4be771, Pattern: "trunc/1,type=i8 $a,type=i64"},
-	{Name: "(i64 (anyext i8:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:101", Hash: 0xdd4f22d18d7c6c1c, Pattern: "anyext/1,type=i64 $a,type=i8"},
-	{Name: "(i16 (trunc i32:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:100", Hash: 0xa8b5b578ed9cda70, Pattern: "trunc/1,type=i16 $a,type=i32"},
-	{Name: "(i32 (anyext i16:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:101", Hash: 0x724775a18397a6d3, Pattern: "anyext/1,type=i32 $a,type=i16"},
-	{Name: "(i32 (zext i16:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:103", Hash: 0x58650b31d6c787a9, Pattern: "zext/1,type=i32 $a,type=i16"},
-	{Name: "(i32 (sext i16:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:105", Hash: 0xb904abd754e89be9, Pattern: "sext/1,type=i32 $a,type=i16"},
-	{Name: "(i16 (trunc i64:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:100", Hash: 0x2b01f435dbc8717c, Pattern: "trunc/1,type=i16 $a,type=i64"},
-	{Name: "(i64 (anyext i16:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:101", Hash: 0xd6e3fda9ff7c721c, Pattern: "anyext/1,type=i64 $a,type=i16"},
-	{Name: "(i32 (trunc i64:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:100", Hash: 0xafb9f11243d3da2, Pattern: "trunc/1,type=i32 $a,type=i64"},
-	{Name: "(i64 (anyext i32:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:101", Hash: 0x181cf539bb0380a0, Pattern: "anyext/1,type=i64 $a,type=i32"},
-	{Name: "(i64 (nneg (zext i32:$a)))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:110", Hash: 0xd00dba815bcc2d32, Pattern: "zext/1,type=i64,flag=4:nneg $a,type=i32"},
-	{Name: "(i64 (zext i32:$a))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:111", Hash: 0x3045bdddfb849c0e, Pattern: "zext/1,type=i64 $a,type=i32;(slt (known_zeros i32:$a), 0)"},
-	{Name: "(i32 (and i32:$a, 1))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:114", Hash: 0x3310e9f201cf2c52, Pattern: "and/2,type=i32 $a $,is=1"},
-	{Name: "(i32 (and i32:$a, 255))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:115", Hash: 0x74ec0374163fe604, Pattern: "and/2,type=i32 $a $,is=255"},
-	{Name: "(i32 (and i32:$a, 65535))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:116", Hash: 0xfd7077b079c3b77d, Pattern: "and/2,type=i32 $a $,is=65535"},
-	{Name: "(i64 (and i64:$a, 1))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:114", Hash: 0x79967b5b2c3e0fd, Pattern: "and/2,type=i64 $a $,is=1"},
-	{Name: "(i64 (and i64:$a, 255))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:115", Hash: 0xcea843b8fcfc2153, Pattern: "and/2,type=i64 $a $,is=255"},
-	{Name: "(i64 (and i64:$a, 65535))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:116", Hash: 0x39375426670c61c6, Pattern: "and/2,type=i64 $a $,is=65535"},
-	{Name: "(i64 (and i64:$a, 4294967295))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:118", Hash: 0xf6bbd9a1a4cc3005, Pattern: "and/2,type=i64 $a $,is=4294967295"},
-	{Name: "(i64 (ashr (shl i64:$a, 32), 32))", Kind: target.SelectionRule, Place: "RISCV/Moves.td:119", Hash: 0x7491761c49a624f8, Pattern: "ashr/2,type=i64 shl/2 $a $,is=32 $,is=32"},
-	{Name: "ADD", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:5", Hash: 0xa6d66e63b287ef06, Pattern: "add/2,type=i64 $a $b"},
-	{Name: "SUB", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:5", Hash: 0x5ffc454a804eb27c, Pattern: "sub/2,type=i64 $a $b"},
-	{Name: "AND", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:5", Hash: 0x7c1cc4b5c8377d0a, Pattern: "and/2,type=i64 $a $b"},
-	{Name: "OR", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:5", Hash: 0xb8c498f3bd0febbe, Pattern: "or/2,type=i64 $a $b"},
-	{Name: "XOR", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:5", Hash: 0x3b7a12e9f043f196, Pattern: "xor/2,type=i64 $a $b"},
-	{Name: "ADDI", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:7", Hash: 0x16437ed4e17f8c65, Pattern: "add/2,type=i64 $a $b,imm,signed=-2048:2047"},
-	{Name: "ANDI", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:7", Hash: 0xaa19dfba61ced1d1, Pattern: "and/2,type=i64 $a $b,imm,signed=-2048:2047"},
-	{Name: "ORI", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:7", Hash: 0xfe4b23c20f986955, Pattern: "or/2,type=i64 $a $b,imm,signed=-2048:2047"},
-	{Name: "XORI", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:7", Hash: 0xbec1b51c6046d87d, Pattern: "xor/2,type=i64 $a $b,imm,signed=-2048:2047"},
-	{Name: "ADDW", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:8", Hash: 0xd4591befc609ed28, Pattern: "sext/1,type=i64 add/2,type=i32 $a $b"},
-	{Name: "SUBW", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:9", Hash: 0xb984677d80241674, Pattern: "sext/1,type=i64 sub/2,type=i32 $a $b"},
-	{Name: "ADDIW", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:10", Hash: 0xd86954856c36f01, Pattern: "sext/1,type=i64 add/2,type=i32 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i8 (add i8:$a, i8:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:13", Hash: 0x2405f54d6f712009, Pattern: "add/2,type=i8 $a $b"},
-	{Name: "(i8 (sub i8:$a, i8:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:14", Hash: 0xcbe104cb8871e971, Pattern: "sub/2,type=i8 $a $b"},
-	{Name: "(i8 (add i8:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:15", Hash: 0xb290e74cdb07fb4e, Pattern: "add/2,type=i8 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i16 (add i16:$a, i16:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:13", Hash: 0xf785a9550338e79a, Pattern: "add/2,type=i16 $a $b"},
-	{Name: "(i16 (sub i16:$a, i16:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:14", Hash: 0xafc2590e870424d0, Pattern: "sub/2,type=i16 $a $b"},
-	{Name: "(i16 (add i16:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:15", Hash: 0x48dd49955851bea1, Pattern: "add/2,type=i16 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i32 (add i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:13", Hash: 0x148286022c07d6ec, Pattern: "add/2,type=i32 $a $b"},
-	{Name: "(i32 (sub i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:14", Hash: 0xa887e6b607222e92, Pattern: "sub/2,type=i32 $a $b"},
-	{Name: "(i32 (add i32:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:15", Hash: 0x23ffb2260e79b09f, Pattern: "add/2,type=i32 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i1 (and i1:$a, i1:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0xa4635dd1b1faf67d, Pattern: "and/2,type=i1 $a $b"},
-	{Name: "(i8 (and i8:$a, i8:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0x9dedbfae5ca342f2, Pattern: "and/2,type=i8 $a $b"},
-	{Name: "(i16 (and i16:$a, i16:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0x210da6dda20f8ca7, Pattern: "and/2,type=i16 $a $b"},
-	{Name: "(i32 (and i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0x33e4495e6f5daa09, Pattern: "and/2,type=i32 $a $b"},
-	{Name: "(i1 (and i1:$a, imm:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:23", Hash: 0xf6daee48470739a6, Pattern: "and/2,type=i1 $a $b,imm"},
-	{Name: "(i8 (and i8:$a, imm:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:23", Hash: 0xcab736766b5aa7ef, Pattern: "and/2,type=i8 $a $b,imm"},
-	{Name: "(i16 (and i16:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:25", Hash: 0x9583fa4e9e8e9a4a, Pattern: "and/2,type=i16 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i32 (and i32:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:25", Hash: 0x6779036b8d8f502c, Pattern: "and/2,type=i32 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i1 (or i1:$a, i1:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0xdb10feb3a48357b, Pattern: "or/2,type=i1 $a $b"},
-	{Name: "(i8 (or i8:$a, i8:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0x80bbb979eef6aa3e, Pattern: "or/2,type=i8 $a $b"},
-	{Name: "(i16 (or i16:$a, i16:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0xa6cd9089074649e5, Pattern: "or/2,type=i16 $a $b"},
-	{Name: "(i32 (or i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0x73abf5746cd36843, Pattern: "or/2,type=i32 $a $b"},
-	{Name: "(i1 (or i1:$a, imm:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:23", Hash: 0x68531590afdc41e6, Pattern: "or/2,type=i1 $a $b,imm"},
-	{Name: "(i8 (or i8:$a, imm:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:23", Hash: 0x3d1f15cab20d4b77, Pattern: "or/2,type=i8 $a $b,imm"},
-	{Name: "(i16 (or i16:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:25", Hash: 0xd7934f81ddfd1706, Pattern: "or/2,type=i16 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i32 (or i32:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:25", Hash: 0x6f872e813e4cdaf8, Pattern: "or/2,type=i32 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i1 (xor i1:$a, i1:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0x964d6eaf6a810b8d, Pattern: "xor/2,type=i1 $a $b"},
-	{Name: "(i8 (xor i8:$a, i8:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0x6e7942fe5ef4b6d6, Pattern: "xor/2,type=i8 $a $b"},
-	{Name: "(i16 (xor i16:$a, i16:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0xc6445605b2f0242f, Pattern: "xor/2,type=i16 $a $b"},
-	{Name: "(i32 (xor i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:21", Hash: 0xdcb2096806698905, Pattern: "xor/2,type=i32 $a $b"},
-	{Name: "(i1 (xor i1:$a, imm:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:23", Hash: 0x1a7899bd40a1df26, Pattern: "xor/2,type=i1 $a $b,imm"},
-	{Name: "(i8 (xor i8:$a, imm:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:23", Hash: 0x61ed21e054bdf753, Pattern: "xor/2,type=i8 $a $b,imm"},
-	{Name: "(i16 (xor i16:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:25", Hash: 0xc2ce0b0995b8b96a, Pattern: "xor/2,type=i16 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i32 (xor i32:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:25", Hash: 0x9773084effbb0bbc, Pattern: "xor/2,type=i32 $a $b,imm,signed=-2048:2047"},
-	{Name: "SLLI", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:35", Hash: 0x4ea0e62a75a6a0af, Pattern: "shl/2,type=i64 $a $n,imm,unsigned=0:63"},
-	{Name: "SLLIW", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:36", Hash: 0xf7b61a7d968a588d, Pattern: "sext/1,type=i64 shl/2,type=i32 $a $n,imm,unsigned=0:31"},
-	{Name: "(i64 (shl i64:$a, i64:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:38", Hash: 0x53e56f7905209d06, Pattern: "shl/2,type=i64 $a $n"},
-	{Name: "(i64 (shl i64:$a, (and i64:$n, 63)))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:39", Hash: 0xc7570758aa8854dd, Pattern: "shl/2,type=i64 $a and/2 $n $,is=63"},
-	{Name: "(i64 (shl i64:$a, (zext i32:$n)))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:40", Hash: 0xd207da2443dde516, Pattern: "shl/2,type=i64 $a zext/1 $n,type=i32"},
-	{Name: "(i32 (shl i32:$a, i32:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:41", Hash: 0xe1947b0e9c9e4a74, Pattern: "shl/2,type=i32 $a $n"},
-	{Name: "(i32 (shl i32:$a, (and i32:$n, 31)))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:42", Hash: 0xe45fc543a7f4f66e, Pattern: "shl/2,type=i32 $a and/2 $n $,is=31"},
-	{Name: "(i32 (shl i32:$a, uimm5:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:43", Hash: 0xa95a2e6ac42ec973, Pattern: "shl/2,type=i32 $a $n,imm,unsigned=0:31"},
-	{Name: "SRLI", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:35", Hash: 0x8c763b702c4b9b39, Pattern: "lshr/2,type=i64 $a $n,imm,unsigned=0:63"},
-	{Name: "SRLIW", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:36", Hash: 0x332db26ff62829c7, Pattern: "sext/1,type=i64 lshr/2,type=i32 $a $n,imm,unsigned=0:31"},
-	{Name: "(i64 (lshr i64:$a, i64:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:38", Hash: 0x220244d5ee7fcb94, Pattern: "lshr/2,type=i64 $a $n"},
-	{Name: "(i64 (lshr i64:$a, (and i64:$n, 63)))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:39", Hash: 0x68de5e0071a886eb, Pattern: "lshr/2,type=i64 $a and/2 $n $,is=63"},
-	{Name: "(i64 (lshr i64:$a, (zext i32:$n)))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:40", Hash: 0xb93e062237d81994, Pattern: "lshr/2,type=i64 $a zext/1 $n,type=i32"},
-	{Name: "(i32 (lshr i32:$a, i32:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:41", Hash: 0x83df3017ab5448f2, Pattern: "lshr/2,type=i32 $a $n"},
-	{Name: "(i32 (lshr i32:$a, (and i32:$n, 31)))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:42", Hash: 0xe59448f1594b0968, Pattern: "lshr/2,type=i32 $a and/2 $n $,is=31"},
-	{Name: "(i32 (lshr i32:$a, uimm5:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:43", Hash: 0x746a95cf2f6f8001, Pattern: "lshr/2,type=i32 $a $n,imm,unsigned=0:31"},
-	{Name: "SRAI", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:35", Hash: 0xb21e53b3f4359ee9, Pattern: "ashr/2,type=i64 $a $n,imm,unsigned=0:63"},
-	{Name: "SRAIW", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:36", Hash: 0x437d5d4bfe6e9d75, Pattern: "sext/1,type=i64 ashr/2,type=i32 $a $n,imm,unsigned=0:31"},
-	{Name: "(i64 (ashr i64:$a, i64:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:38", Hash: 0x80ada186dd48af14, Pattern: "ashr/2,type=i64 $a $n"},
-	{Name: "(i64 (ashr i64:$a, (and i64:$n, 63)))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:39", Hash: 0xb8e7b6803625cc87, Pattern: "ashr/2,type=i64 $a and/2 $n $,is=63"},
-	{Name: "(i64 (ashr i64:$a, (zext i32:$n)))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:40", Hash: 0xa309e37b027ebf42, Pattern: "ashr/2,type=i64 $a zext/1 $n,type=i32"},
-	{Name: "(i32 (ashr i32:$a, i32:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:41", Hash: 0xfb09b54977b85956, Pattern: "ashr/2,type=i32 $a $n"},
-	{Name: "(i32 (ashr i32:$a, (and i32:$n, 31)))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:42", Hash: 0xf9529a9b9635149c, Pattern: "ashr/2,type=i32 $a and/2 $n $,is=31"},
-	{Name: "(i32 (ashr i32:$a, uimm5:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:43", Hash: 0xeb587a61fea25209, Pattern: "ashr/2,type=i32 $a $n,imm,unsigned=0:31"},
-	{Name: "(i64 (shl (zext i32:$a), uimm5:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:50", Hash: 0x6b1c8cba3f06efdf, Pattern: "shl/2,type=i64 zext/1 $a,type=i32 $n,imm,unsigned=0:31"},
-	{Name: "(i64 (shl (nneg (zext i32:$a)), uimm5:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:51", Hash: 0x3aff97a56b0eb1dd, Pattern: "shl/2,type=i64 zext/1,flag=4:nneg $a,type=i32 $n,imm,unsigned=0:31"},
-	{Name: "(i64 (shl (zext i32:$a), uimm5:$n))#2", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:52", Hash: 0x6e3bb5e394c4471, Pattern: "shl/2,type=i64 zext/1 $a,type=i32 $n,imm,unsigned=0:31;(slt (known_zeros i32:$a), 0)"},
-	{Name: "(i64 (shl (zext i32:$a), 32))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:53", Hash: 0x1a98a3e707e90233, Pattern: "shl/2,type=i64 zext/1 $a,type=i32 $,is=32"},
-	{Name: "(i64 (shl (and i64:$a, 4294967295), uimm5:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:54", Hash: 0xcd657f32129fc93e, Pattern: "shl/2,type=i64 and/2 $a $,is=4294967295 $n,imm,unsigned=0:31"},
-	{Name: "(i16 (lshr i16:$a, i16:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:55", Hash: 0xfa15ee110fd4d6d3, Pattern: "lshr/2,type=i16 $a $n,imm,unsigned=0:15"},
-	{Name: "(i16 (ashr i16:$a, i16:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:56", Hash: 0x5a891368632c5d7f, Pattern: "ashr/2,type=i16 $a $n,imm,unsigned=0:15"},
-	{Name: "(i8 (ashr i8:$a, i8:$n))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:57", Hash: 0x26cea1a0d543174e, Pattern: "ashr/2,type=i8 $a $n,imm,unsigned=0:7"},
-	{Name: "(i64 (and i64:$a, long_mask:$m))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:60", Hash: 0x80d2cc24d6b98b16, Pattern: "and/2,type=i64 $a $m,imm;(and (eq (ctpop (add long_mask:$m, 1)), 1), (ugt $m, 2047))"},
-	{Name: "(i32 (and i32:$a, long_mask:$m))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:61", Hash: 0x4df5dc6d2fbf10f0, Pattern: "and/2,type=i32 $a $m,imm;(and (eq (ctpop (add long_mask:$m, 1)), 1), (ugt $m, 2047))"},
-	{Name: "MUL", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:84", Hash: 0xe90ba38c29d19dd, Pattern: "mul/2,type=i64,when=1:0 $a $b"},
-	{Name: "MULW", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:85", Hash: 0xef2edee442c401ed, Pattern: "sext/1,type=i64,when=1:0 mul/2,type=i32 $a $b"},
-	{Name: "MULH", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:86", Hash: 0x3baac7c8c2b97320, Pattern: "mulhs/2,type=i64,when=1:0 $a $b"},
-	{Name: "MULHU", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:87", Hash: 0xcb09210529f696db, Pattern: "mulhu/2,type=i64,when=1:0 $a $b"},
-	{Name: "(i32 (mul i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:88", Hash: 0xffe4482167b7a4bf, Pattern: "mul/2,type=i32,when=1:0 $a $b"},
-	{Name: "(i64 (sdiv i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:79", Hash: 0x939106e06d50c190, Pattern: "sdiv/2,type=i64,when=1:0 $a $b"},
-	{Name: "(i32 (sdiv i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:80", Hash: 0xa49aefb23a613714, Pattern: "sdiv/2,type=i32,when=1:0 $a $b"},
-	{Name: "(i64 (udiv i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:79", Hash: 0x98fde84276a3437f, Pattern: "udiv/2,type=i64,when=1:0 $a $b"},
-	{Name: "(i32 (udiv i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:80", Hash: 0x81c2298dc092b6a7, Pattern: "udiv/2,type=i32,when=1:0 $a $b"},
-	{Name: "(i64 (srem i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:79", Hash: 0xbd4081a43d926ee2, Pattern: "srem/2,type=i64,when=1:0 $a $b"},
-	{Name: "(i32 (srem i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:80", Hash: 0xba5efad0542ff90e, Pattern: "srem/2,type=i32,when=1:0 $a $b"},
-	{Name: "(i64 (urem i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:79", Hash: 0x878724b45df24195, Pattern: "urem/2,type=i64,when=1:0 $a $b"},
-	{Name: "(i32 (urem i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "RISCV/Arithmetic.td:80", Hash: 0x9e24b22d25700e25, Pattern: "urem/2,type=i32,when=1:0 $a $b"},
-	{Name: "lower_eq", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:29", Hash: 0xd31f4c4fbb4d4ec9, Pattern: "eq/2,type=i1 $a,type=i64 $b"},
-	{Name: "widen_eq", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:31", Hash: 0xfc1722f6c19c401b, Pattern: "eq/2,type=i1 $a,type=i32 $b"},
-	{Name: "lower_ne", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:29", Hash: 0x431b2d153155014d, Pattern: "ne/2,type=i1 $a,type=i64 $b"},
-	{Name: "widen_ne", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:31", Hash: 0xe1026dc42d6a3609, Pattern: "ne/2,type=i1 $a,type=i32 $b"},
-	{Name: "lower_slt", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:29", Hash: 0x2aaa7eee331f2f76, Pattern: "slt/2,type=i1 $a,type=i64 $b"},
-	{Name: "widen_slt", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:31", Hash: 0x8154df7b78d750bb, Pattern: "slt/2,type=i1 $a,type=i32 $b"},
-	{Name: "lower_sge", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:29", Hash: 0x8ab39be49716aa79, Pattern: "sge/2,type=i1 $a,type=i64 $b"},
-	{Name: "widen_sge", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:31", Hash: 0xb2941a7d4f0443cb, Pattern: "sge/2,type=i1 $a,type=i32 $b"},
-	{Name: "lower_ult", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:29", Hash: 0xf7164f59dddb805a, Pattern: "ult/2,type=i1 $a,type=i64 $b"},
-	{Name: "widen_ult", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:31", Hash: 0xd3b2672fb412afe3, Pattern: "ult/2,type=i1 $a,type=i32 $b"},
-	{Name: "lower_uge", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:29", Hash: 0xad1cff49a491e4f1, Pattern: "uge/2,type=i1 $a,type=i64 $b"},
-	{Name: "widen_uge", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:31", Hash: 0xb0e09505b53f1ebf, Pattern: "uge/2,type=i1 $a,type=i32 $b"},
-	{Name: "lower_sgt", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:29", Hash: 0x6727c330fd1ed309, Pattern: "sgt/2,type=i1 $a,type=i64 $b"},
-	{Name: "widen_sgt", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:31", Hash: 0x8d3235fb81b2f4df, Pattern: "sgt/2,type=i1 $a,type=i32 $b"},
-	{Name: "lower_sle", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:29", Hash: 0xafef7b3ac52bf206, Pattern: "sle/2,type=i1 $a,type=i64 $b"},
-	{Name: "widen_sle", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:31", Hash: 0x9ddf3375a25ab4ef, Pattern: "sle/2,type=i1 $a,type=i32 $b"},
-	{Name: "lower_ugt", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:29", Hash: 0x501fcd3d997171b1, Pattern: "ugt/2,type=i1 $a,type=i64 $b"},
-	{Name: "widen_ugt", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:31", Hash: 0x6d63ee1e2a00ded3, Pattern: "ugt/2,type=i1 $a,type=i32 $b"},
-	{Name: "lower_ule", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:29", Hash: 0xa80916e05ebba152, Pattern: "ule/2,type=i1 $a,type=i64 $b"},
-	{Name: "widen_ule", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:31", Hash: 0x8e5c6945c08042c7, Pattern: "ule/2,type=i1 $a,type=i32 $b"},
-	{Name: "lower_not_negative", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:34", Hash: 0x81a62c35eceb7a80, Pattern: "sgt/2,type=i1 $a,type=i64 $,is=-1"},
-	{Name: "lower_not_positive", Kind: target.LoweringRule, Place: "RISCV/Conditions.td:35", Hash: 0x6f2a01196db37e98, Pattern: "slt/2,type=i1 $a,type=i64 $,is=1"},
-	{Name: "(i1 (holds 0, i64:$a, 0))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:47", Hash: 0x2733f0b3dbbc2fbe, Pattern: "holds/3 $,is=0 $a $,is=0"},
-	{Name: "(i1 (holds 0, i64:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:48", Hash: 0xc998eb6721e034bd, Pattern: "holds/3 $,is=0 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i1 (holds 0, i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:49", Hash: 0xaa3e1c74efcefe7e, Pattern: "holds/3 $,is=0 $a $b"},
-	{Name: "(i1 (holds 1, i64:$a, 0))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:47", Hash: 0x5e94727dfa1fc3ee, Pattern: "holds/3 $,is=1 $a $,is=0"},
-	{Name: "(i1 (holds 1, i64:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:48", Hash: 0x2a971195b693bbb9, Pattern: "holds/3 $,is=1 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i1 (holds 1, i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:49", Hash: 0x61000a6471bfc544, Pattern: "holds/3 $,is=1 $a $b"},
-	{Name: "(i1 (holds 2, i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:55", Hash: 0xdc0ac849cb7ac834, Pattern: "holds/3 $,is=2 $a $b"},
-	{Name: "(i1 (holds 2, i64:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:56", Hash: 0xc0acffdcea47dfdd, Pattern: "holds/3 $,is=2 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i1 (holds 3, i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:57", Hash: 0x76a0572e34e50b9, Pattern: "holds/3 $,is=3 $a $b"},
-	{Name: "(i1 (holds 3, i64:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:58", Hash: 0xfdf6080200f591ba, Pattern: "holds/3 $,is=3 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i1 (holds 6, i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:59", Hash: 0x332a7a359799f670, Pattern: "holds/3 $,is=6 $a $b"},
-	{Name: "(i1 (holds 7, i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:60", Hash: 0x420f17ce8ce7c465, Pattern: "holds/3 $,is=7 $a $b"},
-	{Name: "(i1 (holds 7, i64:$a, i64:$b))#2", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:61", Hash: 0xfedaa95ba17d327f, Pattern: "holds/3 $,is=7 $a $b,imm,signed=-2048:2046"},
-	{Name: "(i1 (holds 4, i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:55", Hash: 0x8724010b963ea883, Pattern: "holds/3 $,is=4 $a $b"},
-	{Name: "(i1 (holds 4, i64:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:56", Hash: 0x2cfdcbb4d58c5d72, Pattern: "holds/3 $,is=4 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i1 (holds 5, i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:57", Hash: 0xee30e097f4499d00, Pattern: "holds/3 $,is=5 $a $b"},
-	{Name: "(i1 (holds 5, i64:$a, simm12:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:58", Hash: 0xcbd8a0a225133e5b, Pattern: "holds/3 $,is=5 $a $b,imm,signed=-2048:2047"},
-	{Name: "(i1 (holds 8, i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:59", Hash: 0x99efe84f521c5fdf, Pattern: "holds/3 $,is=8 $a $b"},
-	{Name: "(i1 (holds 9, i64:$a, i64:$b))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:60", Hash: 0x30a605d7e35ea14c, Pattern: "holds/3 $,is=9 $a $b"},
-	{Name: "(i1 (holds 9, i64:$a, i64:$b))#2", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:61", Hash: 0x8e17baecb7b78912, Pattern: "holds/3 $,is=9 $a $b,imm,signed=0:2046"},
-	{Name: "JR", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:72", Hash: 0x6f684cef54e2db3e, Pattern: "indirect_br/1 $a,type=i64"},
-	{Name: "BRANCH", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:73", Hash: 0xc4b857b2584aea94, Pattern: "brcond/1 holds/3 $c,imm,unsigned=0:9 $a $b"},
-	{Name: "(brcond i1:$c)", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:76", Hash: 0x70a6d30168f7f1c, Pattern: "brcond/1 $c"},
-	{Name: "(i1 (select (holds cond:$c, i64:$a, i64:$b), i1:$x, i1:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:85", Hash: 0xf05c010aee89f4c0, Pattern: "select/3,type=i1 holds/3 $c,imm,unsigned=0:9 $a $b $x $y"},
-	{Name: "(i1 (select i1:$c, i1:$x, i1:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:86", Hash: 0xa4e2dc944079dece, Pattern: "select/3,type=i1 $c,type=i1 $x $y"},
-	{Name: "(i8 (select (holds cond:$c, i64:$a, i64:$b), i8:$x, i8:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:85", Hash: 0xed07b9fc0b3674df, Pattern: "select/3,type=i8 holds/3 $c,imm,unsigned=0:9 $a $b $x $y"},
-	{Name: "(i8 (select i1:$c, i8:$x, i8:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:86", Hash: 0xf2b587d1293ae637, Pattern: "select/3,type=i8 $c,type=i1 $x $y"},
-	{Name: "(i16 (select (holds cond:$c, i64:$a, i64:$b), i16:$x, i16:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:85", Hash: 0xb1f6ca8426b01b0e, Pattern: "select/3,type=i16 holds/3 $c,imm,unsigned=0:9 $a $b $x $y"},
-	{Name: "(i16 (select i1:$c, i16:$x, i16:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:86", Hash: 0x4225927491a91184, Pattern: "select/3,type=i16 $c,type=i1 $x $y"},
-	{Name: "(i32 (select (holds cond:$c, i64:$a, i64:$b), i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:85", Hash: 0xe1ffb6d8e12ba1f4, Pattern: "select/3,type=i32 holds/3 $c,imm,unsigned=0:9 $a $b $x $y"},
-	{Name: "(i32 (select i1:$c, i32:$x, i32:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:86", Hash: 0x218534ec2992c96, Pattern: "select/3,type=i32 $c,type=i1 $x $y"},
-	{Name: "(i64 (select (holds cond:$c, i64:$a, i64:$b), i64:$x, i64:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:85", Hash: 0x66384e0fb0dd906b, Pattern: "select/3,type=i64 holds/3 $c,imm,unsigned=0:9 $a $b $x $y"},
-	{Name: "(i64 (select i1:$c, i64:$x, i64:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:86", Hash: 0x27126dd75fb1cbc3, Pattern: "select/3,type=i64 $c,type=i1 $x $y"},
-	{Name: "(i8 (select (holds cond:$c, i64:$a, i64:$b), i8:$x, i8:$y))#2", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:97", Hash: 0x505c4bc3749dab6a, Pattern: "select/3,type=i8 holds/3 $c,imm,unsigned=0:9 $a $b $x $y,imm,unsigned=0:127"},
-	{Name: "(i8 (select (holds cond:$c, i64:$a, i64:$b), i8:$y, i8:$x))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:98", Hash: 0xc121df3727e35e8f, Pattern: "select/3,type=i8 holds/3 $c,imm,unsigned=0:9 $a $b $y,imm,unsigned=0:127 $x"},
-	{Name: "(i16 (select (holds cond:$c, i64:$a, i64:$b), i16:$x, simm12:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:97", Hash: 0x3a3ad30d78fac721, Pattern: "select/3,type=i16 holds/3 $c,imm,unsigned=0:9 $a $b $x $y,imm,signed=-2048:2047"},
-	{Name: "(i16 (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i16:$x))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:98", Hash: 0xa2eac0852979d684, Pattern: "select/3,type=i16 holds/3 $c,imm,unsigned=0:9 $a $b $y,imm,signed=-2048:2047 $x"},
-	{Name: "(i32 (select (holds cond:$c, i64:$a, i64:$b), i32:$x, simm12:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:97", Hash: 0xcc544a8e820623d7, Pattern: "select/3,type=i32 holds/3 $c,imm,unsigned=0:9 $a $b $x $y,imm,signed=-2048:2047"},
-	{Name: "(i32 (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i32:$x))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:98", Hash: 0x1367845c818734a6, Pattern: "select/3,type=i32 holds/3 $c,imm,unsigned=0:9 $a $b $y,imm,signed=-2048:2047 $x"},
-	{Name: "(i64 (select (holds cond:$c, i64:$a, i64:$b), i64:$x, simm12:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:97", Hash: 0x64969f4f98de6242, Pattern: "select/3,type=i64 holds/3 $c,imm,unsigned=0:9 $a $b $x $y,imm,signed=-2048:2047"},
-	{Name: "(i64 (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i64:$x))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:98", Hash: 0xe18da78bf67d2b45, Pattern: "select/3,type=i64 holds/3 $c,imm,unsigned=0:9 $a $b $y,imm,signed=-2048:2047 $x"},
-	{Name: "abs_by_sign_i32", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:103", Hash: 0x9eeaa71e6aef65c5, Pattern: "abs/1,type=i32 $a"},
-	{Name: "abs_by_sign_i64", Kind: target.ExpansionRule, Place: "RISCV/Conditions.td:103", Hash: 0x604be83f56dbfb60, Pattern: "abs/1,type=i64 $a"},
-	{Name: "FLOADS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:28", Hash: 0xdbda98d90bd31541, Pattern: "load/1,type=f32 $p,type=i64"},
-	{Name: "FSTORES", Kind: target.SelectionRule, Place: "RISCV/Floats.td:29", Hash: 0x93db5d538aa473ce, Pattern: "store/2 $a,type=f32 $p,type=i64"},
-	{Name: "FZEROS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:30", Hash: 0xbd3551facf1c1190, Pattern: "$,type=f32,is=0"},
-	{Name: "(f32 imm:$c)", Kind: target.SelectionRule, Place: "RISCV/Floats.td:31", Hash: 0x79769881afa954c8, Pattern: "$c,type=f32,imm"},
-	{Name: "FROMBITSS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:33", Hash: 0x7dc8207915f9528d, Pattern: "bitcast/1,type=f32 $a,type=i32"},
-	{Name: "TOBITSS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:34", Hash: 0x7cc80cc51cb1fd4f, Pattern: "sext/1,type=i64 bitcast/1,type=i32 $a,type=f32"},
-	{Name: "FADDS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:37", Hash: 0x55e4096a8e033403, Pattern: "fadd/2,type=f32 $a $b"},
-	{Name: "FSUBS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:37", Hash: 0x26b04e2a3a8ae63b, Pattern: "fsub/2,type=f32 $a $b"},
-	{Name: "FMULS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:37", Hash: 0x4e0ea8ffb1494783, Pattern: "fmul/2,type=f32 $a $b"},
-	{Name: "FDIVS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:37", Hash: 0xcfa91a2bd9f72907, Pattern: "fdiv/2,type=f32 $a $b"},
-	{Name: "FSQRTS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:38", Hash: 0x4e1650d174a9d085, Pattern: "sqrt/1,type=f32 $a"},
-	{Name: "FNEGS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:39", Hash: 0xa37ce149193299c9, Pattern: "fneg/1,type=f32 $a"},
-	{Name: "FABSS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:40", Hash: 0x433c1874aa5be4bd, Pattern: "fabs/1,type=f32 $a"},
-	{Name: "FSGNJS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:41", Hash: 0xc827e2990dfc6cab, Pattern: "copysign/2,type=f32 $a $b"},
-	{Name: "FMADDS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:43", Hash: 0x189d14ac1f24a6b9, Pattern: "fma/3,type=f32 $a $b $c"},
-	{Name: "FMSUBS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:44", Hash: 0x7f47d242f35681eb, Pattern: "fma/3,type=f32 $a $b fneg/1 $c"},
-	{Name: "FNMSUBS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:45", Hash: 0x26a8ae113a4fec8d, Pattern: "fma/3,type=f32 fneg/1 $a $b $c"},
-	{Name: "FNMADDS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:46", Hash: 0xf3e72b56dfda7603, Pattern: "fma/3,type=f32 fneg/1 $a $b fneg/1 $c"},
-	{Name: "(i1 (foeq f32:$a, f32:$b))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:51", Hash: 0xaf3df4b1e5cb2d9f, Pattern: "foeq/2,type=i1 $a,type=f32 $b"},
-	{Name: "(i1 (folt f32:$a, f32:$b))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:51", Hash: 0x4f5b8258669dba8b, Pattern: "folt/2,type=i1 $a,type=f32 $b"},
-	{Name: "(i1 (fole f32:$a, f32:$b))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:51", Hash: 0x9892eddac6cf822f, Pattern: "fole/2,type=i1 $a,type=f32 $b"},
-	{Name: "(i1 (fogt f32:$a, f32:$b))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:51", Hash: 0x614c39c4d125dbcf, Pattern: "fogt/2,type=i1 $a,type=f32 $b"},
-	{Name: "(i1 (foge f32:$a, f32:$b))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:51", Hash: 0x784e8192fe53bc8b, Pattern: "foge/2,type=i1 $a,type=f32 $b"},
-	{Name: "(f32 (select (holds cond:$c, i64:$a, i64:$b), f32:$x, f32:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:85", Hash: 0x5f2fba8e5128027e, Pattern: "select/3,type=f32 holds/3 $c,imm,unsigned=0:9 $a $b $x $y"},
-	{Name: "(f32 (select i1:$c, f32:$x, f32:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:86", Hash: 0xaa27068bfabfef74, Pattern: "select/3,type=f32 $c,type=i1 $x $y"},
-	{Name: "SITOFPWS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:59", Hash: 0x716a6058cbea9a06, Pattern: "sitofp/1,type=f32 $a,type=i32"},
-	{Name: "UITOFPWS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:60", Hash: 0xe253d54f95e40eee, Pattern: "uitofp/1,type=f32 $a,type=i32"},
-	{Name: "(i32 (fptosi f32:$a))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:65", Hash: 0x9b427633b2a7fd8d, Pattern: "fptosi/1,type=i32 $a,type=f32"},
-	{Name: "(i32 (fptoui f32:$a))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:66", Hash: 0xe7c774d0f2f6a605, Pattern: "fptoui/1,type=i32 $a,type=f32"},
-	{Name: "SITOFPDS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:59", Hash: 0xf440025f655262df, Pattern: "sitofp/1,type=f32 $a,type=i64"},
-	{Name: "UITOFPDS", Kind: target.SelectionRule, Place: "RISCV/Floats.td:60", Hash: 0xd50437452c822c9f, Pattern: "uitofp/1,type=f32 $a,type=i64"},
-	{Name: "(i64 (fptosi f32:$a))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:65", Hash: 0xf2a9ba1afd05a8a1, Pattern: "fptosi/1,type=i64 $a,type=f32"},
-	{Name: "(i64 (fptoui f32:$a))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:66", Hash: 0xee7088e71ccd8ed1, Pattern: "fptoui/1,type=i64 $a,type=f32"},
-	{Name: "FLOADD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:28", Hash: 0xa1a682afdb622983, Pattern: "load/1,type=f64 $p,type=i64"},
-	{Name: "FSTORED", Kind: target.SelectionRule, Place: "RISCV/Floats.td:29", Hash: 0x3fab6c7affdca5c1, Pattern: "store/2 $a,type=f64 $p,type=i64"},
-	{Name: "FZEROD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:30", Hash: 0x9bfe387857b84c6, Pattern: "$,type=f64,is=0"},
-	{Name: "(f64 imm:$c)", Kind: target.SelectionRule, Place: "RISCV/Floats.td:31", Hash: 0x8ca2cddadc8e4396, Pattern: "$c,type=f64,imm"},
-	{Name: "FROMBITSD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:33", Hash: 0x32bbc975a3f87aff, Pattern: "bitcast/1,type=f64 $a,type=i64"},
-	{Name: "TOBITSD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:34", Hash: 0xb387cfe68c5f958d, Pattern: "bitcast/1,type=i64 $a,type=f64"},
-	{Name: "FADDD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:37", Hash: 0xb9fbeb4ba18eb9e7, Pattern: "fadd/2,type=f64 $a $b"},
-	{Name: "FSUBD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:37", Hash: 0x779fb451e31ee463, Pattern: "fsub/2,type=f64 $a $b"},
-	{Name: "FMULD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:37", Hash: 0xaf6726aa19c6bedb, Pattern: "fmul/2,type=f64 $a $b"},
-	{Name: "FDIVD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:37", Hash: 0x40aa3d31a85d4cdf, Pattern: "fdiv/2,type=f64 $a $b"},
-	{Name: "FSQRTD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:38", Hash: 0x8636a1e426c22567, Pattern: "sqrt/1,type=f64 $a"},
-	{Name: "FNEGD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:39", Hash: 0x33ed66cd05ea64fb, Pattern: "fneg/1,type=f64 $a"},
-	{Name: "FABSD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:40", Hash: 0x15606238ea060a5f, Pattern: "fabs/1,type=f64 $a"},
-	{Name: "FSGNJD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:41", Hash: 0x9b06971633884249, Pattern: "copysign/2,type=f64 $a $b"},
-	{Name: "FMADDD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:43", Hash: 0xb652b9c7f9d33953, Pattern: "fma/3,type=f64 $a $b $c"},
-	{Name: "FMSUBD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:44", Hash: 0x49612c325017b5af, Pattern: "fma/3,type=f64 $a $b fneg/1 $c"},
-	{Name: "FNMSUBD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:45", Hash: 0x224515ce09115871, Pattern: "fma/3,type=f64 fneg/1 $a $b $c"},
-	{Name: "FNMADDD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:46", Hash: 0x66b5b44f3337aa29, Pattern: "fma/3,type=f64 fneg/1 $a $b fneg/1 $c"},
-	{Name: "(i1 (foeq f64:$a, f64:$b))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:51", Hash: 0x5ddcf79a72354568, Pattern: "foeq/2,type=i1 $a,type=f64 $b"},
-	{Name: "(i1 (folt f64:$a, f64:$b))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:51", Hash: 0xc7503206cc6d225c, Pattern: "folt/2,type=i1 $a,type=f64 $b"},
-	{Name: "(i1 (fole f64:$a, f64:$b))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:51", Hash: 0x6b955324c6b18fc0, Pattern: "fole/2,type=i1 $a,type=f64 $b"},
-	{Name: "(i1 (fogt f64:$a, f64:$b))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:51", Hash: 0x54a01d915b1b0310, Pattern: "fogt/2,type=i1 $a,type=f64 $b"},
-	{Name: "(i1 (foge f64:$a, f64:$b))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:51", Hash: 0xb2fd0b37787a55ec, Pattern: "foge/2,type=i1 $a,type=f64 $b"},
-	{Name: "(f64 (select (holds cond:$c, i64:$a, i64:$b), f64:$x, f64:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:85", Hash: 0xf6b69e79b92c800a, Pattern: "select/3,type=f64 holds/3 $c,imm,unsigned=0:9 $a $b $x $y"},
-	{Name: "(f64 (select i1:$c, f64:$x, f64:$y))", Kind: target.SelectionRule, Place: "RISCV/Conditions.td:86", Hash: 0xe73736db4b7a8d00, Pattern: "select/3,type=f64 $c,type=i1 $x $y"},
-	{Name: "SITOFPWD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:59", Hash: 0x21791675ff64b744, Pattern: "sitofp/1,type=f64 $a,type=i32"},
-	{Name: "UITOFPWD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:60", Hash: 0xde6590ac56f8f614, Pattern: "uitofp/1,type=f64 $a,type=i32"},
-	{Name: "(i32 (fptosi f64:$a))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:65", Hash: 0x2bef1086b12bb3ee, Pattern: "fptosi/1,type=i32 $a,type=f64"},
-	{Name: "(i32 (fptoui f64:$a))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:66", Hash: 0x742ac5106fd69a26, Pattern: "fptoui/1,type=i32 $a,type=f64"},
-	{Name: "SITOFPDD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:59", Hash: 0x3701b8d87e9b8735, Pattern: "sitofp/1,type=f64 $a,type=i64"},
-	{Name: "UITOFPDD", Kind: target.SelectionRule, Place: "RISCV/Floats.td:60", Hash: 0xf4d8cb09980901e5, Pattern: "uitofp/1,type=f64 $a,type=i64"},
-	{Name: "(i64 (fptosi f64:$a))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:65", Hash: 0x84acb363b21ee806, Pattern: "fptosi/1,type=i64 $a,type=f64"},
-	{Name: "(i64 (fptoui f64:$a))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:66", Hash: 0x9e6a860dd2d625e, Pattern: "fptoui/1,type=i64 $a,type=f64"},
-	{Name: "(f32 imm:$c)#2", Kind: target.SelectionRule, Place: "RISCV/Floats.td:75", Hash: 0x90fc4c6cfb121449, Pattern: "$c,type=f32,imm;(eq (shl (bitcast imm:$c), 20), 0)"},
-	{Name: "(f64 imm:$c)#2", Kind: target.SelectionRule, Place: "RISCV/Floats.td:76", Hash: 0x8e1d9e3d50b0d736, Pattern: "$c,type=f64,imm;(eq (shl (bitcast imm:$c), 20), 0)"},
-	{Name: "(i32 (bitcast f32:$a))", Kind: target.SelectionRule, Place: "RISCV/Floats.td:79", Hash: 0x3390c9f41158abb3, Pattern: "bitcast/1,type=i32 $a,type=f32"},
-	{Name: "FPEXT", Kind: target.SelectionRule, Place: "RISCV/Floats.td:80", Hash: 0x226459d644ab7005, Pattern: "fpext/1,type=f64 $a,type=f32"},
-	{Name: "FPTRUNC", Kind: target.SelectionRule, Place: "RISCV/Floats.td:81", Hash: 0xb078fd96f2673a22, Pattern: "fptrunc/1,type=f32 $a,type=f64"},
-	{Name: "FENCEAcquire", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:9", Hash: 0xb00c0800b15eb4, Pattern: "fence/2 $,is=1 $,is=0"},
-	{Name: "FENCERelease", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:10", Hash: 0xbae58654f9000e2a, Pattern: "fence/2 $,is=2 $,is=0"},
-	{Name: "FENCETSO", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:11", Hash: 0x984bb817ca8ff64, Pattern: "fence/2 $,is=3 $,is=0"},
-	{Name: "(fence imm:$, 1)", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:13", Hash: 0xd985740530bc63a3, Pattern: "fence/2 $,imm $,is=1"},
-	{Name: "(fence imm:$, imm:$)", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:14", Hash: 0x996f0898237a2f5b, Pattern: "fence/2 $,imm $,imm"},
-	{Name: "(i8 (atomic_load i64:$p, 0))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0xfd93039d4ed85416, Pattern: "atomic_load/2,type=i8,when=2:0 $p,type=i64 $,is=0"},
-	{Name: "(i8 (atomic_load i64:$p, 1))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0x3e48040e7042217c, Pattern: "atomic_load/2,type=i8,when=2:0 $p,type=i64 $,is=1"},
-	{Name: "(i8 (atomic_load i64:$p, imm:$))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0xad89acff5904b757, Pattern: "atomic_load/2,type=i8,when=2:0 $p,type=i64 $,imm"},
-	{Name: "StoreRelaxedB", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0x69889bcdbd774217, Pattern: "atomic_store/3,when=2:0 $a,type=i8 $p,type=i64 $,is=0"},
-	{Name: "StoreReleaseB", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0x2ceb28dd77ff3263, Pattern: "atomic_store/3,when=2:0 $a,type=i8 $p,type=i64 $,is=2"},
-	{Name: "StoreSequentialB", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0x4bcf0cc06b693a09, Pattern: "atomic_store/3,when=2:0 $a,type=i8 $p,type=i64 $,is=4"},
-	{Name: "(atomic_store i8:$a, i64:$p, imm:$)", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:36", Hash: 0x46f22554768a22f0, Pattern: "atomic_store/3,when=2:0 $a,type=i8 $p,type=i64 $,imm"},
-	{Name: "(i16 (atomic_load i64:$p, 0))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0x6d46496a415d35a7, Pattern: "atomic_load/2,type=i16,when=2:0 $p,type=i64 $,is=0"},
-	{Name: "(i16 (atomic_load i64:$p, 1))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0xa1e0b61d3de5e35b, Pattern: "atomic_load/2,type=i16,when=2:0 $p,type=i64 $,is=1"},
-	{Name: "(i16 (atomic_load i64:$p, imm:$))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0x912bfe9bedc41aaa, Pattern: "atomic_load/2,type=i16,when=2:0 $p,type=i64 $,imm"},
-	{Name: "StoreRelaxedH", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0xa40fbf6d8159fdb3, Pattern: "atomic_store/3,when=2:0 $a,type=i16 $p,type=i64 $,is=0"},
-	{Name: "StoreReleaseH", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0x498484d5d4f4b82b, Pattern: "atomic_store/3,when=2:0 $a,type=i16 $p,type=i64 $,is=2"},
-	{Name: "StoreSequentialH", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0x5274ca4320a29bd3, Pattern: "atomic_store/3,when=2:0 $a,type=i16 $p,type=i64 $,is=4"},
-	{Name: "(atomic_store i16:$a, i64:$p, imm:$)", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:36", Hash: 0x179b3e62da829b98, Pattern: "atomic_store/3,when=2:0 $a,type=i16 $p,type=i64 $,imm"},
-	{Name: "(i32 (atomic_load i64:$p, 0))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0x2c596c86cdfa3390, Pattern: "atomic_load/2,type=i32,when=2:0 $p,type=i64 $,is=0"},
-	{Name: "(i32 (atomic_load i64:$p, 1))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0xb9d8f01b81557d98, Pattern: "atomic_load/2,type=i32,when=2:0 $p,type=i64 $,is=1"},
-	{Name: "(i32 (atomic_load i64:$p, imm:$))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0x2df2c124bf7056d5, Pattern: "atomic_load/2,type=i32,when=2:0 $p,type=i64 $,imm"},
-	{Name: "StoreRelaxedW", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0xd6cf8d96fedd74de, Pattern: "atomic_store/3,when=2:0 $a,type=i32 $p,type=i64 $,is=0"},
-	{Name: "StoreReleaseW", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0xe29e61259d7bc62e, Pattern: "atomic_store/3,when=2:0 $a,type=i32 $p,type=i64 $,is=2"},
-	{Name: "StoreSequentialW", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0xc602e0192cc0106e, Pattern: "atomic_store/3,when=2:0 $a,type=i32 $p,type=i64 $,is=4"},
-	{Name: "(atomic_store i32:$a, i64:$p, imm:$)", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:36", Hash: 0x3140041a3c048411, Pattern: "atomic_store/3,when=2:0 $a,type=i32 $p,type=i64 $,imm"},
-	{Name: "(i64 (atomic_load i64:$p, 0))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0x6439e482bec49aaa, Pattern: "atomic_load/2,type=i64,when=2:0 $p,type=i64 $,is=0"},
-	{Name: "(i64 (atomic_load i64:$p, 1))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0xdefb1f18c296ee36, Pattern: "atomic_load/2,type=i64,when=2:0 $p,type=i64 $,is=1"},
-	{Name: "(i64 (atomic_load i64:$p, imm:$))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:20", Hash: 0xce37db9f1f5fc6d9, Pattern: "atomic_load/2,type=i64,when=2:0 $p,type=i64 $,imm"},
-	{Name: "StoreRelaxedD", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0xddf8c25e74dcffed, Pattern: "atomic_store/3,when=2:0 $a,type=i64 $p,type=i64 $,is=0"},
-	{Name: "StoreReleaseD", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0x36c694b88243cf79, Pattern: "atomic_store/3,when=2:0 $a,type=i64 $p,type=i64 $,is=2"},
-	{Name: "StoreSequentialD", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:23", Hash: 0xa25e1eb1cb207c53, Pattern: "atomic_store/3,when=2:0 $a,type=i64 $p,type=i64 $,is=4"},
-	{Name: "(atomic_store i64:$a, i64:$p, imm:$)", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:36", Hash: 0xc81a1445f91f9054, Pattern: "atomic_store/3,when=2:0 $a,type=i64 $p,type=i64 $,imm"},
-	{Name: "(i32 (atomic_swap i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0xa0487aa63aad3bd2, Pattern: "atomic_swap/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i32 (atomic_add i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0xd54a647022ebe2bc, Pattern: "atomic_add/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i32 (atomic_and i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0x2b5473395b052d50, Pattern: "atomic_and/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i32 (atomic_or i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0x87cfe8bada4b0086, Pattern: "atomic_or/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i32 (atomic_xor i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0x4369d9bbfdf3a958, Pattern: "atomic_xor/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i32 (atomic_smin i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0xeac082ba180ff8f5, Pattern: "atomic_smin/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i32 (atomic_smax i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0x6e036d10653fdce1, Pattern: "atomic_smax/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i32 (atomic_umin i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0xdb002a7f5af4cdec, Pattern: "atomic_umin/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i32 (atomic_umax i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0x24a4be95d587acc8, Pattern: "atomic_umax/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i64 (atomic_swap i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0x6f25ba03f170bade, Pattern: "atomic_swap/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i64 (atomic_add i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0xf03ae9e5338d9c64, Pattern: "atomic_add/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i64 (atomic_and i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0xd8f1be56f2c6058c, Pattern: "atomic_and/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i64 (atomic_or i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0xbf72652cf19bfb2, Pattern: "atomic_or/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i64 (atomic_xor i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0xce72252a2a6a7e40, Pattern: "atomic_xor/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i64 (atomic_smin i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0x8fe411217cc08dfd, Pattern: "atomic_smin/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i64 (atomic_smax i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0x1b303d485181007d, Pattern: "atomic_smax/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i64 (atomic_umin i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0xf2f723c88d9d940c, Pattern: "atomic_umin/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i64 (atomic_umax i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:48", Hash: 0x6bfceb916939416c, Pattern: "atomic_umax/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4"},
-	{Name: "(i8 (cmpxchg i64:$p, i8:$old, i8:$new, imm:$))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:90", Hash: 0x823a13b30ed41aba, Pattern: "cmpxchg/4,type=i8,when=2:0 $p,type=i64 $old $new $,imm"},
-	{Name: "(i16 (cmpxchg i64:$p, i16:$old, i16:$new, imm:$))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:90", Hash: 0xb91f66c6ad6d76d7, Pattern: "cmpxchg/4,type=i16,when=2:0 $p,type=i64 $old $new $,imm"},
-	{Name: "(i32 (cmpxchg i64:$p, i32:$old, i32:$new, imm:$))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:90", Hash: 0xaf2ed5a75022cd44, Pattern: "cmpxchg/4,type=i32,when=2:0 $p,type=i64 $old $new $,imm"},
-	{Name: "(i64 (cmpxchg i64:$p, i64:$old, i64:$new, imm:$))", Kind: target.SelectionRule, Place: "RISCV/Atomics.td:90", Hash: 0x3d9c2e4a492b0fa6, Pattern: "cmpxchg/4,type=i64,when=2:0 $p,type=i64 $old $new $,imm"},
-	{Name: "CALL", Kind: target.SelectionRule, Place: "RISCV/Calls.td:4", Hash: 0x6b2ab64f657c3139, Pattern: "call/1 symbol/0,type=i64"},
-	{Name: "CALLPLT", Kind: target.SelectionRule, Place: "RISCV/Calls.td:5", Hash: 0xc2c4db4a4815a987, Pattern: "call/1 got_symbol/0,type=i64"},
-	{Name: "JALR", Kind: target.SelectionRule, Place: "RISCV/Calls.td:6", Hash: 0x36a4e27d5a9081f2, Pattern: "call/1 $a,type=i64"},
-	{Name: "TAIL", Kind: target.SelectionRule, Place: "RISCV/Calls.td:7", Hash: 0xd908aba54bd0a2ce, Pattern: "tail_call/1 symbol/0,type=i64"},
-	{Name: "TAILPLT", Kind: target.SelectionRule, Place: "RISCV/Calls.td:8", Hash: 0x217586f5f6b081ba, Pattern: "tail_call/1 got_symbol/0,type=i64"},
-	{Name: "TAILR", Kind: target.SelectionRule, Place: "RISCV/Calls.td:9", Hash: 0x5e98cb22e1a5b56c, Pattern: "tail_call/1 $a,type=i64"},
-	{Name: "RET", Kind: target.SelectionRule, Place: "RISCV/Calls.td:10", Hash: 0x8cb19c72c1a33615, Pattern: "ret/0"},
-	{Name: "UNIMP", Kind: target.SelectionRule, Place: "RISCV/Calls.td:12", Hash: 0xa570555ff7ee9173, Pattern: "trap/0"},
-	{Name: "EBREAK", Kind: target.SelectionRule, Place: "RISCV/Calls.td:13", Hash: 0xeaea8151351372b8, Pattern: "debug_trap/0"},
-	{Name: "fold_branches", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:8", Hash: 0xc7beec7930184fab},
-	{Name: "split_branches", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:11", Hash: 0x191d464b250b87cb},
-	{Name: "fold_phis", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:17", Hash: 0xfef4f8c2e376e30f},
-	{Name: "reduce_counters", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:20", Hash: 0x809d6c96841fdb48},
-	{Name: "reduce_products", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:26", Hash: 0x2adde6d249df3cf8},
-	{Name: "shorten_recurrences", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:29", Hash: 0x489c92f62e7f6706},
-	{Name: "inline_comparisons", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:32", Hash: 0x288723b41b149261},
-	{Name: "forward_stores", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:39", Hash: 0x816fca30617feec6},
-	{Name: "drop_dead_stores", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:44", Hash: 0x97a183f18933af3f},
-	{Name: "merge_stores", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:50", Hash: 0x5babf63344666dab},
-	{Name: "retype_accesses", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:57", Hash: 0xf23c08a8b7130dc7},
-	{Name: "narrow_loads", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:60", Hash: 0xcf58bf23e3c75338},
-	{Name: "extend_shared_loads", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:63", Hash: 0xac756fe7e16f9475},
-	{Name: "extend_strides", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:66", Hash: 0xa36ecb7bf94ea930},
-	{Name: "join_loads", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:69", Hash: 0xb6a913cc925dd340},
-	{Name: "demanded_bits", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:75", Hash: 0xa308ecbaa18c880d},
-	{Name: "trace_lanes", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:81", Hash: 0x8c06d3fef303de93},
-	{Name: "masked_accesses", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:87", Hash: 0x17840a13d9a0403f},
-	{Name: "demanded_lanes", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:92", Hash: 0x733b7b682d6295b4},
+	{
+		Name: "ctpop_by_mul_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByMulI32,
+		Hash: 0x94941abdf90dfef2, Pattern: "ctpop/1,type=i32 $a",
+	},
+	{
+		Name: "ctlz_by_nonzero_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByNonzeroI32,
+		Hash: 0x336cd7bb129dcb5, Pattern: "ctlz/1,type=i32 $a",
+	},
+	{
+		Name: "cttz_by_nonzero_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByNonzeroI32,
+		Hash: 0xff53c4e6734f13d5, Pattern: "cttz/1,type=i32 $a",
+	},
+	{
+		Name: "cttz_by_ctlz_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtlzI32,
+		Hash: 0x979f783a55f3cdb8, Pattern: "cttz/1,type=i32 $a",
+	},
+	{
+		Name: "ctpop_by_shifts_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByShiftsI32,
+		Hash: 0xfbe297ac5b4807a2, Pattern: "ctpop/1,type=i32 $a",
+	},
+	{
+		Name: "ctlz_by_ctpop_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByCtpopI32,
+		Hash: 0x39a0fddb37a70802, Pattern: "ctlz/1,type=i32 $a",
+	},
+	{
+		Name: "cttz_by_ctpop_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtpopI32,
+		Hash: 0x7f62ce66edde2abd, Pattern: "cttz/1,type=i32 $a",
+	},
+	{
+		Name: "bswap_by_shifts_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineBswapByShiftsI32,
+		Hash: 0xe4128a77dd4b3a5e, Pattern: "bswap/1,type=i32 $a",
+	},
+	{
+		Name: "bitreverse_by_bswap_i32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineBitreverseByBswapI32, Hash: 0xe12eb6d172788948,
+		Pattern: "bitreverse/1,type=i32 $a",
+	},
+	{
+		Name: "ctpop_by_mul_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByMulI32,
+		Hash: 0x33f4f65ff6d9541c, Pattern: "ctpop/1,type=i64 $a",
+	},
+	{
+		Name: "ctlz_by_nonzero_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByNonzeroI32,
+		Hash: 0x49af811471061133, Pattern: "ctlz/1,type=i64 $a",
+	},
+	{
+		Name: "cttz_by_nonzero_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByNonzeroI32,
+		Hash: 0x2a2ba351f12db5a3, Pattern: "cttz/1,type=i64 $a",
+	},
+	{
+		Name: "cttz_by_ctlz_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtlzI32,
+		Hash: 0xe9fc2ed01f25d5d8, Pattern: "cttz/1,type=i64 $a",
+	},
+	{
+		Name: "ctpop_by_shifts_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByShiftsI32,
+		Hash: 0xf3f41287935e6dd9, Pattern: "ctpop/1,type=i64 $a",
+	},
+	{
+		Name: "ctlz_by_ctpop_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByCtpopI32,
+		Hash: 0x7e34780b272ca841, Pattern: "ctlz/1,type=i64 $a",
+	},
+	{
+		Name: "cttz_by_ctpop_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtpopI32,
+		Hash: 0xb42e14cce00596a0, Pattern: "cttz/1,type=i64 $a",
+	},
+	{
+		Name: "bswap_by_shifts_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineBswapByShiftsI32,
+		Hash: 0xb6d9261d9ff85d41, Pattern: "bswap/1,type=i64 $a",
+	},
+	{
+		Name: "bitreverse_by_bswap_i64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineBitreverseByBswapI32, Hash: 0xa0ef4e9fb95352c1,
+		Pattern: "bitreverse/1,type=i64 $a",
+	},
+	{
+		Name: "bswap_by_rotl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineBswapByRotl,
+		Hash: 0x40b66d7d6d2c0f2d, Pattern: "bswap/1,type=i16 $a",
+	},
+	{
+		Name: "ctlz_of_nonzero", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzOfNonzero,
+		Hash: 0x9194fccbd5f0b175, Pattern: "ctlz_nonzero/1 $a",
+	},
+	{
+		Name: "cttz_of_nonzero", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzOfNonzero,
+		Hash: 0xdc649914fa54e2d5, Pattern: "cttz_nonzero/1 $a",
+	},
+	{
+		Name: "rotl_by_rotr", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotlByRotr,
+		Hash: 0x9499b998bfc56eb, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "rotr_by_rotl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotrByRotl,
+		Hash: 0x3db0061a98037abb, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "rotl_by_fshl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotlByFshl,
+		Hash: 0x90e80c32bd347a58, Pattern: "rotl/2 $a $n",
+	},
+	{
+		Name: "rotr_by_fshr", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotrByFshr,
+		Hash: 0x3fd536482fd74250, Pattern: "rotr/2 $a $n",
+	},
+	{
+		Name: "fshl_by_rotl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshlByRotl,
+		Hash: 0x8d94e9231cad3c4, Pattern: "fshl/3 $a ^1 $n",
+	},
+	{
+		Name: "fshr_by_rotr", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshrByRotr,
+		Hash: 0x82da494884318150, Pattern: "fshr/3 $a ^1 $n",
+	},
+	{
+		Name: "rotl_by_shifts", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotlByShifts,
+		Hash: 0x8476e072de18f5d3, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "rotr_by_shifts", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotrByShifts,
+		Hash: 0x966620b5003b58d1, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "fshl_by_constant", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshlByConstant,
+		Hash: 0x6603d8d0c7b3878b, Pattern: "fshl/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)",
+	},
+	{
+		Name: "fshr_by_constant", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshrByConstant,
+		Hash: 0xe09bbc0bfa528ba1, Pattern: "fshr/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)",
+	},
+	{
+		Name: "urem_by_udiv", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineUremByUdiv,
+		Hash: 0x26d18dc7b261ff3f, Pattern: "urem/2 $a $b",
+	},
+	{
+		Name: "srem_by_sdiv", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSremBySdiv,
+		Hash: 0x745d55fda45b50cf, Pattern: "srem/2 $a $b",
+	},
+	{
+		Name: "abs_by_smax", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineAbsBySmax,
+		Hash: 0x12c22b3736702996, Pattern: "abs/1 $a",
+	},
+	{
+		Name: "atomic_sub_by_add", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineAtomicSubByAdd,
+		Hash: 0x113d7702808e3171, Pattern: "atomic_sub/3 $address $a $ordering;;its result to access the same bits",
+	},
+	{
+		Name: "mulhu_by_halves_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhuByHalvesI32,
+		Hash: 0x167f5b72552b25f, Pattern: "mulhu/2,type=i32 $a $b",
+	},
+	{
+		Name: "mulhs_by_mulhu_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhsByMulhuI32,
+		Hash: 0x61f68c63aa5ab1df, Pattern: "mulhs/2,type=i32 $a $b",
+	},
+	{
+		Name: "mulhu_by_halves_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhuByHalvesI32,
+		Hash: 0x994d2954d51d4456, Pattern: "mulhu/2,type=i64 $a $b",
+	},
+	{
+		Name: "mulhs_by_mulhu_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhsByMulhuI32,
+		Hash: 0xb67336e5fb16de40, Pattern: "mulhs/2,type=i64 $a $b",
+	},
+	{
+		Name: "add_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineAddOfBits,
+		Hash: 0x7a9f61202457ef13, Pattern: "add/2,type=i1 $a $b",
+	},
+	{
+		Name: "sub_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSubOfBits,
+		Hash: 0xbafaa0a994f89a9c, Pattern: "sub/2,type=i1 $a $b",
+	},
+	{
+		Name: "mul_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulOfBits,
+		Hash: 0x418909660307ff58, Pattern: "mul/2,type=i1 $a $b",
+	},
+	{
+		Name: "ne_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineNeOfBits,
+		Hash: 0x4ae45357caa70167, Pattern: "ne/2,type=i1 $a,type=i1 $b",
+	},
+	{
+		Name: "eq_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineEqOfBits,
+		Hash: 0xf69e6618a8d72fe0, Pattern: "eq/2,type=i1 $a,type=i1 $b",
+	},
+	{
+		Name: "ugt_by_ult", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineUgtByUlt,
+		Hash: 0x4fa50d12518259df, Pattern: "ugt/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "ule_by_ult", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineUleByUlt,
+		Hash: 0x6b99867dae887409, Pattern: "ule/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "sgt_by_slt", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSgtBySlt,
+		Hash: 0x8bd8c85202a8012e, Pattern: "sgt/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "sle_by_slt", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSleBySlt,
+		Hash: 0x6c1cf6b76690630, Pattern: "sle/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "fmuladd_by_fma", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFmuladdByFma,
+		Hash: 0x1b6520f655020cc, Pattern: "fmuladd/3 $a $b $c",
+	},
+	{
+		Name: "fmuladd_by_parts", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFmuladdByParts,
+		Hash: 0xccca894d2b489f70, Pattern: "fmuladd/3 $a $b $c",
+	},
+	{
+		Name: "round_by_ftrunc_f32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRoundByFtruncF32,
+		Hash: 0xca820561649d7d45, Pattern: "round/1,type=f32 $a",
+	},
+	{
+		Name: "select_by_bits_f32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSelectByBitsF32,
+		Hash: 0x5369953e5d894c3d, Pattern: "select/3,type=f32 $c,type=i1 $a $b",
+	},
+	{
+		Name: "round_by_ftrunc_f64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRoundByFtruncF32,
+		Hash: 0x358b3290d7adc07c, Pattern: "round/1,type=f64 $a",
+	},
+	{
+		Name: "select_by_bits_f64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSelectByBitsF32,
+		Hash: 0x83295f39329d7c66, Pattern: "select/3,type=f64 $c,type=i1 $a $b",
+	},
+	{
+		Name: "uitofp_by_sitofp_i32_f32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineUitofpBySitofpI32F32, Hash: 0xab018104bd1ca1f9,
+		Pattern: "uitofp/1,type=f32 $a,type=i32",
+	},
+	{
+		Name: "uitofp_by_sitofp_i64_f32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineUitofpBySitofpI32F32, Hash: 0x66d8e32b90a0fb8d,
+		Pattern: "uitofp/1,type=f32 $a,type=i64",
+	},
+	{
+		Name: "uitofp_by_sitofp_i64_f64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineUitofpBySitofpI32F32, Hash: 0xb040996a70919e44,
+		Pattern: "uitofp/1,type=f64 $a,type=i64",
+	},
+	{
+		Name: "fptoui_by_fptosi_f32_i32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0x79266e0cb5cc665f,
+		Pattern: "fptoui/1,type=i32 $a,type=f32",
+	},
+	{
+		Name: "fptoui_by_fptosi_f64_i32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0x2cc6148f9d8f5381,
+		Pattern: "fptoui/1,type=i32 $a,type=f64",
+	},
+	{
+		Name: "fptoui_by_fptosi_f32_i64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0xfd0900a9c15d1840,
+		Pattern: "fptoui/1,type=i64 $a,type=f32",
+	},
+	{
+		Name: "fptoui_by_fptosi_f64_i64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0x7844b345cee5bbaa,
+		Pattern: "fptoui/1,type=i64 $a,type=f64",
+	},
+	{Name: "add_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xc5afcdfc7508743d, Pattern: "add/2 $x $,is=0"},
+	{Name: "sub_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x564e90cf607f6ddc, Pattern: "sub/2 $x $,is=0"},
+	{Name: "or_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x7be19f4377fab311, Pattern: "or/2 $x $,is=0"},
+	{Name: "xor_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xe98448295406c8db, Pattern: "xor/2 $x $,is=0"},
+	{Name: "shl_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x2a504cc43274ca97, Pattern: "shl/2 $x $,is=0"},
+	{Name: "lshr_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xe653e7083f7b724f, Pattern: "lshr/2 $x $,is=0"},
+	{Name: "ashr_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x938c5fe9a1293ce, Pattern: "ashr/2 $x $,is=0"},
+	{Name: "rotl_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xfd0b0f8033048cf7, Pattern: "rotl/2 $x $,is=0"},
+	{Name: "rotr_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x5f59439c85bdb975, Pattern: "rotr/2 $x $,is=0"},
+	{Name: "mul_one", Place: inPreludeCombines + lineMulOne, Hash: 0xb4fb394abd212d8b, Pattern: "mul/2 $x $,is=1"},
+	{Name: "udiv_one", Place: inPreludeCombines + lineMulOne, Hash: 0xf67be022eadcce99, Pattern: "udiv/2 $x $,is=1"},
+	{Name: "sdiv_one", Place: inPreludeCombines + lineMulOne, Hash: 0xb023853d65d91e83, Pattern: "sdiv/2 $x $,is=1"},
+	{Name: "fmul_one", Place: inPreludeCombines + lineMulOne, Hash: 0xaa387c888560c28f, Pattern: "fmul/2 $x $,is=1"},
+	{Name: "fdiv_one", Place: inPreludeCombines + lineMulOne, Hash: 0x3e89e3e5d6535fe6, Pattern: "fdiv/2 $x $,is=1"},
+	{Name: "mul_zero", Place: inPreludeCombines + lineMulZero, Hash: 0xbe8af044f1d77c64, Pattern: "mul/2 $x $,is=0"},
+	{Name: "and_zero", Place: inPreludeCombines + lineMulZero, Hash: 0x61f7ef51cafb6325, Pattern: "and/2 $x $,is=0"},
+	{
+		Name: "mulhu_zero", Place: inPreludeCombines + lineMulZero, Hash: 0x7f0f767b35f4ddcd,
+		Pattern: "mulhu/2 $x $,is=0",
+	},
+	{
+		Name: "mulhs_zero", Place: inPreludeCombines + lineMulZero, Hash: 0x8159d0130e0c04e7,
+		Pattern: "mulhs/2 $x $,is=0",
+	},
+	{Name: "urem_one", Place: inPreludeCombines + lineUremOne, Hash: 0xdecd45fdc245f2, Pattern: "urem/2 $x $,is=1"},
+	{Name: "srem_one", Place: inPreludeCombines + lineUremOne, Hash: 0x9e23228e7f9f43a0, Pattern: "srem/2 $x $,is=1"},
+	{
+		Name: "shl_of_zero", Place: inPreludeCombines + lineShlOfZero, Hash: 0x315b563ea74898df,
+		Pattern: "shl/2 $,is=0 $n",
+	},
+	{
+		Name: "lshr_of_zero", Place: inPreludeCombines + lineShlOfZero, Hash: 0xa29776c970ddc0f7,
+		Pattern: "lshr/2 $,is=0 $n",
+	},
+	{
+		Name: "ashr_of_zero", Place: inPreludeCombines + lineShlOfZero, Hash: 0xec430e9cbcf510c,
+		Pattern: "ashr/2 $,is=0 $n",
+	},
+	{Name: "and_self", Place: inPreludeCombines + lineAndSelf, Hash: 0x6272cca4ed849ceb, Pattern: "and/2 $x ^1"},
+	{Name: "or_self", Place: inPreludeCombines + lineAndSelf, Hash: 0x22082b4d4d1fdab9, Pattern: "or/2 $x ^1"},
+	{Name: "umin_self", Place: inPreludeCombines + lineAndSelf, Hash: 0xa0c912dd7242d0e5, Pattern: "umin/2 $x ^1"},
+	{Name: "umax_self", Place: inPreludeCombines + lineAndSelf, Hash: 0xf752bde802700923, Pattern: "umax/2 $x ^1"},
+	{Name: "smin_self", Place: inPreludeCombines + lineAndSelf, Hash: 0xf5fca0025020984b, Pattern: "smin/2 $x ^1"},
+	{Name: "smax_self", Place: inPreludeCombines + lineAndSelf, Hash: 0x5b75e17f85d9e07d, Pattern: "smax/2 $x ^1"},
+	{Name: "sub_self", Place: inPreludeCombines + lineSubSelf, Hash: 0x5959ceef4bd72732, Pattern: "sub/2 $x ^1"},
+	{Name: "xor_self", Place: inPreludeCombines + lineSubSelf, Hash: 0x2b2a3e1583f8678d, Pattern: "xor/2 $x ^1"},
+	{Name: "and_ones", Place: inPreludeCombines + lineAndOnes, Hash: 0x2d2de03ce1a18bd, Pattern: "and/2 $x $,is=-1"},
+	{Name: "or_ones", Place: inPreludeCombines + lineOrOnes, Hash: 0xd61c261f5655d275, Pattern: "or/2 $x $,is=-1"},
+	{
+		Name: "uaddo_zero", Place: inPreludeCombines + lineUaddoZero, Hash: 0xe3f0d3c4dbd96163,
+		Pattern: "uaddo/2 $x $,is=0",
+	},
+	{
+		Name: "bswap_twice", Place: inPreludeCombines + lineBswapTwice, Hash: 0xe116d119b9d5fb65,
+		Pattern: "bswap/1 bswap/1 $x",
+	},
+	{
+		Name: "bitreverse_twice", Place: inPreludeCombines + lineBswapTwice, Hash: 0xbc6a82f3ff496c03,
+		Pattern: "bitreverse/1 bitreverse/1 $x",
+	},
+	{
+		Name: "fneg_twice", Place: inPreludeCombines + lineBswapTwice, Hash: 0x50cdaca5de2d1727,
+		Pattern: "fneg/1 fneg/1 $x",
+	},
+	{
+		Name: "freeze_twice", Place: inPreludeCombines + lineFreezeTwice, Hash: 0x893bec2e36b830f5,
+		Pattern: "freeze/1 freeze/1 $x",
+	},
+	{
+		Name: "bitcast_back", Place: inPreludeCombines + lineBitcastBack, Hash: 0x6d534b6db85e33ab,
+		Pattern: "bitcast/1 bitcast/1 $x;;the type of $x to be the same as the type of (bitcast ...)",
+	},
+	{
+		Name: "bitcast_twice", Place: inPreludeCombines + lineBitcastTwice, Hash: 0x58ecbfa360ca2e3e,
+		Pattern: "bitcast/1 bitcast/1 $x;;the type of (bitcast ...) to be as large as the type of $x",
+	},
+	{
+		Name: "add_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0xd9be31aeb4b0fb17,
+		Pattern: "add/2 add/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "mul_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0x8623c283607e884b,
+		Pattern: "mul/2 mul/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "and_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0x15b1dfa47c822863,
+		Pattern: "and/2 and/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "or_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0xbd036ece5543e1f3,
+		Pattern: "or/2 or/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "xor_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0x1ad8565b3e4f6717,
+		Pattern: "xor/2 xor/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "sub_constant", Place: inPreludeCombines + lineSubConstant, Hash: 0x86f6ea273231101,
+		Pattern: "sub/2 $x $c,imm",
+	},
+	{
+		Name: "or_is_add", Place: inPreludeCombines + lineOrIsAdd, Hash: 0x85dbaa2c999f2bde,
+		Pattern: "or/2,flag=3:disjoint $x $c,imm;;the type of (or ...) to be integer and scalar",
+	},
+	{
+		Name: "add_constant_last", Place: inPreludeCombines + lineAddConstantLast, Hash: 0x9182397c1e5953c3,
+		Pattern: "add/2 add/2,oneuse $x $c,imm $y;;the type of (add ...) to be integer and scalar",
+	},
+	{
+		Name: "shl_of_offset", Place: inPreludeCombines + lineShlOfOffset, Hash: 0x134ac382eb071dc3,
+		Pattern: "shl/2 add/2,oneuse $x $a,imm $b,imm;;the type of (shl ...) to be integer and scalar",
+	},
+	{
+		Name: "mul_of_offset", Place: inPreludeCombines + lineShlOfOffset, Hash: 0x1b00dae6d7ed18d8,
+		Pattern: "mul/2 add/2,oneuse $x $a,imm $b,imm;;the type of (mul ...) to be integer and scalar",
+	},
+	{
+		Name: "sub_of_offset", Place: inPreludeCombines + lineSubOfOffset, Hash: 0x5c80dac19385de08,
+		Pattern: "sub/2 $a,imm add/2 $x $b,imm",
+	},
+	{
+		Name: "offset_of_sub", Place: inPreludeCombines + lineOffsetOfSub, Hash: 0x4c367e0b3a408ce3,
+		Pattern: "add/2 sub/2,oneuse $a,imm $x $b,imm",
+	},
+	{
+		Name: "add_neg", Place: inPreludeCombines + lineAddNeg, Hash: 0xe06bed41bfcf8279,
+		Pattern: "add/2 $x sub/2 $,is=0 $y",
+	},
+	{
+		Name: "sub_neg", Place: inPreludeCombines + lineSubNeg, Hash: 0xff576b828802f3fb,
+		Pattern: "sub/2 $x sub/2 $,is=0 $y",
+	},
+	{
+		Name: "neg_sub", Place: inPreludeCombines + lineNegSub, Hash: 0x51e2787d99487522,
+		Pattern: "sub/2 $,is=0 sub/2,oneuse $x $y",
+	},
+	{
+		Name: "not_plus_one", Place: inPreludeCombines + lineNotPlusOne, Hash: 0x86c24a281a94f769,
+		Pattern: "add/2 xor/2 $x $,is=-1 $,is=1",
+	},
+	{
+		Name: "sub_from_ones", Place: inPreludeCombines + lineSubFromOnes, Hash: 0x630103322d6fc330,
+		Pattern: "sub/2 $,is=-1 $x",
+	},
+	{
+		Name: "add_then_sub", Place: inPreludeCombines + lineAddThenSub, Hash: 0xf7b9179ccb46f2ac,
+		Pattern: "sub/2 add/2 $x $y ^3",
+	},
+	{
+		Name: "sub_then_add", Place: inPreludeCombines + lineSubThenAdd, Hash: 0x89b3c5401e2ed322,
+		Pattern: "add/2 sub/2 $x $y ^3",
+	},
+	{
+		Name: "sub_own_difference", Place: inPreludeCombines + lineSubOwnDifference, Hash: 0xdc1b309d8992ed7b,
+		Pattern: "sub/2 $x sub/2 ^1 $y",
+	},
+	{
+		Name: "sub_own_sum", Place: inPreludeCombines + lineSubOwnSum, Hash: 0x6009d803ba028019,
+		Pattern: "sub/2 $x add/2 ^1 $y",
+	},
+	{
+		Name: "mul_minus_one", Place: inPreludeCombines + lineMulMinusOne, Hash: 0x1a2a75983f2aaca7,
+		Pattern: "mul/2 $x $,is=-1",
+	},
+	{
+		Name: "mul_power", Place: inPreludeCombines + lineMulPower, Hash: 0x4376cdd20a4e887,
+		Pattern: "mul/2 $x $c,imm;(eq (ctpop imm:$c), 1)",
+	},
+	{
+		Name: "mul_of_shl", Place: inPreludeCombines + lineMulOfShl, Hash: 0x290e9ac6b470d73d,
+		Pattern: "mul/2 shl/2,oneuse $x $n,imm $c,imm;(ult imm:$n, (width $x))",
+	},
+	{
+		Name: "udiv_power", Place: inPreludeCombines + lineUdivPower, Hash: 0xf6af0e0d564be29f,
+		Pattern: "udiv/2 $x $c,imm;(eq (ctpop imm:$c), 1)",
+	},
+	{
+		Name: "urem_power", Place: inPreludeCombines + lineUremPower, Hash: 0xb84d8613feb73aec,
+		Pattern: "urem/2 $x $c,imm;(eq (ctpop imm:$c), 1)",
+	},
+	{
+		Name: "udiv_shifted_one", Place: inPreludeCombines + lineUdivShiftedOne, Hash: 0x65bf34e2472bb275,
+		Pattern: "udiv/2 $x shl/2 $,is=1 $n",
+	},
+	{
+		Name: "urem_shifted_one", Place: inPreludeCombines + lineUremShiftedOne, Hash: 0x39e5aed24765f209,
+		Pattern: "urem/2 $x shl/2 $,is=1 $n",
+	},
+	{
+		Name: "sdiv_exact_power", Place: inPreludeCombines + lineSdivExactPower, Hash: 0x8ceb49ff55abd4a,
+		Pattern: "sdiv/2,flag=2:exact $x $c,imm;(and (eq (ctpop imm:$c), 1), (sgt $c, 0))",
+	},
+	{
+		Name: "eq_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xf1d3a61e4da34cd3,
+		Pattern: "eq/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)",
+	},
+	{
+		Name: "eq_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0x46a6f034cd7d8268,
+		Pattern: "eq/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)",
+	},
+	{
+		Name: "ne_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xea078df517297ae6,
+		Pattern: "ne/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)",
+	},
+	{
+		Name: "ne_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0x8718746b494eff8f,
+		Pattern: "ne/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)",
+	},
+	{
+		Name: "and_keeps_all", Place: inPreludeCombines + lineAndKeepsAll, Hash: 0x52e3567f3acd1058,
+		Pattern: "and/2 $x $c,imm;(eq (or (known_zeros $x), imm:$c), -1)",
+	},
+	{
+		Name: "and_keeps_none", Place: inPreludeCombines + lineAndKeepsNone, Hash: 0x65e404a1c29abff0,
+		Pattern: "and/2 $x $c,imm;(eq (and (xor (known_zeros $x), -1), imm:$c), 0)",
+	},
+	{
+		Name: "and_absorbs", Place: inPreludeCombines + lineAndAbsorbs, Hash: 0xaeb53678683fb3c,
+		Pattern: "and/2 $x or/2 ^1 $y",
+	},
+	{
+		Name: "or_absorbs", Place: inPreludeCombines + lineOrAbsorbs, Hash: 0xdcf37431907573d2,
+		Pattern: "or/2 $x and/2 ^1 $y",
+	},
+	{
+		Name: "and_complement", Place: inPreludeCombines + lineAndComplement, Hash: 0xd994f4c97a44b749,
+		Pattern: "and/2 $x xor/2 ^1 $,is=-1",
+	},
+	{
+		Name: "or_complement", Place: inPreludeCombines + lineOrComplement, Hash: 0x3244d4cb81532da3,
+		Pattern: "or/2 $x xor/2 ^1 $,is=-1",
+	},
+	{
+		Name: "xor_twice", Place: inPreludeCombines + lineXorTwice, Hash: 0x2dc61ac6c9e7450b,
+		Pattern: "xor/2 xor/2 $x $y ^3",
+	},
+	{
+		Name: "and_of_nots", Place: inPreludeCombines + lineAndOfNots, Hash: 0xda4ae8960535e851,
+		Pattern: "and/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1",
+	},
+	{
+		Name: "or_of_nots", Place: inPreludeCombines + lineOrOfNots, Hash: 0xa573c4cde5f372b1,
+		Pattern: "or/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1",
+	},
+	{
+		Name: "shl_shl", Place: inPreludeCombines + lineShlShl, Hash: 0xc3a8de6a1c25275d,
+		Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "shl_all_out", Place: inPreludeCombines + lineShlAllOut, Hash: 0xa1eec4052d7231b4,
+		Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "lshr_lshr", Place: inPreludeCombines + lineShlShl, Hash: 0xbfe0caed20549cad,
+		Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "lshr_all_out", Place: inPreludeCombines + lineShlAllOut, Hash: 0xfb1e82939c57796,
+		Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "ashr_ashr", Place: inPreludeCombines + lineAshrAshr, Hash: 0x74da049ada64683,
+		Pattern: "ashr/2 ashr/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "lshr_past_zext", Place: inPreludeCombines + lineLshrPastZext, Hash: 0xf74feb94825d47ae,
+		Pattern: "lshr/2 zext/1 $x $n,imm;(uge imm:$n, (width $x))",
+	},
+	{
+		Name: "lshr_undoes_shl", Place: inPreludeCombines + lineLshrUndoesShl, Hash: 0xb4f15cc784c29bec,
+		Pattern: "lshr/2 shl/2,flag=1:nuw $x $n ^3",
+	},
+	{
+		Name: "ashr_undoes_shl", Place: inPreludeCombines + lineAshrUndoesShl, Hash: 0x2775621cf896131,
+		Pattern: "ashr/2 shl/2,flag=0:nsw $x $n ^3",
+	},
+	{
+		Name: "clear_top", Place: inPreludeCombines + lineClearTop, Hash: 0xfb4ddab00128ba67,
+		Pattern: "lshr/2 shl/2,oneuse $x $n,imm ^3",
+	},
+	{
+		Name: "shl_undoes_lshr", Place: inPreludeCombines + lineShlUndoesLshr, Hash: 0xadce8a676fb7985d,
+		Pattern: "shl/2 lshr/2,flag=2:exact $x $n ^3",
+	},
+	{
+		Name: "clear_bottom_lshr", Place: inPreludeCombines + lineClearBottomLshr, Hash: 0x4111b5044aadca8f,
+		Pattern: "shl/2 lshr/2,oneuse $x $n,imm ^3",
+	},
+	{
+		Name: "shl_undoes_ashr", Place: inPreludeCombines + lineShlUndoesLshr, Hash: 0x507e97635d5e3836,
+		Pattern: "shl/2 ashr/2,flag=2:exact $x $n ^3",
+	},
+	{
+		Name: "clear_bottom_ashr", Place: inPreludeCombines + lineClearBottomLshr, Hash: 0x1433a708fbda8778,
+		Pattern: "shl/2 ashr/2,oneuse $x $n,imm ^3",
+	},
+	{
+		Name: "sign_filled_already", Place: inPreludeCombines + lineSignFilledAlready, Hash: 0x76628bacb2c2162e,
+		Pattern: "ashr/2 shl/2 $x $n,imm ^3;(ugt (sign_bits $x), imm:$n)",
+	},
+	{
+		Name: "lowest_sign_bit", Place: inPreludeCombines + lineLowestSignBit, Hash: 0xdaa0957cfd89416,
+		Pattern: "and/2 ashr/2,oneuse $x $computed0,imm $,is=1;(eq imm:$computed0, (sub (width $x), 1))",
+	},
+	{
+		Name: "ashr_shl_lshr", Place: inPreludeCombines + lineAshrShlLshr, Hash: 0x3903cb577d1e8b19,
+		Pattern: "ashr/2 shl/2,oneuse lshr/2,oneuse $x $low,imm $n,imm ^5;(ule imm:$low, imm:$n)",
+	},
+	{
+		Name: "sign_fill_of_mask", Place: inPreludeCombines + lineSignFillOfMask, Hash: 0xde04c2efb48cf3f6,
+		Pattern: "ashr/2 $x $n,imm;(eq (sign_bits $x), (width $x))",
+	},
+	{
+		Name: "fshl_zero", Place: inPreludeCombines + lineFshlZero, Hash: 0x248a046bb36838e2,
+		Pattern: "fshl/3 $x $y $,is=0",
+	},
+	{
+		Name: "fshr_zero", Place: inPreludeCombines + lineFshrZero, Hash: 0x205d8f5035f20e89,
+		Pattern: "fshr/3 $x $y $,is=0",
+	},
+	{Name: "fshl_self", Place: inPreludeCombines + lineFshlSelf, Hash: 0x6082df0f136bfab1, Pattern: "fshl/3 $x ^1 $n"},
+	{Name: "fshr_self", Place: inPreludeCombines + lineFshrSelf, Hash: 0x5734220f3d8ec8b5, Pattern: "fshr/3 $x ^1 $n"},
+	{
+		Name: "rotate_constant", Place: inPreludeCombines + lineRotateConstant, Hash: 0xddaec372ead7196f,
+		Pattern: "or/2 shl/2 $x $a,imm lshr/2 ^2 $b,imm;(eq (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "rotate_product", Place: inPreludeCombines + lineRotateProduct, Hash: 0x4e48ea5fed1b4660,
+		Pattern: "or/2 mul/2 $x $shifted,imm lshr/2 mul/2 ^2 $c,imm $n,imm;(eq imm:$shifted, (shl imm:$c, (sub (width $x), imm:$n)))",
+	},
+	{
+		Name: "rotl_of_shifts", Place: inPreludeCombines + lineRotlOfShifts, Hash: 0xf715ba694b95e860,
+		Pattern: "or/2 shl/2 $x $n lshr/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))",
+	},
+	{
+		Name: "rotl_of_masked_shifts", Place: inPreludeCombines + lineRotlOfMaskedShifts, Hash: 0xd91feee5c61c45c3,
+		Pattern: "or/2 shl/2 $x and/2 $n $m,imm lshr/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "rotl_masks_itself", Place: inPreludeCombines + lineRotlMasksItself, Hash: 0x2404752da67bcab1,
+		Pattern: "rotl/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "rotr_of_shifts", Place: inPreludeCombines + lineRotlOfShifts, Hash: 0xfe782b3502b3be42,
+		Pattern: "or/2 lshr/2 $x $n shl/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))",
+	},
+	{
+		Name: "rotr_of_masked_shifts", Place: inPreludeCombines + lineRotlOfMaskedShifts, Hash: 0xe5e7ce4bb9c9fa4d,
+		Pattern: "or/2 lshr/2 $x and/2 $n $m,imm shl/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "rotr_masks_itself", Place: inPreludeCombines + lineRotlMasksItself, Hash: 0xcd5b3d586e2d5445,
+		Pattern: "rotr/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "zext_zext", Place: inPreludeCombines + lineZextZext, Hash: 0x14e4eeec2e9fefa3,
+		Pattern: "zext/1 zext/1 $x;;the type of (zext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_sext", Place: inPreludeCombines + lineZextZext, Hash: 0x84efb9b5914d91f0,
+		Pattern: "sext/1 sext/1 $x;;the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_anyext", Place: inPreludeCombines + lineZextZext, Hash: 0x835f80f19b5ed1d7,
+		Pattern: "anyext/1 anyext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_trunc", Place: inPreludeCombines + lineZextZext, Hash: 0x5930f9c88bbbc0d8,
+		Pattern: "trunc/1 trunc/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "anyext_zext", Place: inPreludeCombines + lineAnyextZext, Hash: 0x60fe9f6c8e035cb3,
+		Pattern: "anyext/1 zext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_sext", Place: inPreludeCombines + lineAnyextZext, Hash: 0x1023d70b442d3ecb,
+		Pattern: "anyext/1 sext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_zext", Place: inPreludeCombines + lineSextZext, Hash: 0x8252de7cbaf059a8,
+		Pattern: "sext/1 zext/1 $x;;the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_positive", Place: inPreludeCombines + lineSextPositive, Hash: 0xeed744ea9b0eb549,
+		Pattern: "sext/1 $x;(slt (known_zeros $x), 0);the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_zext_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0xe96b6e4e84b14da0,
+		Pattern: "trunc/1 zext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_zext_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0xef643310e9edfb49,
+		Pattern: "trunc/1 zext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "trunc_sext_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0x7cbdc12b321f1f88,
+		Pattern: "trunc/1 sext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_sext_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0x2d0d61ec38502f40,
+		Pattern: "trunc/1 sext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "trunc_anyext_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0x114b8b60df16745c,
+		Pattern: "trunc/1 anyext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_anyext_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0xc79291f38cd5f649,
+		Pattern: "trunc/1 anyext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "anyext_trunc_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0x598d0da26ef2342e,
+		Pattern: "anyext/1 trunc/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_trunc_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0x60e0f81dee7102e7,
+		Pattern: "anyext/1 trunc/1 $x;;the type of $x to be no narrower than the type of (anyext ...)",
+	},
+	{
+		Name: "zext_trunc_nuw_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0xed00f4a478cb15df,
+		Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of (zext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "zext_trunc_nuw_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0x3d4bfd2521860910,
+		Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of $x to be no narrower than the type of (zext ...)",
+	},
+	{
+		Name: "sext_trunc_nsw_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0xa3bd017ef66c9a53,
+		Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_trunc_nsw_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0xcef269a50d436ef5,
+		Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of $x to be no narrower than the type of (sext ...)",
+	},
+	{
+		Name: "zext_trunc_wider", Place: inPreludeCombines + lineZextTruncWider, Hash: 0xacdf35189dda22c7,
+		Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of (zext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "zext_trunc_narrower", Place: inPreludeCombines + lineZextTruncNarrower, Hash: 0x9c91b2d1cb0f3742,
+		Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of $x to be no narrower than the type of (zext ...)",
+	},
+	{
+		Name: "sext_trunc_wider", Place: inPreludeCombines + lineZextTruncWider, Hash: 0xdea7cc67d6c46774,
+		Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_trunc_narrower", Place: inPreludeCombines + lineZextTruncNarrower, Hash: 0x6180ab0b6c590e90,
+		Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of $x to be no narrower than the type of (sext ...)",
+	},
+	{
+		Name: "mask_is_zext", Place: inPreludeCombines + lineMaskIsZext, Hash: 0x527cca13a85006ed,
+		Pattern: "and/2 anyext/1 $x $c,imm;(eq imm:$c, (xor (shl -1, (width $x)), -1));the type of (and ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "shifts_are_sext", Place: inPreludeCombines + lineShiftsAreSext, Hash: 0x2112476e52b6ce48,
+		Pattern: "ashr/2 shl/2 anyext/1 $x $n,imm ^4;(eq (add imm:$n, (width $x)), (width $n));the type of (ashr ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_load", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x3a73471095080808,
+		Pattern: "anyext/1 load/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "anyext_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xd95e8b200171fab9,
+		Pattern: "anyext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "anyext_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xb64863af5c90bee9,
+		Pattern: "anyext/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "anyext_sextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x75622731575d53ab,
+		Pattern: "anyext/1 sextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "zext_load", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x6981c1670857b964,
+		Pattern: "zext/1 load/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "zext_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x1b90db1862842a69,
+		Pattern: "zext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "zext_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xb623e7bf060c3b79,
+		Pattern: "zext/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_load", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xeef05aab4c1a48fe,
+		Pattern: "sext/1 load/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xf0cfd763f855c6ef,
+		Pattern: "sext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_sextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x8a7ff54175ae044e,
+		Pattern: "sext/1 sextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xf80796347be9f5f0,
+		Pattern: "sext/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "trunc_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x31ca05e0f285aa78,
+		Pattern: "trunc/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "trunc_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x2a1889cd1e201fb8,
+		Pattern: "trunc/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "trunc_sextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x5e923c4b921122d6,
+		Pattern: "trunc/1 sextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "store_trunc", Place: inPreludeCombines + lineStoreTrunc, Hash: 0x8476dd19399d5448,
+		Pattern: "store/2 trunc/1,oneuse $x $address;;its result to access the same bits",
+	},
+	{
+		Name: "truncstore_trunc", Place: inPreludeCombines + lineStoreTrunc, Hash: 0xa05bc303e726c900,
+		Pattern: "truncstore/2 trunc/1,oneuse $x $address;;its result to access the same bits",
+	},
+	{
+		Name: "not_eq", Place: inPreludeCombines + lineNotEq, Hash: 0x1d3122875c86434,
+		Pattern: "xor/2 eq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ne", Place: inPreludeCombines + lineNotNe, Hash: 0x6443b9151832c49e,
+		Pattern: "xor/2 ne/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ult", Place: inPreludeCombines + lineNotEq, Hash: 0xb640f618606b83f9,
+		Pattern: "xor/2 ult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_uge", Place: inPreludeCombines + lineNotNe, Hash: 0x48720d6137725a49,
+		Pattern: "xor/2 uge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ule", Place: inPreludeCombines + lineNotEq, Hash: 0x449cee594c99cfb5,
+		Pattern: "xor/2 ule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ugt", Place: inPreludeCombines + lineNotNe, Hash: 0x699fbd635192a55d,
+		Pattern: "xor/2 ugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_slt", Place: inPreludeCombines + lineNotEq, Hash: 0x7e43b637c86bb511,
+		Pattern: "xor/2 slt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_sge", Place: inPreludeCombines + lineNotNe, Hash: 0x42d03588c15298ad,
+		Pattern: "xor/2 sge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_sle", Place: inPreludeCombines + lineNotEq, Hash: 0xb746dffa2cc4e1dd,
+		Pattern: "xor/2 sle/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_sgt", Place: inPreludeCombines + lineNotNe, Hash: 0x1897c61f9142a1a1,
+		Pattern: "xor/2 sgt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_foeq", Place: inPreludeCombines + lineNotEq, Hash: 0xd36bb2cb39dd0e3c,
+		Pattern: "xor/2 foeq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fune", Place: inPreludeCombines + lineNotNe, Hash: 0xdb17132b078f131a,
+		Pattern: "xor/2 fune/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fone", Place: inPreludeCombines + lineNotEq, Hash: 0x420527925e0263a2,
+		Pattern: "xor/2 fone/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fueq", Place: inPreludeCombines + lineNotNe, Hash: 0x826cf5c870bc8334,
+		Pattern: "xor/2 fueq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ford", Place: inPreludeCombines + lineNotEq, Hash: 0xab4df541a501d3d2,
+		Pattern: "xor/2 ford/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_funo", Place: inPreludeCombines + lineNotNe, Hash: 0x407fb626cb8e29c0,
+		Pattern: "xor/2 funo/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_folt", Place: inPreludeCombines + lineNotEq, Hash: 0xbdadd6a38056320d,
+		Pattern: "xor/2 folt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fuge", Place: inPreludeCombines + lineNotNe, Hash: 0xfbf84c3a85e03641,
+		Pattern: "xor/2 fuge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fole", Place: inPreludeCombines + lineNotEq, Hash: 0x1168c261c0c0da73,
+		Pattern: "xor/2 fole/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fugt", Place: inPreludeCombines + lineNotNe, Hash: 0x89e4b33e41bf9127,
+		Pattern: "xor/2 fugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fogt", Place: inPreludeCombines + lineNotEq, Hash: 0x3438c71290ef58c3,
+		Pattern: "xor/2 fogt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fule", Place: inPreludeCombines + lineNotNe, Hash: 0xe74c764f07534e3,
+		Pattern: "xor/2 fule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_foge", Place: inPreludeCombines + lineNotEq, Hash: 0x5a92e64414371d49,
+		Pattern: "xor/2 foge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fult", Place: inPreludeCombines + lineNotNe, Hash: 0x4eb5dec04914e4d1,
+		Pattern: "xor/2 fult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{Name: "eq_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x92d6da4c54b81002, Pattern: "eq/2 $x ^1"},
+	{Name: "ule_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x1a0b9c0008948226, Pattern: "ule/2 $x ^1"},
+	{Name: "uge_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x408ffbe8639959df, Pattern: "uge/2 $x ^1"},
+	{Name: "sle_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x926b4dd3009d9f34, Pattern: "sle/2 $x ^1"},
+	{Name: "sge_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x6b4a7035fed57869, Pattern: "sge/2 $x ^1"},
+	{Name: "ne_self", Place: inPreludeCombines + lineNeSelf, Hash: 0xb4f3b127f176d95f, Pattern: "ne/2 $x ^1"},
+	{Name: "ult_self", Place: inPreludeCombines + lineNeSelf, Hash: 0x33a5eaf77e946a9b, Pattern: "ult/2 $x ^1"},
+	{Name: "ugt_self", Place: inPreludeCombines + lineNeSelf, Hash: 0x68f75691a925f138, Pattern: "ugt/2 $x ^1"},
+	{Name: "slt_self", Place: inPreludeCombines + lineNeSelf, Hash: 0xf6ebd27b5161f39d, Pattern: "slt/2 $x ^1"},
+	{Name: "sgt_self", Place: inPreludeCombines + lineNeSelf, Hash: 0x22d8fa92d541cfbe, Pattern: "sgt/2 $x ^1"},
+	{Name: "ult_zero", Place: inPreludeCombines + lineUltZero, Hash: 0x16f07e273d8a6773, Pattern: "ult/2 $x $,is=0"},
+	{Name: "uge_zero", Place: inPreludeCombines + lineUgeZero, Hash: 0x6d952aa83d63b227, Pattern: "uge/2 $x $,is=0"},
+	{
+		Name: "ult_one", Place: inPreludeCombines + lineUltOne, Hash: 0xbbf2a9f3e0187631,
+		Pattern: "ult/2 $x $,is=1;;the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ule_zero", Place: inPreludeCombines + lineUleZero, Hash: 0xb7acca7664881a89,
+		Pattern: "ule/2 $x $,is=0;;the type of (ule ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_zero", Place: inPreludeCombines + lineUgtZero, Hash: 0xd67a69d003e4451e,
+		Pattern: "ugt/2 $x $,is=0;;the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "uge_one", Place: inPreludeCombines + lineUgeOne, Hash: 0xe6e8a97404057d26,
+		Pattern: "uge/2 $x $,is=1;;the type of (uge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ult_always", Place: inPreludeCombines + lineUltAlways, Hash: 0x568d60b85839a82f,
+		Pattern: "ult/2 $x $c,imm;(ult (xor (known_zeros $x), -1), imm:$c);the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_never", Place: inPreludeCombines + lineUgtNever, Hash: 0x977d258fba64699d,
+		Pattern: "ugt/2 $x $c,imm;(ule (xor (known_zeros $x), -1), imm:$c);the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "bool_is_set", Place: inPreludeCombines + lineBoolIsSet, Hash: 0xb915a93a76745f81,
+		Pattern: "ne/2 $c $,is=0;;the type of $c to be the same as the type of (ne ...)",
+	},
+	{
+		Name: "bool_is_clear", Place: inPreludeCombines + lineBoolIsClear, Hash: 0x4d0d41d629ab8ab4,
+		Pattern: "eq/2 $c $,is=0;;the type of $c to be the same as the type of (eq ...)",
+	},
+	{
+		Name: "bool_is_true", Place: inPreludeCombines + lineBoolIsTrue, Hash: 0x7520797f6c4c2e7c,
+		Pattern: "eq/2 $c $,is=-1;;the type of $c to be the same as the type of (eq ...)",
+	},
+	{
+		Name: "bool_is_false", Place: inPreludeCombines + lineBoolIsFalse, Hash: 0x5797cd018b1bbd03,
+		Pattern: "ne/2 $c $,is=-1;;the type of $c to be the same as the type of (ne ...)",
+	},
+	{
+		Name: "eq_sub_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0x87b5ed6389a93954,
+		Pattern: "eq/2 sub/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (sub ...)",
+	},
+	{
+		Name: "eq_xor_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0xca5af12bae9ad7b9,
+		Pattern: "eq/2 xor/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "eq_offset", Place: inPreludeCombines + lineEqOffset, Hash: 0x24753e5916addcc4,
+		Pattern: "eq/2 add/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (add ...)",
+	},
+	{
+		Name: "eq_flipped", Place: inPreludeCombines + lineEqFlipped, Hash: 0xbfafc98778df13e1,
+		Pattern: "eq/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "eq_sext_zero", Place: inPreludeCombines + lineEqSextZero, Hash: 0xcf22d984d63dcbf8,
+		Pattern: "eq/2 sext/1,oneuse $x $,is=0;;the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_sub_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0x16e859e0e427a63e,
+		Pattern: "ne/2 sub/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (sub ...)",
+	},
+	{
+		Name: "ne_xor_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0xe815b4c06c0f7eff,
+		Pattern: "ne/2 xor/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "ne_offset", Place: inPreludeCombines + lineEqOffset, Hash: 0xfa164677fb60a888,
+		Pattern: "ne/2 add/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (add ...)",
+	},
+	{
+		Name: "ne_flipped", Place: inPreludeCombines + lineEqFlipped, Hash: 0xacd884a312383f91,
+		Pattern: "ne/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "ne_sext_zero", Place: inPreludeCombines + lineEqSextZero, Hash: 0xddf1ad4eb1c1448,
+		Pattern: "ne/2 sext/1,oneuse $x $,is=0;;the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "eq_bit", Place: inPreludeCombines + lineEqBit, Hash: 0xef4f704a5b46e2bc,
+		Pattern: "eq/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (eq ...) to be the i1 form of the type of $bit",
+	},
+	{
+		Name: "ne_bit", Place: inPreludeCombines + lineNeBit, Hash: 0x74ecf2f62dd9f290,
+		Pattern: "ne/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (ne ...) to be the i1 form of the type of $bit",
+	},
+	{
+		Name: "eq_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xb6bb6239228d1a1d,
+		Pattern: "eq/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "eq_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xe5a7107008d9f65c,
+		Pattern: "eq/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (eq ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xea8ef570af36f69b,
+		Pattern: "ne/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xea4272a8e2016f4a,
+		Pattern: "ne/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ne ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ult_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xa49642c2d823bb51,
+		Pattern: "ult/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ult_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xc96fadfaa95a10c2,
+		Pattern: "ult/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ult ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ule_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0x3bf347059fbadbbd,
+		Pattern: "ule/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ule ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ule_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0x919ad16601d94dce,
+		Pattern: "ule/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ule ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ule ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0x698b3790a40bc4dd,
+		Pattern: "ugt/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0x14b18ebfd1af8642,
+		Pattern: "ugt/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ugt ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "uge_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xed4bb9d784996f9,
+		Pattern: "uge/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (uge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "uge_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xd952fea4f146c636,
+		Pattern: "uge/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (uge ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (uge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "eq_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0x1ad32df253686d11,
+		Pattern: "eq/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xeb2dec86b445cabf,
+		Pattern: "ne/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "slt_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xe4853df4c2e6b5a5,
+		Pattern: "slt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (slt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "sle_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xd0c1cf75a89f7619,
+		Pattern: "sle/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sle ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "sgt_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0x9d2197e9904fe2e5,
+		Pattern: "sgt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sgt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "sge_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xf1cc0860bb642519,
+		Pattern: "sge/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ucmp_negative", Place: inPreludeCombines + lineUcmpNegative, Hash: 0x86a4833a83390ca4,
+		Pattern: "slt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ucmp_positive", Place: inPreludeCombines + lineUcmpPositive, Hash: 0x46fed1c577cd5d2e,
+		Pattern: "sgt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ucmp_sign", Place: inPreludeCombines + lineUcmpSign, Hash: 0x17d1d22d01588abf,
+		Pattern: "lshr/2 ucmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (ucmp:$order $x, $y)), 1)) and (xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x",
+	},
+	{
+		Name: "scmp_negative", Place: inPreludeCombines + lineUcmpNegative, Hash: 0x6e2b0f3cad053d4a,
+		Pattern: "slt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "scmp_positive", Place: inPreludeCombines + lineUcmpPositive, Hash: 0xc765e26bbfbf5bd8,
+		Pattern: "sgt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "scmp_sign", Place: inPreludeCombines + lineUcmpSign, Hash: 0x340ceab515d5f51f,
+		Pattern: "lshr/2 scmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (scmp:$order $x, $y)), 1)) and (xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x",
+	},
+	{
+		Name: "select_same", Place: inPreludeCombines + lineSelectSame, Hash: 0x5bff4b73c3073377,
+		Pattern: "select/3 $c $x ^2",
+	},
+	{
+		Name: "select_or_poison", Place: inPreludeCombines + lineSelectOrPoison, Hash: 0x84ffd794b77a2e40,
+		Pattern: "select/3 $c $x poison/0",
+	},
+	{
+		Name: "select_poison_or", Place: inPreludeCombines + lineSelectPoisonOr, Hash: 0xc4605cfbdd761772,
+		Pattern: "select/3 $c poison/0 $y",
+	},
+	{
+		Name: "select_not", Place: inPreludeCombines + lineSelectNot, Hash: 0x89e301127aa24af9,
+		Pattern: "select/3 xor/2 $c $,is=-1 $x $y;;the type of (xor ...) to be the i1 form of the type of (select ...)",
+	},
+	{
+		Name: "select_again_true", Place: inPreludeCombines + lineSelectAgainTrue, Hash: 0x6cdb5eb6ec82086,
+		Pattern: "select/3 $c select/3 ^1 $x $y $z;;the type of $c to be the i1 form of the type of (select ...)",
+	},
+	{
+		Name: "select_again_false", Place: inPreludeCombines + lineSelectAgainFalse, Hash: 0x4756be7435fa919a,
+		Pattern: "select/3 $c $x select/3 ^1 $y $z;;the type of $c to be the i1 form of the type of (select ...)",
+	},
+	{
+		Name: "select_one_zero", Place: inPreludeCombines + lineSelectOneZero, Hash: 0x331ca52463b2bba1,
+		Pattern: "select/3 $c $,is=1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_zero_one", Place: inPreludeCombines + lineSelectZeroOne, Hash: 0xbea3423fd398870d,
+		Pattern: "select/3 $c $,is=0 $,is=1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_ones_zero", Place: inPreludeCombines + lineSelectOnesZero, Hash: 0x25a8f8336ad88087,
+		Pattern: "select/3 $c $,is=-1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_zero_ones", Place: inPreludeCombines + lineSelectZeroOnes, Hash: 0x8a5b8f8323266a35,
+		Pattern: "select/3 $c $,is=0 $,is=-1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_one_more", Place: inPreludeCombines + lineSelectOneMore, Hash: 0xfbf1e02d97ce2bf5,
+		Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$a, (add imm:$b, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1",
+	},
+	{
+		Name: "select_one_less", Place: inPreludeCombines + lineSelectOneLess, Hash: 0x83f2dcb45215302e,
+		Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$b, (add imm:$a, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1",
+	},
+	{
+		Name: "select_bit", Place: inPreludeCombines + lineSelectBit, Hash: 0x6610981da0e283c9,
+		Pattern: "select/3 $c,type=i1 $a,imm $,is=0;(eq (ctpop imm:$a), 1);the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1",
+	},
+	{
+		Name: "sext_negative", Place: inPreludeCombines + lineSextNegative, Hash: 0xba613feab908bde8,
+		Pattern: "sext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (sext ...)",
+	},
+	{
+		Name: "zext_negative", Place: inPreludeCombines + lineZextNegative, Hash: 0x97c2442f940e3e2e,
+		Pattern: "zext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (zext ...)",
+	},
+	{
+		Name: "select_negative", Place: inPreludeCombines + lineSelectNegative, Hash: 0x17db5f928b6a3c00,
+		Pattern: "select/3 slt/2,oneuse $x $,is=0 $y $,is=0;;the type of (select ...) to be integer, and the type of $x to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_and", Place: inPreludeCombines + lineSelectIsAnd, Hash: 0x5fef5ef428276ac2,
+		Pattern: "select/3 $c $x $,is=0;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_or", Place: inPreludeCombines + lineSelectIsOr, Hash: 0x3996baa80aa50f6a,
+		Pattern: "select/3 $c $,is=-1 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_and_not", Place: inPreludeCombines + lineSelectIsAndNot, Hash: 0xe7b156d86e7b1f50,
+		Pattern: "select/3 $c $,is=0 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_or_not", Place: inPreludeCombines + lineSelectIsOrNot, Hash: 0xe2f5aec704608c68,
+		Pattern: "select/3 $c $x $,is=-1;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "slt_is_smin", Place: inPreludeCombines + lineSltIsSmin, Hash: 0x97b0e4c6f778fa7f,
+		Pattern: "select/3 slt/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "slt_is_smax", Place: inPreludeCombines + lineSltIsSmax, Hash: 0x3c322059e6faf3cd,
+		Pattern: "select/3 slt/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "sgt_is_smax", Place: inPreludeCombines + lineSltIsSmin, Hash: 0xc537306edbe2f142,
+		Pattern: "select/3 sgt/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "sgt_is_smin", Place: inPreludeCombines + lineSltIsSmax, Hash: 0x50498e350d67d454,
+		Pattern: "select/3 sgt/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "ult_is_umin", Place: inPreludeCombines + lineSltIsSmin, Hash: 0x27fffbd426303f87,
+		Pattern: "select/3 ult/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "ult_is_umax", Place: inPreludeCombines + lineSltIsSmax, Hash: 0x7dfae027f5d11575,
+		Pattern: "select/3 ult/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "ugt_is_umax", Place: inPreludeCombines + lineSltIsSmin, Hash: 0xaab1609c59e6befa,
+		Pattern: "select/3 ugt/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "ugt_is_umin", Place: inPreludeCombines + lineSltIsSmax, Hash: 0xebd827b5acfaf36c,
+		Pattern: "select/3 ugt/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "blend_true", Place: inPreludeCombines + lineBlendTrue, Hash: 0x3a68cc19d42235b0,
+		Pattern: "blend/3 $,is=-1 $x $y",
+	},
+	{
+		Name: "blend_false", Place: inPreludeCombines + lineBlendFalse, Hash: 0xf84c54db0279f27,
+		Pattern: "blend/3 $,is=0 $x $y",
+	},
+	{
+		Name: "blend_not", Place: inPreludeCombines + lineBlendNot, Hash: 0x2425ccb5eecf9411,
+		Pattern: "blend/3 xor/2 $mask $,is=-1 $x $y;;the type of (xor ...) to be the integer form of the type of (blend ...)",
+	},
+	{Name: "fsub_zero", Place: inPreludeCombines + lineFsubZero, Hash: 0x7444868dca416200, Pattern: "fsub/2 $x $,is=0"},
+	{
+		Name: "fadd_zero", Place: inPreludeCombines + lineFaddZero, Hash: 0x9f1786ba535ce1c1,
+		Pattern: "fadd/2,flag=7:nsz $x $,is=0",
+	},
+	{
+		Name: "fadd_minus_zero", Place: inPreludeCombines + lineFaddMinusZero, Hash: 0xf655552a8277f7e8,
+		Pattern: "fadd/2 $x $c,imm;(eq (bitcast imm:$c), (shl 1, (sub (width $c), 1)));the integer form of the type of (fadd ...) to be as large as the type of (fadd ...), and the integer form of the type of (fadd ...) to be shaped as the type of (fadd ...)",
+	},
+	{
+		Name: "fmul_minus_one", Place: inPreludeCombines + lineFmulMinusOne, Hash: 0x9dedfa47b879bfb5,
+		Pattern: "fmul/2 $x $,is=-1",
+	},
+	{
+		Name: "fadd_fneg", Place: inPreludeCombines + lineFaddFneg, Hash: 0x265f66fe1a07bc3b,
+		Pattern: "fadd/2 $x fneg/1 $y",
+	},
+	{
+		Name: "fsub_fneg", Place: inPreludeCombines + lineFsubFneg, Hash: 0xe3a84eecaf7576f,
+		Pattern: "fsub/2 $x fneg/1 $y",
+	},
+	{Name: "fabs_fneg", Place: inPreludeCombines + lineFabsFneg, Hash: 0x3c2a4b2011c6cc50, Pattern: "fabs/1 fneg/1 $x"},
+	{Name: "fabs_fabs", Place: inPreludeCombines + lineFabsFneg, Hash: 0xef98a6f8285760be, Pattern: "fabs/1 fabs/1 $x"},
+	{
+		Name: "fptrunc_fpext", Place: inPreludeCombines + lineFptruncFpext, Hash: 0xc3f0a2f3397637e,
+		Pattern: "fptrunc/1 fpext/1 $x;;the type of $x to be the same as the type of (fptrunc ...)",
+	},
+	{
+		Name: "uitofp_nneg", Place: inPreludeCombines + lineUitofpNneg, Hash: 0x2ba603f33ac47262,
+		Pattern: "uitofp/1,flag=4:nneg $x;;the type of (uitofp ...) to be shaped as the type of $x",
+	},
+	{
+		Name: "uitofp_positive", Place: inPreludeCombines + lineUitofpPositive, Hash: 0x6af5db4fe898023f,
+		Pattern: "uitofp/1 $x;(slt (known_zeros $x), 0);the type of (uitofp ...) to be shaped as the type of $x",
+	},
+	{
+		Name: "(i1 imm:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI1AsLI_bebd,
+		Hash: 0x4e453ad6b359bebd, Pattern: "$c,type=i1,imm",
+	},
+	{
+		Name: "(i8 imm:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI8AsLI_a976,
+		Hash: 0x2e209148efb0a976, Pattern: "$c,type=i8,imm",
+	},
+	{
+		Name: "(i16 simm12:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI16AsLI_ab8d,
+		Hash: 0xbb0493e9e44cab8d, Pattern: "$c,type=i16,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i16 simm32:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI16AsLUI_116b,
+		Hash: 0x4018acc56d51116b, Pattern: "$c,type=i16,imm,signed=-2147483648:2147483647;(eq (and simm32:$c, 4095), 0)",
+	},
+	{
+		Name: "(i16 imm:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI16AsLI32_2401,
+		Hash: 0xdfd40a28b0c92401, Pattern: "$c,type=i16,imm",
+	},
+	{
+		Name: "(i32 simm12:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI16AsLI_ab8d,
+		Hash: 0x2b1f5e635b0ec463, Pattern: "$c,type=i32,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i32 simm32:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI16AsLUI_116b,
+		Hash: 0x65349f773962d9b1, Pattern: "$c,type=i32,imm,signed=-2147483648:2147483647;(eq (and simm32:$c, 4095), 0)",
+	},
+	{
+		Name: "(i32 imm:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI16AsLI32_2401,
+		Hash: 0xb1a314352351bb8b, Pattern: "$c,type=i32,imm",
+	},
+	{
+		Name: "(i64 simm12:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI16AsLI_ab8d,
+		Hash: 0x17bc0718998eca48, Pattern: "$c,type=i64,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i64 simm32:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI16AsLUI_116b,
+		Hash: 0x7aa58d2be627bfcb, Pattern: "$c,type=i64,imm,signed=-2147483648:2147483647;(eq (and simm32:$c, 4095), 0)",
+	},
+	{
+		Name: "(i64 simm32:$c)#2", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI16AsLI32_2401,
+		Hash: 0x41c57044e7afe618, Pattern: "$c,type=i64,imm,signed=-2147483648:2147483647",
+	},
+	{
+		Name: "(i64 imm:$c)", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI64AsLIShl_0bd1,
+		Hash: 0xa5b45f07399f0bd1, Pattern: "$c,type=i64,imm;(and (xor (eq (ashr (shl imm:$c, 32), 32), $c), -1), (eq (ashr (shl (ashr $c, (cttz $c)), 52), 52), (ashr $c, (cttz $c))))",
+	},
+	{
+		Name: "(i64 imm:$c)#2", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI64AsLIShr_bad5,
+		Hash: 0x3ca7c4560604bad5, Pattern: "$c,type=i64,imm;(and (xor (eq (ashr (shl imm:$c, 32), 32), $c), -1), (eq (ashr (shl (or (shl $c, (ctlz $c)), (xor (shl -1, (ctlz $c)), -1)), 52), 52), (or (shl $c, (ctlz $c)), (xor (shl -1, (ctlz $c)), -1))))",
+	},
+	{
+		Name: "(i64 imm:$c)#3", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI64AsLI32Shl_3cd7,
+		Hash: 0x6143ac912f513cd7, Pattern: "$c,type=i64,imm;(and (xor (eq (ashr (shl imm:$c, 32), 32), $c), -1), (eq (ashr (shl (ashr $c, (cttz $c)), 32), 32), (ashr $c, (cttz $c))))",
+	},
+	{
+		Name: "(i64 (slot:$p))", Kind: target.SelectionRule, Place: inRISCVMoves + lineSlotI64AsLEA_5b23,
+		Hash: 0xeba31d87e6f35b23, Pattern: "slot/0,type=i64",
+	},
+	{
+		Name: "(i64 (outgoing:$p))", Kind: target.SelectionRule, Place: inRISCVMoves + lineSlotI64AsLEA_5b23,
+		Hash: 0x5de2635a855b6e57, Pattern: "outgoing/0,type=i64",
+	},
+	{
+		Name: "LLA", Kind: target.SelectionRule, Place: inRISCVMoves + lineLLA, Hash: 0x93ee48ea6a63e25c,
+		Pattern: "symbol/0,type=i64",
+	},
+	{
+		Name: "LGA", Kind: target.SelectionRule, Place: inRISCVMoves + lineLGA, Hash: 0xb6fa0f63da94dfa1,
+		Pattern: "got_symbol/0,type=i64",
+	},
+	{
+		Name: "TLSLocal", Kind: target.SelectionRule, Place: inRISCVMoves + lineTLSLocal, Hash: 0x81c992f0a16504f7,
+		Pattern: "tls_local_symbol/0,type=i64",
+	},
+	{
+		Name: "TLSInitial", Kind: target.SelectionRule, Place: inRISCVMoves + lineTLSInitial, Hash: 0x1f74d1d7a3c148a0,
+		Pattern: "tls_initial_symbol/0,type=i64",
+	},
+	{
+		Name: "TLSDynamic", Kind: target.SelectionRule, Place: inRISCVMoves + lineTLSDynamic, Hash: 0xdeba198820e2a8f5,
+		Pattern: "tls_dynamic_symbol/0,type=i64",
+	},
+	{
+		Name: "LD", Kind: target.SelectionRule, Place: inRISCVMoves + lineLD, Hash: 0x49fc7f8588267e32,
+		Pattern: "load/1,type=i64 $p,type=i64",
+	},
+	{
+		Name: "(i64 imm:$c)#4", Kind: target.SelectionRule, Place: inRISCVMoves + lineConstI64AsLD_db71,
+		Hash: 0xfcf8fef8e229db71, Pattern: "$c,type=i64,imm",
+	},
+	{
+		Name: "SB", Kind: target.SelectionRule, Place: inRISCVMoves + lineSB, Hash: 0x790e9a0538a5e70b,
+		Pattern: "store/2 $a,type=i8 $p,type=i64",
+	},
+	{
+		Name: "SH", Kind: target.SelectionRule, Place: inRISCVMoves + lineSB, Hash: 0xc822247dc750e335,
+		Pattern: "store/2 $a,type=i16 $p,type=i64",
+	},
+	{
+		Name: "SW", Kind: target.SelectionRule, Place: inRISCVMoves + lineSB, Hash: 0x17b7c7923c91ab5e,
+		Pattern: "store/2 $a,type=i32 $p,type=i64",
+	},
+	{
+		Name: "SD", Kind: target.SelectionRule, Place: inRISCVMoves + lineSB, Hash: 0x6fb3fd4b1540ab87,
+		Pattern: "store/2 $a,type=i64 $p,type=i64",
+	},
+	{
+		Name: "LB", Kind: target.SelectionRule, Place: inRISCVMoves + lineLB, Hash: 0xa8254afbe377038b,
+		Pattern: "sext/1,type=i64 load/1,type=i8 $p,type=i64",
+	},
+	{
+		Name: "LBU", Kind: target.SelectionRule, Place: inRISCVMoves + lineLBU, Hash: 0xe7ec72b197ce74f3,
+		Pattern: "zext/1,type=i64 load/1,type=i8 $p,type=i64",
+	},
+	{
+		Name: "(i8 (load i64:$p))", Kind: target.SelectionRule, Place: inRISCVMoves + lineLoadI8AsLBU_b2cb,
+		Hash: 0xff9cf00e2421b2cb, Pattern: "load/1,type=i8 $p,type=i64",
+	},
+	{
+		Name: "(i16 (sextload i8, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineSextloadI16AsLB_061e, Hash: 0x1720b78109ef061e,
+		Pattern: "sextload/1,type=i16,memory=i8 $p,type=i64",
+	},
+	{
+		Name: "(i16 (zextload i8, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineZextloadI16AsLBU_1b8a, Hash: 0xa677d02163521b8a,
+		Pattern: "zextload/1,type=i16,memory=i8 $p,type=i64",
+	},
+	{
+		Name: "(i16 (anyextload i8, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineAnyextloadI16AsLBU_ec9a, Hash: 0x9c3ea1fb1e32ec9a,
+		Pattern: "anyextload/1,type=i16,memory=i8 $p,type=i64",
+	},
+	{
+		Name: "(truncstore i8, i16:$a, i64:$p)", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineTruncstoreAsSB_fd40, Hash: 0x5f479e4fa5fcfd40,
+		Pattern: "truncstore/2,memory=i8 $a,type=i16 $p,type=i64",
+	},
+	{
+		Name: "(i32 (sextload i8, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineSextloadI16AsLB_061e, Hash: 0x3288e12398dcb360,
+		Pattern: "sextload/1,type=i32,memory=i8 $p,type=i64",
+	},
+	{
+		Name: "(i32 (zextload i8, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineZextloadI16AsLBU_1b8a, Hash: 0x8df3f8e43109fb0,
+		Pattern: "zextload/1,type=i32,memory=i8 $p,type=i64",
+	},
+	{
+		Name: "(i32 (anyextload i8, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineAnyextloadI16AsLBU_ec9a, Hash: 0x1bdbea3ad14bec0,
+		Pattern: "anyextload/1,type=i32,memory=i8 $p,type=i64",
+	},
+	{
+		Name: "(truncstore i8, i32:$a, i64:$p)", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineTruncstoreAsSB_fd40, Hash: 0x37da2022f215db24,
+		Pattern: "truncstore/2,memory=i8 $a,type=i32 $p,type=i64",
+	},
+	{
+		Name: "(i64 (sextload i8, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineSextloadI16AsLB_061e, Hash: 0x74155577ac168a79,
+		Pattern: "sextload/1,type=i64,memory=i8 $p,type=i64",
+	},
+	{
+		Name: "(i64 (zextload i8, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineZextloadI16AsLBU_1b8a, Hash: 0x853ba9e0e67235b3,
+		Pattern: "zextload/1,type=i64,memory=i8 $p,type=i64",
+	},
+	{
+		Name: "(i64 (anyextload i8, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineAnyextloadI16AsLBU_ec9a, Hash: 0x509e96c6600503,
+		Pattern: "anyextload/1,type=i64,memory=i8 $p,type=i64",
+	},
+	{
+		Name: "(truncstore i8, i64:$a, i64:$p)", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineTruncstoreAsSB_fd40, Hash: 0xfef73261d961bf2a,
+		Pattern: "truncstore/2,memory=i8 $a,type=i64 $p,type=i64",
+	},
+	{
+		Name: "LH", Kind: target.SelectionRule, Place: inRISCVMoves + lineLB, Hash: 0x1609770f920b5b15,
+		Pattern: "sext/1,type=i64 load/1,type=i16 $p,type=i64",
+	},
+	{
+		Name: "LHU", Kind: target.SelectionRule, Place: inRISCVMoves + lineLBU, Hash: 0x9a7326cc527c2ac1,
+		Pattern: "zext/1,type=i64 load/1,type=i16 $p,type=i64",
+	},
+	{
+		Name: "(i16 (load i64:$p))", Kind: target.SelectionRule, Place: inRISCVMoves + lineLoadI8AsLBU_b2cb,
+		Hash: 0x60ef3aef4dc55212, Pattern: "load/1,type=i16 $p,type=i64",
+	},
+	{
+		Name: "(i32 (sextload i16, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineSextloadI16AsLB_061e, Hash: 0xad661128e7c5cfc1,
+		Pattern: "sextload/1,type=i32,memory=i16 $p,type=i64",
+	},
+	{
+		Name: "(i32 (zextload i16, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineZextloadI16AsLBU_1b8a, Hash: 0xd75496c471c7a2b9,
+		Pattern: "zextload/1,type=i32,memory=i16 $p,type=i64",
+	},
+	{
+		Name: "(i32 (anyextload i16, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineAnyextloadI16AsLBU_ec9a, Hash: 0x438a23f6b59d0f09,
+		Pattern: "anyextload/1,type=i32,memory=i16 $p,type=i64",
+	},
+	{
+		Name: "(truncstore i16, i32:$a, i64:$p)", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineTruncstoreAsSB_fd40, Hash: 0xc494f68f3097bd51,
+		Pattern: "truncstore/2,memory=i16 $a,type=i32 $p,type=i64",
+	},
+	{
+		Name: "(i64 (sextload i16, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineSextloadI16AsLB_061e, Hash: 0x1e2da46e93c848a0,
+		Pattern: "sextload/1,type=i64,memory=i16 $p,type=i64",
+	},
+	{
+		Name: "(i64 (zextload i16, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineZextloadI16AsLBU_1b8a, Hash: 0x2049cd88510567f2,
+		Pattern: "zextload/1,type=i64,memory=i16 $p,type=i64",
+	},
+	{
+		Name: "(i64 (anyextload i16, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineAnyextloadI16AsLBU_ec9a, Hash: 0x911e6fd4b5b17ec2,
+		Pattern: "anyextload/1,type=i64,memory=i16 $p,type=i64",
+	},
+	{
+		Name: "(truncstore i16, i64:$a, i64:$p)", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineTruncstoreAsSB_fd40, Hash: 0xc1858cd16f7a91b7,
+		Pattern: "truncstore/2,memory=i16 $a,type=i64 $p,type=i64",
+	},
+	{
+		Name: "LW", Kind: target.SelectionRule, Place: inRISCVMoves + lineLB, Hash: 0x20d47113dbb22c8e,
+		Pattern: "sext/1,type=i64 load/1,type=i32 $p,type=i64",
+	},
+	{
+		Name: "LWU", Kind: target.SelectionRule, Place: inRISCVMoves + lineLBU, Hash: 0x8207a8c4db717904,
+		Pattern: "zext/1,type=i64 load/1,type=i32 $p,type=i64",
+	},
+	{
+		Name: "(i32 (load i64:$p))", Kind: target.SelectionRule, Place: inRISCVMoves + lineLoadI8AsLBU_b2cb,
+		Hash: 0xad7b543e5cf06870, Pattern: "load/1,type=i32 $p,type=i64",
+	},
+	{
+		Name: "(i64 (sextload i32, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineSextloadI16AsLB_061e, Hash: 0x94a708ed65a10c61,
+		Pattern: "sextload/1,type=i64,memory=i32 $p,type=i64",
+	},
+	{
+		Name: "(i64 (zextload i32, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineZextloadI16AsLBU_1b8a, Hash: 0x1498f6d31bcd66ed,
+		Pattern: "zextload/1,type=i64,memory=i32 $p,type=i64",
+	},
+	{
+		Name: "(i64 (anyextload i32, i64:$p))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineAnyextloadI16AsLBU_ec9a, Hash: 0x9836cfe2347511f0,
+		Pattern: "anyextload/1,type=i64,memory=i32 $p,type=i64",
+	},
+	{
+		Name: "(truncstore i32, i64:$a, i64:$p)", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineTruncstoreAsSB_fd40, Hash: 0x7729c711879780b2,
+		Pattern: "truncstore/2,memory=i32 $a,type=i64 $p,type=i64",
+	},
+	{
+		Name: "ZEXTi1", Kind: target.SelectionRule, Place: inRISCVMoves + lineZEXTi1, Hash: 0x18ac5247823a2e20,
+		Pattern: "zext/1,type=i64 $a,type=i1",
+	},
+	{
+		Name: "ZEXTi8", Kind: target.SelectionRule, Place: inRISCVMoves + lineZEXTi8, Hash: 0xf8bd05b498a29e85,
+		Pattern: "zext/1,type=i64 $a,type=i8",
+	},
+	{
+		Name: "ZEXTi16", Kind: target.SelectionRule, Place: inRISCVMoves + lineZEXTi16, Hash: 0xc319bc37d8aacd06,
+		Pattern: "zext/1,type=i64 $a,type=i16",
+	},
+	{
+		Name: "ZEXTi32", Kind: target.SelectionRule, Place: inRISCVMoves + lineZEXTi32, Hash: 0x4bec69d968851a40,
+		Pattern: "zext/1,type=i64 $a,type=i32",
+	},
+	{
+		Name: "SEXTi8", Kind: target.SelectionRule, Place: inRISCVMoves + lineSEXTi8, Hash: 0x22e14605f1cd4d6f,
+		Pattern: "sext/1,type=i64 $a,type=i8",
+	},
+	{
+		Name: "SEXTi16", Kind: target.SelectionRule, Place: inRISCVMoves + lineSEXTi16, Hash: 0x81567dbabc503232,
+		Pattern: "sext/1,type=i64 $a,type=i16",
+	},
+	{
+		Name: "SEXTi32", Kind: target.SelectionRule, Place: inRISCVMoves + lineSEXTi32, Hash: 0x1358e2d3b9add564,
+		Pattern: "sext/1,type=i64 $a,type=i32",
+	},
+	{
+		Name: "(i1 (trunc i8:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineTruncI1_9400,
+		Hash: 0x86dfbc37f109400, Pattern: "trunc/1,type=i1 $a,type=i8",
+	},
+	{
+		Name: "(i8 (anyext i1:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAnyextI8_34f2,
+		Hash: 0xa4b3642deacb34f2, Pattern: "anyext/1,type=i8 $a,type=i1",
+	},
+	{
+		Name: "(i8 (zext i1:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineZextI8AsZEXTi1_13c0,
+		Hash: 0x4b4fbe339e4f13c0, Pattern: "zext/1,type=i8 $a,type=i1",
+	},
+	{
+		Name: "(i1 (trunc i16:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineTruncI1_9400,
+		Hash: 0x2e87620bb60d8740, Pattern: "trunc/1,type=i1 $a,type=i16",
+	},
+	{
+		Name: "(i16 (anyext i1:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAnyextI8_34f2,
+		Hash: 0x8dfb80c4868bd93d, Pattern: "anyext/1,type=i16 $a,type=i1",
+	},
+	{
+		Name: "(i16 (zext i1:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineZextI8AsZEXTi1_13c0,
+		Hash: 0xa9b7cec3f0286315, Pattern: "zext/1,type=i16 $a,type=i1",
+	},
+	{
+		Name: "(i1 (trunc i32:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineTruncI1_9400,
+		Hash: 0x2f8da2c88ae0549c, Pattern: "trunc/1,type=i1 $a,type=i32",
+	},
+	{
+		Name: "(i32 (anyext i1:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAnyextI8_34f2,
+		Hash: 0xf0a876d2349f417f, Pattern: "anyext/1,type=i32 $a,type=i1",
+	},
+	{
+		Name: "(i32 (zext i1:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineZextI8AsZEXTi1_13c0,
+		Hash: 0x28546a68a293f45f, Pattern: "zext/1,type=i32 $a,type=i1",
+	},
+	{
+		Name: "(i1 (trunc i64:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineTruncI1_9400,
+		Hash: 0x8074475f3158ce86, Pattern: "trunc/1,type=i1 $a,type=i64",
+	},
+	{
+		Name: "(i64 (anyext i1:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAnyextI8_34f2,
+		Hash: 0x4c9db33ebf12ea12, Pattern: "anyext/1,type=i64 $a,type=i1",
+	},
+	{
+		Name: "(i8 (trunc i16:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineTruncI1_9400,
+		Hash: 0xafa9b31de029720b, Pattern: "trunc/1,type=i8 $a,type=i16",
+	},
+	{
+		Name: "(i16 (anyext i8:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAnyextI8_34f2,
+		Hash: 0x83927572f29af2e3, Pattern: "anyext/1,type=i16 $a,type=i8",
+	},
+	{
+		Name: "(i16 (zext i8:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineZextI8AsZEXTi1_13c0,
+		Hash: 0xdfec451a6e6e2878, Pattern: "zext/1,type=i16 $a,type=i8",
+	},
+	{
+		Name: "(i16 (sext i8:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineSextI16AsSEXTi8_b1c6,
+		Hash: 0xcb60170dab0db1c6, Pattern: "sext/1,type=i16 $a,type=i8",
+	},
+	{
+		Name: "(i8 (trunc i32:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineTruncI1_9400,
+		Hash: 0x6bf12d0f6b622463, Pattern: "trunc/1,type=i8 $a,type=i32",
+	},
+	{
+		Name: "(i32 (anyext i8:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAnyextI8_34f2,
+		Hash: 0x2d93373efd671239, Pattern: "anyext/1,type=i32 $a,type=i8",
+	},
+	{
+		Name: "(i32 (zext i8:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineZextI8AsZEXTi1_13c0,
+		Hash: 0x9fb1c187c0744a16, Pattern: "zext/1,type=i32 $a,type=i8",
+	},
+	{
+		Name: "(i32 (sext i8:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineSextI16AsSEXTi8_b1c6,
+		Hash: 0xda653d45f9a39ab0, Pattern: "sext/1,type=i32 $a,type=i8",
+	},
+	{
+		Name: "(i8 (trunc i64:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineTruncI1_9400,
+		Hash: 0xf15d384d3d4be771, Pattern: "trunc/1,type=i8 $a,type=i64",
+	},
+	{
+		Name: "(i64 (anyext i8:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAnyextI8_34f2,
+		Hash: 0xdd4f22d18d7c6c1c, Pattern: "anyext/1,type=i64 $a,type=i8",
+	},
+	{
+		Name: "(i16 (trunc i32:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineTruncI1_9400,
+		Hash: 0xa8b5b578ed9cda70, Pattern: "trunc/1,type=i16 $a,type=i32",
+	},
+	{
+		Name: "(i32 (anyext i16:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAnyextI8_34f2,
+		Hash: 0x724775a18397a6d3, Pattern: "anyext/1,type=i32 $a,type=i16",
+	},
+	{
+		Name: "(i32 (zext i16:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineZextI8AsZEXTi1_13c0,
+		Hash: 0x58650b31d6c787a9, Pattern: "zext/1,type=i32 $a,type=i16",
+	},
+	{
+		Name: "(i32 (sext i16:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineSextI16AsSEXTi8_b1c6,
+		Hash: 0xb904abd754e89be9, Pattern: "sext/1,type=i32 $a,type=i16",
+	},
+	{
+		Name: "(i16 (trunc i64:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineTruncI1_9400,
+		Hash: 0x2b01f435dbc8717c, Pattern: "trunc/1,type=i16 $a,type=i64",
+	},
+	{
+		Name: "(i64 (anyext i16:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAnyextI8_34f2,
+		Hash: 0xd6e3fda9ff7c721c, Pattern: "anyext/1,type=i64 $a,type=i16",
+	},
+	{
+		Name: "(i32 (trunc i64:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineTruncI1_9400,
+		Hash: 0xafb9f11243d3da2, Pattern: "trunc/1,type=i32 $a,type=i64",
+	},
+	{
+		Name: "(i64 (anyext i32:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAnyextI8_34f2,
+		Hash: 0x181cf539bb0380a0, Pattern: "anyext/1,type=i64 $a,type=i32",
+	},
+	{
+		Name: "(i64 (nneg (zext i32:$a)))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineZextI64AsSEXTi32_2d32, Hash: 0xd00dba815bcc2d32,
+		Pattern: "zext/1,type=i64,flag=4:nneg $a,type=i32",
+	},
+	{
+		Name: "(i64 (zext i32:$a))", Kind: target.SelectionRule, Place: inRISCVMoves + lineZextI64AsSEXTi32_9c0e,
+		Hash: 0x3045bdddfb849c0e, Pattern: "zext/1,type=i64 $a,type=i32;(slt (known_zeros i32:$a), 0)",
+	},
+	{
+		Name: "(i32 (and i32:$a, 1))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAndI32AsZEXTi1_2c52,
+		Hash: 0x3310e9f201cf2c52, Pattern: "and/2,type=i32 $a $,is=1",
+	},
+	{
+		Name: "(i32 (and i32:$a, 255))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAndI32AsZEXTi8_e604,
+		Hash: 0x74ec0374163fe604, Pattern: "and/2,type=i32 $a $,is=255",
+	},
+	{
+		Name: "(i32 (and i32:$a, 65535))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAndI32AsZEXTi16_b77d,
+		Hash: 0xfd7077b079c3b77d, Pattern: "and/2,type=i32 $a $,is=65535",
+	},
+	{
+		Name: "(i64 (and i64:$a, 1))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAndI32AsZEXTi1_2c52,
+		Hash: 0x79967b5b2c3e0fd, Pattern: "and/2,type=i64 $a $,is=1",
+	},
+	{
+		Name: "(i64 (and i64:$a, 255))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAndI32AsZEXTi8_e604,
+		Hash: 0xcea843b8fcfc2153, Pattern: "and/2,type=i64 $a $,is=255",
+	},
+	{
+		Name: "(i64 (and i64:$a, 65535))", Kind: target.SelectionRule, Place: inRISCVMoves + lineAndI32AsZEXTi16_b77d,
+		Hash: 0x39375426670c61c6, Pattern: "and/2,type=i64 $a $,is=65535",
+	},
+	{
+		Name: "(i64 (and i64:$a, 4294967295))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineAndI64AsZEXTi32_3005, Hash: 0xf6bbd9a1a4cc3005,
+		Pattern: "and/2,type=i64 $a $,is=4294967295",
+	},
+	{
+		Name: "(i64 (ashr (shl i64:$a, 32), 32))", Kind: target.SelectionRule,
+		Place: inRISCVMoves + lineAshrI64AsSEXTi32_24f8, Hash: 0x7491761c49a624f8,
+		Pattern: "ashr/2,type=i64 shl/2 $a $,is=32 $,is=32",
+	},
+	{
+		Name: "ADD", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADD, Hash: 0xa6d66e63b287ef06,
+		Pattern: "add/2,type=i64 $a $b",
+	},
+	{
+		Name: "SUB", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADD, Hash: 0x5ffc454a804eb27c,
+		Pattern: "sub/2,type=i64 $a $b",
+	},
+	{
+		Name: "AND", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADD, Hash: 0x7c1cc4b5c8377d0a,
+		Pattern: "and/2,type=i64 $a $b",
+	},
+	{
+		Name: "OR", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADD, Hash: 0xb8c498f3bd0febbe,
+		Pattern: "or/2,type=i64 $a $b",
+	},
+	{
+		Name: "XOR", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADD, Hash: 0x3b7a12e9f043f196,
+		Pattern: "xor/2,type=i64 $a $b",
+	},
+	{
+		Name: "ADDI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADDI, Hash: 0x16437ed4e17f8c65,
+		Pattern: "add/2,type=i64 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "ANDI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADDI, Hash: 0xaa19dfba61ced1d1,
+		Pattern: "and/2,type=i64 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "ORI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADDI, Hash: 0xfe4b23c20f986955,
+		Pattern: "or/2,type=i64 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "XORI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADDI, Hash: 0xbec1b51c6046d87d,
+		Pattern: "xor/2,type=i64 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "ADDW", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADDW, Hash: 0xd4591befc609ed28,
+		Pattern: "sext/1,type=i64 add/2,type=i32 $a $b",
+	},
+	{
+		Name: "SUBW", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineSUBW, Hash: 0xb984677d80241674,
+		Pattern: "sext/1,type=i64 sub/2,type=i32 $a $b",
+	},
+	{
+		Name: "ADDIW", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADDIW, Hash: 0xd86954856c36f01,
+		Pattern: "sext/1,type=i64 add/2,type=i32 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i8 (add i8:$a, i8:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAddI8AsADDW_2009,
+		Hash: 0x2405f54d6f712009, Pattern: "add/2,type=i8 $a $b",
+	},
+	{
+		Name: "(i8 (sub i8:$a, i8:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineSubI8AsSUBW_e971,
+		Hash: 0xcbe104cb8871e971, Pattern: "sub/2,type=i8 $a $b",
+	},
+	{
+		Name: "(i8 (add i8:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAddI8AsADDIW_fb4e, Hash: 0xb290e74cdb07fb4e,
+		Pattern: "add/2,type=i8 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i16 (add i16:$a, i16:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAddI8AsADDW_2009, Hash: 0xf785a9550338e79a, Pattern: "add/2,type=i16 $a $b",
+	},
+	{
+		Name: "(i16 (sub i16:$a, i16:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineSubI8AsSUBW_e971, Hash: 0xafc2590e870424d0, Pattern: "sub/2,type=i16 $a $b",
+	},
+	{
+		Name: "(i16 (add i16:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAddI8AsADDIW_fb4e, Hash: 0x48dd49955851bea1,
+		Pattern: "add/2,type=i16 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i32 (add i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAddI8AsADDW_2009, Hash: 0x148286022c07d6ec, Pattern: "add/2,type=i32 $a $b",
+	},
+	{
+		Name: "(i32 (sub i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineSubI8AsSUBW_e971, Hash: 0xa887e6b607222e92, Pattern: "sub/2,type=i32 $a $b",
+	},
+	{
+		Name: "(i32 (add i32:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAddI8AsADDIW_fb4e, Hash: 0x23ffb2260e79b09f,
+		Pattern: "add/2,type=i32 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i1 (and i1:$a, i1:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0xa4635dd1b1faf67d, Pattern: "and/2,type=i1 $a $b",
+	},
+	{
+		Name: "(i8 (and i8:$a, i8:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0x9dedbfae5ca342f2, Pattern: "and/2,type=i8 $a $b",
+	},
+	{
+		Name: "(i16 (and i16:$a, i16:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0x210da6dda20f8ca7, Pattern: "and/2,type=i16 $a $b",
+	},
+	{
+		Name: "(i32 (and i32:$a, i32:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0x33e4495e6f5daa09, Pattern: "and/2,type=i32 $a $b",
+	},
+	{
+		Name: "(i1 (and i1:$a, imm:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsANDI_39a6,
+		Hash: 0xf6daee48470739a6, Pattern: "and/2,type=i1 $a $b,imm",
+	},
+	{
+		Name: "(i8 (and i8:$a, imm:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsANDI_39a6,
+		Hash: 0xcab736766b5aa7ef, Pattern: "and/2,type=i8 $a $b,imm",
+	},
+	{
+		Name: "(i16 (and i16:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAndI16AsANDI_9a4a, Hash: 0x9583fa4e9e8e9a4a,
+		Pattern: "and/2,type=i16 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i32 (and i32:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAndI16AsANDI_9a4a, Hash: 0x6779036b8d8f502c,
+		Pattern: "and/2,type=i32 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i1 (or i1:$a, i1:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0xdb10feb3a48357b, Pattern: "or/2,type=i1 $a $b",
+	},
+	{
+		Name: "(i8 (or i8:$a, i8:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0x80bbb979eef6aa3e, Pattern: "or/2,type=i8 $a $b",
+	},
+	{
+		Name: "(i16 (or i16:$a, i16:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0xa6cd9089074649e5, Pattern: "or/2,type=i16 $a $b",
+	},
+	{
+		Name: "(i32 (or i32:$a, i32:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0x73abf5746cd36843, Pattern: "or/2,type=i32 $a $b",
+	},
+	{
+		Name: "(i1 (or i1:$a, imm:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsANDI_39a6,
+		Hash: 0x68531590afdc41e6, Pattern: "or/2,type=i1 $a $b,imm",
+	},
+	{
+		Name: "(i8 (or i8:$a, imm:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsANDI_39a6,
+		Hash: 0x3d1f15cab20d4b77, Pattern: "or/2,type=i8 $a $b,imm",
+	},
+	{
+		Name: "(i16 (or i16:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAndI16AsANDI_9a4a, Hash: 0xd7934f81ddfd1706,
+		Pattern: "or/2,type=i16 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i32 (or i32:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAndI16AsANDI_9a4a, Hash: 0x6f872e813e4cdaf8,
+		Pattern: "or/2,type=i32 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i1 (xor i1:$a, i1:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0x964d6eaf6a810b8d, Pattern: "xor/2,type=i1 $a $b",
+	},
+	{
+		Name: "(i8 (xor i8:$a, i8:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0x6e7942fe5ef4b6d6, Pattern: "xor/2,type=i8 $a $b",
+	},
+	{
+		Name: "(i16 (xor i16:$a, i16:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0xc6445605b2f0242f, Pattern: "xor/2,type=i16 $a $b",
+	},
+	{
+		Name: "(i32 (xor i32:$a, i32:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsAND_f67d,
+		Hash: 0xdcb2096806698905, Pattern: "xor/2,type=i32 $a $b",
+	},
+	{
+		Name: "(i1 (xor i1:$a, imm:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsANDI_39a6,
+		Hash: 0x1a7899bd40a1df26, Pattern: "xor/2,type=i1 $a $b,imm",
+	},
+	{
+		Name: "(i8 (xor i8:$a, imm:$b))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAndI1AsANDI_39a6,
+		Hash: 0x61ed21e054bdf753, Pattern: "xor/2,type=i8 $a $b,imm",
+	},
+	{
+		Name: "(i16 (xor i16:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAndI16AsANDI_9a4a, Hash: 0xc2ce0b0995b8b96a,
+		Pattern: "xor/2,type=i16 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i32 (xor i32:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAndI16AsANDI_9a4a, Hash: 0x9773084effbb0bbc,
+		Pattern: "xor/2,type=i32 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "SLLI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineSLLI, Hash: 0x4ea0e62a75a6a0af,
+		Pattern: "shl/2,type=i64 $a $n,imm,unsigned=0:63",
+	},
+	{
+		Name: "SLLIW", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineSLLIW, Hash: 0xf7b61a7d968a588d,
+		Pattern: "sext/1,type=i64 shl/2,type=i32 $a $n,imm,unsigned=0:31",
+	},
+	{
+		Name: "(i64 (shl i64:$a, i64:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLL_9d06, Hash: 0x53e56f7905209d06, Pattern: "shl/2,type=i64 $a $n",
+	},
+	{
+		Name: "(i64 (shl i64:$a, (and i64:$n, 63)))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLL_54dd, Hash: 0xc7570758aa8854dd,
+		Pattern: "shl/2,type=i64 $a and/2 $n $,is=63",
+	},
+	{
+		Name: "(i64 (shl i64:$a, (zext i32:$n)))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLL_e516, Hash: 0xd207da2443dde516,
+		Pattern: "shl/2,type=i64 $a zext/1 $n,type=i32",
+	},
+	{
+		Name: "(i32 (shl i32:$a, i32:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI32AsSLLW_4a74, Hash: 0xe1947b0e9c9e4a74, Pattern: "shl/2,type=i32 $a $n",
+	},
+	{
+		Name: "(i32 (shl i32:$a, (and i32:$n, 31)))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI32AsSLLW_f66e, Hash: 0xe45fc543a7f4f66e,
+		Pattern: "shl/2,type=i32 $a and/2 $n $,is=31",
+	},
+	{
+		Name: "(i32 (shl i32:$a, uimm5:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI32AsSLLIW_c973, Hash: 0xa95a2e6ac42ec973,
+		Pattern: "shl/2,type=i32 $a $n,imm,unsigned=0:31",
+	},
+	{
+		Name: "SRLI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineSLLI, Hash: 0x8c763b702c4b9b39,
+		Pattern: "lshr/2,type=i64 $a $n,imm,unsigned=0:63",
+	},
+	{
+		Name: "SRLIW", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineSLLIW, Hash: 0x332db26ff62829c7,
+		Pattern: "sext/1,type=i64 lshr/2,type=i32 $a $n,imm,unsigned=0:31",
+	},
+	{
+		Name: "(i64 (lshr i64:$a, i64:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLL_9d06, Hash: 0x220244d5ee7fcb94, Pattern: "lshr/2,type=i64 $a $n",
+	},
+	{
+		Name: "(i64 (lshr i64:$a, (and i64:$n, 63)))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLL_54dd, Hash: 0x68de5e0071a886eb,
+		Pattern: "lshr/2,type=i64 $a and/2 $n $,is=63",
+	},
+	{
+		Name: "(i64 (lshr i64:$a, (zext i32:$n)))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLL_e516, Hash: 0xb93e062237d81994,
+		Pattern: "lshr/2,type=i64 $a zext/1 $n,type=i32",
+	},
+	{
+		Name: "(i32 (lshr i32:$a, i32:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI32AsSLLW_4a74, Hash: 0x83df3017ab5448f2, Pattern: "lshr/2,type=i32 $a $n",
+	},
+	{
+		Name: "(i32 (lshr i32:$a, (and i32:$n, 31)))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI32AsSLLW_f66e, Hash: 0xe59448f1594b0968,
+		Pattern: "lshr/2,type=i32 $a and/2 $n $,is=31",
+	},
+	{
+		Name: "(i32 (lshr i32:$a, uimm5:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI32AsSLLIW_c973, Hash: 0x746a95cf2f6f8001,
+		Pattern: "lshr/2,type=i32 $a $n,imm,unsigned=0:31",
+	},
+	{
+		Name: "SRAI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineSLLI, Hash: 0xb21e53b3f4359ee9,
+		Pattern: "ashr/2,type=i64 $a $n,imm,unsigned=0:63",
+	},
+	{
+		Name: "SRAIW", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineSLLIW, Hash: 0x437d5d4bfe6e9d75,
+		Pattern: "sext/1,type=i64 ashr/2,type=i32 $a $n,imm,unsigned=0:31",
+	},
+	{
+		Name: "(i64 (ashr i64:$a, i64:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLL_9d06, Hash: 0x80ada186dd48af14, Pattern: "ashr/2,type=i64 $a $n",
+	},
+	{
+		Name: "(i64 (ashr i64:$a, (and i64:$n, 63)))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLL_54dd, Hash: 0xb8e7b6803625cc87,
+		Pattern: "ashr/2,type=i64 $a and/2 $n $,is=63",
+	},
+	{
+		Name: "(i64 (ashr i64:$a, (zext i32:$n)))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLL_e516, Hash: 0xa309e37b027ebf42,
+		Pattern: "ashr/2,type=i64 $a zext/1 $n,type=i32",
+	},
+	{
+		Name: "(i32 (ashr i32:$a, i32:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI32AsSLLW_4a74, Hash: 0xfb09b54977b85956, Pattern: "ashr/2,type=i32 $a $n",
+	},
+	{
+		Name: "(i32 (ashr i32:$a, (and i32:$n, 31)))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI32AsSLLW_f66e, Hash: 0xf9529a9b9635149c,
+		Pattern: "ashr/2,type=i32 $a and/2 $n $,is=31",
+	},
+	{
+		Name: "(i32 (ashr i32:$a, uimm5:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI32AsSLLIW_c973, Hash: 0xeb587a61fea25209,
+		Pattern: "ashr/2,type=i32 $a $n,imm,unsigned=0:31",
+	},
+	{
+		Name: "(i64 (shl (zext i32:$a), uimm5:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSRLI_efdf, Hash: 0x6b1c8cba3f06efdf,
+		Pattern: "shl/2,type=i64 zext/1 $a,type=i32 $n,imm,unsigned=0:31",
+	},
+	{
+		Name: "(i64 (shl (nneg (zext i32:$a)), uimm5:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLLI_b1dd, Hash: 0x3aff97a56b0eb1dd,
+		Pattern: "shl/2,type=i64 zext/1,flag=4:nneg $a,type=i32 $n,imm,unsigned=0:31",
+	},
+	{
+		Name: "(i64 (shl (zext i32:$a), uimm5:$n))#2", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLLI_4471, Hash: 0x6e3bb5e394c4471,
+		Pattern: "shl/2,type=i64 zext/1 $a,type=i32 $n,imm,unsigned=0:31;(slt (known_zeros i32:$a), 0)",
+	},
+	{
+		Name: "(i64 (shl (zext i32:$a), 32))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSLLI_0233, Hash: 0x1a98a3e707e90233,
+		Pattern: "shl/2,type=i64 zext/1 $a,type=i32 $,is=32",
+	},
+	{
+		Name: "(i64 (shl (and i64:$a, 4294967295), uimm5:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineShlI64AsSRLI_c93e, Hash: 0xcd657f32129fc93e,
+		Pattern: "shl/2,type=i64 and/2 $a $,is=4294967295 $n,imm,unsigned=0:31",
+	},
+	{
+		Name: "(i16 (lshr i16:$a, i16:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineLshrI16AsSRLI_d6d3, Hash: 0xfa15ee110fd4d6d3,
+		Pattern: "lshr/2,type=i16 $a $n,imm,unsigned=0:15",
+	},
+	{
+		Name: "(i16 (ashr i16:$a, i16:$n))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAshrI16AsSRAI_5d7f, Hash: 0x5a891368632c5d7f,
+		Pattern: "ashr/2,type=i16 $a $n,imm,unsigned=0:15",
+	},
+	{
+		Name: "(i8 (ashr i8:$a, i8:$n))", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAshrI8AsSRAI_174e,
+		Hash: 0x26cea1a0d543174e, Pattern: "ashr/2,type=i8 $a $n,imm,unsigned=0:7",
+	},
+	{
+		Name: "(i64 (and i64:$a, long_mask:$m))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAndI64AsSRLI_8b16, Hash: 0x80d2cc24d6b98b16,
+		Pattern: "and/2,type=i64 $a $m,imm;(and (eq (ctpop (add long_mask:$m, 1)), 1), (ugt $m, 2047))",
+	},
+	{
+		Name: "(i32 (and i32:$a, long_mask:$m))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineAndI32AsSRLIW_10f0, Hash: 0x4df5dc6d2fbf10f0,
+		Pattern: "and/2,type=i32 $a $m,imm;(and (eq (ctpop (add long_mask:$m, 1)), 1), (ugt $m, 2047))",
+	},
+	{
+		Name: "MUL", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineMUL, Hash: 0xe90ba38c29d19dd,
+		Pattern: "mul/2,type=i64,when=1:0 $a $b",
+	},
+	{
+		Name: "MULW", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineMULW, Hash: 0xef2edee442c401ed,
+		Pattern: "sext/1,type=i64,when=1:0 mul/2,type=i32 $a $b",
+	},
+	{
+		Name: "MULH", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineMULH, Hash: 0x3baac7c8c2b97320,
+		Pattern: "mulhs/2,type=i64,when=1:0 $a $b",
+	},
+	{
+		Name: "MULHU", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineMULHU, Hash: 0xcb09210529f696db,
+		Pattern: "mulhu/2,type=i64,when=1:0 $a $b",
+	},
+	{
+		Name: "(i32 (mul i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineMulI32AsMULW_a4bf, Hash: 0xffe4482167b7a4bf,
+		Pattern: "mul/2,type=i32,when=1:0 $a $b",
+	},
+	{
+		Name: "(i64 (sdiv i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineSdivI64AsDIV_c190, Hash: 0x939106e06d50c190,
+		Pattern: "sdiv/2,type=i64,when=1:0 $a $b",
+	},
+	{
+		Name: "(i32 (sdiv i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineSdivI32AsDIVW_3714, Hash: 0xa49aefb23a613714,
+		Pattern: "sdiv/2,type=i32,when=1:0 $a $b",
+	},
+	{
+		Name: "(i64 (udiv i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineSdivI64AsDIV_c190, Hash: 0x98fde84276a3437f,
+		Pattern: "udiv/2,type=i64,when=1:0 $a $b",
+	},
+	{
+		Name: "(i32 (udiv i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineSdivI32AsDIVW_3714, Hash: 0x81c2298dc092b6a7,
+		Pattern: "udiv/2,type=i32,when=1:0 $a $b",
+	},
+	{
+		Name: "(i64 (srem i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineSdivI64AsDIV_c190, Hash: 0xbd4081a43d926ee2,
+		Pattern: "srem/2,type=i64,when=1:0 $a $b",
+	},
+	{
+		Name: "(i32 (srem i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineSdivI32AsDIVW_3714, Hash: 0xba5efad0542ff90e,
+		Pattern: "srem/2,type=i32,when=1:0 $a $b",
+	},
+	{
+		Name: "(i64 (urem i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineSdivI64AsDIV_c190, Hash: 0x878724b45df24195,
+		Pattern: "urem/2,type=i64,when=1:0 $a $b",
+	},
+	{
+		Name: "(i32 (urem i32:$a, i32:$b))", Kind: target.SelectionRule,
+		Place: inRISCVArithmetic + lineSdivI32AsDIVW_3714, Hash: 0x9e24b22d25700e25,
+		Pattern: "urem/2,type=i32,when=1:0 $a $b",
+	},
+	{
+		Name: "lower_eq", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerEq, Hash: 0xd31f4c4fbb4d4ec9,
+		Pattern: "eq/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "widen_eq", Kind: target.ExpansionRule, Place: inRISCVConditions + lineWidenEq, Hash: 0xfc1722f6c19c401b,
+		Pattern: "eq/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "lower_ne", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerEq, Hash: 0x431b2d153155014d,
+		Pattern: "ne/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "widen_ne", Kind: target.ExpansionRule, Place: inRISCVConditions + lineWidenEq, Hash: 0xe1026dc42d6a3609,
+		Pattern: "ne/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "lower_slt", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerEq, Hash: 0x2aaa7eee331f2f76,
+		Pattern: "slt/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "widen_slt", Kind: target.ExpansionRule, Place: inRISCVConditions + lineWidenEq,
+		Hash: 0x8154df7b78d750bb, Pattern: "slt/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "lower_sge", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerEq, Hash: 0x8ab39be49716aa79,
+		Pattern: "sge/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "widen_sge", Kind: target.ExpansionRule, Place: inRISCVConditions + lineWidenEq,
+		Hash: 0xb2941a7d4f0443cb, Pattern: "sge/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "lower_ult", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerEq, Hash: 0xf7164f59dddb805a,
+		Pattern: "ult/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "widen_ult", Kind: target.ExpansionRule, Place: inRISCVConditions + lineWidenEq,
+		Hash: 0xd3b2672fb412afe3, Pattern: "ult/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "lower_uge", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerEq, Hash: 0xad1cff49a491e4f1,
+		Pattern: "uge/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "widen_uge", Kind: target.ExpansionRule, Place: inRISCVConditions + lineWidenEq,
+		Hash: 0xb0e09505b53f1ebf, Pattern: "uge/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "lower_sgt", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerEq, Hash: 0x6727c330fd1ed309,
+		Pattern: "sgt/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "widen_sgt", Kind: target.ExpansionRule, Place: inRISCVConditions + lineWidenEq,
+		Hash: 0x8d3235fb81b2f4df, Pattern: "sgt/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "lower_sle", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerEq, Hash: 0xafef7b3ac52bf206,
+		Pattern: "sle/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "widen_sle", Kind: target.ExpansionRule, Place: inRISCVConditions + lineWidenEq,
+		Hash: 0x9ddf3375a25ab4ef, Pattern: "sle/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "lower_ugt", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerEq, Hash: 0x501fcd3d997171b1,
+		Pattern: "ugt/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "widen_ugt", Kind: target.ExpansionRule, Place: inRISCVConditions + lineWidenEq,
+		Hash: 0x6d63ee1e2a00ded3, Pattern: "ugt/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "lower_ule", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerEq, Hash: 0xa80916e05ebba152,
+		Pattern: "ule/2,type=i1 $a,type=i64 $b",
+	},
+	{
+		Name: "widen_ule", Kind: target.ExpansionRule, Place: inRISCVConditions + lineWidenEq,
+		Hash: 0x8e5c6945c08042c7, Pattern: "ule/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "lower_not_negative", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerNotNegative,
+		Hash: 0x81a62c35eceb7a80, Pattern: "sgt/2,type=i1 $a,type=i64 $,is=-1",
+	},
+	{
+		Name: "lower_not_positive", Kind: target.LoweringRule, Place: inRISCVConditions + lineLowerNotPositive,
+		Hash: 0x6f2a01196db37e98, Pattern: "slt/2,type=i1 $a,type=i64 $,is=1",
+	},
+	{
+		Name: "(i1 (holds 0, i64:$a, 0))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSEQZ_2fbe, Hash: 0x2733f0b3dbbc2fbe,
+		Pattern: "holds/3 $,is=0 $a $,is=0",
+	},
+	{
+		Name: "(i1 (holds 0, i64:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSEQZ_34bd, Hash: 0xc998eb6721e034bd,
+		Pattern: "holds/3 $,is=0 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i1 (holds 0, i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSEQZ_fe7e, Hash: 0xaa3e1c74efcefe7e, Pattern: "holds/3 $,is=0 $a $b",
+	},
+	{
+		Name: "(i1 (holds 1, i64:$a, 0))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSEQZ_2fbe, Hash: 0x5e94727dfa1fc3ee,
+		Pattern: "holds/3 $,is=1 $a $,is=0",
+	},
+	{
+		Name: "(i1 (holds 1, i64:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSEQZ_34bd, Hash: 0x2a971195b693bbb9,
+		Pattern: "holds/3 $,is=1 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i1 (holds 1, i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSEQZ_fe7e, Hash: 0x61000a6471bfc544, Pattern: "holds/3 $,is=1 $a $b",
+	},
+	{
+		Name: "(i1 (holds 2, i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSLT_c834, Hash: 0xdc0ac849cb7ac834, Pattern: "holds/3 $,is=2 $a $b",
+	},
+	{
+		Name: "(i1 (holds 2, i64:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSLTI_dfdd, Hash: 0xc0acffdcea47dfdd,
+		Pattern: "holds/3 $,is=2 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i1 (holds 3, i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsXORI_50b9, Hash: 0x76a0572e34e50b9, Pattern: "holds/3 $,is=3 $a $b",
+	},
+	{
+		Name: "(i1 (holds 3, i64:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsXORI_91ba, Hash: 0xfdf6080200f591ba,
+		Pattern: "holds/3 $,is=3 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i1 (holds 6, i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSLT_f670, Hash: 0x332a7a359799f670, Pattern: "holds/3 $,is=6 $a $b",
+	},
+	{
+		Name: "(i1 (holds 7, i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsXORI_c465, Hash: 0x420f17ce8ce7c465, Pattern: "holds/3 $,is=7 $a $b",
+	},
+	{
+		Name: "(i1 (holds 7, i64:$a, i64:$b))#2", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSLTI_327f, Hash: 0xfedaa95ba17d327f,
+		Pattern: "holds/3 $,is=7 $a $b,imm,signed=-2048:2046",
+	},
+	{
+		Name: "(i1 (holds 4, i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSLT_c834, Hash: 0x8724010b963ea883, Pattern: "holds/3 $,is=4 $a $b",
+	},
+	{
+		Name: "(i1 (holds 4, i64:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSLTI_dfdd, Hash: 0x2cfdcbb4d58c5d72,
+		Pattern: "holds/3 $,is=4 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i1 (holds 5, i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsXORI_50b9, Hash: 0xee30e097f4499d00, Pattern: "holds/3 $,is=5 $a $b",
+	},
+	{
+		Name: "(i1 (holds 5, i64:$a, simm12:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsXORI_91ba, Hash: 0xcbd8a0a225133e5b,
+		Pattern: "holds/3 $,is=5 $a $b,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i1 (holds 8, i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSLT_f670, Hash: 0x99efe84f521c5fdf, Pattern: "holds/3 $,is=8 $a $b",
+	},
+	{
+		Name: "(i1 (holds 9, i64:$a, i64:$b))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsXORI_c465, Hash: 0x30a605d7e35ea14c, Pattern: "holds/3 $,is=9 $a $b",
+	},
+	{
+		Name: "(i1 (holds 9, i64:$a, i64:$b))#2", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineHoldsI1AsSLTI_327f, Hash: 0x8e17baecb7b78912,
+		Pattern: "holds/3 $,is=9 $a $b,imm,signed=0:2046",
+	},
+	{
+		Name: "JR", Kind: target.SelectionRule, Place: inRISCVConditions + lineJR, Hash: 0x6f684cef54e2db3e,
+		Pattern: "indirect_br/1 $a,type=i64",
+	},
+	{
+		Name: "BRANCH", Kind: target.SelectionRule, Place: inRISCVConditions + lineBRANCH, Hash: 0xc4b857b2584aea94,
+		Pattern: "brcond/1 holds/3 $c,imm,unsigned=0:9 $a $b",
+	},
+	{
+		Name: "(brcond i1:$c)", Kind: target.SelectionRule, Place: inRISCVConditions + lineBrcondAsBRANCH_7f1c,
+		Hash: 0x70a6d30168f7f1c, Pattern: "brcond/1 $c",
+	},
+	{
+		Name: "(i1 (select (holds cond:$c, i64:$a, i64:$b), i1:$x, i1:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_f4c0, Hash: 0xf05c010aee89f4c0,
+		Pattern: "select/3,type=i1 holds/3 $c,imm,unsigned=0:9 $a $b $x $y",
+	},
+	{
+		Name: "(i1 (select i1:$c, i1:$x, i1:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_dece, Hash: 0xa4e2dc944079dece,
+		Pattern: "select/3,type=i1 $c,type=i1 $x $y",
+	},
+	{
+		Name: "(i8 (select (holds cond:$c, i64:$a, i64:$b), i8:$x, i8:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_f4c0, Hash: 0xed07b9fc0b3674df,
+		Pattern: "select/3,type=i8 holds/3 $c,imm,unsigned=0:9 $a $b $x $y",
+	},
+	{
+		Name: "(i8 (select i1:$c, i8:$x, i8:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_dece, Hash: 0xf2b587d1293ae637,
+		Pattern: "select/3,type=i8 $c,type=i1 $x $y",
+	},
+	{
+		Name: "(i16 (select (holds cond:$c, i64:$a, i64:$b), i16:$x, i16:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_f4c0, Hash: 0xb1f6ca8426b01b0e,
+		Pattern: "select/3,type=i16 holds/3 $c,imm,unsigned=0:9 $a $b $x $y",
+	},
+	{
+		Name: "(i16 (select i1:$c, i16:$x, i16:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_dece, Hash: 0x4225927491a91184,
+		Pattern: "select/3,type=i16 $c,type=i1 $x $y",
+	},
+	{
+		Name: "(i32 (select (holds cond:$c, i64:$a, i64:$b), i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_f4c0, Hash: 0xe1ffb6d8e12ba1f4,
+		Pattern: "select/3,type=i32 holds/3 $c,imm,unsigned=0:9 $a $b $x $y",
+	},
+	{
+		Name: "(i32 (select i1:$c, i32:$x, i32:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_dece, Hash: 0x218534ec2992c96,
+		Pattern: "select/3,type=i32 $c,type=i1 $x $y",
+	},
+	{
+		Name: "(i64 (select (holds cond:$c, i64:$a, i64:$b), i64:$x, i64:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_f4c0, Hash: 0x66384e0fb0dd906b,
+		Pattern: "select/3,type=i64 holds/3 $c,imm,unsigned=0:9 $a $b $x $y",
+	},
+	{
+		Name: "(i64 (select i1:$c, i64:$x, i64:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_dece, Hash: 0x27126dd75fb1cbc3,
+		Pattern: "select/3,type=i64 $c,type=i1 $x $y",
+	},
+	{
+		Name: "(i8 (select (holds cond:$c, i64:$a, i64:$b), i8:$x, i8:$y))#2", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI8AsSELECTI_ab6a, Hash: 0x505c4bc3749dab6a,
+		Pattern: "select/3,type=i8 holds/3 $c,imm,unsigned=0:9 $a $b $x $y,imm,unsigned=0:127",
+	},
+	{
+		Name: "(i8 (select (holds cond:$c, i64:$a, i64:$b), i8:$y, i8:$x))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI8AsSELECTI_5e8f, Hash: 0xc121df3727e35e8f,
+		Pattern: "select/3,type=i8 holds/3 $c,imm,unsigned=0:9 $a $b $y,imm,unsigned=0:127 $x",
+	},
+	{
+		Name: "(i16 (select (holds cond:$c, i64:$a, i64:$b), i16:$x, simm12:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI8AsSELECTI_ab6a, Hash: 0x3a3ad30d78fac721,
+		Pattern: "select/3,type=i16 holds/3 $c,imm,unsigned=0:9 $a $b $x $y,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i16 (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i16:$x))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI8AsSELECTI_5e8f, Hash: 0xa2eac0852979d684,
+		Pattern: "select/3,type=i16 holds/3 $c,imm,unsigned=0:9 $a $b $y,imm,signed=-2048:2047 $x",
+	},
+	{
+		Name: "(i32 (select (holds cond:$c, i64:$a, i64:$b), i32:$x, simm12:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI8AsSELECTI_ab6a, Hash: 0xcc544a8e820623d7,
+		Pattern: "select/3,type=i32 holds/3 $c,imm,unsigned=0:9 $a $b $x $y,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i32 (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i32:$x))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI8AsSELECTI_5e8f, Hash: 0x1367845c818734a6,
+		Pattern: "select/3,type=i32 holds/3 $c,imm,unsigned=0:9 $a $b $y,imm,signed=-2048:2047 $x",
+	},
+	{
+		Name: "(i64 (select (holds cond:$c, i64:$a, i64:$b), i64:$x, simm12:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI8AsSELECTI_ab6a, Hash: 0x64969f4f98de6242,
+		Pattern: "select/3,type=i64 holds/3 $c,imm,unsigned=0:9 $a $b $x $y,imm,signed=-2048:2047",
+	},
+	{
+		Name: "(i64 (select (holds cond:$c, i64:$a, i64:$b), simm12:$y, i64:$x))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI8AsSELECTI_5e8f, Hash: 0xe18da78bf67d2b45,
+		Pattern: "select/3,type=i64 holds/3 $c,imm,unsigned=0:9 $a $b $y,imm,signed=-2048:2047 $x",
+	},
+	{
+		Name: "abs_by_sign_i32", Kind: target.ExpansionRule, Place: inRISCVConditions + lineAbsBySignI32,
+		Hash: 0x9eeaa71e6aef65c5, Pattern: "abs/1,type=i32 $a",
+	},
+	{
+		Name: "abs_by_sign_i64", Kind: target.ExpansionRule, Place: inRISCVConditions + lineAbsBySignI32,
+		Hash: 0x604be83f56dbfb60, Pattern: "abs/1,type=i64 $a",
+	},
+	{
+		Name: "FLOADS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFLOADS, Hash: 0xdbda98d90bd31541,
+		Pattern: "load/1,type=f32 $p,type=i64",
+	},
+	{
+		Name: "FSTORES", Kind: target.SelectionRule, Place: inRISCVFloats + lineFSTORES, Hash: 0x93db5d538aa473ce,
+		Pattern: "store/2 $a,type=f32 $p,type=i64",
+	},
+	{
+		Name: "FZEROS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFZEROS, Hash: 0xbd3551facf1c1190,
+		Pattern: "$,type=f32,is=0",
+	},
+	{
+		Name: "(f32 imm:$c)", Kind: target.SelectionRule, Place: inRISCVFloats + lineConstF32AsFLOADS_54c8,
+		Hash: 0x79769881afa954c8, Pattern: "$c,type=f32,imm",
+	},
+	{
+		Name: "FROMBITSS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFROMBITSS, Hash: 0x7dc8207915f9528d,
+		Pattern: "bitcast/1,type=f32 $a,type=i32",
+	},
+	{
+		Name: "TOBITSS", Kind: target.SelectionRule, Place: inRISCVFloats + lineTOBITSS, Hash: 0x7cc80cc51cb1fd4f,
+		Pattern: "sext/1,type=i64 bitcast/1,type=i32 $a,type=f32",
+	},
+	{
+		Name: "FADDS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFADDS, Hash: 0x55e4096a8e033403,
+		Pattern: "fadd/2,type=f32 $a $b",
+	},
+	{
+		Name: "FSUBS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFADDS, Hash: 0x26b04e2a3a8ae63b,
+		Pattern: "fsub/2,type=f32 $a $b",
+	},
+	{
+		Name: "FMULS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFADDS, Hash: 0x4e0ea8ffb1494783,
+		Pattern: "fmul/2,type=f32 $a $b",
+	},
+	{
+		Name: "FDIVS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFADDS, Hash: 0xcfa91a2bd9f72907,
+		Pattern: "fdiv/2,type=f32 $a $b",
+	},
+	{
+		Name: "FSQRTS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFSQRTS, Hash: 0x4e1650d174a9d085,
+		Pattern: "sqrt/1,type=f32 $a",
+	},
+	{
+		Name: "FNEGS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFNEGS, Hash: 0xa37ce149193299c9,
+		Pattern: "fneg/1,type=f32 $a",
+	},
+	{
+		Name: "FABSS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFABSS, Hash: 0x433c1874aa5be4bd,
+		Pattern: "fabs/1,type=f32 $a",
+	},
+	{
+		Name: "FSGNJS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFSGNJS, Hash: 0xc827e2990dfc6cab,
+		Pattern: "copysign/2,type=f32 $a $b",
+	},
+	{
+		Name: "FMADDS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFMADDS, Hash: 0x189d14ac1f24a6b9,
+		Pattern: "fma/3,type=f32 $a $b $c",
+	},
+	{
+		Name: "FMSUBS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFMSUBS, Hash: 0x7f47d242f35681eb,
+		Pattern: "fma/3,type=f32 $a $b fneg/1 $c",
+	},
+	{
+		Name: "FNMSUBS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFNMSUBS, Hash: 0x26a8ae113a4fec8d,
+		Pattern: "fma/3,type=f32 fneg/1 $a $b $c",
+	},
+	{
+		Name: "FNMADDS", Kind: target.SelectionRule, Place: inRISCVFloats + lineFNMADDS, Hash: 0xf3e72b56dfda7603,
+		Pattern: "fma/3,type=f32 fneg/1 $a $b fneg/1 $c",
+	},
+	{
+		Name: "(i1 (foeq f32:$a, f32:$b))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFoeqI1AsFEQS_2d9f,
+		Hash: 0xaf3df4b1e5cb2d9f, Pattern: "foeq/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "(i1 (folt f32:$a, f32:$b))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFoeqI1AsFEQS_2d9f,
+		Hash: 0x4f5b8258669dba8b, Pattern: "folt/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "(i1 (fole f32:$a, f32:$b))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFoeqI1AsFEQS_2d9f,
+		Hash: 0x9892eddac6cf822f, Pattern: "fole/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "(i1 (fogt f32:$a, f32:$b))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFoeqI1AsFEQS_2d9f,
+		Hash: 0x614c39c4d125dbcf, Pattern: "fogt/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "(i1 (foge f32:$a, f32:$b))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFoeqI1AsFEQS_2d9f,
+		Hash: 0x784e8192fe53bc8b, Pattern: "foge/2,type=i1 $a,type=f32 $b",
+	},
+	{
+		Name: "(f32 (select (holds cond:$c, i64:$a, i64:$b), f32:$x, f32:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_f4c0, Hash: 0x5f2fba8e5128027e,
+		Pattern: "select/3,type=f32 holds/3 $c,imm,unsigned=0:9 $a $b $x $y",
+	},
+	{
+		Name: "(f32 (select i1:$c, f32:$x, f32:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_dece, Hash: 0xaa27068bfabfef74,
+		Pattern: "select/3,type=f32 $c,type=i1 $x $y",
+	},
+	{
+		Name: "SITOFPWS", Kind: target.SelectionRule, Place: inRISCVFloats + lineSITOFPWS, Hash: 0x716a6058cbea9a06,
+		Pattern: "sitofp/1,type=f32 $a,type=i32",
+	},
+	{
+		Name: "UITOFPWS", Kind: target.SelectionRule, Place: inRISCVFloats + lineUITOFPWS, Hash: 0xe253d54f95e40eee,
+		Pattern: "uitofp/1,type=f32 $a,type=i32",
+	},
+	{
+		Name: "(i32 (fptosi f32:$a))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFptosiI32AsFPTOSIWS_fd8d,
+		Hash: 0x9b427633b2a7fd8d, Pattern: "fptosi/1,type=i32 $a,type=f32",
+	},
+	{
+		Name: "(i32 (fptoui f32:$a))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFptouiI32AsFPTOUIWS_a605,
+		Hash: 0xe7c774d0f2f6a605, Pattern: "fptoui/1,type=i32 $a,type=f32",
+	},
+	{
+		Name: "SITOFPDS", Kind: target.SelectionRule, Place: inRISCVFloats + lineSITOFPWS, Hash: 0xf440025f655262df,
+		Pattern: "sitofp/1,type=f32 $a,type=i64",
+	},
+	{
+		Name: "UITOFPDS", Kind: target.SelectionRule, Place: inRISCVFloats + lineUITOFPWS, Hash: 0xd50437452c822c9f,
+		Pattern: "uitofp/1,type=f32 $a,type=i64",
+	},
+	{
+		Name: "(i64 (fptosi f32:$a))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFptosiI32AsFPTOSIWS_fd8d,
+		Hash: 0xf2a9ba1afd05a8a1, Pattern: "fptosi/1,type=i64 $a,type=f32",
+	},
+	{
+		Name: "(i64 (fptoui f32:$a))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFptouiI32AsFPTOUIWS_a605,
+		Hash: 0xee7088e71ccd8ed1, Pattern: "fptoui/1,type=i64 $a,type=f32",
+	},
+	{
+		Name: "FLOADD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFLOADS, Hash: 0xa1a682afdb622983,
+		Pattern: "load/1,type=f64 $p,type=i64",
+	},
+	{
+		Name: "FSTORED", Kind: target.SelectionRule, Place: inRISCVFloats + lineFSTORES, Hash: 0x3fab6c7affdca5c1,
+		Pattern: "store/2 $a,type=f64 $p,type=i64",
+	},
+	{
+		Name: "FZEROD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFZEROS, Hash: 0x9bfe387857b84c6,
+		Pattern: "$,type=f64,is=0",
+	},
+	{
+		Name: "(f64 imm:$c)", Kind: target.SelectionRule, Place: inRISCVFloats + lineConstF32AsFLOADS_54c8,
+		Hash: 0x8ca2cddadc8e4396, Pattern: "$c,type=f64,imm",
+	},
+	{
+		Name: "FROMBITSD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFROMBITSS, Hash: 0x32bbc975a3f87aff,
+		Pattern: "bitcast/1,type=f64 $a,type=i64",
+	},
+	{
+		Name: "TOBITSD", Kind: target.SelectionRule, Place: inRISCVFloats + lineTOBITSS, Hash: 0xb387cfe68c5f958d,
+		Pattern: "bitcast/1,type=i64 $a,type=f64",
+	},
+	{
+		Name: "FADDD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFADDS, Hash: 0xb9fbeb4ba18eb9e7,
+		Pattern: "fadd/2,type=f64 $a $b",
+	},
+	{
+		Name: "FSUBD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFADDS, Hash: 0x779fb451e31ee463,
+		Pattern: "fsub/2,type=f64 $a $b",
+	},
+	{
+		Name: "FMULD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFADDS, Hash: 0xaf6726aa19c6bedb,
+		Pattern: "fmul/2,type=f64 $a $b",
+	},
+	{
+		Name: "FDIVD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFADDS, Hash: 0x40aa3d31a85d4cdf,
+		Pattern: "fdiv/2,type=f64 $a $b",
+	},
+	{
+		Name: "FSQRTD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFSQRTS, Hash: 0x8636a1e426c22567,
+		Pattern: "sqrt/1,type=f64 $a",
+	},
+	{
+		Name: "FNEGD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFNEGS, Hash: 0x33ed66cd05ea64fb,
+		Pattern: "fneg/1,type=f64 $a",
+	},
+	{
+		Name: "FABSD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFABSS, Hash: 0x15606238ea060a5f,
+		Pattern: "fabs/1,type=f64 $a",
+	},
+	{
+		Name: "FSGNJD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFSGNJS, Hash: 0x9b06971633884249,
+		Pattern: "copysign/2,type=f64 $a $b",
+	},
+	{
+		Name: "FMADDD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFMADDS, Hash: 0xb652b9c7f9d33953,
+		Pattern: "fma/3,type=f64 $a $b $c",
+	},
+	{
+		Name: "FMSUBD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFMSUBS, Hash: 0x49612c325017b5af,
+		Pattern: "fma/3,type=f64 $a $b fneg/1 $c",
+	},
+	{
+		Name: "FNMSUBD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFNMSUBS, Hash: 0x224515ce09115871,
+		Pattern: "fma/3,type=f64 fneg/1 $a $b $c",
+	},
+	{
+		Name: "FNMADDD", Kind: target.SelectionRule, Place: inRISCVFloats + lineFNMADDS, Hash: 0x66b5b44f3337aa29,
+		Pattern: "fma/3,type=f64 fneg/1 $a $b fneg/1 $c",
+	},
+	{
+		Name: "(i1 (foeq f64:$a, f64:$b))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFoeqI1AsFEQS_2d9f,
+		Hash: 0x5ddcf79a72354568, Pattern: "foeq/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "(i1 (folt f64:$a, f64:$b))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFoeqI1AsFEQS_2d9f,
+		Hash: 0xc7503206cc6d225c, Pattern: "folt/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "(i1 (fole f64:$a, f64:$b))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFoeqI1AsFEQS_2d9f,
+		Hash: 0x6b955324c6b18fc0, Pattern: "fole/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "(i1 (fogt f64:$a, f64:$b))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFoeqI1AsFEQS_2d9f,
+		Hash: 0x54a01d915b1b0310, Pattern: "fogt/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "(i1 (foge f64:$a, f64:$b))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFoeqI1AsFEQS_2d9f,
+		Hash: 0xb2fd0b37787a55ec, Pattern: "foge/2,type=i1 $a,type=f64 $b",
+	},
+	{
+		Name: "(f64 (select (holds cond:$c, i64:$a, i64:$b), f64:$x, f64:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_f4c0, Hash: 0xf6b69e79b92c800a,
+		Pattern: "select/3,type=f64 holds/3 $c,imm,unsigned=0:9 $a $b $x $y",
+	},
+	{
+		Name: "(f64 (select i1:$c, f64:$x, f64:$y))", Kind: target.SelectionRule,
+		Place: inRISCVConditions + lineSelectI1AsSELECT_dece, Hash: 0xe73736db4b7a8d00,
+		Pattern: "select/3,type=f64 $c,type=i1 $x $y",
+	},
+	{
+		Name: "SITOFPWD", Kind: target.SelectionRule, Place: inRISCVFloats + lineSITOFPWS, Hash: 0x21791675ff64b744,
+		Pattern: "sitofp/1,type=f64 $a,type=i32",
+	},
+	{
+		Name: "UITOFPWD", Kind: target.SelectionRule, Place: inRISCVFloats + lineUITOFPWS, Hash: 0xde6590ac56f8f614,
+		Pattern: "uitofp/1,type=f64 $a,type=i32",
+	},
+	{
+		Name: "(i32 (fptosi f64:$a))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFptosiI32AsFPTOSIWS_fd8d,
+		Hash: 0x2bef1086b12bb3ee, Pattern: "fptosi/1,type=i32 $a,type=f64",
+	},
+	{
+		Name: "(i32 (fptoui f64:$a))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFptouiI32AsFPTOUIWS_a605,
+		Hash: 0x742ac5106fd69a26, Pattern: "fptoui/1,type=i32 $a,type=f64",
+	},
+	{
+		Name: "SITOFPDD", Kind: target.SelectionRule, Place: inRISCVFloats + lineSITOFPWS, Hash: 0x3701b8d87e9b8735,
+		Pattern: "sitofp/1,type=f64 $a,type=i64",
+	},
+	{
+		Name: "UITOFPDD", Kind: target.SelectionRule, Place: inRISCVFloats + lineUITOFPWS, Hash: 0xf4d8cb09980901e5,
+		Pattern: "uitofp/1,type=f64 $a,type=i64",
+	},
+	{
+		Name: "(i64 (fptosi f64:$a))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFptosiI32AsFPTOSIWS_fd8d,
+		Hash: 0x84acb363b21ee806, Pattern: "fptosi/1,type=i64 $a,type=f64",
+	},
+	{
+		Name: "(i64 (fptoui f64:$a))", Kind: target.SelectionRule, Place: inRISCVFloats + lineFptouiI32AsFPTOUIWS_a605,
+		Hash: 0x9e6a860dd2d625e, Pattern: "fptoui/1,type=i64 $a,type=f64",
+	},
+	{
+		Name: "(f32 imm:$c)#2", Kind: target.SelectionRule, Place: inRISCVFloats + lineConstF32AsFLIS_1449,
+		Hash: 0x90fc4c6cfb121449, Pattern: "$c,type=f32,imm;(eq (shl (bitcast imm:$c), 20), 0)",
+	},
+	{
+		Name: "(f64 imm:$c)#2", Kind: target.SelectionRule, Place: inRISCVFloats + lineConstF64AsFLID_d736,
+		Hash: 0x8e1d9e3d50b0d736, Pattern: "$c,type=f64,imm;(eq (shl (bitcast imm:$c), 20), 0)",
+	},
+	{
+		Name: "(i32 (bitcast f32:$a))", Kind: target.SelectionRule,
+		Place: inRISCVFloats + lineBitcastI32AsTOBITSS_abb3, Hash: 0x3390c9f41158abb3,
+		Pattern: "bitcast/1,type=i32 $a,type=f32",
+	},
+	{
+		Name: "FPEXT", Kind: target.SelectionRule, Place: inRISCVFloats + lineFPEXT, Hash: 0x226459d644ab7005,
+		Pattern: "fpext/1,type=f64 $a,type=f32",
+	},
+	{
+		Name: "FPTRUNC", Kind: target.SelectionRule, Place: inRISCVFloats + lineFPTRUNC, Hash: 0xb078fd96f2673a22,
+		Pattern: "fptrunc/1,type=f32 $a,type=f64",
+	},
+	{
+		Name: "FENCEAcquire", Kind: target.SelectionRule, Place: inRISCVAtomics + lineFENCEAcquire,
+		Hash: 0xb00c0800b15eb4, Pattern: "fence/2 $,is=1 $,is=0",
+	},
+	{
+		Name: "FENCERelease", Kind: target.SelectionRule, Place: inRISCVAtomics + lineFENCERelease,
+		Hash: 0xbae58654f9000e2a, Pattern: "fence/2 $,is=2 $,is=0",
+	},
+	{
+		Name: "FENCETSO", Kind: target.SelectionRule, Place: inRISCVAtomics + lineFENCETSO, Hash: 0x984bb817ca8ff64,
+		Pattern: "fence/2 $,is=3 $,is=0",
+	},
+	{
+		Name: "(fence imm:$, 1)", Kind: target.SelectionRule, Place: inRISCVAtomics + lineFenceAsFENCEThread_63a3,
+		Hash: 0xd985740530bc63a3, Pattern: "fence/2 $,imm $,is=1",
+	},
+	{
+		Name: "(fence imm:$, imm:$)", Kind: target.SelectionRule, Place: inRISCVAtomics + lineFenceAsFENCE_2f5b,
+		Hash: 0x996f0898237a2f5b, Pattern: "fence/2 $,imm $,imm",
+	},
+	{
+		Name: "(i8 (atomic_load i64:$p, 0))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0xfd93039d4ed85416,
+		Pattern: "atomic_load/2,type=i8,when=2:0 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "(i8 (atomic_load i64:$p, 1))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0x3e48040e7042217c,
+		Pattern: "atomic_load/2,type=i8,when=2:0 $p,type=i64 $,is=1",
+	},
+	{
+		Name: "(i8 (atomic_load i64:$p, imm:$))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0xad89acff5904b757,
+		Pattern: "atomic_load/2,type=i8,when=2:0 $p,type=i64 $,imm",
+	},
+	{
+		Name: "StoreRelaxedB", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0x69889bcdbd774217, Pattern: "atomic_store/3,when=2:0 $a,type=i8 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "StoreReleaseB", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0x2ceb28dd77ff3263, Pattern: "atomic_store/3,when=2:0 $a,type=i8 $p,type=i64 $,is=2",
+	},
+	{
+		Name: "StoreSequentialB", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0x4bcf0cc06b693a09, Pattern: "atomic_store/3,when=2:0 $a,type=i8 $p,type=i64 $,is=4",
+	},
+	{
+		Name: "(atomic_store i8:$a, i64:$p, imm:$)", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicStoreAsStoreSequentialB_22f0, Hash: 0x46f22554768a22f0,
+		Pattern: "atomic_store/3,when=2:0 $a,type=i8 $p,type=i64 $,imm",
+	},
+	{
+		Name: "(i16 (atomic_load i64:$p, 0))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0x6d46496a415d35a7,
+		Pattern: "atomic_load/2,type=i16,when=2:0 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "(i16 (atomic_load i64:$p, 1))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0xa1e0b61d3de5e35b,
+		Pattern: "atomic_load/2,type=i16,when=2:0 $p,type=i64 $,is=1",
+	},
+	{
+		Name: "(i16 (atomic_load i64:$p, imm:$))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0x912bfe9bedc41aaa,
+		Pattern: "atomic_load/2,type=i16,when=2:0 $p,type=i64 $,imm",
+	},
+	{
+		Name: "StoreRelaxedH", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0xa40fbf6d8159fdb3, Pattern: "atomic_store/3,when=2:0 $a,type=i16 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "StoreReleaseH", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0x498484d5d4f4b82b, Pattern: "atomic_store/3,when=2:0 $a,type=i16 $p,type=i64 $,is=2",
+	},
+	{
+		Name: "StoreSequentialH", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0x5274ca4320a29bd3, Pattern: "atomic_store/3,when=2:0 $a,type=i16 $p,type=i64 $,is=4",
+	},
+	{
+		Name: "(atomic_store i16:$a, i64:$p, imm:$)", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicStoreAsStoreSequentialB_22f0, Hash: 0x179b3e62da829b98,
+		Pattern: "atomic_store/3,when=2:0 $a,type=i16 $p,type=i64 $,imm",
+	},
+	{
+		Name: "(i32 (atomic_load i64:$p, 0))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0x2c596c86cdfa3390,
+		Pattern: "atomic_load/2,type=i32,when=2:0 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "(i32 (atomic_load i64:$p, 1))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0xb9d8f01b81557d98,
+		Pattern: "atomic_load/2,type=i32,when=2:0 $p,type=i64 $,is=1",
+	},
+	{
+		Name: "(i32 (atomic_load i64:$p, imm:$))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0x2df2c124bf7056d5,
+		Pattern: "atomic_load/2,type=i32,when=2:0 $p,type=i64 $,imm",
+	},
+	{
+		Name: "StoreRelaxedW", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0xd6cf8d96fedd74de, Pattern: "atomic_store/3,when=2:0 $a,type=i32 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "StoreReleaseW", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0xe29e61259d7bc62e, Pattern: "atomic_store/3,when=2:0 $a,type=i32 $p,type=i64 $,is=2",
+	},
+	{
+		Name: "StoreSequentialW", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0xc602e0192cc0106e, Pattern: "atomic_store/3,when=2:0 $a,type=i32 $p,type=i64 $,is=4",
+	},
+	{
+		Name: "(atomic_store i32:$a, i64:$p, imm:$)", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicStoreAsStoreSequentialB_22f0, Hash: 0x3140041a3c048411,
+		Pattern: "atomic_store/3,when=2:0 $a,type=i32 $p,type=i64 $,imm",
+	},
+	{
+		Name: "(i64 (atomic_load i64:$p, 0))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0x6439e482bec49aaa,
+		Pattern: "atomic_load/2,type=i64,when=2:0 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "(i64 (atomic_load i64:$p, 1))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0xdefb1f18c296ee36,
+		Pattern: "atomic_load/2,type=i64,when=2:0 $p,type=i64 $,is=1",
+	},
+	{
+		Name: "(i64 (atomic_load i64:$p, imm:$))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicLoadI8AsLoadRelaxedB_5416, Hash: 0xce37db9f1f5fc6d9,
+		Pattern: "atomic_load/2,type=i64,when=2:0 $p,type=i64 $,imm",
+	},
+	{
+		Name: "StoreRelaxedD", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0xddf8c25e74dcffed, Pattern: "atomic_store/3,when=2:0 $a,type=i64 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "StoreReleaseD", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0x36c694b88243cf79, Pattern: "atomic_store/3,when=2:0 $a,type=i64 $p,type=i64 $,is=2",
+	},
+	{
+		Name: "StoreSequentialD", Kind: target.SelectionRule, Place: inRISCVAtomics + lineStoreRelaxedB,
+		Hash: 0xa25e1eb1cb207c53, Pattern: "atomic_store/3,when=2:0 $a,type=i64 $p,type=i64 $,is=4",
+	},
+	{
+		Name: "(atomic_store i64:$a, i64:$p, imm:$)", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicStoreAsStoreSequentialB_22f0, Hash: 0xc81a1445f91f9054,
+		Pattern: "atomic_store/3,when=2:0 $a,type=i64 $p,type=i64 $,imm",
+	},
+	{
+		Name: "(i32 (atomic_swap i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0xa0487aa63aad3bd2,
+		Pattern: "atomic_swap/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i32 (atomic_add i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0xd54a647022ebe2bc,
+		Pattern: "atomic_add/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i32 (atomic_and i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0x2b5473395b052d50,
+		Pattern: "atomic_and/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i32 (atomic_or i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0x87cfe8bada4b0086,
+		Pattern: "atomic_or/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i32 (atomic_xor i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0x4369d9bbfdf3a958,
+		Pattern: "atomic_xor/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i32 (atomic_smin i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0xeac082ba180ff8f5,
+		Pattern: "atomic_smin/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i32 (atomic_smax i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0x6e036d10653fdce1,
+		Pattern: "atomic_smax/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i32 (atomic_umin i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0xdb002a7f5af4cdec,
+		Pattern: "atomic_umin/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i32 (atomic_umax i64:$p, i32:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0x24a4be95d587acc8,
+		Pattern: "atomic_umax/3,type=i32,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i64 (atomic_swap i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0x6f25ba03f170bade,
+		Pattern: "atomic_swap/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i64 (atomic_add i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0xf03ae9e5338d9c64,
+		Pattern: "atomic_add/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i64 (atomic_and i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0xd8f1be56f2c6058c,
+		Pattern: "atomic_and/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i64 (atomic_or i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0xbf72652cf19bfb2,
+		Pattern: "atomic_or/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i64 (atomic_xor i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0xce72252a2a6a7e40,
+		Pattern: "atomic_xor/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i64 (atomic_smin i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0x8fe411217cc08dfd,
+		Pattern: "atomic_smin/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i64 (atomic_smax i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0x1b303d485181007d,
+		Pattern: "atomic_smax/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i64 (atomic_umin i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0xf2f723c88d9d940c,
+		Pattern: "atomic_umin/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i64 (atomic_umax i64:$p, i64:$a, ordering:$order))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineAtomicSwapI32AsAMOSWAPW_3bd2, Hash: 0x6bfceb916939416c,
+		Pattern: "atomic_umax/3,type=i64,when=2:0 $p,type=i64 $a $order,imm,unsigned=0:4",
+	},
+	{
+		Name: "(i8 (cmpxchg i64:$p, i8:$old, i8:$new, imm:$))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineCmpxchgI8AsCMPXCHGB_1aba, Hash: 0x823a13b30ed41aba,
+		Pattern: "cmpxchg/4,type=i8,when=2:0 $p,type=i64 $old $new $,imm",
+	},
+	{
+		Name: "(i16 (cmpxchg i64:$p, i16:$old, i16:$new, imm:$))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineCmpxchgI8AsCMPXCHGB_1aba, Hash: 0xb91f66c6ad6d76d7,
+		Pattern: "cmpxchg/4,type=i16,when=2:0 $p,type=i64 $old $new $,imm",
+	},
+	{
+		Name: "(i32 (cmpxchg i64:$p, i32:$old, i32:$new, imm:$))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineCmpxchgI8AsCMPXCHGB_1aba, Hash: 0xaf2ed5a75022cd44,
+		Pattern: "cmpxchg/4,type=i32,when=2:0 $p,type=i64 $old $new $,imm",
+	},
+	{
+		Name: "(i64 (cmpxchg i64:$p, i64:$old, i64:$new, imm:$))", Kind: target.SelectionRule,
+		Place: inRISCVAtomics + lineCmpxchgI8AsCMPXCHGB_1aba, Hash: 0x3d9c2e4a492b0fa6,
+		Pattern: "cmpxchg/4,type=i64,when=2:0 $p,type=i64 $old $new $,imm",
+	},
+	{
+		Name: "CALL", Kind: target.SelectionRule, Place: inRISCVCalls + lineCALL, Hash: 0x6b2ab64f657c3139,
+		Pattern: "call/1 symbol/0,type=i64",
+	},
+	{
+		Name: "CALLPLT", Kind: target.SelectionRule, Place: inRISCVCalls + lineCALLPLT, Hash: 0xc2c4db4a4815a987,
+		Pattern: "call/1 got_symbol/0,type=i64",
+	},
+	{
+		Name: "JALR", Kind: target.SelectionRule, Place: inRISCVCalls + lineJALR, Hash: 0x36a4e27d5a9081f2,
+		Pattern: "call/1 $a,type=i64",
+	},
+	{
+		Name: "TAIL", Kind: target.SelectionRule, Place: inRISCVCalls + lineTAIL, Hash: 0xd908aba54bd0a2ce,
+		Pattern: "tail_call/1 symbol/0,type=i64",
+	},
+	{
+		Name: "TAILPLT", Kind: target.SelectionRule, Place: inRISCVCalls + lineTAILPLT, Hash: 0x217586f5f6b081ba,
+		Pattern: "tail_call/1 got_symbol/0,type=i64",
+	},
+	{
+		Name: "TAILR", Kind: target.SelectionRule, Place: inRISCVCalls + lineTAILR, Hash: 0x5e98cb22e1a5b56c,
+		Pattern: "tail_call/1 $a,type=i64",
+	},
+	{
+		Name: "RET", Kind: target.SelectionRule, Place: inRISCVCalls + lineRET, Hash: 0x8cb19c72c1a33615,
+		Pattern: "ret/0",
+	},
+	{
+		Name: "UNIMP", Kind: target.SelectionRule, Place: inRISCVCalls + lineUNIMP, Hash: 0xa570555ff7ee9173,
+		Pattern: "trap/0",
+	},
+	{
+		Name: "EBREAK", Kind: target.SelectionRule, Place: inRISCVCalls + lineEBREAK, Hash: 0xeaea8151351372b8,
+		Pattern: "debug_trap/0",
+	},
+	{
+		Name: "fold_branches", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineFoldBranches,
+		Hash: 0xc7beec7930184fab,
+	},
+	{
+		Name: "split_branches", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineSplitBranches,
+		Hash: 0x191d464b250b87cb,
+	},
+	{
+		Name: "fold_phis", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineFoldPhis,
+		Hash: 0xfef4f8c2e376e30f,
+	},
+	{
+		Name: "reduce_counters", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineReduceCounters,
+		Hash: 0x809d6c96841fdb48,
+	},
+	{
+		Name: "reduce_products", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineReduceProducts,
+		Hash: 0x2adde6d249df3cf8,
+	},
+	{
+		Name: "shorten_recurrences", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineShortenRecurrences,
+		Hash: 0x489c92f62e7f6706,
+	},
+	{
+		Name: "inline_comparisons", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineInlineComparisons,
+		Hash: 0x288723b41b149261,
+	},
+	{
+		Name: "forward_stores", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineForwardStores,
+		Hash: 0x816fca30617feec6,
+	},
+	{
+		Name: "drop_dead_stores", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineDropDeadStores,
+		Hash: 0x97a183f18933af3f,
+	},
+	{
+		Name: "merge_stores", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineMergeStores,
+		Hash: 0x5babf63344666dab,
+	},
+	{
+		Name: "retype_accesses", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineRetypeAccesses,
+		Hash: 0xf23c08a8b7130dc7,
+	},
+	{
+		Name: "narrow_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineNarrowLoads,
+		Hash: 0xcf58bf23e3c75338,
+	},
+	{
+		Name: "extend_shared_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineExtendSharedLoads,
+		Hash: 0xac756fe7e16f9475,
+	},
+	{
+		Name: "extend_strides", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineExtendStrides,
+		Hash: 0xa36ecb7bf94ea930,
+	},
+	{
+		Name: "join_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineJoinLoads,
+		Hash: 0xb6a913cc925dd340,
+	},
+	{
+		Name: "demanded_bits", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineDemandedBits,
+		Hash: 0xa308ecbaa18c880d,
+	},
+	{
+		Name: "trace_lanes", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineTraceLanes,
+		Hash: 0x8c06d3fef303de93,
+	},
+	{
+		Name: "masked_accesses", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineMaskedAccesses,
+		Hash: 0x17840a13d9a0403f,
+	},
+	{
+		Name: "demanded_lanes", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineDemandedLanes,
+		Hash: 0x733b7b682d6295b4,
+	},
 }

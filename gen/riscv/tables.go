@@ -368,15 +368,119 @@ var description = target.Description{
 	},
 	Classes: []target.Class{
 		{},
-		{Name: "GPR", Bytes: 8, Regs: []target.Reg{regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0, regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regRA}, Names: []string{"", "zero", "ra", "sp", "gp", "tp", "t1", "t0", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11"}, Holder: classGPR, Zero: regZERO},
-		{Name: "GPR32", Bytes: 4, Regs: []target.Reg{regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0, regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regRA}, Names: []string{"", "zero", "ra", "sp", "gp", "tp", "t1", "t0", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11"}, Holder: classGPR, Zero: regZERO},
-		{Name: "GPR16", Bytes: 2, Regs: []target.Reg{regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0, regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regRA}, Names: []string{"", "zero", "ra", "sp", "gp", "tp", "t1", "t0", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11"}, Holder: classGPR, Zero: regZERO},
-		{Name: "GPR8", Bytes: 1, Regs: []target.Reg{regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0, regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regRA}, Names: []string{"", "zero", "ra", "sp", "gp", "tp", "t1", "t0", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11"}, Holder: classGPR, Zero: regZERO},
-		{Name: "GPR1", Bytes: 1, Regs: []target.Reg{regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0, regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regRA}, Names: []string{"", "zero", "ra", "sp", "gp", "tp", "t1", "t0", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11"}, Holder: classGPR, Zero: regZERO},
-		{Name: "GPRJump", Bytes: 8, Regs: []target.Reg{regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11}, Names: []string{"", "", "", "", "", "", "", "", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11"}, Holder: classGPR},
-		{Name: "GPRTail", Bytes: 8, Regs: []target.Reg{regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6}, Names: []string{"", "", "", "", "", "", "", "", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7"}, Holder: classGPR},
-		{Name: "FPR64", Bytes: 8, Regs: []target.Reg{regFA0, regFA1, regFA2, regFA3, regFA4, regFA5, regFA6, regFA7, regFT0, regFT1, regFT2, regFT3, regFT4, regFT5, regFT6, regFT7, regFT8, regFT9, regFT10, regFT11, regFS0, regFS1, regFS2, regFS3, regFS4, regFS5, regFS6, regFS7, regFS8, regFS9, regFS10, regFS11}, Names: []string{"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "ft0", "ft1", "ft2", "ft3", "ft4", "ft5", "ft6", "ft7", "ft8", "ft9", "ft10", "ft11", "fa0", "fa1", "fa2", "fa3", "fa4", "fa5", "fa6", "fa7", "fs0", "fs1", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11"}, Holder: classFPR64},
-		{Name: "FPR32", Bytes: 4, Regs: []target.Reg{regFA0, regFA1, regFA2, regFA3, regFA4, regFA5, regFA6, regFA7, regFT0, regFT1, regFT2, regFT3, regFT4, regFT5, regFT6, regFT7, regFT8, regFT9, regFT10, regFT11, regFS0, regFS1, regFS2, regFS3, regFS4, regFS5, regFS6, regFS7, regFS8, regFS9, regFS10, regFS11}, Names: []string{"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "ft0", "ft1", "ft2", "ft3", "ft4", "ft5", "ft6", "ft7", "ft8", "ft9", "ft10", "ft11", "fa0", "fa1", "fa2", "fa3", "fa4", "fa5", "fa6", "fa7", "fs0", "fs1", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11"}, Holder: classFPR64},
+		{
+			Name: "GPR", Bytes: 8,
+			Regs: []target.Reg{
+				regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0,
+				regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regRA,
+			},
+			Names: []string{
+				"", "zero", "ra", "sp", "gp", "tp", "t1", "t0", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3",
+				"a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11",
+			},
+			Holder: classGPR, Zero: regZERO,
+		},
+		{
+			Name: "GPR32", Bytes: 4,
+			Regs: []target.Reg{
+				regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0,
+				regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regRA,
+			},
+			Names: []string{
+				"", "zero", "ra", "sp", "gp", "tp", "t1", "t0", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3",
+				"a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11",
+			},
+			Holder: classGPR, Zero: regZERO,
+		},
+		{
+			Name: "GPR16", Bytes: 2,
+			Regs: []target.Reg{
+				regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0,
+				regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regRA,
+			},
+			Names: []string{
+				"", "zero", "ra", "sp", "gp", "tp", "t1", "t0", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3",
+				"a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11",
+			},
+			Holder: classGPR, Zero: regZERO,
+		},
+		{
+			Name: "GPR8", Bytes: 1,
+			Regs: []target.Reg{
+				regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0,
+				regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regRA,
+			},
+			Names: []string{
+				"", "zero", "ra", "sp", "gp", "tp", "t1", "t0", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3",
+				"a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11",
+			},
+			Holder: classGPR, Zero: regZERO,
+		},
+		{
+			Name: "GPR1", Bytes: 1,
+			Regs: []target.Reg{
+				regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regT0,
+				regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regRA,
+			},
+			Names: []string{
+				"", "zero", "ra", "sp", "gp", "tp", "t1", "t0", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3",
+				"a4", "a5", "a6", "a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11",
+			},
+			Holder: classGPR, Zero: regZERO,
+		},
+		{
+			Name: "GPRJump", Bytes: 8,
+			Regs: []target.Reg{
+				regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6, regS0,
+				regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3", "a4", "a5", "a6",
+				"a7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11",
+			},
+			Holder: classGPR,
+		},
+		{
+			Name: "GPRTail", Bytes: 8,
+			Regs: []target.Reg{
+				regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7, regT2, regT3, regT4, regT5, regT6,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3", "a4", "a5", "a6",
+				"a7",
+			},
+			Holder: classGPR,
+		},
+		{
+			Name: "FPR64", Bytes: 8,
+			Regs: []target.Reg{
+				regFA0, regFA1, regFA2, regFA3, regFA4, regFA5, regFA6, regFA7, regFT0, regFT1, regFT2, regFT3, regFT4,
+				regFT5, regFT6, regFT7, regFT8, regFT9, regFT10, regFT11, regFS0, regFS1, regFS2, regFS3, regFS4,
+				regFS5, regFS6, regFS7, regFS8, regFS9, regFS10, regFS11,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "",
+				"", "", "", "", "", "", "", "ft0", "ft1", "ft2", "ft3", "ft4", "ft5", "ft6", "ft7", "ft8", "ft9",
+				"ft10", "ft11", "fa0", "fa1", "fa2", "fa3", "fa4", "fa5", "fa6", "fa7", "fs0", "fs1", "fs2", "fs3",
+				"fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11",
+			},
+			Holder: classFPR64,
+		},
+		{
+			Name: "FPR32", Bytes: 4,
+			Regs: []target.Reg{
+				regFA0, regFA1, regFA2, regFA3, regFA4, regFA5, regFA6, regFA7, regFT0, regFT1, regFT2, regFT3, regFT4,
+				regFT5, regFT6, regFT7, regFT8, regFT9, regFT10, regFT11, regFS0, regFS1, regFS2, regFS3, regFS4,
+				regFS5, regFS6, regFS7, regFS8, regFS9, regFS10, regFS11,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "",
+				"", "", "", "", "", "", "", "ft0", "ft1", "ft2", "ft3", "ft4", "ft5", "ft6", "ft7", "ft8", "ft9",
+				"ft10", "ft11", "fa0", "fa1", "fa2", "fa3", "fa4", "fa5", "fa6", "fa7", "fs0", "fs1", "fs2", "fs3",
+				"fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11",
+			},
+			Holder: classFPR64,
+		},
 	},
 	Moves: []target.Moves{
 		{Class: classGPR, Copy: instMV, Load: instLD, Store: instSD},
@@ -384,7 +488,11 @@ var description = target.Description{
 	},
 	Insts: allInsts,
 	Enums: []target.Enum{
-		{Names: []string{"eq", "ne", "lt", "ge", "ltu", "geu", "gt", "le", "gtu", "leu"}, Opposite: []uint8{1, 0, 3, 2, 5, 4, 7, 6, 9, 8}},
+		{
+			Names: []string{
+				"eq", "ne", "lt", "ge", "ltu", "geu", "gt", "le", "gtu", "leu",
+			}, Opposite: []uint8{1, 0, 3, 2, 5, 4, 7, 6, 9, 8},
+		},
 		{Names: []string{"", ".aq", ".rl", ".aqrl", ".aqrl"}},
 	},
 	AddressModes: []target.AddressMode{
@@ -396,14 +504,24 @@ var description = target.Description{
 		{
 			Names: []string{"", "ccc", "fastcc", "coldcc"},
 			Arguments: []target.Pool{
-				{Types: []prim.Type{i64}, Regs: []target.Reg{regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7}, SaveAs: i64},
-				{Types: []prim.Type{f32, f64}, Regs: []target.Reg{regFA0, regFA1, regFA2, regFA3, regFA4, regFA5, regFA6, regFA7}},
+				{
+					Types: []prim.Type{i64}, Regs: []target.Reg{regA0, regA1, regA2, regA3, regA4, regA5, regA6, regA7},
+					SaveAs: i64,
+				},
+				{
+					Types: []prim.Type{f32, f64}, Regs: []target.Reg{
+						regFA0, regFA1, regFA2, regFA3, regFA4, regFA5, regFA6, regFA7,
+					},
+				},
 			},
 			Results: []target.Pool{
 				{Types: []prim.Type{i64}, Regs: []target.Reg{regA0, regA1}},
 				{Types: []prim.Type{f32, f64}, Regs: []target.Reg{regFA0, regFA1}},
 			},
-			Preserved:       []target.Reg{regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regFS0, regFS1, regFS2, regFS3, regFS4, regFS5, regFS6, regFS7, regFS8, regFS9, regFS10, regFS11},
+			Preserved: []target.Reg{
+				regS0, regS1, regS2, regS3, regS4, regS5, regS6, regS7, regS8, regS9, regS10, regS11, regFS0, regFS1,
+				regFS2, regFS3, regFS4, regFS5, regFS6, regFS7, regFS8, regFS9, regFS10, regFS11,
+			},
 			SlotBytes:       8,
 			ExtendTo:        i64,
 			AlignsWide:      true,
@@ -453,24 +571,81 @@ var description = target.Description{
 	},
 	Rules: allRules,
 	Natives: []target.Native{
-		{Name: "fold_branches", Rule: 736, Roots: []op.Code{op.Brcond, op.Switch}, Before: true, After: true},
-		{Name: "split_branches", Rule: 737, Roots: []op.Code{op.Brcond}, Before: true, Params: []target.Param{{Name: "Depth", Value: 6}}},
-		{Name: "fold_phis", Rule: 738, Roots: []op.Code{op.Phi}, Before: true, After: true},
-		{Name: "reduce_counters", Rule: 739, Roots: []op.Code{op.Eq, op.Ne}, Before: true, Params: []target.Param{{Name: "Window", Value: 16}}},
-		{Name: "reduce_products", Rule: 740, Roots: []op.Code{op.Mul}, Before: true},
-		{Name: "shorten_recurrences", Rule: 741, Roots: []op.Code{op.Add, op.Mul, op.And, op.Or, op.Xor, op.Smin, op.Smax, op.Umin, op.Umax}, Before: true},
-		{Name: "inline_comparisons", Rule: 742, Roots: []op.Code{op.Call}, Before: true, Params: []target.Param{{Name: "MaxBytes", Value: 32}}},
-		{Name: "forward_stores", Rule: 743, Roots: []op.Code{op.Load, op.Anyextload, op.Zextload, op.Sextload, op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}}},
-		{Name: "drop_dead_stores", Rule: 744, Roots: []op.Code{op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}}},
-		{Name: "merge_stores", Rule: 745, Roots: []op.Code{op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 64}, {Name: "MaxBytes", Value: 64}}},
-		{Name: "retype_accesses", Rule: 746, Roots: []op.Code{op.Bitcast, op.Store}, Before: true, After: true},
-		{Name: "narrow_loads", Rule: 747, Roots: []op.Code{op.Trunc, op.And, op.Lshr, op.Ashr, op.Extract, op.Subvector}, Before: true, After: true},
-		{Name: "extend_shared_loads", Rule: 748, Roots: []op.Code{op.Zext, op.Sext}, Before: true, After: true},
-		{Name: "extend_strides", Rule: 749, Roots: []op.Code{op.Zext, op.Sext}, Before: true},
-		{Name: "join_loads", Rule: 750, Roots: []op.Code{op.Or}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 96}, {Name: "Depth", Value: 16}}},
-		{Name: "demanded_bits", Rule: 751, Roots: []op.Code{op.Trunc, op.Truncstore, op.And, op.Shl, op.Lshr}, Before: true, After: true, Params: []target.Param{{Name: "Depth", Value: 4}}},
-		{Name: "trace_lanes", Rule: 752, Roots: []op.Code{op.Extract, op.Insert, op.Shuffle, op.Build, op.Splat, op.Concat, op.Subvector, op.Widen}, Before: true, After: true, Params: []target.Param{{Name: "Depth", Value: 64}}},
-		{Name: "masked_accesses", Rule: 753, Roots: []op.Code{op.MaskedLoad, op.MaskedStore, op.Gather, op.Scatter, op.ExpandLoad, op.CompressStore}, Before: true, After: true, Params: []target.Param{{Name: "Depth", Value: 16}}},
-		{Name: "demanded_lanes", Rule: 754, Roots: []op.Code{op.Extract, op.Insert, op.Shuffle, op.Select}, Before: true, Params: []target.Param{{Name: "Depth", Value: 8}}},
+		{
+			Name: "fold_branches", Rule: ruleFoldBranches, Roots: []op.Code{op.Brcond, op.Switch}, Before: true,
+			After: true,
+		},
+		{
+			Name: "split_branches", Rule: ruleSplitBranches, Roots: []op.Code{op.Brcond}, Before: true,
+			Params: []target.Param{{Name: "Depth", Value: 6}},
+		},
+		{Name: "fold_phis", Rule: ruleFoldPhis, Roots: []op.Code{op.Phi}, Before: true, After: true},
+		{
+			Name: "reduce_counters", Rule: ruleReduceCounters, Roots: []op.Code{op.Eq, op.Ne}, Before: true,
+			Params: []target.Param{{Name: "Window", Value: 16}},
+		},
+		{Name: "reduce_products", Rule: ruleReduceProducts, Roots: []op.Code{op.Mul}, Before: true},
+		{
+			Name: "shorten_recurrences", Rule: ruleShortenRecurrences,
+			Roots: []op.Code{op.Add, op.Mul, op.And, op.Or, op.Xor, op.Smin, op.Smax, op.Umin, op.Umax}, Before: true,
+		},
+		{
+			Name: "inline_comparisons", Rule: ruleInlineComparisons, Roots: []op.Code{op.Call}, Before: true,
+			Params: []target.Param{{Name: "MaxBytes", Value: 32}},
+		},
+		{
+			Name: "forward_stores", Rule: ruleForwardStores,
+			Roots: []op.Code{op.Load, op.Anyextload, op.Zextload, op.Sextload, op.Store, op.Truncstore}, Before: true,
+			After: true, Params: []target.Param{{Name: "Window", Value: 32}},
+		},
+		{
+			Name: "drop_dead_stores", Rule: ruleDropDeadStores, Roots: []op.Code{op.Store, op.Truncstore},
+			Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}},
+		},
+		{
+			Name: "merge_stores", Rule: ruleMergeStores, Roots: []op.Code{op.Store, op.Truncstore}, Before: true,
+			After: true, Params: []target.Param{{Name: "Window", Value: 64}, {Name: "MaxBytes", Value: 64}},
+		},
+		{
+			Name: "retype_accesses", Rule: ruleRetypeAccesses, Roots: []op.Code{op.Bitcast, op.Store}, Before: true,
+			After: true,
+		},
+		{
+			Name: "narrow_loads", Rule: ruleNarrowLoads,
+			Roots: []op.Code{op.Trunc, op.And, op.Lshr, op.Ashr, op.Extract, op.Subvector}, Before: true, After: true,
+		},
+		{
+			Name: "extend_shared_loads", Rule: ruleExtendSharedLoads, Roots: []op.Code{op.Zext, op.Sext}, Before: true,
+			After: true,
+		},
+		{Name: "extend_strides", Rule: ruleExtendStrides, Roots: []op.Code{op.Zext, op.Sext}, Before: true},
+		{
+			Name: "join_loads", Rule: ruleJoinLoads, Roots: []op.Code{op.Or}, Before: true, After: true,
+			Params: []target.Param{{Name: "Window", Value: 96}, {Name: "Depth", Value: 16}},
+		},
+		{
+			Name: "demanded_bits", Rule: ruleDemandedBits,
+			Roots: []op.Code{op.Trunc, op.Truncstore, op.And, op.Shl, op.Lshr}, Before: true, After: true,
+			Params: []target.Param{{Name: "Depth", Value: 4}},
+		},
+		{
+			Name: "trace_lanes", Rule: ruleTraceLanes,
+			Roots: []op.Code{
+				op.Extract, op.Insert, op.Shuffle, op.Build, op.Splat, op.Concat, op.Subvector, op.Widen,
+			}, Before: true,
+			After: true, Params: []target.Param{{Name: "Depth", Value: 64}},
+		},
+		{
+			Name: "masked_accesses", Rule: ruleMaskedAccesses,
+			Roots: []op.Code{
+				op.MaskedLoad, op.MaskedStore, op.Gather, op.Scatter, op.ExpandLoad, op.CompressStore,
+			}, Before: true,
+			After: true, Params: []target.Param{{Name: "Depth", Value: 16}},
+		},
+		{
+			Name: "demanded_lanes", Rule: ruleDemandedLanes,
+			Roots: []op.Code{op.Extract, op.Insert, op.Shuffle, op.Select}, Before: true,
+			Params: []target.Param{{Name: "Depth", Value: 8}},
+		},
 	},
 }

@@ -351,11 +351,13 @@ var ops = []op.Info{
 			return b.Op(op.Bitcast, flags8, n27)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 4 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] && x[2] == x[0] && x[3] == x[0]
+			return len(x) == 4 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] &&
+				x[2] == x[0] && x[3] == x[0]
 		},
 	},
 	{
-		Name: "carry_flags", Traits: op.Commutative | op.Recomputed, Repeats: 3, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "carry_flags", Traits: op.Commutative |
+			op.Recomputed, Repeats: 3, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Uaddo, i1, x[0], x[1])
 			n1 := b.Op(op.Add, b.Type(x[0]), x[0], x[1])
@@ -370,7 +372,8 @@ var ops = []op.Info{
 			return b.Op(op.Bitcast, flags8, n9)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] && x[2] == i1
+			return len(x) == 3 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] &&
+				x[2] == i1
 		},
 	},
 	{
@@ -389,7 +392,8 @@ var ops = []op.Info{
 			return b.Op(op.Bitcast, flags8, n9)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] && x[2] == i1
+			return len(x) == 3 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] &&
+				x[2] == i1
 		},
 	},
 	{
@@ -441,7 +445,8 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "add_flags", Traits: op.Commutative | op.Recomputed, Repeats: 3, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "add_flags", Traits: op.Commutative |
+			op.Recomputed, Repeats: 3, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Uaddo, i1, x[0], x[1])
 			n1 := b.Op(op.Zext, i8, n0)
@@ -630,7 +635,8 @@ var ops = []op.Info{
 			return b.Op(op.Insert, t, b.Op(op.Poison, t), x[0], b.Int(i32, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && !x[0].IsVector() && x[0] == t.Elem()
+			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && !x[0].IsVector() && x[0] == t.Elem()
 		},
 	},
 	{
@@ -639,11 +645,13 @@ var ops = []op.Info{
 			return b.Op(op.Extract, t, x[0], b.Int(i32, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && !t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && t == x[0].Elem()
+			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && !t.IsVector() &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && t == x[0].Elem()
 		},
 	},
 	{
-		Name: "average", Traits: op.Commutative | op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "average", Traits: op.Commutative |
+			op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Or, t, x[0], x[1])
 			n1 := b.Op(op.Xor, t, x[0], x[1])
@@ -748,7 +756,8 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "mul_lower_unsigned", Traits: op.Commutative | op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "mul_lower_unsigned", Traits: op.Commutative |
+			op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
 			n1 := b.Op(op.Lshr, t, b.Int(t, -1), n0)
@@ -780,7 +789,8 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "mul_halves_add", Traits: op.Commutative | op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "mul_halves_add", Traits: op.Commutative |
+			op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
 			n1 := b.Op(op.Shl, t, x[0], n0)
@@ -1031,7 +1041,11 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v8i16, x[1], b.Int(v8i16, -128))
 			n4 := b.Op(op.Smin, v8i16, n3, b.Int(v8i16, 127))
 			n5 := b.Op(op.Trunc, v8i8, n4)
-			n6 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n6 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			return b.Op(op.Shuffle, v16i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1047,7 +1061,11 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v8i16, x[1], b.Int(v8i16, 0))
 			n4 := b.Op(op.Smin, v8i16, n3, b.Int(v8i16, 255))
 			n5 := b.Op(op.Trunc, v8i8, n4)
-			n6 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n6 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			return b.Op(op.Shuffle, v16i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1063,7 +1081,10 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v4i32, x[1], b.Int(v4i32, -32768))
 			n4 := b.Op(op.Smin, v4i32, n3, b.Int(v4i32, 32767))
 			n5 := b.Op(op.Trunc, v4i16, n4)
-			n6 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n6 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			return b.Op(op.Shuffle, v8i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1079,7 +1100,10 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v4i32, x[1], b.Int(v4i32, 0))
 			n4 := b.Op(op.Smin, v4i32, n3, b.Int(v4i32, 65535))
 			n5 := b.Op(op.Trunc, v4i16, n4)
-			n6 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n6 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			return b.Op(op.Shuffle, v8i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1095,7 +1119,14 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v16i16, x[1], b.Int(v16i16, -128))
 			n4 := b.Op(op.Smin, v16i16, n3, b.Int(v16i16, 127))
 			n5 := b.Op(op.Trunc, v16i8, n4)
-			n6 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n6 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18),
+				b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8),
+				b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14),
+				b.Int(i32, 15), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			return b.Op(op.Shuffle, v32i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1111,7 +1142,14 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v16i16, x[1], b.Int(v16i16, 0))
 			n4 := b.Op(op.Smin, v16i16, n3, b.Int(v16i16, 255))
 			n5 := b.Op(op.Trunc, v16i8, n4)
-			n6 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n6 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18),
+				b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8),
+				b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14),
+				b.Int(i32, 15), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			return b.Op(op.Shuffle, v32i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1127,7 +1165,11 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v8i32, x[1], b.Int(v8i32, -32768))
 			n4 := b.Op(op.Smin, v8i32, n3, b.Int(v8i32, 32767))
 			n5 := b.Op(op.Trunc, v8i16, n4)
-			n6 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n6 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 8),
+				b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6),
+				b.Int(i32, 7), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			return b.Op(op.Shuffle, v16i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1143,7 +1185,11 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v8i32, x[1], b.Int(v8i32, 0))
 			n4 := b.Op(op.Smin, v8i32, n3, b.Int(v8i32, 65535))
 			n5 := b.Op(op.Trunc, v8i16, n4)
-			n6 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n6 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 8),
+				b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6),
+				b.Int(i32, 7), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			return b.Op(op.Shuffle, v16i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1159,7 +1205,19 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v32i16, x[1], b.Int(v32i16, -128))
 			n4 := b.Op(op.Smin, v32i16, n3, b.Int(v32i16, 127))
 			n5 := b.Op(op.Trunc, v32i8, n4)
-			n6 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n6 := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 8),
+				b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14),
+				b.Int(i32, 15), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44),
+				b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18),
+				b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 48),
+				b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54),
+				b.Int(i32, 55), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			return b.Op(op.Shuffle, v64i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1175,7 +1233,19 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v32i16, x[1], b.Int(v32i16, 0))
 			n4 := b.Op(op.Smin, v32i16, n3, b.Int(v32i16, 255))
 			n5 := b.Op(op.Trunc, v32i8, n4)
-			n6 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n6 := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 8),
+				b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14),
+				b.Int(i32, 15), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44),
+				b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18),
+				b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 48),
+				b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54),
+				b.Int(i32, 55), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			return b.Op(op.Shuffle, v64i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1191,7 +1261,14 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v16i32, x[1], b.Int(v16i32, -32768))
 			n4 := b.Op(op.Smin, v16i32, n3, b.Int(v16i32, 32767))
 			n5 := b.Op(op.Trunc, v16i16, n4)
-			n6 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n6 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6),
+				b.Int(i32, 7), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8),
+				b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26),
+				b.Int(i32, 27), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			return b.Op(op.Shuffle, v32i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1207,7 +1284,14 @@ var ops = []op.Info{
 			n3 := b.Op(op.Smax, v16i32, x[1], b.Int(v16i32, 0))
 			n4 := b.Op(op.Smin, v16i32, n3, b.Int(v16i32, 65535))
 			n5 := b.Op(op.Trunc, v16i16, n4)
-			n6 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n6 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6),
+				b.Int(i32, 7), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8),
+				b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26),
+				b.Int(i32, 27), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			return b.Op(op.Shuffle, v32i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1389,10 +1473,16 @@ var ops = []op.Info{
 	{
 		Name: "blend_v8i16", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.Zext, i32, x[2])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 1))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 8))
@@ -1423,10 +1513,16 @@ var ops = []op.Info{
 	{
 		Name: "blend_v8f32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.Zext, i32, x[2])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 1))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 8))
@@ -1457,10 +1553,18 @@ var ops = []op.Info{
 	{
 		Name: "blend_v16i16", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.Zext, i32, x[2])
 			n2 := b.Op(op.Splat, v16i32, n1)
-			n3 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n3 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2),
+				b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n4 := b.Op(op.Lshr, v16i32, n2, n3)
 			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 1))
 			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 16))
@@ -1474,10 +1578,16 @@ var ops = []op.Info{
 	{
 		Name: "blend_v8i32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.Zext, i32, x[2])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 1))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 8))
@@ -1531,7 +1641,11 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 2),
+				b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5),
+				b.Int(i32, 21), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23),
+			)
 			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1541,7 +1655,11 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13), b.Int(i32, 29), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 10),
+				b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13),
+				b.Int(i32, 29), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31),
+			)
 			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1551,7 +1669,10 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 2),
+				b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11),
+			)
 			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1561,7 +1682,10 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13), b.Int(i32, 6), b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13), b.Int(i32, 6),
+				b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15),
+			)
 			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1693,10 +1817,16 @@ var ops = []op.Info{
 	{
 		Name: "permute_low_v8i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
@@ -1710,10 +1840,16 @@ var ops = []op.Info{
 	{
 		Name: "permute_high_v8i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
@@ -1727,7 +1863,11 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 15))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v16i32, n2)
@@ -1748,7 +1888,11 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_i16_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 1))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v16i32, n2)
@@ -1769,7 +1913,11 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_i32_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 3))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v16i32, n2)
@@ -1790,7 +1938,11 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_i64_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 7))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v16i32, n2)
@@ -1811,7 +1963,11 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 15))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v16i32, n2)
@@ -1832,7 +1988,11 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_i16_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 1))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v16i32, n2)
@@ -1853,7 +2013,11 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_i32_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 3))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v16i32, n2)
@@ -1874,7 +2038,11 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_i64_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 7))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v16i32, n2)
@@ -1895,7 +2063,11 @@ var ops = []op.Info{
 	{
 		Name: "slide_across_v16i8", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 15))
 			n2 := b.Op(op.Zext, i32, x[2])
 			n3 := b.Op(op.Splat, v16i32, n2)
@@ -1917,7 +2089,11 @@ var ops = []op.Info{
 		Name: "look_up_within_v16i8", Repeats: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Slt, v16i1, x[1], b.Int(v16i8, 0))
-			n1 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n2 := b.Op(op.And, v16i32, n1, b.Int(v16i32, -16))
 			n3 := b.Op(op.Zext, v16i32, x[1])
 			n4 := b.Op(op.And, v16i32, n3, b.Int(v16i32, 15))
@@ -1932,7 +2108,11 @@ var ops = []op.Info{
 	{
 		Name: "even_lanes_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20),
+				b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30),
+			)
 			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1942,7 +2122,11 @@ var ops = []op.Info{
 	{
 		Name: "odd_lanes_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21),
+				b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31),
+			)
 			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1952,7 +2136,10 @@ var ops = []op.Info{
 	{
 		Name: "even_lanes_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
 			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -1962,7 +2149,10 @@ var ops = []op.Info{
 	{
 		Name: "odd_lanes_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
 			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2068,7 +2258,10 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v8i16, x[0], b.Int(v8i16, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2078,7 +2271,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -8))
 			n2 := b.Op(op.Zext, v8i32, x[1])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 7))
@@ -2092,7 +2288,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_both_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
 			n2 := b.Op(op.Zext, v8i32, x[2])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
@@ -2106,7 +2305,11 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2116,7 +2319,10 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 4),
+				b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13),
+			)
 			return b.Op(op.Shuffle, v8f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2126,7 +2332,10 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 6), b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 6),
+				b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15),
+			)
 			return b.Op(op.Shuffle, v8f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2156,7 +2365,14 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 32), b.Int(i32, 1), b.Int(i32, 33), b.Int(i32, 2), b.Int(i32, 34), b.Int(i32, 3), b.Int(i32, 35), b.Int(i32, 4), b.Int(i32, 36), b.Int(i32, 5), b.Int(i32, 37), b.Int(i32, 6), b.Int(i32, 38), b.Int(i32, 7), b.Int(i32, 39), b.Int(i32, 16), b.Int(i32, 48), b.Int(i32, 17), b.Int(i32, 49), b.Int(i32, 18), b.Int(i32, 50), b.Int(i32, 19), b.Int(i32, 51), b.Int(i32, 20), b.Int(i32, 52), b.Int(i32, 21), b.Int(i32, 53), b.Int(i32, 22), b.Int(i32, 54), b.Int(i32, 23), b.Int(i32, 55))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 32), b.Int(i32, 1), b.Int(i32, 33), b.Int(i32, 2),
+				b.Int(i32, 34), b.Int(i32, 3), b.Int(i32, 35), b.Int(i32, 4), b.Int(i32, 36), b.Int(i32, 5),
+				b.Int(i32, 37), b.Int(i32, 6), b.Int(i32, 38), b.Int(i32, 7), b.Int(i32, 39), b.Int(i32, 16),
+				b.Int(i32, 48), b.Int(i32, 17), b.Int(i32, 49), b.Int(i32, 18), b.Int(i32, 50), b.Int(i32, 19),
+				b.Int(i32, 51), b.Int(i32, 20), b.Int(i32, 52), b.Int(i32, 21), b.Int(i32, 53), b.Int(i32, 22),
+				b.Int(i32, 54), b.Int(i32, 23), b.Int(i32, 55),
+			)
 			return b.Op(op.Shuffle, v32i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2166,7 +2382,14 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 8), b.Int(i32, 40), b.Int(i32, 9), b.Int(i32, 41), b.Int(i32, 10), b.Int(i32, 42), b.Int(i32, 11), b.Int(i32, 43), b.Int(i32, 12), b.Int(i32, 44), b.Int(i32, 13), b.Int(i32, 45), b.Int(i32, 14), b.Int(i32, 46), b.Int(i32, 15), b.Int(i32, 47), b.Int(i32, 24), b.Int(i32, 56), b.Int(i32, 25), b.Int(i32, 57), b.Int(i32, 26), b.Int(i32, 58), b.Int(i32, 27), b.Int(i32, 59), b.Int(i32, 28), b.Int(i32, 60), b.Int(i32, 29), b.Int(i32, 61), b.Int(i32, 30), b.Int(i32, 62), b.Int(i32, 31), b.Int(i32, 63))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 8), b.Int(i32, 40), b.Int(i32, 9), b.Int(i32, 41), b.Int(i32, 10),
+				b.Int(i32, 42), b.Int(i32, 11), b.Int(i32, 43), b.Int(i32, 12), b.Int(i32, 44), b.Int(i32, 13),
+				b.Int(i32, 45), b.Int(i32, 14), b.Int(i32, 46), b.Int(i32, 15), b.Int(i32, 47), b.Int(i32, 24),
+				b.Int(i32, 56), b.Int(i32, 25), b.Int(i32, 57), b.Int(i32, 26), b.Int(i32, 58), b.Int(i32, 27),
+				b.Int(i32, 59), b.Int(i32, 28), b.Int(i32, 60), b.Int(i32, 29), b.Int(i32, 61), b.Int(i32, 30),
+				b.Int(i32, 62), b.Int(i32, 31), b.Int(i32, 63),
+			)
 			return b.Op(op.Shuffle, v32i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2176,7 +2399,11 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 2),
+				b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9),
+				b.Int(i32, 25), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27),
+			)
 			return b.Op(op.Shuffle, v16i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2186,7 +2413,11 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13), b.Int(i32, 29), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 6),
+				b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13),
+				b.Int(i32, 29), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31),
+			)
 			return b.Op(op.Shuffle, v16i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2196,7 +2427,10 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 4),
+				b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13),
+			)
 			return b.Op(op.Shuffle, v8i32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2206,7 +2440,10 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 6), b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 6),
+				b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15),
+			)
 			return b.Op(op.Shuffle, v8i32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2236,10 +2473,16 @@ var ops = []op.Info{
 	{
 		Name: "permute_v8f32", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
@@ -2253,7 +2496,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_within_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -4))
 			n2 := b.Op(op.Zext, v8i32, x[1])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 3))
@@ -2267,10 +2513,16 @@ var ops = []op.Info{
 	{
 		Name: "pick_v8f32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 12))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 12),
+			)
 			n1 := b.Op(op.Zext, i32, x[2])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
@@ -2301,10 +2553,16 @@ var ops = []op.Info{
 	{
 		Name: "permute_v8i32", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
@@ -2318,10 +2576,18 @@ var ops = []op.Info{
 	{
 		Name: "permute_low_v16i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v16i32, n1)
-			n3 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8))
+			n3 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4),
+				b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8),
+			)
 			n4 := b.Op(op.Lshr, v16i32, n2, n3)
 			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 3))
 			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
@@ -2335,10 +2601,18 @@ var ops = []op.Info{
 	{
 		Name: "permute_high_v16i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v16i32, n1)
-			n3 := b.Op(op.Build, v16i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v16i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v16i32, n2, n3)
 			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 3))
 			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
@@ -2352,7 +2626,14 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			k := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 15))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v32i32, n2)
@@ -2373,7 +2654,14 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_i16_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			k := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 1))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v32i32, n2)
@@ -2394,7 +2682,14 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_i32_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			k := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 3))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v32i32, n2)
@@ -2415,7 +2710,14 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_i64_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			k := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 7))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v32i32, n2)
@@ -2436,7 +2738,14 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			k := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 15))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v32i32, n2)
@@ -2457,7 +2766,14 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_i16_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			k := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 1))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v32i32, n2)
@@ -2478,7 +2794,14 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_i32_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			k := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 3))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v32i32, n2)
@@ -2499,7 +2822,14 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_i64_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			k := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 7))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v32i32, n2)
@@ -2520,7 +2850,14 @@ var ops = []op.Info{
 	{
 		Name: "slide_across_v32i8", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			k := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 15))
 			n2 := b.Op(op.Zext, i32, x[2])
 			n3 := b.Op(op.Splat, v32i32, n2)
@@ -2542,7 +2879,14 @@ var ops = []op.Info{
 		Name: "look_up_within_v32i8", Repeats: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Slt, v32i1, x[1], b.Int(v32i8, 0))
-			n1 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n2 := b.Op(op.And, v32i32, n1, b.Int(v32i32, -16))
 			n3 := b.Op(op.Zext, v32i32, x[1])
 			n4 := b.Op(op.And, v32i32, n3, b.Int(v32i32, 15))
@@ -2557,7 +2901,14 @@ var ops = []op.Info{
 	{
 		Name: "even_lanes_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 32), b.Int(i32, 34), b.Int(i32, 36), b.Int(i32, 38), b.Int(i32, 40), b.Int(i32, 42), b.Int(i32, 44), b.Int(i32, 46), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30), b.Int(i32, 48), b.Int(i32, 50), b.Int(i32, 52), b.Int(i32, 54), b.Int(i32, 56), b.Int(i32, 58), b.Int(i32, 60), b.Int(i32, 62))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 32), b.Int(i32, 34), b.Int(i32, 36),
+				b.Int(i32, 38), b.Int(i32, 40), b.Int(i32, 42), b.Int(i32, 44), b.Int(i32, 46), b.Int(i32, 16),
+				b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28),
+				b.Int(i32, 30), b.Int(i32, 48), b.Int(i32, 50), b.Int(i32, 52), b.Int(i32, 54), b.Int(i32, 56),
+				b.Int(i32, 58), b.Int(i32, 60), b.Int(i32, 62),
+			)
 			return b.Op(op.Shuffle, v32i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2567,7 +2918,14 @@ var ops = []op.Info{
 	{
 		Name: "odd_lanes_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 33), b.Int(i32, 35), b.Int(i32, 37), b.Int(i32, 39), b.Int(i32, 41), b.Int(i32, 43), b.Int(i32, 45), b.Int(i32, 47), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31), b.Int(i32, 49), b.Int(i32, 51), b.Int(i32, 53), b.Int(i32, 55), b.Int(i32, 57), b.Int(i32, 59), b.Int(i32, 61), b.Int(i32, 63))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 33), b.Int(i32, 35), b.Int(i32, 37),
+				b.Int(i32, 39), b.Int(i32, 41), b.Int(i32, 43), b.Int(i32, 45), b.Int(i32, 47), b.Int(i32, 17),
+				b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29),
+				b.Int(i32, 31), b.Int(i32, 49), b.Int(i32, 51), b.Int(i32, 53), b.Int(i32, 55), b.Int(i32, 57),
+				b.Int(i32, 59), b.Int(i32, 61), b.Int(i32, 63),
+			)
 			return b.Op(op.Shuffle, v32i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2577,7 +2935,11 @@ var ops = []op.Info{
 	{
 		Name: "even_lanes_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 16),
+				b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12),
+				b.Int(i32, 14), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30),
+			)
 			return b.Op(op.Shuffle, v16i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2587,7 +2949,11 @@ var ops = []op.Info{
 	{
 		Name: "odd_lanes_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 17),
+				b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13),
+				b.Int(i32, 15), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31),
+			)
 			return b.Op(op.Shuffle, v16i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2621,7 +2987,10 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v8f32, x[0], b.Int(v8f32, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2631,7 +3000,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -8))
 			n2 := b.Op(op.Zext, v8i32, x[1])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 7))
@@ -2645,7 +3017,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_both_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
 			n2 := b.Op(op.Zext, v8i32, x[2])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
@@ -2683,7 +3058,10 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v8i32, x[0], b.Int(v8i32, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2693,7 +3071,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -8))
 			n2 := b.Op(op.Zext, v8i32, x[1])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 7))
@@ -2707,7 +3088,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_both_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
 			n2 := b.Op(op.Zext, v8i32, x[2])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
@@ -2721,7 +3105,11 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v16i16, x[0], b.Int(v16i16, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2731,7 +3119,11 @@ var ops = []op.Info{
 	{
 		Name: "look_up_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -16))
 			n2 := b.Op(op.Zext, v16i32, x[1])
 			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 15))
@@ -2745,7 +3137,11 @@ var ops = []op.Info{
 	{
 		Name: "look_up_both_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -32))
 			n2 := b.Op(op.Zext, v16i32, x[2])
 			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 31))
@@ -2759,7 +3155,14 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2769,7 +3172,11 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13), b.Int(i32, 29))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 4),
+				b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9),
+				b.Int(i32, 25), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13), b.Int(i32, 29),
+			)
 			return b.Op(op.Shuffle, v16f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2779,7 +3186,11 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 6),
+				b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11),
+				b.Int(i32, 27), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31),
+			)
 			return b.Op(op.Shuffle, v16f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2789,7 +3200,10 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4),
+				b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14),
+			)
 			return b.Op(op.Shuffle, v8f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2799,7 +3213,10 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 5), b.Int(i32, 13), b.Int(i32, 7), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 5),
+				b.Int(i32, 13), b.Int(i32, 7), b.Int(i32, 15),
+			)
 			return b.Op(op.Shuffle, v8f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2809,7 +3226,19 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 64), b.Int(i32, 1), b.Int(i32, 65), b.Int(i32, 2), b.Int(i32, 66), b.Int(i32, 3), b.Int(i32, 67), b.Int(i32, 4), b.Int(i32, 68), b.Int(i32, 5), b.Int(i32, 69), b.Int(i32, 6), b.Int(i32, 70), b.Int(i32, 7), b.Int(i32, 71), b.Int(i32, 16), b.Int(i32, 80), b.Int(i32, 17), b.Int(i32, 81), b.Int(i32, 18), b.Int(i32, 82), b.Int(i32, 19), b.Int(i32, 83), b.Int(i32, 20), b.Int(i32, 84), b.Int(i32, 21), b.Int(i32, 85), b.Int(i32, 22), b.Int(i32, 86), b.Int(i32, 23), b.Int(i32, 87), b.Int(i32, 32), b.Int(i32, 96), b.Int(i32, 33), b.Int(i32, 97), b.Int(i32, 34), b.Int(i32, 98), b.Int(i32, 35), b.Int(i32, 99), b.Int(i32, 36), b.Int(i32, 100), b.Int(i32, 37), b.Int(i32, 101), b.Int(i32, 38), b.Int(i32, 102), b.Int(i32, 39), b.Int(i32, 103), b.Int(i32, 48), b.Int(i32, 112), b.Int(i32, 49), b.Int(i32, 113), b.Int(i32, 50), b.Int(i32, 114), b.Int(i32, 51), b.Int(i32, 115), b.Int(i32, 52), b.Int(i32, 116), b.Int(i32, 53), b.Int(i32, 117), b.Int(i32, 54), b.Int(i32, 118), b.Int(i32, 55), b.Int(i32, 119))
+			n0 := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 64), b.Int(i32, 1), b.Int(i32, 65), b.Int(i32, 2),
+				b.Int(i32, 66), b.Int(i32, 3), b.Int(i32, 67), b.Int(i32, 4), b.Int(i32, 68), b.Int(i32, 5),
+				b.Int(i32, 69), b.Int(i32, 6), b.Int(i32, 70), b.Int(i32, 7), b.Int(i32, 71), b.Int(i32, 16),
+				b.Int(i32, 80), b.Int(i32, 17), b.Int(i32, 81), b.Int(i32, 18), b.Int(i32, 82), b.Int(i32, 19),
+				b.Int(i32, 83), b.Int(i32, 20), b.Int(i32, 84), b.Int(i32, 21), b.Int(i32, 85), b.Int(i32, 22),
+				b.Int(i32, 86), b.Int(i32, 23), b.Int(i32, 87), b.Int(i32, 32), b.Int(i32, 96), b.Int(i32, 33),
+				b.Int(i32, 97), b.Int(i32, 34), b.Int(i32, 98), b.Int(i32, 35), b.Int(i32, 99), b.Int(i32, 36),
+				b.Int(i32, 100), b.Int(i32, 37), b.Int(i32, 101), b.Int(i32, 38), b.Int(i32, 102), b.Int(i32, 39),
+				b.Int(i32, 103), b.Int(i32, 48), b.Int(i32, 112), b.Int(i32, 49), b.Int(i32, 113), b.Int(i32, 50),
+				b.Int(i32, 114), b.Int(i32, 51), b.Int(i32, 115), b.Int(i32, 52), b.Int(i32, 116), b.Int(i32, 53),
+				b.Int(i32, 117), b.Int(i32, 54), b.Int(i32, 118), b.Int(i32, 55), b.Int(i32, 119),
+			)
 			return b.Op(op.Shuffle, v64i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2819,7 +3248,19 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v64i32, b.Int(i32, 8), b.Int(i32, 72), b.Int(i32, 9), b.Int(i32, 73), b.Int(i32, 10), b.Int(i32, 74), b.Int(i32, 11), b.Int(i32, 75), b.Int(i32, 12), b.Int(i32, 76), b.Int(i32, 13), b.Int(i32, 77), b.Int(i32, 14), b.Int(i32, 78), b.Int(i32, 15), b.Int(i32, 79), b.Int(i32, 24), b.Int(i32, 88), b.Int(i32, 25), b.Int(i32, 89), b.Int(i32, 26), b.Int(i32, 90), b.Int(i32, 27), b.Int(i32, 91), b.Int(i32, 28), b.Int(i32, 92), b.Int(i32, 29), b.Int(i32, 93), b.Int(i32, 30), b.Int(i32, 94), b.Int(i32, 31), b.Int(i32, 95), b.Int(i32, 40), b.Int(i32, 104), b.Int(i32, 41), b.Int(i32, 105), b.Int(i32, 42), b.Int(i32, 106), b.Int(i32, 43), b.Int(i32, 107), b.Int(i32, 44), b.Int(i32, 108), b.Int(i32, 45), b.Int(i32, 109), b.Int(i32, 46), b.Int(i32, 110), b.Int(i32, 47), b.Int(i32, 111), b.Int(i32, 56), b.Int(i32, 120), b.Int(i32, 57), b.Int(i32, 121), b.Int(i32, 58), b.Int(i32, 122), b.Int(i32, 59), b.Int(i32, 123), b.Int(i32, 60), b.Int(i32, 124), b.Int(i32, 61), b.Int(i32, 125), b.Int(i32, 62), b.Int(i32, 126), b.Int(i32, 63), b.Int(i32, 127))
+			n0 := b.Op(
+				op.Build, v64i32, b.Int(i32, 8), b.Int(i32, 72), b.Int(i32, 9), b.Int(i32, 73), b.Int(i32, 10),
+				b.Int(i32, 74), b.Int(i32, 11), b.Int(i32, 75), b.Int(i32, 12), b.Int(i32, 76), b.Int(i32, 13),
+				b.Int(i32, 77), b.Int(i32, 14), b.Int(i32, 78), b.Int(i32, 15), b.Int(i32, 79), b.Int(i32, 24),
+				b.Int(i32, 88), b.Int(i32, 25), b.Int(i32, 89), b.Int(i32, 26), b.Int(i32, 90), b.Int(i32, 27),
+				b.Int(i32, 91), b.Int(i32, 28), b.Int(i32, 92), b.Int(i32, 29), b.Int(i32, 93), b.Int(i32, 30),
+				b.Int(i32, 94), b.Int(i32, 31), b.Int(i32, 95), b.Int(i32, 40), b.Int(i32, 104), b.Int(i32, 41),
+				b.Int(i32, 105), b.Int(i32, 42), b.Int(i32, 106), b.Int(i32, 43), b.Int(i32, 107), b.Int(i32, 44),
+				b.Int(i32, 108), b.Int(i32, 45), b.Int(i32, 109), b.Int(i32, 46), b.Int(i32, 110), b.Int(i32, 47),
+				b.Int(i32, 111), b.Int(i32, 56), b.Int(i32, 120), b.Int(i32, 57), b.Int(i32, 121), b.Int(i32, 58),
+				b.Int(i32, 122), b.Int(i32, 59), b.Int(i32, 123), b.Int(i32, 60), b.Int(i32, 124), b.Int(i32, 61),
+				b.Int(i32, 125), b.Int(i32, 62), b.Int(i32, 126), b.Int(i32, 63), b.Int(i32, 127),
+			)
 			return b.Op(op.Shuffle, v64i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2829,7 +3270,14 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 32), b.Int(i32, 1), b.Int(i32, 33), b.Int(i32, 2), b.Int(i32, 34), b.Int(i32, 3), b.Int(i32, 35), b.Int(i32, 8), b.Int(i32, 40), b.Int(i32, 9), b.Int(i32, 41), b.Int(i32, 10), b.Int(i32, 42), b.Int(i32, 11), b.Int(i32, 43), b.Int(i32, 16), b.Int(i32, 48), b.Int(i32, 17), b.Int(i32, 49), b.Int(i32, 18), b.Int(i32, 50), b.Int(i32, 19), b.Int(i32, 51), b.Int(i32, 24), b.Int(i32, 56), b.Int(i32, 25), b.Int(i32, 57), b.Int(i32, 26), b.Int(i32, 58), b.Int(i32, 27), b.Int(i32, 59))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 32), b.Int(i32, 1), b.Int(i32, 33), b.Int(i32, 2),
+				b.Int(i32, 34), b.Int(i32, 3), b.Int(i32, 35), b.Int(i32, 8), b.Int(i32, 40), b.Int(i32, 9),
+				b.Int(i32, 41), b.Int(i32, 10), b.Int(i32, 42), b.Int(i32, 11), b.Int(i32, 43), b.Int(i32, 16),
+				b.Int(i32, 48), b.Int(i32, 17), b.Int(i32, 49), b.Int(i32, 18), b.Int(i32, 50), b.Int(i32, 19),
+				b.Int(i32, 51), b.Int(i32, 24), b.Int(i32, 56), b.Int(i32, 25), b.Int(i32, 57), b.Int(i32, 26),
+				b.Int(i32, 58), b.Int(i32, 27), b.Int(i32, 59),
+			)
 			return b.Op(op.Shuffle, v32i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2839,7 +3287,14 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 4), b.Int(i32, 36), b.Int(i32, 5), b.Int(i32, 37), b.Int(i32, 6), b.Int(i32, 38), b.Int(i32, 7), b.Int(i32, 39), b.Int(i32, 12), b.Int(i32, 44), b.Int(i32, 13), b.Int(i32, 45), b.Int(i32, 14), b.Int(i32, 46), b.Int(i32, 15), b.Int(i32, 47), b.Int(i32, 20), b.Int(i32, 52), b.Int(i32, 21), b.Int(i32, 53), b.Int(i32, 22), b.Int(i32, 54), b.Int(i32, 23), b.Int(i32, 55), b.Int(i32, 28), b.Int(i32, 60), b.Int(i32, 29), b.Int(i32, 61), b.Int(i32, 30), b.Int(i32, 62), b.Int(i32, 31), b.Int(i32, 63))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 4), b.Int(i32, 36), b.Int(i32, 5), b.Int(i32, 37), b.Int(i32, 6),
+				b.Int(i32, 38), b.Int(i32, 7), b.Int(i32, 39), b.Int(i32, 12), b.Int(i32, 44), b.Int(i32, 13),
+				b.Int(i32, 45), b.Int(i32, 14), b.Int(i32, 46), b.Int(i32, 15), b.Int(i32, 47), b.Int(i32, 20),
+				b.Int(i32, 52), b.Int(i32, 21), b.Int(i32, 53), b.Int(i32, 22), b.Int(i32, 54), b.Int(i32, 23),
+				b.Int(i32, 55), b.Int(i32, 28), b.Int(i32, 60), b.Int(i32, 29), b.Int(i32, 61), b.Int(i32, 30),
+				b.Int(i32, 62), b.Int(i32, 31), b.Int(i32, 63),
+			)
 			return b.Op(op.Shuffle, v32i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2849,7 +3304,11 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v16i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13), b.Int(i32, 29))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 4),
+				b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9),
+				b.Int(i32, 25), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13), b.Int(i32, 29),
+			)
 			return b.Op(op.Shuffle, v16i32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2859,7 +3318,11 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v16i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 6),
+				b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11),
+				b.Int(i32, 27), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31),
+			)
 			return b.Op(op.Shuffle, v16i32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2869,7 +3332,10 @@ var ops = []op.Info{
 	{
 		Name: "interleave_low_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4),
+				b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14),
+			)
 			return b.Op(op.Shuffle, v8i64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2879,7 +3345,10 @@ var ops = []op.Info{
 	{
 		Name: "interleave_high_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 5), b.Int(i32, 13), b.Int(i32, 7), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 5),
+				b.Int(i32, 13), b.Int(i32, 7), b.Int(i32, 15),
+			)
 			return b.Op(op.Shuffle, v8i64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -2889,10 +3358,18 @@ var ops = []op.Info{
 	{
 		Name: "permute_v16f32", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v16i32, n1)
-			n3 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4),
+				b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v16i32, n2, n3)
 			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 3))
 			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
@@ -2906,7 +3383,11 @@ var ops = []op.Info{
 	{
 		Name: "look_up_within_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -4))
 			n2 := b.Op(op.Zext, v16i32, x[1])
 			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 3))
@@ -2920,10 +3401,18 @@ var ops = []op.Info{
 	{
 		Name: "pick_v16f32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 20), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 28))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 20), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 24),
+				b.Int(i32, 24), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 28),
+			)
 			n1 := b.Op(op.Zext, i32, x[2])
 			n2 := b.Op(op.Splat, v16i32, n1)
-			n3 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4),
+				b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v16i32, n2, n3)
 			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 3))
 			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
@@ -2937,10 +3426,16 @@ var ops = []op.Info{
 	{
 		Name: "pick_v8f64", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4),
+				b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14),
+			)
 			n1 := b.Op(op.Zext, i32, x[2])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 1))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
@@ -2954,10 +3449,18 @@ var ops = []op.Info{
 	{
 		Name: "permute_v16i32", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v16i32, n1)
-			n3 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4),
+				b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v16i32, n2, n3)
 			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 3))
 			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
@@ -2971,10 +3474,24 @@ var ops = []op.Info{
 	{
 		Name: "permute_low_v32i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v32i32, n1)
-			n3 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8))
+			n3 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4),
+				b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8),
+			)
 			n4 := b.Op(op.Lshr, v32i32, n2, n3)
 			n5 := b.Op(op.And, v32i32, n4, b.Int(v32i32, 3))
 			n6 := b.Op(op.Mul, v32i32, n5, b.Int(v32i32, 1))
@@ -2988,10 +3505,24 @@ var ops = []op.Info{
 	{
 		Name: "permute_high_v32i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 20), b.Int(i32, 20), b.Int(i32, 20), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 28), b.Int(i32, 28), b.Int(i32, 28))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 20), b.Int(i32, 20),
+				b.Int(i32, 20), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 28), b.Int(i32, 28), b.Int(i32, 28),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v32i32, n1)
-			n3 := b.Op(op.Build, v32i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v32i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4),
+				b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v32i32, n2, n3)
 			n5 := b.Op(op.And, v32i32, n4, b.Int(v32i32, 3))
 			n6 := b.Op(op.Mul, v32i32, n5, b.Int(v32i32, 1))
@@ -3005,7 +3536,19 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			k := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40),
+				b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46),
+				b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52),
+				b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 15))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v64i32, n2)
@@ -3026,7 +3569,19 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_i16_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			k := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40),
+				b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46),
+				b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52),
+				b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 1))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v64i32, n2)
@@ -3047,7 +3602,19 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_i32_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			k := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40),
+				b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46),
+				b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52),
+				b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 3))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v64i32, n2)
@@ -3068,7 +3635,19 @@ var ops = []op.Info{
 	{
 		Name: "slide_down_i64_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			k := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40),
+				b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46),
+				b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52),
+				b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 7))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v64i32, n2)
@@ -3089,7 +3668,19 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			k := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40),
+				b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46),
+				b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52),
+				b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 15))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v64i32, n2)
@@ -3110,7 +3701,19 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_i16_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			k := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40),
+				b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46),
+				b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52),
+				b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 1))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v64i32, n2)
@@ -3131,7 +3734,19 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_i32_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			k := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40),
+				b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46),
+				b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52),
+				b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 3))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v64i32, n2)
@@ -3152,7 +3767,19 @@ var ops = []op.Info{
 	{
 		Name: "slide_up_i64_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			k := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40),
+				b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46),
+				b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52),
+				b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 7))
 			n2 := b.Op(op.Zext, i32, x[1])
 			n3 := b.Op(op.Splat, v64i32, n2)
@@ -3173,7 +3800,19 @@ var ops = []op.Info{
 	{
 		Name: "slide_across_v64i8", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			k := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40),
+				b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46),
+				b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52),
+				b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 15))
 			n2 := b.Op(op.Zext, i32, x[2])
 			n3 := b.Op(op.Splat, v64i32, n2)
@@ -3195,7 +3834,19 @@ var ops = []op.Info{
 		Name: "look_up_within_v64i8", Repeats: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Slt, v64i1, x[1], b.Int(v64i8, 0))
-			n1 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n1 := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34),
+				b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40),
+				b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46),
+				b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52),
+				b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58),
+				b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63),
+			)
 			n2 := b.Op(op.And, v64i32, n1, b.Int(v64i32, -16))
 			n3 := b.Op(op.Zext, v64i32, x[1])
 			n4 := b.Op(op.And, v64i32, n3, b.Int(v64i32, 15))
@@ -3210,7 +3861,19 @@ var ops = []op.Info{
 	{
 		Name: "even_lanes_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 64), b.Int(i32, 66), b.Int(i32, 68), b.Int(i32, 70), b.Int(i32, 72), b.Int(i32, 74), b.Int(i32, 76), b.Int(i32, 78), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30), b.Int(i32, 80), b.Int(i32, 82), b.Int(i32, 84), b.Int(i32, 86), b.Int(i32, 88), b.Int(i32, 90), b.Int(i32, 92), b.Int(i32, 94), b.Int(i32, 32), b.Int(i32, 34), b.Int(i32, 36), b.Int(i32, 38), b.Int(i32, 40), b.Int(i32, 42), b.Int(i32, 44), b.Int(i32, 46), b.Int(i32, 96), b.Int(i32, 98), b.Int(i32, 100), b.Int(i32, 102), b.Int(i32, 104), b.Int(i32, 106), b.Int(i32, 108), b.Int(i32, 110), b.Int(i32, 48), b.Int(i32, 50), b.Int(i32, 52), b.Int(i32, 54), b.Int(i32, 56), b.Int(i32, 58), b.Int(i32, 60), b.Int(i32, 62), b.Int(i32, 112), b.Int(i32, 114), b.Int(i32, 116), b.Int(i32, 118), b.Int(i32, 120), b.Int(i32, 122), b.Int(i32, 124), b.Int(i32, 126))
+			n0 := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 64), b.Int(i32, 66), b.Int(i32, 68),
+				b.Int(i32, 70), b.Int(i32, 72), b.Int(i32, 74), b.Int(i32, 76), b.Int(i32, 78), b.Int(i32, 16),
+				b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28),
+				b.Int(i32, 30), b.Int(i32, 80), b.Int(i32, 82), b.Int(i32, 84), b.Int(i32, 86), b.Int(i32, 88),
+				b.Int(i32, 90), b.Int(i32, 92), b.Int(i32, 94), b.Int(i32, 32), b.Int(i32, 34), b.Int(i32, 36),
+				b.Int(i32, 38), b.Int(i32, 40), b.Int(i32, 42), b.Int(i32, 44), b.Int(i32, 46), b.Int(i32, 96),
+				b.Int(i32, 98), b.Int(i32, 100), b.Int(i32, 102), b.Int(i32, 104), b.Int(i32, 106), b.Int(i32, 108),
+				b.Int(i32, 110), b.Int(i32, 48), b.Int(i32, 50), b.Int(i32, 52), b.Int(i32, 54), b.Int(i32, 56),
+				b.Int(i32, 58), b.Int(i32, 60), b.Int(i32, 62), b.Int(i32, 112), b.Int(i32, 114), b.Int(i32, 116),
+				b.Int(i32, 118), b.Int(i32, 120), b.Int(i32, 122), b.Int(i32, 124), b.Int(i32, 126),
+			)
 			return b.Op(op.Shuffle, v64i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3220,7 +3883,19 @@ var ops = []op.Info{
 	{
 		Name: "odd_lanes_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v64i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 65), b.Int(i32, 67), b.Int(i32, 69), b.Int(i32, 71), b.Int(i32, 73), b.Int(i32, 75), b.Int(i32, 77), b.Int(i32, 79), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31), b.Int(i32, 81), b.Int(i32, 83), b.Int(i32, 85), b.Int(i32, 87), b.Int(i32, 89), b.Int(i32, 91), b.Int(i32, 93), b.Int(i32, 95), b.Int(i32, 33), b.Int(i32, 35), b.Int(i32, 37), b.Int(i32, 39), b.Int(i32, 41), b.Int(i32, 43), b.Int(i32, 45), b.Int(i32, 47), b.Int(i32, 97), b.Int(i32, 99), b.Int(i32, 101), b.Int(i32, 103), b.Int(i32, 105), b.Int(i32, 107), b.Int(i32, 109), b.Int(i32, 111), b.Int(i32, 49), b.Int(i32, 51), b.Int(i32, 53), b.Int(i32, 55), b.Int(i32, 57), b.Int(i32, 59), b.Int(i32, 61), b.Int(i32, 63), b.Int(i32, 113), b.Int(i32, 115), b.Int(i32, 117), b.Int(i32, 119), b.Int(i32, 121), b.Int(i32, 123), b.Int(i32, 125), b.Int(i32, 127))
+			n0 := b.Op(
+				op.Build, v64i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 65), b.Int(i32, 67), b.Int(i32, 69),
+				b.Int(i32, 71), b.Int(i32, 73), b.Int(i32, 75), b.Int(i32, 77), b.Int(i32, 79), b.Int(i32, 17),
+				b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29),
+				b.Int(i32, 31), b.Int(i32, 81), b.Int(i32, 83), b.Int(i32, 85), b.Int(i32, 87), b.Int(i32, 89),
+				b.Int(i32, 91), b.Int(i32, 93), b.Int(i32, 95), b.Int(i32, 33), b.Int(i32, 35), b.Int(i32, 37),
+				b.Int(i32, 39), b.Int(i32, 41), b.Int(i32, 43), b.Int(i32, 45), b.Int(i32, 47), b.Int(i32, 97),
+				b.Int(i32, 99), b.Int(i32, 101), b.Int(i32, 103), b.Int(i32, 105), b.Int(i32, 107), b.Int(i32, 109),
+				b.Int(i32, 111), b.Int(i32, 49), b.Int(i32, 51), b.Int(i32, 53), b.Int(i32, 55), b.Int(i32, 57),
+				b.Int(i32, 59), b.Int(i32, 61), b.Int(i32, 63), b.Int(i32, 113), b.Int(i32, 115), b.Int(i32, 117),
+				b.Int(i32, 119), b.Int(i32, 121), b.Int(i32, 123), b.Int(i32, 125), b.Int(i32, 127),
+			)
 			return b.Op(op.Shuffle, v64i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3230,7 +3905,14 @@ var ops = []op.Info{
 	{
 		Name: "even_lanes_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 32), b.Int(i32, 34), b.Int(i32, 36), b.Int(i32, 38), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 40), b.Int(i32, 42), b.Int(i32, 44), b.Int(i32, 46), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 48), b.Int(i32, 50), b.Int(i32, 52), b.Int(i32, 54), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30), b.Int(i32, 56), b.Int(i32, 58), b.Int(i32, 60), b.Int(i32, 62))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 32),
+				b.Int(i32, 34), b.Int(i32, 36), b.Int(i32, 38), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12),
+				b.Int(i32, 14), b.Int(i32, 40), b.Int(i32, 42), b.Int(i32, 44), b.Int(i32, 46), b.Int(i32, 16),
+				b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 48), b.Int(i32, 50), b.Int(i32, 52),
+				b.Int(i32, 54), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30), b.Int(i32, 56),
+				b.Int(i32, 58), b.Int(i32, 60), b.Int(i32, 62),
+			)
 			return b.Op(op.Shuffle, v32i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3240,7 +3922,14 @@ var ops = []op.Info{
 	{
 		Name: "odd_lanes_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 33), b.Int(i32, 35), b.Int(i32, 37), b.Int(i32, 39), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 41), b.Int(i32, 43), b.Int(i32, 45), b.Int(i32, 47), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 49), b.Int(i32, 51), b.Int(i32, 53), b.Int(i32, 55), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31), b.Int(i32, 57), b.Int(i32, 59), b.Int(i32, 61), b.Int(i32, 63))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 33),
+				b.Int(i32, 35), b.Int(i32, 37), b.Int(i32, 39), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13),
+				b.Int(i32, 15), b.Int(i32, 41), b.Int(i32, 43), b.Int(i32, 45), b.Int(i32, 47), b.Int(i32, 17),
+				b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 49), b.Int(i32, 51), b.Int(i32, 53),
+				b.Int(i32, 55), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31), b.Int(i32, 57),
+				b.Int(i32, 59), b.Int(i32, 61), b.Int(i32, 63),
+			)
 			return b.Op(op.Shuffle, v32i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3250,7 +3939,10 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v8f64, x[0], b.Int(v8f64, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3260,7 +3952,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -8))
 			n2 := b.Op(op.Trunc, v8i32, x[1])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 7))
@@ -3274,7 +3969,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_both_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
 			n2 := b.Op(op.Trunc, v8i32, x[2])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
@@ -3288,7 +3986,11 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v16f32, x[0], b.Int(v16f32, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3298,7 +4000,11 @@ var ops = []op.Info{
 	{
 		Name: "look_up_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -16))
 			n2 := b.Op(op.Zext, v16i32, x[1])
 			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 15))
@@ -3312,7 +4018,11 @@ var ops = []op.Info{
 	{
 		Name: "look_up_both_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -32))
 			n2 := b.Op(op.Zext, v16i32, x[2])
 			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 31))
@@ -3326,7 +4036,10 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v8i64, x[0], b.Int(v8i64, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3336,7 +4049,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -8))
 			n2 := b.Op(op.Trunc, v8i32, x[1])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 7))
@@ -3350,7 +4066,10 @@ var ops = []op.Info{
 	{
 		Name: "look_up_both_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
 			n2 := b.Op(op.Trunc, v8i32, x[2])
 			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
@@ -3364,7 +4083,11 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v16i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v16i32, x[0], b.Int(v16i32, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3374,7 +4097,11 @@ var ops = []op.Info{
 	{
 		Name: "look_up_v16i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -16))
 			n2 := b.Op(op.Zext, v16i32, x[1])
 			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 15))
@@ -3388,7 +4115,11 @@ var ops = []op.Info{
 	{
 		Name: "look_up_both_v16i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -32))
 			n2 := b.Op(op.Zext, v16i32, x[2])
 			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 31))
@@ -3402,7 +4133,14 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v32i16, x[0], b.Int(v32i16, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3412,7 +4150,14 @@ var ops = []op.Info{
 	{
 		Name: "look_up_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, n0, b.Int(v32i32, -32))
 			n2 := b.Op(op.Zext, v32i32, x[1])
 			n3 := b.Op(op.And, v32i32, n2, b.Int(v32i32, 31))
@@ -3426,7 +4171,14 @@ var ops = []op.Info{
 	{
 		Name: "look_up_both_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n0 := b.Op(
+				op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16),
+				b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22),
+				b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28),
+				b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31),
+			)
 			n1 := b.Op(op.And, v32i32, n0, b.Int(v32i32, -64))
 			n2 := b.Op(op.Zext, v32i32, x[2])
 			n3 := b.Op(op.And, v32i32, n2, b.Int(v32i32, 63))
@@ -3440,7 +4192,19 @@ var ops = []op.Info{
 	{
 		Name: "broadcast_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3480,7 +4244,11 @@ var ops = []op.Info{
 	{
 		Name: "swap_bytes",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 5), b.Int(i32, 4), b.Int(i32, 7), b.Int(i32, 6), b.Int(i32, 9), b.Int(i32, 8), b.Int(i32, 11), b.Int(i32, 10), b.Int(i32, 13), b.Int(i32, 12), b.Int(i32, 15), b.Int(i32, 14))
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 5),
+				b.Int(i32, 4), b.Int(i32, 7), b.Int(i32, 6), b.Int(i32, 9), b.Int(i32, 8), b.Int(i32, 11),
+				b.Int(i32, 10), b.Int(i32, 13), b.Int(i32, 12), b.Int(i32, 15), b.Int(i32, 14),
+			)
 			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3490,7 +4258,10 @@ var ops = []op.Info{
 	{
 		Name: "reverse_words",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 7), b.Int(i32, 6), b.Int(i32, 5), b.Int(i32, 4), b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 1), b.Int(i32, 0))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 7), b.Int(i32, 6), b.Int(i32, 5), b.Int(i32, 4), b.Int(i32, 3),
+				b.Int(i32, 2), b.Int(i32, 1), b.Int(i32, 0),
+			)
 			return b.Op(op.Shuffle, v8i16, x[0], b.Int(v8i16, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3578,7 +4349,10 @@ var ops = []op.Info{
 	{
 		Name: "low_halves_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 8),
+				b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11),
+			)
 			return b.Op(op.Shuffle, v8f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
@@ -3622,10 +4396,16 @@ var ops = []op.Info{
 	{
 		Name: "permute_v8f64", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
@@ -3639,10 +4419,16 @@ var ops = []op.Info{
 	{
 		Name: "permute_v8i64", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4),
+			)
 			n1 := b.Op(op.Zext, i32, x[1])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0),
+				b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
@@ -3673,10 +4459,16 @@ var ops = []op.Info{
 	{
 		Name: "pick_quarters", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 8), b.Int(i32, 9))
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 8),
+				b.Int(i32, 9), b.Int(i32, 8), b.Int(i32, 9),
+			)
 			n1 := b.Op(op.Zext, i32, x[2])
 			n2 := b.Op(op.Splat, v8i32, n1)
-			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 6))
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 2), b.Int(i32, 4),
+				b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 6),
+			)
 			n4 := b.Op(op.Lshr, v8i32, n2, n3)
 			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
 			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 2))
@@ -3690,7 +4482,10 @@ var ops = []op.Info{
 	{
 		Name: "slide_across_v8i32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			k := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
 			n1 := b.Op(op.And, v8i32, k, b.Int(v8i32, 7))
 			n2 := b.Op(op.Zext, i32, x[2])
 			n3 := b.Op(op.Splat, v8i32, n2)
@@ -3711,7 +4506,11 @@ var ops = []op.Info{
 	{
 		Name: "slide_across_v16i32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
 			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 15))
 			n2 := b.Op(op.Zext, i32, x[2])
 			n3 := b.Op(op.Splat, v16i32, n2)
@@ -4200,7 +4999,9 @@ var ops = []op.Info{
 			return b.Op(op.Select, t, n1, x[1], x[0])
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t && x[1] == t && x[2] == t
+			return len(x) == 3 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t &&
+				x[1] == t && x[2] == t
 		},
 	},
 	{
@@ -4219,38 +5020,38 @@ var ops = []op.Info{
 	},
 }
 
-func foldUmin(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Select.Of(prim.Ult.Of(x[0], x[1]), x[0], x[1])
-}
-
-func foldUle(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Xor.Of(prim.Ult.Of(x[1], x[0]), prim.Number(t, -1))
-}
-
-func foldSge(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Xor.Of(prim.Slt.Of(x[0], x[1]), prim.Number(t, -1))
-}
-
-func foldSgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Slt.Of(x[1], x[0])
-}
-
-func foldSle(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Xor.Of(prim.Slt.Of(x[1], x[0]), prim.Number(t, -1))
-}
-
-func foldUge(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Xor.Of(prim.Ult.Of(x[0], x[1]), prim.Number(t, -1))
+func foldNe(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Eq.Of(x[0], x[1]), prim.Number(t, -1))
 }
 
 func foldUgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Ult.Of(x[1], x[0])
 }
 
-func foldFone(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Or.Of(prim.Folt.Of(x[0], x[1]), prim.Folt.Of(x[1], x[0]))
+func foldUge(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Ult.Of(x[0], x[1]), prim.Number(t, -1))
 }
 
-func foldNe(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Xor.Of(prim.Eq.Of(x[0], x[1]), prim.Number(t, -1))
+func foldUle(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Ult.Of(x[1], x[0]), prim.Number(t, -1))
+}
+
+func foldSgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Slt.Of(x[1], x[0])
+}
+
+func foldSge(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Slt.Of(x[0], x[1]), prim.Number(t, -1))
+}
+
+func foldSle(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Slt.Of(x[1], x[0]), prim.Number(t, -1))
+}
+
+func foldUmin(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Select.Of(prim.Ult.Of(x[0], x[1]), x[0], x[1])
+}
+
+func foldFone(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Or.Of(prim.Folt.Of(x[0], x[1]), prim.Folt.Of(x[1], x[0]))
 }

@@ -100,11 +100,26 @@ var description = target.Description{
 		{Name: "avx", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx},
 		{Name: "avx2", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2},
 		{Name: "fma", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasFma},
-		{Name: "avx512f", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f},
-		{Name: "avx512vl", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl},
-		{Name: "avx512bw", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512bw},
-		{Name: "avx512dq", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512dq},
-		{Name: "avx512cd", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512cd},
+		{
+			Name: "avx512f", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasAvx512f,
+		},
+		{
+			Name: "avx512vl", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasAvx512f | hasAvx512vl,
+		},
+		{
+			Name: "avx512bw", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasAvx512f | hasAvx512bw,
+		},
+		{
+			Name: "avx512dq", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasAvx512f | hasAvx512dq,
+		},
+		{
+			Name: "avx512cd", Implies: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasAvx512f | hasAvx512cd,
+		},
 		{Name: "popcnt", Implies: hasPopcnt},
 		{Name: "lzcnt", Implies: hasLzcnt},
 		{Name: "bmi", Implies: hasBmi},
@@ -151,60 +166,244 @@ var description = target.Description{
 		{Name: "core_2nd_gen_avx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasPopcnt},
 		{Name: "core_3rd_gen_avx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasPopcnt},
 		{Name: "bdver1", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasPopcnt | hasLzcnt},
-		{Name: "btver2", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasPopcnt | hasLzcnt | hasBmi},
-		{Name: "bdver2", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasFma | hasPopcnt | hasLzcnt | hasBmi},
-		{Name: "bdver3", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasFma | hasPopcnt | hasLzcnt | hasBmi},
-		{Name: "x86-64-v3", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "haswell", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "core-avx2", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "broadwell", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "skylake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "alderlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "raptorlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "meteorlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "arrowlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "arrowlake-s", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "arrowlake_s", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "lunarlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "pantherlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "wildcatlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "gracemont", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "sierraforest", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "grandridge", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "clearwaterforest", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "core_4th_gen_avx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "core_4th_gen_avx_tsx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "core_5th_gen_avx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "core_5th_gen_avx_tsx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "bdver4", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "znver1", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "znver2", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "znver3", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "knl", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "knm", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "mic_avx512", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "x86-64-v4", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "skylake-avx512", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "skx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "cascadelake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "cooperlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "cannonlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "icelake-client", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "icelake-server", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "tigerlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "rocketlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "sapphirerapids", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "emeraldrapids", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "graniterapids", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "graniterapids-d", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "graniterapids_d", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "diamondrapids", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "novalake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "icelake_client", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "icelake_server", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "skylake_avx512", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "znver4", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
-		{Name: "znver5", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi | hasBmi2},
+		{
+			Name: "btver2", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasPopcnt |
+				hasLzcnt | hasBmi,
+		},
+		{
+			Name: "bdver2", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasFma |
+				hasPopcnt | hasLzcnt | hasBmi,
+		},
+		{
+			Name: "bdver3", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasFma |
+				hasPopcnt | hasLzcnt | hasBmi,
+		},
+		{
+			Name: "x86-64-v3", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "haswell", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "core-avx2", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "broadwell", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "skylake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "alderlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "raptorlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "meteorlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "arrowlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "arrowlake-s", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "arrowlake_s", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "lunarlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "pantherlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "wildcatlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "gracemont", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "sierraforest", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "grandridge", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "clearwaterforest", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "core_4th_gen_avx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "core_4th_gen_avx_tsx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx |
+				hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "core_5th_gen_avx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "core_5th_gen_avx_tsx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx |
+				hasAvx2 | hasFma | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "bdver4", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "znver1", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "znver2", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "znver3", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "knl", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasAvx512f | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "knm", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasAvx512f | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "mic_avx512", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasPopcnt | hasLzcnt | hasBmi | hasBmi2,
+		},
+		{
+			Name: "x86-64-v4", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "skylake-avx512", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "skx", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi |
+				hasBmi2,
+		},
+		{
+			Name: "cascadelake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "cooperlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "cannonlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "icelake-client", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "icelake-server", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "tigerlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "rocketlake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "sapphirerapids", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "emeraldrapids", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "graniterapids", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "graniterapids-d", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "graniterapids_d", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "diamondrapids", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "novalake", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "icelake_client", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "icelake_server", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "skylake_avx512", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 |
+				hasFma | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt |
+				hasBmi | hasBmi2,
+		},
+		{
+			Name: "znver4", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi |
+				hasBmi2,
+		},
+		{
+			Name: "znver5", Features: hasSse2 | hasSse3 | hasSsse3 | hasSse41 | hasSse42 | hasAvx | hasAvx2 | hasFma |
+				hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq | hasAvx512cd | hasPopcnt | hasLzcnt | hasBmi |
+				hasBmi2,
+		},
 	},
 	ABIs: []target.ABI{
 		{Name: "sysv", Needs: hasSse2},
@@ -386,33 +585,87 @@ var description = target.Description{
 		{Op: op.AtomicXor, Types: [2]prim.Type{i128, void}, Name: "__atomic_fetch_xor_16"},
 	},
 	Shuffles: []target.Shuffle{
-		{Op: opBlendV4f32, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3}, Shifts: []int{0, 1, 2, 3}, Bits: 1, Stride: 4, When: target.Condition{Has: hasSse41}},
-		{Op: opBlendV2f64, Type: v2f64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1}, Shifts: []int{0, 1}, Bits: 1, Stride: 2, When: target.Condition{Has: hasSse41}},
-		{Op: opBlendV8i16, Type: v8i16, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 5, 6, 7}, Shifts: []int{0, 1, 2, 3, 4, 5, 6, 7}, Bits: 1, Stride: 8, When: target.Condition{Has: hasSse41}},
-		{Op: opBlendV4i32, Type: v4i32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3}, Shifts: []int{0, 1, 2, 3}, Bits: 1, Stride: 4, When: target.Condition{Has: hasAvx2}},
-		{Op: opBlendV8f32, Type: v8f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 5, 6, 7}, Shifts: []int{0, 1, 2, 3, 4, 5, 6, 7}, Bits: 1, Stride: 8, When: target.Condition{Has: hasSse41 | hasAvx}},
-		{Op: opBlendV4f64, Type: v4f64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3}, Shifts: []int{0, 1, 2, 3}, Bits: 1, Stride: 4, When: target.Condition{Has: hasSse41 | hasAvx}},
-		{Op: opBlendV16i16, Type: v16i16, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}, Shifts: []int{0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7}, Bits: 1, Stride: 16, When: target.Condition{Has: hasSse41 | hasAvx2}},
-		{Op: opBlendV8i32, Type: v8i32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 5, 6, 7}, Shifts: []int{0, 1, 2, 3, 4, 5, 6, 7}, Bits: 1, Stride: 8, When: target.Condition{Has: hasAvx2}},
+		{
+			Op: opBlendV4f32, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3},
+			Shifts: []int{0, 1, 2, 3}, Bits: 1, Stride: 4, When: target.Condition{Has: hasSse41},
+		},
+		{
+			Op: opBlendV2f64, Type: v2f64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1}, Shifts: []int{0, 1},
+			Bits: 1, Stride: 2, When: target.Condition{Has: hasSse41},
+		},
+		{
+			Op: opBlendV8i16, Type: v8i16, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 5, 6, 7},
+			Shifts: []int{0, 1, 2, 3, 4, 5, 6, 7}, Bits: 1, Stride: 8, When: target.Condition{Has: hasSse41},
+		},
+		{
+			Op: opBlendV4i32, Type: v4i32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3},
+			Shifts: []int{0, 1, 2, 3}, Bits: 1, Stride: 4, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opBlendV8f32, Type: v8f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 5, 6, 7},
+			Shifts: []int{0, 1, 2, 3, 4, 5, 6, 7}, Bits: 1, Stride: 8, When: target.Condition{Has: hasSse41 | hasAvx},
+		},
+		{
+			Op: opBlendV4f64, Type: v4f64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3},
+			Shifts: []int{0, 1, 2, 3}, Bits: 1, Stride: 4, When: target.Condition{Has: hasSse41 | hasAvx},
+		},
+		{
+			Op: opBlendV16i16, Type: v16i16, Kind: 1, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
+			}, Shifts: []int{0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7},
+			Bits: 1, Stride: 16, When: target.Condition{Has: hasSse41 | hasAvx2},
+		},
+		{
+			Op: opBlendV8i32, Type: v8i32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 5, 6, 7},
+			Shifts: []int{0, 1, 2, 3, 4, 5, 6, 7}, Bits: 1, Stride: 8, When: target.Condition{Has: hasAvx2},
+		},
 		{Op: opInterleaveLowV4f32, Type: v4f32, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 1, 5}},
 		{Op: opInterleaveHighV4f32, Type: v4f32, Vectors: 2, Cost: 2, Lanes: []int{2, 6, 3, 7}},
 		{Op: opInterleaveLowV2f64, Type: v2f64, Vectors: 2, Cost: 2, Lanes: []int{0, 2}},
 		{Op: opInterleaveHighV2f64, Type: v2f64, Vectors: 2, Cost: 2, Lanes: []int{1, 3}},
-		{Op: opInterleaveLowV16i8, Type: v16i8, Vectors: 2, Cost: 2, Lanes: []int{0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23}},
-		{Op: opInterleaveHighV16i8, Type: v16i8, Vectors: 2, Cost: 2, Lanes: []int{8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31}},
+		{
+			Op: opInterleaveLowV16i8, Type: v16i8, Vectors: 2, Cost: 2,
+			Lanes: []int{0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23},
+		},
+		{
+			Op: opInterleaveHighV16i8, Type: v16i8, Vectors: 2, Cost: 2,
+			Lanes: []int{8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31},
+		},
 		{Op: opInterleaveLowV8i16, Type: v8i16, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 1, 9, 2, 10, 3, 11}},
 		{Op: opInterleaveHighV8i16, Type: v8i16, Vectors: 2, Cost: 2, Lanes: []int{4, 12, 5, 13, 6, 14, 7, 15}},
 		{Op: opInterleaveLowV4i32, Type: v4i32, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 1, 5}},
 		{Op: opInterleaveHighV4i32, Type: v4i32, Vectors: 2, Cost: 2, Lanes: []int{2, 6, 3, 7}},
 		{Op: opInterleaveLowV2i64, Type: v2i64, Vectors: 2, Cost: 2, Lanes: []int{0, 2}},
 		{Op: opInterleaveHighV2i64, Type: v2i64, Vectors: 2, Cost: 2, Lanes: []int{1, 3}},
-		{Op: opPermuteV4f32, Type: v4f32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0}, Shifts: []int{0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx}},
-		{Op: opLookUpWithinV4f32, Type: v4f32, Kind: 4, Vectors: 1, Cost: 3, Group: 4, When: target.Condition{Has: hasAvx}},
-		{Op: opPickV4f32, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 0, 4, 4}, Shifts: []int{0, 2, 4, 6}, Bits: 2, Stride: 1},
-		{Op: opPickV2f64, Type: v2f64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 2}, Shifts: []int{0, 1}, Bits: 1, Stride: 1},
-		{Op: opPermuteV4i32, Type: v4i32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0}, Shifts: []int{0, 2, 4, 6}, Bits: 2, Stride: 1},
-		{Op: opPermuteLowV8i16, Type: v8i16, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 4, 5, 6, 7}, Shifts: []int{0, 2, 4, 6, 8, 8, 8, 8}, Bits: 2, Stride: 1},
-		{Op: opPermuteHighV8i16, Type: v8i16, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 4, 4, 4}, Shifts: []int{8, 8, 8, 8, 0, 2, 4, 6}, Bits: 2, Stride: 1},
+		{
+			Op: opPermuteV4f32, Type: v4f32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0},
+			Shifts: []int{0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opLookUpWithinV4f32, Type: v4f32, Kind: 4, Vectors: 1, Cost: 3, Group: 4,
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opPickV4f32, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 0, 4, 4},
+			Shifts: []int{0, 2, 4, 6}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opPickV2f64, Type: v2f64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 2}, Shifts: []int{0, 1},
+			Bits: 1, Stride: 1,
+		},
+		{
+			Op: opPermuteV4i32, Type: v4i32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0},
+			Shifts: []int{0, 2, 4, 6}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opPermuteLowV8i16, Type: v8i16, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 4, 5, 6, 7},
+			Shifts: []int{0, 2, 4, 6, 8, 8, 8, 8}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opPermuteHighV8i16, Type: v8i16, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 4, 4, 4},
+			Shifts: []int{8, 8, 8, 8, 0, 2, 4, 6}, Bits: 2, Stride: 1,
+		},
 		{Op: opSlideDownV16i8, Type: v16i8, Kind: 2, Vectors: 1, Cost: 2, Group: 16},
 		{Op: opSlideDownI16V16i8, Type: v16i8, Kind: 2, Vectors: 1, Cost: 2, Group: 2},
 		{Op: opSlideDownI32V16i8, Type: v16i8, Kind: 2, Vectors: 1, Cost: 2, Group: 4},
@@ -421,139 +674,632 @@ var description = target.Description{
 		{Op: opSlideUpI16V16i8, Type: v16i8, Kind: 3, Vectors: 1, Cost: 2, Group: 2},
 		{Op: opSlideUpI32V16i8, Type: v16i8, Kind: 3, Vectors: 1, Cost: 2, Group: 4},
 		{Op: opSlideUpI64V16i8, Type: v16i8, Kind: 3, Vectors: 1, Cost: 2, Group: 8},
-		{Op: opSlideAcrossV16i8, Type: v16i8, Kind: 2, Vectors: 2, Cost: 2, Group: 16, When: target.Condition{Has: hasSsse3}},
-		{Op: opLookUpWithinV16i8, Type: v16i8, Kind: 4, Vectors: 1, Cost: 3, Group: 16, Zeroes: true, When: target.Condition{Has: hasSsse3}},
-		{Op: opEvenLanesV16i8, Type: v16i8, Vectors: 2, Cost: 6, Lanes: []int{0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30}},
-		{Op: opOddLanesV16i8, Type: v16i8, Vectors: 2, Cost: 6, Lanes: []int{1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31}},
+		{
+			Op: opSlideAcrossV16i8, Type: v16i8, Kind: 2, Vectors: 2, Cost: 2, Group: 16,
+			When: target.Condition{Has: hasSsse3},
+		},
+		{
+			Op: opLookUpWithinV16i8, Type: v16i8, Kind: 4, Vectors: 1, Cost: 3, Group: 16, Zeroes: true,
+			When: target.Condition{Has: hasSsse3},
+		},
+		{
+			Op: opEvenLanesV16i8, Type: v16i8, Vectors: 2, Cost: 6,
+			Lanes: []int{0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30},
+		},
+		{
+			Op: opOddLanesV16i8, Type: v16i8, Vectors: 2, Cost: 6,
+			Lanes: []int{1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31},
+		},
 		{Op: opEvenLanesV8i16, Type: v8i16, Vectors: 2, Cost: 8, Lanes: []int{0, 2, 4, 6, 8, 10, 12, 14}},
 		{Op: opOddLanesV8i16, Type: v8i16, Vectors: 2, Cost: 6, Lanes: []int{1, 3, 5, 7, 9, 11, 13, 15}},
-		{Op: opBroadcastV2f64, Type: v2f64, Vectors: 1, Cost: 2, Lanes: []int{0, 0}, When: target.Condition{Has: hasAvx2}},
-		{Op: opLookUpBothV2f64, Type: v2f64, Kind: 4, Vectors: 2, Cost: 5, Group: 4, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV4f32, Type: v4f32, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0}, When: target.Condition{Has: hasAvx2}},
-		{Op: opLookUpBothV4f32, Type: v4f32, Kind: 4, Vectors: 2, Cost: 5, Group: 8, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV2i64, Type: v2i64, Vectors: 1, Cost: 2, Lanes: []int{0, 0}, When: target.Condition{Has: hasAvx2}},
-		{Op: opLookUpBothV2i64, Type: v2i64, Kind: 4, Vectors: 2, Cost: 5, Group: 4, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV4i32, Type: v4i32, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0}, When: target.Condition{Has: hasAvx2}},
-		{Op: opLookUpBothV4i32, Type: v4i32, Kind: 4, Vectors: 2, Cost: 5, Group: 8, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV8i16, Type: v8i16, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2}},
-		{Op: opLookUpV8i16, Type: v8i16, Kind: 4, Vectors: 1, Cost: 4, Group: 8, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpBothV8i16, Type: v8i16, Kind: 4, Vectors: 2, Cost: 5, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV16i8, Type: v16i8, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2}},
-		{Op: opInterleaveLowV8f32, Type: v8f32, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 1, 9, 4, 12, 5, 13}, When: target.Condition{Has: hasAvx}},
-		{Op: opInterleaveHighV8f32, Type: v8f32, Vectors: 2, Cost: 2, Lanes: []int{2, 10, 3, 11, 6, 14, 7, 15}, When: target.Condition{Has: hasAvx}},
-		{Op: opInterleaveLowV4f64, Type: v4f64, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 6}, When: target.Condition{Has: hasAvx}},
-		{Op: opInterleaveHighV4f64, Type: v4f64, Vectors: 2, Cost: 2, Lanes: []int{1, 5, 3, 7}, When: target.Condition{Has: hasAvx}},
-		{Op: opInterleaveLowV32i8, Type: v32i8, Vectors: 2, Cost: 2, Lanes: []int{0, 32, 1, 33, 2, 34, 3, 35, 4, 36, 5, 37, 6, 38, 7, 39, 16, 48, 17, 49, 18, 50, 19, 51, 20, 52, 21, 53, 22, 54, 23, 55}, When: target.Condition{Has: hasAvx2}},
-		{Op: opInterleaveHighV32i8, Type: v32i8, Vectors: 2, Cost: 2, Lanes: []int{8, 40, 9, 41, 10, 42, 11, 43, 12, 44, 13, 45, 14, 46, 15, 47, 24, 56, 25, 57, 26, 58, 27, 59, 28, 60, 29, 61, 30, 62, 31, 63}, When: target.Condition{Has: hasAvx2}},
-		{Op: opInterleaveLowV16i16, Type: v16i16, Vectors: 2, Cost: 2, Lanes: []int{0, 16, 1, 17, 2, 18, 3, 19, 8, 24, 9, 25, 10, 26, 11, 27}, When: target.Condition{Has: hasAvx2}},
-		{Op: opInterleaveHighV16i16, Type: v16i16, Vectors: 2, Cost: 2, Lanes: []int{4, 20, 5, 21, 6, 22, 7, 23, 12, 28, 13, 29, 14, 30, 15, 31}, When: target.Condition{Has: hasAvx2}},
-		{Op: opInterleaveLowV8i32, Type: v8i32, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 1, 9, 4, 12, 5, 13}, When: target.Condition{Has: hasAvx2}},
-		{Op: opInterleaveHighV8i32, Type: v8i32, Vectors: 2, Cost: 2, Lanes: []int{2, 10, 3, 11, 6, 14, 7, 15}, When: target.Condition{Has: hasAvx2}},
-		{Op: opInterleaveLowV4i64, Type: v4i64, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 6}, When: target.Condition{Has: hasAvx2}},
-		{Op: opInterleaveHighV4i64, Type: v4i64, Vectors: 2, Cost: 2, Lanes: []int{1, 5, 3, 7}, When: target.Condition{Has: hasAvx2}},
-		{Op: opPermuteV8f32, Type: v8f32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 4, 4, 4, 4}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx}},
-		{Op: opLookUpWithinV8f32, Type: v8f32, Kind: 4, Vectors: 1, Cost: 3, Group: 4, When: target.Condition{Has: hasAvx}},
-		{Op: opPickV8f32, Type: v8f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 0, 8, 8, 4, 4, 12, 12}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx}},
-		{Op: opPickV4f64, Type: v4f64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 6}, Shifts: []int{0, 1, 2, 3}, Bits: 1, Stride: 1, When: target.Condition{Has: hasAvx}},
-		{Op: opPermuteV8i32, Type: v8i32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 4, 4, 4, 4}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx2}},
-		{Op: opPermuteLowV16i16, Type: v16i16, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 4, 5, 6, 7, 8, 8, 8, 8, 12, 13, 14, 15}, Shifts: []int{0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx2}},
-		{Op: opPermuteHighV16i16, Type: v16i16, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 4, 4, 4, 8, 9, 10, 11, 12, 12, 12, 12}, Shifts: []int{8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx2}},
-		{Op: opSlideDownV32i8, Type: v32i8, Kind: 2, Vectors: 1, Cost: 2, Group: 16, When: target.Condition{Has: hasAvx2}},
-		{Op: opSlideDownI16V32i8, Type: v32i8, Kind: 2, Vectors: 1, Cost: 2, Group: 2, When: target.Condition{Has: hasAvx2}},
-		{Op: opSlideDownI32V32i8, Type: v32i8, Kind: 2, Vectors: 1, Cost: 2, Group: 4, When: target.Condition{Has: hasAvx2}},
-		{Op: opSlideDownI64V32i8, Type: v32i8, Kind: 2, Vectors: 1, Cost: 2, Group: 8, When: target.Condition{Has: hasAvx2}},
-		{Op: opSlideUpV32i8, Type: v32i8, Kind: 3, Vectors: 1, Cost: 2, Group: 16, When: target.Condition{Has: hasAvx2}},
-		{Op: opSlideUpI16V32i8, Type: v32i8, Kind: 3, Vectors: 1, Cost: 2, Group: 2, When: target.Condition{Has: hasAvx2}},
-		{Op: opSlideUpI32V32i8, Type: v32i8, Kind: 3, Vectors: 1, Cost: 2, Group: 4, When: target.Condition{Has: hasAvx2}},
-		{Op: opSlideUpI64V32i8, Type: v32i8, Kind: 3, Vectors: 1, Cost: 2, Group: 8, When: target.Condition{Has: hasAvx2}},
-		{Op: opSlideAcrossV32i8, Type: v32i8, Kind: 2, Vectors: 2, Cost: 2, Group: 16, When: target.Condition{Has: hasSsse3 | hasAvx2}},
-		{Op: opLookUpWithinV32i8, Type: v32i8, Kind: 4, Vectors: 1, Cost: 3, Group: 16, Zeroes: true, When: target.Condition{Has: hasSsse3 | hasAvx2}},
-		{Op: opEvenLanesV32i8, Type: v32i8, Vectors: 2, Cost: 6, Lanes: []int{0, 2, 4, 6, 8, 10, 12, 14, 32, 34, 36, 38, 40, 42, 44, 46, 16, 18, 20, 22, 24, 26, 28, 30, 48, 50, 52, 54, 56, 58, 60, 62}, When: target.Condition{Has: hasAvx2}},
-		{Op: opOddLanesV32i8, Type: v32i8, Vectors: 2, Cost: 6, Lanes: []int{1, 3, 5, 7, 9, 11, 13, 15, 33, 35, 37, 39, 41, 43, 45, 47, 17, 19, 21, 23, 25, 27, 29, 31, 49, 51, 53, 55, 57, 59, 61, 63}, When: target.Condition{Has: hasAvx2}},
-		{Op: opEvenLanesV16i16, Type: v16i16, Vectors: 2, Cost: 8, Lanes: []int{0, 2, 4, 6, 16, 18, 20, 22, 8, 10, 12, 14, 24, 26, 28, 30}, When: target.Condition{Has: hasAvx2}},
-		{Op: opOddLanesV16i16, Type: v16i16, Vectors: 2, Cost: 6, Lanes: []int{1, 3, 5, 7, 17, 19, 21, 23, 9, 11, 13, 15, 25, 27, 29, 31}, When: target.Condition{Has: hasAvx2}},
-		{Op: opBroadcastV4f64, Type: v4f64, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0}, When: target.Condition{Has: hasAvx | hasAvx2}},
-		{Op: opLookUpBothV4f64, Type: v4f64, Kind: 4, Vectors: 2, Cost: 5, Group: 8, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV8f32, Type: v8f32, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx | hasAvx2}},
+		{
+			Op: opBroadcastV2f64, Type: v2f64, Vectors: 1, Cost: 2, Lanes: []int{0, 0},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opLookUpBothV2f64, Type: v2f64, Kind: 4, Vectors: 2, Cost: 5, Group: 4,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV4f32, Type: v4f32, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opLookUpBothV4f32, Type: v4f32, Kind: 4, Vectors: 2, Cost: 5, Group: 8,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV2i64, Type: v2i64, Vectors: 1, Cost: 2, Lanes: []int{0, 0},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opLookUpBothV2i64, Type: v2i64, Kind: 4, Vectors: 2, Cost: 5, Group: 4,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV4i32, Type: v4i32, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opLookUpBothV4i32, Type: v4i32, Kind: 4, Vectors: 2, Cost: 5, Group: 8,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV8i16, Type: v8i16, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opLookUpV8i16, Type: v8i16, Kind: 4, Vectors: 1, Cost: 4, Group: 8,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpBothV8i16, Type: v8i16, Kind: 4, Vectors: 2, Cost: 5, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV16i8, Type: v16i8, Vectors: 1, Cost: 2,
+			Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opInterleaveLowV8f32, Type: v8f32, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 1, 9, 4, 12, 5, 13},
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opInterleaveHighV8f32, Type: v8f32, Vectors: 2, Cost: 2, Lanes: []int{2, 10, 3, 11, 6, 14, 7, 15},
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opInterleaveLowV4f64, Type: v4f64, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 6},
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opInterleaveHighV4f64, Type: v4f64, Vectors: 2, Cost: 2, Lanes: []int{1, 5, 3, 7},
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opInterleaveLowV32i8, Type: v32i8, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				0, 32, 1, 33, 2, 34, 3, 35, 4, 36, 5, 37, 6, 38, 7, 39, 16, 48, 17, 49, 18, 50, 19, 51, 20, 52, 21, 53,
+				22, 54, 23, 55,
+			},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opInterleaveHighV32i8, Type: v32i8, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				8, 40, 9, 41, 10, 42, 11, 43, 12, 44, 13, 45, 14, 46, 15, 47, 24, 56, 25, 57, 26, 58, 27, 59, 28, 60,
+				29, 61, 30, 62, 31, 63,
+			},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opInterleaveLowV16i16, Type: v16i16, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				0, 16, 1, 17, 2, 18, 3, 19, 8, 24, 9, 25, 10, 26, 11, 27,
+			}, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opInterleaveHighV16i16, Type: v16i16, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				4, 20, 5, 21, 6, 22, 7, 23, 12, 28, 13, 29, 14, 30, 15, 31,
+			}, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opInterleaveLowV8i32, Type: v8i32, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 1, 9, 4, 12, 5, 13},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opInterleaveHighV8i32, Type: v8i32, Vectors: 2, Cost: 2, Lanes: []int{2, 10, 3, 11, 6, 14, 7, 15},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opInterleaveLowV4i64, Type: v4i64, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 6},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opInterleaveHighV4i64, Type: v4i64, Vectors: 2, Cost: 2, Lanes: []int{1, 5, 3, 7},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opPermuteV8f32, Type: v8f32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 4, 4, 4, 4},
+			Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opLookUpWithinV8f32, Type: v8f32, Kind: 4, Vectors: 1, Cost: 3, Group: 4,
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opPickV8f32, Type: v8f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 0, 8, 8, 4, 4, 12, 12},
+			Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opPickV4f64, Type: v4f64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 6},
+			Shifts: []int{0, 1, 2, 3}, Bits: 1, Stride: 1, When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opPermuteV8i32, Type: v8i32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 4, 4, 4, 4},
+			Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opPermuteLowV16i16, Type: v16i16, Kind: 1, Vectors: 1, Cost: 2,
+			Lanes: []int{
+				0, 0, 0, 0, 4, 5, 6, 7, 8, 8, 8, 8, 12, 13, 14, 15,
+			}, Shifts: []int{0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8},
+			Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opPermuteHighV16i16, Type: v16i16, Kind: 1, Vectors: 1, Cost: 2,
+			Lanes: []int{
+				0, 1, 2, 3, 4, 4, 4, 4, 8, 9, 10, 11, 12, 12, 12, 12,
+			}, Shifts: []int{8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6},
+			Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opSlideDownV32i8, Type: v32i8, Kind: 2, Vectors: 1, Cost: 2, Group: 16,
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opSlideDownI16V32i8, Type: v32i8, Kind: 2, Vectors: 1, Cost: 2, Group: 2,
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opSlideDownI32V32i8, Type: v32i8, Kind: 2, Vectors: 1, Cost: 2, Group: 4,
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opSlideDownI64V32i8, Type: v32i8, Kind: 2, Vectors: 1, Cost: 2, Group: 8,
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opSlideUpV32i8, Type: v32i8, Kind: 3, Vectors: 1, Cost: 2, Group: 16,
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opSlideUpI16V32i8, Type: v32i8, Kind: 3, Vectors: 1, Cost: 2, Group: 2,
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opSlideUpI32V32i8, Type: v32i8, Kind: 3, Vectors: 1, Cost: 2, Group: 4,
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opSlideUpI64V32i8, Type: v32i8, Kind: 3, Vectors: 1, Cost: 2, Group: 8,
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opSlideAcrossV32i8, Type: v32i8, Kind: 2, Vectors: 2, Cost: 2, Group: 16,
+			When: target.Condition{Has: hasSsse3 | hasAvx2},
+		},
+		{
+			Op: opLookUpWithinV32i8, Type: v32i8, Kind: 4, Vectors: 1, Cost: 3, Group: 16, Zeroes: true,
+			When: target.Condition{Has: hasSsse3 | hasAvx2},
+		},
+		{
+			Op: opEvenLanesV32i8, Type: v32i8, Vectors: 2, Cost: 6,
+			Lanes: []int{
+				0, 2, 4, 6, 8, 10, 12, 14, 32, 34, 36, 38, 40, 42, 44, 46, 16, 18, 20, 22, 24, 26, 28, 30, 48, 50, 52,
+				54, 56, 58, 60, 62,
+			},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opOddLanesV32i8, Type: v32i8, Vectors: 2, Cost: 6,
+			Lanes: []int{
+				1, 3, 5, 7, 9, 11, 13, 15, 33, 35, 37, 39, 41, 43, 45, 47, 17, 19, 21, 23, 25, 27, 29, 31, 49, 51, 53,
+				55, 57, 59, 61, 63,
+			},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opEvenLanesV16i16, Type: v16i16, Vectors: 2, Cost: 8,
+			Lanes: []int{
+				0, 2, 4, 6, 16, 18, 20, 22, 8, 10, 12, 14, 24, 26, 28, 30,
+			}, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opOddLanesV16i16, Type: v16i16, Vectors: 2, Cost: 6,
+			Lanes: []int{
+				1, 3, 5, 7, 17, 19, 21, 23, 9, 11, 13, 15, 25, 27, 29, 31,
+			}, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opBroadcastV4f64, Type: v4f64, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0},
+			When: target.Condition{Has: hasAvx | hasAvx2},
+		},
+		{
+			Op: opLookUpBothV4f64, Type: v4f64, Kind: 4, Vectors: 2, Cost: 5, Group: 8,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV8f32, Type: v8f32, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0},
+			When: target.Condition{Has: hasAvx | hasAvx2},
+		},
 		{Op: opLookUpV8f32, Type: v8f32, Kind: 4, Vectors: 1, Cost: 4, Group: 8, When: target.Condition{Has: hasAvx2}},
-		{Op: opLookUpBothV8f32, Type: v8f32, Kind: 4, Vectors: 2, Cost: 5, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV4i64, Type: v4i64, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0}, When: target.Condition{Has: hasAvx2}},
-		{Op: opLookUpBothV4i64, Type: v4i64, Kind: 4, Vectors: 2, Cost: 5, Group: 8, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV8i32, Type: v8i32, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2}},
+		{
+			Op: opLookUpBothV8f32, Type: v8f32, Kind: 4, Vectors: 2, Cost: 5, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV4i64, Type: v4i64, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opLookUpBothV4i64, Type: v4i64, Kind: 4, Vectors: 2, Cost: 5, Group: 8,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV8i32, Type: v8i32, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0},
+			When: target.Condition{Has: hasAvx2},
+		},
 		{Op: opLookUpV8i32, Type: v8i32, Kind: 4, Vectors: 1, Cost: 4, Group: 8, When: target.Condition{Has: hasAvx2}},
-		{Op: opLookUpBothV8i32, Type: v8i32, Kind: 4, Vectors: 2, Cost: 5, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV16i16, Type: v16i16, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2}},
-		{Op: opLookUpV16i16, Type: v16i16, Kind: 4, Vectors: 1, Cost: 4, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpBothV16i16, Type: v16i16, Kind: 4, Vectors: 2, Cost: 5, Group: 32, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV32i8, Type: v32i8, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2}},
-		{Op: opInterleaveLowV16f32, Type: v16f32, Vectors: 2, Cost: 2, Lanes: []int{0, 16, 1, 17, 4, 20, 5, 21, 8, 24, 9, 25, 12, 28, 13, 29}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveHighV16f32, Type: v16f32, Vectors: 2, Cost: 2, Lanes: []int{2, 18, 3, 19, 6, 22, 7, 23, 10, 26, 11, 27, 14, 30, 15, 31}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveLowV8f64, Type: v8f64, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 2, 10, 4, 12, 6, 14}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveHighV8f64, Type: v8f64, Vectors: 2, Cost: 2, Lanes: []int{1, 9, 3, 11, 5, 13, 7, 15}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveLowV64i8, Type: v64i8, Vectors: 2, Cost: 2, Lanes: []int{0, 64, 1, 65, 2, 66, 3, 67, 4, 68, 5, 69, 6, 70, 7, 71, 16, 80, 17, 81, 18, 82, 19, 83, 20, 84, 21, 85, 22, 86, 23, 87, 32, 96, 33, 97, 34, 98, 35, 99, 36, 100, 37, 101, 38, 102, 39, 103, 48, 112, 49, 113, 50, 114, 51, 115, 52, 116, 53, 117, 54, 118, 55, 119}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveHighV64i8, Type: v64i8, Vectors: 2, Cost: 2, Lanes: []int{8, 72, 9, 73, 10, 74, 11, 75, 12, 76, 13, 77, 14, 78, 15, 79, 24, 88, 25, 89, 26, 90, 27, 91, 28, 92, 29, 93, 30, 94, 31, 95, 40, 104, 41, 105, 42, 106, 43, 107, 44, 108, 45, 109, 46, 110, 47, 111, 56, 120, 57, 121, 58, 122, 59, 123, 60, 124, 61, 125, 62, 126, 63, 127}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveLowV32i16, Type: v32i16, Vectors: 2, Cost: 2, Lanes: []int{0, 32, 1, 33, 2, 34, 3, 35, 8, 40, 9, 41, 10, 42, 11, 43, 16, 48, 17, 49, 18, 50, 19, 51, 24, 56, 25, 57, 26, 58, 27, 59}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveHighV32i16, Type: v32i16, Vectors: 2, Cost: 2, Lanes: []int{4, 36, 5, 37, 6, 38, 7, 39, 12, 44, 13, 45, 14, 46, 15, 47, 20, 52, 21, 53, 22, 54, 23, 55, 28, 60, 29, 61, 30, 62, 31, 63}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveLowV16i32, Type: v16i32, Vectors: 2, Cost: 2, Lanes: []int{0, 16, 1, 17, 4, 20, 5, 21, 8, 24, 9, 25, 12, 28, 13, 29}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveHighV16i32, Type: v16i32, Vectors: 2, Cost: 2, Lanes: []int{2, 18, 3, 19, 6, 22, 7, 23, 10, 26, 11, 27, 14, 30, 15, 31}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveLowV8i64, Type: v8i64, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 2, 10, 4, 12, 6, 14}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opInterleaveHighV8i64, Type: v8i64, Vectors: 2, Cost: 2, Lanes: []int{1, 9, 3, 11, 5, 13, 7, 15}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opPermuteV16f32, Type: v16f32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpWithinV16f32, Type: v16f32, Kind: 4, Vectors: 1, Cost: 3, Group: 4, When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opPickV16f32, Type: v16f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 0, 16, 16, 4, 4, 20, 20, 8, 8, 24, 24, 12, 12, 28, 28}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opPickV8f64, Type: v8f64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 2, 10, 4, 12, 6, 14}, Shifts: []int{0, 1, 2, 3, 4, 5, 6, 7}, Bits: 1, Stride: 1, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opPermuteV16i32, Type: v16i32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opPermuteLowV32i16, Type: v32i16, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 4, 5, 6, 7, 8, 8, 8, 8, 12, 13, 14, 15, 16, 16, 16, 16, 20, 21, 22, 23, 24, 24, 24, 24, 28, 29, 30, 31}, Shifts: []int{0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opPermuteHighV32i16, Type: v32i16, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 1, 2, 3, 4, 4, 4, 4, 8, 9, 10, 11, 12, 12, 12, 12, 16, 17, 18, 19, 20, 20, 20, 20, 24, 25, 26, 27, 28, 28, 28, 28}, Shifts: []int{8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideDownV64i8, Type: v64i8, Kind: 2, Vectors: 1, Cost: 2, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideDownI16V64i8, Type: v64i8, Kind: 2, Vectors: 1, Cost: 2, Group: 2, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideDownI32V64i8, Type: v64i8, Kind: 2, Vectors: 1, Cost: 2, Group: 4, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideDownI64V64i8, Type: v64i8, Kind: 2, Vectors: 1, Cost: 2, Group: 8, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideUpV64i8, Type: v64i8, Kind: 3, Vectors: 1, Cost: 2, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideUpI16V64i8, Type: v64i8, Kind: 3, Vectors: 1, Cost: 2, Group: 2, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideUpI32V64i8, Type: v64i8, Kind: 3, Vectors: 1, Cost: 2, Group: 4, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideUpI64V64i8, Type: v64i8, Kind: 3, Vectors: 1, Cost: 2, Group: 8, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideAcrossV64i8, Type: v64i8, Kind: 2, Vectors: 2, Cost: 2, Group: 16, When: target.Condition{Has: hasSsse3 | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpWithinV64i8, Type: v64i8, Kind: 4, Vectors: 1, Cost: 3, Group: 16, Zeroes: true, When: target.Condition{Has: hasSsse3 | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opEvenLanesV64i8, Type: v64i8, Vectors: 2, Cost: 6, Lanes: []int{0, 2, 4, 6, 8, 10, 12, 14, 64, 66, 68, 70, 72, 74, 76, 78, 16, 18, 20, 22, 24, 26, 28, 30, 80, 82, 84, 86, 88, 90, 92, 94, 32, 34, 36, 38, 40, 42, 44, 46, 96, 98, 100, 102, 104, 106, 108, 110, 48, 50, 52, 54, 56, 58, 60, 62, 112, 114, 116, 118, 120, 122, 124, 126}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opOddLanesV64i8, Type: v64i8, Vectors: 2, Cost: 6, Lanes: []int{1, 3, 5, 7, 9, 11, 13, 15, 65, 67, 69, 71, 73, 75, 77, 79, 17, 19, 21, 23, 25, 27, 29, 31, 81, 83, 85, 87, 89, 91, 93, 95, 33, 35, 37, 39, 41, 43, 45, 47, 97, 99, 101, 103, 105, 107, 109, 111, 49, 51, 53, 55, 57, 59, 61, 63, 113, 115, 117, 119, 121, 123, 125, 127}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opEvenLanesV32i16, Type: v32i16, Vectors: 2, Cost: 8, Lanes: []int{0, 2, 4, 6, 32, 34, 36, 38, 8, 10, 12, 14, 40, 42, 44, 46, 16, 18, 20, 22, 48, 50, 52, 54, 24, 26, 28, 30, 56, 58, 60, 62}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opOddLanesV32i16, Type: v32i16, Vectors: 2, Cost: 6, Lanes: []int{1, 3, 5, 7, 33, 35, 37, 39, 9, 11, 13, 15, 41, 43, 45, 47, 17, 19, 21, 23, 49, 51, 53, 55, 25, 27, 29, 31, 57, 59, 61, 63}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV8f64, Type: v8f64, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpV8f64, Type: v8f64, Kind: 4, Vectors: 1, Cost: 4, Group: 8, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpBothV8f64, Type: v8f64, Kind: 4, Vectors: 2, Cost: 5, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV16f32, Type: v16f32, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpV16f32, Type: v16f32, Kind: 4, Vectors: 1, Cost: 4, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpBothV16f32, Type: v16f32, Kind: 4, Vectors: 2, Cost: 5, Group: 32, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV8i64, Type: v8i64, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpV8i64, Type: v8i64, Kind: 4, Vectors: 1, Cost: 4, Group: 8, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpBothV8i64, Type: v8i64, Kind: 4, Vectors: 2, Cost: 5, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV16i32, Type: v16i32, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpV16i32, Type: v16i32, Kind: 4, Vectors: 1, Cost: 4, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpBothV16i32, Type: v16i32, Kind: 4, Vectors: 2, Cost: 5, Group: 32, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV32i16, Type: v32i16, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpV32i16, Type: v32i16, Kind: 4, Vectors: 1, Cost: 4, Group: 32, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opLookUpBothV32i16, Type: v32i16, Kind: 4, Vectors: 2, Cost: 5, Group: 64, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opBroadcastV64i8, Type: v64i8, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
+		{
+			Op: opLookUpBothV8i32, Type: v8i32, Kind: 4, Vectors: 2, Cost: 5, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV16i16, Type: v16i16, Vectors: 1, Cost: 2,
+			Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opLookUpV16i16, Type: v16i16, Kind: 4, Vectors: 1, Cost: 4, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpBothV16i16, Type: v16i16, Kind: 4, Vectors: 2, Cost: 5, Group: 32,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV32i8, Type: v32i8, Vectors: 1, Cost: 2,
+			Lanes: []int{
+				0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+			},
+			When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opInterleaveLowV16f32, Type: v16f32, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				0, 16, 1, 17, 4, 20, 5, 21, 8, 24, 9, 25, 12, 28, 13, 29,
+			}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveHighV16f32, Type: v16f32, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				2, 18, 3, 19, 6, 22, 7, 23, 10, 26, 11, 27, 14, 30, 15, 31,
+			}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveLowV8f64, Type: v8f64, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 2, 10, 4, 12, 6, 14},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveHighV8f64, Type: v8f64, Vectors: 2, Cost: 2, Lanes: []int{1, 9, 3, 11, 5, 13, 7, 15},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveLowV64i8, Type: v64i8, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				0, 64, 1, 65, 2, 66, 3, 67, 4, 68, 5, 69, 6, 70, 7, 71, 16, 80, 17, 81, 18, 82, 19, 83, 20, 84, 21, 85,
+				22, 86, 23, 87, 32, 96, 33, 97, 34, 98, 35, 99, 36, 100, 37, 101, 38, 102, 39, 103, 48, 112, 49, 113,
+				50, 114, 51, 115, 52, 116, 53, 117, 54, 118, 55, 119,
+			},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveHighV64i8, Type: v64i8, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				8, 72, 9, 73, 10, 74, 11, 75, 12, 76, 13, 77, 14, 78, 15, 79, 24, 88, 25, 89, 26, 90, 27, 91, 28, 92,
+				29, 93, 30, 94, 31, 95, 40, 104, 41, 105, 42, 106, 43, 107, 44, 108, 45, 109, 46, 110, 47, 111, 56,
+				120, 57, 121, 58, 122, 59, 123, 60, 124, 61, 125, 62, 126, 63, 127,
+			},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveLowV32i16, Type: v32i16, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				0, 32, 1, 33, 2, 34, 3, 35, 8, 40, 9, 41, 10, 42, 11, 43, 16, 48, 17, 49, 18, 50, 19, 51, 24, 56, 25,
+				57, 26, 58, 27, 59,
+			},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveHighV32i16, Type: v32i16, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				4, 36, 5, 37, 6, 38, 7, 39, 12, 44, 13, 45, 14, 46, 15, 47, 20, 52, 21, 53, 22, 54, 23, 55, 28, 60, 29,
+				61, 30, 62, 31, 63,
+			},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveLowV16i32, Type: v16i32, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				0, 16, 1, 17, 4, 20, 5, 21, 8, 24, 9, 25, 12, 28, 13, 29,
+			}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveHighV16i32, Type: v16i32, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				2, 18, 3, 19, 6, 22, 7, 23, 10, 26, 11, 27, 14, 30, 15, 31,
+			}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveLowV8i64, Type: v8i64, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 2, 10, 4, 12, 6, 14},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opInterleaveHighV8i64, Type: v8i64, Vectors: 2, Cost: 2, Lanes: []int{1, 9, 3, 11, 5, 13, 7, 15},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opPermuteV16f32, Type: v16f32, Kind: 1, Vectors: 1, Cost: 2,
+			Lanes: []int{
+				0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12,
+			}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6},
+			Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpWithinV16f32, Type: v16f32, Kind: 4, Vectors: 1, Cost: 3, Group: 4,
+			When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opPickV16f32, Type: v16f32, Kind: 1, Vectors: 2, Cost: 2,
+			Lanes: []int{
+				0, 0, 16, 16, 4, 4, 20, 20, 8, 8, 24, 24, 12, 12, 28, 28,
+			}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6},
+			Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opPickV8f64, Type: v8f64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 2, 10, 4, 12, 6, 14},
+			Shifts: []int{0, 1, 2, 3, 4, 5, 6, 7}, Bits: 1, Stride: 1,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opPermuteV16i32, Type: v16i32, Kind: 1, Vectors: 1, Cost: 2,
+			Lanes: []int{
+				0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12,
+			}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6},
+			Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opPermuteLowV32i16, Type: v32i16, Kind: 1, Vectors: 1, Cost: 2,
+			Lanes: []int{
+				0, 0, 0, 0, 4, 5, 6, 7, 8, 8, 8, 8, 12, 13, 14, 15, 16, 16, 16, 16, 20, 21, 22, 23, 24, 24, 24, 24, 28,
+				29, 30, 31,
+			},
+			Shifts: []int{
+				0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8,
+			},
+			Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opPermuteHighV32i16, Type: v32i16, Kind: 1, Vectors: 1, Cost: 2,
+			Lanes: []int{
+				0, 1, 2, 3, 4, 4, 4, 4, 8, 9, 10, 11, 12, 12, 12, 12, 16, 17, 18, 19, 20, 20, 20, 20, 24, 25, 26, 27,
+				28, 28, 28, 28,
+			},
+			Shifts: []int{
+				8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6, 8, 8, 8, 8, 0, 2, 4, 6,
+			},
+			Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideDownV64i8, Type: v64i8, Kind: 2, Vectors: 1, Cost: 2, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideDownI16V64i8, Type: v64i8, Kind: 2, Vectors: 1, Cost: 2, Group: 2,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideDownI32V64i8, Type: v64i8, Kind: 2, Vectors: 1, Cost: 2, Group: 4,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideDownI64V64i8, Type: v64i8, Kind: 2, Vectors: 1, Cost: 2, Group: 8,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideUpV64i8, Type: v64i8, Kind: 3, Vectors: 1, Cost: 2, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideUpI16V64i8, Type: v64i8, Kind: 3, Vectors: 1, Cost: 2, Group: 2,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideUpI32V64i8, Type: v64i8, Kind: 3, Vectors: 1, Cost: 2, Group: 4,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideUpI64V64i8, Type: v64i8, Kind: 3, Vectors: 1, Cost: 2, Group: 8,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideAcrossV64i8, Type: v64i8, Kind: 2, Vectors: 2, Cost: 2, Group: 16,
+			When: target.Condition{Has: hasSsse3 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpWithinV64i8, Type: v64i8, Kind: 4, Vectors: 1, Cost: 3, Group: 16, Zeroes: true,
+			When: target.Condition{Has: hasSsse3 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opEvenLanesV64i8, Type: v64i8, Vectors: 2, Cost: 6,
+			Lanes: []int{
+				0, 2, 4, 6, 8, 10, 12, 14, 64, 66, 68, 70, 72, 74, 76, 78, 16, 18, 20, 22, 24, 26, 28, 30, 80, 82, 84,
+				86, 88, 90, 92, 94, 32, 34, 36, 38, 40, 42, 44, 46, 96, 98, 100, 102, 104, 106, 108, 110, 48, 50, 52,
+				54, 56, 58, 60, 62, 112, 114, 116, 118, 120, 122, 124, 126,
+			},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opOddLanesV64i8, Type: v64i8, Vectors: 2, Cost: 6,
+			Lanes: []int{
+				1, 3, 5, 7, 9, 11, 13, 15, 65, 67, 69, 71, 73, 75, 77, 79, 17, 19, 21, 23, 25, 27, 29, 31, 81, 83, 85,
+				87, 89, 91, 93, 95, 33, 35, 37, 39, 41, 43, 45, 47, 97, 99, 101, 103, 105, 107, 109, 111, 49, 51, 53,
+				55, 57, 59, 61, 63, 113, 115, 117, 119, 121, 123, 125, 127,
+			},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opEvenLanesV32i16, Type: v32i16, Vectors: 2, Cost: 8,
+			Lanes: []int{
+				0, 2, 4, 6, 32, 34, 36, 38, 8, 10, 12, 14, 40, 42, 44, 46, 16, 18, 20, 22, 48, 50, 52, 54, 24, 26, 28,
+				30, 56, 58, 60, 62,
+			},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opOddLanesV32i16, Type: v32i16, Vectors: 2, Cost: 6,
+			Lanes: []int{
+				1, 3, 5, 7, 33, 35, 37, 39, 9, 11, 13, 15, 41, 43, 45, 47, 17, 19, 21, 23, 49, 51, 53, 55, 25, 27, 29,
+				31, 57, 59, 61, 63,
+			},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV8f64, Type: v8f64, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0},
+			When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpV8f64, Type: v8f64, Kind: 4, Vectors: 1, Cost: 4, Group: 8,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpBothV8f64, Type: v8f64, Kind: 4, Vectors: 2, Cost: 5, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV16f32, Type: v16f32, Vectors: 1, Cost: 2,
+			Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{
+				Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq,
+			},
+		},
+		{
+			Op: opLookUpV16f32, Type: v16f32, Kind: 4, Vectors: 1, Cost: 4, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpBothV16f32, Type: v16f32, Kind: 4, Vectors: 2, Cost: 5, Group: 32,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV8i64, Type: v8i64, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0},
+			When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpV8i64, Type: v8i64, Kind: 4, Vectors: 1, Cost: 4, Group: 8,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpBothV8i64, Type: v8i64, Kind: 4, Vectors: 2, Cost: 5, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV16i32, Type: v16i32, Vectors: 1, Cost: 2,
+			Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, When: target.Condition{
+				Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq,
+			},
+		},
+		{
+			Op: opLookUpV16i32, Type: v16i32, Kind: 4, Vectors: 1, Cost: 4, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpBothV16i32, Type: v16i32, Kind: 4, Vectors: 2, Cost: 5, Group: 32,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV32i16, Type: v32i16, Vectors: 1, Cost: 2,
+			Lanes: []int{
+				0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+			},
+			When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpV32i16, Type: v32i16, Kind: 4, Vectors: 1, Cost: 4, Group: 32,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opLookUpBothV32i16, Type: v32i16, Kind: 4, Vectors: 2, Cost: 5, Group: 64,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBroadcastV64i8, Type: v64i8, Vectors: 1, Cost: 2,
+			Lanes: []int{
+				0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+				0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+			},
+			When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
 		{Op: opReplaceFirstV4f32, Type: v4f32, Vectors: 2, Cost: 2, Lanes: []int{4, 1, 2, 3}},
 		{Op: opReplaceFirstV2f64, Type: v2f64, Vectors: 2, Cost: 2, Lanes: []int{2, 1}},
 		{Op: opKeepFirstV2i64, Type: v2i64, Vectors: 1, Cost: 2, Lanes: []int{0, 2}},
-		{Op: opSwapBytes, Type: v16i8, Vectors: 1, Cost: 6, Lanes: []int{1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14}, When: target.Condition{Lacks: hasSsse3}},
-		{Op: opReverseWords, Type: v8i16, Vectors: 1, Cost: 6, Lanes: []int{7, 6, 5, 4, 3, 2, 1, 0}, When: target.Condition{Lacks: hasSsse3}},
-		{Op: opReplaceLane0, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{4, 1, 2, 3}, Shifts: []int{6, 8, 8, 8}, Bits: 2, Stride: 1, When: target.Condition{Has: hasSse41}},
-		{Op: opReplaceLane1, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 3}, Shifts: []int{8, 6, 8, 8}, Bits: 2, Stride: 1, When: target.Condition{Has: hasSse41}},
-		{Op: opReplaceLane2, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 4, 3}, Shifts: []int{8, 8, 6, 8}, Bits: 2, Stride: 1, When: target.Condition{Has: hasSse41}},
-		{Op: opReplaceLane3, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 4}, Shifts: []int{8, 8, 8, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasSse41}},
-		{Op: opLowHalvesV4f64, Type: v4f64, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 4, 5}, When: target.Condition{Has: hasAvx}},
-		{Op: opLowHalvesV8f64, Type: v8f64, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3, 8, 9, 10, 11}, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opPermuteV4f64, Type: v4f64, Kind: 1, Vectors: 1, Cost: 3, Lanes: []int{0, 0, 0, 0}, Shifts: []int{0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx | hasAvx2}},
-		{Op: opPermuteV4i64, Type: v4i64, Kind: 1, Vectors: 1, Cost: 3, Lanes: []int{0, 0, 0, 0}, Shifts: []int{0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx2}},
-		{Op: opPermuteV8f64, Type: v8f64, Kind: 1, Vectors: 1, Cost: 3, Lanes: []int{0, 0, 0, 0, 4, 4, 4, 4}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opPermuteV8i64, Type: v8i64, Kind: 1, Vectors: 1, Cost: 3, Lanes: []int{0, 0, 0, 0, 4, 4, 4, 4}, Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opPickHalves, Type: v4f64, Kind: 1, Vectors: 2, Cost: 3, Lanes: []int{0, 1, 0, 1}, Shifts: []int{0, 0, 4, 4}, Bits: 2, Stride: 2, When: target.Condition{Has: hasAvx}},
-		{Op: opPickQuarters, Type: v8f64, Kind: 1, Vectors: 2, Cost: 3, Lanes: []int{0, 1, 0, 1, 8, 9, 8, 9}, Shifts: []int{0, 0, 2, 2, 4, 4, 6, 6}, Bits: 2, Stride: 2, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideAcrossV8i32, Type: v8i32, Kind: 2, Vectors: 2, Cost: 3, Group: 8, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Op: opSlideAcrossV16i32, Type: v16i32, Kind: 2, Vectors: 2, Cost: 3, Group: 16, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
+		{
+			Op: opSwapBytes, Type: v16i8, Vectors: 1, Cost: 6,
+			Lanes: []int{1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14}, When: target.Condition{Lacks: hasSsse3},
+		},
+		{
+			Op: opReverseWords, Type: v8i16, Vectors: 1, Cost: 6, Lanes: []int{7, 6, 5, 4, 3, 2, 1, 0},
+			When: target.Condition{Lacks: hasSsse3},
+		},
+		{
+			Op: opReplaceLane0, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{4, 1, 2, 3},
+			Shifts: []int{6, 8, 8, 8}, Bits: 2, Stride: 1, When: target.Condition{Has: hasSse41},
+		},
+		{
+			Op: opReplaceLane1, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 3},
+			Shifts: []int{8, 6, 8, 8}, Bits: 2, Stride: 1, When: target.Condition{Has: hasSse41},
+		},
+		{
+			Op: opReplaceLane2, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 4, 3},
+			Shifts: []int{8, 8, 6, 8}, Bits: 2, Stride: 1, When: target.Condition{Has: hasSse41},
+		},
+		{
+			Op: opReplaceLane3, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 4},
+			Shifts: []int{8, 8, 8, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasSse41},
+		},
+		{
+			Op: opLowHalvesV4f64, Type: v4f64, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 4, 5},
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opLowHalvesV8f64, Type: v8f64, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3, 8, 9, 10, 11},
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opPermuteV4f64, Type: v4f64, Kind: 1, Vectors: 1, Cost: 3, Lanes: []int{0, 0, 0, 0},
+			Shifts: []int{0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx | hasAvx2},
+		},
+		{
+			Op: opPermuteV4i64, Type: v4i64, Kind: 1, Vectors: 1, Cost: 3, Lanes: []int{0, 0, 0, 0},
+			Shifts: []int{0, 2, 4, 6}, Bits: 2, Stride: 1, When: target.Condition{Has: hasAvx2},
+		},
+		{
+			Op: opPermuteV8f64, Type: v8f64, Kind: 1, Vectors: 1, Cost: 3, Lanes: []int{0, 0, 0, 0, 4, 4, 4, 4},
+			Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1,
+			When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opPermuteV8i64, Type: v8i64, Kind: 1, Vectors: 1, Cost: 3, Lanes: []int{0, 0, 0, 0, 4, 4, 4, 4},
+			Shifts: []int{0, 2, 4, 6, 0, 2, 4, 6}, Bits: 2, Stride: 1,
+			When: target.Condition{Has: hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opPickHalves, Type: v4f64, Kind: 1, Vectors: 2, Cost: 3, Lanes: []int{0, 1, 0, 1},
+			Shifts: []int{0, 0, 4, 4}, Bits: 2, Stride: 2, When: target.Condition{Has: hasAvx},
+		},
+		{
+			Op: opPickQuarters, Type: v8f64, Kind: 1, Vectors: 2, Cost: 3, Lanes: []int{0, 1, 0, 1, 8, 9, 8, 9},
+			Shifts: []int{0, 0, 2, 2, 4, 4, 6, 6}, Bits: 2, Stride: 2,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideAcrossV8i32, Type: v8i32, Kind: 2, Vectors: 2, Cost: 3, Group: 8,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opSlideAcrossV16i32, Type: v16i32, Kind: 2, Vectors: 2, Cost: 3, Group: 16,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
 	},
 	Intrinsics: []target.Intrinsic{
 		{Name: "llvm.x86.sse2.pause", Op: op.SpinHint},
@@ -666,38 +1412,200 @@ var description = target.Description{
 	},
 	Classes: []target.Class{
 		{},
-		{Name: "GR64", Bytes: 8, Regs: []target.Reg{regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regBX, regR14, regR15, regR12, regR13, regBP}, Names: []string{"", "%rax", "%rcx", "%rdx", "%rsi", "%rdi", "%rbx", "%rbp", "%rsp", "%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15"}, Holder: classGR64},
-		{Name: "GR32", Bytes: 4, Regs: []target.Reg{regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regBX, regR14, regR15, regR12, regR13, regBP}, Names: []string{"", "%eax", "%ecx", "%edx", "%esi", "%edi", "%ebx", "%ebp", "%esp", "%r8d", "%r9d", "%r10d", "%r11d", "%r12d", "%r13d", "%r14d", "%r15d"}, Holder: classGR64, ZeroesHolder: true},
-		{Name: "GR16", Bytes: 2, Regs: []target.Reg{regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regBX, regR14, regR15, regR12, regR13, regBP}, Names: []string{"", "%ax", "%cx", "%dx", "%si", "%di", "%bx", "%bp", "%sp", "%r8w", "%r9w", "%r10w", "%r11w", "%r12w", "%r13w", "%r14w", "%r15w"}, Holder: classGR64},
-		{Name: "GR8", Bytes: 1, Regs: []target.Reg{regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regBX, regR14, regR15, regR12, regR13, regBP}, Names: []string{"", "%al", "%cl", "%dl", "%sil", "%dil", "%bl", "%bpl", "%spl", "%r8b", "%r9b", "%r10b", "%r11b", "%r12b", "%r13b", "%r14b", "%r15b"}, Holder: classGR64},
-		{Name: "GR32InAddress", Bytes: 4, Regs: []target.Reg{regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regBX, regR14, regR15, regR12, regR13, regBP}, Names: []string{"", "%rax", "%rcx", "%rdx", "%rsi", "%rdi", "%rbx", "%rbp", "%rsp", "%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15"}, Holder: classGR64},
-		{Name: "GR64Scratch", Bytes: 8, Regs: []target.Reg{regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11}, Names: []string{"", "%rax", "%rcx", "%rdx", "%rsi", "%rdi", "", "", "", "%r8", "%r9", "%r10", "%r11"}, Holder: classGR64},
-		{Name: "FR32", Bytes: 4, Regs: []target.Reg{regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10, regXMM11, regXMM12, regXMM13, regXMM14, regXMM15}, Names: []string{"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%xmm0", "%xmm1", "%xmm2", "%xmm3", "%xmm4", "%xmm5", "%xmm6", "%xmm7", "%xmm8", "%xmm9", "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14", "%xmm15"}, Holder: classFR32},
-		{Name: "FR64", Bytes: 8, Regs: []target.Reg{regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10, regXMM11, regXMM12, regXMM13, regXMM14, regXMM15}, Names: []string{"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%xmm0", "%xmm1", "%xmm2", "%xmm3", "%xmm4", "%xmm5", "%xmm6", "%xmm7", "%xmm8", "%xmm9", "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14", "%xmm15"}, Holder: classFR64},
-		{Name: "VR128", Bytes: 16, Regs: []target.Reg{regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10, regXMM11, regXMM12, regXMM13, regXMM14, regXMM15}, Names: []string{"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%xmm0", "%xmm1", "%xmm2", "%xmm3", "%xmm4", "%xmm5", "%xmm6", "%xmm7", "%xmm8", "%xmm9", "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14", "%xmm15"}, Holder: classVR128},
-		{Name: "VR256", Bytes: 32, Regs: []target.Reg{regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10, regXMM11, regXMM12, regXMM13, regXMM14, regXMM15}, Names: []string{"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%ymm0", "%ymm1", "%ymm2", "%ymm3", "%ymm4", "%ymm5", "%ymm6", "%ymm7", "%ymm8", "%ymm9", "%ymm10", "%ymm11", "%ymm12", "%ymm13", "%ymm14", "%ymm15"}, Holder: classVR256},
-		{Name: "VR512", Bytes: 64, Regs: []target.Reg{regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10, regXMM11, regXMM12, regXMM13, regXMM14, regXMM15}, Names: []string{"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%zmm0", "%zmm1", "%zmm2", "%zmm3", "%zmm4", "%zmm5", "%zmm6", "%zmm7", "%zmm8", "%zmm9", "%zmm10", "%zmm11", "%zmm12", "%zmm13", "%zmm14", "%zmm15"}, Holder: classVR512},
-		{Name: "VK", Bytes: 8, Regs: []target.Reg{regK1, regK2, regK3, regK4, regK5, regK6, regK7}, Names: []string{"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%k1", "%k2", "%k3", "%k4", "%k5", "%k6", "%k7"}, Holder: classVK},
+		{
+			Name: "GR64", Bytes: 8,
+			Regs: []target.Reg{
+				regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regBX, regR14, regR15, regR12, regR13,
+				regBP,
+			},
+			Names: []string{
+				"", "%rax", "%rcx", "%rdx", "%rsi", "%rdi", "%rbx", "%rbp", "%rsp", "%r8", "%r9", "%r10", "%r11",
+				"%r12", "%r13", "%r14", "%r15",
+			},
+			Holder: classGR64,
+		},
+		{
+			Name: "GR32", Bytes: 4,
+			Regs: []target.Reg{
+				regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regBX, regR14, regR15, regR12, regR13,
+				regBP,
+			},
+			Names: []string{
+				"", "%eax", "%ecx", "%edx", "%esi", "%edi", "%ebx", "%ebp", "%esp", "%r8d", "%r9d", "%r10d", "%r11d",
+				"%r12d", "%r13d", "%r14d", "%r15d",
+			},
+			Holder: classGR64, ZeroesHolder: true,
+		},
+		{
+			Name: "GR16", Bytes: 2,
+			Regs: []target.Reg{
+				regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regBX, regR14, regR15, regR12, regR13,
+				regBP,
+			},
+			Names: []string{
+				"", "%ax", "%cx", "%dx", "%si", "%di", "%bx", "%bp", "%sp", "%r8w", "%r9w", "%r10w", "%r11w", "%r12w",
+				"%r13w", "%r14w", "%r15w",
+			},
+			Holder: classGR64,
+		},
+		{
+			Name: "GR8", Bytes: 1,
+			Regs: []target.Reg{
+				regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regBX, regR14, regR15, regR12, regR13,
+				regBP,
+			},
+			Names: []string{
+				"", "%al", "%cl", "%dl", "%sil", "%dil", "%bl", "%bpl", "%spl", "%r8b", "%r9b", "%r10b", "%r11b",
+				"%r12b", "%r13b", "%r14b", "%r15b",
+			},
+			Holder: classGR64,
+		},
+		{
+			Name: "GR32InAddress", Bytes: 4,
+			Regs: []target.Reg{
+				regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regBX, regR14, regR15, regR12, regR13,
+				regBP,
+			},
+			Names: []string{
+				"", "%rax", "%rcx", "%rdx", "%rsi", "%rdi", "%rbx", "%rbp", "%rsp", "%r8", "%r9", "%r10", "%r11",
+				"%r12", "%r13", "%r14", "%r15",
+			},
+			Holder: classGR64,
+		},
+		{
+			Name: "GR64Scratch", Bytes: 8,
+			Regs: []target.Reg{regAX, regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11}, Names: []string{
+				"", "%rax", "%rcx", "%rdx", "%rsi", "%rdi", "", "", "", "%r8", "%r9", "%r10", "%r11",
+			},
+			Holder: classGR64,
+		},
+		{
+			Name: "FR32", Bytes: 4,
+			Regs: []target.Reg{
+				regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10,
+				regXMM11, regXMM12, regXMM13, regXMM14, regXMM15,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%xmm0", "%xmm1", "%xmm2", "%xmm3",
+				"%xmm4", "%xmm5", "%xmm6", "%xmm7", "%xmm8", "%xmm9", "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14",
+				"%xmm15",
+			},
+			Holder: classFR32,
+		},
+		{
+			Name: "FR64", Bytes: 8,
+			Regs: []target.Reg{
+				regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10,
+				regXMM11, regXMM12, regXMM13, regXMM14, regXMM15,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%xmm0", "%xmm1", "%xmm2", "%xmm3",
+				"%xmm4", "%xmm5", "%xmm6", "%xmm7", "%xmm8", "%xmm9", "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14",
+				"%xmm15",
+			},
+			Holder: classFR64,
+		},
+		{
+			Name: "VR128", Bytes: 16,
+			Regs: []target.Reg{
+				regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10,
+				regXMM11, regXMM12, regXMM13, regXMM14, regXMM15,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%xmm0", "%xmm1", "%xmm2", "%xmm3",
+				"%xmm4", "%xmm5", "%xmm6", "%xmm7", "%xmm8", "%xmm9", "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14",
+				"%xmm15",
+			},
+			Holder: classVR128,
+		},
+		{
+			Name: "VR256", Bytes: 32,
+			Regs: []target.Reg{
+				regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10,
+				regXMM11, regXMM12, regXMM13, regXMM14, regXMM15,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%ymm0", "%ymm1", "%ymm2", "%ymm3",
+				"%ymm4", "%ymm5", "%ymm6", "%ymm7", "%ymm8", "%ymm9", "%ymm10", "%ymm11", "%ymm12", "%ymm13", "%ymm14",
+				"%ymm15",
+			},
+			Holder: classVR256,
+		},
+		{
+			Name: "VR512", Bytes: 64,
+			Regs: []target.Reg{
+				regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10,
+				regXMM11, regXMM12, regXMM13, regXMM14, regXMM15,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "%zmm0", "%zmm1", "%zmm2", "%zmm3",
+				"%zmm4", "%zmm5", "%zmm6", "%zmm7", "%zmm8", "%zmm9", "%zmm10", "%zmm11", "%zmm12", "%zmm13", "%zmm14",
+				"%zmm15",
+			},
+			Holder: classVR512,
+		},
+		{
+			Name: "VK", Bytes: 8, Regs: []target.Reg{regK1, regK2, regK3, regK4, regK5, regK6, regK7},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "",
+				"", "", "", "", "", "", "", "%k1", "%k2", "%k3", "%k4", "%k5", "%k6", "%k7",
+			},
+			Holder: classVK,
+		},
 	},
 	Moves: []target.Moves{
 		{Class: classGR64, Copy: instMOV64rr, Load: instMOV64rm, Store: instMOV64mr},
-		{Class: classFR32, Copy: instMOVSSrr, Load: instMOVSSrm, Store: instMOVSSmr, When: target.Condition{Lacks: hasAvx}},
-		{Class: classFR64, Copy: instMOVSDrr, Load: instMOVSDrm, Store: instMOVSDmr, When: target.Condition{Lacks: hasAvx}},
-		{Class: classFR32, Copy: instVMOVSSrr, Load: instVMOVSSrm, Store: instVMOVSSmr, When: target.Condition{Has: hasAvx}},
-		{Class: classFR64, Copy: instVMOVSDrr, Load: instVMOVSDrm, Store: instVMOVSDmr, When: target.Condition{Has: hasAvx}},
-		{Class: classVR128, Copy: instMOVAPSSSE, Load: instMOVUPSSSErm, Store: instMOVUPSSSEmr, When: target.Condition{Lacks: hasAvx}},
-		{Class: classVR128, Copy: instMOVAPSXMM, Load: instMOVUPSXMMrm, Store: instMOVUPSXMMmr, When: target.Condition{Has: hasAvx}},
-		{Class: classVR256, Copy: instMOVAPSYMM, Load: instMOVUPSYMMrm, Store: instMOVUPSYMMmr, When: target.Condition{Has: hasAvx}},
-		{Class: classVR512, Copy: instMOVAPSZMM, Load: instMOVUPSZMMrm, Store: instMOVUPSZMMmr, When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq}},
-		{Class: classVK, Copy: instKMOVkk, Load: instKMOVQkm, Store: instKMOVQmk, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
+		{
+			Class: classFR32, Copy: instMOVSSrr, Load: instMOVSSrm, Store: instMOVSSmr,
+			When: target.Condition{Lacks: hasAvx},
+		},
+		{
+			Class: classFR64, Copy: instMOVSDrr, Load: instMOVSDrm, Store: instMOVSDmr,
+			When: target.Condition{Lacks: hasAvx},
+		},
+		{
+			Class: classFR32, Copy: instVMOVSSrr, Load: instVMOVSSrm, Store: instVMOVSSmr,
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Class: classFR64, Copy: instVMOVSDrr, Load: instVMOVSDrm, Store: instVMOVSDmr,
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Class: classVR128, Copy: instMOVAPSSSE, Load: instMOVUPSSSErm, Store: instMOVUPSSSEmr,
+			When: target.Condition{Lacks: hasAvx},
+		},
+		{
+			Class: classVR128, Copy: instMOVAPSXMM, Load: instMOVUPSXMMrm, Store: instMOVUPSXMMmr,
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Class: classVR256, Copy: instMOVAPSYMM, Load: instMOVUPSYMMrm, Store: instMOVUPSYMMmr,
+			When: target.Condition{Has: hasAvx},
+		},
+		{
+			Class: classVR512, Copy: instMOVAPSZMM, Load: instMOVUPSZMMrm, Store: instMOVUPSZMMmr,
+			When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Class: classVK, Copy: instKMOVkk, Load: instKMOVQkm, Store: instKMOVQmk,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
 	},
 	Insts: allInsts,
 	Enums: []target.Enum{
-		{Names: []string{"o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g"}, Opposite: []uint8{1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14}},
+		{
+			Names: []string{
+				"o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g",
+			}, Opposite: []uint8{1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14},
+		},
 		{Names: []string{"1", "2", "4", "8"}},
 	},
 	AddressModes: []target.AddressMode{
-		{Name: "addr", Class: classGR64, Scales: []uint8{1, 2, 4, 8}, Min: -2147483648, Max: 2147483647, Base: "$d($b)", BaseIndex: "$d($b,$i,$s)", Index: "$d(,$i,$s)", Symbol: "$d(%rip)", OmitZero: true},
+		{
+			Name: "addr", Class: classGR64, Scales: []uint8{1, 2, 4, 8}, Min: -2147483648, Max: 2147483647,
+			Base: "$d($b)", BaseIndex: "$d($b,$i,$s)", Index: "$d(,$i,$s)", Symbol: "$d(%rip)", OmitZero: true,
+		},
 	},
 	Cleanups: []target.Cleanup{
 		{Inst: instVZEROUPPER, Dirty: []target.ClassID{classVR256, classVR512}, When: target.Condition{Has: hasAvx}},
@@ -706,12 +1614,31 @@ var description = target.Description{
 		{
 			Names: []string{"", "ccc", "fastcc", "coldcc", "x86_64_sysvcc"},
 			Arguments: []target.Pool{
-				{Types: []prim.Type{i8, i16, i32, i64}, Regs: []target.Reg{regDI, regSI, regDX, regCX, regR8, regR9}, SaveAs: i64},
-				{Types: []prim.Type{f32, f64, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v32i8, v16i16, v8i32, v4i64, v8f32, v4f64, v64i8, v32i16, v16i32, v8i64, v16f32, v8f64}, Regs: []target.Reg{regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7}, SaveAs: v4f32, CursorAt: 4},
+				{
+					Types: []prim.Type{i8, i16, i32, i64}, Regs: []target.Reg{regDI, regSI, regDX, regCX, regR8, regR9},
+					SaveAs: i64,
+				},
+				{
+					Types: []prim.Type{
+						f32, f64, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v32i8, v16i16, v8i32, v4i64, v8f32, v4f64,
+						v64i8, v32i16, v16i32, v8i64, v16f32, v8f64,
+					},
+					Regs: []target.Reg{
+						regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7,
+					}, SaveAs: v4f32,
+					CursorAt: 4,
+				},
 			},
 			Results: []target.Pool{
 				{Types: []prim.Type{i8, i16, i32, i64}, Regs: []target.Reg{regAX, regDX, regCX}},
-				{Types: []prim.Type{f32, f64, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v32i8, v16i16, v8i32, v4i64, v8f32, v4f64, v64i8, v32i16, v16i32, v8i64, v16f32, v8f64}, Regs: []target.Reg{regXMM0, regXMM1, regXMM2, regXMM3}, PrivateTypes: []prim.Type{f32, f64}, PrivateFrom: 2},
+				{
+					Types: []prim.Type{
+						f32, f64, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v32i8, v16i16, v8i32, v4i64, v8f32, v4f64,
+						v64i8, v32i16, v16i32, v8i64, v16f32, v8f64,
+					},
+					Regs: []target.Reg{regXMM0, regXMM1, regXMM2, regXMM3}, PrivateTypes: []prim.Type{f32, f64},
+					PrivateFrom: 2,
+				},
 			},
 			Preserved:            []target.Reg{regBX, regR14, regR15, regR12, regR13, regBP},
 			SlotBytes:            8,
@@ -756,24 +1683,81 @@ var description = target.Description{
 	},
 	Rules: allRules,
 	Natives: []target.Native{
-		{Name: "fold_branches", Rule: 4074, Roots: []op.Code{op.Brcond, op.Switch}, Before: true, After: true},
-		{Name: "split_branches", Rule: 4075, Roots: []op.Code{op.Brcond}, Before: true, Params: []target.Param{{Name: "Depth", Value: 6}}},
-		{Name: "fold_phis", Rule: 4076, Roots: []op.Code{op.Phi}, Before: true, After: true},
-		{Name: "reduce_counters", Rule: 4077, Roots: []op.Code{op.Eq, op.Ne}, Before: true, Params: []target.Param{{Name: "Window", Value: 16}}},
-		{Name: "reduce_products", Rule: 4078, Roots: []op.Code{op.Mul}, Before: true},
-		{Name: "shorten_recurrences", Rule: 4079, Roots: []op.Code{op.Add, op.Mul, op.And, op.Or, op.Xor, op.Smin, op.Smax, op.Umin, op.Umax}, Before: true},
-		{Name: "inline_comparisons", Rule: 4080, Roots: []op.Code{op.Call}, Before: true, Params: []target.Param{{Name: "MaxBytes", Value: 32}}},
-		{Name: "forward_stores", Rule: 4081, Roots: []op.Code{op.Load, op.Anyextload, op.Zextload, op.Sextload, op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}}},
-		{Name: "drop_dead_stores", Rule: 4082, Roots: []op.Code{op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}}},
-		{Name: "merge_stores", Rule: 4083, Roots: []op.Code{op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 64}, {Name: "MaxBytes", Value: 64}}},
-		{Name: "retype_accesses", Rule: 4084, Roots: []op.Code{op.Bitcast, op.Store}, Before: true, After: true},
-		{Name: "narrow_loads", Rule: 4085, Roots: []op.Code{op.Trunc, op.And, op.Lshr, op.Ashr, op.Extract, op.Subvector}, Before: true, After: true},
-		{Name: "extend_shared_loads", Rule: 4086, Roots: []op.Code{op.Zext, op.Sext}, Before: true, After: true},
-		{Name: "extend_strides", Rule: 4087, Roots: []op.Code{op.Zext, op.Sext}, Before: true},
-		{Name: "join_loads", Rule: 4088, Roots: []op.Code{op.Or}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 96}, {Name: "Depth", Value: 16}}},
-		{Name: "demanded_bits", Rule: 4089, Roots: []op.Code{op.Trunc, op.Truncstore, op.And, op.Shl, op.Lshr}, Before: true, After: true, Params: []target.Param{{Name: "Depth", Value: 4}}},
-		{Name: "trace_lanes", Rule: 4090, Roots: []op.Code{op.Extract, op.Insert, op.Shuffle, op.Build, op.Splat, op.Concat, op.Subvector, op.Widen}, Before: true, After: true, Params: []target.Param{{Name: "Depth", Value: 64}}},
-		{Name: "masked_accesses", Rule: 4091, Roots: []op.Code{op.MaskedLoad, op.MaskedStore, op.Gather, op.Scatter, op.ExpandLoad, op.CompressStore}, Before: true, After: true, Params: []target.Param{{Name: "Depth", Value: 16}}},
-		{Name: "demanded_lanes", Rule: 4092, Roots: []op.Code{op.Extract, op.Insert, op.Shuffle, op.Select}, Before: true, Params: []target.Param{{Name: "Depth", Value: 8}}},
+		{
+			Name: "fold_branches", Rule: ruleFoldBranches, Roots: []op.Code{op.Brcond, op.Switch}, Before: true,
+			After: true,
+		},
+		{
+			Name: "split_branches", Rule: ruleSplitBranches, Roots: []op.Code{op.Brcond}, Before: true,
+			Params: []target.Param{{Name: "Depth", Value: 6}},
+		},
+		{Name: "fold_phis", Rule: ruleFoldPhis, Roots: []op.Code{op.Phi}, Before: true, After: true},
+		{
+			Name: "reduce_counters", Rule: ruleReduceCounters, Roots: []op.Code{op.Eq, op.Ne}, Before: true,
+			Params: []target.Param{{Name: "Window", Value: 16}},
+		},
+		{Name: "reduce_products", Rule: ruleReduceProducts, Roots: []op.Code{op.Mul}, Before: true},
+		{
+			Name: "shorten_recurrences", Rule: ruleShortenRecurrences,
+			Roots: []op.Code{op.Add, op.Mul, op.And, op.Or, op.Xor, op.Smin, op.Smax, op.Umin, op.Umax}, Before: true,
+		},
+		{
+			Name: "inline_comparisons", Rule: ruleInlineComparisons, Roots: []op.Code{op.Call}, Before: true,
+			Params: []target.Param{{Name: "MaxBytes", Value: 32}},
+		},
+		{
+			Name: "forward_stores", Rule: ruleForwardStores,
+			Roots: []op.Code{op.Load, op.Anyextload, op.Zextload, op.Sextload, op.Store, op.Truncstore}, Before: true,
+			After: true, Params: []target.Param{{Name: "Window", Value: 32}},
+		},
+		{
+			Name: "drop_dead_stores", Rule: ruleDropDeadStores, Roots: []op.Code{op.Store, op.Truncstore},
+			Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}},
+		},
+		{
+			Name: "merge_stores", Rule: ruleMergeStores, Roots: []op.Code{op.Store, op.Truncstore}, Before: true,
+			After: true, Params: []target.Param{{Name: "Window", Value: 64}, {Name: "MaxBytes", Value: 64}},
+		},
+		{
+			Name: "retype_accesses", Rule: ruleRetypeAccesses, Roots: []op.Code{op.Bitcast, op.Store}, Before: true,
+			After: true,
+		},
+		{
+			Name: "narrow_loads", Rule: ruleNarrowLoads,
+			Roots: []op.Code{op.Trunc, op.And, op.Lshr, op.Ashr, op.Extract, op.Subvector}, Before: true, After: true,
+		},
+		{
+			Name: "extend_shared_loads", Rule: ruleExtendSharedLoads, Roots: []op.Code{op.Zext, op.Sext}, Before: true,
+			After: true,
+		},
+		{Name: "extend_strides", Rule: ruleExtendStrides, Roots: []op.Code{op.Zext, op.Sext}, Before: true},
+		{
+			Name: "join_loads", Rule: ruleJoinLoads, Roots: []op.Code{op.Or}, Before: true, After: true,
+			Params: []target.Param{{Name: "Window", Value: 96}, {Name: "Depth", Value: 16}},
+		},
+		{
+			Name: "demanded_bits", Rule: ruleDemandedBits,
+			Roots: []op.Code{op.Trunc, op.Truncstore, op.And, op.Shl, op.Lshr}, Before: true, After: true,
+			Params: []target.Param{{Name: "Depth", Value: 4}},
+		},
+		{
+			Name: "trace_lanes", Rule: ruleTraceLanes,
+			Roots: []op.Code{
+				op.Extract, op.Insert, op.Shuffle, op.Build, op.Splat, op.Concat, op.Subvector, op.Widen,
+			}, Before: true,
+			After: true, Params: []target.Param{{Name: "Depth", Value: 64}},
+		},
+		{
+			Name: "masked_accesses", Rule: ruleMaskedAccesses,
+			Roots: []op.Code{
+				op.MaskedLoad, op.MaskedStore, op.Gather, op.Scatter, op.ExpandLoad, op.CompressStore,
+			}, Before: true,
+			After: true, Params: []target.Param{{Name: "Depth", Value: 16}},
+		},
+		{
+			Name: "demanded_lanes", Rule: ruleDemandedLanes,
+			Roots: []op.Code{op.Extract, op.Insert, op.Shuffle, op.Select}, Before: true,
+			Params: []target.Param{{Name: "Depth", Value: 8}},
+		},
 	},
 }

@@ -25,7 +25,8 @@ func (m *Model) TypesAt(o *Op, key [2]prim.Type) func(*Term) prim.Type {
 			return nil
 		}
 	}
-	if o.Narrowing && !key[0].Wider(key[1]) || slices.ContainsFunc(o.Checks, func(c TypeCheck) bool { return !c.Holds(typeOf) }) {
+	failsToNarrow := o.Narrowing && !key[0].Wider(key[1])
+	if failsToNarrow || slices.ContainsFunc(o.Checks, func(c TypeCheck) bool { return !c.Holds(typeOf) }) {
 		return nil
 	}
 	return typeOf

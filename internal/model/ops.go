@@ -15,6 +15,8 @@ type Op struct {
 	Record    *tdlang.Record
 	Code      opdef.Code
 	Narrowing bool // the type in memory is narrower than the value
+	// These are the prelude's fields of the same names, which the runtime does not need.
+	Undefined, Symbolic, PerLane, PassesValues bool
 
 	// Result and Params are the variables from which Body and Checks find their types.
 	Result *Term
@@ -34,7 +36,8 @@ func (o *Op) Pure() bool { return !o.Is(opdef.Reads | opdef.Writes | opdef.Ends 
 
 // fitsMeaning reports whether the operation can be built from its operands alone.
 func (o *Op) fitsMeaning() bool {
-	return o.Pure() && (len(o.signature.operands) > 0 || o.Body != nil || o.Name == "undef" || o.Name == "poison" || o.Name == "lane_index")
+	needsItsNode := len(o.signature.operands) == 0 && o.Body == nil && !o.Undefined && !o.PerLane
+	return o.Pure() && !needsItsNode
 }
 
 // Computable reports whether one lane of the result can be computed from one lane of each operand.
@@ -58,21 +61,26 @@ func (b *builder) readOps() {
 	b.Ops = []*Op{nil}
 	b.each("Op", func(r *tdlang.Record) {
 		o := &Op{Record: r, Code: opdef.Code(len(b.Ops)), Narrowing: r.IsA("Narrowing")}
-		if b.ops[r], b.Ops = o, append(b.Ops, o); b.inPrelude[r] {
+		b.ops[r] = o
+		b.Ops = append(b.Ops, o)
+		if b.inPrelude[r] {
 			b.FirstTargetOp = len(b.Ops)
 		}
-		o.Name, o.signature = r.Name(), readSignature(r)
+		o.Name = r.Name()
+		o.signature = readSignature(r)
 		o.readProperties()
 		if !b.inPrelude[r] && (o.Narrowing || o.Is(opdef.Accesses|opdef.Ends|opdef.Floating|opdef.Variadic)) {
 			failf("only the prelude's operations can be Accesses, Ends, Floating, Variadic or Narrowing")
+		}
+		if !b.inPrelude[r] && (o.Undefined || o.Symbolic || o.PerLane || o.PassesValues) {
+			failf("only the prelude's operations can be Undefined, Symbolic, PerLane or PassesValues")
 		}
 		b.readMeaning(o)
 	})
 	pairs := func(class string, relate func(a, b *Op)) {
 		b.each(class, func(r *tdlang.Record) {
 			x, y := b.ops[ref(r, "A")], b.ops[ref(r, "B")]
-			if x.signature == nil || y.signature == nil || len(x.Params) != 2 || !x.Pure() || !y.Pure() ||
-				!slices.Equal(x.signature.operands, y.signature.operands) || x.signature.operands[0] != x.signature.operands[1] {
+			if !areLikeComparisons(x, y) {
 				failf("%s relates comparisons of two like operands, which %s and %s are not", class, x.Name, y.Name)
 			}
 			relate(x, y)
@@ -83,6 +91,14 @@ func (b *builder) readOps() {
 	pairs("MaskOf", func(a, b *Op) { a.Mask = b.Code })
 }
 
+func areLikeComparisons(x, y *Op) bool {
+	if x.signature == nil || y.signature == nil || len(x.Params) != 2 || !x.Pure() || !y.Pure() {
+		return false
+	}
+	operands := x.signature.operands
+	return operands[0] == operands[1] && slices.Equal(operands, y.signature.operands)
+}
+
 func (o *Op) readProperties() {
 	r, sig := o.Record, o.signature
 	for i, name := range TraitNames {
@@ -90,6 +106,10 @@ func (o *Op) readProperties() {
 			o.Traits |= 1 << i
 		}
 	}
+	o.Undefined = flag(r, "Undefined")
+	o.Symbolic = flag(r, "Symbolic")
+	o.PerLane = flag(r, "PerLane")
+	o.PassesValues = flag(r, "PassesValues")
 	switch n := len(sig.operands); {
 	case n > maxOperands:
 		failf("an operation has at most %d operands", maxOperands)
@@ -117,15 +137,21 @@ func (o *Op) readProperties() {
 	o.findKey()
 }
 
+// findKey picks the types on which legality depends: the first two type variables of the
+// signature. For zext they are the result's and the operand's; for add there is only one.
 func (o *Op) findKey() {
 	var seen []*tdlang.Record
 	for i, t := range append([]*tdlang.Record{o.signature.result}, o.signature.operands...) {
-		if len(seen) == len(o.Key) || !t.IsA("TypeVariable") || isPointer(t) || slices.Contains(seen, t) || i > 0 && o.Static>>(i-1)&1 != 0 {
+		isOpen := t.IsA("TypeVariable") && !isPointer(t)
+		isStatic := i > 0 && o.Static>>(i-1)&1 != 0
+		if len(seen) == len(o.Key) || !isOpen || isStatic || slices.Contains(seen, t) {
 			continue
 		}
-		if o.Key[len(seen)] = opdef.ResultType; i > 0 {
-			o.Key[len(seen)] = opdef.FirstOperand + opdef.TypeSource(i-1)
+		source := opdef.ResultType
+		if i > 0 {
+			source = opdef.FirstOperand + opdef.TypeSource(i-1)
 		}
+		o.Key[len(seen)] = source
 		seen = append(seen, t)
 	}
 	if o.Narrowing {
@@ -145,14 +171,16 @@ func (b *builder) readMeaning(o *Op) {
 	o.Checks = s.signatureChecks(anchors)
 
 	if meaning := stated(o.Record, "Meaning"); meaning != nil {
-		before, promised := s.snapshot(anchors), len(s.relations)
+		before := s.snapshot(anchors)
+		promised := len(s.relations)
 		o.Body = s.term(meaning)
 		if o.Body.has(func(t *Term) bool { return t.Op == o }) {
 			o.Body = nil
 			failf("the meaning of %s uses %[1]s itself", o.Name)
 		}
 		o.Body.Walk(func(t *Term) {
-			if o.size++; t.Kind == Apply {
+			o.size++
+			if t.Kind == Apply {
 				o.size += t.Op.size
 			}
 		})
@@ -161,7 +189,7 @@ func (b *builder) readMeaning(o *Op) {
 			failf("the meaning of %s is too large: it has over %d primitives", o.Name, maxSize)
 		}
 		o.computableBody = !o.Body.has(func(t *Term) bool {
-			return t.Kind == Apply && !t.Op.Computable() && t.Op.Name != "poison" && t.Op.Name != "undef"
+			return t.Kind == Apply && !t.Op.Computable() && !t.Op.Undefined
 		})
 		s.unify(o.Result.tv, o.Body.tv)
 		s.grantWishes()

@@ -23,7 +23,8 @@ func readSignature(r *tdlang.Record) *signature {
 		if !ok || !t.IsA("Type") || arg.Name == "" || slices.Contains(sig.names, arg.Name) {
 			failf("each operand of %s needs a type and a name of its own, as in AnyInt:$a, but one is %s", r, arg)
 		}
-		sig.operands, sig.names = append(sig.operands, t), append(sig.names, arg.Name)
+		sig.operands = append(sig.operands, t)
+		sig.names = append(sig.names, arg.Name)
 		sig.explain("operand $"+arg.Name, t)
 	}
 	sig.explain("the result", sig.result)
@@ -71,6 +72,19 @@ type tie struct {
 	reversed bool
 }
 
+// tieFields are the fields of a TypeVariable that name another type.
+var tieFields = []struct {
+	name     string
+	how      How
+	reversed bool
+}{
+	{"NarrowerThan", Wider, true},
+	{"WiderThan", Wider, false},
+	{"ShapeOf", SameShape, false},
+	{"SizeOf", SameSize, false},
+	{"ElementsOf", SameElements, false},
+}
+
 func readTypeRecord(r *tdlang.Record) typeRecord {
 	t := typeRecord{bounds: bounds{kinds: AllKinds, shapes: AnyShape}}
 	switch {
@@ -81,13 +95,15 @@ func readTypeRecord(r *tdlang.Record) typeRecord {
 		if !ok {
 			failf("%q is no way to derive a type", text(r, "How"))
 		}
-		if t.ties = []tie{{how: how, to: ref(r, "From")}}; how == ElementOf {
+		t.ties = []tie{{how: how, to: ref(r, "From")}}
+		if how == ElementOf {
 			t.shapes = ScalarShape
 		} else {
 			t.kinds = IntKinds
 		}
 	case r.IsA("TypeVariable"):
-		t.kinds, t.isPointer = 0, isPointer(r)
+		t.kinds = 0
+		t.isPointer = isPointer(r)
 		for _, kind := range texts(r, "Kinds") {
 			t.kinds |= map[string]Kinds{"int": IntKinds, "float": FloatKinds, "flags": FlagsKinds}[kind]
 		}
@@ -95,9 +111,9 @@ func readTypeRecord(r *tdlang.Record) typeRecord {
 		if t.kinds == 0 || t.shapes == 0 {
 			failf("the type variable %s allows no type", r)
 		}
-		for i, name := range []string{"NarrowerThan", "WiderThan", "ShapeOf", "SizeOf", "ElementsOf"} {
-			if other := optional(r, name); other != nil {
-				t.ties = append(t.ties, tie{[]How{Wider, Wider, SameShape, SameSize, SameElements}[i], other, i == 0})
+		for _, field := range tieFields {
+			if other := optional(r, field.name); other != nil {
+				t.ties = append(t.ties, tie{field.how, other, field.reversed})
 			}
 		}
 	default:
@@ -114,9 +130,12 @@ func (s *scope) instantiate(r *tdlang.Record, variables map[*tdlang.Record]*type
 	if depth > maxTermDepth {
 		failf("types nest at most %d deep", maxTermDepth)
 	}
-	v, t := newTypeVar(), s.types[r]()
-	variables[r], v.isPointer = v, t.isPointer
-	if s.narrow(v, t.kinds, t.shapes, why); t.known {
+	t := s.types[r]()
+	v := newTypeVar()
+	v.isPointer = t.isPointer
+	variables[r] = v
+	s.narrow(v, t.kinds, t.shapes, why)
+	if t.known {
 		s.fix(v, t.typ, why)
 	}
 	for _, tie := range t.ties {

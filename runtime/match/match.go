@@ -9,9 +9,11 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// Generated code names the version that it needs, so that an older runtime fails to
-// compile with a message that says what to do. Later runtimes keep all earlier names.
-const UpgradeTdgenForGeneratedCodeVersion1 = true
+// UpgradeTdgenForGeneratedCodeVersion1 is what code without a stamp takes for a constant.
+// That fails to compile, and the error quotes this type.
+var UpgradeTdgenForGeneratedCodeVersion1 struct {
+	Stale bool `fix:"run go generate"`
+}
 
 type (
 	// Rewriter reads and builds graphs for combines, expansions and lowerings.

@@ -331,85 +331,104 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "sub", Prim: prim.Sub, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
+		Name: "sub", Prim: prim.Sub, Traits: Lanewise, Key: [2]TypeSource{
+			ResultType, NoType,
+		}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "add", Prim: prim.Add, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
+		Name: "add", Prim: prim.Add, Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "mul", Prim: prim.Mul, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
+		Name: "mul", Prim: prim.Mul, Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "and", Prim: prim.And, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
+		Name: "and", Prim: prim.And, Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "or", Prim: prim.Or, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
+		Name: "or", Prim: prim.Or, Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "xor", Prim: prim.Xor, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
+		Name: "xor", Prim: prim.Xor, Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "udiv", Prim: prim.Udiv, Traits: Lanewise | MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "udiv", Prim: prim.Udiv, Traits: Lanewise |
+			MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "urem", Prim: prim.Urem, Traits: Lanewise | MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "urem", Prim: prim.Urem, Traits: Lanewise |
+			MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "sdiv", Prim: prim.Sdiv, Traits: Lanewise | MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
+		Name: "sdiv", Prim: prim.Sdiv, Traits: Lanewise |
+			MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "srem", Prim: prim.Srem, Traits: Lanewise | MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
+		Name: "srem", Prim: prim.Srem, Traits: Lanewise |
+			MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "shl", Prim: prim.Shl, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, ZeroBits},
+		Name: "shl", Prim: prim.Shl, Traits: Lanewise, Key: [2]TypeSource{
+			ResultType, NoType,
+		}, Promotion: []Extension{AnyBits, ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "lshr", Prim: prim.Lshr, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "lshr", Prim: prim.Lshr, Traits: Lanewise, Key: [2]TypeSource{
+			ResultType, NoType,
+		}, Promotion: []Extension{ZeroBits, ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "ashr", Prim: prim.Ashr, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, ZeroBits},
+		Name: "ashr", Prim: prim.Ashr, Traits: Lanewise, Key: [2]TypeSource{
+			ResultType, NoType,
+		}, Promotion: []Extension{SignBits, ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name: "ctpop", Prim: prim.Ctpop, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits},
+		Name: "ctpop", Prim: prim.Ctpop, Traits: Lanewise, Key: [2]TypeSource{
+			ResultType, NoType,
+		}, Promotion: []Extension{ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0] == t
 		},
@@ -465,105 +484,141 @@ var infos = [...]Info{
 	{
 		Name: "bitcast", Prim: prim.Bitcast, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind || x[0].Kind() == prim.FlagsKind) && t.Bits() == x[0].Bits()
+			return len(x) == 1 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind || x[0].Kind() == prim.FlagsKind) &&
+				t.Bits() == x[0].Bits()
 		},
 	},
 	{
-		Name: "freeze", Prim: prim.Freeze, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits},
+		Name: "freeze", Prim: prim.Freeze, Traits: Lanewise, Key: [2]TypeSource{
+			ResultType, NoType,
+		}, Promotion: []Extension{AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
+			return len(x) == 1 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
 		},
 	},
 	{
 		Name: "select", Prim: prim.Select, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0].Kind() == prim.IntKind && x[1] == t && x[2] == t && x[0] == t.Bool()
+			return len(x) == 3 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) &&
+				x[0].Kind() == prim.IntKind && x[1] == t && x[2] == t && x[0] == t.Bool()
 		},
 	},
 	{
-		Name: "eq", Prim: prim.Eq, Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Eq, Inverse: Ne, Mask: MaskEq,
+		Name: "eq", Prim: prim.Eq, Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Eq, Inverse: Ne, Mask: MaskEq,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "ult", Prim: prim.Ult, Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ugt, Inverse: Uge, Mask: MaskUlt,
+		Name: "ult", Prim: prim.Ult, Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ugt, Inverse: Uge, Mask: MaskUlt,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "slt", Prim: prim.Slt, Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{SignBits, SignBits}, Swapped: Sgt, Inverse: Sge, Mask: MaskSlt,
+		Name: "slt", Prim: prim.Slt, Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Promotion: []Extension{SignBits, SignBits}, Swapped: Sgt, Inverse: Sge, Mask: MaskSlt,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "ne", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ne, Inverse: Eq, Mask: MaskNe,
+		Name: "ne", Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ne, Inverse: Eq, Mask: MaskNe,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Eq, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "ugt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ult, Inverse: Ule, Mask: MaskUgt,
+		Name: "ugt", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ult, Inverse: Ule, Mask: MaskUgt,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			return b.Op(Ult, t, x[1], x[0])
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "uge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ule, Inverse: Ult, Mask: MaskUge,
+		Name: "uge", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ule, Inverse: Ult, Mask: MaskUge,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ult, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "ule", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Uge, Inverse: Ugt, Mask: MaskUle,
+		Name: "ule", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Uge, Inverse: Ugt, Mask: MaskUle,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ult, t, x[1], x[0])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "sgt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{SignBits, SignBits}, Swapped: Slt, Inverse: Sle, Mask: MaskSgt,
+		Name: "sgt", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Promotion: []Extension{SignBits, SignBits}, Swapped: Slt, Inverse: Sle, Mask: MaskSgt,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			return b.Op(Slt, t, x[1], x[0])
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "sge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{SignBits, SignBits}, Swapped: Sle, Inverse: Slt, Mask: MaskSge,
+		Name: "sge", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Promotion: []Extension{SignBits, SignBits}, Swapped: Sle, Inverse: Slt, Mask: MaskSge,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Slt, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "sle", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{SignBits, SignBits}, Swapped: Sge, Inverse: Sgt, Mask: MaskSle,
+		Name: "sle", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Promotion: []Extension{SignBits, SignBits}, Swapped: Sge, Inverse: Sgt, Mask: MaskSle,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Slt, t, x[1], x[0])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
@@ -575,7 +630,8 @@ var infos = [...]Info{
 			return b.Op(Or, t, n0, n2)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Twice()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Twice()
 		},
 	},
 	{
@@ -616,7 +672,8 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "umin", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "umin", Traits: Commutative |
+			Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ult, t.Bool(), x[0], x[1])
 			return b.Op(Select, t, n0, x[0], x[1])
@@ -626,7 +683,8 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "umax", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "umax", Traits: Commutative |
+			Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ugt, t.Bool(), x[0], x[1])
 			return b.Op(Select, t, n0, x[0], x[1])
@@ -636,7 +694,8 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "smin", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
+		Name: "smin", Traits: Commutative |
+			Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Slt, t.Bool(), x[0], x[1])
 			return b.Op(Select, t, n0, x[0], x[1])
@@ -646,7 +705,8 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "smax", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
+		Name: "smax", Traits: Commutative |
+			Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Sgt, t.Bool(), x[0], x[1])
 			return b.Op(Select, t, n0, x[0], x[1])
@@ -656,7 +716,9 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "abs", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits},
+		Name: "abs", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{
+			ResultType, NoType,
+		}, Promotion: []Extension{SignBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Slt, t.Bool(), x[0], b.Int(t, 0))
 			n1 := b.Op(Sub, t, b.Int(t, 0), x[0])
@@ -676,7 +738,8 @@ var infos = [...]Info{
 			return b.Op(Sub, t, n1, n3)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t.SameShape(x[0])
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t.SameShape(x[0])
 		},
 	},
 	{
@@ -689,7 +752,8 @@ var infos = [...]Info{
 			return b.Op(Sub, t, n1, n3)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t.SameShape(x[0])
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t.SameShape(x[0])
 		},
 	},
 	{
@@ -758,7 +822,8 @@ var infos = [...]Info{
 			return b.Op(Slt, t, n3, b.Int(b.Type(x[0]), 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
@@ -768,7 +833,8 @@ var infos = [...]Info{
 			return b.Op(Ult, t, n0, x[0])
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
@@ -782,7 +848,8 @@ var infos = [...]Info{
 			return b.Op(Slt, t, n4, b.Int(b.Type(x[0]), 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
@@ -792,7 +859,8 @@ var infos = [...]Info{
 			return b.Op(Ne, t, n0, b.Int(b.Type(x[0]), 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
@@ -805,7 +873,8 @@ var infos = [...]Info{
 			return b.Op(Ne, t, n0, n3)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
@@ -837,7 +906,9 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "usub_sat", Traits: Lanewise, Repeats: 2, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "usub_sat", Traits: Lanewise, Repeats: 2, Key: [2]TypeSource{
+			ResultType, NoType,
+		}, Promotion: []Extension{ZeroBits, ZeroBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Umax, t, x[0], x[1])
 			return b.Op(Sub, t, n0, x[1])
@@ -907,7 +978,9 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "cttz_nonzero", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits},
+		Name: "cttz_nonzero", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{
+			ResultType, NoType,
+		}, Promotion: []Extension{AnyBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Eq, t.Bool(), x[0], b.Int(t, 0))
 			n1 := b.Op(Cttz, t, x[0])
@@ -1032,25 +1105,33 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "fptosi", Prim: prim.Fptosi, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand}, Promotion: []Extension{AnyBits},
+		Name: "fptosi", Prim: prim.Fptosi, Traits: Lanewise, Key: [2]TypeSource{
+			ResultType, FirstOperand,
+		}, Promotion: []Extension{AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && t.SameShape(x[0])
 		},
 	},
 	{
-		Name: "fptoui", Prim: prim.Fptoui, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand}, Promotion: []Extension{AnyBits},
+		Name: "fptoui", Prim: prim.Fptoui, Traits: Lanewise, Key: [2]TypeSource{
+			ResultType, FirstOperand,
+		}, Promotion: []Extension{AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && t.SameShape(x[0])
 		},
 	},
 	{
-		Name: "sitofp", Prim: prim.Sitofp, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand}, Promotion: []Extension{SignBits},
+		Name: "sitofp", Prim: prim.Sitofp, Traits: Lanewise, Key: [2]TypeSource{
+			ResultType, FirstOperand,
+		}, Promotion: []Extension{SignBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && t.SameShape(x[0])
 		},
 	},
 	{
-		Name: "uitofp", Prim: prim.Uitofp, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand}, Promotion: []Extension{ZeroBits},
+		Name: "uitofp", Prim: prim.Uitofp, Traits: Lanewise, Key: [2]TypeSource{
+			ResultType, FirstOperand,
+		}, Promotion: []Extension{ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && t.SameShape(x[0])
 		},
@@ -1102,136 +1183,172 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "folt", Prim: prim.Folt, Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fogt, Inverse: Fuge, Mask: MaskFolt,
+		Name: "folt", Prim: prim.Folt, Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Swapped: Fogt, Inverse: Fuge, Mask: MaskFolt,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "foeq", Prim: prim.Foeq, Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Foeq, Inverse: Fune, Mask: MaskFoeq,
+		Name: "foeq", Prim: prim.Foeq, Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Foeq, Inverse: Fune, Mask: MaskFoeq,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "fone", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fone, Inverse: Fueq, Mask: MaskFone,
+		Name: "fone", Traits: Commutative |
+			Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fone, Inverse: Fueq, Mask: MaskFone,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Folt, t, x[0], x[1])
 			n1 := b.Op(Folt, t, x[1], x[0])
 			return b.Op(Or, t, n0, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "ford", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Ford, Inverse: Funo, Mask: MaskFord,
+		Name: "ford", Traits: Commutative |
+			Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Ford, Inverse: Funo, Mask: MaskFord,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Foeq, t, x[0], x[0])
 			n1 := b.Op(Foeq, t, x[1], x[1])
 			return b.Op(And, t, n0, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "funo", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Funo, Inverse: Ford, Mask: MaskFuno,
+		Name: "funo", Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Funo, Inverse: Ford, Mask: MaskFuno,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ford, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "fueq", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fueq, Inverse: Fone, Mask: MaskFueq,
+		Name: "fueq", Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fueq, Inverse: Fone, Mask: MaskFueq,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fone, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "fune", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fune, Inverse: Foeq, Mask: MaskFune,
+		Name: "fune", Traits: Commutative |
+			Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fune, Inverse: Foeq, Mask: MaskFune,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Foeq, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "fogt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Folt, Inverse: Fule, Mask: MaskFogt,
+		Name: "fogt", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Swapped: Folt, Inverse: Fule, Mask: MaskFogt,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			return b.Op(Folt, t, x[1], x[0])
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "fole", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Foge, Inverse: Fugt, Mask: MaskFole,
+		Name: "fole", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Swapped: Foge, Inverse: Fugt, Mask: MaskFole,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Folt, t, x[0], x[1])
 			n1 := b.Op(Foeq, t, x[0], x[1])
 			return b.Op(Or, t, n0, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "foge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fole, Inverse: Fult, Mask: MaskFoge,
+		Name: "foge", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Swapped: Fole, Inverse: Fult, Mask: MaskFoge,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			return b.Op(Fole, t, x[1], x[0])
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "fult", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fugt, Inverse: Foge, Mask: MaskFult,
+		Name: "fult", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Swapped: Fugt, Inverse: Foge, Mask: MaskFult,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fole, t, x[1], x[0])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "fule", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fuge, Inverse: Fogt, Mask: MaskFule,
+		Name: "fule", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Swapped: Fuge, Inverse: Fogt, Mask: MaskFule,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Folt, t, x[1], x[0])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "fugt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fult, Inverse: Fole, Mask: MaskFugt,
+		Name: "fugt", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Swapped: Fult, Inverse: Fole, Mask: MaskFugt,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fole, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
-		Name: "fuge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fule, Inverse: Folt, Mask: MaskFuge,
+		Name: "fuge", Traits: Lanewise, Key: [2]TypeSource{
+			FirstOperand, NoType,
+		}, Swapped: Fule, Inverse: Folt, Mask: MaskFuge,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Folt, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].Bool()
 		},
 	},
 	{
@@ -1299,49 +1416,63 @@ var infos = [...]Info{
 	{
 		Name: "build", Traits: Variadic, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) >= 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && !x[0].IsVector() && x[0] == t.Elem()
+			return len(x) >= 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && !x[0].IsVector() && x[0] == t.Elem()
 		},
 	},
 	{
 		Name: "splat", Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && !x[0].IsVector() && x[0] == t.Elem()
+			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && !x[0].IsVector() && x[0] == t.Elem()
 		},
 	},
 	{
 		Name: "extract", Static: 2, Key: [2]TypeSource{FirstOperand, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && !t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == i32 && t == x[0].Elem()
+			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && !t.IsVector() &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == i32 &&
+				t == x[0].Elem()
 		},
 	},
 	{
 		Name: "insert", Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && x[0] == t && (x[1].Kind() == prim.IntKind || x[1].Kind() == prim.FloatKind) && !x[1].IsVector() && x[2] == i32 && x[1] == t.Elem()
+			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				x[0] == t && (x[1].Kind() == prim.IntKind || x[1].Kind() == prim.FloatKind) && !x[1].IsVector() &&
+				x[2] == i32 && x[1] == t.Elem()
 		},
 	},
 	{
 		Name: "shuffle", Static: 4, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == x[0] && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[0].Elem() == t.Elem() && x[2].SameShape(t)
+			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == x[0] &&
+				x[2].Kind() == prim.IntKind && x[2].IsVector() && x[0].Elem() == t.Elem() && x[2].SameShape(t)
 		},
 	},
 	{
 		Name: "concat", Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == x[0] && x[0].Elem() == t.Elem()
+			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == x[0] &&
+				x[0].Elem() == t.Elem()
 		},
 	},
 	{
 		Name: "subvector", Static: 2, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == i32 && x[0].Elem() == t.Elem()
+			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == i32 &&
+				x[0].Elem() == t.Elem()
 		},
 	},
 	{
 		Name: "widen", Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[0].Elem() == t.Elem()
+			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() &&
+				x[0].Elem() == t.Elem()
 		},
 	},
 	{
@@ -1451,7 +1582,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1461,7 +1593,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1471,7 +1604,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1481,7 +1615,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1491,7 +1626,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1501,7 +1637,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1511,7 +1648,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1521,7 +1659,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1531,7 +1670,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1541,7 +1681,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1551,7 +1692,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1561,7 +1703,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1571,7 +1714,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1581,7 +1725,8 @@ var infos = [...]Info{
 			return b.Op(Sext, t, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].AsInt()
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] &&
+				t == x[0].AsInt()
 		},
 	},
 	{
@@ -1593,19 +1738,25 @@ var infos = [...]Info{
 			return b.Op(Select, t, n0, x[1], n2)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0].Kind() == prim.IntKind && x[1] == t && x[2] == t && x[0] == t.AsInt()
+			return len(x) == 3 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) &&
+				x[0].Kind() == prim.IntKind && x[1] == t && x[2] == t && x[0] == t.AsInt()
 		},
 	},
 	{
 		Name: "load", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0].Kind() == prim.IntKind && !x[0].IsVector()
+			return len(x) == 1 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) &&
+				x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
 		Name: "store", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind || x[0].Kind() == prim.FlagsKind) && x[1].Kind() == prim.IntKind && !x[1].IsVector()
+			return len(x) == 2 && t == void &&
+				(x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind || x[0].Kind() == prim.FlagsKind) &&
+				x[1].Kind() == prim.IntKind && !x[1].IsVector()
 		},
 	},
 	{
@@ -1629,61 +1780,77 @@ var infos = [...]Info{
 	{
 		Name: "truncstore", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, MemoryType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == void && x[0].Kind() == prim.IntKind && x[1].Kind() == prim.IntKind && !x[1].IsVector()
+			return len(x) == 2 && t == void && x[0].Kind() == prim.IntKind && x[1].Kind() == prim.IntKind &&
+				!x[1].IsVector()
 		},
 	},
 	{
 		Name: "masked_load", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, FirstOperand + 1},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() && x[2] == t && x[1].SameShape(t)
+			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() &&
+				x[2] == t && x[1].SameShape(t)
 		},
 	},
 	{
 		Name: "masked_store", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, FirstOperand + 2},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[2].SameShape(x[0])
+			return len(x) == 3 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) &&
+				x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind &&
+				x[2].IsVector() && x[2].SameShape(x[0])
 		},
 	},
 	{
 		Name: "gather", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && x[0].Kind() == prim.IntKind && x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() && x[2] == t && x[0].SameShape(t) && x[1].SameShape(t)
+			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				x[0].Kind() == prim.IntKind && x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() &&
+				x[2] == t && x[0].SameShape(t) && x[1].SameShape(t)
 		},
 	},
 	{
 		Name: "scatter", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, FirstOperand + 1},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[1].SameShape(x[0]) && x[2].SameShape(x[0])
+			return len(x) == 3 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) &&
+				x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() && x[2].Kind() == prim.IntKind &&
+				x[2].IsVector() && x[1].SameShape(x[0]) && x[2].SameShape(x[0])
 		},
 	},
 	{
 		Name: "expand_load", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, FirstOperand + 1},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() && x[2] == t && x[1].SameShape(t)
+			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() &&
+				x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() &&
+				x[2] == t && x[1].SameShape(t)
 		},
 	},
 	{
 		Name: "compress_store", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, FirstOperand + 2},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[2].SameShape(x[0])
+			return len(x) == 3 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) &&
+				x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind &&
+				x[2].IsVector() && x[2].SameShape(x[0])
 		},
 	},
 	{
 		Name: "memcpy", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand + 2, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && !x[2].IsVector()
+			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() &&
+				x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && !x[2].IsVector()
 		},
 	},
 	{
 		Name: "memmove", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand + 2, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && !x[2].IsVector()
+			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() &&
+				x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && !x[2].IsVector()
 		},
 	},
 	{
 		Name: "memset", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand + 2, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == i8 && x[2].Kind() == prim.IntKind && !x[2].IsVector()
+			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == i8 &&
+				x[2].Kind() == prim.IntKind && !x[2].IsVector()
 		},
 	},
 	{
@@ -1755,145 +1922,169 @@ var infos = [...]Info{
 	{
 		Name: "atomic_load", Traits: Reads | Writes | Accesses, Static: 2, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == i8
+			return len(x) == 2 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == i8
 		},
 	},
 	{
 		Name: "atomic_store", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{FirstOperand, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2] == i8
+			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() &&
+				x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2] == i8
 		},
 	},
 	{
 		Name: "cmpxchg", Traits: Reads | Writes | Accesses, Static: 8, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 4 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == t && x[3] == i8
+			return len(x) == 4 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == t && x[3] == i8
 		},
 	},
 	{
 		Name: "atomic_swap", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_add", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_sub", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_and", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_nand", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_or", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_xor", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_smin", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_smax", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_umin", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_umax", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_uinc_wrap", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_udec_wrap", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_usub_cond", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_usub_sat", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				!x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_fadd", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() &&
+				x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_fsub", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() &&
+				x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_minnum", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() &&
+				x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_maxnum", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() &&
+				x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_minimum", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() &&
+				x[1] == t && x[2] == i8
 		},
 	},
 	{
 		Name: "atomic_maximum", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() &&
+				x[1] == t && x[2] == i8
 		},
 	},
 	{
@@ -1911,19 +2102,22 @@ var infos = [...]Info{
 	{
 		Name: "phi", Traits: Pinned | Variadic, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) >= 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
+			return len(x) >= 1 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
 		},
 	},
 	{
 		Name: "result", Traits: Pinned, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == void
+			return len(x) == 1 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == void
 		},
 	},
 	{
 		Name: "opaque", Traits: Pinned, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
+			return len(x) == 1 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
 		},
 	},
 	{
@@ -2007,7 +2201,9 @@ var infos = [...]Info{
 	{
 		Name: "va_arg", Traits: Reads | Writes, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0].Kind() == prim.IntKind && !x[0].IsVector()
+			return len(x) == 1 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) &&
+				x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
@@ -2043,7 +2239,8 @@ var infos = [...]Info{
 	{
 		Name: "lane_copy", Traits: Pinned, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
+			return len(x) == 1 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
 		},
 	},
 	{

@@ -42,6 +42,14 @@ class Op<Type result, dag operands, dag meaning = (unstated)> {
   bit Recomputed = false;
   // The last operand repeats any number of times.
   bit Variadic = false;
+  // It gives no value in particular, so a meaning that uses it can still be computed.
+  bit Undefined = false;
+  // It is the address of a symbol, which an instruction can print.
+  bit Symbolic = false;
+  // It has no operands, yet a meaning may use it: its value depends only on the lane that asks.
+  bit PerLane = false;
+  // Once it is lowered, arguments or results follow the listed operands.
+  bit PassesValues = false;
   // Operands that are part of the operation and need no register.
   list<string> Static = [];
   // How to widen each operand so that the result's low bits stay the same.
@@ -53,7 +61,14 @@ class Op<Type result, dag operands, dag meaning = (unstated)> {
 class Primitive<Type result, dag operands> : Op<result, operands>;
 
 // An operation that the runtime itself understands.
-class Builtin<Type result, dag operands> : Op<result, operands> { let Lanewise = false; }
+class Builtin<Type result, dag operands> : Op<result, operands> {
+  let Lanewise = false;
+  let Undefined = !or(!eq(NAME, "undef"), !eq(NAME, "poison"));
+  let Symbolic = !or(!eq(NAME, "symbol"), !eq(NAME, "got_symbol"), !eq(NAME, "tls_local_symbol"),
+                     !eq(NAME, "tls_initial_symbol"), !eq(NAME, "tls_dynamic_symbol"));
+  let PerLane = !eq(NAME, "lane_index");
+  let PassesValues = !or(!eq(NAME, "call"), !eq(NAME, "tail_call"), !eq(NAME, "ret"));
+}
 
 // Relations between comparisons.
 class Swapped<Op a, Op b> { Op A = a; Op B = b; }  // (a x, y) is (b y, x)

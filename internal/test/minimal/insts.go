@@ -43,31 +43,126 @@ var allInsts = []target.Inst{
 	{},
 	{},
 	{},
-	{Name: "MOV", Asm: "mov $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord}}, Folds: []target.Fold{{Operand: 1, Inst: instLOAD, Bytes: 4, Align: 1}}},
+	{
+		Name: "MOV", Asm: "mov $0, $1",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instLOAD, Bytes: 4, Align: 1}},
+	},
 	{Name: "SET", Asm: "set $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Signed}}},
 	{Name: "LEA", Asm: "lea $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Address}}},
 	{Name: "LA", Asm: "set $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Symbol}}},
 	{Name: "LAExternal", Asm: "set $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Symbol}}},
-	{Name: "LOAD", Asm: "load32 $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Address}}, Traits: target.Loads},
-	{Name: "STORE", Asm: "store32 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classWord}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
-	{Name: "LOAD8", Asm: "load8 $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Address}}, Traits: target.Loads},
-	{Name: "STORE8", Asm: "store8 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classWord}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
-	{Name: "LOAD16", Asm: "load16 $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Address}}, Traits: target.Loads},
-	{Name: "STORE16", Asm: "store16 $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classWord}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
-	{Name: "ADDI", Asm: "add $0, $1, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord}, {Kind: target.Signed}}},
-	{Name: "add_words", Asm: "add $0, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord}}, Commutes: [2]uint8{1, 2}},
-	{Name: "sub_words", Asm: "sub $0, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord}}},
-	{Name: "and_words", Asm: "and $0, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord}}, Commutes: [2]uint8{1, 2}},
-	{Name: "or_words", Asm: "or $0, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord}}, Commutes: [2]uint8{1, 2}},
-	{Name: "xor_words", Asm: "xor $0, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord}}, Commutes: [2]uint8{1, 2}},
-	{Name: "shl_words", Asm: "shl $0, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord}}},
-	{Name: "lshr_words", Asm: "lshr $0, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord}}},
-	{Name: "ashr_words", Asm: "ashr $0, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord}}},
-	{Name: "eq_words", Asm: "eq $0, $1, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord}, {Kind: target.Use, Class: classWord}}, Commutes: [2]uint8{1, 2}},
-	{Name: "ult_words", Asm: "ult $0, $1, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord}, {Kind: target.Use, Class: classWord}}},
-	{Name: "slt_words", Asm: "slt $0, $1, $2", Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord}, {Kind: target.Use, Class: classWord}}},
+	{
+		Name: "LOAD", Asm: "load32 $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Address}},
+		Traits: target.Loads,
+	},
+	{
+		Name: "STORE", Asm: "store32 $0, $1",
+		Operands: []target.Operand{{Kind: target.Use, Class: classWord}, {Kind: target.Address}}, Traits: target.Stores |
+			target.HasEffects,
+	},
+	{
+		Name: "LOAD8", Asm: "load8 $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Address}},
+		Traits: target.Loads,
+	},
+	{
+		Name: "STORE8", Asm: "store8 $0, $1",
+		Operands: []target.Operand{{Kind: target.Use, Class: classWord}, {Kind: target.Address}}, Traits: target.Stores |
+			target.HasEffects,
+	},
+	{
+		Name: "LOAD16", Asm: "load16 $0, $1", Operands: []target.Operand{{Class: classWord}, {Kind: target.Address}},
+		Traits: target.Loads,
+	},
+	{
+		Name: "STORE16", Asm: "store16 $0, $1",
+		Operands: []target.Operand{{Kind: target.Use, Class: classWord}, {Kind: target.Address}}, Traits: target.Stores |
+			target.HasEffects,
+	},
+	{
+		Name: "ADDI", Asm: "add $0, $1, $2",
+		Operands: []target.Operand{{Class: classWord}, {Kind: target.Use, Class: classWord}, {Kind: target.Signed}},
+	},
+	{
+		Name: "add_words", Asm: "add $0, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "sub_words", Asm: "sub $0, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord},
+		},
+	},
+	{
+		Name: "and_words", Asm: "and $0, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "or_words", Asm: "or $0, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "xor_words", Asm: "xor $0, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "shl_words", Asm: "shl $0, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord},
+		},
+	},
+	{
+		Name: "lshr_words", Asm: "lshr $0, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord},
+		},
+	},
+	{
+		Name: "ashr_words", Asm: "ashr $0, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord, Tied: true}, {Kind: target.Use, Class: classWord},
+		},
+	},
+	{
+		Name: "eq_words", Asm: "eq $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord}, {Kind: target.Use, Class: classWord},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ult_words", Asm: "ult $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord}, {Kind: target.Use, Class: classWord},
+		},
+	},
+	{
+		Name: "slt_words", Asm: "slt $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classWord}, {Kind: target.Use, Class: classWord}, {Kind: target.Use, Class: classWord},
+		},
+	},
 	{Name: "JUMP", Asm: "jump $t", Traits: target.Leaves},
-	{Name: "JUMPIF", Asm: "jumpif $0, $t", Operands: []target.Operand{{Kind: target.Use, Class: classWord}}, Traits: target.Branches},
-	{Name: "CALL", Asm: "call $0", Operands: []target.Operand{{Kind: target.Use, Class: classWord}}, Traits: target.Loads | target.Stores | target.HasEffects | target.Calls},
+	{
+		Name: "JUMPIF", Asm: "jumpif $0, $t", Operands: []target.Operand{{Kind: target.Use, Class: classWord}},
+		Traits: target.Branches,
+	},
+	{
+		Name: "CALL", Asm: "call $0", Operands: []target.Operand{{Kind: target.Use, Class: classWord}},
+		Traits: target.Loads | target.Stores | target.HasEffects | target.Calls,
+	},
 	{Name: "RET", Asm: "ret", Traits: target.Leaves | target.Returns},
 }

@@ -9,6 +9,18 @@ import (
 
 var ops = []op.Info{}
 
+func foldNe(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Eq.Of(x[0], x[1]), prim.Number(t, -1))
+}
+
+func foldUgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Ult.Of(x[1], x[0])
+}
+
+func foldUge(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Ult.Of(x[0], x[1]), prim.Number(t, -1))
+}
+
 func foldUle(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Xor.Of(prim.Ult.Of(x[1], x[0]), prim.Number(t, -1))
 }
@@ -17,18 +29,6 @@ func foldSgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Slt.Of(x[1], x[0])
 }
 
-func foldUge(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Xor.Of(prim.Ult.Of(x[0], x[1]), prim.Number(t, -1))
-}
-
 func foldUmin(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Select.Of(prim.Ult.Of(x[0], x[1]), x[0], x[1])
-}
-
-func foldUgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Ult.Of(x[1], x[0])
-}
-
-func foldNe(t prim.Type, x ...prim.Scalar) prim.Scalar {
-	return prim.Xor.Of(prim.Eq.Of(x[0], x[1]), prim.Number(t, -1))
 }

@@ -4,398 +4,1844 @@ package minimal
 
 import "github.com/tdgen/tdgen/runtime/target"
 
+const (
+	ruleCtpopByMulI32 target.RuleID = iota
+	ruleCtlzByNonzeroI32
+	ruleCttzByNonzeroI32
+	ruleCttzByCtlzI32
+	ruleCtpopByShiftsI32
+	ruleCtlzByCtpopI32
+	ruleCttzByCtpopI32
+	ruleBswapByShiftsI32
+	ruleBitreverseByBswapI32
+	ruleCtpopByMulI64
+	ruleCtlzByNonzeroI64
+	ruleCttzByNonzeroI64
+	ruleCttzByCtlzI64
+	ruleCtpopByShiftsI64
+	ruleCtlzByCtpopI64
+	ruleCttzByCtpopI64
+	ruleBswapByShiftsI64
+	ruleBitreverseByBswapI64
+	ruleBswapByRotl
+	ruleCtlzOfNonzero
+	ruleCttzOfNonzero
+	ruleRotlByRotr
+	ruleRotrByRotl
+	ruleRotlByFshl
+	ruleRotrByFshr
+	ruleFshlByRotl
+	ruleFshrByRotr
+	ruleRotlByShifts
+	ruleRotrByShifts
+	ruleFshlByConstant
+	ruleFshrByConstant
+	ruleUremByUdiv
+	ruleSremBySdiv
+	ruleAbsBySmax
+	ruleAtomicSubByAdd
+	ruleMulhuByHalvesI32
+	ruleMulhsByMulhuI32
+	ruleMulhuByHalvesI64
+	ruleMulhsByMulhuI64
+	ruleAddOfBits
+	ruleSubOfBits
+	ruleMulOfBits
+	ruleNeOfBits
+	ruleEqOfBits
+	ruleUgtByUlt
+	ruleUleByUlt
+	ruleSgtBySlt
+	ruleSleBySlt
+	ruleFmuladdByFma
+	ruleFmuladdByParts
+	ruleRoundByFtruncF32
+	ruleSelectByBitsF32
+	ruleRoundByFtruncF64
+	ruleSelectByBitsF64
+	ruleUitofpBySitofpI32F32
+	ruleUitofpBySitofpI64F32
+	ruleUitofpBySitofpI64F64
+	ruleFptouiByFptosiF32I32
+	ruleFptouiByFptosiF64I32
+	ruleFptouiByFptosiF32I64
+	ruleFptouiByFptosiF64I64
+	ruleAddZero
+	ruleSubZero
+	ruleOrZero
+	ruleXorZero
+	ruleShlZero
+	ruleLshrZero
+	ruleAshrZero
+	ruleRotlZero
+	ruleRotrZero
+	ruleMulOne
+	ruleUdivOne
+	ruleSdivOne
+	ruleFmulOne
+	ruleFdivOne
+	ruleMulZero
+	ruleAndZero
+	ruleMulhuZero
+	ruleMulhsZero
+	ruleUremOne
+	ruleSremOne
+	ruleShlOfZero
+	ruleLshrOfZero
+	ruleAshrOfZero
+	ruleAndSelf
+	ruleOrSelf
+	ruleUminSelf
+	ruleUmaxSelf
+	ruleSminSelf
+	ruleSmaxSelf
+	ruleSubSelf
+	ruleXorSelf
+	ruleAndOnes
+	ruleOrOnes
+	ruleUaddoZero
+	ruleBswapTwice
+	ruleBitreverseTwice
+	ruleFnegTwice
+	ruleFreezeTwice
+	ruleBitcastBack
+	ruleBitcastTwice
+	ruleAddConstants
+	ruleMulConstants
+	ruleAndConstants
+	ruleOrConstants
+	ruleXorConstants
+	ruleSubConstant
+	ruleOrIsAdd
+	ruleAddConstantLast
+	ruleShlOfOffset
+	ruleMulOfOffset
+	ruleSubOfOffset
+	ruleOffsetOfSub
+	ruleAddNeg
+	ruleSubNeg
+	ruleNegSub
+	ruleNotPlusOne
+	ruleSubFromOnes
+	ruleAddThenSub
+	ruleSubThenAdd
+	ruleSubOwnDifference
+	ruleSubOwnSum
+	ruleMulMinusOne
+	ruleMulPower
+	ruleMulOfShl
+	ruleUdivPower
+	ruleUremPower
+	ruleUdivShiftedOne
+	ruleUremShiftedOne
+	ruleSdivExactPower
+	ruleEqUnsignedMultiple
+	ruleEqSignedMultiple
+	ruleNeUnsignedMultiple
+	ruleNeSignedMultiple
+	ruleAndKeepsAll
+	ruleAndKeepsNone
+	ruleAndAbsorbs
+	ruleOrAbsorbs
+	ruleAndComplement
+	ruleOrComplement
+	ruleXorTwice
+	ruleAndOfNots
+	ruleOrOfNots
+	ruleShlShl
+	ruleShlAllOut
+	ruleLshrLshr
+	ruleLshrAllOut
+	ruleAshrAshr
+	ruleLshrPastZext
+	ruleLshrUndoesShl
+	ruleAshrUndoesShl
+	ruleClearTop
+	ruleShlUndoesLshr
+	ruleClearBottomLshr
+	ruleShlUndoesAshr
+	ruleClearBottomAshr
+	ruleSignFilledAlready
+	ruleLowestSignBit
+	ruleAshrShlLshr
+	ruleSignFillOfMask
+	ruleFshlZero
+	ruleFshrZero
+	ruleFshlSelf
+	ruleFshrSelf
+	ruleRotateConstant
+	ruleRotateProduct
+	ruleRotlOfShifts
+	ruleRotlOfMaskedShifts
+	ruleRotlMasksItself
+	ruleRotrOfShifts
+	ruleRotrOfMaskedShifts
+	ruleRotrMasksItself
+	ruleZextZext
+	ruleSextSext
+	ruleAnyextAnyext
+	ruleTruncTrunc
+	ruleAnyextZext
+	ruleAnyextSext
+	ruleSextZext
+	ruleSextPositive
+	ruleTruncZextWider
+	ruleTruncZextNarrower
+	ruleTruncSextWider
+	ruleTruncSextNarrower
+	ruleTruncAnyextWider
+	ruleTruncAnyextNarrower
+	ruleAnyextTruncWider
+	ruleAnyextTruncNarrower
+	ruleZextTruncNuwWider
+	ruleZextTruncNuwNarrower
+	ruleSextTruncNswWider
+	ruleSextTruncNswNarrower
+	ruleZextTruncWider
+	ruleZextTruncNarrower
+	ruleSextTruncWider
+	ruleSextTruncNarrower
+	ruleMaskIsZext
+	ruleShiftsAreSext
+	ruleAnyextLoad
+	ruleAnyextAnyextload
+	ruleAnyextZextload
+	ruleAnyextSextload
+	ruleZextLoad
+	ruleZextAnyextload
+	ruleZextZextload
+	ruleSextLoad
+	ruleSextAnyextload
+	ruleSextSextload
+	ruleSextZextload
+	ruleTruncAnyextload
+	ruleTruncZextload
+	ruleTruncSextload
+	ruleStoreTrunc
+	ruleTruncstoreTrunc
+	ruleNotEq
+	ruleNotNe
+	ruleNotUlt
+	ruleNotUge
+	ruleNotUle
+	ruleNotUgt
+	ruleNotSlt
+	ruleNotSge
+	ruleNotSle
+	ruleNotSgt
+	ruleNotFoeq
+	ruleNotFune
+	ruleNotFone
+	ruleNotFueq
+	ruleNotFord
+	ruleNotFuno
+	ruleNotFolt
+	ruleNotFuge
+	ruleNotFole
+	ruleNotFugt
+	ruleNotFogt
+	ruleNotFule
+	ruleNotFoge
+	ruleNotFult
+	ruleEqSelf
+	ruleUleSelf
+	ruleUgeSelf
+	ruleSleSelf
+	ruleSgeSelf
+	ruleNeSelf
+	ruleUltSelf
+	ruleUgtSelf
+	ruleSltSelf
+	ruleSgtSelf
+	ruleUltZero
+	ruleUgeZero
+	ruleUltOne
+	ruleUleZero
+	ruleUgtZero
+	ruleUgeOne
+	ruleUltAlways
+	ruleUgtNever
+	ruleBoolIsSet
+	ruleBoolIsClear
+	ruleBoolIsTrue
+	ruleBoolIsFalse
+	ruleEqSubZero
+	ruleEqXorZero
+	ruleEqOffset
+	ruleEqFlipped
+	ruleEqSextZero
+	ruleNeSubZero
+	ruleNeXorZero
+	ruleNeOffset
+	ruleNeFlipped
+	ruleNeSextZero
+	ruleEqBit
+	ruleNeBit
+	ruleEqZexts
+	ruleEqZextConstant
+	ruleNeZexts
+	ruleNeZextConstant
+	ruleUltZexts
+	ruleUltZextConstant
+	ruleUleZexts
+	ruleUleZextConstant
+	ruleUgtZexts
+	ruleUgtZextConstant
+	ruleUgeZexts
+	ruleUgeZextConstant
+	ruleEqSexts
+	ruleNeSexts
+	ruleSltSexts
+	ruleSleSexts
+	ruleSgtSexts
+	ruleSgeSexts
+	ruleUcmpNegative
+	ruleUcmpPositive
+	ruleUcmpSign
+	ruleScmpNegative
+	ruleScmpPositive
+	ruleScmpSign
+	ruleSelectSame
+	ruleSelectOrPoison
+	ruleSelectPoisonOr
+	ruleSelectNot
+	ruleSelectAgainTrue
+	ruleSelectAgainFalse
+	ruleSelectOneZero
+	ruleSelectZeroOne
+	ruleSelectOnesZero
+	ruleSelectZeroOnes
+	ruleSelectOneMore
+	ruleSelectOneLess
+	ruleSelectBit
+	ruleSextNegative
+	ruleZextNegative
+	ruleSelectNegative
+	ruleSelectIsAnd
+	ruleSelectIsOr
+	ruleSelectIsAndNot
+	ruleSelectIsOrNot
+	ruleSltIsSmin
+	ruleSltIsSmax
+	ruleSgtIsSmax
+	ruleSgtIsSmin
+	ruleUltIsUmin
+	ruleUltIsUmax
+	ruleUgtIsUmax
+	ruleUgtIsUmin
+	ruleBlendTrue
+	ruleBlendFalse
+	ruleBlendNot
+	ruleFsubZero
+	ruleFaddZero
+	ruleFaddMinusZero
+	ruleFmulMinusOne
+	ruleFaddFneg
+	ruleFsubFneg
+	ruleFabsFneg
+	ruleFabsFabs
+	ruleFptruncFpext
+	ruleUitofpNneg
+	ruleUitofpPositive
+	ruleSET
+	ruleLA
+	ruleLAExternal
+	ruleSlotI32AsLEA_5c0e
+	ruleOutgoingI32AsLEA_cb4e
+	ruleLOAD
+	ruleSTORE
+	ruleLOAD8
+	ruleSTORE8
+	ruleLOAD16
+	ruleSTORE16
+	ruleADDI
+	ruleAddWords
+	ruleSubWords
+	ruleAndWords
+	ruleOrWords
+	ruleXorWords
+	ruleShlI32AsShlWords_bc0b
+	ruleLshrI32AsLshrWords_615d
+	ruleAshrI32AsAshrWords_6c1d
+	ruleEqWords
+	ruleEqI1AsEqWords_7a0b
+	ruleUltWords
+	ruleUltI1AsUltWords_7cf3
+	ruleSltWords
+	ruleSltI1AsSltWords_69eb
+	ruleAndI1AsAndWords_def7
+	ruleOrI1AsOrWords_b5f1
+	ruleXorI1AsXorWords_20c7
+	ruleConstI1AsSET_93fc
+	ruleTruncI1_549c
+	ruleAnyextI32_417f
+	ruleJUMPIF
+	ruleBrcondAsJUMPIF_2c96
+	ruleCALL
+	ruleRET
+	ruleFoldBranches
+	ruleSplitBranches
+	ruleFoldPhis
+	ruleReduceCounters
+	ruleReduceProducts
+	ruleShortenRecurrences
+	ruleInlineComparisons
+	ruleForwardStores
+	ruleDropDeadStores
+	ruleMergeStores
+	ruleRetypeAccesses
+	ruleNarrowLoads
+	ruleExtendSharedLoads
+	ruleExtendStrides
+	ruleJoinLoads
+	ruleDemandedBits
+	ruleTraceLanes
+	ruleMaskedAccesses
+	ruleDemandedLanes
+)
+
 var allRules = []target.Rule{
-	{Name: "ctpop_by_mul_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:24", Hash: 0x94941abdf90dfef2, Pattern: "ctpop/1,type=i32 $a"},
-	{Name: "ctlz_by_nonzero_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:25", Hash: 0x336cd7bb129dcb5, Pattern: "ctlz/1,type=i32 $a"},
-	{Name: "cttz_by_nonzero_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:26", Hash: 0xff53c4e6734f13d5, Pattern: "cttz/1,type=i32 $a"},
-	{Name: "cttz_by_ctlz_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:27", Hash: 0x979f783a55f3cdb8, Pattern: "cttz/1,type=i32 $a"},
-	{Name: "ctpop_by_shifts_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:29", Hash: 0xfbe297ac5b4807a2, Pattern: "ctpop/1,type=i32 $a"},
-	{Name: "ctlz_by_ctpop_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:31", Hash: 0x39a0fddb37a70802, Pattern: "ctlz/1,type=i32 $a"},
-	{Name: "cttz_by_ctpop_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:33", Hash: 0x7f62ce66edde2abd, Pattern: "cttz/1,type=i32 $a"},
-	{Name: "bswap_by_shifts_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:34", Hash: 0xe4128a77dd4b3a5e, Pattern: "bswap/1,type=i32 $a"},
-	{Name: "bitreverse_by_bswap_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:35", Hash: 0xe12eb6d172788948, Pattern: "bitreverse/1,type=i32 $a"},
-	{Name: "ctpop_by_mul_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:24", Hash: 0x33f4f65ff6d9541c, Pattern: "ctpop/1,type=i64 $a"},
-	{Name: "ctlz_by_nonzero_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:25", Hash: 0x49af811471061133, Pattern: "ctlz/1,type=i64 $a"},
-	{Name: "cttz_by_nonzero_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:26", Hash: 0x2a2ba351f12db5a3, Pattern: "cttz/1,type=i64 $a"},
-	{Name: "cttz_by_ctlz_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:27", Hash: 0xe9fc2ed01f25d5d8, Pattern: "cttz/1,type=i64 $a"},
-	{Name: "ctpop_by_shifts_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:29", Hash: 0xf3f41287935e6dd9, Pattern: "ctpop/1,type=i64 $a"},
-	{Name: "ctlz_by_ctpop_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:31", Hash: 0x7e34780b272ca841, Pattern: "ctlz/1,type=i64 $a"},
-	{Name: "cttz_by_ctpop_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:33", Hash: 0xb42e14cce00596a0, Pattern: "cttz/1,type=i64 $a"},
-	{Name: "bswap_by_shifts_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:34", Hash: 0xb6d9261d9ff85d41, Pattern: "bswap/1,type=i64 $a"},
-	{Name: "bitreverse_by_bswap_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:35", Hash: 0xa0ef4e9fb95352c1, Pattern: "bitreverse/1,type=i64 $a"},
-	{Name: "bswap_by_rotl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:37", Hash: 0x40b66d7d6d2c0f2d, Pattern: "bswap/1,type=i16 $a"},
-	{Name: "ctlz_of_nonzero", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:38", Hash: 0x9194fccbd5f0b175, Pattern: "ctlz_nonzero/1 $a"},
-	{Name: "cttz_of_nonzero", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:39", Hash: 0xdc649914fa54e2d5, Pattern: "cttz_nonzero/1 $a"},
-	{Name: "rotl_by_rotr", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:47", Hash: 0x9499b998bfc56eb, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "rotr_by_rotl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:48", Hash: 0x3db0061a98037abb, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "rotl_by_fshl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:49", Hash: 0x90e80c32bd347a58, Pattern: "rotl/2 $a $n"},
-	{Name: "rotr_by_fshr", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:50", Hash: 0x3fd536482fd74250, Pattern: "rotr/2 $a $n"},
-	{Name: "fshl_by_rotl", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:51", Hash: 0x8d94e9231cad3c4, Pattern: "fshl/3 $a ^1 $n"},
-	{Name: "fshr_by_rotr", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:52", Hash: 0x82da494884318150, Pattern: "fshr/3 $a ^1 $n"},
-	{Name: "rotl_by_shifts", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:54", Hash: 0x8476e072de18f5d3, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "rotr_by_shifts", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:56", Hash: 0x966620b5003b58d1, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)"},
-	{Name: "fshl_by_constant", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:61", Hash: 0x6603d8d0c7b3878b, Pattern: "fshl/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)"},
-	{Name: "fshr_by_constant", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:63", Hash: 0xe09bbc0bfa528ba1, Pattern: "fshr/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)"},
-	{Name: "urem_by_udiv", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:68", Hash: 0x26d18dc7b261ff3f, Pattern: "urem/2 $a $b"},
-	{Name: "srem_by_sdiv", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:69", Hash: 0x745d55fda45b50cf, Pattern: "srem/2 $a $b"},
-	{Name: "abs_by_smax", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:70", Hash: 0x12c22b3736702996, Pattern: "abs/1 $a"},
-	{Name: "atomic_sub_by_add", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:71", Hash: 0x113d7702808e3171, Pattern: "atomic_sub/3 $address $a $ordering;;its result to access the same bits"},
-	{Name: "mulhu_by_halves_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:76", Hash: 0x167f5b72552b25f, Pattern: "mulhu/2,type=i32 $a $b"},
-	{Name: "mulhs_by_mulhu_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:81", Hash: 0x61f68c63aa5ab1df, Pattern: "mulhs/2,type=i32 $a $b"},
-	{Name: "mulhu_by_halves_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:76", Hash: 0x994d2954d51d4456, Pattern: "mulhu/2,type=i64 $a $b"},
-	{Name: "mulhs_by_mulhu_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:81", Hash: 0xb67336e5fb16de40, Pattern: "mulhs/2,type=i64 $a $b"},
-	{Name: "add_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:85", Hash: 0x7a9f61202457ef13, Pattern: "add/2,type=i1 $a $b"},
-	{Name: "sub_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:86", Hash: 0xbafaa0a994f89a9c, Pattern: "sub/2,type=i1 $a $b"},
-	{Name: "mul_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:87", Hash: 0x418909660307ff58, Pattern: "mul/2,type=i1 $a $b"},
-	{Name: "ne_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:88", Hash: 0x4ae45357caa70167, Pattern: "ne/2,type=i1 $a,type=i1 $b"},
-	{Name: "eq_of_bits", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:89", Hash: 0xf69e6618a8d72fe0, Pattern: "eq/2,type=i1 $a,type=i1 $b"},
-	{Name: "ugt_by_ult", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:93", Hash: 0x4fa50d12518259df, Pattern: "ugt/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "ule_by_ult", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:94", Hash: 0x6b99867dae887409, Pattern: "ule/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "sgt_by_slt", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:95", Hash: 0x8bd8c85202a8012e, Pattern: "sgt/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "sle_by_slt", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:96", Hash: 0x6c1cf6b76690630, Pattern: "sle/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a"},
-	{Name: "fmuladd_by_fma", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:100", Hash: 0x1b6520f655020cc, Pattern: "fmuladd/3 $a $b $c"},
-	{Name: "fmuladd_by_parts", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:101", Hash: 0xccca894d2b489f70, Pattern: "fmuladd/3 $a $b $c"},
-	{Name: "round_by_ftrunc_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:106", Hash: 0xca820561649d7d45, Pattern: "round/1,type=f32 $a"},
-	{Name: "select_by_bits_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:107", Hash: 0x5369953e5d894c3d, Pattern: "select/3,type=f32 $c,type=i1 $a $b"},
-	{Name: "round_by_ftrunc_f64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:106", Hash: 0x358b3290d7adc07c, Pattern: "round/1,type=f64 $a"},
-	{Name: "select_by_bits_f64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:107", Hash: 0x83295f39329d7c66, Pattern: "select/3,type=f64 $c,type=i1 $a $b"},
-	{Name: "uitofp_by_sitofp_i32_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:112", Hash: 0xab018104bd1ca1f9, Pattern: "uitofp/1,type=f32 $a,type=i32"},
-	{Name: "uitofp_by_sitofp_i64_f32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:112", Hash: 0x66d8e32b90a0fb8d, Pattern: "uitofp/1,type=f32 $a,type=i64"},
-	{Name: "uitofp_by_sitofp_i64_f64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:112", Hash: 0xb040996a70919e44, Pattern: "uitofp/1,type=f64 $a,type=i64"},
-	{Name: "fptoui_by_fptosi_f32_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0x79266e0cb5cc665f, Pattern: "fptoui/1,type=i32 $a,type=f32"},
-	{Name: "fptoui_by_fptosi_f64_i32", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0x2cc6148f9d8f5381, Pattern: "fptoui/1,type=i32 $a,type=f64"},
-	{Name: "fptoui_by_fptosi_f32_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0xfd0900a9c15d1840, Pattern: "fptoui/1,type=i64 $a,type=f32"},
-	{Name: "fptoui_by_fptosi_f64_i64", Kind: target.ExpansionRule, Place: "prelude/Expansions.td:125", Hash: 0x7844b345cee5bbaa, Pattern: "fptoui/1,type=i64 $a,type=f64"},
-	{Name: "add_zero", Place: "prelude/Combines.td:8", Hash: 0xc5afcdfc7508743d, Pattern: "add/2 $x $,is=0"},
-	{Name: "sub_zero", Place: "prelude/Combines.td:8", Hash: 0x564e90cf607f6ddc, Pattern: "sub/2 $x $,is=0"},
-	{Name: "or_zero", Place: "prelude/Combines.td:8", Hash: 0x7be19f4377fab311, Pattern: "or/2 $x $,is=0"},
-	{Name: "xor_zero", Place: "prelude/Combines.td:8", Hash: 0xe98448295406c8db, Pattern: "xor/2 $x $,is=0"},
-	{Name: "shl_zero", Place: "prelude/Combines.td:8", Hash: 0x2a504cc43274ca97, Pattern: "shl/2 $x $,is=0"},
-	{Name: "lshr_zero", Place: "prelude/Combines.td:8", Hash: 0xe653e7083f7b724f, Pattern: "lshr/2 $x $,is=0"},
-	{Name: "ashr_zero", Place: "prelude/Combines.td:8", Hash: 0x938c5fe9a1293ce, Pattern: "ashr/2 $x $,is=0"},
-	{Name: "rotl_zero", Place: "prelude/Combines.td:8", Hash: 0xfd0b0f8033048cf7, Pattern: "rotl/2 $x $,is=0"},
-	{Name: "rotr_zero", Place: "prelude/Combines.td:8", Hash: 0x5f59439c85bdb975, Pattern: "rotr/2 $x $,is=0"},
-	{Name: "mul_one", Place: "prelude/Combines.td:10", Hash: 0xb4fb394abd212d8b, Pattern: "mul/2 $x $,is=1"},
-	{Name: "udiv_one", Place: "prelude/Combines.td:10", Hash: 0xf67be022eadcce99, Pattern: "udiv/2 $x $,is=1"},
-	{Name: "sdiv_one", Place: "prelude/Combines.td:10", Hash: 0xb023853d65d91e83, Pattern: "sdiv/2 $x $,is=1"},
-	{Name: "fmul_one", Place: "prelude/Combines.td:10", Hash: 0xaa387c888560c28f, Pattern: "fmul/2 $x $,is=1"},
-	{Name: "fdiv_one", Place: "prelude/Combines.td:10", Hash: 0x3e89e3e5d6535fe6, Pattern: "fdiv/2 $x $,is=1"},
-	{Name: "mul_zero", Place: "prelude/Combines.td:12", Hash: 0xbe8af044f1d77c64, Pattern: "mul/2 $x $,is=0"},
-	{Name: "and_zero", Place: "prelude/Combines.td:12", Hash: 0x61f7ef51cafb6325, Pattern: "and/2 $x $,is=0"},
-	{Name: "mulhu_zero", Place: "prelude/Combines.td:12", Hash: 0x7f0f767b35f4ddcd, Pattern: "mulhu/2 $x $,is=0"},
-	{Name: "mulhs_zero", Place: "prelude/Combines.td:12", Hash: 0x8159d0130e0c04e7, Pattern: "mulhs/2 $x $,is=0"},
-	{Name: "urem_one", Place: "prelude/Combines.td:14", Hash: 0xdecd45fdc245f2, Pattern: "urem/2 $x $,is=1"},
-	{Name: "srem_one", Place: "prelude/Combines.td:14", Hash: 0x9e23228e7f9f43a0, Pattern: "srem/2 $x $,is=1"},
-	{Name: "shl_of_zero", Place: "prelude/Combines.td:16", Hash: 0x315b563ea74898df, Pattern: "shl/2 $,is=0 $n"},
-	{Name: "lshr_of_zero", Place: "prelude/Combines.td:16", Hash: 0xa29776c970ddc0f7, Pattern: "lshr/2 $,is=0 $n"},
-	{Name: "ashr_of_zero", Place: "prelude/Combines.td:16", Hash: 0xec430e9cbcf510c, Pattern: "ashr/2 $,is=0 $n"},
-	{Name: "and_self", Place: "prelude/Combines.td:18", Hash: 0x6272cca4ed849ceb, Pattern: "and/2 $x ^1"},
-	{Name: "or_self", Place: "prelude/Combines.td:18", Hash: 0x22082b4d4d1fdab9, Pattern: "or/2 $x ^1"},
-	{Name: "umin_self", Place: "prelude/Combines.td:18", Hash: 0xa0c912dd7242d0e5, Pattern: "umin/2 $x ^1"},
-	{Name: "umax_self", Place: "prelude/Combines.td:18", Hash: 0xf752bde802700923, Pattern: "umax/2 $x ^1"},
-	{Name: "smin_self", Place: "prelude/Combines.td:18", Hash: 0xf5fca0025020984b, Pattern: "smin/2 $x ^1"},
-	{Name: "smax_self", Place: "prelude/Combines.td:18", Hash: 0x5b75e17f85d9e07d, Pattern: "smax/2 $x ^1"},
-	{Name: "sub_self", Place: "prelude/Combines.td:20", Hash: 0x5959ceef4bd72732, Pattern: "sub/2 $x ^1"},
-	{Name: "xor_self", Place: "prelude/Combines.td:20", Hash: 0x2b2a3e1583f8678d, Pattern: "xor/2 $x ^1"},
-	{Name: "and_ones", Place: "prelude/Combines.td:21", Hash: 0x2d2de03ce1a18bd, Pattern: "and/2 $x $,is=-1"},
-	{Name: "or_ones", Place: "prelude/Combines.td:22", Hash: 0xd61c261f5655d275, Pattern: "or/2 $x $,is=-1"},
-	{Name: "uaddo_zero", Place: "prelude/Combines.td:23", Hash: 0xe3f0d3c4dbd96163, Pattern: "uaddo/2 $x $,is=0"},
-	{Name: "bswap_twice", Place: "prelude/Combines.td:25", Hash: 0xe116d119b9d5fb65, Pattern: "bswap/1 bswap/1 $x"},
-	{Name: "bitreverse_twice", Place: "prelude/Combines.td:25", Hash: 0xbc6a82f3ff496c03, Pattern: "bitreverse/1 bitreverse/1 $x"},
-	{Name: "fneg_twice", Place: "prelude/Combines.td:25", Hash: 0x50cdaca5de2d1727, Pattern: "fneg/1 fneg/1 $x"},
-	{Name: "freeze_twice", Place: "prelude/Combines.td:26", Hash: 0x893bec2e36b830f5, Pattern: "freeze/1 freeze/1 $x"},
-	{Name: "bitcast_back", Place: "prelude/Combines.td:27", Hash: 0x6d534b6db85e33ab, Pattern: "bitcast/1 bitcast/1 $x;;the type of $x to be the same as the type of (bitcast ...)"},
-	{Name: "bitcast_twice", Place: "prelude/Combines.td:28", Hash: 0x58ecbfa360ca2e3e, Pattern: "bitcast/1 bitcast/1 $x;;the type of (bitcast ...) to be as large as the type of $x"},
-	{Name: "add_constants", Place: "prelude/Combines.td:33", Hash: 0xd9be31aeb4b0fb17, Pattern: "add/2 add/2 $x $a,imm $b,imm"},
-	{Name: "mul_constants", Place: "prelude/Combines.td:33", Hash: 0x8623c283607e884b, Pattern: "mul/2 mul/2 $x $a,imm $b,imm"},
-	{Name: "and_constants", Place: "prelude/Combines.td:33", Hash: 0x15b1dfa47c822863, Pattern: "and/2 and/2 $x $a,imm $b,imm"},
-	{Name: "or_constants", Place: "prelude/Combines.td:33", Hash: 0xbd036ece5543e1f3, Pattern: "or/2 or/2 $x $a,imm $b,imm"},
-	{Name: "xor_constants", Place: "prelude/Combines.td:33", Hash: 0x1ad8565b3e4f6717, Pattern: "xor/2 xor/2 $x $a,imm $b,imm"},
-	{Name: "sub_constant", Place: "prelude/Combines.td:34", Hash: 0x86f6ea273231101, Pattern: "sub/2 $x $c,imm"},
-	{Name: "or_is_add", Place: "prelude/Combines.td:35", Hash: 0x85dbaa2c999f2bde, Pattern: "or/2,flag=3:disjoint $x $c,imm;;the type of (or ...) to be integer and scalar"},
-	{Name: "add_constant_last", Place: "prelude/Combines.td:36", Hash: 0x9182397c1e5953c3, Pattern: "add/2 add/2,oneuse $x $c,imm $y;;the type of (add ...) to be integer and scalar"},
-	{Name: "shl_of_offset", Place: "prelude/Combines.td:38", Hash: 0x134ac382eb071dc3, Pattern: "shl/2 add/2,oneuse $x $a,imm $b,imm;;the type of (shl ...) to be integer and scalar"},
-	{Name: "mul_of_offset", Place: "prelude/Combines.td:38", Hash: 0x1b00dae6d7ed18d8, Pattern: "mul/2 add/2,oneuse $x $a,imm $b,imm;;the type of (mul ...) to be integer and scalar"},
-	{Name: "sub_of_offset", Place: "prelude/Combines.td:39", Hash: 0x5c80dac19385de08, Pattern: "sub/2 $a,imm add/2 $x $b,imm"},
-	{Name: "offset_of_sub", Place: "prelude/Combines.td:40", Hash: 0x4c367e0b3a408ce3, Pattern: "add/2 sub/2,oneuse $a,imm $x $b,imm"},
-	{Name: "add_neg", Place: "prelude/Combines.td:42", Hash: 0xe06bed41bfcf8279, Pattern: "add/2 $x sub/2 $,is=0 $y"},
-	{Name: "sub_neg", Place: "prelude/Combines.td:43", Hash: 0xff576b828802f3fb, Pattern: "sub/2 $x sub/2 $,is=0 $y"},
-	{Name: "neg_sub", Place: "prelude/Combines.td:44", Hash: 0x51e2787d99487522, Pattern: "sub/2 $,is=0 sub/2,oneuse $x $y"},
-	{Name: "not_plus_one", Place: "prelude/Combines.td:45", Hash: 0x86c24a281a94f769, Pattern: "add/2 xor/2 $x $,is=-1 $,is=1"},
-	{Name: "sub_from_ones", Place: "prelude/Combines.td:46", Hash: 0x630103322d6fc330, Pattern: "sub/2 $,is=-1 $x"},
-	{Name: "add_then_sub", Place: "prelude/Combines.td:47", Hash: 0xf7b9179ccb46f2ac, Pattern: "sub/2 add/2 $x $y ^3"},
-	{Name: "sub_then_add", Place: "prelude/Combines.td:48", Hash: 0x89b3c5401e2ed322, Pattern: "add/2 sub/2 $x $y ^3"},
-	{Name: "sub_own_difference", Place: "prelude/Combines.td:49", Hash: 0xdc1b309d8992ed7b, Pattern: "sub/2 $x sub/2 ^1 $y"},
-	{Name: "sub_own_sum", Place: "prelude/Combines.td:50", Hash: 0x6009d803ba028019, Pattern: "sub/2 $x add/2 ^1 $y"},
-	{Name: "mul_minus_one", Place: "prelude/Combines.td:54", Hash: 0x1a2a75983f2aaca7, Pattern: "mul/2 $x $,is=-1"},
-	{Name: "mul_power", Place: "prelude/Combines.td:55", Hash: 0x4376cdd20a4e887, Pattern: "mul/2 $x $c,imm;(eq (ctpop imm:$c), 1)"},
-	{Name: "mul_of_shl", Place: "prelude/Combines.td:56", Hash: 0x290e9ac6b470d73d, Pattern: "mul/2 shl/2,oneuse $x $n,imm $c,imm;(ult imm:$n, (width $x))"},
-	{Name: "udiv_power", Place: "prelude/Combines.td:57", Hash: 0xf6af0e0d564be29f, Pattern: "udiv/2 $x $c,imm;(eq (ctpop imm:$c), 1)"},
-	{Name: "urem_power", Place: "prelude/Combines.td:58", Hash: 0xb84d8613feb73aec, Pattern: "urem/2 $x $c,imm;(eq (ctpop imm:$c), 1)"},
-	{Name: "udiv_shifted_one", Place: "prelude/Combines.td:59", Hash: 0x65bf34e2472bb275, Pattern: "udiv/2 $x shl/2 $,is=1 $n"},
-	{Name: "urem_shifted_one", Place: "prelude/Combines.td:60", Hash: 0x39e5aed24765f209, Pattern: "urem/2 $x shl/2 $,is=1 $n"},
-	{Name: "sdiv_exact_power", Place: "prelude/Combines.td:61", Hash: 0x8ceb49ff55abd4a, Pattern: "sdiv/2,flag=2:exact $x $c,imm;(and (eq (ctpop imm:$c), 1), (sgt $c, 0))"},
-	{Name: "eq_unsigned_multiple", Place: "prelude/Combines.td:74", Hash: 0xf1d3a61e4da34cd3, Pattern: "eq/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)"},
-	{Name: "eq_signed_multiple", Place: "prelude/Combines.td:77", Hash: 0x46a6f034cd7d8268, Pattern: "eq/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)"},
-	{Name: "ne_unsigned_multiple", Place: "prelude/Combines.td:74", Hash: 0xea078df517297ae6, Pattern: "ne/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)"},
-	{Name: "ne_signed_multiple", Place: "prelude/Combines.td:77", Hash: 0x8718746b494eff8f, Pattern: "ne/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)"},
-	{Name: "and_keeps_all", Place: "prelude/Combines.td:87", Hash: 0x52e3567f3acd1058, Pattern: "and/2 $x $c,imm;(eq (or (known_zeros $x), imm:$c), -1)"},
-	{Name: "and_keeps_none", Place: "prelude/Combines.td:88", Hash: 0x65e404a1c29abff0, Pattern: "and/2 $x $c,imm;(eq (and (xor (known_zeros $x), -1), imm:$c), 0)"},
-	{Name: "and_absorbs", Place: "prelude/Combines.td:89", Hash: 0xaeb53678683fb3c, Pattern: "and/2 $x or/2 ^1 $y"},
-	{Name: "or_absorbs", Place: "prelude/Combines.td:90", Hash: 0xdcf37431907573d2, Pattern: "or/2 $x and/2 ^1 $y"},
-	{Name: "and_complement", Place: "prelude/Combines.td:91", Hash: 0xd994f4c97a44b749, Pattern: "and/2 $x xor/2 ^1 $,is=-1"},
-	{Name: "or_complement", Place: "prelude/Combines.td:92", Hash: 0x3244d4cb81532da3, Pattern: "or/2 $x xor/2 ^1 $,is=-1"},
-	{Name: "xor_twice", Place: "prelude/Combines.td:93", Hash: 0x2dc61ac6c9e7450b, Pattern: "xor/2 xor/2 $x $y ^3"},
-	{Name: "and_of_nots", Place: "prelude/Combines.td:94", Hash: 0xda4ae8960535e851, Pattern: "and/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1"},
-	{Name: "or_of_nots", Place: "prelude/Combines.td:95", Hash: 0xa573c4cde5f372b1, Pattern: "or/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1"},
-	{Name: "shl_shl", Place: "prelude/Combines.td:100", Hash: 0xc3a8de6a1c25275d, Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))"},
-	{Name: "shl_all_out", Place: "prelude/Combines.td:101", Hash: 0xa1eec4052d7231b4, Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))"},
-	{Name: "lshr_lshr", Place: "prelude/Combines.td:100", Hash: 0xbfe0caed20549cad, Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))"},
-	{Name: "lshr_all_out", Place: "prelude/Combines.td:101", Hash: 0xfb1e82939c57796, Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))"},
-	{Name: "ashr_ashr", Place: "prelude/Combines.td:103", Hash: 0x74da049ada64683, Pattern: "ashr/2 ashr/2 $x $a,imm $b,imm"},
-	{Name: "lshr_past_zext", Place: "prelude/Combines.td:104", Hash: 0xf74feb94825d47ae, Pattern: "lshr/2 zext/1 $x $n,imm;(uge imm:$n, (width $x))"},
-	{Name: "lshr_undoes_shl", Place: "prelude/Combines.td:106", Hash: 0xb4f15cc784c29bec, Pattern: "lshr/2 shl/2,flag=1:nuw $x $n ^3"},
-	{Name: "ashr_undoes_shl", Place: "prelude/Combines.td:107", Hash: 0x2775621cf896131, Pattern: "ashr/2 shl/2,flag=0:nsw $x $n ^3"},
-	{Name: "clear_top", Place: "prelude/Combines.td:108", Hash: 0xfb4ddab00128ba67, Pattern: "lshr/2 shl/2,oneuse $x $n,imm ^3"},
-	{Name: "shl_undoes_lshr", Place: "prelude/Combines.td:110", Hash: 0xadce8a676fb7985d, Pattern: "shl/2 lshr/2,flag=2:exact $x $n ^3"},
-	{Name: "clear_bottom_lshr", Place: "prelude/Combines.td:111", Hash: 0x4111b5044aadca8f, Pattern: "shl/2 lshr/2,oneuse $x $n,imm ^3"},
-	{Name: "shl_undoes_ashr", Place: "prelude/Combines.td:110", Hash: 0x507e97635d5e3836, Pattern: "shl/2 ashr/2,flag=2:exact $x $n ^3"},
-	{Name: "clear_bottom_ashr", Place: "prelude/Combines.td:111", Hash: 0x1433a708fbda8778, Pattern: "shl/2 ashr/2,oneuse $x $n,imm ^3"},
-	{Name: "sign_filled_already", Place: "prelude/Combines.td:113", Hash: 0x76628bacb2c2162e, Pattern: "ashr/2 shl/2 $x $n,imm ^3;(ugt (sign_bits $x), imm:$n)"},
-	{Name: "lowest_sign_bit", Place: "prelude/Combines.td:114", Hash: 0xdaa0957cfd89416, Pattern: "and/2 ashr/2,oneuse $x $computed0,imm $,is=1;(eq imm:$computed0, (sub (width $x), 1))"},
-	{Name: "ashr_shl_lshr", Place: "prelude/Combines.td:115", Hash: 0x3903cb577d1e8b19, Pattern: "ashr/2 shl/2,oneuse lshr/2,oneuse $x $low,imm $n,imm ^5;(ule imm:$low, imm:$n)"},
-	{Name: "sign_fill_of_mask", Place: "prelude/Combines.td:117", Hash: 0xde04c2efb48cf3f6, Pattern: "ashr/2 $x $n,imm;(eq (sign_bits $x), (width $x))"},
-	{Name: "fshl_zero", Place: "prelude/Combines.td:119", Hash: 0x248a046bb36838e2, Pattern: "fshl/3 $x $y $,is=0"},
-	{Name: "fshr_zero", Place: "prelude/Combines.td:120", Hash: 0x205d8f5035f20e89, Pattern: "fshr/3 $x $y $,is=0"},
-	{Name: "fshl_self", Place: "prelude/Combines.td:121", Hash: 0x6082df0f136bfab1, Pattern: "fshl/3 $x ^1 $n"},
-	{Name: "fshr_self", Place: "prelude/Combines.td:122", Hash: 0x5734220f3d8ec8b5, Pattern: "fshr/3 $x ^1 $n"},
-	{Name: "rotate_constant", Place: "prelude/Combines.td:123", Hash: 0xddaec372ead7196f, Pattern: "or/2 shl/2 $x $a,imm lshr/2 ^2 $b,imm;(eq (add imm:$a, imm:$b), (width $x))"},
-	{Name: "rotate_product", Place: "prelude/Combines.td:126", Hash: 0x4e48ea5fed1b4660, Pattern: "or/2 mul/2 $x $shifted,imm lshr/2 mul/2 ^2 $c,imm $n,imm;(eq imm:$shifted, (shl imm:$c, (sub (width $x), imm:$n)))"},
-	{Name: "rotl_of_shifts", Place: "prelude/Combines.td:133", Hash: 0xf715ba694b95e860, Pattern: "or/2 shl/2 $x $n lshr/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))"},
-	{Name: "rotl_of_masked_shifts", Place: "prelude/Combines.td:134", Hash: 0xd91feee5c61c45c3, Pattern: "or/2 shl/2 $x and/2 $n $m,imm lshr/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "rotl_masks_itself", Place: "prelude/Combines.td:136", Hash: 0x2404752da67bcab1, Pattern: "rotl/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "rotr_of_shifts", Place: "prelude/Combines.td:133", Hash: 0xfe782b3502b3be42, Pattern: "or/2 lshr/2 $x $n shl/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))"},
-	{Name: "rotr_of_masked_shifts", Place: "prelude/Combines.td:134", Hash: 0xe5e7ce4bb9c9fa4d, Pattern: "or/2 lshr/2 $x and/2 $n $m,imm shl/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "rotr_masks_itself", Place: "prelude/Combines.td:136", Hash: 0xcd5b3d586e2d5445, Pattern: "rotr/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))"},
-	{Name: "zext_zext", Place: "prelude/Combines.td:144", Hash: 0x14e4eeec2e9fefa3, Pattern: "zext/1 zext/1 $x;;the type of (zext ...) to be no narrower than the type of $x"},
-	{Name: "sext_sext", Place: "prelude/Combines.td:144", Hash: 0x84efb9b5914d91f0, Pattern: "sext/1 sext/1 $x;;the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "anyext_anyext", Place: "prelude/Combines.td:144", Hash: 0x835f80f19b5ed1d7, Pattern: "anyext/1 anyext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "trunc_trunc", Place: "prelude/Combines.td:144", Hash: 0x5930f9c88bbbc0d8, Pattern: "trunc/1 trunc/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "anyext_zext", Place: "prelude/Combines.td:146", Hash: 0x60fe9f6c8e035cb3, Pattern: "anyext/1 zext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "anyext_sext", Place: "prelude/Combines.td:146", Hash: 0x1023d70b442d3ecb, Pattern: "anyext/1 sext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "sext_zext", Place: "prelude/Combines.td:147", Hash: 0x8252de7cbaf059a8, Pattern: "sext/1 zext/1 $x;;the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "sext_positive", Place: "prelude/Combines.td:148", Hash: 0xeed744ea9b0eb549, Pattern: "sext/1 $x;(slt (known_zeros $x), 0);the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "trunc_zext_wider", Place: "prelude/Combines.td:152", Hash: 0xe96b6e4e84b14da0, Pattern: "trunc/1 zext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x"},
-	{Name: "trunc_zext_narrower", Place: "prelude/Combines.td:153", Hash: 0xef643310e9edfb49, Pattern: "trunc/1 zext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "trunc_sext_wider", Place: "prelude/Combines.td:152", Hash: 0x7cbdc12b321f1f88, Pattern: "trunc/1 sext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x"},
-	{Name: "trunc_sext_narrower", Place: "prelude/Combines.td:153", Hash: 0x2d0d61ec38502f40, Pattern: "trunc/1 sext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "trunc_anyext_wider", Place: "prelude/Combines.td:152", Hash: 0x114b8b60df16745c, Pattern: "trunc/1 anyext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x"},
-	{Name: "trunc_anyext_narrower", Place: "prelude/Combines.td:153", Hash: 0xc79291f38cd5f649, Pattern: "trunc/1 anyext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)"},
-	{Name: "anyext_trunc_wider", Place: "prelude/Combines.td:152", Hash: 0x598d0da26ef2342e, Pattern: "anyext/1 trunc/1 $x;;the type of (anyext ...) to be no narrower than the type of $x"},
-	{Name: "anyext_trunc_narrower", Place: "prelude/Combines.td:153", Hash: 0x60e0f81dee7102e7, Pattern: "anyext/1 trunc/1 $x;;the type of $x to be no narrower than the type of (anyext ...)"},
-	{Name: "zext_trunc_nuw_wider", Place: "prelude/Combines.td:152", Hash: 0xed00f4a478cb15df, Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of (zext ...) to be no narrower than the type of $x"},
-	{Name: "zext_trunc_nuw_narrower", Place: "prelude/Combines.td:153", Hash: 0x3d4bfd2521860910, Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of $x to be no narrower than the type of (zext ...)"},
-	{Name: "sext_trunc_nsw_wider", Place: "prelude/Combines.td:152", Hash: 0xa3bd017ef66c9a53, Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "sext_trunc_nsw_narrower", Place: "prelude/Combines.td:153", Hash: 0xcef269a50d436ef5, Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of $x to be no narrower than the type of (sext ...)"},
-	{Name: "zext_trunc_wider", Place: "prelude/Combines.td:156", Hash: 0xacdf35189dda22c7, Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of (zext ...) to be no narrower than the type of $x"},
-	{Name: "zext_trunc_narrower", Place: "prelude/Combines.td:157", Hash: 0x9c91b2d1cb0f3742, Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of $x to be no narrower than the type of (zext ...)"},
-	{Name: "sext_trunc_wider", Place: "prelude/Combines.td:156", Hash: 0xdea7cc67d6c46774, Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of (sext ...) to be no narrower than the type of $x"},
-	{Name: "sext_trunc_narrower", Place: "prelude/Combines.td:157", Hash: 0x6180ab0b6c590e90, Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of $x to be no narrower than the type of (sext ...)"},
-	{Name: "mask_is_zext", Place: "prelude/Combines.td:167", Hash: 0x527cca13a85006ed, Pattern: "and/2 anyext/1 $x $c,imm;(eq imm:$c, (xor (shl -1, (width $x)), -1));the type of (and ...) to be no narrower than the type of $x"},
-	{Name: "shifts_are_sext", Place: "prelude/Combines.td:168", Hash: 0x2112476e52b6ce48, Pattern: "ashr/2 shl/2 anyext/1 $x $n,imm ^4;(eq (add imm:$n, (width $x)), (width $n));the type of (ashr ...) to be no narrower than the type of $x"},
-	{Name: "anyext_load", Place: "prelude/Combines.td:182", Hash: 0x3a73471095080808, Pattern: "anyext/1 load/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "anyext_anyextload", Place: "prelude/Combines.td:182", Hash: 0xd95e8b200171fab9, Pattern: "anyext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "anyext_zextload", Place: "prelude/Combines.td:182", Hash: 0xb64863af5c90bee9, Pattern: "anyext/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "anyext_sextload", Place: "prelude/Combines.td:182", Hash: 0x75622731575d53ab, Pattern: "anyext/1 sextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "zext_load", Place: "prelude/Combines.td:182", Hash: 0x6981c1670857b964, Pattern: "zext/1 load/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "zext_anyextload", Place: "prelude/Combines.td:182", Hash: 0x1b90db1862842a69, Pattern: "zext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "zext_zextload", Place: "prelude/Combines.td:182", Hash: 0xb623e7bf060c3b79, Pattern: "zext/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_load", Place: "prelude/Combines.td:182", Hash: 0xeef05aab4c1a48fe, Pattern: "sext/1 load/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_anyextload", Place: "prelude/Combines.td:182", Hash: 0xf0cfd763f855c6ef, Pattern: "sext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_sextload", Place: "prelude/Combines.td:182", Hash: 0x8a7ff54175ae044e, Pattern: "sext/1 sextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "sext_zextload", Place: "prelude/Combines.td:182", Hash: 0xf80796347be9f5f0, Pattern: "sext/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "trunc_anyextload", Place: "prelude/Combines.td:182", Hash: 0x31ca05e0f285aa78, Pattern: "trunc/1 anyextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "trunc_zextload", Place: "prelude/Combines.td:182", Hash: 0x2a1889cd1e201fb8, Pattern: "trunc/1 zextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "trunc_sextload", Place: "prelude/Combines.td:182", Hash: 0x5e923c4b921122d6, Pattern: "trunc/1 sextload/1,oneuse,plain $address;;its result to access the same bits"},
-	{Name: "store_trunc", Place: "prelude/Combines.td:186", Hash: 0x8476dd19399d5448, Pattern: "store/2 trunc/1,oneuse $x $address;;its result to access the same bits"},
-	{Name: "truncstore_trunc", Place: "prelude/Combines.td:186", Hash: 0xa05bc303e726c900, Pattern: "truncstore/2 trunc/1,oneuse $x $address;;its result to access the same bits"},
-	{Name: "not_eq", Place: "prelude/Combines.td:193", Hash: 0x1d3122875c86434, Pattern: "xor/2 eq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ne", Place: "prelude/Combines.td:194", Hash: 0x6443b9151832c49e, Pattern: "xor/2 ne/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ult", Place: "prelude/Combines.td:193", Hash: 0xb640f618606b83f9, Pattern: "xor/2 ult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_uge", Place: "prelude/Combines.td:194", Hash: 0x48720d6137725a49, Pattern: "xor/2 uge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ule", Place: "prelude/Combines.td:193", Hash: 0x449cee594c99cfb5, Pattern: "xor/2 ule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ugt", Place: "prelude/Combines.td:194", Hash: 0x699fbd635192a55d, Pattern: "xor/2 ugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_slt", Place: "prelude/Combines.td:193", Hash: 0x7e43b637c86bb511, Pattern: "xor/2 slt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_sge", Place: "prelude/Combines.td:194", Hash: 0x42d03588c15298ad, Pattern: "xor/2 sge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_sle", Place: "prelude/Combines.td:193", Hash: 0xb746dffa2cc4e1dd, Pattern: "xor/2 sle/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_sgt", Place: "prelude/Combines.td:194", Hash: 0x1897c61f9142a1a1, Pattern: "xor/2 sgt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_foeq", Place: "prelude/Combines.td:193", Hash: 0xd36bb2cb39dd0e3c, Pattern: "xor/2 foeq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fune", Place: "prelude/Combines.td:194", Hash: 0xdb17132b078f131a, Pattern: "xor/2 fune/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fone", Place: "prelude/Combines.td:193", Hash: 0x420527925e0263a2, Pattern: "xor/2 fone/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fueq", Place: "prelude/Combines.td:194", Hash: 0x826cf5c870bc8334, Pattern: "xor/2 fueq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_ford", Place: "prelude/Combines.td:193", Hash: 0xab4df541a501d3d2, Pattern: "xor/2 ford/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_funo", Place: "prelude/Combines.td:194", Hash: 0x407fb626cb8e29c0, Pattern: "xor/2 funo/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_folt", Place: "prelude/Combines.td:193", Hash: 0xbdadd6a38056320d, Pattern: "xor/2 folt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fuge", Place: "prelude/Combines.td:194", Hash: 0xfbf84c3a85e03641, Pattern: "xor/2 fuge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fole", Place: "prelude/Combines.td:193", Hash: 0x1168c261c0c0da73, Pattern: "xor/2 fole/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fugt", Place: "prelude/Combines.td:194", Hash: 0x89e4b33e41bf9127, Pattern: "xor/2 fugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fogt", Place: "prelude/Combines.td:193", Hash: 0x3438c71290ef58c3, Pattern: "xor/2 fogt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fule", Place: "prelude/Combines.td:194", Hash: 0xe74c764f07534e3, Pattern: "xor/2 fule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_foge", Place: "prelude/Combines.td:193", Hash: 0x5a92e64414371d49, Pattern: "xor/2 foge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "not_fult", Place: "prelude/Combines.td:194", Hash: 0x4eb5dec04914e4d1, Pattern: "xor/2 fult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x"},
-	{Name: "eq_self", Place: "prelude/Combines.td:197", Hash: 0x92d6da4c54b81002, Pattern: "eq/2 $x ^1"},
-	{Name: "ule_self", Place: "prelude/Combines.td:197", Hash: 0x1a0b9c0008948226, Pattern: "ule/2 $x ^1"},
-	{Name: "uge_self", Place: "prelude/Combines.td:197", Hash: 0x408ffbe8639959df, Pattern: "uge/2 $x ^1"},
-	{Name: "sle_self", Place: "prelude/Combines.td:197", Hash: 0x926b4dd3009d9f34, Pattern: "sle/2 $x ^1"},
-	{Name: "sge_self", Place: "prelude/Combines.td:197", Hash: 0x6b4a7035fed57869, Pattern: "sge/2 $x ^1"},
-	{Name: "ne_self", Place: "prelude/Combines.td:199", Hash: 0xb4f3b127f176d95f, Pattern: "ne/2 $x ^1"},
-	{Name: "ult_self", Place: "prelude/Combines.td:199", Hash: 0x33a5eaf77e946a9b, Pattern: "ult/2 $x ^1"},
-	{Name: "ugt_self", Place: "prelude/Combines.td:199", Hash: 0x68f75691a925f138, Pattern: "ugt/2 $x ^1"},
-	{Name: "slt_self", Place: "prelude/Combines.td:199", Hash: 0xf6ebd27b5161f39d, Pattern: "slt/2 $x ^1"},
-	{Name: "sgt_self", Place: "prelude/Combines.td:199", Hash: 0x22d8fa92d541cfbe, Pattern: "sgt/2 $x ^1"},
-	{Name: "ult_zero", Place: "prelude/Combines.td:201", Hash: 0x16f07e273d8a6773, Pattern: "ult/2 $x $,is=0"},
-	{Name: "uge_zero", Place: "prelude/Combines.td:202", Hash: 0x6d952aa83d63b227, Pattern: "uge/2 $x $,is=0"},
-	{Name: "ult_one", Place: "prelude/Combines.td:203", Hash: 0xbbf2a9f3e0187631, Pattern: "ult/2 $x $,is=1;;the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ule_zero", Place: "prelude/Combines.td:204", Hash: 0xb7acca7664881a89, Pattern: "ule/2 $x $,is=0;;the type of (ule ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_zero", Place: "prelude/Combines.td:205", Hash: 0xd67a69d003e4451e, Pattern: "ugt/2 $x $,is=0;;the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "uge_one", Place: "prelude/Combines.td:206", Hash: 0xe6e8a97404057d26, Pattern: "uge/2 $x $,is=1;;the type of (uge ...) to be the i1 form of the type of $x"},
-	{Name: "ult_always", Place: "prelude/Combines.td:207", Hash: 0x568d60b85839a82f, Pattern: "ult/2 $x $c,imm;(ult (xor (known_zeros $x), -1), imm:$c);the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_never", Place: "prelude/Combines.td:208", Hash: 0x977d258fba64699d, Pattern: "ugt/2 $x $c,imm;(ule (xor (known_zeros $x), -1), imm:$c);the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "bool_is_set", Place: "prelude/Combines.td:211", Hash: 0xb915a93a76745f81, Pattern: "ne/2 $c $,is=0;;the type of $c to be the same as the type of (ne ...)"},
-	{Name: "bool_is_clear", Place: "prelude/Combines.td:212", Hash: 0x4d0d41d629ab8ab4, Pattern: "eq/2 $c $,is=0;;the type of $c to be the same as the type of (eq ...)"},
-	{Name: "bool_is_true", Place: "prelude/Combines.td:213", Hash: 0x7520797f6c4c2e7c, Pattern: "eq/2 $c $,is=-1;;the type of $c to be the same as the type of (eq ...)"},
-	{Name: "bool_is_false", Place: "prelude/Combines.td:214", Hash: 0x5797cd018b1bbd03, Pattern: "ne/2 $c $,is=-1;;the type of $c to be the same as the type of (ne ...)"},
-	{Name: "eq_sub_zero", Place: "prelude/Combines.td:218", Hash: 0x87b5ed6389a93954, Pattern: "eq/2 sub/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (sub ...)"},
-	{Name: "eq_xor_zero", Place: "prelude/Combines.td:218", Hash: 0xca5af12bae9ad7b9, Pattern: "eq/2 xor/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "eq_offset", Place: "prelude/Combines.td:219", Hash: 0x24753e5916addcc4, Pattern: "eq/2 add/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (add ...)"},
-	{Name: "eq_flipped", Place: "prelude/Combines.td:220", Hash: 0xbfafc98778df13e1, Pattern: "eq/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "eq_sext_zero", Place: "prelude/Combines.td:221", Hash: 0xcf22d984d63dcbf8, Pattern: "eq/2 sext/1,oneuse $x $,is=0;;the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "ne_sub_zero", Place: "prelude/Combines.td:218", Hash: 0x16e859e0e427a63e, Pattern: "ne/2 sub/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (sub ...)"},
-	{Name: "ne_xor_zero", Place: "prelude/Combines.td:218", Hash: 0xe815b4c06c0f7eff, Pattern: "ne/2 xor/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "ne_offset", Place: "prelude/Combines.td:219", Hash: 0xfa164677fb60a888, Pattern: "ne/2 add/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (add ...)"},
-	{Name: "ne_flipped", Place: "prelude/Combines.td:220", Hash: 0xacd884a312383f91, Pattern: "ne/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (xor ...)"},
-	{Name: "ne_sext_zero", Place: "prelude/Combines.td:221", Hash: 0xddf1ad4eb1c1448, Pattern: "ne/2 sext/1,oneuse $x $,is=0;;the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "eq_bit", Place: "prelude/Combines.td:223", Hash: 0xef4f704a5b46e2bc, Pattern: "eq/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (eq ...) to be the i1 form of the type of $bit"},
-	{Name: "ne_bit", Place: "prelude/Combines.td:224", Hash: 0x74ecf2f62dd9f290, Pattern: "ne/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (ne ...) to be the i1 form of the type of $bit"},
-	{Name: "eq_zexts", Place: "prelude/Combines.td:227", Hash: 0xb6bb6239228d1a1d, Pattern: "eq/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "eq_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xe5a7107008d9f65c, Pattern: "eq/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (eq ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "ne_zexts", Place: "prelude/Combines.td:227", Hash: 0xea8ef570af36f69b, Pattern: "ne/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "ne_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xea4272a8e2016f4a, Pattern: "ne/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ne ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "ult_zexts", Place: "prelude/Combines.td:227", Hash: 0xa49642c2d823bb51, Pattern: "ult/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ult_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xc96fadfaa95a10c2, Pattern: "ult/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ult ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ult ...) to be the i1 form of the type of $x"},
-	{Name: "ule_zexts", Place: "prelude/Combines.td:227", Hash: 0x3bf347059fbadbbd, Pattern: "ule/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ule ...) to be the i1 form of the type of $x"},
-	{Name: "ule_zext_constant", Place: "prelude/Combines.td:228", Hash: 0x919ad16601d94dce, Pattern: "ule/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ule ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ule ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_zexts", Place: "prelude/Combines.td:227", Hash: 0x698b3790a40bc4dd, Pattern: "ugt/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "ugt_zext_constant", Place: "prelude/Combines.td:228", Hash: 0x14b18ebfd1af8642, Pattern: "ugt/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ugt ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x"},
-	{Name: "uge_zexts", Place: "prelude/Combines.td:227", Hash: 0xed4bb9d784996f9, Pattern: "uge/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (uge ...) to be the i1 form of the type of $x"},
-	{Name: "uge_zext_constant", Place: "prelude/Combines.td:228", Hash: 0xd952fea4f146c636, Pattern: "uge/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (uge ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (uge ...) to be the i1 form of the type of $x"},
-	{Name: "eq_sexts", Place: "prelude/Combines.td:231", Hash: 0x1ad32df253686d11, Pattern: "eq/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x"},
-	{Name: "ne_sexts", Place: "prelude/Combines.td:231", Hash: 0xeb2dec86b445cabf, Pattern: "ne/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x"},
-	{Name: "slt_sexts", Place: "prelude/Combines.td:231", Hash: 0xe4853df4c2e6b5a5, Pattern: "slt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (slt ...) to be the i1 form of the type of $x"},
-	{Name: "sle_sexts", Place: "prelude/Combines.td:231", Hash: 0xd0c1cf75a89f7619, Pattern: "sle/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sle ...) to be the i1 form of the type of $x"},
-	{Name: "sgt_sexts", Place: "prelude/Combines.td:231", Hash: 0x9d2197e9904fe2e5, Pattern: "sgt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sgt ...) to be the i1 form of the type of $x"},
-	{Name: "sge_sexts", Place: "prelude/Combines.td:231", Hash: 0xf1cc0860bb642519, Pattern: "sge/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sge ...) to be the i1 form of the type of $x"},
-	{Name: "ucmp_negative", Place: "prelude/Combines.td:238", Hash: 0x86a4833a83390ca4, Pattern: "slt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x"},
-	{Name: "ucmp_positive", Place: "prelude/Combines.td:239", Hash: 0x46fed1c577cd5d2e, Pattern: "sgt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x"},
-	{Name: "ucmp_sign", Place: "prelude/Combines.td:240", Hash: 0x17d1d22d01588abf, Pattern: "lshr/2 ucmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (ucmp:$order $x, $y)), 1)) and (xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x"},
-	{Name: "scmp_negative", Place: "prelude/Combines.td:238", Hash: 0x6e2b0f3cad053d4a, Pattern: "slt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x"},
-	{Name: "scmp_positive", Place: "prelude/Combines.td:239", Hash: 0xc765e26bbfbf5bd8, Pattern: "sgt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x"},
-	{Name: "scmp_sign", Place: "prelude/Combines.td:240", Hash: 0x340ceab515d5f51f, Pattern: "lshr/2 scmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (scmp:$order $x, $y)), 1)) and (xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x"},
-	{Name: "select_same", Place: "prelude/Combines.td:245", Hash: 0x5bff4b73c3073377, Pattern: "select/3 $c $x ^2"},
-	{Name: "select_or_poison", Place: "prelude/Combines.td:246", Hash: 0x84ffd794b77a2e40, Pattern: "select/3 $c $x poison/0"},
-	{Name: "select_poison_or", Place: "prelude/Combines.td:247", Hash: 0xc4605cfbdd761772, Pattern: "select/3 $c poison/0 $y"},
-	{Name: "select_not", Place: "prelude/Combines.td:248", Hash: 0x89e301127aa24af9, Pattern: "select/3 xor/2 $c $,is=-1 $x $y;;the type of (xor ...) to be the i1 form of the type of (select ...)"},
-	{Name: "select_again_true", Place: "prelude/Combines.td:249", Hash: 0x6cdb5eb6ec82086, Pattern: "select/3 $c select/3 ^1 $x $y $z;;the type of $c to be the i1 form of the type of (select ...)"},
-	{Name: "select_again_false", Place: "prelude/Combines.td:250", Hash: 0x4756be7435fa919a, Pattern: "select/3 $c $x select/3 ^1 $y $z;;the type of $c to be the i1 form of the type of (select ...)"},
-	{Name: "select_one_zero", Place: "prelude/Combines.td:252", Hash: 0x331ca52463b2bba1, Pattern: "select/3 $c $,is=1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_zero_one", Place: "prelude/Combines.td:253", Hash: 0xbea3423fd398870d, Pattern: "select/3 $c $,is=0 $,is=1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_ones_zero", Place: "prelude/Combines.td:254", Hash: 0x25a8f8336ad88087, Pattern: "select/3 $c $,is=-1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_zero_ones", Place: "prelude/Combines.td:255", Hash: 0x8a5b8f8323266a35, Pattern: "select/3 $c $,is=0 $,is=-1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c"},
-	{Name: "select_one_more", Place: "prelude/Combines.td:256", Hash: 0xfbf1e02d97ce2bf5, Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$a, (add imm:$b, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1"},
-	{Name: "select_one_less", Place: "prelude/Combines.td:257", Hash: 0x83f2dcb45215302e, Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$b, (add imm:$a, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1"},
-	{Name: "select_bit", Place: "prelude/Combines.td:258", Hash: 0x6610981da0e283c9, Pattern: "select/3 $c,type=i1 $a,imm $,is=0;(eq (ctpop imm:$a), 1);the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1"},
-	{Name: "sext_negative", Place: "prelude/Combines.td:261", Hash: 0xba613feab908bde8, Pattern: "sext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (sext ...)"},
-	{Name: "zext_negative", Place: "prelude/Combines.td:262", Hash: 0x97c2442f940e3e2e, Pattern: "zext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (zext ...)"},
-	{Name: "select_negative", Place: "prelude/Combines.td:263", Hash: 0x17db5f928b6a3c00, Pattern: "select/3 slt/2,oneuse $x $,is=0 $y $,is=0;;the type of (select ...) to be integer, and the type of $x to be the same as the type of (select ...)"},
-	{Name: "select_is_and", Place: "prelude/Combines.td:266", Hash: 0x5fef5ef428276ac2, Pattern: "select/3 $c $x $,is=0;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "select_is_or", Place: "prelude/Combines.td:267", Hash: 0x3996baa80aa50f6a, Pattern: "select/3 $c $,is=-1 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "select_is_and_not", Place: "prelude/Combines.td:268", Hash: 0xe7b156d86e7b1f50, Pattern: "select/3 $c $,is=0 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "select_is_or_not", Place: "prelude/Combines.td:269", Hash: 0xe2f5aec704608c68, Pattern: "select/3 $c $x $,is=-1;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)"},
-	{Name: "slt_is_smin", Place: "prelude/Combines.td:275", Hash: 0x97b0e4c6f778fa7f, Pattern: "select/3 slt/2,oneuse $x $y ^2 ^3"},
-	{Name: "slt_is_smax", Place: "prelude/Combines.td:276", Hash: 0x3c322059e6faf3cd, Pattern: "select/3 slt/2,oneuse $x $y ^3 ^2"},
-	{Name: "sgt_is_smax", Place: "prelude/Combines.td:275", Hash: 0xc537306edbe2f142, Pattern: "select/3 sgt/2,oneuse $x $y ^2 ^3"},
-	{Name: "sgt_is_smin", Place: "prelude/Combines.td:276", Hash: 0x50498e350d67d454, Pattern: "select/3 sgt/2,oneuse $x $y ^3 ^2"},
-	{Name: "ult_is_umin", Place: "prelude/Combines.td:275", Hash: 0x27fffbd426303f87, Pattern: "select/3 ult/2,oneuse $x $y ^2 ^3"},
-	{Name: "ult_is_umax", Place: "prelude/Combines.td:276", Hash: 0x7dfae027f5d11575, Pattern: "select/3 ult/2,oneuse $x $y ^3 ^2"},
-	{Name: "ugt_is_umax", Place: "prelude/Combines.td:275", Hash: 0xaab1609c59e6befa, Pattern: "select/3 ugt/2,oneuse $x $y ^2 ^3"},
-	{Name: "ugt_is_umin", Place: "prelude/Combines.td:276", Hash: 0xebd827b5acfaf36c, Pattern: "select/3 ugt/2,oneuse $x $y ^3 ^2"},
-	{Name: "blend_true", Place: "prelude/Combines.td:279", Hash: 0x3a68cc19d42235b0, Pattern: "blend/3 $,is=-1 $x $y"},
-	{Name: "blend_false", Place: "prelude/Combines.td:280", Hash: 0xf84c54db0279f27, Pattern: "blend/3 $,is=0 $x $y"},
-	{Name: "blend_not", Place: "prelude/Combines.td:281", Hash: 0x2425ccb5eecf9411, Pattern: "blend/3 xor/2 $mask $,is=-1 $x $y;;the type of (xor ...) to be the integer form of the type of (blend ...)"},
-	{Name: "fsub_zero", Place: "prelude/Combines.td:285", Hash: 0x7444868dca416200, Pattern: "fsub/2 $x $,is=0"},
-	{Name: "fadd_zero", Place: "prelude/Combines.td:286", Hash: 0x9f1786ba535ce1c1, Pattern: "fadd/2,flag=7:nsz $x $,is=0"},
-	{Name: "fadd_minus_zero", Place: "prelude/Combines.td:287", Hash: 0xf655552a8277f7e8, Pattern: "fadd/2 $x $c,imm;(eq (bitcast imm:$c), (shl 1, (sub (width $c), 1)));the integer form of the type of (fadd ...) to be as large as the type of (fadd ...), and the integer form of the type of (fadd ...) to be shaped as the type of (fadd ...)"},
-	{Name: "fmul_minus_one", Place: "prelude/Combines.td:288", Hash: 0x9dedfa47b879bfb5, Pattern: "fmul/2 $x $,is=-1"},
-	{Name: "fadd_fneg", Place: "prelude/Combines.td:289", Hash: 0x265f66fe1a07bc3b, Pattern: "fadd/2 $x fneg/1 $y"},
-	{Name: "fsub_fneg", Place: "prelude/Combines.td:290", Hash: 0xe3a84eecaf7576f, Pattern: "fsub/2 $x fneg/1 $y"},
-	{Name: "fabs_fneg", Place: "prelude/Combines.td:292", Hash: 0x3c2a4b2011c6cc50, Pattern: "fabs/1 fneg/1 $x"},
-	{Name: "fabs_fabs", Place: "prelude/Combines.td:292", Hash: 0xef98a6f8285760be, Pattern: "fabs/1 fabs/1 $x"},
-	{Name: "fptrunc_fpext", Place: "prelude/Combines.td:293", Hash: 0xc3f0a2f3397637e, Pattern: "fptrunc/1 fpext/1 $x;;the type of $x to be the same as the type of (fptrunc ...)"},
-	{Name: "uitofp_nneg", Place: "prelude/Combines.td:294", Hash: 0x2ba603f33ac47262, Pattern: "uitofp/1,flag=4:nneg $x;;the type of (uitofp ...) to be shaped as the type of $x"},
-	{Name: "uitofp_positive", Place: "prelude/Combines.td:295", Hash: 0x6af5db4fe898023f, Pattern: "uitofp/1 $x;(slt (known_zeros $x), 0);the type of (uitofp ...) to be shaped as the type of $x"},
-	{Name: "SET", Kind: target.SelectionRule, Place: "Minimal.td:20", Hash: 0xf0b23555f41dd72, Pattern: "$a,type=i32,imm"},
-	{Name: "LA", Kind: target.SelectionRule, Place: "Minimal.td:22", Hash: 0x3498c09395c7db83, Pattern: "symbol/0,type=i32"},
-	{Name: "LAExternal", Kind: target.SelectionRule, Place: "Minimal.td:23", Hash: 0xe8b553b03d9be1a0, Pattern: "got_symbol/0,type=i32"},
-	{Name: "(i32 (slot:$p))", Kind: target.SelectionRule, Place: "Minimal.td:24", Hash: 0x9456dfc9e5245c0e, Pattern: "slot/0,type=i32"},
-	{Name: "(i32 (outgoing:$p))", Kind: target.SelectionRule, Place: "Minimal.td:25", Hash: 0x85342ccf4e7acb4e, Pattern: "outgoing/0,type=i32"},
-	{Name: "LOAD", Kind: target.SelectionRule, Place: "Minimal.td:27", Hash: 0x8fdeca72baae3177, Pattern: "load/1,type=i32 $p,type=i32"},
-	{Name: "STORE", Kind: target.SelectionRule, Place: "Minimal.td:28", Hash: 0x9e3b859cb28cdcb1, Pattern: "store/2 $a,type=i32 $p,type=i32"},
-	{Name: "LOAD8", Kind: target.SelectionRule, Place: "Minimal.td:30", Hash: 0x9c95bb2bb24c37d, Pattern: "zextload/1,type=i32,memory=i8 $p,type=i32"},
-	{Name: "STORE8", Kind: target.SelectionRule, Place: "Minimal.td:31", Hash: 0x38e7559199f6e9e4, Pattern: "truncstore/2,memory=i8 $a,type=i32 $p,type=i32"},
-	{Name: "LOAD16", Kind: target.SelectionRule, Place: "Minimal.td:30", Hash: 0xafc9f2fee5db7d, Pattern: "zextload/1,type=i32,memory=i16 $p,type=i32"},
-	{Name: "STORE16", Kind: target.SelectionRule, Place: "Minimal.td:31", Hash: 0x65ff66e754e38904, Pattern: "truncstore/2,memory=i16 $a,type=i32 $p,type=i32"},
-	{Name: "ADDI", Kind: target.SelectionRule, Place: "Minimal.td:35", Hash: 0x2759c67a2b8a6e0a, Pattern: "add/2,type=i32 $a $b,imm,signed=-32768:32767"},
-	{Name: "add_words", Kind: target.SelectionRule, Place: "Minimal.td:37", Hash: 0x867b9724a39fdcff, Pattern: "add/2,type=i32 $a $b"},
-	{Name: "sub_words", Kind: target.SelectionRule, Place: "Minimal.td:37", Hash: 0xbcbd3f09073970c1, Pattern: "sub/2,type=i32 $a $b"},
-	{Name: "and_words", Kind: target.SelectionRule, Place: "Minimal.td:37", Hash: 0x35d827472f8fcfef, Pattern: "and/2,type=i32 $a $b"},
-	{Name: "or_words", Kind: target.SelectionRule, Place: "Minimal.td:37", Hash: 0xd2f8ac90ecda404d, Pattern: "or/2,type=i32 $a $b"},
-	{Name: "xor_words", Kind: target.SelectionRule, Place: "Minimal.td:37", Hash: 0x69409bed40c2b52b, Pattern: "xor/2,type=i32 $a $b"},
-	{Name: "(i32 (shl i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "Minimal.td:42", Hash: 0x90f6ab09f4d7bc0b, Pattern: "shl/2,type=i32 $a $b"},
-	{Name: "(i32 (lshr i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "Minimal.td:42", Hash: 0x96b1988eec39615d, Pattern: "lshr/2,type=i32 $a $b"},
-	{Name: "(i32 (ashr i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "Minimal.td:42", Hash: 0x66d13a55ab46c1d, Pattern: "ashr/2,type=i32 $a $b"},
-	{Name: "eq_words", Kind: target.SelectionRule, Place: "Minimal.td:46", Hash: 0xebdd732434041113, Pattern: "zext/1,type=i32 eq/2,type=i1 $a,type=i32 $b"},
-	{Name: "(i1 (eq i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "Minimal.td:47", Hash: 0xedf8e30e40d27a0b, Pattern: "eq/2,type=i1 $a,type=i32 $b"},
-	{Name: "ult_words", Kind: target.SelectionRule, Place: "Minimal.td:46", Hash: 0xb257ad71b7649e31, Pattern: "zext/1,type=i32 ult/2,type=i1 $a,type=i32 $b"},
-	{Name: "(i1 (ult i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "Minimal.td:47", Hash: 0x82d6cf336b1f7cf3, Pattern: "ult/2,type=i1 $a,type=i32 $b"},
-	{Name: "slt_words", Kind: target.SelectionRule, Place: "Minimal.td:46", Hash: 0x41a1b860be4b6ffd, Pattern: "zext/1,type=i32 slt/2,type=i1 $a,type=i32 $b"},
-	{Name: "(i1 (slt i32:$a, i32:$b))", Kind: target.SelectionRule, Place: "Minimal.td:47", Hash: 0x2cfda592bbd69eb, Pattern: "slt/2,type=i1 $a,type=i32 $b"},
-	{Name: "(i1 (and i1:$a, i1:$b))", Kind: target.SelectionRule, Place: "Minimal.td:50", Hash: 0xc0d1c693e6c9def7, Pattern: "and/2,type=i1 $a $b"},
-	{Name: "(i1 (or i1:$a, i1:$b))", Kind: target.SelectionRule, Place: "Minimal.td:50", Hash: 0x5196c9332f86b5f1, Pattern: "or/2,type=i1 $a $b"},
-	{Name: "(i1 (xor i1:$a, i1:$b))", Kind: target.SelectionRule, Place: "Minimal.td:50", Hash: 0xfdb1764b60b720c7, Pattern: "xor/2,type=i1 $a $b"},
-	{Name: "(i1 imm:$a)", Kind: target.SelectionRule, Place: "Minimal.td:51", Hash: 0x569a195f714b93fc, Pattern: "$a,type=i1,imm"},
-	{Name: "(i1 (trunc i32:$a))", Kind: target.SelectionRule, Place: "Minimal.td:52", Hash: 0x2f8da2c88ae0549c, Pattern: "trunc/1,type=i1 $a,type=i32"},
-	{Name: "(i32 (anyext i1:$a))", Kind: target.SelectionRule, Place: "Minimal.td:53", Hash: 0xf0a876d2349f417f, Pattern: "anyext/1,type=i32 $a,type=i1"},
-	{Name: "JUMPIF", Kind: target.SelectionRule, Place: "Minimal.td:56", Hash: 0xa2d499ef0b7bf389, Pattern: "brcond/1 trunc/1 $c,type=i32"},
-	{Name: "(brcond i1:$c)", Kind: target.SelectionRule, Place: "Minimal.td:57", Hash: 0x5f09fed1b4a2c96, Pattern: "brcond/1 $c"},
-	{Name: "CALL", Kind: target.SelectionRule, Place: "Minimal.td:58", Hash: 0x53db32155e0ed121, Pattern: "call/1 $a,type=i32"},
-	{Name: "RET", Kind: target.SelectionRule, Place: "Minimal.td:59", Hash: 0x8cb19c72c1a33615, Pattern: "ret/0"},
-	{Name: "fold_branches", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:8", Hash: 0xc7beec7930184fab},
-	{Name: "split_branches", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:11", Hash: 0x191d464b250b87cb},
-	{Name: "fold_phis", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:17", Hash: 0xfef4f8c2e376e30f},
-	{Name: "reduce_counters", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:20", Hash: 0x809d6c96841fdb48},
-	{Name: "reduce_products", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:26", Hash: 0x2adde6d249df3cf8},
-	{Name: "shorten_recurrences", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:29", Hash: 0x489c92f62e7f6706},
-	{Name: "inline_comparisons", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:32", Hash: 0x288723b41b149261},
-	{Name: "forward_stores", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:39", Hash: 0x816fca30617feec6},
-	{Name: "drop_dead_stores", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:44", Hash: 0x97a183f18933af3f},
-	{Name: "merge_stores", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:50", Hash: 0x5babf63344666dab},
-	{Name: "retype_accesses", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:57", Hash: 0xf23c08a8b7130dc7},
-	{Name: "narrow_loads", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:60", Hash: 0xcf58bf23e3c75338},
-	{Name: "extend_shared_loads", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:63", Hash: 0xac756fe7e16f9475},
-	{Name: "extend_strides", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:66", Hash: 0xa36ecb7bf94ea930},
-	{Name: "join_loads", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:69", Hash: 0xb6a913cc925dd340},
-	{Name: "demanded_bits", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:75", Hash: 0xa308ecbaa18c880d},
-	{Name: "trace_lanes", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:81", Hash: 0x8c06d3fef303de93},
-	{Name: "masked_accesses", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:87", Hash: 0x17840a13d9a0403f},
-	{Name: "demanded_lanes", Kind: target.NativeRule, Place: "prelude/NativeCombines.td:92", Hash: 0x733b7b682d6295b4},
+	{
+		Name: "ctpop_by_mul_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByMulI32,
+		Hash: 0x94941abdf90dfef2, Pattern: "ctpop/1,type=i32 $a",
+	},
+	{
+		Name: "ctlz_by_nonzero_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByNonzeroI32,
+		Hash: 0x336cd7bb129dcb5, Pattern: "ctlz/1,type=i32 $a",
+	},
+	{
+		Name: "cttz_by_nonzero_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByNonzeroI32,
+		Hash: 0xff53c4e6734f13d5, Pattern: "cttz/1,type=i32 $a",
+	},
+	{
+		Name: "cttz_by_ctlz_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtlzI32,
+		Hash: 0x979f783a55f3cdb8, Pattern: "cttz/1,type=i32 $a",
+	},
+	{
+		Name: "ctpop_by_shifts_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByShiftsI32,
+		Hash: 0xfbe297ac5b4807a2, Pattern: "ctpop/1,type=i32 $a",
+	},
+	{
+		Name: "ctlz_by_ctpop_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByCtpopI32,
+		Hash: 0x39a0fddb37a70802, Pattern: "ctlz/1,type=i32 $a",
+	},
+	{
+		Name: "cttz_by_ctpop_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtpopI32,
+		Hash: 0x7f62ce66edde2abd, Pattern: "cttz/1,type=i32 $a",
+	},
+	{
+		Name: "bswap_by_shifts_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineBswapByShiftsI32,
+		Hash: 0xe4128a77dd4b3a5e, Pattern: "bswap/1,type=i32 $a",
+	},
+	{
+		Name: "bitreverse_by_bswap_i32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineBitreverseByBswapI32, Hash: 0xe12eb6d172788948,
+		Pattern: "bitreverse/1,type=i32 $a",
+	},
+	{
+		Name: "ctpop_by_mul_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByMulI32,
+		Hash: 0x33f4f65ff6d9541c, Pattern: "ctpop/1,type=i64 $a",
+	},
+	{
+		Name: "ctlz_by_nonzero_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByNonzeroI32,
+		Hash: 0x49af811471061133, Pattern: "ctlz/1,type=i64 $a",
+	},
+	{
+		Name: "cttz_by_nonzero_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByNonzeroI32,
+		Hash: 0x2a2ba351f12db5a3, Pattern: "cttz/1,type=i64 $a",
+	},
+	{
+		Name: "cttz_by_ctlz_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtlzI32,
+		Hash: 0xe9fc2ed01f25d5d8, Pattern: "cttz/1,type=i64 $a",
+	},
+	{
+		Name: "ctpop_by_shifts_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtpopByShiftsI32,
+		Hash: 0xf3f41287935e6dd9, Pattern: "ctpop/1,type=i64 $a",
+	},
+	{
+		Name: "ctlz_by_ctpop_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzByCtpopI32,
+		Hash: 0x7e34780b272ca841, Pattern: "ctlz/1,type=i64 $a",
+	},
+	{
+		Name: "cttz_by_ctpop_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzByCtpopI32,
+		Hash: 0xb42e14cce00596a0, Pattern: "cttz/1,type=i64 $a",
+	},
+	{
+		Name: "bswap_by_shifts_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineBswapByShiftsI32,
+		Hash: 0xb6d9261d9ff85d41, Pattern: "bswap/1,type=i64 $a",
+	},
+	{
+		Name: "bitreverse_by_bswap_i64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineBitreverseByBswapI32, Hash: 0xa0ef4e9fb95352c1,
+		Pattern: "bitreverse/1,type=i64 $a",
+	},
+	{
+		Name: "bswap_by_rotl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineBswapByRotl,
+		Hash: 0x40b66d7d6d2c0f2d, Pattern: "bswap/1,type=i16 $a",
+	},
+	{
+		Name: "ctlz_of_nonzero", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCtlzOfNonzero,
+		Hash: 0x9194fccbd5f0b175, Pattern: "ctlz_nonzero/1 $a",
+	},
+	{
+		Name: "cttz_of_nonzero", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineCttzOfNonzero,
+		Hash: 0xdc649914fa54e2d5, Pattern: "cttz_nonzero/1 $a",
+	},
+	{
+		Name: "rotl_by_rotr", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotlByRotr,
+		Hash: 0x9499b998bfc56eb, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "rotr_by_rotl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotrByRotl,
+		Hash: 0x3db0061a98037abb, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "rotl_by_fshl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotlByFshl,
+		Hash: 0x90e80c32bd347a58, Pattern: "rotl/2 $a $n",
+	},
+	{
+		Name: "rotr_by_fshr", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotrByFshr,
+		Hash: 0x3fd536482fd74250, Pattern: "rotr/2 $a $n",
+	},
+	{
+		Name: "fshl_by_rotl", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshlByRotl,
+		Hash: 0x8d94e9231cad3c4, Pattern: "fshl/3 $a ^1 $n",
+	},
+	{
+		Name: "fshr_by_rotr", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshrByRotr,
+		Hash: 0x82da494884318150, Pattern: "fshr/3 $a ^1 $n",
+	},
+	{
+		Name: "rotl_by_shifts", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotlByShifts,
+		Hash: 0x8476e072de18f5d3, Pattern: "rotl/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "rotr_by_shifts", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRotrByShifts,
+		Hash: 0x966620b5003b58d1, Pattern: "rotr/2 $a $n;(eq (ctpop (width $a)), 1)",
+	},
+	{
+		Name: "fshl_by_constant", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshlByConstant,
+		Hash: 0x6603d8d0c7b3878b, Pattern: "fshl/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)",
+	},
+	{
+		Name: "fshr_by_constant", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFshrByConstant,
+		Hash: 0xe09bbc0bfa528ba1, Pattern: "fshr/3 $a $b $n,imm;(ne (urem imm:$n, (width $n)), 0)",
+	},
+	{
+		Name: "urem_by_udiv", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineUremByUdiv,
+		Hash: 0x26d18dc7b261ff3f, Pattern: "urem/2 $a $b",
+	},
+	{
+		Name: "srem_by_sdiv", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSremBySdiv,
+		Hash: 0x745d55fda45b50cf, Pattern: "srem/2 $a $b",
+	},
+	{
+		Name: "abs_by_smax", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineAbsBySmax,
+		Hash: 0x12c22b3736702996, Pattern: "abs/1 $a",
+	},
+	{
+		Name: "atomic_sub_by_add", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineAtomicSubByAdd,
+		Hash: 0x113d7702808e3171, Pattern: "atomic_sub/3 $address $a $ordering;;its result to access the same bits",
+	},
+	{
+		Name: "mulhu_by_halves_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhuByHalvesI32,
+		Hash: 0x167f5b72552b25f, Pattern: "mulhu/2,type=i32 $a $b",
+	},
+	{
+		Name: "mulhs_by_mulhu_i32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhsByMulhuI32,
+		Hash: 0x61f68c63aa5ab1df, Pattern: "mulhs/2,type=i32 $a $b",
+	},
+	{
+		Name: "mulhu_by_halves_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhuByHalvesI32,
+		Hash: 0x994d2954d51d4456, Pattern: "mulhu/2,type=i64 $a $b",
+	},
+	{
+		Name: "mulhs_by_mulhu_i64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulhsByMulhuI32,
+		Hash: 0xb67336e5fb16de40, Pattern: "mulhs/2,type=i64 $a $b",
+	},
+	{
+		Name: "add_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineAddOfBits,
+		Hash: 0x7a9f61202457ef13, Pattern: "add/2,type=i1 $a $b",
+	},
+	{
+		Name: "sub_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSubOfBits,
+		Hash: 0xbafaa0a994f89a9c, Pattern: "sub/2,type=i1 $a $b",
+	},
+	{
+		Name: "mul_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineMulOfBits,
+		Hash: 0x418909660307ff58, Pattern: "mul/2,type=i1 $a $b",
+	},
+	{
+		Name: "ne_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineNeOfBits,
+		Hash: 0x4ae45357caa70167, Pattern: "ne/2,type=i1 $a,type=i1 $b",
+	},
+	{
+		Name: "eq_of_bits", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineEqOfBits,
+		Hash: 0xf69e6618a8d72fe0, Pattern: "eq/2,type=i1 $a,type=i1 $b",
+	},
+	{
+		Name: "ugt_by_ult", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineUgtByUlt,
+		Hash: 0x4fa50d12518259df, Pattern: "ugt/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "ule_by_ult", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineUleByUlt,
+		Hash: 0x6b99867dae887409, Pattern: "ule/2,type=i1 $a $c,imm;(ne imm:$c, -1);the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "sgt_by_slt", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSgtBySlt,
+		Hash: 0x8bd8c85202a8012e, Pattern: "sgt/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "sle_by_slt", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSleBySlt,
+		Hash: 0x6c1cf6b76690630, Pattern: "sle/2,type=i1 $a $c,imm;(ne imm:$c, (xor (shl 1, (sub (width $c), 1)), -1));the type of $a to be integer and scalar, and i1 to be the i1 form of the type of $a",
+	},
+	{
+		Name: "fmuladd_by_fma", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFmuladdByFma,
+		Hash: 0x1b6520f655020cc, Pattern: "fmuladd/3 $a $b $c",
+	},
+	{
+		Name: "fmuladd_by_parts", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineFmuladdByParts,
+		Hash: 0xccca894d2b489f70, Pattern: "fmuladd/3 $a $b $c",
+	},
+	{
+		Name: "round_by_ftrunc_f32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRoundByFtruncF32,
+		Hash: 0xca820561649d7d45, Pattern: "round/1,type=f32 $a",
+	},
+	{
+		Name: "select_by_bits_f32", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSelectByBitsF32,
+		Hash: 0x5369953e5d894c3d, Pattern: "select/3,type=f32 $c,type=i1 $a $b",
+	},
+	{
+		Name: "round_by_ftrunc_f64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineRoundByFtruncF32,
+		Hash: 0x358b3290d7adc07c, Pattern: "round/1,type=f64 $a",
+	},
+	{
+		Name: "select_by_bits_f64", Kind: target.ExpansionRule, Place: inPreludeExpansions + lineSelectByBitsF32,
+		Hash: 0x83295f39329d7c66, Pattern: "select/3,type=f64 $c,type=i1 $a $b",
+	},
+	{
+		Name: "uitofp_by_sitofp_i32_f32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineUitofpBySitofpI32F32, Hash: 0xab018104bd1ca1f9,
+		Pattern: "uitofp/1,type=f32 $a,type=i32",
+	},
+	{
+		Name: "uitofp_by_sitofp_i64_f32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineUitofpBySitofpI32F32, Hash: 0x66d8e32b90a0fb8d,
+		Pattern: "uitofp/1,type=f32 $a,type=i64",
+	},
+	{
+		Name: "uitofp_by_sitofp_i64_f64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineUitofpBySitofpI32F32, Hash: 0xb040996a70919e44,
+		Pattern: "uitofp/1,type=f64 $a,type=i64",
+	},
+	{
+		Name: "fptoui_by_fptosi_f32_i32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0x79266e0cb5cc665f,
+		Pattern: "fptoui/1,type=i32 $a,type=f32",
+	},
+	{
+		Name: "fptoui_by_fptosi_f64_i32", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0x2cc6148f9d8f5381,
+		Pattern: "fptoui/1,type=i32 $a,type=f64",
+	},
+	{
+		Name: "fptoui_by_fptosi_f32_i64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0xfd0900a9c15d1840,
+		Pattern: "fptoui/1,type=i64 $a,type=f32",
+	},
+	{
+		Name: "fptoui_by_fptosi_f64_i64", Kind: target.ExpansionRule,
+		Place: inPreludeExpansions + lineFptouiByFptosiF32I32, Hash: 0x7844b345cee5bbaa,
+		Pattern: "fptoui/1,type=i64 $a,type=f64",
+	},
+	{Name: "add_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xc5afcdfc7508743d, Pattern: "add/2 $x $,is=0"},
+	{Name: "sub_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x564e90cf607f6ddc, Pattern: "sub/2 $x $,is=0"},
+	{Name: "or_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x7be19f4377fab311, Pattern: "or/2 $x $,is=0"},
+	{Name: "xor_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xe98448295406c8db, Pattern: "xor/2 $x $,is=0"},
+	{Name: "shl_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x2a504cc43274ca97, Pattern: "shl/2 $x $,is=0"},
+	{Name: "lshr_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xe653e7083f7b724f, Pattern: "lshr/2 $x $,is=0"},
+	{Name: "ashr_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x938c5fe9a1293ce, Pattern: "ashr/2 $x $,is=0"},
+	{Name: "rotl_zero", Place: inPreludeCombines + lineAddZero, Hash: 0xfd0b0f8033048cf7, Pattern: "rotl/2 $x $,is=0"},
+	{Name: "rotr_zero", Place: inPreludeCombines + lineAddZero, Hash: 0x5f59439c85bdb975, Pattern: "rotr/2 $x $,is=0"},
+	{Name: "mul_one", Place: inPreludeCombines + lineMulOne, Hash: 0xb4fb394abd212d8b, Pattern: "mul/2 $x $,is=1"},
+	{Name: "udiv_one", Place: inPreludeCombines + lineMulOne, Hash: 0xf67be022eadcce99, Pattern: "udiv/2 $x $,is=1"},
+	{Name: "sdiv_one", Place: inPreludeCombines + lineMulOne, Hash: 0xb023853d65d91e83, Pattern: "sdiv/2 $x $,is=1"},
+	{Name: "fmul_one", Place: inPreludeCombines + lineMulOne, Hash: 0xaa387c888560c28f, Pattern: "fmul/2 $x $,is=1"},
+	{Name: "fdiv_one", Place: inPreludeCombines + lineMulOne, Hash: 0x3e89e3e5d6535fe6, Pattern: "fdiv/2 $x $,is=1"},
+	{Name: "mul_zero", Place: inPreludeCombines + lineMulZero, Hash: 0xbe8af044f1d77c64, Pattern: "mul/2 $x $,is=0"},
+	{Name: "and_zero", Place: inPreludeCombines + lineMulZero, Hash: 0x61f7ef51cafb6325, Pattern: "and/2 $x $,is=0"},
+	{
+		Name: "mulhu_zero", Place: inPreludeCombines + lineMulZero, Hash: 0x7f0f767b35f4ddcd,
+		Pattern: "mulhu/2 $x $,is=0",
+	},
+	{
+		Name: "mulhs_zero", Place: inPreludeCombines + lineMulZero, Hash: 0x8159d0130e0c04e7,
+		Pattern: "mulhs/2 $x $,is=0",
+	},
+	{Name: "urem_one", Place: inPreludeCombines + lineUremOne, Hash: 0xdecd45fdc245f2, Pattern: "urem/2 $x $,is=1"},
+	{Name: "srem_one", Place: inPreludeCombines + lineUremOne, Hash: 0x9e23228e7f9f43a0, Pattern: "srem/2 $x $,is=1"},
+	{
+		Name: "shl_of_zero", Place: inPreludeCombines + lineShlOfZero, Hash: 0x315b563ea74898df,
+		Pattern: "shl/2 $,is=0 $n",
+	},
+	{
+		Name: "lshr_of_zero", Place: inPreludeCombines + lineShlOfZero, Hash: 0xa29776c970ddc0f7,
+		Pattern: "lshr/2 $,is=0 $n",
+	},
+	{
+		Name: "ashr_of_zero", Place: inPreludeCombines + lineShlOfZero, Hash: 0xec430e9cbcf510c,
+		Pattern: "ashr/2 $,is=0 $n",
+	},
+	{Name: "and_self", Place: inPreludeCombines + lineAndSelf, Hash: 0x6272cca4ed849ceb, Pattern: "and/2 $x ^1"},
+	{Name: "or_self", Place: inPreludeCombines + lineAndSelf, Hash: 0x22082b4d4d1fdab9, Pattern: "or/2 $x ^1"},
+	{Name: "umin_self", Place: inPreludeCombines + lineAndSelf, Hash: 0xa0c912dd7242d0e5, Pattern: "umin/2 $x ^1"},
+	{Name: "umax_self", Place: inPreludeCombines + lineAndSelf, Hash: 0xf752bde802700923, Pattern: "umax/2 $x ^1"},
+	{Name: "smin_self", Place: inPreludeCombines + lineAndSelf, Hash: 0xf5fca0025020984b, Pattern: "smin/2 $x ^1"},
+	{Name: "smax_self", Place: inPreludeCombines + lineAndSelf, Hash: 0x5b75e17f85d9e07d, Pattern: "smax/2 $x ^1"},
+	{Name: "sub_self", Place: inPreludeCombines + lineSubSelf, Hash: 0x5959ceef4bd72732, Pattern: "sub/2 $x ^1"},
+	{Name: "xor_self", Place: inPreludeCombines + lineSubSelf, Hash: 0x2b2a3e1583f8678d, Pattern: "xor/2 $x ^1"},
+	{Name: "and_ones", Place: inPreludeCombines + lineAndOnes, Hash: 0x2d2de03ce1a18bd, Pattern: "and/2 $x $,is=-1"},
+	{Name: "or_ones", Place: inPreludeCombines + lineOrOnes, Hash: 0xd61c261f5655d275, Pattern: "or/2 $x $,is=-1"},
+	{
+		Name: "uaddo_zero", Place: inPreludeCombines + lineUaddoZero, Hash: 0xe3f0d3c4dbd96163,
+		Pattern: "uaddo/2 $x $,is=0",
+	},
+	{
+		Name: "bswap_twice", Place: inPreludeCombines + lineBswapTwice, Hash: 0xe116d119b9d5fb65,
+		Pattern: "bswap/1 bswap/1 $x",
+	},
+	{
+		Name: "bitreverse_twice", Place: inPreludeCombines + lineBswapTwice, Hash: 0xbc6a82f3ff496c03,
+		Pattern: "bitreverse/1 bitreverse/1 $x",
+	},
+	{
+		Name: "fneg_twice", Place: inPreludeCombines + lineBswapTwice, Hash: 0x50cdaca5de2d1727,
+		Pattern: "fneg/1 fneg/1 $x",
+	},
+	{
+		Name: "freeze_twice", Place: inPreludeCombines + lineFreezeTwice, Hash: 0x893bec2e36b830f5,
+		Pattern: "freeze/1 freeze/1 $x",
+	},
+	{
+		Name: "bitcast_back", Place: inPreludeCombines + lineBitcastBack, Hash: 0x6d534b6db85e33ab,
+		Pattern: "bitcast/1 bitcast/1 $x;;the type of $x to be the same as the type of (bitcast ...)",
+	},
+	{
+		Name: "bitcast_twice", Place: inPreludeCombines + lineBitcastTwice, Hash: 0x58ecbfa360ca2e3e,
+		Pattern: "bitcast/1 bitcast/1 $x;;the type of (bitcast ...) to be as large as the type of $x",
+	},
+	{
+		Name: "add_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0xd9be31aeb4b0fb17,
+		Pattern: "add/2 add/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "mul_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0x8623c283607e884b,
+		Pattern: "mul/2 mul/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "and_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0x15b1dfa47c822863,
+		Pattern: "and/2 and/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "or_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0xbd036ece5543e1f3,
+		Pattern: "or/2 or/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "xor_constants", Place: inPreludeCombines + lineAddConstants, Hash: 0x1ad8565b3e4f6717,
+		Pattern: "xor/2 xor/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "sub_constant", Place: inPreludeCombines + lineSubConstant, Hash: 0x86f6ea273231101,
+		Pattern: "sub/2 $x $c,imm",
+	},
+	{
+		Name: "or_is_add", Place: inPreludeCombines + lineOrIsAdd, Hash: 0x85dbaa2c999f2bde,
+		Pattern: "or/2,flag=3:disjoint $x $c,imm;;the type of (or ...) to be integer and scalar",
+	},
+	{
+		Name: "add_constant_last", Place: inPreludeCombines + lineAddConstantLast, Hash: 0x9182397c1e5953c3,
+		Pattern: "add/2 add/2,oneuse $x $c,imm $y;;the type of (add ...) to be integer and scalar",
+	},
+	{
+		Name: "shl_of_offset", Place: inPreludeCombines + lineShlOfOffset, Hash: 0x134ac382eb071dc3,
+		Pattern: "shl/2 add/2,oneuse $x $a,imm $b,imm;;the type of (shl ...) to be integer and scalar",
+	},
+	{
+		Name: "mul_of_offset", Place: inPreludeCombines + lineShlOfOffset, Hash: 0x1b00dae6d7ed18d8,
+		Pattern: "mul/2 add/2,oneuse $x $a,imm $b,imm;;the type of (mul ...) to be integer and scalar",
+	},
+	{
+		Name: "sub_of_offset", Place: inPreludeCombines + lineSubOfOffset, Hash: 0x5c80dac19385de08,
+		Pattern: "sub/2 $a,imm add/2 $x $b,imm",
+	},
+	{
+		Name: "offset_of_sub", Place: inPreludeCombines + lineOffsetOfSub, Hash: 0x4c367e0b3a408ce3,
+		Pattern: "add/2 sub/2,oneuse $a,imm $x $b,imm",
+	},
+	{
+		Name: "add_neg", Place: inPreludeCombines + lineAddNeg, Hash: 0xe06bed41bfcf8279,
+		Pattern: "add/2 $x sub/2 $,is=0 $y",
+	},
+	{
+		Name: "sub_neg", Place: inPreludeCombines + lineSubNeg, Hash: 0xff576b828802f3fb,
+		Pattern: "sub/2 $x sub/2 $,is=0 $y",
+	},
+	{
+		Name: "neg_sub", Place: inPreludeCombines + lineNegSub, Hash: 0x51e2787d99487522,
+		Pattern: "sub/2 $,is=0 sub/2,oneuse $x $y",
+	},
+	{
+		Name: "not_plus_one", Place: inPreludeCombines + lineNotPlusOne, Hash: 0x86c24a281a94f769,
+		Pattern: "add/2 xor/2 $x $,is=-1 $,is=1",
+	},
+	{
+		Name: "sub_from_ones", Place: inPreludeCombines + lineSubFromOnes, Hash: 0x630103322d6fc330,
+		Pattern: "sub/2 $,is=-1 $x",
+	},
+	{
+		Name: "add_then_sub", Place: inPreludeCombines + lineAddThenSub, Hash: 0xf7b9179ccb46f2ac,
+		Pattern: "sub/2 add/2 $x $y ^3",
+	},
+	{
+		Name: "sub_then_add", Place: inPreludeCombines + lineSubThenAdd, Hash: 0x89b3c5401e2ed322,
+		Pattern: "add/2 sub/2 $x $y ^3",
+	},
+	{
+		Name: "sub_own_difference", Place: inPreludeCombines + lineSubOwnDifference, Hash: 0xdc1b309d8992ed7b,
+		Pattern: "sub/2 $x sub/2 ^1 $y",
+	},
+	{
+		Name: "sub_own_sum", Place: inPreludeCombines + lineSubOwnSum, Hash: 0x6009d803ba028019,
+		Pattern: "sub/2 $x add/2 ^1 $y",
+	},
+	{
+		Name: "mul_minus_one", Place: inPreludeCombines + lineMulMinusOne, Hash: 0x1a2a75983f2aaca7,
+		Pattern: "mul/2 $x $,is=-1",
+	},
+	{
+		Name: "mul_power", Place: inPreludeCombines + lineMulPower, Hash: 0x4376cdd20a4e887,
+		Pattern: "mul/2 $x $c,imm;(eq (ctpop imm:$c), 1)",
+	},
+	{
+		Name: "mul_of_shl", Place: inPreludeCombines + lineMulOfShl, Hash: 0x290e9ac6b470d73d,
+		Pattern: "mul/2 shl/2,oneuse $x $n,imm $c,imm;(ult imm:$n, (width $x))",
+	},
+	{
+		Name: "udiv_power", Place: inPreludeCombines + lineUdivPower, Hash: 0xf6af0e0d564be29f,
+		Pattern: "udiv/2 $x $c,imm;(eq (ctpop imm:$c), 1)",
+	},
+	{
+		Name: "urem_power", Place: inPreludeCombines + lineUremPower, Hash: 0xb84d8613feb73aec,
+		Pattern: "urem/2 $x $c,imm;(eq (ctpop imm:$c), 1)",
+	},
+	{
+		Name: "udiv_shifted_one", Place: inPreludeCombines + lineUdivShiftedOne, Hash: 0x65bf34e2472bb275,
+		Pattern: "udiv/2 $x shl/2 $,is=1 $n",
+	},
+	{
+		Name: "urem_shifted_one", Place: inPreludeCombines + lineUremShiftedOne, Hash: 0x39e5aed24765f209,
+		Pattern: "urem/2 $x shl/2 $,is=1 $n",
+	},
+	{
+		Name: "sdiv_exact_power", Place: inPreludeCombines + lineSdivExactPower, Hash: 0x8ceb49ff55abd4a,
+		Pattern: "sdiv/2,flag=2:exact $x $c,imm;(and (eq (ctpop imm:$c), 1), (sgt $c, 0))",
+	},
+	{
+		Name: "eq_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xf1d3a61e4da34cd3,
+		Pattern: "eq/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)",
+	},
+	{
+		Name: "eq_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0x46a6f034cd7d8268,
+		Pattern: "eq/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)",
+	},
+	{
+		Name: "ne_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xea078df517297ae6,
+		Pattern: "ne/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)",
+	},
+	{
+		Name: "ne_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0x8718746b494eff8f,
+		Pattern: "ne/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)",
+	},
+	{
+		Name: "and_keeps_all", Place: inPreludeCombines + lineAndKeepsAll, Hash: 0x52e3567f3acd1058,
+		Pattern: "and/2 $x $c,imm;(eq (or (known_zeros $x), imm:$c), -1)",
+	},
+	{
+		Name: "and_keeps_none", Place: inPreludeCombines + lineAndKeepsNone, Hash: 0x65e404a1c29abff0,
+		Pattern: "and/2 $x $c,imm;(eq (and (xor (known_zeros $x), -1), imm:$c), 0)",
+	},
+	{
+		Name: "and_absorbs", Place: inPreludeCombines + lineAndAbsorbs, Hash: 0xaeb53678683fb3c,
+		Pattern: "and/2 $x or/2 ^1 $y",
+	},
+	{
+		Name: "or_absorbs", Place: inPreludeCombines + lineOrAbsorbs, Hash: 0xdcf37431907573d2,
+		Pattern: "or/2 $x and/2 ^1 $y",
+	},
+	{
+		Name: "and_complement", Place: inPreludeCombines + lineAndComplement, Hash: 0xd994f4c97a44b749,
+		Pattern: "and/2 $x xor/2 ^1 $,is=-1",
+	},
+	{
+		Name: "or_complement", Place: inPreludeCombines + lineOrComplement, Hash: 0x3244d4cb81532da3,
+		Pattern: "or/2 $x xor/2 ^1 $,is=-1",
+	},
+	{
+		Name: "xor_twice", Place: inPreludeCombines + lineXorTwice, Hash: 0x2dc61ac6c9e7450b,
+		Pattern: "xor/2 xor/2 $x $y ^3",
+	},
+	{
+		Name: "and_of_nots", Place: inPreludeCombines + lineAndOfNots, Hash: 0xda4ae8960535e851,
+		Pattern: "and/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1",
+	},
+	{
+		Name: "or_of_nots", Place: inPreludeCombines + lineOrOfNots, Hash: 0xa573c4cde5f372b1,
+		Pattern: "or/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1",
+	},
+	{
+		Name: "shl_shl", Place: inPreludeCombines + lineShlShl, Hash: 0xc3a8de6a1c25275d,
+		Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "shl_all_out", Place: inPreludeCombines + lineShlAllOut, Hash: 0xa1eec4052d7231b4,
+		Pattern: "shl/2 shl/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "lshr_lshr", Place: inPreludeCombines + lineShlShl, Hash: 0xbfe0caed20549cad,
+		Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(ult (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "lshr_all_out", Place: inPreludeCombines + lineShlAllOut, Hash: 0xfb1e82939c57796,
+		Pattern: "lshr/2 lshr/2 $x $a,imm $b,imm;(uge (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "ashr_ashr", Place: inPreludeCombines + lineAshrAshr, Hash: 0x74da049ada64683,
+		Pattern: "ashr/2 ashr/2 $x $a,imm $b,imm",
+	},
+	{
+		Name: "lshr_past_zext", Place: inPreludeCombines + lineLshrPastZext, Hash: 0xf74feb94825d47ae,
+		Pattern: "lshr/2 zext/1 $x $n,imm;(uge imm:$n, (width $x))",
+	},
+	{
+		Name: "lshr_undoes_shl", Place: inPreludeCombines + lineLshrUndoesShl, Hash: 0xb4f15cc784c29bec,
+		Pattern: "lshr/2 shl/2,flag=1:nuw $x $n ^3",
+	},
+	{
+		Name: "ashr_undoes_shl", Place: inPreludeCombines + lineAshrUndoesShl, Hash: 0x2775621cf896131,
+		Pattern: "ashr/2 shl/2,flag=0:nsw $x $n ^3",
+	},
+	{
+		Name: "clear_top", Place: inPreludeCombines + lineClearTop, Hash: 0xfb4ddab00128ba67,
+		Pattern: "lshr/2 shl/2,oneuse $x $n,imm ^3",
+	},
+	{
+		Name: "shl_undoes_lshr", Place: inPreludeCombines + lineShlUndoesLshr, Hash: 0xadce8a676fb7985d,
+		Pattern: "shl/2 lshr/2,flag=2:exact $x $n ^3",
+	},
+	{
+		Name: "clear_bottom_lshr", Place: inPreludeCombines + lineClearBottomLshr, Hash: 0x4111b5044aadca8f,
+		Pattern: "shl/2 lshr/2,oneuse $x $n,imm ^3",
+	},
+	{
+		Name: "shl_undoes_ashr", Place: inPreludeCombines + lineShlUndoesLshr, Hash: 0x507e97635d5e3836,
+		Pattern: "shl/2 ashr/2,flag=2:exact $x $n ^3",
+	},
+	{
+		Name: "clear_bottom_ashr", Place: inPreludeCombines + lineClearBottomLshr, Hash: 0x1433a708fbda8778,
+		Pattern: "shl/2 ashr/2,oneuse $x $n,imm ^3",
+	},
+	{
+		Name: "sign_filled_already", Place: inPreludeCombines + lineSignFilledAlready, Hash: 0x76628bacb2c2162e,
+		Pattern: "ashr/2 shl/2 $x $n,imm ^3;(ugt (sign_bits $x), imm:$n)",
+	},
+	{
+		Name: "lowest_sign_bit", Place: inPreludeCombines + lineLowestSignBit, Hash: 0xdaa0957cfd89416,
+		Pattern: "and/2 ashr/2,oneuse $x $computed0,imm $,is=1;(eq imm:$computed0, (sub (width $x), 1))",
+	},
+	{
+		Name: "ashr_shl_lshr", Place: inPreludeCombines + lineAshrShlLshr, Hash: 0x3903cb577d1e8b19,
+		Pattern: "ashr/2 shl/2,oneuse lshr/2,oneuse $x $low,imm $n,imm ^5;(ule imm:$low, imm:$n)",
+	},
+	{
+		Name: "sign_fill_of_mask", Place: inPreludeCombines + lineSignFillOfMask, Hash: 0xde04c2efb48cf3f6,
+		Pattern: "ashr/2 $x $n,imm;(eq (sign_bits $x), (width $x))",
+	},
+	{
+		Name: "fshl_zero", Place: inPreludeCombines + lineFshlZero, Hash: 0x248a046bb36838e2,
+		Pattern: "fshl/3 $x $y $,is=0",
+	},
+	{
+		Name: "fshr_zero", Place: inPreludeCombines + lineFshrZero, Hash: 0x205d8f5035f20e89,
+		Pattern: "fshr/3 $x $y $,is=0",
+	},
+	{Name: "fshl_self", Place: inPreludeCombines + lineFshlSelf, Hash: 0x6082df0f136bfab1, Pattern: "fshl/3 $x ^1 $n"},
+	{Name: "fshr_self", Place: inPreludeCombines + lineFshrSelf, Hash: 0x5734220f3d8ec8b5, Pattern: "fshr/3 $x ^1 $n"},
+	{
+		Name: "rotate_constant", Place: inPreludeCombines + lineRotateConstant, Hash: 0xddaec372ead7196f,
+		Pattern: "or/2 shl/2 $x $a,imm lshr/2 ^2 $b,imm;(eq (add imm:$a, imm:$b), (width $x))",
+	},
+	{
+		Name: "rotate_product", Place: inPreludeCombines + lineRotateProduct, Hash: 0x4e48ea5fed1b4660,
+		Pattern: "or/2 mul/2 $x $shifted,imm lshr/2 mul/2 ^2 $c,imm $n,imm;(eq imm:$shifted, (shl imm:$c, (sub (width $x), imm:$n)))",
+	},
+	{
+		Name: "rotl_of_shifts", Place: inPreludeCombines + lineRotlOfShifts, Hash: 0xf715ba694b95e860,
+		Pattern: "or/2 shl/2 $x $n lshr/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))",
+	},
+	{
+		Name: "rotl_of_masked_shifts", Place: inPreludeCombines + lineRotlOfMaskedShifts, Hash: 0xd91feee5c61c45c3,
+		Pattern: "or/2 shl/2 $x and/2 $n $m,imm lshr/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "rotl_masks_itself", Place: inPreludeCombines + lineRotlMasksItself, Hash: 0x2404752da67bcab1,
+		Pattern: "rotl/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "rotr_of_shifts", Place: inPreludeCombines + lineRotlOfShifts, Hash: 0xfe782b3502b3be42,
+		Pattern: "or/2 lshr/2 $x $n shl/2 ^2 sub/2 $computed0,imm ^3;(eq imm:$computed0, (width $x))",
+	},
+	{
+		Name: "rotr_of_masked_shifts", Place: inPreludeCombines + lineRotlOfMaskedShifts, Hash: 0xe5e7ce4bb9c9fa4d,
+		Pattern: "or/2 lshr/2 $x and/2 $n $m,imm shl/2 ^2 and/2 sub/2 $,is=0 ^4 ^5;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "rotr_masks_itself", Place: inPreludeCombines + lineRotlMasksItself, Hash: 0xcd5b3d586e2d5445,
+		Pattern: "rotr/2 $x and/2 $n $m,imm;(and (eq (add imm:$m, 1), (width $x)), (eq (ctpop (add $m, 1)), 1))",
+	},
+	{
+		Name: "zext_zext", Place: inPreludeCombines + lineZextZext, Hash: 0x14e4eeec2e9fefa3,
+		Pattern: "zext/1 zext/1 $x;;the type of (zext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_sext", Place: inPreludeCombines + lineZextZext, Hash: 0x84efb9b5914d91f0,
+		Pattern: "sext/1 sext/1 $x;;the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_anyext", Place: inPreludeCombines + lineZextZext, Hash: 0x835f80f19b5ed1d7,
+		Pattern: "anyext/1 anyext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_trunc", Place: inPreludeCombines + lineZextZext, Hash: 0x5930f9c88bbbc0d8,
+		Pattern: "trunc/1 trunc/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "anyext_zext", Place: inPreludeCombines + lineAnyextZext, Hash: 0x60fe9f6c8e035cb3,
+		Pattern: "anyext/1 zext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_sext", Place: inPreludeCombines + lineAnyextZext, Hash: 0x1023d70b442d3ecb,
+		Pattern: "anyext/1 sext/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_zext", Place: inPreludeCombines + lineSextZext, Hash: 0x8252de7cbaf059a8,
+		Pattern: "sext/1 zext/1 $x;;the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_positive", Place: inPreludeCombines + lineSextPositive, Hash: 0xeed744ea9b0eb549,
+		Pattern: "sext/1 $x;(slt (known_zeros $x), 0);the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_zext_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0xe96b6e4e84b14da0,
+		Pattern: "trunc/1 zext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_zext_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0xef643310e9edfb49,
+		Pattern: "trunc/1 zext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "trunc_sext_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0x7cbdc12b321f1f88,
+		Pattern: "trunc/1 sext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_sext_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0x2d0d61ec38502f40,
+		Pattern: "trunc/1 sext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "trunc_anyext_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0x114b8b60df16745c,
+		Pattern: "trunc/1 anyext/1 $x;;the type of (trunc ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "trunc_anyext_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0xc79291f38cd5f649,
+		Pattern: "trunc/1 anyext/1 $x;;the type of $x to be no narrower than the type of (trunc ...)",
+	},
+	{
+		Name: "anyext_trunc_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0x598d0da26ef2342e,
+		Pattern: "anyext/1 trunc/1 $x;;the type of (anyext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_trunc_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0x60e0f81dee7102e7,
+		Pattern: "anyext/1 trunc/1 $x;;the type of $x to be no narrower than the type of (anyext ...)",
+	},
+	{
+		Name: "zext_trunc_nuw_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0xed00f4a478cb15df,
+		Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of (zext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "zext_trunc_nuw_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0x3d4bfd2521860910,
+		Pattern: "zext/1 trunc/1,flag=1:nuw $x;;the type of $x to be no narrower than the type of (zext ...)",
+	},
+	{
+		Name: "sext_trunc_nsw_wider", Place: inPreludeCombines + lineTruncZextWider, Hash: 0xa3bd017ef66c9a53,
+		Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_trunc_nsw_narrower", Place: inPreludeCombines + lineTruncZextNarrower, Hash: 0xcef269a50d436ef5,
+		Pattern: "sext/1 trunc/1,flag=0:nsw $x;;the type of $x to be no narrower than the type of (sext ...)",
+	},
+	{
+		Name: "zext_trunc_wider", Place: inPreludeCombines + lineZextTruncWider, Hash: 0xacdf35189dda22c7,
+		Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of (zext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "zext_trunc_narrower", Place: inPreludeCombines + lineZextTruncNarrower, Hash: 0x9c91b2d1cb0f3742,
+		Pattern: "zext/1 trunc/1 $x;(eq (lshr (xor (known_zeros $x), -1), (width (trunc:$low $x))), 0);the type of $x to be no narrower than the type of (zext ...)",
+	},
+	{
+		Name: "sext_trunc_wider", Place: inPreludeCombines + lineZextTruncWider, Hash: 0xdea7cc67d6c46774,
+		Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of (sext ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "sext_trunc_narrower", Place: inPreludeCombines + lineZextTruncNarrower, Hash: 0x6180ab0b6c590e90,
+		Pattern: "sext/1 trunc/1 $x;(ugt (sign_bits $x), (sub (width $x), (width (trunc:$low $x))));the type of $x to be no narrower than the type of (sext ...)",
+	},
+	{
+		Name: "mask_is_zext", Place: inPreludeCombines + lineMaskIsZext, Hash: 0x527cca13a85006ed,
+		Pattern: "and/2 anyext/1 $x $c,imm;(eq imm:$c, (xor (shl -1, (width $x)), -1));the type of (and ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "shifts_are_sext", Place: inPreludeCombines + lineShiftsAreSext, Hash: 0x2112476e52b6ce48,
+		Pattern: "ashr/2 shl/2 anyext/1 $x $n,imm ^4;(eq (add imm:$n, (width $x)), (width $n));the type of (ashr ...) to be no narrower than the type of $x",
+	},
+	{
+		Name: "anyext_load", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x3a73471095080808,
+		Pattern: "anyext/1 load/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "anyext_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xd95e8b200171fab9,
+		Pattern: "anyext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "anyext_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xb64863af5c90bee9,
+		Pattern: "anyext/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "anyext_sextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x75622731575d53ab,
+		Pattern: "anyext/1 sextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "zext_load", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x6981c1670857b964,
+		Pattern: "zext/1 load/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "zext_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x1b90db1862842a69,
+		Pattern: "zext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "zext_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xb623e7bf060c3b79,
+		Pattern: "zext/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_load", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xeef05aab4c1a48fe,
+		Pattern: "sext/1 load/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xf0cfd763f855c6ef,
+		Pattern: "sext/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_sextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x8a7ff54175ae044e,
+		Pattern: "sext/1 sextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "sext_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0xf80796347be9f5f0,
+		Pattern: "sext/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "trunc_anyextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x31ca05e0f285aa78,
+		Pattern: "trunc/1 anyextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "trunc_zextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x2a1889cd1e201fb8,
+		Pattern: "trunc/1 zextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "trunc_sextload", Place: inPreludeCombines + lineAnyextLoad, Hash: 0x5e923c4b921122d6,
+		Pattern: "trunc/1 sextload/1,oneuse,plain $address;;its result to access the same bits",
+	},
+	{
+		Name: "store_trunc", Place: inPreludeCombines + lineStoreTrunc, Hash: 0x8476dd19399d5448,
+		Pattern: "store/2 trunc/1,oneuse $x $address;;its result to access the same bits",
+	},
+	{
+		Name: "truncstore_trunc", Place: inPreludeCombines + lineStoreTrunc, Hash: 0xa05bc303e726c900,
+		Pattern: "truncstore/2 trunc/1,oneuse $x $address;;its result to access the same bits",
+	},
+	{
+		Name: "not_eq", Place: inPreludeCombines + lineNotEq, Hash: 0x1d3122875c86434,
+		Pattern: "xor/2 eq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ne", Place: inPreludeCombines + lineNotNe, Hash: 0x6443b9151832c49e,
+		Pattern: "xor/2 ne/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ult", Place: inPreludeCombines + lineNotEq, Hash: 0xb640f618606b83f9,
+		Pattern: "xor/2 ult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_uge", Place: inPreludeCombines + lineNotNe, Hash: 0x48720d6137725a49,
+		Pattern: "xor/2 uge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ule", Place: inPreludeCombines + lineNotEq, Hash: 0x449cee594c99cfb5,
+		Pattern: "xor/2 ule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ugt", Place: inPreludeCombines + lineNotNe, Hash: 0x699fbd635192a55d,
+		Pattern: "xor/2 ugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_slt", Place: inPreludeCombines + lineNotEq, Hash: 0x7e43b637c86bb511,
+		Pattern: "xor/2 slt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_sge", Place: inPreludeCombines + lineNotNe, Hash: 0x42d03588c15298ad,
+		Pattern: "xor/2 sge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_sle", Place: inPreludeCombines + lineNotEq, Hash: 0xb746dffa2cc4e1dd,
+		Pattern: "xor/2 sle/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_sgt", Place: inPreludeCombines + lineNotNe, Hash: 0x1897c61f9142a1a1,
+		Pattern: "xor/2 sgt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_foeq", Place: inPreludeCombines + lineNotEq, Hash: 0xd36bb2cb39dd0e3c,
+		Pattern: "xor/2 foeq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fune", Place: inPreludeCombines + lineNotNe, Hash: 0xdb17132b078f131a,
+		Pattern: "xor/2 fune/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fone", Place: inPreludeCombines + lineNotEq, Hash: 0x420527925e0263a2,
+		Pattern: "xor/2 fone/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fueq", Place: inPreludeCombines + lineNotNe, Hash: 0x826cf5c870bc8334,
+		Pattern: "xor/2 fueq/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_ford", Place: inPreludeCombines + lineNotEq, Hash: 0xab4df541a501d3d2,
+		Pattern: "xor/2 ford/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_funo", Place: inPreludeCombines + lineNotNe, Hash: 0x407fb626cb8e29c0,
+		Pattern: "xor/2 funo/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_folt", Place: inPreludeCombines + lineNotEq, Hash: 0xbdadd6a38056320d,
+		Pattern: "xor/2 folt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fuge", Place: inPreludeCombines + lineNotNe, Hash: 0xfbf84c3a85e03641,
+		Pattern: "xor/2 fuge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fole", Place: inPreludeCombines + lineNotEq, Hash: 0x1168c261c0c0da73,
+		Pattern: "xor/2 fole/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fugt", Place: inPreludeCombines + lineNotNe, Hash: 0x89e4b33e41bf9127,
+		Pattern: "xor/2 fugt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fogt", Place: inPreludeCombines + lineNotEq, Hash: 0x3438c71290ef58c3,
+		Pattern: "xor/2 fogt/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fule", Place: inPreludeCombines + lineNotNe, Hash: 0xe74c764f07534e3,
+		Pattern: "xor/2 fule/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_foge", Place: inPreludeCombines + lineNotEq, Hash: 0x5a92e64414371d49,
+		Pattern: "xor/2 foge/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "not_fult", Place: inPreludeCombines + lineNotNe, Hash: 0x4eb5dec04914e4d1,
+		Pattern: "xor/2 fult/2,oneuse $x $y $,is=-1;;the type of (xor ...) to be the i1 form of the type of $x",
+	},
+	{Name: "eq_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x92d6da4c54b81002, Pattern: "eq/2 $x ^1"},
+	{Name: "ule_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x1a0b9c0008948226, Pattern: "ule/2 $x ^1"},
+	{Name: "uge_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x408ffbe8639959df, Pattern: "uge/2 $x ^1"},
+	{Name: "sle_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x926b4dd3009d9f34, Pattern: "sle/2 $x ^1"},
+	{Name: "sge_self", Place: inPreludeCombines + lineEqSelf, Hash: 0x6b4a7035fed57869, Pattern: "sge/2 $x ^1"},
+	{Name: "ne_self", Place: inPreludeCombines + lineNeSelf, Hash: 0xb4f3b127f176d95f, Pattern: "ne/2 $x ^1"},
+	{Name: "ult_self", Place: inPreludeCombines + lineNeSelf, Hash: 0x33a5eaf77e946a9b, Pattern: "ult/2 $x ^1"},
+	{Name: "ugt_self", Place: inPreludeCombines + lineNeSelf, Hash: 0x68f75691a925f138, Pattern: "ugt/2 $x ^1"},
+	{Name: "slt_self", Place: inPreludeCombines + lineNeSelf, Hash: 0xf6ebd27b5161f39d, Pattern: "slt/2 $x ^1"},
+	{Name: "sgt_self", Place: inPreludeCombines + lineNeSelf, Hash: 0x22d8fa92d541cfbe, Pattern: "sgt/2 $x ^1"},
+	{Name: "ult_zero", Place: inPreludeCombines + lineUltZero, Hash: 0x16f07e273d8a6773, Pattern: "ult/2 $x $,is=0"},
+	{Name: "uge_zero", Place: inPreludeCombines + lineUgeZero, Hash: 0x6d952aa83d63b227, Pattern: "uge/2 $x $,is=0"},
+	{
+		Name: "ult_one", Place: inPreludeCombines + lineUltOne, Hash: 0xbbf2a9f3e0187631,
+		Pattern: "ult/2 $x $,is=1;;the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ule_zero", Place: inPreludeCombines + lineUleZero, Hash: 0xb7acca7664881a89,
+		Pattern: "ule/2 $x $,is=0;;the type of (ule ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_zero", Place: inPreludeCombines + lineUgtZero, Hash: 0xd67a69d003e4451e,
+		Pattern: "ugt/2 $x $,is=0;;the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "uge_one", Place: inPreludeCombines + lineUgeOne, Hash: 0xe6e8a97404057d26,
+		Pattern: "uge/2 $x $,is=1;;the type of (uge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ult_always", Place: inPreludeCombines + lineUltAlways, Hash: 0x568d60b85839a82f,
+		Pattern: "ult/2 $x $c,imm;(ult (xor (known_zeros $x), -1), imm:$c);the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_never", Place: inPreludeCombines + lineUgtNever, Hash: 0x977d258fba64699d,
+		Pattern: "ugt/2 $x $c,imm;(ule (xor (known_zeros $x), -1), imm:$c);the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "bool_is_set", Place: inPreludeCombines + lineBoolIsSet, Hash: 0xb915a93a76745f81,
+		Pattern: "ne/2 $c $,is=0;;the type of $c to be the same as the type of (ne ...)",
+	},
+	{
+		Name: "bool_is_clear", Place: inPreludeCombines + lineBoolIsClear, Hash: 0x4d0d41d629ab8ab4,
+		Pattern: "eq/2 $c $,is=0;;the type of $c to be the same as the type of (eq ...)",
+	},
+	{
+		Name: "bool_is_true", Place: inPreludeCombines + lineBoolIsTrue, Hash: 0x7520797f6c4c2e7c,
+		Pattern: "eq/2 $c $,is=-1;;the type of $c to be the same as the type of (eq ...)",
+	},
+	{
+		Name: "bool_is_false", Place: inPreludeCombines + lineBoolIsFalse, Hash: 0x5797cd018b1bbd03,
+		Pattern: "ne/2 $c $,is=-1;;the type of $c to be the same as the type of (ne ...)",
+	},
+	{
+		Name: "eq_sub_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0x87b5ed6389a93954,
+		Pattern: "eq/2 sub/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (sub ...)",
+	},
+	{
+		Name: "eq_xor_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0xca5af12bae9ad7b9,
+		Pattern: "eq/2 xor/2,oneuse $x $y $,is=0;;the type of (eq ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "eq_offset", Place: inPreludeCombines + lineEqOffset, Hash: 0x24753e5916addcc4,
+		Pattern: "eq/2 add/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (add ...)",
+	},
+	{
+		Name: "eq_flipped", Place: inPreludeCombines + lineEqFlipped, Hash: 0xbfafc98778df13e1,
+		Pattern: "eq/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (eq ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "eq_sext_zero", Place: inPreludeCombines + lineEqSextZero, Hash: 0xcf22d984d63dcbf8,
+		Pattern: "eq/2 sext/1,oneuse $x $,is=0;;the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_sub_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0x16e859e0e427a63e,
+		Pattern: "ne/2 sub/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (sub ...)",
+	},
+	{
+		Name: "ne_xor_zero", Place: inPreludeCombines + lineEqSubZero, Hash: 0xe815b4c06c0f7eff,
+		Pattern: "ne/2 xor/2,oneuse $x $y $,is=0;;the type of (ne ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "ne_offset", Place: inPreludeCombines + lineEqOffset, Hash: 0xfa164677fb60a888,
+		Pattern: "ne/2 add/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (add ...)",
+	},
+	{
+		Name: "ne_flipped", Place: inPreludeCombines + lineEqFlipped, Hash: 0xacd884a312383f91,
+		Pattern: "ne/2 xor/2,oneuse $x $a,imm $b,imm;;the type of (ne ...) to be the i1 form of the type of (xor ...)",
+	},
+	{
+		Name: "ne_sext_zero", Place: inPreludeCombines + lineEqSextZero, Hash: 0xddf1ad4eb1c1448,
+		Pattern: "ne/2 sext/1,oneuse $x $,is=0;;the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "eq_bit", Place: inPreludeCombines + lineEqBit, Hash: 0xef4f704a5b46e2bc,
+		Pattern: "eq/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (eq ...) to be the i1 form of the type of $bit",
+	},
+	{
+		Name: "ne_bit", Place: inPreludeCombines + lineNeBit, Hash: 0x74ecf2f62dd9f290,
+		Pattern: "ne/2 and/2 $x $c,imm ^3;(eq (ctpop imm:$c), 1);the type of (ne ...) to be the i1 form of the type of $bit",
+	},
+	{
+		Name: "eq_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xb6bb6239228d1a1d,
+		Pattern: "eq/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "eq_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xe5a7107008d9f65c,
+		Pattern: "eq/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (eq ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xea8ef570af36f69b,
+		Pattern: "ne/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xea4272a8e2016f4a,
+		Pattern: "ne/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ne ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ult_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xa49642c2d823bb51,
+		Pattern: "ult/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ult_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xc96fadfaa95a10c2,
+		Pattern: "ult/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ult ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ult ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ule_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0x3bf347059fbadbbd,
+		Pattern: "ule/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ule ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ule_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0x919ad16601d94dce,
+		Pattern: "ule/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ule ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ule ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0x698b3790a40bc4dd,
+		Pattern: "ugt/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ugt_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0x14b18ebfd1af8642,
+		Pattern: "ugt/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (ugt ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (ugt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "uge_zexts", Place: inPreludeCombines + lineEqZexts, Hash: 0xed4bb9d784996f9,
+		Pattern: "uge/2 zext/1,oneuse $x zext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (uge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "uge_zext_constant", Place: inPreludeCombines + lineEqZextConstant, Hash: 0xd952fea4f146c636,
+		Pattern: "uge/2 zext/1,oneuse $x $c,imm;(eq (lshr imm:$c, (width $x)), 0);the type of (uge ...) to be the i1 form of the type of (zext ...), and the type of (zext ...) to be no narrower than the type of $x, and the type of (uge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "eq_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0x1ad32df253686d11,
+		Pattern: "eq/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (eq ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ne_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xeb2dec86b445cabf,
+		Pattern: "ne/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (ne ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "slt_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xe4853df4c2e6b5a5,
+		Pattern: "slt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (slt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "sle_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xd0c1cf75a89f7619,
+		Pattern: "sle/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sle ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "sgt_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0x9d2197e9904fe2e5,
+		Pattern: "sgt/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sgt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "sge_sexts", Place: inPreludeCombines + lineEqSexts, Hash: 0xf1cc0860bb642519,
+		Pattern: "sge/2 sext/1,oneuse $x sext/1,oneuse $y;;the type of $y to be the same as the type of $x, and the type of (sge ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ucmp_negative", Place: inPreludeCombines + lineUcmpNegative, Hash: 0x86a4833a83390ca4,
+		Pattern: "slt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ucmp_positive", Place: inPreludeCombines + lineUcmpPositive, Hash: 0x46fed1c577cd5d2e,
+		Pattern: "sgt/2 ucmp/2 $x $y $,is=0;(xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "ucmp_sign", Place: inPreludeCombines + lineUcmpSign, Hash: 0x17d1d22d01588abf,
+		Pattern: "lshr/2 ucmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (ucmp:$order $x, $y)), 1)) and (xor (eq (sub (width (ucmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x",
+	},
+	{
+		Name: "scmp_negative", Place: inPreludeCombines + lineUcmpNegative, Hash: 0x6e2b0f3cad053d4a,
+		Pattern: "slt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (slt ...) to be the i1 form of the type of $order, and the type of (slt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "scmp_positive", Place: inPreludeCombines + lineUcmpPositive, Hash: 0xc765e26bbfbf5bd8,
+		Pattern: "sgt/2 scmp/2 $x $y $,is=0;(xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (sgt ...) to be the i1 form of the type of $order, and the type of (sgt ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "scmp_sign", Place: inPreludeCombines + lineUcmpSign, Hash: 0x340ceab515d5f51f,
+		Pattern: "lshr/2 scmp/2 $x $y $computed0,imm;(eq imm:$computed0, (sub (width (scmp:$order $x, $y)), 1)) and (xor (eq (sub (width (scmp:$order $x, $y)), 1), 0), -1);the type of (lshr ...) to be no narrower than the i1 form of the type of $x",
+	},
+	{
+		Name: "select_same", Place: inPreludeCombines + lineSelectSame, Hash: 0x5bff4b73c3073377,
+		Pattern: "select/3 $c $x ^2",
+	},
+	{
+		Name: "select_or_poison", Place: inPreludeCombines + lineSelectOrPoison, Hash: 0x84ffd794b77a2e40,
+		Pattern: "select/3 $c $x poison/0",
+	},
+	{
+		Name: "select_poison_or", Place: inPreludeCombines + lineSelectPoisonOr, Hash: 0xc4605cfbdd761772,
+		Pattern: "select/3 $c poison/0 $y",
+	},
+	{
+		Name: "select_not", Place: inPreludeCombines + lineSelectNot, Hash: 0x89e301127aa24af9,
+		Pattern: "select/3 xor/2 $c $,is=-1 $x $y;;the type of (xor ...) to be the i1 form of the type of (select ...)",
+	},
+	{
+		Name: "select_again_true", Place: inPreludeCombines + lineSelectAgainTrue, Hash: 0x6cdb5eb6ec82086,
+		Pattern: "select/3 $c select/3 ^1 $x $y $z;;the type of $c to be the i1 form of the type of (select ...)",
+	},
+	{
+		Name: "select_again_false", Place: inPreludeCombines + lineSelectAgainFalse, Hash: 0x4756be7435fa919a,
+		Pattern: "select/3 $c $x select/3 ^1 $y $z;;the type of $c to be the i1 form of the type of (select ...)",
+	},
+	{
+		Name: "select_one_zero", Place: inPreludeCombines + lineSelectOneZero, Hash: 0x331ca52463b2bba1,
+		Pattern: "select/3 $c $,is=1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_zero_one", Place: inPreludeCombines + lineSelectZeroOne, Hash: 0xbea3423fd398870d,
+		Pattern: "select/3 $c $,is=0 $,is=1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_ones_zero", Place: inPreludeCombines + lineSelectOnesZero, Hash: 0x25a8f8336ad88087,
+		Pattern: "select/3 $c $,is=-1 $,is=0;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_zero_ones", Place: inPreludeCombines + lineSelectZeroOnes, Hash: 0x8a5b8f8323266a35,
+		Pattern: "select/3 $c $,is=0 $,is=-1;;the type of (select ...) to be integer, and the type of (select ...) to be no narrower than the type of $c",
+	},
+	{
+		Name: "select_one_more", Place: inPreludeCombines + lineSelectOneMore, Hash: 0xfbf1e02d97ce2bf5,
+		Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$a, (add imm:$b, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1",
+	},
+	{
+		Name: "select_one_less", Place: inPreludeCombines + lineSelectOneLess, Hash: 0x83f2dcb45215302e,
+		Pattern: "select/3 $c,type=i1 $a,imm $b,imm;(eq imm:$b, (add imm:$a, 1));the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1",
+	},
+	{
+		Name: "select_bit", Place: inPreludeCombines + lineSelectBit, Hash: 0x6610981da0e283c9,
+		Pattern: "select/3 $c,type=i1 $a,imm $,is=0;(eq (ctpop imm:$a), 1);the type of (select ...) to be integer and scalar, and i1 to be the i1 form of the type of (select ...), and the type of (select ...) to be no narrower than i1",
+	},
+	{
+		Name: "sext_negative", Place: inPreludeCombines + lineSextNegative, Hash: 0xba613feab908bde8,
+		Pattern: "sext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (sext ...)",
+	},
+	{
+		Name: "zext_negative", Place: inPreludeCombines + lineZextNegative, Hash: 0x97c2442f940e3e2e,
+		Pattern: "zext/1 slt/2,oneuse $x $,is=0;;the type of $x to be the same as the type of (zext ...)",
+	},
+	{
+		Name: "select_negative", Place: inPreludeCombines + lineSelectNegative, Hash: 0x17db5f928b6a3c00,
+		Pattern: "select/3 slt/2,oneuse $x $,is=0 $y $,is=0;;the type of (select ...) to be integer, and the type of $x to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_and", Place: inPreludeCombines + lineSelectIsAnd, Hash: 0x5fef5ef428276ac2,
+		Pattern: "select/3 $c $x $,is=0;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_or", Place: inPreludeCombines + lineSelectIsOr, Hash: 0x3996baa80aa50f6a,
+		Pattern: "select/3 $c $,is=-1 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_and_not", Place: inPreludeCombines + lineSelectIsAndNot, Hash: 0xe7b156d86e7b1f50,
+		Pattern: "select/3 $c $,is=0 $x;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "select_is_or_not", Place: inPreludeCombines + lineSelectIsOrNot, Hash: 0xe2f5aec704608c68,
+		Pattern: "select/3 $c $x $,is=-1;;the type of (select ...) to be integer, and the type of $c to be the same as the type of (select ...)",
+	},
+	{
+		Name: "slt_is_smin", Place: inPreludeCombines + lineSltIsSmin, Hash: 0x97b0e4c6f778fa7f,
+		Pattern: "select/3 slt/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "slt_is_smax", Place: inPreludeCombines + lineSltIsSmax, Hash: 0x3c322059e6faf3cd,
+		Pattern: "select/3 slt/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "sgt_is_smax", Place: inPreludeCombines + lineSltIsSmin, Hash: 0xc537306edbe2f142,
+		Pattern: "select/3 sgt/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "sgt_is_smin", Place: inPreludeCombines + lineSltIsSmax, Hash: 0x50498e350d67d454,
+		Pattern: "select/3 sgt/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "ult_is_umin", Place: inPreludeCombines + lineSltIsSmin, Hash: 0x27fffbd426303f87,
+		Pattern: "select/3 ult/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "ult_is_umax", Place: inPreludeCombines + lineSltIsSmax, Hash: 0x7dfae027f5d11575,
+		Pattern: "select/3 ult/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "ugt_is_umax", Place: inPreludeCombines + lineSltIsSmin, Hash: 0xaab1609c59e6befa,
+		Pattern: "select/3 ugt/2,oneuse $x $y ^2 ^3",
+	},
+	{
+		Name: "ugt_is_umin", Place: inPreludeCombines + lineSltIsSmax, Hash: 0xebd827b5acfaf36c,
+		Pattern: "select/3 ugt/2,oneuse $x $y ^3 ^2",
+	},
+	{
+		Name: "blend_true", Place: inPreludeCombines + lineBlendTrue, Hash: 0x3a68cc19d42235b0,
+		Pattern: "blend/3 $,is=-1 $x $y",
+	},
+	{
+		Name: "blend_false", Place: inPreludeCombines + lineBlendFalse, Hash: 0xf84c54db0279f27,
+		Pattern: "blend/3 $,is=0 $x $y",
+	},
+	{
+		Name: "blend_not", Place: inPreludeCombines + lineBlendNot, Hash: 0x2425ccb5eecf9411,
+		Pattern: "blend/3 xor/2 $mask $,is=-1 $x $y;;the type of (xor ...) to be the integer form of the type of (blend ...)",
+	},
+	{Name: "fsub_zero", Place: inPreludeCombines + lineFsubZero, Hash: 0x7444868dca416200, Pattern: "fsub/2 $x $,is=0"},
+	{
+		Name: "fadd_zero", Place: inPreludeCombines + lineFaddZero, Hash: 0x9f1786ba535ce1c1,
+		Pattern: "fadd/2,flag=7:nsz $x $,is=0",
+	},
+	{
+		Name: "fadd_minus_zero", Place: inPreludeCombines + lineFaddMinusZero, Hash: 0xf655552a8277f7e8,
+		Pattern: "fadd/2 $x $c,imm;(eq (bitcast imm:$c), (shl 1, (sub (width $c), 1)));the integer form of the type of (fadd ...) to be as large as the type of (fadd ...), and the integer form of the type of (fadd ...) to be shaped as the type of (fadd ...)",
+	},
+	{
+		Name: "fmul_minus_one", Place: inPreludeCombines + lineFmulMinusOne, Hash: 0x9dedfa47b879bfb5,
+		Pattern: "fmul/2 $x $,is=-1",
+	},
+	{
+		Name: "fadd_fneg", Place: inPreludeCombines + lineFaddFneg, Hash: 0x265f66fe1a07bc3b,
+		Pattern: "fadd/2 $x fneg/1 $y",
+	},
+	{
+		Name: "fsub_fneg", Place: inPreludeCombines + lineFsubFneg, Hash: 0xe3a84eecaf7576f,
+		Pattern: "fsub/2 $x fneg/1 $y",
+	},
+	{Name: "fabs_fneg", Place: inPreludeCombines + lineFabsFneg, Hash: 0x3c2a4b2011c6cc50, Pattern: "fabs/1 fneg/1 $x"},
+	{Name: "fabs_fabs", Place: inPreludeCombines + lineFabsFneg, Hash: 0xef98a6f8285760be, Pattern: "fabs/1 fabs/1 $x"},
+	{
+		Name: "fptrunc_fpext", Place: inPreludeCombines + lineFptruncFpext, Hash: 0xc3f0a2f3397637e,
+		Pattern: "fptrunc/1 fpext/1 $x;;the type of $x to be the same as the type of (fptrunc ...)",
+	},
+	{
+		Name: "uitofp_nneg", Place: inPreludeCombines + lineUitofpNneg, Hash: 0x2ba603f33ac47262,
+		Pattern: "uitofp/1,flag=4:nneg $x;;the type of (uitofp ...) to be shaped as the type of $x",
+	},
+	{
+		Name: "uitofp_positive", Place: inPreludeCombines + lineUitofpPositive, Hash: 0x6af5db4fe898023f,
+		Pattern: "uitofp/1 $x;(slt (known_zeros $x), 0);the type of (uitofp ...) to be shaped as the type of $x",
+	},
+	{
+		Name: "SET", Kind: target.SelectionRule, Place: inMinimal + lineSET, Hash: 0xf0b23555f41dd72,
+		Pattern: "$a,type=i32,imm",
+	},
+	{
+		Name: "LA", Kind: target.SelectionRule, Place: inMinimal + lineLA, Hash: 0x3498c09395c7db83,
+		Pattern: "symbol/0,type=i32",
+	},
+	{
+		Name: "LAExternal", Kind: target.SelectionRule, Place: inMinimal + lineLAExternal, Hash: 0xe8b553b03d9be1a0,
+		Pattern: "got_symbol/0,type=i32",
+	},
+	{
+		Name: "(i32 (slot:$p))", Kind: target.SelectionRule, Place: inMinimal + lineSlotI32AsLEA_5c0e,
+		Hash: 0x9456dfc9e5245c0e, Pattern: "slot/0,type=i32",
+	},
+	{
+		Name: "(i32 (outgoing:$p))", Kind: target.SelectionRule, Place: inMinimal + lineOutgoingI32AsLEA_cb4e,
+		Hash: 0x85342ccf4e7acb4e, Pattern: "outgoing/0,type=i32",
+	},
+	{
+		Name: "LOAD", Kind: target.SelectionRule, Place: inMinimal + lineLOAD, Hash: 0x8fdeca72baae3177,
+		Pattern: "load/1,type=i32 $p,type=i32",
+	},
+	{
+		Name: "STORE", Kind: target.SelectionRule, Place: inMinimal + lineSTORE, Hash: 0x9e3b859cb28cdcb1,
+		Pattern: "store/2 $a,type=i32 $p,type=i32",
+	},
+	{
+		Name: "LOAD8", Kind: target.SelectionRule, Place: inMinimal + lineLOAD8, Hash: 0x9c95bb2bb24c37d,
+		Pattern: "zextload/1,type=i32,memory=i8 $p,type=i32",
+	},
+	{
+		Name: "STORE8", Kind: target.SelectionRule, Place: inMinimal + lineSTORE8, Hash: 0x38e7559199f6e9e4,
+		Pattern: "truncstore/2,memory=i8 $a,type=i32 $p,type=i32",
+	},
+	{
+		Name: "LOAD16", Kind: target.SelectionRule, Place: inMinimal + lineLOAD8, Hash: 0xafc9f2fee5db7d,
+		Pattern: "zextload/1,type=i32,memory=i16 $p,type=i32",
+	},
+	{
+		Name: "STORE16", Kind: target.SelectionRule, Place: inMinimal + lineSTORE8, Hash: 0x65ff66e754e38904,
+		Pattern: "truncstore/2,memory=i16 $a,type=i32 $p,type=i32",
+	},
+	{
+		Name: "ADDI", Kind: target.SelectionRule, Place: inMinimal + lineADDI, Hash: 0x2759c67a2b8a6e0a,
+		Pattern: "add/2,type=i32 $a $b,imm,signed=-32768:32767",
+	},
+	{
+		Name: "add_words", Kind: target.SelectionRule, Place: inMinimal + lineAddWords, Hash: 0x867b9724a39fdcff,
+		Pattern: "add/2,type=i32 $a $b",
+	},
+	{
+		Name: "sub_words", Kind: target.SelectionRule, Place: inMinimal + lineAddWords, Hash: 0xbcbd3f09073970c1,
+		Pattern: "sub/2,type=i32 $a $b",
+	},
+	{
+		Name: "and_words", Kind: target.SelectionRule, Place: inMinimal + lineAddWords, Hash: 0x35d827472f8fcfef,
+		Pattern: "and/2,type=i32 $a $b",
+	},
+	{
+		Name: "or_words", Kind: target.SelectionRule, Place: inMinimal + lineAddWords, Hash: 0xd2f8ac90ecda404d,
+		Pattern: "or/2,type=i32 $a $b",
+	},
+	{
+		Name: "xor_words", Kind: target.SelectionRule, Place: inMinimal + lineAddWords, Hash: 0x69409bed40c2b52b,
+		Pattern: "xor/2,type=i32 $a $b",
+	},
+	{
+		Name: "(i32 (shl i32:$a, i32:$b))", Kind: target.SelectionRule, Place: inMinimal + lineShlI32AsShlWords_bc0b,
+		Hash: 0x90f6ab09f4d7bc0b, Pattern: "shl/2,type=i32 $a $b",
+	},
+	{
+		Name: "(i32 (lshr i32:$a, i32:$b))", Kind: target.SelectionRule, Place: inMinimal + lineShlI32AsShlWords_bc0b,
+		Hash: 0x96b1988eec39615d, Pattern: "lshr/2,type=i32 $a $b",
+	},
+	{
+		Name: "(i32 (ashr i32:$a, i32:$b))", Kind: target.SelectionRule, Place: inMinimal + lineShlI32AsShlWords_bc0b,
+		Hash: 0x66d13a55ab46c1d, Pattern: "ashr/2,type=i32 $a $b",
+	},
+	{
+		Name: "eq_words", Kind: target.SelectionRule, Place: inMinimal + lineEqWords, Hash: 0xebdd732434041113,
+		Pattern: "zext/1,type=i32 eq/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "(i1 (eq i32:$a, i32:$b))", Kind: target.SelectionRule, Place: inMinimal + lineEqI1AsEqWords_7a0b,
+		Hash: 0xedf8e30e40d27a0b, Pattern: "eq/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "ult_words", Kind: target.SelectionRule, Place: inMinimal + lineEqWords, Hash: 0xb257ad71b7649e31,
+		Pattern: "zext/1,type=i32 ult/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "(i1 (ult i32:$a, i32:$b))", Kind: target.SelectionRule, Place: inMinimal + lineEqI1AsEqWords_7a0b,
+		Hash: 0x82d6cf336b1f7cf3, Pattern: "ult/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "slt_words", Kind: target.SelectionRule, Place: inMinimal + lineEqWords, Hash: 0x41a1b860be4b6ffd,
+		Pattern: "zext/1,type=i32 slt/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "(i1 (slt i32:$a, i32:$b))", Kind: target.SelectionRule, Place: inMinimal + lineEqI1AsEqWords_7a0b,
+		Hash: 0x2cfda592bbd69eb, Pattern: "slt/2,type=i1 $a,type=i32 $b",
+	},
+	{
+		Name: "(i1 (and i1:$a, i1:$b))", Kind: target.SelectionRule, Place: inMinimal + lineAndI1AsAndWords_def7,
+		Hash: 0xc0d1c693e6c9def7, Pattern: "and/2,type=i1 $a $b",
+	},
+	{
+		Name: "(i1 (or i1:$a, i1:$b))", Kind: target.SelectionRule, Place: inMinimal + lineAndI1AsAndWords_def7,
+		Hash: 0x5196c9332f86b5f1, Pattern: "or/2,type=i1 $a $b",
+	},
+	{
+		Name: "(i1 (xor i1:$a, i1:$b))", Kind: target.SelectionRule, Place: inMinimal + lineAndI1AsAndWords_def7,
+		Hash: 0xfdb1764b60b720c7, Pattern: "xor/2,type=i1 $a $b",
+	},
+	{
+		Name: "(i1 imm:$a)", Kind: target.SelectionRule, Place: inMinimal + lineConstI1AsSET_93fc,
+		Hash: 0x569a195f714b93fc, Pattern: "$a,type=i1,imm",
+	},
+	{
+		Name: "(i1 (trunc i32:$a))", Kind: target.SelectionRule, Place: inMinimal + lineTruncI1_549c,
+		Hash: 0x2f8da2c88ae0549c, Pattern: "trunc/1,type=i1 $a,type=i32",
+	},
+	{
+		Name: "(i32 (anyext i1:$a))", Kind: target.SelectionRule, Place: inMinimal + lineAnyextI32_417f,
+		Hash: 0xf0a876d2349f417f, Pattern: "anyext/1,type=i32 $a,type=i1",
+	},
+	{
+		Name: "JUMPIF", Kind: target.SelectionRule, Place: inMinimal + lineJUMPIF, Hash: 0xa2d499ef0b7bf389,
+		Pattern: "brcond/1 trunc/1 $c,type=i32",
+	},
+	{
+		Name: "(brcond i1:$c)", Kind: target.SelectionRule, Place: inMinimal + lineBrcondAsJUMPIF_2c96,
+		Hash: 0x5f09fed1b4a2c96, Pattern: "brcond/1 $c",
+	},
+	{
+		Name: "CALL", Kind: target.SelectionRule, Place: inMinimal + lineCALL, Hash: 0x53db32155e0ed121,
+		Pattern: "call/1 $a,type=i32",
+	},
+	{Name: "RET", Kind: target.SelectionRule, Place: inMinimal + lineRET, Hash: 0x8cb19c72c1a33615, Pattern: "ret/0"},
+	{
+		Name: "fold_branches", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineFoldBranches,
+		Hash: 0xc7beec7930184fab,
+	},
+	{
+		Name: "split_branches", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineSplitBranches,
+		Hash: 0x191d464b250b87cb,
+	},
+	{
+		Name: "fold_phis", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineFoldPhis,
+		Hash: 0xfef4f8c2e376e30f,
+	},
+	{
+		Name: "reduce_counters", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineReduceCounters,
+		Hash: 0x809d6c96841fdb48,
+	},
+	{
+		Name: "reduce_products", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineReduceProducts,
+		Hash: 0x2adde6d249df3cf8,
+	},
+	{
+		Name: "shorten_recurrences", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineShortenRecurrences,
+		Hash: 0x489c92f62e7f6706,
+	},
+	{
+		Name: "inline_comparisons", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineInlineComparisons,
+		Hash: 0x288723b41b149261,
+	},
+	{
+		Name: "forward_stores", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineForwardStores,
+		Hash: 0x816fca30617feec6,
+	},
+	{
+		Name: "drop_dead_stores", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineDropDeadStores,
+		Hash: 0x97a183f18933af3f,
+	},
+	{
+		Name: "merge_stores", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineMergeStores,
+		Hash: 0x5babf63344666dab,
+	},
+	{
+		Name: "retype_accesses", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineRetypeAccesses,
+		Hash: 0xf23c08a8b7130dc7,
+	},
+	{
+		Name: "narrow_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineNarrowLoads,
+		Hash: 0xcf58bf23e3c75338,
+	},
+	{
+		Name: "extend_shared_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineExtendSharedLoads,
+		Hash: 0xac756fe7e16f9475,
+	},
+	{
+		Name: "extend_strides", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineExtendStrides,
+		Hash: 0xa36ecb7bf94ea930,
+	},
+	{
+		Name: "join_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineJoinLoads,
+		Hash: 0xb6a913cc925dd340,
+	},
+	{
+		Name: "demanded_bits", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineDemandedBits,
+		Hash: 0xa308ecbaa18c880d,
+	},
+	{
+		Name: "trace_lanes", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineTraceLanes,
+		Hash: 0x8c06d3fef303de93,
+	},
+	{
+		Name: "masked_accesses", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineMaskedAccesses,
+		Hash: 0x17840a13d9a0403f,
+	},
+	{
+		Name: "demanded_lanes", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineDemandedLanes,
+		Hash: 0x733b7b682d6295b4,
+	},
 }

@@ -191,7 +191,10 @@ var description = target.Description{
 	},
 	Classes: []target.Class{
 		{},
-		{Name: "Word", Bytes: 4, Regs: []target.Reg{regR0, regR1, regR2, regR3, regR4, regR5}, Names: []string{"", "r0", "r1", "r2", "r3", "r4", "r5", "sp"}, Holder: classWord},
+		{
+			Name: "Word", Bytes: 4, Regs: []target.Reg{regR0, regR1, regR2, regR3, regR4, regR5},
+			Names: []string{"", "r0", "r1", "r2", "r3", "r4", "r5", "sp"}, Holder: classWord,
+		},
 	},
 	Moves: []target.Moves{
 		{Class: classWord, Copy: instMOV, Load: instLOAD, Store: instSTORE},
@@ -236,24 +239,81 @@ var description = target.Description{
 	},
 	Rules: allRules,
 	Natives: []target.Native{
-		{Name: "fold_branches", Rule: 374, Roots: []op.Code{op.Brcond, op.Switch}, Before: true, After: true},
-		{Name: "split_branches", Rule: 375, Roots: []op.Code{op.Brcond}, Before: true, Params: []target.Param{{Name: "Depth", Value: 6}}},
-		{Name: "fold_phis", Rule: 376, Roots: []op.Code{op.Phi}, Before: true, After: true},
-		{Name: "reduce_counters", Rule: 377, Roots: []op.Code{op.Eq, op.Ne}, Before: true, Params: []target.Param{{Name: "Window", Value: 16}}},
-		{Name: "reduce_products", Rule: 378, Roots: []op.Code{op.Mul}, Before: true},
-		{Name: "shorten_recurrences", Rule: 379, Roots: []op.Code{op.Add, op.Mul, op.And, op.Or, op.Xor, op.Smin, op.Smax, op.Umin, op.Umax}, Before: true},
-		{Name: "inline_comparisons", Rule: 380, Roots: []op.Code{op.Call}, Before: true, Params: []target.Param{{Name: "MaxBytes", Value: 32}}},
-		{Name: "forward_stores", Rule: 381, Roots: []op.Code{op.Load, op.Anyextload, op.Zextload, op.Sextload, op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}}},
-		{Name: "drop_dead_stores", Rule: 382, Roots: []op.Code{op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}}},
-		{Name: "merge_stores", Rule: 383, Roots: []op.Code{op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 64}, {Name: "MaxBytes", Value: 64}}},
-		{Name: "retype_accesses", Rule: 384, Roots: []op.Code{op.Bitcast, op.Store}, Before: true, After: true},
-		{Name: "narrow_loads", Rule: 385, Roots: []op.Code{op.Trunc, op.And, op.Lshr, op.Ashr, op.Extract, op.Subvector}, Before: true, After: true},
-		{Name: "extend_shared_loads", Rule: 386, Roots: []op.Code{op.Zext, op.Sext}, Before: true, After: true},
-		{Name: "extend_strides", Rule: 387, Roots: []op.Code{op.Zext, op.Sext}, Before: true},
-		{Name: "join_loads", Rule: 388, Roots: []op.Code{op.Or}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 96}, {Name: "Depth", Value: 16}}},
-		{Name: "demanded_bits", Rule: 389, Roots: []op.Code{op.Trunc, op.Truncstore, op.And, op.Shl, op.Lshr}, Before: true, After: true, Params: []target.Param{{Name: "Depth", Value: 4}}},
-		{Name: "trace_lanes", Rule: 390, Roots: []op.Code{op.Extract, op.Insert, op.Shuffle, op.Build, op.Splat, op.Concat, op.Subvector, op.Widen}, Before: true, After: true, Params: []target.Param{{Name: "Depth", Value: 64}}},
-		{Name: "masked_accesses", Rule: 391, Roots: []op.Code{op.MaskedLoad, op.MaskedStore, op.Gather, op.Scatter, op.ExpandLoad, op.CompressStore}, Before: true, After: true, Params: []target.Param{{Name: "Depth", Value: 16}}},
-		{Name: "demanded_lanes", Rule: 392, Roots: []op.Code{op.Extract, op.Insert, op.Shuffle, op.Select}, Before: true, Params: []target.Param{{Name: "Depth", Value: 8}}},
+		{
+			Name: "fold_branches", Rule: ruleFoldBranches, Roots: []op.Code{op.Brcond, op.Switch}, Before: true,
+			After: true,
+		},
+		{
+			Name: "split_branches", Rule: ruleSplitBranches, Roots: []op.Code{op.Brcond}, Before: true,
+			Params: []target.Param{{Name: "Depth", Value: 6}},
+		},
+		{Name: "fold_phis", Rule: ruleFoldPhis, Roots: []op.Code{op.Phi}, Before: true, After: true},
+		{
+			Name: "reduce_counters", Rule: ruleReduceCounters, Roots: []op.Code{op.Eq, op.Ne}, Before: true,
+			Params: []target.Param{{Name: "Window", Value: 16}},
+		},
+		{Name: "reduce_products", Rule: ruleReduceProducts, Roots: []op.Code{op.Mul}, Before: true},
+		{
+			Name: "shorten_recurrences", Rule: ruleShortenRecurrences,
+			Roots: []op.Code{op.Add, op.Mul, op.And, op.Or, op.Xor, op.Smin, op.Smax, op.Umin, op.Umax}, Before: true,
+		},
+		{
+			Name: "inline_comparisons", Rule: ruleInlineComparisons, Roots: []op.Code{op.Call}, Before: true,
+			Params: []target.Param{{Name: "MaxBytes", Value: 32}},
+		},
+		{
+			Name: "forward_stores", Rule: ruleForwardStores,
+			Roots: []op.Code{op.Load, op.Anyextload, op.Zextload, op.Sextload, op.Store, op.Truncstore}, Before: true,
+			After: true, Params: []target.Param{{Name: "Window", Value: 32}},
+		},
+		{
+			Name: "drop_dead_stores", Rule: ruleDropDeadStores, Roots: []op.Code{op.Store, op.Truncstore},
+			Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}},
+		},
+		{
+			Name: "merge_stores", Rule: ruleMergeStores, Roots: []op.Code{op.Store, op.Truncstore}, Before: true,
+			After: true, Params: []target.Param{{Name: "Window", Value: 64}, {Name: "MaxBytes", Value: 64}},
+		},
+		{
+			Name: "retype_accesses", Rule: ruleRetypeAccesses, Roots: []op.Code{op.Bitcast, op.Store}, Before: true,
+			After: true,
+		},
+		{
+			Name: "narrow_loads", Rule: ruleNarrowLoads,
+			Roots: []op.Code{op.Trunc, op.And, op.Lshr, op.Ashr, op.Extract, op.Subvector}, Before: true, After: true,
+		},
+		{
+			Name: "extend_shared_loads", Rule: ruleExtendSharedLoads, Roots: []op.Code{op.Zext, op.Sext}, Before: true,
+			After: true,
+		},
+		{Name: "extend_strides", Rule: ruleExtendStrides, Roots: []op.Code{op.Zext, op.Sext}, Before: true},
+		{
+			Name: "join_loads", Rule: ruleJoinLoads, Roots: []op.Code{op.Or}, Before: true, After: true,
+			Params: []target.Param{{Name: "Window", Value: 96}, {Name: "Depth", Value: 16}},
+		},
+		{
+			Name: "demanded_bits", Rule: ruleDemandedBits,
+			Roots: []op.Code{op.Trunc, op.Truncstore, op.And, op.Shl, op.Lshr}, Before: true, After: true,
+			Params: []target.Param{{Name: "Depth", Value: 4}},
+		},
+		{
+			Name: "trace_lanes", Rule: ruleTraceLanes,
+			Roots: []op.Code{
+				op.Extract, op.Insert, op.Shuffle, op.Build, op.Splat, op.Concat, op.Subvector, op.Widen,
+			}, Before: true,
+			After: true, Params: []target.Param{{Name: "Depth", Value: 64}},
+		},
+		{
+			Name: "masked_accesses", Rule: ruleMaskedAccesses,
+			Roots: []op.Code{
+				op.MaskedLoad, op.MaskedStore, op.Gather, op.Scatter, op.ExpandLoad, op.CompressStore,
+			}, Before: true,
+			After: true, Params: []target.Param{{Name: "Depth", Value: 16}},
+		},
+		{
+			Name: "demanded_lanes", Rule: ruleDemandedLanes,
+			Roots: []op.Code{op.Extract, op.Insert, op.Shuffle, op.Select}, Before: true,
+			Params: []target.Param{{Name: "Depth", Value: 8}},
+		},
 	},
 }

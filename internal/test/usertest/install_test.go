@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +25,8 @@ func TestInstall(t *testing.T) {
 	}
 	testtool.Need(t, "git")
 	u := newUser(t)
-	home, cached := u.dir, "file://"+filepath.ToSlash(filepath.Join(goEnv(t, "GOMODCACHE"), "cache", "download"))
+	home := u.dir
+	cached := "file://" + filepath.ToSlash(filepath.Join(goEnv(t, "GOMODCACHE"), "cache", "download"))
 	u.publish()
 	// Both ways unpack to one place, so the second finds its packages in the build cache.
 	common := append(u.env, "GOMODCACHE="+filepath.Join(home, "modules"), "GOFLAGS=-modcacherw", "MODULE="+cmdline.Module, "VERSION="+version)
@@ -37,7 +39,9 @@ func TestInstall(t *testing.T) {
 			"GIT_CONFIG_KEY_0=url.file://" + filepath.ToSlash(filepath.Join(home, "repository")) + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + cmdline.Module}},
 	} {
 		t.Run(way.name, func(t *testing.T) {
-			u.T, u.dir, u.env = t, t.TempDir(), append(common[:len(common):len(common)], way.env...)
+			u.T = t
+			u.dir = t.TempDir()
+			u.env = slices.Concat(common, way.env)
 			for _, earlier := range []string{filepath.Join(home, "modules"), u.bin} {
 				if err := os.RemoveAll(earlier); err != nil {
 					t.Fatal(err)
@@ -58,7 +62,8 @@ func TestInstall(t *testing.T) {
 
 // publish makes a git repository with a tag, and a folder that serves as a module proxy.
 func (u *user) publish() {
-	root, proxy := checkout(u.T), "proxy/"+cmdline.Module+"/@v/"
+	root := checkout(u.T)
+	proxy := "proxy/" + cmdline.Module + "/@v/"
 	var archive bytes.Buffer
 	writer := zip.NewWriter(&archive)
 	for name := range strings.SplitSeq(strings.TrimSuffix(testtool.Run(u, "git", "-C", root, "ls-files", "-z", "-co", "--exclude-standard"), "\x00"), "\x00") {
@@ -75,7 +80,8 @@ func (u *user) publish() {
 		if err != nil {
 			u.Fatal(err)
 		}
-		if u.append("repository/"+name, string(text)); name == "go.mod" {
+		u.append("repository/"+name, string(text))
+		if name == "go.mod" {
 			u.append(proxy+version+".mod", string(text))
 		}
 	}

@@ -1,7 +1,6 @@
 package usertest
 
 import (
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,8 +21,7 @@ type user struct {
 }
 
 func checkout(t *testing.T) string {
-	root := testtool.Path(t, ".")
-	return root
+	return testtool.Path(t, ".")
 }
 
 func goEnv(t *testing.T, name string) string {
@@ -39,7 +37,8 @@ func newUser(t *testing.T) *user {
 
 func (u *user) try(line string) (string, error) {
 	command := exec.CommandContext(u.Context(), testtool.Need(u, "sh"), "-c", line)
-	command.Dir, command.Env = u.dir, u.env
+	command.Dir = u.dir
+	command.Env = u.env
 	output, err := command.CombinedOutput()
 	return string(output), err
 }
@@ -51,9 +50,11 @@ func (u *user) run(line string, succeeds bool, texts ...string) {
 	if (err == nil) != succeeds {
 		u.Fatalf("%s: %v\n%.3000s", line, err, output)
 	}
-	rest, found := strings.Join(strings.Fields(output), " "), false
+	rest := strings.Join(strings.Fields(output), " ")
 	for _, text := range texts {
-		if _, rest, found = strings.Cut(rest, strings.Join(strings.Fields(text), " ")); !found {
+		var found bool
+		_, rest, found = strings.Cut(rest, strings.Join(strings.Fields(text), " "))
+		if !found {
 			u.Fatalf("%s does not print %q in:\n%.3000s", line, text, output)
 		}
 	}
@@ -99,24 +100,22 @@ func TestTutorial(t *testing.T) {
 	if info, err := os.Stat(filepath.Join(u.dir, "cover.html")); err != nil || info.Size() == 0 {
 		t.Fatalf("the steps leave no report: %v", err)
 	}
-	t.Run("older runtime", func(t *testing.T) { u.T = t; u.buildWithOlderRuntime() })
+	t.Run("stale code", func(t *testing.T) {
+		u.T = t
+		u.buildStaleCode()
+	})
 }
 
-// buildWithOlderRuntime hides the name by which the runtime admits this generator's code.
-func (u *user) buildWithOlderRuntime() {
-	const name = "UpgradeTdgenForGeneratedCodeVersion"
-	path := filepath.Join(checkout(u.T), "runtime", "match", "match.go")
-	text, err := os.ReadFile(path)
-	if err != nil {
-		u.Fatal(err)
-	}
-	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {path: filepath.Join(u.dir, "older.txt")}})
-	if err != nil {
-		u.Fatal(err)
-	}
-	u.append("older.txt", strings.ReplaceAll(string(text), name, "Older"))
-	u.append("overlay.json", string(overlay))
-	u.run("go build -overlay overlay.json ./backend", false, "undefined: match."+name)
+// buildStaleCode gives the package the stamp of another generator, and then the mark of those that had no stamps.
+func (u *user) buildStaleCode() {
+	u.run(`sed 's/stamp:"[0-9a-f]*"/stamp:"0"/' backend/0_stamp.go >other && mv other backend/0_stamp.go`, true)
+	u.run("go build", false, "run go generate")
+	u.run("go generate && go build", true)
+
+	u.run("rm backend/0_stamp.go", true)
+	u.append("backend/backend.go", "const _ = match.UpgradeTdgenForGeneratedCodeVersion1\n")
+	u.run("go build", false, "run go generate")
+	u.run("go generate && go build", true)
 }
 
 func TestNewRefuses(t *testing.T) {

@@ -120,13 +120,13 @@ func update(dir string, files []gogen.File, onlyCheck bool) error {
 		}
 		return nil
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
 	// The files only compile together, so a failure must leave all the earlier ones.
 	batch := atomicfile.NewBatch()
 	defer batch.Close()
 	for _, f := range stale {
+		if err := os.MkdirAll(filepath.Dir(f.Name), 0o777); err != nil {
+			return err
+		}
 		if err := batch.Add(f.Name, atomicfile.Bytes(f.Text)); err != nil {
 			return err
 		}

@@ -3,6 +3,10 @@ package gogen
 import (
 	"bytes"
 	"fmt"
+	"go/format"
+	"maps"
+	"path"
+	"slices"
 	"sync"
 
 	"github.com/dave/jennifer/jen"
@@ -21,8 +25,8 @@ type File struct {
 type layout bool
 
 const (
-	byIndenting layout = false // enough for the forms of syntax.go
-	byGofmt     layout = true  // for short files with aligned columns
+	byLayOut layout = false // enough for the forms of syntax.go
+	byGofmt  layout = true  // for short files with aligned columns
 )
 
 // output writes the files of a package side by side.
@@ -48,14 +52,18 @@ func (o *output) write(name string, finish layout, declare func(*jen.File)) {
 			}
 		}()
 		f := jen.NewFilePathName(o.path, o.pkg)
-		f.NoFormat = finish == byIndenting
+		if folder := path.Dir(name); folder != "." {
+			f = jen.NewFilePathName(path.Join(o.path, folder), folder)
+		}
+		f.NoFormat = true
 		f.HeaderComment(Marker)
-		f.ImportNames(map[string]string{primPath: "prim", opPath: "op", targetPath: "target", matchPath: "match"})
+		f.ImportNames(map[string]string{primPath: "prim", opPath: "op", targetPath: "target", matchPath: "match", stampPath: "stamp"})
 		declare(f)
 		var text bytes.Buffer
 		d.fault = f.Render(&text)
-		if d.Text = text.Bytes(); f.NoFormat {
-			d.Text = indent(d.Text)
+		d.Text = layOut(text.Bytes())
+		if finish == byGofmt && d.fault == nil {
+			d.Text, d.fault = format.Source(d.Text)
 		}
 	})
 }
@@ -71,32 +79,14 @@ func (o *output) files() (files []File, err error) {
 	return files, nil
 }
 
-// indent lays out code whose brackets close on the line that opens them, or else open at the end
-// of one line and close at the start of another. It leaves at most one blank line in a row.
-func indent(text []byte) []byte {
-	out, depth, blank := make([]byte, 0, len(text)+len(text)/4), 0, false
-	for line := range bytes.Lines(text) {
-		if line = bytes.Trim(line, " \n"); len(line) == 0 {
-			blank = true
-			continue
-		}
-		if blank {
-			out, blank = append(out, '\n'), false
-		}
-		if line[0] == '}' || line[0] == ')' {
-			depth--
-		}
-		tabs := depth
-		if bytes.HasPrefix(line, []byte("case ")) {
-			tabs--
-		}
-		for range tabs {
-			out = append(out, '\t')
-		}
-		out = append(append(out, line...), '\n')
-		if last := line[len(line)-1]; (last == '{' || last == '(') && line[0] != '/' {
-			depth++
-		}
+// writeAll writes a file for each list of declarations.
+func (o *output) writeAll(files map[string][]jen.Code) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		o.write(name, byLayOut, func(f *jen.File) {
+			for _, declaration := range files[name] {
+				f.Line()
+				f.Add(declaration)
+			}
+		})
 	}
-	return out
 }

@@ -11,29 +11,30 @@ import (
 	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
-// A path names a node by the way to it: "v" is the root, and "v_1_0" the first operand of its second.
-type path string
+// A nodePath names a node by the way to it: "v" is the root, and "v_1_0" the first operand of its second.
+type nodePath string
 
-const root path = "v"
+const root nodePath = "v"
 
-func (p path) child(i int) path { return p + "_" + path(strconv.Itoa(i)) }
+func (p nodePath) child(i int) nodePath { return p + "_" + nodePath(strconv.Itoa(i)) }
 
-func (p path) split() (parent path, index int) {
+func (p nodePath) split() (parent nodePath, index int) {
 	at := strings.LastIndexByte(string(p), '_')
 	index, _ = strconv.Atoi(string(p[at+1:]))
 	return p[:at], index
 }
 
-func (p path) within(q path) bool {
+func (p nodePath) within(q nodePath) bool {
 	rest, ok := strings.CutPrefix(string(p), string(q))
 	return ok && (rest == "" || rest[0] == '_')
 }
 
-// form is a rule with one order of its commutative operands.
+// form is a rule with one order of its commutative operands, as a list of tests on nodes.
+// (add (mul $a, 2), $c) has two: Op(v_0) is mul, then IsNumber(v_0_1, 2); and the same of v_1.
 type form struct {
 	rule  *model.Rule
 	tests []*test
-	paths map[*model.Term]path
+	paths map[*model.Term]nodePath
 }
 
 // maxCommuted bounds the forms of a rule at 2 to this power.
@@ -42,13 +43,13 @@ const maxCommuted = 6
 func (m *matcher) formsOf(rule *model.Rule) (forms []form) {
 	var commuted []*model.Term
 	for _, t := range rule.Matched {
-		if t.Kind == model.Apply && t.Op.Is(opdef.Commutative) && t.Args[0] != t.Args[1] && !isConstant(t.Args[0]) && !isConstant(t.Args[1]) && len(commuted) < maxCommuted {
+		if matchesBothWays(t) && len(commuted) < maxCommuted {
 			commuted = append(commuted, t)
 		}
 	}
 	mayFail := len(rule.Conditions) > 0 || rule.Kind != target.SelectionRule && len(rule.Checks) > 0
 	for choice := range 1 << len(commuted) {
-		f := form{rule: rule, paths: map[*model.Term]path{}}
+		f := form{rule: rule, paths: map[*model.Term]nodePath{}}
 		m.describe(&f, rule.Source, root, func(t *model.Term) bool {
 			at := slices.Index(commuted, t)
 			return at >= 0 && choice>>at&1 != 0
@@ -61,11 +62,20 @@ func (m *matcher) formsOf(rule *model.Rule) (forms []form) {
 	return forms
 }
 
+// matchesBothWays reports whether a pattern must try both orders of a term's operands.
+// A constant needs only one, since the builder puts it on the right.
+func matchesBothWays(t *model.Term) bool {
+	if t.Kind != model.Apply || !t.Op.Is(opdef.Commutative) {
+		return false
+	}
+	return t.Args[0] != t.Args[1] && !isConstant(t.Args[0]) && !isConstant(t.Args[1])
+}
+
 func isConstant(t *model.Term) bool {
 	return t.Kind == model.Literal || t.Immediate != nil || t.Kind == model.Apply && len(t.Args) == 0 && t.IsConstant()
 }
 
-func (m *matcher) describe(f *form, t *model.Term, p path, exchanged func(*model.Term) bool) {
+func (m *matcher) describe(f *form, t *model.Term, p nodePath, exchanged func(*model.Term) bool) {
 	add := func(tests ...*test) { f.tests = append(f.tests, tests...) }
 	if first, ok := f.paths[t]; ok {
 		add(m.askSame(first, p))
@@ -100,7 +110,8 @@ func (m *matcher) describe(f *form, t *model.Term, p path, exchanged func(*model
 	}
 	add(m.operationTests(f.rule, t, p)...)
 	args := slices.Clone(t.Args)
-	if exchanged(t) || t.Op.Is(opdef.Commutative) && isConstant(args[0]) && !isConstant(args[1]) {
+	constantOnLeft := t.Op.Is(opdef.Commutative) && isConstant(args[0]) && !isConstant(args[1])
+	if exchanged(t) || constantOnLeft {
 		args[0], args[1] = args[1], args[0]
 	}
 	for i, a := range args {
@@ -113,7 +124,7 @@ func isTypeTest(c model.TypeCheck) bool {
 	return c.How == model.Same && c.A.How == model.OfTerm && c.B.How == model.Concrete
 }
 
-func (m *matcher) operationTests(rule *model.Rule, t *model.Term, p path) (tests []*test) {
+func (m *matcher) operationTests(rule *model.Rule, t *model.Term, p nodePath) (tests []*test) {
 	selects := rule.Kind == target.SelectionRule
 	if selects && p != root && !t.Op.Is(opdef.Floating) {
 		tests = append(tests, m.askCovers(p))

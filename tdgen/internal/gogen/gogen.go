@@ -30,6 +30,9 @@ type generator struct {
 	regNames  []string
 	classes   []string
 	features  []string
+	ruleNames []ruleNames // by target.RuleID
+	sources   []*source
+	places    map[string]jen.Code // each Rule.Place, as code spells it
 	// folders names the functions that compute operations on scalars; folded lists those that are used.
 	folders map[*model.Op]string
 	folded  []*model.Op
@@ -38,29 +41,40 @@ type generator struct {
 // Prelude returns the generated part of the package runtime/op.
 func Prelude(m *model.Model) ([]File, error) {
 	g := newGenerator(m, "op", opPath)
-	g.write("ops.go", byIndenting, g.declarePreludeOps)
+	g.write("ops.go", byLayOut, g.declarePreludeOps)
+	g.write("stamp/stamp.go", byGofmt, declareStamp)
 	return g.finish()
 }
 
 // Target returns the files of a target's package.
 func Target(m *model.Model, pkg string) ([]File, error) {
 	g := newGenerator(m, pkg, "generated/"+pkg)
+	g.nameRules()
+	g.write(stampFile, byGofmt, requireStamp)
 	g.write("backend.go", byGofmt, g.declareBackend)
+	g.write("places.go", byGofmt, g.declarePlaces)
 	g.writeTables()
 	// The largest comes first, so that it is written while the others are made.
-	g.writeMatcher("select", target.SelectionRule, "choose")
-	g.writeMatcher("combine", target.CombineRule, "combine")
-	g.writeMatcher("expand", target.ExpansionRule, "expand")
-	g.writeMatcher("lower", target.LoweringRule, "lower")
-	g.write("ops.go", byIndenting, g.declareTargetOps)
+	g.writeMatcher(target.SelectionRule, "select", "choose")
+	g.writeMatcher(target.CombineRule, "combine", "combine")
+	g.writeMatcher(target.ExpansionRule, "expand", "expand")
+	g.writeMatcher(target.LoweringRule, "lower", "lower")
+	g.write("ops.go", byLayOut, g.declareTargetOps)
 	return g.finish()
 }
 
 func newGenerator(m *model.Model, pkg, path string) *generator {
-	g := &generator{Model: m, output: output{pkg: pkg, path: path}, types: typeNames{used: map[prim.Type]jen.Code{}},
-		folders: map[*model.Op]string{}, opNames: []string{"Invalid"}, globals: &namer{}}
-	g.globals.reserve("prim", "op", "target", "match", "init", "main", "_", "r", "s", "v")
-	g.globals.reserve("Backend", "description", "ops", "combine", "expand", "lower", "choose", "allInsts", "allActions", "allRules")
+	g := &generator{
+		Model:   m,
+		output:  output{pkg: pkg, path: path},
+		types:   typeNames{used: map[prim.Type]jen.Code{}},
+		globals: &namer{},
+		opNames: []string{"Invalid"},
+		places:  map[string]jen.Code{},
+		folders: map[*model.Op]string{},
+	}
+	g.globals.reserve("prim", "op", "target", "match", "stamp", "init", "main", "_", "r", "s", "v")
+	g.globals.reserve("Backend", "description", "ops", "combine", "expand", "lower", "choose", "allInsts", "allActions", "allRules", "allRequests")
 	for _, o := range m.Ops[1:] {
 		if int(o.Code) < m.FirstTargetOp {
 			g.opNames = append(g.opNames, camel(o.Name))
@@ -103,10 +117,6 @@ func (g *generator) finish() ([]File, error) {
 
 func (g *generator) declareBackend(f *jen.File) {
 	f.PackageComment(comment(fmt.Sprintf("Package %s is the back end for %s.", g.pkg, g.Tables.Name)))
-	f.Comment("If this does not compile, the module github.com/tdgen/tdgen is older than")
-	f.Comment("the tdgen that wrote this package. Upgrade the module.")
-	f.Const().Id("_").Op("=").Qual(matchPath, "UpgradeTdgenForGeneratedCodeVersion1")
-	f.Line()
 	f.Comment("Backend is what the package driver needs to compile for this target.")
 	f.Var().Id("Backend").Op("=").Op("&").Qual(matchPath, "Backend").Add(lines(
 		keyed("Description", jen.Op("&").Id("description")), keyed("Combine", jen.Id("combine")),

@@ -70,6 +70,7 @@ func TestFaultyDescriptionsAreRefused(t *testing.T) {
 		{`def : Inst<"x $d", [(set (tied G:$d), 3)]>;`, "is a result"},
 		{`def : Op<void, (ins), (just 0)>;`, "type void"},
 		{`def : Op<i64, (ins i64:$a), (just $a)> { let Floating = true; }`, "only the prelude's"},
+		{`def : Op<i64, (ins i64:$a), (just $a)> { let Symbolic = true; }`, "only the prelude's"},
 		{`def : Swapped<abs, add>;`, "relates comparisons"},
 		{`def : Combine<(i64 (zextload f32, $p)), (zextload $p)>;`, "must be an integer"},
 		{`def : Combine<(memset $p, $b, 1), (store $b, $p)>;`, "type in memory"},

@@ -65,7 +65,12 @@ func (g literals) literal(v reflect.Value, typed, tall bool) jen.Code {
 func (g literals) fields(v reflect.Value, tall bool) (fields []jen.Code) {
 	for i := range v.NumField() {
 		value := v.Field(i)
-		if value.IsZero() {
+		isRuleID := value.Type() == reflect.TypeFor[target.RuleID]()
+		if value.IsZero() && !isRuleID {
+			continue
+		}
+		if v.Type() == reflect.TypeFor[target.Rule]() && v.Type().Field(i).Name == "Place" {
+			fields = append(fields, keyed("Place", g.places[value.String()]))
 			continue
 		}
 		spell := func() jen.Code { return keyed(v.Type().Field(i).Name, g.literal(value, true, tall)) }
@@ -110,10 +115,12 @@ func (g *generator) symbolic(v reflect.Value) jen.Code {
 		}
 		return jen.Id(names[n])
 	}
-	if !v.CanUint() {
+	if !v.CanUint() && !v.CanInt() {
 		return nil
 	}
 	switch x := v.Interface().(type) {
+	case target.RuleID:
+		return jen.Id(g.ruleNames[x].constant)
 	case prim.Type:
 		return g.types.of(x)
 	case prim.Op:

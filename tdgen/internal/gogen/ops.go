@@ -20,8 +20,16 @@ func (g *generator) declarePreludeOps(f *jen.File) {
 func (g *generator) declareTargetOps(f *jen.File) {
 	enumerate(f, g.opNames, g.FirstTargetOp, jen.Op("=").Qual(opPath, "FirstTarget").Op("+").Iota())
 	f.Var().Id("ops").Op("=").Add(glued(sliceOf(jen.Qual(opPath, "Info")), lines(g.opRows(g.Ops[g.FirstTargetOp:])...)))
+	folders := map[*model.Op]jen.Code{}
 	for i := 0; i < len(g.folded); i++ { // one may call for more
-		g.declareFolder(f, g.folded[i])
+		folders[g.folded[i]] = g.folderFunction(g.folded[i])
+	}
+	// The order of first use would change with any rule.
+	for _, o := range g.Ops[1:] {
+		if folders[o] != nil {
+			f.Line()
+			f.Add(folders[o])
+		}
 	}
 }
 
@@ -89,9 +97,8 @@ func (g *generator) wellTyped(o *model.Op) jen.Code {
 		}
 		return operand(o, t)
 	}
-	// Lowered calls and returns have further operands.
 	count := "=="
-	if o.Is(opdef.Variadic) || o.Name == "call" || o.Name == "tail_call" || o.Name == "ret" {
+	if o.Is(opdef.Variadic) || o.PassesValues {
 		count = ">="
 	}
 	var parts []condition
@@ -110,7 +117,7 @@ func (g *generator) folder(o *model.Op) string {
 	return g.folders[o]
 }
 
-func (g *generator) declareFolder(f *jen.File, o *model.Op) {
+func (g *generator) folderFunction(o *model.Op) jen.Code {
 	b := g.newBody(o.Body)
 	b.locals.reserve("t", "x")
 	b.scalarOf = func(t *model.Term) jen.Code { return operand(o, t) }
@@ -121,7 +128,6 @@ func (g *generator) declareFolder(f *jen.File, o *model.Op) {
 		return group("", "", ".Type", operand(o, t))
 	}
 	b.add(jen.Return(b.scalar(o.Body)))
-	f.Line()
 	scalar := jen.Qual(primPath, "Scalar")
-	f.Add(function(g.folders[o], []jen.Code{typeParameter(), group("x ...", "", "", scalar)}, scalar, b.statements...))
+	return function(g.folders[o], []jen.Code{typeParameter(), group("x ...", "", "", scalar)}, scalar, b.statements...)
 }

@@ -13,7 +13,7 @@ import (
 // question is something that the decision tree can ask, about at most two nodes.
 type question struct {
 	method  string
-	nodes   [2]path
+	nodes   [2]nodePath
 	numbers [2]int64
 }
 
@@ -40,8 +40,8 @@ func (m *matcher) yesOrNo(q question, spell func() condition) *test {
 	return m.tests[key]
 }
 
-func (m *matcher) oneOfMany(method string, p path, answer string, value jen.Code) *test {
-	key := testKey{question{method: method, nodes: [2]path{p}}, answer}
+func (m *matcher) oneOfMany(method string, p nodePath, answer string, value jen.Code) *test {
+	key := testKey{question{method: method, nodes: [2]nodePath{p}}, answer}
 	if m.tests[key] == nil {
 		subject := m.call(method, m.node(p))
 		m.tests[key] = &test{testKey: key, condition: equal(subject, value), subject: subject, value: value}
@@ -54,8 +54,8 @@ func (t *test) guarding() *test {
 	return t
 }
 
-func (m *matcher) ask(method string, p path, numbers ...int64) *test {
-	q := question{method: method, nodes: [2]path{p}}
+func (m *matcher) ask(method string, p nodePath, numbers ...int64) *test {
+	q := question{method: method, nodes: [2]nodePath{p}}
 	copy(q.numbers[:], numbers)
 	return m.yesOrNo(q, func() condition {
 		args := []jen.Code{m.node(p)}
@@ -66,26 +66,26 @@ func (m *matcher) ask(method string, p path, numbers ...int64) *test {
 	})
 }
 
-func (m *matcher) askOp(p path, o *model.Op) *test {
+func (m *matcher) askOp(p nodePath, o *model.Op) *test {
 	return m.oneOfMany("Op", p, o.Name, m.opCodes[o.Code]).guarding()
 }
 
-func (m *matcher) askNumArgs(p path, n int) *test {
+func (m *matcher) askNumArgs(p nodePath, n int) *test {
 	return m.oneOfMany("NumArgs", p, strconv.Itoa(n), integer(n)).guarding()
 }
 
-func (m *matcher) askCovers(p path) *test { return m.ask("Covers", p).guarding() }
+func (m *matcher) askCovers(p nodePath) *test { return m.ask("Covers", p).guarding() }
 
-func (m *matcher) askType(method string, p path, t prim.Type) *test {
+func (m *matcher) askType(method string, p nodePath, t prim.Type) *test {
 	return m.oneOfMany(method, p, t.String(), m.types.of(t))
 }
 
-func (m *matcher) askSame(p, q path) *test {
-	return m.yesOrNo(question{method: "==", nodes: [2]path{p, q}}, func() condition { return equal(m.node(p), m.node(q)) })
+func (m *matcher) askSame(p, q nodePath) *test {
+	return m.yesOrNo(question{method: "==", nodes: [2]nodePath{p, q}}, func() condition { return equal(m.node(p), m.node(q)) })
 }
 
-func (m *matcher) askFlags(p path, t *model.Term) *test {
-	return m.yesOrNo(question{"HasFlags", [2]path{p}, [2]int64{int64(t.Flags)}}, func() condition {
+func (m *matcher) askFlags(p nodePath, t *model.Term) *test {
+	return m.yesOrNo(question{"HasFlags", [2]nodePath{p}, [2]int64{int64(t.Flags)}}, func() condition {
 		return holds(m.call("HasFlags", m.node(p), flagsOf(t)))
 	})
 }

@@ -12,6 +12,14 @@ import (
 )
 
 // ruleBody writes the function of one rule, which runs once its pattern has matched.
+// It gives up at the first thing that stands in the way, and builds nothing before Fire agrees:
+//
+//	func applyRotlByRotr(r, v, a, n) op.Value {
+//		if !… { r.Refuse(ruleRotlByRotr, v); return 0 }                           its conditions
+//		if !r.Selects(op.Rotr, …) { r.RefuseAsIllegal(ruleRotlByRotr, v); return 0 }  legality
+//		if !r.Fire(ruleRotlByRotr, v) { return 0 }
+//		return r.Build(op.Rotr, …)
+//	}
 type ruleBody struct {
 	*body
 	m      *matcher
@@ -22,8 +30,13 @@ type ruleBody struct {
 }
 
 func (m *matcher) ruleFunction(rule *model.Rule) jen.Code {
-	b := &ruleBody{m: m, rule: rule, bound: map[*model.Term]jen.Code{rule.Source: rootNode}, values: map[*model.Term]string{},
-		body: m.newBody(append(slices.Clip(rule.Conditions), rule.Result)...)}
+	b := &ruleBody{
+		body:   m.newBody(append(slices.Clip(rule.Conditions), rule.Result)...),
+		m:      m,
+		rule:   rule,
+		bound:  map[*model.Term]jen.Code{rule.Source: rootNode},
+		values: map[*model.Term]string{},
+	}
 	b.typeOf = func(t *model.Term) jen.Code { return m.call("Type", b.matched(t)) }
 	b.scalarOf = func(t *model.Term) jen.Code {
 		switch t.Kind {
@@ -34,7 +47,7 @@ func (m *matcher) ruleFunction(rule *model.Rule) jen.Code {
 		}
 		return m.call("Scalar", b.matched(t))
 	}
-	here := []jen.Code{integer(int(rule.ID)), rootNode}
+	here := []jen.Code{jen.Id(m.ruleNames[rule.ID].constant), rootNode}
 
 	b.require(b.checks(slices.DeleteFunc(slices.Clone(rule.Checks), isTypeTest)))
 	b.checkWave()
@@ -53,20 +66,18 @@ func (m *matcher) ruleFunction(rule *model.Rule) jen.Code {
 		b.add(jen.Return(b.value(rule.Result)))
 	}
 
-	wanted := rule.Name
-	if rule.Record.Anonymous() && rule.Result.Kind == model.Instruction {
-		wanted = m.Root(rule).Name + " as " + rule.Result.Inst.Name
-	} else if rule.Record.Anonymous() {
-		wanted = m.Root(rule).Name
-	}
-	leaf := leaf{m.globals.fresh("apply" + camel(wanted)), b.params}
+	leaf := leaf{m.ruleNames[rule.ID].function, b.params}
 	m.leaves[rule] = leaf
 	var params []jen.Code
 	for _, t := range b.params {
 		params = append(params, b.bound[t])
 	}
-	return glued(jen.Comment(comment(leaf.name+" is "+rule.Name+", from "+rule.Place+":")+"\n"+comment(rule.Source.String()+" => "+rule.Result.String())+"\n"),
-		m.function(leaf.name, params, b.statements...))
+	title := comment(leaf.name + " is " + rule.Name + ":")
+	if rule.Record.Anonymous() {
+		title = comment(leaf.name + " is an anonymous rule:")
+	}
+	rewrite := comment(rule.Source.String() + " => " + rule.Result.String())
+	return glued(jen.Comment(title+"\n"+rewrite+"\n"), m.function(leaf.name, params, b.statements...))
 }
 
 // require leaves the function, after the other statements, unless all the conditions hold.
@@ -79,7 +90,8 @@ func (b *ruleBody) require(conditions []condition, otherwise ...jen.Code) {
 // matched returns the parameter that holds a node of the pattern.
 func (b *ruleBody) matched(t *model.Term) jen.Code {
 	if b.bound[t] == nil {
-		b.bound[t], b.params = b.m.variable(b.locals.fresh(local(t.Name))), append(b.params, t)
+		b.bound[t] = b.m.variable(b.locals.fresh(local(t.Name)))
+		b.params = append(b.params, t)
 	}
 	return b.bound[t]
 }
@@ -119,11 +131,16 @@ func (b *ruleBody) legality() (conditions []condition) {
 				q.types[1+i] = keyed.Type
 			}
 		}
-		if asked[q] || !t.Legal && b.rule.Kind != target.CombineRule || t.Op.IsConversion() && t.Type == t.Args[0].Type {
+		legalizedLater := !t.Legal && b.rule.Kind != target.CombineRule
+		isIdentity := t.Op.IsConversion() && t.Type == t.Args[0].Type
+		if asked[q] || legalizedLater || isIdentity {
 			continue
 		}
 		asked[q] = true
-		method := map[bool]string{false: "MayBuild", true: "Selects"}[t.Legal]
+		method := "MayBuild"
+		if t.Legal {
+			method = "Selects"
+		}
 		legal := holds(b.m.call(method, b.opCodes[t.Op.Code], b.keyType(t, 0), b.keyType(t, 1)))
 		if t.Op.IsConversion() && (t.Type.How != model.Concrete || t.Args[0].Type.How != model.Concrete) {
 			legal = either(equal(b.typ(t.Type), b.typ(t.Args[0].Type)), legal)
@@ -155,7 +172,11 @@ func (b *ruleBody) value(t *model.Term) jen.Code {
 		if !t.Op.Is(opdef.Accesses) {
 			return b.m.call("Build", append([]jen.Code{b.opCodes[t.Op.Code], b.typ(t.Type), flagsOf(t)}, args...)...)
 		}
-		memory := b.keyType(t, map[bool]int{false: 0, true: 1}[t.Op.Narrowing])
+		memoryKey := 0
+		if t.Op.Narrowing {
+			memoryKey = 1
+		}
+		memory := b.keyType(t, memoryKey)
 		return b.m.call("Access", append([]jen.Code{b.matched(b.rule.Access), memory, b.opCodes[t.Op.Code], b.typ(t.Type)}, args...)...)
 	})
 }

@@ -6,8 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 )
 
-// Formatting megabytes with gofmt would take longer than all else that the generator does. So
-// these forms are spaced as gofmt spaces them, which leaves only the indentation to be done.
+// These forms are spaced as gofmt spaces them, which leaves only the work of layout.go.
 
 func group(open, separator, close string, parts ...jen.Code) *jen.Statement {
 	return jen.Custom(jen.Options{Open: open, Separator: separator, Close: close}, parts...)

@@ -11,15 +11,18 @@ import (
 
 // writeTables writes the description, with its long tables in files of their own.
 func (g *generator) writeTables() {
-	tables, fields := reflect.ValueOf(g.Tables), []jen.Code{keyed("Ops", jen.Id("ops"))}
-	for field, value := range tables.Fields() {
+	fields := []jen.Code{keyed("Ops", jen.Id("ops"))}
+	for field, value := range reflect.ValueOf(g.Tables).Fields() {
 		switch {
 		case value.IsZero():
 		case field.Name == "Insts" || field.Name == "Actions" || field.Name == "Rules" || field.Name == "Requests":
 			fields = append(fields, keyed(field.Name, jen.Id("all"+field.Name)))
-			g.write(strings.ToLower(field.Name)+".go", byIndenting, func(f *jen.File) {
+			g.write(strings.ToLower(field.Name)+".go", byLayOut, func(f *jen.File) {
 				if field.Name == "Insts" {
 					enumerate(f, g.instNames, int(target.FirstOpcode), jen.Op("=").Qual(targetPath, "FirstOpcode").Op("+").Iota())
+				}
+				if field.Name == "Rules" {
+					g.enumerateRules(f)
 				}
 				f.Var().Id("all" + field.Name).Op("=").Add(g.newLiterals().literal(value, true, true))
 			})
@@ -33,6 +36,14 @@ func (g *generator) writeTables() {
 		enumerate(f, g.classes, 1, jen.Qual(targetPath, "ClassID").Op("=").Lit(1).Op("+").Iota())
 		f.Var().Id("description").Op("=").Qual(targetPath, "Description").Add(lines(fields...))
 	})
+}
+
+func (g *generator) enumerateRules(f *jen.File) {
+	var constants []string
+	for _, names := range g.ruleNames {
+		constants = append(constants, names.constant)
+	}
+	enumerate(f, constants, 0, jen.Qual(targetPath, "RuleID").Op("=").Iota())
 }
 
 func enumerate(f *jen.File, names []string, first int, value jen.Code) {

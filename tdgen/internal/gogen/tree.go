@@ -1,7 +1,6 @@
 package gogen
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -13,6 +12,18 @@ import (
 // matcher writes the rules of one kind as a decision tree. Rules that follow each other
 // and ask the same question share it, so the order in which they are tried is kept.
 // Each leaf calls the rule's own function, which checks its conditions and builds.
+// The patterns (add (mul $a, $b), $c) and (add (shl $a, 1), $c) become, in short:
+//
+//	func chooseAdd(s, v) bool {
+//		v_0 := s.Arg(v, 0)
+//		switch s.Op(v_0) {
+//		case op.Mul:
+//			if applyMulAdd(s, v, …) { return true }
+//		case op.Shl:
+//			if s.IsNumber(s.Arg(v_0, 1), 1) && applyShlAdd(s, v, …) { return true }
+//		}
+//		return false
+//	}
 type matcher struct {
 	*generator
 	kind target.RuleKind
@@ -20,7 +31,7 @@ type matcher struct {
 	tests     map[testKey]*test
 	variables map[string]jen.Code
 	leaves    map[*model.Rule]leaf
-	trees     []jen.Code
+	trees     []jen.Code // the functions for the current root
 }
 
 // leaf is a rule's function, and the terms that it takes after the root.
@@ -32,39 +43,52 @@ type leaf struct {
 // maxFormsInline keeps functions small, which makes them much faster to compile.
 const maxFormsInline = 10
 
-// maxRulesInFile keeps files small enough to read, and to write side by side.
-const maxRulesInFile = 1000
+// writeMatcher puts each rule's function with those of the same source file,
+// and each root's tree with those whose operations are declared in the same file.
+func (g *generator) writeMatcher(kind target.RuleKind, stem, entry string) {
+	m := &matcher{
+		generator: g,
+		kind:      kind,
+		dialect:   dialectOf(kind),
+		tests:     map[testKey]*test{},
+		variables: map[string]jen.Code{},
+		leaves:    map[*model.Rule]leaf{},
+	}
+	runs := func(rule *model.Rule) bool { return rule.Kind == kind && (rule.Before || rule.After) }
 
-func (g *generator) writeMatcher(stem string, kind target.RuleKind, name string) {
-	m := &matcher{generator: g, kind: kind, dialect: dialectOf(kind), tests: map[testKey]*test{}, variables: map[string]jen.Code{}, leaves: map[*model.Rule]leaf{}}
+	functions := map[string][]jen.Code{}
+	for _, rule := range g.Rules {
+		if runs(rule) {
+			file := fileFor(g.ruleNames[rule.ID].file, stem+"_rules")
+			functions[file] = append(functions[file], m.ruleFunction(rule))
+		}
+	}
+	g.writeAll(functions)
+
 	byRoot := map[*model.Op][]form{}
-	rules := slices.DeleteFunc(slices.Clone(g.RulesOf(kind)), func(r *model.Rule) bool { return !r.Before && !r.After })
-	for i, some := range slices.Collect(slices.Chunk(rules, maxRulesInFile)) {
-		var functions []jen.Code
-		for _, rule := range some {
-			functions = append(functions, m.ruleFunction(rule))
+	for _, rule := range g.RulesOf(kind) {
+		if runs(rule) {
 			byRoot[g.Root(rule)] = append(byRoot[g.Root(rule)], m.formsOf(rule)...)
 		}
-		g.write(fmt.Sprintf("%s_rules%d.go", stem, i+1), byIndenting, func(f *jen.File) { addAll(f, functions) })
 	}
+	trees := map[string][]jen.Code{}
 	var cases []jen.Code
 	for _, o := range g.Ops[1:] {
-		if forms := byRoot[o]; len(forms) > 0 {
-			cases = append(cases, jen.Case(g.opCodes[o.Code]).Block(jen.Return(m.outline(name+camel(o.Name), forms))))
+		if len(byRoot[o]) == 0 {
+			continue
 		}
+		m.trees = nil
+		tree := m.outline(entry+camel(o.Name), byRoot[o])
+		cases = append(cases, jen.Case(g.opCodes[o.Code]).Block(jen.Return(tree)))
+		file := g.fileForOp(o, stem+"_trees")
+		trees[file] = append(trees[file], m.trees...)
 	}
-	entry := m.function(name, nil, m.fail)
+	statements := []jen.Code{m.fail}
 	if len(cases) > 0 {
-		entry = m.function(name, nil, jen.Switch(m.call("Op", rootNode)).Block(cases...), m.fail)
+		statements = []jen.Code{jen.Switch(m.call("Op", rootNode)).Block(cases...), m.fail}
 	}
-	g.write(stem+".go", byIndenting, func(f *jen.File) { addAll(f, append([]jen.Code{entry}, m.trees...)) })
-}
-
-func addAll(f *jen.File, declarations []jen.Code) {
-	for _, code := range declarations {
-		f.Line()
-		f.Add(code)
-	}
+	trees[stem+".go"] = []jen.Code{m.function(entry, nil, statements...)}
+	g.writeAll(trees)
 }
 
 func (m *matcher) selects() bool { return m.kind == target.SelectionRule }
@@ -97,7 +121,7 @@ func (m *matcher) variable(name string) jen.Code {
 	return m.variables[name]
 }
 
-func (m *matcher) node(p path) jen.Code { return m.variable(string(p)) }
+func (m *matcher) node(p nodePath) jen.Code { return m.variable(string(p)) }
 
 // A step of the tree runs its statements if all its conditions hold.
 type step struct {
@@ -136,22 +160,24 @@ func (m *matcher) attempt(try jen.Code) step {
 
 // outline writes a function that tries the forms, and returns a call to it.
 func (m *matcher) outline(wanted string, forms []form) jen.Code {
-	name, at := m.globals.fresh(wanted), len(m.trees)
+	name := m.globals.fresh(wanted)
+	at := len(m.trees) // it precedes those that it calls
 	m.trees = append(m.trees, nil)
-	statements := statementsOf(m.decide(name, forms, []path{root}))
+	statements := statementsOf(m.decide(name, forms, []nodePath{root}))
 	m.trees[at] = m.function(name, nil, append(statements, m.fail)...)
 	return call(name, m.self, rootNode)
 }
 
 // decide returns the steps that try the forms in turn. declared holds the nodes that have variables.
-func (m *matcher) decide(name string, forms []form, declared []path) (steps []step) {
+func (m *matcher) decide(name string, forms []form, declared []nodePath) (steps []step) {
 	declared = slices.Clip(declared)
-	var declare func(p path) jen.Code
-	declare = func(p path) jen.Code {
+	var declare func(p nodePath) jen.Code
+	declare = func(p nodePath) jen.Code {
 		if !slices.Contains(declared, p) {
 			parent, index := p.split()
 			value := m.call("Arg", declare(parent), integer(index))
-			declared, steps = append(declared, p), append(steps, always(jen.Id(string(p)).Op(":=").Add(value)))
+			declared = append(declared, p)
+			steps = append(steps, always(jen.Id(string(p)).Op(":=").Add(value)))
 		}
 		return m.node(p)
 	}
@@ -163,7 +189,8 @@ func (m *matcher) decide(name string, forms []form, declared []path) (steps []st
 			for _, t := range leaf.params {
 				args = append(args, m.reach(first.paths[t], declared))
 			}
-			steps, forms = append(steps, m.attempt(call(leaf.name, args...))), forms[1:]
+			steps = append(steps, m.attempt(call(leaf.name, args...)))
+			forms = forms[1:]
 			continue
 		}
 		t := first.tests[0]
@@ -180,7 +207,7 @@ func (m *matcher) decide(name string, forms []form, declared []path) (steps []st
 }
 
 // reach spells a node without declaring it.
-func (m *matcher) reach(p path, declared []path) jen.Code {
+func (m *matcher) reach(p nodePath, declared []nodePath) jen.Code {
 	if slices.Contains(declared, p) {
 		return m.node(p)
 	}
@@ -202,19 +229,22 @@ func partition(forms []form, asked question) (branches []branch, rest []form) {
 			return branches, forms[i:]
 		}
 		t := f.tests[at]
-		if f.tests = f.tests[1:]; at > 0 {
-			f.tests = slices.Concat(forms[i].tests[:at], forms[i].tests[at+1:])
+		if at == 0 {
+			f.tests = f.tests[1:]
+		} else {
+			f.tests = slices.Concat(f.tests[:at], f.tests[at+1:])
 		}
 		same := slices.IndexFunc(branches, func(b branch) bool { return b.test == t })
 		if same < 0 {
-			same, branches = len(branches), append(branches, branch{test: t})
+			same = len(branches)
+			branches = append(branches, branch{test: t})
 		}
 		branches[same].forms = append(branches[same].forms, f)
 	}
 	return branches, nil
 }
 
-func (m *matcher) branch(name string, t *test, branches []branch, declared []path) step {
+func (m *matcher) branch(name string, t *test, branches []branch, declared []nodePath) step {
 	total := 0
 	for _, b := range branches {
 		total += len(b.forms)
