@@ -85,8 +85,8 @@ func (l *Legalizer) leadingZeros(v dag.Value) int {
 	return bits.LeadingZeros64(^(zeros << (64 - width)))
 }
 
-// settle returns v, frozen if two uses could see different values.
-func (l *Legalizer) settle(v dag.Value) dag.Value {
+// freezeIfUndef returns v, frozen if two uses could see different values.
+func (l *Legalizer) freezeIfUndef(v dag.Value) dag.Value {
 	const depth = 3
 	if l.mayBeUndef(v, depth) {
 		return l.g.Op(op.Freeze, l.g.Type(v), v)
@@ -96,7 +96,8 @@ func (l *Legalizer) settle(v dag.Value) dag.Value {
 
 func (l *Legalizer) mayBeUndef(v dag.Value, depth int) bool {
 	g := l.g
-	switch info := g.Info(v); g.Code(v) {
+	info := g.Info(v)
+	switch g.Code(v) {
 	case op.Freeze, op.Incoming, op.Result, op.Symbol, op.GotSymbol, op.Slot, op.Poison:
 		return false
 	case op.Const:

@@ -125,7 +125,8 @@ func divisionCases(random *rand.Rand, width int) (cases []testCase) {
 		cases = append(cases, testCase{name: o, body: withDivisor + "%r = " + o + " $T %a, %d\n", width: width})
 		power := new(big.Int).Lsh(big.NewInt(1), uint(random.IntN(width)))
 		for _, d := range []*big.Int{big.NewInt(7), big.NewInt(10), big.NewInt(int64(random.IntN(200) - 100)), randomNumber(random, width), power, new(big.Int).Neg(power)} {
-			if d.Mod(d, limit); d.Sign() == 0 || new(big.Int).Sub(limit, d).BitLen() == 1 {
+			d.Mod(d, limit)
+			if d.Sign() == 0 || new(big.Int).Sub(limit, d).BitLen() == 1 {
 				continue
 			}
 			// A reciprocal that is too short first fails just below the last multiples.
@@ -212,7 +213,8 @@ func switchCase(random *rand.Rand, width int) testCase {
 	var list, blocks, merged, weights string
 	seen := map[string]bool{}
 	for range 1 + random.IntN(5) {
-		n, stride := randomNumber(random, width), 1+random.IntN([]int{1, 3, 20}[random.IntN(3)])
+		n := randomNumber(random, width)
+		stride := 1 + random.IntN([]int{1, 3, 20}[random.IntN(3)])
 		for range 1 + random.IntN(12) {
 			n = new(big.Int).Mod(new(big.Int).Add(n, big.NewInt(int64(1+random.IntN(stride)))), limit)
 			if seen[n.String()] {
@@ -239,7 +241,8 @@ func switchCase(random *rand.Rand, width int) testCase {
 		guard += fmt.Sprintf("%%known = freeze i1 %%k%d\n", len(c.numbers))
 		blocks = "other:\nunreachable\n"
 	} else {
-		blocks, merged = "other:\nbr label %done\n", merged+", [200, %other]"
+		blocks = "other:\nbr label %done\n"
+		merged = merged + ", [200, %other]"
 	}
 	for i := 1; i <= targets; i++ {
 		blocks += fmt.Sprintf("t%d:\nbr label %%done\n", i)
@@ -279,7 +282,8 @@ func bulkCases() (cases []testCase) {
 func allCases(seed uint64, allWidths bool) (cases []testCase) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	for _, width := range slices.Concat(narrowWidths, wideWidths) {
-		if !allWidths && width != 1 && width != 32 && width != 64 && width != 128 && random.IntN(4) > 0 {
+		isCommon := width == 1 || width == 32 || width == 64 || width == 128
+		if !allWidths && !isCommon && random.IntN(4) > 0 {
 			continue
 		}
 		cases = slices.Concat(cases, integerCases(random, width), divisionCases(random, width), conversionCases(width))

@@ -17,7 +17,9 @@ func isConversion(code op.Code) bool {
 // convertThrough converts in two steps, of which the first gives the type middle.
 func (l *Legalizer) convertThrough(v dag.Value, middle prim.Type) dag.Value {
 	g := l.g
-	code, t, x := g.Code(v), g.Type(v), g.Arg(v, 0)
+	code := g.Code(v)
+	t := g.Type(v)
+	x := g.Arg(v, 0)
 	step := func(x dag.Value, to prim.Type) dag.Value {
 		switch from := g.Type(x); {
 		case code == op.Bitcast || from.Kind() != to.Kind():
@@ -37,7 +39,9 @@ func (l *Legalizer) convertThrough(v dag.Value, middle prim.Type) dag.Value {
 // expandConversion handles a conversion between legal types for which there is no rule.
 func (l *Legalizer) expandConversion(v dag.Value) dag.Value {
 	g := l.g
-	code, t, x := g.Code(v), g.Type(v), g.Arg(v, 0)
+	code := g.Code(v)
+	t := g.Type(v)
+	x := g.Arg(v, 0)
 	from := g.Type(x)
 	switch code {
 	case op.Sitofp, op.Uitofp, op.Fptosi, op.Fptoui:
@@ -78,7 +82,7 @@ func (l *Legalizer) expandConversion(v dag.Value) dag.Value {
 	case code == op.Sext && from == prim.I1:
 		return l.negate(g.Op(op.Zext, t, x))
 	case has(op.Anyext) || has(op.Zext) || has(op.Sext):
-		return l.fill(g.Op(op.Anyext, t, x), from.Width(), extensionOf(code))
+		return l.extendInRegister(g.Op(op.Anyext, t, x), from.Width(), extensionOf(code))
 	}
 	for _, middle := range l.ints {
 		if middle.Wider(from) && (l.m.Selects(op.Anyext, middle, from) || l.m.Selects(op.Zext, middle, from)) {
@@ -91,8 +95,8 @@ func (l *Legalizer) expandConversion(v dag.Value) dag.Value {
 	return 0
 }
 
-// sides returns the integer type of a conversion between an integer and a float, and its key with another in that place.
-func (l *Legalizer) sides(v dag.Value, other prim.Type) (integer prim.Type, key [2]prim.Type) {
+// integerSide returns the integer type of a conversion between an integer and a float, and its key with another in that place.
+func (l *Legalizer) integerSide(v dag.Value, other prim.Type) (integer prim.Type, key [2]prim.Type) {
 	key = l.g.KeyTypes(v)
 	i := 0
 	if key[1].IsInt() {
@@ -104,7 +108,9 @@ func (l *Legalizer) sides(v dag.Value, other prim.Type) (integer prim.Type, key 
 
 // withInteger converts between a float and an integer by way of a wider integer, with the operation code.
 func (l *Legalizer) withInteger(v dag.Value, code op.Code, wide prim.Type) dag.Value {
-	g, t, x := l.g, l.g.Type(v), l.g.Arg(v, 0)
+	g := l.g
+	t := g.Type(v)
+	x := g.Arg(v, 0)
 	if t.IsFloat() {
 		return g.Op(code, t, g.Resize(x, wide, extensionOf(g.Code(v))))
 	}
@@ -118,7 +124,7 @@ func (l *Legalizer) convertInWider(v dag.Value) dag.Value {
 		signed = op.Sitofp
 	}
 	for _, wide := range l.ints {
-		integer, key := l.sides(v, wide)
+		integer, key := l.integerSide(v, wide)
 		for _, code := range [...]op.Code{signed, l.g.Code(v)} {
 			if wide.Wider(integer) && l.m.Selects(code, key[0], key[1]) {
 				return l.withInteger(v, code, wide)
@@ -130,11 +136,12 @@ func (l *Legalizer) convertInWider(v dag.Value) dag.Value {
 
 // convert converts between an integer and a float where the machine cannot as they are.
 func (l *Legalizer) convert(v dag.Value) dag.Value {
-	g, code := l.g, l.g.Code(v)
+	g := l.g
+	code := g.Code(v)
 	if with := l.convertInWider(v); with != 0 {
 		return with
 	}
-	integer, _ := l.sides(v, prim.Void)
+	integer, _ := l.integerSide(v, prim.Void)
 	if container := l.container(integer); container != integer {
 		return l.withInteger(v, code, container)
 	}
@@ -142,7 +149,7 @@ func (l *Legalizer) convert(v dag.Value) dag.Value {
 		return with
 	}
 	for _, wide := range [...]prim.Type{prim.I32, prim.I64, prim.I128} {
-		if _, key := l.sides(v, wide); wide.Wider(integer) && l.routine(code, key) != "" {
+		if _, key := l.integerSide(v, wide); wide.Wider(integer) && l.routine(code, key) != "" {
 			return l.withInteger(v, code, wide)
 		}
 	}
@@ -170,31 +177,34 @@ func formatOf(t prim.Type) (fraction int, bias int64) {
 func (l *Legalizer) floatToInt(x dag.Value, t prim.Type) dag.Value {
 	g := l.g
 	fraction, bias := formatOf(g.Type(x))
-	bits := l.settle(l.bitsOf(x))
+	bits := l.freezeIfUndef(l.bitsOf(x))
 	width := g.Type(bits).Width()
 	wide := prim.Int(max(t.Width(), width))
 	significand := l.binaryInt(op.Or, l.binaryInt(op.And, bits, 1<<fraction-1), 1<<fraction)
-	up := l.binaryInt(op.Sub, l.binaryInt(op.And, l.shift(op.Lshr, bits, fraction), 2*bias+1), bias+int64(fraction))
+	exponent := l.binaryInt(op.And, l.shift(op.Lshr, bits, fraction), 2*bias+1)
+	up := l.binaryInt(op.Sub, exponent, bias+int64(fraction))
 	small := l.binary(op.Lshr, significand, l.binaryInt(op.Umin, l.negate(up), int64(width-1)))
 	large := l.binary(op.Shl, g.Op(op.Zext, wide, significand), g.Op(op.Zext, wide, up))
 	magnitude := l.choose(l.compareInt(op.Slt, up, 0), g.Op(op.Zext, wide, small), large)
-	return g.Op(op.Trunc, t, l.negateIf(g.Op(op.Sext, wide, l.above(bits, op.SignBits)), magnitude))
+	return g.Op(op.Trunc, t, l.negateIf(g.Op(op.Sext, wide, l.extensionWord(bits, op.SignBits)), magnitude))
 }
 
 // wideToFloat converts the top 64 significant bits, with the lowest set if any below it is, and scales the result.
 func (l *Legalizer) wideToFloat(x dag.Value, t prim.Type, signed bool) dag.Value {
-	g, wide := l.g, l.g.Type(x)
+	g := l.g
+	wide := g.Type(x)
 	fraction, bias := formatOf(t)
-	x = l.settle(x)
+	x = l.freezeIfUndef(x)
 	sign := g.Int(wide, 0)
 	if signed {
-		sign = l.above(x, op.SignBits)
+		sign = l.extensionWord(x, op.SignBits)
 		x = l.negateIf(sign, x)
 	}
 	zeros := g.Op(op.CtlzNonzero, wide, l.binaryInt(op.Or, x, 1))
 	normal := l.binary(op.Shl, x, zeros)
 	inexact := l.compareInt(op.Ne, l.shift(op.Shl, normal, 64), 0)
-	top := l.binary(op.Or, g.Op(op.Trunc, prim.I64, l.shift(op.Lshr, normal, wide.Width()-64)), g.Op(op.Zext, prim.I64, inexact))
+	top := g.Op(op.Trunc, prim.I64, l.shift(op.Lshr, normal, wide.Width()-64))
+	top = l.binary(op.Or, top, g.Op(op.Zext, prim.I64, inexact))
 
 	bits := t.AsInt()
 	exponent := l.binary(op.Sub, g.Int(bits, int64(wide.Width()-64)+bias), g.Op(op.Trunc, bits, zeros))

@@ -12,7 +12,8 @@ func isRemainder(code op.Code) bool { return code == op.Urem || code == op.Srem 
 
 // divideWords divides integers of several words.
 func (l *Legalizer) divideWords(v dag.Value, a, b []dag.Value) dag.Value {
-	g, code := l.g, l.g.Code(v)
+	g := l.g
+	code := g.Code(v)
 	narrow := extensionOf(code) == op.ZeroBits
 	for i := 1; i < len(a); i++ {
 		narrow = narrow && l.isZero(a[i]) && l.isZero(b[i])
@@ -29,12 +30,14 @@ func (l *Legalizer) divideWords(v dag.Value, a, b []dag.Value) dag.Value {
 // divideInLoop finds one bit of the quotient in each round. The quotient enters
 // at the bottom of the dividend as that leaves at the top.
 func (l *Legalizer) divideInLoop(v dag.Value) dag.Value {
-	g, code, t := l.g, l.g.Code(v), l.g.Type(v)
-	n, d := l.settle(g.Arg(v, 0)), g.Arg(v, 1)
+	g := l.g
+	code := g.Code(v)
+	t := g.Type(v)
+	n, d := l.freezeIfUndef(g.Arg(v, 0)), g.Arg(v, 1)
 	sign := g.Int(t, 0)
 	if extensionOf(code) == op.SignBits {
-		divisorSign := l.above(d, op.SignBits)
-		sign = l.above(n, op.SignBits)
+		divisorSign := l.extensionWord(d, op.SignBits)
+		sign = l.extensionWord(n, op.SignBits)
 		n, d = l.negateIf(sign, n), l.negateIf(divisorSign, d)
 		if code == op.Sdiv {
 			sign = l.binary(op.Xor, sign, divisorSign)
@@ -42,7 +45,9 @@ func (l *Legalizer) divideInLoop(v dag.Value) dag.Value {
 	}
 
 	lp := l.beginLoop()
-	left, quotient, rest := l.carried(g.Int(l.word, int64(t.Width()))), l.carried(n), l.carried(g.Int(t, 0))
+	left := l.carried(g.Int(l.word, int64(t.Width())))
+	quotient := l.carried(n)
+	rest := l.carried(g.Int(t, 0))
 	longer := l.binary(op.Or, l.shift(op.Shl, rest, 1), l.shift(op.Lshr, quotient, t.Width()-1))
 	fits := l.compare(op.Uge, longer, d)
 	nextRest := l.choose(fits, l.binary(op.Sub, longer, d), longer)
@@ -60,8 +65,17 @@ func (l *Legalizer) divideInLoop(v dag.Value) dag.Value {
 }
 
 // divideByConstant does without the division if the divisor is a constant and that pays. Otherwise it returns zero.
+//
+// A power of two is a shift. Any other divisor is a product with its reciprocal in fixed point, the
+// "magic number" of Granlund and Montgomery. For 32 bits, 0xCCCCCCCD is 2^35 / 10 rounded up, and so
+//
+//	udiv n, 10  =>  lshr (mulhu n, 0xCCCCCCCD), 3
+//
+// A remainder is what the quotient's multiple leaves.
 func (l *Legalizer) divideByConstant(v dag.Value) dag.Value {
-	g, code, t := l.g, l.g.Code(v), l.g.Type(v)
+	g := l.g
+	code := g.Code(v)
+	t := g.Type(v)
 	n, divisor := g.Arg(v, 0), g.Arg(v, 1)
 	if g.Code(divisor) != op.Const || t.IsVector() || l.isZero(divisor) {
 		return 0
@@ -74,15 +88,17 @@ func (l *Legalizer) divideByConstant(v dag.Value) dag.Value {
 	}
 	twos := int(d.TrailingZeroBits())
 	isPower := twos == d.BitLen()-1
-	if !isPower && !l.multipliesWell(t) {
+	if !isPower && !l.hasFastMulHigh(t) {
 		return 0
 	}
 
 	var quotient dag.Value
-	switch exact := g.Nodes[v].Flags&prim.Exact != 0 && !isRemainder(code); {
+	exact := g.Nodes[v].Flags&prim.Exact != 0 && !isRemainder(code)
+	isPlainShift := isPower && (!signed || twos == 0)
+	switch {
 	case isPower && code == op.Urem:
 		return l.binary(op.And, n, l.binaryInt(op.Sub, divisor, 1))
-	case exact || isPower && (!signed || twos == 0):
+	case exact || isPlainShift:
 		quotient = l.shift(rightShift(signed), n, twos)
 		if !isPower {
 			inverse := new(big.Int).ModInverse(new(big.Int).Rsh(d, uint(twos)), powerOfTwo(t.Width()))
@@ -90,18 +106,18 @@ func (l *Legalizer) divideByConstant(v dag.Value) dag.Value {
 		}
 	case isPower:
 		// A negative number is raised by d - 1, so that it is rounded towards zero.
-		n = l.settle(n)
+		n = l.freezeIfUndef(n)
 		bias := l.shift(op.Lshr, l.shift(op.Ashr, n, twos-1), t.Width()-twos)
 		quotient = l.shift(op.Ashr, l.binary(op.Add, n, bias), twos)
 	case signed:
-		n = l.settle(n)
+		n = l.freezeIfUndef(n)
 		quotient = l.signedQuotient(n, d)
 	case l.dividesBySum(n, d):
-		n = l.settle(n)
+		n = l.freezeIfUndef(n)
 		quotient = l.quotientBySum(n, d)
 	default:
 		significant := t.Width() - l.leadingZeros(n)
-		n = l.settle(n)
+		n = l.freezeIfUndef(n)
 		quotient = l.unsignedQuotient(n, significant, d)
 	}
 	switch {
@@ -115,9 +131,9 @@ func (l *Legalizer) divideByConstant(v dag.Value) dag.Value {
 	return quotient
 }
 
-// multipliesWell reports whether the upper half of a product of two t comes faster than a quotient.
-func (l *Legalizer) multipliesWell(t prim.Type) bool {
-	part, count := l.shape(t)
+// hasFastMulHigh reports whether the upper half of a product of two t comes faster than a quotient.
+func (l *Legalizer) hasFastMulHigh(t prim.Type) bool {
+	part, count := l.partsOfType(t)
 	return l.c.Optimize && count <= 2 && (l.selects(op.Mul, part) || l.selects(op.Mul, l.word))
 }
 
@@ -134,18 +150,21 @@ func (l *Legalizer) number(t prim.Type, n *big.Int) dag.Value {
 	return l.g.Const(t, prim.FromBig(t, n))
 }
 
-// reciprocal returns the least places, from least on, and the factor with which
+// magicNumber returns the least places, from least on, and the factor with which
 // n * factor >> places is n / d for every n below 2^bits. d is no power of two.
-func reciprocal(d *big.Int, bits, least int) (factor *big.Int, places int) {
+func magicNumber(d *big.Int, bits, least int) (factor *big.Int, places int) {
 	factor, excess := new(big.Int).QuoRem(powerOfTwo(least), d, new(big.Int))
 	rest, one := new(big.Int).Set(excess), big.NewInt(1)
 	for places = least; ; places++ {
 		// Rounding the factor up adds n * (d - rest) / d, which must stay below 2^places / d.
-		if excess.Sub(d, rest).Sub(excess, one).BitLen()+bits <= places {
+		excess.Sub(d, rest)
+		excess.Sub(excess, one)
+		if excess.BitLen()+bits <= places {
 			return factor.Add(factor, one), places
 		}
 		factor.Lsh(factor, 1)
-		if rest.Lsh(rest, 1).Cmp(d) >= 0 {
+		rest.Lsh(rest, 1)
+		if rest.Cmp(d) >= 0 {
 			rest.Sub(rest, d)
 			factor.SetBit(factor, 0, 1)
 		}
@@ -170,12 +189,13 @@ func (l *Legalizer) scaled(n dag.Value, wide prim.Type, e op.Extension, factor *
 
 // unsignedQuotient divides an n that is below 2^bits.
 func (l *Legalizer) unsignedQuotient(n dag.Value, bits int, d *big.Int) dag.Value {
-	g, t := l.g, l.g.Type(n)
+	g := l.g
+	t := g.Type(n)
 	width := t.Width()
 	if d.BitLen() >= bits {
 		return g.Op(op.Zext, t, l.compare(op.Uge, n, l.number(t, d)))
 	}
-	factor, places := reciprocal(d, bits, width)
+	factor, places := magicNumber(d, bits, width)
 	if wide := l.productType(max(bits+factor.BitLen(), places+1)); wide != prim.Void {
 		return l.scaled(n, wide, op.ZeroBits, factor, places)
 	}
@@ -204,7 +224,7 @@ func (l *Legalizer) unsignedQuotient(n dag.Value, bits int, d *big.Int) dag.Valu
 func (l *Legalizer) signedQuotient(n dag.Value, d *big.Int) dag.Value {
 	t := l.g.Type(n)
 	width := t.Width()
-	factor, places := reciprocal(d, width-1, width)
+	factor, places := magicNumber(d, width-1, width)
 	var floor dag.Value
 	if wide := l.productType(2 * width); wide != prim.Void {
 		floor = l.scaled(n, wide, op.SignBits, factor, places)
@@ -215,5 +235,5 @@ func (l *Legalizer) signedQuotient(n dag.Value, d *big.Int) dag.Value {
 		}
 		floor = l.shift(op.Ashr, floor, places-width)
 	}
-	return l.binary(op.Sub, floor, l.above(n, op.SignBits))
+	return l.binary(op.Sub, floor, l.extensionWord(n, op.SignBits))
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// follow applies the machine's action to an operation on legal types.
+// applyAction applies the machine's action to an operation on legal types.
 // It returns zero if that fails, or if a rule has already replaced v.
-func (l *Legalizer) follow(v dag.Value, action *target.Action) dag.Value {
+func (l *Legalizer) applyAction(v dag.Value, action *target.Action) dag.Value {
 	switch {
 	case action.How == target.Expand:
 		return l.expand(v)
@@ -20,9 +20,9 @@ func (l *Legalizer) follow(v dag.Value, action *target.Action) dag.Value {
 	case isConversion(l.g.Code(v)):
 		return l.convertThrough(v, action.Type)
 	case action.Type.IsFloat():
-		return l.widenFloat(v, action.Type)
-	case l.canWiden(v):
-		return l.widen(v, action.Type)
+		return l.promoteFloat(v, action.Type)
+	case l.canPromote(v):
+		return l.promote(v, action.Type)
 	}
 	return l.expand(v)
 }
@@ -37,7 +37,7 @@ func (l *Legalizer) expand(v dag.Value) dag.Value {
 		with = l.convertInWider(v)
 	case op.Mulhu, op.Mulhs:
 		if wide := l.productType(2 * t.Width()); wide != prim.Void && !t.IsVector() {
-			with = l.widen(v, wide)
+			with = l.promote(v, wide)
 		}
 	}
 	if with != 0 || l.applyRule(v) {
@@ -46,32 +46,36 @@ func (l *Legalizer) expand(v dag.Value) dag.Value {
 
 	scalarInt := t.IsInt() && !t.IsVector()
 	for _, wide := range l.ints {
-		if scalarInt && wide.Wider(t) && l.selects(code, wide) && l.canWiden(v) {
-			return l.widen(v, wide)
+		if scalarInt && wide.Wider(t) && l.selects(code, wide) && l.canPromote(v) {
+			return l.promote(v, wide)
 		}
 	}
 	if info := g.Info(v); info.Swapped != op.Invalid && !t.IsVector() {
-		if with = l.otherComparison(v, info, t); with != 0 {
+		with = l.otherComparison(v, info, t)
+		if with != 0 {
 			return with
 		}
 	}
 	// The meaning of these knows one rounding mode. A machine with waves has no other, and no library.
 	if (code == op.Rint || code == op.Nearbyint) && l.m.Wave.Lanes == 0 {
-		if with = l.callLibrary(v); with != 0 {
+		with = l.callLibrary(v)
+		if with != 0 {
 			return with
 		}
 	}
-	if with = l.meaning(v); with != 0 {
+	with = l.expandMeaning(v)
+	if with != 0 {
 		return with
 	}
 	if isConversion(code) {
 		return l.expandConversion(v)
 	}
-	if with = l.callLibrary(v); with != 0 {
+	with = l.callLibrary(v)
+	if with != 0 {
 		return with
 	}
-	if wide := l.nextWider(t); scalarInt && wide != prim.Void && l.canWiden(v) {
-		return l.widen(v, wide)
+	if wide := l.nextWider(t); scalarInt && wide != prim.Void && l.canPromote(v) {
+		return l.promote(v, wide)
 	}
 	switch {
 	case code == op.Select && scalarInt:
@@ -89,7 +93,9 @@ func (l *Legalizer) applyRule(v dag.Value) bool {
 
 // otherComparison uses the inverse or the swapped form of a comparison, or returns zero.
 func (l *Legalizer) otherComparison(v dag.Value, info *op.Info, t prim.Type) dag.Value {
-	g, a, b := l.g, l.g.Arg(v, 0), l.g.Arg(v, 1)
+	g := l.g
+	a := g.Arg(v, 0)
+	b := g.Arg(v, 1)
 	switch {
 	case l.selects(info.Inverse, t):
 		return l.binaryInt(op.Xor, g.Op(info.Inverse, prim.I1, a, b), 1)
@@ -113,17 +119,20 @@ func (l *Legalizer) nextWider(t prim.Type) prim.Type {
 	return prim.Void
 }
 
-// meaning states v in the operations that define it, or returns zero for a primitive.
-func (l *Legalizer) meaning(v dag.Value) dag.Value {
+// expandMeaning states v in the operations that define it, or returns zero for a primitive.
+func (l *Legalizer) expandMeaning(v dag.Value) dag.Value {
 	g := l.g
-	info, t, args := g.Info(v), g.Type(v), g.Args(v)
+	info := g.Info(v)
+	t := g.Type(v)
+	args := g.Args(v)
 	if info.Meaning == nil {
 		return 0
 	}
-	operands := l.room(len(args))
+	operands := l.scratchList(len(args))
 	for i, a := range args {
-		if operands[i] = a; info.Repeats>>i&1 != 0 {
-			operands[i] = l.settle(a)
+		operands[i] = a
+		if info.Repeats>>i&1 != 0 {
+			operands[i] = l.freezeIfUndef(a)
 		}
 	}
 	return info.Meaning(g, t, operands)
@@ -132,7 +141,8 @@ func (l *Legalizer) meaning(v dag.Value) dag.Value {
 // selectByMask chooses without an instruction for it. The operands are frozen,
 // because poison in the one that is not chosen must not reach the result.
 func (l *Legalizer) selectByMask(condition, a, b dag.Value) dag.Value {
-	g, t := l.g, l.g.Type(a)
+	g := l.g
+	t := g.Type(a)
 	a, b = g.Op(op.Freeze, t, a), g.Op(op.Freeze, t, b)
 	mask := g.Op(op.Sext, t, condition)
 	if l.isZero(a) {
@@ -154,7 +164,8 @@ func (l *Legalizer) routine(code op.Code, key [2]prim.Type) string {
 
 // callLibrary returns the result of the library's routine for v, or zero if there is none.
 func (l *Legalizer) callLibrary(v dag.Value) dag.Value {
-	g, code := l.g, l.g.Code(v)
+	g := l.g
+	code := g.Code(v)
 	if inverse := g.Info(v).Inverse; inverse != op.Invalid && g.Type(g.Arg(v, 0)).IsFloat() {
 		return l.compareInLibrary(v)
 	}
@@ -205,5 +216,5 @@ func (l *Legalizer) softFloat(v dag.Value) dag.Value {
 	if with := l.callLibrary(v); with != 0 {
 		return with
 	}
-	return l.meaning(v)
+	return l.expandMeaning(v)
 }

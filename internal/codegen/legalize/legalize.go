@@ -1,9 +1,21 @@
 // Package legalize leaves a function with only the scalar types and operations that its machine has.
 //
-// One walk does it. A visit states a node in simpler nodes, which are visited in their turn, so
-// each step only has to come closer. A value whose type no register holds is replaced by a
-// bundle of legal parts, which its users take apart: one wider integer, or several words.
-// Vectors are legal already.
+// One walk does both type and operation legalization. A visit rewrites a node into simpler
+// nodes, which are visited in their turn, so each step only has to come closer. A value whose type
+// no register holds is replaced by a bundle of legal parts, which its users take apart: it is
+// promoted to one wider integer, or expanded into several words. On a 64-bit machine
+//
+//	s = add i128 a, b
+//
+// becomes, with a = bundle a0, a1 and b = bundle b0, b1,
+//
+//	s0    = add i64 a0, b0
+//	carry = ult s0, a0
+//	s1    = add i64 (add i64 a1, b1), (zext carry)
+//	s     = bundle s0, s1
+//
+// If the machine has no ult, the walk comes to that next. Once every user of s has taken s0 and s1,
+// the bundle goes. Vectors are legal already: see package vectors.
 package legalize
 
 import (
@@ -33,10 +45,10 @@ type Legalizer struct {
 	chunks []prim.Type // what memory can be copied in, from the widest on
 
 	library  calls.Lowerer
-	switches switcher
+	switches switchLowerer
 
 	bundles       []dag.Value
-	awaited       []dag.Value // parts of values that the walk had not reached
+	forwardRefs   []dag.Value // parts of values that the walk had not reached
 	scratch       []dag.Value // backs the lists of parts during one visit
 	steps         []uint8     // for each node from firstNew on, how many rewrites led to it
 	firstNew      int
@@ -47,11 +59,13 @@ type Legalizer struct {
 func (l *Legalizer) Run(c *rewrite.Context) {
 	g := c.Graph
 	if l.m != c.Machine {
-		l.learn(c.Machine)
+		l.setMachine(c.Machine)
 	}
 	l.c, l.g = c, g
 	l.library.Start(c)
-	l.bundles, l.awaited, l.steps = l.bundles[:0], l.awaited[:0], l.steps[:0]
+	l.bundles = l.bundles[:0]
+	l.forwardRefs = l.forwardRefs[:0]
+	l.steps = l.steps[:0]
 	l.firstNew, l.blocksChanged = len(g.Nodes), false
 
 	g.Walk(l.visit)
@@ -64,8 +78,11 @@ func (l *Legalizer) Run(c *rewrite.Context) {
 	}
 }
 
-func (l *Legalizer) learn(m *machine.Machine) {
-	l.m, l.ints, l.word, l.legal = m, nil, m.Pointer, [len(l.legal)][len(l.legal[0])]bool{}
+func (l *Legalizer) setMachine(m *machine.Machine) {
+	l.m = m
+	l.ints = nil
+	l.word = m.Pointer
+	clear(l.legal[:])
 	l.legal[prim.VoidKind][0] = true
 	for _, t := range m.LegalTypes {
 		if t.IsVector() || t.Kind() > prim.FloatKind || t.Width() >= len(l.legal[0]) {
@@ -73,7 +90,8 @@ func (l *Legalizer) learn(m *machine.Machine) {
 		}
 		l.legal[t.Kind()][t.Width()] = true
 		if t.IsInt() && t != prim.I1 {
-			l.ints, l.word = append(l.ints, t), t
+			l.ints = append(l.ints, t)
+			l.word = t
 		}
 	}
 	l.chunks = chunksOf(m, l.word)
@@ -114,7 +132,8 @@ func (l *Legalizer) visit(v dag.Value) {
 	if l.c.OnAction != nil && legalTypes {
 		l.c.OnAction(v, action)
 	}
-	if legalTypes && action.How == target.Legal && (code >= op.FirstTarget || !special[code] || l.isPlain(v)) {
+	isSpecial := code < op.FirstTarget && special[code]
+	if legalTypes && action.How == target.Legal && (!isSpecial || l.isPlain(v)) {
 		return
 	}
 
@@ -167,7 +186,7 @@ func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool)
 		g.Remove(v)
 		return
 	case code == op.Memcpy || code == op.Memmove || code == op.Memset:
-		l.bulk(v)
+		l.lowerMemIntrinsic(v)
 		g.Remove(v)
 		return
 	case code == op.Load || code == op.Anyextload || code == op.Zextload || code == op.Sextload:
@@ -181,11 +200,11 @@ func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool)
 	switch {
 	case with != 0:
 	case !legalTypes:
-		with = l.changeTypes(v)
+		with = l.legalizeTypes(v)
 	case action.How == target.Legal:
 		return
 	default:
-		with = l.follow(v, action)
+		with = l.applyAction(v, action)
 	}
 	if g.Code(v) == op.Invalid {
 		return

@@ -114,9 +114,16 @@ func library(m *machine.Machine, mod *module.Module, name string, call *dag.Call
 		n = value.Big()
 	} else {
 		holds := g.IsInt(g.Op(routine.Op, prim.I1, args...), 1)
-		codes := map[op.Code][2]int64{op.Foeq: {1, 0}, op.Fune: {0, 1}, op.Funo: {0, 1},
-			op.Folt: {0, -1}, op.Fole: {1, 0}, op.Fogt: {0, 1}, op.Foge: {-1, 0}}[routine.Op]
-		n, result = big.NewInt(codes[map[bool]int{true: 1}[holds]]), prim.I32
+		// What the routine returns if the comparison fails, and if it holds.
+		codes := map[op.Code][2]int64{
+			op.Foeq: {1, 0}, op.Fune: {0, 1}, op.Funo: {0, 1},
+			op.Folt: {0, -1}, op.Fole: {1, 0}, op.Fogt: {0, 1}, op.Foge: {-1, 0},
+		}[routine.Op]
+		n = big.NewInt(codes[0])
+		if holds {
+			n.SetInt64(codes[1])
+		}
+		result = prim.I32
 	}
 	var results []interp.Lanes
 	for i := range call.ResultRegs {
@@ -151,13 +158,16 @@ func TestMeaningIsKept(t *testing.T) {
 		t.Run(s.Name, func(t *testing.T) {
 			t.Parallel()
 			m, random := s.machine(), rand.New(rand.NewPCG(*seed, 1))
-			before, after, failures := newContext(m, false), newContext(m, false), 0
+			before := newContext(m, false)
+			after := newContext(m, false)
+			failures := 0
 			var p passes
 			for _, c := range allCases(*seed+uint64(i), *allWidths) {
 				after.Optimize = random.IntN(4) > 0
 				if err := compare(t, &p, before, after, &c, random); err != nil {
 					t.Errorf("%v, optimizing %v: %v\n%s", &c, after.Optimize, err, c.body)
-					if failures++; failures == 5 {
+					failures++
+					if failures == 5 {
 						return
 					}
 				}
@@ -201,7 +211,8 @@ func compare(t *testing.T, p *passes, before, after *rewrite.Context, c *testCas
 }
 
 func TestWidestIntegers(t *testing.T) {
-	m, random := plain().machine(), rand.New(rand.NewPCG(*seed, 2))
+	m := plain().machine()
+	random := rand.New(rand.NewPCG(*seed, 2))
 	before, after := newContext(m, false), newContext(m, true)
 	for _, c := range slices.Concat(integerCases(random, 1024), integerCases(random, 1001), conversionCases(1000)) {
 		if strings.Contains(c.name, "ext_") || strings.HasPrefix(c.name, "fsh") && c.width == 1001 {
@@ -215,7 +226,10 @@ func TestWidestIntegers(t *testing.T) {
 
 // TestScalarsAndVectors has what the vector legalizer leaves: legal vectors beside illegal scalars.
 func TestScalarsAndVectors(t *testing.T) {
-	words, bytes, four, eight := prim.Vector(prim.I64, 2), prim.Vector(prim.I8, 16), prim.Vector(prim.I1, 4), prim.Vector(prim.I1, 8)
+	words := prim.Vector(prim.I64, 2)
+	bytes := prim.Vector(prim.I8, 16)
+	four := prim.Vector(prim.I1, 4)
+	eight := prim.Vector(prim.I1, 8)
 	const storeBytes = "store <16 x i8> %w, ptr %out\n"
 	cases := []testCase{
 		{name: "to vector", width: 128, body: "%w = bitcast i128 %a to <16 x i8>\n" + storeBytes},

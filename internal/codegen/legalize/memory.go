@@ -15,7 +15,9 @@ var loadCodes = [...]op.Code{op.AnyBits: op.Anyextload, op.ZeroBits: op.Zextload
 func (l *Legalizer) isPlainAccess(a dag.Access) bool {
 	t := a.Type()
 	width := t.Width()
-	return t.IsVector() || width >= 8 && width&(width-1) == 0 && (l.m.Tuning.Misaligned || 8*a.Align() >= width)
+	isPowerOfTwoBytes := width >= 8 && width&(width-1) == 0
+	isAligned := l.m.Tuning.Misaligned || 8*a.Align() >= width
+	return t.IsVector() || isPowerOfTwoBytes && isAligned
 }
 
 // piece returns the access to, and the address of, some bits of the integer that an access touches.
@@ -47,9 +49,12 @@ func (l *Legalizer) loadAs(t prim.Type, e op.Extension, a dag.Access, address da
 // load returns what stands for a load that the machine cannot do as it is, or zero.
 func (l *Legalizer) load(v dag.Value, action *target.Action) dag.Value {
 	g := l.g
-	t, e, a, address := g.Type(v), extensionOf(g.Code(v)), g.Access(v), g.Arg(v, 0)
+	t := g.Type(v)
+	e := extensionOf(g.Code(v))
+	a := g.Access(v)
+	address := g.Arg(v, 0)
 	width := a.Type().Width()
-	switch part, count := l.shape(t); {
+	switch part, count := l.partsOfType(t); {
 	case t.IsVector():
 		return 0
 	case t.IsFloat():
@@ -61,13 +66,13 @@ func (l *Legalizer) load(v dag.Value, action *target.Action) dag.Value {
 		}
 		return g.Resize(g.Op(op.Trunc, a.Type(), g.Load(bytes, address)), t, e)
 	case count > 1:
-		parts := l.room(count)
+		parts := l.scratchList(count)
 		for i := range parts {
 			if left := width - i*part.Width(); left > 0 {
 				a, address := l.piece(a, address, i*part.Width(), min(left, part.Width()))
 				parts[i] = l.loadAs(part, e, a, address)
 			} else if left > -part.Width() {
-				parts[i] = l.above(parts[i-1], e)
+				parts[i] = l.extensionWord(parts[i-1], e)
 			} else {
 				parts[i] = parts[i-1]
 			}
@@ -79,7 +84,9 @@ func (l *Legalizer) load(v dag.Value, action *target.Action) dag.Value {
 		low := l.lowWidth(width)
 		lowAccess, lowAddress := l.piece(a, address, 0, low)
 		highAccess, highAddress := l.piece(a, address, low, width-low)
-		return l.binary(op.Or, l.loadAs(t, op.ZeroBits, lowAccess, lowAddress), l.shift(op.Shl, l.loadAs(t, e, highAccess, highAddress), low))
+		lowBits := l.loadAs(t, op.ZeroBits, lowAccess, lowAddress)
+		highBits := l.loadAs(t, e, highAccess, highAddress)
+		return l.binary(op.Or, lowBits, l.shift(op.Shl, highBits, low))
 	case action.How == target.Through || action.How == target.Promote:
 		return g.Resize(l.loadAs(action.Type, e, a, address), t, e)
 	}
@@ -88,7 +95,8 @@ func (l *Legalizer) load(v dag.Value, action *target.Action) dag.Value {
 
 // loadInSteps uses the nearest load of the same bytes that the machine has.
 func (l *Legalizer) loadInSteps(t prim.Type, e op.Extension, a dag.Access, address dag.Value) dag.Value {
-	g, memory := l.g, a.Type()
+	g := l.g
+	memory := a.Type()
 	has := func(result prim.Type, e op.Extension) bool {
 		if result == memory {
 			return l.selects(op.Load, memory)
@@ -106,7 +114,7 @@ func (l *Legalizer) loadInSteps(t prim.Type, e op.Extension, a dag.Access, addre
 				if (other == e || anyExtension) && has(result, other) {
 					loaded := l.loadAs(result, other, a, address)
 					if other != e {
-						loaded = l.fill(loaded, memory.Width(), e)
+						loaded = l.extendInRegister(loaded, memory.Width(), e)
 					}
 					return g.Resize(loaded, t, e)
 				}
@@ -119,7 +127,9 @@ func (l *Legalizer) loadInSteps(t prim.Type, e op.Extension, a dag.Access, addre
 // store builds what takes the place of a store that the machine cannot do as it is.
 func (l *Legalizer) store(v dag.Value, action *target.Action) {
 	g := l.g
-	x, address, a := g.Arg(v, 0), g.Arg(v, 1), g.Access(v)
+	x := g.Arg(v, 0)
+	address := g.Arg(v, 1)
+	a := g.Access(v)
 	t, memory := g.Type(x), a.Type()
 	width := memory.Width()
 	switch {
@@ -147,7 +157,9 @@ func (l *Legalizer) store(v dag.Value, action *target.Action) {
 		g.Store(a, g.Resize(x, action.Type, op.AnyBits), address)
 	default:
 		for _, u := range l.ints {
-			if u == memory && l.selects(op.Store, u) || u.Wider(memory) && l.m.Selects(op.Truncstore, u, memory) {
+			storesWhole := u == memory && l.selects(op.Store, u)
+			storesLowBits := u.Wider(memory) && l.m.Selects(op.Truncstore, u, memory)
+			if storesWhole || storesLowBits {
 				g.Store(a, g.Resize(x, u, op.AnyBits), address)
 				return
 			}

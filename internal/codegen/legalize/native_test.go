@@ -68,11 +68,13 @@ func TestOnTheProcessor(t *testing.T) {
 			}
 			r := run{testCase: &c, input: input}
 			for j, b := range memory {
-				if r.want = append(r.want, b.Bits); b.State != prim.Defined {
+				r.want = append(r.want, b.Bits)
+				if b.State != prim.Defined {
 					r.open = append(r.open, j)
 				}
 			}
-			runs, inputs = append(runs, r), append(append(inputs, byte(i), byte(i>>8)), input...)
+			runs = append(runs, r)
+			inputs = append(append(inputs, byte(i), byte(i>>8)), input...)
 		}
 	}
 	module = fmt.Appendf(module, "@functions = constant [%d x ptr] [%s]\n", len(names), strings.Join(names, ", "))
@@ -89,7 +91,8 @@ func TestOnTheProcessor(t *testing.T) {
 		}
 		program := filepath.Join(dir, "cases")
 		testtool.Run(t, gcc, write("cases.s", assembly), write("harness.c", []byte(harness)), "-o", program, "-lm", "-latomic")
-		output, failures := []byte(testtool.Run(t, program, write("inputs", inputs))), map[*testCase]bool{}
+		output := []byte(testtool.Run(t, program, write("inputs", inputs)))
+		failures := map[*testCase]bool{}
 		for i, r := range runs {
 			got := output[i*len(r.want):][:len(r.want)]
 			for _, j := range r.open {

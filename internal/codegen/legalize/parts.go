@@ -12,8 +12,8 @@ import (
 // holds has the parts of its bits. A bundle is an opaque node outside all blocks, whose operands
 // are the parts: it keeps them in use until the walk is over.
 
-// shape returns the type and number of t's parts.
-func (l *Legalizer) shape(t prim.Type) (part prim.Type, count int) {
+// partsOfType returns the type and number of t's parts.
+func (l *Legalizer) partsOfType(t prim.Type) (part prim.Type, count int) {
 	if l.isLegal(t) {
 		return t, 1
 	}
@@ -27,12 +27,12 @@ func (l *Legalizer) shape(t prim.Type) (part prim.Type, count int) {
 
 // container returns the integer type that fills t's parts.
 func (l *Legalizer) container(t prim.Type) prim.Type {
-	part, count := l.shape(t)
+	part, count := l.partsOfType(t)
 	return prim.Int(part.Width() * count)
 }
 
-// room returns a list that lasts until the visit ends.
-func (l *Legalizer) room(count int) []dag.Value {
+// scratchList returns a list that lasts until the visit ends.
+func (l *Legalizer) scratchList(count int) []dag.Value {
 	start := len(l.scratch)
 	l.scratch = append(l.scratch, make([]dag.Value, count)...)
 	return l.scratch[start:len(l.scratch):len(l.scratch)]
@@ -41,8 +41,8 @@ func (l *Legalizer) room(count int) []dag.Value {
 // parts returns v's parts, in a list that the caller may change.
 func (l *Legalizer) parts(v dag.Value) []dag.Value {
 	g := l.g
-	t, count := l.shape(g.Type(v))
-	parts := l.room(count)
+	t, count := l.partsOfType(g.Type(v))
+	parts := l.scratchList(count)
 	switch {
 	case t == g.Type(v):
 		parts[0] = v
@@ -72,7 +72,8 @@ func (l *Legalizer) isBundle(v dag.Value) bool {
 // part returns part i, of type t, of a value whose type is not legal.
 func (l *Legalizer) part(v dag.Value, t prim.Type, i int) dag.Value {
 	g := l.g
-	switch at := i * t.Width(); {
+	at := i * t.Width()
+	switch {
 	case l.isBundle(v):
 		return g.Arg(v, i)
 	case g.Code(v) == op.Undef:
@@ -91,7 +92,7 @@ func (l *Legalizer) part(v dag.Value, t prim.Type, i int) dag.Value {
 	awaited := g.Placeholder(t)
 	g.SetArgs(awaited, v)
 	g.Nodes[awaited].Aux = uint64(i)
-	l.awaited = append(l.awaited, awaited)
+	l.forwardRefs = append(l.forwardRefs, awaited)
 	return awaited
 }
 
@@ -106,10 +107,10 @@ func (l *Legalizer) bundle(t prim.Type, parts ...dag.Value) dag.Value {
 	return v
 }
 
-// unbundle settles the awaited parts and removes the bundles, which by now nothing else uses.
+// unbundle resolves the forward references and removes the bundles, which by now nothing else uses.
 func (l *Legalizer) unbundle() {
 	g := l.g
-	for _, v := range l.awaited {
+	for _, v := range l.forwardRefs {
 		// A value that is still neither a bundle nor a constant was in a block that cannot be reached.
 		with := g.Poison(g.Type(v))
 		if whole := g.Arg(v, 0); l.isBundle(whole) || g.IsConstant(whole) {
@@ -122,17 +123,18 @@ func (l *Legalizer) unbundle() {
 	}
 }
 
-// filledParts returns v's parts with the spare bits of the last one filled as e says.
-func (l *Legalizer) filledParts(v dag.Value, e op.Extension) []dag.Value {
+// extendedParts returns v's parts with the spare bits of the last one filled as e says.
+func (l *Legalizer) extendedParts(v dag.Value, e op.Extension) []dag.Value {
 	parts := l.parts(v)
 	last := len(parts) - 1
-	parts[last] = l.fill(parts[last], l.g.Type(v).Width()-last*l.g.Type(parts[0]).Width(), e)
+	parts[last] = l.extendInRegister(parts[last], l.g.Type(v).Width()-last*l.g.Type(parts[0]).Width(), e)
 	return parts
 }
 
-// fill returns the lowest bits of v, extended to v's own type.
-func (l *Legalizer) fill(v dag.Value, bits int, e op.Extension) dag.Value {
-	g, t := l.g, l.g.Type(v)
+// extendInRegister returns the lowest bits of v, extended to v's own type.
+func (l *Legalizer) extendInRegister(v dag.Value, bits int, e op.Extension) dag.Value {
+	g := l.g
+	t := g.Type(v)
 	spare := t.Width() - bits
 	if spare == 0 || e == op.AnyBits {
 		return v
@@ -161,15 +163,15 @@ func (l *Legalizer) resize(v dag.Value, t prim.Type, e op.Extension) dag.Value {
 	if g.Type(v).Wider(t) {
 		e = op.AnyBits
 	}
-	from := l.filledParts(v, e)
-	part, count := l.shape(t)
-	parts := l.room(count)
+	from := l.extendedParts(v, e)
+	part, count := l.partsOfType(t)
+	parts := l.scratchList(count)
 	for i := range parts {
 		switch {
 		case i < len(from):
 			parts[i] = g.Resize(from[i], part, e)
 		case i == len(from):
-			parts[i] = l.above(parts[i-1], e)
+			parts[i] = l.extensionWord(parts[i-1], e)
 		default:
 			parts[i] = parts[i-1]
 		}
@@ -177,9 +179,10 @@ func (l *Legalizer) resize(v dag.Value, t prim.Type, e op.Extension) dag.Value {
 	return l.bundle(t, parts...)
 }
 
-// above returns the word that extends a word.
-func (l *Legalizer) above(word dag.Value, e op.Extension) dag.Value {
-	switch t := l.g.Type(word); e {
+// extensionWord returns the word that extends a word.
+func (l *Legalizer) extensionWord(word dag.Value, e op.Extension) dag.Value {
+	t := l.g.Type(word)
+	switch e {
 	case op.AnyBits:
 		return l.g.Undef(t)
 	case op.ZeroBits:

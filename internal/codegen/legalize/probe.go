@@ -9,8 +9,11 @@ import (
 // probeStack builds what takes the place of a set_stack that must not step over a guard page:
 // it moves the stack pointer down in steps, and reads the stack before the first and after each.
 func (l *Legalizer) probeStack(v dag.Value) {
-	g, t, align := l.g, l.m.Pointer, int64(max(l.m.Frame.Align, 1))
-	end, longest := g.Arg(v, 0), max(int64(g.Nodes[v].Aux)/align, 1)*align
+	g := l.g
+	t := l.m.Pointer
+	align := int64(max(l.m.Frame.Align, 1))
+	end := g.Arg(v, 0)
+	longest := max(int64(g.Nodes[v].Aux)/align, 1) * align
 	touch := func(address dag.Value) { g.Load(dag.NewAccess(t, t.Bytes())|dag.Volatile, address) }
 	start := g.Op(op.GetStack, t)
 	touch(start)

@@ -12,18 +12,18 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// switcher lowers a switch. Its cases are sorted into clusters, each of which one comparison,
+// switchLowerer lowers a switch. Its cases are sorted into clusters, each of which one comparison,
 // one jump table or a few bit tests can handle, and a tree that is balanced by weight leads to those.
-type switcher struct {
+type switchLowerer struct {
 	*Legalizer
 
-	x              dag.Value
-	fallback       dag.BlockID
-	exhaustive     bool // the default is never taken
-	profiled       bool
-	fallbackWeight uint64
+	x             dag.Value
+	defaultBlock  dag.BlockID
+	exhaustive    bool // the default is never taken
+	profiled      bool
+	defaultWeight uint64
 
-	spans    []span
+	ranges   []caseRange
 	numbered []dag.Value
 	groups   []group
 	clusters []cluster
@@ -42,51 +42,53 @@ const maxChain = 3
 func (l *Legalizer) lowerSwitch(v dag.Value) {
 	g, s := l.g, &l.switches
 	b, table := g.Nodes[v].Block, &g.Switches[g.Nodes[v].Aux]
-	s.Legalizer, s.x, s.fallback = l, g.Arg(v, 0), table.Default
-	s.exhaustive = g.Code(g.First(s.fallback)) == op.Unreachable
-	s.fallbackWeight = 1
+	s.Legalizer = l
+	s.x = g.Arg(v, 0)
+	s.defaultBlock = table.Default
+	s.exhaustive = g.Code(g.First(s.defaultBlock)) == op.Unreachable
+	s.defaultWeight = 1
 	if block := &g.Blocks[b]; len(block.Weights) > 0 {
-		s.fallbackWeight += uint64(block.Weights[slices.Index(block.Succs, s.fallback)])
+		s.defaultWeight += uint64(block.Weights[slices.Index(block.Succs, s.defaultBlock)])
 	}
-	s.findSpans(table.Cases)
+	s.findRanges(table.Cases)
 	s.findClusters()
 
 	t := g.Type(s.x)
 	low := int64(math.MinInt64) >> (64 - min(t.Width(), 64))
-	if part, count := l.shape(t); count == 1 && t != prim.I1 {
+	if part, count := l.partsOfType(t); count == 1 && t != prim.I1 {
 		s.x = l.resize(s.x, part, op.SignBits)
 	}
 	g.Remove(v)
 	s.detach(b)
 	if len(s.clusters) == 0 {
-		s.jump(b, s.fallback)
+		s.jump(b, s.defaultBlock)
 	} else {
-		s.tree(b, s.clusters, low, ^low, s.fallbackWeight)
+		s.tree(b, s.clusters, low, ^low, s.defaultWeight)
 	}
 	s.attach(b)
 	l.blocksChanged = true
 }
 
-func (s *switcher) newBlock() dag.BlockID {
+func (s *switchLowerer) newBlock() dag.BlockID {
 	s.last = s.g.NewBlock(s.last)
 	return s.last
 }
 
-func (s *switcher) constant(n int64) dag.Value {
+func (s *switchLowerer) constant(n int64) dag.Value {
 	if len(s.numbered) > 0 {
 		return s.numbered[n/2]
 	}
 	return s.g.Int(s.g.Type(s.x), n)
 }
 
-func (s *switcher) jump(b, to dag.BlockID) {
+func (s *switchLowerer) jump(b, to dag.BlockID) {
 	s.g.AtEnd(b)
 	s.g.Op(op.Br, prim.Void)
 	s.connect(b, to)
 }
 
 // branch ends b, where the cursor is.
-func (s *switcher) branch(b dag.BlockID, condition dag.Value, yes, no dag.BlockID, yesWeight, noWeight uint64) {
+func (s *switchLowerer) branch(b dag.BlockID, condition dag.Value, yes, no dag.BlockID, yesWeight, noWeight uint64) {
 	s.g.Op(op.Brcond, prim.Void, condition)
 	s.connect(b, yes)
 	s.connect(b, no)
@@ -98,16 +100,19 @@ func (s *switcher) branch(b dag.BlockID, condition dag.Value, yes, no dag.BlockI
 
 // tree ends b with the tests for clusters, where the value is known to lie between low and high.
 // The default is taken from here with the weight missed.
-func (s *switcher) tree(b dag.BlockID, clusters []cluster, low, high int64, missed uint64) {
+func (s *switchLowerer) tree(b dag.BlockID, clusters []cluster, low, high int64, missed uint64) {
 	if len(clusters) <= maxChain {
 		s.chain(b, clusters, low, high, missed)
 		return
 	}
-	start, last := clusters[0].before, &clusters[len(clusters)-1]
+	start := clusters[0].before
+	last := &clusters[len(clusters)-1]
 	end := last.before + last.weight
-	middle := sort.Search(len(clusters), func(i int) bool { return 2*clusters[i].before+clusters[i].weight > start+end })
+	isPastMiddle := func(i int) bool { return 2*clusters[i].before+clusters[i].weight > start+end }
+	middle := sort.Search(len(clusters), isPastMiddle)
 	middle = min(max(middle, 1), len(clusters)-1)
-	pivot, split := clusters[middle].low(), clusters[middle].before
+	pivot := clusters[middle].low()
+	split := clusters[middle].before
 
 	left, right := s.newBlock(), s.newBlock()
 	s.g.AtEnd(b)
@@ -117,7 +122,7 @@ func (s *switcher) tree(b dag.BlockID, clusters []cluster, low, high int64, miss
 }
 
 // chain tests clusters one after another, the heaviest first.
-func (s *switcher) chain(b dag.BlockID, clusters []cluster, low, high int64, missed uint64) {
+func (s *switchLowerer) chain(b dag.BlockID, clusters []cluster, low, high int64, missed uint64) {
 	slices.SortStableFunc(clusters, func(a, b cluster) int { return cmp.Compare(b.weight, a.weight) })
 	left := missed
 	for _, c := range clusters {
@@ -129,20 +134,22 @@ func (s *switcher) chain(b dag.BlockID, clusters []cluster, low, high int64, mis
 		first := s.origin(c, clusters[i+1:])
 		s.g.AtEnd(b)
 		distance := s.binaryInt(op.Add, s.x, -first)
-		if isLast && s.exhaustive || first <= low && c.high() >= high {
+		isOnlyChoice := isLast && s.exhaustive
+		coversRange := first <= low && c.high() >= high
+		if isOnlyChoice || coversRange {
 			s.dispatch(b, c, first, distance)
 			return
 		}
 
-		inside, next := c.spans[0].target, s.fallback
-		if c.kind != oneSpan {
+		inside, next := c.ranges[0].target, s.defaultBlock
+		if c.kind != oneRange {
 			inside = s.newBlock()
 		}
 		if !isLast {
 			next = s.newBlock()
 		}
 		s.branch(b, s.inRange(distance, first, c.high(), low, high), inside, next, c.weight, left)
-		if c.kind != oneSpan {
+		if c.kind != oneRange {
 			s.dispatch(inside, c, first, distance)
 		}
 		if c.low() == low {
@@ -155,7 +162,7 @@ func (s *switcher) chain(b dag.BlockID, clusters []cluster, low, high int64, mis
 }
 
 // inRange returns whether a value that lies between low and high also lies between first and last.
-func (s *switcher) inRange(distance dag.Value, first, last, low, high int64) dag.Value {
+func (s *switchLowerer) inRange(distance dag.Value, first, last, low, high int64) dag.Value {
 	switch {
 	case first == last:
 		return s.compare(op.Eq, s.x, s.constant(first))
@@ -169,20 +176,23 @@ func (s *switcher) inRange(distance dag.Value, first, last, low, high int64) dag
 
 // origin returns the value from which a cluster's entries or bits are counted. Zero saves a
 // subtraction, but takes in more values, which must not be those of clusters that are tested later.
-func (s *switcher) origin(c *cluster, later []cluster) int64 {
+func (s *switchLowerer) origin(c *cluster, later []cluster) int64 {
 	const maxPadding = 4
-	near := c.kind == jumpTable && c.low() <= maxPadding || c.kind == bitTests && c.high() < int64(min(s.word.Width(), 64))
-	if near && c.low() > 0 && !slices.ContainsFunc(later, func(o cluster) bool { return o.high() >= 0 && o.low() < c.low() }) {
+	tableNearZero := c.kind == jumpTable && c.low() <= maxPadding
+	bitsFitWord := c.kind == bitTests && c.high() < int64(min(s.word.Width(), 64))
+	liesInPadding := func(o cluster) bool { return o.high() >= 0 && o.low() < c.low() }
+	if (tableNearZero || bitsFitWord) && c.low() > 0 && !slices.ContainsFunc(later, liesInPadding) {
 		return 0
 	}
 	return c.low()
 }
 
 // dispatch ends b, where the value is known to lie in a cluster, at a distance from first.
-func (s *switcher) dispatch(b dag.BlockID, c *cluster, first int64, distance dag.Value) {
-	switch s.g.AtEnd(b); c.kind {
-	case oneSpan:
-		s.jump(b, c.spans[0].target)
+func (s *switchLowerer) dispatch(b dag.BlockID, c *cluster, first int64, distance dag.Value) {
+	s.g.AtEnd(b)
+	switch c.kind {
+	case oneRange:
+		s.jump(b, c.ranges[0].target)
 	case jumpTable:
 		s.table(b, c, first, distance)
 	case bitTests:
@@ -190,22 +200,22 @@ func (s *switcher) dispatch(b dag.BlockID, c *cluster, first int64, distance dag
 	}
 }
 
-func (s *switcher) table(b dag.BlockID, c *cluster, first int64, index dag.Value) {
+func (s *switchLowerer) table(b dag.BlockID, c *cluster, first int64, index dag.Value) {
 	g, pointer := s.g, s.m.Pointer
 	targets := make([]dag.BlockID, 0, c.high()-first+1)
-	for _, span := range c.spans {
-		hole := s.fallback
+	for _, r := range c.ranges {
+		hole := s.defaultBlock
 		if s.exhaustive {
-			hole = span.target
+			hole = r.target
 		}
-		for int64(len(targets)) < span.low-first {
+		for int64(len(targets)) < r.low-first {
 			targets = append(targets, hole)
 			s.connectOnce(b, hole, 0)
 		}
-		for int64(len(targets)) <= span.high-first {
-			targets = append(targets, span.target)
+		for int64(len(targets)) <= r.high-first {
+			targets = append(targets, r.target)
 		}
-		s.connectOnce(b, span.target, span.weight)
+		s.connectOnce(b, r.target, r.weight)
 	}
 	table, aux := g.NewJumpTable(targets)
 	entry := s.binary(op.Add, table, s.shift(op.Shl, g.Resize(index, pointer, op.ZeroBits), 2))
@@ -214,7 +224,7 @@ func (s *switcher) table(b dag.BlockID, c *cluster, first int64, index dag.Value
 	g.Make(op.IndirectBr, prim.Void, 0, aux, s.binary(op.Add, distance, table))
 }
 
-func (s *switcher) testBits(b dag.BlockID, c *cluster, first int64, index dag.Value) {
+func (s *switchLowerer) testBits(b dag.BlockID, c *cluster, first int64, index dag.Value) {
 	type test struct {
 		target       dag.BlockID
 		mask, weight uint64
@@ -222,13 +232,14 @@ func (s *switcher) testBits(b dag.BlockID, c *cluster, first int64, index dag.Va
 	g := s.g
 	var room [maxBitTargets]test
 	tests, all := room[:0], uint64(0)
-	for _, span := range c.spans {
-		i := slices.IndexFunc(tests, func(t test) bool { return t.target == span.target })
+	for _, r := range c.ranges {
+		i := slices.IndexFunc(tests, func(t test) bool { return t.target == r.target })
 		if i < 0 {
-			i, tests = len(tests), append(tests, test{target: span.target})
+			i = len(tests)
+			tests = append(tests, test{target: r.target})
 		}
-		tests[i].mask |= (2<<(span.high-span.low) - 1) << (span.low - first)
-		tests[i].weight += span.weight
+		tests[i].mask |= (2<<(r.high-r.low) - 1) << (r.low - first)
+		tests[i].weight += r.weight
 		all |= tests[i].mask
 	}
 	slices.SortStableFunc(tests, func(a, b test) int { return cmp.Compare(b.weight, a.weight) })
@@ -238,9 +249,9 @@ func (s *switcher) testBits(b dag.BlockID, c *cluster, first int64, index dag.Va
 		t = prim.I32
 	}
 	index = g.Resize(index, t, op.ZeroBits)
-	left := c.weight + s.fallbackWeight
+	left := c.weight + s.defaultWeight
 	for i, test := range tests {
-		next := s.fallback
+		next := s.defaultBlock
 		if i < len(tests)-1 {
 			next = s.newBlock()
 		} else if s.exhaustive || all&(all+1) == 0 {

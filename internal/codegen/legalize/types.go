@@ -8,11 +8,13 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// changeTypes returns what stands for a node that has a result or operand of an illegal type.
+// legalizeTypes returns what stands for a node that has a result or operand of an illegal type.
 // It returns zero if that fails, or if a rule has already replaced v.
-func (l *Legalizer) changeTypes(v dag.Value) dag.Value {
+func (l *Legalizer) legalizeTypes(v dag.Value) dag.Value {
 	g := l.g
-	code, t, args := g.Code(v), g.Type(v), g.Args(v)
+	code := g.Code(v)
+	t := g.Type(v)
+	args := g.Args(v)
 	switch code {
 	case op.Phi, op.Select, op.Freeze, op.Opaque:
 		return l.partByPart(v)
@@ -26,18 +28,18 @@ func (l *Legalizer) changeTypes(v dag.Value) dag.Value {
 		if half := g.Type(args[0]); l.isWords(half) {
 			return l.bundle(t, append(l.parts(args[0]), l.parts(args[1])...)...)
 		}
-		return l.meaning(v)
+		return l.expandMeaning(v)
 	case op.HighHalf:
 		if l.isWords(t) {
 			parts := l.parts(args[0])
 			return l.bundle(t, parts[len(parts)/2:]...)
 		}
-		return l.meaning(v)
+		return l.expandMeaning(v)
 	case op.Sitofp, op.Uitofp, op.Fptosi, op.Fptoui:
 		return l.convert(v)
 	}
 	if len(args) == 0 || !g.Info(v).Is(op.Lanewise) {
-		return l.meaning(v)
+		return l.expandMeaning(v)
 	}
 	operands := g.Type(args[0])
 	if operands.IsFloat() {
@@ -46,14 +48,14 @@ func (l *Legalizer) changeTypes(v dag.Value) dag.Value {
 	var with dag.Value
 	switch container := l.container(operands); {
 	case container != operands:
-		with = l.widen(v, container)
+		with = l.promote(v, container)
 	case !l.isLegal(operands):
-		with = l.onWords(v)
+		with = l.expandToWords(v)
 	}
 	if with != 0 || l.applyRule(v) {
 		return with
 	}
-	return l.meaning(v)
+	return l.expandMeaning(v)
 }
 
 // isWords reports whether t fills a whole number of words.
@@ -73,11 +75,12 @@ func extensionOf(code op.Code) op.Extension {
 func (l *Legalizer) partByPart(v dag.Value) dag.Value {
 	g := l.g
 	code, args := g.Code(v), g.Args(v)
-	t, count := l.shape(g.Type(v))
-	parts, operands := l.room(count), l.room(len(args))
+	t, count := l.partsOfType(g.Type(v))
+	parts, operands := l.scratchList(count), l.scratchList(len(args))
 	for i := range parts {
 		for j, a := range args {
-			if operands[j] = a; g.Type(a) == g.Type(v) {
+			operands[j] = a
+			if g.Type(a) == g.Type(v) {
 				operands[j] = l.part(a, t, i)
 			}
 		}
@@ -131,13 +134,20 @@ func (l *Legalizer) inLaneOrder(parts []dag.Value) []dag.Value {
 	return parts
 }
 
-// carrierOfBits returns a longer vector of i1 than t that can be cast to or from an integer, or void.
-func (l *Legalizer) carrierOfBits(t prim.Type, toInt bool) prim.Type {
+// castableBoolVector returns a longer vector of i1 than t that can be cast to or from an integer, or void.
+func (l *Legalizer) castableBoolVector(t prim.Type, toInt bool) prim.Type {
+	if t.Elem() != prim.I1 || l.m.BigEndian {
+		return prim.Void
+	}
 	for _, u := range l.ints {
+		if u.Width() <= t.Lanes() {
+			continue
+		}
 		longer := prim.Vector(prim.I1, u.Width())
-		if t.Elem() == prim.I1 && u.Width() > t.Lanes() && !l.m.BigEndian &&
-			(toInt && l.m.Selects(op.Bitcast, u, longer) && l.m.Selects(op.Widen, longer, t) ||
-				!toInt && l.m.Selects(op.Bitcast, longer, u) && l.m.Selects(op.Subvector, t, longer)) {
+		if toInt && l.m.Selects(op.Bitcast, u, longer) && l.m.Selects(op.Widen, longer, t) {
+			return longer
+		}
+		if !toInt && l.m.Selects(op.Bitcast, longer, u) && l.m.Selects(op.Subvector, t, longer) {
 			return longer
 		}
 	}
@@ -145,15 +155,16 @@ func (l *Legalizer) carrierOfBits(t prim.Type, toInt bool) prim.Type {
 }
 
 func (l *Legalizer) vectorToInt(x dag.Value, t prim.Type) dag.Value {
-	g, from := l.g, l.g.Type(x)
-	part, count := l.shape(t)
+	g := l.g
+	from := g.Type(x)
+	part, count := l.partsOfType(t)
 	words := prim.Vector(part, count)
-	if longer := l.carrierOfBits(from, true); longer != prim.Void {
+	if longer := l.castableBoolVector(from, true); longer != prim.Void {
 		// The added lanes are poison, which must not spread to the integer.
 		return g.Op(op.Trunc, t, l.bitsOf(g.Op(op.Freeze, longer, g.Op(op.Widen, longer, x))))
 	}
 	if l.isWords(t) && l.selects(op.Extract, words) && (words == from || l.m.Selects(op.Bitcast, words, from)) {
-		parts := l.room(count)
+		parts := l.scratchList(count)
 		for i := range parts {
 			parts[i] = g.Op(op.Extract, part, g.Op(op.Bitcast, words, x), g.Int(prim.I32, int64(i)))
 		}
@@ -162,7 +173,7 @@ func (l *Legalizer) vectorToInt(x dag.Value, t prim.Type) dag.Value {
 	if from.Width()%8 == 0 || l.selects(op.Store, from) {
 		return l.throughMemory(x, t)
 	}
-	lanes := l.room(from.Lanes())
+	lanes := l.scratchList(from.Lanes())
 	for i := range lanes {
 		lanes[i] = g.Op(op.Extract, from.Elem(), x, g.Int(prim.I32, int64(i)))
 	}
@@ -174,9 +185,10 @@ func (l *Legalizer) vectorToInt(x dag.Value, t prim.Type) dag.Value {
 }
 
 func (l *Legalizer) intToVector(x dag.Value, t prim.Type) dag.Value {
-	g, from := l.g, l.g.Type(x)
-	words := prim.Vector(l.shape(from))
-	if longer := l.carrierOfBits(t, false); longer != prim.Void {
+	g := l.g
+	from := g.Type(x)
+	words := prim.Vector(l.partsOfType(from))
+	if longer := l.castableBoolVector(t, false); longer != prim.Void {
 		bits := g.Op(op.Bitcast, longer, g.Op(op.Anyext, prim.Int(longer.Bits()), x))
 		return g.Op(op.Subvector, t, bits, g.Int(prim.I32, 0))
 	}
@@ -186,7 +198,7 @@ func (l *Legalizer) intToVector(x dag.Value, t prim.Type) dag.Value {
 	if t.Width()%8 == 0 || l.selects(op.Load, t) {
 		return l.throughMemory(x, t)
 	}
-	lanes := l.room(t.Lanes())
+	lanes := l.scratchList(t.Lanes())
 	for i := range lanes {
 		lanes[i] = g.Op(op.Trunc, t.Elem(), l.shift(op.Lshr, x, i*t.Width()))
 	}
@@ -196,7 +208,9 @@ func (l *Legalizer) intToVector(x dag.Value, t prim.Type) dag.Value {
 // illegalLanes moves lanes that no register holds alone into or out of a vector, through memory.
 func (l *Legalizer) illegalLanes(v dag.Value) dag.Value {
 	g := l.g
-	code, args, vector := g.Code(v), g.Args(v), g.Type(v)
+	code := g.Code(v)
+	args := g.Args(v)
+	vector := g.Type(v)
 	if code == op.Extract {
 		vector = g.Type(args[0])
 	}

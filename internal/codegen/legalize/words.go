@@ -10,8 +10,8 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// onWords does an operation whose operands fill several words, or returns zero.
-func (l *Legalizer) onWords(v dag.Value) dag.Value {
+// expandToWords does an operation whose operands fill several words, or returns zero.
+func (l *Legalizer) expandToWords(v dag.Value) dag.Value {
 	g := l.g
 	code, args := g.Code(v), g.Args(v)
 	a, b := l.parts(args[0]), l.parts(args[len(args)-1])
@@ -72,7 +72,8 @@ func (l *Legalizer) carryOf(a, b dag.Value) dag.Value {
 func (l *Legalizer) addWords(a, b []dag.Value) {
 	carry := l.g.Int(prim.I1, 0)
 	for i := range a {
-		sum, in := l.binary(op.Add, a[i], b[i]), l.g.Op(op.Zext, l.word, carry)
+		sum := l.binary(op.Add, a[i], b[i])
+		in := l.g.Op(op.Zext, l.word, carry)
 		if i+1 < len(a) {
 			carry = l.binary(op.Or, l.carryOf(a[i], b[i]), l.carryOf(sum, in))
 		}
@@ -84,7 +85,8 @@ func (l *Legalizer) addWords(a, b []dag.Value) {
 func (l *Legalizer) subtractWords(a, b []dag.Value) {
 	borrow := l.g.Int(prim.I1, 0)
 	for i := range a {
-		difference, in := l.binary(op.Sub, a[i], b[i]), l.g.Op(op.Zext, l.word, borrow)
+		difference := l.binary(op.Sub, a[i], b[i])
+		in := l.g.Op(op.Zext, l.word, borrow)
 		if i+1 < len(a) {
 			borrow = l.binary(op.Or, l.compare(op.Ult, a[i], b[i]), l.compare(op.Ult, difference, in))
 		}
@@ -94,7 +96,9 @@ func (l *Legalizer) subtractWords(a, b []dag.Value) {
 
 // extendsSign reports whether the second of two words only repeats the sign of the first.
 func (l *Legalizer) extendsSign(words []dag.Value) bool {
-	g, low, high := l.g, words[0], words[1]
+	g := l.g
+	low := words[0]
+	high := words[1]
 	if n, ok := g.Sint(low); ok {
 		return g.IsInt(high, n>>63)
 	}
@@ -104,9 +108,11 @@ func (l *Legalizer) extendsSign(words []dag.Value) bool {
 // multiplyWords is long multiplication: each word of the product and each carry fit in two words.
 func (l *Legalizer) multiplyWords(a, b []dag.Value) []dag.Value {
 	g, n := l.g, len(a)
-	product, zero := l.room(n), g.Int(l.word, 0)
-	if n == 2 && !(l.isZero(a[1]) && l.isZero(b[1])) && l.extendsSign(a) && l.extendsSign(b) {
-		product[0], product[1] = l.binary(op.Mul, a[0], b[0]), l.binary(op.Mulhs, a[0], b[0])
+	product, zero := l.scratchList(n), g.Int(l.word, 0)
+	isZeroExtended := n == 2 && l.isZero(a[1]) && l.isZero(b[1])
+	if n == 2 && !isZeroExtended && l.extendsSign(a) && l.extendsSign(b) {
+		product[0] = l.binary(op.Mul, a[0], b[0])
+		product[1] = l.binary(op.Mulhs, a[0], b[0])
 		return product
 	}
 	for i := range product {
@@ -161,7 +167,8 @@ func (l *Legalizer) compareWords(code op.Code, a, b []dag.Value) dag.Value {
 	case op.Uge, op.Sge:
 		inverted = true
 	case op.Ule, op.Sle:
-		a, b, inverted = b, a, true
+		a, b = b, a
+		inverted = true
 	}
 	less := l.compare(op.Ult, a[0], b[0])
 	for i := 1; i < len(a); i++ {
@@ -169,7 +176,9 @@ func (l *Legalizer) compareWords(code op.Code, a, b []dag.Value) dag.Value {
 		if i == len(a)-1 {
 			here = top
 		}
-		less = l.binary(op.Or, l.compare(here, a[i], b[i]), l.binary(op.And, l.compare(op.Eq, a[i], b[i]), less))
+		lessHere := l.compare(here, a[i], b[i])
+		lessBelow := l.binary(op.And, l.compare(op.Eq, a[i], b[i]), less)
+		less = l.binary(op.Or, lessHere, lessBelow)
 	}
 	if inverted {
 		return l.binaryInt(op.Xor, less, 1)
@@ -180,7 +189,9 @@ func (l *Legalizer) compareWords(code op.Code, a, b []dag.Value) dag.Value {
 // shiftWords shifts a in place: first by what the amount has within a word, then by whole
 // words, with a choice for each further bit of the amount.
 func (l *Legalizer) shiftWords(code op.Code, a []dag.Value, amount dag.Value) {
-	g, width, last := l.g, l.word.Width(), len(a)-1
+	g := l.g
+	width := l.word.Width()
+	last := len(a) - 1
 	// Seen from the other end, a left shift also moves words towards index 0.
 	if code == op.Shl {
 		slices.Reverse(a)
@@ -188,7 +199,7 @@ func (l *Legalizer) shiftWords(code op.Code, a []dag.Value, amount dag.Value) {
 	}
 	filler := g.Int(l.word, 0)
 	if code == op.Ashr {
-		filler = l.above(a[last], op.SignBits)
+		filler = l.extensionWord(a[last], op.SignBits)
 	}
 	zeros, ones := uint64(0), uint64(0)
 	if n, ok := g.Uint(amount); ok {
@@ -196,7 +207,7 @@ func (l *Legalizer) shiftWords(code op.Code, a []dag.Value, amount dag.Value) {
 	} else if l.c.Optimize && width <= 64 {
 		zeros, ones = known.Bits(g, amount)
 	}
-	amount = l.settle(amount)
+	amount = l.freezeIfUndef(amount)
 
 	if inWord := uint64(width - 1); zeros&inWord != inWord {
 		within := l.binaryInt(op.And, amount, int64(inWord))
@@ -228,9 +239,17 @@ func (l *Legalizer) shiftWords(code op.Code, a []dag.Value, amount dag.Value) {
 // funnel shifts a word, and takes the bits that come in from its neighbour.
 func (l *Legalizer) funnel(code op.Code, word, neighbour, amount, within dag.Value) dag.Value {
 	g := l.g
-	funnel, forth, back, high, low := op.Fshr, op.Lshr, op.Shl, neighbour, word
+	funnel := op.Fshr
+	forth := op.Lshr
+	back := op.Shl
+	high := neighbour
+	low := word
 	if code == op.Shl {
-		funnel, forth, back, high, low = op.Fshl, op.Shl, op.Lshr, word, neighbour
+		funnel = op.Fshl
+		forth = op.Shl
+		back = op.Lshr
+		high = word
+		low = neighbour
 	}
 	n, constant := g.Uint(within)
 	switch {
@@ -250,7 +269,7 @@ func (l *Legalizer) countZeros(code, nonzero op.Code, words []dag.Value) dag.Val
 	before := func(i int) int64 { return int64((len(words) - 1 - i) * l.word.Width()) }
 	count := l.binaryInt(op.Add, g.Op(code, l.word, words[0]), before(0))
 	for i := 1; i < len(words); i++ {
-		word := l.settle(words[i])
+		word := l.freezeIfUndef(words[i])
 		count = l.choose(l.compareInt(op.Ne, word, 0), l.binaryInt(op.Add, g.Op(nonzero, l.word, word), before(i)), count)
 	}
 	return count

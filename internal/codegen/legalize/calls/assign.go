@@ -8,22 +8,22 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// place is where one piece travels: in a register, or else on the stack.
-// An argument that is passed by value has one place, without a type.
-type place struct {
+// A location is where one piece travels: in a register, or else on the stack.
+// An argument that is passed by value has one location, without a type.
+type location struct {
 	typ    prim.Type
 	reg    target.Reg
 	offset int64
 }
 
-// layout gives places to a list of arguments or results.
+// layout gives locations to a list of arguments or results.
 type layout struct {
-	places []place
-	ends   []int       // for each value, where its places end
-	by     []*carriers // for each value, what it is cut for
-	used   []int       // registers of each pool
-	bytes  int64       // of stack
-	align  int         // that the stack needs
+	locations []location
+	ends      []int            // for each value, where its locations end
+	by        []*registerTypes // for each value, what it is cut for
+	used      []int            // registers of each pool
+	bytes     int64            // of stack
+	align     int              // that the stack needs
 	// copies is set where an argument is the address of a copy in the caller's frame.
 	copies bool
 	// diverted is set where a value that is not byval goes by its address, or in another pool's registers.
@@ -37,15 +37,20 @@ type signature struct {
 	// indirect is set where the results do not fit the registers. They then go to
 	// memory, whose address is an extra first argument.
 	indirect bool
-	// strayResult is the type of a result that other compilers put elsewhere, or void.
-	strayResult prim.Type
+	// privateResult is the type of a result that other compilers put elsewhere, or void.
+	privateResult prim.Type
 }
 
 func (a *layout) reset(pools int) {
-	*a = layout{places: a.places[:0], ends: a.ends[:0], by: a.by[:0], used: append(a.used[:0], make([]int, pools)...)}
+	*a = layout{
+		locations: a.locations[:0],
+		ends:      a.ends[:0],
+		by:        a.by[:0],
+		used:      append(a.used[:0], make([]int, pools)...),
+	}
 }
 
-// span returns the range of places that value i has.
+// span returns the range of locations that value i has.
 func (a *layout) span(i int) (start, end int) {
 	if i > 0 {
 		start = a.ends[i-1]
@@ -58,38 +63,43 @@ func (l *Lowerer) assign(s *signature, from *module.Signature) {
 	s.convention = c
 	s.results.reset(len(c.Results))
 	for i := range from.Results {
-		l.place(&s.results, c, &c.results, &from.Results[i], false, false)
+		l.assignValue(&s.results, c, &c.results, &from.Results[i], false, false)
 	}
-	s.findStrayResult()
+	s.findPrivateResult()
 	s.arguments.reset(len(c.Arguments))
-	if s.indirect = s.results.bytes > 0 || c.MaxResults > 0 && len(s.results.places) > c.MaxResults; s.indirect {
+	tooManyResults := c.MaxResults > 0 && len(s.results.locations) > c.MaxResults
+	s.indirect = s.results.bytes > 0 || tooManyResults
+	if s.indirect {
 		s.results.reset(len(c.Results))
-		l.place(&s.arguments, c, &c.arguments, &module.Param{Type: l.m.Pointer}, false, false)
+		l.assignValue(&s.arguments, c, &c.arguments, &module.Param{Type: l.m.Pointer}, false, false)
 	}
 	for i := range from.Params {
-		p, by, unnamed := &from.Params[i], &c.arguments, from.Variadic && i >= from.Fixed
-		switch {
-		case c.byReference(p):
+		p := &from.Params[i]
+		by := &c.arguments
+		unnamed := from.Variadic && i >= from.Fixed
+		if c.byReference(p) {
 			s.arguments.copies = true
 			s.arguments.diverted = s.arguments.diverted || !p.ByValue
 			p = &module.Param{Type: l.m.Pointer}
-		case !c.FloatsFallBack || !p.Type.IsFloat() || by.inLanes(p.Type):
-		case unnamed || !s.arguments.fits(by, p.Type) && s.arguments.fits(by, by.word):
-			s.arguments.diverted = true
-			by = &c.integers
+		} else if c.FloatsFallBack && p.Type.IsFloat() && !by.inLanes(p.Type) {
+			onlyWordsLeft := !s.arguments.fits(by, p.Type) && s.arguments.fits(by, by.word)
+			if unnamed || onlyWordsLeft {
+				s.arguments.diverted = true
+				by = &c.integers
+			}
 		}
-		l.place(&s.arguments, c, by, p, from.Variadic, unnamed)
+		l.assignValue(&s.arguments, c, by, p, from.Variadic, unnamed)
 	}
 }
 
 // take gives a t the next register of a pool.
-func (a *layout) take(by *carriers, pool int, t prim.Type) {
-	a.places = append(a.places, place{typ: t, reg: by.pools[pool].Regs[a.used[pool]]})
+func (a *layout) take(by *registerTypes, pool int, t prim.Type) {
+	a.locations = append(a.locations, location{typ: t, reg: by.pools[pool].Regs[a.used[pool]]})
 	a.used[pool]++
 }
 
 // fits reports whether there are registers left for all of a t.
-func (a *layout) fits(by *carriers, t prim.Type) bool {
+func (a *layout) fits(by *registerTypes, t prim.Type) bool {
 	piece, count, _ := by.piecesOf(t)
 	pool := by.poolOf(piece)
 	return pool >= 0 && a.used[pool]+count <= len(by.pools[pool].Regs)
@@ -117,22 +127,23 @@ func (s *signature) hidden() int {
 	return 0
 }
 
-// travelsAs returns p's type after zeroext or signext.
-func (c *convention) travelsAs(p *module.Param) prim.Type {
+// extendedType returns p's type after zeroext or signext.
+func (c *convention) extendedType(p *module.Param) prim.Type {
 	if p.Extension != op.AnyBits && p.Type.IsInt() && c.ExtendTo.Wider(p.Type) {
 		return c.ExtendTo
 	}
 	return p.Type
 }
 
-func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *module.Param, variadic, unnamed bool) {
+// assignValue gives the pieces of p the next registers of their pool, and the stack when those run out.
+func (l *Lowerer) assignValue(a *layout, c *convention, by *registerTypes, p *module.Param, variadic, unnamed bool) {
 	a.by = append(a.by, by)
 	if p.ByValue {
-		a.places = append(a.places, place{offset: a.reserve(c, int64(p.Size), p.Align)})
-		a.ends = append(a.ends, len(a.places))
+		a.locations = append(a.locations, location{offset: a.reserve(c, int64(p.Size), p.Align)})
+		a.ends = append(a.ends, len(a.locations))
 		return
 	}
-	t, count, words := by.piecesOf(c.travelsAs(p))
+	t, count, words := by.piecesOf(c.extendedType(p))
 	pool, free := by.poolOf(t), 0
 	if pool >= 0 && (!variadic || saves(&by.pools[pool], t)) && (!unnamed || c.takesUnnamed(pool)) {
 		free = len(by.pools[pool].Regs) - a.used[pool]
@@ -143,12 +154,15 @@ func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *module.Param,
 		a.used[pool], free = a.used[pool]+skipped, free-skipped
 	}
 	isWide := words || !unnamed && t == by.word && naturalAlign(p.Type) == count*t.Bytes()
-	if words && c.staysWhole(p) && free < count || isWide && c.AlignsWide && free == 0 {
+	wouldBeSplit := words && c.staysWhole(p) && free < count
+	startsOnStack := isWide && c.AlignsWide && free == 0
+	if wouldBeSplit || startsOnStack {
 		free = 0
 		a.reserve(c, 0, l.wholeAlign(t, count))
 	}
 	wordPool := by.poolOf(by.word)
-	fallsBack := c.FloatsFallBack && by == &c.arguments && t.IsFloat() && by.inLanes(p.Type) && (!unnamed || c.takesUnnamed(wordPool))
+	isFloatLane := t.IsFloat() && by == &c.arguments && by.inLanes(p.Type)
+	fallsBack := isFloatLane && c.FloatsFallBack && (!unnamed || c.takesUnnamed(wordPool))
 	for i := range count {
 		switch {
 		case i < free:
@@ -157,10 +171,11 @@ func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *module.Param,
 			a.diverted = true
 			a.take(by, wordPool, by.word)
 		default:
-			a.places = append(a.places, place{typ: t, offset: a.reserve(c, int64(t.Bytes()), naturalAlign(t)) + l.padding(t, c.SlotBytes)})
+			offset := a.reserve(c, int64(t.Bytes()), naturalAlign(t))
+			a.locations = append(a.locations, location{typ: t, offset: offset + l.padding(t, c.SlotBytes)})
 		}
 	}
-	a.ends = append(a.ends, len(a.places))
+	a.ends = append(a.ends, len(a.locations))
 }
 
 // saves reports whether a variadic function would find all of a t that came in one of the pool's registers.
@@ -171,7 +186,8 @@ func saves(pool *target.Pool, t prim.Type) bool {
 func (a *layout) reserve(c *convention, bytes int64, align int) (offset int64) {
 	align = max(align, c.SlotBytes, 1)
 	offset = roundUp(a.bytes, int64(align))
-	a.bytes, a.align = offset+roundUp(bytes, int64(max(c.SlotBytes, 1))), max(a.align, align)
+	a.bytes = offset + roundUp(bytes, int64(max(c.SlotBytes, 1)))
+	a.align = max(a.align, align)
 	return offset
 }
 

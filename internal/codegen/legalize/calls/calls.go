@@ -3,8 +3,17 @@
 // A value is cut into pieces that the convention's registers can hold, and each
 // piece is given a register or a place on the stack. The cutting and joining are
 // ordinary operations on whatever types the source used; the legalizers, which run
-// next, make them disappear. The pass also settles what else depends on the stack:
-// variable arguments, dynamic and over-aligned allocations, and the return address.
+// next, make them disappear. With 64-bit registers, of which one is left for arguments,
+//
+//	call f(i128 x)
+//
+// becomes, if the convention lets a value be split,
+//
+//	store (high_half x), (outgoing 0)
+//	call f(trunc x in that register)
+//
+// The pass also lowers what else depends on the stack: variable arguments, dynamic and
+// over-aligned allocations, and the return address.
 package calls
 
 import (
@@ -26,7 +35,7 @@ type Lowerer struct {
 	m *machine.Machine
 
 	conventions []convention // of m
-	found       found
+	work        worklist
 	own         function
 	site        signature // of the call being lowered
 
@@ -39,8 +48,8 @@ type Lowerer struct {
 	params      []module.Param
 }
 
-// found lists the nodes that need lowering. Few do, so one look at the array beats a walk.
-type found struct {
+// worklist lists the nodes that need lowering. Few do, so one look at the array beats a walk.
+type worklist struct {
 	params, calls, results, returns, others []dag.Value
 	vaStart, mustTail, returnsTwice         bool
 }
@@ -50,7 +59,9 @@ func (l *Lowerer) Start(c *rewrite.Context) {
 	if l.m != c.Machine {
 		l.conventions = conventionsOf(c.Machine)
 	}
-	l.c, l.g, l.m = c, c.Graph, c.Machine
+	l.c = c
+	l.g = c.Graph
+	l.m = c.Machine
 	l.regs, l.results = l.regs[:0], l.results[:0]
 }
 
@@ -59,11 +70,11 @@ func (l *Lowerer) Run(c *rewrite.Context) {
 	l.Start(c)
 	g := l.g
 	l.find()
-	l.enter()
+	l.lowerEntry()
 
 	l.firstResult = append(l.firstResult[:0], make([]int32, len(g.Calls))...)
 	edgesChanged := false
-	for _, v := range l.found.calls {
+	for _, v := range l.work.calls {
 		l.moveTo(v)
 		if exit := l.tailExit(v); exit != 0 {
 			edgesChanged = edgesChanged || g.Code(exit) == op.Br
@@ -73,7 +84,7 @@ func (l *Lowerer) Run(c *rewrite.Context) {
 			l.call(v)
 		}
 	}
-	for _, v := range l.found.results {
+	for _, v := range l.work.results {
 		if g.Code(v) == op.Result {
 			call := g.Nodes[g.Arg(v, 0)].Aux
 			g.Replace(v, l.results[int(l.firstResult[call])+int(g.Nodes[v].Aux)])
@@ -82,28 +93,36 @@ func (l *Lowerer) Run(c *rewrite.Context) {
 	if edgesChanged {
 		g.Reorder()
 	}
-	for _, v := range l.found.returns {
+	for _, v := range l.work.returns {
 		if g.Code(v) == op.Ret {
 			l.moveTo(v)
-			l.leave(v)
+			l.lowerReturn(v)
 		}
 	}
-	for _, v := range l.found.others {
+	for _, v := range l.work.others {
 		l.lowerOther(v)
 	}
 }
 
 func (l *Lowerer) find() {
-	g, f := l.g, &l.found
-	*f = found{params: f.params[:0], calls: f.calls[:0], results: f.results[:0], returns: f.returns[:0], others: f.others[:0]}
+	g, f := l.g, &l.work
+	*f = worklist{
+		params:  f.params[:0],
+		calls:   f.calls[:0],
+		results: f.results[:0],
+		returns: f.returns[:0],
+		others:  f.others[:0],
+	}
 	for i := range g.Nodes {
-		switch v := dag.Value(i); g.Nodes[i].Op {
+		v := dag.Value(i)
+		switch g.Nodes[i].Op {
 		case op.Param:
 			f.params = append(f.params, v)
 		case op.Call:
 			call := &g.Calls[g.Nodes[i].Aux]
 			f.calls = append(f.calls, v)
-			f.mustTail, f.returnsTwice = f.mustTail || call.MustTail, f.returnsTwice || call.ReturnsTwice
+			f.mustTail = f.mustTail || call.MustTail
+			f.returnsTwice = f.returnsTwice || call.ReturnsTwice
 		case op.Result:
 			f.results = append(f.results, v)
 		case op.Ret:

@@ -16,7 +16,7 @@ import (
 // checkForeignCallers refuses the function if another compiler's code could call it and would go wrong.
 func (l *Lowerer) checkForeignCallers() {
 	g := l.g
-	what := l.own.departure(&g.Function.Signature, false)
+	what := l.own.incompatibility(&g.Function.Signature, false)
 	if what == "" {
 		return
 	}
@@ -29,7 +29,7 @@ func (l *Lowerer) checkForeignCallers() {
 // checkForeignCallee does the same for a call, which l.site describes.
 func (l *Lowerer) checkForeignCallee(v dag.Value) {
 	g := l.g
-	what := l.site.departure(&g.Calls[g.Nodes[v].Aux].Signature, true)
+	what := l.site.incompatibility(&g.Calls[g.Nodes[v].Aux].Signature, true)
 	if what == "" {
 		return
 	}
@@ -45,8 +45,8 @@ func isInternal(s *module.Symbol) bool {
 	return s.Linkage == module.Internal || s.Linkage == module.Private
 }
 
-// departure names what other compilers would do otherwise, or returns the empty string.
-func (s *signature) departure(from *module.Signature, calling bool) string {
+// incompatibility names what other compilers would do otherwise, or returns the empty string.
+func (s *signature) incompatibility(from *module.Signature, calling bool) string {
 	for _, v := range s.convention.Variants {
 		switch {
 		case v.Name != from.Convention, v.SameForCallers && calling:
@@ -59,12 +59,13 @@ func (s *signature) departure(from *module.Signature, calling bool) string {
 	c := s.convention
 	for i := range from.Params {
 		p := &from.Params[i]
+		isUnnamed := from.Variadic && i >= from.Fixed
 		switch {
 		case slices.Contains(c.PrivateTypes, p.Type):
 			return fmt.Sprintf("passing a value of type %s", p.Type)
 		case c.PrivateWideMembers && p.IsMember && c.byReference(p):
 			return fmt.Sprintf("passing an aggregate with a member of type %s", p.Type)
-		case from.Variadic && i >= from.Fixed && c.AlignsWide && c.arguments.inLanes(p.Type) && naturalAlign(p.Type) == 2*c.arguments.word.Bytes():
+		case isUnnamed && c.AlignsWide && c.arguments.inLanes(p.Type) && naturalAlign(p.Type) == 2*c.arguments.word.Bytes():
 			// It would be aligned like a wide integer in registers but not on the stack, which va_arg cannot follow.
 			return fmt.Sprintf("a variable argument of type %s", p.Type)
 		}
@@ -74,37 +75,39 @@ func (s *signature) departure(from *module.Signature, calling bool) string {
 			return fmt.Sprintf("returning a value of type %s", t)
 		}
 	}
-	if s.strayResult != 0 {
-		return fmt.Sprintf("returning a value of type %s after so many others", s.strayResult)
+	if s.privateResult != 0 {
+		return fmt.Sprintf("returning a value of type %s after so many others", s.privateResult)
 	}
 	return ""
 }
 
-// findStrayResult notes a result that other compilers would put in a register which the description lacks.
+// findPrivateResult notes a result that other compilers would put in a register which the description lacks.
 // If there are too many of those, or of another pool's, all agree to return them in memory.
-func (s *signature) findStrayResult() {
-	s.strayResult = 0
+func (s *signature) findPrivateResult() {
+	s.privateResult = 0
 	by := &s.convention.results
 	limited := slices.IndexFunc(by.pools, func(p target.Pool) bool { return len(p.PrivateTypes) > 0 })
-	if limited < 0 || len(s.results.places) <= by.pools[limited].PrivateFrom {
+	if limited < 0 || len(s.results.locations) <= by.pools[limited].PrivateFrom {
 		return
 	}
-	pool, position, strays := &by.pools[limited], 0, 0
-	for _, p := range s.results.places {
+	pool := &by.pools[limited]
+	position := 0
+	private := 0
+	for _, p := range s.results.locations {
 		if by.poolOf(p.typ) != limited {
 			if p.reg == 0 {
-				s.strayResult = 0
+				s.privateResult = 0
 				return
 			}
 			continue
 		}
 		if position >= pool.PrivateFrom && slices.Contains(pool.PrivateTypes, p.typ) {
-			s.strayResult = p.typ
-			strays++
+			s.privateResult = p.typ
+			private++
 		}
 		position++
 	}
-	if strays > len(pool.Regs)-pool.PrivateFrom {
-		s.strayResult = 0
+	if private > len(pool.Regs)-pool.PrivateFrom {
+		s.privateResult = 0
 	}
 }

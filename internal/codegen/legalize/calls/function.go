@@ -13,7 +13,7 @@ import (
 // function is what is known about the function being lowered.
 type function struct {
 	signature
-	arrived []dag.Value // the arguments, a hidden one included
+	params []dag.Value // the arguments, a hidden one included
 	// resultAddress is the sret argument or the hidden one, if there is either.
 	resultAddress dag.Value
 	link          dag.Value // the return address, where a register brings it
@@ -22,17 +22,19 @@ type function struct {
 	unnamedCount  dag.Value
 }
 
-// enter builds what runs on entry: first the reading of every register, then the rest.
-func (l *Lowerer) enter() {
+// lowerEntry builds what runs on entry: first the reading of every register, then the rest.
+func (l *Lowerer) lowerEntry() {
 	g, f := l.g, &l.own
 	g.AtStart(g.Entry)
 	g.Pos = g.Function.Pos
 	l.assign(&f.signature, &g.Function.Signature)
 	l.checkForeignCallers()
-	f.arrived, f.resultAddress, f.link = f.arrived[:0], 0, 0
+	f.params = f.params[:0]
+	f.resultAddress = 0
+	f.link = 0
 
 	l.pieces = l.pieces[:0]
-	for _, p := range f.arguments.places {
+	for _, p := range f.arguments.locations {
 		var piece dag.Value
 		if p.reg != 0 {
 			piece = l.incoming(p.typ, p.reg)
@@ -40,35 +42,35 @@ func (l *Lowerer) enter() {
 		l.pieces = append(l.pieces, piece)
 	}
 	isReturnAddress := func(v dag.Value) bool { return g.Code(v) == op.ReturnAddress }
-	if l.m.Frame.Link != 0 && slices.ContainsFunc(l.found.others, isReturnAddress) {
+	if l.m.Frame.Link != 0 && slices.ContainsFunc(l.work.others, isReturnAddress) {
 		f.link = l.incoming(l.m.Pointer, l.m.Frame.Link)
 	}
-	if l.found.vaStart || l.found.mustTail && g.Function.Variadic {
+	if l.work.vaStart || l.work.mustTail && g.Function.Variadic {
 		l.readUnnamed()
 	}
 	// This comes before anything uses a slot.
 	if g.Function.ProbeInterval != 0 {
 		l.allocateLargeSlots()
 	}
-	if l.found.vaStart {
+	if l.work.vaStart {
 		l.saveUnnamed()
 	}
 
 	if f.indirect {
 		f.resultAddress = l.receive(0, &module.Param{Type: l.m.Pointer})
-		f.arrived = append(f.arrived, f.resultAddress)
+		f.params = append(f.params, f.resultAddress)
 	}
 	for i := range g.Function.Params {
 		p := &g.Function.Params[i]
-		v := l.receive(len(f.arrived), p)
-		f.arrived = append(f.arrived, v)
+		v := l.receive(len(f.params), p)
+		f.params = append(f.params, v)
 		if p.StructReturn && !f.indirect {
 			f.resultAddress = v
 		}
 	}
 	l.alignSlots()
-	for _, v := range l.found.params {
-		g.Replace(v, f.arrived[f.hidden()+int(g.Nodes[v].Aux)])
+	for _, v := range l.work.params {
+		g.Replace(v, f.params[f.hidden()+int(g.Nodes[v].Aux)])
 	}
 }
 
@@ -87,12 +89,12 @@ func (l *Lowerer) receive(i int, p *module.Param) dag.Value {
 	start, end := f.arguments.span(i)
 	byReference := f.convention.byReference(p)
 	if p.ByValue && !byReference {
-		return l.callerSlot(f.arguments.places[start].offset, int64(p.Size))
+		return l.callerSlot(f.arguments.locations[start].offset, int64(p.Size))
 	}
 	for j := start; j < end; j++ {
-		if at := f.arguments.places[j]; at.reg == 0 {
+		if at := f.arguments.locations[j]; at.reg == 0 {
 			access := l.stackAccess(at.typ, at.offset)
-			if !l.found.mustTail {
+			if !l.work.mustTail {
 				access |= dag.Invariant
 			}
 			l.pieces[j] = g.Load(access, l.callerSlot(at.offset, int64(at.typ.Bytes())))
@@ -126,19 +128,19 @@ func (l *Lowerer) loadCopy(c *convention, t prim.Type, address dag.Value) dag.Va
 	return l.join(&c.arguments, t, pieces)
 }
 
-func (l *Lowerer) joinParam(c *convention, by *carriers, p *module.Param, pieces []dag.Value) dag.Value {
-	if c.TrustsExtension && c.travelsAs(p) != p.Type && len(pieces) == 1 && l.g.Info(pieces[0]).Is(op.Pinned) {
+func (l *Lowerer) joinParam(c *convention, by *registerTypes, p *module.Param, pieces []dag.Value) dag.Value {
+	if c.TrustsExtension && c.extendedType(p) != p.Type && len(pieces) == 1 && l.g.Info(pieces[0]).Is(op.Pinned) {
 		l.g.Extended = append(l.g.Extended, dag.Extended{Value: pieces[0], From: p.Type, How: p.Extension})
 	}
-	return l.g.Op(op.Trunc, p.Type, l.join(by, c.travelsAs(p), pieces))
+	return l.g.Op(op.Trunc, p.Type, l.join(by, c.extendedType(p), pieces))
 }
 
-func (l *Lowerer) cutParam(c *convention, by *carriers, p *module.Param, v dag.Value) {
-	l.cut(by, l.g.Resize(v, c.travelsAs(p), p.Extension), p.Extension)
+func (l *Lowerer) splitParam(c *convention, by *registerTypes, p *module.Param, v dag.Value) {
+	l.split(by, l.g.Resize(v, c.extendedType(p), p.Extension), p.Extension)
 }
 
-// leave lowers a return.
-func (l *Lowerer) leave(v dag.Value) {
+// lowerReturn lowers a return.
+func (l *Lowerer) lowerReturn(v dag.Value) {
 	g, f := l.g, &l.own
 	c, values := f.convention, g.Args(v)
 	l.pieces = l.pieces[:0]
@@ -149,14 +151,15 @@ func (l *Lowerer) leave(v dag.Value) {
 		})
 	} else {
 		for i, value := range values {
-			l.cutParam(c, &c.results, &g.Function.Results[i], value)
+			l.splitParam(c, &c.results, &g.Function.Results[i], value)
 		}
-		for _, p := range f.results.places {
+		for _, p := range f.results.locations {
 			l.regs = append(l.regs, p.reg)
 		}
 	}
 	if pool := c.results.poolOf(l.m.Pointer); l.returnsAddress() && pool >= 0 {
-		l.pieces, l.regs = append(l.pieces, f.resultAddress), append(l.regs, c.Results[pool].Regs[0])
+		l.pieces = append(l.pieces, f.resultAddress)
+		l.regs = append(l.regs, c.Results[pool].Regs[0])
 	}
 	g.SetArgs(v, l.pieces...)
 	g.Nodes[v].Aux = g.NewCall(dag.Call{Lowered: true, ArgRegs: l.regsFrom(start), Preserved: c.Preserved})
@@ -165,5 +168,5 @@ func (l *Lowerer) leave(v dag.Value) {
 // returnsAddress reports whether the function must return the address of its result.
 func (l *Lowerer) returnsAddress() bool {
 	f := &l.own
-	return f.resultAddress != 0 && f.convention.ReturnsStructPointer && len(f.results.places) == 0
+	return f.resultAddress != 0 && f.convention.ReturnsStructPointer && len(f.results.locations) == 0
 }

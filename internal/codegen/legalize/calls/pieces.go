@@ -14,13 +14,13 @@ import (
 // convention is a calling convention, narrowed to the types that one machine has.
 type convention struct {
 	*target.Convention
-	arguments, results carriers
-	integers           carriers // of arguments, without the floats
+	arguments, results registerTypes
+	integers           registerTypes // of arguments, without the floats
 	savesBelow         bool
 }
 
-// carriers lists the types that travel in registers, from the fewest bits on.
-type carriers struct {
+// registerTypes lists the types that travel in registers, from the fewest bits on.
+type registerTypes struct {
 	pools []target.Pool
 	types []prim.Type
 	pool  []int // for each of types
@@ -34,20 +34,27 @@ func conventionsOf(m *machine.Machine) []convention {
 	for i := range m.Conventions {
 		c := &m.Conventions[i]
 		integers := slices.DeleteFunc(slices.Clone(m.LegalTypes), prim.Type.IsFloat)
-		all = append(all, convention{c, carriersOf(m, c.Arguments, m.LegalTypes), carriersOf(m, c.Results, m.LegalTypes), carriersOf(m, c.Arguments, integers), canSaveBelow(m, c)})
+		all = append(all, convention{
+			Convention: c,
+			arguments:  registerTypesOf(m, c.Arguments, m.LegalTypes),
+			results:    registerTypesOf(m, c.Results, m.LegalTypes),
+			integers:   registerTypesOf(m, c.Arguments, integers),
+			savesBelow: canSaveBelow(m, c),
+		})
 	}
 	return all
 }
 
-func carriersOf(m *machine.Machine, pools []target.Pool, legal []prim.Type) carriers {
-	c := carriers{pools: pools, word: m.Pointer, packed: m.Wave.PackedWidth}
+func registerTypesOf(m *machine.Machine, pools []target.Pool, legal []prim.Type) registerTypes {
+	c := registerTypes{pools: pools, word: m.Pointer, packed: m.Wave.PackedWidth}
 	for _, t := range legal {
 		pool := slices.IndexFunc(pools, func(p target.Pool) bool { return slices.Contains(p.Types, t) })
 		// An i1 travels as a wider integer, so that it can have a place in memory.
 		if pool < 0 || t == prim.I1 {
 			continue
 		}
-		c.types, c.pool = append(c.types, t), append(c.pool, pool)
+		c.types = append(c.types, t)
+		c.pool = append(c.pool, pool)
 		if t.IsInt() && !t.IsVector() {
 			c.word = t
 		}
@@ -56,7 +63,7 @@ func carriersOf(m *machine.Machine, pools []target.Pool, legal []prim.Type) carr
 }
 
 // poolOf returns the index of the pool that takes t, or -1.
-func (c *carriers) poolOf(t prim.Type) int {
+func (c *registerTypes) poolOf(t prim.Type) int {
 	if i := slices.Index(c.types, t); i >= 0 {
 		return c.pool[i]
 	}
@@ -77,7 +84,7 @@ const (
 )
 
 // step says how a value of type t becomes count values of the type part.
-func (c *carriers) step(t prim.Type) (how method, part prim.Type, count int) {
+func (c *registerTypes) step(t prim.Type) (how method, part prim.Type, count int) {
 	switch {
 	case c.poolOf(t) >= 0 || t == c.word:
 		return asItIs, t, 1
@@ -96,7 +103,7 @@ func (c *carriers) step(t prim.Type) (how method, part prim.Type, count int) {
 	return extended, c.word, 1
 }
 
-func (c *carriers) vectorStep(t prim.Type) (how method, part prim.Type, count int) {
+func (c *registerTypes) vectorStep(t prim.Type) (how method, part prim.Type, count int) {
 	lanes := t.Lanes()
 	if width := ceilPowerOfTwo(t.Width()); t.IsInt() && width > t.Width() && width > 2*c.word.Width() {
 		return extended, prim.Vector(prim.Int(width), lanes), 1
@@ -137,7 +144,7 @@ func (c *carriers) vectorStep(t prim.Type) (how method, part prim.Type, count in
 func ceilPowerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
 
 // piecesOf returns the type and number of the pieces of t, and whether they are words of one integer.
-func (c *carriers) piecesOf(t prim.Type) (piece prim.Type, count int, words bool) {
+func (c *registerTypes) piecesOf(t prim.Type) (piece prim.Type, count int, words bool) {
 	for count = 1; ; {
 		how, part, n := c.step(t)
 		if how == asItIs {
@@ -149,7 +156,7 @@ func (c *carriers) piecesOf(t prim.Type) (piece prim.Type, count int, words bool
 }
 
 // inLanes reports whether t is a vector that travels as a scalar of at most a word for each lane.
-func (c *carriers) inLanes(t prim.Type) bool {
+func (c *registerTypes) inLanes(t prim.Type) bool {
 	if !t.IsVector() {
 		return false
 	}
@@ -157,8 +164,8 @@ func (c *carriers) inLanes(t prim.Type) bool {
 	return !piece.IsVector() && count == t.Lanes() && piece.Bits() <= c.word.Bits()
 }
 
-// cut appends the pieces of v to l.pieces, in the order of their bytes in memory.
-func (l *Lowerer) cut(c *carriers, v dag.Value, e op.Extension) {
+// split appends the pieces of v to l.pieces, in the order of their bytes in memory.
+func (l *Lowerer) split(c *registerTypes, v dag.Value, e op.Extension) {
 	g := l.g
 	switch how, part, count := c.step(g.Type(v)); how {
 	case asItIs:
@@ -167,30 +174,30 @@ func (l *Lowerer) cut(c *carriers, v dag.Value, e op.Extension) {
 		if g.Type(v).IsVector() { // a poison lane must not spoil the others
 			v = g.Op(op.Freeze, g.Type(v), v)
 		}
-		l.cut(c, g.Op(op.Bitcast, part, v), op.AnyBits)
+		l.split(c, g.Op(op.Bitcast, part, v), op.AnyBits)
 	case extended:
-		l.cut(c, g.Resize(v, part, e), e)
+		l.split(c, g.Resize(v, part, e), e)
 	case widened:
-		l.cut(c, g.Op(op.Widen, part, v), e)
+		l.split(c, g.Op(op.Widen, part, v), e)
 	case inWords:
 		start := len(l.pieces)
-		l.cutWords(g.Resize(v, prim.Int(part.Width()*ceilPowerOfTwo(count)), e), part, count)
+		l.splitWords(g.Resize(v, prim.Int(part.Width()*ceilPowerOfTwo(count)), e), part, count)
 		if l.m.BigEndian {
 			slices.Reverse(l.pieces[start:])
 		}
 	case inSubvectors:
 		for i := range count {
-			l.cut(c, g.Op(op.Subvector, part, v, g.Int(prim.I32, int64(i*part.Lanes()))), e)
+			l.split(c, g.Op(op.Subvector, part, v, g.Int(prim.I32, int64(i*part.Lanes()))), e)
 		}
 	case inLanes:
 		for i := range count {
-			l.cut(c, g.Op(op.Extract, part, v, g.Int(prim.I32, int64(i))), e)
+			l.split(c, g.Op(op.Extract, part, v, g.Int(prim.I32, int64(i))), e)
 		}
 	}
 }
 
-// cutWords appends the lowest count words of v, whose size is a power of two.
-func (l *Lowerer) cutWords(v dag.Value, word prim.Type, count int) {
+// splitWords appends the lowest count words of v, whose size is a power of two.
+func (l *Lowerer) splitWords(v dag.Value, word prim.Type, count int) {
 	g := l.g
 	if g.Type(v) == word {
 		l.pieces = append(l.pieces, v)
@@ -198,14 +205,14 @@ func (l *Lowerer) cutWords(v dag.Value, word prim.Type, count int) {
 	}
 	half := prim.Int(g.Type(v).Width() / 2)
 	inHalf := half.Width() / word.Width()
-	l.cutWords(g.Op(op.Trunc, half, v), word, min(count, inHalf))
+	l.splitWords(g.Op(op.Trunc, half, v), word, min(count, inHalf))
 	if count > inHalf {
-		l.cutWords(g.Op(op.HighHalf, half, v), word, count-inHalf)
+		l.splitWords(g.Op(op.HighHalf, half, v), word, count-inHalf)
 	}
 }
 
-// join is the reverse of cut. It overwrites the pieces.
-func (l *Lowerer) join(c *carriers, t prim.Type, pieces []dag.Value) dag.Value {
+// join is the reverse of split. It overwrites the pieces.
+func (l *Lowerer) join(c *registerTypes, t prim.Type, pieces []dag.Value) dag.Value {
 	g := l.g
 	how, part, count := c.step(t)
 	if how == asItIs {
@@ -215,7 +222,8 @@ func (l *Lowerer) join(c *carriers, t prim.Type, pieces []dag.Value) dag.Value {
 	for i := range count {
 		pieces[i] = l.join(c, part, pieces[i*each:(i+1)*each])
 	}
-	switch parts := pieces[:count]; how {
+	parts := pieces[:count]
+	switch how {
 	case asInteger:
 		return g.Op(op.Bitcast, t, parts[0])
 	case extended:

@@ -25,10 +25,10 @@ func (l *Lowerer) Library(name string, t prim.Type, e op.Extension, args ...dag.
 	s := module.Signature{Params: l.params[:len(args)], Results: l.params[len(args):], Fixed: len(args)}
 	l.assign(&l.site, &s)
 	aux := g.NewCall(dag.Call{})
-	room := l.resultRoom(&s)
-	stack := l.pass(&g.Calls[aux], &s, g.Routine(name), args, room, false)
+	room := l.resultSlot(&s)
+	stack := l.passArguments(&g.Calls[aux], &s, g.Routine(name), args, room, false)
 	l.results = l.results[:0]
-	l.collect(g.Make(op.Call, prim.Void, 0, aux, l.values...), &s, room, stack)
+	l.collectResults(g.Make(op.Call, prim.Void, 0, aux, l.values...), &s, room, stack)
 	if t == prim.Void {
 		return 0
 	}
@@ -39,30 +39,32 @@ func (l *Lowerer) Library(name string, t prim.Type, e op.Extension, args ...dag.
 func (l *Lowerer) call(v dag.Value) {
 	g := l.g
 	call, args := &g.Calls[g.Nodes[v].Aux], g.Args(v)
-	room := l.resultRoom(&call.Signature)
-	stack := l.pass(call, &call.Signature, args[0], args[1:], room, false)
+	room := l.resultSlot(&call.Signature)
+	stack := l.passArguments(call, &call.Signature, args[0], args[1:], room, false)
 	g.SetArgs(v, l.values...)
 	g.Before(g.Nodes[v].Next)
-	l.collect(v, &call.Signature, room, stack)
+	l.collectResults(v, &call.Signature, room, stack)
 }
 
-// resultRoom returns the address of memory for results that need it, or zero.
-func (l *Lowerer) resultRoom(s *module.Signature) dag.Value {
+// resultSlot returns the address of memory for results that need it, or zero.
+func (l *Lowerer) resultSlot(s *module.Signature) dag.Value {
 	if !l.site.indirect {
 		return 0
 	}
 	return l.alignedSlot(l.inMemory(s.Results, nil))
 }
 
-// pass stores the arguments that go on the stack, and leaves the callee and the others in
+// passArguments stores the arguments that go on the stack, and leaves the callee and the others in
 // l.values. If it had to align the stack pointer, it returns the one to go back to.
-func (l *Lowerer) pass(call *dag.Call, s *module.Signature, callee dag.Value, args []dag.Value, room dag.Value, tail bool) (stack dag.Value) {
-	g, c, layout := l.g, l.site.convention, &l.site.arguments
+func (l *Lowerer) passArguments(call *dag.Call, s *module.Signature, callee dag.Value, args []dag.Value, room dag.Value, tail bool) (stack dag.Value) {
+	g := l.g
+	c := l.site.convention
+	layout := &l.site.arguments
 
 	// Everything is computed before the first store, since computing may call the library.
 	l.pieces = l.pieces[:0]
 	if room != 0 {
-		l.cut(&c.arguments, room, op.AnyBits)
+		l.split(&c.arguments, room, op.AnyBits)
 	}
 	for i, a := range args {
 		if p := &s.Params[i]; c.byReference(p) {
@@ -71,11 +73,11 @@ func (l *Lowerer) pass(call *dag.Call, s *module.Signature, callee dag.Value, ar
 		} else if p.ByValue {
 			l.pieces = append(l.pieces, a)
 		} else {
-			l.cutParam(c, layout.by[l.site.hidden()+i], p, a)
+			l.splitParam(c, layout.by[l.site.hidden()+i], p, a)
 		}
 	}
 	if layout.diverted {
-		l.floatsToWords(layout.places)
+		l.floatsToWords(layout.locations)
 	}
 	if layout.align > l.m.Frame.Align && !tail {
 		stack = g.Op(op.GetStack, l.m.Pointer)
@@ -85,16 +87,18 @@ func (l *Lowerer) pass(call *dag.Call, s *module.Signature, callee dag.Value, ar
 		if p := &s.Params[i]; p.ByValue && !tail && c.MaxWords == 0 {
 			at, _ := layout.span(l.site.hidden() + i)
 			// The legalizer never makes a call of a copy to an outgoing address.
-			l.copyBytes(l.outgoing(layout.places[at].offset), l.pieces[at], g.Int(l.m.Pointer, int64(p.Size)), min(p.Align, l.m.Frame.Align))
+			to := l.outgoing(layout.locations[at].offset)
+			l.copyBytes(to, l.pieces[at], g.Int(l.m.Pointer, int64(p.Size)), min(p.Align, l.m.Frame.Align))
 		}
 	}
 
 	start := len(l.regs)
 	l.values = append(l.values[:0], callee)
-	for i, p := range layout.places {
+	for i, p := range layout.locations {
 		switch {
 		case p.reg != 0:
-			l.values, l.regs = append(l.values, l.pieces[i]), append(l.regs, p.reg)
+			l.values = append(l.values, l.pieces[i])
+			l.regs = append(l.regs, p.reg)
 		case p.typ == prim.Void:
 		case tail:
 			// Volatile, because no load in this function shows that the store is needed.
@@ -106,9 +110,12 @@ func (l *Lowerer) pass(call *dag.Call, s *module.Signature, callee dag.Value, ar
 	if call.MustTail && g.Function.Variadic {
 		l.forwardUnnamed()
 	} else if s.Variadic && c.CountRegister != 0 {
-		l.values, l.regs = append(l.values, g.Int(c.countType(), int64(layout.used[c.CountedPool]))), append(l.regs, c.CountRegister)
+		l.values = append(l.values, g.Int(c.countType(), int64(layout.used[c.CountedPool])))
+		l.regs = append(l.regs, c.CountRegister)
 	}
-	call.Lowered, call.ArgRegs, call.Preserved = true, l.regsFrom(start), c.Preserved
+	call.Lowered = true
+	call.ArgRegs = l.regsFrom(start)
+	call.Preserved = c.Preserved
 	if !tail {
 		call.StackBytes = layout.bytes
 	}
@@ -116,9 +123,9 @@ func (l *Lowerer) pass(call *dag.Call, s *module.Signature, callee dag.Value, ar
 }
 
 // floatsToWords converts the lanes in l.pieces that have fallen back to integer registers.
-func (l *Lowerer) floatsToWords(places []place) {
+func (l *Lowerer) floatsToWords(locations []location) {
 	g := l.g
-	for i, p := range places {
+	for i, p := range locations {
 		if t := g.Type(l.pieces[i]); t.IsFloat() && t != p.typ {
 			l.pieces[i] = g.Resize(g.Op(op.Bitcast, t.AsInt(), l.pieces[i]), p.typ, op.AnyBits)
 		}
@@ -133,8 +140,10 @@ func (l *Lowerer) copyOf(p *module.Param, v dag.Value) dag.Value {
 		return address
 	}
 	// The copy is an array of the pieces that registers would hold.
-	g, c, start := l.g, l.site.convention, len(l.pieces)
-	l.cutParam(c, &c.arguments, p, v)
+	g := l.g
+	c := l.site.convention
+	start := len(l.pieces)
+	l.splitParam(c, &c.arguments, p, v)
 	pieces := l.pieces[start:]
 	t := g.Type(pieces[0])
 	address := l.alignedSlot(int64(len(pieces)*t.Bytes()), l.m.Frame.Align)
@@ -150,13 +159,16 @@ func (l *Lowerer) outgoing(offset int64) dag.Value {
 	return l.g.Make(op.Outgoing, l.m.Pointer, 0, uint64(offset))
 }
 
-// collect reads the results of a call, which is right before the cursor, into l.results.
-func (l *Lowerer) collect(call dag.Value, s *module.Signature, room, stack dag.Value) {
-	g, c, layout := l.g, l.site.convention, &l.site.results
+// collectResults reads the results of a call, which is right before the cursor, into l.results.
+func (l *Lowerer) collectResults(call dag.Value, s *module.Signature, room, stack dag.Value) {
+	g := l.g
+	c := l.site.convention
+	layout := &l.site.results
 	l.pieces = l.pieces[:0]
 	start := len(l.regs)
-	for i, p := range layout.places {
-		l.pieces, l.regs = append(l.pieces, g.Make(op.Result, p.typ, 0, uint64(i), call)), append(l.regs, p.reg)
+	for i, p := range layout.locations {
+		l.pieces = append(l.pieces, g.Make(op.Result, p.typ, 0, uint64(i), call))
+		l.regs = append(l.regs, p.reg)
 	}
 	g.Calls[g.Nodes[call].Aux].ResultRegs = l.regsFrom(start)
 	if stack != 0 {

@@ -53,7 +53,8 @@ func (l *Lowerer) allocateLargeSlots() {
 	var fixed int64
 	for i := range g.Slots {
 		if !g.Slots[i].Incoming {
-			own, fixed = append(own, i), fixed+room(i)
+			own = append(own, i)
+			fixed = fixed + room(i)
 		}
 		if fixed >= 1<<(l.m.Pointer.Width()-2) {
 			g.Unsupported("a stack frame that fills the address space")
@@ -69,11 +70,14 @@ func (l *Lowerer) allocateLargeSlots() {
 		i := own[len(offsets)]
 		slotAlign := int64(max(g.Slots[i].Align, 1))
 		offset := roundUp(bytes, slotAlign)
-		offsets, bytes, align = append(offsets, offset), offset+g.Slots[i].Size, max(align, slotAlign)
+		offsets = append(offsets, offset)
+		bytes = offset + g.Slots[i].Size
+		align = max(align, slotAlign)
 		fixed -= room(i)
 		g.Slots[i] = module.Slot{Align: 1}
 	}
-	start, moved := l.allocate(g.Int(l.m.Pointer, bytes), align), make([]dag.Value, len(g.Slots))
+	start := l.allocate(g.Int(l.m.Pointer, bytes), align)
+	moved := make([]dag.Value, len(g.Slots))
 	for n, offset := range offsets {
 		moved[own[n]] = g.Offset(start, offset)
 	}
@@ -96,7 +100,9 @@ func (l *Lowerer) replaceSlots(moved []dag.Value) {
 // allocate moves the stack pointer down. The room for calls' arguments moves with it,
 // and the new memory lies above that.
 func (l *Lowerer) allocate(bytes dag.Value, align int64) dag.Value {
-	g, t, known := l.g, l.m.Pointer, int64(l.m.Frame.Align)
+	g := l.g
+	t := l.m.Pointer
+	known := int64(l.m.Frame.Align)
 	bytes = l.alignUp(g.Offset(g.Resize(bytes, t, op.ZeroBits), max(align-known, 0)), known, 1)
 	l.growStack(g.Op(op.Sub, t, g.Op(op.GetStack, t), bytes))
 	// Selection would work out a bare outgoing address at each use, when the stack pointer may have moved on.

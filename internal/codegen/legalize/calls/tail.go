@@ -19,7 +19,8 @@ func (l *Lowerer) tailExit(v dag.Value) dag.Value {
 	call := &g.Calls[g.Nodes[v].Aux]
 	l.assign(&l.site, &call.Signature)
 	l.checkForeignCallee(v)
-	wanted := call.Tail && l.c.Optimize && !g.Function.NoTailCalls && !l.found.returnsTwice && l.site.arguments.bytes == 0
+	allowed := l.c.Optimize && !g.Function.NoTailCalls && !l.work.returnsTwice
+	wanted := call.Tail && allowed && l.site.arguments.bytes == 0
 	if !wanted && !call.MustTail {
 		return 0
 	}
@@ -27,8 +28,9 @@ func (l *Lowerer) tailExit(v dag.Value) dag.Value {
 	for g.Code(exit) == op.Result || g.Nodes[exit].Uses == 0 && !g.Essential(exit) {
 		exit = g.Nodes[exit].Next
 	}
+	forwardsUnnamed := call.MustTail && g.Function.Variadic
 	switch {
-	case call.MustTail && g.Function.Variadic && (!call.Variadic || !slices.Equal(l.own.arguments.places, l.site.arguments.places)):
+	case forwardsUnnamed && !(call.Variadic && slices.Equal(l.own.arguments.locations, l.site.arguments.locations)):
 		g.Unsupported("musttail from a variadic function to one of another type")
 	case l.returnsResults(v, exit) && l.fitsFrame(v):
 		return exit
@@ -77,24 +79,31 @@ func (l *Lowerer) returnsResults(call, exit dag.Value) bool {
 
 // fitsFrame reports whether the callee can stand in for this function towards its caller.
 func (l *Lowerer) fitsFrame(v dag.Value) bool {
-	g, own, site := l.g, &l.own, &l.site
+	g := l.g
+	own := &l.own
+	site := &l.site
 	call := &g.Calls[g.Nodes[v].Aux]
 	sameType := func(a, b module.Param) bool { return a.Type == b.Type }
-	if own.convention != site.convention || own.indirect != site.indirect || site.arguments.copies || site.arguments.bytes > own.arguments.bytes ||
-		len(g.Function.Results) > 0 && !slices.EqualFunc(g.Function.Results, call.Results, sameType) {
+	sameConvention := own.convention == site.convention && own.indirect == site.indirect
+	needsOwnFrame := site.arguments.copies || site.arguments.bytes > own.arguments.bytes
+	sameResults := len(g.Function.Results) == 0 || slices.EqualFunc(g.Function.Results, call.Results, sameType)
+	if !sameConvention || needsOwnFrame || !sameResults {
 		return false
 	}
 	returnsAddress := site.indirect
 	for i, p := range call.Params {
 		a := g.Arg(v, 1+i)
-		returnsAddress = returnsAddress || p.StructReturn && a == own.resultAddress && len(call.Results) == 0
+		if p.StructReturn && a == own.resultAddress && len(call.Results) == 0 {
+			returnsAddress = true
+		}
 		if p.ByValue {
 			// Only what already lies in its place can be passed.
 			at, _ := site.arguments.span(site.hidden() + i)
 			if g.Code(a) != op.Slot {
 				return false
 			}
-			if slot, offset := g.SlotOf(a); !g.Slots[slot].Incoming || g.Slots[slot].Offset+offset != site.arguments.places[at].offset {
+			slot, offset := g.SlotOf(a)
+			if !g.Slots[slot].Incoming || g.Slots[slot].Offset+offset != site.arguments.locations[at].offset {
 				return false
 			}
 		}
@@ -110,7 +119,7 @@ func (l *Lowerer) tailCall(v, exit dag.Value) {
 	if l.site.indirect {
 		room = l.own.resultAddress
 	}
-	l.pass(&g.Calls[aux], &g.Calls[aux].Signature, args[0], args[1:], room, true)
+	l.passArguments(&g.Calls[aux], &g.Calls[aux].Signature, args[0], args[1:], room, true)
 	g.Make(op.TailCall, prim.Void, 0, aux, l.values...)
 	b := g.Nodes[v].Block
 	if g.Code(exit) == op.Br {

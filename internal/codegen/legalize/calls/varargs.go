@@ -54,7 +54,10 @@ func (l *Lowerer) eachUnnamed(visit func(t prim.Type, reg target.Reg, offset int
 	c := l.own.convention
 	for i, p := range c.savedPools() {
 		forbidden := l.g.Function.NoImplicitFloat && (p.SaveAs.IsFloat() || p.SaveAs.IsVector())
-		for j := l.own.arguments.used[i]; j < len(p.Regs) && !forbidden && l.m.ClassOf(p.SaveAs) != 0; j++ {
+		if forbidden || l.m.ClassOf(p.SaveAs) == 0 {
+			continue
+		}
+		for j := l.own.arguments.used[i]; j < len(p.Regs); j++ {
 			visit(p.SaveAs, p.Regs[j], c.savedAt(i, j))
 		}
 	}
@@ -65,7 +68,7 @@ func (l *Lowerer) readUnnamed() {
 	f := &l.own
 	f.unnamed = f.unnamed[:0]
 	l.eachUnnamed(func(t prim.Type, reg target.Reg, _ int64) { f.unnamed = append(f.unnamed, l.incoming(t, reg)) })
-	if c := f.convention; l.found.mustTail && c.CountRegister != 0 {
+	if c := f.convention; l.work.mustTail && c.CountRegister != 0 {
 		f.unnamedCount = l.incoming(c.countType(), c.CountRegister)
 	}
 }
@@ -81,7 +84,8 @@ func (l *Lowerer) forwardUnnamed() {
 	l.values = append(l.values, f.unnamed...)
 	l.eachUnnamed(func(_ prim.Type, reg target.Reg, _ int64) { l.regs = append(l.regs, reg) })
 	if reg := f.convention.CountRegister; reg != 0 {
-		l.values, l.regs = append(l.values, f.unnamedCount), append(l.regs, reg)
+		l.values = append(l.values, f.unnamedCount)
+		l.regs = append(l.regs, reg)
 	}
 }
 
@@ -161,7 +165,9 @@ func (l *Lowerer) vaArg(list dag.Value, t prim.Type) dag.Value {
 
 // nextPieces loads pieces that are either all among the saved registers or all on the stack.
 func (l *Lowerer) nextPieces(list dag.Value, t prim.Type, count, align int) {
-	g, c, pointer := l.g, l.own.convention, l.m.Pointer
+	g := l.g
+	c := l.own.convention
+	pointer := l.m.Pointer
 	slot := max(c.SlotBytes, t.Bytes())
 	stack := g.Load(l.field(list, pointer, c.VaList.StackAt))
 	first := stack
@@ -178,7 +184,8 @@ func (l *Lowerer) nextPieces(list dag.Value, t prim.Type, count, align int) {
 		cursor := g.Load(l.field(list, prim.I32, pool.CursorAt))
 		advanced := g.Offset(cursor, int64(count*stride))
 		fits = g.Op(op.Ule, prim.I1, advanced, g.Int(prim.I32, c.savedAt(i, len(pool.Regs))))
-		saved = g.Op(op.Add, pointer, g.Load(l.field(list, pointer, c.VaList.SavedAt)), g.Resize(cursor, pointer, op.ZeroBits))
+		area := g.Load(l.field(list, pointer, c.VaList.SavedAt))
+		saved = g.Op(op.Add, pointer, area, g.Resize(cursor, pointer, op.ZeroBits))
 		l.setField(list, pool.CursorAt, g.Op(op.Select, prim.I32, fits, advanced, cursor))
 		after = g.Op(op.Select, pointer, fits, stack, after)
 	}

@@ -10,7 +10,7 @@ import (
 
 func (l *Legalizer) bitcast(v dag.Value) dag.Value {
 	g := l.g
-	t, x := g.Type(v), l.settle(g.Arg(v, 0))
+	t, x := g.Type(v), l.lowerNow(g.Arg(v, 0))
 	from := g.Type(x)
 	if from == t {
 		return x
@@ -29,7 +29,7 @@ func (l *Legalizer) bitcast(v dag.Value) dag.Value {
 		}
 	}
 	pieces := l.bitsOf(x)
-	if isBool(t) && !l.inScalars(t) {
+	if isBool(t) && !l.isScalarized(t) {
 		if with := l.boolsFrom(v, pieces); with != 0 {
 			return with
 		}
@@ -47,7 +47,7 @@ func (l *Legalizer) bitcast(v dag.Value) dag.Value {
 // castInRegisters casts part by part, or returns zero.
 func (l *Legalizer) castInRegisters(t prim.Type, x dag.Value) dag.Value {
 	from := l.g.Type(x)
-	if view := l.view(l.partType(from), t); view != prim.Void {
+	if view := l.castType(l.partType(from), t); view != prim.Void {
 		var lanes []lane
 		for _, part := range l.parts(x) {
 			lanes = append(lanes, l.lanesOf(l.cast(part, view))...)
@@ -55,7 +55,7 @@ func (l *Legalizer) castInRegisters(t prim.Type, x dag.Value) dag.Value {
 		return l.assemble(t, lanes[:t.Lanes()])
 	}
 	part := l.partType(t)
-	if view := l.view(part, from); view != prim.Void {
+	if view := l.castType(part, from); view != prim.Void {
 		var parts []dag.Value
 		for at := 0; at < from.Lanes(); at += view.Lanes() {
 			parts = append(parts, l.cast(l.assemblePart(view, l.someLanes(x, at, view.Lanes())), part))
@@ -68,8 +68,9 @@ func (l *Legalizer) castInRegisters(t prim.Type, x dag.Value) dag.Value {
 	if part.IsVector() {
 		inScalars, inVectors = from, t
 	}
-	if inScalars.Width()%word.Width() == 0 && inScalars.Width() > word.Width() && inVectors.Width() < word.Width() &&
-		t.Bits()/word.Width() <= maxLanes && l.view(l.partType(inVectors), word) != prim.Void {
+	hasLanesOfWords := inScalars.Width()%word.Width() == 0 && inScalars.Width() > word.Width()
+	sharesWords := inVectors.Width() < word.Width() && t.Bits()/word.Width() <= maxLanes
+	if hasLanesOfWords && sharesWords && l.castType(l.partType(inVectors), word) != prim.Void {
 		return l.op(op.Bitcast, t, l.op(op.Bitcast, prim.Vector(word, t.Bits()/word.Width()), x))
 	}
 	return 0
@@ -77,8 +78,9 @@ func (l *Legalizer) castInRegisters(t prim.Type, x dag.Value) dag.Value {
 
 // bitsOf returns integers that make up x, in the order of its lanes.
 func (l *Legalizer) bitsOf(x dag.Value) []dag.Value {
-	g, t := l.g, l.g.Type(x)
-	if isBool(t) && !l.inScalars(t) && !g.IsConstant(x) {
+	g := l.g
+	t := g.Type(x)
+	if isBool(t) && !l.isScalarized(t) && !g.IsConstant(x) {
 		if pieces := l.packBools(x); pieces != nil {
 			return pieces
 		}
@@ -95,7 +97,7 @@ func (l *Legalizer) packBools(x dag.Value) []dag.Value {
 	if l.isMasked(l.g.Type(x)) {
 		x = l.mask(x)
 	}
-	for step := l.partType(l.g.Type(x)); step.IsVector(); step = l.halves(step) {
+	for step := l.partType(l.g.Type(x)); step.IsVector(); step = l.splitType(step) {
 		if pieces := l.packBoolsBy(x, step); pieces != nil {
 			return pieces
 		}
@@ -104,7 +106,8 @@ func (l *Legalizer) packBools(x dag.Value) []dag.Value {
 }
 
 func (l *Legalizer) packBoolsBy(x dag.Value, step prim.Type) []dag.Value {
-	g, left := l.g, l.g.Type(x).Lanes()
+	g := l.g
+	left := g.Type(x).Lanes()
 	var pieces []dag.Value
 	for at, n := 0, step.Lanes(); left > 0; at, left = at+n, left-n {
 		part := l.slice(x, at, n, 0)
@@ -114,7 +117,7 @@ func (l *Legalizer) packBoolsBy(x dag.Value, step prim.Type) []dag.Value {
 		if !isBool(step) {
 			part = g.Op(op.Slt, step.Bool(), part, g.Int(step, 0))
 		}
-		bits := l.attempt(op.Bitcast, prim.Int(n), part)
+		bits := l.tryOp(op.Bitcast, prim.Int(n), part)
 		if bits == 0 {
 			return nil
 		}
@@ -128,7 +131,8 @@ func (l *Legalizer) packBoolsBy(x dag.Value, step prim.Type) []dag.Value {
 
 // boolsFrom makes the result of the bitcast v from its operand's bits, or returns zero.
 func (l *Legalizer) boolsFrom(v dag.Value, pieces []dag.Value) dag.Value {
-	g, t := l.g, l.g.Type(v)
+	g := l.g
+	t := g.Type(v)
 	part := l.partType(t)
 	width := part.Lanes()
 	if l.isMasked(t) {
@@ -142,7 +146,8 @@ func (l *Legalizer) boolsFrom(v dag.Value, pieces []dag.Value) dag.Value {
 	words := l.regroup(pieces, width, (t.Lanes()+width-1)/width)
 	if !l.isMasked(t) {
 		for i, word := range words {
-			if words[i] = l.attempt(op.Bitcast, part, word); words[i] == 0 {
+			words[i] = l.tryOp(op.Bitcast, part, word)
+			if words[i] == 0 {
 				return 0
 			}
 		}
@@ -150,9 +155,11 @@ func (l *Legalizer) boolsFrom(v dag.Value, pieces []dag.Value) dag.Value {
 	}
 	// Each lane gets a copy of its word, and tests its own bit.
 	held := maskType(t, width)
-	spread, bits := make([]int, t.Lanes()), make([]prim.Scalar, t.Lanes())
+	spread := make([]int, t.Lanes())
+	bits := make([]prim.Scalar, t.Lanes())
 	for i := range spread {
-		spread[i], bits[i] = i/width, prim.FromBits(held, 1<<l.significance(i%width, width))
+		spread[i] = i / width
+		bits[i] = prim.FromBits(held, 1<<l.significance(i%width, width))
 	}
 	all := l.fromScalars(prim.Vector(held, len(words)), words)
 	own := g.ConstLanes(held, bits)
@@ -162,7 +169,8 @@ func (l *Legalizer) boolsFrom(v dag.Value, pieces []dag.Value) dag.Value {
 // regroup cuts a row of integers into count of the width, as storing and loading them would.
 // Bits past the end are zero.
 func (l *Legalizer) regroup(pieces []dag.Value, width, count int) []dag.Value {
-	g, t := l.g, prim.Int(width)
+	g := l.g
+	t := prim.Int(width)
 	start := 0 // of the current piece, counted from the least significant end
 	if l.m.BigEndian {
 		pieces = slices.Clone(pieces)

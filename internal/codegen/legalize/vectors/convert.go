@@ -23,11 +23,11 @@ func (l *Legalizer) convert(code op.Code, t prim.Type, v dag.Value) dag.Value {
 		}
 		return l.extend(code, t, v)
 	case op.Sitofp, op.Uitofp:
-		if from.Width() < 32 && !l.inScalars(words) {
+		if from.Width() < 32 && !l.isScalarized(words) {
 			return l.op(op.Sitofp, t, l.op(extensions[l.g.Ops[code].Promotion[0]], words, v))
 		}
 	case op.Fptosi, op.Fptoui:
-		if t.Width() < 32 && !l.inScalars(words) {
+		if t.Width() < 32 && !l.isScalarized(words) {
 			return l.op(op.Trunc, t, l.op(op.Fptosi, words, v))
 		}
 	}
@@ -42,12 +42,12 @@ func (l *Legalizer) convertInChunks(code op.Code, t prim.Type, v dag.Value) dag.
 	} else if code == op.Anyext {
 		code = op.Zext
 	}
-	if half := l.halves(part); !l.computes(part) && half != prim.Void {
+	if half := l.splitType(part); !l.hasArithmetic(part) && half != prim.Void {
 		part = half
 	}
 	var pieces []dag.Value
 	for at, step := 0, part.Lanes(); at < t.Lanes(); at += step {
-		piece := l.attempt(code, prim.Vector(t, step), l.slice(v, at, step, 0))
+		piece := l.tryOp(code, prim.Vector(t, step), l.slice(v, at, step, 0))
 		if piece == 0 {
 			return 0
 		}
@@ -60,15 +60,15 @@ func (l *Legalizer) convertInChunks(code op.Code, t prim.Type, v dag.Value) dag.
 func (l *Legalizer) canResize(narrow, wide prim.Type) bool {
 	for ; narrow.Width() < wide.Width(); narrow = narrow.Twice() {
 		part := l.partType(prim.Vector(narrow, 2*narrow.Lanes()))
-		if !l.canShuffle(part) || l.view(part, narrow.Twice()) == prim.Void {
+		if !l.canShuffle(part) || l.castType(part, narrow.Twice()) == prim.Void {
 			return false
 		}
 	}
 	return narrow == wide
 }
 
-// double returns lanes twice as wide, with low and high as their halves.
-func (l *Legalizer) double(low, high dag.Value) dag.Value {
+// interleaveHalves returns lanes twice as wide, with low and high as their halves.
+func (l *Legalizer) interleaveHalves(low, high dag.Value) dag.Value {
 	t := l.g.Type(low)
 	mask := make([]int, 2*t.Lanes())
 	for i := range mask {
@@ -83,13 +83,14 @@ func (l *Legalizer) repeatLanes(t prim.Type, v dag.Value) dag.Value {
 		return 0
 	}
 	for l.g.Type(v) != t {
-		v = l.double(v, v)
+		v = l.interleaveHalves(v, v)
 	}
 	return v
 }
 
 func (l *Legalizer) extend(code op.Code, t prim.Type, v dag.Value) dag.Value {
-	g, from := l.g, l.g.Type(v)
+	g := l.g
+	from := g.Type(v)
 	switch {
 	case !l.canResize(from, t):
 		return 0
@@ -97,7 +98,7 @@ func (l *Legalizer) extend(code op.Code, t prim.Type, v dag.Value) dag.Value {
 		return l.repeatLanes(t, v)
 	case code == op.Zext:
 		for g.Type(v) != t {
-			v = l.double(v, g.Int(g.Type(v), 0))
+			v = l.interleaveHalves(v, g.Int(g.Type(v), 0))
 		}
 		return v
 	case t.Width() < 64:
@@ -105,7 +106,7 @@ func (l *Legalizer) extend(code op.Code, t prim.Type, v dag.Value) dag.Value {
 	}
 	// Few machines shift the widest lanes by their sign.
 	v = l.op(op.Sext, maskType(t, t.Width()/2), v)
-	return l.double(v, l.op(op.Sext, g.Type(v), l.op(op.Slt, t.Bool(), v, g.Int(g.Type(v), 0))))
+	return l.interleaveHalves(v, l.op(op.Sext, g.Type(v), l.op(op.Slt, t.Bool(), v, g.Int(g.Type(v), 0))))
 }
 
 // truncate picks the low piece of each lane. It halves first while a result's part would have more than two sources.
@@ -117,7 +118,8 @@ func (l *Legalizer) truncate(t prim.Type, v dag.Value) dag.Value {
 	if with := l.truncateTogether(t, v); with != 0 {
 		return with
 	}
-	if t.Twice() != from && from.Lanes() > l.partType(from).Lanes() || from.Bits()/t.Width() > maxLanes {
+	hasManySources := t.Twice() != from && from.Lanes() > l.partType(from).Lanes()
+	if hasManySources || from.Bits()/t.Width() > maxLanes {
 		if t.Twice() == from {
 			return 0
 		}
@@ -136,7 +138,7 @@ func (l *Legalizer) truncate(t prim.Type, v dag.Value) dag.Value {
 func (l *Legalizer) truncateTogether(t prim.Type, v dag.Value) dag.Value {
 	from := l.g.Type(v)
 	part, ratio := l.partType(from), from.Width()/t.Width()
-	if half := l.halves(part); half != prim.Void && (t.Lanes() <= part.Lanes()*ratio/2 || !l.computes(part)) {
+	if half := l.splitType(part); half != prim.Void && (t.Lanes() <= part.Lanes()*ratio/2 || !l.hasArithmetic(part)) {
 		part = half
 	}
 	n := part.Lanes()
@@ -157,7 +159,7 @@ func (l *Legalizer) truncateTogether(t prim.Type, v dag.Value) dag.Value {
 	}
 	var pieces []dag.Value
 	for at := 0; at < t.Lanes(); at += ratio * n {
-		piece := l.attempt(op.Trunc, prim.Vector(t, ratio*n), joined(at, ratio*n))
+		piece := l.tryOp(op.Trunc, prim.Vector(t, ratio*n), joined(at, ratio*n))
 		if piece == 0 {
 			return 0
 		}

@@ -11,17 +11,23 @@ import (
 // divideByConstants multiplies by reciprocals, lane by lane, in the way of Granlund and
 // Montgomery. It returns zero where single lanes are better.
 func (l *Legalizer) divideByConstants(code op.Code, n, divisor dag.Value) dag.Value {
-	g, t := l.g, l.g.Type(n)
-	if part := l.partType(t); g.Code(divisor) != op.Const || t.Width() < 8 || t.Width() > 64 || !part.IsVector() || !l.computesSomeHalf(part) {
+	g := l.g
+	t := g.Type(n)
+	if g.Code(divisor) != op.Const || t.Width() < 8 || t.Width() > 64 {
+		return 0
+	}
+	if part := l.partType(t); !part.IsVector() || !l.someHalfHasArithmetic(part) {
 		return 0
 	}
 	signed := code == op.Sdiv || code == op.Srem
-	sizes, powers := make([]uint64, t.Lanes()), true
+	sizes := make([]uint64, t.Lanes())
+	powers := true
 	for i, d := range g.Lanes(divisor) {
 		if d.State != prim.Defined || d.Bits() == 0 {
 			return 0
 		}
-		if sizes[i] = d.Bits(); signed && d.Int() < 0 {
+		sizes[i] = d.Bits()
+		if signed && d.Int() < 0 {
 			sizes[i] = uint64(-d.Int())
 		}
 		powers = powers && bits.OnesCount64(sizes[i]) == 1
@@ -70,8 +76,11 @@ func (l *Legalizer) divideByConstants(code op.Code, n, divisor dag.Value) dag.Va
 		if !short {
 			factor = each(func(d uint64) uint64 { return (1<<log(d)-d)<<width/d + 1 })
 		}
-		if quotient = do(op.Mulhu, n, factor); !short {
-			quotient = do(op.Add, quotient, do(op.Lshr, do(op.Sub, n, quotient), each(func(d uint64) uint64 { return min(log(d), 1) })))
+		quotient = do(op.Mulhu, n, factor)
+		if !short {
+			rest := do(op.Sub, n, quotient)
+			half := do(op.Lshr, rest, each(func(d uint64) uint64 { return min(log(d), 1) }))
+			quotient = do(op.Add, quotient, half)
 		}
 		quotient = do(op.Lshr, quotient, each(places))
 	}

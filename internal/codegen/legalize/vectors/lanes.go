@@ -2,6 +2,12 @@ package vectors
 
 // Every operation that moves lanes is handled alike: list where each lane of the
 // result comes from, then assemble each part from those sources.
+// With registers of four lanes, and a held as a0 and a1,
+//
+//	shuffle v8i32 a, poison, <4 5 6 7 0 4 1 5>
+//
+// lists a1[0..3], then a0[0] a1[0] a0[1] a1[1]. The first part is a1 itself, and the
+// second is one shuffle of a0 and a1.
 
 import (
 	"slices"
@@ -35,8 +41,9 @@ func (l *Legalizer) lanesOf(v dag.Value) []lane { return l.someLanes(v, 0, l.g.T
 // someLanes lists count lanes of v from the first on, with poison for those past the end.
 func (l *Legalizer) someLanes(v dag.Value, first, count int) []lane {
 	g := l.g
-	v = l.settle(v)
-	t, lanes := g.Type(v), make([]lane, count)
+	v = l.lowerNow(v)
+	t := g.Type(v)
+	lanes := make([]lane, count)
 	step := l.partType(t).Lanes()
 	for i := range min(count, t.Lanes()-first) {
 		x := lane{v, int32(first + i)}
@@ -82,7 +89,8 @@ func (l *Legalizer) trace(x lane) lane {
 			}
 			x.from = g.Arg(v, 0)
 		case op.Shuffle:
-			at, n := g.Lane(g.Arg(v, 2), i), uint64(g.Type(g.Arg(v, 0)).Lanes())
+			at := g.Lane(g.Arg(v, 2), i)
+			n := uint64(g.Type(g.Arg(v, 0)).Lanes())
 			if at.State != prim.Defined || at.Bits() >= 2*n {
 				return x
 			}
@@ -96,7 +104,8 @@ func (l *Legalizer) trace(x lane) lane {
 
 // scalar returns a lane as a value of type elem.
 func (l *Legalizer) scalar(elem prim.Type, x lane) dag.Value {
-	switch x = l.trace(x); {
+	x = l.trace(x)
+	switch {
 	case x.from == 0:
 		return l.g.Poison(elem)
 	case l.isScalar(x):
@@ -134,7 +143,7 @@ func (l *Legalizer) fromScalars(t prim.Type, scalars []dag.Value) dag.Value {
 // a scalar constant, or anything if fill is zero.
 func (l *Legalizer) slice(v dag.Value, first, count int, fill dag.Value) dag.Value {
 	g := l.g
-	v = l.settle(v)
+	v = l.lowerNow(v)
 	whole := g.Type(v)
 	t := prim.Vector(whole, count)
 	if fill == 0 || first+count <= whole.Lanes() {
@@ -176,7 +185,8 @@ func (l *Legalizer) shuffle(a, b dag.Value, mask []int) dag.Value {
 }
 
 func (l *Legalizer) pickedLanes(a, b dag.Value, mask []int) []lane {
-	from, lanes := append(l.lanesOf(a), l.lanesOf(b)...), make([]lane, len(mask))
+	from := append(l.lanesOf(a), l.lanesOf(b)...)
+	lanes := make([]lane, len(mask))
 	for i, index := range mask {
 		if index >= 0 {
 			lanes[i] = from[index]
@@ -189,12 +199,17 @@ func (l *Legalizer) pickedLanes(a, b dag.Value, mask []int) []lane {
 
 // assemble returns the value of type t that has the lanes.
 func (l *Legalizer) assemble(t prim.Type, lanes []lane) dag.Value {
+	return l.bundle(t, l.assembleParts(t, lanes)...)
+}
+
+func (l *Legalizer) assembleParts(t prim.Type, lanes []lane) []dag.Value {
 	part := l.partType(t)
-	var parts []dag.Value
-	for at := 0; at < len(lanes); at += part.Lanes() {
-		parts = append(parts, l.assemblePart(part, lanes[at:min(at+part.Lanes(), len(lanes))]))
+	step := part.Lanes()
+	parts := make([]dag.Value, 0, (len(lanes)+step-1)/step)
+	for at := 0; at < len(lanes); at += step {
+		parts = append(parts, l.assemblePart(part, lanes[at:min(at+step, len(lanes))]))
 	}
-	return l.bundle(t, parts...)
+	return parts
 }
 
 // assemblePart returns a scalar or a legal vector that begins with the lanes.
@@ -206,12 +221,15 @@ func (l *Legalizer) assemblePart(t prim.Type, wanted []lane) dag.Value {
 	lanes := make([]lane, t.Lanes())
 	copy(lanes, wanted)
 	var only lane
-	same, undef, vectors := true, false, false
+	same := true
+	undef := false
+	vectors := false
 	for i, x := range lanes {
 		if x.from != 0 && g.Code(x.from) == op.Undef {
 			lanes[i], undef = lane{}, true
 		} else if x.from != 0 {
-			same, only = same && (only.from == 0 || only == x), x
+			same = same && (only.from == 0 || only == x)
+			only = x
 			vectors = vectors || !l.isScalar(x)
 		}
 	}
@@ -253,7 +271,8 @@ func (l *Legalizer) merge(t prim.Type, lanes []lane) dag.Value {
 	scalars := make([]lane, n)
 	for i, x := range lanes {
 		if x.from != 0 {
-			if lanes[i] = l.inType(t, x); l.isScalar(lanes[i]) {
+			lanes[i] = l.inType(t, x)
+			if l.isScalar(lanes[i]) {
 				scalars[i] = lanes[i]
 			}
 		}
@@ -302,7 +321,8 @@ func (l *Legalizer) merge(t prim.Type, lanes []lane) dag.Value {
 				lanes[i] = lane{merged, int32(i)}
 			}
 		}
-		if vectors = vectors[2:]; !slices.Contains(vectors, merged) {
+		vectors = vectors[2:]
+		if !slices.Contains(vectors, merged) {
 			vectors = append(vectors, merged)
 		}
 	}
@@ -310,12 +330,14 @@ func (l *Legalizer) merge(t prim.Type, lanes []lane) dag.Value {
 
 // asConcat recognizes two whole vectors side by side.
 func (l *Legalizer) asConcat(t prim.Type, lanes []lane) dag.Value {
-	half, n := l.half(t), len(lanes)/2
+	half, n := l.halfType(t), len(lanes)/2
 	if half == prim.Void || !l.m.Selects(op.Concat, t, half) {
 		return 0
 	}
 	for i, x := range lanes {
-		if from := lanes[i/n*n].from; l.g.Type(from) != half || x.from != 0 && x != (lane{from, int32(i % n)}) {
+		from := lanes[i/n*n].from
+		isInPlace := x.from == 0 || x == lane{from, int32(i % n)}
+		if l.g.Type(from) != half || !isInPlace {
 			return 0
 		}
 	}
@@ -324,7 +346,8 @@ func (l *Legalizer) asConcat(t prim.Type, lanes []lane) dag.Value {
 
 // inType returns the same lane in a vector of type t, or as a scalar if there is no way.
 func (l *Legalizer) inType(t prim.Type, x lane) lane {
-	g, n := l.g, int32(t.Lanes())
+	g := l.g
+	n := int32(t.Lanes())
 	switch from := g.Type(x.from); {
 	case from == t || !from.IsVector():
 		return x

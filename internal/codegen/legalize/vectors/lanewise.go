@@ -12,7 +12,9 @@ import (
 // lanewise lowers an operation whose lanes are independent. Only the first live lanes matter.
 func (l *Legalizer) lanewise(v dag.Value, live int) dag.Value {
 	g := l.g
-	code, t, x := g.Code(v), g.Type(v), l.operands(v)
+	code := g.Code(v)
+	t := g.Type(v)
+	x := l.operands(v)
 	if l.isMasked(t) || l.isMasked(g.Type(x[0])) {
 		if with := l.onMasks(v, x); with != 0 {
 			return with
@@ -40,7 +42,7 @@ func (l *Legalizer) lanewise(v dag.Value, live int) dag.Value {
 	if with := l.convert(code, t, x[0]); with != 0 {
 		return with
 	}
-	return l.inChunks(v, x, widest.Lanes())
+	return l.split(v, x, widest.Lanes())
 }
 
 // widestPart returns the part with the fewest lanes among those of a result and its operands.
@@ -59,16 +61,19 @@ func (l *Legalizer) widestPart(t prim.Type, x []dag.Value) prim.Type {
 	return widest
 }
 
-// inChunks does an operation on step lanes at a time.
-func (l *Legalizer) inChunks(v dag.Value, x []dag.Value, step int) dag.Value {
+// split does an operation on step lanes at a time.
+func (l *Legalizer) split(v dag.Value, x []dag.Value, step int) dag.Value {
 	g := l.g
-	code, t, flags := g.Code(v), g.Type(v), g.Nodes[v].Flags
+	code := g.Code(v)
+	t := g.Type(v)
+	flags := g.Nodes[v].Flags
 	var pieces []dag.Value
 	args := make([]dag.Value, len(x))
 	for at := 0; at < t.Lanes(); at += step {
 		for i, a := range x {
 			var fill dag.Value
-			if g.Ops[code].Is(op.MayTrap) && !(g.IsUniform(a) && !g.IsInt(a, -1)) {
+			// The padding must not divide by zero, nor overflow.
+			if g.Ops[code].Is(op.MayTrap) && (!g.IsUniform(a) || g.IsInt(a, -1)) {
 				fill = g.Int(g.Type(a).Elem(), 1)
 			}
 			args[i] = l.slice(a, at, step, fill)
@@ -78,7 +83,7 @@ func (l *Legalizer) inChunks(v dag.Value, x []dag.Value, step int) dag.Value {
 		if live := t.Lanes() - at; live < step && !g.IsConstant(piece) && !slices.Contains(args, piece) {
 			piece = l.lanewise(piece, live)
 		}
-		pieces = append(pieces, l.settle(piece))
+		pieces = append(pieces, l.lowerNow(piece))
 	}
 	if l.partType(t) == prim.Vector(t, step) {
 		return l.bundle(t, pieces...)
@@ -88,8 +93,11 @@ func (l *Legalizer) inChunks(v dag.Value, x []dag.Value, step int) dag.Value {
 
 func (l *Legalizer) scalarize(v dag.Value, x []dag.Value, live int) dag.Value {
 	g := l.g
-	code, t, flags := g.Code(v), g.Type(v), g.Nodes[v].Flags
-	results, args := make([]dag.Value, live), make([]dag.Value, len(x))
+	code := g.Code(v)
+	t := g.Type(v)
+	flags := g.Nodes[v].Flags
+	results := make([]dag.Value, live)
+	args := make([]dag.Value, len(x))
 	for i := range results {
 		for j, a := range x {
 			args[j] = l.scalarAt(a, i)
@@ -103,10 +111,16 @@ func (l *Legalizer) scalarize(v dag.Value, x []dag.Value, live int) dag.Value {
 // It returns zero if only single lanes will do.
 func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live int) dag.Value {
 	g := l.g
-	code, t, info, key := g.Code(v), g.Type(v), g.Info(v), g.KeyTypes(v)
-	isShift := code == op.Shl || code == op.Lshr || code == op.Ashr
+	code := g.Code(v)
+	t := g.Type(v)
+	info := g.Info(v)
+	key := g.KeyTypes(v)
+	isUniformShift := isShift(code) && g.IsUniform(x[1])
 	// Rules for their users can tell more from these than from what the target makes of them.
-	if l.computes(t) && (isShift && g.IsUniform(x[1]) && l.postpone(moves) || code == op.Mul && l.postpone(products)) {
+	if isUniformShift && l.hasArithmetic(t) && l.postpone(moves) {
+		return v
+	}
+	if code == op.Mul && l.hasArithmetic(t) && l.postpone(products) {
 		return v
 	}
 	action := l.m.Action(code, key[0], key[1])
@@ -127,12 +141,12 @@ func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live in
 		return g.Resolve(v)
 	}
 	if code == op.And || code == op.Or || code == op.Xor {
-		if other := l.otherView(code, t); other != prim.Void {
-			return l.cast(g.Op(code, other, l.recast(x[0], other), l.recast(x[1], other)), t)
+		if other := l.otherCastType(code, t); other != prim.Void {
+			return l.cast(g.Op(code, other, l.frozenCast(x[0], other), l.frozenCast(x[1], other)), t)
 		}
 	}
-	if half := l.halves(widest); !l.computes(widest) && l.computesSomeHalf(half) {
-		return l.inChunks(v, x, half.Lanes())
+	if half := l.splitType(widest); !l.hasArithmetic(widest) && l.someHalfHasArithmetic(half) {
+		return l.split(v, x, half.Lanes())
 	}
 	switch {
 	case info.Mask != op.Invalid:
@@ -141,9 +155,9 @@ func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live in
 		return l.op(op.Sext, t, l.op(l.compares[code], t.Bool(), x...))
 	case l.compares[code] != op.Invalid:
 		return l.expandCompare(l.compares[code], t, x[0], x[1])
-	case code == op.Blend && l.computes(t):
+	case code == op.Blend && l.hasArithmetic(t):
 		return l.expandBlend(t, x[0], x[1], x[2])
-	case isShift && !g.IsUniform(x[1]) && stagesPay(t, live) && l.computes(t):
+	case isShift(code) && !isUniformShift && stagesPay(t, live) && l.hasArithmetic(t):
 		return l.shiftByStages(code, x[0], x[1])
 	case code == op.Bswap:
 		return l.swapBytes(x[0])
@@ -156,19 +170,19 @@ func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live in
 		return with
 	}
 	if info.Meaning != nil && code != op.Blend {
-		return l.meaningIfCheaper(v, x, live)
+		return l.expandMeaningIfCheaper(v, x, live)
 	}
 	return 0
 }
 
-func (l *Legalizer) computesSomeHalf(t prim.Type) bool {
-	return t != prim.Void && (l.computes(t) || l.computesSomeHalf(l.halves(t)))
+func (l *Legalizer) someHalfHasArithmetic(t prim.Type) bool {
+	return t != prim.Void && (l.hasArithmetic(t) || l.someHalfHasArithmetic(l.splitType(t)))
 }
 
-// otherView returns a type of the same size as t for which the machine has the operation, or void.
-func (l *Legalizer) otherView(code op.Code, t prim.Type) prim.Type {
+// otherCastType returns a type of the same size as t for which the machine has the operation, or void.
+func (l *Legalizer) otherCastType(code op.Code, t prim.Type) prim.Type {
 	for _, other := range l.m.LegalTypes {
-		if other != t && other.Bits() == t.Bits() && l.has(code, other) && l.view(t, other) == other {
+		if other != t && other.Bits() == t.Bits() && l.has(code, other) && l.castType(t, other) == other {
 			return other
 		}
 	}
@@ -180,7 +194,9 @@ var extensions = [...]op.Code{op.AnyBits: op.Anyext, op.ZeroBits: op.Zext, op.Si
 // promote does v with the type wide in place of narrow, or returns zero.
 func (l *Legalizer) promote(v dag.Value, x []dag.Value, narrow, wide prim.Type) dag.Value {
 	g := l.g
-	code, t, promotion := g.Code(v), g.Type(v), g.Info(v).Promotion
+	code := g.Code(v)
+	t := g.Type(v)
+	promotion := g.Info(v).Promotion
 	if promotion == nil || !narrow.IsInt() || !wide.Wider(narrow) {
 		return 0
 	}
@@ -198,7 +214,8 @@ func (l *Legalizer) promote(v dag.Value, x []dag.Value, narrow, wide prim.Type) 
 
 // onBits expands an operation that takes or gives a legal vector of i1, or returns zero.
 func (l *Legalizer) onBits(code op.Code, t prim.Type, x []dag.Value) dag.Value {
-	g, from := l.g, l.g.Type(x[0])
+	g := l.g
+	from := g.Type(x[0])
 	switch {
 	case code == op.Trunc:
 		return l.op(op.Ne, t, l.withInt(op.And, x[0], 1), g.Int(from, 0))
@@ -208,7 +225,9 @@ func (l *Legalizer) onBits(code op.Code, t prim.Type, x []dag.Value) dag.Value {
 		return l.op(op.Xor, t, x...)
 	case code == op.Select && isBool(t):
 		c := l.freeze(x[0])
-		return l.op(op.Or, t, l.op(op.And, t, c, l.freeze(x[1])), l.op(op.And, t, l.withInt(op.Xor, c, -1), l.freeze(x[2])))
+		ifSet := l.op(op.And, t, c, l.freeze(x[1]))
+		ifClear := l.op(op.And, t, l.withInt(op.Xor, c, -1), l.freeze(x[2]))
+		return l.op(op.Or, t, ifSet, ifClear)
 	case len(x) == 1 && !isBool(t) && l.has(op.Select, t):
 		return l.op(op.Select, t, x[0], g.Op(code, t, g.Int(from, -1)), g.Int(t, 0))
 	}
@@ -232,11 +251,12 @@ func (l *Legalizer) shiftByStages(code op.Code, v, amounts dag.Value) dag.Value 
 
 func (l *Legalizer) swapBytes(v dag.Value) dag.Value {
 	t := l.g.Type(v)
-	bytes := l.view(t, prim.I8)
+	bytes := l.castType(t, prim.I8)
 	if bytes == prim.Void || !l.canShuffle(bytes) {
 		return 0
 	}
-	mask, size := make([]int, bytes.Lanes()), t.Width()/8
+	mask := make([]int, bytes.Lanes())
+	size := t.Width() / 8
 	for i := range mask {
 		mask[i] = i/size*size + size - 1 - i%size
 	}

@@ -23,7 +23,8 @@ func (l *Legalizer) partType(t prim.Type) prim.Type {
 	}
 	for _, legal := range l.m.LegalTypes {
 		if legal.IsVector() && legal.Elem() == t.Elem() {
-			if part = legal; legal.Lanes() >= t.Lanes() {
+			part = legal
+			if legal.Lanes() >= t.Lanes() {
 				break
 			}
 		}
@@ -34,19 +35,21 @@ func (l *Legalizer) partType(t prim.Type) prim.Type {
 // isMasked reports whether t's bundle holds one vector of integers, each all ones or all zeros.
 func (l *Legalizer) isMasked(t prim.Type) bool { return l.hasMasks && isBool(t) && t.Lanes() > 1 }
 
-// inScalars reports whether t is held in scalars.
-func (l *Legalizer) inScalars(t prim.Type) bool { return !l.isMasked(t) && !l.partType(t).IsVector() }
+// isScalarized reports whether t is held in scalars.
+func (l *Legalizer) isScalarized(t prim.Type) bool {
+	return !l.isMasked(t) && !l.partType(t).IsVector()
+}
 
-// half returns the legal type with half of t's lanes, or void.
-func (l *Legalizer) half(t prim.Type) prim.Type {
+// halfType returns the legal type with half of t's lanes, or void.
+func (l *Legalizer) halfType(t prim.Type) prim.Type {
 	if n := t.Lanes(); n%2 == 0 && l.m.IsLegal(prim.Vector(t, n/2)) {
 		return prim.Vector(t, n/2)
 	}
 	return prim.Void
 }
 
-// view returns the legal vector of elem to which the legal vector t can be cast and back, or void.
-func (l *Legalizer) view(t, elem prim.Type) prim.Type {
+// castType returns the legal vector of elem to which the legal vector t can be cast and back, or void.
+func (l *Legalizer) castType(t, elem prim.Type) prim.Type {
 	if !t.IsVector() || t.Bits()%elem.Width() != 0 {
 		return prim.Void
 	}
@@ -57,8 +60,8 @@ func (l *Legalizer) view(t, elem prim.Type) prim.Type {
 	return prim.Void
 }
 
-// recast is a bitcast that does not let a poison lane spoil its neighbours.
-func (l *Legalizer) recast(v dag.Value, t prim.Type) dag.Value {
+// frozenCast is a bitcast that does not let a poison lane spoil its neighbours.
+func (l *Legalizer) frozenCast(v dag.Value, t prim.Type) dag.Value {
 	if t.Width() > l.g.Type(v).Width() {
 		v = l.freeze(v)
 	}
@@ -90,18 +93,14 @@ func (l *Legalizer) bundle(t prim.Type, parts ...dag.Value) dag.Value {
 // parts returns a copy of the parts of v, which is not masked.
 func (l *Legalizer) parts(v dag.Value) []dag.Value {
 	t := l.g.Type(v)
-	if v = l.settle(v); l.isBundle(v) {
+	v = l.lowerNow(v)
+	if l.isBundle(v) {
 		return l.operands(v)
 	}
 	if !l.illegal(t) {
 		return []dag.Value{v}
 	}
-	var parts []dag.Value
-	part, lanes := l.partType(t), l.lanesOf(v)
-	for at := 0; at < len(lanes); at += part.Lanes() {
-		parts = append(parts, l.assemblePart(part, lanes[at:min(at+part.Lanes(), len(lanes))]))
-	}
-	return parts
+	return l.assembleParts(t, l.lanesOf(v))
 }
 
 // keepParts gives a barrier the parts of its operands.
@@ -111,7 +110,8 @@ func (l *Legalizer) keepParts(barrier dag.Value) dag.Value {
 	}
 	var parts []dag.Value
 	for _, a := range l.operands(barrier) {
-		if a = l.settle(a); l.isBundle(a) {
+		a = l.lowerNow(a)
+		if l.isBundle(a) {
 			parts = append(parts, l.operands(a)...)
 		} else if !l.illegal(l.g.Type(a)) { // the others are constants
 			parts = append(parts, a)

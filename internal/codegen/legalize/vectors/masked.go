@@ -22,7 +22,10 @@ func (l *Legalizer) maskedAccess(v dag.Value) dag.Value {
 	x := l.operands(v)
 	m := masked{code: g.Code(v), access: g.Access(v), data: x[0], address: x[1], lanes: x[2]}
 	if g.Type(v) != prim.Void {
-		m.loads, m.address, m.lanes, m.data = true, x[0], x[1], x[2]
+		m.loads = true
+		m.address = x[0]
+		m.lanes = x[1]
+		m.data = x[2]
 	}
 	t := g.Type(m.data)
 	// The key of a gather or a scatter leaves out the mask.
@@ -73,7 +76,9 @@ func (l *Legalizer) nativeTypes(m *masked) (part, mask prim.Type) {
 
 func (l *Legalizer) maskedInChunks(m *masked, part, maskType prim.Type) dag.Value {
 	g := l.g
-	t, step, size := g.Type(m.data), part.Lanes(), int64(part.Elem().Bytes())
+	t := g.Type(m.data)
+	step := part.Lanes()
+	size := int64(part.Elem().Bytes())
 	lanes, next := m.lanes, m.address
 	if m.packed() {
 		lanes = l.freeze(lanes)
@@ -83,7 +88,8 @@ func (l *Legalizer) maskedInChunks(m *masked, part, maskType prim.Type) dag.Valu
 	}
 	var pieces []dag.Value
 	for at := 0; at < t.Lanes(); at += step {
-		mask, data := l.slice(lanes, at, step, g.Int(maskType.Elem(), 0)), l.slice(m.data, at, step, 0)
+		mask := l.slice(lanes, at, step, g.Int(maskType.Elem(), 0))
+		data := l.slice(m.data, at, step, 0)
 		access, address := m.access, next
 		if access.Type().IsVector() {
 			access = access.WithType(part)
@@ -95,11 +101,13 @@ func (l *Legalizer) maskedInChunks(m *masked, part, maskType prim.Type) dag.Valu
 			access = access.Part(access.Type(), size*int64(min(at, 1)))
 			if at+step < t.Lanes() {
 				pointer := g.Type(address)
-				count := g.Op(op.Ctpop, prim.Int(step), l.op(op.Bitcast, prim.Int(step), l.op(op.Trunc, part.Bool(), mask)))
+				bits := l.op(op.Bitcast, prim.Int(step), l.op(op.Trunc, part.Bool(), mask))
+				count := g.Op(op.Ctpop, prim.Int(step), bits)
 				next = g.Op(op.Add, pointer, next, l.withInt(op.Mul, g.Resize(count, pointer, op.ZeroBits), size))
 			}
 		default:
-			access, address = access.Part(access.Type(), int64(at)*size), g.Offset(address, int64(at)*size)
+			access = access.Part(access.Type(), int64(at)*size)
+			address = g.Offset(address, int64(at)*size)
 		}
 		if m.loads {
 			pieces = append(pieces, g.Make(m.code, part, 0, uint64(access), address, mask, data))
@@ -134,9 +142,11 @@ func (l *Legalizer) maskedByLane(v dag.Value, m *masked) dag.Value {
 		access, address := m.access.Part(elem, int64(i)*size), next
 		switch {
 		case m.scattered():
-			access, address = m.access.WithType(elem), l.scalarAt(m.address, i)
+			access = m.access.WithType(elem)
+			address = l.scalarAt(m.address, i)
 		case m.packed():
-			access, next = m.access.Part(elem, size), g.Offset(next, size)
+			access = m.access.Part(elem, size)
+			next = g.Offset(next, size)
 		default:
 			address = g.Offset(address, int64(i)*size)
 		}
@@ -206,7 +216,7 @@ func (l *Legalizer) conditions(lanes dag.Value) func(i int) dag.Value {
 	var words []dag.Value
 	if t := g.Type(lanes); l.isMasked(t) { // only its top bits are read, so it may freeze to any
 		words = l.packBools(l.bundle(t, l.freeze(l.mask(lanes))))
-	} else if !l.inScalars(t) {
+	} else if !l.isScalarized(t) {
 		words = l.packBools(l.freeze(lanes))
 	}
 	if words == nil {

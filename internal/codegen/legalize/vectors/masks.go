@@ -73,7 +73,9 @@ func (l *Legalizer) commonWidth(v dag.Value, t prim.Type, operands []dag.Value) 
 	wanted, width := l.widthFor(v, t), 0
 	for _, a := range operands {
 		if l.isMasked(l.g.Type(a)) && !l.g.IsConstant(a) {
-			if own := l.g.Type(l.mask(a)).Width(); own == wanted || width == 0 || width != wanted && own < width {
+			own := l.g.Type(l.mask(a)).Width()
+			isNarrower := width != wanted && own < width
+			if own == wanted || width == 0 || isNarrower {
 				width = own
 			}
 		}
@@ -86,7 +88,8 @@ func (l *Legalizer) commonWidth(v dag.Value, t prim.Type, operands []dag.Value) 
 
 // mask returns the mask of a masked value that is not constant.
 func (l *Legalizer) mask(v dag.Value) dag.Value {
-	if v = l.settle(v); !l.isBundle(v) {
+	v = l.lowerNow(v)
+	if !l.isBundle(v) {
 		return l.maskAt(v, l.widthFor(0, l.g.Type(v)))
 	}
 	return l.g.Arg(v, 0)
@@ -95,7 +98,7 @@ func (l *Legalizer) mask(v dag.Value) dag.Value {
 // maskAt returns any value with elements of i1 as lanes of the width.
 func (l *Legalizer) maskAt(v dag.Value, width int) dag.Value {
 	g := l.g
-	v = l.settle(v)
+	v = l.lowerNow(v)
 	t := maskType(g.Type(v), width)
 	if !l.isMasked(g.Type(v)) || g.IsConstant(v) {
 		return l.op(op.Sext, t, v)
@@ -104,7 +107,7 @@ func (l *Legalizer) maskAt(v dag.Value, width int) dag.Value {
 	switch own := g.Type(mask).Width(); {
 	case own > width:
 		return l.op(op.Trunc, t, mask)
-	case own < width && !l.inScalars(t) && !l.inScalars(g.Type(mask)):
+	case own < width && !l.isScalarized(t) && !l.isScalarized(g.Type(mask)):
 		if wide := l.convertInChunks(op.Sext, t, mask); wide != 0 {
 			return wide
 		}
@@ -155,17 +158,20 @@ func (l *Legalizer) moveMask(v dag.Value, x []dag.Value) dag.Value {
 // It returns zero if only single lanes will do.
 func (l *Legalizer) onMasks(v dag.Value, x []dag.Value) dag.Value {
 	g := l.g
-	code, t, info := g.Code(v), g.Type(v), g.Info(v)
+	code := g.Code(v)
+	t := g.Type(v)
+	info := g.Info(v)
 	from := g.Type(x[len(x)-1])
 	if !isBool(from) {
 		switch {
-		case l.inScalars(from) || !l.holdsMask(from, from.Width()):
+		case l.isScalarized(from) || !l.holdsMask(from, from.Width()):
 		case info.Mask != op.Invalid:
-			return l.fromMask(l.settle(g.Make(info.Mask, from.AsInt(), g.Nodes[v].Flags, 0, x...)))
+			return l.fromMask(l.lowerNow(g.Make(info.Mask, from.AsInt(), g.Nodes[v].Flags, 0, x...)))
 		case code == op.Select && g.IsConstant(x[0]) && l.canShuffle(l.partType(t)):
 			mask := make([]int, t.Lanes())
 			for i := range mask {
-				if mask[i] = i; !g.Lane(x[0], i).True() {
+				mask[i] = i
+				if !g.Lane(x[0], i).True() {
 					mask[i] += t.Lanes()
 				}
 			}
@@ -177,12 +183,12 @@ func (l *Legalizer) onMasks(v dag.Value, x []dag.Value) dag.Value {
 		case code == op.Fptosi || code == op.Fptoui:
 			return l.op(op.Trunc, t, l.op(op.Fptosi, from.AsInt(), x[0]))
 		case info.Meaning != nil:
-			return l.meaningIfCheaper(v, x, t.Lanes())
+			return l.expandMeaningIfCheaper(v, x, t.Lanes())
 		}
 		return 0
 	}
 	if !isBool(t) {
-		if l.inScalars(t) {
+		if l.isScalarized(t) {
 			return 0
 		}
 		switch code {
@@ -209,7 +215,8 @@ func (l *Legalizer) onMasks(v dag.Value, x []dag.Value) dag.Value {
 	case op.And, op.Or, op.Xor, op.Freeze, op.Opaque:
 	default:
 		// Extending by the sign keeps both the signed and the unsigned order.
-		if code = info.Mask; code == op.Invalid {
+		code = info.Mask
+		if code == op.Invalid {
 			return 0
 		}
 	}
@@ -245,7 +252,7 @@ func (l *Legalizer) expandCompare(code op.Code, t prim.Type, a, b dag.Value) dag
 	compare := func(code op.Code, a, b dag.Value) dag.Value { return l.op(form(code), t, first(code, a), b) }
 
 	operand := g.Type(a)
-	if signed := signedForm[code]; signed != op.Invalid && operand.Width() <= 64 && l.computes(operand) {
+	if signed := signedForm[code]; signed != op.Invalid && operand.Width() <= 64 && l.hasArithmetic(operand) {
 		zerosA, _ := known.Bits(g, a)
 		zerosB, _ := known.Bits(g, b)
 		if (zerosA&zerosB)>>(operand.Width()-1) != 0 {
@@ -253,17 +260,17 @@ func (l *Legalizer) expandCompare(code op.Code, t prim.Type, a, b dag.Value) dag
 		}
 	}
 	swapped, inverse := ops[code].Swapped, ops[code].Inverse
-	if v := l.attempt(form(swapped), t, first(swapped, b), a); v != 0 {
+	if v := l.tryOp(form(swapped), t, first(swapped, b), a); v != 0 {
 		return v
 	}
-	if v := l.attempt(form(inverse), t, first(inverse, a), b); v != 0 {
+	if v := l.tryOp(form(inverse), t, first(inverse, a), b); v != 0 {
 		return l.withInt(op.Xor, v, -1)
 	}
 	both := ops[inverse].Swapped
-	if v := l.attempt(form(both), t, first(both, b), a); v != 0 {
+	if v := l.tryOp(form(both), t, first(both, b), a); v != 0 {
 		return l.withInt(op.Xor, v, -1)
 	}
-	if !l.computes(operand) {
+	if !l.hasArithmetic(operand) {
 		return 0
 	}
 	switch code {
@@ -284,8 +291,9 @@ func (l *Legalizer) expandCompare(code op.Code, t prim.Type, a, b dag.Value) dag
 
 // expandBlend chooses with bitwise operations.
 func (l *Legalizer) expandBlend(t prim.Type, mask, a, b dag.Value) dag.Value {
-	g, ints := l.g, t.AsInt()
-	if l.view(t, ints) == prim.Void {
+	g := l.g
+	ints := t.AsInt()
+	if l.castType(t, ints) == prim.Void {
 		return 0
 	}
 	// The lane that is not chosen may be poison.

@@ -8,8 +8,8 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// meaning replaces an operation by its definition.
-func (l *Legalizer) meaning(v dag.Value) dag.Value {
+// expandMeaning replaces an operation by its definition.
+func (l *Legalizer) expandMeaning(v dag.Value) dag.Value {
 	info, x := l.g.Info(v), l.operands(v)
 	for i, a := range x {
 		if info.Repeats>>i&1 != 0 {
@@ -34,8 +34,8 @@ func (b builder) Op(code op.Code, t prim.Type, x ...dag.Value) dag.Value {
 	return b.l.op(code, t, x...)
 }
 
-// meaningIfCheaper is meaning, or zero if doing the live lanes one by one costs less.
-func (l *Legalizer) meaningIfCheaper(v dag.Value, x []dag.Value, live int) dag.Value {
+// expandMeaningIfCheaper is meaning, or zero if doing the live lanes one by one costs less.
+func (l *Legalizer) expandMeaningIfCheaper(v dag.Value, x []dag.Value, live int) dag.Value {
 	e := estimator{l: l, values: make([]estimate, 1, 32)}
 	operands := make([]dag.Value, len(x))
 	for i, a := range x {
@@ -50,7 +50,7 @@ func (l *Legalizer) meaningIfCheaper(v dag.Value, x []dag.Value, live int) dag.V
 	if e.cost > live*perLane {
 		return 0
 	}
-	return l.meaning(v)
+	return l.expandMeaning(v)
 }
 
 // estimator guesses how many instructions a meaning takes, without building it.
@@ -82,7 +82,9 @@ func (e *estimator) Op(code op.Code, t prim.Type, x ...dag.Value) dag.Value {
 	if !slices.ContainsFunc(x, func(a dag.Value) bool { return !e.values[a].constant }) {
 		return e.add(t, true)
 	}
-	l, info, last := e.l, &e.l.g.Ops[code], e.values[x[len(x)-1]]
+	l := e.l
+	info := &e.l.g.Ops[code]
+	last := e.values[x[len(x)-1]]
 	widest := t
 	if last.t.Width() > t.Width() {
 		widest = last.t
@@ -94,14 +96,14 @@ func (e *estimator) Op(code op.Code, t prim.Type, x ...dag.Value) dag.Value {
 		return e.add(t, false)
 	case isBool(widest):
 		cost = 1
-	case !part.IsVector() || !l.computes(part) && !l.computesSomeHalf(l.halves(part)):
+	case !part.IsVector() || !l.hasArithmetic(part) && !l.someHalfHasArithmetic(l.splitType(part)):
 		cost = laneCost * t.Lanes()
 	case l.has(code, part), code == op.And, code == op.Or, code == op.Xor,
-		last.constant && (code == op.Shl || code == op.Lshr || code == op.Ashr || code == op.Urem):
+		last.constant && (isShift(code) || code == op.Urem):
 		cost = widest.Bits() / part.Bits()
 	case info.Mask != op.Invalid, code == op.Select, code == op.Mul, code == op.Trunc, code == op.Zext, code == op.Sext:
 		cost = 2 * widest.Bits() / part.Bits()
-	case (code == op.Shl || code == op.Lshr || code == op.Ashr) && stagesPay(t, t.Lanes()):
+	case isShift(code) && stagesPay(t, t.Lanes()):
 		cost = 2 * t.Width()
 	case info.Meaning != nil:
 		return info.Meaning(e, t, x)

@@ -32,7 +32,7 @@ func (l *Legalizer) spans(code op.Code, a dag.Access) []span {
 			if n > t.Lanes()-at || at%part.Lanes()%n != 0 || !l.aligned(a.Part(prim.Vector(t, n), s.offset)) {
 				continue
 			}
-			if as := l.carrier(code, part, n); as != prim.Void {
+			if as := l.accessType(code, part, n); as != prim.Void {
 				s.lanes, s.as = n, as
 				break
 			}
@@ -43,18 +43,18 @@ func (l *Legalizer) spans(code op.Code, a dag.Access) []span {
 	return spans
 }
 
-// carrier returns the type in which the machine loads or stores n lanes of part, or void.
-func (l *Legalizer) carrier(code op.Code, part prim.Type, n int) prim.Type {
+// accessType returns the type in which the machine loads or stores n lanes of part, or void.
+func (l *Legalizer) accessType(code op.Code, part prim.Type, n int) prim.Type {
 	t := prim.Vector(part, n)
 	if l.m.IsLegal(t) {
 		if l.has(code, t) {
 			return t
 		}
-		if other := l.otherView(code, t); other != prim.Void {
+		if other := l.otherCastType(code, t); other != prim.Void {
 			return other
 		}
 	}
-	if word := prim.Int(t.Bits()); t != part && l.m.IsLegal(word) && l.view(part, word) != prim.Void {
+	if word := prim.Int(t.Bits()); t != part && l.m.IsLegal(word) && l.castType(part, word) != prim.Void {
 		return word
 	}
 	return prim.Void
@@ -80,7 +80,10 @@ func (l *Legalizer) packedSpans(t prim.Type) []span {
 
 func (l *Legalizer) load(v dag.Value) dag.Value {
 	g := l.g
-	code, t, a, address := g.Code(v), g.Type(v), g.Access(v), g.Arg(v, 0)
+	code := g.Code(v)
+	t := g.Type(v)
+	a := g.Access(v)
+	address := g.Arg(v, 0)
 	if l.legalTypes(v) && l.aligned(a) {
 		if l.selects(v) {
 			return v
@@ -100,7 +103,8 @@ func (l *Legalizer) load(v dag.Value) dag.Value {
 	}
 	part := l.partType(t)
 	memory := part.WithElem(a.Type())
-	if part.IsVector() && t.Lanes()%part.Lanes() == 0 && memory.Width()%8 == 0 && l.m.Selects(code, part, memory) && l.aligned(a.WithType(memory)) {
+	dividesEvenly := part.IsVector() && t.Lanes()%part.Lanes() == 0 && memory.Width()%8 == 0
+	if dividesEvenly && l.m.Selects(code, part, memory) && l.aligned(a.WithType(memory)) {
 		var parts []dag.Value
 		for offset := int64(0); offset < int64(a.Type().Bytes()); offset += int64(memory.Bytes()) {
 			parts = append(parts, g.Make(code, part, 0, uint64(a.Part(memory, offset)), g.Offset(address, offset)))
@@ -111,7 +115,8 @@ func (l *Legalizer) load(v dag.Value) dag.Value {
 }
 
 func (l *Legalizer) loadVector(a dag.Access, address dag.Value) dag.Value {
-	g, t := l.g, a.Type()
+	g := l.g
+	t := a.Type()
 	var pieces []dag.Value
 	for _, s := range l.spans(op.Load, a) {
 		piece := g.Load(a.Part(s.as, s.offset), g.Offset(address, s.offset))
@@ -125,7 +130,9 @@ func (l *Legalizer) loadVector(a dag.Access, address dag.Value) dag.Value {
 
 func (l *Legalizer) store(v dag.Value) dag.Value {
 	g := l.g
-	a, value, address := g.Access(v), l.settle(g.Arg(v, 0)), g.Arg(v, 1)
+	a := g.Access(v)
+	value := l.lowerNow(g.Arg(v, 0))
+	address := g.Arg(v, 1)
 	if l.legalTypes(v) && l.aligned(a) && (l.selects(v) || l.tryRules(v)) {
 		return v
 	}
@@ -150,9 +157,9 @@ func (l *Legalizer) spanOf(v dag.Value, s span) dag.Value {
 		}
 		return l.op(op.Bitcast, s.as, l.freeze(v))
 	case s.as.IsVector():
-		return l.recast(l.slice(v, s.first, s.lanes, 0), s.as)
+		return l.frozenCast(l.slice(v, s.first, s.lanes, 0), s.as)
 	}
 	n := part.Lanes()
-	words := l.recast(l.slice(v, s.first/n*n, n, 0), l.view(part, s.as))
+	words := l.frozenCast(l.slice(v, s.first/n*n, n, 0), l.castType(part, s.as))
 	return l.scalarAt(words, s.first%n/s.lanes)
 }

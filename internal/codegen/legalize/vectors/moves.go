@@ -11,7 +11,9 @@ import (
 // move lowers an operation that only moves lanes.
 func (l *Legalizer) move(v dag.Value) dag.Value {
 	g := l.g
-	code, t, x := g.Code(v), g.Type(v), l.operands(v)
+	code := g.Code(v)
+	t := g.Type(v)
+	x := l.operands(v)
 	if code == op.Shuffle && !g.IsConstant(x[2]) { // from the meaning of an operation that the machine lacks
 		g.Unsupported("a shuffle by variable indices on this processor")
 	}
@@ -55,7 +57,7 @@ func (l *Legalizer) move(v dag.Value) dag.Value {
 		if g.Type(x[0]) != t {
 			return l.assemble(t, l.movedLanes(v, x, index))
 		}
-		if s := l.splatted(v); s != 0 && l.round < moves {
+		if s := l.splatValue(v); s != 0 && l.round < moves {
 			return g.Op(op.Splat, t, s)
 		}
 	case op.Concat, op.Widen, op.Subvector:
@@ -112,7 +114,9 @@ func (l *Legalizer) movedLanes(v dag.Value, x []dag.Value, index int) []lane {
 
 // insertedLanes lists the lanes of v with one replaced. Only the part that holds it changes.
 func (l *Legalizer) insertedLanes(v, scalar dag.Value, index int) []lane {
-	g, lanes, step := l.g, l.lanesOf(v), l.partType(l.g.Type(v)).Lanes()
+	g := l.g
+	lanes := l.lanesOf(v)
+	step := l.partType(g.Type(v)).Lanes()
 	first := index / step * step
 	part := lanes[first:min(first+step, len(lanes))]
 	if from := part[0].from; g.Type(from).IsVector() && !l.isOpenBuild(from) {
@@ -135,8 +139,8 @@ func (l *Legalizer) isOpenBuild(v dag.Value) bool {
 	return l.g.IsConstant(v) || l.g.Code(v) == op.Build && l.g.Nodes[v].Uses <= 2
 }
 
-// splatted returns the scalar that a shuffle puts in every lane, or zero.
-func (l *Legalizer) splatted(shuffle dag.Value) dag.Value {
+// splatValue returns the scalar that a shuffle puts in every lane, or zero.
+func (l *Legalizer) splatValue(shuffle dag.Value) dag.Value {
 	var room [16]int
 	mask, first := l.g.Mask(shuffle, room[:0]), -1
 	for i, at := range mask {
@@ -159,7 +163,8 @@ func (l *Legalizer) splatted(shuffle dag.Value) dag.Value {
 func pick(n, at, index int, keep bool) []int {
 	mask := make([]int, n)
 	for i := range mask {
-		if mask[i] = i; !keep {
+		mask[i] = i
+		if !keep {
 			mask[i] = dag.PoisonLane
 		}
 	}
@@ -169,19 +174,19 @@ func pick(n, at, index int, keep bool) []int {
 
 // inFirstLane puts a scalar in lane 0 if the machine can, and else returns zero.
 func (l *Legalizer) inFirstLane(t prim.Type, s dag.Value) dag.Value {
-	return l.attempt(op.Insert, t, l.g.Poison(t), s, l.index(0))
+	return l.tryOp(op.Insert, t, l.g.Poison(t), s, l.index(0))
 }
 
-// halves returns the half of t if the machine can take t apart and put it together, or else void.
-func (l *Legalizer) halves(t prim.Type) prim.Type {
-	if half := l.half(t); l.m.Selects(op.Subvector, half, t) && l.m.Selects(op.Concat, t, half) {
+// splitType returns the half of t if the machine can take t apart and put it together, or else void.
+func (l *Legalizer) splitType(t prim.Type) prim.Type {
+	if half := l.halfType(t); l.m.Selects(op.Subvector, half, t) && l.m.Selects(op.Concat, t, half) {
 		return half
 	}
 	return prim.Void
 }
 
 func (l *Legalizer) halfOf(v dag.Value, which int) dag.Value {
-	half := l.half(l.g.Type(v))
+	half := l.halfType(l.g.Type(v))
 	switch code := l.g.Code(v); {
 	case code == op.Concat && l.g.Type(l.g.Arg(v, 0)) == half:
 		return l.g.Arg(v, which)
@@ -194,19 +199,19 @@ func (l *Legalizer) halfOf(v dag.Value, which int) dag.Value {
 func (l *Legalizer) expandExtract(v dag.Value, index int) dag.Value {
 	g := l.g
 	t := g.Type(v)
-	if half := l.halves(t); half != prim.Void {
+	if half := l.splitType(t); half != prim.Void {
 		return g.Op(op.Extract, t.Elem(), l.halfOf(v, index/half.Lanes()), l.index(index%half.Lanes()))
 	}
 	for width := 2 * t.Width(); t.IsInt() && width <= l.m.Pointer.Width(); width *= 2 {
-		if wide := l.view(t, prim.Int(width)); l.has(op.Extract, wide) {
+		if wide := l.castType(t, prim.Int(width)); l.has(op.Extract, wide) {
 			ratio := width / t.Width()
-			word := g.Op(op.Extract, wide.Elem(), l.recast(v, wide), l.index(index/ratio))
+			word := g.Op(op.Extract, wide.Elem(), l.frozenCast(v, wide), l.index(index/ratio))
 			return g.Op(op.Trunc, t.Elem(), l.withInt(op.Lshr, word, int64(l.significance(index%ratio, ratio)*t.Width())))
 		}
 	}
 	if index != 0 && l.canShuffle(t) {
 		moved := g.Shuffle(v, g.Poison(t), pick(t.Lanes(), 0, index, false))
-		if s := l.attempt(op.Extract, t.Elem(), moved, l.index(0)); s != 0 {
+		if s := l.tryOp(op.Extract, t.Elem(), moved, l.index(0)); s != 0 {
 			return s
 		}
 	}
@@ -224,16 +229,18 @@ func (l *Legalizer) significance(i, n int) int {
 func (l *Legalizer) expandInsert(v, s dag.Value, index int) dag.Value {
 	g := l.g
 	t := g.Type(v)
-	if half := l.halves(t); half != prim.Void {
-		both, which := []dag.Value{l.halfOf(v, 0), l.halfOf(v, 1)}, index/half.Lanes()
+	if half := l.splitType(t); half != prim.Void {
+		both := []dag.Value{l.halfOf(v, 0), l.halfOf(v, 1)}
+		which := index / half.Lanes()
 		both[which] = g.Op(op.Insert, half, both[which], s, l.index(index%half.Lanes()))
 		return l.concat(t, both[0], both[1])
 	}
-	if wide := l.view(t, t.Twice()); t.IsInt() && l.has(op.Insert, wide) && l.has(op.Extract, wide) {
-		words, at := l.recast(v, wide), l.index(index/2)
+	if wide := l.castType(t, t.Twice()); t.IsInt() && l.has(op.Insert, wide) && l.has(op.Extract, wide) {
+		words, at := l.frozenCast(v, wide), l.index(index/2)
 		shift := int64(l.significance(index%2, 2) * t.Width())
 		ones := g.Op(op.Zext, wide.Elem(), g.Int(t.Elem(), -1))
-		kept := g.Op(op.And, wide.Elem(), g.Op(op.Extract, wide.Elem(), words, at), l.withInt(op.Xor, l.withInt(op.Shl, ones, shift), -1))
+		old := g.Op(op.Extract, wide.Elem(), words, at)
+		kept := g.Op(op.And, wide.Elem(), old, l.withInt(op.Xor, l.withInt(op.Shl, ones, shift), -1))
 		word := g.Op(op.Or, wide.Elem(), kept, l.withInt(op.Shl, g.Op(op.Zext, wide.Elem(), l.freeze(s)), shift))
 		return l.cast(g.Op(op.Insert, wide, words, word, at), t)
 	}
@@ -243,7 +250,8 @@ func (l *Legalizer) expandInsert(v, s dag.Value, index int) dag.Value {
 		}
 	}
 	room := l.newSpill(v)
-	g.Store(room.access.Part(t.Elem(), int64(index*t.Elem().Bytes())), s, g.Offset(room.address, int64(index*t.Elem().Bytes())))
+	offset := int64(index * t.Elem().Bytes())
+	g.Store(room.access.Part(t.Elem(), offset), s, g.Offset(room.address, offset))
 	return g.Load(room.access, room.address)
 }
 
@@ -261,16 +269,18 @@ func (l *Legalizer) expandSplat(t prim.Type, s dag.Value) dag.Value {
 			return g.Shuffle(first, g.Poison(t), make([]int, t.Lanes()))
 		}
 	}
-	if half := l.halves(t); half != prim.Void {
+	if half := l.splitType(t); half != prim.Void {
 		both := g.Op(op.Splat, half, s)
 		return g.Op(op.Concat, t, both, both)
 	}
-	return l.buildPlainly(t, slices.Repeat([]dag.Value{s}, t.Lanes()))
+	return l.buildWithoutShuffles(t, slices.Repeat([]dag.Value{s}, t.Lanes()))
 }
 
 func (l *Legalizer) expandBuild(t prim.Type, scalars []dag.Value) dag.Value {
 	g := l.g
-	lanes, variable, extracted := make([]lane, len(scalars)), 0, 0
+	lanes := make([]lane, len(scalars))
+	variable := 0
+	extracted := 0
 	for i, s := range scalars {
 		lanes[i] = l.scalarLane(s)
 		if g.IsConstant(s) {
@@ -284,7 +294,7 @@ func (l *Legalizer) expandBuild(t prim.Type, scalars []dag.Value) dag.Value {
 			}
 		}
 	}
-	switch half := l.halves(t); {
+	switch half := l.splitType(t); {
 	case extracted > 0 && l.canShuffle(t):
 		return l.assemblePart(t, lanes)
 	case !slices.ContainsFunc(scalars, func(s dag.Value) bool { return s != scalars[0] }):
@@ -295,7 +305,7 @@ func (l *Legalizer) expandBuild(t prim.Type, scalars []dag.Value) dag.Value {
 	case l.has(op.Insert, t) || variable == 1:
 		return l.insertEach(t, scalars)
 	}
-	if wide := l.view(t, t.Twice()); t.IsInt() && l.has(op.Insert, wide) {
+	if wide := l.castType(t, t.Twice()); t.IsInt() && l.has(op.Insert, wide) {
 		for i, s := range scalars {
 			scalars[i] = l.freeze(s)
 		}
@@ -306,7 +316,7 @@ func (l *Legalizer) expandBuild(t prim.Type, scalars []dag.Value) dag.Value {
 			return v
 		}
 	}
-	return l.buildPlainly(t, scalars)
+	return l.buildWithoutShuffles(t, scalars)
 }
 
 func (l *Legalizer) asScalars(scalars []dag.Value) []lane {
@@ -344,7 +354,8 @@ func (l *Legalizer) interleaveScalars(t prim.Type, scalars []dag.Value) dag.Valu
 	if n == 0 {
 		return l.inFirstLane(t, scalars[0])
 	}
-	low, high := l.interleaveScalars(t, scalars[:n]), l.interleaveScalars(t, scalars[n:])
+	low := l.interleaveScalars(t, scalars[:n])
+	high := l.interleaveScalars(t, scalars[n:])
 	if low == 0 || high == 0 {
 		return 0
 	}
@@ -355,8 +366,8 @@ func (l *Legalizer) interleaveScalars(t prim.Type, scalars []dag.Value) dag.Valu
 	return g.Shuffle(low, high, mask)
 }
 
-// buildPlainly builds a vector without shuffles.
-func (l *Legalizer) buildPlainly(t prim.Type, scalars []dag.Value) dag.Value {
+// buildWithoutShuffles builds a vector without shuffles.
+func (l *Legalizer) buildWithoutShuffles(t prim.Type, scalars []dag.Value) dag.Value {
 	g := l.g
 	switch {
 	case l.has(op.Build, t):
@@ -366,7 +377,8 @@ func (l *Legalizer) buildPlainly(t prim.Type, scalars []dag.Value) dag.Value {
 	}
 	room := l.newSlot(t)
 	for i, s := range scalars {
-		if offset := int64(i * t.Elem().Bytes()); g.Code(s) != op.Poison {
+		offset := int64(i * t.Elem().Bytes())
+		if g.Code(s) != op.Poison {
 			g.Store(room.access.Part(t.Elem(), offset), s, g.Offset(room.address, offset))
 		}
 	}
@@ -388,8 +400,10 @@ func (l *Legalizer) moveBits(v dag.Value, x []dag.Value, index int) dag.Value {
 	}
 	if code == op.Insert {
 		shift := int64(l.significance(index, t.Lanes()))
-		kept := g.Op(op.And, word, g.Op(op.Bitcast, word, l.freeze(x[0])), l.withInt(op.Xor, l.withInt(op.Shl, g.Int(word, 1), shift), -1))
-		return g.Op(op.Bitcast, t, g.Op(op.Or, word, kept, l.withInt(op.Shl, g.Op(op.Zext, word, l.freeze(x[1])), shift)))
+		old := g.Op(op.Bitcast, word, l.freeze(x[0]))
+		kept := g.Op(op.And, word, old, l.withInt(op.Xor, l.withInt(op.Shl, g.Int(word, 1), shift), -1))
+		inserted := l.withInt(op.Shl, g.Op(op.Zext, word, l.freeze(x[1])), shift)
+		return g.Op(op.Bitcast, t, g.Op(op.Or, word, kept, inserted))
 	}
 	if code == op.Shuffle {
 		for _, wide := range l.m.LegalTypes {

@@ -75,7 +75,8 @@ func TestRandomFunctionsOnTheProcessor(t *testing.T) {
 			if printed == "" {
 				t.Skipf("it assembles, but this processor lacks %s", c.feature)
 			}
-			lines, s := strings.Split(printed, "\n"), processor(t, c.cpu)
+			lines := strings.Split(printed, "\n")
+			s := processor(t, c.cpu)
 			for n := range *functions {
 				function := randomModule(first+n, 1)
 				want, err := interpret(read(t, s, function))

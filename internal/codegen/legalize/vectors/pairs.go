@@ -11,31 +11,38 @@ import (
 // shuffleByPairs does any shuffle of bytes where a table can move pairs of them anywhere. For the even bytes of the
 // result, and again for the odd ones, it fetches the pair that holds each and then picks from that. Otherwise it returns zero.
 func (l *Legalizer) shuffleByPairs(p *planner, from [2]dag.Value, want *layout) dag.Value {
-	if !slices.ContainsFunc(p.forms, func(form *target.Shuffle) bool {
-		return form.Kind == target.TableShuffle && form.Type.Width() == 16 && form.Group >= form.Type.Lanes() && form.Vectors == 2
-	}) {
+	movesPairsAnywhere := func(form *target.Shuffle) bool {
+		isWholeTable := form.Kind == target.TableShuffle && form.Group >= form.Type.Lanes()
+		return isWholeTable && form.Type.Width() == 16 && form.Vectors == 2
+	}
+	if !slices.ContainsFunc(p.forms, movesPairsAnywhere) {
 		return 0
 	}
 	var fetches, picks [2]*plan
 	for side := range 2 {
-		pairs, bytes := anything, anything
+		pairs, bytes := dontCare, dontCare
 		for i, w := range want[:p.bytes] {
-			switch pair := i &^ 1; {
+			pair := i &^ 1
+			switch {
 			case w >= 0 && i&1 == side:
-				pairs[pair], pairs[pair+1], bytes[i] = w&^1, w|1, int8(pair)+w&1
+				pairs[pair] = w &^ 1
+				pairs[pair+1] = w | 1
+				bytes[i] = int8(pair) + w&1
 			case w != anyByte:
 				bytes[i] = zeroByte
 			}
 		}
-		if fetches[side], picks[side] = p.search(&pairs, 1, tooCostly), p.search(&bytes, 1, tooCostly); fetches[side] == nil || picks[side] == nil {
+		fetches[side] = p.search(&pairs, 1, tooCostly)
+		picks[side] = p.search(&bytes, 1, tooCostly)
+		if fetches[side] == nil || picks[side] == nil {
 			return 0
 		}
 	}
 	t := l.g.Type(from[0]).AsInt()
 	var sides [2]dag.Value
 	for side := range sides {
-		fetched := l.follow(fetches[side], from)
-		sides[side] = l.recast(l.follow(picks[side], [2]dag.Value{fetched, fetched}), t)
+		fetched := l.buildPlan(fetches[side], from)
+		sides[side] = l.frozenCast(l.buildPlan(picks[side], [2]dag.Value{fetched, fetched}), t)
 	}
 	return l.g.Op(op.Or, t, sides[0], sides[1])
 }

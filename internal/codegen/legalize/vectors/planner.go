@@ -4,6 +4,14 @@ package vectors
 // for each shuffle that could come last, it works out what that one's inputs must hold, and
 // plans those in turn. Where an immediate or a table leaves a choice, it asks for each lane
 // in the place where the sources have it, so that the rest is as simple as it can be.
+//
+// Say the target can interleave the low halves of two vectors, and permute one by an immediate:
+//
+//	wanted                         a2 b0 a3 b1
+//	if the interleave comes last   its inputs must hold  a2 a3 _ _  and  b0 b1 _ _
+//	the second is b as it is, and the first is one permutation of a
+//
+// The search is iterative deepening with branch and bound on the cost, and its results are cached.
 
 import (
 	"math/bits"
@@ -16,7 +24,7 @@ const (
 	maxBytes = 64
 	// maxPlanSteps bounds the search, whose cost grows as a power of it.
 	maxPlanSteps = 3
-	maxKnown     = 4096
+	maxCached    = 4096
 	leastCost    = 2
 	clearCost    = 3
 	tooCostly    = 1 << 20
@@ -31,7 +39,7 @@ const (
 // A layout says what each byte of a vector must hold.
 type layout [maxBytes]int8
 
-var anything = func() (w layout) {
+var dontCare = func() (w layout) {
 	for i := range w {
 		w[i] = anyByte
 	}
@@ -58,7 +66,7 @@ var (
 type planner struct {
 	bytes int
 	forms []*target.Shuffle
-	known map[layout]*plan
+	cache map[layout]*plan
 	// attempts has one for each search in progress, by the steps that it may take.
 	attempts [maxPlanSteps + 1]attempt
 }
@@ -72,7 +80,7 @@ func (p *planner) hasTable(width int) bool {
 
 // find returns the cheapest plan that the search reaches, or nil.
 func (p *planner) find(want *layout) *plan {
-	best, ok := p.known[*want]
+	best, ok := p.cache[*want]
 	if !ok {
 		for steps := 1; steps <= maxPlanSteps && (best == nil || best.cost > steps*leastCost); steps++ {
 			bound := tooCostly
@@ -83,19 +91,23 @@ func (p *planner) find(want *layout) *plan {
 				best = better
 			}
 		}
-		if len(p.known) >= maxKnown {
-			clear(p.known)
+		if len(p.cache) >= maxCached {
+			clear(p.cache)
 		}
-		p.known[*want] = best
+		p.cache[*want] = best
 	}
 	return best
 }
 
 func (p *planner) leaf(want *layout) *plan {
-	first, second, zeros := true, true, true
+	first := true
+	second := true
+	zeros := true
 	for i, w := range want[:p.bytes] {
 		if w != anyByte {
-			first, second, zeros = first && int(w) == i, second && int(w) == i+p.bytes, zeros && w == zeroByte
+			first = first && int(w) == i
+			second = second && int(w) == i+p.bytes
+			zeros = zeros && w == zeroByte
 			if !first && !second && !zeros {
 				return nil
 			}
@@ -112,8 +124,8 @@ func (p *planner) leaf(want *layout) *plan {
 	return allZeros
 }
 
-// grain returns the most bytes, a power of two, that move as one in a layout.
-func (p *planner) grain(want *layout) int {
+// granularity returns the most bytes, a power of two, that move as one in a layout.
+func (p *planner) granularity(want *layout) int {
 	moved := p.bytes
 	for i, w := range want[:p.bytes] {
 		if w >= 0 {
@@ -134,17 +146,22 @@ func (p *planner) search(want *layout, steps, bound int) (best *plan) {
 	step := &p.attempts[steps]
 	*step = attempt{}
 	keep := func(cost int, a, b *plan) {
-		step.inputs, step.cost, step.steps = [2]*plan{a, b}, cost+a.cost, 1+a.steps
+		step.inputs = [2]*plan{a, b}
+		step.cost = cost + a.cost
+		step.steps = 1 + a.steps
 		if b != a {
 			step.cost, step.steps = step.cost+b.cost, step.steps+b.steps
 		}
 		found := step.plan
 		best, bound = &found, found.cost
 	}
-	grain := p.grain(want)
+	grain := p.granularity(want)
 	for _, form := range p.forms {
-		if form.Cost >= bound || steps == 1 && form.Type.Width() > 8*grain ||
-			!step.invert(form, want, steps == 1) || step.needs[0] == *want || step.needs[1] == *want {
+		tooCoarse := steps == 1 && form.Type.Width() > 8*grain
+		if form.Cost >= bound || tooCoarse || !step.invert(form, want, steps == 1) {
+			continue
+		}
+		if step.needs[0] == *want || step.needs[1] == *want { // the step would gain nothing
 			continue
 		}
 		left := steps - 1
@@ -187,8 +204,13 @@ type attempt struct {
 
 // invert chooses the form's mask, and reports whether any inputs would then give want.
 func (s *attempt) invert(form *target.Shuffle, want *layout, direct bool) bool {
-	s.form, s.want, s.direct, s.immediate = form, want, direct, 0
-	s.lanes, s.size, s.needs = form.Type.Lanes(), form.Type.Width()/8, [2]layout{anything, anything}
+	s.form = form
+	s.want = want
+	s.direct = direct
+	s.immediate = 0
+	s.lanes = form.Type.Lanes()
+	s.size = form.Type.Width() / 8
+	s.needs = [2]layout{dontCare, dontCare}
 	switch form.Kind {
 	case target.FixedShuffle:
 		for i, from := range form.Lanes {
@@ -205,9 +227,9 @@ func (s *attempt) invert(form *target.Shuffle, want *layout, direct bool) bool {
 	return s.chooseSlide()
 }
 
-// home returns the lane of the sources in which the first byte that lane i wants lies.
+// sourceLane returns the lane of the sources in which the first byte that lane i wants lies.
 // It returns zeroByte or anyByte if the lane wants no more than that.
-func (s *attempt) home(i int) int {
+func (s *attempt) sourceLane(i int) int {
 	home := anyByte
 	for _, w := range s.want[i*s.size : (i+1)*s.size] {
 		if w >= 0 {
@@ -263,7 +285,8 @@ func (s *attempt) chooseFields() bool {
 	form := s.form
 	var fields uint
 	for i, shift := range form.Shifts {
-		if fields |= 1 << shift; shift == noField && !s.take(i, form.Lanes[i]) {
+		fields |= 1 << shift
+		if shift == noField && !s.take(i, form.Lanes[i]) {
 			return false
 		}
 	}
@@ -287,7 +310,7 @@ func (s *attempt) chooseFields() bool {
 	return true
 }
 
-// scoreField says how near a field's value asks for its lanes to their homes, or -1 if they do not fit.
+// scoreField says how near a field's value asks for its lanes to where the sources have them, or -1 if they do not fit.
 func (s *attempt) scoreField(shift, value int) (score int) {
 	form, n := s.form, s.lanes
 	for i, own := range form.Shifts {
@@ -298,7 +321,7 @@ func (s *attempt) scoreField(shift, value int) (score int) {
 		if !s.fits(i, from) {
 			return -1
 		}
-		home, reach := s.home(i), min(form.Stride<<form.Bits, n)
+		home, reach := s.sourceLane(i), min(form.Stride<<form.Bits, n)
 		if home == zeroByte {
 			home = n + i
 		}
@@ -320,7 +343,7 @@ func (s *attempt) scoreField(shift, value int) (score int) {
 func (s *attempt) chooseTable() bool {
 	group := s.form.Group
 	for i := range s.lanes {
-		home, first := s.home(i), i&-group
+		home, first := s.sourceLane(i), i&-group
 		if home == anyByte || home == zeroByte && s.form.Zeroes {
 			s.picks[i] = int8(home)
 			continue
@@ -342,8 +365,9 @@ func (s *attempt) chooseSlide() bool {
 		direction = -1
 	}
 	for i := 0; i < s.lanes && s.immediate == 0; i++ {
-		if home := s.home(i); home >= 0 {
-			if s.immediate = (home - i) * direction & (group - 1); s.immediate == 0 {
+		if home := s.sourceLane(i); home >= 0 {
+			s.immediate = (home - i) * direction & (group - 1)
+			if s.immediate == 0 {
 				return false
 			}
 		}

@@ -295,7 +295,9 @@ func (p *program) integer(t prim.Type, depth int) value {
 			return p.convert("fpto"+name+"i", p.let(from, "freeze %v", p.convert(name+"itofp", source, from)), t)
 		}
 	case 5:
-		switch name, a := oneOf(p, "ctpop", "bitreverse", "bswap", "abs", "ctlz", "cttz", "fshl", "fshr"), p.value(t, depth); {
+		name := oneOf(p, "ctpop", "bitreverse", "bswap", "abs", "ctlz", "cttz", "fshl", "fshr")
+		a := p.value(t, depth)
+		switch {
 		case name == "bswap" && width%16 != 0:
 			return a
 		case name[0] == 'f':
@@ -318,7 +320,8 @@ func (p *program) idiom(t prim.Type, depth int) value {
 		sum := p.binary("add", p.convert("zext", p.value(t, depth), wide), p.convert("zext", p.load(t), wide))
 		return p.convert("trunc", p.binary("lshr", p.binary("add", sum, uniform(wide, 1)), uniform(wide, 1)), t)
 	}
-	extension, short := oneOf(p, "zext", "sext"), t.WithElem(prim.Int(t.Width()/oneOf(p, 2, 4)))
+	extension := oneOf(p, "zext", "sext")
+	short := t.WithElem(prim.Int(t.Width() / oneOf(p, 2, 4)))
 	return p.binary("mul", p.convert(extension, p.value(short, depth), t), p.convert(extension, p.value(short, 0), t))
 }
 
@@ -347,7 +350,8 @@ func (p *program) float(t prim.Type, depth int) value {
 		v = p.binary("fadd", p.intrinsic(oneOf(p, "minnum", "maxnum"), quiet(p.value(t, depth)), quiet(p.value(t, 0))), uniform(t, 0))
 	case 4:
 		signed := func(v value) value { return oneOf(p, v, p.let(t, "fneg %v", v)) }
-		if v = p.value(t, depth); p.IntN(2) == 0 {
+		v = p.value(t, depth)
+		if p.IntN(2) == 0 {
 			v = p.intrinsic("fma", signed(v), p.value(t, 0), signed(p.value(t, 0)))
 		} else {
 			v = p.intrinsic(oneOf(p, "copysign", "minimum", "maximum"), v, p.value(t, 0))
@@ -360,7 +364,9 @@ func (p *program) float(t prim.Type, depth int) value {
 
 // mask returns the indices of a shuffle of vectors of from lanes, of a kind that programs use.
 func (p *program) mask(lanes, from int) value {
-	first, stride, group := p.IntN(2*from), 1+p.IntN(4), oneOf(p, 2, 4, 8)
+	first := p.IntN(2 * from)
+	stride := 1 + p.IntN(4)
+	group := oneOf(p, 2, 4, 8)
 	pattern := p.Perm(group)
 	index := oneOf(p,
 		func(int) int { return p.IntN(2 * from) },
@@ -414,7 +420,8 @@ func (p *program) moved(t prim.Type, depth int) value {
 		}
 	case choice == 12 && isPlain(t):
 		address, _ := p.input(max(t.Bytes(), 256*8))
-		mask, otherwise := p.value(t.Bool(), 1).String(), oneOf(p, p.value(t, depth), uniform(t, 0)).String()
+		mask := p.value(t.Bool(), 1).String()
+		otherwise := oneOf(p, p.value(t, depth), uniform(t, 0)).String()
 		switch p.IntN(3) {
 		case 0:
 			return p.call(t, fmt.Sprintf("masked.load.%v.p0", t), "ptr align 1 "+address, mask, otherwise)
@@ -430,7 +437,9 @@ func (p *program) moved(t prim.Type, depth int) value {
 
 // loop rotates a vector's lanes three times over, through a phi.
 func (p *program) loop(t prim.Type, depth int) value {
-	start, before, label := p.value(t, depth), p.block, p.fresh()
+	start := p.value(t, depth)
+	before := p.block
+	label := p.fresh()
 	p.line("br label %%%s\n%[1]s:", label)
 	old := p.let(t, "phi %s [%s, %%%s], [%%%s.next, %%%[4]s]", spell(t), start.name, before, label)
 	count := p.let(prim.I32, "phi i32 [0, %%%s], [%%%s.count, %%%[2]s]", before, label)

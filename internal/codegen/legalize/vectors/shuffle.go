@@ -20,22 +20,28 @@ func (l *Legalizer) plannerFor(t prim.Type) *planner {
 	for _, own := range [...]bool{true, false} {
 		for i := range l.m.Shuffles {
 			form := &l.m.Shuffles[i]
-			if (form.Type.Kind() == t.Kind()) == own && form.When.Holds(l.m.Enabled) && t.Width()%8 == 0 && l.view(t, form.Type) == form.Type &&
-				!slices.ContainsFunc(forms, func(other *target.Shuffle) bool { return sameMasks(form, other) }) {
+			isOwnKind := form.Type.Kind() == t.Kind()
+			if isOwnKind != own || !form.When.Holds(l.m.Enabled) {
+				continue
+			}
+			fitsType := t.Width()%8 == 0 && l.castType(t, form.Type) == form.Type
+			isSame := func(other *target.Shuffle) bool { return sameMasks(form, other) }
+			if fitsType && !slices.ContainsFunc(forms, isSame) {
 				forms = append(forms, form)
 			}
 		}
 	}
 	if forms != nil {
-		p = &planner{bytes: t.Bytes(), forms: forms, known: map[layout]*plan{}}
+		p = &planner{bytes: t.Bytes(), forms: forms, cache: map[layout]*plan{}}
 	}
 	l.planners[t] = p
 	return p
 }
 
 func sameMasks(a, b *target.Shuffle) bool {
-	return a.Kind == b.Kind && a.Type.Lanes() == b.Type.Lanes() && a.Vectors == b.Vectors && a.Cost == b.Cost && a.Zeroes == b.Zeroes &&
-		a.Bits == b.Bits && a.Stride == b.Stride && a.Group == b.Group && slices.Equal(a.Lanes, b.Lanes) && slices.Equal(a.Shifts, b.Shifts)
+	sameShape := a.Kind == b.Kind && a.Type.Lanes() == b.Type.Lanes() && a.Vectors == b.Vectors
+	sameFields := a.Bits == b.Bits && a.Stride == b.Stride && a.Group == b.Group && slices.Equal(a.Shifts, b.Shifts)
+	return sameShape && sameFields && a.Cost == b.Cost && a.Zeroes == b.Zeroes && slices.Equal(a.Lanes, b.Lanes)
 }
 
 // canShuffle reports whether shuffles of t are better than moving single lanes.
@@ -44,13 +50,17 @@ func (l *Legalizer) canShuffle(t prim.Type) bool {
 }
 
 func (l *Legalizer) expandShuffle(v dag.Value) dag.Value {
-	g, t := l.g, l.g.Type(v)
-	from, mask := [2]dag.Value{g.Arg(v, 0), g.Arg(v, 1)}, g.Mask(v, nil)
-	p, n, size := l.plannerFor(t), t.Lanes(), t.Width()/8
+	g := l.g
+	t := g.Type(v)
+	from := [2]dag.Value{g.Arg(v, 0), g.Arg(v, 1)}
+	mask := g.Mask(v, nil)
+	p := l.plannerFor(t)
+	n := t.Lanes()
+	size := t.Width() / 8
 	if p == nil {
 		return l.shuffleByLane(from, mask)
 	}
-	want, undef := anything, false
+	want, undef := dontCare, false
 	for i, at := range mask {
 		if at >= n && from[0] == from[1] {
 			at -= n
@@ -66,9 +76,11 @@ func (l *Legalizer) expandShuffle(v dag.Value) dag.Value {
 				at = dag.PoisonLane
 			}
 		}
-		mask[i], undef = at, undef || at == dag.UndefLane
+		mask[i] = at
+		undef = undef || at == dag.UndefLane
 		for k := 0; k < size && at >= 0; k++ {
-			if want[i*size+k] = int8(at*size + k); zero {
+			want[i*size+k] = int8(at*size + k)
+			if zero {
 				want[i*size+k] = zeroByte
 			}
 		}
@@ -82,13 +94,14 @@ func (l *Legalizer) expandShuffle(v dag.Value) dag.Value {
 
 func (l *Legalizer) shuffleBytes(p *planner, from [2]dag.Value, mask []int, want *layout) dag.Value {
 	t := l.g.Type(from[0])
-	half := l.halves(t)
-	if half != prim.Void && !slices.ContainsFunc(mask[half.Lanes():], func(at int) bool { return at >= 0 }) &&
-		p.search(want, 1, tooCostly) == nil {
+	half := l.splitType(t)
+	isPicked := func(at int) bool { return at >= 0 }
+	onlyLowHalf := half != prim.Void && !slices.ContainsFunc(mask[half.Lanes():], isPicked)
+	if onlyLowHalf && p.search(want, 1, tooCostly) == nil {
 		return l.shuffleHalves(from, mask)
 	}
 	if found := p.find(want); found != nil {
-		return l.cast(l.follow(found, from), t)
+		return l.cast(l.buildPlan(found, from), t)
 	}
 	if v := l.shuffleByPairs(p, from, want); v != 0 {
 		return l.cast(v, t)
@@ -104,9 +117,10 @@ func (l *Legalizer) shuffleBytes(p *planner, from [2]dag.Value, mask []int, want
 	return l.shuffleByLane(from, mask)
 }
 
-// follow builds a plan. The result has any type of the sources' size.
-func (l *Legalizer) follow(p *plan, from [2]dag.Value) dag.Value {
-	g, t := l.g, l.g.Type(from[0])
+// buildPlan builds a plan. The result has any type of the sources' size.
+func (l *Legalizer) buildPlan(p *plan, from [2]dag.Value) dag.Value {
+	g := l.g
+	t := g.Type(from[0])
 	switch p {
 	case sources[0], unneeded:
 		return from[0]
@@ -119,16 +133,17 @@ func (l *Legalizer) follow(p *plan, from [2]dag.Value) dag.Value {
 	if inputs[0] == unneeded {
 		inputs[0] = inputs[1]
 	}
-	a := l.follow(inputs[0], from)
+	a := l.buildPlan(inputs[0], from)
 	if p.form == nil {
 		bytes := l.bytesWhere(t, &p.picks, func(w int8) bool { return w != zeroByte })
 		return g.Op(op.And, g.Type(bytes), l.freeze(l.cast(a, g.Type(bytes))), bytes)
 	}
 	own := p.form.Type
-	args := []dag.Value{l.recast(a, own)}
+	args := []dag.Value{l.frozenCast(a, own)}
 	if p.form.Vectors == 2 {
-		if args = append(args, args[0]); inputs[1] != unneeded && inputs[1] != inputs[0] {
-			args[1] = l.recast(l.follow(inputs[1], from), own)
+		args = append(args, args[0])
+		if inputs[1] != unneeded && inputs[1] != inputs[0] {
+			args[1] = l.frozenCast(l.buildPlan(inputs[1], from), own)
 		}
 	}
 	switch p.form.Kind {
@@ -153,7 +168,8 @@ func (l *Legalizer) follow(p *plan, from [2]dag.Value) dag.Value {
 func (l *Legalizer) bytesWhere(t prim.Type, w *layout, test func(int8) bool) dag.Value {
 	bytes := make([]prim.Scalar, t.Bytes())
 	for i := range bytes {
-		if bytes[i] = prim.FromBits(prim.I8, 0); test(w[i]) {
+		bytes[i] = prim.FromBits(prim.I8, 0)
+		if test(w[i]) {
 			bytes[i] = prim.Number(prim.I8, -1)
 		}
 	}
@@ -168,14 +184,17 @@ func (l *Legalizer) shuffleInPieces(p *planner, from [2]dag.Value, want *layout)
 	var divide func(want *layout, tests ...func(int, int8) bool) dag.Value
 	divide = func(want *layout, tests ...func(int, int8) bool) dag.Value {
 		if found := p.find(want); found != nil {
-			return l.follow(found, from)
+			return l.buildPlan(found, from)
 		}
 		if len(tests) == 0 {
 			return 0
 		}
-		pieces, zeroed, choice := [2]layout{anything, anything}, [2]layout{anything, anything}, anything
+		pieces := [2]layout{dontCare, dontCare}
+		zeroed := [2]layout{dontCare, dontCare}
+		choice := dontCare
 		for i, w := range want[:p.bytes] {
-			if side := 0; w != anyByte {
+			side := 0
+			if w != anyByte {
 				if tests[0](i, w) {
 					side = 1
 				}
@@ -183,13 +202,17 @@ func (l *Legalizer) shuffleInPieces(p *planner, from [2]dag.Value, want *layout)
 				zeroed[side][i], zeroed[1-side][i] = w, zeroByte
 			}
 		}
-		if pieces[0] == anything || pieces[1] == anything {
+		if pieces[0] == dontCare || pieces[1] == dontCare {
 			return divide(want, tests[1:]...)
 		}
 		t := l.g.Type(from[0])
 		blend := p.search(&choice, 1, tooCostly)
-		if a, b := p.search(&zeroed[0], 1, tooCostly), p.search(&zeroed[1], 1, tooCostly); blend == nil && a != nil && b != nil && choice != *want {
-			return l.g.Op(op.Or, t.AsInt(), l.recast(l.follow(a, from), t.AsInt()), l.recast(l.follow(b, from), t.AsInt()))
+		// Without a blend, pieces that are zero elsewhere can be joined by an or.
+		left := p.search(&zeroed[0], 1, tooCostly)
+		right := p.search(&zeroed[1], 1, tooCostly)
+		if blend == nil && left != nil && right != nil && choice != *want {
+			ints := t.AsInt()
+			return l.g.Op(op.Or, ints, l.frozenCast(l.buildPlan(left, from), ints), l.frozenCast(l.buildPlan(right, from), ints))
 		}
 		a := divide(&pieces[0], tests[1:]...)
 		b := divide(&pieces[1], tests[1:]...)
@@ -197,7 +220,7 @@ func (l *Legalizer) shuffleInPieces(p *planner, from [2]dag.Value, want *layout)
 		case a == 0 || b == 0:
 			return 0
 		case blend != nil:
-			return l.follow(blend, [2]dag.Value{a, b})
+			return l.buildPlan(blend, [2]dag.Value{a, b})
 		}
 		second := l.bytesWhere(t, &choice, func(w int8) bool { return int(w) >= p.bytes })
 		bytes := l.g.Type(second)
@@ -208,7 +231,7 @@ func (l *Legalizer) shuffleInPieces(p *planner, from [2]dag.Value, want *layout)
 
 func (l *Legalizer) shuffleHalves(from [2]dag.Value, mask []int) dag.Value {
 	t := l.g.Type(from[0])
-	half, n := l.half(t), t.Lanes()
+	half, n := l.halfType(t), t.Lanes()
 	lanes := make([]lane, n)
 	for i, at := range mask {
 		if at >= 0 {
@@ -220,7 +243,9 @@ func (l *Legalizer) shuffleHalves(from [2]dag.Value, mask []int) dag.Value {
 
 // shuffleByLane is the last resort. It builds nothing that would need a shuffle.
 func (l *Legalizer) shuffleByLane(from [2]dag.Value, mask []int) dag.Value {
-	g, t, n := l.g, l.g.Type(from[0]), len(mask)
+	g := l.g
+	t := g.Type(from[0])
+	n := len(mask)
 	scalars := make([]dag.Value, n)
 	for which, source := range from {
 		for i, at := range mask {
@@ -237,5 +262,5 @@ func (l *Legalizer) shuffleByLane(from [2]dag.Value, mask []int) dag.Value {
 			}
 		}
 	}
-	return l.buildPlainly(t, scalars)
+	return l.buildWithoutShuffles(t, scalars)
 }

@@ -27,7 +27,8 @@ func (l *Legalizer) newSlot(t prim.Type) spill {
 
 func (l *Legalizer) newSpill(v dag.Value) spill {
 	s := l.newSlot(l.g.Type(v))
-	s.value, s.block = v, l.g.Nodes[l.g.Store(s.access, v, s.address)].Block
+	s.value = v
+	s.block = l.g.Nodes[l.g.Store(s.access, v, s.address)].Block
 	return s
 }
 
@@ -47,7 +48,9 @@ func (l *Legalizer) reloadLane(s spill, elem prim.Type, index int) dag.Value {
 // variableLane lowers an extract or insert whose index is not constant.
 func (l *Legalizer) variableLane(v dag.Value, x []dag.Value) dag.Value {
 	g := l.g
-	t, index, isInsert := g.Type(x[0]), x[len(x)-1], g.Code(v) == op.Insert
+	t := g.Type(x[0])
+	index := x[len(x)-1]
+	isInsert := g.Code(v) == op.Insert
 	if l.legalTypes(v) && l.tryRules(v) {
 		return g.Resolve(v)
 	}

@@ -5,6 +5,12 @@
 // several vectors, or scalars as a last resort (layout.go). A bundle is a node that
 // only keeps its parts alive. Its users take the parts, so it dies with the last of them.
 //
+// With registers of four i32, an add of six is split, and its second part widened:
+//
+//	s = add v6i32 a, b   =>   s0 = add v4i32 a0, b0
+//	                          s1 = add v4i32 a1, b1   (two lanes are padding)
+//	                          s  = bundle s0, s1
+//
 // The first walk removes illegal types and expands most arithmetic. It keeps products,
 // shifts by constants and the operations that only move lanes, so that later nodes and the
 // target's rules can look through them. Further walks turn those into what the machine has.
@@ -62,14 +68,16 @@ func (l *Legalizer) Run(c *rewrite.Context) {
 	}
 	l.c, l.g = c, g
 	if l.m != c.Machine {
-		l.learn(c.Machine)
+		l.setMachine(c.Machine)
 	}
 	l.pending, l.depth = [rounds]bool{types: true}, 0
 	l.noteWantedWidths()
 	l.splitPhis()
 	for l.round = range rounds {
 		if l.pending[l.round] {
-			l.original, l.steps, l.spilled = dag.Value(len(g.Nodes)), 0, spill{}
+			l.original = dag.Value(len(g.Nodes))
+			l.steps = 0
+			l.spilled = spill{}
 			g.Walk(l.visit)
 		}
 	}
@@ -90,14 +98,14 @@ func hasVectors(g *dag.Graph) bool {
 	return false
 }
 
-func (l *Legalizer) learn(m *machine.Machine) {
+func (l *Legalizer) setMachine(m *machine.Machine) {
 	l.m, l.hasMasks = m, false
 	for _, t := range m.LegalTypes {
 		if isBool(t) {
 			l.hasMasks = false
 			break
 		}
-		l.hasMasks = l.hasMasks || t.IsVector() && t.IsInt() && l.computes(t)
+		l.hasMasks = l.hasMasks || t.IsVector() && t.IsInt() && l.hasArithmetic(t)
 	}
 	l.compares = make([]op.Code, len(m.AllOps))
 	for code, info := range m.AllOps {
@@ -116,12 +124,14 @@ func (l *Legalizer) visit(v dag.Value) {
 		l.steps = 0
 	}
 	// A rule replaces the node itself.
-	if with := l.lower(v); with != v && l.g.Code(v) != op.Invalid {
-		if with == 0 {
-			l.g.Remove(v)
-		} else {
-			l.g.Replace(v, with)
-		}
+	with := l.lower(v)
+	if with == v || l.g.Code(v) == op.Invalid {
+		return
+	}
+	if with == 0 {
+		l.g.Remove(v)
+	} else {
+		l.g.Replace(v, with)
 	}
 }
 
@@ -141,7 +151,8 @@ func (l *Legalizer) touchesVectors(v dag.Value) bool {
 // in this walk, and zero for an effect that has been built anew.
 func (l *Legalizer) lower(v dag.Value) dag.Value {
 	l.steps++
-	if l.depth++; l.steps > maxSteps || l.depth > maxDepth {
+	l.depth++
+	if l.steps > maxSteps || l.depth > maxDepth {
 		l.refuse(v)
 	}
 	with := l.dispatch(v)
@@ -174,7 +185,7 @@ func (l *Legalizer) dispatch(v dag.Value) dag.Value {
 	case l.tryRules(v):
 		return l.g.Resolve(v)
 	case info.Meaning != nil:
-		return l.meaning(v)
+		return l.expandMeaning(v)
 	}
 	l.refuse(v)
 	return v
@@ -209,8 +220,8 @@ func (l *Legalizer) selects(v dag.Value) bool {
 // has reports whether the machine has an operation that is keyed by one type.
 func (l *Legalizer) has(code op.Code, t prim.Type) bool { return l.m.Selects(code, t, prim.Void) }
 
-// computes reports whether the machine does arithmetic on t, and does not merely hold it.
-func (l *Legalizer) computes(t prim.Type) bool { return l.has(op.Add, t) || l.has(op.Fadd, t) }
+// hasArithmetic reports whether the machine does arithmetic on t, and does not merely hold it.
+func (l *Legalizer) hasArithmetic(t prim.Type) bool { return l.has(op.Add, t) || l.has(op.Fadd, t) }
 
 // tryRules lets the target's expansion rules replace v. They build at the cursor,
 // so they may not replace a node that another before the cursor uses.
@@ -221,26 +232,26 @@ func (l *Legalizer) tryRules(v dag.Value) bool {
 
 // op builds an operation. If its type is illegal the result is a bundle or a constant.
 func (l *Legalizer) op(code op.Code, t prim.Type, args ...dag.Value) dag.Value {
-	return l.settle(l.g.Op(code, t, args...))
+	return l.lowerNow(l.g.Op(code, t, args...))
 }
 
-// settle lowers a pure node of an illegal type ahead of the walk, so that its parts can be had.
-func (l *Legalizer) settle(v dag.Value) dag.Value {
+// lowerNow lowers a pure node of an illegal type ahead of the walk, so that its parts can be had.
+func (l *Legalizer) lowerNow(v dag.Value) dag.Value {
 	for l.illegal(l.g.Type(v)) && !l.isBundle(v) && !l.g.IsConstant(v) {
 		v = l.lower(v)
 	}
 	return v
 }
 
-// attempt builds an operation if the machine or one of its rules does it, and else returns zero.
+// tryOp builds an operation if the machine or one of its rules does it, and else returns zero.
 // What it built in vain is unused, so the walk drops it.
-func (l *Legalizer) attempt(code op.Code, t prim.Type, args ...dag.Value) dag.Value {
+func (l *Legalizer) tryOp(code op.Code, t prim.Type, args ...dag.Value) dag.Value {
 	v := l.g.Op(code, t, args...)
 	switch {
 	case l.g.IsConstant(v) || l.legalTypes(v) && l.selects(v):
 		return v
 	case l.tryRules(v):
-		return l.settle(l.g.Resolve(v))
+		return l.lowerNow(l.g.Resolve(v))
 	}
 	return 0
 }
@@ -249,7 +260,7 @@ func (l *Legalizer) attempt(code op.Code, t prim.Type, args ...dag.Value) dag.Va
 func (l *Legalizer) operands(v dag.Value) []dag.Value {
 	args := append([]dag.Value(nil), l.g.Args(v)...)
 	for i, a := range args {
-		args[i] = l.settle(a)
+		args[i] = l.lowerNow(a)
 	}
 	return args
 }
@@ -261,10 +272,12 @@ func (l *Legalizer) freeze(v dag.Value) dag.Value {
 	return l.op(op.Freeze, l.g.Type(v), v)
 }
 
+func isShift(code op.Code) bool { return code == op.Shl || code == op.Lshr || code == op.Ashr }
+
 // withInt applies an operation to v and a number.
 func (l *Legalizer) withInt(code op.Code, v dag.Value, n int64) dag.Value {
 	t := l.g.Type(v)
-	if n == 0 && (code == op.Shl || code == op.Lshr || code == op.Ashr) {
+	if n == 0 && isShift(code) {
 		return v
 	}
 	return l.op(code, t, v, l.g.Int(t, n))

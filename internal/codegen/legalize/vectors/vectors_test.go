@@ -26,9 +26,11 @@ var (
 )
 
 var input = func() []byte {
-	random, bytes := rand.New(rand.NewPCG(1, 2)), make([]byte, inBytes)
+	random := rand.New(rand.NewPCG(1, 2))
+	bytes := make([]byte, inBytes)
 	for i := range bytes {
-		if bytes[i] = byte(random.Uint32()); random.IntN(4) == 0 {
+		bytes[i] = byte(random.Uint32())
+		if random.IntN(4) == 0 {
 			bytes[i] = [...]byte{0, 0x7F, 0x80, 0xFF}[random.IntN(4)]
 		}
 	}

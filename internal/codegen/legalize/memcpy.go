@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
@@ -16,15 +17,17 @@ func chunksOf(m *machine.Machine, word prim.Type) []prim.Type {
 		chunks = append(chunks, t)
 	}
 	for _, t := range m.LegalTypes {
-		if !t.IsVector() || t.Width() < 8 || t.Bits()&(t.Bits()-1) != 0 ||
-			!m.Selects(op.Load, t, prim.Void) || !m.Selects(op.Store, t, prim.Void) {
+		isVectorOfBytes := t.IsVector() && t.Width() >= 8 && bits.OnesCount(uint(t.Bits())) == 1
+		if !isVectorOfBytes || !m.Selects(op.Load, t, prim.Void) || !m.Selects(op.Store, t, prim.Void) {
 			continue
 		}
 		// Integers with the narrowest lanes are best, as a byte can be spread over them at once.
-		switch last := &chunks[len(chunks)-1]; {
+		last := &chunks[len(chunks)-1]
+		hasBetterLanes := last.IsVector() && t.IsInt() && (last.IsFloat() || t.Width() < last.Width())
+		switch {
 		case t.Bits() > last.Bits():
 			chunks = append(chunks, t)
-		case t.Bits() == last.Bits() && last.IsVector() && t.IsInt() && (last.IsFloat() || t.Width() < last.Width()):
+		case t.Bits() == last.Bits() && hasBetterLanes:
 			*last = t
 		}
 	}
@@ -38,10 +41,14 @@ type chunk struct {
 	offset int64
 }
 
-// bulk builds what takes the place of a memcpy, memmove or memset.
-func (l *Legalizer) bulk(v dag.Value) {
+// lowerMemIntrinsic builds what takes the place of a memcpy, memmove or memset.
+func (l *Legalizer) lowerMemIntrinsic(v dag.Value) {
 	g := l.g
-	code, a, to, source, size := g.Code(v), g.Access(v), g.Arg(v, 0), g.Arg(v, 1), g.Arg(v, 2)
+	code := g.Code(v)
+	a := g.Access(v)
+	to := g.Arg(v, 0)
+	source := g.Arg(v, 1)
+	size := g.Arg(v, 2)
 	if bytes, ok := g.Uint(size); ok && int64(bytes) >= 0 {
 		var room [32]chunk
 		if plan, ok := l.planChunks(room[:0], v, int64(bytes), l.m.Tuning.MaxInlineStores); ok {
@@ -73,8 +80,11 @@ func (l *Legalizer) canMove(v dag.Value, t prim.Type) bool {
 	if !t.IsVector() {
 		return true
 	}
-	return !g.Function.NoImplicitFloat &&
-		(g.Code(v) != op.Memset || g.IsConstant(g.Arg(v, 1)) || t.IsInt() && l.selects(op.Splat, t))
+	if g.Function.NoImplicitFloat {
+		return false
+	}
+	needsSplat := g.Code(v) == op.Memset && !g.IsConstant(g.Arg(v, 1))
+	return !needsSplat || t.IsInt() && l.selects(op.Splat, t)
 }
 
 // planChunks covers that many bytes with at most limit chunks.
@@ -94,7 +104,8 @@ func (l *Legalizer) planChunks(plan []chunk, v dag.Value, bytes int64, limit int
 		}
 		// One chunk that goes back over what is done beats several small ones.
 		if overlap && done >= size && 2*(bytes-done) > size {
-			plan, done = append(plan, chunk{t, bytes - size}), bytes
+			plan = append(plan, chunk{t, bytes - size})
+			done = bytes
 		}
 	}
 	return plan, len(plan) <= limit
@@ -102,7 +113,7 @@ func (l *Legalizer) planChunks(plan []chunk, v dag.Value, bytes int64, limit int
 
 func (l *Legalizer) moveChunks(code op.Code, a dag.Access, to, source dag.Value, plan []chunk) {
 	g := l.g
-	values := l.room(len(plan))
+	values := l.scratchList(len(plan))
 	store := func(i int) { g.Store(a.Part(plan[i].typ, plan[i].offset), values[i], g.Offset(to, plan[i].offset)) }
 	for i, c := range plan {
 		if code == op.Memset {
@@ -142,8 +153,11 @@ func (l *Legalizer) repeatByte(b dag.Value, t prim.Type) dag.Value {
 // copyInLoop copies with the widest chunks, and what is left with smaller ones.
 func (l *Legalizer) copyInLoop(v dag.Value, bytes int64) {
 	g, pointer := l.g, l.m.Pointer
-	a, to, from := g.Access(v), g.Arg(v, 0), g.Arg(v, 1)
-	t := l.chunks[slices.IndexFunc(l.chunks, func(t prim.Type) bool { return l.canMove(v, t) && int64(t.Bytes()) <= bytes })]
+	a := g.Access(v)
+	to := g.Arg(v, 0)
+	from := g.Arg(v, 1)
+	usable := func(t prim.Type) bool { return l.canMove(v, t) && int64(t.Bytes()) <= bytes }
+	t := l.chunks[slices.IndexFunc(l.chunks, usable)]
 	size := int64(t.Bytes())
 	whole := bytes / size * size
 

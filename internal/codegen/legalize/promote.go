@@ -6,8 +6,8 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// canWiden reports whether widen works on v's operation.
-func (l *Legalizer) canWiden(v dag.Value) bool {
+// canPromote reports whether promote works on v's operation.
+func (l *Legalizer) canPromote(v dag.Value) bool {
 	switch l.g.Code(v) {
 	case op.Sitofp, op.Uitofp, op.Fptosi, op.Fptoui:
 		return false
@@ -18,13 +18,15 @@ func (l *Legalizer) canWiden(v dag.Value) bool {
 	return l.g.Info(v).Promotion != nil
 }
 
-// widen does an integer operation in a wider type. It returns zero where that does not work.
-func (l *Legalizer) widen(v dag.Value, wide prim.Type) dag.Value {
-	if !l.canWiden(v) {
+// promote does an integer operation in a wider type. It returns zero where that does not work.
+func (l *Legalizer) promote(v dag.Value, wide prim.Type) dag.Value {
+	if !l.canPromote(v) {
 		return 0
 	}
 	g := l.g
-	code, info, args := g.Code(v), g.Info(v), g.Args(v)
+	code := g.Code(v)
+	info := g.Info(v)
+	args := g.Args(v)
 	t := g.Type(args[len(args)-1])
 	spare := wide.Width() - t.Width()
 	extended := func(i int, e op.Extension) dag.Value { return l.resize(args[i], wide, e) }
@@ -48,7 +50,8 @@ func (l *Legalizer) widen(v dag.Value, wide prim.Type) dag.Value {
 	case op.Umulo, op.Smulo:
 		return g.Op(code, prim.I1, atTop(0), extended(1, extensionOf(code)))
 	case op.Mulhu, op.Mulhs:
-		if e := extensionOf(code); spare >= t.Width() {
+		e := extensionOf(code)
+		if spare >= t.Width() {
 			result = l.shift(op.Lshr, l.binary(op.Mul, extended(0, e), extended(1, e)), t.Width())
 		} else {
 			result = g.Op(code, wide, atTop(0), extended(1, e))
@@ -58,7 +61,7 @@ func (l *Legalizer) widen(v dag.Value, wide prim.Type) dag.Value {
 	case op.UshlSat, op.SshlSat:
 		result = l.shift(op.Lshr, g.Op(code, wide, atTop(0), extended(1, op.ZeroBits)), spare)
 	default:
-		operands := l.room(len(args))
+		operands := l.scratchList(len(args))
 		for i := range args {
 			operands[i] = extended(i, info.Promotion[i])
 		}
@@ -73,12 +76,13 @@ func (l *Legalizer) widen(v dag.Value, wide prim.Type) dag.Value {
 	return g.Op(op.Trunc, t, result)
 }
 
-// widenFloat does a float operation in a wider type.
-func (l *Legalizer) widenFloat(v dag.Value, wide prim.Type) dag.Value {
+// promoteFloat does a float operation in a wider type.
+func (l *Legalizer) promoteFloat(v dag.Value, wide prim.Type) dag.Value {
 	g := l.g
-	operands := l.room(g.NumArgs(v))
+	operands := l.scratchList(g.NumArgs(v))
 	for i, a := range g.Args(v) {
-		if operands[i] = a; g.Type(a).IsFloat() {
+		operands[i] = a
+		if g.Type(a).IsFloat() {
 			operands[i] = g.Op(op.Fpext, wide, a)
 		}
 	}

@@ -20,18 +20,21 @@ type targetState struct {
 	edges    int32
 	lastFrom dag.BlockID // where the latest of the edges comes from,
 	lastSucc int32       // and its index there
-	meeting  dag.BlockID
+	merge    dag.BlockID
 	// hint is where among the predecessors the last switch was found. It outlives the switch.
 	hint int32
 }
 
 // detach takes the successors from the switch's block, though they keep it as a predecessor.
-func (s *switcher) detach(b dag.BlockID) {
+func (s *switchLowerer) detach(b dag.BlockID) {
 	g := s.g
 	block := &g.Blocks[b]
-	s.last, s.firstBlock, s.exits = b, dag.BlockID(len(g.Blocks)), s.exits[:0]
+	s.last = b
+	s.firstBlock = dag.BlockID(len(g.Blocks))
+	s.exits = s.exits[:0]
 	s.targets = append(s.targets[:0], block.Succs...)
-	block.Succs, block.Weights = block.Succs[:0], block.Weights[:0]
+	block.Succs = block.Succs[:0]
+	block.Weights = block.Weights[:0]
 	s.firstTable = len(g.JumpTables)
 	if missing := len(g.Blocks) - len(s.states); missing > 0 {
 		s.states = append(s.states, make([]targetState, missing)...)
@@ -41,19 +44,21 @@ func (s *switcher) detach(b dag.BlockID) {
 	}
 }
 
-func (s *switcher) connect(from, to dag.BlockID) {
+func (s *switchLowerer) connect(from, to dag.BlockID) {
 	if to >= s.firstBlock {
 		s.g.AddEdge(from, to)
 		return
 	}
 	block, state := &s.g.Blocks[from], &s.states[to]
-	state.edges, state.lastFrom, state.lastSucc = state.edges+1, from, int32(len(block.Succs))
+	state.edges = state.edges + 1
+	state.lastFrom = from
+	state.lastSucc = int32(len(block.Succs))
 	s.exits = append(s.exits, exit{from, len(block.Succs)})
 	block.Succs = append(block.Succs, to)
 }
 
 // connectOnce adds an edge of a jump table to a target, or adds to its weight.
-func (s *switcher) connectOnce(from, to dag.BlockID, weight uint64) {
+func (s *switchLowerer) connectOnce(from, to dag.BlockID, weight uint64) {
 	block := &s.g.Blocks[from]
 	if s.states[to].lastFrom != from {
 		s.connect(from, to)
@@ -68,28 +73,28 @@ func (s *switcher) connectOnce(from, to dag.BlockID, weight uint64) {
 }
 
 // attach gives the targets their new predecessors in place of the switch's block b.
-func (s *switcher) attach(b dag.BlockID) {
+func (s *switchLowerer) attach(b dag.BlockID) {
 	g := s.g
 	for _, t := range s.targets {
 		state := &s.states[t]
-		heir := state.lastFrom
+		newPred := state.lastFrom
 		switch {
 		case state.edges == 0:
 			// Nothing reaches this block, so Reorder will remove its edge.
-			heir = g.NewBlock(0)
+			newPred = g.NewBlock(0)
 		case state.edges > 1 && g.Code(g.First(t)) == op.Phi:
-			heir = s.newBlock()
-			state.meeting = heir
-			g.AtEnd(heir)
+			newPred = s.newBlock()
+			state.merge = newPred
+			g.AtEnd(newPred)
 			g.Op(op.Br, prim.Void)
-			g.Blocks[heir].Succs = append(g.Blocks[heir].Succs, t)
+			g.Blocks[newPred].Succs = append(g.Blocks[newPred].Succs, t)
 		}
-		g.Blocks[t].Preds[s.predIndex(t, b)] = heir
+		g.Blocks[t].Preds[s.predIndex(t, b)] = newPred
 	}
 	for _, e := range s.exits {
 		to := &g.Blocks[e.from].Succs[e.succ]
-		if state := &s.states[*to]; state.meeting != 0 {
-			*to = state.meeting
+		if state := &s.states[*to]; state.merge != 0 {
+			*to = state.merge
 		} else if e.from == state.lastFrom {
 			continue
 		}
@@ -97,15 +102,15 @@ func (s *switcher) attach(b dag.BlockID) {
 	}
 	for _, table := range g.JumpTables[s.firstTable:] {
 		for i, t := range table.Targets {
-			if meeting := s.states[t].meeting; meeting != 0 {
-				table.Targets[i] = meeting
+			if merge := s.states[t].merge; merge != 0 {
+				table.Targets[i] = merge
 			}
 		}
 	}
 }
 
 // predIndex searches outwards from the last find, since many switches that share a target come in some order.
-func (s *switcher) predIndex(b, pred dag.BlockID) int {
+func (s *switchLowerer) predIndex(b, pred dag.BlockID) int {
 	preds, hint := s.g.Blocks[b].Preds, &s.states[b].hint
 	for distance := 0; ; distance++ {
 		for _, step := range [...]int{distance, len(preds) - distance} {
