@@ -86,7 +86,9 @@ func (c *Combiner) addressOf(v dag.Value) dag.Value { return c.g.Arg(v, c.g.NumA
 
 // placeOf takes the address of a load or store apart.
 func (c *Combiner) placeOf(v dag.Value) place {
-	g, address, access := c.g, c.addressOf(v), c.g.Access(v)
+	g := c.g
+	address := c.addressOf(v)
+	access := g.Access(v)
 	p := place{size: int32(access.Type().Bytes())}
 	base, offset := c.peelOffset(address)
 	if g.Code(base) == op.Add {
@@ -95,7 +97,8 @@ func (c *Combiner) placeOf(v dag.Value) place {
 		if x, y := c.baseRank(a), c.baseRank(b); x < y || x == y && a > b {
 			a, b = b, a
 		}
-		base, offset = a, offset+more+yetMore+c.peelIndex(b, &p.origin)
+		base = a
+		offset = offset + more + yetMore + c.peelIndex(b, &p.origin)
 	}
 	offset += c.identify(base, &p.origin)
 
@@ -203,13 +206,17 @@ func (c *Combiner) identify(v dag.Value, o *origin) (offset int64) {
 		}
 	case op.Slot:
 		id, k := g.SlotOf(v)
-		o.base, o.object, offset = int32(id), ownSlot, k
+		o.base = int32(id)
+		o.object = ownSlot
+		offset = k
 		if g.Slots[id].Incoming {
 			o.object = incomingSlot
 		}
 	case op.Symbol, op.GotSymbol:
 		id, k := g.SymbolOf(v)
-		o.base, o.object, offset = int32(id), sharedSymbol, k
+		o.base = int32(id)
+		o.object = sharedSymbol
+		offset = k
 		if g.Symbol(id).Distinct {
 			o.object = soleSymbol
 		}

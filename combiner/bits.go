@@ -108,7 +108,8 @@ func (c *Combiner) rebuiltForBits(v dag.Value, demanded uint64, depth int) dag.V
 		return v
 	}
 	var room [3]dag.Value
-	args, changed := append(room[:0], g.Args(v)...), code != g.Code(v)
+	args := append(room[:0], g.Args(v)...)
+	changed := code != g.Code(v)
 	for i, a := range args {
 		if wanted[i] != 0 && wanted[i] != known.Mask(g.Type(a).Width()) {
 			args[i] = c.forBits(a, wanted[i], depth)

@@ -45,7 +45,8 @@ func (f *flow) enter(g *dag.Graph, b dag.BlockID) {
 	}
 	f.cut = f.cut || b != g.Entry && len(g.Blocks[b].Preds) == 0
 	f.rank[b] = f.rank[f.block] + 1
-	f.block, f.alive = b, f.reached[b] || !f.cut
+	f.block = b
+	f.alive = f.reached[b] || !f.cut
 }
 
 // keepOnly removes the visited block's edges but that to keep, which may be zero.
@@ -60,7 +61,8 @@ func (f *flow) keepOnly(g *dag.Graph, keep dag.BlockID) {
 			g.RemovePreds(s, func(p dag.BlockID) bool { return p == f.block })
 		}
 	}
-	block.Succs, block.Weights = block.Succs[:0], block.Weights[:0]
+	block.Succs = block.Succs[:0]
+	block.Weights = block.Weights[:0]
 	if keep != 0 {
 		block.Succs = append(block.Succs, keep)
 	}
@@ -118,7 +120,8 @@ func (c *Combiner) foldBranch(v dag.Value) bool {
 
 // destination returns where a branch goes that has no choice.
 func (c *Combiner) destination(branch dag.Value) dag.BlockID {
-	g, value := c.g, c.g.Arg(branch, 0)
+	g := c.g
+	value := g.Arg(branch, 0)
 	if g.Code(branch) == op.Brcond {
 		if g.IsInt(value, 0) {
 			return g.Blocks[c.flow.block].Succs[1]

@@ -59,7 +59,10 @@ type Combiner struct {
 func (c *Combiner) Run(ctx *rewrite.Context) {
 	c.ctx, c.g, c.early = ctx, ctx.Graph, ctx.Phase == rewrite.BeforeLegalizing
 	c.natives.prepare(ctx)
-	c.Warnings, c.suspect, c.widened, c.dropped = nil, c.suspect[:0], c.widened[:0], false
+	c.Warnings = nil
+	c.suspect = c.suspect[:0]
+	c.widened = c.widened[:0]
+	c.dropped = false
 	c.budget = rewritesPerNode*len(c.g.Nodes) + spareRewrites
 	for range maxWalks {
 		c.flow.reset(c.g)
@@ -98,7 +101,8 @@ func (c *Combiner) visit(v dag.Value) {
 		c.widened = append(c.widened, v)
 		return
 	}
-	if rules, old := c.ctx.Matchers.Combine, len(g.Nodes); rules != nil && c.ctx.Try(rules, v) {
+	rules, old := c.ctx.Matchers.Combine, len(g.Nodes)
+	if rules != nil && c.ctx.Try(rules, v) {
 		c.spend()
 		c.noteReplacement(g.Resolve(v), old)
 		return
@@ -214,7 +218,8 @@ func (c *Combiner) sole(v dag.Value) bool { return c.g.Nodes[v].Uses == 1 }
 func (c *Combiner) local(v dag.Value) bool { return c.g.Nodes[v].Block == c.flow.block }
 
 func (c *Combiner) spend() {
-	if c.budget--; c.budget < blamed && !slices.Contains(c.suspect, c.ctx.Last) {
+	c.budget--
+	if c.budget < blamed && !slices.Contains(c.suspect, c.ctx.Last) {
 		c.suspect = append(c.suspect, c.ctx.Last)
 	}
 }

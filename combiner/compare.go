@@ -19,8 +19,12 @@ func (c *Combiner) inlineComparison(v dag.Value) bool {
 		return false
 	}
 	id, offset := g.SymbolOf(g.Arg(v, 0))
-	callee, call, result := g.Symbol(id), &g.Calls[g.Nodes[v].Aux], g.Nodes[v].Next
-	a, b, pointer := g.Arg(v, 1), g.Arg(v, 2), g.Module.Pointer
+	callee := g.Symbol(id)
+	call := &g.Calls[g.Nodes[v].Aux]
+	result := g.Nodes[v].Next
+	a := g.Arg(v, 1)
+	b := g.Arg(v, 2)
+	pointer := g.Module.Pointer
 	if callee.Name != "bcmp" && callee.Name != "memcmp" || callee.Defined || offset != 0 || call.NoBuiltin || call.MustTail ||
 		g.Type(a) != pointer || g.Type(b) != pointer || !c.sole(v) || g.Code(result) != op.Result || g.Type(result) != prim.I32 {
 		return false
@@ -47,7 +51,8 @@ func (c *Combiner) inlineComparison(v dag.Value) bool {
 		if int64(size) > width {
 			decided := g.Op(op.Ne, prim.I1, x, y)
 			laterX, laterY := load(a, width), load(b, width)
-			x, y = g.Op(op.Select, word, decided, x, laterX), g.Op(op.Select, word, decided, y, laterY)
+			x = g.Op(op.Select, word, decided, x, laterX)
+			y = g.Op(op.Select, word, decided, y, laterY)
 		}
 		if width > 1 && !g.Module.BigEndian {
 			x, y = g.Op(op.Bswap, word, x), g.Op(op.Bswap, word, y)

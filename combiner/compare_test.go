@@ -21,7 +21,8 @@ func TestInlinedComparisonsFindTheFirstDifference(t *testing.T) {
 			b.read(t, comparison(name, size, ""))
 			b.combine(t)
 			for at := range size + 1 {
-				x, y := make([]byte, size), make([]byte, size)
+				x := make([]byte, size)
+				y := make([]byte, size)
 				for i := at; i < size; i++ {
 					x[i], y[i] = byte(i%2*200), byte(100)
 				}
@@ -45,7 +46,8 @@ func TestComparisonsThatStayCalls(t *testing.T) {
 	b := x86Bench(t, "x86-64")
 	for _, source := range []string{comparison("bcmp", 33, ""), comparison("memcmp", 17, ""), comparison("memcmp", 4, "nobuiltin"), comparison("strncmp", 4, "")} {
 		b.read(t, source)
-		if b.combine(t); !strings.Contains(b.Graph.String(), "call") {
+		b.combine(t)
+		if !strings.Contains(b.Graph.String(), "call") {
 			t.Errorf("the call is gone from\n%s", source)
 		}
 	}

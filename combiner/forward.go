@@ -37,7 +37,11 @@ type content struct {
 }
 
 func (m *memory) reset() {
-	m.recent, m.at, m.stores, m.dropper, m.merger = m.recent[:0], 0, 0, nil, nil
+	m.recent = m.recent[:0]
+	m.at = 0
+	m.stores = 0
+	m.dropper = nil
+	m.merger = nil
 }
 
 // remember notes an effect that the walk is done with.
@@ -102,7 +106,9 @@ func (c *Combiner) withoutStalePoison(loaded dag.Value, held *content) dag.Value
 // loadedFrom builds what a load gives when memory holds value, or returns zero.
 func (c *Combiner) loadedFrom(load, value dag.Value, held *content) dag.Value {
 	g := c.g
-	t, memory, from := g.Type(load), g.Access(load).Type(), g.Type(value)
+	t := g.Type(load)
+	memory := g.Access(load).Type()
+	from := g.Type(value)
 	offset := int(c.memory.latest.offset - held.offset)
 	if held.memory == memory {
 		if !held.stored && g.Code(value) == g.Code(load) && from == t && g.Access(value).Type() == memory {
@@ -151,14 +157,17 @@ func (c *Combiner) shiftedDown(v dag.Value, places int) dag.Value {
 // asLoaded extends the low bits of value as the load extends what it reads.
 func (c *Combiner) asLoaded(load, value dag.Value) dag.Value {
 	g := c.g
-	t, memory, extension := g.Type(load), g.Access(load).Type(), extensionOf(g.Code(load))
+	t := g.Type(load)
+	memory := g.Access(load).Type()
+	extension := extensionOf(g.Code(load))
 	switch {
 	case extension == op.AnyBits:
 		return g.Resize(value, t, op.AnyBits)
 	case c.early || c.ctx.Machine.IsLegal(memory) || g.IsConstant(value):
 		return g.Resize(g.Op(op.Trunc, memory, value), t, extension)
 	}
-	spare, down := g.Int(t, int64(t.Width()-memory.Width())), op.Lshr
+	spare := g.Int(t, int64(t.Width()-memory.Width()))
+	down := op.Lshr
 	if extension == op.SignBits {
 		down = op.Ashr
 	}

@@ -24,7 +24,8 @@ type providers [8]provider
 var zeroByte = provider{zero: true}
 
 func (c *Combiner) joinLoads(v dag.Value) bool {
-	g, t := c.g, c.g.Type(v)
+	g := c.g
+	t := g.Type(v)
 	if g.Code(v) != op.Or || t.IsVector() {
 		return false
 	}
@@ -103,7 +104,8 @@ func (c *Combiner) lastOfUndisturbed(bytes []provider, whole *place) (last dag.V
 	g, missing := c.g, len(bytes)
 	v := g.Cursor()
 	for range c.native.window {
-		if v = g.Nodes[v].Prev; g.IsHead(v) {
+		v = g.Nodes[v].Prev
+		if g.IsHead(v) {
 			break
 		}
 		if last != 0 && g.Essential(v) {
@@ -121,7 +123,8 @@ func (c *Combiner) lastOfUndisturbed(bytes []provider, whole *place) (last dag.V
 			if last == 0 {
 				last = v
 			}
-			if missing--; missing == 0 {
+			missing--
+			if missing == 0 {
 				return last
 			}
 		}
@@ -131,7 +134,8 @@ func (c *Combiner) lastOfUndisturbed(bytes []provider, whole *place) (last dag.V
 
 // providersOf looks only through nodes that go when v goes.
 func (c *Combiner) providersOf(v dag.Value, depth int) (bytes providers) {
-	g, t := c.g, c.g.Type(v)
+	g := c.g
+	t := g.Type(v)
 	size := t.Bytes()
 	if depth == 0 || !isBytes(t) || size > len(bytes) {
 		return bytes
@@ -155,7 +159,8 @@ func (c *Combiner) providersOf(v dag.Value, depth int) (bytes providers) {
 	case op.Zext, op.Sext, op.Anyext, op.Trunc:
 		bytes = operand(0)
 		clear(bytes[size:])
-		if from := g.Type(g.Arg(v, 0)).Bytes(); code == op.Zext {
+		from := g.Type(g.Arg(v, 0)).Bytes()
+		if code == op.Zext {
 			setZero(bytes[from:size])
 		}
 	case op.Bswap:
@@ -176,7 +181,8 @@ func (c *Combiner) providersOf(v dag.Value, depth int) (bytes providers) {
 			bytes = masked(operand(0), mask, size)
 		}
 	case op.Or:
-		if bytes = operand(1); bytes != (providers{}) {
+		bytes = operand(1)
+		if bytes != (providers{}) {
 			bytes = overlaid(bytes, operand(0))
 		}
 	}

@@ -14,7 +14,8 @@ import (
 )
 
 func (c *Combiner) demandLanes(v dag.Value) bool {
-	g, t := c.g, c.g.Type(v)
+	g := c.g
+	t := g.Type(v)
 	switch {
 	case !c.early || t.Lanes() > maxLanes:
 		return false
@@ -45,7 +46,8 @@ func (c *Combiner) setOperands(v dag.Value, args ...dag.Value) bool {
 // forLanes returns v, or a simpler value that has the same lanes where they are
 // demanded. Owned says that v's user goes, or stops using it.
 func (c *Combiner) forLanes(v dag.Value, demanded laneSet, owned bool, depth int) dag.Value {
-	g, t := c.g, c.g.Type(v)
+	g := c.g
+	t := g.Type(v)
 	switch {
 	case t.Lanes() > maxLanes || demanded == allLanes(t):
 		return v
@@ -86,7 +88,8 @@ func (c *Combiner) uniformIfPossible(constant dag.Value, demanded laneSet) dag.V
 
 // coveringOperand returns an operand of v that has all its demanded lanes, or zero.
 func (c *Combiner) coveringOperand(v dag.Value, demanded laneSet) dag.Value {
-	g, t := c.g, c.g.Type(v)
+	g := c.g
+	t := g.Type(v)
 	switch g.Code(v) {
 	case op.Insert:
 		if index, ok := c.constantIndex(v, 2); ok && demanded>>index&1 == 0 {

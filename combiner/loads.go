@@ -122,7 +122,9 @@ func (c *Combiner) extendSharedLoad(v dag.Value) bool {
 	if g.Code(v) != op.Zext && g.Code(v) != op.Sext {
 		return false
 	}
-	load, t, e := g.Arg(v, 0), g.Type(v), extensionOf(g.Code(v))
+	load := g.Arg(v, 0)
+	t := g.Type(v)
+	e := extensionOf(g.Code(v))
 	// Only for scalars are the low bits to be had for nothing.
 	if code := g.Code(load); code != op.Load && code != extendingLoads[e] || t.IsVector() || c.sole(load) ||
 		!c.ctx.Machine.Selects(extendingLoads[e], t, g.Access(load).Type()) {

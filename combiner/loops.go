@@ -52,7 +52,8 @@ func (c *Combiner) enteringEdge(phi dag.Value) int {
 func (c *Combiner) counterOf(v dag.Value) (k counter, offset int64, ok bool) {
 	g := c.g
 	if g.Code(v) == op.Add {
-		if offset, ok = g.Sint(g.Arg(v, 1)); !ok {
+		offset, ok = g.Sint(g.Arg(v, 1))
+		if !ok {
 			return k, 0, false
 		}
 		v = g.Arg(v, 0)
@@ -134,7 +135,8 @@ func (c *Combiner) reduceCounter(v dag.Value) bool {
 
 // testCompanion relies on equal steps keeping the distance between two counters.
 func (c *Combiner) testCompanion(v dag.Value, k, other *counter, limit dag.Value, offset int64) bool {
-	g, t := c.g, c.g.Type(k.phi)
+	g := c.g
+	t := g.Type(k.phi)
 	if !c.commit(v) {
 		return false
 	}
@@ -162,13 +164,16 @@ func (c *Combiner) testCompanion(v dag.Value, k, other *counter, limit dag.Value
 
 // countDown makes the counter hold what is left to go.
 func (c *Combiner) countDown(v dag.Value, k *counter, limit dag.Value, offset int64) bool {
-	g, t := c.g, c.g.Type(k.phi)
+	g := c.g
+	t := g.Type(k.phi)
 	stepped := offset == k.step
 	if stepped && g.IsInt(limit, 0) || !stepped && !c.comesShortlyBefore(k.next, v) || !c.commit(v) {
 		return false
 	}
 	c.beforeLoop(k)
-	from, to, step := c.plus(limit, g.Int(t, k.step-offset)), k.start, -k.step
+	from := c.plus(limit, g.Int(t, k.step-offset))
+	to := k.start
+	step := -k.step
 	if k.step < 0 {
 		from, to, step = to, from, k.step
 	}
@@ -182,7 +187,8 @@ func (c *Combiner) countDown(v dag.Value, k *counter, limit dag.Value, offset in
 
 func (c *Combiner) comesShortlyBefore(a, v dag.Value) bool {
 	for range c.native.window {
-		if v = c.g.Nodes[v].Prev; v == a || c.g.IsHead(v) {
+		v = c.g.Nodes[v].Prev
+		if v == a || c.g.IsHead(v) {
 			break
 		}
 	}
@@ -191,14 +197,16 @@ func (c *Combiner) comesShortlyBefore(a, v dag.Value) bool {
 
 // companion finds another counter of the loop that has the same type and step.
 func (c *Combiner) companion(k *counter) (other counter, ok bool) {
-	g, phi := c.g, c.g.First(k.header)
+	g := c.g
+	phi := g.First(k.header)
 	for range c.native.window {
 		if g.Code(phi) != op.Phi {
 			break
 		}
 		if phi != k.phi && g.Type(phi) == g.Type(k.phi) {
 			// One that only counts may have been left for dead a moment ago.
-			if other, _, ok = c.counterOf(phi); ok && other.step == k.step && g.Nodes[phi].Uses+g.Nodes[other.next].Uses > 2 {
+			other, _, ok = c.counterOf(phi)
+			if ok && other.step == k.step && g.Nodes[phi].Uses+g.Nodes[other.next].Uses > 2 {
 				return other, true
 			}
 		}
@@ -247,7 +255,8 @@ func (c *Combiner) reduceProduct(v dag.Value) bool {
 func (c *Combiner) productOf(k *counter, factor dag.Value) (p *product, known bool) {
 	others := 0
 	for i := range c.flow.products {
-		if p = &c.flow.products[i]; p.counter == k.phi && p.factor == factor {
+		p = &c.flow.products[i]
+		if p.counter == k.phi && p.factor == factor {
 			return p, true
 		} else if c.g.Nodes[p.phi].Block == k.header {
 			others++
@@ -264,7 +273,8 @@ func (c *Combiner) productOf(k *counter, factor dag.Value) (p *product, known bo
 }
 
 func (c *Combiner) startProduct(p *product, k *counter, factor dag.Value, offset int64) {
-	g, t := c.g, c.g.Type(k.phi)
+	g := c.g
+	t := g.Type(k.phi)
 	c.beforeLoop(k)
 	first := c.times(factor, c.plus(k.start, g.Int(t, offset)))
 	stride := c.times(factor, g.Int(t, k.step))
@@ -278,7 +288,8 @@ func (c *Combiner) startProduct(p *product, k *counter, factor dag.Value, offset
 // shortenRecurrence regroups ((sum + a) + b) + c as sum + ((a + b) + c) where sum is
 // carried round a loop, so that each trip waits for one operation of the trip before.
 func (c *Combiner) shortenRecurrence(v dag.Value) bool {
-	g, code := c.g, c.g.Code(v)
+	g := c.g
+	code := g.Code(v)
 	if g.Type(v) == prim.I1 || !isAssociative(code) {
 		return false
 	}

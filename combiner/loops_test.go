@@ -14,7 +14,8 @@ import (
 // The test may come in any of its three blocks, and before or after the steps.
 func randomLoop(r *rand.Rand) string {
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
-	step, trips := []int{1, -1, 2, 3, -4}[r.IntN(5)], 1+r.IntN(5)
+	step := []int{1, -1, 2, 3, -4}[r.IntN(5)]
+	trips := 1 + r.IntN(5)
 	var blocks [3]string
 	add := func(from int, format string, args ...any) int {
 		at := []int{max(from, 2*r.IntN(2)), 2}[r.IntN(2)]
@@ -22,7 +23,8 @@ func randomLoop(r *rand.Rand) string {
 		return at
 	}
 	add(0, "%%j1 = add i8 %%j, %d", []int{step, step, 5}[r.IntN(3)])
-	stepped, tested := add(0, "%%i1 = add i8 %%i, %d", step), pick("%i", "%i1")
+	stepped := add(0, "%%i1 = add i8 %%i, %d", step)
+	tested := pick("%i", "%i1")
 	sum, operation := "%sum", pick("add", "xor", "mul")
 	for n := range r.IntN(5) {
 		blocks[2] += fmt.Sprintf("%%k%d = add i8 %s, %d\n%%m%[1]d = mul i8 %%k%[1]d, %[4]s\n%%s%[1]d = %[5]s i8 %[6]s, %%m%[1]d\n",
@@ -32,13 +34,17 @@ func randomLoop(r *rand.Rand) string {
 	blocks[1] = fmt.Sprintf("%%side = mul i8 %%j, %s\nstore i8 %%side, ptr %%slot\n", pick("%x", "%y"))
 	operands := pick(tested+", %end", "%end, "+tested)
 	test := pick("%c = icmp eq i8 "+operands+"\nbr i1 %c, label %out, label %NEXT\n", "%c = icmp ne i8 "+operands+"\nbr i1 %c, label %NEXT, label %out\n")
-	body, latch := blocks[0]+blocks[2]+strings.Replace(test, "NEXT", "head", 1), "%head"
-	switch middle := "body:\n%odd = trunc i8 %j to i1\nbr i1 %odd, label %aside, label %latch\naside:\n" + blocks[1] + "br label %latch\nlatch:\n" + blocks[2]; {
+	body := blocks[0] + blocks[2] + strings.Replace(test, "NEXT", "head", 1)
+	latch := "%head"
+	middle := "body:\n%odd = trunc i8 %j to i1\nbr i1 %odd, label %aside, label %latch\naside:\n" + blocks[1] + "br label %latch\nlatch:\n" + blocks[2]
+	switch {
 	case r.IntN(3) == 0:
 	case r.IntN(2) == 0 && (tested == "%i" || stepped == 0):
-		body, latch = blocks[0]+strings.Replace(test, "NEXT", "body", 1)+middle+"br label %head\n", "%latch"
+		body = blocks[0] + strings.Replace(test, "NEXT", "body", 1) + middle + "br label %head\n"
+		latch = "%latch"
 	default:
-		body, latch = blocks[0]+"br label %body\n"+middle+strings.Replace(test, "NEXT", "head", 1), "%latch"
+		body = blocks[0] + "br label %body\n" + middle + strings.Replace(test, "NEXT", "head", 1)
+		latch = "%latch"
 	}
 	result, start := sum, pick("%x", "0", "7")
 	if strings.Contains(body, "label %body, label %out") || strings.Contains(body, "label %out, label %body") {
@@ -65,7 +71,8 @@ func TestRandomLoopsKeepTheirMeaning(t *testing.T) {
 	b, r := x86Bench(t, "x86-64"), rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		source := randomLoop(r)
-		x, y := interp.Lanes{prim.FromBits(prim.I8, r.Uint64N(256))}, interp.Lanes{prim.FromBits(prim.I8, r.Uint64N(256))}
+		x := interp.Lanes{prim.FromBits(prim.I8, r.Uint64N(256))}
+		y := interp.Lanes{prim.FromBits(prim.I8, r.Uint64N(256))}
 		b.read(t, source)
 		want, err := new(interp.Interpreter).Run(b.Graph, x, y)
 		if err != nil {

@@ -84,7 +84,8 @@ func smallModel(t testing.TB, edits ...string) *model.Model {
 // The prelude's rules compile to the same Go for every target, so it borrows those of x86.
 func smallBench(t testing.TB, features target.FeatureSet, edits ...string) *bench {
 	t.Helper()
-	d, borrowed := &smallModel(t, edits...).Tables, x86.Backend.Description
+	d := &smallModel(t, edits...).Tables
+	borrowed := x86.Backend.Description
 	for i := range d.Natives {
 		d.Natives[i].Rule = target.RuleID(slices.IndexFunc(borrowed.Rules, func(r target.Rule) bool { return r.Name == d.Natives[i].Name }))
 	}

@@ -25,13 +25,19 @@ type maskedAccess struct {
 }
 
 func (c *Combiner) simplifyMasked(v dag.Value) bool {
-	g, code := c.g, c.g.Code(v)
+	g := c.g
+	code := g.Code(v)
 	a := maskedAccess{node: v, scattered: code == op.Gather || code == op.Scatter, packed: code == op.ExpandLoad || code == op.CompressStore}
 	switch code {
 	case op.MaskedLoad, op.Gather, op.ExpandLoad:
-		a.address, a.mask, a.value = g.Arg(v, 0), g.Arg(v, 1), g.Arg(v, 2)
+		a.address = g.Arg(v, 0)
+		a.mask = g.Arg(v, 1)
+		a.value = g.Arg(v, 2)
 	case op.MaskedStore, op.Scatter, op.CompressStore:
-		a.value, a.address, a.mask, a.stores = g.Arg(v, 0), g.Arg(v, 1), g.Arg(v, 2), true
+		a.value = g.Arg(v, 0)
+		a.address = g.Arg(v, 1)
+		a.mask = g.Arg(v, 2)
+		a.stores = true
 	default:
 		return false
 	}
@@ -82,7 +88,8 @@ func (c *Combiner) unmasked(a *maskedAccess) dag.Value {
 
 // pruneMask clears some more lanes of a's mask.
 func (c *Combiner) pruneMask(a *maskedAccess, lanes laneSet) {
-	g, t := c.g, c.g.Type(a.mask)
+	g := c.g
+	t := g.Type(a.mask)
 	constant := func(set laneSet) dag.Value {
 		c.values = c.values[:0]
 		for i := range t.Lanes() {

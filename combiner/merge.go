@@ -33,7 +33,8 @@ func (c *Combiner) mergeStores() {
 // gather returns the stores that might merge with the leader, by rising address.
 func (c *Combiner) gather(leader int32) []int32 {
 	effects := c.memory.effects
-	first, group := &effects[leader], append(c.memory.group[:0], leader)
+	first := &effects[leader]
+	group := append(c.memory.group[:0], leader)
 	limit := c.limitOf(leader)
 	for i := leader + 1; i < limit; i++ {
 		if e := &effects[i]; e.source.family == first.source.family && e.origin == first.origin {
@@ -99,7 +100,8 @@ func (c *Combiner) newRun(stores []int32, size int, member func(store int32) int
 	r.place.size = int32(size)
 	for _, store := range stores {
 		e := &effects[member(store)]
-		r.last, r.access = max(r.last, member(store)), c.joined(r.access, &r.place, e.node, &e.place)
+		r.last = max(r.last, member(store))
+		r.access = c.joined(r.access, &r.place, e.node, &e.place)
 	}
 	return r
 }

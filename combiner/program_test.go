@@ -69,7 +69,8 @@ func randomModule(first, count int) string {
 	for seed := first; seed < first+count; seed++ {
 		p := &program{Rand: rand.New(rand.NewPCG(uint64(seed), 4)), declared: declared, block: "entry",
 			values: []value{{"%x", prim.I64, clean}}}
-		if p.hasSlot = p.chance(4); p.hasSlot {
+		p.hasSlot = p.chance(4)
+		if p.hasSlot {
 			p.line("%%s = alloca [%d x i8], align 16", bufferBytes)
 			for at := 0; at < bufferBytes; at += 64 {
 				p.line("store %s, ptr %s, align 16", p.constant(prim.Vector(prim.I64, 8), clean), p.address(region{base: "%s"}, at))
@@ -109,7 +110,8 @@ func (p *program) define(t prim.Type, taint taint, format string, args ...any) v
 func (p *program) intrinsic(result, name string, args ...string) string {
 	types := make([]string, len(args))
 	for i, a := range args {
-		if types[i], _, _ = strings.Cut(a, " "); a[0] == '<' {
+		types[i], _, _ = strings.Cut(a, " ")
+		if a[0] == '<' {
 			types[i] = a[:strings.Index(a, ">")+1]
 		}
 	}
@@ -146,13 +148,16 @@ func (p *program) number(t prim.Type) string {
 
 func (p *program) constant(t prim.Type, worst taint) value {
 	v := value{t: t}
-	lanes, same := make([]string, t.Lanes()), p.number(t)
+	lanes := make([]string, t.Lanes())
+	same := p.number(t)
 	uniform := p.chance(3)
 	for i := range lanes {
-		switch lanes[i] = same; {
+		lanes[i] = same
+		switch {
 		case worst != clean && p.chance(6):
 			taint := oneOf(p, mayBePoison, worst)
-			lanes[i], v.taint = map[bool]string{false: "poison", true: "undef"}[taint == mayBeUndef], max(v.taint, taint)
+			lanes[i] = map[bool]string{false: "poison", true: "undef"}[taint == mayBeUndef]
+			v.taint = max(v.taint, taint)
 		case !uniform:
 			lanes[i] = p.number(t)
 		}
@@ -220,7 +225,9 @@ func (p *program) withConstant(operation string, v value, n int) value {
 func (p *program) computed(t prim.Type, worst taint) value {
 	switch n := p.IntN(10); {
 	case n == 0:
-		c, a, b := p.value(t.Bool(), clean), p.value(t, worst), p.value(t, worst)
+		c := p.value(t.Bool(), clean)
+		a := p.value(t, worst)
+		b := p.value(t, worst)
 		return p.define(t, max(a.taint, b.taint), "select %s, %s, %s", c, a, b)
 	case n == 1:
 		from := oneOf(p, prim.Vector(prim.I8, t.Bytes()), t.AsInt(), prim.Int(t.Bits()))
@@ -231,7 +238,8 @@ func (p *program) computed(t prim.Type, worst taint) value {
 		return p.define(t, v.taint, "bitcast %s to %s", v, spell(t))
 	case t.IsFloat():
 		// The bits of a NaN are unspecified, so none is kept.
-		a, b := p.value(t, worst), oneOf(p, p.value, p.constant)(t, worst)
+		a := p.value(t, worst)
+		b := oneOf(p, p.value, p.constant)(t, worst)
 		r := value{p.fresh("%v"), t, max(a.taint, b.taint)}
 		p.line("%s = %s %s, %s", r.name, oneOf(p, "fmul", "fadd", "fsub"), a, b.name)
 		p.line("%s.nan = fcmp uno %s, %[1]s", r.name, r)
@@ -247,10 +255,12 @@ func (p *program) computed(t prim.Type, worst taint) value {
 	case n == 6:
 		return p.withConstant("and", p.value(t, worst), oneOf(p, 0xff, 0xffff, 0xffffffff, 0xff00, 15))
 	case n == 7 && t.Width() <= 64 && p.chance(2):
-		a, divisor := p.value(t, worst), p.withConstant("or", p.value(t, clean), 1)
+		a := p.value(t, worst)
+		divisor := p.withConstant("or", p.value(t, clean), 1)
 		return p.define(t, a.taint, "%s %s, %s", oneOf(p, "udiv", "urem"), a, divisor.name)
 	}
-	a, b := p.value(t, worst), oneOf(p, p.value, p.constant)(t, worst)
+	a := p.value(t, worst)
+	b := oneOf(p, p.value, p.constant)(t, worst)
 	return p.define(t, max(a.taint, b.taint), "%s %s, %s", oneOf(p, "add", "sub", "mul", "and", "or", "xor"), a, b.name)
 }
 
@@ -286,8 +296,12 @@ func (p *program) movedLanes(t prim.Type, worst taint) value {
 		return v
 	}
 	from := oneOf(p, t, t, p.vectorOf(t.Elem()))
-	a, b := p.value(from, worst), oneOf(p, p.value, p.constant)(from, worst)
-	tainted, indices, mode, one := max(a.taint, b.taint), make([]string, t.Lanes()), p.IntN(4), p.IntN(2*from.Lanes())
+	a := p.value(from, worst)
+	b := oneOf(p, p.value, p.constant)(from, worst)
+	tainted := max(a.taint, b.taint)
+	indices := make([]string, t.Lanes())
+	mode := p.IntN(4)
+	one := p.IntN(2 * from.Lanes())
 	for i := range indices {
 		indices[i] = fmt.Sprint("i32 ", []int{i % from.Lanes(), one, p.IntN(from.Lanes()), p.IntN(2 * from.Lanes())}[mode])
 		// The reader takes poison that pads three lanes, or bits, as undef.
@@ -297,7 +311,8 @@ func (p *program) movedLanes(t prim.Type, worst taint) value {
 			if pads {
 				taint = mayBeUndef
 			}
-			indices[i], tainted = map[bool]string{false: "i32 poison", true: "i32 undef"}[taint == mayBeUndef], max(tainted, taint)
+			indices[i] = map[bool]string{false: "i32 poison", true: "i32 undef"}[taint == mayBeUndef]
+			tainted = max(tainted, taint)
 		}
 	}
 	return p.define(t, tainted, "shufflevector %s, %s, <%d x i32> <%s>", a, b, t.Lanes(), strings.Join(indices, ", "))

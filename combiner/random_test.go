@@ -170,10 +170,12 @@ func TestRandomFunctionsOnTheProcessor(t *testing.T) {
 			in := newInput(seed)
 			names = append(names, fmt.Sprint("f", seed))
 			inputs = append(inputs, fmt.Sprintf("{%d, %d, %du}", in.bAt, in.numbers[0], in.numbers[1]))
-			arenas, want = append(arenas, in.arena...), append(want, b.expect(t, seed))
+			arenas = append(arenas, in.arena...)
+			want = append(want, b.expect(t, seed))
 		}
 		main := write("main.c", fmt.Appendf(nil, harness, strings.Join(names, ", "), strings.Join(inputs, ", "), arenaBytes, cAt, outAt))
-		source, program := []byte(randomModule(first, count)), filepath.Join(dir, "program")
+		source := []byte(randomModule(first, count))
+		program := filepath.Join(dir, "program")
 		for _, cpu := range cpus {
 			assembly, err := driver.Compile("random.ll", source, driver.Options{CPU: cpu, Verify: true, Warnings: failer{t}}, x86.Backend)
 			if err != nil {

@@ -46,7 +46,8 @@ func refinesLane(got, want prim.Scalar) bool {
 }
 
 func TestRandomArithmeticKeepsItsMeaning(t *testing.T) {
-	b, r := x86Bench(t, "x86-64-v4"), rand.New(rand.NewPCG(uint64(*firstSeed), 6))
+	b := x86Bench(t, "x86-64-v4")
+	r := rand.New(rand.NewPCG(uint64(*firstSeed), 6))
 	for range 50 * *functions {
 		b.checkRefinement(t, r, dagtest.Arithmetic(r, false))
 	}
@@ -127,7 +128,8 @@ func (in *instance) build(term *model.Term) dag.Value {
 	if in.values[term] != 0 {
 		return in.values[term]
 	}
-	g, t := in.g, term.Type.Eval(in.typeOf)
+	g := in.g
+	t := term.Type.Eval(in.typeOf)
 	var v dag.Value
 	switch {
 	case term.Kind == model.Literal:

@@ -65,7 +65,8 @@ func (c *Combiner) scalarized(v dag.Value, index int) dag.Value {
 		if !g.Type(a).SameShape(n.Type) {
 			return 0
 		}
-		if lanes[i] = c.trace(a, index, c.native.depth); lanes[i].isScalar() {
+		lanes[i] = c.trace(a, index, c.native.depth)
+		if lanes[i].isScalar() {
 			scalars++
 		}
 	}
@@ -81,7 +82,8 @@ func (c *Combiner) scalarized(v dag.Value, index int) dag.Value {
 
 // simplerInsert turns a chain of inserts that starts from nothing into one build.
 func (c *Combiner) simplerInsert(v dag.Value) dag.Value {
-	g, t := c.g, c.g.Type(v)
+	g := c.g
+	t := g.Type(v)
 	base, value := g.Arg(v, 0), g.Arg(v, 1)
 	index, ok := c.constantIndex(v, 2)
 	switch code := g.Code(base); {
@@ -103,7 +105,8 @@ func (c *Combiner) simplerInsert(v dag.Value) dag.Value {
 
 // simplerBuild finds the splat or the shuffle that a vector of scalars is.
 func (c *Combiner) simplerBuild(v dag.Value) dag.Value {
-	g, t := c.g, c.g.Type(v)
+	g := c.g
+	t := g.Type(v)
 	args := g.Args(v)
 	if len(args) > 1 && !slices.ContainsFunc(args, func(a dag.Value) bool { return a != args[0] }) {
 		return g.Op(op.Splat, t, args[0])
@@ -124,7 +127,8 @@ func (c *Combiner) simplerBuild(v dag.Value) dag.Value {
 }
 
 func (c *Combiner) simplerShuffle(v dag.Value) dag.Value {
-	g, t := c.g, c.g.Type(v)
+	g := c.g
+	t := g.Type(v)
 	c.lanes = c.lanes[:0]
 	for i := range t.Lanes() {
 		c.lanes = append(c.lanes, c.trace(v, i, c.native.depth))
@@ -132,9 +136,14 @@ func (c *Combiner) simplerShuffle(v dag.Value) dag.Value {
 	if same := c.identity(t); same != 0 {
 		return same
 	}
-	first, varied, undef, scalars, constant := lane{}, false, false, true, true
+	first := lane{}
+	varied := false
+	undef := false
+	scalars := true
+	constant := true
 	for _, l := range c.lanes {
-		scalars, constant = scalars && l.isScalar(), constant && g.IsConstant(l.of) && l.isScalar()
+		scalars = scalars && l.isScalar()
+		constant = constant && g.IsConstant(l.of) && l.isScalar()
 		switch code := g.Code(l.of); {
 		case code == op.Undef || code == op.Poison:
 			undef = undef || code == op.Undef
@@ -229,9 +238,11 @@ func (c *Combiner) shuffleOfLanes(v dag.Value) dag.Value {
 		case l.isScalar():
 			c.mask = append(c.mask, dag.UndefLane)
 		case sources[0] == 0 || sources[0] == l.of:
-			sources[0], c.mask = l.of, append(c.mask, l.index)
+			sources[0] = l.of
+			c.mask = append(c.mask, l.index)
 		case (sources[1] == 0 || sources[1] == l.of) && g.Type(l.of) == g.Type(sources[0]):
-			sources[1], c.mask = l.of, append(c.mask, l.index+g.Type(l.of).Lanes())
+			sources[1] = l.of
+			c.mask = append(c.mask, l.index+g.Type(l.of).Lanes())
 		default:
 			return 0
 		}
@@ -245,9 +256,11 @@ func (c *Combiner) shuffleOfLanes(v dag.Value) dag.Value {
 	default:
 		sources[1] = g.Poison(g.Type(sources[0]))
 	}
-	if n := len(c.mask); g.Code(v) == op.Shuffle && sources == [2]dag.Value(g.Args(v)) {
+	n := len(c.mask)
+	if g.Code(v) == op.Shuffle && sources == [2]dag.Value(g.Args(v)) {
 		both := g.Mask(v, c.mask)
-		if c.mask = both[:n]; slices.Equal(both[:n], both[n:]) {
+		c.mask = both[:n]
+		if slices.Equal(both[:n], both[n:]) {
 			return v
 		}
 	}

@@ -36,7 +36,8 @@ type source struct {
 
 func (c *Combiner) sourceOf(store *effect) source {
 	g, m := c.g, &c.memory
-	value, memory := g.Arg(store.node, 0), g.Access(store.node).Type()
+	value := g.Arg(store.node, 0)
+	memory := g.Access(store.node).Type()
 	switch code := g.Code(value); {
 	case !isBytes(memory):
 		return source{}
@@ -133,11 +134,15 @@ func (c *Combiner) mayBeZero(constant dag.Value) bool {
 }
 
 func (c *Combiner) mergedPieces(r *run) dag.Value {
-	g, effects, m := c.g, c.memory.effects, c.ctx.Machine
+	g := c.g
+	effects := c.memory.effects
+	m := c.ctx.Machine
 	memory, size := r.access.Type(), int(r.place.size)
 	first := &effects[r.members[0]]
 	lowest := int(min(first.source.at, effects[r.members[len(r.members)-1]].source.at))
-	inOrder, reversed, singleBytes := true, true, true
+	inOrder := true
+	reversed := true
+	singleBytes := true
 	for _, i := range r.members {
 		e := &effects[i]
 		at := c.mirrored(int(e.offset-r.place.offset), int(e.size), size)
@@ -164,9 +169,12 @@ func (c *Combiner) mergedPieces(r *run) dag.Value {
 }
 
 func (c *Combiner) mergedLanes(r *run) dag.Value {
-	g, effects, m := c.g, c.memory.effects, c.ctx.Machine
+	g := c.g
+	effects := c.memory.effects
+	m := c.ctx.Machine
 	vector := effects[r.members[0]].source.value
-	t, consecutive := prim.Vector(g.Type(vector), len(r.members)), true
+	t := prim.Vector(g.Type(vector), len(r.members))
+	consecutive := true
 	c.mask = c.mask[:0]
 	for i, member := range r.members {
 		c.mask = append(c.mask, int(effects[member].source.at))
@@ -182,7 +190,9 @@ func (c *Combiner) mergedLanes(r *run) dag.Value {
 }
 
 func (c *Combiner) mergedLoad(stores, loads *run) dag.Value {
-	g, effects, m := c.g, c.memory.effects, c.ctx.Machine
+	g := c.g
+	effects := c.memory.effects
+	m := c.ctx.Machine
 	if !c.isFast(loads.access) || !c.loadsMaySink(loads) {
 		return 0
 	}
@@ -198,7 +208,8 @@ func (c *Combiner) mergedLoad(stores, loads *run) dag.Value {
 	memory := loads.access.Type()
 	switch carrier := c.intCarrier(memory, op.Store, op.Truncstore); {
 	case carrier == prim.Void:
-		if carrier = c.vectorCarrier(loads.place.size, maxWidth); carrier != prim.Void {
+		carrier = c.vectorCarrier(loads.place.size, maxWidth)
+		if carrier != prim.Void {
 			return g.Load(loads.access.WithType(carrier), loads.address)
 		}
 	case c.early:

@@ -82,11 +82,14 @@ func (c *Combiner) sunk(v dag.Value, depth int) dag.Value {
 func (c *Combiner) insertTest(first dag.BlockID, decided int) dag.BlockID {
 	g := c.g
 	second := g.NewBlock(first)
-	c.flow.reached, c.flow.rank = append(c.flow.reached, false), append(c.flow.rank, 0)
+	c.flow.reached = append(c.flow.reached, false)
+	c.flow.rank = append(c.flow.rank, 0)
 	from, test := &g.Blocks[first], &g.Blocks[second]
 	shared, other := from.Succs[decided], from.Succs[1-decided]
-	test.Preds, test.Succs = append(test.Preds, first), append(test.Succs, from.Succs...)
-	from.Succs[1-decided], g.Blocks[other].Preds[g.PredIndex(other, first)] = second, second
+	test.Preds = append(test.Preds, first)
+	test.Succs = append(test.Succs, from.Succs...)
+	from.Succs[1-decided] = second
+	g.Blocks[other].Preds[g.PredIndex(other, first)] = second
 
 	edge := g.PredIndex(shared, first)
 	g.Blocks[shared].Preds = append(g.Blocks[shared].Preds, second)

@@ -120,7 +120,8 @@ func (p *program) disturb(r region, offset int) {
 	if r.base == "%out" || p.chance(2) {
 		r, offset = p.region(false), p.offset()
 	}
-	if t := p.elemType(); p.chance(2) {
+	t := p.elemType()
+	if p.chance(2) {
 		p.output(p.load(t, r, offset+p.IntN(8)))
 	} else {
 		p.store(p.value(t, clean), r, offset+p.IntN(8))
@@ -141,7 +142,9 @@ func (p *program) order(n int) []int {
 func (p *program) storeRun() {
 	to, at := p.destination()
 	t := p.vectorOf(p.elemType())
-	count, size, worst := t.Lanes(), t.Elem().Bytes(), min(to.taint, mayBePoison)
+	count := t.Lanes()
+	size := t.Elem().Bytes()
+	worst := min(to.taint, mayBePoison)
 	from, fromAt := p.region(worst != clean), p.offset()
 	var vector, whole value
 	reversed := p.chance(3)
@@ -190,9 +193,12 @@ func (p *program) storeRun() {
 
 // assembled puts an integer together from loads of its pieces.
 func (p *program) assembled() value {
-	t, piece := oneOf(p, prim.I16, prim.I32, prim.I64), oneOf(p, prim.I8, prim.I8, prim.I8, prim.I16)
+	t := oneOf(p, prim.I16, prim.I32, prim.I64)
+	piece := oneOf(p, prim.I8, prim.I8, prim.I8, prim.I16)
 	count := max(1, t.Width()/piece.Width()>>p.IntN(2))
-	from, at, reversed := p.region(true), p.offset(), p.chance(2)
+	from := p.region(true)
+	at := p.offset()
+	reversed := p.chance(2)
 	sum := value{"0", t, from.taint}
 	for _, i := range p.order(count) {
 		place := i
@@ -210,7 +216,9 @@ func (p *program) assembled() value {
 }
 
 func (p *program) storeThenLoad() {
-	r, at, t := p.region(true), p.offset(), p.anyType()
+	r := p.region(true)
+	at := p.offset()
+	t := p.anyType()
 	for range 1 + p.IntN(3) {
 		p.store(oneOf(p, p.value(t, r.taint), p.load(t, r, at)), r, at)
 		p.disturb(r, at)
@@ -240,7 +248,10 @@ func (p *program) pointers(t prim.Type, r region) string {
 }
 
 func (p *program) maskedLoad(t prim.Type, worst taint) value {
-	r, at, mask, otherwise := p.region(worst != clean), p.offset(), p.mask(t), p.value(t, worst)
+	r := p.region(worst != clean)
+	at := p.offset()
+	mask := p.mask(t)
+	otherwise := p.value(t, worst)
 	var call string
 	switch p.IntN(4) {
 	case 0:
@@ -270,7 +281,8 @@ func (p *program) maskedStore() {
 // branch adds a statement that runs if a condition holds, and a phi behind it.
 func (p *program) branch() {
 	t := p.anyType()
-	condition, skipped := p.mask(prim.I1), p.value(t, mayBeUndef)
+	condition := p.mask(prim.I1)
+	skipped := p.value(t, mayBeUndef)
 	for p.chance(2) {
 		// The second condition of a select may be poison where the first decides.
 		guard := p.value(prim.I1, clean)
@@ -284,7 +296,10 @@ func (p *program) branch() {
 			condition = p.define(prim.I1, clean, "select %s, i1 true, %s", guard, condition)
 		}
 	}
-	from, then, join, visible := p.block, p.fresh("then"), p.fresh("join"), len(p.values)
+	from := p.block
+	then := p.fresh("then")
+	join := p.fresh("join")
+	visible := len(p.values)
 	p.line("br %s, label %%%s, label %%%s\n%[2]s:", condition, then, join)
 	p.block = then
 	p.statement()

@@ -8,7 +8,9 @@ import (
 
 // extendStride takes every second or fourth lane of a vector, when it is extended, as a field of a wider lane.
 func (c *Combiner) extendStride(v dag.Value) bool {
-	g, code, t := c.g, c.g.Code(v), c.g.Type(v)
+	g := c.g
+	code := g.Code(v)
+	t := g.Type(v)
 	if code != op.Zext && code != op.Sext || g.Code(g.Arg(v, 0)) != op.Shuffle || !c.sole(g.Arg(v, 0)) {
 		return false
 	}
@@ -28,7 +30,8 @@ func (c *Combiner) extendStride(v dag.Value) bool {
 	wide := t.WithElem(prim.Int(stride * width))
 	with := func(code op.Code, x dag.Value, n int) dag.Value { return g.Op(code, wide, x, g.Int(wide, int64(n))) }
 	// A poison lane must not spoil its neighbours.
-	lanes, below := g.Op(op.Bitcast, wide, g.Op(op.Freeze, g.Type(source), source)), c.mirrored(first*width, width, wide.Width())
+	lanes := g.Op(op.Bitcast, wide, g.Op(op.Freeze, g.Type(source), source))
+	below := c.mirrored(first*width, width, wide.Width())
 	if code == op.Zext {
 		return c.replace(v, g.Resize(with(op.And, with(op.Lshr, lanes, below), 1<<width-1), t, op.ZeroBits))
 	}

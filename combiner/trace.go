@@ -93,7 +93,8 @@ func allLanes(t prim.Type) laneSet { return known.Mask(t.Lanes()) }
 
 // knownMask returns the lanes of a mask whose top bit is sure to be set, and those where it is sure to be clear.
 func (c *Combiner) knownMask(mask dag.Value, depth int) (set, unset laneSet) {
-	g, t := c.g, c.g.Type(mask)
+	g := c.g
+	t := g.Type(mask)
 	switch code := g.Code(mask); {
 	case depth <= 0:
 	case code == op.Sext:

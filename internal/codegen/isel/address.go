@@ -71,14 +71,17 @@ func (s *Selector) absorb(mode *target.AddressMode, a *address, v dag.Value, dep
 		return true
 	}
 	if depth < maxAddressDepth && s.isSum(v) {
-		x, y, before := g.Arg(v, 0), g.Arg(v, 1), *a
+		x := g.Arg(v, 0)
+		y := g.Arg(v, 1)
+		before := *a
 		// Taking apart a sum from a distant block would keep two registers alive for one.
 		if g.Code(y) == op.Const || s.isNear(g.Nodes[v].Block, s.block, maxBlockDistance) || g.Nodes[v].Uses == 1 && g.Code(x) == op.Slot {
 			s.lookThrough(v)
 			if s.absorb(mode, a, x, depth+1) && s.absorb(mode, a, y, depth+1) {
 				return true
 			}
-			if *a = before; a.base == 0 && a.index == 0 && g.Code(y) != op.Const {
+			*a = before
+			if a.base == 0 && a.index == 0 && g.Code(y) != op.Const {
 				if s.absorb(mode, a, x, maxAddressDepth) && s.absorb(mode, a, y, maxAddressDepth) {
 					return true
 				}

@@ -21,7 +21,8 @@ func (s *Selector) resolve(r mir.Reg) mir.Reg {
 func (s *Selector) resolveAliases() {
 	for i := range s.f.Operands {
 		if o := &s.f.Operands[i]; o.Kind == mir.Use {
-			if o.ID = int32(s.resolve(o.Reg())); o.Reg().IsVirtual() {
+			o.ID = int32(s.resolve(o.Reg()))
+			if o.Reg().IsVirtual() {
 				s.usages[o.Reg()-mir.FirstVirtual].read = true
 			}
 		}
@@ -47,7 +48,9 @@ func (s *Selector) dropZeroExtensions() {
 			info := f.Info(inst)
 			extends = extends || info.Is(target.ZeroExtends)
 			if len(info.Operands) > 0 && info.Operands[0].Kind <= target.EarlyDef && !info.Is(target.KeepsHolder) {
-				if class, r := &f.Machine.Classes[info.Operands[0].Class], f.OperandsOf(inst)[0].Reg(); class.ZeroesHolder && s.holderOf(r) == class.Holder {
+				class := &f.Machine.Classes[info.Operands[0].Class]
+				r := f.OperandsOf(inst)[0].Reg()
+				if class.ZeroesHolder && s.holderOf(r) == class.Holder {
 					cleared[r-mir.FirstVirtual] = uint8(class.Bytes)
 				}
 			}
@@ -62,7 +65,8 @@ func (s *Selector) dropZeroExtensions() {
 		for _, inst := range f.Blocks[b].Insts {
 			if f.Info(&inst).Is(target.ZeroExtends) {
 				operands := f.OperandsOf(&inst)
-				from, class := s.resolve(operands[1].Reg()), &f.Machine.Classes[operands[1].Class]
+				from := s.resolve(operands[1].Reg())
+				class := &f.Machine.Classes[operands[1].Class]
 				if n := int(cleared[from-mir.FirstVirtual]); n != 0 && n <= class.Bytes && s.holderOf(from) == class.Holder {
 					s.aliases[operands[0].Reg()-mir.FirstVirtual] = from
 					continue
@@ -85,7 +89,8 @@ func (s *Selector) clearPhis(cleared []uint8) {
 			for _, o := range operands[1:] {
 				r := s.resolve(o.Reg())
 				n := cleared[r-mir.FirstVirtual]
-				if from = max(from, n); n == 0 || s.holderOf(r) != s.holderOf(operands[0].Reg()) {
+				from = max(from, n)
+				if n == 0 || s.holderOf(r) != s.holderOf(operands[0].Reg()) {
 					from = 0
 					break
 				}

@@ -25,15 +25,21 @@ type phiEdge struct {
 func (s *Selector) makeBlocks() []dag.BlockID {
 	g, f, e := s.g, s.f, &s.edges
 	s.blocks = grow.Zeroed(s.blocks, len(g.Blocks))
-	e.order, e.edges, e.first = e.order[:0], e.edges[:0], grow.Zeroed(e.first, len(g.Blocks))
+	e.order = e.order[:0]
+	e.edges = e.edges[:0]
+	e.first = grow.Zeroed(e.first, len(g.Blocks))
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		s.blocks[b] = f.NewBlock()
-		e.order, f.Order = append(e.order, b), append(f.Order, s.blocks[b])
+		e.order = append(e.order, b)
+		f.Order = append(f.Order, s.blocks[b])
 	}
 	for _, b := range e.order {
 		from, to := &g.Blocks[b], &f.Blocks[s.blocks[b]]
-		to.Label, to.Guessed, to.Weights = from.Label, from.Guessed, append(to.Weights, from.Weights...)
-		to.Preds, to.Succs = s.appendBlocks(to.Preds, from.Preds), s.appendBlocks(to.Succs, from.Succs)
+		to.Label = from.Label
+		to.Guessed = from.Guessed
+		to.Weights = append(to.Weights, from.Weights...)
+		to.Preds = s.appendBlocks(to.Preds, from.Preds)
+		to.Succs = s.appendBlocks(to.Succs, from.Succs)
 		if last := g.Last(b); g.Code(last) == op.IndirectBr {
 			to.Table = int32(g.Nodes[last].Aux)
 		}
@@ -57,7 +63,9 @@ func (s *Selector) appendBlocks(to []mir.BlockID, from []dag.BlockID) []mir.Bloc
 }
 
 func (s *Selector) makePhis(b dag.BlockID) {
-	g, e, block := s.g, &s.edges, &s.f.Blocks[s.blocks[b]]
+	g := s.g
+	e := &s.edges
+	block := &s.f.Blocks[s.blocks[b]]
 	for v := g.First(b); g.Code(v) == op.Phi; v = g.Nodes[v].Next {
 		class := s.classOf(g.Type(v))
 		s.operands = append(s.operands[:0], mir.RegOperand(mir.Def, s.regOf(v), class))

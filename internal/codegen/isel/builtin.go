@@ -115,7 +115,8 @@ func (s *Selector) callOperands() (first int, index int32) {
 	if g.Code(v) != op.Call {
 		return first, 0
 	}
-	s.inputs, s.defined = append(s.inputs, s.defined...), s.defined[:0]
+	s.inputs = append(s.inputs, s.defined...)
+	s.defined = s.defined[:0]
 	s.f.OutgoingBytes = max(s.f.OutgoingBytes, call.StackBytes)
 	s.f.Calls = append(s.f.Calls, mir.Call{Preserved: call.Preserved, ReturnsTwice: call.ReturnsTwice, NoReturn: call.NoReturn})
 	return first, int32(len(s.f.Calls))

@@ -33,11 +33,14 @@ type fills struct {
 func (s *Selector) dropExtensions() {
 	f, p := s.f, &s.fills
 	width := uint8(f.Machine.Pointer.Width())
-	p.of, p.derived, p.zero = grow.Zeroed(p.of, len(f.Classes)), p.derived[:0], fill{width, width}
+	p.of = grow.Zeroed(p.of, len(f.Classes))
+	p.derived = p.derived[:0]
+	p.zero = fill{width, width}
 	for _, e := range s.g.Extended {
 		if r := s.nodes[e.Value].reg; r != 0 && s.g.Type(e.Value) == f.Machine.Pointer {
 			spare := width - uint8(e.From.Width())
-			if p.of[r-mir.FirstVirtual] = (fill{spare, spare}); e.How == op.SignBits {
+			p.of[r-mir.FirstVirtual] = (fill{spare, spare})
+			if e.How == op.SignBits {
 				p.of[r-mir.FirstVirtual] = fill{0, spare + 1}
 			}
 		}
@@ -45,7 +48,8 @@ func (s *Selector) dropExtensions() {
 	s.eachInst(func(inst *mir.Inst) {
 		switch known := f.Info(inst).Fill; {
 		case inst.Op == mir.Phi || known.From != 0 || known.Extends:
-			p.derived, *s.fillOfResult(inst) = append(p.derived, inst), p.zero
+			p.derived = append(p.derived, inst)
+			*s.fillOfResult(inst) = p.zero
 		case known.Signs != 0:
 			*s.fillOfResult(inst) = fill{known.Zeros, known.Signs}
 		}
@@ -113,7 +117,8 @@ func (s *Selector) deriveFills() (changed bool) {
 		for i := 1; i < len(operands); i++ {
 			if known.From == 0 || known.From>>i&1 != 0 {
 				input := s.fillOf(&operands[i])
-				all, mostZeros = all.meet(input), max(mostZeros, input.zeros)
+				all = all.meet(input)
+				mostZeros = max(mostZeros, input.zeros)
 			}
 		}
 		if own := (fill{known.Zeros, known.Signs}); !all.has(own) {
@@ -133,7 +138,8 @@ func (s *Selector) useZeroRegister(inst *mir.Inst) {
 	at := 0
 	for i, declared := range info.Operands {
 		o := &operands[at]
-		if at++; declared.Kind == target.Address {
+		at++
+		if declared.Kind == target.Address {
 			at += mir.AddressParts - 1
 		}
 		zero := s.f.Machine.Classes[declared.Class].Zero

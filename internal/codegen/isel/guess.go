@@ -20,7 +20,8 @@ func Guess(g *dag.Graph) {
 		b, last := &g.Blocks[id], g.Last(id)
 		if len(b.Weights) == 0 && g.Code(last) == op.Brcond {
 			yes := uint32(total * holds(g, g.Arg(last, 0), depth))
-			b.Weights, b.Guessed = append(b.Weights, yes, total-yes), true
+			b.Weights = append(b.Weights, yes, total-yes)
+			b.Guessed = true
 		}
 	}
 }
@@ -33,7 +34,8 @@ func holds(g *dag.Graph, condition dag.Value, depth int) float32 {
 			break
 		}
 		// Conditions that are tested together are far from independent, so the extreme one decides.
-		a, b := holds(g, g.Arg(condition, 0), depth-1), holds(g, g.Arg(condition, 1), depth-1)
+		a := holds(g, g.Arg(condition, 0), depth-1)
+		b := holds(g, g.Arg(condition, 1), depth-1)
 		if code == op.And {
 			return min(a, b)
 		}

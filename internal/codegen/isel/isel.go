@@ -73,12 +73,22 @@ type nodeState struct {
 // Run lowers the graph and selects its instructions into f.
 func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 	s, g := &p.Selector, c.Graph
-	s.View, s.c, s.g, s.f, s.match = rewrite.NewView(c), c, g, f, match
+	s.View = rewrite.NewView(c)
+	s.c = c
+	s.g = g
+	s.f = f
+	s.match = match
 	f.Reset(c.Machine, &g.Scope, g.Slots)
 	s.nodes = grow.Zeroed(s.nodes, len(g.Nodes))
-	s.aliases, s.usages, s.defined = s.aliases[:0], s.usages[:0], s.defined[:0]
+	s.aliases = s.aliases[:0]
+	s.usages = s.usages[:0]
+	s.defined = s.defined[:0]
 	// The last function may have been refused half-way.
-	s.emitted, s.inputs, s.repeated, s.nesting, s.current = s.emitted[:0], s.inputs[:0], false, 0, 0
+	s.emitted = s.emitted[:0]
+	s.inputs = s.inputs[:0]
+	s.repeated = false
+	s.nesting = 0
+	s.current = 0
 	order := s.makeBlocks()
 	for _, b := range slices.Backward(order) {
 		s.selectBlock(b)
@@ -100,7 +110,9 @@ func Lower(c *rewrite.Context) {
 
 func (s *Selector) selectBlock(b dag.BlockID) {
 	g := s.g
-	s.block, s.writes, s.place = b, 0, 0
+	s.block = b
+	s.writes = 0
+	s.place = 0
 	for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
 		s.nodes[v].writes, s.nodes[v].place = s.writes, s.place
 		s.place++
@@ -117,14 +129,19 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 		for _, inst := range slices.Backward(s.emitted) {
 			block.Insts = append(block.Insts, inst)
 		}
-		s.emitted, s.inputs, s.repeated, s.shared = s.emitted[:0], s.inputs[:0], false, false
+		s.emitted = s.emitted[:0]
+		s.inputs = s.inputs[:0]
+		s.repeated = false
+		s.shared = false
 	}
 	last := g.Last(b)
 	for v := last; !g.IsHead(v) && g.Code(v) != op.Phi; v = g.Nodes[v].Prev {
 		if s.nodes[v].sunk || s.nodes[v].reg == 0 && !g.Essential(v) {
 			continue
 		}
-		s.writes, s.place, g.Pos = s.nodes[v].writes, s.nodes[v].place, g.Nodes[v].Pos
+		s.writes = s.nodes[v].writes
+		s.place = s.nodes[v].place
+		g.Pos = g.Nodes[v].Pos
 		if v == last {
 			s.feedPhis(b)
 		}
@@ -161,7 +178,8 @@ func (s *Selector) describe(v dag.Value) string {
 func (s *Selector) classOf(t prim.Type) target.ClassID {
 	class := s.c.Machine.ClassOf(t)
 	if class == 0 {
-		if class = s.tupleClass(t); class == 0 {
+		class = s.tupleClass(t)
+		if class == 0 {
 			s.g.Unsupported(fmt.Sprintf("a value of type %s on this processor", t))
 		}
 	}
@@ -169,7 +187,8 @@ func (s *Selector) classOf(t prim.Type) target.ClassID {
 }
 
 func (s *Selector) newReg(class target.ClassID) mir.Reg {
-	s.aliases, s.usages = append(grow.Room(s.aliases, 1), 0), append(grow.Room(s.usages, 1), usage{})
+	s.aliases = append(grow.Room(s.aliases, 1), 0)
+	s.usages = append(grow.Room(s.usages, 1), usage{})
 	return s.f.NewReg(class)
 }
 
@@ -201,7 +220,8 @@ func (s *Selector) regOf(v dag.Value) mir.Reg {
 const maxNesting = 64
 
 func (s *Selector) recompute(v dag.Value, result mir.Reg) {
-	if s.nesting++; s.nesting > maxNesting {
+	s.nesting++
+	if s.nesting > maxNesting {
 		s.g.Unsupported(s.describe(v) + ", whose patterns need themselves,")
 	}
 	rule := s.c.Last

@@ -117,7 +117,8 @@ func TestExtensionStaysWhereSpillsLoseTheZeros(t *testing.T) {
 	for _, narrowSpills := range []bool{false, true} {
 		d := *x86.Backend.Description
 		d.Classes = slices.Clone(d.Classes)
-		if id := slices.IndexFunc(d.Classes, func(c target.Class) bool { return c.Name == "GR16" }); narrowSpills {
+		id := slices.IndexFunc(d.Classes, func(c target.Class) bool { return c.Name == "GR16" })
+		if narrowSpills {
 			d.Classes[id].Holder = target.ClassID(id)
 		}
 		insts, err := selectStore(new(isel.Pass), &d, x86.Backend.Select, func(g *dag.Graph, address dag.Value) dag.Value {

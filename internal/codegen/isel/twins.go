@@ -40,11 +40,13 @@ func (s *Selector) mergeTwins() {
 					}
 					u := &s.usages[o.Reg()-mir.FirstVirtual]
 					if earlier := int(u.reader - start); at == i && earlier >= 0 && earlier < i && u.reader != tried {
-						tried, at = u.reader, s.merge(insts, earlier, i, flagsWriter)
+						tried = u.reader
+						at = s.merge(insts, earlier, i, flagsWriter)
 					}
 					u.reader = start + int32(at)
 				}
-				if info = f.Info(&insts[i]); at != i && f.Info(&insts[at]).Is(target.WritesFlags) {
+				info = f.Info(&insts[i])
+				if at != i && f.Info(&insts[at]).Is(target.WritesFlags) {
 					flagsWriter = max(flagsWriter, at)
 				}
 			}
@@ -64,18 +66,22 @@ func (s *Selector) merge(insts []mir.Inst, earlier, later, flagsWriter int) int 
 	if !shareValue(f.Info(first), f.Info(second)) || !s.sameInputs(first, second) {
 		return later
 	}
-	liveAfterFirst, liveAfterSecond := s.flagsMayBeRead(insts[earlier+1:]), s.flagsMayBeRead(insts[later+1:])
-	wantsFirst, wantsSecond := liveAfterFirst && f.Info(first).Is(target.WritesFlags), liveAfterSecond && f.Info(second).Is(target.WritesFlags)
+	liveAfterFirst := s.flagsMayBeRead(insts[earlier+1:])
+	liveAfterSecond := s.flagsMayBeRead(insts[later+1:])
+	wantsFirst := liveAfterFirst && f.Info(first).Is(target.WritesFlags)
+	wantsSecond := liveAfterSecond && f.Info(second).Is(target.WritesFlags)
 	host, guest := first, second
 	if !s.computesWanted(host, guest, wantsSecond) {
-		if host, guest = second, first; !s.computesWanted(host, guest, wantsFirst) {
+		host, guest = second, first
+		if !s.computesWanted(host, guest, wantsFirst) {
 			return later
 		}
 	}
 	writes := f.Info(host).Is(target.WritesFlags)
 	at := earlier
 	if wantsSecond && flagsWriter > earlier || writes && liveAfterFirst && !wantsFirst {
-		if at = later; wantsFirst || writes && liveAfterSecond && !wantsSecond || s.mayRead(insts[earlier+1:later], first) {
+		at = later
+		if wantsFirst || writes && liveAfterSecond && !wantsSecond || s.mayRead(insts[earlier+1:later], first) {
 			return later
 		}
 	}
@@ -111,7 +117,8 @@ func (s *Selector) isRead(result *mir.Operand) bool {
 // What the two have in common then commutes as well.
 func (s *Selector) sameInputs(a, b *mir.Inst) bool {
 	f := s.f
-	x, y := f.OperandsOf(a)[len(f.Info(a).Values)-1:], f.OperandsOf(b)[len(f.Info(b).Values)-1:]
+	x := f.OperandsOf(a)[len(f.Info(a).Values)-1:]
+	y := f.OperandsOf(b)[len(f.Info(b).Values)-1:]
 	if len(x) != len(y) {
 		return false
 	}

@@ -58,13 +58,15 @@ func (s *Selector) regroup(v dag.Value) bool {
 		return false
 	}
 	var room [1 + target.MaxWords]mir.Operand
-	operands, count := append(room[:0], s.resultOperand()), w.WordsOf(g.Type(v))
+	operands := append(room[:0], s.resultOperand())
+	count := w.WordsOf(g.Type(v))
 	first, args := 0, g.Args(v)
 	switch g.Code(v) {
 	case op.Const:
 		for i := range count {
 			bits, _ := g.Sint(v)
-			if bits >>= 32 * i; g.Type(v).IsVector() {
+			bits >>= 32 * i
+			if g.Type(v).IsVector() {
 				bits = int64(g.Lane(v, i).Bits())
 			}
 			operands = append(operands, mir.Operand{Kind: mir.Imm, Imm: int64(int32(bits))})

@@ -37,7 +37,9 @@ func (g *Graph) NewBlock(after BlockID) BlockID {
 	id := BlockID(len(g.Blocks))
 	g.Blocks = grow.Room(g.Blocks, 1)[:id+1]
 	head := g.newNode(op.Invalid, prim.Void, 0, 0, nil)
-	g.Nodes[head].Prev, g.Nodes[head].Next, g.Nodes[head].Block = head, head, id
+	g.Nodes[head].Prev = head
+	g.Nodes[head].Next = head
+	g.Nodes[head].Block = id
 	b := &g.Blocks[id]
 	*b = Block{Head: head, Preds: b.Preds[:0], Succs: b.Succs[:0], Weights: b.Weights[:0]}
 	if after != 0 {
@@ -130,8 +132,11 @@ func (g *Graph) Reorder() {
 		g.RemovePreds(b, func(pred BlockID) bool { return !g.marks[pred] })
 	}
 	for b := BlockID(1); int(b) < len(g.Blocks); b++ {
-		if block := &g.Blocks[b]; !g.marks[b] {
-			block.Preds, block.Succs, block.Next = block.Preds[:0], block.Succs[:0], 0
+		block := &g.Blocks[b]
+		if !g.marks[b] {
+			block.Preds = block.Preds[:0]
+			block.Succs = block.Succs[:0]
+			block.Next = 0
 			for v := g.Last(b); !g.IsHead(v); v = g.Last(b) {
 				g.Remove(v)
 			}

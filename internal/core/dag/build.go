@@ -139,14 +139,22 @@ func (g *Graph) newNode(code op.Code, t prim.Type, flags prim.Flags, aux uint64,
 	// Filled in place: copying a node that was just written field by field stalls the processor.
 	g.Nodes = append(grow.Room(g.Nodes, 1), Node{})
 	n := &g.Nodes[len(g.Nodes)-1]
-	n.Op, n.Flags, n.Type, n.Aux, n.Pos = code, flags, t, aux, g.Pos
-	n.first, n.count, n.epoch = int32(first), int32(len(args)), g.epoch
+	n.Op = code
+	n.Flags = flags
+	n.Type = t
+	n.Aux = aux
+	n.Pos = g.Pos
+	n.first = int32(first)
+	n.count = int32(len(args))
+	n.epoch = g.epoch
 	return Value(len(g.Nodes) - 1)
 }
 
 func (g *Graph) link(v, before Value) {
 	n, next := &g.Nodes[v], &g.Nodes[before]
-	n.Prev, n.Next, n.Block = next.Prev, before, next.Block
+	n.Prev = next.Prev
+	n.Next = before
+	n.Block = next.Block
 	g.Nodes[next.Prev].Next = v
 	next.Prev = v
 }

@@ -68,7 +68,8 @@ func TestFoldingAgreesWithRunning(t *testing.T) {
 
 func TestSharing(t *testing.T) {
 	g, p := dagtest.Empty(prim.I32, prim.I64)
-	one, access := g.Int(prim.I32, 1), dag.NewAccess(prim.I32, 4)
+	one := g.Int(prim.I32, 1)
+	access := dag.NewAccess(prim.I32, 4)
 	sum := g.Make(op.Add, prim.I32, prim.NSW|prim.NUW, 0, p[0], one)
 	g.Make(op.Ret, prim.Void, 0, 0, sum, g.Make(op.Add, prim.I32, prim.NUW, 0, one, p[0]),
 		g.Op(op.Slt, prim.I1, one, p[0]), g.Load(access, p[1]), g.Load(access, p[1]), g.Offset(g.NewSlot(module.Slot{Size: 8}), 4))

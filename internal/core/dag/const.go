@@ -197,7 +197,8 @@ const (
 
 // Mask appends the indices of a shuffle node to mask.
 func (g *Graph) Mask(shuffle Value, mask []int) []int {
-	indices, limit := g.Arg(shuffle, 2), uint64(2*g.Type(g.Arg(shuffle, 0)).Lanes())
+	indices := g.Arg(shuffle, 2)
+	limit := uint64(2 * g.Type(g.Arg(shuffle, 0)).Lanes())
 	for i := range g.Type(shuffle).Lanes() {
 		switch lane := g.Lane(indices, i); {
 		case lane.State == prim.Undef:

@@ -5,7 +5,8 @@ import "github.com/tdgen/tdgen/runtime/op"
 // Replace makes every user of old use with instead, and removes old. With must
 // not depend on old, and must be available wherever old was used.
 func (g *Graph) Replace(old, with Value) {
-	if with = g.Resolve(with); old == with {
+	with = g.Resolve(with)
+	if old == with {
 		return
 	}
 	g.Nodes[with].Uses += g.Nodes[old].Uses
@@ -40,13 +41,17 @@ func (g *Graph) Remove(v Value) {
 			g.cursor = n.Next
 		}
 	}
-	n.Op, n.Aux, n.Uses, n.count = op.Invalid, 0, 0, 0
+	n.Op = op.Invalid
+	n.Aux = 0
+	n.Uses = 0
+	n.count = 0
 }
 
 // SetArg changes operand i of v. A walk that is at v will visit it again.
 func (g *Graph) SetArg(v Value, i int, a Value) {
 	old := g.Arg(v, i)
-	if a = g.Resolve(a); old == a {
+	a = g.Resolve(a)
+	if old == a {
 		return
 	}
 	g.Nodes[a].Uses++
@@ -66,13 +71,15 @@ func (g *Graph) SetArgs(v Value, args ...Value) {
 	for _, a := range g.Args(v) {
 		g.release(a)
 	}
-	g.Nodes[v].first, g.Nodes[v].count = int32(first), int32(len(args))
+	g.Nodes[v].first = int32(first)
+	g.Nodes[v].count = int32(len(args))
 	g.walk.again = g.walk.again || v == g.walk.cursor
 }
 
 func (g *Graph) release(v Value) {
 	n := &g.Nodes[v]
-	if n.Uses--; n.Uses == 0 && n.Block != 0 {
+	n.Uses--
+	if n.Uses == 0 && n.Block != 0 {
 		g.dying = append(g.dying, v)
 	}
 }

@@ -21,7 +21,8 @@ func (t *table) clear() {
 	t.generation++
 	t.used = 0
 	if t.entries == nil || t.generation == 0 {
-		t.entries, t.generation = make([]entry, 256), 1
+		t.entries = make([]entry, 256)
+		t.generation = 1
 	}
 }
 

@@ -216,7 +216,8 @@ func (c *verifier) wellTyped(v Value) bool {
 }
 
 func (c *verifier) accessFits(v Value) bool {
-	switch memory := c.Access(v).Type(); c.Code(v) {
+	memory := c.Access(v).Type()
+	switch c.Code(v) {
 	case op.Load:
 		return c.Type(v) == memory
 	case op.Anyextload, op.Zextload, op.Sextload:

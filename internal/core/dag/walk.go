@@ -44,7 +44,10 @@ func (g *Graph) step(b BlockID, v Value, visit func(v Value)) {
 		return
 	}
 	g.epoch++
-	g.cursor, g.walk.cursor, g.walk.again, g.Pos = v, v, false, n.Pos
+	g.cursor = v
+	g.walk.cursor = v
+	g.walk.again = false
+	g.Pos = n.Pos
 	visited := n.epoch == passed
 	n.epoch = 0
 	if !g.Ops[n.Op].Is(Impure) {
@@ -56,7 +59,8 @@ func (g *Graph) step(b BlockID, v Value, visit func(v Value)) {
 	if !visited {
 		visit(v)
 	}
-	switch n = &g.Nodes[v]; {
+	n = &g.Nodes[v]
+	switch {
 	case n.Op == op.Invalid || g.walk.again:
 	case n.Prev == g.walk.resume:
 		n.epoch, g.walk.resume = settled, v

@@ -52,7 +52,8 @@ func (f facts) signExtended(width int) facts {
 // sum knows a bit where both operands and the carry into it are known. A carry is
 // known where the least and the greatest sum agree on it.
 func sum(a, b facts, carry uint64) facts {
-	least, greatest := a.ones+b.ones+carry, ^a.zeros+^b.zeros+carry
+	least := a.ones + b.ones + carry
+	greatest := ^a.zeros + ^b.zeros + carry
 	carries := (least ^ a.ones ^ b.ones) | ^(greatest ^ a.zeros ^ b.zeros)
 	sure := (a.zeros | a.ones) & (b.zeros | b.ones) & carries
 	return facts{^least & sure, least & sure}
@@ -107,7 +108,8 @@ func ofAll(g *dag.Graph, values []dag.Value, depth int) facts {
 		if g.Code(v) == op.Poison {
 			continue
 		}
-		if next := find(g, v, depth); first {
+		next := find(g, v, depth)
+		if first {
 			f, first = next, false
 		} else {
 			f = f.either(next)
@@ -177,7 +179,8 @@ func ofOperation(g *dag.Graph, v dag.Value, width, depth int) facts {
 		if a == (facts{}) {
 			return a
 		}
-		switch b := arg(1); code {
+		b := arg(1)
+		switch code {
 		case op.Add:
 			return sum(a, b, 0)
 		case op.Sub:
@@ -232,7 +235,8 @@ func ofJoinedLanes(g *dag.Graph, v dag.Value, width, depth int) (f facts) {
 	if g.Code(v) != op.Shuffle || width%narrow != 0 || hasUndefLane(g, g.Arg(v, 2)) {
 		return f
 	}
-	ratio, count := width/narrow, uint64(g.Type(g.Arg(v, 0)).Lanes())
+	ratio := width / narrow
+	count := uint64(g.Type(g.Arg(v, 0)).Lanes())
 	from := [2]facts{find(g, g.Arg(v, 0), depth), find(g, g.Arg(v, 1), depth)}
 	for piece := range ratio {
 		own := facts{Mask(narrow), Mask(narrow)}

@@ -33,7 +33,8 @@ func Arguments(r *rand.Rand, g *dag.Graph) (args [][]prim.Scalar) {
 	for _, p := range g.Function.Params {
 		lanes := make([]prim.Scalar, p.Type.Lanes())
 		for i := range lanes {
-			if lanes[i] = number(r, p.Type); r.IntN(16) == 0 {
+			lanes[i] = number(r, p.Type)
+			if r.IntN(16) == 0 {
 				lanes[i] = prim.Undefined(p.Type, prim.Poison)
 			}
 		}
@@ -110,20 +111,24 @@ func (a *arithmetic) operation(t prim.Type, depth int) dag.Value {
 	var types []prim.Type
 	switch n := a.IntN(20); {
 	case t.Width() == 1 && n >= 8:
-		code, types = pick(a.Rand, comparisons...), []prim.Type{other, other}
+		code = pick(a.Rand, comparisons...)
+		types = []prim.Type{other, other}
 	case n < 4 && other.Wider(t):
 		code, types = op.Trunc, []prim.Type{other}
 	case (n < 4 || n == 19) && t.Wider(other):
-		code, types = pick(a.Rand, op.Zext, op.Sext), []prim.Type{other}
+		code = pick(a.Rand, op.Zext, op.Sext)
+		types = []prim.Type{other}
 	case n == 4, n == 5:
 		code, types = op.Select, []prim.Type{t.Bool(), t, t}
 	case n == 8:
-		code, types = pick(a.Rand, op.Ctpop, op.Ctlz, op.CttzNonzero, op.Bitreverse), []prim.Type{t}
+		code = pick(a.Rand, op.Ctpop, op.Ctlz, op.CttzNonzero, op.Bitreverse)
+		types = []prim.Type{t}
 		if t.Width()%16 == 0 && a.IntN(2) == 0 {
 			code = op.Bswap
 		}
 	case n == 9 && t.Width() > 1:
-		code, types = pick(a.Rand, op.Fshl, op.Fshr), []prim.Type{t, t, t}
+		code = pick(a.Rand, op.Fshl, op.Fshr)
+		types = []prim.Type{t, t, t}
 	case n >= 10 && n < 13:
 		code, types = pick(a.Rand, rare...), []prim.Type{t, t}
 	default:

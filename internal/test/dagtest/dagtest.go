@@ -63,7 +63,9 @@ var (
 // Listing is Graph.String without the parameters, which it calls p0 and on, and
 // with the other values numbered from 1 in the order in which they appear.
 func Listing(g *dag.Graph) string {
-	text, names, count := g.String(), map[string]string{}, 0
+	text := g.String()
+	names := map[string]string{}
+	count := 0
 	for _, match := range paramLine.FindAllStringSubmatch(text, -1) {
 		names[match[1]] = "p" + match[2]
 	}
