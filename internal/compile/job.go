@@ -117,7 +117,7 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 	}
 	if start = time.Now(); emits {
 		if j.waves != nil {
-			parts = append(parts, j.waves.Describe(nil))
+			parts = append(parts, j.waves.Describe(nil, emit.Name))
 		}
 		parts = append(parts, emit.Data(nil, base, mod))
 	}

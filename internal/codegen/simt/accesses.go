@@ -14,8 +14,13 @@ import (
 
 // The prelude's orderings and scopes.
 const (
-	relaxed, acquire, release, sequential = 0, 1, 2, 4
-	systemScope, groupScope               = 0, 2
+	relaxed    = 0
+	acquire    = 1
+	release    = 2
+	sequential = 4
+
+	systemScope = 0
+	groupScope  = 2
 )
 
 func isLoad(code op.Code) bool {
@@ -67,12 +72,15 @@ func (p *Passes) cutAccess(v dag.Value) {
 	if !g.Info(v).Is(op.Accesses) {
 		return
 	}
-	code, a, space := g.Code(v), g.Access(v), p.spaceOf(v)
+	code := g.Code(v)
+	a := g.Access(v)
+	space := p.spaceOf(v)
 	t := a.Type()
+	aligned := !space.Aligned || a.Align() >= t.Bytes()
 	switch {
 	case isAtomic(g, v):
 		p.relax(v)
-	case t.IsInt() && t.Bytes() <= wordBytes && (!space.Aligned || a.Align() >= t.Bytes()):
+	case t.IsInt() && t.Bytes() <= wordBytes && aligned:
 	case isLoad(code):
 		p.at(v)
 		g.Replace(v, p.loadInParts(space, code, a, g.Arg(v, 0)))
@@ -85,7 +93,8 @@ func (p *Passes) cutAccess(v dag.Value) {
 
 // staysWhole reports whether an access to a pair of words must be one instruction, and can.
 func staysWhole(space *target.Space, a dag.Access) bool {
-	return a.Is(dag.Volatile) && space.MaxWords > 1 && (!space.Aligned || a.Align() >= 2*wordBytes)
+	aligned := !space.Aligned || a.Align() >= 2*wordBytes
+	return a.Is(dag.Volatile) && space.MaxWords > 1 && aligned
 }
 
 func (p *Passes) loadInParts(space *target.Space, code op.Code, a dag.Access, address dag.Value) dag.Value {
@@ -135,7 +144,10 @@ func (p *Passes) storeInParts(space *target.Space, a dag.Access, value, address 
 // relax puts an atomic access between the fences that its ordering needs.
 func (p *Passes) relax(v dag.Value) {
 	g := p.g
-	code, space, last, next := g.Code(v), p.spaceOf(v), g.NumArgs(v)-1, g.Nodes[v].Next
+	code := g.Code(v)
+	space := p.spaceOf(v)
+	last := g.NumArgs(v) - 1
+	next := g.Nodes[v].Next
 	ordering, _ := g.Uint(g.Arg(v, last))
 	p.at(v)
 	if ordering&(release|sequential) != 0 {
@@ -150,7 +162,8 @@ func (p *Passes) relax(v dag.Value) {
 	default:
 		g.SetArg(v, last, g.Int(prim.I8, relaxed))
 	}
-	if g.Before(next); ordering&(acquire|sequential) != 0 && code != op.AtomicStore {
+	g.Before(next)
+	if ordering&(acquire|sequential) != 0 && code != op.AtomicStore {
 		p.fence(acquire, systemScope)
 	}
 }
@@ -175,7 +188,8 @@ func (p *Passes) split(address dag.Value) (base dag.Value, offset int64) {
 		if !ok {
 			break
 		}
-		address, offset = g.Arg(address, 0), offset+n
+		address = g.Arg(address, 0)
+		offset += n
 	}
 	return address, offset
 }
@@ -184,7 +198,8 @@ func (p *Passes) split(address dag.Value) (base dag.Value, offset int64) {
 func (p *Passes) FormAddresses() {
 	g := p.g
 	// Until a kernel writes global memory or synchronizes, that is as it was at the launch.
-	untouched, scanned := p.isKernel(), 0
+	untouched := p.isKernel()
+	scanned := 0
 	p.sharesWritable = false
 	touches := func(v dag.Value) bool {
 		info := g.Info(v)
@@ -213,21 +228,32 @@ func (p *Passes) FormAddresses() {
 }
 
 func (p *Passes) formAddress(v, address dag.Value, untouched bool) dag.Value {
-	g, a, space, t := p.g, p.g.Access(v), p.spaceOf(v), p.g.Type(address)
+	g := p.g
+	a := p.g.Access(v)
+	space := p.spaceOf(v)
+	t := p.g.Type(address)
 	base, offset := p.split(address)
-	code, least := op.Displaced, space.MinOffset
+	code := op.Displaced
+	least := space.MinOffset
 	var index dag.Value
 	if space.Indexed && !p.isDivergent(base) {
-		code, index = op.Indexed, g.Int(prim.I32, 0)
-		if words := a.Type().Bytes() / wordBytes; g.Code(v) == op.Load && words&(words-1) == 0 && a.Align() >= wordBytes &&
-			!a.Is(dag.Volatile) && (untouched || a.Is(dag.Invariant)) {
-			code, index, least = op.SharedAddress, 0, 0
+		code = op.Indexed
+		index = g.Int(prim.I32, 0)
+		words := a.Type().Bytes() / wordBytes
+		fitsScalarLoad := g.Code(v) == op.Load && words&(words-1) == 0 && a.Align() >= wordBytes
+		unclobbered := untouched || a.Is(dag.Invariant)
+		if fitsScalarLoad && unclobbered && !a.Is(dag.Volatile) {
+			code = op.SharedAddress
+			index = 0
+			least = 0
 			p.sharesWritable = p.sharesWritable || !a.Is(dag.Invariant)
 		}
 	} else if space.Indexed && isSum(g, base) {
 		for i := 0; i < 2 && index == 0; i++ {
-			if index = p.asIndex(g.Arg(base, i), g.Arg(base, 1-i)); index != 0 {
-				code, base = op.Indexed, g.Arg(base, 1-i)
+			index = p.asIndex(g.Arg(base, i), g.Arg(base, 1-i))
+			if index != 0 {
+				code = op.Indexed
+				base = g.Arg(base, 1-i)
 			}
 		}
 	}
@@ -241,7 +267,8 @@ func (p *Passes) formAddress(v, address dag.Value, untouched bool) dag.Value {
 	if base == 0 {
 		base = g.Int(t, 0)
 	}
-	if base = g.Offset(base, offset-near); g.IsConstant(base) {
+	base = g.Offset(base, offset-near)
+	if g.IsConstant(base) {
 		base = g.Op(op.Opaque, t, base) // the builder would fold the address away
 	}
 	if index != 0 {

@@ -1,9 +1,15 @@
 package simt
 
-// Each group takes the first registers that are free in all its spans. If one finds none, its bank
-// starts again with a few registers set aside, the busiest groups first. Those left over live in slots
-// and pass through the spare registers at each use. A vector's slot is a word of the frame, and a
-// scalar's is a lane of a vector register.
+// Register allocation is first fit over the live ranges of live.go, one bank at a time. Each group of
+// coalesced registers takes the first physical registers with which none of its words interferes:
+//
+//	%a  |-------|          v0
+//	%b     |--------|      v1  interferes with %a
+//	%c            |-----|  v0  %a is dead by now
+//
+// If a group finds none, its bank starts again with a few spare registers set aside, by falling spill
+// weight. The groups left over are spilled everywhere: they live in slots, and pass through the spare
+// registers at each use. A vector's slot is a word of the frame, and a scalar's is a lane of a vector register.
 
 import (
 	"cmp"
@@ -18,19 +24,19 @@ import (
 type allocator struct {
 	placeOf []int // by mir.BlockID
 	groups  []group
-	arena   []span
+	arena   []segment
 	moves   []move
 	timings []timing // by opcode
-	// units holds what each register holds, and callPoints where calls destroy those that they do not preserve.
-	units      []track
-	callPoints []int32
-	preserved  []bool
+	// units holds what each register holds, and callPoints where calls clobber the caller-saved ones.
+	units       []liveRange
+	callPoints  []int32
+	calleeSaved []bool
 	// spare marks the registers that spilled values pass through, and limit is the first vector register that may not be used.
 	spare []bool
 	limit target.Reg
 
-	vectorSlots, scalarSlots []track
-	// holders are the vector registers whose lanes are the scalar slots, and saved are the preserved registers that the function uses.
+	vectorSlots, scalarSlots []liveRange
+	// holders are the vector registers whose lanes are the scalar slots, and saved are the callee-saved registers that the function uses.
 	holders, savedVectors, savedScalars []target.Reg
 }
 
@@ -45,18 +51,22 @@ func (p *Passes) Allocate() {
 	if len(p.timings) != len(p.m.Insts) {
 		p.timings = make([]timing, len(p.m.Insts))
 	}
-	p.preserved, p.spare = grow.Zeroed(p.preserved, len(p.m.Registers)), grow.Zeroed(p.spare, len(p.m.Registers))
+	p.calleeSaved = grow.Zeroed(p.calleeSaved, len(p.m.Registers))
+	p.spare = grow.Zeroed(p.spare, len(p.m.Registers))
 	for _, r := range p.f.Convention.Preserved {
-		p.preserved[r] = true
+		p.calleeSaved[r] = true
 	}
 	p.limit = p.m.Classes[p.w.Vectors[0]].Regs[0] + target.Reg(vectorLimit(p.m, p.own.Function.GroupSize))
-	p.vectorSlots, p.scalarSlots, p.holders = p.vectorSlots[:0], p.scalarSlots[:0], p.holders[:0]
-	p.findSpans()
+	p.vectorSlots = p.vectorSlots[:0]
+	p.scalarSlots = p.scalarSlots[:0]
+	p.holders = p.holders[:0]
+	p.findLiveRanges()
 	p.coalesce()
 
 	var scalars, vectors []mir.Reg
 	for i := range p.groups {
-		g, r := &p.groups[i], mir.FirstVirtual+mir.Reg(i)
+		g := &p.groups[i]
+		r := mir.FirstVirtual + mir.Reg(i)
 		switch fixed := p.virtual(r).fixed; {
 		case g.parent != 0 || g.weight == 0:
 		case fixed != 0:
@@ -90,11 +100,11 @@ func (p *Passes) Allocate() {
 
 func (p *Passes) usable(r target.Reg) bool { return !p.spare[r] && (r < p.limit || !p.isVectorReg(r)) }
 
-// setAside makes spare the last of a bank's registers that no call preserves.
+// setAside makes spare the last of a bank's registers that are caller-saved.
 func (p *Passes) setAside(bank []target.Reg) {
 	left := spareRegisters
 	for _, r := range slices.Backward(bank) {
-		if left > 0 && p.usable(r) && !p.preserved[r] && len(p.units[r]) == 0 {
+		if left > 0 && p.usable(r) && !p.calleeSaved[r] && len(p.units[r]) == 0 {
 			p.spare[r] = true
 			left--
 		}
@@ -104,7 +114,7 @@ func (p *Passes) setAside(bank []target.Reg) {
 func (p *Passes) toSave(list, bank []target.Reg) []target.Reg {
 	list = list[:0]
 	for _, r := range bank {
-		if !p.isKernel() && p.preserved[r] && len(p.units[r]) > 0 {
+		if !p.isKernel() && p.calleeSaved[r] && len(p.units[r]) > 0 {
 			list = append(list, r)
 		}
 	}
@@ -121,8 +131,11 @@ func (p *Passes) saveFramePointer() {
 func (p *Passes) reserveHolders() {
 	needed := (len(p.scalarSlots) + len(p.savedScalars) + p.w.Lanes - 1) / p.w.Lanes
 	for _, r := range p.m.Classes[p.w.Vectors[0]].Regs {
-		if len(p.holders) < needed && len(p.units[r]) == 0 && p.usable(r) && (p.preserved[r] || !p.own.calls()) {
-			p.holders, p.units[r] = append(p.holders, r), track{{0, math.MaxInt32, -1}}
+		free := len(p.units[r]) == 0 && p.usable(r)
+		survivesCalls := p.calleeSaved[r] || !p.own.calls()
+		if len(p.holders) < needed && free && survivesCalls {
+			p.holders = append(p.holders, r)
+			p.units[r] = liveRange{{0, math.MaxInt32, -1}}
 		}
 	}
 	if len(p.holders) < needed || needed > maxHolders {
@@ -130,18 +143,19 @@ func (p *Passes) reserveHolders() {
 	}
 }
 
-func (p *Passes) occupy(units []track, r mir.Reg) {
+func (p *Passes) occupy(units []liveRange, r mir.Reg) {
 	g := p.group(r)
-	for k, t := range g.tracks[:p.wordsIn(p.f.ClassOf(r))] {
+	for k, t := range g.ranges[:p.wordsIn(p.f.ClassOf(r))] {
 		units[g.home+k] = units[g.home+k].with(t...)
 	}
 }
 
 func (g *group) extent() (start, length int32) {
 	start = math.MaxInt32
-	for _, t := range g.tracks {
+	for _, t := range g.ranges {
 		for _, s := range t {
-			start, length = min(start, s.from), length+s.to-s.from+1
+			start = min(start, s.from)
+			length += s.to - s.from + 1
 		}
 	}
 	return start, length
@@ -161,7 +175,8 @@ func (p *Passes) sortBy(regs []mir.Reg, key func(g *group) float64) {
 // assignAll reports whether all groups find registers. If not, it takes none.
 func (p *Passes) assignAll(regs []mir.Reg) bool {
 	p.sortBy(regs, func(g *group) float64 {
-		if start, _ := g.extent(); g.hint == 0 {
+		start, _ := g.extent()
+		if g.hint == 0 {
 			return float64(start)
 		}
 		return 0
@@ -179,7 +194,7 @@ func (p *Passes) assignAll(regs []mir.Reg) bool {
 	return true
 }
 
-func (p *Passes) assignOrSpill(regs []mir.Reg, slots *[]track) {
+func (p *Passes) assignOrSpill(regs []mir.Reg, slots *[]liveRange) {
 	p.sortBy(regs, func(g *group) float64 {
 		_, length := g.extent()
 		return -float64(g.weight) / float64(length+pointsPerInst)
@@ -189,48 +204,55 @@ func (p *Passes) assignOrSpill(regs []mir.Reg, slots *[]track) {
 		if p.assign(r) {
 			continue
 		}
-		g, width := p.group(r), p.wordsIn(p.f.ClassOf(r))
-		for g.spilled, g.home = true, 0; ; g.home++ {
+		g := p.group(r)
+		width := p.wordsIn(p.f.ClassOf(r))
+		g.spilled = true
+		for g.home = 0; ; g.home++ {
 			for len(*slots) < g.home+width {
 				*slots = append(*slots, nil)
 			}
-			if isFree((*slots)[g.home:], g.tracks[:width]) {
+			if isFree((*slots)[g.home:], g.ranges[:width]) {
 				break
 			}
 		}
-		if p.occupy(*slots, r); len(*slots) > most {
+		p.occupy(*slots, r)
+		if len(*slots) > most {
 			p.refuse("a function with so many values at once")
 		}
 	}
 }
 
-func isFree(units, tracks []track) bool {
-	for k, t := range tracks {
-		if units[k].clashes(t) {
+func isFree(units, ranges []liveRange) bool {
+	for k, t := range ranges {
+		if units[k].interferes(t) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p *Passes) crossesCall(t track) bool {
-	return len(p.callPoints) > 0 && slices.ContainsFunc(t, func(s span) bool {
+func (p *Passes) crossesCall(t liveRange) bool {
+	return len(p.callPoints) > 0 && slices.ContainsFunc(t, func(s segment) bool {
 		i, _ := slices.BinarySearch(p.callPoints, s.from)
 		return i < len(p.callPoints) && p.callPoints[i] <= s.to
 	})
 }
 
 func (p *Passes) assign(r mir.Reg) bool {
-	g, class := p.group(r), &p.m.Classes[p.f.ClassOf(r)]
-	tracks := g.tracks[:class.Bytes/wordBytes]
-	crosses := slices.ContainsFunc(tracks, p.crossesCall)
-	take := func(first target.Reg, evenPreserved bool) bool {
-		for k := range target.Reg(len(tracks)) {
-			if u := first + k; !p.usable(u) || crosses && !p.preserved[u] || !evenPreserved && p.preserved[u] {
+	g := p.group(r)
+	class := &p.m.Classes[p.f.ClassOf(r)]
+	ranges := g.ranges[:class.Bytes/wordBytes]
+	crosses := slices.ContainsFunc(ranges, p.crossesCall)
+	take := func(first target.Reg, evenCalleeSaved bool) bool {
+		for k := range target.Reg(len(ranges)) {
+			u := first + k
+			clobbered := crosses && !p.calleeSaved[u]
+			unwanted := !evenCalleeSaved && p.calleeSaved[u]
+			if !p.usable(u) || clobbered || unwanted {
 				return false
 			}
 		}
-		if !isFree(p.units[first:], tracks) {
+		if !isFree(p.units[first:], ranges) {
 			return false
 		}
 		g.home = int(first)
@@ -240,10 +262,10 @@ func (p *Passes) assign(r mir.Reg) bool {
 	if g.hint != 0 && slices.Contains(class.Regs, g.hint) && take(g.hint, true) {
 		return true
 	}
-	// A function that uses a preserved register has to save it.
-	for _, evenPreserved := range [...]bool{p.isKernel() || crosses, true} {
+	// A function that uses a callee-saved register has to save it.
+	for _, evenCalleeSaved := range [...]bool{p.isKernel() || crosses, true} {
 		for _, first := range class.Regs {
-			if take(first, evenPreserved) {
+			if take(first, evenCalleeSaved) {
 				return true
 			}
 		}
@@ -255,16 +277,21 @@ func (p *Passes) physical(kind mir.Kind, r target.Reg) mir.Operand {
 	return mir.RegOperand(kind, mir.Reg(r), p.classFor(p.isVectorReg(r), 1))
 }
 
-// transfer moves a register to or from a slot of its bank. A vector's slots start at base.
-func (p *Passes) transfer(r target.Reg, slot int, base target.Reg, toSlot bool) {
+// spillOrReload moves a register to or from a slot of its bank. A vector's slots start at base.
+func (p *Passes) spillOrReload(r target.Reg, slot int, base target.Reg, toSlot bool) {
 	w := p.w
 	if p.isVectorReg(r) {
-		if offset := immediate(int64(slot * wordBytes)); toSlot {
+		offset := immediate(int64(slot * wordBytes))
+		if toSlot {
 			p.emit(w.Spill, p.physical(mir.Use, r), p.physical(mir.Use, base), offset)
 		} else {
 			p.emit(w.Reload, p.physical(mir.Def, r), p.physical(mir.Use, base), offset)
 		}
-	} else if holder, lane := p.holders[slot/w.Lanes], immediate(int64(slot%w.Lanes)); toSlot {
+		return
+	}
+	holder := p.holders[slot/w.Lanes]
+	lane := immediate(int64(slot % w.Lanes))
+	if toSlot {
 		p.emit(w.WriteLane, p.physical(mir.Def, holder), p.physical(mir.Use, holder), p.physical(mir.Use, r), lane)
 	} else {
 		p.emit(w.ReadLane, p.physical(mir.Def, r), p.physical(mir.Use, holder), lane)
@@ -292,18 +319,18 @@ func (p *Passes) rewrite() {
 			loans = loans[:0]
 			for i := range operands {
 				if o := &operands[i]; o.IsReg() {
-					loans = p.settle(o, loans)
+					loans = p.rewriteOperand(o, loans)
 				}
 			}
 			for _, l := range loans {
 				if !l.isDef {
-					p.transfer(l.reg, l.slot, p.m.Frame.FramePointer, false)
+					p.spillOrReload(l.reg, l.slot, p.m.Frame.FramePointer, false)
 				}
 			}
 			p.out = append(p.out, inst)
 			for _, l := range loans {
 				if l.isDef {
-					p.transfer(l.reg, l.slot, p.m.Frame.FramePointer, true)
+					p.spillOrReload(l.reg, l.slot, p.m.Frame.FramePointer, true)
 				}
 			}
 		}
@@ -320,15 +347,19 @@ func (p *Passes) sameHome(a, b mir.Operand) bool {
 	return p.group(x).spilled == p.group(y).spilled && p.group(x).home+i == p.group(y).home+j
 }
 
-// settle puts an operand into its registers, which it borrows if its value is spilled.
-func (p *Passes) settle(o *mir.Operand, loans []borrowed) []borrowed {
+// rewriteOperand puts an operand into its registers, which it borrows if its value is spilled.
+func (p *Passes) rewriteOperand(o *mir.Operand, loans []borrowed) []borrowed {
 	if !o.Reg().IsVirtual() {
-		o.ID, o.Imm = o.ID+int32(o.Imm), 0
+		o.ID += int32(o.Imm)
+		o.Imm = 0
 		return loans
 	}
 	r, offset := p.rootOf(*o)
-	g, width := p.group(r), p.wordsIn(o.Class)
-	if o.ID, o.Imm = int32(g.home+offset), 0; !g.spilled {
+	g := p.group(r)
+	width := p.wordsIn(o.Class)
+	o.ID = int32(g.home + offset)
+	o.Imm = 0
+	if !g.spilled {
 		return loans
 	}
 	isLent := func(first target.Reg) bool {

@@ -16,7 +16,8 @@ import (
 // enterUpdate looks at an atomic update or a cmpxchg.
 func (p *Passes) enterUpdate(v dag.Value, space *target.Space) {
 	g := p.g
-	code, a := g.Code(v), g.Access(v)
+	code := g.Code(v)
+	a := g.Access(v)
 	mayBePrivate := space.Role == target.Flat && !a.Is(dag.NotPrivate)
 	mayBeRemote := space.Role <= target.Global && !a.Is(dag.Near) && p.w.Remote.Updates != nil
 	switch {
@@ -41,7 +42,8 @@ func (p *Passes) updateAlone(v, address dag.Value) dag.Value {
 // updateEitherWay branches on whether a flat address lies in the window of private memory.
 func (p *Passes) updateEitherWay(v dag.Value) dag.Value {
 	g := p.g
-	address, t := g.Arg(v, 0), g.Type(v)
+	address := g.Arg(v, 0)
+	t := g.Type(v)
 	window := g.Op(op.Window, prim.I64, g.Int(prim.I32, int64(p.w.SpaceFor(target.Private).Numbers[0])))
 	upper := func(x dag.Value) dag.Value {
 		return g.Op(op.Trunc, prim.I32, g.Op(op.Lshr, prim.I64, x, g.Int(prim.I64, wordBits)))

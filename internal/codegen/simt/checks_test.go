@@ -144,7 +144,8 @@ done:`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, mask := slices.Clone(r.params[0]), uint64(0)
+	want := slices.Clone(r.params[0])
+	mask := uint64(0)
 	for thread := range 100 {
 		if thread == 64 {
 			mask = 0
@@ -253,7 +254,8 @@ func TestVectorsOfPointersArePassedInRegisters(t *testing.T) {
 
 // The register or the offset of the last argument shows what all before it took.
 func TestArgumentsLieWhereLLVMPutsThem(t *testing.T) {
-	llc, last := testtool.Need(t, "llc"), regexp.MustCompile(`v_mov_b32\w*\sv0, (v\d+)|offset:(\d+)`)
+	llc := testtool.Need(t, "llc")
+	last := regexp.MustCompile(`v_mov_b32\w*\sv0, (v\d+)|offset:(\d+)`)
 	for _, before := range []string{"i1, i8, i48, i128", "<3 x i8>, <2 x i1>, <2 x i24>", "<3 x i16>, <1 x i16>, <4 x i16>",
 		"<3 x ptr addrspace(1)>, <2 x ptr addrspace(3)>, {float, double}", "<30 x i32>, i64, i8, <3 x i16>"} {
 		source := "define i32 @f(" + before + ", i32 %last) {\nret i32 %last\n}\n"
@@ -281,7 +283,8 @@ define amdgpu_kernel void @"` + name + `"() {
 `
 	}
 	path := link(t, source, false)
-	symbols, notes := testtool.Run(t, testtool.Need(t, "llvm-nm"), "-Dj", path), testtool.Run(t, testtool.Need(t, "llvm-readelf"), "--notes", path)
+	symbols := testtool.Run(t, testtool.Need(t, "llvm-nm"), "-Dj", path)
+	notes := testtool.Run(t, testtool.Need(t, "llvm-readelf"), "--notes", path)
 	for _, name := range names {
 		if !slices.Contains(strings.Split(symbols, "\n"), name+".kd") || !strings.Contains(notes, name+".kd") {
 			t.Errorf("%s.kd is not among the symbols and in the metadata:\n%s%s", name, symbols, notes)

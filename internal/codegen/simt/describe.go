@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/module"
-	"github.com/tdgen/tdgen/internal/mc/emit"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -36,8 +36,11 @@ func bit(b bool) string {
 	return "0"
 }
 
+// SymbolNamer returns a symbol of a module as the assembly spells it.
+type SymbolNamer func(*machine.Machine, *module.Module, module.SymbolID) string
+
 // Describe appends the descriptors and the list of the kernels.
-func (s *Module) Describe(out []byte) []byte {
+func (s *Module) Describe(out []byte, name SymbolNamer) []byte {
 	k := &s.m.Wave.Kernels
 	var list []byte
 	formats := s.formats()
@@ -47,7 +50,7 @@ func (s *Module) Describe(out []byte) []byte {
 			continue
 		}
 		s.addCallees(kernel)
-		f := s.fieldsOf(kernel)
+		f := s.fieldsOf(kernel, name(s.m, s.module, kernel.Function.Symbol))
 		f["formats"] = formats
 		s.addArguments(f, kernel)
 		out = append(out, f.fill(k.Descriptor)...)
@@ -87,9 +90,9 @@ func (s *Module) quotable(text string) string {
 	return strings.ReplaceAll(text, comment, fmt.Sprintf(`\x%02x%s`, comment[0], comment[1:]))
 }
 
-func (s *Module) fieldsOf(kernel *Summary) fields {
-	w, function := &s.m.Wave, kernel.Function
-	symbol := emit.Name(s.m, s.module, function.Symbol)
+func (s *Module) fieldsOf(kernel *Summary, symbol string) fields {
+	w := &s.m.Wave
+	function := kernel.Function
 	f := fields{
 		"symbol":               symbol,
 		"name":                 s.quotable(symbol),
@@ -129,7 +132,9 @@ func HiddenOffset(w *target.Wave, k *module.Kernel) int64 {
 }
 
 func (s *Module) addArguments(f fields, kernel *Summary) {
-	w, k, own := &s.m.Wave, &s.m.Wave.Kernels, kernel.Function.Kernel
+	w := &s.m.Wave
+	k := &s.m.Wave.Kernels
+	own := kernel.Function.Kernel
 	var list strings.Builder
 	for _, a := range own.Arguments {
 		text := k.ValueArgumentText
@@ -140,10 +145,12 @@ func (s *Module) addArguments(f fields, kernel *Summary) {
 		}
 		list.WriteString(fields{"offset": decimal(a.Offset), "bytes": decimal(a.Bytes), "align": decimal(a.PointeeAlign)}.fill(text))
 	}
-	bytes, align := roundUp(own.Bytes, wordBytes), own.Align
+	bytes := roundUp(own.Bytes, wordBytes)
+	align := own.Align
 	if kernel.Has(w.InputFor(target.Hidden)) {
 		start := HiddenOffset(w, own)
-		bytes, align = start+int64(k.HiddenBytes), max(align, k.HiddenAlign)
+		bytes = start + int64(k.HiddenBytes)
+		align = max(align, k.HiddenAlign)
 		for _, a := range k.Hidden {
 			if asksFor(own, f, &a) {
 				list.WriteString(fields{"offset": decimal(start + int64(a.Offset)), "bytes": decimal(a.Bytes), "name": a.Name}.fill(k.HiddenArgumentText))

@@ -1,13 +1,21 @@
 package simt
 
+// Divergence analysis finds the values and branches that differ between a wave's lanes, and the blocks
+// at which lanes reconverge.
+//
 // The wave only ever moves forward in the order of blocks, except at the end of a loop. Lanes that
 // take an edge which the wave does not take at once are parked, in a mask of the edge's target, and
-// that block gathers them when the wave comes to it. An edge parks if it is the further one of a branch on
-// which lanes disagree, or if it would pass a block where lanes may be parked. All others are jumps.
+// reconverge when the wave comes to that block. An edge parks if it is the further one of a divergent
+// branch, or if it would pass a block where lanes may be parked. All others are jumps.
 //
-// So the analysis follows from how the code will run. Values differ between lanes if their operands
-// do, if they are phis of a block that gathers, or if they are used after a loop that lanes leave one
-// by one. Values and edges depend on each other, so the sweep repeats until nothing changes.
+//	b0: if lane < 8 goto b1 else b2   divergent, so b0→b2 parks
+//	b1: x = 1; goto b3                would pass b2, so b1→b3 parks
+//	b2: x = 2; goto b3                the lanes of b0→b2 run; a plain jump
+//	b3: phi x                         the lanes of b1→b3 rejoin, so the phi is divergent
+//
+// So the analysis follows from how the code will run. Values are divergent if their operands are, if
+// they are phis of a block that reconverges (sync dependence), or if they are used after a loop with a
+// divergent exit (temporal divergence). Values and edges depend on each other, so the sweep repeats to a fixed point.
 
 import (
 	"math"
@@ -36,15 +44,15 @@ type flow struct {
 	// masked is set if each lane takes the block's branch for itself, and parks for each successor whose edge parks.
 	masked bool
 	parks  [2]bool
-	// gathers is set if lanes may be parked for the block, from the end of block since on.
-	gathers bool
-	since   int
+	// reconverges is set if lanes may be parked for the block, from the end of block since on.
+	reconverges bool
+	since       int
 	// opens starts the list of blocks whose since is this one, and nextOpened continues it.
 	opens, nextOpened int
 	// Where the wave goes if no lane is active at the start of the block, and at its end. Zero if that cannot be.
 	skipAtStart, skipAtEnd int
-	// leaky is set for the header of a loop that has an exit which parks.
-	leaky bool
+	// hasDivergentExit is set for the header of a loop that has an exit which parks.
+	hasDivergentExit bool
 	// horizon is the end of the innermost such loop around the block.
 	horizon int
 }
@@ -101,10 +109,12 @@ func (p *Passes) ChooseBanks() {
 
 func (p *Passes) analyze(decideEdges bool) {
 	g := p.g
-	p.divergent, p.vector = grow.Zeroed(p.divergent, len(g.Nodes)), grow.Zeroed(p.vector, len(g.Nodes))
+	p.divergent = grow.Zeroed(p.divergent, len(g.Nodes))
+	p.vector = grow.Zeroed(p.vector, len(g.Nodes))
 	hasLoops := slices.ContainsFunc(p.blocks, func(b block) bool { return b.loop != 0 })
 	for sweep := 0; ; sweep++ {
-		p.changed, p.open = false, p.open[:0]
+		p.changed = false
+		p.open = p.open[:0]
 		if decideEdges {
 			p.listOpenings()
 			p.findHorizons()
@@ -142,17 +152,20 @@ func (p *Passes) classify(v dag.Value, at int, giveUp bool) {
 	g := p.g
 	var divergent, vector bool
 	for i, a := range g.Args(v) {
-		divergent, vector = divergent || p.divergent[a] || p.escapes(a, p.usedAt(v, at, i)), vector || p.vector[a]
+		divergent = divergent || p.divergent[a] || p.escapes(a, p.usedAt(v, at, i))
+		vector = vector || p.vector[a]
 	}
 	switch code := g.Code(v); code {
 	case op.Phi:
-		divergent = divergent || p.blocks[at].gathers || giveUp && p.blocks[at].isHeader(at)
+		assumed := giveUp && p.blocks[at].isHeader(at)
+		divergent = divergent || p.blocks[at].reconverges || assumed
 	case op.Incoming:
 		divergent = p.isVectorReg(target.Reg(g.Nodes[v].Aux))
 	case op.Result, op.LaneCopy:
 		divergent = true
 	case op.FirstLane, op.ReadLane, op.Ballot, op.Window, op.GetStack, op.FrameAddress:
-		divergent, vector = false, false
+		divergent = false
+		vector = false
 	default:
 		if i := addressIndex(g, v); i >= 0 {
 			role := p.spaceOf(v).Role
@@ -166,8 +179,12 @@ func (p *Passes) classify(v dag.Value, at int, giveUp bool) {
 		}
 	}
 	vector = (vector || divergent) && g.Type(v) != prim.I1
-	if divergent && !p.divergent[v] || vector && !p.vector[v] {
-		p.divergent[v], p.vector[v], p.changed = p.divergent[v] || divergent, p.vector[v] || vector, true
+	turnsDivergent := divergent && !p.divergent[v]
+	turnsVector := vector && !p.vector[v]
+	if turnsDivergent || turnsVector {
+		p.divergent[v] = p.divergent[v] || divergent
+		p.vector[v] = p.vector[v] || vector
+		p.changed = true
 	}
 }
 
@@ -179,7 +196,7 @@ func (p *Passes) findHorizons() {
 			b.horizon = math.MaxInt
 		case !b.isHeader(at):
 			b.horizon = p.blocks[b.loop].horizon
-		case b.leaky:
+		case b.hasDivergentExit:
 			b.horizon = b.last
 		default:
 			b.horizon = p.blocks[b.outer].horizon
@@ -192,8 +209,9 @@ func (p *Passes) listOpenings() {
 		p.blocks[at].opens = 0
 	}
 	for at := range p.blocks {
-		if b := &p.blocks[at]; b.gathers {
-			b.nextOpened, p.blocks[b.since].opens = p.blocks[b.since].opens, at
+		if b := &p.blocks[at]; b.reconverges {
+			b.nextOpened = p.blocks[b.since].opens
+			p.blocks[b.since].opens = at
 		}
 	}
 }
@@ -217,7 +235,8 @@ func (p *Passes) decideEdges(at int) {
 		p.open = p.open[:len(p.open)-1]
 	}
 	b.skipAtStart = p.nearestOpen()
-	succs, furthest := g.Blocks[b.id].Succs, 0
+	succs := g.Blocks[b.id].Succs
+	furthest := 0
 	for _, s := range succs {
 		furthest = max(furthest, p.place[s])
 	}
@@ -225,7 +244,8 @@ func (p *Passes) decideEdges(at int) {
 	b.masked = len(succs) == 2 && (p.divergent[g.Last(b.id)] || passes(furthest))
 	for i, s := range succs {
 		if to := p.place[s]; passes(to) || b.masked && to == furthest {
-			if p.openBlock(to); !b.parks[i] {
+			p.openBlock(to)
+			if !b.parks[i] {
 				b.parks[i] = true
 				p.park(at, to)
 			}
@@ -241,15 +261,18 @@ func (p *Passes) decideEdges(at int) {
 func (p *Passes) park(from, to int) {
 	p.changed = true
 	for loop := p.blocks[from].loop; loop != 0 && p.blocks[loop].last < to; loop = p.blocks[loop].outer {
-		p.blocks[loop].leaky = true
+		p.blocks[loop].hasDivergentExit = true
 	}
-	if b, since := &p.blocks[to], p.outsideLoops(from, to); !b.gathers || since < b.since {
-		b.gathers, b.since = true, since
+	b := &p.blocks[to]
+	since := p.outsideLoops(from, to)
+	if !b.reconverges || since < b.since {
+		b.reconverges = true
+		b.since = since
 	}
 }
 
 // keepForLanes puts into vector registers the values that lanes compute at different times and use together:
-// those that escape from a loop, and the masks that a gathering block chooses between.
+// those that escape from a loop, and the masks that a reconverging block chooses between.
 func (p *Passes) keepForLanes() {
 	g := p.g
 	toWord := func(c dag.Value) dag.Value { return g.Op(op.Zext, prim.I32, c) }
@@ -264,12 +287,15 @@ func (p *Passes) keepForLanes() {
 	p.eachNode(func(v dag.Value) {
 		at := p.place[g.Nodes[v].Block]
 		for i := range g.NumArgs(v) {
-			a, usedAt := g.Arg(v, i), p.usedAt(v, at, i)
+			a := g.Arg(v, i)
+			usedAt := p.usedAt(v, at, i)
 			if !p.escapes(a, usedAt) || g.Code(a) == op.LaneCopy {
 				continue
 			}
-			if x := a; kept[a] == 0 {
-				if afterPhis(a); g.Code(a) == op.Result {
+			if kept[a] == 0 {
+				x := a
+				afterPhis(a)
+				if g.Code(a) == op.Result {
 					g.AtEnd(g.Nodes[a].Block) // nothing may come between a call's results
 				}
 				if g.Type(a) == prim.I1 {
@@ -279,7 +305,8 @@ func (p *Passes) keepForLanes() {
 			}
 			with := kept[a]
 			if g.Type(a) == prim.I1 {
-				if g.Before(v); g.Code(v) == op.Phi {
+				g.Before(v)
+				if g.Code(v) == op.Phi {
 					g.AtEnd(p.blocks[usedAt].id)
 				}
 				with = toMask(with)
@@ -288,7 +315,7 @@ func (p *Passes) keepForLanes() {
 		}
 	})
 	for _, b := range p.blocks {
-		for v := g.First(b.id); b.gathers && g.Code(v) == op.Phi; {
+		for v := g.First(b.id); b.reconverges && g.Code(v) == op.Phi; {
 			next := g.Nodes[v].Next
 			if g.Type(v) == prim.I1 {
 				p.values = p.values[:0]

@@ -19,16 +19,24 @@ import (
 // Enter starts on the function that has been read into c.
 func (p *Passes) Enter(c *rewrite.Context, mod *Module) {
 	g := c.Graph
-	p.module, p.c, p.g, p.m, p.w, p.own = mod, c, g, c.Machine, &c.Machine.Wave, &mod.Summaries[g.Function.Index]
+	p.module = mod
+	p.m = c.Machine
+	p.w = &c.Machine.Wave
+	p.c = c
+	p.own = &mod.Summaries[g.Function.Index]
+	p.g = g
 	f := *g.Function
-	f.NoTailCalls, f.KeepFramePointer, g.Function = true, false, &f
+	f.NoTailCalls = true
+	f.KeepFramePointer = false
+	g.Function = &f
 	switch {
 	case f.Variadic:
 		p.refuse("a variadic function on this processor")
 	case f.Kernel != nil && len(f.Results) > 0:
 		p.refuse("a kernel with a result")
 	case f.Kernel != nil:
-		f.Signature, f.Align = module.Signature{}, max(f.Align, p.w.Kernels.Align)
+		f.Signature = module.Signature{}
+		f.Align = max(f.Align, p.w.Kernels.Align)
 	default:
 		p.checkResults(&f.Signature)
 	}
@@ -64,7 +72,8 @@ func (p *Passes) enterNode(v dag.Value) {
 
 func (p *Passes) enterAccess(v dag.Value) {
 	g := p.g
-	code, a := g.Code(v), g.Access(v)
+	code := g.Code(v)
+	a := g.Access(v)
 	space := p.w.SpaceOf(a.Space())
 	if space == nil {
 		g.Unsupported("address space " + strconv.Itoa(a.Space()))
@@ -91,7 +100,8 @@ func (p *Passes) launchValue(input int) dag.Value {
 }
 
 func (p *Passes) kernelParam(v dag.Value) dag.Value {
-	g, param := p.g, p.own.Function.Kernel.Params[p.g.Nodes[v].Aux]
+	g := p.g
+	param := p.own.Function.Kernel.Params[p.g.Nodes[v].Aux]
 	address := g.Offset(p.launchValue(p.w.InputFor(target.Arguments)), param.Offset)
 	if param.ByReference {
 		return g.Resize(address, g.Type(v), op.ZeroBits)
@@ -117,7 +127,8 @@ func (p *Passes) checkResults(s *module.Signature) {
 
 func (p *Passes) enterCall(v dag.Value) {
 	g := p.g
-	callee, call := g.Arg(v, 0), &g.Calls[g.Nodes[v].Aux]
+	callee := g.Arg(v, 0)
+	call := &g.Calls[g.Nodes[v].Aux]
 	var id module.SymbolID
 	if code := g.Code(callee); code == op.Symbol || code == op.GotSymbol {
 		id, _ = g.SymbolOf(callee)
@@ -127,7 +138,8 @@ func (p *Passes) enterCall(v dag.Value) {
 		return
 	}
 	defined := p.module.bySymbol[id]
-	switch p.checkResults(&call.Signature); {
+	p.checkResults(&call.Signature)
+	switch {
 	case call.Variadic || call.MustTail || call.ReturnsTwice:
 		g.Unsupported("a variadic, musttail or returns_twice call on this processor")
 	case defined != nil && defined.Function.Kernel != nil:
@@ -141,7 +153,9 @@ func (p *Passes) enterCall(v dag.Value) {
 
 func (p *Passes) enterIntrinsic(v dag.Value, name string) {
 	g := p.g
-	call, args, t := &g.Calls[g.Nodes[v].Aux], g.Args(v)[1:], prim.Void
+	call := &g.Calls[g.Nodes[v].Aux]
+	args := g.Args(v)[1:]
+	t := prim.Void
 	if len(call.Results) == 1 {
 		t = call.Results[0].Type
 	}
@@ -151,13 +165,15 @@ func (p *Passes) enterIntrinsic(v dag.Value, name string) {
 		if len(args) > 0 || t != prim.Int(wordBits*in.Words) {
 			g.Unsupported(name + " with these types")
 		}
-		if value = p.launchValue(at); in.Bits < wordBits {
+		value = p.launchValue(at)
+		if in.Bits < wordBits {
 			value = g.Op(op.And, t, value, g.Int(t, 1<<in.Bits-1))
 		} else if !p.isKernel() && in.InFunctions == 0 {
 			value = g.Int(t, 0)
 		}
 	} else if at := slices.IndexFunc(p.w.Intrinsics, func(in target.Intrinsic) bool { return in.Name == name }); at >= 0 {
-		code, types := p.w.Intrinsics[at].Op, make([]prim.Type, len(args))
+		code := p.w.Intrinsics[at].Op
+		types := make([]prim.Type, len(args))
 		for i, a := range args {
 			types[i] = g.Type(a)
 		}
@@ -177,12 +193,17 @@ func (p *Passes) enterIntrinsic(v dag.Value, name string) {
 // copyInLoop replaces a memcpy, memmove or memset that the legalizer would not spell out.
 func (p *Passes) copyInLoop(v dag.Value) {
 	g := p.g
-	code, a, to, from, size := g.Code(v), g.Access(v), g.Arg(v, 0), g.Arg(v, 1), g.Arg(v, 2)
+	code := g.Code(v)
+	a := g.Access(v)
+	to := g.Arg(v, 0)
+	from := g.Arg(v, 1)
+	size := g.Arg(v, 2)
 	bytes, fixed := g.Uint(size)
 	if fixed && bytes <= uint64(p.m.Tuning.MaxInlineStores*min(a.Align(), wordBytes)) {
 		return
 	}
-	t, unit := g.Type(size), prim.I8
+	t := g.Type(size)
+	unit := prim.I8
 	if fixed && bytes%wordBytes == 0 && a.Align() >= wordBytes {
 		unit = prim.I32
 	}
@@ -197,7 +218,9 @@ func (p *Passes) copyInLoop(v dag.Value) {
 
 	g.AtEnd(loop)
 	done := g.Op(op.Phi, t, g.Int(t, 0), g.Int(t, 0))
-	next, offset, a := g.Op(op.Add, t, done, step), done, a.WithType(unit).WithAlign(unit.Bytes())
+	next := g.Op(op.Add, t, done, step)
+	offset := done
+	a = a.WithType(unit).WithAlign(unit.Bytes())
 	g.SetArg(done, 1, next)
 	if code == op.Memmove {
 		offset = g.Op(op.Select, t, g.Op(op.Ult, prim.I1, to, from), done, g.Op(op.Sub, t, size, next))

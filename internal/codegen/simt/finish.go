@@ -75,7 +75,8 @@ func (p *Passes) completesPair(to, from mir.Operand) bool {
 	if len(p.out) == 0 || p.out[len(p.out)-1].Op != p.w.MoveScalar {
 		return false
 	}
-	last, pairs := &p.out[len(p.out)-1], p.w.Scalars[1]
+	last := &p.out[len(p.out)-1]
+	pairs := p.w.Scalars[1]
 	low := p.f.OperandsOf(last)
 	follows := func(low, high mir.Operand) bool {
 		return low.IsReg() && high.IsReg() && high.ID == low.ID+1 && slices.Contains(p.m.Classes[pairs].Regs, target.Reg(low.ID))
@@ -89,7 +90,9 @@ func (p *Passes) completesPair(to, from mir.Operand) bool {
 	case !follows(low[1], from):
 		return false
 	}
-	last.Op, low[0].Class, low[1].Class = p.w.MoveMask, pairs, pairs
+	last.Op = p.w.MoveMask
+	low[0].Class = pairs
+	low[1].Class = pairs
 	return true
 }
 
@@ -99,7 +102,9 @@ func (p *Passes) scaled(bytes int64) mir.Operand { return immediate(bytes * int6
 func (p *Passes) hasFramePointer() bool { return p.own.calls() || len(p.vectorSlots) > 0 }
 
 func (p *Passes) startKernel() {
-	k, own, frame := &p.w.Kernels, p.own, &p.m.Frame
+	k := &p.w.Kernels
+	own := p.own
+	frame := &p.m.Frame
 	offset := p.physical(mir.Use, p.scratchOffset)
 	if own.PrivateBytes > 0 || own.calls() || p.flatScratch != 0 || p.usesPrivate() {
 		own.Inputs |= 1 << p.w.InputFor(target.ScratchOffset)
@@ -129,11 +134,12 @@ func (p *Passes) addTo(to, from target.Reg, bytes int64) {
 	p.emit(p.w.AddScalar, p.physical(mir.Def, to), p.physical(mir.Use, from), p.scaled(bytes))
 }
 
-// transferVectors saves or restores vector registers. All lanes of a holder are written, even those that belong to the caller.
-func (p *Passes) transferVectors(save bool) {
-	w, slot := p.w, len(p.vectorSlots)
+// saveOrRestoreVectors saves or restores vector registers. All lanes of a holder are written, even those that belong to the caller.
+func (p *Passes) saveOrRestoreVectors(save bool) {
+	w := p.w
+	slot := len(p.vectorSlots)
 	for i, r := range p.savedVectors {
-		p.transfer(r, slot+i, w.SpareWord, save)
+		p.spillOrReload(r, slot+i, w.SpareWord, save)
 	}
 	if len(p.holders) == 0 {
 		return
@@ -141,14 +147,14 @@ func (p *Passes) transferVectors(save bool) {
 	pair := w.Scalars[1]
 	p.emit(w.SaveOr, mir.RegOperand(mir.Def, mir.Reg(w.SpareMask), pair), immediate(-1))
 	for i, r := range p.holders {
-		p.transfer(r, slot+len(p.savedVectors)+i, w.SpareWord, save)
+		p.spillOrReload(r, slot+len(p.savedVectors)+i, w.SpareWord, save)
 	}
 	p.emit(w.MoveMask, mir.RegOperand(mir.Def, mir.Reg(w.Mask), pair), mir.RegOperand(mir.Use, mir.Reg(w.SpareMask), pair))
 }
 
-func (p *Passes) transferScalars(save bool) {
+func (p *Passes) saveOrRestoreScalars(save bool) {
 	for i, r := range p.savedScalars {
-		p.transfer(r, len(p.scalarSlots)+i, 0, save)
+		p.spillOrReload(r, len(p.scalarSlots)+i, 0, save)
 	}
 }
 
@@ -158,8 +164,8 @@ func (p *Passes) prologue() {
 	}
 	frame := &p.m.Frame
 	p.addTo(p.w.SpareWord, frame.StackPointer, p.localsBytes)
-	p.transferVectors(true)
-	p.transferScalars(true)
+	p.saveOrRestoreVectors(true)
+	p.saveOrRestoreScalars(true)
 	if p.hasFramePointer() {
 		p.emit(p.w.MoveScalar, p.physical(mir.Def, frame.FramePointer), p.physical(mir.Use, p.w.SpareWord))
 	}
@@ -177,8 +183,8 @@ func (p *Passes) epilogue() {
 		p.addTo(frame.StackPointer, frame.StackPointer, -p.own.PrivateBytes)
 	}
 	p.addTo(p.w.SpareWord, frame.StackPointer, p.localsBytes)
-	p.transferScalars(false)
-	p.transferVectors(false)
+	p.saveOrRestoreScalars(false)
+	p.saveOrRestoreVectors(false)
 }
 
 // layOutBlocks drops empty blocks and adds the jumps that are needed.
@@ -187,9 +193,12 @@ func (p *Passes) layOutBlocks() {
 	forward := make([]mir.BlockID, len(f.Blocks))
 	for _, id := range slices.Backward(f.Order) {
 		// A loop keeps its header, so that one without code is still there.
-		b, at := &f.Blocks[id], p.placeOf[id]
-		if forward[id] = id; id != 0 && len(b.Insts) == 0 && !p.blocks[at].isHeader(at) {
-			if forward[id] = b.Succs[0]; forward[b.Succs[0]] != 0 {
+		b := &f.Blocks[id]
+		at := p.placeOf[id]
+		forward[id] = id
+		if id != 0 && len(b.Insts) == 0 && !p.blocks[at].isHeader(at) {
+			forward[id] = b.Succs[0]
+			if forward[b.Succs[0]] != 0 {
 				forward[id] = forward[b.Succs[0]]
 			}
 		}
@@ -197,7 +206,8 @@ func (p *Passes) layOutBlocks() {
 	}
 	f.Order = slices.DeleteFunc(f.Order, func(id mir.BlockID) bool { return forward[id] != id })
 	for i, id := range f.Order {
-		b, next := &f.Blocks[id], mir.BlockID(0)
+		b := &f.Blocks[id]
+		next := mir.BlockID(0)
 		if i+1 < len(f.Order) {
 			next = f.Order[i+1]
 		}
@@ -206,10 +216,13 @@ func (p *Passes) layOutBlocks() {
 		}
 		if len(b.Succs) == 2 {
 			branch := &b.Insts[len(b.Insts)-1]
-			if opposite := f.Info(branch).Opposite; b.Succs[0] == b.Succs[1] {
-				b.Insts, b.Succs = b.Insts[:len(b.Insts)-1], b.Succs[:1]
+			opposite := f.Info(branch).Opposite
+			if b.Succs[0] == b.Succs[1] {
+				b.Insts = b.Insts[:len(b.Insts)-1]
+				b.Succs = b.Succs[:1]
 			} else if b.Succs[0] == next && opposite != 0 {
-				branch.Op, b.Succs[0], b.Succs[1] = opposite, b.Succs[1], b.Succs[0]
+				branch.Op = opposite
+				slices.Reverse(b.Succs)
 			}
 		}
 		if len(b.Succs) > 0 && b.Succs[len(b.Succs)-1] != next {
@@ -232,7 +245,9 @@ func Lines(info *target.Inst) int {
 
 func (p *Passes) checkReach() {
 	f := p.f
-	starts, ends, at := make([]int, len(f.Blocks)), make([]int, len(f.Blocks)), 0
+	starts := make([]int, len(f.Blocks))
+	ends := make([]int, len(f.Blocks))
+	at := 0
 	for _, id := range f.Order {
 		starts[id] = at
 		for i := range f.Blocks[id].Insts {
@@ -251,7 +266,8 @@ func (p *Passes) checkReach() {
 
 func (p *Passes) countRegisters() {
 	f, own := p.f, p.own
-	firstVector, firstScalar := p.m.Classes[p.w.Vectors[0]].Regs[0], p.w.Numbered[0]
+	firstVector := p.m.Classes[p.w.Vectors[0]].Regs[0]
+	firstScalar := p.w.Numbered[0]
 	note := func(first target.Reg, words int) {
 		if p.isVectorReg(first) {
 			own.Vectors = max(own.Vectors, int(first-firstVector)+words)

@@ -41,8 +41,10 @@ func (p *Passes) perLane(code op.Code) dag.Value {
 // placeSlots lays out the frame: arguments first, then the slots in use. The common passes take a slot's address
 // for a flat one. That is its private address where it is truncated or accessed, and lies in the window otherwise.
 func (p *Passes) placeSlots() {
-	g, private := p.g, p.w.SpaceFor(target.Private)
-	p.localsBytes, p.values = 0, p.values[:0]
+	g := p.g
+	private := p.w.SpaceFor(target.Private)
+	p.localsBytes = 0
+	p.values = p.values[:0]
 	if len(g.Slots) == 0 && !p.own.calls() {
 		return
 	}
@@ -56,8 +58,10 @@ func (p *Passes) placeSlots() {
 		if v := dag.Value(i); g.Code(v) == op.Slot && g.Nodes[v].Uses > 0 {
 			id, _ := g.SlotOf(v)
 			if s := &g.Slots[id]; !s.Incoming && !placed[id] {
-				s.Offset, placed[id] = roundUp(p.localsBytes, int64(max(s.Align, 1))), true
-				if p.localsBytes = s.Offset + s.Size; p.localsBytes > private.Bytes {
+				s.Offset = roundUp(p.localsBytes, int64(max(s.Align, 1)))
+				placed[id] = true
+				p.localsBytes = s.Offset + s.Size
+				if p.localsBytes > private.Bytes {
 					p.refuse("a frame that is larger than private memory")
 				}
 			}
@@ -86,12 +90,14 @@ func (p *Passes) placeSlots() {
 	}
 	var narrowed func(address dag.Value, depth int) dag.Value
 	narrowed = func(address dag.Value, depth int) dag.Value {
-		switch code := g.Code(address); {
+		code := g.Code(address)
+		isMasked := code == op.And && g.Code(g.Arg(address, 1)) == op.Const
+		switch {
 		case code == op.Slot:
 			return inFrame(address)
 		case code == op.Outgoing:
 			return g.Offset(p.perLane(op.GetStack), int64(g.Nodes[address].Aux))
-		case depth > 0 && (code == op.Add || code == op.And && g.Code(g.Arg(address, 1)) == op.Const):
+		case depth > 0 && (code == op.Add || isMasked):
 			for i := range 2 {
 				if x := narrowed(g.Arg(address, i), depth-1); x != 0 {
 					return g.Op(code, prim.I32, x, g.Op(op.Trunc, prim.I32, g.Arg(address, 1-i)))
@@ -122,7 +128,9 @@ func (p *Passes) placeSlots() {
 
 // placeInputs finds which inputs the function needs. One that calls needs all that a callee may.
 func (p *Passes) placeInputs() {
-	g, w, own := p.g, p.w, p.own
+	g := p.g
+	w := p.w
+	own := p.own
 	p.values = p.values[:0]
 	var used uint32
 	p.eachNode(func(v dag.Value) {
@@ -193,14 +201,16 @@ func (p *Passes) incoming(t prim.Type, r target.Reg) dag.Value {
 
 // InputRegisters returns where a kernel finds each input. Those that it is not started with get zero.
 func InputRegisters(w *target.Wave, kernel *Summary) []target.Reg {
-	regs, next := make([]target.Reg, len(w.Inputs)), w.Kernels.FirstInput
+	regs := make([]target.Reg, len(w.Inputs))
+	next := w.Kernels.FirstInput
 	for i, in := range w.Inputs {
 		switch {
 		case !kernel.Has(i) || in.Role == target.Hidden:
 		case in.InKernels != 0:
 			regs[i] = in.InKernels
 		default:
-			regs[i], next = next, next+target.Reg(in.Words)
+			regs[i] = next
+			next += target.Reg(in.Words)
 		}
 	}
 	return regs
@@ -208,12 +218,15 @@ func InputRegisters(w *target.Wave, kernel *Summary) []target.Reg {
 
 func (p *Passes) kernelInputs(used uint32, inputs []dag.Value) {
 	w, own := p.w, p.own
-	arguments, hidden, offset := w.InputFor(target.Arguments), w.InputFor(target.Hidden), w.InputFor(target.ScratchOffset)
+	arguments := w.InputFor(target.Arguments)
+	hidden := w.InputFor(target.Hidden)
+	offset := w.InputFor(target.ScratchOffset)
 	// Whether the offset is needed is known only after allocation. It comes last, so it moves no other input.
 	own.Inputs = used | 1<<offset | used>>hidden&1<<arguments
 	regs := InputRegisters(w, own)
 	own.Inputs &^= 1 << offset
-	p.scratchOffset, p.flatScratch = regs[offset], regs[w.InputFor(target.FlatScratch)]
+	p.scratchOffset = regs[offset]
+	p.flatScratch = regs[w.InputFor(target.FlatScratch)]
 	for i, in := range w.Inputs {
 		if regs[i] != 0 && in.Intrinsic != "" {
 			inputs[i] = p.incoming(prim.Int(wordBits*in.Words), regs[i])
@@ -227,7 +240,8 @@ func (p *Passes) kernelInputs(used uint32, inputs []dag.Value) {
 func (p *Passes) functionInputs(used uint32, inputs []dag.Value) {
 	g := p.g
 	for i, in := range p.w.Inputs {
-		if t := prim.Int(wordBits * in.Words); used>>i&1 != 0 && in.InFunctions != 0 {
+		t := prim.Int(wordBits * in.Words)
+		if used>>i&1 != 0 && in.InFunctions != 0 {
 			inputs[i] = g.Op(op.Lshr, t, p.incoming(t, in.InFunctions), g.Int(t, int64(in.Shift)))
 			if in.Shift == 0 {
 				inputs[i] = g.Arg(inputs[i], 0)
@@ -244,7 +258,8 @@ func (p *Passes) passedInputs(inputs []dag.Value) (regs []target.Reg, values []d
 			continue
 		}
 		if at := slices.Index(regs, in.InFunctions); at < 0 {
-			regs, values = append(regs, in.InFunctions), append(values, inputs[i])
+			regs = append(regs, in.InFunctions)
+			values = append(values, inputs[i])
 		} else if p.isKernel() {
 			values[at] = g.Op(op.Or, prim.I32, values[at], g.Op(op.Shl, prim.I32, inputs[i], g.Int(prim.I32, int64(in.Shift))))
 		}

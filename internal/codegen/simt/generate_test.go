@@ -77,7 +77,8 @@ func (g *generator) newLabel() *label { return &label{name: g.fresh("b")} }
 
 // edge notes that the current block leads to a label, and returns its operand.
 func (g *generator) edge(l *label) string {
-	l.from, l.values = append(l.from, g.block), append(l.values, slices.Clone(g.values))
+	l.from = append(l.from, g.block)
+	l.values = append(l.values, slices.Clone(g.values))
 	return "label %" + l.name
 }
 
@@ -97,11 +98,13 @@ func (l *label) phi(t string, variable int) string {
 }
 
 func (g *generator) enter(l *label) {
-	if g.jump(l); len(l.from) == 0 {
+	g.jump(l)
+	if len(l.from) == 0 {
 		return
 	}
 	g.line("%s:", l.name)
-	g.block, g.values = l.name, slices.Clone(l.values[0])
+	g.block = l.name
+	g.values = slices.Clone(l.values[0])
 	for i, v := range g.variables {
 		if slices.ContainsFunc(l.values, func(values []string) bool { return values[i] != l.values[0][i] }) {
 			g.values[i] = g.value("%s", l.phi(v.typ, i))
@@ -158,7 +161,8 @@ func (g *generator) statement(depth int) {
 
 // choice writes a branch or a switch. An arm may jump into a later one.
 func (g *generator) choice(depth int, isSwitch bool) {
-	arms, uniform := []*label{g.newLabel(), g.newLabel()}, g.IntN(5) < 2
+	arms := []*label{g.newLabel(), g.newLabel()}
+	uniform := g.IntN(5) < 2
 	if isSwitch {
 		arms = append(arms, g.newLabel(), g.newLabel())
 		x := g.value("and i32 %s, 7", g.operand("i32", uniform))
@@ -181,21 +185,28 @@ func (g *generator) choice(depth int, isSwitch bool) {
 
 // loop writes one that tests its count at the start or at the end. Variable 0 is the count, which each loop keeps for itself.
 func (g *generator) loop(depth int) {
-	header, latch, exit, body := g.newLabel(), g.newLabel(), g.newLabel(), g.newLabel()
+	header := g.newLabel()
+	latch := g.newLabel()
+	exit := g.newLabel()
+	body := g.newLabel()
 	rounds := g.value("and i32 %s, 3", g.operand("i32", g.IntN(2) == 0))
 	outerFrozen := g.frozen
-	g.frozen, g.values[0] = slices.Clone(g.frozen), "0"
+	g.frozen = slices.Clone(g.frozen)
+	g.values[0] = "0"
 	g.jump(header)
 	g.line("%s:", header.name)
 	g.block = header.name
 	phis := map[int]int{}
 	for i := range g.variables {
-		if g.frozen[i] = g.frozen[i] || g.IntN(3) == 0; i == 0 || !g.frozen[i] {
-			phis[i], g.values[i] = len(g.lines), g.value("")
+		g.frozen[i] = g.frozen[i] || g.IntN(3) == 0
+		if i == 0 || !g.frozen[i] {
+			phis[i] = len(g.lines)
+			g.values[i] = g.value("")
 		}
 	}
 	count := g.values[0]
-	next, testsFirst := g.value("add i32 %s, 1", count), g.IntN(2) == 0
+	next := g.value("add i32 %s, 1", count)
+	testsFirst := g.IntN(2) == 0
 	goOn := func(to *label) {
 		g.line("  br i1 %s, %s, %s", g.value("icmp ule i32 %s, %s", next, rounds), g.edge(to), g.edge(exit))
 		g.block = ""
@@ -208,8 +219,11 @@ func (g *generator) loop(depth int) {
 	g.within(depth-1, exit, latch, exit)
 	if testsFirst {
 		g.jump(header)
-	} else if g.enter(latch); g.block != "" {
-		goOn(header)
+	} else {
+		g.enter(latch)
+		if g.block != "" {
+			goOn(header)
+		}
 	}
 	for _, values := range header.values[1:] {
 		values[0] = next
@@ -223,7 +237,10 @@ func (g *generator) loop(depth int) {
 
 // body writes a function whose parameters beyond the three pointers are %p0 and so on.
 func (g *generator) body(params []string, result string) {
-	g.block, g.variables, g.values, g.budget = "entry", []variable{{"i32", true}}, []string{"0"}, 6+g.IntN(30)
+	g.block = "entry"
+	g.variables = []variable{{"i32", true}}
+	g.values = []string{"0"}
+	g.budget = 6 + g.IntN(30)
 	g.line(`entry:
   %%stack = alloca [64 x i8], align 16, addrspace(5)
   %%lane = call i32 @llvm.amdgcn.workitem.id.x()
@@ -242,16 +259,19 @@ func (g *generator) body(params []string, result string) {
 	}
 	g.line("  %%flat = select i1 %s, ptr %s, ptr %s", g.value("trunc i32 %%lane to i1"), cast(), cast())
 	for i, t := range params {
-		g.variables, g.values = append(g.variables, variable{t, result == "void" && i%2 == 0}), append(g.values, fmt.Sprintf("%%p%d", i))
+		g.variables = append(g.variables, variable{t, result == "void" && i%2 == 0})
+		g.values = append(g.values, fmt.Sprintf("%%p%d", i))
 	}
 	noise := g.value("lshr i32 %s, 7", g.value("mul i32 %%id, -1640531535"))
-	g.variables, g.values = append(g.variables, variable{"i32", false}, variable{"i32", true}), append(g.values, noise, "%group")
+	g.variables = append(g.variables, variable{"i32", false}, variable{"i32", true})
+	g.values = append(g.values, noise, "%group")
 	// One function in eight has more values than registers.
 	for range pick(g, 3, 4, 6, 8, 10, 12, 20, 130) {
 		v := variable{pick(g, valueTypes...), g.IntN(2) == 0}
 		from := pick(g, "i32", "i64")
 		x := g.load(from, v.uniform)
-		g.values, g.variables = append(g.values, g.convert(x, from, v.typ)), append(g.variables, v)
+		g.values = append(g.values, g.convert(x, from, v.typ))
+		g.variables = append(g.variables, v)
 	}
 	g.frozen = make([]bool, len(g.variables))
 	g.frozen[0] = true
@@ -260,7 +280,8 @@ func (g *generator) body(params []string, result string) {
 	for g.exits = []*label{early}; g.budget > 0 && g.block != ""; {
 		end := g.newLabel()
 		g.within(4, end, end)
-		if g.enter(end); result == "void" && g.block != "" && g.IntN(4) == 0 {
+		g.enter(end)
+		if result == "void" && g.block != "" && g.IntN(4) == 0 {
 			g.line("  call void @llvm.amdgcn.s.barrier()")
 			other := g.value("getelementptr [64 x i8], ptr addrspace(3) @shared, i32 %s", g.value("sub i32 %d, %%lane", g.threads-1))
 			g.assign("i32", g.value("load i32, ptr addrspace(3) %s", other), false)
@@ -283,9 +304,11 @@ func (g *generator) leave(result string) {
 	for i, v := range g.variables {
 		x, t := g.values[i], v.typ
 		if t[0] == '<' {
-			x, t = g.value("call %s @llvm.vector.reduce.add.%s(%s %s)", elementOf(t), typeSuffix[t], t, x), elementOf(t)
+			x = g.value("call %s @llvm.vector.reduce.add.%s(%s %s)", elementOf(t), typeSuffix[t], t, x)
+			t = elementOf(t)
 		} else if isFloat(t) {
-			x, t = g.value("bitcast %s %s to i%d", t, g.withoutNaN(x, t), bitsOf(t)), fmt.Sprint("i", bitsOf(t))
+			x = g.value("bitcast %s %s to i%d", t, g.withoutNaN(x, t), bitsOf(t))
+			t = fmt.Sprint("i", bitsOf(t))
 		}
 		if t == "i64" {
 			x = g.value("add i64 %s, %s", x, g.value("lshr i64 %s, 32", x))

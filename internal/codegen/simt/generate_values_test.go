@@ -177,10 +177,10 @@ func (g *generator) load(t string, uniform bool) (x string) {
 		loaded := g.value("load %s%s, %s", pick(g, "", "", "", "", "", "volatile "), t, address)
 		if i == 0 {
 			x = loaded
-		} else if x0 := x; isFloat(t) {
-			x = g.value("fsub %s %s, %s", t, x0, loaded)
+		} else if isFloat(t) {
+			x = g.value("fsub %s %s, %s", t, x, loaded)
 		} else {
-			x = g.value("sub %s %s, %s", t, x0, loaded)
+			x = g.value("sub %s %s, %s", t, x, loaded)
 		}
 	}
 	return x
@@ -205,7 +205,8 @@ func (g *generator) assign(t, x string, uniform bool) {
 }
 
 func (g *generator) atomic() {
-	t, order := pick(g, "i32", "i64"), pick(g, "monotonic", "acquire", "release", "seq_cst")
+	t := pick(g, "i32", "i64")
+	order := pick(g, "monotonic", "acquire", "release", "seq_cst")
 	if g.IntN(3) == 0 { // the threads share this one, so its result would depend on their order
 		g.value("atomicrmw add ptr addrspace(1) %%total, i32 %s %s", g.operand("i32", false), order)
 		return

@@ -126,7 +126,8 @@ func lanesOf(bytes []byte, t prim.Type) interp.Lanes {
 
 // interpret runs a group's threads in turn, each up to its next barrier, and returns what the pointers point at afterwards.
 func (m *testModule) interpret(r run) (buffers [][]interp.Byte, err error) {
-	g, in := m.graphs[r.kernel], &interp.Interpreter{}
+	g := m.graphs[r.kernel]
+	in := &interp.Interpreter{}
 	pointer := func(t prim.Type, bytes []interp.Byte) interp.Lanes {
 		return interp.Lanes{prim.FromBits(t, in.Memory.Allocate(bytes, 1024))}
 	}
@@ -207,7 +208,8 @@ func (m *testModule) simulate(program *sim.Program, r run) ([][]byte, error) {
 			return packet
 		}}
 	const localSpace, generousAlign = 3, 1024
-	addresses, ownLocal := make([]uint64, len(r.params)), int(program.LocalBytes(r.kernel))
+	addresses := make([]uint64, len(r.params))
+	ownLocal := int(program.LocalBytes(r.kernel))
 	for i, p := range f.Params {
 		bytes := r.params[i]
 		if isBuffer(f, i) && !f.Kernel.Params[i].ByReference && err == nil {

@@ -1,7 +1,12 @@
 package simt
 
-// Before each instruction that can be the second of a hazard, the pass looks back along all paths
-// for a first one that is too near, and idles for the states that are missing.
+// The hazard recognizer. Before each instruction that can be the second of a hazard, it looks back along
+// all paths for a first one that is too near, and pads with the wait states that are missing:
+//
+//	write r    the first of a hazard of 3 states
+//	add ...    counts as one
+//	idle 2     is inserted
+//	read r     the second
 
 import (
 	"slices"
@@ -48,7 +53,8 @@ func (l *lookBack) search(id mir.BlockID, insts []mir.Inst, missing int) int {
 	for i := len(insts) - 1; i >= 0; i-- {
 		inst := &insts[i]
 		kinds := l.w.Insts[inst.Op].Kinds
-		if l.effort--; l.effort < 0 || kinds&h.First != 0 && l.conflicts(inst) {
+		l.effort--
+		if l.effort < 0 || kinds&h.First != 0 && l.conflicts(inst) {
 			return missing
 		}
 		switch {
@@ -64,7 +70,8 @@ func (l *lookBack) search(id mir.BlockID, insts []mir.Inst, missing int) int {
 	}
 	worst := 0
 	for _, pred := range f.Blocks[id].Preds {
-		if l.effort--; l.effort < 0 {
+		l.effort--
+		if l.effort < 0 {
 			return missing
 		}
 		worst = max(worst, l.search(pred, f.Blocks[pred].Insts, missing))
@@ -73,16 +80,22 @@ func (l *lookBack) search(id mir.BlockID, insts []mir.Inst, missing int) int {
 }
 
 func (l *lookBack) conflicts(first *mir.Inst) bool {
-	writer, reader := first, l.second
+	writer := first
+	reader := l.second
 	switch l.hazard.How {
 	case target.Always:
 		return true
 	case target.ReadWrite:
 		writer, reader = reader, writer
 	}
-	names, written := l.m.Classes[l.hazard.Class].Names, l.f.OperandsOf(writer)
+	names := l.m.Classes[l.hazard.Class].Names
+	written := l.f.OperandsOf(writer)
 	for _, o := range l.f.OperandsOf(reader) {
-		if o.Kind != mir.Use || l.hazard.Class != 0 && (int(o.ID) >= len(names) || names[o.ID] == "") {
+		if o.Kind != mir.Use {
+			continue
+		}
+		inClass := int(o.ID) < len(names) && names[o.ID] != ""
+		if l.hazard.Class != 0 && !inClass {
 			continue
 		}
 		for r := target.Reg(o.ID); l.covers(&o, r); r++ {

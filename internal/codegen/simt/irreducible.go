@@ -1,8 +1,14 @@
 package simt
 
-// A loop with several entries gets a new header. Every edge to an entry goes there instead, with the
-// entry's number, and the header passes each lane on. Nothing within the loop dominated an entry, so
-// only the entries' phis have to move.
+// An irreducible loop, which has several entries, gets a new header. Every edge to an entry goes there
+// instead, with the entry's number, and the header passes each lane on:
+//
+//	start: goto a or b        start: goto h(0) or h(1)
+//	a: goto b            =>   h(n): if n == 0 goto a else b
+//	b: goto a or end          a: goto h(1)
+//	                          b: goto h(0) or end
+//
+// Nothing within the loop dominated an entry, so only the entries' phis have to move.
 
 import (
 	"slices"
@@ -37,14 +43,17 @@ func (p *Passes) findHeaders() (headers []dag.BlockID) {
 		if b == 0 {
 			return headers
 		}
-		entries, edges, phis := p.entriesOf(b), 0, 0
+		entries := p.entriesOf(b)
+		edges := 0
+		phis := 0
 		for _, entry := range entries {
 			edges += len(g.Blocks[entry].Preds)
 			for v := g.First(entry); g.Code(v) == op.Phi; v = g.Nodes[v].Next {
 				phis++
 			}
 		}
-		if effort += len(g.Blocks) + edges*phis; effort > maxRepairEffort {
+		effort += len(g.Blocks) + edges*phis
+		if effort > maxRepairEffort {
 			p.refuse("a function with so many ways into its loops")
 		}
 		p.joinEntries(entries, edges)
@@ -58,13 +67,16 @@ func (p *Passes) entriesOf(first dag.BlockID) (entries []dag.BlockID) {
 		reached := make([]bool, len(g.Blocks))
 		for work := []dag.BlockID{first}; len(work) > 0; {
 			b := work[len(work)-1]
-			if work = work[:len(work)-1]; !reached[b] && p.place[b] >= p.place[first] {
-				reached[b], work = true, append(work, next(&g.Blocks[b])...)
+			work = work[:len(work)-1]
+			if !reached[b] && p.place[b] >= p.place[first] {
+				reached[b] = true
+				work = append(work, next(&g.Blocks[b])...)
 			}
 		}
 		return reached
 	}
-	after, before := flood(func(b *dag.Block) []dag.BlockID { return b.Succs }), flood(func(b *dag.Block) []dag.BlockID { return b.Preds })
+	after := flood(func(b *dag.Block) []dag.BlockID { return b.Succs })
+	before := flood(func(b *dag.Block) []dag.BlockID { return b.Preds })
 	isOutside := func(b dag.BlockID) bool { return !after[b] || !before[b] }
 	for b := first; b != 0; b = g.Blocks[b].Next {
 		if !isOutside(b) && slices.ContainsFunc(g.Blocks[b].Preds, isOutside) {
@@ -79,11 +91,13 @@ func (p *Passes) joinEntries(entries []dag.BlockID, edges int) {
 	header := g.NewBlock(0)
 	var numbers []dag.Value
 	for i, entry := range entries {
-		first, preds := len(numbers), g.Blocks[entry].Preds
+		first := len(numbers)
+		preds := g.Blocks[entry].Preds
 		for _, pred := range preds {
 			// A block of its own keeps apart two edges from one branch.
 			b := g.NewBlock(0)
-			g.Blocks[pred].Succs[slices.Index(g.Blocks[pred].Succs, entry)], g.Blocks[b].Preds = b, append(g.Blocks[b].Preds, pred)
+			g.Blocks[pred].Succs[slices.Index(g.Blocks[pred].Succs, entry)] = b
+			g.Blocks[b].Preds = append(g.Blocks[b].Preds, pred)
 			g.AtEnd(b)
 			g.Op(op.Br, prim.Void)
 			g.AddEdge(b, header)
@@ -97,7 +111,8 @@ func (p *Passes) joinEntries(entries []dag.BlockID, edges int) {
 			g.Replace(v, g.Make(op.Phi, g.Type(v), 0, 0, values...))
 		}
 	}
-	number, b := g.Make(op.Phi, prim.I32, 0, 0, numbers...), header
+	number := g.Make(op.Phi, prim.I32, 0, 0, numbers...)
+	b := header
 	for i, entry := range entries[:len(entries)-1] {
 		next := entries[len(entries)-1]
 		if i < len(entries)-2 {

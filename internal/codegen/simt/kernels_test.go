@@ -74,7 +74,8 @@ func TestRealisticKernels(t *testing.T) {
 			results := check(t, realisticSource(t, level), runs...)
 			// The interpreter is no witness unless it does the work too.
 			at := slices.IndexFunc(runs, func(r run) bool { return r.kernel == "histogram" })
-			want, got := make([]byte, 256), []byte{}
+			want := make([]byte, 256)
+			got := []byte{}
 			for _, b := range runs[at].params[1] {
 				want[b&^3]++
 			}
@@ -125,7 +126,8 @@ func TestCorpus(t *testing.T) {
 		t.Skip("no -corpus is given")
 	}
 	files := testtool.Glob(t, filepath.Join(*corpus, "*.ll"))
-	random, ran := rand.New(rand.NewPCG(1, 3)), 0
+	random := rand.New(rand.NewPCG(1, 3))
+	ran := 0
 	for _, file := range files {
 		source, err := os.ReadFile(file)
 		if err != nil {

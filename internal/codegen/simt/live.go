@@ -1,12 +1,16 @@
 package simt
 
-// Each word of a register is live in spans of the code's order. A span runs from the definition to the
-// last use, or to the end of a loop that holds a use but not the definition; as edges go forward
-// otherwise, that covers every path. A vector register needs no more than that either, because what the
-// wave does while a lane is parked leaves that lane's words alone.
+// Each word of a register has a live range: a list of segments of the code's order. A segment runs from
+// the definition to the last use, or to the end of a loop that holds a use but not the definition; as
+// edges go forward otherwise, that covers every path. A vector register needs no more than that either,
+// because what the wave does while a lane is parked leaves that lane's words alone.
 //
-// Spans that hold the same value, through copies, may overlap in one register. Registers that copies
-// connect are joined into groups wherever their spans allow, a narrower one at its place in a wider one.
+// Segments that hold the same value, through copies, do not interfere. Coalescing joins the registers that
+// copies connect into groups wherever their live ranges allow, a narrower one at its place in a wider one:
+//
+//	%t.0 = copy %a
+//	%t.1 = copy %b    %a becomes word 0 of %t and %b word 1, and both copies go
+//	store %t
 
 import (
 	"cmp"
@@ -29,19 +33,19 @@ const (
 	pointsPerInst
 )
 
-type span struct{ from, to, value int32 }
+type segment struct{ from, to, value int32 }
 
-// track is a list of spans that do not overlap, in their order.
-type track []span
+// liveRange is a list of segments that do not overlap, in their order.
+type liveRange []segment
 
-func (t track) search(point int32) int {
+func (t liveRange) search(point int32) int {
 	if len(t) == 0 || t[len(t)-1].to < point {
 		return len(t)
 	}
 	return sort.Search(len(t), func(i int) bool { return t[i].to >= point })
 }
 
-func (t track) clashes(other track) bool {
+func (t liveRange) interferes(other liveRange) bool {
 	for _, s := range other {
 		for i := t.search(s.from); i < len(t) && t[i].from <= s.to; i++ {
 			if t[i].value != s.value {
@@ -52,22 +56,23 @@ func (t track) clashes(other track) bool {
 	return false
 }
 
-// with adds spans that do not clash.
-func (t track) with(other ...span) track {
+// with adds segments that do not interfere.
+func (t liveRange) with(other ...segment) liveRange {
 	for _, s := range other {
 		first := t.search(s.from)
 		end := first
 		for ; end < len(t) && t[end].from <= s.to; end++ {
-			s.from, s.to = min(s.from, t[end].from), max(s.to, t[end].to)
+			s.from = min(s.from, t[end].from)
+			s.to = max(s.to, t[end].to)
 		}
 		t = slices.Replace(t, first, end, s)
 	}
 	return t
 }
 
-// group is a virtual register and those that have been joined to it.
+// group is a virtual register and those that have been coalesced with it.
 type group struct {
-	tracks [target.MaxWords]track
+	ranges [target.MaxWords]liveRange
 	// parent is the register whose group it has joined, at a word offset, or zero.
 	parent mir.Reg
 	offset int
@@ -84,16 +89,18 @@ type move struct {
 	depth    int
 }
 
-// maxGroupSpans bounds the work of joining.
-const maxGroupSpans = 256
+// maxGroupSegments bounds the work of coalescing.
+const maxGroupSegments = 256
 
 func (p *Passes) group(r mir.Reg) *group { return &p.groups[r-mir.FirstVirtual] }
 
 // rootOf returns the register that stands for the group of an operand, and the operand's first word in it.
 func (p *Passes) rootOf(o mir.Operand) (mir.Reg, int) {
-	r, offset := o.Reg(), int(o.Imm)
+	r := o.Reg()
+	offset := int(o.Imm)
 	for g := p.group(r); g.parent != 0; g = p.group(r) {
-		r, offset = g.parent, offset+g.offset
+		r = g.parent
+		offset += g.offset
 	}
 	return r, offset
 }
@@ -107,7 +114,8 @@ func (p *Passes) timingOf(opcode target.Opcode) timing {
 		return p.timings[opcode]
 	}
 	info := &p.m.Insts[opcode]
-	lines, t := strings.Split(info.Asm, "\n"), make(timing, len(info.Operands))
+	lines := strings.Split(info.Asm, "\n")
+	t := make(timing, len(info.Operands))
 	for i, o := range info.Operands {
 		for k := range t[i] {
 			name := "$" + strconv.Itoa(i)
@@ -130,11 +138,15 @@ func (p *Passes) timingOf(opcode target.Opcode) timing {
 	return t
 }
 
-func (p *Passes) findSpans() {
+func (p *Passes) findLiveRanges() {
 	f := p.f
-	p.groups, p.arena = grow.Zeroed(p.groups, len(f.Classes)), grow.Zeroed(p.arena, target.MaxWords*len(f.Classes))
-	p.units, p.moves, p.callPoints = grow.Zeroed(p.units, len(p.m.Registers)), p.moves[:0], p.callPoints[:0]
-	starts, ends := make([]int32, len(p.blocks)), make([]int32, len(p.blocks))
+	p.groups = grow.Zeroed(p.groups, len(f.Classes))
+	p.arena = grow.Zeroed(p.arena, target.MaxWords*len(f.Classes))
+	p.units = grow.Zeroed(p.units, len(p.m.Registers))
+	p.moves = p.moves[:0]
+	p.callPoints = p.callPoints[:0]
+	starts := make([]int32, len(p.blocks))
+	ends := make([]int32, len(p.blocks))
 	point := int32(pointsPerInst)
 	for _, id := range f.Order {
 		// A block's head comes first and is overruled, as it has nothing to do with loops or phis.
@@ -159,12 +171,14 @@ func valueOf(r mir.Reg, word int) int32 {
 }
 
 func (p *Passes) noteInst(inst *mir.Inst, point int32, at int, starts, ends []int32) {
-	operands, t, depth := p.f.OperandsOf(inst), p.timingOf(inst.Op), p.blocks[at].depth
+	operands := p.f.OperandsOf(inst)
+	t := p.timingOf(inst.Op)
+	depth := p.blocks[at].depth
 	if inst.Call != 0 {
 		p.callPoints = append(p.callPoints, point+earlyWrite)
 	}
 	for _, r := range p.f.Info(inst).Clobbers {
-		p.units[r] = append(p.units[r], span{point + earlyWrite, point + lateWrite, -1})
+		p.units[r] = append(p.units[r], segment{point + earlyWrite, point + lateWrite, -1})
 	}
 	// Inputs come first, so that a copy finds the value of its source.
 	copied := int32(-1)
@@ -175,34 +189,38 @@ func (p *Passes) noteInst(inst *mir.Inst, point int32, at int, starts, ends []in
 		g := p.group(o.Reg())
 		g.weight += float32(int(1) << (3 * min(depth, 8)))
 		for k := range p.wordsIn(o.Class) {
-			word, when := int(o.Imm)+k, point
+			word := int(o.Imm) + k
+			when := point
 			if i < len(t) {
 				when += int32(t[i][k])
 			} else if o.IsDef() {
 				when += lateWrite
 			}
-			s := span{when, when, valueOf(o.Reg(), word)}
+			s := segment{when, when, valueOf(o.Reg(), word)}
 			if o.IsDef() && copied >= 0 && p.inVectors(o.Reg()) == p.inVectors(operands[1].Reg()) {
 				s.value = copied
 				p.moves = append(p.moves, move{o, operands[1], depth})
 			}
-			track := &g.tracks[word]
+			live := &g.ranges[word]
 			switch {
 			case p.virtual(o.Reg()).isPhi && o.IsDef():
 				s.to = ends[at]
-				*track = track.with(s)
+				*live = live.with(s)
 			case p.virtual(o.Reg()).isPhi:
-				s.from, s.value = starts[at], valueOf(operands[0].Reg(), word)
-				*track, copied = track.with(s), s.value
-			case len(*track) == 0:
+				s.from = starts[at]
+				s.value = valueOf(operands[0].Reg(), word)
+				*live = live.with(s)
+				copied = s.value
+			case len(*live) == 0:
 				own := valueOf(o.Reg(), word)
-				*track = append(p.arena[own:own:own+1], s)
+				*live = append(p.arena[own:own:own+1], s)
 			default:
-				only := &(*track)[0]
+				only := &(*live)[0]
 				for loop := p.blocks[at].loop; loop != 0 && starts[loop] > only.from; loop = p.blocks[loop].outer {
 					when = ends[p.blocks[loop].last]
 				}
-				if only.to = max(only.to, when); inst.Op == mir.Copy {
+				only.to = max(only.to, when)
+				if inst.Op == mir.Copy {
 					copied = only.value
 				}
 			}
@@ -233,21 +251,30 @@ func (p *Passes) coalesce() {
 func (p *Passes) join(a, b mir.Operand) {
 	outer, at := p.rootOf(a)
 	inner, innerAt := p.rootOf(b)
-	width, innerWidth := p.wordsIn(p.f.ClassOf(outer)), p.wordsIn(p.f.ClassOf(inner))
-	if width < innerWidth || width == innerWidth && len(p.group(outer).tracks[0]) < len(p.group(inner).tracks[0]) {
-		outer, at, width, inner, innerAt, innerWidth = inner, innerAt, innerWidth, outer, at, width
+	width := p.wordsIn(p.f.ClassOf(outer))
+	innerWidth := p.wordsIn(p.f.ClassOf(inner))
+	if width < innerWidth || width == innerWidth && len(p.group(outer).ranges[0]) < len(p.group(inner).ranges[0]) {
+		outer, inner = inner, outer
+		at, innerAt = innerAt, at
+		width, innerWidth = innerWidth, width
 	}
-	offset, wide, narrow := at-innerAt, p.group(outer), p.group(inner)
-	if outer == inner || offset < 0 || offset+innerWidth > width || !p.inVectors(outer) && offset%innerWidth != 0 {
+	offset := at - innerAt
+	wide := p.group(outer)
+	narrow := p.group(inner)
+	fits := offset >= 0 && offset+innerWidth <= width
+	aligned := p.inVectors(outer) || offset%innerWidth == 0
+	if outer == inner || !fits || !aligned {
 		return
 	}
-	for k, t := range narrow.tracks[:innerWidth] {
-		if len(t)+len(wide.tracks[offset+k]) > maxGroupSpans || wide.tracks[offset+k].clashes(t) {
+	for k, t := range narrow.ranges[:innerWidth] {
+		if len(t)+len(wide.ranges[offset+k]) > maxGroupSegments || wide.ranges[offset+k].interferes(t) {
 			return
 		}
 	}
-	for k, t := range narrow.tracks[:innerWidth] {
-		wide.tracks[offset+k] = wide.tracks[offset+k].with(t...)
+	for k, t := range narrow.ranges[:innerWidth] {
+		wide.ranges[offset+k] = wide.ranges[offset+k].with(t...)
 	}
-	narrow.parent, narrow.offset, wide.weight = outer, offset, wide.weight+narrow.weight
+	narrow.parent = outer
+	narrow.offset = offset
+	wide.weight += narrow.weight
 }

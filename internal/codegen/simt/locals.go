@@ -104,7 +104,8 @@ func (v *local) place(common map[module.SymbolID]int64) (grown bool) {
 // findUsers returns the variables that kernels reach. The functions on the way will find their addresses in common.
 func (s *Module) findUsers(common map[module.SymbolID]int64) []*local {
 	const widest = target.MaxWords * wordBytes
-	locals, escaped := map[module.SymbolID]*local{}, s.escapedFunctions()
+	locals := map[module.SymbolID]*local{}
+	escaped := s.escapedFunctions()
 	for i := range s.Summaries {
 		kernel := &s.Summaries[i]
 		if kernel.Function.Kernel == nil {
@@ -157,7 +158,8 @@ func (s *Module) escapedFunctions() (escaped []module.SymbolID) {
 
 // reachedFrom returns a kernel and the functions that it may call, by their text.
 func (s *Module) reachedFrom(kernel *Summary, escaped []module.SymbolID) []*Summary {
-	reached, seen := []*Summary{kernel}, map[*Summary]bool{}
+	reached := []*Summary{kernel}
+	seen := map[*Summary]bool{}
 	reach := func(ids []module.SymbolID) {
 		for _, id := range ids {
 			if f := s.bySymbol[id]; f != nil && f.Function.Kernel == nil && !seen[f] {

@@ -1,8 +1,13 @@
 package simt
 
-// This turns the plan of divergence.go into code. A block that gathers gets a head, which adds the
-// parked lanes to the active ones and skips on if there still are none. So no block's own code ever
-// runs without a lane. The edges of the machine code are those that the wave takes.
+// This turns the plan of divergence.go into code. A block at which lanes reconverge gets a head, which adds
+// the parked lanes to the active ones and skips on if there still are none. So no block's own code ever
+// runs without a lane. The edges of the machine code are those that the wave takes. For "if c { then }":
+//
+//	      saved = active; active &= c
+//	      branch to head if no lane is active
+//	      then
+//	head: active |= saved
 
 import (
 	"slices"
@@ -11,8 +16,8 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// gathering is the state of a block for which lanes are parked.
-type gathering struct {
+// reconvergence is the state of a block for which lanes are parked.
+type reconvergence struct {
 	head mir.BlockID
 	mask mir.Reg
 	// start is the block at whose end the mask is first written. It dominates all others that write it.
@@ -26,32 +31,40 @@ const maxWholeSpan = 256
 
 type masker struct {
 	*Passes
-	gatherings []gathering // by place
+	reconvergences []reconvergence // by place
 	// targets holds, by place, where the block's edges go for each lane.
 	targets [][]mir.BlockID
 }
 
 func (p *Passes) setMasks() {
 	f := p.f
-	k := masker{p, make([]gathering, len(p.blocks)), make([][]mir.BlockID, len(p.blocks))}
-	f.Order, p.placeOf = f.Order[:0], p.placeOf[:0]
+	k := masker{
+		Passes:         p,
+		reconvergences: make([]reconvergence, len(p.blocks)),
+		targets:        make([][]mir.BlockID, len(p.blocks)),
+	}
+	f.Order = f.Order[:0]
+	p.placeOf = p.placeOf[:0]
 	for at := range p.blocks {
 		p.placeOf = append(p.placeOf, at)
 	}
 	for at, b := range p.blocks {
-		if k.targets[at] = slices.Clone(f.Blocks[at].Succs); b.gathers {
-			k.gatherings[at] = gathering{head: f.NewBlock(), mask: p.newReg(p.w.Scalars[1])}
-			f.Order, p.placeOf = append(f.Order, k.gatherings[at].head), append(p.placeOf, at)
+		k.targets[at] = slices.Clone(f.Blocks[at].Succs)
+		if b.reconverges {
+			k.reconvergences[at] = reconvergence{head: f.NewBlock(), mask: p.newReg(p.w.Scalars[1])}
+			f.Order = append(f.Order, k.reconvergences[at].head)
+			p.placeOf = append(p.placeOf, at)
 		}
 		f.Order = append(f.Order, mir.BlockID(at))
 	}
 	k.link()
 	starting := k.findStarts()
 	for _, id := range f.Order {
-		b, at := &f.Blocks[id], p.placeOf[id]
+		b := &f.Blocks[id]
+		at := p.placeOf[id]
 		p.out = append(p.out[:0], b.Insts...)
 		if int(id) != at {
-			k.gather(at, starting[id])
+			k.reconverge(at, starting[id])
 		} else {
 			k.leave(at, starting[id])
 		}
@@ -60,8 +73,8 @@ func (p *Passes) setMasks() {
 }
 
 func (k *masker) entry(at int) mir.BlockID {
-	if k.blocks[at].gathers {
-		return k.gatherings[at].head
+	if k.blocks[at].reconverges {
+		return k.reconvergences[at].head
 	}
 	return mir.BlockID(at)
 }
@@ -75,16 +88,18 @@ func (k *masker) running(at int) int {
 func (k *masker) link() {
 	f := k.f
 	for _, id := range f.Order {
-		f.Blocks[id].Preds, f.Blocks[id].Succs = f.Blocks[id].Preds[:0], f.Blocks[id].Succs[:0]
+		f.Blocks[id].Preds = f.Blocks[id].Preds[:0]
+		f.Blocks[id].Succs = f.Blocks[id].Succs[:0]
 	}
 	edge := func(from, to mir.BlockID) {
 		if !slices.Contains(f.Blocks[from].Succs, to) {
-			f.Blocks[from].Succs, f.Blocks[to].Preds = append(f.Blocks[from].Succs, to), append(f.Blocks[to].Preds, from)
+			f.Blocks[from].Succs = append(f.Blocks[from].Succs, to)
+			f.Blocks[to].Preds = append(f.Blocks[to].Preds, from)
 		}
 	}
 	for at, b := range k.blocks {
 		id := mir.BlockID(at)
-		if b.gathers {
+		if b.reconverges {
 			if b.skipAtStart != 0 {
 				edge(k.entry(at), k.entry(b.skipAtStart))
 			}
@@ -107,20 +122,21 @@ func (k *masker) findStarts() [][]int {
 	var tree mir.Dominators
 	f.FindDominators(&tree)
 	for at, b := range k.blocks {
-		if b.gathers {
-			k.gatherings[at].start = tree.Parent(k.entry(at))
+		if b.reconverges {
+			k.reconvergences[at].start = tree.Parent(k.entry(at))
 		}
 	}
 	for at, b := range k.blocks {
 		for i, to := range k.targets[at] {
-			for g := &k.gatherings[to]; b.parks[i] && !tree.Dominates(g.start, mir.BlockID(at)); {
+			for g := &k.reconvergences[to]; b.parks[i] && !tree.Dominates(g.start, mir.BlockID(at)); {
 				g.start = tree.Parent(g.start)
 			}
 		}
 	}
 	starting := make([][]int, len(f.Blocks))
 	for at, b := range k.blocks {
-		if g := &k.gatherings[at]; b.gathers {
+		g := &k.reconvergences[at]
+		if b.reconverges {
 			if from := k.placeOf[g.start]; k.outsideLoops(from, at) != from {
 				g.start = mir.BlockID(k.outsideLoops(from, at))
 			}
@@ -152,13 +168,15 @@ func (k *masker) isClosed(first, last int) bool {
 func (k *masker) maskDef(r mir.Reg) mir.Operand { return mir.RegOperand(mir.Def, r, k.w.Scalars[1]) }
 func (k *masker) maskUse(r mir.Reg) mir.Operand { return mir.RegOperand(mir.Use, r, k.w.Scalars[1]) }
 
-func (k *masker) gather(at int, starting []int) {
-	g, active := &k.gatherings[at], mir.Reg(k.w.Mask)
+func (k *masker) reconverge(at int, starting []int) {
+	g := &k.reconvergences[at]
+	active := mir.Reg(k.w.Mask)
 	for _, other := range starting {
-		k.emit(k.w.MoveMask, k.maskDef(k.gatherings[other].mask), immediate(0))
+		k.emit(k.w.MoveMask, k.maskDef(k.reconvergences[other].mask), immediate(0))
 	}
 	k.emit(k.w.Or, k.maskDef(active), k.maskUse(active), k.maskUse(g.mask))
-	if head := &k.f.Blocks[g.head]; g.whole {
+	head := &k.f.Blocks[g.head]
+	if g.whole {
 		head.Succs = append(head.Succs[:0], mir.BlockID(at))
 	} else if len(head.Succs) == 2 {
 		k.emit(k.w.BranchIfNone)
@@ -166,14 +184,19 @@ func (k *masker) gather(at int, starting []int) {
 }
 
 func (k *masker) leave(at int, starting []int) {
-	w, b, active := k.w, &k.blocks[at], mir.Reg(k.w.Mask)
+	w := k.w
+	b := &k.blocks[at]
+	active := mir.Reg(k.w.Mask)
 	var branch []mir.Inst
 	if len(k.targets[at]) == 2 && !b.masked {
-		branch, k.out = []mir.Inst{k.out[len(k.out)-1]}, k.out[:len(k.out)-1]
+		branch = []mir.Inst{k.out[len(k.out)-1]}
+		k.out = k.out[:len(k.out)-1]
 	}
 	var saved mir.Reg // a mask that is still to get the active lanes
 	for _, other := range starting {
-		switch g, i := &k.gatherings[other], slices.Index(k.targets[at], mir.BlockID(other)); {
+		g := &k.reconvergences[other]
+		i := slices.Index(k.targets[at], mir.BlockID(other))
+		switch {
 		case g.whole && saved == 0:
 			saved = g.mask
 		case g.whole:
@@ -184,7 +207,7 @@ func (k *masker) leave(at int, starting []int) {
 	}
 	choose := [2]target.Opcode{w.And, w.AndNot}
 	for i, to := range k.targets[at] {
-		g := &k.gatherings[to]
+		g := &k.reconvergences[to]
 		switch first := int(g.start) == at; {
 		case !b.parks[i] || g.whole:
 		case first && b.masked:
@@ -212,7 +235,8 @@ func (k *masker) leave(at int, starting []int) {
 			k.emit(w.MoveMask, k.maskDef(active), immediate(0))
 		}
 	}
-	if k.out = append(k.out, branch...); b.masked && len(k.f.Blocks[at].Succs) == 2 {
+	k.out = append(k.out, branch...)
+	if b.masked && len(k.f.Blocks[at].Succs) == 2 {
 		k.emit(w.BranchIfNone)
 	}
 }

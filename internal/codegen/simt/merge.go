@@ -3,6 +3,10 @@ package simt
 // Accesses at constant distances from one base merge into tuples of words. A merged load takes the
 // place of the first of its parts and a merged store that of the last, so a run of loads ends at any
 // write, and a run of stores at any other access.
+//
+//	x = load i32 [p]             t = load <2 x i32> [p]
+//	y = load i16 [p+4]      =>   x = t[0]
+//	z = load i16 [p+6]           y = t[1] & 0xffff; z = t[1] >> 16
 
 import (
 	"cmp"
@@ -22,6 +26,14 @@ type access struct {
 	offset, end int64
 }
 
+// isFar reports whether a difference of offsets could overflow. Such an access stays as it is.
+func (a access) isFar() bool { return a.offset > 1<<60 || a.offset < -1<<60 }
+
+// straddles reports whether the access touches two of the words that begin at start.
+func (a access) straddles(start int64) bool {
+	return (a.offset-start)/wordBytes != (a.end-1-start)/wordBytes
+}
+
 // run is a list of accesses to one base, by rising offset. The base plus anchor is a multiple of align.
 type run struct {
 	accesses      []access
@@ -36,7 +48,9 @@ func (r *run) alignAt(offset int64) int64 {
 
 // allows reports whether there is an instruction for so many bytes at an offset.
 func (r *run) allows(offset, bytes int64) bool {
-	return (bytes == 2 || bytes%wordBytes == 0) && bytes <= int64(r.space.MaxWords*wordBytes) && (!r.space.Aligned || r.alignAt(offset) >= bytes)
+	whole := bytes == 2 || bytes%wordBytes == 0
+	aligned := !r.space.Aligned || r.alignAt(offset) >= bytes
+	return whole && aligned && bytes <= int64(r.space.MaxWords*wordBytes)
 }
 
 // MergeAccesses leaves only loads and stores that are instructions, and as few as it can.
@@ -47,7 +61,9 @@ func (p *Passes) MergeAccesses() {
 		p.eachRun(*list, merge)
 		*list = (*list)[:0]
 	}
-	p.loads, p.invariants, p.stores = p.loads[:0], p.invariants[:0], p.stores[:0]
+	p.loads = p.loads[:0]
+	p.invariants = p.invariants[:0]
+	p.stores = p.stores[:0]
 	turn := 0
 	p.eachNode(func(v dag.Value) {
 		code := g.Code(v)
@@ -85,13 +101,13 @@ func (p *Passes) MergeAccesses() {
 
 func (p *Passes) eachRun(list []access, merge func(*run)) {
 	g := p.g
-	// Far offsets stay as they are, so that no difference overflows.
-	list = slices.DeleteFunc(list, func(a access) bool { return isLoad(g.Code(a.v)) && (a.offset > 1<<60 || a.offset < -1<<60) })
+	list = slices.DeleteFunc(list, func(a access) bool { return isLoad(g.Code(a.v)) && a.isFar() })
 	slices.SortFunc(list, func(a, b access) int {
 		return cmp.Or(cmp.Compare(a.base, b.base), cmp.Compare(a.space, b.space), cmp.Compare(a.offset, b.offset), cmp.Compare(a.turn, b.turn))
 	})
 	for len(list) > 0 {
-		first, r := list[0], run{space: p.w.SpaceOf(list[0].space), align: 1}
+		first := list[0]
+		r := run{space: p.w.SpaceOf(list[0].space), align: 1}
 		if first.base == 0 {
 			r.align = target.MaxWords * wordBytes
 		} else if p.isKernel() && p.isArguments(g.Resolve(first.base)) {
@@ -100,10 +116,12 @@ func (p *Passes) eachRun(list []access, merge func(*run)) {
 		n := 0
 		for ; n < len(list) && list[n].base == first.base && list[n].space == first.space; n++ {
 			if align := int64(g.Access(list[n].v).Align()); align > r.align {
-				r.anchor, r.align = list[n].offset, align
+				r.anchor = list[n].offset
+				r.align = align
 			}
 		}
-		r.accesses, list = list[:n], list[n:]
+		r.accesses = list[:n]
+		list = list[n:]
 		merge(&r)
 	}
 }
@@ -121,29 +139,39 @@ func (p *Passes) addressOf(r *run, a access, offset int64, t prim.Type) (dag.Val
 
 // mergeLoads reads whole words. Where it is known how those are aligned, they may hold bytes that no load wants.
 func (p *Passes) mergeLoads(r *run) {
-	g, aligned := p.g, r.align >= wordBytes
+	g := p.g
+	aligned := r.align >= wordBytes
 	invariant := g.Access(r.accesses[0].v).Is(dag.Invariant)
 	for list := r.accesses; len(list) > 0; {
-		start, gap := list[0].offset, int64(0)
+		start := list[0].offset
+		gap := int64(0)
 		if aligned {
-			if start, gap = start-(start-r.anchor)&(wordBytes-1), wordBytes-1; invariant {
+			start -= (start - r.anchor) & (wordBytes - 1)
+			gap = wordBytes - 1
+			if invariant {
 				gap += wordBytes
 			}
 		}
-		count, bytes, end := 0, int64(0), start
+		count := 0
+		bytes := int64(0)
+		end := start
 		for i, a := range list {
-			if a.offset > end+gap || a.end-start > target.MaxWords*wordBytes || (a.offset-start)/wordBytes != (a.end-1-start)/wordBytes {
+			if a.offset > end+gap || a.end-start > target.MaxWords*wordBytes || a.straddles(start) {
 				break
 			}
-			if end = max(end, a.end); aligned {
+			end = max(end, a.end)
+			if aligned {
 				end = start + roundUp(end-start, wordBytes)
 			}
 			// Memory that nothing writes may be read by scalar instructions, which take no three words.
-			if n := end - start; n%wordBytes == 0 && r.allows(start, n) && (!invariant || n&(n-1) == 0) {
+			n := end - start
+			suitsBank := !invariant || n&(n-1) == 0
+			if n%wordBytes == 0 && r.allows(start, n) && suitsBank {
 				count, bytes = i+1, n
 			}
 		}
-		if count > 1 || count == 1 && invariant && g.Code(list[0].v) != op.Load {
+		widens := count == 1 && invariant && g.Code(list[0].v) != op.Load
+		if count > 1 || widens {
 			first := slices.MinFunc(list[:count], func(a, b access) int { return a.turn - b.turn })
 			address, a := p.addressOf(r, first, start, wordsType(int(bytes/wordBytes)))
 			tuple := g.Load(a, address)
@@ -157,7 +185,9 @@ func (p *Passes) mergeLoads(r *run) {
 }
 
 func (p *Passes) loadedPart(tuple dag.Value, a access, start int64) dag.Value {
-	word, from, width := p.wordOf(tuple, (a.offset-start)/wordBytes), 8*((a.offset-start)%wordBytes), 8*(a.end-a.offset)
+	word := p.wordOf(tuple, (a.offset-start)/wordBytes)
+	from := 8 * ((a.offset - start) % wordBytes)
+	width := 8 * (a.end - a.offset)
 	switch code := p.g.Code(a.v); {
 	case code == op.Sextload:
 		return p.withInt(op.Ashr, p.withInt(op.Shl, word, wordBits-from-width), wordBits-width)
@@ -170,24 +200,31 @@ func (p *Passes) loadedPart(tuple dag.Value, a access, start int64) dag.Value {
 func (p *Passes) mergeStores(r *run) {
 	g := p.g
 	for i, a := range r.accesses {
-		if a.offset > 1<<60 || a.offset < -1<<60 || i > 0 && a.offset < r.accesses[i-1].end {
+		overlaps := i > 0 && a.offset < r.accesses[i-1].end
+		if a.isFar() || overlaps {
 			return
 		}
 	}
 	for list := r.accesses; len(list) > 0; {
-		start, count := list[0].offset, 1
+		start := list[0].offset
+		count := 1
 		for i := 0; i < len(list) && list[i].end-start <= target.MaxWords*wordBytes; i++ {
-			if a := list[i]; i > 0 && a.offset != list[i-1].end || (a.offset-start)/wordBytes != (a.end-1-start)/wordBytes {
+			a := list[i]
+			leavesGap := i > 0 && a.offset != list[i-1].end
+			if leavesGap || a.straddles(start) {
 				break
-			} else if r.allows(start, a.end-start) {
+			}
+			if r.allows(start, a.end-start) {
 				count = i + 1
 			}
 		}
 		parts := list[:count]
-		if list = list[count:]; count == 1 {
+		list = list[count:]
+		if count == 1 {
 			continue
 		}
-		bytes, t := parts[count-1].end-start, prim.I16
+		bytes := parts[count-1].end - start
+		t := prim.I16
 		if bytes >= wordBytes {
 			t = wordsType(int(bytes / wordBytes))
 		}
@@ -210,14 +247,17 @@ func (p *Passes) mergeStores(r *run) {
 // pack adds what a store writes to its word of the bytes from start to end.
 func (p *Passes) pack(word *dag.Value, a access, start, end int64) {
 	g := p.g
-	x, from, width := g.Arg(a.v, 0), 8*((a.offset-start)%wordBytes), 8*(a.end-a.offset)
+	x := g.Arg(a.v, 0)
+	from := 8 * ((a.offset - start) % wordBytes)
+	width := 8 * (a.end - a.offset)
 	if width < wordBits && !g.IsUniform(x) {
 		x = g.Op(op.Freeze, prim.I32, x) // poison must not spread to the neighbours
 	}
 	if from+width < wordBits && a.end < end {
 		x = p.withInt(op.And, x, 1<<width-1)
 	}
-	if x = p.withInt(op.Shl, x, from); from > 0 {
+	x = p.withInt(op.Shl, x, from)
+	if from > 0 {
 		x = g.Op(op.Or, prim.I32, *word, x)
 	}
 	*word = x

@@ -117,22 +117,27 @@ func vectorLimit(m *machine.Machine, groupSize int) int {
 
 // addCallees raises a kernel's needs to those of all that it may call. An unknown function may be any of the module's, or another.
 func (s *Module) addCallees(kernel *Summary) {
-	w, limit := &s.m.Wave, vectorLimit(s.m, kernel.Function.GroupSize)
-	seen, work := map[*Summary]bool{}, []*Summary{kernel}
+	w := &s.m.Wave
+	limit := vectorLimit(s.m, kernel.Function.GroupSize)
+	seen := map[*Summary]bool{}
+	work := []*Summary{kernel}
 	reach := func(f *Summary) {
 		if !seen[f] && f.Function.Kernel == nil {
-			seen[f], work = true, append(work, f)
+			seen[f] = true
+			work = append(work, f)
 		}
 	}
 	for i, anyFunction := 0, false; i < len(work); i++ {
 		f := work[i]
-		kernel.Vectors, kernel.Scalars = max(kernel.Vectors, f.Vectors), max(kernel.Scalars, f.Scalars)
+		kernel.Vectors = max(kernel.Vectors, f.Vectors)
+		kernel.Scalars = max(kernel.Scalars, f.Scalars)
 		for _, callee := range f.callees {
 			reach(s.bySymbol[callee])
 		}
 		if f.callsUnknown && !anyFunction {
 			anyFunction = true
-			kernel.Vectors, kernel.Scalars = max(kernel.Vectors, vectorLimit(s.m, w.Kernels.MaxGroupSize)), len(w.Numbered)
+			kernel.Vectors = max(kernel.Vectors, vectorLimit(s.m, w.Kernels.MaxGroupSize))
+			kernel.Scalars = len(w.Numbered)
 			if s.open {
 				kernel.Vectors = max(kernel.Vectors, limit)
 			}
@@ -158,12 +163,15 @@ func (s *Module) sumStack(f *Summary) {
 		f.DynamicStack = f.DynamicStack || !f.summed
 		return
 	}
-	f.entered, f.DynamicStack = true, f.callsUnknown
+	f.entered = true
+	f.DynamicStack = f.callsUnknown
 	var below int64
 	for _, id := range f.callees {
 		callee := s.bySymbol[id]
 		s.sumStack(callee)
-		below, f.DynamicStack = max(below, callee.depth), f.DynamicStack || callee.DynamicStack
+		below = max(below, callee.depth)
+		f.DynamicStack = f.DynamicStack || callee.DynamicStack
 	}
-	f.depth, f.summed = f.PrivateBytes+below, true
+	f.depth = f.PrivateBytes + below
+	f.summed = true
 }

@@ -1,8 +1,11 @@
 package simt
 
-// Selection leaves operands wherever their values happen to be. This pass makes each fit its class:
+// Operand legalization. Selection leaves operands wherever their values happen to be; each must fit its class:
 // a constant becomes an immediate if it may, and words are copied where they are in the wrong bank,
-// are not side by side, or would exceed what one instruction can read.
+// are not side by side, or would exceed what one instruction can read. With one scalar read allowed:
+//
+//	v0 = add s0, s1   =>   v1 = copy s1
+//	                       v0 = add s0, v1
 //
 // From here on a register operand's Imm is the first of the register's words that it uses, a mir.Copy
 // moves one word, and there are no phis. Each has become a register that its predecessors write and
@@ -35,8 +38,8 @@ type virtual struct {
 	isPhi bool // its predecessors write it
 }
 
-// gathered remembers a recent copy.
-type gathered struct {
+// recentCopy remembers a recent copy.
+type recentCopy struct {
 	words
 	vector bool
 	to     mir.Reg
@@ -44,7 +47,7 @@ type gathered struct {
 
 type fitter struct {
 	virtuals []virtual
-	recent   []gathered
+	recent   []recentCopy
 	out      []mir.Inst
 	phis     [][]mir.Inst // by place
 	operands []mir.Operand
@@ -77,7 +80,8 @@ func immediate(n int64) mir.Operand { return mir.Operand{Kind: mir.Imm, Imm: n} 
 // FitOperands runs on the code that selection has left in f. It also sets the mask wherever lanes part or meet.
 func (p *Passes) FitOperands(f *mir.Function) {
 	p.f = f
-	p.virtuals, p.conditions = grow.Zeroed(p.virtuals, len(f.Classes)), grow.Zeroed(p.conditions, len(p.blocks))
+	p.virtuals = grow.Zeroed(p.virtuals, len(f.Classes))
+	p.conditions = grow.Zeroed(p.conditions, len(p.blocks))
 	p.findPhis()
 	// A block feeds the phis of its successors, which may have very many predecessors.
 	edge := make([][2]int, len(p.blocks))
@@ -88,10 +92,13 @@ func (p *Passes) FitOperands(f *mir.Function) {
 	}
 	for at := range p.blocks {
 		b := &f.Blocks[at]
-		p.out, p.recent = p.out[:0], p.recent[:0]
-		body, last := b.Insts, []mir.Inst(nil)
+		p.out = p.out[:0]
+		p.recent = p.recent[:0]
+		body := b.Insts
+		var last []mir.Inst
 		if len(b.Succs) == 2 {
-			body, last = body[:len(body)-1], body[len(body)-1:]
+			last = body[len(body)-1:]
+			body = body[:len(body)-1]
 		}
 		for _, inst := range body {
 			p.fit(inst)
@@ -118,11 +125,13 @@ func (p *Passes) findPhis() {
 	f, g := p.f, p.g
 	p.phis = grow.Zeroed(p.phis, len(p.blocks))
 	for at, b := range p.blocks {
-		insts, n := f.Blocks[at].Insts, 0
+		insts := f.Blocks[at].Insts
+		n := 0
 		for v := g.First(b.id); g.Code(v) == op.Phi; v, n = g.Nodes[v].Next, n+1 {
 			result := &f.OperandsOf(&insts[n])[0]
 			class := p.classFor(p.vector[v], p.wordsIn(result.Class))
-			result.Class, result.Imm = class, int64(p.newReg(class))
+			result.Class = class
+			result.Imm = int64(p.newReg(class))
 			p.virtual(mir.Reg(result.Imm)).isPhi = true
 		}
 		p.phis[at] = slices.Clone(insts[:n])
@@ -157,7 +166,9 @@ func (p *Passes) copyWords(to mir.Reg, from words) {
 	for i, w := range from.at[:from.count] {
 		source := immediate(int64(w.n))
 		if w.kind == mir.Use {
-			source.Kind, source.ID, source.Class = mir.Use, int32(w.reg), p.classFor(p.inVectors(w.reg), 1)
+			source.Kind = mir.Use
+			source.ID = int32(w.reg)
+			source.Class = p.classFor(p.inVectors(w.reg), 1)
 		}
 		if w.kind != mir.None {
 			p.emit(mir.Copy, mir.Operand{Kind: mir.Def, Class: class, ID: int32(to), Imm: int64(i)}, source)
@@ -182,7 +193,8 @@ func (p *Passes) fit(inst mir.Inst) {
 	case inst.Op == mir.Copy:
 		names := words{count: int32(len(operands) - 1)}
 		for i, o := range operands[1:] {
-			if names.at[i] = (word{kind: o.Kind, n: int32(o.Imm)}); o.Kind == mir.Use {
+			names.at[i] = word{kind: o.Kind, n: int32(o.Imm)}
+			if o.Kind == mir.Use {
 				names.at[i] = p.wordsOf(o, target.MaxWords).at[o.Imm]
 			}
 		}
@@ -236,23 +248,27 @@ func (p *Passes) takes(class target.ClassID, w *words, left *budget) bool {
 		if c.Inline && p.w.IsInline(n, int(w.count)) {
 			return true
 		}
-		if !c.Literal || w.count > 1 || left.literals == 0 || c.Vector && left.scalars <= 0 {
+		overBudget := left.literals == 0 || c.Vector && left.scalars <= 0
+		if !c.Literal || w.count > 1 || overBudget {
 			return false
 		}
-		left.literals, left.scalars = 0, left.scalars-1
+		left.literals = 0
+		left.scalars--
 		return true
 	}
+	alreadyRead := left.last == w.at[0] && w.count == 1
 	switch {
 	case !p.inPlace(w):
 		return false
 	case p.inVectors(w.at[0].reg):
 		return c.Vector
-	case !c.Vector || !c.Scalar || left.last == w.at[0] && w.count == 1:
+	case !c.Vector || !c.Scalar || alreadyRead:
 		return c.Scalar
 	case left.scalars <= 0:
 		return false
 	}
-	if left.scalars--; w.count == 1 {
+	left.scalars--
+	if w.count == 1 {
 		left.last = w.at[0]
 	}
 	return true
@@ -260,7 +276,8 @@ func (p *Passes) takes(class target.ClassID, w *words, left *budget) bool {
 
 // plan returns a bit for each operand that a form of an instruction needs copied, and how many words that takes.
 func (p *Passes) plan(form target.Shorter, operands []mir.Operand) (copies uint16, cost int) {
-	declared, left := p.m.Insts[form.Inst].Operands, budget{scalars: p.w.ScalarReads, literals: 1}
+	declared := p.m.Insts[form.Inst].Operands
+	left := budget{scalars: p.w.ScalarReads, literals: 1}
 	for _, o := range declared {
 		if o.Kind == target.Use && !p.w.Classes[o.Class].Vector {
 			left.scalars--
@@ -271,7 +288,8 @@ func (p *Passes) plan(form target.Shorter, operands []mir.Operand) (copies uint1
 			continue
 		}
 		if w := p.wordsOf(operands[form.From[i]], p.wordsIn(o.Class)); !p.takes(o.Class, &w, &left) {
-			if copies |= 1 << i; p.recall(w, p.w.Classes[o.Class].Vector) == 0 {
+			copies |= 1 << i
+			if p.findRecentCopy(w, p.w.Classes[o.Class].Vector) == 0 {
 				cost += int(w.count)
 			}
 		}
@@ -288,7 +306,9 @@ func (p *Passes) fitInst(inst mir.Inst) {
 	copies, cost := p.plan(best, given)
 	for _, form := range p.w.Insts[inst.Op].Forms {
 		if c, n := p.plan(form, given); n < cost {
-			best, copies, cost = form, c, n
+			best = form
+			copies = c
+			cost = n
 		}
 	}
 	declared := p.m.Insts[best.Inst].Operands
@@ -306,15 +326,19 @@ func (p *Passes) fitInst(inst mir.Inst) {
 	for _, o := range given[len(declared):] {
 		class := p.classFor(p.isVectorReg(o.Fixed), p.wordsIn(o.Class))
 		r := p.newReg(class)
-		if p.virtual(r).fixed = o.Fixed; o.Kind == mir.Use {
+		p.virtual(r).fixed = o.Fixed
+		if o.Kind == mir.Use {
 			p.copyWords(r, p.wordsOf(o, p.wordsIn(class)))
 		}
 		p.operands = append(p.operands, mir.RegOperand(o.Kind, r, class))
 	}
 	p.emit(best.Inst, p.operands...)
-	p.out[len(p.out)-1].Call, p.out[len(p.out)-1].Rule = inst.Call, inst.Rule
+	p.out[len(p.out)-1].Call = inst.Call
+	p.out[len(p.out)-1].Rule = inst.Rule
 	for i := len(declared); i < len(given); i++ {
-		if o, fixed := given[i], p.operands[i]; o.IsDef() {
+		o := given[i]
+		fixed := p.operands[i]
+		if o.IsDef() {
 			o.Class = fixed.Class
 			p.define(o)
 			p.copyWords(o.Reg(), wholeOf(fixed.Reg(), p.wordsIn(o.Class)))
@@ -340,22 +364,23 @@ func (p *Passes) placed(w words, class target.ClassID, asTheyAre bool) mir.Opera
 		return mir.Operand{Kind: mir.Use, Class: class, ID: int32(w.at[0].reg), Imm: int64(w.at[0].n)}
 	}
 	vector := p.w.Classes[class].Vector
-	r := p.recall(w, vector)
+	r := p.findRecentCopy(w, vector)
 	if r == 0 {
-		if r = p.newReg(p.classFor(vector, int(w.count))); !slices.ContainsFunc(w.at[:], func(part word) bool { return part.kind != mir.None }) {
+		r = p.newReg(p.classFor(vector, int(w.count)))
+		if !slices.ContainsFunc(w.at[:], func(part word) bool { return part.kind != mir.None }) {
 			p.copyWords(r, words{at: [target.MaxWords]word{{kind: mir.Imm}, {kind: mir.Imm}, {kind: mir.Imm}, {kind: mir.Imm}}, count: w.count})
 		}
 		p.copyWords(r, w)
 		if len(p.recent) == maxRecent {
 			p.recent = slices.Delete(p.recent, 0, 1)
 		}
-		p.recent = append(p.recent, gathered{w, vector, r})
+		p.recent = append(p.recent, recentCopy{w, vector, r})
 	}
 	return mir.RegOperand(mir.Use, r, class)
 }
 
-// recall returns a register into which the words were copied a short while ago, or zero.
-func (p *Passes) recall(w words, vector bool) mir.Reg {
+// findRecentCopy returns a register into which the words were copied a short while ago, or zero.
+func (p *Passes) findRecentCopy(w words, vector bool) mir.Reg {
 	for i := len(p.recent) - 1; i >= 0; i-- {
 		if g := &p.recent[i]; g.words == w && g.vector == vector {
 			found := *g

@@ -1,8 +1,10 @@
 package simt
 
-// The wave goes through the blocks in one order. Each loop is a run of it that starts with its
-// header, right after the one block that enters it, and ends with the one block that goes back.
-// All other edges go forward, and the one block that returns is last.
+// The wave goes through the blocks in one order. Each loop is a run of it that starts with its header,
+// right after its one preheader, and ends with its one latch. All other edges go forward, and the one
+// block that returns is last:
+//
+//	entry  preheader [header  preheader [header  body  latch]  latch]  exit
 
 import (
 	"slices"
@@ -36,7 +38,7 @@ func (p *Passes) orderBlocks() {
 		}
 	}
 	for _, h := range headers {
-		p.funnel(h)
+		p.addPreheaderAndLatch(h)
 	}
 	g.Reorder()
 	p.nest(headers, exit)
@@ -44,8 +46,10 @@ func (p *Passes) orderBlocks() {
 
 func (p *Passes) number() {
 	p.place = grow.Zeroed(p.place, len(p.g.Blocks))
-	for at, b := 0, p.g.Entry; b != 0; at, b = at+1, p.g.Blocks[b].Next {
+	at := 0
+	for b := p.g.Entry; b != 0; b = p.g.Blocks[b].Next {
 		p.place[b] = at
+		at++
 	}
 }
 
@@ -56,7 +60,8 @@ func (p *Passes) joinExits() dag.BlockID {
 	var ret dag.Value
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		if last := g.Last(b); g.Code(last) == op.Ret {
-			ends, ret = append(ends, last), last
+			ends = append(ends, last)
+			ret = last
 		} else if g.Code(last) == op.Unreachable {
 			ends = append(ends, last)
 		}
@@ -105,11 +110,11 @@ func (p *Passes) phiOf(values []dag.Value) dag.Value {
 	return p.g.Make(op.Phi, p.g.Type(values[0]), 0, 0, values...)
 }
 
-// funnel gives a header two new predecessors in place of its own: one from outside its loop, and one from within.
-func (p *Passes) funnel(header dag.BlockID) {
+// addPreheaderAndLatch gives a header two new predecessors in place of its own: one from outside its loop, and one from within.
+func (p *Passes) addPreheaderAndLatch(header dag.BlockID) {
 	g := p.g
 	preds := slices.Clone(g.Blocks[header].Preds)
-	funnels := [2]dag.BlockID{g.NewBlock(0), g.NewBlock(0)}
+	sides := [2]dag.BlockID{g.NewBlock(0), g.NewBlock(0)}
 	side := func(pred dag.BlockID) int {
 		if p.place[pred] >= p.place[header] {
 			return 1
@@ -118,7 +123,7 @@ func (p *Passes) funnel(header dag.BlockID) {
 	}
 	for v := g.First(header); g.Code(v) == op.Phi; v = g.Nodes[v].Next {
 		var joined [2]dag.Value
-		for k, b := range funnels {
+		for k, b := range sides {
 			p.values = p.values[:0]
 			for i, pred := range preds {
 				if side(pred) == k {
@@ -132,10 +137,12 @@ func (p *Passes) funnel(header dag.BlockID) {
 	}
 	g.Blocks[header].Preds = g.Blocks[header].Preds[:0]
 	for _, pred := range preds {
-		b, succs := funnels[side(pred)], g.Blocks[pred].Succs
-		succs[slices.Index(succs, header)], g.Blocks[b].Preds = b, append(g.Blocks[b].Preds, pred)
+		b := sides[side(pred)]
+		succs := g.Blocks[pred].Succs
+		succs[slices.Index(succs, header)] = b
+		g.Blocks[b].Preds = append(g.Blocks[b].Preds, pred)
 	}
-	for _, b := range funnels {
+	for _, b := range sides {
 		g.AtEnd(b)
 		g.Op(op.Br, prim.Void)
 		g.AddEdge(b, header)
@@ -164,8 +171,10 @@ func (p *Passes) nest(headers []dag.BlockID, exit dag.BlockID) {
 	for _, h := range slices.Backward(headers) {
 		for work = append(work[:0], g.Blocks[h].Preds[1]); len(work) > 0; {
 			b := outermost(work[len(work)-1])
-			if work = work[:len(work)-1]; b != h {
-				members[b].around, members[b].outermost = h, h
+			work = work[:len(work)-1]
+			if b != h {
+				members[b].around = h
+				members[b].outermost = h
 				members[h].size += 1 + members[b].size
 				work = append(work, g.Blocks[b].Preds...)
 			}
@@ -175,21 +184,27 @@ func (p *Passes) nest(headers []dag.BlockID, exit dag.BlockID) {
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		count++
 	}
-	p.blocks, p.place = grow.Zeroed(p.blocks, count), grow.Zeroed(p.place, len(g.Blocks))
+	p.blocks = grow.Zeroed(p.blocks, count)
+	p.place = grow.Zeroed(p.place, len(g.Blocks))
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
-		m, around := &members[b], &members[members[b].around]
+		m := &members[b]
+		around := &members[members[b].around]
 		at := count - 1
 		if b != exit {
-			at, around.next = around.next, around.next+1+m.size
+			at = around.next
+			around.next += 1 + m.size
 		}
 		loop := p.place[m.around]
-		p.place[b], p.blocks[at] = at, block{id: b, loop: loop, depth: p.blocks[loop].depth}
+		p.place[b] = at
+		p.blocks[at] = block{id: b, loop: loop, depth: p.blocks[loop].depth}
 		if m.size > 0 {
-			m.next, p.blocks[at] = at+1, block{id: b, loop: at, outer: loop, last: at + m.size, depth: p.blocks[loop].depth + 1}
+			m.next = at + 1
+			p.blocks[at] = block{id: b, loop: at, outer: loop, last: at + m.size, depth: p.blocks[loop].depth + 1}
 		}
 	}
 	for at, b := range p.blocks {
-		if g.Blocks[b.id].Next = 0; at > 0 {
+		g.Blocks[b.id].Next = 0
+		if at > 0 {
 			g.Blocks[p.blocks[at-1].id].Next = b.id
 		}
 	}

@@ -30,7 +30,8 @@ func TestGeneratedKernels(t *testing.T) {
 // tangle returns the body of a kernel whose blocks branch anywhere, until a thread has taken 20 steps.
 func tangle(random *rand.Rand) string {
 	count := 2 + random.IntN(9)
-	bodies, phis := make([]string, count+1), make([][3][]string, count+1)
+	bodies := make([]string, count+1)
+	phis := make([][3][]string, count+1)
 	edge := func(from string, to int, values ...string) string {
 		for i, value := range values {
 			phis[to][i] = append(phis[to][i], fmt.Sprintf("[%s, %%%s]", value, from))

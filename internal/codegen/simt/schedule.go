@@ -3,6 +3,8 @@ package simt
 // Some computations are put off until their first user in the block. What needs only one operand always
 // is: the vector legalizer computes all lanes of one operation before the next, which would keep them all
 // in registers. What needs the result of a load waits while further loads start, so that their times overlap.
+//
+//	a = load; x = a+k; b = load; y = b+k   =>   a = load; b = load; x = a+k; y = b+k
 
 import (
 	"github.com/tdgen/tdgen/internal/codegen/isel"
@@ -35,21 +37,31 @@ func (p *Passes) schedule() {
 
 func (s *scheduler) visit(v dag.Value) {
 	g := s.g
-	info, operands, longest := g.Info(v), 0, uint8(0)
+	info := g.Info(v)
+	operands := 0
+	longest := uint8(0)
 	for _, a := range g.Args(v) {
 		if g.Nodes[a].Block != 0 {
-			operands, longest, s.batch[v] = operands+1, max(longest, s.chain[a]), max(s.batch[v], s.batch[a])
+			operands++
+			longest = max(longest, s.chain[a])
+			s.batch[v] = max(s.batch[v], s.batch[a])
 		}
 	}
-	if cheap := operands <= 1 || isel.Regroups(g, v); !info.Is(dag.Impure) && longest < maxChain && (cheap || s.batch[v] == s.current) {
-		if s.chain[v], s.waiting = longest+1, append(s.waiting, v); !cheap {
+	cheap := operands <= 1 || isel.Regroups(g, v)
+	movable := !info.Is(dag.Impure) && longest < maxChain
+	awaitsLoad := s.batch[v] == s.current
+	if movable && (cheap || awaitsLoad) {
+		s.chain[v] = longest + 1
+		s.waiting = append(s.waiting, v)
+		if !cheap {
 			s.due = append(s.due, v)
 		}
 		return
 	}
 	loads := isLoad(g.Code(v))
 	if info.Is(op.Writes|op.Ends) || loads && s.loadedWords >= maxLoadedWords {
-		s.due, s.loadedWords = s.bringAll(s.due, v), 0
+		s.due = s.bringAll(s.due, v)
+		s.loadedWords = 0
 		s.current++
 	}
 	if info.Is(op.Ends) {
@@ -59,7 +71,8 @@ func (s *scheduler) visit(v dag.Value) {
 		s.bring(a, v)
 	}
 	if loads {
-		s.batch[v], s.loadedWords = s.current, s.loadedWords+g.Type(v).Bytes()/wordBytes
+		s.batch[v] = s.current
+		s.loadedWords += g.Type(v).Bytes() / wordBytes
 	}
 }
 
@@ -81,7 +94,10 @@ func (s *scheduler) bring(v, before dag.Value) {
 		s.bring(a, before)
 	}
 	n := &g.Nodes[v]
-	g.Nodes[n.Prev].Next, g.Nodes[n.Next].Prev = n.Next, n.Prev
-	n.Prev, n.Next = g.Nodes[before].Prev, before
-	g.Nodes[n.Prev].Next, g.Nodes[before].Prev = v, v
+	g.Nodes[n.Prev].Next = n.Next
+	g.Nodes[n.Next].Prev = n.Prev
+	n.Prev = g.Nodes[before].Prev
+	n.Next = before
+	g.Nodes[n.Prev].Next = v
+	g.Nodes[before].Prev = v
 }

@@ -22,26 +22,33 @@ func (p *Passes) Verify() error {
 }
 
 func (p *Passes) checkInst(inst *mir.Inst) string {
-	info, operands := p.f.Info(inst), p.f.OperandsOf(inst)
+	info := p.f.Info(inst)
+	operands := p.f.OperandsOf(inst)
 	if inst.Op < target.FirstOpcode || p.w.Insts[inst.Op].Joins || len(operands) < len(info.Operands) {
 		return "is not finished"
 	}
-	scalars, literals, lastScalar := 0, 0, int32(0)
+	scalars := 0
+	literals := 0
+	lastScalar := int32(0)
 	for i, declared := range info.Operands {
 		if declared.Kind > target.Use {
 			continue
 		}
-		o, class, names := operands[i], p.w.Classes[declared.Class], p.m.Classes[declared.Class].Names
+		o := operands[i]
+		class := p.w.Classes[declared.Class]
+		names := p.m.Classes[declared.Class].Names
 		switch {
 		case o.Kind == mir.Imm && class.Inline && p.w.IsInline(o.Imm, p.wordsIn(declared.Class)):
 		case o.Kind == mir.Imm && class.Literal:
-			scalars, literals = scalars+1, literals+1
+			scalars++
+			literals++
 		case !o.IsReg() || int(o.ID) >= len(names) || names[o.ID] == "":
 			return fmt.Sprintf("has an operand %d outside %s", i, p.m.Classes[declared.Class].Name)
 		case p.inVectors(o.Reg()) && int(o.ID)+p.wordsIn(declared.Class) > int(p.limit):
 			return "uses more vector registers than its work-group leaves it"
 		case declared.Kind == target.Use && !p.inVectors(o.Reg()) && o.ID != lastScalar:
-			scalars, lastScalar = scalars+1, o.ID
+			scalars++
+			lastScalar = o.ID
 		}
 	}
 	if literals > 1 || p.w.Insts[inst.Op].PerLane && scalars > p.w.ScalarReads {

@@ -5,6 +5,11 @@ package simt
 // only while all that is under way finishes in order; otherwise it waits for zero. No result stays under
 // way around a loop, so one pass through the blocks is enough.
 //
+//	a = load
+//	b = load
+//	wait until 1 is pending    a has arrived, and b may not have
+//	use a
+//
 // Nor does it order a lane's store after a load for the whole wave, which goes by another way. So a store
 // or an atomic that may reach global memory waits for those loads.
 
@@ -18,26 +23,27 @@ import (
 
 const maxCounters = 4
 
-// traffic is what may be under way at some point.
-type traffic struct {
-	results []result
+// scoreboard is what may be under way at some point.
+type scoreboard struct {
+	results []pendingResult
 	// These have a bit for each counter that may not be zero, and for each that may fall out of order.
 	busy, unordered uint8
 	// sharedLoads has one for each that may count a load for the whole wave.
 	sharedLoads uint8
 }
 
-type result struct {
+type pendingResult struct {
 	reg     target.Reg
 	counter uint8
 	later   uint8 // at least so many operations of the counter have started since
 }
 
-func (t *traffic) merge(other *traffic) {
-	t.busy, t.unordered = t.busy|other.busy, t.unordered|other.unordered
+func (t *scoreboard) merge(other *scoreboard) {
+	t.busy |= other.busy
+	t.unordered |= other.unordered
 	t.sharedLoads |= other.sharedLoads
 	for _, r := range other.results {
-		if i := slices.IndexFunc(t.results, func(own result) bool { return own.reg == r.reg && own.counter == r.counter }); i < 0 {
+		if i := slices.IndexFunc(t.results, func(own pendingResult) bool { return own.reg == r.reg && own.counter == r.counter }); i < 0 {
 			t.results = append(t.results, r)
 		} else {
 			t.results[i].later = min(t.results[i].later, r.later)
@@ -48,10 +54,13 @@ func (t *traffic) merge(other *traffic) {
 func (p *Passes) insertWaits() {
 	f := p.f
 	all := uint8(1)<<len(p.w.CounterMax) - 1
-	arriving, done := make([]traffic, len(f.Blocks)), make([]bool, len(f.Blocks))
+	arriving := make([]scoreboard, len(f.Blocks))
+	done := make([]bool, len(f.Blocks))
 	for _, id := range f.Order {
-		b, t := &f.Blocks[id], &arriving[id]
-		if p.out = p.out[:0]; id == 0 && !p.isKernel() {
+		b := &f.Blocks[id]
+		t := &arriving[id]
+		p.out = p.out[:0]
+		if id == 0 && !p.isKernel() {
 			p.wait(t, all, [maxCounters]uint8{})
 		}
 		if slices.ContainsFunc(b.Preds, func(pred mir.BlockID) bool { return !done[pred] }) {
@@ -85,7 +94,7 @@ func (p *Passes) covers(o *mir.Operand, r target.Reg) bool {
 	return o.IsReg() && uint32(int32(r)-o.ID) < uint32(p.wordsIn(o.Class))
 }
 
-func (p *Passes) waitFor(t *traffic, inst *mir.Inst) {
+func (p *Passes) waitFor(t *scoreboard, inst *mir.Inst) {
 	if p.w.Insts[inst.Op].Drained {
 		p.wait(t, t.busy, [maxCounters]uint8{})
 		return
@@ -95,7 +104,8 @@ func (p *Passes) waitFor(t *traffic, inst *mir.Inst) {
 	if t.sharedLoads != 0 && p.writesGlobal(inst) {
 		counters = t.sharedLoads
 	}
-	operands, clobbers := p.f.OperandsOf(inst), p.f.Info(inst).Clobbers
+	operands := p.f.OperandsOf(inst)
+	clobbers := p.f.Info(inst).Clobbers
 	for _, r := range t.results {
 		touched := slices.Contains(clobbers, r.reg)
 		for i := range operands {
@@ -108,7 +118,8 @@ func (p *Passes) waitFor(t *traffic, inst *mir.Inst) {
 			r.later = 0
 		}
 		if counters>>r.counter&1 == 0 || r.later < left[r.counter] {
-			counters, left[r.counter] = counters|1<<r.counter, r.later
+			counters |= 1 << r.counter
+			left[r.counter] = r.later
 		}
 	}
 	p.wait(t, counters, left)
@@ -119,31 +130,34 @@ func (p *Passes) writesGlobal(inst *mir.Inst) bool {
 	return space > 0 && p.w.Spaces[space-1].Role <= target.Global && p.f.Info(inst).Is(target.Stores)
 }
 
-func (p *Passes) wait(t *traffic, counters uint8, left [maxCounters]uint8) {
+func (p *Passes) wait(t *scoreboard, counters uint8, left [maxCounters]uint8) {
 	if counters == 0 {
 		return
 	}
 	p.operands = p.operands[:0]
 	for rest := counters; rest != 0; rest &= rest - 1 {
 		c := bits.TrailingZeros8(rest)
-		if p.operands = append(p.operands, immediate(int64(left[c]))); left[c] == 0 {
-			t.busy, t.unordered = t.busy&^(1<<c), t.unordered&^(1<<c)
+		p.operands = append(p.operands, immediate(int64(left[c])))
+		if left[c] == 0 {
+			t.busy &^= 1 << c
+			t.unordered &^= 1 << c
 			t.sharedLoads &^= 1 << c
 		}
 	}
 	p.emit(p.w.Waits[counters], p.operands...)
-	t.results = slices.DeleteFunc(t.results, func(r result) bool { return counters>>r.counter&1 != 0 && r.later >= left[r.counter] })
+	t.results = slices.DeleteFunc(t.results, func(r pendingResult) bool { return counters>>r.counter&1 != 0 && r.later >= left[r.counter] })
 }
 
-func (p *Passes) start(t *traffic, inst *mir.Inst) {
+func (p *Passes) start(t *scoreboard, inst *mir.Inst) {
 	info := &p.w.Insts[inst.Op]
 	if inst.Call != 0 {
-		*t = traffic{results: t.results[:0]}
+		*t = scoreboard{results: t.results[:0]}
 	}
 	if info.Counters == 0 {
 		return
 	}
-	if t.busy |= info.Counters; info.Unordered {
+	t.busy |= info.Counters
+	if info.Unordered {
 		t.unordered |= info.Counters
 	}
 	if p.sharesWritable && !info.PerLane {
@@ -157,7 +171,7 @@ func (p *Passes) start(t *traffic, inst *mir.Inst) {
 	for _, o := range p.f.OperandsOf(inst) {
 		for rest := info.Counters; o.IsDef() && rest != 0; rest &= rest - 1 {
 			for k := range p.wordsIn(o.Class) {
-				t.results = append(t.results, result{reg: target.Reg(int(o.ID) + k), counter: uint8(bits.TrailingZeros8(rest))})
+				t.results = append(t.results, pendingResult{reg: target.Reg(int(o.ID) + k), counter: uint8(bits.TrailingZeros8(rest))})
 			}
 		}
 	}

@@ -52,9 +52,10 @@ const (
 	None Kind = iota
 	Use
 	Def
+	// EarlyDef is an early clobber: it is written before the Uses are read, and shares no register with them.
 	EarlyDef
 	Imm
-	// Symbol is the address of dag.SymbolID(ID), plus Imm.
+	// Symbol is the address of module.SymbolID(ID), plus Imm.
 	Symbol
 	// Slot is the address of Function.Slots[ID], plus Imm. It is a displacement whose address has no base.
 	Slot
@@ -73,7 +74,7 @@ type Operand struct {
 	Class target.ClassID
 	// Fixed is the register that a virtual one must be in here, or zero.
 	Fixed target.Reg
-	// ID is a Reg, a dag.SymbolID or an index into Function.Slots.
+	// ID is a Reg, a module.SymbolID or an index into Function.Slots.
 	ID int32
 	// Imm is an immediate, an offset or an index's scale.
 	Imm int64
@@ -99,8 +100,8 @@ type Inst struct {
 	Frame FrameStateID
 	Count int32
 	First int32 // in Function.Operands
-	// Call is 1 + an index into Function.Calls, or zero. A call destroys every register
-	// that its convention does not preserve.
+	// Call is 1 + an index into Function.Calls, or zero. A call clobbers every register
+	// that is not callee-saved in its convention.
 	Call int32
 	// Rule is 1 + the target.RuleID that selected the instruction, or zero.
 	Rule int32
@@ -132,7 +133,7 @@ type Block struct {
 
 // Call is what allocation and the frame need to know about a call.
 type Call struct {
-	Preserved    []target.Reg
+	Preserved    []target.Reg // the callee-saved registers
 	ReturnsTwice bool
 	NoReturn     bool
 }
@@ -168,8 +169,8 @@ type Function struct {
 	UsesFramePointer bool
 	// MovesStack is set where the body writes the stack pointer. It implies UsesFramePointer.
 	MovesStack bool
-	// LaidOut is set once Order is the order in memory. A block without a jump then runs on
-	// into its last successor, and Frame.Jump goes there. Preds and Weights mean nothing any
+	// LaidOut is set once Order is the order in memory. A block without a jump then falls
+	// through to its last successor, and Frame.Jump goes there. Preds and Weights mean nothing any
 	// more, and a duplicated indirect jump lists no successors.
 	LaidOut bool
 	Unwind  Unwind
@@ -177,10 +178,20 @@ type Function struct {
 
 // Reset empties f for a function whose frame starts with the slots.
 func (f *Function) Reset(m *machine.Machine, scope *module.Scope, slots []module.Slot) {
-	*f = Function{Machine: m, Scope: scope, Convention: m.Convention(scope.Function.Convention),
-		Blocks: f.Blocks[:0], Order: f.Order[:0], Operands: f.Operands[:0], Classes: f.Classes[:0],
-		Slots: append(f.Slots[:0], slots...), FirstSpillSlot: len(slots), Calls: f.Calls[:0], JumpTables: f.JumpTables[:0],
-		Unwind: Unwind{States: f.Unwind.States[:0], Saves: f.Unwind.Saves[:0]}}
+	*f = Function{
+		Machine:        m,
+		Scope:          scope,
+		Convention:     m.Convention(scope.Function.Convention),
+		Blocks:         f.Blocks[:0],
+		Order:          f.Order[:0],
+		Operands:       f.Operands[:0],
+		Classes:        f.Classes[:0],
+		Slots:          append(f.Slots[:0], slots...),
+		FirstSpillSlot: len(slots),
+		Calls:          f.Calls[:0],
+		JumpTables:     f.JumpTables[:0],
+		Unwind:         Unwind{States: f.Unwind.States[:0], Saves: f.Unwind.Saves[:0]},
+	}
 }
 
 // NewBlock adds an empty block, which the caller puts in Order.

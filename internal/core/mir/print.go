@@ -76,7 +76,8 @@ func (f *Function) InstString(i *Inst) string {
 	if !f.inBounds(i) {
 		return fmt.Sprintf("opcode %d", i.Op)
 	}
-	info, operands := f.Info(i), f.OperandsOf(i)
+	info := f.Info(i)
+	operands := f.OperandsOf(i)
 	var results, inputs []string
 	for declared := 0; len(operands) > 0; declared++ {
 		var want target.Operand
@@ -86,7 +87,8 @@ func (f *Function) InstString(i *Inst) string {
 		o, parts := &operands[0], 1
 		switch {
 		case want.Kind == target.Address && len(operands) >= AddressParts:
-			inputs, parts = append(inputs, f.addressString(operands)), AddressParts
+			inputs = append(inputs, f.addressString(operands))
+			parts = AddressParts
 		case want.Kind == target.Named && o.Kind == Imm && uint64(o.Imm) < uint64(len(f.Machine.Enums[want.Table].Names)):
 			inputs = append(inputs, f.Machine.Enums[want.Table].Names[o.Imm])
 		case o.IsDef():
@@ -112,7 +114,9 @@ func (f *Function) inBounds(i *Inst) bool {
 
 func (f *Function) addressString(parts []Operand) string {
 	var terms []string
-	base, index, displacement := &parts[0], &parts[1], &parts[2]
+	base := &parts[0]
+	index := &parts[1]
+	displacement := &parts[2]
 	if base.Kind != None {
 		terms = append(terms, f.operandString(base))
 	}

@@ -8,7 +8,7 @@ import (
 // Ends holds the traits of the instructions that end a block.
 const Ends = target.Branches | target.Leaves | target.Returns
 
-// Terminator returns the instruction that ends b, or nil if control runs on to its one successor.
+// Terminator returns the instruction that ends b, or nil if control falls through to its one successor.
 func (f *Function) Terminator(b *Block) *Inst {
 	for i := len(b.Insts) - 1; i >= 0; i-- {
 		if inst := &b.Insts[i]; inst.Op == Unreachable || f.Info(inst).Is(Ends) {

@@ -28,7 +28,7 @@ const (
 	WholeFrame
 )
 
-// Save is a register of the caller's that lies at an offset from the CFA.
+// Save is a callee-saved register that lies at an offset from the CFA.
 type Save struct {
 	Reg    target.Reg
 	Offset int64

@@ -151,23 +151,30 @@ func (v *verifier) place(id BlockID, previous, inst *Inst) error {
 func (v *verifier) ending(position int) error {
 	b := &v.Blocks[v.Order[position]]
 	last := v.Terminator(b)
-	least, most, runsOn := 1, 1, true
+	least := 1
+	most := 1
+	fallsThrough := true
 	switch {
 	case last == nil:
 	case last.Op == Unreachable || v.Info(last).Is(target.Returns):
-		least, most, runsOn = 0, 0, false
+		least = 0
+		most = 0
+		fallsThrough = false
 	case v.LaidOut && last.Op == v.Machine.Frame.Jump:
-		most, runsOn = 2, false
+		most, fallsThrough = 2, false
 	case v.Info(last).Is(target.Branches):
 		least, most = 2, 2
 	default:
-		least, most, runsOn = 0, len(b.Succs), false
+		least = 0
+		most = len(b.Succs)
+		fallsThrough = false
 	}
 	if len(b.Succs) < least || len(b.Succs) > most {
 		return fmt.Errorf("its end does not suit %d successors", len(b.Succs))
 	}
-	if v.LaidOut && runsOn {
-		if next := b.Succs[len(b.Succs)-1]; position+1 == len(v.Order) || v.Order[position+1] != next {
+	if v.LaidOut && fallsThrough {
+		next := b.Succs[len(b.Succs)-1]
+		if position+1 == len(v.Order) || v.Order[position+1] != next {
 			return fmt.Errorf("it runs on, but not into b%d", next)
 		}
 	}
@@ -208,7 +215,8 @@ func (v *verifier) definitions() error {
 			return fmt.Errorf("b%d: it cannot be reached", id)
 		}
 		err := v.eachVirtual(id, func(i, _ int, o *Operand) error {
-			if def := &defined[o.Reg()-FirstVirtual]; o.IsDef() {
+			def := &defined[o.Reg()-FirstVirtual]
+			if o.IsDef() {
 				if def.after != 0 {
 					return fmt.Errorf("%s is defined twice", v.regName(o.Reg()))
 				}
@@ -222,7 +230,8 @@ func (v *verifier) definitions() error {
 	}
 	for _, id := range v.Order {
 		err := v.eachVirtual(id, func(i, k int, o *Operand) error {
-			def, user := defined[o.Reg()-FirstVirtual], id
+			def := defined[o.Reg()-FirstVirtual]
+			user := id
 			if o.IsDef() {
 				return nil
 			}
@@ -233,7 +242,8 @@ func (v *verifier) definitions() error {
 			if def.after == 0 {
 				return fmt.Errorf("%s is never defined", v.regName(o.Reg()))
 			}
-			if !dominators.Dominates(def.block, user) || def.block == user && def.after > i {
+			comesLater := def.block == user && def.after > i
+			if comesLater || !dominators.Dominates(def.block, user) {
 				return fmt.Errorf("the definition of %s in b%d does not dominate this use", v.regName(o.Reg()), def.block)
 			}
 			return nil

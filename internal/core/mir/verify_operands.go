@@ -21,7 +21,8 @@ func (v *verifier) operands(b *Block, inst *Inst) error {
 	}
 	info := v.Info(inst)
 	declared := OperandIndex(info, len(info.Operands))
-	if len(operands) < declared || len(operands) > declared && inst.Call == 0 && !info.Is(target.Calls|target.Returns) {
+	takesMore := inst.Call != 0 || info.Is(target.Calls|target.Returns)
+	if len(operands) < declared || len(operands) > declared && !takesMore {
 		return fmt.Errorf("it has %d operands, not %d", len(operands), declared)
 	}
 	for i := range info.Operands {
@@ -118,8 +119,12 @@ func (v *verifier) runtimeOperands(b *Block, opcode target.Opcode, operands []Op
 		return fmt.Errorf("it has %d operands, not %d", len(operands), defs+uses)
 	}
 	for k := range operands {
+		kind := Use
+		if k < defs {
+			kind = Def
+		}
 		switch o := &operands[k]; {
-		case k < defs && o.Kind != Def || k >= defs && o.Kind != Use:
+		case o.Kind != kind:
 			return fmt.Errorf("operand %d is of the wrong kind", k)
 		case opcode == Entry && o.Fixed == 0 && o.Reg().IsVirtual():
 			return fmt.Errorf("operand %d is not in a fixed register", k)
@@ -166,7 +171,8 @@ func (v *verifier) address(mode *target.AddressMode, base, index, displacement *
 			return fmt.Errorf("a base or index is no use of %s", v.Machine.Classes[mode.Class].Name)
 		}
 	}
-	hasBase, hasIndex := base.Kind != None, index.Kind != None
+	hasBase := base.Kind != None
+	hasIndex := index.Kind != None
 	switch displacement.Kind {
 	case Symbol:
 	case Imm:
@@ -195,7 +201,8 @@ func (v *verifier) constraints(info *target.Inst, operands []Operand) error {
 	tied := -1
 	for i := range info.Operands {
 		if info.Operands[i].Tied {
-			if tied = OperandIndex(info, i); operands[tied].ID != operands[0].ID {
+			tied = OperandIndex(info, i)
+			if operands[tied].ID != operands[0].ID {
 				return fmt.Errorf("operand %d is not in the register of the result", i)
 			}
 		}
