@@ -3,7 +3,6 @@ package driver
 import (
 	"bufio"
 	"errors"
-	"io"
 	"slices"
 	"strconv"
 
@@ -17,7 +16,6 @@ import (
 type watching struct {
 	explain.Session
 	cover         string
-	tryRules      bool
 	why, disabled *[]string
 }
 
@@ -37,7 +35,6 @@ func declareWatching(c *cmdline.Command, job *compile.Job) *watching {
 	c.BoolVar(&job.Annotate, "annotate", false, "comment each instruction with the pattern that selected it")
 	c.BoolVar(&job.Graphviz, "graphviz", false, "draw what -stop-after prints, for Graphviz")
 	c.StringVar(&job.Shown, "function", "", "let -stop-after, -print-after-all, -trace-rules and -why show only the function `NAME`")
-	c.BoolVar(&w.tryRules, "try-rules", false, "answer the questions of tdgen cover -witness, which the input holds")
 	return w
 }
 
@@ -63,17 +60,8 @@ func (w *watching) run(job *compile.Job, backends []*match.Backend) ([][]byte, e
 	if err != nil {
 		return nil, err
 	}
-	if w.Finish(); w.cover != "" {
+	if w.cover != "" {
 		err = w.Profile().AppendTo(w.cover)
 	}
 	return parts, err
-}
-
-func serveTrials(operand string, stdin io.Reader, stdout io.Writer, backends []*match.Backend) error {
-	_, input, err := cmdline.Open(operand, stdin)
-	if err != nil {
-		return err
-	}
-	defer input.Close()
-	return explain.Serve(input, stdout, backends)
 }

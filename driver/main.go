@@ -36,6 +36,7 @@ type invocation struct {
 	cpuProfile    string
 	watching      *watching
 	version       bool
+	tryRules      bool
 }
 
 func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error) {
@@ -44,9 +45,15 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	c.StringVar(&inv.CPU, "mcpu", "", "compile for `CPU`, whatever the functions say")
 	features := c.List("mattr", "add and remove `FEATURES`, as in +a,-b")
 	c.StringVar(&inv.ABI, "target-abi", "", "follow `ABI`, whatever the module says")
-	for _, level := range []string{"O0", "O1", "O2", "O3"} {
-		usage := map[bool]string{true: "do not optimize", false: "optimize (the default; the levels above 0 are alike)"}[level == "O0"]
-		c.BoolFunc(level, usage, func(string) error { inv.Unoptimized = level == "O0"; return nil })
+	level := func(name, usage string) {
+		c.BoolFunc(name, usage, func(string) error {
+			inv.Unoptimized = name == "O0"
+			return nil
+		})
+	}
+	level("O0", "do not optimize")
+	for _, name := range []string{"O1", "O2", "O3"} {
+		level(name, "optimize (the default; the levels above 0 are alike)")
 	}
 	model := c.String("relocation-model", "pic", "`pic` or static")
 	c.StringVar(&inv.output, "o", "", "write to `FILE` (default: the input's name with .s, or standard output for standard input)")
@@ -58,6 +65,7 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	c.BoolVar(&inv.StackDump, "stack-dump", false, "print the stack after an internal fault")
 	c.StringVar(&inv.cpuProfile, "cpu-profile", "", "write a profile of the compiler itself to `FILE`, for go tool pprof")
 	c.BoolVar(&inv.version, "version", false, "print the version, the targets and their processors")
+	c.Private(&inv.tryRules, "try-rules")
 	inv.watching = declareWatching(c, inv.Job)
 	if inv.input, err = c.ParseFile(args); err != nil || inv.version {
 		return inv, err
@@ -141,7 +149,7 @@ func (inv invocation) execute(stdin io.Reader, stdout io.Writer, backends []*mat
 		}
 		defer pprof.StopCPUProfile()
 	}
-	if inv.watching.tryRules {
+	if inv.tryRules {
 		return serveTrials(inv.input, stdin, stdout, backends)
 	}
 	if inv.Name, inv.Source, err = readInput(inv.input, stdin); err != nil {

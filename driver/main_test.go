@@ -120,7 +120,7 @@ func TestCompileReturnsAnErrorWithItsPlace(t *testing.T) {
 	if !ok {
 		t.Fatalf("got %v", err)
 	}
-	if diff := cmp.Diff(Error{File: "f.ll", Line: 2, Column: 10}, *got, cmpopts.IgnoreUnexported(Error{}), cmpopts.IgnoreFields(Error{}, "Message")); diff != "" {
+	if diff := cmp.Diff(Error{File: "f.ll", Line: 2, Column: 10, Excerpt: "\tret i32 %missing\n\t        ^"}, *got, cmpopts.IgnoreFields(Error{}, "Message")); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

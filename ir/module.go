@@ -21,8 +21,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/driver/compilation"
 	"github.com/tdgen/tdgen/internal/compile"
+	"github.com/tdgen/tdgen/internal/compile/explain"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/match"
@@ -32,7 +33,6 @@ import (
 
 // Module is what becomes one file of assembly. NewModule makes one.
 type Module struct {
-	source
 	backend *match.Backend
 
 	lock    sync.Mutex
@@ -40,8 +40,6 @@ type Module struct {
 	names   map[string]module.SymbolID
 	err     error
 }
-
-type source = compile.Maker
 
 // symbol is a function, or else data.
 type symbol struct {
@@ -74,7 +72,6 @@ func NewModule(backend *match.Backend) *Module {
 	if backend != nil && backend.Description != nil {
 		m.backend = backend
 	}
-	m.source = m.job
 	return m
 }
 
@@ -131,22 +128,24 @@ func (m *Module) lookUp(name string) module.SymbolID {
 	return m.names[name]
 }
 
-// Compile returns the module's assembly. A fault with a place is a *driver.Error that names a line of Go.
-func (m *Module) Compile(options driver.Options) ([]byte, error) {
-	job, err := m.job()
+// Compile returns the module's assembly. A fault with a place is a *compilation.Error that names a line of Go.
+func (m *Module) Compile(options compilation.Options) ([]byte, error) {
+	built, err := m.Snapshot()
 	if err != nil {
 		return nil, err
 	}
-	succeeded := compile.Configure(job, options)
+	job := &compile.Job{Options: options, Built: built}
+	explain.CountRules(job)
 	parts, err := job.Run(m.backend)
 	if err != nil {
 		return nil, err
 	}
-	succeeded()
 	return bytes.Join(parts, nil), nil
 }
 
-func (m *Module) job() (*compile.Job, error) {
+// Snapshot returns what has been built so far, or the first mistake. It is how the packages
+// that run a module, such as simulator, take it in; other programs have no use for the result.
+func (m *Module) Snapshot() (*compile.Built, error) {
 	if m == nil || m.backend == nil {
 		return nil, errNoBackend
 	}
@@ -180,7 +179,8 @@ func (m *Module) job() (*compile.Job, error) {
 			}
 		}
 	}
-	return &compile.Job{Built: &compile.Built{Module: mod,
+	return &compile.Built{
+		Module: mod,
 		Body: func(g *dag.Graph, f *module.Function) error {
 			g.Reset(mod, f)
 			return symbols[f.Symbol-1].function.replay(g)
@@ -190,7 +190,8 @@ func (m *Module) job() (*compile.Job, error) {
 				return "module", 1
 			}
 			return symbols[pos-1].site.file, symbols[pos-1].site.line
-		}}}, nil
+		},
+	}, nil
 }
 
 // lowered returns the signature of a function, or a call, that has arguments of the types.
@@ -234,5 +235,5 @@ func caller() site {
 }
 
 func (s site) errorf(format string, args ...any) error {
-	return &driver.Error{File: s.file, Line: s.line, Column: 1, Message: fmt.Sprintf(format, args...)}
+	return &compilation.Error{File: s.file, Line: s.line, Column: 1, Message: fmt.Sprintf(format, args...)}
 }

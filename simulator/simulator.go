@@ -13,8 +13,9 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/driver/compilation"
 	"github.com/tdgen/tdgen/internal/compile"
+	"github.com/tdgen/tdgen/internal/compile/explain"
 	"github.com/tdgen/tdgen/internal/exec/sim"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/ir"
@@ -54,32 +55,33 @@ func Open(backend *match.Backend, description string) (*Target, error) {
 }
 
 // Load compiles a module of LLVM IR, as driver.Compile does, and returns a machine that holds it.
-func (t *Target) Load(name string, source []byte, options driver.Options) (*Machine, error) {
-	return t.load(&compile.Job{Name: name, Source: source}, options)
+func (t *Target) Load(name string, source []byte, options compilation.Options) (*Machine, error) {
+	return t.load(&compile.Job{Options: options, Name: name, Source: source})
 }
 
 // LoadModule is Load for a module that was built for the same back end.
-func (t *Target) LoadModule(m *ir.Module, options driver.Options) (*Machine, error) {
+func (t *Target) LoadModule(m *ir.Module, options compilation.Options) (*Machine, error) {
 	if m == nil {
 		return nil, errors.New("there is no module to load")
 	}
-	job, err := compile.JobFor(m)
+	snapshot, err := m.Snapshot()
 	if err != nil {
 		return nil, err
 	}
-	if built, own := job.Built.Module, t.backend.Description; built.Triple != own.Triple || built.Pointer != own.Pointer || built.BigEndian != own.BigEndian {
+	built := snapshot.Module
+	own := t.backend.Description
+	if built.Triple != own.Triple || built.Pointer != own.Pointer || built.BigEndian != own.BigEndian {
 		return nil, fmt.Errorf("the module was built for %s, not for %s", built.Triple, own.Triple)
 	}
-	return t.load(job, options)
+	return t.load(&compile.Job{Options: options, Built: snapshot})
 }
 
-func (t *Target) load(job *compile.Job, options driver.Options) (*Machine, error) {
-	succeeded := compile.Configure(job, options)
+func (t *Target) load(job *compile.Job) (*Machine, error) {
+	explain.CountRules(job)
 	program, err := sim.Compile(job, t.backend, t.model)
 	if err != nil {
 		return nil, err
 	}
-	succeeded()
 	machine, err := program.NewMachine(1)
 	if err != nil {
 		return nil, err

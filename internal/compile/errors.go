@@ -5,23 +5,12 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/tdgen/tdgen/driver/compilation"
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/caret"
 )
 
-// Error is a fault at a place in the input, or input that is not supported.
-type Error struct {
-	File         string
-	Line, Column int // from 1; columns count bytes
-	Message      string
-
-	excerpt string
-}
-
-// Error returns "FILE:LINE:COL: error: message" above the line and a caret.
-func (e *Error) Error() string {
-	return fmt.Sprintf("%s:%d:%d: error: %s%s", e.File, e.Line, e.Column, e.Message, e.excerpt)
-}
+const byteOrderMark = "\uFEFF"
 
 // optionError is a fault in the options, which has no place in the input.
 type optionError string
@@ -41,24 +30,24 @@ func (j *Job) explain(fault any, fallback module.Pos, where string) error {
 	}
 	e := j.errorAt(fallback, fmt.Sprintf("internal fault in %s: %v", where, fault))
 	if j.StackDump {
-		e.excerpt += "\n" + string(debug.Stack())
+		e.Excerpt += "\n" + string(debug.Stack())
 	}
 	return e
 }
 
-func (j *Job) errorAt(pos module.Pos, message string) *Error {
+func (j *Job) errorAt(pos module.Pos, message string) *compilation.Error {
 	if j.Built != nil {
 		file, line := j.Built.Place(pos)
-		return &Error{File: file, Line: line, Column: 1, Message: message}
+		return &compilation.Error{File: file, Line: line, Column: 1, Message: message}
 	}
 	at := min(max(int(pos)-1, 0), len(j.Source))
 	start := bytes.LastIndexByte(j.Source[:at], '\n') + 1
-	if bom := []byte("\uFEFF"); start == 0 && bytes.HasPrefix(j.Source[:at], bom) {
-		start = len(bom)
+	if start == 0 && bytes.HasPrefix(j.Source[:at], []byte(byteOrderMark)) {
+		start = len(byteOrderMark)
 	}
-	e := &Error{File: j.Name, Line: bytes.Count(j.Source[:at], []byte{'\n'}) + 1, Column: at - start + 1, Message: message}
+	e := &compilation.Error{File: j.Name, Line: bytes.Count(j.Source[:at], []byte{'\n'}) + 1, Column: at - start + 1, Message: message}
 	line, _, _ := bytes.Cut(j.Source[start:], []byte{'\n'})
-	e.excerpt = "\n" + caret.Show(string(line), e.Column)
+	e.Excerpt = caret.Show(string(line), e.Column)
 	return e
 }
 

@@ -1,9 +1,6 @@
 package compile
 
-import (
-	"fmt"
-	"sync/atomic"
-)
+import "fmt"
 
 // A short text can ask for a long expansion, as a product of wide vectors of wide integers does. Legalization
 // may multiply a function's nodes by a factor. What goes beyond that is bounded for the function and for the module.
@@ -14,33 +11,27 @@ const (
 	moduleExcessPerByte = 4
 )
 
-// growth is a worker's dag.Budget.
-type growth struct {
-	w      *worker
-	limit  int          // of the current function's nodes
-	excess atomic.Int64 // of the whole module; only the first worker's counts
-}
-
-// limitGrowth comes before legalization.
+// limitGrowth comes before legalization. It makes the worker the graph's budget.
 func (w *worker) limitGrowth() {
 	free := growthFactor * len(w.graph.Nodes)
-	w.growth.w, w.growth.limit = w, free+functionExcess
-	w.graph.LimitGrowth(free, &w.growth)
+	w.maxNodes = free + functionExcess
+	w.graph.LimitGrowth(free, w)
 }
 
 // Charge counts nodes as they are built, so that all workers together stay within the module's bound.
-func (b *growth) Charge(nodes int) {
-	w, g := b.w, b.w.graph
-	if len(g.Nodes) > b.limit {
-		g.Unsupported(fmt.Sprintf("a function that expands to more than %d operations", b.limit))
+func (w *worker) Charge(nodes int) {
+	if len(w.graph.Nodes) > w.maxNodes {
+		w.graph.Unsupported(fmt.Sprintf("a function that expands to more than %d operations", w.maxNodes))
 	}
 	if w.Built != nil { // it has no text to be measured by
 		return
 	}
-	w.hiring.Lock()
-	total := &w.workers[0].growth.excess
-	w.hiring.Unlock()
-	if limit := int64(moduleExcess + moduleExcessPerByte*len(w.Source)); total.Add(int64(nodes)) > limit {
-		g.Unsupported(fmt.Sprintf("a module that expands to more than %d operations", limit))
+	if w.excess.Add(int64(nodes)) > w.maxExcess() {
+		w.graph.Unsupported(fmt.Sprintf("a module that expands to more than %d operations", w.maxExcess()))
 	}
 }
+
+func (j *Job) maxExcess() int64 { return moduleExcess + moduleExcessPerByte*int64(len(j.Source)) }
+
+// hasOutgrown reports whether a worker has met the module's bound, and so failed.
+func (j *Job) hasOutgrown() bool { return j.excess.Load() > j.maxExcess() }

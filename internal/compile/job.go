@@ -1,15 +1,19 @@
-// Package compile runs the pipeline over a module, with a worker for each processor.
+// Package compile runs the pipeline over a module. It alone knows the order of the passes.
+//
+// A Job reads the module's top level, and then gives each processor a worker. A worker takes one
+// function after another through the whole pipeline, reusing its passes' memory. The results are
+// joined in the module's order, so neither the output nor the first error depends on the threads.
 package compile
 
 import (
 	"bytes"
-	"io"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/tdgen/tdgen/driver/compilation"
 	"github.com/tdgen/tdgen/internal/codegen/simt"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
@@ -22,16 +26,9 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// Options are those of the package driver, which documents them.
-type Options struct {
-	Triple, CPU, Features, ABI  string
-	Unoptimized, Static, Verify bool
-	Warnings                    io.Writer
-}
-
 // Job is the compilation of one module.
 type Job struct {
-	Options
+	compilation.Options
 	Name   string // stands for the source in errors
 	Source []byte
 	Built  *Built // unless it is nil, there is no Source
@@ -59,15 +56,17 @@ type Job struct {
 	backend  *match.Backend
 	unit     *llvmir.Unit
 	waves    *simt.Module
+	pipeline []stage            // those that run
 	machines []*machine.Machine // by function
 	results  []result
 	order    []int        // of the functions, as workers take them
 	next     atomic.Int64 // the first of those that no worker has taken
 	faulty   atomic.Int64 // a function that has failed, or past the last
+	excess   atomic.Int64 // nodes that count against the bound on the module's growth
 	hiring   sync.Mutex   // guards workers
 	workers  []*worker
-	// outside is the time spent on the module's top level, in reading and in emitting.
-	outside [2]time.Duration
+	// The time spent on the module's top level.
+	readTime, emitTime time.Duration
 }
 
 type result struct {
@@ -98,8 +97,10 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 	if base.Wave.Lanes != 0 && !j.EmitLLVM {
 		j.waves = simt.NewModule(base, j.unit.Module)
 	}
-	j.outside[0] = time.Since(start)
-	mod, emits := j.unit.Module, pipeline[j.lastStage()].gives == textForm
+	j.readTime = time.Since(start)
+	j.choosePipeline()
+	mod := j.unit.Module
+	emits := j.lastStage().gives == textForm
 	if emits {
 		parts = append(parts, emit.Header(nil, base, mod))
 	}
@@ -110,18 +111,25 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 		if r.err != nil {
 			return nil, r.err
 		}
-		parts, functions = append(parts, r.text), append(functions, r.ir)
+		parts = append(parts, r.text)
+		functions = append(functions, r.ir)
+	}
+	if j.Watcher != nil {
+		if err := j.Watcher.Finish(); err != nil {
+			return nil, err
+		}
 	}
 	if j.EmitLLVM {
 		return [][]byte{llvmir.PrintModule(j.unit, functions)}, nil
 	}
-	if start = time.Now(); emits {
+	start = time.Now()
+	if emits {
 		if j.waves != nil {
 			parts = append(parts, j.waves.Describe(nil, emit.Name))
 		}
 		parts = append(parts, emit.Data(nil, base, mod))
 	}
-	j.outside[1] = time.Since(start)
+	j.emitTime = time.Since(start)
 	return parts, nil
 }
 
@@ -133,10 +141,18 @@ func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 		return j.chooseMachines()
 	}
 	d := j.backend.Description
-	options := llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static, KeepNames: j.EmitLLVM,
-		Intrinsics: d.Intrinsics, Requests: &d.Requests}
+	options := llvmir.Options{
+		Pointer:    d.Pointer,
+		BigEndian:  d.BigEndian,
+		Static:     j.Static,
+		Executable: j.Static,
+		KeepNames:  j.EmitLLVM,
+		Intrinsics: d.Intrinsics,
+		Requests:   &d.Requests,
+	}
 	if d.Wave.Lanes != 0 {
-		options.Wave, options.Layout = &d.Wave, d.Wave.Layout
+		options.Wave = &d.Wave
+		options.Layout = d.Wave.Layout
 	}
 	unit, err := llvmir.Read(j.Source, options)
 	must(err)
@@ -146,57 +162,79 @@ func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 }
 
 func (j *Job) compileFunctions() {
-	j.results = make([]result, len(j.machines))
-	j.schedule()
-	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(j.results)) {
-		w := j.newWorker()
-		if j.Serial {
-			w.work()
-			break
-		}
-		group.Go(w.work)
+	if len(j.machines) == 0 {
+		return
 	}
-	group.Wait()
+	if !j.Serial {
+		j.schedule(j.longestFirst())
+		var group sync.WaitGroup
+		for range min(runtime.GOMAXPROCS(0), len(j.machines)) {
+			group.Go(j.newWorker().work)
+		}
+		group.Wait()
+		if !j.hasOutgrown() {
+			return
+		}
+		// The job fails, but at a place that depends on the threads. In order, it fails at the same one every time.
+	}
+	j.schedule(j.inOrder())
+	j.newWorker().work()
 }
 
 func (j *Job) newWorker() *worker {
 	j.hiring.Lock()
 	defer j.hiring.Unlock()
-	w := &worker{Job: j, graph: dag.New(j.machines[0].AllOps), times: make([]time.Duration, len(pipeline))}
+	w := &worker{Job: j, graph: dag.New(j.machines[0].AllOps), times: make([]time.Duration, len(j.pipeline))}
 	w.context = rewrite.Context{Graph: w.graph, Optimize: !j.Unoptimized}
 	w.attach()
 	j.workers = append(j.workers, w)
 	return w
 }
 
-// schedule puts the longest bodies first, so that no worker is left alone with one at the end.
-func (j *Job) schedule() {
-	functions := j.unit.Module.Functions
-	j.order = make([]int, len(functions))
-	for i := range j.order {
-		j.order[i] = i
+// schedule prepares to compile the functions in an order.
+func (j *Job) schedule(order []int) {
+	j.order = order
+	j.results = make([]result, len(order))
+	j.next.Store(0)
+	j.faulty.Store(int64(len(order)))
+	j.excess.Store(0)
+}
+
+func (j *Job) inOrder() []int {
+	order := make([]int, len(j.machines))
+	for i := range order {
+		order[i] = i
 	}
+	return order
+}
+
+// longestFirst orders the functions so that no worker is left alone with a long one at the end.
+func (j *Job) longestFirst() []int {
+	functions := j.unit.Module.Functions
 	length := func(i int) int {
 		if i+1 == len(functions) {
 			return len(j.Source) - int(functions[i].Pos)
 		}
 		return int(functions[i+1].Pos) - int(functions[i].Pos)
 	}
-	if !j.Serial {
-		slices.SortStableFunc(j.order, func(a, b int) int { return length(b) - length(a) })
-	}
-	j.faulty.Store(int64(len(functions)))
+	order := j.inOrder()
+	slices.SortStableFunc(order, func(a, b int) int { return length(b) - length(a) })
+	return order
 }
 
 // work skips only functions after a faulty one, so the first fault is found whatever the number of workers.
 func (w *worker) work() {
-	for turn := w.next.Add(1) - 1; turn < int64(len(w.order)); turn = w.next.Add(1) - 1 {
+	for !w.hasOutgrown() {
+		turn := w.next.Add(1) - 1
+		if turn >= int64(len(w.order)) {
+			return
+		}
 		i := w.order[turn]
 		if int64(i) > w.faulty.Load() {
 			continue
 		}
-		if w.results[i] = w.compile(i); w.results[i].err != nil {
+		w.results[i] = w.compile(i)
+		if w.results[i].err != nil {
 			w.faulty.Store(int64(i))
 			// The passes' memory may be in any state now.
 			w = w.newWorker()
@@ -205,15 +243,19 @@ func (w *worker) work() {
 }
 
 func (w *worker) compile(index int) (r result) {
-	w.function, w.context.Machine = w.unit.Module.Functions[index], w.machines[index]
-	w.text, w.log, w.warnings = w.text[:0], nil, nil
+	w.function = w.unit.Module.Functions[index]
+	w.context.Machine = w.machines[index]
+	w.text = w.text[:0]
+	w.log = nil
+	w.warnings = nil
 	defer func() {
 		if fault := recover(); fault != nil {
 			name := w.unit.Module.Symbols[w.function.Symbol].Name
-			r = result{log: w.log, err: w.explain(fault, w.function.Pos, "stage "+pipeline[w.stage].name+" of function "+name)}
+			r = result{log: w.log, err: w.explain(fault, w.function.Pos, "stage "+w.stage.name+" of function "+name)}
 		}
 	}()
-	if w.runPipeline(); w.EmitLLVM {
+	w.runPipeline()
+	if w.EmitLLVM {
 		return result{ir: llvmir.PrintFunction(w.unit, w.graph), log: w.log, warnings: w.warnings}
 	}
 	return result{text: bytes.Clone(w.text), log: w.log, warnings: w.warnings}

@@ -1,35 +1,20 @@
 package compile
 
 import (
-	"fmt"
-	"time"
-
-	"github.com/tdgen/tdgen/combiner"
-	"github.com/tdgen/tdgen/internal/codegen/finish"
-	"github.com/tdgen/tdgen/internal/codegen/flow"
 	"github.com/tdgen/tdgen/internal/codegen/isel"
-	"github.com/tdgen/tdgen/internal/codegen/legalize"
-	"github.com/tdgen/tdgen/internal/codegen/legalize/calls"
-	"github.com/tdgen/tdgen/internal/codegen/legalize/vectors"
-	"github.com/tdgen/tdgen/internal/codegen/regalloc"
-	"github.com/tdgen/tdgen/internal/codegen/simt"
-	"github.com/tdgen/tdgen/internal/core/dag"
-	"github.com/tdgen/tdgen/internal/core/mir"
-	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
-	"github.com/tdgen/tdgen/internal/llvmir"
-	"github.com/tdgen/tdgen/internal/mc/emit"
-	"github.com/tdgen/tdgen/runtime/match"
 )
 
 // form is what a function is after a stage.
 type form uint8
 
 const (
-	graphForm form = iota
-	virtualForm
-	allocatedForm
-	textForm
+	graphForm        form = iota // a graph of operations
+	virtualForm                  // machine instructions on virtual registers
+	allocatedForm                // the same on physical registers
+	waveForm                     // machine instructions of a machine with waves
+	finishedWaveForm             // the same, with control flow turned into masks
+	textForm                     // assembly
 )
 
 type stage struct {
@@ -39,116 +24,84 @@ type stage struct {
 }
 
 // pipeline takes a function from text to text.
-var pipeline = [...]stage{
-	{"read", graphForm, func(w *worker) { must(w.read()) }},
-	{"combine", graphForm, func(w *worker) { w.combine(rewrite.BeforeLegalizing) }},
-	{"lower-calls", graphForm, func(w *worker) { w.calls.Run(&w.context) }},
-	{"legalize-vectors", graphForm, func(w *worker) { w.limitGrowth(); w.vectors.Run(&w.context) }},
-	{"legalize", graphForm, func(w *worker) { w.scalars.Run(&w.context) }},
-	{"combine-legal", graphForm, func(w *worker) { w.combine(rewrite.AfterLegalizing) }},
-	{"lower", graphForm, func(w *worker) { isel.Guess(w.graph); isel.Lower(&w.context) }},
-	{"select", virtualForm, func(w *worker) { w.selector.Run(&w.context, w.backend.Select, &w.code) }},
-	{"flow", virtualForm, func(w *worker) { w.flow.Prepare(&w.code, w.context.Optimize) }},
-	{"allocate", allocatedForm, func(w *worker) { must(w.allocator.Run(&w.code, w.Verify)) }},
-	{"finish", allocatedForm, func(w *worker) { w.finisher.Run(&w.code, w.context.Optimize) }},
-	{"emit", textForm, func(w *worker) { w.text = w.emitter.Function(w.text, &w.code) }},
+var pipeline = []stage{
+	{"read", graphForm, (*worker).read},
+	{"combine", graphForm, (*worker).combine},
+	{"lower-calls", graphForm, (*worker).lowerCalls},
+	{"legalize-vectors", graphForm, (*worker).legalizeVectors},
+	{"legalize", graphForm, (*worker).legalize},
+	{"combine-legal", graphForm, (*worker).combineLegal},
+	{"lower", graphForm, (*worker).lower},
+	{"select", virtualForm, (*worker).selectInstructions},
+	{"flow", virtualForm, (*worker).prepareFlow},
+	{"allocate", allocatedForm, (*worker).allocate},
+	{"finish", allocatedForm, (*worker).finish},
+	{"emit", textForm, (*worker).emit},
 }
 
-// worker compiles one function after another, reusing its memory.
-type worker struct {
-	*Job
-	backend  *match.Backend // the job's, or one that a Watcher wraps it in
-	enter    func(stage string)
-	function *module.Function
-	stage    int
-	graph    *dag.Graph
-	context  rewrite.Context
-	code     mir.Function
-	text     []byte
-	log      []byte
-	warnings []string
-	times    []time.Duration // by stage
-	growth   growth
-
-	reader    llvmir.BodyReader
-	combiner  combiner.Combiner
-	calls     calls.Lowerer
-	vectors   vectors.Legalizer
-	scalars   legalize.Legalizer
-	selector  isel.Pass
-	flow      flow.Flow
-	allocator regalloc.Allocator
-	finisher  finish.Finisher
-	emitter   emit.Emitter
-	lockstep  simt.Passes
+// wavePipeline does the same on a machine with waves. Its stages have the same names.
+var wavePipeline = []stage{
+	{"read", graphForm, (*worker).read},
+	{"combine", graphForm, (*worker).combineOnWaves},
+	{"lower-calls", graphForm, (*worker).lowerCalls},
+	{"legalize-vectors", graphForm, (*worker).legalizeVectors},
+	{"legalize", graphForm, (*worker).legalize},
+	{"combine-legal", graphForm, (*worker).combineLegal},
+	{"lower", graphForm, (*worker).lowerOnWaves},
+	{"select", waveForm, (*worker).selectOnWaves},
+	{"flow", waveForm, (*worker).fitOperandsOnWaves},
+	{"allocate", waveForm, (*worker).allocateOnWaves},
+	{"finish", finishedWaveForm, (*worker).finishOnWaves},
+	{"emit", textForm, (*worker).emit},
 }
 
-func must(err error) {
-	if err != nil {
-		panic(err)
+func (w *worker) read() {
+	if w.Built != nil {
+		must(w.Built.Body(w.graph, w.function))
+		return
 	}
+	must(w.reader.Read(w.unit, w.graph, w.function))
+	warnings, err := w.unit.CheckCalls(w.graph)
+	for _, warning := range warnings {
+		w.log = w.appendWarning(w.log, warning.Pos, warning.Message)
+	}
+	must(err)
 }
 
-func (w *worker) combine(phase rewrite.Phase) {
-	if phase == rewrite.AfterLegalizing {
-		w.graph.Legality = w.context.Machine
-	}
-	if w.context.Phase = phase; w.context.Optimize {
+func (w *worker) combine() {
+	if w.context.Optimize {
 		w.combiner.Run(&w.context)
 		w.warnings = append(w.warnings, w.combiner.Warnings...)
 	}
 }
 
-// runPipeline appends the function's assembly to w.text, or its form after the last stage that was asked for.
-func (w *worker) runPipeline() {
-	w.context.Phase = rewrite.BeforeLegalizing
-	for i := range pipeline[:w.lastStage()+1] {
-		w.stage = i
-		w.announce(pipeline[i].name)
-		if w.TimePasses {
-			start := time.Now()
-			w.runStage(&pipeline[i])
-			w.times[i] += time.Since(start)
-		} else {
-			w.runStage(&pipeline[i])
-		}
-		if w.PrintAfterAll && pipeline[i].gives != textForm && w.Shows(w.graph) {
-			w.log = fmt.Appendf(w.log, "*** after %s ***\n%s\n", pipeline[i].name, w.dump())
-		}
-		if w.Verify {
-			must(w.verify())
-		}
-		if w.Inspect != nil {
-			w.Inspect(pipeline[i].name, &w.context, &w.code)
-		}
-	}
-	w.announce("")
-	if pipeline[w.lastStage()].gives != textForm && !w.EmitLLVM && w.Shows(w.graph) {
-		w.text = append(w.text, w.dump()...)
-	}
+func (w *worker) lowerCalls() { w.calls.Run(&w.context) }
+
+func (w *worker) legalizeVectors() {
+	w.limitGrowth()
+	w.vectors.Run(&w.context)
 }
 
-func (w *worker) verify() error {
-	switch pipeline[w.stage].gives {
-	case graphForm:
-		return w.graph.Verify()
-	case textForm:
-		return nil
-	}
-	if w.waves != nil { // its code is checked once it is finished
-		return nil
-	}
-	return w.code.Verify(pipeline[w.stage].gives == allocatedForm)
+func (w *worker) legalize() { w.scalars.Run(&w.context) }
+
+// combineLegal may only build what the machine has.
+func (w *worker) combineLegal() {
+	w.graph.Legality = w.context.Machine
+	w.context.Phase = rewrite.AfterLegalizing
+	w.combine()
 }
 
-func (w *worker) dump() string {
-	switch isGraph := pipeline[w.stage].gives == graphForm; {
-	case isGraph && w.Graphviz:
-		return w.graph.Dot()
-	case isGraph:
-		return w.graph.String()
-	case w.Graphviz:
-		return w.code.Dot()
-	}
-	return w.code.String()
+func (w *worker) lower() {
+	isel.Guess(w.graph)
+	isel.Lower(&w.context)
 }
+
+func (w *worker) selectInstructions() { w.selector.Run(&w.context, w.backend.Select, &w.code) }
+
+func (w *worker) prepareFlow() { w.flow.Prepare(&w.code, w.context.Optimize) }
+
+func (w *worker) allocate() { must(w.allocator.Run(&w.code, w.Verify)) }
+
+func (w *worker) finish() { w.finisher.Run(&w.code, w.context.Optimize) }
+
+func (w *worker) emit() { w.text = w.emitter.Function(w.text, &w.code) }

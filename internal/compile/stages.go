@@ -15,28 +15,37 @@ func StageNames() (names []string) {
 	return names
 }
 
-func (j *Job) lastStage() int {
-	if at := slices.IndexFunc(pipeline[:], func(s stage) bool { return s.name == j.StopAfter }); at >= 0 {
-		return at
+// choosePipeline settles which stages run.
+func (j *Job) choosePipeline() {
+	j.pipeline = pipeline
+	if j.waves != nil {
+		j.pipeline = wavePipeline
 	}
-	return len(pipeline) - 1
+	last := slices.IndexFunc(j.pipeline, func(s stage) bool { return s.name == j.StopAfter })
+	if last >= 0 {
+		j.pipeline = j.pipeline[:last+1]
+	}
 }
+
+func (j *Job) lastStage() stage { return j.pipeline[len(j.pipeline)-1] }
 
 // PrintTimes writes the time of each stage, summed over the workers.
 func (j *Job) PrintTimes(out io.Writer) {
-	names := slices.Concat([]string{"read-module"}, StageNames(), []string{"emit-data"})
-	times := make([]time.Duration, len(names))
-	times[0], times[len(times)-1] = j.outside[0], j.outside[1]
+	times := make([]time.Duration, len(pipeline))
+	total := j.readTime + j.emitTime
 	for _, w := range j.workers {
 		for i, t := range w.times {
-			times[1+i] += t
+			times[i] += t
+			total += t
 		}
 	}
-	var total time.Duration
-	for _, t := range times {
-		total += t
+	row := func(name string, t time.Duration) {
+		fmt.Fprintf(out, "%-17s %9.2f ms %5.1f%%\n", name, t.Seconds()*1000, 100*t.Seconds()/total.Seconds())
 	}
-	for i, t := range append(times, total) {
-		fmt.Fprintf(out, "%-17s %9.2f ms %5.1f%%\n", append(names, "total")[i], t.Seconds()*1000, 100*t.Seconds()/total.Seconds())
+	row("read-module", j.readTime)
+	for i, name := range StageNames() {
+		row(name, times[i])
 	}
+	row("emit-data", j.emitTime)
+	row("total", total)
 }

@@ -16,6 +16,8 @@ type Watcher interface {
 	// Attach is called for one worker after another. It returns the matchers that the worker is to use and,
 	// unless that is nil, a function to call before each stage, and with "" after the last.
 	Attach(*rewrite.Context) (matchers *match.Backend, enter func(stage string))
+	// Finish is called once every function has compiled.
+	Finish() error
 }
 
 // Shows reports whether the function in g is among those that are printed.
@@ -43,7 +45,8 @@ func (j *Job) startWatching() {
 
 // attach gives the worker its matchers.
 func (w *worker) attach() {
-	if w.backend = w.Job.backend; w.Watcher != nil {
+	w.backend = w.Job.backend
+	if w.Watcher != nil {
 		w.backend, w.enter = w.Watcher.Attach(&w.context)
 	}
 	w.context.Matchers = rewrite.Matchers{Combine: w.backend.Combine, Expand: w.backend.Expand, Lower: w.backend.Lower}

@@ -5,43 +5,34 @@ import (
 
 	"github.com/tdgen/tdgen/internal/codegen/isel"
 	"github.com/tdgen/tdgen/internal/codegen/simt"
-	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// onWaves holds what some stages do instead on a machine with waves.
-var onWaves = map[string]func(w *worker){
-	"combine": func(w *worker) {
-		w.lockstep.Enter(&w.context, w.waves)
-		w.combine(rewrite.BeforeLegalizing)
-	},
-	"lower": func(w *worker) {
-		w.lockstep.PlaceFrame()
-		w.lockstep.MergeAccesses()
-		w.lockstep.FindDivergence()
-		w.lockstep.FormAddresses()
-		isel.Lower(&w.context)
-		w.lockstep.ChooseBanks()
-	},
-	"select": func(w *worker) {
-		w.selector.RunOnWaves(&w.context, w.backend.Select, &w.code, w.lockstep.InVectors(), w.lockstep.IsMasked)
-	},
-	"flow":     func(w *worker) { w.lockstep.FitOperands(&w.code) },
-	"allocate": func(w *worker) { w.lockstep.Allocate() },
-	"finish": func(w *worker) {
-		if w.lockstep.Finish(); w.Verify {
-			must(w.lockstep.Verify())
-		}
-	},
+// These are the stages of wavePipeline that pipeline lacks.
+
+func (w *worker) combineOnWaves() {
+	w.lockstep.Enter(&w.context, w.waves)
+	w.combine()
 }
 
-func (w *worker) runStage(s *stage) {
-	if w.waves != nil && onWaves[s.name] != nil {
-		onWaves[s.name](w)
-	} else {
-		s.run(w)
-	}
+func (w *worker) lowerOnWaves() {
+	w.lockstep.PlaceFrame()
+	w.lockstep.MergeAccesses()
+	w.lockstep.FindDivergence()
+	w.lockstep.FormAddresses()
+	isel.Lower(&w.context)
+	w.lockstep.ChooseBanks()
 }
+
+func (w *worker) selectOnWaves() {
+	w.selector.RunOnWaves(&w.context, w.backend.Select, &w.code, w.lockstep.InVectors(), w.lockstep.IsMasked)
+}
+
+func (w *worker) fitOperandsOnWaves() { w.lockstep.FitOperands(&w.code) }
+
+func (w *worker) allocateOnWaves() { w.lockstep.Allocate() }
+
+func (w *worker) finishOnWaves() { w.lockstep.Finish() }
 
 // startsKernelsAlike reports whether a triple names the description's system, or none. Each system starts kernels in its own way.
 func startsKernelsAlike(d *target.Description, triple []string) bool {

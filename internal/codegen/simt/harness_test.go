@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tdgen/tdgen/driver/compilation"
 	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/internal/codegen/simt"
 	"github.com/tdgen/tdgen/internal/compile"
@@ -38,7 +39,7 @@ var loadModel = sync.OnceValues(func() (*model.Model, error) {
 })
 
 func newJob(source string, unoptimized bool) *compile.Job {
-	return &compile.Job{Options: compile.Options{Triple: description.Triple, Unoptimized: unoptimized, Verify: true}, Name: "test.ll", Source: []byte(source)}
+	return &compile.Job{Options: compilation.Options{Triple: description.Triple, Unoptimized: unoptimized, Verify: true}, Name: "test.ll", Source: []byte(source)}
 }
 
 func compileProgram(source string, unoptimized bool) (*sim.Program, error) {

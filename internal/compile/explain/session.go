@@ -6,6 +6,7 @@
 package explain
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -45,9 +46,17 @@ type Session struct {
 	nearest  finding
 }
 
+// CountRules makes a job that has not run yet add to the Profile of its options, if they have one.
+func CountRules(job *compile.Job) {
+	if job.Profile != nil {
+		new(Session).Watch(job)
+	}
+}
+
 // Watch makes the session follow a job that has not run yet.
 func (s *Session) Watch(job *compile.Job) {
-	s.job, job.Watcher = job, s
+	s.job = job
+	job.Watcher = s
 	job.Serial = s.narrates() || s.Limited
 }
 
@@ -110,6 +119,15 @@ func (s *Session) Attach(c *rewrite.Context) (*match.Backend, func(stage string)
 	n := &narrator{observer: o}
 	c.Observer, c.OnAction = n, n.onAction
 	return n.wrap(s.backend), n.enter
+}
+
+// Finish ends the explanations, and hands the counts to the Profile of the job's options.
+func (s *Session) Finish() error {
+	s.reportUntried()
+	if s.job.Profile == nil {
+		return nil
+	}
+	return s.job.Profile.Merge(bytes.NewReader(s.Profile().Text()))
 }
 
 // Profile returns the counts of the job, once it has run.

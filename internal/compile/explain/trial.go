@@ -1,34 +1,16 @@
 package explain
 
 import (
-	"encoding/json"
 	"errors"
-	"io"
 	"slices"
 
+	"github.com/tdgen/tdgen/driver/compilation"
 	"github.com/tdgen/tdgen/internal/compile"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/support/profile"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/target"
 )
-
-// Serve answers trials until the input ends.
-func Serve(in io.Reader, out io.Writer, backends []*match.Backend) error {
-	trials, verdicts := json.NewDecoder(in), json.NewEncoder(out)
-	judge := Judge{Backends: backends}
-	for {
-		var trial profile.Trial
-		if err := trials.Decode(&trial); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if err := verdicts.Encode(judge.Try(trial)); err != nil {
-			return err
-		}
-	}
-}
 
 // Judge answers trials, one after another.
 type Judge struct {
@@ -45,7 +27,7 @@ func (j *Judge) Job(trial profile.Trial, b *match.Backend) *compile.Job {
 		j.machines[b] = map[target.FeatureSet]*machine.Machine{}
 	}
 	return &compile.Job{Name: "witness.ll", Source: []byte(trial.Source), Machines: j.machines[b],
-		Options: compile.Options{Unoptimized: trial.Unoptimized, Static: trial.Static}}
+		Options: compilation.Options{Unoptimized: trial.Unoptimized, Static: trial.Static}}
 }
 
 // Try compiles a trial's module.
@@ -66,7 +48,7 @@ func (j *Judge) Try(trial profile.Trial) (verdict profile.Verdict) {
 	job := j.Job(trial, backends[at])
 	s.Watch(job)
 	if _, err := job.Run(backends[at]); err != nil {
-		if placed, ok := errors.AsType[*compile.Error](err); ok {
+		if placed, ok := errors.AsType[*compilation.Error](err); ok {
 			return profile.Verdict{Error: placed.Message}
 		}
 		return profile.Verdict{Error: err.Error()}

@@ -160,8 +160,8 @@ func (n *narrator) report(q question, f finding) {
 	n.logf("why %s: %s%s\n     %s\n", q.Name, q.node, q.place, f.text)
 }
 
-// Finish names the rules that were asked about, but had no node to be tried at.
-func (s *Session) Finish() {
+// reportUntried names the rules that were asked about, but had no node to be tried at.
+func (s *Session) reportUntried() {
 	for _, subject := range s.subjects {
 		if !subject.seen && s.Log != nil {
 			fmt.Fprintf(s.Log, "why %s: %s\n", subject.Name, subject.neverTried())

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tdgen/tdgen/driver/compilation"
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/compile"
 	"github.com/tdgen/tdgen/internal/exec/sim"
@@ -27,7 +28,7 @@ var x86Model = sync.OnceValues(func() (*model.Model, error) {
 	return model.Build(records, "X86.td")
 })
 
-func load(t *testing.T, options compile.Options) *sim.Machine {
+func load(t *testing.T, options compilation.Options) *sim.Machine {
 	t.Helper()
 	m, err := x86Model()
 	if err != nil {
@@ -68,7 +69,7 @@ func TestCalls(t *testing.T) {
 		{"lane_sum", nil, "20"},
 		{"outside", []prim.Scalar{i32(20)}, "41"},
 	}
-	for _, options := range []compile.Options{{}, {Unoptimized: true}, {CPU: "x86-64-v3"}} {
+	for _, options := range []compilation.Options{{}, {Unoptimized: true}, {CPU: "x86-64-v3"}} {
 		m := load(t, options)
 		m.Routines["twice"] = sim.Routine{Params: []prim.Type{prim.I32}, Result: prim.I32,
 			Run: func(args []prim.Scalar) prim.Scalar { return i32(2 * args[0].Int()) }}
@@ -84,7 +85,7 @@ func TestCalls(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
-	m := load(t, compile.Options{})
+	m := load(t, compilation.Options{})
 	m.MaxSteps = 1000
 	buffer, err := m.Allocate(make([]byte, 3))
 	if err != nil {

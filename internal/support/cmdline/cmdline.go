@@ -43,6 +43,18 @@ func (c *Command) List(name, usage string) *[]string {
 	return values
 }
 
+// Private declares a switch for another of the project's programs. Help and hints leave it out.
+func (c *Command) Private(value *bool, name string) { c.BoolVar(value, name, false, "") }
+
+// visitPublic visits the flags that are not private, in the order of their names.
+func (c *Command) visitPublic(visit func(*flag.Flag)) {
+	c.VisitAll(func(f *flag.Flag) {
+		if f.Usage != "" {
+			visit(f)
+		}
+	})
+}
+
 type list []string
 
 func (l *list) String() string { return strings.Join(*l, ",") }
@@ -113,7 +125,7 @@ func (c *Command) split(arg string) (f *flag.Flag, value string, hasValue bool, 
 		}
 	}
 	var names []string
-	c.VisitAll(func(f *flag.Flag) { names = append(names, "-"+f.Name) })
+	c.visitPublic(func(f *flag.Flag) { names = append(names, "-"+f.Name) })
 	return nil, "", false, fmt.Errorf("unknown flag '-%s'%s", name, suggest.Hint("-"+name, slices.Values(names)))
 }
 
@@ -132,7 +144,7 @@ func (c *Command) Exit(err error, stdout, stderr io.Writer) int {
 	}
 	fmt.Fprintln(stdout, usage)
 	table := tabwriter.NewWriter(stdout, 0, 0, 2, ' ', 0)
-	c.VisitAll(func(f *flag.Flag) {
+	c.visitPublic(func(f *flag.Flag) {
 		placeholder, help := flag.UnquoteUsage(f)
 		fmt.Fprintf(table, "  -%s %s\t%s\n", f.Name, placeholder, help)
 	})

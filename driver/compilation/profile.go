@@ -1,4 +1,4 @@
-package driver
+package compilation
 
 import (
 	"io"
@@ -23,11 +23,17 @@ func (p *Profile) WriteTo(w io.Writer) (int64, error) {
 	return int64(n), err
 }
 
-func (p *Profile) add(counts profile.Profile) {
+// Merge adds the counts that WriteTo, or tdc -cover, has written. After an error, none are added.
+func (p *Profile) Merge(r io.Reader) error {
+	counts := profile.Profile{}
+	if err := counts.Read("profile", r); err != nil {
+		return err
+	}
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	if p.counts == nil {
 		p.counts = profile.Profile{}
 	}
 	p.counts.Merge(counts)
+	return nil
 }

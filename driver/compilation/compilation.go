@@ -1,0 +1,50 @@
+// Package compilation declares what goes into a compilation and what comes out of it, for the
+// packages driver, ir and simulator alike. Package driver has the same types under the same names.
+package compilation
+
+import (
+	"fmt"
+	"io"
+)
+
+// Options say what to compile for. The zero value gives optimized,
+// position-independent code for the target that the module names.
+type Options struct {
+	// Triple overrides the module's. If neither has one, the first back end is used.
+	Triple string
+	// CPU overrides each function's "target-cpu".
+	CPU string
+	// Features, such as "+a,-b", is applied after each function's "target-features".
+	Features string
+	// ABI, such as "lp64d", overrides the module's "target-abi".
+	ABI string
+	// Unoptimized is -O0.
+	Unoptimized bool
+	// Static is for code that is linked into an executable at a fixed address.
+	Static bool
+	// Verify checks the function after each stage.
+	Verify bool
+	// Warnings receives a line for each warning, unless it is nil.
+	Warnings io.Writer
+	// Profile, unless it is nil, receives the counts of the rules if the module compiles.
+	Profile *Profile
+}
+
+// Error is a fault at a place in the input, or input that is not supported.
+type Error struct {
+	File string
+	// Line and Column start at 1. Columns count bytes.
+	Line, Column int
+	Message      string
+	// Excerpt is the line of the input above a caret. It is empty if the input is no text.
+	Excerpt string
+}
+
+// Error returns "FILE:LINE:COL: error: message" above the excerpt.
+func (e *Error) Error() string {
+	text := fmt.Sprintf("%s:%d:%d: error: %s", e.File, e.Line, e.Column, e.Message)
+	if e.Excerpt != "" {
+		text += "\n" + e.Excerpt
+	}
+	return text
+}
