@@ -13,7 +13,7 @@ def Regs : RegisterClass<[i64, i32, i1, f32, f64], [R0, SP], ["r0", "sp"]>;
 def ADD : Inst<"add $d, $a, $i", [(set Regs:$d, (add Regs:$a, imm:$i))]>;
 def JUMP : Inst<"jump $target", [(br)]>;
 def : Frame<SP, R0, ADD, JUMP>;
-def : Convention<[], [], []>;
+def : Convention<[], [], [R0]>;
 
 defvar Ints = [i32, i64];
 def : LegalTypes<[i1, i32, i64], Regs>;

@@ -1,7 +1,11 @@
 package model
 
-// Some records let later passes change instructions: a Shorter form, opposite branches and
-// conditions, a ZeroTest. What each takes for granted is put as a rule here, for the prover.
+// A claim is what a pass takes for granted because a record says so. Each is put as a rule that
+// is never applied, but judged like the others. For example, the frame is made with Frame's Add:
+//
+//	def : Frame<SP, FP, ADDI, JMP>;    claims    Pat<(add $a, imm:$amount), (ADDI $a, $amount)>
+//
+// The readers of the records have checked their shapes, so nothing here can fail.
 
 import (
 	"fmt"
@@ -12,7 +16,8 @@ import (
 	"github.com/tdgen/tdgen/tdlang"
 )
 
-// Claims returns rules that are never applied, but must hold for what the description says of its instructions.
+// Claims returns rules that are never applied, but must hold for what the description says
+// of its operations and instructions.
 func (m *Model) Claims() []*Rule { return m.claims() }
 
 type claimer struct {
@@ -23,144 +28,68 @@ type claimer struct {
 
 func (b *builder) deriveClaims() []*Rule {
 	c := &claimer{builder: b, seen: map[string]bool{}}
-	for _, inst := range b.Insts {
-		for _, shorter := range refs(inst.Record, "Shorter") {
-			c.claimShorter(inst, b.insts[shorter])
-		}
-		c.claimOppositeConditions(inst)
-	}
-	for _, r := range b.records.DerivedFrom("OppositeBranches") {
-		c.claimOppositeBranches(r, b.insts[ref(r, "A")], b.insts[ref(r, "B")])
-	}
-	for _, r := range b.records.DerivedFrom("ZeroTest") {
-		c.claimZeroTest(r)
-	}
+	c.claimOperations()
+	c.claimActions()
+	c.claimInstructions()
+	c.claimRoles()
 	return c.claims
 }
 
-// claim skips a repetition, as where several instructions read the flags alike.
+// claim adds that a result may stand for a source. The types of both are concrete.
 func (c *claimer) claim(at *tdlang.Record, name string, source, result *Term, conditions ...*Term) {
-	rule := &Rule{Record: at, Source: source, Result: result, Conditions: conditions, Before: true, After: true}
-	rule.identify(fmt.Sprint(source, result, conditions))
-	if key := fmt.Sprint(name, rule.Hash); !c.seen[key] {
-		c.seen[key], c.claims = true, append(c.claims, rule)
-	}
-	rule.Name, rule.Place, rule.Kind = name, c.place(at), target.LoweringRule
-	if result.Kind == Instruction {
-		rule.Kind = target.SelectionRule
-	}
-	source.Walk(func(t *Term) { rule.Matched = append(rule.Matched, t) })
-	slices.Reverse(rule.Matched)
-	// An input that only one side reads may be anything.
-	(&Term{Kind: Apply, Args: append([]*Term{result}, conditions...)}).Walk(func(t *Term) {
-		if t.Kind == Variable && !slices.Contains(rule.Matched, t) {
-			rule.Matched = append(rule.Matched, t)
-		}
-	})
+	c.add(at, name, &Rule{Source: source, Result: result, Conditions: conditions})
 }
 
-func (c *claimer) claimShorter(inst, shorter *Inst) {
-	result := &Term{Kind: Instruction, Inst: shorter}
-	for _, input := range shorter.Inputs {
-		same := func(own *Term) bool { return own.Name == input.Name }
-		if at := slices.IndexFunc(inst.Inputs, same); at >= 0 {
-			input = inst.Inputs[at]
-		}
-		result.Args = append(result.Args, input)
-	}
-	at := slices.IndexFunc(inst.Statements, func(st Statement) bool { return len(inst.Results) == 0 || st.To == inst.Results[0] })
-	if at >= 0 {
-		c.claim(inst.Record, shorter.Name+" for "+inst.Name, inst.Statements[at].Value, result, inst.Accepts...)
-	}
-}
-
-// decider returns the condition of a branch, or of a select whose sides may change places.
-func (inst *Inst) decider() *Term {
-	for _, st := range inst.Statements {
-		if t := st.Value; t.Kind == Apply && (t.Op.Name == "brcond" || t.Op.Name == "select" && inst.Negates != 0) {
-			return t.Args[0]
-		}
-	}
-	return nil
-}
-
-func (c *claimer) claimOppositeConditions(inst *Inst) {
-	decider := inst.decider()
-	for i, t := range inst.Variables() {
-		if decider == nil || inst.Operands[i].Kind != target.Named {
-			continue
-		}
-		enum := c.Tables.Enums[inst.Operands[i].Table]
-		for value, opposite := range enum.Opposite {
-			under := func(n int) *Term { return decider.with(map[*Term]*Term{t: literal(t.Type, int64(n))}) }
-			c.claim(t.Immediate.Record, fmt.Sprintf("%s as the opposite of %s", enum.Names[opposite], enum.Names[value]), c.negated(under(value)), under(int(opposite)))
-		}
-	}
-}
-
-func (c *claimer) claimOppositeBranches(r *tdlang.Record, a, b *Inst) {
-	if a.decider() == nil || b.decider() == nil {
+// add completes a rule. It skips a repetition, as where several instructions read the flags alike.
+func (c *claimer) add(at *tdlang.Record, name string, rule *Rule) {
+	rule.Record = at
+	rule.identify(fmt.Sprint(rule.Source, rule.Source.Type.Type, rule.Result, rule.Conditions))
+	key := fmt.Sprint(name, rule.Hash)
+	if c.seen[key] {
 		return
 	}
-	same := map[*Term]*Term{}
-	for i, input := range b.Inputs[:min(len(a.Inputs), len(b.Inputs))] {
-		if input.Type.Type == a.Inputs[i].Type.Type {
-			same[input] = a.Inputs[i]
-		}
+	c.seen[key] = true
+	c.claims = append(c.claims, rule)
+
+	rule.Name = name
+	rule.Place = c.place(at)
+	rule.InPrelude = c.inPrelude[at]
+	rule.Before, rule.After = true, true
+	rule.Kind = target.LoweringRule
+	if rule.Result.Kind == Instruction {
+		rule.Kind = target.SelectionRule
 	}
-	for _, t := range b.Implicit {
-		if at := slices.IndexFunc(a.Implicit, func(own *Term) bool { return own.Fixed == t.Fixed && own.Type.Type == t.Type.Type }); at >= 0 {
-			same[t] = a.Implicit[at]
-		}
+	if rule.Matched == nil {
+		rule.Matched = rule.inputsAndSource()
 	}
-	c.claim(r, b.Name+" as the opposite of "+a.Name, c.negated(a.decider()), b.decider().with(same))
 }
 
-func (c *claimer) claimZeroTest(r *tdlang.Record) {
-	test, readings := c.insts[ref(r, "Test")], c.flagReadings()
-	for _, record := range refs(r, "Insts") {
-		inst, tested := c.insts[record], map[*Term]*Term{}
-		for _, input := range test.Inputs {
-			tested[input] = c.resized(inst.valueOf(func(to *Term) bool { return to == inst.Results[0] }), input.Type)
-		}
-		isFlags := func(to *Term) bool { return to.IsFlags }
-		for _, reading := range readings {
-			under := func(flags *Term) *Term { return reading.term.with(map[*Term]*Term{reading.flags: flags}) }
-			listed := literal(boolType, 0)
-			for _, n := range numbers(r, "Conditions") {
-				listed = c.applied("or", boolType, listed, c.applied("eq", boolType, reading.condition, literal(reading.condition.Type, n)))
+// inputsAndSource lists the source's terms, the root first, and then the inputs that only
+// the other side reads. Those may be anything.
+func (r *Rule) inputsAndSource() (terms []*Term) {
+	r.Source.Walk(func(t *Term) { terms = append(terms, t) })
+	slices.Reverse(terms)
+	for _, other := range append([]*Term{r.Result}, r.Conditions...) {
+		other.Walk(func(t *Term) {
+			if t.Kind == Variable && !slices.Contains(terms, t) {
+				terms = append(terms, t)
 			}
-			c.claim(r, inst.Name+" for "+test.Name, under(test.valueOf(isFlags).with(tested)), under(inst.valueOf(isFlags)), listed)
-		}
+		})
 	}
-}
-
-// flagReading is a part of an instruction's meaning that depends on the flags and on a NamedImmediate.
-type flagReading struct{ term, flags, condition *Term }
-
-func (c *claimer) flagReadings() (readings []flagReading) {
-	for _, inst := range c.Insts {
-		named := slices.IndexFunc(inst.Operands, func(o target.Operand) bool { return o.Kind == target.Named })
-		if !inst.Is(target.ReadsFlags) || named < 0 {
-			continue
-		}
-		flags, condition := inst.Inputs[len(inst.Inputs)-1], inst.Variables()[named]
-		for _, st := range inst.Statements {
-			st.Value.Walk(func(t *Term) {
-				if (slices.Contains(t.Args, flags) || t == st.Value && t == flags) && !slices.ContainsFunc(readings, func(r flagReading) bool { return r.term.String() == t.String() }) {
-					readings = append(readings, flagReading{t, flags, condition})
-				}
-			})
-		}
-	}
-	return readings
+	return terms
 }
 
 func (inst *Inst) valueOf(wanted func(to *Term) bool) *Term {
 	return inst.Statements[slices.IndexFunc(inst.Statements, func(st Statement) bool { return st.To != nil && wanted(st.To) })].Value
 }
 
-var boolType = &TypeExpr{How: Concrete, Type: prim.I1}
+var boolType = concrete(prim.I1)
+
+func concrete(t prim.Type) *TypeExpr { return &TypeExpr{How: Concrete, Type: t} }
+
+func unknown(name string, t prim.Type) *Term {
+	return &Term{Kind: Variable, Name: name, Type: concrete(t)}
+}
 
 func literal(t *TypeExpr, n int64) *Term { return &Term{Kind: Literal, Value: n, Type: t} }
 
@@ -191,7 +120,8 @@ func (t *Term) with(replacements map[*Term]*Term) *Term {
 		for i, a := range t.Args {
 			changed.Args[i] = a.with(replacements)
 		}
-		if replacements[t] = &changed; slices.Equal(changed.Args, t.Args) {
+		replacements[t] = &changed
+		if slices.Equal(changed.Args, t.Args) {
 			replacements[t] = t
 		}
 	}

@@ -61,7 +61,8 @@ func (b *builder) readInsts() {
 		inst.findTraits()
 		inst.Asm = inst.template(text(r, "Asm"))
 		if far := text(r, "Far"); far != "" {
-			if inst.Far = inst.template(far); !strings.Contains(inst.Asm, "$t") || b.Tables.Syntax.BranchReach == 0 {
+			inst.Far = inst.template(far)
+			if !printsTarget(inst.Asm) || b.Tables.Syntax.BranchReach == 0 {
 				failAt(r, "Far", "Far needs an instruction that goes to $target, and a Target with a BranchReach")
 			}
 		}
@@ -209,6 +210,10 @@ func (inst *Inst) Variables() []*Term {
 
 var placeholder = regexp.MustCompile(`\$(\$|\{\w*\}|\w*)`)
 
+func printsTarget(template string) bool {
+	return strings.Contains(strings.ReplaceAll(template, "$$", ""), "$t")
+}
+
 // template replaces the names in an instruction's text by what target.Inst.Asm has for them.
 func (inst *Inst) template(asm string) string {
 	codes := map[string]string{"$": "$$", "unique": "$u"}
@@ -233,7 +238,7 @@ func (inst *Inst) template(asm string) string {
 			failf("the text %q leaves out the operand $%s", asm, t.Name)
 		}
 	}
-	if inst.Is(target.Branches) && !strings.Contains(printed, "$t") {
+	if (inst.Is(target.Branches) || inst.only("br") != nil) && !printsTarget(out) {
 		failf("the text %q of a branch leaves out $target", asm)
 	}
 	return out

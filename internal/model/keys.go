@@ -10,9 +10,14 @@ import (
 // TypesAt gives the types of an operation's result and parameters at the types of its key,
 // or nil if it has no such form.
 func (m *Model) TypesAt(o *Op, key [2]prim.Type) func(*Term) prim.Type {
-	anchor := func(t *Term) prim.Type {
+	var anchor func(t *Term) prim.Type
+	anchor = func(t *Term) prim.Type {
 		if typ, ok := o.KeyType(t, key); ok {
 			return typ
+		}
+		// As the result of a comparison follows from its operands.
+		if at := slices.IndexFunc(o.Checks, func(c TypeCheck) bool { return c.How.derives() && c.A.Term == t }); at >= 0 {
+			return o.Checks[at].How.Of(o.Checks[at].B.Eval(anchor))
 		}
 		if t.Type.Allows(m.Tables.Pointer) {
 			return m.Tables.Pointer

@@ -43,6 +43,9 @@ func (b *builder) readLegality() {
 	b.each("LibCall", func(r *tdlang.Record) {
 		call := target.LibCall{Op: b.ops[ref(r, "Op")].Code, Name: text(r, "Name")}
 		types := typeList(r, "Types")
+		if len(types) > len(call.Types) || call.Name == "" {
+			failf("a LibCall needs a name, and at most %d types", len(call.Types))
+		}
 		copy(call.Types[:], types)
 		b.checkKey(b.Ops[call.Op], call.Types)
 		d.LibCalls = append(d.LibCalls, call)
@@ -63,14 +66,47 @@ func (b *builder) readActions(r *tdlang.Record) {
 				if b.ops[o].Narrowing && !first.Wider(second) {
 					continue
 				}
-				if b.checkKey(b.ops[o], row.Types); row.How == target.Promote && !row.Type.Wider(first) && !row.Type.Wider(second) {
-					failf("%s cannot be promoted to %s, which is no wider", first, row.Type)
+				b.checkKey(b.ops[o], row.Types)
+				if row.How == target.Promote || row.How == target.Through {
+					checkDetour(b.ops[o], row)
 				}
 				b.ActionRecords[row] = r
 				b.Tables.Actions = append(b.Tables.Actions, row)
 			}
 		}
 	}
+}
+
+// checkDetour refuses a Promote or a Through whose steps would not be well typed. Whether they
+// give the right value is a claim.
+func checkDetour(o *Op, a target.Action) {
+	first, second, middle := a.Types[0], a.Types[1], a.Type
+	if a.How == target.Promote && !middle.Wider(first) && !middle.Wider(second) {
+		failf("%s cannot be promoted to %s, which is no wider", first, middle)
+	}
+	var fits bool
+	switch {
+	case o.Prim == prim.Bitcast:
+		fits = middle.Bits() == first.Bits()
+	case o.Converts():
+		fits = middle.SameShape(first) && (middle.Kind() == first.Kind() || middle.Kind() == second.Kind())
+	case o.Narrowing:
+		fits = middle.IsInt() && (middle == second || middle.Wider(second))
+	case o.Name == "load" || o.Name == "store":
+		fits = first.IsInt() && !first.IsVector() && middle.IsInt() && middle.Wider(first)
+	case first.IsFloat():
+		fits = o.Pure() && o.Is(opdef.Lanewise) && second == prim.Void && middle.IsFloat() && middle.Wider(first) && !first.IsVector()
+	default:
+		fits = o.Pure() && middle.IsInt() && middle.Wider(first)
+	}
+	if !fits {
+		failf("%s of %s cannot be done by way of %s", o.Name, first, middle)
+	}
+}
+
+// Converts reports whether the operation is one of the prelude's conversions.
+func (o *Op) Converts() bool {
+	return o.IsConversion() || o.Prim >= prim.Fpext && o.Prim <= prim.Uitofp
 }
 
 func (b *builder) checkKey(o *Op, types [2]prim.Type) {

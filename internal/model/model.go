@@ -57,14 +57,27 @@ type builder struct {
 
 // BuildPrelude models only the operations, and needs no target.
 func BuildPrelude(records *tdlang.Description, file string) (*Model, error) {
-	return build(records, file, (*builder).readOps)
+	return build(records, file, (*builder).readOps, (*builder).checkOps)
 }
 
 // Build models the target that file describes. A fault gives a tdlang.ErrorList.
 func Build(records *tdlang.Description, file string) (*Model, error) {
 	return build(records, file,
-		(*builder).readOps, (*builder).readTarget, (*builder).readRequests, (*builder).readRegisters, (*builder).readInsts,
-		(*builder).readMachineTables, (*builder).readRules, (*builder).readLegality, (*builder).readShuffles, (*builder).readWave,
+		(*builder).readOps,
+		(*builder).checkOps,
+		(*builder).readTarget,
+		(*builder).readRequests,
+		(*builder).readRegisters,
+		(*builder).readInsts,
+		(*builder).readMachineTables,
+		(*builder).readRules,
+		(*builder).readLegality,
+		(*builder).readShuffles,
+		(*builder).readWave,
+		(*builder).refuseIgnored,
+		(*builder).checkRegisters,
+		(*builder).checkRoles,
+		(*builder).checkConventions,
 		(*builder).describePatterns)
 }
 

@@ -28,7 +28,11 @@ func (b *builder) readTarget() {
 			FunctionAlign: alignment(r, "FunctionAlign"), LoopAlign: alignment(r, "LoopAlign")}
 		d.Syntax = target.Syntax{Comment: text(r, "Comment"), PrivatePrefix: text(r, "PrivatePrefix"),
 			Preamble: texts(r, "Preamble"), Reserved: texts(r, "Reserved"), BareOperands: flag(r, "BareOperands")}
-		if d.Syntax.BranchReach = ranged(r, "BranchReach", 0, math.MaxInt32); d.Syntax.BranchReach != 0 {
+		if d.Syntax.Comment == "" || d.Syntax.PrivatePrefix == "" {
+			failf("Comment and PrivatePrefix cannot be empty")
+		}
+		d.Syntax.BranchReach = ranged(r, "BranchReach", 0, math.MaxInt32)
+		if d.Syntax.BranchReach != 0 {
 			d.Syntax.MaxLineBytes = ranged(r, "MaxLineBytes", 1, 1024)
 		}
 	})

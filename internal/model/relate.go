@@ -119,6 +119,8 @@ func (b *builder) checkShorter(inst, shorter *Inst) {
 		refuse("it has other results")
 	case slices.ContainsFunc(shorter.Clobbers, func(r target.Reg) bool { return !slices.Contains(inst.Clobbers, r) }):
 		refuse("it destroys more registers")
+	case inst.Traits&^shorter.Traits&(target.Stores|target.HasEffects|target.Calls|target.Branches|target.Leaves) != 0:
+		refuse("it does less")
 	case shorter.Traits&^inst.Traits&^(target.WritesFlags|target.ZeroExtends) != 0 || shorter.Align > inst.Align:
 		refuse("it does more, or promises less")
 	}

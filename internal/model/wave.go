@@ -92,22 +92,29 @@ func (b *builder) readWaveRecord(r *tdlang.Record) {
 		}
 		w.Classes[class.ID] = c
 	}
-	for _, role := range []struct {
-		to       *target.Opcode
-		name     string
-		operands int
-	}{{&w.MoveVector, "MoveVector", 2}, {&w.MoveScalar, "MoveScalar", 2}, {&w.MoveMask, "MoveMask", 2}, {&w.FirstLane, "FirstLane", 2},
-		{&w.And, "And", 3}, {&w.AndNot, "AndNot", 3}, {&w.Or, "Or", 3}, {&w.AddScalar, "AddScalar", 3}, {&w.SaveAnd, "SaveAnd", 2},
-		{&w.SaveOr, "SaveOr", 2}, {&w.BranchIfNone, "BranchIfNone", 0}, {&w.BranchIfAny, "BranchIfAny", 0}, {&w.ReadLane, "ReadLane", 3},
-		{&w.WriteLane, "WriteLane", 4}, {&w.Reload, "Reload", 3}, {&w.Spill, "Spill", 3}, {&w.Idle, "Idle", 1}} {
-		*role.to = b.waveRole(r, role.name, role.operands)
-	}
+	w.MoveVector = b.waveRole(r, "MoveVector", 1, 1)
+	w.MoveScalar = b.waveRole(r, "MoveScalar", 1, 1)
+	w.MoveMask = b.waveRole(r, "MoveMask", 1, 1)
+	w.FirstLane = b.waveRole(r, "FirstLane", 1, 1)
+	w.And = b.waveRole(r, "And", 1, 2)
+	w.AndNot = b.waveRole(r, "AndNot", 1, 2)
+	w.Or = b.waveRole(r, "Or", 1, 2)
+	w.AddScalar = b.waveRole(r, "AddScalar", 1, 2)
+	w.SaveAnd = b.waveRole(r, "SaveAnd", 1, 1)
+	w.SaveOr = b.waveRole(r, "SaveOr", 1, 1)
+	w.BranchIfNone = b.waveRole(r, "BranchIfNone", 0, 0)
+	w.BranchIfAny = b.waveRole(r, "BranchIfAny", 0, 0)
+	w.ReadLane = b.waveRole(r, "ReadLane", 1, 2)
+	w.WriteLane = b.waveRole(r, "WriteLane", 1, 3)
+	w.Reload = b.waveRole(r, "Reload", 1, 2)
+	w.Spill = b.waveRole(r, "Spill", 0, 3)
+	w.Idle = b.waveRole(r, "Idle", 0, 1)
 }
 
-func (b *builder) waveRole(r *tdlang.Record, name string, operands int) target.Opcode {
+func (b *builder) waveRole(r *tdlang.Record, name string, results, inputs int) target.Opcode {
 	inst := b.insts[ref(r, name)]
-	if len(inst.Operands) != operands {
-		failAt(r, name, "%s needs an instruction with %s, but has %s", name, count(operands, "operand"), inst.Name)
+	if len(inst.Results) != results || len(inst.Inputs) != inputs || inst.Is(target.ReadsFlags) {
+		failAt(r, name, "%s needs an instruction with %s and %s, but has %s", name, count(results, "result"), count(inputs, "input"), inst.Name)
 	}
 	return inst.Opcode
 }
@@ -191,7 +198,7 @@ func (b *builder) readWaveInsts() {
 	}
 	w.Waits = make([]target.Opcode, 1<<len(w.CounterMax))
 	b.each("Wait", func(r *tdlang.Record) {
-		w.Waits[b.setOf(r, "Counters", "Counter")] = b.waveRole(r, "Inst", len(refs(r, "Counters")))
+		w.Waits[b.setOf(r, "Counters", "Counter")] = b.waveRole(r, "Inst", 0, len(refs(r, "Counters")))
 	})
 	if len(b.faults) == 0 && slices.Contains(w.Waits[1:], 0) {
 		failf("every set of counters needs a Wait")

@@ -1,4 +1,5 @@
 // A true and a false one of each kind of claim about instructions.
+#define NO_CALL
 include "Small.td"
 
 def flags : FlagsType<2>;
@@ -9,6 +10,8 @@ let Recomputed = true, Lanewise = false in {
   def holds : Op<i1, (ins i8:$c, flags:$f),
                  (select (eq $c, 2), (slt (IntType<2> (bitcast $f)), 0), (xor (trunc $c), (trunc (IntType<2> (bitcast $f)))))>;
 }
+
+def CALL : Inst<"call $a", [(call GPR:$a), (set CC, (undef))]>;
 
 let Selected = false in {
   def SUM : Inst<"sum $d, $b", [(set GPR:$d, (add:$r (tied GPR:$a), GPR:$b)), (set CC, (flags_of (eq $r, 0), (ult $r, $a)))]>;

@@ -50,7 +50,9 @@ def : Pat<(i32 (anyext i1:$a)), (just $a)>;
 
 def JUMP : Inst<"j $target", [(br)]> { let Selected = false; }
 def BODD : Inst<"bodd $c, $target", [(brcond GPR:$c)]>;
+#ifndef NO_CALL
 def CALL : Inst<"call $a", [(call GPR:$a)]>;
+#endif
 #ifndef NO_RETURN
 def RET : Inst<"ret", [(ret)]>;
 #endif

@@ -42,4 +42,4 @@ def JUMP : Inst<"jump $target", [(br)]> { let Selected = false; }
 
 def : Moves<G, MOV, LOAD, STORE>;
 def : Frame<SP, R3, ADDI, JUMP>;
-def : Convention<[], [], []>;
+def : Convention<[], [], [R3]>;

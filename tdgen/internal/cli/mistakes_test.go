@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tdgen/tdgen/targets"
+)
+
+// mistake is one edit of a right description. Without old, new is added at the end of the file.
+type mistake struct{ file, old, new, want string }
+
+// plant returns the main file of a copy of the description, with the mistake in it.
+func (m mistake) plant(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	source, main := os.DirFS("testdata"), m.file
+	if m.file != "Small.td" && m.file != "Claims.td" {
+		source = targets.FS
+		main = strings.TrimSuffix(strings.Split(m.file, "/")[0], ".td") + ".td"
+	}
+	if err := os.CopyFS(dir, source); err != nil {
+		t.Fatal(err)
+	}
+	file := filepath.Join(dir, m.file)
+	text, err := os.ReadFile(file)
+	if err != nil || !strings.Contains(string(text), m.old) {
+		t.Fatalf("%s has no %q: %v", m.file, m.old, err)
+	}
+	edited := string(text) + m.new
+	if m.old != "" {
+		edited = strings.Replace(string(text), m.old, m.new, 1)
+	}
+	if err := os.WriteFile(file, []byte(edited), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(dir, main)
+}
+
+const (
+	smallMode       = "AddressMode<GPR, -32768, 32767>;"
+	smallFrame      = "Frame<SP, R7, ADDI, JUMP>;"
+	smallConvention = "let SlotBytes = 4;"
+)
+
+// Here a mistake wants the name of the claim that is refuted.
+func TestFalseClaimsAreRefuted(t *testing.T) {
+	const compare = "def below : Op<BoolOf<AnyInt>, TwoInts, (ult $a, $b)>;\n"
+	for _, m := range []mistake{
+		{"Small.td", "", "def less : Op<AnyInt, TwoInts, (sub $a, $b)> { let Commutative = true; }", "less as Commutative"},
+		{"Small.td", "", "def halve : Op<AnyInt, OneInt, (lshr $a, 1)> { let Promotion = [AnyBits]; }", "the Promotion of halve"},
+		{"Small.td", "", "def less : Op<BoolOf<AnyInt>, TwoInts, (slt $a, $b)> { let Promotion = [ZeroBits, ZeroBits]; }", "the Promotion of less"},
+		{"Small.td", "", compare + "def : Swapped<below, uge>;", "uge as the swapped below"},
+		{"Small.td", "", compare + "def : Inverse<below, ugt>;", "ugt as the inverse of below"},
+		{"Small.td", "", compare + "def : MaskOf<below, mask_slt>;", "mask_slt as the mask of below"},
+		{"RISCV.td", "", "def : Actions<[fptosi], [i32], Through<f32>, [f64]>;", "fptosi of i32 by way of f32"},
+		{"RISCV.td", "", "def : Actions<[zext], [i64], Through<i8>, [i16]>;", "zext of i64 by way of i8"},
+		{"RISCV.td", "", "def : Actions<[fneg], [f32], Promote<f64>>;", "fneg of f32 by way of f64"},
+		{"Small.td", "GPR, MOV, LW, SW", "GPR, MOV, LBU, SW", "LBU as Load"},
+		{"Small.td", "GPR, MOV, LW, SW", "GPR, MOV, LW, SB", "SB as Store"},
+		{"Small.td", "(set GPR:$d, GPR:$a)", "(set GPR:$d, (and GPR:$a, 0xffff))", "MOV as Copy"},
+		{"Small.td", "(add GPR:$a, SignedRange", "(xor GPR:$a, SignedRange", "ADDI as Add"},
+		{"Small.td", "SignedRange<-32768, 32767>:$b", "Immediate<(sgt $value, 0)>:$b", "ADDI as Add"},
+		{"RISCV/Calls.td", "(add GPR:$a, simm32:$b)", "(sub GPR:$a, simm32:$b)", "ADDFar as AddFar"},
+		{"X86/Control.td", "RSP, -8)", "RSP, -16)", "the address of PUSH as Push"},
+		{"X86/Control.td", "(add RSP, 8)", "(add RSP, 4)", "the stack pointer after POP as Pop"},
+		{"AMDGPU.td", "AndNot = S_ANDN2_B64", "AndNot = S_AND_B64", "S_AND_B64 as AndNot"},
+		{"AMDGPU.td", "MoveMask = S_MOV_B64", "MoveMask = S_MOV_B32", "S_MOV_B32 as MoveMask"},
+		{"AMDGPU.td", "SaveOr = S_OR_", "SaveOr = S_AND_", "the mask after S_AND_SAVEEXEC_B64 as SaveOr"},
+		{"AMDGPU.td", "IfAny = S_CBRANCH_EXECNZ", "IfAny = S_CBRANCH_EXECZ", "S_CBRANCH_EXECZ as BranchIfAny"},
+		{"AMDGPU.td", "MaxIdle = 8", "MaxIdle = 16", "S_NOP as Idle"},
+		{"AMDGPU/Memory.td", "(lshr S32:$p, 6)", "(lshr S32:$p, 5)", "SPILL as Spill"},
+	} {
+		t.Run(m.want, func(t *testing.T) {
+			status, _, stderr := tdgen("prove", "-solver", "none", "-cache", "none", "-rule", m.want, m.plant(t))
+			if status != 1 || !strings.Contains(stderr, "error: "+m.want+" is wrong") {
+				t.Errorf("prove exits with %d and says:\n%s", status, stderr)
+			}
+		})
+	}
+}
+
+func TestMistakesInAMachineAreErrors(t *testing.T) {
+	mode := func(fields string) string { return "AddressMode<GPR, -32768, 32767> { " + fields + " }" }
+	frame := func(fields string) string { return "Frame<SP, R7, ADDI, JUMP> { " + fields + " }" }
+	for _, m := range []mistake{
+		{"Small.td", smallMode, mode(`let Base = "[$b, $o]";`), "names $o, but the parts of Base are"},
+		{"Small.td", smallMode, mode(`let Base = "[$b]";`), "leaves out $d"},
+		{"Small.td", smallMode, mode(`let Scales = [1, 4]; let BaseIndex = "$d($b,$i)";`), "leaves out $s"},
+		{"Small.td", smallMode, mode(`let Scales = [3]; let BaseIndex = "$d($b,$i,$s)";`), "a scale is a power of two"},
+		{"Small.td", smallMode, mode(`let Index = "$d(,$i,$s)";`), "Index would be ignored"},
+		{"Small.td", smallMode, mode(`let Symbol = "$d($b)";`), "names $b, but the parts of Symbol are"},
+		{"Small.td", `"r1", "r2"`, `"r1", "r1"`, `R1 and R2 are both called "r1"`},
+		{"Small.td", `"r1", "r2"`, `"r1", ""`, "R2 has no name"},
+		{"Small.td", "def : " + smallFrame, "def FP : Register;\ndef : Frame<SP, FP, ADDI, JUMP>;", "GPR holds pointers, so it needs the Frame's FP"},
+		{"Small.td", smallFrame, "Frame<SP, SP, ADDI, JUMP>;", "a register of its own for each purpose"},
+		{"Small.td", smallFrame, "Frame<SP, R7, ADDI, RET>;", "RET cannot serve as Jump"},
+		{"Small.td", smallFrame, frame("let Link = R5;"), "R5 cannot be Preserved"},
+		{"Small.td", smallFrame, frame("let Link = R1;"), "no value can be passed in R1"},
+		{"Small.td", smallFrame, frame("let Align = 2;"), "aligned at least like a pointer"},
+		{"Small.td", smallFrame, frame("let Scratch = R4;"), "Scratch would be ignored"},
+		{"Small.td", "SignedRange<-32768, 32767>:$b", "SignedRange<-128, 127>:$b", "give the Frame an AddFar"},
+		{"Small.td", `"j $target"`, `"j"`, "leaves out $target"},
+		{"Small.td", "(set GPR:$d, GPR:$a)]>;", "(set GPR:$d, GPR:$a)]> { let Clobbers = [R4]; }", "since it destroys R4"},
+		{"Small.td", "(load mem:$p))]>;", "(load mem:$p))]> { let Align = 8; }", "a slot for GPR is aligned to 4 bytes"},
+		{"Small.td", "(set GPR:$d, GPR:$a)]>;", "(set GPR:$d, GPR:$a)]> { let Align = 4; }", "Align would be ignored"},
+		{"Small.td", "[R0, R1, R2, R3]", "[R0, R1, R1, R3]", "R1 is among the Arguments twice"},
+		{"Small.td", "[R0, R1]>]", "[R0, SP]>]", "no value can be passed in SP"},
+		{"Small.td", "[R5, R6, R7]", "[R5, R6]", "the frame pointer R7 must be Preserved"},
+		{"Small.td", smallConvention, "let CountRegister = R0;", "must have no other use in a call"},
+		{"Small.td", smallConvention, "let VaListSavedAt = 0;", "VaListStackAt and VaListSavedAt overlap"},
+		{"Small.td", smallConvention, "let VaListStackAt = 8;", "leave room in the 8 VaListBytes"},
+		{"Small.td", smallConvention, "let ExtendTo = f32;", "must be an integer"},
+		{"Small.td", "", "def : Convention<[], [], [R7]>;", "this convention would be ignored"},
+		{"Small.td", "", `def : Hazard<[], "Always", [], 1>;`, "without a Wave would ignore this Hazard"},
+		{"Small.td", "", "def : Actions<[mul], [i64], Call>;", "no LegalTypes lists i64"},
+		{"Small.td", "", "def : Actions<[add], [i32], Through<i1>>;", "add of i32 cannot be done by way of i1"},
+		{"Small.td", "", `def : LibCall<mul, [i32], "">;`, "a LibCall needs a name"},
+		{"Small.td", "", `def twice : Op<AnyInt, OneInt, (add $a, $a)> { let Static = ["b"]; }`, "twice has no operand $b"},
+		{"Small.td", "", "def low : Op<i1, OneInt, (i1 1)> { let Promotion = [AnyBits]; }", "a Promotion needs integer operands"},
+		{"Small.td", "", "def : Inverse<add, sub>;", "Inverse relates comparisons"},
+		{"Claims.td", ", (set CC, (undef))", "", "CALL calls a routine, which may change the flags"},
+		{"RISCV/Moves.td", "[T0, RA]", "[T0]", "its Clobbers need RA"},
+		{"RISCV/Calls.td", "[FA0, FA1]", "[FA0, A2]", "A2 cannot carry f32"},
+		{"RISCV/Calls.td", "let SaveAs = i64;", "let SaveAs = i128;", "saved as i128, which no LegalTypes lists"},
+		{"RISCV.td", "", "def : Moves<GPR32, MV, LD, SD>;", "values of GPR32 are moved as GPR"},
+		{"RISCV.td", "", "def : Moves<GPR, FMVD, LD, SD>;", "which is not in FPR64"},
+		{"X86/Calls.td", "let CursorAt = 4;", "", "CursorAt of pool 0 and CursorAt of pool 1 overlap"},
+		{"AMDGPU.td", "MoveVector = V_MOV_B32", "MoveVector = S_MOV_B32", "whose PerLane is true"},
+		{"AMDGPU/Timing.td", "[VMCNT], S_WAITCNT_VM", "[VMCNT], S_WAITCNT_LGKM", "must mean (await 0, $lgkm)"},
+		{"AMDGPU.td", "", `def : LibCall<frem, [f32], "fmodf">;`, "with a Wave would ignore this LibCall"},
+	} {
+		t.Run(m.want, func(t *testing.T) {
+			status, _, stderr := tdgen("check", m.plant(t))
+			if status != 1 || !strings.Contains(stderr, m.want) {
+				t.Errorf("check exits with %d and says:\n%s", status, stderr)
+			}
+		})
+	}
+}
