@@ -55,7 +55,7 @@ func TestFalseClaimsAreRefuted(t *testing.T) {
 		{"Small.td", "", compare + "def : Swapped<below, uge>;", "uge as the swapped below"},
 		{"Small.td", "", compare + "def : Inverse<below, ugt>;", "ugt as the inverse of below"},
 		{"Small.td", "", compare + "def : MaskOf<below, mask_slt>;", "mask_slt as the mask of below"},
-		{"RISCV.td", "", "def : Actions<[fptosi], [i32], Through<f32>, [f64]>;", "fptosi of i32 by way of f32"},
+		{"RISCV.td", "", "def : Actions<[sitofp], [f64], Through<f32>, [i64]>;", "sitofp of f64 by way of f32"},
 		{"RISCV.td", "", "def : Actions<[zext], [i64], Through<i8>, [i16]>;", "zext of i64 by way of i8"},
 		{"RISCV.td", "", "def : Actions<[fneg], [f32], Promote<f64>>;", "fneg of f32 by way of f64"},
 		{"Small.td", "GPR, MOV, LW, SW", "GPR, MOV, LBU, SW", "LBU as Load"},
