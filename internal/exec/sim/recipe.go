@@ -2,6 +2,9 @@ package sim
 
 // A wave computes each meaning once for every lane, which the general evaluator is too slow for.
 // So a meaning is first flattened into a list of primitives. A tuple of words counts as one wide integer.
+// (umin $a, $b), whose meaning is (select (ult $a, $b), $a, $b), becomes
+//
+//	0: $a    1: $b    2: ult 0, 1    3: select 2, 0, 1
 
 import (
 	"fmt"
@@ -11,11 +14,13 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // recipe computes an instruction's statements. Each step's result has the step's index.
+// It is a meaning.Domain, whose values are those indices.
 type recipe struct {
 	steps   []recipeStep
 	results []int // for each statement
@@ -45,10 +50,10 @@ func newRecipe(in *model.Inst) *recipe {
 		scope[t] = r.add(recipeStep{typ: asScalar(t.Type.Type), term: t, operand: slices.Index(in.Variables(), t)})
 	}
 	for _, t := range in.Accepts {
-		r.accepts = append(r.accepts, r.flatten(t, scope, nil))
+		r.accepts = append(r.accepts, meaning.Eval(r, t, scope, nil))
 	}
 	for _, st := range in.Statements {
-		r.results = append(r.results, r.flatten(st.Value, scope, nil))
+		r.results = append(r.results, meaning.Eval(r, st.Value, scope, nil))
 	}
 	return r
 }
@@ -58,48 +63,26 @@ func (r *recipe) add(s recipeStep) int {
 	return len(r.steps) - 1
 }
 
-func (r *recipe) flatten(t *model.Term, scope map[*model.Term]int, anchor func(*model.Term) prim.Type) int {
-	if at, ok := scope[t]; ok {
-		return at
-	}
-	s := recipeStep{typ: asScalar(t.Type.Eval(anchor))}
-	switch t.Kind {
-	case model.Literal:
-		s.constant = prim.Number(s.typ, t.Value)
-	case model.Width:
-		s.constant = prim.Number(s.typ, int64(t.Args[0].Type.Eval(anchor).Width()))
-	default:
-		for _, a := range t.Args {
-			s.args = append(s.args, r.flatten(a, scope, anchor))
-		}
-		s.prim = t.Op.Prim
-	}
+func (r *recipe) Number(t prim.Type, n int64) int {
+	t = asScalar(t)
+	return r.add(recipeStep{typ: t, constant: prim.Number(t, n)})
+}
+
+func (r *recipe) TypeOf(step int) prim.Type { return r.steps[step].typ }
+
+func (r *recipe) Operation(t *model.Term, typ prim.Type, args []int) int {
+	typ = asScalar(typ)
 	switch o := t.Op; {
-	case t.Kind != model.Apply:
-		scope[t] = r.add(s)
-	case o.IsConversion() && r.steps[s.args[0]].typ == s.typ:
-		scope[t] = s.args[0]
+	case o.IsConversion() && r.TypeOf(args[0]) == typ:
+		return args[0]
 	case o.Body != nil:
-		inner := map[*model.Term]int{}
-		for i, p := range o.Params {
-			inner[p] = s.args[i]
-		}
-		scope[t] = r.flatten(o.Body, inner, func(anchor *model.Term) prim.Type {
-			if anchor == o.Result {
-				return s.typ
-			}
-			return r.steps[inner[anchor]].typ
-		})
+		return meaning.Expand(r, o, typ, args)
 	case o.Name == "undef" || o.Name == "poison":
-		s.constant = prim.Undefined(s.typ, prim.Undef)
-		scope[t] = r.add(s)
-	default:
-		if s.prim == prim.None {
-			s.term = t
-		}
-		scope[t] = r.add(s)
+		return r.add(recipeStep{typ: typ, constant: prim.Undefined(typ, prim.Undef)})
+	case o.Prim != prim.None:
+		return r.add(recipeStep{typ: typ, prim: o.Prim, args: args})
 	}
-	return scope[t]
+	return r.add(recipeStep{typ: typ, term: t, args: args})
 }
 
 // prepareWaves makes the recipes, and checks what running an instruction as one step would hide.

@@ -1,5 +1,5 @@
-// Package meaning computes the terms of a model on concrete values, straight from
-// the description: it needs no generated code.
+// Package meaning computes the terms of a model straight from the description: it needs no
+// generated code. An Evaluator does so on concrete values, and other Domains share its walk.
 package meaning
 
 import (
@@ -36,36 +36,22 @@ type Evaluator struct {
 // Scope holds the terms whose values are known. It starts with the variables.
 type Scope map[*model.Term]Value
 
-// Eval computes a term, once in a scope. Anchor gives the type of a term that the scope lacks.
-func (e *Evaluator) Eval(t *model.Term, scope Scope, anchor func(*model.Term) prim.Type) Value {
-	if v, ok := scope[t]; ok {
-		return v
-	}
-	typ := t.Type.Eval(anchor)
-	var v Value
-	switch t.Kind {
-	case model.Literal:
-		v = Uniform(typ, prim.Number(typ, t.Value))
-	case model.Width:
-		v = Uniform(typ, prim.Number(typ, int64(t.Args[0].Type.Eval(anchor).Width())))
-	case model.Apply:
-		args := make([]Value, len(t.Args))
-		for i, a := range t.Args {
-			args[i] = e.Eval(a, scope, anchor)
-		}
-		v = e.apply(t, typ, args)
-	default:
-		panic("meaning: no value for " + t.String())
-	}
-	scope[t] = v
-	return v
+// Eval computes a term, once in a scope.
+func (e *Evaluator) Eval(t *model.Term, scope Scope, anchors Anchors) Value {
+	return Eval(concrete{e}, t, scope, anchors)
 }
 
-func (e *Evaluator) apply(t *model.Term, typ prim.Type, args []Value) Value {
-	if v, ok := e.Apply(t.Op, typ, t.Flags, args...); ok {
+// concrete is the Domain of an Evaluator.
+type concrete struct{ *Evaluator }
+
+func (concrete) Number(t prim.Type, n int64) Value { return Uniform(t, prim.Number(t, n)) }
+func (concrete) TypeOf(v Value) prim.Type          { return v.Type }
+
+func (c concrete) Operation(t *model.Term, typ prim.Type, args []Value) Value {
+	if v, ok := c.Apply(t.Op, typ, t.Flags, args...); ok {
 		return v
 	}
-	return e.Effect(t, typ, args)
+	return c.Effect(t, typ, args)
 }
 
 // Apply computes an operation, and reports false if it is one for Effect.
@@ -78,18 +64,7 @@ func (e *Evaluator) Apply(o *model.Op, t prim.Type, flags prim.Flags, args ...Va
 	case o.Prim != prim.None:
 		return e.primitive(o.Prim, t, flags, args), true
 	case o.Body != nil:
-		scope := make(Scope, 2*len(args))
-		for i, p := range o.Params {
-			if scope[p] = args[i]; o.Repeats>>i&1 != 0 {
-				scope[p] = withoutUndef(args[i])
-			}
-		}
-		return e.Eval(o.Body, scope, func(anchor *model.Term) prim.Type {
-			if anchor == o.Result {
-				return t
-			}
-			return scope[anchor].Type
-		}), true
+		return Expand(concrete{e}, o, t, withoutRepeatedUndef(o, args)), true
 	case o.Name == "undef" && e.Noise != nil:
 		v := Uniform(t, prim.Scalar{})
 		for i := range v.Lanes {
@@ -113,18 +88,24 @@ func (e *Evaluator) Updated(update *model.Op, old Value, operands []Value) Value
 	return v
 }
 
-// withoutUndef picks zero for each undef lane, so that all uses of an operand see one value.
-func withoutUndef(v Value) Value {
-	if !slices.ContainsFunc(v.Lanes, func(s prim.Scalar) bool { return s.State == prim.Undef }) {
-		return v
-	}
-	v.Lanes = slices.Clone(v.Lanes)
-	for i, lane := range v.Lanes {
-		if lane.State == prim.Undef {
-			v.Lanes[i].State = prim.Defined
+// withoutRepeatedUndef picks zero for the undef lanes of each operand that a meaning uses
+// several times, so that all uses see one value.
+func withoutRepeatedUndef(o *model.Op, args []Value) []Value {
+	isUndef := func(s prim.Scalar) bool { return s.State == prim.Undef }
+	for i, a := range args {
+		if o.Repeats>>i&1 == 0 || !slices.ContainsFunc(a.Lanes, isUndef) {
+			continue
 		}
+		defined := slices.Clone(a.Lanes)
+		for j := range defined {
+			if isUndef(defined[j]) {
+				defined[j].State = prim.Defined
+			}
+		}
+		args = slices.Clone(args)
+		args[i].Lanes = defined
 	}
-	return v
+	return args
 }
 
 func (e *Evaluator) primitive(o prim.Op, t prim.Type, flags prim.Flags, args []Value) Value {

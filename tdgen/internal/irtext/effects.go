@@ -27,8 +27,12 @@ var (
 
 // Spells reports whether IR has an operation itself, and not merely its meaning.
 func Spells(o *model.Op) bool {
-	return o.Body == nil && o.Prim != prim.Anyext && o.Name != "anyextload" || o.Mask != 0 || o.Name == "fneg" || o.Name == "abs" || o.Name == "rotl" || o.Name == "rotr" ||
-		slices.Contains(intrinsics, o.Name) || slices.Contains(overflows, o.Name) || strings.HasSuffix(o.Name, "_nonzero")
+	if o.Body == nil {
+		return o.Prim != prim.Anyext && o.Name != "anyextload"
+	}
+	isComparison := o.Mask != 0
+	isIntrinsic := slices.Contains(intrinsics, o.Name) || slices.Contains(overflows, o.Name) || strings.HasSuffix(o.Name, "_nonzero")
+	return isComparison || isIntrinsic || slices.Contains([]string{"fneg", "abs", "rotl", "rotr"}, o.Name)
 }
 
 var overflows = strings.Fields("uaddo saddo ssubo umulo smulo")
@@ -75,12 +79,16 @@ func (w *writer) ordering(v value, forbidden ...string) string {
 	return orderings[n]
 }
 
-func (w *writer) call(t *model.Term, typeOf func(*model.Term) prim.Type, known map[*model.Term]value) {
+func (w *writer) call(t *model.Term) {
 	callee := "ptr @callee"
 	if a := t.Args[0]; a.IsSymbol() {
-		w.declare("declare %svoid @callee()", map[bool]string{true: "dso_local "}[a.Op.Name == "symbol"])
+		locality := ""
+		if a.Op.Name == "symbol" {
+			locality = "dso_local "
+		}
+		w.declare("declare %svoid @callee()", locality)
 	} else {
-		callee = w.pointer(w.term(a, known, typeOf))
+		callee = w.pointer(w.term(a))
 	}
 	w.line("%s void %s()", strings.Replace(t.Op.Name, "_", " ", 1), strings.TrimPrefix(callee, "ptr "))
 }

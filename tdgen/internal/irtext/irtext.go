@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
@@ -38,12 +39,14 @@ type value struct {
 
 func (v value) String() string { return Type(v.typ) + " " + v.text }
 
+// writer is the meaning.Domain whose values are those of IR.
 type writer struct {
 	Sample
 	rule         *model.Rule
 	params, body []string
 	name         string
 	declarations map[string]bool
+	written      map[*model.Term]value
 	pointers     map[string]string // for a number that is an address, the ptr
 	failed       bool
 }
@@ -51,8 +54,15 @@ type writer struct {
 // Function returns a function that computes a rule's source, with the declarations that it
 // needs. It reports false if the source has an operation that IR cannot express.
 func Function(name string, rule *model.Rule, sample Sample) (string, bool) {
-	w := &writer{Sample: sample, rule: rule, name: name, declarations: map[string]bool{}, pointers: map[string]string{}}
-	result := w.term(rule.Source, map[*model.Term]value{}, sample.Type)
+	w := &writer{
+		Sample:       sample,
+		rule:         rule,
+		name:         name,
+		declarations: map[string]bool{},
+		written:      map[*model.Term]value{},
+		pointers:     map[string]string{},
+	}
+	result := w.term(rule.Source)
 	if result.typ == prim.Void {
 		w.line("ret void")
 	} else {
@@ -111,41 +121,46 @@ func (w *writer) define(t prim.Type, format string, args ...any) value {
 	return v
 }
 
-func (w *writer) term(t *model.Term, known map[*model.Term]value, typeOf func(*model.Term) prim.Type) value {
-	if v, ok := known[t]; ok {
+// term writes a term of the source, once.
+func (w *writer) term(t *model.Term) value {
+	if v, ok := w.written[t]; ok {
 		return v
 	}
-	v := value{typ: typeOf(t)}
+	v := value{typ: w.Type(t)}
 	switch {
-	case t.Kind == model.Literal:
-		v = number(v.typ, t.Value)
-	case t.Kind == model.Width:
-		v = number(v.typ, int64(typeOf(t.Args[0]).Width()))
+	case t.Kind == model.Literal || t.Kind == model.Width:
+		v = meaning.Step(w, t, w.Type, w.term)
 	case t.IsConstant() && w.Values[t] != nil:
 		v.text = Constant(v.typ, w.Values[t])
 	case t.Kind == model.Variable:
-		if v.text = fmt.Sprintf("%%%s.%d", strings.TrimLeft(t.Name, "0123456789"), len(w.params)); w.isOnlyAddress(t) {
-			w.pointers[v.text], w.params = w.ptr()+" "+v.text, append(w.params, w.ptr()+" "+v.text)
-		} else {
-			w.params = append(w.params, v.String())
-		}
+		v = w.parameter(t)
 	case globals[t.Op.Name] != "":
 		w.declare("@%s = %s", t.Op.Name, globals[t.Op.Name])
 		v = w.address(v.typ, "@"+t.Op.Name)
 	case t.Op.Name == "slot":
 		v = w.address(v.typ, w.define(v.typ, "alloca [16 x i64]").text)
 	case t.Op.Name == "call" || t.Op.Name == "tail_call":
-		w.call(t, typeOf, known)
+		w.call(t)
 	default:
-		var args []value
-		for _, a := range t.Args {
-			args = append(args, w.term(a, known, typeOf))
-		}
-		v = w.operation(t, v.typ, args)
+		v = meaning.Step(w, t, w.Type, w.term)
 	}
-	known[t] = v
+	w.written[t] = v
 	return v
 }
+
+func (w *writer) parameter(t *model.Term) value {
+	v := value{w.Type(t), fmt.Sprintf("%%%s.%d", strings.TrimLeft(t.Name, "0123456789"), len(w.params))}
+	declared := v.String()
+	if w.isOnlyAddress(t) {
+		declared = w.ptr() + " " + v.text
+		w.pointers[v.text] = declared
+	}
+	w.params = append(w.params, declared)
+	return v
+}
+
+func (w *writer) Number(t prim.Type, n int64) value { return number(t, n) }
+func (w *writer) TypeOf(v value) prim.Type          { return v.typ }
 
 var (
 	binaries    = strings.Fields("add sub mul udiv sdiv urem srem and or xor shl lshr ashr fadd fsub fmul fdiv frem")
@@ -154,7 +169,7 @@ var (
 		"umin umax smin smax fshl fshr uadd_sat sadd_sat usub_sat ssub_sat ushl_sat sshl_sat")
 )
 
-func (w *writer) operation(t *model.Term, typ prim.Type, x []value) value {
+func (w *writer) Operation(t *model.Term, typ prim.Type, x []value) value {
 	name, flags := t.Op.Name, ""
 	for i, flag := range model.FlagNames {
 		if t.Flags>>i&1 != 0 {
@@ -189,13 +204,7 @@ func (w *writer) operation(t *model.Term, typ prim.Type, x []value) value {
 		instruction := strings.NewReplacer("extract", "extractelement", "insert", "insertelement").Replace(name)
 		return w.define(typ, "%s%s %s", instruction, flags, list(x))
 	case t.Op.Body != nil:
-		known := map[*model.Term]value{t.Op.Result: {typ: typ}}
-		for i, p := range t.Op.Params {
-			known[p] = x[i]
-		}
-		return w.term(t.Op.Body, known, func(t *model.Term) prim.Type {
-			return t.Type.Eval(func(anchor *model.Term) prim.Type { return known[anchor].typ })
-		})
+		return meaning.Expand(w, t.Op, typ, x)
 	case t.Op.Pure():
 		return w.lanes(name, typ, x)
 	}
@@ -278,7 +287,10 @@ func (w *writer) mask(v value) value {
 
 func (w *writer) effect(t *model.Term, typ prim.Type, x []value) value {
 	align := func(t prim.Type) int { return max(w.rule.Align, t.Elem().Bytes()&-t.Elem().Bytes()) }
-	volatile := map[bool]string{true: " volatile"}[w.Volatile]
+	volatile := ""
+	if w.Volatile {
+		volatile = " volatile"
+	}
 	switch name := t.Op.Name; name {
 	case "load":
 		return w.define(typ, "load"+volatile+" %s, %s, align %d", Type(typ), w.pointer(x[0]), align(typ))

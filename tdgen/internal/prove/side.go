@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
@@ -78,17 +79,16 @@ func (s *side) eval(t *model.Term, f *frame) value {
 }
 
 func (s *side) compute(t *model.Term, f *frame) value {
-	typ := t.Type.Eval(f.typeOf)
-	switch t.Kind {
-	case model.Literal:
-		return s.number(typ, t.Value)
-	case model.Width:
-		return s.number(typ, int64(t.Args[0].Type.Eval(f.typeOf).Width()))
-	}
-	args := make([]value, len(t.Args))
-	for i, a := range t.Args {
-		args[i] = s.eval(a, f)
-	}
+	return meaning.Step(symbolic{s}, t, f.typeOf, func(operand *model.Term) value { return s.eval(operand, f) })
+}
+
+// symbolic is the meaning.Domain of a side.
+type symbolic struct{ *side }
+
+func (s symbolic) Number(t prim.Type, n int64) value { return s.number(t, n) }
+func (symbolic) TypeOf(v value) prim.Type            { return v.typ }
+
+func (s symbolic) Operation(t *model.Term, typ prim.Type, args []value) value {
 	if !t.Op.Pure() {
 		return s.effect(t, typ, args)
 	}
@@ -111,12 +111,7 @@ func (s *side) apply(o *model.Op, t prim.Type, flags prim.Flags, args ...value) 
 		}
 		return v
 	case o.Body != nil:
-		f := &frame{values: map[*model.Term]value{o.Result: {typ: t}}}
-		for i, p := range o.Params {
-			f.values[p] = args[i]
-		}
-		f.typeOf = func(anchor *model.Term) prim.Type { return f.values[anchor].typ }
-		return s.withFloatFlags(s.eval(o.Body, f), flags, args)
+		return s.withFloatFlags(meaning.Expand(symbolic{s}, o, t, args), flags, args)
 	}
 	return value{t, s.moveLanes(o.Name, t, args)}
 }

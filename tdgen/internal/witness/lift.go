@@ -87,30 +87,17 @@ func (k *maker) undo(t *model.Term, isRoot bool) *model.Term {
 
 // inline returns the meaning of t, with what is constant in it computed.
 func (k *maker) inline(t *model.Term) *model.Term {
-	copies := map[*model.Term]*model.Term{t.Op.Result: t}
-	for i, p := range t.Op.Params {
-		copies[p] = t.Args[i]
-	}
-	anchor := func(of *model.Term) prim.Type { return typeOf(copies[of]) }
-	var copyOf func(term *model.Term) *model.Term
-	copyOf = func(term *model.Term) *model.Term {
-		switch typ := term.Type.Eval(anchor); {
-		case copies[term] != nil:
-		case term.Kind == model.Literal:
-			copies[term] = k.uniform(typ, prim.Number(typ, term.Value))
-		case term.Kind == model.Width:
-			copies[term] = k.uniform(typ, prim.Number(typ, int64(term.Args[0].Type.Eval(anchor).Width())))
-		default:
-			c := apply(term.Op, typ)
-			c.Flags, c.Memory = term.Flags, term.Memory
-			for _, a := range term.Args {
-				c.Args = append(c.Args, copyOf(a))
-			}
-			copies[term] = k.fold(c)
-		}
-		return copies[term]
-	}
-	return copyOf(t.Op.Body)
+	return meaning.Expand(copier{k}, t.Op, typeOf(t), t.Args)
+}
+
+// copier is the meaning.Domain whose values are a maker's terms.
+type copier struct{ *maker }
+
+func (c copier) Number(t prim.Type, n int64) *model.Term { return c.uniform(t, prim.Number(t, n)) }
+func (copier) TypeOf(t *model.Term) prim.Type            { return typeOf(t) }
+
+func (c copier) Operation(t *model.Term, typ prim.Type, args []*model.Term) *model.Term {
+	return c.fold(apply(t.Op, typ, args...))
 }
 
 func (k *maker) fold(t *model.Term) *model.Term {
