@@ -62,13 +62,15 @@ func (s *scope) argument(arg tdlang.Arg) *Term {
 	case *tdlang.Record:
 		return s.leaf(value, arg.Name)
 	case *tdlang.Dag:
-		if s.depth++; s.depth > maxTermDepth {
+		s.depth++
+		if s.depth > maxTermDepth {
 			failf("terms and fragments nest at most %d deep", maxTermDepth)
 		}
 		t := s.named(arg.Name, s.named(value.Name, s.compound(value)))
 		t.size = 0
 		for _, a := range t.Args {
-			if t.size += 1 + a.size; t.Kind != Instruction && (a.Kind == Instruction || a.Kind == Pooled) {
+			t.size += 1 + a.size
+			if t.Kind != Instruction && (a.Kind == Instruction || a.Kind == Pooled) {
 				failf("%s can only be an input of an instruction", a)
 			}
 		}
@@ -89,7 +91,8 @@ func (s *scope) named(name string, t *Term) *Term {
 	if s.names[name] != nil {
 		failf("$%s names two terms; write only $%s to use the first again", name, name)
 	}
-	if s.names[name] = t; t.Name == "" {
+	s.names[name] = t
+	if t.Name == "" {
 		t.Name = name
 	}
 	return t
@@ -129,7 +132,8 @@ func (s *scope) leaf(r *tdlang.Record, name string) *Term {
 	case r.IsA("RegisterClass"):
 		t.Class = s.classes[r]
 	case r.IsA("Fixed"):
-		t.Class, t.Fixed = s.classes[ref(r, "Registers")], s.member(ref(r, "Registers"), ref(r, "Register"))
+		t.Class = s.classes[ref(r, "Registers")]
+		t.Fixed = s.member(ref(r, "Registers"), ref(r, "Register"))
 	case r.IsA("FlagsRegister"):
 		t.IsFlags = true
 		s.annotate(t, ref(r, "Type"))
@@ -149,7 +153,9 @@ func (s *scope) immediate(t *Term, r *tdlang.Record) {
 		if len(bounds) != 2 || bounds[0] > bounds[1] || t.Immediate.Unsigned && bounds[0] < 0 {
 			failf("the range of %s holds no value", r)
 		}
-		t.Immediate.Ranged, t.Immediate.Min, t.Immediate.Max = true, bounds[0], bounds[1]
+		t.Immediate.Ranged = true
+		t.Immediate.Min = bounds[0]
+		t.Immediate.Max = bounds[1]
 	}
 	if accepts := stated(r, "Accepts"); accepts != nil {
 		s.wishes = append(s.wishes, func() {
@@ -265,7 +271,8 @@ func (s *scope) notation(name string, d *tdlang.Dag) *Term {
 		if t.Class == nil {
 			failf("%s needs a register operand, but has %s", name, t)
 		}
-		t.Tied, t.Early = t.Tied || name == "tied", t.Early || name == "early"
+		t.Tied = t.Tied || name == "tied"
+		t.Early = t.Early || name == "early"
 		return t
 	}
 	kind, ok := map[string]TermKind{"width": Width, "known_zeros": KnownZeros, "sign_bits": SignBits, "pooled": Pooled}[name]
@@ -294,7 +301,8 @@ func (s *scope) apply(o *Op, args []tdlang.Arg) *Term {
 	}
 	if o.Narrowing && len(args) > 0 && args[0].Name == "" {
 		if memory, ok := args[0].Value.(*tdlang.Record); ok && memory.IsA("ValueType") {
-			if t.Memory, args = typeOf(memory), args[1:]; !t.Memory.IsInt() {
+			t.Memory, args = typeOf(memory), args[1:]
+			if !t.Memory.IsInt() {
 				failf("the type in memory of %s must be an integer, but is %s", o.Name, t.Memory)
 			}
 		}

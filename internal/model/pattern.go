@@ -33,7 +33,8 @@ func (r *Rule) spellNodes() string {
 		if t.Kind == Apply {
 			head = t.Op.Name + "/" + strconv.Itoa(len(t.Args))
 		}
-		first[t], nodes = len(nodes), append(nodes, strings.Join(append([]string{head}, r.testsOf(t)...), ","))
+		first[t] = len(nodes)
+		nodes = append(nodes, strings.Join(append([]string{head}, r.testsOf(t)...), ","))
 		for _, a := range t.Args {
 			visit(a)
 		}
@@ -72,7 +73,8 @@ func (r *Rule) testsOf(t *Term) (tests []string) {
 			add(true, fmt.Sprintf("flag=%d:%s", i, name))
 		}
 	}
-	isRoot, selects := t == r.Source, r.Kind == target.SelectionRule
+	isRoot := t == r.Source
+	selects := r.Kind == target.SelectionRule
 	if t.Kind == Apply && t.Op.Is(opdef.Accesses) {
 		add(selects && r.Align > 1, "align", int64(r.Align))
 		add(!selects && isRoot != (r.Access == t), "plain")

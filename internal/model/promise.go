@@ -25,7 +25,9 @@ func (s *scope) snapshot(terms []*Term) (promises snapshot) {
 // checks returns the tests that close the gap between the promises and the inferred types.
 func (promises snapshot) checks(e typeExprs) (checks []TypeCheck) {
 	for _, p := range promises {
-		own, v, final := &TypeExpr{How: OfTerm, Term: p.term}, p.term.tv.root(), e.of(p.term.tv)
+		own := &TypeExpr{How: OfTerm, Term: p.term}
+		v := p.term.tv.root()
+		final := e.of(p.term.tv)
 		switch {
 		case p.known:
 		case final.How != OfTerm || final.Term != p.term:

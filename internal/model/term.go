@@ -155,7 +155,8 @@ func (t *Term) spellCompound(out []byte, seen *termSet) []byte {
 	depth := 0
 	open := func(wanted bool, head ...string) {
 		if wanted {
-			out, depth = appendAll(append(out, '('), head...), depth+1
+			out = appendAll(append(out, '('), head...)
+			depth = depth + 1
 		}
 	}
 	open(t.Legal, "legal ")
@@ -169,10 +170,12 @@ func (t *Term) spellCompound(out []byte, seen *termSet) []byte {
 	}
 	separator := " "
 	if t.Memory != prim.Void {
-		out, separator = appendAll(out, separator, t.Memory.String()), ", "
+		out = appendAll(out, separator, t.Memory.String())
+		separator = ", "
 	}
 	for _, a := range t.Args {
-		out, separator = a.spell(appendAll(out, separator), seen), ", "
+		out = a.spell(appendAll(out, separator), seen)
+		separator = ", "
 	}
 	for range depth {
 		out = append(out, ')')

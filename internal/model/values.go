@@ -14,7 +14,8 @@ func (b *builder) numberValues() {
 	if b.hasWaves() {
 		return
 	}
-	prints, numberOf := make([][]fingerprint, len(b.Insts)), map[fingerprint]uint16{}
+	prints := make([][]fingerprint, len(b.Insts))
+	numberOf := map[fingerprint]uint16{}
 	for i, inst := range b.Insts {
 		if inst.Traits&^target.WritesFlags != 0 || len(inst.Clobbers)+len(inst.Implicit) > 0 ||
 			!slices.ContainsFunc(inst.Inputs, func(t *Term) bool { return t.Class != nil }) ||
@@ -41,7 +42,8 @@ func (b *builder) numberValues() {
 
 // valuePrints covers each result and then the flags. What is undefined or not written has zero.
 func (inst *Inst) valuePrints() []fingerprint {
-	operands, values := make([]fingerprint, len(inst.Operands)), make([]fingerprint, len(inst.Results)+1)
+	operands := make([]fingerprint, len(inst.Operands))
+	values := make([]fingerprint, len(inst.Results)+1)
 	for i, t := range inst.Inputs {
 		at := len(inst.Results) + i
 		operands[at] = with(with(with(0, i), inst.Operands[at].Kind), t.Type.Type)

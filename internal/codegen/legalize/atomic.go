@@ -93,7 +93,9 @@ func UpdateInLoop(g *dag.Graph, v dag.Value) dag.Value {
 // atomic replaces an atomic operation that the machine does not have.
 func (l *Legalizer) atomic(v dag.Value, action *target.Action) {
 	g := l.g
-	code, a, args := g.Code(v), g.Access(v), g.Args(v)
+	code := g.Code(v)
+	a := g.Access(v)
+	args := g.Args(v)
 	t, ordering := a.Type(), args[len(args)-1]
 	again := func(code op.Code, args ...dag.Value) dag.Value { return g.Make(code, t, 0, uint64(a), args...) }
 	native := action.How != target.Call && l.selects(op.Cmpxchg, t.AsInt())
@@ -140,7 +142,9 @@ func (l *Legalizer) updateInLoop(v dag.Value) dag.Value {
 // atomicInLibrary calls a routine with the arguments of C's __atomic functions.
 func (l *Legalizer) atomicInLibrary(v dag.Value) dag.Value {
 	g := l.g
-	code, t, args := g.Code(v), g.Type(v), g.Args(v)
+	code := g.Code(v)
+	t := g.Type(v)
+	args := g.Args(v)
 	name := l.routine(code, g.KeyTypes(v))
 	ordering, _ := g.Uint(args[len(args)-1])
 	ordering = min(ordering, sequential)

@@ -21,7 +21,8 @@ func (m *Machine) atomicRoutine(o *model.Op, t prim.Type) Routine {
 		return m.compareExchangeRoutine(m.updateOf(o), t)
 	}
 	return Routine{Params: []prim.Type{m.tables.Pointer, t}, Result: t, Run: func(args []prim.Scalar) prim.Scalar {
-		address, operand := args[0].Bits(), meaning.Scalar(args[1])
+		address := args[0].Bits()
+		operand := meaning.Scalar(args[1])
 		old := m.memory.load(address, t)
 		switch o.Name {
 		case "atomic_load":
@@ -38,7 +39,8 @@ func (m *Machine) atomicRoutine(o *model.Op, t prim.Type) Routine {
 func (m *Machine) compareExchangeRoutine(update *model.Op, t prim.Type) Routine {
 	pointer := m.tables.Pointer
 	return Routine{Params: []prim.Type{pointer, pointer, t}, Result: prim.I32, Run: func(args []prim.Scalar) prim.Scalar {
-		address, expectedAt := args[0].Bits(), args[1].Bits()
+		address := args[0].Bits()
+		expectedAt := args[1].Bits()
 		old := m.memory.load(address, t)
 		expected := m.memory.load(expectedAt, t)
 		m.memory.store(address, m.eval.Updated(update, old, []meaning.Value{expected, meaning.Scalar(args[2])}))

@@ -29,7 +29,8 @@ func (m *Machine) Call(name string, args ...prim.Scalar) (results []prim.Scalar,
 		if f == nil {
 			failf("the module defines no function %s", name)
 		}
-		convention, frame := f.machine.Convention(f.Convention), &m.tables.Frame
+		convention := f.machine.Convention(f.Convention)
+		frame := &m.tables.Frame
 		for _, r := range m.registers {
 			m.scramble(r)
 		}
@@ -139,7 +140,8 @@ func (m *Machine) jump(address uint64) {
 		m.runRoutine(m.routines[routine])
 		m.jump(returnTo)
 	case address%codeUnit == 0 && at >= 0 && (address-m.entries[at])/codeUnit <= uint64(len(m.program.functions[at].insts)):
-		m.f, m.at = m.program.functions[at], int((address-m.entries[at])/codeUnit)
+		m.f = m.program.functions[at]
+		m.at = int((address - m.entries[at]) / codeUnit)
 	default:
 		failf("there is no code at %#x", address)
 	}

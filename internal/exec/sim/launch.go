@@ -83,9 +83,11 @@ func (m *Machine) Launch(options Launch) error {
 }
 
 func (l *launch) declare() {
-	l.declared, l.isVector = slices.Repeat([]bool{true}, len(l.tables.Registers)), make([]bool, len(l.tables.Registers))
+	l.declared = slices.Repeat([]bool{true}, len(l.tables.Registers))
+	l.isVector = make([]bool, len(l.tables.Registers))
 	for i, r := range l.tables.Classes[l.w.Vectors[0]].Regs {
-		l.isVector[r], l.declared[r] = true, i < l.summary.Vectors
+		l.isVector[r] = true
+		l.declared[r] = i < l.summary.Vectors
 	}
 	l.reserved = slices.Clone(l.declared)
 	for _, class := range [...]target.ClassID{l.w.Vectors[0], l.w.Scalars[0]} {
@@ -100,10 +102,12 @@ func (l *launch) declare() {
 
 func (l *launch) newWave(f *function, options *Launch, arguments uint64, group, first int) *wave {
 	w := &wave{launch: l, f: f, registers: make([][]uint32, len(l.tables.Registers)), private: make([][]byte, l.w.Lanes)}
-	w.loading, w.queues = make([]int, len(l.tables.Registers)), make([][]*inst, len(l.w.CounterMax))
+	w.loading = make([]int, len(l.tables.Registers))
+	w.queues = make([][]*inst, len(l.w.CounterMax))
 	w.sharedReads = map[uint64]*inst{}
 	for r := range w.registers {
-		if size := 1; l.declared[r] {
+		size := 1
+		if l.declared[r] {
 			if l.isVector[r] {
 				size = l.w.Lanes
 			}
@@ -116,7 +120,8 @@ func (l *launch) newWave(f *function, options *Launch, arguments uint64, group, 
 	for i, r := range simt.InputRegisters(l.w, l.summary) {
 		in := &l.w.Inputs[i]
 		for lane := 0; r != 0 && lane < lanes && (lane == 0 || l.isVector[r]); lane++ {
-			switch t := prim.Int(8 * target.WordBytes * in.Words); in.Role {
+			t := prim.Int(8 * target.WordBytes * in.Words)
+			switch in.Role {
 			case target.Arguments:
 				w.write(r, lane, prim.FromBits(t, arguments))
 			case target.PlainInput:

@@ -37,7 +37,8 @@ func (m *Machine) libraryRoutine(name string) Routine {
 	for _, p := range o.Params {
 		routine.Params = append(routine.Params, p.Type.Eval(typeOf))
 	}
-	compares, result := routine.Result == prim.I1, routine.Result
+	compares := routine.Result == prim.I1
+	result := routine.Result
 	routine.Run = func(args []prim.Scalar) prim.Scalar {
 		var values []meaning.Value
 		for _, a := range args {
@@ -123,7 +124,8 @@ func (p *placer) each(t prim.Type, visit func(piece prim.Type, shift int, r targ
 		}
 		room := uint64(max(piece.Bytes(), p.convention.SlotBytes))
 		address := (p.stack + room - 1) / room * room
-		if p.stack = address + room; p.m.tables.BigEndian {
+		p.stack = address + room
+		if p.m.tables.BigEndian {
 			address = p.stack - uint64(piece.Bytes())
 		}
 		visit(piece, shift, 0, address)

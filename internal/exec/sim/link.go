@@ -21,10 +21,13 @@ type localSymbol struct {
 
 func (m *Machine) link() {
 	mod := m.program.module
-	m.symbols, m.locals, m.entries = make([]uint64, len(mod.Symbols)), map[localSymbol]uint64{}, nil
+	m.symbols = make([]uint64, len(mod.Symbols))
+	m.locals = map[localSymbol]uint64{}
+	m.entries = nil
 	next := uint64(codeStart)
 	for _, f := range m.program.functions {
-		m.symbols[f.Symbol], m.entries = next, append(m.entries, next)
+		m.symbols[f.Symbol] = next
+		m.entries = append(m.entries, next)
 		for _, label := range f.Labels {
 			m.symbols[label] = next + codeUnit*uint64(f.starts[f.labels[label]])
 		}
@@ -73,7 +76,8 @@ func (m *Machine) linkFunction(f *function) {
 	for _, entry := range f.pool {
 		r := m.memory.allocate(int64(len(entry.Bytes)), entry.Align)
 		copy(r.bytes, entry.Bytes)
-		m.locals[localSymbol{f, entry.Symbol}], r.readOnly = r.start, true
+		m.locals[localSymbol{f, entry.Symbol}] = r.start
+		r.readOnly = true
 	}
 	for _, table := range f.tables {
 		size := prim.I32.Bytes()
@@ -81,7 +85,8 @@ func (m *Machine) linkFunction(f *function) {
 		for i, to := range table.Targets {
 			m.memory.store(r.start+uint64(size*i), number(prim.I32, m.entries[f.Index]+codeUnit*uint64(f.starts[to])-r.start))
 		}
-		m.locals[localSymbol{f, table.Symbol}], r.readOnly = r.start, true
+		m.locals[localSymbol{f, table.Symbol}] = r.start
+		r.readOnly = true
 	}
 }
 

@@ -78,7 +78,8 @@ func (m *Machine) guard(run func()) (err error) {
 		switch f := recover().(type) {
 		case nil:
 		case fault:
-			if err = f.error; m.f != nil && m.at > 0 && m.at <= len(m.f.insts) {
+			err = f.error
+			if m.f != nil && m.at > 0 && m.at <= len(m.f.insts) {
 				err = fmt.Errorf("in %s, at instruction %d (%s): %w", m.program.module.Symbols[m.f.Symbol].Name, m.at-1, m.f.insts[m.at-1].Name, err)
 			}
 			m.f = nil

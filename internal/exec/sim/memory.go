@@ -33,7 +33,8 @@ func (m *memory) allocate(size int64, align int) *region {
 		start = m.regions[n-1].start + uint64(len(m.regions[n-1].bytes)) + regionGap
 	}
 	mask := uint64(max(align, 1) - 1)
-	if start = (start + mask) &^ mask; uint64(size) > dataEnd || start+uint64(size) > dataEnd {
+	start = (start + mask) &^ mask
+	if uint64(size) > dataEnd || start+uint64(size) > dataEnd {
 		failf("the program's data does not fit in the simulator's memory")
 	}
 	m.regions = append(m.regions, region{start: start, bytes: make([]byte, size)})
@@ -69,7 +70,8 @@ func fromBytes(bytes []byte, t prim.Type, bigEndian bool) meaning.Value {
 	if t.IsVector() && t.Width()%8 != 0 {
 		return meaning.Value{Type: t, Lanes: prim.Reinterpret(fromBytes(bytes, prim.Int(t.Bits()), bigEndian).Lanes, t, bigEndian)}
 	}
-	v, size := meaning.Value{Type: t, Lanes: make([]prim.Scalar, t.Lanes())}, t.Elem().Bytes()
+	v := meaning.Value{Type: t, Lanes: make([]prim.Scalar, t.Lanes())}
+	size := t.Elem().Bytes()
 	for i := range v.Lanes {
 		lane := slices.Clone(bytes[i*size:][:size])
 		if !bigEndian {

@@ -91,7 +91,8 @@ func copyFunction(m *model.Model, code *mir.Function) *function {
 	}
 	for _, id := range code.Order {
 		b := &code.Blocks[id]
-		if f.starts[id] = len(f.insts); b.Label != 0 {
+		f.starts[id] = len(f.insts)
+		if b.Label != 0 {
 			f.labels[b.Label] = id
 		}
 		for i := range b.Insts {
@@ -101,7 +102,8 @@ func copyFunction(m *model.Model, code *mir.Function) *function {
 			}
 			to := inst{Inst: m.Insts[from.Op-target.FirstOpcode], operands: slices.Clone(code.OperandsOf(from))}
 			if len(b.Succs) > 0 {
-				if to.target = b.Succs[0]; from.Op == m.Tables.Frame.Jump {
+				to.target = b.Succs[0]
+				if from.Op == m.Tables.Frame.Jump {
 					to.target = b.Succs[len(b.Succs)-1]
 				}
 			}

@@ -118,7 +118,8 @@ func (p *Program) overwrites(in *inst) string {
 		first = -1
 		for i, line := range lines {
 			if strings.Contains(line, name+"."+strconv.Itoa(word)) || strings.Contains(strings.ReplaceAll(line, name+".", ""), name) {
-				if last = i; first < 0 {
+				last = i
+				if first < 0 {
 					first = i
 				}
 			}
@@ -146,7 +147,8 @@ func (p *Program) overwrites(in *inst) string {
 // Like Without, it serves to show that the simulator would notice.
 func (p *Program) WithFewerRegisters() *Program {
 	changed, waves := *p, *p.waves
-	waves.Summaries, changed.waves = slices.Clone(waves.Summaries), &waves
+	waves.Summaries = slices.Clone(waves.Summaries)
+	changed.waves = &waves
 	for i := range waves.Summaries {
 		waves.Summaries[i].Vectors--
 	}
@@ -161,10 +163,13 @@ func (p *Program) Without(operation string, n int) (*Program, bool) {
 			if first := in.Statements[0].Value; first.Kind != model.Apply || first.Op.Name != operation {
 				continue
 			}
-			if n--; n < 0 {
+			n--
+			if n < 0 {
 				changed, copied := *p, *f
-				copied.insts, changed.functions = slices.Clone(f.insts), slices.Clone(p.functions)
-				copied.insts[at].omitted, changed.functions[i] = true, &copied
+				copied.insts = slices.Clone(f.insts)
+				changed.functions = slices.Clone(p.functions)
+				copied.insts[at].omitted = true
+				changed.functions[i] = &copied
 				return &changed, true
 			}
 		}

@@ -62,7 +62,8 @@ func (m *Machine) assign(in *inst, to *model.Term, v meaning.Value) {
 
 // register returns declared operand i, once it is found to meet its constraints.
 func (m *Machine) register(in *inst, i int) target.Reg {
-	declared, r := in.Operands[i], target.Reg(in.operands[mir.OperandIndex(&in.Inst.Inst, i)].ID)
+	declared := in.Operands[i]
+	r := target.Reg(in.operands[mir.OperandIndex(&in.Inst.Inst, i)].ID)
 	if !slices.Contains(in.Variables()[i].Class.Members, r) || declared.Fixed != 0 && r != declared.Fixed || declared.Tied && int32(r) != in.operands[0].ID {
 		failf("operand %d cannot be %s", i, m.tables.Registers[r].Name)
 	}
@@ -111,7 +112,9 @@ func (m *Machine) constant(o mir.Operand) uint64 {
 }
 
 func (m *Machine) address(mode *target.AddressMode, parts []mir.Operand) uint64 {
-	base, index, displacement := parts[0], parts[1], parts[2]
+	base := parts[0]
+	index := parts[1]
+	displacement := parts[2]
 	if displacement.Kind == mir.Imm && (displacement.Imm < mode.Min || displacement.Imm > mode.Max) {
 		failf("the displacement %d is out of range", displacement.Imm)
 	}
@@ -211,7 +214,8 @@ func (m *Machine) maskedLoad(name string, addresses, mask, otherwise meaning.Val
 }
 
 func (m *Machine) eachChosen(name string, t prim.Type, addresses, mask meaning.Value, visit func(lane int, address uint64)) {
-	size, chosen := uint64(t.Elem().Bytes()), uint64(0)
+	size := uint64(t.Elem().Bytes())
+	chosen := uint64(0)
 	for i, lane := range mask.Lanes {
 		switch first := addresses.Lanes[0].Bits(); {
 		case lane.Int() >= 0:

@@ -36,14 +36,16 @@ type caller struct {
 
 func (w *wave) run(limit int) {
 	for w.atBarrier = false; w.f != nil && !w.atBarrier; w.Steps++ {
-		if w.Machine.f, w.Machine.at = w.f, w.at+1; w.at >= len(w.f.insts) {
+		w.Machine.f, w.Machine.at = w.f, w.at+1
+		if w.at >= len(w.f.insts) {
 			failf("control runs off the end of the function")
 		}
 		if w.Steps >= limit {
 			failf("the kernel takes more than %d steps", w.MaxSteps)
 		}
 		w.current = &w.f.insts[w.at]
-		if w.at++; !w.current.omitted {
+		w.at++
+		if !w.current.omitted {
 			w.checkTiming()
 			w.execute()
 		}
@@ -138,7 +140,8 @@ func (w *wave) execute() {
 		}
 		for rest := lanes; rest != 0; rest &= rest - 1 {
 			lane := bits.TrailingZeros64(rest)
-			if value := w.defined(w.values[lane*size+r.results[i]]); st.To.IsFlags {
+			value := w.defined(w.values[lane*size+r.results[i]])
+			if st.To.IsFlags {
 				w.flags = value
 			} else if value.Type == prim.I1 {
 				mask |= value.Bits() << lane
@@ -284,7 +287,8 @@ func (w *wave) leave() {
 		w.f = nil
 		return
 	}
-	c, active := w.callers[len(w.callers)-1], w.mask()
+	c := w.callers[len(w.callers)-1]
+	active := w.mask()
 	if w.read(w.tables.Frame.Link, 0, w.tables.Pointer).Bits() != returnAddress(len(w.callers)) {
 		failf("the return address is lost")
 	}
@@ -301,7 +305,9 @@ func (w *wave) leave() {
 			w.spoil(r, active)
 		}
 	}
-	w.f, w.at, w.callers = c.f, c.at, w.callers[:len(w.callers)-1]
+	w.f = c.f
+	w.at = c.at
+	w.callers = w.callers[:len(w.callers)-1]
 }
 
 // returnAddress stands for the place to which a call of some depth returns.

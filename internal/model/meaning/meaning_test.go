@@ -41,8 +41,10 @@ func TestApply(t *testing.T) {
 		t.Fatal(err)
 	}
 	type values = []meaning.Value
-	v2, v4 := prim.Vector(prim.I8, 2), prim.Vector(prim.I8, 4)
-	pair, ones := value(prim.I8, 1, 2), func(t prim.Type) prim.Scalar { return prim.Number(t, -1) }
+	v2 := prim.Vector(prim.I8, 2)
+	v4 := prim.Vector(prim.I8, 4)
+	pair := value(prim.I8, 1, 2)
+	ones := func(t prim.Type) prim.Scalar { return prim.Number(t, -1) }
 	for _, c := range []struct {
 		eval meaning.Evaluator
 		op   string

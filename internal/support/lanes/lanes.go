@@ -15,7 +15,8 @@ func Filled(t prim.Type, lane prim.Scalar) []prim.Scalar {
 
 // Move computes an operation with the result type t, and returns nil unless it is one that only moves lanes.
 func Move(name string, t prim.Type, x [][]prim.Scalar) (result []prim.Scalar) {
-	poison, undef := prim.Undefined(t, prim.Poison), prim.Undefined(t, prim.Undef)
+	poison := prim.Undefined(t, prim.Poison)
+	undef := prim.Undefined(t, prim.Undef)
 	within := func(index prim.Scalar, count int) bool {
 		return index.State == prim.Defined && index.Bits() < uint64(count)
 	}
@@ -34,7 +35,8 @@ func Move(name string, t prim.Type, x [][]prim.Scalar) (result []prim.Scalar) {
 		result = Filled(t, poison)
 		copy(result, x[0])
 	case "extract", "subvector":
-		if result = Filled(t, poison); within(x[1][0], len(x[0])) {
+		result = Filled(t, poison)
+		if within(x[1][0], len(x[0])) {
 			copy(result, x[0][x[1][0].Bits():])
 		}
 	case "insert":

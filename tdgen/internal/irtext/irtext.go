@@ -303,11 +303,13 @@ func (w *writer) effect(t *model.Term, typ prim.Type, x []value) value {
 	case "store":
 		return w.define(typ, "store"+volatile+" %s, %s, align %d", x[0], w.pointer(x[1]), align(x[0].typ))
 	case "masked_load":
-		callee, mask := fmt.Sprintf("%s @llvm.masked.load.%s.p0", Type(typ), typ), w.mask(x[1])
+		callee := fmt.Sprintf("%s @llvm.masked.load.%s.p0", Type(typ), typ)
+		mask := w.mask(x[1])
 		w.declarations[fmt.Sprintf("declare %s(ptr, %s, %s)\n", callee, Type(mask.typ), Type(typ))] = true
 		return w.define(typ, "call %s(%s, %s, %s)", callee, w.pointer(x[0]), mask, x[2])
 	case "masked_store":
-		callee, mask := fmt.Sprintf("void @llvm.masked.store.%s.p0", x[0].typ), w.mask(x[2])
+		callee := fmt.Sprintf("void @llvm.masked.store.%s.p0", x[0].typ)
+		mask := w.mask(x[2])
 		w.declarations[fmt.Sprintf("declare %s(%s, ptr, %s)\n", callee, Type(x[0].typ), Type(mask.typ))] = true
 		return w.define(typ, "call %s(%s, %s, %s)", callee, x[0], w.pointer(x[1]), mask)
 	case "brcond":

@@ -92,7 +92,8 @@ func (s *selection) run(t *model.Term) (result *register, flags value) {
 	}
 	for _, implicit := range inst.Implicit {
 		f.values[implicit] = s.variable(implicit.Type.Type, false)
-		if t := implicit.Type.Type; s.hasWaves() && implicit.Fixed == s.model.Tables.Wave.Mask {
+		t := implicit.Type.Type
+		if s.hasWaves() && implicit.Fixed == s.model.Tables.Wave.Mask {
 			f.values[implicit] = uniform(t, s.defined(s.Slice(s.activeLanes(), 0, t.Width())))
 		}
 	}
@@ -151,7 +152,8 @@ func (q *query) inRange(number *node, imm *model.Immediate) *node {
 
 // selected computes a Pat's result as a value of the source's type.
 func (s *side) selected(terms *frame, t prim.Type) value {
-	run, result := &selection{s, terms, map[*model.Term]*register{}}, s.rule.Result
+	run := &selection{s, terms, map[*model.Term]*register{}}
+	result := s.rule.Result
 	switch {
 	case t == prim.Void:
 		run.run(result)

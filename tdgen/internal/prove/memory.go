@@ -77,7 +77,8 @@ func (s *side) load(p place, t prim.Type) value {
 		if s.selects() && !s.isSource {
 			b = s.defined(b.bits)
 		}
-		bytes.lanes, s.accesses = append(bytes.lanes, b), append(s.accesses, access{location: at, enabled: p.enabled})
+		bytes.lanes = append(bytes.lanes, b)
+		s.accesses = append(s.accesses, access{location: at, enabled: p.enabled})
 	}
 	bigEndian := s.model.Tables.BigEndian
 	if t.Bits() != 8*t.Bytes() {
@@ -92,7 +93,8 @@ func (s *side) load(p place, t prim.Type) value {
 func (s *side) store(p place, v value) {
 	for i, b := range s.bytesOf(v) {
 		a := access{location{p.epoch, p.address, p.offset + i}, p.enabled, b}
-		s.accesses, s.stores = append(s.accesses, a), append(s.stores, a)
+		s.accesses = append(s.accesses, a)
+		s.stores = append(s.stores, a)
 	}
 }
 

@@ -156,7 +156,8 @@ func (q *query) compareAtomic(root memoryOperation) {
 		refute(problem)
 		return
 	}
-	given, guarantees := accesses[0], root.term.MemoryModel
+	given := accesses[0]
+	guarantees := root.term.MemoryModel
 	switch {
 	case root.reads && !given.reads:
 		refute("the result does not read")

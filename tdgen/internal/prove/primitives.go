@@ -29,11 +29,14 @@ func (q *query) defined(bits *node) lane { return q.lane(bits, q.Bool(false)) }
 
 // primitive computes one lane of type t, and notes undefined behaviour in s.
 func (s *side) primitive(o prim.Op, t prim.Type, flags prim.Flags, x []lane) lane {
-	width, a, b := t.Width(), x[0].bits, x[len(x)-1].bits
+	width := t.Width()
+	a := x[0].bits
+	b := x[len(x)-1].bits
 	poison := s.Bool(false)
 	var operands []*node
 	for _, operand := range x {
-		poison, operands = s.Any(poison, operand.poison), append(operands, operand.bits)
+		poison = s.Any(poison, operand.poison)
+		operands = append(operands, operand.bits)
 	}
 	var bits *node
 	switch o {
@@ -125,7 +128,8 @@ func (q *query) infinity(width int) *node {
 func (s *side) floatResult(o prim.Op, t prim.Type, flags prim.Flags, operands []*node, result lane) lane {
 	floats := operands
 	if o == prim.Sitofp || o == prim.Uitofp {
-		if a := operands[0]; o == prim.Uitofp && flags&prim.NonNeg != 0 {
+		a := operands[0]
+		if o == prim.Uitofp && flags&prim.NonNeg != 0 {
 			return s.lane(result.bits, s.Any(result.poison, s.Op(prim.Slt, a, s.Int(a.Width, 0))))
 		}
 		return result
@@ -137,7 +141,8 @@ func (s *side) floatResult(o prim.Op, t prim.Type, flags prim.Flags, operands []
 			s.payloads[raw] = s.Op(prim.Or, s.Var(raw.Width, false), s.Const(formula.QuietNaN(raw.Width)))
 		}
 		result.bits = s.Op(prim.Select, s.isNaN(raw), s.payloads[raw], raw)
-		result.anyNaN, result.anyZero = s.Bool(true), s.Bool(flags&prim.NoSignedZeros != 0)
+		result.anyNaN = s.Bool(true)
+		result.anyZero = s.Bool(flags&prim.NoSignedZeros != 0)
 		floats = append(floats, raw)
 	}
 	for _, f := range floats {

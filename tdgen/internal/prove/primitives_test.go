@@ -16,7 +16,8 @@ type signature struct {
 }
 
 func signaturesOf(o prim.Op) (all []signature) {
-	ints, floats := []prim.Type{prim.I1, prim.Int(5), prim.I16, prim.I32, prim.I64, prim.Int(80)}, []prim.Type{prim.F32, prim.F64}
+	ints := []prim.Type{prim.I1, prim.Int(5), prim.I16, prim.I32, prim.I64, prim.Int(80)}
+	floats := []prim.Type{prim.F32, prim.F64}
 	add := func(result prim.Type, operands ...prim.Type) { all = append(all, signature{result, operands}) }
 	for _, t := range ints {
 		switch {
@@ -73,12 +74,16 @@ func TestPrimitivesAgreeWithTheRuntime(t *testing.T) {
 				var concrete []prim.Scalar
 				var lanes []lane
 				for _, typ := range sig.operands {
-					x, v := picker.pick(typ.Width(), true), q.Var(typ.Width(), false)
-					inputs[v], given = x, q.All(given, q.Op(prim.Eq, v, q.Const(x)))
-					if x.Type = typ; picker.random.IntN(12) == 0 && o != prim.Sdiv && o != prim.Srem {
+					x := picker.pick(typ.Width(), true)
+					v := q.Var(typ.Width(), false)
+					inputs[v] = x
+					given = q.All(given, q.Op(prim.Eq, v, q.Const(x)))
+					x.Type = typ
+					if picker.random.IntN(12) == 0 && o != prim.Sdiv && o != prim.Srem {
 						x.State = prim.Poison
 					}
-					concrete, lanes = append(concrete, x), append(lanes, q.lane(v, q.Bool(x.State == prim.Poison)))
+					concrete = append(concrete, x)
+					lanes = append(lanes, q.lane(v, q.Bool(x.State == prim.Poison)))
 				}
 				s := &side{query: q, undefined: q.Bool(false)}
 				mismatches = q.Any(mismatches, s.differsFrom(s.primitive(o, sig.result, flags, lanes), o.Apply(sig.result, flags, concrete...)))
@@ -92,7 +97,8 @@ func TestPrimitivesAgreeWithTheRuntime(t *testing.T) {
 		for v, x := range inputs {
 			values[v.ID] = x
 		}
-		if values.Eval(q.Nodes); values.Holds(mismatches) {
+		values.Eval(q.Nodes)
+		if values.Holds(mismatches) {
 			t.Errorf("the tester computes %s otherwise", o)
 		}
 		if o == prim.Frem {

@@ -102,7 +102,8 @@ func (s *side) apply(o *model.Op, t prim.Type, flags prim.Flags, args ...value) 
 	case o.Prim == prim.Bitcast:
 		return s.reinterpret(args[0], t, s.model.Tables.BigEndian)
 	case o.Prim != prim.None:
-		v, x := value{t, make([]lane, t.Lanes())}, make([]lane, len(args))
+		v := value{t, make([]lane, t.Lanes())}
+		x := make([]lane, len(args))
 		for i := range v.lanes {
 			for j, a := range args {
 				x[j] = a.lanes[i]
@@ -175,7 +176,8 @@ type inapplicable struct{}
 
 // pick returns the lane at an index, or poison.
 func (s *side) pick(lanes []lane, index lane) lane {
-	picked, wide := s.lane(s.Int(lanes[0].bits.Width, 0), s.Bool(true)), s.Resize(prim.Zext, max(index.bits.Width, 16), index.bits)
+	picked := s.lane(s.Int(lanes[0].bits.Width, 0), s.Bool(true))
+	wide := s.Resize(prim.Zext, max(index.bits.Width, 16), index.bits)
 	for i, l := range lanes {
 		here := s.lane(s.Op(prim.Eq, wide, s.Int(wide.Width, int64(i))), index.poison)
 		picked = s.primitive(prim.Select, prim.Void, 0, []lane{here, l, picked})
@@ -188,7 +190,9 @@ func (q *query) reinterpret(v value, t prim.Type, bigEndian bool) value {
 	if v.typ.Width() == t.Width() {
 		return value{t, v.lanes}
 	}
-	from, to, source := v.typ.Width(), t.Width(), slices.Clone(v.lanes)
+	from := v.typ.Width()
+	to := t.Width()
+	source := slices.Clone(v.lanes)
 	if bigEndian {
 		slices.Reverse(source)
 	}
@@ -198,7 +202,8 @@ func (q *query) reinterpret(v value, t prim.Type, bigEndian bool) value {
 		poison := q.Bool(false)
 		for at := i * to; at < (i+1)*to; at = i*to + bits.Width {
 			piece := q.Slice(source[at/from].bits, at%from, min(from-at%from, (i+1)*to-at))
-			if poison = q.Any(poison, source[at/from].poison); bits == nil {
+			poison = q.Any(poison, source[at/from].poison)
+			if bits == nil {
 				bits = piece
 			} else {
 				bits = q.Join(piece, bits)

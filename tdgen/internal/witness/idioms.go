@@ -32,7 +32,8 @@ func (k *maker) idiom(t *model.Term, isRoot bool) *model.Term {
 		return k.promoted(apply(k.Op("load"), t.Memory, t.Args[0]), typ)
 	case (name == "anyext" || name == "anyextload") && typ.Width() > 8:
 		// The legalizer widens an odd type with whatever bits.
-		odd, narrow := typ.WithElem(prim.Int(typ.Width()-1)), t.Args[0]
+		odd := typ.WithElem(prim.Int(typ.Width() - 1))
+		narrow := t.Args[0]
 		if name == "anyextload" {
 			narrow = apply(k.Op("load"), t.Memory, narrow)
 		}

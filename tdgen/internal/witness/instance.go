@@ -52,7 +52,8 @@ func apply(o *model.Op, t prim.Type, args ...*model.Term) *model.Term {
 
 func (k *maker) constant(v meaning.Value) *model.Term {
 	t := variable("", v.Type)
-	t.Immediate, k.values[t] = &model.Immediate{}, v.Lanes
+	t.Immediate = &model.Immediate{}
+	k.values[t] = v.Lanes
 	return t
 }
 
@@ -65,7 +66,8 @@ func (k *maker) varied(t prim.Type) *model.Term {
 	v := meaning.Value{Type: t}
 	bound := pick(k, []int{t.Width(), t.Lanes(), 2 * t.Lanes()})
 	for range t.Lanes() {
-		if lane := prim.Number(t, int64(k.random.IntN(bound))); t.IsVector() {
+		lane := prim.Number(t, int64(k.random.IntN(bound)))
+		if t.IsVector() {
 			v.Lanes = append(v.Lanes, lane)
 		} else {
 			v.Lanes = append(v.Lanes, k.number(t, nil))
@@ -141,7 +143,8 @@ func (k *maker) instance(rule *model.Rule, typing prove.Typing, given map[*model
 			c = k.varied(typ)
 		default:
 			c = apply(t.Op, typ)
-			if c.Flags = t.Flags; t.Op.Narrowing {
+			c.Flags = t.Flags
+			if t.Op.Narrowing {
 				c.Memory = typing.MemoryOf(t)
 			}
 			for i, a := range t.Args {
@@ -159,7 +162,9 @@ func (k *maker) instance(rule *model.Rule, typing prove.Typing, given map[*model
 
 // withKnownBits makes what the conditions were told about a variable true of its copy.
 func (k *maker) withKnownBits(c, of *model.Term, scope meaning.Scope) *model.Term {
-	typ, zeros, signs := typeOf(c), prim.Scalar{}, 1
+	typ := typeOf(c)
+	zeros := prim.Scalar{}
+	signs := 1
 	for t, v := range scope {
 		if t.Kind == model.KnownZeros && t.Args[0] == of {
 			zeros = v.Lanes[0]
@@ -204,7 +209,8 @@ func (k *maker) solve(rule *model.Rule, typing prove.Typing, given map[*model.Te
 	for guess := range guesses {
 		scope := meaning.Scope{}
 		for _, t := range rule.Matched {
-			if typ := typing.Of(t); t.Immediate != nil && guess < maxGuesses/2 && k.values[given[t]] != nil {
+			typ := typing.Of(t)
+			if t.Immediate != nil && guess < maxGuesses/2 && k.values[given[t]] != nil {
 				scope[t] = meaning.Uniform(typ, k.values[given[t]][0])
 			} else if t.Immediate != nil {
 				scope[t] = meaning.Uniform(typ, k.number(typ, t.Immediate))
@@ -230,12 +236,14 @@ func (k *maker) solve(rule *model.Rule, typing prove.Typing, given map[*model.Te
 
 func (k *maker) guessKnown(asked []*model.Term, typing prove.Typing, scope meaning.Scope) {
 	for i, t := range asked {
-		typ, width := typing.Of(t), typing.Of(t.Args[0]).Width()
+		typ := typing.Of(t)
+		width := typing.Of(t.Args[0]).Width()
 		free := pick(k, []int{1, 8, width/2 - 1, width / 2, width - 1, k.random.IntN(width)})
 		free = min(max(free, 1), width)
 		lane := prim.Number(typ, int64(width-free+1))
 		if t.Kind == model.KnownZeros {
-			if lane = prim.FromBig(typ, new(big.Int).Lsh(big.NewInt(-1), uint(free))); k.chance(3) {
+			lane = prim.FromBig(typ, new(big.Int).Lsh(big.NewInt(-1), uint(free)))
+			if k.chance(3) {
 				lane = k.number(typ, nil)
 			}
 		}

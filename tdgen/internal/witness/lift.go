@@ -51,7 +51,8 @@ func (k *maker) undo(t *model.Term, isRoot bool) *model.Term {
 	if k.steps > maxSteps {
 		return nil
 	}
-	spelt, hasFlags := irtext.Spells(t.Op) || k.intrinsics[t.Op] != "", isFlags(t) || slices.ContainsFunc(t.Args, isFlags)
+	spelt := irtext.Spells(t.Op) || k.intrinsics[t.Op] != ""
+	hasFlags := isFlags(t) || slices.ContainsFunc(t.Args, isFlags)
 	shuffle := slices.IndexFunc(k.Tables.Shuffles, func(s target.Shuffle) bool { return s.Op == t.Op.Code })
 	if hasFlags || !spelt && k.chance(map[bool]int{false: 2, true: 4}[shuffle >= 0]) || !k.plain && isRoot && k.chance(6) {
 		if source := k.unbuild(t, isRoot); source != nil || hasFlags {
@@ -73,7 +74,8 @@ func (k *maker) undo(t *model.Term, isRoot bool) *model.Term {
 	lifted := *t
 	lifted.Args = nil
 	for _, a := range t.Args {
-		if a = k.lift(a, false); a == nil {
+		a = k.lift(a, false)
+		if a == nil {
 			return nil
 		}
 		if slices.Contains(lifted.Args, a) && typeOf(a).IsInt() && !k.plain && k.chance(3) {
@@ -169,7 +171,8 @@ func (k *maker) unbuild(t *model.Term, isRoot bool) *model.Term {
 			if u.typing.Of(p.term) != typeOf(t) {
 				continue
 			}
-			if u.given = map[*model.Term]*model.Term{}; u.unify(p.term, t, true) {
+			u.given = map[*model.Term]*model.Term{}
+			if u.unify(p.term, t, true) {
 				if source := k.instance(p.rule, u.typing, u.given); source != nil {
 					return source
 				}
@@ -189,7 +192,8 @@ type unifier struct {
 }
 
 func (u *unifier) unify(built, wanted *model.Term, isTop bool) bool {
-	typ, isConstant := u.typing.Of(built), u.values[wanted] != nil
+	typ := u.typing.Of(built)
+	isConstant := u.values[wanted] != nil
 	switch {
 	case typ != typeOf(wanted):
 		return false

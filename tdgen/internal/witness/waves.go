@@ -12,7 +12,8 @@ import (
 // parameters differ from lane to lane, so those that must not are read from the first lane.
 func (k *maker) onWaves(rule *model.Rule, source *model.Term, sample *irtext.Sample) *model.Term {
 	if space := rule.Wave.Space; space != nil {
-		sample.Space, sample.Volatile = pick(k, space.Numbers), rule.Wave.Volatile
+		sample.Space = pick(k, space.Numbers)
+		sample.Volatile = rule.Wave.Volatile
 	}
 	if scopes := k.Tables.Wave.Kernels.GroupScopes; len(scopes) > 0 {
 		sample.GroupScope = scopes[0]
@@ -29,7 +30,8 @@ func (k *maker) onWaves(rule *model.Rule, source *model.Term, sample *irtext.Sam
 	}
 	copies := map[*model.Term]*model.Term{}
 	source.Walk(func(t *model.Term) {
-		switch copies[t] = t; {
+		copies[t] = t
+		switch {
 		case t.Kind == model.Apply:
 			for i, a := range t.Args {
 				t.Args[i] = copies[a]

@@ -89,7 +89,8 @@ func Find(m *model.Model, goals []Goal, compiler Compiler) ([]Result, error) {
 	}
 	results := make([]Result, len(goals))
 	for i, a := range all {
-		if results[i].Witness = s.found[a.Key]; results[i].Witness == nil {
+		results[i].Witness = s.found[a.Key]
+		if results[i].Witness == nil {
 			results[i].Why = a.why
 		}
 	}
@@ -111,7 +112,8 @@ func Types(m *model.Model) []prim.Type {
 func (s *search) pursue(a *attempts, limit int) error {
 	rule := a.Rule
 	if rule == nil {
-		if rule = s.ruleFor(a.Action); rule == nil {
+		rule = s.ruleFor(a.Action)
+		if rule == nil {
 			return nil
 		}
 	}
@@ -145,19 +147,23 @@ func (s *search) pursue(a *attempts, limit int) error {
 func (a *attempts) note(v profile.Verdict) {
 	switch {
 	case v.Error != "" && a.nearness < -1:
-		a.why, a.nearness = "its pattern does not compile: "+v.Error, -1
+		a.why = "its pattern does not compile: " + v.Error
+		a.nearness = -1
 	case v.Error != "" || v.Nearness <= a.nearness:
 	case a.Rule == nil:
-		a.why, a.nearness = "the legalizer never meets it, or a later row overrides it", v.Nearness
+		a.why = "the legalizer never meets it, or a later row overrides it"
+		a.nearness = v.Nearness
 	default:
-		a.why, a.nearness = "in the nearest attempt: "+v.Why, v.Nearness
+		a.why = "in the nearest attempt: " + v.Why
+		a.nearness = v.Nearness
 	}
 }
 
 func (s *search) candidate(rule *model.Rule, a *attempts, processors []target.FeatureSet) (trial profile.Trial, ok bool) {
 	k := &maker{search: s, random: rand.New(rand.NewPCG(a.Key.Hash, uint64(a.made))), plain: a.made == 0,
 		values: map[*model.Term][]prim.Scalar{}, soft: map[*model.Term]bool{}, lifted: map[*model.Term]*model.Term{}}
-	if k.features = processors[0]; !k.plain && k.chance(2) {
+	k.features = processors[0]
+	if !k.plain && k.chance(2) {
 		k.features = pick(k, processors)
 	}
 	attributes := s.attributes(k.features)
