@@ -57,7 +57,12 @@ func TestCalls(t *testing.T) {
 		{"takes_wide", []int64{1}, 0, "not supported"},
 		{"absent", nil, 0, "defines no function"},
 	} {
-		if got, err := m.Call(c.name, c.arguments...); got != c.want || (err != nil) != (c.fault != "") || err != nil && !strings.Contains(err.Error(), c.fault) {
+		got, err := m.Call(c.name, c.arguments...)
+		endsAsWanted := err == nil
+		if c.fault != "" {
+			endsAsWanted = err != nil && strings.Contains(err.Error(), c.fault)
+		}
+		if got != c.want || !endsAsWanted {
 			t.Errorf("%s%v gives %d, %v; want %d, %q", c.name, c.arguments, got, err, c.want, c.fault)
 		}
 	}

@@ -48,20 +48,23 @@ func (m *Model) UpdateOf(o *Op) *Op {
 	return m.Op(ref(o.Record, "Update").Name())
 }
 
-// memoryModel returns nil if the description states none.
-func (b *builder) memoryModel() *MemoryModel {
-	records := b.records.DerivedFrom("MemoryModel")
-	if len(records) == 0 {
-		return nil
-	}
-	if len(records) > 1 {
-		failAt(records[1], "AtomicBytes", "a description has one MemoryModel, and there is one at %s", records[0].Pos())
-	}
-	r := records[0]
-	return &MemoryModel{
-		AtomicBytes: ranged(r, "AtomicBytes", 0, 128),
-		Loads:       orderingAmong(r, "Loads", LoadOrderings, "Acquire"),
-		Stores:      orderingAmong(r, "Stores", StoreOrderings, "Release"),
+// readMemoryModel hands the model, if the description states one, to each ordered root of a rule.
+func (b *builder) readMemoryModel() {
+	var stated *MemoryModel
+	b.each("MemoryModel", func(r *tdlang.Record) {
+		if first := b.records.DerivedFrom("MemoryModel")[0]; r != first {
+			failf("a description has one MemoryModel, and there is one at %s", first.Pos())
+		}
+		stated = &MemoryModel{
+			AtomicBytes: ranged(r, "AtomicBytes", 0, 128),
+			Loads:       orderingAmong(r, "Loads", LoadOrderings, "Acquire"),
+			Stores:      orderingAmong(r, "Stores", StoreOrderings, "Release"),
+		}
+	})
+	for _, rule := range b.Rules {
+		if root := rule.Source; root != nil && root.Kind == Apply && root.Op.IsOrdered() {
+			root.MemoryModel = stated
+		}
 	}
 }
 

@@ -296,9 +296,6 @@ func (s *scope) apply(o *Op, args []tdlang.Arg) *Term {
 		failf("an operation is used that is faulty, or not yet defined")
 	}
 	t := Term{Kind: Apply, Op: o}
-	if o.IsOrdered() {
-		t.MemoryModel = s.memoryModel()
-	}
 	if o.Narrowing && len(args) > 0 && args[0].Name == "" {
 		if memory, ok := args[0].Value.(*tdlang.Record); ok && memory.IsA("ValueType") {
 			t.Memory, args = typeOf(memory), args[1:]

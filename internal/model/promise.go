@@ -2,6 +2,9 @@ package model
 
 // A pattern's operations promise some things about its types. Whatever else the rule
 // needs is found by comparing those promises with what is inferred in the end.
+//
+// In a rule from (add $a, $b), the add promises only that $a and $b are integers of one type.
+// If the result fits only i32, the difference becomes a check that the matcher makes.
 
 // promise is what was known of a class of types, of which term is the first.
 type promise struct {

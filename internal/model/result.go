@@ -26,7 +26,7 @@ func (r *Rule) checkResult() {
 	if r.Source.Kind != Apply || r.Source.Op.Is(opdef.Floating|opdef.Pinned) {
 		failf("only a Pat can match %s at its root", r.Source)
 	}
-	if r.Result != r.Source && r.Result.Uses(r.Source) > 0 || r.Result == r.Source {
+	if r.Result == r.Source || r.Result.Uses(r.Source) > 0 {
 		failf("the result cannot use the root that it replaces")
 	}
 	for i, t := range r.Matched {
@@ -36,13 +36,17 @@ func (r *Rule) checkResult() {
 		}
 	}
 	for _, t := range r.Builds() {
-		t.Legal = t.Legal || r.Kind == target.ExpansionRule && flag(r.Record, "IfSelectable")
+		if r.Kind == target.ExpansionRule && flag(r.Record, "IfSelectable") {
+			t.Legal = true
+		}
+		replacesEffect := t == r.Result && !r.Source.Op.Pure()
+		changesTerminator := t.Op.Is(opdef.Ends) && t.Op != r.Source.Op
 		switch {
 		case t.Op.Is(opdef.Accesses):
 			r.findAccess(t)
-		case len(t.Args) == 0 && t.Op.Is(opdef.Floating) || t.Op.Is(opdef.Pinned) || t.Op.Name == "call" || t.Op.Name == "tail_call" || t.Op.Name == "switch":
+		case !t.isBuildable():
 			failf("a rule cannot build %s", t.Op.Name)
-		case !t.Op.Pure() && (t != r.Result || r.Source.Op.Pure() || t.Op.Is(opdef.Ends) && t.Op != r.Source.Op):
+		case !t.Op.Pure() && (!replacesEffect || changesTerminator):
 			failf("%s can only take the place of a like effect, at the root of the result", t.Op.Name)
 		}
 	}
@@ -51,11 +55,21 @@ func (r *Rule) checkResult() {
 	}
 }
 
+// isBuildable reports whether a node can be made from the term's operands alone.
+func (t *Term) isBuildable() bool {
+	switch t.Op.Name {
+	case "call", "tail_call", "switch":
+		return false
+	}
+	isLeaf := len(t.Args) == 0 && t.Op.Is(opdef.Floating)
+	return !isLeaf && !t.Op.Is(opdef.Pinned)
+}
+
 func (t *Term) isAccess() bool { return t.Kind == Apply && t.Op.Is(opdef.Accesses) }
 
 func (r *Rule) findAccess(built *Term) {
 	at := slices.IndexFunc(r.Matched, func(t *Term) bool {
-		return t.Kind == Apply && t.Op.Is(opdef.Accesses) && t.Op.Is(opdef.Writes) == built.Op.Is(opdef.Writes) && t.Address() == built.Address()
+		return t.isAccess() && t.Op.Is(opdef.Writes) == built.Op.Is(opdef.Writes) && t.Address() == built.Address()
 	})
 	switch {
 	case r.Access != nil:
@@ -85,7 +99,7 @@ func (t *Term) Address() *Term {
 // IsAddress reports whether the source accesses memory at t.
 func (r *Rule) IsAddress(t *Term) bool {
 	return slices.ContainsFunc(r.Matched, func(user *Term) bool {
-		return user.Kind == Apply && user.Op.Is(opdef.Accesses) && user.Address() == t && user.Op.Name != "gather" && user.Op.Name != "scatter"
+		return user.isAccess() && user.Address() == t && user.Op.Name != "gather" && user.Op.Name != "scatter"
 	})
 }
 

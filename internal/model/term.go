@@ -40,7 +40,7 @@ type Term struct {
 	OneUse bool
 	Legal  bool      // must be selectable in any phase
 	Memory prim.Type // that an extending load or a truncating store names, or void
-	// MemoryModel is what the description states, if anything, for an atomic access or a fence.
+	// MemoryModel is what the description states, if anything, where a rule's root is an atomic access or a fence.
 	MemoryModel *MemoryModel
 
 	// What a Variable is declared as, if anything.
@@ -63,6 +63,11 @@ type Immediate struct {
 	Ranged   bool
 	Min, Max int64
 	Unsigned bool
+}
+
+// Excludes reports whether n lies outside the range. A nil Immediate has none.
+func (imm *Immediate) Excludes(n int64) bool {
+	return imm != nil && imm.Ranged && (n < imm.Min || n > imm.Max)
 }
 
 // termSet is a set of terms that needs no map while it is small, as nearly all are.

@@ -123,6 +123,10 @@ func (l *Legalizer) atomic(v dag.Value, action *target.Action) {
 }
 
 // updateInLoop tries to exchange until nothing came between reading and writing. The first read is only a guess.
+//
+//	old = load p
+//	loop: found = cmpxchg p, old, update(old, x)
+//	      if found != old { old = found; goto loop }
 func (l *Legalizer) updateInLoop(v dag.Value) dag.Value {
 	g := l.g
 	t := g.Type(v)

@@ -99,7 +99,8 @@ var updates = map[op.Code]op.Code{
 	op.AtomicMinnum: op.Minnum, op.AtomicMaxnum: op.Maxnum, op.AtomicMinimum: op.Minimum, op.AtomicMaximum: op.Maximum,
 }
 
-// updated returns what an atomic operation leaves in memory.
+// updated returns what an atomic operation leaves in memory. It is written apart from the
+// prelude's updates, so that it can check them.
 func (f *frame) updated(code op.Code, old, value typed) Lanes {
 	t := old.t
 	do := func(code op.Code, x ...typed) typed { return typed{t, f.apply(code, t, 0, x)} }

@@ -56,7 +56,8 @@ func (f *frame) applyPrimitive(o prim.Op, t prim.Type, flags prim.Flags, x []typ
 		for j, a := range x {
 			operands[j] = a.lanes[i]
 		}
-		if result[i] = o.Apply(t, flags, operands[:len(x)]...); result[i].State == prim.Trap {
+		result[i] = o.Apply(t, flags, operands[:len(x)]...)
+		if result[i].State == prim.Trap {
 			fail(ErrUndefined, "%v of %v", o, operands[:len(x)])
 		}
 		if result[i].State == prim.Defined {

@@ -103,7 +103,8 @@ func (f *frame) run() []Lanes {
 		case g.Info(v).Is(op.Ends):
 			f.enter(g.Nodes[v].Block, f.successor(v))
 		default:
-			f.values[v], f.at = f.execute(v), g.Nodes[v].Next
+			f.values[v] = f.execute(v)
+			f.at = g.Nodes[v].Next
 		}
 	}
 }
@@ -130,7 +131,8 @@ func (f *frame) successor(v dag.Value) dag.BlockID {
 	case op.Brcond:
 		return succs[1-defined(f.value(g.Arg(v, 0))[0], "the condition").Bits()]
 	case op.Switch:
-		value, table := defined(f.value(g.Arg(v, 0))[0], "the value"), &g.Switches[g.Nodes[v].Aux]
+		value := defined(f.value(g.Arg(v, 0))[0], "the value")
+		table := &g.Switches[g.Nodes[v].Aux]
 		for _, c := range table.Cases {
 			if g.Lane(c.Value, 0).Equal(value) {
 				return c.Target

@@ -79,9 +79,10 @@ func TestResults(t *testing.T) {
 		{"atomics", "i8", "%a = atomicrmw nand ptr %p, i8 3 seq_cst\n%b = cmpxchg ptr %p, i8 -2, i8 9 seq_cst seq_cst\n" +
 			"%c = atomicrmw udec_wrap ptr %p, i8 20 seq_cst\n%r = load i8, ptr %p", "[8]", ""},
 	} {
-		for bigEndian, want := range map[bool]string{false: c.want, true: c.wantBigEndian} {
-			if want == "" {
-				want = c.want
+		for _, bigEndian := range []bool{false, true} {
+			want := c.want
+			if bigEndian && c.wantBigEndian != "" {
+				want = c.wantBigEndian
 			}
 			got, err := run(t, c.result, c.body, bigEndian)
 			if diff := cmp.Diff(want, got); err != nil || diff != "" {

@@ -101,7 +101,8 @@ func (m *Memory) load(pointer prim.Scalar, t prim.Type, align int) (lanes Lanes)
 	pieces := make(Lanes, whole.Elem().Bytes())
 	for bytes := range slices.Chunk(m.span(pointer, uint64(t.Bytes()), align, false), len(pieces)) {
 		for i, b := range bytes {
-			if pieces[i] = prim.FromBits(prim.I8, uint64(b.Bits)); b.State != prim.Defined && !m.Frozen {
+			pieces[i] = prim.FromBits(prim.I8, uint64(b.Bits))
+			if b.State != prim.Defined && !m.Frozen {
 				pieces[i] = prim.Undefined(prim.I8, b.State)
 			}
 		}

@@ -11,7 +11,8 @@ import (
 // Define gives a symbol that the module only declares its address.
 func (in *Interpreter) Define(name string, address uint64) {
 	if in.symbols == nil {
-		in.symbols, in.named = map[string]uint64{}, map[uint64]*module.Symbol{}
+		in.symbols = map[string]uint64{}
+		in.named = map[uint64]*module.Symbol{}
 	}
 	in.symbols[name] = address
 }

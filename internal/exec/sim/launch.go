@@ -149,8 +149,11 @@ func (w *wave) bytesAt(address uint64, size, lane int, writing bool) []byte {
 		}
 	}
 	align := uint64(1)
-	for space.Aligned && align < uint64(size) || !info.PerLane && align < target.WordBytes {
+	for space.Aligned && align < uint64(size) {
 		align *= 2
+	}
+	if !info.PerLane {
+		align = max(align, target.WordBytes)
 	}
 	if address%align != 0 {
 		failf("the address %#x is not a multiple of %d", address, align)

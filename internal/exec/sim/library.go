@@ -97,7 +97,9 @@ func (p *placer) poolOf(t prim.Type) int {
 // each calls visit for the pieces of a t in the order of memory, with a register or else an address.
 func (p *placer) each(t prim.Type, visit func(piece prim.Type, shift int, r target.Reg, address uint64)) {
 	piece, count := t, 1
-	if own := p.poolOf(t); own < 0 || p.convention.FloatsFallBack && p.used[own] == len(p.pools[own].Regs) {
+	own := p.poolOf(t)
+	exhausted := own >= 0 && p.used[own] == len(p.pools[own].Regs)
+	if own < 0 || exhausted && p.convention.FloatsFallBack {
 		piece = p.m.tables.Pointer
 		count = (t.Width() + piece.Width() - 1) / piece.Width()
 	}
@@ -108,7 +110,9 @@ func (p *placer) each(t prim.Type, visit func(piece prim.Type, shift int, r targ
 	if most := p.convention.MaxWords; most > 0 && count > most {
 		failf("passing an %s in or out is not supported by the simulator", t)
 	}
-	if count > 1 && (free < count && p.convention.SplitWhole || free == 0 && p.convention.AlignsWide) {
+	spillsWhole := free < count && p.convention.SplitWhole
+	alignsOnStack := free == 0 && p.convention.AlignsWide
+	if count > 1 && (spillsWhole || alignsOnStack) {
 		align := uint64(min(piece.Bytes()*count, p.m.tables.Frame.Align))
 		free, p.stack = 0, (p.stack+align-1)/align*align
 	}

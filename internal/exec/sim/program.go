@@ -1,5 +1,5 @@
-// Package sim runs finished machine code for any target, by computing each
-// instruction's declared meaning. It knows no processor.
+// Package sim runs finished machine code by computing each instruction's declared meaning.
+// It knows no processor, and stops with an error at an effect that it does not support.
 //
 // Whatever a description leaves undefined, such as the upper bits of a register
 // or the registers that a call destroys, is filled with noise, so code that relies

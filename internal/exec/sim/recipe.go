@@ -130,7 +130,8 @@ func (p *Program) overwrites(in *inst) string {
 		for j, other := range in.operands[:len(in.Operands)] {
 			for word := range p.wordsIn(in.operands[i]) {
 				shared := int(in.operands[i].ID-other.ID) + word
-				if in.Operands[i].Kind != target.EarlyDef || j == i || !other.IsReg() || shared < 0 || shared >= p.wordsIn(other) {
+				overlaps := j != i && other.IsReg() && 0 <= shared && shared < p.wordsIn(other)
+				if in.Operands[i].Kind != target.EarlyDef || !overlaps {
 					continue
 				}
 				written, _ := naming(i, word)

@@ -13,6 +13,7 @@ import (
 )
 
 // step runs one instruction: all its terms see the state before it, and then all changes happen.
+// In [(set $d, (load $p)), (store $a, $p)], $d gets what memory held, whichever statement comes first.
 func (m *Machine) step() {
 	if m.at >= len(m.f.insts) {
 		failf("control runs off the end of the function")
@@ -64,7 +65,10 @@ func (m *Machine) assign(in *inst, to *model.Term, v meaning.Value) {
 func (m *Machine) register(in *inst, i int) target.Reg {
 	declared := in.Operands[i]
 	r := target.Reg(in.operands[mir.OperandIndex(&in.Inst.Inst, i)].ID)
-	if !slices.Contains(in.Variables()[i].Class.Members, r) || declared.Fixed != 0 && r != declared.Fixed || declared.Tied && int32(r) != in.operands[0].ID {
+	inClass := slices.Contains(in.Variables()[i].Class.Members, r)
+	breaksFixed := declared.Fixed != 0 && r != declared.Fixed
+	breaksTie := declared.Tied && int32(r) != in.operands[0].ID
+	if !inClass || breaksFixed || breaksTie {
 		failf("operand %d cannot be %s", i, m.tables.Registers[r].Name)
 	}
 	return r
@@ -83,12 +87,12 @@ func (m *Machine) bind(in *inst) meaning.Scope {
 			continue
 		}
 		parts := in.operands[mir.OperandIndex(&in.Inst.Inst, i):]
-		switch imm := t.Immediate; {
+		switch {
 		case t.Class != nil:
 			scope[t] = m.read(m.register(in, i), typ)
 		case t.Mode != nil:
 			scope[t] = number(typ, m.address(t.Mode, parts))
-		case imm != nil && imm.Ranged && (parts[0].Imm < imm.Min || parts[0].Imm > imm.Max):
+		case t.Immediate.Excludes(parts[0].Imm):
 			failf("the immediate %d is out of range", parts[0].Imm)
 		default:
 			scope[t] = number(typ, m.constant(parts[0]))

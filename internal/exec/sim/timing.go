@@ -2,6 +2,9 @@ package sim
 
 // Results arrive at once here. What the hardware would get wrong is found by following the counters and
 // the recent instructions as the wave runs. This is written apart from the passes that it checks.
+//
+// After two loads that count on one counter, its queue holds both. A wait until one is left takes out
+// the first, whose register may then be read; a read of the second's register is an error.
 
 import (
 	"maps"
@@ -73,7 +76,9 @@ func (w *wave) checkTiming() {
 
 func (w *wave) await(counter, left int) {
 	queue := w.queues[counter]
-	if left >= len(queue) || left > 0 && slices.ContainsFunc(queue, func(in *inst) bool { return w.w.Insts[in.Opcode].Unordered }) {
+	// Where operations may finish in any order, only a wait for all of them says which have.
+	unordered := slices.ContainsFunc(queue, func(in *inst) bool { return w.w.Insts[in.Opcode].Unordered })
+	if left >= len(queue) || left > 0 && unordered {
 		return
 	}
 	for _, in := range queue[:len(queue)-left] {
@@ -124,7 +129,10 @@ func (w *wave) inConflict(h *target.Hazard, earlier *inst) (found bool) {
 	names := w.tables.Classes[h.Class].Names
 	w.eachRegister(earlier, h.How == target.WriteRead, func(a target.Reg) {
 		w.eachRegister(w.current, h.How == target.ReadWrite, func(b target.Reg) {
-			found = found || a == b && (h.Class == 0 || int(a) < len(names) && names[a] != "")
+			inClass := int(a) < len(names) && names[a] != ""
+			if a == b && (h.Class == 0 || inClass) {
+				found = true
+			}
 		})
 	})
 	return found || h.How == target.Always

@@ -193,7 +193,7 @@ func (w *wave) input(s *recipeStep, lane int) prim.Scalar {
 	if o.IsReg() {
 		return w.read(target.Reg(o.ID), lane, s.typ)
 	}
-	if imm := s.term.Immediate; imm != nil && imm.Ranged && (o.Imm < imm.Min || o.Imm > imm.Max) {
+	if s.term.Immediate.Excludes(o.Imm) {
 		failf("the immediate %d is out of range", o.Imm)
 	}
 	return prim.FromBits(s.typ, w.constant(o))
@@ -297,7 +297,8 @@ func (w *wave) leave() {
 		r := target.Reg(i)
 		kept := slices.Contains(preserved, r) || w.reserved[r]
 		for lane := range before {
-			if (kept || w.isVector[r] && active>>lane&1 == 0) && before[lane] != w.registers[r][lane] {
+			inactive := w.isVector[r] && active>>lane&1 == 0
+			if (kept || inactive) && before[lane] != w.registers[r][lane] {
 				failf("the function does not preserve lane %d of %s", lane, w.tables.Registers[r].Name)
 			}
 		}

@@ -9,6 +9,11 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
+// The result of a Pat is run on registers, which have no types and no poison. For
+// (zext i32:$a) => (MOVE32 $a), $a goes into a register whose upper bits are arbitrary, the
+// instruction's meaning reads 32 of them, and the source's type then reads 64 from its result.
+// So the rule is right only if that result's class zeroes the rest.
+
 // register holds a value in its low bits, with its lanes from the lowest on.
 // What lies above is zero, or else arbitrary.
 type register struct {

@@ -10,6 +10,9 @@ import (
 // Memory is a set of bytes, each known by the formula of an address and an offset. Bytes at
 // different formulas are unrelated, which is safe because the result of a rule may touch only
 // bytes that its source touches.
+//
+// An i16 load at $p reads the bytes ($p, 0) and ($p, 1), which are variables that both sides share.
+// A store notes its bytes, and the sides are compared by what each byte holds in the end.
 
 // location names a byte. In a graph a load may be older than the root, so each has an epoch of its own.
 type location struct {

@@ -91,7 +91,8 @@ func (s *side) perform(o memoryOperation) {
 	}
 	// An instruction loads once, however many of its statements use the value.
 	sameLoad := func(other memoryOperation) bool {
-		return other.instruction == o.instruction && other.address == o.address && other.bytes == o.bytes && !other.term.Op.Is(opdef.Writes)
+		sameBytes := other.address == o.address && other.bytes == o.bytes
+		return sameBytes && other.instruction == o.instruction && !other.term.Op.Is(opdef.Writes)
 	}
 	if !o.term.Op.Is(opdef.Writes) && slices.ContainsFunc(s.performed, sameLoad) {
 		return
@@ -121,7 +122,8 @@ func (q *query) mayBeVolatile(root memoryOperation) bool {
 func (q *query) compareVolatile(root memoryOperation) {
 	var like []memoryOperation
 	for _, o := range q.result.performed {
-		if o.address == root.address && (o.reads && root.reads || o.writes && root.writes) {
+		sameDirection := o.reads && root.reads || o.writes && root.writes
+		if o.address == root.address && sameDirection {
 			like = append(like, o)
 		}
 	}

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -74,16 +75,53 @@ def PlainLoad : Inst<"ld $d, ($p)", [(set GPR:$d, (load GPR:$p))]> { let Selecte
 `, weakOrderCases)
 }
 
+func TestMemoryModels(t *testing.T) {
+	const stated = "def : MemoryModel<8, SequentiallyConsistent, Release>;"
+	atomics, err := fs.ReadFile(targets.FS, "X86/Atomics.td")
+	if err != nil {
+		t.Fatal(err)
+	}
+	solver := testtool.Need(t, "z3")
+	for _, c := range []struct{ model, want string }{
+		{stated, "proved: "},
+		{"", "tested: proved for one thread"},
+		{"def : MemoryModel<2, SequentiallyConsistent, Release>;", "only 2 bytes indivisible"},
+		{"def : MemoryModel<8, Acquire, Release>;", "weaker ordering"},
+		{"def : MemoryModel<8, Release, Release>;", "Atomics.td:5:1: error: Loads must be Relaxed, Acquire or"},
+		{stated + stated, "has one MemoryModel"},
+	} {
+		m, err := buildPlanted(fstest.MapFS{
+			"Planted.td":     {Data: []byte(`include "X86.td" def plain : Pat<(i32 (atomic_load $p, imm)), (MOV32rm $p)>;`)},
+			"X86/Atomics.td": {Data: []byte(strings.Replace(string(atomics), stated, c.model, 1))},
+		})
+		got := fmt.Sprint(err)
+		if err == nil {
+			at := slices.IndexFunc(m.Rules, func(r *model.Rule) bool { return r.Name == "plain" })
+			results, err := Rules(m, m.Rules[at:at+1], Options{Solver: solver, Effort: DefaultEffort, Timeout: time.Minute})
+			if err != nil {
+				t.Fatal(err)
+			}
+			got = fmt.Sprintf("%s: %s", results[0].Verdict, results[0].Reason)
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("with %q: got %s, want %s", c.model, got, c.want)
+		}
+	}
+}
+
+func buildPlanted(files fs.FS) (*model.Model, error) {
+	records, err := tdlang.Config{FS: files, Fallbacks: []fs.FS{targets.FS}}.Load("Planted.td")
+	if err != nil {
+		return nil, err
+	}
+	return model.Build(records, "Planted.td")
+}
+
 func checkOrderingCases(t *testing.T, text string, cases []orderingCase) {
 	for _, c := range cases {
 		text += "def " + c.name + " : " + c.rule + ";\n"
 	}
-	files := fstest.MapFS{"Planted.td": {Data: []byte(text)}}
-	records, err := tdlang.Config{FS: files, Fallbacks: []fs.FS{targets.FS}}.Load("Planted.td")
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := model.Build(records, "Planted.td")
+	m, err := buildPlanted(fstest.MapFS{"Planted.td": {Data: []byte(text)}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -79,9 +79,11 @@ func (q *query) signBit(width int) *node {
 
 func (q *query) breaksPromise(o prim.Op, flags prim.Flags, a, b, result *node) *node {
 	wraps := func(extend, undoShift prim.Op) *node {
-		wide := func(x *node) *node {
-			return q.Convert(extend, a.Width+map[bool]int{true: a.Width, false: 1}[o == prim.Mul], x)
+		exact := a.Width + 1
+		if o == prim.Mul {
+			exact = 2 * a.Width
 		}
+		wide := func(x *node) *node { return q.Convert(extend, exact, x) }
 		switch o {
 		case prim.Add, prim.Sub, prim.Mul:
 			return q.Differ(q.Op(o, wide(a), wide(b)), wide(result))

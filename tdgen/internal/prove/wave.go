@@ -24,7 +24,8 @@ func (q *query) maskOf(bit *node) *node {
 	if q.masks[bit] == nil {
 		active := q.activeLanes()
 		mask := q.Join(q.Var(active.Width-1, false), bit)
-		if len(q.rule.Wave.Scalar) > 0 && q.rule.Wave.Scalar[0] == q.rule.Source || q.model.Root(q.rule).Name == "brcond" {
+		inScalarBank := len(q.rule.Wave.Scalar) > 0 && q.rule.Wave.Scalar[0] == q.rule.Source
+		if inScalarBank || q.model.Root(q.rule).Name == "brcond" {
 			mask = q.Op(prim.Or, q.Op(prim.And, q.Convert(prim.Sext, active.Width, bit), active), q.Op(prim.And, mask, q.Not(active)))
 		}
 		q.masks[bit] = mask

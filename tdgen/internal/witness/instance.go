@@ -136,7 +136,8 @@ func (k *maker) instance(rule *model.Rule, typing prove.Typing, given map[*model
 			}
 		case t.Kind == model.Variable:
 			c = variable(t.Name, typ)
-			if given != nil && k.loads && !rule.IsAddress(t) && typ.Width() >= 8 && typ.Kind() != prim.FlagsKind && k.chance(2) {
+			loadable := !rule.IsAddress(t) && typ.Width() >= 8 && typ.Kind() != prim.FlagsKind
+			if given != nil && k.loads && loadable && k.chance(2) {
 				c = apply(k.Op("load"), typ, variable("p", k.Tables.Pointer))
 			}
 		case t.Op.Name == "const":
@@ -172,7 +173,9 @@ func (k *maker) withKnownBits(c, of *model.Term, scope meaning.Scope) *model.Ter
 			signs = int(v.Lanes[0].Bits())
 		}
 	}
-	if narrow := typ.Width() - signs + 1; signs > 1 && narrow&(narrow-1) == 0 && narrow >= 8 && k.chance(2) {
+	narrow := typ.Width() - signs + 1
+	isUsualWidth := narrow >= 8 && narrow&(narrow-1) == 0
+	if signs > 1 && isUsualWidth && k.chance(2) {
 		c = apply(k.Op("sext"), typ, variable(of.Name, typ.WithElem(prim.Int(narrow))))
 	} else if signs > 1 {
 		c = apply(k.Op("ashr"), typ, c, k.uniform(typ, prim.Number(typ, int64(signs-1))))
@@ -272,7 +275,7 @@ func (k *maker) number(t prim.Type, imm *model.Immediate) prim.Scalar {
 	if k.plain {
 		n = pick(k, []int64{n, 3, 5, 16})
 	}
-	if imm != nil && imm.Ranged && (n < imm.Min || n > imm.Max) {
+	if imm.Excludes(n) {
 		n = imm.Min + int64(r.Uint64N(max(uint64(imm.Max-imm.Min), uint64(imm.Max-imm.Min)+1)))
 	}
 	return prim.Number(t, n)

@@ -54,7 +54,7 @@ func (k *maker) undo(t *model.Term, isRoot bool) *model.Term {
 	spelt := irtext.Spells(t.Op) || k.intrinsics[t.Op] != ""
 	hasFlags := isFlags(t) || slices.ContainsFunc(t.Args, isFlags)
 	shuffle := slices.IndexFunc(k.Tables.Shuffles, func(s target.Shuffle) bool { return s.Op == t.Op.Code })
-	if hasFlags || !spelt && k.chance(map[bool]int{false: 2, true: 4}[shuffle >= 0]) || !k.plain && isRoot && k.chance(6) {
+	if hasFlags || k.triesProducer(spelt, shuffle >= 0, isRoot) {
 		if source := k.unbuild(t, isRoot); source != nil || hasFlags {
 			k.steps++
 			return k.lift(source, isRoot)
@@ -85,6 +85,18 @@ func (k *maker) undo(t *model.Term, isRoot bool) *model.Term {
 		lifted.Args = append(lifted.Args, a)
 	}
 	return &lifted
+}
+
+// triesProducer decides by chance whether to look for a rule that builds an operation.
+func (k *maker) triesProducer(spelt, isShuffle, isRoot bool) bool {
+	oneIn := 2
+	if isShuffle {
+		oneIn = 4
+	}
+	if !spelt && k.chance(oneIn) {
+		return true
+	}
+	return !k.plain && isRoot && k.chance(6)
 }
 
 // inline returns the meaning of t, with what is constant in it computed.
@@ -162,7 +174,8 @@ func (k *maker) unbuild(t *model.Term, isRoot bool) *model.Term {
 	producers := k.producers[t.Op]
 	for _, i := range k.random.Perm(len(producers)) {
 		p := producers[i]
-		if !isRoot && p.term != p.rule.Result || !p.rule.When.Holds(k.features) {
+		keepsValue := p.term == p.rule.Result
+		if !keepsValue && !isRoot || !p.rule.When.Holds(k.features) {
 			continue
 		}
 		typings := k.typingsOf(p.rule)
@@ -236,6 +249,8 @@ func (k *maker) inContext(t *model.Term) *model.Term {
 		return apply(k.Op("select"), wide, t, variable("x", wide), variable("y", wide))
 	case choice == 0:
 		return apply(k.Op("store"), prim.Void, t, variable("p", k.Tables.Pointer))
+	case typ.IsFloat():
+		return apply(k.Op("fadd"), typ, t, variable("x", typ))
 	}
-	return apply(k.Op(map[bool]string{false: "add", true: "fadd"}[typ.IsFloat()]), typ, t, variable("x", typ))
+	return apply(k.Op("add"), typ, t, variable("x", typ))
 }

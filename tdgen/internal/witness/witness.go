@@ -4,6 +4,9 @@
 // Operations that IR lacks are then undone: each becomes its meaning, or the source of a
 // rule that builds it. That is only a guess, so the target's compiler tries each candidate,
 // and what it reports as applied is all that counts.
+//
+// For a pattern of (mulhu $a, imm:$c), which IR lacks, one candidate is the meaning: a wide product,
+// shifted and truncated. Another is (udiv $a, 7), from which the legalizer makes a mulhu.
 package witness
 
 import (
@@ -255,7 +258,13 @@ func (s *search) ruleFor(a *target.Action) *model.Rule {
 
 // File returns a witness as a file that says what it is for and how to compile it.
 func File(rule, place string, w *profile.Trial) []byte {
-	flags := map[bool]string{true: " -O0"}[w.Unoptimized] + map[bool]string{true: " -relocation-model=static"}[w.Static]
+	flags := ""
+	if w.Unoptimized {
+		flags += " -O0"
+	}
+	if w.Static {
+		flags += " -relocation-model=static"
+	}
 	about := strings.ReplaceAll(fmt.Sprintf("; Fires %s (%s).", rule, place), "\n", " ")
 	return fmt.Appendf(nil, "%s\n; FLAGS:%s\n%s", about, flags, w.Source)
 }
