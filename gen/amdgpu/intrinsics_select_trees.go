@@ -8,14 +8,20 @@ import (
 )
 
 func chooseUbfe(s *match.Selector, v op.Value) bool {
-	if applyUbfeI32AsVBFEU32_8a50(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if applyUbfeI32AsVBFEU32_8a50(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseSbfe(s *match.Selector, v op.Value) bool {
-	if applySbfeI32AsVBFEI32_0f6e(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if applySbfeI32AsVBFEI32_0f6e(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false

@@ -8,20 +8,28 @@ import (
 )
 
 func chooseAddWords(s *match.Selector, v op.Value) bool {
-	if applySADDU64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2), s.Arg(v, 3)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	v_3 := s.Arg(v, 3)
+	if applySADDU64(s, v, v_0, v_1, v_2, v_3) {
 		return true
 	}
-	if applyVADDU64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2), s.Arg(v, 3)) {
+	if applyVADDU64(s, v, v_0, v_1, v_2, v_3) {
 		return true
 	}
 	return false
 }
 
 func chooseSubWords(s *match.Selector, v op.Value) bool {
-	if applySSUBU64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2), s.Arg(v, 3)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	v_3 := s.Arg(v, 3)
+	if applySSUBU64(s, v, v_0, v_1, v_2, v_3) {
 		return true
 	}
-	if applyVSUBU64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2), s.Arg(v, 3)) {
+	if applyVSUBU64(s, v, v_0, v_1, v_2, v_3) {
 		return true
 	}
 	return false

@@ -9,28 +9,25 @@ import (
 )
 
 func combineFadd(r *match.Rewriter, v op.Value) op.Value {
-	if r.HasFlags(v, prim.NoSignedZeros) {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyFaddZero(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.HasFlags(v, prim.NoSignedZeros) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyFaddZero(r, v, v_0); with != 0 {
+			return with
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsImmediate(v_1) {
-			if with := applyFaddMinusZero(r, v, v_1, r.Arg(v, 0)); with != 0 {
+			if with := applyFaddMinusZero(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
 	case op.Fneg:
-		if with := applyFaddFneg(r, v, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
+		if with := applyFaddFneg(r, v, v_0, r.Arg(v_1, 0)); with != 0 {
 			return with
 		}
 	}
-	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Fneg {
 		if with := applyFaddFneg(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
 			return with
@@ -40,15 +37,16 @@ func combineFadd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFmul(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const {
 		if r.IsNumber(v_1, 1) {
-			if with := applyFmulOne(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyFmulOne(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.IsNumber(v_1, -1) {
-			if with := applyFmulMinusOne(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyFmulMinusOne(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -57,16 +55,17 @@ func combineFmul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFsub(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
-			if with := applyFsubZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyFsubZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case op.Fneg:
-		if with := applyFsubFneg(r, v, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
+		if with := applyFsubFneg(r, v, v_0, r.Arg(v_1, 0)); with != 0 {
 			return with
 		}
 	}
@@ -74,9 +73,10 @@ func combineFsub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFdiv(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
-		if with := applyFdivOne(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyFdivOne(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -94,12 +94,13 @@ func combineFptrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUitofp(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	if r.HasFlags(v, prim.NonNeg) {
-		if with := applyUitofpNneg(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyUitofpNneg(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if with := applyUitofpPositive(r, v, r.Arg(v, 0)); with != 0 {
+	if with := applyUitofpPositive(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0

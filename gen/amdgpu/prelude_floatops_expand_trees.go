@@ -8,23 +8,27 @@ import (
 )
 
 func expandFmuladd(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyFmuladdByFma(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if with := applyFmuladdByFma(r, v, v_0, v_1, v_2); with != 0 {
 		return with
 	}
-	if with := applyFmuladdByParts(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+	if with := applyFmuladdByParts(r, v, v_0, v_1, v_2); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandRound(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case f32:
-		if with := applyRoundByFtruncF32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundByFtruncF32(r, v, v_0); with != 0 {
 			return with
 		}
 	case f64:
-		if with := applyRoundByFtruncF64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundByFtruncF64(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -32,8 +36,8 @@ func expandRound(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	if r.Type(v) == i64 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f64:
 			if with := applyFptosiByWords(r, v, v_0); with != 0 {
@@ -49,9 +53,9 @@ func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f64:
 			if with := applyFptouiByWords(r, v, v_0); with != 0 {
@@ -69,7 +73,6 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i32:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
@@ -85,16 +88,15 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case f64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i64 {
 			if with := applySitofpByWords(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case f32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i64 {
 			if with := applySitofpByDouble(r, v, v_0); with != 0 {
 				return with
@@ -105,9 +107,9 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case f64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i64 {
 			if with := applyUitofpByWords(r, v, v_0); with != 0 {
 				return with
@@ -117,7 +119,6 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case f32:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i64:
 			if with := applyUitofpByDouble(r, v, v_0); with != 0 {

@@ -8,13 +8,15 @@ import (
 )
 
 func chooseFadd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if applyVADDF32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVADDF32(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if applyVADDF64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVADDF64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -22,13 +24,15 @@ func chooseFadd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmul(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if applyVMULF32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVMULF32(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if applyVMULF64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVMULF64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -36,13 +40,16 @@ func chooseFmul(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFma(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case f32:
-		if applyVFMAF32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+		if applyVFMAF32(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case f64:
-		if applyVFMAF64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+		if applyVFMAF64(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -50,13 +57,15 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFsub(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if applyVSUBF32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVSUBF32(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if applyVSUBF64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVSUBF64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -64,16 +73,18 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFdiv(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if s.Supports(0, hasMayFlushDenormals) && applyVDIVF32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasMayFlushDenormals) && applyVDIVF32(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasMayFlushDenormals, 0) && applyVDIVF32ANYMODE(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasMayFlushDenormals, 0) && applyVDIVF32ANYMODE(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if applyVDIVF64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVDIVF64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -81,16 +92,17 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSqrt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if s.Supports(0, hasMayFlushDenormals) && applyVSQRTF32(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasMayFlushDenormals) && applyVSQRTF32(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasMayFlushDenormals, 0) && applyVSQRTF32ANYMODE(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasMayFlushDenormals, 0) && applyVSQRTF32ANYMODE(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if applyVSQRTF64(s, v, s.Arg(v, 0)) {
+		if applyVSQRTF64(s, v, v_0) {
 			return true
 		}
 	}
@@ -98,13 +110,14 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFloor(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if applyVFLOORF32(s, v, s.Arg(v, 0)) {
+		if applyVFLOORF32(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if applyVFLOORF64(s, v, s.Arg(v, 0)) {
+		if applyVFLOORF64(s, v, v_0) {
 			return true
 		}
 	}
@@ -112,13 +125,14 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCeil(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if applyVCEILF32(s, v, s.Arg(v, 0)) {
+		if applyVCEILF32(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if applyVCEILF64(s, v, s.Arg(v, 0)) {
+		if applyVCEILF64(s, v, v_0) {
 			return true
 		}
 	}
@@ -126,13 +140,14 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFtrunc(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if applyVTRUNCF32(s, v, s.Arg(v, 0)) {
+		if applyVTRUNCF32(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if applyVTRUNCF64(s, v, s.Arg(v, 0)) {
+		if applyVTRUNCF64(s, v, v_0) {
 			return true
 		}
 	}
@@ -140,13 +155,14 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRoundeven(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if applyVRNDNEF32(s, v, s.Arg(v, 0)) {
+		if applyVRNDNEF32(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if applyVRNDNEF64(s, v, s.Arg(v, 0)) {
+		if applyVRNDNEF64(s, v, v_0) {
 			return true
 		}
 	}
@@ -154,28 +170,24 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == f64 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f32 && applyVCVTF64F32(s, v, v_0) {
-			return true
-		}
+	v_0 := s.Arg(v, 0)
+	if s.Type(v) == f64 && s.Type(v_0) == f32 && applyVCVTF64F32(s, v, v_0) {
+		return true
 	}
 	return false
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == f32 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f64 && applyVCVTF32F64(s, v, v_0) {
-			return true
-		}
+	v_0 := s.Arg(v, 0)
+	if s.Type(v) == f32 && s.Type(v_0) == f64 && applyVCVTF32F64(s, v, v_0) {
+		return true
 	}
 	return false
 }
 
 func chooseFptosi(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
 			if applyFptosiI32AsVCVTF32TOI32_5ba3(s, v, v_0) {
@@ -191,8 +203,8 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptoui(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
 			if applyFptouiI32AsVCVTF32TOU32_4105(s, v, v_0) {
@@ -208,14 +220,13 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofp(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i32 && applyVCVTF32OFI32(s, v, v_0) {
 			return true
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i32 && applyVCVTF64OFI32(s, v, v_0) {
 			return true
 		}
@@ -224,14 +235,13 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofp(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i32 && applyVCVTF32OFU32(s, v, v_0) {
 			return true
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i32 && applyVCVTF64OFU32(s, v, v_0) {
 			return true
 		}
@@ -240,15 +250,16 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFolt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyVCMPLTF32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLTF32(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyVCMPLTF64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLTF64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -257,12 +268,12 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoeq(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f32 && applyVCMPEQF32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == f32 && applyVCMPEQF32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == f32 && applyVCMPEQF32(s, v, v_1, v_0) {
 			return true
 		}
@@ -277,12 +288,12 @@ func chooseFoeq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFone(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f32 && applyVCMPLGF32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == f32 && applyVCMPLGF32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == f32 && applyVCMPLGF32(s, v, v_1, v_0) {
 			return true
 		}
@@ -297,12 +308,12 @@ func chooseFone(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFord(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f32 && applyVCMPOF32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == f32 && applyVCMPOF32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == f32 && applyVCMPOF32(s, v, v_1, v_0) {
 			return true
 		}
@@ -317,12 +328,12 @@ func chooseFord(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuno(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f32 && applyVCMPUF32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == f32 && applyVCMPUF32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == f32 && applyVCMPUF32(s, v, v_1, v_0) {
 			return true
 		}
@@ -337,12 +348,12 @@ func chooseFuno(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFueq(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f32 && applyVCMPNLGF32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == f32 && applyVCMPNLGF32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == f32 && applyVCMPNLGF32(s, v, v_1, v_0) {
 			return true
 		}
@@ -357,12 +368,12 @@ func chooseFueq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFune(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f32 && applyVCMPNEQF32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == f32 && applyVCMPNEQF32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == f32 && applyVCMPNEQF32(s, v, v_1, v_0) {
 			return true
 		}
@@ -377,15 +388,16 @@ func chooseFune(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFogt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyVCMPGTF32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGTF32(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyVCMPGTF64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGTF64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -394,15 +406,16 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFole(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyVCMPLEF32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLEF32(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyVCMPLEF64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLEF64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -411,15 +424,16 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyVCMPGEF32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGEF32(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyVCMPGEF64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGEF64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -428,15 +442,16 @@ func chooseFoge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFult(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyVCMPNGEF32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPNGEF32(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyVCMPNGEF64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPNGEF64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -445,15 +460,16 @@ func chooseFult(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFule(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyVCMPNGTF32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPNGTF32(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyVCMPNGTF64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPNGTF64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -462,15 +478,16 @@ func chooseFule(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFugt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyVCMPNLEF32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPNLEF32(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyVCMPNLEF64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPNLEF64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -479,15 +496,16 @@ func chooseFugt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyVCMPNLTF32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPNLTF32(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyVCMPNLTF64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPNLTF64(s, v, v_0, v_1) {
 				return true
 			}
 		}

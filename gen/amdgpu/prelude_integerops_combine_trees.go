@@ -10,18 +10,15 @@ import (
 
 func combineSub(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Const && r.IsImmediate(v_0) {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Add {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
-				if with := applySubOfOffset(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
-					return with
-				}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_0) == op.Const && r.IsImmediate(v_0) && r.Op(v_1) == op.Add {
+		v_1_1 := r.Arg(v_1, 1)
+		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+			if with := applySubOfOffset(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Sub:
 		v_1_0 := r.Arg(v_1, 0)
@@ -98,41 +95,32 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 
 func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
-				if with := applyNotPlusOne(r, v, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+			if with := applyNotPlusOne(r, v, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Add:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyAddConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyAddConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
 			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-					if with := applyOffsetOfSub(r, v, v_0_0, v_1, r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyOffsetOfSub(r, v, v_0_0, v_1, r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Sub {
 		v_1_0 := r.Arg(v_1, 0)
 		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
@@ -197,43 +185,34 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 
 func combineMul(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
 	case op.Shl:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-					if with := applyMulOfShl(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyMulOfShl(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Mul:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-					if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applyMulOne(r, v, v_0); with != 0 {
@@ -261,18 +240,16 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 
 func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
-						if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-							return with
-						}
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+					if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+						return with
 					}
 				}
 			}
@@ -280,27 +257,20 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 	case op.Ashr:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
-					if with := applyLowestSignBit(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+				if with := applyLowestSignBit(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.And:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyAndConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyAndConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
@@ -392,6 +362,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
 	case op.Shl:
 		if with := combineOrShl(r, v); with != 0 {
@@ -403,21 +374,18 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Mul:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Lshr {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Mul {
-					v_0_0 := r.Arg(v_0, 0)
-					v_1_0_0 := r.Arg(v_1_0, 0)
-					if v_0_0 == v_1_0_0 {
-						v_1_0_1 := r.Arg(v_1_0, 1)
-						if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
-								if with := applyRotateProduct(r, v, v_0_1, v_1_0_1, v_1_1, v_1_0); with != 0 {
-									return with
-								}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Lshr {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Mul {
+				v_0_0 := r.Arg(v_0, 0)
+				v_1_0_0 := r.Arg(v_1_0, 0)
+				if v_0_0 == v_1_0_0 {
+					v_1_0_1 := r.Arg(v_1_0, 1)
+					if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+							if with := applyRotateProduct(r, v, v_0_1, v_1_0_1, v_1_1, v_1_0); with != 0 {
+								return with
 							}
 						}
 					}
@@ -427,30 +395,23 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
-						if with := applyOrOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-							return with
-						}
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+					if with := applyOrOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	case op.Or:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyOrConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyOrConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
@@ -532,45 +493,43 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_0_1 := r.Arg(v_0, 1)
 	switch r.Op(v_0_1) {
 	case op.And:
 		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Lshr {
-				v_0_0 := r.Arg(v_0, 0)
-				v_1_0 := r.Arg(v_1, 0)
-				if v_0_0 == v_1_0 {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.And {
-						v_1_1_0 := r.Arg(v_1_1, 0)
-						if r.Op(v_1_1_0) == op.Sub {
-							v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-							if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
-								v_0_1_0 := r.Arg(v_0_1, 0)
-								v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-								if v_0_1_0 == v_1_1_0_1 {
-									v_1_1_1 := r.Arg(v_1_1, 1)
-									if v_0_1_1 == v_1_1_1 {
-										if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
-											return with
-										}
+		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Lshr {
+			v_0_0 := r.Arg(v_0, 0)
+			v_1_0 := r.Arg(v_1, 0)
+			if v_0_0 == v_1_0 {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == op.And {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Sub {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+							v_0_1_0 := r.Arg(v_0_1, 0)
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_0 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1 == v_1_1_1 {
+									if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
+										return with
 									}
 								}
 							}
 						}
-						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Sub {
-							v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-							if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
-								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-								if v_0_1_0_1 == v_1_1_0 {
-									v_1_1_1 := r.Arg(v_1_1, 1)
-									if v_0_1_1 == v_1_1_1 {
-										if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
-											return with
-										}
+					}
+					v_0_1_0 := r.Arg(v_0_1, 0)
+					if r.Op(v_0_1_0) == op.Sub {
+						v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+						if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+							if v_0_1_0_1 == v_1_1_0 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1 == v_1_1_1 {
+									if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
+										return with
 									}
 								}
 							}
@@ -580,23 +539,19 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		if r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Lshr {
-				v_0_0 := r.Arg(v_0, 0)
-				v_1_0 := r.Arg(v_1, 0)
-				if v_0_0 == v_1_0 {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
-						if with := applyRotateConstant(r, v, v_0_1, v_1_1, v_0_0); with != 0 {
-							return with
-						}
+		if r.IsImmediate(v_0_1) && r.Op(v_1) == op.Lshr {
+			v_0_0 := r.Arg(v_0, 0)
+			v_1_0 := r.Arg(v_1, 0)
+			if v_0_0 == v_1_0 {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					if with := applyRotateConstant(r, v, v_0_1, v_1_1, v_0_0); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Lshr {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
@@ -631,6 +586,7 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_0_1 := r.Arg(v_0, 1)
 	switch r.Op(v_0_1) {
 	case op.And:
@@ -639,22 +595,19 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			v_0_1_0_0 := r.Arg(v_0_1_0, 0)
 			if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
 				v_0_1_1 := r.Arg(v_0_1, 1)
-				if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Shl {
-						v_0_0 := r.Arg(v_0, 0)
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.And {
-								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-								v_1_1_0 := r.Arg(v_1_1, 0)
-								if v_0_1_0_1 == v_1_1_0 {
-									v_1_1_1 := r.Arg(v_1_1, 1)
-									if v_0_1_1 == v_1_1_1 {
-										if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
-											return with
-										}
+				if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Shl {
+					v_0_0 := r.Arg(v_0, 0)
+					v_1_0 := r.Arg(v_1, 0)
+					if v_0_0 == v_1_0 {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == op.And {
+							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_1 == v_1_1_0 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1 == v_1_1_1 {
+									if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
+										return with
 									}
 								}
 							}
@@ -664,25 +617,22 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Shl {
-				v_0_0 := r.Arg(v_0, 0)
-				v_1_0 := r.Arg(v_1, 0)
-				if v_0_0 == v_1_0 {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.And {
-						v_1_1_0 := r.Arg(v_1_1, 0)
-						if r.Op(v_1_1_0) == op.Sub {
-							v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-							if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
-								v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-								if v_0_1_0 == v_1_1_0_1 {
-									v_1_1_1 := r.Arg(v_1_1, 1)
-									if v_0_1_1 == v_1_1_1 {
-										if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
-											return with
-										}
+		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Shl {
+			v_0_0 := r.Arg(v_0, 0)
+			v_1_0 := r.Arg(v_1, 0)
+			if v_0_0 == v_1_0 {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == op.And {
+					v_1_1_0 := r.Arg(v_1_1, 0)
+					if r.Op(v_1_1_0) == op.Sub {
+						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+						if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+							if v_0_1_0 == v_1_1_0_1 {
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_1 == v_1_1_1 {
+									if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -695,56 +645,46 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 		v_0_0 := r.Arg(v_0, 0)
 		if r.Op(v_0_0) == op.Mul {
 			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Mul {
-					v_0_0_0 := r.Arg(v_0_0, 0)
-					v_1_0 := r.Arg(v_1, 0)
-					if v_0_0_0 == v_1_0 {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
-							if with := applyRotateProduct(r, v, v_1_1, v_0_0_1, v_0_1, v_0_0); with != 0 {
-								return with
-							}
+			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Mul {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0_0_0 == v_1_0 {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+						if with := applyRotateProduct(r, v, v_1_1, v_0_0_1, v_0_1, v_0_0); with != 0 {
+							return with
 						}
 					}
 				}
 			}
 		}
-		if r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Shl {
-				v_1_0 := r.Arg(v_1, 0)
-				if v_0_0 == v_1_0 {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
-						if with := applyRotateConstant(r, v, v_1_1, v_0_1, v_0_0); with != 0 {
-							return with
-						}
+		if r.IsImmediate(v_0_1) && r.Op(v_1) == op.Shl {
+			v_1_0 := r.Arg(v_1, 0)
+			if v_0_0 == v_1_0 {
+				v_1_1 := r.Arg(v_1, 1)
+				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					if with := applyRotateConstant(r, v, v_1_1, v_0_1, v_0_0); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	case op.Sub:
 		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Shl {
-				v_0_0 := r.Arg(v_0, 0)
-				v_1_0 := r.Arg(v_1, 0)
-				if v_0_0 == v_1_0 {
-					v_0_1_1 := r.Arg(v_0_1, 1)
-					v_1_1 := r.Arg(v_1, 1)
-					if v_0_1_1 == v_1_1 {
-						if with := applyRotlOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
-							return with
-						}
+		if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) && r.Op(v_1) == op.Shl {
+			v_0_0 := r.Arg(v_0, 0)
+			v_1_0 := r.Arg(v_1, 0)
+			if v_0_0 == v_1_0 {
+				v_0_1_1 := r.Arg(v_0_1, 1)
+				v_1_1 := r.Arg(v_1, 1)
+				if v_0_1_1 == v_1_1 {
+					if with := applyRotlOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Shl {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
@@ -768,259 +708,184 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineXor(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyXorConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyXorConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
 			}
 		}
 	case op.Eq:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotEq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-				if with := applyNotEq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotEq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyNotEq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Ne:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotNe(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-				if with := applyNotNe(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotNe(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyNotNe(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Ult:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Uge:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Ule:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Ugt:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Slt:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Sge:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Sle:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Sgt:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Foeq:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-				if with := applyNotFoeq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyNotFoeq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Fune:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-				if with := applyNotFune(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyNotFune(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Fone:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-				if with := applyNotFone(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyNotFone(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Fueq:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-				if with := applyNotFueq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyNotFueq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Ford:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-				if with := applyNotFord(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyNotFord(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Funo:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-				if with := applyNotFuno(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyNotFuno(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Folt:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Fuge:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Fole:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Fugt:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Fogt:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Fule:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Foge:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Fult:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyNotFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyNotFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyXorZero(r, v, v_0); with != 0 {
 			return with
@@ -1067,23 +932,24 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Shl:
 		v_1_0 := r.Arg(v_1, 0)
 		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
-			if with := applyUdivShiftedOne(r, v, r.Arg(v, 0), r.Arg(v_1, 1)); with != 0 {
+			if with := applyUdivShiftedOne(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Const:
 		if r.IsNumber(v_1, 1) {
-			if with := applyUdivOne(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyUdivOne(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.IsImmediate(v_1) {
-			if with := applyUdivPower(r, v, v_1, r.Arg(v, 0)); with != 0 {
+			if with := applyUdivPower(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
@@ -1092,12 +958,13 @@ func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUrem(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Shl:
 		v_1_0 := r.Arg(v_1, 0)
 		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
-			if with := applyUremShiftedOne(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applyUremShiftedOne(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -1108,7 +975,7 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.IsImmediate(v_1) {
-			if with := applyUremPower(r, v, v_1, r.Arg(v, 0)); with != 0 {
+			if with := applyUremPower(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
@@ -1117,15 +984,16 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const {
 		if r.IsNumber(v_1, 1) {
-			if with := applySdivOne(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applySdivOne(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.HasFlags(v, prim.Exact) && r.IsImmediate(v_1) {
-			if with := applySdivExactPower(r, v, v_1, r.Arg(v, 0)); with != 0 {
+			if with := applySdivExactPower(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
@@ -1145,11 +1013,11 @@ func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 
 func combineShl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
 	case op.Lshr:
 		if r.HasFlags(v_0, prim.Exact) {
 			v_0_1 := r.Arg(v_0, 1)
-			v_1 := r.Arg(v, 1)
 			if v_0_1 == v_1 {
 				if with := applyShlUndoesLshr(r, v, r.Arg(v_0, 0)); with != 0 {
 					return with
@@ -1158,19 +1026,15 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if v_0_1 == v_1 {
-					if with := applyClearBottomLshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+				if with := applyClearBottomLshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ashr:
 		if r.HasFlags(v_0, prim.Exact) {
 			v_0_1 := r.Arg(v_0, 1)
-			v_1 := r.Arg(v, 1)
 			if v_0_1 == v_1 {
 				if with := applyShlUndoesAshr(r, v, r.Arg(v_0, 0)); with != 0 {
 					return with
@@ -1179,42 +1043,32 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if v_0_1 == v_1 {
-					if with := applyClearBottomAshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+				if with := applyClearBottomAshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Shl:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyShlShl(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
-				if with := applyShlAllOut(r, v, v_0_1, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyShlShl(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applyShlAllOut(r, v, v_0_1, v_1); with != 0 {
+				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-					if with := applyShlOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyShlOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyShlZero(r, v, v_0); with != 0 {
 			return with
@@ -1230,11 +1084,11 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
 	case op.Shl:
 		if r.HasFlags(v_0, prim.NUW) {
 			v_0_1 := r.Arg(v_0, 1)
-			v_1 := r.Arg(v, 1)
 			if v_0_1 == v_1 {
 				if with := applyLshrUndoesShl(r, v, r.Arg(v_0, 0)); with != 0 {
 					return with
@@ -1243,51 +1097,41 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if v_0_1 == v_1 {
-					if with := applyClearTop(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+				if with := applyClearTop(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Lshr:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyLshrLshr(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
-				if with := applyLshrAllOut(r, v, v_0_1, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyLshrLshr(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applyLshrAllOut(r, v, v_0_1, v_1); with != 0 {
+				return with
 			}
 		}
 	case op.Ucmp:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
 			if with := applyUcmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
 			if with := applyScmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
 			if with := applyLshrPastZext(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyLshrZero(r, v, v_0); with != 0 {
 			return with
@@ -1303,11 +1147,11 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
 	case op.Shl:
 		if r.HasFlags(v_0, prim.NSW) {
 			v_0_1 := r.Arg(v_0, 1)
-			v_1 := r.Arg(v, 1)
 			if v_0_1 == v_1 {
 				if with := applyAshrUndoesShl(r, v, r.Arg(v_0, 0)); with != 0 {
 					return with
@@ -1320,12 +1164,9 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0_1 := r.Arg(v_0_0, 1)
 				if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) {
 					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-						v_1 := r.Arg(v, 1)
-						if v_0_1 == v_1 {
-							if with := applyAshrShlLshr(r, v, v_0_0_1, v_0_1, r.Arg(v_0_0, 0)); with != 0 {
-								return with
-							}
+					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+						if with := applyAshrShlLshr(r, v, v_0_0_1, v_0_1, r.Arg(v_0_0, 0)); with != 0 {
+							return with
 						}
 					}
 				}
@@ -1334,36 +1175,26 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 		v_0_0 := r.Arg(v_0, 0)
 		if r.Op(v_0_0) == op.Anyext {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if v_0_1 == v_1 {
-					if with := applyShiftsAreSext(r, v, r.Arg(v_0_0, 0), v_0_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+				if with := applyShiftsAreSext(r, v, r.Arg(v_0_0, 0), v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if v_0_1 == v_1 {
-				if with := applySignFilledAlready(r, v, v_0_0, v_0_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			if with := applySignFilledAlready(r, v, v_0_0, v_0_1); with != 0 {
+				return with
 			}
 		}
 	case op.Ashr:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyAshrAshr(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyAshrAshr(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyAshrZero(r, v, v_0); with != 0 {
 			return with
@@ -1653,6 +1484,7 @@ func combineFreeze(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSelect(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	if v_1 == v_2 {
@@ -1662,33 +1494,31 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 	}
 	if r.Op(v_1) == op.Const {
 		if r.IsNumber(v_1, 1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
-			if with := applySelectOneZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applySelectOneZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 1) {
-			if with := applySelectZeroOne(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applySelectZeroOne(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.IsNumber(v_1, -1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
-			if with := applySelectOnesZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applySelectOnesZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
-			if with := applySelectZeroOnes(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applySelectZeroOnes(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectBit(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
 	}
-	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
@@ -1839,61 +1669,48 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Op(v_0) {
 		case op.Urem:
 			if r.HasOneUse(v_0) {
 				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-						if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-							return with
-						}
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+						return with
 					}
 				}
 			}
 		case op.Srem:
 			if r.HasOneUse(v_0) {
 				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-						if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-							return with
-						}
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	}
-	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-					if with := applyEqOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyEqOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-					if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
-			v_1 := r.Arg(v, 1)
 			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
@@ -1904,44 +1721,31 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-				if with := applyEqSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyEqSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-				if with := applyEqSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyEqSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.And:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if v_0_1 == v_1 {
-				if with := applyEqBit(r, v, v_0, v_0_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			if with := applyEqBit(r, v, v_0, v_0_1); with != 0 {
+				return with
 			}
 		}
 	case op.Zext:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyEqZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyEqZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
@@ -1983,15 +1787,12 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applyUltZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-				return with
-			}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyUltZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+			return with
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
@@ -2026,32 +1827,27 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
 	case op.Ucmp:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyScmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-				if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if v_0 == v_1 {
 		if with := applySltSelf(r, v); with != 0 {
 			return with
@@ -2061,61 +1857,48 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Op(v_0) {
 		case op.Urem:
 			if r.HasOneUse(v_0) {
 				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-						if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-							return with
-						}
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+						return with
 					}
 				}
 			}
 		case op.Srem:
 			if r.HasOneUse(v_0) {
 				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-						if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-							return with
-						}
+				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	}
-	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-					if with := applyNeOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyNeOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-					if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
-			v_1 := r.Arg(v, 1)
 			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
@@ -2126,44 +1909,31 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-				if with := applyNeSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyNeSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-				if with := applyNeSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyNeSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.And:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-			v_1 := r.Arg(v, 1)
-			if v_0_1 == v_1 {
-				if with := applyNeBit(r, v, v_0, v_0_1); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			if with := applyNeBit(r, v, v_0, v_0_1); with != 0 {
+				return with
 			}
 		}
 	case op.Zext:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyNeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyNeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
@@ -2205,15 +1975,12 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applyUgtZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-				return with
-			}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyUgtZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+			return with
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
@@ -2243,15 +2010,12 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUge(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applyUgeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-				return with
-			}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyUgeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+			return with
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
@@ -2281,15 +2045,12 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applyUleZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-				return with
-			}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyUleZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+			return with
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
@@ -2314,32 +2075,27 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
 	case op.Ucmp:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyScmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-				if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if v_0 == v_1 {
 		if with := applySgtSelf(r, v); with != 0 {
 			return with
@@ -2350,15 +2106,12 @@ func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSge(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-			if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-				return with
-			}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			return with
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if v_0 == v_1 {
 		if with := applySgeSelf(r, v); with != 0 {
 			return with
@@ -2369,15 +2122,12 @@ func combineSge(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-			if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-				return with
-			}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			return with
 		}
 	}
-	v_1 := r.Arg(v, 1)
 	if v_0 == v_1 {
 		if with := applySleSelf(r, v); with != 0 {
 			return with
@@ -2451,14 +2201,14 @@ func combineSmax(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFshl(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
-		if with := applyFshlZero(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyFshlZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
 	if v_0 == v_1 {
 		if with := applyFshlSelf(r, v, v_0, v_2); with != 0 {
 			return with
@@ -2468,14 +2218,14 @@ func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
-		if with := applyFshrZero(r, v, r.Arg(v, 1)); with != 0 {
+		if with := applyFshrZero(r, v, v_1); with != 0 {
 			return with
 		}
 	}
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
 	if v_0 == v_1 {
 		if with := applyFshrSelf(r, v, v_0, v_2); with != 0 {
 			return with
@@ -2485,18 +2235,19 @@ func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineRotl(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.And:
 		v_1_1 := r.Arg(v_1, 1)
 		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
-			if with := applyRotlMasksItself(r, v, v_1_1, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
+			if with := applyRotlMasksItself(r, v, v_1_1, v_0, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
 		}
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
-			if with := applyRotlZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyRotlZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -2505,18 +2256,19 @@ func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineRotr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.And:
 		v_1_1 := r.Arg(v_1, 1)
 		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
-			if with := applyRotrMasksItself(r, v, v_1_1, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
+			if with := applyRotrMasksItself(r, v, v_1_1, v_0, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
 		}
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
-			if with := applyRotrZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyRotrZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}

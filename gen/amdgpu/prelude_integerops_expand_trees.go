@@ -8,8 +8,10 @@ import (
 )
 
 func expandSub(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		if with := applySubOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySubOfBits(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -17,11 +19,13 @@ func expandSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAdd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		if with := applyAddOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyAddOfBits(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyAddOfBits(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyAddOfBits(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -29,11 +33,13 @@ func expandAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMul(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		if with := applyMulOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulOfBits(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulOfBits(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulOfBits(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -41,15 +47,19 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUrem(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyUremByUdiv(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyUremByUdiv(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandSdiv(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i32 {
-		if with := applySdivByUdiv(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySdivByUdiv(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -57,34 +67,37 @@ func expandSdiv(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSrem(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i32 {
-		if with := applySremByUrem(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySremByUrem(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if with := applySremBySdiv(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applySremBySdiv(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i64:
-		if with := applyCtpopByWords(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByWords(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtpopByMulI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByMulI64(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtpopByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByShiftsI64(r, v, v_0); with != 0 {
 			return with
 		}
 	case i32:
-		if with := applyCtpopByMulI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByMulI32(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtpopByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByShiftsI32(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -92,22 +105,23 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i64:
-		if with := applyCtlzByWords(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByWords(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtlzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByNonzeroI64(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtlzByCtpopI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByCtpopI64(r, v, v_0); with != 0 {
 			return with
 		}
 	case i32:
-		if with := applyCtlzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByNonzeroI32(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtlzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByCtpopI32(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -115,28 +129,29 @@ func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandCttz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i64:
-		if with := applyCttzByWords(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByWords(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCttzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByNonzeroI64(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCttzByCtlzI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByCtlzI64(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCttzByCtpopI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByCtpopI64(r, v, v_0); with != 0 {
 			return with
 		}
 	case i32:
-		if with := applyCttzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByNonzeroI32(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCttzByCtlzI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByCtlzI32(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCttzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByCtpopI32(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -144,20 +159,21 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandBswap(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i64:
-		if with := applyBswapByWords(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBswapByWords(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyBswapByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBswapByShiftsI64(r, v, v_0); with != 0 {
 			return with
 		}
 	case i32:
-		if with := applyBswapByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBswapByShiftsI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i16:
-		if with := applyBswapByRotl(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBswapByRotl(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -165,16 +181,17 @@ func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i64:
-		if with := applyBitreverseByWords(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseByWords(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyBitreverseByBswapI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseByBswapI64(r, v, v_0); with != 0 {
 			return with
 		}
 	case i32:
-		if with := applyBitreverseByBswapI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseByBswapI32(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -182,18 +199,19 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	switch r.Type(v) {
 	case f32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applySelectByBitsF32(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applySelectByBitsF32(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case f64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applySelectByBitsF64(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applySelectByBitsF64(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
@@ -202,14 +220,14 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applyEqOfBits(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyEqOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i1 {
 			if with := applyEqOfBits(r, v, v_1, v_0); with != 0 {
 				return with
@@ -220,14 +238,14 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applyNeOfBits(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyNeOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
@@ -238,67 +256,65 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applyUgtByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyUgtByUlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applyUleByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyUleByUlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applySgtBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applySgtBySlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applySleBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applySleBySlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhuByHalvesI32(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhuByHalvesI32(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyMulhuByHalvesI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhuByHalvesI64(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhuByHalvesI64(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhuByHalvesI64(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -306,19 +322,21 @@ func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhsByMulhuI32(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhsByMulhuI32(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyMulhsByMulhuI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhsByMulhuI64(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhsByMulhuI64(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhsByMulhuI64(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -326,7 +344,8 @@ func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAbs(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyAbsBySmax(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applyAbsBySmax(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0
@@ -335,12 +354,12 @@ func expandAbs(r *match.Rewriter, v op.Value) op.Value {
 func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	if v_0 == v_1 {
-		if with := applyFshlByRotl(r, v, v_0, r.Arg(v, 2)); with != 0 {
+		if with := applyFshlByRotl(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	v_2 := r.Arg(v, 2)
 	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
 			return with
@@ -352,12 +371,12 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	if v_0 == v_1 {
-		if with := applyFshrByRotr(r, v, v_0, r.Arg(v, 2)); with != 0 {
+		if with := applyFshrByRotr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	v_2 := r.Arg(v, 2)
 	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
 			return with
@@ -367,40 +386,46 @@ func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandRotl(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyRotlByRotr(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyRotlByRotr(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotlByFshl(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotlByFshl(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotlByShifts(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotlByShifts(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandRotr(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyRotrByRotl(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyRotrByRotl(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotrByFshr(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotrByFshr(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotrByShifts(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotrByShifts(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandCtlzNonzero(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyCtlzOfNonzero(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applyCtlzOfNonzero(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandCttzNonzero(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyCttzOfNonzero(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applyCttzOfNonzero(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0

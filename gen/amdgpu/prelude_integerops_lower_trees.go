@@ -8,16 +8,17 @@ import (
 )
 
 func lowerSub(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applySubWordZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applySubWordZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if with := applySplitSub(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySplitSub(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -25,19 +26,20 @@ func lowerSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerAdd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyAddWordZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyAddWordZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if with := applySplitAdd(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySplitAdd(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applySplitAdd(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applySplitAdd(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -45,9 +47,10 @@ func lowerAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerMul(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i64:
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Pair {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == i32 {
@@ -56,23 +59,20 @@ func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if v_0_0 == v_0_1_0 {
 						v_0_1_1 := r.Arg(v_0_1, 1)
-						if r.Op(v_0_1_1) == op.Const && r.IsNumber(v_0_1_1, 31) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Pair {
-								v_1_0 := r.Arg(v_1, 0)
-								if r.Type(v_1_0) == i32 {
-									v_1_1 := r.Arg(v_1, 1)
-									if r.Op(v_1_1) == op.Ashr {
-										v_1_1_0 := r.Arg(v_1_1, 0)
-										if v_1_0 == v_1_1_0 {
-											v_1_1_1 := r.Arg(v_1_1, 1)
-											if r.Op(v_1_1_1) == op.Const && r.IsNumber(v_1_1_1, 31) {
-												if with := applySplitSignedMul(r, v, v_0_0, v_1_0); with != 0 {
-													return with
-												}
-												if with := applySplitSignedMul(r, v, v_1_0, v_0_0); with != 0 {
-													return with
-												}
+						if r.Op(v_0_1_1) == op.Const && r.IsNumber(v_0_1_1, 31) && r.Op(v_1) == op.Pair {
+							v_1_0 := r.Arg(v_1, 0)
+							if r.Type(v_1_0) == i32 {
+								v_1_1 := r.Arg(v_1, 1)
+								if r.Op(v_1_1) == op.Ashr {
+									v_1_1_0 := r.Arg(v_1_1, 0)
+									if v_1_0 == v_1_1_0 {
+										v_1_1_1 := r.Arg(v_1_1, 1)
+										if r.Op(v_1_1_1) == op.Const && r.IsNumber(v_1_1_1, 31) {
+											if with := applySplitSignedMul(r, v, v_0_0, v_1_0); with != 0 {
+												return with
+											}
+											if with := applySplitSignedMul(r, v, v_1_0, v_0_0); with != 0 {
+												return with
 											}
 										}
 									}
@@ -83,14 +83,13 @@ func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if with := applySplitMul(r, v, v_0, r.Arg(v, 1)); with != 0 {
+		if with := applySplitMul(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applySplitMul(r, v, r.Arg(v, 1), v_0); with != 0 {
+		if with := applySplitMul(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const {
 			if r.IsNumber(v_1, 0) {
 				if with := applyMulWordZero(r, v); with != 0 {
@@ -98,7 +97,7 @@ func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			if r.IsNumber(v_1, 1) {
-				if with := applyMulWordOne(r, v, r.Arg(v, 0)); with != 0 {
+				if with := applyMulWordOne(r, v, v_0); with != 0 {
 					return with
 				}
 			}
@@ -108,9 +107,10 @@ func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const {
 			if r.IsNumber(v_1, 0) {
 				if with := applyAndWordZero(r, v); with != 0 {
@@ -118,16 +118,16 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			if r.IsNumber(v_1, -1) {
-				if with := applyAndWordOnes(r, v, r.Arg(v, 0)); with != 0 {
+				if with := applyAndWordOnes(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	case i64:
-		if with := applySplitAnd(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySplitAnd(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applySplitAnd(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applySplitAnd(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -135,19 +135,20 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerOr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyOrWordZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyOrWordZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if with := applySplitOr(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySplitOr(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applySplitOr(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applySplitOr(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -155,19 +156,20 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyXorWordZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyXorWordZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if with := applySplitXor(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySplitXor(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applySplitXor(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applySplitXor(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -175,18 +177,18 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerShl(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyShlWordZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyShlWordZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
-			if with := applySplitShl(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applySplitShl(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -195,18 +197,18 @@ func lowerShl(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerLshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyLshrWordZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyLshrWordZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
-			if with := applySplitLshr(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applySplitLshr(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -215,30 +217,27 @@ func lowerLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerAshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i64:
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Pair {
 			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const && r.Type(v_0_0) == i32 && r.IsNumber(v_0_0, 0) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
-					if with := applySplitExtension(r, v, r.Arg(v_0, 1), v_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_0) == op.Const && r.Type(v_0_0) == i32 && r.IsNumber(v_0_0, 0) && r.Op(v_1) == op.Const &&
+				r.InUnsignedRange(v_1, 32, 63) {
+				if with := applySplitExtension(r, v, r.Arg(v_0, 1), v_1); with != 0 {
+					return with
 				}
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
 			if with := applySplitAshr(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
 	case i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyAshrWordZero(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyAshrWordZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -247,9 +246,9 @@ func lowerAshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerTrunc(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		v_0 := r.Arg(v, 0)
 		switch r.Op(v_0) {
 		case op.Pair:
 			if r.Type(v_0) == i64 {
@@ -271,7 +270,6 @@ func lowerTrunc(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i1:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i32:
 			if with := applyMaskOfWord(r, v, v_0); with != 0 {
@@ -287,16 +285,15 @@ func lowerTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerZext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
 			if with := applyZextOfMask(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i1:
 			if with := applySplitZextI1(r, v, v_0); with != 0 {
@@ -312,16 +309,15 @@ func lowerZext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
 			if with := applySextOfMask(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i32:
 			if with := applySplitSextI32(r, v, v_0); with != 0 {
@@ -337,16 +333,15 @@ func lowerSext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerAnyext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
 			if with := applyAnyextOfMask(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
 			if with := applySplitAnyextI1(r, v, v_0); with != 0 {
 				return with
@@ -357,36 +352,31 @@ func lowerAnyext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	switch r.Type(v) {
 	case i32:
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i1 {
-			v_1 := r.Arg(v, 1)
-			v_2 := r.Arg(v, 2)
-			if v_1 == v_2 {
-				if with := applySelectSameWord(r, v, v_1); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == i1 && v_1 == v_2 {
+			if with := applySelectSameWord(r, v, v_1); with != 0 {
+				return with
 			}
 		}
 	case f64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applySelectOfDoubles(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applySelectOfDoubles(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case i1:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applySelectOfMasks(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applySelectOfMasks(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applySplitSelect(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applySplitSelect(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
@@ -395,14 +385,12 @@ func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerHighHalf(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i32 {
-		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Pair && r.Type(v_0) == i64 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == i32 {
-				if with := applyHiOfPair(r, v, r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+	v_0 := r.Arg(v, 0)
+	if r.Type(v) == i32 && r.Op(v_0) == op.Pair && r.Type(v_0) == i64 {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == i32 {
+			if with := applyHiOfPair(r, v, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -410,12 +398,10 @@ func lowerHighHalf(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerMulhu(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i32 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyMulhuWordZero(r, v); with != 0 {
-				return with
-			}
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i32 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyMulhuWordZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0

@@ -8,11 +8,13 @@ import (
 )
 
 func chooseSub(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i32 {
-		if applySSUBU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySSUBU32(s, v, v_0, v_1) {
 			return true
 		}
-		if applyVSUBU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVSUBU32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -20,19 +22,19 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i32 {
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.And && s.Covers(v_0_1) {
 				v_0_1_1 := s.Arg(v_0_1, 1)
 				if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 31) &&
-					applyVLSHLADDU32(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), s.Arg(v, 1)) {
+					applyVLSHLADDU32(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), v_1) {
 					return true
 				}
 			}
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Shl && s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.And && s.Covers(v_1_1) {
@@ -96,11 +98,9 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opMulU24 && s.Covers(v_0) && applyVMADU32U24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v, 1)) {
+	if s.Op(v_0) == opMulU24 && s.Covers(v_0) && applyVMADU32U24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == opMulU24 && s.Covers(v_1) && applyVMADU32U24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
@@ -122,23 +122,25 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMul(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i32 {
-		if applyMulI32AsVMULU32U24_bf93(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyMulI32AsVMULU32U24_bf93(s, v, v_0, v_1) {
 			return true
 		}
-		if applyMulI32AsVMULU32U24_bf93(s, v, s.Arg(v, 1), s.Arg(v, 0)) {
+		if applyMulI32AsVMULU32U24_bf93(s, v, v_1, v_0) {
 			return true
 		}
-		if applyMulI32AsVMULI32I24_4601(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyMulI32AsVMULI32I24_4601(s, v, v_0, v_1) {
 			return true
 		}
-		if applyMulI32AsVMULI32I24_4601(s, v, s.Arg(v, 1), s.Arg(v, 0)) {
+		if applyMulI32AsVMULI32I24_4601(s, v, v_1, v_0) {
 			return true
 		}
-		if applySMULI32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySMULI32(s, v, v_0, v_1) {
 			return true
 		}
-		if applyVMULLOU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVMULLOU32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -146,24 +148,22 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
-					if applyAndI32AsSBFEU32_069b(s, v, s.Arg(v_0, 0), v_1, v_0_1) {
-						return true
-					}
-					if applyAndI32AsVBFEU32_9fc5(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
-						return true
-					}
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Const &&
+				s.IsImmediate(v_1) {
+				if applyAndI32AsSBFEU32_069b(s, v, s.Arg(v_0, 0), v_1, v_0_1) {
+					return true
+				}
+				if applyAndI32AsVBFEU32_9fc5(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+					return true
 				}
 			}
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applySANDN2B32(s, v, v_0, s.Arg(v_1, 0)) {
@@ -183,15 +183,13 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
-				applyAndI1AsSANDN2B64_2ab0(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				applyAndI1AsSANDN2B64_2ab0(s, v, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Xor && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
@@ -207,20 +205,20 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.And && s.Covers(v_0_1) {
 				v_0_1_1 := s.Arg(v_0_1, 1)
 				if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 31) &&
-					applyVLSHLORB32(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), s.Arg(v, 1)) {
+					applyVLSHLORB32(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), v_1) {
 					return true
 				}
 			}
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Shl && s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.And && s.Covers(v_1_1) {
@@ -246,7 +244,7 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if applyOrI1AsSORB64_7eac(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyOrI1AsSORB64_7eac(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -254,16 +252,18 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXor(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if applySXORB32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySXORB32(s, v, v_0, v_1) {
 			return true
 		}
-		if applyVXORB32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVXORB32(s, v, v_0, v_1) {
 			return true
 		}
 	case i1:
-		if applyXorI1AsSXORB64_7686(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyXorI1AsSXORB64_7686(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -271,38 +271,41 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUdiv(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 && applyUdivI32AsVUDIV_cabe(s, v, s.Arg(v, 1), s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v) == i32 && applyUdivI32AsVUDIV_cabe(s, v, v_1, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseShl(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.And && s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
-				if applySLSHLB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if applySLSHLB32(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
-				if applyVLSHLREVB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if applyVLSHLREVB32(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		}
-		if applyShlI32AsSLSHLB32_72c7(s, v, s.Arg(v, 0), v_1) {
+		if applyShlI32AsSLSHLB32_72c7(s, v, v_0, v_1) {
 			return true
 		}
-		if applyShlI32AsVLSHLREVB32_e907(s, v, s.Arg(v, 0), v_1) {
+		if applyShlI32AsVLSHLREVB32_e907(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if applyShlI64AsSLSHLB64_b66f(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyShlI64AsSLSHLB64_b66f(s, v, v_0, v_1) {
 			return true
 		}
-		if applyShlI64AsVLSHLREVB64_ce2d(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyShlI64AsVLSHLREVB64_ce2d(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -310,31 +313,32 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.And && s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
-				if applySLSHRB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if applySLSHRB32(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
-				if applyVLSHRREVB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if applyVLSHRREVB32(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		}
-		if applyLshrI32AsSLSHRB32_2b09(s, v, s.Arg(v, 0), v_1) {
+		if applyLshrI32AsSLSHRB32_2b09(s, v, v_0, v_1) {
 			return true
 		}
-		if applyLshrI32AsVLSHRREVB32_3149(s, v, s.Arg(v, 0), v_1) {
+		if applyLshrI32AsVLSHRREVB32_3149(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if applyLshrI64AsSLSHRB64_8565(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyLshrI64AsSLSHRB64_8565(s, v, v_0, v_1) {
 			return true
 		}
-		if applyLshrI64AsVLSHRREVB64_ec53(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyLshrI64AsVLSHRREVB64_ec53(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -342,24 +346,22 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) {
-					if applyAshrI32AsSBFEI32_674d(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
-						return true
-					}
-					if applyAshrI32AsVBFEI32_ccb3(s, v, v_0_1, v_1, s.Arg(v_0, 0)) {
-						return true
-					}
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Const &&
+				s.InUnsignedRange(v_1, 1, 31) {
+				if applyAshrI32AsSBFEI32_674d(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+					return true
+				}
+				if applyAshrI32AsVBFEI32_ccb3(s, v, v_0_1, v_1, s.Arg(v_0, 0)) {
+					return true
 				}
 			}
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.And && s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
@@ -378,10 +380,10 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i64:
-		if applyAshrI64AsSASHRI64_2f96(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyAshrI64AsSASHRI64_2f96(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAshrI64AsVASHRREVI64_20f0(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyAshrI64AsVASHRREVI64_20f0(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -389,11 +391,12 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCtpop(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
-		if applySBCNT1I32B32(s, v, s.Arg(v, 0)) {
+		if applySBCNT1I32B32(s, v, v_0) {
 			return true
 		}
-		if applyCtpopI32AsVBCNTU32B32_1f24(s, v, s.Arg(v, 0)) {
+		if applyCtpopI32AsVBCNTU32B32_1f24(s, v, v_0) {
 			return true
 		}
 	}
@@ -401,11 +404,12 @@ func chooseCtpop(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCtlz(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
-		if applyCtlzI32AsSMINU32_c0eb(s, v, s.Arg(v, 0)) {
+		if applyCtlzI32AsSMINU32_c0eb(s, v, v_0) {
 			return true
 		}
-		if applyCtlzI32AsVMINU32_46f6(s, v, s.Arg(v, 0)) {
+		if applyCtlzI32AsVMINU32_46f6(s, v, v_0) {
 			return true
 		}
 	}
@@ -413,11 +417,12 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCttz(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
-		if applyCttzI32AsSMINU32_b1d1(s, v, s.Arg(v, 0)) {
+		if applyCttzI32AsSMINU32_b1d1(s, v, v_0) {
 			return true
 		}
-		if applyCttzI32AsVMINU32_c63f(s, v, s.Arg(v, 0)) {
+		if applyCttzI32AsVMINU32_c63f(s, v, v_0) {
 			return true
 		}
 	}
@@ -425,11 +430,12 @@ func chooseCttz(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitreverse(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
-		if applySBREVB32(s, v, s.Arg(v, 0)) {
+		if applySBREVB32(s, v, v_0) {
 			return true
 		}
-		if applyVBFREVB32(s, v, s.Arg(v, 0)) {
+		if applyVBFREVB32(s, v, v_0) {
 			return true
 		}
 	}
@@ -437,14 +443,16 @@ func chooseBitreverse(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelect(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
 		if chooseSelectI32(s, v) {
 			return true
 		}
 	case f32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i1 && applySelectF32AsVCNDMASKB32_e430(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0) == i1 && applySelectF32AsVCNDMASKB32_e430(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -453,6 +461,8 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 
 func chooseSelectI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Op(v_0) {
 	case op.Eq:
 		if chooseSelectI32Eq(s, v) {
@@ -465,73 +475,65 @@ func chooseSelectI32(s *match.Selector, v op.Value) bool {
 	case op.Ult:
 		if s.Type(v_0) == i1 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 &&
-				applySelectI32AsSCSELECTB32_1437(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_1437(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Ule:
 		if s.Type(v_0) == i1 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 &&
-				applySelectI32AsSCSELECTB32_cd3f(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_cd3f(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Ugt:
 		if s.Type(v_0) == i1 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 &&
-				applySelectI32AsSCSELECTB32_ddb3(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_ddb3(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Uge:
 		if s.Type(v_0) == i1 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 &&
-				applySelectI32AsSCSELECTB32_96bb(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_96bb(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Slt:
 		if s.Type(v_0) == i1 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 &&
-				applySelectI32AsSCSELECTB32_dcc5(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_dcc5(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Sle:
 		if s.Type(v_0) == i1 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 &&
-				applySelectI32AsSCSELECTB32_6295(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_6295(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Sgt:
 		if s.Type(v_0) == i1 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 &&
-				applySelectI32AsSCSELECTB32_3f71(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_3f71(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Sge:
 		if s.Type(v_0) == i1 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 &&
-				applySelectI32AsSCSELECTB32_c399(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_c399(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	}
 	if s.Type(v_0) == i1 {
-		if applyVCNDMASKB32(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if applyVCNDMASKB32(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if applySelectI32AsSCSELECTB32_cbf5(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+		if applySelectI32AsSCSELECTB32_cbf5(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	}
@@ -540,53 +542,51 @@ func chooseSelectI32(s *match.Selector, v op.Value) bool {
 
 func chooseSelectI32Eq(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Type(v_0) == i1 && s.Covers(v_0) {
 		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) {
-				v_2 := s.Arg(v, 2)
-				switch s.Op(v_2) {
-				case op.Cttz:
-					if s.Covers(v_2) {
-						v_0_0 := s.Arg(v_0, 0)
-						v_2_0 := s.Arg(v_2, 0)
-						if v_0_0 == v_2_0 {
-							if applySFF1I32B32(s, v, v_0_0) {
-								return true
-							}
-							if applyVFFBLB32(s, v, v_0_0) {
-								return true
-							}
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) {
+			switch s.Op(v_2) {
+			case op.Cttz:
+				if s.Covers(v_2) {
+					v_0_0 := s.Arg(v_0, 0)
+					v_2_0 := s.Arg(v_2, 0)
+					if v_0_0 == v_2_0 {
+						if applySFF1I32B32(s, v, v_0_0) {
+							return true
+						}
+						if applyVFFBLB32(s, v, v_0_0) {
+							return true
 						}
 					}
-				case op.Ctlz:
-					if s.Covers(v_2) {
-						v_0_0 := s.Arg(v_0, 0)
-						v_2_0 := s.Arg(v_2, 0)
-						if v_0_0 == v_2_0 {
-							if applySFLBITI32B32(s, v, v_0_0) {
-								return true
-							}
-							if applyVFFBHU32(s, v, v_0_0) {
-								return true
-							}
+				}
+			case op.Ctlz:
+				if s.Covers(v_2) {
+					v_0_0 := s.Arg(v_0, 0)
+					v_2_0 := s.Arg(v_2, 0)
+					if v_0_0 == v_2_0 {
+						if applySFLBITI32B32(s, v, v_0_0) {
+							return true
+						}
+						if applyVFFBHU32(s, v, v_0_0) {
+							return true
 						}
 					}
 				}
 			}
 		}
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_940e(s, v, v_0_0, v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_940e(s, v, v_0_0, v_0_1, v_1, v_2) {
 			return true
 		}
-		if s.Type(v_0_1) == i32 && applySelectI32AsSCSELECTB32_940e(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0_1) == i32 && applySelectI32AsSCSELECTB32_940e(s, v, v_0_1, v_0_0, v_1, v_2) {
 			return true
 		}
-		if s.Type(v_0_0) == i64 && applySelectI32AsSCSELECTB32_ee09(s, v, v_0_0, v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0_0) == i64 && applySelectI32AsSCSELECTB32_ee09(s, v, v_0_0, v_0_1, v_1, v_2) {
 			return true
 		}
-		if s.Type(v_0_1) == i64 && applySelectI32AsSCSELECTB32_ee09(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0_1) == i64 && applySelectI32AsSCSELECTB32_ee09(s, v, v_0_1, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -595,20 +595,21 @@ func chooseSelectI32Eq(s *match.Selector, v op.Value) bool {
 
 func chooseSelectI32Ne(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Type(v_0) == i1 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i32 &&
-			applySelectI32AsSCSELECTB32_973a(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_973a(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 			return true
 		}
 		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == i32 && applySelectI32AsSCSELECTB32_973a(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0_1) == i32 && applySelectI32AsSCSELECTB32_973a(s, v, v_0_1, v_0_0, v_1, v_2) {
 			return true
 		}
-		if s.Type(v_0_0) == i64 && applySelectI32AsSCSELECTB32_abad(s, v, v_0_0, v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0_0) == i64 && applySelectI32AsSCSELECTB32_abad(s, v, v_0_0, v_0_1, v_1, v_2) {
 			return true
 		}
-		if s.Type(v_0_1) == i64 && applySelectI32AsSCSELECTB32_abad(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0_1) == i64 && applySelectI32AsSCSELECTB32_abad(s, v, v_0_1, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -616,12 +617,12 @@ func chooseSelectI32Ne(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEq(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i32 && applyEqI1AsSMASKOFSCC_34a4(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == i32 && applyEqI1AsSMASKOFSCC_34a4(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i32 && applyEqI1AsSMASKOFSCC_34a4(s, v, v_1, v_0) {
 			return true
 		}
@@ -648,18 +649,19 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUlt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applyUltI1AsSMASKOFSCC_bf35(s, v, v_0, s.Arg(v, 1)) {
+			if applyUltI1AsSMASKOFSCC_bf35(s, v, v_0, v_1) {
 				return true
 			}
-			if applyVCMPLTU32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLTU32(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if applyVCMPLTU64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLTU64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -668,18 +670,19 @@ func chooseUlt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applySltI1AsSMASKOFSCC_d293(s, v, v_0, s.Arg(v, 1)) {
+			if applySltI1AsSMASKOFSCC_d293(s, v, v_0, v_1) {
 				return true
 			}
-			if applyVCMPLTI32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLTI32(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if applyVCMPLTI64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLTI64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -688,12 +691,12 @@ func chooseSlt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNe(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i32 && applyNeI1AsSMASKOFSCC_53ec(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == i32 && applyNeI1AsSMASKOFSCC_53ec(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i32 && applyNeI1AsSMASKOFSCC_53ec(s, v, v_1, v_0) {
 			return true
 		}
@@ -720,18 +723,19 @@ func chooseNe(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUgt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applyUgtI1AsSMASKOFSCC_0c35(s, v, v_0, s.Arg(v, 1)) {
+			if applyUgtI1AsSMASKOFSCC_0c35(s, v, v_0, v_1) {
 				return true
 			}
-			if applyVCMPGTU32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGTU32(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if applyVCMPGTU64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGTU64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -740,18 +744,19 @@ func chooseUgt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applyUgeI1AsSMASKOFSCC_8d55(s, v, v_0, s.Arg(v, 1)) {
+			if applyUgeI1AsSMASKOFSCC_8d55(s, v, v_0, v_1) {
 				return true
 			}
-			if applyVCMPGEU32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGEU32(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if applyVCMPGEU64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGEU64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -760,18 +765,19 @@ func chooseUge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUle(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applyUleI1AsSMASKOFSCC_905d(s, v, v_0, s.Arg(v, 1)) {
+			if applyUleI1AsSMASKOFSCC_905d(s, v, v_0, v_1) {
 				return true
 			}
-			if applyVCMPLEU32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLEU32(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if applyVCMPLEU64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLEU64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -780,18 +786,19 @@ func chooseUle(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSgt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applySgtI1AsSMASKOFSCC_a09b(s, v, v_0, s.Arg(v, 1)) {
+			if applySgtI1AsSMASKOFSCC_a09b(s, v, v_0, v_1) {
 				return true
 			}
-			if applyVCMPGTI32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGTI32(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if applyVCMPGTI64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGTI64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -800,18 +807,19 @@ func chooseSgt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applySgeI1AsSMASKOFSCC_8f83(s, v, v_0, s.Arg(v, 1)) {
+			if applySgeI1AsSMASKOFSCC_8f83(s, v, v_0, v_1) {
 				return true
 			}
-			if applyVCMPGEI32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGEI32(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if applyVCMPGEI64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGEI64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -820,18 +828,19 @@ func chooseSge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSle(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			if applySleI1AsSMASKOFSCC_ecdb(s, v, v_0, s.Arg(v, 1)) {
+			if applySleI1AsSMASKOFSCC_ecdb(s, v, v_0, v_1) {
 				return true
 			}
-			if applyVCMPLEI32(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLEI32(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if applyVCMPLEI64(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLEI64(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -840,11 +849,13 @@ func chooseSle(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhu(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i32 {
-		if applySMULHIU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySMULHIU32(s, v, v_0, v_1) {
 			return true
 		}
-		if applyVMULHIU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVMULHIU32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -852,11 +863,13 @@ func chooseMulhu(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhs(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i32 {
-		if applySMULHII32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySMULHII32(s, v, v_0, v_1) {
 			return true
 		}
-		if applyVMULHII32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVMULHII32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -864,11 +877,13 @@ func chooseMulhs(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmin(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i32 {
-		if applySMINU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySMINU32(s, v, v_0, v_1) {
 			return true
 		}
-		if applyVMINU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVMINU32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -876,11 +891,13 @@ func chooseUmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmax(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i32 {
-		if applySMAXU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySMAXU32(s, v, v_0, v_1) {
 			return true
 		}
-		if applyVMAXU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVMAXU32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -888,11 +905,13 @@ func chooseUmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmin(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i32 {
-		if applySMINI32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySMINI32(s, v, v_0, v_1) {
 			return true
 		}
-		if applyVMINI32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVMINI32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -900,11 +919,13 @@ func chooseSmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmax(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i32 {
-		if applySMAXI32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySMAXI32(s, v, v_0, v_1) {
 			return true
 		}
-		if applyVMAXI32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyVMAXI32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -912,11 +933,12 @@ func chooseSmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAbs(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
-		if applySABSI32(s, v, s.Arg(v, 0)) {
+		if applySABSI32(s, v, v_0) {
 			return true
 		}
-		if applyAbsI32AsVMAXI32_144d(s, v, s.Arg(v, 0)) {
+		if applyAbsI32AsVMAXI32_144d(s, v, v_0) {
 			return true
 		}
 	}
@@ -924,36 +946,42 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFshl(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 1, 31) &&
-			applyFshlI32AsVALIGNBITB32_34fd(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
-			return true
-		}
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Type(v) == i32 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 1, 31) &&
+		applyFshlI32AsVALIGNBITB32_34fd(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseFshr(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 && applyVALIGNBITB32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Type(v) == i32 && applyVALIGNBITB32(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseRotr(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 && applyRotrI32AsVALIGNBITB32_e32a(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v) == i32 && applyRotrI32AsVALIGNBITB32_e32a(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseCtlzNonzero(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
-		if applyCtlzNonzeroI32AsSFLBITI32B32_1660(s, v, s.Arg(v, 0)) {
+		if applyCtlzNonzeroI32AsSFLBITI32B32_1660(s, v, v_0) {
 			return true
 		}
-		if applyCtlzNonzeroI32AsVFFBHU32_8936(s, v, s.Arg(v, 0)) {
+		if applyCtlzNonzeroI32AsVFFBHU32_8936(s, v, v_0) {
 			return true
 		}
 	}
@@ -961,11 +989,12 @@ func chooseCtlzNonzero(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCttzNonzero(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
-		if applyCttzNonzeroI32AsSFF1I32B32_3ba2(s, v, s.Arg(v, 0)) {
+		if applyCttzNonzeroI32AsSFF1I32B32_3ba2(s, v, v_0) {
 			return true
 		}
-		if applyCttzNonzeroI32AsVFFBLB32_eb05(s, v, s.Arg(v, 0)) {
+		if applyCttzNonzeroI32AsVFFBLB32_eb05(s, v, v_0) {
 			return true
 		}
 	}

@@ -9,8 +9,9 @@ import (
 
 func combineStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
-		if with := applyStoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyStoreTrunc(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
@@ -19,8 +20,9 @@ func combineStore(r *match.Rewriter, v op.Value) op.Value {
 
 func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
-		if with := applyTruncstoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyTruncstoreTrunc(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}

@@ -273,6 +273,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Displaced:
@@ -281,11 +282,10 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 4095) &&
-						applyFLATSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORD(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
-					if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTOREDWORD(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
 				}
@@ -294,11 +294,10 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					if s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB32(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
-					if s.InUnsignedRange(v_1_1, 0, 4095) &&
-						applyBUFFERSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					if s.InUnsignedRange(v_1_1, 0, 4095) && applyBUFFERSTOREDWORD(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
 				}
@@ -308,7 +307,7 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_2 := s.Arg(v_1, 2)
 			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) &&
-				applyINDEXEDSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
+				applyINDEXEDSTOREDWORD(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
 				return true
 			}
 		}
@@ -317,6 +316,7 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Displaced:
@@ -325,12 +325,10 @@ func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 4095) &&
-						applyFLATSTOREDWORDX2(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORDX2(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
-					if s.InRange(v_1_1, -4096, 4095) &&
-						applyGLOBALSTOREDWORDX2(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTOREDWORDX2(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
 				}
@@ -339,7 +337,7 @@ func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) &&
-					applyDSWRITEB64(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					applyDSWRITEB64(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 					return true
 				}
 			}
@@ -348,7 +346,7 @@ func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_2 := s.Arg(v_1, 2)
 			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) &&
-				applyINDEXEDSTOREDWORDX2(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
+				applyINDEXEDSTOREDWORDX2(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
 				return true
 			}
 		}
@@ -357,6 +355,7 @@ func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreV3i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Displaced:
@@ -365,12 +364,10 @@ func chooseStoreV3i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 4095) &&
-						applyFLATSTOREDWORDX3(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORDX3(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
-					if s.InRange(v_1_1, -4096, 4095) &&
-						applyGLOBALSTOREDWORDX3(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTOREDWORDX3(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
 				}
@@ -379,7 +376,7 @@ func chooseStoreV3i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) &&
-					applyDSWRITEB96(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					applyDSWRITEB96(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 					return true
 				}
 			}
@@ -388,7 +385,7 @@ func chooseStoreV3i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_2 := s.Arg(v_1, 2)
 			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) &&
-				applyINDEXEDSTOREDWORDX3(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
+				applyINDEXEDSTOREDWORDX3(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
 				return true
 			}
 		}
@@ -397,6 +394,7 @@ func chooseStoreV3i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Displaced:
@@ -405,12 +403,10 @@ func chooseStoreV4i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 4095) &&
-						applyFLATSTOREDWORDX4(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORDX4(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
-					if s.InRange(v_1_1, -4096, 4095) &&
-						applyGLOBALSTOREDWORDX4(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTOREDWORDX4(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
 				}
@@ -419,7 +415,7 @@ func chooseStoreV4i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) &&
-					applyDSWRITEB128(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					applyDSWRITEB128(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 					return true
 				}
 			}
@@ -428,7 +424,7 @@ func chooseStoreV4i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_2 := s.Arg(v_1, 2)
 			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) &&
-				applyINDEXEDSTOREDWORDX4(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
+				applyINDEXEDSTOREDWORDX4(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
 				return true
 			}
 		}
@@ -677,11 +673,11 @@ func chooseSextloadI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.MemoryType(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i32 {
-			v_1 := s.Arg(v, 1)
 			switch s.Op(v_1) {
 			case op.Displaced:
 				switch s.Type(v_1) {
@@ -723,9 +719,7 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i32 {
-			v_1 := s.Arg(v, 1)
 			switch s.Op(v_1) {
 			case op.Displaced:
 				switch s.Type(v_1) {
@@ -772,25 +766,20 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 
 func chooseFence(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Const {
-		if s.IsNumber(v_0, 2) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyFenceAsFENCE_d738(s, v) {
+		if s.IsNumber(v_0, 2) && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyFenceAsFENCE_d738(s, v) {
+			return true
+		}
+		if s.IsImmediate(v_0) && s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 1) && applyFenceAsFENCE_5617(s, v) {
 				return true
 			}
-		}
-		if s.IsImmediate(v_0) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 1) && applyFenceAsFENCE_5617(s, v) {
-					return true
-				}
-				if s.IsNumber(v_1, 2) && applyFenceAsFENCE_afa4(s, v) {
-					return true
-				}
-				if s.IsImmediate(v_1) && applyFenceAsBUFFERWBINVL1VOL_63a8(s, v) {
-					return true
-				}
+			if s.IsNumber(v_1, 2) && applyFenceAsFENCE_afa4(s, v) {
+				return true
+			}
+			if s.IsImmediate(v_1) && applyFenceAsBUFFERWBINVL1VOL_63a8(s, v) {
+				return true
 			}
 		}
 	}
@@ -798,40 +787,34 @@ func chooseFence(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCmpxchg(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	v_3 := s.Arg(v, 3)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_3 := s.Arg(v, 3)
-						if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
-							applyATOMIC32CmpstByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_3) == op.Const &&
+						s.IsNumber(v_3, 0) && applyATOMIC32CmpstByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1, v_2) {
+						return true
 					}
 				}
 			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_3 := s.Arg(v, 3)
-							if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
-								applyCmpxchgI32AsATOMIC32CmpswapByFlat_7810(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
+							applyCmpxchgI32AsATOMIC32CmpswapByFlat_7810(s, v, s.Arg(v_0, 0), v_0_1, v_2, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_3 := s.Arg(v, 3)
-							if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
-								applyCmpxchgI32AsATOMIC32CmpswapByGlobal_2684(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
+							applyCmpxchgI32AsATOMIC32CmpswapByGlobal_2684(s, v, s.Arg(v_0, 0), v_0_1, v_2, v_1) {
+							return true
 						}
 					}
 				}
@@ -839,48 +822,36 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_3 := s.Arg(v, 3)
-					if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
-						applyCmpxchgI32AsATOMIC32CmpswapByIndex_6469(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 2), s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_3) == op.Const &&
+					s.IsNumber(v_3, 0) &&
+					applyCmpxchgI32AsATOMIC32CmpswapByIndex_6469(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_3 := s.Arg(v, 3)
-						if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
-							applyATOMIC64CmpstByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_3) == op.Const &&
+						s.IsNumber(v_3, 0) && applyATOMIC64CmpstByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1, v_2) {
+						return true
 					}
 				}
 			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_3 := s.Arg(v, 3)
-							if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
-								applyCmpxchgI64AsATOMIC64CmpswapByFlat_248f(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
+							applyCmpxchgI64AsATOMIC64CmpswapByFlat_248f(s, v, s.Arg(v_0, 0), v_0_1, v_2, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_3 := s.Arg(v, 3)
-							if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
-								applyCmpxchgI64AsATOMIC64CmpswapByGlobal_3683(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
+							applyCmpxchgI64AsATOMIC64CmpswapByGlobal_3683(s, v, s.Arg(v_0, 0), v_0_1, v_2, v_1) {
+							return true
 						}
 					}
 				}
@@ -888,12 +859,10 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_3 := s.Arg(v, 3)
-					if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
-						applyCmpxchgI64AsATOMIC64CmpswapByIndex_2fd2(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 2), s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_3) == op.Const &&
+					s.IsNumber(v_3, 0) &&
+					applyCmpxchgI64AsATOMIC64CmpswapByIndex_2fd2(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -902,9 +871,11 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -912,48 +883,35 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32SwapByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32SwapByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32SwapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32SwapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32SwapByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32SwapByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -961,43 +919,31 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64SwapByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64SwapByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64SwapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64SwapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64SwapByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64SwapByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -1006,9 +952,11 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1016,48 +964,35 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32AddByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32AddByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32AddByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32AddByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32AddByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32AddByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1065,43 +1000,31 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64AddByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64AddByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64AddByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64AddByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64AddByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64AddByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -1110,9 +1033,11 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSub(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1120,48 +1045,35 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32SubByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32SubByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32SubByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32SubByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32SubByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32SubByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1169,43 +1081,31 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64SubByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64SubByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64SubByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64SubByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64SubByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64SubByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -1214,9 +1114,11 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1224,48 +1126,35 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32AndByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32AndByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32AndByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32AndByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32AndByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32AndByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1273,43 +1162,31 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64AndByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64AndByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64AndByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64AndByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64AndByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64AndByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -1318,9 +1195,11 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicOr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1328,48 +1207,35 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32OrByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32OrByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32OrByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32OrByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32OrByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32OrByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1377,43 +1243,31 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64OrByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64OrByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64OrByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64OrByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64OrByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64OrByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -1422,9 +1276,11 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicXor(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1432,48 +1288,35 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32XorByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32XorByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32XorByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32XorByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32XorByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32XorByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1481,43 +1324,31 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64XorByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64XorByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64XorByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64XorByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64XorByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64XorByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -1526,9 +1357,11 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1536,48 +1369,35 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32SminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32SminByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32SminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32SminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32SminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32SminByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1585,43 +1405,31 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64SminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64SminByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64SminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64SminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64SminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64SminByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -1630,9 +1438,11 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1640,48 +1450,35 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32SmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32SmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32SmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32SmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32SmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32SmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1689,43 +1486,31 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64SmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64SmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64SmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64SmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64SmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64SmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -1734,9 +1519,11 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1744,48 +1531,35 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32UminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32UminByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32UminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32UminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32UminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32UminByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1793,43 +1567,31 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64UminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64UminByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64UminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64UminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64UminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64UminByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -1838,9 +1600,11 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1848,48 +1612,35 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32UmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32UmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32UmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32UmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32UmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32UmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1897,43 +1648,31 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64UmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64UmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64UmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64UmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64UmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64UmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -1942,9 +1681,11 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -1952,48 +1693,35 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32IncByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32IncByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32IncByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32IncByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32IncByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32IncByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -2001,43 +1729,31 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64IncByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64IncByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64IncByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64IncByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64IncByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64IncByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
@@ -2046,9 +1762,11 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -2056,48 +1774,35 @@ func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32DecByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32DecByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC32DecByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC32DecByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC32DecByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC32DecByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC32DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC32DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
@@ -2105,43 +1810,31 @@ func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64DecByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64DecByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-								applyATOMIC64DecByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-								return true
-							}
+						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+							applyATOMIC64DecByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+							return true
 						}
 					}
 				}
 			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-							applyATOMIC64DecByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+						s.IsNumber(v_2, 0) && applyATOMIC64DecByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
 					}
 				}
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
-						applyATOMIC64DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-						return true
-					}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
+					s.IsNumber(v_2, 0) && applyATOMIC64DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+					return true
 				}
 			}
 		}

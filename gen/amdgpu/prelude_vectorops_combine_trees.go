@@ -9,22 +9,24 @@ import (
 
 func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
-			if with := applyBlendNot(r, v, v_0, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
+			if with := applyBlendNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Const:
 		if r.IsNumber(v_0, -1) {
-			if with := applyBlendTrue(r, v, r.Arg(v, 1)); with != 0 {
+			if with := applyBlendTrue(r, v, v_1); with != 0 {
 				return with
 			}
 		}
 		if r.IsNumber(v_0, 0) {
-			if with := applyBlendFalse(r, v, r.Arg(v, 2)); with != 0 {
+			if with := applyBlendFalse(r, v, v_2); with != 0 {
 				return with
 			}
 		}

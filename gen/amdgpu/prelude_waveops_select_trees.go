@@ -21,21 +21,25 @@ func chooseWindow(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFirstLane(s *match.Selector, v op.Value) bool {
-	if applyVREADFIRSTLANEB32(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if applyVREADFIRSTLANEB32(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseBallot(s *match.Selector, v op.Value) bool {
-	if applyBallotI64AsSACTIVE_214e(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if applyBallotI64AsSACTIVE_214e(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseReadLane(s *match.Selector, v op.Value) bool {
-	if applyReadLaneI32AsVREADLANEB32_8c8d(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if applyReadLaneI32AsVREADLANEB32_8c8d(s, v, v_0, v_1) {
 		return true
 	}
 	return false

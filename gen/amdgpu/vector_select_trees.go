@@ -8,42 +8,54 @@ import (
 )
 
 func chooseMulU24(s *match.Selector, v op.Value) bool {
-	if applyVMULU32U24(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if applyVMULU32U24(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseMulI24(s *match.Selector, v op.Value) bool {
-	if applyVMULI32I24(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if applyVMULI32I24(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseMulhiU24(s *match.Selector, v op.Value) bool {
-	if applyVMULHIU32U24(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if applyVMULHIU32U24(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseMulhiI24(s *match.Selector, v op.Value) bool {
-	if applyVMULHII32I24(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if applyVMULHII32I24(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseMbcntLo(s *match.Selector, v op.Value) bool {
-	if applyVMBCNTLOU32B32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if applyVMBCNTLOU32B32(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseMbcntHi(s *match.Selector, v op.Value) bool {
-	if applyVMBCNTHIU32B32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if applyVMBCNTHIU32B32(s, v, v_0, v_1) {
 		return true
 	}
 	return false

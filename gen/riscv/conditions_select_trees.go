@@ -9,96 +9,75 @@ import (
 
 func chooseHolds(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Const {
-		if s.IsNumber(v_0, 0) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyHoldsI1AsSEQZ_2fbe(s, v, s.Arg(v, 1)) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 1) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyHoldsI1AsSNEZ_c3ee(s, v, s.Arg(v, 1)) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 2) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsI1AsSLTI_dfdd(s, v, s.Arg(v, 1), v_2) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 7) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2046) && applyHoldsI1AsSLTI_327f(s, v, s.Arg(v, 1), v_2) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 4) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
-				applyHoldsI1AsSLTIU_5d72(s, v, s.Arg(v, 1), v_2) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 9) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InRange(v_2, 0, 2046) && applyHoldsI1AsSLTIU_8912(s, v, s.Arg(v, 1), v_2) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 0) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsI1AsSEQZ_34bd(s, v, s.Arg(v, 1), v_2) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 1) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsI1AsSNEZ_bbb9(s, v, s.Arg(v, 1), v_2) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 3) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsI1AsXORI_91ba(s, v, s.Arg(v, 1), v_2) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 5) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsI1AsXORI_3e5b(s, v, s.Arg(v, 1), v_2) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 2) && applyHoldsI1AsSLT_c834(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.IsNumber(v_0, 0) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyHoldsI1AsSEQZ_2fbe(s, v, v_1) {
 			return true
 		}
-		if s.IsNumber(v_0, 6) && applyHoldsI1AsSLT_f670(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
+		if s.IsNumber(v_0, 1) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyHoldsI1AsSNEZ_c3ee(s, v, v_1) {
 			return true
 		}
-		if s.IsNumber(v_0, 4) && applyHoldsI1AsSLTU_a883(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.IsNumber(v_0, 2) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+			applyHoldsI1AsSLTI_dfdd(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 8) && applyHoldsI1AsSLTU_5fdf(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
+		if s.IsNumber(v_0, 7) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2046) &&
+			applyHoldsI1AsSLTI_327f(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 0) && applyHoldsI1AsSEQZ_fe7e(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.IsNumber(v_0, 4) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+			applyHoldsI1AsSLTIU_5d72(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 1) && applyHoldsI1AsSNEZ_c544(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.IsNumber(v_0, 9) && s.Op(v_2) == op.Const && s.InRange(v_2, 0, 2046) &&
+			applyHoldsI1AsSLTIU_8912(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 3) && applyHoldsI1AsXORI_50b9(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.IsNumber(v_0, 0) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+			applyHoldsI1AsSEQZ_34bd(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 7) && applyHoldsI1AsXORI_c465(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
+		if s.IsNumber(v_0, 1) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+			applyHoldsI1AsSNEZ_bbb9(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 5) && applyHoldsI1AsXORI_9d00(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.IsNumber(v_0, 3) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+			applyHoldsI1AsXORI_91ba(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 9) && applyHoldsI1AsXORI_a14c(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
+		if s.IsNumber(v_0, 5) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+			applyHoldsI1AsXORI_3e5b(s, v, v_1, v_2) {
+			return true
+		}
+		if s.IsNumber(v_0, 2) && applyHoldsI1AsSLT_c834(s, v, v_1, v_2) {
+			return true
+		}
+		if s.IsNumber(v_0, 6) && applyHoldsI1AsSLT_f670(s, v, v_2, v_1) {
+			return true
+		}
+		if s.IsNumber(v_0, 4) && applyHoldsI1AsSLTU_a883(s, v, v_1, v_2) {
+			return true
+		}
+		if s.IsNumber(v_0, 8) && applyHoldsI1AsSLTU_5fdf(s, v, v_2, v_1) {
+			return true
+		}
+		if s.IsNumber(v_0, 0) && applyHoldsI1AsSEQZ_fe7e(s, v, v_1, v_2) {
+			return true
+		}
+		if s.IsNumber(v_0, 1) && applyHoldsI1AsSNEZ_c544(s, v, v_1, v_2) {
+			return true
+		}
+		if s.IsNumber(v_0, 3) && applyHoldsI1AsXORI_50b9(s, v, v_1, v_2) {
+			return true
+		}
+		if s.IsNumber(v_0, 7) && applyHoldsI1AsXORI_c465(s, v, v_2, v_1) {
+			return true
+		}
+		if s.IsNumber(v_0, 5) && applyHoldsI1AsXORI_9d00(s, v, v_1, v_2) {
+			return true
+		}
+		if s.IsNumber(v_0, 9) && applyHoldsI1AsXORI_a14c(s, v, v_2, v_1) {
 			return true
 		}
 	}

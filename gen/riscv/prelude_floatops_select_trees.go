@@ -8,13 +8,15 @@ import (
 )
 
 func chooseFadd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if applyFADDS(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyFADDS(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if applyFADDD(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyFADDD(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -22,13 +24,15 @@ func chooseFadd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmul(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if applyFMULS(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyFMULS(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if applyFMULD(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyFMULD(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -51,20 +55,16 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 
 func chooseFmaF32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFNMADDS(s, v, s.Arg(v_0, 0), s.Arg(v, 1), s.Arg(v_2, 0)) {
-			return true
-		}
-	}
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFNMADDS(s, v, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
-			return true
-		}
-	}
 	v_2 := s.Arg(v, 2)
+	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+		applyFNMADDS(s, v, s.Arg(v_0, 0), v_1, s.Arg(v_2, 0)) {
+		return true
+	}
+	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+		applyFNMADDS(s, v, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
+		return true
+	}
 	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFMSUBS(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
@@ -82,20 +82,16 @@ func chooseFmaF32(s *match.Selector, v op.Value) bool {
 
 func chooseFmaF64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFNMADDD(s, v, s.Arg(v_0, 0), s.Arg(v, 1), s.Arg(v_2, 0)) {
-			return true
-		}
-	}
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFNMADDD(s, v, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
-			return true
-		}
-	}
 	v_2 := s.Arg(v, 2)
+	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+		applyFNMADDD(s, v, s.Arg(v_0, 0), v_1, s.Arg(v_2, 0)) {
+		return true
+	}
+	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+		applyFNMADDD(s, v, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
+		return true
+	}
 	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFMSUBD(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
@@ -112,13 +108,15 @@ func chooseFmaF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFsub(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if applyFSUBS(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyFSUBS(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if applyFSUBD(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyFSUBD(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -126,13 +124,15 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFdiv(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if applyFDIVS(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyFDIVS(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if applyFDIVD(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyFDIVD(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -140,13 +140,14 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSqrt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if applyFSQRTS(s, v, s.Arg(v, 0)) {
+		if applyFSQRTS(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if applyFSQRTD(s, v, s.Arg(v, 0)) {
+		if applyFSQRTD(s, v, v_0) {
 			return true
 		}
 	}
@@ -154,29 +155,25 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == f64 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f32 && applyFPEXT(s, v, v_0) {
-			return true
-		}
+	v_0 := s.Arg(v, 0)
+	if s.Type(v) == f64 && s.Type(v_0) == f32 && applyFPEXT(s, v, v_0) {
+		return true
 	}
 	return false
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == f32 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f64 && applyFPTRUNC(s, v, v_0) {
-			return true
-		}
+	v_0 := s.Arg(v, 0)
+	if s.Type(v) == f32 && s.Type(v_0) == f64 && applyFPTRUNC(s, v, v_0) {
+		return true
 	}
 	return false
 }
 
 func chooseFptosi(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
 			if applyFptosiI32AsFPTOSIWS_fd8d(s, v, v_0) {
@@ -188,7 +185,6 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
 			if applyFptosiI64AsFPTOSIDS_a8a1(s, v, v_0) {
@@ -204,9 +200,9 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptoui(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
 			if applyFptouiI32AsFPTOUIWS_a605(s, v, v_0) {
@@ -218,7 +214,6 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
 			if applyFptouiI64AsFPTOUIDS_8ed1(s, v, v_0) {
@@ -234,9 +229,9 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofp(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
 			if applySITOFPWS(s, v, v_0) {
@@ -248,7 +243,6 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
 			if applySITOFPWD(s, v, v_0) {
@@ -264,9 +258,9 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofp(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
 			if applyUITOFPWS(s, v, v_0) {
@@ -278,7 +272,6 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
 			if applyUITOFPWD(s, v, v_0) {
@@ -294,13 +287,14 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFneg(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if applyFNEGS(s, v, s.Arg(v, 0)) {
+		if applyFNEGS(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if applyFNEGD(s, v, s.Arg(v, 0)) {
+		if applyFNEGD(s, v, v_0) {
 			return true
 		}
 	}
@@ -308,13 +302,14 @@ func chooseFneg(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFabs(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if applyFABSS(s, v, s.Arg(v, 0)) {
+		if applyFABSS(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if applyFABSD(s, v, s.Arg(v, 0)) {
+		if applyFABSD(s, v, v_0) {
 			return true
 		}
 	}
@@ -322,13 +317,15 @@ func chooseFabs(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCopysign(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if applyFSGNJS(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyFSGNJS(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if applyFSGNJD(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyFSGNJD(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -336,15 +333,16 @@ func chooseCopysign(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFolt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyFoltI1AsFLTS_ba8b(s, v, v_0, s.Arg(v, 1)) {
+			if applyFoltI1AsFLTS_ba8b(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyFoltI1AsFLTD_225c(s, v, v_0, s.Arg(v, 1)) {
+			if applyFoltI1AsFLTD_225c(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -353,12 +351,12 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoeq(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == f32 && applyFoeqI1AsFEQS_2d9f(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == f32 && applyFoeqI1AsFEQS_2d9f(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == f32 && applyFoeqI1AsFEQS_2d9f(s, v, v_1, v_0) {
 			return true
 		}
@@ -373,15 +371,16 @@ func chooseFoeq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFogt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyFogtI1AsFGTS_dbcf(s, v, v_0, s.Arg(v, 1)) {
+			if applyFogtI1AsFGTS_dbcf(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyFogtI1AsFGTD_0310(s, v, v_0, s.Arg(v, 1)) {
+			if applyFogtI1AsFGTD_0310(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -390,15 +389,16 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFole(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyFoleI1AsFLES_822f(s, v, v_0, s.Arg(v, 1)) {
+			if applyFoleI1AsFLES_822f(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyFoleI1AsFLED_8fc0(s, v, v_0, s.Arg(v, 1)) {
+			if applyFoleI1AsFLED_8fc0(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -407,15 +407,16 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case f32:
-			if applyFogeI1AsFGES_bc8b(s, v, v_0, s.Arg(v, 1)) {
+			if applyFogeI1AsFGES_bc8b(s, v, v_0, v_1) {
 				return true
 			}
 		case f64:
-			if applyFogeI1AsFGED_55ec(s, v, v_0, s.Arg(v, 1)) {
+			if applyFogeI1AsFGED_55ec(s, v, v_0, v_1) {
 				return true
 			}
 		}

@@ -8,8 +8,10 @@ import (
 )
 
 func expandSub(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		if with := applySubOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySubOfBits(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -17,11 +19,13 @@ func expandSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAdd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		if with := applyAddOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyAddOfBits(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyAddOfBits(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyAddOfBits(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -29,11 +33,13 @@ func expandAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMul(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		if with := applyMulOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulOfBits(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulOfBits(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulOfBits(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -41,33 +47,38 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUrem(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyUremByUdiv(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyUremByUdiv(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandSrem(r *match.Rewriter, v op.Value) op.Value {
-	if with := applySremBySdiv(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applySremBySdiv(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if with := applyCtpopByMulI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByMulI32(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtpopByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByShiftsI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyCtpopByMulI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByMulI64(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtpopByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByShiftsI64(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -75,19 +86,20 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if with := applyCtlzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByNonzeroI32(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtlzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByCtpopI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyCtlzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByNonzeroI64(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtlzByCtpopI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByCtpopI64(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -95,25 +107,26 @@ func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandCttz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if with := applyCttzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByNonzeroI32(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCttzByCtlzI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByCtlzI32(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCttzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByCtpopI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyCttzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByNonzeroI64(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCttzByCtlzI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByCtlzI64(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCttzByCtpopI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzByCtpopI64(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -121,17 +134,18 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandBswap(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if with := applyBswapByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBswapByShiftsI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyBswapByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBswapByShiftsI64(r, v, v_0); with != 0 {
 			return with
 		}
 	case i16:
-		if with := applyBswapByRotl(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBswapByRotl(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -139,13 +153,14 @@ func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if with := applyBitreverseByBswapI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseByBswapI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyBitreverseByBswapI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseByBswapI64(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -153,18 +168,19 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	switch r.Type(v) {
 	case f32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applySelectByBitsF32(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applySelectByBitsF32(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case f64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applySelectByBitsF64(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applySelectByBitsF64(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
@@ -173,14 +189,14 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i32 {
-			if with := applyWidenEq(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyWidenEq(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i32 {
 			if with := applyWidenEq(r, v, v_1, v_0); with != 0 {
 				return with
@@ -201,38 +217,36 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i32 {
-			if with := applyWidenUlt(r, v, v_0, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i32 {
+		if with := applyWidenUlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandSlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i32 {
-			if with := applyWidenSlt(r, v, v_0, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i32 {
+		if with := applyWidenSlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i32 {
-			if with := applyWidenNe(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyWidenNe(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i32 {
 			if with := applyWidenNe(r, v, v_1, v_0); with != 0 {
 				return with
@@ -253,14 +267,14 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i32 {
-			if with := applyWidenUgt(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyWidenUgt(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
 			if with := applyUgtByUlt(r, v, v_0, v_1); with != 0 {
 				return with
@@ -271,26 +285,25 @@ func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i32 {
-			if with := applyWidenUge(r, v, v_0, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i32 {
+		if with := applyWidenUge(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i32 {
-			if with := applyWidenUle(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyWidenUle(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
 			if with := applyUleByUlt(r, v, v_0, v_1); with != 0 {
 				return with
@@ -301,14 +314,14 @@ func expandUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i32 {
-			if with := applyWidenSgt(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyWidenSgt(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
 			if with := applySgtBySlt(r, v, v_0, v_1); with != 0 {
 				return with
@@ -319,26 +332,25 @@ func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i32 {
-			if with := applyWidenSge(r, v, v_0, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i32 {
+		if with := applyWidenSge(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i32 {
-			if with := applyWidenSle(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyWidenSle(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
 			if with := applySleBySlt(r, v, v_0, v_1); with != 0 {
 				return with
@@ -349,19 +361,21 @@ func expandSle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhuByHalvesI32(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhuByHalvesI32(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyMulhuByHalvesI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhuByHalvesI64(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhuByHalvesI64(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhuByHalvesI64(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -369,19 +383,21 @@ func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case i32:
-		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhsByMulhuI32(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhsByMulhuI32(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyMulhsByMulhuI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhsByMulhuI64(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhsByMulhuI64(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhsByMulhuI64(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -389,17 +405,18 @@ func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAbs(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if with := applyAbsBySignI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyAbsBySignI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyAbsBySignI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyAbsBySignI64(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if with := applyAbsBySmax(r, v, r.Arg(v, 0)); with != 0 {
+	if with := applyAbsBySmax(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0
@@ -408,12 +425,12 @@ func expandAbs(r *match.Rewriter, v op.Value) op.Value {
 func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	if v_0 == v_1 {
-		if with := applyFshlByRotl(r, v, v_0, r.Arg(v, 2)); with != 0 {
+		if with := applyFshlByRotl(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	v_2 := r.Arg(v, 2)
 	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
 			return with
@@ -425,12 +442,12 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	if v_0 == v_1 {
-		if with := applyFshrByRotr(r, v, v_0, r.Arg(v, 2)); with != 0 {
+		if with := applyFshrByRotr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	v_2 := r.Arg(v, 2)
 	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
 			return with
@@ -440,40 +457,46 @@ func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandRotl(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyRotlByRotr(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyRotlByRotr(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotlByFshl(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotlByFshl(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotlByShifts(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotlByShifts(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandRotr(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyRotrByRotl(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyRotrByRotl(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotrByFshr(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotrByFshr(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotrByShifts(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotrByShifts(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandCtlzNonzero(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyCtlzOfNonzero(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applyCtlzOfNonzero(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandCttzNonzero(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyCttzOfNonzero(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applyCttzOfNonzero(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0

@@ -8,14 +8,14 @@ import (
 )
 
 func lowerEq(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i64 {
-			if with := applyLowerEq(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerEq(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i64 {
 			if with := applyLowerEq(r, v, v_1, v_0); with != 0 {
 				return with
@@ -26,44 +26,41 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i64 {
-			if with := applyLowerUlt(r, v, v_0, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+		if with := applyLowerUlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i64 {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
-				if with := applyLowerNotPositive(r, v, v_0); with != 0 {
-					return with
-				}
-			}
-			if with := applyLowerSlt(r, v, v_0, v_1); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+			if with := applyLowerNotPositive(r, v, v_0); with != 0 {
 				return with
 			}
+		}
+		if with := applyLowerSlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func lowerNe(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i64 {
-			if with := applyLowerNe(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerNe(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i64 {
 			if with := applyLowerNe(r, v, v_1, v_0); with != 0 {
 				return with
@@ -74,78 +71,71 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i64 {
-			if with := applyLowerUgt(r, v, v_0, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+		if with := applyLowerUgt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func lowerUge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i64 {
-			if with := applyLowerUge(r, v, v_0, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+		if with := applyLowerUge(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func lowerUle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i64 {
-			if with := applyLowerUle(r, v, v_0, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+		if with := applyLowerUle(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i64 {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyLowerNotNegative(r, v, v_0); with != 0 {
-					return with
-				}
-			}
-			if with := applyLowerSgt(r, v, v_0, v_1); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyLowerNotNegative(r, v, v_0); with != 0 {
 				return with
 			}
+		}
+		if with := applyLowerSgt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func lowerSge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i64 {
-			if with := applyLowerSge(r, v, v_0, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+		if with := applyLowerSge(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func lowerSle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == i64 {
-			if with := applyLowerSle(r, v, v_0, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+		if with := applyLowerSle(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0

@@ -9,21 +9,23 @@ import (
 )
 
 func chooseSub(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		if applySUB(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySUB(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		if applySubI8AsSUBW_e971(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySubI8AsSUBW_e971(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if applySubI16AsSUBW_24d0(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySubI16AsSUBW_24d0(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if applySubI32AsSUBW_2e92(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySubI32AsSUBW_2e92(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -31,37 +33,35 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyADDI(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyADDI(s, v, v_0, v_1) {
 			return true
 		}
-		if applyADD(s, v, s.Arg(v, 0), v_1) {
+		if applyADD(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAddI8AsADDIW_fb4e(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAddI8AsADDIW_fb4e(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAddI8AsADDW_2009(s, v, s.Arg(v, 0), v_1) {
+		if applyAddI8AsADDW_2009(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAddI16AsADDIW_bea1(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAddI16AsADDIW_bea1(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAddI16AsADDW_e79a(s, v, s.Arg(v, 0), v_1) {
+		if applyAddI16AsADDW_e79a(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAddI32AsADDIW_b09f(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAddI32AsADDIW_b09f(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAddI32AsADDW_d6ec(s, v, s.Arg(v, 0), v_1) {
+		if applyAddI32AsADDW_d6ec(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -69,13 +69,15 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMul(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		if s.Supports(hasM, 0) && applyMUL(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasM, 0) && applyMUL(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Supports(hasM, 0) && applyMulI32AsMULW_a4bf(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasM, 0) && applyMulI32AsMULW_a4bf(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -83,6 +85,8 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseAndI32(s, v) {
@@ -93,27 +97,24 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAndI16AsANDI_9a4a(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAndI16AsANDI_9a4a(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAndI16AsAND_8ca7(s, v, s.Arg(v, 0), v_1) {
+		if applyAndI16AsAND_8ca7(s, v, v_0, v_1) {
 			return true
 		}
 	case i1:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI1AsANDI_39a6(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI1AsANDI_39a6(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAndI1AsAND_f67d(s, v, s.Arg(v, 0), v_1) {
+		if applyAndI1AsAND_f67d(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI8AsANDI_a7ef(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI8AsANDI_a7ef(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAndI8AsAND_42f2(s, v, s.Arg(v, 0), v_1) {
+		if applyAndI8AsAND_42f2(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -121,98 +122,97 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsNumber(v_1, 1) && applyAndI32AsZEXTi1_2c52(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, 1) && applyAndI32AsZEXTi1_2c52(s, v, v_0) {
 			return true
 		}
-		if s.IsNumber(v_1, 255) && applyAndI32AsZEXTi8_e604(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, 255) && applyAndI32AsZEXTi8_e604(s, v, v_0) {
 			return true
 		}
-		if s.IsNumber(v_1, 65535) && applyAndI32AsZEXTi16_b77d(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, 65535) && applyAndI32AsZEXTi16_b77d(s, v, v_0) {
 			return true
 		}
-		if s.InRange(v_1, -2048, 2047) && applyAndI32AsANDI_502c(s, v, s.Arg(v, 0), v_1) {
+		if s.InRange(v_1, -2048, 2047) && applyAndI32AsANDI_502c(s, v, v_0, v_1) {
 			return true
 		}
-		if s.IsImmediate(v_1) && applyAndI32AsSRLIW_10f0(s, v, v_1, s.Arg(v, 0)) {
+		if s.IsImmediate(v_1) && applyAndI32AsSRLIW_10f0(s, v, v_1, v_0) {
 			return true
 		}
 	}
-	if applyAndI32AsAND_aa09(s, v, s.Arg(v, 0), v_1) {
+	if applyAndI32AsAND_aa09(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseAndI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsNumber(v_1, 1) && applyAndI64AsZEXTi1_e0fd(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, 1) && applyAndI64AsZEXTi1_e0fd(s, v, v_0) {
 			return true
 		}
-		if s.IsNumber(v_1, 255) && applyAndI64AsZEXTi8_2153(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, 255) && applyAndI64AsZEXTi8_2153(s, v, v_0) {
 			return true
 		}
-		if s.IsNumber(v_1, 65535) && applyAndI64AsZEXTi16_61c6(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, 65535) && applyAndI64AsZEXTi16_61c6(s, v, v_0) {
 			return true
 		}
-		if s.IsNumber(v_1, 4294967295) && applyAndI64AsZEXTi32_3005(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, 4294967295) && applyAndI64AsZEXTi32_3005(s, v, v_0) {
 			return true
 		}
-		if s.InRange(v_1, -2048, 2047) && applyANDI(s, v, s.Arg(v, 0), v_1) {
+		if s.InRange(v_1, -2048, 2047) && applyANDI(s, v, v_0, v_1) {
 			return true
 		}
-		if s.IsImmediate(v_1) && applyAndI64AsSRLI_8b16(s, v, v_1, s.Arg(v, 0)) {
+		if s.IsImmediate(v_1) && applyAndI64AsSRLI_8b16(s, v, v_1, v_0) {
 			return true
 		}
 	}
-	if applyAND(s, v, s.Arg(v, 0), v_1) {
+	if applyAND(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseOr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyORI(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyORI(s, v, v_0, v_1) {
 			return true
 		}
-		if applyOR(s, v, s.Arg(v, 0), v_1) {
+		if applyOR(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyOrI16AsORI_1706(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyOrI16AsORI_1706(s, v, v_0, v_1) {
 			return true
 		}
-		if applyOrI16AsOR_49e5(s, v, s.Arg(v, 0), v_1) {
+		if applyOrI16AsOR_49e5(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyOrI32AsORI_daf8(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyOrI32AsORI_daf8(s, v, v_0, v_1) {
 			return true
 		}
-		if applyOrI32AsOR_6843(s, v, s.Arg(v, 0), v_1) {
+		if applyOrI32AsOR_6843(s, v, v_0, v_1) {
 			return true
 		}
 	case i1:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI1AsORI_41e6(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI1AsORI_41e6(s, v, v_0, v_1) {
 			return true
 		}
-		if applyOrI1AsOR_357b(s, v, s.Arg(v, 0), v_1) {
+		if applyOrI1AsOR_357b(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI8AsORI_4b77(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI8AsORI_4b77(s, v, v_0, v_1) {
 			return true
 		}
-		if applyOrI8AsOR_aa3e(s, v, s.Arg(v, 0), v_1) {
+		if applyOrI8AsOR_aa3e(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -220,45 +220,42 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXor(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyXORI(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyXORI(s, v, v_0, v_1) {
 			return true
 		}
-		if applyXOR(s, v, s.Arg(v, 0), v_1) {
+		if applyXOR(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyXorI16AsXORI_b96a(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyXorI16AsXORI_b96a(s, v, v_0, v_1) {
 			return true
 		}
-		if applyXorI16AsXOR_242f(s, v, s.Arg(v, 0), v_1) {
+		if applyXorI16AsXOR_242f(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyXorI32AsXORI_0bbc(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyXorI32AsXORI_0bbc(s, v, v_0, v_1) {
 			return true
 		}
-		if applyXorI32AsXOR_8905(s, v, s.Arg(v, 0), v_1) {
+		if applyXorI32AsXOR_8905(s, v, v_0, v_1) {
 			return true
 		}
 	case i1:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI1AsXORI_df26(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI1AsXORI_df26(s, v, v_0, v_1) {
 			return true
 		}
-		if applyXorI1AsXOR_0b8d(s, v, s.Arg(v, 0), v_1) {
+		if applyXorI1AsXOR_0b8d(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI8AsXORI_f753(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI8AsXORI_f753(s, v, v_0, v_1) {
 			return true
 		}
-		if applyXorI8AsXOR_b6d6(s, v, s.Arg(v, 0), v_1) {
+		if applyXorI8AsXOR_b6d6(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -266,13 +263,15 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUdiv(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		if s.Supports(hasM, 0) && applyUdivI64AsDIVU_437f(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasM, 0) && applyUdivI64AsDIVU_437f(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Supports(hasM, 0) && applyUdivI32AsDIVUW_b6a7(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasM, 0) && applyUdivI32AsDIVUW_b6a7(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -280,13 +279,15 @@ func chooseUdiv(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUrem(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		if s.Supports(hasM, 0) && applyUremI64AsREMU_4195(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasM, 0) && applyUremI64AsREMU_4195(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Supports(hasM, 0) && applyUremI32AsREMUW_0e25(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasM, 0) && applyUremI32AsREMUW_0e25(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -294,13 +295,15 @@ func chooseUrem(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSdiv(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		if s.Supports(hasM, 0) && applySdivI64AsDIV_c190(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasM, 0) && applySdivI64AsDIV_c190(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Supports(hasM, 0) && applySdivI32AsDIVW_3714(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasM, 0) && applySdivI32AsDIVW_3714(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -308,13 +311,15 @@ func chooseSdiv(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSrem(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		if s.Supports(hasM, 0) && applySremI64AsREM_6ee2(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasM, 0) && applySremI64AsREM_6ee2(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Supports(hasM, 0) && applySremI32AsREMW_f90e(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasM, 0) && applySremI32AsREMW_f90e(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -337,17 +342,14 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 
 func chooseShlI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.And && s.Covers(v_0) {
 		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4294967295) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 31) &&
-				applyShlI64AsSRLI_c93e(s, v, s.Arg(v_0, 0), v_1) {
-				return true
-			}
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4294967295) && s.Op(v_1) == op.Const &&
+			s.InUnsignedRange(v_1, 0, 31) && applyShlI64AsSRLI_c93e(s, v, s.Arg(v_0, 0), v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.And:
 		if s.Covers(v_1) {
@@ -395,77 +397,76 @@ func chooseShlI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShlI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.And:
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
-				applyShlI32AsSLLW_f66e(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) && applyShlI32AsSLLW_f66e(s, v, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	case op.Const:
-		if s.InUnsignedRange(v_1, 0, 31) && applyShlI32AsSLLIW_c973(s, v, s.Arg(v, 0), v_1) {
+		if s.InUnsignedRange(v_1, 0, 31) && applyShlI32AsSLLIW_c973(s, v, v_0, v_1) {
 			return true
 		}
 	}
-	if applyShlI32AsSLLW_4a74(s, v, s.Arg(v, 0), v_1) {
+	if applyShlI32AsSLLW_4a74(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		v_1 := s.Arg(v, 1)
 		switch s.Op(v_1) {
 		case op.And:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
-					applyLshrI64AsSRL_86eb(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+					applyLshrI64AsSRL_86eb(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		case op.Const:
-			if s.InUnsignedRange(v_1, 0, 63) && applySRLI(s, v, s.Arg(v, 0), v_1) {
+			if s.InUnsignedRange(v_1, 0, 63) && applySRLI(s, v, v_0, v_1) {
 				return true
 			}
 		case op.Zext:
 			if s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i32 && applyLshrI64AsSRL_1994(s, v, s.Arg(v, 0), v_1_0) {
+				if s.Type(v_1_0) == i32 && applyLshrI64AsSRL_1994(s, v, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
-		if applyLshrI64AsSRL_cb94(s, v, s.Arg(v, 0), v_1) {
+		if applyLshrI64AsSRL_cb94(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		v_1 := s.Arg(v, 1)
 		switch s.Op(v_1) {
 		case op.And:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
-					applyLshrI32AsSRLW_0968(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+					applyLshrI32AsSRLW_0968(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		case op.Const:
-			if s.InUnsignedRange(v_1, 0, 31) && applyLshrI32AsSRLIW_8001(s, v, s.Arg(v, 0), v_1) {
+			if s.InUnsignedRange(v_1, 0, 31) && applyLshrI32AsSRLIW_8001(s, v, v_0, v_1) {
 				return true
 			}
 		}
-		if applyLshrI32AsSRLW_48f2(s, v, s.Arg(v, 0), v_1) {
+		if applyLshrI32AsSRLW_48f2(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyLshrI16AsSRLI_d6d3(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyLshrI16AsSRLI_d6d3(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -473,19 +474,17 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 32) && applyAshrI64AsSEXTi32_24f8(s, v, s.Arg(v_0, 0)) {
-					return true
-				}
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 32) &&
+				applyAshrI64AsSEXTi32_24f8(s, v, s.Arg(v_0, 0)) {
+				return true
 			}
 		}
-		v_1 := s.Arg(v, 1)
 		switch s.Op(v_1) {
 		case op.And:
 			if s.Covers(v_1) {
@@ -511,32 +510,29 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i32:
-		v_1 := s.Arg(v, 1)
 		switch s.Op(v_1) {
 		case op.And:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
-					applyAshrI32AsSRAW_149c(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+					applyAshrI32AsSRAW_149c(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		case op.Const:
-			if s.InUnsignedRange(v_1, 0, 31) && applyAshrI32AsSRAIW_5209(s, v, s.Arg(v, 0), v_1) {
+			if s.InUnsignedRange(v_1, 0, 31) && applyAshrI32AsSRAIW_5209(s, v, v_0, v_1) {
 				return true
 			}
 		}
-		if applyAshrI32AsSRAW_5956(s, v, s.Arg(v, 0), v_1) {
+		if applyAshrI32AsSRAW_5956(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyAshrI16AsSRAI_5d7f(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyAshrI16AsSRAI_5d7f(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyAshrI8AsSRAI_174e(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyAshrI8AsSRAI_174e(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -544,9 +540,9 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTrunc(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i8:
 			if applyTruncI1_9400(s, v, v_0) {
@@ -566,7 +562,6 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i8:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i16:
 			if applyTruncI8_720b(s, v, v_0) {
@@ -582,7 +577,6 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
 			if applyTruncI16_da70(s, v, v_0) {
@@ -594,7 +588,6 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyTruncI32_3da2(s, v, v_0) {
 			return true
 		}
@@ -603,18 +596,17 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZext(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i64:
 		if chooseZextI64(s, v) {
 			return true
 		}
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i1 && applyZextI8AsZEXTi1_13c0(s, v, v_0) {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i1:
 			if applyZextI16AsZEXTi1_6315(s, v, v_0) {
@@ -707,18 +699,17 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSext(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i64:
 		if chooseSextI64(s, v) {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i8 && applySextI16AsSEXTi8_b1c6(s, v, v_0) {
 			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i8:
 			if applySextI32AsSEXTi8_9ab0(s, v, v_0) {
@@ -833,14 +824,13 @@ func chooseSextI64Load(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyext(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i1 && applyAnyextI8_34f2(s, v, v_0) {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i1:
 			if applyAnyextI16_d93d(s, v, v_0) {
@@ -852,7 +842,6 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i1:
 			if applyAnyextI32_417f(s, v, v_0) {
@@ -868,7 +857,6 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i1:
 			if applyAnyextI64_ea12(s, v, v_0) {
@@ -892,24 +880,21 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcast(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i32 && applyFROMBITSS(s, v, v_0) {
 			return true
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyFROMBITSD(s, v, v_0) {
 			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == f64 && applyTOBITSD(s, v, v_0) {
 			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == f32 && applyBitcastI32AsTOBITSS_abb3(s, v, v_0) {
 			return true
 		}
@@ -918,6 +903,9 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelect(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i8:
 		if chooseSelectI8(s, v) {
@@ -936,39 +924,36 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == opHolds && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
-				applySelectI1AsSELECT_f4c0(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), s.Arg(v, 2)) {
+				applySelectI1AsSELECT_f4c0(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI1AsSELECT_dece(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0) == i1 && applySelectI1AsSELECT_dece(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == opHolds && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
-				applySelectF32AsSELECTS_027e(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), s.Arg(v, 2)) {
+				applySelectF32AsSELECTS_027e(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectF32AsSELECTS_ef74(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0) == i1 && applySelectF32AsSELECTS_ef74(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == opHolds && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
-				applySelectF64AsSELECTD_800a(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), s.Arg(v, 2)) {
+				applySelectF64AsSELECTD_800a(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectF64AsSELECTD_8d00(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Type(v_0) == i1 && applySelectF64AsSELECTD_8d00(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -977,15 +962,15 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 
 func chooseSelectI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == opHolds && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 127) &&
-				applySelectI8AsSELECTI_ab6a(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
+				applySelectI8AsSELECTI_ab6a(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 127) &&
 				applySelectI8AsSELECTI_5e8f(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
 				return true
@@ -995,7 +980,7 @@ func chooseSelectI8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 && applySelectI8AsSELECT_e637(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+	if s.Type(v_0) == i1 && applySelectI8AsSELECT_e637(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -1003,15 +988,15 @@ func chooseSelectI8(s *match.Selector, v op.Value) bool {
 
 func chooseSelectI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == opHolds && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
-				applySelectI16AsSELECTI_c721(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
+				applySelectI16AsSELECTI_c721(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
 				applySelectI16AsSELECTI_d684(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
 				return true
@@ -1021,7 +1006,7 @@ func chooseSelectI16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 && applySelectI16AsSELECT_1184(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+	if s.Type(v_0) == i1 && applySelectI16AsSELECT_1184(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -1029,15 +1014,15 @@ func chooseSelectI16(s *match.Selector, v op.Value) bool {
 
 func chooseSelectI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == opHolds && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
-				applySelectI32AsSELECTI_23d7(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
+				applySelectI32AsSELECTI_23d7(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
 				applySelectI32AsSELECTI_34a6(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
 				return true
@@ -1047,7 +1032,7 @@ func chooseSelectI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 && applySelectI32AsSELECT_2c96(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+	if s.Type(v_0) == i1 && applySelectI32AsSELECT_2c96(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -1055,15 +1040,15 @@ func chooseSelectI32(s *match.Selector, v op.Value) bool {
 
 func chooseSelectI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == opHolds && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
-				applySelectI64AsSELECTI_6242(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
+				applySelectI64AsSELECTI_6242(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
 				applySelectI64AsSELECTI_2b45(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
 				return true
@@ -1073,21 +1058,25 @@ func chooseSelectI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 && applySelectI64AsSELECT_cbc3(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+	if s.Type(v_0) == i1 && applySelectI64AsSELECT_cbc3(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseMulhu(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i64 && s.Supports(hasM, 0) && applyMULHU(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v) == i64 && s.Supports(hasM, 0) && applyMULHU(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseMulhs(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i64 && s.Supports(hasM, 0) && applyMULH(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v) == i64 && s.Supports(hasM, 0) && applyMULH(s, v, v_0, v_1) {
 		return true
 	}
 	return false

@@ -8,34 +8,29 @@ import (
 )
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyLD(s, v, v_0) {
 			return true
 		}
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyLoadI8AsLBU_b2cb(s, v, v_0) {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyLoadI16AsLHU_5212(s, v, v_0) {
 			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyLoadI32AsLW_6870(s, v, v_0) {
 			return true
 		}
 	case f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyFLOADS(s, v, v_0) {
 			return true
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyFLOADD(s, v, v_0) {
 			return true
 		}
@@ -45,34 +40,29 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 
 func chooseStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case i8:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && applySB(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && applySH(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && applySW(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && applySD(s, v, v_0, v_1) {
 			return true
 		}
 	case f32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && applyFSTORES(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && applyFSTORED(s, v, v_0, v_1) {
 			return true
 		}
@@ -81,23 +71,19 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyextload(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 && applyAnyextloadI16AsLBU_ec9a(s, v, v_0) {
-				return true
-			}
+		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 && applyAnyextloadI16AsLBU_ec9a(s, v, v_0) {
+			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyAnyextloadI32AsLBU_bec0(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyAnyextloadI32AsLHU_0f09(s, v, v_0) {
 				return true
 			}
@@ -105,17 +91,14 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyAnyextloadI64AsLBU_0503(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyAnyextloadI64AsLHU_7ec2(s, v, v_0) {
 				return true
 			}
 		case i32:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyAnyextloadI64AsLW_11f0(s, v, v_0) {
 				return true
 			}
@@ -125,23 +108,19 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 && applyZextloadI16AsLBU_1b8a(s, v, v_0) {
-				return true
-			}
+		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 && applyZextloadI16AsLBU_1b8a(s, v, v_0) {
+			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyZextloadI32AsLBU_9fb0(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyZextloadI32AsLHU_a2b9(s, v, v_0) {
 				return true
 			}
@@ -149,17 +128,14 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyZextloadI64AsLBU_35b3(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyZextloadI64AsLHU_67f2(s, v, v_0) {
 				return true
 			}
 		case i32:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyZextloadI64AsLWU_66ed(s, v, v_0) {
 				return true
 			}
@@ -169,23 +145,19 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextload(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 && applySextloadI16AsLB_061e(s, v, v_0) {
-				return true
-			}
+		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 && applySextloadI16AsLB_061e(s, v, v_0) {
+			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applySextloadI32AsLB_b360(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applySextloadI32AsLH_cfc1(s, v, v_0) {
 				return true
 			}
@@ -193,17 +165,14 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applySextloadI64AsLB_8a79(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applySextloadI64AsLH_48a0(s, v, v_0) {
 				return true
 			}
 		case i32:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applySextloadI64AsLW_0c61(s, v, v_0) {
 				return true
 			}
@@ -213,47 +182,38 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.MemoryType(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i16:
-			v_1 := s.Arg(v, 1)
 			if s.Type(v_1) == i64 && applyTruncstoreAsSB_fd40(s, v, v_0, v_1) {
 				return true
 			}
 		case i32:
-			v_1 := s.Arg(v, 1)
 			if s.Type(v_1) == i64 && applyTruncstoreAsSB_db24(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			v_1 := s.Arg(v, 1)
 			if s.Type(v_1) == i64 && applyTruncstoreAsSB_bf2a(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			v_1 := s.Arg(v, 1)
 			if s.Type(v_1) == i64 && applyTruncstoreAsSH_bd51(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			v_1 := s.Arg(v, 1)
 			if s.Type(v_1) == i64 && applyTruncstoreAsSH_91b7(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == i64 && applyTruncstoreAsSW_80b2(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == i64 && applyTruncstoreAsSW_80b2(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
@@ -261,34 +221,23 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 
 func chooseFence(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Const {
-		if s.IsNumber(v_0, 1) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyFENCEAcquire(s, v) {
+		if s.IsNumber(v_0, 1) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyFENCEAcquire(s, v) {
+			return true
+		}
+		if s.IsNumber(v_0, 2) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyFENCERelease(s, v) {
+			return true
+		}
+		if s.IsNumber(v_0, 3) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyFENCETSO(s, v) {
+			return true
+		}
+		if s.IsImmediate(v_0) && s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 1) && applyFenceAsFENCEThread_63a3(s, v) {
 				return true
 			}
-		}
-		if s.IsNumber(v_0, 2) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyFENCERelease(s, v) {
+			if s.IsImmediate(v_1) && applyFenceAsFENCE_2f5b(s, v) {
 				return true
-			}
-		}
-		if s.IsNumber(v_0, 3) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyFENCETSO(s, v) {
-				return true
-			}
-		}
-		if s.IsImmediate(v_0) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 1) && applyFenceAsFENCEThread_63a3(s, v) {
-					return true
-				}
-				if s.IsImmediate(v_1) && applyFenceAsFENCE_2f5b(s, v) {
-					return true
-				}
 			}
 		}
 	}
@@ -319,18 +268,16 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicLoadI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadI8AsLoadRelaxedB_5416(s, v, v_0) {
-				return true
-			}
-			if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadI8AsLoadAcquireB_217c(s, v, v_0) {
-				return true
-			}
-			if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadI8AsLoadSequentialB_b757(s, v, v_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+		if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadI8AsLoadRelaxedB_5416(s, v, v_0) {
+			return true
+		}
+		if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadI8AsLoadAcquireB_217c(s, v, v_0) {
+			return true
+		}
+		if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadI8AsLoadSequentialB_b757(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -338,18 +285,16 @@ func chooseAtomicLoadI8(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicLoadI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadI16AsLoadRelaxedH_35a7(s, v, v_0) {
-				return true
-			}
-			if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadI16AsLoadAcquireH_e35b(s, v, v_0) {
-				return true
-			}
-			if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadI16AsLoadSequentialH_1aaa(s, v, v_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+		if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadI16AsLoadRelaxedH_35a7(s, v, v_0) {
+			return true
+		}
+		if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadI16AsLoadAcquireH_e35b(s, v, v_0) {
+			return true
+		}
+		if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadI16AsLoadSequentialH_1aaa(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -357,18 +302,16 @@ func chooseAtomicLoadI16(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicLoadI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadI32AsLoadRelaxedW_3390(s, v, v_0) {
-				return true
-			}
-			if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadI32AsLoadAcquireW_7d98(s, v, v_0) {
-				return true
-			}
-			if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadI32AsLoadSequentialW_56d5(s, v, v_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+		if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadI32AsLoadRelaxedW_3390(s, v, v_0) {
+			return true
+		}
+		if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadI32AsLoadAcquireW_7d98(s, v, v_0) {
+			return true
+		}
+		if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadI32AsLoadSequentialW_56d5(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -376,18 +319,16 @@ func chooseAtomicLoadI32(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicLoadI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadI64AsLoadRelaxedD_9aaa(s, v, v_0) {
-				return true
-			}
-			if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadI64AsLoadAcquireD_ee36(s, v, v_0) {
-				return true
-			}
-			if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadI64AsLoadSequentialD_c6d9(s, v, v_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+		if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadI64AsLoadRelaxedD_9aaa(s, v, v_0) {
+			return true
+		}
+		if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadI64AsLoadAcquireD_ee36(s, v, v_0) {
+			return true
+		}
+		if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadI64AsLoadSequentialD_c6d9(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -417,350 +358,285 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicStoreI8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const {
-			if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedB(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseB(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialB(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsImmediate(v_2) && s.Supports(hasA, 0) &&
-				applyAtomicStoreAsStoreSequentialB_22f0(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
+	v_2 := s.Arg(v, 2)
+	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedB(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseB(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialB(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsImmediate(v_2) && s.Supports(hasA, 0) && applyAtomicStoreAsStoreSequentialB_22f0(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicStoreI16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const {
-			if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedH(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseH(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialH(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsImmediate(v_2) && s.Supports(hasA, 0) &&
-				applyAtomicStoreAsStoreSequentialH_9b98(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
+	v_2 := s.Arg(v, 2)
+	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedH(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseH(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialH(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsImmediate(v_2) && s.Supports(hasA, 0) && applyAtomicStoreAsStoreSequentialH_9b98(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicStoreI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const {
-			if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedW(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseW(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialW(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsImmediate(v_2) && s.Supports(hasA, 0) &&
-				applyAtomicStoreAsStoreSequentialW_8411(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
+	v_2 := s.Arg(v, 2)
+	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedW(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseW(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialW(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsImmediate(v_2) && s.Supports(hasA, 0) && applyAtomicStoreAsStoreSequentialW_8411(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicStoreI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const {
-			if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedD(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseD(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialD(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
-			if s.IsImmediate(v_2) && s.Supports(hasA, 0) &&
-				applyAtomicStoreAsStoreSequentialD_9054(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
+	v_2 := s.Arg(v, 2)
+	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedD(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseD(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialD(s, v, v_0, v_1) {
+			return true
+		}
+		if s.IsImmediate(v_2) && s.Supports(hasA, 0) && applyAtomicStoreAsStoreSequentialD_9054(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseCmpxchg(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	v_3 := s.Arg(v, 3)
 	switch s.Type(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
-				applyCmpxchgI8AsCMPXCHGB_1aba(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
+			applyCmpxchgI8AsCMPXCHGB_1aba(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
-				applyCmpxchgI16AsCMPXCHGH_76d7(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
+			applyCmpxchgI16AsCMPXCHGH_76d7(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
-				applyCmpxchgI32AsCMPXCHGW_cd44(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
+			applyCmpxchgI32AsCMPXCHGW_cd44(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
-				applyCmpxchgI64AsCMPXCHGD_0fa6(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
+			applyCmpxchgI64AsCMPXCHGD_0fa6(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicSwapI32AsAMOSWAPW_3bd2(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicSwapI32AsAMOSWAPW_3bd2(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicSwapI64AsAMOSWAPD_bade(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicSwapI64AsAMOSWAPD_bade(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicAddI32AsAMOADDW_e2bc(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicAddI32AsAMOADDW_e2bc(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicAddI64AsAMOADDD_9c64(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicAddI64AsAMOADDD_9c64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicAndI32AsAMOANDW_2d50(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicAndI32AsAMOANDW_2d50(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicAndI64AsAMOANDD_058c(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicAndI64AsAMOANDD_058c(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicOr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicOrI32AsAMOORW_0086(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicOrI32AsAMOORW_0086(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicOrI64AsAMOORD_bfb2(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicOrI64AsAMOORD_bfb2(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicXor(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicXorI32AsAMOXORW_a958(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicXorI32AsAMOXORW_a958(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicXorI64AsAMOXORD_7e40(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicXorI64AsAMOXORD_7e40(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicSminI32AsAMOMINW_f8f5(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicSminI32AsAMOMINW_f8f5(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicSminI64AsAMOMIND_8dfd(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicSminI64AsAMOMIND_8dfd(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicSmaxI32AsAMOMAXW_dce1(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicSmaxI32AsAMOMAXW_dce1(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicSmaxI64AsAMOMAXD_007d(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicSmaxI64AsAMOMAXD_007d(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicUminI32AsAMOMINUW_cdec(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicUminI32AsAMOMINUW_cdec(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicUminI64AsAMOMINUD_940c(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicUminI64AsAMOMINUD_940c(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicUmaxI32AsAMOMAXUW_acc8(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicUmaxI32AsAMOMAXUW_acc8(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
-				applyAtomicUmaxI64AsAMOMAXUD_416c(s, v, v_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+			applyAtomicUmaxI64AsAMOMAXUD_416c(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false

@@ -9,6 +9,7 @@ import (
 
 func chooseSubFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.And:
 		if chooseSubFlagsAnd(s, v) {
@@ -21,7 +22,6 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 	}
 	switch s.Type(v_0) {
 	case i8:
-		v_1 := s.Arg(v, 1)
 		switch s.Op(v_1) {
 		case op.Const:
 			if s.IsNumber(v_1, 0) && applySubFlagsFlags8AsTEST8rr_a24d(s, v, v_0) {
@@ -39,7 +39,6 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && applySubFlagsFlags8AsTEST16rr_3de2(s, v, v_0) {
 				return true
@@ -49,7 +48,6 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && applySubFlagsFlags8AsTEST32rr_73c0(s, v, v_0) {
 				return true
@@ -59,7 +57,6 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && applySubFlagsFlags8AsTEST64rr_8755(s, v, v_0) {
 				return true
@@ -71,70 +68,61 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 	}
 	if s.Op(v_0) == op.Load && s.Type(v_0) == i8 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && applyCMP8mr(s, v, v_0_0, s.Arg(v, 1)) {
+		if s.Type(v_0_0) == i64 && applyCMP8mr(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i16 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && applyCMP16rm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == i16 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && applyCMP16rm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Type(v_0) == i16 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && applyCMP16mr(s, v, v_0_0, s.Arg(v, 1)) {
+		if s.Type(v_0_0) == i64 && applyCMP16mr(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && applyCMP32rm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == i32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && applyCMP32rm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Type(v_0) == i32 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && applyCMP32mr(s, v, v_0_0, s.Arg(v, 1)) {
+		if s.Type(v_0_0) == i64 && applyCMP32mr(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && applyCMP64rm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == i64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && applyCMP64rm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Type(v_0) == i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && applyCMP64mr(s, v, v_0_0, s.Arg(v, 1)) {
+		if s.Type(v_0_0) == i64 && applyCMP64mr(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
 	switch s.Type(v_0) {
 	case i8:
-		if applyCMP8rr(s, v, v_0, s.Arg(v, 1)) {
+		if applyCMP8rr(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if applyCMP16rr(s, v, v_0, s.Arg(v, 1)) {
+		if applyCMP16rr(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if applyCMP32rr(s, v, v_0, s.Arg(v, 1)) {
+		if applyCMP32rr(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if applyCMP64rr(s, v, v_0, s.Arg(v, 1)) {
+		if applyCMP64rr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -166,28 +154,24 @@ func chooseSubFlagsAnd(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsAndI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST8mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+					s.IsNumber(v_1, 0) && applyTEST8mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
 			}
 		}
 		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST8ri(s, v, v_0_0, v_0_1) {
-				return true
-			}
+		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+			s.IsNumber(v_1, 0) && applyTEST8ri(s, v, v_0_0, v_0_1) {
+			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST8rr(s, v, v_0_0, v_0_1) {
 			return true
 		}
@@ -197,28 +181,24 @@ func chooseSubFlagsAndI8(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsAndI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST16mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+					s.IsNumber(v_1, 0) && applyTEST16mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
 			}
 		}
 		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST16ri(s, v, v_0_0, v_0_1) {
-				return true
-			}
+		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+			s.IsNumber(v_1, 0) && applyTEST16ri(s, v, v_0_0, v_0_1) {
+			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST16rr(s, v, v_0_0, v_0_1) {
 			return true
 		}
@@ -228,28 +208,24 @@ func chooseSubFlagsAndI16(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsAndI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST32mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+					s.IsNumber(v_1, 0) && applyTEST32mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
 			}
 		}
 		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST32ri(s, v, v_0_0, v_0_1) {
-				return true
-			}
+		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+			s.IsNumber(v_1, 0) && applyTEST32ri(s, v, v_0_0, v_0_1) {
+			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST32rr(s, v, v_0_0, v_0_1) {
 			return true
 		}
@@ -259,28 +235,24 @@ func chooseSubFlagsAndI32(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsAndI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST64mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+					s.IsNumber(v_1, 0) && applyTEST64mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
 			}
 		}
 		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST64ri(s, v, v_0_0, v_0_1) {
-				return true
-			}
+		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+			s.IsNumber(v_1, 0) && applyTEST64ri(s, v, v_0_0, v_0_1) {
+			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyTEST64rr(s, v, v_0_0, v_0_1) {
 			return true
 		}
@@ -290,45 +262,38 @@ func chooseSubFlagsAndI64(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsLoad(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case i8:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) && applyCMP8mi(s, v, v_0_0, v_1) {
-					return true
-				}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+				applyCMP8mi(s, v, v_0_0, v_1) {
+				return true
 			}
 		}
 	case i16:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) && applyCMP16mi(s, v, v_0_0, v_1) {
-					return true
-				}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+				applyCMP16mi(s, v, v_0_0, v_1) {
+				return true
 			}
 		}
 	case i32:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) && applyCMP32mi(s, v, v_0_0, v_1) {
-					return true
-				}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+				applyCMP32mi(s, v, v_0_0, v_1) {
+				return true
 			}
 		}
 	case i64:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) && applyCMP64mi(s, v, v_0_0, v_1) {
-					return true
-				}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+				applyCMP64mi(s, v, v_0_0, v_1) {
+				return true
 			}
 		}
 	}
@@ -337,7 +302,10 @@ func chooseSubFlagsLoad(s *match.Selector, v op.Value) bool {
 
 func chooseWideSubFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i64 && applyWideSubFlagsFlags8AsCMP128_628f(s, v, s.Arg(v, 2), s.Arg(v, 3), v_0, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	v_3 := s.Arg(v, 3)
+	if s.Type(v_0) == i64 && applyWideSubFlagsFlags8AsCMP128_628f(s, v, v_2, v_3, v_0, v_1) {
 		return true
 	}
 	return false
@@ -345,17 +313,18 @@ func chooseWideSubFlags(s *match.Selector, v op.Value) bool {
 
 func chooseCarryFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i32 && applyCarryFlagsFlags8AsADC32Chained_ce2e(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-		return true
-	}
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i32 && applyCarryFlagsFlags8AsADC32Chained_ce2e(s, v, v_1, v_0, s.Arg(v, 2)) {
+	v_2 := s.Arg(v, 2)
+	if s.Type(v_0) == i32 && applyCarryFlagsFlags8AsADC32Chained_ce2e(s, v, v_0, v_1, v_2) {
 		return true
 	}
-	if s.Type(v_0) == i64 && applyCarryFlagsFlags8AsADC64Chained_95a7(s, v, v_0, v_1, s.Arg(v, 2)) {
+	if s.Type(v_1) == i32 && applyCarryFlagsFlags8AsADC32Chained_ce2e(s, v, v_1, v_0, v_2) {
 		return true
 	}
-	if s.Type(v_1) == i64 && applyCarryFlagsFlags8AsADC64Chained_95a7(s, v, v_1, v_0, s.Arg(v, 2)) {
+	if s.Type(v_0) == i64 && applyCarryFlagsFlags8AsADC64Chained_95a7(s, v, v_0, v_1, v_2) {
+		return true
+	}
+	if s.Type(v_1) == i64 && applyCarryFlagsFlags8AsADC64Chained_95a7(s, v, v_1, v_0, v_2) {
 		return true
 	}
 	return false
@@ -363,13 +332,15 @@ func chooseCarryFlags(s *match.Selector, v op.Value) bool {
 
 func chooseBorrowFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v_0) {
 	case i32:
-		if applyBorrowFlagsFlags8AsSBB32Chained_b073(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if applyBorrowFlagsFlags8AsSBB32Chained_b073(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if applyBorrowFlagsFlags8AsSBB64Chained_952e(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if applyBorrowFlagsFlags8AsSBB64Chained_952e(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -378,13 +349,14 @@ func chooseBorrowFlags(s *match.Selector, v op.Value) bool {
 
 func chooseBitFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case i32:
-		if applyBT32(s, v, v_0, s.Arg(v, 1)) {
+		if applyBT32(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if applyBT64(s, v, v_0, s.Arg(v, 1)) {
+		if applyBT64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -393,9 +365,9 @@ func chooseBitFlags(s *match.Selector, v op.Value) bool {
 
 func chooseAddFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 			applyAddFlagsFlags8AsADD32ri_cc70(s, v, v_0, v_1) {
 			return true
@@ -404,13 +376,11 @@ func chooseAddFlags(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 			applyAddFlagsFlags8AsADD64ri_1411(s, v, v_0, v_1) {
 			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == i32 && applyAddFlagsFlags8AsADD32rr_9ba1(s, v, v_1, v_0) {
 		return true
 	}
@@ -425,10 +395,10 @@ func chooseAddFlags(s *match.Selector, v op.Value) bool {
 
 func chooseSmulFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i32 && applySmulFlagsFlags8AsIMUL32rr_00d7(s, v, v_0, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == i32 && applySmulFlagsFlags8AsIMUL32rr_00d7(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == i32 && applySmulFlagsFlags8AsIMUL32rr_00d7(s, v, v_1, v_0) {
 		return true
 	}
@@ -443,10 +413,10 @@ func chooseSmulFlags(s *match.Selector, v op.Value) bool {
 
 func chooseUmulFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i32 && applyUmulFlagsFlags8AsMULHU32_5805(s, v, v_0, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == i32 && applyUmulFlagsFlags8AsMULHU32_5805(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == i32 && applyUmulFlagsFlags8AsMULHU32_5805(s, v, v_1, v_0) {
 		return true
 	}
@@ -461,9 +431,9 @@ func chooseUmulFlags(s *match.Selector, v op.Value) bool {
 
 func chooseFloatFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 {
@@ -482,7 +452,6 @@ func chooseFloatFlags(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 {
@@ -506,21 +475,24 @@ func chooseFloatFlags(s *match.Selector, v op.Value) bool {
 
 func chooseHolds(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Const && s.InUnsignedRange(v_0, 0, 15) && applyHoldsI1AsSETCC_8f4d(s, v, v_0, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Const && s.InUnsignedRange(v_0, 0, 15) && applyHoldsI1AsSETCC_8f4d(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseFloatsEqual(s *match.Selector, v op.Value) bool {
-	if applyFloatsEqualI1AsSETFloatsEqual_afdc(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if applyFloatsEqualI1AsSETFloatsEqual_afdc(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFloatsDiffer(s *match.Selector, v op.Value) bool {
-	if applyFloatsDifferI1AsSETFloatsDiffer_f184(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if applyFloatsDifferI1AsSETFloatsDiffer_f184(s, v, v_0) {
 		return true
 	}
 	return false

@@ -8,9 +8,9 @@ import (
 )
 
 func chooseRoundToInt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v4f32 && s.Covers(v_0) {
 			if s.IsAligned(v_0, 16) {
 				v_0_0 := s.Arg(v_0, 0)
@@ -32,7 +32,6 @@ func chooseRoundToInt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v8f32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyCVTPS2DQNEARESTYMMrm(s, v, v_0_0) {

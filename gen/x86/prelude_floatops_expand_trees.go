@@ -9,47 +9,51 @@ import (
 )
 
 func expandFmuladd(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyFmuladdByFma(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if with := applyFmuladdByFma(r, v, v_0, v_1, v_2); with != 0 {
 		return with
 	}
-	if with := applyFmuladdByParts(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+	if with := applyFmuladdByParts(r, v, v_0, v_1, v_2); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandRound(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v4f32:
-		if with := applyRoundV4f32_cef7(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundV4f32_cef7(r, v, v_0); with != 0 {
 			return with
 		}
 	case v2f64:
-		if with := applyRoundV2f64_5678(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundV2f64_5678(r, v, v_0); with != 0 {
 			return with
 		}
 	case v8f32:
-		if with := applyRoundV8f32_07d3(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundV8f32_07d3(r, v, v_0); with != 0 {
 			return with
 		}
 	case v4f64:
-		if with := applyRoundV4f64_ec32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundV4f64_ec32(r, v, v_0); with != 0 {
 			return with
 		}
 	case v16f32:
-		if with := applyRoundV16f32_aae8(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundV16f32_aae8(r, v, v_0); with != 0 {
 			return with
 		}
 	case v8f64:
-		if with := applyRoundV8f64_5f2e(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundV8f64_5f2e(r, v, v_0); with != 0 {
 			return with
 		}
 	case f32:
-		if with := applyRoundByFtruncF32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundByFtruncF32(r, v, v_0); with != 0 {
 			return with
 		}
 	case f64:
-		if with := applyRoundByFtruncF64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundByFtruncF64(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -57,40 +61,35 @@ func expandRound(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFpext(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == v2f64 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == v2f32 {
-			if with := applyFpextV2f64_412e(r, v, v_0); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	if r.Type(v) == v2f64 && r.Type(v_0) == v2f32 {
+		if with := applyFpextV2f64_412e(r, v, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandFptrunc(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == v2f32 {
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == v2f64 {
-			if with := applyFptruncV2f32_6f29(r, v, v_0); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	if r.Type(v) == v2f32 && r.Type(v_0) == v2f64 {
+		if with := applyFptruncV2f32_6f29(r, v, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v2i32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v2f64 {
 			if with := applyFptosiV2i32_8ef1(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v2f32 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyFptosiV2i64_396f(r, v, v_0); with != 0 {
 				return with
@@ -101,37 +100,33 @@ func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v2i32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v2f64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyFptouiV2i32_c8fc(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v2f32 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyFptouiV2i64_56cf(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v4f32 {
 			if with := applyFptouiV4i32_d2bb(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v8f32 {
 			if with := applyFptouiV8i32_d127(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i32:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
@@ -143,7 +138,6 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
 			if with := applyFptouiByFptosiF32I64(r, v, v_0); with != 0 {
@@ -159,9 +153,9 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v2f64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case v2i32:
 			if with := applySitofpV2f64_185b(r, v, v_0); with != 0 {
@@ -173,14 +167,12 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v2f32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v2i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applySitofpV2f32_34f3(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4f64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v4i64 {
 			if with := applySitofpV4f64_06de(r, v, v_0); with != 0 {
 				return with
@@ -191,9 +183,9 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case f64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i64 {
 			if with := applyUitofpF64_c4e3(r, v, v_0); with != 0 {
 				return with
@@ -207,28 +199,24 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case v2f32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v2i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyUitofpV2f32_6197(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4f32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v4i32 {
 			if with := applyUitofpV4f32_d424(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8f32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v8i32 {
 			if with := applyUitofpV8f32_6130(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4f64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case v4i32:
 			if r.Supports(0, hasAvx512vl) {
@@ -242,7 +230,6 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case f32:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i32:
 			if with := applyUitofpBySitofpI32F32(r, v, v_0); with != 0 {
@@ -280,36 +267,38 @@ func expandUitofpV2f64(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMinnum(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-		if with := applyMinnumWithConstant(r, v, v_1, r.Arg(v, 0)); with != 0 {
+		if with := applyMinnumWithConstant(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
 	if r.HasFlags(v, prim.NoNaNs) {
-		if with := applyLesserWithoutNan(r, v, v_1, r.Arg(v, 0)); with != 0 {
+		if with := applyLesserWithoutNan(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
-	if with := applyLesserUnlessNan(r, v, r.Arg(v, 0), v_1); with != 0 {
+	if with := applyLesserUnlessNan(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandMaxnum(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-		if with := applyMaxnumWithConstant(r, v, v_1, r.Arg(v, 0)); with != 0 {
+		if with := applyMaxnumWithConstant(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
 	if r.HasFlags(v, prim.NoNaNs) {
-		if with := applyGreaterWithoutNan(r, v, v_1, r.Arg(v, 0)); with != 0 {
+		if with := applyGreaterWithoutNan(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
-	if with := applyGreaterUnlessNan(r, v, r.Arg(v, 0), v_1); with != 0 {
+	if with := applyGreaterUnlessNan(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0

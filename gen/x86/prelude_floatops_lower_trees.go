@@ -8,22 +8,25 @@ import (
 )
 
 func lowerFmuladd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	switch r.Type(v) {
 	case f32:
 		if r.Supports(hasFma, 0) {
-			if with := applyLowerFmuladdF32(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applyLowerFmuladdF32(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
-			if with := applyLowerFmuladdF32(r, v, r.Arg(v, 1), r.Arg(v, 0), r.Arg(v, 2)); with != 0 {
+			if with := applyLowerFmuladdF32(r, v, v_1, v_0, v_2); with != 0 {
 				return with
 			}
 		}
 	case f64:
 		if r.Supports(hasFma, 0) {
-			if with := applyLowerFmuladdF64(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applyLowerFmuladdF64(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
-			if with := applyLowerFmuladdF64(r, v, r.Arg(v, 1), r.Arg(v, 0), r.Arg(v, 2)); with != 0 {
+			if with := applyLowerFmuladdF64(r, v, v_1, v_0, v_2); with != 0 {
 				return with
 			}
 		}
@@ -32,15 +35,16 @@ func lowerFmuladd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFolt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
-			if with := applyLowerFoltF32(r, v, r.Arg(v, 1), v_0); with != 0 {
+			if with := applyLowerFoltF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		case f64:
-			if with := applyLowerFoltF64(r, v, r.Arg(v, 1), v_0); with != 0 {
+			if with := applyLowerFoltF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
@@ -49,14 +53,14 @@ func lowerFolt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFoeq(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == f32 {
-			if with := applyLowerFoeqF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFoeqF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == f32 {
 			if with := applyLowerFoeqF32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -77,14 +81,14 @@ func lowerFoeq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFone(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == f32 {
-			if with := applyLowerFoneF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFoneF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == f32 {
 			if with := applyLowerFoneF32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -105,14 +109,14 @@ func lowerFone(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFord(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == f32 {
-			if with := applyLowerFordF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFordF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == f32 {
 			if with := applyLowerFordF32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -133,14 +137,14 @@ func lowerFord(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFuno(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == f32 {
-			if with := applyLowerFunoF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFunoF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == f32 {
 			if with := applyLowerFunoF32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -161,14 +165,14 @@ func lowerFuno(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFueq(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == f32 {
-			if with := applyLowerFueqF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFueqF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == f32 {
 			if with := applyLowerFueqF32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -189,14 +193,14 @@ func lowerFueq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFune(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == f32 {
-			if with := applyLowerFuneF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFuneF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == f32 {
 			if with := applyLowerFuneF32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -217,15 +221,16 @@ func lowerFune(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFogt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
-			if with := applyLowerFogtF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFogtF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case f64:
-			if with := applyLowerFogtF64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFogtF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -234,15 +239,16 @@ func lowerFogt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFole(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
-			if with := applyLowerFoleF32(r, v, r.Arg(v, 1), v_0); with != 0 {
+			if with := applyLowerFoleF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		case f64:
-			if with := applyLowerFoleF64(r, v, r.Arg(v, 1), v_0); with != 0 {
+			if with := applyLowerFoleF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
@@ -251,15 +257,16 @@ func lowerFole(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFoge(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
-			if with := applyLowerFogeF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFogeF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case f64:
-			if with := applyLowerFogeF64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFogeF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -268,15 +275,16 @@ func lowerFoge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFult(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
-			if with := applyLowerFultF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFultF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case f64:
-			if with := applyLowerFultF64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFultF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -285,15 +293,16 @@ func lowerFult(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFule(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
-			if with := applyLowerFuleF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFuleF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case f64:
-			if with := applyLowerFuleF64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerFuleF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -302,15 +311,16 @@ func lowerFule(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFugt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
-			if with := applyLowerFugtF32(r, v, r.Arg(v, 1), v_0); with != 0 {
+			if with := applyLowerFugtF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		case f64:
-			if with := applyLowerFugtF64(r, v, r.Arg(v, 1), v_0); with != 0 {
+			if with := applyLowerFugtF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
@@ -319,15 +329,16 @@ func lowerFugt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFuge(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
-			if with := applyLowerFugeF32(r, v, r.Arg(v, 1), v_0); with != 0 {
+			if with := applyLowerFugeF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		case f64:
-			if with := applyLowerFugeF64(r, v, r.Arg(v, 1), v_0); with != 0 {
+			if with := applyLowerFugeF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}

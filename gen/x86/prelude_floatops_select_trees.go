@@ -46,14 +46,14 @@ func chooseFadd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyADDSSrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyADDSSrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyADDSSrm(s, v, v_1, v_0_0) {
@@ -82,14 +82,14 @@ func chooseFaddF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyADDSDrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyADDSDrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyADDSDrm(s, v, v_1, v_0_0) {
@@ -118,14 +118,14 @@ func chooseFaddF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyADDPSSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyADDPSSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyADDPSSSErm(s, v, v_1, v_0_0) {
@@ -154,14 +154,14 @@ func chooseFaddV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyADDPSYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyADDPSYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyADDPSYMMrm(s, v, v_1, v_0_0) {
@@ -175,15 +175,15 @@ func chooseFaddV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV16f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyADDPSZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyADDPSZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -198,14 +198,14 @@ func chooseFaddV16f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyADDPDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyADDPDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyADDPDSSErm(s, v, v_1, v_0_0) {
@@ -234,14 +234,14 @@ func chooseFaddV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyADDPDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyADDPDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyADDPDYMMrm(s, v, v_1, v_0_0) {
@@ -255,15 +255,15 @@ func chooseFaddV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV8f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyADDPDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyADDPDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -316,14 +316,14 @@ func chooseFmul(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMULSSrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMULSSrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyMULSSrm(s, v, v_1, v_0_0) {
@@ -352,14 +352,14 @@ func chooseFmulF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMULSDrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMULSDrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyMULSDrm(s, v, v_1, v_0_0) {
@@ -388,14 +388,14 @@ func chooseFmulF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMULPSSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMULPSSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyMULPSSSErm(s, v, v_1, v_0_0) {
@@ -424,14 +424,14 @@ func chooseFmulV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMULPSYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMULPSYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyMULPSYMMrm(s, v, v_1, v_0_0) {
@@ -445,15 +445,15 @@ func chooseFmulV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV16f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyMULPSZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyMULPSZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -468,14 +468,14 @@ func chooseFmulV16f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMULPDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMULPDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyMULPDSSErm(s, v, v_1, v_0_0) {
@@ -504,14 +504,14 @@ func chooseFmulV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMULPDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMULPDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyMULPDYMMrm(s, v, v_1, v_0_0) {
@@ -525,15 +525,15 @@ func chooseFmulV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV8f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyMULPDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyMULPDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -586,24 +586,21 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-				applyFMSUBPSXMMrm(s, v, s.Arg(v, 0), v_1_0, s.Arg(v_2, 0)) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+			applyFMSUBPSXMMrm(s, v, v_0, v_1_0, s.Arg(v_2, 0)) {
+			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 {
-				v_2 := s.Arg(v, 2)
 				if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 					applyFMSUBPSXMMrm(s, v, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
@@ -618,24 +615,23 @@ func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
-				applyFNMADDPSXMMrm(s, v, s.Arg(v_0, 0), v_1_0, s.Arg(v, 2)) {
+				applyFNMADDPSXMMrm(s, v, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
 	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPSXMMrm(s, v, v_0, v_1_0, s.Arg(v, 2)) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPSXMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPSXMMrm(s, v, v_1, v_0_0, s.Arg(v, 2)) {
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPSXMMrm(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 		applyFMSUBPSXMMrr(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
@@ -655,24 +651,21 @@ func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-				applyFMSUBPDXMMrm(s, v, s.Arg(v, 0), v_1_0, s.Arg(v_2, 0)) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+			applyFMSUBPDXMMrm(s, v, v_0, v_1_0, s.Arg(v_2, 0)) {
+			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 {
-				v_2 := s.Arg(v, 2)
 				if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 					applyFMSUBPDXMMrm(s, v, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
@@ -687,24 +680,23 @@ func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
-				applyFNMADDPDXMMrm(s, v, s.Arg(v_0, 0), v_1_0, s.Arg(v, 2)) {
+				applyFNMADDPDXMMrm(s, v, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
 	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPDXMMrm(s, v, v_0, v_1_0, s.Arg(v, 2)) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPDXMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPDXMMrm(s, v, v_1, v_0_0, s.Arg(v, 2)) {
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPDXMMrm(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 		applyFMSUBPDXMMrr(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
@@ -724,24 +716,21 @@ func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-				applyFMSUBPSYMMrm(s, v, s.Arg(v, 0), v_1_0, s.Arg(v_2, 0)) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+			applyFMSUBPSYMMrm(s, v, v_0, v_1_0, s.Arg(v_2, 0)) {
+			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 {
-				v_2 := s.Arg(v, 2)
 				if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 					applyFMSUBPSYMMrm(s, v, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
@@ -756,24 +745,23 @@ func chooseFmaV8f32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
-				applyFNMADDPSYMMrm(s, v, s.Arg(v_0, 0), v_1_0, s.Arg(v, 2)) {
+				applyFNMADDPSYMMrm(s, v, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
 	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPSYMMrm(s, v, v_0, v_1_0, s.Arg(v, 2)) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPSYMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPSYMMrm(s, v, v_1, v_0_0, s.Arg(v, 2)) {
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPSYMMrm(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 		applyFMSUBPSYMMrr(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
@@ -793,24 +781,21 @@ func chooseFmaV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-				applyFMSUBPDYMMrm(s, v, s.Arg(v, 0), v_1_0, s.Arg(v_2, 0)) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+			applyFMSUBPDYMMrm(s, v, v_0, v_1_0, s.Arg(v_2, 0)) {
+			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 {
-				v_2 := s.Arg(v, 2)
 				if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 					applyFMSUBPDYMMrm(s, v, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
@@ -825,24 +810,23 @@ func chooseFmaV4f64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
-				applyFNMADDPDYMMrm(s, v, s.Arg(v_0, 0), v_1_0, s.Arg(v, 2)) {
+				applyFNMADDPDYMMrm(s, v, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
 	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPDYMMrm(s, v, v_0, v_1_0, s.Arg(v, 2)) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPDYMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPDYMMrm(s, v, v_1, v_0_0, s.Arg(v, 2)) {
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) && applyFMADDPDYMMrm(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 		applyFMSUBPDYMMrr(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
@@ -862,25 +846,22 @@ func chooseFmaV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
-				s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyFMSUBPSZMMrm(s, v, s.Arg(v, 0), v_1_0, s.Arg(v_2, 0)) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+			s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyFMSUBPSZMMrm(s, v, v_0, v_1_0, s.Arg(v_2, 0)) {
+			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 {
-				v_2 := s.Arg(v, 2)
 				if s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
 					s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					applyFMSUBPSZMMrm(s, v, v_1, v_0_0, s.Arg(v_2, 0)) {
@@ -897,7 +878,7 @@ func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyFNMADDPSZMMrm(s, v, s.Arg(v_0, 0), v_1_0, s.Arg(v, 2)) {
+				applyFNMADDPSZMMrm(s, v, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
@@ -905,18 +886,17 @@ func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyFMADDPSZMMrm(s, v, v_0, v_1_0, s.Arg(v, 2)) {
+			applyFMADDPSZMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyFMADDPSZMMrm(s, v, v_1, v_0_0, s.Arg(v, 2)) {
+			applyFMADDPSZMMrm(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyFMSUBPSZMMrr(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
@@ -936,25 +916,22 @@ func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
-				s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyFMSUBPDZMMrm(s, v, s.Arg(v, 0), v_1_0, s.Arg(v_2, 0)) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+			s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyFMSUBPDZMMrm(s, v, v_0, v_1_0, s.Arg(v_2, 0)) {
+			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 {
-				v_2 := s.Arg(v, 2)
 				if s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
 					s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					applyFMSUBPDZMMrm(s, v, v_1, v_0_0, s.Arg(v_2, 0)) {
@@ -971,7 +948,7 @@ func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyFNMADDPDZMMrm(s, v, s.Arg(v_0, 0), v_1_0, s.Arg(v, 2)) {
+				applyFNMADDPDZMMrm(s, v, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
@@ -979,18 +956,17 @@ func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyFMADDPDZMMrm(s, v, v_0, v_1_0, s.Arg(v, 2)) {
+			applyFMADDPDZMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyFMADDPDZMMrm(s, v, v_1, v_0_0, s.Arg(v, 2)) {
+			applyFMADDPDZMMrm(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyFMSUBPDZMMrr(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
@@ -1010,48 +986,52 @@ func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasFma, 0) && applyVFMADDSSrm(s, v, s.Arg(v, 0), v_1_0, s.Arg(v, 2)) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasFma, 0) && applyVFMADDSSrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasFma, 0) && applyVFMADDSSrm(s, v, v_1, v_0_0, s.Arg(v, 2)) {
+		if s.Type(v_0_0) == i64 && s.Supports(hasFma, 0) && applyVFMADDSSrm(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	if s.Supports(hasFma, 0) && applyVFMADDSSrr(s, v, v_0, v_1, s.Arg(v, 2)) {
+	if s.Supports(hasFma, 0) && applyVFMADDSSrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseFmaF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasFma, 0) && applyVFMADDSDrm(s, v, s.Arg(v, 0), v_1_0, s.Arg(v, 2)) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasFma, 0) && applyVFMADDSDrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasFma, 0) && applyVFMADDSDrm(s, v, v_1, v_0_0, s.Arg(v, 2)) {
+		if s.Type(v_0_0) == i64 && s.Supports(hasFma, 0) && applyVFMADDSDrm(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	if s.Supports(hasFma, 0) && applyVFMADDSDrr(s, v, v_0, v_1, s.Arg(v, 2)) {
+	if s.Supports(hasFma, 0) && applyVFMADDSDrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseFsub(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
 		if chooseFsubF32(s, v) {
@@ -1066,26 +1046,24 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applySUBPSYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applySUBPSYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx, 0) && applySUBPSYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applySUBPSYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v16f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySUBPSZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applySUBPSZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySUBPSZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySUBPSZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v2f64:
@@ -1093,26 +1071,24 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applySUBPDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applySUBPDYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx, 0) && applySUBPDYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applySUBPDYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySUBPDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applySUBPDZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySUBPDZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySUBPDZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -1120,96 +1096,102 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFsubF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 {
-			if s.Supports(0, hasAvx) && applySUBSSrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Supports(0, hasAvx) && applySUBSSrm(s, v, v_0, v_1_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyVSUBSSrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Supports(hasAvx, 0) && applyVSUBSSrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Supports(0, hasAvx) && applySUBSSrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applySUBSSrr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyVSUBSSrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyVSUBSSrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseFsubF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 {
-			if s.Supports(0, hasAvx) && applySUBSDrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Supports(0, hasAvx) && applySUBSDrm(s, v, v_0, v_1_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyVSUBSDrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Supports(hasAvx, 0) && applyVSUBSDrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Supports(0, hasAvx) && applySUBSDrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applySUBSDrr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyVSUBSDrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyVSUBSDrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseFsubV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applySUBPSSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applySUBPSSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applySUBPSXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applySUBPSXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applySUBPSSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applySUBPSSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applySUBPSXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applySUBPSXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseFsubV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applySUBPDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applySUBPDSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applySUBPDXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applySUBPDXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applySUBPDSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applySUBPDSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applySUBPDXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applySUBPDXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseFdiv(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
 		if chooseFdivF32(s, v) {
@@ -1224,26 +1206,24 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyDIVPSYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyDIVPSYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx, 0) && applyDIVPSYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applyDIVPSYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v16f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyDIVPSZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyDIVPSZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyDIVPSZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyDIVPSZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v2f64:
@@ -1251,26 +1231,24 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyDIVPDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyDIVPDYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx, 0) && applyDIVPDYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applyDIVPDYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyDIVPDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyDIVPDZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyDIVPDZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyDIVPDZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -1278,103 +1256,107 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFdivF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 {
-			if s.Supports(0, hasAvx) && applyDIVSSrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Supports(0, hasAvx) && applyDIVSSrm(s, v, v_0, v_1_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyVDIVSSrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Supports(hasAvx, 0) && applyVDIVSSrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Supports(0, hasAvx) && applyDIVSSrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyDIVSSrr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyVDIVSSrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyVDIVSSrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseFdivF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 {
-			if s.Supports(0, hasAvx) && applyDIVSDrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Supports(0, hasAvx) && applyDIVSDrm(s, v, v_0, v_1_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyVDIVSDrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Supports(hasAvx, 0) && applyVDIVSDrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Supports(0, hasAvx) && applyDIVSDrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyDIVSDrr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyVDIVSDrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyVDIVSDrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseFdivV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyDIVPSSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyDIVPSSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyDIVPSXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyDIVPSXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyDIVPSSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyDIVPSSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyDIVPSXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyDIVPSXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseFdivV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyDIVPDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyDIVPDSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyDIVPDXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyDIVPDXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyDIVPDSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyDIVPDSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyDIVPDXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyDIVPDXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSqrt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseSqrtV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applySQRTPSYMMrm(s, v, v_0_0) {
@@ -1385,7 +1367,6 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1401,7 +1382,6 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applySQRTPDYMMrm(s, v, v_0_0) {
@@ -1412,7 +1392,6 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1424,17 +1403,17 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(0, hasAvx) && applySQRTSS(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasAvx) && applySQRTSS(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyVSQRTSS(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyVSQRTSS(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Supports(0, hasAvx) && applySQRTSD(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasAvx) && applySQRTSD(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyVSQRTSD(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyVSQRTSD(s, v, v_0) {
 			return true
 		}
 	}
@@ -1488,13 +1467,13 @@ func chooseSqrtV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFloor(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseFloorV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND1PSYMMrm(s, v, v_0_0) {
@@ -1509,7 +1488,6 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND1PDYMMrm(s, v, v_0_0) {
@@ -1520,7 +1498,6 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1532,7 +1509,6 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1544,17 +1520,17 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSS1(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSS1(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS1(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS1(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSD1(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSD1(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD1(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD1(s, v, v_0) {
 			return true
 		}
 	}
@@ -1608,13 +1584,13 @@ func chooseFloorV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCeil(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseCeilV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND2PSYMMrm(s, v, v_0_0) {
@@ -1629,7 +1605,6 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND2PDYMMrm(s, v, v_0_0) {
@@ -1640,7 +1615,6 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1652,7 +1626,6 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1664,17 +1637,17 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSS2(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSS2(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS2(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS2(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSD2(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSD2(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD2(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD2(s, v, v_0) {
 			return true
 		}
 	}
@@ -1728,13 +1701,13 @@ func chooseCeilV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFtrunc(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseFtruncV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND3PSYMMrm(s, v, v_0_0) {
@@ -1749,7 +1722,6 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND3PDYMMrm(s, v, v_0_0) {
@@ -1760,7 +1732,6 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1772,7 +1743,6 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1784,17 +1754,17 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSS3(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSS3(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS3(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS3(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSD3(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSD3(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD3(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD3(s, v, v_0) {
 			return true
 		}
 	}
@@ -1848,13 +1818,13 @@ func chooseFtruncV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRoundeven(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseRoundevenV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND0PSYMMrm(s, v, v_0_0) {
@@ -1869,7 +1839,6 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND0PDYMMrm(s, v, v_0_0) {
@@ -1880,7 +1849,6 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1892,7 +1860,6 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1904,17 +1871,17 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSS0(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSS0(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS0(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS0(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSD0(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSD0(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD0(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD0(s, v, v_0) {
 			return true
 		}
 	}
@@ -1968,13 +1935,13 @@ func chooseRoundevenV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRint(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseRintV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND4PSYMMrm(s, v, v_0_0) {
@@ -1989,7 +1956,6 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND4PDYMMrm(s, v, v_0_0) {
@@ -2000,7 +1966,6 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2012,7 +1977,6 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2024,17 +1988,17 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSS4(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSS4(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS4(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS4(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSD4(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSD4(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD4(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD4(s, v, v_0) {
 			return true
 		}
 	}
@@ -2088,13 +2052,13 @@ func chooseRintV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNearbyint(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseNearbyintV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND5PSYMMrm(s, v, v_0_0) {
@@ -2109,7 +2073,6 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyROUND5PDYMMrm(s, v, v_0_0) {
@@ -2120,7 +2083,6 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2132,7 +2094,6 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2144,17 +2105,17 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSS5(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSS5(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS5(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSS5(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && applyROUNDSD5(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41, hasAvx) && applyROUNDSD5(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD5(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyVROUNDSD5(s, v, v_0) {
 			return true
 		}
 	}
@@ -2208,9 +2169,9 @@ func chooseNearbyintV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v4f32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyFpextV4f64AsCVTPS2PDYMMrm_66e6(s, v, v_0_0) {
@@ -2221,7 +2182,6 @@ func chooseFpext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v8f32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2234,7 +2194,6 @@ func chooseFpext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == f32 {
 			if s.Supports(0, hasAvx) && applyCVTSSTOSD(s, v, v_0) {
 				return true
@@ -2248,9 +2207,9 @@ func chooseFpext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v4f64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyFptruncV4f32AsCVTPD2PSYMMrm_49f0(s, v, v_0_0) {
@@ -2261,7 +2220,6 @@ func chooseFptrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v8f64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2274,7 +2232,6 @@ func chooseFptrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == f64 {
 			if s.Supports(0, hasAvx) && applyCVTSDTOSS(s, v, v_0) {
 				return true
@@ -2288,6 +2245,7 @@ func chooseFptrunc(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptosi(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseFptosiV4i32(s, v) {
@@ -2298,7 +2256,6 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v16f32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2319,7 +2276,6 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v2f64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2538,6 +2494,7 @@ func chooseFptosiI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptoui(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseFptouiV4i32(s, v) {
@@ -2548,7 +2505,6 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v16f32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2569,7 +2525,6 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v2f64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2734,6 +2689,7 @@ func chooseFptouiV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofp(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseSitofpV4f32(s, v) {
@@ -2744,7 +2700,6 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v16i32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2765,7 +2720,6 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v2i64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2984,6 +2938,7 @@ func chooseSitofpF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofp(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseUitofpV4f32(s, v) {
@@ -2994,7 +2949,6 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v16i32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -3015,7 +2969,6 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == v2i64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -3028,7 +2981,6 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
 			if s.Supports(hasAvx512f, 0) && applyVCVTUSI32TOSS(s, v, v_0) {
@@ -3040,7 +2992,6 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
 			if s.Supports(hasAvx512f, 0) && applyVCVTUSI32TOSD(s, v, v_0) {
@@ -3204,51 +3155,50 @@ func chooseUitofpV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFneg(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if s.Supports(0, hasAvx) && applyFnegF32AsXORSSrr_1b5e(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasAvx) && applyFnegF32AsXORSSrr_1b5e(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyFnegF32AsVXORSSrr_af80(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFnegF32AsVXORSSrr_af80(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Supports(0, hasAvx) && applyFnegF64AsXORSDrr_b2f8(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasAvx) && applyFnegF64AsXORSDrr_b2f8(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyFnegF64AsVXORSDrr_49aa(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFnegF64AsVXORSDrr_49aa(s, v, v_0) {
 			return true
 		}
 	case v4f32:
-		if s.Supports(0, hasAvx) && applyFnegV4f32AsPXORDSSErr_739a(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasAvx) && applyFnegV4f32AsPXORDSSErr_739a(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyFnegV4f32AsPXORDXMMrr_8f39(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFnegV4f32AsPXORDXMMrr_8f39(s, v, v_0) {
 			return true
 		}
 	case v2f64:
-		if s.Supports(0, hasAvx) && applyFnegV2f64AsPXORDSSErr_cbc5(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasAvx) && applyFnegV2f64AsPXORDSSErr_cbc5(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyFnegV2f64AsPXORDXMMrr_4a7c(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFnegV2f64AsPXORDXMMrr_4a7c(s, v, v_0) {
 			return true
 		}
 	case v8f32:
-		if s.Supports(hasAvx, 0) && applyFnegV8f32AsPXORDYMMrr_11ec(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFnegV8f32AsPXORDYMMrr_11ec(s, v, v_0) {
 			return true
 		}
 	case v4f64:
-		if s.Supports(hasAvx, 0) && applyFnegV4f64AsPXORDYMMrr_2975(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFnegV4f64AsPXORDYMMrr_2975(s, v, v_0) {
 			return true
 		}
 	case v16f32:
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyFnegV16f32AsPXORDZMMrr_d507(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyFnegV16f32AsPXORDZMMrr_d507(s, v, v_0) {
 			return true
 		}
 	case v8f64:
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyFnegV8f64AsPXORDZMMrr_3859(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyFnegV8f64AsPXORDZMMrr_3859(s, v, v_0) {
 			return true
 		}
 	}
@@ -3256,51 +3206,50 @@ func chooseFneg(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFabs(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if s.Supports(0, hasAvx) && applyFabsF32AsANDSSrr_f33e(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasAvx) && applyFabsF32AsANDSSrr_f33e(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyFabsF32AsVANDSSrr_36d8(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFabsF32AsVANDSSrr_36d8(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Supports(0, hasAvx) && applyFabsF64AsANDSDrr_0ff8(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasAvx) && applyFabsF64AsANDSDrr_0ff8(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyFabsF64AsVANDSDrr_2cc2(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFabsF64AsVANDSDrr_2cc2(s, v, v_0) {
 			return true
 		}
 	case v4f32:
-		if s.Supports(0, hasAvx) && applyFabsV4f32AsPANDDSSErr_509e(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasAvx) && applyFabsV4f32AsPANDDSSErr_509e(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyFabsV4f32AsPANDDXMMrr_ed7b(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFabsV4f32AsPANDDXMMrr_ed7b(s, v, v_0) {
 			return true
 		}
 	case v2f64:
-		if s.Supports(0, hasAvx) && applyFabsV2f64AsPANDDSSErr_af49(s, v, s.Arg(v, 0)) {
+		if s.Supports(0, hasAvx) && applyFabsV2f64AsPANDDSSErr_af49(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyFabsV2f64AsPANDDXMMrr_3796(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFabsV2f64AsPANDDXMMrr_3796(s, v, v_0) {
 			return true
 		}
 	case v8f32:
-		if s.Supports(hasAvx, 0) && applyFabsV8f32AsPANDDYMMrr_ed30(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFabsV8f32AsPANDDYMMrr_ed30(s, v, v_0) {
 			return true
 		}
 	case v4f64:
-		if s.Supports(hasAvx, 0) && applyFabsV4f64AsPANDDYMMrr_7e15(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx, 0) && applyFabsV4f64AsPANDDYMMrr_7e15(s, v, v_0) {
 			return true
 		}
 	case v16f32:
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyFabsV16f32AsPANDDZMMrr_148f(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyFabsV16f32AsPANDDZMMrr_148f(s, v, v_0) {
 			return true
 		}
 	case v8f64:
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyFabsV8f64AsPANDDZMMrr_2b4f(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyFabsV8f64AsPANDDZMMrr_2b4f(s, v, v_0) {
 			return true
 		}
 	}
@@ -3308,19 +3257,21 @@ func chooseFabs(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCopysign(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if s.Supports(0, hasAvx) && applyCopysignF32AsORSSrr_3b66(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasAvx) && applyCopysignF32AsORSSrr_3b66(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyCopysignF32AsVORSSrr_d012(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx, 0) && applyCopysignF32AsVORSSrr_d012(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if s.Supports(0, hasAvx) && applyCopysignF64AsORSDrr_4b08(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasAvx) && applyCopysignF64AsORSDrr_4b08(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyCopysignF64AsVORSDrr_cb3a(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx, 0) && applyCopysignF64AsVORSDrr_cb3a(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -3328,41 +3279,39 @@ func chooseCopysign(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFolt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoltV4f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoltV4f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoltV4f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoltV4f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFoltV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFoltV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoltV8f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoltV8f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v8f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoltV8f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoltV8f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFoltV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFoltV16f32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -3370,18 +3319,18 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoeq(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFoeqV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFoeqV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFoeqV2f64(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFoeqV2f64(s, v, v_1, v_0) {
 			return true
@@ -3391,12 +3340,10 @@ func chooseFoeq(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFoeqV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFoeqV16f32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFoeqV16f32(s, v, v_1, v_0) {
 			return true
@@ -3407,11 +3354,11 @@ func chooseFoeq(s *match.Selector, v op.Value) bool {
 
 func chooseFoeqV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFoeqV4f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFoeqV4f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFoeqV4f32(s, v, v_1, v_0) {
 		return true
@@ -3429,11 +3376,11 @@ func chooseFoeqV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseFoeqV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFoeqV8f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFoeqV8f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFoeqV8f32(s, v, v_1, v_0) {
 		return true
@@ -3450,18 +3397,18 @@ func chooseFoeqV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFone(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFoneV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFoneV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFoneV2f64(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFoneV2f64(s, v, v_1, v_0) {
 			return true
@@ -3471,12 +3418,10 @@ func chooseFone(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFoneV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFoneV16f32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFoneV16f32(s, v, v_1, v_0) {
 			return true
@@ -3487,11 +3432,11 @@ func chooseFone(s *match.Selector, v op.Value) bool {
 
 func chooseFoneV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFoneV4f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFoneV4f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFoneV4f32(s, v, v_1, v_0) {
 		return true
@@ -3509,11 +3454,11 @@ func chooseFoneV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseFoneV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFoneV8f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFoneV8f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFoneV8f32(s, v, v_1, v_0) {
 		return true
@@ -3530,18 +3475,18 @@ func chooseFoneV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFord(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFordV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFordV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFordV2f64(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFordV2f64(s, v, v_1, v_0) {
 			return true
@@ -3551,12 +3496,10 @@ func chooseFord(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFordV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFordV16f32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFordV16f32(s, v, v_1, v_0) {
 			return true
@@ -3567,11 +3510,11 @@ func chooseFord(s *match.Selector, v op.Value) bool {
 
 func chooseFordV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFordV4f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFordV4f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFordV4f32(s, v, v_1, v_0) {
 		return true
@@ -3589,11 +3532,11 @@ func chooseFordV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseFordV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFordV8f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFordV8f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFordV8f32(s, v, v_1, v_0) {
 		return true
@@ -3610,18 +3553,18 @@ func chooseFordV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuno(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFunoV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFunoV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFunoV2f64(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFunoV2f64(s, v, v_1, v_0) {
 			return true
@@ -3631,12 +3574,10 @@ func chooseFuno(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFunoV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFunoV16f32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFunoV16f32(s, v, v_1, v_0) {
 			return true
@@ -3647,11 +3588,11 @@ func chooseFuno(s *match.Selector, v op.Value) bool {
 
 func chooseFunoV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFunoV4f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFunoV4f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFunoV4f32(s, v, v_1, v_0) {
 		return true
@@ -3669,11 +3610,11 @@ func chooseFunoV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseFunoV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFunoV8f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFunoV8f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFunoV8f32(s, v, v_1, v_0) {
 		return true
@@ -3690,18 +3631,18 @@ func chooseFunoV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFueq(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFueqV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFueqV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFueqV2f64(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFueqV2f64(s, v, v_1, v_0) {
 			return true
@@ -3711,12 +3652,10 @@ func chooseFueq(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFueqV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFueqV16f32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFueqV16f32(s, v, v_1, v_0) {
 			return true
@@ -3727,11 +3666,11 @@ func chooseFueq(s *match.Selector, v op.Value) bool {
 
 func chooseFueqV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFueqV4f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFueqV4f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFueqV4f32(s, v, v_1, v_0) {
 		return true
@@ -3749,11 +3688,11 @@ func chooseFueqV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseFueqV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFueqV8f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFueqV8f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFueqV8f32(s, v, v_1, v_0) {
 		return true
@@ -3770,18 +3709,18 @@ func chooseFueqV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFune(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFuneV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFuneV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFuneV2f64(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFuneV2f64(s, v, v_1, v_0) {
 			return true
@@ -3791,12 +3730,10 @@ func chooseFune(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFuneV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFuneV16f32(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPFuneV16f32(s, v, v_1, v_0) {
 			return true
@@ -3807,11 +3744,11 @@ func chooseFune(s *match.Selector, v op.Value) bool {
 
 func chooseFuneV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFuneV4f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFuneV4f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFuneV4f32(s, v, v_1, v_0) {
 		return true
@@ -3829,11 +3766,11 @@ func chooseFuneV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseFuneV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPFuneV8f32(s, v, v_0, s.Arg(v, 1)) {
+		applyKCMPFuneV8f32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyKCMPFuneV8f32(s, v, v_1, v_0) {
 		return true
@@ -3850,41 +3787,39 @@ func chooseFuneV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFogt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogtV4f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogtV4f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogtV4f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogtV4f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFogtV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFogtV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogtV8f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogtV8f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v8f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogtV8f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogtV8f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFogtV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFogtV16f32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -3892,41 +3827,39 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFole(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoleV4f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoleV4f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoleV4f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoleV4f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFoleV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFoleV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoleV8f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoleV8f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v8f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoleV8f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFoleV8f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFoleV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFoleV16f32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -3934,41 +3867,39 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogeV4f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogeV4f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogeV4f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogeV4f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFogeV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFogeV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogeV8f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogeV8f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v8f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogeV8f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFogeV8f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFogeV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFogeV16f32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -3976,41 +3907,39 @@ func chooseFoge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFult(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFultV4f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFultV4f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFultV4f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFultV4f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFultV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFultV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFultV8f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFultV8f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v8f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFultV8f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFultV8f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFultV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFultV16f32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4018,41 +3947,39 @@ func chooseFult(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFule(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFuleV4f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFuleV4f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFuleV4f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFuleV4f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFuleV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFuleV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFuleV8f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFuleV8f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v8f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFuleV8f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFuleV8f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFuleV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFuleV16f32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4060,41 +3987,39 @@ func chooseFule(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFugt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugtV4f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugtV4f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugtV4f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugtV4f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFugtV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFugtV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugtV8f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugtV8f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v8f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugtV8f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugtV8f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFugtV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFugtV16f32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4102,41 +4027,39 @@ func chooseFugt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugeV4f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugeV4f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugeV4f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugeV4f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFugeV2f64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFugeV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugeV8f32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugeV8f32(s, v, v_0, v_1) {
 				return true
 			}
 		case v8f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugeV8f64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPFugeV8f64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPFugeV16f32(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPFugeV16f32(s, v, v_0, v_1) {
 			return true
 		}
 	}

@@ -8,8 +8,10 @@ import (
 )
 
 func expandSub(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		if with := applySubOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySubOfBits(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -17,11 +19,13 @@ func expandSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAdd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		if with := applyAddOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyAddOfBits(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyAddOfBits(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyAddOfBits(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -29,6 +33,8 @@ func expandAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMul(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case v2i64:
 		if with := expandMulV2i64(r, v); with != 0 {
@@ -55,35 +61,35 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case v16i8:
-		if with := applyMulV16i8_bcf4(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulV16i8_bcf4(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulV16i8_bcf4(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulV16i8_bcf4(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case v32i8:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyMulV32i8_4973(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			if with := applyMulV32i8_4973(r, v, v_0, v_1); with != 0 {
 				return with
 			}
-			if with := applyMulV32i8_4973(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			if with := applyMulV32i8_4973(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
 	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyMulV64i8_610a(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			if with := applyMulV64i8_610a(r, v, v_0, v_1); with != 0 {
 				return with
 			}
-			if with := applyMulV64i8_610a(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			if with := applyMulV64i8_610a(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
 	case i1:
-		if with := applyMulOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulOfBits(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulOfBits(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulOfBits(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -91,79 +97,85 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMulV2i64(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyMulV2i64_7e35(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyMulV2i64_7e35(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV2i64_7e35(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV2i64_7e35(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if with := applyMulV2i64_2508(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyMulV2i64_2508(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV2i64_2508(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV2i64_2508(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if with := applyMulV2i64_2c52(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV2i64_2c52(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if with := applyMulV2i64_2c52(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyMulV2i64_2c52(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV2i64_7706(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyMulV2i64_7706(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV2i64_7706(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV2i64_7706(r, v, v_1, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandMulV4i32(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyMulV4i32_173f(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyMulV4i32_173f(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV4i32_173f(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV4i32_173f(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if with := applyMulV4i32_9c72(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyMulV4i32_9c72(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV4i32_9c72(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV4i32_9c72(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if with := applyMulV4i32_b7d2(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyMulV4i32_b7d2(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV4i32_b7d2(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV4i32_b7d2(r, v, v_1, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandMulV4i64(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyMulV4i64_bd07(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyMulV4i64_bd07(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV4i64_bd07(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV4i64_bd07(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if with := applyMulV4i64_ba8a(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyMulV4i64_ba8a(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV4i64_ba8a(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV4i64_ba8a(r, v, v_1, v_0); with != 0 {
 		return with
 	}
 	if r.Supports(hasAvx2, 0) {
-		if with := applyMulV4i64_0d13(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulV4i64_0d13(r, v, v_1, v_0); with != 0 {
 			return with
 		}
-		if with := applyMulV4i64_0d13(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulV4i64_0d13(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulV4i64_5595(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulV4i64_5595(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulV4i64_5595(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulV4i64_5595(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -171,45 +183,49 @@ func expandMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMulV8i32(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyMulV8i32_333b(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyMulV8i32_333b(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV8i32_333b(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV8i32_333b(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if with := applyMulV8i32_1949(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyMulV8i32_1949(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV8i32_1949(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV8i32_1949(r, v, v_1, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandMulV8i64(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyMulV8i64_e583(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyMulV8i64_e583(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV8i64_e583(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV8i64_e583(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if with := applyMulV8i64_05e6(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyMulV8i64_05e6(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV8i64_05e6(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV8i64_05e6(r, v, v_1, v_0); with != 0 {
 		return with
 	}
 	if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyMulV8i64_c287(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulV8i64_c287(r, v, v_1, v_0); with != 0 {
 			return with
 		}
-		if with := applyMulV8i64_c287(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulV8i64_c287(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulV8i64_4991(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulV8i64_4991(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulV8i64_4991(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulV8i64_4991(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -217,36 +233,43 @@ func expandMulV8i64(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMulV16i32(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyMulV16i32_3798(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyMulV16i32_3798(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV16i32_3798(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV16i32_3798(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if with := applyMulV16i32_9765(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyMulV16i32_9765(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulV16i32_9765(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulV16i32_9765(r, v, v_1, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandUrem(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyUremByUdiv(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyUremByUdiv(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandSrem(r *match.Rewriter, v op.Value) op.Value {
-	if with := applySremBySdiv(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applySremBySdiv(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandShl(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
@@ -254,29 +277,29 @@ func expandShl(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Splat:
-		if with := applyShlBySplat(r, v, r.Arg(v_1, 0), r.Arg(v, 0)); with != 0 {
+		if with := applyShlBySplat(r, v, r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	switch r.Type(v) {
 	case v2i64:
-		if with := applyShlV2i64_a9d4(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV2i64_a9d4(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case v8i16:
-		if with := applyShlV8i16_a3fc(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV8i16_a3fc(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case v16i8:
-		if with := applyShlV16i8_d23e(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV16i8_d23e(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case v32i8:
-		if with := applyShlV32i8_1088(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV32i8_1088(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case v4i32:
-		if with := applyShlV4i32_a777(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV4i32_a777(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -284,9 +307,10 @@ func expandShl(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandShlConst(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.IsImmediate(v_1) {
-		if with := applyShlUniformly(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlUniformly(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -304,17 +328,17 @@ func expandShlConst(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case v8i16:
-		if with := applyShlV8i16_8663(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV8i16_8663(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case v16i16:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyShlV16i16_5df9(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applyShlV16i16_5df9(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
 	case v4i32:
-		if with := applyShlV4i32_02c9(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV4i32_02c9(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -322,37 +346,39 @@ func expandShlConst(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandShlConstV16i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.IsNumber(v_1, 1) {
-		if with := applyShlV16i8_8ea1(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyShlV16i8_8ea1(r, v, v_0); with != 0 {
 			return with
 		}
 	}
 	if r.IsImmediate(v_1) {
-		if with := applyShlV16i8_af0b(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV16i8_af0b(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if with := applyShlV16i8_3945(r, v, r.Arg(v, 0), v_1); with != 0 {
+	if with := applyShlV16i8_3945(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandShlConstV32i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.IsNumber(v_1, 1) && r.Supports(hasAvx2, 0) {
-		if with := applyShlV32i8_dcfa(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyShlV32i8_dcfa(r, v, v_0); with != 0 {
 			return with
 		}
 	}
 	if r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
-		if with := applyShlV32i8_2018(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV32i8_2018(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
 	if r.Supports(hasAvx2, 0) {
-		if with := applyShlV32i8_af3e(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV32i8_af3e(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -360,19 +386,20 @@ func expandShlConstV32i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandShlConstV64i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.IsNumber(v_1, 1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyShlV64i8_f5ad(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyShlV64i8_f5ad(r, v, v_0); with != 0 {
 			return with
 		}
 	}
 	if r.IsImmediate(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyShlV64i8_92e5(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV64i8_92e5(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
 	if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyShlV64i8_a7c5(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShlV64i8_a7c5(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -380,27 +407,28 @@ func expandShlConstV64i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandLshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsImmediate(v_1) {
-			if with := applyLshrUniformly(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applyLshrUniformly(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 			switch r.Type(v) {
 			case v16i8:
-				if with := applyLshrV16i8_52eb(r, v, r.Arg(v, 0), v_1); with != 0 {
+				if with := applyLshrV16i8_52eb(r, v, v_0, v_1); with != 0 {
 					return with
 				}
 			case v32i8:
 				if r.Supports(hasAvx2, 0) {
-					if with := applyLshrV32i8_2c48(r, v, r.Arg(v, 0), v_1); with != 0 {
+					if with := applyLshrV32i8_2c48(r, v, v_0, v_1); with != 0 {
 						return with
 					}
 				}
 			case v64i8:
 				if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-					if with := applyLshrV64i8_45df(r, v, r.Arg(v, 0), v_1); with != 0 {
+					if with := applyLshrV64i8_45df(r, v, v_0, v_1); with != 0 {
 						return with
 					}
 				}
@@ -408,36 +436,36 @@ func expandLshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 		switch r.Type(v) {
 		case v8i16:
-			if with := applyLshrV8i16_3963(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applyLshrV8i16_3963(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case v16i16:
 			if r.Supports(hasAvx2, 0) {
-				if with := applyLshrV16i16_a43d(r, v, r.Arg(v, 0), v_1); with != 0 {
+				if with := applyLshrV16i16_a43d(r, v, v_0, v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Splat:
-		if with := applyLshrBySplat(r, v, r.Arg(v_1, 0), r.Arg(v, 0)); with != 0 {
+		if with := applyLshrBySplat(r, v, r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	switch r.Type(v) {
 	case v2i64:
-		if with := applyLshrV2i64_9d6a(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyLshrV2i64_9d6a(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case v8i16:
-		if with := applyLshrV8i16_616c(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyLshrV8i16_616c(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case v16i8:
-		if with := applyLshrV16i8_fbb6(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyLshrV16i8_fbb6(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case v32i8:
-		if with := applyLshrV32i8_3cc8(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyLshrV32i8_3cc8(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -445,6 +473,7 @@ func expandLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Op(v_1) {
 	case op.Const:
@@ -452,31 +481,31 @@ func expandAshr(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Splat:
-		if with := applyAshrBySplat(r, v, r.Arg(v_1, 0), r.Arg(v, 0)); with != 0 {
+		if with := applyAshrBySplat(r, v, r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	switch r.Type(v) {
 	case v2i64:
-		if with := applyAshrV2i64_02fd(r, v, v_1, r.Arg(v, 0)); with != 0 {
+		if with := applyAshrV2i64_02fd(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case v4i64:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyAshrV4i64_8112(r, v, v_1, r.Arg(v, 0)); with != 0 {
+			if with := applyAshrV4i64_8112(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i16:
-		if with := applyAshrV8i16_6823(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyAshrV8i16_6823(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case v16i8:
-		if with := applyAshrV16i8_e0d9(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyAshrV16i8_e0d9(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case v32i8:
-		if with := applyAshrV32i8_05af(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyAshrV32i8_05af(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -484,60 +513,61 @@ func expandAshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAshrConst(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.IsImmediate(v_1) {
-		if with := applyAshrUniformly(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyAshrUniformly(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
 	switch r.Type(v) {
 	case v16i8:
 		if r.IsNumber(v_1, 7) {
-			if with := applyAshrV16i8_9fa6(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyAshrV16i8_9fa6(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.IsImmediate(v_1) {
-			if with := applyAshrV16i8_0822(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applyAshrV16i8_0822(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
 	case v32i8:
 		if r.IsNumber(v_1, 7) && r.Supports(hasAvx2, 0) {
-			if with := applyAshrV32i8_c26d(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyAshrV32i8_c26d(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
-			if with := applyAshrV32i8_bf59(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applyAshrV32i8_bf59(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
 	case v64i8:
 		if r.IsNumber(v_1, 7) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyAshrV64i8_39ec(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyAshrV64i8_39ec(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.IsImmediate(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyAshrV64i8_301c(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applyAshrV64i8_301c(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
 		if r.IsNumber(v_1, 63) {
-			if with := applyAshrV2i64_6216(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyAshrV2i64_6216(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 		if r.IsImmediate(v_1) {
-			if with := applyAshrV2i64_f3ad(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applyAshrV2i64_f3ad(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
 	case v4i64:
 		if r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
-			if with := applyAshrV4i64_c02a(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applyAshrV4i64_c02a(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -546,87 +576,88 @@ func expandAshrConst(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v16i8:
 		if r.Supports(hasSsse3, 0) {
-			if with := applyCtpopV16i8_19f8(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpopV16i8_19f8(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if with := applyCtpopV16i8_3530(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopV16i8_3530(r, v, v_0); with != 0 {
 			return with
 		}
 	case v32i8:
 		if r.Supports(hasSsse3|hasAvx2, 0) {
-			if with := applyCtpopV32i8_6e2f(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpopV32i8_6e2f(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v64i8:
 		if r.Supports(hasSsse3|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtpopV64i8_f8dc(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpopV64i8_f8dc(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i32:
-		if with := applyCtpopByMulI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByMulI32(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtpopByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByShiftsI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyCtpopByMulI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByMulI64(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtpopByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopByShiftsI64(r, v, v_0); with != 0 {
 			return with
 		}
 	case v8i16:
-		if with := applyCtpopV8i16_1d89(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopV8i16_1d89(r, v, v_0); with != 0 {
 			return with
 		}
 	case v4i32:
-		if with := applyCtpopV4i32_d1a8(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopV4i32_d1a8(r, v, v_0); with != 0 {
 			return with
 		}
 	case v2i64:
-		if with := applyCtpopV2i64_df5c(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtpopV2i64_df5c(r, v, v_0); with != 0 {
 			return with
 		}
 	case v16i16:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyCtpopV16i16_69b3(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpopV16i16_69b3(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i32:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyCtpopV8i32_0d0d(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpopV8i32_0d0d(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i64:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyCtpopV4i64_b5b3(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpopV4i64_b5b3(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v32i16:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtpopV32i16_440d(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpopV32i16_440d(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v16i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtpopV16i32_f914(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpopV16i32_f914(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i64:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtpopV8i64_956b(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtpopV8i64_956b(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -635,68 +666,69 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if with := applyCtlzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByNonzeroI32(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtlzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByCtpopI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyCtlzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByNonzeroI64(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCtlzByCtpopI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzByCtpopI64(r, v, v_0); with != 0 {
 			return with
 		}
 	case v16i8:
-		if with := applyCtlzV16i8_7373(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzV16i8_7373(r, v, v_0); with != 0 {
 			return with
 		}
 	case v8i16:
-		if with := applyCtlzV8i16_4d75(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCtlzV8i16_4d75(r, v, v_0); with != 0 {
 			return with
 		}
 	case v32i8:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyCtlzV32i8_44b0(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtlzV32i8_44b0(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v16i16:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyCtlzV16i16_7167(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtlzV16i16_7167(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i32:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyCtlzV8i32_a399(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtlzV8i32_a399(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtlzV64i8_f5b1(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtlzV64i8_f5b1(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v32i16:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtlzV32i16_c9e5(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtlzV32i16_c9e5(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v16i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtlzV16i32_e6b2(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtlzV16i32_e6b2(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i64:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCtlzV8i64_8022(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCtlzV8i64_8022(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -705,6 +737,7 @@ func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandCttz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
 		if with := expandCttzI32(r, v); with != 0 {
@@ -715,66 +748,66 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case v16i8:
-		if with := applyCttzV16i8_7c37(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzV16i8_7c37(r, v, v_0); with != 0 {
 			return with
 		}
 	case v8i16:
-		if with := applyCttzV8i16_ab3d(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzV8i16_ab3d(r, v, v_0); with != 0 {
 			return with
 		}
 	case v4i32:
-		if with := applyCttzV4i32_f7c3(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzV4i32_f7c3(r, v, v_0); with != 0 {
 			return with
 		}
 	case v2i64:
-		if with := applyCttzV2i64_033c(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyCttzV2i64_033c(r, v, v_0); with != 0 {
 			return with
 		}
 	case v32i8:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyCttzV32i8_6e28(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCttzV32i8_6e28(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v16i16:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyCttzV16i16_8b05(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCttzV16i16_8b05(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i32:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyCttzV8i32_d0ce(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCttzV8i32_d0ce(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i64:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyCttzV4i64_e1a7(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCttzV4i64_e1a7(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCttzV64i8_940d(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCttzV64i8_940d(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v32i16:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCttzV32i16_2993(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCttzV32i16_2993(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v16i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCttzV16i32_1d0b(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCttzV16i32_1d0b(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i64:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCttzV8i64_6b9f(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyCttzV8i64_6b9f(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -783,43 +816,46 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandCttzI32(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyCttzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applyCttzByNonzeroI32(r, v, v_0); with != 0 {
 		return with
 	}
-	if with := applyCttzByCtlzI32(r, v, r.Arg(v, 0)); with != 0 {
+	if with := applyCttzByCtlzI32(r, v, v_0); with != 0 {
 		return with
 	}
-	if with := applyCttzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
+	if with := applyCttzByCtpopI32(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandCttzI64(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyCttzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applyCttzByNonzeroI64(r, v, v_0); with != 0 {
 		return with
 	}
-	if with := applyCttzByCtlzI64(r, v, r.Arg(v, 0)); with != 0 {
+	if with := applyCttzByCtlzI64(r, v, v_0); with != 0 {
 		return with
 	}
-	if with := applyCttzByCtpopI64(r, v, r.Arg(v, 0)); with != 0 {
+	if with := applyCttzByCtpopI64(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandBswap(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if with := applyBswapByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBswapByShiftsI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyBswapByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBswapByShiftsI64(r, v, v_0); with != 0 {
 			return with
 		}
 	case i16:
-		if with := applyBswapByRotl(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBswapByRotl(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -827,77 +863,78 @@ func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v16i8:
-		if with := applyBitreverseV16i8_f176(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseV16i8_f176(r, v, v_0); with != 0 {
 			return with
 		}
 	case v8i16:
-		if with := applyBitreverseV8i16_49b0(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseV8i16_49b0(r, v, v_0); with != 0 {
 			return with
 		}
 	case v4i32:
-		if with := applyBitreverseV4i32_1eda(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseV4i32_1eda(r, v, v_0); with != 0 {
 			return with
 		}
 	case v2i64:
-		if with := applyBitreverseV2i64_aa65(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseV2i64_aa65(r, v, v_0); with != 0 {
 			return with
 		}
 	case v32i8:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyBitreverseV32i8_b5c9(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyBitreverseV32i8_b5c9(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v16i16:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyBitreverseV16i16_b988(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyBitreverseV16i16_b988(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i32:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyBitreverseV8i32_5d87(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyBitreverseV8i32_5d87(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i64:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyBitreverseV4i64_b052(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyBitreverseV4i64_b052(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyBitreverseV64i8_ed6a(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyBitreverseV64i8_ed6a(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v32i16:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyBitreverseV32i16_4982(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyBitreverseV32i16_4982(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v16i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyBitreverseV16i32_9eaa(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyBitreverseV16i32_9eaa(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i64:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyBitreverseV8i64_d822(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyBitreverseV8i64_d822(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i32:
-		if with := applyBitreverseByBswapI32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseByBswapI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyBitreverseByBswapI64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyBitreverseByBswapI64(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -905,6 +942,7 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v16i8:
 		if with := expandTruncV16i8(r, v); with != 0 {
@@ -915,7 +953,6 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case v8i16:
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v4i32 {
@@ -928,7 +965,6 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v16i16:
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v8i32 {
@@ -941,7 +977,6 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v64i8:
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v32i16 {
@@ -954,7 +989,6 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v32i16:
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v16i32 {
@@ -967,7 +1001,6 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i8:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case v8i32:
 			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
@@ -1071,16 +1104,15 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandZext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v8i16:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v8i8 && r.Supports(hasSse41, 0) {
 			if with := applyZextV8i16_c5c1(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i32:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case v4i8:
 			if r.Supports(hasSse41, 0) {
@@ -1096,14 +1128,12 @@ func expandZext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx2, 0) {
 			if with := applyZextV8i32_45dc(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case v2i8:
 			if r.Supports(hasSse41, 0) {
@@ -1125,7 +1155,6 @@ func expandZext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v4i64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case v4i8:
 			if r.Supports(hasSse41|hasAvx2, 0) {
@@ -1141,7 +1170,6 @@ func expandZext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyZextV8i64_440c(r, v, v_0); with != 0 {
 				return with
@@ -1152,16 +1180,15 @@ func expandZext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v8i16:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v8i8 && r.Supports(hasSse41, 0) {
 			if with := applySextV8i16_381b(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i32:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case v4i8:
 			if r.Supports(hasSse41, 0) {
@@ -1177,14 +1204,12 @@ func expandSext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx2, 0) {
 			if with := applySextV8i32_c82e(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case v2i8:
 			if r.Supports(hasSse41, 0) {
@@ -1206,7 +1231,6 @@ func expandSext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v4i64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case v4i8:
 			if r.Supports(hasSse41|hasAvx2, 0) {
@@ -1222,7 +1246,6 @@ func expandSext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applySextV8i64_ed2e(r, v, v_0); with != 0 {
 				return with
@@ -1233,9 +1256,9 @@ func expandSext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i16:
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Slt && r.Type(v_0) == v16i1 {
 			v_0_0 := r.Arg(v_0, 0)
 			switch r.Type(v_0_0) {
@@ -1260,7 +1283,6 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case i2:
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Slt && r.Type(v_0) == v2i1 {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v2i64 {
@@ -1278,7 +1300,6 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i32:
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Slt && r.Type(v_0) == v32i1 {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v32i8 {
@@ -1291,7 +1312,6 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i8:
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Slt && r.Type(v_0) == v8i1 {
 			v_0_0 := r.Arg(v_0, 0)
 			switch r.Type(v_0_0) {
@@ -1312,14 +1332,12 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v2i1:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i2 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyBitcastV2i1_ef82(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i1:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i4 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyBitcastV4i1_24a8(r, v, v_0); with != 0 {
 				return with
@@ -1359,18 +1377,19 @@ func expandBitcastI4(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	switch r.Type(v) {
 	case f32:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applySelectByBitsF32(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applySelectByBitsF32(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case f64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applySelectByBitsF64(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+			if with := applySelectByBitsF64(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
@@ -1379,14 +1398,14 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applyEqOfBits(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyEqOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i1 {
 			if with := applyEqOfBits(r, v, v_1, v_0); with != 0 {
 				return with
@@ -1397,14 +1416,14 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i1 {
-			if with := applyNeOfBits(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyNeOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
@@ -1415,88 +1434,86 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applyUgtByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyUgtByUlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applyUleByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyUleByUlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applySgtBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applySgtBySlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == i1 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applySleBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applySleBySlt(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case v4i32:
-		if with := applyMulhuV4i32_d789(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhuV4i32_d789(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhuV4i32_d789(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhuV4i32_d789(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case v8i32:
-		if with := applyMulhuV8i32_ab2e(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhuV8i32_ab2e(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhuV8i32_ab2e(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhuV8i32_ab2e(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case v16i32:
-		if with := applyMulhuV16i32_889e(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhuV16i32_889e(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhuV16i32_889e(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhuV16i32_889e(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case i32:
-		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhuByHalvesI32(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhuByHalvesI32(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyMulhuByHalvesI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhuByHalvesI64(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhuByHalvesI64(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhuByHalvesI64(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -1504,37 +1521,39 @@ func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case v4i32:
 		if with := expandMulhsV4i32(r, v); with != 0 {
 			return with
 		}
 	case v8i32:
-		if with := applyMulhsV8i32_2364(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhsV8i32_2364(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhsV8i32_2364(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhsV8i32_2364(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case v16i32:
-		if with := applyMulhsV16i32_1898(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhsV16i32_1898(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhsV16i32_1898(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhsV16i32_1898(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case i32:
-		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhsByMulhuI32(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhsByMulhuI32(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyMulhsByMulhuI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhsByMulhuI64(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhsByMulhuI64(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhsByMulhuI64(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -1542,17 +1561,19 @@ func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMulhsV4i32(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyMulhsV4i32_8a6f(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyMulhsV4i32_8a6f(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyMulhsV4i32_8a6f(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyMulhsV4i32_8a6f(r, v, v_1, v_0); with != 0 {
 		return with
 	}
 	if r.Supports(0, hasSse41) {
-		if with := applyMulhsV4i32_936f(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyMulhsV4i32_936f(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyMulhsV4i32_936f(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMulhsV4i32_936f(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -1560,19 +1581,21 @@ func expandMulhsV4i32(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUmin(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case v4i32:
-		if with := applyUminV4i32_8414(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyUminV4i32_8414(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyUminV4i32_8414(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyUminV4i32_8414(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case v8i16:
-		if with := applyUminV8i16_5ed6(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyUminV8i16_5ed6(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyUminV8i16_5ed6(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyUminV8i16_5ed6(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -1580,19 +1603,21 @@ func expandUmin(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUmax(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case v4i32:
-		if with := applyUmaxV4i32_215c(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyUmaxV4i32_215c(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applyUmaxV4i32_215c(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyUmaxV4i32_215c(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case v8i16:
-		if with := applyUmaxV8i16_aa82(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyUmaxV8i16_aa82(r, v, v_1, v_0); with != 0 {
 			return with
 		}
-		if with := applyUmaxV8i16_aa82(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyUmaxV8i16_aa82(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -1600,11 +1625,13 @@ func expandUmax(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSmin(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == v4i32 {
-		if with := applySminV4i32_591b(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySminV4i32_591b(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applySminV4i32_591b(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applySminV4i32_591b(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -1612,11 +1639,13 @@ func expandSmin(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSmax(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == v4i32 {
-		if with := applySmaxV4i32_6b73(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applySmaxV4i32_6b73(r, v, v_0, v_1); with != 0 {
 			return with
 		}
-		if with := applySmaxV4i32_6b73(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applySmaxV4i32_6b73(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -1624,21 +1653,22 @@ func expandSmax(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAbs(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v16i8:
-		if with := applyAbsV16i8_f9ba(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyAbsV16i8_f9ba(r, v, v_0); with != 0 {
 			return with
 		}
 	case v4i32:
-		if with := applyAbsV4i32_69c3(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyAbsV4i32_69c3(r, v, v_0); with != 0 {
 			return with
 		}
 	case v2i64:
-		if with := applyAbsV2i64_b37c(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyAbsV2i64_b37c(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if with := applyAbsBySmax(r, v, r.Arg(v, 0)); with != 0 {
+	if with := applyAbsBySmax(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0
@@ -1647,12 +1677,12 @@ func expandAbs(r *match.Rewriter, v op.Value) op.Value {
 func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	if v_0 == v_1 {
-		if with := applyFshlByRotl(r, v, v_0, r.Arg(v, 2)); with != 0 {
+		if with := applyFshlByRotl(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	v_2 := r.Arg(v, 2)
 	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
 			return with
@@ -1664,12 +1694,12 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	if v_0 == v_1 {
-		if with := applyFshrByRotr(r, v, v_0, r.Arg(v, 2)); with != 0 {
+		if with := applyFshrByRotr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	v_2 := r.Arg(v, 2)
 	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
 			return with
@@ -1679,97 +1709,105 @@ func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandRotl(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
 	case v4i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const {
 			if r.IsNumber(v_1, 8) && r.Supports(hasSsse3, 0) {
-				if with := applyRotlV4i32_f332(r, v, r.Arg(v, 0)); with != 0 {
+				if with := applyRotlV4i32_f332(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 			if r.IsNumber(v_1, 16) && r.Supports(hasSsse3, 0) {
-				if with := applyRotlV4i32_2ad3(r, v, r.Arg(v, 0)); with != 0 {
+				if with := applyRotlV4i32_2ad3(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 			if r.IsNumber(v_1, 24) && r.Supports(hasSsse3, 0) {
-				if with := applyRotlV4i32_0886(r, v, r.Arg(v, 0)); with != 0 {
+				if with := applyRotlV4i32_0886(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	case v8i32:
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const {
 			if r.IsNumber(v_1, 8) && r.Supports(hasSsse3|hasAvx2, 0) {
-				if with := applyRotlV8i32_02e7(r, v, r.Arg(v, 0)); with != 0 {
+				if with := applyRotlV8i32_02e7(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 			if r.IsNumber(v_1, 16) && r.Supports(hasSsse3|hasAvx2, 0) {
-				if with := applyRotlV8i32_29c6(r, v, r.Arg(v, 0)); with != 0 {
+				if with := applyRotlV8i32_29c6(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 			if r.IsNumber(v_1, 24) && r.Supports(hasSsse3|hasAvx2, 0) {
-				if with := applyRotlV8i32_c993(r, v, r.Arg(v, 0)); with != 0 {
+				if with := applyRotlV8i32_c993(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if with := applyRotlByRotr(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotlByRotr(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotlByFshl(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotlByFshl(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotlByShifts(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotlByShifts(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandRotr(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyRotrByRotl(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyRotrByRotl(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotrByFshr(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotrByFshr(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyRotrByShifts(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyRotrByShifts(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandUaddSat(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyUaddSatByCarry(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyUaddSatByCarry(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyUaddSatByCarry(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+	if with := applyUaddSatByCarry(r, v, v_1, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandUsubSat(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyUsubSatByBorrow(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyUsubSatByBorrow(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandCtlzNonzero(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyCtlzOfNonzero(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applyCtlzOfNonzero(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandCttzNonzero(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyCttzOfNonzero(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applyCttzOfNonzero(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0

@@ -24,59 +24,55 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerOrHolds(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_0_0 := r.Arg(v_0, 0)
 	if r.Op(v_0_0) == op.Const {
 		if r.IsNumber(v_0_0, 2) {
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == opSubFlags {
 				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Type(v_0_1_0) == i64 {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.And {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == opHolds {
-							v_1_0_0 := r.Arg(v_1_0, 0)
-							if r.Op(v_1_0_0) == op.Const {
-								if r.IsNumber(v_1_0_0, 4) {
-									v_1_0_1 := r.Arg(v_1_0, 1)
-									if v_0_1 == v_1_0_1 {
-										v_1_1 := r.Arg(v_1, 1)
-										if r.Op(v_1_1) == opHolds {
-											v_1_1_0 := r.Arg(v_1_1, 0)
-											if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
-												v_1_1_1 := r.Arg(v_1_1, 1)
-												if r.Op(v_1_1_1) == opSubFlags {
-													v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-													if r.Type(v_1_1_1_0) == i64 {
-														if with := applyLowerWideLess2(
-															r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0,
-															r.Arg(v_0_1, 1),
-														); with != 0 {
-															return with
-														}
+				if r.Type(v_0_1_0) == i64 && r.Op(v_1) == op.And {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == opHolds {
+						v_1_0_0 := r.Arg(v_1_0, 0)
+						if r.Op(v_1_0_0) == op.Const {
+							if r.IsNumber(v_1_0_0, 4) {
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if v_0_1 == v_1_0_1 {
+									v_1_1 := r.Arg(v_1, 1)
+									if r.Op(v_1_1) == opHolds {
+										v_1_1_0 := r.Arg(v_1_1, 0)
+										if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
+											v_1_1_1 := r.Arg(v_1_1, 1)
+											if r.Op(v_1_1_1) == opSubFlags {
+												v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+												if r.Type(v_1_1_1_0) == i64 {
+													if with := applyLowerWideLess2(
+														r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1),
+													); with != 0 {
+														return with
 													}
 												}
 											}
 										}
 									}
 								}
-								if r.IsNumber(v_1_0_0, 2) {
-									v_1_0_1 := r.Arg(v_1_0, 1)
-									if r.Op(v_1_0_1) == opSubFlags {
-										v_1_0_1_0 := r.Arg(v_1_0_1, 0)
-										if r.Type(v_1_0_1_0) == i64 {
-											v_1_1 := r.Arg(v_1, 1)
-											if r.Op(v_1_1) == opHolds {
-												v_1_1_0 := r.Arg(v_1_1, 0)
-												if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
-													v_1_1_1 := r.Arg(v_1_1, 1)
-													if v_0_1 == v_1_1_1 {
-														if with := applyLowerWideLess2(
-															r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0,
-															r.Arg(v_0_1, 1),
-														); with != 0 {
-															return with
-														}
+							}
+							if r.IsNumber(v_1_0_0, 2) {
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if r.Op(v_1_0_1) == opSubFlags {
+									v_1_0_1_0 := r.Arg(v_1_0_1, 0)
+									if r.Type(v_1_0_1_0) == i64 {
+										v_1_1 := r.Arg(v_1, 1)
+										if r.Op(v_1_1) == opHolds {
+											v_1_1_0 := r.Arg(v_1_1, 0)
+											if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
+												v_1_1_1 := r.Arg(v_1_1, 1)
+												if v_0_1 == v_1_1_1 {
+													if with := applyLowerWideLess2(
+														r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1),
+													); with != 0 {
+														return with
 													}
 												}
 											}
@@ -93,53 +89,48 @@ func lowerOrHolds(r *match.Rewriter, v op.Value) op.Value {
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == opSubFlags {
 				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Type(v_0_1_0) == i64 {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.And {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == opHolds {
-							v_1_0_0 := r.Arg(v_1_0, 0)
-							if r.Op(v_1_0_0) == op.Const {
-								if r.IsNumber(v_1_0_0, 4) {
-									v_1_0_1 := r.Arg(v_1_0, 1)
-									if v_0_1 == v_1_0_1 {
-										v_1_1 := r.Arg(v_1, 1)
-										if r.Op(v_1_1) == opHolds {
-											v_1_1_0 := r.Arg(v_1_1, 0)
-											if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
-												v_1_1_1 := r.Arg(v_1_1, 1)
-												if r.Op(v_1_1_1) == opSubFlags {
-													v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-													if r.Type(v_1_1_1_0) == i64 {
-														if with := applyLowerWideLess12(
-															r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0,
-															r.Arg(v_0_1, 1),
-														); with != 0 {
-															return with
-														}
+				if r.Type(v_0_1_0) == i64 && r.Op(v_1) == op.And {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == opHolds {
+						v_1_0_0 := r.Arg(v_1_0, 0)
+						if r.Op(v_1_0_0) == op.Const {
+							if r.IsNumber(v_1_0_0, 4) {
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if v_0_1 == v_1_0_1 {
+									v_1_1 := r.Arg(v_1, 1)
+									if r.Op(v_1_1) == opHolds {
+										v_1_1_0 := r.Arg(v_1_1, 0)
+										if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
+											v_1_1_1 := r.Arg(v_1_1, 1)
+											if r.Op(v_1_1_1) == opSubFlags {
+												v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+												if r.Type(v_1_1_1_0) == i64 {
+													if with := applyLowerWideLess12(
+														r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1),
+													); with != 0 {
+														return with
 													}
 												}
 											}
 										}
 									}
 								}
-								if r.IsNumber(v_1_0_0, 2) {
-									v_1_0_1 := r.Arg(v_1_0, 1)
-									if r.Op(v_1_0_1) == opSubFlags {
-										v_1_0_1_0 := r.Arg(v_1_0_1, 0)
-										if r.Type(v_1_0_1_0) == i64 {
-											v_1_1 := r.Arg(v_1, 1)
-											if r.Op(v_1_1) == opHolds {
-												v_1_1_0 := r.Arg(v_1_1, 0)
-												if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
-													v_1_1_1 := r.Arg(v_1_1, 1)
-													if v_0_1 == v_1_1_1 {
-														if with := applyLowerWideLess12(
-															r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0,
-															r.Arg(v_0_1, 1),
-														); with != 0 {
-															return with
-														}
+							}
+							if r.IsNumber(v_1_0_0, 2) {
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if r.Op(v_1_0_1) == opSubFlags {
+									v_1_0_1_0 := r.Arg(v_1_0_1, 0)
+									if r.Type(v_1_0_1_0) == i64 {
+										v_1_1 := r.Arg(v_1, 1)
+										if r.Op(v_1_1) == opHolds {
+											v_1_1_0 := r.Arg(v_1_1, 0)
+											if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
+												v_1_1_1 := r.Arg(v_1_1, 1)
+												if v_0_1 == v_1_1_1 {
+													if with := applyLowerWideLess12(
+														r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1),
+													); with != 0 {
+														return with
 													}
 												}
 											}
@@ -171,31 +162,27 @@ func lowerOrHolds(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_0_1 := r.Arg(v_0, 1)
 	v_0_1_0 := r.Arg(v_0_1, 0)
-	if r.Type(v_0_1_0) == i32 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Add {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if v_0_1_0 == v_1_1_0_0 {
-							v_0_1_1 := r.Arg(v_0_1, 1)
-							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-							if v_0_1_1 == v_1_1_0_1 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if r.Op(v_1_1_1) == op.Zext {
-									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-									if r.Type(v_1_1_1_0) == i1 {
-										if with := applyLowerCarryFlagsI32(
-											r, v, v_0_1_0, v_0_1_1, v_1_1_1_0,
-										); with != 0 {
-											return with
-										}
+	if r.Type(v_0_1_0) == i32 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Add {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if v_0_1_0 == v_1_1_0_0 {
+						v_0_1_1 := r.Arg(v_0_1, 1)
+						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+						if v_0_1_1 == v_1_1_0_1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Zext {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if r.Type(v_1_1_1_0) == i1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -211,23 +198,20 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			v_0_1_1 := r.Arg(v_0_1, 1)
 			if r.Op(v_0_1_1) == op.Zext {
 				v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-				if r.Type(v_0_1_1_0) == i1 {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == opHolds {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == opAddFlags {
-								v_1_1_0 := r.Arg(v_1_1, 0)
-								if v_0_1_0_0 == v_1_1_0 {
-									v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-									v_1_1_1 := r.Arg(v_1_1, 1)
-									if v_0_1_0_1 == v_1_1_1 {
-										if with := applyLowerCarryFlagsI32(
-											r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0,
-										); with != 0 {
-											return with
-										}
+				if r.Type(v_0_1_1_0) == i1 && r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opAddFlags {
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_0 == v_1_1_0 {
+								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_0_1 == v_1_1_1 {
+									if with := applyLowerCarryFlagsI32(
+										r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0,
+									); with != 0 {
+										return with
 									}
 								}
 							}
@@ -238,28 +222,23 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	v_0_1_1 := r.Arg(v_0_1, 1)
-	if r.Type(v_0_1_1) == i32 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Add {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if v_0_1_1 == v_1_1_0_0 {
-							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-							if v_0_1_0 == v_1_1_0_1 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if r.Op(v_1_1_1) == op.Zext {
-									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-									if r.Type(v_1_1_1_0) == i1 {
-										if with := applyLowerCarryFlagsI32(
-											r, v, v_0_1_1, v_0_1_0, v_1_1_1_0,
-										); with != 0 {
-											return with
-										}
+	if r.Type(v_0_1_1) == i32 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Add {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if v_0_1_1 == v_1_1_0_0 {
+						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+						if v_0_1_0 == v_1_1_0_1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Zext {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if r.Type(v_1_1_1_0) == i1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -273,23 +252,18 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
 		if r.Type(v_0_1_0_0) == i32 && r.Op(v_0_1_1) == op.Zext {
 			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
-							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_0_1 == v_1_1_0 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_0_0 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI32(
-										r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0,
-									); with != 0 {
-										return with
-									}
+			if r.Type(v_0_1_1_0) == i1 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_0_1 == v_1_1_0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_0_0 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI32(r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0); with != 0 {
+									return with
 								}
 							}
 						}
@@ -298,28 +272,23 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i32 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Zext {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Type(v_1_1_0_0) == i1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Add {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if v_0_1_0 == v_1_1_1_0 {
-									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
-									if v_0_1_1 == v_1_1_1_1 {
-										if with := applyLowerCarryFlagsI32(
-											r, v, v_0_1_0, v_0_1_1, v_1_1_0_0,
-										); with != 0 {
-											return with
-										}
+	if r.Type(v_0_1_0) == i32 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Zext {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if r.Type(v_1_1_0_0) == i1 {
+						v_1_1_1 := r.Arg(v_1_1, 1)
+						if r.Op(v_1_1_1) == op.Add {
+							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+							if v_0_1_0 == v_1_1_1_0 {
+								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+								if v_0_1_1 == v_1_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_0_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -333,81 +302,42 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
 		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
 			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i32 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_1_0 == v_1_1_0 {
-								v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_1_1 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI32(
-										r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0,
-									); with != 0 {
-										return with
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Type(v_0_1_1) == i32 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Zext {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Type(v_1_1_0_0) == i1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Add {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if v_0_1_1 == v_1_1_1_0 {
-									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
-									if v_0_1_0 == v_1_1_1_1 {
-										if with := applyLowerCarryFlagsI32(
-											r, v, v_0_1_1, v_0_1_0, v_1_1_0_0,
-										); with != 0 {
-											return with
-										}
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i32 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
+			if r.Type(v_0_1_1_0) == i32 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_1_0 == v_1_1_0 {
 							v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_1_1 == v_1_1_0 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_1_0 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI32(
-										r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0,
-									); with != 0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_1_1 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI32(r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i32 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Zext {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if r.Type(v_1_1_0_0) == i1 {
+						v_1_1_1 := r.Arg(v_1_1, 1)
+						if r.Op(v_1_1_1) == op.Add {
+							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+							if v_0_1_1 == v_1_1_1_0 {
+								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+								if v_0_1_0 == v_1_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_1, v_0_1_0, v_1_1_0_0); with != 0 {
 										return with
 									}
 								}
@@ -418,28 +348,47 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i32 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Add {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if v_0_1_1 == v_1_1_0_0 {
-							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-							if v_0_1_0 == v_1_1_0_1 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if r.Op(v_1_1_1) == op.Zext {
-									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-									if r.Type(v_1_1_1_0) == i1 {
-										if with := applyLowerCarryFlagsI32(
-											r, v, v_0_1_0, v_0_1_1, v_1_1_1_0,
-										); with != 0 {
-											return with
-										}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i32 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_1_1 == v_1_1_0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_1_0 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI32(r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i32 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Add {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if v_0_1_1 == v_1_1_0_0 {
+						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+						if v_0_1_0 == v_1_1_0_1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Zext {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if r.Type(v_1_1_1_0) == i1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -453,23 +402,18 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 		if r.Type(v_0_1_0_1) == i32 && r.Op(v_0_1_1) == op.Zext {
 			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_0_1 == v_1_1_0 {
-								v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_0_0 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI32(
-										r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0,
-									); with != 0 {
-										return with
-									}
+			if r.Type(v_0_1_1_0) == i1 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_0_1 == v_1_1_0 {
+							v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_0_0 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI32(r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0); with != 0 {
+									return with
 								}
 							}
 						}
@@ -478,28 +422,23 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_1) == i32 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Add {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if v_0_1_0 == v_1_1_0_0 {
-							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-							if v_0_1_1 == v_1_1_0_1 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if r.Op(v_1_1_1) == op.Zext {
-									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-									if r.Type(v_1_1_1_0) == i1 {
-										if with := applyLowerCarryFlagsI32(
-											r, v, v_0_1_1, v_0_1_0, v_1_1_1_0,
-										); with != 0 {
-											return with
-										}
+	if r.Type(v_0_1_1) == i32 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Add {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if v_0_1_0 == v_1_1_0_0 {
+						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+						if v_0_1_1 == v_1_1_0_1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Zext {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if r.Type(v_1_1_1_0) == i1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -513,23 +452,18 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 		if r.Type(v_0_1_0_1) == i32 && r.Op(v_0_1_1) == op.Zext {
 			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
-							v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_0_0 == v_1_1_0 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_0_1 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI32(
-										r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0,
-									); with != 0 {
-										return with
-									}
+			if r.Type(v_0_1_1_0) == i1 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_0_0 == v_1_1_0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_0_1 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI32(r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0); with != 0 {
+									return with
 								}
 							}
 						}
@@ -538,28 +472,23 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i32 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Zext {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Type(v_1_1_0_0) == i1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Add {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if v_0_1_1 == v_1_1_1_0 {
-									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
-									if v_0_1_0 == v_1_1_1_1 {
-										if with := applyLowerCarryFlagsI32(
-											r, v, v_0_1_0, v_0_1_1, v_1_1_0_0,
-										); with != 0 {
-											return with
-										}
+	if r.Type(v_0_1_0) == i32 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Zext {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if r.Type(v_1_1_0_0) == i1 {
+						v_1_1_1 := r.Arg(v_1_1, 1)
+						if r.Op(v_1_1_1) == op.Add {
+							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+							if v_0_1_1 == v_1_1_1_0 {
+								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+								if v_0_1_0 == v_1_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_0_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -573,81 +502,42 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
 		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
 			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-			if r.Type(v_0_1_1_1) == i32 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_1_1 == v_1_1_0 {
-								v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_1_0 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI32(
-										r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0,
-									); with != 0 {
-										return with
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Type(v_0_1_1) == i32 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Zext {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Type(v_1_1_0_0) == i1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Add {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if v_0_1_0 == v_1_1_1_0 {
-									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
-									if v_0_1_1 == v_1_1_1_1 {
-										if with := applyLowerCarryFlagsI32(
-											r, v, v_0_1_1, v_0_1_0, v_1_1_0_0,
-										); with != 0 {
-											return with
-										}
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-			if r.Type(v_0_1_1_1) == i32 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
+			if r.Type(v_0_1_1_1) == i32 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_1_1 == v_1_1_0 {
 							v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_1_0 == v_1_1_0 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_1_1 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI32(
-										r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0,
-									); with != 0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_1_0 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI32(r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i32 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Zext {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if r.Type(v_1_1_0_0) == i1 {
+						v_1_1_1 := r.Arg(v_1_1, 1)
+						if r.Op(v_1_1_1) == op.Add {
+							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+							if v_0_1_0 == v_1_1_1_0 {
+								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+								if v_0_1_1 == v_1_1_1_1 {
+									if with := applyLowerCarryFlagsI32(r, v, v_0_1_1, v_0_1_0, v_1_1_0_0); with != 0 {
 										return with
 									}
 								}
@@ -658,28 +548,47 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i64 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Add {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if v_0_1_0 == v_1_1_0_0 {
-							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-							if v_0_1_1 == v_1_1_0_1 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if r.Op(v_1_1_1) == op.Zext {
-									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-									if r.Type(v_1_1_1_0) == i1 {
-										if with := applyLowerCarryFlagsI64(
-											r, v, v_0_1_0, v_0_1_1, v_1_1_1_0,
-										); with != 0 {
-											return with
-										}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+			if r.Type(v_0_1_1_1) == i32 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_1_0 == v_1_1_0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_1_1 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI32(r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i64 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Add {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if v_0_1_0 == v_1_1_0_0 {
+						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+						if v_0_1_1 == v_1_1_0_1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Zext {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if r.Type(v_1_1_1_0) == i1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -693,81 +602,42 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
 		if r.Type(v_0_1_0_0) == i64 && r.Op(v_0_1_1) == op.Zext {
 			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_0_0 == v_1_1_0 {
-								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_0_1 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI64(
-										r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0,
-									); with != 0 {
-										return with
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Type(v_0_1_1) == i64 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Add {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if v_0_1_1 == v_1_1_0_0 {
-							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-							if v_0_1_0 == v_1_1_0_1 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if r.Op(v_1_1_1) == op.Zext {
-									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-									if r.Type(v_1_1_1_0) == i1 {
-										if with := applyLowerCarryFlagsI64(
-											r, v, v_0_1_1, v_0_1_0, v_1_1_1_0,
-										); with != 0 {
-											return with
-										}
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Op(v_0_1_0) == op.Add {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i64 && r.Op(v_0_1_1) == op.Zext {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
+			if r.Type(v_0_1_1_0) == i1 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_0_0 == v_1_1_0 {
 							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_0_1 == v_1_1_0 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_0_0 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI64(
-										r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0,
-									); with != 0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_0_1 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI64(r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i64 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Add {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if v_0_1_1 == v_1_1_0_0 {
+						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+						if v_0_1_0 == v_1_1_0_1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Zext {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if r.Type(v_1_1_1_0) == i1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
 										return with
 									}
 								}
@@ -778,28 +648,47 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i64 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Zext {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Type(v_1_1_0_0) == i1 {
+	if r.Op(v_0_1_0) == op.Add {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i64 && r.Op(v_0_1_1) == op.Zext {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i1 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_0_1 == v_1_1_0 {
 							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Add {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if v_0_1_0 == v_1_1_1_0 {
-									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
-									if v_0_1_1 == v_1_1_1_1 {
-										if with := applyLowerCarryFlagsI64(
-											r, v, v_0_1_0, v_0_1_1, v_1_1_0_0,
-										); with != 0 {
-											return with
-										}
+							if v_0_1_0_0 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI64(r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i64 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Zext {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if r.Type(v_1_1_0_0) == i1 {
+						v_1_1_1 := r.Arg(v_1_1, 1)
+						if r.Op(v_1_1_1) == op.Add {
+							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+							if v_0_1_0 == v_1_1_1_0 {
+								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+								if v_0_1_1 == v_1_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_0_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -813,81 +702,42 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
 		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
 			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i64 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_1_0 == v_1_1_0 {
-								v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_1_1 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI64(
-										r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0,
-									); with != 0 {
-										return with
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Type(v_0_1_1) == i64 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Zext {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Type(v_1_1_0_0) == i1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Add {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if v_0_1_1 == v_1_1_1_0 {
-									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
-									if v_0_1_0 == v_1_1_1_1 {
-										if with := applyLowerCarryFlagsI64(
-											r, v, v_0_1_1, v_0_1_0, v_1_1_0_0,
-										); with != 0 {
-											return with
-										}
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i64 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
+			if r.Type(v_0_1_1_0) == i64 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_1_0 == v_1_1_0 {
 							v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_1_1 == v_1_1_0 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_1_0 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI64(
-										r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0,
-									); with != 0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_1_1 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI64(r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i64 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Zext {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if r.Type(v_1_1_0_0) == i1 {
+						v_1_1_1 := r.Arg(v_1_1, 1)
+						if r.Op(v_1_1_1) == op.Add {
+							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+							if v_0_1_1 == v_1_1_1_0 {
+								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+								if v_0_1_0 == v_1_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_1, v_0_1_0, v_1_1_0_0); with != 0 {
 										return with
 									}
 								}
@@ -898,28 +748,47 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i64 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Add {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if v_0_1_1 == v_1_1_0_0 {
-							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-							if v_0_1_0 == v_1_1_0_1 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if r.Op(v_1_1_1) == op.Zext {
-									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-									if r.Type(v_1_1_1_0) == i1 {
-										if with := applyLowerCarryFlagsI64(
-											r, v, v_0_1_0, v_0_1_1, v_1_1_1_0,
-										); with != 0 {
-											return with
-										}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i64 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_1_1 == v_1_1_0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_1_0 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI64(r, v, v_0_1_1_0, v_0_1_1_1, v_0_1_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i64 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Add {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if v_0_1_1 == v_1_1_0_0 {
+						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+						if v_0_1_0 == v_1_1_0_1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Zext {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if r.Type(v_1_1_1_0) == i1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -933,81 +802,42 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 		if r.Type(v_0_1_0_1) == i64 && r.Op(v_0_1_1) == op.Zext {
 			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_0_1 == v_1_1_0 {
-								v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_0_0 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI64(
-										r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0,
-									); with != 0 {
-										return with
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Type(v_0_1_1) == i64 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Add {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if v_0_1_0 == v_1_1_0_0 {
-							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-							if v_0_1_1 == v_1_1_0_1 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if r.Op(v_1_1_1) == op.Zext {
-									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-									if r.Type(v_1_1_1_0) == i1 {
-										if with := applyLowerCarryFlagsI64(
-											r, v, v_0_1_1, v_0_1_0, v_1_1_1_0,
-										); with != 0 {
-											return with
-										}
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Op(v_0_1_0) == op.Add {
-		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-		if r.Type(v_0_1_0_1) == i64 && r.Op(v_0_1_1) == op.Zext {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
+			if r.Type(v_0_1_1_0) == i1 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_0_1 == v_1_1_0 {
 							v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_0_0 == v_1_1_0 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_0_1 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI64(
-										r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0,
-									); with != 0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_0_0 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI64(r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i64 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Add {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if v_0_1_0 == v_1_1_0_0 {
+						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+						if v_0_1_1 == v_1_1_0_1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Zext {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if r.Type(v_1_1_1_0) == i1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
 										return with
 									}
 								}
@@ -1018,28 +848,47 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i64 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Zext {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Type(v_1_1_0_0) == i1 {
+	if r.Op(v_0_1_0) == op.Add {
+		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+		if r.Type(v_0_1_0_1) == i64 && r.Op(v_0_1_1) == op.Zext {
+			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+			if r.Type(v_0_1_1_0) == i1 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_0_0 == v_1_1_0 {
 							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Add {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if v_0_1_1 == v_1_1_1_0 {
-									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
-									if v_0_1_0 == v_1_1_1_1 {
-										if with := applyLowerCarryFlagsI64(
-											r, v, v_0_1_0, v_0_1_1, v_1_1_0_0,
-										); with != 0 {
-											return with
-										}
+							if v_0_1_0_1 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI64(r, v, v_0_1_0_1, v_0_1_0_0, v_0_1_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_0) == i64 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Zext {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if r.Type(v_1_1_0_0) == i1 {
+						v_1_1_1 := r.Arg(v_1_1, 1)
+						if r.Op(v_1_1_1) == op.Add {
+							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+							if v_0_1_1 == v_1_1_1_0 {
+								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+								if v_0_1_0 == v_1_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_0_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -1053,83 +902,68 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
 		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
 			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-			if r.Type(v_0_1_1_1) == i64 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_1_1 == v_1_1_0 {
-								v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_1_0 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI64(
-										r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0,
-									); with != 0 {
-										return with
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Type(v_0_1_1) == i64 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opAddFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Zext {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Type(v_1_1_0_0) == i1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Add {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if v_0_1_0 == v_1_1_1_0 {
-									v_1_1_1_1 := r.Arg(v_1_1_1, 1)
-									if v_0_1_1 == v_1_1_1_1 {
-										if with := applyLowerCarryFlagsI64(
-											r, v, v_0_1_1, v_0_1_0, v_1_1_0_0,
-										); with != 0 {
-											return with
-										}
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-			if r.Type(v_0_1_1_1) == i64 {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == opHolds {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
+			if r.Type(v_0_1_1_1) == i64 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_1_1 == v_1_1_0 {
 							v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if v_0_1_1_0 == v_1_1_0 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if v_0_1_1_1 == v_1_1_1 {
-									if with := applyLowerCarryFlagsI64(
-										r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0,
-									); with != 0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_1_0 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI64(r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0_1_1) == i64 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opAddFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Zext {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if r.Type(v_1_1_0_0) == i1 {
+						v_1_1_1 := r.Arg(v_1_1, 1)
+						if r.Op(v_1_1_1) == op.Add {
+							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+							if v_0_1_0 == v_1_1_1_0 {
+								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
+								if v_0_1_1 == v_1_1_1_1 {
+									if with := applyLowerCarryFlagsI64(r, v, v_0_1_1, v_0_1_0, v_1_1_0_0); with != 0 {
 										return with
 									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0_1_0) == op.Zext {
+		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
+			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
+			if r.Type(v_0_1_1_1) == i64 && r.Op(v_1) == opHolds {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == opAddFlags {
+						v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if v_0_1_1_0 == v_1_1_0 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if v_0_1_1_1 == v_1_1_1 {
+								if with := applyLowerCarryFlagsI64(r, v, v_0_1_1_1, v_0_1_1_0, v_0_1_0_0); with != 0 {
+									return with
 								}
 							}
 						}
@@ -1143,31 +977,27 @@ func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerOrHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_0_1 := r.Arg(v_0, 1)
 	v_0_1_0 := r.Arg(v_0_1, 0)
-	if r.Type(v_0_1_0) == i32 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opSubFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Sub {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if v_0_1_0 == v_1_1_0_0 {
-							v_0_1_1 := r.Arg(v_0_1, 1)
-							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-							if v_0_1_1 == v_1_1_0_1 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if r.Op(v_1_1_1) == op.Zext {
-									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-									if r.Type(v_1_1_1_0) == i1 {
-										if with := applyLowerBorrowFlagsI32(
-											r, v, v_0_1_0, v_0_1_1, v_1_1_1_0,
-										); with != 0 {
-											return with
-										}
+	if r.Type(v_0_1_0) == i32 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opSubFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Sub {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if v_0_1_0 == v_1_1_0_0 {
+						v_0_1_1 := r.Arg(v_0_1, 1)
+						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+						if v_0_1_1 == v_1_1_0_1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Zext {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if r.Type(v_1_1_1_0) == i1 {
+									if with := applyLowerBorrowFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -1183,23 +1013,20 @@ func lowerOrHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 			v_0_1_1 := r.Arg(v_0_1, 1)
 			if r.Op(v_0_1_1) == op.Zext {
 				v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-				if r.Type(v_0_1_1_0) == i1 {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == opHolds {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == opSubFlags {
-								v_1_1_0 := r.Arg(v_1_1, 0)
-								if v_0_1_0_0 == v_1_1_0 {
-									v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-									v_1_1_1 := r.Arg(v_1_1, 1)
-									if v_0_1_0_1 == v_1_1_1 {
-										if with := applyLowerBorrowFlagsI32(
-											r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0,
-										); with != 0 {
-											return with
-										}
+				if r.Type(v_0_1_1_0) == i1 && r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opSubFlags {
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_0 == v_1_1_0 {
+								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_0_1 == v_1_1_1 {
+									if with := applyLowerBorrowFlagsI32(
+										r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0,
+									); with != 0 {
+										return with
 									}
 								}
 							}
@@ -1209,29 +1036,24 @@ func lowerOrHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i64 {
-		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opSubFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Sub {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if v_0_1_0 == v_1_1_0_0 {
-							v_0_1_1 := r.Arg(v_0_1, 1)
-							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-							if v_0_1_1 == v_1_1_0_1 {
-								v_1_1_1 := r.Arg(v_1_1, 1)
-								if r.Op(v_1_1_1) == op.Zext {
-									v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-									if r.Type(v_1_1_1_0) == i1 {
-										if with := applyLowerBorrowFlagsI64(
-											r, v, v_0_1_0, v_0_1_1, v_1_1_1_0,
-										); with != 0 {
-											return with
-										}
+	if r.Type(v_0_1_0) == i64 && r.Op(v_1) == opHolds {
+		v_1_0 := r.Arg(v_1, 0)
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == opSubFlags {
+				v_1_1_0 := r.Arg(v_1_1, 0)
+				if r.Op(v_1_1_0) == op.Sub {
+					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+					if v_0_1_0 == v_1_1_0_0 {
+						v_0_1_1 := r.Arg(v_0_1, 1)
+						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+						if v_0_1_1 == v_1_1_0_1 {
+							v_1_1_1 := r.Arg(v_1_1, 1)
+							if r.Op(v_1_1_1) == op.Zext {
+								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+								if r.Type(v_1_1_1_0) == i1 {
+									if with := applyLowerBorrowFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
+										return with
 									}
 								}
 							}
@@ -1247,23 +1069,20 @@ func lowerOrHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 			v_0_1_1 := r.Arg(v_0_1, 1)
 			if r.Op(v_0_1_1) == op.Zext {
 				v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-				if r.Type(v_0_1_1_0) == i1 {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == opHolds {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == opSubFlags {
-								v_1_1_0 := r.Arg(v_1_1, 0)
-								if v_0_1_0_0 == v_1_1_0 {
-									v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-									v_1_1_1 := r.Arg(v_1_1, 1)
-									if v_0_1_0_1 == v_1_1_1 {
-										if with := applyLowerBorrowFlagsI64(
-											r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0,
-										); with != 0 {
-											return with
-										}
+				if r.Type(v_0_1_1_0) == i1 && r.Op(v_1) == opHolds {
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1 := r.Arg(v_1, 1)
+						if r.Op(v_1_1) == opSubFlags {
+							v_1_1_0 := r.Arg(v_1_1, 0)
+							if v_0_1_0_0 == v_1_1_0 {
+								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+								v_1_1_1 := r.Arg(v_1_1, 1)
+								if v_0_1_0_1 == v_1_1_1 {
+									if with := applyLowerBorrowFlagsI64(
+										r, v, v_0_1_0_0, v_0_1_0_1, v_0_1_1_0,
+									); with != 0 {
+										return with
 									}
 								}
 							}
@@ -1278,6 +1097,7 @@ func lowerOrHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_0_0 := r.Arg(v_0, 0)
 	if r.Op(v_0_0) == opHolds {
 		v_0_0_0 := r.Arg(v_0_0, 0)
@@ -1294,19 +1114,15 @@ func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
 								v_0_1_1 := r.Arg(v_0_1, 1)
 								if r.Op(v_0_1_1) == opSubFlags {
 									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-									if r.Type(v_0_1_1_0) == i64 {
-										v_1 := r.Arg(v, 1)
-										if r.Op(v_1) == opHolds {
-											v_1_0 := r.Arg(v_1, 0)
-											if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-												v_1_1 := r.Arg(v_1, 1)
-												if v_0_0_1 == v_1_1 {
-													if with := applyLowerWideLess2(
-														r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0,
-														r.Arg(v_0_0_1, 1),
-													); with != 0 {
-														return with
-													}
+									if r.Type(v_0_1_1_0) == i64 && r.Op(v_1) == opHolds {
+										v_1_0 := r.Arg(v_1, 0)
+										if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+											v_1_1 := r.Arg(v_1, 1)
+											if v_0_0_1 == v_1_1 {
+												if with := applyLowerWideLess2(
+													r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1),
+												); with != 0 {
+													return with
 												}
 											}
 										}
@@ -1329,19 +1145,15 @@ func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
 								v_0_1_1 := r.Arg(v_0_1, 1)
 								if r.Op(v_0_1_1) == opSubFlags {
 									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-									if r.Type(v_0_1_1_0) == i64 {
-										v_1 := r.Arg(v, 1)
-										if r.Op(v_1) == opHolds {
-											v_1_0 := r.Arg(v_1, 0)
-											if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-												v_1_1 := r.Arg(v_1, 1)
-												if v_0_1_1 == v_1_1 {
-													if with := applyLowerWideLess2(
-														r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0,
-														r.Arg(v_0_1_1, 1),
-													); with != 0 {
-														return with
-													}
+									if r.Type(v_0_1_1_0) == i64 && r.Op(v_1) == opHolds {
+										v_1_0 := r.Arg(v_1, 0)
+										if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+											v_1_1 := r.Arg(v_1, 1)
+											if v_0_1_1 == v_1_1 {
+												if with := applyLowerWideLess2(
+													r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1),
+												); with != 0 {
+													return with
 												}
 											}
 										}
@@ -1364,19 +1176,15 @@ func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
 								v_0_1_1 := r.Arg(v_0_1, 1)
 								if r.Op(v_0_1_1) == opSubFlags {
 									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-									if r.Type(v_0_1_1_0) == i64 {
-										v_1 := r.Arg(v, 1)
-										if r.Op(v_1) == opHolds {
-											v_1_0 := r.Arg(v_1, 0)
-											if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
-												v_1_1 := r.Arg(v_1, 1)
-												if v_0_0_1 == v_1_1 {
-													if with := applyLowerWideLess12(
-														r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0,
-														r.Arg(v_0_0_1, 1),
-													); with != 0 {
-														return with
-													}
+									if r.Type(v_0_1_1_0) == i64 && r.Op(v_1) == opHolds {
+										v_1_0 := r.Arg(v_1, 0)
+										if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
+											v_1_1 := r.Arg(v_1, 1)
+											if v_0_0_1 == v_1_1 {
+												if with := applyLowerWideLess12(
+													r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1),
+												); with != 0 {
+													return with
 												}
 											}
 										}
@@ -1399,19 +1207,15 @@ func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
 								v_0_1_1 := r.Arg(v_0_1, 1)
 								if r.Op(v_0_1_1) == opSubFlags {
 									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-									if r.Type(v_0_1_1_0) == i64 {
-										v_1 := r.Arg(v, 1)
-										if r.Op(v_1) == opHolds {
-											v_1_0 := r.Arg(v_1, 0)
-											if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
-												v_1_1 := r.Arg(v_1, 1)
-												if v_0_1_1 == v_1_1 {
-													if with := applyLowerWideLess12(
-														r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0,
-														r.Arg(v_0_1_1, 1),
-													); with != 0 {
-														return with
-													}
+									if r.Type(v_0_1_1_0) == i64 && r.Op(v_1) == opHolds {
+										v_1_0 := r.Arg(v_1, 0)
+										if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
+											v_1_1 := r.Arg(v_1, 1)
+											if v_0_1_1 == v_1_1 {
+												if with := applyLowerWideLess12(
+													r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1),
+												); with != 0 {
+													return with
 												}
 											}
 										}
@@ -1429,14 +1233,12 @@ func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Op(v_0) == opHolds {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-				if with := applyLowerNotHolds(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyLowerNotHolds(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1445,19 +1247,21 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
 	switch r.Op(v_0) {
 	case opHolds:
 		v_0_0 := r.Arg(v_0, 0)
 		if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) {
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == opFloatFlags {
-				if with := applyLowerSelectUnordered(r, v, v_0_0, v_0_1, r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
+				if with := applyLowerSelectUnordered(r, v, v_0_0, v_0_1, v_2, v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case opFloatsDiffer:
-		if with := applyLowerSelectDiffer(r, v, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
+		if with := applyLowerSelectDiffer(r, v, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 			return with
 		}
 	}
@@ -1465,8 +1269,9 @@ func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerEq(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.And {
 			switch r.Type(v_0) {
 			case i32:
@@ -1474,12 +1279,10 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 					v_0_0 := r.Arg(v_0, 0)
 					if r.Op(v_0_0) == op.Shl {
 						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerMaskEqI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) && r.Op(v_1) == op.Const &&
+							r.IsNumber(v_1, 0) {
+							if with := applyLowerMaskEqI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+								return with
 							}
 						}
 					}
@@ -1487,21 +1290,17 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 					switch r.Op(v_0_1) {
 					case op.Shl:
 						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerMaskEqI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) && r.Op(v_1) == op.Const &&
+							r.IsNumber(v_1, 0) {
+							if with := applyLowerMaskEqI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+								return with
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerBitEqI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) &&
+							r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+							if with := applyLowerBitEqI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+								return with
 							}
 						}
 					}
@@ -1511,12 +1310,10 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 					v_0_0 := r.Arg(v_0, 0)
 					if r.Op(v_0_0) == op.Shl {
 						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerMaskEqI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) && r.Op(v_1) == op.Const &&
+							r.IsNumber(v_1, 0) {
+							if with := applyLowerMaskEqI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+								return with
 							}
 						}
 					}
@@ -1524,21 +1321,17 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 					switch r.Op(v_0_1) {
 					case op.Shl:
 						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerMaskEqI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) && r.Op(v_1) == op.Const &&
+							r.IsNumber(v_1, 0) {
+							if with := applyLowerMaskEqI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+								return with
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerBitEqI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) &&
+							r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+							if with := applyLowerBitEqI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+								return with
 							}
 						}
 					}
@@ -1546,11 +1339,10 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.Type(v_0) == i8 {
-			if with := applyLowerEqI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerEqI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i8 {
 			if with := applyLowerEqI8(r, v, v_1, v_0); with != 0 {
 				return with
@@ -1591,23 +1383,24 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i8:
-			if with := applyLowerUltI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUltI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i16:
-			if with := applyLowerUltI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUltI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i32:
-			if with := applyLowerUltI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUltI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i64:
-			if with := applyLowerUltI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUltI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -1616,21 +1409,21 @@ func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const {
 			if r.IsNumber(v_1, 0) {
-				if with := applyLowerNegative(r, v, r.Arg(v, 0)); with != 0 {
+				if with := applyLowerNegative(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 			if r.IsNumber(v_1, 1) {
-				if with := applyLowerNotPositive(r, v, r.Arg(v, 0)); with != 0 {
+				if with := applyLowerNotPositive(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		}
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i8:
 			if with := applyLowerSltI8(r, v, v_0, v_1); with != 0 {
@@ -1654,8 +1447,9 @@ func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerNe(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.And {
 			switch r.Type(v_0) {
 			case i32:
@@ -1663,12 +1457,10 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 					v_0_0 := r.Arg(v_0, 0)
 					if r.Op(v_0_0) == op.Shl {
 						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerMaskNeI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) && r.Op(v_1) == op.Const &&
+							r.IsNumber(v_1, 0) {
+							if with := applyLowerMaskNeI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+								return with
 							}
 						}
 					}
@@ -1676,21 +1468,17 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 					switch r.Op(v_0_1) {
 					case op.Shl:
 						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerMaskNeI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) && r.Op(v_1) == op.Const &&
+							r.IsNumber(v_1, 0) {
+							if with := applyLowerMaskNeI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+								return with
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerBitNeI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) &&
+							r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+							if with := applyLowerBitNeI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+								return with
 							}
 						}
 					}
@@ -1700,12 +1488,10 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 					v_0_0 := r.Arg(v_0, 0)
 					if r.Op(v_0_0) == op.Shl {
 						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerMaskNeI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) && r.Op(v_1) == op.Const &&
+							r.IsNumber(v_1, 0) {
+							if with := applyLowerMaskNeI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+								return with
 							}
 						}
 					}
@@ -1713,21 +1499,17 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 					switch r.Op(v_0_1) {
 					case op.Shl:
 						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerMaskNeI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) && r.Op(v_1) == op.Const &&
+							r.IsNumber(v_1, 0) {
+							if with := applyLowerMaskNeI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+								return with
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-								if with := applyLowerBitNeI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
+						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) &&
+							r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+							if with := applyLowerBitNeI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+								return with
 							}
 						}
 					}
@@ -1735,11 +1517,10 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.Type(v_0) == i8 {
-			if with := applyLowerNeI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerNeI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i8 {
 			if with := applyLowerNeI8(r, v, v_1, v_0); with != 0 {
 				return with
@@ -1780,23 +1561,24 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i8:
-			if with := applyLowerUgtI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUgtI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i16:
-			if with := applyLowerUgtI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUgtI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i32:
-			if with := applyLowerUgtI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUgtI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i64:
-			if with := applyLowerUgtI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUgtI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -1805,23 +1587,24 @@ func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUge(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i8:
-			if with := applyLowerUgeI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUgeI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i16:
-			if with := applyLowerUgeI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUgeI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i32:
-			if with := applyLowerUgeI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUgeI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i64:
-			if with := applyLowerUgeI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUgeI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -1830,23 +1613,24 @@ func lowerUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUle(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i8:
-			if with := applyLowerUleI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUleI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i16:
-			if with := applyLowerUleI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUleI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i32:
-			if with := applyLowerUleI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUleI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i64:
-			if with := applyLowerUleI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUleI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -1855,14 +1639,14 @@ func lowerUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
-			if with := applyLowerNotNegative(r, v, r.Arg(v, 0)); with != 0 {
+			if with := applyLowerNotNegative(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i8:
 			if with := applyLowerSgtI8(r, v, v_0, v_1); with != 0 {
@@ -1886,23 +1670,24 @@ func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSge(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i8:
-			if with := applyLowerSgeI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSgeI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i16:
-			if with := applyLowerSgeI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSgeI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i32:
-			if with := applyLowerSgeI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSgeI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i64:
-			if with := applyLowerSgeI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSgeI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -1911,23 +1696,24 @@ func lowerSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSle(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i8:
-			if with := applyLowerSleI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSleI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i16:
-			if with := applyLowerSleI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSleI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i32:
-			if with := applyLowerSleI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSleI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i64:
-			if with := applyLowerSleI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSleI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -1936,23 +1722,24 @@ func lowerSle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSsubo(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i8:
-			if with := applyLowerSsuboI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSsuboI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i16:
-			if with := applyLowerSsuboI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSsuboI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i32:
-			if with := applyLowerSsuboI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSsuboI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		case i64:
-			if with := applyLowerSsuboI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSsuboI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -1961,14 +1748,14 @@ func lowerSsubo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUaddo(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i32 {
-			if with := applyLowerUaddoI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUaddoI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i32 {
 			if with := applyLowerUaddoI32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -1989,14 +1776,14 @@ func lowerUaddo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSaddo(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i32 {
-			if with := applyLowerSaddoI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSaddoI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i32 {
 			if with := applyLowerSaddoI32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -2017,14 +1804,14 @@ func lowerSaddo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUmulo(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i32 {
-			if with := applyLowerUmuloI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerUmuloI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i32 {
 			if with := applyLowerUmuloI32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -2045,14 +1832,14 @@ func lowerUmulo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSmulo(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i32 {
-			if with := applyLowerSmuloI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
+			if with := applyLowerSmuloI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		v_1 := r.Arg(v, 1)
 		if r.Type(v_1) == i32 {
 			if with := applyLowerSmuloI32(r, v, v_1, v_0); with != 0 {
 				return with

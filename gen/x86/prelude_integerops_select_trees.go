@@ -9,6 +9,8 @@ import (
 )
 
 func chooseSub(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseSubI32(s, v) {
@@ -27,11 +29,10 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applySubI1AsSUB32ri_7157(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applySubI1AsSUB32ri_7157(s, v, v_0, v_1) {
 			return true
 		}
-		if applySubI1AsSUB32rr_8856(s, v, s.Arg(v, 0), v_1) {
+		if applySubI1AsSUB32rr_8856(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i8:
@@ -39,26 +40,24 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBBYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBBYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBBYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v64i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPSUBBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPSUBBZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBBZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBBZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i16:
@@ -66,26 +65,24 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBWYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBWYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBWYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPSUBWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPSUBWZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBWZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBWZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
@@ -93,26 +90,24 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBDYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBDYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBDYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPSUBDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPSUBDZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBDZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBDZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i64:
@@ -120,26 +115,24 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBQYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBQYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBQYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPSUBQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPSUBQZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBQZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBQZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -148,20 +141,17 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 
 func chooseSubI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Sub && s.Covers(v_0) {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
-					applySBB32rr(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
-					return true
-				}
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+				applySBB32rr(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
+				return true
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
@@ -205,20 +195,17 @@ func chooseSubI32(s *match.Selector, v op.Value) bool {
 
 func chooseSubI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Sub && s.Covers(v_0) {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
-					applySBB64rr(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
-					return true
-				}
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+				applySBB64rr(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
+				return true
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
@@ -262,10 +249,10 @@ func chooseSubI64(s *match.Selector, v op.Value) bool {
 
 func chooseSubI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applySubI8AsNEG32r_de77(s, v, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applySubI8AsNEG32r_de77(s, v, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applySubI8AsSUB32ri_c7b0(s, v, v_0, v_1) {
 		return true
 	}
@@ -277,10 +264,10 @@ func chooseSubI8(s *match.Selector, v op.Value) bool {
 
 func chooseSubI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applySubI16AsNEG32r_f742(s, v, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applySubI16AsNEG32r_f742(s, v, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applySubI16AsSUB32ri_6cc3(s, v, v_0, v_1) {
 		return true
 	}
@@ -291,98 +278,104 @@ func chooseSubI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBBSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBBXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBBXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPSUBBSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPSUBBSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPSUBBXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPSUBBXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSubV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBWSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBWXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBWXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPSUBWSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPSUBWSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPSUBWXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPSUBWXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSubV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBDSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBDXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBDXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPSUBDSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPSUBDSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPSUBDXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPSUBDXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSubV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBQSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBQSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBQXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBQXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPSUBQSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPSUBQSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPSUBQXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPSUBQXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseAddI32(s, v) {
@@ -393,27 +386,24 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAddI1AsLEA32ri_0168(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAddI1AsLEA32ri_0168(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAddI1AsLEA32rr_2869(s, v, s.Arg(v, 0), v_1) {
+		if applyAddI1AsLEA32rr_2869(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAddI8AsLEA32ri_c317(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAddI8AsLEA32ri_c317(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAddI8AsLEA32rr_7882(s, v, s.Arg(v, 0), v_1) {
+		if applyAddI8AsLEA32rr_7882(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAddI16AsLEA32ri_1af2(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAddI16AsLEA32ri_1af2(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAddI16AsLEA32rr_d4bb(s, v, s.Arg(v, 0), v_1) {
+		if applyAddI16AsLEA32rr_d4bb(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i8:
@@ -470,32 +460,28 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 
 func chooseAddI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Add:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
 				v_0_1_1 := s.Arg(v_0_1, 1)
-				if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 1, 3) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-						applyAddI32AsLEA32rsi_7456(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), v_0_1_1, v_1) {
-						return true
-					}
+				if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 1, 3) && s.Op(v_1) == op.Const &&
+					s.InRange(v_1, -2147483648, 2147483647) &&
+					applyAddI32AsLEA32rsi_7456(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), v_0_1_1, v_1) {
+					return true
 				}
 			}
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Shl && s.Covers(v_0_0) {
 				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 1, 3) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-						applyAddI32AsLEA32rsi_7456(s, v, v_0_1, s.Arg(v_0_0, 0), v_0_0_1, v_1) {
-						return true
-					}
+				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 1, 3) && s.Op(v_1) == op.Const &&
+					s.InRange(v_1, -2147483648, 2147483647) &&
+					applyAddI32AsLEA32rsi_7456(s, v, v_0_1, s.Arg(v_0_0, 0), v_0_0_1, v_1) {
+					return true
 				}
 			}
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Zext && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
@@ -512,28 +498,21 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
 				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Add && s.Covers(v_1) &&
-						applyADC32rr(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), s.Arg(v_0_0, 1)) {
-						return true
-					}
+				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) && s.Op(v_1) == op.Add && s.Covers(v_1) &&
+					applyADC32rr(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), s.Arg(v_0_0, 1)) {
+					return true
 				}
 			}
 		}
 	case op.Shl:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-					applyAddI32AsLEA32si_b3c8(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
-					return true
-				}
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) && s.Op(v_1) == op.Const &&
+				s.InRange(v_1, -2147483648, 2147483647) && applyAddI32AsLEA32si_b3c8(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+				return true
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
@@ -619,32 +598,28 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 
 func chooseAddI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Add:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
 				v_0_1_1 := s.Arg(v_0_1, 1)
-				if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 1, 3) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-						applyAddI64AsLEA64rsi_0dc2(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), v_0_1_1, v_1) {
-						return true
-					}
+				if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 1, 3) && s.Op(v_1) == op.Const &&
+					s.InRange(v_1, -2147483648, 2147483647) &&
+					applyAddI64AsLEA64rsi_0dc2(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), v_0_1_1, v_1) {
+					return true
 				}
 			}
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Shl && s.Covers(v_0_0) {
 				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 1, 3) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-						applyAddI64AsLEA64rsi_0dc2(s, v, v_0_1, s.Arg(v_0_0, 0), v_0_0_1, v_1) {
-						return true
-					}
+				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 1, 3) && s.Op(v_1) == op.Const &&
+					s.InRange(v_1, -2147483648, 2147483647) &&
+					applyAddI64AsLEA64rsi_0dc2(s, v, v_0_1, s.Arg(v_0_0, 0), v_0_0_1, v_1) {
+					return true
 				}
 			}
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Zext && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
@@ -661,28 +636,21 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
 				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Add && s.Covers(v_1) &&
-						applyADC64rr(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), s.Arg(v_0_0, 1)) {
-						return true
-					}
+				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) && s.Op(v_1) == op.Add && s.Covers(v_1) &&
+					applyADC64rr(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), s.Arg(v_0_0, 1)) {
+					return true
 				}
 			}
 		}
 	case op.Shl:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-					applyAddI64AsLEA64si_82a0(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
-					return true
-				}
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) && s.Op(v_1) == op.Const &&
+				s.InRange(v_1, -2147483648, 2147483647) && applyAddI64AsLEA64si_82a0(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+				return true
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
@@ -777,14 +745,14 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPADDBSSErm(s, v, v_1, v_0_0) {
@@ -813,14 +781,14 @@ func chooseAddV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDBYMMrm(s, v, v_1, v_0_0) {
@@ -834,15 +802,15 @@ func chooseAddV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPADDBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPADDBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -857,14 +825,14 @@ func chooseAddV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPADDWSSErm(s, v, v_1, v_0_0) {
@@ -893,14 +861,14 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDWYMMrm(s, v, v_1, v_0_0) {
@@ -914,15 +882,15 @@ func chooseAddV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPADDWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPADDWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -937,14 +905,14 @@ func chooseAddV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPADDDSSErm(s, v, v_1, v_0_0) {
@@ -973,14 +941,14 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDDYMMrm(s, v, v_1, v_0_0) {
@@ -994,15 +962,15 @@ func chooseAddV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPADDDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPADDDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1017,14 +985,14 @@ func chooseAddV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDQSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDQSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPADDQSSErm(s, v, v_1, v_0_0) {
@@ -1053,14 +1021,14 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDQYMMrm(s, v, v_1, v_0_0) {
@@ -1074,15 +1042,15 @@ func chooseAddV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPADDQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPADDQZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1097,6 +1065,8 @@ func chooseAddV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMul(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseMulI32(s, v) {
@@ -1107,27 +1077,24 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyMulI1AsIMUL32ri_32ba(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyMulI1AsIMUL32ri_32ba(s, v, v_0, v_1) {
 			return true
 		}
-		if applyMulI1AsIMUL32rr_fca7(s, v, s.Arg(v, 0), v_1) {
+		if applyMulI1AsIMUL32rr_fca7(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyMulI8AsIMUL32ri_6cf9(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyMulI8AsIMUL32ri_6cf9(s, v, v_0, v_1) {
 			return true
 		}
-		if applyMulI8AsIMUL32rr_e9da(s, v, s.Arg(v, 0), v_1) {
+		if applyMulI8AsIMUL32rr_e9da(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyMulI16AsIMUL32ri_c8a8(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyMulI16AsIMUL32ri_c8a8(s, v, v_0, v_1) {
 			return true
 		}
-		if applyMulI16AsIMUL32rr_626f(s, v, s.Arg(v, 0), v_1) {
+		if applyMulI16AsIMUL32rr_626f(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i16:
@@ -1172,16 +1139,14 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 
 func chooseMulI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) && applyIMUL32mi(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+			applyIMUL32mi(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Const:
 		if s.IsNumber(v_1, 3) && applyMulI32AsLEA32rs_88ab(s, v, v_0) {
@@ -1235,16 +1200,14 @@ func chooseMulI32(s *match.Selector, v op.Value) bool {
 
 func chooseMulI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) && applyIMUL64mi(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+			applyIMUL64mi(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Const:
 		if s.IsNumber(v_1, 3) && applyMulI64AsLEA64rs_b285(s, v, v_0) {
@@ -1297,14 +1260,14 @@ func chooseMulI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMULLWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMULLWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPMULLWSSErm(s, v, v_1, v_0_0) {
@@ -1333,14 +1296,14 @@ func chooseMulV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULLWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULLWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULLWYMMrm(s, v, v_1, v_0_0) {
@@ -1354,15 +1317,15 @@ func chooseMulV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMULLWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMULLWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1377,14 +1340,14 @@ func chooseMulV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMULLDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMULLDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMULLDSSErm(s, v, v_1, v_0_0) {
@@ -1413,15 +1376,14 @@ func chooseMulV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPMULLDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMULLDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMULLDYMMrm(s, v, v_1, v_0_0) {
@@ -1435,15 +1397,15 @@ func chooseMulV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMULLDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMULLDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1458,15 +1420,15 @@ func chooseMulV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMULLQXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMULLQXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1481,15 +1443,15 @@ func chooseMulV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMULLQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMULLQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1504,15 +1466,15 @@ func chooseMulV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMULLQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMULLQZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -1527,6 +1489,8 @@ func chooseMulV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseAndV16i8(s, v) {
@@ -1609,27 +1573,24 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI1AsAND32ri_b109(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI1AsAND32ri_b109(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAndI1AsAND32rr_5c12(s, v, s.Arg(v, 0), v_1) {
+		if applyAndI1AsAND32rr_5c12(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI8AsAND32ri_291a(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI8AsAND32ri_291a(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAndI8AsAND32rr_7ce9(s, v, s.Arg(v, 0), v_1) {
+		if applyAndI8AsAND32rr_7ce9(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI16AsAND32ri_91b9(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI16AsAND32ri_91b9(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAndI16AsAND32rr_191c(s, v, s.Arg(v, 0), v_1) {
+		if applyAndI16AsAND32rr_191c(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -1638,12 +1599,12 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 
 func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					if s.IsAligned(v_1, 16) {
 						v_1_0 := s.Arg(v_1, 0)
@@ -1666,31 +1627,24 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) {
 			if s.IsAligned(v_0, 16) {
 				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
-							applyPANDNBSSErm(s, v, s.Arg(v_1, 0), v_0_0) {
-							return true
-						}
-					}
-				}
-			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
 					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-						applyPANDNBXMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+						applyPANDNBSSErm(s, v, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
 			}
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+					applyPANDNBXMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
@@ -1751,12 +1705,12 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					if s.IsAligned(v_1, 16) {
 						v_1_0 := s.Arg(v_1, 0)
@@ -1779,31 +1733,24 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) {
 			if s.IsAligned(v_0, 16) {
 				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
-							applyPANDNWSSErm(s, v, s.Arg(v_1, 0), v_0_0) {
-							return true
-						}
-					}
-				}
-			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
 					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-						applyPANDNWXMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+						applyPANDNWSSErm(s, v, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
 			}
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+					applyPANDNWXMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
@@ -1864,12 +1811,12 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					if s.IsAligned(v_1, 16) {
 						v_1_0 := s.Arg(v_1, 0)
@@ -1892,31 +1839,24 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) {
 			if s.IsAligned(v_0, 16) {
 				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
-							applyPANDNDSSErm(s, v, s.Arg(v_1, 0), v_0_0) {
-							return true
-						}
-					}
-				}
-			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
 					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-						applyPANDNDXMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+						applyPANDNDSSErm(s, v, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
 			}
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+					applyPANDNDXMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
@@ -1977,12 +1917,12 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					if s.IsAligned(v_1, 16) {
 						v_1_0 := s.Arg(v_1, 0)
@@ -2005,31 +1945,24 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) {
 			if s.IsAligned(v_0, 16) {
 				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
-							applyPANDNQSSErm(s, v, s.Arg(v_1, 0), v_0_0) {
-							return true
-						}
-					}
-				}
-			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
 					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-						applyPANDNQXMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+						applyPANDNQSSErm(s, v, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
 			}
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+					applyPANDNQXMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
@@ -2090,12 +2023,12 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					v_1_0 := s.Arg(v_1, 0)
 					if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPANDNBYMMrm(s, v, s.Arg(v_0, 0), v_1_0) {
@@ -2110,19 +2043,15 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-						applyPANDNBYMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
-						return true
-					}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+					applyPANDNBYMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
 				}
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Xor:
 		if s.Covers(v_1) {
@@ -2154,12 +2083,12 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 
 func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					v_1_0 := s.Arg(v_1, 0)
 					if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPANDNWYMMrm(s, v, s.Arg(v_0, 0), v_1_0) {
@@ -2174,19 +2103,15 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-						applyPANDNWYMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
-						return true
-					}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+					applyPANDNWYMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
 				}
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Xor:
 		if s.Covers(v_1) {
@@ -2218,12 +2143,12 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 
 func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					v_1_0 := s.Arg(v_1, 0)
 					if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPANDNDYMMrm(s, v, s.Arg(v_0, 0), v_1_0) {
@@ -2238,19 +2163,15 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-						applyPANDNDYMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
-						return true
-					}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+					applyPANDNDYMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
 				}
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Xor:
 		if s.Covers(v_1) {
@@ -2282,12 +2203,12 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					v_1_0 := s.Arg(v_1, 0)
 					if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPANDNQYMMrm(s, v, s.Arg(v_0, 0), v_1_0) {
@@ -2302,19 +2223,15 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-						applyPANDNQYMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
-						return true
-					}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+					applyPANDNQYMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
 				}
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Xor:
 		if s.Covers(v_1) {
@@ -2346,12 +2263,12 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 
 func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					v_1_0 := s.Arg(v_1, 0)
 					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2368,20 +2285,16 @@ func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
-						s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						applyPANDNBZMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
-						return true
-					}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyPANDNBZMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
 				}
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Xor:
 		if s.Covers(v_1) {
@@ -2416,12 +2329,12 @@ func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 
 func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					v_1_0 := s.Arg(v_1, 0)
 					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2438,20 +2351,16 @@ func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
-						s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						applyPANDNWZMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
-						return true
-					}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyPANDNWZMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
 				}
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Xor:
 		if s.Covers(v_1) {
@@ -2486,12 +2395,12 @@ func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 
 func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					v_1_0 := s.Arg(v_1, 0)
 					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2508,20 +2417,16 @@ func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
-						s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						applyPANDNDZMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
-						return true
-					}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyPANDNDZMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
 				}
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Xor:
 		if s.Covers(v_1) {
@@ -2556,12 +2461,12 @@ func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 
 func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				v_1 := s.Arg(v, 1)
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					v_1_0 := s.Arg(v_1, 0)
 					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2578,20 +2483,16 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
-						s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						applyPANDNQZMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
-						return true
-					}
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyPANDNQZMMrm(s, v, s.Arg(v_1, 0), v_0_0) {
+					return true
 				}
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Xor:
 		if s.Covers(v_1) {
@@ -2626,17 +2527,16 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 
 func chooseAndI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Add && s.Covers(v_0) {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
 			v_0_0 := s.Arg(v_0, 0)
-			v_1 := s.Arg(v, 1)
 			if v_0_0 == v_1 && s.Supports(hasBmi, 0) && applyBLSR32(s, v, v_0_0) {
 				return true
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Add && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if v_0 == v_1_0 {
@@ -2712,17 +2612,16 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 
 func chooseAndI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Add && s.Covers(v_0) {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
 			v_0_0 := s.Arg(v_0, 0)
-			v_1 := s.Arg(v, 1)
 			if v_0_0 == v_1 && s.Supports(hasBmi, 0) && applyBLSR64(s, v, v_0_0) {
 				return true
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Add && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if v_0 == v_1_0 {
@@ -2804,14 +2703,14 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 
 func chooseAndV64i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAndV64i1AsKANDN_6ce1(s, v, s.Arg(v_0, 0), s.Arg(v, 1)) {
+			applyAndV64i1AsKANDN_6ce1(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2827,14 +2726,14 @@ func chooseAndV64i1(s *match.Selector, v op.Value) bool {
 
 func chooseAndV32i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAndV32i1AsKANDN_b690(s, v, s.Arg(v_0, 0), s.Arg(v, 1)) {
+			applyAndV32i1AsKANDN_b690(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2850,14 +2749,14 @@ func chooseAndV32i1(s *match.Selector, v op.Value) bool {
 
 func chooseAndV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAndV16i1AsKANDN_e64e(s, v, s.Arg(v_0, 0), s.Arg(v, 1)) {
+			applyAndV16i1AsKANDN_e64e(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2873,14 +2772,14 @@ func chooseAndV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseAndV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAndV8i1AsKANDN_b5c5(s, v, s.Arg(v_0, 0), s.Arg(v, 1)) {
+			applyAndV8i1AsKANDN_b5c5(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2896,14 +2795,14 @@ func chooseAndV8i1(s *match.Selector, v op.Value) bool {
 
 func chooseAndV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAndV4i1AsKANDN_4201(s, v, s.Arg(v_0, 0), s.Arg(v, 1)) {
+			applyAndV4i1AsKANDN_4201(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2919,14 +2818,14 @@ func chooseAndV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseAndV2i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAndV2i1AsKANDN_a33f(s, v, s.Arg(v_0, 0), s.Arg(v, 1)) {
+			applyAndV2i1AsKANDN_a33f(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -2941,6 +2840,8 @@ func chooseAndV2i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseOrI32(s, v) {
@@ -2951,27 +2852,24 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI1AsOR32ri_acc9(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI1AsOR32ri_acc9(s, v, v_0, v_1) {
 			return true
 		}
-		if applyOrI1AsOR32rr_d8a8(s, v, s.Arg(v, 0), v_1) {
+		if applyOrI1AsOR32rr_d8a8(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI8AsOR32ri_9de2(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI8AsOR32ri_9de2(s, v, v_0, v_1) {
 			return true
 		}
-		if applyOrI8AsOR32rr_35b5(s, v, s.Arg(v, 0), v_1) {
+		if applyOrI8AsOR32rr_35b5(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI16AsOR32ri_5311(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI16AsOR32ri_5311(s, v, v_0, v_1) {
 			return true
 		}
-		if applyOrI16AsOR32rr_ed6a(s, v, s.Arg(v, 0), v_1) {
+		if applyOrI16AsOR32rr_ed6a(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i8:
@@ -3023,30 +2921,27 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyOrV64i1AsKOR_6725(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyOrV64i1AsKOR_6725(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyOrV32i1AsKOR_c1d6(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyOrV32i1AsKOR_c1d6(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyOrV16i1AsKOR_b9ec(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyOrV16i1AsKOR_b9ec(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyOrV8i1AsKOR_bca3(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyOrV8i1AsKOR_bca3(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyOrV4i1AsKOR_e2ff(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyOrV4i1AsKOR_e2ff(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyOrV2i1AsKOR_fbed(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyOrV2i1AsKOR_fbed(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -3054,16 +2949,16 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.HasFlags(v, prim.Disjoint) {
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Shl && s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
-				applyOrI32AsLEA32rs_2732(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+				applyOrI32AsLEA32rs_2732(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) &&
@@ -3076,21 +2971,19 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Const:
-		if s.InRange(v_1, -2147483648, 2147483647) && applyOR32ri(s, v, s.Arg(v, 0), v_1) {
+		if s.InRange(v_1, -2147483648, 2147483647) && applyOR32ri(s, v, v_0, v_1) {
 			return true
 		}
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && applyOR32rm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && applyOR32rm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && applyOR32rm(s, v, v_1, v_0_0) {
@@ -3104,16 +2997,16 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.HasFlags(v, prim.Disjoint) {
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Shl && s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
-				applyOrI64AsLEA64rs_7856(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+				applyOrI64AsLEA64rs_7856(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) &&
@@ -3126,21 +3019,19 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Const:
-		if s.InRange(v_1, -2147483648, 2147483647) && applyOR64ri(s, v, s.Arg(v, 0), v_1) {
+		if s.InRange(v_1, -2147483648, 2147483647) && applyOR64ri(s, v, v_0, v_1) {
 			return true
 		}
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && applyOR64rm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && applyOR64rm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && applyOR64rm(s, v, v_1, v_0_0) {
@@ -3154,14 +3045,14 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPORBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPORBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPORBSSErm(s, v, v_1, v_0_0) {
@@ -3190,14 +3081,14 @@ func chooseOrV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPORWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPORWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPORWSSErm(s, v, v_1, v_0_0) {
@@ -3226,14 +3117,14 @@ func chooseOrV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPORDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPORDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPORDSSErm(s, v, v_1, v_0_0) {
@@ -3262,14 +3153,14 @@ func chooseOrV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPORQSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPORQSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPORQSSErm(s, v, v_1, v_0_0) {
@@ -3298,14 +3189,14 @@ func chooseOrV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPORBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPORBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyPORBYMMrm(s, v, v_1, v_0_0) {
@@ -3319,14 +3210,14 @@ func chooseOrV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPORWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPORWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyPORWYMMrm(s, v, v_1, v_0_0) {
@@ -3340,14 +3231,14 @@ func chooseOrV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPORDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPORDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyPORDYMMrm(s, v, v_1, v_0_0) {
@@ -3361,14 +3252,14 @@ func chooseOrV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPORQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPORQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyPORQYMMrm(s, v, v_1, v_0_0) {
@@ -3382,15 +3273,15 @@ func chooseOrV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPORBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPORBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -3405,15 +3296,15 @@ func chooseOrV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPORWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPORWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -3428,15 +3319,15 @@ func chooseOrV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPORDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPORDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -3451,15 +3342,15 @@ func chooseOrV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPORQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPORQZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -3474,6 +3365,8 @@ func chooseOrV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXor(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseXorI32(s, v) {
@@ -3484,81 +3377,72 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyXorV64i1AsKNOT_be27(s, v, s.Arg(v, 0)) {
+			applyXorV64i1AsKNOT_be27(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV64i1AsKXOR_c165(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV64i1AsKXOR_c165(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyXorV32i1AsKNOT_7a4a(s, v, s.Arg(v, 0)) {
+			applyXorV32i1AsKNOT_7a4a(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV32i1AsKXOR_1170(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV32i1AsKXOR_1170(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyXorV16i1AsKNOT_f538(s, v, s.Arg(v, 0)) {
+			applyXorV16i1AsKNOT_f538(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV16i1AsKXOR_d296(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV16i1AsKXOR_d296(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyXorV8i1AsKNOT_4bfd(s, v, s.Arg(v, 0)) {
+			applyXorV8i1AsKNOT_4bfd(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV8i1AsKXOR_094b(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV8i1AsKXOR_094b(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyXorV4i1AsKNOT_c859(s, v, s.Arg(v, 0)) {
+			applyXorV4i1AsKNOT_c859(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV4i1AsKXOR_f73f(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV4i1AsKXOR_f73f(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyXorV2i1AsKNOT_1287(s, v, s.Arg(v, 0)) {
+			applyXorV2i1AsKNOT_1287(s, v, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV2i1AsKXOR_ab0d(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyXorV2i1AsKXOR_ab0d(s, v, v_0, v_1) {
 			return true
 		}
 	case i1:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI1AsXOR32ri_be89(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI1AsXOR32ri_be89(s, v, v_0, v_1) {
 			return true
 		}
-		if applyXorI1AsXOR32rr_dbe2(s, v, s.Arg(v, 0), v_1) {
+		if applyXorI1AsXOR32rr_dbe2(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI8AsXOR32ri_22ce(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI8AsXOR32ri_22ce(s, v, v_0, v_1) {
 			return true
 		}
-		if applyXorI8AsXOR32rr_3aad(s, v, s.Arg(v, 0), v_1) {
+		if applyXorI8AsXOR32rr_3aad(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI16AsXOR32ri_0035(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI16AsXOR32ri_0035(s, v, v_0, v_1) {
 			return true
 		}
-		if applyXorI16AsXOR32rr_9964(s, v, s.Arg(v, 0), v_1) {
+		if applyXorI16AsXOR32rr_9964(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i8:
@@ -3614,24 +3498,24 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Const:
-		if s.IsNumber(v_1, -1) && applyNOT32r(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, -1) && applyNOT32r(s, v, v_0) {
 			return true
 		}
-		if s.InRange(v_1, -2147483648, 2147483647) && applyXOR32ri(s, v, s.Arg(v, 0), v_1) {
+		if s.InRange(v_1, -2147483648, 2147483647) && applyXOR32ri(s, v, v_0, v_1) {
 			return true
 		}
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && applyXOR32rm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && applyXOR32rm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && applyXOR32rm(s, v, v_1, v_0_0) {
@@ -3645,24 +3529,24 @@ func chooseXorI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Const:
-		if s.IsNumber(v_1, -1) && applyNOT64r(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, -1) && applyNOT64r(s, v, v_0) {
 			return true
 		}
-		if s.InRange(v_1, -2147483648, 2147483647) && applyXOR64ri(s, v, s.Arg(v, 0), v_1) {
+		if s.InRange(v_1, -2147483648, 2147483647) && applyXOR64ri(s, v, v_0, v_1) {
 			return true
 		}
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && applyXOR64rm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && applyXOR64rm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && applyXOR64rm(s, v, v_1, v_0_0) {
@@ -3676,14 +3560,14 @@ func chooseXorI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPXORBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPXORBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPXORBSSErm(s, v, v_1, v_0_0) {
@@ -3712,14 +3596,14 @@ func chooseXorV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPXORWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPXORWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPXORWSSErm(s, v, v_1, v_0_0) {
@@ -3748,14 +3632,14 @@ func chooseXorV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPXORDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPXORDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPXORDSSErm(s, v, v_1, v_0_0) {
@@ -3784,14 +3668,14 @@ func chooseXorV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPXORQSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPXORQSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPXORQSSErm(s, v, v_1, v_0_0) {
@@ -3820,14 +3704,14 @@ func chooseXorV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPXORBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPXORBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyPXORBYMMrm(s, v, v_1, v_0_0) {
@@ -3841,14 +3725,14 @@ func chooseXorV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPXORWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPXORWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyPXORWYMMrm(s, v, v_1, v_0_0) {
@@ -3862,14 +3746,14 @@ func chooseXorV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPXORDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPXORDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyPXORDYMMrm(s, v, v_1, v_0_0) {
@@ -3883,14 +3767,14 @@ func chooseXorV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPXORQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPXORQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) && applyPXORQYMMrm(s, v, v_1, v_0_0) {
@@ -3904,15 +3788,15 @@ func chooseXorV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPXORBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPXORBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -3927,15 +3811,15 @@ func chooseXorV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPXORWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPXORWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -3950,15 +3834,15 @@ func chooseXorV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPXORDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPXORDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -3973,15 +3857,15 @@ func chooseXorV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPXORQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPXORQZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -3996,13 +3880,15 @@ func chooseXorV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUdiv(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if applyUDIV32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyUDIV32(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if applyUDIV64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyUDIV64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4010,13 +3896,15 @@ func chooseUdiv(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUrem(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if applyUREM32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyUREM32(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if applyUREM64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyUREM64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4024,13 +3912,15 @@ func chooseUrem(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSdiv(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if applySDIV32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySDIV32(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if applySDIV64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySDIV64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4038,13 +3928,15 @@ func chooseSdiv(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSrem(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if applySREM32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySREM32(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if applySREM64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applySREM64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4052,6 +3944,8 @@ func chooseSrem(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShl(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseShlI32(s, v) {
@@ -4062,110 +3956,99 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyShlI8AsSHL32ri_0ea6(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyShlI8AsSHL32ri_0ea6(s, v, v_0, v_1) {
 			return true
 		}
-		if applyShlI8AsSHL32rCL_4c38(s, v, s.Arg(v, 0), v_1) {
+		if applyShlI8AsSHL32rCL_4c38(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyShlI16AsSHL32ri_3443(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyShlI16AsSHL32ri_3443(s, v, v_0, v_1) {
 			return true
 		}
-		if applyShlI16AsSHL32rCL_3f3f(s, v, s.Arg(v, 0), v_1) {
+		if applyShlI16AsSHL32rCL_3f3f(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyShlV8i16AsPSLLWXMMri_fa93(s, v, s.Arg(v, 0), v_1) {
+			applyShlV8i16AsPSLLWXMMri_fa93(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyShlV8i16AsPSLLVWXMMrr_6172(s, v, s.Arg(v, 0), v_1) {
+			applyShlV8i16AsPSLLVWXMMrr_6172(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyShlV16i16AsPSLLWYMMri_3df8(s, v, s.Arg(v, 0), v_1) {
+			applyShlV16i16AsPSLLWYMMri_3df8(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyShlV16i16AsPSLLVWYMMrr_190d(s, v, s.Arg(v, 0), v_1) {
+			applyShlV16i16AsPSLLVWYMMrr_190d(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyShlV32i16AsPSLLWZMMri_e287(s, v, s.Arg(v, 0), v_1) {
+			applyShlV32i16AsPSLLWZMMri_e287(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyShlV32i16AsPSLLVWZMMrr_4970(s, v, s.Arg(v, 0), v_1) {
+			applyShlV32i16AsPSLLVWZMMrr_4970(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyShlV4i32AsPSLLDXMMri_a4e2(s, v, s.Arg(v, 0), v_1) {
+			applyShlV4i32AsPSLLDXMMri_a4e2(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyShlV4i32AsPSLLVDXMMrr_211b(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyShlV4i32AsPSLLVDXMMrr_211b(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyShlV8i32AsPSLLDYMMri_9042(s, v, s.Arg(v, 0), v_1) {
+			applyShlV8i32AsPSLLDYMMri_9042(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyShlV8i32AsPSLLVDYMMrr_775b(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyShlV8i32AsPSLLVDYMMrr_775b(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyShlV16i32AsPSLLDZMMri_774a(s, v, s.Arg(v, 0), v_1) {
+			applyShlV16i32AsPSLLDZMMri_774a(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyShlV16i32AsPSLLVDZMMrr_8f4f(s, v, s.Arg(v, 0), v_1) {
+			applyShlV16i32AsPSLLVDZMMrr_8f4f(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyShlV2i64AsPSLLQXMMri_4488(s, v, s.Arg(v, 0), v_1) {
+			applyShlV2i64AsPSLLQXMMri_4488(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyShlV2i64AsPSLLVQXMMrr_95fd(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyShlV2i64AsPSLLVQXMMrr_95fd(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyShlV4i64AsPSLLQYMMri_ce22(s, v, s.Arg(v, 0), v_1) {
+			applyShlV4i64AsPSLLQYMMri_ce22(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyShlV4i64AsPSLLVQYMMrr_7c43(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyShlV4i64AsPSLLVQYMMrr_7c43(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyShlV8i64AsPSLLQZMMri_3b61(s, v, s.Arg(v, 0), v_1) {
+			applyShlV8i64AsPSLLQZMMri_3b61(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyShlV8i64AsPSLLVQZMMrr_9de0(s, v, s.Arg(v, 0), v_1) {
+			applyShlV8i64AsPSLLVQZMMrr_9de0(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4173,70 +4056,74 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShlI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.And:
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
-				if s.Supports(0, hasBmi2) && applyShlI32AsSHL32rCL_b37d(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(0, hasBmi2) && applyShlI32AsSHL32rCL_b37d(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
-				if s.Supports(hasBmi2, 0) && applySHLX32rr(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(hasBmi2, 0) && applySHLX32rr(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		}
 	case op.Const:
-		if s.IsNumber(v_1, 1) && applyShlI32AsLEA32rr_9c47(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, 1) && applyShlI32AsLEA32rr_9c47(s, v, v_0) {
 			return true
 		}
-		if s.InUnsignedRange(v_1, 0, 31) && applySHL32ri(s, v, s.Arg(v, 0), v_1) {
+		if s.InUnsignedRange(v_1, 0, 31) && applySHL32ri(s, v, v_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(0, hasBmi2) && applyShlI32AsSHL32rCL_ed67(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasBmi2) && applyShlI32AsSHL32rCL_ed67(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasBmi2, 0) && applyShlI32AsSHLX32rr_b8b6(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasBmi2, 0) && applyShlI32AsSHLX32rr_b8b6(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseShlI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.And:
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) {
-				if s.Supports(0, hasBmi2) && applyShlI64AsSHL64rCL_a254(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(0, hasBmi2) && applyShlI64AsSHL64rCL_a254(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
-				if s.Supports(hasBmi2, 0) && applySHLX64rr(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(hasBmi2, 0) && applySHLX64rr(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		}
 	case op.Const:
-		if s.IsNumber(v_1, 1) && applyShlI64AsLEA64rr_cc51(s, v, s.Arg(v, 0)) {
+		if s.IsNumber(v_1, 1) && applyShlI64AsLEA64rr_cc51(s, v, v_0) {
 			return true
 		}
-		if s.InUnsignedRange(v_1, 0, 63) && applySHL64ri(s, v, s.Arg(v, 0), v_1) {
+		if s.InUnsignedRange(v_1, 0, 63) && applySHL64ri(s, v, v_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(0, hasBmi2) && applyShlI64AsSHL64rCL_2031(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasBmi2) && applyShlI64AsSHL64rCL_2031(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasBmi2, 0) && applyShlI64AsSHLX64rr_bd1e(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasBmi2, 0) && applyShlI64AsSHLX64rr_bd1e(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseLshrI32(s, v) {
@@ -4247,110 +4134,99 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applySHR8ri(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applySHR8ri(s, v, v_0, v_1) {
 			return true
 		}
-		if applyLshrI8AsSHR8rCL_ef2b(s, v, s.Arg(v, 0), v_1) {
+		if applyLshrI8AsSHR8rCL_ef2b(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applySHR16ri(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applySHR16ri(s, v, v_0, v_1) {
 			return true
 		}
-		if applyLshrI16AsSHR16rCL_60df(s, v, s.Arg(v, 0), v_1) {
+		if applyLshrI16AsSHR16rCL_60df(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLshrV8i16AsPSRLWXMMri_7be9(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV8i16AsPSRLWXMMri_7be9(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLshrV8i16AsPSRLVWXMMrr_3120(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV8i16AsPSRLVWXMMrr_3120(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLshrV16i16AsPSRLWYMMri_c3f6(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV16i16AsPSRLWYMMri_c3f6(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLshrV16i16AsPSRLVWYMMrr_99a3(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV16i16AsPSRLVWYMMrr_99a3(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLshrV32i16AsPSRLWZMMri_2cc1(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV32i16AsPSRLWZMMri_2cc1(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLshrV32i16AsPSRLVWZMMrr_a31a(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV32i16AsPSRLVWZMMrr_a31a(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyLshrV4i32AsPSRLDXMMri_7afc(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV4i32AsPSRLDXMMri_7afc(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyLshrV4i32AsPSRLVDXMMrr_51ed(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyLshrV4i32AsPSRLVDXMMrr_51ed(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyLshrV8i32AsPSRLDYMMri_d6e4(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV8i32AsPSRLDYMMri_d6e4(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyLshrV8i32AsPSRLVDYMMrr_5425(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyLshrV8i32AsPSRLVDYMMrr_5425(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLshrV16i32AsPSRLDZMMri_7d84(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV16i32AsPSRLDZMMri_7d84(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLshrV16i32AsPSRLVDZMMrr_0e21(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV16i32AsPSRLVDZMMrr_0e21(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyLshrV2i64AsPSRLQXMMri_a8ea(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV2i64AsPSRLQXMMri_a8ea(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyLshrV2i64AsPSRLVQXMMrr_e297(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyLshrV2i64AsPSRLVQXMMrr_e297(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyLshrV4i64AsPSRLQYMMri_06d8(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV4i64AsPSRLQYMMri_06d8(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyLshrV4i64AsPSRLVQYMMrr_71c9(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyLshrV4i64AsPSRLVQYMMrr_71c9(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLshrV8i64AsPSRLQZMMri_ce5f(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV8i64AsPSRLQZMMri_ce5f(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLshrV8i64AsPSRLVQZMMrr_2266(s, v, s.Arg(v, 0), v_1) {
+			applyLshrV8i64AsPSRLVQZMMrr_2266(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4358,64 +4234,68 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLshrI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.And:
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
-				if s.Supports(0, hasBmi2) && applyLshrI32AsSHR32rCL_99db(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(0, hasBmi2) && applyLshrI32AsSHR32rCL_99db(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
-				if s.Supports(hasBmi2, 0) && applySHRX32rr(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(hasBmi2, 0) && applySHRX32rr(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		}
 	case op.Const:
-		if s.InUnsignedRange(v_1, 0, 31) && applySHR32ri(s, v, s.Arg(v, 0), v_1) {
+		if s.InUnsignedRange(v_1, 0, 31) && applySHR32ri(s, v, v_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(0, hasBmi2) && applyLshrI32AsSHR32rCL_3af1(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasBmi2) && applyLshrI32AsSHR32rCL_3af1(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasBmi2, 0) && applyLshrI32AsSHRX32rr_cd80(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasBmi2, 0) && applyLshrI32AsSHRX32rr_cd80(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLshrI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.And:
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) {
-				if s.Supports(0, hasBmi2) && applyLshrI64AsSHR64rCL_4002(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(0, hasBmi2) && applyLshrI64AsSHR64rCL_4002(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
-				if s.Supports(hasBmi2, 0) && applySHRX64rr(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(hasBmi2, 0) && applySHRX64rr(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		}
 	case op.Const:
-		if s.InUnsignedRange(v_1, 0, 63) && applySHR64ri(s, v, s.Arg(v, 0), v_1) {
+		if s.InUnsignedRange(v_1, 0, 63) && applySHR64ri(s, v, v_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(0, hasBmi2) && applyLshrI64AsSHR64rCL_29fb(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasBmi2) && applyLshrI64AsSHR64rCL_29fb(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasBmi2, 0) && applyLshrI64AsSHRX64rr_7818(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasBmi2, 0) && applyLshrI64AsSHRX64rr_7818(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseAshrI32(s, v) {
@@ -4426,114 +4306,103 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applySAR8ri(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applySAR8ri(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAshrI8AsSAR8rCL_9f4f(s, v, s.Arg(v, 0), v_1) {
+		if applyAshrI8AsSAR8rCL_9f4f(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applySAR16ri(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applySAR16ri(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAshrI16AsSAR16rCL_1091(s, v, s.Arg(v, 0), v_1) {
+		if applyAshrI16AsSAR16rCL_1091(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV8i16AsPSRAWXMMri_93fb(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV8i16AsPSRAWXMMri_93fb(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV8i16AsPSRAVWXMMrr_4082(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV8i16AsPSRAVWXMMrr_4082(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV16i16AsPSRAWYMMri_e07c(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV16i16AsPSRAWYMMri_e07c(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV16i16AsPSRAVWYMMrr_af13(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV16i16AsPSRAVWYMMrr_af13(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV32i16AsPSRAWZMMri_32ff(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV32i16AsPSRAWZMMri_32ff(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV32i16AsPSRAVWZMMrr_1b0e(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV32i16AsPSRAVWZMMrr_1b0e(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyAshrV4i32AsPSRADXMMri_9f2a(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV4i32AsPSRADXMMri_9f2a(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyAshrV4i32AsPSRAVDXMMrr_1c47(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyAshrV4i32AsPSRAVDXMMrr_1c47(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyAshrV8i32AsPSRADYMMri_a44a(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV8i32AsPSRADYMMri_a44a(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyAshrV8i32AsPSRAVDYMMrr_4f0f(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyAshrV8i32AsPSRAVDYMMrr_4f0f(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV16i32AsPSRADZMMri_a612(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV16i32AsPSRADZMMri_a612(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV16i32AsPSRAVDZMMrr_ef41(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV16i32AsPSRAVDZMMrr_ef41(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV2i64AsPSRAQXMMri_95d8(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV2i64AsPSRAQXMMri_95d8(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV2i64AsPSRAVQXMMrr_b4a1(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV2i64AsPSRAVQXMMrr_b4a1(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV4i64AsPSRAQYMMri_387e(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV4i64AsPSRAQYMMri_387e(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV4i64AsPSRAVQYMMrr_acf7(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV4i64AsPSRAVQYMMrr_acf7(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV8i64AsPSRAQZMMri_8a49(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV8i64AsPSRAQZMMri_8a49(s, v, v_0, v_1) {
 			return true
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyAshrV8i64AsPSRAVQZMMrr_c3f8(s, v, s.Arg(v, 0), v_1) {
+			applyAshrV8i64AsPSRAVQZMMrr_c3f8(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4541,71 +4410,74 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshrI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.And:
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
-				if s.Supports(0, hasBmi2) && applyAshrI32AsSAR32rCL_39e9(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(0, hasBmi2) && applyAshrI32AsSAR32rCL_39e9(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
-				if s.Supports(hasBmi2, 0) && applySARX32rr(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(hasBmi2, 0) && applySARX32rr(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		}
 	case op.Const:
-		if s.InUnsignedRange(v_1, 0, 31) && applySAR32ri(s, v, s.Arg(v, 0), v_1) {
+		if s.InUnsignedRange(v_1, 0, 31) && applySAR32ri(s, v, v_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(0, hasBmi2) && applyAshrI32AsSAR32rCL_b987(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasBmi2) && applyAshrI32AsSAR32rCL_b987(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasBmi2, 0) && applyAshrI32AsSARX32rr_8016(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasBmi2, 0) && applyAshrI32AsSARX32rr_8016(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseAshrI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.And:
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) {
-				if s.Supports(0, hasBmi2) && applyAshrI64AsSAR64rCL_625c(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(0, hasBmi2) && applyAshrI64AsSAR64rCL_625c(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
-				if s.Supports(hasBmi2, 0) && applySARX64rr(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				if s.Supports(hasBmi2, 0) && applySARX64rr(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
 			}
 		}
 	case op.Const:
-		if s.InUnsignedRange(v_1, 0, 63) && applySAR64ri(s, v, s.Arg(v, 0), v_1) {
+		if s.InUnsignedRange(v_1, 0, 63) && applySAR64ri(s, v, v_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(0, hasBmi2) && applyAshrI64AsSAR64rCL_b62d(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasBmi2) && applyAshrI64AsSAR64rCL_b62d(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasBmi2, 0) && applyAshrI64AsSARX64rr_f972(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasBmi2, 0) && applyAshrI64AsSARX64rr_f972(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseCtpop(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
-		if s.Supports(hasPopcnt, 0) && applyPOPCNT32(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasPopcnt, 0) && applyPOPCNT32(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if s.Supports(hasPopcnt, 0) && applyPOPCNT64(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasPopcnt, 0) && applyPOPCNT64(s, v, v_0) {
 			return true
 		}
 	}
@@ -4613,9 +4485,9 @@ func chooseCtpop(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCtlz(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
@@ -4627,7 +4499,6 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
@@ -4640,7 +4511,6 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
@@ -4652,7 +4522,6 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
@@ -4664,7 +4533,6 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
@@ -4677,7 +4545,6 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
@@ -4689,11 +4556,11 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i32:
-		if s.Supports(hasLzcnt, 0) && applyLZCNT32(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasLzcnt, 0) && applyLZCNT32(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if s.Supports(hasLzcnt, 0) && applyLZCNT64(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasLzcnt, 0) && applyLZCNT64(s, v, v_0) {
 			return true
 		}
 	}
@@ -4701,13 +4568,14 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCttz(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
-		if s.Supports(hasBmi, 0) && applyTZCNT32(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasBmi, 0) && applyTZCNT32(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if s.Supports(hasBmi, 0) && applyTZCNT64(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasBmi, 0) && applyTZCNT64(s, v, v_0) {
 			return true
 		}
 	}
@@ -4715,17 +4583,18 @@ func chooseCttz(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBswap(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
-		if applyBSWAP32(s, v, s.Arg(v, 0)) {
+		if applyBSWAP32(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if applyBSWAP64(s, v, s.Arg(v, 0)) {
+		if applyBSWAP64(s, v, v_0) {
 			return true
 		}
 	case i16:
-		if applyBswapI16AsROL16ri_f011(s, v, s.Arg(v, 0)) {
+		if applyBswapI16AsROL16ri_f011(s, v, v_0) {
 			return true
 		}
 	}
@@ -4733,6 +4602,7 @@ func chooseBswap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTrunc(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i1:
 		if chooseTruncI1(s, v) {
@@ -4743,7 +4613,6 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
 			if applyTruncI16_da70(s, v, v_0) {
@@ -4755,12 +4624,10 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyTruncI32_3da2(s, v, v_0) {
 			return true
 		}
 	case v16i8:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v16i16:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVWB256(s, v, v_0) {
@@ -4772,12 +4639,10 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVWB512(s, v, v_0) {
 			return true
 		}
 	case v8i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8i32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVDW256(s, v, v_0) {
@@ -4789,17 +4654,14 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVDW512(s, v, v_0) {
 			return true
 		}
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVQD256(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVQD512(s, v, v_0) {
 			return true
 		}
@@ -4850,6 +4712,7 @@ func chooseTruncI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZext(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i8:
 		if chooseZextI8(s, v) {
@@ -4868,18 +4731,15 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i8 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXBWYMMrr(s, v, v_0) {
 			return true
 		}
 	case v32i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v32i8 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyPMOVZXBWZMMrr(s, v, v_0) {
 			return true
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v16i8:
 			if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPMOVZXBDZMMrr(s, v, v_0) {
@@ -4891,12 +4751,10 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i16 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXWDYMMrr(s, v, v_0) {
 			return true
 		}
 	case v8i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8i16:
 			if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPMOVZXWQZMMrr(s, v, v_0) {
@@ -4908,7 +4766,6 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i32 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXDQYMMrr(s, v, v_0) {
 			return true
 		}
@@ -5145,6 +5002,7 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSext(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
 		if chooseSextI32(s, v) {
@@ -5155,7 +5013,6 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i8:
 			if applySextI16AsMOVSX328rr_4cc0(s, v, v_0) {
@@ -5167,7 +5024,6 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v16i8:
 			if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXBWYMMrr(s, v, v_0) {
@@ -5179,7 +5035,6 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v32i8:
 			if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPMOVSXBWZMMrr(s, v, v_0) {
@@ -5195,7 +5050,6 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8i16:
 			if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXWDYMMrr(s, v, v_0) {
@@ -5211,7 +5065,6 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4i32:
 			if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXDQYMMrr(s, v, v_0) {
@@ -5223,37 +5076,30 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMOVM2V16i8(s, v, v_0) {
 			return true
 		}
 	case v8i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMOVM2V8i16(s, v, v_0) {
 			return true
 		}
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMOVM2V4i32(s, v, v_0) {
 			return true
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMOVM2V2i64(s, v, v_0) {
 			return true
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMOVM2V32i8(s, v, v_0) {
 			return true
 		}
 	case v64i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMOVM2V64i8(s, v, v_0) {
 			return true
 		}
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i1 && applySextI8AsNEG32r_5134(s, v, v_0) {
 			return true
 		}
@@ -5385,14 +5231,13 @@ func chooseSextV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyext(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i1 && applyAnyextI8_34f2(s, v, v_0) {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i1:
 			if applyAnyextI16_d93d(s, v, v_0) {
@@ -5404,7 +5249,6 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i1:
 			if applyAnyextI32_417f(s, v, v_0) {
@@ -5420,7 +5264,6 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i1:
 			if applyAnyextI64_ea12(s, v, v_0) {
@@ -5444,6 +5287,7 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcast(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseBitcastV4f32(s, v) {
@@ -5518,7 +5362,6 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i32 {
 			if s.Supports(0, hasAvx) && applyMOVSSFromInt(s, v, v_0) {
 				return true
@@ -5532,7 +5375,6 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(0, hasAvx) && applyMOVSDFromInt(s, v, v_0) {
 				return true
@@ -5546,37 +5388,31 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyBitcastV8i1AsKMOVBkr_8e94(s, v, v_0) {
 			return true
 		}
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyBitcastI8AsKMOVBrk_0bff(s, v, v_0) {
 			return true
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyBitcastV16i1AsKMOVWkr_2212(s, v, v_0) {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyBitcastI16AsKMOVWrk_6121(s, v, v_0) {
 			return true
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyBitcastV32i1AsKMOVDkr_d773(s, v, v_0) {
 			return true
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyBitcastV64i1AsKMOVQkr_f533(s, v, v_0) {
 			return true
@@ -6108,6 +5944,9 @@ func chooseBitcastI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelect(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case f32:
 		if chooseSelectF32(s, v) {
@@ -6118,171 +5957,148 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == opHolds && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				applySelectI1AsCMOV32rr_f7e4(s, v, v_0_0, s.Arg(v, 1), s.Arg(v, 2), s.Arg(v_0, 1)) {
+				applySelectI1AsCMOV32rr_f7e4(s, v, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI1AsCMOV32rr_936d(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+		if s.Type(v_0) == i1 && applySelectI1AsCMOV32rr_936d(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == opHolds && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				applySelectI8AsCMOV32rr_875d(s, v, v_0_0, s.Arg(v, 1), s.Arg(v, 2), s.Arg(v_0, 1)) {
+				applySelectI8AsCMOV32rr_875d(s, v, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI8AsCMOV32rr_06f2(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+		if s.Type(v_0) == i1 && applySelectI8AsCMOV32rr_06f2(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == opHolds && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				applySelectI16AsCMOV32rr_4b90(s, v, v_0_0, s.Arg(v, 1), s.Arg(v, 2), s.Arg(v_0, 1)) {
+				applySelectI16AsCMOV32rr_4b90(s, v, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI16AsCMOV32rr_070f(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+		if s.Type(v_0) == i1 && applySelectI16AsCMOV32rr_070f(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == opHolds && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				applySelectI32AsCMOV32rr_db3a(s, v, v_0_0, s.Arg(v, 1), s.Arg(v, 2), s.Arg(v_0, 1)) {
+				applySelectI32AsCMOV32rr_db3a(s, v, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI32AsCMOV32rr_8425(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+		if s.Type(v_0) == i1 && applySelectI32AsCMOV32rr_8425(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == opHolds && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				applySelectI64AsCMOV64rr_b67e(s, v, v_0_0, s.Arg(v, 1), s.Arg(v, 2), s.Arg(v_0, 1)) {
+				applySelectI64AsCMOV64rr_b67e(s, v, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI64AsCMOV64rr_a621(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+		if s.Type(v_0) == i1 && applySelectI64AsCMOV64rr_a621(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case v4f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV4f32(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV4f32(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v2f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV2f64(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV2f64(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV16i8(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV16i8(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV8i16(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV8i16(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV4i32(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV4i32(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV2i64(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV2i64(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV8f32(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV8f32(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV4f64(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV4f64(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV32i8(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV32i8(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV16i16(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV16i16(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV8i32(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV8i32(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV4i64(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV4i64(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV16f32(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV16f32(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV8f64(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV8f64(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v64i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV64i8(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV64i8(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v32i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV32i16(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV32i16(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV16i32(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV16i32(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyBLENDMV8i64(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBLENDMV8i64(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -6291,6 +6107,8 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 
 func chooseSelectF32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Op(v_0) {
 	case opHolds:
 		if chooseSelectF32Holds(s, v) {
@@ -6303,11 +6121,10 @@ func chooseSelectF32(s *match.Selector, v op.Value) bool {
 				v_0_0_0 := s.Arg(v_0_0, 0)
 				if s.Type(v_0_0_0) == f32 {
 					if s.Supports(hasAvx, 0) &&
-						applySelectF32AsVBLENDVSS_f76d(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF32AsVBLENDVSS_f76d(s, v, s.Arg(v_0_0, 1), v_0_0_0, v_1, v_2) {
 						return true
 					}
-					if s.Supports(0, hasAvx) &&
-						applySelectF32AsXORSSrr_9db3(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					if s.Supports(0, hasAvx) && applySelectF32AsXORSSrr_9db3(s, v, s.Arg(v_0_0, 1), v_0_0_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6315,10 +6132,10 @@ func chooseSelectF32(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Type(v_0) == i1 {
-		if s.Supports(0, hasAvx) && applySelectF32AsSELECTSS_0ba7(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+		if s.Supports(0, hasAvx) && applySelectF32AsSELECTSS_0ba7(s, v, v_1, v_2, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySelectF32AsVSELECTSS_89dd(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+		if s.Supports(hasAvx, 0) && applySelectF32AsVSELECTSS_89dd(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	}
@@ -6327,6 +6144,8 @@ func chooseSelectF32(s *match.Selector, v op.Value) bool {
 
 func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const {
@@ -6334,39 +6153,28 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_1 := s.Arg(v_0_1, 1)
-					v_1 := s.Arg(v, 1)
 					if v_0_1_1 == v_1 {
 						v_0_1_0 := s.Arg(v_0_1, 0)
-						v_2 := s.Arg(v, 2)
 						if v_0_1_0 == v_2 && s.Supports(0, hasAvx) &&
 							applySelectF32AsMINSSrr_1535(s, v, v_0_1_1, v_0_1_0) {
 							return true
 						}
 					}
 					v_0_1_0 := s.Arg(v_0_1, 0)
-					if v_0_1_0 == v_1 {
-						v_2 := s.Arg(v, 2)
-						if v_0_1_1 == v_2 && s.Supports(0, hasAvx) &&
-							applySelectF32AsMAXSSrr_fa1f(s, v, v_0_1_0, v_0_1_1) {
-							return true
-						}
+					if v_0_1_0 == v_1 && v_0_1_1 == v_2 && s.Supports(0, hasAvx) &&
+						applySelectF32AsMAXSSrr_fa1f(s, v, v_0_1_0, v_0_1_1) {
+						return true
 					}
-					if v_0_1_1 == v_1 {
-						v_2 := s.Arg(v, 2)
-						if v_0_1_0 == v_2 && s.Supports(hasAvx, 0) &&
-							applySelectF32AsVMINSSrr_4475(s, v, v_0_1_1, v_0_1_0) {
-							return true
-						}
+					if v_0_1_1 == v_1 && v_0_1_0 == v_2 && s.Supports(hasAvx, 0) &&
+						applySelectF32AsVMINSSrr_4475(s, v, v_0_1_1, v_0_1_0) {
+						return true
 					}
-					if v_0_1_0 == v_1 {
-						v_2 := s.Arg(v, 2)
-						if v_0_1_1 == v_2 && s.Supports(hasAvx, 0) &&
-							applySelectF32AsVMAXSSrr_cd8b(s, v, v_0_1_0, v_0_1_1) {
-							return true
-						}
+					if v_0_1_0 == v_1 && v_0_1_1 == v_2 && s.Supports(hasAvx, 0) &&
+						applySelectF32AsVMAXSSrr_cd8b(s, v, v_0_1_0, v_0_1_1) {
+						return true
 					}
 					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) &&
-						applySelectF32AsVBLENDVSS_61a8(s, v, v_0_1_1, v_0_1_0, v_1, s.Arg(v, 2)) {
+						applySelectF32AsVBLENDVSS_61a8(s, v, v_0_1_1, v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6376,7 +6184,7 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) &&
-						applySelectF32AsVBLENDVSS_e2d5(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF32AsVBLENDVSS_e2d5(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6386,7 +6194,7 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) &&
-						applySelectF32AsVBLENDVSS_a146(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF32AsVBLENDVSS_a146(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6396,7 +6204,7 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) &&
-						applySelectF32AsXORSSrr_9948(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF32AsXORSSrr_9948(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6406,7 +6214,7 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) &&
-						applySelectF32AsXORSSrr_2497(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF32AsXORSSrr_2497(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6416,16 +6224,16 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) &&
-						applySelectF32AsXORSSrr_5394(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF32AsXORSSrr_5394(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.InUnsignedRange(v_0_0, 0, 15) {
-				if s.Supports(0, hasAvx) && applySELECTSS(s, v, v_0_0, s.Arg(v, 1), s.Arg(v, 2), s.Arg(v_0, 1)) {
+				if s.Supports(0, hasAvx) && applySELECTSS(s, v, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 					return true
 				}
-				if s.Supports(hasAvx, 0) && applyVSELECTSS(s, v, v_0_0, s.Arg(v, 1), s.Arg(v, 2), s.Arg(v_0, 1)) {
+				if s.Supports(hasAvx, 0) && applyVSELECTSS(s, v, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 					return true
 				}
 			}
@@ -6436,6 +6244,8 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 
 func chooseSelectF64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Op(v_0) {
 	case opHolds:
 		if chooseSelectF64Holds(s, v) {
@@ -6448,11 +6258,10 @@ func chooseSelectF64(s *match.Selector, v op.Value) bool {
 				v_0_0_0 := s.Arg(v_0_0, 0)
 				if s.Type(v_0_0_0) == f64 {
 					if s.Supports(hasAvx, 0) &&
-						applySelectF64AsVBLENDVSD_7576(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF64AsVBLENDVSD_7576(s, v, s.Arg(v_0_0, 1), v_0_0_0, v_1, v_2) {
 						return true
 					}
-					if s.Supports(0, hasAvx) &&
-						applySelectF64AsXORSDrr_cf00(s, v, s.Arg(v_0_0, 1), v_0_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					if s.Supports(0, hasAvx) && applySelectF64AsXORSDrr_cf00(s, v, s.Arg(v_0_0, 1), v_0_0_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6460,10 +6269,10 @@ func chooseSelectF64(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Type(v_0) == i1 {
-		if s.Supports(0, hasAvx) && applySelectF64AsSELECTSD_17a5(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+		if s.Supports(0, hasAvx) && applySelectF64AsSELECTSD_17a5(s, v, v_1, v_2, v_0) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySelectF64AsVSELECTSD_c955(s, v, s.Arg(v, 1), s.Arg(v, 2), v_0) {
+		if s.Supports(hasAvx, 0) && applySelectF64AsVSELECTSD_c955(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	}
@@ -6472,6 +6281,8 @@ func chooseSelectF64(s *match.Selector, v op.Value) bool {
 
 func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const {
@@ -6479,39 +6290,28 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_1 := s.Arg(v_0_1, 1)
-					v_1 := s.Arg(v, 1)
 					if v_0_1_1 == v_1 {
 						v_0_1_0 := s.Arg(v_0_1, 0)
-						v_2 := s.Arg(v, 2)
 						if v_0_1_0 == v_2 && s.Supports(0, hasAvx) &&
 							applySelectF64AsMINSDrr_4855(s, v, v_0_1_1, v_0_1_0) {
 							return true
 						}
 					}
 					v_0_1_0 := s.Arg(v_0_1, 0)
-					if v_0_1_0 == v_1 {
-						v_2 := s.Arg(v, 2)
-						if v_0_1_1 == v_2 && s.Supports(0, hasAvx) &&
-							applySelectF64AsMAXSDrr_dabb(s, v, v_0_1_0, v_0_1_1) {
-							return true
-						}
+					if v_0_1_0 == v_1 && v_0_1_1 == v_2 && s.Supports(0, hasAvx) &&
+						applySelectF64AsMAXSDrr_dabb(s, v, v_0_1_0, v_0_1_1) {
+						return true
 					}
-					if v_0_1_1 == v_1 {
-						v_2 := s.Arg(v, 2)
-						if v_0_1_0 == v_2 && s.Supports(hasAvx, 0) &&
-							applySelectF64AsVMINSDrr_571b(s, v, v_0_1_1, v_0_1_0) {
-							return true
-						}
+					if v_0_1_1 == v_1 && v_0_1_0 == v_2 && s.Supports(hasAvx, 0) &&
+						applySelectF64AsVMINSDrr_571b(s, v, v_0_1_1, v_0_1_0) {
+						return true
 					}
-					if v_0_1_0 == v_1 {
-						v_2 := s.Arg(v, 2)
-						if v_0_1_1 == v_2 && s.Supports(hasAvx, 0) &&
-							applySelectF64AsVMAXSDrr_d971(s, v, v_0_1_0, v_0_1_1) {
-							return true
-						}
+					if v_0_1_0 == v_1 && v_0_1_1 == v_2 && s.Supports(hasAvx, 0) &&
+						applySelectF64AsVMAXSDrr_d971(s, v, v_0_1_0, v_0_1_1) {
+						return true
 					}
 					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) &&
-						applySelectF64AsVBLENDVSD_3df7(s, v, v_0_1_1, v_0_1_0, v_1, s.Arg(v, 2)) {
+						applySelectF64AsVBLENDVSD_3df7(s, v, v_0_1_1, v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6521,7 +6321,7 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) &&
-						applySelectF64AsVBLENDVSD_d0ca(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF64AsVBLENDVSD_d0ca(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6531,7 +6331,7 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) &&
-						applySelectF64AsVBLENDVSD_17a1(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF64AsVBLENDVSD_17a1(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6541,7 +6341,7 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) &&
-						applySelectF64AsXORSDrr_01b7(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF64AsXORSDrr_01b7(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6551,7 +6351,7 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) &&
-						applySelectF64AsXORSDrr_12e0(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF64AsXORSDrr_12e0(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
@@ -6561,16 +6361,16 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) &&
-						applySelectF64AsXORSDrr_9459(s, v, s.Arg(v_0_1, 1), v_0_1_0, s.Arg(v, 1), s.Arg(v, 2)) {
+						applySelectF64AsXORSDrr_9459(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.InUnsignedRange(v_0_0, 0, 15) {
-				if s.Supports(0, hasAvx) && applySELECTSD(s, v, v_0_0, s.Arg(v, 1), s.Arg(v, 2), s.Arg(v_0, 1)) {
+				if s.Supports(0, hasAvx) && applySELECTSD(s, v, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 					return true
 				}
-				if s.Supports(hasAvx, 0) && applyVSELECTSD(s, v, v_0_0, s.Arg(v, 1), s.Arg(v, 2), s.Arg(v_0, 1)) {
+				if s.Supports(hasAvx, 0) && applyVSELECTSD(s, v, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 					return true
 				}
 			}
@@ -6580,6 +6380,8 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEq(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseEqV16i1(s, v) {
@@ -6594,12 +6396,10 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPEqV2i64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPEqV2i64(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPEqV2i64(s, v, v_1, v_0) {
 			return true
@@ -6609,12 +6409,10 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPEqV64i8(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPEqV64i8(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyKCMPEqV64i8(s, v, v_1, v_0) {
 			return true
@@ -6625,11 +6423,10 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 
 func chooseEqV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPEqV16i8(s, v, v_0, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPEqV16i8(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPEqV16i8(s, v, v_1, v_0) {
 		return true
 	}
@@ -6654,11 +6451,10 @@ func chooseEqV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseEqV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPEqV8i16(s, v, v_0, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPEqV8i16(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPEqV8i16(s, v, v_1, v_0) {
 		return true
 	}
@@ -6679,11 +6475,10 @@ func chooseEqV8i1(s *match.Selector, v op.Value) bool {
 
 func chooseEqV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPEqV4i32(s, v, v_0, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPEqV4i32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPEqV4i32(s, v, v_1, v_0) {
 		return true
 	}
@@ -6698,11 +6493,10 @@ func chooseEqV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseEqV32i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPEqV32i8(s, v, v_0, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPEqV32i8(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPEqV32i8(s, v, v_1, v_0) {
 		return true
 	}
@@ -6718,6 +6512,8 @@ func chooseEqV32i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUlt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseUltV16i1(s, v) {
@@ -6728,39 +6524,35 @@ func chooseUlt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4i32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV4i32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV4i32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4i64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV4i64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV4i64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPUltV2i64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPUltV2i64(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v32i8:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV32i8(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV32i8(s, v, v_0, v_1) {
 				return true
 			}
 		case v32i16:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV32i16(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV32i16(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPUltV64i8(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPUltV64i8(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -6769,17 +6561,18 @@ func chooseUlt(s *match.Selector, v op.Value) bool {
 
 func chooseUltV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v16i8:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV16i8(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV16i8(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV16i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV16i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV16i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV16i32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -6788,17 +6581,18 @@ func chooseUltV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseUltV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v8i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV8i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV8i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV8i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV8i32(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV8i64(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUltV8i64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -6806,6 +6600,8 @@ func chooseUltV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseSltV16i1(s, v) {
@@ -6820,9 +6616,7 @@ func chooseSlt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyMOV2MV2i64(s, v, v_0) {
 				return true
@@ -6836,9 +6630,7 @@ func chooseSlt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i8 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyMOV2MV64i8(s, v, v_0) {
 				return true
@@ -6853,9 +6645,9 @@ func chooseSlt(s *match.Selector, v op.Value) bool {
 
 func chooseSltV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v16i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyMOV2MV16i8(s, v, v_0) {
 			return true
@@ -6864,7 +6656,6 @@ func chooseSltV16i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyMOV2MV16i16(s, v, v_0) {
 			return true
@@ -6873,7 +6664,6 @@ func chooseSltV16i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyMOV2MV16i32(s, v, v_0) {
 			return true
@@ -6887,9 +6677,9 @@ func chooseSltV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseSltV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v8i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyMOV2MV8i16(s, v, v_0) {
 			return true
@@ -6898,7 +6688,6 @@ func chooseSltV8i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyMOV2MV8i32(s, v, v_0) {
 			return true
@@ -6907,7 +6696,6 @@ func chooseSltV8i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyMOV2MV8i64(s, v, v_0) {
 			return true
@@ -6921,9 +6709,9 @@ func chooseSltV8i1(s *match.Selector, v op.Value) bool {
 
 func chooseSltV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyMOV2MV4i32(s, v, v_0) {
 			return true
@@ -6932,7 +6720,6 @@ func chooseSltV4i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyMOV2MV4i64(s, v, v_0) {
 			return true
@@ -6946,9 +6733,9 @@ func chooseSltV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseSltV32i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v32i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyMOV2MV32i8(s, v, v_0) {
 			return true
@@ -6957,7 +6744,6 @@ func chooseSltV32i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyMOV2MV32i16(s, v, v_0) {
 			return true
@@ -7001,39 +6787,32 @@ func chooseNe(s *match.Selector, v op.Value) bool {
 
 func chooseNeV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.And {
 		switch s.Type(v_0) {
 		case v16i8:
-			if s.Covers(v_0) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyTESTMV16i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyTESTMV16i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
 			}
 		case v16i16:
-			if s.Covers(v_0) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyTESTMV16i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyTESTMV16i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
 			}
 		case v16i32:
-			if s.Covers(v_0) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyTESTMV16i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyTESTMV16i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPNeV16i8(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV16i8(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV16i8(s, v, v_1, v_0) {
 		return true
 	}
@@ -7058,39 +6837,32 @@ func chooseNeV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseNeV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.And {
 		switch s.Type(v_0) {
 		case v8i16:
-			if s.Covers(v_0) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyTESTMV8i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyTESTMV8i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
 			}
 		case v8i32:
-			if s.Covers(v_0) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyTESTMV8i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyTESTMV8i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
 			}
 		case v8i64:
-			if s.Covers(v_0) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyTESTMV8i64(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyTESTMV8i64(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPNeV8i16(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV8i16(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV8i16(s, v, v_1, v_0) {
 		return true
 	}
@@ -7111,31 +6883,26 @@ func chooseNeV8i1(s *match.Selector, v op.Value) bool {
 
 func chooseNeV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.And {
 		switch s.Type(v_0) {
 		case v4i32:
-			if s.Covers(v_0) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyTESTMV4i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyTESTMV4i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
 			}
 		case v4i64:
-			if s.Covers(v_0) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyTESTMV4i64(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyTESTMV4i64(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPNeV4i32(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV4i32(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV4i32(s, v, v_1, v_0) {
 		return true
 	}
@@ -7150,18 +6917,14 @@ func chooseNeV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseNeV2i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.And && s.Type(v_0) == v2i64 && s.Covers(v_0) {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTESTMV2i64(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-			return true
-		}
-	}
-	if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPNeV2i64(s, v, v_0, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.And && s.Type(v_0) == v2i64 && s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyTESTMV2i64(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV2i64(s, v, v_0, v_1) {
+		return true
+	}
 	if s.Type(v_1) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV2i64(s, v, v_1, v_0) {
 		return true
 	}
@@ -7170,31 +6933,26 @@ func chooseNeV2i1(s *match.Selector, v op.Value) bool {
 
 func chooseNeV32i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.And {
 		switch s.Type(v_0) {
 		case v32i8:
-			if s.Covers(v_0) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyTESTMV32i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyTESTMV32i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
 			}
 		case v32i16:
-			if s.Covers(v_0) {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyTESTMV32i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyTESTMV32i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPNeV32i8(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV32i8(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV32i8(s, v, v_1, v_0) {
 		return true
 	}
@@ -7211,18 +6969,14 @@ func chooseNeV32i1(s *match.Selector, v op.Value) bool {
 
 func chooseNeV64i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.And && s.Type(v_0) == v64i8 && s.Covers(v_0) {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTESTMV64i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-			return true
-		}
-	}
-	if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyKCMPNeV64i8(s, v, v_0, s.Arg(v, 1)) {
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.And && s.Type(v_0) == v64i8 && s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyTESTMV64i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV64i8(s, v, v_0, v_1) {
+		return true
+	}
 	if s.Type(v_1) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPNeV64i8(s, v, v_1, v_0) {
 		return true
 	}
@@ -7230,6 +6984,8 @@ func chooseNeV64i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUgt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseUgtV16i1(s, v) {
@@ -7240,39 +6996,35 @@ func chooseUgt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4i32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV4i32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV4i32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4i64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV4i64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV4i64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPUgtV2i64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPUgtV2i64(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v32i8:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV32i8(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV32i8(s, v, v_0, v_1) {
 				return true
 			}
 		case v32i16:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV32i16(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV32i16(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPUgtV64i8(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPUgtV64i8(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7281,17 +7033,18 @@ func chooseUgt(s *match.Selector, v op.Value) bool {
 
 func chooseUgtV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v16i8:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV16i8(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV16i8(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV16i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV16i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV16i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV16i32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7300,17 +7053,18 @@ func chooseUgtV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseUgtV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v8i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV8i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV8i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV8i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV8i32(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV8i64(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgtV8i64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7318,6 +7072,8 @@ func chooseUgtV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseUgeV16i1(s, v) {
@@ -7328,39 +7084,35 @@ func chooseUge(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4i32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV4i32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV4i32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4i64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV4i64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV4i64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPUgeV2i64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPUgeV2i64(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v32i8:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV32i8(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV32i8(s, v, v_0, v_1) {
 				return true
 			}
 		case v32i16:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV32i16(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV32i16(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPUgeV64i8(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPUgeV64i8(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7369,17 +7121,18 @@ func chooseUge(s *match.Selector, v op.Value) bool {
 
 func chooseUgeV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v16i8:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV16i8(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV16i8(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV16i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV16i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV16i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV16i32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7388,17 +7141,18 @@ func chooseUgeV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseUgeV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v8i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV8i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV8i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV8i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV8i32(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV8i64(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUgeV8i64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7406,6 +7160,8 @@ func chooseUgeV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUle(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseUleV16i1(s, v) {
@@ -7416,39 +7172,35 @@ func chooseUle(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4i32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV4i32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV4i32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4i64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV4i64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV4i64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPUleV2i64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPUleV2i64(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v32i8:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV32i8(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV32i8(s, v, v_0, v_1) {
 				return true
 			}
 		case v32i16:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV32i16(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV32i16(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPUleV64i8(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPUleV64i8(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7457,17 +7209,18 @@ func chooseUle(s *match.Selector, v op.Value) bool {
 
 func chooseUleV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v16i8:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV16i8(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV16i8(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV16i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV16i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV16i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV16i32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7476,17 +7229,18 @@ func chooseUleV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseUleV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v8i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV8i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV8i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV8i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV8i32(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV8i64(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPUleV8i64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7494,6 +7248,8 @@ func chooseUleV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSgt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseSgtV16i1(s, v) {
@@ -7504,39 +7260,35 @@ func chooseSgt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4i32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV4i32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV4i32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4i64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV4i64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV4i64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPSgtV2i64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPSgtV2i64(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v32i8:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV32i8(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV32i8(s, v, v_0, v_1) {
 				return true
 			}
 		case v32i16:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV32i16(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV32i16(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPSgtV64i8(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPSgtV64i8(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7545,17 +7297,18 @@ func chooseSgt(s *match.Selector, v op.Value) bool {
 
 func chooseSgtV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v16i8:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV16i8(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV16i8(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV16i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV16i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV16i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV16i32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7564,17 +7317,18 @@ func chooseSgtV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseSgtV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v8i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV8i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV8i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV8i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV8i32(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV8i64(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgtV8i64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7582,6 +7336,8 @@ func chooseSgtV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseSgeV16i1(s, v) {
@@ -7592,39 +7348,35 @@ func chooseSge(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4i32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV4i32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV4i32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4i64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV4i64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV4i64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPSgeV2i64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPSgeV2i64(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v32i8:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV32i8(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV32i8(s, v, v_0, v_1) {
 				return true
 			}
 		case v32i16:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV32i16(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV32i16(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPSgeV64i8(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPSgeV64i8(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7633,17 +7385,18 @@ func chooseSge(s *match.Selector, v op.Value) bool {
 
 func chooseSgeV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v16i8:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV16i8(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV16i8(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV16i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV16i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV16i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV16i32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7652,17 +7405,18 @@ func chooseSgeV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseSgeV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v8i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV8i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV8i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV8i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV8i32(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV8i64(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSgeV8i64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7670,6 +7424,8 @@ func chooseSgeV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSle(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseSleV16i1(s, v) {
@@ -7680,39 +7436,35 @@ func chooseSle(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4i32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV4i32(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV4i32(s, v, v_0, v_1) {
 				return true
 			}
 		case v4i64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV4i64(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV4i64(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPSleV2i64(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPSleV2i64(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v32i8:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV32i8(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV32i8(s, v, v_0, v_1) {
 				return true
 			}
 		case v32i16:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV32i16(s, v, v_0, s.Arg(v, 1)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV32i16(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKCMPSleV64i8(s, v, v_0, s.Arg(v, 1)) {
+			applyKCMPSleV64i8(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7721,17 +7473,18 @@ func chooseSle(s *match.Selector, v op.Value) bool {
 
 func chooseSleV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v16i8:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV16i8(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV16i8(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV16i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV16i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV16i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV16i32(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7740,17 +7493,18 @@ func chooseSleV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseSleV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v8i16:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV8i16(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV8i16(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV8i32(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV8i32(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV8i64(s, v, v_0, s.Arg(v, 1)) {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKCMPSleV8i64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7758,19 +7512,21 @@ func chooseSleV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhu(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if s.Supports(hasBmi2, 0) && applyMULX32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasBmi2, 0) && applyMULX32(s, v, v_0, v_1) {
 			return true
 		}
-		if applyMULHU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyMULHU32(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Supports(hasBmi2, 0) && applyMULX64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasBmi2, 0) && applyMULX64(s, v, v_0, v_1) {
 			return true
 		}
-		if applyMULHU64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyMULHU64(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i16:
@@ -7790,14 +7546,14 @@ func chooseMulhu(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhuV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMULHUWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMULHUWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPMULHUWSSErm(s, v, v_1, v_0_0) {
@@ -7826,14 +7582,14 @@ func chooseMulhuV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhuV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULHUWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULHUWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULHUWYMMrm(s, v, v_1, v_0_0) {
@@ -7847,15 +7603,15 @@ func chooseMulhuV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhuV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMULHUWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMULHUWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -7870,6 +7626,8 @@ func chooseMulhuV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhs(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v8i16:
 		if chooseMulhsV8i16(s, v) {
@@ -7884,11 +7642,11 @@ func chooseMulhs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i32:
-		if applyMULHS32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyMULHS32(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if applyMULHS64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyMULHS64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -7896,14 +7654,14 @@ func chooseMulhs(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhsV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMULHWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMULHWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPMULHWSSErm(s, v, v_1, v_0_0) {
@@ -7932,14 +7690,14 @@ func chooseMulhsV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhsV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULHWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULHWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULHWYMMrm(s, v, v_1, v_0_0) {
@@ -7953,15 +7711,15 @@ func chooseMulhsV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhsV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMULHWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMULHWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8030,14 +7788,14 @@ func chooseUmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMINUBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMINUBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPMINUBSSErm(s, v, v_1, v_0_0) {
@@ -8066,14 +7824,14 @@ func chooseUminV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMINUBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMINUBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMINUBYMMrm(s, v, v_1, v_0_0) {
@@ -8087,15 +7845,15 @@ func chooseUminV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINUBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINUBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8110,14 +7868,14 @@ func chooseUminV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINUWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINUWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINUWSSErm(s, v, v_1, v_0_0) {
@@ -8146,15 +7904,14 @@ func chooseUminV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPMINUWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMINUWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMINUWYMMrm(s, v, v_1, v_0_0) {
@@ -8168,15 +7925,15 @@ func chooseUminV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINUWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINUWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8191,14 +7948,14 @@ func chooseUminV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINUDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINUDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINUDSSErm(s, v, v_1, v_0_0) {
@@ -8227,15 +7984,14 @@ func chooseUminV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPMINUDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMINUDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMINUDYMMrm(s, v, v_1, v_0_0) {
@@ -8249,15 +8005,15 @@ func chooseUminV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINUDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINUDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8272,15 +8028,15 @@ func chooseUminV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINUQXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINUQXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8295,15 +8051,15 @@ func chooseUminV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINUQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINUQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8318,15 +8074,15 @@ func chooseUminV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINUQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINUQZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8395,14 +8151,14 @@ func chooseUmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMAXUBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMAXUBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPMAXUBSSErm(s, v, v_1, v_0_0) {
@@ -8431,14 +8187,14 @@ func chooseUmaxV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMAXUBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMAXUBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMAXUBYMMrm(s, v, v_1, v_0_0) {
@@ -8452,15 +8208,15 @@ func chooseUmaxV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXUBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXUBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8475,14 +8231,14 @@ func chooseUmaxV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXUWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXUWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXUWSSErm(s, v, v_1, v_0_0) {
@@ -8511,15 +8267,14 @@ func chooseUmaxV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPMAXUWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMAXUWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMAXUWYMMrm(s, v, v_1, v_0_0) {
@@ -8533,15 +8288,15 @@ func chooseUmaxV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXUWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXUWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8556,14 +8311,14 @@ func chooseUmaxV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXUDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXUDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXUDSSErm(s, v, v_1, v_0_0) {
@@ -8592,15 +8347,14 @@ func chooseUmaxV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPMAXUDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMAXUDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMAXUDYMMrm(s, v, v_1, v_0_0) {
@@ -8614,15 +8368,15 @@ func chooseUmaxV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXUDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXUDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8637,15 +8391,15 @@ func chooseUmaxV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXUQXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXUQXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8660,15 +8414,15 @@ func chooseUmaxV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXUQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXUQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8683,15 +8437,15 @@ func chooseUmaxV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXUQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXUQZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8760,14 +8514,14 @@ func chooseSmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMINSWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMINSWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPMINSWSSErm(s, v, v_1, v_0_0) {
@@ -8796,14 +8550,14 @@ func chooseSminV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMINSWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMINSWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMINSWYMMrm(s, v, v_1, v_0_0) {
@@ -8817,15 +8571,15 @@ func chooseSminV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINSWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINSWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8840,14 +8594,14 @@ func chooseSminV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINSBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINSBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINSBSSErm(s, v, v_1, v_0_0) {
@@ -8876,15 +8630,14 @@ func chooseSminV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPMINSBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMINSBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMINSBYMMrm(s, v, v_1, v_0_0) {
@@ -8898,15 +8651,15 @@ func chooseSminV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINSBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINSBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -8921,14 +8674,14 @@ func chooseSminV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINSDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINSDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMINSDSSErm(s, v, v_1, v_0_0) {
@@ -8957,15 +8710,14 @@ func chooseSminV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPMINSDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMINSDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMINSDYMMrm(s, v, v_1, v_0_0) {
@@ -8979,15 +8731,15 @@ func chooseSminV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINSDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINSDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9002,15 +8754,15 @@ func chooseSminV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINSQXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINSQXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9025,15 +8777,15 @@ func chooseSminV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINSQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINSQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9048,15 +8800,15 @@ func chooseSminV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMINSQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMINSQZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9125,14 +8877,14 @@ func chooseSmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMAXSWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMAXSWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPMAXSWSSErm(s, v, v_1, v_0_0) {
@@ -9161,14 +8913,14 @@ func chooseSmaxV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMAXSWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMAXSWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMAXSWYMMrm(s, v, v_1, v_0_0) {
@@ -9182,15 +8934,15 @@ func chooseSmaxV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXSWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXSWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9205,14 +8957,14 @@ func chooseSmaxV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXSBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXSBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXSBSSErm(s, v, v_1, v_0_0) {
@@ -9241,15 +8993,14 @@ func chooseSmaxV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPMAXSBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMAXSBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMAXSBYMMrm(s, v, v_1, v_0_0) {
@@ -9263,15 +9014,15 @@ func chooseSmaxV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXSBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXSBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9286,14 +9037,14 @@ func chooseSmaxV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXSDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXSDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMAXSDSSErm(s, v, v_1, v_0_0) {
@@ -9322,15 +9073,14 @@ func chooseSmaxV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPMAXSDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMAXSDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMAXSDYMMrm(s, v, v_1, v_0_0) {
@@ -9344,15 +9094,15 @@ func chooseSmaxV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXSDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXSDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9367,15 +9117,15 @@ func chooseSmaxV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXSQXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXSQXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9390,15 +9140,15 @@ func chooseSmaxV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXSQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXSQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9413,15 +9163,15 @@ func chooseSmaxV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMAXSQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMAXSQZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9436,13 +9186,13 @@ func chooseSmaxV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAbs(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseAbsV16i8(s, v) {
 			return true
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) && applyPABSBYMMrm(s, v, v_0_0) {
@@ -9453,7 +9203,6 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i8:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9469,7 +9218,6 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) && applyPABSWYMMrm(s, v, v_0_0) {
@@ -9480,7 +9228,6 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9496,7 +9243,6 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) && applyPABSDYMMrm(s, v, v_0_0) {
@@ -9507,7 +9253,6 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9519,7 +9264,6 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9531,7 +9275,6 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9543,7 +9286,6 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -9628,23 +9370,22 @@ func chooseAbsV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFshl(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 31) &&
-			applySHLD32ri(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 31) && applySHLD32ri(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if applyFshlI32AsSHLD32rCL_695b(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if applyFshlI32AsSHLD32rCL_695b(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 63) &&
-			applySHLD64ri(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 63) && applySHLD64ri(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if applyFshlI64AsSHLD64rCL_6d01(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if applyFshlI64AsSHLD64rCL_6d01(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -9652,23 +9393,22 @@ func chooseFshl(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFshr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i32:
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 31) &&
-			applySHRD32ri(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 31) && applySHRD32ri(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if applyFshrI32AsSHRD32rCL_284b(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if applyFshrI32AsSHRD32rCL_284b(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 63) &&
-			applySHRD64ri(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 63) && applySHRD64ri(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if applyFshrI64AsSHRD64rCL_3801(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if applyFshrI64AsSHRD64rCL_3801(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -9676,6 +9416,8 @@ func chooseFshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRotl(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseRotlI32(s, v) {
@@ -9686,93 +9428,83 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyROL8ri(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyROL8ri(s, v, v_0, v_1) {
 			return true
 		}
-		if applyRotlI8AsROL8rCL_3a69(s, v, s.Arg(v, 0), v_1) {
+		if applyRotlI8AsROL8rCL_3a69(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyROL16ri(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyROL16ri(s, v, v_0, v_1) {
 			return true
 		}
-		if applyRotlI16AsROL16rCL_a54d(s, v, s.Arg(v, 0), v_1) {
+		if applyRotlI16AsROL16rCL_a54d(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPROLVDXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPROLVDXMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPROLVDXMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPROLVDXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPROLVDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPROLVDYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPROLVDYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPROLVDYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPROLVDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPROLVDZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPROLVDZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPROLVDZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPROLVQXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPROLVQXMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPROLVQXMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPROLVQXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPROLVQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPROLVQYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPROLVQYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPROLVQYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPROLVQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPROLVQZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPROLVQZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPROLVQZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -9780,14 +9512,15 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRotlI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 31) {
-			if s.Supports(hasBmi2, 0) && applyRotlI32AsRORX32_8fb5(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasBmi2, 0) && applyRotlI32AsRORX32_8fb5(s, v, v_0, v_1) {
 				return true
 			}
-			if applyROL32ri(s, v, s.Arg(v, 0), v_1) {
+			if applyROL32ri(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -9795,26 +9528,27 @@ func chooseRotlI32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
-				applyRotlI32AsROL32rCL_1fe3(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				applyRotlI32AsROL32rCL_1fe3(s, v, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	}
-	if applyRotlI32AsROL32rCL_06b9(s, v, s.Arg(v, 0), v_1) {
+	if applyRotlI32AsROL32rCL_06b9(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseRotlI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 63) {
-			if s.Supports(hasBmi2, 0) && applyRotlI64AsRORX64_9402(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasBmi2, 0) && applyRotlI64AsRORX64_9402(s, v, v_0, v_1) {
 				return true
 			}
-			if applyROL64ri(s, v, s.Arg(v, 0), v_1) {
+			if applyROL64ri(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -9822,18 +9556,20 @@ func chooseRotlI64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
-				applyRotlI64AsROL64rCL_d18e(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				applyRotlI64AsROL64rCL_d18e(s, v, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	}
-	if applyRotlI64AsROL64rCL_bb5f(s, v, s.Arg(v, 0), v_1) {
+	if applyRotlI64AsROL64rCL_bb5f(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseRotr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseRotrI32(s, v) {
@@ -9844,93 +9580,83 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyROR8ri(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyROR8ri(s, v, v_0, v_1) {
 			return true
 		}
-		if applyRotrI8AsROR8rCL_5069(s, v, s.Arg(v, 0), v_1) {
+		if applyRotrI8AsROR8rCL_5069(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyROR16ri(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyROR16ri(s, v, v_0, v_1) {
 			return true
 		}
-		if applyRotrI16AsROR16rCL_75b5(s, v, s.Arg(v, 0), v_1) {
+		if applyRotrI16AsROR16rCL_75b5(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPRORVDXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPRORVDXMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPRORVDXMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPRORVDXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPRORVDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPRORVDYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPRORVDYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPRORVDYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPRORVDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPRORVDZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPRORVDZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPRORVDZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPRORVQXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPRORVQXMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPRORVQXMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPRORVQXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPRORVQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPRORVQYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPRORVQYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPRORVQYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPRORVQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPRORVQZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPRORVQZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPRORVQZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -9938,14 +9664,15 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRotrI32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 31) {
-			if s.Supports(hasBmi2, 0) && applyRORX32(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasBmi2, 0) && applyRORX32(s, v, v_0, v_1) {
 				return true
 			}
-			if applyROR32ri(s, v, s.Arg(v, 0), v_1) {
+			if applyROR32ri(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -9953,26 +9680,27 @@ func chooseRotrI32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
-				applyRotrI32AsROR32rCL_446f(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				applyRotrI32AsROR32rCL_446f(s, v, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	}
-	if applyRotrI32AsROR32rCL_75b1(s, v, s.Arg(v, 0), v_1) {
+	if applyRotrI32AsROR32rCL_75b1(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseRotrI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Op(v_1) {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 63) {
-			if s.Supports(hasBmi2, 0) && applyRORX64(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasBmi2, 0) && applyRORX64(s, v, v_0, v_1) {
 				return true
 			}
-			if applyROR64ri(s, v, s.Arg(v, 0), v_1) {
+			if applyROR64ri(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -9980,12 +9708,12 @@ func chooseRotrI64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
-				applyRotrI64AsROR64rCL_03a6(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				applyRotrI64AsROR64rCL_03a6(s, v, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	}
-	if applyRotrI64AsROR64rCL_442f(s, v, s.Arg(v, 0), v_1) {
+	if applyRotrI64AsROR64rCL_442f(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -10022,14 +9750,14 @@ func chooseUaddSat(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDUSBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDUSBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPADDUSBSSErm(s, v, v_1, v_0_0) {
@@ -10058,14 +9786,14 @@ func chooseUaddSatV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDUSBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDUSBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDUSBYMMrm(s, v, v_1, v_0_0) {
@@ -10079,15 +9807,15 @@ func chooseUaddSatV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPADDUSBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPADDUSBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -10102,14 +9830,14 @@ func chooseUaddSatV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDUSWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDUSWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPADDUSWSSErm(s, v, v_1, v_0_0) {
@@ -10138,14 +9866,14 @@ func chooseUaddSatV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDUSWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDUSWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDUSWYMMrm(s, v, v_1, v_0_0) {
@@ -10159,15 +9887,15 @@ func chooseUaddSatV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPADDUSWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPADDUSWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -10212,14 +9940,14 @@ func chooseSaddSat(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDSBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDSBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPADDSBSSErm(s, v, v_1, v_0_0) {
@@ -10248,14 +9976,14 @@ func chooseSaddSatV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDSBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDSBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDSBYMMrm(s, v, v_1, v_0_0) {
@@ -10269,15 +9997,15 @@ func chooseSaddSatV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPADDSBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPADDSBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -10292,14 +10020,14 @@ func chooseSaddSatV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDSWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPADDSWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPADDSWSSErm(s, v, v_1, v_0_0) {
@@ -10328,14 +10056,14 @@ func chooseSaddSatV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDSWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDSWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPADDSWYMMrm(s, v, v_1, v_0_0) {
@@ -10349,15 +10077,15 @@ func chooseSaddSatV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPADDSWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPADDSWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -10372,32 +10100,32 @@ func chooseSaddSatV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUsubSat(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseUsubSatV16i8(s, v) {
 			return true
 		}
 	case v32i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBUSBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBUSBYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBUSBYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBUSBYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v64i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPSUBUSBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPSUBUSBZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBUSBZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBUSBZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i16:
@@ -10405,26 +10133,24 @@ func chooseUsubSat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBUSWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBUSWYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBUSWYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBUSWYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPSUBUSWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPSUBUSWZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBUSWZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBUSWZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -10432,78 +10158,80 @@ func chooseUsubSat(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUsubSatV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBUSBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBUSBSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBUSBXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBUSBXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPSUBUSBSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPSUBUSBSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPSUBUSBXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPSUBUSBXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseUsubSatV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBUSWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBUSWSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBUSWXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBUSWXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPSUBUSWSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPSUBUSWSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPSUBUSWXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPSUBUSWXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSsubSat(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseSsubSatV16i8(s, v) {
 			return true
 		}
 	case v32i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBSBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBSBYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBSBYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBSBYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v64i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPSUBSBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPSUBSBZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBSBZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBSBZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i16:
@@ -10511,26 +10239,24 @@ func chooseSsubSat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBSWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSUBSWYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBSWYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSUBSWYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPSUBSWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPSUBSWZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBSWZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSUBSWZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -10538,65 +10264,68 @@ func chooseSsubSat(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSsubSatV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBSBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBSBSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBSBXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBSBXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPSUBSBSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPSUBSBSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPSUBSBXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPSUBSBXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSsubSatV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBSWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSUBSWSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBSWXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSUBSWXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPSUBSWSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPSUBSWSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPSUBSWXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPSUBSWXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseCtlzNonzero(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
-		if s.Supports(hasLzcnt, 0) && applyCtlzNonzeroI32AsLZCNT32_977e(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasLzcnt, 0) && applyCtlzNonzeroI32AsLZCNT32_977e(s, v, v_0) {
 			return true
 		}
-		if applyCtlzNonzeroI32AsXOR32ri_6b6e(s, v, s.Arg(v, 0)) {
+		if applyCtlzNonzeroI32AsXOR32ri_6b6e(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if s.Supports(hasLzcnt, 0) && applyCtlzNonzeroI64AsLZCNT64_d49e(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasLzcnt, 0) && applyCtlzNonzeroI64AsLZCNT64_d49e(s, v, v_0) {
 			return true
 		}
-		if applyCtlzNonzeroI64AsXOR32ri_166d(s, v, s.Arg(v, 0)) {
+		if applyCtlzNonzeroI64AsXOR32ri_166d(s, v, v_0) {
 			return true
 		}
 	}
@@ -10604,19 +10333,20 @@ func chooseCtlzNonzero(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCttzNonzero(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
-		if s.Supports(hasBmi, 0) && applyCttzNonzeroI32AsTZCNT32_971e(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasBmi, 0) && applyCttzNonzeroI32AsTZCNT32_971e(s, v, v_0) {
 			return true
 		}
-		if applyCttzNonzeroI32AsBSF32_a77c(s, v, s.Arg(v, 0)) {
+		if applyCttzNonzeroI32AsBSF32_a77c(s, v, v_0) {
 			return true
 		}
 	case i64:
-		if s.Supports(hasBmi, 0) && applyCttzNonzeroI64AsTZCNT64_d44e(s, v, s.Arg(v, 0)) {
+		if s.Supports(hasBmi, 0) && applyCttzNonzeroI64AsTZCNT64_d44e(s, v, v_0) {
 			return true
 		}
-		if applyCttzNonzeroI64AsBSF64_300c(s, v, s.Arg(v, 0)) {
+		if applyCttzNonzeroI64AsBSF64_300c(s, v, v_0) {
 			return true
 		}
 	}

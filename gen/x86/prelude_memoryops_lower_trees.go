@@ -8,14 +8,16 @@ import (
 )
 
 func lowerMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	switch r.Op(v_2) {
 	case op.Poison:
-		if with := applyMaskedLoadIntoPoison(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMaskedLoadIntoPoison(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case op.Undef:
-		if with := applyMaskedLoadIntoUndef(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyMaskedLoadIntoUndef(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -23,14 +25,16 @@ func lowerMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerGather(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	switch r.Op(v_2) {
 	case op.Poison:
-		if with := applyGatherIntoPoison(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyGatherIntoPoison(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	case op.Undef:
-		if with := applyGatherIntoUndef(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyGatherIntoUndef(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -38,14 +42,16 @@ func lowerGather(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerExpandLoad(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	switch r.Op(v_2) {
 	case op.Poison:
-		if with := applyExpandLoadIntoPoison(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyExpandLoadIntoPoison(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	case op.Undef:
-		if with := applyExpandLoadIntoUndef(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+		if with := applyExpandLoadIntoUndef(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}

@@ -8,29 +8,25 @@ import (
 )
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyMOV32rm(s, v, v_0) {
 			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyMOV64rm(s, v, v_0) {
 			return true
 		}
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyLoadI8AsMOVZX328rm_aa41(s, v, v_0) {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyLoadI16AsMOVZX3216rm_2621(s, v, v_0) {
 			return true
 		}
 	case f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(0, hasAvx) && applyMOVSSrm(s, v, v_0) {
 				return true
@@ -40,7 +36,6 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(0, hasAvx) && applyMOVSDrm(s, v, v_0) {
 				return true
@@ -50,7 +45,6 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(0, hasAvx) && applyLoadV4f32AsMOVUPSSSErm_7140(s, v, v_0) {
 				return true
@@ -60,7 +54,6 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(0, hasAvx) && applyLoadV2f64AsMOVUPSSSErm_6981(s, v, v_0) {
 				return true
@@ -70,7 +63,6 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(0, hasAvx) && applyLoadV16i8AsMOVUPSSSErm_b83d(s, v, v_0) {
 				return true
@@ -80,7 +72,6 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(0, hasAvx) && applyLoadV8i16AsMOVUPSSSErm_9197(s, v, v_0) {
 				return true
@@ -90,7 +81,6 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(0, hasAvx) && applyLoadV4i32AsMOVUPSSSErm_eb25(s, v, v_0) {
 				return true
@@ -100,7 +90,6 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(0, hasAvx) && applyLoadV2i64AsMOVUPSSSErm_8984(s, v, v_0) {
 				return true
@@ -110,88 +99,72 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) && applyLoadV8f32AsMOVUPSYMMrm_8162(s, v, v_0) {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) && applyLoadV4f64AsMOVUPSYMMrm_2f15(s, v, v_0) {
 			return true
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) && applyLoadV32i8AsMOVUPSYMMrm_79e9(s, v, v_0) {
 			return true
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) && applyLoadV16i16AsMOVUPSYMMrm_2a8a(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) && applyLoadV8i32AsMOVUPSYMMrm_bcc7(s, v, v_0) {
 			return true
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) && applyLoadV4i64AsMOVUPSYMMrm_def4(s, v, v_0) {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyLoadV16f32AsMOVUPSZMMrm_e705(s, v, v_0) {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyLoadV8f64AsMOVUPSZMMrm_a19d(s, v, v_0) {
 			return true
 		}
 	case v64i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyLoadV64i8AsMOVUPSZMMrm_06ce(s, v, v_0) {
 			return true
 		}
 	case v32i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyLoadV32i16AsMOVUPSZMMrm_55e4(s, v, v_0) {
 			return true
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyLoadV16i32AsMOVUPSZMMrm_1d3c(s, v, v_0) {
 			return true
 		}
 	case v8i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyLoadV8i64AsMOVUPSZMMrm_a71c(s, v, v_0) {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKMOVBkm(s, v, v_0) {
 			return true
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKMOVWkm(s, v, v_0) {
 			return true
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKMOVDkm(s, v, v_0) {
 			return true
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKMOVQkm(s, v, v_0) {
 			return true
 		}
@@ -201,6 +174,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 
 func chooseStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Op(v_0) {
 	case op.Add:
 		if chooseStoreAdd(s, v) {
@@ -241,27 +215,22 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 	}
 	switch s.Type(v_0) {
 	case i8:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && applyMOV8mr(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && applyMOV16mr(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && applyMOV32mr(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && applyMOV64mr(s, v, v_0, v_1) {
 			return true
 		}
 	case f32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
 			if s.Supports(0, hasAvx) && applyMOVSSmr(s, v, v_0, v_1) {
 				return true
@@ -271,7 +240,6 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
 			if s.Supports(0, hasAvx) && applyMOVSDmr(s, v, v_0, v_1) {
 				return true
@@ -281,7 +249,6 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4f32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
 			if s.Supports(0, hasAvx) && applyStoreAsMOVUPSSSEmr_bc3a(s, v, v_0, v_1) {
 				return true
@@ -291,7 +258,6 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2f64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
 			if s.Supports(0, hasAvx) && applyStoreAsMOVUPSSSEmr_090c(s, v, v_0, v_1) {
 				return true
@@ -301,7 +267,6 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i8:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
 			if s.Supports(0, hasAvx) && applyStoreAsMOVUPSSSEmr_c15c(s, v, v_0, v_1) {
 				return true
@@ -311,7 +276,6 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i16:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
 			if s.Supports(0, hasAvx) && applyStoreAsMOVUPSSSEmr_077c(s, v, v_0, v_1) {
 				return true
@@ -321,7 +285,6 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
 			if s.Supports(0, hasAvx) && applyStoreAsMOVUPSSSEmr_95f8(s, v, v_0, v_1) {
 				return true
@@ -331,7 +294,6 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
 			if s.Supports(0, hasAvx) && applyStoreAsMOVUPSSSEmr_8a86(s, v, v_0, v_1) {
 				return true
@@ -341,88 +303,72 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) && applyStoreAsMOVUPSYMMmr_b298(s, v, v_0, v_1) {
 			return true
 		}
 	case v4f64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) && applyStoreAsMOVUPSYMMmr_f05e(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i8:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) && applyStoreAsMOVUPSYMMmr_cbb6(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) && applyStoreAsMOVUPSYMMmr_e302(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) && applyStoreAsMOVUPSYMMmr_f74a(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) && applyStoreAsMOVUPSYMMmr_84ec(s, v, v_0, v_1) {
 			return true
 		}
 	case v16f32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyStoreAsMOVUPSZMMmr_3404(s, v, v_0, v_1) {
 			return true
 		}
 	case v8f64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyStoreAsMOVUPSZMMmr_bb36(s, v, v_0, v_1) {
 			return true
 		}
 	case v64i8:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyStoreAsMOVUPSZMMmr_5f20(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i16:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyStoreAsMOVUPSZMMmr_a200(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyStoreAsMOVUPSZMMmr_5618(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyStoreAsMOVUPSZMMmr_7fac(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKMOVBmk(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i1:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKMOVWmk(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKMOVDmk(s, v, v_0, v_1) {
 			return true
 		}
 	case v64i1:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKMOVQmk(s, v, v_0, v_1) {
 			return true
 		}
@@ -455,19 +401,17 @@ func chooseStoreAdd(s *match.Selector, v op.Value) bool {
 
 func chooseStoreAddI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyADD8mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyADD8mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyADD8mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -476,11 +420,8 @@ func chooseStoreAddI8(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyADD8mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyADD8mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -489,19 +430,17 @@ func chooseStoreAddI8(s *match.Selector, v op.Value) bool {
 
 func chooseStoreAddI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyADD16mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyADD16mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyADD16mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -510,11 +449,8 @@ func chooseStoreAddI16(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyADD16mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyADD16mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -523,19 +459,17 @@ func chooseStoreAddI16(s *match.Selector, v op.Value) bool {
 
 func chooseStoreAddI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyADD32mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyADD32mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyADD32mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -544,11 +478,8 @@ func chooseStoreAddI32(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyADD32mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyADD32mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -557,19 +488,17 @@ func chooseStoreAddI32(s *match.Selector, v op.Value) bool {
 
 func chooseStoreAddI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyADD64mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyADD64mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyADD64mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -578,11 +507,8 @@ func chooseStoreAddI64(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyADD64mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyADD64mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -591,6 +517,7 @@ func chooseStoreAddI64(s *match.Selector, v op.Value) bool {
 
 func chooseStoreSub(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case i8:
 		if s.Covers(v_0) {
@@ -599,13 +526,10 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 				v_0_0_0 := s.Arg(v_0_0, 0)
 				if s.Type(v_0_0_0) == i64 {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-						v_1 := s.Arg(v, 1)
-						if v_0_0_0 == v_1 && applySUB8mi(s, v, v_0_0_0, v_0_1) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+						applySUB8mi(s, v, v_0_0_0, v_0_1) {
+						return true
 					}
-					v_1 := s.Arg(v, 1)
 					if v_0_0_0 == v_1 && applySUB8mr(s, v, v_0_0_0, v_0_1) {
 						return true
 					}
@@ -619,13 +543,10 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 				v_0_0_0 := s.Arg(v_0_0, 0)
 				if s.Type(v_0_0_0) == i64 {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-						v_1 := s.Arg(v, 1)
-						if v_0_0_0 == v_1 && applySUB16mi(s, v, v_0_0_0, v_0_1) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+						applySUB16mi(s, v, v_0_0_0, v_0_1) {
+						return true
 					}
-					v_1 := s.Arg(v, 1)
 					if v_0_0_0 == v_1 && applySUB16mr(s, v, v_0_0_0, v_0_1) {
 						return true
 					}
@@ -639,13 +560,10 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 				v_0_0_0 := s.Arg(v_0_0, 0)
 				if s.Type(v_0_0_0) == i64 {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-						v_1 := s.Arg(v, 1)
-						if v_0_0_0 == v_1 && applySUB32mi(s, v, v_0_0_0, v_0_1) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+						applySUB32mi(s, v, v_0_0_0, v_0_1) {
+						return true
 					}
-					v_1 := s.Arg(v, 1)
 					if v_0_0_0 == v_1 && applySUB32mr(s, v, v_0_0_0, v_0_1) {
 						return true
 					}
@@ -659,13 +577,10 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 				v_0_0_0 := s.Arg(v_0_0, 0)
 				if s.Type(v_0_0_0) == i64 {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-						v_1 := s.Arg(v, 1)
-						if v_0_0_0 == v_1 && applySUB64mi(s, v, v_0_0_0, v_0_1) {
-							return true
-						}
+					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+						applySUB64mi(s, v, v_0_0_0, v_0_1) {
+						return true
 					}
-					v_1 := s.Arg(v, 1)
 					if v_0_0_0 == v_1 && applySUB64mr(s, v, v_0_0_0, v_0_1) {
 						return true
 					}
@@ -701,19 +616,17 @@ func chooseStoreAnd(s *match.Selector, v op.Value) bool {
 
 func chooseStoreAndI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyAND8mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyAND8mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyAND8mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -722,11 +635,8 @@ func chooseStoreAndI8(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyAND8mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyAND8mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -735,19 +645,17 @@ func chooseStoreAndI8(s *match.Selector, v op.Value) bool {
 
 func chooseStoreAndI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyAND16mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyAND16mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyAND16mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -756,11 +664,8 @@ func chooseStoreAndI16(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyAND16mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyAND16mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -769,19 +674,17 @@ func chooseStoreAndI16(s *match.Selector, v op.Value) bool {
 
 func chooseStoreAndI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyAND32mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyAND32mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyAND32mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -790,11 +693,8 @@ func chooseStoreAndI32(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyAND32mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyAND32mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -803,19 +703,17 @@ func chooseStoreAndI32(s *match.Selector, v op.Value) bool {
 
 func chooseStoreAndI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyAND64mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyAND64mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyAND64mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -824,11 +722,8 @@ func chooseStoreAndI64(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyAND64mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyAND64mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -860,19 +755,17 @@ func chooseStoreOr(s *match.Selector, v op.Value) bool {
 
 func chooseStoreOrI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyOR8mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyOR8mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyOR8mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -881,11 +774,8 @@ func chooseStoreOrI8(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyOR8mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyOR8mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -894,19 +784,17 @@ func chooseStoreOrI8(s *match.Selector, v op.Value) bool {
 
 func chooseStoreOrI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyOR16mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyOR16mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyOR16mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -915,11 +803,8 @@ func chooseStoreOrI16(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyOR16mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyOR16mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -928,19 +813,17 @@ func chooseStoreOrI16(s *match.Selector, v op.Value) bool {
 
 func chooseStoreOrI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyOR32mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyOR32mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyOR32mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -949,11 +832,8 @@ func chooseStoreOrI32(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyOR32mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyOR32mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -962,19 +842,17 @@ func chooseStoreOrI32(s *match.Selector, v op.Value) bool {
 
 func chooseStoreOrI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyOR64mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyOR64mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyOR64mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -983,11 +861,8 @@ func chooseStoreOrI64(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyOR64mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyOR64mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -1019,19 +894,17 @@ func chooseStoreXor(s *match.Selector, v op.Value) bool {
 
 func chooseStoreXorI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyXOR8mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyXOR8mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyXOR8mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -1040,11 +913,8 @@ func chooseStoreXorI8(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyXOR8mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyXOR8mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -1053,19 +923,17 @@ func chooseStoreXorI8(s *match.Selector, v op.Value) bool {
 
 func chooseStoreXorI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyXOR16mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyXOR16mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyXOR16mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -1074,11 +942,8 @@ func chooseStoreXorI16(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyXOR16mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyXOR16mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -1087,19 +952,17 @@ func chooseStoreXorI16(s *match.Selector, v op.Value) bool {
 
 func chooseStoreXorI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyXOR32mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyXOR32mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyXOR32mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -1108,11 +971,8 @@ func chooseStoreXorI32(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyXOR32mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyXOR32mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -1121,19 +981,17 @@ func chooseStoreXorI32(s *match.Selector, v op.Value) bool {
 
 func chooseStoreXorI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
 			v_0_0_0 := s.Arg(v_0_0, 0)
 			if s.Type(v_0_0_0) == i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) {
-					v_1 := s.Arg(v, 1)
-					if v_0_0_0 == v_1 && applyXOR64mi(s, v, v_0_0_0, v_0_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+					applyXOR64mi(s, v, v_0_0_0, v_0_1) {
+					return true
 				}
-				v_1 := s.Arg(v, 1)
 				if v_0_0_0 == v_1 && applyXOR64mr(s, v, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -1142,11 +1000,8 @@ func chooseStoreXorI64(s *match.Selector, v op.Value) bool {
 		v_0_1 := s.Arg(v_0, 1)
 		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
 			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if v_0_1_0 == v_1 && applyXOR64mr(s, v, v_0_1_0, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 && applyXOR64mr(s, v, v_0_1_0, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -1155,18 +1010,16 @@ func chooseStoreXorI64(s *match.Selector, v op.Value) bool {
 
 func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v4f32:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v8f32 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-						applyStoreAsVEXTRACT256128mr_780f(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+					applyStoreAsVEXTRACT256128mr_780f(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1175,12 +1028,9 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v4f64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-						applyStoreAsVEXTRACT256128mr_9ab1(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+					applyStoreAsVEXTRACT256128mr_9ab1(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1189,12 +1039,9 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v32i8 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-						applyStoreAsVEXTRACT256128mr_2b5e(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+					applyStoreAsVEXTRACT256128mr_2b5e(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1203,12 +1050,9 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v16i16 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-						applyStoreAsVEXTRACT256128mr_cdd3(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+					applyStoreAsVEXTRACT256128mr_cdd3(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1217,12 +1061,9 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v8i32 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-						applyStoreAsVEXTRACT256128mr_1deb(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+					applyStoreAsVEXTRACT256128mr_1deb(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1231,12 +1072,9 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v4i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-						applyStoreAsVEXTRACT256128mr_0bed(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+					applyStoreAsVEXTRACT256128mr_0bed(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1245,12 +1083,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v16f32 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						applyStoreAsVEXTRACT512256mr_e450(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Type(v_1) == i64 &&
+					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_e450(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1259,12 +1095,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v8f64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						applyStoreAsVEXTRACT512256mr_e670(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 &&
+					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_e670(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1273,12 +1107,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v64i8 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						applyStoreAsVEXTRACT512256mr_15eb(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) && s.Type(v_1) == i64 &&
+					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_15eb(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1287,12 +1119,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v32i16 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						applyStoreAsVEXTRACT512256mr_1501(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) && s.Type(v_1) == i64 &&
+					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_1501(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1301,12 +1131,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v16i32 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						applyStoreAsVEXTRACT512256mr_cd9e(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Type(v_1) == i64 &&
+					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_cd9e(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1315,12 +1143,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v8i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						applyStoreAsVEXTRACT512256mr_0a98(s, v, v_0_0, v_1) {
-						return true
-					}
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 &&
+					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_0a98(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1330,6 +1156,7 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 
 func chooseStoreExtract(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case i32:
 		if chooseStoreExtractI32(s, v) {
@@ -1344,15 +1171,12 @@ func chooseStoreExtract(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v16i8 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 {
-						if s.Supports(hasSse41, hasAvx) && applyPEXTRBSSEmr(s, v, v_0_0, v_0_1, v_1) {
-							return true
-						}
-						if s.Supports(hasSse41|hasAvx, 0) && applyPEXTRBXMMmr(s, v, v_0_0, v_0_1, v_1) {
-							return true
-						}
+				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) && s.Type(v_1) == i64 {
+					if s.Supports(hasSse41, hasAvx) && applyPEXTRBSSEmr(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+					if s.Supports(hasSse41|hasAvx, 0) && applyPEXTRBXMMmr(s, v, v_0_0, v_0_1, v_1) {
+						return true
 					}
 				}
 			}
@@ -1362,15 +1186,12 @@ func chooseStoreExtract(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v8i16 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 {
-						if s.Supports(hasSse41, hasAvx) && applyPEXTRWSSEmr(s, v, v_0_0, v_0_1, v_1) {
-							return true
-						}
-						if s.Supports(hasSse41|hasAvx, 0) && applyPEXTRWXMMmr(s, v, v_0_0, v_0_1, v_1) {
-							return true
-						}
+				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && s.Type(v_1) == i64 {
+					if s.Supports(hasSse41, hasAvx) && applyPEXTRWSSEmr(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+					if s.Supports(hasSse41|hasAvx, 0) && applyPEXTRWXMMmr(s, v, v_0_0, v_0_1, v_1) {
+						return true
 					}
 				}
 			}
@@ -1381,31 +1202,26 @@ func chooseStoreExtract(s *match.Selector, v op.Value) bool {
 
 func chooseStoreExtractI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == v4i32 {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const {
-				if s.IsNumber(v_0_1, 0) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 {
-						if s.Supports(0, hasAvx) && applyMOVDSSEmr(s, v, v_0_0, v_1) {
-							return true
-						}
-						if s.Supports(hasAvx, 0) && applyMOVDXMMmr(s, v, v_0_0, v_1) {
-							return true
-						}
+				if s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 {
+					if s.Supports(0, hasAvx) && applyMOVDSSEmr(s, v, v_0_0, v_1) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyMOVDXMMmr(s, v, v_0_0, v_1) {
+						return true
 					}
 				}
-				if s.InUnsignedRange(v_0_1, 0, 3) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 {
-						if s.Supports(hasSse41, hasAvx) && applyPEXTRDSSEmr(s, v, v_0_0, v_0_1, v_1) {
-							return true
-						}
-						if s.Supports(hasSse41|hasAvx, 0) && applyPEXTRDXMMmr(s, v, v_0_0, v_0_1, v_1) {
-							return true
-						}
+				if s.InUnsignedRange(v_0_1, 0, 3) && s.Type(v_1) == i64 {
+					if s.Supports(hasSse41, hasAvx) && applyPEXTRDSSEmr(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+					if s.Supports(hasSse41|hasAvx, 0) && applyPEXTRDXMMmr(s, v, v_0_0, v_0_1, v_1) {
+						return true
 					}
 				}
 			}
@@ -1416,31 +1232,26 @@ func chooseStoreExtractI32(s *match.Selector, v op.Value) bool {
 
 func chooseStoreExtractI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == v2i64 {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const {
-				if s.IsNumber(v_0_1, 0) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 {
-						if s.Supports(0, hasAvx) && applyMOVQSSEmr(s, v, v_0_0, v_1) {
-							return true
-						}
-						if s.Supports(hasAvx, 0) && applyMOVQXMMmr(s, v, v_0_0, v_1) {
-							return true
-						}
+				if s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 {
+					if s.Supports(0, hasAvx) && applyMOVQSSEmr(s, v, v_0_0, v_1) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyMOVQXMMmr(s, v, v_0_0, v_1) {
+						return true
 					}
 				}
-				if s.InUnsignedRange(v_0_1, 0, 1) {
-					v_1 := s.Arg(v, 1)
-					if s.Type(v_1) == i64 {
-						if s.Supports(hasSse41, hasAvx) && applyPEXTRQSSEmr(s, v, v_0_0, v_0_1, v_1) {
-							return true
-						}
-						if s.Supports(hasSse41|hasAvx, 0) && applyPEXTRQXMMmr(s, v, v_0_0, v_0_1, v_1) {
-							return true
-						}
+				if s.InUnsignedRange(v_0_1, 0, 1) && s.Type(v_1) == i64 {
+					if s.Supports(hasSse41, hasAvx) && applyPEXTRQSSEmr(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+					if s.Supports(hasSse41|hasAvx, 0) && applyPEXTRQXMMmr(s, v, v_0_0, v_0_1, v_1) {
+						return true
 					}
 				}
 			}
@@ -1451,34 +1262,23 @@ func chooseStoreExtractI64(s *match.Selector, v op.Value) bool {
 
 func chooseStoreConst(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case i8:
-		if s.InRange(v_0, -2147483648, 2147483647) {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == i64 && applyMOV8mi(s, v, v_0, v_1) {
-				return true
-			}
+		if s.InRange(v_0, -2147483648, 2147483647) && s.Type(v_1) == i64 && applyMOV8mi(s, v, v_0, v_1) {
+			return true
 		}
 	case i16:
-		if s.InRange(v_0, -2147483648, 2147483647) {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == i64 && applyMOV16mi(s, v, v_0, v_1) {
-				return true
-			}
+		if s.InRange(v_0, -2147483648, 2147483647) && s.Type(v_1) == i64 && applyMOV16mi(s, v, v_0, v_1) {
+			return true
 		}
 	case i32:
-		if s.InRange(v_0, -2147483648, 2147483647) {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == i64 && applyMOV32mi(s, v, v_0, v_1) {
-				return true
-			}
+		if s.InRange(v_0, -2147483648, 2147483647) && s.Type(v_1) == i64 && applyMOV32mi(s, v, v_0, v_1) {
+			return true
 		}
 	case i64:
-		if s.InRange(v_0, -2147483648, 2147483647) {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == i64 && applyMOV64mi(s, v, v_0, v_1) {
-				return true
-			}
+		if s.InRange(v_0, -2147483648, 2147483647) && s.Type(v_1) == i64 && applyMOV64mi(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
@@ -1486,34 +1286,29 @@ func chooseStoreConst(s *match.Selector, v op.Value) bool {
 
 func chooseStoreFromFirstLane(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case i32:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i32 {
-				v_1 := s.Arg(v, 1)
-				if s.Type(v_1) == i64 {
-					if s.Supports(0, hasAvx) && applyStoreAsMOVDSSEmr_3247(s, v, v_0_0, v_1) {
-						return true
-					}
-					if s.Supports(hasAvx, 0) && applyStoreAsMOVDXMMmr_c552(s, v, v_0_0, v_1) {
-						return true
-					}
+			if s.Type(v_0_0) == v4i32 && s.Type(v_1) == i64 {
+				if s.Supports(0, hasAvx) && applyStoreAsMOVDSSEmr_3247(s, v, v_0_0, v_1) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applyStoreAsMOVDXMMmr_c552(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
 	case i64:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Type(v_1) == i64 {
-					if s.Supports(0, hasAvx) && applyStoreAsMOVQSSEmr_8014(s, v, v_0_0, v_1) {
-						return true
-					}
-					if s.Supports(hasAvx, 0) && applyStoreAsMOVQXMMmr_9571(s, v, v_0_0, v_1) {
-						return true
-					}
+			if s.Type(v_0_0) == v2i64 && s.Type(v_1) == i64 {
+				if s.Supports(0, hasAvx) && applyStoreAsMOVQSSEmr_8014(s, v, v_0_0, v_1) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applyStoreAsMOVQXMMmr_9571(s, v, v_0_0, v_1) {
+					return true
 				}
 			}
 		}
@@ -1522,23 +1317,19 @@ func chooseStoreFromFirstLane(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyextload(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 && applyAnyextloadI16AsMOVZX328rm_614c(s, v, v_0) {
-				return true
-			}
+		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 && applyAnyextloadI16AsMOVZX328rm_614c(s, v, v_0) {
+			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyAnyextloadI32AsMOVZX328rm_6a02(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyAnyextloadI32AsMOVZX3216rm_7760(s, v, v_0) {
 				return true
 			}
@@ -1546,17 +1337,14 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyAnyextloadI64AsMOVZX328rm_e839(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyAnyextloadI64AsMOVZX3216rm_e571(s, v, v_0) {
 				return true
 			}
 		case i32:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyAnyextloadI64AsMOV32rm_f15f(s, v, v_0) {
 				return true
 			}
@@ -1566,57 +1354,45 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyZextloadI32AsMOVZX328rm_be12(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applyZextloadI32AsMOVZX3216rm_9d70(s, v, v_0) {
 				return true
 			}
 		}
 	case i16:
-		if s.MemoryType(v) == i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 && applyZextloadI16AsMOVZX328rm_225c(s, v, v_0) {
-				return true
-			}
+		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 && applyZextloadI16AsMOVZX328rm_225c(s, v, v_0) {
+			return true
 		}
 	case i64:
 		if chooseZextloadI64(s, v) {
 			return true
 		}
 	case v8i16:
-		if s.MemoryType(v) == v8i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 {
-				if s.Supports(hasSse41, hasAvx) && applyPMOVZXBWSSErm(s, v, v_0) {
-					return true
-				}
-				if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXBWXMMrm(s, v, v_0) {
-					return true
-				}
+		if s.MemoryType(v) == v8i8 && s.Type(v_0) == i64 {
+			if s.Supports(hasSse41, hasAvx) && applyPMOVZXBWSSErm(s, v, v_0) {
+				return true
+			}
+			if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXBWXMMrm(s, v, v_0) {
+				return true
 			}
 		}
 	case v16i16:
-		if s.MemoryType(v) == v16i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXBWYMMrm(s, v, v_0) {
-				return true
-			}
+		if s.MemoryType(v) == v16i8 && s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+			applyPMOVZXBWYMMrm(s, v, v_0) {
+			return true
 		}
 	case v32i16:
-		if s.MemoryType(v) == v32i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPMOVZXBWZMMrm(s, v, v_0) {
-				return true
-			}
+		if s.MemoryType(v) == v32i8 && s.Type(v_0) == i64 &&
+			s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPMOVZXBWZMMrm(s, v, v_0) {
+			return true
 		}
 	case v4i32:
 		if chooseZextloadV4i32(s, v) {
@@ -1625,12 +1401,10 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 	case v8i32:
 		switch s.MemoryType(v) {
 		case v8i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXBDYMMrm(s, v, v_0) {
 				return true
 			}
 		case v8i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXWDYMMrm(s, v, v_0) {
 				return true
 			}
@@ -1638,13 +1412,11 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 	case v16i32:
 		switch s.MemoryType(v) {
 		case v16i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyPMOVZXBDZMMrm(s, v, v_0) {
 				return true
 			}
 		case v16i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyPMOVZXWDZMMrm(s, v, v_0) {
 				return true
@@ -1667,19 +1439,17 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyZextloadI64AsMOVZX328rm_8e89(s, v, v_0) {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyZextloadI64AsMOVZX3216rm_b4c1(s, v, v_0) {
 			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applyZextloadI64AsMOV32rm_f7af(s, v, v_0) {
 			return true
 		}
@@ -1688,9 +1458,9 @@ func chooseZextloadI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.MemoryType(v) {
 	case v4i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(hasSse41, hasAvx) && applyPMOVZXBDSSErm(s, v, v_0) {
 				return true
@@ -1700,7 +1470,6 @@ func chooseZextloadV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(hasSse41, hasAvx) && applyPMOVZXWDSSErm(s, v, v_0) {
 				return true
@@ -1714,9 +1483,9 @@ func chooseZextloadV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.MemoryType(v) {
 	case v2i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(hasSse41, hasAvx) && applyPMOVZXBQSSErm(s, v, v_0) {
 				return true
@@ -1726,7 +1495,6 @@ func chooseZextloadV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(hasSse41, hasAvx) && applyPMOVZXWQSSErm(s, v, v_0) {
 				return true
@@ -1736,7 +1504,6 @@ func chooseZextloadV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(hasSse41, hasAvx) && applyPMOVZXDQSSErm(s, v, v_0) {
 				return true
@@ -1750,19 +1517,17 @@ func chooseZextloadV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.MemoryType(v) {
 	case v4i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXBQYMMrm(s, v, v_0) {
 			return true
 		}
 	case v4i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXWQYMMrm(s, v, v_0) {
 			return true
 		}
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXDQYMMrm(s, v, v_0) {
 			return true
 		}
@@ -1771,21 +1536,19 @@ func chooseZextloadV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.MemoryType(v) {
 	case v8i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyPMOVZXBQZMMrm(s, v, v_0) {
 			return true
 		}
 	case v8i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyPMOVZXWQZMMrm(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyPMOVZXDQZMMrm(s, v, v_0) {
 			return true
@@ -1795,16 +1558,15 @@ func chooseZextloadV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextload(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applySextloadI32AsMOVSX328rm_ea84(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && applySextloadI32AsMOVSX3216rm_94f4(s, v, v_0) {
 				return true
 			}
@@ -1814,38 +1576,27 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.MemoryType(v) == i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 && applySextloadI16AsMOVSX328rm_8ad6(s, v, v_0) {
-				return true
-			}
+		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 && applySextloadI16AsMOVSX328rm_8ad6(s, v, v_0) {
+			return true
 		}
 	case v8i16:
-		if s.MemoryType(v) == v8i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 {
-				if s.Supports(hasSse41, hasAvx) && applyPMOVSXBWSSErm(s, v, v_0) {
-					return true
-				}
-				if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXBWXMMrm(s, v, v_0) {
-					return true
-				}
+		if s.MemoryType(v) == v8i8 && s.Type(v_0) == i64 {
+			if s.Supports(hasSse41, hasAvx) && applyPMOVSXBWSSErm(s, v, v_0) {
+				return true
+			}
+			if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXBWXMMrm(s, v, v_0) {
+				return true
 			}
 		}
 	case v16i16:
-		if s.MemoryType(v) == v16i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXBWYMMrm(s, v, v_0) {
-				return true
-			}
+		if s.MemoryType(v) == v16i8 && s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+			applyPMOVSXBWYMMrm(s, v, v_0) {
+			return true
 		}
 	case v32i16:
-		if s.MemoryType(v) == v32i8 {
-			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPMOVSXBWZMMrm(s, v, v_0) {
-				return true
-			}
+		if s.MemoryType(v) == v32i8 && s.Type(v_0) == i64 &&
+			s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPMOVSXBWZMMrm(s, v, v_0) {
+			return true
 		}
 	case v4i32:
 		if chooseSextloadV4i32(s, v) {
@@ -1854,12 +1605,10 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 	case v8i32:
 		switch s.MemoryType(v) {
 		case v8i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXBDYMMrm(s, v, v_0) {
 				return true
 			}
 		case v8i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXWDYMMrm(s, v, v_0) {
 				return true
 			}
@@ -1867,13 +1616,11 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 	case v16i32:
 		switch s.MemoryType(v) {
 		case v16i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyPMOVSXBDZMMrm(s, v, v_0) {
 				return true
 			}
 		case v16i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyPMOVSXWDZMMrm(s, v, v_0) {
 				return true
@@ -1896,19 +1643,17 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applySextloadI64AsMOVSX648rm_d056(s, v, v_0) {
 			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applySextloadI64AsMOVSX6416rm_7316(s, v, v_0) {
 			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && applySextloadI64AsMOVSX6432rm_bba6(s, v, v_0) {
 			return true
 		}
@@ -1917,9 +1662,9 @@ func chooseSextloadI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.MemoryType(v) {
 	case v4i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(hasSse41, hasAvx) && applyPMOVSXBDSSErm(s, v, v_0) {
 				return true
@@ -1929,7 +1674,6 @@ func chooseSextloadV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(hasSse41, hasAvx) && applyPMOVSXWDSSErm(s, v, v_0) {
 				return true
@@ -1943,9 +1687,9 @@ func chooseSextloadV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.MemoryType(v) {
 	case v2i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(hasSse41, hasAvx) && applyPMOVSXBQSSErm(s, v, v_0) {
 				return true
@@ -1955,7 +1699,6 @@ func chooseSextloadV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(hasSse41, hasAvx) && applyPMOVSXWQSSErm(s, v, v_0) {
 				return true
@@ -1965,7 +1708,6 @@ func chooseSextloadV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 {
 			if s.Supports(hasSse41, hasAvx) && applyPMOVSXDQSSErm(s, v, v_0) {
 				return true
@@ -1979,19 +1721,17 @@ func chooseSextloadV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.MemoryType(v) {
 	case v4i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXBQYMMrm(s, v, v_0) {
 			return true
 		}
 	case v4i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXWQYMMrm(s, v, v_0) {
 			return true
 		}
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXDQYMMrm(s, v, v_0) {
 			return true
 		}
@@ -2000,21 +1740,19 @@ func chooseSextloadV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.MemoryType(v) {
 	case v8i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyPMOVSXBQZMMrm(s, v, v_0) {
 			return true
 		}
 	case v8i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyPMOVSXWQZMMrm(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyPMOVSXDQZMMrm(s, v, v_0) {
 			return true
@@ -2024,53 +1762,47 @@ func chooseSextloadV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.MemoryType(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i16:
-			v_1 := s.Arg(v, 1)
 			if s.Type(v_1) == i64 && applyTruncstoreAsMOV8mr_93c4(s, v, v_0, v_1) {
 				return true
 			}
 		case i32:
-			v_1 := s.Arg(v, 1)
 			if s.Type(v_1) == i64 && applyTruncstoreAsMOV8mr_7a9c(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			v_1 := s.Arg(v, 1)
 			if s.Type(v_1) == i64 && applyTruncstoreAsMOV8mr_ed52(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case i32:
-			v_1 := s.Arg(v, 1)
 			if s.Type(v_1) == i64 && applyTruncstoreAsMOV16mr_b4b4(s, v, v_0, v_1) {
 				return true
 			}
 		case i64:
-			v_1 := s.Arg(v, 1)
 			if s.Type(v_1) == i64 && applyTruncstoreAsMOV16mr_f4e0(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == i64 && applyTruncstoreAsMOV32mr_ecc0(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == i64 && applyTruncstoreAsMOV32mr_ecc0(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseMaskedLoadV4f32(s, v) {
@@ -2105,153 +1837,103 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v16i1 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyMASKEDV16i8rmz(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV16i8rm(s, v, v_0, v_1, v_2) {
-					return true
-				}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 {
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyMASKEDV16i8rmz(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV16i8rm(s, v, v_0, v_1, v_2) {
+				return true
 			}
 		}
 	case v8i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8i1 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyMASKEDV8i16rmz(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV8i16rm(s, v, v_0, v_1, v_2) {
-					return true
-				}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 {
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyMASKEDV8i16rmz(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV8i16rm(s, v, v_0, v_1, v_2) {
+				return true
 			}
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v32i1 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyMASKEDV32i8rmz(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV32i8rm(s, v, v_0, v_1, v_2) {
-					return true
-				}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v32i1 {
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyMASKEDV32i8rmz(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV32i8rm(s, v, v_0, v_1, v_2) {
+				return true
 			}
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v16i1 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyMASKEDV16i16rmz(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV16i16rm(s, v, v_0, v_1, v_2) {
-					return true
-				}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 {
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyMASKEDV16i16rmz(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV16i16rm(s, v, v_0, v_1, v_2) {
+				return true
 			}
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v16i1 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyMASKEDV16f32rmz(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV16f32rm(s, v, v_0, v_1, v_2) {
-					return true
-				}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 {
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyMASKEDV16f32rmz(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV16f32rm(s, v, v_0, v_1, v_2) {
+				return true
 			}
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8i1 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyMASKEDV8f64rmz(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV8f64rm(s, v, v_0, v_1, v_2) {
-					return true
-				}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 {
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyMASKEDV8f64rmz(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV8f64rm(s, v, v_0, v_1, v_2) {
+				return true
 			}
 		}
 	case v64i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v64i1 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyMASKEDV64i8rmz(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV64i8rm(s, v, v_0, v_1, v_2) {
-					return true
-				}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v64i1 {
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyMASKEDV64i8rmz(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV64i8rm(s, v, v_0, v_1, v_2) {
+				return true
 			}
 		}
 	case v32i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v32i1 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyMASKEDV32i16rmz(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV32i16rm(s, v, v_0, v_1, v_2) {
-					return true
-				}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v32i1 {
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyMASKEDV32i16rmz(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV32i16rm(s, v, v_0, v_1, v_2) {
+				return true
 			}
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v16i1 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyMASKEDV16i32rmz(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV16i32rm(s, v, v_0, v_1, v_2) {
-					return true
-				}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 {
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyMASKEDV16i32rmz(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV16i32rm(s, v, v_0, v_1, v_2) {
+				return true
 			}
 		}
 	case v8i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8i1 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyMASKEDV8i64rmz(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV8i64rm(s, v, v_0, v_1, v_2) {
-					return true
-				}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 {
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applyMASKEDV8i64rmz(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMASKEDV8i64rm(s, v, v_0, v_1, v_2) {
+				return true
 			}
 		}
 	}
@@ -2260,11 +1942,11 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 
 func chooseMaskedLoadV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v4i32:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				applyMaskedLoadV4f32AsMASKMOVPSXMMrm_5032(s, v, v_0, v_1) {
 				return true
@@ -2273,7 +1955,6 @@ func chooseMaskedLoadV4f32(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v4i1:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyMASKEDV4f32rmz(s, v, v_0, v_1) {
 				return true
@@ -2288,11 +1969,11 @@ func chooseMaskedLoadV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskedLoadV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v4i32:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				applyMaskedLoadV4i32AsMASKMOVPSXMMrm_4919(s, v, v_0, v_1) {
 				return true
@@ -2301,7 +1982,6 @@ func chooseMaskedLoadV4i32(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v4i1:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyMASKEDV4i32rmz(s, v, v_0, v_1) {
 				return true
@@ -2316,11 +1996,11 @@ func chooseMaskedLoadV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskedLoadV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v2i64:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				applyMaskedLoadV2f64AsMASKMOVPDXMMrm_d4c4(s, v, v_0, v_1) {
 				return true
@@ -2329,7 +2009,6 @@ func chooseMaskedLoadV2f64(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v2i1:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyMASKEDV2f64rmz(s, v, v_0, v_1) {
 				return true
@@ -2344,11 +2023,11 @@ func chooseMaskedLoadV2f64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskedLoadV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v2i64:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				applyMaskedLoadV2i64AsMASKMOVPDXMMrm_e7af(s, v, v_0, v_1) {
 				return true
@@ -2357,7 +2036,6 @@ func chooseMaskedLoadV2i64(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v2i1:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyMASKEDV2i64rmz(s, v, v_0, v_1) {
 				return true
@@ -2372,11 +2050,11 @@ func chooseMaskedLoadV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskedLoadV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v8i32:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				applyMaskedLoadV8f32AsMASKMOVPSYMMrm_ff05(s, v, v_0, v_1) {
 				return true
@@ -2385,7 +2063,6 @@ func chooseMaskedLoadV8f32(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v8i1:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyMASKEDV8f32rmz(s, v, v_0, v_1) {
 				return true
@@ -2400,11 +2077,11 @@ func chooseMaskedLoadV8f32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskedLoadV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v8i32:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				applyMaskedLoadV8i32AsMASKMOVPSYMMrm_1bde(s, v, v_0, v_1) {
 				return true
@@ -2413,7 +2090,6 @@ func chooseMaskedLoadV8i32(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v8i1:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyMASKEDV8i32rmz(s, v, v_0, v_1) {
 				return true
@@ -2428,11 +2104,11 @@ func chooseMaskedLoadV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskedLoadV4f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v4i64:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				applyMaskedLoadV4f64AsMASKMOVPDYMMrm_bb85(s, v, v_0, v_1) {
 				return true
@@ -2441,7 +2117,6 @@ func chooseMaskedLoadV4f64(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v4i1:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyMASKEDV4f64rmz(s, v, v_0, v_1) {
 				return true
@@ -2456,11 +2131,11 @@ func chooseMaskedLoadV4f64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskedLoadV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Type(v_0) == i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v4i64:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				applyMaskedLoadV4i64AsMASKMOVPDYMMrm_e00e(s, v, v_0, v_1) {
 				return true
@@ -2469,7 +2144,6 @@ func chooseMaskedLoadV4i64(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v4i1:
-			v_2 := s.Arg(v, 2)
 			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applyMASKEDV4i64rmz(s, v, v_0, v_1) {
 				return true
@@ -2484,11 +2158,11 @@ func chooseMaskedLoadV4i64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v_0) {
 	case v4f32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
 			switch s.Type(v_2) {
 			case v4i32:
 				if s.Supports(hasAvx, 0) && applyMaskedStoreAsMASKMOVPSXMMmr_3774(s, v, v_0, v_1, v_2) {
@@ -2501,9 +2175,7 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
 			switch s.Type(v_2) {
 			case v4i32:
 				if s.Supports(hasAvx, 0) && applyMaskedStoreAsMASKMOVPSXMMmr_cf04(s, v, v_0, v_1, v_2) {
@@ -2516,9 +2188,7 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2f64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
 			switch s.Type(v_2) {
 			case v2i64:
 				if s.Supports(hasAvx, 0) && applyMaskedStoreAsMASKMOVPDXMMmr_6c99(s, v, v_0, v_1, v_2) {
@@ -2531,9 +2201,7 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
 			switch s.Type(v_2) {
 			case v2i64:
 				if s.Supports(hasAvx, 0) && applyMaskedStoreAsMASKMOVPDXMMmr_b2a1(s, v, v_0, v_1, v_2) {
@@ -2546,9 +2214,7 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
 			switch s.Type(v_2) {
 			case v8i32:
 				if s.Supports(hasAvx, 0) && applyMaskedStoreAsMASKMOVPSYMMmr_c9ab(s, v, v_0, v_1, v_2) {
@@ -2561,9 +2227,7 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
 			switch s.Type(v_2) {
 			case v8i32:
 				if s.Supports(hasAvx, 0) && applyMaskedStoreAsMASKMOVPSYMMmr_3b23(s, v, v_0, v_1, v_2) {
@@ -2576,9 +2240,7 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4f64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
 			switch s.Type(v_2) {
 			case v4i64:
 				if s.Supports(hasAvx, 0) && applyMaskedStoreAsMASKMOVPDYMMmr_549a(s, v, v_0, v_1, v_2) {
@@ -2591,9 +2253,7 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
 			switch s.Type(v_2) {
 			case v4i64:
 				if s.Supports(hasAvx, 0) && applyMaskedStoreAsMASKMOVPDYMMmr_c492(s, v, v_0, v_1, v_2) {
@@ -2606,94 +2266,54 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i8:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMASKEDV16i8mr(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyMASKEDV16i8mr(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8i16:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMASKEDV8i16mr(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyMASKEDV8i16mr(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v32i8:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMASKEDV32i8mr(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyMASKEDV32i8mr(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMASKEDV16i16mr(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyMASKEDV16i16mr(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v16f32:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMASKEDV16f32mr(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyMASKEDV16f32mr(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8f64:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMASKEDV8f64mr(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyMASKEDV8f64mr(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v64i8:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v64i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMASKEDV64i8mr(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v64i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyMASKEDV64i8mr(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v32i16:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMASKEDV32i16mr(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyMASKEDV32i16mr(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMASKEDV16i32mr(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyMASKEDV16i32mr(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMASKEDV8i64mr(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyMASKEDV8i64mr(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
@@ -2747,6 +2367,8 @@ func chooseGather(s *match.Selector, v op.Value) bool {
 
 func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Add && s.Type(v_0) == v4i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		switch s.Op(v_0_0) {
@@ -2762,16 +2384,15 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 							if s.Type(v_0_1_0_0) == v4i32 {
 								v_0_1_1 := s.Arg(v_0_1, 1)
 								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									v_1 := s.Arg(v, 1)
 									switch s.Type(v_1) {
 									case v4i64:
 										if s.Supports(hasAvx2, 0) &&
-											applyGATHERV4f64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+											applyGATHERV4f64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 											return true
 										}
 									case v4i1:
 										if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-											applyKGATHERV4f64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+											applyKGATHERV4f64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 											return true
 										}
 									}
@@ -2780,16 +2401,15 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 						}
 						v_0_1_1 := s.Arg(v_0_1, 1)
 						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v4i64:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV4f64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV4f64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							case v4i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV4f64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV4f64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -2809,16 +2429,15 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 								v_0_1_0 := s.Arg(v_0_1, 0)
 								if s.Type(v_0_1_0) == i64 {
-									v_1 := s.Arg(v, 1)
 									switch s.Type(v_1) {
 									case v4i64:
 										if s.Supports(hasAvx2, 0) &&
-											applyGATHERV4f64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+											applyGATHERV4f64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 											return true
 										}
 									case v4i1:
 										if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-											applyKGATHERV4f64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+											applyKGATHERV4f64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 											return true
 										}
 									}
@@ -2833,16 +2452,15 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 						v_0_1_0 := s.Arg(v_0_1, 0)
 						if s.Type(v_0_1_0) == i64 {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v4i64:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV4f64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV4f64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
 								}
 							case v4i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV4f64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV4f64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -2853,14 +2471,13 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Type(v_0) == v4i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v4i64:
-			if s.Supports(hasAvx2, 0) && applyGATHERV4f64(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx2, 0) && applyGATHERV4f64(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		case v4i1:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV4f64(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV4f64(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2870,6 +2487,8 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 
 func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Add && s.Type(v_0) == v4i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		switch s.Op(v_0_0) {
@@ -2885,16 +2504,15 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 							if s.Type(v_0_1_0_0) == v4i32 {
 								v_0_1_1 := s.Arg(v_0_1, 1)
 								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									v_1 := s.Arg(v, 1)
 									switch s.Type(v_1) {
 									case v4i64:
 										if s.Supports(hasAvx2, 0) &&
-											applyGATHERV4i64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+											applyGATHERV4i64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 											return true
 										}
 									case v4i1:
 										if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-											applyKGATHERV4i64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+											applyKGATHERV4i64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 											return true
 										}
 									}
@@ -2903,16 +2521,15 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 						}
 						v_0_1_1 := s.Arg(v_0_1, 1)
 						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v4i64:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV4i64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV4i64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							case v4i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV4i64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV4i64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -2932,16 +2549,15 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 								v_0_1_0 := s.Arg(v_0_1, 0)
 								if s.Type(v_0_1_0) == i64 {
-									v_1 := s.Arg(v, 1)
 									switch s.Type(v_1) {
 									case v4i64:
 										if s.Supports(hasAvx2, 0) &&
-											applyGATHERV4i64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+											applyGATHERV4i64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 											return true
 										}
 									case v4i1:
 										if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-											applyKGATHERV4i64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+											applyKGATHERV4i64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 											return true
 										}
 									}
@@ -2956,16 +2572,15 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 						v_0_1_0 := s.Arg(v_0_1, 0)
 						if s.Type(v_0_1_0) == i64 {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v4i64:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV4i64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV4i64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
 								}
 							case v4i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV4i64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV4i64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -2976,14 +2591,13 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Type(v_0) == v4i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v4i64:
-			if s.Supports(hasAvx2, 0) && applyGATHERV4i64(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx2, 0) && applyGATHERV4i64(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		case v4i1:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV4i64(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV4i64(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2993,6 +2607,8 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 
 func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Add && s.Type(v_0) == v4i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		switch s.Op(v_0_0) {
@@ -3008,16 +2624,15 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 							if s.Type(v_0_1_0_0) == v4i32 {
 								v_0_1_1 := s.Arg(v_0_1, 1)
 								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									v_1 := s.Arg(v, 1)
 									switch s.Type(v_1) {
 									case v4i32:
 										if s.Supports(hasAvx2, 0) &&
-											applyGATHERV4f32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+											applyGATHERV4f32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 											return true
 										}
 									case v4i1:
 										if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-											applyKGATHERV4f32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+											applyKGATHERV4f32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 											return true
 										}
 									}
@@ -3026,16 +2641,15 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 						}
 						v_0_1_1 := s.Arg(v_0_1, 1)
 						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v4i32:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV4f32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV4f32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							case v4i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV4f32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV4f32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -3055,16 +2669,15 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 								v_0_1_0 := s.Arg(v_0_1, 0)
 								if s.Type(v_0_1_0) == i64 {
-									v_1 := s.Arg(v, 1)
 									switch s.Type(v_1) {
 									case v4i32:
 										if s.Supports(hasAvx2, 0) &&
-											applyGATHERV4f32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+											applyGATHERV4f32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 											return true
 										}
 									case v4i1:
 										if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-											applyKGATHERV4f32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+											applyKGATHERV4f32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 											return true
 										}
 									}
@@ -3079,16 +2692,15 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 						v_0_1_0 := s.Arg(v_0_1, 0)
 						if s.Type(v_0_1_0) == i64 {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v4i32:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV4f32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV4f32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
 								}
 							case v4i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV4f32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV4f32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -3099,14 +2711,13 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Type(v_0) == v4i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v4i32:
-			if s.Supports(hasAvx2, 0) && applyGATHERV4f32(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx2, 0) && applyGATHERV4f32(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		case v4i1:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV4f32(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV4f32(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -3116,6 +2727,8 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Add && s.Type(v_0) == v4i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		switch s.Op(v_0_0) {
@@ -3131,16 +2744,15 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 							if s.Type(v_0_1_0_0) == v4i32 {
 								v_0_1_1 := s.Arg(v_0_1, 1)
 								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									v_1 := s.Arg(v, 1)
 									switch s.Type(v_1) {
 									case v4i32:
 										if s.Supports(hasAvx2, 0) &&
-											applyGATHERV4i32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+											applyGATHERV4i32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 											return true
 										}
 									case v4i1:
 										if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-											applyKGATHERV4i32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+											applyKGATHERV4i32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 											return true
 										}
 									}
@@ -3149,16 +2761,15 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 						}
 						v_0_1_1 := s.Arg(v_0_1, 1)
 						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v4i32:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV4i32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV4i32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							case v4i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV4i32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV4i32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -3178,16 +2789,15 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 								v_0_1_0 := s.Arg(v_0_1, 0)
 								if s.Type(v_0_1_0) == i64 {
-									v_1 := s.Arg(v, 1)
 									switch s.Type(v_1) {
 									case v4i32:
 										if s.Supports(hasAvx2, 0) &&
-											applyGATHERV4i32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+											applyGATHERV4i32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 											return true
 										}
 									case v4i1:
 										if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-											applyKGATHERV4i32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+											applyKGATHERV4i32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 											return true
 										}
 									}
@@ -3202,16 +2812,15 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 						v_0_1_0 := s.Arg(v_0_1, 0)
 						if s.Type(v_0_1_0) == i64 {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v4i32:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV4i32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV4i32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
 								}
 							case v4i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV4i32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV4i32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -3222,14 +2831,13 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Type(v_0) == v4i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v4i32:
-			if s.Supports(hasAvx2, 0) && applyGATHERV4i32(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx2, 0) && applyGATHERV4i32(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		case v4i1:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV4i32(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV4i32(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -3239,6 +2847,8 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseGatherV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Add && s.Type(v_0) == v8i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		switch s.Op(v_0_0) {
@@ -3253,22 +2863,18 @@ func chooseGatherV8f32(s *match.Selector, v op.Value) bool {
 							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
 							if s.Type(v_0_1_0_0) == v8i32 {
 								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									v_1 := s.Arg(v, 1)
-									if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKGATHERV8f32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
-										return true
-									}
+								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) &&
+									s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKGATHERV8f32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							v_1 := s.Arg(v, 1)
-							if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKGATHERV8f32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
-								return true
-							}
+						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && s.Type(v_1) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKGATHERV8f32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -3284,12 +2890,10 @@ func chooseGatherV8f32(s *match.Selector, v op.Value) bool {
 							v_0_1 := s.Arg(v_0, 1)
 							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 {
-									v_1 := s.Arg(v, 1)
-									if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKGATHERV8f32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
-										return true
-									}
+								if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKGATHERV8f32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -3300,30 +2904,27 @@ func chooseGatherV8f32(s *match.Selector, v op.Value) bool {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 {
-							v_1 := s.Arg(v, 1)
-							if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKGATHERV8f32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
-								return true
-							}
+						if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKGATHERV8f32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_0) == v8i64 {
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKGATHERV8f32(s, v, v_0, v_1, s.Arg(v, 2)) {
-			return true
-		}
+	if s.Type(v_0) == v8i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKGATHERV8f32(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseGatherV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Add && s.Type(v_0) == v8i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		switch s.Op(v_0_0) {
@@ -3338,22 +2939,18 @@ func chooseGatherV8i32(s *match.Selector, v op.Value) bool {
 							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
 							if s.Type(v_0_1_0_0) == v8i32 {
 								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									v_1 := s.Arg(v, 1)
-									if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKGATHERV8i32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
-										return true
-									}
+								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) &&
+									s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKGATHERV8i32ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							v_1 := s.Arg(v, 1)
-							if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKGATHERV8i32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
-								return true
-							}
+						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && s.Type(v_1) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKGATHERV8i32ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -3369,12 +2966,10 @@ func chooseGatherV8i32(s *match.Selector, v op.Value) bool {
 							v_0_1 := s.Arg(v_0, 1)
 							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 {
-									v_1 := s.Arg(v, 1)
-									if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKGATHERV8i32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
-										return true
-									}
+								if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKGATHERV8i32ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -3385,30 +2980,27 @@ func chooseGatherV8i32(s *match.Selector, v op.Value) bool {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 {
-							v_1 := s.Arg(v, 1)
-							if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKGATHERV8i32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
-								return true
-							}
+						if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKGATHERV8i32ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_0) == v8i64 {
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKGATHERV8i32(s, v, v_0, v_1, s.Arg(v, 2)) {
-			return true
-		}
+	if s.Type(v_0) == v8i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKGATHERV8i32(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseGatherV8f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Add && s.Type(v_0) == v8i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		switch s.Op(v_0_0) {
@@ -3423,22 +3015,18 @@ func chooseGatherV8f64(s *match.Selector, v op.Value) bool {
 							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
 							if s.Type(v_0_1_0_0) == v8i32 {
 								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									v_1 := s.Arg(v, 1)
-									if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKGATHERV8f64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
-										return true
-									}
+								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) &&
+									s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKGATHERV8f64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							v_1 := s.Arg(v, 1)
-							if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKGATHERV8f64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
-								return true
-							}
+						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && s.Type(v_1) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKGATHERV8f64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -3454,12 +3042,10 @@ func chooseGatherV8f64(s *match.Selector, v op.Value) bool {
 							v_0_1 := s.Arg(v_0, 1)
 							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 {
-									v_1 := s.Arg(v, 1)
-									if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKGATHERV8f64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
-										return true
-									}
+								if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKGATHERV8f64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -3470,30 +3056,27 @@ func chooseGatherV8f64(s *match.Selector, v op.Value) bool {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 {
-							v_1 := s.Arg(v, 1)
-							if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKGATHERV8f64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
-								return true
-							}
+						if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKGATHERV8f64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_0) == v8i64 {
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKGATHERV8f64(s, v, v_0, v_1, s.Arg(v, 2)) {
-			return true
-		}
+	if s.Type(v_0) == v8i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKGATHERV8f64(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseGatherV8i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Add && s.Type(v_0) == v8i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		switch s.Op(v_0_0) {
@@ -3508,22 +3091,18 @@ func chooseGatherV8i64(s *match.Selector, v op.Value) bool {
 							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
 							if s.Type(v_0_1_0_0) == v8i32 {
 								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									v_1 := s.Arg(v, 1)
-									if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKGATHERV8i64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, s.Arg(v, 2)) {
-										return true
-									}
+								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) &&
+									s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKGATHERV8i64ByDoubles(s, v, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							v_1 := s.Arg(v, 1)
-							if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKGATHERV8i64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, s.Arg(v, 2)) {
-								return true
-							}
+						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && s.Type(v_1) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKGATHERV8i64ByQuads(s, v, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -3539,12 +3118,10 @@ func chooseGatherV8i64(s *match.Selector, v op.Value) bool {
 							v_0_1 := s.Arg(v_0, 1)
 							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 {
-									v_1 := s.Arg(v, 1)
-									if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKGATHERV8i64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
-										return true
-									}
+								if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKGATHERV8i64ByDoubles(s, v, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -3555,30 +3132,27 @@ func chooseGatherV8i64(s *match.Selector, v op.Value) bool {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 {
-							v_1 := s.Arg(v, 1)
-							if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKGATHERV8i64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, s.Arg(v, 2)) {
-								return true
-							}
+						if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKGATHERV8i64ByQuads(s, v, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_0) == v8i64 {
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKGATHERV8i64(s, v, v_0, v_1, s.Arg(v, 2)) {
-			return true
-		}
+	if s.Type(v_0) == v8i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKGATHERV8i64(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseGatherV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Add && s.Type(v_0) == v2i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		switch s.Op(v_0_0) {
@@ -3590,16 +3164,15 @@ func chooseGatherV2f64(s *match.Selector, v op.Value) bool {
 					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
 						v_0_1_1 := s.Arg(v_0_1, 1)
 						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v2i64:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV2f64ByQuads(s, v, v_0_0_0, s.Arg(v_0_1, 0), v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV2f64ByQuads(s, v, v_0_0_0, s.Arg(v_0_1, 0), v_0_1_1, v_1, v_2) {
 									return true
 								}
 							case v2i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV2f64ByQuads(s, v, v_0_0_0, s.Arg(v_0_1, 0), v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV2f64ByQuads(s, v, v_0_0_0, s.Arg(v_0_1, 0), v_0_1_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -3615,16 +3188,15 @@ func chooseGatherV2f64(s *match.Selector, v op.Value) bool {
 					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 						v_0_1_0 := s.Arg(v_0_1, 0)
 						if s.Type(v_0_1_0) == i64 {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v2i64:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV2f64ByQuads(s, v, v_0_1_0, s.Arg(v_0_0, 0), v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV2f64ByQuads(s, v, v_0_1_0, s.Arg(v_0_0, 0), v_0_0_1, v_1, v_2) {
 									return true
 								}
 							case v2i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV2f64ByQuads(s, v, v_0_1_0, s.Arg(v_0_0, 0), v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV2f64ByQuads(s, v, v_0_1_0, s.Arg(v_0_0, 0), v_0_0_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -3635,14 +3207,13 @@ func chooseGatherV2f64(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Type(v_0) == v2i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v2i64:
-			if s.Supports(hasAvx2, 0) && applyGATHERV2f64(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx2, 0) && applyGATHERV2f64(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		case v2i1:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV2f64(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV2f64(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -3652,6 +3223,8 @@ func chooseGatherV2f64(s *match.Selector, v op.Value) bool {
 
 func chooseGatherV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Add && s.Type(v_0) == v2i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		switch s.Op(v_0_0) {
@@ -3663,16 +3236,15 @@ func chooseGatherV2i64(s *match.Selector, v op.Value) bool {
 					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
 						v_0_1_1 := s.Arg(v_0_1, 1)
 						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v2i64:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV2i64ByQuads(s, v, v_0_0_0, s.Arg(v_0_1, 0), v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV2i64ByQuads(s, v, v_0_0_0, s.Arg(v_0_1, 0), v_0_1_1, v_1, v_2) {
 									return true
 								}
 							case v2i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV2i64ByQuads(s, v, v_0_0_0, s.Arg(v_0_1, 0), v_0_1_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV2i64ByQuads(s, v, v_0_0_0, s.Arg(v_0_1, 0), v_0_1_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -3688,16 +3260,15 @@ func chooseGatherV2i64(s *match.Selector, v op.Value) bool {
 					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
 						v_0_1_0 := s.Arg(v_0_1, 0)
 						if s.Type(v_0_1_0) == i64 {
-							v_1 := s.Arg(v, 1)
 							switch s.Type(v_1) {
 							case v2i64:
 								if s.Supports(hasAvx2, 0) &&
-									applyGATHERV2i64ByQuads(s, v, v_0_1_0, s.Arg(v_0_0, 0), v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyGATHERV2i64ByQuads(s, v, v_0_1_0, s.Arg(v_0_0, 0), v_0_0_1, v_1, v_2) {
 									return true
 								}
 							case v2i1:
 								if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-									applyKGATHERV2i64ByQuads(s, v, v_0_1_0, s.Arg(v_0_0, 0), v_0_0_1, v_1, s.Arg(v, 2)) {
+									applyKGATHERV2i64ByQuads(s, v, v_0_1_0, s.Arg(v_0_0, 0), v_0_0_1, v_1, v_2) {
 									return true
 								}
 							}
@@ -3708,14 +3279,13 @@ func chooseGatherV2i64(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Type(v_0) == v2i64 {
-		v_1 := s.Arg(v, 1)
 		switch s.Type(v_1) {
 		case v2i64:
-			if s.Supports(hasAvx2, 0) && applyGATHERV2i64(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx2, 0) && applyGATHERV2i64(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		case v2i1:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV2i64(s, v, v_0, v_1, s.Arg(v, 2)) {
+			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKGATHERV2i64(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -3771,7 +3341,9 @@ func chooseScatter(s *match.Selector, v op.Value) bool {
 }
 
 func chooseScatterV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Add && s.Type(v_1) == v4i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		switch s.Op(v_1_0) {
@@ -3786,22 +3358,18 @@ func chooseScatterV4f32(s *match.Selector, v op.Value) bool {
 							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
 							if s.Type(v_1_1_0_0) == v4i32 {
 								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV4f32ByDoubles(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
-										return true
-									}
+								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
+									s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV4f32ByDoubles(s, v, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV4f32ByQuads(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
-								return true
-							}
+						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v4i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV4f32ByQuads(s, v, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -3817,12 +3385,10 @@ func chooseScatterV4f32(s *match.Selector, v op.Value) bool {
 							v_1_1 := s.Arg(v_1, 1)
 							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV4f32ByDoubles(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
-										return true
-									}
+								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV4f32ByDoubles(s, v, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -3833,30 +3399,27 @@ func chooseScatterV4f32(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV4f32ByQuads(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
-								return true
-							}
+						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV4f32ByQuads(s, v, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_1) == v4i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKSCATTERV4f32(s, v, s.Arg(v, 0), v_1, v_2) {
-			return true
-		}
+	if s.Type(v_1) == v4i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKSCATTERV4f32(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseScatterV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Add && s.Type(v_1) == v4i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		switch s.Op(v_1_0) {
@@ -3871,22 +3434,18 @@ func chooseScatterV4i32(s *match.Selector, v op.Value) bool {
 							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
 							if s.Type(v_1_1_0_0) == v4i32 {
 								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV4i32ByDoubles(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
-										return true
-									}
+								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
+									s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV4i32ByDoubles(s, v, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV4i32ByQuads(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
-								return true
-							}
+						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v4i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV4i32ByQuads(s, v, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -3902,12 +3461,10 @@ func chooseScatterV4i32(s *match.Selector, v op.Value) bool {
 							v_1_1 := s.Arg(v_1, 1)
 							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV4i32ByDoubles(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
-										return true
-									}
+								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV4i32ByDoubles(s, v, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -3918,30 +3475,27 @@ func chooseScatterV4i32(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV4i32ByQuads(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
-								return true
-							}
+						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV4i32ByQuads(s, v, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_1) == v4i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKSCATTERV4i32(s, v, s.Arg(v, 0), v_1, v_2) {
-			return true
-		}
+	if s.Type(v_1) == v4i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKSCATTERV4i32(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseScatterV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Add && s.Type(v_1) == v8i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		switch s.Op(v_1_0) {
@@ -3956,22 +3510,18 @@ func chooseScatterV8f32(s *match.Selector, v op.Value) bool {
 							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
 							if s.Type(v_1_1_0_0) == v8i32 {
 								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV8f32ByDoubles(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
-										return true
-									}
+								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
+									s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV8f32ByDoubles(s, v, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV8f32ByQuads(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
-								return true
-							}
+						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV8f32ByQuads(s, v, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -3987,12 +3537,10 @@ func chooseScatterV8f32(s *match.Selector, v op.Value) bool {
 							v_1_1 := s.Arg(v_1, 1)
 							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV8f32ByDoubles(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
-										return true
-									}
+								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV8f32ByDoubles(s, v, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -4003,30 +3551,27 @@ func chooseScatterV8f32(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV8f32ByQuads(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
-								return true
-							}
+						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV8f32ByQuads(s, v, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_1) == v8i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKSCATTERV8f32(s, v, s.Arg(v, 0), v_1, v_2) {
-			return true
-		}
+	if s.Type(v_1) == v8i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKSCATTERV8f32(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseScatterV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Add && s.Type(v_1) == v4i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		switch s.Op(v_1_0) {
@@ -4041,22 +3586,18 @@ func chooseScatterV4f64(s *match.Selector, v op.Value) bool {
 							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
 							if s.Type(v_1_1_0_0) == v4i32 {
 								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV4f64ByDoubles(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
-										return true
-									}
+								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
+									s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV4f64ByDoubles(s, v, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV4f64ByQuads(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
-								return true
-							}
+						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v4i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV4f64ByQuads(s, v, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -4072,12 +3613,10 @@ func chooseScatterV4f64(s *match.Selector, v op.Value) bool {
 							v_1_1 := s.Arg(v_1, 1)
 							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV4f64ByDoubles(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
-										return true
-									}
+								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV4f64ByDoubles(s, v, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -4088,30 +3627,27 @@ func chooseScatterV4f64(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV4f64ByQuads(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
-								return true
-							}
+						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV4f64ByQuads(s, v, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_1) == v4i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKSCATTERV4f64(s, v, s.Arg(v, 0), v_1, v_2) {
-			return true
-		}
+	if s.Type(v_1) == v4i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKSCATTERV4f64(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseScatterV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Add && s.Type(v_1) == v8i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		switch s.Op(v_1_0) {
@@ -4126,22 +3662,18 @@ func chooseScatterV8i32(s *match.Selector, v op.Value) bool {
 							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
 							if s.Type(v_1_1_0_0) == v8i32 {
 								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV8i32ByDoubles(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
-										return true
-									}
+								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
+									s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV8i32ByDoubles(s, v, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV8i32ByQuads(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
-								return true
-							}
+						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV8i32ByQuads(s, v, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -4157,12 +3689,10 @@ func chooseScatterV8i32(s *match.Selector, v op.Value) bool {
 							v_1_1 := s.Arg(v_1, 1)
 							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV8i32ByDoubles(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
-										return true
-									}
+								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV8i32ByDoubles(s, v, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -4173,30 +3703,27 @@ func chooseScatterV8i32(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV8i32ByQuads(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
-								return true
-							}
+						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV8i32ByQuads(s, v, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_1) == v8i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKSCATTERV8i32(s, v, s.Arg(v, 0), v_1, v_2) {
-			return true
-		}
+	if s.Type(v_1) == v8i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKSCATTERV8i32(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseScatterV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Add && s.Type(v_1) == v4i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		switch s.Op(v_1_0) {
@@ -4211,22 +3738,18 @@ func chooseScatterV4i64(s *match.Selector, v op.Value) bool {
 							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
 							if s.Type(v_1_1_0_0) == v4i32 {
 								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV4i64ByDoubles(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
-										return true
-									}
+								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
+									s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV4i64ByDoubles(s, v, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV4i64ByQuads(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
-								return true
-							}
+						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v4i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV4i64ByQuads(s, v, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -4242,12 +3765,10 @@ func chooseScatterV4i64(s *match.Selector, v op.Value) bool {
 							v_1_1 := s.Arg(v_1, 1)
 							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV4i64ByDoubles(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
-										return true
-									}
+								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV4i64ByDoubles(s, v, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -4258,30 +3779,27 @@ func chooseScatterV4i64(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV4i64ByQuads(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
-								return true
-							}
+						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV4i64ByQuads(s, v, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_1) == v4i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKSCATTERV4i64(s, v, s.Arg(v, 0), v_1, v_2) {
-			return true
-		}
+	if s.Type(v_1) == v4i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKSCATTERV4i64(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseScatterV8f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Add && s.Type(v_1) == v8i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		switch s.Op(v_1_0) {
@@ -4296,22 +3814,18 @@ func chooseScatterV8f64(s *match.Selector, v op.Value) bool {
 							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
 							if s.Type(v_1_1_0_0) == v8i32 {
 								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV8f64ByDoubles(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
-										return true
-									}
+								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
+									s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV8f64ByDoubles(s, v, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV8f64ByQuads(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
-								return true
-							}
+						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV8f64ByQuads(s, v, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -4327,12 +3841,10 @@ func chooseScatterV8f64(s *match.Selector, v op.Value) bool {
 							v_1_1 := s.Arg(v_1, 1)
 							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV8f64ByDoubles(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
-										return true
-									}
+								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV8f64ByDoubles(s, v, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -4343,30 +3855,27 @@ func chooseScatterV8f64(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV8f64ByQuads(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
-								return true
-							}
+						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV8f64ByQuads(s, v, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_1) == v8i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKSCATTERV8f64(s, v, s.Arg(v, 0), v_1, v_2) {
-			return true
-		}
+	if s.Type(v_1) == v8i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKSCATTERV8f64(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseScatterV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Add && s.Type(v_1) == v8i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		switch s.Op(v_1_0) {
@@ -4381,22 +3890,18 @@ func chooseScatterV8i64(s *match.Selector, v op.Value) bool {
 							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
 							if s.Type(v_1_1_0_0) == v8i32 {
 								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV8i64ByDoubles(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
-										return true
-									}
+								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
+									s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV8i64ByDoubles(s, v, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
+									return true
 								}
 							}
 						}
 						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV8i64ByQuads(s, v, s.Arg(v, 0), v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
-								return true
-							}
+						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV8i64ByQuads(s, v, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -4412,12 +3917,10 @@ func chooseScatterV8i64(s *match.Selector, v op.Value) bool {
 							v_1_1 := s.Arg(v_1, 1)
 							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 {
-									v_2 := s.Arg(v, 2)
-									if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-										applyKSCATTERV8i64ByDoubles(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
-										return true
-									}
+								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+									applyKSCATTERV8i64ByDoubles(s, v, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
+									return true
 								}
 							}
 						}
@@ -4428,30 +3931,27 @@ func chooseScatterV8i64(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV8i64ByQuads(s, v, s.Arg(v, 0), v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
-								return true
-							}
+						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV8i64ByQuads(s, v, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_1) == v8i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKSCATTERV8i64(s, v, s.Arg(v, 0), v_1, v_2) {
-			return true
-		}
+	if s.Type(v_1) == v8i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKSCATTERV8i64(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseScatterV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Add && s.Type(v_1) == v2i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		switch s.Op(v_1_0) {
@@ -4462,12 +3962,10 @@ func chooseScatterV2f64(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV2f64ByQuads(s, v, s.Arg(v, 0), v_1_0_0, s.Arg(v_1_1, 0), v_1_1_1, v_2) {
-								return true
-							}
+						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v2i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV2f64ByQuads(s, v, v_0, v_1_0_0, s.Arg(v_1_1, 0), v_1_1_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -4479,30 +3977,27 @@ func chooseScatterV2f64(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV2f64ByQuads(s, v, s.Arg(v, 0), v_1_1_0, s.Arg(v_1_0, 0), v_1_0_1, v_2) {
-								return true
-							}
+						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v2i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV2f64ByQuads(s, v, v_0, v_1_1_0, s.Arg(v_1_0, 0), v_1_0_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_1) == v2i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKSCATTERV2f64(s, v, s.Arg(v, 0), v_1, v_2) {
-			return true
-		}
+	if s.Type(v_1) == v2i64 && s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKSCATTERV2f64(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseScatterV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Add && s.Type(v_1) == v2i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		switch s.Op(v_1_0) {
@@ -4513,12 +4008,10 @@ func chooseScatterV2i64(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV2i64ByQuads(s, v, s.Arg(v, 0), v_1_0_0, s.Arg(v_1_1, 0), v_1_1_1, v_2) {
-								return true
-							}
+						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v2i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV2i64ByQuads(s, v, v_0, v_1_0_0, s.Arg(v_1_1, 0), v_1_1_1, v_2) {
+							return true
 						}
 					}
 				}
@@ -4530,137 +4023,87 @@ func chooseScatterV2i64(s *match.Selector, v op.Value) bool {
 					v_1_1 := s.Arg(v_1, 1)
 					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
 						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 {
-							v_2 := s.Arg(v, 2)
-							if s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-								applyKSCATTERV2i64ByQuads(s, v, s.Arg(v, 0), v_1_1_0, s.Arg(v_1_0, 0), v_1_0_1, v_2) {
-								return true
-							}
+						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v2i1 &&
+							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+							applyKSCATTERV2i64ByQuads(s, v, v_0, v_1_1_0, s.Arg(v_1_0, 0), v_1_0_1, v_2) {
+							return true
 						}
 					}
 				}
 			}
 		}
 	}
-	if s.Type(v_1) == v2i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKSCATTERV2i64(s, v, s.Arg(v, 0), v_1, v_2) {
-			return true
-		}
+	if s.Type(v_1) == v2i64 && s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyKSCATTERV2i64(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
 
 func chooseExpandLoad(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case v4f32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV4f32(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV4f32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v2f64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV2f64(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV2f64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v4i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV4i32(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV4i32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV2i64(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV2i64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV8f32(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV8f32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV4f64(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV4f64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV8i32(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV8i32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV4i64(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV4i64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV16f32(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV16f32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV8f64(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV8f64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV16i32(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV16i32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyEXPANDV8i64(s, v, v_0, v_1, s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyEXPANDV8i64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
@@ -4668,114 +4111,68 @@ func chooseExpandLoad(s *match.Selector, v op.Value) bool {
 
 func chooseCompressStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v_0) {
 	case v4f32:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV4f32(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV4f32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v2f64:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV2f64(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV2f64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV4i32(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV4i32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v2i64:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV2i64(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV2i64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8f32:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV8f32(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV8f32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v4f64:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV4f64(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV4f64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV8i32(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV8i32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV4i64(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV4i64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v16f32:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV16f32(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV16f32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8f64:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV8f64(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV8f64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV16i32(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV16i32(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyCOMPRESSV8i64(s, v, v_0, v_1, v_2) {
-				return true
-			}
+		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyCOMPRESSV8i64(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
@@ -4783,62 +4180,45 @@ func chooseCompressStore(s *match.Selector, v op.Value) bool {
 
 func chooseFence(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Const {
-		if s.IsImmediate(v_0) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 1) && applyFenceAsFreeFence_a641(s, v) {
-				return true
-			}
+		if s.IsImmediate(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 1) && applyFenceAsFreeFence_a641(s, v) {
+			return true
 		}
-		if s.InUnsignedRange(v_0, 0, 3) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyFenceAsFreeFence_dd37(s, v) {
-				return true
-			}
+		if s.InUnsignedRange(v_0, 0, 3) && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			applyFenceAsFreeFence_dd37(s, v) {
+			return true
 		}
-		if s.IsImmediate(v_0) {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyFenceAsMFENCE_5778(s, v) {
-				return true
-			}
+		if s.IsImmediate(v_0) && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyFenceAsMFENCE_5778(s, v) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAtomicLoadI8AsMOVZX328rm_3366(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			applyAtomicLoadI8AsMOVZX328rm_3366(s, v, v_0) {
+			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAtomicLoadI16AsMOVZX3216rm_877e(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			applyAtomicLoadI16AsMOVZX3216rm_877e(s, v, v_0) {
+			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAtomicLoadI32AsMOV32rm_c45a(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			applyAtomicLoadI32AsMOV32rm_c45a(s, v, v_0) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAtomicLoadI64AsMOV64rm_bb60(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			applyAtomicLoadI64AsMOV64rm_bb60(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -4846,57 +4226,43 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v_0) {
 	case i8:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 3) && applyAtomicStoreAsMOV8mr_fb4e(s, v, v_0, v_1) {
-					return true
-				}
-				if s.IsImmediate(v_2) && applyAtomicStoreAsXCHG8_c7cf(s, v, v_1, v_0) {
-					return true
-				}
+		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+			if s.InUnsignedRange(v_2, 0, 3) && applyAtomicStoreAsMOV8mr_fb4e(s, v, v_0, v_1) {
+				return true
+			}
+			if s.IsImmediate(v_2) && applyAtomicStoreAsXCHG8_c7cf(s, v, v_1, v_0) {
+				return true
 			}
 		}
 	case i16:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 3) && applyAtomicStoreAsMOV16mr_52c5(s, v, v_0, v_1) {
-					return true
-				}
-				if s.IsImmediate(v_2) && applyAtomicStoreAsXCHG16_c75c(s, v, v_1, v_0) {
-					return true
-				}
+		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+			if s.InUnsignedRange(v_2, 0, 3) && applyAtomicStoreAsMOV16mr_52c5(s, v, v_0, v_1) {
+				return true
+			}
+			if s.IsImmediate(v_2) && applyAtomicStoreAsXCHG16_c75c(s, v, v_1, v_0) {
+				return true
 			}
 		}
 	case i32:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 3) && applyAtomicStoreAsMOV32mr_8277(s, v, v_0, v_1) {
-					return true
-				}
-				if s.IsImmediate(v_2) && applyAtomicStoreAsXCHG32_40e6(s, v, v_1, v_0) {
-					return true
-				}
+		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+			if s.InUnsignedRange(v_2, 0, 3) && applyAtomicStoreAsMOV32mr_8277(s, v, v_0, v_1) {
+				return true
+			}
+			if s.IsImmediate(v_2) && applyAtomicStoreAsXCHG32_40e6(s, v, v_1, v_0) {
+				return true
 			}
 		}
 	case i64:
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 3) && applyAtomicStoreAsMOV64mr_fe36(s, v, v_0, v_1) {
-					return true
-				}
-				if s.IsImmediate(v_2) && applyAtomicStoreAsXCHG64_b4e7(s, v, v_1, v_0) {
-					return true
-				}
+		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+			if s.InUnsignedRange(v_2, 0, 3) && applyAtomicStoreAsMOV64mr_fe36(s, v, v_0, v_1) {
+				return true
+			}
+			if s.IsImmediate(v_2) && applyAtomicStoreAsXCHG64_b4e7(s, v, v_1, v_0) {
+				return true
 			}
 		}
 	}
@@ -4904,156 +4270,117 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCmpxchg(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	v_3 := s.Arg(v, 3)
 	switch s.Type(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
-				applyCmpxchgI8AsCMPXCHG8_db05(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
+			applyCmpxchgI8AsCMPXCHG8_db05(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
-				applyCmpxchgI16AsCMPXCHG16_0987(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
+			applyCmpxchgI16AsCMPXCHG16_0987(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
-				applyCmpxchgI32AsCMPXCHG32_691f(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
+			applyCmpxchgI32AsCMPXCHG32_691f(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
-				applyCmpxchgI64AsCMPXCHG64_8b79(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
+			applyCmpxchgI64AsCMPXCHG64_8b79(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicSwapI8AsXCHG8_886c(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSwapI8AsXCHG8_886c(s, v, v_0, v_1) {
+			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicSwapI16AsXCHG16_c6ca(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSwapI16AsXCHG16_c6ca(s, v, v_0, v_1) {
+			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicSwapI32AsXCHG32_11aa(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSwapI32AsXCHG32_11aa(s, v, v_0, v_1) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicSwapI64AsXCHG64_2430(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSwapI64AsXCHG64_2430(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicAddI8AsXADD8_3e1b(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicAddI8AsXADD8_3e1b(s, v, v_0, v_1) {
+			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicAddI16AsXADD16_7b49(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicAddI16AsXADD16_7b49(s, v, v_0, v_1) {
+			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicAddI32AsXADD32_e7b1(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicAddI32AsXADD32_e7b1(s, v, v_0, v_1) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicAddI64AsXADD64_c807(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicAddI64AsXADD64_c807(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseAtomicSub(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicSubI8AsXADD8_a0c2(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSubI8AsXADD8_a0c2(s, v, v_0, v_1) {
+			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicSubI16AsXADD16_c316(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSubI16AsXADD16_c316(s, v, v_0, v_1) {
+			return true
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicSubI32AsXADD32_d96a(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSubI32AsXADD32_d96a(s, v, v_0, v_1) {
+			return true
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyAtomicSubI64AsXADD64_c9e1(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSubI64AsXADD64_c9e1(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false

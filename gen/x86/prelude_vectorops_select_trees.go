@@ -8,9 +8,9 @@ import (
 )
 
 func chooseSplat(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == f32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTPSXMMrm(s, v, v_0_0) {
@@ -21,7 +21,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == f64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTPDXMMrm(s, v, v_0_0) {
@@ -32,7 +31,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i8:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i8 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTBXMMrm(s, v, v_0_0) {
@@ -43,7 +41,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i16:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i16 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTWXMMrm(s, v, v_0_0) {
@@ -54,7 +51,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTDXMMrm(s, v, v_0_0) {
@@ -65,7 +61,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTQXMMrm(s, v, v_0_0) {
@@ -76,7 +71,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == f32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTPSYMMrm(s, v, v_0_0) {
@@ -87,7 +81,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == f64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTPDYMMrm(s, v, v_0_0) {
@@ -98,7 +91,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i8 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTBYMMrm(s, v, v_0_0) {
@@ -109,7 +101,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i16 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTWYMMrm(s, v, v_0_0) {
@@ -120,7 +111,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTDYMMrm(s, v, v_0_0) {
@@ -131,7 +121,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyBROADCASTQYMMrm(s, v, v_0_0) {
@@ -142,7 +131,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == f32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -155,7 +143,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == f64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -168,7 +155,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i8:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i8 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -181,7 +167,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i16 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -194,7 +179,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -207,7 +191,6 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.Load && s.Type(v_0) == i64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -247,24 +230,22 @@ func chooseExtract(s *match.Selector, v op.Value) bool {
 
 func chooseExtractI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4i32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) {
-				if s.Supports(0, hasAvx) && applyMOVDSSEir(s, v, v_0) {
-					return true
-				}
-				if s.Supports(hasAvx, 0) && applyMOVDXMMir(s, v, v_0) {
-					return true
-				}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4i32 && s.Op(v_1) == op.Const {
+		if s.IsNumber(v_1, 0) {
+			if s.Supports(0, hasAvx) && applyMOVDSSEir(s, v, v_0) {
+				return true
 			}
-			if s.IsImmediate(v_1) {
-				if s.Supports(hasSse41, hasAvx) && applyExtractI32AsPEXTRDSSErr_59d2(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasSse41|hasAvx, 0) && applyExtractI32AsPEXTRDXMMrr_0f37(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Supports(hasAvx, 0) && applyMOVDXMMir(s, v, v_0) {
+				return true
+			}
+		}
+		if s.IsImmediate(v_1) {
+			if s.Supports(hasSse41, hasAvx) && applyExtractI32AsPEXTRDSSErr_59d2(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasSse41|hasAvx, 0) && applyExtractI32AsPEXTRDXMMrr_0f37(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	}
@@ -273,24 +254,22 @@ func chooseExtractI32(s *match.Selector, v op.Value) bool {
 
 func chooseExtractI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v2i64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) {
-				if s.Supports(0, hasAvx) && applyMOVQSSEir(s, v, v_0) {
-					return true
-				}
-				if s.Supports(hasAvx, 0) && applyMOVQXMMir(s, v, v_0) {
-					return true
-				}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v2i64 && s.Op(v_1) == op.Const {
+		if s.IsNumber(v_1, 0) {
+			if s.Supports(0, hasAvx) && applyMOVQSSEir(s, v, v_0) {
+				return true
 			}
-			if s.IsImmediate(v_1) {
-				if s.Supports(hasSse41, hasAvx) && applyExtractI64AsPEXTRQSSErr_de1a(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasSse41|hasAvx, 0) && applyExtractI64AsPEXTRQXMMrr_25e3(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Supports(hasAvx, 0) && applyMOVQXMMir(s, v, v_0) {
+				return true
+			}
+		}
+		if s.IsImmediate(v_1) {
+			if s.Supports(hasSse41, hasAvx) && applyExtractI64AsPEXTRQSSErr_de1a(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasSse41|hasAvx, 0) && applyExtractI64AsPEXTRQXMMrr_25e3(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	}
@@ -299,24 +278,22 @@ func chooseExtractI64(s *match.Selector, v op.Value) bool {
 
 func chooseExtractI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v16i8 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) {
-				if s.Supports(0, hasAvx) && applyExtractI8AsMOVDSSEir_1b75(s, v, v_0) {
-					return true
-				}
-				if s.Supports(hasAvx, 0) && applyExtractI8AsMOVDXMMir_37f4(s, v, v_0) {
-					return true
-				}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v16i8 && s.Op(v_1) == op.Const {
+		if s.IsNumber(v_1, 0) {
+			if s.Supports(0, hasAvx) && applyExtractI8AsMOVDSSEir_1b75(s, v, v_0) {
+				return true
 			}
-			if s.IsImmediate(v_1) {
-				if s.Supports(hasSse41, hasAvx) && applyExtractI8AsPEXTRBSSErr_4db9(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasSse41|hasAvx, 0) && applyExtractI8AsPEXTRBXMMrr_e664(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Supports(hasAvx, 0) && applyExtractI8AsMOVDXMMir_37f4(s, v, v_0) {
+				return true
+			}
+		}
+		if s.IsImmediate(v_1) {
+			if s.Supports(hasSse41, hasAvx) && applyExtractI8AsPEXTRBSSErr_4db9(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasSse41|hasAvx, 0) && applyExtractI8AsPEXTRBXMMrr_e664(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	}
@@ -325,24 +302,22 @@ func chooseExtractI8(s *match.Selector, v op.Value) bool {
 
 func chooseExtractI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v8i16 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) {
-				if s.Supports(0, hasAvx) && applyExtractI16AsMOVDSSEir_3dc8(s, v, v_0) {
-					return true
-				}
-				if s.Supports(hasAvx, 0) && applyExtractI16AsMOVDXMMir_3af9(s, v, v_0) {
-					return true
-				}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v8i16 && s.Op(v_1) == op.Const {
+		if s.IsNumber(v_1, 0) {
+			if s.Supports(0, hasAvx) && applyExtractI16AsMOVDSSEir_3dc8(s, v, v_0) {
+				return true
 			}
-			if s.IsImmediate(v_1) {
-				if s.Supports(0, hasAvx) && applyExtractI16AsPEXTRWSSErr_7c5f(s, v, v_0, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx, 0) && applyExtractI16AsPEXTRWXMMrr_b7f2(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Supports(hasAvx, 0) && applyExtractI16AsMOVDXMMir_3af9(s, v, v_0) {
+				return true
+			}
+		}
+		if s.IsImmediate(v_1) {
+			if s.Supports(0, hasAvx) && applyExtractI16AsPEXTRWSSErr_7c5f(s, v, v_0, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx, 0) && applyExtractI16AsPEXTRWXMMrr_b7f2(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	}
@@ -373,88 +348,69 @@ func chooseInsert(s *match.Selector, v op.Value) bool {
 
 func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Op(v_0) {
 	case op.Const:
 		if s.IsNumber(v_0, 0) {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Type(v_1) == i32 && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
-						if s.Supports(0, hasAvx) && applyMOVDSSErm(s, v, v_1_0) {
-							return true
-						}
-						if s.Supports(hasAvx, 0) && applyMOVDXMMrm(s, v, v_1_0) {
-							return true
-						}
+				if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+					if s.Supports(0, hasAvx) && applyMOVDSSErm(s, v, v_1_0) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyMOVDXMMrm(s, v, v_1_0) {
+						return true
 					}
 				}
 			}
-			if s.Type(v_1) == i32 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
-					if s.Supports(0, hasAvx) && applyMOVDSSEri(s, v, v_1) {
-						return true
-					}
-					if s.Supports(hasAvx, 0) && applyMOVDXMMri(s, v, v_1) {
-						return true
-					}
+			if s.Type(v_1) == i32 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+				if s.Supports(0, hasAvx) && applyMOVDSSEri(s, v, v_1) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applyMOVDXMMri(s, v, v_1) {
+					return true
 				}
 			}
 		}
 	case op.Poison:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Type(v_1) == i32 && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
-					if s.Supports(0, hasAvx) && applyInsertV4i32AsMOVDSSErm_128c(s, v, v_1_0) {
-						return true
-					}
-					if s.Supports(hasAvx, 0) && applyInsertV4i32AsMOVDXMMrm_6e01(s, v, v_1_0) {
-						return true
-					}
+			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+				if s.Supports(0, hasAvx) && applyInsertV4i32AsMOVDSSErm_128c(s, v, v_1_0) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applyInsertV4i32AsMOVDXMMrm_6e01(s, v, v_1_0) {
+					return true
 				}
 			}
 		}
-		if s.Type(v_1) == i32 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
-				if s.Supports(0, hasAvx) && applyInsertV4i32AsMOVDSSEri_a873(s, v, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx, 0) && applyInsertV4i32AsMOVDXMMri_206a(s, v, v_1) {
-					return true
-				}
+		if s.Type(v_1) == i32 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+			if s.Supports(0, hasAvx) && applyInsertV4i32AsMOVDSSEri_a873(s, v, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx, 0) && applyInsertV4i32AsMOVDXMMri_206a(s, v, v_1) {
+				return true
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Type(v_1) == i32 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 3) {
-				if s.Supports(hasSse41, hasAvx) && applyPINSRDSSErm(s, v, v_0, v_1_0, v_2) {
-					return true
-				}
-				if s.Supports(hasSse41|hasAvx, 0) && applyPINSRDXMMrm(s, v, v_0, v_1_0, v_2) {
-					return true
-				}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 3) {
+			if s.Supports(hasSse41, hasAvx) && applyPINSRDSSErm(s, v, v_0, v_1_0, v_2) {
+				return true
+			}
+			if s.Supports(hasSse41|hasAvx, 0) && applyPINSRDXMMrm(s, v, v_0, v_1_0, v_2) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_1) == i32 {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-			if s.Supports(hasSse41, hasAvx) && applyInsertV4i32AsPINSRDSSErr_8f63(s, v, v_0, v_1, v_2) {
-				return true
-			}
-			if s.Supports(hasSse41|hasAvx, 0) && applyInsertV4i32AsPINSRDXMMrr_285e(s, v, v_0, v_1, v_2) {
-				return true
-			}
+	if s.Type(v_1) == i32 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+		if s.Supports(hasSse41, hasAvx) && applyInsertV4i32AsPINSRDSSErr_8f63(s, v, v_0, v_1, v_2) {
+			return true
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyInsertV4i32AsPINSRDXMMrr_285e(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
@@ -462,88 +418,69 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Op(v_0) {
 	case op.Const:
 		if s.IsNumber(v_0, 0) {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Type(v_1) == i64 && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
-						if s.Supports(0, hasAvx) && applyMOVQSSErm(s, v, v_1_0) {
-							return true
-						}
-						if s.Supports(hasAvx, 0) && applyMOVQXMMrm(s, v, v_1_0) {
-							return true
-						}
+				if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+					if s.Supports(0, hasAvx) && applyMOVQSSErm(s, v, v_1_0) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyMOVQXMMrm(s, v, v_1_0) {
+						return true
 					}
 				}
 			}
-			if s.Type(v_1) == i64 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
-					if s.Supports(0, hasAvx) && applyMOVQSSEri(s, v, v_1) {
-						return true
-					}
-					if s.Supports(hasAvx, 0) && applyMOVQXMMri(s, v, v_1) {
-						return true
-					}
+			if s.Type(v_1) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+				if s.Supports(0, hasAvx) && applyMOVQSSEri(s, v, v_1) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applyMOVQXMMri(s, v, v_1) {
+					return true
 				}
 			}
 		}
 	case op.Poison:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Type(v_1) == i64 && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
-					if s.Supports(0, hasAvx) && applyInsertV2i64AsMOVQSSErm_be92(s, v, v_1_0) {
-						return true
-					}
-					if s.Supports(hasAvx, 0) && applyInsertV2i64AsMOVQXMMrm_01c7(s, v, v_1_0) {
-						return true
-					}
+			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+				if s.Supports(0, hasAvx) && applyInsertV2i64AsMOVQSSErm_be92(s, v, v_1_0) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applyInsertV2i64AsMOVQXMMrm_01c7(s, v, v_1_0) {
+					return true
 				}
 			}
 		}
-		if s.Type(v_1) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
-				if s.Supports(0, hasAvx) && applyInsertV2i64AsMOVQSSEri_d22f(s, v, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx, 0) && applyInsertV2i64AsMOVQXMMri_772e(s, v, v_1) {
-					return true
-				}
+		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+			if s.Supports(0, hasAvx) && applyInsertV2i64AsMOVQSSEri_d22f(s, v, v_1) {
+				return true
+			}
+			if s.Supports(hasAvx, 0) && applyInsertV2i64AsMOVQXMMri_772e(s, v, v_1) {
+				return true
 			}
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 1) {
-				if s.Supports(hasSse41, hasAvx) && applyPINSRQSSErm(s, v, v_0, v_1_0, v_2) {
-					return true
-				}
-				if s.Supports(hasSse41|hasAvx, 0) && applyPINSRQXMMrm(s, v, v_0, v_1_0, v_2) {
-					return true
-				}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 1) {
+			if s.Supports(hasSse41, hasAvx) && applyPINSRQSSErm(s, v, v_0, v_1_0, v_2) {
+				return true
+			}
+			if s.Supports(hasSse41|hasAvx, 0) && applyPINSRQXMMrm(s, v, v_0, v_1_0, v_2) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_1) == i64 {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-			if s.Supports(hasSse41, hasAvx) && applyInsertV2i64AsPINSRQSSErr_aded(s, v, v_0, v_1, v_2) {
-				return true
-			}
-			if s.Supports(hasSse41|hasAvx, 0) && applyInsertV2i64AsPINSRQXMMrr_a84c(s, v, v_0, v_1, v_2) {
-				return true
-			}
+	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+		if s.Supports(hasSse41, hasAvx) && applyInsertV2i64AsPINSRQSSErr_aded(s, v, v_0, v_1, v_2) {
+			return true
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyInsertV2i64AsPINSRQXMMrr_a84c(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
@@ -551,44 +488,33 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseInsertV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Poison {
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i8 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
-				if s.Supports(0, hasAvx) && applyInsertV16i8AsMOVDSSEri_0091(s, v, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx, 0) && applyInsertV16i8AsMOVDXMMri_fd06(s, v, v_1) {
-					return true
-				}
-			}
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Op(v_0) == op.Poison && s.Type(v_1) == i8 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+		if s.Supports(0, hasAvx) && applyInsertV16i8AsMOVDSSEri_0091(s, v, v_1) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && applyInsertV16i8AsMOVDXMMri_fd06(s, v, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Type(v_1) == i8 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) {
-				if s.Supports(hasSse41, hasAvx) && applyPINSRBSSErm(s, v, v_0, v_1_0, v_2) {
-					return true
-				}
-				if s.Supports(hasSse41|hasAvx, 0) && applyPINSRBXMMrm(s, v, v_0, v_1_0, v_2) {
-					return true
-				}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) {
+			if s.Supports(hasSse41, hasAvx) && applyPINSRBSSErm(s, v, v_0, v_1_0, v_2) {
+				return true
+			}
+			if s.Supports(hasSse41|hasAvx, 0) && applyPINSRBXMMrm(s, v, v_0, v_1_0, v_2) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_1) == i8 {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-			if s.Supports(hasSse41, hasAvx) && applyInsertV16i8AsPINSRBSSErr_01bf(s, v, v_0, v_1, v_2) {
-				return true
-			}
-			if s.Supports(hasSse41|hasAvx, 0) && applyInsertV16i8AsPINSRBXMMrr_7998(s, v, v_0, v_1, v_2) {
-				return true
-			}
+	if s.Type(v_1) == i8 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+		if s.Supports(hasSse41, hasAvx) && applyInsertV16i8AsPINSRBSSErr_01bf(s, v, v_0, v_1, v_2) {
+			return true
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyInsertV16i8AsPINSRBXMMrr_7998(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
@@ -596,55 +522,44 @@ func chooseInsertV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseInsertV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Poison {
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i16 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
-				if s.Supports(0, hasAvx) && applyInsertV8i16AsMOVDSSEri_d5e9(s, v, v_1) {
-					return true
-				}
-				if s.Supports(hasAvx, 0) && applyInsertV8i16AsMOVDXMMri_6b74(s, v, v_1) {
-					return true
-				}
-			}
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Op(v_0) == op.Poison && s.Type(v_1) == i16 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+		if s.Supports(0, hasAvx) && applyInsertV8i16AsMOVDSSEri_d5e9(s, v, v_1) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && applyInsertV8i16AsMOVDXMMri_6b74(s, v, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Type(v_1) == i16 && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) {
-				if s.Supports(0, hasAvx) && applyPINSRWSSErm(s, v, v_0, v_1_0, v_2) {
-					return true
-				}
-				if s.Supports(hasAvx, 0) && applyPINSRWXMMrm(s, v, v_0, v_1_0, v_2) {
-					return true
-				}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) {
+			if s.Supports(0, hasAvx) && applyPINSRWSSErm(s, v, v_0, v_1_0, v_2) {
+				return true
+			}
+			if s.Supports(hasAvx, 0) && applyPINSRWXMMrm(s, v, v_0, v_1_0, v_2) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_1) == i16 {
-		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-			if s.Supports(0, hasAvx) && applyInsertV8i16AsPINSRWSSErr_d604(s, v, v_0, v_1, v_2) {
-				return true
-			}
-			if s.Supports(hasAvx, 0) && applyInsertV8i16AsPINSRWXMMrr_30a1(s, v, v_0, v_1, v_2) {
-				return true
-			}
+	if s.Type(v_1) == i16 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+		if s.Supports(0, hasAvx) && applyInsertV8i16AsPINSRWSSErr_d604(s, v, v_0, v_1, v_2) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && applyInsertV8i16AsPINSRWXMMrr_30a1(s, v, v_0, v_1, v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseConcat(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
@@ -657,9 +572,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
@@ -672,9 +585,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i8 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
@@ -687,9 +598,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i16 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
@@ -702,9 +611,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
@@ -717,9 +624,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
@@ -732,9 +637,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -748,9 +651,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -764,9 +665,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v32i8 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -780,9 +679,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i16 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -796,9 +693,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -812,9 +707,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -828,21 +721,15 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKUNPCKW(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKUNPCKW(s, v, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKUNPCKD(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKUNPCKD(s, v, v_0, v_1) {
 			return true
 		}
 	case v64i1:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyKUNPCKQ(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyKUNPCKQ(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -850,6 +737,8 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvector(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseSubvectorV4f32(s, v) {
@@ -876,108 +765,80 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == v16f32 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV8f32_02d3(s, v, v_0) {
-					return true
-				}
-				if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV8f32AsVEXTRACT512256rr_6690(s, v, v_0, v_1) {
-					return true
-				}
+		if s.Type(v_0) == v16f32 && s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV8f32_02d3(s, v, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV8f32AsVEXTRACT512256rr_6690(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == v8f64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV4f64_6846(s, v, v_0) {
-					return true
-				}
-				if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV4f64AsVEXTRACT512256rr_f6db(s, v, v_0, v_1) {
-					return true
-				}
+		if s.Type(v_0) == v8f64 && s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV4f64_6846(s, v, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV4f64AsVEXTRACT512256rr_f6db(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == v64i8 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV32i8_a5ac(s, v, v_0) {
-					return true
-				}
-				if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV32i8AsVEXTRACT512256rr_305a(s, v, v_0, v_1) {
-					return true
-				}
+		if s.Type(v_0) == v64i8 && s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV32i8_a5ac(s, v, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV32i8AsVEXTRACT512256rr_305a(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == v32i16 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV16i16_4a47(s, v, v_0) {
-					return true
-				}
-				if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV16i16AsVEXTRACT512256rr_249b(s, v, v_0, v_1) {
-					return true
-				}
+		if s.Type(v_0) == v32i16 && s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV16i16_4a47(s, v, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV16i16AsVEXTRACT512256rr_249b(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == v16i32 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV8i32_ecf0(s, v, v_0) {
-					return true
-				}
-				if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV8i32AsVEXTRACT512256rr_6ac7(s, v, v_0, v_1) {
-					return true
-				}
+		if s.Type(v_0) == v16i32 && s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV8i32_ecf0(s, v, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV8i32AsVEXTRACT512256rr_6ac7(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == v8i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV4i64_0875(s, v, v_0) {
-					return true
-				}
-				if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV4i64AsVEXTRACT512256rr_613c(s, v, v_0, v_1) {
-					return true
-				}
+		if s.Type(v_0) == v8i64 && s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV4i64_0875(s, v, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV4i64AsVEXTRACT512256rr_613c(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	case v32i1:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == v64i1 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV32i1_0885(s, v, v_0) {
-					return true
-				}
-				if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applySubvectorV32i1AsKSHIFTR_1d65(s, v, v_0, v_1) {
-					return true
-				}
+		if s.Type(v_0) == v64i1 && s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV32i1_0885(s, v, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV32i1AsKSHIFTR_1d65(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	case v16i1:
@@ -1002,9 +863,9 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 
 func chooseSubvectorV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v8f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && applySubvectorV4f32_9d5d(s, v, v_0) {
 				return true
@@ -1015,7 +876,6 @@ func chooseSubvectorV4f32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV4f32_9317(s, v, v_0) {
@@ -1032,9 +892,9 @@ func chooseSubvectorV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseSubvectorV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v4f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && applySubvectorV2f64_b2d0(s, v, v_0) {
 				return true
@@ -1045,7 +905,6 @@ func chooseSubvectorV2f64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV2f64_a8b8(s, v, v_0) {
@@ -1062,9 +921,9 @@ func chooseSubvectorV2f64(s *match.Selector, v op.Value) bool {
 
 func chooseSubvectorV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v32i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && applySubvectorV16i8_0fd4(s, v, v_0) {
 				return true
@@ -1075,7 +934,6 @@ func chooseSubvectorV16i8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV16i8_8f2a(s, v, v_0) {
@@ -1092,9 +950,9 @@ func chooseSubvectorV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSubvectorV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && applySubvectorV8i16_933e(s, v, v_0) {
 				return true
@@ -1105,7 +963,6 @@ func chooseSubvectorV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV8i16_13e2(s, v, v_0) {
@@ -1122,9 +979,9 @@ func chooseSubvectorV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseSubvectorV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && applySubvectorV4i32_b0e8(s, v, v_0) {
 				return true
@@ -1135,7 +992,6 @@ func chooseSubvectorV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV4i32_29d4(s, v, v_0) {
@@ -1152,9 +1008,9 @@ func chooseSubvectorV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseSubvectorV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && applySubvectorV2i64_de15(s, v, v_0) {
 				return true
@@ -1165,7 +1021,6 @@ func chooseSubvectorV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV2i64_dab3(s, v, v_0) {
@@ -1182,9 +1037,9 @@ func chooseSubvectorV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseSubvectorV16i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v64i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV16i1_d1a3(s, v, v_0) {
@@ -1196,7 +1051,6 @@ func chooseSubvectorV16i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV16i1_728d(s, v, v_0) {
@@ -1213,9 +1067,9 @@ func chooseSubvectorV16i1(s *match.Selector, v op.Value) bool {
 
 func chooseSubvectorV8i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v64i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV8i1_d3ec(s, v, v_0) {
@@ -1227,7 +1081,6 @@ func chooseSubvectorV8i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV8i1_931c(s, v, v_0) {
@@ -1239,7 +1092,6 @@ func chooseSubvectorV8i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV8i1_50ec(s, v, v_0) {
@@ -1256,9 +1108,9 @@ func chooseSubvectorV8i1(s *match.Selector, v op.Value) bool {
 
 func chooseSubvectorV4i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v64i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV4i1_dee0(s, v, v_0) {
@@ -1270,7 +1122,6 @@ func chooseSubvectorV4i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV4i1_f348(s, v, v_0) {
@@ -1282,7 +1133,6 @@ func chooseSubvectorV4i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV4i1_2c30(s, v, v_0) {
@@ -1294,7 +1144,6 @@ func chooseSubvectorV4i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV4i1_de3c(s, v, v_0) {
@@ -1311,9 +1160,9 @@ func chooseSubvectorV4i1(s *match.Selector, v op.Value) bool {
 
 func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case v64i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV2i1_d9da(s, v, v_0) {
@@ -1325,7 +1174,6 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV2i1_e2e6(s, v, v_0) {
@@ -1337,7 +1185,6 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV2i1_e9be(s, v, v_0) {
@@ -1349,7 +1196,6 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV2i1_9c22(s, v, v_0) {
@@ -1361,7 +1207,6 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i1:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				applySubvectorV2i1_eb52(s, v, v_0) {
@@ -1377,39 +1222,33 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseWiden(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) && applyWidenV8f32_d667(s, v, v_0) {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) && applyWidenV4f64_49fa(s, v, v_0) {
 			return true
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i8 && s.Supports(hasAvx, 0) && applyWidenV32i8_c546(s, v, v_0) {
 			return true
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i16 && s.Supports(hasAvx, 0) && applyWidenV16i16_c92d(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i32 && s.Supports(hasAvx, 0) && applyWidenV8i32_2e54(s, v, v_0) {
 			return true
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx, 0) && applyWidenV4i64_4059(s, v, v_0) {
 			return true
 		}
 	case v16f32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyWidenV16f32_289a(s, v, v_0) {
@@ -1421,7 +1260,6 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v2f64:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyWidenV8f64_d87a(s, v, v_0) {
@@ -1433,7 +1271,6 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i8:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v16i8:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyWidenV64i8_1751(s, v, v_0) {
@@ -1445,7 +1282,6 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i16:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v8i16:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyWidenV32i16_1f0d(s, v, v_0) {
@@ -1457,7 +1293,6 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i32:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4i32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyWidenV16i32_f9d5(s, v, v_0) {
@@ -1469,7 +1304,6 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i64:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v2i64:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyWidenV8i64_f2d3(s, v, v_0) {
@@ -1493,7 +1327,6 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i1:
-		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case v4i1:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyWidenV8i1_7afc(s, v, v_0) {
@@ -1505,7 +1338,6 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i1:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyWidenV4i1_8314(s, v, v_0) {
 			return true
 		}
@@ -1621,14 +1453,14 @@ func chooseMaskEq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPEQBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPEQBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPCMPEQBSSErm(s, v, v_1, v_0_0) {
@@ -1657,14 +1489,14 @@ func chooseMaskEqV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPEQBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPEQBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPEQBYMMrm(s, v, v_1, v_0_0) {
@@ -1678,14 +1510,14 @@ func chooseMaskEqV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPEQWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPEQWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPCMPEQWSSErm(s, v, v_1, v_0_0) {
@@ -1714,14 +1546,14 @@ func chooseMaskEqV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPEQWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPEQWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPEQWYMMrm(s, v, v_1, v_0_0) {
@@ -1735,14 +1567,14 @@ func chooseMaskEqV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPEQDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPEQDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPCMPEQDSSErm(s, v, v_1, v_0_0) {
@@ -1771,14 +1603,14 @@ func chooseMaskEqV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPEQDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPEQDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPEQDYMMrm(s, v, v_1, v_0_0) {
@@ -1792,14 +1624,14 @@ func chooseMaskEqV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPCMPEQQSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPCMPEQQSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPCMPEQQSSErm(s, v, v_1, v_0_0) {
@@ -1828,15 +1660,14 @@ func chooseMaskEqV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPCMPEQQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPCMPEQQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPCMPEQQYMMrm(s, v, v_1, v_0_0) {
@@ -1850,20 +1681,21 @@ func chooseMaskEqV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskSgt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseMaskSgtV16i8(s, v) {
 			return true
 		}
 	case v32i8:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTBYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTBYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTBYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i16:
@@ -1871,14 +1703,13 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTWYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTWYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTWYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
@@ -1886,14 +1717,13 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTDYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTDYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPCMPGTDYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i64:
@@ -1901,15 +1731,13 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasSse42|hasAvx|hasAvx2, 0) &&
-				applyPCMPGTQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasSse42|hasAvx|hasAvx2, 0) && applyPCMPGTQYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasSse42|hasAvx|hasAvx2, 0) && applyPCMPGTQYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasSse42|hasAvx|hasAvx2, 0) && applyPCMPGTQYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -1917,92 +1745,96 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskSgtV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPGTBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPGTBSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPCMPGTBXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPCMPGTBXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPCMPGTBSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPCMPGTBSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPCMPGTBXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPCMPGTBXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseMaskSgtV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPGTWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPGTWSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPCMPGTWXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPCMPGTWXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPCMPGTWSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPCMPGTWSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPCMPGTWXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPCMPGTWXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseMaskSgtV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPGTDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPCMPGTDSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPCMPGTDXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPCMPGTDXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPCMPGTDSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPCMPGTDSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPCMPGTDXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPCMPGTDXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseMaskSgtV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasSse42, hasAvx) && applyPCMPGTQSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasSse42, hasAvx) && applyPCMPGTQSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse42|hasAvx, 0) && applyPCMPGTQXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse42|hasAvx, 0) && applyPCMPGTQXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasSse42, hasAvx) && applyPCMPGTQSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasSse42, hasAvx) && applyPCMPGTQSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasSse42|hasAvx, 0) && applyPCMPGTQXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasSse42|hasAvx, 0) && applyPCMPGTQXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -2032,46 +1864,36 @@ func chooseMaskFoeq(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoeqV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFOEQPSSSErm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFOEQPSSSErm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) && applyCMPFOEQPSSSErm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+			applyCMPFOEQPSSSErm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOEQPSXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOEQPSXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFOEQPSXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFOEQPSXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) && applyCMPFOEQPSSSErr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) && applyCMPFOEQPSSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) && applyCMPFOEQPSSSErr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2086,46 +1908,36 @@ func chooseMaskFoeqV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoeqV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFOEQPDSSErm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFOEQPDSSErm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) && applyCMPFOEQPDSSErm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+			applyCMPFOEQPDSSErm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOEQPDXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOEQPDXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFOEQPDXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFOEQPDXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) && applyCMPFOEQPDSSErr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) && applyCMPFOEQPDSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) && applyCMPFOEQPDSSErr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2140,28 +1952,23 @@ func chooseMaskFoeqV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoeqV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v8f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOEQPSYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOEQPSYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFOEQPSYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFOEQPSYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFOEQPSYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFOEQPSYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFOEQPSYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2170,28 +1977,23 @@ func chooseMaskFoeqV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoeqV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOEQPDYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOEQPDYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFOEQPDYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFOEQPDYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFOEQPDYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFOEQPDYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFOEQPDYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2222,28 +2024,23 @@ func chooseMaskFone(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoneV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFONEPSXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFONEPSXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFONEPSXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFONEPSXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFONEPSXMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFONEPSXMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFONEPSXMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2252,28 +2049,23 @@ func chooseMaskFoneV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoneV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFONEPDXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFONEPDXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFONEPDXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFONEPDXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFONEPDXMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFONEPDXMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFONEPDXMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2282,28 +2074,23 @@ func chooseMaskFoneV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoneV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v8f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFONEPSYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFONEPSYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFONEPSYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFONEPSYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFONEPSYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFONEPSYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFONEPSYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2312,28 +2099,23 @@ func chooseMaskFoneV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoneV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFONEPDYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFONEPDYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFONEPDYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFONEPDYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFONEPDYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFONEPDYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFONEPDYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2364,46 +2146,36 @@ func chooseMaskFord(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFordV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFORDPSSSErm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFORDPSSSErm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) && applyCMPFORDPSSSErm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+			applyCMPFORDPSSSErm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFORDPSXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFORDPSXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFORDPSXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFORDPSXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) && applyCMPFORDPSSSErr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) && applyCMPFORDPSSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) && applyCMPFORDPSSSErr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2418,46 +2190,36 @@ func chooseMaskFordV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFordV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFORDPDSSErm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFORDPDSSErm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) && applyCMPFORDPDSSErm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+			applyCMPFORDPDSSErm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFORDPDXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFORDPDXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFORDPDXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFORDPDXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) && applyCMPFORDPDSSErr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) && applyCMPFORDPDSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) && applyCMPFORDPDSSErr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2472,28 +2234,23 @@ func chooseMaskFordV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFordV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v8f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFORDPSYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFORDPSYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFORDPSYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFORDPSYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFORDPSYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFORDPSYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFORDPSYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2502,28 +2259,23 @@ func chooseMaskFordV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFordV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFORDPDYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFORDPDYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFORDPDYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFORDPDYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFORDPDYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFORDPDYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFORDPDYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2554,46 +2306,36 @@ func chooseMaskFuno(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFunoV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFUNOPSSSErm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFUNOPSSSErm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) && applyCMPFUNOPSSSErm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+			applyCMPFUNOPSSSErm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNOPSXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNOPSXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFUNOPSXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFUNOPSXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) && applyCMPFUNOPSSSErr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) && applyCMPFUNOPSSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) && applyCMPFUNOPSSSErr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2608,46 +2350,36 @@ func chooseMaskFunoV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFunoV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFUNOPDSSErm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFUNOPDSSErm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) && applyCMPFUNOPDSSErm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+			applyCMPFUNOPDSSErm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNOPDXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNOPDXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFUNOPDXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFUNOPDXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) && applyCMPFUNOPDSSErr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) && applyCMPFUNOPDSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) && applyCMPFUNOPDSSErr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2662,28 +2394,23 @@ func chooseMaskFunoV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFunoV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v8f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNOPSYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNOPSYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUNOPSYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFUNOPSYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUNOPSYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUNOPSYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUNOPSYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2692,28 +2419,23 @@ func chooseMaskFunoV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFunoV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNOPDYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNOPDYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUNOPDYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFUNOPDYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUNOPDYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUNOPDYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUNOPDYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2744,28 +2466,23 @@ func chooseMaskFueq(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFueqV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUEQPSXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUEQPSXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFUEQPSXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFUEQPSXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFUEQPSXMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFUEQPSXMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFUEQPSXMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2774,28 +2491,23 @@ func chooseMaskFueqV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFueqV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFUEQPDXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDXMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDXMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDXMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2804,28 +2516,23 @@ func chooseMaskFueqV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFueqV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v8f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUEQPSYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUEQPSYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUEQPSYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFUEQPSYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUEQPSYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUEQPSYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUEQPSYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2834,28 +2541,23 @@ func chooseMaskFueqV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFueqV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFUEQPDYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUEQPDYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2886,46 +2588,36 @@ func chooseMaskFune(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFuneV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFUNEPSSSErm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFUNEPSSSErm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) && applyCMPFUNEPSSSErm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+			applyCMPFUNEPSSSErm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNEPSXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNEPSXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) && applyCMPFUNEPSXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFUNEPSXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) && applyCMPFUNEPSSSErr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) && applyCMPFUNEPSSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) && applyCMPFUNEPSSSErr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2940,46 +2632,36 @@ func chooseMaskFuneV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFuneV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFUNEPDSSErm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyCMPFUNEPDSSErm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) && applyCMPFUNEPDSSErm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+			applyCMPFUNEPDSSErm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNEPDXMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNEPDXMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) && applyCMPFUNEPDXMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFUNEPDXMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) && applyCMPFUNEPDSSErr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) && applyCMPFUNEPDSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) && applyCMPFUNEPDSSErr(s, v, v_1, v_0) {
 		return true
 	}
@@ -2994,28 +2676,23 @@ func chooseMaskFuneV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFuneV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v8f32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNEPSYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNEPSYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUNEPSYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+			applyCMPFUNEPSYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUNEPSYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUNEPSYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) && applyCMPFUNEPSYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -3024,28 +2701,23 @@ func chooseMaskFuneV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFuneV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == v4f64 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNEPDYMMrm(s, v, v_0, v_1_0) {
-				return true
-			}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUNEPDYMMrm(s, v, v_0, v_1_0) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUNEPDYMMrm(s, v, v_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+			applyCMPFUNEPDYMMrm(s, v, v_1, v_0_0) {
+			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUNEPDYMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUNEPDYMMrr(s, v, v_0, v_1) {
 		return true
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) && applyCMPFUNEPDYMMrr(s, v, v_1, v_0) {
 		return true
 	}
@@ -3053,6 +2725,8 @@ func chooseMaskFuneV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFolt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseMaskFoltV4i32(s, v) {
@@ -3063,9 +2737,7 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOLTPSYMMrm(s, v, v_0, v_1_0) {
@@ -3077,9 +2749,7 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOLTPDYMMrm(s, v, v_0, v_1_0) {
@@ -3096,8 +2766,8 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoltV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
 				v_1_0 := s.Arg(v_1, 0)
@@ -3122,8 +2792,8 @@ func chooseMaskFoltV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoltV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
 				v_1_0 := s.Arg(v_1, 0)
@@ -3147,6 +2817,8 @@ func chooseMaskFoltV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFole(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseMaskFoleV4i32(s, v) {
@@ -3157,9 +2829,7 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOLEPSYMMrm(s, v, v_0, v_1_0) {
@@ -3171,9 +2841,7 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOLEPDYMMrm(s, v, v_0, v_1_0) {
@@ -3190,8 +2858,8 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoleV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
 				v_1_0 := s.Arg(v_1, 0)
@@ -3216,8 +2884,8 @@ func chooseMaskFoleV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFoleV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
 				v_1_0 := s.Arg(v_1, 0)
@@ -3241,11 +2909,11 @@ func chooseMaskFoleV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFogt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOGTPSXMMrm(s, v, v_0, v_1_0) {
@@ -3257,9 +2925,7 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOGTPDXMMrm(s, v, v_0, v_1_0) {
@@ -3271,9 +2937,7 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOGTPSYMMrm(s, v, v_0, v_1_0) {
@@ -3285,9 +2949,7 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOGTPDYMMrm(s, v, v_0, v_1_0) {
@@ -3303,11 +2965,11 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOGEPSXMMrm(s, v, v_0, v_1_0) {
@@ -3319,9 +2981,7 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOGEPDXMMrm(s, v, v_0, v_1_0) {
@@ -3333,9 +2993,7 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOGEPSYMMrm(s, v, v_0, v_1_0) {
@@ -3347,9 +3005,7 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFOGEPDYMMrm(s, v, v_0, v_1_0) {
@@ -3365,11 +3021,11 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFult(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFULTPSXMMrm(s, v, v_0, v_1_0) {
@@ -3381,9 +3037,7 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFULTPDXMMrm(s, v, v_0, v_1_0) {
@@ -3395,9 +3049,7 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFULTPSYMMrm(s, v, v_0, v_1_0) {
@@ -3409,9 +3061,7 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFULTPDYMMrm(s, v, v_0, v_1_0) {
@@ -3427,11 +3077,11 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFule(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFULEPSXMMrm(s, v, v_0, v_1_0) {
@@ -3443,9 +3093,7 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFULEPDXMMrm(s, v, v_0, v_1_0) {
@@ -3457,9 +3105,7 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFULEPSYMMrm(s, v, v_0, v_1_0) {
@@ -3471,9 +3117,7 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFULEPDYMMrm(s, v, v_0, v_1_0) {
@@ -3489,6 +3133,8 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFugt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseMaskFugtV4i32(s, v) {
@@ -3499,9 +3145,7 @@ func chooseMaskFugt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUGTPSYMMrm(s, v, v_0, v_1_0) {
@@ -3513,9 +3157,7 @@ func chooseMaskFugt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUGTPDYMMrm(s, v, v_0, v_1_0) {
@@ -3532,8 +3174,8 @@ func chooseMaskFugt(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFugtV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
 				v_1_0 := s.Arg(v_1, 0)
@@ -3558,8 +3200,8 @@ func chooseMaskFugtV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFugtV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
 				v_1_0 := s.Arg(v_1, 0)
@@ -3583,6 +3225,8 @@ func chooseMaskFugtV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFuge(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseMaskFugeV4i32(s, v) {
@@ -3593,9 +3237,7 @@ func chooseMaskFuge(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8f32 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUGEPSYMMrm(s, v, v_0, v_1_0) {
@@ -3607,9 +3249,7 @@ func chooseMaskFuge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f64 {
-			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
 				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyCMPFUGEPDYMMrm(s, v, v_0, v_1_0) {
@@ -3626,8 +3266,8 @@ func chooseMaskFuge(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFugeV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v4f32 {
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
 				v_1_0 := s.Arg(v_1, 0)
@@ -3652,8 +3292,8 @@ func chooseMaskFugeV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskFugeV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v_0) == v2f64 {
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
 				v_1_0 := s.Arg(v_1, 0)
@@ -3677,6 +3317,9 @@ func chooseMaskFugeV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlend(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseBlendV4f32(s, v) {
@@ -3699,84 +3342,77 @@ func chooseBlend(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v8i32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
-				applyBlendV8f32AsBLENDVPSYMM_9f17(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				applyBlendV8f32AsBLENDVPSYMM_9f17(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 		if s.Type(v_0) == v8i32 && s.Supports(hasSse41|hasAvx, 0) &&
-			applyBlendV8f32AsBLENDVPSYMM_34b5(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBlendV8f32AsBLENDVPSYMM_34b5(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v4f64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v4i64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
-				applyBlendV4f64AsBLENDVPDYMM_5d73(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				applyBlendV4f64AsBLENDVPDYMM_5d73(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 		if s.Type(v_0) == v4i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			applyBlendV4f64AsBLENDVPDYMM_04bf(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBlendV4f64AsBLENDVPDYMM_04bf(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v32i8:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v32i8 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-				applyBlendV32i8AsBLENDVBYMM_f2af(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				applyBlendV32i8AsBLENDVBYMM_f2af(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 		if s.Type(v_0) == v32i8 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyBlendV32i8AsBLENDVBYMM_e5c5(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBlendV32i8AsBLENDVBYMM_e5c5(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v8i32 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
-				applyBlendV8i32AsBLENDVPSYMM_95cc(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				applyBlendV8i32AsBLENDVPSYMM_95cc(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 		if s.Type(v_0) == v8i32 && s.Supports(hasSse41|hasAvx, 0) &&
-			applyBlendV8i32AsBLENDVPSYMM_5fee(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBlendV8i32AsBLENDVPSYMM_5fee(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i64:
-		v_0 := s.Arg(v, 0)
 		if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v4i64 && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
-				applyBlendV4i64AsBLENDVPDYMM_fba0(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				applyBlendV4i64AsBLENDVPDYMM_fba0(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 		if s.Type(v_0) == v4i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			applyBlendV4i64AsBLENDVPDYMM_3bd4(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBlendV4i64AsBLENDVPDYMM_3bd4(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i16 {
-			if s.Supports(hasSse41, hasAvx) && applyBlendV8i16AsBLENDVBSSE_0b29(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41, hasAvx) && applyBlendV8i16AsBLENDVBSSE_0b29(s, v, v_0, v_1, v_2) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && applyBlendV8i16AsBLENDVBXMM_b8e8(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41|hasAvx, 0) && applyBlendV8i16AsBLENDVBXMM_b8e8(s, v, v_0, v_1, v_2) {
 				return true
 			}
 		}
 	case v16i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i16 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyBlendV16i16AsBLENDVBYMM_b072(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			applyBlendV16i16AsBLENDVBYMM_b072(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -3785,24 +3421,24 @@ func chooseBlend(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v4i32 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
-			if s.Supports(hasSse41, hasAvx) &&
-				applyBlendV4f32AsBLENDVPSSSE_0c73(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41, hasAvx) && applyBlendV4f32AsBLENDVPSSSE_0c73(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) &&
-				applyBlendV4f32AsBLENDVPSXMM_a426(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41|hasAvx, 0) && applyBlendV4f32AsBLENDVPSXMM_a426(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	}
 	if s.Type(v_0) == v4i32 {
-		if s.Supports(hasSse41, hasAvx) && applyBlendV4f32AsBLENDVPSSSE_e651(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Supports(hasSse41, hasAvx) && applyBlendV4f32AsBLENDVPSSSE_e651(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyBlendV4f32AsBLENDVPSXMM_ac84(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyBlendV4f32AsBLENDVPSXMM_ac84(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -3811,24 +3447,24 @@ func chooseBlendV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v2i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
-			if s.Supports(hasSse41, hasAvx) &&
-				applyBlendV2f64AsBLENDVPDSSE_16d5(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41, hasAvx) && applyBlendV2f64AsBLENDVPDSSE_16d5(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) &&
-				applyBlendV2f64AsBLENDVPDXMM_6024(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41|hasAvx, 0) && applyBlendV2f64AsBLENDVPDXMM_6024(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	}
 	if s.Type(v_0) == v2i64 {
-		if s.Supports(hasSse41, hasAvx) && applyBlendV2f64AsBLENDVPDSSE_e391(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Supports(hasSse41, hasAvx) && applyBlendV2f64AsBLENDVPDSSE_e391(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyBlendV2f64AsBLENDVPDXMM_5238(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyBlendV2f64AsBLENDVPDXMM_5238(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -3837,24 +3473,24 @@ func chooseBlendV2f64(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v16i8 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
-			if s.Supports(hasSse41, hasAvx) &&
-				applyBlendV16i8AsBLENDVBSSE_f1d9(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41, hasAvx) && applyBlendV16i8AsBLENDVBSSE_f1d9(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) &&
-				applyBlendV16i8AsBLENDVBXMM_ccec(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41|hasAvx, 0) && applyBlendV16i8AsBLENDVBXMM_ccec(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	}
 	if s.Type(v_0) == v16i8 {
-		if s.Supports(hasSse41, hasAvx) && applyBlendV16i8AsBLENDVBSSE_ad5f(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Supports(hasSse41, hasAvx) && applyBlendV16i8AsBLENDVBSSE_ad5f(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyBlendV16i8AsBLENDVBXMM_8352(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyBlendV16i8AsBLENDVBXMM_8352(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -3863,24 +3499,24 @@ func chooseBlendV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v4i32 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
-			if s.Supports(hasSse41, hasAvx) &&
-				applyBlendV4i32AsBLENDVPSSSE_1a64(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41, hasAvx) && applyBlendV4i32AsBLENDVPSSSE_1a64(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) &&
-				applyBlendV4i32AsBLENDVPSXMM_1a55(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41|hasAvx, 0) && applyBlendV4i32AsBLENDVPSXMM_1a55(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	}
 	if s.Type(v_0) == v4i32 {
-		if s.Supports(hasSse41, hasAvx) && applyBlendV4i32AsBLENDVPSSSE_d2fe(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Supports(hasSse41, hasAvx) && applyBlendV4i32AsBLENDVPSSSE_d2fe(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyBlendV4i32AsBLENDVPSXMM_80cf(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyBlendV4i32AsBLENDVPSXMM_80cf(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -3889,24 +3525,24 @@ func chooseBlendV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v2i64 && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
-			if s.Supports(hasSse41, hasAvx) &&
-				applyBlendV2i64AsBLENDVPDSSE_217e(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41, hasAvx) && applyBlendV2i64AsBLENDVPDSSE_217e(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) &&
-				applyBlendV2i64AsBLENDVPDXMM_b723(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Supports(hasSse41|hasAvx, 0) && applyBlendV2i64AsBLENDVPDXMM_b723(s, v, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	}
 	if s.Type(v_0) == v2i64 {
-		if s.Supports(hasSse41, hasAvx) && applyBlendV2i64AsBLENDVPDSSE_80b2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Supports(hasSse41, hasAvx) && applyBlendV2i64AsBLENDVPDSSE_80b2(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyBlendV2i64AsBLENDVPDXMM_f3bf(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyBlendV2i64AsBLENDVPDXMM_f3bf(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}

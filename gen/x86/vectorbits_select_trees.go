@@ -8,48 +8,47 @@ import (
 )
 
 func chooseByteDistances(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v2i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSADBWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPSADBWSSErm(s, v, v_0, v_1_0) {
 					return true
 				}
 			}
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSADBWXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPSADBWXMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(0, hasAvx) && applyPSADBWSSErr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(0, hasAvx) && applyPSADBWSSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPSADBWXMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applyPSADBWXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSADBWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPSADBWYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSADBWYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSADBWYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPSADBWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyPSADBWZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSADBWZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPSADBWZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}

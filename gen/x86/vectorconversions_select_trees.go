@@ -8,386 +8,416 @@ import (
 )
 
 func chooseZextV16i8V8i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVZXBWSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVZXBWSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXBWXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXBWXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV16i8V4i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVZXBDSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVZXBDSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXBDXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXBDXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV16i8V8i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXBDYMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXBDYMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV16i8V2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVZXBQSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVZXBQSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXBQXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXBQXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV16i8V4i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXBQYMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXBQYMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV16i8V8i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPMOVZXBQZMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPMOVZXBQZMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV8i16V4i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVZXWDSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVZXWDSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXWDXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXWDXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV8i16V2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVZXWQSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVZXWQSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXWQXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXWQXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV8i16V4i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXWQYMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVZXWQYMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV4i32V2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVZXDQSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVZXDQSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXDQXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVZXDQXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSextV16i8V8i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVSXBWSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVSXBWSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXBWXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXBWXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSextV16i8V4i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVSXBDSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVSXBDSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXBDXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXBDXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSextV16i8V8i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXBDYMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXBDYMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSextV16i8V2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVSXBQSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVSXBQSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXBQXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXBQXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSextV16i8V4i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXBQYMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXBQYMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSextV16i8V8i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPMOVSXBQZMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPMOVSXBQZMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSextV8i16V4i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVSXWDSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVSXWDSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXWDXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXWDXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSextV8i16V2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVSXWQSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVSXWQSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXWQXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXWQXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSextV8i16V4i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXWQYMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMOVSXWQYMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSextV4i32V2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasSse41, hasAvx) && applyPMOVSXDQSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasSse41, hasAvx) && applyPMOVSXDQSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXDQXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPMOVSXDQXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func choosePackSignedV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPACKSSWBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPACKSSWBSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPACKSSWBXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPACKSSWBXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPACKSSWBSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPACKSSWBSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPACKSSWBXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPACKSSWBXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackUnsignedV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPACKUSWBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPACKUSWBSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPACKUSWBXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPACKUSWBXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPACKUSWBSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPACKUSWBSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPACKUSWBXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPACKUSWBXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackSignedV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPACKSSDWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPACKSSDWSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPACKSSDWXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyPACKSSDWXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyPACKSSDWSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyPACKSSDWSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyPACKSSDWXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyPACKSSDWXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackUnsignedV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPACKUSDWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPACKUSDWSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyPACKUSDWXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) && applyPACKUSDWXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasSse41, hasAvx) && applyPACKUSDWSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasSse41, hasAvx) && applyPACKUSDWSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasSse41|hasAvx, 0) && applyPACKUSDWXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasSse41|hasAvx, 0) && applyPACKUSDWXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackSignedV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPACKSSWBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPACKSSWBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyPACKSSWBYMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyPACKSSWBYMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackUnsignedV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPACKUSWBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPACKUSWBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyPACKUSWBYMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyPACKUSWBYMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackSignedV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPACKSSDWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPACKSSDWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyPACKSSDWYMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyPACKSSDWYMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackUnsignedV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPACKUSDWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPACKUSDWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPACKUSDWYMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPACKUSDWYMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackSignedV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPACKSSWBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPACKSSWBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPACKSSWBZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPACKSSWBZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackUnsignedV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPACKUSWBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPACKUSWBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPACKUSWBZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPACKUSWBZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackSignedV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPACKSSDWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPACKSSDWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPACKSSDWZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPACKSSDWZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePackUnsignedV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPACKUSDWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPACKUSDWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyPACKUSDWZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPACKUSDWZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -426,89 +456,100 @@ func chooseTruncV8i32V16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncV8i64V16i8(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVQB512(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPMOVQB512(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFpextV4f32V2f64(s *match.Selector, v op.Value) bool {
-	if s.Supports(0, hasAvx) && applyCVTPS2PDSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(0, hasAvx) && applyCVTPS2PDSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyCVTPS2PDXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasAvx, 0) && applyCVTPS2PDXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFptruncV2f64V4f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(0, hasAvx) && applyCVTPD2PSSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(0, hasAvx) && applyCVTPD2PSSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyCVTPD2PSXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasAvx, 0) && applyCVTPD2PSXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSitofpV4i32V2f64(s *match.Selector, v op.Value) bool {
-	if s.Supports(0, hasAvx) && applyCVTDQ2PDSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(0, hasAvx) && applyCVTDQ2PDSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyCVTDQ2PDXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasAvx, 0) && applyCVTDQ2PDXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFptosiV2f64V4i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(0, hasAvx) && applyCVTTPD2DQSSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(0, hasAvx) && applyCVTTPD2DQSSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyCVTTPD2DQXMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasAvx, 0) && applyCVTTPD2DQXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseUitofpV4i32V2f64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTUDQ2PDXMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTUDQ2PDXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFptouiV2f64V4i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTTPD2UDQXMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTTPD2UDQXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSitofpV2i64V4f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTQQ2PSXMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTQQ2PSXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFptosiV4f32V2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTTPS2QQXMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTTPS2QQXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseUitofpV2i64V4f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTUQQ2PSXMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTUQQ2PSXMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFptouiV4f32V2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTTPS2UQQXMMrr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyCVTTPS2UQQXMMrr(s, v, v_0) {
 		return true
 	}
 	return false

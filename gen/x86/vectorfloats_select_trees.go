@@ -8,32 +8,32 @@ import (
 )
 
 func chooseLesser(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseLesserV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMINPSYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMINPSYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx, 0) && applyMINPSYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applyMINPSYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v16f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMINPSZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyMINPSZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMINPSZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMINPSZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v2f64:
@@ -41,26 +41,24 @@ func chooseLesser(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMINPDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMINPDYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx, 0) && applyMINPDYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applyMINPDYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMINPDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyMINPDZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMINPDZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMINPDZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -68,78 +66,80 @@ func chooseLesser(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLesserV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMINPSSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMINPSSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMINPSXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMINPSXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyMINPSSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyMINPSSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyMINPSXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyMINPSXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLesserV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMINPDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMINPDSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMINPDXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMINPDXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyMINPDSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyMINPDSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyMINPDXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyMINPDXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseGreater(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseGreaterV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMAXPSYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMAXPSYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx, 0) && applyMAXPSYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applyMAXPSYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v16f32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMAXPSZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyMAXPSZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMAXPSZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMAXPSZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v2f64:
@@ -147,26 +147,24 @@ func chooseGreater(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMAXPDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMAXPDYMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx, 0) && applyMAXPDYMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applyMAXPDYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v8f64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Load && s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
 			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyMAXPDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+				applyMAXPDZMMrm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMAXPDZMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyMAXPDZMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -174,46 +172,48 @@ func chooseGreater(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGreaterV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMAXPSSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMAXPSSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMAXPSXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMAXPSXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyMAXPSSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyMAXPSSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyMAXPSXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyMAXPSXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseGreaterV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMAXPDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyMAXPDSSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMAXPDXMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyMAXPDXMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyMAXPDSSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyMAXPDSSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyMAXPDXMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyMAXPDXMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false

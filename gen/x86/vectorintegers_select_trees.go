@@ -38,14 +38,14 @@ func chooseAverage(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPAVGBSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPAVGBSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPAVGBSSErm(s, v, v_1, v_0_0) {
@@ -74,14 +74,14 @@ func chooseAverageV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPAVGBYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPAVGBYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPAVGBYMMrm(s, v, v_1, v_0_0) {
@@ -95,15 +95,15 @@ func chooseAverageV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPAVGBZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPAVGBZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -118,14 +118,14 @@ func chooseAverageV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPAVGWSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPAVGWSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPAVGWSSErm(s, v, v_1, v_0_0) {
@@ -154,14 +154,14 @@ func chooseAverageV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPAVGWYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPAVGWYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPAVGWYMMrm(s, v, v_1, v_0_0) {
@@ -175,15 +175,15 @@ func chooseAverageV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPAVGWZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPAVGWZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -198,40 +198,38 @@ func chooseAverageV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShlByConstant(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v8i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
-			if s.Supports(0, hasAvx) && applyShlByConstantV8i16AsPSLLWSSEri_0b29(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(0, hasAvx) && applyShlByConstantV8i16AsPSLLWSSEri_0b29(s, v, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyShlByConstantV8i16AsPSLLWXMMri_cd90(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasAvx, 0) && applyShlByConstantV8i16AsPSLLWXMMri_cd90(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyShlByConstantV16i16AsPSLLWYMMri_2aad(s, v, s.Arg(v, 0), v_1) {
+			applyShlByConstantV16i16AsPSLLWYMMri_2aad(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
-			if s.Supports(0, hasAvx) && applyShlByConstantV4i32AsPSLLDSSEri_1ec6(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(0, hasAvx) && applyShlByConstantV4i32AsPSLLDSSEri_1ec6(s, v, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyShlByConstantV4i32AsPSLLDXMMri_6ff7(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasAvx, 0) && applyShlByConstantV4i32AsPSLLDXMMri_6ff7(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
-			if s.Supports(0, hasAvx) && applyShlByConstantV2i64AsPSLLQSSEri_cd64(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(0, hasAvx) && applyShlByConstantV2i64AsPSLLQSSEri_cd64(s, v, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyShlByConstantV2i64AsPSLLQXMMri_29c1(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasAvx, 0) && applyShlByConstantV2i64AsPSLLQXMMri_29c1(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -240,30 +238,32 @@ func chooseShlByConstant(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShlByCount(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v8i16:
-		if s.Supports(0, hasAvx) && applyPSLLWSSErr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasAvx) && applyPSLLWSSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPSLLWXMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx, 0) && applyPSLLWXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSLLWYMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSLLWYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		if s.Supports(0, hasAvx) && applyPSLLDSSErr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasAvx) && applyPSLLDSSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPSLLDXMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx, 0) && applyPSLLDXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i64:
-		if s.Supports(0, hasAvx) && applyPSLLQSSErr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasAvx) && applyPSLLQSSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPSLLQXMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx, 0) && applyPSLLQXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -271,40 +271,38 @@ func chooseShlByCount(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLshrByConstant(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v8i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
-			if s.Supports(0, hasAvx) && applyLshrByConstantV8i16AsPSRLWSSEri_4183(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(0, hasAvx) && applyLshrByConstantV8i16AsPSRLWSSEri_4183(s, v, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyLshrByConstantV8i16AsPSRLWXMMri_4e8a(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasAvx, 0) && applyLshrByConstantV8i16AsPSRLWXMMri_4e8a(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyLshrByConstantV16i16AsPSRLWYMMri_5aa3(s, v, s.Arg(v, 0), v_1) {
+			applyLshrByConstantV16i16AsPSRLWYMMri_5aa3(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
-			if s.Supports(0, hasAvx) && applyLshrByConstantV4i32AsPSRLDSSEri_2b98(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(0, hasAvx) && applyLshrByConstantV4i32AsPSRLDSSEri_2b98(s, v, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyLshrByConstantV4i32AsPSRLDXMMri_fab9(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasAvx, 0) && applyLshrByConstantV4i32AsPSRLDXMMri_fab9(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i64:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
-			if s.Supports(0, hasAvx) && applyLshrByConstantV2i64AsPSRLQSSEri_8a4e(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(0, hasAvx) && applyLshrByConstantV2i64AsPSRLQSSEri_8a4e(s, v, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyLshrByConstantV2i64AsPSRLQXMMri_7863(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasAvx, 0) && applyLshrByConstantV2i64AsPSRLQXMMri_7863(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -313,30 +311,32 @@ func chooseLshrByConstant(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLshrByCount(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v8i16:
-		if s.Supports(0, hasAvx) && applyPSRLWSSErr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasAvx) && applyPSRLWSSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPSRLWXMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx, 0) && applyPSRLWXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSRLWYMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSRLWYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		if s.Supports(0, hasAvx) && applyPSRLDSSErr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasAvx) && applyPSRLDSSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPSRLDXMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx, 0) && applyPSRLDXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v2i64:
-		if s.Supports(0, hasAvx) && applyPSRLQSSErr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasAvx) && applyPSRLQSSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPSRLQXMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx, 0) && applyPSRLQXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -344,30 +344,29 @@ func chooseLshrByCount(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshrByConstant(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v8i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
-			if s.Supports(0, hasAvx) && applyAshrByConstantV8i16AsPSRAWSSEri_67f1(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(0, hasAvx) && applyAshrByConstantV8i16AsPSRAWSSEri_67f1(s, v, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyAshrByConstantV8i16AsPSRAWXMMri_39e8(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasAvx, 0) && applyAshrByConstantV8i16AsPSRAWXMMri_39e8(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i16:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyAshrByConstantV16i16AsPSRAWYMMri_be41(s, v, s.Arg(v, 0), v_1) {
+			applyAshrByConstantV16i16AsPSRAWYMMri_be41(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
-			if s.Supports(0, hasAvx) && applyAshrByConstantV4i32AsPSRADSSEri_afa6(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(0, hasAvx) && applyAshrByConstantV4i32AsPSRADSSEri_afa6(s, v, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && applyAshrByConstantV4i32AsPSRADXMMri_0dd7(s, v, s.Arg(v, 0), v_1) {
+			if s.Supports(hasAvx, 0) && applyAshrByConstantV4i32AsPSRADXMMri_0dd7(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -376,23 +375,25 @@ func chooseAshrByConstant(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshrByCount(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v8i16:
-		if s.Supports(0, hasAvx) && applyPSRAWSSErr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasAvx) && applyPSRAWSSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPSRAWXMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx, 0) && applyPSRAWXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Supports(hasAvx|hasAvx2, 0) && applyPSRAWYMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx|hasAvx2, 0) && applyPSRAWYMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		if s.Supports(0, hasAvx) && applyPSRADSSErr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(0, hasAvx) && applyPSRADSSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPSRADXMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if s.Supports(hasAvx, 0) && applyPSRADXMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -400,9 +401,9 @@ func chooseAshrByCount(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncateToInt(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f32 {
 			if s.Supports(0, hasAvx) && applyTruncateToIntV4i32AsCVTTPS2DQSSErr_451e(s, v, v_0) {
 				return true
@@ -412,7 +413,6 @@ func chooseTruncateToInt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) && applyTruncateToIntV8i32AsCVTTPS2DQYMMrr_1586(s, v, v_0) {
 			return true
 		}
@@ -439,14 +439,14 @@ func chooseMulLowerUnsigned(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerUnsignedV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMULUDQSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMULUDQSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPMULUDQSSErm(s, v, v_1, v_0_0) {
@@ -475,14 +475,14 @@ func chooseMulLowerUnsignedV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerUnsignedV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULUDQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULUDQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMULUDQYMMrm(s, v, v_1, v_0_0) {
@@ -496,15 +496,15 @@ func chooseMulLowerUnsignedV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerUnsignedV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMULUDQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMULUDQZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -537,14 +537,14 @@ func chooseMulLowerSigned(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerSignedV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMULDQSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMULDQSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) && applyPMULDQSSErm(s, v, v_1, v_0_0) {
@@ -573,15 +573,14 @@ func chooseMulLowerSignedV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerSignedV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			applyPMULDQYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMULDQYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyPMULDQYMMrm(s, v, v_1, v_0_0) {
@@ -595,15 +594,15 @@ func chooseMulLowerSignedV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerSignedV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMULDQZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMULDQZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -636,14 +635,14 @@ func chooseMulHalvesAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulHalvesAddV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMADDWDSSErm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyPMADDWDSSErm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) && applyPMADDWDSSErm(s, v, v_1, v_0_0) {
@@ -672,14 +671,14 @@ func chooseMulHalvesAddV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulHalvesAddV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMADDWDYMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMADDWDYMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyPMADDWDYMMrm(s, v, v_1, v_0_0) {
@@ -693,15 +692,15 @@ func chooseMulHalvesAddV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulHalvesAddV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyPMADDWDZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyPMADDWDZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&

@@ -8,51 +8,57 @@ import (
 )
 
 func chooseSignsOfV16i8(s *match.Selector, v op.Value) bool {
-	if s.Supports(0, hasAvx) && applyMOVMSKBSSE(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(0, hasAvx) && applyMOVMSKBSSE(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyMOVMSKBXMM(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasAvx, 0) && applyMOVMSKBXMM(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSignsOfV4i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(0, hasAvx) && applyMOVMSKPSSSE(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(0, hasAvx) && applyMOVMSKPSSSE(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyMOVMSKPSXMM(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasAvx, 0) && applyMOVMSKPSXMM(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSignsOfV2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(0, hasAvx) && applyMOVMSKPDSSE(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(0, hasAvx) && applyMOVMSKPDSSE(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyMOVMSKPDXMM(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasAvx, 0) && applyMOVMSKPDXMM(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSignsOfV32i8(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyMOVMSKBYMM(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyMOVMSKBYMM(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSignsOfV8i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx, 0) && applyMOVMSKPSYMM(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx, 0) && applyMOVMSKPSYMM(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSignsOfV4i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx, 0) && applyMOVMSKPDYMM(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx, 0) && applyMOVMSKPDYMM(s, v, v_0) {
 		return true
 	}
 	return false

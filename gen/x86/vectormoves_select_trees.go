@@ -8,6 +8,7 @@ import (
 )
 
 func chooseIntoFirstLane(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseIntoFirstLaneV4i32(s, v) {
@@ -18,17 +19,14 @@ func chooseIntoFirstLane(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == f32 && applyIntoFirstLaneV4f32_1db9(s, v, v_0) {
 			return true
 		}
 	case v2f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == f64 && applyIntoFirstLaneV2f64_b9cc(s, v, v_0) {
 			return true
 		}
 	case v16i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i8 {
 			if s.Supports(0, hasAvx) && applyIntoFirstLaneV16i8AsMOVDSSEri_6d77(s, v, v_0) {
 				return true
@@ -38,7 +36,6 @@ func chooseIntoFirstLane(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == i16 {
 			if s.Supports(0, hasAvx) && applyIntoFirstLaneV8i16AsMOVDSSEri_fcb5(s, v, v_0) {
 				return true
@@ -100,19 +97,17 @@ func chooseIntoFirstLaneV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFromFirstLane(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
 	case f32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4f32 && applyFromFirstLaneF32_f6d9(s, v, v_0) {
 			return true
 		}
 	case f64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2f64 && applyFromFirstLaneF64_122e(s, v, v_0) {
 			return true
 		}
 	case i8:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v16i8 {
 			if s.Supports(0, hasAvx) && applyFromFirstLaneI8AsMOVDSSEir_6434(s, v, v_0) {
 				return true
@@ -122,7 +117,6 @@ func chooseFromFirstLane(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v8i16 {
 			if s.Supports(0, hasAvx) && applyFromFirstLaneI16AsMOVDSSEir_b2ff(s, v, v_0) {
 				return true
@@ -132,7 +126,6 @@ func chooseFromFirstLane(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v4i32 {
 			if s.Supports(0, hasAvx) && applyFromFirstLaneI32AsMOVDSSEir_f04d(s, v, v_0) {
 				return true
@@ -142,7 +135,6 @@ func chooseFromFirstLane(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == v2i64 {
 			if s.Supports(0, hasAvx) && applyFromFirstLaneI64AsMOVQSSEir_5729(s, v, v_0) {
 				return true

@@ -8,39 +8,49 @@ import (
 )
 
 func expandEvenLanesV16i8(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyEvenLanesV16i8V16i8_75e8(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyEvenLanesV16i8V16i8_75e8(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandOddLanesV16i8(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyOddLanesV16i8V16i8_f967(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyOddLanesV16i8V16i8_f967(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandEvenLanesV8i16(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyEvenLanesV8i16V8i16_a862(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyEvenLanesV8i16V8i16_a862(r, v, v_0, v_1); with != 0 {
 		return with
 	}
-	if with := applyEvenLanesV8i16V8i16_b5c2(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	if with := applyEvenLanesV8i16V8i16_b5c2(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandOddLanesV8i16(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyOddLanesV8i16V8i16_0fe1(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if with := applyOddLanesV8i16V8i16_0fe1(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandEvenLanesV32i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Supports(hasAvx2, 0) {
-		if with := applyEvenLanesV32i8V32i8_afef(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyEvenLanesV32i8V32i8_afef(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -48,8 +58,10 @@ func expandEvenLanesV32i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandOddLanesV32i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Supports(hasAvx2, 0) {
-		if with := applyOddLanesV32i8V32i8_4e3c(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyOddLanesV32i8V32i8_4e3c(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -57,8 +69,10 @@ func expandOddLanesV32i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEvenLanesV16i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Supports(hasAvx2, 0) {
-		if with := applyEvenLanesV16i16V16i16_ce48(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyEvenLanesV16i16V16i16_ce48(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -66,8 +80,10 @@ func expandEvenLanesV16i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandOddLanesV16i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Supports(hasAvx2, 0) {
-		if with := applyOddLanesV16i16V16i16_24bf(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyOddLanesV16i16V16i16_24bf(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -75,8 +91,10 @@ func expandOddLanesV16i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEvenLanesV64i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyEvenLanesV64i8V64i8_2210(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyEvenLanesV64i8V64i8_2210(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -84,8 +102,10 @@ func expandEvenLanesV64i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandOddLanesV64i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOddLanesV64i8V64i8_ac57(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyOddLanesV64i8V64i8_ac57(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -93,8 +113,10 @@ func expandOddLanesV64i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEvenLanesV32i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyEvenLanesV32i16V32i16_12ae(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyEvenLanesV32i16V32i16_12ae(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -102,8 +124,10 @@ func expandEvenLanesV32i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandOddLanesV32i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
 	if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOddLanesV32i16V32i16_e851(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyOddLanesV32i16V32i16_e851(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -111,14 +135,16 @@ func expandOddLanesV32i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSwapBytes(r *match.Rewriter, v op.Value) op.Value {
-	if with := applySwapBytesV16i8_9fd3(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applySwapBytesV16i8_9fd3(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandReverseWords(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyReverseWordsV8i16_70e5(r, v, r.Arg(v, 0)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	if with := applyReverseWordsV8i16_70e5(r, v, v_0); with != 0 {
 		return with
 	}
 	return 0

@@ -8,33 +8,28 @@ import (
 )
 
 func chooseBlendV4f32_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
-					applyBLENDV4F32SSErm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-					return true
-				}
-			}
-		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-				applyBLENDV4F32XMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
+			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
+				applyBLENDV4F32SSErm(s, v, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
-	}
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-		if s.Supports(hasSse41, hasAvx) && applyBLENDV4F32SSErr(s, v, s.Arg(v, 0), v_1, v_2) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+			applyBLENDV4F32XMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyBLENDV4F32XMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+	}
+	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+		if s.Supports(hasSse41, hasAvx) && applyBLENDV4F32SSErr(s, v, v_0, v_1, v_2) {
+			return true
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyBLENDV4F32XMMrr(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -42,33 +37,28 @@ func chooseBlendV4f32_2(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlendV2f64_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
-					applyBLENDV2F64SSErm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-					return true
-				}
-			}
-		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-				applyBLENDV2F64XMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
+			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
+				applyBLENDV2F64SSErm(s, v, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
-	}
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-		if s.Supports(hasSse41, hasAvx) && applyBLENDV2F64SSErr(s, v, s.Arg(v, 0), v_1, v_2) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+			applyBLENDV2F64XMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyBLENDV2F64XMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+	}
+	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+		if s.Supports(hasSse41, hasAvx) && applyBLENDV2F64SSErr(s, v, v_0, v_1, v_2) {
+			return true
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyBLENDV2F64XMMrr(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -76,33 +66,28 @@ func chooseBlendV2f64_2(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlendV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
-					applyBLENDV8I16SSErm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-					return true
-				}
-			}
-		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-				applyBLENDV8I16XMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
+			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
+				applyBLENDV8I16SSErm(s, v, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
-	}
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-		if s.Supports(hasSse41, hasAvx) && applyBLENDV8I16SSErr(s, v, s.Arg(v, 0), v_1, v_2) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+			applyBLENDV8I16XMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) && applyBLENDV8I16XMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+	}
+	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+		if s.Supports(hasSse41, hasAvx) && applyBLENDV8I16SSErr(s, v, v_0, v_1, v_2) {
+			return true
+		}
+		if s.Supports(hasSse41|hasAvx, 0) && applyBLENDV8I16XMMrr(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -110,382 +95,378 @@ func chooseBlendV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlendV4i32_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
-				applyBLENDV4I32XMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
+			applyBLENDV4I32XMMrm(s, v, v_0, v_1_0, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
-		applyBLENDV4I32XMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+		applyBLENDV4I32XMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBlendV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-				applyBLENDV8F32YMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+			applyBLENDV8F32YMMrm(s, v, v_0, v_1_0, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-		applyBLENDV8F32YMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+		applyBLENDV8F32YMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBlendV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-				applyBLENDV4F64YMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+			applyBLENDV4F64YMMrm(s, v, v_0, v_1_0, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-		applyBLENDV4F64YMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+		applyBLENDV4F64YMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBlendV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-				applyBLENDV16I16YMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasSse41|hasAvx|hasAvx2, 0) && applyBLENDV16I16YMMrm(s, v, v_0, v_1_0, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-		applyBLENDV16I16YMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+		applyBLENDV16I16YMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBlendV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
-				applyBLENDV8I32YMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
+			applyBLENDV8I32YMMrm(s, v, v_0, v_1_0, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
-		applyBLENDV8I32YMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+		applyBLENDV8I32YMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV4F32SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV4F32SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4F32XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4F32XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV4F32SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV4F32SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4F32XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4F32XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
-				applyINTERLEAVEHIGHV4F32SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV4F32SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4F32XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4F32XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV4F32SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV4F32SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4F32XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4F32XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV2F64SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV2F64SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV2F64XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV2F64XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV2F64SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV2F64SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV2F64XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV2F64XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
-				applyINTERLEAVEHIGHV2F64SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV2F64SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV2F64XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV2F64XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV2F64SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV2F64SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV2F64XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV2F64XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV16I8SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV16I8SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV16I8XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV16I8XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV16I8SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV16I8SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV16I8XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV16I8XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
-				applyINTERLEAVEHIGHV16I8SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV16I8SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV16I8XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV16I8XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV16I8SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV16I8SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV16I8XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV16I8XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV8I16SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV8I16SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV8I16XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV8I16XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV8I16SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV8I16SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV8I16XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV8I16XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
-				applyINTERLEAVEHIGHV8I16SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV8I16SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV8I16XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV8I16XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV8I16SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV8I16SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV8I16XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV8I16XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV4I32SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV4I32SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4I32XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4I32XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV4I32SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV4I32SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4I32XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4I32XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
-				applyINTERLEAVEHIGHV4I32SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV4I32SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4I32XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4I32XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV4I32SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV4I32SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4I32XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4I32XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV2I64SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVELOWV2I64SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV2I64XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV2I64XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV2I64SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVELOWV2I64SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV2I64XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV2I64XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
-				applyINTERLEAVEHIGHV2I64SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV2I64SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV2I64XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV2I64XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV2I64SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(0, hasAvx) && applyINTERLEAVEHIGHV2I64SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV2I64XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV2I64XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -493,17 +474,14 @@ func chooseInterleaveHighV2i64(s *match.Selector, v op.Value) bool {
 
 func choosePermuteV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applyPERMUTEV4F32XMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+			applyPERMUTEV4F32XMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) && applyPERMUTEV4F32XMMrr(s, v, v_0, v_1) {
 		return true
 	}
@@ -511,47 +489,43 @@ func choosePermuteV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpWithinV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyLOOKUPWITHINV4F32XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyLOOKUPWITHINV4F32XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx, 0) && applyLOOKUPWITHINV4F32XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyLOOKUPWITHINV4F32XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePickV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(0, hasAvx) &&
-					applyPICKV4F32SSErm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-					return true
-				}
-			}
-		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-				applyPICKV4F32XMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
+			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(0, hasAvx) &&
+				applyPICKV4F32SSErm(s, v, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
-	}
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-		if s.Supports(0, hasAvx) && applyPICKV4F32SSErr(s, v, s.Arg(v, 0), v_1, v_2) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+			applyPICKV4F32XMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPICKV4F32XMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+	}
+	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+		if s.Supports(0, hasAvx) && applyPICKV4F32SSErr(s, v, v_0, v_1, v_2) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && applyPICKV4F32XMMrr(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -559,33 +533,28 @@ func choosePickV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func choosePickV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(0, hasAvx) &&
-					applyPICKV2F64SSErm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-					return true
-				}
-			}
-		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-				applyPICKV2F64XMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
+			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(0, hasAvx) &&
+				applyPICKV2F64SSErm(s, v, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
-	}
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-		if s.Supports(0, hasAvx) && applyPICKV2F64SSErr(s, v, s.Arg(v, 0), v_1, v_2) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+			applyPICKV2F64XMMrm(s, v, v_0, v_1_0, v_2) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applyPICKV2F64XMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+	}
+	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+		if s.Supports(0, hasAvx) && applyPICKV2F64SSErr(s, v, v_0, v_1, v_2) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && applyPICKV2F64XMMrr(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -594,27 +563,21 @@ func choosePickV2f64(s *match.Selector, v op.Value) bool {
 
 func choosePermuteV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
-					applyPERMUTEV4I32SSErm(s, v, v_0_0, v_1) {
-					return true
-				}
-			}
-		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applyPERMUTEV4I32XMMrm(s, v, v_0_0, v_1) {
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
+				applyPERMUTEV4I32SSErm(s, v, v_0_0, v_1) {
 				return true
 			}
 		}
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+			applyPERMUTEV4I32XMMrm(s, v, v_0_0, v_1) {
+			return true
+		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
 		if s.Supports(0, hasAvx) && applyPERMUTEV4I32SSErr(s, v, v_0, v_1) {
 			return true
@@ -628,27 +591,21 @@ func choosePermuteV4i32(s *match.Selector, v op.Value) bool {
 
 func choosePermuteLowV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
-					applyPERMUTELOWV8I16SSErm(s, v, v_0_0, v_1) {
-					return true
-				}
-			}
-		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applyPERMUTELOWV8I16XMMrm(s, v, v_0_0, v_1) {
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
+				applyPERMUTELOWV8I16SSErm(s, v, v_0_0, v_1) {
 				return true
 			}
 		}
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+			applyPERMUTELOWV8I16XMMrm(s, v, v_0_0, v_1) {
+			return true
+		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
 		if s.Supports(0, hasAvx) && applyPERMUTELOWV8I16SSErr(s, v, v_0, v_1) {
 			return true
@@ -662,27 +619,21 @@ func choosePermuteLowV8i16(s *match.Selector, v op.Value) bool {
 
 func choosePermuteHighV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_1 := s.Arg(v, 1)
-				if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
-					applyPERMUTEHIGHV8I16SSErm(s, v, v_0_0, v_1) {
-					return true
-				}
-			}
-		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applyPERMUTEHIGHV8I16XMMrm(s, v, v_0_0, v_1) {
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
+				applyPERMUTEHIGHV8I16SSErm(s, v, v_0_0, v_1) {
 				return true
 			}
 		}
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+			applyPERMUTEHIGHV8I16XMMrm(s, v, v_0_0, v_1) {
+			return true
+		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
 		if s.Supports(0, hasAvx) && applyPERMUTEHIGHV8I16SSErr(s, v, v_0, v_1) {
 			return true
@@ -695,12 +646,13 @@ func choosePermuteHighV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideDownV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) {
-		if s.Supports(0, hasAvx) && applySLIDEDOWNV16I8SSErr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(0, hasAvx) && applySLIDEDOWNV16I8SSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySLIDEDOWNV16I8XMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applySLIDEDOWNV16I8XMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -708,12 +660,13 @@ func chooseSlideDownV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideDownI16V16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) {
-		if s.Supports(0, hasAvx) && applySlideDownI16V16i8V16i8AsPSRLWSSEri_3165(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(0, hasAvx) && applySlideDownI16V16i8V16i8AsPSRLWSSEri_3165(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySlideDownI16V16i8V16i8AsPSRLWXMMri_f450(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applySlideDownI16V16i8V16i8AsPSRLWXMMri_f450(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -721,12 +674,13 @@ func chooseSlideDownI16V16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideDownI32V16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) {
-		if s.Supports(0, hasAvx) && applySlideDownI32V16i8V16i8AsPSRLDSSEri_cd18(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(0, hasAvx) && applySlideDownI32V16i8V16i8AsPSRLDSSEri_cd18(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySlideDownI32V16i8V16i8AsPSRLDXMMri_90e9(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applySlideDownI32V16i8V16i8AsPSRLDXMMri_90e9(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -734,12 +688,13 @@ func chooseSlideDownI32V16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideDownI64V16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) {
-		if s.Supports(0, hasAvx) && applySlideDownI64V16i8V16i8AsPSRLQSSEri_ba34(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(0, hasAvx) && applySlideDownI64V16i8V16i8AsPSRLQSSEri_ba34(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySlideDownI64V16i8V16i8AsPSRLQXMMri_8b7d(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applySlideDownI64V16i8V16i8AsPSRLQXMMri_8b7d(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -747,12 +702,13 @@ func chooseSlideDownI64V16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideUpV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) {
-		if s.Supports(0, hasAvx) && applySLIDEUPV16I8SSErr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(0, hasAvx) && applySLIDEUPV16I8SSErr(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySLIDEUPV16I8XMMrr(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applySLIDEUPV16I8XMMrr(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -760,12 +716,13 @@ func chooseSlideUpV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideUpI16V16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) {
-		if s.Supports(0, hasAvx) && applySlideUpI16V16i8V16i8AsPSLLWSSEri_e598(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(0, hasAvx) && applySlideUpI16V16i8V16i8AsPSLLWSSEri_e598(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySlideUpI16V16i8V16i8AsPSLLWXMMri_a969(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applySlideUpI16V16i8V16i8AsPSLLWXMMri_a969(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -773,12 +730,13 @@ func chooseSlideUpI16V16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideUpI32V16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) {
-		if s.Supports(0, hasAvx) && applySlideUpI32V16i8V16i8AsPSLLDSSEri_08e1(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(0, hasAvx) && applySlideUpI32V16i8V16i8AsPSLLDSSEri_08e1(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySlideUpI32V16i8V16i8AsPSLLDXMMri_2354(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applySlideUpI32V16i8V16i8AsPSLLDXMMri_2354(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -786,12 +744,13 @@ func chooseSlideUpI32V16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideUpI64V16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) {
-		if s.Supports(0, hasAvx) && applySlideUpI64V16i8V16i8AsPSLLQSSEri_11a5(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(0, hasAvx) && applySlideUpI64V16i8V16i8AsPSLLQSSEri_11a5(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Supports(hasAvx, 0) && applySlideUpI64V16i8V16i8AsPSLLQXMMri_ca90(s, v, s.Arg(v, 0), v_1) {
+		if s.Supports(hasAvx, 0) && applySlideUpI64V16i8V16i8AsPSLLQXMMri_ca90(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -800,32 +759,27 @@ func chooseSlideUpI64V16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideAcrossV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				v_2 := s.Arg(v, 2)
-				if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasSsse3, hasAvx) &&
-					applySLIDEACROSSV16I8SSErm(s, v, v_0_0, s.Arg(v, 1), v_2) {
-					return true
-				}
-			}
-		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasSsse3|hasAvx, 0) &&
-				applySLIDEACROSSV16I8XMMrm(s, v, v_0_0, s.Arg(v, 1), v_2) {
+			if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+				s.Supports(hasSsse3, hasAvx) && applySLIDEACROSSV16I8SSErm(s, v, v_0_0, v_1, v_2) {
 				return true
 			}
 		}
-	}
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) {
-		if s.Supports(hasSsse3, hasAvx) && applySLIDEACROSSV16I8SSErr(s, v, v_0, s.Arg(v, 1), v_2) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+			s.Supports(hasSsse3|hasAvx, 0) && applySLIDEACROSSV16I8XMMrm(s, v, v_0_0, v_1, v_2) {
 			return true
 		}
-		if s.Supports(hasSsse3|hasAvx, 0) && applySLIDEACROSSV16I8XMMrr(s, v, v_0, s.Arg(v, 1), v_2) {
+	}
+	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) {
+		if s.Supports(hasSsse3, hasAvx) && applySLIDEACROSSV16I8SSErr(s, v, v_0, v_1, v_2) {
+			return true
+		}
+		if s.Supports(hasSsse3|hasAvx, 0) && applySLIDEACROSSV16I8XMMrr(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -833,92 +787,104 @@ func chooseSlideAcrossV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpWithinV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasSsse3, hasAvx) &&
-				applyLOOKUPWITHINV16I8SSErm(s, v, s.Arg(v, 0), v_1_0) {
+			if s.Type(v_1_0) == i64 && s.Supports(hasSsse3, hasAvx) && applyLOOKUPWITHINV16I8SSErm(s, v, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
-			applyLOOKUPWITHINV16I8XMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasSsse3|hasAvx, 0) && applyLOOKUPWITHINV16I8XMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasSsse3, hasAvx) && applyLOOKUPWITHINV16I8SSErr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasSsse3, hasAvx) && applyLOOKUPWITHINV16I8SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasSsse3|hasAvx, 0) && applyLOOKUPWITHINV16I8XMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasSsse3|hasAvx, 0) && applyLOOKUPWITHINV16I8XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV2f64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV2f64V2f64AsBROADCASTPDXMMrr_849f(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV2f64V2f64AsBROADCASTPDXMMrr_849f(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV2f64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V2f64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V2f64(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV4f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV4f32V4f32AsBROADCASTPSXMMrr_81ca(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV4f32V4f32AsBROADCASTPSXMMrr_81ca(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV4f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V4f32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V4f32(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV2i64V2i64AsBROADCASTQXMMrr_be72(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV2i64V2i64AsBROADCASTQXMMrr_be72(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V2i64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V2i64(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV4i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV4i32V4i32AsBROADCASTDXMMrr_efff(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV4i32V4i32AsBROADCASTDXMMrr_efff(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV4i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V4i32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V4i32(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV8i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV8i16V8i16AsBROADCASTWXMMrr_f954(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV8i16V8i16AsBROADCASTWXMMrr_f954(s, v, v_0) {
 		return true
 	}
 	return false
@@ -926,205 +892,213 @@ func chooseBroadcastV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLOOKUPV8I16XMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+			applyLOOKUPV8I16XMMrm(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV8I16XMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV8I16XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV8i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V8i16(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V8i16(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV16i8(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV16i8V16i8AsBROADCASTBXMMrr_f181(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV16i8V16i8AsBROADCASTBXMMrr_f181(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV8F32YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV8F32YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV8F32YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV8F32YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV8F32YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV8F32YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV8F32YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV8F32YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4F64YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4F64YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4F64YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVELOWV4F64YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4F64YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4F64YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4F64YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyINTERLEAVEHIGHV4F64YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyINTERLEAVELOWV32I8YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV32I8YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV32I8YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV32I8YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyINTERLEAVEHIGHV32I8YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV32I8YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV32I8YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV32I8YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyINTERLEAVELOWV16I16YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV16I16YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV16I16YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV16I16YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyINTERLEAVEHIGHV16I16YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV16I16YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV16I16YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV16I16YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyINTERLEAVELOWV8I32YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV8I32YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV8I32YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV8I32YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyINTERLEAVEHIGHV8I32YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV8I32YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV8I32YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV8I32YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyINTERLEAVELOWV4I64YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV4I64YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV4I64YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVELOWV4I64YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			applyINTERLEAVEHIGHV4I64YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV4I64YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV4I64YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyINTERLEAVEHIGHV4I64YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -1132,17 +1106,14 @@ func chooseInterleaveHighV4i64(s *match.Selector, v op.Value) bool {
 
 func choosePermuteV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applyPERMUTEV8F32YMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+			applyPERMUTEV8F32YMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) && applyPERMUTEV8F32YMMrr(s, v, v_0, v_1) {
 		return true
 	}
@@ -1150,54 +1121,51 @@ func choosePermuteV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpWithinV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyLOOKUPWITHINV8F32YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) && applyLOOKUPWITHINV8F32YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx, 0) && applyLOOKUPWITHINV8F32YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx, 0) && applyLOOKUPWITHINV8F32YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePickV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-				applyPICKV8F32YMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+			applyPICKV8F32YMMrm(s, v, v_0, v_1_0, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-		applyPICKV8F32YMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+		applyPICKV8F32YMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func choosePickV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-				applyPICKV4F64YMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+			applyPICKV4F64YMMrm(s, v, v_0, v_1_0, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-		applyPICKV4F64YMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+		applyPICKV4F64YMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -1205,17 +1173,14 @@ func choosePickV4f64(s *match.Selector, v op.Value) bool {
 
 func choosePermuteV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-				applyPERMUTEV8I32YMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			applyPERMUTEV8I32YMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applyPERMUTEV8I32YMMrr(s, v, v_0, v_1) {
 		return true
@@ -1225,17 +1190,14 @@ func choosePermuteV8i32(s *match.Selector, v op.Value) bool {
 
 func choosePermuteLowV16i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-				applyPERMUTELOWV16I16YMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			applyPERMUTELOWV16I16YMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applyPERMUTELOWV16I16YMMrr(s, v, v_0, v_1) {
 		return true
@@ -1245,17 +1207,14 @@ func choosePermuteLowV16i16(s *match.Selector, v op.Value) bool {
 
 func choosePermuteHighV16i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-				applyPERMUTEHIGHV16I16YMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			applyPERMUTEHIGHV16I16YMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applyPERMUTEHIGHV16I16YMMrr(s, v, v_0, v_1) {
 		return true
@@ -1264,72 +1223,80 @@ func choosePermuteHighV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideDownV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && s.Supports(hasAvx|hasAvx2, 0) &&
-		applySLIDEDOWNV32I8YMMrr(s, v, s.Arg(v, 0), v_1) {
+		applySLIDEDOWNV32I8YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideDownI16V32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) && s.Supports(hasAvx|hasAvx2, 0) &&
-		applySlideDownI16V32i8V32i8AsPSRLWYMMri_2220(s, v, s.Arg(v, 0), v_1) {
+		applySlideDownI16V32i8V32i8AsPSRLWYMMri_2220(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideDownI32V32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) && s.Supports(hasAvx|hasAvx2, 0) &&
-		applySlideDownI32V32i8V32i8AsPSRLDYMMri_92fd(s, v, s.Arg(v, 0), v_1) {
+		applySlideDownI32V32i8V32i8AsPSRLDYMMri_92fd(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideDownI64V32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && s.Supports(hasAvx|hasAvx2, 0) &&
-		applySlideDownI64V32i8V32i8AsPSRLQYMMri_e051(s, v, s.Arg(v, 0), v_1) {
+		applySlideDownI64V32i8V32i8AsPSRLQYMMri_e051(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideUpV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && s.Supports(hasAvx|hasAvx2, 0) &&
-		applySLIDEUPV32I8YMMrr(s, v, s.Arg(v, 0), v_1) {
+		applySLIDEUPV32I8YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideUpI16V32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) && s.Supports(hasAvx|hasAvx2, 0) &&
-		applySlideUpI16V32i8V32i8AsPSLLWYMMri_1a25(s, v, s.Arg(v, 0), v_1) {
+		applySlideUpI16V32i8V32i8AsPSLLWYMMri_1a25(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideUpI32V32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) && s.Supports(hasAvx|hasAvx2, 0) &&
-		applySlideUpI32V32i8V32i8AsPSLLDYMMri_b8cc(s, v, s.Arg(v, 0), v_1) {
+		applySlideUpI32V32i8V32i8AsPSLLDYMMri_b8cc(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideUpI64V32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && s.Supports(hasAvx|hasAvx2, 0) &&
-		applySlideUpI64V32i8V32i8AsPSLLQYMMri_2060(s, v, s.Arg(v, 0), v_1) {
+		applySlideUpI64V32i8V32i8AsPSLLQYMMri_2060(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -1337,56 +1304,59 @@ func chooseSlideUpI64V32i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideAcrossV32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
-				applySLIDEACROSSV32I8YMMrm(s, v, v_0_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+			s.Supports(hasSsse3|hasAvx|hasAvx2, 0) && applySLIDEACROSSV32I8YMMrm(s, v, v_0_0, v_1, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
-		applySLIDEACROSSV32I8YMMrr(s, v, v_0, s.Arg(v, 1), v_2) {
+		applySLIDEACROSSV32I8YMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpWithinV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
-			applyLOOKUPWITHINV32I8YMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyLOOKUPWITHINV32I8YMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasSsse3|hasAvx|hasAvx2, 0) && applyLOOKUPWITHINV32I8YMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasSsse3|hasAvx|hasAvx2, 0) && applyLOOKUPWITHINV32I8YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV4f64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV4f64V4f64AsBROADCASTPDYMMrr_022e(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV4f64V4f64AsBROADCASTPDYMMrr_022e(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV4f64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V4f64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V4f64(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV8f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV8f32V8f32AsBROADCASTPSYMMrr_f31b(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV8f32V8f32AsBROADCASTPSYMMrr_f31b(s, v, v_0) {
 		return true
 	}
 	return false
@@ -1394,43 +1364,50 @@ func chooseBroadcastV8f32(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyLOOKUPV8F32YMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyLOOKUPV8F32YMMrm(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyLOOKUPV8F32YMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyLOOKUPV8F32YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV8f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V8f32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V8f32(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV4i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV4i64V4i64AsBROADCASTQYMMrr_cecb(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV4i64V4i64AsBROADCASTQYMMrr_cecb(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV4i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V4i64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V4i64(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV8i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV8i32V8i32AsBROADCASTDYMMrr_208e(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV8i32V8i32AsBROADCASTDYMMrr_208e(s, v, v_0) {
 		return true
 	}
 	return false
@@ -1438,28 +1415,32 @@ func chooseBroadcastV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyLOOKUPV8I32YMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applyLOOKUPV8I32YMMrm(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx2, 0) && applyLOOKUPV8I32YMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Supports(hasAvx|hasAvx2, 0) && applyLOOKUPV8I32YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV8i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V8i32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V8i32(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV16i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV16i16V16i16AsBROADCASTWYMMrr_273d(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV16i16V16i16AsBROADCASTWYMMrr_273d(s, v, v_0) {
 		return true
 	}
 	return false
@@ -1467,221 +1448,225 @@ func chooseBroadcastV16i16(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpV16i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLOOKUPV16I16YMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+			applyLOOKUPV16I16YMMrm(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV16I16YMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV16I16YMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV16i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V16i16(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V16i16(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV32i8(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV32i8V32i8AsBROADCASTBYMMrr_36f4(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx2, 0) && applyBroadcastV32i8V32i8AsBROADCASTBYMMrr_36f4(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV16f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVELOWV16F32ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVELOWV16F32ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVELOWV16F32ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVELOWV16F32ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV16f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVEHIGHV16F32ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVEHIGHV16F32ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVEHIGHV16F32ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVEHIGHV16F32ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV8f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVELOWV8F64ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVELOWV8F64ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVELOWV8F64ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVELOWV8F64ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV8f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVEHIGHV8F64ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVEHIGHV8F64ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVEHIGHV8F64ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVEHIGHV8F64ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVELOWV64I8ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVELOWV64I8ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVELOWV64I8ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVELOWV64I8ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVEHIGHV64I8ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVEHIGHV64I8ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVEHIGHV64I8ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVEHIGHV64I8ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVELOWV32I16ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVELOWV32I16ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVELOWV32I16ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVELOWV32I16ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVEHIGHV32I16ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVEHIGHV32I16ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVEHIGHV32I16ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVEHIGHV32I16ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVELOWV16I32ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVELOWV16I32ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVELOWV16I32ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVELOWV16I32ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVEHIGHV16I32ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVEHIGHV16I32ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVEHIGHV16I32ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVEHIGHV16I32ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveLowV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVELOWV8I64ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVELOWV8I64ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVELOWV8I64ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVELOWV8I64ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseInterleaveHighV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyINTERLEAVEHIGHV8I64ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyINTERLEAVEHIGHV8I64ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyINTERLEAVEHIGHV8I64ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyINTERLEAVEHIGHV8I64ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -1689,17 +1674,14 @@ func chooseInterleaveHighV8i64(s *match.Selector, v op.Value) bool {
 
 func choosePermuteV16f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
-				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPERMUTEV16F32ZMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPERMUTEV16F32ZMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyPERMUTEV16F32ZMMrr(s, v, v_0, v_1) {
 		return true
@@ -1708,58 +1690,52 @@ func choosePermuteV16f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpWithinV16f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLOOKUPWITHINV16F32ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyLOOKUPWITHINV16F32ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyLOOKUPWITHINV16F32ZMMrr(s, v, s.Arg(v, 0), v_1) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPWITHINV16F32ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePickV16f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
-				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPICKV16F32ZMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPICKV16F32ZMMrm(s, v, v_0, v_1_0, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyPICKV16F32ZMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+		applyPICKV16F32ZMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func choosePickV8f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
-				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPICKV8F64ZMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPICKV8F64ZMMrm(s, v, v_0, v_1_0, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyPICKV8F64ZMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+		applyPICKV8F64ZMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -1767,17 +1743,14 @@ func choosePickV8f64(s *match.Selector, v op.Value) bool {
 
 func choosePermuteV16i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
-				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPERMUTEV16I32ZMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPERMUTEV16I32ZMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyPERMUTEV16I32ZMMrr(s, v, v_0, v_1) {
 		return true
@@ -1787,18 +1760,14 @@ func choosePermuteV16i32(s *match.Selector, v op.Value) bool {
 
 func choosePermuteLowV32i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
-				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPERMUTELOWV32I16ZMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPERMUTELOWV32I16ZMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyPERMUTELOWV32I16ZMMrr(s, v, v_0, v_1) {
 		return true
@@ -1808,18 +1777,14 @@ func choosePermuteLowV32i16(s *match.Selector, v op.Value) bool {
 
 func choosePermuteHighV32i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
-				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPERMUTEHIGHV32I16ZMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPERMUTEHIGHV32I16ZMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applyPERMUTEHIGHV32I16ZMMrr(s, v, v_0, v_1) {
 		return true
@@ -1828,78 +1793,86 @@ func choosePermuteHighV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideDownV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySLIDEDOWNV64I8ZMMrr(s, v, s.Arg(v, 0), v_1) {
+		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySLIDEDOWNV64I8ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideDownI16V64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) &&
 		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applySlideDownI16V64i8V64i8AsPSRLWZMMri_56fd(s, v, s.Arg(v, 0), v_1) {
+		applySlideDownI16V64i8V64i8AsPSRLWZMMri_56fd(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideDownI32V64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) &&
 		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applySlideDownI32V64i8V64i8AsPSRLDZMMri_0a1c(s, v, s.Arg(v, 0), v_1) {
+		applySlideDownI32V64i8V64i8AsPSRLDZMMri_0a1c(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideDownI64V64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
 		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applySlideDownI64V64i8V64i8AsPSRLQZMMri_56dc(s, v, s.Arg(v, 0), v_1) {
+		applySlideDownI64V64i8V64i8AsPSRLQZMMri_56dc(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideUpV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySLIDEUPV64I8ZMMrr(s, v, s.Arg(v, 0), v_1) {
+		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySLIDEUPV64I8ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideUpI16V64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) &&
 		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applySlideUpI16V64i8V64i8AsPSLLWZMMri_7a80(s, v, s.Arg(v, 0), v_1) {
+		applySlideUpI16V64i8V64i8AsPSLLWZMMri_7a80(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideUpI32V64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) &&
 		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applySlideUpI32V64i8V64i8AsPSLLDZMMri_e1ed(s, v, s.Arg(v, 0), v_1) {
+		applySlideUpI32V64i8V64i8AsPSLLDZMMri_e1ed(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlideUpI64V64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
 		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applySlideUpI64V64i8V64i8AsPSLLQZMMri_5165(s, v, s.Arg(v, 0), v_1) {
+		applySlideUpI64V64i8V64i8AsPSLLQZMMri_5165(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -1907,45 +1880,45 @@ func chooseSlideUpI64V64i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideAcrossV64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
-				s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySLIDEACROSSV64I8ZMMrm(s, v, v_0_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+			s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applySLIDEACROSSV64I8ZMMrm(s, v, v_0_0, v_1, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 		s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applySLIDEACROSSV64I8ZMMrr(s, v, v_0, s.Arg(v, 1), v_2) {
+		applySLIDEACROSSV64I8ZMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpWithinV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLOOKUPWITHINV64I8ZMMrm(s, v, s.Arg(v, 0), v_1_0) {
+			applyLOOKUPWITHINV64I8ZMMrm(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
 	if s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyLOOKUPWITHINV64I8ZMMrr(s, v, s.Arg(v, 0), v_1) {
+		applyLOOKUPWITHINV64I8ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV8f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyBroadcastV8f64V8f64AsBROADCASTPDZMMrr_510d(s, v, s.Arg(v, 0)) {
+		applyBroadcastV8f64V8f64AsBROADCASTPDZMMrr_510d(s, v, v_0) {
 		return true
 	}
 	return false
@@ -1953,30 +1926,34 @@ func chooseBroadcastV8f64(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpV8f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLOOKUPV8F64ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+			applyLOOKUPV8F64ZMMrm(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV8F64ZMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV8F64ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV8f64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V8f64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V8f64(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV16f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyBroadcastV16f32V16f32AsBROADCASTPSZMMrr_be04(s, v, s.Arg(v, 0)) {
+		applyBroadcastV16f32V16f32AsBROADCASTPSZMMrr_be04(s, v, v_0) {
 		return true
 	}
 	return false
@@ -1984,30 +1961,34 @@ func chooseBroadcastV16f32(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpV16f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLOOKUPV16F32ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+			applyLOOKUPV16F32ZMMrm(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV16F32ZMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV16F32ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV16f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V16f32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V16f32(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyBroadcastV8i64V8i64AsBROADCASTQZMMrr_82f8(s, v, s.Arg(v, 0)) {
+		applyBroadcastV8i64V8i64AsBROADCASTQZMMrr_82f8(s, v, v_0) {
 		return true
 	}
 	return false
@@ -2015,30 +1996,34 @@ func chooseBroadcastV8i64(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpV8i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLOOKUPV8I64ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+			applyLOOKUPV8I64ZMMrm(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV8I64ZMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV8I64ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV8i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V8i64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V8i64(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyBroadcastV16i32V16i32AsBROADCASTDZMMrr_9059(s, v, s.Arg(v, 0)) {
+		applyBroadcastV16i32V16i32AsBROADCASTDZMMrr_9059(s, v, v_0) {
 		return true
 	}
 	return false
@@ -2046,30 +2031,34 @@ func chooseBroadcastV16i32(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpV16i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLOOKUPV16I32ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+			applyLOOKUPV16I32ZMMrm(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV16I32ZMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV16I32ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV16i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V16i32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V16i32(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV32i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyBroadcastV32i16V32i16AsBROADCASTWZMMrr_5dd0(s, v, s.Arg(v, 0)) {
+		applyBroadcastV32i16V32i16AsBROADCASTWZMMrr_5dd0(s, v, v_0) {
 		return true
 	}
 	return false
@@ -2077,74 +2066,83 @@ func chooseBroadcastV32i16(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpV32i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
 		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyLOOKUPV32I16ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+			applyLOOKUPV32I16ZMMrm(s, v, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV32I16ZMMrr(s, v, v_0, s.Arg(v, 1)) {
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyLOOKUPV32I16ZMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLookUpBothV32i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyVPERMT2V32i16(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyVPERMT2V32i16(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseBroadcastV64i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyBroadcastV64i8V64i8AsBROADCASTBZMMrr_b1b7(s, v, s.Arg(v, 0)) {
+		applyBroadcastV64i8V64i8AsBROADCASTBZMMrr_b1b7(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseReplaceFirstV4f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(0, hasAvx) && applyREPLACEFIRSTV4F32SSErr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Supports(0, hasAvx) && applyREPLACEFIRSTV4F32SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyREPLACEFIRSTV4F32XMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	if s.Supports(hasAvx, 0) && applyREPLACEFIRSTV4F32XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseReplaceFirstV2f64(s *match.Selector, v op.Value) bool {
-	if s.Supports(0, hasAvx) && applyREPLACEFIRSTV2F64SSErr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Supports(0, hasAvx) && applyREPLACEFIRSTV2F64SSErr(s, v, v_0, v_1) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyREPLACEFIRSTV2F64XMMrr(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	if s.Supports(hasAvx, 0) && applyREPLACEFIRSTV2F64XMMrr(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseKeepFirstV2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(0, hasAvx) && applyKEEPFIRSTV2I64SSErr(s, v, s.Arg(v, 0)) {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(0, hasAvx) && applyKEEPFIRSTV2I64SSErr(s, v, v_0) {
 		return true
 	}
-	if s.Supports(hasAvx, 0) && applyKEEPFIRSTV2I64XMMrr(s, v, s.Arg(v, 0)) {
+	if s.Supports(hasAvx, 0) && applyKEEPFIRSTV2I64XMMrr(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseReplaceLane0(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-		if s.Supports(hasSse41, hasAvx) &&
-			applyReplaceLane0V4f32AsINSERTPSSSE_c5a7(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Supports(hasSse41, hasAvx) && applyReplaceLane0V4f32AsINSERTPSSSE_c5a7(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) &&
-			applyReplaceLane0V4f32AsINSERTPSXMM_6870(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyReplaceLane0V4f32AsINSERTPSXMM_6870(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -2152,14 +2150,14 @@ func chooseReplaceLane0(s *match.Selector, v op.Value) bool {
 }
 
 func chooseReplaceLane1(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-		if s.Supports(hasSse41, hasAvx) &&
-			applyReplaceLane1V4f32AsINSERTPSSSE_3475(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Supports(hasSse41, hasAvx) && applyReplaceLane1V4f32AsINSERTPSSSE_3475(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) &&
-			applyReplaceLane1V4f32AsINSERTPSXMM_02a4(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyReplaceLane1V4f32AsINSERTPSXMM_02a4(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -2167,14 +2165,14 @@ func chooseReplaceLane1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseReplaceLane2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-		if s.Supports(hasSse41, hasAvx) &&
-			applyReplaceLane2V4f32AsINSERTPSSSE_16e0(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Supports(hasSse41, hasAvx) && applyReplaceLane2V4f32AsINSERTPSSSE_16e0(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) &&
-			applyReplaceLane2V4f32AsINSERTPSXMM_bd31(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyReplaceLane2V4f32AsINSERTPSXMM_bd31(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -2182,14 +2180,14 @@ func chooseReplaceLane2(s *match.Selector, v op.Value) bool {
 }
 
 func chooseReplaceLane3(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
-		if s.Supports(hasSse41, hasAvx) &&
-			applyReplaceLane3V4f32AsINSERTPSSSE_5fa6(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Supports(hasSse41, hasAvx) && applyReplaceLane3V4f32AsINSERTPSSSE_5fa6(s, v, v_0, v_1, v_2) {
 			return true
 		}
-		if s.Supports(hasSse41|hasAvx, 0) &&
-			applyReplaceLane3V4f32AsINSERTPSXMM_9923(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+		if s.Supports(hasSse41|hasAvx, 0) && applyReplaceLane3V4f32AsINSERTPSXMM_9923(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -2197,15 +2195,19 @@ func chooseReplaceLane3(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLowHalvesV4f64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx, 0) && applyLowHalvesV4f64V4f64AsVINSERT256128rr_7b2c(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Supports(hasAvx, 0) && applyLowHalvesV4f64V4f64AsVINSERT256128rr_7b2c(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLowHalvesV8f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyLowHalvesV8f64V8f64AsVINSERT512256rr_ee1b(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		applyLowHalvesV8f64V8f64AsVINSERT512256rr_ee1b(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -2213,17 +2215,14 @@ func chooseLowHalvesV8f64(s *match.Selector, v op.Value) bool {
 
 func choosePermuteV4f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-				applyPERMUTEV4F64YMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			applyPERMUTEV4F64YMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applyPERMUTEV4F64YMMrr(s, v, v_0, v_1) {
 		return true
@@ -2233,17 +2232,14 @@ func choosePermuteV4f64(s *match.Selector, v op.Value) bool {
 
 func choosePermuteV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-				applyPERMUTEV4I64YMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			applyPERMUTEV4I64YMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applyPERMUTEV4I64YMMrr(s, v, v_0, v_1) {
 		return true
@@ -2253,18 +2249,15 @@ func choosePermuteV4i64(s *match.Selector, v op.Value) bool {
 
 func choosePermuteV8f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
-				s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPERMUTEV8F64ZMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyPERMUTEV8F64ZMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
 		s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPERMUTEV8F64ZMMrr(s, v, v_0, v_1) {
 		return true
@@ -2274,18 +2267,15 @@ func choosePermuteV8f64(s *match.Selector, v op.Value) bool {
 
 func choosePermuteV8i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
-				s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPERMUTEV8I64ZMMrm(s, v, v_0_0, v_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyPERMUTEV8I64ZMMrm(s, v, v_0_0, v_1) {
+			return true
 		}
 	}
-	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
 		s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPERMUTEV8I64ZMMrr(s, v, v_0, v_1) {
 		return true
@@ -2294,41 +2284,36 @@ func choosePermuteV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePickHalves(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-				applyPICKHALVESYMMrm(s, v, v_2, s.Arg(v, 0), v_1_0) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+			applyPICKHALVESYMMrm(s, v, v_2, v_0, v_1_0) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-		applyPICKHALVESYMMrr(s, v, v_2, s.Arg(v, 0), v_1) {
+		applyPICKHALVESYMMrr(s, v, v_2, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func choosePickQuarters(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
-				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applyPICKQUARTERSZMMrm(s, v, s.Arg(v, 0), v_1_0, v_2) {
-				return true
-			}
+		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyPICKQUARTERSZMMrm(s, v, v_0, v_1_0, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applyPICKQUARTERSZMMrr(s, v, s.Arg(v, 0), v_1, v_2) {
+		applyPICKQUARTERSZMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -2336,21 +2321,18 @@ func choosePickQuarters(s *match.Selector, v op.Value) bool {
 
 func chooseSlideAcrossV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
-				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySLIDEACROSSV8I32YMMrm(s, v, v_0_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
+			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applySLIDEACROSSV8I32YMMrm(s, v, v_0_0, v_1, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applySLIDEACROSSV8I32YMMrr(s, v, v_0, s.Arg(v, 1), v_2) {
+		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySLIDEACROSSV8I32YMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -2358,21 +2340,18 @@ func chooseSlideAcrossV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseSlideAcrossV16i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
-				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySLIDEACROSSV16I32ZMMrm(s, v, v_0_0, s.Arg(v, 1), v_2) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applySLIDEACROSSV16I32ZMMrm(s, v, v_0_0, v_1, v_2) {
+			return true
 		}
 	}
-	v_2 := s.Arg(v, 2)
 	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		applySLIDEACROSSV16I32ZMMrr(s, v, v_0, s.Arg(v, 1), v_2) {
+		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applySLIDEACROSSV16I32ZMMrr(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false

@@ -32,7 +32,8 @@ func TestStoppedBatchChangesNothing(t *testing.T) {
 	if stop, isChild := stops[os.Getenv("STOP_BY")]; isChild {
 		batch := NewBatch()
 		failed := batch.Add("a", Bytes([]byte("new"))) == nil && batch.Add("b", stop.fill) != nil
-		if batch.Close(); failed {
+		batch.Close()
+		if failed {
 			os.Exit(3)
 		}
 		return
@@ -43,7 +44,8 @@ func TestStoppedBatchChangesNothing(t *testing.T) {
 	}
 	for name, stop := range stops {
 		child := exec.Command(self, "-test.run", t.Name())
-		child.Dir, child.Env = t.TempDir(), append(os.Environ(), "STOP_BY="+name)
+		child.Dir = t.TempDir()
+		child.Env = append(os.Environ(), "STOP_BY="+name)
 		if err := WriteBytes(filepath.Join(child.Dir, "a"), []byte("old")); err != nil {
 			t.Fatal(err)
 		}

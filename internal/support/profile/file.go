@@ -56,8 +56,10 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d:1: error: %s", e.File
 
 // Read adds the counts of a file. A fault in it is an *Error.
 func (p Profile) Read(name string, r io.Reader) error {
-	lines, number := bufio.NewScanner(r), 0
-	for lines.Buffer(nil, maxLine); lines.Scan(); {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxLine)
+	number := 0
+	for lines.Scan() {
 		number++
 		given, isHeader := strings.CutPrefix(lines.Text(), magic)
 		switch {
@@ -78,9 +80,10 @@ func (p Profile) Read(name string, r io.Reader) error {
 
 func (p Profile) readLine(line string) (ok bool) {
 	f := strings.Split(line, "\t")
-	if ok = len(f) == fields; !ok {
+	if len(f) != fields {
 		return false
 	}
+	ok = true
 	text := func(s string) string {
 		s, err := strconv.Unquote(s)
 		ok = ok && err == nil
@@ -91,7 +94,8 @@ func (p Profile) readLine(line string) (ok bool) {
 		ok = ok && err == nil
 		return n
 	}
-	key, counts := Key{text(f[0]), f[1], text(f[7]), number(f[2], 16)}, Counts{number(f[3], 10), number(f[4], 10), number(f[5], 10), number(f[6], 10)}
+	key := Key{Target: text(f[0]), Kind: f[1], Hash: number(f[2], 16), Name: text(f[7])}
+	counts := Counts{number(f[3], 10), number(f[4], 10), number(f[5], 10), number(f[6], 10)}
 	if ok {
 		p.Add(key, counts)
 	}

@@ -63,7 +63,10 @@ func ActionName(op string, types [2]prim.Type) string {
 // FeatureNames lists the features of a set, less those that others in it imply.
 func FeatureNames(d *target.Description, set target.FeatureSet) (names []string) {
 	for i, f := range d.Features {
-		set &^= f.Implies &^ (1 << i) * (set >> i & 1)
+		if set>>i&1 != 0 {
+			others := f.Implies &^ (1 << i)
+			set &^= others
+		}
 	}
 	for i, f := range d.Features {
 		if set>>i&1 != 0 {

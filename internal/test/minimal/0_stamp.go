@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"67990b3cbcd10efc"`
+	Stale bool `fix:"run go generate" stamp:"233d03b29ec6183e"`
 } = stamp.Generator

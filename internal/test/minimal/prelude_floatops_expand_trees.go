@@ -8,23 +8,27 @@ import (
 )
 
 func expandFmuladd(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyFmuladdByFma(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if with := applyFmuladdByFma(r, v, v_0, v_1, v_2); with != 0 {
 		return with
 	}
-	if with := applyFmuladdByParts(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+	if with := applyFmuladdByParts(r, v, v_0, v_1, v_2); with != 0 {
 		return with
 	}
 	return 0
 }
 
 func expandRound(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case f32:
-		if with := applyRoundByFtruncF32(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundByFtruncF32(r, v, v_0); with != 0 {
 			return with
 		}
 	case f64:
-		if with := applyRoundByFtruncF64(r, v, r.Arg(v, 0)); with != 0 {
+		if with := applyRoundByFtruncF64(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -32,9 +36,9 @@ func expandRound(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
@@ -46,7 +50,6 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i64:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case f32:
 			if with := applyFptouiByFptosiF32I64(r, v, v_0); with != 0 {
@@ -62,9 +65,9 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case f32:
-		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
 		case i32:
 			if with := applyUitofpBySitofpI32F32(r, v, v_0); with != 0 {
@@ -76,7 +79,6 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case f64:
-		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == i64 {
 			if with := applyUitofpBySitofpI64F64(r, v, v_0); with != 0 {
 				return with

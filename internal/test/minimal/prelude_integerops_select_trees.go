@@ -8,19 +8,22 @@ import (
 )
 
 func chooseSub(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 && applySubWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v) == i32 && applySubWords(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i32 {
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -32768, 32767) && applyADDI(s, v, s.Arg(v, 0), v_1) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -32768, 32767) && applyADDI(s, v, v_0, v_1) {
 			return true
 		}
-		if applyAddWords(s, v, s.Arg(v, 0), v_1) {
+		if applyAddWords(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -28,13 +31,15 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if applyAndWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyAndWords(s, v, v_0, v_1) {
 			return true
 		}
 	case i1:
-		if applyAndI1AsAndWords_def7(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyAndI1AsAndWords_def7(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -42,13 +47,15 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if applyOrWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyOrWords(s, v, v_0, v_1) {
 			return true
 		}
 	case i1:
-		if applyOrI1AsOrWords_b5f1(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyOrI1AsOrWords_b5f1(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -56,13 +63,15 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXor(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if applyXorWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyXorWords(s, v, v_0, v_1) {
 			return true
 		}
 	case i1:
-		if applyXorI1AsXorWords_20c7(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		if applyXorI1AsXorWords_20c7(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -70,39 +79,43 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShl(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 && applyShlI32AsShlWords_bc0b(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v) == i32 && applyShlI32AsShlWords_bc0b(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 && applyLshrI32AsLshrWords_615d(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v) == i32 && applyLshrI32AsLshrWords_615d(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 && applyAshrI32AsAshrWords_6c1d(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v) == i32 && applyAshrI32AsAshrWords_6c1d(s, v, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseTrunc(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i32 && applyTruncI1_549c(s, v, v_0) {
-			return true
-		}
+	v_0 := s.Arg(v, 0)
+	if s.Type(v) == i1 && s.Type(v_0) == i32 && applyTruncI1_549c(s, v, v_0) {
+		return true
 	}
 	return false
 }
 
 func chooseZext(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
-		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Eq:
 			if s.Type(v_0) == i1 && s.Covers(v_0) {
@@ -135,22 +148,20 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyext(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i1 && applyAnyextI32_417f(s, v, v_0) {
-			return true
-		}
+	v_0 := s.Arg(v, 0)
+	if s.Type(v) == i32 && s.Type(v_0) == i1 && applyAnyextI32_417f(s, v, v_0) {
+		return true
 	}
 	return false
 }
 
 func chooseEq(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i32 && applyEqI1AsEqWords_7a0b(s, v, v_0, s.Arg(v, 1)) {
+		if s.Type(v_0) == i32 && applyEqI1AsEqWords_7a0b(s, v, v_0, v_1) {
 			return true
 		}
-		v_1 := s.Arg(v, 1)
 		if s.Type(v_1) == i32 && applyEqI1AsEqWords_7a0b(s, v, v_1, v_0) {
 			return true
 		}
@@ -159,21 +170,19 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUlt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i32 && applyUltI1AsUltWords_7cf3(s, v, v_0, s.Arg(v, 1)) {
-			return true
-		}
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v) == i1 && s.Type(v_0) == i32 && applyUltI1AsUltWords_7cf3(s, v, v_0, v_1) {
+		return true
 	}
 	return false
 }
 
 func chooseSlt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i1 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i32 && applySltI1AsSltWords_69eb(s, v, v_0, s.Arg(v, 1)) {
-			return true
-		}
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v) == i1 && s.Type(v_0) == i32 && applySltI1AsSltWords_69eb(s, v, v_0, v_1) {
+		return true
 	}
 	return false
 }

@@ -8,7 +8,10 @@ import (
 )
 
 func expandAtomicSub(r *match.Rewriter, v op.Value) op.Value {
-	if with := applyAtomicSubByAdd(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if with := applyAtomicSubByAdd(r, v, v_0, v_1, v_2); with != 0 {
 		return with
 	}
 	return 0

@@ -8,36 +8,31 @@ import (
 )
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 {
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i32 && applyLOAD(s, v, v_0) {
-			return true
-		}
+	v_0 := s.Arg(v, 0)
+	if s.Type(v) == i32 && s.Type(v_0) == i32 && applyLOAD(s, v, v_0) {
+		return true
 	}
 	return false
 }
 
 func chooseStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i32 {
-		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == i32 && applySTORE(s, v, v_0, v_1) {
-			return true
-		}
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == i32 && s.Type(v_1) == i32 && applySTORE(s, v, v_0, v_1) {
+		return true
 	}
 	return false
 }
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
 	if s.Type(v) == i32 {
 		switch s.MemoryType(v) {
 		case i8:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i32 && applyLOAD8(s, v, v_0) {
 				return true
 			}
 		case i16:
-			v_0 := s.Arg(v, 0)
 			if s.Type(v_0) == i32 && applyLOAD16(s, v, v_0) {
 				return true
 			}
@@ -47,22 +42,16 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.MemoryType(v) {
 	case i8:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i32 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == i32 && applySTORE8(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == i32 && s.Type(v_1) == i32 && applySTORE8(s, v, v_0, v_1) {
+			return true
 		}
 	case i16:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == i32 {
-			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == i32 && applySTORE16(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == i32 && s.Type(v_1) == i32 && applySTORE16(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false

@@ -2,22 +2,20 @@ package cli
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/tdgen/tdgen/internal/support/cmdline"
-	"github.com/tdgen/tdgen/tdgen/internal/check"
+	"github.com/tdgen/tdgen/tdgen/internal/generate"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
 func loadAndCheck(config tdlang.Config, file string, std streams) (findings tdlang.ErrorList, err error) {
-	m, records, err := loadModel(config, file, std)
+	records, err := load(config, file, std)
 	if err != nil {
 		return nil, err
 	}
-	return check.Model(m, records), nil
+	return generate.Check(records, file)
 }
 
 func checkDescription(args []string, std streams) int {
@@ -28,10 +26,7 @@ func checkDescription(args []string, std streams) int {
 	if err != nil {
 		return c.Exit(err, std.out, std.err)
 	}
-	findings, err := loadAndCheck(config(), file, std)
-	if list, ok := errors.AsType[tdlang.ErrorList](err); ok {
-		findings, err = list, nil
-	}
+	findings, err := generate.AsFindings(loadAndCheck(config(), file, std))
 	if err == nil && *asJSON {
 		err = writeFindings(std.out, findings)
 	} else if len(findings) > 0 {
@@ -44,13 +39,6 @@ func checkDescription(args []string, std streams) int {
 		return cmdline.ExitFault
 	}
 	return cmdline.ExitOK
-}
-
-// printWarnings leaves out the remarks, which only tdgen check prints.
-func printWarnings(w io.Writer, findings tdlang.ErrorList) {
-	if warnings := slices.DeleteFunc(findings, func(d *tdlang.Diagnostic) bool { return d.Severity == tdlang.Remark }); len(warnings) > 0 {
-		fmt.Fprintln(w, warnings)
-	}
 }
 
 func writeFindings(w io.Writer, findings tdlang.ErrorList) error {

@@ -32,7 +32,10 @@ func coverRules(args []string, std streams) int {
 	operands, err := c.Parse(args)
 	write, known := map[string]func(*cover.Report, io.Writer) error{
 		"text": func(r *cover.Report, w io.Writer) error { return r.WriteText(w, *all) },
-		"json": (*cover.Report).WriteJSON, "html": (*cover.Report).WriteHTML, "lcov": (*cover.Report).WriteLCOV}[*format]
+		"json": (*cover.Report).WriteJSON,
+		"html": (*cover.Report).WriteHTML,
+		"lcov": (*cover.Report).WriteLCOV,
+	}[*format]
 	switch {
 	case err != nil:
 	case len(operands) == 0 || operands[0] == "-":
@@ -122,7 +125,8 @@ func writeWitnesses(report *cover.Report, dir, compiler string, std streams) err
 	if err := command.Start(); err != nil {
 		return fmt.Errorf("%w; name the target's compiler with -compiler", err)
 	}
-	trials, verdicts := json.NewEncoder(in), json.NewDecoder(out)
+	trials := json.NewEncoder(in)
+	verdicts := json.NewDecoder(out)
 	found, err := report.FindWitnesses(func(trial profile.Trial) (verdict profile.Verdict, err error) {
 		if trials.Encode(trial) != nil || verdicts.Decode(&verdict) != nil {
 			err = errors.New("it does not answer; name the target's compiler with -compiler")
@@ -130,7 +134,9 @@ func writeWitnesses(report *cover.Report, dir, compiler string, std streams) err
 		return verdict, err
 	})
 	// Every answer is in, so how the compiler ends no longer matters.
-	_, _, _ = in.Close(), out.Close(), command.Wait()
+	_ = in.Close()
+	_ = out.Close()
+	_ = command.Wait()
 	if err != nil {
 		return fmt.Errorf("%s: %w", strings.Join(words, " "), err)
 	}

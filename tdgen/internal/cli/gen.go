@@ -1,20 +1,14 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
-	"go/token"
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
-	"sync"
 
-	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/support/atomicfile"
 	"github.com/tdgen/tdgen/internal/support/cmdline"
-	"github.com/tdgen/tdgen/tdgen/internal/check"
+	"github.com/tdgen/tdgen/tdgen/internal/generate"
 	"github.com/tdgen/tdgen/tdgen/internal/gogen"
 	"github.com/tdgen/tdgen/tdlang"
 )
@@ -27,14 +21,14 @@ func gen(args []string, std streams) int {
 	onlyCheck := c.Bool("check", false, "write nothing, and fail if the files are stale")
 	prelude := c.Bool("prelude", false, "write the runtime's own table of operations")
 	file, err := c.ParseFile(args)
-	if err == nil && *pkg == "" {
-		*pkg = defaultPackage(*dir)
-	}
-	if err == nil && (!token.IsIdentifier(*pkg) || *pkg == "_") {
-		err = fmt.Errorf("%q is no name for a Go package; give one with -pkg", *pkg)
-	}
 	if err != nil {
 		return c.Exit(err, std.out, std.err)
+	}
+	if *pkg == "" {
+		*pkg = defaultPackage(*dir)
+	}
+	if err := generate.CheckPackageName(*pkg); err != nil {
+		return c.Exit(fmt.Errorf("%w; give one with -pkg", err), std.out, std.err)
 	}
 
 	if os.Getenv("GOGC") == "" {
@@ -47,8 +41,13 @@ func gen(args []string, std streams) int {
 	} else {
 		files, err = generateTarget(config(), file, *pkg, std)
 	}
-	if err == nil {
-		err = update(*dir, files, *onlyCheck)
+	if err != nil {
+		return fault(err, std)
+	}
+	if *onlyCheck {
+		err = requireFresh(*dir, files)
+	} else {
+		err = generate.Write(*dir, files)
 	}
 	if err != nil {
 		return fault(err, std)
@@ -69,83 +68,25 @@ func generatePrelude(config tdlang.Config, file string, std streams) ([]gogen.Fi
 	if err != nil {
 		return nil, err
 	}
-	m, err := model.BuildPrelude(records, file)
-	if err != nil {
-		return nil, err
-	}
-	return gogen.Prelude(m)
+	return generate.Prelude(records, file)
 }
 
 func generateTarget(config tdlang.Config, file, pkg string, std streams) ([]gogen.File, error) {
-	m, records, err := loadModel(config, file, std)
+	records, err := load(config, file, std)
 	if err != nil {
 		return nil, err
 	}
-	// Both only read the model, so they run side by side.
-	checked := sync.OnceValue(func() tdlang.ErrorList { return check.Model(m, records) })
-	go func() {
-		defer func() { _ = recover() }() // the call below panics again
-		checked()
-	}()
-	files, err := gogen.Target(m, pkg)
-	if checked().Err() != nil {
-		return nil, checked().Err()
+	files, warnings, err := generate.Target(records, file, pkg)
+	if len(warnings) > 0 {
+		fmt.Fprintln(std.err, warnings)
 	}
-	printWarnings(std.err, checked())
 	return files, err
 }
 
-// update makes the generated files in dir be these. It touches no file that tdgen did not write.
-func update(dir string, files []gogen.File, onlyCheck bool) error {
-	var stale []gogen.File
-	for _, f := range files {
-		path := filepath.Join(dir, f.Name)
-		old, err := os.ReadFile(path)
-		switch {
-		case err != nil && !os.IsNotExist(err):
-			return err
-		case len(old) > 0 && !isGenerated(old):
-			return fmt.Errorf("%s was not written by tdgen, so it stays; move it away, or choose another folder with -o", path)
-		case !bytes.Equal(old, f.Text):
-			stale = append(stale, gogen.File{Name: path, Text: f.Text})
-		}
+func requireFresh(dir string, files []gogen.File) error {
+	stale, err := generate.Stale(dir, files)
+	if len(stale) > 0 {
+		return fmt.Errorf("stale: %s; run go generate", strings.Join(stale, ", "))
 	}
-	leftOver := leftOverFiles(dir, files)
-	if onlyCheck {
-		for _, f := range stale {
-			leftOver = append(leftOver, f.Name)
-		}
-		if len(leftOver) > 0 {
-			return fmt.Errorf("stale: %s; run go generate", strings.Join(leftOver, ", "))
-		}
-		return nil
-	}
-	// The files only compile together, so a failure must leave all the earlier ones.
-	batch := atomicfile.NewBatch()
-	defer batch.Close()
-	for _, f := range stale {
-		if err := os.MkdirAll(filepath.Dir(f.Name), 0o777); err != nil {
-			return err
-		}
-		if err := batch.Add(f.Name, atomicfile.Bytes(f.Text)); err != nil {
-			return err
-		}
-	}
-	return batch.Commit(leftOver...)
-}
-
-func isGenerated(text []byte) bool { return bytes.HasPrefix(text, []byte(gogen.Marker)) }
-
-func leftOverFiles(dir string, files []gogen.File) (paths []string) {
-	entries, _ := os.ReadDir(dir) // a folder that cannot be read has nothing to remove
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if filepath.Ext(path) != ".go" || slices.ContainsFunc(files, func(f gogen.File) bool { return f.Name == entry.Name() }) {
-			continue
-		}
-		if text, err := os.ReadFile(path); err == nil && isGenerated(text) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
+	return err
 }

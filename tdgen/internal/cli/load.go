@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"io/fs"
-
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/support/cmdline"
-	"github.com/tdgen/tdgen/targets"
+	"github.com/tdgen/tdgen/tdgen/internal/generate"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
@@ -14,7 +12,7 @@ func descriptionFlags(c *cmdline.Command) (config func() tdlang.Config) {
 	includeDirs := c.List("I", "look for included files in `DIR`")
 	defines := c.List("D", "define the macro `NAME`")
 	return func() tdlang.Config {
-		return tdlang.Config{IncludeDirs: *includeDirs, Defines: *defines, Fallbacks: []fs.FS{targets.FS}}
+		return generate.Config(*includeDirs, *defines)
 	}
 }
 

@@ -16,8 +16,7 @@ import (
 	"text/template"
 
 	"github.com/tdgen/tdgen/internal/support/cmdline"
-	"github.com/tdgen/tdgen/targets"
-	"github.com/tdgen/tdgen/tdlang"
+	"github.com/tdgen/tdgen/tdgen/internal/generate"
 )
 
 //go:embed starter
@@ -55,7 +54,8 @@ func newTarget(args []string, std streams) int {
 	if err != nil {
 		return c.Exit(err, std.out, std.err)
 	}
-	dir, name := operands[0], filepath.Base(operands[0])
+	dir := operands[0]
+	name := filepath.Base(dir)
 	arch := strings.ToLower(name)
 	s := starter{
 		Name:   name,
@@ -86,7 +86,8 @@ func (s *starter) findTdgen(checkout string) (err error) {
 		_, file, _, _ := runtime.Caller(0)
 		checkout = filepath.Join(file, "..", "..", "..", "..")
 		if strings.Contains(filepath.Base(checkout), "@") || !filepath.IsAbs(checkout) || !isCheckout(checkout) {
-			if s.Version = cmdline.ModuleVersion(); !strings.HasPrefix(s.Version, "v") || strings.HasSuffix(s.Version, "+dirty") {
+			s.Version = cmdline.ModuleVersion()
+			if !strings.HasPrefix(s.Version, "v") || strings.HasSuffix(s.Version, "+dirty") {
 				return errors.New("this tdgen has no version that a module can require; name its source with -checkout")
 			}
 			return nil
@@ -138,18 +139,20 @@ func (s *starter) write(dir string, std streams) (err error) {
 			return err
 		}
 	}
-	files, err := generateTarget(tdlang.Config{Fallbacks: []fs.FS{targets.FS}}, filepath.Join(dir, s.Name+".td"), "backend", std)
+	files, err := generateTarget(generate.Config(nil, nil), filepath.Join(dir, s.Name+".td"), "backend", std)
 	if err != nil {
 		return err
 	}
-	return update(filepath.Join(dir, "backend"), files, false)
+	return generate.Write(filepath.Join(dir, "backend"), files)
 }
 
 // completeModule has the go command add what the packages need. Unlike tidying, that fetches nothing for others' tests.
 func completeModule(dir string) error {
 	list := exec.Command("go", "list", "-mod=mod", "-deps", "-test", "./...", cmdline.Module+"/cmd/tdgen")
 	var said bytes.Buffer
-	list.Dir, list.Stderr, list.Env = dir, &said, append(os.Environ(), "GOWORK=off")
+	list.Dir = dir
+	list.Stderr = &said
+	list.Env = append(os.Environ(), "GOWORK=off")
 	if err := list.Run(); err != nil {
 		return fmt.Errorf("%s%w", &said, err)
 	}

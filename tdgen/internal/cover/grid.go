@@ -87,18 +87,34 @@ func (g *gridMaker) processor(l check.Legality) processor {
 	for _, o := range m.Ops[1:m.FirstTargetOp] {
 		switch {
 		case o.Narrowing:
+			direction := " from "
+			if o.Is(opdef.Writes) {
+				direction = " to "
+			}
 			for _, element := range []prim.Type{prim.I8, prim.I16, prim.I32} {
-				add(&p.Grids[1], fmt.Sprint(o.Name, map[bool]string{false: " from ", true: " to "}[o.Is(opdef.Writes)], element), o, element)
+				add(&p.Grids[1], fmt.Sprint(o.Name, direction, element), o, element)
 			}
 		case o.IsConversion() && o.Prim != prim.Bitcast || o.Prim >= prim.Fpext:
 			for _, element := range []prim.Type{prim.I8, prim.I16, prim.I32, prim.I64, prim.F32, prim.F64} {
 				add(&p.Grids[2], fmt.Sprint(o.Name, " from ", element), o, element)
 			}
-		case o.Name == "load" || o.Name == "store" || o.Is(opdef.Lanewise) && o.Key[0] != opdef.NoType && o.Key[1] == opdef.NoType && o.Name != "pair" && o.Name != "high_half":
+		case hasRowOfItsOwn(o):
 			add(&p.Grids[0], o.Name, o, prim.Void)
 		}
 	}
 	return p
+}
+
+// hasRowOfItsOwn reports whether the first grid shows an operation of the prelude.
+func hasRowOfItsOwn(o *model.Op) bool {
+	switch o.Name {
+	case "load", "store":
+		return true
+	case "pair", "high_half":
+		return false
+	}
+	hasOneType := o.Key[0] != opdef.NoType && o.Key[1] == opdef.NoType
+	return hasOneType && o.Is(opdef.Lanewise)
 }
 
 // columnRank puts scalars first and vectors by their size, each with integers before floats.
@@ -112,7 +128,8 @@ func columnRank(t prim.Type) int {
 
 func (g *gridMaker) share(c cell) int {
 	if _, ok := g.indices[c]; !ok {
-		g.indices[c], g.cells = len(g.cells), append(g.cells, c)
+		g.indices[c] = len(g.cells)
+		g.cells = append(g.cells, c)
 	}
 	return g.indices[c]
 }
@@ -121,11 +138,15 @@ func (g *gridMaker) share(c cell) int {
 func isOnMasks(o *model.Op) bool { return strings.HasPrefix(o.Name, "mask_") || o.Name == "blend" }
 
 func (g *gridMaker) cell(l check.Legality, o *model.Op, key [2]prim.Type) cell {
-	t, onMasks := key[0], isOnMasks(o)
-	if g.description.Model.TypesAt(o, key) == nil || onMasks && !t.IsVector() || o.Prim == prim.Bswap && t.Width()%16 != 0 || t.Width() == 1 && o.Is(opdef.Accesses) {
+	t := key[0]
+	isScalarMask := isOnMasks(o) && !t.IsVector()
+	swapsOddBytes := o.Prim == prim.Bswap && t.Width()%16 != 0
+	accessesBits := t.Width() == 1 && o.Is(opdef.Accesses)
+	if g.description.Model.TypesAt(o, key) == nil || isScalarMask || swapsOddBytes || accessesBits {
 		return cell{}
 	}
-	action, rule := l.Action(o, key), l.Rule(o, key)
+	action := l.Action(o, key)
+	rule := l.Rule(o, key)
 	counted := profile.Key{Target: g.Target, Kind: profile.Default, Name: profile.ActionName(o.Name, key)}
 	if action.Op != 0 {
 		counted = g.keyOf(action)
@@ -134,8 +155,9 @@ func (g *gridMaker) cell(l check.Legality, o *model.Op, key [2]prim.Type) cell {
 	if rule != nil {
 		c.Rule = g.numbers[g.byID[rule]]
 	}
-	wider := slices.IndexFunc(l.Types, func(wide prim.Type) bool {
-		return o.Promotion != nil && !t.IsVector() && wide.IsInt() && !wide.IsVector() && wide.Wider(t) && l.Action(o, [2]prim.Type{wide}).How == target.Legal
+	widens := o.Promotion != nil && !t.IsVector() && slices.ContainsFunc(l.Types, func(wide prim.Type) bool {
+		isWiderInteger := wide.IsInt() && !wide.IsVector() && wide.Wider(t)
+		return isWiderInteger && l.Action(o, [2]prim.Type{wide}).How == target.Legal
 	})
 	switch hole := l.Hole(o, key); {
 	case hole != "":
@@ -146,7 +168,7 @@ func (g *gridMaker) cell(l check.Legality, o *model.Op, key [2]prim.Type) cell {
 		c.Class, c.Note = "promoted", actionText(action)
 	case rule != nil:
 		c.Class, c.Note = "expanded", "expanded by a rule"
-	case action.How == target.Expand && wider >= 0:
+	case action.How == target.Expand && widens:
 		c.Class, c.Note = "promoted", "done in a wider integer"
 	case action.How == target.Call || l.HasRoutine(o, key) && o.Body == nil:
 		c.Class, c.Note = "call", "a call to the library"

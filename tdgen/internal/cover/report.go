@@ -196,7 +196,9 @@ func (r *Report) isBuiltIn(path string) bool {
 var ordinal = regexp.MustCompile(`#\d+$`)
 
 func (r *Report) takeCounts() {
-	exact, loose, names := map[profile.Key]*Rule{}, map[profile.Key]*Rule{}, map[string]bool{}
+	exact := map[profile.Key]*Rule{}
+	loose := map[profile.Key]*Rule{} // without the ordinal
+	names := map[string]bool{}
 	loosen := func(key profile.Key) profile.Key {
 		key.Name = ordinal.ReplaceAllString(key.Name, "")
 		return key
@@ -205,7 +207,9 @@ func (r *Report) takeCounts() {
 		exact[r.keyOf(a)] = &Rule{} // the rows that are inferred from patterns are not reported
 	}
 	for _, rule := range slices.Backward(r.Rules) {
-		exact[rule.goal.Key], loose[loosen(rule.goal.Key)], names[rule.Name] = rule, rule, true
+		exact[rule.goal.Key] = rule
+		loose[loosen(rule.goal.Key)] = rule
+		names[rule.Name] = true
 	}
 	for _, key := range r.counts.Keys() {
 		switch rule := cmp.Or(exact[key], loose[loosen(key)]); {
@@ -232,17 +236,20 @@ func (r *Report) sum() {
 		return rule.Requires
 	})
 	for _, g := range r.Kinds {
-		r.Total.Fired, r.Total.Rules = r.Total.Fired+g.Fired, r.Total.Rules+g.Rules
+		r.Total.Fired += g.Fired
+		r.Total.Rules += g.Rules
 	}
 }
 
 func (r *Report) groups(namesOf func(*Rule) []string) []Group {
 	byName := map[string]Group{}
 	for _, rule := range r.Rules {
+		if rule.RuledOut != "" {
+			continue
+		}
 		for _, name := range namesOf(rule) {
-			if g := byName[name]; rule.RuledOut == "" {
-				byName[name] = Group{name, g.Fired + int(min(rule.Applied, 1)), g.Rules + 1}
-			}
+			g := byName[name]
+			byName[name] = Group{name, g.Fired + int(min(rule.Applied, 1)), g.Rules + 1}
 		}
 	}
 	groups := slices.AppendSeq([]Group{}, maps.Values(byName))

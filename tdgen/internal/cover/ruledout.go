@@ -22,6 +22,7 @@ type obstacle struct {
 
 // ruleOut marks the unused rules of the prelude that no processor's legality gives a chance.
 // The processors are the CPUs, and the default one with each feature added or taken away.
+// Where ctpop is legal on all of them, say, no input can make ctpop_by_shifts fire, so it is no gap.
 func (r *Report) ruleOut() {
 	m := r.description.Model
 	var variants []target.CPU
@@ -36,7 +37,8 @@ func (r *Report) ruleOut() {
 			}
 		}
 	}
-	processors, types := append(check.Legalities(m, r.description.Records, variants), r.legalities...), witness.Types(m)
+	processors := append(check.Legalities(m, r.description.Records, variants), r.legalities...)
+	types := witness.Types(m)
 	for rule, entry := range r.byID {
 		if rule.InPrelude && rule.Source != nil && entry.Applied == 0 {
 			entry.RuledOut = whyRuledOut(rule, prove.Typings(m, rule, types, maxTypings), processors)
@@ -73,13 +75,17 @@ func obstacleTo(rule *model.Rule, built []*model.Term, typing prove.Typing, p ch
 	selects := func(t *model.Term) bool {
 		return p.Action(t.Op, keyOf(t)).How == target.Legal || t.Op.IsConversion() && typing.Of(t) == typing.Of(t.Args[0])
 	}
-	early, expands := rule.Kind == target.CombineRule && rule.Before, rule.Kind == target.ExpansionRule
+	early := rule.Kind == target.CombineRule && rule.Before // it sees illegal types too
+	expands := rule.Kind == target.ExpansionRule
 	if !rule.When.Holds(p.Features) {
 		return obstacle{1, "no processor has its features"}
 	}
 	for _, t := range rule.Matched {
 		typ := typing.Of(t)
-		if !early && !t.IsConstant() && !p.Holds(typ) || t.Kind == model.Apply && isOnMasks(t.Op) && !(typ.IsVector() && p.Holds(typ)) {
+		needsLegalType := !early && !t.IsConstant()
+		needsLegalVector := t.Kind == model.Apply && isOnMasks(t.Op)
+		isLegalVector := typ.IsVector() && p.Holds(typ)
+		if needsLegalType && !p.Holds(typ) || needsLegalVector && !isLegalVector {
 			return obstacle{2, "its types are not legal"}
 		}
 	}
@@ -87,13 +93,16 @@ func obstacleTo(rule *model.Rule, built []*model.Term, typing prove.Typing, p ch
 		return obstacle{3, fmt.Sprintf("%s is never expanded at its types", rule.Source.Op.Name)}
 	}
 	for _, t := range built {
-		if (t.Legal || rule.Kind == target.CombineRule && !early) && !selects(t) {
+		mustBeLegal := t.Legal || rule.Kind == target.CombineRule && !early
+		if mustBeLegal && !selects(t) {
 			return obstacle{4, fmt.Sprintf("it builds %s, which is never legal where the rule could apply", t.Op.Name)}
 		}
 	}
 	// A rule that takes any operands is among those that Legality.Rule considers.
 	takesAny := !slices.ContainsFunc(rule.Matched[1:], func(t *model.Term) bool { return t.Kind != model.Variable || t.Immediate != nil })
-	if expands && takesAny && len(rule.Matched) > len(rule.Source.Args) && len(rule.Conditions) == 0 && rule.Source.Flags == 0 {
+	repeatsNone := len(rule.Matched) > len(rule.Source.Args)
+	unconditional := len(rule.Conditions) == 0 && rule.Source.Flags == 0
+	if expands && takesAny && repeatsNone && unconditional {
 		if first := p.Rule(rule.Source.Op, keyOf(rule.Source)); first != nil && first != rule {
 			return obstacle{5, fmt.Sprintf("what %s needs is always legal, and it comes first", first.Name)}
 		}

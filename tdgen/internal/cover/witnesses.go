@@ -18,7 +18,8 @@ func (r *Report) FindWitnesses(compiler witness.Compiler) (map[*Rule]*profile.Tr
 	var goals []witness.Goal
 	for _, rule := range r.Rules {
 		if rule.isGap() {
-			gaps, goals = append(gaps, rule), append(goals, rule.goal)
+			gaps = append(gaps, rule)
+			goals = append(goals, rule.goal)
 		}
 	}
 	results, err := witness.Find(r.description.Model, goals, compiler)
@@ -27,7 +28,8 @@ func (r *Report) FindWitnesses(compiler witness.Compiler) (map[*Rule]*profile.Tr
 	}
 	found := map[*Rule]*profile.Trial{}
 	for i, result := range results {
-		if gaps[i].NoWitness = result.Why; result.Witness != nil {
+		gaps[i].NoWitness = result.Why
+		if result.Witness != nil {
 			found[gaps[i]] = result.Witness
 		}
 	}
@@ -53,12 +55,15 @@ func (r *Report) WriteWitnesses(dir string, found map[*Rule]*profile.Trial) erro
 			continue
 		}
 		name := strings.Trim(notInFileNames.ReplaceAllString(rule.Name, "-"), "-")
-		if name = name[:min(len(name), maxFileName)]; name != rule.Name {
+		name = name[:min(len(name), maxFileName)]
+		if name != rule.Name {
 			name += fmt.Sprintf(".%06x", rule.goal.Key.Hash&0xffffff)
 		}
 		// Some file systems do not tell capitals apart.
-		if taken[strings.ToLower(name)]++; taken[strings.ToLower(name)] > 1 {
-			name += fmt.Sprint(".", taken[strings.ToLower(name)])
+		folded := strings.ToLower(name)
+		taken[folded]++
+		if taken[folded] > 1 {
+			name += fmt.Sprint(".", taken[folded])
 		}
 		rule.Witness = filepath.Join(dir, name+".ll")
 		if err := atomicfile.WriteBytes(rule.Witness, witness.File(rule.Name, rule.Places[0].String(), found[rule])); err != nil {

@@ -42,7 +42,11 @@ func (r *Report) WriteText(w io.Writer, all bool) error {
 		if i == 0 {
 			out.WriteString("Stale, and not counted:\n")
 		}
-		fmt.Fprintf(&out, "%s %s %s\n", s.Kind, s.Name, map[bool]string{true: "has changed", false: "is gone"}[s.Changed])
+		fate := "is gone"
+		if s.Changed {
+			fate = "has changed"
+		}
+		fmt.Fprintf(&out, "%s %s %s\n", s.Kind, s.Name, fate)
 		if i == len(r.Stale)-1 {
 			out.WriteByte('\n')
 		}
@@ -122,7 +126,9 @@ func writeLines(out *bytes.Buffer, lines map[int][]*Rule) {
 		var sum uint64
 		for i, rule := range lines[line] {
 			fmt.Fprintf(out, "BRDA:%d,0,%d,%d\n", line, i, rule.Applied)
-			sum, branches, branchesHit = sum+min(rule.Applied, math.MaxUint64-sum), branches+1, branchesHit+min(rule.Applied, 1)
+			sum += min(rule.Applied, math.MaxUint64-sum)
+			branches++
+			branchesHit += min(rule.Applied, 1)
 		}
 		fmt.Fprintf(&counts, "DA:%d,%d\n", line, sum)
 		linesHit += min(sum, 1)

@@ -39,14 +39,16 @@ func TestCoverage(t *testing.T) {
 	for file, backend := range map[string]*match.Backend{"X86.td": x86.Backend, "RISCV.td": riscv.Backend, "AMDGPU.td": amdgpu.Backend} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
-			d, counts := describe(t, file), corpusCounts(t, backend)
+			d := describe(t, file)
+			counts := corpusCounts(t, backend)
 			judge := &explain.Judge{Backends: []*match.Backend{backend}}
 			gaps := cover.New(d, profile.Profile{})
 			found, err := gaps.FindWitnesses(func(trial profile.Trial) (profile.Verdict, error) { return judge.Try(trial), nil })
 			if err != nil {
 				t.Fatal(err)
 			}
-			seen, compared := map[*profile.Trial]bool{}, 0
+			seen := map[*profile.Trial]bool{}
+			compared := 0
 			for _, rule := range gaps.Rules {
 				if w := found[rule]; w != nil && !seen[w] {
 					seen[w] = true

@@ -178,7 +178,8 @@ func TestTextAndStatus(t *testing.T) {
 }
 
 func TestGenhtmlReadsLCOV(t *testing.T) {
-	genhtml, w := testtool.Need(t, "genhtml"), newWorkshop(t)
+	genhtml := testtool.Need(t, "genhtml")
+	w := newWorkshop(t)
 	if status, _, log := w.cover(w.count("counts", difference), "-format=lcov", "-o", w.path("rules.info")); status != 0 {
 		t.Fatal(log)
 	}
@@ -238,7 +239,8 @@ func TestWitnessesCloseTheGaps(t *testing.T) {
 
 // TestPageInABrowser uses the page as a person would, with a script that stands for the mouse.
 func TestPageInABrowser(t *testing.T) {
-	chromium, w := testtool.Need(t, "chromium"), newWorkshop(t)
+	chromium := testtool.Need(t, "chromium")
+	w := newWorkshop(t)
 	const hostile = `// </script><img src=x onerror="document.title='run'"><!-- @SCRIPT@ &amp;`
 	w.write("RISCV/Arithmetic.td", hostile+"\n"+w.read("RISCV/Arithmetic.td"))
 	for name, profiles := range map[string][]string{"counted.html": {w.count("counts", shifts)}, "bare.html": nil} {

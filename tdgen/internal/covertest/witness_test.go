@@ -41,7 +41,8 @@ func runWitness(t *testing.T, m *model.Model, judge *explain.Judge, w *profile.T
 	var session explain.Session
 	backend := judge.Backends[0]
 	job := judge.Job(*w, backend)
-	job.Source, job.Verify = []byte(source), true
+	job.Source = []byte(source)
+	job.Verify = true
 	session.Watch(job)
 	program, err := sim.Compile(job, backend, m)
 	if err != nil {
@@ -62,7 +63,8 @@ func runWitness(t *testing.T, m *model.Model, judge *explain.Judge, w *profile.T
 	}
 	seed := fnv.New64a()
 	seed.Write([]byte(w.Source))
-	random, graphs := rand.New(rand.NewPCG(seed.Sum64(), 0)), readGraphs(t, m, source)
+	random := rand.New(rand.NewPCG(seed.Sum64(), 0))
+	graphs := readGraphs(t, m, source)
 	for tried, defined := 0, 0; tried < maxInputs && defined < wantedInputs; tried++ {
 		input := inputFor(random, callee.Function)
 		tame(input, callee.Function, w.Source)
@@ -86,7 +88,8 @@ func runWitness(t *testing.T, m *model.Model, judge *explain.Judge, w *profile.T
 			return true
 		}
 		if want[len(want)-slotBytes].State == prim.Defined {
-			defined, compared = defined+1, true
+			defined++
+			compared = true
 		}
 	}
 	return compared
@@ -120,7 +123,8 @@ var (
 
 // callerOf returns a function that takes the arguments of f from memory, and leaves its result there.
 func callerOf(f *module.Function, source string, m *model.Model) string {
-	pointer, convention := m.Tables.Pointer, ""
+	pointer := m.Tables.Pointer
+	convention := ""
 	if m.Tables.Wave.Lanes > 0 {
 		convention = m.Tables.Wave.Kernels.Conventions[0]
 	}
@@ -183,14 +187,16 @@ var floats = []float64{0, 1, -1, 0.5, 1.5, 2.5, -2.5, 3, 100.75, -7.25, 1 << 24,
 func inputFor(r *rand.Rand, f *module.Function) (input []byte) {
 	types := []prim.Type{prim.I8, prim.I16, prim.I32, prim.I64, prim.F32, prim.F64}
 	for _, p := range f.Params {
-		t, style := p.Type.Elem(), r.IntN(3)
+		t := p.Type.Elem()
+		style := r.IntN(3)
 		if p.IsPointer {
 			t = types[r.IntN(len(types))]
 		}
 		size := min(t.Bytes(), 8)
 		for end := len(input) + slotBytes; len(input) < end; {
 			bits := [...]uint64{r.Uint64N(8), r.Uint64(), 1<<(r.IntN(size+1)*8)>>r.IntN(2) - r.Uint64N(2)}[style]
-			if x := floats[r.IntN(len(floats))]; t == prim.F32 {
+			x := floats[r.IntN(len(floats))]
+			if t == prim.F32 {
 				bits = uint64(math.Float32bits(float32(x)))
 			} else if t == prim.F64 {
 				bits = math.Float64bits(x)
@@ -204,7 +210,8 @@ func inputFor(r *rand.Rand, f *module.Function) (input []byte) {
 // tame removes what IR forbids but the interpreter lets pass: an i1 in memory that is neither
 // 0 nor 1, and a NaN or an infinity where the flags of an intrinsic promise none.
 func tame(input []byte, f *module.Function, source string) {
-	loadsBit, promises := strings.Contains(source, "load i1,"), strings.Contains(source, " nnan ") || strings.Contains(source, " ninf ")
+	loadsBit := strings.Contains(source, "load i1,")
+	promises := strings.Contains(source, " nnan ") || strings.Contains(source, " ninf ")
 	for i := range input[:len(f.Params)*slotBytes] {
 		if loadsBit && f.Params[i/slotBytes].IsPointer {
 			input[i] &= 1
@@ -218,7 +225,8 @@ func tame(input []byte, f *module.Function, source string) {
 // intrinsic computes one of the target's own for a single thread.
 func intrinsic(m *model.Model, name string, result prim.Type, args []interp.Lanes) ([]interp.Lanes, error) {
 	for _, known := range m.Tables.Wave.Intrinsics {
-		if o := m.Ops[known.Op]; known.Name == name && o.Name == "first_lane" {
+		o := m.Ops[known.Op]
+		if known.Name == name && o.Name == "first_lane" {
 			return args, nil
 		} else if known.Name == name && o.Body != nil {
 			var values []meaning.Value
@@ -254,7 +262,8 @@ func interpret(m *model.Model, graphs []*dag.Graph, input []byte, noise uint64) 
 		}
 		return nil, nil
 	}
-	memory, caller := interp.Defined(input), graphs[len(graphs)-1]
+	memory = interp.Defined(input)
+	caller := graphs[len(graphs)-1]
 	if _, err = in.Run(caller, interp.Lanes{prim.FromBits(caller.Module.Pointer, in.Memory.Allocate(memory, slotBytes))}); err != nil {
 		return nil, 0, err
 	}

@@ -34,6 +34,7 @@ func TestSmallEditsGiveSmallDiffs(t *testing.T) {
 		mains            []string
 	}{
 		{"combine", "prelude/Combines.td", `def : Combine<(add (xor $a, $b), (and $a, $b)), (or $a, $b)>;`, all},
+		{"combine that splits a switch", "prelude/Combines.td", `def : Combine<(xor $a, (and $a, 7)), (and $a, -8)>;`, all},
 		{"operation", "prelude/Expansions.td", `def twice : Op<AnyInt, (ins AnyInt:$a), (add $a, $a)>;`, all},
 		{"comment", "X86/VectorIntegers.td", `// One more line.`, all[:1]},
 		{"instruction", "X86/Arithmetic.td",

@@ -94,7 +94,8 @@ func (w *writer) leaf() string {
 	if len(w.bound) > 0 && (!w.binds || w.below(5) == 0) {
 		return w.pick(w.bound...)
 	}
-	name, prefix := w.word(someNames), w.pick(w.leaves...)
+	name := w.word(someNames)
+	prefix := w.pick(w.leaves...)
 	w.bound = append(w.bound, name)
 	return prefix + name
 }
@@ -132,7 +133,8 @@ func (w *writer) operation(depth int) string {
 	}
 	if w.below(10) == 0 {
 		name := fmt.Sprint("$n", len(w.bound))
-		operator, w.bound = operator+":"+name, append(w.bound, name)
+		operator += ":" + name
+		w.bound = append(w.bound, name)
 	}
 	return "(" + operator + " " + strings.Join(args, ", ") + ")"
 }
@@ -151,18 +153,25 @@ func (w *writer) instruction(depth int) string {
 }
 
 func (w *writer) record(n int) string {
-	w.leaves, w.bound, w.binds = []string{"", "", "", "", "imm:", "imm:", "small:", "byte:", "even:", "i64:", "v4i32:", "G:", "symbol:", "const:"}, nil, true
+	w.leaves = []string{"", "", "", "", "imm:", "imm:", "small:", "byte:", "even:", "i64:", "v4i32:", "G:", "symbol:", "const:"}
+	w.bound = nil
+	w.binds = true
 	name := w.pick("", "", "", fmt.Sprintf("%q", w.word("type Type a_b A.B 1 é */ %d")+strings.Repeat("_", n)))
 	switch kind := w.word("Combine Combine Expansion Lowering Pat Pat Pat Inst Op"); kind {
 	case "Op":
-		w.bound, w.binds, name = []string{"$a", "$b"}, false, fmt.Sprint("op", n)
+		w.bound = []string{"$a", "$b"}
+		w.binds = false
+		name = fmt.Sprint("op", n)
 		t := w.word("AnyInt AnyInt AnyInt " + someTypes)
 		w.ops = append(w.ops, name)
 		return fmt.Sprintf("def %s : %s<%s, (ins %s:$a, %s:$b), %s>%s", name, w.word("Op Op Fragment"), t, t, w.pick(t, t, t, w.word(someTypes)), w.operation(2), ";")
 	case "Inst":
 		w.leaves = []string{"G:", "G:", "G:", "G:", "W:", "V:", "small:", "even:", "cond:", "addr:", "First:", "CC:", "symbol:"}
 		statement := fmt.Sprintf(w.pick("(set G:$d, %s)", "(set G:$d, %s)", "(set W:$d, %s)", "(set CC, %s)", "(set First, %s)", "%s"), w.operation(2))
-		text := map[bool]string{true: " $d"}[strings.Contains(statement, "$d")]
+		text := ""
+		if strings.Contains(statement, "$d") {
+			text = " $d"
+		}
 		for _, bound := range w.bound {
 			if !strings.HasPrefix(bound, "$n") || bound == "$nil" {
 				text += " " + bound

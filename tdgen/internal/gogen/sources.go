@@ -70,7 +70,7 @@ func (g *generator) stableName(rule *model.Rule) string {
 }
 
 // linesInRow fills a line with numbers of three digits.
-const linesInRow = 14
+const linesInRow = 16
 
 func (g *generator) declarePlaces(f *jen.File) {
 	for _, s := range g.sources {

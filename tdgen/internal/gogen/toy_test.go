@@ -96,7 +96,8 @@ func typeCheck(t testing.TB, m *model.Model) {
 			t.Fatalf("gofmt changes %s (-gofmt +ours):\n%s", f.Name, cmp.Diff(string(formatted), string(f.Text)))
 		}
 		defer fileSet.RemoveFile(fileSet.File(syntax.Pos()))
-		parsed, texts[f.Name] = append(parsed, syntax), f.Text
+		parsed = append(parsed, syntax)
+		texts[f.Name] = f.Text
 	}
 	_, err = (&types.Config{Importer: runtimeLoader}).Check("toy", fileSet, parsed, nil)
 	if fault, ok := errors.AsType[types.Error](err); ok {

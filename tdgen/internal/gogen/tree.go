@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
 
 // matcher writes the rules of one kind as a decision tree. Rules that follow each other
@@ -158,21 +159,43 @@ func (m *matcher) attempt(try jen.Code) step {
 	return always(group("if ", "; ", "", jen.Id("with").Op(":=").Add(try), compare(jen.Id("with"), "!=", integer(0)).code).Block(jen.Return(jen.Id("with"))))
 }
 
+// tree is one function of the matcher.
+type tree struct {
+	name string
+	// operands are those of the root that get their variables at the top. Were each declared where it is
+	// first needed, a new rule could move its declaration, and with it the nesting of all later rules.
+	operands []nodePath
+	used     map[nodePath]bool
+}
+
 // outline writes a function that tries the forms, and returns a call to it.
 func (m *matcher) outline(wanted string, forms []form) jen.Code {
-	name := m.globals.fresh(wanted)
+	fn := &tree{name: m.globals.fresh(wanted), used: map[nodePath]bool{}}
+	if o := m.Root(forms[0].rule); !o.Is(opdef.Variadic) {
+		for i := range o.Params {
+			fn.operands = append(fn.operands, root.child(i))
+		}
+	}
 	at := len(m.trees) // it precedes those that it calls
 	m.trees = append(m.trees, nil)
-	statements := statementsOf(m.decide(name, forms, []nodePath{root}))
-	m.trees[at] = m.function(name, nil, append(statements, m.fail)...)
-	return call(name, m.self, rootNode)
+	steps := m.decide(fn, forms, append([]nodePath{root}, fn.operands...))
+
+	var declarations []jen.Code
+	for i, p := range fn.operands {
+		if fn.used[p] {
+			declarations = append(declarations, jen.Id(string(p)).Op(":=").Add(m.call("Arg", rootNode, integer(i))))
+		}
+	}
+	m.trees[at] = m.function(fn.name, nil, slices.Concat(declarations, statementsOf(steps), []jen.Code{m.fail})...)
+	return call(fn.name, m.self, rootNode)
 }
 
 // decide returns the steps that try the forms in turn. declared holds the nodes that have variables.
-func (m *matcher) decide(name string, forms []form, declared []nodePath) (steps []step) {
+func (m *matcher) decide(fn *tree, forms []form, declared []nodePath) (steps []step) {
 	declared = slices.Clip(declared)
 	var declare func(p nodePath) jen.Code
 	declare = func(p nodePath) jen.Code {
+		fn.used[p] = true
 		if !slices.Contains(declared, p) {
 			parent, index := p.split()
 			value := m.call("Arg", declare(parent), integer(index))
@@ -187,7 +210,7 @@ func (m *matcher) decide(name string, forms []form, declared []nodePath) (steps 
 			leaf := m.leaves[first.rule]
 			args := []jen.Code{m.self, rootNode}
 			for _, t := range leaf.params {
-				args = append(args, m.reach(first.paths[t], declared))
+				args = append(args, m.reach(fn, first.paths[t], declared))
 			}
 			steps = append(steps, m.attempt(call(leaf.name, args...)))
 			forms = forms[1:]
@@ -201,18 +224,19 @@ func (m *matcher) decide(name string, forms []form, declared []nodePath) (steps 
 		}
 		var branches []branch
 		branches, forms = partition(forms, t.question)
-		steps = append(steps, m.branch(name, t, branches, declared))
+		steps = append(steps, m.branch(fn, t, branches, declared))
 	}
 	return steps
 }
 
 // reach spells a node without declaring it.
-func (m *matcher) reach(p nodePath, declared []nodePath) jen.Code {
+func (m *matcher) reach(fn *tree, p nodePath, declared []nodePath) jen.Code {
+	fn.used[p] = true
 	if slices.Contains(declared, p) {
 		return m.node(p)
 	}
 	parent, index := p.split()
-	return m.call("Arg", m.reach(parent, declared), integer(index))
+	return m.call("Arg", m.reach(fn, parent, declared), integer(index))
 }
 
 // branch holds the forms that want one answer to a test.
@@ -244,16 +268,16 @@ func partition(forms []form, asked question) (branches []branch, rest []form) {
 	return branches, nil
 }
 
-func (m *matcher) branch(name string, t *test, branches []branch, declared []nodePath) step {
+func (m *matcher) branch(fn *tree, t *test, branches []branch, declared []nodePath) step {
 	total := 0
 	for _, b := range branches {
 		total += len(b.forms)
 	}
 	inside := func(b branch) []step {
 		if len(branches) > 1 && total > maxFormsInline && len(b.forms) > 2 {
-			return []step{m.attempt(m.outline(name+camel(b.test.answer), b.forms))}
+			return []step{m.attempt(m.outline(fn.name+camel(b.test.answer), b.forms))}
 		}
-		return m.decide(name, b.forms, declared)
+		return m.decide(fn, b.forms, declared)
 	}
 	if len(branches) == 1 {
 		return provided(branches[0].test.condition, inside(branches[0]))
