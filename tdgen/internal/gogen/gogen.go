@@ -52,7 +52,7 @@ func Target(m *model.Model, pkg string) ([]File, error) {
 	g.nameRules()
 	g.write(stampFile, byGofmt, requireStamp)
 	g.write("backend.go", byGofmt, g.declareBackend)
-	g.write("places.go", byGofmt, g.declarePlaces)
+	g.write("places.go", byLayOut, g.declarePlaces)
 	g.writeTables()
 	// The largest comes first, so that it is written while the others are made.
 	g.writeMatcher(target.SelectionRule, "select", "choose")

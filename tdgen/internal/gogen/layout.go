@@ -110,9 +110,11 @@ func (p *page) addCode(depth int, line []byte) {
 // addBroken puts the contents of the line's longest pair of brackets on lines of their own.
 func (p *page) addBroken(depth int, line []byte) {
 	start, end := longestBrackets(line)
-	if bits := splitAfter(line, 0, "| "); len(bits) > 1 && 2*(end-start) < len(line) {
-		p.fill(depth, depth+1, "", bits)
-		return
+	if mostlyOutside := 2*(end-start) < len(line); mostlyOutside {
+		if bits := splitAfter(line, 0, "| "); len(bits) > 1 {
+			p.fill(depth, depth+1, "", bits)
+			return
+		}
 	}
 	if start == end {
 		p.put(depth, line)
@@ -148,16 +150,27 @@ func (p *page) addElements(depth int, elements [][]byte) {
 }
 
 func needsBreaking(depth int, element []byte) bool {
+	if fits(depth, len(bytes.TrimRight(element, " "))) {
+		return false
+	}
 	start, end := longestBrackets(element)
-	return start < end && !fits(depth, len(bytes.TrimRight(element, " ")))
+	return start < end
 }
 
-func isField(element []byte) bool { return len(splitAfter(element, 0, ": ")) > 1 }
+func isField(element []byte) bool {
+	at := bytes.IndexAny(element, `:"({`)
+	return at >= 0 && element[at] == ':'
+}
 
-// scan visits each byte outside strings, with the number of brackets around it.
+var isPunctuation = [256]bool{'(': true, ')': true, '{': true, '}': true, ',': true, '|': true, '&': true, '"': true}
+
+// scan visits each bracket and separator outside strings, with the number of brackets around it.
 func scan(line []byte, visit func(at, nesting int)) {
 	nesting := 0
 	for at := 0; at < len(line); at++ {
+		if !isPunctuation[line[at]] {
+			continue
+		}
 		if line[at] == '"' {
 			for at++; line[at] != '"'; at++ {
 				if line[at] == '\\' {

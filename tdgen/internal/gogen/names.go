@@ -64,10 +64,15 @@ var quotePairs = strings.NewReplacer("``", "` ` ", "''", "' ' ")
 
 // comment makes one line of comment from any text.
 func comment(text string) string {
-	return "// " + quotePairs.Replace(strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) || r == unicode.ReplacementChar {
+	text = strings.Map(func(r rune) rune {
+		isPlain := ' ' <= r && r <= '~'
+		if !isPlain && (!unicode.IsPrint(r) || r == unicode.ReplacementChar) {
 			return ' '
 		}
 		return r
-	}, text))
+	}, text)
+	if strings.ContainsAny(text, "`'") {
+		text = quotePairs.Replace(text)
+	}
+	return "// " + text
 }

@@ -80,7 +80,7 @@ func (g *generator) declarePlaces(f *jen.File) {
 		for row := range slices.Chunk(s.lines, linesInRow) {
 			rows = append(rows, `"`+strings.Join(row, `", "`)+`"`)
 		}
-		f.Const().Id(strings.Join(s.lineConstants, ",\n")).Op("=").Id(strings.Join(rows, ",\n"))
+		f.Const().Id(strings.Join(s.lineConstants, ",\n\t")).Op("=").Id(strings.Join(rows, ",\n\t"))
 		f.Line()
 	}
 }
