@@ -24,6 +24,7 @@ type Machine struct {
 	program *Program
 	tables  *target.Description
 	eval    meaning.Evaluator
+	scope   meaning.Scope // of the current instruction
 	random  *rand.Rand
 
 	memory    memory
@@ -50,6 +51,7 @@ const (
 func (p *Program) NewMachine(seed uint64) (m *Machine, err error) {
 	m = &Machine{Routines: map[string]Routine{}, MaxSteps: defaultMaxSteps, program: p, tables: &p.model.Tables, random: rand.New(rand.NewPCG(seed, 0))}
 	m.memory.bigEndian = m.tables.BigEndian
+	m.scope = meaning.Scope{}
 	m.eval = meaning.Evaluator{BigEndian: m.tables.BigEndian, Noise: m.noise, Effect: m.effect}
 	size := 0
 	for _, class := range m.tables.Classes {

@@ -31,7 +31,7 @@ func (m *Machine) step() {
 		}
 	}
 	m.pending = m.pending[:0]
-	var results []meaning.Value
+	results := make([]meaning.Value, 0, 4)
 	for _, st := range in.Statements {
 		results = append(results, m.eval.Eval(st.Value, scope, nil))
 	}
@@ -54,7 +54,7 @@ func (m *Machine) assign(in *inst, to *model.Term, v meaning.Value) {
 	default:
 		r := to.Fixed
 		if at := slices.Index(in.Results, to); at >= 0 {
-			r = m.register(in, at)
+			r = m.register(in, at, to.Class)
 		}
 		class := &m.tables.Classes[to.Class.ID]
 		m.write(r, m.settle(v), class.ZeroesHolder && !in.Is(target.KeepsHolder) && v.Type.Bits() == 8*class.Bytes)
@@ -62,10 +62,10 @@ func (m *Machine) assign(in *inst, to *model.Term, v meaning.Value) {
 }
 
 // register returns declared operand i, once it is found to meet its constraints.
-func (m *Machine) register(in *inst, i int) target.Reg {
+func (m *Machine) register(in *inst, i int, class *model.Class) target.Reg {
 	declared := in.Operands[i]
 	r := target.Reg(in.operands[mir.OperandIndex(&in.Inst.Inst, i)].ID)
-	inClass := slices.Contains(in.Variables()[i].Class.Members, r)
+	inClass := slices.Contains(class.Members, r)
 	breaksFixed := declared.Fixed != 0 && r != declared.Fixed
 	breaksTie := declared.Tied && int32(r) != in.operands[0].ID
 	if !inClass || breaksFixed || breaksTie {
@@ -76,7 +76,8 @@ func (m *Machine) register(in *inst, i int) target.Reg {
 
 // bind gives the instruction's inputs their values.
 func (m *Machine) bind(in *inst) meaning.Scope {
-	scope := meaning.Scope{}
+	scope := m.scope
+	clear(scope)
 	for k, t := range in.Inputs {
 		typ, i := t.Type.Type, len(in.Results)+k
 		if t.IsFlags {
@@ -89,7 +90,7 @@ func (m *Machine) bind(in *inst) meaning.Scope {
 		parts := in.operands[mir.OperandIndex(&in.Inst.Inst, i):]
 		switch {
 		case t.Class != nil:
-			scope[t] = m.read(m.register(in, i), typ)
+			scope[t] = m.read(m.register(in, i, t.Class), typ)
 		case t.Mode != nil:
 			scope[t] = number(typ, m.address(t.Mode, parts))
 		case t.Immediate.Excludes(parts[0].Imm):
