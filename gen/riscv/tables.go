@@ -14,6 +14,7 @@ const (
 	hasF
 	hasD
 	hasC
+	hasZve32x
 )
 
 const (
@@ -107,6 +108,7 @@ var description = target.Description{
 		{Name: "f", Implies: hasF},
 		{Name: "d", Implies: hasF | hasD},
 		{Name: "c", Implies: hasC},
+		{Name: "zve32x", Implies: hasZve32x},
 	},
 	CPUs: []target.CPU{
 		{Name: "generic-rv64", Assumed: hasM | hasA | hasF | hasD | hasC},
@@ -147,6 +149,9 @@ var description = target.Description{
 		{Name: "lp64d", Needs: hasF | hasD},
 	},
 	Requests: allRequests,
+	ForeignVectors: []target.ForeignVectors{
+		{When: target.Condition{Has: hasZve32x}},
+	},
 	Types: []target.LegalType{
 		{Type: i1, Class: classGPR1},
 		{Type: i8, Class: classGPR8},

@@ -409,6 +409,11 @@ var description = target.Description{
 		{Name: "sysv", Needs: hasSse2},
 	},
 	Requests: allRequests,
+	ForeignVectors: []target.ForeignVectors{
+		{Above: 256, When: target.Condition{Has: hasAvx512f, Lacks: hasAvx512vl}},
+		{Above: 256, When: target.Condition{Has: hasAvx512f, Lacks: hasAvx512bw}},
+		{Above: 256, When: target.Condition{Has: hasAvx512f, Lacks: hasAvx512dq}},
+	},
 	Types: []target.LegalType{
 		{Type: i1, Class: classGR8},
 		{Type: i8, Class: classGR8},

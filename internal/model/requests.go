@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -52,6 +53,10 @@ func (b *builder) readRequests() {
 			rows[k] = row
 			statedBy[k] = r
 		}
+	})
+	b.each("ForeignVectors", func(r *tdlang.Record) {
+		foreign := target.ForeignVectors{Above: ranged(r, "Above", 0, math.MaxInt32), When: b.condition(r)}
+		b.Tables.ForeignVectors = append(b.Tables.ForeignVectors, foreign)
 	})
 	table := &b.Tables.Requests
 	for _, row := range slices.SortedFunc(maps.Values(rows), target.CompareRequests) {

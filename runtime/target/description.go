@@ -21,6 +21,8 @@ type Description struct {
 	ABIs     []ABI     // likewise
 	Requests Requests
 
+	ForeignVectors []ForeignVectors
+
 	Ops      []opdef.Info // the target's own, from op.FirstTarget on
 	Types    []LegalType
 	Actions  []Action // a later row overrides an earlier one

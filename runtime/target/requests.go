@@ -91,3 +91,9 @@ func (r Request) Refusal(name string) string {
 	}
 	return message + ": it stands for " + r.Purpose
 }
+
+// ForeignVectors says that other compilers pass the vectors of more than Above bits in registers of their own.
+type ForeignVectors struct {
+	Above int
+	When  Condition
+}

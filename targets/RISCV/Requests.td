@@ -1,8 +1,15 @@
 // The features, processors and module flags of RISC-V that have no record of their own.
 
+// No vector register is used, but where there are any, others pass vectors in them.
+def VectorRegisters : Feature<"zve32x">;
+def : ForeignVectors<0> { let Requires = [VectorRegisters]; }
+
 // These only add instructions, or promises about the processor.
-def : Implying<["+q", "+v", "+zcd", "+zve64d"], [D]>;
+def : Implying<["+q", "+zcd"], [D]>;
 def : Implying<["+rva2*", "+rvb2*"], [M, A, D, C]>;
+def : Implying<["+rva23*"], [M, A, D, C, VectorRegisters]>;
+def : Implying<["+v", "+zve64d"], [D, VectorRegisters]>;
+def : Implying<["+zve*"], [VectorRegisters]>;
 def : Harmless<IRFeature, [
   "+64bit", "+b", "+experimental*", "+h", "+i", "+p", "+rvi20u64", "+sd*", "+sh*", "+sm*", "+ss*", "+su*", "+sv*", "+x*",
   "+z*"]>;

@@ -27,3 +27,7 @@ def : Refused<IRFeature, ["+16bit-mode", "+32bit-mode", "+x32", "-64bit", "-64bi
 def : Refused<IRProcessor, [
   "athlon", "athlon-4", "athlon-mp", "athlon-tbird", "athlon-xp", "c3*", "geode", "i386", "i486", "i586", "i686", "k6*",
   "lakemont", "pentium*", "prescott", "winchip*", "yonah"], "another mode than 64 bits">;
+
+// AVX-512F alone is enough for others to pass a vector in a zmm register.
+foreach lacking = AVX512 in
+  def : ForeignVectors<256> { let Requires = [AVX512F]; let Forbids = [lacking]; }

@@ -61,3 +61,7 @@ class Target<string triple, ValueType pointer> {
   // Some instruction takes no name in quotes, so such a name gets a plain one to stand for it.
   bit BareOperands = false;
 }
+
+// On these processors, other compilers pass vectors of more than so many bits in registers that the
+// description does not use. Such a vector is refused where another module can see it.
+class ForeignVectors<int above> : Conditional { int Above = above; }

@@ -4,6 +4,7 @@ package calls
 // signature is fine between the functions of one module, and refused where the other side may be foreign.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,7 +17,7 @@ import (
 // checkForeignCallers refuses the function if another compiler's code could call it and would go wrong.
 func (l *Lowerer) checkForeignCallers() {
 	g := l.g
-	what := l.own.incompatibility(&g.Function.Signature, false)
+	what := cmp.Or(l.own.incompatibility(&g.Function.Signature, false), foreignVector(l.m, &g.Function.Signature))
 	if what == "" {
 		return
 	}
@@ -29,7 +30,8 @@ func (l *Lowerer) checkForeignCallers() {
 // checkForeignCallee does the same for a call, which l.site describes.
 func (l *Lowerer) checkForeignCallee(v dag.Value) {
 	g := l.g
-	what := l.site.incompatibility(&g.Calls[g.Nodes[v].Aux].Signature, true)
+	called := &g.Calls[g.Nodes[v].Aux].Signature
+	what := cmp.Or(l.site.incompatibility(called, true), foreignVector(l.m, called))
 	if what == "" {
 		return
 	}
