@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"681bd58aae9128b4"`
+	Stale bool `fix:"run go generate" stamp:"c28a8562f806ebf8"`
 } = stamp.Generator

@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"681bd58aae9128b4"`
+	Stale bool `fix:"run go generate" stamp:"c28a8562f806ebf8"`
 }
