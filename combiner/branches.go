@@ -13,16 +13,16 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// crowded is the number of predecessors from which a block loses them in one go, after the walk.
-const crowded = 32
+// manyPreds is the number of predecessors from which a block loses them in one go, after the walk.
+const manyPreds = 32
 
 type flow struct {
-	block   dag.BlockID // being visited
-	alive   bool        // it is sure to be reached
-	cut     bool        // some block may no longer be
-	hasPhis bool
-	reached []bool
-	stale   []dag.BlockID // crowded blocks that list a predecessor which no longer leads to them
+	block        dag.BlockID // being visited
+	reachable    bool        // it is sure to be reached
+	edgesRemoved bool        // some block may no longer be
+	hasPhis      bool
+	reached      []bool
+	stale        []dag.BlockID // crowded blocks that list a predecessor which no longer leads to them
 	// rank counts the blocks as they are visited, from 1.
 	rank     []int32
 	products []product
@@ -32,21 +32,27 @@ type flow struct {
 func (f *flow) precedes(a, b dag.BlockID) bool { return uint32(f.rank[a]-1) < uint32(f.rank[b]-1) }
 
 func (f *flow) reset(g *dag.Graph) {
-	*f = flow{reached: append(f.reached[:0], make([]bool, len(g.Blocks))...), stale: f.stale[:0],
-		rank: append(f.rank[:0], make([]int32, len(g.Blocks))...), products: f.products[:0]}
+	*f = flow{
+		reached:  append(f.reached[:0], make([]bool, len(g.Blocks))...),
+		stale:    f.stale[:0],
+		rank:     append(f.rank[:0], make([]int32, len(g.Blocks))...),
+		products: f.products[:0],
+	}
 	f.reached[g.Entry] = true
 }
 
 func (f *flow) enter(g *dag.Graph, b dag.BlockID) {
-	if f.alive {
+	if f.reachable {
 		for _, s := range g.Blocks[f.block].Succs {
 			f.reached[s] = true
 		}
 	}
-	f.cut = f.cut || b != g.Entry && len(g.Blocks[b].Preds) == 0
+	if b != g.Entry && len(g.Blocks[b].Preds) == 0 {
+		f.edgesRemoved = true
+	}
 	f.rank[b] = f.rank[f.block] + 1
 	f.block = b
-	f.alive = f.reached[b] || !f.cut
+	f.reachable = f.reached[b] || !f.edgesRemoved
 }
 
 // keepOnly removes the visited block's edges but that to keep, which may be zero.
@@ -55,7 +61,7 @@ func (f *flow) keepOnly(g *dag.Graph, keep dag.BlockID) {
 	for _, s := range block.Succs {
 		switch {
 		case s == keep:
-		case len(g.Blocks[s].Preds) >= crowded:
+		case len(g.Blocks[s].Preds) >= manyPreds:
 			f.stale = append(f.stale, s)
 		default:
 			g.RemovePreds(s, func(p dag.BlockID) bool { return p == f.block })
@@ -66,7 +72,7 @@ func (f *flow) keepOnly(g *dag.Graph, keep dag.BlockID) {
 	if keep != 0 {
 		block.Succs = append(block.Succs, keep)
 	}
-	f.cut = true
+	f.edgesRemoved = true
 }
 
 func (f *flow) finish(g *dag.Graph) {
@@ -102,14 +108,15 @@ func (c *Combiner) foldBranch(v dag.Value) bool {
 		return true
 	}
 	// From here on nothing concludes more from a branch on poison than that it goes either way.
-	if !c.early && g.Code(value) == op.Freeze && c.sole(value) {
+	if !c.beforeLegalizing && g.Code(value) == op.Freeze && c.hasOneUse(value) {
 		if g.Code(v) != op.Brcond || !c.commit(v) {
 			return false
 		}
 		g.SetArg(v, 0, g.Arg(value, 0))
 		return true
 	}
-	if g.Code(v) != op.Brcond || g.Code(value) != op.Xor || !g.IsInt(g.Arg(value, 1), -1) || !c.commit(v) {
+	isNegated := g.Code(value) == op.Xor && g.IsInt(g.Arg(value, 1), -1)
+	if g.Code(v) != op.Brcond || !isNegated || !c.commit(v) {
 		return false
 	}
 	g.SetArg(v, 0, g.Arg(value, 0))
@@ -152,5 +159,5 @@ func (c *Combiner) foldPhi(v dag.Value) bool {
 		}
 	}
 	// A value from the phi's own block is that of an earlier round of a loop that nothing enters.
-	return only != 0 && !c.local(only) && c.replace(v, only)
+	return only != 0 && !c.inBlock(only) && c.replace(v, only)
 }

@@ -1,9 +1,16 @@
 // Package combiner simplifies a graph, before and after legalization.
 //
 // One walk visits operands before their users. At each node it tries the target's
-// generated rules, then the native combines: algorithms that the description
+// generated peephole rules, then the native combines: algorithms that the description
 // switches on by name. What they build is visited in its turn, so there is no
-// worklist, and a node that nothing applies to is looked at once.
+// worklist, and a node that nothing applies to is looked at once:
+//
+//	store x, p
+//	v1 = load p        store-to-load forwarding replaces v1 by x
+//	v2 = sub v1, x     is visited as sub x, x, which a rule replaces by 0
+//	v3 = mul y, v2     is visited as mul y, 0
+//
+// natives.go lists the native combines, and each one's file opens with its idea.
 package combiner
 
 import (
@@ -23,7 +30,7 @@ const (
 	rewritesPerNode = 8
 	spareRewrites   = 256
 	// blamed is how many of the last rewrites a warning looks at.
-	blamed = 32
+	maxSuspects = 32
 	// maxWalks bounds the walks that follow one another while edges go.
 	maxWalks = 3
 )
@@ -33,9 +40,9 @@ type Combiner struct {
 	// Warnings names the rules that the last Run stopped for not coming to an end.
 	Warnings []string
 
-	ctx   *rewrite.Context
-	g     *dag.Graph
-	early bool // before legalization
+	ctx              *rewrite.Context
+	g                *dag.Graph
+	beforeLegalizing bool // before legalization
 
 	natives natives
 	native  *native // the one being tried
@@ -57,7 +64,9 @@ type Combiner struct {
 
 // Run simplifies the context's graph.
 func (c *Combiner) Run(ctx *rewrite.Context) {
-	c.ctx, c.g, c.early = ctx, ctx.Graph, ctx.Phase == rewrite.BeforeLegalizing
+	c.ctx = ctx
+	c.g = ctx.Graph
+	c.beforeLegalizing = ctx.Phase == rewrite.BeforeLegalizing
 	c.natives.prepare(ctx)
 	c.Warnings = nil
 	c.suspect = c.suspect[:0]
@@ -67,7 +76,7 @@ func (c *Combiner) Run(ctx *rewrite.Context) {
 	for range maxWalks {
 		c.flow.reset(c.g)
 		c.g.Walk(c.visit)
-		if !c.flow.cut {
+		if !c.flow.edgesRemoved {
 			break
 		}
 		c.flow.finish(c.g)
@@ -90,20 +99,21 @@ func (c *Combiner) visit(v dag.Value) {
 		c.flow.enter(g, b)
 		c.memory.reset()
 	}
-	if !c.flow.alive {
+	if !c.flow.reachable {
 		c.leaveDeadBlock(v)
 		return
 	}
 	if c.budget <= 0 {
 		return
 	}
-	if (code == op.Zext || code == op.Sext) && c.early && g.Type(v).IsVector() && g.Code(g.Arg(v, 0)) == op.Load {
+	isExtension := code == op.Zext || code == op.Sext
+	if isExtension && c.beforeLegalizing && g.Type(v).IsVector() && g.Code(g.Arg(v, 0)) == op.Load {
 		c.widened = append(c.widened, v)
 		return
 	}
 	rules, old := c.ctx.Matchers.Combine, len(g.Nodes)
 	if rules != nil && c.ctx.Try(rules, v) {
-		c.spend()
+		c.spendBudget()
 		c.noteReplacement(g.Resolve(v), old)
 		return
 	}
@@ -116,7 +126,7 @@ func (c *Combiner) visit(v dag.Value) {
 	case code == op.Phi:
 		c.flow.hasPhis = true
 	case info.Is(op.Ends):
-		c.finishStores(v)
+		c.optimizeStores(v)
 	case info.Is(op.Reads | op.Writes):
 		c.remember(v)
 	}
@@ -158,7 +168,7 @@ func (c *Combiner) commit(v dag.Value) bool {
 		c.ctx.Refuse(c.native.rule, v, rewrite.RefusedAsIllegal)
 	case c.ctx.Fire(c.native.rule, v):
 		c.built = len(c.g.Nodes)
-		c.spend()
+		c.spendBudget()
 		return true
 	}
 	c.abandon()
@@ -192,7 +202,10 @@ func (c *Combiner) remove(v dag.Value) bool {
 }
 
 func (c *Combiner) builtLegally() bool {
-	for v := dag.Value(c.built); !c.early && int(v) < len(c.g.Nodes); v++ {
+	if c.beforeLegalizing {
+		return true
+	}
+	for v := dag.Value(c.built); int(v) < len(c.g.Nodes); v++ {
 		if n := &c.g.Nodes[v]; n.Block != 0 {
 			if key := c.g.KeyTypes(v); !c.ctx.MayBuild(n.Op, key[0], key[1]) {
 				return false
@@ -211,15 +224,15 @@ func (c *Combiner) abandon() {
 	c.built = len(c.g.Nodes)
 }
 
-// sole reports whether v goes once its one user does.
-func (c *Combiner) sole(v dag.Value) bool { return c.g.Nodes[v].Uses == 1 }
+// hasOneUse reports whether v goes once its one user does.
+func (c *Combiner) hasOneUse(v dag.Value) bool { return c.g.Nodes[v].Uses == 1 }
 
-// local reports whether v is in the visited block, so that rebuilding it at the cursor moves it into no loop.
-func (c *Combiner) local(v dag.Value) bool { return c.g.Nodes[v].Block == c.flow.block }
+// inBlock reports whether v is in the visited block, so that rebuilding it at the cursor moves it into no loop.
+func (c *Combiner) inBlock(v dag.Value) bool { return c.g.Nodes[v].Block == c.flow.block }
 
-func (c *Combiner) spend() {
+func (c *Combiner) spendBudget() {
 	c.budget--
-	if c.budget < blamed && !slices.Contains(c.suspect, c.ctx.Last) {
+	if c.budget < maxSuspects && !slices.Contains(c.suspect, c.ctx.Last) {
 		c.suspect = append(c.suspect, c.ctx.Last)
 	}
 }

@@ -1,12 +1,17 @@
 package combiner
 
-// Stores are dropped and merged when the walk reaches the end of their block, where
-// their values have their final form. Each store looks at a window of the effects
+// Dead store elimination and store merging run when the walk reaches the end of a block, where
+// the stores' values have their final form. Each store looks at a window of the effects
 // that follow it, which keeps the cost linear.
+//
+//	store i32 x, p       is dead, unless the load may overlap it
+//	load q
+//	store i64 y, p
 
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -15,7 +20,7 @@ import (
 type effectKind uint8
 
 const (
-	gone effectKind = iota
+	removed effectKind = iota
 	reading
 	writing
 	barrier // nothing moves across it
@@ -23,7 +28,7 @@ const (
 
 // effect is a node of the visited block that touches memory.
 type effect struct {
-	place
+	alias.Location
 	node dag.Value
 	kind effectKind
 	// The rest is for stores that may be merged.
@@ -32,33 +37,35 @@ type effect struct {
 	source source
 }
 
-func (c *Combiner) noteOverwritable(dag.Value) bool {
-	c.memory.dropper = c.native
+func (c *Combiner) requestDeadStoreElimination(dag.Value) bool {
+	c.memory.deadStores = c.native
 	return false
 }
 
-func (c *Combiner) noteMergeable(dag.Value) bool {
-	c.memory.merger = c.native
+func (c *Combiner) requestStoreMerging(dag.Value) bool {
+	c.memory.storeMerging = c.native
 	return false
 }
 
-func (c *Combiner) finishStores(terminator dag.Value) {
+func (c *Combiner) optimizeStores(terminator dag.Value) {
 	m := &c.memory
 	returns := c.g.Code(terminator) == op.Ret && len(c.g.Slots) > 0
 	if m.stores == 0 || m.stores == 1 && !returns {
 		return
 	}
 	c.listEffects()
-	if m.dropper != nil {
-		c.begin(m.dropper)
+	if m.deadStores != nil {
+		c.begin(m.deadStores)
 		for i := range m.effects {
-			if e := &m.effects[i]; c.isRoot(e) && c.isUnread(i, returns) && c.remove(e.node) {
-				e.kind = gone
+			e := &m.effects[i]
+			isDead := c.isRoot(e) && c.isDeadStore(i, returns)
+			if isDead && c.remove(e.node) {
+				e.kind = removed
 			}
 		}
 	}
-	if m.merger != nil {
-		c.begin(m.merger)
+	if m.storeMerging != nil {
+		c.begin(m.storeMerging)
 		c.mergeStores()
 		c.g.Before(terminator)
 	}
@@ -81,8 +88,8 @@ func (c *Combiner) listEffects() {
 		}
 		e := effect{node: v, kind: barrier}
 		if c.isPlain(v) {
-			e.place, e.kind = c.placeOf(v), reading
-			if isStore(g.Code(v)) {
+			e.Location, e.kind = alias.Of(g, v), reading
+			if dag.IsStore(g.Code(v)) {
 				e.kind = writing
 			}
 		}
@@ -96,21 +103,29 @@ func (c *Combiner) windowEnd(i int) int {
 	return i + min(len(c.memory.effects)-i, max(c.native.window, 1))
 }
 
-// isUnread reports whether store i is overwritten, or its slot given up, before anything can read it.
-func (c *Combiner) isUnread(i int, returns bool) bool {
+// isDeadStore reports whether store i is overwritten, or its slot given up, before anything can read it.
+func (c *Combiner) isDeadStore(i int, returns bool) bool {
 	effects, end := c.memory.effects, c.windowEnd(i)
-	store := &effects[i].place
+	store := &effects[i].Location
 	for j := i + 1; j < end; j++ {
 		switch e := &effects[j]; {
 		case e.kind == writing:
-			if e.contains(store) {
+			if e.Contains(store) {
 				return true
 			}
-		case e.kind == barrier, e.kind == reading && e.mayOverlap(store):
+		case e.kind == barrier, e.kind == reading && e.MayOverlap(store):
 			return false
 		}
 	}
-	return returns && end == len(effects) && store.object == ownSlot && store.index == 0
+	return returns && end == len(effects) && store.IsLocal()
+}
+
+// blocks reports whether a store cannot be moved past e.
+func (e *effect) blocks(store *effect) bool {
+	if e.kind == removed {
+		return false
+	}
+	return e.kind == barrier || e.MayOverlap(&store.Location)
 }
 
 // limitOf returns the first effect that store i cannot be moved past. Accesses
@@ -120,7 +135,7 @@ func (c *Combiner) limitOf(i int32) int32 {
 	store := &effects[i]
 	if store.limit == 0 {
 		j, end := int(i)+1, c.windowEnd(int(i))
-		for j < end && (effects[j].kind == gone || effects[j].kind != barrier && !effects[j].mayOverlap(&store.place)) {
+		for j < end && !effects[j].blocks(store) {
 			j++
 		}
 		store.limit = int32(j)

@@ -1,9 +1,14 @@
 package combiner
 
-// The walk remembers the block's latest loads and stores. A load that lies within
-// one of them, with no store between that may overlap it, takes its value from there.
+// Store-to-load forwarding and redundant load elimination. The walk remembers the block's latest
+// loads and stores. A load that lies within one of them, with no store between that may overlap
+// it, takes its value from there. On a little-endian machine:
+//
+//	store i32 x, p
+//	load i8 (add p, 1)   =>   trunc (lshr x, 8)
 
 import (
+	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -16,21 +21,21 @@ const maxConstantBytes = 128
 type memory struct {
 	// recent lists the plain accesses since the last effect that is not one. It lacks
 	// loads that were built behind the walk, so it only tells what memory holds.
-	recent []content
-	// latest is the place of the node at.
-	latest place
+	recent []available
+	// latest is the location of the node at.
+	latest alias.Location
 	at     dag.Value
 
-	stores          int
-	dropper, merger *native // set once they have a store to work on
-	effects         []effect
-	effectOf        []int32 // by node; it counts only if the effect points back
-	group           []int32
+	stores                   int
+	deadStores, storeMerging *native // set once they have a store to work on
+	effects                  []effect
+	effectOf                 []int32 // by node; it counts only if the effect points back
+	group                    []int32
 }
 
-// content says that memory holds a value, or its low bits.
-type content struct {
-	place
+// available says that memory holds a value, or its low bits.
+type available struct {
+	alias.Location
 	value  dag.Value
 	memory prim.Type
 	stored bool
@@ -40,8 +45,8 @@ func (m *memory) reset() {
 	m.recent = m.recent[:0]
 	m.at = 0
 	m.stores = 0
-	m.dropper = nil
-	m.merger = nil
+	m.deadStores = nil
+	m.storeMerging = nil
 }
 
 // remember notes an effect that the walk is done with.
@@ -54,9 +59,9 @@ func (c *Combiner) remember(v dag.Value) {
 		return
 	}
 	if m.at != v {
-		m.latest = c.placeOf(v)
+		m.latest = alias.Of(g, v)
 	}
-	held := content{m.latest, v, g.Access(v).Type(), isStore(g.Code(v))}
+	held := available{m.latest, v, g.Access(v).Type(), dag.IsStore(g.Code(v))}
 	if held.stored {
 		held.value = g.Arg(v, 0)
 		m.stores++
@@ -64,21 +69,21 @@ func (c *Combiner) remember(v dag.Value) {
 	m.recent = append(m.recent, held)
 }
 
-func (c *Combiner) forward(v dag.Value) bool {
+func (c *Combiner) forwardMemory(v dag.Value) bool {
 	if !c.isPlain(v) {
 		return false
 	}
 	g, m := c.g, &c.memory
-	store, memory := isStore(g.Code(v)), g.Access(v).Type()
+	store, memory := dag.IsStore(g.Code(v)), g.Access(v).Type()
 	// Memory may hold poison, which is why a store of undef stays.
 	if store && g.Code(g.Arg(v, 0)) == op.Poison {
 		return c.remove(v)
 	}
-	m.latest, m.at = c.placeOf(v), v
+	m.latest, m.at = alias.Of(c.g, v), v
 	for i := len(m.recent) - 1; i >= max(0, len(m.recent)-c.native.window); i-- {
 		held := &m.recent[i]
 		// One poison byte spoils a whole load, so a load tells nothing of its parts.
-		if held.contains(&m.latest) && (held.stored || held.memory == memory) {
+		if held.Contains(&m.latest) && (held.stored || held.memory == memory) {
 			switch value := g.Resolve(held.value); {
 			case g.Code(value) == op.Invalid:
 			case !store:
@@ -87,7 +92,7 @@ func (c *Combiner) forward(v dag.Value) bool {
 				return c.remove(v)
 			}
 		}
-		if held.stored && held.mayOverlap(&m.latest) {
+		if held.stored && held.MayOverlap(&m.latest) {
 			break
 		}
 	}
@@ -96,49 +101,53 @@ func (c *Combiner) forward(v dag.Value) bool {
 
 // withoutStalePoison freezes what is forwarded through a shared slot. The store may be to an earlier
 // variable, and the load from a later one that is not yet set, which holds undef but never poison.
-func (c *Combiner) withoutStalePoison(loaded dag.Value, held *content) dag.Value {
-	if loaded == 0 || held.object != ownSlot || !c.g.Slots[held.base].Shared || !held.stored {
+func (c *Combiner) withoutStalePoison(loaded dag.Value, held *available) dag.Value {
+	slot, inSlot := held.LocalSlot()
+	if loaded == 0 || !inSlot || !c.g.Slots[slot].Shared || !held.stored {
 		return loaded
 	}
 	return c.g.Op(op.Freeze, c.g.Type(loaded), loaded)
 }
 
 // loadedFrom builds what a load gives when memory holds value, or returns zero.
-func (c *Combiner) loadedFrom(load, value dag.Value, held *content) dag.Value {
+func (c *Combiner) loadedFrom(load, value dag.Value, held *available) dag.Value {
 	g := c.g
 	t := g.Type(load)
 	memory := g.Access(load).Type()
 	from := g.Type(value)
-	offset := int(c.memory.latest.offset - held.offset)
+	offset := int(c.memory.latest.Offset - held.Offset)
 	if held.memory == memory {
-		if !held.stored && g.Code(value) == g.Code(load) && from == t && g.Access(value).Type() == memory {
+		isSameLoad := !held.stored && g.Code(value) == g.Code(load) && from == t
+		if isSameLoad && g.Access(value).Type() == memory {
 			return value
 		}
 		return c.asLoaded(load, value)
 	}
-	if !isBytes(memory) || !isBytes(held.memory) || from.IsVector() && from != held.memory {
+	isTruncatedVector := from.IsVector() && from != held.memory
+	if !isBytes(memory) || !isBytes(held.memory) || isTruncatedVector {
 		return 0
 	}
 	// The wide loads of copies must not spread the poison of one lane to its neighbours.
-	if copies := !c.early || g.Access(load).Is(dag.Bytewise); copies && memory.Width() > held.memory.Width() && !g.IsUniform(value) {
+	copies := !c.beforeLegalizing || g.Access(load).Is(dag.Bytewise)
+	if copies && memory.Width() > held.memory.Width() && !g.IsUniform(value) {
 		return 0
 	}
 	switch size := memory.Bytes(); {
-	case g.IsConstant(value) && held.size <= maxConstantBytes:
+	case g.IsConstant(value) && held.Size <= maxConstantBytes:
 		lanes := g.Lanes(g.Op(op.Trunc, held.memory, value))
-		bytes := prim.Reinterpret(lanes, prim.Vector(prim.I8, int(held.size)), g.Module.BigEndian)
+		bytes := prim.Reinterpret(lanes, prim.Vector(prim.I8, int(held.Size)), g.Module.BigEndian)
 		value = g.ConstReinterpreted(memory, bytes[offset:offset+size])
 	case size == from.Bytes():
 		value = g.Op(op.Bitcast, memory, value)
 	case from.IsVector():
-		if !c.early || memory.IsVector() || memory.Width() != from.Width() || offset%size != 0 {
+		if !c.beforeLegalizing || memory.IsVector() || memory.Width() != from.Width() || offset%size != 0 {
 			return 0
 		}
 		value = g.Op(op.Bitcast, memory, g.Op(op.Extract, from.Elem(), value, g.Int(prim.I32, int64(offset/size))))
 	case memory.IsVector():
 		return 0
 	default:
-		value = c.shiftedDown(g.Op(op.Bitcast, from.AsInt(), value), 8*c.mirrored(offset, size, int(held.size)))
+		value = c.shiftedDown(g.Op(op.Bitcast, from.AsInt(), value), 8*c.endianOffset(offset, size, int(held.Size)))
 		if memory.IsFloat() {
 			value = g.Op(op.Bitcast, memory, g.Op(op.Trunc, memory.AsInt(), value))
 		}
@@ -163,7 +172,7 @@ func (c *Combiner) asLoaded(load, value dag.Value) dag.Value {
 	switch {
 	case extension == op.AnyBits:
 		return g.Resize(value, t, op.AnyBits)
-	case c.early || c.ctx.Machine.IsLegal(memory) || g.IsConstant(value):
+	case c.beforeLegalizing || c.ctx.Machine.IsLegal(memory) || g.IsConstant(value):
 		return g.Resize(g.Op(op.Trunc, memory, value), t, extension)
 	}
 	spare := g.Int(t, int64(t.Width()-memory.Width()))

@@ -5,28 +5,19 @@ package combiner
 import (
 	"math/bits"
 
+	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-var extendingLoads = [...]op.Code{op.AnyBits: op.Anyextload, op.ZeroBits: op.Zextload, op.SignBits: op.Sextload}
-
-// extendingLoad builds a load with a result of type t, which may be the type in memory.
-func (c *Combiner) extendingLoad(e op.Extension, t prim.Type, a dag.Access, address dag.Value) dag.Value {
-	if t == a.Type() {
-		return c.g.Load(a, address)
-	}
-	return c.g.Make(extendingLoads[e], t, 0, uint64(a), address)
-}
-
-func (c *Combiner) isSoleLoad(v dag.Value) bool {
-	return isLoad(c.g.Code(v)) && c.sole(v) && c.isPlain(v)
+func (c *Combiner) isOneUseLoad(v dag.Value) bool {
+	return dag.IsLoad(c.g.Code(v)) && c.hasOneUse(v) && c.isPlain(v)
 }
 
 // canLoad reports whether the machine reads an integer of the type with one instruction.
 func (c *Combiner) canLoad(memory prim.Type) bool {
-	return c.intCarrier(memory, op.Load, op.Zextload) != prim.Void || c.intCarrier(memory, op.Load, op.Sextload) != prim.Void
+	return c.intAccessType(memory, op.Load, op.Zextload) != prim.Void || c.intAccessType(memory, op.Load, op.Sextload) != prim.Void
 }
 
 // loadPart builds a load of what lies offset bytes into load's memory, or returns zero.
@@ -36,7 +27,7 @@ func (c *Combiner) loadPart(load dag.Value, offset int, memory, t prim.Type, e o
 		return 0
 	}
 	c.g.Before(load)
-	return c.extendingLoad(e, t, part, c.offsetAddress(c.addressOf(load), int64(offset)))
+	return c.g.ExtendingLoad(t, e, part, alias.Offset(c.g, alias.AddressOf(c.g, load), int64(offset)))
 }
 
 // narrowLoad loads only the part of a value that its one user wants.
@@ -46,10 +37,18 @@ func (c *Combiner) narrowLoad(v dag.Value) bool {
 	case op.Extract, op.Subvector:
 		vector, index, ok := c.extracted(v)
 		t := g.Type(v)
-		return ok && g.Code(vector) == op.Load && c.isSoleLoad(vector) && isBytes(t) && index+t.Lanes() <= g.Type(vector).Lanes() &&
-			c.replace(v, c.loadPart(vector, index*t.Elem().Bytes(), t, t, op.AnyBits))
+		if !ok || g.Code(vector) != op.Load || !c.isOneUseLoad(vector) {
+			return false
+		}
+		if !isBytes(t) || index+t.Lanes() > g.Type(vector).Lanes() {
+			return false
+		}
+		return c.replace(v, c.loadPart(vector, index*t.Elem().Bytes(), t, t, op.AnyBits))
 	case op.Trunc, op.And, op.Lshr, op.Ashr:
-		return c.sole(g.Arg(v, 0)) && isScalarInt(g.Type(v)) && c.replace(v, c.loadField(c.fieldOf(v), g.Type(v)))
+		if !c.hasOneUse(g.Arg(v, 0)) || !isScalarInt(g.Type(v)) {
+			return false
+		}
+		return c.replace(v, c.loadField(c.fieldOf(v), g.Type(v)))
 	}
 	return false
 }
@@ -99,21 +98,21 @@ func (c *Combiner) topField(v dag.Value) field {
 		if up, ok := c.shiftOf(f.of); ok && up <= places {
 			f.of, f.at = g.Arg(f.of, 0), places-up
 		}
-	case extendingLoads[f.extension]:
+	case dag.LoadCode(f.extension):
 		f.width = g.Access(f.of).Type().Width() - places
 	}
 	return f
 }
 
 func (c *Combiner) loadField(f field, t prim.Type) dag.Value {
-	if f.width <= 0 || f.at%8 != 0 || f.width%8 != 0 || !c.isSoleLoad(f.of) {
+	if f.width <= 0 || f.at%8 != 0 || f.width%8 != 0 || !c.isOneUseLoad(f.of) {
 		return 0
 	}
 	whole, memory := c.g.Access(f.of).Type(), prim.Int(f.width)
 	if !isBytes(whole) || f.at+f.width > whole.Width() || !c.canLoad(memory) {
 		return 0
 	}
-	return c.loadPart(f.of, c.mirrored(f.at/8, f.width/8, whole.Bytes()), memory, t, f.extension)
+	return c.loadPart(f.of, c.endianOffset(f.at/8, f.width/8, whole.Bytes()), memory, t, f.extension)
 }
 
 // extendSharedLoad folds an extension into a load that has other users, who get the low bits.
@@ -125,13 +124,16 @@ func (c *Combiner) extendSharedLoad(v dag.Value) bool {
 	load := g.Arg(v, 0)
 	t := g.Type(v)
 	e := extensionOf(g.Code(v))
+	mayExtend := g.Code(load) == op.Load || g.Code(load) == dag.LoadCode(e)
 	// Only for scalars are the low bits to be had for nothing.
-	if code := g.Code(load); code != op.Load && code != extendingLoads[e] || t.IsVector() || c.sole(load) ||
-		!c.ctx.Machine.Selects(extendingLoads[e], t, g.Access(load).Type()) {
+	if !mayExtend || t.IsVector() || c.hasOneUse(load) {
+		return false
+	}
+	if !c.ctx.Machine.Selects(dag.LoadCode(e), t, g.Access(load).Type()) {
 		return false
 	}
 	g.Before(load)
-	wide := c.extendingLoad(e, t, g.Access(load), c.addressOf(load))
+	wide := g.ExtendingLoad(t, e, g.Access(load), alias.AddressOf(g, load))
 	narrow := g.Op(op.Trunc, g.Type(load), wide)
 	if !c.replace(v, wide) {
 		return false
@@ -146,12 +148,17 @@ func (c *Combiner) retypeAccess(v dag.Value) bool {
 	switch g.Code(v) {
 	case op.Bitcast:
 		load, t := g.Arg(v, 0), g.Type(v)
-		return g.Code(load) == op.Load && c.isSoleLoad(load) && isBytes(t) && isBytes(g.Type(load)) && m.Selects(op.Load, t, prim.Void) &&
-			c.replace(v, c.loadPart(load, 0, t, t, op.AnyBits))
+		if g.Code(load) != op.Load || !c.isOneUseLoad(load) {
+			return false
+		}
+		if !isBytes(t) || !isBytes(g.Type(load)) || !m.Selects(op.Load, t, prim.Void) {
+			return false
+		}
+		return c.replace(v, c.loadPart(load, 0, t, t, op.AnyBits))
 	case op.Store:
 		value := g.Arg(v, 0)
 		switch t := g.Type(value); {
-		case g.Code(value) == op.Bitcast && c.sole(value) && isBytes(t):
+		case g.Code(value) == op.Bitcast && c.hasOneUse(value) && isBytes(t):
 			value = g.Arg(value, 0)
 		case g.Code(value) == op.Const && t.IsFloat() && !t.IsVector():
 			value = g.Bits(t.AsInt(), g.Lane(value, 0).Bits())
@@ -159,8 +166,10 @@ func (c *Combiner) retypeAccess(v dag.Value) bool {
 			return false
 		}
 		t := g.Type(value)
-		return c.isPlain(v) && isBytes(t) && m.Selects(op.Store, t, prim.Void) &&
-			c.replace(v, g.Store(g.Access(v).WithType(t), value, c.addressOf(v)))
+		if !c.isPlain(v) || !isBytes(t) || !m.Selects(op.Store, t, prim.Void) {
+			return false
+		}
+		return c.replace(v, g.Store(g.Access(v).WithType(t), value, alias.AddressOf(g, v)))
 	}
 	return false
 }

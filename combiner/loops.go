@@ -1,8 +1,11 @@
 package combiner
 
-// Rewrites of loops that have one way in and one way round. They need no tree of loops: blocks
-// are visited after their dominators, so an operand that was defined before a loop's header was
-// visited is the same on every trip, and is there already on the edge into the loop.
+// Strength reduction and linear function test replacement, in loops with one entry and one latch:
+//
+//	for i = 0; i != n; i++ { use(i * s) }   =>   for p = 0, left = n; left != 0; p += s, left-- { use(p) }
+//
+// They need no tree of loops: blocks are visited after their dominators, so an operand that was
+// defined before a loop's header was visited is invariant, and is there already on the edge into the loop.
 
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"
@@ -10,8 +13,8 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// counter is a phi that grows by a constant on each trip.
-type counter struct {
+// inductionVar is a basic induction variable, or counter: a phi that grows by a constant on each trip.
+type inductionVar struct {
 	phi, start, next dag.Value
 	step             int64
 	header           dag.BlockID
@@ -36,7 +39,7 @@ const (
 func (c *Combiner) enteringEdge(phi dag.Value) int {
 	g := c.g
 	header := g.Nodes[phi].Block
-	if g.Code(phi) != op.Phi || g.NumArgs(phi) != 2 || c.flow.cut {
+	if g.Code(phi) != op.Phi || g.NumArgs(phi) != 2 || c.flow.edgesRemoved {
 		return -1
 	}
 	switch preds := g.Blocks[header].Preds; {
@@ -48,8 +51,8 @@ func (c *Combiner) enteringEdge(phi dag.Value) int {
 	return 1
 }
 
-// counterOf takes v apart into a counter and a constant.
-func (c *Combiner) counterOf(v dag.Value) (k counter, offset int64, ok bool) {
+// inductionVarOf takes v apart into a counter and a constant.
+func (c *Combiner) inductionVarOf(v dag.Value) (k inductionVar, offset int64, ok bool) {
 	g := c.g
 	if g.Code(v) == op.Add {
 		offset, ok = g.Sint(g.Arg(v, 1))
@@ -67,21 +70,23 @@ func (c *Combiner) counterOf(v dag.Value) (k counter, offset int64, ok bool) {
 		return k, 0, false
 	}
 	step, ok := g.Sint(g.Arg(next, 1))
-	return counter{v, g.Arg(v, entering), next, step, g.Nodes[v].Block, entering}, offset, ok && step != 0
+	return inductionVar{v, g.Arg(v, entering), next, step, g.Nodes[v].Block, entering}, offset, ok && step != 0
 }
 
-func (c *Combiner) isInvariant(v dag.Value, k *counter) bool {
+func (c *Combiner) isInvariant(v dag.Value, k *inductionVar) bool {
 	b := c.g.Nodes[v].Block
 	return b == 0 || c.flow.precedes(b, k.header)
 }
 
 // inLoop reports whether the visited block comes no later than the loop's last.
-func (c *Combiner) inLoop(k *counter) bool { return !c.flow.precedes(c.latch(k), c.flow.block) }
+func (c *Combiner) inLoop(k *inductionVar) bool { return !c.flow.precedes(c.latch(k), c.flow.block) }
 
 // latch returns the block from which the loop goes round.
-func (c *Combiner) latch(k *counter) dag.BlockID { return c.g.Blocks[k.header].Preds[1-k.entering] }
+func (c *Combiner) latch(k *inductionVar) dag.BlockID {
+	return c.g.Blocks[k.header].Preds[1-k.entering]
+}
 
-func (c *Combiner) beforeLoop(k *counter) { c.g.AtEnd(c.g.Blocks[k.header].Preds[k.entering]) }
+func (c *Combiner) atPreheader(k *inductionVar) { c.g.AtEnd(c.g.Blocks[k.header].Preds[k.entering]) }
 
 // plus and times spare the rules their work, since what is built before a loop is not visited.
 func (c *Combiner) plus(a, b dag.Value) dag.Value {
@@ -120,41 +125,45 @@ func (c *Combiner) reduceCounter(v dag.Value) bool {
 	}
 	for side := range 2 {
 		tested, limit := g.Arg(v, side), g.Arg(v, 1-side)
-		k, offset, ok := c.counterOf(tested)
-		if !ok || tested != k.phi && tested != k.next || g.Nodes[k.phi].Uses+g.Nodes[k.next].Uses != 3 ||
-			!c.isInvariant(limit, &k) || !c.inLoop(&k) {
+		k, offset, ok := c.inductionVarOf(tested)
+		if !ok {
 			continue
 		}
-		if other, ok := c.companion(&k); ok {
-			return c.testCompanion(v, &k, &other, limit, offset)
+		isCounter := tested == k.phi || tested == k.next
+		onlyCounts := g.Nodes[k.phi].Uses+g.Nodes[k.next].Uses == 3 // the step, the phi and this test
+		if !isCounter || !onlyCounts || !c.isInvariant(limit, &k) || !c.inLoop(&k) {
+			continue
+		}
+		if other, ok := c.sameStepVar(&k); ok {
+			return c.replaceTest(v, &k, &other, limit, offset)
 		}
 		return c.countDown(v, &k, limit, offset)
 	}
 	return false
 }
 
-// testCompanion relies on equal steps keeping the distance between two counters.
-func (c *Combiner) testCompanion(v dag.Value, k, other *counter, limit dag.Value, offset int64) bool {
+// replaceTest relies on equal steps keeping the distance between two counters.
+func (c *Combiner) replaceTest(v dag.Value, k, other *inductionVar, limit dag.Value, offset int64) bool {
 	g := c.g
 	t := g.Type(k.phi)
 	if !c.commit(v) {
 		return false
 	}
 	// It now decides a branch, so it must not be poison.
-	c.beforeLoop(k)
+	c.atPreheader(k)
 	if g.Code(other.start) != op.Const {
 		other.start = g.Op(op.Freeze, t, other.start)
 		g.SetArg(other.phi, k.entering, other.start)
 	}
 	g.Nodes[other.next].Flags = 0
 	tested := other.phi
-	if c.local(other.next) || c.flow.block == c.latch(k) {
+	if c.inBlock(other.next) || c.flow.block == c.latch(k) {
 		offset -= k.step
 		tested = other.next
 	}
 	end := c.plus(c.minus(c.plus(limit, g.Int(t, -offset)), k.start), other.start)
 	g.Before(v)
-	if tested == other.next && c.local(tested) {
+	if tested == other.next && c.inBlock(tested) {
 		tested = g.Op(op.Add, t, other.phi, g.Int(t, k.step)) // a step that comes later gives way to this one
 	}
 	g.SetArgs(v, tested, end)
@@ -163,19 +172,22 @@ func (c *Combiner) testCompanion(v dag.Value, k, other *counter, limit dag.Value
 }
 
 // countDown makes the counter hold what is left to go.
-func (c *Combiner) countDown(v dag.Value, k *counter, limit dag.Value, offset int64) bool {
+func (c *Combiner) countDown(v dag.Value, k *inductionVar, limit dag.Value, offset int64) bool {
 	g := c.g
 	t := g.Type(k.phi)
 	stepped := offset == k.step
-	if stepped && g.IsInt(limit, 0) || !stepped && !c.comesShortlyBefore(k.next, v) || !c.commit(v) {
+	endsAtZero := stepped && g.IsInt(limit, 0)
+	stepIsReady := stepped || c.comesShortlyBefore(k.next, v)
+	if endsAtZero || !stepIsReady || !c.commit(v) {
 		return false
 	}
-	c.beforeLoop(k)
+	c.atPreheader(k)
 	from := c.plus(limit, g.Int(t, k.step-offset))
 	to := k.start
 	step := -k.step
 	if k.step < 0 {
-		from, to, step = to, from, k.step
+		from, to = to, from
+		step = k.step
 	}
 	g.SetArg(k.phi, k.entering, c.minus(from, to))
 	g.SetArg(k.next, 1, g.Int(t, step))
@@ -195,8 +207,8 @@ func (c *Combiner) comesShortlyBefore(a, v dag.Value) bool {
 	return v == a
 }
 
-// companion finds another counter of the loop that has the same type and step.
-func (c *Combiner) companion(k *counter) (other counter, ok bool) {
+// sameStepVar finds another counter of the loop that has the same type and step.
+func (c *Combiner) sameStepVar(k *inductionVar) (other inductionVar, ok bool) {
 	g := c.g
 	phi := g.First(k.header)
 	for range c.native.window {
@@ -205,7 +217,7 @@ func (c *Combiner) companion(k *counter) (other counter, ok bool) {
 		}
 		if phi != k.phi && g.Type(phi) == g.Type(k.phi) {
 			// One that only counts may have been left for dead a moment ago.
-			other, _, ok = c.counterOf(phi)
+			other, _, ok = c.inductionVarOf(phi)
 			if ok && other.step == k.step && g.Nodes[phi].Uses+g.Nodes[other.next].Uses > 2 {
 				return other, true
 			}
@@ -223,7 +235,7 @@ func (c *Combiner) reduceProduct(v dag.Value) bool {
 	}
 	for side := range 2 {
 		factor := g.Arg(v, 1-side)
-		k, offset, ok := c.counterOf(g.Arg(v, side))
+		k, offset, ok := c.inductionVarOf(g.Arg(v, side))
 		if !ok || !c.isInvariant(factor, &k) || !c.inLoop(&k) {
 			continue
 		}
@@ -237,10 +249,10 @@ func (c *Combiner) reduceProduct(v dag.Value) bool {
 		}
 		// Going on from the latest product needs no further invariant in a loop that was unrolled.
 		with := g.Resolve(p.latest)
-		if g.Code(with) == op.Invalid || !c.local(with) {
+		if g.Code(with) == op.Invalid || !c.inBlock(with) {
 			with, p.offset = p.phi, p.phiOffset
 		}
-		c.beforeLoop(&k)
+		c.atPreheader(&k)
 		distance := c.times(factor, g.Int(t, offset-p.offset))
 		g.Before(v)
 		p.latest, p.offset = c.plus(with, distance), offset
@@ -252,7 +264,7 @@ func (c *Combiner) reduceProduct(v dag.Value) bool {
 }
 
 // productOf finds a product, or makes room for it. It returns nil if the loop has too many.
-func (c *Combiner) productOf(k *counter, factor dag.Value) (p *product, known bool) {
+func (c *Combiner) productOf(k *inductionVar, factor dag.Value) (p *product, known bool) {
 	others := 0
 	for i := range c.flow.products {
 		p = &c.flow.products[i]
@@ -272,10 +284,10 @@ func (c *Combiner) productOf(k *counter, factor dag.Value) (p *product, known bo
 	return &c.flow.products[len(c.flow.products)-1], false
 }
 
-func (c *Combiner) startProduct(p *product, k *counter, factor dag.Value, offset int64) {
+func (c *Combiner) startProduct(p *product, k *inductionVar, factor dag.Value, offset int64) {
 	g := c.g
 	t := g.Type(k.phi)
-	c.beforeLoop(k)
+	c.atPreheader(k)
 	first := c.times(factor, c.plus(k.start, g.Int(t, offset)))
 	stride := c.times(factor, g.Int(t, k.step))
 	g.Before(k.phi)
@@ -295,12 +307,14 @@ func (c *Combiner) shortenRecurrence(v dag.Value) bool {
 	}
 	for side := range 2 {
 		inner, b := g.Arg(v, side), g.Arg(v, 1-side)
-		if g.Code(inner) != code || !c.sole(inner) || !c.local(inner) || g.Nodes[b].Block != c.flow.block || g.Code(b) == op.Phi {
+		isChain := g.Code(inner) == code && c.hasOneUse(inner) && c.inBlock(inner)
+		if !isChain || !c.inBlock(b) || g.Code(b) == op.Phi {
 			continue
 		}
 		for i := range 2 {
 			sum, a := g.Arg(inner, i), g.Arg(inner, 1-i)
-			if g.Code(sum) == op.Phi && c.sole(sum) && c.local(sum) && c.local(a) && g.Code(a) != op.Phi && c.enteringEdge(sum) >= 0 {
+			isAccumulator := g.Code(sum) == op.Phi && c.hasOneUse(sum) && c.inBlock(sum) && c.enteringEdge(sum) >= 0
+			if isAccumulator && c.inBlock(a) && g.Code(a) != op.Phi {
 				return c.replace(v, g.Op(code, g.Type(v), sum, g.Op(code, g.Type(v), a, b)))
 			}
 		}

@@ -27,7 +27,11 @@ type maskedAccess struct {
 func (c *Combiner) simplifyMasked(v dag.Value) bool {
 	g := c.g
 	code := g.Code(v)
-	a := maskedAccess{node: v, scattered: code == op.Gather || code == op.Scatter, packed: code == op.ExpandLoad || code == op.CompressStore}
+	a := maskedAccess{
+		node:      v,
+		scattered: code == op.Gather || code == op.Scatter,
+		packed:    code == op.ExpandLoad || code == op.CompressStore,
+	}
 	switch code {
 	case op.MaskedLoad, op.Gather, op.ExpandLoad:
 		a.address = g.Arg(v, 0)
@@ -62,7 +66,7 @@ func (c *Combiner) simplifyMasked(v dag.Value) bool {
 		return c.replace(v, a.value)
 	case a.set|free == a.all && !a.scattered && isBytes(t):
 		return c.replace(v, c.unmasked(&a))
-	case !c.early || t.Lanes() > maxLanes:
+	case !c.beforeLegalizing || t.Lanes() > maxLanes:
 		return false
 	}
 	c.pruneMask(&a, free|poison)
@@ -70,12 +74,12 @@ func (c *Combiner) simplifyMasked(v dag.Value) bool {
 		return c.replace(v, c.storeOfLane(&a, bits.TrailingZeros64(a.set)))
 	}
 	if a.scattered {
-		a.address = c.forLanes(a.address, a.all&^a.unset, true, c.native.depth)
+		a.address = c.simplifyDemandedLanes(a.address, a.all&^a.unset, true, c.native.depth)
 	}
 	if a.stores {
-		return c.setOperands(v, c.forLanes(a.value, a.all&^a.unset, true, c.native.depth), a.address, a.mask)
+		return c.setOperands(v, c.simplifyDemandedLanes(a.value, a.all&^a.unset, true, c.native.depth), a.address, a.mask)
 	}
-	return c.setOperands(v, a.address, a.mask, c.forLanes(a.value, a.all&^a.set, true, c.native.depth))
+	return c.setOperands(v, a.address, a.mask, c.simplifyDemandedLanes(a.value, a.all&^a.set, true, c.native.depth))
 }
 
 func (c *Combiner) unmasked(a *maskedAccess) dag.Value {

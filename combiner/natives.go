@@ -31,11 +31,11 @@ func algorithmNamed(name string) algorithm {
 	case "inline_comparisons":
 		return (*Combiner).inlineComparison
 	case "forward_stores":
-		return (*Combiner).forward
+		return (*Combiner).forwardMemory
 	case "drop_dead_stores":
-		return (*Combiner).noteOverwritable
+		return (*Combiner).requestDeadStoreElimination
 	case "merge_stores":
-		return (*Combiner).noteMergeable
+		return (*Combiner).requestStoreMerging
 	case "retype_accesses":
 		return (*Combiner).retypeAccess
 	case "narrow_loads":

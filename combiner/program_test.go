@@ -146,6 +146,14 @@ func (p *program) number(t prim.Type) string {
 	return prim.Number(t, n).String()
 }
 
+// constant spells the constant that has a taint other than clean.
+func (t taint) constant() string {
+	if t == mayBeUndef {
+		return "undef"
+	}
+	return "poison"
+}
+
 func (p *program) constant(t prim.Type, worst taint) value {
 	v := value{t: t}
 	lanes := make([]string, t.Lanes())
@@ -156,7 +164,7 @@ func (p *program) constant(t prim.Type, worst taint) value {
 		switch {
 		case worst != clean && p.chance(6):
 			taint := oneOf(p, mayBePoison, worst)
-			lanes[i] = map[bool]string{false: "poison", true: "undef"}[taint == mayBeUndef]
+			lanes[i] = taint.constant()
 			v.taint = max(v.taint, taint)
 		case !uniform:
 			lanes[i] = p.number(t)
@@ -311,7 +319,7 @@ func (p *program) movedLanes(t prim.Type, worst taint) value {
 			if pads {
 				taint = mayBeUndef
 			}
-			indices[i] = map[bool]string{false: "i32 poison", true: "i32 undef"}[taint == mayBeUndef]
+			indices[i] = "i32 " + taint.constant()
 			tainted = max(tainted, taint)
 		}
 	}

@@ -3,6 +3,8 @@ package combiner
 // Shuffles, splats, inserts and extracts are simplified by following each lane back
 // to where it was made. A poison lane of the result may become anything. An undef
 // lane may become any constant, but not a lane of a value, which could be poison.
+//
+//	shuffle (shuffle a, b, <4 0 5 1>), poison, <1 3 0 2>   =>   shuffle a, b, <0 1 4 5>
 
 import (
 	"slices"
@@ -21,7 +23,7 @@ func (c *Combiner) traceLanes(v dag.Value) bool {
 	case op.Insert:
 		return c.replace(v, c.simplerInsert(v))
 	case op.Build, op.Splat:
-		return c.early && c.replace(v, c.simplerBuild(v))
+		return c.beforeLegalizing && c.replace(v, c.simplerBuild(v))
 	}
 	return false
 }
@@ -38,7 +40,7 @@ func (c *Combiner) simplerExtract(v dag.Value) dag.Value {
 	switch l := c.trace(vector, index, c.native.depth); {
 	case l.isScalar():
 		return l.of
-	case !c.early:
+	case !c.beforeLegalizing:
 		return 0
 	case l.of != vector:
 		return c.scalar(l)
@@ -58,7 +60,9 @@ func (c *Combiner) scalarized(v dag.Value, index int) dag.Value {
 	g, n := c.g, c.g.Nodes[v]
 	var lanes [3]lane
 	count, scalars := g.NumArgs(v), 0
-	if info := g.Info(v); info.Prim == prim.None && info.Inverse == op.Invalid || !c.sole(v) || !c.local(v) {
+	info := g.Info(v)
+	hasScalarForm := info.Prim != prim.None || info.Inverse != op.Invalid
+	if !hasScalarForm || !c.hasOneUse(v) || !c.inBlock(v) {
 		return 0
 	}
 	for i, a := range g.Args(v) {
@@ -85,13 +89,14 @@ func (c *Combiner) simplerInsert(v dag.Value) dag.Value {
 	g := c.g
 	t := g.Type(v)
 	base, value := g.Arg(v, 0), g.Arg(v, 1)
-	index, ok := c.constantIndex(v, 2)
+	index, ok := g.LaneIndex(v, 2)
+	putsBack := ok && g.Code(value) == op.Extract && g.Arg(value, 0) == base && g.Arg(value, 1) == g.Arg(v, 2)
 	switch code := g.Code(base); {
-	case g.Code(value) == op.Poison, g.Code(value) == op.Extract && g.Arg(value, 0) == base && ok && g.Arg(value, 1) == g.Arg(v, 2):
+	case g.Code(value) == op.Poison, putsBack:
 		return base
-	case !ok || !c.early || t.Lanes() > maxLanes:
+	case !ok || !c.beforeLegalizing || t.Lanes() > maxLanes:
 		return 0
-	case code == op.Build && c.sole(base) && c.local(base):
+	case code == op.Build && c.hasOneUse(base) && c.inBlock(base):
 	case !g.IsConstant(base) || g.Lane(base, index).State == prim.Defined:
 		return 0
 	}
@@ -155,22 +160,23 @@ func (c *Combiner) simplerShuffle(v dag.Value) dag.Value {
 	}
 	splat := first != lane{} && !varied
 	switch {
-	case splat && first.isScalar() && (constant || c.early && !undef):
+	case splat && first.isScalar() && (constant || c.beforeLegalizing && !undef):
 		return g.Op(op.Splat, t, first.of)
-	case constant, c.early && scalars && c.operandsGo(v):
+	case constant, c.beforeLegalizing && scalars && c.operandsDie(v):
 		c.values = c.values[:0]
 		for _, l := range c.lanes {
 			c.values = append(c.values, l.of)
 		}
 		return g.Op(op.Build, t, c.values...)
-	case c.early && g.Code(v) == op.Shuffle && splat && !first.isScalar():
+	case c.beforeLegalizing && g.Code(v) == op.Shuffle && splat && !first.isScalar():
 		return c.shuffleOfLanes(v)
 	}
 	return c.mergedShuffle(v)
 }
 
-func (c *Combiner) operandsGo(v dag.Value) bool {
-	return !slices.ContainsFunc(c.g.Args(v), func(a dag.Value) bool { return !c.g.IsConstant(a) && (!c.sole(a) || !c.local(a)) })
+func (c *Combiner) operandsDie(v dag.Value) bool {
+	stays := func(a dag.Value) bool { return !c.g.IsConstant(a) && (!c.hasOneUse(a) || !c.inBlock(a)) }
+	return !slices.ContainsFunc(c.g.Args(v), stays)
 }
 
 // identity returns the vector of type t that c.lanes are, poison aside, or zero.
@@ -192,7 +198,7 @@ func (c *Combiner) mergedShuffle(v dag.Value) dag.Value {
 	g := c.g
 	inner := func(i int) dag.Value {
 		if i < g.NumArgs(v) {
-			if a := g.Arg(v, i); g.Code(a) == op.Shuffle && c.sole(a) && c.local(a) {
+			if a := g.Arg(v, i); g.Code(a) == op.Shuffle && c.hasOneUse(a) && c.inBlock(a) {
 				return a
 			}
 		}
@@ -211,7 +217,7 @@ func (c *Combiner) mergedShuffle(v dag.Value) dag.Value {
 			}
 			c.lanes = append(c.lanes, l)
 		}
-		if !c.early || g.Code(v) != op.Shuffle {
+		if !c.beforeLegalizing || g.Code(v) != op.Shuffle {
 			if same := c.identity(g.Type(v)); same != 0 {
 				return same
 			}

@@ -10,22 +10,14 @@ import (
 // lane is a lane of a vector, or a scalar, which may be undef or poison.
 type lane struct {
 	of    dag.Value
-	index int // wholeScalar for a scalar
+	index int // dag.WholeScalar for a scalar
 }
 
-const wholeScalar = -1
-
-func (l lane) isScalar() bool { return l.index == wholeScalar }
-
-// constantIndex returns operand i of v if it is a constant that names a lane of operand 0.
-func (c *Combiner) constantIndex(v dag.Value, i int) (int, bool) {
-	index, ok := c.g.Uint(c.g.Arg(v, i))
-	return int(index), ok && index < uint64(c.g.Type(c.g.Arg(v, 0)).Lanes())
-}
+func (l lane) isScalar() bool { return l.index == dag.WholeScalar }
 
 // extracted returns the vector and the first lane that an extract or subvector takes.
 func (c *Combiner) extracted(v dag.Value) (vector dag.Value, index int, ok bool) {
-	index, ok = c.constantIndex(v, 1)
+	index, ok = c.g.LaneIndex(v, 1)
 	return c.g.Arg(v, 0), index, ok
 }
 
@@ -43,45 +35,8 @@ func (c *Combiner) trace(v dag.Value, i, depth int) lane {
 }
 
 func (c *Combiner) stepBack(l lane) lane {
-	g, v := c.g, l.of
-	elem := g.Type(v).Elem()
-	switch g.Code(v) {
-	case op.Const, op.Undef, op.Poison:
-		return lane{g.Const(elem, g.Lane(v, l.index)), wholeScalar}
-	case op.Build:
-		return lane{g.Arg(v, l.index), wholeScalar}
-	case op.Splat:
-		return lane{g.Arg(v, 0), wholeScalar}
-	case op.Insert:
-		if index, ok := c.constantIndex(v, 2); ok && index == l.index {
-			return lane{g.Arg(v, 1), wholeScalar}
-		} else if ok {
-			return lane{g.Arg(v, 0), l.index}
-		}
-	case op.Shuffle:
-		n := uint64(g.Type(g.Arg(v, 0)).Lanes())
-		switch index := g.Lane(g.Arg(v, 2), l.index); {
-		case index.State == prim.Undef:
-			return lane{g.Undef(elem), wholeScalar}
-		case index.State != prim.Defined || index.Bits() >= 2*n:
-			return lane{g.Poison(elem), wholeScalar}
-		default:
-			return lane{g.Arg(v, int(index.Bits()/n)), int(index.Bits() % n)}
-		}
-	case op.Concat:
-		n := g.Type(g.Arg(v, 0)).Lanes()
-		return lane{g.Arg(v, l.index/n), l.index % n}
-	case op.Subvector:
-		if vector, first, ok := c.extracted(v); ok && first+l.index < g.Type(vector).Lanes() {
-			return lane{vector, first + l.index}
-		}
-	case op.Widen:
-		if l.index >= g.Type(g.Arg(v, 0)).Lanes() {
-			return lane{g.Poison(elem), wholeScalar}
-		}
-		return lane{g.Arg(v, 0), l.index}
-	}
-	return l
+	from, index := c.g.LaneSource(l.of, l.index)
+	return lane{from, index}
 }
 
 // laneSet has a bit for each lane. Longer vectors than it can describe keep all their lanes.

@@ -3,10 +3,11 @@ package isel
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
+
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -20,10 +21,15 @@ type address struct {
 const maxAddressDepth = 4
 
 // Address returns v as an address of the mode, with as much of its arithmetic folded in as fits.
+// With a mode that has every part,
+//
+//	add (add p, 16), (shl (add i, 1), 2)   =>   base p, index i, scale 4, offset 20
 func (s *Selector) Address(modeIndex int, v dag.Value) Input {
 	mode := &s.c.Machine.AddressModes[modeIndex]
 	var a address
-	if !s.absorb(mode, &a, v, 0) || a.base == 0 && (a.index == 0 || mode.Index == "") {
+	fits := s.foldIntoAddress(mode, &a, v, 0)
+	hasRegister := a.base != 0 || a.index != 0 && mode.Index != ""
+	if !fits || !hasRegister {
 		a = address{base: v}
 	}
 	var base, index mir.Operand
@@ -64,32 +70,33 @@ func (s *Selector) asDisplacement(mode *target.AddressMode, a *address, d *mir.O
 	return true
 }
 
-// absorb adds v to a, and reports whether it fits. If not, a is as it was.
-func (s *Selector) absorb(mode *target.AddressMode, a *address, v dag.Value, depth int) bool {
+// foldIntoAddress adds v to a, and reports whether it fits. If not, a is as it was.
+func (s *Selector) foldIntoAddress(mode *target.AddressMode, a *address, v dag.Value, depth int) bool {
 	g := s.g
 	if n, ok := g.Sint(v); ok && a.addOffset(mode, n, 1) {
 		return true
 	}
-	if depth < maxAddressDepth && s.isSum(v) {
+	if depth < maxAddressDepth && alias.IsSum(g, v) {
 		x := g.Arg(v, 0)
 		y := g.Arg(v, 1)
 		before := *a
+		isIntoSlot := g.Nodes[v].Uses == 1 && g.Code(x) == op.Slot
 		// Taking apart a sum from a distant block would keep two registers alive for one.
-		if g.Code(y) == op.Const || s.isNear(g.Nodes[v].Block, s.block, maxBlockDistance) || g.Nodes[v].Uses == 1 && g.Code(x) == op.Slot {
+		if g.Code(y) == op.Const || isIntoSlot || s.isNear(g.Nodes[v].Block, s.block, maxBlockDistance) {
 			s.lookThrough(v)
-			if s.absorb(mode, a, x, depth+1) && s.absorb(mode, a, y, depth+1) {
+			if s.foldIntoAddress(mode, a, x, depth+1) && s.foldIntoAddress(mode, a, y, depth+1) {
 				return true
 			}
 			*a = before
 			if a.base == 0 && a.index == 0 && g.Code(y) != op.Const {
-				if s.absorb(mode, a, x, maxAddressDepth) && s.absorb(mode, a, y, maxAddressDepth) {
+				if s.foldIntoAddress(mode, a, x, maxAddressDepth) && s.foldIntoAddress(mode, a, y, maxAddressDepth) {
 					return true
 				}
 				*a = before
 			}
 		}
 	}
-	if a.index == 0 && s.absorbScaled(mode, a, v) {
+	if a.index == 0 && s.foldScaledIndex(mode, a, v) {
 		return true
 	}
 	switch {
@@ -98,7 +105,8 @@ func (s *Selector) absorb(mode *target.AddressMode, a *address, v dag.Value, dep
 	case a.index != 0 || !slices.Contains(mode.Scales, 1):
 		return false
 	case g.Code(v) == op.Slot:
-		a.base, a.index, a.scale = v, a.base, 1
+		a.index, a.scale = a.base, 1
+		a.base = v
 	default:
 		a.index, a.scale = v, 1
 	}
@@ -110,17 +118,22 @@ const maxBlockDistance = 2
 
 // isNear reports whether every way to a block passes through from at most that many edges before.
 func (s *Selector) isNear(from, to dag.BlockID, distance int) bool {
+	if from == to {
+		return true
+	}
 	preds := s.g.Blocks[to].Preds
-	return from == to || distance > 0 && len(preds) > 0 && len(preds) <= 2 &&
-		s.isNear(from, preds[0], distance-1) && (len(preds) == 1 || s.isNear(from, preds[1], distance-1))
+	if distance <= 0 || len(preds) == 0 || len(preds) > 2 {
+		return false
+	}
+	for _, pred := range preds {
+		if !s.isNear(from, pred, distance-1) {
+			return false
+		}
+	}
+	return true
 }
 
-func (s *Selector) isSum(v dag.Value) bool {
-	n := &s.g.Nodes[v]
-	return n.Op == op.Add || n.Op == op.Or && n.Flags&prim.Disjoint != 0
-}
-
-func (s *Selector) absorbScaled(mode *target.AddressMode, a *address, v dag.Value) bool {
+func (s *Selector) foldScaledIndex(mode *target.AddressMode, a *address, v dag.Value) bool {
 	g := s.g
 	if g.Code(v) != op.Shl {
 		return false
@@ -131,8 +144,10 @@ func (s *Selector) absorbScaled(mode *target.AddressMode, a *address, v dag.Valu
 	}
 	s.lookThrough(v)
 	a.index, a.scale = g.Arg(v, 0), 1<<amount
-	// Looking through a counter's step would keep its old value alive beside the new one.
-	if n := &g.Nodes[a.index]; s.isSum(a.index) && (n.Uses == 1 || n.Block == s.block && !s.nodes[a.index].carried) {
+	// Looking through an induction variable's step would keep its old value alive beside the new one.
+	index := &g.Nodes[a.index]
+	staysInBlock := index.Block == s.block && !s.nodes[a.index].carried
+	if alias.IsSum(g, a.index) && (index.Uses == 1 || staysInBlock) {
 		if n, ok := g.Sint(g.Arg(a.index, 1)); ok && a.addOffset(mode, n, a.scale) {
 			s.lookThrough(a.index)
 			a.index = g.Arg(a.index, 0)

@@ -85,8 +85,8 @@ func (s *Selector) makePhis(b dag.BlockID) {
 	}
 }
 
-// feedPhis gives the phis of b's successors their inputs from b.
-func (s *Selector) feedPhis(b dag.BlockID) {
+// setPhiInputs gives the phis of b's successors their inputs from b.
+func (s *Selector) setPhiInputs(b dag.BlockID) {
 	g := s.g
 	for at := s.edges.first[b]; at != 0; at = s.edges.edges[at-1].next {
 		edge := s.edges.edges[at-1]

@@ -60,8 +60,11 @@ func (s *Selector) mayOutgrowRegister(v dag.Value) bool {
 	if g.Code(v) == op.Bitcast {
 		v = g.Arg(v, 0)
 	}
-	return g.Type(v).IsVector() && (g.Code(v) == op.Widen || g.Code(v) >= op.FirstTarget) &&
-		g.NumArgs(v) == 1 && g.Type(g.Arg(v, 0)).Bits() < g.Type(v).Bits()
+	mayWiden := g.Code(v) == op.Widen || g.Code(v) >= op.FirstTarget
+	if !mayWiden || !g.Type(v).IsVector() || g.NumArgs(v) != 1 {
+		return false
+	}
+	return g.Type(g.Arg(v, 0)).Bits() < g.Type(v).Bits()
 }
 
 func (s *Selector) resultOperand() mir.Operand {

@@ -1,9 +1,15 @@
 package isel
 
-// A value that is narrower than its register has undefined upper bits, so patterns extend it
-// wherever those matter. But most instructions fill them in some known way. This pass follows
-// that through phis and bitwise instructions, hoping for the best around loops, and drops the
-// extensions that change nothing. A value that is all zeros is read from the zero register.
+// An optimistic dataflow analysis finds how each register's top bits are filled. Phis and bitwise
+// instructions start with the best answer, all zeros, and are lowered until nothing changes:
+//
+//	loop: i = phi n, m      n arrives sign-extended from 32 bits
+//	      x = a load that extends the sign of 32 bits
+//	      m = xor i, x
+//
+// A pessimistic analysis knows nothing of m when it comes to i, and so nothing of either. This one
+// settles on 33 equal top bits for both, so that no use of them needs an extension.
+// A value that is all zeros is read from the zero register.
 
 import (
 	"math/bits"
@@ -14,7 +20,7 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// maxFillRounds bounds the rounds in which hopes may be corrected. After that none are held.
+// maxFillRounds bounds the search for a fixed point. After that one pessimistic round stands in for it.
 const maxFillRounds = 6
 
 // fill counts the top bits of a register that are clear, and those that are equal.
@@ -30,7 +36,8 @@ type fills struct {
 	zero    fill        // that of the number
 }
 
-func (s *Selector) dropExtensions() {
+// findFills works out s.fills.
+func (s *Selector) findFills() {
 	f, p := s.f, &s.fills
 	width := uint8(f.Machine.Pointer.Width())
 	p.of = grow.Zeroed(p.of, len(f.Classes))
@@ -39,7 +46,7 @@ func (s *Selector) dropExtensions() {
 	for _, e := range s.g.Extended {
 		if r := s.nodes[e.Value].reg; r != 0 && s.g.Type(e.Value) == f.Machine.Pointer {
 			spare := width - uint8(e.From.Width())
-			p.of[r-mir.FirstVirtual] = (fill{spare, spare})
+			p.of[r-mir.FirstVirtual] = fill{spare, spare}
 			if e.How == op.SignBits {
 				p.of[r-mir.FirstVirtual] = fill{0, spare + 1}
 			}
@@ -63,23 +70,11 @@ func (s *Selector) dropExtensions() {
 			break
 		}
 	}
-	for _, inst := range p.derived {
-		known, operands := f.Info(inst).Fill, f.OperandsOf(inst)
-		if known.Extends && s.fillOf(&operands[1]).has(fill{known.Zeros, known.Signs}) {
-			s.aliases[operands[0].Reg()-mir.FirstVirtual] = operands[1].Reg()
-			*inst = mir.Inst{}
-		}
-	}
-	for _, b := range f.Order {
-		kept := f.Blocks[b].Insts[:0]
-		for _, inst := range f.Blocks[b].Insts {
-			if inst.Op != mir.Nop {
-				s.useZeroRegister(&inst)
-				kept = append(kept, inst)
-			}
-		}
-		f.Blocks[b].Insts = kept
-	}
+}
+
+// isFilledAlready reports whether an extension's input has the top bits that it would give it.
+func (s *Selector) isFilledAlready(info *target.Inst, input *mir.Operand) bool {
+	return info.Fill.Extends && s.fillOf(input).has(fill{info.Fill.Zeros, info.Fill.Signs})
 }
 
 func (s *Selector) eachInst(visit func(*mir.Inst)) {
@@ -147,7 +142,10 @@ func (s *Selector) useZeroRegister(inst *mir.Inst) {
 			continue
 		}
 		// Allocation may exchange the operand with a tied one.
-		if x, y := info.Commutes[0], info.Commutes[1]; (i != int(x) && i != int(y)) || !info.Operands[x].Tied && !info.Operands[y].Tied {
+		x, y := info.Commutes[0], info.Commutes[1]
+		commutes := i == int(x) || i == int(y)
+		mayBecomeTied := commutes && (info.Operands[x].Tied || info.Operands[y].Tied)
+		if !mayBecomeTied {
 			o.ID = int32(zero)
 		}
 	}

@@ -2,9 +2,17 @@
 //
 // Blocks and nodes are taken last to first, so that every user has been selected
 // before its operand: a node that all users folded is never asked for, and gets no
-// instruction. Constants, addresses and Recomputed nodes such as the flags are selected
-// anew right before each user. A pattern that needs no instruction makes one virtual
-// register an alias of another. In the end, instructions that do the same work on the same inputs become one.
+// instruction. On a machine that can add from memory:
+//
+//	v1 = add p, 8      never asked for, as it is folded into the address
+//	v2 = load v1       never asked for, as the add covers it
+//	v3 = add x, v2     add r3, x, [p + 8]
+//	ret v3             selected first; it asks for v3 in a register
+//
+// Constants, addresses and Recomputed nodes such as the flags are rematerialized right before
+// each user. A pattern that needs no instruction makes one virtual register an alias of another.
+// Two passes over the machine code follow: redundant extensions go (extensions.go), and
+// machine CSE makes one of instructions that do the same work on the same inputs (cse.go).
 package isel
 
 import (
@@ -93,13 +101,10 @@ func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 	for _, b := range slices.Backward(order) {
 		s.selectBlock(b)
 	}
-	s.dropZeroExtensions()
-	if c.Machine.Tuning.FollowsFills {
-		s.dropExtensions()
-	}
+	s.eliminateExtensions()
 	s.resolveAliases()
 	if c.Optimize {
-		s.mergeTwins()
+		s.eliminateCommonInsts()
 	}
 }
 
@@ -116,7 +121,9 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 	for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
 		s.nodes[v].writes, s.nodes[v].place = s.writes, s.place
 		s.place++
-		if info := g.Info(v); info.Is(op.Writes) || info.Is(op.Accesses) && g.Access(v).Is(dag.Volatile) {
+		info := g.Info(v)
+		isVolatile := info.Is(op.Accesses) && g.Access(v).Is(dag.Volatile)
+		if info.Is(op.Writes) || isVolatile {
 			s.writes++
 		}
 	}
@@ -136,14 +143,15 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 	}
 	last := g.Last(b)
 	for v := last; !g.IsHead(v) && g.Code(v) != op.Phi; v = g.Nodes[v].Prev {
-		if s.nodes[v].sunk || s.nodes[v].reg == 0 && !g.Essential(v) {
+		isUnused := s.nodes[v].reg == 0 && !g.Essential(v)
+		if s.nodes[v].sunk || isUnused {
 			continue
 		}
 		s.writes = s.nodes[v].writes
 		s.place = s.nodes[v].place
 		g.Pos = g.Nodes[v].Pos
 		if v == last {
-			s.feedPhis(b)
+			s.setPhiInputs(b)
 		}
 		s.selectNode(v, s.nodes[v].reg)
 		flush()
@@ -199,7 +207,7 @@ func (s *Selector) regOf(v dag.Value) mir.Reg {
 		if s.g.Code(v) == op.Const {
 			s.usages[r-mir.FirstVirtual].constant = v
 		}
-		s.recompute(v, r)
+		s.rematerialize(v, r)
 		return r
 	}
 	if v == s.current {
@@ -208,9 +216,9 @@ func (s *Selector) regOf(v dag.Value) mir.Reg {
 	n := &s.nodes[v]
 	if n.reg == 0 {
 		n.reg = s.newReg(s.classOf(s.g.Type(v)))
-		if s.place-n.place > maxWait && s.maySink(v) {
+		if s.place-n.place > maxUserDistance && s.maySink(v) {
 			n.sunk = true
-			s.recompute(v, n.reg)
+			s.rematerialize(v, n.reg)
 		}
 	}
 	return n.reg
@@ -219,7 +227,7 @@ func (s *Selector) regOf(v dag.Value) mir.Reg {
 // maxNesting stops patterns that need the very constant that they are to compute.
 const maxNesting = 64
 
-func (s *Selector) recompute(v dag.Value, result mir.Reg) {
+func (s *Selector) rematerialize(v dag.Value, result mir.Reg) {
 	s.nesting++
 	if s.nesting > maxNesting {
 		s.g.Unsupported(s.describe(v) + ", whose patterns need themselves,")
@@ -233,7 +241,9 @@ func (s *Selector) recompute(v dag.Value, result mir.Reg) {
 
 func (s *Selector) noteRepeats(v dag.Value) {
 	n := &s.g.Nodes[v]
-	s.repeated = s.repeated || n.Block != 0 && n.Uses > 1
+	if n.Block != 0 && n.Uses > 1 {
+		s.repeated = true
+	}
 }
 
 func (s *Selector) emit(opcode target.Opcode, operands ...mir.Operand) *mir.Inst {

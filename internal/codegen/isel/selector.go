@@ -38,7 +38,7 @@ func (s *Selector) Reg(v dag.Value) Input {
 
 // Flags emits the instructions that set the flags to v.
 func (s *Selector) Flags(v dag.Value) Input {
-	s.recompute(v, 0)
+	s.rematerialize(v, 0)
 	return 0
 }
 

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// maxWait is how many nodes may lie between a node and its only user before it moves there.
-	maxWait = 12
+	// maxUserDistance is how many nodes may lie between a node and its only user before it moves there.
+	maxUserDistance = 12
 	// minSinkingBlock is the size from which a block is likely to run out of registers.
 	minSinkingBlock = 64
 	// maxSinking bounds the depth of what moves.
@@ -21,14 +21,20 @@ const (
 func (s *Selector) maySink(v dag.Value) bool {
 	g := s.g
 	n, info := &g.Nodes[v], g.Info(v)
-	if n.Uses != 1 || n.Block != s.block || !s.sinks || s.repeated || s.shared || s.nesting >= maxSinking || s.nodes[v].carried ||
-		s.nodes[v].writes != s.writes || info.Is(dag.Impure&^op.Reads) || g.Essential(v) {
+	if !s.sinks || s.repeated || s.shared || s.nesting >= maxSinking {
+		return false
+	}
+	hasOneLocalUser := n.Uses == 1 && n.Block == s.block && !s.nodes[v].carried
+	crossesWrite := s.nodes[v].writes != s.writes
+	if !hasOneLocalUser || crossesWrite || info.Is(dag.Impure&^op.Reads) || g.Essential(v) {
 		return false
 	}
 	// An operand that no later instruction reads would be kept in its stead.
 	kept := 0
 	for _, a := range g.Args(v) {
-		if operand := &g.Nodes[a]; operand.Block == s.block && s.nodes[a].reg == 0 && (operand.Uses > 1 || g.Info(a).Is(op.Pinned|op.Recomputed)) {
+		operand := &g.Nodes[a]
+		diesHere := operand.Block == s.block && s.nodes[a].reg == 0
+		if diesHere && (operand.Uses > 1 || g.Info(a).Is(op.Pinned|op.Recomputed)) {
 			kept++
 		}
 	}

@@ -181,7 +181,7 @@ func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool)
 		l.probeStack(v)
 		g.Remove(v)
 		return
-	case code == op.Store || code == op.Truncstore:
+	case dag.IsStore(code):
 		l.store(v, action)
 		g.Remove(v)
 		return
@@ -189,7 +189,7 @@ func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool)
 		l.lowerMemIntrinsic(v)
 		g.Remove(v)
 		return
-	case code == op.Load || code == op.Anyextload || code == op.Zextload || code == op.Sextload:
+	case dag.IsLoad(code):
 		with = l.load(v, action)
 	case isAtomic(code):
 		l.atomic(v, action)

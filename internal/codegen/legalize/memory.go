@@ -9,8 +9,6 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-var loadCodes = [...]op.Code{op.AnyBits: op.Anyextload, op.ZeroBits: op.Zextload, op.SignBits: op.Sextload}
-
 // isPlainAccess reports whether a load or store can be one instruction, as far as its size and alignment go.
 func (l *Legalizer) isPlainAccess(a dag.Access) bool {
 	t := a.Type()
@@ -38,14 +36,6 @@ func (l *Legalizer) lowWidth(width int) int {
 	return first
 }
 
-// loadAs builds a load that gives a t.
-func (l *Legalizer) loadAs(t prim.Type, e op.Extension, a dag.Access, address dag.Value) dag.Value {
-	if t == a.Type() {
-		return l.g.Load(a, address)
-	}
-	return l.g.Make(loadCodes[e], t, 0, uint64(a), address)
-}
-
 // load returns what stands for a load that the machine cannot do as it is, or zero.
 func (l *Legalizer) load(v dag.Value, action *target.Action) dag.Value {
 	g := l.g
@@ -62,7 +52,7 @@ func (l *Legalizer) load(v dag.Value, action *target.Action) dag.Value {
 	case width%8 != 0:
 		bytes := a.WithType(prim.Int(8 * a.Type().Bytes()))
 		if width == 1 && e == op.ZeroBits && t.Width() >= 8 {
-			return l.loadAs(t, e, bytes, address)
+			return g.ExtendingLoad(t, e, bytes, address)
 		}
 		return g.Resize(g.Op(op.Trunc, a.Type(), g.Load(bytes, address)), t, e)
 	case count > 1:
@@ -70,7 +60,7 @@ func (l *Legalizer) load(v dag.Value, action *target.Action) dag.Value {
 		for i := range parts {
 			if left := width - i*part.Width(); left > 0 {
 				a, address := l.piece(a, address, i*part.Width(), min(left, part.Width()))
-				parts[i] = l.loadAs(part, e, a, address)
+				parts[i] = g.ExtendingLoad(part, e, a, address)
 			} else if left > -part.Width() {
 				parts[i] = l.extensionWord(parts[i-1], e)
 			} else {
@@ -79,16 +69,16 @@ func (l *Legalizer) load(v dag.Value, action *target.Action) dag.Value {
 		}
 		return l.bundle(t, parts...)
 	case part != t:
-		return l.bundle(t, l.loadAs(part, e, a, address))
+		return l.bundle(t, g.ExtendingLoad(part, e, a, address))
 	case !l.isPlainAccess(a):
 		low := l.lowWidth(width)
 		lowAccess, lowAddress := l.piece(a, address, 0, low)
 		highAccess, highAddress := l.piece(a, address, low, width-low)
-		lowBits := l.loadAs(t, op.ZeroBits, lowAccess, lowAddress)
-		highBits := l.loadAs(t, e, highAccess, highAddress)
+		lowBits := g.ExtendingLoad(t, op.ZeroBits, lowAccess, lowAddress)
+		highBits := g.ExtendingLoad(t, e, highAccess, highAddress)
 		return l.binary(op.Or, lowBits, l.shift(op.Shl, highBits, low))
 	case action.How == target.Through || action.How == target.Promote:
-		return g.Resize(l.loadAs(action.Type, e, a, address), t, e)
+		return g.Resize(g.ExtendingLoad(action.Type, e, a, address), t, e)
 	}
 	return l.loadInSteps(t, e, a, address)
 }
@@ -101,7 +91,7 @@ func (l *Legalizer) loadInSteps(t prim.Type, e op.Extension, a dag.Access, addre
 		if result == memory {
 			return l.selects(op.Load, memory)
 		}
-		return result.Wider(memory) && l.m.Selects(loadCodes[e], result, memory)
+		return result.Wider(memory) && l.m.Selects(dag.LoadCode(e), result, memory)
 	}
 	for _, anyExtension := range [...]bool{e == op.AnyBits, true} {
 		// The type that is wanted comes first, then the others.
@@ -112,7 +102,7 @@ func (l *Legalizer) loadInSteps(t prim.Type, e op.Extension, a dag.Access, addre
 			}
 			for _, other := range [...]op.Extension{e, op.ZeroBits, op.SignBits, op.AnyBits} {
 				if (other == e || anyExtension) && has(result, other) {
-					loaded := l.loadAs(result, other, a, address)
+					loaded := g.ExtendingLoad(result, other, a, address)
 					if other != e {
 						loaded = l.extendInRegister(loaded, memory.Width(), e)
 					}

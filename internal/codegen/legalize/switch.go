@@ -220,7 +220,7 @@ func (s *switchLowerer) table(b dag.BlockID, c *cluster, first int64, index dag.
 	table, aux := g.NewJumpTable(targets)
 	entry := s.binary(op.Add, table, s.shift(op.Shl, g.Resize(index, pointer, op.ZeroBits), 2))
 	access := dag.NewAccess(prim.I32, prim.I32.Bytes()) | dag.Invariant
-	distance := s.loadAs(pointer, op.SignBits, access, entry)
+	distance := g.ExtendingLoad(pointer, op.SignBits, access, entry)
 	g.Make(op.IndirectBr, prim.Void, 0, aux, s.binary(op.Add, distance, table))
 }
 

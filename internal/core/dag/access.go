@@ -3,6 +3,7 @@ package dag
 import (
 	"math/bits"
 
+	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
@@ -25,6 +26,19 @@ const (
 	// NotPrivate atomic updates are known not to reach a lane's own memory.
 	NotPrivate Access = 1 << 43
 )
+
+// IsLoad reports whether an operation is a load or an extending load.
+func IsLoad(code op.Code) bool {
+	return code == op.Load || code == op.Zextload || code == op.Sextload || code == op.Anyextload
+}
+
+// IsStore reports whether an operation is a store or a truncating store.
+func IsStore(code op.Code) bool { return code == op.Store || code == op.Truncstore }
+
+// LoadCode returns the load that extends as e says.
+func LoadCode(e op.Extension) op.Code {
+	return [...]op.Code{op.AnyBits: op.Anyextload, op.ZeroBits: op.Zextload, op.SignBits: op.Sextload}[e]
+}
 
 // NewAccess describes an access to a value of type t at an address that is a multiple of align.
 func NewAccess(t prim.Type, align int) Access { return Access(t).WithAlign(align) }

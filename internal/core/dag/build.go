@@ -73,6 +73,14 @@ func (g *Graph) Load(a Access, address Value) Value {
 	return g.Make(op.Load, a.Type(), 0, uint64(a), address)
 }
 
+// ExtendingLoad reads a value of the access's type and extends it to t, which may be that type.
+func (g *Graph) ExtendingLoad(t prim.Type, e op.Extension, a Access, address Value) Value {
+	if t == a.Type() {
+		return g.Load(a, address)
+	}
+	return g.Make(LoadCode(e), t, 0, uint64(a), address)
+}
+
 // Store writes a value, truncating it if the access's type is narrower.
 func (g *Graph) Store(a Access, value, address Value) Value {
 	code := op.Store
@@ -96,7 +104,12 @@ func (g *Graph) Resize(v Value, t prim.Type, e op.Extension) Value {
 	if g.Type(v).Wider(t) {
 		return g.Op(op.Trunc, t, v)
 	}
-	return g.Op([...]op.Code{op.AnyBits: op.Anyext, op.ZeroBits: op.Zext, op.SignBits: op.Sext}[e], t, v)
+	return g.Op(ExtendCode(e), t, v)
+}
+
+// ExtendCode returns the operation that extends as e says.
+func ExtendCode(e op.Extension) op.Code {
+	return [...]op.Code{op.AnyBits: op.Anyext, op.ZeroBits: op.Zext, op.SignBits: op.Sext}[e]
 }
 
 // Placeholder returns a value that can be used now and replaced later.

@@ -80,20 +80,21 @@ func (g *Graph) release(v Value) {
 	n := &g.Nodes[v]
 	n.Uses--
 	if n.Uses == 0 && n.Block != 0 {
-		g.dying = append(g.dying, v)
+		g.maybeDead = append(g.maybeDead, v)
 	}
 }
 
 // Essential reports whether v must stay even if nothing uses it.
 func (g *Graph) Essential(v Value) bool {
 	info := g.Info(v)
-	return info.Is(op.Writes|op.Ends) || info.Is(op.Accesses) && g.Access(v).Is(Volatile) || g.Code(v) == op.VaArg
+	isVolatile := info.Is(op.Accesses) && g.Access(v).Is(Volatile)
+	return info.Is(op.Writes|op.Ends) || isVolatile || g.Code(v) == op.VaArg
 }
 
-func (g *Graph) bury() {
-	for len(g.dying) > 0 {
-		v := g.dying[len(g.dying)-1]
-		g.dying = g.dying[:len(g.dying)-1]
+func (g *Graph) removeDead() {
+	for len(g.maybeDead) > 0 {
+		v := g.maybeDead[len(g.maybeDead)-1]
+		g.maybeDead = g.maybeDead[:len(g.maybeDead)-1]
 		if n := &g.Nodes[v]; n.Op != op.Invalid && n.Uses == 0 && !g.Essential(v) {
 			g.Remove(v)
 		}
@@ -103,7 +104,7 @@ func (g *Graph) bury() {
 // Sweep removes every node that no effect depends on, cycles of phis included.
 func (g *Graph) Sweep() {
 	g.marks = append(g.marks[:0], make([]bool, len(g.Nodes))...)
-	work := g.dying[:0]
+	work := g.maybeDead[:0]
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
 			if g.Essential(v) {
@@ -122,7 +123,7 @@ func (g *Graph) Sweep() {
 			}
 		}
 	}
-	g.dying = work
+	g.maybeDead = work
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
 			if !g.marks[v] {
@@ -130,5 +131,5 @@ func (g *Graph) Sweep() {
 			}
 		}
 	}
-	g.dying = g.dying[:0]
+	g.maybeDead = g.maybeDead[:0]
 }

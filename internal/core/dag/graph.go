@@ -73,9 +73,9 @@ type Graph struct {
 
 	cursor           Value // new nodes go before it
 	epoch            uint32
-	floating, placed table
+	floating, placed valueTable
 	walk             walk
-	dying            []Value
+	maybeDead        []Value
 	marks            []bool
 }
 
@@ -95,7 +95,7 @@ func (g *Graph) Reset(m *module.Module, f *module.Function) {
 	g.JumpTables = g.JumpTables[:0]
 	g.Extended = g.Extended[:0]
 	g.args = g.args[:0]
-	g.dying = g.dying[:0]
+	g.maybeDead = g.maybeDead[:0]
 	g.Entry = 0
 	g.cursor = 0
 	g.epoch = 1

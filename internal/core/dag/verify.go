@@ -44,7 +44,8 @@ func (c *verifier) rings() error {
 		c.listed[b] = true
 		head := c.Blocks[b].Head
 		for prev, v := head, c.First(b); ; prev, v = v, c.Nodes[v].Next {
-			if c.Nodes[v].Prev != prev || v != head && (c.IsHead(v) || c.place[v] != 0) {
+			isStray := v != head && (c.IsHead(v) || c.place[v] != 0)
+			if c.Nodes[v].Prev != prev || isStray {
 				return fmt.Errorf("b%d: the ring of nodes is broken after v%d", b, prev)
 			}
 			if v == head {

@@ -21,14 +21,14 @@ const passed = settled - 1
 // that it builds further back are not. The node itself is visited again if its
 // operands were set.
 func (g *Graph) Walk(visit func(v Value)) {
-	g.dying = g.dying[:0]
+	g.maybeDead = g.maybeDead[:0]
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		g.placed.clear()
 		g.walk = walk{active: true, resume: g.Blocks[b].Head}
 		for v := g.First(b); !g.IsHead(v); v = g.Nodes[g.walk.resume].Next {
 			g.step(b, v, visit)
-			if len(g.dying) > 0 {
-				g.bury()
+			if len(g.maybeDead) > 0 {
+				g.removeDead()
 			}
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 const (
@@ -35,9 +34,9 @@ func exactly(n uint64) facts { return facts{^n, n} }
 // atMost describes the numbers up to limit.
 func atMost(limit uint64) facts { return facts{zeros: ^Mask(bits.Len64(limit))} }
 
-func (f facts) not() facts           { return facts{f.ones, f.zeros} }
-func (f facts) either(o facts) facts { return facts{f.zeros & o.zeros, f.ones & o.ones} }
-func (f facts) trailingZeros() int   { return bits.TrailingZeros64(^f.zeros) }
+func (f facts) not() facts         { return facts{f.ones, f.zeros} }
+func (f facts) meet(o facts) facts { return facts{f.zeros & o.zeros, f.ones & o.ones} }
+func (f facts) trailingZeros() int { return bits.TrailingZeros64(^f.zeros) }
 
 // largest returns the greatest number of the width that fits the facts.
 func (f facts) largest(width int) uint64 { return ^f.zeros & Mask(width) }
@@ -112,7 +111,7 @@ func ofAll(g *dag.Graph, values []dag.Value, depth int) facts {
 		if first {
 			f, first = next, false
 		} else {
-			f = f.either(next)
+			f = f.meet(next)
 		}
 		if f == (facts{}) {
 			break
@@ -222,7 +221,7 @@ func ofOperation(g *dag.Graph, v dag.Value, width, depth int) facts {
 		return ofAll(g, phiSources(g, v), min(depth, 1))
 	case op.Smax:
 		a, b := arg(0), arg(1)
-		f := a.either(b)
+		f := a.meet(b)
 		f.zeros |= (a.zeros | b.zeros) &^ Mask(width-1)
 		return f
 	}
@@ -236,20 +235,21 @@ func ofJoinedLanes(g *dag.Graph, v dag.Value, width, depth int) (f facts) {
 		return f
 	}
 	ratio := width / narrow
-	count := uint64(g.Type(g.Arg(v, 0)).Lanes())
+	count := g.Type(g.Arg(v, 0)).Lanes()
 	from := [2]facts{find(g, g.Arg(v, 0), depth), find(g, g.Arg(v, 1), depth)}
 	for piece := range ratio {
 		own := facts{Mask(narrow), Mask(narrow)}
 		for i := piece; i < g.Type(v).Lanes(); i += ratio {
-			if index := g.Lane(g.Arg(v, 2), i); index.State == prim.Defined && index.Bits() < 2*count {
-				own = own.either(from[index.Bits()/count])
+			if index := g.MaskIndex(v, i); index >= 0 {
+				own = own.meet(from[index/count])
 			}
 		}
 		shift := piece * narrow
 		if g.Module.BigEndian {
 			shift = width - narrow - shift
 		}
-		f.zeros, f.ones = f.zeros|own.zeros<<shift, f.ones|(own.ones&^own.zeros)<<shift
+		f.zeros |= own.zeros << shift
+		f.ones |= (own.ones &^ own.zeros) << shift
 	}
 	return f
 }

@@ -86,7 +86,9 @@ func (w *View) Const(t prim.Type, s prim.Scalar) dag.Value { return w.g.Const(t,
 
 // Build applies an operation without effects, or one that takes the root's place.
 func (w *View) Build(code op.Code, t prim.Type, flags prim.Flags, args ...dag.Value) dag.Value {
-	if flags == 0 || len(args) == 1 && w.g.Type(args[0]) == t && (code == op.Zext || code == op.Sext || code == op.Anyext || code == op.Trunc || code == op.Bitcast) {
+	isCast := code == op.Zext || code == op.Sext || code == op.Anyext || code == op.Trunc || code == op.Bitcast
+	isIdentity := isCast && len(args) == 1 && w.g.Type(args[0]) == t
+	if flags == 0 || isIdentity {
 		return w.g.Op(code, t, args...)
 	}
 	return w.g.Make(code, t, flags, 0, args...)

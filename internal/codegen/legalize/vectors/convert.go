@@ -24,7 +24,7 @@ func (l *Legalizer) convert(code op.Code, t prim.Type, v dag.Value) dag.Value {
 		return l.extend(code, t, v)
 	case op.Sitofp, op.Uitofp:
 		if from.Width() < 32 && !l.isScalarized(words) {
-			return l.op(op.Sitofp, t, l.op(extensions[l.g.Ops[code].Promotion[0]], words, v))
+			return l.op(op.Sitofp, t, l.op(dag.ExtendCode(l.g.Ops[code].Promotion[0]), words, v))
 		}
 	case op.Fptosi, op.Fptoui:
 		if t.Width() < 32 && !l.isScalarized(words) {

@@ -73,31 +73,21 @@ func (l *Legalizer) trace(x lane) lane {
 			break
 		}
 		switch g.Code(v) {
-		case op.Const, op.Undef, op.Poison:
-			return l.scalarLane(g.Const(g.Type(v).Elem(), g.Lane(v, i)))
-		case op.Splat:
-			return l.scalarLane(g.Arg(v, 0))
-		case op.Build:
-			return l.scalarLane(g.Arg(v, i))
-		case op.Insert:
-			at, ok := g.Uint(g.Arg(v, 2))
-			if !ok {
-				return x
-			}
-			if at == uint64(i) {
-				return l.scalarLane(g.Arg(v, 1))
-			}
-			x.from = g.Arg(v, 0)
-		case op.Shuffle:
-			at := g.Lane(g.Arg(v, 2), i)
-			n := uint64(g.Type(g.Arg(v, 0)).Lanes())
-			if at.State != prim.Defined || at.Bits() >= 2*n {
-				return x
-			}
-			x = lane{g.Arg(v, int(at.Bits()/n)), int32(at.Bits() % n)}
-		default:
+		case op.Concat, op.Subvector, op.Widen: // the lane would come to lie in a vector of another type
 			return x
+		case op.Shuffle:
+			if g.MaskIndex(v, i) < 0 {
+				return x
+			}
 		}
+		from, index := g.LaneSource(v, i)
+		switch {
+		case from == v:
+			return x
+		case index == dag.WholeScalar:
+			return l.scalarLane(from)
+		}
+		x = lane{from, int32(index)}
 	}
 	return x
 }

@@ -189,8 +189,6 @@ func (l *Legalizer) otherCastType(code op.Code, t prim.Type) prim.Type {
 	return prim.Void
 }
 
-var extensions = [...]op.Code{op.AnyBits: op.Anyext, op.ZeroBits: op.Zext, op.SignBits: op.Sext}
-
 // promote does v with the type wide in place of narrow, or returns zero.
 func (l *Legalizer) promote(v dag.Value, x []dag.Value, narrow, wide prim.Type) dag.Value {
 	g := l.g
@@ -203,7 +201,7 @@ func (l *Legalizer) promote(v dag.Value, x []dag.Value, narrow, wide prim.Type) 
 	x = slices.Clone(x)
 	for i, a := range x {
 		if g.Type(a) == narrow {
-			x[i] = l.op(extensions[promotion[i]], wide, a)
+			x[i] = l.op(dag.ExtendCode(promotion[i]), wide, a)
 		}
 	}
 	if t != narrow {

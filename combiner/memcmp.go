@@ -11,11 +11,13 @@ import (
 // inlineComparison replaces a call of the C library's bcmp or memcmp for a few bytes by loads.
 func (c *Combiner) inlineComparison(v dag.Value) bool {
 	g := c.g
-	if g.Code(v) != op.Call || g.NumArgs(v) != 4 || !c.early || !c.ctx.Machine.Tuning.Misaligned {
+	if g.Code(v) != op.Call || g.NumArgs(v) != 4 || !c.beforeLegalizing || !c.ctx.Machine.Tuning.Misaligned {
 		return false
 	}
 	size, constant := g.Uint(g.Arg(v, 3))
-	if !constant || size == 0 || size > uint64(c.native.maxBytes) || g.Code(g.Arg(v, 0)) != op.Symbol && g.Code(g.Arg(v, 0)) != op.GotSymbol {
+	isSmall := constant && size > 0 && size <= uint64(c.native.maxBytes)
+	isDirect := g.Code(g.Arg(v, 0)) == op.Symbol || g.Code(g.Arg(v, 0)) == op.GotSymbol
+	if !isSmall || !isDirect {
 		return false
 	}
 	id, offset := g.SymbolOf(g.Arg(v, 0))
@@ -25,8 +27,11 @@ func (c *Combiner) inlineComparison(v dag.Value) bool {
 	a := g.Arg(v, 1)
 	b := g.Arg(v, 2)
 	pointer := g.Module.Pointer
-	if callee.Name != "bcmp" && callee.Name != "memcmp" || callee.Defined || offset != 0 || call.NoBuiltin || call.MustTail ||
-		g.Type(a) != pointer || g.Type(b) != pointer || !c.sole(v) || g.Code(result) != op.Result || g.Type(result) != prim.I32 {
+	isComparison := callee.Name == "bcmp" || callee.Name == "memcmp"
+	isLibraryCall := !callee.Defined && offset == 0 && !call.NoBuiltin && !call.MustTail
+	takesPointers := g.Type(a) == pointer && g.Type(b) == pointer
+	returnsInt := c.hasOneUse(v) && g.Code(result) == op.Result && g.Type(result) == prim.I32
+	if !isComparison || !isLibraryCall || !takesPointers || !returnsInt {
 		return false
 	}
 	// Words of one size cover the bytes, and the last may overlap the one before it.

@@ -2,6 +2,9 @@ package combiner
 
 // A branch on the and or the or of two conditions becomes two branches, each of which
 // can take its comparison in. The second condition is computed only where it is needed.
+//
+//	if a < b & c < d goto yes else no   =>   if a < b goto test else no
+//	                                         test: if c < d goto yes else no
 
 import (
 	"slices"
@@ -20,13 +23,15 @@ func (c *Combiner) splitBranch(v dag.Value) bool {
 		return false
 	}
 	both, frozen := g.Arg(v, 0), false
-	if g.Code(both) == op.Freeze && c.sole(both) {
+	if g.Code(both) == op.Freeze && c.hasOneUse(both) {
 		both, frozen = g.Arg(both, 0), true
 	}
 	code := g.Code(both)
-	if code != op.And && code != op.Or || !c.comparesHere(both, c.native.depth) ||
-		slices.ContainsFunc(g.Blocks[first].Succs, c.takesNoMoreEdges) ||
-		!c.commit(v) {
+	isLogic := code == op.And || code == op.Or
+	if !isLogic || !c.comparesHere(both, c.native.depth) {
+		return false
+	}
+	if slices.ContainsFunc(g.Blocks[first].Succs, c.takesNoMoreEdges) || !c.commit(v) {
 		return false
 	}
 	part := func(v dag.Value) dag.Value {
@@ -40,7 +45,7 @@ func (c *Combiner) splitBranch(v dag.Value) bool {
 		decided = 1
 	}
 	g.AtEnd(c.insertTest(first, decided))
-	g.Op(op.Brcond, prim.Void, part(c.sunk(g.Arg(both, 1), c.native.depth)))
+	g.Op(op.Brcond, prim.Void, part(c.sink(g.Arg(both, 1), c.native.depth)))
 	g.Before(v)
 	// The first may be undef where the second decides, and a branch on undef is undefined.
 	g.SetArg(v, 0, g.Op(op.Freeze, prim.I1, g.Arg(both, 0)))
@@ -50,12 +55,13 @@ func (c *Combiner) splitBranch(v dag.Value) bool {
 // takesNoMoreEdges also holds for another block that is a loop by itself, whose counters can be rewritten only while it has one way in.
 func (c *Combiner) takesNoMoreEdges(b dag.BlockID) bool {
 	preds := c.g.Blocks[b].Preds
-	return len(preds) > maxSplitPreds || b != c.flow.block && len(preds) == 2 && slices.Contains(preds, b)
+	isOtherLoop := b != c.flow.block && len(preds) == 2 && slices.Contains(preds, b)
+	return len(preds) > maxSplitPreds || isOtherLoop
 }
 
 // comparesHere reports whether a condition holds a comparison that serves nothing else.
 func (c *Combiner) comparesHere(v dag.Value, depth int) bool {
-	if depth <= 0 || !c.sole(v) || !c.local(v) {
+	if depth <= 0 || !c.hasOneUse(v) || !c.inBlock(v) {
 		return false
 	}
 	switch c.g.Code(v) {
@@ -65,15 +71,15 @@ func (c *Combiner) comparesHere(v dag.Value, depth int) bool {
 	return c.g.Info(v).Inverse != op.Invalid
 }
 
-// sunk rebuilds at the cursor what the visited block computes only for v.
-func (c *Combiner) sunk(v dag.Value, depth int) dag.Value {
+// sink rebuilds at the cursor what the visited block computes only for v.
+func (c *Combiner) sink(v dag.Value, depth int) dag.Value {
 	g, n := c.g, c.g.Nodes[v]
 	var args [3]dag.Value
-	if depth <= 0 || !c.sole(v) || !c.local(v) || g.Info(v).Is(dag.Impure) || g.NumArgs(v) > len(args) {
+	if depth <= 0 || !c.hasOneUse(v) || !c.inBlock(v) || g.Info(v).Is(dag.Impure) || g.NumArgs(v) > len(args) {
 		return v
 	}
 	for i, a := range g.Args(v) {
-		args[i] = c.sunk(a, depth-1)
+		args[i] = c.sink(a, depth-1)
 	}
 	return g.Make(n.Op, n.Type, n.Flags, n.Aux, args[:g.NumArgs(v)]...)
 }
@@ -100,7 +106,8 @@ func (c *Combiner) insertTest(first dag.BlockID, decided int) dag.BlockID {
 	if len(from.Weights) > 0 {
 		// Each condition is taken to decide half the time.
 		for from.Weights[0]|from.Weights[1] >= 1<<31 {
-			from.Weights[0], from.Weights[1] = from.Weights[0]/2, from.Weights[1]/2
+			from.Weights[0] /= 2
+			from.Weights[1] /= 2
 		}
 		from.Weights[decided] = (from.Weights[decided] + 1) / 2
 		test.Weights = append(test.Weights, from.Weights...)

@@ -4,13 +4,18 @@ package combiner
 // share its origin, and whose values come from the same source. Those that adjoin
 // are cut into the widest stores that the machine has, each of which takes the
 // place of its last member. A merged load likewise takes the place of its last
-// member. As nothing moves up, no value is needed before it exists.
+// member. As nothing moves up, no value is needed before it exists. On a little-endian machine:
+//
+//	store i8 1, p
+//	store i8 2, (add p, 1)
+//	store i16 3, (add p, 2)   =>   store i32 0x00030201, p
 
 import (
 	"cmp"
 	"math/bits"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -37,7 +42,7 @@ func (c *Combiner) gather(leader int32) []int32 {
 	group := append(c.memory.group[:0], leader)
 	limit := c.limitOf(leader)
 	for i := leader + 1; i < limit; i++ {
-		if e := &effects[i]; e.source.family == first.source.family && e.origin == first.origin {
+		if e := &effects[i]; e.source.family == first.source.family && e.Origin == first.Origin {
 			group = append(group, i)
 		}
 	}
@@ -52,7 +57,7 @@ func (c *Combiner) gather(leader int32) []int32 {
 			effects[i].tried = effects[i].tried || c.limitOf(i) <= seen
 		}
 		slices.SortFunc(group, func(a, b int32) int {
-			return cmp.Or(cmp.Compare(effects[a].offset, effects[b].offset), cmp.Compare(a, b))
+			return cmp.Or(cmp.Compare(effects[a].Offset, effects[b].Offset), cmp.Compare(a, b))
 		})
 	}
 	c.memory.group = group
@@ -68,10 +73,11 @@ func (c *Combiner) mergeGroup(group []int32) {
 // mergeWidest merges the longest run that starts the group, and returns how many stores it is done with.
 func (c *Combiner) mergeWidest(group []int32) int {
 	effects := c.memory.effects
-	start := effects[group[0]].offset
-	size := func(n int) int { return int(effects[group[n-1]].end() - start) }
+	start := effects[group[0]].Offset
+	size := func(n int) int { return int(effects[group[n-1]].End() - start) }
 	n := 1
-	for n < len(group) && effects[group[n]].offset == effects[group[n-1]].end() && size(n+1) <= c.native.maxBytes {
+	adjoins := func(n int) bool { return effects[group[n]].Offset == effects[group[n-1]].End() }
+	for n < len(group) && adjoins(n) && size(n+1) <= c.native.maxBytes {
 		n++
 	}
 	for ; n > 1; n-- {
@@ -86,7 +92,7 @@ func (c *Combiner) mergeWidest(group []int32) int {
 type run struct {
 	members []int32 // by rising address
 	last    int32   // in the block
-	place   place
+	alias.Location
 	access  dag.Access // its type is an integer until a better one is chosen
 	address dag.Value
 }
@@ -95,13 +101,17 @@ type run struct {
 func (c *Combiner) newRun(stores []int32, size int, member func(store int32) int32) run {
 	effects := c.memory.effects
 	lowest := &effects[member(stores[0])]
-	r := run{members: stores, place: lowest.place, address: c.addressOf(lowest.node),
-		access: c.g.Access(lowest.node).WithType(prim.Int(8 * size))}
-	r.place.size = int32(size)
+	r := run{
+		members:  stores,
+		Location: lowest.Location,
+		address:  alias.AddressOf(c.g, lowest.node),
+		access:   c.g.Access(lowest.node).WithType(prim.Int(8 * size)),
+	}
+	r.Size = int32(size)
 	for _, store := range stores {
 		e := &effects[member(store)]
 		r.last = max(r.last, member(store))
-		r.access = c.joined(r.access, &r.place, e.node, &e.place)
+		r.access = c.mergedAccess(r.access, &r.Location, e.node, &e.Location)
 	}
 	return r
 }
@@ -147,34 +157,37 @@ func (c *Combiner) mergeRun(members []int32, size int) bool {
 		}
 		effects[i] = effect{}
 	}
-	effects[r.last] = effect{place: r.place, node: store, kind: writing}
+	effects[r.last] = effect{Location: r.Location, node: store, kind: writing}
 	if kind == loadSource {
-		effects[loads.last] = effect{place: loads.place, node: value, kind: reading}
+		effects[loads.last] = effect{Location: loads.Location, node: value, kind: reading}
 	}
 	return true
 }
 
-// intCarrier returns the narrowest legal integer from which an operation accesses
+// intAccessType returns the narrowest legal integer from which an operation accesses
 // memory, or void. The narrowing operation is for a carrier that is wider.
-func (c *Combiner) intCarrier(memory prim.Type, whole, narrowing op.Code) prim.Type {
+func (c *Combiner) intAccessType(memory prim.Type, whole, narrowing op.Code) prim.Type {
 	m := c.ctx.Machine
 	for _, t := range m.LegalTypes {
-		if t == memory && m.Selects(whole, t, prim.Void) || t.IsInt() && t.Wider(memory) && m.Selects(narrowing, t, memory) {
+		if t == memory && m.Selects(whole, t, prim.Void) {
+			return t
+		}
+		if t.IsInt() && t.Wider(memory) && m.Selects(narrowing, t, memory) {
 			return t
 		}
 	}
 	return prim.Void
 }
 
-// vectorCarrier returns a legal vector of the size whose elements have at most maxWidth bits, or void.
-func (c *Combiner) vectorCarrier(size int32, maxWidth int) (best prim.Type) {
+// vectorAccessType returns a legal vector of the size whose elements have at most maxWidth bits, or void.
+func (c *Combiner) vectorAccessType(size int32, maxWidth int) (best prim.Type) {
 	m := c.ctx.Machine
 	if c.g.Function.NoImplicitFloat {
 		return prim.Void
 	}
 	for _, t := range m.LegalTypes {
-		if t.IsVector() && isBytes(t) && t.Bytes() == int(size) && t.Width() <= maxWidth && t.Width() > best.Width() &&
-			m.Selects(op.Store, t, prim.Void) && m.Selects(op.Load, t, prim.Void) {
+		fits := t.IsVector() && isBytes(t) && t.Bytes() == int(size) && t.Width() <= maxWidth
+		if fits && t.Width() > best.Width() && m.Selects(op.Store, t, prim.Void) && m.Selects(op.Load, t, prim.Void) {
 			best = t
 		}
 	}

@@ -1,12 +1,21 @@
 package dag
 
+// Common subexpressions are eliminated as nodes are made, by local value numbering: a pure
+// node is looked up by its operation, type and operands, and an equal one stands for it.
+//
+//	v1 = add nsw a, b
+//	v2 = add a, b        gives v1, which loses its nsw
+//
+// The equal node must come before the cursor. Nodes have no positions to compare, so they have
+// epochs: one built since the cursor last moved is before it, and so is one that the walk has passed.
+
 import (
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// table finds equal nodes. It is emptied in constant time, by changing the generation.
-type table struct {
+// valueTable finds equal nodes. It is emptied in constant time, by changing the generation.
+type valueTable struct {
 	entries    []entry
 	generation uint32
 	used       int
@@ -17,7 +26,7 @@ type entry struct {
 	value            Value
 }
 
-func (t *table) clear() {
+func (t *valueTable) clear() {
 	t.generation++
 	t.used = 0
 	if t.entries == nil || t.generation == 0 {
@@ -26,7 +35,7 @@ func (t *table) clear() {
 	}
 }
 
-func (t *table) grow() {
+func (t *valueTable) grow() {
 	old := t.entries
 	t.entries = make([]entry, 2*len(old))
 	mask := uint32(len(t.entries) - 1)
@@ -42,7 +51,7 @@ func (t *table) grow() {
 }
 
 // find returns the entry for a node, whose value is zero if there is no such node yet.
-func (g *Graph) find(t *table, code op.Code, typ prim.Type, aux uint64, args []Value) *entry {
+func (g *Graph) find(t *valueTable, code op.Code, typ prim.Type, aux uint64, args []Value) *entry {
 	const spread = 0x9E3779B97F4A7C15
 	h := (uint64(code)<<32|uint64(typ))*spread ^ aux
 	for _, a := range args {
@@ -87,10 +96,11 @@ const settled = ^uint32(0)
 // shareable reports whether a node from the table is sure to come before the cursor.
 func (g *Graph) shareable(v Value) bool {
 	n := &g.Nodes[v]
-	return n.Block == 0 || n.epoch == g.epoch || n.epoch == settled && g.cursor == g.walk.cursor
+	isBehindWalk := n.epoch == settled && g.cursor == g.walk.cursor
+	return n.Block == 0 || n.epoch == g.epoch || isBehindWalk
 }
 
-func (g *Graph) share(t *table, code op.Code, typ prim.Type, flags prim.Flags, aux uint64, args []Value) Value {
+func (g *Graph) share(t *valueTable, code op.Code, typ prim.Type, flags prim.Flags, aux uint64, args []Value) Value {
 	e := g.find(t, code, typ, aux, args)
 	if e.value != 0 && g.shareable(e.value) {
 		g.Nodes[e.value].Flags &= flags

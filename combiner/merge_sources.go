@@ -5,6 +5,7 @@ package combiner
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/known"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -25,7 +26,7 @@ const (
 type family struct {
 	kind     sourceKind
 	value    dag.Value
-	loaded   origin
+	loaded   alias.Origin
 	distance int32 // from the store's offset to the load's
 }
 
@@ -43,10 +44,10 @@ func (c *Combiner) sourceOf(store *effect) source {
 		return source{}
 	case g.IsConstant(value):
 		return source{family: family{kind: constantSource}}
-	case isLoad(code) && c.isPlain(value) && c.sole(value) && c.local(value) && g.Access(value).Type() == memory:
+	case dag.IsLoad(code) && c.isPlain(value) && c.hasOneUse(value) && c.inBlock(value) && g.Access(value).Type() == memory:
 		at := m.effectOf[value]
 		load := &m.effects[at]
-		return source{family{kind: loadSource, loaded: load.origin, distance: load.offset - store.offset}, at}
+		return source{family{kind: loadSource, loaded: load.Origin, distance: load.Offset - store.Offset}, at}
 	case code == op.Extract && g.Type(value) == memory:
 		if vector, index, ok := c.extracted(value); ok {
 			return source{family{kind: laneSource, value: vector}, int32(index)}
@@ -65,7 +66,8 @@ func (c *Combiner) sourceOf(store *effect) source {
 // pieceOf finds the integer of which v's lowest bits are a part, and where in it they start.
 func (c *Combiner) pieceOf(v dag.Value, width int) (whole dag.Value, at int) {
 	g := c.g
-	for range maxPeel {
+	const maxDepth = 8
+	for range maxDepth {
 		skip := 0
 		switch g.Code(v) {
 		case op.Trunc, op.Zext, op.Sext, op.Anyext:
@@ -105,10 +107,11 @@ func (c *Combiner) shiftOf(shift dag.Value) (int, bool) {
 
 func (c *Combiner) mergedConstant(r *run) dag.Value {
 	g, effects := c.g, c.memory.effects
-	carrier := c.intCarrier(r.access.Type(), op.Store, op.Truncstore)
-	if carrier == prim.Void || r.place.size > 8 {
-		carrier = c.vectorCarrier(r.place.size, 64)
-		if carrier == prim.Void || slices.ContainsFunc(r.members, func(i int32) bool { return !c.mayBeZero(g.Arg(effects[i].node, 0)) }) {
+	carrier := c.intAccessType(r.access.Type(), op.Store, op.Truncstore)
+	if carrier == prim.Void || r.Size > 8 {
+		carrier = c.vectorAccessType(r.Size, 64)
+		isNonzero := func(i int32) bool { return !c.mayBeZero(g.Arg(effects[i].node, 0)) }
+		if carrier == prim.Void || slices.ContainsFunc(r.members, isNonzero) {
 			return 0
 		}
 		return g.Bits(carrier, 0)
@@ -119,7 +122,7 @@ func (c *Combiner) mergedConstant(r *run) dag.Value {
 		value, memory := g.Arg(e.node, 0), g.Access(e.node).Type()
 		for lane := range memory.Lanes() {
 			size := memory.Elem().Bytes()
-			at := c.mirrored(int(e.offset-r.place.offset)+lane*size, size, int(r.place.size))
+			at := c.endianOffset(int(e.Offset-r.Offset)+lane*size, size, int(r.Size))
 			number |= g.Lane(value, lane).Bits() & known.Mask(8*size) << (8 * at)
 		}
 	}
@@ -137,7 +140,7 @@ func (c *Combiner) mergedPieces(r *run) dag.Value {
 	g := c.g
 	effects := c.memory.effects
 	m := c.ctx.Machine
-	memory, size := r.access.Type(), int(r.place.size)
+	memory, size := r.access.Type(), int(r.Size)
 	first := &effects[r.members[0]]
 	lowest := int(min(first.source.at, effects[r.members[len(r.members)-1]].source.at))
 	inOrder := true
@@ -145,21 +148,21 @@ func (c *Combiner) mergedPieces(r *run) dag.Value {
 	singleBytes := true
 	for _, i := range r.members {
 		e := &effects[i]
-		at := c.mirrored(int(e.offset-r.place.offset), int(e.size), size)
+		at := c.endianOffset(int(e.Offset-r.Offset), int(e.Size), size)
 		inOrder = inOrder && int(e.source.at) == lowest+8*at
-		reversed = reversed && int(e.source.at) == lowest+8*(size-int(e.size)-at)
-		singleBytes = singleBytes && e.size == 1
+		reversed = reversed && int(e.source.at) == lowest+8*(size-int(e.Size)-at)
+		singleBytes = singleBytes && e.Size == 1
 	}
-	carrier := c.intCarrier(memory, op.Store, op.Truncstore)
+	carrier := c.intAccessType(memory, op.Store, op.Truncstore)
 	piece := func() dag.Value { return g.Resize(c.shiftedDown(first.source.value, lowest), carrier, op.AnyBits) }
 	switch {
 	case carrier == prim.Void:
 	case inOrder:
 		return piece()
 	case reversed && len(r.members) == 2 && carrier == memory && m.Selects(op.Rotl, memory, prim.Void):
-		at := c.mirrored(0, int(first.size), size)
+		at := c.endianOffset(0, int(first.Size), size)
 		if at == 0 {
-			at = int(first.size)
+			at = int(first.Size)
 		}
 		return g.Op(op.Rotl, memory, piece(), g.Int(memory, int64(8*at)))
 	case reversed && singleBytes && m.Selects(op.Bswap, carrier, prim.Void):
@@ -183,7 +186,7 @@ func (c *Combiner) mergedLanes(r *run) dag.Value {
 	switch whole := t == g.Type(vector); {
 	case whole && consecutive:
 		return vector
-	case c.early && m.Selects(op.Store, t, prim.Void) && (consecutive || whole && m.Selects(op.Shuffle, t, t)):
+	case c.beforeLegalizing && m.Selects(op.Store, t, prim.Void) && (consecutive || whole && m.Selects(op.Shuffle, t, t)):
 		return g.Shuffle(vector, g.Poison(g.Type(vector)), c.mask)
 	}
 	return 0
@@ -199,24 +202,24 @@ func (c *Combiner) mergedLoad(stores, loads *run) dag.Value {
 	// A lane that holds several of the values is poison if one is. That is harmless only
 	// after legalization, where memory holds nothing but bits.
 	maxWidth := 64
-	if c.early {
+	if c.beforeLegalizing {
 		for _, i := range stores.members {
 			maxWidth = min(maxWidth, g.Access(effects[i].node).Type().Width())
 		}
 	}
 	g.Before(effects[loads.last].node)
 	memory := loads.access.Type()
-	switch carrier := c.intCarrier(memory, op.Store, op.Truncstore); {
+	switch carrier := c.intAccessType(memory, op.Store, op.Truncstore); {
 	case carrier == prim.Void:
-		carrier = c.vectorCarrier(loads.place.size, maxWidth)
+		carrier = c.vectorAccessType(loads.Size, maxWidth)
 		if carrier != prim.Void {
 			return g.Load(loads.access.WithType(carrier), loads.address)
 		}
-	case c.early:
+	case c.beforeLegalizing:
 	case m.Selects(op.Anyextload, carrier, memory):
-		return c.extendingLoad(op.AnyBits, carrier, loads.access, loads.address)
+		return g.ExtendingLoad(carrier, op.AnyBits, loads.access, loads.address)
 	default:
-		return c.extendingLoad(op.ZeroBits, carrier, loads.access, loads.address)
+		return g.ExtendingLoad(carrier, op.ZeroBits, loads.access, loads.address)
 	}
 	return 0
 }
@@ -231,7 +234,8 @@ func (c *Combiner) loadsMaySink(loads *run) bool {
 		}
 		for i := at + 1; i < loads.last; i++ {
 			e := &effects[i]
-			if e.kind == barrier || e.kind == writing && e.mayOverlap(&effects[at].place) && !slices.Contains(loads.members, i) {
+			clobbers := e.kind == writing && e.MayOverlap(&effects[at].Location) && !slices.Contains(loads.members, i)
+			if e.kind == barrier || clobbers {
 				return false
 			}
 		}

@@ -3,6 +3,8 @@ package combiner
 // Demanded lanes. An extract, a shuffle or a masked access needs only some lanes of
 // its operands. That need is passed down, and what serves only the other lanes goes,
 // leaving poison. A value with other users is stepped over, but never changed.
+//
+//	extract (add (insert a, x, 3), b), 0   =>   extract (add a, b), 0
 
 import (
 	"slices"
@@ -17,11 +19,11 @@ func (c *Combiner) demandLanes(v dag.Value) bool {
 	g := c.g
 	t := g.Type(v)
 	switch {
-	case !c.early || t.Lanes() > maxLanes:
+	case !c.beforeLegalizing || t.Lanes() > maxLanes:
 		return false
 	case g.Code(v) == op.Extract:
 		vector, index, ok := c.extracted(v)
-		return ok && c.setOperands(v, c.forLanes(vector, 1<<index, true, c.native.depth))
+		return ok && c.setOperands(v, c.simplifyDemandedLanes(vector, 1<<index, true, c.native.depth))
 	case !t.IsVector():
 		return false
 	}
@@ -43,9 +45,9 @@ func (c *Combiner) setOperands(v dag.Value, args ...dag.Value) bool {
 	return true
 }
 
-// forLanes returns v, or a simpler value that has the same lanes where they are
+// simplifyDemandedLanes returns v, or a simpler value that has the same lanes where they are
 // demanded. Owned says that v's user goes, or stops using it.
-func (c *Combiner) forLanes(v dag.Value, demanded laneSet, owned bool, depth int) dag.Value {
+func (c *Combiner) simplifyDemandedLanes(v dag.Value, demanded laneSet, owned bool, depth int) dag.Value {
 	g := c.g
 	t := g.Type(v)
 	switch {
@@ -58,11 +60,11 @@ func (c *Combiner) forLanes(v dag.Value, demanded laneSet, owned bool, depth int
 	case depth <= 0:
 		return v
 	}
-	owned = owned && c.sole(v)
+	owned = owned && c.hasOneUse(v)
 	if operand := c.coveringOperand(v, demanded); operand != 0 {
-		return c.forLanes(operand, demanded, owned, depth-1)
+		return c.simplifyDemandedLanes(operand, demanded, owned, depth-1)
 	}
-	if !owned || !c.local(v) {
+	if !owned || !c.inBlock(v) {
 		return v
 	}
 	return c.rebuiltForLanes(v, demanded, depth-1)
@@ -92,7 +94,7 @@ func (c *Combiner) coveringOperand(v dag.Value, demanded laneSet) dag.Value {
 	t := g.Type(v)
 	switch g.Code(v) {
 	case op.Insert:
-		if index, ok := c.constantIndex(v, 2); ok && demanded>>index&1 == 0 {
+		if index, ok := g.LaneIndex(v, 2); ok && demanded>>index&1 == 0 {
 			return g.Arg(v, 0)
 		}
 	case op.Select:
@@ -110,7 +112,7 @@ func (c *Combiner) coveringOperand(v dag.Value, demanded laneSet) dag.Value {
 		for i := range t.Lanes() {
 			l := c.stepBack(lane{v, i})
 			if demanded>>i&1 == 0 {
-				l = lane{g.Poison(t.Elem()), wholeScalar}
+				l = lane{g.Poison(t.Elem()), dag.WholeScalar}
 			}
 			c.lanes = append(c.lanes, l)
 		}
@@ -123,7 +125,7 @@ func (c *Combiner) rebuiltForLanes(v dag.Value, demanded laneSet, depth int) dag
 	g, n := c.g, c.g.Nodes[v]
 	var room [4]dag.Value
 	args := append(room[:0], g.Args(v)...)
-	want := func(i int, lanes laneSet) { args[i] = c.forLanes(args[i], lanes, true, depth) }
+	want := func(i int, lanes laneSet) { args[i] = c.simplifyDemandedLanes(args[i], lanes, true, depth) }
 	switch info := g.Info(v); {
 	case n.Op == op.Build:
 		for i := range args {
@@ -132,7 +134,7 @@ func (c *Combiner) rebuiltForLanes(v dag.Value, demanded laneSet, depth int) dag
 			}
 		}
 	case n.Op == op.Insert:
-		if index, ok := c.constantIndex(v, 2); ok {
+		if index, ok := g.LaneIndex(v, 2); ok {
 			demanded &^= 1 << index
 		}
 		want(0, demanded)

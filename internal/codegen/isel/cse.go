@@ -1,8 +1,13 @@
 package isel
 
-// A pattern asks an instruction for one value, but some instructions give several: a quotient and
-// its remainder, both halves of a product, a sum and its flags. Two instructions of a block that
-// have the same inputs become one here, if either of them computes all that is wanted of both.
+// Machine CSE. A pattern asks an instruction for one value, but some instructions give several: a
+// quotient and its remainder, both halves of a product, a sum and its flags. Two instructions of a
+// block that have the same inputs become one here, if either computes all that is wanted of both:
+//
+//	q, _ = divide a, b
+//	_, r = divide a, b      =>      q, r = divide a, b
+//
+// Candidates are found without a table, as each register remembers its latest reader.
 
 import (
 	"slices"
@@ -12,8 +17,8 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// twinReach bounds the instructions that are searched for the readers of a result or of the flags.
-const twinReach = 32
+// maxCSEScan bounds the instructions that are searched for the readers of a result or of the flags.
+const maxCSEScan = 32
 
 // usage is what is known of a virtual register's readers.
 type usage struct {
@@ -24,8 +29,8 @@ type usage struct {
 	constant dag.Value
 }
 
-// mergeTwins needs the aliases resolved.
-func (s *Selector) mergeTwins() {
+// eliminateCommonInsts needs the aliases resolved.
+func (s *Selector) eliminateCommonInsts() {
 	f := s.f
 	start := int32(1) // the time of the block's first instruction
 	for _, b := range f.Order {
@@ -39,7 +44,9 @@ func (s *Selector) mergeTwins() {
 						continue
 					}
 					u := &s.usages[o.Reg()-mir.FirstVirtual]
-					if earlier := int(u.reader - start); at == i && earlier >= 0 && earlier < i && u.reader != tried {
+					earlier := int(u.reader - start)
+					isCandidate := earlier >= 0 && earlier < i && u.reader != tried
+					if at == i && isCandidate {
 						tried = u.reader
 						at = s.merge(insts, earlier, i, flagsWriter)
 					}
@@ -70,36 +77,44 @@ func (s *Selector) merge(insts []mir.Inst, earlier, later, flagsWriter int) int 
 	liveAfterSecond := s.flagsMayBeRead(insts[later+1:])
 	wantsFirst := liveAfterFirst && f.Info(first).Is(target.WritesFlags)
 	wantsSecond := liveAfterSecond && f.Info(second).Is(target.WritesFlags)
-	host, guest := first, second
-	if !s.computesWanted(host, guest, wantsSecond) {
-		host, guest = second, first
-		if !s.computesWanted(host, guest, wantsFirst) {
+	kept, dropped := first, second
+	if !s.computesWanted(kept, dropped, wantsSecond) {
+		kept, dropped = second, first
+		if !s.computesWanted(kept, dropped, wantsFirst) {
 			return later
 		}
 	}
-	writes := f.Info(host).Is(target.WritesFlags)
+	// The merged instruction takes the earlier place, unless the flags forbid it:
+	//
+	//	first; compare; second; branch    the branch would get the flags of the compare
+	//	compare; first; branch; second    a first that comes to write flags would clobber those of the compare
+	writesFlags := f.Info(kept).Is(target.WritesFlags)
+	flagsWouldBeLost := wantsSecond && flagsWriter > earlier
+	clobbersAtFirst := writesFlags && liveAfterFirst && !wantsFirst
 	at := earlier
-	if wantsSecond && flagsWriter > earlier || writes && liveAfterFirst && !wantsFirst {
+	if flagsWouldBeLost || clobbersAtFirst {
 		at = later
-		if wantsFirst || writes && liveAfterSecond && !wantsSecond || s.mayRead(insts[earlier+1:later], first) {
+		clobbersAtSecond := writesFlags && liveAfterSecond && !wantsSecond
+		if wantsFirst || clobbersAtSecond || s.mayRead(insts[earlier+1:later], first) {
 			return later
 		}
 	}
-	for i, value := range f.Info(guest).Values[:len(f.Info(guest).Values)-1] {
-		if result := &f.OperandsOf(guest)[i]; s.isRead(result) {
-			taken := &f.OperandsOf(host)[slices.Index(f.Info(host).Values, value)]
+	for i, value := range f.Info(dropped).Values[:len(f.Info(dropped).Values)-1] {
+		if result := &f.OperandsOf(dropped)[i]; s.isRead(result) {
+			taken := &f.OperandsOf(kept)[slices.Index(f.Info(kept).Values, value)]
 			taken.ID, result.ID = result.ID, taken.ID
 		}
 	}
 	// The later one's constants are not there yet.
-	for i, late := 0, f.OperandsOf(second); i < len(late); i++ {
+	late := f.OperandsOf(second)
+	for i := range late {
 		for _, early := range f.OperandsOf(first) {
 			if s.sameConstant(&early, &late[i]) {
 				late[i].ID = early.ID
 			}
 		}
 	}
-	merged := *host
+	merged := *kept
 	*first, *second = mir.Inst{}, mir.Inst{}
 	insts[at] = merged
 	return at
@@ -128,7 +143,8 @@ func (s *Selector) sameInputs(a, b *mir.Inst) bool {
 			if k == i || k == j {
 				other = &y[i+j-k]
 			}
-			if x[k].Kind != other.Kind || x[k].ID != other.ID && !s.sameConstant(&x[k], other) || x[k].Imm != other.Imm {
+			sameID := x[k].ID == other.ID || s.sameConstant(&x[k], other)
+			if x[k].Kind != other.Kind || !sameID || x[k].Imm != other.Imm {
 				return false
 			}
 		}
@@ -136,7 +152,8 @@ func (s *Selector) sameInputs(a, b *mir.Inst) bool {
 	}
 	commuted := func(info *target.Inst) bool {
 		results := len(info.Values) - 1
-		return info.Commutes[0] != info.Commutes[1] && info.Negates == 0 && matches(int(info.Commutes[0])-results, int(info.Commutes[1])-results)
+		i, j := int(info.Commutes[0]), int(info.Commutes[1])
+		return i != j && info.Negates == 0 && matches(i-results, j-results)
 	}
 	return matches(0, 0) || commuted(f.Info(a)) || commuted(f.Info(b))
 }
@@ -149,18 +166,20 @@ func (s *Selector) sameConstant(a, b *mir.Operand) bool {
 	return constant != 0 && constant == s.usages[b.Reg()-mir.FirstVirtual].constant
 }
 
-// computesWanted reports whether host has an idle result for each of guest's that is read, and the same flags if those are.
-func (s *Selector) computesWanted(host, guest *mir.Inst, wantsFlags bool) bool {
-	has, wanted := s.f.Info(host).Values, s.f.Info(guest).Values
-	if flags := wanted[len(wanted)-1]; wantsFlags && (flags == 0 || flags != has[len(has)-1]) {
+// computesWanted reports whether kept has an idle result for each of dropped's that is read, and the same flags if those are.
+func (s *Selector) computesWanted(kept, dropped *mir.Inst, wantsFlags bool) bool {
+	has, wanted := s.f.Info(kept).Values, s.f.Info(dropped).Values
+	flags := wanted[len(wanted)-1]
+	sameFlags := flags != 0 && flags == has[len(has)-1]
+	if wantsFlags && !sameFlags {
 		return false
 	}
 	for i, value := range wanted[:len(wanted)-1] {
-		if !s.isRead(&s.f.OperandsOf(guest)[i]) {
+		if !s.isRead(&s.f.OperandsOf(dropped)[i]) {
 			continue
 		}
 		at := slices.Index(has[:len(has)-1], value)
-		if value == 0 || at < 0 || s.isRead(&s.f.OperandsOf(host)[at]) || slices.Index(wanted, value) != i {
+		if value == 0 || at < 0 || s.isRead(&s.f.OperandsOf(kept)[at]) || slices.Index(wanted, value) != i {
 			return false
 		}
 	}
@@ -170,7 +189,7 @@ func (s *Selector) computesWanted(host, guest *mir.Inst, wantsFlags bool) bool {
 // flagsMayBeRead reports whether the rest of a block might need the flags as they are.
 func (s *Selector) flagsMayBeRead(insts []mir.Inst) bool {
 	for i := range insts {
-		if info := s.f.Info(&insts[i]); info.Is(target.ReadsFlags) || i == twinReach {
+		if info := s.f.Info(&insts[i]); info.Is(target.ReadsFlags) || i == maxCSEScan {
 			return true
 		} else if info.Is(target.WritesFlags) {
 			break
@@ -181,7 +200,7 @@ func (s *Selector) flagsMayBeRead(insts []mir.Inst) bool {
 
 // mayRead reports whether some of the instructions might read a result of source.
 func (s *Selector) mayRead(insts []mir.Inst, source *mir.Inst) bool {
-	if len(insts) > twinReach {
+	if len(insts) > maxCSEScan {
 		return true
 	}
 	results := s.f.OperandsOf(source)[:len(s.f.Info(source).Values)-1]

@@ -2,7 +2,9 @@ package combiner
 
 // Demanded bits. A truncation, a mask or a shift needs only some bits of its operand.
 // That need is passed down through values that nothing else uses, and masks and
-// extensions that serve only the other bits go.
+// extensions that serve only the other bits go:
+//
+//	trunc i8 (add (and x, 255), y)   =>   trunc i8 (add x, y)
 
 import (
 	"math/bits"
@@ -16,10 +18,13 @@ func (c *Combiner) demandBits(v dag.Value) bool {
 	g := c.g
 	if g.Code(v) != op.Truncstore {
 		t := g.Type(v)
-		return t.IsInt() && t.Width() <= 64 && c.replace(v, c.rebuiltForBits(v, known.Mask(t.Width()), c.native.depth))
+		if !t.IsInt() || t.Width() > 64 {
+			return false
+		}
+		return c.replace(v, c.rebuiltForBits(v, known.Mask(t.Width()), c.native.depth))
 	}
 	value := g.Arg(v, 0)
-	simpler := c.forBits(value, known.Mask(g.Access(v).Type().Width()), c.native.depth)
+	simpler := c.simplifyDemandedBits(value, known.Mask(g.Access(v).Type().Width()), c.native.depth)
 	if simpler == value || !c.commit(v) {
 		return false
 	}
@@ -27,17 +32,17 @@ func (c *Combiner) demandBits(v dag.Value) bool {
 	return true
 }
 
-// forBits returns v, or a simpler value that has the same bits where they are demanded.
-func (c *Combiner) forBits(v dag.Value, demanded uint64, depth int) dag.Value {
+// simplifyDemandedBits returns v, or a simpler value that has the same bits where they are demanded.
+func (c *Combiner) simplifyDemandedBits(v dag.Value, demanded uint64, depth int) dag.Value {
 	g := c.g
 	n := &g.Nodes[v]
 	if depth <= 0 || n.Uses != 1 || n.Block == 0 || n.Type.Width() > 64 {
 		return v
 	}
 	if operand := c.decidingOperand(v, demanded); operand != 0 {
-		return c.forBits(operand, demanded, depth-1)
+		return c.simplifyDemandedBits(operand, demanded, depth-1)
 	}
-	if !c.local(v) {
+	if !c.inBlock(v) {
 		return v
 	}
 	return c.rebuiltForBits(v, demanded, depth-1)
@@ -48,7 +53,10 @@ func (c *Combiner) decidingOperand(v dag.Value, demanded uint64) dag.Value {
 	g := c.g
 	switch code := g.Code(v); code {
 	case op.And, op.Add:
-		if k, ok := g.Uint(g.Arg(v, 1)); ok && (code == op.And && demanded&^k == 0 || code == op.Add && upTo(demanded)&k == 0) {
+		k, isConstant := g.Uint(g.Arg(v, 1))
+		masksNothing := code == op.And && demanded&^k == 0
+		addsNothing := code == op.Add && upTo(demanded)&k == 0
+		if isConstant && (masksNothing || addsNothing) {
 			return g.Arg(v, 0)
 		}
 	case op.Or, op.Xor:
@@ -112,7 +120,7 @@ func (c *Combiner) rebuiltForBits(v dag.Value, demanded uint64, depth int) dag.V
 	changed := code != g.Code(v)
 	for i, a := range args {
 		if wanted[i] != 0 && wanted[i] != known.Mask(g.Type(a).Width()) {
-			args[i] = c.forBits(a, wanted[i], depth)
+			args[i] = c.simplifyDemandedBits(a, wanted[i], depth)
 			changed = changed || args[i] != a
 		}
 	}

@@ -1,11 +1,16 @@
 package combiner
 
-// An integer that is put together from loads of neighbouring bytes becomes one
-// load, with a byte swap if their order is not the machine's.
+// Load combining. An integer that is put together from loads of neighbouring bytes becomes one
+// load, with a byte swap if their order is not the machine's. On a little-endian machine:
+//
+//	or (zextload i8 p), (shl (zextload i8 (add p, 1)), 8)   =>   zext (load i16 p)
+//
+// Each byte of the integer is followed back to its provider: a byte of a load, or zero.
 
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -37,7 +42,8 @@ func (c *Combiner) joinLoads(v dag.Value) bool {
 	for len(bytes) > 0 && bytes[len(bytes)-1].zero {
 		bytes = bytes[:len(bytes)-1]
 	}
-	if len(bytes) < 2 || slices.ContainsFunc(bytes, func(p provider) bool { return p.load == 0 }) || !c.canLoad(prim.Int(8*len(bytes))) {
+	isUnknown := func(p provider) bool { return p.load == 0 }
+	if len(bytes) < 2 || slices.ContainsFunc(bytes, isUnknown) || !c.canLoad(prim.Int(8*len(bytes))) {
 		return false
 	}
 	value := c.loadBytes(bytes)
@@ -55,35 +61,35 @@ func (c *Combiner) joinLoads(v dag.Value) bool {
 // loadBytes builds the integer that has the bytes, or returns zero.
 func (c *Combiner) loadBytes(bytes []provider) dag.Value {
 	g, size := c.g, len(bytes)
-	var places [len(providers{})]place
+	var places [len(providers{})]alias.Location
 	for i, p := range bytes {
-		places[i] = c.placeOf(p.load)
+		places[i] = alias.Of(g, p.load)
 	}
-	offsetOf := func(i int) int32 { return places[i].offset + int32(bytes[i].offset) }
+	offsetOf := func(i int) int32 { return places[i].Offset + int32(bytes[i].offset) }
 	lowest := 0
 	if offsetOf(size-1) < offsetOf(0) {
 		lowest = size - 1
 	}
-	whole := place{places[0].origin, offsetOf(lowest), int32(size)}
+	whole := alias.Location{Origin: places[0].Origin, Offset: offsetOf(lowest), Size: int32(size)}
 	memory := prim.Int(8 * size)
 	access := g.Access(bytes[lowest].load).Part(memory, int64(bytes[lowest].offset))
 	for i, p := range bytes {
-		if places[i].origin != whole.origin || int(offsetOf(i)-whole.offset) != max(i-lowest, lowest-i) {
+		if places[i].Origin != whole.Origin || int(offsetOf(i)-whole.Offset) != max(i-lowest, lowest-i) {
 			return 0
 		}
-		access = c.joined(access, &whole, p.load, &places[i])
+		access = c.mergedAccess(access, &whole, p.load, &places[i])
 	}
 	swap := (lowest != 0) != g.Module.BigEndian
 	if !c.isFast(access) || swap && !c.canSwap(memory) {
 		return 0
 	}
-	last := c.lastOfUndisturbed(bytes, &whole)
+	last := c.lastUnclobberedLoad(bytes, &whole)
 	if last == 0 {
 		return 0
 	}
 	cursor := g.Cursor()
 	g.Before(last)
-	value := g.Load(access, c.offsetAddress(c.addressOf(bytes[lowest].load), int64(bytes[lowest].offset)))
+	value := g.Load(access, alias.Offset(g, alias.AddressOf(g, bytes[lowest].load), int64(bytes[lowest].offset)))
 	g.Before(cursor)
 	if swap {
 		value = g.Op(op.Bswap, memory, value)
@@ -98,9 +104,9 @@ func (c *Combiner) canSwap(memory prim.Type) bool {
 	})
 }
 
-// lastOfUndisturbed returns the last of the loads, if all are shortly before the
-// cursor and nothing between them may write to the place. Otherwise it returns zero.
-func (c *Combiner) lastOfUndisturbed(bytes []provider, whole *place) (last dag.Value) {
+// lastUnclobberedLoad returns the last of the loads, if all are shortly before the
+// cursor and nothing between them may write to their memory. Otherwise it returns zero.
+func (c *Combiner) lastUnclobberedLoad(bytes []provider, whole *alias.Location) (last dag.Value) {
 	g, missing := c.g, len(bytes)
 	v := g.Cursor()
 	for range c.native.window {
@@ -112,7 +118,7 @@ func (c *Combiner) lastOfUndisturbed(bytes []provider, whole *place) (last dag.V
 			if !c.isPlain(v) {
 				break
 			}
-			if written := c.placeOf(v); written.mayOverlap(whole) {
+			if written := alias.Of(g, v); written.MayOverlap(whole) {
 				break
 			}
 		}
@@ -141,7 +147,7 @@ func (c *Combiner) providersOf(v dag.Value, depth int) (bytes providers) {
 		return bytes
 	}
 	operand := func(i int) providers {
-		if a := g.Arg(v, i); c.sole(a) {
+		if a := g.Arg(v, i); c.hasOneUse(a) {
 			return c.providersOf(a, depth-1)
 		}
 		return providers{}
@@ -150,7 +156,7 @@ func (c *Combiner) providersOf(v dag.Value, depth int) (bytes providers) {
 	case op.Load, op.Zextload, op.Sextload, op.Anyextload:
 		if memory := g.Access(v).Type(); c.isPlain(v) && isBytes(memory) {
 			for i := range memory.Bytes() {
-				bytes[i] = provider{load: v, offset: int8(c.mirrored(i, 1, memory.Bytes()))}
+				bytes[i] = provider{load: v, offset: int8(c.endianOffset(i, 1, memory.Bytes()))}
 			}
 			if code == op.Zextload {
 				setZero(bytes[memory.Bytes():size])

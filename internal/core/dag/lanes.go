@@ -1,0 +1,104 @@
+package dag
+
+import (
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// Special indices in the mask of a shuffle.
+const (
+	UndefLane  = -1
+	PoisonLane = -2
+)
+
+// MaskIndex returns the index by which a shuffle picks its lane i from the lanes of both operands.
+func (g *Graph) MaskIndex(shuffle Value, i int) int {
+	index := g.Lane(g.Arg(shuffle, 2), i)
+	limit := uint64(2 * g.Type(g.Arg(shuffle, 0)).Lanes())
+	switch {
+	case index.State == prim.Undef:
+		return UndefLane
+	case index.State != prim.Defined || index.Bits() >= limit:
+		return PoisonLane
+	}
+	return int(index.Bits())
+}
+
+// Mask appends the indices of a shuffle node to mask.
+func (g *Graph) Mask(shuffle Value, mask []int) []int {
+	for i := range g.Type(shuffle).Lanes() {
+		mask = append(mask, g.MaskIndex(shuffle, i))
+	}
+	return mask
+}
+
+// Shuffle returns the lanes of a and b that mask picks.
+func (g *Graph) Shuffle(a, b Value, mask []int) Value {
+	indices := make([]Value, len(mask))
+	for i, index := range mask {
+		switch index {
+		case UndefLane:
+			indices[i] = g.Undef(prim.I32)
+		case PoisonLane:
+			indices[i] = g.Poison(prim.I32)
+		default:
+			indices[i] = g.Int(prim.I32, int64(index))
+		}
+	}
+	return g.Op(op.Shuffle, prim.Vector(g.Type(a), len(mask)), a, b, g.constVector(prim.Vector(prim.I32, len(mask)), indices))
+}
+
+// LaneIndex returns operand i of v if it is a constant that names a lane of operand 0.
+func (g *Graph) LaneIndex(v Value, i int) (int, bool) {
+	index, ok := g.Uint(g.Arg(v, i))
+	return int(index), ok && index < uint64(g.Type(g.Arg(v, 0)).Lanes())
+}
+
+// WholeScalar is the index that LaneSource gives with a scalar.
+const WholeScalar = -1
+
+// LaneSource returns where a constant, or an operation that only moves lanes, takes its lane i from:
+// a lane of an operand, or a scalar, which may be undef or poison. Of any other v it returns v and i.
+func (g *Graph) LaneSource(v Value, i int) (from Value, index int) {
+	elem := g.Type(v).Elem()
+	switch g.Code(v) {
+	case op.Const, op.Undef, op.Poison:
+		return g.Const(elem, g.Lane(v, i)), WholeScalar
+	case op.Build:
+		return g.Arg(v, i), WholeScalar
+	case op.Splat:
+		return g.Arg(v, 0), WholeScalar
+	case op.Insert:
+		at, ok := g.LaneIndex(v, 2)
+		if ok && at == i {
+			return g.Arg(v, 1), WholeScalar
+		}
+		if ok {
+			return g.Arg(v, 0), i
+		}
+	case op.Shuffle:
+		switch at := g.MaskIndex(v, i); at {
+		case UndefLane:
+			return g.Undef(elem), WholeScalar
+		case PoisonLane:
+			return g.Poison(elem), WholeScalar
+		default:
+			n := g.Type(g.Arg(v, 0)).Lanes()
+			return g.Arg(v, at/n), at % n
+		}
+	case op.Concat:
+		n := g.Type(g.Arg(v, 0)).Lanes()
+		return g.Arg(v, i/n), i % n
+	case op.Subvector:
+		vector := g.Arg(v, 0)
+		if first, ok := g.LaneIndex(v, 1); ok && first+i < g.Type(vector).Lanes() {
+			return vector, first + i
+		}
+	case op.Widen:
+		if i >= g.Type(g.Arg(v, 0)).Lanes() {
+			return g.Poison(elem), WholeScalar
+		}
+		return g.Arg(v, 0), i
+	}
+	return v, i
+}
