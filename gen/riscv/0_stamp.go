@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"c28a8562f806ebf8"`
+	Stale bool `fix:"run go generate" stamp:"933f3c5fa1791e67"`
 } = stamp.Generator

@@ -24,6 +24,12 @@ type sharedField struct {
 	value any
 }
 
+var (
+	ruleType      = reflect.TypeFor[target.Rule]()
+	ruleIDType    = reflect.TypeFor[target.RuleID]()
+	placeField, _ = ruleType.FieldByName("Place")
+)
+
 func (g *generator) newLiterals() literals { return literals{g, map[sharedField]jen.Code{}} }
 
 // literal spells a value of the tables. Fields that are zero are left out.
@@ -36,7 +42,7 @@ func (g literals) literal(v reflect.Value, typed, tall bool) jen.Code {
 	case reflect.Bool:
 		return jen.Lit(v.Bool())
 	case reflect.String:
-		return jen.Lit(v.String())
+		return jen.Id(strconv.Quote(v.String())) // jen.Lit is slow
 	case reflect.Struct:
 		elements = g.fields(v, tall)
 	case reflect.Slice, reflect.Array:
@@ -65,11 +71,10 @@ func (g literals) literal(v reflect.Value, typed, tall bool) jen.Code {
 func (g literals) fields(v reflect.Value, tall bool) (fields []jen.Code) {
 	for i := range v.NumField() {
 		value := v.Field(i)
-		isRuleID := value.Type() == reflect.TypeFor[target.RuleID]()
-		if value.IsZero() && !isRuleID {
+		if value.IsZero() && value.Type() != ruleIDType {
 			continue
 		}
-		if v.Type() == reflect.TypeFor[target.Rule]() && v.Type().Field(i).Name == "Place" {
+		if v.Type() == ruleType && i == placeField.Index[0] {
 			fields = append(fields, keyed("Place", g.places[value.String()]))
 			continue
 		}
@@ -115,12 +120,13 @@ func (g *generator) symbolic(v reflect.Value) jen.Code {
 		}
 		return jen.Id(names[n])
 	}
-	if !v.CanUint() && !v.CanInt() {
+	if v.Type() == ruleIDType {
+		return jen.Id(g.ruleNames[v.Int()].constant)
+	}
+	if !v.CanUint() {
 		return nil
 	}
 	switch x := v.Interface().(type) {
-	case target.RuleID:
-		return jen.Id(g.ruleNames[x].constant)
 	case prim.Type:
 		return g.types.of(x)
 	case prim.Op:

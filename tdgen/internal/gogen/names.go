@@ -42,9 +42,11 @@ const maxNameLength = 48
 // camel keeps the ASCII letters and digits of a name, and starts each word with a capital.
 func camel(name string) string {
 	var out strings.Builder
+	out.Grow(len(name))
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		if out.Len() < maxNameLength {
-			out.WriteString(strings.ToUpper(word[:1]) + word[1:])
+			out.WriteByte(byte(unicode.ToUpper(rune(word[0]))))
+			out.WriteString(word[1:])
 		}
 	}
 	return out.String()
