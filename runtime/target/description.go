@@ -44,6 +44,7 @@ type Description struct {
 	Syntax      Syntax
 	Tuning      Tuning
 	Wave        Wave
+	Encodings   Encodings
 
 	Rules   []Rule // indexed by RuleID
 	Natives []Native

@@ -7,6 +7,10 @@ class Register {
   // Its number in the processor's ABI for DWARF. If any register has one, functions get unwind tables,
   // and the stack pointer, the frame pointer, the link and each preserved register need one.
   int DwarfNumber = ?;
+  // Its number in instructions, which it needs if a form has its class for an operand.
+  int HardwareNumber = ?;
+  // Further names that the assembler reads for it, in any class.
+  list<string> OtherNames = [];
 }
 
 // It always reads as zero, and stands for that constant in any operand whose class lists it.
