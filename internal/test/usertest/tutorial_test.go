@@ -31,7 +31,7 @@ func goEnv(t *testing.T, name string) string {
 func newUser(t *testing.T) *user {
 	u := &user{T: t, dir: t.TempDir(), bin: t.TempDir()}
 	u.env = append(os.Environ(), "PATH="+u.bin+string(os.PathListSeparator)+os.Getenv("PATH"), "GOBIN="+u.bin,
-		"GOPROXY=off", "GOSUMDB=off", "GOWORK=off", "GOFLAGS=", "CHECKOUT="+checkout(t))
+		"GOPROXY=off", "GOSUMDB=off", "GOWORK=off", "GOFLAGS=-trimpath=false", "CHECKOUT="+checkout(t))
 	return u
 }
 
