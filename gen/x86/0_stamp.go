@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"9b18d1a2cd654ce6"`
+	Stale bool `fix:"run go generate" stamp:"b329046e847557dd"`
 } = stamp.Generator

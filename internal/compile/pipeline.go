@@ -9,12 +9,14 @@ import (
 type form uint8
 
 const (
-	graphForm        form = iota // a graph of operations
-	virtualForm                  // machine instructions on virtual registers
-	allocatedForm                // the same on physical registers
-	waveForm                     // machine instructions of a machine with waves
-	finishedWaveForm             // the same, with control flow turned into masks
-	textForm                     // assembly
+	graphForm         form = iota // a graph of operations
+	virtualForm                   // machine instructions in SSA form, on virtual registers
+	allocatedForm                 // the same on physical registers
+	waveSSAForm                   // like virtualForm, but an operand may lie in the wrong bank of registers
+	waveForm                      // the same with copies in place of phis
+	allocatedWaveForm             // the same on physical registers
+	finishedWaveForm              // real instructions only, with masks in place of divergent branches
+	textForm                      // assembly
 )
 
 type stage struct {
@@ -48,9 +50,9 @@ var wavePipeline = []stage{
 	{"legalize", graphForm, (*worker).legalize},
 	{"combine-legal", graphForm, (*worker).combineLegal},
 	{"lower", graphForm, (*worker).lowerOnWaves},
-	{"select", waveForm, (*worker).selectOnWaves},
+	{"select", waveSSAForm, (*worker).selectOnWaves},
 	{"flow", waveForm, (*worker).fitOperandsOnWaves},
-	{"allocate", waveForm, (*worker).allocateOnWaves},
+	{"allocate", allocatedWaveForm, (*worker).allocateOnWaves},
 	{"finish", finishedWaveForm, (*worker).finishOnWaves},
 	{"emit", textForm, (*worker).emit},
 }

@@ -98,6 +98,12 @@ func (w *worker) verify() error {
 		return w.code.Verify(false)
 	case allocatedForm:
 		return w.code.Verify(true)
+	case waveSSAForm:
+		return w.code.VerifyWaveSSA()
+	case waveForm:
+		return w.code.VerifyWaveCode(false)
+	case allocatedWaveForm:
+		return w.code.VerifyWaveCode(true)
 	case finishedWaveForm:
 		return w.lockstep.Verify()
 	}

@@ -30,7 +30,7 @@ type paramAttributes struct {
 	pointee   irType // of byval
 }
 
-type functionFlags uint16
+type functionFlags uint32
 
 const (
 	noReturn functionFlags = 1 << iota
@@ -48,6 +48,7 @@ const (
 	probesStack
 	noUnwind
 	wantsUnwindTable
+	convergent
 	alsoOnParams // marks keywords that may also describe a parameter
 )
 

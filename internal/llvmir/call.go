@@ -99,10 +99,11 @@ func (p *parser) callee(c *callSite, t irType) {
 		switch {
 		case c.declared != nil && c.declared.intrinsic != nil:
 			c.intrinsic = c.declared.intrinsic
+		case p.isLaunchValue(n.text):
+			c.address = p.g.Routine(n.text)
 		case strings.HasPrefix(n.text, intrinsicPrefix): // it need not be declared
-			if c.intrinsic = p.unit.findIntrinsic(n.text); c.intrinsic == nil && p.targetIntrinsic(n.text) != "" {
-				c.address = p.g.Routine(p.targetIntrinsic(n.text))
-			} else if c.intrinsic == nil {
+			c.intrinsic = p.unit.findIntrinsic(n.text)
+			if c.intrinsic == nil {
 				p.unsupported(c.at, "the intrinsic "+p.spellingAt(c.at))
 			}
 		case id == 0:
@@ -235,9 +236,13 @@ func (p *parser) addCall(c *callSite) dag.Value {
 	call := g.Make(op.Call, prim.Void, 0, g.NewCall(dag.Call{
 		Signature: module.Signature{Convention: c.convention, Variadic: c.variadic, Fixed: fixed,
 			Params: p.params[first:last:last], Results: slices.Clip(p.params[last:])},
-		Tail: c.tail != noTail, MustTail: c.tail == mustTail,
-		ReturnsTwice: c.attributes.flags&returnsTwice != 0, NoReturn: c.attributes.flags&noReturn != 0,
-		NoBuiltin: c.attributes.flags&noBuiltin != 0,
+		Tail:         c.tail == mayTail || c.tail == mustTail,
+		MustTail:     c.tail == mustTail,
+		NoTail:       c.tail == noTail,
+		Convergent:   c.attributes.flags&convergent != 0,
+		ReturnsTwice: c.attributes.flags&returnsTwice != 0,
+		NoReturn:     c.attributes.flags&noReturn != 0,
+		NoBuiltin:    c.attributes.flags&noBuiltin != 0,
 	}), p.values...)
 	if c.result == voidType {
 		return 0

@@ -32,8 +32,9 @@ func targetOperation(p *parser, c *callSite) dag.Value {
 	for i := range p.arguments {
 		types[i] = p.arguments[i].typ.prim()
 	}
-	if c.result.isComposite() || slices.Contains(types, prim.Void) || !p.g.Ops[c.intrinsic.code].WellTyped(c.result.prim(), types) {
-		p.badIntrinsic(c)
+	hasAggregate := c.result.isComposite() || slices.Contains(types, prim.Void)
+	if hasAggregate || !p.g.Ops[c.intrinsic.code].WellTyped(c.result.prim(), types) {
+		p.unsupported(c.at, intrinsicPrefix+c.intrinsic.name+" with these types")
 	}
 	c.flags = 0
 	return direct(p, c)

@@ -174,7 +174,8 @@ const (
 
 // Values of tTail.
 const (
-	noTail = iota
+	unmarked = iota
+	noTail
 	mayTail
 	mustTail
 )
@@ -255,10 +256,11 @@ var keywordGroups = []keyword{
 	{"noimplicitfloat", tFunctionAttribute, uint32(noImplicitFloat)}, {"noredzone", tFunctionAttribute, uint32(noRedZone)},
 	{"optsize minsize", tFunctionAttribute, uint32(optimizeForSize)},
 	{"nounwind", tFunctionAttribute, uint32(noUnwind)}, {"uwtable", tFunctionAttribute, uint32(wantsUnwindTable)},
+	{"convergent", tFunctionAttribute, uint32(convergent)},
 	{"nobuiltin", tFunctionAttribute, uint32(noBuiltin)},
 	{"readnone readonly writeonly nofree alignstack", tFunctionAttribute, uint32(alsoOnParams)},
 	{`naked ssp sspreq sspstrong safestack shadowcallstack speculative_load_hardening fn_ret_thunk_extern
-	  allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe coro_only_destroy_when_complete
+	  allockind allocsize alwaysinline argmemonly builtin cold coro_elide_safe coro_only_destroy_when_complete
 	  denormal_fpenv disable_sanitizer_instrumentation hot hybrid_patchable inaccessiblemem_or_argmemonly
 	  inaccessiblememonly inlinehint jumptable memory mustprogress nocallback nocf_check nocreateundeforpoison
 	  nodivergencesource noduplicate noinline nomerge nonlazybind noprofile norecurse nosanitize_bounds

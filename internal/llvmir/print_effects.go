@@ -113,6 +113,24 @@ func (w *printer) terminator(b dag.BlockID, v dag.Value, x []term) string {
 	return w.cannotPrint(g.Code(v))
 }
 
+// targetName returns the description's name for an operation, without "llvm.", or "".
+func (w *printer) targetName(code op.Code) string {
+	for _, in := range w.unit.options.Intrinsics {
+		if in.Op == code {
+			return strings.TrimPrefix(in.Name, intrinsicPrefix)
+		}
+	}
+	return ""
+}
+
+func (w *printer) targetIntrinsic(code op.Code, t irType, x []term) string {
+	name := w.targetName(code)
+	if name == "" {
+		return w.cannotPrint(code)
+	}
+	return callIntrinsic(t.String(), name, x...)
+}
+
 func (w *printer) cannotPrint(code op.Code) string {
 	w.g.Unsupported("printing " + w.g.Ops[code].Name + " as IR")
 	return ""
@@ -164,7 +182,11 @@ func (w *printer) effect(v dag.Value, x []term) string {
 				x[i] = w.step(bits, fmt.Sprintf("bitcast %s to %s", input, bits))
 			}
 		}
-		return fmt.Sprintf(`call void asm sideeffect "", "%s~{memory}"(%s)`, strings.Repeat("X,", len(x)), join(x...))
+		text := fmt.Sprintf(`call void asm sideeffect "", "%s~{memory}"(%s)`, strings.Repeat("X,", len(x)), join(x...))
+		if w.unit.options.Wave != nil { // it may stand for a barrier among a wave's lanes
+			text += " convergent"
+		}
+		return text
 	case op.Fence:
 		if w.staticOperand(v, 1) == threadScope {
 			return `fence syncscope("singlethread") ` + orderingWords[w.staticOperand(v, 0)]
@@ -180,7 +202,7 @@ func (w *printer) effect(v dag.Value, x []term) string {
 	if name, ok := intrinsicNames()[code]; ok {
 		return callIntrinsic(t.String(), name, x...)
 	}
-	return w.cannotPrint(code)
+	return w.targetIntrinsic(code, t, x)
 }
 
 func (w *printer) call(v dag.Value, x []term) string {
@@ -194,10 +216,13 @@ func (w *printer) call(v dag.Value, x []term) string {
 		}
 		text = w.name(v, voidType) + " = "
 	}
-	if c.MustTail {
+	switch {
+	case c.MustTail:
 		text += "musttail "
-	} else if c.Tail {
+	case c.Tail:
 		text += "tail "
+	case c.NoTail:
+		text += "notail "
 	}
 	text += "call " + conventionWord(c.Convention) + resultAttributes(c.Results) + resultType(c.Results)
 	var args, fixed []string
@@ -213,6 +238,9 @@ func (w *printer) call(v dag.Value, x []term) string {
 		args = append(args, "...")
 	}
 	text += " " + x[0].text + "(" + strings.Join(args, ", ") + ")"
+	if c.Convergent {
+		text += " convergent"
+	}
 	if c.NoReturn {
 		text += " noreturn"
 	}

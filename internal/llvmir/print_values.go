@@ -93,8 +93,10 @@ func (w *printer) computation(code op.Code, t irType, flags prim.Flags, x []term
 
 func (w *printer) byMeaning(code op.Code, t irType, x []term) string {
 	info := &w.g.Ops[code]
-	if info.Meaning == nil {
-		return w.cannotPrint(code)
+	// On a machine with waves, a meaning may speak of lanes, which IR cannot.
+	prefersName := w.unit.options.Wave != nil && w.targetName(code) != ""
+	if info.Meaning == nil || prefersName {
+		return w.targetIntrinsic(code, t, x)
 	}
 	m := &meaningPrinter{printer: w}
 	operands := make([]op.Value, len(x))

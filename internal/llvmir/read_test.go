@@ -124,7 +124,7 @@ define void @f() {
 attributes #1 = { returns_twice unheard_of(1) }`
 	var got []dag.Call
 	mustRead(t, src, Options{Pointer: prim.I64, Layout: "e-p3:32:32"}, func(_ *Unit, g *dag.Graph) { got = g.Calls })
-	checkEqual(t, "calls", []dag.Call{{ReturnsTwice: true, NoReturn: true, Signature: module.Signature{
+	checkEqual(t, "calls", []dag.Call{{NoTail: true, ReturnsTwice: true, NoReturn: true, Signature: module.Signature{
 		Convention: "coldcc", Variadic: true, Fixed: 2,
 		Params: []module.Param{
 			{Type: prim.I16, Extension: op.ZeroBits},

@@ -16,24 +16,11 @@ import (
 
 const groupScope = 2
 
-// targetIntrinsic returns the description's name for an intrinsic, which may be followed by types, or "".
-// A call of one is read as a call of a routine.
-func (p *parser) targetIntrinsic(name string) string {
+// isLaunchValue reports whether a name is that of an intrinsic that gives what a kernel starts with,
+// such as its work-item's number. That is no operation, so a call of it is read as a call of a routine.
+func (p *parser) isLaunchValue(name string) bool {
 	w := p.unit.options.Wave
-	if w == nil {
-		return ""
-	}
-	for _, in := range w.Inputs {
-		if in.Intrinsic == name {
-			return name
-		}
-	}
-	for _, in := range w.Intrinsics {
-		if isNamed(name, in.Name) {
-			return in.Name
-		}
-	}
-	return ""
+	return w != nil && slices.ContainsFunc(w.Inputs, func(in target.Input) bool { return in.Intrinsic == name })
 }
 
 func (p *parser) isGroupScope(name string) bool {

@@ -32,8 +32,8 @@ func (b *builder) classesHolding(t prim.Type) (classes []target.ClassID) {
 }
 
 func (b *builder) readWave() {
+	b.Tables.Intrinsics = b.intrinsics()
 	if !b.hasWaves() {
-		b.Tables.Intrinsics = b.intrinsics()
 		return
 	}
 	b.one("Wave", b.readWaveRecord)
@@ -172,7 +172,6 @@ func (b *builder) readInputs() {
 			failf("the description defines no Input with the role %s", roles[role])
 		}
 	}
-	w.Intrinsics = b.intrinsics()
 }
 
 func (b *builder) intrinsics() (list []target.Intrinsic) {

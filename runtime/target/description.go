@@ -23,12 +23,11 @@ type Description struct {
 
 	ForeignVectors []ForeignVectors
 
-	Ops      []opdef.Info // the target's own, from op.FirstTarget on
-	Types    []LegalType
-	Actions  []Action // a later row overrides an earlier one
-	LibCalls []LibCall
-	Shuffles []Shuffle
-	// Intrinsics is empty on a machine with waves, which has them in Wave.
+	Ops        []opdef.Info // the target's own, from op.FirstTarget on
+	Types      []LegalType
+	Actions    []Action // a later row overrides an earlier one
+	LibCalls   []LibCall
+	Shuffles   []Shuffle
 	Intrinsics []Intrinsic
 
 	Registers    []Register // indexed by Reg; the first is unused
@@ -186,4 +185,10 @@ type Native struct {
 type Param struct {
 	Name  string
 	Value int
+}
+
+// Intrinsic is a name for an operation.
+type Intrinsic struct {
+	Name string
+	Op   opdef.Code
 }

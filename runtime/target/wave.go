@@ -45,7 +45,6 @@ type Wave struct {
 	Remote     RemoteMemory
 	Settings   []Setting
 	Inputs     []Input
-	Intrinsics []Intrinsic
 	Kernels    Kernels
 }
 
@@ -147,12 +146,6 @@ type Input struct {
 	Role                   InputRole
 	InKernels, InFunctions Reg
 	Shift, Bits            int
-}
-
-// Intrinsic is a name for an operation.
-type Intrinsic struct {
-	Name string
-	Op   opdef.Code
 }
 
 // HiddenArgument is put after a kernel's arguments by the loader.

@@ -171,16 +171,6 @@ func (p *Passes) enterIntrinsic(v dag.Value, name string) {
 		} else if !p.isKernel() && in.InFunctions == 0 {
 			value = g.Int(t, 0)
 		}
-	} else if at := slices.IndexFunc(p.w.Intrinsics, func(in target.Intrinsic) bool { return in.Name == name }); at >= 0 {
-		code := p.w.Intrinsics[at].Op
-		types := make([]prim.Type, len(args))
-		for i, a := range args {
-			types[i] = g.Type(a)
-		}
-		if len(call.Results) > 1 || !g.Ops[code].WellTyped(t, types) {
-			g.Unsupported(name + " with these types")
-		}
-		value = g.Op(code, t, args...)
 	} else {
 		g.Unsupported("the library routine " + name + " on this processor")
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/tdgen/tdgen/internal/exec/sim"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/test/dagtest"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/targets"
@@ -57,7 +58,8 @@ type testModule struct {
 }
 
 func readModule(source string) (*testModule, error) {
-	unit, err := llvmir.Read([]byte(source), llvmir.Options{Pointer: description.Pointer, Wave: &description.Wave, Layout: description.Wave.Layout})
+	options := llvmir.Options{Pointer: description.Pointer, Wave: &description.Wave, Layout: description.Wave.Layout}
+	unit, err := dagtest.ReadWithCalls(source, options, description.Intrinsics)
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,8 @@ type Call struct {
 	module.Signature
 	Tail         bool // the callee does not touch the caller's frame
 	MustTail     bool
+	NoTail       bool // no later optimizer may make it a tail call
+	Convergent   bool // no later optimizer may change which threads make it together
 	ReturnsTwice bool
 	NoReturn     bool
 	NoBuiltin    bool // the callee's name says nothing about what it does

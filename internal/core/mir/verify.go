@@ -36,6 +36,7 @@ func (f *Function) Verify(allocated bool) error {
 type verifier struct {
 	*Function
 	allocated bool
+	onWaves   bool
 	inOrder   []bool
 }
 
@@ -259,7 +260,7 @@ func (v *verifier) definitions() error {
 func (v *verifier) eachVirtual(id BlockID, visit func(i, k int, o *Operand) error) error {
 	for i := range v.Blocks[id].Insts {
 		inst := &v.Blocks[id].Insts[i]
-		if inst.Op == Nop {
+		if inst.Op == Nop && !v.onWaves {
 			continue
 		}
 		operands := v.OperandsOf(inst)

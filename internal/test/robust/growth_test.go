@@ -3,6 +3,7 @@ package robust
 import (
 	"fmt"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -39,5 +40,18 @@ func TestGrowthIsBounded(t *testing.T) {
 		if got := fmt.Sprint(err); !regexp.MustCompile(c.want).MatchString(got) {
 			t.Errorf("%+v: got %.200s", c, got)
 		}
+	}
+}
+
+func TestGrowthIsRefusedAtOnePlace(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	refusal := func(threads int) string {
+		runtime.GOMAXPROCS(threads)
+		_, err := driver.Compile("in.ll", chains("mul", "<16 x i1024>", 1, 500), driver.Options{Unoptimized: true}, x86.Backend)
+		return fmt.Sprint(err)
+	}
+	alone, together := refusal(1), refusal(8)
+	if alone != together || !strings.Contains(alone, "a module that expands") {
+		t.Errorf("one thread: %s\neight threads: %s", alone, together)
 	}
 }

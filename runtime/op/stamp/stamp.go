@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"9b18d1a2cd654ce6"`
+	Stale bool `fix:"run go generate" stamp:"b329046e847557dd"`
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/internal/support/profile"
+	"github.com/tdgen/tdgen/internal/test/dagtest"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/tdgen/internal/irtext"
@@ -101,7 +102,7 @@ func readGraphs(t *testing.T, m *model.Model, source string) (graphs []*dag.Grap
 	if wave := &m.Tables.Wave; wave.Lanes > 0 {
 		options.Wave, options.Layout = wave, wave.Layout
 	}
-	unit, err := llvmir.Read([]byte(source), options)
+	unit, err := dagtest.ReadWithCalls(source, options, m.Tables.Intrinsics)
 	for i := 0; err == nil && i < len(unit.Module.Functions); i++ {
 		graphs = append(graphs, dag.New(preludeOps))
 		err = new(llvmir.BodyReader).Read(unit, graphs[i], unit.Module.Functions[i])
@@ -224,7 +225,7 @@ func tame(input []byte, f *module.Function, source string) {
 
 // intrinsic computes one of the target's own for a single thread.
 func intrinsic(m *model.Model, name string, result prim.Type, args []interp.Lanes) ([]interp.Lanes, error) {
-	for _, known := range m.Tables.Wave.Intrinsics {
+	for _, known := range m.Tables.Intrinsics {
 		o := m.Ops[known.Op]
 		if known.Name == name && o.Name == "first_lane" {
 			return args, nil

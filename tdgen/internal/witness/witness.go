@@ -76,8 +76,10 @@ type attempts struct {
 func Find(m *model.Model, goals []Goal, compiler Compiler) ([]Result, error) {
 	s := &search{Model: m, compiler: compiler, types: Types(m), typings: map[*model.Rule][]prove.Typing{}, producers: producersOf(m), found: map[profile.Key]*profile.Trial{}}
 	s.intrinsics = map[*model.Op]string{}
-	for _, intrinsic := range m.Tables.Wave.Intrinsics {
-		s.intrinsics[m.Ops[intrinsic.Op]] = intrinsic.Name
+	if m.Tables.Wave.Lanes != 0 { // elsewhere, operations are spelt by their meanings
+		for _, intrinsic := range m.Tables.Intrinsics {
+			s.intrinsics[m.Ops[intrinsic.Op]] = intrinsic.Name
+		}
 	}
 	all := make([]attempts, len(goals))
 	for i, goal := range goals {
