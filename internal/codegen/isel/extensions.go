@@ -25,7 +25,7 @@ func (s *Selector) eliminateExtensions() {
 	if s.f.Machine.Tuning.FollowsFills {
 		s.findFills()
 		s.dropExtensions(s.isFilledAlready)
-		s.eachInst(s.useZeroRegister)
+		s.eachInst(func(inst *mir.Inst) { s.useZeroRegister(inst) })
 	}
 }
 

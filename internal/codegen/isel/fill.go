@@ -137,8 +137,11 @@ func (s *Selector) useZeroRegister(inst *mir.Inst) {
 		if declared.Kind == target.Address {
 			at += mir.AddressParts - 1
 		}
+		if declared.Kind != target.Use || declared.Tied || o.Fixed != 0 {
+			continue
+		}
 		zero := s.f.Machine.Classes[declared.Class].Zero
-		if declared.Kind != target.Use || zero == 0 || declared.Tied || o.Fixed != 0 || s.fillOf(o) != s.fills.zero {
+		if zero == 0 || s.fillOf(o) != s.fills.zero {
 			continue
 		}
 		// Allocation may exchange the operand with a tied one.

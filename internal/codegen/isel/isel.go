@@ -122,8 +122,9 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 		s.nodes[v].writes, s.nodes[v].place = s.writes, s.place
 		s.place++
 		info := g.Info(v)
-		isVolatile := info.Is(op.Accesses) && g.Access(v).Is(dag.Volatile)
-		if info.Is(op.Writes) || isVolatile {
+		if info.Is(op.Writes) {
+			s.writes++
+		} else if info.Is(op.Accesses) && g.Access(v).Is(dag.Volatile) {
 			s.writes++
 		}
 	}

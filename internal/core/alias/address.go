@@ -51,8 +51,10 @@ func Of(g *dag.Graph, v dag.Value) Location {
 func constantAdded(g *dag.Graph, v dag.Value, under op.Extension) (int64, bool) {
 	n := &g.Nodes[v]
 	noWrap := [...]prim.Flags{op.ZeroBits: prim.NUW, op.SignBits: prim.NSW}[under]
-	mayWrap := n.Op == op.Add && n.Flags&noWrap != noWrap
-	if !IsSum(g, v) || mayWrap {
+	if !IsSum(g, v) {
+		return 0, false
+	}
+	if n.Op == op.Add && n.Flags&noWrap != noWrap {
 		return 0, false
 	}
 	if under == op.ZeroBits {

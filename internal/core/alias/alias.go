@@ -68,9 +68,10 @@ func (p *Location) MayOverlap(q *Location) bool {
 		return p.Offset < q.End() && q.Offset < p.End()
 	}
 	// Pointers are integers here, so an index may be the distance from one object to another.
-	isIndexed := p.index != 0 || q.index != 0
-	sameBase := p.object == q.object && p.base == q.base
-	if isIndexed || sameBase {
+	if p.index != 0 || q.index != 0 {
+		return true
+	}
+	if p.object == q.object && p.base == q.base {
 		return true
 	}
 	a, b := min(p.object, q.object), max(p.object, q.object)

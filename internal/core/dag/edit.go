@@ -87,8 +87,10 @@ func (g *Graph) release(v Value) {
 // Essential reports whether v must stay even if nothing uses it.
 func (g *Graph) Essential(v Value) bool {
 	info := g.Info(v)
-	isVolatile := info.Is(op.Accesses) && g.Access(v).Is(Volatile)
-	return info.Is(op.Writes|op.Ends) || isVolatile || g.Code(v) == op.VaArg
+	// One expression, so that it is inlined.
+	return info.Is(op.Writes|op.Ends) ||
+		info.Is(op.Accesses) && g.Access(v).Is(Volatile) ||
+		g.Code(v) == op.VaArg
 }
 
 func (g *Graph) removeDead() {

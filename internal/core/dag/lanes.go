@@ -13,12 +13,15 @@ const (
 
 // MaskIndex returns the index by which a shuffle picks its lane i from the lanes of both operands.
 func (g *Graph) MaskIndex(shuffle Value, i int) int {
-	index := g.Lane(g.Arg(shuffle, 2), i)
-	limit := uint64(2 * g.Type(g.Arg(shuffle, 0)).Lanes())
+	return decodeIndex(g.Lane(g.Arg(shuffle, 2), i), g.Type(g.Arg(shuffle, 0)).Lanes())
+}
+
+// decodeIndex reads an index into two vectors of count lanes each.
+func decodeIndex(index prim.Scalar, count int) int {
 	switch {
 	case index.State == prim.Undef:
 		return UndefLane
-	case index.State != prim.Defined || index.Bits() >= limit:
+	case index.State != prim.Defined || index.Bits() >= uint64(2*count):
 		return PoisonLane
 	}
 	return int(index.Bits())
@@ -26,8 +29,9 @@ func (g *Graph) MaskIndex(shuffle Value, i int) int {
 
 // Mask appends the indices of a shuffle node to mask.
 func (g *Graph) Mask(shuffle Value, mask []int) []int {
+	indices, count := g.Arg(shuffle, 2), g.Type(g.Arg(shuffle, 0)).Lanes()
 	for i := range g.Type(shuffle).Lanes() {
-		mask = append(mask, g.MaskIndex(shuffle, i))
+		mask = append(mask, decodeIndex(g.Lane(indices, i), count))
 	}
 	return mask
 }

@@ -86,12 +86,18 @@ func (w *View) Const(t prim.Type, s prim.Scalar) dag.Value { return w.g.Const(t,
 
 // Build applies an operation without effects, or one that takes the root's place.
 func (w *View) Build(code op.Code, t prim.Type, flags prim.Flags, args ...dag.Value) dag.Value {
-	isCast := code == op.Zext || code == op.Sext || code == op.Anyext || code == op.Trunc || code == op.Bitcast
-	isIdentity := isCast && len(args) == 1 && w.g.Type(args[0]) == t
-	if flags == 0 || isIdentity {
+	if flags == 0 || w.isIdentityCast(code, t, args) {
 		return w.g.Op(code, t, args...)
 	}
 	return w.g.Make(code, t, flags, 0, args...)
+}
+
+func (w *View) isIdentityCast(code op.Code, t prim.Type, args []dag.Value) bool {
+	switch code {
+	case op.Zext, op.Sext, op.Anyext, op.Trunc, op.Bitcast:
+		return w.g.Type(args[0]) == t
+	}
+	return false
 }
 
 // Supports reports whether the processor has all of the first features and none of the second.
