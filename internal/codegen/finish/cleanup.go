@@ -21,7 +21,8 @@ func (p *Finisher) insertCleanup(c *target.Cleanup) {
 		return
 	}
 	for _, id := range f.Order {
-		p.blocks[id].dirty, p.blocks[id].dirtyAtEnd = false, false
+		p.blocks[id].dirty = false
+		p.blocks[id].dirtyAtEnd = false
 	}
 	// A block is looked at once more if it turns out to start dirty.
 	for p.work = append(p.work[:0], f.Order...); len(p.work) > 0; {
@@ -43,11 +44,13 @@ func (p *Finisher) insertCleanup(c *target.Cleanup) {
 		}
 	}
 	for _, id := range f.Order {
-		b, state := &f.Blocks[id], p.blocks[id].dirty
+		b := &f.Blocks[id]
+		state := p.blocks[id].dirty
 		p.insts = p.insts[:0]
 		for i := range b.Insts {
 			var due bool
-			if due, state = p.soil(&b.Insts[i], &dirty, state); due {
+			due, state = p.soil(&b.Insts[i], &dirty, state)
+			if due {
 				p.insts = append(p.insts, p.newInst(c.Inst))
 			}
 			p.insts = append(p.insts, b.Insts[i])
@@ -61,7 +64,8 @@ func (p *Finisher) soil(inst *mir.Inst, dirty *classSet, before bool) (due, afte
 	var reads, writes bool
 	for _, o := range p.f.OperandsOf(inst) {
 		if o.IsReg() && dirty[o.Class] {
-			reads, writes = reads || !o.IsDef(), writes || o.IsDef()
+			reads = reads || !o.IsDef()
+			writes = writes || o.IsDef()
 		}
 	}
 	// Without a Call nothing says that the dirty registers are free to be destroyed.

@@ -36,7 +36,9 @@ func listing(t *testing.T, style Style, succs graph, fill func(Builder)) string 
 }
 
 func TestListings(t *testing.T) {
-	pushes, links, single := Styles[0], Style{}, graph{{}}
+	pushes := Styles[0]
+	links := Style{}
+	single := graph{{}}
 	for _, c := range []struct {
 		name  string
 		style Style

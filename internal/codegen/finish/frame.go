@@ -69,7 +69,8 @@ func (p *Finisher) buildFrame() {
 	}
 	saved := p.placeSaves()
 	p.placeSlots(saved)
-	if fr.saving = fr.body; f.Machine.Frame.AddFar != 0 && fr.body > f.Machine.Frame.AddMax && saved > fr.pushed {
+	fr.saving = fr.body
+	if f.Machine.Frame.AddFar != 0 && fr.body > f.Machine.Frame.AddMax && saved > fr.pushed {
 		fr.saving = roundUp(saved, int64(f.Machine.Frame.Align))
 	}
 	for _, id := range f.Order {
@@ -142,7 +143,9 @@ func roundUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }
 
 // placeSaves decides which registers are saved and where, and returns the depth that this reaches.
 func (p *Finisher) placeSaves() int64 {
-	f, fr, m := p.f, &p.frame, p.f.Machine
+	f := p.f
+	fr := &p.frame
+	m := p.f.Machine
 	if m.Frame.Link == 0 {
 		fr.entry = int64(m.Pointer.Bytes())
 	}
@@ -153,7 +156,8 @@ func (p *Finisher) placeSaves() int64 {
 			fr.top = max(fr.top, -s.Offset)
 		}
 	}
-	pointers, depth := m.Classes[m.ClassOf(m.Pointer)].Holder, fr.top
+	pointers := m.Classes[m.ClassOf(m.Pointer)].Holder
+	depth := fr.top
 	var placed regSet
 	place := func(r target.Reg, class target.ClassID) {
 		bytes := int64(m.Classes[class].Bytes)
@@ -174,7 +178,8 @@ func (p *Finisher) placeSaves() int64 {
 			place(r, pointers)
 		}
 	}
-	if fr.pushed = fr.entry; m.Frame.Push != 0 {
+	fr.pushed = fr.entry
+	if m.Frame.Push != 0 {
 		fr.pushed = depth
 	}
 	for _, r := range f.Convention.Preserved {
@@ -203,7 +208,9 @@ func (p *Finisher) widestHolder(r target.Reg) (widest target.ClassID) {
 // placeSlots puts the slots below a depth, those with the most accesses to the byte nearest
 // to their base register, where displacements are short. Then it places the stack pointer.
 func (p *Finisher) placeSlots(depth int64) {
-	f, fr, m := p.f, &p.frame, p.f.Machine
+	f := p.f
+	fr := &p.frame
+	m := p.f.Machine
 	density := func(id int32) float32 { return fr.slots[id].weight / float32(max(f.Slots[id].Size, 1)) }
 	slices.SortFunc(fr.used, func(a, b int32) int { return cmp.Or(cmp.Compare(density(a), density(b)), cmp.Compare(a, b)) })
 	if f.MovesStack {
@@ -243,17 +250,22 @@ func (p *Finisher) checkSize(bytes int64) {
 
 // resolve gives a block's addresses in the frame their base registers and displacements.
 func (p *Finisher) resolve(b *mir.Block) {
-	f, fr, m := p.f, &p.frame, p.f.Machine
+	f := p.f
+	fr := &p.frame
+	m := p.f.Machine
 	// Once an address is out of reach, the block is built anew from the instruction copied on.
 	p.insts = p.insts[:0]
 	copied := 0
 	for i := range b.Insts {
-		operands, far := f.OperandsOf(&b.Insts[i]), false
+		operands := f.OperandsOf(&b.Insts[i])
+		far := false
 		for k := range operands {
-			o, base := &operands[k], m.Frame.StackPointer
+			o := &operands[k]
+			base := m.Frame.StackPointer
 			switch o.Kind {
 			case mir.Slot:
-				if o.Imm -= fr.slots[o.ID].depth; f.MovesStack {
+				o.Imm -= fr.slots[o.ID].depth
+				if f.MovesStack {
 					base = m.Frame.FramePointer
 					o.Imm += fr.pointer
 				} else {
@@ -272,11 +284,14 @@ func (p *Finisher) resolve(b *mir.Block) {
 				if far || max(o.Imm-rest, rest-o.Imm) > m.Frame.FarReach {
 					f.Scope.Unsupported(fmt.Sprintf("an address %d bytes into the stack frame", o.Imm))
 				}
-				p.insts, copied, far = append(p.insts, b.Insts[copied:i]...), i, true
+				p.insts = append(p.insts, b.Insts[copied:i]...)
+				copied = i
+				far = true
 				p.offset(m.Frame.Scratch, base, o.Imm-rest)
 				operands = f.OperandsOf(&b.Insts[i])
 				o = &operands[k]
-				base, o.Imm = m.Frame.Scratch, rest
+				base = m.Frame.Scratch
+				o.Imm = rest
 			}
 			operands[first] = mir.RegOperand(mir.Use, mir.Reg(base), mode.Class)
 			o.Kind, o.ID = mir.Imm, 0
@@ -305,7 +320,8 @@ func (p *Finisher) modeAt(inst *mir.Inst, at int) *target.AddressMode {
 // declaredAt returns the index of the declared operand that starts at one of an instruction's operands.
 func declaredAt(info *target.Inst, at int) (i int) {
 	for ; at > 0; i++ {
-		if at--; info.Operands[i].Kind == target.Address {
+		at--
+		if info.Operands[i].Kind == target.Address {
 			at -= mir.AddressParts - 1
 		}
 	}

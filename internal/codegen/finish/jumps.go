@@ -32,7 +32,8 @@ func (p *Finisher) invertBranches() {
 // orient turns a block's branch so that it runs on into next or, failing that, so that the
 // likelier way takes one jump.
 func (p *Finisher) orient(id, next mir.BlockID) {
-	b, frequency := &p.f.Blocks[id], &p.blocks[id].frequency
+	b := &p.f.Blocks[id]
+	frequency := &p.blocks[id].frequency
 	branch := p.branchOf(b)
 	if branch == nil || b.Succs[1] == next || b.Succs[0] != next && frequency[0] >= frequency[1] || !p.canInvert(branch) {
 		return
@@ -66,7 +67,8 @@ func (p *Finisher) condition(info *target.Inst) (at int, opposite []uint8) {
 		if opposite != nil {
 			return 0, nil
 		}
-		at, opposite = mir.OperandIndex(info, i), p.f.Machine.Enums[o.Table].Opposite
+		at = mir.OperandIndex(info, i)
+		opposite = p.f.Machine.Enums[o.Table].Opposite
 	}
 	return at, opposite
 }
@@ -76,7 +78,8 @@ func (p *Finisher) addJumps() {
 	f := p.f
 	if p.optimize && !f.Scope.Function.OptimizeForSize {
 		for position, id := range f.Order {
-			b, next := &f.Blocks[id], p.following(position)
+			b := &f.Blocks[id]
+			next := p.following(position)
 			if len(b.Succs) == 1 && b.Succs[0] != next && p.runsOn(b) && p.isWorthCopying(b, b.Succs[0], next) {
 				p.copyTail(id, b.Succs[0])
 				p.orient(id, next)
@@ -109,8 +112,11 @@ func (p *Finisher) isWorthCopying(b *mir.Block, id, next mir.BlockID) bool {
 }
 
 func (p *Finisher) copyTail(id, tailID mir.BlockID) {
-	b, tail := &p.f.Blocks[id], &p.f.Blocks[tailID]
-	b.Insts, b.Succs, b.Table = append(b.Insts, tail.Insts...), b.Succs[:0], tail.Table
+	b := &p.f.Blocks[id]
+	tail := &p.f.Blocks[tailID]
+	b.Insts = append(b.Insts, tail.Insts...)
+	b.Succs = b.Succs[:0]
+	b.Table = tail.Table
 	if p.branchOf(tail) == nil {
 		// Listing an indirect jump's successors at each copy would take quadratic room.
 		return

@@ -54,7 +54,8 @@ const (
 func (p *Finisher) layOut() {
 	f := p.f
 	for _, id := range f.Order {
-		b, frequency := &f.Blocks[id], &p.blocks[id].frequency
+		b := &f.Blocks[id]
+		frequency := &p.blocks[id].frequency
 		frequency[0] = b.Frequency
 		if p.branchOf(b) != nil {
 			// Edges are still split, so each successor runs as often as its edge.
@@ -102,9 +103,11 @@ func (p *Finisher) thread() {
 			}
 		}
 		if branch := p.branchOf(b); branch != nil && b.Succs[0] == b.Succs[1] && p.onlyBranches(branch) {
-			b.Insts, b.Succs = b.Insts[:len(b.Insts)-1], b.Succs[:1]
+			b.Insts = b.Insts[:len(b.Insts)-1]
+			b.Succs = b.Succs[:1]
 			p.blocks[id].frequency[0] = b.Frequency
-			p.blocks[id].forward, p.blocks[id].threaded = id, threaded
+			p.blocks[id].forward = id
+			p.blocks[id].threaded = threaded
 		}
 	}
 	f.Order = slices.DeleteFunc(f.Order, func(id mir.BlockID) bool { return id != 0 && p.destination(id) != id })
@@ -123,7 +126,8 @@ func (p *Finisher) destination(id mir.BlockID) mir.BlockID {
 	}
 	p.work = p.work[:0]
 	for p.blocks[id].threaded == unthreaded {
-		p.blocks[id].forward, p.blocks[id].threaded = id, threading
+		p.blocks[id].forward = id
+		p.blocks[id].threaded = threading
 		p.work = append(p.work, id)
 		if b := &f.Blocks[id]; len(b.Insts) == 0 && len(b.Succs) == 1 {
 			id = b.Succs[0]
@@ -138,7 +142,8 @@ func (p *Finisher) destination(id mir.BlockID) mir.BlockID {
 				f.Blocks[id].Label = label
 			}
 		}
-		p.blocks[passed].forward, p.blocks[passed].threaded = id, threaded
+		p.blocks[passed].forward = id
+		p.blocks[passed].threaded = threaded
 	}
 	return id
 }
@@ -148,7 +153,8 @@ func (p *Finisher) chain() {
 	// An edge is its weight's bits, which sort like the weight, then its source's position and its index there.
 	p.edges = p.edges[:0]
 	for position, id := range f.Order {
-		b, facts := &f.Blocks[id], &p.blocks[id]
+		b := &f.Blocks[id]
+		facts := &p.blocks[id]
 		facts.otherEnd = id
 		if !p.runsOn(b) {
 			continue
@@ -168,13 +174,17 @@ func (p *Finisher) chain() {
 	for _, edge := range p.edges {
 		id := f.Order[uint32(edge)>>1]
 		s := f.Blocks[id].Succs[edge&1]
-		from, to := &p.blocks[id], &p.blocks[s]
+		from := &p.blocks[id]
+		to := &p.blocks[s]
 		if from.next != 0 || to.hasPrevious || from.otherEnd == s {
 			continue
 		}
-		head, tail := from.otherEnd, to.otherEnd
-		from.next, to.hasPrevious = s, true
-		p.blocks[head].otherEnd, p.blocks[tail].otherEnd = tail, head
+		head := from.otherEnd
+		tail := to.otherEnd
+		from.next = s
+		to.hasPrevious = true
+		p.blocks[head].otherEnd = tail
+		p.blocks[tail].otherEnd = head
 	}
 }
 
@@ -230,7 +240,8 @@ func (p *Finisher) alignLoops() {
 		}
 	}
 	for position, id := range f.Order {
-		b, facts := &f.Blocks[id], &p.blocks[id]
+		b := &f.Blocks[id]
+		facts := &p.blocks[id]
 		if facts.backward >= max(alignedFrequency, alignedRatio*runsThrough, b.Frequency/2) && b.Depth > 0 {
 			b.Align = f.Machine.Tuning.LoopAlign
 			// A trip through a tiny loop takes twice as long if it has to be fetched in two parts.
@@ -238,7 +249,8 @@ func (p *Finisher) alignLoops() {
 				b.Align *= 2
 			}
 		}
-		if runsThrough = 0; p.runsOn(b) && position+1 < len(f.Order) {
+		runsThrough = 0
+		if p.runsOn(b) && position+1 < len(f.Order) {
 			runsThrough = facts.frequency[len(b.Succs)-1]
 		}
 	}

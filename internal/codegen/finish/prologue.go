@@ -25,7 +25,9 @@ type progress struct {
 
 // insertPrologues puts the prologue on each way into the framed blocks.
 func (p *Finisher) insertPrologues() {
-	f, fr, u := p.f, &p.frame, &p.f.Unwind
+	f := p.f
+	fr := &p.frame
+	u := &p.f.Unwind
 	for _, s := range fr.saves {
 		u.Saves = append(u.Saves, mir.Save{Reg: s.reg, Offset: -s.depth})
 	}
@@ -164,7 +166,8 @@ func (p *Finisher) growStack(depth int64) {
 }
 
 func (p *Finisher) moveStack(depth int64) {
-	now, stack := &p.frame.now, p.f.Machine.Frame.StackPointer
+	now := &p.frame.now
+	stack := p.f.Machine.Frame.StackPointer
 	if depth != now.depth {
 		p.offset(stack, stack, now.depth-depth)
 		now.depth = depth

@@ -34,7 +34,8 @@ func program(r *rand.Rand, m *machine.Machine, succs [][]mir.BlockID) *mir.Funct
 	}
 	g.UsesFramePointer = r.IntN(4) == 0
 	g.MovesStack = g.UsesFramePointer && r.IntN(2) == 0
-	calls, slots := r.IntN(2) == 0, r.IntN(2) == 0
+	calls := r.IntN(2) == 0
+	slots := r.IntN(2) == 0
 	if calls && r.IntN(2) == 0 {
 		g.OutgoingBytes = 8
 	}
@@ -45,7 +46,8 @@ func program(r *rand.Rand, m *machine.Machine, succs [][]mir.BlockID) *mir.Funct
 		g.regs = 4
 		heavy := r.IntN(3) == 0
 		if heavy {
-			if g.regs = 8; g.UsesFramePointer {
+			g.regs = 8
+			if g.UsesFramePointer {
 				g.regs = 7
 			}
 		}
@@ -94,7 +96,9 @@ func (g *generator) inst(id mir.BlockID, calls, slots bool) {
 }
 
 func (g *generator) end(id mir.BlockID, slots bool) {
-	switch succs, kind := len(g.Blocks[id].Succs), g.r.IntN(6); {
+	succs := len(g.Blocks[id].Succs)
+	kind := g.r.IntN(6)
+	switch {
 	case succs == 0 && kind == 0:
 		g.Add(id, TailCall, g.reg())
 		g.Operands = append(g.Operands, mir.RegOperand(mir.Use, A, Word))

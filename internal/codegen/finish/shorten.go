@@ -11,7 +11,8 @@ import (
 func (p *Finisher) shorten() {
 	f := p.f
 	for _, id := range f.Order {
-		insts, flagsLive := f.Blocks[id].Insts, false
+		insts := f.Blocks[id].Insts
+		flagsLive := false
 		for i := len(insts) - 1; i >= 0; i-- {
 			inst := &insts[i]
 			info := f.Info(inst)
@@ -30,7 +31,9 @@ func (p *Finisher) shorten() {
 
 // fits reports whether an instruction's registers meet the constraints of a shorter form.
 func (p *Finisher) fits(inst *mir.Inst, short *target.Shorter) bool {
-	m, info, operands := p.f.Machine, p.f.Info(inst), p.f.OperandsOf(inst)
+	m := p.f.Machine
+	info := p.f.Info(inst)
+	operands := p.f.OperandsOf(inst)
 	source := func(i int) *mir.Operand { return &operands[mir.OperandIndex(info, int(short.From[i]))] }
 	for i, want := range m.Insts[short.Inst].Operands {
 		o := source(i)
@@ -50,7 +53,9 @@ func (p *Finisher) fits(inst *mir.Inst, short *target.Shorter) bool {
 
 func (p *Finisher) replace(inst *mir.Inst, short *target.Shorter) {
 	f := p.f
-	info, old, first := f.Info(inst), f.OperandsOf(inst), len(f.Operands)
+	info := f.Info(inst)
+	old := f.OperandsOf(inst)
+	first := len(f.Operands)
 	for i, want := range f.Machine.Insts[short.Inst].Operands {
 		at := mir.OperandIndex(info, int(short.From[i]))
 		switch o := old[at]; {
@@ -63,7 +68,9 @@ func (p *Finisher) replace(inst *mir.Inst, short *target.Shorter) {
 		}
 	}
 	f.Operands = append(f.Operands, old[mir.OperandIndex(info, len(info.Operands)):]...)
-	inst.Op, inst.First, inst.Count = short.Inst, int32(first), int32(len(f.Operands)-first)
+	inst.Op = short.Inst
+	inst.First = int32(first)
+	inst.Count = int32(len(f.Operands) - first)
 }
 
 // dropRepeatedComparisons drops an instruction that only writes the flags that are there already.
@@ -93,7 +100,8 @@ func (p *Finisher) dropRepeatedComparisons() {
 			}
 			kept = append(kept, *inst)
 		}
-		b.Insts, p.blocks[id].flags = kept, known
+		b.Insts = kept
+		p.blocks[id].flags = known
 	}
 }
 
@@ -112,7 +120,8 @@ func (p *Finisher) isTested(test *mir.Inst, before, after []mir.Inst) bool {
 	if at < 0 {
 		return false
 	}
-	same, result := f.Info(&before[at]).ZeroTest, &before[at]
+	same := f.Info(&before[at]).ZeroTest
+	result := &before[at]
 	if same.Inst != test.Op || slices.ContainsFunc(f.OperandsOf(test), func(o mir.Operand) bool { return o.ID != f.Operands[result.First].ID }) {
 		return false
 	}

@@ -49,12 +49,15 @@ func (p *Finisher) unfold(b *mir.Block, at int) {
 		if !slices.ContainsFunc(plain.Folds, func(fold target.Fold) bool { return fold.Inst == call.Op && int(fold.Operand) == declared }) {
 			continue
 		}
-		class, old := plain.Operands[declared].Class, f.OperandsOf(call)
+		class := plain.Operands[declared].Class
+		old := f.OperandsOf(call)
 		free := mir.Reg(p.freeAt(call, class))
 		loads := f.Machine.MovesOf(class).Load
 		load := f.NewInst(loads, mir.RegOperand(mir.Def, free, f.Machine.Insts[loads].Operands[0].Class), old[at], old[at+1], old[at+2])
 		unfolded := f.NewInst(target.Opcode(opcode), slices.Concat(old[:at], []mir.Operand{mir.RegOperand(mir.Use, free, class)}, old[at+mir.AddressParts:])...)
-		call.Op, call.First, call.Count = unfolded.Op, unfolded.First, unfolded.Count
+		call.Op = unfolded.Op
+		call.First = unfolded.First
+		call.Count = unfolded.Count
 		insertBeforeLast(b, load)
 		p.rescueOperands(b)
 		return

@@ -37,7 +37,8 @@ func (v *values) move(to, from *content, holder target.ClassID) bool {
 
 func (p *Finisher) tidy() {
 	f, v := p.f, &p.values
-	v.regs, v.slots = grow.Zeroed(v.regs, len(f.Machine.Registers)), grow.Zeroed(v.slots, len(f.Slots))
+	v.regs = grow.Zeroed(v.regs, len(f.Machine.Registers))
+	v.slots = grow.Zeroed(v.slots, len(f.Slots))
 	v.first, v.next = 1, 1
 	var previous mir.BlockID
 	for _, id := range f.Order {
@@ -74,7 +75,8 @@ func (p *Finisher) keeps(inst *mir.Inst) bool {
 	}
 	operands := f.OperandsOf(inst)
 	if len(operands) == 1+mir.AddressParts && operands[0].IsReg() && operands[2].Kind == mir.None && p.isSpillSlot(&operands[3]) {
-		reg, slot := &v.regs[operands[0].ID], &v.slots[operands[3].ID]
+		reg := &v.regs[operands[0].ID]
+		slot := &v.slots[operands[3].ID]
 		switch moves := f.Machine.MovesOf(operands[0].Class); inst.Op {
 		case moves.Load:
 			return v.move(reg, slot, moves.Class)
@@ -103,7 +105,8 @@ func (p *Finisher) isSpillSlot(o *mir.Operand) bool {
 func (p *Finisher) keepsCopy(inst *mir.Inst) bool {
 	m, v := p.f.Machine, &p.values
 	operands := p.f.OperandsOf(inst)
-	to, from := &operands[0], &operands[1]
+	to := &operands[0]
+	from := &operands[1]
 	holder := m.Classes[to.Class].Holder
 	if other := m.Classes[from.Class].Holder; m.Classes[other].Bytes < m.Classes[holder].Bytes {
 		holder = other

@@ -38,13 +38,15 @@ func (p *Finisher) spreadFrame() {
 	p.work = p.work[:0]
 	for _, id := range f.Order {
 		if b := &p.blocks[id]; b.needsFrame {
-			b.framed, p.work = true, append(p.work, id)
+			b.framed = true
+			p.work = append(p.work, id)
 		}
 	}
 	for i := 0; i < len(p.work); i++ {
 		for _, s := range f.Blocks[p.work[i]].Succs {
 			if b := &p.blocks[s]; !b.framed {
-				b.framed, p.work = true, append(p.work, s)
+				b.framed = true
+				p.work = append(p.work, s)
 			}
 		}
 	}
@@ -98,7 +100,8 @@ func (p *Finisher) copyReturns() {
 			// The two share their operands, which later passes replace and never change.
 			f.Blocks[twin].Insts = append(f.Blocks[twin].Insts, f.Blocks[shared].Insts...)
 		}
-		twin, b := p.blocks[shared].frameless, &f.Blocks[id]
+		twin := p.blocks[shared].frameless
+		b := &f.Blocks[id]
 		b.Succs[0] = twin
 		f.Blocks[twin].Preds = append(f.Blocks[twin].Preds, id)
 		f.Blocks[twin].Frequency += b.Frequency

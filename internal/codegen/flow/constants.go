@@ -59,7 +59,8 @@ func (p *Flow) placeConstants() {
 	}
 	f.FindDominators(&c.dominators)
 	p.findQuietLoops()
-	c.table, c.hoisted = grow.Zeroed(c.table, 2<<bits.Len(uint(count))), c.hoisted[:0]
+	c.table = grow.Zeroed(c.table, 2<<bits.Len(uint(count)))
+	c.hoisted = c.hoisted[:0]
 	var time int32
 	replaced := false
 	for _, id := range f.Order {
@@ -67,7 +68,8 @@ func (p *Flow) placeConstants() {
 		home := p.homeFor(id)
 		for i := range b.Insts {
 			inst := &b.Insts[i]
-			if time++; p.blocks[id].calls && f.IsCall(inst) {
+			time++
+			if p.blocks[id].calls && f.IsCall(inst) {
 				time += nearby
 			} else if c.isCandidate(f, inst) && (home != id || !c.foldIntoUser(f, b.Insts[i:])) {
 				replaced = c.place(f, inst, built{*inst, home, time, home != id}) || replaced
@@ -90,7 +92,8 @@ func (p *Flow) placeConstants() {
 
 // survey finds the registers that are worth sharing, and returns how many instructions may be constants.
 func (c *constants) survey(f *mir.Function) (count int) {
-	c.values, c.counted = grow.Zeroed(c.values, len(f.Classes)), false
+	c.values = grow.Zeroed(c.values, len(f.Classes))
+	c.counted = false
 	for _, id := range f.Order {
 		insts := f.Blocks[id].Insts
 		for i := range insts {
@@ -98,12 +101,14 @@ func (c *constants) survey(f *mir.Function) (count int) {
 			if inst.Op < target.FirstOpcode {
 				continue
 			}
-			declared, operands := f.Info(inst).Operands, f.OperandsOf(inst)
+			declared := f.Info(inst).Operands
+			operands := f.OperandsOf(inst)
 			uses := 0
 			for d, k := 0, 0; d < len(declared); d, k = d+1, k+1 {
 				parts := operands[k : k+1]
 				if declared[d].Kind == target.Address {
-					parts, k = operands[k:k+2], k+mir.AddressParts-1
+					parts = operands[k : k+2]
+					k = k + mir.AddressParts - 1
 				}
 				for j := range parts {
 					if o := &parts[j]; o.Kind == mir.Use {
@@ -138,7 +143,8 @@ func (p *Flow) findQuietLoops() {
 	}
 	c.loops = grow.Zeroed(c.loops, len(f.Blocks))
 	for _, id := range f.Order {
-		if b := &f.Blocks[id]; p.blocks[id].calls {
+		b := &f.Blocks[id]
+		if p.blocks[id].calls {
 			c.loops[b.Header].calls += b.Frequency
 		}
 	}
@@ -147,7 +153,8 @@ func (p *Flow) findQuietLoops() {
 	}
 	for _, header := range slices.Backward(p.loops) {
 		if loop := &c.loops[header]; loop.calls <= f.Blocks[header].Frequency*rareCalls {
-			if loop.outermost = c.loops[p.blocks[header].loop].outermost; loop.outermost == none {
+			loop.outermost = c.loops[p.blocks[header].loop].outermost
+			if loop.outermost == none {
 				loop.outermost = header
 			}
 		}

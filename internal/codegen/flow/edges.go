@@ -35,7 +35,9 @@ func (p *Flow) mergeBlocks() {
 			b.Insts, next.Insts = append(b.Insts, next.Insts...), next.Insts[:0]
 			b.Succs, next.Succs = next.Succs, b.Succs[:0]
 			b.Weights, next.Weights = next.Weights, b.Weights[:0]
-			b.Guessed, b.Table, next.Table = next.Guessed, next.Table, 0
+			b.Guessed = next.Guessed
+			b.Table = next.Table
+			next.Table = 0
 			next.Preds = next.Preds[:0]
 		}
 	}
@@ -69,8 +71,10 @@ func (p *Flow) splitEdges() {
 			most += count
 		}
 	}
-	f.Blocks, p.blocks = grow.Room(f.Blocks, most), grow.Room(p.blocks, most)
-	p.splits, p.work = grow.Room(p.splits[:0], most), grow.Zeroed(p.work, len(f.Blocks))
+	f.Blocks = grow.Room(f.Blocks, most)
+	p.blocks = grow.Room(p.blocks, most)
+	p.splits = grow.Room(p.splits[:0], most)
+	p.work = grow.Zeroed(p.work, len(f.Blocks))
 	firstSplit := p.work
 	for _, id := range f.Order {
 		if len(f.Blocks[id].Preds) < 2 {
@@ -82,7 +86,8 @@ func (p *Flow) splitEdges() {
 			}
 			middle := f.NewBlock()
 			b := &f.Blocks[middle]
-			b.Preds, b.Succs = append(b.Preds, pred), append(b.Succs, id)
+			b.Preds = append(b.Preds, pred)
+			b.Succs = append(b.Succs, id)
 			f.Blocks[id].Preds[i] = middle
 			p.blocks = append(p.blocks, block{doomed: p.blocks[id].doomed})
 			p.splits = append(p.splits, split{middle, firstSplit[pred]})

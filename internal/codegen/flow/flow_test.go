@@ -129,7 +129,10 @@ func TestFrequencies(t *testing.T) {
 	}{
 		{"even", diamond, func(mirtest.Builder) {}, []float32{1, .5, .5, 1}},
 		{"weights", diamond, func(b mirtest.Builder) { b.Blocks[0].Weights = []uint32{1, 9} }, []float32{1, .1, .9, 1}},
-		{"guessed weights", graph{{1}, {1, 2}, {}}, func(b mirtest.Builder) { b.Blocks[1].Weights, b.Blocks[1].Guessed = []uint32{1, 3}, true },
+		{"guessed weights", graph{{1}, {1, 2}, {}}, func(b mirtest.Builder) {
+			b.Blocks[1].Weights = []uint32{1, 3}
+			b.Blocks[1].Guessed = true
+		},
 			[]float32{1, 6, 1}},
 		{"call", diamond, func(b mirtest.Builder) { b.Add(1, mirtest.Call) }, []float32{1, .333, .667, 1}},
 		{"unreachable", graph{{1, 2}, {}, {}}, func(b mirtest.Builder) { b.Add(1, mir.Unreachable) }, []float32{1, 0, 1}},

@@ -24,11 +24,14 @@ func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
 	}
 	for i := 1; i < min(len(insts), foldReach+2); i++ {
 		user := &insts[i]
-		info, operands := f.Info(user), f.OperandsOf(user)
+		info := f.Info(user)
+		operands := f.OperandsOf(user)
 		for _, fold := range info.Folds {
 			at := mir.OperandIndex(info, int(fold.Operand))
 			from := at
-			if x, y := info.Commutes[0], info.Commutes[1]; x != y && info.Negates == 0 && (fold.Operand == x || fold.Operand == y) && operands[at].Reg() != result {
+			x := info.Commutes[0]
+			y := info.Commutes[1]
+			if x != y && info.Negates == 0 && (fold.Operand == x || fold.Operand == y) && operands[at].Reg() != result {
 				from = mir.OperandIndex(info, int(x+y-fold.Operand))
 			}
 			if operands[from].Reg() != result || fold.Bytes != f.Machine.Classes[moves.Class].Bytes || fold.Align > f.Scope.Symbol(module.SymbolID(place.ID)).Align {
@@ -37,8 +40,11 @@ func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
 			operands[from].ID = operands[at].ID
 			folded := f.NewInst(fold.Inst, operands[:at]...)
 			f.Operands = append(append(f.Operands, address[:]...), operands[at+1:]...)
-			folded.Count, folded.Call, folded.Rule = user.Count+mir.AddressParts-1, user.Call, user.Rule
-			insts[0], *user = mir.Inst{}, folded
+			folded.Count = user.Count + mir.AddressParts - 1
+			folded.Call = user.Call
+			folded.Rule = user.Rule
+			insts[0] = mir.Inst{}
+			*user = folded
 			return true
 		}
 	}

@@ -31,7 +31,8 @@ func (p *Flow) classify() {
 	f := p.f
 	p.blocks = grow.Zeroed(p.blocks, len(f.Blocks))
 	for i := len(f.Order) - 1; i >= 0; i-- {
-		b, facts := &f.Blocks[f.Order[i]], &p.blocks[f.Order[i]]
+		b := &f.Blocks[f.Order[i]]
+		facts := &p.blocks[f.Order[i]]
 		facts.doomed = len(b.Succs) > 0
 		for _, s := range b.Succs {
 			facts.doomed = facts.doomed && p.blocks[s].doomed
@@ -73,7 +74,8 @@ func (p *Flow) edgesOf(id mir.BlockID) []edge {
 
 // weigh turns the odds of a block's edges into probabilities.
 func (p *Flow) weigh(id mir.BlockID) {
-	b, edges := &p.f.Blocks[id], p.edgesOf(id)
+	b := &p.f.Blocks[id]
+	edges := p.edgesOf(id)
 	var sum float32
 	for i, s := range b.Succs {
 		if !isProfiled(b) && b.Depth > 0 && !p.blocks[s].doomed && !p.inLoop(b.Header, s) {

@@ -23,16 +23,20 @@ const (
 func (p *Flow) search() {
 	count := len(p.blocks)
 	p.edges = append(grow.Room(p.edges[:0], 2*count), edge{})
-	p.preorder, p.postorder = grow.Room(p.preorder[:0], count), grow.Room(p.postorder[:0], count)
+	p.preorder = grow.Room(p.preorder[:0], count)
+	p.postorder = grow.Room(p.postorder[:0], count)
 	p.enter(0, none)
 	for id := mir.BlockID(0); ; {
-		b, succs := &p.blocks[id], p.f.Blocks[id].Succs
+		b := &p.blocks[id]
+		succs := p.f.Blocks[id].Succs
 		if int(b.visited) == len(succs) {
 			p.postorder = append(p.postorder, id)
 			if id == 0 {
 				return
 			}
-			b.state, b.open, id = left, b.parent, b.parent
+			b.state = left
+			b.open = b.parent
+			id = b.parent
 			continue
 		}
 		// What is visited first ends up last, so begin with the less likely way.
@@ -41,7 +45,9 @@ func (p *Flow) search() {
 			i = b.visited
 		}
 		b.visited++
-		switch e, s := b.firstEdge+i, succs[i]; p.blocks[s].state {
+		e := b.firstEdge + i
+		s := succs[i]
+		switch p.blocks[s].state {
 		case unseen:
 			p.link(&b.spanned, e)
 			p.enter(s, id)
@@ -56,15 +62,23 @@ func (p *Flow) search() {
 
 func (p *Flow) enter(id, parent mir.BlockID) {
 	b := &p.blocks[id]
-	b.state, b.parent, b.open, b.outermost = entered, parent, id, id
-	b.firstEdge, b.size, b.trips = int32(len(p.edges)), 1, 1
+	b.state = entered
+	b.parent = parent
+	b.open = id
+	b.outermost = id
+	b.firstEdge = int32(len(p.edges))
+	b.size = 1
+	b.trips = 1
 	p.preorder = append(p.preorder, id)
 	for i, s := range p.f.Blocks[id].Succs {
 		p.edges = append(p.edges, edge{from: id, to: s, probability: p.likelihood(id, i)})
 	}
 }
 
-func (p *Flow) link(list *int32, e int32) { p.edges[e].next, *list = *list, e }
+func (p *Flow) link(list *int32, e int32) {
+	p.edges[e].next = *list
+	*list = e
+}
 
 func (p *Flow) nearestOpen(id mir.BlockID) mir.BlockID {
 	for b := &p.blocks[id]; b.open != id; b = &p.blocks[id] {
@@ -97,7 +111,8 @@ func (p *Flow) findLoops() {
 		if b.back == 0 {
 			continue
 		}
-		p.loops, b.height = append(p.loops, id), 1
+		p.loops = append(p.loops, id)
+		b.height = 1
 		p.work = p.work[:0]
 		p.absorb(id, b.back)
 		for k := 0; k < len(p.work); k++ {
@@ -112,7 +127,8 @@ func (p *Flow) absorb(header mir.BlockID, list int32) {
 	for e := list; e != 0; e = p.edges[e].next {
 		if id := p.outermost(p.edges[e].from); id != header {
 			b := &p.blocks[id]
-			b.outermost, b.loop = header, header
+			b.outermost = header
+			b.loop = header
 			h.size += b.size
 			h.height = max(h.height, b.height+1)
 			p.work = append(p.work, id)
@@ -126,12 +142,14 @@ func (p *Flow) order() {
 	f.Order = grow.Zeroed(f.Order, len(p.postorder))
 	for i := len(p.postorder) - 1; i >= 0; i-- {
 		id := p.postorder[i]
-		b, out := &p.blocks[id], &f.Blocks[id]
+		b := &p.blocks[id]
+		out := &f.Blocks[id]
 		around := &p.blocks[b.loop]
 		b.position = around.next
 		around.next += b.size
 		f.Order[b.position] = id
-		out.Header, out.Depth = b.loop, 0
+		out.Header = b.loop
+		out.Depth = 0
 		if b.loop != none {
 			out.Depth = f.Blocks[b.loop].Depth
 		}

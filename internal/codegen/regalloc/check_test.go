@@ -48,7 +48,8 @@ func TestCheckerRejectsWhatRunsDifferently(t *testing.T) {
 		}
 		damage(f, rand.New(rand.NewPCG(seed, 1)))
 		if defined && !slices.Equal(want, execute(f).shown) {
-			if broken++; original.Verify(f) == nil {
+			broken++
+			if original.Verify(f) == nil {
 				t.Fatalf("seed %d: the checker accepts\n%s", seed, f)
 			}
 		}
@@ -68,7 +69,9 @@ func (h byHand) keep(index int, regs ...target.Reg) {
 	inst := h.was[index]
 	for i := range h.OperandsOf(&inst) {
 		if o := &h.OperandsOf(&inst)[i]; o.IsReg() {
-			o.ID, o.Fixed, regs = int32(regs[0]), 0, regs[1:]
+			o.ID = int32(regs[0])
+			o.Fixed = 0
+			regs = regs[1:]
 		}
 	}
 	h.Blocks[0].Insts = append(h.Blocks[0].Insts, inst)

@@ -54,7 +54,8 @@ func (a *Allocator) wish(v *value) (hint regSet, until position) {
 	if !w.planned && !v.roaming {
 		// The values that are tied to it will inherit its register.
 		p := &a.pieces[w.firstPiece]
-		until, v = p.to, &a.values[p.leaving]
+		until = p.to
+		v = &a.values[p.leaving]
 	}
 	if w.planned {
 		if home, _ := a.home(v, until); home != noUnit {
@@ -93,7 +94,8 @@ func (a *Allocator) destination(v *value) regSet {
 // whether that is up to until. Inputs that must be in own are taken to be the value itself.
 func (a *Allocator) lasting(regs regSet, from, until position, own regSet) (regSet, bool) {
 	b := a.here
-	if regs &^= b.through&^own | a.taken[from]&^own; regs&(b.partly|b.named) == 0 {
+	regs &^= b.through&^own | a.taken[from]&^own
+	if regs&(b.partly|b.named) == 0 {
 		return regs, regs != 0
 	}
 	for at, end := from+1, min(until, from+lookahead); at <= end; at++ {
@@ -127,7 +129,8 @@ func (a *Allocator) isDisposable(u unit) bool {
 
 // victim returns the register whose value is needed last. One that needs no store seems farther off.
 func (a *Allocator) victim(among regSet, at position) unit {
-	best, farthest := noUnit, int64(-1)
+	best := noUnit
+	farthest := int64(-1)
 	for s := among; s != 0; s = s.rest() {
 		u := s.first()
 		v := &a.values[a.holds[u]]

@@ -31,7 +31,8 @@ type arc struct {
 const maxWaves = 16
 
 func (c *cut) reset() {
-	c.nodes, c.arcs = c.nodes[:0], append(c.arcs[:0], arc{}, arc{})
+	c.nodes = c.nodes[:0]
+	c.arcs = append(c.arcs[:0], arc{}, arc{})
 }
 
 func (c *cut) addNode() int32 {
@@ -66,9 +67,11 @@ func (c *cut) solve() float32 {
 
 // measure finds the distances, past negative nodes or not, and reports whether it met one.
 func (c *cut) measure(pastNegative bool) (negative bool) {
-	nodes, queue := c.nodes, c.queue[:0]
+	nodes := c.nodes
+	queue := c.queue[:0]
 	for i := range nodes {
-		if nodes[i].distance = 0; nodes[i].pull > 0 {
+		nodes[i].distance = 0
+		if nodes[i].pull > 0 {
 			nodes[i].distance = 1
 			queue = append(queue, int32(i))
 		}
@@ -76,7 +79,8 @@ func (c *cut) measure(pastNegative bool) (negative bool) {
 	for i := 0; i < len(queue); i++ {
 		n := &nodes[queue[i]]
 		if n.pull < 0 {
-			if negative = true; !pastNegative || n.pull == forbidden {
+			negative = true
+			if !pastNegative || n.pull == forbidden {
 				continue
 			}
 		}
@@ -96,7 +100,8 @@ func (c *cut) flow() {
 	for _, i := range slices.Backward(c.queue) {
 		n := &c.nodes[i]
 		for j := n.arcs; j != 0 && n.pull < 0; j = c.arcs[j].next {
-			back, from := &c.arcs[j^1], &c.nodes[c.arcs[j].to]
+			back := &c.arcs[j^1]
+			from := &c.nodes[c.arcs[j].to]
 			if back.capacity > 0 && from.distance != 0 && from.pull != forbidden && (from.distance < n.distance || n.pull == forbidden) {
 				amount := min(-n.pull, back.capacity)
 				back.capacity -= amount

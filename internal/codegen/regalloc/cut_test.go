@@ -14,9 +14,11 @@ func TestCutIsTheBestOfAllSets(t *testing.T) {
 			onlyX, onlyY float32
 		}
 		c.reset()
-		pulls, links := make([]float32, 1+r.IntN(8)), make([]link, r.IntN(14))
+		pulls := make([]float32, 1+r.IntN(8))
+		links := make([]link, r.IntN(14))
 		for i := range pulls {
-			if pulls[i] = float32(r.IntN(19) - 9); r.IntN(10) == 0 {
+			pulls[i] = float32(r.IntN(19) - 9)
+			if r.IntN(10) == 0 {
 				pulls[i] = forbidden
 			}
 			c.pull(c.addNode(), pulls[i])

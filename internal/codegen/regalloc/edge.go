@@ -39,14 +39,16 @@ type shuffler struct {
 
 func (a *Allocator) crossEdge(id mir.BlockID) {
 	join := &a.blocks[id]
-	a.moves, a.inUse = a.moves[:0], 0
+	a.moves = a.moves[:0]
+	a.inUse = 0
 	var carried regSet // the registers of the values that stay in one
 	for i := join.claims; i != 0; i = a.claims[i].next {
 		c := &a.claims[i]
 		if c.entering < 0 {
 			continue
 		}
-		v, input := &a.values[c.entering], c.entering
+		v := &a.values[c.entering]
+		input := c.entering
 		if v.block == id {
 			input = a.phiInput(v, a.here)
 		} else {
@@ -88,7 +90,8 @@ func (a *Allocator) crossEdge(id mir.BlockID) {
 }
 
 func (a *Allocator) addMove(to location, id valueID, class target.ClassID) {
-	v, from := &a.values[id], nowhere
+	v := &a.values[id]
+	from := nowhere
 	switch {
 	case v.origin == undefined:
 		return
@@ -137,7 +140,8 @@ func (a *Allocator) shuffle() {
 			m := &a.moves[(*queue)[n-1]]
 			*queue = (*queue)[:n-1]
 			a.emitMove(m)
-			m.done, a.traffic[m.to].writer = true, 0
+			m.done = true
+			a.traffic[m.to].writer = 0
 			a.finishRead(m.from)
 		} else if a.moves[stuck].done {
 			stuck++

@@ -46,7 +46,8 @@ func (p *processor) block(from, id mir.BlockID) mir.BlockID {
 	b := &p.f.Blocks[id]
 	chosen := map[mir.Reg]contents{}
 	for i := range b.Insts {
-		if o := p.f.OperandsOf(&b.Insts[i]); b.Insts[i].Op == mir.Phi {
+		o := p.f.OperandsOf(&b.Insts[i])
+		if b.Insts[i].Op == mir.Phi {
 			chosen[o[0].Reg()] = p.regs[o[1+slices.Index(b.Preds, from)].Reg()]
 		}
 	}

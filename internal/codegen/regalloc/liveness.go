@@ -74,7 +74,8 @@ func (a *Allocator) findLiveRanges() {
 				limit = int(never)
 			}
 			connected := (v.origin == computed || a.worthKeeping(v)) && a.connectPieces(id, limit)
-			if budget -= len(a.pieces) - used; !connected {
+			budget -= len(a.pieces) - used
+			if !connected {
 				a.roam(v, used)
 			}
 		}
@@ -100,12 +101,16 @@ func (a *Allocator) endsBlock(v *value) bool {
 func (a *Allocator) addUsedPieces(id valueID) {
 	v := &a.values[id]
 	p := a.addPiece(id, v.block)
-	p.from, p.to, p.flags = v.def, v.def|1, 0
+	p.from = v.def
+	p.to = v.def | 1
+	p.flags = 0
 	a.blocks[v.block].endLive--
 	if v.isPhi {
 		p.flags = liveIn
 	} else if v.origin == computed {
-		p.first, p.last, p.flags = v.def, v.def|1, defines
+		p.first = v.def
+		p.last = v.def | 1
+		p.flags = defines
 	}
 	calls := v.calls
 	for i := v.firstUse; i != 0; i = a.uses[i].next {
@@ -122,7 +127,8 @@ func (a *Allocator) addUsedPieces(id valueID) {
 			p.flags |= feedsPhi
 			continue
 		}
-		if p.last = u.at; p.first == 0 {
+		p.last = u.at
+		if p.first == 0 {
 			p.first = u.at
 		}
 	}
@@ -136,7 +142,11 @@ func (a *Allocator) addPiece(id valueID, at mir.BlockID) *piece {
 	a.pieces = grow.Room(a.pieces, 1)[:n+1]
 	p := &a.pieces[n]
 	*p = piece{}
-	p.block, p.from, p.entering, p.leaving, p.flags = at, b.start, id, id, liveIn|inherited
+	p.block = at
+	p.from = b.start
+	p.entering = id
+	p.leaving = id
+	p.flags = liveIn | inherited
 	return p
 }
 
@@ -185,7 +195,8 @@ func (a *Allocator) roam(v *value, used int) {
 	v.roaming = true
 	for i := int(v.firstPiece); i < used; i++ {
 		p := &a.pieces[i]
-		if p.flags &^= liveOut; !p.is(feedsPhi) {
+		p.flags &^= liveOut
+		if !p.is(feedsPhi) {
 			p.to = max(p.last, p.from)
 		}
 	}

@@ -89,9 +89,11 @@ func newMachine(extraRegisters int, bigEndian bool) *machine.Machine {
 		},
 	}
 	names := []string{"", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "sp", "x1", "x2", "x3"}
-	words, vectors := []target.Reg{r1, r2, r3, r4, r5, r6, r7}, []target.Reg{x1, x2, x3}
+	words := []target.Reg{r1, r2, r3, r4, r5, r6, r7}
+	vectors := []target.Reg{x1, x2, x3}
 	for i := range extraRegisters {
-		names, words = append(names, fmt.Sprint("e", i)), append(words, firstExtra+target.Reg(i))
+		names = append(names, fmt.Sprint("e", i))
+		words = append(words, firstExtra+target.Reg(i))
 	}
 	for _, name := range names {
 		d.Registers = append(d.Registers, target.Register{Name: name})
@@ -110,7 +112,8 @@ func newMachine(extraRegisters int, bigEndian bool) *machine.Machine {
 	use := func(c target.ClassID) target.Operand { return target.Operand{Kind: target.Use, Class: c} }
 	tied := func(c target.ClassID) target.Operand { return target.Operand{Kind: target.Use, Class: c, Tied: true} }
 	in := func(o target.Operand, r target.Reg) target.Operand { o.Fixed = r; return o }
-	address, either := target.Operand{Kind: target.Address}, [2]uint8{1, 2}
+	address := target.Operand{Kind: target.Address}
+	either := [2]uint8{1, 2}
 	d.Insts = []target.Inst{
 		move:        {Name: "move", Operands: operands{def(word), use(word)}, Folds: []target.Fold{{Operand: 1, Inst: load, Bytes: 8, Align: 1}}},
 		load:        {Name: "load", Operands: operands{def(word), address}, Traits: target.Loads},
@@ -190,10 +193,13 @@ func (b *builder) do(op target.Opcode, inputs ...mir.Reg) (results []mir.Reg) {
 	for _, want := range b.Machine.Insts[op].Operands {
 		o := mir.Operand{Kind: mir.Use, Class: want.Class, Fixed: want.Fixed}
 		if want.Kind == target.Use {
-			o.ID, inputs = int32(inputs[0]), inputs[1:]
+			o.ID = int32(inputs[0])
+			inputs = inputs[1:]
 		} else {
 			results = append(results, b.NewReg(want.Class))
-			if o.Kind, o.ID = mir.Def, int32(results[len(results)-1]); want.Kind == target.EarlyDef {
+			o.Kind = mir.Def
+			o.ID = int32(results[len(results)-1])
+			if want.Kind == target.EarlyDef {
 				o.Kind = mir.EarlyDef
 			}
 		}

@@ -25,7 +25,8 @@ func (a *Allocator) rewrite(inst *mir.Inst) {
 	if len(ops) > len(a.units) {
 		a.units = make([]unit, 2*len(ops))
 	}
-	a.locked, a.doomed = a.fixed[a.at], a.fixed[a.at+1]
+	a.locked = a.fixed[a.at]
+	a.doomed = a.fixed[a.at+1]
 	if s.commutes[1] != s.commutes[0] {
 		a.commute(inst, s, ops)
 	}
@@ -50,10 +51,12 @@ func (a *Allocator) rewrite(inst *mir.Inst) {
 
 	for i := range ops {
 		if o := &ops[i]; isVirtual(o) && i != folded {
-			if v := &a.values[valueOf(o)]; o.IsDef() {
+			v := &a.values[valueOf(o)]
+			if o.IsDef() {
 				a.finishDef(v, inst)
 			}
-			o.ID, o.Fixed = int32(a.regOf[a.units[i]]), 0
+			o.ID = int32(a.regOf[a.units[i]])
+			o.Fixed = 0
 		}
 	}
 	if fold != nil {
@@ -76,8 +79,10 @@ func (a *Allocator) rewritePlain(inst *mir.Inst, s *shape, ops []mir.Operand) bo
 				return false
 			}
 			units[i] = present.first()
-			if read |= present & -present; v.end <= a.at {
-				if dying |= v.regs; s.shortens>>(i&31)&1 != 0 {
+			read |= present & -present
+			if v.end <= a.at {
+				dying |= v.regs
+				if s.shortens>>(i&31)&1 != 0 {
 					shortens |= v.regs
 				}
 			}
@@ -100,8 +105,10 @@ func (a *Allocator) rewritePlain(inst *mir.Inst, s *shape, ops []mir.Operand) bo
 		}
 	}
 	a.occupied &^= dying
-	if a.locked = read; hasResult {
-		id, u := valueOf(&ops[0]), units[s.tied]
+	a.locked = read
+	if hasResult {
+		id := valueOf(&ops[0])
+		u := units[s.tied]
 		if s.tied == 0 {
 			u = a.placeResult(id, a.classRegs[ops[0].Class], shortens)
 		}
@@ -115,7 +122,8 @@ func (a *Allocator) rewritePlain(inst *mir.Inst, s *shape, ops []mir.Operand) bo
 
 // finishDef notes where a store could follow the instruction that is about to be emitted.
 func (a *Allocator) finishDef(v *value, inst *mir.Inst) {
-	if v.defAt = int32(len(a.out)); inst.Op >= target.FirstOpcode {
+	v.defAt = int32(len(a.out))
+	if inst.Op >= target.FirstOpcode {
 		v.defAt++
 	}
 	if v.end <= a.at+1 {
@@ -125,7 +133,8 @@ func (a *Allocator) finishDef(v *value, inst *mir.Inst) {
 
 // commute exchanges two inputs if that saves a copy or allows a fold.
 func (a *Allocator) commute(inst *mir.Inst, s *shape, ops []mir.Operand) {
-	i, j := s.commutes[0], s.commutes[1]
+	i := s.commutes[0]
+	j := s.commutes[1]
 	if j == s.tied || i != s.tied && s.folds>>i&1 != 0 {
 		i, j = j, i
 	}
@@ -134,7 +143,8 @@ func (a *Allocator) commute(inst *mir.Inst, s *shape, ops []mir.Operand) {
 	if !isVirtual(x) || !isVirtual(y) {
 		return
 	}
-	v, w := &a.values[valueOf(x)], &a.values[valueOf(y)]
+	v := &a.values[valueOf(x)]
+	w := &a.values[valueOf(y)]
 	var exchange bool
 	switch {
 	case i != s.tied || s.tied == 0:
@@ -155,8 +165,10 @@ func (a *Allocator) commute(inst *mir.Inst, s *shape, ops []mir.Operand) {
 	if !exchange {
 		return
 	}
-	if x.ID, y.ID = y.ID, x.ID; s.negates != 0 {
-		info, condition := a.f.Info(inst), &ops[s.negates]
+	x.ID, y.ID = y.ID, x.ID
+	if s.negates != 0 {
+		info := a.f.Info(inst)
+		condition := &ops[s.negates]
 		condition.Imm = int64(a.machine.Enums[info.Operands[info.Negates].Table].Opposite[condition.Imm])
 	}
 }
@@ -228,7 +240,8 @@ func (a *Allocator) placeFixed(ops []mir.Operand) (early regSet) {
 			continue
 		}
 		u := a.unitOf[o.Fixed]
-		if a.units[i] = u; o.Kind == mir.EarlyDef {
+		a.units[i] = u
+		if o.Kind == mir.EarlyDef {
 			early |= u.set()
 		} else if o.Kind == mir.Use {
 			a.goals = append(a.goals, goal{valueOf(o), u})
@@ -245,7 +258,9 @@ func (a *Allocator) placeFixed(ops []mir.Operand) (early regSet) {
 
 // listRequests locks the inputs that are in place, and returns the operands that still need a register.
 func (a *Allocator) listRequests(s *shape, ops []mir.Operand, folded int, banned regSet) []request {
-	fixed, requests, tight := a.locked, a.requests[:0], false
+	fixed := a.locked
+	requests := a.requests[:0]
+	tight := false
 	for lockPresent := true; ; lockPresent = false {
 		for i := range ops {
 			o := &ops[i]
@@ -268,7 +283,8 @@ func (a *Allocator) listRequests(s *shape, ops []mir.Operand, folded int, banned
 			break
 		}
 		// Inputs that are in place might take all of a small class, which has to choose first.
-		a.locked, requests = fixed, requests[:0]
+		a.locked = fixed
+		requests = requests[:0]
 	}
 	if tight {
 		slices.SortStableFunc(requests, func(x, y request) int { return x.regs.count() - y.regs.count() })
@@ -281,7 +297,8 @@ func (a *Allocator) listRequests(s *shape, ops []mir.Operand, folded int, banned
 func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned regSet) {
 	var early regSet
 	for _, r := range a.listRequests(s, ops, folded, banned) {
-		o, regs := &ops[r.operand], r.regs&^early
+		o := &ops[r.operand]
+		regs := r.regs &^ early
 		id := valueOf(o)
 		var u unit
 		switch present := a.values[id].regs & regs; {
@@ -292,7 +309,8 @@ func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned 
 			early |= u.set()
 		case r.operand == int(s.tied) && s.tied != 0:
 			u = a.placeTied(id, &ops[0], regs)
-			if a.units[0] = u; ops[0].Kind == mir.EarlyDef {
+			a.units[0] = u
+			if ops[0].Kind == mir.EarlyDef {
 				early |= u.set()
 			}
 		case present != 0:
@@ -311,14 +329,16 @@ func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned 
 // placeTied puts an input where the result may overwrite it.
 func (a *Allocator) placeTied(id valueID, result *mir.Operand, regs regSet) unit {
 	v := &a.values[id]
-	if regs &^= a.doomed; result.Kind == mir.EarlyDef {
+	regs &^= a.doomed
+	if result.Kind == mir.EarlyDef {
 		regs &^= a.locked
 	} else {
 		regs &^= a.locked &^ v.regs
 	}
 	var u unit
 	if own := v.regs & regs; own != 0 && (v.end <= a.at || (v.regs&^a.doomed).rest() != 0) {
-		if u = own.first(); own.rest() != 0 {
+		u = own.first()
+		if own.rest() != 0 {
 			wanted, _ := a.home(&a.values[valueOf(result)], a.at+1)
 			home, _ := a.home(v, a.at+1)
 			u = own.prefer(wanted.set()).prefer(^home.set()).first()
@@ -326,7 +346,8 @@ func (a *Allocator) placeTied(id valueID, result *mir.Operand, regs regSet) unit
 	} else {
 		u = a.choose(valueOf(result), regs, a.at+1, 0)
 	}
-	if a.locked |= u.set(); !v.regs.has(u) {
+	a.locked |= u.set()
+	if !v.regs.has(u) {
 		a.evict(u)
 		a.bring(id, u)
 	}
@@ -380,7 +401,8 @@ func (a *Allocator) placeResults(s *shape, ops []mir.Operand) {
 // placeResult frees a register for a result that is written after the inputs are read.
 func (a *Allocator) placeResult(id valueID, candidates, liked regSet) unit {
 	u := a.choose(id, candidates, a.at+1, liked)
-	if a.doomed |= u.set(); a.occupied.has(u) {
+	a.doomed |= u.set()
+	if a.occupied.has(u) {
 		a.keep(a.holds[u], 0)
 		a.vacate(u)
 	}
@@ -390,5 +412,6 @@ func (a *Allocator) placeResult(id valueID, candidates, liked regSet) unit {
 func (a *Allocator) define(id valueID, u unit) {
 	a.occupy(id, u)
 	v := &a.values[id]
-	v.defUnit, v.stored = u, v.roaming
+	v.defUnit = u
+	v.stored = v.roaming
 }

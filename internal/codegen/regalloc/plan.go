@@ -85,7 +85,8 @@ func (a *Allocator) plan() {
 }
 
 func (a *Allocator) needsPlan(w *web) bool {
-	v, p := &a.values[w.members], &a.pieces[w.firstPiece]
+	v := &a.values[w.members]
+	p := &a.pieces[w.firstPiece]
 	if v.roaming || v.firstUse == 0 && v.nextMember < 0 {
 		return false
 	}
@@ -110,7 +111,8 @@ func (a *Allocator) priority(w *web) float32 {
 		if p.is(feedsPhi) && !p.is(liveOut) {
 			// Another web's phi reads it, as an instruction would.
 			saved += frequency
-			if p.last = p.to; p.first == 0 {
+			p.last = p.to
+			if p.first == 0 {
 				p.first = p.to
 			}
 		}
@@ -125,7 +127,8 @@ func (a *Allocator) priority(w *web) float32 {
 		}
 		for i := a.values[id].firstUse; i != 0; i = a.uses[i].next {
 			u := &a.uses[i]
-			if b := &a.blocks[u.block]; u.needsReg {
+			b := &a.blocks[u.block]
+			if u.needsReg {
 				saved += b.frequency
 			} else if u.at != b.end {
 				saved += b.frequency * foldCost
@@ -234,10 +237,12 @@ func (a *Allocator) findConflicts(w *web) regSet {
 	bank := &a.byBank[w.bank]
 	var all regSet
 	for i := range pieces {
-		p, c := &pieces[i], &a.conflicts[i]
+		p := &pieces[i]
+		c := &a.conflicts[i]
 		b := &a.blocks[p.block]
 		if p.from == b.start && p.to == b.end {
-			c.whole, c.named = b.through|b.partly, b.named
+			c.whole = b.through | b.partly
+			c.named = b.named
 		} else {
 			c.whole, c.named = a.busy(b, p.from, p.to, w.suits)
 		}
@@ -245,7 +250,8 @@ func (a *Allocator) findConflicts(w *web) regSet {
 		if p.is(idle) && bank.room[p.block] <= 0 || crowded && a.isCrowded(bank, p.from, p.to) {
 			c.whole = allRegs
 		}
-		c.head, c.tail = c.whole, c.whole
+		c.head = c.whole
+		c.tail = c.whole
 		if p.first != 0 && c.whole&w.suits != 0 {
 			if p.is(liveIn) && !(crowded && a.isCrowded(bank, p.from, p.first)) {
 				c.head, _ = a.busy(b, p.from, p.first, w.suits)
@@ -268,7 +274,8 @@ func (a *Allocator) busy(b *block, from, to position, wanted regSet) (busy, name
 	}
 	at := from + 1
 	for ; at <= to && wanted&^busy != 0; at++ {
-		if busy |= a.taken[at]; at&1 != 0 {
+		busy |= a.taken[at]
+		if at&1 != 0 {
 			busy |= a.fixed[at]
 		} else {
 			named |= a.fixed[at]
@@ -312,7 +319,8 @@ func (a *Allocator) addConflictCosts(w *web, candidates regSet, costs *[maxUnits
 	}
 	pieces := a.piecesOf(w)
 	for i := range pieces {
-		p, c := &pieces[i], &a.conflicts[i]
+		p := &pieces[i]
+		c := &a.conflicts[i]
 		if p.is(settled) {
 			continue
 		}
@@ -348,7 +356,8 @@ func (a *Allocator) claimWhole(id webID, u unit) {
 
 // addClaim reserves u for part of a piece. Ends says at which ends of the block the value is in it.
 func (a *Allocator) addClaim(id webID, u unit, p *piece, from, to position, ends pieceFlags) {
-	w, b := &a.webs[id], &a.blocks[p.block]
+	w := &a.webs[id]
+	b := &a.blocks[p.block]
 	if from == b.start && to == b.end {
 		b.through |= u.set()
 	} else {

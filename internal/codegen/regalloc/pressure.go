@@ -42,7 +42,8 @@ func (a *Allocator) measurePressure() {
 	}
 	for i, regs := range a.banks {
 		bank := &a.byBank[i]
-		bank.size, bank.crowded = int32(regs.count()), bank.crowded[:0]
+		bank.size = int32(regs.count())
+		bank.crowded = bank.crowded[:0]
 		if a.hasLoops && webs[i] > 0 {
 			a.findRoomAtCalls(uint8(i))
 		}
@@ -92,7 +93,8 @@ func (a *Allocator) findCrowdedBlocks(index uint8) {
 	if a.hasLoops {
 		a.countLive(index, true, idle)
 		for _, id := range a.f.Order {
-			if b := &a.blocks[id]; bank.crowded[id] {
+			b := &a.blocks[id]
+			if bank.crowded[id] {
 				bank.room[id] = min(bank.room[id], bank.size-slices.Max(bank.demand[b.start:b.end+1]))
 			}
 		}

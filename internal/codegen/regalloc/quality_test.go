@@ -161,7 +161,8 @@ func TestSlotsAreShared(t *testing.T) {
 		r = b.value(lane, v)
 	}
 	b.ret(r)
-	if b.allocate(t); len(b.Slots) != 1 {
+	b.allocate(t)
+	if len(b.Slots) != 1 {
 		t.Errorf("got %d slots, want 1", len(b.Slots))
 	}
 }

@@ -78,7 +78,8 @@ func (g *generator) inst(callKind int32) {
 			g.add(g.call(1+g.r.Int32N(callKind), g.pick(word), arguments...))
 		}
 	case 7:
-		if g.emit(mir.Nop); g.undefined {
+		g.emit(mir.Nop)
+		if g.undefined {
 			g.add(g.define(mir.Undefined, word), g.define(mir.Undefined, vector))
 		}
 	case 8:
@@ -112,13 +113,16 @@ func randomFunction(seed uint64) (*mir.Function, bool) {
 	g := &generator{builder: newBuilder(machines[r.IntN(8)%5%len(machines)], succs), r: r,
 		reach: 2 + r.IntN(30), undefined: r.IntN(8) == 0}
 	g.UsesFramePointer = r.IntN(3) == 0
-	callKind, length, phis := []int32{0, plainCall, plainCall, callReturningTwice}[r.IntN(4)], 1+r.IntN(20), 1+r.IntN(14)
+	callKind := []int32{0, plainCall, plainCall, callReturningTwice}[r.IntN(4)]
+	length := 1 + r.IntN(20)
+	phis := 1 + r.IntN(14)
 	var dominators mir.Dominators
 	g.FindDominators(&dominators)
 	scopes := make([]scope, len(succs))
 	var connect []func()
 	for _, id := range g.Order {
-		if g.in(id); id == 0 {
+		g.in(id)
+		if id == 0 {
 			g.add(g.entry(1 + r.IntN(4))...)
 			g.apply(splat)
 		} else {

@@ -61,7 +61,8 @@ func (a *Allocator) allocate(f *mir.Function) error {
 		(*Allocator).walk,
 		(*Allocator).finish,
 	} {
-		if step(a); a.err != nil {
+		step(a)
+		if a.err != nil {
 			return a.err
 		}
 	}

@@ -76,20 +76,24 @@ func (a *Allocator) findRegion(id webID, u unit) (gain, remaining float32) {
 	w := &a.webs[id]
 	a.search++
 	a.cut.reset()
-	loadCost, storeCost := a.loadCost(w), a.storeCost(w, u)
+	loadCost := a.loadCost(w)
+	storeCost := a.storeCost(w, u)
 	var inMemory float32
 	pieces := a.piecesOf(w)
 	a.effort -= effortPerRegionPiece * len(pieces)
 	for i := range pieces {
-		p, c := &pieces[i], &a.conflicts[i]
+		p := &pieces[i]
+		c := &a.conflicts[i]
 		if p.is(settled) {
 			continue
 		}
 		b := &a.blocks[p.block]
-		load, store := loadCost*b.frequency, storeCost*b.frequency
+		load := loadCost * b.frequency
+		store := storeCost * b.frequency
 		blocked := c.whole.has(u)
 		inner := float32(p.reloads) * (load + store/2)
-		if inMemory += inner; !blocked {
+		inMemory += inner
+		if !blocked {
 			gain += inner
 		} else if p.reloads == 0 && p.first != p.last && c.head.has(u) == c.tail.has(u) {
 			inMemory += load
@@ -164,12 +168,16 @@ func (a *Allocator) claimRegion(id webID, u unit) {
 	a.assign(&a.webs[id], u)
 	pieces := a.piecesOf(&a.webs[id])
 	for i := range pieces {
-		p, c := &pieces[i], &a.conflicts[i]
+		p := &pieces[i]
+		c := &a.conflicts[i]
 		if p.is(settled) {
 			continue
 		}
 		b := &a.blocks[p.block]
-		enters, entryDecided, leaves, exitDecided := false, true, false, true
+		enters := false
+		entryDecided := true
+		leaves := false
+		exitDecided := true
 		if p.is(liveIn) {
 			enters, entryDecided = inRegion(b.entry)
 		}
@@ -181,7 +189,9 @@ func (a *Allocator) claimRegion(id webID, u unit) {
 			p.flags |= settled
 		}
 		if free && (enters && leaves || p.first != 0 && (enters || leaves || p.reloads > 0)) {
-			from, to, ends := p.first, p.last, pieceFlags(0)
+			from := p.first
+			to := p.last
+			ends := pieceFlags(0)
 			if enters {
 				from, ends = p.from, liveIn
 			}

@@ -100,7 +100,8 @@ func (a *Allocator) numberRegisters() {
 // gets those that its operands name and an equal share of each class that it uses.
 func (a *Allocator) chooseUnits() {
 	m := a.machine
-	chosen, room := make([]bool, len(m.Registers)), maxUnits
+	chosen := make([]bool, len(m.Registers))
+	room := maxUnits
 	choose := func(r target.Reg) {
 		if r != 0 && !chosen[r] && room > 0 {
 			chosen[r] = true
@@ -112,7 +113,8 @@ func (a *Allocator) chooseUnits() {
 		for i := range a.f.Operands {
 			if o := &a.f.Operands[i]; o.IsReg() {
 				used[o.Class] = true
-				if choose(o.Fixed); o.Fixed != 0 && !chosen[o.Fixed] {
+				choose(o.Fixed)
+				if o.Fixed != 0 && !chosen[o.Fixed] {
 					a.fail("a function that names more than %d registers is not supported", maxUnits)
 				}
 			}
@@ -129,7 +131,8 @@ func (a *Allocator) chooseUnits() {
 		choose(target.Reg(r))
 	}
 
-	a.unitOf, a.regOf = slices.Repeat([]unit{noUnit}, len(m.Registers)), a.regOf[:0]
+	a.unitOf = slices.Repeat([]unit{noUnit}, len(m.Registers))
+	a.regOf = a.regOf[:0]
 	number := func(r target.Reg) {
 		if chosen[r] && a.unitOf[r] == noUnit {
 			a.unitOf[r] = unit(len(a.regOf))

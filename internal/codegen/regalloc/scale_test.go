@@ -43,7 +43,8 @@ func largeFunctions() []largeFunction {
 		{"phis", func(n int) *builder {
 			b := newBuilder(machines[2], loop)
 			r := b.entry(1)[0]
-			phis, sets := make([]mir.Reg, n), make([]func(int, mir.Reg), n)
+			phis := make([]mir.Reg, n)
+			sets := make([]func(int, mir.Reg), n)
 			for i := range n {
 				r = b.in(0).value(halve, r)
 				phis[i], sets[i] = b.in(1).phi(word)
@@ -78,13 +79,16 @@ func liveThrough(succs [][]mir.BlockID, n int) *builder {
 	for i := range n {
 		values = append(values, b.value(halve, values[i]))
 	}
-	threaded, sets := make([]mir.Reg, len(succs)), make([]func(int, mir.Reg), len(succs))
+	threaded := make([]mir.Reg, len(succs))
+	sets := make([]func(int, mir.Reg), len(succs))
 	for i, id := range b.Order {
 		r := values[0]
-		if b.in(id); i > 0 {
+		b.in(id)
+		if i > 0 {
 			r, sets[i] = b.phi(word)
 		}
-		if threaded[i] = b.value(add, r, values[i%n]); i%7 == 3 {
+		threaded[i] = b.value(add, r, values[i%n])
+		if i%7 == 3 {
 			b.call(plainCall, threaded[i])
 		}
 		switch len(succs[i]) {

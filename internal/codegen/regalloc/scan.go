@@ -154,14 +154,20 @@ func (a *Allocator) scan() {
 	a.blocks = grow.Zeroed(a.blocks, len(f.Blocks))
 	a.uses = append(a.uses[:0], use{at: never})
 	a.affinities = append(a.affinities[:0], affinity{})
-	a.defined, a.resumptions, a.calls, a.hasLoops = a.defined[:0], a.resumptions[:0], 0, false
+	a.defined = a.defined[:0]
+	a.resumptions = a.resumptions[:0]
+	a.calls = 0
+	a.hasLoops = false
 	for i, class := range f.Classes {
 		v := &a.values[i]
-		v.class, v.suits, v.defUnit = class, a.classRegs[class], noUnit
+		v.suits = a.classRegs[class]
+		v.class = class
+		v.defUnit = noUnit
 	}
 	a.fixed = grow.Zeroed(a.fixed, int(a.numberBlocks()))
 	for _, id := range f.Order {
-		b, insts := &a.blocks[id], f.Blocks[id].Insts
+		b := &a.blocks[id]
+		insts := f.Blocks[id].Insts
 		for i := range insts {
 			a.scanInst(id, int32(i), b.start+1+2*position(i))
 		}
@@ -175,15 +181,18 @@ func (a *Allocator) scan() {
 func (a *Allocator) numberBlocks() position {
 	f, at := a.f, position(1)
 	for _, id := range f.Order {
-		b, code := &a.blocks[id], &f.Blocks[id]
+		b := &a.blocks[id]
+		code := &f.Blocks[id]
 		b.start, b.end = at, at+1+2*position(len(code.Insts))
 		at = b.end + 1
 		b.frequency = code.Frequency + sizeWeight
 		b.isJoin = len(code.Preds) > 1
 		b.hollow = len(code.Insts) == 0 && len(code.Preds) == 1
-		b.entry, b.exit = 2*int32(id), 2*int32(id)+1
+		b.entry = 2 * int32(id)
+		b.exit = 2*int32(id) + 1
 		if code.Depth > 0 {
-			b.loop, a.hasLoops = code.Header, true
+			b.loop = code.Header
+			a.hasLoops = true
 		}
 		if len(code.Preds) == 1 {
 			b.entry = 2*int32(code.Preds[0]) + 1
@@ -237,10 +246,13 @@ func (a *Allocator) scanInst(id mir.BlockID, index int32, at position) {
 	s := a.shapeOf(inst.Op)
 	if s.tied != 0 && ops[0].Fixed != ops[s.tied].Fixed {
 		fixed := max(ops[0].Fixed, ops[s.tied].Fixed)
-		ops[0].Fixed, ops[s.tied].Fixed = fixed, fixed
+		ops[0].Fixed = fixed
+		ops[s.tied].Fixed = fixed
 	}
 	var named regSet
-	destroyed, inputs, results := s.clobbers, 0, 0
+	destroyed := s.clobbers
+	inputs := 0
+	results := 0
 	callsBefore := a.calls
 	if inst.Call != 0 {
 		destroyed |= a.scanCall(b, &f.Calls[inst.Call-1], at)
@@ -353,7 +365,10 @@ func (a *Allocator) scanDef(o *mir.Operand, id mir.BlockID, index int32, at posi
 	if v.def != 0 {
 		a.fail("virtual register %d is defined twice", valueOf(o))
 	}
-	v.def, v.block, v.inst, v.calls = at, id, index, a.calls
+	v.def = at
+	v.block = id
+	v.inst = index
+	v.calls = a.calls
 	a.defined = append(grow.Room(a.defined, 1), valueOf(o))
 	return v
 }

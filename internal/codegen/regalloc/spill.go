@@ -42,7 +42,9 @@ type spiller struct {
 const earlyStoreShare = 0.75
 
 func (a *Allocator) resetSpills() {
-	a.spills, a.sites, a.added = a.spills[:0], a.sites[:0], a.added[:0]
+	a.spills = a.spills[:0]
+	a.sites = a.sites[:0]
+	a.added = a.added[:0]
 }
 
 func (a *Allocator) spillOf(v *value) spillID {
@@ -54,11 +56,13 @@ func (a *Allocator) spillOf(v *value) spillID {
 	if a.mayShare(v) {
 		s.from, s.to = never, 0
 		for _, p := range a.piecesOf(w) {
-			s.from, s.to = min(s.from, p.from), max(s.to, p.to)
+			s.from = min(s.from, p.from)
+			s.to = max(s.to, p.to)
 			if b := &a.blocks[p.block]; b.isJoin && p.is(liveIn) && a.values[p.entering].block == p.block {
 				// A phi's slot is written on its edges.
 				for _, pred := range a.f.Blocks[p.block].Preds {
-					s.from, s.to = min(s.from, a.blocks[pred].end), max(s.to, a.blocks[pred].end)
+					s.from = min(s.from, a.blocks[pred].end)
+					s.to = max(s.to, a.blocks[pred].end)
 				}
 			}
 		}
@@ -133,7 +137,8 @@ func (a *Allocator) emitRemake(v *value, to unit) {
 	def := a.definition(v)
 	inst, ops := a.newInst(def.Op, int(def.Count))
 	copy(ops, a.f.OperandsOf(def))
-	ops[0].ID, inst.Rule = int32(a.regOf[to]), def.Rule
+	ops[0].ID = int32(a.regOf[to])
+	inst.Rule = def.Rule
 	a.emit(inst)
 }
 
@@ -148,7 +153,8 @@ func (a *Allocator) canFold(v *value, fold *target.Fold) bool {
 			return false
 		}
 		address := &a.f.OperandsOf(def)[mir.AddressParts]
-		if slot.Align = a.f.Scope.Symbol(module.SymbolID(address.ID)).Align; address.Imm != 0 {
+		slot.Align = a.f.Scope.Symbol(module.SymbolID(address.ID)).Align
+		if address.Imm != 0 {
 			return false
 		}
 	default:
@@ -163,7 +169,8 @@ func (a *Allocator) canFold(v *value, fold *target.Fold) bool {
 func (a *Allocator) emitFolded(original *mir.Inst, fold *target.Fold, operand int) {
 	from := a.f.OperandsOf(original)
 	inst, ops := a.newInst(fold.Inst, len(from)+mir.AddressParts-1)
-	inst.Call, inst.Rule = original.Call, original.Rule
+	inst.Call = original.Call
+	inst.Rule = original.Rule
 	copy(ops, from[:operand])
 	copy(ops[operand+mir.AddressParts:], from[operand+1:])
 	if v := &a.values[valueOf(&from[operand])]; v.origin == pooled {
@@ -245,7 +252,8 @@ func (a *Allocator) assignSlots() {
 			a.freeSlots[ended.class] = append(a.freeSlots[ended.class], ended.slot)
 		}
 		if free := a.freeSlots[s.class]; len(free) > 0 {
-			s.slot, a.freeSlots[s.class] = free[len(free)-1], free[:len(free)-1]
+			s.slot = free[len(free)-1]
+			a.freeSlots[s.class] = free[:len(free)-1]
 		} else {
 			s.slot = int32(len(a.f.Slots))
 			a.f.Slots = append(a.f.Slots, a.slotFor(s.class))

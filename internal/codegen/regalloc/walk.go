@@ -35,10 +35,13 @@ type goal struct {
 }
 
 func (a *Allocator) walk() {
-	a.out, a.saved, a.occupied = a.out[:0], a.saved[:0], 0
+	a.out = a.out[:0]
+	a.saved = a.saved[:0]
+	a.occupied = 0
 	a.resetSpills()
 	for _, id := range a.f.Order {
-		b, code := &a.blocks[id], &a.f.Blocks[id]
+		b := &a.blocks[id]
+		code := &a.f.Blocks[id]
 		b.firstOut = int32(len(a.out))
 		a.enter(id)
 		last := -1
@@ -58,7 +61,8 @@ func (a *Allocator) walk() {
 				a.rewrite(inst)
 			}
 		}
-		if a.at = b.end; b.exit&1 == 0 {
+		a.at = b.end
+		if b.exit&1 == 0 {
 			a.crossEdge(code.Succs[0])
 		} else if len(code.Succs) > 0 {
 			a.leave()
@@ -72,7 +76,10 @@ func (a *Allocator) enter(id mir.BlockID) {
 	for s := a.occupied; s != 0; s = s.rest() {
 		a.values[a.holds[s.first()]].regs = 0
 	}
-	a.here, a.hereID, a.at, a.occupied = b, id, b.start, 0
+	a.here = b
+	a.hereID = id
+	a.at = b.start
+	a.occupied = 0
 	for _, live := range a.liveIn[b.firstLive:b.endLive] {
 		a.values[live.value].end = live.end
 	}
@@ -100,7 +107,8 @@ func (a *Allocator) enter(id mir.BlockID) {
 }
 
 func (a *Allocator) enterJoin(id mir.BlockID, c *claim) {
-	b, v := a.here, &a.values[c.entering]
+	b := a.here
+	v := &a.values[c.entering]
 	if v.block == id {
 		v.defAt = int32(len(a.out))
 		if b.reentered {
@@ -116,7 +124,8 @@ func (a *Allocator) enterJoin(id mir.BlockID, c *claim) {
 // leave saves the registers' contents for the successors.
 func (a *Allocator) leave() {
 	b := a.here
-	b.held, b.savedAt = a.occupied, int32(len(a.saved))
+	b.held = a.occupied
+	b.savedAt = int32(len(a.saved))
 	for s := a.occupied; s != 0; s = s.rest() {
 		id := a.holds[s.first()]
 		a.saved = append(grow.Room(a.saved, 1), id)
@@ -129,7 +138,9 @@ func (a *Allocator) leave() {
 // conform fills the registers that the plan claims at the end of a branching
 // block, as far as they are among those given, so that each successor need not.
 func (a *Allocator) conform(among regSet) {
-	a.goals, a.locked, a.doomed = a.goals[:0], 0, 0
+	a.goals = a.goals[:0]
+	a.locked = 0
+	a.doomed = 0
 	for i := a.here.claims; i != 0; i = a.claims[i].next {
 		c := &a.claims[i]
 		if c.leaving < 0 || !among.has(c.unit) {
@@ -258,7 +269,8 @@ func (a *Allocator) keep(id valueID, lost regSet) {
 		a.bring(id, next.first())
 		return
 	}
-	if until = min(a.nextUse(v, a.at+1), until); until <= a.here.end {
+	until = min(a.nextUse(v, a.at+1), until)
+	if until <= a.here.end {
 		if free, lasts := a.lasting(usable&^(a.occupied|a.unpaid), a.at, until, home.set()); lasts {
 			a.bring(id, free.prefer(v.suits).first())
 			return

@@ -71,16 +71,19 @@ func (a *Allocator) growWeb(seed valueID) {
 	if v.web != 0 {
 		return
 	}
-	v.web, v.nextMember = webID(len(a.webs)), -1
+	v.web = webID(len(a.webs))
+	v.nextMember = -1
 	a.webs = append(a.webs, web{suits: v.suits, members: seed, firstPiece: v.firstPiece, endPiece: v.endPiece, unit: noUnit, bank: a.bankOf[v.class]})
 	if v.affinities == 0 || !a.mayShare(v) {
 		return
 	}
-	if a.offerNeighbors(v); len(a.frontier) == 0 && !v.isPhi {
+	a.offerNeighbors(v)
+	if len(a.frontier) == 0 && !v.isPhi {
 		return
 	}
 	w := &a.webs[v.web]
-	w.firstPiece, a.sibling = int32(len(a.pieces)), a.sibling[:0]
+	w.firstPiece = int32(len(a.pieces))
+	a.sibling = a.sibling[:0]
 	a.addPieces(w, v)
 	for len(a.frontier) > 0 {
 		id := valueID(a.popFrontier().id())
@@ -92,7 +95,9 @@ func (a *Allocator) growWeb(seed valueID) {
 			other.refusals++
 			continue
 		}
-		other.web, other.nextMember, w.members = v.web, w.members, id
+		other.web = v.web
+		other.nextMember = w.members
+		w.members = id
 		w.suits &= other.suits
 		a.addPieces(w, other)
 		a.offerNeighbors(other)
@@ -139,7 +144,8 @@ func (a *Allocator) pushFrontier(r ranked) {
 }
 
 func (a *Allocator) popFrontier() ranked {
-	top, n := a.frontier[0], len(a.frontier)-1
+	top := a.frontier[0]
+	n := len(a.frontier) - 1
 	a.frontier[0] = a.frontier[n]
 	heap := a.frontier[:n]
 	for i, child := 0, 1; child < n; i, child = child, 2*child+1 {
@@ -174,7 +180,8 @@ func (a *Allocator) addPieces(w *web, v *value) {
 		p := a.pieces[i]
 		b := &a.blocks[p.block]
 		for link := &b.piece; *link >= w.firstPiece; {
-			q, next := &a.pieces[*link], &a.sibling[*link-w.firstPiece]
+			q := &a.pieces[*link]
+			next := &a.sibling[*link-w.firstPiece]
 			switch {
 			case q.to+1 == p.from:
 				p = concatenate(q, &p)
@@ -194,7 +201,9 @@ func (a *Allocator) addPieces(w *web, v *value) {
 
 func concatenate(p, q *piece) piece {
 	joined := *p
-	joined.to, joined.last, joined.leaving = q.to, max(p.last, q.last), q.leaving
+	joined.to = q.to
+	joined.last = max(p.last, q.last)
+	joined.leaving = q.leaving
 	joined.reloads = min(p.reloads+q.reloads, 1<<10)
 	joined.flags |= q.flags
 	if p.first == 0 {

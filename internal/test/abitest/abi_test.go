@@ -109,9 +109,11 @@ func TestGeneratedSignatures(t *testing.T) {
 				needFeature(t, "avx2")
 			}
 			w := newWorkshop(t)
-			clang, other := testtool.Need(t, "clang"), testtool.Need(t, c.other)
+			clang := testtool.Need(t, "clang")
+			other := testtool.Need(t, c.other)
 			caller, callee := generate(*seed<<8|uint64(i), *functions, c.profile)
-			ours, theirs := map[string]string{}, map[string]string{}
+			ours := map[string]string{}
+			theirs := map[string]string{}
 			for side, text := range map[string]string{"caller": caller, "callee": callee} {
 				flags := append([]string{"-w", "-Wno-psabi", w.write(side+".c", text)}, c.flags...)
 				ir := testtool.Run(t, clang, append(flags, c.level, "-S", "-emit-llvm", "-o", "-")...)

@@ -45,7 +45,8 @@ func (g irGenerator) value() irValue {
 	v.typ, v.bits = g.scalarType()
 	lanes := oneOf(g, 1, 2, 2, 3, 4, 4, 6, 7, 8, 16, 32, 64)
 	if g.IntN(2) == 0 && lanes*v.bits <= 1024 {
-		v.typ, v.bits = fmt.Sprintf("<%d x %s>", lanes, v.typ), lanes*v.bits
+		v.typ = fmt.Sprintf("<%d x %s>", lanes, v.typ)
+		v.bits = lanes * v.bits
 	}
 	// Without a digit above 6 no float is a NaN.
 	v.number = "u0x"
@@ -91,7 +92,9 @@ func (g irGenerator) function(i int) (declaration, definition, call string) {
 	var params, args []string
 	var checks string
 	for j := range g.IntN(1 + oneOf(g, 3, 15)) {
-		v, name, attribute := g.value(), fmt.Sprint("%a", j), ""
+		v := g.value()
+		name := fmt.Sprint("%a", j)
+		attribute := ""
 		if v.typ[0] == 'i' {
 			attribute = oneOf(g, "", "zeroext", "signext")
 		}
@@ -103,7 +106,8 @@ func (g irGenerator) function(i int) (declaration, definition, call string) {
 	if g.IntN(2) == 0 {
 		result = g.aggregate(1 + g.IntN(5))
 	}
-	head, name := fmt.Sprintf("%s %s @f%d", oneOf(g, "", "", "", "fastcc"), result.typ, i), fmt.Sprint("%r", i)
+	head := fmt.Sprintf("%s %s @f%d", oneOf(g, "", "", "", "fastcc"), result.typ, i)
+	name := fmt.Sprint("%r", i)
 	prototype := head + "(" + strings.Join(params, ", ") + ")"
 	return "declare " + prototype + "\n",
 		fmt.Sprintf("define %s {\n%sret %s %s\n}\n", prototype, checks, result.typ, result.constant),
@@ -113,8 +117,10 @@ func (g irGenerator) function(i int) (declaration, definition, call string) {
 // generateIR leaves out the signatures that the back end refuses, which must be the fewer.
 func generateIR(t *testing.T, random *rand.Rand, options driver.Options, backend *match.Backend) (caller, callee string) {
 	const report = "declare void @report(i1 zeroext, i32)\n"
-	caller, callee = report, report
-	main, refused := "define void @run() {\n", 0
+	caller = report
+	callee = report
+	main := "define void @run() {\n"
+	refused := 0
 	for i := range *functions {
 		declaration, definition, call := irGenerator{random}.function(i)
 		_, err := driver.Compile("callee.ll", []byte(report+definition), options, backend)

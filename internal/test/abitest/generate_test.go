@@ -118,7 +118,8 @@ func (s *suite) structure(floatShare, depth int) *cType {
 		}
 		t.fields = append(t.fields, f)
 		t.fixedOnly = t.fixedOnly || f.typ.fixedOnly && (f.typ.lanes > 0 || f.typ.fields != nil)
-		if fmt.Fprintf(&body, " %s m%d", f.typ.name, i); f.count > 0 {
+		fmt.Fprintf(&body, " %s m%d", f.typ.name, i)
+		if f.count > 0 {
 			fmt.Fprintf(&body, "[%d]", f.count)
 		}
 		body.WriteString(";")
@@ -217,7 +218,9 @@ func (s *suite) function(name string) {
 		} else {
 			checks += fmt.Sprintf("%s %s = va_arg(list, %[1]s);\n", t.name, arg)
 		}
-		args, defines, checks = append(args, arg), defines+define, checks+check
+		args = append(args, arg)
+		defines += define
+		checks += check
 	}
 
 	result := s.anyType(floatShare, false)

@@ -23,7 +23,9 @@ func TestSignaturesOfIR(t *testing.T) {
 		t.Run(cpu, func(t *testing.T) {
 			t.Parallel()
 			needFeature(t, []string{"sse2", "avx2", "avx512vl"}[i])
-			w, llc, options := newWorkshop(t), testtool.Need(t, "llc"), driver.Options{CPU: cpu}
+			w := newWorkshop(t)
+			llc := testtool.Need(t, "llc")
+			options := driver.Options{CPU: cpu}
 			caller, callee := generateIR(t, rand.New(rand.NewPCG(*seed, uint64(i))), options, x86.Backend)
 			theirs := func(side, ir string) string {
 				return w.write(side+".llc.s", testtool.Run(t, llc, "-O1", "-mcpu="+cpu, "-relocation-model=pic", w.write(side+".ll", ir), "-o", "-"))

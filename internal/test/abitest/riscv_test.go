@@ -49,7 +49,8 @@ func TestRISCVSignatures(t *testing.T) {
 		t.Run(level, func(t *testing.T) {
 			e := newEmulated(t)
 			caller, callee := generate(*seed<<8|uint64(i), *functions, profile{vectorBytes: []int{4, 8, 16, 32}, exotic: true})
-			ours, theirs := map[string]string{}, map[string]string{}
+			ours := map[string]string{}
+			theirs := map[string]string{}
 			for side, text := range map[string]string{"caller": caller, "callee": callee} {
 				source := e.write(side+".c", text)
 				ours[side] = e.compile(side, e.clang(source, wideIntegers, level, "-S", "-emit-llvm", "-o", "-"), driver.Options{Unoptimized: level == "-O0"})
@@ -81,7 +82,8 @@ func TestRISCVProgram(t *testing.T) {
 	e := newEmulated(t)
 	for _, flags := range [][]string{{"-O0", "-fPIC"}, {"-O2", "-fPIE"}} {
 		ir := e.clang(append(flags, "testdata/riscv.c", "-S", "-emit-llvm", "-o", "-")...)
-		assembly, object := e.compile("riscv", ir, driver.Options{Unoptimized: flags[0] == "-O0"}), filepath.Join(e.dir, "riscv.o")
+		assembly := e.compile("riscv", ir, driver.Options{Unoptimized: flags[0] == "-O0"})
+		object := filepath.Join(e.dir, "riscv.o")
 		e.check(fmt.Sprint(flags), assembly, "testdata/riscv_other.c")
 		testtool.Run(t, testtool.Need(t, "riscv64-linux-gnu-as"), "-march=rv64gc", assembly, "-o", object)
 		e.check(fmt.Sprint(flags, " with GNU as"), object, "testdata/riscv_other.c")

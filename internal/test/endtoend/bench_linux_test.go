@@ -30,7 +30,8 @@ type ratios []float64
 func (r ratios) report(b *testing.B, unit string) {
 	sum, worst := 0.0, 0.0
 	for _, ratio := range r {
-		sum, worst = sum+math.Log(ratio), max(worst, ratio)
+		sum += math.Log(ratio)
+		worst = max(worst, ratio)
 	}
 	b.ReportMetric(math.Exp(sum/float64(len(r))), "mean-"+unit)
 	b.ReportMetric(worst, "worst-"+unit)
@@ -38,7 +39,9 @@ func (r ratios) report(b *testing.B, unit string) {
 
 // BenchmarkCompile times whole processes, text in and out, beside llc.
 func BenchmarkCompile(b *testing.B) {
-	tdc, llc, irs := testtool.BuildCommand(b, "tdc"), testtool.Need(b, "llc"), programs(b)
+	tdc := testtool.BuildCommand(b, "tdc")
+	llc := testtool.Need(b, "llc")
+	irs := programs(b)
 	for b.Loop() {
 		var sums [5]testtool.Cost
 		var largest, speedUp float64
@@ -53,10 +56,15 @@ func BenchmarkCompile(b *testing.B) {
 				sums[i] = testtool.Cost{Wall: sums[i].Wall + c.Wall, Processor: sums[i].Processor + c.Processor, Megabytes: max(sums[i].Megabytes, c.Megabytes)}
 			}
 			if seconds := cores[0].Wall.Seconds(); seconds > largest {
-				largest, speedUp = seconds, seconds/cores[1].Wall.Seconds()
+				largest = seconds
+				speedUp = seconds / cores[1].Wall.Seconds()
 			}
 		}
-		ours, optimized, quick, one, both := sums[0], sums[1], sums[2], sums[3], sums[4]
+		ours := sums[0]
+		optimized := sums[1]
+		quick := sums[2]
+		one := sums[3]
+		both := sums[4]
 		b.ReportMetric(ours.Processor.Seconds()*1000, "tdc-ms")
 		b.ReportMetric(optimized.Processor.Seconds()/ours.Processor.Seconds(), "x-llc-O2")
 		b.ReportMetric(quick.Processor.Seconds()/ours.Processor.Seconds(), "x-llc-O0")
@@ -69,7 +77,8 @@ func BenchmarkCompile(b *testing.B) {
 
 // BenchmarkRun gives the run time of our code as a multiple of that of llc -O2's.
 func BenchmarkRun(b *testing.B) {
-	tdc, llc := testtool.BuildCommand(b, "tdc"), testtool.Need(b, "llc")
+	tdc := testtool.BuildCommand(b, "tdc")
+	llc := testtool.Need(b, "llc")
 	for _, cpu := range runnableCPUs(b) {
 		b.Run(cpu, func(b *testing.B) {
 			irs := programs(b, "-march="+cpu)
@@ -81,7 +90,8 @@ func BenchmarkRun(b *testing.B) {
 				var all ratios
 				for _, ir := range irs {
 					costs := testtool.Measure(b, runs, build(tdc, ir), build(llc, ir))
-					ours, theirs := costs[0], costs[1]
+					ours := costs[0]
+					theirs := costs[1]
 					if ours.Output != theirs.Output {
 						b.Fatalf("%s prints something else", stem(ir))
 					}
@@ -98,7 +108,8 @@ var instruction = regexp.MustCompile(`(?m)^[ \t]+[a-z][\w.]*(?:[ \t]|$)`)
 
 // BenchmarkSize gives the instructions that we emit as a multiple of llc -O2's.
 func BenchmarkSize(b *testing.B) {
-	tdc, llc := testtool.BuildCommand(b, "tdc"), testtool.Need(b, "llc")
+	tdc := testtool.BuildCommand(b, "tdc")
+	llc := testtool.Need(b, "llc")
 	for _, triple := range []string{"x86_64-linux-gnu", "riscv64-linux-gnu"} {
 		b.Run(triple, func(b *testing.B) {
 			irs := programs(b, "--target="+triple, "-idirafter", "/usr/include")
@@ -118,7 +129,8 @@ func BenchmarkSize(b *testing.B) {
 		ir := toIR(b, testtool.Path(b, "internal/codegen/simt/testdata/kernels.cl"), "-O2", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib",
 			"-Xclang", "-mcode-object-version=5")
 		for b.Loop() {
-			ours, theirs := sizesOf(testtool.Run(b, tdc, "-O2", ir, "-o", "-")), sizesOf(testtool.Run(b, llc, "-O2", ir, "-o", "-"))
+			ours := sizesOf(testtool.Run(b, tdc, "-O2", ir, "-o", "-"))
+			theirs := sizesOf(testtool.Run(b, llc, "-O2", ir, "-o", "-"))
 			var all ratios
 			for _, name := range slices.Sorted(maps.Keys(theirs)) {
 				if ours[name] == 0 {
@@ -137,7 +149,8 @@ var functionLabel = regexp.MustCompile(`^([A-Za-z_]\w*):`)
 
 // sizesOf counts the instructions of each function.
 func sizesOf(assembly string) map[string]float64 {
-	sizes, name := map[string]float64{}, ""
+	sizes := map[string]float64{}
+	name := ""
 	assembly, _, _ = strings.Cut(assembly, ".amdgpu_metadata")
 	for line := range strings.Lines(assembly) {
 		if label := functionLabel.FindStringSubmatch(line); label != nil {
@@ -152,7 +165,9 @@ func sizesOf(assembly string) map[string]float64 {
 // BenchmarkGenerate times tdgen on X86.td beside llvm-tblgen on LLVM's intrinsics, and the compiling of its output.
 func BenchmarkGenerate(b *testing.B) {
 	const headers = "/usr/include/llvm-22"
-	tdgen, tblgen, dir := testtool.BuildCommand(b, "tdgen"), testtool.Need(b, "llvm-tblgen"), b.TempDir()
+	tdgen := testtool.BuildCommand(b, "tdgen")
+	tblgen := testtool.Need(b, "llvm-tblgen")
+	dir := b.TempDir()
 	for b.Loop() {
 		costs := testtool.Measure(b, runs, testtool.Trial{"", tdgen, "gen", "-o", dir, "-pkg", "x86", testtool.Path(b, "targets/X86.td")}, testtool.Trial{"", tdgen, "check", testtool.Path(b, "targets/X86.td")},
 			testtool.Trial{"", tblgen, "--null-backend", "-I", headers, headers + "/llvm/IR/Intrinsics.td"})

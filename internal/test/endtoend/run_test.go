@@ -21,7 +21,8 @@ func runnableCPUs(t testing.TB) []string {
 	if err != nil || runtime.GOARCH != "amd64" {
 		t.Skip("the emitted code runs only on x86-64 Linux")
 	}
-	cpus, flags := []string{"x86-64"}, strings.Fields(string(info))
+	cpus := []string{"x86-64"}
+	flags := strings.Fields(string(info))
 	for _, level := range [][2]string{{"x86-64-v3", "avx2"}, {"x86-64-v4", "avx512vl"}} {
 		if slices.Contains(flags, level[1]) {
 			cpus = append(cpus, level[0])
@@ -71,7 +72,8 @@ func TestTraps(t *testing.T) {
 	for _, ir := range traps {
 		t.Run(stem(ir), func(t *testing.T) {
 			t.Parallel()
-			cpus, checker := runnableCPUs(t), filepath.Join(t.TempDir(), "checker.o")
+			cpus := runnableCPUs(t)
+			checker := filepath.Join(t.TempDir(), "checker.o")
 			testtool.Run(t, testtool.Need(t, "gcc"), "-O1", "-w", "-c", strings.TrimSuffix(ir, "ll")+"c", "-o", checker)
 			for _, cpu := range cpus {
 				for _, unoptimized := range []bool{false, true} {
@@ -91,7 +93,8 @@ func TestProgramsPrintWhatClangsBuildsPrint(t *testing.T) {
 			t.Parallel()
 			cpus := runnableCPUs(t)
 			for _, flags := range [][]string{{"-O0"}, {"-O2", "-march=" + cpus[len(cpus)-1]}} {
-				ir, object := toIR(t, testtool.Path(t, "testdata")+"/programs/"+name+".c", flags...), filepath.Join(t.TempDir(), "llc.o")
+				ir := toIR(t, testtool.Path(t, "testdata")+"/programs/"+name+".c", flags...)
+				object := filepath.Join(t.TempDir(), "llc.o")
 				testtool.Run(t, testtool.Need(t, "llc"), "-O0", "-relocation-model=pic", "-filetype=obj", ir, "-o", object)
 				want := testtool.Run(t, link(t, object))
 				for _, unoptimized := range []bool{false, true} {

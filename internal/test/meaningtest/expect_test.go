@@ -49,7 +49,8 @@ func (b *bench) expect(t *trial, before state) *outcome {
 
 func (b *bench) evaluate(t *trial, before state, undef func(prim.Type) prim.Scalar) *outcome {
 	o := &outcome{bench: b, trial: t, before: before, after: slices.Clone(before), open: make(state, len(before))}
-	inst, scope := t.meant, meaning.Scope{}
+	inst := t.meant
+	scope := meaning.Scope{}
 	read := func(r target.Reg, typ prim.Type) meaning.Value {
 		if b.registers[r].bytes == 0 { // the zero register
 			return meaning.Uniform(typ, prim.FromBits(typ, 0))
@@ -57,7 +58,8 @@ func (b *bench) evaluate(t *trial, before state, undef func(prim.Type) prim.Scal
 		return getValue(before.of(b.registers[r]), typ)
 	}
 	for k, v := range inst.Inputs {
-		typ, i := v.Type.Type, len(inst.Results)+k
+		typ := v.Type.Type
+		i := len(inst.Results) + k
 		switch {
 		case v.IsFlags:
 			scope[v] = meaning.Uniform(typ, prim.FromBits(typ, b.decodeFlags(before.word(flagsWord))))
@@ -128,14 +130,16 @@ func (o *outcome) assign(to *model.Term, v meaning.Value) {
 		if at := slices.Index(inst.Results, to); at >= 0 {
 			r = o.trial.operands[at].reg
 		}
-		p, class := o.registers[r], &o.tables.Classes[to.Class.ID]
+		p := o.registers[r]
+		class := &o.tables.Classes[to.Class.ID]
 		o.leaveOpen(p)
 		if class.ZeroesHolder && !inst.Is(target.KeepsHolder) {
 			holder := span{p.at, o.tables.Classes[class.Holder].Bytes}
 			clear(o.after.of(holder))
 			clear(o.open.of(span{p.at + class.Bytes, holder.bytes - class.Bytes}))
 		}
-		if o.put(p.at, v); o.isBoxed(v.Type) {
+		o.put(p.at, v)
+		if o.isBoxed(v.Type) {
 			o.put(p.at+4, meaning.Uniform(prim.I32, prim.Number(prim.I32, -1)))
 		}
 	}
@@ -149,9 +153,11 @@ func (o *outcome) put(at int, v meaning.Value) {
 		case lane.State == prim.Trap:
 			o.undefined = true
 		case lane.State != prim.Defined:
-			open, o.poison = math.MaxUint64, o.poison || lane.State == prim.Poison
+			open = math.MaxUint64
+			o.poison = o.poison || lane.State == prim.Poison
 		case isNaN(lane) && lane.Equal(prim.Fadd.Of(lane, lane)): // the NaN that arithmetic gives
-			open, o.nans = math.MaxUint64, append(o.nans, nan{at + i*width/8, lane.Type})
+			open = math.MaxUint64
+			o.nans = append(o.nans, nan{at + i*width/8, lane.Type})
 		}
 		putLane(o.after[at:], i, width, lane.Bits())
 		putLane(o.open[at:], i, width, open)
@@ -182,7 +188,9 @@ func (o *outcome) apply(name string, t prim.Type, args ...meaning.Value) meaning
 
 func (o *outcome) effect(t *model.Term, typ prim.Type, args []meaning.Value) meaning.Value {
 	bits := func(i int) uint64 { return args[i].Lanes[0].Bits() }
-	switch name, frame := t.Op.Name, &o.tables.Frame; name {
+	name := t.Op.Name
+	frame := &o.tables.Frame
+	switch name {
 	case "br", "brcond":
 		if (name == "br" || args[0].Lanes[0].True()) != o.trial.inverts {
 			o.after[jumpedWord] = 1
@@ -193,7 +201,8 @@ func (o *outcome) effect(t *model.Term, typ prim.Type, args []meaning.Value) mea
 		o.after[calledWord], o.undefined = 1, o.undefined || bits(0) != calledAt
 		o.leaveOpen(o.registers[frame.Link])
 	case "ret":
-		if o.after[jumpedWord] = 1; frame.Link == 0 {
+		o.after[jumpedWord] = 1
+		if frame.Link == 0 {
 			o.after.setWord(o.registers[frame.StackPointer].at, windowEnd)
 		}
 	case "trap", "debug_trap":
@@ -268,13 +277,15 @@ func (o *outcome) contradiction(got state) string {
 	if wrong < 0 {
 		return ""
 	}
-	name, p := "memory", span{wrong &^ 7, 8}
+	name := "memory"
+	p := span{wrong &^ 7, 8}
 	if wrong < firstRegister {
 		name = []string{"the stub", "whether it jumps", "whether it calls", "the flags"}[wrong/8]
 	}
 	for r, q := range o.registers {
 		if q.at <= wrong && wrong < q.at+q.bytes {
-			name, p = o.tables.Registers[r].Name, q
+			name = o.tables.Registers[r].Name
+			p = q
 		}
 	}
 	return fmt.Sprintf("is wrong about %s:\n  want %x\n  got  %x\n  open %x\n%s", name, reversed(o.after.of(p)), reversed(got.of(p)), reversed(o.open.of(p)), o.inputs())

@@ -106,7 +106,8 @@ func (s sample) function(n int, spellsPromise bool) string {
 	}
 	body, last := s.text, "%r"
 	then := func(name, format string, args ...any) {
-		body, last = body+"; "+name+" = "+fmt.Sprintf(format, args...), name
+		body = body + "; " + name + " = " + fmt.Sprintf(format, args...)
+		last = name
 	}
 	if spellsPromise && s.broken != "" {
 		body += "; " + s.broken
@@ -185,7 +186,8 @@ func (s sample) refines(ours, theirs prim.Scalar) bool {
 
 // sourceLanes returns the lanes of a bitcast's operand that make up the compared one.
 func (s sample) sourceLanes() []prim.Scalar {
-	from, to := s.operands[0].Width(), s.result.Width()
+	from := s.operands[0].Width()
+	to := s.result.Width()
 	return s.args[0].Lanes[s.lane*to/from : ((s.lane+1)*to+from-1)/from]
 }
 
@@ -211,21 +213,26 @@ func (s sample) isPoison() bool {
 
 func TestOperationsFoldAsInLLVM(t *testing.T) {
 	testtool.Need(t, "opt")
-	m, r := loadModel(t, "X86.td"), newRand("folding")
+	m := loadModel(t, "X86.td")
+	r := newRand("folding")
 	var samples []sample
 	var ours, theirs strings.Builder
 	for _, s := range spellings() {
 		for range 20 * *effort {
-			sample, n := newSample(r, s), len(samples)
+			sample := newSample(r, s)
+			n := len(samples)
 			ours.WriteString(sample.function(n, false))
-			if theirs.WriteString(sample.function(2*n, true)); sample.has(prim.Undef) {
+			theirs.WriteString(sample.function(2*n, true))
+			if sample.has(prim.Undef) {
 				theirs.WriteString(sample.zeroed().function(2*n+1, true))
 			}
 			samples = append(samples, sample)
 		}
 	}
-	folded, built := foldWithLLVM(t, theirs.String()), foldWithBuilder(t, ours.String(), samples)
-	compared, blamed := map[string]int{}, map[string]bool{}
+	folded := foldWithLLVM(t, theirs.String())
+	built := foldWithBuilder(t, ours.String(), samples)
+	compared := map[string]int{}
+	blamed := map[string]bool{}
 	for n, s := range samples {
 		var allowed []prim.Scalar
 		for i := range 2 {

@@ -69,7 +69,8 @@ func newBench(t *testing.T, m *model.Model, p processor) *bench {
 		class := &d.Classes[d.Classes[legal.Class].Holder]
 		for r, name := range class.Names {
 			if name != "" && b.has(legal.When) && !p.hidden(name) && class.Bytes > b.registers[r].bytes {
-				b.registers[r].bytes, b.widest[r] = class.Bytes, name
+				b.registers[r].bytes = class.Bytes
+				b.widest[r] = name
 			}
 		}
 	}
@@ -141,7 +142,8 @@ func (b *bench) check(t *testing.T, insts []*model.Inst) (notRun []string) {
 		for i, f := range formsOf(b.model, inst) {
 			b.Rand = newRand(f.name)
 			trials := b.trialsOf(f, (4-2*min(i, 1))**effort)
-			if all = append(all, trials...); len(trials) == 0 {
+			all = append(all, trials...)
+			if len(trials) == 0 {
 				b.faults[f.name] = "has no operands that meet its constraints"
 			}
 			if runs && b.has(f.run.When) {
@@ -158,7 +160,8 @@ func (b *bench) check(t *testing.T, insts []*model.Inst) (notRun []string) {
 		b.Rand = newRand(trial.name + trial.text)
 		outcomes := b.outcomesOf(trial)
 		tried[trial.name] = tried[trial.name] || len(outcomes) > 0
-		if batch = append(batch, outcomes...); len(batch) > 2000 {
+		batch = append(batch, outcomes...)
+		if len(batch) > 2000 {
 			b.run(t, batch)
 			batch = batch[:0]
 		}
@@ -223,7 +226,9 @@ func (b *bench) run(t *testing.T, batch []*outcome) {
 		out, err := os.Create(filepath.Join(b.dir, "out"))
 		must(err)
 		command := exec.CommandContext(t.Context(), b.command[0], b.command[1:]...)
-		command.Dir, command.Stdin, command.Stdout = b.dir, in, out
+		command.Dir = b.dir
+		command.Stdin = in
+		command.Stdout = out
 		must(command.Start())
 		ended := command.Wait()
 		n, _ := out.ReadAt(states, 0) // short where the program ended early

@@ -10,8 +10,10 @@ import (
 )
 
 func TestRISCV(t *testing.T) {
-	as, ld := testtool.Need(t, "riscv64-linux-gnu-as"), testtool.Need(t, "riscv64-linux-gnu-ld")
-	mc, qemu := testtool.Need(t, "llvm-mc"), testtool.Need(t, "qemu-riscv64")
+	as := testtool.Need(t, "riscv64-linux-gnu-as")
+	ld := testtool.Need(t, "riscv64-linux-gnu-ld")
+	mc := testtool.Need(t, "llvm-mc")
+	qemu := testtool.Need(t, "qemu-riscv64")
 	m := loadModel(t, "RISCV.td")
 	gnu := func(t *testing.T, source string) {
 		testtool.Run(t, as, "-march=rv64gc", "--fatal-warnings", "-o", source+".o", source)

@@ -30,7 +30,10 @@ func (l *spellingList) add(op string, result prim.Type, text string, operands ..
 	return &(*l)[len(*l)-1]
 }
 
-func (s *spelling) promises(flags prim.Flags, broken string) { s.flags, s.broken = flags, broken }
+func (s *spelling) promises(flags prim.Flags, broken string) {
+	s.flags = flags
+	s.broken = broken
+}
 
 // call spells a call of the intrinsic for some types.
 func call(name, arguments string, types ...prim.Type) string {
@@ -156,7 +159,8 @@ func (l *spellingList) addFloats(t prim.Type) {
 	}
 	for op := range strings.FieldsSeq("copysign minnum maxnum minimum maximum") {
 		s := l.add(op, t, call(op, "$A, $B", t), t, t)
-		s.keepsBits, s.eitherZero = op == "copysign", strings.HasSuffix(op, "num")
+		s.keepsBits = op == "copysign"
+		s.eitherZero = strings.HasSuffix(op, "num")
 	}
 	l.add("fneg", t, "%r = fneg $A", t).keepsBits = true
 	l.add("fma", t, call("fma", "$A, $B, $C", t), t, t, t)

@@ -69,7 +69,8 @@ func (b *bench) place(inst *model.Inst) int64 {
 	if access == nil {
 		return windowEnd - windowBytes
 	}
-	t, align := typeInMemory(access), inst.Align
+	t := typeInMemory(access)
+	align := inst.Align
 	if name := access.Op.Name; !b.tables.Tuning.Misaligned || strings.HasPrefix(name, "atomic") || name == "cmpxchg" {
 		align = max(align, t.Elem().Bytes())
 	}
@@ -85,7 +86,8 @@ func (b *bench) place(inst *model.Inst) int64 {
 // prepare returns a state in which to run a trial.
 func (b *bench) prepare(t *trial) state {
 	at := b.IntN(len(b.junk) - b.stateBytes)
-	s, inst := state(slices.Clone(b.junk[at:at+b.stateBytes])), t.meant
+	s := state(slices.Clone(b.junk[at : at+b.stateBytes]))
+	inst := t.meant
 	s.setWord(stubWord, uint64(t.stub))
 	s.setWord(jumpedWord, 0)
 	s.setWord(calledWord, 0)
@@ -119,7 +121,8 @@ func (b *bench) prepare(t *trial) state {
 			putLane(s.of(b.registers[t.operands[i].reg]), 1, 32, math.MaxUint32)
 		}
 	}
-	access, address := accessOf(inst), b.place(inst)
+	access := accessOf(inst)
+	address := b.place(inst)
 	if access != nil && slices.Contains([]string{"masked_load", "masked_store", "expand_load", "compress_store"}, access.Op.Name) && b.IntN(3) == 0 {
 		address = windowEnd - int64(typeInMemory(access).Bytes()/2) // the lanes that are off must not fault
 	}

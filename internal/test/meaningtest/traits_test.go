@@ -14,12 +14,14 @@ import (
 // The builder and the legalizer act on what an operation's record declares, and no rule stands for that.
 func TestOperationsHaveTheirTraits(t *testing.T) {
 	for i, file := range []string{"X86.td", "RISCV.td"} {
-		m, checked := loadModel(t, file), 0
+		m := loadModel(t, file)
+		checked := 0
 		for _, o := range m.Ops[map[bool]int{true: 1, false: m.FirstTargetOp}[i == 0]:] {
 			if o.Prim == prim.None && o.Body == nil || !o.Pure() || !o.Is(opdef.Commutative) && o.Swapped+o.Inverse+o.Mask == 0 && len(o.Promotion) == 0 {
 				continue
 			}
-			r, typings := newRand(o.Name), typingsOf(o)
+			r := newRand(o.Name)
+			typings := typingsOf(o)
 			if len(typings) == 0 {
 				t.Errorf("%s has none of the types that are tried", o.Name)
 				continue
@@ -94,12 +96,14 @@ func brokenTrait(r *rand.Rand, m *model.Model, o *model.Op, result prim.Type, op
 	}
 	// The integer side is widened, with noise for AnyBits.
 	noisy := meaning.Evaluator{Noise: func(t prim.Type) prim.Scalar { return prim.FromBits(t, r.Uint64()) }}
-	wide, widened := result, slices.Clone(args)
+	wide := result
+	widened := slices.Clone(args)
 	if result.IsInt() && (result == operands[0] && o.Result.Type.How != model.BoolOf || operands[0].IsFloat()) {
 		wide = result.Twice()
 	}
 	for i, v := range args {
-		if extension := []string{opdef.AnyBits: "anyext", opdef.ZeroBits: "zext", opdef.SignBits: "sext"}[o.Promotion[i]]; v.Type.IsInt() {
+		extension := []string{opdef.AnyBits: "anyext", opdef.ZeroBits: "zext", opdef.SignBits: "sext"}[o.Promotion[i]]
+		if v.Type.IsInt() {
 			widened[i], _ = noisy.Apply(m.Op(extension), v.Type.Twice(), 0, v)
 		}
 	}

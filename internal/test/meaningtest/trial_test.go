@@ -31,14 +31,18 @@ func formsOf(m *model.Model, inst *model.Inst) []form {
 	forms := []form{own}
 	add := func(how string, run target.Opcode) *form {
 		f := own
-		f.run, f.from = m.Insts[run-target.FirstOpcode], slices.Clone(own.from)
+		f.run = m.Insts[run-target.FirstOpcode]
+		f.from = slices.Clone(own.from)
 		f.name += " " + how + " as " + f.run.Name
 		forms = append(forms, f)
 		return &forms[len(forms)-1]
 	}
-	if x, y := inst.Commutes[0], inst.Commutes[1]; x != y {
+	x := inst.Commutes[0]
+	y := inst.Commutes[1]
+	if x != y {
 		f := add("commuted", inst.Opcode)
-		if f.from[x], f.from[y] = y, x; inst.Negates != 0 {
+		f.from[x], f.from[y] = y, x
+		if inst.Negates != 0 {
 			f.negated = int(inst.Negates)
 		}
 	}
@@ -56,7 +60,8 @@ func formsOf(m *model.Model, inst *model.Inst) []form {
 		return o.Kind == target.Named && len(m.Tables.Enums[o.Table].Opposite) > 0
 	}); at >= 0 && inst.Is(target.Branches) {
 		f := add("inverted", inst.Opcode)
-		f.negated, f.inverts = at, true
+		f.negated = at
+		f.inverts = true
 	}
 	return forms
 }
@@ -103,7 +108,8 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 	choose := func(class target.ClassID, fixed target.Reg) target.Reg {
 		regs := b.tables.Classes[class].Regs
 		r := pick(b.Rand, regs...)
-		if shared := slices.DeleteFunc(slices.Clone(used), func(r target.Reg) bool { return !slices.Contains(regs, r) }); fixed != 0 {
+		shared := slices.DeleteFunc(slices.Clone(used), func(r target.Reg) bool { return !slices.Contains(regs, r) })
+		if fixed != 0 {
 			r = fixed
 		} else if n%2 == 1 && len(shared) > 0 && b.IntN(3) > 0 {
 			r = pick(b.Rand, shared...)
@@ -130,7 +136,8 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 			if strings.Contains(shape, "$i") {
 				o.index, o.scale = choose(mode.Class, 0), int64(pick(b.Rand, mode.Scales...))
 			}
-			if o.imm = pick(b.Rand, 0, mode.Min, mode.Max, mode.Min+b.Int64N(mode.Max-mode.Min+1)); o.reg == 0 {
+			o.imm = pick(b.Rand, 0, mode.Min, mode.Max, mode.Min+b.Int64N(mode.Max-mode.Min+1))
+			if o.reg == 0 {
 				o.imm = b.place(t.meant) - o.scale*b.Int64N(100)
 			} else if o.reg == o.index {
 				return false
@@ -139,7 +146,8 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 	}
 	// Each input in turn shares the register of a result.
 	if results := len(t.meant.Results); n%2 == 1 && results > 0 && len(used) > results {
-		i, r := b.IntN(results), used[results+n/2%(len(used)-results)]
+		i := b.IntN(results)
+		r := used[results+n/2%(len(used)-results)]
 		if declared := t.meant.Operands[i]; declared.Kind == target.Def && declared.Fixed == 0 && slices.Contains(b.tables.Classes[declared.Class].Regs, r) {
 			t.operands[i].reg = r
 		}
@@ -151,7 +159,8 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 	}
 	for i, x := range t.operands {
 		for j, y := range t.operands[:i] {
-			first, second := t.meant.Operands[j], t.meant.Operands[i]
+			first := t.meant.Operands[j]
+			second := t.meant.Operands[i]
 			shares := y.reg != 0 && (x.reg == y.reg || x.index == y.reg)
 			if shares && (second.Kind <= target.EarlyDef || first.Kind == target.EarlyDef && !second.Tied) {
 				return false
@@ -167,7 +176,8 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 func (b *bench) chooseImmediates(t *trial, n int) bool {
 	scope := meaning.Scope{}
 	for i, v := range t.meant.Variables() {
-		imm, typ := v.Immediate, v.Type.Type
+		imm := v.Immediate
+		typ := v.Type.Type
 		if imm == nil {
 			continue
 		}
@@ -206,7 +216,8 @@ func (b *bench) spell(t *trial) string {
 			return fmt.Sprint("_", t.stub)
 		}
 		i := int(code[1] - '0')
-		declared, o := t.run.Operands[i], t.operands[t.from[i]]
+		declared := t.run.Operands[i]
+		o := t.operands[t.from[i]]
 		switch declared.Kind {
 		case target.Signed:
 			return strconv.FormatInt(o.imm, 10)
@@ -231,10 +242,12 @@ func (b *bench) spell(t *trial) string {
 }
 
 func (b *bench) spellAddress(mode *target.AddressMode, o operand) string {
-	shape, displacement := mode.Base, strconv.FormatInt(o.imm, 10)
+	shape := mode.Base
+	displacement := strconv.FormatInt(o.imm, 10)
 	switch {
 	case o.reg == 0 && o.index == 0:
-		shape, displacement = mode.Symbol, fmt.Sprintf("page+%d", o.imm-pageAt)
+		shape = mode.Symbol
+		displacement = fmt.Sprintf("page+%d", o.imm-pageAt)
 	case o.reg == 0:
 		shape = mode.Index
 	case o.index != 0:

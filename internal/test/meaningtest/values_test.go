@@ -68,11 +68,13 @@ func edgeFloat(r *rand.Rand, t prim.Type) prim.Scalar {
 	case 0:
 		f = pick(r, 0, 0, 1, math.Inf(1))
 	case 1: // the least numbers, the greatest, and NaNs of both kinds
-		f, step = pick(r, 0, math.Inf(1)), pick[uint64](r, 1, 1<<22+5, 1<<51+5, math.MaxUint64)
+		f = pick(r, 0, math.Inf(1))
+		step = pick[uint64](r, 1, 1<<22+5, 1<<51+5, math.MaxUint64)
 	case 2:
 		f = float64(r.IntN(12)) / 2
 	case 3, 4: // around the limits of integers and of precision
-		f, step = math.Ldexp(1, pick(r, -149, -126, -1, 0, 7, 8, 23, 24, 31, 31, 32, 32, 52, 53, 63, 63, 64, 127, 128)), r.Uint64N(3)-1
+		f = math.Ldexp(1, pick(r, -149, -126, -1, 0, 7, 8, 23, 24, 31, 31, 32, 32, 52, 53, 63, 63, 64, 127, 128))
+		step = r.Uint64N(3) - 1
 	case 5, 6:
 		f = math.Ldexp(r.Float64(), r.IntN(40)-4)
 	default:
@@ -100,7 +102,8 @@ func noise(r *rand.Rand, bytes []byte) []byte {
 
 // getValue reads lanes of up to 64 bits from a little-endian image.
 func getValue(bytes []byte, t prim.Type) meaning.Value {
-	v, width := meaning.Value{Type: t, Lanes: make([]prim.Scalar, t.Lanes())}, t.Width()
+	v := meaning.Value{Type: t, Lanes: make([]prim.Scalar, t.Lanes())}
+	width := t.Width()
 	for i := range v.Lanes {
 		var word [8]byte
 		copy(word[:], bytes[i*width/8:])
@@ -110,7 +113,8 @@ func getValue(bytes []byte, t prim.Type) meaning.Value {
 }
 
 func putLane(bytes []byte, lane, width int, bits uint64) {
-	if at := lane * width; width < 8 {
+	at := lane * width
+	if width < 8 {
 		mask := byte(1<<width-1) << (at % 8)
 		bytes[at/8] = bytes[at/8]&^mask | byte(bits)<<(at%8)&mask
 		return

@@ -42,7 +42,8 @@ func TestWrongMeaningsAreCaught(t *testing.T) {
 	var insts []*model.Inst
 	for _, c := range cases {
 		inst := *m.Insts[slices.IndexFunc(m.Insts, func(inst *model.Inst) bool { return inst.Name == c.name })]
-		if inst.Asm = strings.Replace(inst.Asm, c.old, c.text, 1); c.old == "" {
+		inst.Asm = strings.Replace(inst.Asm, c.old, c.text, 1)
+		if c.old == "" {
 			inst.Traits &^= target.KeepsHolder
 		}
 		insts = append(insts, &inst)
@@ -60,7 +61,8 @@ func x86Host(t *testing.T, m *model.Model) processor {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the host is not Linux on x86-64")
 	}
-	gcc, mc := testtool.Need(t, "gcc"), testtool.Need(t, "llvm-mc")
+	gcc := testtool.Need(t, "gcc")
+	mc := testtool.Need(t, "llvm-mc")
 	return processor{
 		features: x86Features(t, m),
 		flagBits: []int{0, 2, 6, 7, 11},

@@ -221,7 +221,8 @@ func (g *generator) call(k kind) value {
 	var params, args []string
 	for _, i := range g.Perm(len(types)) {
 		head := fmt.Sprint(types[i], " ", extension(types[i]))
-		params, args = append(params, fmt.Sprint(head, " %p", i)), append(args, head+" "+g.operand(types[i]))
+		params = append(params, fmt.Sprint(head, " %p", i))
+		args = append(args, head+" "+g.operand(types[i]))
 	}
 	head := fmt.Sprint(extension(k), " ", k, " ", g.fresh("@f"))
 	fmt.Fprintf(&g.rest, "define internal %s(%s) {\n%%c = icmp ult i32 %%p2, %%p3\n%%r = select i1 %%c, %[3]s %%p0, %[3]s %%p1\nret %[3]s %%r\n}\n",
@@ -249,7 +250,9 @@ func (g *generator) statements(count, depth int) {
 
 // choice is a branch, or a switch that is dense enough for a table.
 func (g *generator) choice(depth int) {
-	k, join, outer := pick(g, g.types...), g.fresh("join"), len(g.values)
+	k := pick(g, g.types...)
+	join := g.fresh("join")
+	outer := len(g.values)
 	var arms, cases, incoming []string
 	for i := range pick(g, 2, 2, 7) {
 		arms = append(arms, g.fresh("arm"))
@@ -273,13 +276,16 @@ func (g *generator) choice(depth int) {
 
 // loop passes values from phi to phi, so that what is known of one changes only after some trips.
 func (g *generator) loop(depth int) {
-	k, name := pick(g, g.types...), g.fresh("loop")
-	first, second := g.operand(k), g.operand(k)
+	k := pick(g, g.types...)
+	name := g.fresh("loop")
+	first := g.operand(k)
+	second := g.operand(k)
 	g.line("br label %%%s", name)
 	g.line("%[1]s:\n%%%[1]s.i = phi i8 [0, %%%[2]s], [%%%[1]s.next, %%%[1]s.end]", name, g.block)
 	a := g.compute(k, "phi %s [%s, %%%s], [%%%[4]s.a, %%%[4]s.end]", k, first, g.block, name)
 	b := g.compute(k, "phi %s [%s, %%%s], [%s, %%%s.end]", k, second, g.block, a.name, name)
-	g.block, g.values = name, append(g.values, a, b)
+	g.block = name
+	g.values = append(g.values, a, b)
 	g.statements(1+g.IntN(4), depth)
 	g.line("%%%s.a = bitcast %s %s to %[2]s", name, k, g.operand(k))
 	g.line("br label %%%[1]s.end\n%[1]s.end:\n%%%[1]s.next = add i8 %%%[1]s.i, 1\n%%%[1]s.more = icmp ult i8 %%%[1]s.next, 3", name)

@@ -44,7 +44,8 @@ func processors() []processor {
 	opener := func(backend *match.Backend, file string) func() (*simulator.Target, error) {
 		return sync.OnceValues(func() (*simulator.Target, error) { return simulator.Open(backend, file) })
 	}
-	small, large := opener(minimal.Backend, "testdata/Minimal.td"), opener(riscv.Backend, "RISCV.td")
+	small := opener(minimal.Backend, "testdata/Minimal.td")
+	large := opener(riscv.Backend, "RISCV.td")
 	return []processor{
 		{"minimal", minimal.Backend, driver.Options{}, small},
 		{"minimal unoptimized", minimal.Backend, driver.Options{Unoptimized: true}, small},
@@ -79,11 +80,13 @@ func (p processor) load(t *testing.T, source []byte, seed uint64) *comparison {
 	c := &comparison{T: t, random: rand.New(rand.NewPCG(seed, 1)), graphs: map[string]*dag.Graph{}}
 	unit := check[*llvmir.Unit](t)(llvmir.Read(source, llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian}))
 	for _, f := range unit.Module.Functions {
-		g, symbol := dag.New(op.Table(nil)), unit.Module.Symbols[f.Symbol]
+		g := dag.New(op.Table(nil))
+		symbol := unit.Module.Symbols[f.Symbol]
 		if err := new(llvmir.BodyReader).Read(unit, g, f); err != nil {
 			t.Fatal(err)
 		}
-		if c.graphs[symbol.Name] = g; symbol.Linkage == module.External {
+		c.graphs[symbol.Name] = g
+		if symbol.Linkage == module.External {
 			c.public = append(c.public, symbol.Name)
 		}
 	}
@@ -94,9 +97,11 @@ func (p processor) load(t *testing.T, source []byte, seed uint64) *comparison {
 
 // run calls a function on both sides, with its pointers overlapping in one buffer. It reports false if the behaviour is undefined.
 func (c *comparison) run(name string) bool {
-	buffer, style := make([]byte, bufferBytes), c.random.IntN(5)
+	buffer := make([]byte, bufferBytes)
+	style := c.random.IntN(5)
 	for i := range buffer {
-		if buffer[i] = byte(c.random.Uint32()); c.random.IntN(4) < style {
+		buffer[i] = byte(c.random.Uint32())
+		if c.random.IntN(4) < style {
 			buffer[i] = [...]byte{0, 0, 0, 0xff, 0xff, 0x80, 0x7f, 1}[c.random.IntN(8)] * byte(c.random.IntN(2))
 		}
 	}
@@ -105,15 +110,21 @@ func (c *comparison) run(name string) bool {
 		return in.Run(c.graphs[callee.Name], args...)
 	}
 	memory := interp.Defined(buffer)
-	theirs, ours := in.Memory.Allocate(memory, 64), check[int64](c.T)(c.machine.Allocate(buffer))
+	theirs := in.Memory.Allocate(memory, 64)
+	ours := check[int64](c.T)(c.machine.Allocate(buffer))
 	var lanes []interp.Lanes
 	var arguments []int64
 	for _, p := range c.graphs[name].Function.Params {
-		n, base, ourBase := c.random.Int64()>>c.random.IntN(64)-1, uint64(0), int64(0)
+		n := c.random.Int64()>>c.random.IntN(64) - 1
+		base := uint64(0)
+		ourBase := int64(0)
 		if p.IsPointer {
-			n, base, ourBase = 16*c.random.Int64N(3), theirs, ours
+			n = 16 * c.random.Int64N(3)
+			base = theirs
+			ourBase = ours
 		}
-		lanes, arguments = append(lanes, interp.Lanes{prim.FromBits(p.Type, base+uint64(n))}), append(arguments, ourBase+n)
+		lanes = append(lanes, interp.Lanes{prim.FromBits(p.Type, base+uint64(n))})
+		arguments = append(arguments, ourBase+n)
 	}
 	results, err := in.Run(c.graphs[name], lanes...)
 	if errors.Is(err, interp.ErrUndefined) {
@@ -128,7 +139,8 @@ func (c *comparison) run(name string) bool {
 	}
 	got := check[[]byte](c.T)(c.machine.Read(ours, bufferBytes))
 	for i, b := range memory {
-		if buffer[i] = b.Bits; b.State != prim.Defined {
+		buffer[i] = b.Bits
+		if b.State != prim.Defined {
 			buffer[i] = got[i]
 		}
 	}

@@ -39,7 +39,8 @@ func Run(f *mir.Function, seed uint64) ([]uint64, error) {
 		if err != nil {
 			return nil, fmt.Errorf("b%d: %w", id, err)
 		}
-		if from, id = id, next; next == 0 || len(p.printed) >= maxPrints {
+		from, id = id, next
+		if next == 0 || len(p.printed) >= maxPrints {
 			break
 		}
 	}
@@ -174,7 +175,8 @@ func (p *processor) compute(inst *mir.Inst) {
 	case Compare:
 		p.less = in(0) < in(1)
 	case SetIf:
-		if set(0); p.less == (o[1].Imm == Less) {
+		set(0)
+		if p.less == (o[1].Imm == Less) {
 			set(1)
 		}
 	case Soil, Clean:

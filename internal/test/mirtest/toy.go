@@ -112,7 +112,9 @@ func New(style Style) *machine.Machine {
 		d.Registers = append(d.Registers, target.Register{Name: name})
 	}
 	if style.Pushes {
-		d.Frame.Link, d.Frame.Push, d.Frame.Pop = 0, Push, Pop
+		d.Frame.Link = 0
+		d.Frame.Push = Push
+		d.Frame.Pop = Pop
 	}
 	return machine.New(d, 0)
 }
@@ -158,7 +160,8 @@ func insts() []target.Inst {
 	add(Soil, "soil", "$0", target.HasEffects, target.Operand{Kind: target.Def, Class: Wide})
 	add(Clean, "clean", "", target.HasEffects)
 	table[Add].Shorter = []target.Shorter{{Inst: AddTo, From: []uint8{0, 1, 2}}, {Inst: AddTo, From: []uint8{0, 2, 1}}}
-	table[BranchOdd].Opposite, table[BranchEven].Opposite = BranchEven, BranchOdd
+	table[BranchOdd].Opposite = BranchEven
+	table[BranchEven].Opposite = BranchOdd
 	table[TailCall].Folds = []target.Fold{{Inst: TailCallMemory, Bytes: 8}}
 	return table
 }

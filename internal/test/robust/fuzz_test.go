@@ -43,7 +43,8 @@ var token = regexp.MustCompile(`[%@!#]?[-\w.$]+:?|"[^"]*"|\s+|.`)
 
 // mutate changes a few words, in one place or everywhere, in ways that tend to keep a module valid.
 func mutate(source string, seed uint64) []byte {
-	random, tokens := rand.New(rand.NewPCG(seed, 0)), token.FindAllString(source, -1)
+	random := rand.New(rand.NewPCG(seed, 0))
+	tokens := token.FindAllString(source, -1)
 	for left, tries := 1+random.IntN(3), 0; left > 0 && tries < 1000; tries++ {
 		at := random.IntN(len(tokens))
 		old := tokens[at]
@@ -103,7 +104,8 @@ func FuzzCompile(f *testing.F) {
 
 func TestMutants(t *testing.T) {
 	const each = 25
-	modules, compiled := seeds(t), 0
+	modules := seeds(t)
+	compiled := 0
 	for i, source := range modules {
 		if _, err := compile([]byte(source), machines[0]); err != nil {
 			t.Fatal(err)

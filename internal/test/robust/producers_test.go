@@ -81,7 +81,8 @@ func TestClangs(t *testing.T) {
 				for source := range strings.FieldsSeq(c.sources) {
 					module := filepath.Join(t.TempDir(), "a.ll")
 					testtool.Run(t, clang, append(strings.Fields(c.flags), "-w", "-S", "-emit-llvm", producers+source, "-o", module)...)
-					if modules = append(modules, module); filepath.Ext(source) == ".cc" {
+					modules = append(modules, module)
+					if filepath.Ext(source) == ".cc" {
 						libraries = []string{"-lstdc++"}
 					}
 				}

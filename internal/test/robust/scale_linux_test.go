@@ -23,7 +23,8 @@ func BenchmarkScale(b *testing.B) {
 			}
 			for b.Loop() {
 				costs := testtool.Measure(b, 5, compile(10_000), compile(100_000))
-				small, large := costs[0], costs[1]
+				small := costs[0]
+				large := costs[1]
 				b.ReportMetric(small.Processor.Seconds()*1000, "small-ms")
 				b.ReportMetric(large.Processor.Seconds()*1000, "large-ms")
 				b.ReportMetric(large.Processor.Seconds()/small.Processor.Seconds(), "x-time")

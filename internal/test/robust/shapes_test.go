@@ -14,7 +14,8 @@ type text struct{ bytes.Buffer }
 func (t *text) put(i int, line string) {
 	for {
 		before, after, found := strings.Cut(line, "$")
-		if t.WriteString(before); !found {
+		t.WriteString(before)
+		if !found {
 			t.WriteByte('\n')
 			return
 		}

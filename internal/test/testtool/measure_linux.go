@@ -26,7 +26,8 @@ func Measure(b *testing.B, runs int, trials ...Trial) []Cost {
 	costs := make([]Cost, len(trials))
 	for run := range runs {
 		for i, t := range trials {
-			c, least := t.run(b), &costs[i]
+			c := t.run(b)
+			least := &costs[i]
 			if run == 0 {
 				*least = c
 			}

@@ -57,7 +57,8 @@ func Run(t testing.TB, program string, args ...string) string {
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(ctx, program, args...)
-	command.Stdout, command.Stderr = &stdout, &stderr
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	if err := command.Run(); err != nil {
 		t.Fatalf("%s: %v\n%.2000s%.2000s", command, err, &stdout, &stderr)
 	}

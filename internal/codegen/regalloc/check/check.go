@@ -103,7 +103,8 @@ type alias struct {
 }
 
 func (c *checker) run() error {
-	c.resumptions, c.spills = make([][]int, len(c.f.Blocks)), make([][]spill, len(c.f.Blocks))
+	c.resumptions = make([][]int, len(c.f.Blocks))
+	c.spills = make([][]spill, len(c.f.Blocks))
 	for _, b := range c.f.Order {
 		if err := c.pairBlock(b); err != nil {
 			return err
@@ -139,13 +140,15 @@ func (c *checker) isRepeatable(inst *instruction) bool {
 	if inst.Op < target.FirstOpcode || inst.Call != 0 || info.Traits&^target.Loads != 0 || len(info.Clobbers) > 0 {
 		return false
 	}
-	defs, constant := 0, !info.Is(target.Loads)
+	defs := 0
+	constant := !info.Is(target.Loads)
 	for _, o := range c.operandsOf(inst) {
 		switch o.Kind {
 		case mir.Use, mir.Outgoing, mir.AboveOutgoing:
 			return false
 		case mir.Def, mir.EarlyDef:
-			if defs++; !o.Reg().IsVirtual() {
+			defs++
+			if !o.Reg().IsVirtual() {
 				return false
 			}
 		case mir.Symbol:

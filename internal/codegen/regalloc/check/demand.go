@@ -78,7 +78,9 @@ func (c *checker) addReads(b mir.BlockID, index int, info *target.Inst, reads []
 func (c *checker) meetDemands() error {
 	for _, in := range c.inputs {
 		err := c.meet(in)
-		if i, j := in.commutes[0], in.commutes[1]; err != nil && i != j {
+		i := in.commutes[0]
+		j := in.commutes[1]
+		if err != nil && i != j {
 			in.reads[i].was, in.reads[j].was = in.reads[j].was, in.reads[i].was
 			if c.meet(in) == nil {
 				continue
@@ -132,7 +134,8 @@ func (c *checker) retract(err error) error {
 
 // isPooledAt reports whether a folded input reads the memory from which its value was loaded.
 func (c *checker) isPooledAt(r reading) bool {
-	def, m := c.defs[r.was.Reg()-mir.FirstVirtual], c.f.Machine
+	def := c.defs[r.was.Reg()-mir.FirstVirtual]
+	m := c.f.Machine
 	bytes := c.bytesOf(r.was.Reg())
 	return def != nil && c.isRepeatable(def) && def.Op == m.MovesOf(c.f.ClassOf(r.was.Reg())).Load &&
 		slices.Equal(c.operandsOf(def)[1:], r.address) && r.address[2].Imm == 0 &&
@@ -201,9 +204,11 @@ func (c *checker) step(d demand) error {
 // returns twice holds no other, since any later code may run before the second return.
 func (c *checker) checkResumedSlots() error {
 	// One value can have several names, as phis and copies give it.
-	names, carries := map[location][]mir.Reg{}, map[location]bool{}
+	names := map[location][]mir.Reg{}
+	carries := map[location]bool{}
 	for _, d := range c.slotDemands {
-		writes, written := c.writes[d.place], -1
+		writes := c.writes[d.place]
+		written := -1
 		if i := lastWrite(writes, d.index); i >= 0 {
 			written = writes[i].index
 		}

@@ -63,7 +63,8 @@ func (c *checker) addMove(b mir.BlockID, index int) error {
 	}
 	moves := c.f.Machine.MovesOf(ops[0].Class)
 	bytes := c.f.Machine.Classes[moves.Class].Bytes
-	to, from := location(ops[0].ID), location(0)
+	to := location(ops[0].ID)
+	from := location(0)
 	var err error
 	switch {
 	case ops[0].Class != moves.Class:
@@ -125,8 +126,10 @@ type reading struct {
 
 // pair checks an allocated instruction against its original, and records its reads and writes.
 func (c *checker) pair(b mir.BlockID, index int, original *instruction) error {
-	inst, info := &c.f.Blocks[b].Insts[index], c.f.Info(&original.Inst)
-	was, now := c.operandsOf(original), slices.Clone(c.f.OperandsOf(inst))
+	inst := &c.f.Blocks[b].Insts[index]
+	info := c.f.Info(&original.Inst)
+	was := c.operandsOf(original)
+	now := slices.Clone(c.f.OperandsOf(inst))
 	reads := make([]reading, len(was))
 	if original.Op == mir.Copy {
 		// A copy into a reserved register stays as the target's instruction, which may read a spill slot.
@@ -138,7 +141,8 @@ func (c *checker) pair(b mir.BlockID, index int, original *instruction) error {
 	case fold >= 0 && len(now) == len(was)+mir.AddressParts-1:
 		at := mir.OperandIndex(info, int(info.Folds[fold].Operand))
 		r := &reads[at]
-		r.fold, r.address = &info.Folds[fold], slices.Clone(now[at:at+mir.AddressParts])
+		r.fold = &info.Folds[fold]
+		r.address = slices.Clone(now[at : at+mir.AddressParts])
 		if was[at].Kind != mir.Use || info.Operands[r.fold.Operand].Tied || info.Is(target.Returns) {
 			return errors.New("its operand may not be folded")
 		}
@@ -159,7 +163,8 @@ func (c *checker) pair(b mir.BlockID, index int, original *instruction) error {
 		was = c.negateLike(info, was, now)
 	}
 	for i := range was {
-		if reads[i].was = was[i]; reads[i].fold != nil {
+		reads[i].was = was[i]
+		if reads[i].fold != nil {
 			continue
 		}
 		if err := c.checkOperand(info, was, now, i); err != nil {
@@ -185,7 +190,8 @@ func (c *checker) negateLike(info *target.Inst, was, now []mir.Operand) []mir.Op
 		return was
 	}
 	was = slices.Clone(was)
-	x, y := &was[mir.OperandIndex(info, int(info.Commutes[0]))], &was[mir.OperandIndex(info, int(info.Commutes[1]))]
+	x := &was[mir.OperandIndex(info, int(info.Commutes[0]))]
+	y := &was[mir.OperandIndex(info, int(info.Commutes[1]))]
 	x.ID, y.ID, was[at].Imm = y.ID, x.ID, now[at].Imm
 	return was
 }
