@@ -1,5 +1,13 @@
 package finish
 
+// A Cleanup is an instruction that must run between a use of certain classes and the next call or return,
+// as when wide vector registers slow down code that knows only their low halves. Whether the state is
+// dirty is a forward dataflow problem, solved optimistically: every block starts clean until shown otherwise.
+//
+//	w = add wide, wide    dirty from here on
+//	cleanup               is inserted
+//	call f
+
 import (
 	"slices"
 
@@ -34,7 +42,7 @@ func (p *Finisher) insertCleanup(c *target.Cleanup) {
 		}
 		b.dirtyAtEnd = b.dirty
 		for i := range f.Blocks[id].Insts {
-			_, b.dirtyAtEnd = p.soil(&f.Blocks[id].Insts[i], &dirty, b.dirtyAtEnd)
+			_, b.dirtyAtEnd = p.transfer(&f.Blocks[id].Insts[i], &dirty, b.dirtyAtEnd)
 		}
 		for _, s := range f.Blocks[id].Succs {
 			if b.dirtyAtEnd && !p.blocks[s].dirty {
@@ -49,7 +57,7 @@ func (p *Finisher) insertCleanup(c *target.Cleanup) {
 		p.insts = p.insts[:0]
 		for i := range b.Insts {
 			var due bool
-			due, state = p.soil(&b.Insts[i], &dirty, state)
+			due, state = p.transfer(&b.Insts[i], &dirty, state)
 			if due {
 				p.insts = append(p.insts, p.newInst(c.Inst))
 			}
@@ -59,8 +67,8 @@ func (p *Finisher) insertCleanup(c *target.Cleanup) {
 	}
 }
 
-// soil reports whether a cleanup is due before an instruction, and whether the state is dirty after it.
-func (p *Finisher) soil(inst *mir.Inst, dirty *classSet, before bool) (due, after bool) {
+// transfer is the transfer function. It reports whether a cleanup is due before an instruction, and whether the state is dirty after it.
+func (p *Finisher) transfer(inst *mir.Inst, dirty *classSet, before bool) (due, after bool) {
 	var reads, writes bool
 	for _, o := range p.f.OperandsOf(inst) {
 		if o.IsReg() && dirty[o.Class] {

@@ -1,5 +1,5 @@
 // Package finish turns allocated machine code into what is emitted: it builds the frame,
-// tidies the instructions and puts the blocks in their order in memory.
+// removes redundant copies, runs the peepholes and puts the blocks in their order in memory.
 package finish
 
 import (
@@ -43,7 +43,7 @@ func (p *Finisher) Run(f *mir.Function, optimize bool) {
 	p.f, p.optimize = f, optimize
 	p.blocks = grow.Zeroed(p.blocks, len(f.Blocks))
 	f.Scope.Pos = f.Scope.Function.Pos
-	p.tidy()
+	p.lowerCopies()
 	for i := range f.Machine.Cleanups {
 		if c := &f.Machine.Cleanups[i]; c.When.Holds(f.Machine.Enabled) {
 			p.insertCleanup(c)

@@ -72,7 +72,7 @@ func TestListings(t *testing.T) {
 			b.Add(0, Compare, A, B)
 			b.Add(0, SetIf, C, NotLess)
 		}, "addto a, b; compare a, b; add c, c, b; set d, less; set c, notless; return"},
-		{"cleanup", pushes, single, func(b Builder) { b.Add(0, Soil, W) }, "soil w; clean; return"},
+		{"cleanup", pushes, single, func(b Builder) { b.Add(0, Dirty, W) }, "dirty w; clean; return"},
 		{"rotated loop", pushes, graph{{1}, {2, 3}, {1}, {}}, func(b Builder) {
 			for range maxBranchTail {
 				b.Add(1, Print, A)

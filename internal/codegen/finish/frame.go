@@ -2,7 +2,13 @@ package finish
 
 // A frame is measured in depths: bytes below the caller's stack pointer at the call, which is
 // aligned. From the top it holds incoming slots with negative offsets, the return address,
-// the frame pointer, the other saved registers, the slots and the outgoing arguments.
+// the frame pointer, the callee-saved registers, the slots and the outgoing arguments.
+//
+//	depth  8  return address       entry, top
+//	      16  frame pointer        pointer
+//	      24  a pushed register    pushed
+//	      40  a slot of 16 bytes
+//	      48  outgoing arguments   body
 
 import (
 	"cmp"
@@ -33,7 +39,7 @@ type frame struct {
 	now progress
 }
 
-// save is a register that the prologue saves.
+// save is a callee-saved register that the prologue saves.
 type save struct {
 	reg    target.Reg
 	class  target.ClassID
@@ -81,7 +87,7 @@ func (p *Finisher) buildFrame() {
 	if len(fr.saves) == 0 && fr.body == fr.entry {
 		return
 	}
-	p.wrap()
+	p.shrinkWrap()
 	p.insertPrologues()
 	p.insertEpilogues()
 }
@@ -162,10 +168,12 @@ func (p *Finisher) placeSaves() int64 {
 	place := func(r target.Reg, class target.ClassID) {
 		bytes := int64(m.Classes[class].Bytes)
 		depth = roundUp(depth+bytes, min(bytes, int64(m.Frame.Align)))
-		fr.saves = append(fr.saves, save{r, class, depth, class == pointers && m.Frame.Push != 0})
+		fr.saves = append(fr.saves, save{reg: r, class: class, depth: depth, pushed: class == pointers && m.Frame.Push != 0})
 		placed.add(r)
 	}
-	if link := m.Frame.Link; link != 0 && (fr.calls || f.UsesFramePointer || fr.written.has(link)) {
+	link := m.Frame.Link
+	linkIsAtRisk := fr.calls || fr.written.has(link)
+	if link != 0 && (linkIsAtRisk || f.UsesFramePointer) {
 		place(link, pointers)
 	}
 	if f.UsesFramePointer {

@@ -1,5 +1,12 @@
 package finish
 
+// Once blocks have their order, branches are inverted so that they fall through, and the blocks that
+// cannot fall through get jumps. Tail duplication replaces a jump to a short block by a copy of it:
+//
+//	a: ...; jump c           a: ...; ret
+//	b: ...             =>    b: ...
+//	c: ret                   c: ret
+
 import (
 	"slices"
 
@@ -29,13 +36,17 @@ func (p *Finisher) invertBranches() {
 	}
 }
 
-// orient turns a block's branch so that it runs on into next or, failing that, so that the
+// orient turns a block's branch so that it falls through to next or, failing that, so that the
 // likelier way takes one jump.
 func (p *Finisher) orient(id, next mir.BlockID) {
 	b := &p.f.Blocks[id]
 	frequency := &p.blocks[id].frequency
 	branch := p.branchOf(b)
-	if branch == nil || b.Succs[1] == next || b.Succs[0] != next && frequency[0] >= frequency[1] || !p.canInvert(branch) {
+	if branch == nil || b.Succs[1] == next {
+		return
+	}
+	betterInverted := b.Succs[0] == next || frequency[0] < frequency[1]
+	if !betterInverted || !p.canInvert(branch) {
 		return
 	}
 	b.Succs[0], b.Succs[1] = b.Succs[1], b.Succs[0]
@@ -73,28 +84,28 @@ func (p *Finisher) condition(info *target.Inst) (at int, opposite []uint8) {
 	return at, opposite
 }
 
-// addJumps ends each block that cannot run on with a jump, or with a copy of where that would go.
+// addJumps ends each block that cannot fall through with a jump, or with a copy of where that would go.
 func (p *Finisher) addJumps() {
 	f := p.f
 	if p.optimize && !f.Scope.Function.OptimizeForSize {
 		for position, id := range f.Order {
 			b := &f.Blocks[id]
 			next := p.following(position)
-			if len(b.Succs) == 1 && b.Succs[0] != next && p.runsOn(b) && p.isWorthCopying(b, b.Succs[0], next) {
-				p.copyTail(id, b.Succs[0])
+			if len(b.Succs) == 1 && b.Succs[0] != next && p.fallsThrough(b) && p.isWorthDuplicating(b, b.Succs[0], next) {
+				p.duplicateTail(id, b.Succs[0])
 				p.orient(id, next)
 			}
 		}
 	}
 	for position, id := range f.Order {
-		if b := &f.Blocks[id]; p.runsOn(b) && b.Succs[len(b.Succs)-1] != p.following(position) {
+		if b := &f.Blocks[id]; p.fallsThrough(b) && b.Succs[len(b.Succs)-1] != p.following(position) {
 			b.Insts = append(b.Insts, p.newInst(f.Machine.Frame.Jump))
 		}
 	}
 }
 
-// isWorthCopying reports whether b, which next follows, should end with a copy of a block and not jump to it.
-func (p *Finisher) isWorthCopying(b *mir.Block, id, next mir.BlockID) bool {
+// isWorthDuplicating reports whether b, which next follows, should end with a copy of a block and not jump to it.
+func (p *Finisher) isWorthDuplicating(b *mir.Block, id, next mir.BlockID) bool {
 	tail := &p.f.Blocks[id]
 	last := p.f.Terminator(tail)
 	switch {
@@ -105,13 +116,14 @@ func (p *Finisher) isWorthCopying(b *mir.Block, id, next mir.BlockID) bool {
 	case p.branchOf(tail) == nil:
 		return len(tail.Insts) <= maxIndirectTail
 	}
-	// The copy saves a taken jump if the branch is mostly taken, or if it can run on here.
+	// The copy saves a taken jump if the branch is mostly taken, or if it can fall through here.
 	frequency := p.blocks[id].frequency
-	return len(tail.Insts) <= maxBranchTail && b.Depth > 0 && b.Frequency >= 1 &&
-		(frequency[0] > 2*frequency[1] || slices.Contains(tail.Succs, next))
+	savesJump := frequency[0] > 2*frequency[1] || slices.Contains(tail.Succs, next)
+	inHotLoop := b.Depth > 0 && b.Frequency >= 1
+	return len(tail.Insts) <= maxBranchTail && inHotLoop && savesJump
 }
 
-func (p *Finisher) copyTail(id, tailID mir.BlockID) {
+func (p *Finisher) duplicateTail(id, tailID mir.BlockID) {
 	b := &p.f.Blocks[id]
 	tail := &p.f.Blocks[tailID]
 	b.Insts = append(b.Insts, tail.Insts...)

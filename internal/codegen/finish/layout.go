@@ -4,8 +4,14 @@ package finish
 // of blocks if it leads from the end of one to the start of the other, and then costs no jump.
 // An edge without a condition counts for more, since it saves a whole instruction. So the last
 // edge of a loop to be looked at, which finds the chain closed, has a condition: the loop is rotated.
+//
+//	head: if done goto exit            jump head
+//	body: ...                    =>    body: ...
+//	      jump head                    head: if !done goto body
+//	exit:                              exit:
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -20,7 +26,8 @@ const (
 	coldFrequency = 1.0 / 128
 	// A block is aligned if jumps back reach it this often in a call, and
 	// alignedRatio times as often as control runs through the padding.
-	alignedFrequency, alignedRatio = 2, 3
+	alignedFrequency = 2
+	alignedRatio     = 3
 	// A loop of one block with up to this many instructions is tiny.
 	tinyLoop = 9
 )
@@ -62,7 +69,7 @@ func (p *Finisher) layOut() {
 			*frequency = [2]float32{f.Blocks[b.Succs[0]].Frequency, f.Blocks[b.Succs[1]].Frequency}
 		}
 	}
-	p.thread()
+	p.threadJumps()
 	if p.optimize && len(f.Order) > 2 {
 		p.chain()
 		p.placeChains()
@@ -83,13 +90,13 @@ func (p *Finisher) branchOf(b *mir.Block) *mir.Inst {
 	return nil
 }
 
-// runsOn reports whether control can leave b for its last successor without a jump.
-func (p *Finisher) runsOn(b *mir.Block) bool {
+// fallsThrough reports whether control can leave b for its last successor without a jump.
+func (p *Finisher) fallsThrough(b *mir.Block) bool {
 	return p.branchOf(b) != nil || len(b.Succs) == 1 && p.f.Terminator(b) == nil
 }
 
-// thread leads edges past empty blocks, and drops those.
-func (p *Finisher) thread() {
+// threadJumps leads edges past empty blocks, and drops those.
+func (p *Finisher) threadJumps() {
 	f := p.f
 	for _, id := range f.Order {
 		b := &f.Blocks[id]
@@ -156,7 +163,7 @@ func (p *Finisher) chain() {
 		b := &f.Blocks[id]
 		facts := &p.blocks[id]
 		facts.otherEnd = id
-		if !p.runsOn(b) {
+		if !p.fallsThrough(b) {
 			continue
 		}
 		branch := p.branchOf(b)
@@ -195,6 +202,15 @@ func (p *Finisher) closesLoop(from, to mir.BlockID) bool {
 	return b.Depth > 0 && b.Header == to
 }
 
+// chainFrom yields the blocks of a chain. Its head may be the entry, although zero also ends a chain.
+func (p *Finisher) chainFrom(head mir.BlockID) iter.Seq[mir.BlockID] {
+	return func(yield func(mir.BlockID) bool) {
+		for id := head; yield(id) && p.blocks[id].next != 0; {
+			id = p.blocks[id].next
+		}
+	}
+}
+
 // placeChains orders the chains by their earliest blocks, the cold ones after all others.
 func (p *Finisher) placeChains() {
 	f := p.f
@@ -202,7 +218,7 @@ func (p *Finisher) placeChains() {
 		if p.blocks[head].hasPrevious {
 			continue
 		}
-		for id, more := head, true; more; id, more = p.blocks[id].next, p.blocks[id].next != 0 {
+		for id := range p.chainFrom(head) {
 			p.blocks[id].head = head
 			p.blocks[head].hot = p.blocks[head].hot || f.Blocks[id].Frequency > coldFrequency || id == 0
 		}
@@ -216,7 +232,7 @@ func (p *Finisher) placeChains() {
 				continue
 			}
 			p.blocks[head].placed = true
-			for id, more := head, true; more; id, more = p.blocks[id].next, p.blocks[id].next != 0 {
+			for id := range p.chainFrom(head) {
 				f.Order = append(f.Order, id)
 			}
 		}
@@ -226,7 +242,7 @@ func (p *Finisher) placeChains() {
 // alignLoops aligns the blocks at which hot loops start in memory.
 func (p *Finisher) alignLoops() {
 	f := p.f
-	var runsThrough float32
+	var fallThroughFrequency float32
 	for _, id := range f.Order {
 		p.blocks[id].placed = false
 	}
@@ -242,16 +258,16 @@ func (p *Finisher) alignLoops() {
 	for position, id := range f.Order {
 		b := &f.Blocks[id]
 		facts := &p.blocks[id]
-		if facts.backward >= max(alignedFrequency, alignedRatio*runsThrough, b.Frequency/2) && b.Depth > 0 {
+		if facts.backward >= max(alignedFrequency, alignedRatio*fallThroughFrequency, b.Frequency/2) && b.Depth > 0 {
 			b.Align = f.Machine.Tuning.LoopAlign
 			// A trip through a tiny loop takes twice as long if it has to be fetched in two parts.
 			if b.Align > 1 && len(b.Insts) <= tinyLoop && slices.Contains(b.Succs, id) {
 				b.Align *= 2
 			}
 		}
-		runsThrough = 0
-		if p.runsOn(b) && position+1 < len(f.Order) {
-			runsThrough = facts.frequency[len(b.Succs)-1]
+		fallThroughFrequency = 0
+		if p.fallsThrough(b) && position+1 < len(f.Order) {
+			fallThroughFrequency = facts.frequency[len(b.Succs)-1]
 		}
 	}
 }

@@ -19,8 +19,8 @@ type progress struct {
 	depth   int64 // of the stack pointer
 	touched int64 // the greatest depth that has been written
 	saved   int   // how many of the saves are in their places
-	// anchored is set where the caller's frame is found from the frame pointer.
-	anchored bool
+	// viaFramePointer is set where the caller's frame is found from the frame pointer.
+	viaFramePointer bool
 }
 
 // insertPrologues puts the prologue on each way into the framed blocks.
@@ -131,7 +131,7 @@ func (p *Finisher) save(s save, inst mir.Inst) {
 
 func (p *Finisher) restore(s save, inst mir.Inst) {
 	if s.reg == p.f.Machine.Frame.FramePointer {
-		p.frame.now.anchored = false
+		p.frame.now.viaFramePointer = false
 	}
 	p.insts = append(p.insts, inst)
 	p.markState()
@@ -140,7 +140,7 @@ func (p *Finisher) restore(s save, inst mir.Inst) {
 func (p *Finisher) setFramePointer() {
 	fr, m := &p.frame, p.f.Machine
 	p.offset(m.Frame.FramePointer, m.Frame.StackPointer, fr.now.depth-fr.pointer)
-	fr.now.anchored = true
+	fr.now.viaFramePointer = true
 	p.markState()
 }
 
@@ -184,7 +184,7 @@ func (p *Finisher) markState() {
 
 func (p *Finisher) frameState() mir.FrameState {
 	fr, m := &p.frame, p.f.Machine
-	if fr.now.anchored {
+	if fr.now.viaFramePointer {
 		return mir.FrameState{Base: m.Frame.FramePointer, Offset: fr.pointer, Saved: fr.now.saved}
 	}
 	return mir.FrameState{Base: m.Frame.StackPointer, Offset: fr.now.depth, Saved: fr.now.saved}

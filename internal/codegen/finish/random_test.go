@@ -85,7 +85,7 @@ func (g *generator) inst(id mir.BlockID, calls, slots bool) {
 		}
 		g.Add(id, Call)
 	case kind == 9 && g.r.IntN(4) == 0:
-		g.Add(id, Soil, W)
+		g.Add(id, Dirty, W)
 	case kind == 10 && g.MovesStack:
 		g.Add(id, Offset, Stack, Stack, -32)
 	default:

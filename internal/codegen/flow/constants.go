@@ -1,9 +1,15 @@
 package flow
 
-// Selection builds a constant or an address anew before each use. Here one that is built in
-// a loop without calls moves in front of the loop, and one that was built a moment ago is
-// used again; failing that, its user may read it from the pool itself. The first two only lengthen
-// lives that the allocator can cut short at no cost, by building the value once more.
+// Selection builds a constant or an address anew before each use. This pass does loop-invariant code
+// motion and machine CSE for those. One that is built in a loop without calls is hoisted, and one that was
+// constantDef a moment ago is used again; failing that, its user may read it from the pool itself (fold.go).
+//
+//	loop: k1 = 1000           k1 = 1000
+//	      a = mul x, k1   =>  loop: a = mul x, k1
+//	      k2 = 1000                 b = mul y, k1
+//	      b = mul y, k2
+//
+// This only lengthens live ranges that the allocator can cut short at no cost, by rematerializing the value.
 
 import (
 	"math/bits"
@@ -23,10 +29,10 @@ const (
 
 type constants struct {
 	dominators mir.Dominators
-	values     []value    // indexed by virtual register
-	loops      []loopFact // indexed by header
-	table      []built    // open addressing; holds the latest of equal constants
-	hoisted    []built
+	values     []value       // indexed by virtual register
+	loops      []loopFact    // indexed by header
+	table      []constantDef // open addressing; holds the latest of equal constants
+	hoisted    []constantDef
 	counted    bool // the values' uses are
 }
 
@@ -43,8 +49,8 @@ type loopFact struct {
 	outermost mir.BlockID
 }
 
-// built is a constant and its place.
-type built struct {
+// constantDef is a constant and its place.
+type constantDef struct {
 	inst    mir.Inst
 	block   mir.BlockID
 	time    int32 // how many instructions came before it; a call counts as more than nearby
@@ -54,25 +60,26 @@ type built struct {
 func (p *Flow) placeConstants() {
 	f, c := p.f, &p.constants
 	count := c.survey(f)
-	if count == 0 || count == 1 && len(p.loops) == 0 && len(f.Scope.Pool) == 0 {
+	nothingToGain := count == 1 && len(p.loops) == 0 && len(f.Scope.Pool) == 0
+	if count == 0 || nothingToGain {
 		return
 	}
 	f.FindDominators(&c.dominators)
-	p.findQuietLoops()
+	p.findCallFreeLoops()
 	c.table = grow.Zeroed(c.table, 2<<bits.Len(uint(count)))
 	c.hoisted = c.hoisted[:0]
 	var time int32
 	replaced := false
 	for _, id := range f.Order {
 		b := &f.Blocks[id]
-		home := p.homeFor(id)
+		home := p.hoistTarget(id)
 		for i := range b.Insts {
 			inst := &b.Insts[i]
 			time++
 			if p.blocks[id].calls && f.IsCall(inst) {
 				time += nearby
 			} else if c.isCandidate(f, inst) && (home != id || !c.foldIntoUser(f, b.Insts[i:])) {
-				replaced = c.place(f, inst, built{*inst, home, time, home != id}) || replaced
+				replaced = c.place(f, inst, constantDef{inst: *inst, block: home, time: time, hoisted: home != id}) || replaced
 			}
 		}
 	}
@@ -108,12 +115,13 @@ func (c *constants) survey(f *mir.Function) (count int) {
 				parts := operands[k : k+1]
 				if declared[d].Kind == target.Address {
 					parts = operands[k : k+2]
-					k = k + mir.AddressParts - 1
+					k += mir.AddressParts - 1
 				}
 				for j := range parts {
 					if o := &parts[j]; o.Kind == mir.Use {
 						uses++
-						if o.Reg().IsVirtual() && o.Fixed == 0 && (!declared[d].Tied || f.Info(inst).Commutes != [2]uint8{}) {
+						overwritten := declared[d].Tied && f.Info(inst).Commutes == [2]uint8{}
+						if o.Reg().IsVirtual() && o.Fixed == 0 && !overwritten {
 							c.values[o.Reg()-mir.FirstVirtual].shareable = true
 						}
 					}
@@ -135,8 +143,8 @@ func (c *constants) isCandidate(f *mir.Function, inst *mir.Inst) bool {
 	return r.IsVirtual() && c.values[r-mir.FirstVirtual].shareable
 }
 
-// findQuietLoops finds the loops that hardly ever call.
-func (p *Flow) findQuietLoops() {
+// findCallFreeLoops finds the loops that hardly ever call.
+func (p *Flow) findCallFreeLoops() {
 	f, c := p.f, &p.constants
 	if len(p.loops) == 0 {
 		return
@@ -161,8 +169,8 @@ func (p *Flow) findQuietLoops() {
 	}
 }
 
-// homeFor returns the block in which a block's constants are best built.
-func (p *Flow) homeFor(id mir.BlockID) mir.BlockID {
+// hoistTarget returns the block in which a block's constants are best built.
+func (p *Flow) hoistTarget(id mir.BlockID) mir.BlockID {
 	f, c := p.f, &p.constants
 	b := &f.Blocks[id]
 	if b.Depth == 0 {
@@ -180,9 +188,9 @@ func (p *Flow) homeFor(id mir.BlockID) mir.BlockID {
 }
 
 // place moves a constant to its home, or drops it for an equal one and reports that.
-func (c *constants) place(f *mir.Function, inst *mir.Inst, here built) bool {
+func (c *constants) place(f *mir.Function, inst *mir.Inst, here constantDef) bool {
 	earlier := c.find(f, inst)
-	if earlier.inst.Op != mir.Nop && c.serves(f, earlier, &here) {
+	if earlier.inst.Op != mir.Nop && c.canReuse(f, earlier, &here) {
 		c.values[f.Operands[inst.First].Reg()-mir.FirstVirtual].replacement = f.Operands[earlier.inst.First].Reg()
 		earlier.time = here.time
 		*inst = mir.Inst{}
@@ -196,8 +204,8 @@ func (c *constants) place(f *mir.Function, inst *mir.Inst, here built) bool {
 	return false
 }
 
-// serves reports whether an earlier constant can, and should, stand for an equal one.
-func (c *constants) serves(f *mir.Function, earlier, here *built) bool {
+// canReuse reports whether an earlier constant can, and should, stand for an equal one.
+func (c *constants) canReuse(f *mir.Function, earlier, here *constantDef) bool {
 	if earlier.block == here.block && here.hoisted {
 		return true
 	}
@@ -206,7 +214,7 @@ func (c *constants) serves(f *mir.Function, earlier, here *built) bool {
 }
 
 // find returns the table's entry for a constant, which is empty if the constant is new.
-func (c *constants) find(f *mir.Function, inst *mir.Inst) *built {
+func (c *constants) find(f *mir.Function, inst *mir.Inst) *constantDef {
 	operands := f.OperandsOf(inst)
 	hash := uint64(inst.Op)
 	for k := 1; k < len(operands); k++ {

@@ -32,9 +32,13 @@ func (p *Flow) mergeBlocks() {
 				break
 			}
 			mergedInto[b.Succs[0]] = id + 1
-			b.Insts, next.Insts = append(b.Insts, next.Insts...), next.Insts[:0]
-			b.Succs, next.Succs = next.Succs, b.Succs[:0]
-			b.Weights, next.Weights = next.Weights, b.Weights[:0]
+			b.Insts = append(b.Insts, next.Insts...)
+			next.Insts = next.Insts[:0]
+			// The blocks trade arrays, so that both can be used again.
+			b.Succs, next.Succs = next.Succs, b.Succs
+			next.Succs = next.Succs[:0]
+			b.Weights, next.Weights = next.Weights, b.Weights
+			next.Weights = next.Weights[:0]
 			b.Guessed = next.Guessed
 			b.Table = next.Table
 			next.Table = 0
@@ -61,7 +65,7 @@ type split struct {
 	next  mir.BlockID // 1 + an index into Flow.splits
 }
 
-// splitEdges puts a block on each edge from a terminator to a join. It visits the
+// splitEdges splits the critical edges: those from a terminator to a join. It visits the
 // joins first and the sources afterwards, so that it never searches a list of edges.
 func (p *Flow) splitEdges() {
 	f := p.f
@@ -89,7 +93,7 @@ func (p *Flow) splitEdges() {
 			b.Preds = append(b.Preds, pred)
 			b.Succs = append(b.Succs, id)
 			f.Blocks[id].Preds[i] = middle
-			p.blocks = append(p.blocks, block{doomed: p.blocks[id].doomed})
+			p.blocks = append(p.blocks, block{deadEnd: p.blocks[id].deadEnd})
 			p.splits = append(p.splits, split{middle, firstSplit[pred]})
 			firstSplit[pred] = mir.BlockID(len(p.splits))
 		}

@@ -25,8 +25,8 @@ const none mir.BlockID = 0
 
 // block is what the passes know about a block.
 type block struct {
-	// doomed is set where every path ends in unreachable code, and calls where the block makes a call.
-	doomed, calls bool
+	// deadEnd is set where every path ends in unreachable code, and calls where the block makes a call.
+	deadEnd, calls bool
 
 	state     searchState
 	firstEdge int32 // its successors' edges follow each other

@@ -95,10 +95,12 @@ func checkShape(f *mir.Function) error {
 		}
 		for _, s := range b.Succs {
 			to := &f.Blocks[s]
-			if f.Terminator(b) != nil && (len(to.Preds) > 1 || len(to.Insts) > 0 && to.Insts[0].Op == mir.Phi) {
+			hasPhi := len(to.Insts) > 0 && to.Insts[0].Op == mir.Phi
+			if f.Terminator(b) != nil && (len(to.Preds) > 1 || hasPhi) {
 				return fmt.Errorf("the edge from b%d to b%d has no room for moves", id, s)
 			}
-			if at := slices.Index(f.Order, s); at <= position && (to.Depth == 0 || to.Header != s || end(at) <= position) {
+			isHeader := to.Depth > 0 && to.Header == s
+			if at := slices.Index(f.Order, s); at <= position && (!isHeader || end(at) <= position) {
 				return fmt.Errorf("the edge from b%d goes back to b%d, which heads no loop around it", id, s)
 			}
 		}

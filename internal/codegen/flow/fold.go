@@ -31,10 +31,14 @@ func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
 			from := at
 			x := info.Commutes[0]
 			y := info.Commutes[1]
-			if x != y && info.Negates == 0 && (fold.Operand == x || fold.Operand == y) && operands[at].Reg() != result {
+			commutes := x != y && info.Negates == 0 && (fold.Operand == x || fold.Operand == y)
+			if commutes && operands[at].Reg() != result {
 				from = mir.OperandIndex(info, int(x+y-fold.Operand))
 			}
-			if operands[from].Reg() != result || fold.Bytes != f.Machine.Classes[moves.Class].Bytes || fold.Align > f.Scope.Symbol(module.SymbolID(place.ID)).Align {
+			if operands[from].Reg() != result || fold.Bytes != f.Machine.Classes[moves.Class].Bytes {
+				continue
+			}
+			if fold.Align > f.Scope.Symbol(module.SymbolID(place.ID)).Align {
 				continue
 			}
 			operands[from].ID = operands[at].ID

@@ -4,6 +4,9 @@ package flow
 // from heuristics. Then, from the inner loops outwards, one unit flows through each loop;
 // if r of it comes back, the header runs 1/(1-r) times for each entry. A last pass lets one
 // unit flow through the function.
+//
+// A loop whose one exit has odds of 1 to 15 gets back r = 15/16, so its header runs 16 times,
+// and each arm of an even branch in it 8 times.
 
 import (
 	"github.com/tdgen/tdgen/internal/core/mir"
@@ -12,37 +15,39 @@ import (
 
 // The odds of an edge, against one about which nothing is known.
 const (
-	doomedOdds = 1.0 / 4096
-	exitOdds   = 1.0 / 15
-	callOdds   = 1.0 / 2
+	deadEndOdds = 1.0 / 4096
+	exitOdds    = 1.0 / 15
+	callOdds    = 1.0 / 2
 )
 
 const (
 	maxTrips = 4096
 	// A block is visited once for each loop around it, so loops that hold a taller nest
 	// than maxHeight get tallTrips unseen.
-	maxHeight, tallTrips = 12, 2
+	maxHeight = 12
+	tallTrips = 2
 	// Frequencies stay within bounds at which sums of them are still finite and positive.
-	minFrequency, maxFrequency = 1e-12, 1e15
+	minFrequency = 1e-12
+	maxFrequency = 1e15
 )
 
-// classify finds the blocks that make calls and those that are doomed.
+// classify finds the blocks that make calls and those that are dead ends.
 func (p *Flow) classify() {
 	f := p.f
 	p.blocks = grow.Zeroed(p.blocks, len(f.Blocks))
 	for i := len(f.Order) - 1; i >= 0; i-- {
 		b := &f.Blocks[f.Order[i]]
 		facts := &p.blocks[f.Order[i]]
-		facts.doomed = len(b.Succs) > 0
+		facts.deadEnd = len(b.Succs) > 0
 		for _, s := range b.Succs {
-			facts.doomed = facts.doomed && p.blocks[s].doomed
+			facts.deadEnd = facts.deadEnd && p.blocks[s].deadEnd
 		}
 		for k := range b.Insts {
 			if inst := &b.Insts[k]; inst.Op == mir.Unreachable {
-				facts.doomed = true
+				facts.deadEnd = true
 			} else if f.IsCall(inst) {
 				facts.calls = true
-				facts.doomed = facts.doomed || inst.Call != 0 && f.Calls[inst.Call-1].NoReturn
+				facts.deadEnd = facts.deadEnd || inst.Call != 0 && f.Calls[inst.Call-1].NoReturn
 			}
 		}
 	}
@@ -53,12 +58,12 @@ func (p *Flow) likelihood(id mir.BlockID, i int) float32 {
 	b := &p.f.Blocks[id]
 	odds := float32(1)
 	if len(b.Weights) > 0 {
-		odds = max(float32(b.Weights[i]), doomedOdds)
+		odds = max(float32(b.Weights[i]), deadEndOdds)
 	}
 	switch s := &p.blocks[b.Succs[i]]; {
 	case isProfiled(b):
-	case s.doomed:
-		odds *= doomedOdds
+	case s.deadEnd:
+		odds *= deadEndOdds
 	case s.calls && len(b.Succs) == 2:
 		odds *= callOdds
 	}
@@ -78,7 +83,7 @@ func (p *Flow) weigh(id mir.BlockID) {
 	edges := p.edgesOf(id)
 	var sum float32
 	for i, s := range b.Succs {
-		if !isProfiled(b) && b.Depth > 0 && !p.blocks[s].doomed && !p.inLoop(b.Header, s) {
+		if !isProfiled(b) && b.Depth > 0 && !p.blocks[s].deadEnd && !p.inLoop(b.Header, s) {
 			edges[i].probability *= exitOdds
 		}
 		sum += edges[i].probability

@@ -2,9 +2,13 @@ package flow
 
 // Loops are found as Havlak does. A header is a block to which an edge goes back in a
 // depth-first search, and its loop holds those of its descendants that reach such an edge.
-// Inner loops come first and collapse into their headers. A loop may also be entered from
-// the side; as Ramalingam showed, the work stays nearly linear if each edge is ignored
-// until the nearest common ancestor of its ends has its turn.
+// Inner loops come first and collapse into their headers. An irreducible loop is also
+// entered from the side; as Ramalingam showed, the work stays nearly linear if each edge is
+// ignored until the nearest common ancestor of its ends has its turn.
+//
+//	a → b → c → d      with back edges c→b and d→a
+//
+// Here b has its turn before a, and absorbs c. Then a absorbs d, and from there b, which stands for both.
 
 import (
 	"github.com/tdgen/tdgen/internal/core/mir"

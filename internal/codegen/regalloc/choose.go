@@ -1,9 +1,13 @@
 package regalloc
 
-// The walk's choices of register.
+// The walk's choices of register. A value gets the one that the plan claims for it, or else one that saves
+// a copy, or else the one that stays free longest. With none free, it evicts by Belady's rule.
 
 // lookahead is how many positions ahead a choice considers claims and constraints.
 const lookahead = 128
+
+// maxAffinities is how many of a value's affinities a choice reads. They are listed from the last back.
+const maxAffinities = 4
 
 // choose returns one of the candidates for a value that is loaded or defined at a
 // position. The caller evicts what it holds. Liked registers break ties.
@@ -15,14 +19,21 @@ func (a *Allocator) choose(id valueID, candidates regSet, at position, liked reg
 	v := &a.values[id]
 	free := candidates &^ a.occupied
 	home, _ := a.home(v, at)
-	if free.has(home) || candidates.has(home) && (free&^a.locked&^a.unpaid != 0 || a.isSpare(home, at)) {
+	if free.has(home) {
 		return home
 	}
-	hint, until := a.wish(v)
-	if wanted := hint & candidates & a.occupied; wanted != 0 && at > a.at && a.destination(&a.values[a.holds[wanted.first()]])&^(a.occupied|a.locked|a.doomed) != 0 {
-		return wanted.first() // what it holds makes its move now, and not on the edge
+	occupantCanMove := free&^a.locked&^a.unsaved != 0
+	if candidates.has(home) && (occupantCanMove || a.isSpare(home, at)) {
+		return home
 	}
-	best, lasts := a.lasting(free&^a.unpaid, at, until, hint)
+	hint, until := a.hintFor(v)
+	if wanted := hint & candidates & a.occupied; wanted != 0 && at > a.at {
+		occupant := &a.values[a.holds[wanted.first()]]
+		if a.destination(occupant)&^(a.occupied|a.locked|a.clobbered) != 0 {
+			return wanted.first() // the occupant makes its move now, and not on the edge
+		}
+	}
+	best, lasts := a.freeLongest(free&^a.unsaved, at, until, hint)
 	if !lasts || hint&candidates&a.occupied != 0 {
 		// Values that merely linger give way.
 		var spare regSet
@@ -31,15 +42,17 @@ func (a *Allocator) choose(id valueID, candidates regSet, at position, liked reg
 				spare |= u.set()
 			}
 		}
-		if more, ok := a.lasting(spare, at, until, hint); ok && (!lasts || more&hint != 0) || best == 0 {
+		more, moreLast := a.freeLongest(spare, at, until, hint)
+		better := moreLast && (!lasts || more&hint != 0)
+		if better || best == 0 {
 			best = more
 		}
 	}
 	if best != 0 {
-		return best.prefer(hint).prefer(v.suits).prefer(liked).prefer(^a.preserved).first()
+		return best.prefer(hint).prefer(v.allowed).prefer(liked).prefer(^a.calleeSaved).first()
 	}
-	if paid := free &^ a.unpaid; paid != 0 {
-		return paid.first()
+	if affordable := free &^ a.unsaved; affordable != 0 {
+		return affordable.first()
 	}
 	if free != 0 && (candidates == free || a.isWorthSaving(a.hereID)) {
 		return free.first()
@@ -47,13 +60,13 @@ func (a *Allocator) choose(id valueID, candidates regSet, at position, liked reg
 	return a.victim(candidates&a.occupied, at)
 }
 
-// wish returns the register that would save v a copy, if any, and until when v wants to keep its own.
-func (a *Allocator) wish(v *value) (hint regSet, until position) {
+// hintFor returns the register that would save v a copy, if any, and until when v wants to keep its own.
+func (a *Allocator) hintFor(v *value) (hint regSet, until position) {
 	w := &a.webs[v.web]
 	until = min(v.end, a.here.end)
-	if !w.planned && !v.roaming {
+	if !w.planned && !v.unranged {
 		// The values that are tied to it will inherit its register.
-		p := &a.pieces[w.firstPiece]
+		p := &a.segments[w.firstSegment]
 		until = p.to
 		v = &a.values[p.leaving]
 	}
@@ -62,12 +75,11 @@ func (a *Allocator) wish(v *value) (hint regSet, until position) {
 			return home.set(), until
 		}
 	}
-	// Affinities are listed from the last back, and a long list is not worth reading.
-	for i, n := v.affinities, 0; i != 0 && n < 4; i, n = a.affinities[i].next, n+1 {
-		if wish := &a.affinities[i]; wish.other < 0 {
-			hint = wish.unit.set()
+	for i, n := v.affinities, 0; i != 0 && n < maxAffinities; i, n = a.affinities[i].next, n+1 {
+		if affinity := &a.affinities[i]; affinity.other < 0 {
+			hint = affinity.unit.set()
 			break
-		} else if other := &a.values[wish.other]; other.isPhi && other.defUnit != noUnit {
+		} else if other := &a.values[affinity.other]; other.isPhi && other.defUnit != noUnit {
 			hint = other.defUnit.set()
 			break
 		}
@@ -80,7 +92,7 @@ func (a *Allocator) destination(v *value) regSet {
 	if a.here.exit&1 != 0 || v.end != a.here.end || v.origin != computed || a.nextUse(v, a.at+1) != a.here.end {
 		return 0
 	}
-	for i, n := v.affinities, 0; i != 0 && n < 4; i, n = a.affinities[i].next, n+1 {
+	for i, n := v.affinities, 0; i != 0 && n < maxAffinities; i, n = a.affinities[i].next, n+1 {
 		if other := a.affinities[i].other; other >= 0 {
 			if phi := &a.values[other]; phi.isPhi && phi.block == a.f.Blocks[a.hereID].Succs[0] && !v.regs.has(phi.defUnit) {
 				return phi.defUnit.set()
@@ -90,15 +102,16 @@ func (a *Allocator) destination(v *value) regSet {
 	return 0
 }
 
-// lasting returns those of the registers that nothing else needs for longest, and
+// freeLongest returns those of the registers that nothing else needs for longest, and
 // whether that is up to until. Inputs that must be in own are taken to be the value itself.
-func (a *Allocator) lasting(regs regSet, from, until position, own regSet) (regSet, bool) {
+func (a *Allocator) freeLongest(regs regSet, from, until position, own regSet) (regSet, bool) {
 	b := a.here
 	regs &^= b.through&^own | a.taken[from]&^own
 	if regs&(b.partly|b.named) == 0 {
 		return regs, regs != 0
 	}
-	for at, end := from+1, min(until, from+lookahead); at <= end; at++ {
+	end := min(until, from+lookahead)
+	for at := from + 1; at <= end; at++ {
 		needed := a.taken[at] | a.fixed[at]
 		if at&1 == 0 {
 			needed = a.taken[at] | a.fixed[at]&^own
@@ -115,7 +128,7 @@ func (a *Allocator) lasting(regs regSet, from, until position, own regSet) (regS
 func (a *Allocator) isSpare(u unit, at position) bool {
 	v := &a.values[a.holds[u]]
 	home, until := a.home(v, at)
-	if v.regs&^a.doomed&^u.set() != 0 {
+	if v.regs&^a.clobbered&^u.set() != 0 {
 		return home != u
 	}
 	return until == never && a.nextUse(v, at) > a.here.end

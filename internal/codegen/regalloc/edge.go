@@ -1,6 +1,10 @@
 package regalloc
 
-// On an edge into a join, the values move all at once to where the join expects them.
+// On an edge into a join, the values go to where the join expects them in one parallel move. A move is
+// emitted once nothing needs what it overwrites. What then remains are cycles, and each is broken through
+// a free register or a slot:
+//
+//	r1, r2, r3 = r2, r1, r1    =>    r3 = r1; t = r1; r1 = r2; r2 = t
 
 import (
 	"github.com/tdgen/tdgen/internal/core/mir"
@@ -10,7 +14,7 @@ import (
 // location is a unit or, from maxUnits on, a spill.
 type location int32
 
-// nowhere is the source of a value that is made again.
+// nowhere is the source of a value that is rematerialized.
 const nowhere location = -1
 
 func inSpill(s spillID) location  { return maxUnits + location(s) }
@@ -24,12 +28,12 @@ type move struct {
 	done     bool
 }
 
-// traffic counts the pending moves that read a location, and has 1 + the index of the one that writes it.
-type traffic struct{ readers, writer int32 }
+// dependencies counts the pending moves that read a location, and has 1 + the index of the one that writes it.
+type dependencies struct{ readers, writer int32 }
 
-type shuffler struct {
-	moves   []move
-	traffic []traffic // by location; all zero between edges
+type moveResolver struct {
+	moves        []move
+	dependencies []dependencies // by location; all zero between edges
 	// ready has the moves that overwrite nothing needed: into memory, and into registers.
 	ready [2][]int32
 	// inUse are the registers that are still to be read or already final, and contents their classes.
@@ -37,7 +41,7 @@ type shuffler struct {
 	contents [maxUnits]target.ClassID
 }
 
-func (a *Allocator) crossEdge(id mir.BlockID) {
+func (a *Allocator) resolveEdge(id mir.BlockID) {
 	join := &a.blocks[id]
 	a.moves = a.moves[:0]
 	a.inUse = 0
@@ -85,7 +89,7 @@ func (a *Allocator) crossEdge(id mir.BlockID) {
 		}
 	}
 	if len(a.moves) > 0 {
-		a.shuffle()
+		a.resolveMoves()
 	}
 }
 
@@ -112,20 +116,20 @@ func (a *Allocator) use(u unit, class target.ClassID) {
 	a.contents[u] = class
 }
 
-func (a *Allocator) trafficAt(l location) *traffic {
-	for int(l) >= len(a.traffic) {
-		a.traffic = append(a.traffic, traffic{})
+func (a *Allocator) dependenciesOf(l location) *dependencies {
+	for int(l) >= len(a.dependencies) {
+		a.dependencies = append(a.dependencies, dependencies{})
 	}
-	return &a.traffic[l]
+	return &a.dependencies[l]
 }
 
-// shuffle emits the moves, each once nothing needs what it overwrites. Those into
+// resolveMoves emits the moves, each once nothing needs what it overwrites. Those into
 // memory go first, while registers are free to carry them.
-func (a *Allocator) shuffle() {
+func (a *Allocator) resolveMoves() {
 	for i, m := range a.moves {
-		a.trafficAt(m.to).writer = int32(i + 1)
+		a.dependenciesOf(m.to).writer = int32(i + 1)
 		if m.from != nowhere {
-			a.trafficAt(m.from).readers++
+			a.dependenciesOf(m.from).readers++
 		}
 	}
 	for _, m := range a.moves {
@@ -141,7 +145,7 @@ func (a *Allocator) shuffle() {
 			*queue = (*queue)[:n-1]
 			a.emitMove(m)
 			m.done = true
-			a.traffic[m.to].writer = 0
+			a.dependencies[m.to].writer = 0
 			a.finishRead(m.from)
 		} else if a.moves[stuck].done {
 			stuck++
@@ -153,7 +157,7 @@ func (a *Allocator) shuffle() {
 
 // offer queues the move into a location, if there is one and the location is no longer read.
 func (a *Allocator) offer(l location) {
-	if t := a.traffic[l]; t.readers == 0 && t.writer != 0 {
+	if t := a.dependencies[l]; t.readers == 0 && t.writer != 0 {
 		queue := &a.ready[0]
 		if l.isUnit() {
 			queue = &a.ready[1]
@@ -165,7 +169,7 @@ func (a *Allocator) offer(l location) {
 
 func (a *Allocator) finishRead(l location) {
 	if l != nowhere {
-		a.traffic[l].readers--
+		a.dependencies[l].readers--
 		a.offer(l)
 	}
 }
@@ -174,18 +178,18 @@ func (a *Allocator) finishRead(l location) {
 func (a *Allocator) breakCycle(m *move) {
 	reader := m
 	for reader.from != m.to {
-		reader = &a.moves[a.traffic[reader.from].writer-1]
+		reader = &a.moves[a.dependencies[reader.from].writer-1]
 	}
 	class := a.values[reader.value].class
 	aside := move{from: m.to, value: reader.value, class: class}
-	if free := a.classRegs[class] &^ (a.inUse | a.unpaid); free != 0 {
+	if free := a.classRegs[class] &^ (a.inUse | a.unsaved); free != 0 {
 		aside.to = location(free.first())
 	} else {
 		aside.to = inSpill(a.temporarySpill(class))
 	}
 	a.emitMove(&aside)
 	reader.from = aside.to
-	a.trafficAt(aside.to).readers++
+	a.dependenciesOf(aside.to).readers++
 	a.finishRead(m.to)
 }
 
@@ -193,9 +197,9 @@ func (a *Allocator) emitMove(m *move) {
 	v := &a.values[m.value]
 	fetch := func(u unit) {
 		if m.from == nowhere {
-			a.emitRemake(v, u)
+			a.rematerialize(v, u)
 		} else {
-			a.emitLoad(v.class, u, m.from.spill())
+			a.emitReload(v.class, u, m.from.spill())
 		}
 	}
 	switch {
@@ -209,8 +213,8 @@ func (a *Allocator) emitMove(m *move) {
 	case m.from.isUnit():
 		a.emitStore(m.class, m.to.spill(), unit(m.from))
 	default:
-		carrier := (a.classRegs[v.class] & a.classRegs[m.class]).prefer(^a.unpaid).prefer(^a.inUse).first()
-		a.unpaid &^= carrier.set()
+		carrier := (a.classRegs[v.class] & a.classRegs[m.class]).prefer(^a.unsaved).prefer(^a.inUse).first()
+		a.unsaved &^= carrier.set()
 		var borrowed spillID
 		if a.inUse.has(carrier) {
 			borrowed = a.temporarySpill(a.contents[carrier])
@@ -219,7 +223,7 @@ func (a *Allocator) emitMove(m *move) {
 		fetch(carrier)
 		a.emitStore(m.class, m.to.spill(), carrier)
 		if a.inUse.has(carrier) {
-			a.emitLoad(a.contents[carrier], carrier, borrowed)
+			a.emitReload(a.contents[carrier], carrier, borrowed)
 		}
 	}
 }

@@ -35,7 +35,9 @@ func execute(f *mir.Function) *processor {
 	}
 	var from, id mir.BlockID
 	for visits := 0; id >= 0 && len(p.shown) < maxShown && visits < maxVisits; visits++ {
-		from, id = id, p.block(from, id)
+		next := p.block(from, id)
+		from = id
+		id = next
 	}
 	p.shown = p.shown[:min(len(p.shown), maxShown)]
 	return p

@@ -1,4 +1,4 @@
 package regalloc
 
-// LimitPieces makes a run out of room for live ranges after so many pieces, as it would in a huge function.
-func (a *Allocator) LimitPieces(n int) { a.pieceLimit = n }
+// LimitSegments makes a run out of room for live ranges after so many segments, as it would in a huge function.
+func (a *Allocator) LimitSegments(n int) { a.segmentLimit = n }

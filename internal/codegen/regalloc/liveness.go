@@ -1,6 +1,13 @@
 package regalloc
 
 // Live ranges are found one value at a time, by going backward from its uses to its definition.
+// A live range has one segment in each block in which the value is live:
+//
+//	b0: x = ...     from the definition to the end: defines, liveOut
+//	b1: ...         the whole block: liveIn, liveOut
+//	b2: use x       from the start to the use: liveIn
+//
+// The segments of b0 and b2 come from the lists of uses, and that of b1 from following predecessors.
 
 import (
 	"cmp"
@@ -10,8 +17,8 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// piece is the part of a live range that lies in one block.
-type piece struct {
+// segment is the part of a live range that lies in one block.
+type segment struct {
 	block    mir.BlockID
 	from, to position // both included
 	// first and last are where instructions read or write it, or zero.
@@ -20,25 +27,25 @@ type piece struct {
 	entering, leaving valueID
 	// reloads counts the uses that a call parts from the use or definition before.
 	reloads uint16
-	flags   pieceFlags
+	flags   segmentFlags
 }
 
-type pieceFlags uint8
+type segmentFlags uint8
 
 const (
-	liveIn pieceFlags = 1 << iota // or defined by a phi
+	liveIn segmentFlags = 1 << iota // or defined by a phi
 	liveOut
-	// inherited pieces are those of a value outside the block that defines it.
+	// inherited segments are those of a value outside the block that defines it.
 	inherited
 	feedsPhi
 	defines
-	// idle pieces are in a loop that hardly uses them.
+	// idle segments are in a loop that hardly uses them.
 	idle
-	// settled pieces have a register, or need none.
+	// settled segments have a register, or need none.
 	settled
 )
 
-func (p *piece) is(flags pieceFlags) bool { return p.flags&flags != 0 }
+func (p *segment) is(flags segmentFlags) bool { return p.flags&flags != 0 }
 
 // liveValue says where a value that enters a block dies, or that it lives past the end.
 type liveValue struct {
@@ -47,45 +54,45 @@ type liveValue struct {
 }
 
 type liveness struct {
-	pieces []piece
-	liveIn []liveValue
-	// pieceLimit replaces the usual limit unless it is zero.
-	pieceLimit int
+	segments []segment
+	liveIn   []liveValue
+	// segmentLimit replaces the usual limit unless it is zero.
+	segmentLimit int
 }
 
 // Many values that each live through many blocks would take quadratic time. Once a
-// function has more pieces than its size allows, those with more than a few roam.
+// function has more segments than its size allows, those with more than a few become unranged.
 const (
-	piecesPerPosition = 4
-	piecesPerFunction = 1 << 18
-	fewPieces         = 8
+	segmentsPerPosition = 4
+	segmentsPerFunction = 1 << 18
+	fewSegments         = 8
 )
 
 func (a *Allocator) findLiveRanges() {
-	a.pieces = append(a.pieces[:0], piece{})
-	budget := cmp.Or(a.pieceLimit, piecesPerFunction+piecesPerPosition*len(a.fixed))
+	a.segments = append(a.segments[:0], segment{})
+	budget := cmp.Or(a.segmentLimit, segmentsPerFunction+segmentsPerPosition*len(a.fixed))
 	for _, id := range a.defined {
 		v := &a.values[id]
-		v.firstPiece = int32(len(a.pieces))
-		a.addUsedPieces(id)
-		if used := len(a.pieces); used > int(v.firstPiece)+1 {
-			limit := used + max(budget, fewPieces)
+		v.firstSegment = int32(len(a.segments))
+		a.addUsedSegments(id)
+		if used := len(a.segments); used > int(v.firstSegment)+1 {
+			limit := used + max(budget, fewSegments)
 			if a.endsBlock(v) {
 				limit = int(never)
 			}
-			connected := (v.origin == computed || a.worthKeeping(v)) && a.connectPieces(id, limit)
-			budget -= len(a.pieces) - used
+			connected := (v.origin == computed || a.worthKeeping(v)) && a.connectSegments(id, limit)
+			budget -= len(a.segments) - used
 			if !connected {
-				a.roam(v, used)
+				a.dropLiveRange(v, used)
 			}
 		}
-		v.endPiece = int32(len(a.pieces))
-		v.end = a.pieces[v.firstPiece].death()
+		v.endSegment = int32(len(a.segments))
+		v.end = a.segments[v.firstSegment].death()
 	}
 	a.listLiveValues()
 }
 
-func (p *piece) death() position {
+func (p *segment) death() position {
 	if p.is(liveOut) {
 		return p.to + 1
 	}
@@ -97,10 +104,10 @@ func (a *Allocator) endsBlock(v *value) bool {
 	return a.f.Info(a.definition(v)).Is(target.Branches | target.Leaves)
 }
 
-// addUsedPieces adds a piece for the block that defines a value, and for each that uses it.
-func (a *Allocator) addUsedPieces(id valueID) {
+// addUsedSegments adds a segment for the block that defines a value, and for each that uses it.
+func (a *Allocator) addUsedSegments(id valueID) {
 	v := &a.values[id]
-	p := a.addPiece(id, v.block)
+	p := a.addSegment(id, v.block)
 	p.from = v.def
 	p.to = v.def | 1
 	p.flags = 0
@@ -116,7 +123,7 @@ func (a *Allocator) addUsedPieces(id valueID) {
 	for i := v.firstUse; i != 0; i = a.uses[i].next {
 		u := &a.uses[i]
 		if u.block != p.block {
-			p = a.addPiece(id, u.block)
+			p = a.addSegment(id, u.block)
 		}
 		p.to = u.at
 		if p.first != 0 && u.calls != calls && p.reloads < 1<<10 {
@@ -134,14 +141,14 @@ func (a *Allocator) addUsedPieces(id valueID) {
 	}
 }
 
-func (a *Allocator) addPiece(id valueID, at mir.BlockID) *piece {
+func (a *Allocator) addSegment(id valueID, at mir.BlockID) *segment {
 	b := &a.blocks[at]
-	n := len(a.pieces)
-	b.piece = int32(n)
+	n := len(a.segments)
+	b.segment = int32(n)
 	b.endLive++ // a count, so far
-	a.pieces = grow.Room(a.pieces, 1)[:n+1]
-	p := &a.pieces[n]
-	*p = piece{}
+	a.segments = grow.Room(a.segments, 1)[:n+1]
+	p := &a.segments[n]
+	*p = segment{}
 	p.block = at
 	p.from = b.start
 	p.entering = id
@@ -150,10 +157,10 @@ func (a *Allocator) addPiece(id valueID, at mir.BlockID) *piece {
 	return p
 }
 
-// worthKeeping reports whether a value that can be made again is used more often than defined.
+// worthKeeping reports whether a value that can be rematerialized is used more often than defined.
 func (a *Allocator) worthKeeping(v *value) bool {
 	var uses float32
-	for _, p := range a.pieces[v.firstPiece:] {
+	for _, p := range a.segments[v.firstSegment:] {
 		if p.first != 0 {
 			uses += a.blocks[p.block].frequency
 		}
@@ -161,23 +168,23 @@ func (a *Allocator) worthKeeping(v *value) bool {
 	return uses > 1.5*a.blocks[v.block].frequency
 }
 
-// connectPieces extends a value's pieces back to its definition, unless that makes more than limit in all.
-func (a *Allocator) connectPieces(id valueID, limit int) bool {
-	first := a.values[id].firstPiece
-	for i := int(first) + 1; i < len(a.pieces); i++ {
-		preds := a.f.Blocks[a.pieces[i].block].Preds
+// connectSegments extends a value's segments back to its definition, unless that makes more than limit in all.
+func (a *Allocator) connectSegments(id valueID, limit int) bool {
+	first := a.values[id].firstSegment
+	for i := int(first) + 1; i < len(a.segments); i++ {
+		preds := a.f.Blocks[a.segments[i].block].Preds
 		if len(preds) == 0 {
 			a.fail("the definition of virtual register %d does not dominate its uses", id)
 		}
 		for _, pred := range preds {
 			b := &a.blocks[pred]
-			if b.piece < first {
-				if len(a.pieces) >= limit {
+			if b.segment < first {
+				if len(a.segments) >= limit {
 					return false
 				}
-				a.addPiece(id, pred)
+				a.addSegment(id, pred)
 			}
-			p := &a.pieces[b.piece]
+			p := &a.segments[b.segment]
 			p.to = b.end
 			p.flags |= liveOut
 		}
@@ -185,16 +192,16 @@ func (a *Allocator) connectPieces(id valueID, limit int) bool {
 	return true
 }
 
-// roam takes back the pieces from used on, which connected those of v that have uses.
-func (a *Allocator) roam(v *value, used int) {
-	for _, p := range a.pieces[used:] {
-		a.blocks[p.block].piece = 0
+// dropLiveRange makes v unranged. It takes back the segments from used on, which connected those that have uses.
+func (a *Allocator) dropLiveRange(v *value, used int) {
+	for _, p := range a.segments[used:] {
+		a.blocks[p.block].segment = 0
 		a.blocks[p.block].endLive--
 	}
-	a.pieces = a.pieces[:used]
-	v.roaming = true
-	for i := int(v.firstPiece); i < used; i++ {
-		p := &a.pieces[i]
+	a.segments = a.segments[:used]
+	v.unranged = true
+	for i := int(v.firstSegment); i < used; i++ {
+		p := &a.segments[i]
 		p.flags &^= liveOut
 		if !p.is(feedsPhi) {
 			p.to = max(p.last, p.from)
@@ -202,16 +209,19 @@ func (a *Allocator) roam(v *value, used int) {
 	}
 }
 
-// listLiveValues sorts the pieces that enter a block by that block.
+// listLiveValues sorts the segments that enter a block by that block.
 func (a *Allocator) listLiveValues() {
 	var total int32
 	for i := range a.blocks {
 		b := &a.blocks[i]
-		b.firstLive, b.endLive, total = total, total, total+b.endLive
+		count := b.endLive
+		b.firstLive = total
+		b.endLive = total
+		total += count
 	}
 	a.liveIn = grow.Room(a.liveIn[:0], int(total))[:total]
-	for i := range a.pieces {
-		if p := &a.pieces[i]; p.is(inherited) {
+	for i := range a.segments {
+		if p := &a.segments[i]; p.is(inherited) {
 			b := &a.blocks[p.block]
 			a.liveIn[b.endLive] = liveValue{p.entering, p.death()}
 			b.endLive++

@@ -2,6 +2,12 @@ package regalloc
 
 // Each instruction gets its registers in steps: the fixed operands, the inputs that are
 // in place, the others with the tie and the early results, and last the ordinary results.
+//
+// With x in r1 and used again later, and y in r2:
+//
+//	z = sub x, y    (z tied to x)    =>    r3 = copy r1; r3 = sub r3, r2
+//
+// If x died here there would be no copy. Were it an add and y died, the inputs would be commuted.
 
 import (
 	"slices"
@@ -19,18 +25,18 @@ type request struct {
 func (a *Allocator) rewrite(inst *mir.Inst) {
 	ops := a.f.OperandsOf(inst)
 	if len(ops) > 0 && ops[0].IsDef() && ops[0].Reg().IsVirtual() && a.values[valueOf(&ops[0])].origin != computed {
-		return // it is made where it is needed
+		return // it is rematerialized where it is needed
 	}
 	s := a.shapeOf(inst.Op)
 	if len(ops) > len(a.units) {
 		a.units = make([]unit, 2*len(ops))
 	}
 	a.locked = a.fixed[a.at]
-	a.doomed = a.fixed[a.at+1]
+	a.clobbered = a.fixed[a.at+1]
 	if s.commutes[1] != s.commutes[0] {
 		a.commute(inst, s, ops)
 	}
-	if s.plain && a.locked|a.doomed == 0 && a.rewritePlain(inst, s, ops) {
+	if s.plain && a.locked|a.clobbered == 0 && a.rewritePlain(inst, s, ops) {
 		return
 	}
 	var fold *target.Fold
@@ -40,11 +46,11 @@ func (a *Allocator) rewrite(inst *mir.Inst) {
 	}
 	// Only fixed operands may be in the banned registers.
 	banned := s.clobbers
-	if a.locked|a.doomed != 0 {
+	if a.locked|a.clobbered != 0 {
 		banned |= a.placeFixed(ops)
 	}
 	if a.f.Info(inst).Is(target.Returns) {
-		banned |= a.preserved // they are restored first
+		banned |= a.calleeSaved // they are restored first
 	}
 	a.placeInputs(s, ops, folded, banned)
 	a.placeResults(s, ops)
@@ -156,8 +162,8 @@ func (a *Allocator) commute(inst *mir.Inst, s *shape, ops []mir.Operand) {
 		home, _ := a.home(result, a.at+1)
 		wanted := home.set()
 		if home == noUnit && v.end <= a.at && w.end <= a.at {
-			hint, until := a.wish(result)
-			wanted, _ = a.lasting(v.regs|w.regs, a.at+1, until, hint)
+			hint, until := a.hintFor(result)
+			wanted, _ = a.freeLongest(v.regs|w.regs, a.at+1, until, hint)
 			wanted = wanted.prefer(hint)
 		}
 		exchange = a.fitnessToTie(w, wanted) > a.fitnessToTie(v, wanted)
@@ -207,7 +213,7 @@ func (a *Allocator) chooseFold(inst *mir.Inst, s *shape, ops []mir.Operand) (*ta
 			continue
 		}
 		if needed <= a.here.end {
-			if _, lasts := a.lasting(a.classRegs[v.class]&^(a.occupied|a.unpaid), a.at, needed, 0); lasts {
+			if _, lasts := a.freeLongest(a.classRegs[v.class]&^(a.occupied|a.unsaved), a.at, needed, 0); lasts {
 				continue
 			}
 		}
@@ -225,10 +231,10 @@ func readsTwice(ops []mir.Operand, i int) bool {
 	return false
 }
 
-// placeFixed saves what the instruction would destroy and fills its fixed inputs.
+// placeFixed saves what the instruction would clobber and fills its fixed inputs.
 // It returns the fixed registers that are written early.
 func (a *Allocator) placeFixed(ops []mir.Operand) (early regSet) {
-	for s := a.doomed & a.occupied; s != 0; s = s.rest() {
+	for s := a.clobbered & a.occupied; s != 0; s = s.rest() {
 		if u := s.first(); a.occupied.has(u) {
 			a.keep(a.holds[u], 0)
 		}
@@ -264,7 +270,9 @@ func (a *Allocator) listRequests(s *shape, ops []mir.Operand, folded int, banned
 	for lockPresent := true; ; lockPresent = false {
 		for i := range ops {
 			o := &ops[i]
-			needed := o.Kind == mir.Use && i != folded || o.Kind == mir.EarlyDef && (i != 0 || s.tied == 0)
+			isRead := o.Kind == mir.Use && i != folded
+			isEarlyClobber := o.Kind == mir.EarlyDef && !s.isTiedResult(i)
+			needed := isRead || isEarlyClobber
 			if !needed || o.Fixed != 0 || !o.Reg().IsVirtual() {
 				continue
 			}
@@ -303,9 +311,9 @@ func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned 
 		var u unit
 		switch present := a.values[id].regs & regs; {
 		case o.Kind == mir.EarlyDef:
-			u = a.choose(id, regs&^(a.locked|a.doomed), a.at, 0)
+			u = a.choose(id, regs&^(a.locked|a.clobbered), a.at, 0)
 			a.evict(u)
-			a.doomed |= u.set()
+			a.clobbered |= u.set()
 			early |= u.set()
 		case r.operand == int(s.tied) && s.tied != 0:
 			u = a.placeTied(id, &ops[0], regs)
@@ -319,7 +327,7 @@ func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned 
 			u = a.choose(id, regs&^a.locked, a.at, 0)
 			a.locked |= u.set()
 			a.evict(u)
-			a.bring(id, u)
+			a.loadInto(id, u)
 		}
 		a.units[r.operand] = u
 		a.locked |= u.set()
@@ -329,14 +337,14 @@ func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned 
 // placeTied puts an input where the result may overwrite it.
 func (a *Allocator) placeTied(id valueID, result *mir.Operand, regs regSet) unit {
 	v := &a.values[id]
-	regs &^= a.doomed
+	regs &^= a.clobbered
 	if result.Kind == mir.EarlyDef {
 		regs &^= a.locked
 	} else {
 		regs &^= a.locked &^ v.regs
 	}
 	var u unit
-	if own := v.regs & regs; own != 0 && (v.end <= a.at || (v.regs&^a.doomed).rest() != 0) {
+	if own := v.regs & regs; own != 0 && (v.end <= a.at || (v.regs&^a.clobbered).rest() != 0) {
 		u = own.first()
 		if own.rest() != 0 {
 			wanted, _ := a.home(&a.values[valueOf(result)], a.at+1)
@@ -349,9 +357,9 @@ func (a *Allocator) placeTied(id valueID, result *mir.Operand, regs regSet) unit
 	a.locked |= u.set()
 	if !v.regs.has(u) {
 		a.evict(u)
-		a.bring(id, u)
+		a.loadInto(id, u)
 	}
-	a.doomed |= u.set()
+	a.clobbered |= u.set()
 	a.keep(id, 0)
 	return u
 }
@@ -370,10 +378,10 @@ func (a *Allocator) placeResults(s *shape, ops []mir.Operand) {
 			}
 		}
 	}
-	for lost := a.doomed & a.occupied; lost != 0; lost = lost.rest() {
+	for lost := a.clobbered & a.occupied; lost != 0; lost = lost.rest() {
 		a.vacate(lost.first())
 	}
-	isPlaced := func(i int) bool { return ops[i].Fixed != 0 || ops[i].Kind == mir.EarlyDef || i == 0 && s.tied != 0 }
+	isPlaced := func(i int) bool { return ops[i].Fixed != 0 || ops[i].Kind == mir.EarlyDef || s.isTiedResult(i) }
 	for i := range ops {
 		switch o := &ops[i]; {
 		case !o.IsDef():
@@ -401,7 +409,7 @@ func (a *Allocator) placeResults(s *shape, ops []mir.Operand) {
 // placeResult frees a register for a result that is written after the inputs are read.
 func (a *Allocator) placeResult(id valueID, candidates, liked regSet) unit {
 	u := a.choose(id, candidates, a.at+1, liked)
-	a.doomed |= u.set()
+	a.clobbered |= u.set()
 	if a.occupied.has(u) {
 		a.keep(a.holds[u], 0)
 		a.vacate(u)
@@ -413,5 +421,5 @@ func (a *Allocator) define(id valueID, u unit) {
 	a.occupy(id, u)
 	v := &a.values[id]
 	v.defUnit = u
-	v.stored = v.roaming
+	v.stored = v.unranged
 }

@@ -1,7 +1,12 @@
 package regalloc
 
-// The plan gives registers to the webs that leave their block or cross a call.
-// Costs are counted in loads, times how often they run.
+// The plan gives registers to the webs that leave their block or cross a call, in the order of their
+// spill weights. A web takes a register that is free throughout if there is one, and otherwise regions
+// of others (region.go). No claim is ever taken back. Costs are counted in loads, times how often they run.
+//
+// A web that is live across a call, for example, conflicts there with every caller-saved register. If a
+// callee-saved one is free and saved already, it takes that. If the prologue would have to save one
+// more, it does so only where spilling around the call would cost saveCost or more.
 
 import (
 	"math"
@@ -12,11 +17,11 @@ import (
 )
 
 const (
-	copyCost   = 0.4
-	remakeCost = 0.5
+	copyCost          = 0.4
+	rematerializeCost = 0.5
 	// foldCost is that of reading an operand from memory.
 	foldCost = 0.6
-	// saveCost is that of saving and restoring a preserved register. It is set low, as later webs share it.
+	// saveCost is that of saving and restoring a callee-saved register. It is set low, as later webs share it.
 	saveCost = 1.1
 	// idleShare is the part of a conflict's cost that counts in a loop which the web can be stored around.
 	idleShare = 0.1
@@ -25,8 +30,8 @@ const (
 	// The plan looks at this many positions for each that the function has. The remaining webs stay in memory.
 	effortPerPosition = 64
 	effortPerFunction = 1 << 23
-	// effortPerRegionPiece is how many positions take as long as one piece in the search for a region.
-	effortPerRegionPiece = 32
+	// effortPerRegionSegment is how many positions take as long as one segment in the search for a region.
+	effortPerRegionSegment = 32
 )
 
 // claim reserves a register for a web in a stretch of one block.
@@ -40,7 +45,7 @@ type claim struct {
 	unit              unit
 }
 
-// conflicts are the registers that a piece cannot have: all the way, up to its
+// conflicts are the registers that a segment cannot have: all the way, up to its
 // first use, and from its last. Named ones must make way for an operand.
 type conflicts struct{ whole, head, tail, named regSet }
 
@@ -49,7 +54,7 @@ type planner struct {
 	// taken has the registers claimed at each position, apart from block.through.
 	taken     []regSet
 	queue     []ranked
-	conflicts []conflicts // for each piece of the web at hand
+	conflicts []conflicts // for each segment of the web at hand
 	effort    int
 
 	pressure
@@ -64,7 +69,7 @@ func (a *Allocator) plan() {
 	for id := 1; id < len(a.webs); id++ {
 		if w := &a.webs[id]; a.needsPlan(w) {
 			w.planned = true
-			a.queue = append(a.queue, rank(a.priority(w), int32(id)))
+			a.queue = append(a.queue, rank(a.spillWeight(w), int32(id)))
 		}
 	}
 	if len(a.queue) == 0 {
@@ -86,27 +91,30 @@ func (a *Allocator) plan() {
 
 func (a *Allocator) needsPlan(w *web) bool {
 	v := &a.values[w.members]
-	p := &a.pieces[w.firstPiece]
-	if v.roaming || v.firstUse == 0 && v.nextMember < 0 {
+	p := &a.segments[w.firstSegment]
+	unused := v.firstUse == 0 && v.nextMember < 0
+	if v.unranged || unused {
 		return false
 	}
-	return w.endPiece-w.firstPiece > 1 || p.is(liveIn|liveOut) || p.reloads > 0 && v.origin == computed
+	global := w.endSegment-w.firstSegment > 1 || p.is(liveIn|liveOut)
+	crossesCall := p.reloads > 0 && v.origin == computed
+	return global || crossesCall
 }
 
 // loadCost is the cost of bringing a web back into a register.
 func (a *Allocator) loadCost(w *web) float32 {
 	if a.values[w.members].origin == constant {
-		return remakeCost
+		return rematerializeCost
 	}
 	return 1
 }
 
-// priority weighs what a register saves a web against how long it would be kept from others.
-func (a *Allocator) priority(w *web) float32 {
+// spillWeight is the spill weight. It sets what a register saves a web against how long it would be kept from others.
+func (a *Allocator) spillWeight(w *web) float32 {
 	var saved, size float32
-	pieces := a.piecesOf(w)
-	for i := range pieces {
-		p := &pieces[i]
+	segments := a.segmentsOf(w)
+	for i := range segments {
+		p := &segments[i]
 		frequency := a.blocks[p.block].frequency
 		if p.is(feedsPhi) && !p.is(liveOut) {
 			// Another web's phi reads it, as an instruction would.
@@ -139,28 +147,28 @@ func (a *Allocator) priority(w *web) float32 {
 }
 
 // planWeb gives a web a register that is free throughout, or else regions of others.
-// A preserved register that is not yet in use has to be worth saving.
+// A callee-saved register that is not yet in use has to be worth saving.
 func (a *Allocator) planWeb(id webID) {
 	w := &a.webs[id]
 	var costs [maxUnits]float32
-	free := w.suits &^ a.findConflicts(w)
+	free := w.allowed &^ a.findConflicts(w)
 	a.addPreferences(w, &costs)
-	if paid := free &^ a.unpaid; paid != 0 {
-		a.claimWhole(id, a.cheapest(paid, &costs))
+	if affordable := free &^ a.unsaved; affordable != 0 {
+		a.claimWhole(id, a.cheapest(affordable, &costs))
 		return
 	}
 	entry := a.blocks[0].frequency
-	if free != 0 && a.isSqueezed(w) {
+	if free != 0 && a.isUnderPressure(w) {
 		a.claimWhole(id, a.cheapest(free, &costs))
 		return
 	}
-	candidates := w.suits &^ free
+	candidates := w.allowed &^ free
 	for round := 0; round < maxRegions && candidates != 0; round++ {
 		total := costs
 		if !a.addConflictCosts(w, candidates, &total) {
 			return
 		}
-		for s := candidates & a.unpaid; s != 0; s = s.rest() {
+		for s := candidates & a.unsaved; s != 0; s = s.rest() {
 			total[s.first()] += saveCost * entry
 		}
 		u := a.cheapest(candidates, &total)
@@ -168,7 +176,7 @@ func (a *Allocator) planWeb(id webID) {
 		if free != 0 && remaining >= saveCost*entry {
 			break
 		}
-		if a.unpaid.has(u) {
+		if a.unsaved.has(u) {
 			gain -= saveCost * entry
 		}
 		if gain <= 0 {
@@ -186,24 +194,24 @@ func (a *Allocator) planWeb(id webID) {
 	}
 }
 
-// isUsedInLoop reports whether a loop uses an unsettled piece of a web. Another region seldom pays otherwise.
+// isUsedInLoop reports whether a loop uses an unsettled segment of a web. Another region seldom pays otherwise.
 func (a *Allocator) isUsedInLoop(w *web) bool {
-	pieces := a.piecesOf(w)
-	for i := range pieces {
-		if p := &pieces[i]; p.first != 0 && !p.is(settled) && a.blocks[p.block].loop != 0 {
+	segments := a.segmentsOf(w)
+	for i := range segments {
+		if p := &segments[i]; p.first != 0 && !p.is(settled) && a.blocks[p.block].loop != 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// isSqueezed reports whether a web lacks registers only because there are too few, and not because of calls.
-func (a *Allocator) isSqueezed(w *web) bool {
+// isUnderPressure reports whether a web lacks registers only because there are too few, and not because of calls.
+func (a *Allocator) isUnderPressure(w *web) bool {
 	squeezed := false
-	pieces := a.piecesOf(w)
-	for i := range pieces {
-		p := &pieces[i]
-		if b := &a.blocks[p.block]; b.hasCall && w.suits&^a.preserved&^a.conflicts[i].whole == 0 {
+	segments := a.segmentsOf(w)
+	for i := range segments {
+		p := &segments[i]
+		if b := &a.blocks[p.block]; b.hasCall && w.allowed&^a.calleeSaved&^a.conflicts[i].whole == 0 {
 			return false
 		} else if p.first != 0 && a.isWorthSaving(p.block) {
 			squeezed = true
@@ -212,15 +220,15 @@ func (a *Allocator) isSqueezed(w *web) bool {
 	return squeezed
 }
 
-// isWorthSaving reports whether a block that runs out of registers should have a preserved one.
+// isWorthSaving reports whether a block that runs out of registers should have a callee-saved one.
 // That costs little, whereas spills in a loop cost much if it is not as cold as it seems.
 func (a *Allocator) isWorthSaving(id mir.BlockID) bool {
 	return a.blocks[id].loop != 0 || 8*a.blocks[id].frequency > a.blocks[0].frequency
 }
 
-// cheapest breaks ties toward the registers that calls destroy, which fewer webs can use.
+// cheapest breaks ties toward the caller-saved registers, which fewer webs can use.
 func (a *Allocator) cheapest(among regSet, costs *[maxUnits]float32) unit {
-	best := among.prefer(^a.preserved).first()
+	best := among.prefer(^a.calleeSaved).first()
 	for s := among; s != 0; s = s.rest() {
 		if u := s.first(); costs[u] < costs[best] {
 			best = u
@@ -229,35 +237,36 @@ func (a *Allocator) cheapest(among regSet, costs *[maxUnits]float32) unit {
 	return best
 }
 
-// findConflicts fills a.conflicts, and returns the registers that any piece cannot have.
+// findConflicts fills a.conflicts, and returns the registers that any segment cannot have.
 func (a *Allocator) findConflicts(w *web) regSet {
-	pieces := a.piecesOf(w)
-	a.conflicts = grow.Room(a.conflicts[:0], len(pieces))[:len(pieces)]
-	a.effort -= len(pieces)
+	segments := a.segmentsOf(w)
+	a.conflicts = grow.Room(a.conflicts[:0], len(segments))[:len(segments)]
+	a.effort -= len(segments)
 	bank := &a.byBank[w.bank]
 	var all regSet
-	for i := range pieces {
-		p := &pieces[i]
+	for i := range segments {
+		p := &segments[i]
 		c := &a.conflicts[i]
 		b := &a.blocks[p.block]
 		if p.from == b.start && p.to == b.end {
 			c.whole = b.through | b.partly
 			c.named = b.named
 		} else {
-			c.whole, c.named = a.busy(b, p.from, p.to, w.suits)
+			c.whole, c.named = a.busy(b, p.from, p.to, w.allowed)
 		}
 		crowded := bank.crowds(p.block)
-		if p.is(idle) && bank.room[p.block] <= 0 || crowded && a.isCrowded(bank, p.from, p.to) {
+		yieldsToLoop := p.is(idle) && bank.room[p.block] <= 0
+		if yieldsToLoop || crowded && a.isCrowded(bank, p.from, p.to) {
 			c.whole = allRegs
 		}
 		c.head = c.whole
 		c.tail = c.whole
-		if p.first != 0 && c.whole&w.suits != 0 {
+		if p.first != 0 && c.whole&w.allowed != 0 {
 			if p.is(liveIn) && !(crowded && a.isCrowded(bank, p.from, p.first)) {
-				c.head, _ = a.busy(b, p.from, p.first, w.suits)
+				c.head, _ = a.busy(b, p.from, p.first, w.allowed)
 			}
 			if p.is(liveOut) && !(crowded && a.isCrowded(bank, p.last, p.to)) {
-				c.tail, _ = a.busy(b, p.last, p.to, w.suits)
+				c.tail, _ = a.busy(b, p.last, p.to, w.allowed)
 			}
 		}
 		all |= c.whole
@@ -289,25 +298,25 @@ func (a *Allocator) busy(b *block, from, to position, wanted regSet) (busy, name
 func (a *Allocator) addPreferences(w *web, costs *[maxUnits]float32) {
 	for id := w.members; id >= 0; id = a.values[id].nextMember {
 		for i := a.values[id].affinities; i != 0; i = a.affinities[i].next {
-			wish := &a.affinities[i]
-			if wish.other < 0 {
+			affinity := &a.affinities[i]
+			if affinity.other < 0 {
 				// Twice, since its own operand also counts below as in the way.
-				costs[wish.unit] -= 2 * copyCost * wish.weight
-			} else if u := a.webs[a.values[wish.other].web].unit; u != noUnit {
-				costs[u] -= copyCost * wish.weight
+				costs[affinity.unit] -= 2 * copyCost * affinity.weight
+			} else if u := a.webs[a.values[affinity.other].web].unit; u != noUnit {
+				costs[u] -= copyCost * affinity.weight
 			}
 		}
 	}
-	pieces := a.piecesOf(w)
-	for i := range pieces {
+	segments := a.segmentsOf(w)
+	for i := range segments {
 		c := &a.conflicts[i]
-		for s := c.named & w.suits &^ c.whole; s != 0; s = s.rest() {
-			costs[s.first()] += copyCost * a.blocks[pieces[i].block].frequency
+		for s := c.named & w.allowed &^ c.whole; s != 0; s = s.rest() {
+			costs[s.first()] += copyCost * a.blocks[segments[i].block].frequency
 		}
 	}
 }
 
-// addConflictCosts estimates what the conflicts of the unsettled pieces cost in each
+// addConflictCosts estimates what the conflicts of the unsettled segments cost in each
 // register. It reports whether any of them could have one.
 func (a *Allocator) addConflictCosts(w *web, candidates regSet, costs *[maxUnits]float32) bool {
 	var run, useful regSet
@@ -317,9 +326,9 @@ func (a *Allocator) addConflictCosts(w *web, candidates regSet, costs *[maxUnits
 			costs[s.first()] += sum
 		}
 	}
-	pieces := a.piecesOf(w)
-	for i := range pieces {
-		p := &pieces[i]
+	segments := a.segmentsOf(w)
+	for i := range segments {
+		p := &segments[i]
 		c := &a.conflicts[i]
 		if p.is(settled) {
 			continue
@@ -347,15 +356,15 @@ func (a *Allocator) addConflictCosts(w *web, candidates regSet, costs *[maxUnits
 
 func (a *Allocator) claimWhole(id webID, u unit) {
 	a.assign(&a.webs[id], u)
-	pieces := a.piecesOf(&a.webs[id])
-	for i := range pieces {
-		p := &pieces[i]
+	segments := a.segmentsOf(&a.webs[id])
+	for i := range segments {
+		p := &segments[i]
 		a.addClaim(id, u, p, p.from, p.to, p.flags)
 	}
 }
 
-// addClaim reserves u for part of a piece. Ends says at which ends of the block the value is in it.
-func (a *Allocator) addClaim(id webID, u unit, p *piece, from, to position, ends pieceFlags) {
+// addClaim reserves u for part of a segment. Ends says at which ends of the block the value is in it.
+func (a *Allocator) addClaim(id webID, u unit, p *segment, from, to position, ends segmentFlags) {
 	w := &a.webs[id]
 	b := &a.blocks[p.block]
 	if from == b.start && to == b.end {
@@ -369,7 +378,7 @@ func (a *Allocator) addClaim(id webID, u unit, p *piece, from, to position, ends
 	if bank := &a.byBank[w.bank]; p.is(idle) || len(bank.crowded) > 0 {
 		bank.addDemand(p, from, to)
 	}
-	if b.hollow {
+	if b.bare {
 		return
 	}
 	c := claim{web: id, from: from, to: to, entering: -1, leaving: -1, next: b.claims, unit: u}
@@ -388,7 +397,7 @@ func (a *Allocator) addClaim(id webID, u unit, p *piece, from, to position, ends
 
 // assign notes that a web has claimed u.
 func (a *Allocator) assign(w *web, u unit) {
-	a.unpaid &^= u.set()
+	a.unsaved &^= u.set()
 	if w.unit == noUnit {
 		w.unit = u
 	}

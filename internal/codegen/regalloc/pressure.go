@@ -19,7 +19,7 @@ type bankPressure struct {
 	crowded []bool
 	// demand is how many registers are spoken for at each position of those blocks.
 	demand []int32
-	// room is how many more idle pieces each block of a loop can keep in registers.
+	// room is how many more idle segments each block of a loop can keep in registers.
 	room []int32
 }
 
@@ -56,20 +56,20 @@ func (a *Allocator) measurePressure() {
 	}
 }
 
-// findRoomAtCalls marks a bank's idle pieces. Where a loop calls often, it leaves them
-// only the preserved registers that the others do not need.
+// findRoomAtCalls marks a bank's idle segments. Where a loop calls often, it leaves them
+// only the callee-saved registers that the others do not need.
 func (a *Allocator) findRoomAtCalls(index uint8) {
 	room := grow.Zeroed(a.byBank[index].room, len(a.blocks))
 	a.byBank[index].room = room
 	for _, r := range a.queue {
 		if w := &a.webs[r.id()]; w.bank == index {
-			a.markIdlePieces(w, room)
+			a.markIdleSegments(w, room)
 		}
 	}
-	preserved := int32((a.banks[index] & a.preserved).count())
+	calleeSaved := int32((a.banks[index] & a.calleeSaved).count())
 	for _, id := range a.f.Order {
 		if b := &a.blocks[id]; b.hasCall && b.frequency >= activeShare*a.blocks[b.loop].frequency {
-			room[id] += preserved
+			room[id] += calleeSaved
 		} else {
 			room[id] = maxUnits
 		}
@@ -103,15 +103,15 @@ func (a *Allocator) findCrowdedBlocks(index uint8) {
 }
 
 // countLive sets a bank's demand to the number of live webs, with or without the planned ones.
-func (a *Allocator) countLive(index uint8, planned bool, skipped pieceFlags) {
+func (a *Allocator) countLive(index uint8, planned bool, skipped segmentFlags) {
 	demand := grow.Zeroed(a.byBank[index].demand, len(a.fixed)+1)
 	for id := 1; id < len(a.webs); id++ {
 		w := &a.webs[id]
 		if w.planned && !planned || w.bank != index {
 			continue
 		}
-		pieces := a.piecesOf(w)
-		if v := &a.values[w.members]; !w.planned && (v.origin != computed || v.roaming) {
+		segments := a.segmentsOf(w)
+		if v := &a.values[w.members]; !w.planned && (v.origin != computed || v.unranged) {
 			// It need only be in a register where it is used.
 			for i := v.firstUse; i != 0; i = a.uses[i].next {
 				demand[a.uses[i].at]++
@@ -119,8 +119,8 @@ func (a *Allocator) countLive(index uint8, planned bool, skipped pieceFlags) {
 			}
 			continue
 		}
-		for i := range pieces {
-			if p := &pieces[i]; !p.is(skipped) {
+		for i := range segments {
+			if p := &segments[i]; !p.is(skipped) {
 				demand[p.from]++
 				demand[p.to+1]--
 			}
@@ -170,7 +170,7 @@ func (a *Allocator) addUseDemand(id webID, change int32) {
 }
 
 // addDemand counts a claim.
-func (b *bankPressure) addDemand(p *piece, from, to position) {
+func (b *bankPressure) addDemand(p *segment, from, to position) {
 	if p.is(idle) && from < to {
 		b.room[p.block]--
 	}
@@ -193,24 +193,24 @@ func (a *Allocator) isCrowded(bank *bankPressure, from, to position) bool {
 	return false
 }
 
-// markIdlePieces also takes one from the room of each block that the web is not idle in and may cross a call in.
-func (a *Allocator) markIdlePieces(w *web, room []int32) {
-	pieces := a.piecesOf(w)
-	for i := range pieces {
-		if p := &pieces[i]; p.first != 0 {
+// markIdleSegments also takes one from the room of each block that the web is not idle in and may cross a call in.
+func (a *Allocator) markIdleSegments(w *web, room []int32) {
+	segments := a.segmentsOf(w)
+	for i := range segments {
+		if p := &segments[i]; p.first != 0 {
 			a.loopUse[a.blocks[p.block].loop] += a.blocks[p.block].frequency
 		}
 	}
-	for i := range pieces {
-		p := &pieces[i]
+	for i := range segments {
+		p := &segments[i]
 		if loop := a.blocks[p.block].loop; loop != 0 && p.first == 0 && a.loopUse[loop] < activeShare*a.blocks[loop].frequency {
 			p.flags |= idle
 		} else if p.is(liveIn) && p.is(liveOut) || p.reloads > 0 {
 			room[p.block]--
 		}
 	}
-	for i := range pieces {
-		if p := &pieces[i]; p.first != 0 {
+	for i := range segments {
+		if p := &segments[i]; p.first != 0 {
 			a.loopUse[a.blocks[p.block].loop] = 0
 		}
 	}

@@ -125,7 +125,7 @@ func TestIdleValuesMakeWayForALoop(t *testing.T) {
 	b.expect(t, 2, strings.Repeat("compare compare compare branch ", 2))
 }
 
-func TestConstantsAreMadeAgainOrNotAtAll(t *testing.T) {
+func TestConstantsAreRematerializedOrNotBuiltAtAll(t *testing.T) {
 	b := newBuilder(machines[0], [][]mir.BlockID{{}})
 	params := b.entry(1)
 	b.constant(1)

@@ -1,16 +1,20 @@
 // Package regalloc gives every value of a function in SSA form its registers.
 //
-// It first makes a plan and then walks the code. The plan joins values that phis
-// and ties connect into webs, and lets each web in turn, the hottest first, claim a
-// register. Where none is free throughout, a minimum cut of the control flow finds
-// the region in which holding one pays. Values that stay within a block and cross
-// no call are only counted.
+// It first makes a global plan, by priority, and then assigns registers in one walk over the code.
 //
-// The walk goes through each block once, knowing what every register holds. It
-// meets each instruction's constraints, follows the plan where it can, evicts the
-// value needed last where it cannot, and repairs differences on the edges into
-// joins. So the plan decides how good the code is, and only the walk whether it is
-// right. At the end, a value's stores move to its definition if that runs less often.
+//	scan.go       numbers the instructions, and collects uses and affinities
+//	liveness.go   builds a live range for each value, of one segment for each block
+//	coalesce.go   coalesces the values that phis and ties connect into webs
+//	plan.go       lets each web, the hottest first, claim a register
+//	region.go     splits a live range, by a minimum cut, where no register is free throughout
+//	assign.go     walks the code and rewrites it, with operands.go and choose.go
+//	edge.go       resolves the parallel moves on the edges into joins
+//	spill.go      places the spills and shares their slots
+//
+// Values that stay within a block and cross no call get no plan, and only count towards register
+// pressure. The walk knows what every register holds. It meets each instruction's constraints,
+// follows the plan where it can, and evicts the value needed last where it cannot. So the plan
+// decides how good the code is, and only the walk whether it is right.
 package regalloc
 
 import (
@@ -32,7 +36,7 @@ type Allocator struct {
 	coalescer
 	planner
 	walker
-	shuffler
+	moveResolver
 	spiller
 }
 

@@ -1,10 +1,16 @@
 package regalloc
 
-// Where a register is not free throughout a web, the web takes it for a region.
-// At each border (the edges into a join, or out of any other block) the web is
-// either in the register or in memory. Uses pull borders toward the register,
-// conflicts push them away, and a block that the web passes through costs a load or
-// a store if its ends differ. The cheapest choice is a minimum cut.
+// Live range splitting. Where a register is not free throughout a web, the web takes it for a region.
+// At each edge bundle (the edges into a join, or out of any other block) the web is either in the
+// register or in memory. Uses pull bundles toward the register, conflicts push them away, and a block
+// that the web passes through costs a load or a store if its ends differ. The cheapest choice is a minimum cut.
+//
+//	loop: use x           runs 100 times, and pulls its bundles toward the register
+//	      if rare:
+//	          call f      runs once, clobbers the register, and pushes
+//	      goto loop
+//
+// The pull wins at every bundle, so x stays in the register, and only the rare block spills and reloads it.
 
 import (
 	"math"
@@ -12,8 +18,8 @@ import (
 	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
-// border is what the web at hand has at one set of edges.
-type border struct {
+// bundle is what the web at hand has at one set of edges.
+type bundle struct {
 	web webID
 	// node is an index into the cut, valid during one search.
 	node, search int32
@@ -22,7 +28,7 @@ type border struct {
 }
 
 type regions struct {
-	borders []border
+	bundles []bundle
 	search  int32
 	cut     cut
 }
@@ -33,14 +39,15 @@ const leastStoreCost = 0.05
 var forbidden = float32(math.Inf(-1))
 
 func (a *Allocator) resetRegions() {
-	a.borders = grow.Zeroed(a.borders, 2*len(a.blocks))
+	a.bundles = grow.Zeroed(a.bundles, 2*len(a.blocks))
 	a.search = 0
 }
 
 func (a *Allocator) nodeAt(id webID, edges int32) int32 {
-	b := &a.borders[edges]
+	b := &a.bundles[edges]
 	if b.search != a.search {
-		*b = border{web: id, node: a.cut.addNode(), search: a.search, decided: b.web == id && b.decided}
+		decided := b.web == id && b.decided
+		*b = bundle{web: id, node: a.cut.addNode(), search: a.search, decided: decided}
 		if b.decided {
 			a.cut.pull(b.node, forbidden)
 		}
@@ -51,9 +58,9 @@ func (a *Allocator) nodeAt(id webID, edges int32) int32 {
 // storeCost estimates the cost of leaving u. A value need not be stored more often than it is defined.
 func (a *Allocator) storeCost(w *web, u unit) float32 {
 	var defined, blocked float32
-	pieces := a.piecesOf(w)
-	for i := range pieces {
-		p := &pieces[i]
+	segments := a.segmentsOf(w)
+	for i := range segments {
+		p := &segments[i]
 		if p.is(defines) {
 			defined += a.blocks[p.block].frequency
 		}
@@ -70,7 +77,7 @@ func (a *Allocator) storeCost(w *web, u unit) float32 {
 	return max(defined/blocked, leastStoreCost)
 }
 
-// findRegion finds the borders at which a web should be in u. It returns what that
+// findRegion finds the bundles at which a web should be in u. It returns what that
 // saves over memory, and the cost that remains.
 func (a *Allocator) findRegion(id webID, u unit) (gain, remaining float32) {
 	w := &a.webs[id]
@@ -79,10 +86,10 @@ func (a *Allocator) findRegion(id webID, u unit) (gain, remaining float32) {
 	loadCost := a.loadCost(w)
 	storeCost := a.storeCost(w, u)
 	var inMemory float32
-	pieces := a.piecesOf(w)
-	a.effort -= effortPerRegionPiece * len(pieces)
-	for i := range pieces {
-		p := &pieces[i]
+	segments := a.segmentsOf(w)
+	a.effort -= effortPerRegionSegment * len(segments)
+	for i := range segments {
+		p := &segments[i]
 		c := &a.conflicts[i]
 		if p.is(settled) {
 			continue
@@ -158,17 +165,17 @@ func (a *Allocator) foreignInputs(phi *value) float32 {
 
 // claimRegion claims u in the region that findRegion has just found.
 func (a *Allocator) claimRegion(id webID, u unit) {
-	// inRegion reports whether a border is in this region, and whether it is in any.
+	// inRegion reports whether a bundle is in this region, and whether it is in any.
 	inRegion := func(edges int32) (now, ever bool) {
-		b := &a.borders[edges]
+		b := &a.bundles[edges]
 		now = a.cut.chosen(b.node)
 		b.decided = b.decided || now
 		return now, b.decided
 	}
 	a.assign(&a.webs[id], u)
-	pieces := a.piecesOf(&a.webs[id])
-	for i := range pieces {
-		p := &pieces[i]
+	segments := a.segmentsOf(&a.webs[id])
+	for i := range segments {
+		p := &segments[i]
 		c := &a.conflicts[i]
 		if p.is(settled) {
 			continue
@@ -185,13 +192,16 @@ func (a *Allocator) claimRegion(id webID, u unit) {
 			leaves, exitDecided = inRegion(b.exit)
 		}
 		free := !c.whole.has(u)
-		if entryDecided && exitDecided && (free || p.reloads == 0) {
+		needsNoOther := free || p.reloads == 0
+		if entryDecided && exitDecided && needsNoOther {
 			p.flags |= settled
 		}
-		if free && (enters && leaves || p.first != 0 && (enters || leaves || p.reloads > 0)) {
+		passesThrough := enters && leaves
+		servesUses := p.first != 0 && (enters || leaves || p.reloads > 0)
+		if free && (passesThrough || servesUses) {
 			from := p.first
 			to := p.last
-			ends := pieceFlags(0)
+			ends := segmentFlags(0)
 			if enters {
 				from, ends = p.from, liveIn
 			}

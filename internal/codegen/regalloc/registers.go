@@ -56,9 +56,9 @@ type registers struct {
 	banks     []regSet
 	// withheld is the frame pointer, where the function needs it.
 	withheld regSet
-	// preserved are the registers that the function must save before it uses them,
-	// and unpaid those of them that it has not used yet.
-	preserved, unpaid regSet
+	// The function must save the callee-saved registers before it uses them.
+	// unsaved are those of them that it has not used yet.
+	calleeSaved, unsaved regSet
 }
 
 // shape is what allocation needs to know of an opcode. Indices count the parts of
@@ -92,8 +92,8 @@ func (a *Allocator) numberRegisters() {
 		a.withheld = withheld
 		a.describeClasses()
 	}
-	a.preserved = a.setOf(a.f.Convention.Preserved)
-	a.unpaid = a.preserved
+	a.calleeSaved = a.setOf(a.f.Convention.Preserved)
+	a.unsaved = a.calleeSaved
 }
 
 // chooseUnits numbers the registers. Of a machine that has too many, a function

@@ -29,14 +29,14 @@ type origin uint8
 
 const (
 	computed  origin = iota // from its spill slot
-	constant                // by repeating its definition
+	constant                // by rematerialization
 	pooled                  // likewise, but that reads memory
 	undefined               // any register will do
 )
 
 type value struct {
-	// suits are the registers that all of the value's operands accept.
-	suits regSet
+	// allowed are the registers that all of the value's operands accept.
+	allowed regSet
 	// regs are those that hold it at this point of the walk.
 	regs regSet
 
@@ -48,7 +48,7 @@ type value struct {
 	firstUse, lastUse int32
 	affinities        int32 // a list in program.affinities
 
-	firstPiece, endPiece int32
+	firstSegment, endSegment int32
 	// end is where it dies in the block being walked, or just past that. It starts with the defining block.
 	end        position
 	web        webID
@@ -63,9 +63,9 @@ type value struct {
 	class  target.ClassID
 	origin origin
 	isPhi  bool
-	// A roaming value has no live range between blocks: it can be had anywhere, as it is
-	// stored where it is defined or else can be made again.
-	roaming bool
+	// An unranged value has no live range between blocks: it can be had anywhere, as it is
+	// stored where it is defined or else can be rematerialized.
+	unranged bool
 	// stored is set while registers hold a value whose slot does too.
 	stored bool
 	// refusals counts the webs that it did not fit into.
@@ -96,20 +96,20 @@ type block struct {
 	isJoin     bool
 	// A reentered join has a predecessor that the walk reaches later.
 	reentered bool
-	// A hollow block has no instructions and one predecessor. It needs no list of claims.
-	hollow    bool
+	// A bare block has no instructions and one predecessor. It needs no list of claims.
+	bare      bool
 	hasCall   bool
 	predIndex int32 // among the predecessors of its successor, if that is a join
 	phis      int32
-	// entry and exit name the sets of edges that must agree on where a value is.
+	// entry and exit name the edge bundles: the sets of edges that must agree on where a value is.
 	entry, exit int32
 
 	firstLive, endLive int32 // in liveness.liveIn
-	// piece is scratch: the block's piece of the value or web at hand, if it is not an older one's.
-	piece int32
+	// segment is scratch: the block's segment of the value or web at hand, if it is not an older one's.
+	segment int32
 
 	// through are the registers claimed for the whole block. Partly are those claimed
-	// for a part or destroyed in it, and named those that its inputs must be in.
+	// for a part or clobbered in it, and named those that its inputs must be in.
 	through, partly, named regSet
 	claims                 int32 // a list in planner.claims
 
@@ -128,12 +128,12 @@ type program struct {
 	blocks     []block
 	uses       []use
 	affinities []affinity
-	// fixed has the registers that an instruction's inputs must be in, and then those that it destroys.
+	// fixed has the registers that an instruction's inputs must be in, and then those that it clobbers.
 	fixed []regSet
-	// resumptions are the calls that return twice.
-	resumptions []position
-	calls       int32
-	hasLoops    bool
+	// returnsTwice are the calls that return twice.
+	returnsTwice []position
+	calls        int32
+	hasLoops     bool
 }
 
 // sizeWeight is added to each frequency, since even code that never runs takes room.
@@ -155,12 +155,12 @@ func (a *Allocator) scan() {
 	a.uses = append(a.uses[:0], use{at: never})
 	a.affinities = append(a.affinities[:0], affinity{})
 	a.defined = a.defined[:0]
-	a.resumptions = a.resumptions[:0]
+	a.returnsTwice = a.returnsTwice[:0]
 	a.calls = 0
 	a.hasLoops = false
 	for i, class := range f.Classes {
 		v := &a.values[i]
-		v.suits = a.classRegs[class]
+		v.allowed = a.classRegs[class]
 		v.class = class
 		v.defUnit = noUnit
 	}
@@ -183,11 +183,12 @@ func (a *Allocator) numberBlocks() position {
 	for _, id := range f.Order {
 		b := &a.blocks[id]
 		code := &f.Blocks[id]
-		b.start, b.end = at, at+1+2*position(len(code.Insts))
+		b.start = at
+		b.end = at + 1 + 2*position(len(code.Insts))
 		at = b.end + 1
 		b.frequency = code.Frequency + sizeWeight
 		b.isJoin = len(code.Preds) > 1
-		b.hollow = len(code.Insts) == 0 && len(code.Preds) == 1
+		b.bare = len(code.Insts) == 0 && len(code.Preds) == 1
 		b.entry = 2 * int32(id)
 		b.exit = 2*int32(id) + 1
 		if code.Depth > 0 {
@@ -240,7 +241,9 @@ func (a *Allocator) scanInst(id mir.BlockID, index int32, at position) {
 	case mir.Copy:
 		if !isVirtual(&ops[0]) || !isVirtual(&ops[1]) || ops[0].Fixed|ops[1].Fixed != 0 {
 			moves := f.Machine.MovesOf(ops[0].Class)
-			inst.Op, ops[0].Class, ops[1].Class = moves.Copy, moves.Class, moves.Class
+			inst.Op = moves.Copy
+			ops[0].Class = moves.Class
+			ops[1].Class = moves.Class
 		}
 	}
 	s := a.shapeOf(inst.Op)
@@ -250,12 +253,12 @@ func (a *Allocator) scanInst(id mir.BlockID, index int32, at position) {
 		ops[s.tied].Fixed = fixed
 	}
 	var named regSet
-	destroyed := s.clobbers
+	clobbered := s.clobbers
 	inputs := 0
 	results := 0
 	callsBefore := a.calls
 	if inst.Call != 0 {
-		destroyed |= a.scanCall(b, &f.Calls[inst.Call-1], at)
+		clobbered |= a.scanCall(b, &f.Calls[inst.Call-1], at)
 	}
 	for i := range ops {
 		o := &ops[i]
@@ -269,36 +272,40 @@ func (a *Allocator) scanInst(id mir.BlockID, index int32, at position) {
 		}
 		if !o.Reg().IsVirtual() {
 			if o.Kind != mir.Use {
-				destroyed |= a.unitOf[o.ID].set() & a.classRegs[o.Class]
+				clobbered |= a.unitOf[o.ID].set() & a.classRegs[o.Class]
 			}
 			continue
 		}
 		v := &a.values[valueOf(o)]
 		if o.Fixed == 0 {
-			v.suits = v.suits.prefer(a.classRegs[o.Class])
+			v.allowed = v.allowed.prefer(a.classRegs[o.Class])
 		} else {
 			u := a.unitOf[o.Fixed]
 			if o.Kind != mir.Use {
-				destroyed |= u.set()
-			} else if named |= u.set(); v.origin != computed {
-				continue // it is made where it must be
+				clobbered |= u.set()
+			} else {
+				named |= u.set()
+				if v.origin != computed {
+					continue // it is rematerialized where it must be
+				}
 			}
 			a.addAffinity(v, -1, u, b.frequency)
 		}
 		switch {
 		case o.Kind == mir.Use:
 			a.addUse(v, use{at: at, block: id, calls: callsBefore, needsReg: o.Fixed == 0 && s.folds>>i&1 == 0})
-		case o.Kind == mir.EarlyDef && (i != 0 || s.tied == 0):
+		case o.Kind == mir.EarlyDef && !s.isTiedResult(i):
 			a.scanDef(o, id, index, at)
 		default:
 			a.scanDef(o, id, index, at+1)
 		}
 	}
-	a.fixed[at], a.fixed[at+1] = named, destroyed
+	a.fixed[at] = named
+	a.fixed[at+1] = clobbered
 	b.named |= named
-	b.partly |= destroyed
+	b.partly |= clobbered
 
-	if inputs == 0 && results == 1 && destroyed == 0 && isVirtual(&ops[0]) {
+	if inputs == 0 && results == 1 && clobbered == 0 && isVirtual(&ops[0]) {
 		a.values[valueOf(&ops[0])].origin = a.originOf(inst, ops)
 	}
 	if s.tied != 0 && ops[0].Fixed == 0 {
@@ -309,16 +316,19 @@ func (a *Allocator) scanInst(id mir.BlockID, index int32, at position) {
 	}
 }
 
-// scanCall returns the registers that a call destroys.
+// scanCall returns the registers that a call clobbers.
 func (a *Allocator) scanCall(b *block, call *mir.Call, at position) regSet {
 	a.calls++
 	b.hasCall = true
 	if call.ReturnsTwice {
-		a.resumptions = append(a.resumptions, at)
+		a.returnsTwice = append(a.returnsTwice, at)
 		return allRegs
 	}
 	return ^a.setOf(call.Preserved)
 }
+
+// isTiedResult reports whether operand i is a result that overwrites an input.
+func (s *shape) isTiedResult(i int) bool { return i == 0 && s.tied != 0 }
 
 // partner returns the operand that can change places with operand i, or zero.
 func (s *shape) partner(i uint8) uint8 {

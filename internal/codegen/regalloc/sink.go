@@ -1,7 +1,11 @@
 package regalloc
 
-// A loop often steps a variable and then uses its old value once more. The two are
-// then live together, and each trip needs a copy. Here the step moves past that use.
+// A loop often steps an induction variable and then uses its old value once more. The two then
+// interfere, and each trip needs a copy. Here the step sinks past that use:
+//
+//	next = add i, 1    =>    store [i]
+//	store [i]                next = add i, 1
+//
 // This comes before allocation proper, and before the checker records the function.
 
 import (
@@ -57,7 +61,9 @@ func (s *sinker) isStep(f *mir.Function, inst *mir.Inst) bool {
 	}
 	return ops[1].Kind == mir.Use && inst.Call == 0 && f.Info(inst).Traits&^target.WritesFlags == 0 &&
 		!slices.ContainsFunc(ops[1:], func(o mir.Operand) bool {
-			return o.IsDef() || o.IsReg() && !o.Reg().IsVirtual() || o.Kind == mir.Outgoing || o.Kind == mir.AboveOutgoing
+			physical := o.IsReg() && !o.Reg().IsVirtual()
+			followsStack := o.Kind == mir.Outgoing || o.Kind == mir.AboveOutgoing
+			return o.IsDef() || physical || followsStack
 		})
 }
 
@@ -77,7 +83,10 @@ func (s *sinker) sink(f *mir.Function, insts []mir.Inst) {
 	writesFlags := f.Info(&step).Is(target.WritesFlags)
 	for i := 1; i <= last; i++ {
 		inst := &insts[i]
-		if info := f.Info(inst); info.Is(mir.Ends) || f.IsCall(inst) || writesFlags && info.Is(target.ReadsFlags) || reads(inst, f.Operands[step.First].ID) {
+		info := f.Info(inst)
+		barrier := info.Is(mir.Ends) || f.IsCall(inst)
+		needsFlags := writesFlags && info.Is(target.ReadsFlags)
+		if barrier || needsFlags || reads(inst, f.Operands[step.First].ID) {
 			return
 		}
 	}

@@ -1,6 +1,9 @@
 package regalloc
 
 // Spill code, and the last step: placing the stores and sharing the slots.
+//
+// The walk spills a value where it loses its last register. If that is in a loop and the value is defined
+// before it, all its spills are replaced here by one, right after the definition.
 
 import (
 	"cmp"
@@ -55,7 +58,7 @@ func (a *Allocator) spillOf(v *value) spillID {
 	s := spill{from: 0, to: never, class: v.class}
 	if a.mayShare(v) {
 		s.from, s.to = never, 0
-		for _, p := range a.piecesOf(w) {
+		for _, p := range a.segmentsOf(w) {
 			s.from = min(s.from, p.from)
 			s.to = max(s.to, p.to)
 			if b := &a.blocks[p.block]; b.isJoin && p.is(liveIn) && a.values[p.entering].block == p.block {
@@ -113,19 +116,22 @@ func (s spillID) operand() mir.Operand { return mir.Operand{Kind: mir.Slot, ID: 
 
 func (a *Allocator) emitCopy(class target.ClassID, to, from unit) {
 	inst, ops := a.newInst(a.machine.MovesOf(class).Copy, 2)
-	ops[0], ops[1] = a.physical(mir.Def, to, class), a.physical(mir.Use, from, class)
+	ops[0] = a.physical(mir.Def, to, class)
+	ops[1] = a.physical(mir.Use, from, class)
 	a.emit(inst)
 }
 
-func (a *Allocator) emitLoad(class target.ClassID, to unit, from spillID) {
+func (a *Allocator) emitReload(class target.ClassID, to unit, from spillID) {
 	inst, ops := a.newInst(a.machine.MovesOf(class).Load, 1+mir.AddressParts)
-	ops[0], ops[mir.AddressParts] = a.physical(mir.Def, to, class), from.operand()
+	ops[0] = a.physical(mir.Def, to, class)
+	ops[mir.AddressParts] = from.operand()
 	a.emit(inst)
 }
 
 func (a *Allocator) newStore(class target.ClassID, to spillID, from unit) mir.Inst {
 	inst, ops := a.newInst(a.machine.MovesOf(class).Store, 1+mir.AddressParts)
-	ops[0], ops[mir.AddressParts] = a.physical(mir.Use, from, class), to.operand()
+	ops[0] = a.physical(mir.Use, from, class)
+	ops[mir.AddressParts] = to.operand()
 	return inst
 }
 
@@ -133,7 +139,7 @@ func (a *Allocator) emitStore(class target.ClassID, to spillID, from unit) {
 	a.emit(a.newStore(class, to, from))
 }
 
-func (a *Allocator) emitRemake(v *value, to unit) {
+func (a *Allocator) rematerialize(v *value, to unit) {
 	def := a.definition(v)
 	inst, ops := a.newInst(def.Op, int(def.Count))
 	copy(ops, a.f.OperandsOf(def))
@@ -183,10 +189,10 @@ func (a *Allocator) emitFolded(original *mir.Inst, fold *target.Fold, operand in
 
 // storesEarly reports whether a value is stored where it is defined.
 func (a *Allocator) storesEarly(v *value) bool {
-	if v.storeCost == 0 && !v.roaming || v.defUnit == noUnit {
+	if v.storeCost == 0 && !v.unranged || v.defUnit == noUnit {
 		return false
 	}
-	return v.roaming || v.storeCost >= earlyStoreShare*a.blocks[v.block].frequency && !a.endsBlock(v)
+	return v.unranged || v.storeCost >= earlyStoreShare*a.blocks[v.block].frequency && !a.endsBlock(v)
 }
 
 func (a *Allocator) finish() {

@@ -51,7 +51,11 @@ func TestPrivateSignatures(t *testing.T) {
 			_, err := driver.Compile("a.ll", []byte(source), driver.Options{Verify: true}, s.backend)
 			refusal, _ := errors.AsType[*driver.Error](err)
 			isRefused := refusal != nil && refusal.Line > 0 && strings.Contains(err.Error(), " module")
-			if allowed && err != nil || !allowed && !isRefused {
+			asExpected := isRefused
+			if allowed {
+				asExpected = err == nil
+			}
+			if !asExpected {
 				t.Errorf("%s\ngot the error %v", source, err)
 			}
 		}

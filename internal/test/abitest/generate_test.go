@@ -117,7 +117,10 @@ func (s *suite) structure(floatShare, depth int) *cType {
 			f.typ = wideType
 		}
 		t.fields = append(t.fields, f)
-		t.fixedOnly = t.fixedOnly || f.typ.fixedOnly && (f.typ.lanes > 0 || f.typ.fields != nil)
+		composite := f.typ.lanes > 0 || f.typ.fields != nil
+		if f.typ.fixedOnly && composite {
+			t.fixedOnly = true
+		}
 		fmt.Fprintf(&body, " %s m%d", f.typ.name, i)
 		if f.count > 0 {
 			fmt.Fprintf(&body, "[%d]", f.count)

@@ -196,9 +196,11 @@ func (o *outcome) effect(t *model.Term, typ prim.Type, args []meaning.Value) mea
 			o.after[jumpedWord] = 1
 		}
 	case "indirect_br", "tail_call":
-		o.after[jumpedWord], o.undefined = 1, o.undefined || bits(0) != jumpedAt
+		o.after[jumpedWord] = 1
+		o.undefined = o.undefined || bits(0) != jumpedAt
 	case "call":
-		o.after[calledWord], o.undefined = 1, o.undefined || bits(0) != calledAt
+		o.after[calledWord] = 1
+		o.undefined = o.undefined || bits(0) != calledAt
 		o.leaveOpen(o.registers[frame.Link])
 	case "ret":
 		o.after[jumpedWord] = 1

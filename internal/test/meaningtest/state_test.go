@@ -59,7 +59,10 @@ func isTransfer(t *model.Term) bool { return named("call", "tail_call", "indirec
 // steers reports whether an input says where memory is accessed or where control goes.
 func steers(inst *model.Inst, input *model.Term) bool {
 	return find(inst, func(t *model.Term) bool {
-		return isTransfer(t) && t.Args[0] == input || t.Op.Is(opdef.Accesses) && (t.Address() == input || t.Address().Uses(input) > 0)
+		if isTransfer(t) && t.Args[0] == input {
+			return true
+		}
+		return t.Op.Is(opdef.Accesses) && (t.Address() == input || t.Address().Uses(input) > 0)
 	}) != nil
 }
 

@@ -16,8 +16,14 @@ func TestOperationsHaveTheirTraits(t *testing.T) {
 	for i, file := range []string{"X86.td", "RISCV.td"} {
 		m := loadModel(t, file)
 		checked := 0
-		for _, o := range m.Ops[map[bool]int{true: 1, false: m.FirstTargetOp}[i == 0]:] {
-			if o.Prim == prim.None && o.Body == nil || !o.Pure() || !o.Is(opdef.Commutative) && o.Swapped+o.Inverse+o.Mask == 0 && len(o.Promotion) == 0 {
+		first := m.FirstTargetOp
+		if i == 0 {
+			first = 1 // the prelude's operations are checked once
+		}
+		for _, o := range m.Ops[first:] {
+			hasMeaning := o.Prim != prim.None || o.Body != nil
+			hasTraits := o.Is(opdef.Commutative) || o.Swapped+o.Inverse+o.Mask != 0 || len(o.Promotion) > 0
+			if !hasMeaning || !o.Pure() || !hasTraits {
 				continue
 			}
 			r := newRand(o.Name)
@@ -98,7 +104,8 @@ func brokenTrait(r *rand.Rand, m *model.Model, o *model.Op, result prim.Type, op
 	noisy := meaning.Evaluator{Noise: func(t prim.Type) prim.Scalar { return prim.FromBits(t, r.Uint64()) }}
 	wide := result
 	widened := slices.Clone(args)
-	if result.IsInt() && (result == operands[0] && o.Result.Type.How != model.BoolOf || operands[0].IsFloat()) {
+	followsOperand := result == operands[0] && o.Result.Type.How != model.BoolOf
+	if result.IsInt() && (followsOperand || operands[0].IsFloat()) {
 		wide = result.Twice()
 	}
 	for i, v := range args {

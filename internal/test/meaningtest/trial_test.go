@@ -134,7 +134,8 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 				o.reg = choose(mode.Class, 0)
 			}
 			if strings.Contains(shape, "$i") {
-				o.index, o.scale = choose(mode.Class, 0), int64(pick(b.Rand, mode.Scales...))
+				o.index = choose(mode.Class, 0)
+				o.scale = int64(pick(b.Rand, mode.Scales...))
 			}
 			o.imm = pick(b.Rand, 0, mode.Min, mode.Max, mode.Min+b.Int64N(mode.Max-mode.Min+1))
 			if o.reg == 0 {
@@ -162,7 +163,8 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 			first := t.meant.Operands[j]
 			second := t.meant.Operands[i]
 			shares := y.reg != 0 && (x.reg == y.reg || x.index == y.reg)
-			if shares && (second.Kind <= target.EarlyDef || first.Kind == target.EarlyDef && !second.Tied) {
+			earlyClobber := first.Kind == target.EarlyDef && !second.Tied
+			if shares && (second.Kind <= target.EarlyDef || earlyClobber) {
 				return false
 			}
 			if n == 0 && shares && first.Kind == target.Use {
@@ -194,7 +196,8 @@ func (b *bench) chooseImmediates(t *trial, n int) bool {
 		if imm.Ranged && (value < imm.Min || value > imm.Max) {
 			value = imm.Min + int64(s.Bits()%(uint64(imm.Max-imm.Min)+1))
 		}
-		t.operands[i].imm, scope[v] = value, meaning.Uniform(typ, prim.Number(typ, value))
+		t.operands[i].imm = value
+		scope[v] = meaning.Uniform(typ, prim.Number(typ, value))
 	}
 	return !slices.ContainsFunc(t.meant.Accepts, func(accepts *model.Term) bool {
 		return !new(meaning.Evaluator).Eval(accepts, scope, nil).Lanes[0].True()

@@ -156,8 +156,10 @@ func (g *generator) conversion(to kind) value {
 	switch {
 	case from.lanes != to.lanes || from == to:
 		return g.load(to)
+	case from.float && to.float && from.bits < to.bits:
+		how = "fpext"
 	case from.float && to.float:
-		how = map[bool]string{true: "fpext", false: "fptrunc"}[from.bits < to.bits]
+		how = "fptrunc"
 	case from.float:
 		return g.compute(to, "call %s @llvm.%s.sat(%s %s)", to, pick(g, "fptosi", "fptoui"), from, g.operand(from))
 	case to.float:

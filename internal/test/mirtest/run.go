@@ -179,10 +179,12 @@ func (p *processor) compute(inst *mir.Inst) {
 		if p.less == (o[1].Imm == Less) {
 			set(1)
 		}
-	case Soil, Clean:
-		p.dirty = inst.Op == Soil
+	case Dirty, Clean:
+		p.dirty = inst.Op == Dirty
 	}
-	if len(o) > 0 && o[0].IsDef() && o[0].Reg() == Stack || inst.Op == Pop || inst.Op == Store && o[1].Kind == mir.Use {
+	movesStack := inst.Op == Pop || len(o) > 0 && o[0].IsDef() && o[0].Reg() == Stack
+	storesThroughRegister := inst.Op == Store && o[1].Kind == mir.Use
+	if movesStack || storesThroughRegister {
 		p.scribble(p.f.Machine.Frame.RedZone) // as a signal handler might
 	}
 }

@@ -55,7 +55,7 @@ const (
 	TailCall
 	TailCallMemory
 	Return
-	Soil
+	Dirty
 	Clean
 	opcodes
 )
@@ -157,7 +157,7 @@ func insts() []target.Inst {
 	add(TailCall, "tail", "$0", leaves, use)
 	add(TailCallMemory, "tailmemory", "$0", leaves|target.Loads, address)
 	add(Return, "return", "", leaves)
-	add(Soil, "soil", "$0", target.HasEffects, target.Operand{Kind: target.Def, Class: Wide})
+	add(Dirty, "dirty", "$0", target.HasEffects, target.Operand{Kind: target.Def, Class: Wide})
 	add(Clean, "clean", "", target.HasEffects)
 	table[Add].Shorter = []target.Shorter{{Inst: AddTo, From: []uint8{0, 1, 2}}, {Inst: AddTo, From: []uint8{0, 2, 1}}}
 	table[BranchOdd].Opposite = BranchEven

@@ -45,7 +45,8 @@ var token = regexp.MustCompile(`[%@!#]?[-\w.$]+:?|"[^"]*"|\s+|.`)
 func mutate(source string, seed uint64) []byte {
 	random := rand.New(rand.NewPCG(seed, 0))
 	tokens := token.FindAllString(source, -1)
-	for left, tries := 1+random.IntN(3), 0; left > 0 && tries < 1000; tries++ {
+	left := 1 + random.IntN(3)
+	for tries := 0; left > 0 && tries < 1000; tries++ {
 		at := random.IntN(len(tokens))
 		old := tokens[at]
 		family := slices.IndexFunc(kin, func(words []string) bool { return slices.Contains(words, old) })

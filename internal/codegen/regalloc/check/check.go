@@ -134,8 +134,8 @@ func (o *Original) isAlias(inst *instruction) bool {
 	return ops[0].Reg().IsVirtual() && ops[1].Reg().IsVirtual() && ops[0].Fixed == 0 && ops[1].Fixed == 0
 }
 
-// isRepeatable reports whether an instruction gives the same result wherever it runs.
-func (c *checker) isRepeatable(inst *instruction) bool {
+// isRematerializable reports whether an instruction gives the same result wherever it runs.
+func (c *checker) isRematerializable(inst *instruction) bool {
 	info := c.f.Info(&inst.Inst)
 	if inst.Op < target.FirstOpcode || inst.Call != 0 || info.Traits&^target.Loads != 0 || len(info.Clobbers) > 0 {
 		return false

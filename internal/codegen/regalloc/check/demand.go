@@ -1,6 +1,13 @@
 package check
 
 // Following each read back to the definition that it expects.
+//
+//	r1 = add ...      defines x: the demand is met
+//	spill s0, r1      r1 must hold x
+//	r2 = reload s0    s0 must hold x
+//	use r2            read x before allocation, so r2 must hold x
+//
+// Around a loop this is optimistic: a demand that is already being proved counts as met.
 
 import (
 	"errors"
@@ -137,9 +144,12 @@ func (c *checker) isPooledAt(r reading) bool {
 	def := c.defs[r.was.Reg()-mir.FirstVirtual]
 	m := c.f.Machine
 	bytes := c.bytesOf(r.was.Reg())
-	return def != nil && c.isRepeatable(def) && def.Op == m.MovesOf(c.f.ClassOf(r.was.Reg())).Load &&
-		slices.Equal(c.operandsOf(def)[1:], r.address) && r.address[2].Imm == 0 &&
-		c.symbol(r.address[2]).Align >= r.fold.Align && (r.fold.Bytes == bytes || r.fold.Bytes < bytes && !m.BigEndian)
+	if def == nil || !c.isRematerializable(def) || def.Op != m.MovesOf(c.f.ClassOf(r.was.Reg())).Load {
+		return false
+	}
+	sameAddress := slices.Equal(c.operandsOf(def)[1:], r.address) && r.address[2].Imm == 0
+	fits := r.fold.Bytes == bytes || r.fold.Bytes < bytes && !m.BigEndian
+	return sameAddress && fits && c.symbol(r.address[2]).Align >= r.fold.Align
 }
 
 func (c *checker) bytesOf(r mir.Reg) int { return c.f.Machine.Classes[c.f.ClassOf(r)].Bytes }

@@ -24,7 +24,7 @@ func (c *checker) pairBlock(b mir.BlockID) error {
 			ops := c.operandsOf(inst)
 			of, bytes := c.source(ops[1].Reg())
 			c.aliases[ops[0].Reg()] = alias{of, min(bytes, c.bytesOf(ops[0].Reg()))}
-		case inst.Op != mir.Phi && inst.Op != mir.Undefined && !c.isRepeatable(inst):
+		case inst.Op != mir.Phi && inst.Op != mir.Undefined && !c.isRematerializable(inst):
 			expected = append(expected, inst)
 		}
 	}
@@ -39,7 +39,7 @@ func (c *checker) pairBlock(b mir.BlockID) error {
 		case len(expected) > 0 && inst.Rule == expected[0].tag:
 			err = c.pair(b, i, expected[0])
 			expected = expected[1:]
-		case inst.Rule > 0 && int(inst.Rule) <= len(c.insts) && c.isRepeatable(&c.insts[inst.Rule-1]):
+		case inst.Rule > 0 && int(inst.Rule) <= len(c.insts) && c.isRematerializable(&c.insts[inst.Rule-1]):
 			err = c.pair(b, i, &c.insts[inst.Rule-1])
 		default:
 			err = errors.New("it is out of order")
@@ -100,7 +100,8 @@ func (c *checker) spillSlot(address []mir.Operand, bytes, align int) (location, 
 		return 0, errors.New("its address is no spill slot")
 	}
 	slot := c.f.Slots[address[2].ID]
-	if int64(bytes) > slot.Size || align > slot.Align || c.f.Machine.BigEndian && int64(bytes) != slot.Size {
+	wrongEnd := c.f.Machine.BigEndian && int64(bytes) != slot.Size
+	if int64(bytes) > slot.Size || align > slot.Align || wrongEnd {
 		return 0, fmt.Errorf("slot %d has the wrong size or alignment", address[2].ID)
 	}
 	return slotLocation(address[2].ID), nil
@@ -137,7 +138,8 @@ func (c *checker) pair(b mir.BlockID, index int, original *instruction) error {
 	}
 	switch fold := slices.IndexFunc(info.Folds, func(f target.Fold) bool { return f.Inst == inst.Op }); {
 	case original.Op == mir.Copy && inst.Op == c.f.Machine.MovesOf(was[0].Class).Copy && len(now) == len(was):
-		now[0].Class, now[1].Class = was[0].Class, was[1].Class
+		now[0].Class = was[0].Class
+		now[1].Class = was[1].Class
 	case fold >= 0 && len(now) == len(was)+mir.AddressParts-1:
 		at := mir.OperandIndex(info, int(info.Folds[fold].Operand))
 		r := &reads[at]
@@ -174,7 +176,9 @@ func (c *checker) pair(b mir.BlockID, index int, original *instruction) error {
 	}
 	for i, declared := range info.Operands {
 		o := &now[mir.OperandIndex(info, i)]
-		if declared.Tied && o.ID != now[0].ID || declared.Fixed != 0 && o.ID != int32(declared.Fixed) {
+		breaksTie := declared.Tied && o.ID != now[0].ID
+		misplaced := declared.Fixed != 0 && o.ID != int32(declared.Fixed)
+		if breaksTie || misplaced {
 			return fmt.Errorf("operand %d is not in the register that it is tied or fixed to", i)
 		}
 	}
@@ -192,7 +196,8 @@ func (c *checker) negateLike(info *target.Inst, was, now []mir.Operand) []mir.Op
 	was = slices.Clone(was)
 	x := &was[mir.OperandIndex(info, int(info.Commutes[0]))]
 	y := &was[mir.OperandIndex(info, int(info.Commutes[1]))]
-	x.ID, y.ID, was[at].Imm = y.ID, x.ID, now[at].Imm
+	x.ID, y.ID = y.ID, x.ID
+	was[at].Imm = now[at].Imm
 	return was
 }
 
@@ -230,7 +235,10 @@ func (c *checker) checkOperand(info *target.Inst, was, now []mir.Operand, i int)
 		if j == i || !o.IsDef() || !other.IsReg() || other.ID != o.ID {
 			continue
 		}
-		if other.IsDef() || o.Kind == mir.EarlyDef && !(i == 0 && j == tied) && (fixed == 0 || was[j].Fixed == 0) {
+		isTie := i == 0 && j == tied
+		bothFixed := fixed != 0 && was[j].Fixed != 0
+		clobbersInput := o.Kind == mir.EarlyDef && !isTie && !bothFixed
+		if other.IsDef() || clobbersInput {
 			return fmt.Errorf("overwrites operand %d", j)
 		}
 	}

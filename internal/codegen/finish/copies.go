@@ -1,8 +1,11 @@
 package finish
 
-// Tidying turns the runtime's own opcodes into the target's, or drops them. On the way it
-// numbers the values in registers and spill slots, so that a copy, reload or spill of a
-// value to a place that holds it already can go too.
+// The runtime's own opcodes become the target's, or go. On the way, value numbering over registers and
+// spill slots finds each copy, reload or spill of a value to a place that holds it already:
+//
+//	spill s0, r1
+//	r2 = copy r1
+//	r2 = reload s0    goes: r1, r2 and s0 have one number
 
 import (
 	"github.com/tdgen/tdgen/internal/core/mir"
@@ -35,7 +38,8 @@ func (v *values) move(to, from *content, holder target.ClassID) bool {
 	return changes
 }
 
-func (p *Finisher) tidy() {
+// lowerCopies works along extended basic blocks that lie in a row.
+func (p *Finisher) lowerCopies() {
 	f, v := p.f, &p.values
 	v.regs = grow.Zeroed(v.regs, len(f.Machine.Registers))
 	v.slots = grow.Zeroed(v.slots, len(f.Slots))
@@ -49,7 +53,7 @@ func (p *Finisher) tidy() {
 		kept := b.Insts[:0]
 		for i := range b.Insts {
 			inst := &b.Insts[i]
-			if p.keeps(inst) {
+			if p.isNeeded(inst) {
 				kept = append(kept, *inst)
 			}
 		}
@@ -57,14 +61,14 @@ func (p *Finisher) tidy() {
 	}
 }
 
-// keeps reports whether an instruction, which it may replace, has anything to do.
-func (p *Finisher) keeps(inst *mir.Inst) bool {
+// isNeeded reports whether an instruction, which it may replace, has anything to do.
+func (p *Finisher) isNeeded(inst *mir.Inst) bool {
 	f, v := p.f, &p.values
 	switch inst.Op {
 	case mir.Nop, mir.Entry, mir.Undefined, mir.Barrier:
 		return false
 	case mir.Copy:
-		return p.keepsCopy(inst)
+		return p.isCopyNeeded(inst)
 	}
 	if !p.optimize {
 		return true
@@ -102,7 +106,7 @@ func (p *Finisher) isSpillSlot(o *mir.Operand) bool {
 	return o.Kind == mir.Slot && int(o.ID) >= p.f.FirstSpillSlot && o.Imm == 0
 }
 
-func (p *Finisher) keepsCopy(inst *mir.Inst) bool {
+func (p *Finisher) isCopyNeeded(inst *mir.Inst) bool {
 	m, v := p.f.Machine, &p.values
 	operands := p.f.OperandsOf(inst)
 	to := &operands[0]
@@ -116,6 +120,7 @@ func (p *Finisher) keepsCopy(inst *mir.Inst) bool {
 	}
 	inst.Op = m.MovesOf(holder).Copy
 	declared := m.Insts[inst.Op].Operands
-	to.Class, from.Class = declared[0].Class, declared[1].Class
+	to.Class = declared[0].Class
+	from.Class = declared[1].Class
 	return true
 }

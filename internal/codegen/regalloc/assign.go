@@ -1,7 +1,7 @@
 package regalloc
 
 // The walk rewrites one block after another. A live value that is in no register is
-// in its web's slot, or can be made again. A block with one predecessor starts with
+// in its web's slot, or can be rematerialized. A block with one predecessor starts with
 // what that left in the registers, and a join with what the plan claims.
 
 import (
@@ -20,8 +20,8 @@ type walker struct {
 	// holds has the value of each occupied register.
 	holds    [maxUnits]valueID
 	occupied regSet
-	// The instruction at hand reads the locked registers and destroys the doomed ones.
-	locked, doomed regSet
+	// The instruction at hand reads the locked registers and overwrites the clobbered ones.
+	locked, clobbered regSet
 
 	goals    []goal
 	requests []request
@@ -52,10 +52,10 @@ func (a *Allocator) walk() {
 			inst := &code.Insts[i]
 			a.at = b.start + 1 + 2*position(i)
 			if i == last {
-				a.conform(allRegs)
+				a.prepareExit(allRegs)
 			} else if i == last-1 && a.f.Info(inst).Is(target.WritesFlags) {
 				// Processors fuse a comparison and its branch if nothing parts them.
-				a.conform(^a.occupied &^ a.fixed[a.at] &^ a.fixed[a.at+1])
+				a.prepareExit(^a.occupied &^ a.fixed[a.at] &^ a.fixed[a.at+1])
 			}
 			if inst.Op != mir.Nop {
 				a.rewrite(inst)
@@ -63,7 +63,7 @@ func (a *Allocator) walk() {
 		}
 		a.at = b.end
 		if b.exit&1 == 0 {
-			a.crossEdge(code.Succs[0])
+			a.resolveEdge(code.Succs[0])
 		} else if len(code.Succs) > 0 {
 			a.leave()
 		}
@@ -135,12 +135,12 @@ func (a *Allocator) leave() {
 	}
 }
 
-// conform fills the registers that the plan claims at the end of a branching
+// prepareExit fills the registers that the plan claims at the end of a branching
 // block, as far as they are among those given, so that each successor need not.
-func (a *Allocator) conform(among regSet) {
+func (a *Allocator) prepareExit(among regSet) {
 	a.goals = a.goals[:0]
 	a.locked = 0
-	a.doomed = 0
+	a.clobbered = 0
 	for i := a.here.claims; i != 0; i = a.claims[i].next {
 		c := &a.claims[i]
 		if c.leaving < 0 || !among.has(c.unit) {
@@ -179,7 +179,7 @@ func (a *Allocator) reachGoals() {
 				blocked = append(blocked, g)
 			default:
 				a.evict(g.unit)
-				a.bring(g.value, g.unit)
+				a.loadInto(g.value, g.unit)
 			}
 		}
 		if len(blocked) == len(pending) {
@@ -194,7 +194,7 @@ func (a *Allocator) occupy(id valueID, u unit) {
 	a.holds[u] = id
 	a.values[id].regs |= u.set()
 	a.occupied |= u.set()
-	a.unpaid &^= u.set()
+	a.unsaved &^= u.set()
 }
 
 // vacate forgets what an occupied register holds.
@@ -208,17 +208,17 @@ func (a *Allocator) release(v *value) {
 	v.regs = 0
 }
 
-// bring puts a value into a free register.
-func (a *Allocator) bring(id valueID, u unit) {
+// loadInto puts a value into a free register.
+func (a *Allocator) loadInto(id valueID, u unit) {
 	v := &a.values[id]
 	switch {
 	case v.origin == undefined:
 	case v.origin == constant || v.origin == pooled && v.regs == 0:
-		a.emitRemake(v, u)
+		a.rematerialize(v, u)
 	case v.regs != 0:
 		a.emitCopy(v.class, u, v.regs.first())
 	default:
-		a.emitLoad(v.class, u, a.spillOf(v))
+		a.emitReload(v.class, u, a.spillOf(v))
 		v.stored = true
 	}
 	a.occupy(id, u)
@@ -240,8 +240,8 @@ func (a *Allocator) evict(u unit) {
 // moveAside puts a value that is needed at once anywhere but in u.
 func (a *Allocator) moveAside(id valueID, u unit) {
 	v := &a.values[id]
-	if free := a.classRegs[v.class] &^ (a.occupied | a.locked | a.unpaid | u.set()); free != 0 {
-		a.bring(id, free.prefer(^a.doomed).first())
+	if free := a.classRegs[v.class] &^ (a.occupied | a.locked | a.unsaved | u.set()); free != 0 {
+		a.loadInto(id, free.prefer(^a.clobbered).first())
 	} else {
 		a.store(id)
 	}
@@ -250,7 +250,7 @@ func (a *Allocator) moveAside(id valueID, u unit) {
 // keep makes sure that a value outlives the instruction at hand, if it must, without the lost registers.
 func (a *Allocator) keep(id valueID, lost regSet) {
 	v := &a.values[id]
-	lost |= a.doomed
+	lost |= a.clobbered
 	if v.end <= a.at || v.regs&^lost != 0 || v.origin != computed {
 		return
 	}
@@ -262,17 +262,17 @@ func (a *Allocator) keep(id valueID, lost regSet) {
 		a.locked |= home.set() | v.regs
 		a.evict(home)
 		a.locked = locked
-		a.bring(id, home)
+		a.loadInto(id, home)
 		return
 	}
 	if next := a.destination(v) & usable &^ a.occupied; next != 0 {
-		a.bring(id, next.first())
+		a.loadInto(id, next.first())
 		return
 	}
 	until = min(a.nextUse(v, a.at+1), until)
 	if until <= a.here.end {
-		if free, lasts := a.lasting(usable&^(a.occupied|a.unpaid), a.at, until, home.set()); lasts {
-			a.bring(id, free.prefer(v.suits).first())
+		if free, lasts := a.freeLongest(usable&^(a.occupied|a.unsaved), a.at, until, home.set()); lasts {
+			a.loadInto(id, free.prefer(v.allowed).first())
 			return
 		}
 	}

@@ -1,5 +1,14 @@
 package finish
 
+// Two peepholes need the physical registers. One picks shorter forms, and the other drops comparisons
+// whose flags are there already:
+//
+//	r1 = lea [r1+r2]    =>    r1 = add r1, r2     if the flags are dead
+//
+//	r1 = sub r1, r2           r1 = sub r1, r2
+//	test r1             =>    branch if zero
+//	branch if zero
+
 import (
 	"slices"
 
@@ -41,7 +50,9 @@ func (p *Finisher) fits(inst *mir.Inst, short *target.Shorter) bool {
 			continue
 		}
 		r := target.Reg(o.ID)
-		if want.Tied && o.ID != source(0).ID || want.Fixed != 0 && r != want.Fixed {
+		breaksTie := want.Tied && o.ID != source(0).ID
+		misplaced := want.Fixed != 0 && r != want.Fixed
+		if breaksTie || misplaced {
 			return false
 		}
 		if want.Class != o.Class && want.Fixed == 0 && !slices.Contains(m.Classes[want.Class].Regs, r) {
@@ -86,11 +97,11 @@ func (p *Finisher) dropRepeatedComparisons() {
 		kept := b.Insts[:0]
 		for i := range b.Insts {
 			inst := &b.Insts[i]
-			switch info := f.Info(inst); {
+			switch {
 			case known.Op == inst.Op && slices.Equal(f.OperandsOf(&known), f.OperandsOf(inst)):
 				continue
 			case !p.isComparison(inst):
-				if known.Op != mir.Nop && (info.Is(target.WritesFlags|target.HasEffects) || f.IsCall(inst) || p.overwrites(inst, &known)) {
+				if known.Op != mir.Nop && p.invalidates(inst, &known) {
 					known = mir.Inst{}
 				}
 			case p.isTested(inst, kept, b.Insts[i+1:]):
@@ -103,6 +114,12 @@ func (p *Finisher) dropRepeatedComparisons() {
 		b.Insts = kept
 		p.blocks[id].flags = known
 	}
+}
+
+// invalidates reports whether the flags of a comparison may be lost or out of date after an instruction.
+func (p *Finisher) invalidates(inst, comparison *mir.Inst) bool {
+	clobbersFlags := p.f.Info(inst).Is(target.WritesFlags|target.HasEffects) || p.f.IsCall(inst)
+	return clobbersFlags || p.overwrites(inst, comparison)
 }
 
 // testReach is how far back from a test the instruction that made its input is looked for.

@@ -1,5 +1,8 @@
 package finish
 
+// A return or a tail call runs after the epilogue, so it can read neither the frame nor a callee-saved
+// register. What it needs from there moves to a free register first.
+
 import (
 	"slices"
 

@@ -3,6 +3,12 @@ package finish
 // Shrink-wrapping spares the frame on paths that do not need it. A block is framed if it
 // needs the frame, comes after one that does, or leads only to framed blocks. The prologue
 // goes on each edge into the framed part, and the epilogue before each return in it.
+//
+//	prologue                          if p == nil goto out
+//	if p == nil goto out              prologue
+//	call f                      =>    call f
+//	out: epilogue; ret                epilogue; ret
+//	                                  out: ret
 
 import (
 	"slices"
@@ -18,8 +24,8 @@ const (
 	maxSharedReturn = 6
 )
 
-// wrap decides which blocks are framed.
-func (p *Finisher) wrap() {
+// shrinkWrap decides which blocks are framed.
+func (p *Finisher) shrinkWrap() {
 	f := p.f
 	if p.optimize && !f.UsesFramePointer && !p.blocks[0].needsFrame {
 		p.spreadFrame()
@@ -93,18 +99,18 @@ func (p *Finisher) copyReturns() {
 			continue
 		}
 		if p.blocks[shared].frameless == 0 {
-			twin := f.NewBlock()
+			duplicate := f.NewBlock()
 			p.blocks = append(p.blocks, block{})
-			p.blocks[shared].frameless = twin
-			f.Order = append(f.Order, twin)
+			p.blocks[shared].frameless = duplicate
+			f.Order = append(f.Order, duplicate)
 			// The two share their operands, which later passes replace and never change.
-			f.Blocks[twin].Insts = append(f.Blocks[twin].Insts, f.Blocks[shared].Insts...)
+			f.Blocks[duplicate].Insts = append(f.Blocks[duplicate].Insts, f.Blocks[shared].Insts...)
 		}
-		twin := p.blocks[shared].frameless
+		duplicate := p.blocks[shared].frameless
 		b := &f.Blocks[id]
-		b.Succs[0] = twin
-		f.Blocks[twin].Preds = append(f.Blocks[twin].Preds, id)
-		f.Blocks[twin].Frequency += b.Frequency
+		b.Succs[0] = duplicate
+		f.Blocks[duplicate].Preds = append(f.Blocks[duplicate].Preds, id)
+		f.Blocks[duplicate].Frequency += b.Frequency
 		f.Blocks[shared].Frequency = max(f.Blocks[shared].Frequency-b.Frequency, 0)
 	}
 }

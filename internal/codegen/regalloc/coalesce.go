@@ -1,8 +1,15 @@
 package regalloc
 
-// A web is a set of values that are never live together, and between which copies
-// would be needed. They share a plan and a spill slot. Each web grows from a seed,
-// the hottest phis first, along its strongest affinities.
+// Coalescing. A web is a set of values that do not interfere, and between which copies would be needed.
+// They share a plan and a spill slot. Each web grows from a seed, the hottest phis first, along its
+// strongest affinities.
+//
+//	i0 = 0
+//	loop: i1 = phi i0, i2
+//	      i2 = add i1, 1     tied to i1
+//
+// Here i1 is the seed, and takes in i2 and then i0. If i1 were still used after the add, it would
+// interfere with i2, which would get a web of its own.
 
 import (
 	"math"
@@ -16,10 +23,10 @@ import (
 type webID int32
 
 type web struct {
-	suits                regSet
-	members              valueID // a list through nextMember, ending in -1
-	firstPiece, endPiece int32
-	spill                int32 // 1 + an index into spiller.spills, or zero
+	allowed                  regSet
+	members                  valueID // a list through nextMember, ending in -1
+	firstSegment, endSegment int32
+	spill                    int32 // 1 + an index into spiller.spills, or zero
 	// claims is a list of its claims in the block being walked, or in an earlier one.
 	claims int32
 	// unit is the first register that the plan gave it.
@@ -33,7 +40,7 @@ type coalescer struct {
 	webs     []web
 	seeds    []ranked
 	frontier []ranked // a heap
-	// sibling links the pieces that the growing web has in one block. It is indexed from the web's first piece.
+	// sibling links the segments that the growing web has in one block. It is indexed from the web's first segment.
 	sibling []int32
 }
 
@@ -73,7 +80,7 @@ func (a *Allocator) growWeb(seed valueID) {
 	}
 	v.web = webID(len(a.webs))
 	v.nextMember = -1
-	a.webs = append(a.webs, web{suits: v.suits, members: seed, firstPiece: v.firstPiece, endPiece: v.endPiece, unit: noUnit, bank: a.bankOf[v.class]})
+	a.webs = append(a.webs, web{allowed: v.allowed, members: seed, firstSegment: v.firstSegment, endSegment: v.endSegment, unit: noUnit, bank: a.bankOf[v.class]})
 	if v.affinities == 0 || !a.mayShare(v) {
 		return
 	}
@@ -82,55 +89,55 @@ func (a *Allocator) growWeb(seed valueID) {
 		return
 	}
 	w := &a.webs[v.web]
-	w.firstPiece = int32(len(a.pieces))
+	w.firstSegment = int32(len(a.segments))
 	a.sibling = a.sibling[:0]
-	a.addPieces(w, v)
+	a.addSegments(w, v)
 	for len(a.frontier) > 0 {
 		id := valueID(a.popFrontier().id())
 		other := &a.values[id]
 		if other.web != 0 || other.refusals == maxRefusals {
 			continue
 		}
-		if other.class != v.class || other.suits&w.suits == 0 || !a.mayShare(other) || a.overlaps(w, other) {
+		if other.class != v.class || other.allowed&w.allowed == 0 || !a.mayShare(other) || a.interferes(w, other) {
 			other.refusals++
 			continue
 		}
 		other.web = v.web
 		other.nextMember = w.members
 		w.members = id
-		w.suits &= other.suits
-		a.addPieces(w, other)
+		w.allowed &= other.allowed
+		a.addSegments(w, other)
 		a.offerNeighbors(other)
 	}
 	a.connectPhis(w)
-	// Drop the pieces that merged into others.
-	kept := slices.DeleteFunc(a.pieces[w.firstPiece:], func(p piece) bool {
-		a.blocks[p.block].piece = 0
+	// Drop the segments that merged into others.
+	kept := slices.DeleteFunc(a.segments[w.firstSegment:], func(p segment) bool {
+		a.blocks[p.block].segment = 0
 		return p.from == 0
 	})
-	w.endPiece = w.firstPiece + int32(len(kept))
-	a.pieces = a.pieces[:w.endPiece]
+	w.endSegment = w.firstSegment + int32(len(kept))
+	a.segments = a.segments[:w.endSegment]
 }
 
 // mayShare reports whether other values may use the slot of v while it is dead.
 // It may come alive again if it lives through a call that returns twice.
 func (a *Allocator) mayShare(v *value) bool {
-	if v.roaming {
+	if v.unranged {
 		return false
 	}
-	if len(a.resumptions) == 0 {
+	if len(a.returnsTwice) == 0 {
 		return true
 	}
-	return !slices.ContainsFunc(a.pieces[v.firstPiece:v.endPiece], func(p piece) bool {
-		i, _ := slices.BinarySearch(a.resumptions, p.from)
-		return i < len(a.resumptions) && a.resumptions[i] < p.to
+	return !slices.ContainsFunc(a.segments[v.firstSegment:v.endSegment], func(p segment) bool {
+		i, _ := slices.BinarySearch(a.returnsTwice, p.from)
+		return i < len(a.returnsTwice) && a.returnsTwice[i] < p.to
 	})
 }
 
 func (a *Allocator) offerNeighbors(v *value) {
 	for i := v.affinities; i != 0; i = a.affinities[i].next {
-		if wish := &a.affinities[i]; wish.other >= 0 && a.values[wish.other].web == 0 {
-			a.pushFrontier(rank(wish.weight, int32(wish.other)))
+		if affinity := &a.affinities[i]; affinity.other >= 0 && a.values[affinity.other].web == 0 {
+			a.pushFrontier(rank(affinity.weight, int32(affinity.other)))
 		}
 	}
 }
@@ -161,13 +168,13 @@ func (a *Allocator) popFrontier() ranked {
 	return top
 }
 
-// overlaps reports whether v is live anywhere that the growing web is. A block
-// has few of the web's pieces, since those that a tie joins merge.
-func (a *Allocator) overlaps(w *web, v *value) bool {
-	for i := v.firstPiece; i < v.endPiece; i++ {
-		p := &a.pieces[i]
-		for j := a.blocks[p.block].piece; j >= w.firstPiece; j = a.sibling[j-w.firstPiece] {
-			if q := &a.pieces[j]; p.from <= q.to && q.from <= p.to {
+// interferes reports whether v is live anywhere that the growing web is. A block
+// has few of the web's segments, since those that a tie joins merge.
+func (a *Allocator) interferes(w *web, v *value) bool {
+	for i := v.firstSegment; i < v.endSegment; i++ {
+		p := &a.segments[i]
+		for j := a.blocks[p.block].segment; j >= w.firstSegment; j = a.sibling[j-w.firstSegment] {
+			if q := &a.segments[j]; p.from <= q.to && q.from <= p.to {
 				return true
 			}
 		}
@@ -175,13 +182,13 @@ func (a *Allocator) overlaps(w *web, v *value) bool {
 	return false
 }
 
-func (a *Allocator) addPieces(w *web, v *value) {
-	for i := v.firstPiece; i < v.endPiece; i++ {
-		p := a.pieces[i]
+func (a *Allocator) addSegments(w *web, v *value) {
+	for i := v.firstSegment; i < v.endSegment; i++ {
+		p := a.segments[i]
 		b := &a.blocks[p.block]
-		for link := &b.piece; *link >= w.firstPiece; {
-			q := &a.pieces[*link]
-			next := &a.sibling[*link-w.firstPiece]
+		for link := &b.segment; *link >= w.firstSegment; {
+			q := &a.segments[*link]
+			next := &a.sibling[*link-w.firstSegment]
 			switch {
 			case q.to+1 == p.from:
 				p = concatenate(q, &p)
@@ -193,13 +200,13 @@ func (a *Allocator) addPieces(w *web, v *value) {
 			}
 			q.from, *link = 0, *next
 		}
-		a.sibling = append(grow.Room(a.sibling, 1), b.piece)
-		b.piece = int32(len(a.pieces))
-		a.pieces = append(grow.Room(a.pieces, 1), p)
+		a.sibling = append(grow.Room(a.sibling, 1), b.segment)
+		b.segment = int32(len(a.segments))
+		a.segments = append(grow.Room(a.segments, 1), p)
 	}
 }
 
-func concatenate(p, q *piece) piece {
+func concatenate(p, q *segment) segment {
 	joined := *p
 	joined.to = q.to
 	joined.last = max(p.last, q.last)
@@ -212,7 +219,7 @@ func concatenate(p, q *piece) piece {
 	return joined
 }
 
-// connectPhis lets the pieces that feed the web's own phis live on into those.
+// connectPhis lets the segments that feed the web's own phis live on into those.
 func (a *Allocator) connectPhis(w *web) {
 	for id := w.members; id >= 0; id = a.values[id].nextMember {
 		phi := &a.values[id]
@@ -221,19 +228,19 @@ func (a *Allocator) connectPhis(w *web) {
 		}
 		for _, pred := range a.f.Blocks[phi.block].Preds {
 			if b := &a.blocks[pred]; a.values[a.phiInput(phi, b)].web == phi.web {
-				a.lastPiece(w, pred).flags |= liveOut
+				a.lastSegment(w, pred).flags |= liveOut
 			}
 		}
 	}
 }
 
-// lastPiece returns the growing web's piece that reaches the end of a block.
-func (a *Allocator) lastPiece(w *web, id mir.BlockID) *piece {
-	i := a.blocks[id].piece
-	for a.pieces[i].to != a.blocks[id].end {
-		i = a.sibling[i-w.firstPiece]
+// lastSegment returns the growing web's segment that reaches the end of a block.
+func (a *Allocator) lastSegment(w *web, id mir.BlockID) *segment {
+	i := a.blocks[id].segment
+	for a.segments[i].to != a.blocks[id].end {
+		i = a.sibling[i-w.firstSegment]
 	}
-	return &a.pieces[i]
+	return &a.segments[i]
 }
 
-func (a *Allocator) piecesOf(w *web) []piece { return a.pieces[w.firstPiece:w.endPiece] }
+func (a *Allocator) segmentsOf(w *web) []segment { return a.segments[w.firstSegment:w.endSegment] }

@@ -6,7 +6,8 @@ import (
 	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
-// cut chooses the set of nodes whose pulls add up to the most, less the capacities of
+// cut is a minimum cut, found much as by push-relabel. It chooses
+// the set of nodes whose pulls add up to the most, less the capacities of
 // the arcs that leave the set. It lets the negative pulls flow toward the positive
 // ones in waves, until none can be reached from those.
 type cut struct {
@@ -102,7 +103,8 @@ func (c *cut) flow() {
 		for j := n.arcs; j != 0 && n.pull < 0; j = c.arcs[j].next {
 			back := &c.arcs[j^1]
 			from := &c.nodes[c.arcs[j].to]
-			if back.capacity > 0 && from.distance != 0 && from.pull != forbidden && (from.distance < n.distance || n.pull == forbidden) {
+			canGive := back.capacity > 0 && from.distance != 0 && from.pull != forbidden
+			if canGive && (from.distance < n.distance || n.pull == forbidden) {
 				amount := min(-n.pull, back.capacity)
 				back.capacity -= amount
 				c.arcs[j].capacity += amount
