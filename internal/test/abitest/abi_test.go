@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -25,20 +24,13 @@ var (
 // workshop is a folder in which programs are built. The flag -artifacts keeps it.
 type workshop struct {
 	*testing.T
-	dir     string
-	excused map[string]bool
-	// execute links the files into a program, and returns what that prints.
-	execute func(program string, files []string) string
+	dir       string
+	excused   map[string]bool
+	processor testtool.Processor
 }
 
-func newWorkshop(t *testing.T) workshop {
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-		t.Skip("the programs run on x86-64 Linux only")
-	}
-	return workshop{t, t.ArtifactDir(), map[string]bool{}, func(program string, files []string) string {
-		testtool.Run(t, testtool.Need(t, "gcc"), append(files, "-o", program)...)
-		return testtool.Run(t, program)
-	}}
+func newWorkshop(t *testing.T, p testtool.Processor) workshop {
+	return workshop{T: t, dir: t.ArtifactDir(), excused: map[string]bool{}, processor: p}
 }
 
 func (w workshop) write(name, text string) string {
@@ -61,7 +53,7 @@ func (w workshop) compile(name, ir string, options driver.Options) string {
 
 // run links the files, and returns the lines that the program prints.
 func (w workshop) run(files ...string) []string {
-	return strings.Split(strings.TrimSpace(w.execute(filepath.Join(w.dir, "program"), files)), "\n")
+	return strings.Split(strings.TrimSpace(w.processor.Execute(w, files...)), "\n")
 }
 
 // check runs a program, which must find nothing wrong but in the excused functions.
@@ -86,12 +78,6 @@ func (w workshop) excuse(files ...string) {
 	}
 }
 
-func needFeature(t *testing.T, name string) {
-	if cpu, _ := os.ReadFile("/proc/cpuinfo"); !strings.Contains(string(cpu), " "+name) {
-		t.Skip("the processor has no", name)
-	}
-}
-
 func TestGeneratedSignatures(t *testing.T) {
 	for i, c := range []struct {
 		name, other, level string
@@ -106,9 +92,9 @@ func TestGeneratedSignatures(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			if slices.Contains(c.flags, "-mavx2") {
-				needFeature(t, "avx2")
+				testtool.NeedFeatures(t, "avx2")
 			}
-			w := newWorkshop(t)
+			w := newWorkshop(t, testtool.X86)
 			clang := testtool.Need(t, "clang")
 			other := testtool.Need(t, c.other)
 			caller, callee := generate(*seed<<8|uint64(i), *functions, c.profile)

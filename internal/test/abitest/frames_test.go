@@ -21,7 +21,7 @@ type platform struct {
 
 func onEachPlatform(t *testing.T, test func(platform)) {
 	t.Run("x86-64", func(t *testing.T) {
-		w := newWorkshop(t)
+		w := newWorkshop(t, testtool.X86)
 		clang := func(args ...string) string { return testtool.Run(t, testtool.Need(t, "clang"), args...) }
 		test(platform{w, clang, w.compile, "int3"})
 	})

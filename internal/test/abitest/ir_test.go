@@ -19,11 +19,11 @@ int main(void) { run(); puts("done"); }
 `
 
 func TestSignaturesOfIR(t *testing.T) {
-	for i, cpu := range []string{"x86-64", "x86-64-v3", "x86-64-v4"} {
+	for i, p := range testtool.X86Levels {
+		cpu := p.Name
 		t.Run(cpu, func(t *testing.T) {
 			t.Parallel()
-			needFeature(t, []string{"sse2", "avx2", "avx512vl"}[i])
-			w := newWorkshop(t)
+			w := newWorkshop(t, p)
 			llc := testtool.Need(t, "llc")
 			options := driver.Options{CPU: cpu}
 			caller, callee := generateIR(t, rand.New(rand.NewPCG(*seed, uint64(i))), options, x86.Backend)
@@ -39,13 +39,9 @@ func TestSignaturesOfIR(t *testing.T) {
 
 // TestPrograms runs what clang never writes, or what needs a great depth of calls to show.
 func TestPrograms(t *testing.T) {
-	files := testtool.Glob(t, "testdata/*.ll")
-	if len(files) == 0 {
-		t.Fatal("there are no programs")
-	}
-	for _, file := range files {
+	for _, file := range testtool.Glob(t, "testdata/*.ll") {
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			w := newWorkshop(t)
+			w := newWorkshop(t, testtool.X86)
 			ir, err := os.ReadFile(file)
 			if err != nil {
 				t.Fatal(err)

@@ -17,22 +17,11 @@ import (
 type emulated struct{ workshop }
 
 func newEmulated(t *testing.T) emulated {
-	// The cross assembler comes with the C library that clang links with.
-	for _, tool := range []string{"clang", "ld.lld", "qemu-riscv64", "riscv64-linux-gnu-as"} {
-		testtool.Need(t, tool)
-	}
 	t.Parallel()
-	e := emulated{workshop{T: t, dir: t.ArtifactDir(), excused: map[string]bool{}}}
-	e.execute = func(program string, files []string) string {
-		e.clang(append(files, "-fuse-ld=lld", "-static", "-pthread", "-o", program)...)
-		return testtool.Run(t, testtool.Need(t, "qemu-riscv64"), program)
-	}
-	return e
+	return emulated{newWorkshop(t, testtool.RISCV64)}
 }
 
-func (e emulated) clang(args ...string) string {
-	return testtool.Run(e, testtool.Need(e, "clang"), append([]string{"--target=riscv64-linux-gnu", "-march=rv64gc", "-w"}, args...)...)
-}
+func (e emulated) clang(args ...string) string { return e.processor.Clang(e, args...) }
 
 func (e emulated) compile(name, ir string, options driver.Options) string {
 	options.Verify = true

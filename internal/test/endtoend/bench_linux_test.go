@@ -79,12 +79,18 @@ func BenchmarkCompile(b *testing.B) {
 func BenchmarkRun(b *testing.B) {
 	tdc := testtool.BuildCommand(b, "tdc")
 	llc := testtool.Need(b, "llc")
-	for _, cpu := range runnableCPUs(b) {
+	for _, p := range testtool.X86Levels {
+		if !p.IsNative(b) {
+			continue
+		}
+		cpu := p.Name
 		b.Run(cpu, func(b *testing.B) {
 			irs := programs(b, "-march="+cpu)
 			build := func(compiler, ir string) testtool.Trial {
 				testtool.Run(b, compiler, "-O2", "-relocation-model=pic", ir, "-o", ir+".s")
-				return testtool.Trial{"1", link(b, ir+".s"), "20"}
+				program := filepath.Join(b.TempDir(), "a.out")
+				testtool.Run(b, testtool.Need(b, "gcc"), ir+".s", "-w", "-o", program, "-lm", "-pthread")
+				return testtool.Trial{"1", program, "20"}
 			}
 			for b.Loop() {
 				var all ratios

@@ -4,32 +4,16 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 )
-
-// runnableCPUs lists the levels that this processor can execute.
-func runnableCPUs(t testing.TB) []string {
-	info, err := os.ReadFile("/proc/cpuinfo")
-	if err != nil || runtime.GOARCH != "amd64" {
-		t.Skip("the emitted code runs only on x86-64 Linux")
-	}
-	cpus := []string{"x86-64"}
-	flags := strings.Fields(string(info))
-	for _, level := range [][2]string{{"x86-64-v3", "avx2"}, {"x86-64-v4", "avx512vl"}} {
-		if slices.Contains(flags, level[1]) {
-			cpus = append(cpus, level[0])
-		}
-	}
-	return cpus
-}
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
@@ -44,74 +28,105 @@ func compileFile(t testing.TB, ir string, options driver.Options) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	assembly, err := driver.Compile(ir, source, options, x86.Backend)
+	assembly, err := driver.Compile(ir, source, options, x86.Backend, riscv.Backend)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return assembly
 }
 
-func link(t testing.TB, inputs ...string) string {
-	program := filepath.Join(t.TempDir(), "a.out")
-	testtool.Run(t, testtool.Need(t, "gcc"), append(inputs, "-w", "-o", program, "-lm", "-pthread")...)
-	return program
+// eachLevel runs a subtest with optimization and one without. Each gets the file of assembly that tdc makes of IR.
+func eachLevel(t *testing.T, p testtool.Processor, ir string, check func(t *testing.T, assembly string)) {
+	for _, level := range []string{"-O2", "-O0"} {
+		t.Run("tdc"+level, func(t *testing.T) {
+			options := driver.Options{Triple: p.Triple, Unoptimized: level == "-O0", Verify: true}
+			if p.IsX86() {
+				options.CPU = p.Name
+			}
+			assembly := filepath.Join(t.TempDir(), "a.s")
+			if err := os.WriteFile(assembly, compileFile(t, ir, options), 0o666); err != nil {
+				t.Fatal(err)
+			}
+			check(t, assembly)
+		})
+	}
 }
 
-func build(t testing.TB, ir string, options driver.Options, more ...string) string {
-	options.Verify = true
-	assembly := filepath.Join(t.TempDir(), "a.s")
-	if err := os.WriteFile(assembly, compileFile(t, ir, options), 0o666); err != nil {
-		t.Fatal(err)
+func checkOutput(t *testing.T, want, got string) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
-	return link(t, append(more, assembly)...)
 }
 
 // Each trap is a self-checking program for a kind of miscompile.
 func TestTraps(t *testing.T) {
-	traps := testtool.Glob(t, testtool.Path(t, "testdata")+"/traps/*.ll")
-	for _, ir := range traps {
+	for _, ir := range testtool.Glob(t, testtool.Path(t, "testdata/traps/*.ll")) {
 		t.Run(stem(ir), func(t *testing.T) {
 			t.Parallel()
-			cpus := runnableCPUs(t)
+			testtool.NeedFeatures(t)
 			checker := filepath.Join(t.TempDir(), "checker.o")
 			testtool.Run(t, testtool.Need(t, "gcc"), "-O1", "-w", "-c", strings.TrimSuffix(ir, "ll")+"c", "-o", checker)
-			for _, cpu := range cpus {
-				for _, unoptimized := range []bool{false, true} {
-					if got := testtool.Run(t, build(t, ir, driver.Options{CPU: cpu, Unoptimized: unoptimized}, checker)); got != "ok\n" {
-						t.Errorf("%s, unoptimized %v: %s", cpu, unoptimized, got)
-					}
-				}
+			for _, p := range testtool.X86Levels {
+				t.Run(p.Name, func(t *testing.T) {
+					eachLevel(t, p, ir, func(t *testing.T, assembly string) {
+						checkOutput(t, "ok\n", p.Execute(t, checker, assembly))
+					})
+				})
 			}
 		})
 	}
+}
+
+// programIR returns the IR of one of the real programs.
+func programIR(t *testing.T, p testtool.Processor, name, level string) string {
+	ir := filepath.Join(t.TempDir(), name+".ll")
+	source := testtool.Path(t, "testdata/programs/"+name+".c")
+	p.Clang(t, level, "-ffp-contract=off", "-S", "-emit-llvm", source, "-o", ir)
+	return ir
 }
 
 // The larger programs take clang too long for every change; the benchmarks compare their output.
 func TestProgramsPrintWhatClangsBuildsPrint(t *testing.T) {
-	for _, name := range []string{"bignum", "bytecode", "format", "hash", "lanes", "orbits", "samples", "search"} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			cpus := runnableCPUs(t)
-			for _, flags := range [][]string{{"-O0"}, {"-O2", "-march=" + cpus[len(cpus)-1]}} {
-				ir := toIR(t, testtool.Path(t, "testdata")+"/programs/"+name+".c", flags...)
-				object := filepath.Join(t.TempDir(), "llc.o")
-				testtool.Run(t, testtool.Need(t, "llc"), "-O0", "-relocation-model=pic", "-filetype=obj", ir, "-o", object)
-				want := testtool.Run(t, link(t, object))
-				for _, unoptimized := range []bool{false, true} {
-					if diff := cmp.Diff(want, testtool.Run(t, build(t, ir, driver.Options{Unoptimized: unoptimized}))); diff != "" {
-						t.Errorf("clang %v, unoptimized %v (-want +got):\n%s", flags, unoptimized, diff)
-					}
-				}
+	for _, p := range testtool.Processors {
+		levels := []string{"-O2"}
+		// Unoptimized IR has no vectors, so it would show nothing new of the later x86 levels.
+		if !p.IsX86() || p.Name == testtool.X86.Name {
+			levels = append(levels, "-O0")
+		}
+		for _, name := range []string{"bignum", "bytecode", "format", "hash", "lanes", "orbits", "samples", "search"} {
+			for _, level := range levels {
+				t.Run(p.Name+"/"+name+"/clang"+level, func(t *testing.T) {
+					t.Parallel()
+					ir := programIR(t, p, name, level)
+					object := filepath.Join(t.TempDir(), "clang.o")
+					p.Clang(t, "-O0", "-c", ir, "-o", object)
+					want := p.Execute(t, object)
+					eachLevel(t, p, ir, func(t *testing.T, assembly string) {
+						checkOutput(t, want, p.Execute(t, assembly))
+					})
+				})
 			}
-		})
+		}
 	}
 }
 
+// The other tests use the emulator only where the host lacks AVX-512. This one does on every machine.
+func TestAVX512OnTheEmulator(t *testing.T) {
+	t.Parallel()
+	trap := testtool.Path(t, "testdata/traps/masked_load_order")
+	eachLevel(t, testtool.X86V4, trap+".ll", func(t *testing.T, assembly string) {
+		if text, err := os.ReadFile(assembly); err != nil || !strings.Contains(string(text), "%k") {
+			t.Fatalf("the program uses no mask register, so it shows nothing of AVX-512 (%v)", err)
+		}
+		checkOutput(t, "ok\n", testtool.Bochs(t, trap+".c", assembly))
+	})
+}
+
 func TestTheReadmesExample(t *testing.T) {
-	runnableCPUs(t)
-	if got := testtool.Run(t, build(t, testtool.Path(t, "examples/collatz.ll"), driver.Options{})); got != "111 steps\n" {
-		t.Errorf("got %q", got)
-	}
+	eachLevel(t, testtool.X86, testtool.Path(t, "examples/collatz.ll"), func(t *testing.T, assembly string) {
+		checkOutput(t, "111 steps\n", testtool.X86.Execute(t, assembly))
+	})
 }
 
 func TestOutputIsTheSameForAnyNumberOfThreads(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -17,19 +16,6 @@ import (
 )
 
 const producers = "testdata/producers/"
-
-// needProcessor skips the test unless code with the features can run here.
-func needProcessor(t *testing.T, features ...string) {
-	info, err := os.ReadFile("/proc/cpuinfo")
-	if err != nil || runtime.GOARCH != "amd64" {
-		t.Skip("the emitted code runs only on x86-64 Linux")
-	}
-	for _, feature := range features {
-		if !slices.Contains(strings.Fields(string(info)), feature) {
-			t.Skip("this processor lacks", feature)
-		}
-	}
-}
 
 // checkOutput compiles the modules with and without optimization, links them with the libraries, and runs them.
 func checkOutput(t *testing.T, want string, modules []string, libraries ...string) {
@@ -52,7 +38,7 @@ func checkOutput(t *testing.T, want string, modules []string, libraries ...strin
 }
 
 func TestOlderSpellings(t *testing.T) {
-	needProcessor(t)
+	testtool.NeedFeatures(t)
 	checkOutput(t, "11 3 4 6 1 0\n", []string{producers + "typed_pointers.ll"})
 	checkOutput(t, "9 4 40 0 73\n", []string{producers + "opaque_pointers.ll"})
 }
@@ -76,7 +62,7 @@ func TestClangs(t *testing.T) {
 		} {
 			t.Run(filepath.Base(clang)+" "+c.flags, func(t *testing.T) {
 				t.Parallel()
-				needProcessor(t, strings.Fields(c.features)...)
+				testtool.NeedFeatures(t, strings.Fields(c.features)...)
 				var modules, libraries []string
 				for source := range strings.FieldsSeq(c.sources) {
 					module := filepath.Join(t.TempDir(), "a.ll")
@@ -95,11 +81,8 @@ func TestClangs(t *testing.T) {
 }
 
 func TestRust(t *testing.T) {
-	needProcessor(t)
-	rustc, err := exec.LookPath("rustc")
-	if err != nil {
-		t.Skip("rustc is not installed")
-	}
+	testtool.NeedFeatures(t)
+	rustc := testtool.Need(t, "rustc")
 	for _, level := range []string{"0", "s"} {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()

@@ -57,7 +57,7 @@ func (t Trial) run(b *testing.B) Cost {
 	return Cost{time.Since(start), state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, string(output)}
 }
 
-// BuildCommand builds tdc or tdgen, for a package directly under internal.
+// BuildCommand builds tdc or tdgen.
 func BuildCommand(b *testing.B, name string) string {
 	program := filepath.Join(b.TempDir(), name)
 	Run(b, "go", "build", "-o", program, Path(b, "cmd/"+name))

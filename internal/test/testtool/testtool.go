@@ -15,6 +15,9 @@ import (
 // llvmDir is where Debian's packages put LLVM 22.
 const llvmDir = "/usr/lib/llvm-22/bin"
 
+// patience is how long an outside program may run.
+const patience = 2 * time.Minute
+
 var (
 	llvmProgram = regexp.MustCompile(`^(clang|llc|opt|ld\.lld|llvm-.*)$`)
 	llvmVersion = regexp.MustCompile(`(version|LLD) 22\.`)
@@ -53,7 +56,7 @@ func isLLVM22(path string) bool {
 // Run runs a program and returns what it prints. The test fails unless it succeeds within two minutes.
 func Run(t testing.TB, program string, args ...string) string {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(ctx, program, args...)
