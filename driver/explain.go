@@ -26,7 +26,8 @@ func declareWatching(c *cmdline.Command, job *compile.Job) *watching {
 	w.why = c.List("why", "say at each node why `RULE`, a name or a FILE:LINE, does or does not apply")
 	w.disabled = c.List("disable-rule", "never apply `RULE`, a name or a FILE:LINE")
 	c.Func("rewrite-limit", "stop combining after `N` rewrites, as -trace-rules numbers them", func(text string) (err error) {
-		if w.Limit, err = strconv.Atoi(text); err != nil || w.Limit < 0 {
+		w.Limit, err = strconv.Atoi(text)
+		if err != nil || w.Limit < 0 {
 			return errors.New("expected a number from 0 on")
 		}
 		w.Limited = true
@@ -48,13 +49,15 @@ func checkWatching(job *compile.Job) error {
 
 // run is Job.Run, with the rules watched if a flag asks for that.
 func (w *watching) run(job *compile.Job, backends []*match.Backend) ([][]byte, error) {
-	w.Why, w.Disabled = *w.why, *w.disabled
+	w.Why = *w.why
+	w.Disabled = *w.disabled
 	if w.cover == "" && !w.Trace && !w.Limited && len(w.Why)+len(w.Disabled) == 0 {
 		return job.Run(backends...)
 	}
 	log := bufio.NewWriter(job.Warnings)
 	defer log.Flush()
-	w.Log, job.Warnings = log, log
+	w.Log = log
+	job.Warnings = log
 	w.Watch(job)
 	parts, err := job.Run(backends...)
 	if err != nil {

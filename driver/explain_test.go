@@ -47,7 +47,8 @@ func TestProfileOfConcurrentCompilations(t *testing.T) {
 	}
 	group.Wait()
 	var text bytes.Buffer
-	counts, got := profile.Profile{}, map[string]profile.Counts{}
+	counts := profile.Profile{}
+	got := map[string]profile.Counts{}
 	if _, err := p.WriteTo(&text); err != nil {
 		t.Fatal(err)
 	}
@@ -202,7 +203,8 @@ func TestAnnotationsAreOnlyComments(t *testing.T) {
 }
 
 func TestGraphvizReadsEveryStage(t *testing.T) {
-	dot, stages := testtool.Need(t, "dot"), compile.StageNames()
+	dot := testtool.Need(t, "dot")
+	stages := compile.StageNames()
 	source, err := os.ReadFile(testtool.Path(t, "examples/collatz.ll"))
 	if err != nil {
 		t.Fatal(err)

@@ -18,7 +18,8 @@ func readInput(operand string, stdin io.Reader) (name string, source []byte, err
 		if info.Size() > llvmir.MaxSource {
 			return "", nil, fmt.Errorf("%s is larger than the limit of %d bytes", operand, llvmir.MaxSource)
 		}
-		if source = readInParallel(operand, int(info.Size())); source == nil {
+		source = readInParallel(operand, int(info.Size()))
+		if source == nil {
 			source, err = os.ReadFile(operand)
 		}
 		return operand, source, err
@@ -46,7 +47,8 @@ func readInParallel(path string, size int) []byte {
 	}
 	defer file.Close()
 	// The spare byte shows whether the file has grown.
-	source, length := make([]byte, size+1), size/parts+1
+	source := make([]byte, size+1)
+	length := size/parts + 1
 	var total atomic.Int64
 	var readers sync.WaitGroup
 	for at := 0; at < len(source); at += length {
@@ -55,7 +57,8 @@ func readInParallel(path string, size int) []byte {
 			total.Add(int64(n))
 		})
 	}
-	if readers.Wait(); total.Load() != int64(size) {
+	readers.Wait()
+	if total.Load() != int64(size) {
 		return nil
 	}
 	return source[:size]

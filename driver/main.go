@@ -67,10 +67,12 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	c.BoolVar(&inv.version, "version", false, "print the version, the targets and their processors")
 	c.Private(&inv.tryRules, "try-rules")
 	inv.watching = declareWatching(c, inv.Job)
-	if inv.input, err = c.ParseFile(args); err != nil || inv.version {
+	inv.input, err = c.ParseFile(args)
+	if err != nil || inv.version {
 		return inv, err
 	}
-	inv.Features, inv.Static = strings.Join(*features, ","), *model == "static"
+	inv.Features = strings.Join(*features, ",")
+	inv.Static = *model == "static"
 	if *model != "pic" && *model != "static" {
 		return inv, fmt.Errorf("the relocation model is pic or static, not '%s'", *model)
 	}
@@ -102,7 +104,8 @@ func command(name string, args []string, stdin io.Reader, stdout, stderr io.Writ
 		return c.Exit(err, stdout, stderr)
 	}
 	inv.Warnings = stderr
-	if err = inv.execute(stdin, stdout, backends); err == nil {
+	err = inv.execute(stdin, stdout, backends)
+	if err == nil {
 		if inv.TimePasses {
 			inv.PrintTimes(stderr)
 		}
@@ -152,7 +155,8 @@ func (inv invocation) execute(stdin io.Reader, stdout io.Writer, backends []*mat
 	if inv.tryRules {
 		return serveTrials(inv.input, stdin, stdout, backends)
 	}
-	if inv.Name, inv.Source, err = readInput(inv.input, stdin); err != nil {
+	inv.Name, inv.Source, err = readInput(inv.input, stdin)
+	if err != nil {
 		return err
 	}
 	parts, err := inv.watching.run(inv.Job, backends)

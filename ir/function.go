@@ -92,7 +92,12 @@ func (f *Function) takesType(t prim.Type) bool {
 }
 
 func (f *Function) takesSignature(s Signature) bool {
-	return !slices.ContainsFunc(s.Params, func(t prim.Type) bool { return !f.takesType(t) }) && (s.Result == prim.Void || f.takesType(s.Result))
+	for _, t := range s.Params {
+		if !f.takesType(t) {
+			return false
+		}
+	}
+	return s.Result == prim.Void || f.takesType(s.Result)
 }
 
 // takes reports whether v is a value of this function.
@@ -122,7 +127,8 @@ func (f *Function) add(s step, operands ...Value) Value {
 		!f.require(f.filling, "the block has ended; Start another") {
 		return Value{}
 	}
-	s.first, s.count = int32(len(f.operands)), int32(len(operands))
+	s.first = int32(len(f.operands))
+	s.count = int32(len(operands))
 	for _, v := range operands {
 		f.operands = append(f.operands, v.step)
 	}
@@ -132,7 +138,8 @@ func (f *Function) add(s step, operands ...Value) Value {
 
 // open starts the first block, whose first steps are the parameters.
 func (f *Function) open() {
-	f.blocks, f.filling = []bool{true}, true
+	f.blocks = []bool{true}
+	f.filling = true
 	for i, t := range f.signature.Params {
 		f.add(step{code: op.Param, typ: t, aux: [2]int64{int64(i)}})
 	}
@@ -172,7 +179,8 @@ func (f *Function) Op(code op.Code, t prim.Type, operands ...Value) Value {
 	if !f.takesType(t) || !f.require(code != op.Invalid && int(code) < len(operations), "there is no such operation") {
 		return Value{}
 	}
-	info, types := &operations[code], make([]prim.Type, 0, 3)
+	info := &operations[code]
+	types := make([]prim.Type, 0, 3)
 	for _, v := range operands {
 		if !f.takes(v) {
 			return Value{}
@@ -234,7 +242,8 @@ func (f *Function) Call(callee *Function, arguments ...Value) Value {
 
 // CallAt calls the function at an address.
 func (f *Function) CallAt(address Value, s Signature, arguments ...Value) Value {
-	if !f.takesAddress(address) || !f.takesSignature(s) || !f.require(len(arguments) == len(s.Params) || s.Variadic && len(arguments) > len(s.Params),
+	countFits := len(arguments) == len(s.Params) || s.Variadic && len(arguments) > len(s.Params)
+	if !f.takesAddress(address) || !f.takesSignature(s) || !f.require(countFits,
 		"the call has %d arguments for %d parameters", len(arguments), len(s.Params)) {
 		return Value{}
 	}
@@ -285,7 +294,8 @@ func (f *Function) NewBlock() Block {
 // Start makes b the block that is being filled. The one before must have ended.
 func (f *Function) Start(b Block) {
 	if f.takesBlock(b) && f.require(!f.filling, "the block before has not ended") && f.require(!f.blocks[b.index], "the block was started before") {
-		f.blocks[b.index], f.filling = true, true
+		f.blocks[b.index] = true
+		f.filling = true
 		f.add(step{code: startStep, aux: [2]int64{int64(b.index)}})
 	}
 }

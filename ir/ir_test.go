@@ -53,7 +53,8 @@ func TestMemoryAndCalls(t *testing.T) {
 	put.Return()
 
 	f := m.Define("f", ir.Signature{Params: []prim.Type{m.Pointer()}, Result: prim.F32})
-	entry, room := f.Load(prim.I8, f.Op(op.Add, m.Pointer(), f.Address("table"), f.Param(0))), f.Local(4)
+	entry := f.Load(prim.I8, f.Op(op.Add, m.Pointer(), f.Address("table"), f.Param(0)))
+	room := f.Local(4)
 	f.Call(put, room, f.CallAt(f.Address("half"), halving, entry))
 	f.Return(f.Load(prim.F32, room))
 	expect(t, m, int64(math.Float32bits(-1)), "f", 1)
@@ -63,10 +64,14 @@ func TestMemoryAndCalls(t *testing.T) {
 func TestVariables(t *testing.T) {
 	type plan struct{ to, a, b, yes, no int }
 	for seed := range uint64(100) {
-		r, m := rand.New(rand.NewPCG(seed, 0)), ir.NewModule(riscv.Backend)
+		r := rand.New(rand.NewPCG(seed, 0))
+		m := ir.NewModule(riscv.Backend)
 		f := m.Define("f", intToInt)
-		fuel, exit := f.NewVariable(prim.I32), f.NewBlock()
-		variables, blocks, plans := make([]ir.Variable, 4), make([]ir.Block, 1+r.IntN(8)), []plan{}
+		fuel := f.NewVariable(prim.I32)
+		exit := f.NewBlock()
+		variables := make([]ir.Variable, 4)
+		blocks := make([]ir.Block, 1+r.IntN(8))
+		plans := []plan{}
 		for i := range variables {
 			variables[i] = f.NewVariable(prim.I32)
 		}
@@ -77,7 +82,8 @@ func TestVariables(t *testing.T) {
 		f.Set(fuel, f.Param(0))
 		f.Jump(blocks[0])
 		for _, i := range r.Perm(len(blocks)) {
-			p, rest := plans[i], f.NewBlock()
+			p := plans[i]
+			rest := f.NewBlock()
 			f.Start(blocks[i])
 			sum := f.Op(op.Add, prim.I32, f.Op(op.Add, prim.I32, f.Get(variables[p.a]), f.Get(variables[p.b])), f.Get(fuel))
 			f.Set(variables[p.to], sum)
@@ -120,7 +126,8 @@ func TestMistakes(t *testing.T) {
 		"a block that is never started":        func(m *ir.Module, f *ir.Function) { f.Jump(f.NewBlock()) },
 		"which assembly cannot spell, is not ": func(m *ir.Module, f *ir.Function) { m.Declare("a\nb", intToInt) },
 		"keep it in a Variable": func(m *ir.Module, f *ir.Function) {
-			sometimes, always := f.NewBlock(), f.NewBlock()
+			sometimes := f.NewBlock()
+			always := f.NewBlock()
 			f.Branch(f.Op(op.Trunc, prim.I1, f.Param(0)), sometimes, always)
 			f.Start(sometimes)
 			v := f.Call(f, f.Param(0))
@@ -154,10 +161,13 @@ func TestZeroValues(t *testing.T) {
 
 // TestEveryOperation tries each on each type: it compiles, or is refused, but never meets an internal fault.
 func TestEveryOperation(t *testing.T) {
-	types, compiled := []prim.Type{prim.I1, prim.Int(7), prim.I32, prim.I64, prim.F32, prim.F64}, 0
+	types := []prim.Type{prim.I1, prim.Int(7), prim.I32, prim.I64, prim.F32, prim.F64}
+	compiled := 0
 	for code := range op.FirstTarget + 1 {
 		for i := range 4 * len(types) * len(types) {
-			from, to, m := types[i%len(types)], types[i/len(types)%len(types)], ir.NewModule(riscv.Backend)
+			from := types[i%len(types)]
+			to := types[i/len(types)%len(types)]
+			m := ir.NewModule(riscv.Backend)
 			f := m.Define("f", ir.Signature{Params: []prim.Type{from, from, from}, Result: to})
 			f.Return(f.Op(code, to, []ir.Value{f.Param(0), f.Param(1), f.Param(2)}[:i/len(types)/len(types)]...))
 			if _, err := m.Compile(driver.Options{Verify: true}); err == nil {

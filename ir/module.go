@@ -36,7 +36,7 @@ type Module struct {
 	backend *match.Backend
 
 	lock    sync.Mutex
-	symbols []symbol // from dag.SymbolID 1 on
+	symbols []symbol // from module.SymbolID 1 on
 	names   map[string]module.SymbolID
 	err     error
 }
@@ -150,7 +150,8 @@ func (m *Module) Snapshot() (*compile.Built, error) {
 		return nil, errNoBackend
 	}
 	m.lock.Lock()
-	symbols, err := slices.Clip(m.symbols), m.err
+	symbols := slices.Clip(m.symbols)
+	err := m.err
 	m.lock.Unlock()
 	if err != nil {
 		return nil, err
@@ -158,7 +159,8 @@ func (m *Module) Snapshot() (*compile.Built, error) {
 	d := m.backend.Description
 	mod := &module.Module{Triple: d.Triple, Pointer: d.Pointer, BigEndian: d.BigEndian, Symbols: make([]module.Symbol, 1)}
 	for i, s := range symbols {
-		id, pos := module.SymbolID(i+1), module.Pos(i+1)
+		id := module.SymbolID(i + 1)
+		pos := module.Pos(i + 1)
 		switch f := s.function; {
 		case f == nil:
 			mod.Symbols = append(mod.Symbols, module.Symbol{Name: s.name, Pos: pos, Linkage: module.Internal,
@@ -225,9 +227,11 @@ func caller() site {
 	var callers [8]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers[:])])
 	own, more := frames.Next()
-	for prefix := strings.TrimSuffix(own.Function, "caller"); more; {
+	prefix := strings.TrimSuffix(own.Function, "caller")
+	for more {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, prefix) {
+		frame, more = frames.Next()
+		if !strings.HasPrefix(frame.Function, prefix) {
 			return site{frame.File, frame.Line}
 		}
 	}

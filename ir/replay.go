@@ -3,6 +3,13 @@ package ir
 // A function is kept as the list of its steps, and becomes a graph each time that it is compiled.
 // Reading a variable that the block has not set gives a placeholder. Once all edges are known,
 // each placeholder becomes what the predecessors leave in the variable, through a phi at a join.
+// This is SSA construction on demand:
+//
+//	entry: Set(n, 0); Jump(loop)          entry: br loop
+//	loop:  Set(n, Get(n) + 1)             loop:  n = phi(0, next); next = n + 1
+//	       Branch(c, loop, done)                 brcond c, loop, done
+//
+// The Get gives a placeholder. Entry leaves 0 in n and loop leaves the sum, so those are the inputs of its phi.
 
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"
@@ -54,11 +61,13 @@ func (f *Function) replay(g *dag.Graph) error {
 	for i, s := range f.steps {
 		operands = operands[:0]
 		for _, from := range f.operands[s.first : s.first+s.count] {
-			if operands = append(operands, r.values[from]); r.homes[from] != r.block {
+			operands = append(operands, r.values[from])
+			if r.homes[from] != r.block {
 				r.crossings = append(r.crossings, [2]dag.BlockID{r.homes[from], r.block})
 			}
 		}
-		r.values[i], r.homes[i] = r.build(s, operands), r.block
+		r.values[i] = r.build(s, operands)
+		r.homes[i] = r.block
 	}
 
 	var tree dominance.Tree[dag.BlockID]
@@ -146,7 +155,8 @@ func (r *replayer) settleVariables() {
 		for _, pred := range g.Blocks[a.block].Preds {
 			inputs = append(inputs, r.valueOf(holding{a.variable, pred}))
 		}
-		switch t := r.variables[a.variable]; len(inputs) {
+		t := r.variables[a.variable]
+		switch len(inputs) {
 		case 0:
 			g.Replace(a.placeholder, g.Int(t, 0))
 		case 1:

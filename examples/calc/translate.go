@@ -60,7 +60,8 @@ func (t *translator) fail(at ast.Node, message string) {
 }
 
 func (t *translator) function(d *ast.FuncDecl) {
-	t.f, t.variables = t.functions[d.Name.Name], map[string]ir.Variable{}
+	t.f = t.functions[d.Name.Name]
+	t.variables = map[string]ir.Variable{}
 	for i, param := range d.Type.Params.List {
 		t.assign(param.Type, t.f.Param(i)) // the parser takes a lone name for a type
 	}
@@ -101,7 +102,9 @@ func (t *translator) statement(s ast.Stmt) {
 		f.Return(t.expression(s.Results[0]))
 		f.Start(f.NewBlock()) // for whatever follows, which never runs
 	case *ast.IfStmt:
-		yes, no, after := f.NewBlock(), f.NewBlock(), f.NewBlock()
+		yes := f.NewBlock()
+		no := f.NewBlock()
+		after := f.NewBlock()
 		t.statement(s.Init)
 		f.Branch(t.condition(s.Cond), yes, no)
 		f.Start(yes)
@@ -112,7 +115,9 @@ func (t *translator) statement(s ast.Stmt) {
 		f.Jump(after)
 		f.Start(after)
 	case *ast.ForStmt:
-		test, body, after := f.NewBlock(), f.NewBlock(), f.NewBlock()
+		test := f.NewBlock()
+		body := f.NewBlock()
+		after := f.NewBlock()
 		t.statement(s.Init)
 		f.Jump(test)
 		f.Start(test)

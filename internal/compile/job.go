@@ -88,7 +88,8 @@ func (j *Job) Module() *module.Module {
 func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			parts, err = nil, j.explain(fault, 0, "the module")
+			parts = nil
+			err = j.explain(fault, 0, "the module")
 		}
 	}()
 	start := time.Now()

@@ -111,7 +111,8 @@ func (j *Job) refuses(row target.Request) bool {
 
 // checkFeatureOption is strict with either sign, to catch a slip of the pen.
 func (j *Job) checkFeatureOption(item string, row target.Request) {
-	d, name := j.backend.Description, item[1:]
+	d := j.backend.Description
+	name := item[1:]
 	if _, added := applyFeature(d, 0, "+"+name); added.Treatment == target.Unlisted {
 		var names []string
 		for _, feature := range d.Features {

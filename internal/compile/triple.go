@@ -64,7 +64,8 @@ func (j *Job) faultIn(option, name, message string) error {
 
 // systemRefusal says why the description does not serve the system that a triple names, or returns "".
 func systemRefusal(d *target.Description, triple string, hasThreadLocals bool) string {
-	parts, own := strings.Split(triple, "-")[1:], strings.Split(d.Triple, "-")
+	parts := strings.Split(triple, "-")[1:]
+	own := strings.Split(d.Triple, "-")
 	for i, part := range parts {
 		if part == "" || slices.Contains(own, part) {
 			continue

@@ -1,5 +1,11 @@
 package llvmir
 
+// The graph has no structs or arrays. A value of such a type is flattened into its leaves, the scalars
+// and vectors in it, and each leaf is a value of its own:
+//
+//	%s = load { i32, [2 x float] }, ptr %p      three loads, at the offsets 0, 4 and 8
+//	%f = extractvalue { i32, [2 x float] } %s, 1, 0      no node: %f names the second load
+
 import (
 	"fmt"
 
@@ -41,7 +47,8 @@ func (p *parser) checkAggregate(t irType, at int) {
 // checkGrowth keeps a short text with large aggregates or vectors from using up the
 // memory. It counts nodes and parts; the caller tells it of more operands or parameters.
 func (p *parser) checkGrowth(more int) {
-	if p.expanded += more; len(p.g.Nodes)+len(p.parts)+p.expanded > maxExpansion+p.length {
+	p.expanded += more
+	if len(p.g.Nodes)+len(p.parts)+p.expanded > maxExpansion+p.length {
 		p.tooManyValues()
 	}
 }

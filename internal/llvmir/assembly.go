@@ -59,7 +59,8 @@ func (p *parser) assemblyOutputs(c *callSite) (outputs []assemblyOutput) {
 	const mostOutputs = 256
 	used := 0
 	nextArgument := func() *argument {
-		if used++; used > len(p.arguments) {
+		used++
+		if used > len(p.arguments) {
 			p.fail(c.at, "the constraints need more arguments")
 		}
 		return &p.arguments[used-1]
@@ -76,7 +77,8 @@ func (p *parser) assemblyOutputs(c *callSite) (outputs []assemblyOutput) {
 			if indirect {
 				out.address = nextArgument()
 			}
-			if outputs = append(outputs, out); len(outputs) > mostOutputs {
+			outputs = append(outputs, out)
+			if len(outputs) > mostOutputs {
 				p.unsupported(c.at, "inline assembly with so many outputs")
 			}
 		case tied && output >= uint64(len(outputs)):
@@ -144,7 +146,8 @@ func (p *parser) expandAssembly(c *callSite) dag.Value {
 		p.fail(c.typeAt, "the constraints give %d results", len(results))
 	}
 	return p.assemble(c.result, func(i int, l leaf) dag.Value {
-		t, input := l.typ.prim(), results[i].input
+		t := l.typ.prim()
+		input := results[i].input
 		if input == nil {
 			return g.Op(op.Opaque, t, g.Bits(t, 0))
 		}

@@ -103,7 +103,8 @@ func (p *parser) alignment() int {
 
 // skipAttribute moves past a keyword and its arguments.
 func (p *parser) skipAttribute() {
-	if p.next(); p.tok == tOpenParen {
+	p.next()
+	if p.tok == tOpenParen {
 		p.skipBrackets()
 	}
 }
@@ -137,7 +138,8 @@ func (p *parser) paramAttributes() (a paramAttributes) {
 
 // typeAttribute reads an attribute such as byval(T). Old IR leaves the type to the pointer.
 func (p *parser) typeAttribute(a *paramAttributes) {
-	flags, pointee := paramFlags(p.number), p.pointee
+	flags := paramFlags(p.number)
+	pointee := p.pointee
 	if flags == byValue {
 		a.at = int32(p.start)
 	}
@@ -175,7 +177,8 @@ func (l *lexer) stringAttribute() (key, value string) {
 
 // functionAttribute reads one attribute of a function or call into a, if one comes next.
 func (p *parser) functionAttribute(a *functionAttributes) bool {
-	switch at := p.start; p.tok {
+	at := p.start
+	switch p.tok {
 	case tFunctionAttribute:
 		p.noteKeyword(&a.refused)
 		a.flags |= functionFlags(p.number)
@@ -242,7 +245,8 @@ func (u *Unit) addGroup(n name, a *functionAttributes) {
 
 func (m *moduleParser) attributeGroup() {
 	u := m.unit
-	if m.next(); m.tok != tGroup {
+	m.next()
+	if m.tok != tGroup {
 		m.expected("the number of an attribute group")
 	}
 	n := m.name()
@@ -277,7 +281,8 @@ func (p *parser) convention() string {
 	if p.tok == tWord && !strings.HasPrefix(name, "cc") && !strings.HasSuffix(name, "cc") && !strings.Contains(name, "_") {
 		return ""
 	}
-	switch p.next(); {
+	p.next()
+	switch {
 	case name == "cc" && p.tok == tInteger:
 		name += p.spelling()
 		p.next()
@@ -303,18 +308,23 @@ func (p *parser) appendParams(list []module.Param, t irType, a *paramAttributes,
 			p.checkGrowth(p.types.leafCount(t))
 			for _, l := range p.leaves(t) {
 				member := plainParam(l.typ)
-				member.IsMember, member.Offset = true, l.offset
+				member.IsMember = true
+				member.Offset = l.offset
 				list = append(list, member)
 			}
 		}
 		return list
 	}
 	param := plainParam(t)
-	param.StructReturn, param.NoAlias = a.flags&structReturn != 0, a.flags&noAlias != 0
+	param.StructReturn = a.flags&structReturn != 0
+	param.NoAlias = a.flags&noAlias != 0
 	switch {
 	case a.flags&byValue != 0:
 		size, align := p.sizeOf(a.pointee, int(a.at))
-		if param.ByValue, param.Size, param.Align = true, int(size), a.align; a.align == 0 {
+		param.ByValue = true
+		param.Size = int(size)
+		param.Align = a.align
+		if a.align == 0 {
 			param.Align = int(align)
 		}
 	case !t.isInt():

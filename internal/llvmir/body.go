@@ -93,7 +93,8 @@ func (p *parser) removeImpossibleEdges() {
 	for i, edge := range p.impossible {
 		from, to := edge[0], edge[1]
 		succs := &g.Blocks[from].Succs
-		*succs, p.blocks[from].cutFrom = (*succs)[:len(*succs)-1], to
+		*succs = (*succs)[:len(*succs)-1]
+		p.blocks[from].cutFrom = to
 		if i+1 == len(p.impossible) || p.impossible[i+1][1] != to {
 			g.RemovePreds(to, func(pred dag.BlockID) bool { return p.blocks[pred].cutFrom == to })
 		}
@@ -117,26 +118,47 @@ func (p *parser) dropUnused() {
 
 func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	if p.unit != u {
-		p.unit, p.src, p.layout, p.types, p.pointer = u, u.src, &u.layout, u.types.clone(), u.layout.pointer(0)
+		p.unit = u
+		p.src = u.src
+		p.layout = &u.layout
+		p.types = u.types.clone()
+		p.pointer = u.layout.pointer(0)
 	}
 	if p.g != g { // the earlier graph may still be in use
-		p.g, p.params, p.cases = g, nil, nil
+		p.g = g
+		p.params = nil
+		p.cases = nil
 	}
 	if u.options.KeepNames && g.Names == nil {
 		g.Names = map[dag.Value]string{}
 	}
 	g.Reset(u.Module, f)
 	p.function = u.globals[f.Symbol].function
-	p.length, p.expanded = p.function.bodyEnd-p.function.bodyStart, 0
+	p.length = p.function.bodyEnd - p.function.bodyStart
+	p.expanded = 0
 	// Growing step by step would copy a large function's arrays several times.
 	const bytesPerNode, mostReserved = 32, 1 << 20
 	expected := min(p.length/bytesPerNode, mostReserved)
-	g.Nodes, p.locals = grow.Room(g.Nodes, expected), grow.Room(p.locals[:0], expected)
-	p.depth, p.inConstant, p.nextNumber, p.pending, p.newSyntax = 0, 0, 0, 0, false
-	p.layingOut, p.typeStack, p.valueStack, p.parts = p.layingOut[:0], p.typeStack[:0], p.valueStack[:0], p.parts[:0]
-	p.blocks, p.locals = append(p.blocks[:0], blockState{}), append(p.locals[:0], local{})
-	p.numbers, p.uses, p.phis, p.incoming, p.impossible = p.numbers[:0], p.uses[:0], p.phis[:0], p.incoming[:0], p.impossible[:0]
-	p.params, p.cases = p.params[:0], p.cases[:0]
+	g.Nodes = grow.Room(g.Nodes, expected)
+	p.locals = grow.Room(p.locals[:0], expected)
+	p.depth = 0
+	p.inConstant = 0
+	p.nextNumber = 0
+	p.pending = 0
+	p.newSyntax = false
+	p.layingOut = p.layingOut[:0]
+	p.typeStack = p.typeStack[:0]
+	p.valueStack = p.valueStack[:0]
+	p.parts = p.parts[:0]
+	p.blocks = append(p.blocks[:0], blockState{})
+	p.locals = append(p.locals[:0], local{})
+	p.numbers = p.numbers[:0]
+	p.uses = p.uses[:0]
+	p.phis = p.phis[:0]
+	p.incoming = p.incoming[:0]
+	p.impossible = p.impossible[:0]
+	p.params = p.params[:0]
+	p.cases = p.cases[:0]
 	p.lifetimes.markers = p.lifetimes.markers[:0]
 	p.localNames.clear()
 	p.block = p.newBlock()
@@ -189,12 +211,14 @@ func (p *parser) basicBlock(entry bool) {
 		}
 		g.Pos = module.Pos(at + 1)
 		p.inPhis = p.inPhis && p.tok == tPhi
-		first, ends := dag.Value(len(g.Nodes)), p.tok >= tRet && p.tok <= tUnreachable
+		first := dag.Value(len(g.Nodes))
+		ends := p.tok >= tRet && p.tok <= tUnreachable
 		x := p.instruction()
 		if p.tok == tAttachment {
 			p.attachments()
 		}
-		if p.checkGrowth(0); x.typ != voidType {
+		p.checkGrowth(0)
+		if x.typ != voidType {
 			p.define(target, x, at, first)
 		} else if target != noName {
 			p.fail(at, "an instruction without a result cannot have a name")

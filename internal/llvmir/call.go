@@ -180,12 +180,15 @@ func (p *parser) mismatch(f *composite) int {
 
 // checkArguments takes in the type that the call states: the callee's or just its result's.
 func (p *parser) checkArguments(c *callSite, written irType) {
-	c.result, c.fixed = written, len(p.arguments)
+	c.result = written
+	c.fixed = len(p.arguments)
 	if !p.types.is(written, functionForm) {
 		return
 	}
 	f := p.types.at(written)
-	c.result, c.fixed, c.variadic = f.elem, len(f.fields), f.variadic
+	c.result = f.elem
+	c.fixed = len(f.fields)
+	c.variadic = f.variadic
 	switch i := p.mismatch(f); {
 	case i < 0:
 	case i == len(p.arguments) || i == len(f.fields):

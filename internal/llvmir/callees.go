@@ -44,7 +44,8 @@ func (p *parser) checkCallee(warnings []module.Error, id module.SymbolID, call m
 	if id < 0 || p.unit.globals[id].function == nil {
 		return warnings
 	}
-	a, at := &p.unit.globals[id].function.attributes, int(call)-1
+	a := &p.unit.globals[id].function.attributes
+	at := int(call) - 1
 	p.refuseAttribute(a.refused.inCall, at)
 	name := p.unit.Module.Symbols[id].Name
 	if a.flags&forbidsCalls != 0 {

@@ -48,7 +48,8 @@ func (p *parser) typedIf(test func(irType) bool, want string) operand {
 
 func (p *parser) flags(allowed prim.Flags) (flags prim.Flags) {
 	for ; p.tok == tFlag; p.next() {
-		if flags |= prim.Flags(p.number); flags&^allowed != 0 {
+		flags |= prim.Flags(p.number)
+		if flags&^allowed != 0 {
 			p.fail(p.start, "this instruction cannot be '%s'", p.spelling())
 		}
 	}
@@ -78,7 +79,8 @@ func graphFlags(flags prim.Flags) prim.Flags {
 }
 
 func (p *parser) binary() operand {
-	code, floats := op.Code(p.number), p.tok == tFloatBinary
+	code := op.Code(p.number)
+	floats := p.tok == tFloatBinary
 	p.next()
 	flags := p.flags(allowedFlags(code))
 	p.openOperands()
@@ -100,13 +102,17 @@ func (p *parser) binary() operand {
 }
 
 func (p *parser) compare() operand {
-	floats, allowed, shift := p.tok == tFcmp, sameSign, 0
+	floats := p.tok == tFcmp
+	allowed := sameSign
+	shift := 0
 	if floats {
-		allowed, shift = anyFastMath, 16
+		allowed = anyFastMath
+		shift = 16
 	}
 	p.next()
 	flags := p.flags(allowed)
-	code, always := op.Code(p.number>>shift), p.number
+	code := op.Code(p.number >> shift)
+	always := p.number
 	if floats && p.tok == tBoolean {
 		code = op.Const
 	} else if p.tok != tPredicate || code == op.Invalid {
@@ -131,7 +137,10 @@ func (p *parser) compare() operand {
 }
 
 func (p *parser) cast() operand {
-	g, which, code, at := p.g, p.tok, op.Code(p.number), p.start
+	g := p.g
+	which := p.tok
+	code := op.Code(p.number)
+	at := p.start
 	p.next()
 	flags := p.flags(allowedFlags(code))
 	p.openOperands()
@@ -196,7 +205,8 @@ func (p *parser) choose() operand {
 	a := p.typed()
 	p.expect(tComma)
 	b := operand{a.typ, p.typedAs(a.typ)}
-	if condition.typ != boolType && (!a.typ.isVector() || condition.typ != irType(a.typ.prim().Bool())) {
+	choosesLanes := a.typ.isVector() && condition.typ == irType(a.typ.prim().Bool())
+	if condition.typ != boolType && !choosesLanes {
 		p.wrongType(at, "a condition for "+p.types.spell(a.typ), condition.typ)
 	}
 	if !a.typ.isSimple() && p.inConstant > 0 {
@@ -212,7 +222,8 @@ func (p *parser) choose() operand {
 		condition.value = p.freeze(condition.value) // all leaves come from one side
 	}
 	return operand{a.typ, p.assemble(a.typ, func(i int, l leaf) dag.Value {
-		t, c := l.typ.prim(), condition.value
+		t := l.typ.prim()
+		c := condition.value
 		if t.IsVector() && condition.typ == boolType {
 			c = g.Op(op.Splat, t.Bool(), c)
 		}
@@ -228,12 +239,15 @@ func (p *parser) extract(v dag.Value, lane int) dag.Value {
 
 // element reads extractelement or insertelement.
 func (p *parser) element() operand {
-	g, inserts := p.g, p.tok == tInsertElement
+	g := p.g
+	inserts := p.tok == tInsertElement
 	p.next()
 	p.openOperands()
 	vector := p.typedIf(irType.isVector, "a vector")
-	t, lane := vector.typ.elem(), dag.Value(0)
-	if p.expect(tComma); inserts {
+	t := vector.typ.elem()
+	lane := dag.Value(0)
+	p.expect(tComma)
+	if inserts {
 		t, lane = vector.typ, p.typedAs(t)
 		p.expect(tComma)
 	}

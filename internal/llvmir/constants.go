@@ -75,17 +75,21 @@ func (p *parser) constant(t irType) (v dag.Value) {
 		}
 		v = g.Resize(g.Address(id), t.prim(), op.ZeroBits)
 	case tNull:
-		if fits = t.isScalarPointer(); fits {
+		fits = t.isScalarPointer()
+		if fits {
 			v = g.Bits(t.prim(), 0)
 		}
 	case tBoolean:
-		v, fits = g.Bits(prim.I1, p.number), t == boolType
+		v = g.Bits(prim.I1, p.number)
+		fits = t == boolType
 	case tInteger, tWord:
-		if fits = t.isScalarInt(); fits {
+		fits = t.isScalarInt()
+		if fits {
 			v = p.wideInteger(t.prim())
 		}
 	case tFloat:
-		if fits = t.isFloat() && !t.isVector(); fits {
+		fits = t.isFloat() && !t.isVector()
+		if fits {
 			v = g.Bits(t.prim(), p.floatBits(t))
 		}
 	case tZero:
@@ -119,7 +123,8 @@ func (p *parser) wideInteger(t prim.Type) dag.Value {
 	}
 	signed := strings.HasPrefix(text, "s0x")
 	if signed || strings.HasPrefix(text, "u0x") {
-		text, base = text[len("u0x"):], 16
+		text = text[len("u0x"):]
+		base = 16
 	}
 	if len(text) > maxIntWidth {
 		p.fail(p.start, "the number is too large")
@@ -145,7 +150,8 @@ func (p *parser) floatBits(t irType) uint64 {
 		bits, err = strconv.ParseUint(digits, 16, 64)
 	} else {
 		var f float64
-		if f, err = strconv.ParseFloat(digits, 64); math.IsInf(f, 0) {
+		f, err = strconv.ParseFloat(digits, 64)
+		if math.IsInf(f, 0) {
 			err = nil
 		}
 		bits = math.Float64bits(f)
@@ -184,7 +190,8 @@ func (p *parser) compoundConstant(t irType) dag.Value {
 		}
 		return g.Resize(g.Address(id), t.prim(), op.ZeroBits)
 	case p.tok == tSameAddress:
-		if p.next(); p.tok == tGlobal {
+		p.next()
+		if p.tok == tGlobal {
 			return p.constant(t)
 		}
 	case p.tok == tSplat && t.isVector():
@@ -203,7 +210,8 @@ func (p *parser) compoundConstant(t irType) dag.Value {
 }
 
 func (p *parser) vectorConstant(t irType) dag.Value {
-	at, first := p.start, len(p.valueStack)
+	at := p.start
+	first := len(p.valueStack)
 	p.next()
 	for more := true; more; more = p.accept(tComma) {
 		lane := p.typedAs(t.elem())
@@ -211,14 +219,16 @@ func (p *parser) vectorConstant(t irType) dag.Value {
 	}
 	p.expect(tGreater)
 	lanes := p.valueStack[first:]
-	if p.valueStack = p.valueStack[:first]; len(lanes) != t.prim().Lanes() {
+	p.valueStack = p.valueStack[:first]
+	if len(lanes) != t.prim().Lanes() {
 		p.fail(at, "expected %d lanes, found %d", t.prim().Lanes(), len(lanes))
 	}
 	return p.g.Op(op.Build, t.prim(), lanes...)
 }
 
 func (p *parser) aggregateConstant(t irType) dag.Value {
-	first, at := p.newParts(), p.start
+	first := p.newParts()
+	at := p.start
 	if p.tok == tC {
 		bytes := appendUnescaped(nil, p.byteString(t))
 		p.checkLength(t, len(bytes), at)
@@ -229,7 +239,8 @@ func (p *parser) aggregateConstant(t irType) dag.Value {
 	}
 	p.members(t, func(member irType, _ int64) {
 		// The leaves of a member that is an aggregate land in the right place by themselves.
-		if v := p.value(member); member.isSimple() {
+		v := p.value(member)
+		if member.isSimple() {
 			p.parts = append(p.parts, v)
 		}
 	})
@@ -241,7 +252,8 @@ func (p *parser) byteString(t irType) string {
 	if !p.types.is(t, arrayForm) || p.types.at(t).elem != irType(prim.I8) {
 		p.notOfType(t)
 	}
-	if p.next(); p.tok != tString {
+	p.next()
+	if p.tok != tString {
 		p.expected("a string")
 	}
 	text := p.src[p.from:p.to]
@@ -260,10 +272,18 @@ func (p *parser) members(t irType, read func(member irType, offset int64)) {
 	p.enter()
 	at := p.start
 	c := p.laidOut(t, at)
-	count, member, fields, places, packed := c.count, c.elem, c.fields, c.places, c.packed
-	opening, closing, stride := tOpenBracket, tCloseBracket, int64(0)
+	count := c.count
+	member := c.elem
+	fields := c.fields
+	places := c.places
+	packed := c.packed
+	opening := tOpenBracket
+	closing := tCloseBracket
+	stride := int64(0)
 	if c.form == structForm {
-		count, opening, closing = int64(len(fields)), tOpenBrace, tCloseBrace
+		count = int64(len(fields))
+		opening = tOpenBrace
+		closing = tCloseBrace
 	} else {
 		stride, _ = p.sizeOf(member, at)
 	}
@@ -278,12 +298,14 @@ func (p *parser) members(t irType, read func(member irType, offset int64)) {
 		}
 		offset := i * stride
 		if opening == tOpenBrace {
-			member, offset = fields[i], places[i].offset
+			member = fields[i]
+			offset = places[i].offset
 		}
 		p.expectType(member)
 		read(member, offset)
 	}
-	if p.expect(closing); packed {
+	p.expect(closing)
+	if packed {
 		p.expect(tGreater)
 	}
 	p.leave()
@@ -317,7 +339,8 @@ func (p *parser) openOperands() {
 
 // secondOperand reads a comma and a value of the first operand's type.
 func (p *parser) secondOperand(t irType) dag.Value {
-	if p.expect(tComma); p.inConstant > 0 {
+	p.expect(tComma)
+	if p.inConstant > 0 {
 		p.expectType(t)
 	}
 	return p.value(t)

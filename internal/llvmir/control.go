@@ -41,7 +41,8 @@ func (p *parser) destination() dag.BlockID {
 func (p *parser) branchTo(b dag.BlockID) int32 {
 	state := &p.blocks[b]
 	if state.from != p.block {
-		state.from, state.edge = p.block, int32(len(p.g.Blocks[p.block].Succs))
+		state.from = p.block
+		state.edge = int32(len(p.g.Blocks[p.block].Succs))
 		p.g.AddEdge(p.block, b)
 	}
 	return state.edge
@@ -53,7 +54,8 @@ func (p *parser) jump(to dag.BlockID) {
 }
 
 func (p *parser) br() {
-	if p.next(); p.tok == tLabelType {
+	p.next()
+	if p.tok == tLabelType {
 		p.jump(p.destination())
 		return
 	}
@@ -148,7 +150,8 @@ func (p *parser) indirectBr() {
 			continue
 		}
 		// A negative number marks it as listed, but not yet as a successor.
-		if state.from = -p.block; state.label == 0 {
+		state.from = -p.block
+		if state.label == 0 {
 			never = append(never, b)
 		} else {
 			p.cases = append(p.cases, dag.Case{Target: b})
@@ -167,7 +170,8 @@ func (p *parser) indirectBr() {
 		p.effect(op.IndirectBr, g.Resize(address.value, g.Module.Pointer, op.ZeroBits))
 		for _, c := range targets {
 			edge := p.newBlock()
-			p.blocks[edge].origin, g.Blocks[edge].Label = p.block, p.blocks[c.Target].label
+			p.blocks[edge].origin = p.block
+			g.Blocks[edge].Label = p.blocks[c.Target].label
 			g.AddEdge(p.block, edge)
 			g.AddEdge(edge, c.Target)
 			g.AtEnd(edge)

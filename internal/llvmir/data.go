@@ -26,7 +26,8 @@ func (d *dataBuilder) settle() {
 	if d.zeros >= longZeros {
 		d.flush()
 	} else if d.zeros > 0 {
-		d.bytes, d.zeros = append(d.bytes, make([]byte, d.zeros)...), 0
+		d.bytes = append(d.bytes, make([]byte, d.zeros)...)
+		d.zeros = 0
 	}
 }
 
@@ -36,7 +37,8 @@ func (d *dataBuilder) flush() {
 		d.bytes = d.bytes[len(d.bytes):]
 	}
 	if d.zeros > 0 {
-		d.list, d.zeros = append(d.list, module.Datum{Size: d.zeros}), 0
+		d.list = append(d.list, module.Datum{Size: d.zeros})
+		d.zeros = 0
 	}
 }
 
@@ -52,7 +54,8 @@ func (d *dataBuilder) addInt(bits uint64, size int, bigEndian bool) {
 		d.zeros += int64(size)
 		return
 	}
-	if d.settle(); cap(d.bytes) < size { // short runs share an array
+	d.settle()
+	if cap(d.bytes) < size { // short runs share an array
 		d.bytes = append(make([]byte, 0, 4096), d.bytes...)
 	}
 	d.bytes = appendInt(d.bytes, bits, size, bigEndian)
@@ -64,13 +67,15 @@ func (d *dataBuilder) addBig(n *big.Int, size int, bigEndian bool) {
 		slices.Reverse(bytes)
 	}
 	d.settle()
-	d.bytes, d.written = append(d.bytes, bytes...), d.written+int64(size)
+	d.bytes = append(d.bytes, bytes...)
+	d.written += int64(size)
 }
 
 func (d *dataBuilder) addRelocation(r module.Datum) {
 	d.settle()
 	d.flush()
-	d.list, d.written = append(d.list, r), d.written+r.Size
+	d.list = append(d.list, r)
+	d.written += r.Size
 }
 
 // take returns the data, or nothing if all are zero, and starts anew.
@@ -78,7 +83,8 @@ func (d *dataBuilder) take() []module.Datum {
 	d.settle()
 	d.flush()
 	list := d.list
-	d.list, d.written = list[:0], 0
+	d.list = list[:0]
+	d.written = 0
 	for _, datum := range list {
 		if datum.Symbol != 0 || slices.ContainsFunc(datum.Bytes, func(b byte) bool { return b != 0 }) {
 			return slices.Clone(list)
@@ -110,7 +116,9 @@ func (m *moduleParser) initializer(t irType, at int) []module.Datum {
 
 // datum reads a constant into m.data. The caller adds the zeros that it leaves out at the end.
 func (m *moduleParser) datum(t irType) {
-	d, at, p := &m.data, m.start, t.prim()
+	d := &m.data
+	at := m.start
+	p := t.prim()
 	switch {
 	case m.tok == tZero || m.tok == tUndef || m.tok == tPoison || m.tok == tNull && t.isScalarPointer():
 		m.next()
@@ -149,7 +157,8 @@ func (m *moduleParser) simpleDatum(v dag.Value, at int) {
 	case g.IsConstant(v) && t.Bits() <= 64 && !t.IsVector():
 		m.data.addInt(g.Lane(v, 0).Bits(), t.Bytes(), m.module.BigEndian)
 	case g.IsConstant(v):
-		lanes, packed := g.Lanes(v), new(big.Int)
+		lanes := g.Lanes(v)
+		packed := new(big.Int)
 		if !m.module.BigEndian {
 			slices.Reverse(lanes)
 		}
@@ -161,7 +170,8 @@ func (m *moduleParser) simpleDatum(v dag.Value, at int) {
 		m.unsupported(at, "an address in an initializer of type "+irType(t).String())
 	default:
 		r := m.relocation(v, at)
-		if r.Size = int64(t.Bytes()); r.Symbol == 0 {
+		r.Size = int64(t.Bytes())
+		if r.Symbol == 0 {
 			m.data.addInt(uint64(r.Addend), t.Bytes(), m.module.BigEndian)
 		} else {
 			m.data.addRelocation(r)
@@ -206,7 +216,8 @@ func (m *moduleParser) addTerms(r *module.Datum, v dag.Value, sign int64) bool {
 		return true
 	case op.GotSymbol: // no symbol is known to be local yet
 		id, _ := g.SymbolOf(v)
-		same, opposite := &r.Symbol, &r.Minus
+		same := &r.Symbol
+		opposite := &r.Minus
 		if sign < 0 {
 			same, opposite = opposite, same
 		}

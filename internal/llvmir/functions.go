@@ -52,7 +52,8 @@ func (m *moduleParser) functionHeader() {
 	s := &m.module.Symbols[id]
 	s.IsFunction = true
 	if strings.HasPrefix(s.Name, intrinsicPrefix) {
-		if f.intrinsic = m.unit.findIntrinsic(s.Name); defined {
+		f.intrinsic = m.unit.findIntrinsic(s.Name)
+		if defined {
 			m.fail(g.at, "an intrinsic cannot be defined")
 		}
 	}
@@ -82,7 +83,8 @@ func (m *moduleParser) parameters(f *function) {
 	params := room[:0]
 	m.expect(tOpenParen)
 	for more := m.tok != tCloseParen; more; more = m.accept(tComma) {
-		if f.variadic = m.accept(tEllipsis); f.variadic {
+		f.variadic = m.accept(tEllipsis)
+		if f.variadic {
 			break
 		}
 		param := parameter{at: int32(m.start)}
@@ -117,7 +119,8 @@ func (m *moduleParser) functionProperties(id module.SymbolID, p *properties, def
 			if defined {
 				m.unsupported(m.start, "'"+m.spelling()+"' on a function")
 			}
-			if m.next(); !m.accept(tString) {
+			m.next()
+			if !m.accept(tString) {
 				m.typed()
 			}
 		default:
@@ -129,7 +132,8 @@ func (m *moduleParser) functionProperties(id module.SymbolID, p *properties, def
 // finishFunction fills in what could depend on later parts of the module.
 func (m *moduleParser) finishFunction(d *module.Function) {
 	g := m.unit.globals[d.Symbol]
-	f, flags := g.function, g.function.attributes.flags
+	f := g.function
+	flags := g.function.attributes.flags
 	m.refuseAttribute(f.attributes.refused.inDefinition, g.at)
 	for _, a := range f.attachments {
 		m.judgeAttachment(g, a.name, a.at)
@@ -137,10 +141,14 @@ func (m *moduleParser) finishFunction(d *module.Function) {
 	d.Placement = g.place
 	d.Section = cmp.Or(d.Section, f.attributes.section)
 	d.Align = max(d.Align, f.attributes.align)
-	d.CPU, d.Features = f.attributes.cpu, f.attributes.features
-	d.NoImplicitFloat, d.NoRedZone = flags&noImplicitFloat != 0, flags&noRedZone != 0
-	d.NoJumpTables, d.NoTailCalls = flags&noJumpTables != 0, flags&noTailCalls != 0
-	d.KeepFramePointer, d.OptimizeForSize = flags&keepFramePointer != 0, flags&optimizeForSize != 0
+	d.CPU = f.attributes.cpu
+	d.Features = f.attributes.features
+	d.NoImplicitFloat = flags&noImplicitFloat != 0
+	d.NoRedZone = flags&noRedZone != 0
+	d.NoJumpTables = flags&noJumpTables != 0
+	d.NoTailCalls = flags&noTailCalls != 0
+	d.KeepFramePointer = flags&keepFramePointer != 0
+	d.OptimizeForSize = flags&optimizeForSize != 0
 	d.NoUnwindTable = flags&(noUnwind|wantsUnwindTable) == noUnwind
 	d.ProbeInterval = m.probeInterval(&f.attributes, g.at)
 	m.start = g.at
@@ -158,7 +166,8 @@ func (m *moduleParser) finishFunction(d *module.Function) {
 			continue
 		}
 		s := &m.module.Symbols[label.symbol]
-		s.Name, s.Defined = "label$"+strconv.Itoa(d.Index)+"_"+strconv.Itoa(i), true
+		s.Name = "label$" + strconv.Itoa(d.Index) + "_" + strconv.Itoa(i)
+		s.Defined = true
 		d.Labels = append(d.Labels, label.symbol)
 	}
 }
@@ -192,7 +201,8 @@ func (p *parser) blockAddress() module.SymbolID {
 	p.expect(tOpenParen)
 	key := labelKey{function: p.symbol()}
 	p.next()
-	if p.expect(tComma); p.tok != tLocal {
+	p.expect(tComma)
+	if p.tok != tLocal {
 		p.expected("the name of a block")
 	}
 	key.block = p.name()
@@ -212,7 +222,8 @@ func (p *parser) blockAddress() module.SymbolID {
 // findLabels gives each function the list of its blocks whose address is taken.
 func (m *moduleParser) findLabels() {
 	for _, at := range m.addresses {
-		if m.seek(at); m.tok == tBlockAddress {
+		m.seek(at)
+		if m.tok == tBlockAddress {
 			m.blockAddress()
 		}
 	}

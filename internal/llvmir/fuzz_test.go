@@ -48,7 +48,8 @@ func mutate(random *rand.Rand, tokens []string) []byte {
 	for strings.TrimSpace(tokens[i]) == "" {
 		i = random.IntN(len(tokens))
 	}
-	other, how := tokens[random.IntN(len(tokens))], random.IntN(10)
+	other := tokens[random.IntN(len(tokens))]
+	how := random.IntN(10)
 	switch how {
 	case 0:
 		other = ""
@@ -67,7 +68,8 @@ func TestMutatedModules(t *testing.T) {
 	const mutants = 1500
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, path := range corpusFiles(t) {
-		tokens, accepted := tokenPattern.FindAllString(readFile(t, path), -1), 0
+		tokens := tokenPattern.FindAllString(readFile(t, path), -1)
+		accepted := 0
 		for range mutants {
 			if checkSurvives(t, mutate(random, tokens)) {
 				accepted++
@@ -93,7 +95,8 @@ func TestIntrinsicsCheckTheirTypes(t *testing.T) {
 				if chosen[letter] == "" || random.IntN(8) == 0 {
 					chosen[letter] = types[random.IntN(len(types))]
 				}
-				if spelt = append(spelt, chosen[letter]); i > 0 {
+				spelt = append(spelt, chosen[letter])
+				if i > 0 {
 					value := fmt.Sprintf("%%a%d", i)
 					params = append(params, chosen[letter]+" "+value)
 					if letter == 'k' || random.IntN(4) == 0 {
@@ -102,9 +105,11 @@ func TestIntrinsicsCheckTheirTypes(t *testing.T) {
 					args = append(args, chosen[letter]+" "+value)
 				}
 			}
-			result, end := "%r = ", spelt[0]+" %r"
+			result := "%r = "
+			end := spelt[0] + " %r"
 			if spelt[0] == "void" {
-				result, end = "", "void"
+				result = ""
+				end = "void"
 			}
 			checkSurvives(t, fmt.Appendf(nil, "define %s @f(%s) { %scall %[1]s @llvm.%[4]s(%s) ret %s }",
 				spelt[0], strings.Join(params, ", "), result, name, strings.Join(args, ", "), end))

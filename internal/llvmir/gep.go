@@ -23,10 +23,15 @@ func (p *parser) accessedType() (accessed, pointer irType) {
 	first := p.parseType()
 	if p.accept(tComma) {
 		p.newSyntax = true
-		accessed, at = first, p.start
+		accessed = first
+		at = p.start
 		pointer = p.parseType()
-	} else if accessed, pointer = p.pointee, first; !first.isPointer() || accessed == voidType {
-		p.missing(tComma)
+	} else {
+		accessed = p.pointee
+		pointer = first
+		if !first.isPointer() || accessed == voidType {
+			p.missing(tComma)
+		}
 	}
 	if !pointer.isPointer() {
 		p.wrongType(at, "a pointer", pointer)
@@ -36,7 +41,8 @@ func (p *parser) accessedType() (accessed, pointer irType) {
 
 func (p *parser) getElementPtr() operand {
 	g := p.g
-	for p.next(); p.tok == tInbounds || p.tok == tInrange || p.tok == tFlag && prim.Flags(p.number) == prim.NUW; {
+	p.next()
+	for p.tok == tInbounds || p.tok == tInrange || p.tok == tFlag && prim.Flags(p.number) == prim.NUW {
 		if p.tok == tInrange {
 			p.skipAttribute()
 		} else {
@@ -50,8 +56,10 @@ func (p *parser) getElementPtr() operand {
 	if sum.word.Width() > 64 {
 		p.unsupported(at, "getelementptr on a pointer of more than 64 bits")
 	}
-	if base := p.value(pointer); pointer.isVector() {
-		sum.vector, sum.lanes = base, pointer.prim().Lanes()
+	base := p.value(pointer)
+	if pointer.isVector() {
+		sum.vector = base
+		sum.lanes = pointer.prim().Lanes()
 	} else {
 		sum.scalar = base
 	}
@@ -80,7 +88,8 @@ func (p *parser) index(sum *addressSum, t irType, first bool, typeAt int) irType
 	if !indexType.isInt() {
 		p.wrongType(at, "an integer", indexType)
 	}
-	if lanes := indexType.prim().Lanes(); indexType.isVector() {
+	lanes := indexType.prim().Lanes()
+	if indexType.isVector() {
 		if sum.lanes != 0 && sum.lanes != lanes {
 			p.fail(at, "expected %d lanes, found %d", sum.lanes, lanes)
 		}
@@ -115,7 +124,8 @@ func (p *parser) index(sum *addressSum, t irType, first bool, typeAt int) irType
 	default:
 		p.fail(at, "%s has no members", p.types.spell(t))
 	}
-	if size, _ := p.sizeOf(t, typeAt); known {
+	size, _ := p.sizeOf(t, typeAt)
+	if known {
 		sum.constant += n * size
 	} else if size != 0 {
 		sum.addScaled(g, v, size)

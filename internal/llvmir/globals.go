@@ -77,7 +77,8 @@ func (p *parser) symbolNamed(n name) module.SymbolID {
 func (l *lexer) undefined(at int) { l.fail(at, "'%s' is not defined", l.spellingAt(at)) }
 
 func (u *Unit) addSymbol(s module.Symbol, g *global) module.SymbolID {
-	u.Module.Symbols, u.globals = append(u.Module.Symbols, s), append(u.globals, g)
+	u.Module.Symbols = append(u.Module.Symbols, s)
+	u.globals = append(u.globals, g)
 	return module.SymbolID(len(u.globals) - 1)
 }
 
@@ -85,7 +86,8 @@ func (u *Unit) addSymbol(s module.Symbol, g *global) module.SymbolID {
 func (m *moduleParser) declare() (module.SymbolID, *global) {
 	var id module.SymbolID
 	if m.tok == tGlobal && m.from == m.to { // an empty name stands for the next number
-		m.numbered, m.number = true, m.nextGlobal
+		m.numbered = true
+		m.number = m.nextGlobal
 		id = m.symbolNamed(newName(strconv.FormatUint(m.number, 10), true))
 	} else {
 		id = m.symbol()
@@ -98,7 +100,9 @@ func (m *moduleParser) declare() (module.SymbolID, *global) {
 		m.fail(m.start, "'%s' is declared twice", m.spellingAt(m.start))
 	}
 	m.module.Symbols[id].Pos = module.Pos(m.start + 1)
-	g.declared, g.at, g.typ = true, m.start, m.pointer
+	g.declared = true
+	g.at = m.start
+	g.typ = m.pointer
 	m.next()
 	return id, g
 }
@@ -140,7 +144,8 @@ func (m *moduleParser) properties(p *properties) {
 
 func (m *moduleParser) threadModel() module.ThreadModel {
 	model := module.GeneralDynamic
-	if m.next(); m.accept(tOpenParen) {
+	m.next()
+	if m.accept(tOpenParen) {
 		switch m.spelling() {
 		case "localdynamic":
 		case "initialexec":
@@ -158,7 +163,11 @@ func (m *moduleParser) threadModel() module.ThreadModel {
 
 func (m *moduleParser) apply(id module.SymbolID, p *properties) {
 	g := m.unit.globals[id]
-	g.linkage, g.thread, g.dsoLocal, g.unnamed, g.typ = p.linkage, p.thread, p.dsoLocal, p.unnamed, m.layout.pointer(p.space)
+	g.linkage = p.linkage
+	g.thread = p.thread
+	g.dsoLocal = p.dsoLocal
+	g.unnamed = p.unnamed
+	g.typ = m.layout.pointer(p.space)
 	m.module.Symbols[id].Visibility = p.visibility
 }
 
@@ -172,7 +181,8 @@ func (m *moduleParser) placement(id module.SymbolID) bool {
 	case tAlign:
 		g.place.Align = m.alignment()
 	case tComdat:
-		g.comdatAt, g.place.Comdat = m.start, m.module.Symbols[id].Name
+		g.comdatAt = m.start
+		g.place.Comdat = m.module.Symbols[id].Name
 		m.next()
 		parenthesized := m.accept(tOpenParen)
 		// Before 2015 the name had no parentheses, and so looks like the start of a definition.
@@ -184,7 +194,8 @@ func (m *moduleParser) placement(id module.SymbolID) bool {
 			m.expect(tCloseParen)
 		}
 	case tStringProperty:
-		name, at := m.spelling(), m.start
+		name := m.spelling()
+		at := m.start
 		m.next()
 		m.judge(target.AttributeRequest, name, m.stringLiteral(), at)
 	default:
@@ -234,20 +245,24 @@ func (m *moduleParser) global() {
 	m.refuseAttribute(attributes.refused.inDefinition, g.at)
 	g.end = m.start
 	if n := len(m.module.Variables); g.place.Section == "llvm.metadata" && n > 0 && m.module.Variables[n-1].Symbol == id {
-		m.module.Variables, m.module.Symbols[id].Defined = m.module.Variables[:n-1], false
+		m.module.Variables = m.module.Variables[:n-1]
+		m.module.Symbols[id].Defined = false
 	}
 }
 
 func (m *moduleParser) variable(id module.SymbolID) {
 	g := m.unit.globals[id]
-	m.module.Symbols[id].Constant, m.module.Symbols[id].Distinct = m.number != 0, true
+	m.module.Symbols[id].Constant = m.number != 0
+	m.module.Symbols[id].Distinct = true
 	m.next()
 	at := m.start
 	g.content = m.parseType()
 	if g.content == voidType || m.types.is(g.content, functionForm) {
 		m.fail(at, "a variable cannot have the type %s", m.types.spell(g.content))
 	}
-	if name := m.module.Symbols[id].Name; g.linkage != appending && (name == "llvm.global_ctors" || name == "llvm.global_dtors") {
+	name := m.module.Symbols[id].Name
+	listsRoutines := name == "llvm.global_ctors" || name == "llvm.global_dtors"
+	if listsRoutines && g.linkage != appending {
 		m.fail(g.at, "%s must have appending linkage", name)
 	}
 	m.checkVariableSpace(id)
@@ -277,7 +292,8 @@ type keyedInitializer struct {
 // specialArray reads a list that instructs the compiler.
 func (m *moduleParser) specialArray(id module.SymbolID, at int) {
 	var list *[]module.Initializer
-	name, t := m.module.Symbols[id].Name, m.unit.globals[id].content
+	name := m.module.Symbols[id].Name
+	t := m.unit.globals[id].content
 	switch name {
 	case "llvm.global_ctors":
 		list = &m.module.Constructors
@@ -308,7 +324,8 @@ func (m *moduleParser) specialArray(id module.SymbolID, at int) {
 }
 
 func (m *moduleParser) addInitializer(list *[]module.Initializer, x operand, at int) {
-	leaves, parts := m.leaves(x.typ), m.appendParts(nil, x)
+	leaves := m.leaves(x.typ)
+	parts := m.appendParts(nil, x)
 	if len(parts) < 2 || !leaves[0].typ.isScalarInt() || !leaves[1].typ.isScalarPointer() {
 		m.fail(at, "expected a priority and a function")
 	}
@@ -328,7 +345,8 @@ func (m *moduleParser) alias(id module.SymbolID, p *properties) {
 	g.indirect = m.number != 0
 	m.next()
 	m.properties(p) // before 2014 the linkage came here
-	if m.apply(id, p); g.linkage != unstated && g.linkage != external && g.linkage != private && g.linkage != internal && g.linkage != weak {
+	m.apply(id, p)
+	if g.linkage != unstated && g.linkage != external && g.linkage != private && g.linkage != internal && g.linkage != weak {
 		m.fail(g.at, "an alias cannot have this linkage")
 	}
 	at := m.start
@@ -340,7 +358,8 @@ func (m *moduleParser) alias(id module.SymbolID, p *properties) {
 			m.seek(at)
 		}
 	}
-	if at = m.start; m.startsExpression() {
+	at = m.start
+	if m.startsExpression() {
 		target = m.expression()
 	} else {
 		target = m.typed()
@@ -352,10 +371,12 @@ func (m *moduleParser) alias(id module.SymbolID, p *properties) {
 	if r.Symbol == 0 || r.Minus != 0 {
 		m.unsupported(at, "an alias for anything but a symbol and an offset")
 	}
-	if g.typ = target.typ; r.Addend == 0 && !g.indirect && g.linkage != weak {
+	g.typ = target.typ
+	if r.Addend == 0 && !g.indirect && g.linkage != weak {
 		g.sameAs = r.Symbol
 	}
 	s := &m.module.Symbols[id]
-	s.Defined, s.IsFunction = true, g.indirect || m.types.is(g.content, functionForm)
+	s.Defined = true
+	s.IsFunction = g.indirect || m.types.is(g.content, functionForm)
 	m.module.Aliases = append(m.module.Aliases, module.Alias{Symbol: id, Target: r.Symbol, Offset: r.Addend, Indirect: g.indirect})
 }

@@ -105,7 +105,8 @@ func (p *parser) fits(c *callSite, signature string) bool {
 }
 
 func (p *parser) fitsLetter(letter byte, x operand, main irType) bool {
-	switch t := x.typ; letter {
+	t := x.typ
+	switch letter {
 	case 'i':
 		return t == main && t.isInt()
 	case 'f':
@@ -298,9 +299,11 @@ func countZeros(p *parser, c *callSite) dag.Value {
 }
 
 func funnelShift(p *parser, c *callSite) dag.Value {
-	rotation, unshifted := op.Rotl, p.arg(0)
+	rotation := op.Rotl
+	unshifted := p.arg(0)
 	if c.intrinsic.code == op.Fshr {
-		rotation, unshifted = op.Rotr, p.arg(1)
+		rotation = op.Rotr
+		unshifted = p.arg(1)
 	}
 	switch {
 	case c.result.prim().Width() == 1:
@@ -327,20 +330,27 @@ func withOverflow(arithmetic op.Code) expander {
 // fixedProduct multiplies numbers whose lowest bits are a fraction, and rounds down.
 func fixedProduct(e op.Extension, saturates bool) expander {
 	return func(p *parser, c *callSite) dag.Value {
-		g, t, scale := p.g, c.result.prim(), p.constantArg(2)
+		g := p.g
+		t := c.result.prim()
+		scale := p.constantArg(2)
 		if scale > uint64(t.Width()) {
 			p.badIntrinsic(c)
 		} else if 2*t.Width() > maxIntWidth {
 			p.unsupported(c.at, "llvm."+c.intrinsic.name+" on "+c.result.String())
 		}
 		wide := t.Twice()
-		down, lower, greatest := op.Lshr, op.Umin, g.Op(op.Zext, wide, g.Int(t, -1))
+		down := op.Lshr
+		lower := op.Umin
+		greatest := g.Op(op.Zext, wide, g.Int(t, -1))
 		if e == op.SignBits {
-			down, lower, greatest = op.Ashr, op.Smin, p.binaryOp(op.Lshr, greatest, g.Int(wide, 1))
+			down = op.Ashr
+			lower = op.Smin
+			greatest = p.binaryOp(op.Lshr, greatest, g.Int(wide, 1))
 		}
 		v := p.binaryOp(down, p.binaryOp(op.Mul, g.Resize(p.arg(0), wide, e), g.Resize(p.arg(1), wide, e)), g.Int(wide, int64(scale)))
 		if saturates {
-			if v = p.binaryOp(lower, v, greatest); e == op.SignBits {
+			v = p.binaryOp(lower, v, greatest)
+			if e == op.SignBits {
 				v = p.binaryOp(op.Smax, v, p.binaryOp(op.Xor, greatest, g.Int(wide, -1)))
 			}
 		}

@@ -81,7 +81,8 @@ func mathRoutine(p *parser, c *callSite) dag.Value {
 
 func roundToInteger(routine string) expander {
 	return func(p *parser, c *callSite) dag.Value {
-		x, t := p.arguments[0].operand, c.result.prim()
+		x := p.arguments[0].operand
+		t := c.result.prim()
 		return p.g.Resize(p.callByLane(mathName(routine, x.typ), irType(t.WithElem(prim.I64)), x), t, op.SignBits)
 	}
 }
@@ -103,7 +104,8 @@ func scaleByPower(p *parser, c *callSite) dag.Value {
 
 // integerPower multiplies by repeated squaring where the exponent is known.
 func integerPower(p *parser, c *callSite) dag.Value {
-	x, t := p.arguments[0].operand, c.result.prim()
+	x := p.arguments[0].operand
+	t := c.result.prim()
 	n, known := p.g.Sint(p.arg(1))
 	if !known {
 		routine := "__powidf2"
@@ -129,10 +131,13 @@ func integerPower(p *parser, c *callSite) dag.Value {
 
 // splitFloat calls frexp or modf, which return their second result through a pointer.
 func splitFloat(p *parser, c *callSite) dag.Value {
-	g, x := p.g, p.arguments[0].operand
-	second, stored := x.typ, x.typ.prim().Elem()
+	g := p.g
+	x := p.arguments[0].operand
+	second := x.typ
+	stored := x.typ.prim().Elem()
 	if c.intrinsic.name == "frexp" && p.types.leafCount(c.result) == 2 {
-		second, stored = p.leaves(c.result)[1].typ, prim.I32
+		second = p.leaves(c.result)[1].typ
+		stored = prim.I32
 	}
 	if !p.isPair(c.result, x.typ, second) || second.prim().Kind() != stored.Kind() || !second.prim().SameShape(x.typ.prim()) {
 		p.badIntrinsic(c)
@@ -162,44 +167,51 @@ func canonicalize(p *parser, c *callSite) dag.Value {
 }
 
 func preferNumber(p *parser, c *callSite) dag.Value {
-	a, b := p.freeze(p.arg(0)), p.freeze(p.arg(1))
+	a := p.freeze(p.arg(0))
+	b := p.freeze(p.arg(1))
 	return p.binaryOp(c.intrinsic.code, p.pick(p.test(op.Funo, a, a), b, a), p.pick(p.test(op.Funo, b, b), a, b))
 }
 
 // saturate compares with powers of two, which are exact or else infinite.
 func saturate(p *parser, c *callSite) dag.Value {
 	g, x := p.g, p.freeze(p.arg(0))
-	from, t := g.Type(x), c.result.prim()
+	from := g.Type(x)
+	t := c.result.prim()
 	power := func(sign float64, exponent int) dag.Value {
 		if from.Width() == 32 && exponent > 127 {
 			return p.float(from, math.Inf(int(sign)))
 		}
 		return p.float(from, math.Ldexp(sign, exponent))
 	}
-	v, nought := g.Op(c.intrinsic.code, t, x), g.Int(t, 0)
+	v := g.Op(c.intrinsic.code, t, x)
+	zero := g.Int(t, 0)
 	if c.intrinsic.code == op.Fptoui {
 		v = p.pick(p.test(op.Foge, x, power(1, t.Width())), g.Int(t, -1), v)
-		return p.pick(p.test(op.Fogt, x, p.float(from, 0)), v, nought)
+		return p.pick(p.test(op.Fogt, x, p.float(from, 0)), v, zero)
 	}
 	least := p.binaryOp(op.Shl, g.Int(t, 1), g.Int(t, int64(t.Width()-1)))
 	v = p.pick(p.test(op.Foge, x, power(1, t.Width()-1)), p.binaryOp(op.Xor, least, g.Int(t, -1)), v)
 	v = p.pick(p.test(op.Fole, x, power(-1, t.Width()-1)), least, v)
-	return p.pick(p.test(op.Funo, x, x), nought, v)
+	return p.pick(p.test(op.Funo, x, x), zero, v)
 }
 
 // classify tests a float's bits. Ordered by those, the classes of one sign are
 // zero, subnormal, normal, infinity, signalling NaN and quiet NaN, so that
 // neighbouring classes take one test of a range.
 func classify(p *parser, c *callSite) dag.Value {
-	g, t, wanted := p.g, p.g.Type(p.arg(0)).AsInt(), uint(p.constantArg(1))
-	sign, fraction := uint64(1)<<(t.Width()-1), 52
+	g := p.g
+	t := g.Type(p.arg(0)).AsInt()
+	wanted := uint(p.constantArg(1))
+	sign := uint64(1) << (t.Width() - 1)
+	fraction := 52
 	if t.Width() == 32 {
 		fraction = 23
 	}
 	infinity := sign - 1<<fraction
 	bounds := [...]uint64{0, 1, 1 << fraction, infinity, infinity + 1, infinity + 1<<(fraction-1), sign}
 	nans := wanted & 3 << 4
-	positive, negative := wanted>>6&15|nans, uint(bits.Reverse8(uint8(wanted>>2&15))>>4)|nans
+	positive := wanted>>6&15 | nans
+	negative := uint(bits.Reverse8(uint8(wanted>>2&15))>>4) | nans
 
 	x := p.freeze(g.Op(op.Bitcast, t, p.arg(0)))
 	var tests []dag.Value
@@ -208,7 +220,8 @@ func classify(p *parser, c *callSite) dag.Value {
 			first := bits.TrailingZeros(classes)
 			end := first + bits.TrailingZeros(^(classes >> first))
 			classes = classes >> end << end
-			low, size := g.Bits(t, base+bounds[first]), bounds[end]-bounds[first]
+			low := g.Bits(t, base+bounds[first])
+			size := bounds[end] - bounds[first]
 			if size == 1 {
 				tests = append(tests, p.test(op.Eq, v, low))
 			} else {

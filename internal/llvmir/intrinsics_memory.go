@@ -42,7 +42,8 @@ func (p *parser) blockAccess(c *callSite) dag.Access {
 	if len(p.arguments) == 5 {
 		p.takeAlignment(c, 3, 0, 1)
 	}
-	to, from := &p.arguments[0], &p.arguments[1]
+	to := &p.arguments[0]
+	from := &p.arguments[1]
 	align := to.align
 	if c.intrinsic.code != op.Memset {
 		align = min(align, from.align)
@@ -55,7 +56,8 @@ func (p *parser) blockAccess(c *callSite) dag.Access {
 }
 
 func blockOperation(p *parser, c *callSite) dag.Value {
-	to, from := p.arguments[0].typ, p.arguments[1].typ
+	to := p.arguments[0].typ
+	from := p.arguments[1].typ
 	// The node has room for one address space. Without waves, those of one size are all the same memory.
 	if from.isPointer() && from != to && (p.unit.options.Wave != nil || from.prim() != to.prim()) {
 		if c.intrinsic.code == op.Memmove {
@@ -94,9 +96,12 @@ func inlineBlockOperation(p *parser, c *callSite) dag.Value {
 }
 
 func maskedAccess(p *parser, c *callSite) dag.Value {
-	code, t, pointer := c.intrinsic.code, c.result, 0
+	code := c.intrinsic.code
+	t := c.result
+	pointer := 0
 	if t == voidType {
-		t, pointer = p.arguments[0].typ, 1
+		t = p.arguments[0].typ
+		pointer = 1
 	}
 	if len(p.arguments) == 4 {
 		p.takeAlignment(c, pointer+1, pointer)
@@ -108,7 +113,9 @@ func maskedAccess(p *parser, c *callSite) dag.Value {
 
 // loadRelative reads an entry of a table of 32-bit distances from the table's start.
 func loadRelative(p *parser, c *callSite) dag.Value {
-	g, t, table := p.g, c.result.prim(), firstArgument(p, c)
+	g := p.g
+	t := c.result.prim()
+	table := firstArgument(p, c)
 	entry := p.binaryOp(op.Add, table, g.Resize(p.arg(1), t, op.SignBits))
 	distance := g.Load(dag.NewAccess(prim.I32, 4).WithSpace(c.result.space()), entry)
 	return p.binaryOp(op.Add, table, g.Resize(distance, t, op.SignBits))

@@ -91,7 +91,10 @@ func (p *parser) reduceBits(code op.Code, v dag.Value) dag.Value {
 
 // accumulate adds or multiplies lane after lane, unless the call allows any order.
 func accumulate(p *parser, c *callSite) dag.Value {
-	code, t, flags, result := c.intrinsic.code, c.result.prim(), graphFlags(c.flags), p.arg(0)
+	code := c.intrinsic.code
+	t := c.result.prim()
+	flags := graphFlags(c.flags)
+	result := p.arg(0)
 	if c.flags&reassociate != 0 {
 		return p.g.Make(code, t, flags, 0, result, reduce(p, c))
 	}
@@ -135,7 +138,9 @@ func extractLanes(p *parser, c *callSite) dag.Value {
 
 func insertLanes(p *parser, c *callSite) dag.Value {
 	p.checkInside(c, c.result, p.arguments[1].typ, p.constantArg(2))
-	lanes, first, count := c.result.prim().Lanes(), int(p.constantArg(2)), p.g.Type(p.arg(1)).Lanes()
+	lanes := c.result.prim().Lanes()
+	first := int(p.constantArg(2))
+	count := p.g.Type(p.arg(1)).Lanes()
 	wide := p.shuffle(p.arg(1), 0, lanes, func(i int) int { return min(i, count) })
 	return p.shuffle(p.arg(0), wide, lanes, func(i int) int {
 		if i >= first && i < first+count {
@@ -170,7 +175,8 @@ func compress(p *parser, c *callSite) dag.Value {
 		held = t
 	}
 	align := min(held.Elem().Bytes()&-held.Elem().Bytes(), g.Module.Pointer.Bytes())
-	access, slot := dag.NewAccess(held, align), g.NewSlot(module.Slot{Size: int64(held.Bytes()), Align: align})
+	access := dag.NewAccess(held, align)
+	slot := g.NewSlot(module.Slot{Size: int64(held.Bytes()), Align: align})
 	g.Store(access, g.Op(op.Zext, held, p.arg(2)), slot)
 	g.Make(op.CompressStore, prim.Void, 0, uint64(access), g.Op(op.Zext, held, p.arg(0)), slot, p.arg(1))
 	return g.Op(op.Trunc, t, g.Load(access, slot))

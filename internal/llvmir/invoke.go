@@ -36,7 +36,8 @@ func (p *parser) invoke() operand {
 	p.site = callSite{}
 	x := p.callOperands(&p.site)
 	p.expect(tTo)
-	at, normal := p.start, p.destination()
+	at := p.start
+	normal := p.destination()
 	if p.spelling() != "unwind" {
 		p.expected("'unwind'")
 	}
@@ -57,7 +58,8 @@ func (p *parser) landingPad() operand {
 	t := p.valueType()
 	for p.tok == tClause {
 		hasValue := p.number != 0
-		if p.next(); hasValue {
+		p.next()
+		if hasValue {
 			p.typed()
 		}
 	}

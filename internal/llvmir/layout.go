@@ -36,7 +36,8 @@ func naturalLayout(o Options) dataLayout {
 
 // parseLayout reads a datalayout string, filling in the defaults that the IR's manual gives.
 func parseLayout(text string) (d dataLayout, ok bool) {
-	d.text, d.pointers = text, []layoutRule{{0, 64, 8}}
+	d.text = text
+	d.pointers = []layoutRule{{0, 64, 8}}
 	d.ints = []layoutRule{{0, 8, 1}, {0, 16, 2}, {0, 32, 4}, {0, 64, 4}}
 	for part := range strings.SplitSeq(text, "-") {
 		if part == "E" {
@@ -48,7 +49,10 @@ func parseLayout(text string) (d dataLayout, ok bool) {
 		fields := strings.Split(part[1:], ":")
 		if part[0] != 'p' {
 			fields = slices.Insert(fields, 0, "0")
-		} else if fields[0] = strings.TrimLeft(fields[0], "ue"); fields[0] == "" {
+		} else {
+			fields[0] = strings.TrimLeft(fields[0], "ue")
+		}
+		if fields[0] == "" {
 			fields[0] = "0"
 		}
 		if len(fields) < 3 {
@@ -57,7 +61,8 @@ func parseLayout(text string) (d dataLayout, ok bool) {
 		var n [3]int
 		for i := range n {
 			number, err := strconv.ParseUint(fields[i], 10, 24)
-			if n[i] = int(number); err != nil {
+			n[i] = int(number)
+			if err != nil {
 				return d, false
 			}
 		}
@@ -169,7 +174,9 @@ func (p *parser) laidOut(t irType, at int) *composite {
 		if size != 0 && c.count > maxSize/size {
 			p.tooLarge(at)
 		}
-		done.size, done.align, done.leaves = size*c.count, align, leaves*int(min(c.count, maxLeaves+1))
+		done.size = size * c.count
+		done.align = align
+		done.leaves = leaves * int(min(c.count, maxLeaves+1))
 	} else {
 		p.layOutFields(&done, at)
 	}
@@ -187,14 +194,17 @@ func (p *parser) tooLarge(at int) {
 }
 
 func (p *parser) layOutFields(c *composite, at int) {
-	c.align, c.places = 1, make([]fieldPlace, len(c.fields))
+	c.align = 1
+	c.places = make([]fieldPlace, len(c.fields))
 	for i, field := range c.fields {
 		size, align, leaves := p.member(c, field, at)
 		if !c.packed {
-			c.size, c.align = alignUp(c.size, align), max(c.align, align)
+			c.size = alignUp(c.size, align)
+			c.align = max(c.align, align)
 		}
 		c.places[i] = fieldPlace{c.size, c.leaves}
-		c.size, c.leaves = c.size+size, c.leaves+leaves
+		c.size += size
+		c.leaves += leaves
 		if c.size > maxSize {
 			p.tooLarge(at)
 		}

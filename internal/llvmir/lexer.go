@@ -48,8 +48,13 @@ var starts = func() (table [256]kind) {
 	for i := range len(punctuation) {
 		table[punctuation[i]] = tComma + kind(i)
 	}
-	table['%'], table['@'], table['$'], table['"'] = tLocal, tGlobal, tComdatName, tString
-	table['!'], table['#'], table['^'] = tBang, tGroup, tSummary
+	table['%'] = tLocal
+	table['@'] = tGlobal
+	table['$'] = tComdatName
+	table['"'] = tString
+	table['!'] = tBang
+	table['#'] = tGroup
+	table['^'] = tSummary
 	return table
 }()
 
@@ -73,7 +78,8 @@ func (l *lexer) next() {
 	for uint(i) < uint(len(src)) {
 		c := src[i]
 		if c == ' ' {
-			if i++; l.byteAt(i) == ' ' {
+			i++
+			if l.byteAt(i) == ' ' {
 				i = pastBlanks(src, i)
 			}
 			continue
@@ -83,7 +89,9 @@ func (l *lexer) next() {
 			continue
 		}
 		tok := starts[c]
-		l.tok, l.start, l.end = tok, i, i+1
+		l.tok = tok
+		l.start = i
+		l.end = i + 1
 		switch tok {
 		case tSpace:
 			i = l.pastSpace(i)
@@ -101,8 +109,10 @@ func (l *lexer) next() {
 				l.attachment(i + 1)
 			}
 		case tString:
-			if l.quoted(i); l.byteAt(l.end) == ':' {
-				l.tok, l.numbered = tLabel, false
+			l.quoted(i)
+			if l.byteAt(l.end) == ':' {
+				l.tok = tLabel
+				l.numbered = false
 				l.end++
 			}
 		case tBang, tGroup, tSummary:
@@ -112,7 +122,9 @@ func (l *lexer) next() {
 		}
 		return
 	}
-	l.tok, l.start, l.end = tEOF, len(src), len(src)
+	l.tok = tEOF
+	l.start = len(src)
+	l.end = len(src)
 }
 
 // pastSpace skips the blank or comment at i.
@@ -158,7 +170,9 @@ func pastDigits(src string, i int) (end int, number uint64) {
 
 func (l *lexer) intType(i int) bool {
 	end, width := pastDigits(l.src, i+1)
-	l.tok, l.number, l.end = tIntType, width, end
+	l.tok = tIntType
+	l.number = width
+	l.end = end
 	return end > i+1 && end <= i+safeDigits && endsWord(l.byteAt(end))
 }
 
@@ -168,16 +182,24 @@ func (l *lexer) word(i int) {
 	src := l.src
 	if packed, length := shortWord(src, i); length > 0 {
 		k := findShortKeyword(packed)
-		l.tok, l.number, l.end = k.kind, uint64(k.value), i+length
+		l.tok = k.kind
+		l.number = uint64(k.value)
+		l.end = i + length
 		return
 	}
 	end := pastName(src, i+1)
 	if l.byteAt(end) == ':' {
-		l.tok, l.from, l.to, l.end, l.numbered = tLabel, i, end, end+1, false
+		l.tok = tLabel
+		l.from = i
+		l.to = end
+		l.end = end + 1
+		l.numbered = false
 		return
 	}
 	k := findKeyword(src[i:end])
-	l.tok, l.number, l.end = k.kind, uint64(k.value), end
+	l.tok = k.kind
+	l.number = uint64(k.value)
+	l.end = end
 }
 
 func (l *lexer) sigilName(i int) {
@@ -192,11 +214,14 @@ func (l *lexer) sigilName(i int) {
 		l.quoted(i)
 		return
 	default:
-		if end = pastName(l.src, i); end == i {
+		end = pastName(l.src, i)
+		if end == i {
 			l.fail(i, "expected a name after %q", l.src[i-1:i])
 		}
 	}
-	l.from, l.to, l.end = i, end, end
+	l.from = i
+	l.to = end
+	l.end = end
 	if l.tok == tComdatName && l.byteAt(end) == ':' {
 		l.word(i - 1)
 	}
@@ -219,7 +244,8 @@ func (l *lexer) integer(i int) {
 	if l.src[i] == '-' {
 		number = -number
 	}
-	l.number, l.end = number, end
+	l.number = number
+	l.end = end
 	if end > digits && endsWord(l.byteAt(end)) {
 		return
 	}
@@ -229,15 +255,20 @@ func (l *lexer) integer(i int) {
 	last := pastName(l.src, end)
 	switch {
 	case l.byteAt(last) == ':':
-		l.tok, l.from, l.to, l.end = tLabel, i, last, last+1
+		l.tok = tLabel
+		l.from = i
+		l.to = last
+		l.end = last + 1
 		l.numbered = last == end && digits == i && end-i <= safeDigits
 	case strings.HasPrefix(l.src[i:], "0x"):
-		l.tok, l.end = tFloat, last
+		l.tok = tFloat
+		l.end = last
 	case end > digits && l.src[end] == '.':
 		if l.byteAt(last) == '+' {
 			last = pastName(l.src, last+1)
 		}
-		l.tok, l.end = tFloat, last
+		l.tok = tFloat
+		l.end = last
 	default:
 		l.fail(i, "malformed number")
 	}
@@ -251,13 +282,17 @@ func (l *lexer) attachment(i int) {
 	}
 	if l.byteAt(i) == '!' && !isDigit(l.byteAt(i+1)) {
 		if end := l.pastMetadataName(i + 1); end > i+1 {
-			l.tok, l.from, l.to, l.end = tAttachment, i+1, end, end
+			l.tok = tAttachment
+			l.from = i + 1
+			l.to = end
+			l.end = end
 		}
 	}
 }
 
 func (l *lexer) pastMetadataName(i int) int {
-	for i = pastName(l.src, i); l.byteAt(i) == '\\'; {
+	i = pastName(l.src, i)
+	for l.byteAt(i) == '\\' {
 		i = pastName(l.src, i+1)
 	}
 	return i
@@ -270,7 +305,9 @@ func (l *lexer) marked(i int) {
 	if !l.numbered {
 		end = l.pastMetadataName(i)
 	}
-	l.from, l.to, l.end = i, end, end
+	l.from = i
+	l.to = end
+	l.end = end
 	switch {
 	case l.tok == tBang && l.numbered:
 		l.tok = tNode

@@ -1,10 +1,14 @@
 package llvmir
 
-// Variables whose lifetimes never meet become one slot. That is done as soon as the body is read,
+// This is stack colouring: variables whose lifetimes never overlap become one slot. That is done as soon as the body is read,
 // so the later stages need no markers: they see one object, and keep its accesses in order.
 //
 // Two lifetimes meet only if one variable may be alive where the other starts. From the largest on, each variable
 // is followed from its starts to its ends, and then joins the first slot that holds none that it has met.
+//
+//	start a; start b; end a; start c; end b; end c
+//
+// Here b starts while a is alive, and c while b is. Only a and c do not interfere, so they share a slot.
 
 import (
 	"cmp"
@@ -84,7 +88,8 @@ func (l *lifetimes) findSlots(g *dag.Graph) {
 	l.variables = grow.Zeroed(l.variables, len(g.Slots))
 	for i := range l.markers {
 		m := &l.markers[i]
-		if m.slot = noSlot; m.block != entryBlock && len(g.Blocks[m.block].Preds) == 0 {
+		m.slot = noSlot
+		if m.block != entryBlock && len(g.Blocks[m.block].Preds) == 0 {
 			continue
 		}
 		address := g.Resolve(m.address)
@@ -94,7 +99,8 @@ func (l *lifetimes) findSlots(g *dag.Graph) {
 		switch code := g.Code(address); {
 		case code == op.Slot:
 			id, offset := g.SlotOf(address)
-			if m.slot = id; offset != 0 || m.bytes < uint64(g.Slots[id].Size) {
+			m.slot = id
+			if offset != 0 || m.bytes < uint64(g.Slots[id].Size) {
 				l.variables[id].partial = true
 			}
 		case m.starts && code != op.DynamicAlloca && code != op.Poison:
@@ -110,7 +116,8 @@ func (l *lifetimes) shareSlots(g *dag.Graph) {
 		return
 	}
 	l.index(g)
-	l.hosts, l.steps = l.hosts[:0], lifetimeSteps+lifetimeStepsPerNode*(len(g.Nodes)+len(l.markers))
+	l.hosts = l.hosts[:0]
+	l.steps = lifetimeSteps + lifetimeStepsPerNode*(len(g.Nodes)+len(l.markers))
 	for _, id := range l.order {
 		if l.steps < 0 {
 			break
@@ -130,15 +137,18 @@ func (l *lifetimes) shareSlots(g *dag.Graph) {
 
 // index finds the markers of each block and the starts of each variable, and lists the variables that may share.
 func (l *lifetimes) index(g *dag.Graph) {
-	l.blocks, l.nextStart = grow.Zeroed(l.blocks, len(g.Blocks)), grow.Zeroed(l.nextStart, len(l.markers))
+	l.blocks = grow.Zeroed(l.blocks, len(g.Blocks))
+	l.nextStart = grow.Zeroed(l.nextStart, len(l.markers))
 	for i, m := range l.markers {
 		b := &l.blocks[m.block]
 		if b.end == 0 {
 			b.first = int32(i)
 		}
-		if b.end = int32(i + 1); m.starts && m.slot != noSlot {
+		b.end = int32(i + 1)
+		if m.starts && m.slot != noSlot {
 			v := &l.variables[m.slot]
-			l.nextStart[i], v.firstStart = v.firstStart, int32(i+1)
+			l.nextStart[i] = v.firstStart
+			v.firstStart = int32(i + 1)
 		}
 	}
 	for v := range dag.Value(len(g.Nodes)) {
@@ -172,7 +182,8 @@ func (l *lifetimes) follow(g *dag.Graph, id dag.SlotID) {
 // followBlock goes from a marker to the variable's next one, or else on to the block's successors.
 func (l *lifetimes) followBlock(g *dag.Graph, id dag.SlotID, b dag.BlockID, from int32) {
 	for _, m := range l.markers[from:l.blocks[b].end] {
-		if l.steps--; m.slot == id { // a start is followed on its own
+		l.steps--
+		if m.slot == id { // a start is followed on its own
 			return
 		}
 		if !m.starts || m.slot == noSlot {
@@ -185,8 +196,10 @@ func (l *lifetimes) followBlock(g *dag.Graph, id dag.SlotID, b dag.BlockID, from
 		}
 	}
 	for _, s := range g.Blocks[b].Succs {
-		if l.steps--; l.blocks[s].reached != id+1 {
-			l.blocks[s].reached, l.work = id+1, append(l.work, s)
+		l.steps--
+		if l.blocks[s].reached != id+1 {
+			l.blocks[s].reached = id + 1
+			l.work = append(l.work, s)
 		}
 	}
 }
@@ -197,7 +210,8 @@ func (l *lifetimes) place(g *dag.Graph, id dag.SlotID) {
 	for _, other := range v.met {
 		l.variables[l.variables[other].host].barred = id + 1
 	}
-	v.placed, v.host = true, id
+	v.placed = true
+	v.host = id
 	at := slices.IndexFunc(l.hosts, func(host dag.SlotID) bool { return l.variables[host].barred != id+1 })
 	if at < 0 {
 		l.hosts = append(l.hosts, id)
@@ -205,6 +219,7 @@ func (l *lifetimes) place(g *dag.Graph, id dag.SlotID) {
 	}
 	v.host = l.hosts[at]
 	host := &g.Slots[v.host]
-	host.Align, host.Shared = max(host.Align, g.Slots[id].Align), true
+	host.Align = max(host.Align, g.Slots[id].Align)
+	host.Shared = true
 	g.Slots[id] = module.Slot{Align: 1}
 }

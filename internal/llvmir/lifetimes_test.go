@@ -57,7 +57,8 @@ func TestVariablesThatAreAliveTogetherNeverShare(t *testing.T) {
 		variable int
 		starts   bool
 	}
-	random, shared := rand.New(rand.NewPCG(1, 2)), 0
+	random := rand.New(rand.NewPCG(1, 2))
+	shared := 0
 	for range 500 {
 		var text strings.Builder
 		var steps [blocks][]step
@@ -72,7 +73,11 @@ func TestVariablesThatAreAliveTogetherNeverShare(t *testing.T) {
 			for range random.IntN(6) {
 				s := step{random.IntN(variables), random.IntN(3) == 0}
 				steps[b] = append(steps[b], s)
-				fmt.Fprintf(&text, "call void @llvm.lifetime.%s(ptr %%v%d)\n", map[bool]string{true: "start", false: "end"}[s.starts], s.variable)
+				marker := "end"
+				if s.starts {
+					marker = "start"
+				}
+				fmt.Fprintf(&text, "call void @llvm.lifetime.%s(ptr %%v%d)\n", marker, s.variable)
 			}
 			succs[b] = [2]int{random.IntN(blocks), random.IntN(blocks)}
 			fmt.Fprintf(&text, "br i1 %%c, label %%b%d, label %%b%d\n", succs[b][0], succs[b][1])
@@ -88,7 +93,8 @@ func TestVariablesThatAreAliveTogetherNeverShare(t *testing.T) {
 			}
 			seen[b][alive] = true
 			for _, s := range steps[b] {
-				if alive &^= 1 << s.variable; !s.starts {
+				alive &^= 1 << s.variable
+				if !s.starts {
 					continue
 				}
 				for v := range variables {

@@ -102,16 +102,20 @@ func (m *moduleParser) isLocal(s *module.Symbol, g *global) bool {
 func (m *moduleParser) finishVariable(v *module.Variable) {
 	// Arrays of this many bytes are aligned to it, as the front ends of C do, which helps vector code.
 	const generousAlign = 16
-	g, s := m.unit.globals[v.Symbol], &m.module.Symbols[v.Symbol]
+	g := m.unit.globals[v.Symbol]
+	s := &m.module.Symbols[v.Symbol]
 	var attributes functionAttributes
 	for _, group := range g.groups {
 		m.unit.addGroup(group, &attributes)
 	}
 	m.refuseAttribute(attributes.refused.inDefinition, g.at)
 	size, align := m.sizeOf(g.content, g.at)
-	v.Placement, v.Size, v.Mergeable = g.place, size, g.unnamed
+	v.Placement = g.place
+	v.Size = size
+	v.Mergeable = g.unnamed
 	if v.Align == 0 {
-		v.Align, s.Align = int(align), int(align)
+		v.Align = int(align)
+		s.Align = int(align)
 		if size > generousAlign && v.Section == "" {
 			v.Align = max(v.Align, generousAlign)
 		}
@@ -136,7 +140,8 @@ func (m *moduleParser) finishRelocation(d *module.Datum, at int) {
 			m.unsupported(at, "the address of a thread-local variable in an initializer")
 		}
 		if g.label != 0 {
-			*term.symbol, d.Addend = 0, d.Addend+term.sign*g.label
+			*term.symbol = 0
+			d.Addend += term.sign * g.label
 		}
 	}
 	if d.Symbol == 0 && d.Minus != 0 {
@@ -153,11 +158,13 @@ func (m *moduleParser) finishAliases() {
 	targets := make([]module.SymbolID, len(m.module.Symbols))
 	for i := range m.module.Aliases {
 		a := &m.module.Aliases[i]
-		g, target := m.unit.globals[a.Symbol], &m.module.Symbols[a.Target]
+		g := m.unit.globals[a.Symbol]
+		target := &m.module.Symbols[a.Target]
 		if !target.Defined {
 			m.fail(g.at, "the target of an alias must be defined in this module")
 		}
-		target.Distinct, targets[a.Symbol] = false, a.Target
+		target.Distinct = false
+		targets[a.Symbol] = a.Target
 		if g.content.isSimple() || m.types.is(g.content, arrayForm) || m.types.is(g.content, structForm) {
 			a.Size, _ = m.sizeOf(g.content, g.at)
 		}

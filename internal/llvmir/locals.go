@@ -1,5 +1,8 @@
 package llvmir
 
+// A body is read in one pass. A forward reference gets a placeholder, which the definition replaces.
+// Uses that their definition might not dominate are noted, and checked once all edges are known.
+
 import (
 	"strconv"
 
@@ -86,7 +89,9 @@ func (p *parser) useEarly(index int32, t irType) {
 		p.fail(p.start, "'%s' has the type %s, not %s", p.spellingAt(p.start), p.types.spell(l.typ), p.types.spell(t))
 	}
 	p.pending++
-	if l.typ, l.firstAt = t, int32(p.start); t == labelType {
+	l.typ = t
+	l.firstAt = int32(p.start)
+	if t == labelType {
 		l.value = dag.Value(p.newBlock())
 	} else {
 		l.value = p.fill(t, p.g.Placeholder)
@@ -140,11 +145,14 @@ func (p *parser) define(index int32, x operand, at int, first dag.Value) {
 			p.g.Replace(p.part(operand{l.typ, l.value}, i), p.part(x, i))
 		}
 	}
-	l.typ, l.value, l.block = x.typ, x.value, p.block
+	l.typ = x.typ
+	l.value = x.value
+	l.block = p.block
 }
 
 func (p *parser) checkEarlyUse(l *local, t irType) {
-	if at := int(l.firstAt); l.typ != t {
+	at := int(l.firstAt)
+	if l.typ != t {
 		p.fail(at, "'%s' has the type %s, not %s", p.spellingAt(at), p.types.spell(t), p.types.spell(l.typ))
 	}
 	p.pending--
@@ -153,7 +161,8 @@ func (p *parser) checkEarlyUse(l *local, t irType) {
 // nameAt returns the name at an offset, or nothing if that is a number.
 func nameAt(src string, at int) string {
 	l := lexer{src: src}
-	if l.seek(at); l.numbered {
+	l.seek(at)
+	if l.numbered {
 		return ""
 	}
 	return l.text()
@@ -173,7 +182,8 @@ func (p *parser) blockNamed() dag.BlockID {
 func (p *parser) defineBlock(entry bool) {
 	index, text := noName, ""
 	if p.tok == tLabel {
-		if index = p.definition(); p.unit.options.KeepNames {
+		index = p.definition()
+		if p.unit.options.KeepNames {
 			text = nameAt(p.src, p.start)
 		}
 		p.next()
@@ -190,7 +200,9 @@ func (p *parser) defineBlock(entry bool) {
 	case !entry:
 		p.block = p.newBlock()
 	}
-	l.typ, l.value, l.block = labelType, dag.Value(p.block), p.block
+	l.typ = labelType
+	l.value = dag.Value(p.block)
+	l.block = p.block
 	p.g.Blocks[p.block].Name = text
 	if !entry {
 		p.g.Before(p.g.Blocks[p.block].Head)
@@ -213,7 +225,8 @@ func (p *parser) checkDominance() {
 	if len(p.uses) == 0 {
 		return
 	}
-	tree, blocks := &p.dominators, p.g.Blocks
+	tree := &p.dominators
+	blocks := p.g.Blocks
 	tree.Compute(len(blocks), entryBlock,
 		func(b dag.BlockID) []dag.BlockID { return blocks[b].Preds },
 		func(b dag.BlockID) []dag.BlockID { return blocks[b].Succs })

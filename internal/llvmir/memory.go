@@ -59,7 +59,8 @@ func (p *parser) load() operand {
 	properties := p.volatile()
 	at := p.start
 	t, pointer := p.accessedType()
-	if p.checkValueType(t, at); pointer.isVector() {
+	p.checkValueType(t, at)
+	if pointer.isVector() {
 		p.wrongType(at, "a pointer", pointer)
 	}
 	address := operand{pointer, p.value(pointer)}
@@ -122,12 +123,15 @@ func (p *parser) store() {
 func (p *parser) alloca() operand {
 	g, word := p.g, p.g.Module.Pointer
 	p.refuseAttribute(p.function.attributes.refused.withStackVariables, p.start)
-	if p.next(); p.tok == tTypeAttribute || p.tok == tParamAttribute {
+	p.next()
+	if p.tok == tTypeAttribute || p.tok == tParamAttribute {
 		p.unsupported(p.start, "the attribute '"+p.spelling()+"'")
 	}
 	at := p.start
 	size, natural := p.sizeOf(p.parseType(), at)
-	t, align, count := p.pointer, 0, dag.Value(0)
+	t := p.pointer
+	align := 0
+	count := dag.Value(0)
 	for p.accept(tComma) {
 		switch {
 		case p.tok == tAlign:
@@ -184,7 +188,8 @@ func (p *parser) scope() uint64 {
 		return systemScope
 	}
 	name := p.spelling()
-	if p.next(); name == "syncscope" {
+	p.next()
+	if name == "syncscope" {
 		p.expect(tOpenParen)
 		name = p.stringLiteral()
 		p.expect(tCloseParen)
@@ -235,7 +240,8 @@ func (p *parser) fence() {
 
 func (p *parser) cmpxchg() operand {
 	g := p.g
-	if p.next(); p.spelling() == "weak" {
+	p.next()
+	if p.spelling() == "weak" {
 		p.next()
 	}
 	properties := p.volatile()
@@ -287,7 +293,8 @@ func (p *parser) atomicRMW() operand {
 	if i < 0 {
 		p.expected("an atomic operation")
 	}
-	code, floats := atomicUpdates[i].code, name[0] == 'f'
+	code := atomicUpdates[i].code
+	floats := name[0] == 'f'
 	p.next()
 	address := p.address()
 	p.expect(tComma)

@@ -17,7 +17,8 @@ type attachment struct {
 
 // metadataDefinition moves past a node or a named list.
 func (m *moduleParser) metadataDefinition() {
-	defined, numbered := m.name(), m.tok == tNode
+	defined := m.name()
+	numbered := m.tok == tNode
 	m.next()
 	m.expect(tEqual)
 	m.accept(tMetadata)

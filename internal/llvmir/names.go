@@ -53,7 +53,8 @@ type nameEntry struct {
 }
 
 func (t *nameTable) clear() {
-	if t.forgotten += uint32(len(t.entries)); t.forgotten > math.MaxUint32-MaxSource {
+	t.forgotten += uint32(len(t.entries))
+	if t.forgotten > math.MaxUint32-MaxSource {
 		*t = nameTable{}
 	}
 	t.entries = t.entries[:0]
@@ -81,7 +82,8 @@ func (t *nameTable) get(n name) int32 {
 
 // add takes a name that is not in the table.
 func (t *nameTable) add(n name, value int32) {
-	if t.entries = append(grow.Room(t.entries, 1), nameEntry{n.text, n.hash, value}); 2*len(t.entries) > len(t.slots) {
+	t.entries = append(grow.Room(t.entries, 1), nameEntry{n.text, n.hash, value})
+	if 2*len(t.entries) > len(t.slots) {
 		old := t.slots
 		t.slots = make([]nameSlot, max(64, 2*len(old)))
 		for _, s := range old {

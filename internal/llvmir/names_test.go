@@ -26,8 +26,10 @@ func TestNameTableIsAMap(t *testing.T) {
 				table.add(n, step+1)
 			}
 		}
-		copied, extra := table.clone(), newName("extra", false)
-		if copied.add(extra, 1); table.get(extra) != 0 {
+		copied := table.clone()
+		extra := newName("extra", false)
+		copied.add(extra, 1)
+		if table.get(extra) != 0 {
 			t.Fatal("a name that was added to a copy is in the original")
 		}
 		table.clear()

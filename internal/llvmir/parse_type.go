@@ -26,8 +26,10 @@ func (p *parser) parseType() irType {
 		t = irType(prim.Int(int(p.number)))
 		p.next()
 	case tPtr:
-		t, p.pointee = p.pointer, voidType
-		if p.next(); p.tok == tAddrspace {
+		t = p.pointer
+		p.pointee = voidType
+		p.next()
+		if p.tok == tAddrspace {
 			t = p.layout.pointer(p.addressSpace())
 		}
 		if p.tok == tStar {
@@ -69,7 +71,8 @@ func (p *parser) addressSpace() int {
 
 // enter and leave guard a recursion.
 func (p *parser) enter() {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.tooDeep(p.start)
 	}
 }
@@ -85,7 +88,8 @@ func (p *parser) compoundType() (t irType) {
 	switch p.tok {
 	case tLocal:
 		named := p.namedType()
-		t, p.pointee = named.typ, named.pointee
+		t = named.typ
+		p.pointee = named.pointee
 		p.next()
 	case tOpenBracket:
 		p.next()
@@ -96,7 +100,8 @@ func (p *parser) compoundType() (t irType) {
 	case tOpenBrace:
 		t = p.structType(false)
 	case tLess:
-		if p.next(); p.tok == tOpenBrace {
+		p.next()
+		if p.tok == tOpenBrace {
 			t = p.structType(true)
 		} else {
 			t = p.vectorType()
@@ -228,10 +233,12 @@ func (p *parser) functionType(result irType) irType {
 	if result == labelType || p.types.is(result, functionForm) {
 		p.fail(p.start, "a function cannot return %s", p.types.spell(result))
 	}
-	first, variadic := len(p.typeStack), false
+	first := len(p.typeStack)
+	variadic := false
 	p.next()
 	for more := p.tok != tCloseParen; more; more = p.accept(tComma) {
-		if variadic = p.accept(tEllipsis); variadic {
+		variadic = p.accept(tEllipsis)
+		if variadic {
 			break
 		}
 		t := p.parameterType()

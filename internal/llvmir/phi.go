@@ -1,5 +1,12 @@
 package llvmir
 
+// A phi names blocks that may come later in the text, and in any order, while the graph wants its operands in
+// the order of the block's predecessors. So its entries are kept until the body has been read:
+//
+//	%x = phi i32 [ 1, %b ], [ %y, %a ]
+//
+// becomes (phi %y, 1) if the predecessors turn out to be a and b.
+
 import (
 	"strconv"
 
@@ -35,10 +42,12 @@ func (p *parser) phi() operand {
 	p.flags(anyFastMath)
 	t := p.valueType()
 	x := operand{t, p.assemble(t, func(_ int, l leaf) dag.Value { return g.Make(op.Phi, l.typ.prim(), 0, 0) })}
-	first, lastPhi := len(p.incoming), g.Last(p.block)
+	first := len(p.incoming)
+	lastPhi := g.Last(p.block)
 	for more := p.tok == tOpenBracket; more; more = p.accept(tComma) {
 		p.expect(tOpenBracket)
-		in, index := incoming{at: int32(p.start)}, noName
+		in := incoming{at: int32(p.start)}
+		index := noName
 		if p.tok == tLocal {
 			index = p.localOf(t)
 			in.value = p.locals[index].value
@@ -105,7 +114,8 @@ func (p *parser) indexEntries(f *phi, stamp int32) {
 		}
 		from := &p.blocks[in.block]
 		if from.phi != stamp {
-			from.phi, from.entry = stamp, i
+			from.phi = stamp
+			from.entry = i
 			continue
 		}
 		other := p.incoming[from.entry]
@@ -113,7 +123,8 @@ func (p *parser) indexEntries(f *phi, stamp int32) {
 			other.value = p.reread(&other, f.typ)
 		}
 		for part := range p.types.leafCount(f.typ) {
-			a, b := p.part(operand{f.typ, in.value}, part), p.part(operand{f.typ, other.value}, part)
+			a := p.part(operand{f.typ, in.value}, part)
+			b := p.part(operand{f.typ, other.value}, part)
 			if g.Resolve(a) != g.Resolve(b) {
 				p.fail(int(in.at), "the phi has two values for the predecessor %s", p.blockName(in.block))
 			}

@@ -98,8 +98,11 @@ func (w *printer) name(v dag.Value, t irType) string {
 
 func (w *printer) chooseNames() {
 	g := w.g
-	w.taken, w.names, w.temporary = map[string]bool{}, map[nameKey]string{}, 0
-	w.blockNames, w.params = make([]string, len(g.Blocks)), nil
+	w.taken = map[string]bool{}
+	w.names = map[nameKey]string{}
+	w.temporary = 0
+	w.blockNames = make([]string, len(g.Blocks))
+	w.params = nil
 	for _, label := range g.Function.Labels {
 		w.fresh(g.Symbol(label).Name)
 	}
@@ -113,7 +116,8 @@ func (w *printer) chooseNames() {
 		}
 	}
 	w.eachNode(func(v dag.Value) {
-		if key := (nameKey{v, w.types[v]}); g.Code(v) == op.Param {
+		key := nameKey{v, w.types[v]}
+		if g.Code(v) == op.Param {
 			w.names[key] = w.params[g.Nodes[v].Aux]
 		} else if g.Names[v] != "" {
 			w.names[key] = w.fresh(g.Names[v])
@@ -162,7 +166,8 @@ func (w *printer) function() {
 func (w *printer) markReferences(params []string) {
 	f := w.g.Function
 	for i, param := range f.Kernel.Params {
-		if align := w.unit.globals[f.Symbol].function.params[i].align; param.ByReference {
+		align := w.unit.globals[f.Symbol].function.params[i].align
+		if param.ByReference {
 			if align == 0 { // it was aligned as its type is, and any alignment that leads to the same offset will do
 				align = int(min(param.Offset&-param.Offset, int64(f.Kernel.Align)))
 			}
@@ -220,7 +225,8 @@ func resultType(results []module.Param) string {
 
 func (w *printer) block(b dag.BlockID) {
 	g := w.g
-	if w.printf("%s:\n", w.blockNames[b][1:]); b == g.Entry {
+	w.printf("%s:\n", w.blockNames[b][1:])
+	if b == g.Entry {
 		w.slots()
 	}
 	v := g.First(b)
@@ -245,7 +251,8 @@ func (w *printer) block(b dag.BlockID) {
 
 func (w *printer) slots() {
 	g := w.g
-	allocas, space := make([]string, len(g.Slots)), ""
+	allocas := make([]string, len(g.Slots))
+	space := ""
 	if wave := w.unit.options.Wave; wave != nil {
 		space = fmt.Sprintf(", addrspace(%d)", wave.SpaceFor(target.Private).Numbers[0])
 	}

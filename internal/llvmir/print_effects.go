@@ -34,7 +34,8 @@ func (w *printer) instruction(b dag.BlockID, v dag.Value) string {
 		sum := w.step(irType(t.prim()), w.computation(code, irType(t.prim()), 0, w.pureOperands(v)))
 		return fmt.Sprintf("inttoptr %s to %s", sum, t)
 	case code == op.Add && t.isPointer():
-		base, offset := w.base(v), g.Arg(v, 1)
+		base := w.base(v)
+		offset := g.Arg(v, 1)
 		if base != g.Arg(v, 0) {
 			offset = g.Arg(v, 0)
 		}
@@ -65,12 +66,21 @@ func (w *printer) pureOperands(v dag.Value) []term {
 	x := make([]term, len(args))
 	for i, a := range args {
 		t := irType(w.g.Type(a))
-		if _, compares := predicateWords()[w.g.Code(v)]; compares && (w.types[args[0]] == w.types[args[1]] || w.g.IsConstant(args[1])) {
+		if w.comparesLikeTypes(v) {
 			t = w.types[args[0]]
 		}
 		x[i] = w.term(a, t)
 	}
 	return x
+}
+
+// comparesLikeTypes reports whether v is a comparison whose second operand can be printed in the type of the first.
+func (w *printer) comparesLikeTypes(v dag.Value) bool {
+	if _, compares := predicateWords()[w.g.Code(v)]; !compares {
+		return false
+	}
+	a, b := w.g.Arg(v, 0), w.g.Arg(v, 1)
+	return w.types[a] == w.types[b] || w.g.IsConstant(b)
 }
 
 func callIntrinsic(result, name string, args ...term) string {
@@ -145,7 +155,8 @@ func (w *printer) switchOn(b dag.BlockID, s *dag.Switch, x term) string {
 	for _, c := range s.Cases {
 		text = fmt.Appendf(text, "    %s, label %s\n", w.term(c.Value, x.typ), w.blockNames[c.Target])
 		if weights != nil {
-			if weights = append(weights, c.Weight); c.Target == s.Default {
+			weights = append(weights, c.Weight)
+			if c.Target == s.Default {
 				weights[0] -= min(c.Weight, weights[0])
 			}
 		}
@@ -172,13 +183,15 @@ func (w *printer) staticOperand(v dag.Value, i int) uint64 {
 }
 
 func (w *printer) effect(v dag.Value, x []term) string {
-	t, code := w.types[v], w.g.Code(v)
+	t := w.types[v]
+	code := w.g.Code(v)
 	switch code {
 	case op.Call:
 		return w.call(v, x)
 	case op.Barrier, op.SpinHint:
 		for i, input := range x {
-			if bits := irType(input.typ.prim().AsInt()); input.typ.isFloat() { // not every processor lets X take a float
+			bits := irType(input.typ.prim().AsInt())
+			if input.typ.isFloat() { // not every processor lets X take a float
 				x[i] = w.step(bits, fmt.Sprintf("bitcast %s to %s", input, bits))
 			}
 		}
@@ -227,7 +240,8 @@ func (w *printer) call(v dag.Value, x []term) string {
 	text += "call " + conventionWord(c.Convention) + resultAttributes(c.Results) + resultType(c.Results)
 	var args, fixed []string
 	for i, param := range c.Params {
-		if args = append(args, spellParam(param, x[i+1].text)); i < c.Fixed {
+		args = append(args, spellParam(param, x[i+1].text))
+		if i < c.Fixed {
 			fixed = append(fixed, paramType(param).String())
 		}
 	}
@@ -254,8 +268,12 @@ func (w *printer) call(v dag.Value, x []term) string {
 }
 
 func (w *printer) access(v dag.Value, x []term) string {
-	a, t, code := w.g.Access(v), w.types[v], w.g.Code(v)
-	volatile, align, inMemory := "", fmt.Sprintf("align %d", a.Align()), irType(a.Type())
+	a := w.g.Access(v)
+	t := w.types[v]
+	code := w.g.Code(v)
+	volatile := ""
+	align := fmt.Sprintf("align %d", a.Align())
+	inMemory := irType(a.Type())
 	if a.Is(dag.Volatile) {
 		volatile = "volatile "
 	}
@@ -298,7 +316,8 @@ func (w *printer) access(v dag.Value, x []term) string {
 }
 
 func (w *printer) atomic(v dag.Value, x []term, volatile, align string) string {
-	code, ordering := w.g.Code(v), w.staticOperand(v, len(x))
+	code := w.g.Code(v)
+	ordering := w.staticOperand(v, len(x))
 	word := orderingWords[ordering]
 	switch code {
 	case op.AtomicLoad:

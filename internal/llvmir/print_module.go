@@ -82,7 +82,8 @@ func (w *modulePrinter) header() {
 
 // globalName spells a symbol of the module, or the address of a block.
 func (u *Unit) globalName(id module.SymbolID) string {
-	g, name := u.globals[id], u.Module.Symbols[id].Name
+	g := u.globals[id]
+	name := u.Module.Symbols[id].Name
 	switch {
 	case g.owner != 0:
 		return fmt.Sprintf("blockaddress(%s, %%%s)", u.globalName(g.owner), quoteName(name))
@@ -102,7 +103,8 @@ func (u *Unit) globalAddress(id module.SymbolID, offset int64) string {
 
 // linkageWords spells how a symbol is linked, with a space after each word.
 func (u *Unit) linkageWords(id module.SymbolID) string {
-	s, g := &u.Module.Symbols[id], u.globals[id]
+	s := &u.Module.Symbols[id]
+	g := u.globals[id]
 	words := [...]string{module.Internal: "internal ", module.Private: "private ", module.Weak: "weak ", module.Common: "common "}[s.Linkage]
 	if g.linkage == externalWeak {
 		words = "extern_weak "
@@ -158,9 +160,11 @@ func (w *modulePrinter) variable(v *module.Variable) {
 	var types, fields []string
 	for _, d := range data {
 		t, value := w.datum(d)
-		types, fields = append(types, t), append(fields, t+" "+value)
+		types = append(types, t)
+		fields = append(fields, t+" "+value)
 	}
-	if w.variableStart(v.Symbol); len(fields) == 1 {
+	w.variableStart(v.Symbol)
+	if len(fields) == 1 {
 		w.printf("%s", fields[0])
 	} else {
 		w.printf("<{ %s }> <{ %s }>", strings.Join(types, ", "), strings.Join(fields, ", "))
@@ -177,7 +181,8 @@ func (w *modulePrinter) datum(d module.Datum) (t, value string) {
 		return fmt.Sprintf("[%d x i8]", d.Size), "zeroinitializer"
 	}
 	pointer := u.globals[d.Symbol].typ
-	t, value = fmt.Sprintf("i%d", 8*d.Size), u.globalAddress(d.Symbol, d.Addend)
+	t = fmt.Sprintf("i%d", 8*d.Size)
+	value = u.globalAddress(d.Symbol, d.Addend)
 	if d.Minus == 0 && int64(pointer.prim().Bytes()) == d.Size {
 		return pointer.String(), value
 	}
@@ -192,7 +197,9 @@ func (w *modulePrinter) datum(d module.Datum) (t, value string) {
 }
 
 func (w *modulePrinter) alias(a module.Alias) {
-	u, what, t := w.unit, "alias", fmt.Sprintf("[%d x i8]", a.Size)
+	u := w.unit
+	what := "alias"
+	t := fmt.Sprintf("[%d x i8]", a.Size)
 	if a.Indirect {
 		what = "ifunc"
 	}
@@ -246,7 +253,8 @@ func (w *modulePrinter) specialArray(name, t string, entries []string, clauses s
 
 // declaration declares a symbol that is defined elsewhere. Calls state their own types.
 func (w *modulePrinter) declaration(id module.SymbolID) {
-	u, s := w.unit, &w.module.Symbols[id]
+	u := w.unit
+	s := &w.module.Symbols[id]
 	switch {
 	case s.Defined || u.globals[id].dropped || u.globals[id].owner != 0 || strings.HasPrefix(s.Name, intrinsicPrefix):
 	case s.IsFunction:

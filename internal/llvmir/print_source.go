@@ -27,8 +27,10 @@ func (u *Unit) lexerAt(at int) *lexer {
 
 // keepAttribute moves past a token, or an attribute in quotes, and adds it to a list if it is a demand.
 func (l *lexer) keepAttribute(kept []string) []string {
-	text, quoted := l.spelling(), l.tok == tString
-	if l.next(); quoted && l.accept(tEqual) {
+	text := l.spelling()
+	quoted := l.tok == tString
+	l.next()
+	if quoted && l.accept(tEqual) {
 		text += "=" + l.spelling()
 		l.next()
 	} else if l.tok == tOpenParen {
@@ -44,12 +46,14 @@ func (l *lexer) keepAttribute(kept []string) []string {
 func keptGroups(u *Unit) map[string][]string {
 	groups := map[string][]string{}
 	l := &lexer{src: u.src}
-	for l.begin(); l.tok != tEOF; {
+	l.begin()
+	for l.tok != tEOF {
 		switch {
 		case l.tok == tOpenBrace || l.tok == tOpenParen || l.tok == tOpenBracket:
 			l.skipBrackets()
 		case l.accept(tAttributes):
-			for name := l.spelling(); l.tok != tCloseBrace && l.tok != tEOF; {
+			name := l.spelling()
+			for l.tok != tCloseBrace && l.tok != tEOF {
 				groups[name] = l.keepAttribute(groups[name])
 			}
 		default:
@@ -61,7 +65,8 @@ func keptGroups(u *Unit) map[string][]string {
 
 // attributes spells those of a function that are demands, each with a space before it.
 func (w *modulePrinter) attributes(id module.SymbolID) string {
-	l, kept := w.unit.lexerAt(w.unit.globals[id].at), []string{""}
+	l := w.unit.lexerAt(w.unit.globals[id].at)
+	kept := []string{""}
 	l.next()
 	l.skipBrackets()
 	for {
@@ -138,7 +143,8 @@ func (w *modulePrinter) flags() {
 // checkResult refuses a function that other modules know, if its result may lie in memory and would move there when flattened.
 func (w *modulePrinter) checkResult(id module.SymbolID) {
 	const inRegisters = 2 // fields, on any processor
-	u, g := w.unit, w.unit.globals[id]
+	u := w.unit
+	g := w.unit.globals[id]
 	if g.function == nil || g.linkage == internal || g.linkage == private {
 		return
 	}

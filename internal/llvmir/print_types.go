@@ -15,7 +15,8 @@ func (w *printer) findPointers() {
 	g := w.g
 	f := w.unit.globals[g.Function.Symbol].function
 	body := w.unit.src[f.bodyStart:f.bodyEnd]
-	w.fromIntegers, w.toIntegers = strings.Contains(body, "inttoptr"), strings.Contains(body, "ptrto")
+	w.fromIntegers = strings.Contains(body, "inttoptr")
+	w.toIntegers = strings.Contains(body, "ptrto")
 	w.types = make([]irType, len(g.Nodes))
 	for v := range g.Nodes {
 		w.types[v] = w.ownType(dag.Value(v))
@@ -73,7 +74,8 @@ func (w *printer) ownType(v dag.Value) irType {
 
 // carried returns the operands whose lanes an operation passes on, and which so have its kind of type.
 func (w *printer) carried(v dag.Value) []dag.Value {
-	switch args := w.g.Args(v); w.g.Code(v) {
+	args := w.g.Args(v)
+	switch w.g.Code(v) {
 	case op.Phi, op.Freeze, op.Opaque, op.Splat, op.Build, op.Concat, op.Widen:
 		return args
 	case op.Select:
@@ -89,7 +91,8 @@ func (w *printer) carried(v dag.Value) []dag.Value {
 // base returns the operand of an addition that is sure to point into the same object as the sum, or zero.
 // Only such a sum may be a getelementptr. Any other is an integer, which as an address may lead to any object.
 func (w *printer) base(add dag.Value) dag.Value {
-	a, b := w.g.Arg(add, 0), w.g.Arg(add, 1)
+	a := w.g.Arg(add, 0)
+	b := w.g.Arg(add, 1)
 	switch {
 	case w.fromIntegers:
 		return 0
@@ -139,7 +142,8 @@ func (w *printer) makePointer(v dag.Value, t irType) {
 		return
 	}
 	for work := []dag.Value{v}; len(work) > 0; {
-		v, work = work[len(work)-1], work[:len(work)-1]
+		v = work[len(work)-1]
+		work = work[:len(work)-1]
 		if w.types[v].isPointer() {
 			continue
 		}
@@ -173,7 +177,8 @@ func (w *printer) requiredType(v dag.Value, i int) irType {
 	case op.Barrier:
 		return voidType
 	case op.Store:
-		if address = 1; i == 0 {
+		address = 1
+		if i == 0 {
 			return voidType
 		}
 	case op.Truncstore, op.MaskedStore, op.Scatter, op.CompressStore, op.AtomicStore:

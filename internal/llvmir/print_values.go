@@ -26,7 +26,8 @@ var predicateWords = sync.OnceValue(func() map[op.Code]string {
 	words := map[op.Code]string{}
 	for _, k := range keywords {
 		if k.kind == tPredicate {
-			words[op.Code(k.value)], words[op.Code(k.value>>16)] = k.text, k.text
+			words[op.Code(k.value)] = k.text
+			words[op.Code(k.value>>16)] = k.text
 		}
 	}
 	return words
@@ -78,9 +79,11 @@ func (w *printer) computation(code op.Code, t irType, flags prim.Flags, x []term
 	case op.Abs, op.Ctlz, op.Cttz:
 		x = append(x, term{boolType, "false"})
 	case op.CtlzNonzero:
-		code, x = op.Ctlz, append(x, term{boolType, "true"})
+		code = op.Ctlz
+		x = append(x, term{boolType, "true"})
 	case op.CttzNonzero:
-		code, x = op.Cttz, append(x, term{boolType, "true"})
+		code = op.Cttz
+		x = append(x, term{boolType, "true"})
 	case op.Uaddo, op.Saddo, op.Ssubo, op.Umulo, op.Smulo:
 		pair := fmt.Sprintf("{ %s, %s }", x[0].typ, t)
 		return fmt.Sprintf("extractvalue %s %s, 1", pair, w.step(voidType, callIntrinsic(pair, intrinsicNames()[code], x...)).text)
@@ -155,7 +158,8 @@ func (m *meaningPrinter) Op(code op.Code, t prim.Type, operands ...op.Value) op.
 	varies := func(v op.Value) bool { return !m.values[v].constant }
 	switch {
 	case code == op.Build && !slices.ContainsFunc(operands, varies):
-		result.text, result.constant = "<"+join(x...)+">", true
+		result.text = "<" + join(x...) + ">"
+		result.constant = true
 	case code == op.Shuffle && !varies(operands[2]):
 		result.instruction = "shufflevector " + join(x...)
 	case code == op.Splat:
@@ -205,7 +209,8 @@ func (w *printer) movement(v dag.Value) string {
 			first = int(w.staticOperand(v, 1))
 		}
 		for i := range mask {
-			if mask[i] = first + i; mask[i] >= len(x)*x[0].typ.prim().Lanes() {
+			mask[i] = first + i
+			if mask[i] >= len(x)*x[0].typ.prim().Lanes() {
 				mask[i] = dag.PoisonLane
 			}
 		}
@@ -221,11 +226,13 @@ func (w *printer) build(v dag.Value, x []term) string {
 	g, t := w.g, w.types[v]
 	lanes := make([]prim.Scalar, len(x))
 	for i, a := range g.Args(v) {
-		if lanes[i] = prim.Undefined(t.prim(), prim.Poison); g.IsConstant(a) {
+		lanes[i] = prim.Undefined(t.prim(), prim.Poison)
+		if g.IsConstant(a) {
 			lanes[i] = g.Lane(a, 0)
 		}
 	}
-	vector, text := spellConstant(t, lanes), ""
+	vector := spellConstant(t, lanes)
+	text := ""
 	for i, a := range g.Args(v) {
 		if g.IsConstant(a) && (text != "" || i < len(x)-1) {
 			continue
@@ -250,7 +257,9 @@ func (w *printer) shuffle(a, b term, mask []int) string {
 			b.text = "undef"
 		default:
 			t := a.typ.vector(len(mask))
-			a, b, undefAt = w.step(t, spellShuffle(a, b, mask)), term{t, "undef"}, len(mask)
+			a = w.step(t, spellShuffle(a, b, mask))
+			b = term{t, "undef"}
+			undefAt = len(mask)
 			for i := range mask {
 				if mask[i] != dag.UndefLane {
 					mask[i] = i
@@ -269,7 +278,8 @@ func (w *printer) shuffle(a, b term, mask []int) string {
 func spellShuffle(a, b term, mask []int) string {
 	indices := make([]prim.Scalar, len(mask))
 	for i, index := range mask {
-		if indices[i] = prim.Number(prim.I32, int64(index)); index < 0 {
+		indices[i] = prim.Number(prim.I32, int64(index))
+		if index < 0 {
 			indices[i] = prim.Undefined(prim.I32, prim.Poison)
 		}
 	}

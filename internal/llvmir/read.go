@@ -122,7 +122,8 @@ func Triple(src []byte) (triple string) {
 	var ignored error // Read reports it
 	defer catch(&ignored)
 	m := moduleParser{parser: parser{lexer: lexer{src: view(src)}}}
-	for m.begin(); m.tok != tEOF; {
+	m.begin()
+	for m.tok != tEOF {
 		switch {
 		case m.tok == tOpenBrace:
 			end, _ := m.skipper.skip(&m.lexer, nil)
@@ -159,7 +160,8 @@ func Read(src []byte, options Options) (_ *Unit, err error) {
 	u.judgeKeywords()
 	m.setLayout(options.Layout, 0)
 	m.g.Reset(mod, &module.Function{})
-	for m.begin(); m.tok != tEOF; {
+	m.begin()
+	for m.tok != tEOF {
 		m.freshScratch()
 		m.entity()
 	}
@@ -247,7 +249,8 @@ func (m *moduleParser) target() {
 	m.next()
 	m.expect(tEqual)
 	at := m.start
-	if text := m.stringLiteral(); what == "triple" {
+	text := m.stringLiteral()
+	if what == "triple" {
 		m.module.Triple = text
 	} else {
 		m.setLayout(text, at)
@@ -270,11 +273,13 @@ func (m *moduleParser) setLayout(text string, at int) {
 }
 
 func (m *moduleParser) typeDefinition() {
-	at, known := m.start, len(m.unit.namedTypes)
+	at := m.start
+	known := len(m.unit.namedTypes)
 	if named := m.namedType(); named.defined {
 		m.fail(at, "the type '%s' is defined twice", m.spellingAt(at))
 	}
-	index, fresh := m.unit.typeNames.get(m.name())-1, len(m.unit.namedTypes) > known
+	index := m.unit.typeNames.get(m.name()) - 1
+	fresh := len(m.unit.namedTypes) > known
 	m.next()
 	m.expect(tEqual)
 	m.expect(tType)
@@ -286,7 +291,9 @@ func (m *moduleParser) typeDefinition() {
 	case m.tok == tOpenBrace:
 		fields := append([]irType(nil), m.fields()...)
 		c := m.types.at(named.typ)
-		c.form, c.packed, c.fields = structForm, packed, fields
+		c.form = structForm
+		c.packed = packed
+		c.fields = fields
 		if packed {
 			m.expect(tGreater)
 		}

@@ -67,7 +67,8 @@ func TestHowSymbolsAreReached(t *testing.T) {
 		Local   string
 		Threads []module.ThreadModel
 	}
-	dynamic, linked := []module.ThreadModel{module.GeneralDynamic, module.GeneralDynamic, module.LocalExec}, []module.ThreadModel{module.LocalExec, module.InitialExec, module.LocalExec}
+	dynamic := []module.ThreadModel{module.GeneralDynamic, module.GeneralDynamic, module.LocalExec}
+	linked := []module.ThreadModel{module.LocalExec, module.InitialExec, module.LocalExec}
 	for _, c := range []struct {
 		flags  string
 		static bool

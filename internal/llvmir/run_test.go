@@ -142,7 +142,8 @@ func shaped(t, elem string) string {
 func TestIntegerIntrinsicsAgreeWithLLVM(t *testing.T) {
 	var e exerciser
 	for _, typ := range []string{"i8", "i64", "i128", "<3 x i16>"} {
-		mask, bytes := shaped(typ, "i1"), shaped(typ, "i8")
+		mask := shaped(typ, "i1")
+		bytes := shaped(typ, "i8")
 		for name := range strings.FieldsSeq("smin smax umin umax sadd.sat uadd.sat ssub.sat usub.sat") {
 			e.add(typ, "T", "%r = call T @llvm."+name+"(T %a, T %b)")
 		}
@@ -174,7 +175,9 @@ func TestIntegerIntrinsicsAgreeWithLLVM(t *testing.T) {
 func TestFloatIntrinsicsAgreeWithLLVM(t *testing.T) {
 	var e exerciser
 	for _, typ := range []string{"float", "double", "<4 x float>"} {
-		mask, bytes, ints := shaped(typ, "i1"), shaped(typ, "i8"), shaped(typ, "i32")
+		mask := shaped(typ, "i1")
+		bytes := shaped(typ, "i8")
+		ints := shaped(typ, "i32")
 		for _, classes := range []int{0, 1, 2, 3, 4, 8, 16, 32, 64, 128, 256, 512, 96, 144, 264, 504, 516, 519, 60, 682, 341, 1023} {
 			e.add(typ, bytes, fmt.Sprintf("%%is = call %s @llvm.is.fpclass(T %%a, i32 %d) %%r = zext %[1]s %%is to %[3]s", mask, classes, bytes))
 		}

@@ -23,7 +23,8 @@ func (l *lexer) skipBrackets() int {
 		case ';', '/':
 			i = l.pastSpace(i) - 1
 		default:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				l.seek(i + 1)
 				return i + 1
 			}

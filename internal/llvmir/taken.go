@@ -16,7 +16,8 @@ func (u *Unit) addressTaken() func(module.SymbolID) bool {
 func (u *Unit) findTakenAddresses() []bool {
 	taken := make([]bool, len(u.globals))
 	l := lexer{src: u.src}
-	for l.begin(); l.tok != tEOF; {
+	l.begin()
+	for l.tok != tEOF {
 		switch l.tok {
 		case tBlockAddress:
 			l.next()

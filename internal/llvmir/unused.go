@@ -21,7 +21,8 @@ func (m *moduleParser) dropUnusedDefinitions() {
 	used := m.usedSymbols()
 	unused := func(id module.SymbolID) bool {
 		if !used[id] {
-			m.module.Symbols[id].Defined, m.unit.globals[id].dropped = false, true
+			m.module.Symbols[id].Defined = false
+			m.unit.globals[id].dropped = true
 		}
 		return !used[id]
 	}
@@ -39,7 +40,8 @@ func (m *moduleParser) usedSymbols() []bool {
 	var unread []module.SymbolID
 	use := func(id module.SymbolID) {
 		if id != 0 && !used[id] {
-			used[id], unread = true, append(unread, id)
+			used[id] = true
+			unread = append(unread, id)
 		}
 	}
 	for i, g := range u.globals[1:] {

@@ -35,7 +35,8 @@ func (p *parser) castSpace(x operand, to irType, at int) dag.Value {
 		s := w.SpaceOf(t.space())
 		return s != nil && (flat && s.Role == target.Flat || !flat && s.Bytes != 0)
 	}
-	from, t := x.typ.prim(), to.prim()
+	from := x.typ.prim()
+	t := to.prim()
 	switch {
 	case w == nil:
 		p.unsupported(at, "addrspacecast between pointers of different sizes")
@@ -47,7 +48,8 @@ func (p *parser) castSpace(x operand, to irType, at int) dag.Value {
 		p.unsupported(at, "addrspacecast between these address spaces")
 	}
 	start := g.Op(op.Window, prim.I64, g.Int(prim.I32, int64(x.typ.space())))
-	if start = p.binaryOp(op.And, start, g.Int(prim.I64, -1<<32)); t.IsVector() {
+	start = p.binaryOp(op.And, start, g.Int(prim.I64, -1<<32))
+	if t.IsVector() {
 		start = g.Op(op.Splat, t, start)
 	}
 	return p.pick(p.test(op.Eq, x.value, g.Int(from, -1)), g.Int(t, 0), p.binaryOp(op.Or, start, g.Op(op.Zext, t, x.value)))
@@ -55,7 +57,8 @@ func (p *parser) castSpace(x operand, to irType, at int) dag.Value {
 
 // checkVariableSpace looks at the initializer of a variable, which comes next.
 func (m *moduleParser) checkVariableSpace(id module.SymbolID) {
-	w, g := m.unit.options.Wave, m.unit.globals[id]
+	w := m.unit.options.Wave
+	g := m.unit.globals[id]
 	if w == nil || g.linkage == appending {
 		return
 	}

@@ -45,7 +45,8 @@ func (m *moduleParser) localSizes() map[module.SymbolID]int64 {
 	local := m.unit.options.Wave.SpaceFor(target.Local)
 	sizes := map[module.SymbolID]int64{}
 	for id, s := range m.module.Symbols {
-		if g := m.unit.globals[id]; slices.Contains(local.Numbers, s.Space) {
+		g := m.unit.globals[id]
+		if slices.Contains(local.Numbers, s.Space) {
 			sizes[module.SymbolID(id)], _ = m.sizeOf(g.content, g.at)
 		}
 	}
@@ -73,7 +74,8 @@ func (u *Unit) mentions(f *function) (found module.Mentions) {
 	var ignored error // reading the body reports it
 	defer catch(&ignored)
 	l := lexer{src: u.src[:f.bodyEnd]}
-	for l.seek(f.bodyStart); l.tok != tEOF; {
+	l.seek(f.bodyStart)
+	for l.tok != tEOF {
 		var id module.SymbolID
 		if l.tok == tGlobal {
 			id = module.SymbolID(u.symbols.get(l.name()))
@@ -172,9 +174,11 @@ func (m *moduleParser) choice(s *target.Setting, f *function) target.Choice {
 func (m *moduleParser) extent(f *function, name string) (numbers []uint32) {
 	var at int
 	if a := f.attachment(name); a != nil {
-		at, numbers = a.at, m.unit.integersIn(m.unit.tupleAt(a.node))
+		at = a.at
+		numbers = m.unit.integersIn(m.unit.tupleAt(a.node))
 	} else if a := f.attribute(name); a != nil {
-		at, numbers = a.at, numbersIn(a.value)
+		at = a.at
+		numbers = numbersIn(a.value)
 	} else {
 		return nil
 	}
@@ -204,7 +208,8 @@ func (m *moduleParser) layOutArguments(k *module.Kernel, f *function) {
 	for i := range f.params {
 		param := &f.params[i]
 		param.flags &^= inRegister
-		t, byReference := param.typ, param.flags&byReference != 0
+		t := param.typ
+		byReference := param.flags&byReference != 0
 		if byReference {
 			t = param.pointee
 		}
@@ -213,7 +218,9 @@ func (m *moduleParser) layOutArguments(k *module.Kernel, f *function) {
 			align = int64(param.align)
 		}
 		offset := (k.Bytes + align - 1) / align * align
-		if k.Bytes, k.Align = offset+size, max(k.Align, int(align)); k.Bytes > 1<<20 {
+		k.Bytes = offset + size
+		k.Align = max(k.Align, int(align))
+		if k.Bytes > 1<<20 {
 			m.unsupported(int(param.at), "passing more than a megabyte to a kernel")
 		}
 		k.Arguments = append(k.Arguments, module.KernelArgument{Offset: offset, Bytes: size, IsPointer: t.isScalarPointer() && !byReference,

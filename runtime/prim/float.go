@@ -19,7 +19,8 @@ func (o Op) onFloats(t Type, flags Flags, x []Scalar) Scalar {
 			return Undefined(t, Poison)
 		}
 	}
-	a, b := x[0].float(), x[min(1, len(x)-1)].float()
+	a := x[0].float()
+	b := x[min(1, len(x)-1)].float()
 	switch o {
 	case Fadd:
 		a += b

@@ -7,7 +7,9 @@ import (
 )
 
 func (o Op) onInts(t Type, x, y Scalar) Scalar {
-	a, b, width := x.low, y.low, x.Type.Width()
+	a := x.low
+	b := y.low
+	width := x.Type.Width()
 	if o >= Shl && o <= Ashr && b >= uint64(width) {
 		return Undefined(t, Poison)
 	}
@@ -64,7 +66,10 @@ func (o Op) onInts(t Type, x, y Scalar) Scalar {
 }
 
 func (o Op) onWideInts(t Type, x, y Scalar) Scalar {
-	a, b, r, width := x.Big(), y.Big(), new(big.Int), x.Type.Width()
+	a := x.Big()
+	b := y.Big()
+	r := new(big.Int)
+	width := x.Type.Width()
 	if o >= Shl && o <= Ashr && (!b.IsUint64() || y.low >= uint64(width)) {
 		return Undefined(t, Poison)
 	}
@@ -132,7 +137,8 @@ func (o Op) onWideInts(t Type, x, y Scalar) Scalar {
 
 // breaks reports whether the operation breaks a promise that its flags make.
 func (o Op) breaks(flags Flags, t Type, a, b Scalar) bool {
-	a.State, b.State = Defined, Defined
+	a.State = Defined
+	b.State = Defined
 	wraps := func(extend, undoShift Op) bool {
 		switch o {
 		case Add, Sub, Mul:

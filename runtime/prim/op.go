@@ -142,7 +142,8 @@ func (o Op) Apply(t Type, flags Flags, x ...Scalar) Scalar {
 // Reinterpret reads the lanes of a value as a value of type t and the same size,
 // as a store and a load would. A lane is poison if any of its bits is, and undef if all are.
 func Reinterpret(lanes []Scalar, t Type, bigEndian bool) []Scalar {
-	from, to := lanes[0].Type.Width(), t.Width()
+	from := lanes[0].Type.Width()
+	to := t.Width()
 	at := func(i, n int) int {
 		if bigEndian {
 			return n - 1 - i
@@ -151,10 +152,13 @@ func Reinterpret(lanes []Scalar, t Type, bigEndian bool) []Scalar {
 	}
 	out := make([]Scalar, t.Lanes())
 	for i := range out {
-		lane, least, worst := FromBits(t.AsInt(), 0), Trap, Defined
+		lane := FromBits(t.AsInt(), 0)
+		least := Trap
+		worst := Defined
 		for j := i * to / from; j*from < (i+1)*to; j++ {
 			piece := lanes[at(j, len(lanes))]
-			least, worst = min(least, piece.State), max(worst, piece.State)
+			least = min(least, piece.State)
+			worst = max(worst, piece.State)
 			lane = Or.Of(lane, movedUp(piece, j*from-i*to, lane.Type))
 		}
 		lane.Type = t.Elem()

@@ -46,15 +46,24 @@ func binary(n *big.Int, width int) string { return fmt.Sprintf("%0*b", width, n)
 
 // reference computes with unbounded numbers, and tells from those whether a promise is broken.
 func reference(o prim.Op, flags prim.Flags, width int, a, b *big.Int) (*big.Int, prim.State) {
-	sa, sb, z := signed(a, width), signed(b, width), func() *big.Int { return new(big.Int) }
+	sa := signed(a, width)
+	sb := signed(b, width)
+	z := func() *big.Int { return new(big.Int) }
 	fitsSigned := func(n *big.Int) bool { return n.Cmp(z().Neg(power(width-1))) >= 0 && n.Cmp(power(width-1)) < 0 }
 	count := func(n int) (*big.Int, prim.State) { return big.NewInt(int64(n)), prim.Defined }
-	truth := func(holds bool) (*big.Int, prim.State) { return count(map[bool]int{true: 1}[holds]) }
+	truth := func(holds bool) (*big.Int, prim.State) {
+		if holds {
+			return count(1)
+		}
+		return count(0)
+	}
 	unless := func(broken bool, n *big.Int) (*big.Int, prim.State) {
-		return n, map[bool]prim.State{true: prim.Poison}[broken]
+		return n, poisonIf(broken)
 	}
 	wrapping := func(n, s *big.Int) (*big.Int, prim.State) {
-		return unless(flags == prim.NUW && (n.Sign() < 0 || n.BitLen() > width) || flags == prim.NSW && !fitsSigned(s), n)
+		wrapsUnsigned := n.Sign() < 0 || n.BitLen() > width
+		wrapsSigned := !fitsSigned(s)
+		return unless(flags == prim.NUW && wrapsUnsigned || flags == prim.NSW && wrapsSigned, n)
 	}
 	if o == prim.Sdiv || o == prim.Srem || o == prim.Ashr {
 		a = sa
@@ -68,7 +77,8 @@ func reference(o prim.Op, flags prim.Flags, width int, a, b *big.Int) (*big.Int,
 		return wrapping(z().Mul(a, b), z().Mul(sa, sb))
 	case prim.Udiv, prim.Urem, prim.Sdiv, prim.Srem:
 		if o == prim.Sdiv || o == prim.Srem {
-			if b = sb; b.Sign() != 0 && !fitsSigned(z().Quo(a, b)) {
+			b = sb
+			if b.Sign() != 0 && !fitsSigned(z().Quo(a, b)) {
 				return nil, prim.Trap
 			}
 		}
@@ -128,9 +138,13 @@ func TestIntegers(t *testing.T) {
 	promises := map[prim.Op][]prim.Flags{prim.Add: {prim.NSW, prim.NUW}, prim.Sub: {prim.NSW, prim.NUW}, prim.Mul: {prim.NSW, prim.NUW},
 		prim.Shl: {prim.NSW, prim.NUW}, prim.Udiv: {prim.Exact}, prim.Sdiv: {prim.Exact}, prim.Lshr: {prim.Exact}, prim.Ashr: {prim.Exact}, prim.Or: {prim.Disjoint}}
 	for _, width := range widths {
-		typ, values := prim.Int(width), numbers(width)
+		typ := prim.Int(width)
+		values := numbers(width)
 		for o := prim.Add; o <= prim.Slt; o++ {
-			result := map[bool]prim.Type{false: typ, true: prim.I1}[o >= prim.Eq]
+			result := typ
+			if o >= prim.Eq {
+				result = prim.I1
+			}
 			if o == prim.Bswap && width%16 != 0 {
 				continue
 			}
@@ -150,22 +164,31 @@ func TestIntegers(t *testing.T) {
 	}
 }
 
+func poisonIf(broken bool) prim.State {
+	if broken {
+		return prim.Poison
+	}
+	return prim.Defined
+}
+
 func TestChangesOfWidth(t *testing.T) {
-	poisonIf := map[bool]prim.State{true: prim.Poison}
 	for i, short := range widths {
 		for _, long := range widths[i+1:] {
-			narrow, wide := prim.Int(short), prim.Int(long)
+			narrow := prim.Int(short)
+			wide := prim.Int(long)
 			for _, n := range numbers(short) {
-				x, s := prim.FromBig(narrow, n), signed(n, short)
+				x := prim.FromBig(narrow, n)
+				s := signed(n, short)
 				expect(t, prim.Zext.To(wide, x), wide, n, prim.Defined, prim.Zext, x)
 				expect(t, prim.Sext.To(wide, x), wide, s, prim.Defined, prim.Sext, x)
-				expect(t, prim.Zext.Apply(wide, prim.NonNeg, x), wide, n, poisonIf[s.Sign() < 0], prim.Zext, x)
+				expect(t, prim.Zext.Apply(wide, prim.NonNeg, x), wide, n, poisonIf(s.Sign() < 0), prim.Zext, x)
 			}
 			for _, n := range numbers(long) {
-				x, low := prim.FromBig(wide, n), new(big.Int).Mod(n, power(short))
+				x := prim.FromBig(wide, n)
+				low := new(big.Int).Mod(n, power(short))
 				expect(t, prim.Trunc.To(narrow, x), narrow, n, prim.Defined, prim.Trunc, x)
-				expect(t, prim.Trunc.Apply(narrow, prim.NUW, x), narrow, n, poisonIf[low.Cmp(n) != 0], prim.Trunc, x)
-				expect(t, prim.Trunc.Apply(narrow, prim.NSW, x), narrow, n, poisonIf[signed(low, short).Cmp(signed(n, long)) != 0], prim.Trunc, x)
+				expect(t, prim.Trunc.Apply(narrow, prim.NUW, x), narrow, n, poisonIf(low.Cmp(n) != 0), prim.Trunc, x)
+				expect(t, prim.Trunc.Apply(narrow, prim.NSW, x), narrow, n, poisonIf(signed(low, short).Cmp(signed(n, long)) != 0), prim.Trunc, x)
 			}
 		}
 	}
@@ -216,7 +239,8 @@ func TestFusedMultiplyAddRoundsOnce(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	exact := func(f float32) *big.Float { return new(big.Float).SetPrec(1000).SetFloat64(float64(f)) }
 	for range 5000 {
-		a, b := float32(1<<12+2*r.IntN(800)+1), float32(1<<12+2*r.IntN(800)+1)
+		a := float32(1<<12 + 2*r.IntN(800) + 1)
+		b := float32(1<<12 + 2*r.IntN(800) + 1)
 		c := float32(math.Ldexp(r.Float64()-0.5, 30-r.IntN(150)))
 		sum := exact(a)
 		want, _ := sum.Mul(sum, exact(b)).Add(sum, exact(c)).Float32()
@@ -228,8 +252,10 @@ func TestFusedMultiplyAddRoundsOnce(t *testing.T) {
 
 func TestSpecialCases(t *testing.T) {
 	i8 := func(n int64) prim.Scalar { return prim.Number(prim.I8, n) }
-	undef, poison := prim.Undefined(prim.I8, prim.Undef), prim.Undefined(prim.I8, prim.Poison)
-	yes, inf := prim.Number(prim.I1, 1), f64(math.Inf(1))
+	undef := prim.Undefined(prim.I8, prim.Undef)
+	poison := prim.Undefined(prim.I8, prim.Poison)
+	yes := prim.Number(prim.I1, 1)
+	inf := f64(math.Inf(1))
 	for i, c := range []struct {
 		got  prim.Scalar
 		want string
@@ -280,7 +306,8 @@ func TestReinterpret(t *testing.T) {
 		}
 		return lanes
 	}
-	undef, poison := prim.Undefined(prim.I8, prim.Undef), prim.Undefined(prim.I8, prim.Poison)
+	undef := prim.Undefined(prim.I8, prim.Undef)
+	poison := prim.Undefined(prim.I8, prim.Poison)
 	for _, c := range []struct {
 		lanes       []prim.Scalar
 		to          prim.Type

@@ -113,11 +113,13 @@ func (s *Session) Attach(c *rewrite.Context) (*match.Backend, func(stage string)
 	o := &observer{Session: s, c: c, rules: make([]profile.Counts, len(s.backend.Description.Rules)), actions: map[action]uint64{}}
 	s.observers = append(s.observers, o)
 	if !s.narrates() {
-		c.Observer, c.OnAction = o, o.countAction
+		c.Observer = o
+		c.OnAction = o.countAction
 		return s.backend, nil
 	}
 	n := &narrator{observer: o}
-	c.Observer, c.OnAction = n, n.onAction
+	c.Observer = n
+	c.OnAction = n.onAction
 	return n.wrap(s.backend), n.enter
 }
 
@@ -167,13 +169,15 @@ type action struct {
 
 func (o *observer) Observe(rule target.RuleID, _ dag.Value, outcome rewrite.Outcome) bool {
 	counts := &o.rules[rule]
-	switch counts.Tried++; {
+	counts.Tried++
+	switch {
 	case outcome == rewrite.RefusedByCondition:
 		counts.RefusedByCondition++
 	case outcome == rewrite.RefusedAsIllegal:
 		counts.RefusedAsIllegal++
 	case o.forbids(rule) == "":
-		if counts.Applied++; o.job.Serial && o.isOptional(rule) {
+		counts.Applied++
+		if o.job.Serial && o.isOptional(rule) {
 			o.combines++
 		}
 		return true

@@ -47,7 +47,8 @@ const (
 
 // enter is told of each stage before it runs, and with "" of the end of a function.
 func (n *narrator) enter(stage string) {
-	if n.settle(); stage != "" && stage != "read" {
+	n.settle()
+	if stage != "" && stage != "read" {
 		g := n.c.Graph
 		n.heading = fmt.Sprintf("*** %s: %s ***\n", g.Symbol(g.Function.Symbol).Name, stage)
 	}
@@ -105,7 +106,8 @@ func (n *narrator) wrap(b *match.Backend) *match.Backend {
 
 // attempt runs a matcher, and returns the rule that it applied, if any.
 func (n *narrator) attempt(kind target.RuleKind, v dag.Value, s *isel.Selector, run func()) *entry {
-	questions, outer := n.ask(kind, v, s, run), n.applied
+	questions := n.ask(kind, v, s, run)
+	outer := n.applied
 	n.applied = nil
 	run()
 	applied := n.applied
@@ -134,7 +136,8 @@ func (n *narrator) Observe(id target.RuleID, v dag.Value, outcome rewrite.Outcom
 		if rule.Pattern != "" {
 			depth = parsePattern(rule.Pattern).root.depth()
 		}
-		e.title, e.before = fmt.Sprintf("%s %s (%s)%s", profile.KindName(rule.Kind), rule.Name, rule.Place, n.placeOf(v)), n.spellTo(v, depth)
+		e.title = fmt.Sprintf("%s %s (%s)%s", profile.KindName(rule.Kind), rule.Name, rule.Place, n.placeOf(v))
+		e.before = n.spellTo(v, depth)
 		if n.isOptional(id) {
 			e.title = fmt.Sprintf("#%d %s", n.combines, e.title)
 		}
@@ -143,14 +146,16 @@ func (n *narrator) Observe(id target.RuleID, v dag.Value, outcome rewrite.Outcom
 		n.applied = e
 	} else if n.Trace {
 		n.flush()
-		n.pending, e.built = e, 0
+		n.pending = e
+		e.built = 0
 	}
 	return true
 }
 
 func (n *narrator) onAction(v dag.Value, row *target.Action) {
 	n.countAction(v, row)
-	if n.settle(); !n.Trace || row.How == target.Legal {
+	n.settle()
+	if !n.Trace || row.How == target.Legal {
 		return
 	}
 	g := n.c.Graph
@@ -206,7 +211,8 @@ func spell(g *dag.Graph, root dag.Value, opens func(v dag.Value, level int) bool
 	seen := map[dag.Value]bool{}
 	var write func(v dag.Value, level int)
 	write = func(v dag.Value, level int) {
-		switch v = g.Resolve(v); {
+		v = g.Resolve(v)
+		switch {
 		case g.Code(v) != op.Invalid && g.Info(v).Is(op.Floating):
 			out.WriteString(g.NodeString(v))
 			return
@@ -215,7 +221,8 @@ func spell(g *dag.Graph, root dag.Value, opens func(v dag.Value, level int) bool
 			return
 		}
 		seen[v] = true
-		if fmt.Fprintf(&out, "(%s", g.Info(v).Name); g.Type(v) != prim.Void {
+		fmt.Fprintf(&out, "(%s", g.Info(v).Name)
+		if g.Type(v) != prim.Void {
 			fmt.Fprintf(&out, ".%s:v%d", g.Type(v), v)
 		}
 		for i, a := range g.Args(v)[:min(g.NumArgs(v), maxSpelt)] {

@@ -38,7 +38,8 @@ func (j *Judge) Try(trial profile.Trial) (verdict profile.Verdict) {
 		return profile.Verdict{Unknown: true}
 	}
 	var s Session
-	if d := backends[at].Description; trial.Rule.Kind != profile.Action {
+	d := backends[at].Description
+	if trial.Rule.Kind != profile.Action {
 		id := slices.IndexFunc(d.Rules, func(r target.Rule) bool { return r.Hash == trial.Rule.Hash && r.Name == trial.Rule.Name })
 		if id < 0 {
 			return profile.Verdict{Unknown: true}
@@ -55,7 +56,9 @@ func (j *Judge) Try(trial profile.Trial) (verdict profile.Verdict) {
 	}
 	counts := s.Profile()
 	verdict.Fired = slices.DeleteFunc(counts.Keys(), func(k profile.Key) bool { return counts[k].Applied == 0 })
-	if verdict.Why, verdict.Nearness = s.nearest.text, s.nearest.nearness; verdict.Why == "" && len(s.subjects) > 0 {
+	verdict.Why = s.nearest.text
+	verdict.Nearness = s.nearest.nearness
+	if verdict.Why == "" && len(s.subjects) > 0 {
 		verdict.Why = s.subjects[0].neverTried()
 	}
 	return verdict

@@ -56,7 +56,8 @@ type question struct {
 }
 
 func (q *question) note(outcome rewrite.Outcome) {
-	q.reached, q.outcome = true, max(q.outcome, outcome)
+	q.reached = true
+	q.outcome = max(q.outcome, outcome)
 }
 
 func (n *narrator) isCandidate(s *subject, kind target.RuleKind, v dag.Value) bool {
@@ -84,7 +85,8 @@ func (n *narrator) ask(kind target.RuleKind, v dag.Value, selector *isel.Selecto
 			last := n.c.Last
 			n.probed = &q
 			run()
-			n.probed, n.c.Last = nil, last
+			n.probed = nil
+			n.c.Last = last
 			q.obstacle = n.obstacleTo(&q, v, selector)
 		}
 		switch {
@@ -130,7 +132,8 @@ func (n *narrator) answer(questions []question, applied *entry) {
 }
 
 func (n *narrator) reportTaken(q question, by target.RuleID) {
-	if rule := &n.backend.Description.Rules[by]; by != q.id {
+	rule := &n.backend.Description.Rules[by]
+	if by != q.id {
 		n.report(q, finding{fmt.Sprintf("the earlier rule %s (%s) takes the node", rule.Name, rule.Place), forestalled})
 	} else {
 		n.report(q, finding{"it applies", forestalled + 1})
@@ -145,7 +148,8 @@ func (n *narrator) answerForNative(id target.RuleID, v dag.Value, outcome rewrit
 			continue
 		}
 		q := n.newQuestion(&n.subjects[i], v)
-		if q.note(outcome); n.obstacleTo(&q, v, nil).text != "" {
+		q.note(outcome)
+		if n.obstacleTo(&q, v, nil).text != "" {
 			n.report(q, n.obstacleTo(&q, v, nil))
 		} else {
 			n.reportTaken(q, id)

@@ -86,7 +86,8 @@ func (c *Command) Parse(args []string) (operands []string, err error) {
 		case len(args) == 0:
 			return nil, fmt.Errorf("-%s needs a value", f.Name)
 		default:
-			value, args = args[0], args[1:]
+			value = args[0]
+			args = args[1:]
 		}
 		if err := c.Set(f.Name, value); err != nil {
 			return nil, fmt.Errorf("invalid value '%s' for -%s: %w", value, f.Name, err)

@@ -1,5 +1,13 @@
 // Package dominance finds the dominators of a graph of blocks, by Lengauer and Tarjan's method
 // with path compression. Unlike iteration to a fixed point, no shape of graph makes that quadratic.
+//
+// Blocks are numbered depth first. A block's semidominator is the earliest block from which a path leads
+// to it through later blocks only. It is the immediate dominator, unless a block between the two on the
+// search's path has an earlier semidominator; then the block shares that one's immediate dominator.
+//
+//	1 -> 2 -> 3 -> 4, with the edges 1 -> 3 and 2 -> 4 besides
+//
+// The semidominator of 4 is 2. But 3 lies between them and has the semidominator 1, so 1 is the parent of both.
 package dominance
 
 import (
@@ -34,7 +42,8 @@ func (d *Tree[B]) Compute(count int, entry B, preds, succs func(B) []B) {
 				node.semi = min(node.semi, nodes[d.lowest(v)].semi)
 			}
 		}
-		node.nextInBucket, nodes[node.semi].bucket = nodes[node.semi].bucket, w
+		node.nextInBucket = nodes[node.semi].bucket
+		nodes[node.semi].bucket = w
 		node.ancestor = node.parent
 		for v := nodes[node.parent].bucket; v != 0; v = nodes[v].nextInBucket {
 			nodes[v].idom = node.parent
@@ -77,14 +86,16 @@ func (d *Tree[B]) search(count int, entry B, succsOf func(B) []B) {
 		if d.number[s] == 0 {
 			w := int32(len(d.nodes))
 			d.nodes = append(d.nodes, vertex[B]{block: s, parent: v, semi: w, best: w, size: 1})
-			d.number[s], v = w, w
+			d.number[s] = w
+			v = w
 		}
 	}
 }
 
 // lowest returns the node with the least semidominator on the linked path that ends at v.
 func (d *Tree[B]) lowest(v int32) int32 {
-	nodes, path := d.nodes, d.path[:0]
+	nodes := d.nodes
+	path := d.path[:0]
 	for u := v; nodes[nodes[u].ancestor].ancestor != 0; u = nodes[u].ancestor {
 		path = append(path, u)
 	}

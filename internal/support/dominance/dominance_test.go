@@ -10,7 +10,8 @@ func reached(succs [][]int32, avoided int32) []bool {
 	seen := make([]bool, len(succs))
 	for work := []int32{0}; len(work) > 0; work = work[1:] {
 		if b := work[0]; b != avoided && !seen[b] {
-			seen[b], work = true, append(work, succs[b]...)
+			seen[b] = true
+			work = append(work, succs[b]...)
 		}
 	}
 	return seen
@@ -21,10 +22,13 @@ func TestAgreesWithTheDefinition(t *testing.T) {
 	for seed := range uint64(2000) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		n := 2 + r.Int32N(20)
-		preds, succs := make([][]int32, n), make([][]int32, n)
+		preds := make([][]int32, n)
+		succs := make([][]int32, n)
 		for range n + r.Int32N(n) {
-			from, to := r.Int32N(n), r.Int32N(n)
-			succs[from], preds[to] = append(succs[from], to), append(preds[to], from)
+			from := r.Int32N(n)
+			to := r.Int32N(n)
+			succs[from] = append(succs[from], to)
+			preds[to] = append(preds[to], from)
 		}
 		tree.Compute(int(n), 0, func(b int32) []int32 { return preds[b] }, func(b int32) []int32 { return succs[b] })
 		all := reached(succs, -1)

@@ -27,7 +27,9 @@ func Closest(name string, candidates iter.Seq[string]) (string, bool) {
 		}
 		d := distance(folded, strings.ToLower(candidate))
 		if d < limit || d == limit && (!found || candidate < best) {
-			best, found, limit = candidate, true, d
+			best = candidate
+			found = true
+			limit = d
 		}
 	}
 	return best, found
@@ -47,7 +49,9 @@ func Hint(name string, candidates iter.Seq[string]) string {
 func distance(a, b string) int {
 	n := len(b) + 1
 	rows := make([]int, 3*n)
-	older, previous, row := rows[:n], rows[n:2*n], rows[2*n:]
+	older := rows[:n]
+	previous := rows[n : 2*n]
+	row := rows[2*n:]
 	for j := range previous {
 		previous[j] = j
 	}
