@@ -78,37 +78,34 @@ func TestTraps(t *testing.T) {
 	}
 }
 
-// programIR returns the IR of one of the real programs.
-func programIR(t *testing.T, p testtool.Processor, name, level string) string {
-	ir := filepath.Join(t.TempDir(), name+".ll")
-	source := testtool.Path(t, "testdata/programs/"+name+".c")
-	p.Clang(t, level, "-ffp-contract=off", "-S", "-emit-llvm", source, "-o", ir)
-	return ir
-}
-
 // The larger programs take clang too long for every change; the benchmarks compare their output.
 func TestProgramsPrintWhatClangsBuildsPrint(t *testing.T) {
-	for _, p := range testtool.Processors {
-		levels := []string{"-O2"}
-		// Unoptimized IR has no vectors, so it would show nothing new of the later x86 levels.
-		if !p.IsX86() || p.Name == testtool.X86.Name {
-			levels = append(levels, "-O0")
-		}
-		for _, name := range []string{"bignum", "bytecode", "format", "hash", "lanes", "orbits", "samples", "search"} {
-			for _, level := range levels {
-				t.Run(p.Name+"/"+name+"/clang"+level, func(t *testing.T) {
-					t.Parallel()
-					ir := programIR(t, p, name, level)
-					object := filepath.Join(t.TempDir(), "clang.o")
-					p.Clang(t, "-O0", "-c", ir, "-o", object)
-					want := p.Execute(t, object)
-					eachLevel(t, p, ir, func(t *testing.T, assembly string) {
-						checkOutput(t, want, p.Execute(t, assembly))
-					})
-				})
+	for _, name := range []string{"bignum", "bytecode", "format", "hash", "lanes", "orbits", "samples", "search"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			source := testtool.Path(t, "testdata/programs/"+name+".c")
+			// A program prints the same on every processor.
+			object := filepath.Join(t.TempDir(), "clang.o")
+			testtool.X86.Clang(t, "-ffp-contract=off", "-c", source, "-o", object)
+			want := testtool.X86.Execute(t, object)
+			for _, p := range testtool.Processors {
+				checkProgram(t, p, source, "-O2", want)
 			}
-		}
+			// Unoptimized IR has no vectors, so it would show nothing new of the later x86 levels.
+			checkProgram(t, testtool.X86, source, "-O0", want)
+			checkProgram(t, testtool.RISCV64, source, "-O0", want)
+		})
 	}
+}
+
+func checkProgram(t *testing.T, p testtool.Processor, source, level, want string) {
+	t.Run(p.Name+"/clang"+level, func(t *testing.T) {
+		ir := filepath.Join(t.TempDir(), "a.ll")
+		p.Clang(t, level, "-ffp-contract=off", "-S", "-emit-llvm", source, "-o", ir)
+		eachLevel(t, p, ir, func(t *testing.T, assembly string) {
+			checkOutput(t, want, p.Execute(t, assembly))
+		})
+	})
 }
 
 // The other tests use the emulator only where the host lacks AVX-512. This one does on every machine.
