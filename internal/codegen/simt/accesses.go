@@ -5,6 +5,7 @@ package simt
 // the form that says which kind of instruction takes it.
 
 import (
+	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/known"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -23,20 +24,14 @@ const (
 	groupScope  = 2
 )
 
-func isLoad(code op.Code) bool {
-	return code == op.Load || code == op.Anyextload || code == op.Zextload || code == op.Sextload
-}
-
-func isStore(code op.Code) bool { return code == op.Store || code == op.Truncstore }
-
 func isAtomic(g *dag.Graph, v dag.Value) bool {
-	return g.Info(v).Is(op.Accesses) && !isLoad(g.Code(v)) && !isStore(g.Code(v))
+	return g.Info(v).Is(op.Accesses) && !dag.IsLoad(g.Code(v)) && !dag.IsStore(g.Code(v))
 }
 
 // addressIndex returns which operand of an access is its address, or -1 for another node.
 func addressIndex(g *dag.Graph, v dag.Value) int {
 	switch code := g.Code(v); {
-	case isStore(code) || code == op.AtomicStore:
+	case dag.IsStore(code) || code == op.AtomicStore:
 		return 1
 	case g.Info(v).Is(op.Accesses):
 		return 0
@@ -81,7 +76,7 @@ func (p *Passes) cutAccess(v dag.Value) {
 	case isAtomic(g, v):
 		p.relax(v)
 	case t.IsInt() && t.Bytes() <= wordBytes && aligned:
-	case isLoad(code):
+	case dag.IsLoad(code):
 		p.at(v)
 		g.Replace(v, p.loadInParts(space, code, a, g.Arg(v, 0)))
 	default:
@@ -168,30 +163,13 @@ func (p *Passes) relax(v dag.Value) {
 	}
 }
 
-func isSum(g *dag.Graph, v dag.Value) bool {
-	n := &g.Nodes[v]
-	return n.Op == op.Add || n.Op == op.Or && n.Flags&prim.Disjoint != 0
-}
-
 // split returns an address as a base, which is zero for none, and a constant.
 func (p *Passes) split(address dag.Value) (base dag.Value, offset int64) {
-	const depth = 8
-	g := p.g
-	for range depth {
-		if n, ok := g.Sint(address); ok {
-			return 0, offset + n
-		}
-		if !isSum(g, address) {
-			break
-		}
-		n, ok := g.Sint(g.Arg(address, 1))
-		if !ok {
-			break
-		}
-		address = g.Arg(address, 0)
-		offset += n
+	base, offset = alias.SplitOffset(p.g, address)
+	if n, ok := p.g.Sint(base); ok {
+		return 0, offset + n
 	}
-	return address, offset
+	return base, offset
 }
 
 // FormAddresses gives each access an address of the form that selection takes.
@@ -203,7 +181,7 @@ func (p *Passes) FormAddresses() {
 	p.sharesWritable = false
 	touches := func(v dag.Value) bool {
 		info := g.Info(v)
-		return info.Is(op.Writes) && (!isStore(g.Code(v)) || p.spaceOf(v).Role <= target.Global)
+		return info.Is(op.Writes) && (!dag.IsStore(g.Code(v)) || p.spaceOf(v).Role <= target.Global)
 	}
 	for at := range p.blocks {
 		b := &p.blocks[at]
@@ -248,7 +226,7 @@ func (p *Passes) formAddress(v, address dag.Value, untouched bool) dag.Value {
 			least = 0
 			p.sharesWritable = p.sharesWritable || !a.Is(dag.Invariant)
 		}
-	} else if space.Indexed && isSum(g, base) {
+	} else if space.Indexed && alias.IsSum(g, base) {
 		for i := 0; i < 2 && index == 0; i++ {
 			index = p.asIndex(g.Arg(base, i), g.Arg(base, 1-i))
 			if index != 0 {

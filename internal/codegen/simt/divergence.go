@@ -169,7 +169,7 @@ func (p *Passes) classify(v dag.Value, at int, giveUp bool) {
 	default:
 		if i := addressIndex(g, v); i >= 0 {
 			role := p.spaceOf(v).Role
-			divergent = divergent || !isLoad(code) || role == target.Private || role == target.Flat
+			divergent = divergent || !dag.IsLoad(code) || role == target.Private || role == target.Flat
 			vector = g.Code(g.Arg(v, i)) != op.SharedAddress
 		} else if code >= op.FirstTarget && g.Info(v).Is(op.Pinned) {
 			divergent = true // its meaning asks for the lane

@@ -70,13 +70,13 @@ func (p *Passes) MergeAccesses() {
 		if !g.Info(v).Is(op.Reads | op.Writes | op.Ends) {
 			return
 		}
-		if !isLoad(code) && !isStore(code) || g.Access(v).Is(dag.Volatile) {
+		if !dag.IsLoad(code) && !dag.IsStore(code) || g.Access(v).Is(dag.Volatile) {
 			flush(&p.stores, p.mergeStores)
 			flush(&p.loads, p.mergeLoads)
 			flush(&p.invariants, p.mergeLoads)
 			return
 		}
-		if isStore(code) {
+		if dag.IsStore(code) {
 			flush(&p.loads, p.mergeLoads)
 		}
 		turn++
@@ -84,9 +84,9 @@ func (p *Passes) MergeAccesses() {
 		a.base, a.offset = p.split(g.Arg(v, addressIndex(g, v)))
 		a.end = a.offset + int64(g.Access(v).Type().Bytes())
 		switch {
-		case isLoad(code) && g.Access(v).Is(dag.Invariant):
+		case dag.IsLoad(code) && g.Access(v).Is(dag.Invariant):
 			p.invariants = append(p.invariants, a)
-		case isLoad(code):
+		case dag.IsLoad(code):
 			flush(&p.stores, p.mergeStores)
 			p.loads = append(p.loads, a)
 		default:
@@ -101,7 +101,7 @@ func (p *Passes) MergeAccesses() {
 
 func (p *Passes) eachRun(list []access, merge func(*run)) {
 	g := p.g
-	list = slices.DeleteFunc(list, func(a access) bool { return isLoad(g.Code(a.v)) && a.isFar() })
+	list = slices.DeleteFunc(list, func(a access) bool { return dag.IsLoad(g.Code(a.v)) && a.isFar() })
 	slices.SortFunc(list, func(a, b access) int {
 		return cmp.Or(cmp.Compare(a.base, b.base), cmp.Compare(a.space, b.space), cmp.Compare(a.offset, b.offset), cmp.Compare(a.turn, b.turn))
 	})

@@ -58,7 +58,7 @@ func (s *scheduler) visit(v dag.Value) {
 		}
 		return
 	}
-	loads := isLoad(g.Code(v))
+	loads := dag.IsLoad(g.Code(v))
 	if info.Is(op.Writes|op.Ends) || loads && s.loadedWords >= maxLoadedWords {
 		s.due = s.bringAll(s.due, v)
 		s.loadedWords = 0
