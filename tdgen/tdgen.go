@@ -10,6 +10,7 @@ import (
 	"github.com/tdgen/tdgen/tdgen/internal/cli"
 	"github.com/tdgen/tdgen/tdgen/internal/generate"
 	"github.com/tdgen/tdgen/tdgen/internal/gogen"
+	"github.com/tdgen/tdgen/tdgen/internal/prove"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
@@ -41,6 +42,9 @@ func Check(file string, options Options) (findings tdlang.ErrorList, err error) 
 type Package struct {
 	Files    []File
 	Warnings tdlang.ErrorList
+	// Verdicts is the new text of the .proofs file beside the description, or nil if no rule had to
+	// be judged. Storing it there spares the next call that work.
+	Verdicts []byte
 }
 
 // File is a file of a package.
@@ -49,7 +53,7 @@ type File struct {
 	Text []byte
 }
 
-// Generate checks the description in file, and returns it as a Go package of the given name.
+// Generate checks and proves the description in file, and returns it as a Go package of the given name.
 // It writes nothing. Faults of the description come as a [tdlang.ErrorList].
 func Generate(file, name string, options Options) (*Package, error) {
 	if err := generate.CheckPackageName(name); err != nil {
@@ -59,11 +63,15 @@ func Generate(file, name string, options Options) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, warnings, err := generate.Target(records, file, name)
+	verdicts, err := prove.OpenIn(options.FS, prove.PathBeside(file))
 	if err != nil {
 		return nil, err
 	}
-	p := &Package{Warnings: slices.Concat(records.Warnings(), warnings)}
+	files, warnings, err := generate.Target(records, file, name, prove.Options{Store: verdicts.Store})
+	if err != nil {
+		return nil, err
+	}
+	p := &Package{Warnings: slices.Concat(records.Warnings(), warnings), Verdicts: verdicts.WithJudged()}
 	for _, f := range files {
 		p.Files = append(p.Files, File(f))
 	}

@@ -11,6 +11,10 @@ import (
 // applyAddZero is add_zero:
 // (add $x, 0) => $x
 func applyAddZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAddZero, v)
+		return 0
+	}
 	if !r.Fire(ruleAddZero, v) {
 		return 0
 	}
@@ -20,6 +24,10 @@ func applyAddZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubZero is sub_zero:
 // (sub $x, 0) => $x
 func applySubZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSubZero, v)
+		return 0
+	}
 	if !r.Fire(ruleSubZero, v) {
 		return 0
 	}
@@ -29,6 +37,10 @@ func applySubZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrZero is or_zero:
 // (or $x, 0) => $x
 func applyOrZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleOrZero, v)
+		return 0
+	}
 	if !r.Fire(ruleOrZero, v) {
 		return 0
 	}
@@ -38,6 +50,10 @@ func applyOrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyXorZero is xor_zero:
 // (xor $x, 0) => $x
 func applyXorZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleXorZero, v)
+		return 0
+	}
 	if !r.Fire(ruleXorZero, v) {
 		return 0
 	}
@@ -47,6 +63,10 @@ func applyXorZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlZero is shl_zero:
 // (shl $x, 0) => $x
 func applyShlZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleShlZero, v)
+		return 0
+	}
 	if !r.Fire(ruleShlZero, v) {
 		return 0
 	}
@@ -56,6 +76,10 @@ func applyShlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyLshrZero is lshr_zero:
 // (lshr $x, 0) => $x
 func applyLshrZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLshrZero, v)
+		return 0
+	}
 	if !r.Fire(ruleLshrZero, v) {
 		return 0
 	}
@@ -65,6 +89,10 @@ func applyLshrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAshrZero is ashr_zero:
 // (ashr $x, 0) => $x
 func applyAshrZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAshrZero, v)
+		return 0
+	}
 	if !r.Fire(ruleAshrZero, v) {
 		return 0
 	}
@@ -74,6 +102,10 @@ func applyAshrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotlZero is rotl_zero:
 // (rotl $x, 0) => $x
 func applyRotlZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotlZero, v)
+		return 0
+	}
 	if !r.Fire(ruleRotlZero, v) {
 		return 0
 	}
@@ -83,6 +115,10 @@ func applyRotlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotrZero is rotr_zero:
 // (rotr $x, 0) => $x
 func applyRotrZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotrZero, v)
+		return 0
+	}
 	if !r.Fire(ruleRotrZero, v) {
 		return 0
 	}
@@ -92,6 +128,10 @@ func applyRotrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulOne is mul_one:
 // (mul $x, 1) => $x
 func applyMulOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMulOne, v)
+		return 0
+	}
 	if !r.Fire(ruleMulOne, v) {
 		return 0
 	}
@@ -101,6 +141,10 @@ func applyMulOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUdivOne is udiv_one:
 // (udiv $x, 1) => $x
 func applyUdivOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUdivOne, v)
+		return 0
+	}
 	if !r.Fire(ruleUdivOne, v) {
 		return 0
 	}
@@ -110,6 +154,10 @@ func applyUdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applySdivOne is sdiv_one:
 // (sdiv $x, 1) => $x
 func applySdivOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSdivOne, v)
+		return 0
+	}
 	if !r.Fire(ruleSdivOne, v) {
 		return 0
 	}
@@ -119,6 +167,10 @@ func applySdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFmulOne is fmul_one:
 // (fmul $x, 1) => $x
 func applyFmulOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFmulOne, v)
+		return 0
+	}
 	if !r.Fire(ruleFmulOne, v) {
 		return 0
 	}
@@ -128,6 +180,10 @@ func applyFmulOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFdivOne is fdiv_one:
 // (fdiv $x, 1) => $x
 func applyFdivOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFdivOne, v)
+		return 0
+	}
 	if !r.Fire(ruleFdivOne, v) {
 		return 0
 	}
@@ -137,6 +193,10 @@ func applyFdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulZero is mul_zero:
 // (mul $x, 0) => 0
 func applyMulZero(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMulZero, v)
+		return 0
+	}
 	if !r.Fire(ruleMulZero, v) {
 		return 0
 	}
@@ -146,6 +206,10 @@ func applyMulZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAndZero is and_zero:
 // (and $x, 0) => 0
 func applyAndZero(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAndZero, v)
+		return 0
+	}
 	if !r.Fire(ruleAndZero, v) {
 		return 0
 	}
@@ -155,6 +219,10 @@ func applyAndZero(r *match.Rewriter, v op.Value) op.Value {
 // applyMulhuZero is mulhu_zero:
 // (mulhu $x, 0) => 0
 func applyMulhuZero(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMulhuZero, v)
+		return 0
+	}
 	if !r.Fire(ruleMulhuZero, v) {
 		return 0
 	}
@@ -164,6 +232,10 @@ func applyMulhuZero(r *match.Rewriter, v op.Value) op.Value {
 // applyMulhsZero is mulhs_zero:
 // (mulhs $x, 0) => 0
 func applyMulhsZero(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMulhsZero, v)
+		return 0
+	}
 	if !r.Fire(ruleMulhsZero, v) {
 		return 0
 	}
@@ -173,6 +245,10 @@ func applyMulhsZero(r *match.Rewriter, v op.Value) op.Value {
 // applyUremOne is urem_one:
 // (urem $x, 1) => 0
 func applyUremOne(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUremOne, v)
+		return 0
+	}
 	if !r.Fire(ruleUremOne, v) {
 		return 0
 	}
@@ -182,6 +258,10 @@ func applyUremOne(r *match.Rewriter, v op.Value) op.Value {
 // applySremOne is srem_one:
 // (srem $x, 1) => 0
 func applySremOne(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSremOne, v)
+		return 0
+	}
 	if !r.Fire(ruleSremOne, v) {
 		return 0
 	}
@@ -191,6 +271,10 @@ func applySremOne(r *match.Rewriter, v op.Value) op.Value {
 // applyShlOfZero is shl_of_zero:
 // (shl 0, $n) => 0
 func applyShlOfZero(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleShlOfZero, v)
+		return 0
+	}
 	if !r.Fire(ruleShlOfZero, v) {
 		return 0
 	}
@@ -200,6 +284,10 @@ func applyShlOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyLshrOfZero is lshr_of_zero:
 // (lshr 0, $n) => 0
 func applyLshrOfZero(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLshrOfZero, v)
+		return 0
+	}
 	if !r.Fire(ruleLshrOfZero, v) {
 		return 0
 	}
@@ -209,6 +297,10 @@ func applyLshrOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAshrOfZero is ashr_of_zero:
 // (ashr 0, $n) => 0
 func applyAshrOfZero(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAshrOfZero, v)
+		return 0
+	}
 	if !r.Fire(ruleAshrOfZero, v) {
 		return 0
 	}
@@ -218,6 +310,10 @@ func applyAshrOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAndSelf is and_self:
 // (and $x, $x) => $x
 func applyAndSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAndSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleAndSelf, v) {
 		return 0
 	}
@@ -227,6 +323,10 @@ func applyAndSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrSelf is or_self:
 // (or $x, $x) => $x
 func applyOrSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleOrSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleOrSelf, v) {
 		return 0
 	}
@@ -236,6 +336,10 @@ func applyOrSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUminSelf is umin_self:
 // (umin $x, $x) => $x
 func applyUminSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUminSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleUminSelf, v) {
 		return 0
 	}
@@ -245,6 +349,10 @@ func applyUminSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUmaxSelf is umax_self:
 // (umax $x, $x) => $x
 func applyUmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUmaxSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleUmaxSelf, v) {
 		return 0
 	}
@@ -254,6 +362,10 @@ func applyUmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySminSelf is smin_self:
 // (smin $x, $x) => $x
 func applySminSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSminSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleSminSelf, v) {
 		return 0
 	}
@@ -263,6 +375,10 @@ func applySminSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySmaxSelf is smax_self:
 // (smax $x, $x) => $x
 func applySmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSmaxSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleSmaxSelf, v) {
 		return 0
 	}
@@ -272,6 +388,10 @@ func applySmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubSelf is sub_self:
 // (sub $x, $x) => 0
 func applySubSelf(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSubSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleSubSelf, v) {
 		return 0
 	}
@@ -281,6 +401,10 @@ func applySubSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyXorSelf is xor_self:
 // (xor $x, $x) => 0
 func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleXorSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleXorSelf, v) {
 		return 0
 	}
@@ -290,6 +414,10 @@ func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyAndOnes is and_ones:
 // (and $x, -1) => $x
 func applyAndOnes(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAndOnes, v)
+		return 0
+	}
 	if !r.Fire(ruleAndOnes, v) {
 		return 0
 	}
@@ -299,6 +427,10 @@ func applyAndOnes(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrOnes is or_ones:
 // (or $x, -1) => -1
 func applyOrOnes(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleOrOnes, v)
+		return 0
+	}
 	if !r.Fire(ruleOrOnes, v) {
 		return 0
 	}
@@ -307,7 +439,11 @@ func applyOrOnes(r *match.Rewriter, v op.Value) op.Value {
 
 // applyUaddoZero is uaddo_zero:
 // (uaddo $x, 0) => 0
-func applyUaddoZero(r *match.Rewriter, v op.Value) op.Value {
+func applyUaddoZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUaddoZero, v)
+		return 0
+	}
 	if !r.Fire(ruleUaddoZero, v) {
 		return 0
 	}
@@ -317,6 +453,10 @@ func applyUaddoZero(r *match.Rewriter, v op.Value) op.Value {
 // applyBswapTwice is bswap_twice:
 // (bswap (bswap $x)) => $x
 func applyBswapTwice(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleBswapTwice, v)
+		return 0
+	}
 	if !r.Fire(ruleBswapTwice, v) {
 		return 0
 	}
@@ -326,6 +466,10 @@ func applyBswapTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyBitreverseTwice is bitreverse_twice:
 // (bitreverse (bitreverse $x)) => $x
 func applyBitreverseTwice(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleBitreverseTwice, v)
+		return 0
+	}
 	if !r.Fire(ruleBitreverseTwice, v) {
 		return 0
 	}
@@ -335,6 +479,10 @@ func applyBitreverseTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFnegTwice is fneg_twice:
 // (fneg (fneg $x)) => $x
 func applyFnegTwice(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFnegTwice, v)
+		return 0
+	}
 	if !r.Fire(ruleFnegTwice, v) {
 		return 0
 	}
@@ -344,6 +492,10 @@ func applyFnegTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFreezeTwice is freeze_twice:
 // (freeze (freeze:$frozen $x)) => (freeze:$frozen $x)
 func applyFreezeTwice(r *match.Rewriter, v, frozen op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFreezeTwice, v)
+		return 0
+	}
 	if !r.Fire(ruleFreezeTwice, v) {
 		return 0
 	}
@@ -352,8 +504,12 @@ func applyFreezeTwice(r *match.Rewriter, v, frozen op.Value) op.Value {
 
 // applyBitcastBack is bitcast_back:
 // (bitcast (bitcast $x)) => $x
-func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
+func applyBitcastBack(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
+		return 0
+	}
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x_2))) {
+		r.Refuse(ruleBitcastBack, v)
 		return 0
 	}
 	if !r.Fire(ruleBitcastBack, v) {
@@ -364,8 +520,12 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyBitcastTwice is bitcast_twice:
 // (bitcast (bitcast $x)) => (bitcast $x)
-func applyBitcastTwice(r *match.Rewriter, v, x op.Value) op.Value {
+func applyBitcastTwice(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v).Bits() == r.Type(x).Bits()) {
+		return 0
+	}
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x_2)) && isProvedType(r.Type(x))) {
+		r.Refuse(ruleBitcastTwice, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Bitcast, r.Type(v), r.Type(x))) {
@@ -381,6 +541,10 @@ func applyBitcastTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAddConstants is add_constants:
 // (add (add $x, imm:$a), imm:$b) => (add $x, (add imm:$a, imm:$b))
 func applyAddConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAddConstants, v)
+		return 0
+	}
 	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleAddConstants, v)
 		return 0
@@ -394,6 +558,10 @@ func applyAddConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyMulConstants is mul_constants:
 // (mul (mul $x, imm:$a), imm:$b) => (mul $x, (mul imm:$a, imm:$b))
 func applyMulConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMulConstants, v)
+		return 0
+	}
 	if !r.MayBuild(op.Mul, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleMulConstants, v)
 		return 0
@@ -407,6 +575,10 @@ func applyMulConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyAndConstants is and_constants:
 // (and (and $x, imm:$a), imm:$b) => (and $x, (and imm:$a, imm:$b))
 func applyAndConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAndConstants, v)
+		return 0
+	}
 	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleAndConstants, v)
 		return 0
@@ -420,6 +592,10 @@ func applyAndConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyOrConstants is or_constants:
 // (or (or $x, imm:$a), imm:$b) => (or $x, (or imm:$a, imm:$b))
 func applyOrConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleOrConstants, v)
+		return 0
+	}
 	if !r.MayBuild(op.Or, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleOrConstants, v)
 		return 0
@@ -433,6 +609,10 @@ func applyOrConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyXorConstants is xor_constants:
 // (xor (xor $x, imm:$a), imm:$b) => (xor $x, (xor imm:$a, imm:$b))
 func applyXorConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleXorConstants, v)
+		return 0
+	}
 	if !r.MayBuild(op.Xor, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleXorConstants, v)
 		return 0
@@ -446,6 +626,10 @@ func applyXorConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applySubConstant is sub_constant:
 // (sub $x, imm:$c) => (add $x, (sub 0, imm:$c))
 func applySubConstant(r *match.Rewriter, v, x, c op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSubConstant, v)
+		return 0
+	}
 	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSubConstant, v)
 		return 0
@@ -460,6 +644,10 @@ func applySubConstant(r *match.Rewriter, v, x, c op.Value) op.Value {
 // (disjoint (or $x, imm:$c)) => (nuw (nsw (add $x, imm:$c)))
 func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleOrIsAdd, v)
 		return 0
 	}
 	if !r.MayBuild(op.Add, r.Type(v), void) {
@@ -478,6 +666,10 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAddConstantLast, v)
+		return 0
+	}
 	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleAddConstantLast, v)
 		return 0
@@ -492,6 +684,10 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 // (shl (oneuse (add $x, imm:$a)), imm:$b) => (add (shl $x, imm:$b), (shl imm:$a, $b))
 func applyShlOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleShlOfOffset, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Shl, r.Type(v), void) && r.MayBuild(op.Add, r.Type(v), void)) {
@@ -513,6 +709,10 @@ func applyMulOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMulOfOffset, v)
+		return 0
+	}
 	if !(r.MayBuild(op.Mul, r.Type(v), void) && r.MayBuild(op.Add, r.Type(v), void)) {
 		r.RefuseAsIllegal(ruleMulOfOffset, v)
 		return 0
@@ -529,6 +729,10 @@ func applyMulOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 // applySubOfOffset is sub_of_offset:
 // (sub imm:$a, (add $x, imm:$b)) => (sub (sub imm:$a, imm:$b), $x)
 func applySubOfOffset(r *match.Rewriter, v, a, b, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSubOfOffset, v)
+		return 0
+	}
 	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSubOfOffset, v)
 		return 0
@@ -542,6 +746,10 @@ func applySubOfOffset(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyOffsetOfSub is offset_of_sub:
 // (add (oneuse (sub imm:$a, $x)), imm:$b) => (sub (add imm:$a, imm:$b), $x)
 func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleOffsetOfSub, v)
+		return 0
+	}
 	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleOffsetOfSub, v)
 		return 0
@@ -555,6 +763,10 @@ func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyAddNeg is add_neg:
 // (add $x, (sub 0, $y)) => (sub $x, $y)
 func applyAddNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAddNeg, v)
+		return 0
+	}
 	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleAddNeg, v)
 		return 0
@@ -568,6 +780,10 @@ func applyAddNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applySubNeg is sub_neg:
 // (sub $x, (sub 0, $y)) => (add $x, $y)
 func applySubNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSubNeg, v)
+		return 0
+	}
 	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSubNeg, v)
 		return 0
@@ -581,6 +797,10 @@ func applySubNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyNegSub is neg_sub:
 // (sub 0, (oneuse (sub $x, $y))) => (sub $y, $x)
 func applyNegSub(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleNegSub, v)
+		return 0
+	}
 	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleNegSub, v)
 		return 0
@@ -594,6 +814,10 @@ func applyNegSub(r *match.Rewriter, v, y, x op.Value) op.Value {
 // applyNotPlusOne is not_plus_one:
 // (add (xor $x, -1), 1) => (sub 0, $x)
 func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleNotPlusOne, v)
+		return 0
+	}
 	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleNotPlusOne, v)
 		return 0
@@ -607,6 +831,10 @@ func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubFromOnes is sub_from_ones:
 // (sub -1, $x) => (xor $x, -1)
 func applySubFromOnes(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSubFromOnes, v)
+		return 0
+	}
 	if !r.MayBuild(op.Xor, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSubFromOnes, v)
 		return 0
@@ -620,6 +848,10 @@ func applySubFromOnes(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAddThenSub is add_then_sub:
 // (sub (add $x, $y), $y) => $x
 func applyAddThenSub(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAddThenSub, v)
+		return 0
+	}
 	if !r.Fire(ruleAddThenSub, v) {
 		return 0
 	}
@@ -629,6 +861,10 @@ func applyAddThenSub(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubThenAdd is sub_then_add:
 // (add (sub $x, $y), $y) => $x
 func applySubThenAdd(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSubThenAdd, v)
+		return 0
+	}
 	if !r.Fire(ruleSubThenAdd, v) {
 		return 0
 	}
@@ -638,6 +874,10 @@ func applySubThenAdd(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubOwnDifference is sub_own_difference:
 // (sub $x, (sub $x, $y)) => $y
 func applySubOwnDifference(r *match.Rewriter, v, y op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSubOwnDifference, v)
+		return 0
+	}
 	if !r.Fire(ruleSubOwnDifference, v) {
 		return 0
 	}
@@ -647,6 +887,10 @@ func applySubOwnDifference(r *match.Rewriter, v, y op.Value) op.Value {
 // applySubOwnSum is sub_own_sum:
 // (sub $x, (add $x, $y)) => (sub 0, $y)
 func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSubOwnSum, v)
+		return 0
+	}
 	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSubOwnSum, v)
 		return 0
@@ -660,6 +904,10 @@ func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
 // applyMulMinusOne is mul_minus_one:
 // (mul $x, -1) => (sub 0, $x)
 func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMulMinusOne, v)
+		return 0
+	}
 	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleMulMinusOne, v)
 		return 0
@@ -673,6 +921,10 @@ func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulPower is mul_power:
 // (mul $x, imm:$c) => (shl $x, (cttz imm:$c))
 func applyMulPower(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMulPower, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(ruleMulPower, v)
 		return 0
@@ -690,6 +942,10 @@ func applyMulPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyMulOfShl is mul_of_shl:
 // (mul (oneuse (shl $x, imm:$n)), imm:$c) => (mul $x, (shl imm:$c, imm:$n))
 func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMulOfShl, v)
+		return 0
+	}
 	if !prim.Ult.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(ruleMulOfShl, v)
 		return 0
@@ -707,6 +963,10 @@ func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
 // applyUdivPower is udiv_power:
 // (udiv $x, imm:$c) => (lshr $x, (cttz imm:$c))
 func applyUdivPower(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUdivPower, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(ruleUdivPower, v)
 		return 0
@@ -724,6 +984,10 @@ func applyUdivPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyUremPower is urem_power:
 // (urem $x, imm:$c) => (and $x, (sub imm:$c, 1))
 func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUremPower, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(ruleUremPower, v)
 		return 0
@@ -741,6 +1005,10 @@ func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyUdivShiftedOne is udiv_shifted_one:
 // (udiv $x, (shl 1, $n)) => (lshr $x, $n)
 func applyUdivShiftedOne(r *match.Rewriter, v, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUdivShiftedOne, v)
+		return 0
+	}
 	if !r.MayBuild(op.Lshr, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleUdivShiftedOne, v)
 		return 0
@@ -754,6 +1022,10 @@ func applyUdivShiftedOne(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyUremShiftedOne is urem_shifted_one:
 // (urem $x, (shl:$power 1, $n)) => (and $x, (add (shl:$power 1, $n), -1))
 func applyUremShiftedOne(r *match.Rewriter, v, x, power op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUremShiftedOne, v)
+		return 0
+	}
 	if !(r.MayBuild(op.Add, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(ruleUremShiftedOne, v)
 		return 0
@@ -769,6 +1041,10 @@ func applyUremShiftedOne(r *match.Rewriter, v, x, power op.Value) op.Value {
 // applySdivExactPower is sdiv_exact_power:
 // (exact (sdiv $x, imm:$c)) => (exact (ashr $x, (cttz imm:$c)))
 func applySdivExactPower(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSdivExactPower, v)
+		return 0
+	}
 	if !prim.And.Of(
 		prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)),
 		foldSgt(r.Type(v).Bool(), r.Scalar(c), prim.Number(r.Type(v), 0)),
@@ -802,6 +1078,10 @@ func applyEqUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
+		r.Refuse(ruleEqUnsignedMultiple, v)
+		return 0
+	}
 	if !prim.And.Of(
 		prim.And.Of(
 			foldSgt(i1, r.Scalar(c), prim.Number(r.Type(x), 0)),
@@ -825,10 +1105,10 @@ func applyEqUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 	}
 	twos := prim.Cttz.Of(r.Scalar(c))
 	odd := prim.Lshr.Of(r.Scalar(c), twos)
-	n6 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
-	n7 := prim.Mul.Of(n6, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n6, odd)))
+	n7 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
 	n8 := prim.Mul.Of(n7, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n7, odd)))
 	n9 := prim.Mul.Of(n8, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n8, odd)))
+	n10 := prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd)))
 	twos_2 := r.Const(r.Type(x), twos)
 	return r.Build(
 		op.Ule, i1, 0,
@@ -836,7 +1116,7 @@ func applyEqUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 			op.Rotr, r.Type(x), 0,
 			r.Build(
 				op.Mul, r.Type(x), 0, x_2,
-				r.Const(r.Type(x), prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd)))),
+				r.Const(r.Type(x), prim.Mul.Of(n10, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n10, odd)))),
 			),
 			twos_2,
 		),
@@ -858,6 +1138,10 @@ func applyEqUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 // (udiv:$most (xor (shl 1, (sub (width $c), 1)), -1), $c), $twos)), $twos), (shl $most, 1))
 func applyEqSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
+		r.Refuse(ruleEqSignedMultiple, v)
 		return 0
 	}
 	if !prim.And.Of(
@@ -883,10 +1167,10 @@ func applyEqSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 	}
 	twos := prim.Cttz.Of(r.Scalar(c))
 	odd := prim.Lshr.Of(r.Scalar(c), twos)
-	n6 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
-	n7 := prim.Mul.Of(n6, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n6, odd)))
+	n7 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
 	n8 := prim.Mul.Of(n7, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n7, odd)))
 	n9 := prim.Mul.Of(n8, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n8, odd)))
+	n10 := prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd)))
 	most := prim.Udiv.Of(
 		prim.Xor.Of(
 			prim.Shl.Of(
@@ -906,7 +1190,7 @@ func applyEqSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 				op.Add, r.Type(x), 0,
 				r.Build(
 					op.Mul, r.Type(x), 0, x_2,
-					r.Const(r.Type(x), prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd)))),
+					r.Const(r.Type(x), prim.Mul.Of(n10, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n10, odd)))),
 				),
 				r.Const(r.Type(x), prim.Shl.Of(most, twos)),
 			),
@@ -932,6 +1216,10 @@ func applyNeUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
+		r.Refuse(ruleNeUnsignedMultiple, v)
+		return 0
+	}
 	if !prim.And.Of(
 		prim.And.Of(
 			foldSgt(i1, r.Scalar(c), prim.Number(r.Type(x), 0)),
@@ -955,10 +1243,10 @@ func applyNeUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 	}
 	twos := prim.Cttz.Of(r.Scalar(c))
 	odd := prim.Lshr.Of(r.Scalar(c), twos)
-	n6 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
-	n7 := prim.Mul.Of(n6, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n6, odd)))
+	n7 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
 	n8 := prim.Mul.Of(n7, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n7, odd)))
 	n9 := prim.Mul.Of(n8, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n8, odd)))
+	n10 := prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd)))
 	twos_2 := r.Const(r.Type(x), twos)
 	return r.Build(
 		op.Ugt, i1, 0,
@@ -966,7 +1254,7 @@ func applyNeUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 			op.Rotr, r.Type(x), 0,
 			r.Build(
 				op.Mul, r.Type(x), 0, x_2,
-				r.Const(r.Type(x), prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd)))),
+				r.Const(r.Type(x), prim.Mul.Of(n10, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n10, odd)))),
 			),
 			twos_2,
 		),
@@ -988,6 +1276,10 @@ func applyNeUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 // (udiv:$most (xor (shl 1, (sub (width $c), 1)), -1), $c), $twos)), $twos), (shl $most, 1))
 func applyNeSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
+		r.Refuse(ruleNeSignedMultiple, v)
 		return 0
 	}
 	if !prim.And.Of(
@@ -1013,10 +1305,10 @@ func applyNeSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 	}
 	twos := prim.Cttz.Of(r.Scalar(c))
 	odd := prim.Lshr.Of(r.Scalar(c), twos)
-	n6 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
-	n7 := prim.Mul.Of(n6, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n6, odd)))
+	n7 := prim.Mul.Of(odd, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(odd, odd)))
 	n8 := prim.Mul.Of(n7, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n7, odd)))
 	n9 := prim.Mul.Of(n8, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n8, odd)))
+	n10 := prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd)))
 	most := prim.Udiv.Of(
 		prim.Xor.Of(
 			prim.Shl.Of(
@@ -1036,7 +1328,7 @@ func applyNeSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 				op.Add, r.Type(x), 0,
 				r.Build(
 					op.Mul, r.Type(x), 0, x_2,
-					r.Const(r.Type(x), prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd)))),
+					r.Const(r.Type(x), prim.Mul.Of(n10, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n10, odd)))),
 				),
 				r.Const(r.Type(x), prim.Shl.Of(most, twos)),
 			),
@@ -1049,6 +1341,10 @@ func applyNeSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 // applyAndKeepsAll is and_keeps_all:
 // (and $x, imm:$c) => $x
 func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAndKeepsAll, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Or.Of(r.KnownZeros(x), r.Scalar(c)), prim.Number(r.Type(v), -1)).True() {
 		r.Refuse(ruleAndKeepsAll, v)
 		return 0
@@ -1062,6 +1358,10 @@ func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applyAndKeepsNone is and_keeps_none:
 // (and $x, imm:$c) => 0
 func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAndKeepsNone, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.And.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(v), -1)), r.Scalar(c)), prim.Number(r.Type(v), 0),
 	).True() {
@@ -1077,6 +1377,10 @@ func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applyAndAbsorbs is and_absorbs:
 // (and $x, (or $x, $y)) => $x
 func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAndAbsorbs, v)
+		return 0
+	}
 	if !r.Fire(ruleAndAbsorbs, v) {
 		return 0
 	}
@@ -1086,6 +1390,10 @@ func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrAbsorbs is or_absorbs:
 // (or $x, (and $x, $y)) => $x
 func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleOrAbsorbs, v)
+		return 0
+	}
 	if !r.Fire(ruleOrAbsorbs, v) {
 		return 0
 	}
@@ -1095,6 +1403,10 @@ func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAndComplement is and_complement:
 // (and $x, (xor $x, -1)) => 0
 func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAndComplement, v)
+		return 0
+	}
 	if !r.Fire(ruleAndComplement, v) {
 		return 0
 	}
@@ -1104,6 +1416,10 @@ func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
 // applyOrComplement is or_complement:
 // (or $x, (xor $x, -1)) => -1
 func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleOrComplement, v)
+		return 0
+	}
 	if !r.Fire(ruleOrComplement, v) {
 		return 0
 	}
@@ -1113,6 +1429,10 @@ func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
 // applyXorTwice is xor_twice:
 // (xor (xor $x, $y), $y) => $x
 func applyXorTwice(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleXorTwice, v)
+		return 0
+	}
 	if !r.Fire(ruleXorTwice, v) {
 		return 0
 	}
@@ -1122,6 +1442,10 @@ func applyXorTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAndOfNots is and_of_nots:
 // (and (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (or $x, $y), -1)
 func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAndOfNots, v)
+		return 0
+	}
 	if !(r.MayBuild(op.Or, r.Type(v), void) && r.MayBuild(op.Xor, r.Type(v), void)) {
 		r.RefuseAsIllegal(ruleAndOfNots, v)
 		return 0
@@ -1137,6 +1461,10 @@ func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyOrOfNots is or_of_nots:
 // (or (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (and $x, $y), -1)
 func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleOrOfNots, v)
+		return 0
+	}
 	if !(r.MayBuild(op.And, r.Type(v), void) && r.MayBuild(op.Xor, r.Type(v), void)) {
 		r.RefuseAsIllegal(ruleOrOfNots, v)
 		return 0
@@ -1152,6 +1480,10 @@ func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyShlShl is shl_shl:
 // (shl (shl $x, imm:$a), imm:$b) => (shl $x, (add imm:$a, imm:$b))
 func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleShlShl, v)
+		return 0
+	}
 	if !prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(ruleShlShl, v)
 		return 0
@@ -1169,6 +1501,10 @@ func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyShlAllOut is shl_all_out:
 // (shl (shl $x, imm:$a), imm:$b) => 0
 func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleShlAllOut, v)
+		return 0
+	}
 	if !foldUge(
 		r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width())),
 	).True() {
@@ -1184,6 +1520,10 @@ func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLshrLshr is lshr_lshr:
 // (lshr (lshr $x, imm:$a), imm:$b) => (lshr $x, (add imm:$a, imm:$b))
 func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLshrLshr, v)
+		return 0
+	}
 	if !prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(ruleLshrLshr, v)
 		return 0
@@ -1201,6 +1541,10 @@ func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyLshrAllOut is lshr_all_out:
 // (lshr (lshr $x, imm:$a), imm:$b) => 0
 func applyLshrAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLshrAllOut, v)
+		return 0
+	}
 	if !foldUge(
 		r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width())),
 	).True() {
@@ -1216,6 +1560,10 @@ func applyLshrAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyAshrAshr is ashr_ashr:
 // (ashr (ashr $x, imm:$a), imm:$b) => (ashr $x, (umin (add imm:$a, imm:$b), (sub (width $x), 1)))
 func applyAshrAshr(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAshrAshr, v)
+		return 0
+	}
 	if !r.MayBuild(op.Ashr, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleAshrAshr, v)
 		return 0
@@ -1237,7 +1585,11 @@ func applyAshrAshr(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 
 // applyLshrPastZext is lshr_past_zext:
 // (lshr (zext $x), imm:$n) => 0
-func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
+func applyLshrPastZext(r *match.Rewriter, v, x, n op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleLshrPastZext, v)
+		return 0
+	}
 	if !foldUge(r.Type(v).Bool(), r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))).True() {
 		r.Refuse(ruleLshrPastZext, v)
 		return 0
@@ -1251,6 +1603,10 @@ func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
 // applyLshrUndoesShl is lshr_undoes_shl:
 // (lshr (nuw (shl $x, $n)), $n) => $x
 func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLshrUndoesShl, v)
+		return 0
+	}
 	if !r.Fire(ruleLshrUndoesShl, v) {
 		return 0
 	}
@@ -1260,6 +1616,10 @@ func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAshrUndoesShl is ashr_undoes_shl:
 // (ashr (nsw (shl $x, $n)), $n) => $x
 func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAshrUndoesShl, v)
+		return 0
+	}
 	if !r.Fire(ruleAshrUndoesShl, v) {
 		return 0
 	}
@@ -1269,6 +1629,10 @@ func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
 // applyClearTop is clear_top:
 // (lshr (oneuse (shl $x, imm:$n)), $n) => (and $x, (lshr -1, imm:$n))
 func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleClearTop, v)
+		return 0
+	}
 	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleClearTop, v)
 		return 0
@@ -1282,6 +1646,10 @@ func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyShlUndoesLshr is shl_undoes_lshr:
 // (shl (exact (lshr $x, $n)), $n) => $x
 func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleShlUndoesLshr, v)
+		return 0
+	}
 	if !r.Fire(ruleShlUndoesLshr, v) {
 		return 0
 	}
@@ -1291,6 +1659,10 @@ func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
 // applyClearBottomLshr is clear_bottom_lshr:
 // (shl (oneuse (lshr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
 func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleClearBottomLshr, v)
+		return 0
+	}
 	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleClearBottomLshr, v)
 		return 0
@@ -1304,6 +1676,10 @@ func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyShlUndoesAshr is shl_undoes_ashr:
 // (shl (exact (ashr $x, $n)), $n) => $x
 func applyShlUndoesAshr(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleShlUndoesAshr, v)
+		return 0
+	}
 	if !r.Fire(ruleShlUndoesAshr, v) {
 		return 0
 	}
@@ -1313,6 +1689,10 @@ func applyShlUndoesAshr(r *match.Rewriter, v, x op.Value) op.Value {
 // applyClearBottomAshr is clear_bottom_ashr:
 // (shl (oneuse (ashr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
 func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleClearBottomAshr, v)
+		return 0
+	}
 	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleClearBottomAshr, v)
 		return 0
@@ -1326,6 +1706,10 @@ func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applySignFilledAlready is sign_filled_already:
 // (ashr (shl $x, imm:$n), $n) => $x
 func applySignFilledAlready(r *match.Rewriter, v, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSignFilledAlready, v)
+		return 0
+	}
 	if !foldUgt(r.Type(v).Bool(), r.SignBits(r.Type(v), x), r.Scalar(n)).True() {
 		r.Refuse(ruleSignFilledAlready, v)
 		return 0
@@ -1339,6 +1723,10 @@ func applySignFilledAlready(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyLowestSignBit is lowest_sign_bit:
 // (and (oneuse (ashr $x, imm:$computed0)), 1) => (lshr $x, (sub (width $x), 1))
 func applyLowestSignBit(r *match.Rewriter, v, computed0, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLowestSignBit, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		r.Scalar(computed0), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
 	).True() {
@@ -1361,6 +1749,10 @@ func applyLowestSignBit(r *match.Rewriter, v, computed0, x op.Value) op.Value {
 // applyAshrShlLshr is ashr_shl_lshr:
 // (ashr (oneuse (shl (oneuse (lshr $x, imm:$low)), imm:$n)), $n) => (ashr (shl $x, (sub imm:$n, imm:$low)), $n)
 func applyAshrShlLshr(r *match.Rewriter, v, low, n, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAshrShlLshr, v)
+		return 0
+	}
 	if !foldUle(r.Type(v).Bool(), r.Scalar(low), r.Scalar(n)).True() {
 		r.Refuse(ruleAshrShlLshr, v)
 		return 0
@@ -1381,6 +1773,10 @@ func applyAshrShlLshr(r *match.Rewriter, v, low, n, x op.Value) op.Value {
 // applySignFillOfMask is sign_fill_of_mask:
 // (ashr $x, imm:$n) => $x
 func applySignFillOfMask(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSignFillOfMask, v)
+		return 0
+	}
 	if !prim.Eq.Of(r.SignBits(i32, x), prim.Number(i32, int64(r.Type(v).Width()))).True() {
 		r.Refuse(ruleSignFillOfMask, v)
 		return 0
@@ -1394,6 +1790,10 @@ func applySignFillOfMask(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFshlZero is fshl_zero:
 // (fshl $x, $y, 0) => $x
 func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFshlZero, v)
+		return 0
+	}
 	if !r.Fire(ruleFshlZero, v) {
 		return 0
 	}
@@ -1403,6 +1803,10 @@ func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFshrZero is fshr_zero:
 // (fshr $x, $y, 0) => $y
 func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFshrZero, v)
+		return 0
+	}
 	if !r.Fire(ruleFshrZero, v) {
 		return 0
 	}
@@ -1412,6 +1816,10 @@ func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
 // applyFshlSelf is fshl_self:
 // (fshl $x, $x, $n) => (rotl $x, $n)
 func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFshlSelf, v)
+		return 0
+	}
 	if !r.MayBuild(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleFshlSelf, v)
 		return 0
@@ -1425,6 +1833,10 @@ func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyFshrSelf is fshr_self:
 // (fshr $x, $x, $n) => (rotr $x, $n)
 func applyFshrSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFshrSelf, v)
+		return 0
+	}
 	if !r.MayBuild(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleFshrSelf, v)
 		return 0
@@ -1438,6 +1850,10 @@ func applyFshrSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyRotateConstant is rotate_constant:
 // (or (shl $x, imm:$a), (lshr $x, imm:$b)) => (legal (rotl $x, imm:$a))
 func applyRotateConstant(r *match.Rewriter, v, a, b, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotateConstant, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(ruleRotateConstant, v)
 		return 0
@@ -1456,6 +1872,10 @@ func applyRotateConstant(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // (or (mul $x, imm:$shifted), (lshr (mul:$product $x, imm:$c), imm:$n)) => (legal (rotr (mul:$product $x, imm:$c),
 // imm:$n))
 func applyRotateProduct(r *match.Rewriter, v, shifted, c, n, product op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotateProduct, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		r.Scalar(shifted),
 		prim.Shl.Of(r.Scalar(c), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), r.Scalar(n))),
@@ -1476,6 +1896,10 @@ func applyRotateProduct(r *match.Rewriter, v, shifted, c, n, product op.Value) o
 // applyRotlOfShifts is rotl_of_shifts:
 // (or (shl $x, $n), (lshr $x, (sub imm:$computed0, $n))) => (legal (rotl $x, $n))
 func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotlOfShifts, v)
+		return 0
+	}
 	if !prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(ruleRotlOfShifts, v)
 		return 0
@@ -1493,6 +1917,10 @@ func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value 
 // applyRotlOfMaskedShifts is rotl_of_masked_shifts:
 // (or (shl $x, (and $n, imm:$m)), (lshr $x, (and (sub 0, $n), $m))) => (legal (rotl $x, $n))
 func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotlOfMaskedShifts, v)
+		return 0
+	}
 	if !prim.And.Of(
 		prim.Eq.Of(
 			prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width())),
@@ -1515,6 +1943,10 @@ func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // applyRotlMasksItself is rotl_masks_itself:
 // (rotl $x, (and $n, imm:$m)) => (rotl $x, $n)
 func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotlMasksItself, v)
+		return 0
+	}
 	if !prim.And.Of(
 		prim.Eq.Of(
 			prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width())),
@@ -1537,6 +1969,10 @@ func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // applyRotrOfShifts is rotr_of_shifts:
 // (or (lshr $x, $n), (shl $x, (sub imm:$computed0, $n))) => (legal (rotr $x, $n))
 func applyRotrOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotrOfShifts, v)
+		return 0
+	}
 	if !prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(ruleRotrOfShifts, v)
 		return 0
@@ -1554,6 +1990,10 @@ func applyRotrOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value 
 // applyRotrOfMaskedShifts is rotr_of_masked_shifts:
 // (or (lshr $x, (and $n, imm:$m)), (shl $x, (and (sub 0, $n), $m))) => (legal (rotr $x, $n))
 func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotrOfMaskedShifts, v)
+		return 0
+	}
 	if !prim.And.Of(
 		prim.Eq.Of(
 			prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width())),
@@ -1576,6 +2016,10 @@ func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // applyRotrMasksItself is rotr_masks_itself:
 // (rotr $x, (and $n, imm:$m)) => (rotr $x, $n)
 func applyRotrMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotrMasksItself, v)
+		return 0
+	}
 	if !prim.And.Of(
 		prim.Eq.Of(
 			prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width())),
@@ -1597,8 +2041,12 @@ func applyRotrMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 
 // applyZextZext is zext_zext:
 // (zext (zext $x)) => (zext $x)
-func applyZextZext(r *match.Rewriter, v, x op.Value) op.Value {
+func applyZextZext(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleZextZext, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
@@ -1613,8 +2061,12 @@ func applyZextZext(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applySextSext is sext_sext:
 // (sext (sext $x)) => (sext $x)
-func applySextSext(r *match.Rewriter, v, x op.Value) op.Value {
+func applySextSext(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSextSext, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
@@ -1629,8 +2081,12 @@ func applySextSext(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyAnyextAnyext is anyext_anyext:
 // (anyext (anyext $x)) => (anyext $x)
-func applyAnyextAnyext(r *match.Rewriter, v, x op.Value) op.Value {
+func applyAnyextAnyext(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleAnyextAnyext, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
@@ -1645,8 +2101,12 @@ func applyAnyextAnyext(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyTruncTrunc is trunc_trunc:
 // (trunc (trunc $x)) => (trunc $x)
-func applyTruncTrunc(r *match.Rewriter, v, x op.Value) op.Value {
+func applyTruncTrunc(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleTruncTrunc, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
@@ -1661,8 +2121,12 @@ func applyTruncTrunc(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyAnyextZext is anyext_zext:
 // (anyext (zext $x)) => (zext $x)
-func applyAnyextZext(r *match.Rewriter, v, x op.Value) op.Value {
+func applyAnyextZext(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleAnyextZext, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
@@ -1677,8 +2141,12 @@ func applyAnyextZext(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyAnyextSext is anyext_sext:
 // (anyext (sext $x)) => (sext $x)
-func applyAnyextSext(r *match.Rewriter, v, x op.Value) op.Value {
+func applyAnyextSext(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleAnyextSext, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
@@ -1693,8 +2161,12 @@ func applyAnyextSext(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applySextZext is sext_zext:
 // (sext (zext $x)) => (zext $x)
-func applySextZext(r *match.Rewriter, v, x op.Value) op.Value {
+func applySextZext(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSextZext, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
@@ -1713,6 +2185,10 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSextPositive, v)
+		return 0
+	}
 	if !prim.Slt.Of(r.KnownZeros(x), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(ruleSextPositive, v)
 		return 0
@@ -1729,8 +2205,12 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyTruncZextWider is trunc_zext_wider:
 // (trunc (zext $x)) => (zext $x)
-func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
+func applyTruncZextWider(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleTruncZextWider, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
@@ -1745,8 +2225,12 @@ func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyTruncZextNarrower is trunc_zext_narrower:
 // (trunc (zext $x)) => (trunc $x)
-func applyTruncZextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+func applyTruncZextNarrower(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleTruncZextNarrower, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
@@ -1761,8 +2245,12 @@ func applyTruncZextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyTruncSextWider is trunc_sext_wider:
 // (trunc (sext $x)) => (sext $x)
-func applyTruncSextWider(r *match.Rewriter, v, x op.Value) op.Value {
+func applyTruncSextWider(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleTruncSextWider, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
@@ -1777,8 +2265,12 @@ func applyTruncSextWider(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyTruncSextNarrower is trunc_sext_narrower:
 // (trunc (sext $x)) => (trunc $x)
-func applyTruncSextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+func applyTruncSextNarrower(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleTruncSextNarrower, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
@@ -1793,8 +2285,12 @@ func applyTruncSextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyTruncAnyextWider is trunc_anyext_wider:
 // (trunc (anyext $x)) => (anyext $x)
-func applyTruncAnyextWider(r *match.Rewriter, v, x op.Value) op.Value {
+func applyTruncAnyextWider(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleTruncAnyextWider, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
@@ -1809,8 +2305,12 @@ func applyTruncAnyextWider(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyTruncAnyextNarrower is trunc_anyext_narrower:
 // (trunc (anyext $x)) => (trunc $x)
-func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+func applyTruncAnyextNarrower(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleTruncAnyextNarrower, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
@@ -1825,8 +2325,12 @@ func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyAnyextTruncWider is anyext_trunc_wider:
 // (anyext (trunc $x)) => (anyext $x)
-func applyAnyextTruncWider(r *match.Rewriter, v, x op.Value) op.Value {
+func applyAnyextTruncWider(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleAnyextTruncWider, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
@@ -1841,8 +2345,12 @@ func applyAnyextTruncWider(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyAnyextTruncNarrower is anyext_trunc_narrower:
 // (anyext (trunc $x)) => (trunc $x)
-func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+func applyAnyextTruncNarrower(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleAnyextTruncNarrower, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
@@ -1857,8 +2365,12 @@ func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyZextTruncNuwWider is zext_trunc_nuw_wider:
 // (zext (nuw (trunc $x))) => (zext $x)
-func applyZextTruncNuwWider(r *match.Rewriter, v, x op.Value) op.Value {
+func applyZextTruncNuwWider(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleZextTruncNuwWider, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
@@ -1873,8 +2385,12 @@ func applyZextTruncNuwWider(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyZextTruncNuwNarrower is zext_trunc_nuw_narrower:
 // (zext (nuw (trunc $x))) => (trunc $x)
-func applyZextTruncNuwNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+func applyZextTruncNuwNarrower(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleZextTruncNuwNarrower, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
@@ -1889,8 +2405,12 @@ func applyZextTruncNuwNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applySextTruncNswWider is sext_trunc_nsw_wider:
 // (sext (nsw (trunc $x))) => (sext $x)
-func applySextTruncNswWider(r *match.Rewriter, v, x op.Value) op.Value {
+func applySextTruncNswWider(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSextTruncNswWider, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
@@ -1905,8 +2425,12 @@ func applySextTruncNswWider(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applySextTruncNswNarrower is sext_trunc_nsw_narrower:
 // (sext (nsw (trunc $x))) => (trunc $x)
-func applySextTruncNswNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+func applySextTruncNswNarrower(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSextTruncNswNarrower, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
@@ -1923,6 +2447,10 @@ func applySextTruncNswNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 // (zext (trunc:$low $x)) => (zext $x)
 func applyZextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(low)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleZextTruncWider, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -1951,6 +2479,10 @@ func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(low)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleZextTruncNarrower, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.Lshr.Of(
 			prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)),
@@ -1977,6 +2509,10 @@ func applySextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(low)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSextTruncWider, v)
+		return 0
+	}
 	if !foldUgt(
 		i1, r.SignBits(i32, x),
 		prim.Sub.Of(prim.Number(i32, int64(r.Type(x).Width())), prim.Number(i32, int64(r.Type(low).Width()))),
@@ -2000,6 +2536,10 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(low)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSextTruncNarrower, v)
+		return 0
+	}
 	if !foldUgt(
 		i1, r.SignBits(i32, x),
 		prim.Sub.Of(prim.Number(i32, int64(r.Type(x).Width())), prim.Number(i32, int64(r.Type(low).Width()))),
@@ -2021,6 +2561,10 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 // (and (anyext $x), imm:$c) => (zext $x)
 func applyMaskIsZext(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleMaskIsZext, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -2049,6 +2593,10 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleShiftsAreSext, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.Add.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))),
 		prim.Number(r.Type(v), int64(r.Type(v).Width())),
@@ -2069,6 +2617,10 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyAnyextLoad is anyext_load:
 // (anyext (oneuse (load $address))) => (anyextload $address)
 func applyAnyextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleAnyextLoad, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2085,6 +2637,11 @@ func applyAnyextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyAnyextAnyextload is anyext_anyextload:
 // (anyext (oneuse (anyextload $address))) => (anyextload $address)
 func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleAnyextAnyextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2101,6 +2658,11 @@ func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyAnyextZextload is anyext_zextload:
 // (anyext (oneuse (zextload $address))) => (zextload $address)
 func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleAnyextZextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2117,6 +2679,11 @@ func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyAnyextSextload is anyext_sextload:
 // (anyext (oneuse (sextload $address))) => (sextload $address)
 func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleAnyextSextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2133,6 +2700,10 @@ func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyZextLoad is zext_load:
 // (zext (oneuse (load $address))) => (zextload $address)
 func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleZextLoad, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2149,6 +2720,11 @@ func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyZextAnyextload is zext_anyextload:
 // (zext (oneuse (anyextload $address))) => (zextload $address)
 func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleZextAnyextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2165,6 +2741,11 @@ func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyZextZextload is zext_zextload:
 // (zext (oneuse (zextload $address))) => (zextload $address)
 func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleZextZextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2181,6 +2762,10 @@ func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextLoad is sext_load:
 // (sext (oneuse (load $address))) => (sextload $address)
 func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleSextLoad, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2197,6 +2782,11 @@ func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextAnyextload is sext_anyextload:
 // (sext (oneuse (anyextload $address))) => (sextload $address)
 func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleSextAnyextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2213,6 +2803,11 @@ func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextSextload is sext_sextload:
 // (sext (oneuse (sextload $address))) => (sextload $address)
 func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleSextSextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2229,6 +2824,11 @@ func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextZextload is sext_zextload:
 // (sext (oneuse (zextload $address))) => (zextload $address)
 func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleSextZextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2245,6 +2845,11 @@ func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyTruncAnyextload is trunc_anyextload:
 // (trunc (oneuse (anyextload $address))) => (anyextload $address)
 func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleTruncAnyextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2261,6 +2866,11 @@ func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyTruncZextload is trunc_zextload:
 // (trunc (oneuse (zextload $address))) => (zextload $address)
 func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleTruncZextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2277,6 +2887,11 @@ func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyTruncSextload is trunc_sextload:
 // (trunc (oneuse (sextload $address))) => (sextload $address)
 func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x)) && isProvedType(r.MemoryType(x)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleTruncSextload, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
@@ -2292,40 +2907,53 @@ func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 
 // applyStoreTrunc is store_trunc:
 // (store (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
-func applyStoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !r.Fits(r.Type(x), true, v) {
+func applyStoreTrunc(r *match.Rewriter, v, x, x_2, address op.Value) op.Value {
+	if !(isProvedType(r.Type(x)) && isProvedType(r.Type(x_2)) && isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleStoreTrunc, v)
 		return 0
 	}
-	if !r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v)) {
+	if !r.Fits(r.Type(x_2), true, v) {
+		return 0
+	}
+	if !r.Selects(op.Truncstore, r.Type(x_2), r.MemoryType(v)) {
 		r.RefuseAsIllegal(ruleStoreTrunc, v)
 		return 0
 	}
 	if !r.Fire(ruleStoreTrunc, v) {
 		return 0
 	}
-	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x, address)
+	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x_2, address)
 }
 
 // applyTruncstoreTrunc is truncstore_trunc:
 // (truncstore (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
-func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !r.Fits(r.Type(x), true, v) {
+func applyTruncstoreTrunc(r *match.Rewriter, v, x, x_2, address op.Value) op.Value {
+	if !(isProvedType(r.MemoryType(v)) && isProvedType(r.Type(x)) && isProvedType(r.Type(x_2)) &&
+		isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleTruncstoreTrunc, v)
 		return 0
 	}
-	if !r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v)) {
+	if !r.Fits(r.Type(x_2), true, v) {
+		return 0
+	}
+	if !r.Selects(op.Truncstore, r.Type(x_2), r.MemoryType(v)) {
 		r.RefuseAsIllegal(ruleTruncstoreTrunc, v)
 		return 0
 	}
 	if !r.Fire(ruleTruncstoreTrunc, v) {
 		return 0
 	}
-	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x, address)
+	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x_2, address)
 }
 
 // applyNotEq is not_eq:
 // (xor (oneuse (eq $x, $y)), -1) => (ne $x, $y)
 func applyNotEq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotEq, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
@@ -2344,6 +2972,10 @@ func applyNotNe(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotNe, v)
+		return 0
+	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotNe, v)
 		return 0
@@ -2358,6 +2990,10 @@ func applyNotNe(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (ult $x, $y)), -1) => (uge $x, $y)
 func applyNotUlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotUlt, v)
 		return 0
 	}
 	if !r.MayBuild(op.Uge, r.Type(x), void) {
@@ -2376,6 +3012,10 @@ func applyNotUge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotUge, v)
+		return 0
+	}
 	if !r.MayBuild(op.Ult, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotUge, v)
 		return 0
@@ -2390,6 +3030,10 @@ func applyNotUge(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (ule $x, $y)), -1) => (ugt $x, $y)
 func applyNotUle(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotUle, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ugt, r.Type(x), void) {
@@ -2408,6 +3052,10 @@ func applyNotUgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotUgt, v)
+		return 0
+	}
 	if !r.MayBuild(op.Ule, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotUgt, v)
 		return 0
@@ -2422,6 +3070,10 @@ func applyNotUgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (slt $x, $y)), -1) => (sge $x, $y)
 func applyNotSlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotSlt, v)
 		return 0
 	}
 	if !r.MayBuild(op.Sge, r.Type(x), void) {
@@ -2440,6 +3092,10 @@ func applyNotSge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotSge, v)
+		return 0
+	}
 	if !r.MayBuild(op.Slt, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotSge, v)
 		return 0
@@ -2454,6 +3110,10 @@ func applyNotSge(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (sle $x, $y)), -1) => (sgt $x, $y)
 func applyNotSle(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotSle, v)
 		return 0
 	}
 	if !r.MayBuild(op.Sgt, r.Type(x), void) {
@@ -2472,6 +3132,10 @@ func applyNotSgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotSgt, v)
+		return 0
+	}
 	if !r.MayBuild(op.Sle, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotSgt, v)
 		return 0
@@ -2486,6 +3150,10 @@ func applyNotSgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (foeq $x, $y)), -1) => (fune $x, $y)
 func applyNotFoeq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFoeq, v)
 		return 0
 	}
 	if !r.MayBuild(op.Fune, r.Type(x), void) {
@@ -2504,6 +3172,10 @@ func applyNotFune(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFune, v)
+		return 0
+	}
 	if !r.MayBuild(op.Foeq, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotFune, v)
 		return 0
@@ -2518,6 +3190,10 @@ func applyNotFune(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (fone $x, $y)), -1) => (fueq $x, $y)
 func applyNotFone(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFone, v)
 		return 0
 	}
 	if !r.MayBuild(op.Fueq, r.Type(x), void) {
@@ -2536,6 +3212,10 @@ func applyNotFueq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFueq, v)
+		return 0
+	}
 	if !r.MayBuild(op.Fone, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotFueq, v)
 		return 0
@@ -2550,6 +3230,10 @@ func applyNotFueq(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (ford $x, $y)), -1) => (funo $x, $y)
 func applyNotFord(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFord, v)
 		return 0
 	}
 	if !r.MayBuild(op.Funo, r.Type(x), void) {
@@ -2568,6 +3252,10 @@ func applyNotFuno(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFuno, v)
+		return 0
+	}
 	if !r.MayBuild(op.Ford, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotFuno, v)
 		return 0
@@ -2582,6 +3270,10 @@ func applyNotFuno(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (folt $x, $y)), -1) => (fuge $x, $y)
 func applyNotFolt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFolt, v)
 		return 0
 	}
 	if !r.MayBuild(op.Fuge, r.Type(x), void) {
@@ -2600,6 +3292,10 @@ func applyNotFuge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFuge, v)
+		return 0
+	}
 	if !r.MayBuild(op.Folt, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotFuge, v)
 		return 0
@@ -2614,6 +3310,10 @@ func applyNotFuge(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (fole $x, $y)), -1) => (fugt $x, $y)
 func applyNotFole(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFole, v)
 		return 0
 	}
 	if !r.MayBuild(op.Fugt, r.Type(x), void) {
@@ -2632,6 +3332,10 @@ func applyNotFugt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFugt, v)
+		return 0
+	}
 	if !r.MayBuild(op.Fole, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotFugt, v)
 		return 0
@@ -2646,6 +3350,10 @@ func applyNotFugt(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (fogt $x, $y)), -1) => (fule $x, $y)
 func applyNotFogt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFogt, v)
 		return 0
 	}
 	if !r.MayBuild(op.Fule, r.Type(x), void) {
@@ -2664,6 +3372,10 @@ func applyNotFule(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFule, v)
+		return 0
+	}
 	if !r.MayBuild(op.Fogt, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotFule, v)
 		return 0
@@ -2678,6 +3390,10 @@ func applyNotFule(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (xor (oneuse (foge $x, $y)), -1) => (fult $x, $y)
 func applyNotFoge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFoge, v)
 		return 0
 	}
 	if !r.MayBuild(op.Fult, r.Type(x), void) {
@@ -2696,6 +3412,10 @@ func applyNotFult(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNotFult, v)
+		return 0
+	}
 	if !r.MayBuild(op.Foge, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNotFult, v)
 		return 0
@@ -2708,7 +3428,11 @@ func applyNotFult(r *match.Rewriter, v, x, y op.Value) op.Value {
 
 // applyEqSelf is eq_self:
 // (eq $x, $x) => -1
-func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
+func applyEqSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleEqSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleEqSelf, v) {
 		return 0
 	}
@@ -2717,7 +3441,11 @@ func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
 
 // applyUleSelf is ule_self:
 // (ule $x, $x) => -1
-func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
+func applyUleSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUleSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleUleSelf, v) {
 		return 0
 	}
@@ -2726,7 +3454,11 @@ func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
 
 // applyUgeSelf is uge_self:
 // (uge $x, $x) => -1
-func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
+func applyUgeSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUgeSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleUgeSelf, v) {
 		return 0
 	}
@@ -2735,7 +3467,11 @@ func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
 
 // applySleSelf is sle_self:
 // (sle $x, $x) => -1
-func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
+func applySleSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSleSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleSleSelf, v) {
 		return 0
 	}
@@ -2744,7 +3480,11 @@ func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
 
 // applySgeSelf is sge_self:
 // (sge $x, $x) => -1
-func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
+func applySgeSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSgeSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleSgeSelf, v) {
 		return 0
 	}
@@ -2753,7 +3493,11 @@ func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
 
 // applyNeSelf is ne_self:
 // (ne $x, $x) => 0
-func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
+func applyNeSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNeSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleNeSelf, v) {
 		return 0
 	}
@@ -2762,7 +3506,11 @@ func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
 
 // applyUltSelf is ult_self:
 // (ult $x, $x) => 0
-func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
+func applyUltSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUltSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleUltSelf, v) {
 		return 0
 	}
@@ -2771,7 +3519,11 @@ func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
 
 // applyUgtSelf is ugt_self:
 // (ugt $x, $x) => 0
-func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
+func applyUgtSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUgtSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleUgtSelf, v) {
 		return 0
 	}
@@ -2780,7 +3532,11 @@ func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
 
 // applySltSelf is slt_self:
 // (slt $x, $x) => 0
-func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
+func applySltSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSltSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleSltSelf, v) {
 		return 0
 	}
@@ -2789,7 +3545,11 @@ func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
 
 // applySgtSelf is sgt_self:
 // (sgt $x, $x) => 0
-func applySgtSelf(r *match.Rewriter, v op.Value) op.Value {
+func applySgtSelf(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSgtSelf, v)
+		return 0
+	}
 	if !r.Fire(ruleSgtSelf, v) {
 		return 0
 	}
@@ -2798,7 +3558,11 @@ func applySgtSelf(r *match.Rewriter, v op.Value) op.Value {
 
 // applyUltZero is ult_zero:
 // (ult $x, 0) => 0
-func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
+func applyUltZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUltZero, v)
+		return 0
+	}
 	if !r.Fire(ruleUltZero, v) {
 		return 0
 	}
@@ -2807,7 +3571,11 @@ func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
 
 // applyUgeZero is uge_zero:
 // (uge $x, 0) => -1
-func applyUgeZero(r *match.Rewriter, v op.Value) op.Value {
+func applyUgeZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUgeZero, v)
+		return 0
+	}
 	if !r.Fire(ruleUgeZero, v) {
 		return 0
 	}
@@ -2818,6 +3586,10 @@ func applyUgeZero(r *match.Rewriter, v op.Value) op.Value {
 // (ult $x, 1) => (eq $x, 0)
 func applyUltOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUltOne, v)
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
@@ -2836,6 +3608,10 @@ func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUleZero, v)
+		return 0
+	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleUleZero, v)
 		return 0
@@ -2850,6 +3626,10 @@ func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
 // (ugt $x, 0) => (ne $x, 0)
 func applyUgtZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUgtZero, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
@@ -2868,6 +3648,10 @@ func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUgeOne, v)
+		return 0
+	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleUgeOne, v)
 		return 0
@@ -2882,6 +3666,10 @@ func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
 // (ult $x, imm:$c) => -1
 func applyUltAlways(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUltAlways, v)
 		return 0
 	}
 	if !prim.Ult.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True() {
@@ -2900,6 +3688,10 @@ func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUgtNever, v)
+		return 0
+	}
 	if !foldUle(r.Type(v), prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True() {
 		r.Refuse(ruleUgtNever, v)
 		return 0
@@ -2916,6 +3708,10 @@ func applyBoolIsSet(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleBoolIsSet, v)
+		return 0
+	}
 	if !r.Fire(ruleBoolIsSet, v) {
 		return 0
 	}
@@ -2926,6 +3722,10 @@ func applyBoolIsSet(r *match.Rewriter, v, c op.Value) op.Value {
 // (eq $c, 0) => (xor $c, -1)
 func applyBoolIsClear(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleBoolIsClear, v)
 		return 0
 	}
 	if !r.MayBuild(op.Xor, r.Type(v), void) {
@@ -2944,6 +3744,10 @@ func applyBoolIsTrue(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleBoolIsTrue, v)
+		return 0
+	}
 	if !r.Fire(ruleBoolIsTrue, v) {
 		return 0
 	}
@@ -2954,6 +3758,10 @@ func applyBoolIsTrue(r *match.Rewriter, v, c op.Value) op.Value {
 // (ne $c, -1) => (xor $c, -1)
 func applyBoolIsFalse(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleBoolIsFalse, v)
 		return 0
 	}
 	if !r.MayBuild(op.Xor, r.Type(v), void) {
@@ -2972,6 +3780,10 @@ func applyEqSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleEqSubZero, v)
+		return 0
+	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleEqSubZero, v)
 		return 0
@@ -2986,6 +3798,10 @@ func applyEqSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 // (eq (oneuse (xor $x, $y)), 0) => (eq $x, $y)
 func applyEqXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleEqXorZero, v)
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
@@ -3004,6 +3820,10 @@ func applyEqOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleEqOffset, v)
+		return 0
+	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleEqOffset, v)
 		return 0
@@ -3020,6 +3840,10 @@ func applyEqFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleEqFlipped, v)
+		return 0
+	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleEqFlipped, v)
 		return 0
@@ -3032,8 +3856,12 @@ func applyEqFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 
 // applyEqSextZero is eq_sext_zero:
 // (eq (oneuse (sext $x)), 0) => (eq $x, 0)
-func applyEqSextZero(r *match.Rewriter, v, x op.Value) op.Value {
+func applyEqSextZero(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleEqSextZero, v)
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
@@ -3052,6 +3880,10 @@ func applyNeSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNeSubZero, v)
+		return 0
+	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNeSubZero, v)
 		return 0
@@ -3066,6 +3898,10 @@ func applyNeSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 // (ne (oneuse (xor $x, $y)), 0) => (ne $x, $y)
 func applyNeXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNeXorZero, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
@@ -3084,6 +3920,10 @@ func applyNeOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNeOffset, v)
+		return 0
+	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNeOffset, v)
 		return 0
@@ -3100,6 +3940,10 @@ func applyNeFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNeFlipped, v)
+		return 0
+	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(ruleNeFlipped, v)
 		return 0
@@ -3112,8 +3956,12 @@ func applyNeFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 
 // applyNeSextZero is ne_sext_zero:
 // (ne (oneuse (sext $x)), 0) => (ne $x, 0)
-func applyNeSextZero(r *match.Rewriter, v, x op.Value) op.Value {
+func applyNeSextZero(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNeSextZero, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
@@ -3130,6 +3978,10 @@ func applyNeSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 // (eq (and:$bit $x, imm:$c), $c) => (ne (and:$bit $x, imm:$c), 0)
 func applyEqBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(bit).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(bit))) {
+		r.Refuse(ruleEqBit, v)
 		return 0
 	}
 	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True() {
@@ -3152,6 +4004,10 @@ func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(bit).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(bit))) {
+		r.Refuse(ruleNeBit, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True() {
 		r.Refuse(ruleNeBit, v)
 		return 0
@@ -3168,8 +4024,12 @@ func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 
 // applyEqZexts is eq_zexts:
 // (eq (oneuse (zext $x)), (oneuse (zext $y))) => (eq $x, $y)
-func applyEqZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applyEqZexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleEqZexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
@@ -3187,6 +4047,10 @@ func applyEqZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 func applyEqZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) &&
 		r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x)) && isProvedElement(r.Type(x_2))) {
+		r.Refuse(ruleEqZextConstant, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -3207,8 +4071,12 @@ func applyEqZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 
 // applyNeZexts is ne_zexts:
 // (ne (oneuse (zext $x)), (oneuse (zext $y))) => (ne $x, $y)
-func applyNeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applyNeZexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNeZexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
@@ -3226,6 +4094,10 @@ func applyNeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 func applyNeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) &&
 		r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x)) && isProvedElement(r.Type(x_2))) {
+		r.Refuse(ruleNeZextConstant, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -3246,8 +4118,12 @@ func applyNeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 
 // applyUltZexts is ult_zexts:
 // (ult (oneuse (zext $x)), (oneuse (zext $y))) => (ult $x, $y)
-func applyUltZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applyUltZexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUltZexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ult, r.Type(x), void) {
@@ -3265,6 +4141,10 @@ func applyUltZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 func applyUltZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) &&
 		r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x)) && isProvedElement(r.Type(x_2))) {
+		r.Refuse(ruleUltZextConstant, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -3285,8 +4165,12 @@ func applyUltZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 
 // applyUleZexts is ule_zexts:
 // (ule (oneuse (zext $x)), (oneuse (zext $y))) => (ule $x, $y)
-func applyUleZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applyUleZexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUleZexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ule, r.Type(x), void) {
@@ -3304,6 +4188,10 @@ func applyUleZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 func applyUleZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) &&
 		r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x)) && isProvedElement(r.Type(x_2))) {
+		r.Refuse(ruleUleZextConstant, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -3324,8 +4212,12 @@ func applyUleZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 
 // applyUgtZexts is ugt_zexts:
 // (ugt (oneuse (zext $x)), (oneuse (zext $y))) => (ugt $x, $y)
-func applyUgtZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applyUgtZexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUgtZexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ugt, r.Type(x), void) {
@@ -3343,6 +4235,10 @@ func applyUgtZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 func applyUgtZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) &&
 		r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x)) && isProvedElement(r.Type(x_2))) {
+		r.Refuse(ruleUgtZextConstant, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -3363,8 +4259,12 @@ func applyUgtZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 
 // applyUgeZexts is uge_zexts:
 // (uge (oneuse (zext $x)), (oneuse (zext $y))) => (uge $x, $y)
-func applyUgeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applyUgeZexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUgeZexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Uge, r.Type(x), void) {
@@ -3382,6 +4282,10 @@ func applyUgeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 func applyUgeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) &&
 		r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x)) && isProvedElement(r.Type(x_2))) {
+		r.Refuse(ruleUgeZextConstant, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -3402,8 +4306,12 @@ func applyUgeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 
 // applyEqSexts is eq_sexts:
 // (eq (oneuse (sext $x)), (oneuse (sext $y))) => (eq $x, $y)
-func applyEqSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applyEqSexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleEqSexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Eq, r.Type(x), void) {
@@ -3418,8 +4326,12 @@ func applyEqSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 
 // applyNeSexts is ne_sexts:
 // (ne (oneuse (sext $x)), (oneuse (sext $y))) => (ne $x, $y)
-func applyNeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applyNeSexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleNeSexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ne, r.Type(x), void) {
@@ -3434,8 +4346,12 @@ func applyNeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 
 // applySltSexts is slt_sexts:
 // (slt (oneuse (sext $x)), (oneuse (sext $y))) => (slt $x, $y)
-func applySltSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applySltSexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSltSexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Slt, r.Type(x), void) {
@@ -3450,8 +4366,12 @@ func applySltSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 
 // applySleSexts is sle_sexts:
 // (sle (oneuse (sext $x)), (oneuse (sext $y))) => (sle $x, $y)
-func applySleSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applySleSexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSleSexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Sle, r.Type(x), void) {
@@ -3466,8 +4386,12 @@ func applySleSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 
 // applySgtSexts is sgt_sexts:
 // (sgt (oneuse (sext $x)), (oneuse (sext $y))) => (sgt $x, $y)
-func applySgtSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applySgtSexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSgtSexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Sgt, r.Type(x), void) {
@@ -3482,8 +4406,12 @@ func applySgtSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 
 // applySgeSexts is sge_sexts:
 // (sge (oneuse (sext $x)), (oneuse (sext $y))) => (sge $x, $y)
-func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+func applySgeSexts(r *match.Rewriter, v, y, x, x_2 op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSgeSexts, v)
 		return 0
 	}
 	if !r.MayBuild(op.Sge, r.Type(x), void) {
@@ -3500,6 +4428,10 @@ func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 // (slt (ucmp:$order $x, $y), 0) => (ult $x, $y)
 func applyUcmpNegative(r *match.Rewriter, v, order, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(order).Bool() && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(order)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUcmpNegative, v)
 		return 0
 	}
 	if !prim.Xor.Of(
@@ -3528,6 +4460,10 @@ func applyUcmpPositive(r *match.Rewriter, v, order, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(order).Bool() && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(order)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUcmpPositive, v)
+		return 0
+	}
 	if !prim.Xor.Of(
 		prim.Eq.Of(
 			prim.Sub.Of(prim.Number(r.Type(order), int64(r.Type(order).Width())), prim.Number(r.Type(order), 1)),
@@ -3552,6 +4488,10 @@ func applyUcmpPositive(r *match.Rewriter, v, order, x, y op.Value) op.Value {
 // (lshr (ucmp:$order $x, $y), imm:$computed0) => (zext (ult $x, $y))
 func applyUcmpSign(r *match.Rewriter, v, x, computed0, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() || r.Type(v).Wider(r.Type(x).Bool())) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUcmpSign, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -3587,6 +4527,10 @@ func applyScmpNegative(r *match.Rewriter, v, order, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(order).Bool() && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(order)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleScmpNegative, v)
+		return 0
+	}
 	if !prim.Xor.Of(
 		prim.Eq.Of(
 			prim.Sub.Of(prim.Number(r.Type(order), int64(r.Type(order).Width())), prim.Number(r.Type(order), 1)),
@@ -3613,6 +4557,10 @@ func applyScmpPositive(r *match.Rewriter, v, order, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(order).Bool() && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(order)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleScmpPositive, v)
+		return 0
+	}
 	if !prim.Xor.Of(
 		prim.Eq.Of(
 			prim.Sub.Of(prim.Number(r.Type(order), int64(r.Type(order).Width())), prim.Number(r.Type(order), 1)),
@@ -3637,6 +4585,10 @@ func applyScmpPositive(r *match.Rewriter, v, order, x, y op.Value) op.Value {
 // (lshr (scmp:$order $x, $y), imm:$computed0) => (zext (slt $x, $y))
 func applyScmpSign(r *match.Rewriter, v, x, computed0, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() || r.Type(v).Wider(r.Type(x).Bool())) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleScmpSign, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -3668,7 +4620,11 @@ func applyScmpSign(r *match.Rewriter, v, x, computed0, y op.Value) op.Value {
 
 // applySelectSame is select_same:
 // (select $c, $x, $x) => $x
-func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
+func applySelectSame(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(c))) {
+		r.Refuse(ruleSelectSame, v)
+		return 0
+	}
 	if !r.Fire(ruleSelectSame, v) {
 		return 0
 	}
@@ -3677,7 +4633,11 @@ func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applySelectOrPoison is select_or_poison:
 // (select $c, $x, (poison)) => $x
-func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
+func applySelectOrPoison(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(c))) {
+		r.Refuse(ruleSelectOrPoison, v)
+		return 0
+	}
 	if !r.Fire(ruleSelectOrPoison, v) {
 		return 0
 	}
@@ -3686,7 +4646,11 @@ func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applySelectPoisonOr is select_poison_or:
 // (select $c, (poison), $y) => $y
-func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
+func applySelectPoisonOr(r *match.Rewriter, v, c, y op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(c))) {
+		r.Refuse(ruleSelectPoisonOr, v)
+		return 0
+	}
 	if !r.Fire(ruleSelectPoisonOr, v) {
 		return 0
 	}
@@ -3697,6 +4661,10 @@ func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
 // (select (xor $c, -1), $x, $y) => (select $c, $y, $x)
 func applySelectNot(r *match.Rewriter, v, x, c, y, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSelectNot, v)
 		return 0
 	}
 	if !r.MayBuild(op.Select, r.Type(v), void) {
@@ -3715,6 +4683,10 @@ func applySelectAgainTrue(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(c))) {
+		r.Refuse(ruleSelectAgainTrue, v)
+		return 0
+	}
 	if !r.MayBuild(op.Select, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSelectAgainTrue, v)
 		return 0
@@ -3729,6 +4701,10 @@ func applySelectAgainTrue(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 // (select $c, $x, (select $c, $y, $z)) => (select $c, $x, $z)
 func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(c))) {
+		r.Refuse(ruleSelectAgainFalse, v)
 		return 0
 	}
 	if !r.MayBuild(op.Select, r.Type(v), void) {
@@ -3747,6 +4723,10 @@ func applySelectOneZero(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(c))) {
+		r.Refuse(ruleSelectOneZero, v)
+		return 0
+	}
 	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c))) {
 		r.RefuseAsIllegal(ruleSelectOneZero, v)
 		return 0
@@ -3761,6 +4741,10 @@ func applySelectOneZero(r *match.Rewriter, v, c op.Value) op.Value {
 // (select $c, 0, 1) => (zext (xor $c, -1))
 func applySelectZeroOne(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(c))) {
+		r.Refuse(ruleSelectZeroOne, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(c), void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c)))) {
@@ -3781,6 +4765,10 @@ func applySelectOnesZero(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(c))) {
+		r.Refuse(ruleSelectOnesZero, v)
+		return 0
+	}
 	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c))) {
 		r.RefuseAsIllegal(ruleSelectOnesZero, v)
 		return 0
@@ -3795,6 +4783,10 @@ func applySelectOnesZero(r *match.Rewriter, v, c op.Value) op.Value {
 // (select $c, 0, -1) => (sext (xor $c, -1))
 func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(c))) {
+		r.Refuse(ruleSelectZeroOnes, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(c), void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c)))) {
@@ -3816,6 +4808,10 @@ func applySelectOneMore(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 		(r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSelectOneMore, v)
+		return 0
+	}
 	if !prim.Eq.Of(r.Scalar(a), prim.Add.Of(r.Scalar(b), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(ruleSelectOneMore, v)
 		return 0
@@ -3835,6 +4831,10 @@ func applySelectOneMore(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool() &&
 		(r.Type(v) == i1 || r.Type(v).Wider(i1))) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSelectOneLess, v)
 		return 0
 	}
 	if !prim.Eq.Of(r.Scalar(b), prim.Add.Of(r.Scalar(a), prim.Number(r.Type(v), 1))).True() {
@@ -3862,6 +4862,10 @@ func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
 		(r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSelectBit, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(a)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(ruleSelectBit, v)
 		return 0
@@ -3880,8 +4884,12 @@ func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
 
 // applySextNegative is sext_negative:
 // (sext (oneuse (slt $x, 0))) => (ashr $x, (sub (width $x), 1))
-func applySextNegative(r *match.Rewriter, v, x op.Value) op.Value {
+func applySextNegative(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2))) {
+		r.Refuse(ruleSextNegative, v)
 		return 0
 	}
 	if !r.MayBuild(op.Ashr, r.Type(v), void) {
@@ -3899,8 +4907,12 @@ func applySextNegative(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyZextNegative is zext_negative:
 // (zext (oneuse (slt $x, 0))) => (lshr $x, (sub (width $x), 1))
-func applyZextNegative(r *match.Rewriter, v, x op.Value) op.Value {
+func applyZextNegative(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2))) {
+		r.Refuse(ruleZextNegative, v)
 		return 0
 	}
 	if !r.MayBuild(op.Lshr, r.Type(v), void) {
@@ -3918,8 +4930,12 @@ func applyZextNegative(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applySelectNegative is select_negative:
 // (select (oneuse (slt $x, 0)), $y, 0) => (and (ashr $x, (sub (width $x), 1)), (freeze $y))
-func applySelectNegative(r *match.Rewriter, v, x, y op.Value) op.Value {
+func applySelectNegative(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(x) == r.Type(v)) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2))) {
+		r.Refuse(ruleSelectNegative, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Ashr, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) &&
@@ -3948,6 +4964,10 @@ func applySelectIsAnd(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSelectIsAnd, v)
+		return 0
+	}
 	if !(r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(ruleSelectIsAnd, v)
 		return 0
@@ -3964,6 +4984,10 @@ func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSelectIsOr, v)
+		return 0
+	}
 	if !(r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.Or, r.Type(v), void)) {
 		r.RefuseAsIllegal(ruleSelectIsOr, v)
 		return 0
@@ -3978,6 +5002,10 @@ func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
 // (select $c, 0, $x) => (and (xor $c, -1), (freeze $x))
 func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSelectIsAndNot, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) &&
@@ -4000,6 +5028,10 @@ func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSelectIsOrNot, v)
+		return 0
+	}
 	if !(r.MayBuild(op.Xor, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) &&
 		r.MayBuild(op.Or, r.Type(v), void)) {
 		r.RefuseAsIllegal(ruleSelectIsOrNot, v)
@@ -4016,7 +5048,11 @@ func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 
 // applySltIsSmin is slt_is_smin:
 // (select (oneuse (slt $x, $y)), $x, $y) => (legal (smin $x, $y))
-func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+func applySltIsSmin(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSltIsSmin, v)
+		return 0
+	}
 	if !r.Selects(op.Smin, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSltIsSmin, v)
 		return 0
@@ -4024,12 +5060,16 @@ func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !r.Fire(ruleSltIsSmin, v) {
 		return 0
 	}
-	return r.Build(op.Smin, r.Type(v), 0, x, y)
+	return r.Build(op.Smin, r.Type(v), 0, x_2, y)
 }
 
 // applySltIsSmax is slt_is_smax:
 // (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
-func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+func applySltIsSmax(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSltIsSmax, v)
+		return 0
+	}
 	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSltIsSmax, v)
 		return 0
@@ -4037,12 +5077,16 @@ func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !r.Fire(ruleSltIsSmax, v) {
 		return 0
 	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
+	return r.Build(op.Smax, r.Type(v), 0, x_2, y)
 }
 
 // applySgtIsSmax is sgt_is_smax:
 // (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
-func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+func applySgtIsSmax(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSgtIsSmax, v)
+		return 0
+	}
 	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSgtIsSmax, v)
 		return 0
@@ -4050,12 +5094,16 @@ func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !r.Fire(ruleSgtIsSmax, v) {
 		return 0
 	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
+	return r.Build(op.Smax, r.Type(v), 0, x_2, y)
 }
 
 // applySgtIsSmin is sgt_is_smin:
 // (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
-func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+func applySgtIsSmin(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleSgtIsSmin, v)
+		return 0
+	}
 	if !r.Selects(op.Smin, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSgtIsSmin, v)
 		return 0
@@ -4063,12 +5111,16 @@ func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !r.Fire(ruleSgtIsSmin, v) {
 		return 0
 	}
-	return r.Build(op.Smin, r.Type(v), 0, x, y)
+	return r.Build(op.Smin, r.Type(v), 0, x_2, y)
 }
 
 // applyUltIsUmin is ult_is_umin:
 // (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
-func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+func applyUltIsUmin(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUltIsUmin, v)
+		return 0
+	}
 	if !r.Selects(op.Umin, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleUltIsUmin, v)
 		return 0
@@ -4076,12 +5128,16 @@ func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !r.Fire(ruleUltIsUmin, v) {
 		return 0
 	}
-	return r.Build(op.Umin, r.Type(v), 0, x, y)
+	return r.Build(op.Umin, r.Type(v), 0, x_2, y)
 }
 
 // applyUltIsUmax is ult_is_umax:
 // (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
-func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+func applyUltIsUmax(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUltIsUmax, v)
+		return 0
+	}
 	if !r.Selects(op.Umax, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleUltIsUmax, v)
 		return 0
@@ -4089,12 +5145,16 @@ func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !r.Fire(ruleUltIsUmax, v) {
 		return 0
 	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
+	return r.Build(op.Umax, r.Type(v), 0, x_2, y)
 }
 
 // applyUgtIsUmax is ugt_is_umax:
 // (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
-func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+func applyUgtIsUmax(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUgtIsUmax, v)
+		return 0
+	}
 	if !r.Selects(op.Umax, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleUgtIsUmax, v)
 		return 0
@@ -4102,12 +5162,16 @@ func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !r.Fire(ruleUgtIsUmax, v) {
 		return 0
 	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
+	return r.Build(op.Umax, r.Type(v), 0, x_2, y)
 }
 
 // applyUgtIsUmin is ugt_is_umin:
 // (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
-func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+func applyUgtIsUmin(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUgtIsUmin, v)
+		return 0
+	}
 	if !r.Selects(op.Umin, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleUgtIsUmin, v)
 		return 0
@@ -4115,21 +5179,29 @@ func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !r.Fire(ruleUgtIsUmin, v) {
 		return 0
 	}
-	return r.Build(op.Umin, r.Type(v), 0, x, y)
+	return r.Build(op.Umin, r.Type(v), 0, x_2, y)
 }
 
 // applyBlendTrue is blend_true:
 // (blend -1, $x, $y) => $x
-func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
+func applyBlendTrue(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleBlendTrue, v)
+		return 0
+	}
 	if !r.Fire(ruleBlendTrue, v) {
 		return 0
 	}
-	return x
+	return x_2
 }
 
 // applyBlendFalse is blend_false:
 // (blend 0, $x, $y) => $y
-func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
+func applyBlendFalse(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleBlendFalse, v)
+		return 0
+	}
 	if !r.Fire(ruleBlendFalse, v) {
 		return 0
 	}
@@ -4140,6 +5212,10 @@ func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
 // (blend (xor $mask, -1), $x, $y) => (blend $mask, $y, $x)
 func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).AsInt()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleBlendNot, v)
 		return 0
 	}
 	if !r.MayBuild(op.Blend, r.Type(v), void) {
@@ -4155,6 +5231,10 @@ func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 // applyFsubZero is fsub_zero:
 // (fsub $x, 0) => $x
 func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFsubZero, v)
+		return 0
+	}
 	if !r.Fire(ruleFsubZero, v) {
 		return 0
 	}
@@ -4164,6 +5244,10 @@ func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFaddZero is fadd_zero:
 // (nsz (fadd $x, 0)) => $x
 func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFaddZero, v)
+		return 0
+	}
 	if !r.Fire(ruleFaddZero, v) {
 		return 0
 	}
@@ -4174,6 +5258,10 @@ func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
 // (fadd $x, imm:$c) => $x
 func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).AsInt().Bits() == r.Type(v).Bits() && r.Type(v).AsInt().SameShape(r.Type(v))) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFaddMinusZero, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -4195,6 +5283,10 @@ func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyFmulMinusOne is fmul_minus_one:
 // (fmul $x, -1) => (fneg $x)
 func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFmulMinusOne, v)
+		return 0
+	}
 	if !r.MayBuild(op.Fneg, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleFmulMinusOne, v)
 		return 0
@@ -4208,6 +5300,10 @@ func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFaddFneg is fadd_fneg:
 // (fadd $x, (fneg $y)) => (fsub $x, $y)
 func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFaddFneg, v)
+		return 0
+	}
 	if !r.MayBuild(op.Fsub, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleFaddFneg, v)
 		return 0
@@ -4221,6 +5317,10 @@ func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyFsubFneg is fsub_fneg:
 // (fsub $x, (fneg $y)) => (fadd $x, $y)
 func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFsubFneg, v)
+		return 0
+	}
 	if !r.MayBuild(op.Fadd, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleFsubFneg, v)
 		return 0
@@ -4234,6 +5334,10 @@ func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyFabsFneg is fabs_fneg:
 // (fabs (fneg $x)) => (fabs $x)
 func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFabsFneg, v)
+		return 0
+	}
 	if !r.MayBuild(op.Fabs, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleFabsFneg, v)
 		return 0
@@ -4247,6 +5351,10 @@ func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFabsFabs is fabs_fabs:
 // (fabs (fabs $x)) => (fabs $x)
 func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFabsFabs, v)
+		return 0
+	}
 	if !r.MayBuild(op.Fabs, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleFabsFabs, v)
 		return 0
@@ -4259,8 +5367,12 @@ func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
 
 // applyFptruncFpext is fptrunc_fpext:
 // (fptrunc (fpext $x)) => $x
-func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
+func applyFptruncFpext(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x_2))) {
+		r.Refuse(ruleFptruncFpext, v)
 		return 0
 	}
 	if !r.Fire(ruleFptruncFpext, v) {
@@ -4273,6 +5385,10 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 // (nneg (uitofp $x)) => (legal (sitofp $x))
 func applyUitofpNneg(r *match.Rewriter, v, x op.Value) op.Value {
 	if !r.Type(v).SameShape(r.Type(x)) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUitofpNneg, v)
 		return 0
 	}
 	if !r.Selects(op.Sitofp, r.Type(v), r.Type(x)) {
@@ -4289,6 +5405,10 @@ func applyUitofpNneg(r *match.Rewriter, v, x op.Value) op.Value {
 // (uitofp $x) => (legal (sitofp $x))
 func applyUitofpPositive(r *match.Rewriter, v, x op.Value) op.Value {
 	if !r.Type(v).SameShape(r.Type(x)) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleUitofpPositive, v)
 		return 0
 	}
 	if !prim.Slt.Of(r.KnownZeros(x), prim.Number(r.Type(x), 0)).True() {

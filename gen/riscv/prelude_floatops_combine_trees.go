@@ -86,7 +86,7 @@ func combineFdiv(r *match.Rewriter, v op.Value) op.Value {
 func combineFptrunc(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Fpext {
-		if with := applyFptruncFpext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyFptruncFpext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	}

@@ -1127,7 +1127,7 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applyLshrPastZext(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
+			if with := applyLshrPastZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
@@ -1237,28 +1237,28 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case op.Trunc:
-		if with := applyTruncTrunc(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncTrunc(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Zext:
-		if with := applyTruncZextWider(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncZextWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applyTruncZextNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncZextNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Sext:
-		if with := applyTruncSextWider(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncSextWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applyTruncSextNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncSextNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Anyext:
-		if with := applyTruncAnyextWider(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncAnyextWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applyTruncAnyextNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncAnyextNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Anyextload:
@@ -1290,17 +1290,17 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-				if with := applyZextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
+				if with := applyZextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Trunc:
 		if r.HasFlags(v_0, prim.NUW) {
-			if with := applyZextTruncNuwWider(r, v, r.Arg(v_0, 0)); with != 0 {
+			if with := applyZextTruncNuwWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
-			if with := applyZextTruncNuwNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+			if with := applyZextTruncNuwNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
@@ -1311,7 +1311,7 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Zext:
-		if with := applyZextZext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyZextZext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Load:
@@ -1343,7 +1343,7 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-				if with := applySextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
+				if with := applySextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
 			}
@@ -1353,11 +1353,11 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Sext:
-		if with := applySextSext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applySextSext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Zext:
-		if with := applySextZext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applySextZext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Load:
@@ -1394,10 +1394,10 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 func combineSextTrunc(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.HasFlags(v_0, prim.NSW) {
-		if with := applySextTruncNswWider(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applySextTruncNswWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applySextTruncNswNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applySextTruncNswNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	}
@@ -1414,22 +1414,22 @@ func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case op.Anyext:
-		if with := applyAnyextAnyext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyAnyextAnyext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Zext:
-		if with := applyAnyextZext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyAnyextZext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Sext:
-		if with := applyAnyextSext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyAnyextSext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Trunc:
-		if with := applyAnyextTruncWider(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyAnyextTruncWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applyAnyextTruncNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyAnyextTruncNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Load:
@@ -1463,10 +1463,10 @@ func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
 func combineBitcast(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Bitcast {
-		if with := applyBitcastBack(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyBitcastBack(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applyBitcastTwice(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyBitcastTwice(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	}
@@ -1488,7 +1488,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	if v_1 == v_2 {
-		if with := applySelectSame(r, v, v_1); with != 0 {
+		if with := applySelectSame(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -1564,14 +1564,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			if v_0_0 == v_1 {
 				v_0_1 := r.Arg(v_0, 1)
 				if v_0_1 == v_2 {
-					if with := applySltIsSmin(r, v, v_0_0, v_0_1); with != 0 {
+					if with := applySltIsSmin(r, v, v_0, v_0_0, v_0_1); with != 0 {
 						return with
 					}
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if v_0_1 == v_1 && v_0_0 == v_2 {
-				if with := applySltIsSmax(r, v, v_0_0, v_0_1); with != 0 {
+				if with := applySltIsSmax(r, v, v_0, v_0_0, v_0_1); with != 0 {
 					return with
 				}
 			}
@@ -1582,14 +1582,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			if v_0_0 == v_1 {
 				v_0_1 := r.Arg(v_0, 1)
 				if v_0_1 == v_2 {
-					if with := applySgtIsSmax(r, v, v_0_0, v_0_1); with != 0 {
+					if with := applySgtIsSmax(r, v, v_0, v_0_0, v_0_1); with != 0 {
 						return with
 					}
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if v_0_1 == v_1 && v_0_0 == v_2 {
-				if with := applySgtIsSmin(r, v, v_0_0, v_0_1); with != 0 {
+				if with := applySgtIsSmin(r, v, v_0, v_0_0, v_0_1); with != 0 {
 					return with
 				}
 			}
@@ -1600,14 +1600,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			if v_0_0 == v_1 {
 				v_0_1 := r.Arg(v_0, 1)
 				if v_0_1 == v_2 {
-					if with := applyUltIsUmin(r, v, v_0_0, v_0_1); with != 0 {
+					if with := applyUltIsUmin(r, v, v_0, v_0_0, v_0_1); with != 0 {
 						return with
 					}
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if v_0_1 == v_1 && v_0_0 == v_2 {
-				if with := applyUltIsUmax(r, v, v_0_0, v_0_1); with != 0 {
+				if with := applyUltIsUmax(r, v, v_0, v_0_0, v_0_1); with != 0 {
 					return with
 				}
 			}
@@ -1618,14 +1618,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			if v_0_0 == v_1 {
 				v_0_1 := r.Arg(v_0, 1)
 				if v_0_1 == v_2 {
-					if with := applyUgtIsUmax(r, v, v_0_0, v_0_1); with != 0 {
+					if with := applyUgtIsUmax(r, v, v_0, v_0_0, v_0_1); with != 0 {
 						return with
 					}
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if v_0_1 == v_1 && v_0_0 == v_2 {
-				if with := applyUgtIsUmin(r, v, v_0_0, v_0_1); with != 0 {
+				if with := applyUgtIsUmin(r, v, v_0, v_0_0, v_0_1); with != 0 {
 					return with
 				}
 			}
@@ -1648,19 +1648,19 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Poison:
-		if with := applySelectOrPoison(r, v, v_1); with != 0 {
+		if with := applySelectOrPoison(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
 	if r.Op(v_1) == op.Poison {
-		if with := applySelectPoisonOr(r, v, v_2); with != 0 {
+		if with := applySelectPoisonOr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
 	if r.Op(v_0) == op.Slt && r.HasOneUse(v_0) {
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
-			if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_1); with != 0 {
+			if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -1728,7 +1728,7 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyEqSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
+			if with := applyEqSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
@@ -1760,25 +1760,25 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
-			if with := applyEqZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+			if with := applyEqZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
 		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
-			if with := applyEqSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+			if with := applyEqSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyEqSelf(r, v); with != 0 {
+		if with := applyEqSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -1796,7 +1796,7 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
-			if with := applyUltZero(r, v); with != 0 {
+			if with := applyUltZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -1812,13 +1812,13 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyUltSelf(r, v); with != 0 {
+		if with := applyUltSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -1843,13 +1843,13 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applySltSelf(r, v); with != 0 {
+		if with := applySltSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -1916,7 +1916,7 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyNeSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
+			if with := applyNeSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
@@ -1948,25 +1948,25 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
-			if with := applyNeZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+			if with := applyNeZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
 		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
-			if with := applyNeSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+			if with := applyNeSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyNeSelf(r, v); with != 0 {
+		if with := applyNeSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -1995,13 +1995,13 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyUgtSelf(r, v); with != 0 {
+		if with := applyUgtSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -2019,7 +2019,7 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
-			if with := applyUgeZero(r, v); with != 0 {
+			if with := applyUgeZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -2030,13 +2030,13 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyUgeSelf(r, v); with != 0 {
+		if with := applyUgeSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -2060,13 +2060,13 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyUleSelf(r, v); with != 0 {
+		if with := applyUleSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -2091,13 +2091,13 @@ func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applySgtSelf(r, v); with != 0 {
+		if with := applySgtSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -2108,12 +2108,12 @@ func combineSge(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-		if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+		if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	if v_0 == v_1 {
-		if with := applySgeSelf(r, v); with != 0 {
+		if with := applySgeSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -2124,12 +2124,12 @@ func combineSle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-		if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+		if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	if v_0 == v_1 {
-		if with := applySleSelf(r, v); with != 0 {
+		if with := applySleSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -2277,9 +2277,10 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-		if with := applyUaddoZero(r, v); with != 0 {
+		if with := applyUaddoZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}

@@ -1333,7 +1333,7 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-			if with := applyLshrPastZext(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
+			if with := applyLshrPastZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
@@ -1473,28 +1473,28 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 	}
 	switch r.Op(v_0) {
 	case op.Trunc:
-		if with := applyTruncTrunc(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncTrunc(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Zext:
-		if with := applyTruncZextWider(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncZextWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applyTruncZextNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncZextNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Sext:
-		if with := applyTruncSextWider(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncSextWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applyTruncSextNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncSextNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Anyext:
-		if with := applyTruncAnyextWider(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncAnyextWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applyTruncAnyextNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyTruncAnyextNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Anyextload:
@@ -2444,17 +2444,17 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-				if with := applyZextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
+				if with := applyZextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Trunc:
 		if r.HasFlags(v_0, prim.NUW) {
-			if with := applyZextTruncNuwWider(r, v, r.Arg(v_0, 0)); with != 0 {
+			if with := applyZextTruncNuwWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
-			if with := applyZextTruncNuwNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+			if with := applyZextTruncNuwNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
@@ -2465,7 +2465,7 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Zext:
-		if with := applyZextZext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyZextZext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Load:
@@ -2497,7 +2497,7 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-				if with := applySextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
+				if with := applySextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
 			}
@@ -2507,11 +2507,11 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Sext:
-		if with := applySextSext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applySextSext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Zext:
-		if with := applySextZext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applySextZext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Load:
@@ -2548,10 +2548,10 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 func combineSextTrunc(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.HasFlags(v_0, prim.NSW) {
-		if with := applySextTruncNswWider(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applySextTruncNswWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applySextTruncNswNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applySextTruncNswNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	}
@@ -2568,22 +2568,22 @@ func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case op.Anyext:
-		if with := applyAnyextAnyext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyAnyextAnyext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Zext:
-		if with := applyAnyextZext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyAnyextZext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Sext:
-		if with := applyAnyextSext(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyAnyextSext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Trunc:
-		if with := applyAnyextTruncWider(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyAnyextTruncWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applyAnyextTruncNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyAnyextTruncNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	case op.Load:
@@ -2617,10 +2617,10 @@ func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
 func combineBitcast(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Bitcast {
-		if with := applyBitcastBack(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyBitcastBack(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
-		if with := applyBitcastTwice(r, v, r.Arg(v_0, 0)); with != 0 {
+		if with := applyBitcastTwice(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	}
@@ -2642,7 +2642,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	if v_1 == v_2 {
-		if with := applySelectSame(r, v, v_1); with != 0 {
+		if with := applySelectSame(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
@@ -2750,14 +2750,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			if v_0_0 == v_1 {
 				v_0_1 := r.Arg(v_0, 1)
 				if v_0_1 == v_2 {
-					if with := applySltIsSmin(r, v, v_0_0, v_0_1); with != 0 {
+					if with := applySltIsSmin(r, v, v_0, v_0_0, v_0_1); with != 0 {
 						return with
 					}
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if v_0_1 == v_1 && v_0_0 == v_2 {
-				if with := applySltIsSmax(r, v, v_0_0, v_0_1); with != 0 {
+				if with := applySltIsSmax(r, v, v_0, v_0_0, v_0_1); with != 0 {
 					return with
 				}
 			}
@@ -2768,14 +2768,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			if v_0_0 == v_1 {
 				v_0_1 := r.Arg(v_0, 1)
 				if v_0_1 == v_2 {
-					if with := applySgtIsSmax(r, v, v_0_0, v_0_1); with != 0 {
+					if with := applySgtIsSmax(r, v, v_0, v_0_0, v_0_1); with != 0 {
 						return with
 					}
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if v_0_1 == v_1 && v_0_0 == v_2 {
-				if with := applySgtIsSmin(r, v, v_0_0, v_0_1); with != 0 {
+				if with := applySgtIsSmin(r, v, v_0, v_0_0, v_0_1); with != 0 {
 					return with
 				}
 			}
@@ -2786,14 +2786,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			if v_0_0 == v_1 {
 				v_0_1 := r.Arg(v_0, 1)
 				if v_0_1 == v_2 {
-					if with := applyUltIsUmin(r, v, v_0_0, v_0_1); with != 0 {
+					if with := applyUltIsUmin(r, v, v_0, v_0_0, v_0_1); with != 0 {
 						return with
 					}
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if v_0_1 == v_1 && v_0_0 == v_2 {
-				if with := applyUltIsUmax(r, v, v_0_0, v_0_1); with != 0 {
+				if with := applyUltIsUmax(r, v, v_0, v_0_0, v_0_1); with != 0 {
 					return with
 				}
 			}
@@ -2804,14 +2804,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			if v_0_0 == v_1 {
 				v_0_1 := r.Arg(v_0, 1)
 				if v_0_1 == v_2 {
-					if with := applyUgtIsUmax(r, v, v_0_0, v_0_1); with != 0 {
+					if with := applyUgtIsUmax(r, v, v_0, v_0_0, v_0_1); with != 0 {
 						return with
 					}
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
 			if v_0_1 == v_1 && v_0_0 == v_2 {
-				if with := applyUgtIsUmin(r, v, v_0_0, v_0_1); with != 0 {
+				if with := applyUgtIsUmin(r, v, v_0, v_0_0, v_0_1); with != 0 {
 					return with
 				}
 			}
@@ -2834,19 +2834,19 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Poison:
-		if with := applySelectOrPoison(r, v, v_1); with != 0 {
+		if with := applySelectOrPoison(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
 	if r.Op(v_1) == op.Poison {
-		if with := applySelectPoisonOr(r, v, v_2); with != 0 {
+		if with := applySelectPoisonOr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
 	if r.Op(v_0) == op.Slt && r.HasOneUse(v_0) {
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
-			if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_1); with != 0 {
+			if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -2921,7 +2921,7 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyEqSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
+			if with := applyEqSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
@@ -2953,25 +2953,25 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
-			if with := applyEqZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+			if with := applyEqZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
 		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
-			if with := applyEqSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+			if with := applyEqSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyEqSelf(r, v); with != 0 {
+		if with := applyEqSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -2995,7 +2995,7 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
-			if with := applyUltZero(r, v); with != 0 {
+			if with := applyUltZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -3011,13 +3011,13 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyUltSelf(r, v); with != 0 {
+		if with := applyUltSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -3042,13 +3042,13 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applySltSelf(r, v); with != 0 {
+		if with := applySltSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -3115,7 +3115,7 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-			if with := applyNeSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
+			if with := applyNeSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
@@ -3147,25 +3147,25 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
-			if with := applyNeZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+			if with := applyNeZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
 		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
-			if with := applyNeSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+			if with := applyNeSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyNeSelf(r, v); with != 0 {
+		if with := applyNeSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -3200,13 +3200,13 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyUgtSelf(r, v); with != 0 {
+		if with := applyUgtSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -3224,7 +3224,7 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
-			if with := applyUgeZero(r, v); with != 0 {
+			if with := applyUgeZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
@@ -3235,13 +3235,13 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyUgeSelf(r, v); with != 0 {
+		if with := applyUgeSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -3265,13 +3265,13 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
-			if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applyUleSelf(r, v); with != 0 {
+		if with := applyUleSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -3296,13 +3296,13 @@ func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
 	if v_0 == v_1 {
-		if with := applySgtSelf(r, v); with != 0 {
+		if with := applySgtSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -3313,12 +3313,12 @@ func combineSge(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-		if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+		if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	if v_0 == v_1 {
-		if with := applySgeSelf(r, v); with != 0 {
+		if with := applySgeSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -3329,12 +3329,12 @@ func combineSle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-		if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+		if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	if v_0 == v_1 {
-		if with := applySleSelf(r, v); with != 0 {
+		if with := applySleSelf(r, v, v_0); with != 0 {
 			return with
 		}
 	}
@@ -3541,9 +3541,10 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-		if with := applyUaddoZero(r, v); with != 0 {
+		if with := applyUaddoZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}

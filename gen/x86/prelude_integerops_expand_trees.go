@@ -956,10 +956,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v4i32 {
-				if with := applyTruncV8i16_b030(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTruncV8i16_b030(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTruncV8i16_afb1(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTruncV8i16_afb1(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -968,10 +968,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v8i32 {
-				if with := applyTruncV16i16_a696(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTruncV16i16_a696(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTruncV16i16_7aeb(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTruncV16i16_7aeb(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -980,10 +980,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v32i16 {
-				if with := applyTruncV64i8_13cf(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTruncV64i8_13cf(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTruncV64i8_c724(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTruncV64i8_c724(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -992,10 +992,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == v16i32 {
-				if with := applyTruncV32i16_e13c(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTruncV32i16_e13c(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTruncV32i16_4317(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTruncV32i16_4317(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1031,17 +1031,17 @@ func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if r.Type(v_0_1_0) == v4i32 {
 						if with := applyTruncV16i8_ea44(
-							r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
+							r, v, v_0, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
 						); with != 0 {
 							return with
 						}
 						if with := applyTruncV16i8_3c33(
-							r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
+							r, v, v_0, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
 						); with != 0 {
 							return with
 						}
 						if with := applyTruncV16i8_1b6c(
-							r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
+							r, v, v_0, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
 						); with != 0 {
 							return with
 						}
@@ -1050,10 +1050,10 @@ func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.Type(v_0_0) == v8i16 {
-			if with := applyTruncV16i8_24e7(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTruncV16i8_24e7(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
-			if with := applyTruncV16i8_f0b8(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTruncV16i8_f0b8(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
@@ -1073,17 +1073,17 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if r.Type(v_0_1_0) == v8i32 && r.Supports(hasAvx2, 0) {
 						if with := applyTruncV32i8_505d(
-							r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
+							r, v, v_0, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
 						); with != 0 {
 							return with
 						}
 						if with := applyTruncV32i8_dbae(
-							r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
+							r, v, v_0, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
 						); with != 0 {
 							return with
 						}
 						if with := applyTruncV32i8_78d5(
-							r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
+							r, v, v_0, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
 						); with != 0 {
 							return with
 						}
@@ -1092,10 +1092,10 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.Type(v_0_0) == v16i16 {
-			if with := applyTruncV32i8_3ff9(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTruncV32i8_3ff9(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
-			if with := applyTruncV32i8_9eae(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+			if with := applyTruncV32i8_9eae(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}

@@ -1255,7 +1255,7 @@ func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) {
 			v_0_1 := r.Arg(v_0, 1)
 			if r.Op(v_0_1) == opFloatFlags {
-				if with := applyLowerSelectUnordered(r, v, v_0_0, v_0_1, v_2, v_1); with != 0 {
+				if with := applyLowerSelectUnordered(r, v, r.Arg(v_0_1, 0), v_0_0, v_0_1, v_2, v_1); with != 0 {
 					return with
 				}
 			}

@@ -11,7 +11,7 @@ func combineStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
-		if with := applyStoreTrunc(r, v, r.Arg(v_0, 0), v_1); with != 0 {
+		if with := applyStoreTrunc(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
@@ -22,7 +22,7 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
-		if with := applyTruncstoreTrunc(r, v, r.Arg(v_0, 0), v_1); with != 0 {
+		if with := applyTruncstoreTrunc(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}

@@ -8,6 +8,7 @@ const (
 	void   = prim.Void
 	i1     = prim.I1
 	i2     = prim.AnInt + 2*prim.Bit
+	i3     = prim.AnInt + 3*prim.Bit
 	i4     = prim.AnInt + 4*prim.Bit
 	i8     = prim.I8
 	i16    = prim.I16
@@ -33,13 +34,16 @@ const (
 	v16i8  = prim.I8 + 16*prim.Lane
 	v16i16 = prim.I16 + 16*prim.Lane
 	v16i32 = prim.I32 + 16*prim.Lane
+	v16i64 = prim.I64 + 16*prim.Lane
 	v32i1  = prim.I1 + 32*prim.Lane
 	v32i8  = prim.I8 + 32*prim.Lane
 	v32i16 = prim.I16 + 32*prim.Lane
 	v32i32 = prim.I32 + 32*prim.Lane
+	v32i64 = prim.I64 + 32*prim.Lane
 	v64i1  = prim.I1 + 64*prim.Lane
 	v64i4  = prim.AnInt + 4*prim.Bit + 64*prim.Lane
 	v64i8  = prim.I8 + 64*prim.Lane
+	v64i16 = prim.I16 + 64*prim.Lane
 	v64i32 = prim.I32 + 64*prim.Lane
 	f32    = prim.F32
 	f64    = prim.F64
@@ -50,5 +54,9 @@ const (
 	v8f32  = prim.F32 + 8*prim.Lane
 	v8f64  = prim.F64 + 8*prim.Lane
 	v16f32 = prim.F32 + 16*prim.Lane
+	v16f64 = prim.F64 + 16*prim.Lane
+	v32f32 = prim.F32 + 32*prim.Lane
+	v32f64 = prim.F64 + 32*prim.Lane
+	v64f32 = prim.F32 + 64*prim.Lane
 	flags8 = prim.AFlags + 8*prim.Bit
 )

@@ -14,6 +14,10 @@ func applyUaddSatByCarry(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUaddSatByCarry, v)
+		return 0
+	}
 	if !r.Selects(op.Uaddo, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleUaddSatByCarry, v)
 		return 0
@@ -33,6 +37,10 @@ func applyUaddSatByCarry(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (usub_sat $a, $b) => (select (ult $a, $b), 0, (sub $a, $b))
 func applyUsubSatByBorrow(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUsubSatByBorrow, v)
 		return 0
 	}
 	if !r.Fire(ruleUsubSatByBorrow, v) {

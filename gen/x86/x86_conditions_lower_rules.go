@@ -410,6 +410,10 @@ func applyLowerNotNegative(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(a)) {
+		r.Refuse(ruleLowerNotNegative, v)
+		return 0
+	}
 	if !r.Fire(ruleLowerNotNegative, v) {
 		return 0
 	}
@@ -423,6 +427,10 @@ func applyLowerNotNegative(r *match.Rewriter, v, a op.Value) op.Value {
 // (slt $a, 0) => (holds 8, (sub_flags $a, 0))
 func applyLowerNegative(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(a)) {
+		r.Refuse(ruleLowerNegative, v)
 		return 0
 	}
 	if !prim.Xor.Of(
@@ -448,6 +456,10 @@ func applyLowerNegative(r *match.Rewriter, v, a op.Value) op.Value {
 // (slt $a, 1) => (holds 14, (sub_flags $a, 0))
 func applyLowerNotPositive(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(a)) {
+		r.Refuse(ruleLowerNotPositive, v)
 		return 0
 	}
 	if !prim.Xor.Of(

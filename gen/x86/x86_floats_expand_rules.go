@@ -32,6 +32,10 @@ func applyMinnumWithConstant(r *match.Rewriter, v, c, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMinnumWithConstant, v)
+		return 0
+	}
 	if !foldFone(i1, r.Scalar(c), prim.Number(r.Type(v), 0)).True() {
 		r.Refuse(ruleMinnumWithConstant, v)
 		return 0
@@ -47,6 +51,10 @@ func applyMinnumWithConstant(r *match.Rewriter, v, c, a op.Value) op.Value {
 // (maxnum $a, imm:$c) => (select (fogt $a, imm:$c), $a, $c)
 func applyMaxnumWithConstant(r *match.Rewriter, v, c, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMaxnumWithConstant, v)
 		return 0
 	}
 	if !foldFone(i1, r.Scalar(c), prim.Number(r.Type(v), 0)).True() {

@@ -281,8 +281,12 @@ func applyLowerFuneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSelectUnordered is lower_select_unordered:
 // (select (holds imm:$c, (float_flags:$flags $x, $y)), $a, $b) => (select (holds (xor imm:$c, 1), (float_flags:$flags
 // $x, $y)), $b, $a)
-func applyLowerSelectUnordered(r *match.Rewriter, v, c, flags, b, a op.Value) op.Value {
+func applyLowerSelectUnordered(r *match.Rewriter, v, x, c, flags, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleLowerSelectUnordered, v)
 		return 0
 	}
 	if !prim.Or.Of(
@@ -305,6 +309,10 @@ func applyLowerSelectUnordered(r *match.Rewriter, v, c, flags, b, a op.Value) op
 // (select (floats_differ flags8:$flags), $a, $b) => (select (floats_equal flags8:$flags), $b, $a)
 func applyLowerSelectDiffer(r *match.Rewriter, v, flags, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLowerSelectDiffer, v)
 		return 0
 	}
 	if !r.Fire(ruleLowerSelectDiffer, v) {

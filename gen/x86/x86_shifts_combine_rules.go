@@ -14,6 +14,10 @@ func applyAtMostOneBit(r *match.Rewriter, v, x, a op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(x)) && r.Type(x).Width() >= 2) {
+		r.Refuse(ruleAtMostOneBit, v)
+		return 0
+	}
 	if !foldUgt(
 		i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)),
 		prim.Number(r.Type(x), 1),
@@ -46,6 +50,10 @@ func applySeveralBits(r *match.Rewriter, v, x, a op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleSeveralBits, v)
+		return 0
+	}
 	if !(r.MayBuild(op.Freeze, r.Type(x), void) && r.MayBuild(op.Add, r.Type(x), void) &&
 		r.MayBuild(op.And, r.Type(x), void) && r.MayBuild(op.Ne, r.Type(x), void)) {
 		r.RefuseAsIllegal(ruleSeveralBits, v)
@@ -69,6 +77,10 @@ func applySeveralBits(r *match.Rewriter, v, x, a op.Value) op.Value {
 // (eq (oneuse (ctpop $a)), 1) => (ult (add:$below (freeze:$x $a), -1), (xor $x, $below))
 func applyExactlyOneBit(r *match.Rewriter, v, x, a op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleExactlyOneBit, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Freeze, r.Type(x), void) && r.MayBuild(op.Add, r.Type(x), void) &&

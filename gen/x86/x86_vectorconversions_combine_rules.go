@@ -455,6 +455,10 @@ func applyClampFromBelowFirst(r *match.Rewriter, v, low, high, a op.Value) op.Va
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleClampFromBelowFirst, v)
+		return 0
+	}
 	if !foldSle(r.Type(v).Bool(), r.Scalar(low), r.Scalar(high)).True() {
 		r.Refuse(ruleClampFromBelowFirst, v)
 		return 0
@@ -473,6 +477,10 @@ func applyClampFromBelowFirst(r *match.Rewriter, v, low, high, a op.Value) op.Va
 // (smin (smax:$positive $a, 0), imm:$high) => (umin (smax:$positive $a, 0), imm:$high)
 func applyClampOfPositive(r *match.Rewriter, v, high, positive op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleClampOfPositive, v)
 		return 0
 	}
 	if !foldSge(r.Type(v).Bool(), r.Scalar(high), prim.Number(r.Type(v), 0)).True() {

@@ -190,7 +190,11 @@ func applySextV2i64_b7b5(r *match.Rewriter, v, a op.Value) op.Value {
 
 // applyTruncV16i8_24e7 is an anonymous rule:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
-func applyTruncV16i8_24e7(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV16i8_24e7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV16i8_24e7, v)
+		return 0
+	}
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
 		r.Refuse(ruleTruncV16i8_24e7, v)
 		return 0
@@ -207,7 +211,11 @@ func applyTruncV16i8_24e7(r *match.Rewriter, v, a, b op.Value) op.Value {
 
 // applyTruncV16i8_f0b8 is an anonymous rule:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
-func applyTruncV16i8_f0b8(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV16i8_f0b8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV16i8_f0b8, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.Lshr.Of(
 			prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i16, -1)), prim.Number(v8i16, 8),
@@ -229,7 +237,11 @@ func applyTruncV16i8_f0b8(r *match.Rewriter, v, a, b op.Value) op.Value {
 
 // applyTruncV8i16_b030 is an anonymous rule:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
-func applyTruncV8i16_b030(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV8i16_b030(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV8i16_b030, v)
+		return 0
+	}
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
 		r.Refuse(ruleTruncV8i16_b030, v)
 		return 0
@@ -246,7 +258,11 @@ func applyTruncV8i16_b030(r *match.Rewriter, v, a, b op.Value) op.Value {
 
 // applyTruncV8i16_afb1 is an anonymous rule:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
-func applyTruncV8i16_afb1(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV8i16_afb1(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV8i16_afb1, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.Lshr.Of(
 			prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 16),
@@ -270,7 +286,11 @@ func applyTruncV8i16_afb1(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build
 // 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30,
 // 31))
-func applyTruncV32i8_3ff9(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV32i8_3ff9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV32i8_3ff9, v)
+		return 0
+	}
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
 		r.Refuse(ruleTruncV32i8_3ff9, v)
 		return 0
@@ -304,7 +324,11 @@ func applyTruncV32i8_3ff9(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison),
 // (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29,
 // 30, 31))
-func applyTruncV32i8_9eae(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV32i8_9eae(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV32i8_9eae, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.Lshr.Of(
 			prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i16, -1)),
@@ -343,7 +367,11 @@ func applyTruncV32i8_9eae(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyTruncV16i16_a696 is an anonymous rule:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0,
 // 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
-func applyTruncV16i16_a696(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV16i16_a696(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV16i16_a696, v)
+		return 0
+	}
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
 		r.Refuse(ruleTruncV16i16_a696, v)
 		return 0
@@ -371,7 +399,11 @@ func applyTruncV16i16_a696(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyTruncV16i16_7aeb is an anonymous rule:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build
 // 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
-func applyTruncV16i16_7aeb(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV16i16_7aeb(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV16i16_7aeb, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.Lshr.Of(
 			prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i32, -1)), prim.Number(v8i32, 16),
@@ -406,7 +438,11 @@ func applyTruncV16i16_7aeb(r *match.Rewriter, v, a, b op.Value) op.Value {
 // 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54,
 // 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59,
 // 60, 61, 62, 63))
-func applyTruncV64i8_13cf(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV64i8_13cf(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV64i8_13cf, v)
+		return 0
+	}
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
 		r.Refuse(ruleTruncV64i8_13cf, v)
 		return 0
@@ -452,7 +488,11 @@ func applyTruncV64i8_13cf(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52,
 // 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57,
 // 58, 59, 60, 61, 62, 63))
-func applyTruncV64i8_c724(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV64i8_c724(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV64i8_c724, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.Lshr.Of(
 			prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v32i16, -1)),
@@ -503,7 +543,11 @@ func applyTruncV64i8_c724(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison),
 // (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29,
 // 30, 31))
-func applyTruncV32i16_e13c(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV32i16_e13c(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV32i16_e13c, v)
+		return 0
+	}
 	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
 		r.Refuse(ruleTruncV32i16_e13c, v)
 		return 0
@@ -537,7 +581,11 @@ func applyTruncV32i16_e13c(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison),
 // (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29,
 // 30, 31))
-func applyTruncV32i16_4317(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTruncV32i16_4317(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV32i16_4317, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.Lshr.Of(
 			prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i32, -1)),
@@ -577,7 +625,11 @@ func applyTruncV32i16_4317(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8
 // (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5,
 // 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-func applyTruncV16i8_ea44(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTruncV16i8_ea44(r *match.Rewriter, v, x, a, b, c, d op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV16i8_ea44, v)
+		return 0
+	}
 	if !foldUgt(
 		i1,
 		foldUmin(
@@ -614,7 +666,11 @@ func applyTruncV16i8_ea44(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8
 // (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5,
 // 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-func applyTruncV16i8_3c33(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTruncV16i8_3c33(r *match.Rewriter, v, x, a, b, c, d op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV16i8_3c33, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.Lshr.Of(
 			prim.Xor.Of(
@@ -655,7 +711,11 @@ func applyTruncV16i8_3c33(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8
 // (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d,
 // 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-func applyTruncV16i8_1b6c(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTruncV16i8_1b6c(r *match.Rewriter, v, x, a, b, c, d op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV16i8_1b6c, v)
+		return 0
+	}
 	if !r.Fire(ruleTruncV16i8_1b6c, v) {
 		return 0
 	}
@@ -688,7 +748,11 @@ func applyTruncV16i8_1b6c(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8
 // (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16,
 // 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
-func applyTruncV32i8_505d(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTruncV32i8_505d(r *match.Rewriter, v, x, a, b, c, d op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV32i8_505d, v)
+		return 0
+	}
 	if !foldUgt(
 		i1,
 		foldUmin(
@@ -730,7 +794,11 @@ func applyTruncV32i8_505d(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8
 // (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16,
 // 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
-func applyTruncV32i8_dbae(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTruncV32i8_dbae(r *match.Rewriter, v, x, a, b, c, d op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV32i8_dbae, v)
+		return 0
+	}
 	if !prim.Eq.Of(
 		prim.Lshr.Of(
 			prim.Xor.Of(
@@ -777,7 +845,11 @@ func applyTruncV32i8_dbae(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and
 // v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26,
 // 27, 12, 13, 14, 15, 28, 29, 30, 31))
-func applyTruncV32i8_78d5(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+func applyTruncV32i8_78d5(r *match.Rewriter, v, x, a, b, c, d op.Value) op.Value {
+	if !isProvedType(r.Type(x)) {
+		r.Refuse(ruleTruncV32i8_78d5, v)
+		return 0
+	}
 	if !r.Fire(ruleTruncV32i8_78d5, v) {
 		return 0
 	}

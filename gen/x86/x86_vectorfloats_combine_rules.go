@@ -15,6 +15,10 @@ func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		r.Type(x).IsVector()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleLesserOfSelect, v)
+		return 0
+	}
 	if !r.MayBuild(opLesser, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleLesserOfSelect, v)
 		return 0
@@ -30,6 +34,10 @@ func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind &&
 		r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleLesserOfSwappedSelect, v)
 		return 0
 	}
 	if !r.MayBuild(opLesser, r.Type(v), void) {
@@ -49,6 +57,10 @@ func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		r.Type(x).IsVector()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleGreaterOfSelect, v)
+		return 0
+	}
 	if !r.MayBuild(opGreater, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleGreaterOfSelect, v)
 		return 0
@@ -64,6 +76,10 @@ func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind &&
 		r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleGreaterOfSwappedSelect, v)
 		return 0
 	}
 	if !r.MayBuild(opGreater, r.Type(v), void) {

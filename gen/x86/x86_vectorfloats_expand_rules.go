@@ -14,6 +14,10 @@ func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLesserUnlessNan, v)
+		return 0
+	}
 	if !r.Selects(opLesser, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleLesserUnlessNan, v)
 		return 0
@@ -35,6 +39,10 @@ func applyLesserWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLesserWithoutNan, v)
+		return 0
+	}
 	if !r.Selects(opLesser, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleLesserWithoutNan, v)
 		return 0
@@ -49,6 +57,10 @@ func applyLesserWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 // (maxnum $a, $b) => (select (funo $a, $a), $b, (legal (greater $b, $a)))
 func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleGreaterUnlessNan, v)
 		return 0
 	}
 	if !r.Selects(opGreater, r.Type(v), void) {
@@ -70,6 +82,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (nnan (maxnum $a, $b)) => (legal (greater $b, $a))
 func applyGreaterWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleGreaterWithoutNan, v)
 		return 0
 	}
 	if !r.Selects(opGreater, r.Type(v), void) {

@@ -15,6 +15,10 @@ func applyDistanceOfZexts(r *match.Rewriter, v, a, b op.Value) op.Value {
 		r.Type(a).IsVector() && r.Type(b) == r.Type(a) && (r.Type(v) == r.Type(a) || r.Type(v).Wider(r.Type(a)))) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleDistanceOfZexts, v)
+		return 0
+	}
 	if !(r.MayBuild(op.Freeze, r.Type(a), void) && r.MayBuild(op.Umax, r.Type(a), void) &&
 		r.MayBuild(op.Umin, r.Type(a), void) && r.MayBuild(op.Sub, r.Type(a), void) &&
 		(r.Type(v) == r.Type(a) || r.MayBuild(op.Zext, r.Type(v), r.Type(a)))) {
@@ -37,6 +41,10 @@ func applyDistanceOfZexts(r *match.Rewriter, v, a, b op.Value) op.Value {
 func applyClampedSumOfZexts(r *match.Rewriter, v, a, b, limit op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
 		r.Type(a).IsVector() && r.Type(b) == r.Type(a) && (r.Type(v) == r.Type(a) || r.Type(v).Wider(r.Type(a)))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleClampedSumOfZexts, v)
 		return 0
 	}
 	if !prim.Eq.Of(
@@ -67,6 +75,10 @@ func applyThreeWayByMasks(r *match.Rewriter, v, a, b op.Value) op.Value {
 		r.Type(a).IsVector() && (r.Type(v) == r.Type(a).Bool() || r.Type(v).Wider(r.Type(a).Bool()))) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleThreeWayByMasks, v)
+		return 0
+	}
 	if !(r.MayBuild(op.Freeze, r.Type(a), void) && r.MayBuild(op.Slt, r.Type(a), void) &&
 		(r.Type(v) == r.Type(a).Bool() || r.MayBuild(op.Sext, r.Type(v), r.Type(a).Bool())) &&
 		r.MayBuild(op.Sgt, r.Type(a), void) && r.MayBuild(op.Sub, r.Type(v), void)) {
@@ -90,6 +102,10 @@ func applyTruncV16i8_8ff8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV16i8_8ff8, v)
+		return 0
+	}
 	if !r.MayBuild(opAverage, v16i8, void) {
 		r.RefuseAsIllegal(ruleTruncV16i8_8ff8, v)
 		return 0
@@ -104,6 +120,10 @@ func applyTruncV16i8_8ff8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1)) => (average v16i8:$a, v16i8:$b)
 func applyTruncV16i8_5910(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV16i8_5910, v)
 		return 0
 	}
 	if !r.MayBuild(opAverage, v16i8, void) {
@@ -122,6 +142,10 @@ func applyTruncV8i16_d40a(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV8i16_d40a, v)
+		return 0
+	}
 	if !r.MayBuild(opAverage, v8i16, void) {
 		r.RefuseAsIllegal(ruleTruncV8i16_d40a, v)
 		return 0
@@ -136,6 +160,10 @@ func applyTruncV8i16_d40a(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1)) => (average v8i16:$a, v8i16:$b)
 func applyTruncV8i16_b632(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV8i16_b632, v)
 		return 0
 	}
 	if !r.MayBuild(opAverage, v8i16, void) {
@@ -154,6 +182,10 @@ func applyTruncV32i8_bf36(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV32i8_bf36, v)
+		return 0
+	}
 	if !r.MayBuild(opAverage, v32i8, void) {
 		r.RefuseAsIllegal(ruleTruncV32i8_bf36, v)
 		return 0
@@ -168,6 +200,10 @@ func applyTruncV32i8_bf36(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1)) => (average v32i8:$a, v32i8:$b)
 func applyTruncV32i8_9242(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV32i8_9242, v)
 		return 0
 	}
 	if !r.MayBuild(opAverage, v32i8, void) {
@@ -186,6 +222,10 @@ func applyTruncV16i16_e82b(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV16i16_e82b, v)
+		return 0
+	}
 	if !r.MayBuild(opAverage, v16i16, void) {
 		r.RefuseAsIllegal(ruleTruncV16i16_e82b, v)
 		return 0
@@ -200,6 +240,10 @@ func applyTruncV16i16_e82b(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1)) => (average v16i16:$a, v16i16:$b)
 func applyTruncV16i16_25e7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV16i16_25e7, v)
 		return 0
 	}
 	if !r.MayBuild(opAverage, v16i16, void) {
@@ -218,6 +262,10 @@ func applyTruncV8i8_bae3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV8i8_bae3, v)
+		return 0
+	}
 	if !r.MayBuild(opAverage, v8i8, void) {
 		r.RefuseAsIllegal(ruleTruncV8i8_bae3, v)
 		return 0
@@ -232,6 +280,10 @@ func applyTruncV8i8_bae3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1)) => (average v8i8:$a, v8i8:$b)
 func applyTruncV8i8_15af(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV8i8_15af, v)
 		return 0
 	}
 	if !r.MayBuild(opAverage, v8i8, void) {
@@ -250,6 +302,10 @@ func applyTruncV4i16_2936(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV4i16_2936, v)
+		return 0
+	}
 	if !r.MayBuild(opAverage, v4i16, void) {
 		r.RefuseAsIllegal(ruleTruncV4i16_2936, v)
 		return 0
@@ -264,6 +320,10 @@ func applyTruncV4i16_2936(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1)) => (average v4i16:$a, v4i16:$b)
 func applyTruncV4i16_96a6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleTruncV4i16_96a6, v)
 		return 0
 	}
 	if !r.MayBuild(opAverage, v4i16, void) {
@@ -318,9 +378,13 @@ func applyAndV8i64_64d4(r *match.Rewriter, v, a, b, kept op.Value) op.Value {
 // applyMulLowerUnsignedOfLower is mul_lower_unsigned_of_lower:
 // (mul_lower_unsigned (and $a, imm:$kept), $b) => (mul_lower_unsigned $a, $b)
 func applyMulLowerUnsignedOfLower(r *match.Rewriter, v, kept, a, b op.Value) op.Value {
-	n0 := prim.Xor.Of(r.Scalar(kept), prim.Number(r.Type(v), -1))
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMulLowerUnsignedOfLower, v)
+		return 0
+	}
+	n1 := prim.Xor.Of(r.Scalar(kept), prim.Number(r.Type(v), -1))
 	if !prim.Eq.Of(
-		prim.Shl.Of(n0, prim.Lshr.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))),
+		prim.Shl.Of(n1, prim.Lshr.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))),
 		prim.Number(r.Type(v), 0),
 	).True() {
 		r.Refuse(ruleMulLowerUnsignedOfLower, v)

@@ -146,6 +146,10 @@ func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleShlUniformly, v)
+		return 0
+	}
 	if !r.Selects(opShlByConstant, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleShlUniformly, v)
 		return 0
@@ -160,6 +164,10 @@ func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 // (shl $a, (splat $n)) => (legal (shl_by_count $a, (into_first_lane (zext $n))))
 func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(i64 == r.Type(n) || i64.Wider(r.Type(n))) {
+		return 0
+	}
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(n))) {
+		r.Refuse(ruleShlBySplat, v)
 		return 0
 	}
 	if !r.Selects(opShlByCount, r.Type(v), void) {
@@ -178,6 +186,10 @@ func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLshrUniformly, v)
+		return 0
+	}
 	if !r.Selects(opLshrByConstant, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleLshrUniformly, v)
 		return 0
@@ -192,6 +204,10 @@ func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 // (lshr $a, (splat $n)) => (legal (lshr_by_count $a, (into_first_lane (zext $n))))
 func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(i64 == r.Type(n) || i64.Wider(r.Type(n))) {
+		return 0
+	}
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(n))) {
+		r.Refuse(ruleLshrBySplat, v)
 		return 0
 	}
 	if !r.Selects(opLshrByCount, r.Type(v), void) {
@@ -210,6 +226,10 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAshrUniformly, v)
+		return 0
+	}
 	if !r.Selects(opAshrByConstant, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleAshrUniformly, v)
 		return 0
@@ -224,6 +244,10 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 // (ashr $a, (splat $n)) => (legal (ashr_by_count $a, (into_first_lane (zext $n))))
 func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(i64 == r.Type(n) || i64.Wider(r.Type(n))) {
+		return 0
+	}
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(n))) {
+		r.Refuse(ruleAshrBySplat, v)
 		return 0
 	}
 	if !r.Selects(opAshrByCount, r.Type(v), void) {

@@ -13,6 +13,10 @@ func applyBlendByOpposite(r *match.Rewriter, v, x, m, b, a op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).AsInt()) {
 		return 0
 	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleBlendByOpposite, v)
+		return 0
+	}
 	if !r.MayBuild(op.Blend, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleBlendByOpposite, v)
 		return 0

@@ -14,6 +14,10 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleMaskUleByUmin, v)
+		return 0
+	}
 	if !(r.Selects(op.Umin, r.Type(v), void) && r.Selects(op.MaskEq, r.Type(v), void)) {
 		r.RefuseAsIllegal(ruleMaskUleByUmin, v)
 		return 0

@@ -14,6 +14,10 @@ func applyMaskedLoadIntoPoison(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Type(m).SameShape(r.Type(v)) {
 		return 0
 	}
+	if !(isProvedType(r.Type(v)) && isProvedPointer(r.Type(p)) && isProvedType(r.Type(m))) {
+		r.Refuse(ruleMaskedLoadIntoPoison, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
@@ -27,6 +31,10 @@ func applyMaskedLoadIntoPoison(r *match.Rewriter, v, m, p op.Value) op.Value {
 // (masked_load $p, $m, (undef)) => (masked_load $p, $m, 0)
 func applyMaskedLoadIntoUndef(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Type(m).SameShape(r.Type(v)) {
+		return 0
+	}
+	if !(isProvedType(r.Type(v)) && isProvedPointer(r.Type(p)) && isProvedType(r.Type(m))) {
+		r.Refuse(ruleMaskedLoadIntoUndef, v)
 		return 0
 	}
 	if !r.Fits(r.Type(v), false, v) {
@@ -44,6 +52,10 @@ func applyExpandLoadIntoPoison(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Type(m).SameShape(r.Type(v)) {
 		return 0
 	}
+	if !(isProvedType(r.Type(v)) && isProvedPointer(r.Type(p)) && isProvedType(r.Type(m))) {
+		r.Refuse(ruleExpandLoadIntoPoison, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
@@ -57,6 +69,10 @@ func applyExpandLoadIntoPoison(r *match.Rewriter, v, m, p op.Value) op.Value {
 // (expand_load $p, $m, (undef)) => (expand_load $p, $m, 0)
 func applyExpandLoadIntoUndef(r *match.Rewriter, v, m, p op.Value) op.Value {
 	if !r.Type(m).SameShape(r.Type(v)) {
+		return 0
+	}
+	if !(isProvedType(r.Type(v)) && isProvedPointer(r.Type(p)) && isProvedType(r.Type(m))) {
+		r.Refuse(ruleExpandLoadIntoUndef, v)
 		return 0
 	}
 	if !r.Fits(r.Type(v), false, v) {
@@ -74,6 +90,10 @@ func applyGatherIntoPoison(r *match.Rewriter, v, p, m op.Value) op.Value {
 	if !(r.Type(p).SameShape(r.Type(v)) && r.Type(m).SameShape(r.Type(v))) {
 		return 0
 	}
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(p)) && isProvedType(r.Type(m))) {
+		r.Refuse(ruleGatherIntoPoison, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
@@ -87,6 +107,10 @@ func applyGatherIntoPoison(r *match.Rewriter, v, p, m op.Value) op.Value {
 // (gather $p, $m, (undef)) => (gather $p, $m, 0)
 func applyGatherIntoUndef(r *match.Rewriter, v, p, m op.Value) op.Value {
 	if !(r.Type(p).SameShape(r.Type(v)) && r.Type(m).SameShape(r.Type(v))) {
+		return 0
+	}
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(p)) && isProvedType(r.Type(m))) {
+		r.Refuse(ruleGatherIntoUndef, v)
 		return 0
 	}
 	if !r.Fits(r.Type(v), false, v) {

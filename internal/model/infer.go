@@ -10,6 +10,9 @@ import (
 
 // Types are inferred by union-find. A class of equal types knows the kinds and shapes that it
 // may still have, and why; relations between classes pass on what becomes known.
+//
+// In (select (ult $x, 5), $x, i32:$y), select unifies $x with $y, which fixes it and the 5 as i32.
+// The comparison is related to $x as its BoolOf, and so becomes an i1.
 
 // Kinds is a set with bit k for each prim.Kind k.
 type Kinds uint8
@@ -123,26 +126,35 @@ func (s *solver) narrow(v *typeVar, kinds Kinds, shapes Shapes, why reason) {
 		clash(v.shapes.String(), shapes.String(), v.whyShape, why)
 	}
 	if v.kinds&^kinds != 0 {
-		v.kinds, v.whyKind, s.changed = v.kinds&kinds, why, true
+		v.kinds = v.kinds & kinds
+		v.whyKind = why
+		s.changed = true
 	}
 	if v.shapes&^shapes != 0 {
-		v.shapes, v.whyShape, s.changed = v.shapes&shapes, why, true
+		v.shapes = v.shapes & shapes
+		v.whyShape = why
+		s.changed = true
 	}
 }
 
 func (s *solver) fix(v *typeVar, t prim.Type, why reason) {
-	if v = v.root(); v.known {
+	v = v.root()
+	if v.known {
 		if v.typ != t {
 			clash(v.typ.String(), t.String(), v.whyType, why)
 		}
 		return
 	}
 	s.narrow(v, 1<<t.Kind(), shapeOf(t), why)
-	v.known, v.typ, v.whyType, s.changed = true, t, why, true
+	v.known = true
+	v.typ = t
+	v.whyType = why
+	s.changed = true
 }
 
 func (s *solver) unify(a, b *typeVar) {
-	if a, b = a.root(), b.root(); a == b {
+	a, b = a.root(), b.root()
+	if a == b {
 		return
 	}
 	if b.known {
@@ -151,7 +163,8 @@ func (s *solver) unify(a, b *typeVar) {
 	s.narrow(a, b.kinds, AnyShape, b.whyKind)
 	s.narrow(a, AllKinds, b.shapes, b.whyShape)
 	a.isPointer = a.isPointer || b.isPointer
-	b.parent, s.changed = a, true
+	b.parent = a
+	s.changed = true
 }
 
 // solve passes what is known along the relations until nothing changes.

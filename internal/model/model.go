@@ -25,6 +25,8 @@ type Model struct {
 	Insts []*Inst
 	// Rules is indexed by target.RuleID, like Tables.Rules.
 	Rules []*Rule
+	// Proved holds the types at which rules are proved, and so may apply.
+	Proved TypeSets
 	// ActionRecords holds the record of each of Tables.Actions that is not inferred.
 	ActionRecords map[target.Action]*tdlang.Record
 

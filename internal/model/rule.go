@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -48,6 +49,14 @@ func (m *Model) Root(r *Rule) *Op {
 	return m.Op("const")
 }
 
+// Trust returns why the description takes the rule to be right without a proof, or nothing.
+func (r *Rule) Trust() string {
+	if !r.Record.IsA("Trusted") {
+		return ""
+	}
+	return strings.TrimSpace(text(r.Record, "TrustedBecause"))
+}
+
 // Op returns the operation of a name, or nil.
 func (m *Model) Op(name string) *Op {
 	if at := slices.IndexFunc(m.Ops[1:], func(o *Op) bool { return o.Name == name }); at >= 0 {
@@ -75,6 +84,7 @@ func (b *builder) orderRules() {
 }
 
 func (b *builder) readRules() {
+	b.collectTypes()
 	b.each("Disable", func(r *tdlang.Record) {
 		for _, rule := range append(refs(r, "Rules"), refs(r, "Natives")...) {
 			b.disabled[rule] = true
@@ -141,16 +151,21 @@ func (b *builder) readInstPattern(inst *Inst) *Rule {
 	})
 }
 
+// finishRule types the source by itself first, and then with the conditions and the result. What the
+// first step finds is promised by any graph that matches; what the second adds, the matcher must check.
 func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term, readResult func() *Term) *Rule {
 	rule := &Rule{Record: r, InPrelude: s.inPrelude[r], When: s.builder.condition(r), Priority: number(r, "Priority"), Before: true, After: true}
-	if rule.Kind = kind; kind == target.CombineRule {
+	rule.Kind = kind
+	if kind == target.CombineRule {
 		rule.Before, rule.After = flag(r, "Before"), flag(r, "After")
 	}
 	computed := s.takeSource(rule, source)
 	s.solve()
-	promises, promised := s.snapshot(rule.Matched), len(s.relations)
+	promises := s.snapshot(rule.Matched)
+	promised := len(s.relations)
 
-	s.binds, s.allowsInsts = false, kind == target.SelectionRule
+	s.binds = false
+	s.allowsInsts = kind == target.SelectionRule
 	for _, pair := range computed {
 		s.unify(pair[0].tv, pair[1].tv)
 		equal := s.newTerm(Term{Kind: Apply, Op: s.Op("eq"), Args: pair[:]})
@@ -182,6 +197,13 @@ func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term,
 	} else {
 		rule.checkResult()
 	}
+	s.checkUses(rule)
+	rule.weigh()
+	return rule
+}
+
+// checkUses refuses a condition or a result that needs what the pattern does not give.
+func (s *scope) checkUses(rule *Rule) {
 	for _, t := range s.terms {
 		if (t.Kind == KnownZeros || t.Kind == SignBits) && !slices.Contains(rule.Matched, t.Args[0]) {
 			failf("%s needs a value of the pattern", t)
@@ -197,8 +219,6 @@ func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term,
 			}
 		})
 	}
-	rule.weigh()
-	return rule
 }
 
 // takeSource fills in Source and Matched. A term made of widths and numbers becomes an
@@ -212,7 +232,8 @@ func (s *scope) takeSource(rule *Rule, source *Term) (computed [][2]*Term) {
 		if t.Kind != Literal && t.IsScalarConstant() && !t.has(func(t *Term) bool { return t.Kind == Variable || t.Kind > Width }) {
 			constant := s.newTerm(Term{Kind: Variable, Name: fmt.Sprint("computed", len(computed)), Immediate: &Immediate{Record: s.records.Def("imm")}})
 			s.unify(constant.tv, t.tv)
-			computed, t = append(computed, [2]*Term{constant, t}), constant
+			computed = append(computed, [2]*Term{constant, t})
+			t = constant
 		}
 		if t.Kind > Apply || t.Legal {
 			failf("%s cannot stand in a pattern", t)
@@ -223,7 +244,8 @@ func (s *scope) takeSource(rule *Rule, source *Term) (computed [][2]*Term) {
 		}
 		return t
 	}
-	if rule.Source = take(source); source.Kind == Variable && source.Immediate == nil {
+	rule.Source = take(source)
+	if source.Kind == Variable && source.Immediate == nil {
 		failf("a pattern needs an operation or a constant at its root")
 	}
 	for name, t := range s.names {
@@ -268,8 +290,10 @@ func (r *Rule) weigh() {
 
 // identify names the rule, and hashes a spelling of its content. Profiles hold both.
 func (r *Rule) identify(content string) {
-	if r.Name = r.Record.Name(); r.Record.Anonymous() && r.Source != nil {
-		if r.Name = r.Source.String(); r.Source.Type.How == Concrete && r.Source.Type.Type != prim.Void {
+	r.Name = r.Record.Name()
+	if r.Record.Anonymous() && r.Source != nil {
+		r.Name = r.Source.String()
+		if r.Source.Type.How == Concrete && r.Source.Type.Type != prim.Void {
 			r.Name = fmt.Sprintf("(%s %s)", r.Source.Type.Type, r.Name)
 		}
 	}
@@ -279,9 +303,12 @@ func (r *Rule) identify(content string) {
 }
 
 func (b *builder) addRule(rule *Rule) {
-	if b.ruleNames[rule.Name]++; b.ruleNames[rule.Name] > 1 {
+	b.ruleNames[rule.Name]++
+	if b.ruleNames[rule.Name] > 1 {
 		rule.Name = fmt.Sprintf("%s#%d", rule.Name, b.ruleNames[rule.Name])
 	}
-	rule.ID, rule.Place = target.RuleID(len(b.Rules)), b.place(rule.Record)
-	b.Rules, b.Tables.Rules = append(b.Rules, rule), append(b.Tables.Rules, rule.Rule)
+	rule.ID = target.RuleID(len(b.Rules))
+	rule.Place = b.place(rule.Record)
+	b.Rules = append(b.Rules, rule)
+	b.Tables.Rules = append(b.Tables.Rules, rule.Rule)
 }

@@ -109,7 +109,8 @@ func (c TypeCheck) Holds(typeOf func(*Term) prim.Type) bool {
 type typeExprs map[*typeVar]*TypeExpr
 
 func (e typeExprs) of(v *typeVar) *TypeExpr {
-	if v = v.root(); v.known && e[v] == nil {
+	v = v.root()
+	if v.known && e[v] == nil {
 		e[v] = &TypeExpr{How: Concrete, Type: v.typ}
 	}
 	return e[v]
@@ -150,7 +151,8 @@ func (s *scope) settleTypes(anchors []*Term) typeExprs {
 		}
 	}
 	for _, t := range s.terms {
-		if t.Type = e.of(t.tv); t.Type == nil && t.Kind != Instruction && t.Kind != Pooled {
+		t.Type = e.of(t.tv)
+		if t.Type == nil && t.Kind != Instruction && t.Kind != Pooled {
 			failf("the type of %s cannot be inferred; state it, as in (i32 ...)", t.brief())
 		}
 		if (t.Kind == Literal || t.Kind == Width || t.Kind == SignBits) && t.Type.How == Concrete && t.Type.Type == prim.Void {

@@ -44,13 +44,15 @@ def per_word : Fragment<f64, (ins), (bits_float (i64 0x3DF0000000000000))>;  // 
 let Priority = 2 in {
   foreach convert = [sitofp, uitofp]<Op> in
     def convert#_by_words : Expansion<(f64 (convert i64:$a)),
-      (fma (convert (i32 (high_half $a))), 4294967296, (uitofp (i32 (trunc $a))))>;
+      (fma (convert (i32 (high_half $a))), 4294967296, (uitofp (i32 (trunc $a))))>,
+      Trusted<"both words convert exactly, and fma rounds their sum once">;
   def uitofp_by_double : Expansion<(f32 (uitofp i64:$a)), (fptrunc (f64 (uitofp (select (ult $a, 0x20000000000000), $a, (sticky $a)))))>;
   def sitofp_by_double : Expansion<(f32 (sitofp i64:$a)),
     (fptrunc (f64 (sitofp (select (ult (add $a, 0x20000000000000), 0x40000000000000), $a, (sticky $a)))))>;
   foreach convert = [fptosi, fptoui]<Op> in {
     def convert#_by_words : Expansion<(i64 (convert f64:$a)),
-      (pair (i32 (fptoui (fma (floor:$high (fmul (ftrunc:$whole $a), (per_word))), -4294967296, $whole))), (convert $high))>;
+      (pair (i32 (fptoui (fma (floor:$high (fmul (ftrunc:$whole $a), (per_word))), -4294967296, $whole))), (convert $high))>,
+      Trusted<"each step is exact: the scaling is by a power of two, and the lower word is below 2^32">;
     def convert#_by_double : Expansion<(i64 (convert f32:$a)), (convert (f64 (fpext $a)))>;
   }
 }

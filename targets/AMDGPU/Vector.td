@@ -107,7 +107,8 @@ def V_UDIV : Sequence<[
 def : Pat<(udiv i32:$a, $b), (V_UDIV $b, $a)>;
 def signed_as : Fragment<AnyInt, TwoInts, (sub (xor $a, (sign_fill $b)), (sign_fill $b))>;
 def sdiv_by_udiv : Expansion<(sdiv i32:$a, $b), (signed_as (udiv (abs $a), (abs $b)), (xor $a, $b))>;
-def srem_by_urem : Expansion<(srem i32:$a, $b), (signed_as (urem (abs $a), (abs $b)), $a)>;
+def srem_by_urem : Expansion<(srem i32:$a, $b), (signed_as (urem (abs $a), (abs $b)), $a)>,
+                   Trusted<"a remainder is that of the magnitudes, with the sign of the dividend">;
 
 // Between the banks
 

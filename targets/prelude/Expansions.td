@@ -21,7 +21,8 @@ foreach t = [i32, i64] in {
   defvar byte_steps = !filter(n, [8, 16, 32], !lt(n, size));
 
   let Priority = 1 in {
-    def ctpop_by_mul_#t : Expansion<(ctpop t:$a), (lshr (legal (mul (byte_counts $a), (udiv -1, 255))), !sub(size, 8))>;
+    def ctpop_by_mul_#t : Expansion<(ctpop t:$a), (lshr (legal (mul (byte_counts $a), (udiv -1, 255))), !sub(size, 8))>,
+                          Trusted<"the product sums the bytes, each at most 8, without a carry; proved at i32">;
     def ctlz_by_nonzero_#t : Expansion<(ctlz t:$a), (select (eq $a, 0), size, (legal (ctlz_nonzero $a)))>;
     def cttz_by_nonzero_#t : Expansion<(cttz t:$a), (select (eq $a, 0), size, (legal (cttz_nonzero $a)))>;
     def cttz_by_ctlz_#t : Expansion<(cttz t:$a), (sub size, (legal (ctlz (trailing_run $a))))>;

@@ -17,7 +17,12 @@ class Rewrite<dag source, dag result> : Rule {
 
 // A further condition: a term of type i1 over immediates, numbers, width, known_zeros
 // and sign_bits. It does not hold where it gives poison.
+// A rule does not apply at a type that is too narrow for a number in its pattern or its condition.
 class When<dag condition> { dag Condition = condition; }
+
+// Lets a rule be generated although the solver cannot settle it. It is still tested, and never
+// generated if it is refuted. The reason says why it is right; an empty one marks nothing.
+class Trusted<string reason> { string TrustedBecause = reason; }
 
 // When a combine runs, relative to legalization.
 class Phases {

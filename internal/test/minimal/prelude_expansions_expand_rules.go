@@ -901,6 +901,10 @@ func applyBswapByRotl(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlzOfNonzero is ctlz_of_nonzero:
 // (ctlz_nonzero $a) => (ctlz $a)
 func applyCtlzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleCtlzOfNonzero, v)
+		return 0
+	}
 	if !r.Fire(ruleCtlzOfNonzero, v) {
 		return 0
 	}
@@ -910,6 +914,10 @@ func applyCtlzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttzOfNonzero is cttz_of_nonzero:
 // (cttz_nonzero $a) => (cttz $a)
 func applyCttzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleCttzOfNonzero, v)
+		return 0
+	}
 	if !r.Fire(ruleCttzOfNonzero, v) {
 		return 0
 	}
@@ -919,6 +927,10 @@ func applyCttzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyRotlByRotr is rotl_by_rotr:
 // (rotl $a, $n) => (legal (rotr $a, (sub 0, $n)))
 func applyRotlByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotlByRotr, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(ruleRotlByRotr, v)
 		return 0
@@ -938,6 +950,10 @@ func applyRotlByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyRotrByRotl is rotr_by_rotl:
 // (rotr $a, $n) => (legal (rotl $a, (sub 0, $n)))
 func applyRotrByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotrByRotl, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(ruleRotrByRotl, v)
 		return 0
@@ -957,6 +973,10 @@ func applyRotrByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyRotlByFshl is rotl_by_fshl:
 // (rotl $a, $n) => (legal (fshl $a, $a, $n))
 func applyRotlByFshl(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotlByFshl, v)
+		return 0
+	}
 	if !r.Selects(op.Fshl, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleRotlByFshl, v)
 		return 0
@@ -971,6 +991,10 @@ func applyRotlByFshl(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyRotrByFshr is rotr_by_fshr:
 // (rotr $a, $n) => (legal (fshr $a, $a, $n))
 func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotrByFshr, v)
+		return 0
+	}
 	if !r.Selects(op.Fshr, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleRotrByFshr, v)
 		return 0
@@ -985,6 +1009,10 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyFshlByRotl is fshl_by_rotl:
 // (fshl $a, $a, $n) => (legal (rotl $a, $n))
 func applyFshlByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFshlByRotl, v)
+		return 0
+	}
 	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleFshlByRotl, v)
 		return 0
@@ -998,6 +1026,10 @@ func applyFshlByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyFshrByRotr is fshr_by_rotr:
 // (fshr $a, $a, $n) => (legal (rotr $a, $n))
 func applyFshrByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFshrByRotr, v)
+		return 0
+	}
 	if !r.Selects(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleFshrByRotr, v)
 		return 0
@@ -1012,6 +1044,10 @@ func applyFshrByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (rotl $a, $n) => (or (shl $a, (and $n, (sub (width $n), 1))), (lshr $a, (and (sub 0, $n), (sub (width (sub 0, $n)),
 // 1))))
 func applyRotlByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotlByShifts, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(ruleRotlByShifts, v)
 		return 0
@@ -1021,7 +1057,7 @@ func applyRotlByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 	}
 	frozenA := r.Frozen(a)
 	frozenN := r.Frozen(n)
-	n4 := r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), frozenN)
+	n5 := r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), frozenN)
 	return r.Build(
 		op.Or, r.Type(v), 0,
 		r.Build(
@@ -1037,7 +1073,7 @@ func applyRotlByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 		r.Build(
 			op.Lshr, r.Type(v), 0, frozenA,
 			r.Build(
-				op.And, r.Type(v), 0, n4,
+				op.And, r.Type(v), 0, n5,
 				r.Const(
 					r.Type(v),
 					prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
@@ -1051,6 +1087,10 @@ func applyRotlByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (rotr $a, $n) => (or (lshr $a, (and $n, (sub (width $n), 1))), (shl $a, (and (sub 0, $n), (sub (width (sub 0, $n)),
 // 1))))
 func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleRotrByShifts, v)
+		return 0
+	}
 	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(ruleRotrByShifts, v)
 		return 0
@@ -1060,7 +1100,7 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 	}
 	frozenA := r.Frozen(a)
 	frozenN := r.Frozen(n)
-	n4 := r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), frozenN)
+	n5 := r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), frozenN)
 	return r.Build(
 		op.Or, r.Type(v), 0,
 		r.Build(
@@ -1076,7 +1116,7 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 		r.Build(
 			op.Shl, r.Type(v), 0, frozenA,
 			r.Build(
-				op.And, r.Type(v), 0, n4,
+				op.And, r.Type(v), 0, n5,
 				r.Const(
 					r.Type(v),
 					prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
@@ -1089,6 +1129,10 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyFshlByConstant is fshl_by_constant:
 // (fshl $a, $b, imm:$n) => (or (shl $a, (urem imm:$n, (width $n))), (lshr $b, (sub (width $n), (urem $n, (width $n)))))
 func applyFshlByConstant(r *match.Rewriter, v, n, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFshlByConstant, v)
+		return 0
+	}
 	if !foldNe(
 		r.Type(v).Bool(), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))),
 		prim.Number(r.Type(v), 0),
@@ -1121,6 +1165,10 @@ func applyFshlByConstant(r *match.Rewriter, v, n, a, b op.Value) op.Value {
 // applyFshrByConstant is fshr_by_constant:
 // (fshr $a, $b, imm:$n) => (or (lshr $b, (urem imm:$n, (width $n))), (shl $a, (sub (width $n), (urem $n, (width $n)))))
 func applyFshrByConstant(r *match.Rewriter, v, n, b, a op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFshrByConstant, v)
+		return 0
+	}
 	if !foldNe(
 		r.Type(v).Bool(), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))),
 		prim.Number(r.Type(v), 0),
@@ -1153,6 +1201,10 @@ func applyFshrByConstant(r *match.Rewriter, v, n, b, a op.Value) op.Value {
 // applyUremByUdiv is urem_by_udiv:
 // (urem $a, $b) => (sub $a, (mul (legal (udiv $a, $b)), $b))
 func applyUremByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUremByUdiv, v)
+		return 0
+	}
 	if !r.Selects(op.Udiv, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleUremByUdiv, v)
 		return 0
@@ -1171,6 +1223,10 @@ func applyUremByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySremBySdiv is srem_by_sdiv:
 // (srem $a, $b) => (sub $a, (mul (legal (sdiv $a, $b)), $b))
 func applySremBySdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleSremBySdiv, v)
+		return 0
+	}
 	if !r.Selects(op.Sdiv, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleSremBySdiv, v)
 		return 0
@@ -1189,6 +1245,10 @@ func applySremBySdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyAbsBySmax is abs_by_smax:
 // (abs $a) => (legal (smax $a, (sub 0, $a)))
 func applyAbsBySmax(r *match.Rewriter, v, a op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleAbsBySmax, v)
+		return 0
+	}
 	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleAbsBySmax, v)
 		return 0
@@ -1206,6 +1266,10 @@ func applyAbsBySmax(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAtomicSubByAdd is atomic_sub_by_add:
 // (atomic_sub $address, $a, i8:$ordering) => (legal (atomic_add $address, (sub 0, $a), i8:$ordering))
 func applyAtomicSubByAdd(r *match.Rewriter, v, address, a, ordering op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedPointer(r.Type(address))) {
+		r.Refuse(ruleAtomicSubByAdd, v)
+		return 0
+	}
 	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
@@ -1463,6 +1527,10 @@ func applyUgtByUlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(a)) {
+		r.Refuse(ruleUgtByUlt, v)
+		return 0
+	}
 	if !foldNe(i1, r.Scalar(c), prim.Number(r.Type(a), -1)).True() {
 		r.Refuse(ruleUgtByUlt, v)
 		return 0
@@ -1483,6 +1551,10 @@ func applyUleByUlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(a)) {
+		r.Refuse(ruleUleByUlt, v)
+		return 0
+	}
 	if !foldNe(i1, r.Scalar(c), prim.Number(r.Type(a), -1)).True() {
 		r.Refuse(ruleUleByUlt, v)
 		return 0
@@ -1497,6 +1569,10 @@ func applyUleByUlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 // (sgt $a, imm:$c) => (xor (slt $a, (add imm:$c, 1)), -1)
 func applySgtBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(a)) {
+		r.Refuse(ruleSgtBySlt, v)
 		return 0
 	}
 	if !foldNe(
@@ -1528,6 +1604,10 @@ func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
+	if !isProvedElement(r.Type(a)) {
+		r.Refuse(ruleSleBySlt, v)
+		return 0
+	}
 	if !foldNe(
 		i1, r.Scalar(c),
 		prim.Xor.Of(
@@ -1550,6 +1630,10 @@ func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 // applyFmuladdByFma is fmuladd_by_fma:
 // (fmuladd $a, $b, $c) => (legal (fma $a, $b, $c))
 func applyFmuladdByFma(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFmuladdByFma, v)
+		return 0
+	}
 	if !r.Selects(op.Fma, r.Type(v), void) {
 		r.RefuseAsIllegal(ruleFmuladdByFma, v)
 		return 0
@@ -1563,6 +1647,10 @@ func applyFmuladdByFma(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyFmuladdByParts is fmuladd_by_parts:
 // (fmuladd $a, $b, $c) => (fadd (fmul $a, $b), $c)
 func applyFmuladdByParts(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFmuladdByParts, v)
+		return 0
+	}
 	if !r.Fire(ruleFmuladdByParts, v) {
 		return 0
 	}

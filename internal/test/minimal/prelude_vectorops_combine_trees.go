@@ -21,12 +21,12 @@ func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Const:
 		if r.IsNumber(v_0, -1) {
-			if with := applyBlendTrue(r, v, v_1); with != 0 {
+			if with := applyBlendTrue(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
 		if r.IsNumber(v_0, 0) {
-			if with := applyBlendFalse(r, v, v_2); with != 0 {
+			if with := applyBlendFalse(r, v, v_0, v_2); with != 0 {
 				return with
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/tdgen/tdgen/internal/support/cmdline"
 	"github.com/tdgen/tdgen/tdgen/internal/generate"
 	"github.com/tdgen/tdgen/tdgen/internal/gogen"
+	"github.com/tdgen/tdgen/tdgen/internal/prove"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
@@ -18,7 +19,7 @@ func gen(args []string, std streams) int {
 	config := descriptionFlags(c)
 	dir := c.String("o", ".", "write the package to `DIR`")
 	pkg := c.String("pkg", "", "call the package `NAME` (default: as go generate says, or as the folder is called)")
-	onlyCheck := c.Bool("check", false, "write nothing, and fail if the files are stale")
+	onlyCheck := c.Bool("check", false, "write nothing, and fail if the files or the verdicts are stale")
 	prelude := c.Bool("prelude", false, "write the runtime's own table of operations")
 	file, err := c.ParseFile(args)
 	if err != nil {
@@ -39,7 +40,7 @@ func gen(args []string, std streams) int {
 	if *prelude {
 		files, err = generatePrelude(config(), file, std)
 	} else {
-		files, err = generateTarget(config(), file, *pkg, std)
+		files, err = generateTarget(config(), file, *pkg, *onlyCheck, std)
 	}
 	if err != nil {
 		return fault(err, std)
@@ -71,12 +72,20 @@ func generatePrelude(config tdlang.Config, file string, std streams) ([]gogen.Fi
 	return generate.Prelude(records, file)
 }
 
-func generateTarget(config tdlang.Config, file, pkg string, std streams) ([]gogen.File, error) {
+func generateTarget(config tdlang.Config, file, pkg string, onlyCheck bool, std streams) ([]gogen.File, error) {
 	records, err := load(config, file, std)
 	if err != nil {
 		return nil, err
 	}
-	files, warnings, err := generate.Target(records, file, pkg)
+	verdicts, err := prove.Open(prove.PathBeside(file))
+	if err != nil {
+		return nil, err
+	}
+	judging := prove.Options{Store: verdicts.Store, OnlyStored: onlyCheck, Progress: progress(verdicts, std)}
+	files, warnings, err := generate.Target(records, file, pkg, judging)
+	if err := verdicts.SaveJudged(); err != nil {
+		fmt.Fprintf(std.err, "tdgen: warning: the verdicts are not stored, so the next run judges again: %v\n", err)
+	}
 	if len(warnings) > 0 {
 		fmt.Fprintln(std.err, warnings)
 	}

@@ -25,7 +25,7 @@ type command struct {
 
 var commands = []command{
 	{"new", "start a module for a processor of your own", newTarget},
-	{"gen", "check a description and write its Go package", gen},
+	{"gen", "check and prove a description, and write its Go package", gen},
 	{"check", "find holes, dead rules and cycles in a description", checkDescription},
 	{"prove", "show that each rule of a description is right", proveRules},
 	{"cover", "report which rules profiles exercise, and find inputs for the rest", coverRules},

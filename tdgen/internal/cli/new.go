@@ -139,7 +139,7 @@ func (s *starter) write(dir string, std streams) (err error) {
 			return err
 		}
 	}
-	files, err := generateTarget(generate.Config(nil, nil), filepath.Join(dir, s.Name+".td"), "backend", std)
+	files, err := generateTarget(generate.Config(nil, nil), filepath.Join(dir, s.Name+".td"), "backend", false, std)
 	if err != nil {
 		return err
 	}

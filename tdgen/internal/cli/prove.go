@@ -2,35 +2,32 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/support/atomicfile"
 	"github.com/tdgen/tdgen/internal/support/cmdline"
 	"github.com/tdgen/tdgen/internal/support/suggest"
-	"github.com/tdgen/tdgen/runtime/target"
-	"github.com/tdgen/tdgen/targets"
 	"github.com/tdgen/tdgen/tdgen/internal/prove"
-	"github.com/tdgen/tdgen/tdlang"
 )
 
 func proveRules(args []string, std streams) int {
 	c := cmdline.New("tdgen prove", "[flags] FILE.td")
 	config := descriptionFlags(c)
 	asJSON := c.Bool("json", false, "print a verdict for each rule as JSON")
+	listsTypes := c.Bool("types", false, "list the types at which each rule with open types is proved, and may apply")
 	names := c.List("rule", "judge only the rule `NAME`")
-	solver := c.String("solver", "z3", "run `PROGRAM` as z3; with none, or if it is missing, rules are only tested")
-	timeout := c.Duration("timeout", time.Minute, "stop a query after this long, whatever effort is left")
+	solver := c.String("solver", "z3", "run `PROGRAM` as z3; with none, or if it is missing, only the built-in solver runs")
+	timeout := c.Duration("timeout", prove.DefaultTimeout, "stop a query after this long, whatever effort is left")
 	effort := c.Int("effort", prove.DefaultEffort, "give each query `N` of z3's units of work")
-	cacheFile := c.String("cache", "", "keep verdicts in `FILE`, or none (default: the description's name with .proofs)")
+	cache := c.String("cache", "", "keep verdicts in `FILE`, or none (default: the description's name with .proofs)")
 	fresh := c.Bool("fresh", false, "prove everything anew")
-	retry := c.Bool("retry", false, "try again to prove the rules that are only tested")
+	retry := c.Bool("retry", false, "give each rule on which z3 gave up four times the effort that it had")
 	file, err := c.ParseFile(args)
+	if err == nil && (*effort <= 0 || *timeout <= 0) {
+		err = fmt.Errorf("-effort and -timeout must be positive")
+	}
 	if err != nil {
 		return c.Exit(err, std.out, std.err)
 	}
@@ -42,62 +39,73 @@ func proveRules(args []string, std streams) int {
 	if err != nil {
 		return fault(err, std)
 	}
+	verdicts, err := openVerdicts(*cache, file, *fresh)
+	if err != nil {
+		return fault(err, std)
+	}
 
-	options := prove.Options{Effort: *effort, Timeout: *timeout}
-	if *solver != "none" {
-		if options.Solver, err = exec.LookPath(*solver); err != nil {
-			fmt.Fprintf(std.err, "tdgen: warning: %s is not installed, so rules are only tested\n", *solver)
-		}
-	}
-	if *cacheFile == "" && file != "-" {
-		*cacheFile = strings.TrimSuffix(file, ".td") + ".proofs"
-	}
-	keeps := *cacheFile != "" && *cacheFile != "none"
-	stored, _ := os.ReadFile(*cacheFile) // without it, all is proved anew
-	if options.Cache = prove.ParseCache(""); keeps && !*fresh {
-		options.Cache = prove.ParseCache(string(stored) + targets.Proofs())
-	}
-	if *retry {
-		options.Cache.ForgetTested()
-	}
-	save := func(text string) error {
-		if !keeps || options.Solver == "" || len(*names) > 0 || text == string(stored) {
-			return nil
-		}
-		return atomicfile.WriteBytes(*cacheFile, []byte(text))
-	}
-	saved := false
-	options.Progress = everyFewSeconds(func(done, total int) {
-		fmt.Fprintf(std.err, "judged %d of %d rules\n", done, total)
-		// An interrupted run keeps its verdicts beside the old ones. The last save reports any fault.
-		saved = save(string(stored)+options.Cache.Text()) == nil
+	results, err := prove.Rules(m, rules, prove.Options{
+		Solver:   findSolver(*solver, std),
+		Effort:   *effort,
+		Timeout:  *timeout,
+		Retry:    *retry,
+		Store:    verdicts.Store,
+		Progress: progress(verdicts, std),
 	})
-	results, err := prove.Rules(m, rules, options)
-	if saved {
-		stored = nil
+	if err != nil {
+		return fault(err, std)
 	}
-	if err == nil {
-		err = save(options.Cache.Text())
-	}
-	if err == nil && *asJSON {
+	if *asJSON {
 		err = writeVerdicts(std.out, results)
+	} else {
+		printVerdicts(std, m, results, *listsTypes)
+	}
+	if err == nil && len(*names) > 0 {
+		err = verdicts.SaveJudged()
+	} else if err == nil {
+		err = verdicts.SaveUsed()
 	}
 	if err != nil {
 		return fault(err, std)
 	}
-	if !*asJSON {
-		printVerdicts(std, results)
-	}
-	if slices.ContainsFunc(results, func(r prove.Result) bool { return r.Verdict == prove.Refuted }) {
+	if slices.ContainsFunc(results, func(r prove.Result) bool { return r.Verdict.Fails() }) {
 		return cmdline.ExitFault
 	}
 	return cmdline.ExitOK
 }
 
+func openVerdicts(cache, description string, fresh bool) (*prove.File, error) {
+	switch cache {
+	case "":
+		cache = prove.PathBeside(description)
+	case "none":
+		cache, fresh = "", true
+	}
+	verdicts, err := prove.Open(cache)
+	if err == nil && fresh {
+		verdicts.Store = prove.NewStore()
+	}
+	return verdicts, err
+}
+
+// findSolver returns the path of z3, or nothing.
+func findSolver(name string, std streams) string {
+	if name == "none" {
+		return ""
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		fmt.Fprintf(std.err, "tdgen: warning: %s is not installed, so only the built-in solver runs\n", name)
+		return ""
+	}
+	return path
+}
+
 func rulesNamed(m *model.Model, names []string) (rules []*model.Rule, err error) {
 	var known []string
-	for _, r := range slices.Concat(m.Rules, m.Claims()) {
-		if known = append(known, r.Name); len(names) == 0 || slices.Contains(names, r.Name) {
+	for _, r := range prove.All(m) {
+		known = append(known, r.Name)
+		if len(names) == 0 || slices.Contains(names, r.Name) {
 			rules = append(rules, r)
 		}
 	}
@@ -109,62 +117,14 @@ func rulesNamed(m *model.Model, names []string) (rules []*model.Rule, err error)
 	return rules, nil
 }
 
-func everyFewSeconds(report func(done, total int)) func(done, total int) {
+// progress reports every few seconds, and saves what an interrupted run would lose.
+func progress(verdicts *prove.File, std streams) func(done, total int) {
 	last := time.Now()
 	return func(done, total int) {
 		if time.Since(last) > 5*time.Second {
 			last = time.Now()
-			report(done, total)
+			fmt.Fprintf(std.err, "judged %d of %d rules\n", done, total)
+			_ = verdicts.SaveJudged() // the last save reports any fault
 		}
 	}
-}
-
-func printVerdicts(std streams, results []prove.Result) {
-	counts, declarative := map[prove.Verdict]int{}, 0
-	for _, r := range results {
-		if counts[r.Verdict]++; r.Rule.Kind != target.NativeRule {
-			declarative++
-		}
-		at := func(severity tdlang.Severity, message string) *tdlang.Diagnostic {
-			return &tdlang.Diagnostic{Severity: severity, Pos: r.Rule.Record.Pos(), Message: message, Notes: r.Rule.Record.Origins()}
-		}
-		switch {
-		case r.Verdict == prove.Refuted:
-			fmt.Fprintln(std.err, at(tdlang.Error, fmt.Sprintf("%s is wrong: %s", r.Rule.Name, r.Reason)))
-			printExample(std.err, r.Example)
-		case r.NeverApplies:
-			fmt.Fprintln(std.err, at(tdlang.Warning, fmt.Sprintf("the condition of %s can never hold", r.Rule.Name)))
-		case r.Verdict == prove.Tested:
-			fmt.Fprintf(std.out, "%s: tested: %s: %s\n", r.Rule.Place, r.Rule.Name, r.Reason)
-		}
-	}
-	fmt.Fprintf(std.out, "%d proved (%.1f%% of the declarative rules), %d tested, %d refuted\n", counts[prove.Proved],
-		100*float64(counts[prove.Proved])/float64(max(declarative, 1)), counts[prove.Tested], counts[prove.Refuted])
-}
-
-func printExample(w io.Writer, e *prove.Counterexample) {
-	for _, input := range e.Inputs {
-		fmt.Fprintf(w, "  with    %s\n", input)
-	}
-	fmt.Fprintf(w, "  source  %s\n  result  %s\n", e.Source, e.Result)
-	if e.IR != "" {
-		fmt.Fprintf(w, "  as a .ll file:\n    %s\n", strings.ReplaceAll(strings.TrimSpace(e.IR), "\n", "\n    "))
-	}
-}
-
-func writeVerdicts(w io.Writer, results []prove.Result) error {
-	type row struct {
-		Rule         string                `json:"rule"`
-		Place        string                `json:"place"`
-		Native       bool                  `json:"native,omitempty"`
-		Verdict      prove.Verdict         `json:"verdict"`
-		Reason       string                `json:"reason,omitempty"`
-		NeverApplies bool                  `json:"neverApplies,omitempty"`
-		Example      *prove.Counterexample `json:"counterexample,omitempty"`
-	}
-	rows := []row{}
-	for _, r := range results {
-		rows = append(rows, row{r.Rule.Name, r.Rule.Place, r.Rule.Kind == target.NativeRule, r.Verdict, r.Reason, r.NeverApplies, r.Example})
-	}
-	return writeJSON(w, rows)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/token"
 	"io/fs"
+	"os/exec"
 	"slices"
 	"sync"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/tdgen/tdgen/targets"
 	"github.com/tdgen/tdgen/tdgen/internal/check"
 	"github.com/tdgen/tdgen/tdgen/internal/gogen"
+	"github.com/tdgen/tdgen/tdgen/internal/prove"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
@@ -48,9 +50,9 @@ func CheckPackageName(name string) error {
 	return nil
 }
 
-// Target checks the records of file, and returns their package unless there is an error.
-// The warnings leave out the remarks, which only Check gives.
-func Target(records *tdlang.Description, file, pkg string) (files []gogen.File, warnings tdlang.ErrorList, err error) {
+// Target checks the records of file, judges their rules, and returns their package unless there is
+// an error. The warnings leave out the remarks, which only Check gives.
+func Target(records *tdlang.Description, file, pkg string, judging prove.Options) (files []gogen.File, warnings tdlang.ErrorList, err error) {
 	m, err := model.Build(records, file)
 	if err != nil {
 		return nil, nil, err
@@ -66,8 +68,20 @@ func Target(records *tdlang.Description, file, pkg string) (files []gogen.File, 
 	if findings.Err() != nil {
 		return nil, nil, findings.Err()
 	}
+	if err != nil {
+		return nil, nil, err
+	}
+	judging.Solver, _ = exec.LookPath("z3") // without it, the built-in solver proves what it can
+	results, err := prove.Rules(m, prove.All(m), judging)
+	if err != nil {
+		return nil, nil, err
+	}
 	isRemark := func(d *tdlang.Diagnostic) bool { return d.Severity == tdlang.Remark }
-	return files, slices.DeleteFunc(findings, isRemark), err
+	findings = append(slices.DeleteFunc(findings, isRemark), prove.Findings(results)...)
+	if findings.Err() != nil {
+		return nil, nil, findings.Err()
+	}
+	return files, findings, nil
 }
 
 // Prelude returns the generated part of the package runtime/op.

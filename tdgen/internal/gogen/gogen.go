@@ -53,6 +53,7 @@ func Target(m *model.Model, pkg string) ([]File, error) {
 	g.write(stampFile, byGofmt, requireStamp)
 	g.write("backend.go", byGofmt, g.declareBackend)
 	g.write("places.go", byLayOut, g.declarePlaces)
+	g.write("proved.go", byGofmt, g.declareProvedTypes)
 	g.writeTables()
 	// The largest comes first, so that it is written while the others are made.
 	g.writeMatcher(target.SelectionRule, "select", "choose")
@@ -75,6 +76,9 @@ func newGenerator(m *model.Model, pkg, path string) *generator {
 	}
 	g.globals.reserve("prim", "op", "target", "match", "stamp", "init", "main", "_", "r", "s", "v")
 	g.globals.reserve("Backend", "description", "ops", "combine", "expand", "lower", "choose", "allInsts", "allActions", "allRules", "allRequests")
+	for _, set := range g.typeSets() {
+		g.globals.reserve(setTest(set))
+	}
 	for _, o := range m.Ops[1:] {
 		if int(o.Code) < m.FirstTargetOp {
 			g.opNames = append(g.opNames, camel(o.Name))

@@ -15,7 +15,7 @@ import (
 // It gives up at the first thing that stands in the way, and builds nothing before Fire agrees:
 //
 //	func applyRotlByRotr(r, v, a, n) op.Value {
-//		if !… { r.Refuse(ruleRotlByRotr, v); return 0 }                           its conditions
+//		if !… { r.Refuse(ruleRotlByRotr, v); return 0 }                           its types and conditions
 //		if !r.Selects(op.Rotr, …) { r.RefuseAsIllegal(ruleRotlByRotr, v); return 0 }  legality
 //		if !r.Fire(ruleRotlByRotr, v) { return 0 }
 //		return r.Build(op.Rotr, …)
@@ -51,6 +51,7 @@ func (m *matcher) ruleFunction(rule *model.Rule) jen.Code {
 
 	b.require(b.checks(slices.DeleteFunc(slices.Clone(rule.Checks), isTypeTest)))
 	b.checkWave()
+	b.require(b.provedTypes(), m.call("Refuse", here...))
 	for _, c := range rule.Conditions {
 		b.require([]condition{holds(callOn(b.scalar(c), "True"))}, m.call("Refuse", here...))
 	}

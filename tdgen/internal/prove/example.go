@@ -19,11 +19,20 @@ type Counterexample struct {
 	IR string `json:"ir,omitempty"`
 }
 
-func (c *Counterexample) what() string {
-	if c == nil {
-		return ""
+// Lines spells the example for a reader.
+func (c *Counterexample) Lines() (lines []string) {
+	for _, input := range c.Inputs {
+		lines = append(lines, "with    "+input)
 	}
-	return c.What
+	lines = append(lines, "source  "+c.Source, "result  "+c.Result)
+	if c.IR == "" {
+		return lines
+	}
+	lines = append(lines, "as a .ll file:")
+	for line := range strings.SplitSeq(strings.TrimSpace(c.IR), "\n") {
+		lines = append(lines, "  "+line)
+	}
+	return lines
 }
 
 // example describes the values that the tester holds.
@@ -67,7 +76,8 @@ func (t *tester) example() *Counterexample {
 func (t *tester) scalars(v value) (lanes []prim.Scalar) {
 	for _, l := range v.lanes {
 		s := t.values[l.bits.ID]
-		if s.Type = v.typ.Elem(); t.values.Holds(l.poison) {
+		s.Type = v.typ.Elem()
+		if t.values.Holds(l.poison) {
 			s.State = prim.Poison
 		} else if t.undefs[l.bits] || l.bits.Chosen && l.bits.Args[0] == nil {
 			s.State = prim.Undef
@@ -104,8 +114,10 @@ func (t *tester) outcome(s *side, v value) string {
 		parts = append(parts, t.show(v))
 	}
 	for _, a := range s.stores {
-		if bytes = append(bytes, t.showByte(a.stored)); !t.values.Holds(a.enabled) {
-			bytes[len(bytes)-1] = "--"
+		if t.values.Holds(a.enabled) {
+			bytes = append(bytes, t.showByte(a.stored))
+		} else {
+			bytes = append(bytes, "--")
 		}
 	}
 	if len(bytes) > 0 {

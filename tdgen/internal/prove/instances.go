@@ -2,6 +2,7 @@ package prove
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -15,20 +16,7 @@ type instance struct {
 	rule     *model.Rule
 	anchors  map[*model.Term]prim.Type
 	inMemory map[*model.Term]prim.Type
-	// onlyTested is set for the types beyond those at which rules are proved.
-	onlyTested bool
 }
-
-// A rule that leaves types open is proved at these, and tested at the further ones.
-var (
-	provedTypes = []prim.Type{prim.I1, prim.Int(3), prim.I8, prim.I16, prim.I32, prim.I64, prim.F32, prim.F64,
-		prim.Vector(prim.I1, 2), prim.Vector(prim.I8, 2), prim.Vector(prim.I16, 2), prim.Vector(prim.I32, 2), prim.Vector(prim.I8, 4), prim.Vector(prim.F32, 2)}
-	furtherTypes = []prim.Type{prim.Int(2), prim.Int(5), prim.Int(24), prim.I128}
-	memoryTypes  = []prim.Type{prim.I1, prim.I8, prim.I16, prim.I32}
-)
-
-// maxInstances bounds the work on a rule with many open types.
-const maxInstances = 400
 
 func (in instance) anchor(t *model.Term) prim.Type { return in.anchors[t] }
 
@@ -53,22 +41,34 @@ func (in instance) accessed(t *model.Term) prim.Type {
 	return in.of(t.Args[0])
 }
 
-// String lists the types of the root and of the named terms.
+// String lists the types of the root and of the terms that leave theirs open.
 func (in instance) String() string {
 	var parts []string
 	for _, t := range in.rule.Matched {
 		if typ, ok := in.anchors[t]; ok || t == in.rule.Source && in.of(t) != prim.Void {
 			parts = append(parts, cmp.Or(typ, in.of(t)).String())
 		}
+		if typ, ok := in.inMemory[t]; ok {
+			parts = append(parts, typ.String()+" in memory")
+		}
 	}
 	return cmp.Or(strings.Join(parts, ", "), "its types")
 }
 
-func (in instance) size() (bits int) {
+// size orders instances by how hard they are likely to be.
+func (in instance) size() (size int) {
 	for _, t := range in.anchors {
-		bits += t.Width()*t.Width() + t.Lanes()
+		size += t.Bits() * t.Width()
 	}
-	return bits
+	return size
+}
+
+// chosen returns the map that holds the choice for an open type.
+func (in instance) chosen(open model.OpenType) map[*model.Term]prim.Type {
+	if open.InMemory {
+		return in.inMemory
+	}
+	return in.anchors
 }
 
 // Typing is a choice of the types that a rule leaves open.
@@ -76,87 +76,90 @@ type Typing struct{ Of, MemoryOf func(*model.Term) prim.Type }
 
 // Typings returns the first few choices among the candidates, and those that the rule names, at which it applies.
 func Typings(m *model.Model, rule *model.Rule, candidates []prim.Type, limit int) (typings []Typing) {
-	for _, in := range enumerate(m, rule, slices.Clone(candidates), limit) {
+	candidates = withTiedTypes(m, rule, candidates)
+	choices := func(open model.OpenType) []prim.Type {
+		switch {
+		case open.Among == &m.Proved.Pointers:
+			return []prim.Type{m.Tables.Pointer}
+		case open.InMemory:
+			return []prim.Type{prim.I1, prim.I8, prim.I16, prim.I32}
+		}
+		return slices.DeleteFunc(slices.Clone(candidates), func(t prim.Type) bool { return !open.Among.Has(t) })
+	}
+	for in := range enumerate(rule, m.OpenTypes(rule), choices) {
 		typings = append(typings, Typing{in.of, in.memoryOf})
+		if len(typings) >= limit {
+			break
+		}
 	}
 	return typings
 }
 
-func instancesOf(m *model.Model, rule *model.Rule) []instance {
-	instances := enumerate(m, rule, slices.Concat(provedTypes, furtherTypes), maxInstances)
-	slices.SortStableFunc(instances, func(a, b instance) int { return a.size() - b.size() })
-	return instances
-}
-
-func enumerate(m *model.Model, rule *model.Rule, candidates []prim.Type, limit int) (instances []instance) {
-	for _, o := range m.Ops[1:] {
-		if t := o.Result.Type.Type; t.Kind() == prim.FlagsKind && !slices.Contains(candidates, t) {
+// withTiedTypes adds the flags, and the vectors to which one that the rule names may tie the others.
+func withTiedTypes(m *model.Model, rule *model.Rule, candidates []prim.Type) []prim.Type {
+	tied := slices.DeleteFunc(m.Proved.Types.Types(), func(t prim.Type) bool { return t.Kind() != prim.FlagsKind })
+	for _, t := range namedVectors(rule) {
+		tied = append(tied, t, t.Bool(), t.Twice(), t.Twice().Twice(), prim.Vector(t, 2*t.Lanes()), prim.Vector(t, max(t.Lanes()/2, 1)))
+	}
+	candidates = slices.Clone(candidates)
+	for _, t := range tied {
+		if !slices.Contains(candidates, t) && t.Width() <= 64 {
 			candidates = append(candidates, t)
 		}
 	}
-	// A vector that the rule names ties the others to its own number of lanes, or to twice or half that.
-	for _, t := range append(slices.Clone(rule.Matched), rule.Builds()...) {
-		if named := t.Type.Type; named.IsVector() {
-			for _, tied := range []prim.Type{named, named.Bool(), named.Twice(), named.Twice().Twice(), prim.Vector(named, 2*named.Lanes()), prim.Vector(named, max(named.Lanes()/2, 1))} {
-				if !slices.Contains(candidates, tied) && tied.Width() <= 64 && (tied.IsInt() || tied.Width() >= 32) {
-					candidates = append(candidates, tied)
-				}
+	return candidates
+}
+
+func namedVectors(rule *model.Rule) (vectors []prim.Type) {
+	for _, root := range append([]*model.Term{rule.Source, rule.Result}, rule.Conditions...) {
+		root.Walk(func(t *model.Term) {
+			if t.Type != nil && t.Type.Type.IsVector() {
+				vectors = append(vectors, t.Type.Type)
 			}
-		}
+		})
 	}
-	in := instance{rule: rule, anchors: map[*model.Term]prim.Type{}, inMemory: map[*model.Term]prim.Type{}}
-	var choose func(rest []*model.Term)
-	choose = func(rest []*model.Term) {
-		switch {
-		case len(instances) >= limit:
-		case len(rest) > 0:
-			t := rest[0]
-			for _, typ := range in.choices(m, t, candidates) {
-				if typ != prim.Void {
-					in.anchors[t] = typ
-				}
-				if !in.mayHold() {
+	return vectors
+}
+
+// enumerate yields every choice of the open types that passes the rule's checks.
+func enumerate(rule *model.Rule, open []model.OpenType, choices func(model.OpenType) []prim.Type) iter.Seq[instance] {
+	return func(yield func(instance) bool) {
+		in := instance{rule, map[*model.Term]prim.Type{}, map[*model.Term]prim.Type{}}
+		checks := slices.Concat(rule.Promised, rule.Checks)
+		widths := rule.LeastWidths()
+		var choose func(rest []model.OpenType) (more bool)
+		choose = func(rest []model.OpenType) bool {
+			if !in.mayHold(checks) {
+				return true
+			}
+			if len(rest) == 0 {
+				applies := in.holdsNumbers(widths) && in.accessesFit()
+				return !applies || yield(instance{rule, maps.Clone(in.anchors), maps.Clone(in.inMemory)})
+			}
+			next := rest[0]
+			defer delete(in.chosen(next), next.Term)
+			for _, t := range choices(next) {
+				if !next.InMemory && !next.Term.Type.Allows(t) {
 					continue
 				}
-				for _, memory := range in.memoryChoices(t) {
-					in.inMemory[t] = memory
-					choose(rest[1:])
+				in.chosen(next)[next.Term] = t
+				if !choose(rest[1:]) {
+					return false
 				}
 			}
-			delete(in.anchors, t)
-		case in.accessesFit():
-			found := instance{rule, maps.Clone(in.anchors), maps.Clone(in.inMemory), false}
-			for _, t := range in.anchors {
-				found.onlyTested = found.onlyTested || slices.Contains(furtherTypes, t)
-			}
-			instances = append(instances, found)
+			return true
 		}
+		choose(open)
 	}
-	choose(rule.Matched)
-	return instances
 }
 
-// choices returns void alone for a term whose type follows from others.
-func (in instance) choices(m *model.Model, t *model.Term, candidates []prim.Type) []prim.Type {
-	if t.Type.How != model.OfTerm || t.Type.Term != t {
-		return []prim.Type{prim.Void}
-	}
-	if in.rule.IsAddress(t) {
-		return []prim.Type{m.Tables.Pointer}
-	}
-	return slices.DeleteFunc(slices.Clone(candidates), func(typ prim.Type) bool { return !t.Type.Allows(typ) })
-}
-
-func (in instance) memoryChoices(t *model.Term) []prim.Type {
-	if t.Kind == model.Apply && t.Op.Narrowing && t.Memory == prim.Void {
-		return memoryTypes
-	}
-	return []prim.Type{prim.Void}
+func (in instance) holdsNumbers(widths []model.LeastWidth) bool {
+	return !slices.ContainsFunc(widths, func(w model.LeastWidth) bool { return w.Type.Eval(in.anchor).Width() < w.Bits })
 }
 
 // mayHold reports whether the types chosen so far pass the checks that concern only them.
-func (in instance) mayHold() bool {
-	for _, c := range slices.Concat(in.rule.Promised, in.rule.Checks) {
+func (in instance) mayHold(checks []model.TypeCheck) bool {
+	for _, c := range checks {
 		open := false
 		var typeOf func(t *model.Term) prim.Type
 		typeOf = func(t *model.Term) prim.Type {
@@ -173,9 +176,11 @@ func (in instance) mayHold() bool {
 	return true
 }
 
+// accessesFit reports whether each narrowing access narrows, and the result's fits the memory of the source's.
 func (in instance) accessesFit() bool {
+	narrows := func(t *model.Term, memory prim.Type) bool { return memory.IsInt() && in.accessed(t).Wider(memory) }
 	for _, t := range in.rule.Matched {
-		if t.Kind == model.Apply && t.Op.Narrowing && !in.accessed(t).Wider(in.memoryOf(t)) {
+		if t.Kind == model.Apply && t.Op.Narrowing && !narrows(t, in.memoryOf(t)) {
 			return false
 		}
 	}
@@ -184,6 +189,12 @@ func (in instance) accessesFit() bool {
 	}
 	memory := in.memoryOf(in.rule.Access)
 	return !slices.ContainsFunc(in.rule.Builds(), func(t *model.Term) bool {
-		return t.Address() != nil && (t.Op.Narrowing && !(memory.IsInt() && in.accessed(t).Wider(memory)) || !t.Op.Narrowing && in.accessed(t).Bits() != memory.Bits())
+		switch {
+		case t.Address() == nil:
+			return false
+		case t.Op.Narrowing:
+			return !narrows(t, memory)
+		}
+		return in.accessed(t).Bits() != memory.Bits()
 	})
 }

@@ -84,7 +84,7 @@ func TestMemoryModels(t *testing.T) {
 	solver := testtool.Need(t, "z3")
 	for _, c := range []struct{ model, want string }{
 		{stated, "proved: "},
-		{"", "tested: proved for one thread"},
+		{"", "unsettled: it holds for one thread"},
 		{"def : MemoryModel<2, SequentiallyConsistent, Release>;", "only 2 bytes indivisible"},
 		{"def : MemoryModel<8, Acquire, Release>;", "weaker ordering"},
 		{"def : MemoryModel<8, Release, Release>;", "Atomics.td:5:1: error: Loads must be Relaxed, Acquire or"},

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"math/rand/v2"
+	"sync"
 	"testing"
 	"time"
 
@@ -61,7 +62,7 @@ func signaturesOf(o prim.Op) (all []signature) {
 // The formula for each primitive must agree with the runtime's own code, both as the
 // tester evaluates it and as z3 reads it. Anyext and Freeze are choices, and Bitcast moves no bit.
 func TestPrimitivesAgreeWithTheRuntime(t *testing.T) {
-	solver := &formula.Solver{Path: testtool.Need(t, "z3"), Timeout: 2 * time.Minute}
+	solver := &formula.Z3{Path: testtool.Need(t, "z3"), Timeout: 2 * time.Minute, Answers: &sync.Map{}}
 	defer solver.Close()
 	for o := prim.Add; o <= prim.Uitofp; o++ {
 		q := &query{payloads: map[*node]*node{}}
@@ -104,8 +105,8 @@ func TestPrimitivesAgreeWithTheRuntime(t *testing.T) {
 		if o == prim.Frem {
 			continue // the solver leaves it uninterpreted
 		}
-		if answer, err := solver.Solve(wrong, values); answer != formula.Never {
-			t.Errorf("z3 computes %s otherwise: answer %d, %v", o, answer, err)
+		if answer, _ := solver.Solve(wrong, true); answer != formula.Never {
+			t.Errorf("z3 computes %s otherwise: answer %d, %v", o, answer, solver.Err)
 		}
 	}
 }

@@ -1,13 +1,16 @@
 // Package prove shows that each rule's result refines its source: it is defined wherever the
 // source is, and then gives one of the source's values and effects.
 //
-// A rule is turned into a formula for each choice of its types. The formula is first tested,
-// which finds most faults at once and needs no solver, and then handed to z3.
+// A rule makes a goal or two, whose verdicts are stored. A goal makes a query for each choice of
+// the rule's types: a formula that holds where the rule goes wrong. The formula is first tested,
+// which finds most faults at once, and then decided by the package formula.
 package prove
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,57 +25,86 @@ type Verdict string
 
 // The verdicts.
 const (
-	Proved  Verdict = "proved"
-	Tested  Verdict = "tested"
-	Refuted Verdict = "refuted"
+	Proved Verdict = "proved"
+	// Trusted rules are only tested, and the description says why they are right.
+	Trusted Verdict = "trusted"
+	// Tested rules show no fault, but their proof needs z3, which is not there.
+	// Native combines count as tested too.
+	Tested Verdict = "tested"
+	// Unsettled rules are beyond z3, need a MemoryModel, or could not even be tested.
+	Unsettled Verdict = "unsettled"
+	Refuted   Verdict = "refuted"
+	// Unjudged rules have no stored verdict, where only those were to be used.
+	Unjudged Verdict = "unjudged"
 )
+
+// Fails reports whether the verdict keeps a description from being generated.
+func (v Verdict) Fails() bool { return v == Unsettled || v == Refuted || v == Unjudged }
 
 // Result is the verdict on a rule.
 type Result struct {
 	Rule    *model.Rule
 	Verdict Verdict
-	// Reason says why a rule is only tested, or how it goes wrong.
+	// Reason says why a rule is not proved, or how it goes wrong.
 	Reason string
 	// NeverApplies is set where the rule's conditions cannot hold.
 	NeverApplies bool
+	// SolverGaveUp is set where more effort, or trust, would settle the rule.
+	SolverGaveUp bool
 	Example      *Counterexample
-	Cached       bool
 }
 
-// DefaultEffort takes z3 a few seconds.
-const DefaultEffort = 10_000_000
+const (
+	// DefaultEffort takes z3 a few seconds.
+	DefaultEffort = 10_000_000
+	// DefaultTimeout lies far above that, so that a busy machine changes no verdict.
+	DefaultTimeout = 5 * time.Minute
+	// satTimeout bounds a query where there is no z3.
+	satTimeout = 4 * time.Second
+	// retryFactor is how much more effort a retry gets than the attempt that gave up.
+	retryFactor = 4
+)
 
 // Options steer a run.
 type Options struct {
-	// Solver is the path of z3. Without it, rules are only tested.
+	// Solver is the path of z3. Without it, the built-in solver proves what it can.
 	Solver string
-	// Effort and Timeout bound each query, as in formula.Solver.
+	// Effort and Timeout bound each query, as in formula.Z3. Zero stands for the default.
 	Effort  int
 	Timeout time.Duration
-	// Cache, unless it is nil, holds earlier verdicts and receives the new ones.
-	Cache *Cache
+	// Store, unless it is nil, holds earlier verdicts and receives the new ones.
+	Store *Store
+	// OnlyStored judges nothing anew.
+	OnlyStored bool
+	// Retry gives each rule on which z3 gave up more effort than it had.
+	Retry bool
 	// Progress, unless it is nil, is called after each rule, by one goroutine at a time.
 	Progress func(done, total int)
 }
 
 // Rules judges rules side by side.
 func Rules(m *model.Model, rules []*model.Rule, options Options) ([]Result, error) {
-	results, faults := make([]Result, len(rules)), make([]error, len(rules))
-	var next atomic.Int64
-	var lock sync.Mutex
-	var group sync.WaitGroup
-	done := 0
+	options.Effort = cmp.Or(options.Effort, DefaultEffort)
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+	options.Store = cmp.Or(options.Store, NewStore())
+	results := make([]Result, len(rules))
+	faults := make([]error, len(rules))
+	var (
+		next    atomic.Int64
+		answers sync.Map
+		group   sync.WaitGroup
+		lock    sync.Mutex
+		done    int
+	)
 	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() {
-			p := prover{model: m, cache: options.Cache, digests: digests{}}
-			if options.Solver != "" {
-				p.solver = &formula.Solver{Path: options.Solver, Effort: options.Effort, Timeout: options.Timeout}
-				defer p.solver.Close()
-			}
+			p := newProver(m, options, &answers)
+			defer p.z3.Close()
 			for i := int(next.Add(1) - 1); i < len(rules); i = int(next.Add(1) - 1) {
 				results[i], faults[i] = p.judge(rules[i])
 				lock.Lock()
-				if done++; options.Progress != nil {
+				done++
+				if options.Progress != nil {
 					options.Progress(done, len(rules))
 				}
 				lock.Unlock()
@@ -88,11 +120,23 @@ func Rules(m *model.Model, rules []*model.Rule, options Options) ([]Result, erro
 	return results, nil
 }
 
+// prover judges one rule after another.
 type prover struct {
-	model   *model.Model
-	solver  *formula.Solver
-	cache   *Cache
-	digests digests
+	Options
+	model    *model.Model
+	digester *digester
+	z3       *formula.Z3
+	solver   formula.Solver
+}
+
+func newProver(m *model.Model, options Options, answers *sync.Map) *prover {
+	p := &prover{Options: options, model: m, digester: newDigester(m)}
+	p.z3 = &formula.Z3{Path: options.Solver, Effort: options.Effort, Timeout: options.Timeout, Answers: answers}
+	p.solver = p.z3
+	if options.Solver == "" {
+		p.solver = formula.SAT{Timeout: min(satTimeout, options.Timeout)}
+	}
+	return p
 }
 
 func (p *prover) judge(rule *model.Rule) (r Result, err error) {
@@ -104,79 +148,77 @@ func (p *prover) judge(rule *model.Rule) (r Result, err error) {
 			err = fmt.Errorf("internal fault at %s: %v", rule.Place, fault)
 		}
 	}()
-	key := p.digests.rule(p.model, rule)
-	if r, ok := p.cache.lookup(key); ok {
-		r.Rule = rule
-		return r, nil
+	worst := outcome{status: neverApplies}
+	for _, g := range goalsOf(p.model, rule) {
+		o, ok := p.outcomeOf(g)
+		switch {
+		case p.z3.Err != nil:
+			return r, p.z3.Err
+		case !ok:
+			return Result{Rule: rule, Verdict: Unjudged, Reason: "it has no stored verdict"}, nil
+		case o.status == refuted:
+			return resultOf(rule, o), nil
+		case worst.status != unsettled && o.status != neverApplies:
+			worst = o
+		}
 	}
-	if r, err = p.decide(rule); err == nil && p.solver != nil && r.Verdict != Refuted {
-		p.cache.add(key, r)
-	}
-	return r, err
+	return resultOf(rule, worst), nil
 }
 
-func (p *prover) decide(rule *model.Rule) (Result, error) {
-	r := Result{Rule: rule, Verdict: Proved, NeverApplies: true}
-	var open []*query
-	formed, weakens := false, false
-	for _, types := range instancesOf(p.model, rule) {
-		q := newQuery(p.model, rule, types, nil)
-		if formed = formed || q != nil; q == nil || q.applies.Is(0) {
-			continue
-		}
-		weakens = weakens || q.weakensOrdering()
-		t := newTester(q)
-		if p.solver != nil && !types.onlyTested {
-			t.samples = fewSamples
-		}
-		if example := t.run(); example != nil {
-			// The few samples may have missed the same fault at a simpler type.
-			if simpler := testOnly(rule, open, ""); simpler.Verdict == Refuted {
-				return simpler, nil
-			}
-			return Result{Rule: rule, Verdict: Refuted, Reason: example.What, Example: example}, nil
-		}
-		r.NeverApplies = r.NeverApplies && !t.applied
-		if !t.settled && !types.onlyTested {
-			open = append(open, q)
+// outcomeOf takes the stored outcome unless another attempt may say more.
+func (p *prover) outcomeOf(g goal) (outcome, bool) {
+	digest := p.digester.of(g)
+	stored, isStored := p.Store.lookup(digest)
+	p.z3.Effort = p.Effort
+	if p.Retry {
+		p.z3.Effort = max(p.Effort, retryFactor*stored.effort)
+	}
+	if p.OnlyStored || isStored && !p.mayImprove(stored) {
+		return stored, isStored
+	}
+	p.z3.TimedOut = false
+	o := p.decide(g)
+	if o.solverGaveUp() && p.Solver != "" {
+		o.effort = p.z3.Effort
+		if p.z3.TimedOut {
+			o.timeout = p.Timeout
 		}
 	}
-	if !formed {
-		return Result{Rule: rule, Verdict: Tested, Reason: "not even tested: no types were found at which it applies"}, nil
+	if stored.status == refuted && o.status == unsettled {
+		return stored, true
 	}
-	if p.solver == nil && len(open) > 0 {
-		r.Verdict, r.Reason, r.NeverApplies, open = Tested, "there is no solver", false, nil
+	if p.z3.Err == nil {
+		p.Store.put(digest, o)
 	}
-	for i, q := range open {
-		values := make(formula.Values, len(q.Nodes))
-		if r.NeverApplies {
-			answer, err := p.solver.Solve(q.applies, values)
-			if r.NeverApplies = answer == formula.Never; err != nil {
-				return r, err
-			}
-		}
-		answer, example, err := p.solve(q)
-		if example != nil || err != nil {
-			return Result{Rule: rule, Verdict: Refuted, Reason: example.what(), Example: example}, err
-		}
-		if answer != formula.Never {
-			// Instances come narrowest first, so the later ones would take longer still.
-			return testOnly(rule, open[i:], "the solver gave up at "+q.instance.String()), nil
-		}
-	}
-	if r.Verdict == Proved && weakens {
-		r.Verdict, r.Reason = Tested, "proved for one thread; its ordering rests on the processor's memory model"
-	}
-	return r, nil
+	return o, true
 }
 
-func testOnly(rule *model.Rule, queries []*query, reason string) Result {
-	for _, q := range queries {
-		t := newTester(q)
-		t.samples *= 10
-		if example := t.run(); example != nil {
-			return Result{Rule: rule, Verdict: Refuted, Reason: example.What, Example: example}
-		}
+func (o outcome) solverGaveUp() bool {
+	return o.status == unsettled && strings.HasPrefix(o.reason, gaveUp)
+}
+
+// mayImprove reports whether an attempt would have more effort or time than the stored one, or find its example again.
+func (p *prover) mayImprove(stored outcome) bool {
+	if !stored.solverGaveUp() || p.Solver == "" {
+		return stored.status == refuted
 	}
-	return Result{Rule: rule, Verdict: Tested, Reason: reason}
+	return p.z3.Effort > stored.effort || stored.timeout > 0 && p.Timeout > stored.timeout
+}
+
+func resultOf(rule *model.Rule, o outcome) Result {
+	r := Result{Rule: rule, Reason: o.reason, Example: o.example, NeverApplies: o.status == neverApplies, SolverGaveUp: o.solverGaveUp()}
+	wasTested := r.SolverGaveUp || o.reason == noMemoryModel
+	switch {
+	case o.status == refuted:
+		r.Verdict = Refuted
+	case o.status != unsettled:
+		r.Verdict = Proved
+	case wasTested && rule.Trust() != "":
+		r.Verdict, r.Reason = Trusted, rule.Trust()
+	case r.SolverGaveUp && o.effort == 0:
+		r.Verdict, r.Reason = Tested, "its proof at "+strings.TrimPrefix(o.reason, gaveUp)+" needs z3"
+	default:
+		r.Verdict = Unsettled
+	}
+	return r
 }

@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/model"
@@ -10,7 +9,14 @@ import (
 	"github.com/tdgen/tdgen/tdgen/internal/prove/formula"
 )
 
-// query asks whether a rule can go wrong at one choice of types.
+// query asks whether a rule can go wrong at one choice of types. Both sides become formulas over
+// the same inputs, each with a bit that says whether it is poison. For (add $x, 0) => $x:
+//
+//	applies    true
+//	failures   !poison(x) && poison(x)       the result is poison where the source's is not
+//	           !poison(x) && x + 0 != x      the result differs
+//
+// The rule is right if no failure can hold where it applies and its source is defined.
 type query struct {
 	formula.Builder
 	model    *model.Model
@@ -65,10 +71,24 @@ func newQuery(m *model.Model, rule *model.Rule, types instance, guess func(*side
 			panic(fault)
 		}
 	}()
-	q = &query{model: m, rule: rule, instance: types, guess: guess, toFreeze: rule.Frozen(),
-		inputs: map[*model.Term][]value{}, used: map[*model.Term]int{}, shared: map[*model.Term]value{}, memory: map[location]lane{},
-		pooled: map[*node][]lane{}, payloads: map[*node]*node{}, outcomes: map[string]value{}, undefs: map[*node]bool{}, masks: map[*node]*node{}}
-	q.source, q.result = &side{query: q, isSource: true, undefined: q.Bool(false)}, &side{query: q, undefined: q.Bool(false)}
+	q = &query{
+		model:    m,
+		rule:     rule,
+		instance: types,
+		guess:    guess,
+		toFreeze: rule.Frozen(),
+		inputs:   map[*model.Term][]value{},
+		used:     map[*model.Term]int{},
+		shared:   map[*model.Term]value{},
+		memory:   map[location]lane{},
+		pooled:   map[*node][]lane{},
+		payloads: map[*node]*node{},
+		outcomes: map[string]value{},
+		undefs:   map[*node]bool{},
+		masks:    map[*node]*node{},
+	}
+	q.source = &side{query: q, isSource: true, undefined: q.Bool(false)}
+	q.result = &side{query: q, undefined: q.Bool(false)}
 	q.applies = q.Bool(true)
 	q.declareInputs()
 	q.assumeConditions()
@@ -112,8 +132,12 @@ func (q *query) declareInputs() {
 		typ := q.instance.of(t)
 		if imm := t.Immediate; imm != nil {
 			v := uniform(typ, q.variable(typ.Elem(), false).lanes[0])
-			if q.inputs[t] = []value{v}; imm.Ranged {
-				extend := map[bool]prim.Op{false: prim.Sext, true: prim.Zext}[imm.Unsigned]
+			q.inputs[t] = []value{v}
+			if imm.Ranged {
+				extend := prim.Sext
+				if imm.Unsigned {
+					extend = prim.Zext
+				}
 				q.applies = q.All(q.applies, q.Bool(typ.Width() <= 64), q.inRange(q.Resize(extend, 64, v.lanes[0].bits), imm))
 			}
 			continue
@@ -132,111 +156,9 @@ func (q *query) declareInputs() {
 	}
 }
 
-func (q *query) assumeConditions() {
-	for _, condition := range q.rule.Conditions {
-		// Binding a constant that must equal a term spares the tests from hitting on it.
-		if x := condition.Args; condition.Op.Name == "eq" && x[0].Immediate != nil && !x[0].Immediate.Ranged && len(q.shared) == 0 && isClosed(x[1]) {
-			if v := q.constant(x[1]); v.lanes[0].poison.Is(0) {
-				q.inputs[x[0]] = []value{v}
-			}
-			clear(q.shared)
-		}
-	}
-	for _, condition := range q.rule.Conditions {
-		holds := q.constant(condition).lanes[0]
-		q.applies = q.All(q.applies, holds.bits, q.Not(holds.poison))
-	}
-}
-
-// assumeLegalIndices notes what legalization promises of the constants that name lanes.
-func (q *query) assumeLegalIndices() {
-	for _, t := range q.rule.Matched {
-		if q.inGraph() || t.Kind != model.Apply || len(t.Args) < 2 || t.Args[len(t.Args)-1].Immediate == nil {
-			continue
-		}
-		limit, step := q.instance.of(t.Args[0]).Lanes(), 1
-		slide := slices.IndexFunc(q.model.Tables.Shuffles, func(s target.Shuffle) bool {
-			return s.Op == t.Op.Code && s.Group > 0 && s.Kind != target.TableShuffle
-		})
-		switch {
-		case slide >= 0:
-			limit = q.model.Tables.Shuffles[slide].Group
-		case t.Op.Name == "subvector":
-			step = q.instance.of(t).Lanes()
-		case t.Op.Name != "extract" && t.Op.Name != "insert":
-			continue
-		}
-		index := q.Resize(prim.Zext, 32, q.inputs[t.Args[len(t.Args)-1]][0].lanes[0].bits)
-		q.applies = q.All(q.applies, q.Op(prim.Ult, index, q.Int(32, int64(limit))),
-			q.Op(prim.Eq, q.Op(prim.Urem, index, q.Int(32, int64(step))), q.Int(32, 0)))
-	}
-}
-
-func isClosed(t *model.Term) (closed bool) {
-	closed = true
-	t.Walk(func(t *model.Term) { closed = closed && t.Kind != model.Variable })
-	return closed
-}
-
-// constant computes a term as the matcher does, which turns undefined behaviour into poison.
-func (q *query) constant(t *model.Term) value {
-	if _, ok := q.shared[t]; !ok {
-		s := &side{query: q, undefined: q.Bool(false)}
-		f := &frame{values: map[*model.Term]value{}, typeOf: q.instance.anchor, special: func(t *model.Term) (value, bool) {
-			if t.Kind == model.KnownZeros || t.Kind == model.SignBits {
-				return q.fact(t), true
-			}
-			return append(q.inputs[t], value{})[0], isLeaf(t)
-		}}
-		v := s.eval(t, f)
-		v.lanes = slices.Clone(v.lanes)
-		for i := range v.lanes {
-			v.lanes[i].poison = q.Any(v.lanes[i].poison, s.undefined)
-		}
-		q.shared[t] = v
-	}
-	return q.shared[t]
-}
-
-// fact returns any answer that the analysis of known bits may give about a value.
-func (q *query) fact(t *model.Term) value {
-	for known, v := range q.shared {
-		if known.Kind == t.Kind && known.Args[0] == t.Args[0] && v.typ == q.instance.of(t) {
-			return v
-		}
-	}
-	values := q.inputs[t.Args[0]]
-	if values == nil {
-		s := &side{query: q, isSource: true, undefined: q.Bool(false)}
-		guess := q.guess
-		q.guess = func(_ *side, width int) *node { return q.Var(width, false) }
-		values, q.guess = []value{s.eval(t.Args[0], q.frameOf(s))}, guess
-	}
-	typ := q.instance.of(t)
-	// The variable says how much of the truth is left out, so that zero gives the sharpest answer.
-	answer := q.Not(q.Var(typ.Width(), false))
-	for _, v := range values {
-		for _, l := range v.lanes {
-			answer = q.Op(prim.Select, l.poison, answer, q.bound(t.Kind, answer, l.bits))
-		}
-	}
-	q.shared[t] = uniform(typ, q.defined(answer))
-	return q.shared[t]
-}
-
-func (q *query) bound(kind model.TermKind, answer, bits *node) *node {
-	if kind == model.KnownZeros {
-		return q.Op(prim.And, answer, q.Not(bits))
-	}
-	width := max(answer.Width, bits.Width)
-	count := q.Op(prim.Ctlz, q.Op(prim.Xor, bits, q.Op(prim.Ashr, bits, q.Int(bits.Width, int64(bits.Width-1)))))
-	count = q.Resize(prim.Zext, width, count)
-	return q.Op(prim.Select, q.Op(prim.Ult, count, q.Resize(prim.Zext, width, answer)), q.Slice(count, 0, answer.Width), answer)
-}
-
 func (q *query) frameOf(s *side) *frame {
 	f := &frame{values: map[*model.Term]value{}, typeOf: q.instance.anchor}
-	f.again = func(t *model.Term) bool { return q.varies(t) }
+	f.again = q.varies
 	f.special = func(t *model.Term) (value, bool) {
 		if v, ok := q.shared[t]; ok {
 			return v, true
@@ -249,14 +171,21 @@ func (q *query) frameOf(s *side) *frame {
 			return q.constant(t), true
 		case matched && t.Kind == model.Apply && (t.Op.Prim == prim.Freeze || !t.Op.Pure()):
 			// The node is there already, and the source sees the same value in it.
-			guess := q.guess
-			q.guess = func(_ *side, width int) *node { return q.Var(width, false) }
-			q.shared[t], q.guess = q.source.compute(t, q.frameOf(q.source)), guess
+			q.shared[t] = q.withoutChoice(func() value { return q.source.compute(t, q.frameOf(q.source)) })
 			return q.shared[t], true
 		}
 		return value{}, false
 	}
 	return f
+}
+
+// withoutChoice computes a part of the source whose open bits are arbitrary, not chosen to suit the result.
+func (q *query) withoutChoice(compute func() value) value {
+	guess := q.guess
+	q.guess = func(_ *side, width int) *node { return q.Var(width, false) }
+	v := compute()
+	q.guess = guess
+	return v
 }
 
 // varies reports whether two uses of a term may see different values.
@@ -289,70 +218,4 @@ func (s *side) input(t *model.Term) value {
 		}
 	}
 	return v
-}
-
-func (q *query) compare() {
-	q.fail("the result has undefined behaviour", q.result.undefined)
-	q.compareValues("the result", q.before, q.after)
-	for _, a := range q.result.accesses {
-		q.fail("the result touches memory that the source does not", q.All(a.enabled, q.Not(q.reaches(q.source.accesses, a.location))))
-	}
-	for _, a := range q.result.stores {
-		q.fail("the result writes memory that the source does not", q.All(a.enabled, q.Not(q.reaches(q.source.stores, a.location))))
-	}
-	for _, a := range q.source.stores {
-		q.compareLanes(fmt.Sprintf("stored byte %d", a.offset), q.source.final(a.location), q.result.final(a.location))
-	}
-	sameEffects := slices.EqualFunc(q.source.events, q.result.events, func(a, b event) bool {
-		return a.name == b.name && slices.EqualFunc(a.args, b.args, func(a, b value) bool { return a.typ == b.typ })
-	})
-	if q.fail("the effects differ", q.Bool(!sameEffects)); sameEffects {
-		for i, e := range q.source.events {
-			for j, arg := range e.args {
-				q.compareValues(fmt.Sprintf("operand %d of %s", j, e.name), arg, q.result.events[i].args[j])
-			}
-		}
-	}
-}
-
-func (q *query) reaches(accesses []access, at location) *node {
-	reached := q.Bool(false)
-	for _, a := range accesses {
-		if a.location == at {
-			reached = q.Any(reached, a.enabled)
-		}
-	}
-	return reached
-}
-
-func (q *query) compareValues(what string, before, after value) {
-	for i := range before.lanes {
-		name := what
-		if before.typ.IsVector() {
-			name = fmt.Sprintf("lane %d of %s", i, what)
-		}
-		q.compareLanes(name, before.lanes[i], after.lanes[i])
-	}
-}
-
-func (q *query) compareLanes(what string, before, after lane) {
-	differs := q.Differ(before.bits, after.bits)
-	if width := before.bits.Width; !before.anyNaN.Is(0) || !before.anyZero.Is(0) {
-		bothZero := q.Op(prim.Eq, q.magnitude(q.Op(prim.Or, before.bits, after.bits)), q.Int(width-1, 0))
-		differs = q.All(differs, q.Not(q.All(before.anyNaN, q.isNaN(before.bits), q.isNaN(after.bits))), q.Not(q.All(before.anyZero, bothZero)))
-	}
-	q.fail(what+" is poison where the source's is not", q.All(q.Not(before.poison), after.poison))
-	q.fail(what+" differs", q.All(q.Not(before.poison), differs))
-}
-
-// matters holds where the rule applies and its source is defined.
-func (q *query) matters() *node { return q.All(q.applies, q.Not(q.source.undefined)) }
-
-// goesWrong holds where the rule is wrong.
-func (q *query) goesWrong() *node {
-	wrong := q.Bool(false)
-	for _, f := range q.failures {
-		wrong = q.Any(wrong, f.when)
-	}
-	return q.All(q.matters(), wrong)
 }

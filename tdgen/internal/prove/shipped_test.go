@@ -8,13 +8,11 @@ import (
 	"reflect"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/targets"
-	"github.com/tdgen/tdgen/tdgen/internal/prove/formula"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
@@ -36,26 +34,20 @@ func shipped(t *testing.T, file string) *model.Model {
 	return m
 }
 
-// Only rules that changed since their verdicts were stored reach the solver.
 func TestShippedRulesAreProved(t *testing.T) {
 	files, _ := fs.Glob(targets.FS, "*.td")
-	options := Options{Solver: testtool.Need(t, "z3"), Effort: DefaultEffort, Timeout: time.Minute, Cache: ParseCache(targets.Proofs())}
 	for _, file := range files {
 		m := shipped(t, file)
-		rules := slices.DeleteFunc(slices.Concat(m.Rules, m.Claims()), func(r *model.Rule) bool { return r.Kind == target.NativeRule })
-		results, err := Rules(m, rules, options)
+		rules := slices.DeleteFunc(All(m), func(r *model.Rule) bool { return r.Kind == target.NativeRule })
+		results, err := Rules(m, rules, Options{Store: NewStore(targets.Proofs()), OnlyStored: true})
 		if err != nil {
 			t.Fatal(err)
 		}
-		proved := 0
-		for _, r := range results {
-			if r.Verdict == Refuted || r.NeverApplies {
-				t.Errorf("%s: %s is refuted or never applies: %s %+v", r.Rule.Place, r.Rule.Name, r.Reason, r.Example)
-			} else if r.Verdict == Proved {
-				proved++
-			}
+		if findings := Findings(results); len(findings) > 0 {
+			t.Error(findings)
 		}
-		if proved*100 < 95*len(rules) {
+		proved := len(slices.DeleteFunc(results, func(r Result) bool { return r.Verdict != Proved }))
+		if proved*100 < 99*len(rules) {
 			t.Errorf("%s: only %d of %d rules are proved", file, proved, len(rules))
 		}
 	}
@@ -110,30 +102,35 @@ func mutate(m *model.Model, rule *model.Rule, random *rand.Rand) (what string, u
 
 func TestMutantsAreCaughtOrEquivalent(t *testing.T) {
 	m := shipped(t, "X86.td")
-	p := prover{model: m, solver: &formula.Solver{Path: testtool.Need(t, "z3"), Effort: 5 * DefaultEffort, Timeout: time.Minute}}
-	defer p.solver.Close()
+	options := Options{Solver: testtool.Need(t, "z3"), Effort: 5 * DefaultEffort, Timeout: DefaultTimeout}
 	kinds := [][]*model.Rule{m.RulesOf(target.CombineRule), m.RulesOf(target.ExpansionRule), m.RulesOf(target.LoweringRule), m.RulesOf(target.SelectionRule)}
-	known, digests := ParseCache(targets.Proofs()), digests{}
 	random, counts := rand.New(rand.NewPCG(*mutationSeed, 3)), map[Verdict]int{}
 	for judged := 0; judged < *mutants; {
 		rules := kinds[random.IntN(len(kinds))]
 		rule := rules[random.IntN(len(rules))]
 		// A harmless change to a rule that is beyond the solver would be beyond it too.
-		if stored, _ := known.lookup(digests.rule(m, rule)); stored.Verdict == Tested {
+		if rule.Trust() != "" {
 			continue
 		}
 		what, undo := mutate(m, rule, random)
 		if what == "" {
 			continue
 		}
-		r, err := p.decide(rule)
+		results, err := Rules(m, []*model.Rule{rule}, options)
 		undo()
-		if counts[r.Verdict]++; err != nil || r.Verdict == Tested {
-			t.Errorf("%s %s is neither refuted nor proved: %s %v", rule.Name, what, r.Reason, err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := results[0]
+		counts[r.Verdict]++
+		// A change may leave the rule no types, or make a harmless difference that is beyond the solver. Neither is generated.
+		if r.Verdict != Proved && !r.Verdict.Fails() {
+			t.Errorf("%s %s is %s: %s", rule.Name, what, r.Verdict, r.Reason)
 		}
 		judged++
 	}
-	if t.Logf("%d caught, %d equivalent", counts[Refuted], counts[Proved]); counts[Refuted] < *mutants/2 {
+	t.Logf("%d caught, %d equivalent, %d unsettled", counts[Refuted], counts[Proved], counts[Unsettled])
+	if counts[Refuted] < *mutants/2 || counts[Unsettled] > *mutants/50 {
 		t.Errorf("only %d of %d mutants are caught", counts[Refuted], *mutants)
 	}
 }

@@ -7,85 +7,55 @@ import (
 	"github.com/tdgen/tdgen/tdgen/internal/prove/formula"
 )
 
-// solve first tries guesses for the source's choices, as quantifiers slow the solver down.
-func (p *prover) solve(q *query) (formula.Answer, *Counterexample, error) {
-	wrong := q.goesWrong()
-	if wrong.Chosen {
-		var guessed []*query
-		for _, guess := range []func(*side, int) *node{likeResultsChoice, likeResult, allOnes} {
-			g := newQuery(p.model, q.rule, q.instance, guess)
-			if guessed = append(guessed, g); g.goesWrong().Is(0) {
-				return formula.Never, nil, nil
-			}
-		}
-		for _, g := range guessed {
-			if answer, err := p.solveEach(g, newTester(g).values); answer != formula.Sometimes {
-				return answer, nil, err
-			}
-		}
-	}
-	t := newTester(q)
-	answer, err := p.solveEach(q, t.values)
-	if answer != formula.Sometimes {
-		return answer, nil, err
-	}
-	return formula.Unknown, t.confirm(), err
-}
-
-// solveEach asks about one failure at a time, which mostly makes all lanes one small question.
-// That is not sound where the source has choices, as each failure could be met by another.
-func (p *prover) solveEach(q *query, values formula.Values) (formula.Answer, error) {
-	if wrong := q.goesWrong(); wrong.Chosen {
-		return p.solver.Solve(wrong, values)
-	}
-	for _, f := range q.failures {
-		condition := q.All(q.matters(), f.when)
-		answer, err := p.solver.Solve(condition, values)
-		if answer == formula.Unknown && err == nil {
-			answer, err = p.solveByCases(q, condition, values)
-		}
-		if answer != formula.Never {
-			return answer, err
-		}
-	}
-	return formula.Never, nil
-}
-
-// solveByCases looks for an input that can only be a shift amount, a power of two or a mask,
-// and asks about each of its values.
-func (p *prover) solveByCases(q *query, condition *node, values formula.Values) (formula.Answer, error) {
-	for _, v := range slices.Backward(q.Cone(condition)) {
-		if v.Kind != formula.Variable || v.Width < 16 || v.Width > 64 {
-			continue
-		}
-		var cases []*node
-		for i := range v.Width {
-			for _, n := range []int64{int64(i), 1 << i, 1<<i - 1, -1 << i} {
-				cases = append(cases, q.Op(prim.Eq, v, q.Int(v.Width, n)))
-			}
-		}
-		if others, err := p.solver.Solve(q.All(q.matters(), q.Not(q.before.poisonous(q)), q.Not(q.Any(cases...))), values); err != nil {
-			return others, err
-		} else if others != formula.Never {
-			continue
-		}
-		for _, one := range append(cases, q.Not(q.Any(cases...))) {
-			if answer, err := p.solver.Solve(q.All(condition, one), values); answer != formula.Never {
-				return answer, err
-			}
-		}
+// solve returns Never if the rule is right at the query's types, and Sometimes with an example.
+//
+// A source may leave bits open, as anyext does. The rule is right if for all inputs there is a
+// choice of them that explains the result. Such quantifiers slow the solver down, and one of a
+// few guesses is nearly always that choice, so those are tried first.
+func (p *prover) solve(q *query) (formula.Answer, *Counterexample) {
+	if q.goesWrong().Chosen && p.solveByGuesses(q) {
 		return formula.Never, nil
+	}
+	answer, model := p.solveEach(q)
+	if answer != formula.Sometimes {
+		return answer, nil
+	}
+	if example := newTester(q).confirm(model); example != nil {
+		return answer, example
 	}
 	return formula.Unknown, nil
 }
 
-// poisonous holds where any lane is poison.
-func (v value) poisonous(q *query) *node {
-	poison := q.Bool(false)
-	for _, l := range v.lanes {
-		poison = q.Any(poison, l.poison)
+func (p *prover) solveByGuesses(q *query) (isRight bool) {
+	var guessed []*query
+	for _, guess := range []func(*side, int) *node{likeResultsChoice, likeResult, allOnes} {
+		g := newQuery(p.model, q.rule, q.instance, guess)
+		if g.goesWrong().Is(0) {
+			return true
+		}
+		guessed = append(guessed, g)
 	}
-	return poison
+	return slices.ContainsFunc(guessed, func(g *query) bool {
+		if newTester(g).run(fewSamples) != nil {
+			return false
+		}
+		answer, _ := p.solveEach(g)
+		return answer == formula.Never
+	})
+}
+
+// solveEach asks about one failure at a time, which mostly makes all lanes one small question.
+// That is not sound where the source has choices, as each failure could be met by another.
+func (p *prover) solveEach(q *query) (formula.Answer, formula.Model) {
+	if wrong := q.goesWrong(); wrong.Chosen {
+		return q.Decide(p.solver, wrong)
+	}
+	for _, f := range q.failures {
+		if answer, model := q.Decide(p.solver, q.All(q.matters(), f.when)); answer != formula.Never {
+			return answer, model
+		}
+	}
+	return formula.Never, nil
 }
 
 // likeResultsChoice guesses that the source's nth choice of a width is the result's nth.

@@ -21,7 +21,6 @@ type tester struct {
 	free, choices []*node // their variables
 	literals      []prim.Scalar
 
-	samples int
 	applied bool // the conditions held at least once
 	settled bool // nothing is left for a solver
 }
@@ -29,9 +28,9 @@ type tester struct {
 const (
 	exhaustiveInputBits  = 11
 	exhaustiveChoiceBits = 8
-	// The samples for each query: few where a solver follows.
-	manySamples       = 300
-	fewSamples        = 30
+	// The samples for each query: few before the solver, and many where it gave up.
+	fewSamples        = 20
+	manySamples       = 3000
 	attemptsPerSample = 30
 	guessesPerSample  = 24
 	// workPerSample is a number of nodes; a query with more gets fewer samples.
@@ -39,7 +38,7 @@ const (
 )
 
 func newTester(q *query) *tester {
-	t := &tester{query: q, samples: manySamples, random: rand.New(rand.NewPCG(q.rule.Hash, 1)), wrong: q.goesWrong()}
+	t := &tester{query: q, random: rand.New(rand.NewPCG(1, 1)), wrong: q.goesWrong()}
 	t.values, t.condition = make(formula.Values, len(q.Nodes)), q.Cone(q.applies)
 	for _, n := range q.Nodes {
 		t.values[n.ID] = prim.FromBits(prim.Int(n.Width), 0)
@@ -53,7 +52,8 @@ func newTester(q *query) *tester {
 		case n.Chosen:
 			t.chosen = append(t.chosen, n)
 		default:
-			if t.fixed = append(t.fixed, n); n.Kind == formula.Constant {
+			t.fixed = append(t.fixed, n)
+			if n.Kind == formula.Constant {
 				t.literals = append(t.literals, n.Value)
 			}
 		}
@@ -71,17 +71,19 @@ func totalBits(variables []*node) (bits int) {
 // spread gives the variables the bits of n.
 func (t *tester) spread(variables []*node, n int) {
 	for _, v := range variables {
-		t.values[v.ID], n = prim.FromBits(prim.Int(v.Width), uint64(n)), n>>v.Width
+		t.values[v.ID] = prim.FromBits(prim.Int(v.Width), uint64(n))
+		n >>= v.Width
 	}
 }
 
-func (t *tester) run() *Counterexample {
+// run tries about so many inputs, or all if they are few.
+func (t *tester) run(samples int) *Counterexample {
 	if t.wrong.Is(0) && t.applies.Is(1) {
 		t.applied, t.settled = true, true
 		return nil
 	}
 	exhaustive := totalBits(t.free) <= exhaustiveInputBits
-	count := min(t.samples, max(t.samples*workPerSample/(len(t.fixed)+len(t.chosen)+1), 20))
+	count := min(samples, max(samples*workPerSample/(len(t.fixed)+len(t.chosen)+1), 20))
 	if exhaustive {
 		count = 1 << totalBits(t.free)
 	}
@@ -96,7 +98,8 @@ func (t *tester) run() *Counterexample {
 		if !t.values.Holds(t.applies) {
 			continue
 		}
-		if t.applied = true; t.wrong.Is(0) {
+		t.applied = true
+		if t.wrong.Is(0) {
 			t.settled = true
 			return nil
 		}
@@ -116,7 +119,8 @@ func (t *tester) sample() {
 		t.values[v.ID] = t.pick(v.Width, poisonous)
 	}
 	for range attemptsPerSample {
-		if t.values.Eval(t.condition); t.values.Holds(t.applies) {
+		t.values.Eval(t.condition)
+		if t.values.Holds(t.applies) {
 			return
 		}
 		for _, v := range t.condition {
@@ -139,7 +143,14 @@ func (t *tester) pick(width int, poisonous bool) prim.Scalar {
 	switch kind := r.IntN(12); {
 	case width == 1:
 		// Most variables of one bit say whether something is poison.
-		return prim.FromBits(typ, map[bool]uint64{true: 1}[r.IntN(map[bool]int{true: 3, false: 12}[poisonous]) == 0 || kind == 0])
+		odds := 6
+		if poisonous {
+			odds = 3
+		}
+		if r.IntN(odds) == 0 {
+			return prim.Number(typ, 1)
+		}
+		return prim.Number(typ, 0)
 	case kind == 0:
 		return prim.Number(typ, 0)
 	case kind == 1:
@@ -154,11 +165,14 @@ func (t *tester) pick(width int, poisonous bool) prim.Scalar {
 		return near(prim.Shl.Of(prim.Number(typ, 1), prim.Number(typ, int64(width-1))))
 	case kind == 6 && len(t.literals) > 0:
 		return near(t.literals[r.IntN(len(t.literals))])
-	case kind == 7:
+	case kind == 7 && len(t.free) > 0:
 		return near(t.values[t.free[r.IntN(len(t.free))].ID])
 	case kind <= 9 && (width == 32 || width == 64):
 		f := edgeFloats[r.IntN(len(edgeFloats))] * float64(1-2*r.IntN(2))
-		return prim.FromBits(typ, map[int]uint64{32: uint64(math.Float32bits(float32(f))), 64: math.Float64bits(f)}[width])
+		if width == 32 {
+			return prim.FromBits(typ, uint64(math.Float32bits(float32(f))))
+		}
+		return prim.FromBits(typ, math.Float64bits(f))
 	}
 	bits := new(big.Int)
 	for range (width + 63) / 64 {
@@ -179,7 +193,8 @@ func (t *tester) fails() (fails, sure bool) {
 		} else {
 			t.guessChoices(i)
 		}
-		if t.values.Eval(t.chosen); !t.values.Holds(t.wrong) {
+		t.values.Eval(t.chosen)
+		if !t.values.Holds(t.wrong) {
 			return false, true
 		}
 	}
@@ -219,8 +234,12 @@ func (t *tester) differsWhateverIsChosen() bool {
 }
 
 // confirm returns the example that the solver found, unless the primitives' own code disagrees.
-func (t *tester) confirm() *Counterexample {
-	if t.values.Eval(t.fixed); !t.values.Holds(t.applies) {
+func (t *tester) confirm(model formula.Model) *Counterexample {
+	for v, value := range model {
+		t.values[v.ID] = value
+	}
+	t.values.Eval(t.fixed)
+	if !t.values.Holds(t.applies) {
 		return nil
 	}
 	if fails, _ := t.fails(); !fails {

@@ -17,14 +17,14 @@ func script(condition *Node) (text string, free []variable) {
 		switch {
 		case n.Kind == Constant:
 		case n.Kind == Variable && n.Chosen:
-			fmt.Fprintf(&bound, "(%s %s)", names[n], sort(n.Width))
+			fmt.Fprintf(&bound, "(%s %s)", names[n], sortOf(n.Width))
 		case n.Kind == Variable:
 			free = append(free, variable{n, names[n]})
-			fmt.Fprintf(&outer, "(declare-const %s %s)\n", names[n], sort(n.Width))
+			fmt.Fprintf(&outer, "(declare-const %s %s)\n", names[n], sortOf(n.Width))
 		default:
 			if n.Op == prim.Frem {
 				// The solver's remainder rounds otherwise, so this one is left uninterpreted.
-				fmt.Fprintf(&outer, "(declare-const rem%s %s)\n", names[n], sort(n.Width))
+				fmt.Fprintf(&outer, "(declare-const rem%s %s)\n", names[n], sortOf(n.Width))
 			}
 			fmt.Fprintf(&inner, "(let ((%s %s))\n", names[n], names.expression(n))
 			depth++
@@ -37,7 +37,7 @@ func script(condition *Node) (text string, free []variable) {
 	return fmt.Sprintf("%s(assert %s)\n", &outer, body), free
 }
 
-func sort(width int) string { return fmt.Sprintf("(_ BitVec %d)", width) }
+func sortOf(width int) string { return fmt.Sprintf("(_ BitVec %d)", width) }
 
 type variable struct {
 	*Node
@@ -49,7 +49,8 @@ type variable struct {
 type names map[*Node]string
 
 func (all names) add(n *Node) {
-	if all[n] = fmt.Sprint("n", len(all)); n.Kind == Constant {
+	all[n] = fmt.Sprint("n", len(all))
+	if n.Kind == Constant {
 		all[n] = literal(n.Value)
 	}
 }
@@ -65,7 +66,13 @@ var operators = map[prim.Op]string{
 	prim.Round: "fp.roundToIntegral RNA", prim.Roundeven: "fp.roundToIntegral RNE",
 }
 
-func format(width int) string { return map[int]string{32: "8 24", 64: "11 53"}[width] }
+// format gives the bits of a float's exponent and significand.
+func format(width int) string {
+	if width == 32 {
+		return "8 24"
+	}
+	return "11 53"
+}
 
 func (all names) expression(n *Node) string {
 	x := n.Args[0]
@@ -81,7 +88,8 @@ func (all names) expression(n *Node) string {
 	operator := operators[n.Op]
 	switch n.Op {
 	case prim.None:
-		if operator = "concat"; n.Kind == Extract {
+		operator = "concat"
+		if n.Kind == Extract {
 			operator = fmt.Sprintf("(_ extract %d %d)", n.Low+n.Width-1, n.Low)
 		}
 	case prim.Sext:
