@@ -32,11 +32,12 @@ func Main(backends ...*match.Backend) {
 // invocation is a parsed command line.
 type invocation struct {
 	*compile.Job
-	input, output string
-	cpuProfile    string
-	watching      *watching
-	version       bool
-	tryRules      bool
+	input, output         string
+	cpuProfile            string
+	watching              *watching
+	version               bool
+	tryRules              bool
+	assemble, disassemble bool
 }
 
 func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error) {
@@ -56,7 +57,10 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 		level(name, "optimize (the default; the levels above 0 are alike)")
 	}
 	model := c.String("relocation-model", "pic", "`pic` or static")
-	c.StringVar(&inv.output, "o", "", "write to `FILE` (default: the input's name with .s, or standard output for standard input)")
+	fileType := c.String("filetype", "asm", "write `asm`, obj for an ELF object, or null for nothing")
+	c.BoolVar(&inv.assemble, "assemble", false, "take the input for assembly, even if its name does not end in .s")
+	c.BoolVar(&inv.disassemble, "disassemble", false, "list the instructions of an ELF file")
+	c.StringVar(&inv.output, "o", "", "write to `FILE` (default: the input's name with .s or .o, or standard output for standard input)")
 	c.BoolVar(&inv.Verify, "verify-machineinstrs", false, "check each function after each stage")
 	c.StringVar(&inv.StopAfter, "stop-after", "", "print each function as it is after `STAGE`: "+strings.Join(compile.StageNames(), ", "))
 	c.BoolVar(&inv.EmitLLVM, "emit-llvm", false, "print LLVM IR after the first combine, instead of assembly")
@@ -84,17 +88,14 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	if inv.StopAfter != "" && !slices.Contains(compile.StageNames(), inv.StopAfter) {
 		return inv, errors.New(compile.Unknown("stage", inv.StopAfter, compile.StageNames()))
 	}
-	if inv.output == "" {
-		inv.output = strings.TrimSuffix(inv.input, ".ll") + ".s"
-		if inv.input == "-" || inv.StopAfter != "" {
-			inv.output = "-"
-		}
+	if err := inv.chooseOutput(c, *fileType); err != nil {
+		return inv, err
 	}
 	return inv, checkWatching(inv.Job)
 }
 
 func command(name string, args []string, stdin io.Reader, stdout, stderr io.Writer, backends []*match.Backend) int {
-	c := cmdline.New(name, "[flags] FILE.ll")
+	c := cmdline.New(name, "[flags] FILE.ll | FILE.s | FILE.o")
 	inv, err := parseCommand(c, args)
 	if inv.version {
 		printVersion(stdout, name, backends)
@@ -159,8 +160,8 @@ func (inv invocation) execute(stdin io.Reader, stdout io.Writer, backends []*mat
 	if err != nil {
 		return err
 	}
-	parts, err := inv.watching.run(inv.Job, backends)
-	if err != nil {
+	parts, err := inv.run(backends)
+	if err != nil || inv.output == "" {
 		return err
 	}
 	write := func(w io.Writer) error {

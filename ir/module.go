@@ -128,7 +128,8 @@ func (m *Module) lookUp(name string) module.SymbolID {
 	return m.names[name]
 }
 
-// Compile returns the module's assembly. A fault with a place is a *compilation.Error that names a line of Go.
+// Compile returns the module's assembly, or its object if the options ask for that.
+// A fault with a place is a *compilation.Error that names a line of Go.
 func (m *Module) Compile(options compilation.Options) ([]byte, error) {
 	built, err := m.Snapshot()
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 )
 
 // Options say what to compile for. The zero value gives optimized,
-// position-independent code for the target that the module names.
+// position-independent assembly for the target that the module names.
 type Options struct {
 	// Triple overrides the module's. If neither has one, the first back end is used.
 	Triple string
@@ -22,6 +22,8 @@ type Options struct {
 	Unoptimized bool
 	// Static is for code that is linked into an executable at a fixed address.
 	Static bool
+	// FileType says what the output is.
+	FileType FileType
 	// Verify checks the function after each stage.
 	Verify bool
 	// Warnings receives a line for each warning, unless it is nil.
@@ -29,6 +31,19 @@ type Options struct {
 	// Profile, unless it is nil, receives the counts of the rules if the module compiles.
 	Profile *Profile
 }
+
+// FileType is a kind of output.
+type FileType uint8
+
+// The kinds of output.
+const (
+	// Assembly is text for an assembler.
+	Assembly FileType = iota
+	// Object is a relocatable ELF file.
+	Object
+	// Null is no output, after all the work but writing it.
+	Null
+)
 
 // Error is a fault at a place in the input, or input that is not supported.
 type Error struct {

@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"b73cc4d451d061ed"`
+	Stale bool `fix:"run go generate" stamp:"4f59485ab337e97b"`
 } = stamp.Generator

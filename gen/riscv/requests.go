@@ -302,7 +302,6 @@ var allRequests = target.Requests{
 		{Kind: 3, Name: "+permissive-zalrsc", Treatment: 2},
 		{Kind: 3, Name: "+predictable-select-expensive", Treatment: 2},
 		{Kind: 3, Name: "+q", Treatment: 2, Implies: hasF | hasD},
-		{Kind: 3, Name: "+relax", Treatment: 2},
 		{Kind: 3, Name: "+rvi20u32", Treatment: 3, Purpose: "another base than RV64I"},
 		{Kind: 3, Name: "+rvi20u64", Treatment: 2},
 		{Kind: 3, Name: "+save-restore", Treatment: 2},

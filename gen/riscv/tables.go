@@ -14,6 +14,7 @@ const (
 	hasF
 	hasD
 	hasC
+	hasRelax
 	hasZve32x
 )
 
@@ -108,6 +109,7 @@ var description = target.Description{
 		{Name: "f", Implies: hasF},
 		{Name: "d", Implies: hasF | hasD},
 		{Name: "c", Implies: hasC},
+		{Name: "relax", Implies: hasRelax},
 		{Name: "zve32x", Implies: hasZve32x},
 	},
 	CPUs: []target.CPU{
@@ -566,6 +568,70 @@ var description = target.Description{
 		BareOperands:  true,
 		BranchReach:   1048576,
 		MaxLineBytes:  8,
+	},
+	Objects: target.Objects{
+		Machine: 243,
+		Flags: []target.ObjectFlag{
+			{Bits: 1, When: target.Condition{Has: hasC}},
+			{Bits: 4},
+		},
+		Data: []target.DataRelocation{
+			{Bytes: 4, Relocation: 1},
+			{Bytes: 8, Relocation: 2},
+			{Bytes: 4, Relocation: 57, PCRelative: true},
+		},
+		Nops: []target.Nop{
+			{Bytes: "\x13\x00\x00\x00"},
+			{Bytes: "\x01\x00", When: target.Condition{Has: hasC}},
+		},
+		UnwindSectionType: 1,
+		ReturnColumn:      1,
+		Relaxation: target.Relaxation{
+			Feature: hasRelax,
+			Relax:   51,
+			Align:   43,
+			Differences: []target.Difference{
+				{Plus: 60, Minus: 61},
+				{Bits: 6, Plus: 53, Minus: 52},
+				{Bits: 8, Plus: 33, Minus: 37},
+				{Bits: 16, Plus: 34, Minus: 38},
+				{Bits: 32, Plus: 35, Minus: 39},
+				{Bits: 64, Plus: 36, Minus: 40},
+			},
+		},
+		Attributes: target.Attributes{
+			Section: ".riscv.attributes",
+			Type:    1879048195,
+			Vendor:  "riscv",
+			Rows: []target.Attribute{
+				{Tag: 4, Name: "stack_align", Number: 16},
+				{Tag: 6, Name: "unaligned_access"},
+				{Tag: 5, Name: "arch", Text: "rv64i2p1"},
+				{Tag: 5, Name: "arch", Text: "_m2p0", When: target.Condition{Has: hasM}},
+				{Tag: 5, Name: "arch", Text: "_a2p1", When: target.Condition{Has: hasA}},
+				{Tag: 5, Name: "arch", Text: "_f2p2", When: target.Condition{Has: hasF}},
+				{Tag: 5, Name: "arch", Text: "_d2p2", When: target.Condition{Has: hasD}},
+				{Tag: 5, Name: "arch", Text: "_c2p0", When: target.Condition{Has: hasC}},
+				{Tag: 5, Name: "arch", Text: "_zicsr2p0", When: target.Condition{Has: hasF}},
+			},
+		},
+		Dialect: target.Dialect{
+			Separator:    ";",
+			AlignIsPower: true,
+			Data: []target.DataDirective{
+				{Name: ".half", Bytes: 2},
+				{Name: ".word", Bytes: 4},
+				{Name: ".dword", Bytes: 8},
+			},
+			Options: []target.AssemblerOption{
+				{Name: "rvc", Adds: hasC},
+				{Name: "norvc", Removes: hasC},
+				{Name: "relax", Adds: hasRelax},
+				{Name: "norelax", Removes: hasRelax},
+				{Name: "pic"},
+				{Name: "nopic"},
+			},
+		},
 	},
 	Tuning: target.Tuning{
 		MinJumpTableCases: 5,

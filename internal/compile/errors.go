@@ -17,6 +17,13 @@ type optionError string
 
 func (e optionError) Error() string { return string(e) }
 
+// catch is deferred, and makes an error of a panic.
+func (j *Job) catch(err *error, where string) {
+	if fault := recover(); fault != nil {
+		*err = j.explain(fault, 0, where)
+	}
+}
+
 // explain turns what a stage panicked with into an error.
 func (j *Job) explain(fault any, fallback module.Pos, where string) error {
 	switch fault := fault.(type) {
@@ -57,6 +64,10 @@ func (j *Job) report(f *module.Function, r result) {
 	for _, warning := range r.warnings {
 		log = j.appendWarning(log, f.Pos, warning)
 	}
+	j.writeLog(log)
+}
+
+func (j *Job) writeLog(log []byte) {
 	if j.Warnings != nil && len(log) > 0 {
 		_, _ = j.Warnings.Write(log) // nothing can be done about a log that cannot be written
 	}

@@ -6,7 +6,6 @@
 package compile
 
 import (
-	"bytes"
 	"runtime"
 	"slices"
 	"sync"
@@ -21,7 +20,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/internal/llvmir"
-	"github.com/tdgen/tdgen/internal/mc/emit"
+	"github.com/tdgen/tdgen/internal/mc/object"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -40,6 +39,8 @@ type Job struct {
 	PrintAfterAll bool
 	TimePasses    bool
 	StackDump     bool
+	// InMemory leaves an object as Object returns it, and gives no file.
+	InMemory bool
 	// Graphviz draws what StopAfter would print, and Annotate names the pattern of each instruction.
 	Graphviz, Annotate bool
 	// Shown, unless it is empty, names the only function that is printed before its last stage.
@@ -59,6 +60,7 @@ type Job struct {
 	pipeline []stage            // those that run
 	machines []*machine.Machine // by function
 	results  []result
+	object   *object.Object
 	order    []int        // of the functions, as workers take them
 	next     atomic.Int64 // the first of those that no worker has taken
 	faulty   atomic.Int64 // a function that has failed, or past the last
@@ -70,10 +72,11 @@ type Job struct {
 }
 
 type result struct {
-	text, log []byte
-	ir        llvmir.Printed
-	warnings  []string
-	err       error
+	part
+	log      []byte
+	ir       llvmir.Printed
+	warnings []string
+	err      error
 }
 
 // Module returns what Run has read, or nil.
@@ -85,15 +88,11 @@ func (j *Job) Module() *module.Module {
 }
 
 // Run returns the output in parts.
-func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			parts = nil
-			err = j.explain(fault, 0, "the module")
-		}
-	}()
+func (j *Job) Run(backends ...*match.Backend) (output [][]byte, err error) {
+	defer j.catch(&err, "the module")
 	start := time.Now()
 	base := j.readModule(backends)
+	j.checkFileType()
 	j.startWatching()
 	if base.Wave.Lanes != 0 && !j.EmitLLVM {
 		j.waves = simt.NewModule(base, j.unit.Module)
@@ -101,9 +100,10 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 	j.readTime = time.Since(start)
 	j.choosePipeline()
 	mod := j.unit.Module
-	emits := j.lastStage().gives == textForm
-	if emits {
-		parts = append(parts, emit.Header(nil, base, mod))
+	out := j.newSink()
+	parts := make([]part, 0, len(mod.Functions)+2)
+	if j.emits() {
+		parts = append(parts, j.emitHeader(&out))
 	}
 	j.compileFunctions()
 	functions := make([]llvmir.Printed, 0, len(j.results))
@@ -112,7 +112,7 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 		if r.err != nil {
 			return nil, r.err
 		}
-		parts = append(parts, r.text)
+		parts = append(parts, r.part)
 		functions = append(functions, r.ir)
 	}
 	if j.Watcher != nil {
@@ -124,14 +124,12 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 		return [][]byte{llvmir.PrintModule(j.unit, functions)}, nil
 	}
 	start = time.Now()
-	if emits {
-		if j.waves != nil {
-			parts = append(parts, j.waves.Describe(nil, emit.Name))
-		}
-		parts = append(parts, emit.Data(nil, base, mod))
+	if j.emits() {
+		parts = append(parts, j.emitData(&out))
 	}
+	output = j.join(parts)
 	j.emitTime = time.Since(start)
-	return parts, nil
+	return output, nil
 }
 
 // readModule reads all but the bodies, and returns the machine that the options alone give.
@@ -187,6 +185,7 @@ func (j *Job) newWorker() *worker {
 	defer j.hiring.Unlock()
 	w := &worker{Job: j, graph: dag.New(j.machines[0].AllOps), times: make([]time.Duration, len(j.pipeline))}
 	w.context = rewrite.Context{Graph: w.graph, Optimize: !j.Unoptimized}
+	w.sink = j.newSink()
 	w.attach()
 	j.workers = append(j.workers, w)
 	return w
@@ -246,7 +245,7 @@ func (w *worker) work() {
 func (w *worker) compile(index int) (r result) {
 	w.function = w.unit.Module.Functions[index]
 	w.context.Machine = w.machines[index]
-	w.text = w.text[:0]
+	w.output = part{}
 	w.log = nil
 	w.warnings = nil
 	defer func() {
@@ -259,5 +258,5 @@ func (w *worker) compile(index int) (r result) {
 	if w.EmitLLVM {
 		return result{ir: llvmir.PrintFunction(w.unit, w.graph), log: w.log, warnings: w.warnings}
 	}
-	return result{text: bytes.Clone(w.text), log: w.log, warnings: w.warnings}
+	return result{part: w.output, log: w.log, warnings: w.warnings}
 }

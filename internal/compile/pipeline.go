@@ -16,7 +16,7 @@ const (
 	waveForm                      // the same with copies in place of phis
 	allocatedWaveForm             // the same on physical registers
 	finishedWaveForm              // real instructions only, with masks in place of divergent branches
-	textForm                      // assembly
+	emittedForm                   // assembly, or a piece of an object
 )
 
 type stage struct {
@@ -25,7 +25,7 @@ type stage struct {
 	run   func(w *worker)
 }
 
-// pipeline takes a function from text to text.
+// pipeline takes a function from IR to code.
 var pipeline = []stage{
 	{"read", graphForm, (*worker).read},
 	{"combine", graphForm, (*worker).combine},
@@ -38,7 +38,7 @@ var pipeline = []stage{
 	{"flow", virtualForm, (*worker).prepareFlow},
 	{"allocate", allocatedForm, (*worker).allocate},
 	{"finish", allocatedForm, (*worker).finish},
-	{"emit", textForm, (*worker).emit},
+	{"emit", emittedForm, (*worker).emit},
 }
 
 // wavePipeline does the same on a machine with waves. Its stages have the same names.
@@ -54,7 +54,7 @@ var wavePipeline = []stage{
 	{"flow", waveForm, (*worker).fitOperandsOnWaves},
 	{"allocate", allocatedWaveForm, (*worker).allocateOnWaves},
 	{"finish", finishedWaveForm, (*worker).finishOnWaves},
-	{"emit", textForm, (*worker).emit},
+	{"emit", emittedForm, (*worker).emit},
 }
 
 func (w *worker) read() {
@@ -106,4 +106,9 @@ func (w *worker) allocate() { must(w.allocator.Run(&w.code, w.Verify)) }
 
 func (w *worker) finish() { w.finisher.Run(&w.code, w.context.Optimize) }
 
-func (w *worker) emit() { w.text = w.emitter.Function(w.text, &w.code) }
+func (w *worker) emit() {
+	if w.emits() {
+		w.emitter.Function(w.sink.Reader, &w.code)
+		w.output = w.sink.take()
+	}
+}

@@ -86,9 +86,13 @@ func (j *Job) featuresFor(f *module.Function) target.FeatureSet {
 			panic(&module.Error{Pos: f.Pos, Message: row.Refusal(item)})
 		}
 	}
+	return j.withFeatureOptions(set)
+}
+
+func (j *Job) withFeatureOptions(set target.FeatureSet) target.FeatureSet {
 	for item := range featureItems(j.Features) {
 		var row target.Request
-		set, row = applyFeature(d, set, item)
+		set, row = applyFeature(j.backend.Description, set, item)
 		j.checkFeatureOption(item, row)
 	}
 	return set
@@ -182,10 +186,5 @@ func applyFeature(d *target.Description, set target.FeatureSet, item string) (ta
 	if item[0] == '+' {
 		return set | d.Features[index].Implies, honoured
 	}
-	for i, f := range d.Features {
-		if f.Implies>>index&1 != 0 {
-			set &^= 1 << i
-		}
-	}
-	return set, honoured
+	return d.Without(set, 1<<index), honoured
 }

@@ -21,13 +21,17 @@ func architecture(triple string) string {
 
 // chooseBackend returns the back end for the triple that the options or the module name, or else the first.
 func (j *Job) chooseBackend(backends []*match.Backend) *match.Backend {
+	if j.Triple == "" {
+		return j.backendFor(llvmir.Triple(j.Source), backends)
+	}
+	return j.backendFor(j.Triple, backends)
+}
+
+func (j *Job) backendFor(triple string, backends []*match.Backend) *match.Backend {
 	if len(backends) == 0 {
 		panic(optionError("there is no back end to compile with"))
 	}
-	j.triple = j.Triple
-	if j.triple == "" {
-		j.triple = llvmir.Triple(j.Source)
-	}
+	j.triple = triple
 	if j.triple == "" {
 		return backends[0]
 	}

@@ -50,7 +50,6 @@ func (w *worker) attach() {
 		w.backend, w.enter = w.Watcher.Attach(&w.context)
 	}
 	w.context.Matchers = rewrite.Matchers{Combine: w.backend.Combine, Expand: w.backend.Expand, Lower: w.backend.Lower}
-	w.emitter.Annotate = w.Annotate
 }
 
 func (w *worker) announce(stage string) {

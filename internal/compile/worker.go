@@ -32,7 +32,7 @@ type worker struct {
 	graph    *dag.Graph
 	context  rewrite.Context
 	code     mir.Function
-	text     []byte
+	output   part
 	log      []byte
 	warnings []string
 	times    []time.Duration // by stage
@@ -48,6 +48,7 @@ type worker struct {
 	allocator regalloc.Allocator
 	finisher  finish.Finisher
 	emitter   emit.Emitter
+	sink      sink
 	lockstep  simt.Passes
 }
 
@@ -57,7 +58,7 @@ func must(err error) {
 	}
 }
 
-// runPipeline appends the function's assembly to w.text, or its form after the last stage that was asked for.
+// runPipeline leaves in w.output the function's code, or its form after the last stage that was asked for.
 func (w *worker) runPipeline() {
 	w.context.Phase = rewrite.BeforeLegalizing
 	for i := range w.pipeline {
@@ -74,7 +75,7 @@ func (w *worker) runPipeline() {
 	}
 	w.announce("")
 	if !w.EmitLLVM && w.isPrinted() {
-		w.text = append(w.text, w.dump()...)
+		w.output.text = []byte(w.dump())
 	}
 }
 
@@ -111,7 +112,7 @@ func (w *worker) verify() error {
 }
 
 // isPrinted reports whether the function can be dumped as it is now, and is among those that are asked for.
-func (w *worker) isPrinted() bool { return w.stage.gives != textForm && w.Shows(w.graph) }
+func (w *worker) isPrinted() bool { return w.stage.gives != emittedForm && w.Shows(w.graph) }
 
 func (w *worker) dump() string {
 	isGraph := w.stage.gives == graphForm

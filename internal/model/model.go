@@ -76,6 +76,7 @@ func Build(records *tdlang.Description, file string) (*Model, error) {
 		(*builder).readLegality,
 		(*builder).readShuffles,
 		(*builder).readWave,
+		(*builder).readObjects,
 		(*builder).refuseIgnored,
 		(*builder).checkRegisters,
 		(*builder).checkRoles,

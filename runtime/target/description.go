@@ -41,6 +41,7 @@ type Description struct {
 	Conventions []Convention // the first is the default
 	Frame       Frame
 	Syntax      Syntax
+	Objects     Objects
 	Tuning      Tuning
 	Wave        Wave
 	Encodings   Encodings
@@ -56,6 +57,16 @@ type FeatureSet uint64
 type Feature struct {
 	Name    string
 	Implies FeatureSet // directly or not, itself included
+}
+
+// Without takes features out of a set, with those that imply them.
+func (d *Description) Without(set, removed FeatureSet) FeatureSet {
+	for i, f := range d.Features {
+		if f.Implies&removed != 0 {
+			set &^= 1 << i
+		}
+	}
+	return set
 }
 
 // CPU is a named set of features.

@@ -20,7 +20,7 @@ def : Harmless<IRFeature, [
   "+disable-*", "+dlen-factor-2", "+enable-vsetvli-sched-heuristic", "+exact-asm", "+fast-unaligned-access",
   "+ld-add-fusion", "+log-vrgather", "+lui-*", "+mips-p8700", "+no-default-unroll", "+no-rvc-hints",
   "+no-sink-splat-operands", "+no-trailing-seq-cst-fence", "+optimized-*", "+permissive-zalrsc",
-  "+predictable-select-expensive", "+prefer-*", "+relax", "+save-restore", "+sifive7", "+single-element-vec-fp64",
+  "+predictable-select-expensive", "+prefer-*", "+save-restore", "+sifive7", "+single-element-vec-fp64",
   "+unaligned-*", "+use-postra-scheduler", "+ventana-veyron", "+vl-dependent-latency", "+vxrm-pipeline-flush"]>;
 
 def : Refused<IRFeature, ["+32bit", "+e", "+experimental-rvm23u32", "+rvi20u32", "-64bit"], "another base than RV64I">;

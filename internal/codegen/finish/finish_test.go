@@ -10,6 +10,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/mc/emit"
+	"github.com/tdgen/tdgen/internal/mc/printer"
 	. "github.com/tdgen/tdgen/internal/test/mirtest"
 )
 
@@ -30,7 +31,9 @@ func listing(t *testing.T, style Style, succs graph, fill func(Builder)) string 
 	if err := b.Verify(true); err != nil {
 		t.Fatal(err)
 	}
-	_, text, _ := strings.Cut(string(new(emit.Emitter).Function(nil, b.Function)), "f:\n")
+	p := printer.New(b.Machine.Description, b.Scope.Module)
+	new(emit.Emitter).Function(p, b.Function)
+	_, text, _ := strings.Cut(string(p.Text), "f:\n")
 	text, _, _ = strings.Cut(text, "\n\t.size")
 	return strings.NewReplacer("\n\t", "; ", "\n", "; ", "\t", " ", ".LBB0_", "L").Replace(strings.TrimSpace(text))
 }

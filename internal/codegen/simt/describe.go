@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -37,7 +36,7 @@ func bit(b bool) string {
 }
 
 // SymbolNamer returns a symbol of a module as the assembly spells it.
-type SymbolNamer func(*machine.Machine, *module.Module, module.SymbolID) string
+type SymbolNamer func(module.SymbolID) string
 
 // Describe appends the descriptors and the list of the kernels.
 func (s *Module) Describe(out []byte, name SymbolNamer) []byte {
@@ -50,7 +49,7 @@ func (s *Module) Describe(out []byte, name SymbolNamer) []byte {
 			continue
 		}
 		s.addCallees(kernel)
-		f := s.fieldsOf(kernel, name(s.m, s.module, kernel.Function.Symbol))
+		f := s.fieldsOf(kernel, name(kernel.Function.Symbol))
 		f["formats"] = formats
 		s.addArguments(f, kernel)
 		out = append(out, f.fill(k.Descriptor)...)

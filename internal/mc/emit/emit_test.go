@@ -12,6 +12,8 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/mc/printer"
+	"github.com/tdgen/tdgen/internal/mc/stream"
 	"github.com/tdgen/tdgen/internal/test/mirtest"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -82,7 +84,9 @@ f:
 	.long	0x4030201, 0x5
 
 `
-	if diff := cmp.Diff(want, string(new(Emitter).Function(nil, b.Function))); diff != "" {
+	p := printer.New(m.Description, mod)
+	new(Emitter).Function(p, b.Function)
+	if diff := cmp.Diff(want, string(p.Text)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -116,7 +120,11 @@ func (f file) define(s module.Symbol, v module.Variable) module.SymbolID {
 }
 
 func (f file) text() []byte {
-	return Data(new(Emitter).Function(Header(nil, f.Machine, f.Module), f.Function), f.Machine, f.Module)
+	p := printer.New(f.Machine.Description, f.Module)
+	Header(p, f.Module)
+	new(Emitter).Function(p, f.Function)
+	Data(p, f.Module)
+	return p.Text
 }
 
 // assemble gives check the object file that each assembler makes.
@@ -248,7 +256,7 @@ func TestNames(t *testing.T) {
 	for _, kind := range []module.Symbol{{}, {Defined: true}, {Linkage: module.Weak}, {Defined: true, Linkage: module.Internal}, {Defined: true, Linkage: module.Private}} {
 		f, names := newFile(), oddNames
 		f.SourceName = "a \"b\"\n.c"
-		if isLocal(&kind) {
+		if stream.IsLocal(&kind) {
 			names = append(append(names[:len(names):len(names)], unspellableNames...), "marked")
 		}
 		for _, kind.Name = range names {
@@ -266,7 +274,7 @@ func TestNames(t *testing.T) {
 			for _, name := range names {
 				name = strings.TrimPrefix(name, "\x01")
 				s, found := symbols[name]
-				if !isLocal(&kind) && (!found || (elf.ST_BIND(s.Info) == elf.STB_WEAK) != (kind.Linkage == module.Weak)) {
+				if !stream.IsLocal(&kind) && (!found || (elf.ST_BIND(s.Info) == elf.STB_WEAK) != (kind.Linkage == module.Weak)) {
 					t.Errorf("%+v: %q is missing or has the wrong binding", kind, name)
 				}
 			}

@@ -1,4 +1,4 @@
-package emit
+package printer
 
 import (
 	"bytes"
@@ -14,7 +14,7 @@ const (
 )
 
 // annotate adds a comment with an instruction's pattern to the last line of its text, which starts at start.
-func (e *Emitter) annotate(out []byte, start int, inst *mir.Inst) []byte {
+func (p *Printer) annotate(out []byte, start int, inst *mir.Inst) []byte {
 	if inst.Rule == 0 || len(out) == start {
 		return out
 	}
@@ -25,7 +25,7 @@ func (e *Emitter) annotate(out []byte, start int, inst *mir.Inst) []byte {
 			column = (column + tabWidth - 1) / tabWidth * tabWidth
 		}
 	}
-	rule := &e.description.Rules[inst.Rule-1]
+	rule := &p.description.Rules[inst.Rule-1]
 	comment := strings.ReplaceAll(rule.Place+": "+rule.Name, "\n", " ")
-	return fmt.Appendf(out, "%*s%s %s\n", max(annotationColumn-column, 1), "", e.description.Syntax.Comment, comment)
+	return fmt.Appendf(out, "%*s%s %s\n", max(annotationColumn-column, 1), "", p.description.Syntax.Comment, comment)
 }

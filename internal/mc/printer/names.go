@@ -1,16 +1,16 @@
-package emit
+package printer
 
 // Any name must stay text. Most are written as they are, and many others in quotes. The
 // rest would confuse an assembler's reader of operands even in quotes: such a symbol gets a
 // harmless name of our own if no other file sees it, and a stand-in for operands otherwise.
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/mc/stream"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -56,13 +56,6 @@ type speller struct {
 	module *module.Module
 }
 
-// rawName returns a symbol's name without the mark that only tells a compiler to leave it alone.
-func rawName(s *module.Symbol) string { return strings.TrimPrefix(s.Name, "\x01") }
-
-func isLocal(s *module.Symbol) bool {
-	return s.Linkage == module.Internal || s.Linkage == module.Private
-}
-
 func spellingOf(name string) (worst spelling) {
 	for i := range len(name) {
 		worst = max(worst, spellings[name[i]])
@@ -70,13 +63,8 @@ func spellingOf(name string) (worst spelling) {
 	return worst
 }
 
-func hasFamily(name, family string) bool {
-	rest, found := strings.CutPrefix(name, family)
-	return found && (rest == "" || rest[0] == '.')
-}
-
 func (p speller) classify(s *module.Symbol) spelling {
-	name := rawName(s)
+	name := stream.Unmarked(s.Name)
 	if name == "" {
 		return impossible
 	}
@@ -91,9 +79,9 @@ func (p speller) classify(s *module.Symbol) spelling {
 	switch first := name[0]; {
 	case strings.HasPrefix(name, p.syntax.PrivatePrefix):
 		return impossible
-	case first == '.' && (name == "." || slices.ContainsFunc(sectionPrefixes, func(f string) bool { return hasFamily(name, f) })):
+	case first == '.' && (name == "." || slices.ContainsFunc(sectionPrefixes, func(f string) bool { return stream.HasFamily(name, f) })):
 		return impossible
-	case isLocal(s) && len(name) != len(s.Name):
+	case stream.IsLocal(s) && len(name) != len(s.Name):
 		return impossible // it could meet the same name without the mark
 	case how == bare && ('0' <= first && first <= '9' || first == '.' || slices.Contains(p.syntax.Reserved, name)):
 		how = quoted
@@ -108,7 +96,7 @@ func (p speller) classify(s *module.Symbol) spelling {
 func (p speller) name(out []byte, id module.SymbolID) []byte {
 	s := &p.module.Symbols[id]
 	how := p.classify(s)
-	if how >= awkward && isLocal(s) {
+	if how >= awkward && stream.IsLocal(s) {
 		return p.standIn(out, id)
 	}
 	return p.spell(out, s, how)
@@ -129,9 +117,9 @@ func (p speller) spell(out []byte, s *module.Symbol, how spelling) []byte {
 		out = append(out, p.syntax.PrivatePrefix...)
 	}
 	if how == bare {
-		return append(out, rawName(s)...)
+		return append(out, stream.Unmarked(s.Name)...)
 	}
-	return appendQuotedName(out, rawName(s))
+	return appendQuotedName(out, stream.Unmarked(s.Name))
 }
 
 func (p speller) standIn(out []byte, id module.SymbolID) []byte {
@@ -185,11 +173,6 @@ func appendOffset(out []byte, n int64) []byte {
 	return appendInt(out, n)
 }
 
-// refuse abandons the module at a symbol's declaration, as dag.Graph.Unsupported abandons a function.
-func refuse(s *module.Symbol, format, name string) {
-	panic(&module.Error{Pos: s.Pos, Message: fmt.Sprintf(format+" is not supported", name)})
-}
-
 // checkNames refuses the names that would not reach the object file as they are.
 func (p speller) checkNames() {
 	symbols := p.module.Symbols
@@ -205,12 +188,12 @@ func (p speller) checkNames() {
 	delete(sections, "")
 	for id := 1; id < len(symbols); id++ {
 		s := &symbols[id]
-		if !isLocal(s) && p.classify(s) == impossible {
-			refuse(s, "the symbol name %.200q, which assembly cannot spell,", s.Name)
+		if !stream.IsLocal(s) && p.classify(s) == impossible {
+			stream.Refuse(s, "the symbol name %.200q, which assembly cannot spell,", s.Name)
 		}
 		// An assembler would refuse the definition, or bind references to the section.
-		if s.Linkage != module.Private && sections[rawName(s)] {
-			refuse(s, "the symbol name %.200q, which is also a section's,", s.Name)
+		if s.Linkage != module.Private && sections[stream.Unmarked(s.Name)] {
+			stream.Refuse(s, "the symbol name %.200q, which is also a section's,", s.Name)
 		}
 	}
 	for _, i := range slices.Concat(p.module.Constructors, p.module.Destructors) {
@@ -220,9 +203,9 @@ func (p speller) checkNames() {
 
 func checkPlacement(s *module.Symbol, place module.Placement) {
 	if strings.Contains(place.Section, "\x00") {
-		refuse(s, "the section name %.200q, which assembly cannot spell,", place.Section)
+		stream.Refuse(s, "the section name %.200q, which assembly cannot spell,", place.Section)
 	}
 	if spellingOf(place.Comdat) == impossible {
-		refuse(s, "the comdat name %.200q, which assembly cannot spell,", place.Comdat)
+		stream.Refuse(s, "the comdat name %.200q, which assembly cannot spell,", place.Comdat)
 	}
 }

@@ -1,9 +1,7 @@
-package emit
+package printer
 
 import (
-	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/mir"
-	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -28,9 +26,4 @@ func appendSource(out []byte, p *piece, o *mir.Operand) []byte {
 		return appendInt(out, o.Imm)
 	}
 	return append(out, p.names[o.ID]...)
-}
-
-// Name returns a symbol of the module as a directive spells it.
-func Name(m *machine.Machine, mod *module.Module, id module.SymbolID) string {
-	return string(speller{&m.Syntax, mod}.name(nil, id))
 }

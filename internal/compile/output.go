@@ -1,0 +1,107 @@
+package compile
+
+import (
+	"bytes"
+
+	"github.com/tdgen/tdgen/driver/compilation"
+	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/mc/asm"
+	"github.com/tdgen/tdgen/internal/mc/elffile"
+	"github.com/tdgen/tdgen/internal/mc/emit"
+	"github.com/tdgen/tdgen/internal/mc/object"
+	"github.com/tdgen/tdgen/internal/mc/printer"
+	"github.com/tdgen/tdgen/internal/mc/stream"
+)
+
+// sink reads one part of the stream after another, for the type of file that the options ask for.
+type sink struct {
+	stream.Reader
+	printer   *printer.Printer
+	assembler *asm.Assembler
+}
+
+// part is what a sink has made of the header, of a function or of the data.
+type part struct {
+	text  []byte
+	piece *object.Piece
+}
+
+func (j *Job) newSink() sink {
+	d := j.backend.Description
+	if j.FileType == compilation.Object {
+		a := asm.New(d)
+		return sink{Reader: a, assembler: a}
+	}
+	p := printer.New(d, j.unit.Module)
+	p.Annotate = j.Annotate
+	return sink{Reader: p, printer: p}
+}
+
+func (s *sink) take() part {
+	if s.assembler != nil {
+		return part{piece: s.assembler.Take()}
+	}
+	text := bytes.Clone(s.printer.Text)
+	s.printer.Text = s.printer.Text[:0]
+	return part{text: text}
+}
+
+// emits reports whether the job gives a file of code.
+func (j *Job) emits() bool {
+	return j.lastStage().gives == emittedForm && j.FileType != compilation.Null
+}
+
+func (j *Job) checkFileType() {
+	switch j.FileType {
+	case compilation.Assembly, compilation.Null:
+	case compilation.Object:
+		if err := object.Check(j.backend.Description); err != nil {
+			panic(optionError(err.Error()))
+		}
+	default:
+		panic(optionError("the file type is not Assembly, Object or Null"))
+	}
+}
+
+func (j *Job) emitHeader(s *sink) part {
+	emit.Header(s.Reader, j.unit.Module)
+	return s.take()
+}
+
+func (j *Job) emitData(s *sink) part {
+	mod := j.unit.Module
+	if j.waves != nil {
+		name := func(id module.SymbolID) string { return printer.Name(j.backend.Description, mod, id) }
+		s.Assembly(string(j.waves.Describe(nil, name)))
+	}
+	emit.Data(s.Reader, mod)
+	// The text of the data is often the largest part, so it is not copied.
+	if s.printer != nil {
+		return part{text: s.printer.Text}
+	}
+	return s.take()
+}
+
+// join returns the output in parts. An object is kept for Object too.
+func (j *Job) join(parts []part) [][]byte {
+	var texts [][]byte
+	var pieces []*object.Piece
+	for _, p := range parts {
+		if p.piece != nil {
+			pieces = append(pieces, p.piece)
+		} else {
+			texts = append(texts, p.text)
+		}
+	}
+	if pieces == nil {
+		return texts
+	}
+	j.object = object.Join(j.backend.Description, j.chooseABI().Name, j.unit.Module, pieces)
+	if j.InMemory {
+		return nil
+	}
+	return elffile.Write(j.object)
+}
+
+// Object returns the sections, symbols and relocations that a job for an object has made, or nil.
+func (j *Job) Object() *object.Object { return j.object }

@@ -1,0 +1,156 @@
+// Package object builds sections, symbols and relocations from a stream. It knows no file format.
+//
+// A Builder encodes a part of the stream, such as one function, into a Piece. Pieces do not depend
+// on each other, so they are built side by side. Join then lays them out, one after another:
+//
+//	fragment    head (its size is open)     fixed bytes
+//	0           padding to 16               pushq %rbx; testl %edi, %edi
+//	1           je .LBB0_2, 2 or 6 bytes    callq f (with a fixup); .LBB0_2: popq %rbx; retq
+//
+// Every branch starts in its shortest form, and grows until all reach. What is known by then is
+// filled in, and the rest becomes relocations.
+package object
+
+import (
+	"debug/elf"
+	"fmt"
+
+	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/mc/stream"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Object is relocatable code and data.
+type Object struct {
+	Description *target.Description
+	SourceName  string
+	// Flags are those of the ELF header.
+	Flags    uint32
+	Sections []*Section
+	// Symbols holds those that others may look for, and those that relocations name.
+	Symbols []*Symbol
+}
+
+// Section is a section with its contents.
+type Section struct {
+	stream.Section
+	Index       int // in Object.Sections
+	Align, Size int64
+	// Bytes is empty if the type is SHT_NOBITS.
+	Bytes []byte
+	// Relocations are in the order of their offsets.
+	Relocations []Relocation
+	// Signature is the symbol that has the name of the section's group, if there is one.
+	Signature *Symbol
+	// Follows is the section that holds the Linked symbol, if there is one.
+	Follows *Section
+
+	runs   []run
+	symbol *Symbol // that stands for its start, once a relocation needs one
+	// shrinks lists, in order, where the linker may take out bytes.
+	shrinks []int64
+}
+
+// Relocation asks the linker to fill in an address.
+type Relocation struct {
+	Offset int64
+	Type   uint32
+	Symbol *Symbol // nil for the address zero
+	// Addend is zero if the description has ImplicitAddends.
+	Addend int64
+}
+
+// Symbol is a name for an address. One of the type STT_SECTION has no name.
+type Symbol struct {
+	Name    string
+	Index   int // in Object.Symbols
+	Home    Home
+	Section *Section
+	// Value is an offset in the section, a number, or the alignment of a common symbol.
+	Value, Size int64
+	Binding     elf.SymBind
+	Type        elf.SymType
+	Visibility  elf.SymVis
+
+	piece *Piece // that defines it, or nil
+	label int32  // in that piece
+	pos   module.Pos
+	// version is the symbol that stands for this one in relocations, if that is undefined.
+	version *Symbol
+	// private symbols are listed only for relocations, and lack the private prefix until then.
+	private bool
+	sized   bool
+	// used is set if a relocation names it, and needed if one does so other than through a weak reference.
+	used, needed bool
+	weakAlias    bool
+	settled      bool
+}
+
+// Home says where a symbol lies.
+type Home uint8
+
+// The homes.
+const (
+	Undefined Home = iota
+	InSection
+	Absolute
+	Common
+)
+
+func failf(pos module.Pos, format string, args ...any) {
+	panic(&module.Error{Pos: pos, Message: fmt.Sprintf(format, args...)})
+}
+
+// Check says why a description gives no objects, or returns nil.
+func Check(d *target.Description) error {
+	if d.Objects.Machine == 0 {
+		return fmt.Errorf("the description %s has no ObjectFormat, so it gives only assembly", d.Name)
+	}
+	return nil
+}
+
+// AppendNumber appends the low bytes of a number in a target's order.
+func AppendNumber(out []byte, d *target.Description, bytes int, n int64) []byte {
+	out = append(out, make([]byte, bytes)...)
+	putNumber(out[len(out)-bytes:], d, n)
+	return out
+}
+
+func putNumber(out []byte, d *target.Description, n int64) {
+	for i := range out {
+		if d.BigEndian {
+			i = len(out) - 1 - i
+		}
+		out[i] = byte(n)
+		n >>= 8
+	}
+}
+
+// checkFits takes a number with or without a sign.
+func checkFits(n int64, bytes int, pos module.Pos) {
+	if bits := 8 * bytes; bits < 64 && n>>bits != 0 && n>>(bits-1) != -1 {
+		failf(pos, "%d does not fit in %d bits", n, bits)
+	}
+}
+
+// appendLEB appends a LEB128 number in no fewer than some bytes.
+func appendLEB(out []byte, n int64, signed bool, least int) []byte {
+	for count := 1; ; count++ {
+		low := byte(n & 0x7f)
+		isLast := n>>6 == 0 || n>>6 == -1
+		if signed {
+			n >>= 7
+		} else {
+			n = int64(uint64(n) >> 7)
+			isLast = n == 0
+		}
+		if isLast && count >= least {
+			return append(out, low)
+		}
+		out = append(out, low|0x80)
+	}
+}
+
+func appendULEB(out []byte, n int64) []byte { return appendLEB(out, n, false, 1) }
+
+func appendSLEB(out []byte, n int64) []byte { return appendLEB(out, n, true, 1) }

@@ -1,0 +1,321 @@
+package object
+
+import (
+	"cmp"
+	"debug/elf"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/mc/stream"
+)
+
+type symbolTable struct {
+	// symbols is indexed by ref. The module's come first.
+	symbols []*Symbol
+	// These are filled when the first name is looked up. Private names lack their prefix.
+	byName, byPrivateName map[string]ref
+	byPlace               map[point]*Symbol
+}
+
+// declareModule gives each symbol of the module its own ID for a ref.
+func (j *joiner) declareModule() {
+	declared := j.module.Symbols
+	memory := make([]Symbol, max(1, len(declared)))
+	j.symbols = make([]*Symbol, len(memory))
+	var marked []int
+	for id := 1; id < len(declared); id++ {
+		from := &declared[id]
+		s := &memory[id]
+		j.symbols[id] = s
+		s.Name = stream.Unmarked(from.Name)
+		s.private = from.Linkage == module.Private
+		s.pos = from.Pos
+		if from.Thread != module.NotThreadLocal {
+			s.Type = elf.STT_TLS
+		}
+		switch {
+		case stream.IsLocal(from):
+			s.Name, _, _ = strings.Cut(s.Name, "\x00")
+		case s.Name == "" || strings.Contains(s.Name, "\x00"):
+			stream.Refuse(from, "the symbol name %.200q, which an object cannot hold,", from.Name)
+		case s.Name != from.Name:
+			marked = append(marked, id)
+		}
+	}
+	// A name with the mark is the same symbol as one without.
+	for _, id := range marked {
+		same := j.symbols[j.lookUp(memory[id].Name)]
+		same.Type = max(same.Type, memory[id].Type)
+		j.symbols[id] = same
+	}
+}
+
+// lookUp returns the symbol that assembly knows by a name, which it adds if it is new.
+func (j *joiner) lookUp(spelling string) ref {
+	name, private := strings.CutPrefix(spelling, j.Description.Syntax.PrivatePrefix)
+	table := &j.byName
+	if private {
+		table = &j.byPrivateName
+	}
+	if *table == nil {
+		*table = j.declaredNames(private)
+	}
+	r := (*table)[name]
+	if r == 0 {
+		r = j.newSymbol(&Symbol{Name: name, private: private})
+		(*table)[name] = r
+	}
+	return r
+}
+
+func (j *joiner) declaredNames(private bool) map[string]ref {
+	names := make(map[string]ref, len(j.module.Symbols))
+	for id := 1; id < len(j.module.Symbols); id++ {
+		if s := &j.module.Symbols[id]; private == (s.Linkage == module.Private) {
+			names[s.Name] = ref(id)
+		}
+	}
+	return names
+}
+
+func (j *joiner) newSymbol(s *Symbol) ref {
+	j.symbols = append(j.symbols, s)
+	return ref(len(j.symbols) - 1)
+}
+
+func (j *joiner) gatherSymbols(p *Piece) {
+	for i := range p.labels {
+		l := &p.labels[i]
+		if l.name != "" {
+			l.shared = j.lookUp(l.name)
+		}
+		if l.shared == 0 || l.kind == undefinedLabel || l.superseded {
+			continue
+		}
+		s := j.symbols[l.shared]
+		if s.piece != nil {
+			failf(l.pos, "the symbol %.200q is defined already", j.spelling(s))
+		}
+		s.piece = p
+		s.label = int32(i)
+		s.pos = l.pos
+	}
+	for i := range p.marks {
+		m := &p.marks[i]
+		switch s := j.symbolOf(p, m.symbol); m.kind {
+		case attributeMark:
+			s.apply(m.attribute)
+			s.pos = cmp.Or(s.pos, m.pos)
+		case weakAliasMark:
+			s.weakAlias = true
+		}
+	}
+}
+
+// symbolOf returns the symbol that a mark is about.
+func (j *joiner) symbolOf(p *Piece, r ref) *Symbol {
+	if r < 0 {
+		r = p.labels[-r].shared
+	}
+	return j.symbols[r]
+}
+
+func (j *joiner) spelling(s *Symbol) string {
+	if s.private {
+		return j.Description.Syntax.PrivatePrefix + s.Name
+	}
+	return s.Name
+}
+
+// uniqueBinding is STB_GNU_UNIQUE.
+const uniqueBinding = elf.STB_LOOS
+
+func (s *Symbol) apply(a stream.Attribute) {
+	switch a {
+	case stream.Global:
+		s.Binding = max(s.Binding, elf.STB_GLOBAL)
+	case stream.Weak:
+		s.Binding = elf.STB_WEAK
+	case stream.Local:
+		s.Binding = elf.STB_LOCAL
+	case stream.Unique:
+		s.Binding = uniqueBinding
+		s.takeType(elf.STT_OBJECT)
+	case stream.Hidden:
+		s.Visibility = elf.STV_HIDDEN
+	case stream.Protected:
+		s.Visibility = elf.STV_PROTECTED
+	case stream.Internal:
+		s.Visibility = elf.STV_INTERNAL
+	case stream.Function:
+		s.takeType(elf.STT_FUNC)
+	case stream.Object:
+		s.takeType(elf.STT_OBJECT)
+	case stream.ThreadLocal:
+		s.takeType(elf.STT_TLS)
+	case stream.IndirectFunction:
+		s.takeType(elf.STT_GNU_IFUNC)
+	}
+}
+
+// takeType keeps the type that says more, which is the one with the greater number.
+func (s *Symbol) takeType(t elf.SymType) { s.Type = max(s.Type, t) }
+
+// isFixed reports whether references to a defined symbol go to that definition, whatever else is linked.
+func (s *Symbol) isFixed() bool { return s.Binding == elf.STB_LOCAL && s.Type != elf.STT_GNU_IFUNC }
+
+// settleSymbols gives the symbols their values and sizes. The linker corrects both if it shortens code.
+func (j *joiner) settleSymbols() {
+	j.setExact(false)
+	j.eachMark(sizeMark, func(p *Piece, s *Symbol, m *mark) {
+		s.Size = j.number(p, m.value, m.pos)
+		s.sized = true
+	})
+	j.setExact(true)
+	for _, s := range j.symbols[1:] {
+		j.settle(s)
+	}
+	j.eachMark(versionMark, j.addVersion)
+}
+
+func (j *joiner) eachMark(kind markKind, visit func(p *Piece, s *Symbol, m *mark)) {
+	for _, p := range j.pieces {
+		for i := range p.marks {
+			if m := &p.marks[i]; m.kind == kind {
+				visit(p, j.symbolOf(p, m.symbol), m)
+			}
+		}
+	}
+}
+
+func (j *joiner) settle(s *Symbol) {
+	if s.piece == nil || s.settled {
+		return
+	}
+	s.settled = true
+	l := &s.piece.labels[s.label]
+	switch l.kind {
+	case placedLabel:
+		s.placeAt(s.piece.locate(l.spot))
+	case computedLabel:
+		j.settleComputed(s, j.compute(s.piece, &s.piece.terms[l.term]))
+	case commonLabel:
+		t := &s.piece.terms[l.term]
+		s.Home = Common
+		s.Size = t.left.addend
+		s.Value = t.right.addend
+		s.apply(stream.Global)
+		s.apply(stream.Object)
+	}
+}
+
+func (s *Symbol) placeAt(p point) {
+	s.Home = InSection
+	s.Section = p.section
+	s.Value = p.offset
+	if p.section.Flags&elf.SHF_TLS != 0 {
+		s.takeType(elf.STT_TLS)
+	}
+}
+
+// settleComputed lets an alias have the type and the size of what it stands for.
+func (j *joiner) settleComputed(s *Symbol, v sum) {
+	switch {
+	case v.isNumber():
+		s.Home = Absolute
+		s.Value = v.addend
+		return
+	case s.weakAlias:
+		return
+	case v.plus.section == nil || v.minus.exists():
+		if s.Binding != elf.STB_LOCAL {
+			failf(s.pos, "the value of %.200q is not known before linking, so no other file can see it", j.spelling(s))
+		}
+		return
+	}
+	v.plus.offset += v.addend
+	s.placeAt(v.plus)
+	if of := v.plus.symbol; of != nil {
+		j.settle(of)
+		s.takeType(of.Type)
+		if !s.sized {
+			s.Size = of.Size
+		}
+	}
+}
+
+// addVersion makes the name with the version a copy of a defined symbol, and the stand-in for an undefined one.
+func (j *joiner) addVersion(p *Piece, s *Symbol, m *mark) {
+	versioned := j.symbolOf(p, m.value.plus)
+	if versioned.piece != nil {
+		failf(m.pos, "the symbol %.200q is defined already", j.spelling(versioned))
+	}
+	// Three signs stand for the default version if there is a definition.
+	name, signs := versioned.Name, "@@"
+	*versioned = *s
+	if s.piece == nil {
+		signs = "@"
+		s.version = versioned
+	}
+	versioned.Name = strings.Replace(name, "@@@", signs, 1)
+	versioned.private = false
+}
+
+// symbolFor returns a symbol that lies at a point.
+func (j *joiner) symbolFor(p point) *Symbol {
+	if p.symbol != nil {
+		return p.symbol
+	}
+	if j.byPlace == nil {
+		j.byPlace = map[point]*Symbol{}
+	}
+	s := j.byPlace[p]
+	if s == nil {
+		// Tools leave such a name out of their listings.
+		s = &Symbol{Name: "0 ", private: true}
+		s.placeAt(p)
+		j.byPlace[p] = s
+		j.newSymbol(s)
+	}
+	return s
+}
+
+func (j *joiner) sectionSymbol(s *Section) *Symbol {
+	if s.symbol == nil {
+		s.symbol = &Symbol{Home: InSection, Section: s, Type: elf.STT_SECTION}
+		j.newSymbol(s.symbol)
+	}
+	return s.symbol
+}
+
+func (s *Symbol) isListed() bool {
+	switch {
+	case s.used:
+		return true
+	case s.Home == Undefined:
+		isStated := s.Binding != elf.STB_LOCAL || s.Visibility != elf.STV_DEFAULT
+		return isStated && s.piece == nil && s.version == nil
+	}
+	return !s.private || s.Binding != elf.STB_LOCAL
+}
+
+func (j *joiner) listSymbols() {
+	j.Symbols = make([]*Symbol, 0, len(j.symbols))
+	for _, s := range j.symbols[1:] {
+		isRepeated := s.Index < len(j.Symbols) && j.Symbols[s.Index] == s
+		if isRepeated || !s.isListed() {
+			continue
+		}
+		switch {
+		case s.Home != Undefined || s.Binding != elf.STB_LOCAL:
+		case s.used && !s.needed:
+			s.Binding = elf.STB_WEAK
+		default:
+			s.Binding = elf.STB_GLOBAL
+		}
+		s.Name = j.spelling(s)
+		s.private = false
+		s.Index = len(j.Symbols)
+		j.Symbols = append(j.Symbols, s)
+	}
+}
