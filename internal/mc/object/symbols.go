@@ -112,6 +112,12 @@ func (j *joiner) gatherSymbols(p *Piece) {
 	}
 }
 
+func (j *joiner) copyBinding(p *Piece, s *Symbol, m *mark) {
+	other := j.symbolOf(p, m.value.plus)
+	s.Binding = other.Binding
+	s.Visibility = other.Visibility
+}
+
 // symbolOf returns the symbol that a mark is about.
 func (j *joiner) symbolOf(p *Piece, r ref) *Symbol {
 	if r < 0 {

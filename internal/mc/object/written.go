@@ -66,6 +66,11 @@ func (b *Builder) Version(s stream.Symbol, name string) {
 	b.addMark(s, mark{kind: versionMark, value: value{plus: b.byName(name)}})
 }
 
+// BindLike gives a symbol the binding and the visibility that another has in the end.
+func (b *Builder) BindLike(s, other stream.Symbol) {
+	b.addMark(s, mark{kind: likeMark, value: value{plus: b.ref(other)}})
+}
+
 // ImpliedSection is Section where only the name is stated. If the file has that section, it keeps its flags.
 func (b *Builder) ImpliedSection(s *stream.Section) { b.enter(sectionUse{Section: *s, implied: true}) }
 
