@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"4f59485ab337e97b"`
+	Stale bool `fix:"run go generate" stamp:"04c626cde431b0ec"`
 } = stamp.Generator

@@ -28,6 +28,7 @@ include "prelude/LibCalls.td"
 include "prelude/Combines.td"
 include "prelude/NativeCombines.td"
 include "prelude/Requests.td"
+include "prelude/Oracles.td"
 
 // What is defined after this belongs to the target.
 def EndOfPrelude;

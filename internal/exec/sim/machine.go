@@ -146,13 +146,13 @@ func (m *Machine) read(r target.Reg, t prim.Type) meaning.Value {
 	if slices.ContainsFunc(m.tables.Classes, func(c target.Class) bool { return c.Zero == r }) {
 		clear(m.registers[r])
 	}
-	return fromBytes(m.registers[r][:t.Bytes()], t, false)
+	return meaning.FromBytes(m.registers[r][:t.Bytes()], t, false)
 }
 
 // write sets the low bits of a register. The rest is cleared if zeroesRest is set, and otherwise undefined.
 func (m *Machine) write(r target.Reg, v meaning.Value, zeroesRest bool) {
 	bytes, used := m.registers[r], v.Type.Bits()
-	toBytes(bytes, v, false)
+	meaning.ToBytes(bytes, v, false)
 	if zeroesRest {
 		clear(bytes[v.Type.Bytes():])
 		return

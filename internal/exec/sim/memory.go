@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"math/big"
-	"slices"
 	"sort"
 
 	"github.com/tdgen/tdgen/internal/model/meaning"
@@ -58,54 +56,9 @@ func (m *memory) span(address, size uint64, writing bool) []byte {
 }
 
 func (m *memory) load(address uint64, t prim.Type) meaning.Value {
-	return fromBytes(m.span(address, uint64(t.Bytes()), false), t, m.bigEndian)
+	return meaning.FromBytes(m.span(address, uint64(t.Bytes()), false), t, m.bigEndian)
 }
 
 func (m *memory) store(address uint64, v meaning.Value) {
-	toBytes(m.span(address, uint64(v.Type.Bytes()), true), v, m.bigEndian)
-}
-
-// fromBytes reads a value that takes up the bytes. Lanes narrower than a byte are packed.
-func fromBytes(bytes []byte, t prim.Type, bigEndian bool) meaning.Value {
-	if t.IsVector() && t.Width()%8 != 0 {
-		return meaning.Value{Type: t, Lanes: prim.Reinterpret(fromBytes(bytes, prim.Int(t.Bits()), bigEndian).Lanes, t, bigEndian)}
-	}
-	v := meaning.Value{Type: t, Lanes: make([]prim.Scalar, t.Lanes())}
-	size := t.Elem().Bytes()
-	for i := range v.Lanes {
-		lane := slices.Clone(bytes[i*size:][:size])
-		if !bigEndian {
-			slices.Reverse(lane)
-		}
-		if size > 8 {
-			v.Lanes[i] = prim.FromBig(t, new(big.Int).SetBytes(lane))
-			continue
-		}
-		var bits uint64
-		for _, b := range lane {
-			bits = bits<<8 | uint64(b)
-		}
-		v.Lanes[i] = prim.FromBits(t, bits)
-	}
-	return v
-}
-
-func toBytes(bytes []byte, v meaning.Value, bigEndian bool) {
-	if t := v.Type; t.IsVector() && t.Width()%8 != 0 {
-		v = meaning.Value{Type: prim.Int(t.Bits()), Lanes: prim.Reinterpret(v.Lanes, prim.Int(t.Bits()), bigEndian)}
-	}
-	size := v.Type.Elem().Bytes()
-	for i, scalar := range v.Lanes {
-		lane := bytes[i*size:][:size]
-		if size > 8 {
-			scalar.Big().FillBytes(lane)
-		} else {
-			for j := range lane {
-				lane[j] = byte(scalar.Bits() >> (8 * (size - 1 - j)))
-			}
-		}
-		if !bigEndian {
-			slices.Reverse(lane)
-		}
-	}
+	meaning.ToBytes(m.span(address, uint64(v.Type.Bytes()), true), v, m.bigEndian)
 }

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/core/module"
@@ -155,27 +154,12 @@ func (m *Machine) effect(t *model.Term, typ prim.Type, args []meaning.Value) mea
 		m.later(m.leave)
 	case "trap", "debug_trap", "unreachable":
 		failf("the program reached %s", name)
-	case "fence", "barrier", "spin_hint":
-	case "load", "atomic_load":
-		return m.load(bits(0), typ)
-	case "anyextload", "zextload", "sextload":
-		return m.apply(strings.TrimSuffix(name, "load"), typ, m.load(bits(0), t.Memory))
-	case "store", "atomic_store":
-		m.store(bits(1), args[0])
-	case "truncstore":
-		m.store(bits(1), m.apply("trunc", t.Memory, args[0]))
-	case "masked_load", "gather", "expand_load":
-		return m.maskedLoad(name, args[0], args[1], args[2])
-	case "masked_store", "scatter", "compress_store":
-		m.eachChosen(name, args[0].Type, args[1], args[2], func(i int, address uint64) {
-			m.store(address, meaning.Uniform(args[0].Type.Elem(), args[0].Lanes[i]))
-		})
 	default:
-		address := bits(0)
-		update := m.updateOf(t.Op)
-		old := m.load(address, typ)
-		m.store(address, m.eval.Updated(update, old, args[1:]))
-		return old
+		v, ok := m.eval.Access(m.program.model, checkedMemory{m}, t, typ, args)
+		if !ok {
+			failf("the operation %s is not supported by the simulator", name)
+		}
+		return v
 	}
 	return meaning.Value{}
 }
@@ -201,37 +185,15 @@ func (m *Machine) checkAlignment(address uint64, t prim.Type) {
 	}
 }
 
-func (m *Machine) load(address uint64, t prim.Type) meaning.Value {
+// checkedMemory is memory as an instruction sees it.
+type checkedMemory struct{ *Machine }
+
+func (m checkedMemory) Load(address uint64, t prim.Type) meaning.Value {
 	m.checkAlignment(address, t)
 	return m.memory.load(address, t)
 }
 
-func (m *Machine) store(address uint64, v meaning.Value) {
+func (m checkedMemory) Store(address uint64, v meaning.Value) {
 	m.checkAlignment(address, v.Type)
 	m.later(func() { m.memory.store(address, m.settle(v)) })
-}
-
-func (m *Machine) maskedLoad(name string, addresses, mask, otherwise meaning.Value) meaning.Value {
-	m.eachChosen(name, otherwise.Type, addresses, mask, func(i int, address uint64) {
-		otherwise.Lanes[i] = m.load(address, otherwise.Type.Elem()).Lanes[0]
-	})
-	return otherwise
-}
-
-func (m *Machine) eachChosen(name string, t prim.Type, addresses, mask meaning.Value, visit func(lane int, address uint64)) {
-	size := uint64(t.Elem().Bytes())
-	chosen := uint64(0)
-	for i, lane := range mask.Lanes {
-		switch first := addresses.Lanes[0].Bits(); {
-		case lane.Int() >= 0:
-			continue
-		case addresses.Type.IsVector():
-			visit(i, addresses.Lanes[i].Bits())
-		case strings.HasPrefix(name, "masked"):
-			visit(i, first+uint64(i)*size)
-		default:
-			visit(i, first+chosen*size)
-		}
-		chosen++
-	}
 }

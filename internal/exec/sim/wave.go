@@ -200,11 +200,11 @@ func (w *wave) input(s *recipeStep, lane int) prim.Scalar {
 }
 
 func (w *wave) load(address prim.Scalar, t prim.Type, lane int) prim.Scalar {
-	return fromBytes(w.bytesAt(address.Bits(), t.Bytes(), lane, false), t, false).Lanes[0]
+	return meaning.FromBytes(w.bytesAt(address.Bits(), t.Bytes(), lane, false), t, false).Lanes[0]
 }
 
 func (w *wave) store(address, value prim.Scalar, lane int) {
-	toBytes(w.bytesAt(address.Bits(), value.Type.Bytes(), lane, true), meaning.Uniform(value.Type, value), false)
+	meaning.ToBytes(w.bytesAt(address.Bits(), value.Type.Bytes(), lane, true), meaning.Uniform(value.Type, value), false)
 }
 
 func (w *wave) effect(r *recipe, s *recipeStep, x [4]prim.Scalar, lane int) (result prim.Scalar) {

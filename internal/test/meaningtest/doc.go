@@ -1,3 +1,3 @@
-// Package meaningtest holds only tests. Proofs trust the declared meanings, so these compare
-// each instruction's with what a processor does, and each operation's with what LLVM folds.
+// Package meaningtest holds only tests. Proofs trust the declared meanings, so these compare each
+// operation's with what LLVM folds, and with its traits. The instructions' are left to tdgen conform.
 package meaningtest

@@ -15,6 +15,7 @@ import (
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
+	"github.com/tdgen/tdgen/internal/support/edge"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -35,13 +36,13 @@ func newSample(r *rand.Rand, s spelling) sample {
 		for j := range v.Lanes {
 			switch {
 			case undefined && r.IntN(2) == 0:
-				v.Lanes[j] = prim.Undefined(t, pick(r, prim.Undef, prim.Poison))
+				v.Lanes[j] = prim.Undefined(t, edge.Pick(r, prim.Undef, prim.Poison))
 			case s.indices > 0 && i == len(s.operands)-1:
 				v.Lanes[j] = prim.Number(t, int64(r.IntN(s.indices)))
 			case i > 0 && t == s.operands[0] && r.IntN(8) == 0:
 				v.Lanes[j] = out.args[0].Lanes[j]
 			default:
-				v.Lanes[j] = edge(r, t)
+				v.Lanes[j] = edge.Scalar(r, t)
 			}
 			if s.op == "shuffle" && i == 2 && v.Lanes[j].State == prim.Undef {
 				v.Lanes[j].State = prim.Poison // LLVM reads the one as the other
@@ -176,8 +177,8 @@ func (s sample) refines(ours, theirs prim.Scalar) bool {
 		return true
 	case theirs.State == prim.Undef:
 		return ours.State <= prim.Undef
-	case isNaN(theirs) && !s.keepsBits:
-		return isNaN(ours)
+	case meaning.IsNaN(theirs) && !s.keepsBits:
+		return meaning.IsNaN(ours)
 	case s.eitherZero && prim.Foeq.Of(s.args[0].Lanes[s.lane], s.args[1].Lanes[s.lane]).True():
 		return prim.Foeq.Of(ours, theirs).True()
 	}
@@ -214,7 +215,7 @@ func (s sample) isPoison() bool {
 func TestOperationsFoldAsInLLVM(t *testing.T) {
 	testtool.Need(t, "opt")
 	m := loadModel(t, "X86.td")
-	r := newRand("folding")
+	r := edge.NewRand("folding", *seed)
 	var samples []sample
 	var ours, theirs strings.Builder
 	for _, s := range spellings() {

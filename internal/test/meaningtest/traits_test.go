@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
+	"github.com/tdgen/tdgen/internal/support/edge"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
@@ -26,7 +27,7 @@ func TestOperationsHaveTheirTraits(t *testing.T) {
 			if !hasMeaning || !o.Pure() || !hasTraits {
 				continue
 			}
-			r := newRand(o.Name)
+			r := edge.NewRand(o.Name, *seed)
 			typings := typingsOf(o)
 			if len(typings) == 0 {
 				t.Errorf("%s has none of the types that are tried", o.Name)
@@ -34,7 +35,7 @@ func TestOperationsHaveTheirTraits(t *testing.T) {
 			}
 			checked++
 			for range 200 * *effort {
-				types := pick(r, typings...)
+				types := edge.Pick(r, typings...)
 				if trait, args := brokenTrait(r, m, o, types[0], types[1:]); trait != "" {
 					t.Errorf("%s: %s of %s does not hold for %v", file, trait, o.Name, args)
 					break
@@ -71,7 +72,7 @@ func brokenTrait(r *rand.Rand, m *model.Model, o *model.Op, result prim.Type, op
 	for _, t := range operands {
 		v := meaning.Uniform(t, prim.Scalar{})
 		for i := range v.Lanes {
-			v.Lanes[i] = edge(r, t)
+			v.Lanes[i] = edge.Scalar(r, t)
 		}
 		if len(args) > 0 && r.IntN(6) == 0 {
 			v = args[0]

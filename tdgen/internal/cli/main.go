@@ -28,6 +28,7 @@ var commands = []command{
 	{"gen", "check and prove a description, and write its Go package", gen},
 	{"check", "find holes, dead rules and cycles in a description", checkDescription},
 	{"prove", "show that each rule of a description is right", proveRules},
+	{"conform", "hold each instruction against an outside assembler and a processor", conformToOracle},
 	{"cover", "report which rules profiles exercise, and find inputs for the rest", coverRules},
 	{"records", "evaluate a description and print its records, as llvm-tblgen does", records},
 }

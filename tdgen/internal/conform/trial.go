@@ -1,21 +1,19 @@
-package meaningtest
+package conform
 
 import (
 	"fmt"
-	"math/rand/v2"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
+	"github.com/tdgen/tdgen/internal/support/edge"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// form is what is run in the name of an instruction: itself, or what the tables allow in its place.
-type form struct {
+// variant is what is run in the name of an instruction: itself, or what the tables allow in its place.
+type variant struct {
 	meant, run *model.Inst
 	name       string
 	from       []uint8 // for each operand of run, that of meant
@@ -23,19 +21,19 @@ type form struct {
 	inverts    bool    // it branches where meant does not
 }
 
-func formsOf(m *model.Model, inst *model.Inst) []form {
-	own := form{meant: inst, run: inst, name: inst.Name, negated: -1}
+func variantsOf(m *model.Model, inst *model.Inst) []variant {
+	own := variant{meant: inst, run: inst, name: inst.Name, negated: -1}
 	for i := range inst.Operands {
 		own.from = append(own.from, uint8(i))
 	}
-	forms := []form{own}
-	add := func(how string, run target.Opcode) *form {
+	variants := []variant{own}
+	add := func(how string, run target.Opcode) *variant {
 		f := own
 		f.run = m.Insts[run-target.FirstOpcode]
 		f.from = slices.Clone(own.from)
 		f.name += " " + how + " as " + f.run.Name
-		forms = append(forms, f)
-		return &forms[len(forms)-1]
+		variants = append(variants, f)
+		return &variants[len(variants)-1]
 	}
 	x := inst.Commutes[0]
 	y := inst.Commutes[1]
@@ -63,25 +61,20 @@ func formsOf(m *model.Model, inst *model.Inst) []form {
 		f.negated = at
 		f.inverts = true
 	}
-	return forms
+	return variants
 }
 
-// operand is a register, an immediate, or an address whose displacement is the immediate.
-type operand struct {
-	reg, index target.Reg
-	imm, scale int64
-}
-
-// trial is a form with its operands chosen.
+// trial is a variant with its operands chosen.
 type trial struct {
-	form
-	operands []operand // of meant
-	text     string
-	stub     int
+	variant
+	operands     []operand // of meant
+	text, target string
+	stackChange  int
+	address      uint64 // in the program at hand
 }
 
 // trialsOf goes through all values of an immediate that has few, and through the ends of the others.
-func (b *bench) trialsOf(f form, least int) (trials []*trial) {
+func (b *bench) trialsOf(f variant, least int) (trials []*trial) {
 	if strings.Contains(f.run.Asm, "\n") {
 		least = max(least, 4*len(f.meant.Inputs))
 	}
@@ -93,9 +86,9 @@ func (b *bench) trialsOf(f form, least int) (trials []*trial) {
 		}
 	}
 	for tries := 0; len(trials) < least && tries < 1000*least; tries++ {
-		t := &trial{form: f, operands: make([]operand, len(f.meant.Operands))}
+		t := &trial{variant: f, operands: make([]operand, len(f.meant.Operands))}
 		if b.chooseRegisters(t, len(trials)) && b.chooseImmediates(t, len(trials)+tries/50*least) {
-			t.text = b.spell(t)
+			b.spellTrial(t)
 			trials = append(trials, t)
 		}
 	}
@@ -107,12 +100,12 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 	var used []target.Reg
 	choose := func(class target.ClassID, fixed target.Reg) target.Reg {
 		regs := b.tables.Classes[class].Regs
-		r := pick(b.Rand, regs...)
+		r := edge.Pick(b.Rand, regs...)
 		shared := slices.DeleteFunc(slices.Clone(used), func(r target.Reg) bool { return !slices.Contains(regs, r) })
 		if fixed != 0 {
 			r = fixed
 		} else if n%2 == 1 && len(shared) > 0 && b.IntN(3) > 0 {
-			r = pick(b.Rand, shared...)
+			r = edge.Pick(b.Rand, shared...)
 		}
 		used = append(used, r)
 		return r
@@ -129,20 +122,26 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 			}
 		case target.Address:
 			mode := &b.tables.AddressModes[declared.Table]
-			shape := pick(b.Rand, slices.DeleteFunc([]string{mode.Base, mode.BaseIndex, mode.Index, mode.Symbol}, func(s string) bool { return s == "" })...)
+			shape := edge.Pick(b.Rand, slices.DeleteFunc([]string{mode.Base, mode.BaseIndex, mode.Index, mode.Symbol}, func(s string) bool { return s == "" })...)
 			if strings.Contains(shape, "$b") {
 				o.reg = choose(mode.Class, 0)
 			}
 			if strings.Contains(shape, "$i") {
 				o.index = choose(mode.Class, 0)
-				o.scale = int64(pick(b.Rand, mode.Scales...))
+				o.scale = int64(edge.Pick(b.Rand, mode.Scales...))
 			}
-			o.imm = pick(b.Rand, 0, mode.Min, mode.Max, mode.Min+b.Int64N(mode.Max-mode.Min+1))
-			if o.reg == 0 {
-				o.imm = b.place(t.meant) - o.scale*b.Int64N(100)
-			} else if o.reg == o.index {
+			o.imm = edge.Pick(b.Rand, 0, mode.Min, mode.Max, mode.Min+b.Int64N(mode.Max-mode.Min+1))
+			switch {
+			case o.reg == 0 && o.index == 0:
+				o.symbol = stateSymbol
+				o.imm = int64(b.place(t.meant))
+			case o.reg == 0:
+				o.imm &^= stateAlign - 1
+			case o.reg == o.index:
 				return false
 			}
+		case target.Symbol:
+			o.symbol = destination(t.meant)
 		}
 	}
 	// Each input in turn shares the register of a result.
@@ -183,7 +182,7 @@ func (b *bench) chooseImmediates(t *trial, n int) bool {
 		if imm == nil {
 			continue
 		}
-		s := edge(b.Rand, typ)
+		s := edge.Scalar(b.Rand, typ)
 		if span := uint64(imm.Max - imm.Min); imm.Ranged && span < 16 {
 			s = prim.Number(typ, imm.Min+int64(uint64(n)%(span+1)))
 		} else if imm.Ranged && n < 2 {
@@ -204,97 +203,48 @@ func (b *bench) chooseImmediates(t *trial, n int) bool {
 	})
 }
 
-var placeholder = regexp.MustCompile(`\$.`)
-
-func (b *bench) spell(t *trial) string {
-	t.stub = b.stubs
-	b.stubs++
-	return placeholder.ReplaceAllStringFunc(t.run.Asm, func(code string) string {
-		switch code {
-		case "$$":
-			return "$"
-		case "$t":
-			return fmt.Sprint(".Ltarget", t.stub)
-		case "$u":
-			return fmt.Sprint("_", t.stub)
-		}
-		i := int(code[1] - '0')
-		declared := t.run.Operands[i]
+func (b *bench) spellTrial(t *trial) {
+	var operands []operand
+	for i, declared := range t.run.Operands {
 		o := t.operands[t.from[i]]
-		switch declared.Kind {
-		case target.Signed:
-			return strconv.FormatInt(o.imm, 10)
-		case target.Unsigned:
-			return strconv.FormatUint(uint64(o.imm), 10)
-		case target.Named:
-			enum := b.tables.Enums[declared.Table]
-			if i == t.negated {
-				return enum.Names[enum.Opposite[o.imm]]
-			}
-			return enum.Names[o.imm]
-		case target.Symbol:
-			if isThreadLocal(t.run) {
-				return "perThread"
-			}
-			return map[int64]string{jumpedAt: "jumped", calledAt: "called"}[destination(t.run)]
-		case target.Address:
-			return b.spellAddress(&b.tables.AddressModes[declared.Table], o)
+		if i == t.negated {
+			o.imm = int64(b.tables.Enums[declared.Table].Opposite[o.imm])
 		}
-		return b.tables.Classes[declared.Class].Names[o.reg]
-	})
+		operands = append(operands, o)
+	}
+	b.labels++
+	t.target = fmt.Sprint(b.tables.Syntax.PrivatePrefix, "target", b.labels)
+	t.text = spell(b.tables, &t.run.Inst, t.run.Asm, spelling{operands, t.target, b.labels})
+	t.stackChange, _ = b.stackChangeOf(t.meant)
 }
 
-func (b *bench) spellAddress(mode *target.AddressMode, o operand) string {
-	shape := mode.Base
-	displacement := strconv.FormatInt(o.imm, 10)
-	switch {
-	case o.reg == 0 && o.index == 0:
-		shape = mode.Symbol
-		displacement = fmt.Sprintf("page+%d", o.imm-pageAt)
-	case o.reg == 0:
-		shape = mode.Index
-	case o.index != 0:
-		shape = mode.BaseIndex
+// stackChangeOf returns what an instruction adds to the stack pointer, if that is a small constant.
+func (h *harness) stackChangeOf(inst *model.Inst) (change int, ok bool) {
+	pointer := h.tables.Frame.StackPointer
+	if find(inst, named("ret")) != nil {
+		change = h.returnAddressBytes()
 	}
-	if mode.OmitZero && o.imm == 0 {
-		displacement = ""
-	}
-	names := b.tables.Classes[mode.Class].Names
-	return strings.NewReplacer("$b", names[o.reg], "$i", names[o.index], "$s", fmt.Sprint(o.scale), "$d", displacement).Replace(shape)
-}
-
-// find returns the first operation of a meaning that has a property, or nil.
-func find(inst *model.Inst, property func(*model.Term) bool) (found *model.Term) {
 	for _, st := range inst.Statements {
-		st.Value.Walk(func(t *model.Term) {
-			if found == nil && t.Kind == model.Apply && property(t) {
-				found = t
-			}
-		})
+		if st.To == nil || st.To.Fixed != pointer {
+			continue
+		}
+		sum := st.Value
+		if !named("add", "sub")(sum) || sum.Args[0].Fixed != pointer || sum.Args[1].Kind != model.Literal {
+			return 0, false
+		}
+		if sum.Op.Name == "add" {
+			change += int(sum.Args[1].Value)
+		} else {
+			change -= int(sum.Args[1].Value)
+		}
 	}
-	return found
+	return change, max(change, -change) <= stackBytes-stackBase
 }
 
-func named(names ...string) func(*model.Term) bool {
-	return func(t *model.Term) bool { return slices.Contains(names, t.Op.Name) }
-}
-
-func isThreadLocal(inst *model.Inst) bool {
-	return find(inst, func(t *model.Term) bool { return strings.HasPrefix(t.Op.Name, "tls_") }) != nil
-}
-
-// destination is the address that serves as any symbol and as the end of any jump.
-func destination(inst *model.Inst) int64 {
+// destination is what serves as any symbol and as the end of any jump.
+func destination(inst *model.Inst) string {
 	if find(inst, named("call")) != nil {
-		return calledAt
+		return calledSymbol
 	}
-	return jumpedAt
-}
-
-func newRand(name string) *rand.Rand {
-	var key [32]byte
-	for i := range len(name) {
-		key[i%len(key)] ^= name[i]
-	}
-	return rand.New(rand.NewPCG(rand.NewChaCha8(key).Uint64(), *seed))
+	return jumpedSymbol
 }

@@ -1,0 +1,14 @@
+// What `tdgen conform` runs: LLVM's assembler, GNU's tools, and QEMU.
+
+def : Oracle {
+  let Assemble = "llvm-mc -triple=riscv64 -mattr=$features -filetype=obj --fatal-warnings $in -o $out";
+  let Link = "riscv64-linux-gnu-as -march=rv64gc --fatal-warnings $in -o $out.o && " #
+             "riscv64-linux-gnu-ld --no-relax --section-start=.conform=0x20000000 $out.o -o $out";
+  let Run = "qemu-riscv64 $in";
+  let Runtime = [".globl _start",
+                 "_start: j main",
+                 "read:  li a7, 63; ecall; ret",
+                 "write: li a7, 64; ecall; ret",
+                 "exit:  li a7, 93; ecall"];
+  let OnesAbove = [FPR32];
+}

@@ -1,0 +1,15 @@
+// What `tdgen conform` runs: LLVM's assembler, GNU's tools, and the processor at hand.
+
+def : Oracle {
+  let Assemble = "llvm-mc -triple=x86_64 -filetype=obj --fatal-warnings $in -o $out";
+  let Link = "gcc -nostdlib -static -Wa,--fatal-warnings " #
+             "-Wl,--section-start=.conform=0x20000000 $in -o $out";
+  let Features = [{gcc -march=native -Q --help=target | sed -n 's/^ *-m\([^ ]*\).*enabled.*/\1/p'}];
+  let Runtime = [".globl _start",
+                 "_start: jmp main",
+                 "read:  movl $0, %eax;  syscall; retq",
+                 "write: movl $1, %eax;  syscall; retq",
+                 "exit:  movl $60, %eax; syscall"];
+  let RefuseFeatures = [".arch generic64"];
+  let AllowFeature = ".arch .$feature";
+}

@@ -1,0 +1,75 @@
+package conform
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// operand is a register, an immediate, a symbol, or an address whose displacement is the
+// immediate and the symbol.
+type operand struct {
+	reg, index target.Reg
+	imm, scale int64
+	symbol     string
+}
+
+// spelling is what an instruction's text needs.
+type spelling struct {
+	operands []operand
+	target   string
+	unique   int
+}
+
+var placeholder = regexp.MustCompile(`\$.`)
+
+// spell fills in a text of an instruction.
+func spell(d *target.Description, inst *target.Inst, text string, s spelling) string {
+	return placeholder.ReplaceAllStringFunc(text, func(code string) string {
+		switch code {
+		case "$$":
+			return "$"
+		case "$t":
+			return s.target
+		case "$u":
+			return fmt.Sprint("_", s.unique)
+		}
+		declared := inst.Operands[code[1]-'0']
+		o := s.operands[code[1]-'0']
+		switch declared.Kind {
+		case target.Signed:
+			return strconv.FormatInt(o.imm, 10)
+		case target.Unsigned:
+			return strconv.FormatUint(uint64(o.imm), 10)
+		case target.Named:
+			return d.Enums[declared.Table].Names[o.imm]
+		case target.Symbol:
+			return o.symbol
+		case target.Address:
+			return spellAddress(d, &d.AddressModes[declared.Table], o)
+		}
+		return d.Classes[declared.Class].Names[o.reg]
+	})
+}
+
+func spellAddress(d *target.Description, mode *target.AddressMode, o operand) string {
+	shape := mode.Base
+	displacement := strconv.FormatInt(o.imm, 10)
+	switch {
+	case o.symbol != "":
+		shape = mode.Symbol
+		displacement = fmt.Sprintf("%s+%d", o.symbol, o.imm)
+	case o.reg == 0:
+		shape = mode.Index
+	case mode.OmitZero && o.imm == 0:
+		displacement = ""
+	}
+	if o.reg != 0 && o.index != 0 {
+		shape = mode.BaseIndex
+	}
+	names := d.Classes[mode.Class].Names
+	return strings.NewReplacer("$$", "$", "$b", names[o.reg], "$i", names[o.index], "$s", fmt.Sprint(o.scale), "$d", displacement).Replace(shape)
+}
