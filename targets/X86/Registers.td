@@ -1,18 +1,21 @@
 // Registers, legal scalar types and kinds of operand.
 
-class X86Register<int dwarfNumber> : Register { let DwarfNumber = dwarfNumber; }
-def AX : X86Register<0>;
-def CX : X86Register<2>;
-def DX : X86Register<1>;
-def SI : X86Register<4>;
-def DI : X86Register<5>;
-def BX : X86Register<3>;
-def BP : X86Register<6>;
-def SP : X86Register<7> { let Reserved = true; }
+class X86Register<int number, int dwarfNumber> : Register {
+  let HardwareNumber = number;
+  let DwarfNumber = dwarfNumber;
+}
+def AX : X86Register<0, 0>;
+def CX : X86Register<1, 2>;
+def DX : X86Register<2, 1>;
+def SI : X86Register<6, 4>;
+def DI : X86Register<7, 5>;
+def BX : X86Register<3, 3>;
+def BP : X86Register<5, 6>;
+def SP : X86Register<4, 7> { let Reserved = true; }
 foreach n = 8...15 in
-  def R#n : X86Register<n>;
+  def R#n : X86Register<n, n>;
 foreach n = 0...15 in
-  def XMM#n : X86Register<!add(17, n)>;
+  def XMM#n : X86Register<n, !add(17, n)>;
 
 // Those that a call destroys come first, and of them those that need no prefix.
 defvar Scratch = [AX, CX, DX, SI, DI, R8, R9, R10, R11];
@@ -39,7 +42,7 @@ let Holder = GR64 in {
 defvar XMMs = !foreach(n, !range(16), !cast<Register>("XMM" # n));
 // An instruction that names k0 as its mask has none, so that register is left out.
 foreach n = 1...7 in
-  def K#n : X86Register<!add(118, n)>;
+  def K#n : X86Register<n, !add(118, n)>;
 defvar MaskRegisters = !foreach(n, !range(1, 8), !cast<Register>("K" # n));
 class VectorRegisters<list<ValueType> types, string stem> : RegisterClass<types, XMMs, !foreach(n, !range(16), "%" # stem # n)>;
 def FR32 : VectorRegisters<[f32], "xmm">;

@@ -1,0 +1,15 @@
+// The opcode tables. As with GNU as, an instruction is assembled whatever the processor.
+
+include "X86/Encodings/Operands.td"
+include "X86/Encodings/Addresses.td"
+include "X86/Encodings/Formats.td"
+include "X86/Encodings/Integers.td"
+include "X86/Encodings/Control.td"
+include "X86/Encodings/System.td"
+include "X86/Encodings/X87.td"
+include "X86/Encodings/VectorFormats.td"
+include "X86/Encodings/VectorMoves.td"
+include "X86/Encodings/VectorIntegers.td"
+include "X86/Encodings/VectorFloats.td"
+include "X86/Encodings/VectorShuffles.td"
+include "X86/Encodings/Masks.td"
