@@ -6,7 +6,6 @@ def M : Feature<"m">;
 def A : Feature<"a">;
 def F : Feature<"f">;
 def D : Feature<"d", [F]>;
-// The assembler chooses the compressed forms.
 def C : Feature<"c">;
 
 // These names promise no extension, so a function that lists its features has only those.
@@ -35,6 +34,7 @@ def RISCV : Target<"riscv64-unknown-linux-gnu", i64> {
 def : LibCall<clear_cache, [], "__riscv_flush_icache">;
 
 include "RISCV/Registers.td"
+include "RISCV/Formats.td"
 include "RISCV/Moves.td"
 include "RISCV/Arithmetic.td"
 include "RISCV/Conditions.td"
@@ -44,3 +44,8 @@ include "RISCV/Calls.td"
 include "RISCV/Objects.td"
 include "RISCV/Requests.td"
 include "RISCV/Oracle.td"
+include "RISCV/BaseForms.td"
+include "RISCV/SystemForms.td"
+include "RISCV/FloatForms.td"
+include "RISCV/CompressedForms.td"
+include "RISCV/Aliases.td"

@@ -1389,7 +1389,7 @@ var allInsts = []target.Inst{
 	{Name: "UNIMP", Asm: "unimp", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "EBREAK", Asm: "ebreak", Traits: target.Loads | target.Stores | target.HasEffects},
 	{
-		Name: "ADDFar", Asm: "li t1, $2\nadd $0, $1, t1",
+		Name: "ADDFar", Asm: "lui t1, %hi($2)\naddiw t1, t1, %lo($2)\nadd $0, $1, t1",
 		Operands: []target.Operand{
 			{Class: classGPR}, {Kind: target.Use, Class: classGPR}, {Kind: target.Signed},
 		}, Clobbers: []target.Reg{regT1},

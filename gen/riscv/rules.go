@@ -2445,19 +2445,19 @@ var allRules = []target.Rule{
 		Pattern: "add/2,type=i64 $a $b",
 	},
 	{
-		Name: "SUB", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADD, Hash: 0x5ffc454a804eb27c,
+		Name: "SUB", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineSUB, Hash: 0x5ffc454a804eb27c,
 		Pattern: "sub/2,type=i64 $a $b",
 	},
 	{
-		Name: "AND", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADD, Hash: 0x7c1cc4b5c8377d0a,
+		Name: "AND", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineAND, Hash: 0x7c1cc4b5c8377d0a,
 		Pattern: "and/2,type=i64 $a $b",
 	},
 	{
-		Name: "OR", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADD, Hash: 0xb8c498f3bd0febbe,
+		Name: "OR", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineOR, Hash: 0xb8c498f3bd0febbe,
 		Pattern: "or/2,type=i64 $a $b",
 	},
 	{
-		Name: "XOR", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADD, Hash: 0x3b7a12e9f043f196,
+		Name: "XOR", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineXOR, Hash: 0x3b7a12e9f043f196,
 		Pattern: "xor/2,type=i64 $a $b",
 	},
 	{
@@ -2465,15 +2465,15 @@ var allRules = []target.Rule{
 		Pattern: "add/2,type=i64 $a $b,imm,signed=-2048:2047",
 	},
 	{
-		Name: "ANDI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADDI, Hash: 0xaa19dfba61ced1d1,
+		Name: "ANDI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineANDI, Hash: 0xaa19dfba61ced1d1,
 		Pattern: "and/2,type=i64 $a $b,imm,signed=-2048:2047",
 	},
 	{
-		Name: "ORI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADDI, Hash: 0xfe4b23c20f986955,
+		Name: "ORI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineORI, Hash: 0xfe4b23c20f986955,
 		Pattern: "or/2,type=i64 $a $b,imm,signed=-2048:2047",
 	},
 	{
-		Name: "XORI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineADDI, Hash: 0xbec1b51c6046d87d,
+		Name: "XORI", Kind: target.SelectionRule, Place: inRISCVArithmetic + lineXORI, Hash: 0xbec1b51c6046d87d,
 		Pattern: "xor/2,type=i64 $a $b,imm,signed=-2048:2047",
 	},
 	{

@@ -640,7 +640,8 @@ var description = target.Description{
 		LoopAlign:         1,
 		FollowsFills:      true,
 	},
-	Rules: allRules,
+	Encodings: allEncodings,
+	Rules:     allRules,
 	Natives: []target.Native{
 		{
 			Name: "fold_branches", Rule: ruleFoldBranches, Roots: []op.Code{op.Brcond, op.Switch}, Before: true,

@@ -1729,7 +1729,8 @@ var description = target.Description{
 		FunctionAlign:     16,
 		LoopAlign:         16,
 	},
-	Rules: allRules,
+	Encodings: allEncodings,
+	Rules:     allRules,
 	Natives: []target.Native{
 		{
 			Name: "fold_branches", Rule: ruleFoldBranches, Roots: []op.Code{op.Brcond, op.Switch}, Before: true,

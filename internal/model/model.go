@@ -29,6 +29,8 @@ type Model struct {
 	Proved TypeSets
 	// ActionRecords holds the record of each of Tables.Actions that is not inferred.
 	ActionRecords map[target.Action]*tdlang.Record
+	// FormRecords holds the record of each of Tables.Encodings.Forms.
+	FormRecords []*tdlang.Record
 
 	rulesByKind map[target.RuleKind][]*Rule
 	claims      func() []*Rule
@@ -81,6 +83,8 @@ func Build(records *tdlang.Description, file string) (*Model, error) {
 		(*builder).checkRegisters,
 		(*builder).checkRoles,
 		(*builder).checkConventions,
+		(*builder).readForms,
+		(*builder).planInsts,
 		(*builder).describePatterns)
 }
 

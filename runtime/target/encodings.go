@@ -57,6 +57,8 @@ const (
 	IsPrefix
 	// NotDecoded forms are only assembled.
 	NotDecoded
+	// Specializes forms are special cases of others.
+	Specializes
 )
 
 // Is reports whether the form has any of the traits.
@@ -88,7 +90,7 @@ type Kind struct {
 	Before, After string // the text around it
 }
 
-// KindTraits are the yes-or-no properties of a kind of number.
+// KindTraits are the yes-or-no properties of a kind.
 type KindTraits uint8
 
 // The traits.
@@ -99,6 +101,8 @@ const (
 	OmitZero
 	Hex
 	OnlySymbols
+	// Loose kinds have a name that is empty, holds a space or starts with a bracket or a comma.
+	Loose
 )
 
 // Is reports whether the kind has any of the traits.

@@ -12,7 +12,7 @@ def RET : Inst<"ret", [(ret)]>;
 def UNIMP : Inst<"unimp", [(trap)]>;
 def EBREAK : Inst<"ebreak", [(debug_trap)]>;
 
-def ADDFar : Inst<"li t1, $b\nadd $d, $a, t1", [(set GPR:$d, (add GPR:$a, simm32:$b))]> {
+def ADDFar : Inst<"lui t1, %hi($b)\naddiw t1, t1, %lo($b)\nadd $d, $a, t1", [(set GPR:$d, (add GPR:$a, simm32:$b))]> {
   let Selected = false;
   let Clobbers = [T1];
 }

@@ -36,12 +36,14 @@ def lower_not_positive : Lowering<(slt i64:$a, 1), (holds IfLE, $a, 0)>;
 
 // ---- Conditions as values
 
-def SLT : Inst<"slt $d, $a, $b", [(set GPR:$d, (zext (slt GPR:$a, GPR:$b)))]> { let Selected = false; }
-def SLTU : Inst<"sltu $d, $a, $b", [(set GPR:$d, (zext (ult GPR:$a, GPR:$b)))]> { let Selected = false; }
-def SLTI : Inst<"slti $d, $a, $b", [(set GPR:$d, (zext (slt GPR:$a, simm12:$b)))]> { let Selected = false; }
-def SLTIU : Inst<"sltiu $d, $a, $b", [(set GPR:$d, (zext (ult GPR:$a, simm12:$b)))]> { let Selected = false; }
-def SEQZ : Inst<"seqz $d, $a", [(set GPR:$d, (zext (eq GPR:$a, 0)))]> { let Selected = false; }
-def SNEZ : Inst<"snez $d, $a", [(set GPR:$d, (zext (ne GPR:$a, 0)))]> { let Selected = false; }
+let Selected = false in {
+  def SLT : Inst<"slt $d, $a, $b", [(set GPR:$d, (zext (slt GPR:$a, GPR:$b)))]>, RType<0, 0b010, OpReg>;
+  def SLTU : Inst<"sltu $d, $a, $b", [(set GPR:$d, (zext (ult GPR:$a, GPR:$b)))]>, RType<0, 0b011, OpReg>;
+  def SLTI : Inst<"slti $d, $a, $b", [(set GPR:$d, (zext (slt GPR:$a, simm12:$b)))]>, WithImmediate<0b010, OpImm>;
+  def SLTIU : Inst<"sltiu $d, $a, $b", [(set GPR:$d, (zext (ult GPR:$a, simm12:$b)))]>, WithImmediate<0b011, OpImm>;
+  def SEQZ : Inst<"seqz $d, $a", [(set GPR:$d, (zext (eq GPR:$a, 0)))]>;
+  def SNEZ : Inst<"snez $d, $a", [(set GPR:$d, (zext (ne GPR:$a, 0)))]>;
+}
 
 multiclass Equality<int c, Inst test> {
   def : Pat<(holds c, $a, 0), (test $a)>;

@@ -6,6 +6,8 @@ class Precision<RegisterClass registers, string letter, Size asInt> {
   string Suffix = "." # letter;
   string Name = !toupper(letter);
   Size AsInt = asInt;
+  bits<2> Format = !sub(asInt.Funct3, 2);
+  Feature Feature = !if(!eq(asInt, Word), F, D);
 }
 def Single : Precision<FPR32, "s", Word>;
 def Double : Precision<FPR64, "d", Full>;
@@ -25,8 +27,8 @@ foreach p = [Single, Double] in {
   defvar P = p.Name;
 
   def FMV#P : Inst<"fmv" # s # " $d, $a", [(set R:$d, R:$a)]>;
-  def FLOAD#P : Inst<"fl" # p.AsInt.Letter # " $d, $p", [(set R:$d, (load addr:$p))]>;
-  def FSTORE#P : Inst<"fs" # p.AsInt.Letter # " $a, $p", [(store R:$a, addr:$p)]>;
+  def FLOAD#P : Inst<"fl" # p.AsInt.Letter # " $d, $p", [(set R:$d, (load addr:$p))]>, LoadType<p.AsInt.Funct3, OpLoadFP>;
+  def FSTORE#P : Inst<"fs" # p.AsInt.Letter # " $a, $p", [(store R:$a, addr:$p)]>, StoreType<p.AsInt.Funct3, OpStoreFP>;
   def FZERO#P : Inst<"fmv." # p.AsInt.Letter # ".x $d, zero", [(set R:$d, 0)]>;
   def : Pat<(t imm:$c), (Named<"FLOAD" # P>.I (pooled $c))>;
 

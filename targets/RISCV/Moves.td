@@ -58,17 +58,19 @@ def TLSDynamic : Inst<PCRelative<"tls_gd", "addi $d, $d, LOW\ncall __tls_get_add
 
 // ---- Loads and stores
 
-def LD : Inst<"ld $d, $p", [(set GPR:$d, (load load_addr:$p))]>;
+def LD : Inst<"ld $d, $p", [(set GPR:$d, (load load_addr:$p))]>, LoadType<Full.Funct3, OpLoad>;
 def : Pat<(i64 imm:$c), (LD (pooled $c))>;
 
 foreach s = [Byte, Half, Word, Full] in
-  def S#s.Name : Inst<"s" # s.Letter # " $a, $p", [(store s.Regs:$a, addr:$p)]>;
+  def S#s.Name : Inst<"s" # s.Letter # " $a, $p", [(store s.Regs:$a, addr:$p)]>, StoreType<s.Funct3, OpStore>;
 def : Moves<GPR, MV, LD, SD>;
 
 foreach s = [Byte, Half, Word] in {
   defvar t = s.Type;
-  def L#s.Name : Inst<"l" # s.Letter # " $d, $p", [(set GPR:$d, (sext (t (load load_addr:$p))))]>;
-  def L#s.Name#U : Inst<"l" # s.Letter # "u $d, $p", [(set GPR:$d, (zext (t (load load_addr:$p))))]>;
+  def L#s.Name : Inst<"l" # s.Letter # " $d, $p", [(set GPR:$d, (sext (t (load load_addr:$p))))]>,
+                 LoadType<s.Funct3, OpLoad>;
+  def L#s.Name#U : Inst<"l" # s.Letter # "u $d, $p", [(set GPR:$d, (zext (t (load load_addr:$p))))]>,
+                   LoadType<!add(s.Funct3, 4), OpLoad>;
   defvar signed = Named<"L" # s.Name>.I;
   defvar unsigned = Named<"L" # s.Name # "U">.I;
   // The extension that comparisons will want.

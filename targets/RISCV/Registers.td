@@ -1,10 +1,22 @@
 // Registers, legal types and kinds of operand.
 
 // DWARF numbers x0 to x31, and then f0 to f31.
-class IntRegister<int n> : Register { let DwarfNumber = n; }
-class FloatRegister<int n> : Register { let DwarfNumber = !add(32, n); }
+class IntRegister<int n> : Register {
+  let HardwareNumber = n;
+  let DwarfNumber = n;
+  let OtherNames = ["x" # n] # !if(!eq(n, 8), ["fp"], []<string>);
+}
+class FloatRegister<int n> : Register {
+  let HardwareNumber = n;
+  let DwarfNumber = !add(32, n);
+  let OtherNames = ["f" # n];
+}
 
-def ZERO : ZeroRegister { let DwarfNumber = 0; }
+def ZERO : ZeroRegister {
+  let HardwareNumber = 0;
+  let DwarfNumber = 0;
+  let OtherNames = ["x0"];
+}
 def RA : IntRegister<1>;
 // T1 is scratch for the sequences here, for large frames and for the assembler's "tail".
 let Reserved = true in {
@@ -64,8 +76,9 @@ foreach registers = [GPR1, GPR8, GPR16, GPR32, GPR, FPR32, FPR64] in
 defvar NarrowTypes = [i1, i8, i16, i32];
 defvar IntTypes = NarrowTypes # [i64];
 
-// A size of integer, and the letter that mnemonics have for it.
+// A size of integer, with what mnemonics and accesses have for it.
 class Size<RegisterClass registers, string letter> {
+  bits<3> Funct3 = !logtwo(!div(registers.Types[0].Bits, 8));
   RegisterClass Regs = registers;
   ValueType Type = registers.Types[0];
   string Letter = letter;

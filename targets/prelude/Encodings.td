@@ -15,7 +15,7 @@
 //   def : InstForm<"neg $d, $b", (ins GPR:$d, GPR:$b, 0:$a)>, RType<0b0100000, 0b000>;
 //
 // An Inst of one line is a form if it has Bits or Parts. Its operands have the kinds that its
-// meaning gives them. An address $p is the operands p_base, p_index, p_scale and p_offset.
+// meaning gives them. An address $p, unless Kinds lists it, is the operands p_base and p_offset.
 
 // ---- Forms
 
@@ -30,8 +30,11 @@ class FormTraits<dag operands = (ins)> {
   // Of the forms that take a line, the assembler picks the one with the greatest preference, and
   // then the one that can be shortest. Aliases come after forms, in the order of their definition.
   int Preference = 0;
-  // The disassembler may print it. Of two forms that take some bytes, it picks the one that fixes more bits.
+  // The disassembler may print it.
   bit Decoded = true;
+  // It is a special case of another form, as nop may be of an addition. Only then may both take
+  // the same bytes. The disassembler prints the one that fixes more bits.
+  bit Specializes = false;
 }
 
 // A form without a meaning. Its bits are a field Bits, or else a field list<InstPart> Parts.

@@ -76,7 +76,7 @@ func (f *Fixup) Longer() Reach { return Reach(f.kind.Max) }
 // Fits reports whether Patch can give the operand a value.
 func (f *Fixup) Fits(value int64) bool {
 	_, ok := numberOf(f.kind, value)
-	return f.part != nil && (ok || value == 0 && f.kind.Min <= 0)
+	return f.part != nil && ok
 }
 
 // Patch gives the operand a value that fits, once. The bytes start at the fixup's place.

@@ -1,6 +1,16 @@
 package encode
 
-import "github.com/tdgen/tdgen/runtime/target"
+import (
+	"bytes"
+	"math/bits"
+	"slices"
+
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Decoding reads a form's parts and learns some bits of each operand. It then looks for operands
+// that have those bits, and accepts them only if they encode to the very same bytes. Like the
+// matcher it backtracks: each function calls next for every reading, until that returns true.
 
 // Instruction is a form, or a case, with its operands.
 type Instruction struct {
@@ -14,29 +24,271 @@ type Operand struct {
 	// Value is a number, or the place of a name among its kind's.
 	Value int64
 	Case  *Instruction
+	// Symbol, unless it is empty, is printed for the number. The decoder never sets it.
+	Symbol string
+	at     int // of the first part that holds it
 }
 
 // Decoder reads instructions from bytes. It serves one goroutine.
 type Decoder struct {
-	description *target.Description
-	features    target.FeatureSet
+	encoder Encoder
+	tables  *target.Encodings
+	index   *formIndex // built when it is first needed
+	bytes   []byte
+	again   Code
+	tried   []target.FormID
 }
 
 // NewDecoder returns a decoder for a processor.
 func NewDecoder(d *target.Description, features target.FeatureSet) *Decoder {
-	return &Decoder{d, features}
+	decoder := &Decoder{tables: &d.Encodings}
+	decoder.encoder.Reset(d, features)
+	return decoder
 }
 
+// SetFeatures turns to another processor.
+func (d *Decoder) SetFeatures(features target.FeatureSet) { d.encoder.features = features }
+
 // Decode returns the instruction that the bytes start with, or nil.
-func (d *Decoder) Decode(bytes []byte) *Instruction { return nil }
+func (d *Decoder) Decode(bytes []byte) *Instruction {
+	for _, id := range d.Candidates(bytes) {
+		if inst := d.As(id, bytes); inst != nil {
+			return inst
+		}
+	}
+	return nil
+}
+
+// Candidates returns the forms that the bytes may start with, until the next call. Those that fix more bits come first.
+func (d *Decoder) Candidates(bytes []byte) []target.FormID {
+	d.tried = d.indexed().candidates(d.tried[:0], bytes)
+	return d.tried
+}
 
 // Unit returns the number of bytes of which every instruction has a multiple.
-func (d *Decoder) Unit() int { return 1 }
+func (d *Decoder) Unit() int { return d.indexed().unit }
 
-// Labels appends a name for the place at a distance from the start of an instruction.
-type Labels func(out []byte, distance int64) []byte
+func (d *Decoder) indexed() *formIndex {
+	if d.index == nil {
+		d.index = newFormIndex(d.encoder.description)
+	}
+	return d.index
+}
 
-// AppendText appends an instruction's text. Without labels, the target of a branch is like .+8.
-func AppendText(out []byte, d *target.Description, inst *Instruction, labels Labels) []byte {
-	return out
+// As returns the instruction that the bytes start with if it has a form, and else nil.
+func (d *Decoder) As(id target.FormID, code []byte) (found *Instruction) {
+	form := &d.tables.Forms[id]
+	if !form.When.Holds(d.encoder.features) || !d.mayStart(form.Parts, code) {
+		return nil
+	}
+	d.bytes = code
+	top := &guess{form: id}
+	d.parts(top, form.Parts, 0, func(end int) bool {
+		return d.operands(top, nil, func(inst *Instruction) bool {
+			d.again.Bytes = d.again.Bytes[:0]
+			if d.encoder.Instruction(&d.again, inst) && bytes.Equal(d.again.Bytes, code[:end]) {
+				found, inst.Size = inst, end
+			}
+			return found != nil
+		})
+	})
+	return found
+}
+
+// mayStart is a quick test of the fixed bits of parts, up to the first tail.
+func (d *Decoder) mayStart(ids []target.PartID, code []byte) bool {
+	for i, id := range ids {
+		part := &d.tables.Parts[id]
+		if part.Role == target.TailOf {
+			break
+		}
+		if part.Role == target.HeadOf {
+			for skipped := 1; skipped <= min(d.indexed().longestHead, len(code)); skipped++ {
+				if d.mayStart(ids[i+1:], code[skipped:]) {
+					return true
+				}
+			}
+			continue
+		}
+		_, matches := d.flipped(part, code)
+		switch {
+		case part.Role == target.Guarded && matches && d.mayStart(ids[i+1:], code[part.Bytes:]):
+			return true
+		case part.Role == target.Guarded:
+		case !matches:
+			return false
+		default:
+			code = code[part.Bytes:]
+		}
+	}
+	return true
+}
+
+// flipped returns the bits in which code differs from a part, and whether they all belong to its fields.
+func (d *Decoder) flipped(part *target.Part, code []byte) (word uint64, ok bool) {
+	if len(code) < int(part.Bytes) {
+		return 0, false
+	}
+	for i, b := range code[:part.Bytes] {
+		word |= uint64(b) << (8 * i)
+	}
+	word = inOrder(word, part.Bytes, d.encoder.description.BigEndian) ^ part.Fixed
+	return word, word&^FieldBits(part) == 0
+}
+
+// FieldBits returns the bits of a part that come from operands.
+func FieldBits(part *target.Part) (mask uint64) {
+	for _, f := range part.Fields {
+		mask |= bits.RotateLeft64(f.Mask, int(f.Rotate))
+	}
+	return mask
+}
+
+// guess is what is known of a form's or a case's operands. Each step that learns more works on a copy of facts.
+type guess struct {
+	form target.FormID
+	facts
+}
+
+type facts [slots]struct {
+	known, ones uint64
+	at          int
+	taken       *guess // the case
+}
+
+// learn takes note of the known bits of a word that has the fields. It fails if they contradict earlier ones.
+func (f *facts) learn(fields []target.Field, word, known uint64, at int) bool {
+	for _, field := range fields {
+		o := &f[field.Operand]
+		mask := bits.RotateLeft64(known, -int(field.Rotate)) & field.Mask
+		ones := bits.RotateLeft64(word, -int(field.Rotate)) & mask
+		if (o.ones^ones)&o.known&mask != 0 {
+			return false
+		}
+		if o.at == 0 {
+			o.at = at
+		}
+		o.known |= mask
+		o.ones |= ones
+	}
+	return true
+}
+
+// parts reads parts from a place on.
+func (d *Decoder) parts(g *guess, ids []target.PartID, at int, next func(end int) bool) bool {
+	if len(ids) == 0 {
+		return next(at)
+	}
+	part := &d.tables.Parts[ids[0]]
+	rest := func(at int) bool { return d.parts(g, ids[1:], at, next) }
+	if part.Role == target.HeadOf || part.Role == target.TailOf {
+		// Little is known at a head, so the cases without one wait.
+		if part.Role == target.HeadOf && g.facts[part.Operand].taken == nil && rest(at) {
+			return true
+		}
+		isOpen := g.facts[part.Operand].taken == nil
+		return d.cases(g, part.Operand, func(c *guess) bool {
+			form := &d.tables.Forms[c.form]
+			if part.Role == target.TailOf {
+				return d.parts(c, form.Parts, at, rest)
+			}
+			return d.parts(c, form.Head, at, func(end int) bool { return (end > at || !isOpen) && rest(end) })
+		})
+	}
+	const everything = ^uint64(0)
+	before := g.facts
+	word, matches := d.flipped(part, d.bytes[at:])
+	if matches && g.learn(part.Fields, word, everything, at+1) && g.learn(part.IfNone, 0, everything, 0) && rest(at+int(part.Bytes)) {
+		return true
+	}
+	g.facts = before
+	isLeftOut := len(part.IfNone) > 0 || len(part.IfAny) > 0 && g.learn(part.IfAny, 0, everything, 0)
+	if isLeftOut && rest(at) {
+		return true
+	}
+	g.facts = before
+	return false
+}
+
+// cases goes through the cases that an operand may still take, and tells each what is known of its number.
+func (d *Decoder) cases(g *guess, slot uint8, next func(*guess) bool) bool {
+	o := g.facts[slot]
+	try := func(id target.FormID, earlier *facts) bool {
+		form := &d.tables.Forms[id]
+		value := &d.tables.Parts[form.Value]
+		word := o.ones ^ value.Fixed
+		if form.Is(target.NotDecoded) || word&o.known&^FieldBits(value) != 0 {
+			return false
+		}
+		c := &guess{id, *earlier}
+		g.facts[slot].taken = c
+		if c.learn(value.Fields, word, o.known, o.at) && next(c) {
+			return true
+		}
+		g.facts[slot].taken = o.taken
+		return false
+	}
+	if o.taken != nil {
+		return try(o.taken.form, &o.taken.facts)
+	}
+	kind := &d.tables.Kinds[d.tables.Forms[g.form].Operands[slot]]
+	return slices.ContainsFunc(kind.Cases, func(id target.FormID) bool { return try(id, &facts{}) })
+}
+
+// operands goes through the values for the operands after those that are done.
+func (d *Decoder) operands(g *guess, done []Operand, next func(*Instruction) bool) bool {
+	kinds := d.tables.Forms[g.form].Operands
+	if len(done) == len(kinds) {
+		return next(&Instruction{Form: g.form, Operands: slices.Clone(done)})
+	}
+	kind, o := &d.tables.Kinds[kinds[len(done)]], g.facts[len(done)]
+	try := func(value int64, c *Instruction) bool {
+		return d.operands(g, append(done, Operand{Value: value, Case: c, at: max(o.at-1, 0)}), next)
+	}
+	if kind.Cases != nil {
+		return d.cases(g, uint8(len(done)), func(c *guess) bool {
+			return d.operands(c, nil, func(inst *Instruction) bool { return try(0, inst) })
+		})
+	}
+	if kind.Numbers == nil {
+		value, ok := valueWith(kind, o.known, o.ones)
+		return ok && IsDecoded(d.tables, kind) && try(value, nil)
+	}
+	for i, number := range kind.Numbers {
+		if uint64(number)&o.known != o.ones || slices.Index(kind.Numbers, number) != i {
+			continue
+		}
+		value := int64(i)
+		if kind.Values != nil {
+			value = kind.Values[i]
+		}
+		if try(value, nil) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsDecoded reports whether an operand of a kind without cases can be told from its bits.
+func IsDecoded(tables *target.Encodings, kind *target.Kind) bool {
+	if kind.Is(target.OnlySymbols) {
+		return tables.Fixups[kind.Fixup].PCRelative && kind.Before+kind.After == "" && kind.Min < kind.Max
+	}
+	return !kind.Is(target.Partial)
+}
+
+// valueWith returns the value in a kind's range whose number has some bits.
+func valueWith(kind *target.Kind, known, ones uint64) (int64, bool) {
+	above := ^uint64(0) << bits.Len64(known)
+	signed := ones
+	if ones&(above>>1) != 0 {
+		signed |= above
+	}
+	for _, number := range [...]uint64{signed, ones, ones | uint64(kind.Min+kind.Bias)&above} {
+		value := int64(number) - kind.Bias
+		if again, ok := numberOf(kind, value); ok && again == number {
+			return value, true
+		}
+	}
+	return 0, false
 }

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/mir/operand"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -18,7 +18,7 @@ type Encoder struct {
 
 	// These belong to the instruction at hand.
 	plan     *target.Plan
-	operands []mir.Operand
+	operands []operand.Operand
 	code     *Code
 	reach    Reach
 	// localReach is the reach for the instruction's own labels.
@@ -39,9 +39,11 @@ const (
 // frame holds the operands of a form or of a case.
 type frame struct {
 	numbers [slots]uint64
-	// Where the head of each case starts in Encoder.caseBytes, and where its tail starts and ends.
-	spans [slots]struct{ head, tail, end uint16 }
+	spans   [slots]span
 }
+
+// span says where the head of a case starts in Encoder.caseBytes, and where its tail starts and ends.
+type span struct{ head, tail, end, _ uint16 }
 
 // pending is a fixup of the form at hand, on its way out through the cases that hold it.
 type pending struct {
@@ -68,7 +70,7 @@ func HasBits(d *target.Description, opcode target.Opcode) bool {
 }
 
 // Inst appends a finished machine instruction. The runtime's own opcodes have no bytes.
-func (e *Encoder) Inst(code *Code, opcode target.Opcode, operands []mir.Operand, reach Reach) error {
+func (e *Encoder) Inst(code *Code, opcode target.Opcode, operands []operand.Operand, reach Reach) error {
 	if opcode < target.FirstOpcode {
 		return nil
 	}
@@ -101,6 +103,36 @@ func (e *Encoder) Statement(code *Code, s *Statement, reach Reach) error {
 		return ErrReach
 	}
 	return errCombination
+}
+
+// Instruction appends an instruction in just its form, and reports whether its operands suit that.
+func (e *Encoder) Instruction(code *Code, inst *Instruction) bool {
+	w, ok := e.wayOf(inst)
+	return ok && e.Statement(code, statementOf([]way{w}), 0) == nil
+}
+
+func (e *Encoder) wayOf(inst *Instruction) (way, bool) {
+	w := way{form: inst.Form, args: make([]arg, len(inst.Operands))}
+	for i, o := range inst.Operands {
+		a := &w.args[i]
+		a.Slot = uint8(i)
+		ok := true
+		switch kind := &e.tables.Kinds[e.tables.Forms[inst.Form].Operands[i]]; {
+		case o.Case != nil:
+			a.Source, a.cases = target.FromCases, &choice{ways: make([]way, 1)}
+			a.cases.ways[0], ok = e.wayOf(o.Case)
+		case kind.Names != nil:
+			a.Value = kind.Numbers[o.Value]
+		default:
+			var number uint64
+			number, ok = numberOf(kind, o.Value)
+			a.Value = int64(number)
+		}
+		if !ok {
+			return w, false
+		}
+	}
+	return w, true
 }
 
 // whole appends the sequence that is a whole instruction, and resolves its own labels.
@@ -217,11 +249,13 @@ func (e *Encoder) keepFixups(start int) {
 
 // bind fills the frame at a depth with a form's operands, if they suit it.
 func (e *Encoder) bind(s *target.Step, form *target.Form, depth uint8) bool {
-	numbers := &e.frames[depth].numbers
+	f := &e.frames[depth]
+	numbers := &f.numbers
 	args := e.plan.Args[s.First : s.First+uint32(s.Count)]
 	for i := range args {
 		arg := &args[i]
 		number, ok := uint64(arg.Value), true
+		f.spans[arg.Slot%slots] = span{}
 		switch arg.Source {
 		case target.FromValue:
 		case target.FromRegister:
@@ -253,7 +287,7 @@ func (e *Encoder) value(arg *target.Arg, kind *target.Kind, depth uint8) (uint64
 		return numberOf(kind, e.operands[arg.Operand].Imm+arg.Value)
 	case target.FromImmediate:
 		o := &e.operands[arg.Operand]
-		if o.Kind != mir.Symbol {
+		if o.Kind != operand.Symbol {
 			number, ok := numberOf(kind, o.Imm+arg.Value)
 			return number, ok && !o.IsReg() && !kind.Is(target.OnlySymbols)
 		}

@@ -2,6 +2,8 @@ package encode
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -29,14 +31,45 @@ func (e *SyntaxError) Error() string { return e.Message }
 var errCombination = errors.New("these operands cannot be encoded together")
 
 // Parser reads instructions. It serves one goroutine.
-type Parser struct {
-	description *target.Description
-}
+type Parser struct{ matcher }
 
 // NewParser returns a parser for a target.
-func NewParser(d *target.Description) *Parser { return &Parser{d} }
+func NewParser(d *target.Description) *Parser {
+	return &Parser{matcher{description: d, tables: &d.Encodings}}
+}
 
 // Parse reads one instruction, without labels or a comment. Its error is a *SyntaxError.
+// Without expressions, an operand can only be a sum of numbers.
 func (p *Parser) Parse(text string, features target.FeatureSet, expressions Expressions) (*Statement, error) {
-	return nil, &SyntaxError{Message: p.description.Name + " has no encodings"}
+	if at := strings.IndexAny(text, "\x00\x01\n"); at >= 0 {
+		return nil, &SyntaxError{at, fmt.Sprintf("an instruction cannot hold the character %q", text[at])}
+	}
+	if expressions == nil {
+		expressions = p.constants
+	}
+	p.features, p.lacked = features, ^features
+	p.expressions = expressions
+	p.holes = p.holes[:0]
+	p.labels = 0
+	p.sawSymbol = false
+	line := strings.TrimLeft(text, " \t")
+	ways := p.line(strings.TrimRight(line, " \t\r"))
+	if ways == nil {
+		fault := p.explain(strings.TrimRight(line, " \t\r"))
+		fault.Offset += len(text) - len(line)
+		return nil, fault
+	}
+	return statementOf(ways), nil
+}
+
+func (p *Parser) constants(text string) (Value, int) {
+	sum, length := p.sum(text)
+	return Value{Offset: sum.offset}, length
+}
+
+func statementOf(ways []way) *Statement {
+	s := &Statement{}
+	writer := planWriter{plan: &s.plan}
+	s.start = writer.sequence([][]way{ways})
+	return s
 }

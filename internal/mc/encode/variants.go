@@ -1,7 +1,10 @@
 package encode
 
 import (
-	"github.com/tdgen/tdgen/internal/core/mir"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/core/mir/operand"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -17,8 +20,8 @@ const (
 	shapes
 )
 
-func shapeOf(address []mir.Operand) Shape {
-	hasBase, hasIndex := address[0].Kind != mir.None, address[1].Kind != mir.None
+func shapeOf(address []operand.Operand) Shape {
+	hasBase, hasIndex := address[0].Kind != operand.None, address[1].Kind != operand.None
 	switch {
 	case hasBase && hasIndex:
 		return BaseIndexShape
@@ -41,16 +44,128 @@ func choices(d *target.Description, o *target.Operand) int {
 	return 1
 }
 
-func variantOf(d *target.Description, info *target.Inst, varies uint16, operands []mir.Operand) (variant uint32) {
+func variantOf(d *target.Description, info *target.Inst, varies uint16, operands []operand.Operand) (variant uint32) {
 	for i := 0; varies != 0; i, varies = i+1, varies>>1 {
 		switch o := &info.Operands[i]; o.Kind {
 		case target.Address:
 			variant = variant*uint32(shapes) + uint32(shapeOf(operands))
-			operands = operands[mir.AddressParts-1:]
+			operands = operands[operand.AddressParts-1:]
 		case target.Named:
 			variant = variant*uint32(choices(d, o)) + uint32(operands[0].Imm)
 		}
 		operands = operands[1:]
 	}
 	return variant
+}
+
+// variantsOf lists what each variant picks for each operand. It has nil for a shape that the address mode lacks.
+func variantsOf(d *target.Description, info *target.Inst) [][]int {
+	all := [][]int{{}}
+	for i := range info.Operands {
+		o := &info.Operands[i]
+		var longer [][]int
+		for _, picks := range all {
+			for pick := range choices(d, o) {
+				if picks == nil || o.Kind == target.Address && Shape(pick).Text(&d.AddressModes[o.Table]) == "" {
+					longer = append(longer, nil)
+				} else {
+					longer = append(longer, append(slices.Clip(picks), pick))
+				}
+			}
+		}
+		all = longer
+	}
+	return all
+}
+
+// Text returns the mode's text for the shape, which is empty if it has none.
+func (s Shape) Text(mode *target.AddressMode) string {
+	return [...]string{mode.Base, mode.BaseIndex, mode.Index, mode.Symbol}[s]
+}
+
+func declaredOperand(info *target.Inst, at int) (declared int) {
+	for declared+1 < len(info.Operands) && operand.Index(info, declared+1) <= at {
+		declared++
+	}
+	return declared
+}
+
+// filler spells the operands of a machine instruction.
+type filler interface {
+	// register spells the one that lies some words after that in the operand.
+	register(at int, class target.ClassID, word int, orConstant bool) string
+	value(at int, kind target.OperandKind) string
+	scale(at int) string
+	block() string
+	unique() string
+}
+
+// fillText returns the text of one variant of an instruction.
+func fillText(d *target.Description, info *target.Inst, asm string, picks []int, f filler) string {
+	return replaceDollars(asm, func(rest string) (string, int) {
+		switch rest[0] {
+		case 't':
+			return f.block(), 1
+		case 'u':
+			return f.unique(), 1
+		}
+		declared := int(rest[0] - '0')
+		o, at := &info.Operands[declared], operand.Index(info, declared)
+		switch o.Kind {
+		case target.Named:
+			return d.Enums[o.Table].Names[picks[declared]], 1
+		case target.Address:
+			return fillAddress(&d.AddressModes[o.Table], Shape(picks[declared]), at, f), 1
+		case target.Signed, target.Unsigned, target.Symbol:
+			return f.value(at, o.Kind), 1
+		}
+		if d.Wave.Lanes == 0 {
+			return f.register(at, o.Class, 0, false), 1
+		}
+		class := d.Wave.Classes[o.Class]
+		if len(rest) < 3 || rest[1] != '.' || rest[2] < '0' || rest[2] >= '0'+target.MaxWords {
+			return f.register(at, o.Class, 0, class.Inline || class.Literal), 1
+		}
+		words := d.Wave.Scalars[0]
+		if class.Vector {
+			words = d.Wave.Vectors[0]
+		}
+		return f.register(at, words, int(rest[2]-'0'), false), 3
+	})
+}
+
+func fillAddress(mode *target.AddressMode, shape Shape, at int, f filler) string {
+	return replaceDollars(shape.Text(mode), func(rest string) (string, int) {
+		switch {
+		case rest[0] == 'b':
+			return f.register(at, mode.Class, 0, false), 1
+		case rest[0] == 'i':
+			return f.register(at+1, mode.Class, 0, false), 1
+		case rest[0] == 's':
+			return f.scale(at + 1), 1
+		case rest[0] != 'd':
+			return rest[:1], 1
+		case shape == SymbolShape:
+			return f.value(at+2, target.Symbol), 1
+		}
+		return f.value(at+2, target.Signed), 1
+	})
+}
+
+// replaceDollars has each dollar sign, and some bytes of what follows it, replaced. Two of them stand for one.
+func replaceDollars(text string, replace func(rest string) (with string, length int)) string {
+	var out strings.Builder
+	for {
+		before, rest, _ := strings.Cut(text, "$")
+		if rest == "" {
+			return out.String() + text
+		}
+		with, length := "$", 1
+		if rest[0] != '$' {
+			with, length = replace(rest)
+		}
+		out.WriteString(before)
+		out.WriteString(with)
+		text = rest[length:]
+	}
 }

@@ -75,7 +75,7 @@ func newGenerator(m *model.Model, pkg, path string) *generator {
 		folders: map[*model.Op]string{},
 	}
 	g.globals.reserve("prim", "op", "target", "match", "stamp", "init", "main", "_", "r", "s", "v")
-	g.globals.reserve("Backend", "description", "ops", "combine", "expand", "lower", "choose", "allInsts", "allActions", "allRules", "allRequests")
+	g.globals.reserve("Backend", "description", "ops", "combine", "expand", "lower", "choose", "allInsts", "allActions", "allRules", "allRequests", "allEncodings")
 	for _, set := range g.typeSets() {
 		g.globals.reserve(setTest(set))
 	}

@@ -15,7 +15,7 @@ func (g *generator) writeTables() {
 	for field, value := range reflect.ValueOf(g.Tables).Fields() {
 		switch {
 		case value.IsZero():
-		case field.Name == "Insts" || field.Name == "Actions" || field.Name == "Rules" || field.Name == "Requests":
+		case field.Name == "Insts" || field.Name == "Actions" || field.Name == "Rules" || field.Name == "Requests" || field.Name == "Encodings":
 			fields = append(fields, keyed(field.Name, jen.Id("all"+field.Name)))
 			g.write(strings.ToLower(field.Name)+".go", byLayOut, func(f *jen.File) {
 				if field.Name == "Insts" {
