@@ -26,10 +26,11 @@ type digester struct {
 	model        *model.Model
 	operations   map[*model.Op][]byte
 	instructions map[*model.Inst][]byte
+	spare        []*spelling
 }
 
 func newDigester(m *model.Model) *digester {
-	return &digester{m, map[*model.Op][]byte{}, map[*model.Inst][]byte{}}
+	return &digester{model: m, operations: map[*model.Op][]byte{}, instructions: map[*model.Inst][]byte{}}
 }
 
 // spelling is the text from which one digest is made.
@@ -39,10 +40,21 @@ type spelling struct {
 	seen []*model.Term
 }
 
-func (d *digester) spell() *spelling { return &spelling{digester: d, text: make([]byte, 0, 512)} }
+func (d *digester) spell() *spelling {
+	if len(d.spare) == 0 {
+		return &spelling{digester: d}
+	}
+	w := d.spare[len(d.spare)-1]
+	d.spare = d.spare[:len(d.spare)-1]
+	return w
+}
 
+// sum ends the spelling, whose room the next one takes.
 func (w *spelling) sum() []byte {
 	sum := sha256.Sum256(w.text)
+	w.text = w.text[:0]
+	w.seen = w.seen[:0]
+	w.spare = append(w.spare, w)
 	return sum[:digestBytes]
 }
 

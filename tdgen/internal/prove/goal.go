@@ -145,7 +145,7 @@ func (p *prover) decide(g goal) outcome {
 const (
 	gaveUp        = "the solver gave up at "
 	noMemoryModel = "it holds for one thread, but the description states no MemoryModel that orders plain accesses"
-	noTypes       = "it applies at none of the types at which rules are proved"
+	noTypes       = "it applies at none of the types at which rules are proved; state its own"
 	tooManyTypes  = "it leaves too many types open; state some of them"
 )
 

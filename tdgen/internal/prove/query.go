@@ -52,8 +52,6 @@ type failure struct {
 	when *node
 }
 
-const maxCopies = 4
-
 func (q *query) selects() bool { return q.rule.Kind == target.SelectionRule }
 
 func (q *query) fail(what string, when *node) {
@@ -144,7 +142,7 @@ func (q *query) declareInputs() {
 		}
 		first := q.variable(typ, t.Kind == model.Variable || t.Op.Name == "const" && typ.IsVector())
 		q.inputs[t] = []value{first}
-		for range min(q.rule.TimesSeen(t), maxCopies) - 1 {
+		for range q.rule.TimesSeen(t) - 1 {
 			if q.inGraph() && t.Kind == model.Variable && !slices.Contains(q.toFreeze, t) {
 				another := q.variable(typ, false)
 				for i := range another.lanes {

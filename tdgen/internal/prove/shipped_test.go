@@ -21,7 +21,7 @@ var (
 	mutationSeed = flag.Uint64("mutation-seed", 1, "chooses the mutated rules")
 )
 
-func shipped(t *testing.T, file string) *model.Model {
+func shipped(t testing.TB, file string) *model.Model {
 	t.Helper()
 	records, err := tdlang.Config{FS: targets.FS, Fallbacks: []fs.FS{targets.FS}}.Load(file)
 	if err != nil {
@@ -132,5 +132,15 @@ func TestMutantsAreCaughtOrEquivalent(t *testing.T) {
 	t.Logf("%d caught, %d equivalent, %d unsettled", counts[Refuted], counts[Proved], counts[Unsettled])
 	if counts[Refuted] < *mutants/2 || counts[Unsettled] > *mutants/50 {
 		t.Errorf("only %d of %d mutants are caught", counts[Refuted], *mutants)
+	}
+}
+
+// This is what judging adds to a run of gen in which nothing has changed.
+func BenchmarkStoredVerdicts(b *testing.B) {
+	m := shipped(b, "X86.td")
+	for b.Loop() {
+		if _, err := Rules(m, All(m), Options{Store: NewStore(targets.Proofs()), OnlyStored: true}); err != nil {
+			b.Fatal(err)
+		}
 	}
 }
