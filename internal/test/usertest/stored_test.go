@@ -31,9 +31,10 @@ func TestStoredProjects(t *testing.T) {
 				t.Fatal(err)
 			}
 			u.env = append(u.env, "GOFLAGS=-mod=mod") // tdgen may need more modules by now
-			u.run(`go mod edit -replace `+cmdline.Module+`="$CHECKOUT" && go generate && go test`, true, "PASS")
+			// Listing the tool adds them, as go get -tool does. Running it would not.
+			u.run(`go mod edit -replace `+cmdline.Module+`="$CHECKOUT" && go list -deps tool && go generate && go test`, true, "PASS")
 			u.run("go tool tdgen cover -all toy.td samples.cover", true, "selection LI: tried 13", "toy.td 16 44")
-			u.run("go tool tdgen prove -solver none -rule SHL toy.td", true, "1 proved") // only the stored verdict can say so
+			u.run("go tool tdgen prove -solver none -rule SHL toy.td", true, "1 proved") // the old verdicts are read, and judged anew
 			u.checkCounts("samples.cover")
 		})
 	}

@@ -17,6 +17,7 @@ import (
 
 // algebra gives nodes their polynomials.
 type algebra struct {
+	builder            *Builder
 	congruents, exacts map[*Node]polynomial
 	bounds             map[*Node]*big.Int
 	bits               []bit      // that of atom 1 comes first
@@ -39,8 +40,9 @@ type quotient struct {
 
 var plusOne, minusOne = big.NewInt(1), big.NewInt(-1)
 
-func newAlgebra() *algebra {
+func newAlgebra(b *Builder) *algebra {
 	return &algebra{
+		builder:       b,
 		congruents:    map[*Node]polynomial{},
 		exacts:        map[*Node]polynomial{},
 		bounds:        map[*Node]*big.Int{},
@@ -50,7 +52,7 @@ func newAlgebra() *algebra {
 
 // mergeEqualPolynomials returns an equivalent condition in which nodes of equal polynomials are one.
 func (b *Builder) mergeEqualPolynomials(condition *Node) *Node {
-	a := newAlgebra()
+	a := newAlgebra(b)
 	merged := substitution{}
 	first := map[residue]*Node{}
 	for _, old := range inUseOrder(condition) {
@@ -105,6 +107,12 @@ func (a *algebra) expand(n *Node) polynomial {
 		return a.exact(x.Args[0]).times(a.congruent(y))
 	case n.Op == prim.And && isSpreadBit(y):
 		return a.exact(y.Args[0]).times(a.congruent(x))
+	case n.Op == prim.Ctpop:
+		sum := polynomial{}
+		for i := range x.Width {
+			sum = sum.plus(plusOne, a.exact(a.builder.Slice(x, i, 1)))
+		}
+		return sum
 	case n.Op == prim.Select:
 		if step := a.exact(x).times(a.congruent(y).plus(minusOne, a.congruent(z))); step != nil {
 			return step.plus(plusOne, a.congruent(z))

@@ -56,3 +56,12 @@ func TestLongMultiplicationNeedsNoSolver(t *testing.T) {
 		}
 	}
 }
+
+func TestCountsAreSumsOfBits(t *testing.T) {
+	var b Builder
+	x := b.Var(64, false)
+	zeros := b.Op(prim.Sub, b.Int(64, 64), b.Op(prim.Ctpop, x))
+	if answer, _ := b.Decide(helpless{}, b.Differ(b.Op(prim.Ctpop, b.Not(x)), zeros)); answer != Never {
+		t.Errorf("the answer is %d", answer)
+	}
+}

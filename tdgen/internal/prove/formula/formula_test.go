@@ -64,7 +64,8 @@ func (g *generator) apply(o prim.Op, x ...expression) expression {
 // operand returns a constant, or an earlier expression at the width.
 func (g *generator) operand(width int) expression {
 	if g.random.IntN(4) == 0 {
-		return g.constant(width, 1<<g.random.IntN(width)-1<<g.random.IntN(width)+g.random.Int64N(3)-1)
+		high, low := g.random.IntN(width), g.random.IntN(width)
+		return g.constant(width, 1<<high-1<<low+g.random.Int64N(3)-1)
 	}
 	x := g.made[len(g.made)-1-g.random.IntN(min(len(g.made), 5))]
 	o := []prim.Op{prim.Zext, prim.Sext}[g.random.IntN(2)]
@@ -131,7 +132,7 @@ func TestSimplifierAndAlgebraKeepValues(t *testing.T) {
 			e := g.next()
 			g.expectSame(t, "the builder", e.Node, e)
 			g.expectSame(t, "merging", g.mergeEqualPolynomials(e.Node), e)
-			a := newAlgebra()
+			a := newAlgebra(&g.Builder)
 			exact := a.exact(e.Node)
 			for input := int(seed % 16); input < inputCount; input += 17 {
 				if got := a.evaluate(g, exact, input); got.Cmp(e.values[input].Big()) != 0 {
