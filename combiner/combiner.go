@@ -14,23 +14,17 @@
 package combiner
 
 import (
-	"fmt"
 	"math/bits"
-	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/target"
 )
 
 const (
 	// A function may take this many rewrites for each node, and spareRewrites more.
 	rewritesPerNode = 8
 	spareRewrites   = 256
-	// blamed is how many of the last rewrites a warning looks at.
-	maxSuspects = 32
 	// maxWalks bounds the walks that follow one another while edges go.
 	maxWalks = 3
 )
@@ -49,7 +43,7 @@ type Combiner struct {
 	built   int     // the nodes from this one on were built by it
 
 	budget  int
-	suspect []target.RuleID
+	suspect rewrite.Suspects
 	// dropped is set once a rewrite has left out some computation, rather than restated it.
 	dropped bool
 
@@ -232,17 +226,11 @@ func (c *Combiner) inBlock(v dag.Value) bool { return c.g.Nodes[v].Block == c.fl
 
 func (c *Combiner) spendBudget() {
 	c.budget--
-	if c.budget < maxSuspects && !slices.Contains(c.suspect, c.ctx.Last) {
-		c.suspect = append(c.suspect, c.ctx.Last)
+	if c.budget < rewrite.MaxSuspects {
+		c.suspect.Add(c.ctx.Last)
 	}
 }
 
 func (c *Combiner) warn() {
-	slices.Sort(c.suspect)
-	names := make([]string, len(c.suspect))
-	for i, id := range c.suspect {
-		rule := &c.ctx.Machine.Rules[id]
-		names[i] = fmt.Sprintf("%s (%s)", rule.Name, rule.Place)
-	}
-	c.Warnings = append(c.Warnings, "combining stopped early, because these rules undo each other: "+strings.Join(names, ", "))
+	c.Warnings = append(c.Warnings, "combining stopped early, because these rules undo each other: "+c.suspect.Names(c.ctx.Machine.Description))
 }

@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"82f50072a1b74087"`
+	Stale bool `fix:"run go generate" stamp:"2aa87357456be934"`
 } = stamp.Generator

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -14,24 +13,35 @@ import (
 func (b *builder) readMachineTables() {
 	d := &b.Tables
 	b.each("Moves", func(r *tdlang.Record) {
-		d.Moves = append(d.Moves, target.Moves{Class: b.classID(ref(r, "Registers")), When: b.condition(r),
-			Copy: b.role(r, "Copy", target.Def, target.Use), Load: b.role(r, "Load", target.Def, target.Address),
-			Store: b.role(r, "Store", target.Use, target.Address)})
+		d.Moves = append(d.Moves, target.Moves{
+			Class: b.classID(ref(r, "Registers")),
+			When:  b.condition(r),
+			Copy:  b.role(r, "Copy", target.Def, target.Use),
+			Load:  b.role(r, "Load", target.Def, target.Address),
+			Store: b.role(r, "Store", target.Use, target.Address),
+		})
 	})
 	b.each("Cleanup", func(r *tdlang.Record) {
 		d.Cleanups = append(d.Cleanups, target.Cleanup{Inst: b.role(r, "Inst"), Dirty: listOf(r, "Dirty", b.classID), When: b.condition(r)})
 	})
 	b.one("Frame", func(r *tdlang.Record) {
-		d.Frame = target.Frame{StackPointer: b.reg(ref(r, "StackPointer")), FramePointer: b.reg(ref(r, "FramePointer")),
-			Link: b.reg(optional(r, "Link")), Align: alignment(r, "Align"), RedZone: ranged(r, "RedZone", 0, 1<<16),
-			Jump: b.role(r, "Jump")}
+		d.Frame = target.Frame{
+			StackPointer: b.reg(ref(r, "StackPointer")),
+			FramePointer: b.reg(ref(r, "FramePointer")),
+			Link:         b.reg(optional(r, "Link")),
+			Align:        alignment(r, "Align"),
+			RedZone:      ranged(r, "RedZone", 0, 1<<16),
+			Jump:         b.role(r, "Jump"),
+		}
 		if !b.hasWaves() {
 			d.Frame.Add = b.role(r, "Add", target.Def, target.Use, target.Signed)
 		}
 		if optional(r, "Push") != nil || optional(r, "Pop") != nil {
-			d.Frame.Push, d.Frame.Pop = b.role(r, "Push", target.Use), b.role(r, "Pop", target.Def)
+			d.Frame.Push = b.role(r, "Push", target.Use)
+			d.Frame.Pop = b.role(r, "Pop", target.Def)
 		}
-		if d.Frame.FramePointerBias = ranged(r, "FramePointerBias", 0, 1024); d.Frame.FramePointerBias != 0 && d.Frame.Push != 0 {
+		d.Frame.FramePointerBias = ranged(r, "FramePointerBias", 0, 1024)
+		if d.Frame.FramePointerBias != 0 && d.Frame.Push != 0 {
 			failAt(r, "FramePointerBias", "a FramePointerBias is not supported together with Push")
 		}
 		if optional(r, "AddFar") != nil {
@@ -50,18 +60,13 @@ func (b *builder) readMachineTables() {
 
 func (b *builder) readFarFrames(r *tdlang.Record) {
 	frame := &b.Tables.Frame
-	frame.AddFar, frame.Scratch = b.role(r, "AddFar", target.Def, target.Use, target.Signed), b.reg(ref(r, "Scratch"))
+	frame.AddFar = b.role(r, "AddFar", target.Def, target.Use, target.Signed)
+	frame.Scratch = b.reg(ref(r, "Scratch"))
 	if !flag(ref(r, "Scratch"), "Reserved") {
 		failAt(r, "Scratch", "the scratch register must be Reserved")
 	}
-	reach := func(name string) (least, greatest int64) {
-		if amount := b.insts[ref(r, name)].Inputs[1].Immediate; amount.Ranged {
-			return amount.Min, amount.Max
-		}
-		return math.MinInt32, math.MaxInt32
-	}
-	frame.AddMin, frame.AddMax = reach("Add")
-	least, greatest := reach("AddFar")
+	frame.AddMin, frame.AddMax = b.insts[ref(r, "Add")].reach()
+	least, greatest := b.insts[ref(r, "AddFar")].reach()
 	frame.FarReach = min(-least, greatest)
 }
 
@@ -83,9 +88,14 @@ func (b *builder) role(r *tdlang.Record, name string, kinds ...target.OperandKin
 
 func (b *builder) readConvention(r *tdlang.Record) {
 	pool := func(p *tdlang.Record) target.Pool {
-		return target.Pool{Types: typeList(p, "Types"), Regs: listOf(p, "Members", b.reg),
-			SaveAs: typeOf(ref(p, "SaveAs")), CursorAt: ranged(p, "CursorAt", 0, 1024),
-			PrivateTypes: typeList(p, "PrivateTypes"), PrivateFrom: ranged(p, "PrivateFrom", 0, len(refs(p, "Members")))}
+		return target.Pool{
+			Types:        typeList(p, "Types"),
+			Regs:         listOf(p, "Members", b.reg),
+			SaveAs:       typeOf(ref(p, "SaveAs")),
+			CursorAt:     ranged(p, "CursorAt", 0, 1024),
+			PrivateTypes: typeList(p, "PrivateTypes"),
+			PrivateFrom:  ranged(p, "PrivateFrom", 0, len(refs(p, "Members"))),
+		}
 	}
 	variant := func(v *tdlang.Record) target.Variant {
 		if !slices.Contains(texts(r, "Names"), text(v, "Name")) {
@@ -93,14 +103,28 @@ func (b *builder) readConvention(r *tdlang.Record) {
 		}
 		return target.Variant{Name: text(v, "Name"), SameInRegisters: flag(v, "SameInRegisters"), SameForCallers: flag(v, "SameForCallers")}
 	}
-	c := target.Convention{Names: texts(r, "Names"), Arguments: listOf(r, "Arguments", pool), Results: listOf(r, "Results", pool),
-		Preserved: listOf(r, "Preserved", b.reg), SlotBytes: alignment(r, "SlotBytes"), ExtendTo: typeOf(ref(r, "ExtendTo")),
-		SplitWhole: flag(r, "SplitWhole"), ReturnsStructPointer: flag(r, "ReturnsStructPointer"),
-		AlignsWide: flag(r, "AlignsWide"), MaxWords: ranged(r, "MaxWords", 0, 1024), MaxResults: ranged(r, "MaxResults", 0, 1024),
-		FloatsFallBack: flag(r, "FloatsFallBack"), SignExtendsI32: flag(r, "SignExtendsI32"),
-		CountRegister: b.reg(optional(r, "CountRegister")), TrustsExtension: flag(r, "TrustsExtension"),
-		VaList: target.VaList{Bytes: ranged(r, "VaListBytes", 1, 1024), StackAt: ranged(r, "VaListStackAt", 0, 1024),
-			SavedAt: ranged(r, "VaListSavedAt", -1, 1024)}}
+	c := target.Convention{
+		Names:                texts(r, "Names"),
+		Arguments:            listOf(r, "Arguments", pool),
+		Results:              listOf(r, "Results", pool),
+		Preserved:            listOf(r, "Preserved", b.reg),
+		SlotBytes:            alignment(r, "SlotBytes"),
+		ExtendTo:             typeOf(ref(r, "ExtendTo")),
+		SplitWhole:           flag(r, "SplitWhole"),
+		ReturnsStructPointer: flag(r, "ReturnsStructPointer"),
+		AlignsWide:           flag(r, "AlignsWide"),
+		MaxWords:             ranged(r, "MaxWords", 0, 1024),
+		MaxResults:           ranged(r, "MaxResults", 0, 1024),
+		FloatsFallBack:       flag(r, "FloatsFallBack"),
+		SignExtendsI32:       flag(r, "SignExtendsI32"),
+		CountRegister:        b.reg(optional(r, "CountRegister")),
+		TrustsExtension:      flag(r, "TrustsExtension"),
+		VaList: target.VaList{
+			Bytes:   ranged(r, "VaListBytes", 1, 1024),
+			StackAt: ranged(r, "VaListStackAt", 0, 1024),
+			SavedAt: ranged(r, "VaListSavedAt", -1, 1024),
+		},
+	}
 	c.CountedPool = ranged(r, "CountedPool", 0, max(len(c.Arguments)-1, 0))
 	c.Variants = listOf(r, "Variants", variant)
 	c.PrivateTypes = typeList(r, "PrivateTypes")

@@ -123,7 +123,7 @@ func (c *claimer) claimActions() {
 			continue
 		}
 		name := fmt.Sprintf("%s of %s by way of %s", o.Name, a.Types[0], a.Type)
-		if o.Converts() {
+		if o.Prim.Converts() {
 			c.claimConversion(name, o, a)
 		} else if a.Type.IsFloat() && !roundsTwiceHarmlessly(o.Prim) {
 			c.claimWiderFloat(name, o, a)

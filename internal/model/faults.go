@@ -83,7 +83,8 @@ func inParallel(jobs int, do func(int)) {
 			}
 		})
 	}
-	if workers.Wait(); len(rethrow) > 0 {
+	workers.Wait()
+	if len(rethrow) > 0 {
 		(<-rethrow)()
 	}
 }

@@ -20,7 +20,8 @@ func (b *builder) findFills() {
 			if b.fillsRegister(inst) {
 				inst.Fill = inst.fillOf(inst.Statements[0].Value)
 			}
-			if inst.Fill.Extends = extends(inst); inst.Fill.Extends && !(inst.Fill.Signs > 0 && inst.isExtension()) {
+			inst.Fill.Extends = extends(inst)
+			if inst.Fill.Extends && !(inst.Fill.Signs > 0 && inst.isExtension()) {
 				failAt(inst.Record, "Extends", "Extends needs a meaning that only sets a whole register to the zext or sext of a part of another")
 			}
 		})

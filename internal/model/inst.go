@@ -117,12 +117,16 @@ func (t *Term) IsSymbol() bool {
 func (b *builder) findOperands(inst *Inst, terms []*Term) {
 	var written []*Term
 	for _, st := range inst.Statements {
-		switch written = append(written, st.To); {
+		written = append(written, st.To)
+		switch {
 		case st.To == nil:
 		case st.To.IsFlags:
 			inst.Traits |= target.WritesFlags
 		case st.To.Name != "":
-			kind := map[bool]target.OperandKind{false: target.Def, true: target.EarlyDef}[st.To.Early]
+			kind := target.Def
+			if st.To.Early {
+				kind = target.EarlyDef
+			}
 			inst.Results = append(inst.Results, st.To)
 			inst.Operands = append(inst.Operands, target.Operand{Kind: kind, Class: st.To.Class.ID, Fixed: st.To.Fixed})
 		case st.To.Fixed == 0:
@@ -144,7 +148,8 @@ func (b *builder) findOperands(inst *Inst, terms []*Term) {
 		case t.Kind == Variable && t.Name == "" && t.Fixed != 0 && !slices.Contains(b.Tables.Classes[t.Class.ID].Regs, t.Fixed):
 			inst.Implicit = append(inst.Implicit, t)
 		case t.Kind == Variable || t.IsSymbol():
-			inst.Inputs, inst.Operands = append(inst.Inputs, t), append(inst.Operands, b.inputOperand(inst, t))
+			inst.Operands = append(inst.Operands, b.inputOperand(inst, t))
+			inst.Inputs = append(inst.Inputs, t)
 		}
 	}
 	inst.Inputs = append(inst.Inputs, flags...)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -19,24 +20,25 @@ var HowNames = []string{"Expand", "Legal", "Promote", "Call", "Through"}
 func (b *builder) readLegality() {
 	d := &b.Tables
 	seen := map[target.Action]bool{}
-	legal := func(o *Op, types [2]prim.Type, when target.Condition) {
-		if row := (target.Action{Op: o.Code, Types: types, How: target.Legal, When: when}); !seen[row] {
-			seen[row], d.Actions = true, append(d.Actions, row)
+	add := func(row target.Action) {
+		if !seen[row] {
+			seen[row] = true
+			d.Actions = append(d.Actions, row)
 		}
 	}
 	for _, name := range append([]string{"const"}, SelectedByRuntime...) {
 		o := b.Op(name)
 		if o.Key[0] == opdef.NoType {
-			legal(o, [2]prim.Type{}, target.Condition{})
+			add(target.Action{Op: o.Code, How: target.Legal})
 			continue
 		}
 		for _, t := range d.Types {
-			legal(o, [2]prim.Type{t.Type}, t.When)
+			add(target.Action{Op: o.Code, Types: [2]prim.Type{t.Type}, How: target.Legal, When: t.When})
 		}
 	}
 	for _, r := range b.Rules {
 		if r.TakesAll() {
-			legal(r.Source.Op, r.Source.KeyTypes(), r.When)
+			add(r.legality())
 		}
 	}
 	b.each("Actions", b.readActions)
@@ -50,6 +52,31 @@ func (b *builder) readLegality() {
 		b.checkKey(b.Ops[call.Op], call.Types)
 		d.LibCalls = append(d.LibCalls, call)
 	})
+}
+
+// Without returns the model that a description without one of the rules would have, but with the same numbers for the others.
+func (m *Model) Without(deleted *Rule) *Model {
+	rest := *m
+	rest.rulesByKind = maps.Clone(m.rulesByKind)
+	rest.rulesByKind[deleted.Kind] = slices.DeleteFunc(slices.Clone(m.RulesOf(deleted.Kind)), func(r *Rule) bool { return r == deleted })
+	if !deleted.TakesAll() {
+		return &rest
+	}
+	row := deleted.legality()
+	alsoGives := func(r *Rule) bool { return r != deleted && r.When == row.When && r.TakesAll() && r.legality() == row }
+	if m.ActionRecords[row] == nil && !slices.ContainsFunc(m.Rules, alsoGives) {
+		rest.Tables.Actions = slices.DeleteFunc(slices.Clone(m.Tables.Actions), func(a target.Action) bool { return a == row })
+	}
+	if slices.Contains(deleted.Wave.Scalar, deleted.Source) {
+		isOwn := func(a target.Action) bool { return a.Op == row.Op && a.Types == row.Types }
+		rest.Tables.Wave.ScalarOps = slices.DeleteFunc(slices.Clone(m.Tables.Wave.ScalarOps), isOwn)
+	}
+	return &rest
+}
+
+// legality returns the row that follows from a rule that TakesAll.
+func (r *Rule) legality() target.Action {
+	return target.Action{Op: r.Source.Op.Code, Types: r.Source.KeyTypes(), How: target.Legal, When: r.When}
 }
 
 func (b *builder) readActions(r *tdlang.Record) {
@@ -88,7 +115,7 @@ func checkDetour(o *Op, a target.Action) {
 	switch {
 	case o.Prim == prim.Bitcast:
 		fits = middle.Bits() == first.Bits()
-	case o.Converts():
+	case o.Prim.Converts():
 		fits = middle.SameShape(first) && (middle.Kind() == first.Kind() || middle.Kind() == second.Kind())
 	case o.Narrowing:
 		fits = middle.IsInt() && (middle == second || middle.Wider(second))
@@ -102,11 +129,6 @@ func checkDetour(o *Op, a target.Action) {
 	if !fits {
 		failf("%s of %s cannot be done by way of %s", o.Name, first, middle)
 	}
-}
-
-// Converts reports whether the operation is one of the prelude's conversions.
-func (o *Op) Converts() bool {
-	return o.IsConversion() || o.Prim >= prim.Fpext && o.Prim <= prim.Uitofp
 }
 
 func (b *builder) checkKey(o *Op, types [2]prim.Type) {

@@ -33,7 +33,8 @@ func (b *builder) member(class, register *tdlang.Record) target.Reg {
 
 func (b *builder) readRegisters() {
 	d := &b.Tables
-	d.Registers, d.Classes = make([]target.Register, 1), make([]target.Class, 1)
+	d.Registers = make([]target.Register, 1)
+	d.Classes = make([]target.Class, 1)
 	b.each("Register", func(r *tdlang.Record) {
 		if len(d.Registers) > maxRegisters {
 			failf("a target has at most %d registers", maxRegisters)
@@ -78,7 +79,8 @@ func (b *builder) readClass(r *tdlang.Record) {
 		if slices.Index(class.Members, class.Members[i]) != i {
 			failf("%s lists %s twice", r, member)
 		}
-		if row.Names[class.Members[i]] = names[i]; !flag(member, "Reserved") {
+		row.Names[class.Members[i]] = names[i]
+		if !flag(member, "Reserved") {
 			row.Regs = append(row.Regs, class.Members[i])
 		} else if member.IsA("ZeroRegister") {
 			row.Zero = class.Members[i]
@@ -106,9 +108,18 @@ func bytesOf(r *tdlang.Record, name string, least, greatest int) []uint8 {
 }
 
 func (b *builder) readAddressMode(r *tdlang.Record) {
-	mode := target.AddressMode{Name: r.Name(), Class: b.classID(ref(r, "Registers")), Scales: bytesOf(r, "Scales", 1, 128),
-		Min: int64(ranged(r, "Min", math.MinInt32, 0)), Max: int64(ranged(r, "Max", 0, math.MaxInt32)), OmitZero: flag(r, "OmitZero"),
-		Base: text(r, "Base"), BaseIndex: text(r, "BaseIndex"), Index: text(r, "Index"), Symbol: text(r, "Symbol")}
+	mode := target.AddressMode{
+		Name:      r.Name(),
+		Class:     b.classID(ref(r, "Registers")),
+		Scales:    bytesOf(r, "Scales", 1, 128),
+		Min:       int64(ranged(r, "Min", math.MinInt32, 0)),
+		Max:       int64(ranged(r, "Max", 0, math.MaxInt32)),
+		OmitZero:  flag(r, "OmitZero"),
+		Base:      text(r, "Base"),
+		BaseIndex: text(r, "BaseIndex"),
+		Index:     text(r, "Index"),
+		Symbol:    text(r, "Symbol"),
+	}
 	if mode.Base == "" || len(mode.Scales) > 0 != (mode.BaseIndex != "") {
 		failf("an address mode needs Base, and Scales if and only if it has BaseIndex")
 	}

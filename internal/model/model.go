@@ -90,11 +90,22 @@ func Build(records *tdlang.Description, file string) (*Model, error) {
 
 // build stops after the first stage with faults, as later ones would only repeat them.
 func build(records *tdlang.Description, file string, stages ...func(*builder)) (*Model, error) {
-	b := &builder{Model: &Model{ActionRecords: map[target.Action]*tdlang.Record{}}, records: records, dir: filepath.Dir(file),
-		inPrelude: map[*tdlang.Record]bool{}, ops: map[*tdlang.Record]*Op{}, insts: map[*tdlang.Record]*Inst{},
-		features: map[*tdlang.Record]target.FeatureSet{}, registers: map[*tdlang.Record]target.Reg{},
-		classes: map[*tdlang.Record]*Class{}, modes: map[*tdlang.Record]uint8{}, enums: map[*tdlang.Record]uint8{},
-		disabled: map[*tdlang.Record]bool{}, ruleNames: map[string]int{}, shortPaths: map[string]string{}}
+	b := &builder{
+		Model:      &Model{ActionRecords: map[target.Action]*tdlang.Record{}},
+		records:    records,
+		dir:        filepath.Dir(file),
+		inPrelude:  map[*tdlang.Record]bool{},
+		ops:        map[*tdlang.Record]*Op{},
+		insts:      map[*tdlang.Record]*Inst{},
+		features:   map[*tdlang.Record]target.FeatureSet{},
+		registers:  map[*tdlang.Record]target.Reg{},
+		classes:    map[*tdlang.Record]*Class{},
+		modes:      map[*tdlang.Record]uint8{},
+		enums:      map[*tdlang.Record]uint8{},
+		disabled:   map[*tdlang.Record]bool{},
+		ruleNames:  map[string]int{},
+		shortPaths: map[string]string{},
+	}
 	b.claims = sync.OnceValue(b.deriveClaims)
 	b.waves = len(records.DerivedFrom("Wave")) > 0
 	start := tdlang.Pos{File: file, Line: 1, Column: 1}

@@ -15,19 +15,31 @@ const maxFeatures = 64
 func (b *builder) readTarget() {
 	d := &b.Tables
 	b.one("Target", func(r *tdlang.Record) {
-		d.Name, d.Triple, d.Architectures = r.Name(), text(r, "Triple"), texts(r, "Architectures")
+		d.Name = r.Name()
+		d.Triple = text(r, "Triple")
+		d.Architectures = texts(r, "Architectures")
 		if first, _, _ := strings.Cut(d.Triple, "-"); !slices.Contains(d.Architectures, first) {
 			d.Architectures = append(d.Architectures, first)
 		}
-		d.Pointer, d.BigEndian = typeOf(ref(r, "PointerType")), flag(r, "BigEndian")
+		d.Pointer = typeOf(ref(r, "PointerType"))
+		d.BigEndian = flag(r, "BigEndian")
 		if d.Pointer != prim.I32 && d.Pointer != prim.I64 {
 			failf("a pointer of type %s is not supported", d.Pointer)
 		}
-		d.Tuning = target.Tuning{Misaligned: flag(r, "Misaligned"),
-			MinJumpTableCases: ranged(r, "MinJumpTableCases", 0, math.MaxInt32), MaxInlineStores: ranged(r, "MaxInlineStores", 0, 1024),
-			FunctionAlign: alignment(r, "FunctionAlign"), LoopAlign: alignment(r, "LoopAlign")}
-		d.Syntax = target.Syntax{Comment: text(r, "Comment"), PrivatePrefix: text(r, "PrivatePrefix"),
-			Preamble: texts(r, "Preamble"), Reserved: texts(r, "Reserved"), BareOperands: flag(r, "BareOperands")}
+		d.Tuning = target.Tuning{
+			Misaligned:        flag(r, "Misaligned"),
+			MinJumpTableCases: ranged(r, "MinJumpTableCases", 0, math.MaxInt32),
+			MaxInlineStores:   ranged(r, "MaxInlineStores", 0, 1024),
+			FunctionAlign:     alignment(r, "FunctionAlign"),
+			LoopAlign:         alignment(r, "LoopAlign"),
+		}
+		d.Syntax = target.Syntax{
+			Comment:       text(r, "Comment"),
+			PrivatePrefix: text(r, "PrivatePrefix"),
+			Preamble:      texts(r, "Preamble"),
+			Reserved:      texts(r, "Reserved"),
+			BareOperands:  flag(r, "BareOperands"),
+		}
 		if d.Syntax.Comment == "" || d.Syntax.PrivatePrefix == "" {
 			failf("Comment and PrivatePrefix cannot be empty")
 		}

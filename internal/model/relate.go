@@ -72,7 +72,8 @@ func (b *builder) findNegation(inst *Inst) {
 	}
 	c, i, j := slices.Index(variables, test[0]), slices.Index(variables, x), slices.Index(variables, y)
 	if min(c, i, j) > 0 && inst.Operands[c].Kind == target.Named && len(b.Tables.Enums[inst.Operands[c].Table].Opposite) > 0 {
-		inst.Commutes, inst.Negates = [2]uint8{uint8(min(i, j)), uint8(max(i, j))}, uint8(c)
+		inst.Commutes = [2]uint8{uint8(min(i, j)), uint8(max(i, j))}
+		inst.Negates = uint8(c)
 	}
 }
 

@@ -37,7 +37,8 @@ func (s *scope) checkSelection(rule *Rule) {
 		if t.Kind != Instruction {
 			return
 		}
-		rule.When.Has, rule.When.Lacks = rule.When.Has|t.Inst.When.Has, rule.When.Lacks|t.Inst.When.Lacks
+		rule.When.Has = rule.When.Has | t.Inst.When.Has
+		rule.When.Lacks = rule.When.Lacks | t.Inst.When.Lacks
 		rule.Align = max(rule.Align, t.Inst.Align)
 		for i, a := range t.Args {
 			s.checkInput(rule, t.Inst, i, a)
@@ -75,7 +76,8 @@ func (s *scope) checkInput(rule *Rule, inst *Inst, i int, a *Term) {
 	matched := slices.Contains(rule.Matched, a)
 	switch {
 	case input.IsFlags:
-		if s.checkFlags(a, what); a.Kind != Instruction && (!matched || a == rule.Source) {
+		s.checkFlags(a, what)
+		if a.Kind != Instruction && (!matched || a == rule.Source) {
 			failf("%s takes an instruction, or flags of the source, but has %s", what, a)
 		}
 	case input.Class != nil:
@@ -109,7 +111,8 @@ func (s *scope) checkRegister(t *Term, want []target.ClassID, what string) {
 	var have []target.ClassID
 	switch {
 	case t.Kind != Instruction:
-		if have = s.classesOf(t.Type.Type); len(have) == 0 {
+		have = s.classesOf(t.Type.Type)
+		if len(have) == 0 {
 			failf("%s has the type %s, which no LegalTypes lists", t.brief(), t.Type.Type)
 		}
 	case len(t.Inst.Results) == 0:

@@ -18,8 +18,14 @@ func (b *builder) readShuffles() {
 		if kind < 0 {
 			failf("%q is no kind of shuffle", text(r, "Kind"))
 		}
-		s := target.Shuffle{Op: b.ops[r].Code, Type: typeOf(ref(r, "Result")), Kind: target.ShuffleKind(kind),
-			Vectors: ranged(r, "Vectors", 1, 2), Cost: ranged(r, "Cost", 2, 100), When: b.condition(r)}
+		s := target.Shuffle{
+			Op:      b.ops[r].Code,
+			Type:    typeOf(ref(r, "Result")),
+			Kind:    target.ShuffleKind(kind),
+			Vectors: ranged(r, "Vectors", 1, 2),
+			Cost:    ranged(r, "Cost", 2, 100),
+			When:    b.condition(r),
+		}
 		n := s.Type.Lanes()
 		if size := s.Type.Bytes(); s.Type.Width()%8 != 0 || size&(size-1) != 0 || size > maxShuffleBytes {
 			failf("a shuffle moves whole bytes, a power of two of them up to %d, but %s has the type %s", maxShuffleBytes, r, s.Type)
@@ -48,7 +54,8 @@ func (b *builder) readShuffles() {
 			if whole && s.Group != 2*n || !whole && n%s.Group != 0 {
 				failf("the lanes of %s do not make groups of %d", r, s.Group)
 			}
-			if s.Zeroes = s.Kind == target.TableShuffle && flag(r, "Zeroes"); s.Zeroes && whole {
+			s.Zeroes = s.Kind == target.TableShuffle && flag(r, "Zeroes")
+			if s.Zeroes && whole {
 				failf("a table that picks from two vectors cannot give zeros")
 			}
 		}

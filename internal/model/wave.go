@@ -57,10 +57,20 @@ func (b *builder) readWave() {
 
 func (b *builder) readWaveRecord(r *tdlang.Record) {
 	d, w := &b.Tables, &b.Tables.Wave
-	*w = target.Wave{Lanes: ranged(r, "Lanes", 64, 64), Layout: text(r, "Layout"), Numbered: listOf(r, "Numbered", b.reg),
-		Mask: b.reg(ref(r, "Mask")), SpareMask: b.reg(ref(r, "SpareMask")), SpareWord: b.reg(ref(r, "SpareWord")),
-		PackedWidth: ranged(r, "PackedWidth", 0, 16), InlineWords: numbers(r, "InlineWords"), InlinePairs: numbers(r, "InlinePairs"),
-		ScalarReads: ranged(r, "ScalarReads", 1, maxInstOperands), BranchReach: ranged(r, "BranchReach", 1, math.MaxInt32), MaxIdle: ranged(r, "MaxIdle", 1, 256)}
+	*w = target.Wave{
+		Lanes:       ranged(r, "Lanes", 64, 64),
+		Layout:      text(r, "Layout"),
+		Numbered:    listOf(r, "Numbered", b.reg),
+		Mask:        b.reg(ref(r, "Mask")),
+		SpareMask:   b.reg(ref(r, "SpareMask")),
+		SpareWord:   b.reg(ref(r, "SpareWord")),
+		PackedWidth: ranged(r, "PackedWidth", 0, 16),
+		InlineWords: numbers(r, "InlineWords"),
+		InlinePairs: numbers(r, "InlinePairs"),
+		ScalarReads: ranged(r, "ScalarReads", 1, maxInstOperands),
+		BranchReach: ranged(r, "BranchReach", 1, math.MaxInt32),
+		MaxIdle:     ranged(r, "MaxIdle", 1, 256),
+	}
 	bounds := numbers(r, "InlineRange")
 	if len(bounds) != 2 || bounds[0] > -1 || bounds[1] < 0 {
 		failAt(r, "InlineRange", "InlineRange needs a least and a greatest number, which allow -1 and 0")
@@ -131,11 +141,19 @@ func (b *builder) readSpaces() {
 	w, roles := &b.Tables.Wave, []string{"Flat", "Global", "Local", "Private"}
 	b.each("AddressSpace", func(r *tdlang.Record) {
 		ints := func(name string) []int { return listOf(r, name, func(n tdlang.Int) int { return int(n) }) }
-		s := target.Space{Role: target.SpaceRole(choice(r, "Role", roles...)), Numbers: ints("Numbers"), ReadOnly: ints("ReadOnly"),
-			ArgumentTexts: texts(r, "ArgumentTexts"), MinOffset: int64(ranged(r, "MinOffset", math.MinInt32, 0)),
-			MaxOffset: int64(ranged(r, "MaxOffset", 0, math.MaxInt32)), MaxWords: ranged(r, "MaxWords", 1, target.MaxWords),
-			Aligned: flag(r, "Aligned"), Indexed: flag(r, "Indexed"), Bytes: int64(ranged(r, "Bytes", 0, math.MaxInt32)),
-			FlatAtomicWords: ranged(r, "FlatAtomicWords", 0, target.MaxWords)}
+		s := target.Space{
+			Role:            target.SpaceRole(choice(r, "Role", roles...)),
+			Numbers:         ints("Numbers"),
+			ReadOnly:        ints("ReadOnly"),
+			ArgumentTexts:   texts(r, "ArgumentTexts"),
+			MinOffset:       int64(ranged(r, "MinOffset", math.MinInt32, 0)),
+			MaxOffset:       int64(ranged(r, "MaxOffset", 0, math.MaxInt32)),
+			MaxWords:        ranged(r, "MaxWords", 1, target.MaxWords),
+			Aligned:         flag(r, "Aligned"),
+			Indexed:         flag(r, "Indexed"),
+			Bytes:           int64(ranged(r, "Bytes", 0, math.MaxInt32)),
+			FlatAtomicWords: ranged(r, "FlatAtomicWords", 0, target.MaxWords),
+		}
 		if len(s.Numbers) == 0 || len(s.ArgumentTexts) != len(s.Numbers) {
 			failf("%s needs a number, and an argument's text for each number", r)
 		}
@@ -163,9 +181,16 @@ func (b *builder) readInputs() {
 		if len(w.Inputs) == 32 {
 			failf("a target has at most 32 inputs")
 		}
-		w.Inputs = append(w.Inputs, target.Input{Name: r.Name(), Intrinsic: text(r, "Intrinsic"), Words: ranged(r, "Words", 1, 2),
-			Role: target.InputRole(choice(r, "Role", roles...)), InKernels: b.reg(optional(r, "InKernels")),
-			InFunctions: b.reg(optional(r, "InFunctions")), Shift: ranged(r, "Shift", 0, 31), Bits: ranged(r, "Bits", 1, 32)})
+		w.Inputs = append(w.Inputs, target.Input{
+			Name:        r.Name(),
+			Intrinsic:   text(r, "Intrinsic"),
+			Words:       ranged(r, "Words", 1, 2),
+			Role:        target.InputRole(choice(r, "Role", roles...)),
+			InKernels:   b.reg(optional(r, "InKernels")),
+			InFunctions: b.reg(optional(r, "InFunctions")),
+			Shift:       ranged(r, "Shift", 0, 31),
+			Bits:        ranged(r, "Bits", 1, 32),
+		})
 	})
 	for role := target.Arguments; role <= target.ScratchOffset; role++ {
 		if len(b.faults) == 0 && w.InputFor(role) < 0 {
@@ -203,8 +228,13 @@ func (b *builder) readWaveInsts() {
 		failf("every set of counters needs a Wait")
 	}
 	b.each("Hazard", func(r *tdlang.Record) {
-		h := target.Hazard{First: target.KindSet(b.setOf(r, "First", "InstKind")), Second: target.KindSet(b.setOf(r, "Second", "InstKind")),
-			How: target.Conflict(choice(r, "How", "WriteRead", "ReadWrite", "Always")), States: ranged(r, "States", 1, w.MaxIdle), Clause: flag(r, "Clause")}
+		h := target.Hazard{
+			First:  target.KindSet(b.setOf(r, "First", "InstKind")),
+			Second: target.KindSet(b.setOf(r, "Second", "InstKind")),
+			How:    target.Conflict(choice(r, "How", "WriteRead", "ReadWrite", "Always")),
+			States: ranged(r, "States", 1, w.MaxIdle),
+			Clause: flag(r, "Clause"),
+		}
 		if class := optional(r, "Registers"); class != nil {
 			h.Class = b.classID(class)
 		}
@@ -215,11 +245,16 @@ func (b *builder) readWaveInsts() {
 		if !r.IsA("WaveInst") {
 			failf("on a machine with waves, %s must also be a WaveInst", r)
 		}
-		row := target.WaveInst{Kinds: target.KindSet(b.setOf(r, "Kinds", "InstKind")), Joins: flag(r, "Joins"),
-			Space: 1 + slices.Index(b.records.DerivedFrom("AddressSpace"), optional(r, "Space"))}
+		row := target.WaveInst{
+			Kinds: target.KindSet(b.setOf(r, "Kinds", "InstKind")),
+			Joins: flag(r, "Joins"),
+			Space: 1 + slices.Index(b.records.DerivedFrom("AddressSpace"), optional(r, "Space")),
+		}
 		for _, kind := range refs(r, "Kinds") {
 			row.Counters |= uint8(b.setOf(kind, "Counters", "Counter"))
-			row.PerLane, row.Unordered, row.Drained = row.PerLane || flag(kind, "PerLane"), row.Unordered || flag(kind, "Unordered"), row.Drained || flag(kind, "Drained")
+			row.PerLane = row.PerLane || flag(kind, "PerLane")
+			row.Unordered = row.Unordered || flag(kind, "Unordered")
+			row.Drained = row.Drained || flag(kind, "Drained")
 		}
 		w.Insts[b.insts[r].Opcode] = row
 	})
@@ -232,7 +267,8 @@ func (b *builder) findForms() {
 		operands, variables := make([]fingerprint, len(order)), inst.Variables()
 		for i, from := range order {
 			t := variables[from]
-			if operands[from] = with(with(with(0, i), inst.Operands[from].Kind), t.Type.Type); i < len(inst.Results) {
+			operands[from] = with(with(with(0, i), inst.Operands[from].Kind), t.Type.Type)
+			if i < len(inst.Results) {
 				operands[from] = with(operands[from], t.Class.ID)
 			}
 		}

@@ -39,8 +39,13 @@ func (b *builder) readKernels(r *tdlang.Record) {
 		FormatText:         text(r, "FormatText"),
 	}
 	b.each("HiddenArgument", func(r *tdlang.Record) {
-		k.Hidden = append(k.Hidden, target.HiddenArgument{Offset: ranged(r, "Offset", 0, k.HiddenBytes), Bytes: ranged(r, "Bytes", 1, 8),
-			Name: text(r, "Name"), If: text(r, "If"), Unless: texts(r, "Unless")})
+		k.Hidden = append(k.Hidden, target.HiddenArgument{
+			Offset: ranged(r, "Offset", 0, k.HiddenBytes),
+			Bytes:  ranged(r, "Bytes", 1, 8),
+			Name:   text(r, "Name"),
+			If:     text(r, "If"),
+			Unless: texts(r, "Unless"),
+		})
 	})
 	slices.SortStableFunc(k.Hidden, func(a, b target.HiddenArgument) int { return a.Offset - b.Offset })
 	b.each("KernelExtent", func(r *tdlang.Record) {

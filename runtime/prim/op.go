@@ -169,3 +169,6 @@ func Reinterpret(lanes []Scalar, t Type, bigEndian bool) []Scalar {
 	}
 	return out
 }
+
+// Converts reports whether the primitive takes a value to another type.
+func (o Op) Converts() bool { return o >= Trunc && o <= Bitcast || o >= Fpext && o <= Uitofp }

@@ -102,7 +102,7 @@ type How uint8
 
 // The actions. An operation without a row has Expand.
 const (
-	// Expand tries expansion rules, the meaning, a library call, a wider type and single lanes, in turn.
+	// Expand does it in other operations, in the order that the prelude's Legality.td gives.
 	Expand How = iota
 	// Legal leaves it for selection.
 	Legal

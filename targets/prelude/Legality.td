@@ -19,14 +19,25 @@ class Action<string how, ValueType type = void> {
 }
 // Selection takes it as it is.
 def Legal : Action<"Legal">;
-// Tries in turn: Expansion rules, a wider type in which it is legal, the inverse or swapped comparison,
-// the meaning, a LibCall, any wider type; for a vector, single lanes last.
+// Takes the first of these ways that is open to a scalar operation:
+//
+//   1. an Expansion rule
+//   2. a wider integer type in which it is legal
+//   3. the inverse or the swapped comparison, if that is legal
+//   4. its meaning
+//   5. a LibCall
+//   6. the next wider integer type of 32 bits or more
+//   7. for a select, masks; for a division, a loop
+//
+// A high product, and a conversion between an integer and a float, take the second way first. rint and
+// nearbyint take the fifth before the fourth. Conversions, loads and stores also look for an instruction
+// with other types to build on. A vector has the first and the fourth way, and then single lanes.
 def Expand : Action<"Expand">;
 // Calls the routine that a LibCall names.
 def Call : Action<"Call">;
-// Does it in a type with wider elements.
+// Does it in a type with wider elements. That this gives the same value is proved.
 class Promote<ValueType type> : Action<"Promote", type>;
-// Takes two steps, with a value of the type in between.
+// Takes two steps, with a value of the type in between. For a conversion, that is proved too.
 class Through<ValueType type> : Action<"Through", type>;
 
 // Sets the action of each operation for each first type and, where it has two, each second type.

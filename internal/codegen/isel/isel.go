@@ -110,7 +110,17 @@ func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 
 // Lower applies the target's lowering rules.
 func Lower(c *rewrite.Context) {
-	c.Graph.Walk(func(v dag.Value) { c.Try(c.Matchers.Lower, v) })
+	g := c.Graph
+	budget := &c.Budget
+	budget.Start(c)
+	g.Walk(func(v dag.Value) {
+		if budget.IsSpent(v) {
+			g.Unsupported(g.Info(v).Name + budget.Blame())
+		}
+		if budget.Try(c.Matchers.Lower, v) {
+			budget.Charge(v)
+		}
+	})
 }
 
 func (s *Selector) selectBlock(b dag.BlockID) {

@@ -4,164 +4,45 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target/plan"
 )
 
-func isConversion(code op.Code) bool {
-	switch code {
-	case op.Trunc, op.Anyext, op.Zext, op.Sext, op.Bitcast, op.Fpext, op.Fptrunc, op.Sitofp, op.Uitofp, op.Fptosi, op.Fptoui:
-		return true
-	}
-	return false
-}
-
-// convertThrough converts in two steps, of which the first gives the type middle.
-func (l *Legalizer) convertThrough(v dag.Value, middle prim.Type) dag.Value {
+// convert builds a step for the conversion v.
+func (l *Legalizer) convert(step plan.Step, v dag.Value) dag.Value {
 	g := l.g
-	code := g.Code(v)
-	t := g.Type(v)
-	x := g.Arg(v, 0)
-	step := func(x dag.Value, to prim.Type) dag.Value {
-		switch from := g.Type(x); {
-		case code == op.Bitcast || from.Kind() != to.Kind():
-			return g.Op(code, to, x)
-		case from.IsInt():
-			return g.Resize(x, to, extensionOf(code))
-		case from == to:
-			return x
-		case to.Wider(from):
-			return g.Op(op.Fpext, to, x)
+	code, t, x := g.Code(v), g.Type(v), g.Arg(v, 0)
+	switch step.Way {
+	case plan.Through:
+		return l.c.Convert(code, t, l.c.Convert(code, step.Type, x))
+	case plan.WiderInteger:
+		if t.IsFloat() {
+			return g.Op(step.Op, t, g.Resize(x, step.Type, extensionOf(code)))
 		}
-		return g.Op(op.Fptrunc, to, x)
-	}
-	return step(step(x, middle), t)
-}
-
-// expandConversion handles a conversion between legal types for which there is no rule.
-func (l *Legalizer) expandConversion(v dag.Value) dag.Value {
-	g := l.g
-	code := g.Code(v)
-	t := g.Type(v)
-	x := g.Arg(v, 0)
-	from := g.Type(x)
-	switch code {
-	case op.Sitofp, op.Uitofp, op.Fptosi, op.Fptoui:
-		return l.convert(v)
-	case op.Fpext, op.Fptrunc:
-		return l.callLibrary(v)
-	case op.Bitcast:
-		switch {
-		case from.IsVector() && t.IsInt() && !t.IsVector():
-			return l.vectorToInt(x, t)
-		case t.IsVector() && from.IsInt() && !from.IsVector():
-			return l.intToVector(x, t)
-		case from.Width()%8 != 0 || t.Width()%8 != 0:
-			return g.Op(code, t, l.bitsOf(x))
-		}
+		return g.Op(op.Trunc, t, g.Op(step.Op, step.Type, x))
+	case plan.OtherExtension:
+		return g.Op(step.Op, t, x)
+	case plan.ExtendInRegister:
+		return l.extendInRegister(g.Op(op.Anyext, t, x), g.Type(x).Width(), extensionOf(code))
+	case plan.NegatedZext:
+		return l.negate(g.Op(op.Zext, t, x))
+	case plan.SelectOne:
+		return l.choose(x, g.Int(t, 1), g.Int(t, 0))
+	case plan.TestLowBit:
+		return l.compareInt(op.Eq, l.binaryInt(op.And, x, 1), 1)
+	case plan.FloatToInt:
+		return l.floatToInt(x, t)
+	case plan.WideToFloat:
+		return l.wideToFloat(x, t, code == op.Sitofp)
+	case plan.VectorToInt:
+		return l.vectorToInt(x, t)
+	case plan.IntToVector:
+		return l.intToVector(x, t)
+	case plan.AsInteger:
+		return g.Op(op.Bitcast, t, l.bitsOf(x))
+	case plan.ThroughMemory:
 		return l.throughMemory(x, t)
 	}
-	if t.IsVector() {
-		return 0
-	}
-
-	has := func(code op.Code) bool { return l.m.Selects(code, t, from) }
-	for _, middle := range l.ints {
-		between := middle.Wider(from) && t.Wider(middle) || from.Wider(middle) && middle.Wider(t)
-		if between && l.m.Selects(code, middle, from) && l.m.Selects(code, t, middle) {
-			return l.convertThrough(v, middle)
-		}
-	}
-	switch {
-	case code == op.Trunc && t == prim.I1:
-		return l.compareInt(op.Eq, l.binaryInt(op.And, x, 1), 1)
-	case code == op.Trunc:
-		return 0
-	case code == op.Anyext && has(op.Sext) && !has(op.Zext):
-		return g.Op(op.Sext, t, x)
-	case code == op.Anyext:
-		return g.Op(op.Zext, t, x)
-	case code == op.Sext && from == prim.I1:
-		return l.negate(g.Op(op.Zext, t, x))
-	case has(op.Anyext) || has(op.Zext) || has(op.Sext):
-		return l.extendInRegister(g.Op(op.Anyext, t, x), from.Width(), extensionOf(code))
-	}
-	for _, middle := range l.ints {
-		if middle.Wider(from) && (l.m.Selects(op.Anyext, middle, from) || l.m.Selects(op.Zext, middle, from)) {
-			return l.convertThrough(v, middle)
-		}
-	}
-	if from == prim.I1 {
-		return l.choose(x, g.Int(t, 1), g.Int(t, 0))
-	}
-	return 0
-}
-
-// integerSide returns the integer type of a conversion between an integer and a float, and its key with another in that place.
-func (l *Legalizer) integerSide(v dag.Value, other prim.Type) (integer prim.Type, key [2]prim.Type) {
-	key = l.g.KeyTypes(v)
-	i := 0
-	if key[1].IsInt() {
-		i = 1
-	}
-	integer, key[i] = key[i], other
-	return integer, key
-}
-
-// withInteger converts between a float and an integer by way of a wider integer, with the operation code.
-func (l *Legalizer) withInteger(v dag.Value, code op.Code, wide prim.Type) dag.Value {
-	g := l.g
-	t := g.Type(v)
-	x := g.Arg(v, 0)
-	if t.IsFloat() {
-		return g.Op(code, t, g.Resize(x, wide, extensionOf(g.Code(v))))
-	}
-	return g.Op(op.Trunc, t, g.Op(code, wide, x))
-}
-
-// convertInWider uses an instruction for a wider integer if there is one. Every unsigned number is a signed one there.
-func (l *Legalizer) convertInWider(v dag.Value) dag.Value {
-	signed := op.Fptosi
-	if l.g.Type(v).IsFloat() {
-		signed = op.Sitofp
-	}
-	for _, wide := range l.ints {
-		integer, key := l.integerSide(v, wide)
-		for _, code := range [...]op.Code{signed, l.g.Code(v)} {
-			if wide.Wider(integer) && l.m.Selects(code, key[0], key[1]) {
-				return l.withInteger(v, code, wide)
-			}
-		}
-	}
-	return 0
-}
-
-// convert converts between an integer and a float where the machine cannot as they are.
-func (l *Legalizer) convert(v dag.Value) dag.Value {
-	g := l.g
-	code := g.Code(v)
-	if with := l.convertInWider(v); with != 0 {
-		return with
-	}
-	integer, _ := l.integerSide(v, prim.Void)
-	if container := l.container(integer); container != integer {
-		return l.withInteger(v, code, container)
-	}
-	if with := l.callLibrary(v); with != 0 {
-		return with
-	}
-	for _, wide := range [...]prim.Type{prim.I32, prim.I64, prim.I128} {
-		if _, key := l.integerSide(v, wide); wide.Wider(integer) && l.routine(code, key) != "" {
-			return l.withInteger(v, code, wide)
-		}
-	}
-	switch t, x := g.Type(v), g.Arg(v, 0); {
-	case t.IsVector():
-		return 0
-	case t.IsInt():
-		return l.floatToInt(x, t)
-	case integer.Width() > 64:
-		return l.wideToFloat(x, t, code == op.Sitofp)
-	}
-	return 0
+	panic("a step that is not for a conversion")
 }
 
 // formatOf returns the bits in a float's fraction, and the bias of its exponent.

@@ -171,16 +171,6 @@ func magicNumber(d *big.Int, bits, least int) (factor *big.Int, places int) {
 	}
 }
 
-// productType returns a legal type of at least that many bits in which the machine multiplies, or void.
-func (l *Legalizer) productType(bits int) prim.Type {
-	for _, t := range l.ints {
-		if t.Width() >= max(bits, 32) && l.selects(op.Mul, t) {
-			return t
-		}
-	}
-	return prim.Void
-}
-
 // scaled returns n * factor >> places, worked out in the type wide.
 func (l *Legalizer) scaled(n dag.Value, wide prim.Type, e op.Extension, factor *big.Int, places int) dag.Value {
 	product := l.binary(op.Mul, l.g.Resize(n, wide, e), l.number(wide, factor))
@@ -196,7 +186,7 @@ func (l *Legalizer) unsignedQuotient(n dag.Value, bits int, d *big.Int) dag.Valu
 		return g.Op(op.Zext, t, l.compare(op.Uge, n, l.number(t, d)))
 	}
 	factor, places := magicNumber(d, bits, width)
-	if wide := l.productType(max(bits+factor.BitLen(), places+1)); wide != prim.Void {
+	if wide := l.planner.ProductType(max(bits+factor.BitLen(), places+1)); wide != prim.Void {
 		return l.scaled(n, wide, op.ZeroBits, factor, places)
 	}
 	if factor.BitLen() <= width {
@@ -211,7 +201,7 @@ func (l *Legalizer) unsignedQuotient(n dag.Value, bits int, d *big.Int) dag.Valu
 	}
 	// The factor has one bit too many, which stands for adding n. Halving first keeps the sum in range.
 	var high dag.Value
-	if wide := l.productType(2 * width); wide != prim.Void {
+	if wide := l.planner.ProductType(2 * width); wide != prim.Void {
 		high = l.scaled(n, wide, op.ZeroBits, factor.SetBit(factor, width, 0), width)
 	} else {
 		high = l.binary(op.Mulhu, n, l.number(t, factor))
@@ -226,7 +216,7 @@ func (l *Legalizer) signedQuotient(n dag.Value, d *big.Int) dag.Value {
 	width := t.Width()
 	factor, places := magicNumber(d, width-1, width)
 	var floor dag.Value
-	if wide := l.productType(2 * width); wide != prim.Void {
+	if wide := l.planner.ProductType(2 * width); wide != prim.Void {
 		floor = l.scaled(n, wide, op.SignBits, factor, places)
 	} else {
 		floor = l.binary(op.Mulhs, n, l.number(t, factor))

@@ -14,7 +14,8 @@
 //	s1    = add i64 (add i64 a1, b1), (zext carry)
 //	s     = bundle s0, s1
 //
-// If the machine has no ult, the walk comes to that next. Once every user of s has taken s0 and s1,
+// If the machine has no ult, the walk comes to that next, and package plan says what to do.
+// Once every user of s has taken s0 and s1,
 // the bundle goes. Vectors are legal already: see package vectors.
 package legalize
 
@@ -28,10 +29,8 @@ import (
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/plan"
 )
-
-// maxSteps is how many rewrites may follow from each other. More means that rules go in a circle.
-const maxSteps = 100
 
 // Legalizer is the pass. The calls that it makes refer to its memory until it starts on another function.
 type Legalizer struct {
@@ -39,10 +38,10 @@ type Legalizer struct {
 	g *dag.Graph
 	m *machine.Machine
 
-	ints   []prim.Type // the legal integer types but i1, from the narrowest on
-	word   prim.Type   // the last of them
-	legal  [prim.FloatKind + 1][129]bool
-	chunks []prim.Type // what memory can be copied in, from the widest on
+	planner *plan.Planner
+	word    prim.Type // the widest legal integer
+	legal   [prim.FloatKind + 1][129]bool
+	chunks  []prim.Type // what memory can be copied in, from the widest on
 
 	library  calls.Lowerer
 	switches switchLowerer
@@ -50,8 +49,6 @@ type Legalizer struct {
 	bundles       []dag.Value
 	forwardRefs   []dag.Value // parts of values that the walk had not reached
 	scratch       []dag.Value // backs the lists of parts during one visit
-	steps         []uint8     // for each node from firstNew on, how many rewrites led to it
-	firstNew      int
 	blocksChanged bool
 }
 
@@ -65,8 +62,8 @@ func (l *Legalizer) Run(c *rewrite.Context) {
 	l.library.Start(c)
 	l.bundles = l.bundles[:0]
 	l.forwardRefs = l.forwardRefs[:0]
-	l.steps = l.steps[:0]
-	l.firstNew, l.blocksChanged = len(g.Nodes), false
+	l.blocksChanged = false
+	l.c.Budget.Start(c)
 
 	g.Walk(l.visit)
 	l.unbundle()
@@ -80,8 +77,8 @@ func (l *Legalizer) Run(c *rewrite.Context) {
 
 func (l *Legalizer) setMachine(m *machine.Machine) {
 	l.m = m
-	l.ints = nil
-	l.word = m.Pointer
+	l.planner = plan.New(m, m.AllOps, m.LegalTypes, m.Pointer)
+	l.word = l.planner.Word
 	clear(l.legal[:])
 	l.legal[prim.VoidKind][0] = true
 	for _, t := range m.LegalTypes {
@@ -89,10 +86,6 @@ func (l *Legalizer) setMachine(m *machine.Machine) {
 			continue
 		}
 		l.legal[t.Kind()][t.Width()] = true
-		if t.IsInt() && t != prim.I1 {
-			l.ints = append(l.ints, t)
-			l.word = t
-		}
 	}
 	l.chunks = chunksOf(m, l.word)
 }
@@ -137,19 +130,12 @@ func (l *Legalizer) visit(v dag.Value) {
 		return
 	}
 
-	steps := uint8(0)
-	if i := int(v) - l.firstNew; i >= 0 && i < len(l.steps) {
-		steps = l.steps[i]
-	}
-	if steps >= maxSteps {
+	if l.c.Budget.IsSpent(v) {
 		l.refuse(v)
 	}
 	l.scratch = l.scratch[:0]
 	l.rewrite(v, action, legalTypes)
-	g.CheckGrowth()
-	for len(l.steps) < len(g.Nodes)-l.firstNew {
-		l.steps = append(l.steps, steps+1)
-	}
+	l.c.Budget.Charge(v)
 }
 
 // isPlain reports whether a special operation that the machine has can stay as it is.
@@ -182,15 +168,17 @@ func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool)
 		g.Remove(v)
 		return
 	case dag.IsStore(code):
-		l.store(v, action)
-		g.Remove(v)
+		l.store(v)
 		return
 	case code == op.Memcpy || code == op.Memmove || code == op.Memset:
 		l.lowerMemIntrinsic(v)
 		g.Remove(v)
 		return
 	case dag.IsLoad(code):
-		with = l.load(v, action)
+		if with := l.load(v); with != 0 {
+			g.Replace(v, with)
+		}
+		return
 	case isAtomic(code):
 		l.atomic(v, action)
 		return
@@ -204,7 +192,7 @@ func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool)
 	case action.How == target.Legal:
 		return
 	default:
-		with = l.applyAction(v, action)
+		with = l.take(l.next(v), v)
 	}
 	if g.Code(v) == op.Invalid {
 		return
@@ -224,7 +212,7 @@ func (l *Legalizer) refuse(v dag.Value) {
 	case key[0] != prim.Void:
 		what = fmt.Sprintf("%s on %v", what, key[0])
 	}
-	l.g.Unsupported(what + " for " + l.m.Name)
+	l.g.Unsupported(what + " for " + l.m.Name + l.c.Budget.Blame())
 }
 
 // selects reports whether the machine has an operation whose legality depends on one type.

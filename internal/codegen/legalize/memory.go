@@ -6,7 +6,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
-	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/plan"
 )
 
 // isPlainAccess reports whether a load or store can be one instruction, as far as its size and alignment go.
@@ -36,124 +36,114 @@ func (l *Legalizer) lowWidth(width int) int {
 	return first
 }
 
-// load returns what stands for a load that the machine cannot do as it is, or zero.
-func (l *Legalizer) load(v dag.Value, action *target.Action) dag.Value {
+// nextAccess is next for a load or a store, which may be misaligned or of an odd size.
+func (l *Legalizer) nextAccess(v dag.Value) plan.Step {
+	a := l.g.Access(v)
+	if t := a.Type(); t.IsInt() && t.Width()%8 == 0 && !l.isPlainAccess(a) {
+		return plan.Step{Way: plan.AccessHalves}
+	}
+	step := l.next(v)
+	if step.Way == plan.None {
+		l.refuse(v)
+	}
+	return step
+}
+
+// load returns what stands for a load that the machine cannot do as it is, or zero if a rule has replaced it.
+func (l *Legalizer) load(v dag.Value) dag.Value {
 	g := l.g
-	t := g.Type(v)
-	e := extensionOf(g.Code(v))
-	a := g.Access(v)
-	address := g.Arg(v, 0)
+	t, e := g.Type(v), extensionOf(g.Code(v))
+	a, address := g.Access(v), g.Arg(v, 0)
 	width := a.Type().Width()
-	switch part, count := l.partsOfType(t); {
-	case t.IsVector():
-		return 0
-	case t.IsFloat():
+	if t.IsInt() && !l.isLegal(t) && width%8 == 0 {
+		return l.loadParts(t, e, a, address)
+	}
+	switch step := l.nextAccess(v); step.Way {
+	case plan.AsInteger:
 		return g.Op(op.Bitcast, t, g.Load(a.WithType(t.AsInt()), address))
-	case width%8 != 0:
+	case plan.AccessBytes:
 		bytes := a.WithType(prim.Int(8 * a.Type().Bytes()))
 		if width == 1 && e == op.ZeroBits && t.Width() >= 8 {
-			return g.ExtendingLoad(t, e, bytes, address)
+			return l.g.ExtendingLoad(t, e, bytes, address)
 		}
 		return g.Resize(g.Op(op.Trunc, a.Type(), g.Load(bytes, address)), t, e)
-	case count > 1:
-		parts := l.scratchList(count)
-		for i := range parts {
-			if left := width - i*part.Width(); left > 0 {
-				a, address := l.piece(a, address, i*part.Width(), min(left, part.Width()))
-				parts[i] = g.ExtendingLoad(part, e, a, address)
-			} else if left > -part.Width() {
-				parts[i] = l.extensionWord(parts[i-1], e)
-			} else {
-				parts[i] = parts[i-1]
-			}
-		}
-		return l.bundle(t, parts...)
-	case part != t:
-		return l.bundle(t, g.ExtendingLoad(part, e, a, address))
-	case !l.isPlainAccess(a):
+	case plan.AccessHalves:
 		low := l.lowWidth(width)
 		lowAccess, lowAddress := l.piece(a, address, 0, low)
 		highAccess, highAddress := l.piece(a, address, low, width-low)
-		lowBits := g.ExtendingLoad(t, op.ZeroBits, lowAccess, lowAddress)
-		highBits := g.ExtendingLoad(t, e, highAccess, highAddress)
+		lowBits := l.g.ExtendingLoad(t, op.ZeroBits, lowAccess, lowAddress)
+		highBits := l.g.ExtendingLoad(t, e, highAccess, highAddress)
 		return l.binary(op.Or, lowBits, l.shift(op.Shl, highBits, low))
-	case action.How == target.Through || action.How == target.Promote:
-		return g.Resize(g.ExtendingLoad(action.Type, e, a, address), t, e)
-	}
-	return l.loadInSteps(t, e, a, address)
-}
-
-// loadInSteps uses the nearest load of the same bytes that the machine has.
-func (l *Legalizer) loadInSteps(t prim.Type, e op.Extension, a dag.Access, address dag.Value) dag.Value {
-	g := l.g
-	memory := a.Type()
-	has := func(result prim.Type, e op.Extension) bool {
-		if result == memory {
-			return l.selects(op.Load, memory)
+	case plan.AccessAs:
+		loaded := l.g.ExtendingLoad(step.Type, step.Extension, a, address)
+		if step.Extension != e {
+			loaded = l.extendInRegister(loaded, width, e)
 		}
-		return result.Wider(memory) && l.m.Selects(dag.LoadCode(e), result, memory)
-	}
-	for _, anyExtension := range [...]bool{e == op.AnyBits, true} {
-		// The type that is wanted comes first, then the others.
-		for i := -1; i < len(l.ints); i++ {
-			result := t
-			if i >= 0 {
-				result = l.ints[i]
-			}
-			for _, other := range [...]op.Extension{e, op.ZeroBits, op.SignBits, op.AnyBits} {
-				if (other == e || anyExtension) && has(result, other) {
-					loaded := g.ExtendingLoad(result, other, a, address)
-					if other != e {
-						loaded = l.extendInRegister(loaded, memory.Width(), e)
-					}
-					return g.Resize(loaded, t, e)
-				}
-			}
-		}
+		return g.Resize(loaded, t, e)
 	}
 	return 0
 }
 
-// store builds what takes the place of a store that the machine cannot do as it is.
-func (l *Legalizer) store(v dag.Value, action *target.Action) {
+// loadParts loads an integer of a type that is not legal.
+func (l *Legalizer) loadParts(t prim.Type, e op.Extension, a dag.Access, address dag.Value) dag.Value {
+	part, count := l.partsOfType(t)
+	if count == 1 {
+		return l.bundle(t, l.g.ExtendingLoad(part, e, a, address))
+	}
+	parts := l.scratchList(count)
+	for i := range parts {
+		switch left := a.Type().Width() - i*part.Width(); {
+		case left > 0:
+			a, address := l.piece(a, address, i*part.Width(), min(left, part.Width()))
+			parts[i] = l.g.ExtendingLoad(part, e, a, address)
+		case left > -part.Width():
+			parts[i] = l.extensionWord(parts[i-1], e)
+		default:
+			parts[i] = parts[i-1]
+		}
+	}
+	return l.bundle(t, parts...)
+}
+
+// store replaces a store that the machine cannot do as it is.
+func (l *Legalizer) store(v dag.Value) {
 	g := l.g
-	x := g.Arg(v, 0)
-	address := g.Arg(v, 1)
-	a := g.Access(v)
+	x, a, address := g.Arg(v, 0), g.Access(v), g.Arg(v, 1)
 	t, memory := g.Type(x), a.Type()
 	width := memory.Width()
-	switch {
-	case t.IsVector():
-		l.refuse(v)
-	case t.IsFloat():
+	if t.IsInt() && !l.isLegal(t) && width%8 == 0 {
+		l.storeParts(x, a, address)
+		g.Remove(v)
+		return
+	}
+	switch step := l.nextAccess(v); step.Way {
+	case plan.AsInteger:
 		g.Store(a.WithType(t.AsInt()), l.bitsOf(x), address)
-	case width%8 != 0:
+	case plan.AccessBytes:
 		bytes := prim.Int(8 * memory.Bytes())
 		g.Store(a.WithType(bytes), g.Op(op.Zext, l.container(bytes), g.Op(op.Trunc, memory, x)), address)
-	case !l.isLegal(t):
-		for i, part := range l.parts(x) {
-			if from := i * g.Type(part).Width(); from < width {
-				a, address := l.piece(a, address, from, min(width-from, g.Type(part).Width()))
-				g.Store(a, part, address)
-			}
-		}
-	case !l.isPlainAccess(a):
+	case plan.AccessHalves:
 		low := l.lowWidth(width)
 		lowAccess, lowAddress := l.piece(a, address, 0, low)
 		g.Store(lowAccess, x, lowAddress)
 		highAccess, highAddress := l.piece(a, address, low, width-low)
 		g.Store(highAccess, l.shift(op.Lshr, x, low), highAddress)
-	case action.How == target.Through || action.How == target.Promote:
-		g.Store(a, g.Resize(x, action.Type, op.AnyBits), address)
-	default:
-		for _, u := range l.ints {
-			storesWhole := u == memory && l.selects(op.Store, u)
-			storesLowBits := u.Wider(memory) && l.m.Selects(op.Truncstore, u, memory)
-			if storesWhole || storesLowBits {
-				g.Store(a, g.Resize(x, u, op.AnyBits), address)
-				return
-			}
+	case plan.AccessAs:
+		g.Store(a, g.Resize(x, step.Type, op.AnyBits), address)
+	case plan.Rules:
+		return
+	}
+	g.Remove(v)
+}
+
+// storeParts stores an integer of a type that is not legal.
+func (l *Legalizer) storeParts(x dag.Value, a dag.Access, address dag.Value) {
+	width := a.Type().Width()
+	for i, part := range l.parts(x) {
+		partWidth := l.g.Type(part).Width()
+		if from := i * partWidth; from < width {
+			a, address := l.piece(a, address, from, min(width-from, partWidth))
+			l.g.Store(a, part, address)
 		}
-		l.refuse(v)
 	}
 }

@@ -17,12 +17,7 @@ func (l *Legalizer) partsOfType(t prim.Type) (part prim.Type, count int) {
 	if l.isLegal(t) {
 		return t, 1
 	}
-	for _, u := range l.ints {
-		if u.Width() >= t.Width() {
-			return u, 1
-		}
-	}
-	return l.word, (t.Width() + l.word.Width() - 1) / l.word.Width()
+	return l.planner.Parts(t)
 }
 
 // container returns the integer type that fills t's parts.

@@ -4,23 +4,12 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 )
-
-// canPromote reports whether promote works on v's operation.
-func (l *Legalizer) canPromote(v dag.Value) bool {
-	switch l.g.Code(v) {
-	case op.Sitofp, op.Uitofp, op.Fptosi, op.Fptoui:
-		return false
-	case op.Select, op.Ctlz, op.CtlzNonzero, op.Cttz, op.Bswap, op.Bitreverse, op.Mulhu, op.Mulhs,
-		op.Uaddo, op.Saddo, op.Ssubo, op.Umulo, op.Smulo, op.UaddSat, op.SaddSat, op.SsubSat, op.UshlSat, op.SshlSat:
-		return true
-	}
-	return l.g.Info(v).Promotion != nil
-}
 
 // promote does an integer operation in a wider type. It returns zero where that does not work.
 func (l *Legalizer) promote(v dag.Value, wide prim.Type) dag.Value {
-	if !l.canPromote(v) {
+	if !l.planner.CanPromote(l.g.Code(v)) {
 		return 0
 	}
 	g := l.g
@@ -65,7 +54,7 @@ func (l *Legalizer) promote(v dag.Value, wide prim.Type) dag.Value {
 		for i := range args {
 			operands[i] = extended(i, info.Promotion[i])
 		}
-		if info.Swapped != op.Invalid {
+		if compares := info.Key[0] != opdef.ResultType; compares {
 			return g.Op(code, prim.I1, operands...)
 		}
 		result = g.Op(code, wide, operands...)

@@ -36,7 +36,7 @@ func (l *Legalizer) legalizeTypes(v dag.Value) dag.Value {
 		}
 		return l.expandMeaning(v)
 	case op.Sitofp, op.Uitofp, op.Fptosi, op.Fptoui:
-		return l.convert(v)
+		return l.take(l.planner.IntFloat(l.keyOf(v)), v)
 	}
 	if len(args) == 0 || !g.Info(v).Is(op.Lanewise) {
 		return l.expandMeaning(v)
@@ -139,7 +139,7 @@ func (l *Legalizer) castableBoolVector(t prim.Type, toInt bool) prim.Type {
 	if t.Elem() != prim.I1 || l.m.BigEndian {
 		return prim.Void
 	}
-	for _, u := range l.ints {
+	for _, u := range l.planner.Ints {
 		if u.Width() <= t.Lanes() {
 			continue
 		}

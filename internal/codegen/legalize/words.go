@@ -27,10 +27,8 @@ func (l *Legalizer) expandToWords(v dag.Value) dag.Value {
 	case op.Sub:
 		l.subtractWords(a, b)
 	case op.Mul:
-		if !l.selects(op.Mul, l.word) {
-			if with := l.callLibrary(v); with != 0 {
-				return with
-			}
+		if l.planner.MultipliesInLibrary(l.keyOf(v)) {
+			return l.callLibrary(v)
 		}
 		a = l.multiplyWords(a, b)
 	case op.Shl, op.Lshr, op.Ashr:

@@ -1,10 +1,7 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +9,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/internal/support/profile"
+	"github.com/tdgen/tdgen/internal/support/treematch"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -41,7 +39,8 @@ func parsePattern(text string) pattern {
 			return n
 		}
 		parts := strings.Split(words[len(nodes)], ",")
-		n.tests, nodes = parts[1:], append(nodes, n)
+		n.tests = parts[1:]
+		nodes = append(nodes, n)
 		if index, isRepeat := strings.CutPrefix(parts[0], "^"); isRepeat {
 			n.same = nodes[number(index)]
 		} else if name, count, isOp := strings.Cut(parts[0], "/"); isOp {
@@ -80,19 +79,14 @@ type walk struct {
 	c        *rewrite.Context
 	selector *isel.Selector // nil unless the pattern selects
 	root     *node
-}
-
-// pair is a node of the pattern, and the value that it must match.
-type pair struct {
-	*node
-	v dag.Value
+	nearest  finding
 }
 
 // miss returns the test that fails, in the order of commutative operands that comes furthest.
 func (p pattern) miss(c *rewrite.Context, selector *isel.Selector, v dag.Value) finding {
-	w := walk{rewrite.NewView(c), c, selector, p.root}
-	if miss := w.match([]pair{{p.root, v}}, map[*node]dag.Value{}, 1); miss.text != "" {
-		return miss
+	w := &walk{View: rewrite.NewView(c), c: c, selector: selector, root: p.root}
+	if treematch.Match(w, p.root, v) == nil {
+		return w.nearest
 	}
 	for _, test := range p.root.tests {
 		if text := w.wholeTest(test); text != "" {
@@ -102,36 +96,36 @@ func (p pattern) miss(c *rewrite.Context, selector *isel.Selector, v dag.Value) 
 	return finding{}
 }
 
-func (w *walk) match(rest []pair, bound map[*node]dag.Value, nearness int) finding {
-	if len(rest) == 0 {
-		return finding{}
+// Fits notes why a node does not, unless an earlier miss came as far.
+func (w *walk) Fits(n *node, v dag.Value, bound map[*node]dag.Value) bool {
+	text, passed := w.shapeTest(n, v, bound), 0
+	for ; text == "" && passed < len(n.tests); passed++ {
+		text = w.nodeTest(n.tests[passed], v)
 	}
-	n, v, g := rest[0].node, rest[0].v, w.c.Graph
-	if n.op == g.Info(v).Name {
-		nearness++
+	if text == "" {
+		return true
 	}
-	if text := w.shapeTest(n, v, bound); text != "" {
-		return finding{w.name(v) + " " + text, nearness}
+	// Each node counts, and each test and operation that it has got right.
+	nearness := w.score(n, v, passed)
+	for earlier, value := range bound {
+		nearness += w.score(earlier, value, len(earlier.tests))
 	}
-	for _, test := range n.tests {
-		if nearness++; w.nodeTest(test, v) != "" {
-			return finding{w.name(v) + " " + w.nodeTest(test, v), nearness}
-		}
+	if nearness > w.nearest.nearness {
+		w.nearest = finding{w.name(v) + " " + text, nearness}
 	}
-	bound[n] = v
-	var operands []pair
-	for i, a := range n.args {
-		operands = append(operands, pair{a, g.Arg(v, i)})
+	return false
+}
+
+func (w *walk) score(n *node, v dag.Value, tests int) int {
+	if n.op == w.c.Graph.Info(v).Name {
+		return tests + 2
 	}
-	miss := w.match(slices.Concat(operands, rest[1:]), maps.Clone(bound), nearness+1)
-	if miss.text == "" || len(operands) < 2 || !g.Info(v).Is(op.Commutative) {
-		return miss
-	}
-	operands[0].v, operands[1].v = operands[1].v, operands[0].v
-	if other := w.match(slices.Concat(operands, rest[1:]), bound, nearness+1); other.text == "" || other.nearness > miss.nearness {
-		return other
-	}
-	return miss
+	return tests + 1
+}
+
+func (w *walk) Operands(n *node, v dag.Value) (patterns []*node, values []dag.Value, commute bool) {
+	g := w.c.Graph
+	return n.args, g.Args(v), len(n.args) > 1 && g.Info(v).Is(op.Commutative)
 }
 
 func (w *walk) name(v dag.Value) string {
@@ -175,8 +169,10 @@ func (w *walk) nodeTest(test string, v dag.Value) string {
 		return fmt.Sprintf("has type %s, not %s", w.Type(v), a)
 	case name == "is" && !w.IsNumber(v, number(a)):
 		return "is not the constant " + a
+	case name == "imm" && !w.IsImmediate(v) && w.Type(v).IsVector():
+		return "is not a constant with one value in every lane"
 	case name == "imm" && !w.IsImmediate(v):
-		return cmp.Or(map[bool]string{true: "is not a constant with one value in every lane"}[w.Type(v).IsVector()], "is not a constant")
+		return "is not a constant"
 	case name == "signed" && !w.InRange(v, number(a), number(b)), name == "unsigned" && !w.InUnsignedRange(v, uint64(number(a)), uint64(number(b))):
 		return fmt.Sprintf("is not between %s and %s", a, b)
 	case name == "oneuse" && !w.HasOneUse(v):

@@ -2,6 +2,8 @@
 package rewrite
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -41,6 +43,8 @@ type Context struct {
 	OnAction func(v dag.Value, action *target.Action)
 	// Last is the rule that was applied last.
 	Last target.RuleID
+	// Budget is that of the pass that is expanding or lowering.
+	Budget Budget
 
 	rewriter Rewriter
 }
@@ -88,4 +92,15 @@ func (c *Context) Try(matcher Matcher, v dag.Value) bool {
 	}
 	c.Graph.Replace(v, with)
 	return true
+}
+
+// Convert takes x to the type t, as one of the two steps of a conversion that goes Through a third type.
+func (c *Context) Convert(conversion op.Code, t prim.Type, x dag.Value) dag.Value {
+	g := c.Graph
+	step := target.ConversionStep(g.Ops[conversion].Prim, g.Type(x), t)
+	if step == prim.None {
+		return x
+	}
+	code := slices.IndexFunc(g.Ops, func(info op.Info) bool { return info.Prim == step })
+	return g.Op(op.Code(code), t, x)
 }

@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"82f50072a1b74087"`
+	Stale bool `fix:"run go generate" stamp:"2aa87357456be934"`
 }

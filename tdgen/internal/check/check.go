@@ -9,6 +9,7 @@ import (
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
@@ -16,10 +17,18 @@ type checker struct {
 	*model.Model
 	records    *tdlang.Description
 	ops        map[string]*model.Op
-	byRoot     map[rootKey][]*model.Rule // in the order in which they are tried
+	infos      []opdef.Info
 	processors []*processor
-	found      tdlang.ErrorList
-	reported   map[string]bool
+
+	byRoot       map[rootKey][]*model.Rule // in the order in which they are tried
+	generalRules map[key][]*model.Rule     // the lowerings, and then the patterns, that take any operands
+	mentions     map[key][]*model.Rule     // those that have the key at their root
+	undoable     []*model.Rule             // the expansions for which mayUndo holds
+	typings      map[key]func(*model.Term) prim.Type
+	examples     map[*model.Rule][]*tree
+
+	found    tdlang.ErrorList
+	reported map[string]bool
 }
 
 type rootKey struct {
@@ -27,18 +36,44 @@ type rootKey struct {
 	op   *model.Op
 }
 
+var ruleKinds = []target.RuleKind{target.CombineRule, target.ExpansionRule, target.LoweringRule, target.SelectionRule}
+
 func newChecker(m *model.Model, records *tdlang.Description) *checker {
-	c := &checker{Model: m, records: records, ops: map[string]*model.Op{}, byRoot: map[rootKey][]*model.Rule{}, reported: map[string]bool{}}
+	c := &checker{
+		Model:        m,
+		records:      records,
+		ops:          map[string]*model.Op{},
+		infos:        infosOf(m.Ops),
+		byRoot:       map[rootKey][]*model.Rule{},
+		generalRules: map[key][]*model.Rule{},
+		mentions:     map[key][]*model.Rule{},
+		typings:      map[key]func(*model.Term) prim.Type{},
+		examples:     map[*model.Rule][]*tree{},
+		reported:     map[string]bool{},
+	}
 	for _, o := range m.Ops[1:] {
 		c.ops[o.Name] = o
 	}
-	for _, kind := range []target.RuleKind{target.CombineRule, target.ExpansionRule, target.LoweringRule, target.SelectionRule} {
+	for _, kind := range ruleKinds {
 		for _, r := range m.RulesOf(kind) {
-			key := rootKey{kind, m.Root(r)}
-			c.byRoot[key] = append(c.byRoot[key], r)
+			c.index(r)
 		}
 	}
+	c.undoable = c.undoableExpansions()
 	return c
+}
+
+func (c *checker) index(r *model.Rule) {
+	root := rootKey{r.Kind, c.Root(r)}
+	c.byRoot[root] = append(c.byRoot[root], r)
+	if r.Kind < target.LoweringRule || r.Source.Kind != model.Apply {
+		return
+	}
+	k := keyOf(r.Source, concrete)
+	c.mentions[k] = append(c.mentions[k], r)
+	if r.TakesAll() {
+		c.generalRules[k] = append(c.generalRules[k], r)
+	}
 }
 
 // Model returns what is wrong with a model, as errors, and what is suspect, as warnings.
@@ -53,6 +88,10 @@ func Model(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
 	c.deadRules()
 	c.rivalRules()
 	c.cycles()
+	// Expansions that go in a circle would be reported again, as a hole at each type.
+	if c.found.Err() != nil {
+		return c.found
+	}
 	for _, p := range c.processors {
 		c.holes(p)
 	}
@@ -70,73 +109,5 @@ func (c *checker) report(severity tdlang.Severity, topic string, at *tdlang.Reco
 func noteAt(r *tdlang.Record, format string, args ...any) tdlang.Note {
 	return tdlang.Note{Pos: r.Pos(), Message: fmt.Sprintf(format, args...)}
 }
-
-// key is an operation with the types on which its legality depends.
-type key struct {
-	op    *model.Op
-	types [2]prim.Type
-}
-
-func (k key) String() string {
-	switch {
-	case k.types[1] != prim.Void:
-		return fmt.Sprintf("%s of %s and %s", k.op.Name, k.types[0], k.types[1])
-	case k.types[0] != prim.Void:
-		return fmt.Sprintf("%s of %s", k.op.Name, k.types[0])
-	}
-	return k.op.Name
-}
-
-func keyOf(t *model.Term, typeOf func(*model.Term) prim.Type) key {
-	return key{t.Op, model.KeyOf(t, typeOf, func(access *model.Term) prim.Type { return access.Memory })}
-}
-
-func concrete(t *model.Term) prim.Type { return t.Type.Type }
-
-// processor is the tables for one set of features.
-type processor struct {
-	target.CPU
-	types    []prim.Type
-	classes  map[prim.Type]target.ClassID
-	actions  map[key]target.Action
-	covered  map[key]*model.Rule // by a rule that takes every such node
-	libCalls map[key]bool
-	resolved map[key]*hole
-}
-
-func (c *checker) newProcessor(cpu target.CPU) *processor {
-	p := &processor{CPU: cpu, classes: map[prim.Type]target.ClassID{}, actions: map[key]target.Action{},
-		covered: map[key]*model.Rule{}, libCalls: map[key]bool{}, resolved: map[key]*hole{}}
-	for _, t := range c.Tables.Types {
-		if t.When.Holds(cpu.Features) {
-			if p.classes[t.Type] == 0 {
-				p.types = append(p.types, t.Type)
-			}
-			p.classes[t.Type] = t.Class
-		}
-	}
-	for _, a := range c.Tables.Actions {
-		if a.When.Holds(cpu.Features) {
-			p.actions[key{c.Ops[a.Op], a.Types}] = a
-		}
-	}
-	for _, call := range c.Tables.LibCalls {
-		p.libCalls[key{c.Ops[call.Op], call.Types}] = true
-	}
-	for _, r := range c.Rules {
-		if r.Kind >= target.LoweringRule && r.When.Holds(cpu.Features) && r.TakesAll() {
-			if k := keyOf(r.Source, concrete); p.covered[k] == nil || r.Kind == target.LoweringRule {
-				p.covered[k] = r
-			}
-		}
-	}
-	return p
-}
-
-func (p *processor) holds(t prim.Type) bool {
-	return t == prim.Void || t.Kind() == prim.FlagsKind || p.classes[t] != 0
-}
-
-func (p *processor) selects(k key) bool { return p.actions[k].How == target.Legal }
 
 func (c *checker) hasWaves() bool { return c.Tables.Wave.Lanes > 0 }

@@ -45,22 +45,38 @@ func (c *checker) cycles() {
 	}
 }
 
+// constantsFor returns values for a rule's immediates: common ones, and the numbers that its conditions name.
+func constantsFor(r *model.Rule) [][]int64 {
+	constants := slices.Clip(exampleConstants)
+	for _, condition := range r.Conditions {
+		condition.Walk(func(t *model.Term) {
+			if t.Kind == model.Literal {
+				constants = append(constants, []int64{t.Value})
+			}
+		})
+	}
+	return constants
+}
+
 func (c *checker) tryExamples(p *processor, r *model.Rule, typing prove.Typing) {
-	for _, constants := range exampleConstants {
+	for _, constants := range constantsFor(r) {
 		start := c.example(r, typing, constants)
 		if start.op == nil || c.bind(p, r, start) == nil {
 			continue
 		}
 		end := c.rewrite(p, r.Kind, start, r.Before)
-		if r.Kind == target.CombineRule && r.Before && end != nil && end.op != nil && c.allHeld(p, end) && p == c.processors[len(c.processors)-1] {
+		isEarlyCombine := r.Kind == target.CombineRule && r.Before
+		isRichest := p == c.processors[len(c.processors)-1]
+		if isEarlyCombine && isRichest && end != nil && end.op != nil && p.holdsAll(end) {
 			c.undoneByExpansion(p, r, start, end)
 		}
 		return
 	}
 }
 
-func (c *checker) allHeld(p *processor, t *tree) bool {
-	return (t.constant != nil || p.holds(t.typ)) && !slices.ContainsFunc(t.args, func(a *tree) bool { return !c.allHeld(p, a) })
+// holdsAll reports whether all values of a tree are in registers.
+func (p *processor) holdsAll(t *tree) bool {
+	return (t.constant != nil || p.holds(t.typ)) && !slices.ContainsFunc(t.args, func(a *tree) bool { return !p.holdsAll(a) })
 }
 
 func (c *checker) undoneByExpansion(p *processor, r *model.Rule, start, end *tree) {
@@ -78,12 +94,11 @@ func (c *checker) example(r *model.Rule, typing prove.Typing, constants []int64)
 		switch {
 		case made[term] != nil:
 			return made[term]
-		case term.Kind == model.Literal || term.Immediate != nil || term.Kind == model.Apply && term.Op.Name == "const":
-			constant := prim.Number(t.typ, term.Value)
-			if term.Kind != model.Literal {
-				constant, used = prim.Number(t.typ, constants[used%len(constants)]), used+1
-			}
-			t = &tree{typ: t.typ, constant: &constant}
+		case term.Kind == model.Literal:
+			t = number(t.typ, term.Value)
+		case term.Immediate != nil || term.Kind == model.Apply && term.Op.Name == "const":
+			t = number(t.typ, constants[used%len(constants)])
+			used++
 		case term.Kind == model.Apply:
 			for _, a := range term.Args {
 				t.args = append(t.args, example(a))
@@ -107,7 +122,8 @@ func (c *checker) rewrite(p *processor, kind target.RuleKind, t *tree, before bo
 		if by == nil {
 			return t
 		}
-		steps, t = append(steps, step{by, t}), next
+		steps = append(steps, step{by, t})
+		t = next
 		if first := slices.IndexFunc(steps, func(s step) bool { return s.before.equals(t) }); first >= 0 {
 			c.reportCycle(steps[first:], "go in a circle")
 			return nil
@@ -127,7 +143,8 @@ func (c *checker) reportCycle(steps []step, what string) {
 	var names []string
 	for _, s := range steps {
 		if !slices.Contains(names, s.rule.Name) {
-			names, notes = append(names, s.rule.Name), append(notes, noteAt(s.rule.Record, "%s rewrites %.200s", s.rule.Name, s.before))
+			names = append(names, s.rule.Name)
+			notes = append(notes, noteAt(s.rule.Record, "%s rewrites %.200s", s.rule.Name, s.before))
 		}
 	}
 	c.report(tdlang.Error, "cycle", culprit.Record, fmt.Sprintf("the rules %s: %s", what, joinNames(names)), notes...)
@@ -140,20 +157,19 @@ func (c *checker) rewriteOnce(p *processor, kind target.RuleKind, t *tree, befor
 	}
 	for i, a := range t.args {
 		if next, by := c.rewriteOnce(p, kind, a, before); by != nil {
-			changed := *t
-			changed.args = slices.Clone(t.args)
-			changed.args[i] = next
-			return c.node(changed), by
+			return c.node(*t.with(i, next)), by
 		}
 	}
-	if kind == target.ExpansionRule && (p.actions[t.key()].How != target.Expand || !c.allHeld(p, t)) {
+	if kind == target.ExpansionRule && (p.action(t.key()).How != target.Expand || !p.holdsAll(t)) {
 		return t, nil
 	}
 	for _, r := range c.byRoot[rootKey{kind, t.op}] {
 		if before && !r.Before || !before && !r.After {
 			continue
 		}
-		if b := c.bind(p, r, t); b != nil && (before || !slices.ContainsFunc(r.Builds(), func(built *model.Term) bool { return !p.selects(keyOf(built, b.typeOf)) })) {
+		b := c.bind(p, r, t)
+		isIllegal := func(built *model.Term) bool { return !p.selects(keyOf(built, b.typeOf)) }
+		if b != nil && (before || !slices.ContainsFunc(r.Builds(), isIllegal)) {
 			return b.build(r.Result), r
 		}
 	}

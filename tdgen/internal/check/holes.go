@@ -1,5 +1,13 @@
 package check
 
+// A hole is an operation that would stop the compiler. The legalizer reduces wide and narrow integers,
+// soft floats and vectors to operations on legal scalars, loads and stores, so each of those is tried
+// here. Package plan gives the legalizer's own next step, and the search follows what that needs:
+//
+//	xor of i1 is done in i32; xor of i32 has no pattern, expansion or library routine
+//
+// It ends well at a library routine, or at an operation that patterns cover (see selection.go).
+
 import (
 	"fmt"
 	"slices"
@@ -9,18 +17,21 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/runtime/target/opdef"
+	"github.com/tdgen/tdgen/runtime/target/plan"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
 // hole is a way from an operation to one that nothing handles.
 type hole struct{ path []string }
 
-func (h *hole) after(step string) *hole {
-	if h == nil {
-		return nil
-	}
-	return &hole{append([]string{step}, h.path...)}
+func holef(format string, args ...any) *hole { return &hole{[]string{fmt.Sprintf(format, args...)}} }
+
+// after puts a step in front of the way.
+func (h *hole) after(format string, args ...any) *hole {
+	return &hole{append([]string{fmt.Sprintf(format, args...)}, h.path...)}
 }
+
+func (h *hole) String() string { return strings.Join(h.path, "; ") }
 
 // Operations that every function may need, and those that only some programs use.
 var (
@@ -29,277 +40,289 @@ var (
 )
 
 func (c *checker) holes(p *processor) {
-	whole := c.records.DerivedFrom("Target")[0]
 	for _, t := range []prim.Type{prim.I1, c.Tables.Pointer} {
 		if !p.holds(t) {
-			c.report(c.holeSeverity(), t.String(), whole, fmt.Sprintf("on %s, no LegalTypes lists %s, which every target needs", p.Name, t))
+			c.errorOn(p, t.String(), c.target(), "no LegalTypes lists %s, which every target needs", t)
 			return
 		}
 	}
-	c.declaredLegal(p)
+	c.declaredActions(p)
 	c.loweredOperations(p)
-	// On a machine with waves, the runtime copies words, makes constants and lays out the frame with the Wave's instructions.
-	if !c.hasWaves() {
-		c.moves(p)
+	c.shuffles(p)
+	c.predicates(p)
+	c.vectorExpansions(p)
+	// On a machine with waves, the runtime copies words and makes constants with the Wave's instructions.
+	if c.hasWaves() {
+		c.waveAccesses(p)
+		c.vectorPatterns(p)
+	} else {
+		c.roles(p)
+		c.constants(p)
 	}
-	for _, t := range p.types {
-		if !c.hasWaves() && !slices.ContainsFunc(c.byRoot[rootKey{target.SelectionRule, c.ops["const"]}], func(r *model.Rule) bool { return p.takesAllConstants(r, t) }) {
-			c.report(c.holeSeverity(), "const"+t.String(), whole, fmt.Sprintf("on %s, no pattern takes every constant of type %s", p.Name, t))
+	c.controlFlow(p)
+	for _, k := range c.basicOperations(p) {
+		switch h := c.resolve(p, k); {
+		case h == nil:
+		case c.hasWaves() && k.op.Prim == prim.Frem:
+			c.report(tdlang.Remark, k.String(), c.target(), fmt.Sprintf("on %s, which has no library, %s is refused as not supported", p.Name, k))
+		default:
+			c.reportHole(p, c.target(), k, h)
 		}
 	}
+}
+
+func (c *checker) target() *tdlang.Record { return c.records.DerivedFrom("Target")[0] }
+
+// errorOn reports an error that concerns one processor.
+func (c *checker) errorOn(p *processor, topic string, at *tdlang.Record, format string, args ...any) {
+	c.report(tdlang.Error, topic, at, "on "+p.Name+", "+fmt.Sprintf(format, args...))
+}
+
+// reportHole reports only the first way to each hole.
+func (c *checker) reportHole(p *processor, at *tdlang.Record, k key, h *hole) {
+	if end := h.path[len(h.path)-1]; !c.reported[end] {
+		c.reported[end] = true
+		c.errorOn(p, end, at, "nothing handles %s: %s", k, h)
+	}
+}
+
+func (c *checker) controlFlow(p *processor) {
 	var absent []string
 	for _, name := range slices.Concat(essential, optional) {
-		k := key{op: c.ops[name]}
-		needed := slices.Contains(essential, name) || name == "indirect_br" && c.Tables.Tuning.MinJumpTableCases > 0
-		if h := c.resolve(p, k); h != nil && needed {
-			c.reportHole(p, whole, k, h)
-		} else if h != nil {
+		makesJumpTables := name == "indirect_br" && c.Tables.Tuning.MinJumpTableCases > 0
+		switch h := c.resolve(p, c.key(name)); {
+		case h == nil:
+		case makesJumpTables || slices.Contains(essential, name):
+			c.reportHole(p, c.target(), c.key(name), h)
+		default:
 			absent = append(absent, name)
 		}
 	}
 	if len(absent) > 0 {
-		c.report(tdlang.Remark, "optional", whole, fmt.Sprintf("on %s, programs that need these are refused as not supported: %s", p.Name, strings.Join(absent, ", ")))
-	}
-	for _, k := range c.scalarOperations(p) {
-		if h := c.resolve(p, k); h != nil && c.hasWaves() && k.op.Prim == prim.Frem {
-			c.report(tdlang.Remark, k.String(), whole, fmt.Sprintf("on %s, which has no library, %s is refused as not supported", p.Name, k))
-		} else if h != nil {
-			c.reportHole(p, whole, k, h)
-		}
+		c.report(tdlang.Remark, "optional", c.target(),
+			fmt.Sprintf("on %s, programs that need these are refused as not supported: %s", p.Name, strings.Join(absent, ", ")))
 	}
 }
 
-// holeSeverity is milder on a machine with waves, where the runtime does a part of the selection itself.
-func (c *checker) holeSeverity() tdlang.Severity {
-	if c.hasWaves() {
-		return tdlang.Warning
-	}
-	return tdlang.Error
-}
-
-// reportHole reports only the first path to each hole.
-func (c *checker) reportHole(p *processor, at *tdlang.Record, k key, h *hole) {
-	if end := h.path[len(h.path)-1]; !c.reported[end] {
-		c.reported[end] = true
-		c.report(c.holeSeverity(), end, at, fmt.Sprintf("on %s, nothing handles %s: %s", p.Name, k, strings.Join(h.path, "; ")))
-	}
-}
-
-func (p *processor) takesAllConstants(r *model.Rule, t prim.Type) bool {
-	imm := r.Source.Immediate
-	coversRange := imm != nil && (!imm.Ranged || t.Width() < 64 &&
-		(imm.Unsigned && imm.Min == 0 && imm.Max >= 1<<t.Width()-1 || !imm.Unsigned && imm.Min <= -1<<(t.Width()-1) && imm.Max >= 1<<(t.Width()-1)-1))
-	return concrete(r.Source) == t && r.When.Holds(p.Features) && len(r.Conditions) == 0 && (r.Source.Kind == model.Apply || coversRange && !t.IsVector())
-}
-
-// declaredLegal makes sure that each operation that an Actions record leaves for selection has a pattern.
-func (c *checker) declaredLegal(p *processor) {
-	for _, a := range c.Tables.Actions {
-		k, from := key{c.Ops[a.Op], a.Types}, c.ActionRecords[a]
-		if from == nil || p.actions[k] != a || !a.When.Holds(p.Features) || !p.holds(k.types[0]) || !k.op.Narrowing && !p.holds(k.types[1]) {
+// declaredActions follows each row of an Actions record, and blames that for a hole.
+func (c *checker) declaredActions(p *processor) {
+	for i := range c.Tables.Actions {
+		a := &c.Tables.Actions[i]
+		if !a.When.Holds(p.Features) {
 			continue
 		}
-		if h := c.resolve(p, k); h != nil && a.How != target.Expand {
-			c.reportHole(p, from, k, h)
-		}
-	}
-}
-
-// loweredOperations makes sure that what a lowering builds can be selected, as nothing legalizes it.
-func (c *checker) loweredOperations(p *processor) {
-	for _, r := range c.Rules {
-		if r.Kind != target.LoweringRule || !r.When.Holds(p.Features) || !p.reaches(r) {
+		k, record := key{c.Ops[a.Op], a.Types}, c.ActionRecords[*a]
+		if record == nil || p.action(k) != a || a.How == target.Expand || !p.holdsOperands(k) || !c.exists(k) {
 			continue
 		}
-		for _, t := range r.Builds() {
-			k := keyOf(t, concrete)
-			mayMatch := func(pat *model.Rule) bool { return pat.When.Holds(p.Features) && mentions(pat, k) }
-			if t.Type.How == model.Concrete && !t.Legal && !p.selects(k) && !(t.Op.IsConversion() && k.types[0] == k.types[1]) &&
-				!slices.ContainsFunc(c.RulesOf(target.SelectionRule), mayMatch) {
-				c.report(c.holeSeverity(), "lowering", r.Record, fmt.Sprintf("on %s, %s builds %s, for which there is no pattern", p.Name, r.Name, k))
-			}
+		if isDetour := a.How == target.Promote || a.How == target.Through; isDetour && !p.takesDetour(k, a) {
+			c.errorOn(p, "ignored", record, "this would be ignored: %s cannot be done in a wider type", k.op.Name)
+		}
+		if h := c.resolve(p, k); h != nil {
+			c.reportHole(p, record, k, h)
 		}
 	}
 }
 
-func mentions(r *model.Rule, k key) bool {
-	return slices.ContainsFunc(r.Matched, func(t *model.Term) bool { return t.Op == k.op && t.Kind == model.Apply && keyOf(t, concrete) == k })
+// takesDetour reports whether the legalizer follows a Promote or a Through.
+func (p *processor) takesDetour(k key, a *target.Action) bool {
+	if k.types[0].IsVector() {
+		return k.op.Prim.Converts() || k.op.Promotion != nil
+	}
+	return p.planner.First(k.planned()).Type == a.Type
 }
 
-// reaches reports whether all of a rule's types are fixed and legal.
-func (p *processor) reaches(r *model.Rule) bool {
-	return !slices.ContainsFunc(r.Matched, func(t *model.Term) bool {
-		return t.Type.How != model.Concrete || !t.IsConstant() && !p.holds(concrete(t))
-	})
-}
+// exists reports whether an operation can have the types. One with a static operand may leave a type open.
+func (c *checker) exists(k key) bool { return k.op.Static != 0 || c.TypesAt(k.op, k.types) != nil }
 
-func (c *checker) moves(p *processor) {
-	for _, t := range p.types {
-		holder := c.Tables.Classes[p.classes[t]].Holder
-		if !slices.ContainsFunc(c.Tables.Moves, func(m target.Moves) bool { return m.Class == holder && m.When.Holds(p.Features) }) {
-			name := c.Tables.Classes[holder].Name
-			c.report(c.holeSeverity(), "moves", c.records.Def(name), fmt.Sprintf("on %s, %s holds %s, but no Moves says how to copy and spill it", p.Name, name, t))
+// basicOperations lists what all programs come down to: the prelude's computations, conversions
+// and accesses on legal scalars, and the accesses by which a legal vector is put together and taken apart.
+func (c *checker) basicOperations(p *processor) (keys []key) {
+	add := func(k key) {
+		if c.typesAt(k) != nil {
+			keys = append(keys, k)
 		}
 	}
-}
-
-// scalarOperations lists the prelude's computations and accesses on each legal scalar type.
-// The vector legalizer can always fall back on those, given a vector's load and store.
-func (c *checker) scalarOperations(p *processor) (keys []key) {
+	scalars := slices.DeleteFunc(slices.Clone(p.types), prim.Type.IsVector)
 	for _, t := range slices.Backward(p.types) {
-		if t.Width() > 1 {
-			keys = append(keys, key{c.ops["load"], [2]prim.Type{t}}, key{c.ops["store"], [2]prim.Type{t}})
+		if !isPredicate(t) {
+			keys = append(keys, c.key("load", t), c.key("store", t))
 		}
+	}
+	for _, t := range slices.Backward(scalars) {
 		for _, o := range c.Ops[1:c.FirstTargetOp] {
-			if !t.IsVector() && o.Is(opdef.Lanewise) && o.Key[1] == opdef.NoType && o.Prim != prim.Bswap && !isMask(o) && c.typesOf(key{o, [2]prim.Type{t}}) != nil {
-				keys = append(keys, key{o, [2]prim.Type{t}})
+			switch {
+			case o.Narrowing:
+				for _, memory := range []prim.Type{prim.I8, prim.I16, prim.I32, prim.I64} {
+					add(key{o, [2]prim.Type{t, memory}})
+				}
+			case !o.Is(opdef.Lanewise) && o.Prim != prim.Bitcast, isMask(o), o.Prim == prim.Bswap && t.Width()%16 != 0:
+			case o.Key[1] == opdef.NoType:
+				add(key{o, [2]prim.Type{t}})
+			default:
+				for _, second := range scalars {
+					if !o.IsConversion() || second != t {
+						add(key{o, [2]prim.Type{t, second}})
+					}
+				}
 			}
 		}
 	}
 	return keys
 }
 
+// isMask reports whether only the vector legalizer makes an operation.
 func isMask(o *model.Op) bool { return strings.HasPrefix(o.Name, "mask_") || o.Name == "blend" }
 
-// typesOf gives the types of an operation's result and parameters at a key, or nil if it has no such form.
-func (c *checker) typesOf(k key) func(*model.Term) prim.Type {
-	anchor := func(t *model.Term) prim.Type {
-		if typ, ok := k.op.KeyType(t, k.types); ok {
-			return typ
-		}
-		return c.Tables.Pointer
+// typesAt is Model.TypesAt, which is the same for all processors.
+func (c *checker) typesAt(k key) func(*model.Term) prim.Type {
+	typeOf, known := c.typings[k]
+	if !known {
+		typeOf = c.TypesAt(k.op, k.types)
+		c.typings[k] = typeOf
 	}
-	for _, t := range append([]*model.Term{k.op.Result}, k.op.Params...) {
-		if t.Type.How == model.OfTerm && !t.Type.Allows(anchor(t.Type.Term)) {
-			return nil
-		}
-	}
-	return func(t *model.Term) prim.Type { return t.Type.Eval(anchor) }
+	return typeOf
 }
 
-// resolve follows the legalizer's choices from an operation, and returns nil if they end in patterns or routines.
+// resolve follows the legalizer from an operation, and returns nil if it ends in patterns or routines.
 func (c *checker) resolve(p *processor, k key) *hole {
-	if h, ok := p.resolved[k]; ok {
+	if h, known := p.resolved[k]; known && h == underWay {
+		return holef("%s leads back to itself", k)
+	} else if known {
 		return h
 	}
-	p.resolved[k] = &hole{[]string{k.String() + " leads back to itself"}}
-	p.resolved[k] = c.follow(p, k)
-	return p.resolved[k]
+	p.resolved[k] = underWay
+	h := c.follow(p, k)
+	p.resolved[k] = h
+	return h
 }
+
+var underWay = &hole{}
 
 func (c *checker) follow(p *processor, k key) *hole {
-	switch a := p.actions[k]; {
-	case !p.holds(k.types[0]) || !k.op.Narrowing && !p.holds(k.types[1]):
-		return nil // the legalizer splits or widens it, into operations that are checked by themselves
-	case a.How == target.Legal && p.covered[k] == nil && !slices.Contains(model.SelectedByRuntime, k.op.Name) && !c.isLegalByParts(p, k):
-		return &hole{[]string{k.String() + " is Legal, but no pattern takes it with any operands"}}
-	case a.How == target.Legal:
-		return nil
-	case a.How == target.Call && !p.libCalls[k]:
-		return &hole{[]string{k.String() + " is a Call, but no LibCall names its routine"}}
-	case a.How == target.Call:
-		return nil
-	case a.How == target.Promote, a.How == target.Through:
-		next := k
-		if next.types[0] = a.Type; !p.holds(a.Type) {
-			return &hole{[]string{fmt.Sprintf("%s goes through %s, which is not legal", k, a.Type)}}
-		}
-		if k.types[1] != prim.Void && !k.op.Narrowing {
-			return nil
-		}
-		return c.resolve(p, next).after(fmt.Sprintf("%s is done in %s", k, a.Type))
+	action := p.action(k)
+	isDetour := action.How == target.Promote || action.How == target.Through
+	switch {
+	case !p.holdsOperands(k):
+		return c.resolveNeeds(p, k, p.planner.NeedsInWords(k.planned()))
+	case action.How == target.Legal:
+		return c.uncovered(p, k)
+	case isDetour && !p.holds(action.Type):
+		return holef("%s goes through %s, which is not legal", k, action.Type)
+	case k.types[0].IsVector() && k.op.Pure() && k.op.Prim != prim.Bitcast:
+		return nil // single lanes are the last resort
+	case k.op.IsAtomic():
+		return nil // it becomes a loop or a call
 	}
-	return c.expand(p, k)
+	step := p.planner.First(k.planned())
+	if step.Way == plan.Rules {
+		if b := c.expansion(p, c.generic(k)); b != nil {
+			return c.resolveRule(p, k, b)
+		}
+		step = p.planner.AfterRules(k.planned())
+	}
+	switch {
+	case step.Way == plan.None && action.How == target.Call:
+		return holef("%s is a Call, but no LibCall names its routine", k)
+	case step.Way == plan.None:
+		return holef("%s has no pattern, expansion or library routine", k)
+	case step.Way == plan.Meaning:
+		return c.resolveMeaning(p, k)
+	}
+	return c.resolveNeeds(p, k, p.planner.Needs(k.planned(), step))
 }
 
-// isLegalByParts reports whether patterns take the operation for the constants that legalization leaves.
-// On a machine with waves the runtime shapes addresses and moves registers' parts itself, so its word is taken.
-func (c *checker) isLegalByParts(p *processor, k key) bool {
-	return c.hasWaves() || (k.op.Static != 0 || k.op.Is(opdef.Variadic)) && slices.ContainsFunc(slices.Concat(c.byRoot[rootKey{target.SelectionRule, k.op}], c.byRoot[rootKey{target.LoweringRule, k.op}]),
-		func(r *model.Rule) bool { return r.When.Holds(p.Features) && keyOf(r.Source, concrete) == k })
-}
-
-func (c *checker) expand(p *processor, k key) *hole {
-	t := k.types[0]
-	with := func(o *model.Op, t prim.Type) key { return key{o, [2]prim.Type{t}} }
-	if p.libCalls[k] || t.IsVector() && k.op.Pure() || k.op.IsConversion() || k.types[1] != prim.Void || k.op.Name == "select" && t.IsInt() || k.op.Is(opdef.MayTrap) {
-		return nil // the legalizer has ways of its own for these
-	}
-	for _, relative := range []opdef.Code{k.op.Inverse, k.op.Swapped} {
-		if relative != 0 && p.selects(with(c.Ops[relative], t)) {
-			return nil
-		}
-	}
-	found := &hole{[]string{k.String() + " has no pattern, expansion or library routine"}}
-	if body := k.op.Body; body != nil {
-		if found = c.resolveAll(p, builtBy(body), c.typesOf(k)).after(k.String() + " is expanded by its meaning"); found == nil {
-			return nil
-		}
-	}
-	for _, r := range c.byRoot[rootKey{target.ExpansionRule, k.op}] {
-		if b := c.bindAll(p, r, k); b != nil {
-			if found = c.resolveAll(p, r.Builds(), b.typeOf).after(fmt.Sprintf("%s is expanded by %s", k, r.Name)); found == nil {
-				return nil
-			}
-			break
-		}
-	}
-	for _, wide := range append(slices.Clone(p.types), prim.I32, prim.I64) {
-		if t.IsInt() && wide.IsInt() && wide.Wider(t) && k.op.Name != "freeze" && (p.holds(wide) || p.libCalls[with(k.op, wide)]) {
-			widened := k
-			if widened.types[0] = wide; k.op.Name == "load" || k.op.Name == "store" {
-				widened = c.widerAccess(p, k, wide)
-			}
-			if k.op.Pure() && c.resolve(p, widened) == nil || !k.op.Pure() && p.selects(widened) {
-				return nil
-			}
-			if k.op.Pure() {
-				found = c.resolve(p, widened).after(fmt.Sprintf("%s is done in %s", k, wide))
-			}
-		}
-	}
-	if t.IsFloat() && (k.op.Name == "load" || k.op.Name == "store") {
-		return c.resolve(p, with(k.op, t.AsInt()))
-	}
-	return found
-}
-
-func (c *checker) widerAccess(p *processor, k key, wide prim.Type) (access key) {
-	for _, name := range map[string][]string{"load": {"anyextload", "zextload", "sextload"}, "store": {"truncstore"}}[k.op.Name] {
-		if access = (key{c.ops[name], [2]prim.Type{wide, k.types[0]}}); p.selects(access) {
-			break
-		}
-	}
-	return access
-}
-
-func builtBy(body *model.Term) (built []*model.Term) {
-	body.Walk(func(t *model.Term) {
-		if t.Kind == model.Apply && !t.IsConstant() {
-			built = append(built, t)
-		}
-	})
-	return built
-}
-
-func (c *checker) resolveAll(p *processor, terms []*model.Term, typeOf func(*model.Term) prim.Type) *hole {
-	for _, t := range terms {
-		if h := c.resolve(p, keyOf(t, typeOf)); h != nil {
-			return h
+func (c *checker) resolveNeeds(p *processor, k key, needs []plan.Key) *hole {
+	for _, need := range needs {
+		next := key{c.Ops[need.Op], need.Types}
+		switch h := c.resolve(p, next); {
+		case h == nil:
+		case next.op == k.op && next.types[0] != k.types[0]:
+			return h.after("%s is done in %s", k, next.types[0])
+		default:
+			return h.after("%s needs %s", k, next)
 		}
 	}
 	return nil
 }
 
-// bindAll matches an expansion against an operation on operands of which nothing is known.
-func (c *checker) bindAll(p *processor, r *model.Rule, k key) *binding {
-	typeOf := c.typesOf(k)
+// generic returns an operation on operands of which nothing is known, or nil.
+func (c *checker) generic(k key) *tree {
+	typeOf := c.typesAt(k)
 	if typeOf == nil {
 		return nil
 	}
-	root := &tree{op: k.op, typ: typeOf(k.op.Result)}
-	for i, param := range k.op.Params {
-		root.args = append(root.args, &tree{name: fmt.Sprint("x", i), typ: typeOf(param)})
+	t := &tree{op: k.op, typ: typeOf(k.op.Result)}
+	for _, param := range k.op.Params {
+		t.args = append(t.args, &tree{name: param.Name, typ: typeOf(param)})
 	}
-	return c.bind(p, r, root)
+	if k.op.Narrowing {
+		t.memory = k.types[1]
+	} else if k.op.Is(opdef.Accesses) {
+		t.memory = k.types[0]
+	}
+	return t
+}
+
+// expansion returns the first Expansion that applies to a tree, or nil.
+func (c *checker) expansion(p *processor, t *tree) *binding {
+	if t == nil {
+		return nil
+	}
+	return c.firstRule(p, target.ExpansionRule, t)
+}
+
+func (c *checker) firstRule(p *processor, kind target.RuleKind, t *tree) *binding {
+	for _, r := range c.byRoot[rootKey{kind, t.op}] {
+		if b := c.bind(p, r, t); b != nil {
+			return b
+		}
+	}
+	return nil
+}
+
+func (c *checker) resolveRule(p *processor, k key, b *binding) *hole {
+	if h := c.resolveTree(p, b.build(b.rule.Result), map[*tree]bool{}, 0); h != nil {
+		return h.after("%s is expanded by %s", k, b.rule.Name)
+	}
+	return nil
+}
+
+func (c *checker) resolveMeaning(p *processor, k key) *hole {
+	t := c.generic(k)
+	if t == nil {
+		return nil
+	}
+	b := &binding{checker: c, bound: map[*model.Term]*tree{k.op.Result: t}}
+	for i, param := range k.op.Params {
+		b.bound[param] = t.args[i]
+	}
+	if h := c.resolveTree(p, b.build(k.op.Body), map[*tree]bool{}, 0); h != nil {
+		return h.after("%s is expanded by its meaning", k)
+	}
+	return nil
+}
+
+// maxSpecialRules bounds a chain of expansions that apply only because of constants.
+const maxSpecialRules = 4
+
+// resolveTree resolves each operation of a tree. One with a constant operand may have an expansion of its own.
+func (c *checker) resolveTree(p *processor, t *tree, seen map[*tree]bool, depth int) *hole {
+	if t.op == nil || len(t.args) == 0 || seen[t] {
+		return nil
+	}
+	seen[t] = true
+	for _, a := range t.args {
+		if h := c.resolveTree(p, a, seen, depth); h != nil {
+			return h
+		}
+	}
+	k := t.key()
+	hasConstant := slices.ContainsFunc(t.args, func(a *tree) bool { return a.constant != nil })
+	if hasConstant && depth < maxSpecialRules && p.holdsOperands(k) && p.action(k).How == target.Expand {
+		if b := c.expansion(p, t); b != nil && slices.ContainsFunc(b.rule.Matched, (*model.Term).IsConstant) {
+			return c.resolveTree(p, b.build(b.rule.Result), seen, depth+1)
+		}
+	}
+	return c.resolve(p, k)
 }

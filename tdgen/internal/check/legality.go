@@ -1,9 +1,6 @@
 package check
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -35,24 +32,25 @@ func (l Legality) Holds(t prim.Type) bool { return l.p.holds(t) }
 
 // Action returns the row for an operation on the types of its key. Without one, it is to expand.
 func (l Legality) Action(o *model.Op, types [2]prim.Type) target.Action {
-	return l.p.actions[key{o, types}]
+	return *l.p.action(key{o, types})
 }
 
 // HasRoutine reports whether the library does an operation.
 func (l Legality) HasRoutine(o *model.Op, types [2]prim.Type) bool {
-	return l.p.libCalls[key{o, types}]
+	return l.p.LibCall(o.Code, types[0], types[1]) != ""
 }
 
 // Rule returns the rule that takes an operation of whose operands nothing is known, or nil:
 // a pattern or a lowering if it is legal, and an expansion if it is to expand.
 func (l Legality) Rule(o *model.Op, types [2]prim.Type) *model.Rule {
 	k := key{o, types}
-	if how := l.p.actions[k].How; how != target.Expand {
-		return map[target.How]*model.Rule{target.Legal: l.p.covered[k]}[how]
-	}
-	rules := l.c.byRoot[rootKey{target.ExpansionRule, o}]
-	if at := slices.IndexFunc(rules, func(r *model.Rule) bool { return l.c.bindAll(l.p, r, k) != nil }); at >= 0 {
-		return rules[at]
+	switch l.p.action(k).How {
+	case target.Legal:
+		return l.c.takesAll(l.p, k)
+	case target.Expand:
+		if b := l.c.expansion(l.p, l.c.generic(k)); b != nil {
+			return b.rule
+		}
 	}
 	return nil
 }
@@ -60,7 +58,7 @@ func (l Legality) Rule(o *model.Op, types [2]prim.Type) *model.Rule {
 // Hole says how an operation leads to one that nothing handles, or returns "".
 func (l Legality) Hole(o *model.Op, types [2]prim.Type) string {
 	if h := l.c.resolve(l.p, key{o, types}); h != nil {
-		return strings.Join(h.path, "; ")
+		return h.String()
 	}
 	return ""
 }

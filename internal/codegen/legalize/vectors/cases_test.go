@@ -15,6 +15,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 func ofBuffers(body string) string {
@@ -130,8 +131,9 @@ func TestRulesThatGoRoundAreRefused(t *testing.T) {
 	s.rules.Expand = func(_ *rewrite.Rewriter, v dag.Value) dag.Value {
 		return g.Op(op.Add+op.Sub-g.Code(v), g.Type(v), g.Args(v)...)
 	}
+	s.machine.Rules = []target.Rule{{Name: "flip", Place: "a.td:1"}}
 	err := legalize(new(vectors.Legalizer), s, g)
-	if err == nil || !strings.HasSuffix(err.Error(), "of v4i32 on this processor is not supported") {
+	if err == nil || !strings.Contains(err.Error(), "of v4i32 on this processor, for which the rules flip (a.td:1) undo each other,") {
 		t.Errorf("got %v", err)
 	}
 }

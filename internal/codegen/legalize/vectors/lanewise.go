@@ -127,15 +127,15 @@ func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live in
 	if l.c.OnAction != nil {
 		l.c.OnAction(v, action)
 	}
-	switch action.How {
-	case target.Call:
+	switch isDetour := action.How == target.Promote || action.How == target.Through; {
+	case action.How == target.Call:
 		return 0
-	case target.Promote:
+	case isDetour && info.Prim.Converts():
+		return l.lowerNow(l.c.Convert(code, t, l.lowerNow(l.c.Convert(code, action.Type, x[0]))))
+	case isDetour:
 		if with := l.promote(v, x, key[0], action.Type); with != 0 {
 			return with
 		}
-	case target.Through:
-		return l.op(code, t, l.op(code, action.Type, x...))
 	}
 	if l.tryRules(v) {
 		return g.Resolve(v)

@@ -42,6 +42,7 @@ type Legalizer struct {
 	pending      [rounds]bool
 	original     dag.Value // nodes from here on were made by this pass
 	steps, depth int
+	suspects     rewrite.Suspects
 }
 
 // A round is one walk over the function.
@@ -58,6 +59,8 @@ const (
 const (
 	maxSteps = 1 << 19
 	maxDepth = 200
+	// blamedSteps is enough of the last steps to hold a whole circle.
+	blamedSteps = 1 << 10
 )
 
 // Run legalizes the vectors of c.Graph.
@@ -70,7 +73,9 @@ func (l *Legalizer) Run(c *rewrite.Context) {
 	if l.m != c.Machine {
 		l.setMachine(c.Machine)
 	}
-	l.pending, l.depth = [rounds]bool{types: true}, 0
+	l.pending = [rounds]bool{types: true}
+	l.depth = 0
+	l.suspects = l.suspects[:0]
 	l.noteWantedWidths()
 	l.splitPhis()
 	for l.round = range rounds {
@@ -196,7 +201,7 @@ func (l *Legalizer) refuse(v dag.Value) {
 	if !t.IsVector() && l.g.NumArgs(v) > 0 {
 		t = l.g.Type(l.g.Arg(v, 0))
 	}
-	l.g.Unsupported(fmt.Sprintf("%s of %v on this processor", l.g.Info(v).Name, t))
+	l.g.Unsupported(fmt.Sprintf("%s of %v on this processor%s", l.g.Info(v).Name, t, l.suspects.Blame(l.m.Description)))
 }
 
 func (l *Legalizer) illegal(t prim.Type) bool { return t.IsVector() && !l.m.IsLegal(t) }
@@ -227,7 +232,14 @@ func (l *Legalizer) hasArithmetic(t prim.Type) bool { return l.has(op.Add, t) ||
 // so they may not replace a node that another before the cursor uses.
 func (l *Legalizer) tryRules(v dag.Value) bool {
 	rules := l.c.Matchers.Expand
-	return rules != nil && (v == l.g.Cursor() || l.g.Nodes[v].Uses == 0) && l.c.Try(rules, v)
+	mayReplace := v == l.g.Cursor() || l.g.Nodes[v].Uses == 0
+	if rules == nil || !mayReplace || !l.c.Try(rules, v) {
+		return false
+	}
+	if l.steps > maxSteps-blamedSteps || l.depth > maxDepth-rewrite.MaxSuspects {
+		l.suspects.Add(l.c.Last)
+	}
+	return true
 }
 
 // op builds an operation. If its type is illegal the result is a bundle or a constant.
