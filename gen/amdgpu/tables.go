@@ -1574,6 +1574,14 @@ var description = target.Description{
 					},
 				},
 			},
+			ArgumentRules: []target.PassingRule{
+				{Step: 10, If: 128, Type: i32},
+				{},
+			},
+			ResultRules: []target.PassingRule{
+				{Step: 10, If: 128, Type: i32},
+				{},
+			},
 			Preserved: []target.Reg{
 				regV40, regV41, regV42, regV43, regV44, regV45, regV46, regV47, regV56, regV57, regV58, regV59, regV60,
 				regV61, regV62, regV63, regV72, regV73, regV74, regV75, regV76, regV77, regV78, regV79, regV88, regV89,
@@ -1590,10 +1598,11 @@ var description = target.Description{
 				regS86, regS87, regS96, regS97, regS98, regS99, regS100, regS101,
 			},
 			SlotBytes: 4,
-			ExtendTo:  i32,
 			VaList: target.VaList{
-				Bytes:   8,
-				SavedAt: -1,
+				Bytes: 8,
+				Fields: []target.VaField{
+					{Type: i64},
+				},
 			},
 		},
 	},

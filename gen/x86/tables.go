@@ -1631,7 +1631,6 @@ var description = target.Description{
 					Regs: []target.Reg{
 						regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7,
 					}, SaveAs: v4f32,
-					CursorAt: 4,
 				},
 			},
 			Results: []target.Pool{
@@ -1645,20 +1644,32 @@ var description = target.Description{
 					PrivateFrom: 2,
 				},
 			},
+			ArgumentRules: []target.PassingRule{
+				{Step: 13, Types: []prim.Type{v64i4}},
+				{Step: 10, If: 128, Type: i32},
+				{Step: 1, Unless: 1024, Types: []prim.Type{i128}},
+				{Step: 4, Unless: 1024, Types: []prim.Type{i128}, Align: 16},
+				{},
+			},
+			ResultRules: []target.PassingRule{
+				{Step: 13, Types: []prim.Type{v64i4}},
+				{Step: 10, If: 128, Type: i32},
+				{},
+			},
 			Preserved:            []target.Reg{regBX, regR14, regR15, regR12, regR13, regBP},
 			SlotBytes:            8,
-			ExtendTo:             i32,
-			SplitWhole:           true,
-			WholeType:            i128,
 			ReturnsStructPointer: true,
 			CountRegister:        regAX,
 			CountedPool:          1,
 			VaList: target.VaList{
-				Bytes:   24,
-				StackAt: 8,
-				SavedAt: 16,
+				Bytes: 24,
+				Fields: []target.VaField{
+					{At: 8, Type: i64},
+					{Kind: 1, At: 16, Type: i64},
+					{Kind: 3, Type: i32, Base: 1},
+					{Kind: 3, At: 4, Type: i32, Pool: 1, Base: 1},
+				},
 			},
-			PrivateTypes: []prim.Type{v64i4},
 			Variants: []target.Variant{
 				{Name: "coldcc", SameForCallers: true},
 			},

@@ -2,7 +2,9 @@ package llvmir
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/module"
@@ -28,6 +30,8 @@ type paramAttributes struct {
 	refusedAt int32  // the offset of an attribute that does not pass
 	align     int    // 0 if not given
 	pointee   irType // of byval
+	// stackAlign is that of alignstack, or 0. Only an array may have it without refusal.
+	stackAlign, stackAlignAt int32
 }
 
 type functionFlags uint32
@@ -86,6 +90,10 @@ func (a *functionAttributes) merge(b *functionAttributes) {
 // alignment reads "align N", "align(N)" or "align=N".
 func (p *parser) alignment() int {
 	p.expect(tAlign)
+	return p.alignmentValue()
+}
+
+func (p *parser) alignmentValue() int {
 	parenthesized := false
 	if p.tok != tInteger && !p.accept(tEqual) {
 		parenthesized = p.accept(tOpenParen)
@@ -121,6 +129,12 @@ func (p *parser) paramAttributes() (a paramAttributes) {
 		case p.tok == tTypeAttribute:
 			p.noteKeyword(&refused)
 			p.typeAttribute(&a)
+		case p.tok == tFunctionAttribute && p.spelling() == "alignstack":
+			var unlessArray refusals
+			p.noteKeyword(&unlessArray)
+			a.stackAlignAt = unlessArray.inDefinition
+			p.next()
+			a.stackAlign = int32(min(p.alignmentValue(), math.MaxInt32/2+1))
 		case p.tok == tFunctionAttribute && functionFlags(p.number)&alsoOnParams != 0:
 			p.noteKeyword(&refused)
 			p.skipAttribute()
@@ -164,6 +178,8 @@ func (a *paramAttributes) merge(declared *paramAttributes) {
 	}
 	a.flags |= declared.flags
 	a.at = cmp.Or(a.at, declared.at)
+	a.stackAlign = cmp.Or(a.stackAlign, declared.stackAlign)
+	a.stackAlignAt = cmp.Or(a.stackAlignAt, declared.stackAlignAt)
 	a.refusedAt = cmp.Or(a.refusedAt, declared.refusedAt)
 }
 
@@ -298,6 +314,10 @@ func (p *parser) convention() string {
 // appendParams adds to a signature's list a parameter for each leaf of t.
 func (p *parser) appendParams(list []module.Param, t irType, a *paramAttributes, at int) []module.Param {
 	p.refuseAttribute(a.refusedAt, int(a.refusedAt))
+	isArray := t.isComposite() && p.types.at(t).form == arrayForm
+	if !isArray {
+		p.refuseAttribute(a.stackAlignAt, int(a.stackAlignAt))
+	}
 	p.checkWaveParam(a, at)
 	if a.flags&(byValue|structReturn) != 0 && !t.isScalarPointer() {
 		p.fail(at, "byval and sret are for pointers, not for %s", p.types.spell(t))
@@ -306,8 +326,14 @@ func (p *parser) appendParams(list []module.Param, t irType, a *paramAttributes,
 		if t != voidType {
 			p.checkAggregate(t, at)
 			p.checkGrowth(p.types.leafCount(t))
-			for _, l := range p.leaves(t) {
+			leaves := p.leaves(t)
+			isUniform := isArray && !slices.ContainsFunc(leaves, func(l leaf) bool { return l.typ.prim() != leaves[0].typ.prim() })
+			for _, l := range leaves {
 				member := plainParam(l.typ)
+				if isUniform {
+					member.Elements = int32(len(leaves))
+					member.Align = int(a.stackAlign)
+				}
 				member.IsMember = true
 				member.Offset = l.offset
 				list = append(list, member)

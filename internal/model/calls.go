@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/tdlang"
 )
@@ -84,59 +83,4 @@ func (b *builder) role(r *tdlang.Record, name string, kinds ...target.OperandKin
 		failAt(r, name, "%s needs an instruction with the operands (%s) that leaves the flags alone, but has %s", name, strings.Join(want, ", "), inst.Name)
 	}
 	return inst.Opcode
-}
-
-func (b *builder) readConvention(r *tdlang.Record) {
-	pool := func(p *tdlang.Record) target.Pool {
-		return target.Pool{
-			Types:        typeList(p, "Types"),
-			Regs:         listOf(p, "Members", b.reg),
-			SaveAs:       typeOf(ref(p, "SaveAs")),
-			CursorAt:     ranged(p, "CursorAt", 0, 1024),
-			PrivateTypes: typeList(p, "PrivateTypes"),
-			PrivateFrom:  ranged(p, "PrivateFrom", 0, len(refs(p, "Members"))),
-		}
-	}
-	variant := func(v *tdlang.Record) target.Variant {
-		if !slices.Contains(texts(r, "Names"), text(v, "Name")) {
-			failAt(r, "Variants", "the variant %q is not among the Names", text(v, "Name"))
-		}
-		return target.Variant{Name: text(v, "Name"), SameInRegisters: flag(v, "SameInRegisters"), SameForCallers: flag(v, "SameForCallers")}
-	}
-	c := target.Convention{
-		Names:                texts(r, "Names"),
-		Arguments:            listOf(r, "Arguments", pool),
-		Results:              listOf(r, "Results", pool),
-		Preserved:            listOf(r, "Preserved", b.reg),
-		SlotBytes:            alignment(r, "SlotBytes"),
-		ExtendTo:             typeOf(ref(r, "ExtendTo")),
-		SplitWhole:           flag(r, "SplitWhole"),
-		ReturnsStructPointer: flag(r, "ReturnsStructPointer"),
-		AlignsWide:           flag(r, "AlignsWide"),
-		MaxWords:             ranged(r, "MaxWords", 0, 1024),
-		MaxResults:           ranged(r, "MaxResults", 0, 1024),
-		FloatsFallBack:       flag(r, "FloatsFallBack"),
-		SignExtendsI32:       flag(r, "SignExtendsI32"),
-		CountRegister:        b.reg(optional(r, "CountRegister")),
-		TrustsExtension:      flag(r, "TrustsExtension"),
-		VaList: target.VaList{
-			Bytes:   ranged(r, "VaListBytes", 1, 1024),
-			StackAt: ranged(r, "VaListStackAt", 0, 1024),
-			SavedAt: ranged(r, "VaListSavedAt", -1, 1024),
-		},
-	}
-	c.CountedPool = ranged(r, "CountedPool", 0, max(len(c.Arguments)-1, 0))
-	c.Variants = listOf(r, "Variants", variant)
-	c.PrivateTypes = typeList(r, "PrivateTypes")
-	c.PrivateWideMembers = flag(r, "PrivateWideMembers")
-	c.WholeType = typeOf(ref(r, "WholeType"))
-	if c.WholeType != prim.Void && !c.SplitWhole {
-		failAt(r, "WholeType", "a WholeType needs SplitWhole")
-	}
-	isLimited := func(p target.Pool) bool { return len(p.PrivateTypes) > 0 }
-	first := slices.IndexFunc(c.Results, isLimited)
-	if slices.ContainsFunc(slices.Concat(c.Arguments, c.Results[first+1:]), isLimited) {
-		failf("only one pool, of results, may have PrivateTypes")
-	}
-	b.Tables.Conventions = append(b.Tables.Conventions, c)
 }

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -16,17 +15,18 @@ func (b *builder) checkConventions() {
 	b.each("Convention", func(r *tdlang.Record) {
 		c := &b.Tables.Conventions[slices.Index(records, r)]
 		isFree := func(name string) bool { return !slices.Contains(taken, name) }
-		if !slices.ContainsFunc(c.Names, isFree) {
+		if !slices.ContainsFunc(c.Names, isFree) && len(c.Routines) == 0 {
 			failAt(r, "Names", "this convention would be ignored: it has no name that is not an earlier one's")
 		}
 		taken = append(taken, c.Names...)
 
-		if c.ExtendTo != prim.Void && (!c.ExtendTo.IsInt() || c.ExtendTo.IsVector()) {
-			failAt(r, "ExtendTo", "ExtendTo is %s, but must be an integer", c.ExtendTo)
-		}
 		b.checkPools(r, "Arguments", c.Arguments)
 		b.checkPools(r, "Results", c.Results)
+		b.checkPassingRules(r, "ArgumentRules", c.ArgumentRules, c.Arguments)
+		b.checkPassingRules(r, "ResultRules", c.ResultRules, c.Results)
+		b.checkRoutines(r, c)
 		b.checkPreserved(r, c)
+		b.checkParts(r, c)
 		b.checkCountRegister(r, c)
 		b.checkVaList(r, c)
 	})
@@ -93,35 +93,103 @@ func (b *builder) checkCountRegister(r *tdlang.Record, c *target.Convention) {
 	b.canHold(r, "CountRegister", prim.I32, count)
 }
 
-// checkVaList makes sure that the fields of a va_list are aligned, inside it and apart.
-func (b *builder) checkVaList(r *tdlang.Record, c *target.Convention) {
-	list, pointer := &c.VaList, b.Tables.Pointer.Bytes()
-	owners := make([]string, list.Bytes)
-	place := func(name string, offset, bytes int) {
-		if offset%bytes != 0 || offset+bytes > list.Bytes {
-			failf("%s is %d, but must be a multiple of %d and leave room in the %d VaListBytes", name, offset, bytes, list.Bytes)
+func (b *builder) checkPassingRules(r *tdlang.Record, field string, rules []target.PassingRule, pools []target.Pool) {
+	for i, rule := range rules {
+		takesAll := rule.If|rule.Unless == 0 && len(rule.Types)+len(rule.OtherTypes)+rule.MinScalars == 0
+		differsInSize := func(t prim.Type) bool { return t.Bits() != rule.Type.Bits() }
+		switch rule.Step {
+		case target.Extend, target.ZeroExtend, target.SignExtend:
+			if !rule.Type.IsInt() || rule.Type.IsVector() && len(rule.Types) == 0 {
+				failAt(r, field, "values are extended to %s, but that must be an integer, or a vector in a rule with IfType", rule.Type)
+			}
+		case target.Reinterpret:
+			if len(rule.Types) == 0 || slices.ContainsFunc(rule.Types, differsInSize) {
+				failAt(r, field, "PassAs needs a IfType whose types have the size of %s", rule.Type)
+			}
+		case target.OnStack, target.PackedOnStack:
+			if takesAll && i+1 < len(rules) {
+				failAt(r, field, "the rules after one that puts everything on the stack would be ignored")
+			}
+		case target.ByAddress, target.AsInteger, target.AsIntegerInRegisters:
+			if field == "ResultRules" {
+				failAt(r, field, "PassByAddress and PassAsInteger are for arguments; PassOnStack sends results to memory")
+			}
 		}
-		for i := offset; i < offset+bytes; i++ {
+	}
+	for i, pool := range pools {
+		isNamed := func(rule target.PassingRule) bool { return rule.Pool == i+1 }
+		isOwn := func(rule target.PassingRule) bool { return rule.Pool == 0 && rule.Step <= target.AllInRegisters }
+		if len(pool.Regs) > 0 && !slices.ContainsFunc(rules, isNamed) && !slices.ContainsFunc(rules, isOwn) {
+			failAt(r, field, "pool %d would be ignored, as none of the %s gives out its registers", i, field)
+		}
+	}
+}
+
+func (b *builder) checkRoutines(r *tdlang.Record, c *target.Convention) {
+	for _, name := range c.Routines {
+		if !slices.ContainsFunc(b.Tables.LibCalls, func(call target.LibCall) bool { return call.Name == name }) {
+			failAt(r, "Routines", "%q would be ignored, as no LibCall names it", name)
+		}
+	}
+}
+
+func (b *builder) checkParts(r *tdlang.Record, c *target.Convention) {
+	for _, part := range c.Parts {
+		class := &b.Tables.Classes[part.Class]
+		canSave := slices.ContainsFunc(b.Tables.Moves, func(m target.Moves) bool { return m.Class == part.Class })
+		if !slices.Contains(c.Preserved, part.Reg) || !slices.Contains(class.Regs, part.Reg) || !canSave {
+			failAt(r, "PreservedParts", "%s must be Preserved and in %s, and that class must have Moves", b.registerName(part.Reg), class.Name)
+		}
+	}
+}
+
+var vaFieldNames = [...]string{
+	target.VaStack:      "VaStack",
+	target.VaSavedStart: "VaSavedStart",
+	target.VaSavedEnd:   "VaSavedEnd",
+	target.VaOffset:     "VaOffset",
+	target.VaCount:      "VaCount",
+}
+
+// checkVaList makes sure that the fields of a va_list are aligned, inside it and apart, and find every argument.
+func (b *builder) checkVaList(r *tdlang.Record, c *target.Convention) {
+	list := &c.VaList
+	owners := make([]string, list.Bytes)
+	stacks := 0
+	cursors := make([]int, len(c.Arguments))
+	for _, f := range list.Fields {
+		name := vaFieldNames[f.Kind]
+		bytes := f.Type.Bytes()
+		if f.At < 0 || f.At%bytes != 0 || f.At > list.Bytes-bytes {
+			failf("%s is at %d, but must be at a multiple of %d and leave room in the %d VaListBytes", name, f.At, bytes, list.Bytes)
+		}
+		for i := f.At; i < f.At+bytes; i++ {
 			if owners[i] != "" {
 				failf("%s and %s overlap in a va_list", owners[i], name)
 			}
 			owners[i] = name
 		}
+		if f.Kind == target.VaStack {
+			stacks++
+		}
+		if f.Kind >= target.VaOffset {
+			cursors[f.Pool]++
+		}
+		if f.Kind == target.VaCount && list.Fields[f.Base].Pool != f.Pool {
+			failAt(r, "VaList", "the VaCount at %d must count from an address of its own pool", f.At)
+		}
 	}
-	place("VaListStackAt", list.StackAt, pointer)
-	hasCursors := list.SavedAt >= 0
-	if hasCursors {
-		place("VaListSavedAt", list.SavedAt, pointer)
-	} else {
+	if stacks != 1 {
+		failAt(r, "VaList", "a va_list needs one VaStack")
+	}
+	if len(list.Fields) == 1 {
 		// va_copy must not write past a va_list that is one narrow pointer.
-		list.Bytes = list.StackAt + pointer
+		list.Bytes = list.Fields[0].At + b.Tables.Pointer.Bytes()
+		return
 	}
 	for i, pool := range c.Arguments {
-		name := fmt.Sprintf("CursorAt of pool %d", i)
-		if hasCursors && pool.SaveAs != prim.Void {
-			place(name, pool.CursorAt, prim.I32.Bytes())
-		} else if pool.CursorAt != 0 {
-			failf("%s would be ignored without SaveAs and VaListSavedAt", name)
+		if cursors[i] > 1 || (cursors[i] == 1) != (pool.SaveAs != prim.Void) {
+			failAt(r, "VaList", "pool %d needs one VaOffset or VaCount if it has SaveAs, and none otherwise", i)
 		}
 	}
 }

@@ -32,13 +32,25 @@ def IntPool : Pool<[i64], IntArguments> { let SaveAs = i64; }
 def LP64D : Convention<[IntPool, Pool<[f32, f64], FloatArguments>],
                        [Pool<[i64], [A0, A1]>, Pool<[f32, f64], [FA0, FA1]>], IntSaved # FloatSaved> {
   let Variants = [FastConvention];
-  // LLVM puts the later members into the same copy.
-  let PrivateWideMembers = true;
-  let ExtendTo = i64;
+  defvar large = [IfInteger, IfMoreScalarsThan<2>];
+  let ArgumentRules = [
+    // LLVM puts the later members into the same copy.
+    PassedOtherwise<large # [IfMember]>,
+    // It would be aligned like a wide integer in registers but not on the stack, which va_arg cannot follow.
+    PassedOtherwise<[IfVariable, IfInLanes, IfTwoWords]>,
+    PassByAddress<[IfByValue]>,
+    PassByAddress<large>,
+    PassSignExtended<[IfInLibraryCall, IfType<[i32]>], i64>,
+    PassExtended<[IfExtended], i64>,
+    PassAsInteger<[IfVariable]>,
+    SkipRegisters<[IfWide, IfVariable]>,
+    PassInRegisters<>,
+    // A float that finds its own registers used up.
+    PassAsIntegerInRegisters<[IfFloat]>,
+    PassInRegisters<>,
+    PassOnStack<[IfWide], 0>,
+    PassOnStack<[IfFillsWords, IfNot<IfVariable>], 0>];
+  let ResultRules = [PassExtended<[IfExtended], i64>, PassInRegisters<>];
   let TrustsExtension = true;
-  let SignExtendsI32 = true;
-  let FloatsFallBack = true;
-  let AlignsWide = true;
-  let MaxWords = 2;
   let MaxResults = 2;
 }

@@ -12,7 +12,7 @@ defvar VectorRegisterTypes = [f32, f64, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64
                               v64i8, v32i16, v16i32, v8i64, v16f32, v8f64];
 
 def IntegerArguments : Pool<IntegerTypes, [DI, SI, DX, CX, R8, R9]> { let SaveAs = i64; }
-def VectorArguments : Pool<VectorRegisterTypes, XMMs[0...7]> { let SaveAs = v4f32; let CursorAt = 4; }
+def VectorArguments : Pool<VectorRegisterTypes, XMMs[0...7]> { let SaveAs = v4f32; }
 
 def IntegerResults : Pool<IntegerTypes, [AX, DX, CX]>;
 def VectorResults : Pool<VectorRegisterTypes, XMMs[0...3]> {
@@ -27,13 +27,13 @@ def SystemV : Convention<[IntegerArguments, VectorArguments], [IntegerResults, V
   let Names = ["", "ccc", "fastcc", "coldcc", "x86_64_sysvcc"];
   let Variants = [ColdConvention];
   // LLVM passes it lane by lane even where v64i8 is legal.
-  let PrivateTypes = [VectorType<IntType<4>, 64>];
-  let SplitWhole = true;
-  let WholeType = i128;
+  defvar nibbles = PassedOtherwise<[IfType<[VectorType<IntType<4>, 64>]>]>;
+  defvar int128 = [IfType<[i128]>, IfNot<IfMember>];
+  let ArgumentRules = [nibbles, PassExtended<[IfExtended], i32>, PassAllInRegisters<int128>, PassOnStack<int128, 16>, PassInRegisters<>];
+  let ResultRules = [nibbles, PassExtended<[IfExtended], i32>, PassInRegisters<>];
   let ReturnsStructPointer = true;
   let CountRegister = AX;
   let CountedPool = 1;
   let VaListBytes = 24;
-  let VaListStackAt = 8;
-  let VaListSavedAt = 16;
+  let VaList = [VaStack<8>, VaSavedStart<16, IntegerArguments>, VaOffset<0, IntegerArguments, 16>, VaOffset<4, VectorArguments, 16>];
 }

@@ -134,6 +134,16 @@ func (p *Finisher) survey(b *mir.Block) (needs bool) {
 // surveyCall notes the registers that our caller relies on but a callee does not preserve.
 func (p *Finisher) surveyCall(call *mir.Call) {
 	ours := p.f.Convention.Preserved
+	for i := range p.f.Machine.Conventions {
+		// A call does not say whose convention it has, so any that preserves as much may be the one.
+		if c := &p.f.Machine.Conventions[i]; c != p.f.Convention && slices.Equal(c.Preserved, call.Preserved) {
+			for _, part := range c.Parts {
+				if p.f.Convention.PartOf(part.Reg) != part.Class {
+					p.frame.written.add(part.Reg)
+				}
+			}
+		}
+	}
 	if slices.Equal(call.Preserved, ours) {
 		return
 	}
@@ -198,8 +208,11 @@ func (p *Finisher) placeSaves() int64 {
 	return depth
 }
 
-// widestHolder returns the class that saves all that this processor has of a register.
+// widestHolder returns the class that saves all that this processor has of a register, or the part that is preserved.
 func (p *Finisher) widestHolder(r target.Reg) (widest target.ClassID) {
+	if part := p.f.Convention.PartOf(r); part != 0 {
+		return part
+	}
 	m := p.f.Machine
 	for _, t := range m.LegalTypes {
 		holder := m.Classes[m.ClassOf(t)].Holder

@@ -19,10 +19,12 @@ type sketch struct{ target.Description }
 func newSketch(name string, pointer prim.Type, types ...prim.Type) *sketch {
 	real := x86.Backend.Description
 	pools := []target.Pool{{Types: append(types, pointer), Regs: []target.Reg{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}}}
+	rules := []target.PassingRule{{Step: target.InRegisters}}
 	s := &sketch{target.Description{Name: name, Pointer: pointer, Ops: real.Ops, Rules: real.Rules, LibCalls: real.LibCalls,
-		Frame:       target.Frame{Align: 16},
-		Tuning:      target.Tuning{MaxInlineStores: 128},
-		Conventions: []target.Convention{{Names: []string{""}, Arguments: pools, Results: pools, SlotBytes: pointer.Bytes()}},
+		Frame:  target.Frame{Align: 16},
+		Tuning: target.Tuning{MaxInlineStores: 128},
+		Conventions: []target.Convention{{Names: []string{""}, Arguments: pools, Results: pools,
+			ArgumentRules: rules, ResultRules: rules, SlotBytes: pointer.Bytes()}},
 	}}
 	for _, t := range append(types, pointer, prim.I1) {
 		s.Types = append(s.Types, target.LegalType{Type: t, Class: 1})

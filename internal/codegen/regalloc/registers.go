@@ -59,6 +59,8 @@ type registers struct {
 	// The function must save the callee-saved registers before it uses them.
 	// unsaved are those of them that it has not used yet.
 	calleeSaved, unsaved regSet
+	// narrows is set where calls preserve some registers only in part, so that wider classes go without them.
+	narrows bool
 }
 
 // shape is what allocation needs to know of an opcode. Indices count the parts of
@@ -88,7 +90,10 @@ func (a *Allocator) numberRegisters() {
 	if a.f.UsesFramePointer {
 		withheld = a.unitOf[m.Frame.FramePointer].set()
 	}
-	if changed || withheld != a.withheld {
+	hasParts := slices.ContainsFunc(m.Conventions, func(c target.Convention) bool { return len(c.Parts) > 0 })
+	narrows := hasParts && len(a.f.Calls) > 0
+	if changed || withheld != a.withheld || narrows != a.narrows {
+		a.narrows = narrows
 		a.withheld = withheld
 		a.describeClasses()
 	}
@@ -156,6 +161,11 @@ func (a *Allocator) describeClasses() {
 	a.banks = a.banks[:0]
 	for c := range classes {
 		regs := a.setOf(classes[c].Regs) &^ a.withheld
+		for _, r := range classes[c].Regs {
+			if a.narrows && a.f.TooNarrow(r, target.ClassID(c)) {
+				regs &^= a.unitOf[r].set()
+			}
+		}
 		a.classRegs[c] = regs
 		if regs == 0 {
 			continue

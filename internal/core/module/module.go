@@ -179,4 +179,6 @@ type Param struct {
 	// IsMember is set for a part of a struct or an array, which lies at Offset in it.
 	IsMember bool
 	Offset   int64
+	// Elements counts the parts of that array, if they all have one type. Align is then its alignstack, or zero.
+	Elements int32
 }

@@ -49,7 +49,7 @@ func (m *Machine) Call(name string, args ...prim.Scalar) (results []prim.Scalar,
 				failf("%s does not preserve %s", name, m.tables.Registers[kept.reg].Name)
 			}
 		}
-		places := m.newPlacer(f, convention, convention.Results)
+		places := m.resultPlacer(f, convention, 0)
 		for _, r := range f.Results {
 			results = append(results, places.take(r.Type))
 		}
@@ -73,12 +73,20 @@ func (m *Machine) passArguments(f *function, convention *target.Convention, args
 	if len(args) != len(f.Params) {
 		failf("the function takes %d arguments, but is given %d", len(f.Params), len(args))
 	}
-	places := m.newPlacer(f, convention, convention.Arguments)
+	var context target.ValueTraits
+	if f.Variadic {
+		context = target.InVariadicCall
+	}
+	places := m.argumentPlacer(f, convention, context)
 	for i, p := range f.Params {
 		if args[i].Type != p.Type || p.ByValue {
 			failf("argument %d is %s, but must be a scalar of type %s", i, args[i].Type, p.Type)
 		}
-		places.put(args[i], p.Extension)
+		var traits target.ValueTraits
+		if p.StructReturn {
+			traits = target.IsResultAddress
+		}
+		places.put(args[i], p.Extension, traits)
 	}
 }
 
@@ -95,6 +103,9 @@ func (m *Machine) snapshot(f *function, regs []target.Reg) (saved []savedRegiste
 			if slices.Contains(m.tables.Classes[f.machine.ClassOf(t)].Regs, r) {
 				size = max(size, t.Bytes())
 			}
+		}
+		if part := f.machine.Convention(f.Convention).PartOf(r); part != 0 {
+			size = m.tables.Classes[part].Bytes
 		}
 		saved = append(saved, savedRegister{r, slices.Clone(m.registers[r][:size])})
 	}
@@ -153,7 +164,14 @@ func (m *Machine) runRoutine(name string) {
 		routine = m.libraryRoutine(name)
 	}
 	convention := &m.tables.Conventions[0]
-	places := m.newPlacer(m.f, convention, convention.Arguments)
+	if i := slices.IndexFunc(m.tables.Conventions, func(c target.Convention) bool { return slices.Contains(c.Routines, name) }); i >= 0 {
+		convention = &m.tables.Conventions[i]
+	}
+	var context target.ValueTraits
+	if !ok {
+		context = target.InLibraryCall
+	}
+	places := m.argumentPlacer(m.f, convention, context)
 	var args []prim.Scalar
 	for _, t := range routine.Params {
 		args = append(args, places.take(t))
@@ -164,8 +182,11 @@ func (m *Machine) runRoutine(name string) {
 			m.scramble(m.registers[r])
 		}
 	}
+	for _, part := range convention.Parts {
+		m.scramble(m.registers[part.Reg][m.tables.Classes[part.Class].Bytes:])
+	}
 	if routine.Result != prim.Void {
-		m.newPlacer(m.f, convention, convention.Results).put(m.settle(meaning.Uniform(routine.Result, result)).Lanes[0], op.SignBits)
+		m.resultPlacer(m.f, convention, context).put(m.settle(meaning.Uniform(routine.Result, result)).Lanes[0], op.SignBits, 0)
 	}
 }
 

@@ -212,12 +212,21 @@ var description = target.Description{
 			Results: []target.Pool{
 				{Types: []prim.Type{i32}, Regs: []target.Reg{regR0, regR1}},
 			},
+			ArgumentRules: []target.PassingRule{
+				{Step: 10, If: 128, Type: i32},
+				{},
+			},
+			ResultRules: []target.PassingRule{
+				{Step: 10, If: 128, Type: i32},
+				{},
+			},
 			Preserved: []target.Reg{regR4, regR5},
 			SlotBytes: 4,
-			ExtendTo:  i32,
 			VaList: target.VaList{
-				Bytes:   4,
-				SavedAt: -1,
+				Bytes: 4,
+				Fields: []target.VaField{
+					{Type: i32},
+				},
 			},
 		},
 	},

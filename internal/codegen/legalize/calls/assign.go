@@ -16,18 +16,32 @@ type location struct {
 	offset int64
 }
 
+// passing says in what form a value travels.
+type passing struct {
+	by *registerTypes // what it is cut for
+	// The value is reinterpreted as cast, and then extended to typ.
+	cast, typ prim.Type
+	extension op.Extension
+	byAddress bool // of a copy in the caller's frame
+	end       int  // of its locations
+}
+
 // layout gives locations to a list of arguments or results.
 type layout struct {
 	locations []location
-	ends      []int            // for each value, where its locations end
-	by        []*registerTypes // for each value, what it is cut for
-	used      []int            // registers of each pool
-	bytes     int64            // of stack
-	align     int              // that the stack needs
+	values    []passing
+	used      []int // registers of each pool
+	bytes     int64 // of stack
+	packedEnd int64 // where the last packed element ends
+	align     int   // that the stack needs
 	// copies is set where an argument is the address of a copy in the caller's frame.
 	copies bool
 	// diverted is set where a value that is not byval goes by its address, or in another pool's registers.
 	diverted bool
+	// onStack is set once a piece is there.
+	onStack bool
+	// foreign describes the first value that other compilers pass otherwise.
+	foreign string
 }
 
 // signature says where a function's arguments and results travel.
@@ -44,8 +58,7 @@ type signature struct {
 func (a *layout) reset(pools int) {
 	*a = layout{
 		locations: a.locations[:0],
-		ends:      a.ends[:0],
-		by:        a.by[:0],
+		values:    a.values[:0],
 		used:      append(a.used[:0], make([]int, pools)...),
 	}
 }
@@ -53,70 +66,37 @@ func (a *layout) reset(pools int) {
 // span returns the range of locations that value i has.
 func (a *layout) span(i int) (start, end int) {
 	if i > 0 {
-		start = a.ends[i-1]
+		start = a.values[i-1].end
 	}
-	return start, a.ends[i]
+	return start, a.values[i].end
 }
 
-func (l *Lowerer) assign(s *signature, from *module.Signature) {
-	c := l.conventionNamed(from.Convention)
+// assign lays out a call or a function. Each argument has the traits of context.
+func (l *Lowerer) assign(s *signature, c *convention, from *module.Signature, context target.ValueTraits) {
 	s.convention = c
 	s.results.reset(len(c.Results))
 	for i := range from.Results {
-		l.assignValue(&s.results, c, &c.results, &from.Results[i], false, false)
+		l.place(&s.results, c, &c.results, &from.Results[i], context)
 	}
 	s.findPrivateResult()
 	s.arguments.reset(len(c.Arguments))
+	if from.Variadic {
+		context |= target.InVariadicCall
+	}
 	tooManyResults := c.MaxResults > 0 && len(s.results.locations) > c.MaxResults
 	s.indirect = s.results.bytes > 0 || tooManyResults
 	if s.indirect {
+		foreign := s.results.foreign
 		s.results.reset(len(c.Results))
-		l.assignValue(&s.arguments, c, &c.arguments, &module.Param{Type: l.m.Pointer}, false, false)
+		s.results.foreign = foreign
+		l.place(&s.arguments, c, &c.arguments, &module.Param{Type: l.m.Pointer, StructReturn: true}, context)
 	}
 	for i := range from.Params {
-		p := &from.Params[i]
-		by := &c.arguments
-		unnamed := from.Variadic && i >= from.Fixed
-		if c.byReference(p) {
-			s.arguments.copies = true
-			s.arguments.diverted = s.arguments.diverted || !p.ByValue
-			p = &module.Param{Type: l.m.Pointer}
-		} else if c.FloatsFallBack && p.Type.IsFloat() && !by.inLanes(p.Type) {
-			onlyWordsLeft := !s.arguments.fits(by, p.Type) && s.arguments.fits(by, by.word)
-			if unnamed || onlyWordsLeft {
-				s.arguments.diverted = true
-				by = &c.integers
-			}
+		if from.Variadic && i == from.Fixed {
+			context |= target.IsVariable
 		}
-		l.assignValue(&s.arguments, c, by, p, from.Variadic, unnamed)
+		l.place(&s.arguments, c, &c.arguments, &from.Params[i], context)
 	}
-}
-
-// take gives a t the next register of a pool.
-func (a *layout) take(by *registerTypes, pool int, t prim.Type) {
-	a.locations = append(a.locations, location{typ: t, reg: by.pools[pool].Regs[a.used[pool]]})
-	a.used[pool]++
-}
-
-// fits reports whether there are registers left for all of a t.
-func (a *layout) fits(by *registerTypes, t prim.Type) bool {
-	piece, count, _ := by.piecesOf(t)
-	pool := by.poolOf(piece)
-	return pool >= 0 && a.used[pool]+count <= len(by.pools[pool].Regs)
-}
-
-// byReference reports whether the address of a copy is passed in an argument's place.
-func (c *convention) byReference(p *module.Param) bool {
-	if c.MaxWords == 0 || p.ByValue {
-		return c.MaxWords > 0
-	}
-	piece, count, _ := c.arguments.piecesOf(p.Type)
-	return p.Type.IsInt() && !piece.IsVector() && count > c.MaxWords
-}
-
-// staysWhole reports whether the words of a wide integer are all in registers or all on the stack.
-func (c *convention) staysWhole(p *module.Param) bool {
-	return c.SplitWhole && (c.WholeType == prim.Void || c.WholeType == p.Type && !p.IsMember)
 }
 
 // hidden returns how many arguments come before those of the source.
@@ -125,62 +105,6 @@ func (s *signature) hidden() int {
 		return 1
 	}
 	return 0
-}
-
-// extendedType returns p's type after zeroext or signext.
-func (c *convention) extendedType(p *module.Param) prim.Type {
-	if p.Extension != op.AnyBits && p.Type.IsInt() && c.ExtendTo.Wider(p.Type) {
-		return c.ExtendTo
-	}
-	return p.Type
-}
-
-// assignValue gives the pieces of p the next registers of their pool, and the stack when those run out.
-func (l *Lowerer) assignValue(a *layout, c *convention, by *registerTypes, p *module.Param, variadic, unnamed bool) {
-	a.by = append(a.by, by)
-	if p.ByValue {
-		a.locations = append(a.locations, location{offset: a.reserve(c, int64(p.Size), p.Align)})
-		a.ends = append(a.ends, len(a.locations))
-		return
-	}
-	t, count, words := by.piecesOf(c.extendedType(p))
-	pool, free := by.poolOf(t), 0
-	if pool >= 0 && (!variadic || saves(&by.pools[pool], t)) && (!unnamed || c.takesUnnamed(pool)) {
-		free = len(by.pools[pool].Regs) - a.used[pool]
-	}
-	if words && c.AlignsWide && unnamed && free > 0 {
-		aligned := int(roundUp(int64(a.used[pool]), int64(l.wholeAlign(t, count)/t.Bytes())))
-		skipped := min(aligned-a.used[pool], free)
-		a.used[pool], free = a.used[pool]+skipped, free-skipped
-	}
-	isWide := words || !unnamed && t == by.word && naturalAlign(p.Type) == count*t.Bytes()
-	wouldBeSplit := words && c.staysWhole(p) && free < count
-	startsOnStack := isWide && c.AlignsWide && free == 0
-	if wouldBeSplit || startsOnStack {
-		free = 0
-		a.reserve(c, 0, l.wholeAlign(t, count))
-	}
-	wordPool := by.poolOf(by.word)
-	isFloatLane := t.IsFloat() && by == &c.arguments && by.inLanes(p.Type)
-	fallsBack := isFloatLane && c.FloatsFallBack && (!unnamed || c.takesUnnamed(wordPool))
-	for i := range count {
-		switch {
-		case i < free:
-			a.take(by, pool, t)
-		case fallsBack && a.fits(by, by.word):
-			a.diverted = true
-			a.take(by, wordPool, by.word)
-		default:
-			offset := a.reserve(c, int64(t.Bytes()), naturalAlign(t))
-			a.locations = append(a.locations, location{typ: t, offset: offset + l.padding(t, c.SlotBytes)})
-		}
-	}
-	a.ends = append(a.ends, len(a.locations))
-}
-
-// saves reports whether a variadic function would find all of a t that came in one of the pool's registers.
-func saves(pool *target.Pool, t prim.Type) bool {
-	return pool.SaveAs == prim.Void || t.Bytes() <= pool.SaveAs.Bytes()
 }
 
 func (a *layout) reserve(c *convention, bytes int64, align int) (offset int64) {

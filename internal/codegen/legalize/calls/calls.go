@@ -18,6 +18,7 @@ package calls
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
@@ -174,6 +175,15 @@ func (l *Lowerer) conventionNamed(name string) *convention {
 	}
 	l.g.Unsupported(fmt.Sprintf("the calling convention %q", name))
 	return nil
+}
+
+func (l *Lowerer) conventionOfRoutine(name string) *convention {
+	for i := range l.conventions {
+		if slices.Contains(l.conventions[i].Routines, name) {
+			return &l.conventions[i]
+		}
+	}
+	return l.conventionNamed("")
 }
 
 func (l *Lowerer) copyBytes(to, from, bytes dag.Value, align int) {

@@ -11,6 +11,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -58,29 +59,24 @@ func (s *signature) incompatibility(from *module.Signature, calling bool) string
 			return fmt.Sprintf("the calling convention %q with arguments that do not fit their registers", v.Name)
 		}
 	}
-	c := s.convention
-	for i := range from.Params {
-		p := &from.Params[i]
-		isUnnamed := from.Variadic && i >= from.Fixed
-		switch {
-		case slices.Contains(c.PrivateTypes, p.Type):
-			return fmt.Sprintf("passing a value of type %s", p.Type)
-		case c.PrivateWideMembers && p.IsMember && c.byReference(p):
-			return fmt.Sprintf("passing an aggregate with a member of type %s", p.Type)
-		case isUnnamed && c.AlignsWide && c.arguments.inLanes(p.Type) && naturalAlign(p.Type) == 2*c.arguments.word.Bytes():
-			// It would be aligned like a wide integer in registers but not on the stack, which va_arg cannot follow.
-			return fmt.Sprintf("a variable argument of type %s", p.Type)
-		}
-	}
-	for i := range from.Results {
-		if t := from.Results[i].Type; slices.Contains(c.PrivateTypes, t) {
-			return fmt.Sprintf("returning a value of type %s", t)
-		}
-	}
-	if s.privateResult != 0 {
+	what := cmp.Or(s.arguments.foreign, s.results.foreign)
+	if what == "" && s.privateResult != 0 {
 		return fmt.Sprintf("returning a value of type %s after so many others", s.privateResult)
 	}
-	return ""
+	return what
+}
+
+// describeForeign names a value of type t that a PassedOtherwise rule has taken.
+func describeForeign(r *target.PassingRule, t prim.Type, isResult bool) string {
+	switch {
+	case isResult:
+		return fmt.Sprintf("returning a value of type %s", t)
+	case r.If&target.IsVariable != 0:
+		return fmt.Sprintf("a variable argument of type %s", t)
+	case r.If&(target.IsMember|target.IsElement) != 0:
+		return fmt.Sprintf("passing an aggregate with a member of type %s", t)
+	}
+	return fmt.Sprintf("passing a value of type %s", t)
 }
 
 // findPrivateResult notes a result that other compilers would put in a register which the description lacks.

@@ -27,7 +27,7 @@ func (l *Lowerer) lowerEntry() {
 	g, f := l.g, &l.own
 	g.AtStart(g.Entry)
 	g.Pos = g.Function.Pos
-	l.assign(&f.signature, &g.Function.Signature)
+	l.assign(&f.signature, l.conventionNamed(g.Function.Convention), &g.Function.Signature, 0)
 	l.checkForeignCallers()
 	f.params = f.params[:0]
 	f.resultAddress = 0
@@ -87,7 +87,8 @@ func (l *Lowerer) callerSlot(offset, bytes int64) dag.Value {
 func (l *Lowerer) receive(i int, p *module.Param) dag.Value {
 	g, f := l.g, &l.own
 	start, end := f.arguments.span(i)
-	byReference := f.convention.byReference(p)
+	how := &f.arguments.values[i]
+	byReference := how.byAddress
 	if p.ByValue && !byReference {
 		return l.callerSlot(f.arguments.locations[start].offset, int64(p.Size))
 	}
@@ -105,15 +106,15 @@ func (l *Lowerer) receive(i int, p *module.Param) dag.Value {
 		return l.pieces[start]
 	case byReference:
 		return l.loadCopy(f.convention, p.Type, l.pieces[start])
-	case f.arguments.diverted && p.Type.IsFloat() && f.convention.arguments.inLanes(p.Type):
-		lane, _, _ := f.convention.arguments.piecesOf(p.Type)
+	case f.arguments.diverted && how.typ.IsFloat() && how.by.inLanes(how.typ):
+		lane, _, _ := how.by.piecesOf(how.typ)
 		for j := start; j < end; j++ {
 			if g.Type(l.pieces[j]) != lane {
 				l.pieces[j] = g.Op(op.Bitcast, lane, g.Op(op.Trunc, lane.AsInt(), l.pieces[j]))
 			}
 		}
 	}
-	return l.joinParam(f.convention, f.arguments.by[i], p, l.pieces[start:end])
+	return l.joinParam(f.convention, how, p, l.pieces[start:end])
 }
 
 // loadCopy reads an argument that is passed by its address.
@@ -128,15 +129,28 @@ func (l *Lowerer) loadCopy(c *convention, t prim.Type, address dag.Value) dag.Va
 	return l.join(&c.arguments, t, pieces)
 }
 
-func (l *Lowerer) joinParam(c *convention, by *registerTypes, p *module.Param, pieces []dag.Value) dag.Value {
-	if c.TrustsExtension && c.extendedType(p) != p.Type && len(pieces) == 1 && l.g.Info(pieces[0]).Is(op.Pinned) {
-		l.g.Extended = append(l.g.Extended, dag.Extended{Value: pieces[0], From: p.Type, How: p.Extension})
+func (l *Lowerer) joinParam(c *convention, how *passing, p *module.Param, pieces []dag.Value) dag.Value {
+	g := l.g
+	isExtended := how.typ != p.Type && how.cast == p.Type && p.Extension != op.AnyBits
+	if c.TrustsExtension && isExtended && len(pieces) == 1 && g.Info(pieces[0]).Is(op.Pinned) {
+		g.Extended = append(g.Extended, dag.Extended{Value: pieces[0], From: p.Type, How: p.Extension})
 	}
-	return l.g.Op(op.Trunc, p.Type, l.join(by, c.extendedType(p), pieces))
+	return l.reinterpret(g.Op(op.Trunc, how.cast, l.join(how.by, how.typ, pieces)), p.Type)
 }
 
-func (l *Lowerer) splitParam(c *convention, by *registerTypes, p *module.Param, v dag.Value) {
-	l.split(by, l.g.Resize(v, c.extendedType(p), p.Extension), p.Extension)
+func (l *Lowerer) splitParam(how *passing, v dag.Value) {
+	l.split(how.by, l.g.Resize(l.reinterpret(v, how.cast), how.typ, how.extension), how.extension)
+}
+
+func (l *Lowerer) reinterpret(v dag.Value, t prim.Type) dag.Value {
+	g := l.g
+	if g.Type(v) == t {
+		return v
+	}
+	if g.Type(v).Lanes() > 1 { // a poison lane must not spoil the others
+		v = g.Op(op.Freeze, g.Type(v), v)
+	}
+	return g.Op(op.Bitcast, t, v)
 }
 
 // lowerReturn lowers a return.
@@ -151,7 +165,7 @@ func (l *Lowerer) lowerReturn(v dag.Value) {
 		})
 	} else {
 		for i, value := range values {
-			l.splitParam(c, &c.results, &g.Function.Results[i], value)
+			l.splitParam(&f.results.values[i], value)
 		}
 		for _, p := range f.results.locations {
 			l.regs = append(l.regs, p.reg)

@@ -22,6 +22,7 @@ type convention struct {
 // registerTypes lists the types that travel in registers, from the fewest bits on.
 type registerTypes struct {
 	pools []target.Pool
+	rules []target.PassingRule
 	types []prim.Type
 	pool  []int // for each of types
 	word  prim.Type
@@ -34,19 +35,20 @@ func conventionsOf(m *machine.Machine) []convention {
 	for i := range m.Conventions {
 		c := &m.Conventions[i]
 		integers := slices.DeleteFunc(slices.Clone(m.LegalTypes), prim.Type.IsFloat)
-		all = append(all, convention{
+		narrowed := convention{
 			Convention: c,
-			arguments:  registerTypesOf(m, c.Arguments, m.LegalTypes),
-			results:    registerTypesOf(m, c.Results, m.LegalTypes),
-			integers:   registerTypesOf(m, c.Arguments, integers),
-			savesBelow: canSaveBelow(m, c),
-		})
+			arguments:  registerTypesOf(m, c.Arguments, c.ArgumentRules, m.LegalTypes),
+			results:    registerTypesOf(m, c.Results, c.ResultRules, m.LegalTypes),
+			integers:   registerTypesOf(m, c.Arguments, c.ArgumentRules, integers),
+		}
+		narrowed.savesBelow = narrowed.canSaveBelow(m)
+		all = append(all, narrowed)
 	}
 	return all
 }
 
-func registerTypesOf(m *machine.Machine, pools []target.Pool, legal []prim.Type) registerTypes {
-	c := registerTypes{pools: pools, word: m.Pointer, packed: m.Wave.PackedWidth}
+func registerTypesOf(m *machine.Machine, pools []target.Pool, rules []target.PassingRule, legal []prim.Type) registerTypes {
+	c := registerTypes{pools: pools, rules: rules, word: m.Pointer, packed: m.Wave.PackedWidth}
 	for _, t := range legal {
 		pool := slices.IndexFunc(pools, func(p target.Pool) bool { return slices.Contains(p.Types, t) })
 		// An i1 travels as a wider integer, so that it can have a place in memory.

@@ -5,6 +5,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // Library builds, at the cursor, a lowered call of a C routine, and returns its result
@@ -13,17 +14,13 @@ func (l *Lowerer) Library(name string, t prim.Type, e op.Extension, args ...dag.
 	g := l.g
 	l.params = l.params[:0]
 	for _, a := range args {
-		p := module.Param{Type: g.Type(a), Extension: e}
-		if p.Type == prim.I32 && l.conventionNamed("").SignExtendsI32 {
-			p.Extension = op.SignBits
-		}
-		l.params = append(l.params, p)
+		l.params = append(l.params, module.Param{Type: g.Type(a), Extension: e})
 	}
 	if t != prim.Void {
 		l.params = append(l.params, module.Param{Type: t})
 	}
 	s := module.Signature{Params: l.params[:len(args)], Results: l.params[len(args):], Fixed: len(args)}
-	l.assign(&l.site, &s)
+	l.assign(&l.site, l.conventionOfRoutine(name), &s, target.InLibraryCall)
 	aux := g.NewCall(dag.Call{})
 	room := l.resultSlot(&s)
 	stack := l.passArguments(&g.Calls[aux], &s, g.Routine(name), args, room, false)
@@ -64,16 +61,17 @@ func (l *Lowerer) passArguments(call *dag.Call, s *module.Signature, callee dag.
 	// Everything is computed before the first store, since computing may call the library.
 	l.pieces = l.pieces[:0]
 	if room != 0 {
-		l.split(&c.arguments, room, op.AnyBits)
+		l.splitParam(&layout.values[0], room)
 	}
 	for i, a := range args {
-		if p := &s.Params[i]; c.byReference(p) {
+		how := &layout.values[l.site.hidden()+i]
+		if p := &s.Params[i]; how.byAddress {
 			address := l.copyOf(p, a)
 			l.pieces = append(l.pieces, address)
 		} else if p.ByValue {
 			l.pieces = append(l.pieces, a)
 		} else {
-			l.splitParam(c, layout.by[l.site.hidden()+i], p, a)
+			l.splitParam(how, a)
 		}
 	}
 	if layout.diverted {
@@ -84,7 +82,7 @@ func (l *Lowerer) passArguments(call *dag.Call, s *module.Signature, callee dag.
 		l.growStack(g.Op(op.And, l.m.Pointer, stack, g.Int(l.m.Pointer, -int64(layout.align))))
 	}
 	for i := range args {
-		if p := &s.Params[i]; p.ByValue && !tail && c.MaxWords == 0 {
+		if p := &s.Params[i]; p.ByValue && !tail && !layout.values[l.site.hidden()+i].byAddress {
 			at, _ := layout.span(l.site.hidden() + i)
 			// The legalizer never makes a call of a copy to an outgoing address.
 			to := l.outgoing(layout.locations[at].offset)
@@ -143,7 +141,7 @@ func (l *Lowerer) copyOf(p *module.Param, v dag.Value) dag.Value {
 	g := l.g
 	c := l.site.convention
 	start := len(l.pieces)
-	l.splitParam(c, &c.arguments, p, v)
+	l.split(&c.arguments, v, p.Extension)
 	pieces := l.pieces[start:]
 	t := g.Type(pieces[0])
 	address := l.alignedSlot(int64(len(pieces)*t.Bytes()), l.m.Frame.Align)
@@ -182,6 +180,6 @@ func (l *Lowerer) collectResults(call dag.Value, s *module.Signature, room, stac
 	}
 	for i := range s.Results {
 		start, end := layout.span(i)
-		l.results = append(l.results, l.joinParam(c, &c.results, &s.Results[i], l.pieces[start:end]))
+		l.results = append(l.results, l.joinParam(c, &layout.values[i], &s.Results[i], l.pieces[start:end]))
 	}
 }

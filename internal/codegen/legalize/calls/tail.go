@@ -17,7 +17,7 @@ const maxReturnEdges = 1024
 func (l *Lowerer) tailExit(v dag.Value) dag.Value {
 	g := l.g
 	call := &g.Calls[g.Nodes[v].Aux]
-	l.assign(&l.site, &call.Signature)
+	l.assign(&l.site, l.conventionNamed(call.Convention), &call.Signature, 0)
 	l.checkForeignCallee(v)
 	allowed := l.c.Optimize && !g.Function.NoTailCalls && !l.work.returnsTwice
 	wanted := call.Tail && allowed && l.site.arguments.bytes == 0

@@ -6,15 +6,17 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/module"
-	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
+// hasCursors reports whether a va_list keeps a place of its own for each pool's saved registers.
+func (c *convention) hasCursors() bool { return len(c.VaList.Fields) > 1 }
+
 // savedPools returns the pools whose registers have room in the save area.
 func (c *convention) savedPools() []target.Pool {
 	switch {
-	case c.VaList.SavedAt >= 0:
+	case c.hasCursors():
 		return c.Arguments
 	case c.savesBelow:
 		return c.Arguments[:1]
@@ -23,13 +25,19 @@ func (c *convention) savedPools() []target.Pool {
 }
 
 // canSaveBelow reports whether the first pool's registers and the stack can make one array of all variable arguments.
-func canSaveBelow(m *machine.Machine, c *target.Convention) bool {
+func (c *convention) canSaveBelow(m *machine.Machine) bool {
 	if m.Frame.Link == 0 || len(c.Arguments) == 0 || c.Arguments[0].SaveAs.Bytes() != c.SlotBytes {
 		return false
 	}
-	return !slices.ContainsFunc(c.Arguments[1:], func(p target.Pool) bool {
-		return slices.ContainsFunc(p.Types, func(t prim.Type) bool { return m.IsLegal(t) && !(t.IsFloat() && c.FloatsFallBack) })
+	floatsAreIntegers := slices.ContainsFunc(c.ArgumentRules, func(r target.PassingRule) bool {
+		return r.Step == target.AsInteger && r.If&target.IsVariable != 0
 	})
+	for i, t := range c.arguments.types {
+		if c.arguments.pool[i] > 0 && !(t.IsFloat() && floatsAreIntegers) {
+			return false
+		}
+	}
+	return true
 }
 
 // takesUnnamed reports whether a variadic function would find a variable argument in a pool's registers.
@@ -99,7 +107,7 @@ func (l *Lowerer) saveUnnamed() {
 	var skipped, origin int64
 	bytes := c.savedAt(len(pools), 0)
 	switch {
-	case c.VaList.SavedAt >= 0:
+	case c.hasCursors():
 		f.saved = g.NewSlot(module.Slot{Size: bytes, Align: l.m.Frame.Align})
 	case len(f.unnamed) > 0:
 		skipped, origin = c.savedAt(0, f.arguments.used[0]), bytes
@@ -112,89 +120,51 @@ func (l *Lowerer) saveUnnamed() {
 	})
 }
 
-// field returns the access to a part of a va_list, and its address.
-func (l *Lowerer) field(list dag.Value, t prim.Type, offset int) (dag.Access, dag.Value) {
-	return dag.NewAccess(t, t.Bytes()), l.g.Offset(list, int64(offset))
+// field returns the access to a field of a va_list, and its address.
+func (l *Lowerer) field(list dag.Value, f *target.VaField) (dag.Access, dag.Value) {
+	return dag.NewAccess(f.Type, f.Type.Bytes()), l.g.Offset(list, int64(f.At))
 }
 
-func (l *Lowerer) setField(list dag.Value, offset int, v dag.Value) {
-	access, address := l.field(list, l.g.Type(v), offset)
+func (l *Lowerer) setField(list dag.Value, f *target.VaField, v dag.Value) {
+	access, address := l.field(list, f)
 	l.g.Store(access, v, address)
+}
+
+// pointsAt returns the offset in the save area that a VaSavedStart or a VaSavedEnd stands for.
+func (c *convention) pointsAt(f *target.VaField) int64 {
+	if f.Kind == target.VaSavedEnd {
+		return c.savedAt(f.Pool+1, 0)
+	}
+	return c.savedAt(f.Pool, 0)
+}
+
+// unitOf returns the bytes that a cursor counts as one.
+func (c *convention) unitOf(cursor *target.VaField) int64 {
+	if cursor.Kind == target.VaCount {
+		return int64(c.Arguments[cursor.Pool].SaveAs.Bytes())
+	}
+	return 1
+}
+
+// cursorAt returns the value of a cursor that stands at register i of its pool.
+func (c *convention) cursorAt(cursor *target.VaField, i int) int64 {
+	return (c.savedAt(cursor.Pool, i) - c.pointsAt(&c.VaList.Fields[cursor.Base])) / c.unitOf(cursor)
 }
 
 func (l *Lowerer) vaStart(list dag.Value) {
 	g, f := l.g, &l.own
 	c := f.convention
-	if c.VaList.SavedAt < 0 && len(f.unnamed) > 0 {
-		l.setField(list, c.VaList.StackAt, f.saved)
-		return
-	}
-	l.setField(list, c.VaList.StackAt, l.callerSlot(f.arguments.bytes, 0))
-	if c.VaList.SavedAt < 0 {
-		return
-	}
-	l.setField(list, c.VaList.SavedAt, f.saved)
-	for i, p := range c.Arguments {
-		if p.SaveAs != prim.Void {
-			l.setField(list, p.CursorAt, g.Int(prim.I32, c.savedAt(i, f.arguments.used[i])))
+	for i := range c.VaList.Fields {
+		field := &c.VaList.Fields[i]
+		switch {
+		case field.Kind >= target.VaOffset:
+			l.setField(list, field, g.Int(field.Type, c.cursorAt(field, f.arguments.used[field.Pool])))
+		case field.Kind != target.VaStack:
+			l.setField(list, field, g.Offset(f.saved, c.pointsAt(field)))
+		case !c.hasCursors() && len(f.unnamed) > 0:
+			l.setField(list, field, f.saved)
+		default:
+			l.setField(list, field, l.callerSlot(f.arguments.bytes, 0))
 		}
-	}
-}
-
-// vaArg reads the next variable argument.
-func (l *Lowerer) vaArg(list dag.Value, t prim.Type) dag.Value {
-	c := l.own.convention
-	if c.byReference(&module.Param{Type: t}) {
-		return l.loadCopy(c, t, l.vaArg(list, l.m.Pointer))
-	}
-	by := &c.arguments
-	if c.FloatsFallBack {
-		by = &c.integers
-	}
-	piece, count, words := by.piecesOf(t)
-	l.pieces = l.pieces[:0]
-	if words && (c.staysWhole(&module.Param{Type: t}) || c.AlignsWide) {
-		l.nextPieces(list, piece, count, l.wholeAlign(piece, count))
-	} else {
-		for range count {
-			l.nextPieces(list, piece, 1, naturalAlign(piece))
-		}
-	}
-	return l.join(by, t, l.pieces)
-}
-
-// nextPieces loads pieces that are either all among the saved registers or all on the stack.
-func (l *Lowerer) nextPieces(list dag.Value, t prim.Type, count, align int) {
-	g := l.g
-	c := l.own.convention
-	pointer := l.m.Pointer
-	slot := max(c.SlotBytes, t.Bytes())
-	stack := g.Load(l.field(list, pointer, c.VaList.StackAt))
-	first := stack
-	if align > c.SlotBytes {
-		first = l.alignUp(stack, int64(align), int64(c.SlotBytes))
-	}
-	after := g.Offset(first, int64(count*slot))
-
-	var fits, saved dag.Value
-	stride := 0
-	if i := c.arguments.poolOf(t); i >= 0 && c.VaList.SavedAt >= 0 && t.Bytes() <= c.Arguments[i].SaveAs.Bytes() {
-		pool := &c.Arguments[i]
-		stride = pool.SaveAs.Bytes()
-		cursor := g.Load(l.field(list, prim.I32, pool.CursorAt))
-		advanced := g.Offset(cursor, int64(count*stride))
-		fits = g.Op(op.Ule, prim.I1, advanced, g.Int(prim.I32, c.savedAt(i, len(pool.Regs))))
-		area := g.Load(l.field(list, pointer, c.VaList.SavedAt))
-		saved = g.Op(op.Add, pointer, area, g.Resize(cursor, pointer, op.ZeroBits))
-		l.setField(list, pool.CursorAt, g.Op(op.Select, prim.I32, fits, advanced, cursor))
-		after = g.Op(op.Select, pointer, fits, stack, after)
-	}
-	l.setField(list, c.VaList.StackAt, after)
-	for i := range count {
-		address := g.Offset(first, int64(i*slot)+l.padding(t, slot))
-		if fits != 0 {
-			address = g.Op(op.Select, pointer, fits, g.Offset(saved, int64(i*stride)+l.padding(t, stride)), address)
-		}
-		l.pieces = append(l.pieces, g.Load(dag.NewAccess(t, min(naturalAlign(t), c.SlotBytes)), address))
 	}
 }

@@ -109,7 +109,8 @@ func (c *checker) spillSlot(address []mir.Operand, bytes, align int) (location, 
 
 func (c *checker) isAllocatable(r target.Reg, class target.ClassID) bool {
 	m := c.f.Machine
-	return slices.Contains(m.Classes[class].Regs, r) && !(c.f.UsesFramePointer && r == m.Frame.FramePointer)
+	isFramePointer := c.f.UsesFramePointer && r == m.Frame.FramePointer
+	return slices.Contains(m.Classes[class].Regs, r) && !isFramePointer && !c.f.TooNarrow(r, class)
 }
 
 func (c *checker) symbol(o mir.Operand) *module.Symbol {
