@@ -234,3 +234,4 @@ defm : StringGroup<"cmps", "A7", "%es:(%rdi), (%rsi)">;
 defm : StringGroup<"stos", "AB", "ACC, %es:(%rdi)">;
 defm : StringGroup<"lods", "AD", "(%rsi), ACC">;
 defm : StringGroup<"scas", "AF", "%es:(%rdi), ACC">;
+def : Bare<"xlatb", "D7">;

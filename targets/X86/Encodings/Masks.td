@@ -48,7 +48,6 @@ def : MaskShift<"kshiftlq", "66 W1 0F3A 33">;
 defvar Spreading = [Operands<(ins Kr:$rm, V:$reg), NoMask>];
 defvar SignsToMask = [Operands<(ins V:$rm, Kr:$reg), NoMask>];
 defvar Testing = [Operands<(ins VB:$rm, V:$src, Kr:$reg), MergeMask>];
-defvar Comparing = [Operands<(ins Ib:$imm, VB:$rm, V:$src, Kr:$reg), MergeMask>];
 defm : Vector<"vpmovm2b",  "F3 0F38 28",    Spreading,   InEvex>;
 defm : Vector<"vpmovm2w",  "F3 W1 0F38 28", Spreading,   InEvex>;
 defm : Vector<"vpmovm2d",  "F3 0F38 38",    Spreading,   InEvex>;
@@ -73,11 +72,20 @@ defm : Vector<"vpcmpgtb",  "66 0F 64",      Testing,     InEvex>;
 defm : Vector<"vpcmpgtw",  "66 0F 65",      Testing,     InEvex>;
 defm : Vector<"vpcmpgtd",  "66 0F 66",      Testing,     InEvex, 32>;
 defm : Vector<"vpcmpgtq",  "66 0F38 37",    Testing,     InEvex, 64>;
-defm : Vector<"vpcmpb",    "66 0F3A 3F",    Comparing,   InEvex>;
-defm : Vector<"vpcmpw",    "66 W1 0F3A 3F", Comparing,   InEvex>;
-defm : Vector<"vpcmpd",    "66 0F3A 1F",    Comparing,   InEvex, 32>;
-defm : Vector<"vpcmpq",    "66 0F3A 1F",    Comparing,   InEvex, 64>;
-defm : Vector<"vpcmpub",   "66 0F3A 3E",    Comparing,   InEvex>;
-defm : Vector<"vpcmpuw",   "66 W1 0F3A 3E", Comparing,   InEvex>;
-defm : Vector<"vpcmpud",   "66 0F3A 1E",    Comparing,   InEvex, 32>;
-defm : Vector<"vpcmpuq",   "66 0F3A 1E",    Comparing,   InEvex, 64>;
+
+// The predicate is an immediate, or part of the mnemonic as in vpcmpltud. Signed equality has the opcodes above.
+multiclass MaskCompare<string mnemonic, string opcode, int element = 0> {
+  defvar letters = !substr(mnemonic, !size("vpcmp"));
+  defvar numbers = !listremove([0, 1, 2, 4, 5, 6], !if(Contains<letters, "u">.Yes, []<int>, [0]));
+  defvar predicate = PredicateNames<numbers>;
+  defm : Vector<mnemonic, opcode, [Operands<(ins Ib:$imm, VB:$rm, V:$src, Kr:$reg), MergeMask>], InEvex, element>;
+  defm : Vector<"vpcmp${imm}" # letters, opcode, [NotDecoded<(ins predicate:$imm, VB:$rm, V:$src, Kr:$reg), MergeMask>], InEvex, element>;
+}
+defm : MaskCompare<"vpcmpb",  "66 0F3A 3F">;
+defm : MaskCompare<"vpcmpw",  "66 W1 0F3A 3F">;
+defm : MaskCompare<"vpcmpd",  "66 0F3A 1F", 32>;
+defm : MaskCompare<"vpcmpq",  "66 0F3A 1F", 64>;
+defm : MaskCompare<"vpcmpub", "66 0F3A 3E">;
+defm : MaskCompare<"vpcmpuw", "66 W1 0F3A 3E">;
+defm : MaskCompare<"vpcmpud", "66 0F3A 1E", 32>;
+defm : MaskCompare<"vpcmpuq", "66 0F3A 1E", 64>;

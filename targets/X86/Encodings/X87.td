@@ -38,6 +38,8 @@ def : OnMemory<"fistpll", "DF /7"> { let OtherTexts = ["fistpq $rm"]; }
 def : OnMemory<"fisttps", "DF /1">;
 def : OnMemory<"fisttpl", "DB /1">;
 def : OnMemory<"fisttpll", "DD /1"> { let OtherTexts = ["fisttpq $rm"]; }
+def : OnMemory<"fbld", "DF /4">;
+def : OnMemory<"fbstp", "DF /6">;
 def : OnStack<"fld", "D9 /0">;
 def : OnStack<"fst", "DD /2">;
 def : OnStack<"fstp", "DD /3">;
