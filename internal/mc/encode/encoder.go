@@ -235,6 +235,10 @@ func (e *Encoder) step(s *target.Step) bool {
 
 // keepFixups hands over the fixups of the form that lies between start and the end of the code.
 func (e *Encoder) keepFixups(start int) {
+	if len(e.pending) > 1 {
+		// The text may name the operands in another order than the bytes hold them.
+		slices.SortStableFunc(e.pending, func(a, b pending) int { return a.At - b.At })
+	}
 	for i := range e.pending {
 		p := &e.pending[i]
 		if !p.placed {

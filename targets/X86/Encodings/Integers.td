@@ -93,12 +93,18 @@ foreach lock = ["", "lock "] in {
 
 // Arithmetic
 
+// As in llvm-mc, a symbol takes the general form unless it is a byte.
+class Constant<int width, int wraps, InstPart part> : SignedBits<width>, Trailing<part> { let Wraps = wraps; }
+class WithAccumulator<OperandSize s> {
+  FormOperand Imm = !cond(!eq(s, Byte) : Imm8, !eq(s, Word) : Constant<16, 16, ImmWord>,
+                          !eq(s, Long) : Constant<32, 32, ImmLong>, true : Constant<32, 0, ImmLong>);
+}
 multiclass Arithmetic<string stem, int n, bit lockable = true> {
   defvar row = !mul(n, 8);
   defm : FromRegister<stem, "01", lockable, plus = row>;
   foreach s = BWLQ in {
     defm : FromEither<stem, s, "03", row>;
-    def : IntForm<stem, s, "$$$imm, $acc", (ins s.Imm:$imm, s.Acc:$acc), "05", row>;
+    def : IntForm<stem, s, "$$$imm, $acc", (ins WithAccumulator<s>.Imm:$imm, s.Acc:$acc), "05", row>;
     defm : OnEither<stem, s, "$$$imm, $rm", (ins s.Imm:$imm), "81 /" # n, lockable>;
   }
   foreach s = WLQ in
