@@ -46,7 +46,8 @@ func (a *Assembler) frameEvent(kind stream.FrameEventKind) {
 // dwarfNumber reads a register, by any of its names or by its number. The sign before a name may be left out.
 func (a *Assembler) dwarfNumber() int {
 	d := a.description
-	start, field := a.at, a.field()
+	start := a.at
+	field := a.field()
 	matches := func(name string) bool {
 		return name != "" && (name == field || !isNameByte(name[0]) && name[1:] == field)
 	}

@@ -209,7 +209,8 @@ func (a *Assembler) invoke(m *macro) {
 	a.charge(pos, int64(len(m.parameters)), 0)
 	values := map[string]string{}
 	for index := 0; !a.atEnd(); a.accept(",") {
-		start, name := a.at, a.word()
+		start := a.at
+		name := a.word()
 		named := slices.IndexFunc(m.parameters, func(p parameter) bool { return p.name == name })
 		if named >= 0 && a.accept("=") && !a.accept("=") {
 			index = named

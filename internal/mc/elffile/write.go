@@ -102,7 +102,8 @@ func (w *writer) addRelocations(s *object.Section, of uint32) {
 	if w.implicitAddends {
 		prefix, kind = ".rel", elf.SHT_REL
 	}
-	table := &w.sections[w.addTable(prefix+s.Name, kind, w.relocationBytes(), w.addressBytes)]
+	number := w.addTable(prefix+s.Name, kind, w.relocationBytes(), w.addressBytes)
+	table := &w.sections[number]
 	table.Flags = uint64(elf.SHF_INFO_LINK | s.Flags&elf.SHF_GROUP)
 	table.Info = of
 }
@@ -126,9 +127,7 @@ func (w *writer) addSymbols() {
 	t.addAll(false)
 	w.sections[w.symbolTable].contents = t.entries
 	if len(w.sections) > int(elf.SHN_LORESERVE) {
-		extension := &w.sections[w.addTable(".symtab_shndx", elf.SHT_SYMTAB_SHNDX, wordBytes, wordBytes)]
-		extension.Link = w.symbolTable
-		extension.contents = t.homes
+		w.add(".symtab_shndx", elf.Section64{Type: uint32(elf.SHT_SYMTAB_SHNDX), Link: w.symbolTable, Entsize: wordBytes, Addralign: wordBytes}, t.homes)
 	}
 	names := w.addTable(".strtab", elf.SHT_STRTAB, 0, 1)
 	w.sections[names].contents = w.names

@@ -138,12 +138,12 @@ func (s *Section) sortRuns() {
 func (j *joiner) linkSections() {
 	for _, s := range j.Sections {
 		if s.Group != "" {
-			if named := j.symbols[j.lookUp(s.Group)]; named.isListed() {
+			if named := j.named(s.Group); named.isListed() {
 				s.Signature = named
 			}
 		}
 		if s.Linked != "" {
-			s.Follows = j.resolveSymbol(j.symbols[j.lookUp(s.Linked)]).plus.section
+			s.Follows = j.resolveSymbol(j.named(s.Linked)).plus.section
 			if s.Follows == nil {
 				failf(s.pos(), "the symbol %.200q lies in no section", s.Linked)
 			}

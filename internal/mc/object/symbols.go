@@ -44,7 +44,7 @@ func (j *joiner) declareModule() {
 	}
 	// A name with the mark is the same symbol as one without.
 	for _, id := range marked {
-		same := j.symbols[j.lookUp(memory[id].Name)]
+		same := j.named(memory[id].Name)
 		same.Type = max(same.Type, memory[id].Type)
 		j.symbols[id] = same
 	}
@@ -66,6 +66,11 @@ func (j *joiner) lookUp(spelling string) ref {
 		(*table)[name] = r
 	}
 	return r
+}
+
+func (j *joiner) named(spelling string) *Symbol {
+	r := j.lookUp(spelling)
+	return j.symbols[r]
 }
 
 func (j *joiner) declaredNames(private bool) map[string]ref {

@@ -18,7 +18,8 @@ func (b *Builder) Named(name string) stream.Symbol { return written(b.byName(nam
 
 // Renew returns a symbol that takes over a name. What has used the old one keeps its value.
 func (b *Builder) Renew(name string) stream.Symbol {
-	b.piece.labels[-b.byName(name)].superseded = true
+	old := b.byName(name)
+	b.piece.labels[-old].superseded = true
 	delete(b.named, name)
 	return b.Named(name)
 }

@@ -96,7 +96,7 @@ func TestFaultsHaveTheirPlaces(t *testing.T) {
 		".quad 0x10000000000000000":          "1:7: 0x10000000000000000 does not fit in 64 bits",
 		".long a@NONE":                       `1:7: the description has no relocation for "@NONE" in 4 bytes of data`,
 		"a:\n a:":                            `2:2: the symbol "a" is defined already`,
-		"a = b\nb = a":                       "1:1: this definition depends on itself",
+		"a = b\nb = a":                       "2:1: this definition depends on itself",
 		".globl a\na = b":                    `2:1: the value of "a" is not known before linking, so no other file can see it`,
 		"a: .skip b - a + 1; b:":             "1:4: the size of this depends on itself, and does not settle",
 		".skip -1":                           "1:1: this count is negative",
