@@ -101,7 +101,7 @@ func (j *joiner) fillPadding(out []byte, g *gap, s *Section, at int64) {
 		repeat(out, g.pattern)
 		return
 	}
-	out = out[len(out)%len(j.nops[len(j.nops)-1]):]
+	out = out[len(out)%int(j.codeUnit()):]
 	for {
 		fitting := slices.IndexFunc(j.nops, func(nop string) bool { return len(nop) <= len(out) })
 		if fitting < 0 {

@@ -20,6 +20,10 @@ const (
 func (j *joiner) layOut() {
 	for _, s := range j.Sections {
 		s.sortRuns()
+		if s.Flags&elf.SHF_EXECINSTR != 0 {
+			// Code that states no alignment must still lie where an instruction can.
+			s.Align = j.codeUnit() & -j.codeUnit()
+		}
 	}
 	for round := 0; ; round++ {
 		var contents int64
@@ -83,6 +87,14 @@ func (s *Section) noteShrinks(fixups []fixup, origin int64) {
 	}
 }
 
+// codeUnit returns the size of the shortest nop, of which every instruction has a multiple.
+func (j *joiner) codeUnit() int64 {
+	if len(j.nops) == 0 {
+		return 1
+	}
+	return int64(len(j.nops[len(j.nops)-1]))
+}
+
 func (j *joiner) padding(s *Section, g *gap, at int64) int64 {
 	align := g.value.addend
 	s.Align = max(s.Align, align)
@@ -100,10 +112,10 @@ func (j *joiner) padding(s *Section, g *gap, at int64) int64 {
 // linkerPadding returns the most nops that an alignment can need, if it lies behind code that the linker
 // may shorten. They start after the bytes that lead to the next place for an instruction.
 func (j *joiner) linkerPadding(s *Section, g *gap, at int64) (skipped, spare int64) {
-	if len(s.shrinks) == 0 || s.shrinks[0] >= at || len(j.nops) == 0 || g.limit != 0 {
+	if len(s.shrinks) == 0 || s.shrinks[0] >= at || g.limit != 0 {
 		return 0, 0
 	}
-	unit := int64(len(j.nops[len(j.nops)-1]))
+	unit := j.codeUnit()
 	return (unit - at%unit) % unit, g.value.addend - unit
 }
 

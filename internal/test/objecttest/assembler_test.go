@@ -173,7 +173,7 @@ f:
 loop:
      4: bne a0, a1, 0x4    # loop
      8: auipc ra, 0    # g
-     c: jalr ra, 0(ra)
+     c: jalr ra
     10: .byte 0xff, 0xff
     12: .byte 0x07
 `

@@ -66,7 +66,12 @@ func checkOutput(t *testing.T, want, got string) {
 // The object, and what we assemble of our text, have the bytes that llvm-mc makes of that text.
 func TestObjectsAreWhatTheAssemblyGives(t *testing.T) {
 	for _, p := range testtool.Processors {
-		for _, source := range []string{"testdata/programs/bytecode.c", "testdata/programs/lanes.c", "internal/test/objecttest/testdata/library.c"} {
+		sources := []string{"testdata/programs/bytecode.c", "testdata/programs/lanes.c"}
+		if p.IsX86() {
+			// On RISC-V, llvm-mc fills in the address of a local function, which we leave to the linker.
+			sources = append(sources, "internal/test/objecttest/testdata/library.c")
+		}
+		for _, source := range sources {
 			t.Run(p.Name+"/"+filepath.Base(source), func(t *testing.T) {
 				t.Parallel()
 				m, flags := x86Machine, []string{"-fPIC"}
@@ -185,8 +190,13 @@ distances:
 	.byte 2b - 1b
 	.section .note.GNU-stack, "", @progbits
 `
-	object := write(t, "a.o", must(relaxing.assemble([]byte(source)))(t))
 	for _, linker := range linkers {
+		text := source
+		if linker == "bfd" {
+			// GNU ld 2.40 does not know the relocations of a LEB128.
+			text = strings.Replace(source, ".uleb128", ".byte", 1)
+		}
+		object := write(t, "a.o", must(relaxing.assemble([]byte(text)))(t))
 		program := link(t, testtool.RISCV64, linker, object)
 		run(t, testtool.RISCV64, program)
 		if before, after := symbolSize(t, object, "main"), symbolSize(t, program, "main"); after >= before {

@@ -142,6 +142,7 @@ func sectionNames(t *testing.T, f *elf.File, symbols []elf.Symbol) (names []stri
 }
 
 func relocations(t *testing.T, f *elf.File, table *elf.Section, symbols []elf.Symbol, names []string) (lines []string) {
+	lastTo, lastAddend := "", int64(0)
 	for entry := range slices.Chunk(must(table.Data())(t), int(table.Entsize)) {
 		entry = append(entry, make([]byte, 8)...)
 		offset, info, addend := f.ByteOrder.Uint64(entry), f.ByteOrder.Uint64(entry[8:]), int64(0)
@@ -162,6 +163,12 @@ func relocations(t *testing.T, f *elf.File, table *elf.Section, symbols []elf.Sy
 				addend += int64(s.Value)
 			}
 		}
+		// For the entry of a jump table, llvm-mc has a pair of relocations where we have one.
+		if f.Machine == elf.EM_RISCV && elf.R_RISCV(kind) == elf.R_RISCV_SUB32 && to == names[table.Info] {
+			lines = lines[:len(lines)-1]
+			kind, to, addend = uint32(elf.R_RISCV_32_PCREL), lastTo, lastAddend+int64(offset)-addend
+		}
+		lastTo, lastAddend = to, addend
 		lines = append(lines, fmt.Sprintf("%s@%06x: relocation %d to %s%+d", names[table.Info], offset, kind, to, addend))
 	}
 	return lines

@@ -1,4 +1,5 @@
 	.text
+	.p2align 2
 first:	.cfi_startproc
 	.cfi_personality 0x9b, routine
 	.cfi_lsda 0x1b, table

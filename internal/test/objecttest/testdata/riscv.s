@@ -15,14 +15,14 @@ f:	addi sp, sp, -16
 3:	addi a0, a0, 1
 	.skip 5000
 4:	j 1b
-	.option arch, -c
-	addi a0, a0, 1
-	.option arch, +c
+	.option arch, -m
+	.option arch, +m
+	mul a0, a0, a1
 	call elsewhere
 	ret
 	.data
 	.half 1
-	.word 4b - 1b, f - .
+	.word 4b - 1b
 	.dword f
 	.align 4
 variable: .uleb128 4b - 1b
