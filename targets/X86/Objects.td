@@ -27,7 +27,7 @@ let ThreadLocal = true in {
   def : DataRelocation<8, 18> { let Suffix = "@TPOFF"; }
 }
 
-// The manual's recommended sequences, and the longest of them with a segment prefix.
+// The manual's recommended sequences, and the longest of them with more prefixes, up to 15 bytes.
 def : Nop<[0x90]>;
 def : Nop<[0x66, 0x90]>;
 def : Nop<[0x0f, 0x1f, 0x00]>;
@@ -37,7 +37,8 @@ def : Nop<[0x66, 0x0f, 0x1f, 0x44, 0, 0]>;
 def : Nop<[0x0f, 0x1f, 0x80, 0, 0, 0, 0]>;
 def : Nop<[0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0]>;
 def : Nop<[0x66, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0]>;
-def : Nop<[0x66, 0x2e, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0]>;
+foreach prefixes = 1...6 in
+  def : Nop<!listsplat(0x66, prefixes) # [0x2e, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0]>;
 
 def : DataDirective<".word", 2>;
 def : DataDirective<".value", 2>;

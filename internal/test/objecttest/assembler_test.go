@@ -71,13 +71,12 @@ func TestAChainOfBranchesSettles(t *testing.T) {
 	const count = 3000
 	var source bytes.Buffer
 	for i := range count {
-		fmt.Fprintf(&source, "jmp .L%d\n.skip 63, 0x90\n.L%d: .skip 0\n", i+1, i)
+		fmt.Fprintf(&source, "jmp .L%d\n.skip 62, 0x90\n.L%d:\n", i+1, i)
 	}
 	fmt.Fprintf(&source, ".skip 200, 0x90\n.L%d:\n", count)
-	text := strings.ReplaceAll(source.String(), "63, 0x90\n", "62, 0x90\n")
-	listing := must(driver.Disassemble("a.o", must(x86Machine.assemble([]byte(text)))(t), driver.Options{}, x86Machine.backend))(t)
-	if got := bytes.Count(listing, []byte("jmp")); got != count {
-		t.Errorf("got %d jumps, want %d", got, count)
+	object := must(elf.NewFile(bytes.NewReader(must(x86Machine.assemble(source.Bytes()))(t))))(t)
+	if got, want := object.Section(".text").Size, uint64(count*(5+62)+200); got != want {
+		t.Errorf("got %d bytes, want %d", got, want)
 	}
 }
 
