@@ -66,12 +66,7 @@ func checkOutput(t *testing.T, want, got string) {
 // The object, and what we assemble of our text, have the bytes that llvm-mc makes of that text.
 func TestObjectsAreWhatTheAssemblyGives(t *testing.T) {
 	for _, p := range testtool.Processors {
-		sources := []string{"testdata/programs/bytecode.c", "testdata/programs/lanes.c"}
-		if p.IsX86() {
-			// On RISC-V, llvm-mc fills in the address of a local function, which we leave to the linker.
-			sources = append(sources, "internal/test/objecttest/testdata/library.c")
-		}
-		for _, source := range sources {
+		for _, source := range []string{"testdata/programs/bytecode.c", "testdata/programs/lanes.c", "internal/test/objecttest/testdata/library.c"} {
 			t.Run(p.Name+"/"+filepath.Base(source), func(t *testing.T) {
 				t.Parallel()
 				m, flags := x86Machine, []string{"-fPIC"}
@@ -79,6 +74,10 @@ func TestObjectsAreWhatTheAssemblyGives(t *testing.T) {
 					m, flags = riscvMachine, append(flags, "-mno-relax")
 				}
 				ir := toIR(t, p, source, flags...)
+				if !p.IsX86() {
+					// There llvm-mc fills in the address of a local function, which we leave to the linker.
+					ir = bytes.ReplaceAll(ir, []byte("define internal"), []byte("define hidden"))
+				}
 				text := compile(t, ir, driver.Options{})
 				want := m.llvmMC(t, text)
 				sameObjects(t, want, must(m.assemble(text))(t))
