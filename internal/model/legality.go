@@ -87,6 +87,11 @@ func (b *builder) readActions(r *tdlang.Record) {
 	}
 	row := target.Action{How: target.How(how), Type: typeOf(ref(action, "Type")), When: b.condition(r)}
 	for _, o := range refs(r, "Ops") {
+		isStructural := o.Name() == "const" || slices.Contains(SelectedByRuntime, o.Name())
+		isPlainAccess := b.ops[o].Narrowing || o.Name() == "load" || o.Name() == "store"
+		if isStructural && row.How != target.Legal || isPlainAccess && row.How == target.Call {
+			failf("the action %s is not supported for %s", text(action, "How"), o)
+		}
 		for _, first := range typeList(r, "Types") {
 			for _, second := range typeList(r, "SecondTypes") {
 				row.Op, row.Types = b.ops[o].Code, [2]prim.Type{first, second}

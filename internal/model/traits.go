@@ -37,8 +37,8 @@ func (b *builder) checkOps() {
 			switch {
 			case !b.resultIs(BoolOf, first) || class != "MaskOf" && !b.resultIs(BoolOf, second):
 				failf("%s relates comparisons, which give the BoolOf their operands' type", class)
-			case class == "MaskOf" && !b.resultIs(IntOf, second):
-				failf("%s must give integers as wide as its operands", second.Name)
+			case class == "MaskOf" && (!b.resultIs(IntOf, second) || second.Result.Type.Type.Width() == 1):
+				failf("%s must give integers as wide as its operands, and wider than i1", second.Name)
 			}
 		})
 	}

@@ -65,14 +65,14 @@ func bare() *sketch {
 	return s
 }
 
-// plain has one integer type, and the instructions that most processors have.
+// plain has one integer type, and the instructions that most processors have, but none for 16 bits in memory.
 func plain() *sketch {
 	s := newSketch("plain", prim.I64, prim.F32, prim.F64)
 	s.Tuning.MinJumpTableCases = 4
 	s.has(prim.Void, prim.Void, op.IndirectBr)
 	s.has(prim.I64, prim.Void, op.Mul, op.Mulhu, op.Udiv, op.Sdiv, op.Select, op.Ctlz, op.Rotr, op.Smax, op.AtomicAdd, op.AtomicLoad)
 	s.has(prim.I1, prim.I64, op.Trunc)
-	for _, t := range []prim.Type{prim.I8, prim.I16, prim.I32} {
+	for _, t := range []prim.Type{prim.I8, prim.I32} {
 		s.has(prim.I64, t, op.Zextload, op.Sextload, op.Truncstore)
 	}
 	s.has(prim.F64, prim.F32, op.Fpext)

@@ -1,12 +1,18 @@
 package cli
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/runtime/target/opdef"
 	"github.com/tdgen/tdgen/targets"
+	"github.com/tdgen/tdgen/tdlang"
 )
 
 // mistake is one edit of a right description. Without old, new is added at the end of the file.
@@ -125,6 +131,11 @@ func TestMistakesInAMachineAreErrors(t *testing.T) {
 		{"Small.td", "", `def : Hazard<[], "Always", [], 1>;`, "without a Wave would ignore this Hazard"},
 		{"Small.td", "", "def : Actions<[mul], [i64], Call>;", "no LegalTypes lists i64"},
 		{"Small.td", "", "def : Actions<[add], [i32], Through<i1>>;", "add of i32 cannot be done by way of i1"},
+		{"Small.td", "", "def : Actions<[phi], [i32], Expand>;", "the action Expand is not supported for phi"},
+		{"Small.td", "", "def same : Op<i1, (ins i1:$a, i1:$b), (eq $a, $b)>;\ndef : MaskOf<same, same>;", "wider than i1"},
+		{"RISCV.td", "", "def : Actions<[rotl], [i8], Promote<i64>>;", "rotl cannot be done in a wider type"},
+		{"Small.td", "(set GPR:$d, GPR:$a)]>;", "(set GPR:$d, GPR:$a)]> { let Requires = [Fast]; }", "on plain, MOV is needed here"},
+		{"Small.td", "def LBU", "//", "of i32 and i8 has no pattern"},
 		{"Small.td", "", `def : LibCall<mul, [i32], "">;`, "a LibCall needs a name"},
 		{"Small.td", "", `def twice : Op<AnyInt, OneInt, (add $a, $a)> { let Static = ["b"]; }`, "twice has no operand $b"},
 		{"Small.td", "", "def low : Op<i1, OneInt, (i1 1)> { let Promotion = [AnyBits]; }", "a Promotion needs integer operands"},
@@ -146,5 +157,29 @@ func TestMistakesInAMachineAreErrors(t *testing.T) {
 				t.Errorf("check exits with %d and says:\n%s", status, stderr)
 			}
 		})
+	}
+}
+
+func TestTraitsFollowFromTheMeaning(t *testing.T) {
+	file := mistake{file: "Small.td", new: `
+		def ratio : Op<AnyInt, TwoInts, (udiv $a, $b)>;
+		def third : Op<AnyInt, OneInt, (udiv $a, 3)>;
+		def first : Op<AnyVector, (ins AnyVector:$a), (splat (extract $a, 0))>;
+		def flipped : Op<AnyFloat, OneFloat, (bits_float (not (float_bits $a)))>;`}.plant(t)
+	records, err := tdlang.Config{Fallbacks: []fs.FS{targets.FS}}.Load(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := model.Build(records, file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]opdef.Traits{"ratio": opdef.Lanewise | opdef.MayTrap, "third": opdef.Lanewise, "first": 0, "flipped": opdef.Lanewise}
+	got := map[string]opdef.Traits{}
+	for name := range want {
+		got[name] = m.Op(name).Traits
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("traits (-want +got):\n%s", diff)
 	}
 }
