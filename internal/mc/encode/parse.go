@@ -39,13 +39,13 @@ func NewParser(d *target.Description) *Parser {
 }
 
 // Parse reads one instruction, without labels or a comment. Its error is a *SyntaxError.
-// Without expressions, an operand can only be a sum of numbers.
+// Without expressions, an operand can only be a sum of numbers, which may start with a dot: the Symbol 0.
 func (p *Parser) Parse(text string, features target.FeatureSet, expressions Expressions) (*Statement, error) {
 	if at := strings.IndexAny(text, "\x00\x01\n"); at >= 0 {
 		return nil, &SyntaxError{at, fmt.Sprintf("an instruction cannot hold the character %q", text[at])}
 	}
 	if expressions == nil {
-		expressions = p.constants
+		expressions = p.sums
 	}
 	p.features, p.lacked = features, ^features
 	p.expressions = expressions
@@ -62,7 +62,21 @@ func (p *Parser) Parse(text string, features target.FeatureSet, expressions Expr
 	return statementOf(ways), nil
 }
 
-func (p *Parser) constants(text string) (Value, int) {
+// ParseAs returns a text as one form reads it, or nil. Its operands are those of Parse without expressions.
+func (p *Parser) ParseAs(id target.FormID, text string) *Statement {
+	p.expressions = p.sums
+	s := scan{matcher: &p.matcher, text: text}
+	if ways := s.appendWays(nil, id); ways != nil {
+		return statementOf(ways)
+	}
+	return nil
+}
+
+func (p *Parser) sums(text string) (Value, int) {
+	if FirstWord(text) == "." {
+		sum, length := p.sum("0" + text[1:])
+		return Value{Kind: Symbol, Offset: sum.offset}, length
+	}
 	sum, length := p.sum(text)
 	return Value{Offset: sum.offset}, length
 }

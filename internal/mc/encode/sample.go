@@ -14,6 +14,8 @@ import (
 type Sampler struct {
 	// Symbol, unless it is empty, is drawn for some operands of forms that take one. Such a sample can only be printed.
 	Symbol string
+	// Turn, unless it is zero, picks registers in place of chance. The first turns also have the ends of all ranges.
+	Turn int
 
 	description *target.Description
 	random      *rand.Rand
@@ -63,6 +65,9 @@ func pick[T any](s *Sampler, from []T) T { return from[s.random.IntN(len(from))]
 func (s *Sampler) Number(least, greatest int64) int64 {
 	const ways = 8
 	way := s.random.IntN(ways)
+	if s.Turn == 1 || s.Turn == 2 {
+		way = s.Turn - 1
+	}
 	switch way {
 	case 0:
 		return least
@@ -117,8 +122,10 @@ func (s *Sampler) register(o *target.Operand, earlier []operand.Operand) operand
 	isAgain := len(earlier) > 0 && earlier[0].Kind == operand.Def && earlier[0].Class == o.Class && s.random.IntN(3) == 0
 	switch {
 	case o.Fixed != 0:
-	case o.Tied || isAgain:
+	case o.Tied || isAgain && s.Turn == 0:
 		out.ID = earlier[0].ID
+	case s.Turn != 0 && len(class.Regs) > 0:
+		out.ID = int32(class.Regs[(s.Turn+len(earlier))%len(class.Regs)])
 	case class.Zero != 0 && o.Kind == target.Use && s.random.IntN(8) == 0:
 		out.ID = int32(class.Zero)
 	case len(class.Regs) > 0:

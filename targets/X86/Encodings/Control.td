@@ -14,8 +14,8 @@ defvar BranchPlace = OrMemory<Reg64, Address<1, R_X86_64_GOTPCRELX>>;
 def : IntForm<"call", QuadByDefault, "*$rm", (ins BranchPlace:$rm), "FF /2">;
 def : IntForm<"jmp", QuadByDefault, "*$rm", (ins BranchPlace:$rm), "FF /4">;
 
-def : IntForm<"notrack call", QuadByDefault, "*$rm", (ins BranchPlace:$rm), "FF /2">;
-def : IntForm<"notrack jmp", QuadByDefault, "*$rm", (ins BranchPlace:$rm), "FF /4">;
+def : IntForm<"notrack call", QuadByDefault, "*$rm", (ins BranchPlace:$rm), "FF /2"> { let Specializes = true; }
+def : IntForm<"notrack jmp", QuadByDefault, "*$rm", (ins BranchPlace:$rm), "FF /4"> { let Specializes = true; }
 
 def Count16 : NumberOperand<0, 0xFFFF>, Trailing<ImmWord>;
 def : Bare<"retq", "C3", ["ret"]>;

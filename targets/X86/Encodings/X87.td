@@ -143,10 +143,11 @@ def : OnMemory<"fnsave", "DD /6">;
 def : OnMemory<"fnstsw", "DD /7">;
 class Waiting<string mnemonic, string opcode> : OnMemory<mnemonic, opcode> {
   let Parts = [FixedByte<0x9B>, HeadOf<"rm">, Rex<0>, FixedByte<Opcode<opcode>.Byte>, ModRM, TailOf<"rm">];
+  let Specializes = true;
 }
-def : Bare<"fclex", "9B DB E2">;
-def : Bare<"finit", "9B DB E3">;
-def : Bare<"fstsw %ax", "9B DF E0", ["fstsw"]>;
+def : Bare<"fclex", "9B DB E2"> { let Specializes = true; }
+def : Bare<"finit", "9B DB E3"> { let Specializes = true; }
+def : Bare<"fstsw %ax", "9B DF E0", ["fstsw"]> { let Specializes = true; }
 def : Waiting<"fstenv", "D9 /6">;
 def : Waiting<"fstcw", "D9 /7">;
 def : Waiting<"fsave", "DD /6">;

@@ -88,6 +88,7 @@ func Model(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
 	c.deadRules()
 	c.rivalRules()
 	c.cycles()
+	c.encodings()
 	// Expansions that go in a circle would be reported again, as a hole at each type.
 	if c.found.Err() != nil {
 		return c.found

@@ -1,0 +1,98 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/mc/encode"
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/model/meaning"
+	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/tdlang"
+)
+
+// insts holds each instruction that has bits against the forms of its lines.
+func (b *bitChecker) insts() {
+	// Reserved registers hold no values, so any text may use them.
+	allocated := map[string]target.Reg{}
+	for _, class := range b.Tables.Classes {
+		for _, reg := range class.Regs {
+			allocated[class.Names[reg]] = reg
+			allocated[b.Tables.Registers[reg].Name+" "] = reg
+		}
+	}
+	for _, inst := range b.Insts {
+		if encode.HasBits(&b.Tables, inst.Opcode) {
+			b.uncoveredOperands(inst)
+			b.hiddenRegisters(inst, allocated)
+		}
+	}
+}
+
+// uncoveredOperands tries each register in each operand, and the ends of each range.
+func (b *bitChecker) uncoveredOperands(inst *model.Inst) {
+	if b.hasWaves() {
+		return // there, the operands of a class do not all go together
+	}
+	turns := 4
+	for _, o := range inst.Operands {
+		turns = max(turns, len(b.Tables.Classes[o.Class].Regs))
+	}
+	b.encoder.Reset(&b.Tables, ^inst.When.Lacks)
+	defer func() { b.sampler.Turn = 0 }()
+	var code encode.Code
+	for b.sampler.Turn = 1; b.sampler.Turn <= turns; b.sampler.Turn++ {
+		code.Bytes, code.Fixups = code.Bytes[:0], code.Fixups[:0]
+		operands, ok := meaning.SampleOperands(b.sampler, inst)
+		if ok && b.encoder.Inst(&code, inst.Opcode, operands, 0) != nil {
+			text := encode.InstText(&b.Tables, inst.Opcode, operands, encode.Spelling{Symbol: "symbol", Block: "label"})
+			b.report(tdlang.Error, "covers", inst.Record, fmt.Sprintf("%s may be %q, which no form can encode", inst.Name, text))
+			return
+		}
+	}
+}
+
+// hiddenRegisters reports a register that an instruction's lines use, and of which the allocator would not know.
+func (b *bitChecker) hiddenRegisters(inst *model.Inst, allocated map[string]target.Reg) {
+	// The convention says what a real call or a return uses.
+	if inst.Is(target.Returns) || inst.Is(target.Calls) && inst.Record.Value("Calls") != tdlang.Bit(true) {
+		return
+	}
+	var used []string
+	for _, line := range encode.Lines(&b.Tables.Syntax, inst.Asm+"\n"+inst.Far) {
+		operands := line[len(encode.FirstWord(line)):]
+		used = append(used, strings.FieldsFunc(operands, func(c rune) bool { return strings.ContainsRune(" \t,(){}*|-", c) })...)
+	}
+	used = b.appendImplicit(used, b.tables.Starts[b.tables.Insts[inst.Opcode].First])
+	for _, name := range used {
+		reg := allocated[name]
+		isOperand := slices.ContainsFunc(inst.Operands, func(o target.Operand) bool { return o.Fixed == reg })
+		if reg != 0 && !isOperand && !slices.Contains(inst.Clobbers, reg) {
+			message := fmt.Sprintf("%s uses %s, which is neither a Fixed operand nor among its Clobbers", inst.Name, b.Tables.Registers[reg].Name)
+			b.report(tdlang.Error, "hides", inst.Record, message)
+		}
+	}
+}
+
+// appendImplicit appends the registers that the last way of each line of a sequence uses without naming
+// them. Each is its record's name and a space, which no word of a text is.
+func (b *bitChecker) appendImplicit(used []string, start uint32) []string {
+	for at := start; at != 0; at++ {
+		step := &b.tables.Plan.Steps[at]
+		if step.Next == target.AnotherWay {
+			continue
+		}
+		if r := b.FormRecords[step.Form]; r != nil && r.IsA("InstForm") {
+			implicit, _ := r.Value("Implicit").(tdlang.List)
+			for _, register := range implicit {
+				used = append(used, register.String()+" ")
+			}
+		}
+		used = b.appendImplicit(used, step.Lines)
+		if step.Next == target.Done {
+			break
+		}
+	}
+	return used
+}
