@@ -28,6 +28,13 @@ include "AMDGPU/Kernels.td"
 include "AMDGPU/Requests.td"
 include "AMDGPU/Oracle.td"
 
+include "AMDGPU/Operands.td"
+include "AMDGPU/ScalarForms.td"
+include "AMDGPU/VectorFormats.td"
+include "AMDGPU/VectorForms.td"
+include "AMDGPU/MemoryForms.td"
+include "AMDGPU/Objects.td"
+
 def : Wave<64, "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-i64:64-v16:16-v24:32-v32:32-v48:64"
                # "-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1"> {
   let Vectors = [V32, V64, V96, V128];
@@ -43,7 +50,6 @@ def : Wave<64, "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32
   let InlineWords = [0x3F000000, 0x3F800000, 0x40000000, 0x40800000, 0xBF000000, 0xBF800000, 0xC0000000, 0xC0800000];
   let InlinePairs = !foreach(top, [0x3FE, 0x3FF, 0x400, 0x401, 0xBFE, 0xBFF, 0xC00, 0xC01], !shl(top, 52));
   let ScalarReads = 1;
-  let BranchReach = 16383;
 
   let MoveVector = V_MOV_B32;
   let MoveScalar = S_MOV_B32;

@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"5f5de0ab2cfe32b3"`
+	Stale bool `fix:"run go generate" stamp:"1a4d146a47772ed8"`
 } = stamp.Generator

@@ -264,6 +264,9 @@ func (d *draft) readBits(r *tdlang.Record) {
 func (f *formBuilder) readCase(r *tdlang.Record) target.FormID {
 	d := f.newDraft(r)
 	d.form.Traits = target.IsCase
+	if flag(r, "Shared") {
+		d.form.Traits |= target.Shared
+	}
 	if !flag(r, "Decoded") {
 		d.form.Traits |= target.NotDecoded
 	}

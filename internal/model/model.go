@@ -85,6 +85,7 @@ func Build(records *tdlang.Description, file string) (*Model, error) {
 		(*builder).checkConventions,
 		(*builder).readForms,
 		(*builder).planInsts,
+		(*builder).measureWaveInsts,
 		(*builder).describePatterns)
 }
 

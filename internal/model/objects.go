@@ -11,7 +11,8 @@ import (
 
 // objectClasses have no effect without an ObjectFormat.
 var objectClasses = []string{"ObjectFlag", "DataRelocation", "Nop", "LinkerRelaxation", "DifferenceRelocations",
-	"AttributeSection", "ObjectAttribute", "DataDirective", "AssemblerOption"}
+	"AttributeSection", "ObjectAttribute", "DataDirective", "AssemblerOption",
+	"DescriptorBlock", "DescriptorSetting", "DescriptorField", "NoteBlock"}
 
 func (b *builder) readObjects() {
 	if len(b.records.DerivedFrom("ObjectFormat")) == 0 {
@@ -31,6 +32,7 @@ func (b *builder) readObjects() {
 	b.each("ObjectAttribute", b.readAttribute)
 	b.each("DataDirective", b.readDataDirective)
 	b.each("AssemblerOption", b.readAssemblerOption)
+	b.readBlocks()
 }
 
 func (b *builder) readObjectFormat(r *tdlang.Record) {

@@ -68,7 +68,6 @@ func (b *builder) readWaveRecord(r *tdlang.Record) {
 		InlineWords: numbers(r, "InlineWords"),
 		InlinePairs: numbers(r, "InlinePairs"),
 		ScalarReads: ranged(r, "ScalarReads", 1, maxInstOperands),
-		BranchReach: ranged(r, "BranchReach", 1, math.MaxInt32),
 		MaxIdle:     ranged(r, "MaxIdle", 1, 256),
 	}
 	bounds := numbers(r, "InlineRange")

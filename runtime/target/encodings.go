@@ -59,6 +59,8 @@ const (
 	NotDecoded
 	// Specializes forms are special cases of others.
 	Specializes
+	// Shared cases take something of which an instruction has only one.
+	Shared
 )
 
 // Is reports whether the form has any of the traits.

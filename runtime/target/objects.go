@@ -17,6 +17,7 @@ type Objects struct {
 	Relaxation Relaxation
 	Attributes Attributes
 	Dialect    Dialect
+	Blocks     Blocks
 }
 
 // ObjectFlag holds bits of the ELF header's flags.

@@ -25,7 +25,9 @@ type Wave struct {
 
 	InlineMin, InlineMax     int64
 	InlineWords, InlinePairs []int64
-	ScalarReads, BranchReach int
+	ScalarReads              int
+	// BranchReach is how many bytes may lie between the end of a branch and its target.
+	BranchReach int
 
 	MoveVector, MoveScalar, MoveMask, FirstLane Opcode
 	And, AndNot, Or, AddScalar, SaveAnd, SaveOr Opcode
@@ -62,6 +64,23 @@ type WaveInst struct {
 	Space                              int // 1 + an index into Wave.Spaces, or zero
 	// Forms do the same with operands of other classes.
 	Forms []Shorter
+
+	// States is the fewest real instructions that run for it, and Bytes the most room that they take.
+	States, Bytes int
+	// Last numbers the last of those instructions. If it is not zero, Spans has a row for each operand.
+	Last  uint8
+	Spans [][MaxWords]Span
+}
+
+// Span numbers the first and the last real instruction of a sequence that may touch a word of an operand.
+type Span struct{ First, Last uint8 }
+
+// SpanOf returns when a word of an operand is touched.
+func (w *WaveInst) SpanOf(operand, word int) Span {
+	if w.Last == 0 {
+		return Span{}
+	}
+	return w.Spans[operand][word]
 }
 
 // Conflict says what the two instructions of a hazard do with one register.

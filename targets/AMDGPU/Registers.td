@@ -1,15 +1,22 @@
 // Registers, their tuples, and the classes of operands.
 
 foreach n = 0...255 in
-  def v#n : Register;
+  def v#n : Register { let HardwareNumber = n; }
 // s0 to s3 describe the private memory, s32 is the stack pointer, and s33 points at spilled values.
 foreach n = 0...101 in
-  def s#n : Register { let Reserved = !or(!lt(n, 4), !eq(n, 32), !eq(n, 33)); }
-def VCC_LO : Register;
-def VCC_HI : Register;
-foreach name = ["EXEC", "FLAT_SCRATCH"] in
-  foreach half = ["_LO", "_HI"] in
-    def name#half : Register { let Reserved = true; }
+  def s#n : Register {
+    let HardwareNumber = n;
+    let Reserved = !or(!lt(n, 4), !eq(n, 32), !eq(n, 33));
+  }
+multiclass Halves<int number> {
+  def _LO : Register { let HardwareNumber = number; }
+  def _HI : Register { let HardwareNumber = !add(number, 1); }
+}
+defm VCC : Halves<106>;
+let Reserved = true in {
+  defm EXEC : Halves<126>;
+  defm FLAT_SCRATCH : Halves<102>;
+}
 
 // Every step-th of a bank's registers from first to last, and the names of the tuples that start there.
 class Run<string bank, int first, int last, int words = 1, int step = 1> {

@@ -186,6 +186,9 @@ class OperandCase<string asm, dag operands = (ins)> : FormOperand, Conditional {
   dag Kinds = operands;
   list<InstPart> Head = [];
   list<InstPart> Tail = [];
+  // It takes something of which an instruction has only one, such as a literal or a bus. All operands
+  // that take a Shared case must be written alike, and only the first of them brings its Tail.
+  bit Shared = false;
   // The disassembler may print it.
   bit Decoded = true;
 }

@@ -33,7 +33,8 @@ class InstKind {
   bit Drained = false;
 }
 
-// The second instruction must not start until some wait states after the first. Each instruction is one.
+// The second instruction must not start until some wait states after the first. Each real instruction
+// is one, so a sequence gives as many as it is sure to run.
 class Hazard<list<InstKind> first, string how, list<InstKind> second, int states> {
   list<InstKind> First = first;
   list<InstKind> Second = second;
@@ -221,7 +222,8 @@ class Wave<int lanes, string layout> {
   list<int> InlinePairs;
   // How many scalar registers and literals an instruction that runs for each lane can read.
   int ScalarReads;
-  // How far a branch reaches, in instructions of the greatest size.
+  // How far a branch reaches, in instructions of the greatest size. Where the branches have bits,
+  // those tell, and this is left unset.
   int BranchReach;
 
   // (to, from)

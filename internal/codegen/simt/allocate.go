@@ -26,7 +26,6 @@ type allocator struct {
 	groups  []group
 	arena   []segment
 	moves   []move
-	timings []timing // by opcode
 	// units holds what each register holds, and callPoints where calls clobber the caller-saved ones.
 	units       []liveRange
 	callPoints  []int32
@@ -48,9 +47,6 @@ const (
 
 // Allocate replaces the virtual registers.
 func (p *Passes) Allocate() {
-	if len(p.timings) != len(p.m.Insts) {
-		p.timings = make([]timing, len(p.m.Insts))
-	}
 	p.calleeSaved = grow.Zeroed(p.calleeSaved, len(p.m.Registers))
 	p.spare = grow.Zeroed(p.spare, len(p.m.Registers))
 	for _, r := range p.f.Convention.Preserved {

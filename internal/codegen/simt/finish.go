@@ -7,7 +7,6 @@ package simt
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -235,14 +234,6 @@ func (p *Passes) layOutBlocks() {
 	f.LaidOut = true
 }
 
-// Lines returns how many machine instructions one of the description's stands for.
-func Lines(info *target.Inst) int {
-	if info.Asm == "" {
-		return 0
-	}
-	return 1 + strings.Count(info.Asm, "\n")
-}
-
 func (p *Passes) checkReach() {
 	f := p.f
 	starts := make([]int, len(f.Blocks))
@@ -251,7 +242,7 @@ func (p *Passes) checkReach() {
 	for _, id := range f.Order {
 		starts[id] = at
 		for i := range f.Blocks[id].Insts {
-			at += Lines(f.Info(&f.Blocks[id].Insts[i]))
+			at += p.w.Insts[f.Blocks[id].Insts[i].Op].Bytes
 		}
 		ends[id] = at
 	}

@@ -62,7 +62,7 @@ func (l *lookBack) search(id mir.BlockID, insts []mir.Inst, missing int) int {
 			missing -= int(f.OperandsOf(inst)[0].Imm) + 1
 		case inst.Op == l.m.Frame.Jump: // a branch before it may have been taken
 		case !h.Clause || kinds&(h.First|h.Second) == 0:
-			missing -= Lines(f.Info(inst))
+			missing -= l.w.Insts[inst.Op].States
 		}
 		if missing <= 0 {
 			return 0

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tdgen/tdgen/driver/compilation"
 	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/module"
@@ -89,18 +90,23 @@ func TestRealisticKernels(t *testing.T) {
 	}
 }
 
-// link makes a code object of a source, and returns its path.
+// link makes a code object of a source, and returns its path. The object that is linked must be the
+// one that llvm-mc makes of the source's assembly.
 func link(t *testing.T, source string, unoptimized bool) string {
 	t.Helper()
-	parts, err := newJob(source, unoptimized).Run(amdgpu.Backend)
-	if err != nil {
-		t.Fatal(err)
+	output := func(fileType compilation.FileType) []byte {
+		job := newJob(source, unoptimized)
+		job.FileType = fileType
+		parts, err := job.Run(amdgpu.Backend)
+		must(t, err)
+		return slices.Concat(parts...)
+	}
+	object := output(compilation.Object)
+	if diff := cmp.Diff(assembleLikeLLVM(t, string(output(compilation.Assembly))), contentsOf(t, object)); diff != "" {
+		t.Errorf("the compiled object differs (-llvm-mc +ours):\n%s", diff)
 	}
 	path := filepath.Join(t.TempDir(), "kernels")
-	if err := os.WriteFile(path+".s", slices.Concat(parts...), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	testtool.Run(t, testtool.Need(t, "llvm-mc"), "-triple="+description.Triple, "-mcpu=gfx900", "-filetype=obj", path+".s", "-o", path+".o")
+	must(t, os.WriteFile(path+".o", object, 0o666))
 	testtool.Run(t, testtool.Need(t, "ld.lld"), "-shared", path+".o", "-o", path)
 	return path
 }

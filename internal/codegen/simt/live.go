@@ -16,15 +16,13 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strconv"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// An instruction has four points: its first line reads and writes, and then its later lines do.
+// An instruction has four points: the first of its real instructions reads and writes, and then the later ones do.
 const (
 	earlyRead = iota
 	earlyWrite
@@ -105,37 +103,20 @@ func (p *Passes) rootOf(o mir.Operand) (mir.Reg, int) {
 	return r, offset
 }
 
-// timing holds the point at which an instruction reads or writes each word of each operand.
-type timing [][target.MaxWords]uint8
-
-// timingOf reads a sequence's text, so that an early result may still share registers with inputs that it is done with.
-func (p *Passes) timingOf(opcode target.Opcode) timing {
-	if p.timings[opcode] != nil {
-		return p.timings[opcode]
+// pointOf returns the point at which an instruction reads or writes a word of an operand.
+// An early result may still share registers with the inputs that a sequence is done with.
+func (p *Passes) pointOf(opcode target.Opcode, operand, word int) int32 {
+	row := &p.w.Insts[opcode]
+	span := row.SpanOf(operand, word)
+	switch kind := p.m.Insts[opcode].Operands[operand].Kind; {
+	case kind == target.Use && span.Last > 0:
+		return lateRead
+	case kind == target.Use || kind == target.EarlyDef && row.Last == 0:
+		return earlyRead
+	case span.First < row.Last:
+		return earlyWrite
 	}
-	info := &p.m.Insts[opcode]
-	lines := strings.Split(info.Asm, "\n")
-	t := make(timing, len(info.Operands))
-	for i, o := range info.Operands {
-		for k := range t[i] {
-			name := "$" + strconv.Itoa(i)
-			mentions := func(line string) bool {
-				return strings.Count(line, name) > strings.Count(line, name+".") || strings.Contains(line, name+"."+strconv.Itoa(k))
-			}
-			switch {
-			case o.Kind == target.Use && slices.ContainsFunc(lines[1:], mentions):
-				t[i][k] = lateRead
-			case o.Kind == target.Use || o.Kind == target.EarlyDef && len(lines) == 1:
-				t[i][k] = earlyRead
-			case slices.ContainsFunc(lines[:len(lines)-1], mentions):
-				t[i][k] = earlyWrite
-			default:
-				t[i][k] = lateWrite
-			}
-		}
-	}
-	p.timings[opcode] = t
-	return t
+	return lateWrite
 }
 
 func (p *Passes) findLiveRanges() {
@@ -172,7 +153,7 @@ func valueOf(r mir.Reg, word int) int32 {
 
 func (p *Passes) noteInst(inst *mir.Inst, point int32, at int, starts, ends []int32) {
 	operands := p.f.OperandsOf(inst)
-	t := p.timingOf(inst.Op)
+	declared := len(p.f.Info(inst).Operands)
 	depth := p.blocks[at].depth
 	if inst.Call != 0 {
 		p.callPoints = append(p.callPoints, point+earlyWrite)
@@ -191,8 +172,8 @@ func (p *Passes) noteInst(inst *mir.Inst, point int32, at int, starts, ends []in
 		for k := range p.wordsIn(o.Class) {
 			word := int(o.Imm) + k
 			when := point
-			if i < len(t) {
-				when += int32(t[i][k])
+			if i < declared {
+				when += p.pointOf(inst.Op, i, k)
 			} else if o.IsDef() {
 				when += lateWrite
 			}

@@ -9,8 +9,6 @@ package sim
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/model"
@@ -109,23 +107,9 @@ func (p *Program) wordsIn(o mir.Operand) int {
 	return p.model.Tables.Classes[o.Class].Bytes / target.WordBytes
 }
 
-// overwrites finds an early result that shares a register with another result, or with an input that a later line names.
+// overwrites finds an early result that shares a register with another result, or with an input that is read later.
 func (p *Program) overwrites(in *inst) string {
-	lines := strings.Split(in.Asm, "\n")
-	// naming returns the first and the last line that name a word of an operand.
-	naming := func(operand, word int) (first, last int) {
-		name := "$" + strconv.Itoa(operand)
-		first = -1
-		for i, line := range lines {
-			if strings.Contains(line, name+"."+strconv.Itoa(word)) || strings.Contains(strings.ReplaceAll(line, name+".", ""), name) {
-				last = i
-				if first < 0 {
-					first = i
-				}
-			}
-		}
-		return first, last
-	}
+	row := &p.model.Tables.Wave.Insts[in.Opcode]
 	for i := range in.Results {
 		for j, other := range in.operands[:len(in.Operands)] {
 			for word := range p.wordsIn(in.operands[i]) {
@@ -134,8 +118,7 @@ func (p *Program) overwrites(in *inst) string {
 				if in.Operands[i].Kind != target.EarlyDef || !overlaps {
 					continue
 				}
-				written, _ := naming(i, word)
-				if _, read := naming(j, shared); other.IsDef() || len(lines) == 1 || read > written {
+				if other.IsDef() || row.Last == 0 || row.SpanOf(j, shared).Last > row.SpanOf(i, word).First {
 					return fmt.Sprintf("the early result %d overwrites operand %d", i, j)
 				}
 			}

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/codegen/simt"
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -120,7 +119,7 @@ func (w *wave) checkHazard(h *target.Hazard) {
 		if earlier.Opcode == w.w.Idle {
 			states += int(earlier.operands[0].Imm) + 1
 		} else if !h.Clause || kinds&(h.First|h.Second) == 0 {
-			states += simt.Lines(&earlier.Inst.Inst)
+			states += w.w.Insts[earlier.Opcode].States
 		}
 	}
 }

@@ -11,5 +11,17 @@ func (a *Assembler) describedDirective(name string) bool {
 			return true
 		}
 	}
+	blocks := &a.description.Objects.Blocks
+	for i := range blocks.Notes {
+		if blocks.Notes[i].Start == name {
+			a.noteBlock(&blocks.Notes[i])
+			return true
+		}
+	}
+	if blocks.Descriptor.Start == name {
+		a.descriptor(&blocks.Descriptor)
+		a.expectEnd()
+		return true
+	}
 	return false
 }

@@ -37,6 +37,8 @@ type Decoder struct {
 	bytes   []byte
 	again   Code
 	tried   []target.FormID
+	// sharedAt is where the tail of a Shared case starts, once one has been read.
+	sharedAt int
 }
 
 // NewDecoder returns a decoder for a processor.
@@ -189,6 +191,9 @@ func (d *Decoder) parts(g *guess, ids []target.PartID, at int, next func(end int
 		isOpen := g.facts[part.Operand].taken == nil
 		return d.cases(g, part.Operand, func(c *guess) bool {
 			form := &d.tables.Forms[c.form]
+			if part.Role == target.TailOf && form.Is(target.Shared) && len(form.Parts) > 0 {
+				return d.sharedTail(c, at, rest)
+			}
 			if part.Role == target.TailOf {
 				return d.parts(c, form.Parts, at, rest)
 			}

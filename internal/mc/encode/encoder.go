@@ -27,6 +27,7 @@ type Encoder struct {
 	pending    []pending
 	caseBytes  []byte // the heads and tails of the cases that are taken
 	frames     [MaxNesting]frame
+	shared     sharedCase
 }
 
 const (
@@ -214,6 +215,7 @@ func (e *Encoder) step(s *target.Step) bool {
 	form := &e.tables.Forms[s.Form]
 	e.pending = e.pending[:0]
 	e.caseBytes = e.caseBytes[:0]
+	e.shared.takers = 0
 	if !form.When.Holds(e.features) || !e.bind(s, form, 0) {
 		return false
 	}
@@ -318,13 +320,19 @@ func (e *Encoder) value(arg *target.Arg, kind *target.Kind, depth uint8) (uint64
 // choose takes the first case that applies, and returns its number.
 func (e *Encoder) choose(arg *target.Arg, depth uint8) (uint64, bool) {
 	pendings := len(e.pending)
+	takers := e.shared.takers
 	for at := arg.Index; ; at++ {
 		s := &e.plan.Steps[at]
 		form := &e.tables.Forms[s.Form]
-		if form.When.Holds(e.features) && e.bind(s, form, depth+1) && e.caseParts(form, arg.Slot, depth, pendings) {
+		applies := form.When.Holds(e.features) && e.bind(s, form, depth+1)
+		if applies && form.Is(target.Shared) {
+			applies = e.share(s.Form, depth+1, len(e.pending) > pendings)
+		}
+		if applies && e.caseParts(form, arg.Slot, depth, pendings) {
 			return e.frames[depth+1].word(&e.tables.Parts[form.Value]), true
 		}
 		e.pending = e.pending[:pendings]
+		e.shared.takers = takers
 		if s.Next != target.AnotherWay {
 			return 0, false
 		}
@@ -342,7 +350,7 @@ func (e *Encoder) caseParts(form *target.Form, slot, depth uint8, firstPending i
 		}
 	}
 	span.tail = uint16(len(e.caseBytes))
-	if len(form.Parts) > 0 {
+	if len(form.Parts) > 0 && !(form.Is(target.Shared) && e.shared.takers > 1) {
 		if e.caseBytes, ok = e.parts(e.caseBytes, form.Parts, depth+1); !ok {
 			return false
 		}

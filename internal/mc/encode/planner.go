@@ -138,7 +138,7 @@ func (p *Planner) adapt(a *arg) target.Arg {
 func (p *Planner) fold(c *choice) (target.Arg, bool) {
 	w := &c.ways[0]
 	form := &p.tables.Forms[w.form]
-	if len(c.ways) > 1 || len(form.Head)+len(form.Parts) > 0 || form.When != (target.Condition{}) {
+	if len(c.ways) > 1 || len(form.Head)+len(form.Parts) > 0 || form.When != (target.Condition{}) || form.Is(target.Shared) {
 		return target.Arg{}, false
 	}
 	var f frame

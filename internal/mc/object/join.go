@@ -56,7 +56,7 @@ func Join(d *target.Description, abi string, mod *module.Module, pieces []*Piece
 		j.gatherSections(p)
 		j.gatherSymbols(p)
 	}
-	j.eachMark(likeMark, j.copyBinding)
+	j.eachMark(descriptorMark, j.bindDescriptor)
 	j.applyFeatures(abi)
 	j.layOut()
 	j.settleSymbols()

@@ -140,8 +140,8 @@ const (
 	weakAliasMark
 	// versionMark has the symbol with the version in its name for its value.
 	versionMark
-	// likeMark has the symbol whose binding and visibility it copies.
-	likeMark
+	// descriptorMark has the function that the symbol describes.
+	descriptorMark
 )
 
 // sectionUse is a section as a piece names it.

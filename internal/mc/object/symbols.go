@@ -117,10 +117,11 @@ func (j *joiner) gatherSymbols(p *Piece) {
 	}
 }
 
-func (j *joiner) copyBinding(p *Piece, s *Symbol, m *mark) {
-	other := j.symbolOf(p, m.value.plus)
-	s.Binding = other.Binding
-	s.Visibility = other.Visibility
+func (j *joiner) bindDescriptor(p *Piece, s *Symbol, m *mark) {
+	function := j.symbolOf(p, m.value.plus)
+	s.Binding = function.Binding
+	s.Visibility = function.Visibility
+	function.Visibility = cmp.Or(function.Visibility, elf.STV_PROTECTED)
 }
 
 // symbolOf returns the symbol that a mark is about.

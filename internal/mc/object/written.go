@@ -67,9 +67,10 @@ func (b *Builder) Version(s stream.Symbol, name string) {
 	b.addMark(s, mark{kind: versionMark, value: value{plus: b.byName(name)}})
 }
 
-// BindLike gives a symbol the binding and the visibility that another has in the end.
-func (b *Builder) BindLike(s, other stream.Symbol) {
-	b.addMark(s, mark{kind: likeMark, value: value{plus: b.ref(other)}})
+// Describes gives a descriptor the binding and the visibility that its function has in the end.
+// The function becomes protected if it has no visibility, so that the linker can fix the distance to it.
+func (b *Builder) Describes(descriptor, function stream.Symbol) {
+	b.addMark(descriptor, mark{kind: descriptorMark, value: value{plus: b.ref(function)}})
 }
 
 // ImpliedSection is Section where only the name is stated. If the file has that section, it keeps its flags.

@@ -1,0 +1,15 @@
+package bitstest
+
+import (
+	"regexp"
+	"testing"
+)
+
+func TestAMDGPU(t *testing.T) {
+	Hold(t, Load(t, "AMDGPU.td"), Trial{
+		Flags:   []string{"-triple=amdgcn-amd-amdhsa", "-mcpu=gfx900"},
+		Samples: 10,
+		// llvm-mc branches only to labels that it sees. The tests of simt try those.
+		Unasked: regexp.MustCompile(`^s_c?branch\w* (\.[+-]|sym)`),
+	})
+}
