@@ -30,6 +30,7 @@ var commands = []command{
 	{"prove", "show that each rule of a description is right", proveRules},
 	{"conform", "hold each instruction against an outside assembler and a processor", conformToOracle},
 	{"cover", "report which rules profiles exercise, and find inputs for the rest", coverRules},
+	{"fmt", "lay out TableGen files in one style", formatFiles},
 	{"records", "evaluate a description and print its records, as llvm-tblgen does", records},
 }
 
