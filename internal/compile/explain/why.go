@@ -108,6 +108,8 @@ func (n *narrator) obstacleTo(q *question, v dag.Value, selector *isel.Selector)
 			return miss
 		}
 		return finding{"it matches, but needs " + cmp.Or(q.pattern.needs, "its operands in the other order"), matched}
+	case q.outcome == rewrite.RefusedByCondition && q.pattern.conditions == "":
+		return finding{"it matches, but is not proved at these types; see tdgen prove -types", refused}
 	case q.outcome == rewrite.RefusedByCondition:
 		return finding{"it matches, but its condition does not hold: " + q.pattern.conditions, refused}
 	case q.outcome == rewrite.RefusedAsIllegal:
