@@ -11,7 +11,6 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/runtime/target/opdef"
 	"github.com/tdgen/tdgen/tdgen/internal/prove"
-	"github.com/tdgen/tdgen/tdlang"
 )
 
 // takesAll returns the lowering, or else the pattern, that takes every node of a key, or nil.
@@ -181,21 +180,21 @@ func takesAllConstants(r *model.Rule, t prim.Type) bool {
 
 // roles makes sure that the processor has the instructions that the runtime emits by itself.
 func (c *checker) roles(p *processor) {
-	has := func(at *tdlang.Record, opcodes ...target.Opcode) {
+	has := func(class string, index int, opcodes ...target.Opcode) {
 		for _, opcode := range opcodes {
 			if opcode == 0 {
 				continue
 			}
 			if inst := c.Insts[opcode-target.FirstOpcode]; !inst.When.Holds(p.Features) {
-				c.errorOn(p, inst.Name, at, "%s is needed here, but is only for processors with other features", inst.Name)
+				c.errorOn(p, inst.Name, c.records.DerivedFrom(class)[index], "%s is needed here, but is only for processors with other features", inst.Name)
 			}
 		}
 	}
 	frame := &c.Tables.Frame
-	has(c.records.DerivedFrom("Frame")[0], frame.Add, frame.AddFar, frame.Jump, frame.Push, frame.Pop)
+	has("Frame", 0, frame.Add, frame.AddFar, frame.Jump, frame.Push, frame.Pop)
 	for i, cleanup := range c.Tables.Cleanups {
 		if cleanup.When.Holds(p.Features) {
-			has(c.records.DerivedFrom("Cleanup")[i], cleanup.Inst)
+			has("Cleanup", i, cleanup.Inst)
 		}
 	}
 	for _, t := range p.types {
@@ -212,6 +211,6 @@ func (c *checker) roles(p *processor) {
 			continue
 		}
 		moves := c.Tables.Moves[chosen]
-		has(c.records.DerivedFrom("Moves")[chosen], moves.Copy, moves.Load, moves.Store)
+		has("Moves", chosen, moves.Copy, moves.Load, moves.Store)
 	}
 }
