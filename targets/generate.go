@@ -5,4 +5,5 @@ package targets
 //go:generate go run ../cmd/tdgen gen -prelude -o ../runtime/op prelude/Target.td
 //go:generate go run ../cmd/tdgen gen -o ../gen/x86 X86.td
 //go:generate go run ../cmd/tdgen gen -o ../gen/riscv RISCV.td
+//go:generate go run ../cmd/tdgen gen -o ../gen/aarch64 AArch64.td
 //go:generate go run ../cmd/tdgen gen -o ../gen/amdgpu AMDGPU.td

@@ -1,0 +1,80 @@
+// Calls, the frame and AAPCS64.
+
+// The linker sends a call through the PLT where it must.
+def BL : Inst<"bl $s", [(call symbol:$s), SpoilsFlags]>;
+def BLplt : Inst<"bl $s", [(call got_symbol:$s), SpoilsFlags]>;
+def BLR : Inst<"blr $a", [(call X:$a), SpoilsFlags]>;
+def TAIL : Inst<"b $s", [(tail_call symbol:$s)]>;
+def TAILplt : Inst<"b $s", [(tail_call got_symbol:$s)]>;
+def TAILR : Inst<"br $a", [(tail_call XTail:$a)]>;
+def RET : Inst<"ret", [(ret)]>;
+
+def BRK : Inst<"brk #0x1", [(trap)]>;
+def BRKDebug : Inst<"brk #0xf000", [(debug_trap)]>;
+
+// The routine of a descriptor gives the variable's offset, and preserves all other registers.
+def TLSDynamic : Inst<Lines<["adrp x0, :tlsdesc:$s",
+                             "ldr x1, [x0, :tlsdesc_lo12:$s]",
+                             "add x0, x0, :tlsdesc_lo12:$s",
+                             ".tlsdesccall $s",
+                             "blr x1",
+                             "mrs x1, tpidr_el0",
+                             "add $d, x1, x0"]>.Text,
+                      [(set Fixed<X, X0>:$d, tls_dynamic_symbol:$s), SpoilsFlags]> {
+  let Calls = true;
+  let Clobbers = [X1, X30];
+}
+
+let Selected = false in {
+  def ADDFrame : Inst<"add $d, $a, #$b", [(set Xsp:$d, (add Xsp:$a, SignedRange<-4095, 4095>:$b))]>;
+  def ADDFar : Inst<"movz w16, #(($b) & 0xffff)\nmovk w16, #((($b) >> 16) & 0xffff), lsl #16\nadd $d, $a, w16, sxtw",
+                    [(set Xsp:$d, (add Xsp:$a, simm32:$b))]> {
+    let Clobbers = [X16];
+  }
+}
+
+def : Frame<SP, X29, ADDFrame, B> {
+  let Link = X30;
+  let AddFar = ADDFar;
+  let Scratch = X16;
+}
+
+defvar ShortVectors = Vectors64 # Vectors128;
+def IntPool : Pool<[i32, i64], Series<"X", !range(8)>.All> { let SaveAs = i64; }
+def FloatPool : Pool<[f32, f64] # ShortVectors, Series<"V", !range(8)>.All> { let SaveAs = v2i64; }
+def ResultAddressPool : Pool<[i64], [X8]>;
+
+// What holds for arguments and for results.
+defvar OneLane = [VectorType<i64, 1>, VectorType<f64, 1>];
+defvar Conversions = [
+  PassZeroExtended<[IfType<[i1]>], i8>,
+  PassExtended<[IfExtended], i32>,
+  PassAs<[IfType<OneLane>], f64>,
+  // A vector of less than eight bytes gets wider lanes.
+  PassExtended<[IfType<[v2i1, v2i8, v2i16]>], v2i32>,
+  PassExtended<[IfType<[v4i1, v4i8]>], v4i16>,
+  PassExtended<[IfType<[v8i1]>], v8i8>,
+  PassExtended<[IfType<[v16i1]>], v16i8>,
+  // C has no other vectors than short ones. LLVM passes longer ones in pieces, as we do.
+  PassedOtherwise<[IfVector, IfNot<IfType<ShortVectors # [v3i32, v3f32, v32i8, v16i16, v8i32, v4i64, v8f32, v4f64, v64i8, v32i16,
+                                                          v16i32, v8i64, v16f32, v8f64, v16i64, v16f64]>>]>];
+
+// Clang makes an array of a homogeneous aggregate, and of a small struct.
+defvar Composite = [IfElement, IfType<[i64, i128, f32, f64] # ShortVectors>];
+
+def AAPCS64 : Convention<[IntPool, FloatPool, ResultAddressPool], [IntPool, FloatPool], IntSaved # FloatSaved> {
+  let ArgumentRules = Conversions # [
+    PassInRegisters<[IfResultAddress], ResultAddressPool>,
+    PassAllInRegisters<Composite>,
+    CloseRegisters<Composite>,
+    PassPackedOnStack<Composite>,
+    SkipRegisters<[IfWide], 2>,
+    PassInRegisters<>,
+    PassOnStack<[IfWide], 16>];
+  let ResultRules = Conversions # [PassInRegisters<>];
+  let PreservedParts = [PreservedPart<D, FloatSaved>];
+
+  let VaListBytes = 32;
+  let VaList = [VaStack<0>, VaSavedEnd<8, IntPool>, VaSavedEnd<16, FloatPool>,
+                VaOffset<24, IntPool, 8>, VaOffset<28, FloatPool, 16>];
+}
