@@ -116,6 +116,10 @@ func (d *Decoder) mayStart(ids []target.PartID, code []byte) bool {
 		switch {
 		case part.Role == target.Guarded && matches && d.mayStart(ids[i+1:], code[part.Bytes:]):
 			return true
+		case part.Role == target.Guarded && i+1 < len(ids) && areOpposite(part, &d.tables.Parts[ids[i+1]]):
+			other := &d.tables.Parts[ids[i+1]]
+			_, matches = d.flipped(other, code)
+			return matches && d.mayStart(ids[i+2:], code[other.Bytes:])
 		case part.Role == target.Guarded:
 		case !matches:
 			return false
@@ -124,6 +128,11 @@ func (d *Decoder) mayStart(ids []target.PartID, code []byte) bool {
 		}
 	}
 	return true
+}
+
+// areOpposite reports whether one of two parts is there wherever the other is left out.
+func areOpposite(a, b *target.Part) bool {
+	return len(a.IfAny) == 0 != (len(a.IfNone) == 0) && slices.Equal(a.IfAny, b.IfNone) && slices.Equal(a.IfNone, b.IfAny)
 }
 
 // flipped returns the bits in which code differs from a part, and whether they all belong to its fields.
@@ -176,6 +185,14 @@ func (f *facts) learn(fields []target.Field, word, known uint64, at int) bool {
 	return true
 }
 
+// mayHaveAny reports whether a bit of some fields may be set.
+func (f *facts) mayHaveAny(fields []target.Field) bool {
+	return slices.ContainsFunc(fields, func(field target.Field) bool {
+		o := &f[field.Operand]
+		return (o.ones|^o.known)&field.Mask != 0
+	})
+}
+
 // parts reads parts from a place on.
 func (d *Decoder) parts(g *guess, ids []target.PartID, at int, next func(end int) bool) bool {
 	if len(ids) == 0 {
@@ -208,7 +225,9 @@ func (d *Decoder) parts(g *guess, ids []target.PartID, at int, next func(end int
 	}
 	g.facts = before
 	isLeftOut := len(part.IfNone) > 0 || len(part.IfAny) > 0 && g.learn(part.IfAny, 0, everything, 0)
-	if isLeftOut && rest(at) {
+	// Only later parts tell whether it is rightly left out for IfNone.
+	confirm := func(end int) bool { return (len(part.IfAny) > 0 || g.mayHaveAny(part.IfNone)) && next(end) }
+	if isLeftOut && d.parts(g, ids[1:], at, confirm) {
 		return true
 	}
 	g.facts = before
