@@ -13,10 +13,10 @@ import (
 func TestFileTypesNameTheirOutputs(t *testing.T) {
 	dir := t.TempDir()
 	path := func(name string) string { return filepath.Join(dir, name) }
-	if err := os.WriteFile(path("a.ll"), []byte("define i32 @f(i32 %x) {\n  ret i32 %x\n}\n"), 0o666); err != nil {
+	if err := os.WriteFile(path("a.ll"), []byte("define i64 @f(i64 %x) {\n  ret i64 %x\n}\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	const listing = "\t.section .text\nf:\n     0: movl %edi, %eax\n     2: retq\n"
+	const listing = "\t.section .text\nf:\n     0: movq %rdi, %rax\n     3: retq\n"
 	for _, c := range []struct {
 		args         []string
 		stdout, made string
@@ -57,7 +57,7 @@ func TestFileTypesRefuse(t *testing.T) {
 		status int
 		want   string
 	}{
-		{"-filetype=ob -", 2, "did you mean 'obj'?"},
+		{"-filetype=ob -", 2, "known: asm, obj, null"},
 		{"-filetype=obj -emit-llvm -", 2, "take no -filetype=obj"},
 		{"-filetype=obj -assemble -annotate -", 2, "-annotate is only for compiling IR"},
 		{"-assemble -", 2, "-assemble needs -filetype=obj"},

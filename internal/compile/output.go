@@ -64,6 +64,11 @@ func (j *Job) checkFileType() {
 }
 
 func (j *Job) emitHeader(s *sink) part {
+	if s.printer != nil {
+		for _, m := range j.machines {
+			s.printer.Features |= m.Enabled
+		}
+	}
 	emit.Header(s.Reader, j.unit.Module)
 	return s.take()
 }

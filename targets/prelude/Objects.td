@@ -82,6 +82,7 @@ class AttributeSection<string name, int type, string vendor> {
 
 // An attribute, which ".attribute NAME, VALUE" may set too. The condition is as for an ObjectFlag.
 // The texts for one tag are joined. Without a text or a number other than 0, it is left out.
+// Assembly states the attributes too, if every Inst has bits.
 class ObjectAttribute<int tag, string name> : Conditional {
   int Tag = tag;
   string Name = name;

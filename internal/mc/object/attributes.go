@@ -1,9 +1,9 @@
 package object
 
 import (
-	"maps"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/mc/stream"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -13,14 +13,17 @@ func (j *joiner) addAttributes() {
 	if a.Section == "" || j.byKey[sectionKey{name: a.Section}] != nil {
 		return
 	}
+	var stated []target.Attribute
+	for _, p := range j.pieces {
+		stated = append(stated, p.attributes...)
+	}
 	var pairs []byte
-	values := j.attributeValues()
-	for _, tag := range slices.Sorted(maps.Keys(values)) {
-		switch v := values[tag]; {
-		case v.Text != "":
-			pairs = append(appendULEB(pairs, int64(tag)), v.Text+"\x00"...)
-		case v.Number != 0:
-			pairs = appendULEB(appendULEB(pairs, int64(tag)), v.Number)
+	for _, v := range stream.BuildAttributes(j.Description, j.features, stated) {
+		pairs = appendULEB(pairs, int64(v.Tag))
+		if v.Text != "" {
+			pairs = append(pairs, v.Text+"\x00"...)
+		} else {
+			pairs = appendULEB(pairs, v.Number)
 		}
 	}
 	// The vendor's part holds one for the whole file. The length of each counts all of it.
@@ -31,20 +34,4 @@ func (j *joiner) addAttributes() {
 	s.Bytes = AppendNumber([]byte{formatVersion}, j.Description, lengthBytes, int64(lengthBytes+len(vendor)))
 	s.Bytes = append(s.Bytes, vendor...)
 	s.Size = int64(len(s.Bytes))
-}
-
-func (j *joiner) attributeValues() map[int]target.Attribute {
-	values := map[int]target.Attribute{}
-	for _, row := range j.format.Attributes.Rows {
-		if row.When.Holds(j.features) {
-			row.Text = values[row.Tag].Text + row.Text
-			values[row.Tag] = row
-		}
-	}
-	for _, p := range j.pieces {
-		for _, stated := range p.attributes {
-			values[stated.Tag] = stated
-		}
-	}
-	return values
 }

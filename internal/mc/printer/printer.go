@@ -17,6 +17,8 @@ type Printer struct {
 	Text []byte
 	// Annotate comments each instruction with the pattern that selected it.
 	Annotate bool
+	// Features holds those of all the functions, for the start of the file.
+	Features target.FeatureSet
 
 	speller
 	description *target.Description
@@ -45,6 +47,7 @@ func (p *Printer) StartFile(sourceName string) {
 	for _, line := range p.syntax.Preamble {
 		p.line("\t", line)
 	}
+	p.buildAttributes()
 	if sourceName != "" && !strings.Contains(sourceName, "\x00") {
 		p.write("\t.file\t")
 		p.Text = appendString(p.Text, sourceName)

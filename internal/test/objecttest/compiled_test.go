@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -247,6 +248,26 @@ func BenchmarkFileTypes(b *testing.B) {
 					compile(b, ir, driver.Options{FileType: driver.FileType(fileType)})
 				}
 			})
+		}
+	}
+}
+
+// Tools decode by the attributes, and linkers shorten by the flags, so neither may promise more than the code has.
+func TestAttributesAndFlagsFollowTheFunctions(t *testing.T) {
+	for features, want := range map[string]string{
+		"+d":          "0x4, double-float ABI rv64i2p1_f2p2_d2p2_zicsr2p0",
+		"+m,+a,+d,+c": "0x5, RVC, double-float ABI rv64i2p1_m2p0_a2p1_f2p2_d2p2_c2p0_zicsr2p0",
+	} {
+		ir := []byte(`define void @f() "target-features"="` + features + `" { ret void }`)
+		options := driver.Options{Triple: riscvMachine.triple}
+		text := testtool.Run(t, testtool.Need(t, "llvm-readelf"), "-h", "-A", objectFile(t, ir, options))
+		found := regexp.MustCompile(`(?s)Flags: +([^\n]*).*Value: (rv\w*)`).FindStringSubmatch(text)
+		if found == nil {
+			t.Fatal(text)
+		}
+		checkOutput(t, want, found[1]+" "+found[2])
+		if assembly := compile(t, ir, options); !bytes.Contains(assembly, []byte(`.attribute	5, "`+found[2]+`"`)) {
+			t.Errorf("the assembly lacks %s:\n%s", found[2], assembly)
 		}
 	}
 }
