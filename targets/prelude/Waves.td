@@ -222,7 +222,7 @@ class Wave<int lanes, string layout> {
   list<int> InlinePairs;
   // How many scalar registers and literals an instruction that runs for each lane can read.
   int ScalarReads;
-  // How far a branch reaches, in instructions of the greatest size. Where the branches have bits,
+  // How far a branch reaches, in lines of the Target's MaxLineBytes. Where the branches have bits,
   // those tell, and this is left unset.
   int BranchReach;
 

@@ -63,7 +63,7 @@ func realisticRuns() []run {
 	}
 }
 
-func realisticSource(t *testing.T, level string) string {
+func realisticSource(t testing.TB, level string) string {
 	return testtool.Run(t, testtool.Need(t, "clang"), "-x", "cl", "-cl-std=CL2.0", "-target", description.Triple, "-mcpu=gfx900", "-nogpulib",
 		"-Xclang", "-mcode-object-version=5", level, "-ffp-contract=off", "-w", "-S", "-emit-llvm", "-o", "-", "testdata/kernels.cl")
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tdgen/tdgen/driver/compilation"
 	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 )
@@ -171,5 +172,21 @@ func TestAssemblerRefusals(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %q", assembly, err, want)
 		}
+	}
+}
+
+func BenchmarkFileTypes(b *testing.B) {
+	source := realisticSource(b, "-O2")
+	for name, fileType := range map[string]compilation.FileType{"asm": compilation.Assembly, "obj": compilation.Object} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				job := newJob(source, false)
+				job.Verify = false
+				job.FileType = fileType
+				if _, err := job.Run(amdgpu.Backend); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

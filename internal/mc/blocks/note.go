@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 	"github.com/tinylib/msgp/msgp"
@@ -43,7 +44,11 @@ func Pack(document string) ([]byte, *DocumentError) {
 	if !utf8.ValidString(document) {
 		return nil, faultAt(nil, "the document is not UTF-8")
 	}
-	file, err := parser.ParseBytes([]byte(document), 0)
+	tokens := lexer.Tokenize(document)
+	if fault := checkLimits(tokens); fault != nil {
+		return nil, fault
+	}
+	file, err := parser.Parse(tokens, 0)
 	if syntax, ok := errors.AsType[syntaxError](err); ok {
 		return nil, faultAt(syntax.GetToken(), "%.200s", syntax.GetMessage())
 	}

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -39,6 +40,31 @@ func TestPackRefuses(t *testing.T) {
 		_, got := Pack(document)
 		if diff := cmp.Diff(&want, got); diff != "" {
 			t.Errorf("%q (-want +got):\n%s", document, diff)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	keys := func(n int) (text string) {
+		for i := range n {
+			text += fmt.Sprintf("k%d:\n- a: [1]\n  b: {c: 1}\n", i)
+		}
+		return text
+	}
+	for name, c := range map[string]struct {
+		limit    int
+		document func(n int) string
+	}{
+		"brackets": {maxDepth, func(n int) string { return strings.Repeat("[", n) + strings.Repeat("]", n) }},
+		"dashes":   {maxDepth, func(n int) string { return strings.Repeat("- ", n) + "a" }},
+		"keys":     {maxKeys, keys},
+		"long key": {maxKeyBytes, func(n int) string { return strings.Repeat("k", n) + ": 1" }},
+	} {
+		if _, fault := Pack(c.document(c.limit)); fault != nil {
+			t.Errorf("%s: %v", name, fault)
+		}
+		if _, fault := Pack(c.document(c.limit + 1)); fault == nil || !strings.Contains(fault.Message, "at most") {
+			t.Errorf("%s: got %v beyond the limit", name, fault)
 		}
 	}
 }
