@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"1a4d146a47772ed8"`
+	Stale bool `fix:"run go generate" stamp:"ac452d6f9e072e42"`
 } = stamp.Generator

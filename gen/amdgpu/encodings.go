@@ -144,14 +144,17 @@ var allEncodings = target.Encodings{
 		{Text: "s_sleep $a", Operands: []target.KindID{35}, Parts: []target.PartID{116}},
 		{Text: "s_setprio $a", Operands: []target.KindID{35}, Parts: []target.PartID{117}},
 		{Text: "s_trap $a", Operands: []target.KindID{35}, Parts: []target.PartID{118}},
-		{Text: "s_waitcnt vmcnt($a)", Operands: []target.KindID{37}, Parts: []target.PartID{119}},
-		{Text: "s_waitcnt expcnt($a)", Operands: []target.KindID{38}, Parts: []target.PartID{120}},
-		{Text: "s_waitcnt lgkmcnt($a)", Operands: []target.KindID{39}, Parts: []target.PartID{121}},
-		{Text: "s_waitcnt vmcnt($a) lgkmcnt($b)", Operands: []target.KindID{37, 39}, Parts: []target.PartID{122}},
 		{
 			Text: "s_waitcnt vmcnt($a) expcnt($b) lgkmcnt($c)", Operands: []target.KindID{37, 38, 39},
-			Parts: []target.PartID{123},
+			Parts: []target.PartID{119},
 		},
+		{
+			Text: "s_waitcnt vmcnt($a) lgkmcnt($b)", Operands: []target.KindID{37, 39}, Parts: []target.PartID{120},
+			Traits: 16,
+		},
+		{Text: "s_waitcnt vmcnt($a)", Operands: []target.KindID{37}, Parts: []target.PartID{121}, Traits: 16},
+		{Text: "s_waitcnt expcnt($a)", Operands: []target.KindID{38}, Parts: []target.PartID{122}, Traits: 16},
+		{Text: "s_waitcnt lgkmcnt($a)", Operands: []target.KindID{39}, Parts: []target.PartID{123}, Traits: 16},
 		{Name: "vector_word", Text: "$a", Operands: []target.KindID{40}, Value: 124, Traits: 2},
 		{Name: "bus_word", Text: "$a", Operands: []target.KindID{2}, Value: 125, Traits: 34},
 		{Name: "bus_vcc", Text: "$a", Operands: []target.KindID{45}, Value: 125, Traits: 34},
@@ -4020,13 +4023,6 @@ var allEncodings = target.Encodings{
 		{Bytes: 4, Fixed: 0xbf8e0000, Fields: []target.Field{{Mask: 0xffff}}},
 		{Bytes: 4, Fixed: 0xbf8f0000, Fields: []target.Field{{Mask: 0xffff}}},
 		{Bytes: 4, Fixed: 0xbf920000, Fields: []target.Field{{Mask: 0xffff}}},
-		{Bytes: 4, Fixed: 0xbf8c0f70, Fields: []target.Field{{Mask: 0xf}, {Rotate: 10, Mask: 0x30}}},
-		{Bytes: 4, Fixed: 0xbf8ccf0f, Fields: []target.Field{{Rotate: 4, Mask: 0x7}}},
-		{Bytes: 4, Fixed: 0xbf8cc07f, Fields: []target.Field{{Rotate: 8, Mask: 0xf}}},
-		{
-			Bytes: 4, Fixed: 0xbf8c0070,
-			Fields: []target.Field{{Mask: 0xf}, {Operand: 1, Rotate: 8, Mask: 0xf}, {Rotate: 10, Mask: 0x30}},
-		},
 		{
 			Bytes: 4, Fixed: 0xbf8c0000,
 			Fields: []target.Field{
@@ -4034,6 +4030,13 @@ var allEncodings = target.Encodings{
 				{Rotate: 10, Mask: 0x30},
 			},
 		},
+		{
+			Bytes: 4, Fixed: 0xbf8c0070,
+			Fields: []target.Field{{Mask: 0xf}, {Operand: 1, Rotate: 8, Mask: 0xf}, {Rotate: 10, Mask: 0x30}},
+		},
+		{Bytes: 4, Fixed: 0xbf8c0f70, Fields: []target.Field{{Mask: 0xf}, {Rotate: 10, Mask: 0x30}}},
+		{Bytes: 4, Fixed: 0xbf8ccf0f, Fields: []target.Field{{Rotate: 4, Mask: 0x7}}},
+		{Bytes: 4, Fixed: 0xbf8cc07f, Fields: []target.Field{{Rotate: 8, Mask: 0xf}}},
 		{Fixed: 0x100, Fields: []target.Field{{Mask: 0xff}}},
 		{Fields: []target.Field{{Mask: 0x1ff}}},
 		{
@@ -8082,9 +8085,9 @@ var allEncodings = target.Encodings{
 	Plan: target.Plan{
 		Steps: []target.Step{
 			{},
-			{Form: 129, Count: 1},
 			{Form: 131, Count: 1},
-			{Form: 132, Count: 2, First: 1},
+			{Form: 133, Count: 1},
+			{Form: 130, Count: 2, First: 1},
 			{Form: 116, Count: 1},
 			{Form: 1, Next: 1, Count: 1, First: 3},
 			{Form: 3, Next: 1, Count: 1, First: 4},
@@ -8935,7 +8938,7 @@ var allEncodings = target.Encodings{
 			{Form: 11, Next: 2, Count: 3, First: 883},
 			{Form: 15, Next: 2, Count: 3, First: 886},
 			{Form: 728, Next: 2, Count: 4, First: 889},
-			{Form: 131, Count: 1, First: 64},
+			{Form: 133, Count: 1, First: 64},
 			{Form: 118, Count: 1, First: 552},
 			{Form: 123, Count: 1, First: 552},
 			{Form: 124, Count: 1, First: 552},

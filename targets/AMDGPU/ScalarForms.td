@@ -197,8 +197,10 @@ class WaitCount<string counts, dag operands> : SOPP<12, "s_waitcnt " # counts, o
   bits<6> vm; bits<3> exp; bits<4> lgkm;
   let k = { vm{5-4}, 0b00, lgkm, 0, exp, vm{3-0} };
 }
-def : WaitCount<"vmcnt($vm)", (ins Unsigned<6>:$vm, 7:$exp, 15:$lgkm)>;
-def : WaitCount<"expcnt($exp)", (ins 63:$vm, Unsigned<3>:$exp, 15:$lgkm)>;
-def : WaitCount<"lgkmcnt($lgkm)", (ins 63:$vm, 7:$exp, Unsigned<4>:$lgkm)>;
-def : WaitCount<"vmcnt($vm) lgkmcnt($lgkm)", (ins Unsigned<6>:$vm, 7:$exp, Unsigned<4>:$lgkm)>;
 def : WaitCount<"vmcnt($vm) expcnt($exp) lgkmcnt($lgkm)", (ins Unsigned<6>:$vm, Unsigned<3>:$exp, Unsigned<4>:$lgkm)>;
+let Specializes = true in {
+  def : WaitCount<"vmcnt($vm) lgkmcnt($lgkm)", (ins Unsigned<6>:$vm, 7:$exp, Unsigned<4>:$lgkm)>;
+  def : WaitCount<"vmcnt($vm)", (ins Unsigned<6>:$vm, 7:$exp, 15:$lgkm)>;
+  def : WaitCount<"expcnt($exp)", (ins 63:$vm, Unsigned<3>:$exp, 15:$lgkm)>;
+  def : WaitCount<"lgkmcnt($lgkm)", (ins 63:$vm, 7:$exp, Unsigned<4>:$lgkm)>;
+}

@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"1a4d146a47772ed8"`
+	Stale bool `fix:"run go generate" stamp:"ac452d6f9e072e42"`
 }
