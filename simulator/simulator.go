@@ -1,5 +1,6 @@
 // Package simulator runs compiled code without an assembler or hardware, by computing the
-// meaning that the target's description states for each instruction.
+// meaning that the target's description states for each instruction. If that has bits, the code is
+// encoded and decoded first, so that a wrong field gives a wrong result.
 //
 // Whatever the description leaves undefined is filled with noise, which is the same on every
 // run. A call fails if it leaves its memory, misaligns an access, destroys a register that it

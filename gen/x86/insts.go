@@ -2618,6 +2618,31 @@ const (
 	instCVTPS2DQNEARESTXMMrm
 	instCVTPS2DQNEARESTYMMrr
 	instCVTPS2DQNEARESTYMMrm
+	instAND8rr
+	instOR8rr
+	instBT32r0
+	instCLTD
+	instCQTO
+	instDIV32r
+	instIDIV32r
+	instADC32Flags
+	instSBB32Flags
+	instCVTSI32TOSSr
+	instVCVTSI32TOSSr
+	instVCVTUSI32TOSSr
+	instCVTSI32TOSDr
+	instVCVTSI32TOSDr
+	instVCVTUSI32TOSDr
+	instDIV64r
+	instIDIV64r
+	instADC64Flags
+	instSBB64Flags
+	instCVTSI64TOSSr
+	instVCVTSI64TOSSr
+	instVCVTUSI64TOSSr
+	instCVTSI64TOSDr
+	instVCVTSI64TOSDr
+	instVCVTUSI64TOSDr
 )
 
 var allInsts = []target.Inst{
@@ -18805,5 +18830,147 @@ var allInsts = []target.Inst{
 	{
 		Name: "CVTPS2DQ_NEAREST_YMMrm", Asm: "vcvtps2dq $1, $0",
 		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "AND8rr", Asm: "andb $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR8}, {Kind: target.Use, Class: classGR8, Tied: true}, {Kind: target.Use, Class: classGR8},
+		},
+		Traits: target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "OR8rr", Asm: "orb $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR8}, {Kind: target.Use, Class: classGR8, Tied: true}, {Kind: target.Use, Class: classGR8},
+		},
+		Traits: target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "BT32r0", Asm: "btl $$0, $0", Operands: []target.Operand{{Kind: target.Use, Class: classGR32}},
+		Traits: target.WritesFlags,
+	},
+	{
+		Name: "CLTD", Asm: "cltd",
+		Operands: []target.Operand{
+			{Class: classGR32, Fixed: regDX}, {Kind: target.Use, Class: classGR32, Fixed: regAX},
+		},
+	},
+	{
+		Name: "CQTO", Asm: "cqto",
+		Operands: []target.Operand{
+			{Class: classGR64, Fixed: regDX}, {Kind: target.Use, Class: classGR64, Fixed: regAX},
+		},
+	},
+	{
+		Name: "DIV32r", Asm: "divl $4",
+		Operands: []target.Operand{
+			{Class: classGR32, Fixed: regAX}, {Class: classGR32, Fixed: regDX},
+			{Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regDX},
+			{Kind: target.Use, Class: classGR32},
+		},
+		Traits: target.WritesFlags, Values: []uint16{89, 90, 0},
+	},
+	{
+		Name: "IDIV32r", Asm: "idivl $4",
+		Operands: []target.Operand{
+			{Class: classGR32, Fixed: regAX}, {Class: classGR32, Fixed: regDX},
+			{Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regDX},
+			{Kind: target.Use, Class: classGR32},
+		},
+		Traits: target.WritesFlags, Values: []uint16{91, 92, 0},
+	},
+	{
+		Name: "ADC32Flags", Asm: "adcl $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SBB32Flags", Asm: "sbbl $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags,
+	},
+	{
+		Name: "CVTSI32TOSSr", Asm: "cvtsi2ssl $1, $0",
+		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
+		Name: "VCVTSI32TOSSr", Asm: "vcvtsi2ssl $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
+		Name: "VCVTUSI32TOSSr", Asm: "vcvtusi2ssl $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
+		Name: "CVTSI32TOSDr", Asm: "cvtsi2sdl $1, $0",
+		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
+		Name: "VCVTSI32TOSDr", Asm: "vcvtsi2sdl $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
+		Name: "VCVTUSI32TOSDr", Asm: "vcvtusi2sdl $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
+		Name: "DIV64r", Asm: "divq $4",
+		Operands: []target.Operand{
+			{Class: classGR64, Fixed: regAX}, {Class: classGR64, Fixed: regDX},
+			{Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regDX},
+			{Kind: target.Use, Class: classGR64},
+		},
+		Traits: target.WritesFlags, Values: []uint16{93, 94, 0},
+	},
+	{
+		Name: "IDIV64r", Asm: "idivq $4",
+		Operands: []target.Operand{
+			{Class: classGR64, Fixed: regAX}, {Class: classGR64, Fixed: regDX},
+			{Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regDX},
+			{Kind: target.Use, Class: classGR64},
+		},
+		Traits: target.WritesFlags, Values: []uint16{95, 96, 0},
+	},
+	{
+		Name: "ADC64Flags", Asm: "adcq $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SBB64Flags", Asm: "sbbq $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags,
+	},
+	{
+		Name: "CVTSI64TOSSr", Asm: "cvtsi2ssq $1, $0",
+		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR64}},
+	},
+	{
+		Name: "VCVTSI64TOSSr", Asm: "vcvtsi2ssq $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR64}},
+	},
+	{
+		Name: "VCVTUSI64TOSSr", Asm: "vcvtusi2ssq $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR64}},
+	},
+	{
+		Name: "CVTSI64TOSDr", Asm: "cvtsi2sdq $1, $0",
+		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
+	},
+	{
+		Name: "VCVTSI64TOSDr", Asm: "vcvtsi2sdq $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
+	},
+	{
+		Name: "VCVTUSI64TOSDr", Asm: "vcvtusi2sdq $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
 	},
 }

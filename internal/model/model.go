@@ -34,6 +34,7 @@ type Model struct {
 
 	rulesByKind map[target.RuleKind][]*Rule
 	claims      func() []*Rule
+	lines       lineCache
 }
 
 // builder holds what is known of the records so far.

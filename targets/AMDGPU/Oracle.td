@@ -1,5 +1,5 @@
-// What `tdgen conform` runs: LLVM's assembler.
+// What `tdgen conform` runs: the assembler of LLVM 22.
 
 def : Oracle {
-  let Assemble = "llvm-mc -triple=amdgcn-amd-amdhsa -mcpu=gfx900 -filetype=obj --fatal-warnings $in -o $out";
+  let Assemble = "llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx900 -filetype=obj --fatal-warnings $in -o $out";
 }

@@ -1,7 +1,10 @@
-// What `tdgen conform` runs: LLVM's assembler, GNU's tools, and QEMU.
+// What `tdgen conform` runs: the assembler of LLVM 22, GNU's tools, and QEMU.
 
 def : Oracle {
-  let Assemble = "llvm-mc -triple=riscv64 -mattr=$features -filetype=obj --fatal-warnings $in -o $out";
+  let Assemble = "llvm-mc-22 -triple=riscv64 -mattr=+zihintpause,$features " #
+                 "-filetype=obj --fatal-warnings $in -o $out";
+  // LLVM has other ways to build a constant of more than 12 bits, and compresses fewer branches.
+  let Unlike = ["^li .*[0-9]{4}", "^b(eq|ne) (x0|zero),"];
   let Link = "riscv64-linux-gnu-as -march=rv64gc --fatal-warnings $in -o $out.o && " #
              "riscv64-linux-gnu-ld --no-relax --section-start=.conform=0x20000000 $out.o -o $out";
   let Run = "qemu-riscv64 $in";

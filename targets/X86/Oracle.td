@@ -1,7 +1,9 @@
-// What `tdgen conform` runs: LLVM's assembler, GNU's tools, and the processor at hand.
+// What `tdgen conform` runs: the assembler of LLVM 22, GNU's tools, and the processor at hand.
 
 def : Oracle {
-  let Assemble = "llvm-mc -triple=x86_64 -filetype=obj --fatal-warnings $in -o $out";
+  let Assemble = "llvm-mc-22 -triple=x86_64 -filetype=obj --fatal-warnings $in -o $out";
+  // LLVM lets the linker rewrite more uses of the GOT, and does not start a transaction at the PLT.
+  let Unlike = ["(?i)^(add|adc|and|cmp|or|sbb|sub|test|xor).*@gotpcrel", "^xbegin [a-z]"];
   let Link = "gcc -nostdlib -static -Wa,--fatal-warnings " #
              "-Wl,--section-start=.conform=0x20000000 $in -o $out";
   let Features = [{gcc -march=native -Q --help=target | sed -n 's/^ *-m\([^ ]*\).*enabled.*/\1/p'}];

@@ -8,6 +8,8 @@ class Oracle {
   // Makes the ELF object $out of the assembly $in, for the processor that $features describes as
   // -mattr would.
   string Assemble = "";
+  // Regular expressions for texts that it rightly encodes in another way. They are left untried.
+  list<string> Unlike = [];
   // Makes the ELF executable $out of the assembly $in, at fixed addresses and with its symbols.
   // That defines main, and calls read, write and exit as C does. An access past the end of the
   // section .conform should fault.

@@ -1,4 +1,4 @@
-// Package sim runs finished machine code by computing each instruction's declared meaning.
+// Package sim runs finished machine code by decoding its bits and computing each instruction's declared meaning.
 // It knows no processor, and stops with an error at an effect that it does not support.
 //
 // Whatever a description leaves undefined, such as the upper bits of a register
@@ -49,6 +49,8 @@ type inst struct {
 	operands []mir.Operand
 	target   mir.BlockID
 	omitted  bool
+	// goesTo is the index of the instruction at the target.
+	goesTo int
 }
 
 // Compile compiles a job's module. The back end must have been generated from the model.
@@ -79,6 +81,9 @@ func Compile(job *compile.Job, backend *match.Backend, m *model.Model) (*Program
 	}
 	slices.SortFunc(functions, func(a, b *function) int { return a.Index - b.Index })
 	p := &Program{model: m, module: job.Module(), functions: functions, waves: job.Waves()}
+	if err := p.runBits(backend.Description); err != nil {
+		return nil, err
+	}
 	return p, p.prepareWaves()
 }
 
@@ -114,6 +119,9 @@ func copyFunction(m *model.Model, code *mir.Function) *function {
 			}
 			f.insts = append(f.insts, to)
 		}
+	}
+	for i := range f.insts {
+		f.insts[i].goesTo = f.starts[f.insts[i].target]
 	}
 	return f
 }

@@ -140,11 +140,11 @@ func (m *Machine) effect(t *model.Term, typ prim.Type, args []meaning.Value) mea
 		args[i] = m.settle(args[i])
 	}
 	bits := func(i int) uint64 { return args[i].Lanes[0].Bits() }
-	block := m.f.insts[m.at-1].target
+	goesTo := m.f.insts[m.at-1].goesTo
 	switch name := t.Op.Name; name {
 	case "br", "brcond":
 		if name == "br" || args[0].Lanes[0].True() {
-			m.later(func() { m.at = m.f.starts[block] })
+			m.later(func() { m.at = goesTo })
 		}
 	case "indirect_br", "tail_call":
 		m.later(func() { m.jump(bits(0)) })

@@ -85,6 +85,7 @@ func Model(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
 		}
 	}
 	c.unusedOperands()
+	c.hiddenUses()
 	c.deadRules()
 	c.rivalRules()
 	c.cycles()

@@ -97,6 +97,7 @@ func tryHalves(m *model.Model, options conform.Options, strict bool, std streams
 		name string
 		try  func(*model.Model, conform.Options) ([]conform.Finding, error)
 	}{
+		{"bits", conform.Bits},
 		{"behaviour", conform.Behaviour},
 	}
 	agreed := 0

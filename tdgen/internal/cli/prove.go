@@ -55,6 +55,16 @@ func proveRules(args []string, std streams) int {
 	if err != nil {
 		return fault(err, std)
 	}
+	var gaps []model.Gap
+	if len(*names) == 0 {
+		gaps = m.Gaps()
+	}
+	// With -json, the standard output holds nothing else.
+	if *asJSON {
+		printGaps(std.err, gaps)
+	} else {
+		printGaps(std.out, gaps)
+	}
 	if *asJSON {
 		err = writeVerdicts(std.out, results)
 	} else {
@@ -68,7 +78,7 @@ func proveRules(args []string, std streams) int {
 	if err != nil {
 		return fault(err, std)
 	}
-	if slices.ContainsFunc(results, func(r prove.Result) bool { return r.Verdict.Fails() }) {
+	if slices.ContainsFunc(results, func(r prove.Result) bool { return r.Verdict.Fails() }) || hasFault(gaps) {
 		return cmdline.ExitFault
 	}
 	return cmdline.ExitOK

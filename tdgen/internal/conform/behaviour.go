@@ -199,17 +199,11 @@ func (b *bench) link(trials []*trial) ([]*trial, error) {
 		return nil, fmt.Errorf("reading what was linked: %w", err)
 	}
 	defer file.Close()
-	symbols, err := file.Symbols()
+	b.symbols, err = symbolValues(file)
 	if err != nil || file.Type != elf.ET_EXEC {
 		return nil, errors.New("the command to link must make an executable with fixed addresses, and keep its symbols")
 	}
 	b.executable = out
-	b.symbols = map[string]uint64{}
-	for _, s := range symbols {
-		if s.Name != "" {
-			b.symbols[s.Name] = s.Value
-		}
-	}
 	b.stateAt = b.symbols[stateSymbol]
 	for i, t := range trials {
 		t.address = b.symbols[fmt.Sprint(trialSymbol, i)]

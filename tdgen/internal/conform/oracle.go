@@ -26,6 +26,7 @@ type Oracle struct {
 	AllowFeature                              string
 	OnesAbove                                 []string
 	PageBytes, TrialsPerProgram, StatesPerRun int
+	Unlike                                    []*regexp.Regexp
 	// Timeout bounds each command.
 	Timeout time.Duration
 }
@@ -70,6 +71,13 @@ func ReadOracle(records *tdlang.Description) (Oracle, error) {
 	o.PageBytes = number("PageBytes")
 	o.TrialsPerProgram = number("TrialsPerProgram")
 	o.StatesPerRun = number("StatesPerRun")
+	for _, expression := range texts("Unlike") {
+		unlike, err := regexp.Compile(expression)
+		if err != nil {
+			return o, tdlang.ErrorList{tdlang.Errorf(r.Pos(), "in Unlike: %v", err)}
+		}
+		o.Unlike = append(o.Unlike, unlike)
+	}
 	if o.PageBytes < stateAlign || o.PageBytes&(o.PageBytes-1) != 0 || o.TrialsPerProgram < 1 || o.StatesPerRun < 1 {
 		return o, tdlang.ErrorList{tdlang.Errorf(r.Pos(),
 			"PageBytes must be a power of two from %d on, and TrialsPerProgram and StatesPerRun at least 1", stateAlign)}
