@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"ac452d6f9e072e42"`
+	Stale bool `fix:"run go generate" stamp:"e617e06ab75ffaf5"`
 }

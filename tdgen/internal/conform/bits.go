@@ -238,20 +238,29 @@ func (c *code) fix(f *encode.Fixup) bool {
 		c.relocations = append(c.relocations, relocation{f.At, f.Relocation, f.Value.Offset})
 		return !f.Short && f.Relocation != 0
 	}
-	distance := f.Value.Offset - int64(f.At)
-	if !f.Fits(distance) {
+	value := f.Value.Offset - int64(f.At)
+	if !f.Fits(value) {
 		return false
 	}
-	f.Patch(c.bytes[f.At:], distance)
+	f.Patch(c.bytes[f.At:], value)
 	return true
 }
+
+var distance = regexp.MustCompile(`\.[+-][0-9]+`)
 
 func (a *assemblers) listing(samples []*sample) *listing {
 	l := newListing(a.tables)
 	for i, s := range samples {
 		l.addf("%s%d:", trialSymbol, i)
 		l.owner = i
-		l.add(s.text)
+		text := s.text
+		// Some assemblers take a label for a target, but no sum.
+		if place := distance.FindString(text); place != "" {
+			label := fmt.Sprint(a.tables.Syntax.PrivatePrefix, "target", i)
+			l.addf(".set %s, %s%d%s", label, trialSymbol, i, place[1:])
+			text = strings.Replace(text, place, label, 1)
+		}
+		l.add(text)
 		l.owner = noOwner
 	}
 	l.addf("%s%d:", trialSymbol, len(samples))

@@ -70,7 +70,7 @@ func (s *start) evaluate(undef func(prim.Type) prim.Scalar) *outcome {
 	for _, st := range inst.Statements {
 		o.assign(st.To, o.eval.Eval(st.Value, scope, nil))
 	}
-	if s.trial.run != inst && s.trial.run.Is(target.WritesFlags) {
+	if s.trial.run.Opcode != inst.Opcode && (inst.Traits|s.trial.run.Traits)&target.WritesFlags != 0 {
 		o.flags.open = s.allFlags
 	}
 	o.after.setWord(s.registers[s.tables.Frame.StackPointer], s.stateAt+stackBase)
@@ -175,13 +175,18 @@ func (o *outcome) put(at int, v meaning.Value, bigEndian bool) {
 			open.Lanes[i] = filled(v.Type, -1)
 			o.undefined = o.undefined || lane.State == prim.Trap
 			o.poison = o.poison || lane.State == prim.Poison
-		case meaning.IsNaN(lane) && lane.Equal(prim.Fadd.Of(lane, lane)): // the NaN that arithmetic gives
+		case isArithmeticNaN(lane):
 			open.Lanes[i] = filled(v.Type, -1)
 			o.nans = append(o.nans, nan{at + i*lane.Type.Bytes(), lane.Type, bigEndian})
 		}
 	}
 	putValue(o.after[at:], settled, bigEndian)
 	putValue(o.open[at:], open, bigEndian)
+}
+
+// isArithmeticNaN reports whether a lane holds the NaN that arithmetic gives, with either sign.
+func isArithmeticNaN(lane prim.Scalar) bool {
+	return meaning.IsNaN(lane) && (lane.Bits()^prim.Fadd.Of(lane, lane).Bits())&^(1<<(lane.Type.Width()-1)) == 0
 }
 
 // Load implements meaning.Memory.

@@ -266,6 +266,8 @@ func (h *harness) writeLoop(l *listing) {
 
 // writeLandings writes where all jumps and calls go. Each notes the visit by changing a word.
 func (h *harness) writeLandings(l *listing) {
+	// Not every linker gives a local symbol its own entry in the GOT.
+	l.add(".globl " + jumpedSymbol + ", " + calledSymbol)
 	l.add(jumpedSymbol+":", h.spillText(h.spare, h.jumpedWord), h.jumpText("conform_save"))
 	called := h.calledWord
 	called.at += h.returnAddressBytes()

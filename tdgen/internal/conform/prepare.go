@@ -102,18 +102,23 @@ func (s *start) steer() {
 		address = s.stateAt + uint64(s.stateBytes-typeInMemory(access).Bytes()/2)
 	}
 	landing := s.symbols[destination(inst)]
+	var steering []int
 	for i, v := range inst.Variables() {
 		switch o := s.trial.operands[i]; {
 		case v.Mode != nil:
 			address = s.aim(o, address)
-		case inst.Operands[i].Kind != target.Use || !steers(inst, v):
+		case inst.Operands[i].Kind == target.Def || inst.Operands[i].Kind == target.EarlyDef || !steers(inst, v):
+		case v.IsSymbol() && access != nil:
+			address = s.addressOf(o)
+		case v.Class == nil:
 		case access == nil:
 			s.setPointer(o.reg, landing)
-		case v.Type.Type.IsVector():
-			s.scatter(s.before.of(s.registers[o.reg]), v.Type.Type)
 		default:
-			s.setPointer(o.reg, address)
+			steering = append(steering, i)
 		}
+	}
+	if steering != nil {
+		address = s.solve(access.Address(), steering, address)
 	}
 	switch {
 	case access != nil && find(inst, isTransfer) != nil:
@@ -149,11 +154,38 @@ func (s *start) aim(o operand, address uint64) uint64 {
 	return s.addressOf(o)
 }
 
-// scatter points most lanes of a vector into the window.
-func (s *start) scatter(bytes []byte, t prim.Type) {
+// solve sets the registers from which a meaning computes its address, so that this comes near
+// another. The first pointer among them is taken for the base. It returns the address of the first lane.
+func (s *start) solve(sum *model.Term, operands []int, address uint64) uint64 {
+	variables := s.trial.meant.Variables()
+	base := slices.IndexFunc(operands, func(i int) bool { return variables[i].Type.Type == s.tables.Pointer })
+	for _, i := range operands {
+		if t := variables[i].Type.Type; t.IsVector() {
+			s.scatter(s.before.of(s.registers[s.trial.operands[i].reg]), t, base >= 0)
+		}
+	}
+	current := func() uint64 {
+		eval := meaning.Evaluator{BigEndian: s.tables.BigEndian, Noise: func(t prim.Type) prim.Scalar { return filled(t, 0) }}
+		eval.Effect = func(_ *model.Term, t prim.Type, _ []meaning.Value) meaning.Value { return number(t, 0) }
+		return eval.Eval(sum, s.inputs(), nil).Lanes[0].Bits()
+	}
+	if base >= 0 {
+		r := s.trial.operands[operands[base]].reg
+		s.setPointer(r, 0)
+		s.setPointer(r, address-current())
+	}
+	return current()
+}
+
+// scatter makes most lanes of a vector small indices, or else pointers into the window.
+func (s *start) scatter(bytes []byte, t prim.Type, hasBase bool) {
 	v := getValue(bytes, t, false)
 	for i := range v.Lanes {
-		if s.IntN(8) > 0 {
+		switch {
+		case s.IntN(8) == 0:
+		case hasBase:
+			v.Lanes[i] = prim.Number(t, s.Int64N(8)-4)
+		default:
 			v.Lanes[i] = prim.FromBits(t, s.stateAt+uint64(s.place(s.trial.meant)))
 		}
 	}

@@ -17,6 +17,13 @@ type operand struct {
 	symbol     string
 }
 
+func (o operand) address() string {
+	if o.imm == 0 {
+		return o.symbol
+	}
+	return fmt.Sprintf("%s%+d", o.symbol, o.imm)
+}
+
 // spelling is what an instruction's text needs.
 type spelling struct {
 	operands []operand
@@ -47,7 +54,7 @@ func spell(d *target.Description, inst *target.Inst, text string, s spelling) st
 		case target.Named:
 			return d.Enums[declared.Table].Names[o.imm]
 		case target.Symbol:
-			return o.symbol
+			return o.address()
 		case target.Address:
 			return spellAddress(d, &d.AddressModes[declared.Table], o)
 		}
@@ -61,7 +68,7 @@ func spellAddress(d *target.Description, mode *target.AddressMode, o operand) st
 	switch {
 	case o.symbol != "":
 		shape = mode.Symbol
-		displacement = fmt.Sprintf("%s+%d", o.symbol, o.imm)
+		displacement = o.address()
 	case o.reg == 0:
 		shape = mode.Index
 	case mode.OmitZero && o.imm == 0:

@@ -142,6 +142,10 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 			}
 		case target.Symbol:
 			o.symbol = destination(t.meant)
+			if access := accessOf(t.meant); access != nil && steers(t.meant, t.meant.Variables()[i]) {
+				o.symbol = stateSymbol
+				o.imm = int64(b.place(t.meant))
+			}
 		}
 	}
 	// Each input in turn shares the register of a result.
