@@ -15,6 +15,7 @@ func (j *joiner) fill(s *Section) {
 		return
 	}
 	s.Bytes = make([]byte, s.Size)
+	s.Relocations = make([]Relocation, 0, s.usualRelocations())
 	for _, r := range s.runs {
 		p := r.piece
 		for i := r.first; i < r.end; i++ {
@@ -25,6 +26,16 @@ func (j *joiner) fill(s *Section) {
 			j.applyFixups(p, fixups, s, f.origin())
 		}
 	}
+}
+
+// usualRelocations counts one for each fixup among the fixed bytes, and more where the linker shortens code.
+func (s *Section) usualRelocations() int {
+	count := len(s.shrinks)
+	for _, r := range s.runs {
+		_, last := r.piece.fixed(r.end - 1)
+		count += int(r.piece.fragments[r.end-1].firstFixup-r.piece.fragments[r.first].firstFixup) + len(last)
+	}
+	return count
 }
 
 func isZero[T string | []byte](data T) bool { return strings.Trim(string(data), "\x00") == "" }
@@ -68,7 +79,14 @@ func (j *joiner) fillHead(p *Piece, f *fragment, s *Section) {
 	case branchHead:
 		br := &p.branches[f.head]
 		copy(out, br.bytes)
-		j.applyFixups(p, br.fixups, s, f.address)
+		fx := &br.fixups[0]
+		distance, isKnown := p.toBlock(f, fx)
+		isFinal := isKnown && !fx.relaxes && !s.shrinksBetween(f.address, f.address+int64(fx.At)+distance)
+		if isFinal && len(br.fixups) == 1 && fx.InPlace && fx.Fits(distance) {
+			fx.Patch(out[fx.At:], distance)
+		} else {
+			j.applyFixups(p, br.fixups, s, f.address)
+		}
 	case alignHead:
 		j.fillPadding(out, &p.gaps[f.head], s, f.address)
 	case repeatHead, originHead:

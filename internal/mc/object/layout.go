@@ -181,6 +181,18 @@ func (j *joiner) repetitions(p *Piece, f *fragment) int64 {
 	return v.number(g.pos)
 }
 
+// toBlock returns how far a fixup of a fragment's branch goes, if it goes to a block in the same section.
+// Most branches do, and need no more general evaluation.
+func (p *Piece) toBlock(f *fragment, fx *fixup) (int64, bool) {
+	if fx.Value.Kind != encode.Target {
+		return 0, false
+	}
+	l := &p.labels[-fx.Value.Symbol]
+	to := &p.fragments[l.spot.fragment]
+	distance := to.origin() + int64(l.spot.at) + fx.Value.Offset - f.address - int64(fx.At)
+	return distance, l.kind == placedLabel && to.section == f.section
+}
+
 // growIfFar gives a branch its next longer form, if it may not reach its target.
 func (j *joiner) growIfFar(p *Piece, f *fragment, br *branch, slack int) bool {
 	s := p.sections[f.section].joined
@@ -189,10 +201,14 @@ func (j *joiner) growIfFar(p *Piece, f *fragment, br *branch, slack int) bool {
 		if !fx.InPlace || fx.Value.Kind == encode.Local {
 			continue
 		}
-		v := j.valueOf(p, fx, s, f.address)
+		distance, isKnown := p.toBlock(f, fx)
+		if !isKnown {
+			v := j.valueOf(p, fx, s, f.address)
+			distance = v.plus.offset + v.addend - f.address - int64(fx.At)
+			isKnown = v.plus.isIn(s) && !v.minus.exists()
+		}
 		reaches := !fx.Short && fx.Relocation != 0
-		if v.plus.isIn(s) && !v.minus.exists() {
-			distance := v.plus.offset + v.addend - f.address - int64(fx.At)
+		if isKnown {
 			reaches = fx.Fits(distance) && (slack == 0 || fx.Fits(distance<<slack))
 		}
 		if !reaches {

@@ -14,8 +14,11 @@ type symbolTable struct {
 	symbols []*Symbol
 	// These are filled when the first name is looked up. Private names lack their prefix.
 	byName, byPrivateName map[string]ref
-	byPlace               map[point]*Symbol
+	byPlace               map[place]*Symbol
 }
+
+// place is a point in a section, as a key that is quick to hash.
+type place struct{ section, offset int64 }
 
 // declareModule gives each symbol of the module its own ID for a ref.
 func (j *joiner) declareModule() {
@@ -279,14 +282,15 @@ func (j *joiner) symbolFor(p point) *Symbol {
 		return p.symbol
 	}
 	if j.byPlace == nil {
-		j.byPlace = map[point]*Symbol{}
+		j.byPlace = make(map[place]*Symbol, len(p.section.shrinks))
 	}
-	s := j.byPlace[p]
+	key := place{int64(p.section.Index), p.offset}
+	s := j.byPlace[key]
 	if s == nil {
 		// Tools leave such a name out of their listings.
 		s = &Symbol{Name: "0 ", private: true}
 		s.placeAt(p)
-		j.byPlace[p] = s
+		j.byPlace[key] = s
 		j.newSymbol(s)
 	}
 	return s
