@@ -77,6 +77,8 @@ func Build(records *tdlang.Description, file string) (*Model, error) {
 		(*builder).readMachineTables,
 		(*builder).readRules,
 		(*builder).readLegality,
+		(*builder).checkOperands,
+		(*builder).checkLibCalls,
 		(*builder).readShuffles,
 		(*builder).readWave,
 		(*builder).readObjects,
