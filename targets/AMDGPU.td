@@ -46,9 +46,8 @@ def : Wave<64, "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32
   let PackedWidth = 16;
 
   let InlineRange = [-16, 64];
-  // 0.5, 1, 2 and 4, with either sign.
-  let InlineWords = [0x3F000000, 0x3F800000, 0x40000000, 0x40800000, 0xBF000000, 0xBF800000, 0xC0000000, 0xC0800000];
-  let InlinePairs = !foreach(top, [0x3FE, 0x3FF, 0x400, 0x401, 0xBFE, 0xBFF, 0xC00, 0xC01], !shl(top, 52));
+  let InlineWords = FloatWords;
+  let InlinePairs = FloatPairs;
   let ScalarReads = 1;
 
   let MoveVector = V_MOV_B32;

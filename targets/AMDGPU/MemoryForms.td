@@ -18,7 +18,7 @@ class SMEMLoad<bits<8> op, string name, FormOperand to>
 }
 class ScalarTuples<int words> : Spellings<Run<"s", 0, 101, words, 4>.Names,
                                           !foreach(r, Run<"s", 0, 101, words, 4>.Members, r.HardwareNumber)>;
-def : SMEMLoad<0, "s_load_dword", RegisterNames<S32>>;
+def : SMEMLoad<0, "s_load_dword", plain_word>;
 def : SMEMLoad<1, "s_load_dwordx2", plain_pair>;
 def : SMEMLoad<2, "s_load_dwordx4", RegisterNames<S128>>;
 def : SMEMLoad<3, "s_load_dwordx8", ScalarTuples<8>>;
@@ -26,14 +26,16 @@ def : SMEMLoad<4, "s_load_dwordx16", ScalarTuples<16>>;
 
 // ---- DS: local memory
 
-class DSForm<bits<8> op, string asm, dag operands> : InstForm<asm # "$offset", !con(operands, (ins V32:$address, Offset<0, 65535>:$offset))> {
+class DSForm<bits<8> op, string asm, dag operands>
+    : InstForm<asm # "$offset", !con(operands, (ins V32:$address, Offset<0, 65535>:$offset))> {
   bits<8> d; bits<8> address; bits<8> a; bits<8> b; bits<16> offset;
   bits<64> Bits = { d, b, a, address,
                     0b110110, 0, op, 0, offset };
 }
 class DSRead<bits<8> op, string name, RegisterClass r> : DSForm<op, name # " $d, $address", (ins r:$d, 0:$a, 0:$b)>;
 class DSWrite<bits<8> op, string name, RegisterClass r> : DSForm<op, name # " $address, $a", (ins 0:$d, r:$a, 0:$b)>;
-class DSReturning<bits<8> op, string name, RegisterClass r> : DSForm<op, name # " $d, $address, $a", (ins r:$d, r:$a, 0:$b)>;
+class DSReturning<bits<8> op, string name, RegisterClass r>
+    : DSForm<op, name # " $d, $address, $a", (ins r:$d, r:$a, 0:$b)>;
 
 // An update of 64 bits is 64 further on, and one that returns the old value 32.
 multiclass DSUpdate<int op, string name, string sign> {
@@ -110,7 +112,8 @@ class MUBUF<bits<7> op, bit hasAddress> {
 }
 class BufferForm<bits<7> op, Segment s, string name, RegisterClass r>
     : InstForm<s.Prefix # name # " $data, " # s.Base # "$offset$glc$slc",
-               !con(s.Kinds, (ins r:$data, S128:$buffer, buffer_base:$base, Offset<0, 4095>:$offset, glc_flag:$glc, slc_flag:$slc))>,
+               !con(s.Kinds, (ins r:$data, S128:$buffer, buffer_base:$base,
+                                  Offset<0, 4095>:$offset, glc_flag:$glc, slc_flag:$slc))>,
       MUBUF<op, s.Number{0}>;
 class CacheControl<bits<7> op, string name>
     : InstForm<name, (ins 0:$data, 0:$address, 0:$buffer, 0:$base, 0:$offset, 0:$glc, 0:$slc)>, MUBUF<op, false>;

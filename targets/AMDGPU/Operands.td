@@ -19,9 +19,10 @@ class InVectors<RegisterClass registers> : OperandCase<"$r", (ins registers:$r)>
 def vector_word : InVectors<V32>;
 def vector_pair : InVectors<V64>;
 
+def plain_word : RegisterNames<S32>;
 def special_word : Spellings<["flat_scratch_lo", "flat_scratch_hi", "m0", "exec_lo", "exec_hi"],
                              [102, 103, 124, 126, 127]>;
-def scalar_word : OperandChoice<[RegisterNames<S32>, special_word]>;
+def scalar_word : OperandChoice<[plain_word, special_word]>;
 def scalar_pair : OperandChoice<[RegisterNames<S64>, RegisterNames<FlatScratchPair>]>;
 // Any pair but exec.
 def plain_pair : RegisterNames<S64, Bools.Members>;
@@ -114,19 +115,30 @@ class WithModifiers<FormOperand registers, FormOperand inline>
 def word_registers : OperandChoice<[vector_word, bus_word]>;
 def pair_registers : OperandChoice<[vector_pair, bus_pair]>;
 
+// The first source of a short encoding.
+def src32 : OperandChoice<[word_registers, inline_word, literal_word]>;
+def src64 : OperandChoice<[pair_registers, inline_pair, literal_pair]>;
+// A double's literal is its upper word, which may be that of an inline constant.
+def upper_word : NumberTable<!foreach(n, FloatPairs, !srl(n, 32)), !range(240, 248)>;
+def double_src : OperandChoice<[pair_registers, inline_pair, upper_word, literal_pair]>;
+// Any source of a long one.
+def int_src32 : OperandChoice<[word_registers, inline_word]>;
+def int_src64 : OperandChoice<[pair_registers, inline_pair]>;
+def float_src32 : WithModifiers<word_registers, inline_word>;
+def float_src64 : WithModifiers<pair_registers, inline_pair>;
+
 // The type of an operand of a vector instruction.
-class LaneType<RegisterClass registers, FormOperand sources, FormOperand inline, FormOperand literal, bit isFloat> {
+class LaneType<RegisterClass registers, FormOperand short, FormOperand long, bit isFloat> {
   // As a result, or as the second source of a short encoding.
   RegisterClass Registers = registers;
-  // As the first source of a short encoding, and as any source of a long one.
-  FormOperand Short = OperandChoice<[sources, inline, literal]>;
-  FormOperand Long = !if(isFloat, WithModifiers<sources, inline>, OperandChoice<[sources, inline]>);
+  FormOperand Short = short;
+  FormOperand Long = long;
   bit IsFloat = isFloat;
 }
-def B32 : LaneType<V32, word_registers, inline_word, literal_word, false>;
-def F32 : LaneType<V32, word_registers, inline_word, literal_word, true>;
-def B64 : LaneType<V64, pair_registers, inline_pair, literal_pair, false>;
-def F64 : LaneType<V64, pair_registers, inline_pair, literal_pair, true>;
+def B32 : LaneType<V32, src32, int_src32, false>;
+def B64 : LaneType<V64, src64, int_src64, false>;
+def F32 : LaneType<V32, src32, float_src32, true>;
+def F64 : LaneType<V64, double_src, float_src64, true>;
 
 // ---- What may follow the operands
 

@@ -148,7 +148,8 @@ def half_word : NumberOperand<-32768, 32767> { let Wraps = 16; }
 
 // Some bits of a hardware register.
 def hardware_register : Spellings<
-  !foreach(name, ["MODE", "STATUS", "TRAPSTS", "HW_ID", "GPR_ALLOC", "LDS_ALLOC", "IB_STS", "SH_MEM_BASES"], "HW_REG_" # name),
+  !foreach(name, ["MODE", "STATUS", "TRAPSTS", "HW_ID", "GPR_ALLOC", "LDS_ALLOC", "IB_STS", "SH_MEM_BASES"],
+           "HW_REG_" # name),
   [1, 2, 3, 4, 5, 6, 7, 15]>;
 def bit_count : NumberOperand<1, 32> { let Bias = -1; }
 def hardware_bits : OperandCase<"hwreg($id, $first, $count)",

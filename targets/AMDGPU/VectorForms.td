@@ -1,4 +1,5 @@
-// The opcodes of vector arithmetic. A row has the type of the result, and then those of the sources if they differ.
+// The opcodes of vector arithmetic.
+// A row has the type of the result, and then those of the sources if they differ.
 
 // ---- VOP2: two sources
 
@@ -149,24 +150,29 @@ def : VOP3<657, "v_ashrrev_i64", B64, [B32, B64]>;
 def : VOP3<658, "v_trig_preop_f64", F64, [F64, B32]>;
 def : VOP3<659, "v_bfm_b32", B32, [B32, B32]>;
 
-// ---- The steps of a division. The first ones take no absolute values, and the last ones read vcc, which fills the bus.
+// ---- The steps of a division
 
+// These take no absolute values.
 class DivScale<bits<10> op, string name, RegisterClass to, FormOperand source>
-    : InstForm<name # " $d, $carry, $a, $b, $c", (ins to:$d, scalar_pair:$carry, source:$a, source:$b, source:$c)>, VOP3B<op>;
-def : DivScale<480, "v_div_scale_f32", V32, Negatable<word_registers, inline_word>>;
-def : DivScale<481, "v_div_scale_f64", V64, Negatable<pair_registers, inline_pair>>;
+    : InstForm<name # " $d, $carry, $a, $b, $c", (ins to:$d, scalar_pair:$carry, source:$a, source:$b, source:$c)>,
+      VOP3B<op>;
+def signed_src32 : Negatable<word_registers, inline_word>;
+def signed_src64 : Negatable<pair_registers, inline_pair>;
+def : DivScale<480, "v_div_scale_f32", V32, signed_src32>;
+def : DivScale<481, "v_div_scale_f64", V64, signed_src64>;
 
-def F32InLanes : LaneType<V32, vector_word, inline_word, literal_word, true>;
-def F64InLanes : LaneType<V64, vector_pair, inline_pair, literal_pair, true>;
+// These read vcc, which fills the bus.
+def lane_src32 : WithModifiers<vector_word, inline_word>;
+def lane_src64 : WithModifiers<vector_pair, inline_pair>;
 let Implicit = VCC in {
-  def : VOP3<482, "v_div_fmas_f32", F32, [F32InLanes, F32InLanes, F32InLanes]>;
-  def : VOP3<483, "v_div_fmas_f64", F64, [F64InLanes, F64InLanes, F64InLanes]>;
+  def : VOP3<482, "v_div_fmas_f32", F32, !listsplat(LaneType<V32, ?, lane_src32, true>, 3)>;
+  def : VOP3<483, "v_div_fmas_f64", F64, !listsplat(LaneType<V64, ?, lane_src64, true>, 3)>;
 }
 
 // ---- Between the banks
 
-def lane_choice : OperandChoice<[scalar_word, inline_word]>;
+def uniform_src32 : OperandChoice<[bus_word, inline_word]>;
 def : InstForm<"v_readfirstlane_b32 $d, $a", (ins S32:$d, vector_word:$a)> { list<InstPart> Parts = [VOP1Word<2>]; }
-def : InstForm<"v_readlane_b32 $d, $a, $b", (ins S32:$d, vector_word:$a, lane_choice:$b, 0:$c, 0:$clamp, 0:$scale)>, VOP3A<649>;
-def B32InScalars : LaneType<V32, bus_word, inline_word, literal_word, false>;
-def : VOP3<650, "v_writelane_b32", B32, [B32InScalars, B32InScalars]>;
+def : InstForm<"v_readlane_b32 $d, $a, $b", (ins S32:$d, vector_word:$a, uniform_src32:$b, 0:$c, 0:$clamp, 0:$scale)>,
+      VOP3A<649>;
+def : VOP3<650, "v_writelane_b32", B32, !listsplat(LaneType<V32, ?, uniform_src32, false>, 2)>;

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +19,7 @@ import (
 	"github.com/tdgen/tdgen/driver/compilation"
 	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/internal/test/testtool"
+	"github.com/tdgen/tdgen/tdlang"
 )
 
 // contents is what a linker takes from an object, whatever the order of its tables.
@@ -102,7 +105,7 @@ func assembleLikeLLVM(t *testing.T, assembly string) contents {
 	return want
 }
 
-const preamble = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\n.amdhsa_code_object_version 5\n.p2align 2\n"
+const preamble = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\n.amdhsa_code_object_version 5\n"
 
 func TestSymbolsOfEveryLinkage(t *testing.T) {
 	var source strings.Builder
@@ -173,6 +176,40 @@ func TestAssemblerRefusals(t *testing.T) {
 			t.Errorf("%s\ngot %v, want %q", assembly, err, want)
 		}
 	}
+}
+
+func TestFaultsInBlocks(t *testing.T) {
+	faults := map[string]string{
+		`KernelBits<"ieee_mode", 60, 0>`:                       `already a setting called ".amdhsa_ieee_mode"`,
+		`KernelBits<"a", 23, 7>`:                               "from 191 on are partly those of another field",
+		`KernelBits<"b", Resources1, 22, 2>`:                   "from 406 on are partly those of another field",
+		`KernelBits<"c", 64, 0>`:                               "First is 512",
+		`KernelSetting<"d", 1, 2>`:                             "Otherwise is 2",
+		`KernelField<61, 0, 1, (udiv 1, next_free_vgpr)>`:      "must divide by a number above zero",
+		`KernelField<62, 0, 1, (xor 1, reserve_flat_scratch)>`: "is not a number, a setting, or",
+	}
+	more := ""
+	for record := range faults {
+		more += "def : " + record + ";\n"
+	}
+	_, err := variant(t, strings.NewReplacer(), more)
+	list, _ := errors.AsType[tdlang.ErrorList](err)
+	for record, want := range faults {
+		if !slices.ContainsFunc(list, func(e *tdlang.Diagnostic) bool { return strings.Contains(e.Error(), want) }) {
+			t.Errorf("%s: no fault says %q:\n%v", record, want, err)
+		}
+	}
+}
+
+func FuzzBlocks(f *testing.F) {
+	f.Add(".amdhsa_kernel k\n.amdhsa_next_free_vgpr 1+2\n.amdhsa_next_free_sgpr 0\n.end_amdhsa_kernel\nk: s_add_u32 s0, 99, 99")
+	f.Add(".amdgpu_metadata\n---\na: ; b\n  - !str \"c\"\n...\n.end_amdgpu_metadata\n")
+	placed := regexp.MustCompile(`^test.ll:\d+:\d+: error: `)
+	f.Fuzz(func(t *testing.T, assembly string) {
+		if _, err := newJob(assembly, false).Assemble(amdgpu.Backend); err != nil && !placed.MatchString(err.Error()) {
+			t.Error(err)
+		}
+	})
 }
 
 func BenchmarkFileTypes(b *testing.B) {

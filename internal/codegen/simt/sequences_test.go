@@ -22,17 +22,22 @@ type measured struct {
 	Result, Input [2]target.Span
 }
 
-// measure models a variant of the description with some more instructions, whose texts it is given.
-func measure(t *testing.T, edit *strings.Replacer, more string, texts ...string) (*model.Model, []measured) {
+// variant models the description with some edits to its main file, and more records.
+func variant(t *testing.T, edit *strings.Replacer, more string) (*model.Model, error) {
 	main, err := fs.ReadFile(targets.FS, "AMDGPU.td")
 	must(t, err)
-	source := edit.Replace(string(main)) + more
-	for _, text := range texts {
-		source += `def : Scalar<"` + text + `", [(set (early S64:$d), (not S64:$a))]> { let Selected = false; }` + "\n"
-	}
-	records, err := tdlang.Config{FS: fstest.MapFS{"Variant.td": {Data: []byte(source)}}, Fallbacks: []fs.FS{targets.FS}}.Load("Variant.td")
+	files := fstest.MapFS{"Variant.td": {Data: []byte(edit.Replace(string(main)) + more)}}
+	records, err := tdlang.Config{FS: files, Fallbacks: []fs.FS{targets.FS}}.Load("Variant.td")
 	must(t, err)
-	m, err := model.Build(records, "Variant.td")
+	return model.Build(records, "Variant.td")
+}
+
+// measure models a variant that also has an instruction for each of some texts.
+func measure(t *testing.T, edit *strings.Replacer, more string, texts ...string) (*model.Model, []measured) {
+	for _, text := range texts {
+		more += `def : Scalar<"` + text + `", [(set (early S64:$d), (not S64:$a))]> { let Selected = false; }` + "\n"
+	}
+	m, err := variant(t, edit, more)
 	must(t, err)
 	var all []measured
 	for _, row := range m.Tables.Wave.Insts[len(m.Tables.Insts)-len(texts):] {
@@ -67,7 +72,7 @@ func TestSequencesAreMeasuredByTheirBits(t *testing.T) {
 
 func TestSequencesWithoutBits(t *testing.T) {
 	edits := []string{"let ScalarReads", "let BranchReach = 100; let ScalarReads"}
-	for _, file := range []string{"Operands", "ScalarForms", "VectorFormats", "VectorForms", "MemoryForms", "Objects"} {
+	for _, file := range []string{"ScalarForms", "VectorFormats", "VectorForms", "MemoryForms", "Objects"} {
 		edits = append(edits, `include "AMDGPU/`+file+`.td"`, "")
 	}
 	m, got := measure(t, strings.NewReplacer(edits...), "", paddedText, halvesText, loopText)
@@ -81,6 +86,13 @@ func TestSequencesWithoutBits(t *testing.T) {
 	sameTiming := func(a, b target.WaveInst) bool { return a.States == b.States && slices.Equal(a.Spans, b.Spans) }
 	if shipped := description.Wave.Insts; !slices.EqualFunc(shipped, m.Tables.Wave.Insts[:len(shipped)], sameTiming) {
 		t.Error("the instructions have another timing than with bits")
+	}
+}
+
+func TestBitsOverruleBranchReach(t *testing.T) {
+	_, err := variant(t, strings.NewReplacer("let ScalarReads", "let BranchReach = 100; let ScalarReads"), "")
+	if err == nil || !strings.Contains(err.Error(), "BranchReach would be ignored") {
+		t.Errorf("got %v, want a refusal", err)
 	}
 }
 
