@@ -816,7 +816,7 @@ var allInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classX}, {Kind: target.Symbol}},
 	},
 	{
-		Name: "TLSLocal", Asm: "mrs $0, tpidr_el0\nadd $0, $0, :tprel_hi12:$1, lsl #12\nadd $0, $0, :tprel_lo12_nc:$1",
+		Name: "TLSLocal", Asm: "mrs $0, tpidr_el0\nadd $0, $0, #:tprel_hi12:$1, lsl #12\nadd $0, $0, :tprel_lo12_nc:$1",
 		Operands: []target.Operand{{Class: classX}, {Kind: target.Symbol}},
 	},
 	{

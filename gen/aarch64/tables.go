@@ -687,7 +687,7 @@ var description = target.Description{
 		{Name: "sum", Class: classXsp, Min: -4095, Max: 4095, Base: "$b, #$d"},
 		{Name: "addr", Class: classXsp, Min: -256, Max: 255, Base: "[$b, #$d]"},
 		{Name: "byte_addr", Class: classXsp, Min: -256, Max: 4095, Base: "[$b, #$d]"},
-		{Name: "spill_addr", Class: classXsp, Min: -256, Max: 32760, Base: "[$b, #$d]"},
+		{Name: "spill_addr", Class: classXsp, Min: -256, Max: 255, Base: "[$b, #$d]"},
 	},
 	Conventions: []target.Convention{
 		{
@@ -825,6 +825,32 @@ var description = target.Description{
 		BranchReach:   32768,
 		MaxLineBytes:  4,
 	},
+	Objects: target.Objects{
+		Machine: 183,
+		Data: []target.DataRelocation{
+			{Bytes: 8, Relocation: 257},
+			{Bytes: 4, Relocation: 258},
+			{Bytes: 2, Relocation: 259},
+			{Bytes: 8, Relocation: 260, PCRelative: true},
+			{Bytes: 4, Relocation: 261, PCRelative: true},
+			{Bytes: 2, Relocation: 262, PCRelative: true},
+		},
+		Nops: []target.Nop{
+			{Bytes: "\x1f \x03\xd5"},
+		},
+		UnwindSectionType: 1,
+		ReturnColumn:      30,
+		Dialect: target.Dialect{
+			Separator:    ";",
+			AlignIsPower: true,
+			Data: []target.DataDirective{
+				{Name: ".hword", Bytes: 2},
+				{Name: ".word", Bytes: 4},
+				{Name: ".xword", Bytes: 8},
+				{Name: ".dword", Bytes: 8},
+			},
+		},
+	},
 	Tuning: target.Tuning{
 		Misaligned:        true,
 		MinJumpTableCases: 4,
@@ -833,7 +859,8 @@ var description = target.Description{
 		LoopAlign:         1,
 		FollowsFills:      true,
 	},
-	Rules: allRules,
+	Encodings: allEncodings,
+	Rules:     allRules,
 	Natives: []target.Native{
 		{
 			Name: "fold_branches", Rule: ruleFoldBranches, Roots: []op.Code{op.Brcond, op.Switch}, Before: true,

@@ -176,7 +176,11 @@ var kindTraitFields = []string{"NonZero", "Partial", "Optional", "OmitZero", "He
 
 func (f *formBuilder) numberKind(r *tdlang.Record) target.Kind {
 	kind := rangeKind(r)
-	kind.LowZeros = uint8(bits.TrailingZeros(uint(alignment(r, "Multiple"))))
+	multiple := number(r, "Multiple")
+	if multiple <= 0 || multiple&(multiple-1) != 0 {
+		failAt(r, "Multiple", "Multiple is %d, but must be a power of two", multiple)
+	}
+	kind.LowZeros = uint8(bits.TrailingZeros64(uint64(multiple)))
 	kind.Wraps = uint8(ranged(r, "Wraps", 0, 64) % 64)
 	kind.Bias = number(r, "Bias")
 	for i, name := range kindTraitFields {

@@ -255,8 +255,10 @@ func (d *draft) readBits(r *tdlang.Record) {
 	if hasParts {
 		parts = refs(r, "Parts")
 	}
-	if d.form.Parts = d.parts(parts); len(d.form.Parts) == 0 {
-		failf("a form needs at least a byte")
+	d.form.Parts = d.parts(parts)
+	marksPlace := slices.ContainsFunc(d.form.Operands, func(id target.KindID) bool { return d.tables.Kinds[id].Is(target.OnlySymbols) })
+	if len(d.form.Parts) == 0 && (!marksPlace || flag(r, "Decoded")) {
+		failf("a form needs at least a byte, unless it only leaves a relocation and is not Decoded")
 	}
 	d.checkOperands()
 }

@@ -4,7 +4,7 @@
 def addr : AddressMode<Xsp, -256, 255> { let Base = "[$b, #$d]"; }
 // A byte's offset needs no alignment, and spill slots are aligned.
 def byte_addr : AddressMode<Xsp, -256, 4095> { let Base = "[$b, #$d]"; }
-def spill_addr : AddressMode<Xsp, -256, 32760> { let Base = "[$b, #$d]"; }
+def spill_addr : AddressMode<Xsp, -256, 255> { let Base = "[$b, #$d]"; }
 
 class Scaled<int bytes> : Immediate<(and (eq (and $value, !sub(bytes, 1)), 0), (in_range $value, 256, !mul(4095, bytes)))>;
 

@@ -68,7 +68,7 @@ def ADDR : Inst<"adrp $d, $s\nadd $d, $d, :lo12:$s", [(set X:$d, symbol:$s)]>;
 def GOT : Inst<"adrp $d, :got:$s\nldr $d, [$d, :got_lo12:$s]", [(set X:$d, got_symbol:$s)]>;
 
 def TLSLocal : Inst<Lines<["mrs $d, tpidr_el0",
-                           "add $d, $d, :tprel_hi12:$s, lsl #12",
+                           "add $d, $d, #:tprel_hi12:$s, lsl #12",
                            "add $d, $d, :tprel_lo12_nc:$s"]>.Text, [(set X:$d, tls_local_symbol:$s)]>;
 def TLSInitial : Inst<Lines<["adrp x16, :gottprel:$s",
                              "ldr x16, [x16, :gottprel_lo12:$s]",

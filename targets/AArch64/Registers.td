@@ -7,10 +7,7 @@ class Numbered<int hardware, int dwarf = hardware> : Register {
 
 // X16 is scratch for the sequences here and for large frames. X18 belongs to the platform on some systems.
 foreach n = 0...30 in
-  def X#n : Numbered<n> {
-    let Reserved = !or(!eq(n, 16), !eq(n, 18));
-    let OtherNames = !cond(!eq(n, 29) : ["fp"], !eq(n, 30) : ["lr"], true : []<string>);
-  }
+  def X#n : Numbered<n> { let Reserved = !or(!eq(n, 16), !eq(n, 18)); }
 // Number 31 is the zero register in some operands, and the stack pointer in others.
 def XZR : ZeroRegister { let HardwareNumber = 31; }
 def SP : Numbered<31> { let Reserved = true; }

@@ -154,10 +154,13 @@ func (v *verifier) declared(want *target.Operand, rest []Operand) error {
 	case target.Address:
 		return v.address(&v.Machine.AddressModes[want.Table], o, &rest[1], &rest[2])
 	}
+	// A move is given its holder, which its own class may only spell otherwise.
+	declared := &v.Machine.Classes[want.Class]
+	isHolder := o.Class == declared.Holder && v.Machine.Classes[o.Class].Bytes == declared.Bytes && slices.Equal(v.Machine.Classes[o.Class].Regs, declared.Regs)
 	switch {
 	case !ok:
 		return errors.New("it is of the wrong kind")
-	case o.IsReg() && o.Class != want.Class:
+	case o.IsReg() && o.Class != want.Class && !isHolder:
 		return fmt.Errorf("its class is not %s", v.Machine.Classes[want.Class].Name)
 	case want.Fixed != 0 && o.Fixed != want.Fixed && o.Reg() != Reg(want.Fixed):
 		return fmt.Errorf("it is not fixed to %s", v.regName(Reg(want.Fixed)))

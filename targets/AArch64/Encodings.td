@@ -1,0 +1,8 @@
+// The bits of the instructions, in the groups of Arm's manual. No Inst has bits of its own: each line of its text is one of these forms.
+
+include "AArch64/Encodings/Operands.td"
+include "AArch64/Encodings/Immediates.td"
+include "AArch64/Encodings/Registers.td"
+include "AArch64/Encodings/Branches.td"
+include "AArch64/Encodings/Memory.td"
+include "AArch64/Encodings/Floats.td"

@@ -1,0 +1,13 @@
+// What `tdgen conform` runs: LLVM's assembler and linker, and QEMU.
+
+def : Oracle {
+  let Assemble = "llvm-mc -triple=aarch64 -mattr=$features -filetype=obj --fatal-warnings $in -o $out";
+  let Link = "llvm-mc -triple=aarch64 -mattr=+lse -filetype=obj --fatal-warnings $in -o $out.o && " #
+             "ld.lld --section-start=.conform=0x20000000 $out.o -o $out";
+  let Run = "qemu-aarch64 $in";
+  let Runtime = [".globl _start",
+                 "_start: b main",
+                 "read:  mov x8, #63; svc #0; ret",
+                 "write: mov x8, #64; svc #0; ret",
+                 "exit:  mov x8, #93; svc #0"];
+}
