@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +37,7 @@ func TestFileTypesNameTheirOutputs(t *testing.T) {
 		}
 		if c.made != "" {
 			before = append(before, path(c.made))
+			slices.Sort(before)
 		}
 		after, _ := filepath.Glob(path("*"))
 		if diff := cmp.Diff(before, after); diff != "" {
