@@ -10,9 +10,9 @@ package mir
 
 import (
 	"github.com/tdgen/tdgen/internal/core/machine"
-	"github.com/tdgen/tdgen/internal/core/mir/operand"
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 

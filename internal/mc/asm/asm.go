@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/module"
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/mc/object"
 	"github.com/tdgen/tdgen/internal/mc/stream"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/runtime/target"
 )

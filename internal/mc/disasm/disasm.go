@@ -19,7 +19,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/mc/encode"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 

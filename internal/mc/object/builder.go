@@ -6,8 +6,8 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/core/module"
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/mc/stream"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )

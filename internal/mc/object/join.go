@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/module"
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/mc/stream"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 

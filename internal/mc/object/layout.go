@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/tdgen/tdgen/internal/core/module"
-	"github.com/tdgen/tdgen/internal/mc/encode"
+	"github.com/tdgen/tdgen/internal/support/encode"
 )
 
 const (

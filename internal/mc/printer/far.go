@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
-	"github.com/tdgen/tdgen/internal/mc/encode"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )

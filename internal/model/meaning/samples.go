@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/mir/operand"
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/support/encode"
+	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )

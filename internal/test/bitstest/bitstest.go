@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/targets"
 	"github.com/tdgen/tdgen/tdlang"

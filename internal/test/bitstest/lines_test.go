@@ -13,7 +13,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
-	"github.com/tdgen/tdgen/internal/mc/encode"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 

@@ -3,9 +3,9 @@ package bitstest
 import (
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/core/mir/operand"
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/model/meaning"
+	"github.com/tdgen/tdgen/internal/support/encode"
+	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 

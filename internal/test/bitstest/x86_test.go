@@ -11,7 +11,7 @@ import (
 
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/gen/x86"
-	"github.com/tdgen/tdgen/internal/mc/encode"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 )
 

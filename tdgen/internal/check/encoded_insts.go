@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/tdlang"
 )

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/tdlang"
 )

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/internal/test/bitstest"
 	"github.com/tdgen/tdgen/targets"
 	"github.com/tdgen/tdgen/tdlang"

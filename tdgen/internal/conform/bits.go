@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/mc/encode"
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 

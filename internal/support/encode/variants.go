@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/core/mir/operand"
+	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
