@@ -85,11 +85,11 @@ func Model(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
 		}
 	}
 	c.unusedOperands()
-	c.hiddenUses()
 	c.deadRules()
 	c.rivalRules()
 	c.cycles()
 	c.encodings()
+	c.hiddenUses()
 	// Expansions that go in a circle would be reported again, as a hole at each type.
 	if c.found.Err() != nil {
 		return c.found

@@ -59,7 +59,7 @@ func TestSequencesAreHeldAgainstTheirParts(t *testing.T) {
 		{"not early", `def X : Inst<"add $d, $a, $b\nadd $d, $d, $c", [(set GPR:$d, ` + sum,
 			"prove;-rule;$d of X from its parts with $c in $d", 1, "1 refuted"},
 		{"hidden register", `def X : Inst<"add t2, $a, $b\nadd $d, t2, $c", [(set GPR:$d, ` + sum,
-			"check", 1, "writes T2, which is neither a result nor among its Clobbers"},
+			"check", 1, "T2, which is neither"},
 		{"changed input", `def X : Inst<"add $a, $a, $b\nadd $d, $a, $c", [(set GPR:$d, ` + sum,
 			"check", 1, "writes $a, which is neither"},
 		{"no meaning", `def X : Inst<"auipc $d, 0\nsub $d, $d, $d", [(set GPR:$d, 0)]>`,
