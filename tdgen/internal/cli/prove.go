@@ -59,16 +59,11 @@ func proveRules(args []string, std streams) int {
 	if len(*names) == 0 {
 		gaps = m.Gaps()
 	}
-	// With -json, the standard output holds nothing else.
 	if *asJSON {
 		printGaps(std.err, gaps)
-	} else {
-		printGaps(std.out, gaps)
-	}
-	if *asJSON {
 		err = writeVerdicts(std.out, results)
 	} else {
-		printVerdicts(std, m, results, *listsTypes)
+		printVerdicts(std, m, results, gaps, *listsTypes)
 	}
 	if err == nil && len(*names) > 0 {
 		err = verdicts.SaveJudged()

@@ -10,7 +10,7 @@ import (
 	"github.com/tdgen/tdgen/tdgen/internal/prove"
 )
 
-func printVerdicts(std streams, m *model.Model, results []prove.Result, listsTypes bool) {
+func printVerdicts(std streams, m *model.Model, results []prove.Result, gaps []model.Gap, listsTypes bool) {
 	if findings := prove.Findings(results); len(findings) > 0 {
 		fmt.Fprintln(std.err, findings)
 	}
@@ -32,6 +32,7 @@ func printVerdicts(std streams, m *model.Model, results []prove.Result, listsTyp
 			fmt.Fprintf(std.out, "%s: %s applies at: %s\n", r.Rule.Place, r.Rule.Name, strings.Join(types, "; "))
 		}
 	}
+	printGaps(std.out, gaps)
 	share := 100 * float64(counts[prove.Proved]) / float64(max(declarative, 1))
 	fmt.Fprintf(std.out, "%d proved (%.1f%% of the declarative rules), %d trusted, %d unsettled, %d tested, %d refuted\n",
 		counts[prove.Proved], share, counts[prove.Trusted], counts[prove.Unsettled], counts[prove.Tested], counts[prove.Refuted])
