@@ -210,7 +210,8 @@ func (d *draft) addOperandsOf(inst *Inst, asm string) string {
 		case d.operand(t.Name) != nil || t.IsSymbol():
 		case t.Mode != nil:
 			base, offset := t.Name+"_base", t.Name+"_offset"
-			address := strings.NewReplacer("$b", "${"+base+"}", "$d", "${"+offset+"}").Replace(t.Mode.Base)
+			plain := &t.Mode.Forms[0]
+			address := strings.NewReplacer("$b", "${"+base+"}", "$d", "${"+offset+"}").Replace(plain.Text)
 			asm = aliasPlaceholder.ReplaceAllStringFunc(asm, func(match string) string {
 				if strings.Trim(match[1:], "{}") == t.Name {
 					return address
@@ -219,8 +220,8 @@ func (d *draft) addOperandsOf(inst *Inst, asm string) string {
 			})
 			add(base, func() target.KindID { return d.kindOf(d.records.Def(d.Tables.Classes[t.Mode.Class].Name)) })
 			add(offset, func() target.KindID {
-				kind := target.Kind{Name: "offset", Min: t.Mode.Min, Max: t.Mode.Max, Traits: target.Optional}
-				if t.Mode.OmitZero {
+				kind := target.Kind{Name: "offset", Min: plain.Displacement.Min, Max: plain.Displacement.Max, LowZeros: plain.Displacement.LowZeros, Traits: target.Optional}
+				if plain.OmitZero {
 					kind.Traits |= target.OmitZero
 				}
 				return d.keepKind(kind)

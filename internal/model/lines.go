@@ -24,6 +24,7 @@ type LineOperand struct {
 	Hole       *Term
 	Reg, Index target.Reg
 	Imm, Scale int64
+	Form       *target.AddressForm // of an address
 	isSet      bool
 }
 
@@ -234,7 +235,7 @@ func (m *lineMatcher) address(mode *target.AddressMode, line string, next func(L
 		case 'b':
 			return m.register(mode.Class, line, func(r target.Reg, rest string) bool { o.Reg = r; return next(rest) })
 		case 'i':
-			return m.register(mode.Class, line, func(r target.Reg, rest string) bool { o.Index = r; return next(rest) })
+			return m.register(o.Form.IndexClass, line, func(r target.Reg, rest string) bool { o.Index = r; return next(rest) })
 		case 's':
 			n, rest, ok := CutNumber(line)
 			o.Scale = n
@@ -242,15 +243,17 @@ func (m *lineMatcher) address(mode *target.AddressMode, line string, next func(L
 		}
 		n, rest, _ := CutNumber(line) // zero may be left out
 		o.Imm = n
-		return mode.Min <= n && n <= mode.Max && next(rest)
+		return o.Form.Displacement.Holds(n) && next(rest)
 	}
-	return slices.ContainsFunc([]string{mode.Base, mode.BaseIndex, mode.Index}, func(shape string) bool {
-		o = LineOperand{}
-		if len(mode.Scales) > 0 {
-			o.Scale = int64(mode.Scales[0])
+	for i := range mode.Forms {
+		form := &mode.Forms[i]
+		o = LineOperand{Form: form, Imm: form.Displacement.Min, Scale: int64(form.Scales & -form.Scales)}
+		text := strings.ReplaceAll(marked(form.Text), " ", "")
+		if !form.Has(target.HasSymbol) && m.template(text, line, part, func(rest string) bool { return next(o, rest) }) {
+			return true
 		}
-		return shape != "" && m.template(strings.ReplaceAll(marked(shape), " ", ""), line, part, func(rest string) bool { return next(o, rest) })
-	})
+	}
+	return false
 }
 
 // complete fills in the operands that the text leaves out, and reports whether the tie holds.

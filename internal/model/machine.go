@@ -46,7 +46,7 @@ func (b *builder) readRegisters() {
 	if len(b.faults) > 0 {
 		return
 	}
-	b.each("AddressMode", b.readAddressMode)
+	b.each("Addresses", b.readAddressMode)
 	b.each("NamedImmediate", b.readEnum)
 	b.each("LegalTypes", func(r *tdlang.Record) {
 		class := b.classes[ref(r, "Registers")]
@@ -105,29 +105,6 @@ func bytesOf(r *tdlang.Record, name string, least, greatest int) []uint8 {
 		}
 		return uint8(n)
 	})
-}
-
-func (b *builder) readAddressMode(r *tdlang.Record) {
-	mode := target.AddressMode{
-		Name:      r.Name(),
-		Class:     b.classID(ref(r, "Registers")),
-		Scales:    bytesOf(r, "Scales", 1, 128),
-		Min:       int64(ranged(r, "Min", math.MinInt32, 0)),
-		Max:       int64(ranged(r, "Max", 0, math.MaxInt32)),
-		OmitZero:  flag(r, "OmitZero"),
-		Base:      text(r, "Base"),
-		BaseIndex: text(r, "BaseIndex"),
-		Index:     text(r, "Index"),
-		Symbol:    text(r, "Symbol"),
-	}
-	if mode.Base == "" || len(mode.Scales) > 0 != (mode.BaseIndex != "") {
-		failf("an address mode needs Base, and Scales if and only if it has BaseIndex")
-	}
-	if len(b.modes) > math.MaxUint8 {
-		failf("a target has at most %d address modes", math.MaxUint8+1)
-	}
-	b.modes[r] = uint8(len(b.modes))
-	b.Tables.AddressModes = append(b.Tables.AddressModes, mode)
 }
 
 func (b *builder) readEnum(r *tdlang.Record) {

@@ -137,7 +137,7 @@ func (s *scope) leaf(r *tdlang.Record, name string) *Term {
 	case r.IsA("FlagsRegister"):
 		t.IsFlags = true
 		s.annotate(t, ref(r, "Type"))
-	case r.IsA("AddressMode"):
+	case r.IsA("Addresses"):
 		t.table = s.modes[r]
 		t.Mode = &s.Tables.AddressModes[t.table]
 		s.annotate(t, refs(ref(r, "Registers"), "Types")[0])

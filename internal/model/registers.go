@@ -1,7 +1,6 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -43,7 +42,7 @@ func (b *builder) checkRegisters() {
 		}
 	})
 	b.each("LegalTypes", b.checkLegalTypes)
-	b.each("AddressMode", b.checkAddressMode)
+	b.each("Addresses", b.checkAddressMode)
 }
 
 // checkRegisterNames refuses one name for two registers that an operand could both take. Separate
@@ -93,44 +92,6 @@ func (b *builder) holdsFrameRegisters(r *tdlang.Record, class *Class, purpose st
 	for _, reg := range append(more, frame.StackPointer, frame.FramePointer) {
 		if reg != 0 && !slices.Contains(class.Members, reg) {
 			failAt(r, "Registers", "%s holds %s, so it needs the Frame's %s", class.Record, purpose, b.registerName(reg))
-		}
-	}
-}
-
-var addressPart = regexp.MustCompile(`\$(\$|\w*)`)
-
-func (b *builder) checkAddressMode(r *tdlang.Record) {
-	mode, class := &b.Tables.AddressModes[b.modes[r]], b.classes[ref(r, "Registers")]
-	if class.Types[0] != b.Tables.Pointer {
-		failAt(r, "Registers", "the first type of %s must be %s, that of pointers", class.Record, b.Tables.Pointer)
-	}
-	b.holdsFrameRegisters(r, class, "the bases of addresses", b.Tables.Frame.Scratch)
-	if slices.ContainsFunc(mode.Scales, func(scale uint8) bool { return scale&(scale-1) != 0 }) {
-		failAt(r, "Scales", "a scale is a power of two")
-	}
-	if mode.Index != "" && len(mode.Scales) == 0 {
-		failAt(r, "Index", "Index would be ignored, as there are no Scales")
-	}
-
-	// A text may leave out a part that has only one value.
-	isFixed := map[string]bool{"$d": mode.Min == mode.Max, "$s": len(mode.Scales) == 1}
-	checkAddressText(r, "Base", isFixed, "$b", "$d")
-	checkAddressText(r, "BaseIndex", isFixed, "$b", "$i", "$s", "$d")
-	checkAddressText(r, "Index", isFixed, "$i", "$s", "$d")
-	checkAddressText(r, "Symbol", nil, "$d")
-}
-
-func checkAddressText(r *tdlang.Record, form string, isFixed map[string]bool, parts ...string) {
-	asm := text(r, form)
-	printed := addressPart.FindAllString(asm, -1)
-	for _, part := range printed {
-		if part != "$$" && !slices.Contains(parts, part) {
-			failAt(r, form, "the text %q names %s, but the parts of %s are %v", asm, part, form, parts)
-		}
-	}
-	for _, part := range parts {
-		if asm != "" && !isFixed[part] && !slices.Contains(printed, part) {
-			failAt(r, form, "the text %q leaves out %s, which an address of the form %s may have", asm, part, form)
 		}
 	}
 }

@@ -121,7 +121,7 @@ func (b *builder) checkFrameSums(r *tdlang.Record) {
 	for _, moves := range b.Tables.Moves {
 		mode := b.Tables.AddressModes[b.Tables.Insts[moves.Load].Operands[1].Table]
 		holdsPointers := slices.ContainsFunc(b.pointerClasses(), func(c *Class) bool { return b.Tables.Classes[c.ID].Holder == moves.Class })
-		if largest := mode.Max &^ int64(frame.Align-1); holdsPointers && min(-least, greatest) < largest {
+		if largest := mode.Forms[0].Displacement.Max &^ int64(frame.Align-1); holdsPointers && min(-least, greatest) < largest {
 			failAt(r, "Add", "%s adds %d to %d, but with %s a frame may have %d bytes; give the Frame an AddFar", add.Name, least, greatest, mode.Name, largest)
 		}
 	}

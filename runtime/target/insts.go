@@ -116,16 +116,3 @@ type Enum struct {
 	Names    []string
 	Opposite []uint8 // empty, or for each value the one that negates it
 }
-
-// AddressMode describes addresses of the form base + index*scale + displacement.
-type AddressMode struct {
-	Name     string
-	Class    ClassID // of base and index
-	Scales   []uint8 // empty where there is no index
-	Min, Max int64   // of the displacement
-	// The texts, in which $b, $i, $s and $d stand for the parts. A displacement of zero
-	// prints as nothing if OmitZero is set and there is a base. An empty text forbids its form.
-	Base, BaseIndex, Index string
-	Symbol                 string // $d is a symbol of the same image and an offset
-	OmitZero               bool
-}

@@ -1,4 +1,4 @@
-// Instructions and addressing modes.
+// Instructions.
 
 // (set CLASS:$d, term) writes a register, and (set FLAGS, term) the flags.
 def set : Notation;
@@ -49,24 +49,6 @@ class ZeroTest<Inst test, list<Inst> insts, list<int> conditions> {
   Inst Test = test;
   list<Inst> Insts = insts;
   list<int> Conditions = conditions;
-}
-
-// Addresses of the form base + index * scale + displacement. In a meaning, MODE:$p is such an operand.
-class AddressMode<RegisterClass registers, int least, int greatest> {
-  RegisterClass Registers = registers;
-  // The range of the displacement.
-  int Min = least;
-  int Max = greatest;
-  // Empty where there is no index.
-  list<int> Scales = [];
-  // The text of each form, with $b, $i, $s and $d for the parts. An empty one forbids the form.
-  string Base = "$d($b)";
-  string BaseIndex = "";
-  string Index = "";
-  // Here $d is a symbol of the same image, plus an offset.
-  string Symbol = "";
-  // A displacement of zero beside a base prints as nothing.
-  bit OmitZero = false;
 }
 
 // How values of a holder class are copied, reloaded and spilled, without touching the flags.

@@ -264,7 +264,7 @@ func (p *Finisher) placeSlots(depth int64) {
 func (p *Finisher) checkSize(bytes int64) {
 	m := p.f.Machine
 	address := m.Insts[m.MovesOf(m.ClassOf(m.Pointer)).Load].Operands[1]
-	if most := max(m.AddressModes[address.Table].Max, m.Frame.FarReach); bytes > most {
+	if most := max(m.AddressModes[address.Table].Forms[0].Displacement.Max, m.Frame.FarReach); bytes > most {
 		p.f.Scope.Unsupported(fmt.Sprintf("a stack frame of more than %d bytes", most))
 	}
 }
@@ -300,8 +300,8 @@ func (p *Finisher) resolve(b *mir.Block) {
 			}
 			first := k - (mir.AddressParts - 1)
 			mode := p.modeAt(&b.Insts[i], first)
-			if o.Imm < mode.Min || o.Imm > mode.Max {
-				rest := remainder(o.Imm, mode)
+			if shape := mir.ShapeOf(operands[first:]); mode.Find(shape) < 0 {
+				rest := remainder(o.Imm, &mode.FrameForm(shape).Displacement)
 				if far || max(o.Imm-rest, rest-o.Imm) > m.Frame.FarReach {
 					f.Scope.Unsupported(fmt.Sprintf("an address %d bytes into the stack frame", o.Imm))
 				}
@@ -324,12 +324,12 @@ func (p *Finisher) resolve(b *mir.Block) {
 }
 
 // remainder returns the part of an offset that is left to an address. The other part is small or else round, and so cheap to add.
-func remainder(offset int64, mode *target.AddressMode) int64 {
-	if offset > 0 && offset <= 2*mode.Max {
-		return offset - mode.Max
+func remainder(offset int64, r *target.Range) int64 {
+	if r.Max < offset && offset <= 2*r.Max {
+		return r.RoundDown(offset - r.Max)
 	}
-	span := mode.Max - mode.Min + 1
-	return ((offset-mode.Min)%span+span)%span + mode.Min
+	span := r.Max - r.Min + 1<<r.LowZeros
+	return r.RoundDown(((offset-r.Min)%span+span)%span + r.Min)
 }
 
 // modeAt returns the mode of the address that starts at one of an instruction's operands.

@@ -1,20 +1,45 @@
 package isel
 
 import (
-	"slices"
-
 	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/op"
-
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// address is base + index*scale + offset. The base may be a slot or a symbol.
+// address is base + symbol + index*scale + displacement. The base may be a slot.
 type address struct {
-	base, index   dag.Value
-	scale, offset int64
+	target.AddressShape
+	base, symbol, index dag.Value
+}
+
+func (a address) withBase(v dag.Value) address {
+	a.base = v
+	a.Parts |= target.HasBase
+	return a
+}
+
+// withBaseAsSymbol frees the base, which is a symbol.
+func (a address) withBaseAsSymbol() address {
+	a.symbol = a.base
+	a.base = 0
+	a.Parts = a.Parts&^target.HasBase | target.HasSymbol
+	return a
+}
+
+// become changes a to b if some form holds that, or would with more parts.
+func (a *address) become(mode *target.AddressMode, b address) bool {
+	for i := range mode.Forms {
+		f := &mode.Forms[i]
+		isSymbolic := f.Has(target.HasSymbol)
+		if f.Has(b.Parts) && isSymbolic == (b.symbol != 0) && f.Displacement.Holds(b.Displacement) && (b.index == 0 || f.TakesIndex(b.AddressShape)) {
+			*a = b
+			return true
+		}
+	}
+	return false
 }
 
 // maxAddressDepth bounds the search, which tries both ways at each sum.
@@ -27,47 +52,56 @@ const maxAddressDepth = 4
 func (s *Selector) Address(modeIndex int, v dag.Value) Input {
 	mode := &s.c.Machine.AddressModes[modeIndex]
 	var a address
-	fits := s.foldIntoAddress(mode, &a, v, 0)
-	hasRegister := a.base != 0 || a.index != 0 && mode.Index != ""
-	if !fits || !hasRegister {
-		a = address{base: v}
+	if !s.foldIntoAddress(mode, &a, v, 0) || mode.Find(a.AddressShape) < 0 {
+		a = address{}.withBase(v)
+	}
+	if a.base == 0 && a.Scale == 2 && s.isPointerClass(a.IndexClass) {
+		sum := a.withBase(a.index) // shorter than a form without a base
+		sum.Scale = 1
+		a.become(mode, sum)
 	}
 	var base, index mir.Operand
-	displacement := mir.Operand{Kind: mir.Imm, Imm: a.offset}
-	if a.base == 0 && a.scale == 2 && slices.Contains(mode.Scales, 1) {
-		a.base, a.scale = a.index, 1 // shorter than a form without a base
-	}
-	if a.base != 0 && !s.asDisplacement(mode, &a, &displacement) {
+	displacement := s.displacement(mode, &a)
+	if a.base != 0 {
 		base = mir.RegOperand(mir.Use, s.regOf(a.base), mode.Class)
 	}
 	if a.index != 0 {
-		index = mir.RegOperand(mir.Use, s.regOf(a.index), mode.Class)
-		index.Imm = a.scale
+		index = operand.IndexOf(s.regOf(a.index), a.AddressShape)
 	}
 	return s.input(base, index, displacement)
 }
 
-// asDisplacement turns a base that needs no register into the displacement.
-func (s *Selector) asDisplacement(mode *target.AddressMode, a *address, d *mir.Operand) bool {
-	const reach = 1 << 24
-	if a.offset <= -reach || a.offset >= reach {
-		return false
-	}
+// symbolReach bounds what is added to a symbol or a slot, so that their sum stays within the reach of relocations.
+const symbolReach = 1 << 24
+
+func isSmall(offset int64) bool { return -symbolReach < offset && offset < symbolReach }
+
+// displacement returns that of an address. It takes in a base that needs no register.
+func (s *Selector) displacement(mode *target.AddressMode, a *address) mir.Operand {
+	d := mir.Operand{Kind: mir.Imm, Imm: a.Displacement}
 	switch n := &s.g.Nodes[a.base]; {
+	case a.base == 0 || !isSmall(d.Imm):
+	case n.Op == op.Symbol && a.symbol == 0:
+		if b := a.withBaseAsSymbol(); mode.Find(b.AddressShape) >= 0 {
+			*a = b
+		}
+	case n.Op != op.Slot && n.Op != op.Outgoing || a.symbol != 0 || mode.FrameForm(a.AddressShape) == nil:
 	case n.Op == op.Slot:
 		id, offset := s.g.SlotOf(a.base)
-		*d = mir.Operand{Kind: mir.Slot, ID: int32(id), Imm: offset + a.offset}
-	case n.Op == op.Outgoing && n.Aux == dag.AboveOutgoing:
+		d = mir.Operand{Kind: mir.Slot, ID: int32(id), Imm: offset + d.Imm}
+		a.base = 0
+	case n.Aux == dag.AboveOutgoing:
 		d.Kind = mir.AboveOutgoing
-	case n.Op == op.Outgoing:
-		d.Kind, d.Imm = mir.Outgoing, int64(n.Aux)+a.offset
-	case n.Op == op.Symbol && a.index == 0 && mode.Symbol != "":
-		id, offset := s.g.SymbolOf(a.base)
-		*d = mir.Operand{Kind: mir.Symbol, ID: int32(id), Imm: offset + a.offset}
+		a.base = 0
 	default:
-		return false
+		d = mir.Operand{Kind: mir.Outgoing, Imm: int64(n.Aux) + d.Imm}
+		a.base = 0
 	}
-	return true
+	if a.symbol != 0 {
+		id, offset := s.g.SymbolOf(a.symbol)
+		d = mir.Operand{Kind: mir.Symbol, ID: int32(id), Imm: offset + d.Imm}
+	}
+	return d
 }
 
 // foldIntoAddress adds v to a, and reports whether it fits. If not, a is as it was.
@@ -88,29 +122,69 @@ func (s *Selector) foldIntoAddress(mode *target.AddressMode, a *address, v dag.V
 				return true
 			}
 			*a = before
-			if a.base == 0 && a.index == 0 && g.Code(y) != op.Const {
-				if s.foldIntoAddress(mode, a, x, maxAddressDepth) && s.foldIntoAddress(mode, a, y, maxAddressDepth) {
-					return true
-				}
-				*a = before
+			if a.base == 0 && a.index == 0 && s.foldWhole(mode, a, x, y) {
+				return true
 			}
+			*a = before
 		}
 	}
 	if a.index == 0 && s.foldScaledIndex(mode, a, v) {
 		return true
 	}
-	switch {
+	switch code := g.Code(v); {
 	case a.base == 0:
-		a.base = v
-	case a.index != 0 || !slices.Contains(mode.Scales, 1):
+		return a.become(mode, a.withBase(v))
+	case a.symbol == 0 && code == op.Symbol && a.become(mode, a.withBase(v).withBaseAsSymbol().withBase(a.base)):
+		return true
+	case a.symbol == 0 && g.Code(a.base) == op.Symbol && a.become(mode, a.withBaseAsSymbol().withBase(v)):
+		return true
+	case a.index != 0:
 		return false
-	case g.Code(v) == op.Slot:
-		a.index, a.scale = a.base, 1
-		a.base = v
-	default:
-		a.index, a.scale = v, 1
+	case code == op.Slot:
+		return s.setIndex(mode, a, a.withBase(v), a.base, 1)
 	}
-	return true
+	return s.setIndex(mode, a, *a, v, 1)
+}
+
+// foldWhole adds x and y to an address without registers, and takes apart no sum in them.
+func (s *Selector) foldWhole(mode *target.AddressMode, a *address, x, y dag.Value) bool {
+	if n, ok := s.g.Sint(y); ok {
+		return a.addOffset(mode, n, 1) && s.foldIntoAddress(mode, a, x, maxAddressDepth)
+	}
+	return s.foldIntoAddress(mode, a, x, maxAddressDepth) && s.foldIntoAddress(mode, a, y, maxAddressDepth)
+}
+
+func (s *Selector) isPointerClass(class target.ClassID) bool {
+	return s.c.Machine.Classes[class].Bytes >= s.c.Machine.Pointer.Bytes()
+}
+
+// setIndex changes a to b with the index v, if a form takes that. Where one can extend v itself, it does.
+func (s *Selector) setIndex(mode *target.AddressMode, a *address, b address, v dag.Value, scale uint8) bool {
+	g := s.g
+	b.Parts |= target.HasIndex
+	b.Scale = scale
+	if code := g.Code(v); code == op.Sext || code == op.Zext {
+		narrow := b
+		narrow.index = g.Arg(v, 0)
+		if code == op.Sext {
+			narrow.Parts |= target.SignedIndex
+		}
+		for i := range mode.Forms {
+			narrow.IndexClass = mode.Forms[i].IndexClass
+			if 8*s.c.Machine.Classes[narrow.IndexClass].Bytes == g.Type(narrow.index).Bits() && a.become(mode, narrow) {
+				s.lookThrough(v)
+				return true
+			}
+		}
+	}
+	b.index = v
+	for i := range mode.Forms {
+		b.IndexClass = mode.Forms[i].IndexClass
+		if b.IndexClass != 0 && s.isPointerClass(b.IndexClass) && a.become(mode, b) {
+			return true
+		}
+	}
+	return false
 }
 
 // maxBlockDistance is how many edges may lie between a sum and an access that takes it apart.
@@ -139,16 +213,15 @@ func (s *Selector) foldScaledIndex(mode *target.AddressMode, a *address, v dag.V
 		return false
 	}
 	amount, ok := g.Uint(g.Arg(v, 1))
-	if !ok || amount > 7 || !slices.Contains(mode.Scales, 1<<amount) {
+	if !ok || amount > 7 || !s.setIndex(mode, a, *a, g.Arg(v, 0), 1<<amount) {
 		return false
 	}
 	s.lookThrough(v)
-	a.index, a.scale = g.Arg(v, 0), 1<<amount
 	// Looking through an induction variable's step would keep its old value alive beside the new one.
 	index := &g.Nodes[a.index]
 	staysInBlock := index.Block == s.block && !s.nodes[a.index].carried
-	if alias.IsSum(g, a.index) && (index.Uses == 1 || staysInBlock) {
-		if n, ok := g.Sint(g.Arg(a.index, 1)); ok && a.addOffset(mode, n, a.scale) {
+	if a.index == g.Arg(v, 0) && alias.IsSum(g, a.index) && (index.Uses == 1 || staysInBlock) {
+		if n, ok := g.Sint(g.Arg(a.index, 1)); ok && a.addOffset(mode, n, int64(a.Scale)) {
 			s.lookThrough(a.index)
 			a.index = g.Arg(a.index, 0)
 		}
@@ -157,10 +230,7 @@ func (s *Selector) foldScaledIndex(mode *target.AddressMode, a *address, v dag.V
 }
 
 func (a *address) addOffset(mode *target.AddressMode, n, scale int64) bool {
-	sum := a.offset + n*scale
-	if n < mode.Min || n > mode.Max || sum < mode.Min || sum > mode.Max {
-		return false
-	}
-	a.offset = sum
-	return true
+	b := *a
+	b.Displacement += n * scale
+	return n == int64(int32(n)) && a.become(mode, b)
 }

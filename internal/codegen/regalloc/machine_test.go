@@ -80,7 +80,7 @@ func newMachine(extraRegisters int, bigEndian bool) *machine.Machine {
 	d := &target.Description{Pointer: prim.I64, BigEndian: bigEndian,
 		Conventions:  []target.Convention{{Names: []string{""}, Preserved: preserved}},
 		Frame:        target.Frame{StackPointer: sp, FramePointer: r7, Align: 8},
-		AddressModes: []target.AddressMode{{Class: word, Base: "$d($b)", Symbol: "$d"}},
+		AddressModes: []target.AddressMode{{Class: word, Forms: []target.AddressForm{{Text: "$d($b)", Parts: target.HasBase}, {Text: "$d", Parts: target.HasSymbol}}}},
 		Enums:        []target.Enum{{Names: []string{"set", "clear"}, Opposite: []uint8{1, 0}}},
 		Moves: []target.Moves{
 			{Class: word, Copy: move, Load: load, Store: store},

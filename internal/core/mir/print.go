@@ -121,7 +121,11 @@ func (f *Function) addressString(parts []Operand) string {
 		terms = append(terms, f.operandString(base))
 	}
 	if index.Kind != None {
-		terms = append(terms, fmt.Sprintf("%s*%d", f.operandString(index), index.Imm))
+		text := f.operandString(index)
+		if ShapeOf(parts).Parts&target.SignedIndex != 0 {
+			text = "sext " + text
+		}
+		terms = append(terms, fmt.Sprintf("%s*%d", text, index.Scale()))
 	}
 	if len(terms) == 0 || displacement.Kind != Imm || displacement.Imm != 0 {
 		terms = append(terms, f.operandString(displacement))

@@ -2,6 +2,7 @@ package mir
 
 import (
 	"github.com/tdgen/tdgen/internal/support/dominance"
+	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -51,20 +52,8 @@ func (f *Function) IsConstant(i *Inst) bool {
 	return !readsMemory
 }
 
-// AddressText returns the text of an address that has the given parts, or "" if the mode forbids it.
-func AddressText(mode *target.AddressMode, base, index, symbol bool) string {
-	switch {
-	case base && index:
-		return mode.BaseIndex
-	case base:
-		return mode.Base
-	case index:
-		return mode.Index
-	case symbol:
-		return mode.Symbol
-	}
-	return ""
-}
+// ShapeOf returns the shape of the address that some operands start with.
+func ShapeOf(address []Operand) target.AddressShape { return operand.ShapeOf(address) }
 
 // Dominators is the dominator tree of a function.
 type Dominators = dominance.Tree[BlockID]

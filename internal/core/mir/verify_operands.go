@@ -152,7 +152,7 @@ func (v *verifier) declared(want *target.Operand, rest []Operand) error {
 	case target.Symbol:
 		ok = o.Kind == Symbol
 	case target.Address:
-		return v.address(&v.Machine.AddressModes[want.Table], o, &rest[1], &rest[2])
+		return v.address(&v.Machine.AddressModes[want.Table], rest)
 	}
 	// A move is given its holder, which its own class may only spell otherwise.
 	declared := &v.Machine.Classes[want.Class]
@@ -168,35 +168,34 @@ func (v *verifier) declared(want *target.Operand, rest []Operand) error {
 	return nil
 }
 
-func (v *verifier) address(mode *target.AddressMode, base, index, displacement *Operand) error {
-	for _, o := range [...]*Operand{base, index} {
-		if o.Kind != None && (o.Kind != Use || o.Class != mode.Class) {
-			return fmt.Errorf("a base or index is no use of %s", v.Machine.Classes[mode.Class].Name)
-		}
+func (v *verifier) address(mode *target.AddressMode, parts []Operand) error {
+	base, index, displacement := &parts[0], &parts[1], &parts[2]
+	if base.Kind != None && (base.Kind != Use || base.Class != mode.Class) || index.Kind != None && index.Kind != Use {
+		return fmt.Errorf("a base or index is no use of %s", v.Machine.Classes[mode.Class].Name)
 	}
-	hasBase := base.Kind != None
-	hasIndex := index.Kind != None
+	shape := ShapeOf(parts)
 	switch displacement.Kind {
-	case Symbol:
-	case Imm:
-		if displacement.Imm < mode.Min || displacement.Imm > mode.Max {
+	case Symbol, Imm:
+		if mode.Find(shape) >= 0 {
+			return nil
+		}
+		if slices.ContainsFunc(mode.Forms, func(f target.AddressForm) bool { return f.Suits(shape) }) {
 			return errors.New("the displacement is out of range")
 		}
 	case Slot, Outgoing, AboveOutgoing:
-		if hasBase {
+		if base.Kind != None {
 			return errors.New("an address in the frame has a base")
 		}
-		hasBase = true
+		if mode.FrameForm(shape) != nil {
+			return nil
+		}
 	default:
 		return errors.New("the displacement is of the wrong kind")
 	}
-	if hasIndex && (uint64(index.Imm) > 255 || !slices.Contains(mode.Scales, uint8(index.Imm))) {
-		return fmt.Errorf("%s has no scale %d", mode.Name, index.Imm)
+	if index.Kind != None && !slices.ContainsFunc(mode.Forms, func(f target.AddressForm) bool { return f.Scales&shape.Scale != 0 }) {
+		return fmt.Errorf("%s has no scale %d", mode.Name, shape.Scale)
 	}
-	if AddressText(mode, hasBase, hasIndex, displacement.Kind == Symbol) == "" {
-		return fmt.Errorf("%s has no such form", mode.Name)
-	}
-	return nil
+	return fmt.Errorf("%s has no such form", mode.Name)
 }
 
 // constraints checks how an allocated instruction's registers relate to each other.

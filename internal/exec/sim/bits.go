@@ -15,6 +15,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/support/encode"
+	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -198,21 +199,25 @@ func (r *recoder) decodeOne(original *model.Inst, bytes []byte, isFirst bool) (p
 
 func instOf(reading model.Reading) inst {
 	in := inst{Inst: reading.Inst}
-	register := func(r target.Reg, scale int64) mir.Operand {
+	register := func(r target.Reg) mir.Operand {
 		if r == 0 {
 			return mir.Operand{}
 		}
-		return mir.Operand{Kind: mir.Use, ID: int32(r), Imm: scale}
+		return mir.Operand{Kind: mir.Use, ID: int32(r)}
 	}
 	for i, o := range reading.Operands {
 		number := mir.Operand{Kind: mir.Imm, Imm: o.Imm}
 		switch in.Operands[i].Kind {
 		case target.Address:
-			in.operands = append(in.operands, register(o.Reg, 0), register(o.Index, o.Scale), number)
+			var index mir.Operand
+			if o.Index != 0 {
+				index = operand.IndexOf(mir.Reg(o.Index), target.AddressShape{Parts: o.Form.Parts, IndexClass: o.Form.IndexClass, Scale: uint8(o.Scale)})
+			}
+			in.operands = append(in.operands, register(o.Reg), index, number)
 		case target.Signed, target.Unsigned, target.Named:
 			in.operands = append(in.operands, number)
 		default:
-			in.operands = append(in.operands, register(o.Reg, 0))
+			in.operands = append(in.operands, register(o.Reg))
 		}
 	}
 	return in

@@ -119,15 +119,22 @@ func (m *Machine) address(mode *target.AddressMode, parts []mir.Operand) uint64 
 	base := parts[0]
 	index := parts[1]
 	displacement := parts[2]
-	if displacement.Kind == mir.Imm && (displacement.Imm < mode.Min || displacement.Imm > mode.Max) {
-		failf("the displacement %d is out of range", displacement.Imm)
+	shape := mir.ShapeOf(parts)
+	if mode.Find(shape) < 0 {
+		failf("%s has no form for this address, or the displacement %d is out of range", mode.Name, displacement.Imm)
 	}
 	address := m.constant(displacement)
 	if base.IsReg() {
 		address += m.pointerIn(target.Reg(base.ID))
 	}
 	if index.IsReg() {
-		address += m.pointerIn(target.Reg(index.ID)) * uint64(index.Imm)
+		width := min(8*m.tables.Classes[index.Class].Bytes, m.tables.Pointer.Bits())
+		value := m.read(target.Reg(index.ID), prim.Int(width)).Lanes[0]
+		extended := value.Bits()
+		if shape.Parts&target.SignedIndex != 0 {
+			extended = uint64(value.Int())
+		}
+		address += extended * uint64(shape.Scale)
 	}
 	return address
 }

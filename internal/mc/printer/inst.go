@@ -66,10 +66,12 @@ func (p *Printer) operand(out []byte, o *mir.Operand) []byte {
 
 func (p *Printer) address(out []byte, piece *piece, parts *[mir.AddressParts]mir.Operand) []byte {
 	base, index, displacement := &parts[0], &parts[1], &parts[2]
-	text := mir.AddressText(piece.mode, base.Kind != mir.None, index.Kind != mir.None, displacement.Kind == mir.Symbol)
-	if text == "" {
+	at := piece.mode.Find(mir.ShapeOf(parts[:]))
+	if at < 0 {
 		panic("an address has a form that " + piece.mode.Name + " lacks")
 	}
+	form := &piece.mode.Forms[at]
+	text := form.Text
 	for i := 0; i < len(text); i++ {
 		if text[i] != '$' || i+1 == len(text) {
 			out = append(out, text[i])
@@ -80,11 +82,11 @@ func (p *Printer) address(out []byte, piece *piece, parts *[mir.AddressParts]mir
 		case 'b':
 			out = append(out, piece.names[base.ID]...)
 		case 'i':
-			out = append(out, piece.names[index.ID]...)
+			out = append(out, p.description.Classes[index.Class].Names[index.ID]...)
 		case 's':
-			out = appendInt(out, index.Imm)
+			out = appendInt(out, int64(index.Scale()))
 		case 'd':
-			if displacement.Imm != 0 || displacement.Kind == mir.Symbol || !piece.mode.OmitZero || base.Kind == mir.None {
+			if displacement.Imm != 0 || !form.OmitZero {
 				out = p.operand(out, displacement)
 			}
 		default:

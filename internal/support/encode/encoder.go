@@ -290,7 +290,7 @@ func (e *Encoder) value(arg *target.Arg, kind *target.Kind, depth uint8) (uint64
 	reach := e.reach
 	switch arg.Source {
 	case target.FromScale:
-		return numberOf(kind, e.operands[arg.Operand].Imm+arg.Value)
+		return numberOf(kind, int64(e.operands[arg.Operand].Scale())+arg.Value)
 	case target.FromImmediate:
 		o := &e.operands[arg.Operand]
 		if o.Kind != operand.Symbol {

@@ -55,21 +55,14 @@ func (p *Planner) Plan(opcode target.Opcode, when target.Condition) *BadLine {
 	}
 	var variants [][][]way
 	for _, picks := range variantsOf(p.description, info) {
-		var lines [][]way
-		if picks != nil {
-			var bad string
-			if lines, bad = p.variant(info, picks); lines == nil {
-				return p.describe(bad, info)
-			}
+		lines, bad := p.variant(info, picks)
+		if lines == nil {
+			return p.describe(bad, info)
 		}
 		variants = append(variants, lines)
 	}
 	for _, lines := range variants {
-		var start uint32
-		if lines != nil {
-			start = p.writer.sequence(lines)
-		}
-		p.tables.Starts = append(p.tables.Starts, start)
+		p.tables.Starts = append(p.tables.Starts, p.writer.sequence(lines))
 	}
 	p.tables.Insts[opcode] = plan
 	return nil

@@ -137,23 +137,21 @@ func (s *Sampler) register(o *target.Operand, earlier []operand.Operand) operand
 }
 
 func (s *Sampler) appendAddress(operands []operand.Operand, mode *target.AddressMode) []operand.Operand {
-	shape := Shape(s.random.IntN(int(shapes)))
-	if shape.Text(mode) == "" || shape == IndexShape && len(mode.Scales) == 0 {
-		shape = BaseShape
-	}
+	form := pick(s, mode.Forms)
 	class := &s.description.Classes[mode.Class]
 	var base, index operand.Operand
-	displacement := operand.Operand{Kind: operand.Imm, Imm: s.Number(mode.Min, mode.Max)}
-	if shape == BaseShape || shape == BaseIndexShape {
+	displacement := operand.Operand{Kind: operand.Imm, Imm: form.Displacement.RoundDown(s.Number(form.Displacement.Min, form.Displacement.Max))}
+	if form.Has(target.HasBase) {
 		base = operand.Operand{Kind: operand.Use, Class: mode.Class, ID: int32(pick(s, class.Regs))}
 		if sp := s.description.Frame.StackPointer; s.random.IntN(4) == 0 && int(sp) < len(class.Names) && class.Names[sp] != "" {
 			base.ID = int32(sp)
 		}
 	}
-	if shape == IndexShape || shape == BaseIndexShape {
-		index = operand.Operand{Kind: operand.Use, Class: mode.Class, ID: int32(pick(s, class.Regs)), Imm: int64(pick(s, mode.Scales))}
+	if form.Has(target.HasIndex) {
+		r := pick(s, s.description.Classes[form.IndexClass].Regs)
+		index = operand.IndexOf(operand.Reg(r), target.AddressShape{Parts: form.Parts, IndexClass: form.IndexClass, Scale: uint8(pick(s, form.ScaleList()))})
 	}
-	if shape == SymbolShape {
+	if form.Has(target.HasSymbol) {
 		displacement = operand.Operand{Kind: operand.Symbol, ID: 1}
 	}
 	return append(operands, base, index, displacement)
@@ -169,7 +167,7 @@ func InstText(d *target.Description, opcode target.Opcode, operands []operand.Op
 	for i := range info.Operands {
 		switch at := operand.Index(info, i); info.Operands[i].Kind {
 		case target.Address:
-			picks[i] = int(shapeOf(operands[at:]))
+			picks[i] = formOf(d, &info.Operands[i], operands[at:])
 		case target.Named:
 			picks[i] = int(operands[at].Imm)
 		}
@@ -197,9 +195,9 @@ func (s speller) value(at int, kind target.OperandKind) string {
 	case kind == target.Unsigned:
 		return strconv.FormatUint(uint64(o.Imm), 10)
 	}
-	return s.scale(at)
+	return strconv.FormatInt(s.operands[at].Imm, 10)
 }
 
-func (s speller) scale(at int) string { return strconv.FormatInt(s.operands[at].Imm, 10) }
+func (s speller) scale(at int) string { return strconv.Itoa(int(s.operands[at].Scale())) }
 func (s speller) block() string       { return s.names.Block }
 func (s speller) unique() string      { return s.names.Unique }

@@ -8,36 +8,21 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// Shape says which of an address mode's texts an address has.
-type Shape uint8
-
-// The shapes.
-const (
-	BaseShape Shape = iota
-	BaseIndexShape
-	IndexShape
-	SymbolShape
-	shapes
-)
-
-func shapeOf(address []operand.Operand) Shape {
-	hasBase, hasIndex := address[0].Kind != operand.None, address[1].Kind != operand.None
-	switch {
-	case hasBase && hasIndex:
-		return BaseIndexShape
-	case hasBase:
-		return BaseShape
-	case hasIndex:
-		return IndexShape
+// formOf returns which of a mode's forms an address has.
+func formOf(d *target.Description, o *target.Operand, address []operand.Operand) int {
+	mode := &d.AddressModes[o.Table]
+	form := mode.Find(operand.ShapeOf(address))
+	if form < 0 {
+		panic("an address has a form that " + mode.Name + " lacks")
 	}
-	return SymbolShape
+	return form
 }
 
 // choices returns how many variants an operand gives an instruction.
 func choices(d *target.Description, o *target.Operand) int {
 	switch o.Kind {
 	case target.Address:
-		return int(shapes)
+		return len(d.AddressModes[o.Table].Forms)
 	case target.Named:
 		return len(d.Enums[o.Table].Names)
 	}
@@ -48,7 +33,7 @@ func variantOf(d *target.Description, info *target.Inst, varies uint16, operands
 	for i := 0; varies != 0; i, varies = i+1, varies>>1 {
 		switch o := &info.Operands[i]; o.Kind {
 		case target.Address:
-			variant = variant*uint32(shapes) + uint32(shapeOf(operands))
+			variant = variant*uint32(choices(d, o)) + uint32(formOf(d, o, operands))
 			operands = operands[operand.AddressParts-1:]
 		case target.Named:
 			variant = variant*uint32(choices(d, o)) + uint32(operands[0].Imm)
@@ -58,7 +43,7 @@ func variantOf(d *target.Description, info *target.Inst, varies uint16, operands
 	return variant
 }
 
-// variantsOf lists what each variant picks for each operand. It has nil for a shape that the address mode lacks.
+// variantsOf lists what each variant picks for each operand.
 func variantsOf(d *target.Description, info *target.Inst) [][]int {
 	all := [][]int{{}}
 	for i := range info.Operands {
@@ -66,21 +51,12 @@ func variantsOf(d *target.Description, info *target.Inst) [][]int {
 		var longer [][]int
 		for _, picks := range all {
 			for pick := range choices(d, o) {
-				if picks == nil || o.Kind == target.Address && Shape(pick).Text(&d.AddressModes[o.Table]) == "" {
-					longer = append(longer, nil)
-				} else {
-					longer = append(longer, append(slices.Clip(picks), pick))
-				}
+				longer = append(longer, append(slices.Clip(picks), pick))
 			}
 		}
 		all = longer
 	}
 	return all
-}
-
-// Text returns the mode's text for the shape, which is empty if it has none.
-func (s Shape) Text(mode *target.AddressMode) string {
-	return [...]string{mode.Base, mode.BaseIndex, mode.Index, mode.Symbol}[s]
 }
 
 func declaredOperand(info *target.Inst, at int) (declared int) {
@@ -115,7 +91,7 @@ func fillText(d *target.Description, info *target.Inst, asm string, picks []int,
 		case target.Named:
 			return d.Enums[o.Table].Names[picks[declared]], 1
 		case target.Address:
-			return fillAddress(&d.AddressModes[o.Table], Shape(picks[declared]), at, f), 1
+			return fillAddress(&d.AddressModes[o.Table], picks[declared], at, f), 1
 		case target.Signed, target.Unsigned, target.Symbol:
 			return f.value(at, o.Kind), 1
 		}
@@ -134,18 +110,19 @@ func fillText(d *target.Description, info *target.Inst, asm string, picks []int,
 	})
 }
 
-func fillAddress(mode *target.AddressMode, shape Shape, at int, f filler) string {
-	return replaceDollars(shape.Text(mode), func(rest string) (string, int) {
+func fillAddress(mode *target.AddressMode, pick, at int, f filler) string {
+	form := &mode.Forms[pick]
+	return replaceDollars(form.Text, func(rest string) (string, int) {
 		switch {
 		case rest[0] == 'b':
 			return f.register(at, mode.Class, 0, false), 1
 		case rest[0] == 'i':
-			return f.register(at+1, mode.Class, 0, false), 1
+			return f.register(at+1, form.IndexClass, 0, false), 1
 		case rest[0] == 's':
 			return f.scale(at + 1), 1
 		case rest[0] != 'd':
 			return rest[:1], 1
-		case shape == SymbolShape:
+		case form.Has(target.HasSymbol):
 			return f.value(at+2, target.Symbol), 1
 		}
 		return f.value(at+2, target.Signed), 1

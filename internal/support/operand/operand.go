@@ -46,7 +46,7 @@ type Operand struct {
 	Fixed target.Reg
 	// ID is a Reg, a module.SymbolID or an index into Function.Slots.
 	ID int32
-	// Imm is an immediate, an offset or an index's scale.
+	// Imm is an immediate, an offset, or an index's scale and perhaps SignedIndex.
 	Imm int64
 }
 
@@ -71,4 +71,40 @@ func Index(info *target.Inst, i int) int {
 		}
 	}
 	return at
+}
+
+// SignedIndex is set in the Imm of an index that is extended with its sign.
+const SignedIndex = 1 << 8
+
+// Scale returns the scale of an index.
+func (o *Operand) Scale() uint8 { return uint8(o.Imm) }
+
+// IndexOf returns the index of an address that has the shape.
+func IndexOf(r Reg, s target.AddressShape) Operand {
+	index := Operand{Kind: Use, Class: s.IndexClass, ID: int32(r), Imm: int64(s.Scale)}
+	if s.Parts&target.SignedIndex != 0 {
+		index.Imm |= SignedIndex
+	}
+	return index
+}
+
+// ShapeOf returns the shape of the address that some operands start with. One in the frame will have a base.
+func ShapeOf(address []Operand) target.AddressShape {
+	base, index, displacement := &address[0], &address[1], &address[2]
+	s := target.AddressShape{Displacement: displacement.Imm}
+	if base.Kind != None || displacement.Kind >= Slot {
+		s.Parts = target.HasBase
+	}
+	if index.Kind != None {
+		s.Parts |= target.HasIndex
+		s.IndexClass = index.Class
+		s.Scale = index.Scale()
+		if index.Imm&SignedIndex != 0 {
+			s.Parts |= target.SignedIndex
+		}
+	}
+	if displacement.Kind == Symbol {
+		s.Parts |= target.HasSymbol
+	}
+	return s
 }

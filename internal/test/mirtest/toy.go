@@ -99,8 +99,11 @@ func New(style Style) *machine.Machine {
 		Moves: []target.Moves{{Class: Word, Copy: Move, Load: Load, Store: Store}},
 		Insts: insts(),
 		Enums: []target.Enum{{Names: []string{"less", "notless"}, Opposite: []uint8{NotLess, Less}}},
-		AddressModes: []target.AddressMode{{Name: "memory", Class: Word, Scales: []uint8{1, 8}, Min: -MaxDisplacement - 1, Max: MaxDisplacement,
-			Base: "$d[$b]", BaseIndex: "$d[$b+$i*$s]", Symbol: "[$d]", OmitZero: true}},
+		AddressModes: []target.AddressMode{{Name: "memory", Class: Word, Forms: []target.AddressForm{
+			{Text: "$d[$b]", Parts: target.HasBase, Displacement: displacements, OmitZero: true},
+			{Text: "$d[$b+$i*$s]", Parts: target.HasBase | target.HasIndex, IndexClass: Word, Scales: 1 | 8, Displacement: displacements, OmitZero: true},
+			{Text: "[$d]", Parts: target.HasSymbol, Displacement: displacements},
+		}}},
 		Cleanups:    []target.Cleanup{{Inst: Clean, Dirty: []target.ClassID{Wide}}},
 		Conventions: []target.Convention{{Names: []string{""}, Preserved: regs(E, F, G, H)}},
 		Frame: target.Frame{StackPointer: target.Reg(Stack), FramePointer: target.Reg(H), Link: target.Reg(Link),
@@ -165,3 +168,5 @@ func insts() []target.Inst {
 	table[TailCall].Folds = []target.Fold{{Inst: TailCallMemory, Bytes: 8}}
 	return table
 }
+
+var displacements = target.Range{Min: -MaxDisplacement - 1, Max: MaxDisplacement}

@@ -92,12 +92,12 @@ func TestMistakesInAMachineAreErrors(t *testing.T) {
 	mode := func(fields string) string { return "AddressMode<GPR, -32768, 32767> { " + fields + " }" }
 	frame := func(fields string) string { return "Frame<SP, R7, ADDI, JUMP> { " + fields + " }" }
 	for _, m := range []mistake{
-		{"Small.td", smallMode, mode(`let Base = "[$b, $o]";`), "names $o, but the parts of Base are"},
+		{"Small.td", smallMode, mode(`let Base = "[$b, $o]";`), "names $o, but the parts of its form are"},
 		{"Small.td", smallMode, mode(`let Base = "[$b]";`), "leaves out $d"},
 		{"Small.td", smallMode, mode(`let Scales = [1, 4]; let BaseIndex = "$d($b,$i)";`), "leaves out $s"},
 		{"Small.td", smallMode, mode(`let Scales = [3]; let BaseIndex = "$d($b,$i,$s)";`), "a scale is a power of two"},
 		{"Small.td", smallMode, mode(`let Index = "$d(,$i,$s)";`), "Index would be ignored"},
-		{"Small.td", smallMode, mode(`let Symbol = "$d($b)";`), "names $b, but the parts of Symbol are"},
+		{"Small.td", smallMode, mode(`let Symbol = "$d($b)";`), "names $b, but the parts of its form are"},
 		{"Small.td", "", `def : LibCall<udiv, [i32], "__divsi3">;`, "__divsi3 does sdiv"},
 		{"Small.td", "", `def I : Inst<"i $d, $a", [(set GPR:$d, (bswap GPR:$a))]> { let Clobbers = [SP]; }`, "which holds the frame"},
 		{"Small.td", "", `def I : Inst<"i $d, $a", [(set GPR:$d, (bswap Fixed<GPR, SP>:$a))]>;`, "$a is fixed in SP, which is Reserved"},

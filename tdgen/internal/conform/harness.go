@@ -72,7 +72,7 @@ func newHarness(m *model.Model, features target.FeatureSet) (*harness, error) {
 		means func(model.Statement) bool
 	}{
 		{&h.address, "puts the address of a symbol into a register", func(st model.Statement) bool {
-			return st.To != nil && isRegister(st.To) && (isSymbol(st.Value) || st.Value.Mode != nil && st.Value.Mode.Symbol != "")
+			return st.To != nil && isRegister(st.To) && (isSymbol(st.Value) || st.Value.Mode != nil && st.Value.Mode.Find(target.AddressShape{Parts: target.HasSymbol}) >= 0)
 		}},
 		{&h.jumpTo, "jumps to the address in a register", func(st model.Statement) bool {
 			return does("indirect_br", isRegister)(st) || does("tail_call", isRegister)(st)

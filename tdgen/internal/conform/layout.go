@@ -67,7 +67,7 @@ func (h *harness) layOut() error {
 		if moves == nil {
 			continue
 		}
-		if mode := h.inst(moves.Load).Inputs[0].Mode; int64(end) > mode.Max {
+		if mode := h.inst(moves.Load).Inputs[0].Mode; int64(end) > mode.Forms[0].Displacement.Max {
 			return fmt.Errorf("the harness keeps %d bytes of registers, which is beyond the reach of %s", end, mode.Name)
 		}
 	}

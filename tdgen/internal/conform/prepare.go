@@ -147,7 +147,11 @@ func (s *start) putMemory(address uint64, v meaning.Value) {
 func (s *start) aim(o operand, address uint64) uint64 {
 	switch {
 	case o.reg != 0:
-		s.setPointer(o.reg, address-s.addressOf(operand{index: o.index, scale: o.scale, imm: o.imm}))
+		rest := o
+		rest.reg = 0
+		s.setPointer(o.reg, address-s.addressOf(rest))
+	case o.index != 0 && o.symbol != "":
+		s.setPointer(o.index, 0)
 	case o.index != 0:
 		s.setPointer(o.index, uint64((int64(address)&^(o.scale-1)-o.imm)/o.scale))
 	}
@@ -195,7 +199,15 @@ func (s *start) scatter(bytes []byte, t prim.Type, hasBase bool) {
 func (s *start) addressOf(o operand) uint64 {
 	address := s.symbols[o.symbol] + uint64(o.imm)
 	address += s.before.word(s.registers[o.reg])
-	address += s.before.word(s.registers[o.index]) * uint64(o.scale)
+	if o.index != 0 {
+		width := min(8*s.tables.Classes[o.form.IndexClass].Bytes, s.tables.Pointer.Bits())
+		index := prim.FromBits(prim.Int(width), s.before.word(s.registers[o.index]))
+		extended := index.Bits()
+		if o.form.Has(target.SignedIndex) {
+			extended = uint64(index.Int())
+		}
+		address += extended * uint64(o.scale)
+	}
 	return prim.FromBits(s.tables.Pointer, address).Bits()
 }
 

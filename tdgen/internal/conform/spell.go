@@ -15,6 +15,7 @@ type operand struct {
 	reg, index target.Reg
 	imm, scale int64
 	symbol     string
+	form       *target.AddressForm
 }
 
 func (o operand) address() string {
@@ -63,20 +64,23 @@ func spell(d *target.Description, inst *target.Inst, text string, s spelling) st
 }
 
 func spellAddress(d *target.Description, mode *target.AddressMode, o operand) string {
-	shape := mode.Base
+	form := o.form
+	if form == nil { // it is one of the harness's own
+		form = &mode.Forms[0]
+		if o.symbol != "" {
+			form = &mode.Forms[mode.Find(target.AddressShape{Parts: target.HasSymbol})]
+		}
+	}
 	displacement := strconv.FormatInt(o.imm, 10)
-	switch {
-	case o.symbol != "":
-		shape = mode.Symbol
+	if o.symbol != "" {
 		displacement = o.address()
-	case o.reg == 0:
-		shape = mode.Index
-	case mode.OmitZero && o.imm == 0:
+	} else if form.OmitZero && o.imm == 0 {
 		displacement = ""
 	}
-	if o.reg != 0 && o.index != 0 {
-		shape = mode.BaseIndex
+	var index string
+	if o.index != 0 {
+		index = d.Classes[form.IndexClass].Names[o.index]
 	}
-	names := d.Classes[mode.Class].Names
-	return strings.NewReplacer("$$", "$", "$b", names[o.reg], "$i", names[o.index], "$s", fmt.Sprint(o.scale), "$d", displacement).Replace(shape)
+	base := d.Classes[mode.Class].Names[o.reg]
+	return strings.NewReplacer("$$", "$", "$b", base, "$i", index, "$s", fmt.Sprint(o.scale), "$d", displacement).Replace(form.Text)
 }

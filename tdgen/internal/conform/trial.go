@@ -122,17 +122,20 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 			}
 		case target.Address:
 			mode := &b.tables.AddressModes[declared.Table]
-			shape := edge.Pick(b.Rand, slices.DeleteFunc([]string{mode.Base, mode.BaseIndex, mode.Index, mode.Symbol}, func(s string) bool { return s == "" })...)
-			if strings.Contains(shape, "$b") {
+			o.form = &mode.Forms[b.IntN(len(mode.Forms))]
+			if o.form.Has(target.HasBase) {
 				o.reg = choose(mode.Class, 0)
 			}
-			if strings.Contains(shape, "$i") {
-				o.index = choose(mode.Class, 0)
-				o.scale = int64(edge.Pick(b.Rand, mode.Scales...))
+			if o.form.Has(target.HasIndex) {
+				o.index = choose(o.form.IndexClass, 0)
+				o.scale = edge.Pick(b.Rand, o.form.ScaleList()...)
 			}
-			o.imm = edge.Pick(b.Rand, 0, mode.Min, mode.Max, mode.Min+b.Int64N(mode.Max-mode.Min+1))
+			r := &o.form.Displacement
+			o.imm = r.RoundDown(edge.Pick(b.Rand, min(max(0, r.Min), r.Max), r.Min, r.Max, r.Min+b.Int64N(r.Max-r.Min+1)))
 			switch {
-			case o.reg == 0 && o.index == 0:
+			case o.form.Parts == 0:
+				return false // a number cannot be aimed at the window
+			case o.form.Has(target.HasSymbol) && (o.reg == 0 || o.reg != o.index):
 				o.symbol = stateSymbol
 				o.imm = int64(b.place(t.meant))
 			case o.reg == 0:
