@@ -163,9 +163,9 @@ func (b *builder) inputOperand(inst *Inst, t *Term) target.Operand {
 	case t.Name == "":
 		failf("each input needs a name")
 	case t.Tied && (len(inst.Results) == 0 || slices.ContainsFunc(inst.Inputs, func(o *Term) bool { return o.Tied })):
-		failf("one input can be tied, to the first result")
+		failf("one input can be tied, to a result")
 	case t.Class != nil:
-		return target.Operand{Kind: target.Use, Class: t.Class.ID, Fixed: t.Fixed, Tied: t.Tied}
+		return target.Operand{Kind: target.Use, Class: t.Class.ID, Fixed: t.Fixed, Tied: t.Tied, TiedTo: inst.tiedTo(t)}
 	case t.Mode != nil:
 		return target.Operand{Kind: target.Address, Table: t.table}
 	case t.IsSymbol():
@@ -180,6 +180,15 @@ func (b *builder) inputOperand(inst *Inst, t *Term) target.Operand {
 		return target.Operand{Kind: target.Unsigned}
 	}
 	return target.Operand{Kind: target.Signed}
+}
+
+// tiedTo returns the index of the result to which an input is tied.
+func (inst *Inst) tiedTo(input *Term) uint8 {
+	at := slices.IndexFunc(inst.Results, func(result *Term) bool { return result.Name == input.tiedTo })
+	if at < 0 && input.tiedTo != "" {
+		failf("%s is tied to $%s, which is no result", input.brief(), input.tiedTo)
+	}
+	return uint8(max(at, 0))
 }
 
 var controlTraits = map[string]target.InstTraits{
@@ -238,7 +247,9 @@ func (inst *Inst) template(asm string) string {
 	})
 	printed := strings.ReplaceAll(out, "$$", "")
 	for i, t := range inst.Variables() {
-		tiedIsPrinted := i == 0 && slices.ContainsFunc(inst.Inputs, func(t *Term) bool { return t.Tied && strings.Contains(printed, codes[t.Name]) })
+		tiedIsPrinted := slices.ContainsFunc(inst.Inputs, func(t *Term) bool {
+			return t.Tied && int(inst.tiedTo(t)) == i && strings.Contains(printed, codes[t.Name])
+		})
 		if t.Fixed == 0 && !t.Tied && !tiedIsPrinted && !strings.Contains(printed, codes[t.Name]) {
 			failf("the text %q leaves out the operand $%s", asm, t.Name)
 		}

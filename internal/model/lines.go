@@ -266,10 +266,10 @@ func (m *lineMatcher) complete() bool {
 		switch {
 		case !declared.Tied:
 		case !operands[i].isSet:
-			operands[i] = operands[0]
-		case !operands[0].isSet:
-			operands[0] = operands[i]
-		case operands[0] != operands[i]:
+			operands[i] = operands[declared.TiedTo]
+		case !operands[declared.TiedTo].isSet:
+			operands[declared.TiedTo] = operands[i]
+		case operands[declared.TiedTo] != operands[i]:
 			return false
 		}
 	}

@@ -37,11 +37,11 @@ func (b *builder) checkRoom(inst *Inst) {
 		if o.Kind != target.Use {
 			results = append(results, choices)
 		}
-		if o.Kind != target.Def {
+		if o.Kind != target.Def && !(o.Tied && inst.Operands[o.TiedTo].Kind == target.EarlyDef) {
 			inputs = append(inputs, choices)
 		}
-		if t.Tied && inst.Operands[0].Kind == target.EarlyDef && len(inst.Results) == 1 {
-			failf("%s is tied to a result that is early, which shares no input's register", t.brief())
+		if t.Tied && inst.Operands[0].Kind == target.EarlyDef && len(inst.Operands) == 2 {
+			failf("%s is tied to a result that is early, but there is no other input to keep from its register", t.brief())
 		}
 	}
 	if !haveRoom(results) || !haveRoom(inputs) {

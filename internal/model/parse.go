@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 
@@ -267,7 +268,13 @@ func (s *scope) notation(name string, d *tdlang.Dag) *Term {
 		t.Legal = true
 		return t
 	case "tied", "early":
+		var result string
+		if name == "tied" && len(d.Args) == 2 && d.Args[1].Name != "" {
+			result = d.Args[1].Name
+			d = &tdlang.Dag{Operator: d.Operator, Args: d.Args[:1]}
+		}
 		t := s.only(d)
+		t.tiedTo = cmp.Or(result, t.tiedTo)
 		if t.Class == nil {
 			failf("%s needs a register operand, but has %s", name, t)
 		}

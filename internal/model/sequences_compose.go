@@ -18,7 +18,7 @@ type cell struct {
 
 func (s *sequence) cellOf(t *Term) cell {
 	if t.Tied {
-		t = s.Results[0]
+		t = s.Results[s.tiedTo(t)]
 	}
 	if t.Fixed != 0 {
 		return cell{reg: t.Fixed}

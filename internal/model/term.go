@@ -52,9 +52,10 @@ type Term struct {
 	Tied      bool
 	Early     bool
 
-	table uint8 // of Mode
-	tv    *typeVar
-	size  int // of the operands, with each shared term counted at each use
+	tiedTo string // the name of the result, unless that is the first
+	table  uint8  // of Mode
+	tv     *typeVar
+	size   int // of the operands, with each shared term counted at each use
 }
 
 // Immediate restricts a constant. Its Accepts becomes a condition of whatever uses it.

@@ -90,11 +90,12 @@ const (
 
 // Operand describes an operand of an instruction.
 type Operand struct {
-	Kind  OperandKind
-	Class ClassID
-	Fixed Reg  // the only register allowed, or zero
-	Tied  bool // a Use that is in the same register as operand 0
-	Table uint8
+	Kind   OperandKind
+	Class  ClassID
+	Fixed  Reg  // the only register allowed, or zero
+	Tied   bool // a Use that is in the same register as the result TiedTo
+	TiedTo uint8
+	Table  uint8
 }
 
 // Fold is the instruction that has an address in place of one register operand.

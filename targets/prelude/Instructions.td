@@ -2,7 +2,8 @@
 
 // (set CLASS:$d, term) writes a register, and (set FLAGS, term) the flags.
 def set : Notation;
-// (tied CLASS:$a) is an input that shares the register of the first result.
+// (tied CLASS:$a) is an input that shares the register of the first result, and (tied CLASS:$a, $e)
+// one that shares that of the result $e. An instruction may have one such input.
 def tied : Notation;
 // (set (early CLASS:$d), term) writes before the last input is read.
 def early : Notation;

@@ -50,7 +50,7 @@ func (p *Finisher) fits(inst *mir.Inst, short *target.Shorter) bool {
 			continue
 		}
 		r := target.Reg(o.ID)
-		breaksTie := want.Tied && o.ID != source(0).ID
+		breaksTie := want.Tied && o.ID != source(int(want.TiedTo)).ID
 		misplaced := want.Fixed != 0 && r != want.Fixed
 		if breaksTie || misplaced {
 			return false

@@ -157,8 +157,8 @@ func (a *Allocator) commute(inst *mir.Inst, s *shape, ops []mir.Operand) {
 		exchange = v.regs == 0 && w.regs != 0 && s.folds>>j&1 != 0
 	case x.Fixed != 0:
 		exchange = w.regs.has(a.unitOf[x.Fixed]) && !v.regs.has(a.unitOf[x.Fixed])
-	case isVirtual(&ops[0]):
-		result := &a.values[valueOf(&ops[0])]
+	case isVirtual(&ops[s.tiedTo]):
+		result := &a.values[valueOf(&ops[s.tiedTo])]
 		home, _ := a.home(result, a.at+1)
 		wanted := home.set()
 		if home == noUnit && v.end <= a.at && w.end <= a.at {
@@ -278,7 +278,7 @@ func (a *Allocator) listRequests(s *shape, ops []mir.Operand, folded int, banned
 			}
 			regs := a.classRegs[o.Class] &^ banned
 			if i == int(s.tied) && i != 0 {
-				regs &= a.classRegs[ops[0].Class]
+				regs &= a.classRegs[ops[s.tiedTo].Class]
 			} else if present := a.values[valueOf(o)].regs & regs; present != 0 && lockPresent {
 				a.units[i] = present.first()
 				a.locked |= present.first().set()
@@ -316,9 +316,9 @@ func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned 
 			a.clobbered |= u.set()
 			early |= u.set()
 		case r.operand == int(s.tied) && s.tied != 0:
-			u = a.placeTied(id, &ops[0], regs)
-			a.units[0] = u
-			if ops[0].Kind == mir.EarlyDef {
+			u = a.placeTied(id, &ops[s.tiedTo], regs)
+			a.units[s.tiedTo] = u
+			if ops[s.tiedTo].Kind == mir.EarlyDef {
 				early |= u.set()
 			}
 		case present != 0:

@@ -70,6 +70,7 @@ type shape struct {
 	// plain instructions are the target's, do not return, and have no early result and none but the first.
 	plain    bool
 	tied     uint8
+	tiedTo   uint8 // the result
 	commutes [2]uint8
 	negates  uint8
 	// shortens has a bit for each input that allows a shorter form if it shares the result's register.
@@ -210,6 +211,7 @@ func (a *Allocator) describeOpcode(s *shape, op target.Opcode) {
 	for i, o := range info.Operands {
 		if o.Tied {
 			s.tied = index(uint8(i))
+			s.tiedTo = o.TiedTo
 		}
 		if o.Kind == target.EarlyDef || o.Kind == target.Def && i > 0 {
 			s.plain = false

@@ -247,9 +247,9 @@ func (a *Allocator) scanInst(id mir.BlockID, index int32, at position) {
 		}
 	}
 	s := a.shapeOf(inst.Op)
-	if s.tied != 0 && ops[0].Fixed != ops[s.tied].Fixed {
-		fixed := max(ops[0].Fixed, ops[s.tied].Fixed)
-		ops[0].Fixed = fixed
+	if s.tied != 0 && ops[s.tiedTo].Fixed != ops[s.tied].Fixed {
+		fixed := max(ops[s.tiedTo].Fixed, ops[s.tied].Fixed)
+		ops[s.tiedTo].Fixed = fixed
 		ops[s.tied].Fixed = fixed
 	}
 	var named regSet
@@ -308,10 +308,10 @@ func (a *Allocator) scanInst(id mir.BlockID, index int32, at position) {
 	if inputs == 0 && results == 1 && clobbered == 0 && isVirtual(&ops[0]) {
 		a.values[valueOf(&ops[0])].origin = a.originOf(inst, ops)
 	}
-	if s.tied != 0 && ops[0].Fixed == 0 {
-		a.relate(&ops[s.tied], &ops[0], b.frequency, backwardAffinity)
+	if s.tied != 0 && ops[s.tiedTo].Fixed == 0 {
+		a.relate(&ops[s.tied], &ops[s.tiedTo], b.frequency, backwardAffinity)
 		if other := s.partner(s.tied); other != 0 {
-			a.relate(&ops[other], &ops[0], b.frequency*commutedAffinity, backwardAffinity)
+			a.relate(&ops[other], &ops[s.tiedTo], b.frequency*commutedAffinity, backwardAffinity)
 		}
 	}
 }
@@ -328,7 +328,7 @@ func (a *Allocator) scanCall(b *block, call *mir.Call, at position) regSet {
 }
 
 // isTiedResult reports whether operand i is a result that overwrites an input.
-func (s *shape) isTiedResult(i int) bool { return i == 0 && s.tied != 0 }
+func (s *shape) isTiedResult(i int) bool { return i == int(s.tiedTo) && s.tied != 0 }
 
 // partner returns the operand that can change places with operand i, or zero.
 func (s *shape) partner(i uint8) uint8 {

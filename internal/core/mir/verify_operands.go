@@ -200,11 +200,12 @@ func (v *verifier) address(mode *target.AddressMode, parts []Operand) error {
 
 // constraints checks how an allocated instruction's registers relate to each other.
 func (v *verifier) constraints(info *target.Inst, operands []Operand) error {
-	tied := -1
+	tied, result := -1, 0
 	for i := range info.Operands {
 		if info.Operands[i].Tied {
 			tied = OperandIndex(info, i)
-			if operands[tied].ID != operands[0].ID {
+			result = int(info.Operands[i].TiedTo)
+			if operands[tied].ID != operands[result].ID {
 				return fmt.Errorf("operand %d is not in the register of the result", i)
 			}
 		}
@@ -219,7 +220,7 @@ func (v *verifier) constraints(info *target.Inst, operands []Operand) error {
 			case k == d || !o.IsReg() || o.ID != def.ID:
 			case o.IsDef():
 				return fmt.Errorf("%s holds two results", v.regName(def.Reg()))
-			case def.Kind == EarlyDef && (d != 0 || k != tied):
+			case def.Kind == EarlyDef && (d != result || k != tied):
 				return fmt.Errorf("%s is written before it is read", v.regName(def.Reg()))
 			}
 		}

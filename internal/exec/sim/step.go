@@ -66,7 +66,7 @@ func (m *Machine) register(in *inst, i int, class *model.Class) target.Reg {
 	r := target.Reg(in.operands[mir.OperandIndex(&in.Inst.Inst, i)].ID)
 	inClass := slices.Contains(class.Members, r)
 	breaksFixed := declared.Fixed != 0 && r != declared.Fixed
-	breaksTie := declared.Tied && int32(r) != in.operands[0].ID
+	breaksTie := declared.Tied && int32(r) != in.operands[declared.TiedTo].ID
 	if !inClass || breaksFixed || breaksTie {
 		failf("operand %d cannot be %s", i, m.tables.Registers[r].Name)
 	}

@@ -88,7 +88,7 @@ func (h *harness) setterRegister(inst *model.Inst, i int) target.Reg {
 	declared := inst.Operands[i]
 	regs := h.tables.Classes[declared.Class].Regs
 	if declared.Tied {
-		i = 0
+		i = int(declared.TiedTo)
 	}
 	if i >= len(regs) || h.moves[regs[i]] == nil {
 		return 0

@@ -161,7 +161,7 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 	}
 	for i, declared := range t.run.Operands {
 		if declared.Tied {
-			t.operands[t.from[i]].reg = t.operands[0].reg
+			t.operands[t.from[i]].reg = t.operands[t.from[declared.TiedTo]].reg
 		}
 	}
 	for i, x := range t.operands {
@@ -169,7 +169,7 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 			first := t.meant.Operands[j]
 			second := t.meant.Operands[i]
 			shares := y.reg != 0 && (x.reg == y.reg || x.index == y.reg)
-			earlyClobber := first.Kind == target.EarlyDef && !second.Tied
+			earlyClobber := first.Kind == target.EarlyDef && !(second.Tied && int(second.TiedTo) == j)
 			if shares && (second.Kind <= target.EarlyDef || earlyClobber) {
 				return false
 			}

@@ -177,7 +177,7 @@ func (c *checker) pair(b mir.BlockID, index int, original *instruction) error {
 	}
 	for i, declared := range info.Operands {
 		o := &now[mir.OperandIndex(info, i)]
-		breaksTie := declared.Tied && o.ID != now[0].ID
+		breaksTie := declared.Tied && o.ID != now[declared.TiedTo].ID
 		misplaced := declared.Fixed != 0 && o.ID != int32(declared.Fixed)
 		if breaksTie || misplaced {
 			return fmt.Errorf("operand %d is not in the register that it is tied or fixed to", i)
@@ -210,13 +210,14 @@ func (c *checker) checkOperand(info *target.Inst, was, now []mir.Operand, i int)
 		}
 		return nil
 	}
-	tied := -1
+	tied, result := -1, 0
 	if at := slices.IndexFunc(info.Operands, func(o target.Operand) bool { return o.Tied }); at >= 0 {
 		tied = mir.OperandIndex(info, at)
+		result = int(info.Operands[at].TiedTo)
 	}
 	fixed := old.Fixed
-	if tied >= 0 && (i == 0 || i == tied) {
-		fixed = max(was[0].Fixed, was[tied].Fixed)
+	if tied >= 0 && (i == result || i == tied) {
+		fixed = max(was[result].Fixed, was[tied].Fixed)
 	}
 	r := target.Reg(o.ID)
 	switch {
@@ -236,7 +237,7 @@ func (c *checker) checkOperand(info *target.Inst, was, now []mir.Operand, i int)
 		if j == i || !o.IsDef() || !other.IsReg() || other.ID != o.ID {
 			continue
 		}
-		isTie := i == 0 && j == tied
+		isTie := i == result && j == tied
 		bothFixed := fixed != 0 && was[j].Fixed != 0
 		clobbersInput := o.Kind == mir.EarlyDef && !isTie && !bothFixed
 		if other.IsDef() || clobbersInput {
