@@ -2766,8 +2766,8 @@ var allInsts = []target.Inst{
 	{Name: "B", Asm: "b $t", Traits: target.Leaves},
 	{Name: "BR", Asm: "br $0", Operands: []target.Operand{{Kind: target.Use, Class: classX}}, Traits: target.Leaves},
 	{
-		Name: "BCC", Asm: "b.$0 $t", Operands: []target.Operand{{Kind: target.Named}},
-		Traits: target.ReadsFlags | target.Branches,
+		Name: "BCC", Asm: "b.$0 $t", Far: "b.$0 .Ltaken$u\nb .Lskip$u\n.Ltaken$u:\nb $t\n.Lskip$u:", Reach: 1048576,
+		Operands: []target.Operand{{Kind: target.Named}}, Traits: target.ReadsFlags | target.Branches,
 	},
 	{
 		Name: "CMPW", Asm: "cmp $0, $1",
@@ -2882,20 +2882,20 @@ var allInsts = []target.Inst{
 		Traits: target.ReadsFlags,
 	},
 	{
-		Name: "CBZW", Asm: "cbz $0, $t", Operands: []target.Operand{{Kind: target.Use, Class: classW}},
-		Traits: target.Branches, Opposite: instCBNZW,
+		Name: "CBZW", Asm: "cbz $0, $t", Far: "cbnz $0, .Lskip$u\nb $t\n.Lskip$u:", Reach: 1048576,
+		Operands: []target.Operand{{Kind: target.Use, Class: classW}}, Traits: target.Branches, Opposite: instCBNZW,
 	},
 	{
-		Name: "CBNZW", Asm: "cbnz $0, $t", Operands: []target.Operand{{Kind: target.Use, Class: classW}},
-		Traits: target.Branches, Opposite: instCBZW,
+		Name: "CBNZW", Asm: "cbnz $0, $t", Far: "cbz $0, .Lskip$u\nb $t\n.Lskip$u:", Reach: 1048576,
+		Operands: []target.Operand{{Kind: target.Use, Class: classW}}, Traits: target.Branches, Opposite: instCBZW,
 	},
 	{
-		Name: "TBZW", Asm: "tbz $0, #$1, $t", Far: "tbnz $0, #$1, .Lskip$u\nb $t\n.Lskip$u:",
+		Name: "TBZW", Asm: "tbz $0, #$1, $t", Far: "tbnz $0, #$1, .Lskip$u\nb $t\n.Lskip$u:", Reach: 32768,
 		Operands: []target.Operand{{Kind: target.Use, Class: classW}, {Kind: target.Unsigned}}, Traits: target.Branches,
 		Opposite: instTBNZW,
 	},
 	{
-		Name: "TBNZW", Asm: "tbnz $0, #$1, $t", Far: "tbz $0, #$1, .Lskip$u\nb $t\n.Lskip$u:",
+		Name: "TBNZW", Asm: "tbnz $0, #$1, $t", Far: "tbz $0, #$1, .Lskip$u\nb $t\n.Lskip$u:", Reach: 32768,
 		Operands: []target.Operand{{Kind: target.Use, Class: classW}, {Kind: target.Unsigned}}, Traits: target.Branches,
 		Opposite: instTBZW,
 	},
@@ -3012,20 +3012,20 @@ var allInsts = []target.Inst{
 		Traits: target.ReadsFlags,
 	},
 	{
-		Name: "CBZX", Asm: "cbz $0, $t", Operands: []target.Operand{{Kind: target.Use, Class: classX}},
-		Traits: target.Branches, Opposite: instCBNZX,
+		Name: "CBZX", Asm: "cbz $0, $t", Far: "cbnz $0, .Lskip$u\nb $t\n.Lskip$u:", Reach: 1048576,
+		Operands: []target.Operand{{Kind: target.Use, Class: classX}}, Traits: target.Branches, Opposite: instCBNZX,
 	},
 	{
-		Name: "CBNZX", Asm: "cbnz $0, $t", Operands: []target.Operand{{Kind: target.Use, Class: classX}},
-		Traits: target.Branches, Opposite: instCBZX,
+		Name: "CBNZX", Asm: "cbnz $0, $t", Far: "cbz $0, .Lskip$u\nb $t\n.Lskip$u:", Reach: 1048576,
+		Operands: []target.Operand{{Kind: target.Use, Class: classX}}, Traits: target.Branches, Opposite: instCBZX,
 	},
 	{
-		Name: "TBZX", Asm: "tbz $0, #$1, $t", Far: "tbnz $0, #$1, .Lskip$u\nb $t\n.Lskip$u:",
+		Name: "TBZX", Asm: "tbz $0, #$1, $t", Far: "tbnz $0, #$1, .Lskip$u\nb $t\n.Lskip$u:", Reach: 32768,
 		Operands: []target.Operand{{Kind: target.Use, Class: classX}, {Kind: target.Unsigned}}, Traits: target.Branches,
 		Opposite: instTBNZX,
 	},
 	{
-		Name: "TBNZX", Asm: "tbnz $0, #$1, $t", Far: "tbz $0, #$1, .Lskip$u\nb $t\n.Lskip$u:",
+		Name: "TBNZX", Asm: "tbnz $0, #$1, $t", Far: "tbz $0, #$1, .Lskip$u\nb $t\n.Lskip$u:", Reach: 32768,
 		Operands: []target.Operand{{Kind: target.Use, Class: classX}, {Kind: target.Unsigned}}, Traits: target.Branches,
 		Opposite: instTBZX,
 	},

@@ -684,10 +684,24 @@ var description = target.Description{
 		{Names: []string{"", "a", "l", "al", "al"}},
 	},
 	AddressModes: []target.AddressMode{
-		{Name: "sum", Class: classXsp, Min: -4095, Max: 4095, Base: "$b, #$d"},
-		{Name: "addr", Class: classXsp, Min: -256, Max: 255, Base: "[$b, #$d]"},
-		{Name: "byte_addr", Class: classXsp, Min: -256, Max: 4095, Base: "[$b, #$d]"},
-		{Name: "spill_addr", Class: classXsp, Min: -256, Max: 255, Base: "[$b, #$d]"},
+		{
+			Name: "sum", Class: classXsp,
+			Forms: []target.AddressForm{{Text: "$b, #$d", Parts: 1, Displacement: target.Range{Min: -4095, Max: 4095}}},
+		},
+		{
+			Name: "addr", Class: classXsp,
+			Forms: []target.AddressForm{{Text: "[$b, #$d]", Parts: 1, Displacement: target.Range{Min: -256, Max: 255}}},
+		},
+		{
+			Name: "byte_addr", Class: classXsp,
+			Forms: []target.AddressForm{
+				{Text: "[$b, #$d]", Parts: 1, Displacement: target.Range{Min: -256, Max: 4095}},
+			},
+		},
+		{
+			Name: "spill_addr", Class: classXsp,
+			Forms: []target.AddressForm{{Text: "[$b, #$d]", Parts: 1, Displacement: target.Range{Min: -256, Max: 255}}},
+		},
 	},
 	Conventions: []target.Convention{
 		{

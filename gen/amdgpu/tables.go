@@ -1646,6 +1646,7 @@ var description = target.Description{
 			"s97", "s98", "s99", "s100", "s101", "vcc_lo", "vcc_hi", "vcc", "exec", "scc", "m0", "off", "null",
 			"flat_scratch",
 		},
+		MaxLineBytes: 4,
 	},
 	Objects: target.Objects{
 		Machine:    224,

@@ -643,14 +643,15 @@ var allInsts = []target.Inst{
 			{Class: classGPR}, {Kind: target.Use, Class: classGPR},
 		}, Fill: target.Fill{Zeros: 63, Signs: 63},
 	},
-	{Name: "J", Asm: "j $t", Far: "jump $t, t1", Traits: target.Leaves},
+	{Name: "J", Asm: "j $t", Far: "jump $t, t1", Reach: 1048576, Traits: target.Leaves},
 	{
 		Name: "JR", Asm: "jr $0", Operands: []target.Operand{{Kind: target.Use, Class: classGPRJump}},
 		Traits: target.Leaves,
 	},
 	{
 		Name: "BRANCH", Asm: "b$0 $1, $2, $t",
-		Far: "b$0 $1, $2, .Lfar$u\nj .Lnear$u\n.Lfar$u:\njump $t, t1\n.Lnear$u:", Operands: []target.Operand{
+		Far: "b$0 $1, $2, .Lfar$u\nj .Lnear$u\n.Lfar$u:\njump $t, t1\n.Lnear$u:", Reach: 1048576,
+		Operands: []target.Operand{
 			{Kind: target.Named}, {Kind: target.Use, Class: classGPR}, {Kind: target.Use, Class: classGPR},
 		},
 		Traits: target.Branches,

@@ -503,9 +503,24 @@ var description = target.Description{
 		{Names: []string{"", ".aq", ".rl", ".aqrl", ".aqrl"}},
 	},
 	AddressModes: []target.AddressMode{
-		{Name: "addr", Class: classGPR, Min: -2048, Max: 2047, Base: "$d($b)", Symbol: "$d, t1"},
-		{Name: "load_addr", Class: classGPR, Min: -2048, Max: 2047, Base: "$d($b)", Symbol: "$d"},
-		{Name: "sum", Class: classGPR, Min: -2048, Max: 2047, Base: "$b, $d"},
+		{
+			Name: "addr", Class: classGPR,
+			Forms: []target.AddressForm{
+				{Text: "$d($b)", Parts: 1, Displacement: target.Range{Min: -2048, Max: 2047}},
+				{Text: "$d, t1", Parts: 4, Displacement: target.Range{Min: -2147483648, Max: 2147483647}},
+			},
+		},
+		{
+			Name: "load_addr", Class: classGPR,
+			Forms: []target.AddressForm{
+				{Text: "$d($b)", Parts: 1, Displacement: target.Range{Min: -2048, Max: 2047}},
+				{Text: "$d", Parts: 4, Displacement: target.Range{Min: -2147483648, Max: 2147483647}},
+			},
+		},
+		{
+			Name: "sum", Class: classGPR,
+			Forms: []target.AddressForm{{Text: "$b, $d", Parts: 1, Displacement: target.Range{Min: -2048, Max: 2047}}},
+		},
 	},
 	Conventions: []target.Convention{
 		{

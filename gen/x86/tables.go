@@ -1608,8 +1608,22 @@ var description = target.Description{
 	},
 	AddressModes: []target.AddressMode{
 		{
-			Name: "addr", Class: classGR64, Scales: []uint8{1, 2, 4, 8}, Min: -2147483648, Max: 2147483647,
-			Base: "$d($b)", BaseIndex: "$d($b,$i,$s)", Index: "$d(,$i,$s)", Symbol: "$d(%rip)", OmitZero: true,
+			Name: "addr", Class: classGR64,
+			Forms: []target.AddressForm{
+				{
+					Text: "$d($b)", Parts: 1, OmitZero: true,
+					Displacement: target.Range{Min: -2147483648, Max: 2147483647},
+				},
+				{
+					Text: "$d($b,$i,$s)", Parts: 3, IndexClass: classGR64, Scales: 15, OmitZero: true,
+					Displacement: target.Range{Min: -2147483648, Max: 2147483647},
+				},
+				{
+					Text: "$d(,$i,$s)", Parts: 2, IndexClass: classGR64, Scales: 15,
+					Displacement: target.Range{Min: -2147483648, Max: 2147483647},
+				},
+				{Text: "$d(%rip)", Parts: 4, Displacement: target.Range{Min: -2147483648, Max: 2147483647}},
+			},
 		},
 	},
 	Cleanups: []target.Cleanup{
@@ -1689,6 +1703,7 @@ var description = target.Description{
 	Syntax: target.Syntax{
 		Comment:       "#",
 		PrivatePrefix: ".L",
+		MaxLineBytes:  4,
 	},
 	Objects: target.Objects{
 		Machine: 62,

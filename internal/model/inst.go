@@ -60,12 +60,7 @@ func (b *builder) readInsts() {
 		b.findOperands(inst, s.terms)
 		inst.findTraits()
 		inst.Asm = inst.template(text(r, "Asm"))
-		if far := text(r, "Far"); far != "" {
-			inst.Far = inst.template(far)
-			if !printsTarget(inst.Asm) || b.Tables.Syntax.BranchReach == 0 {
-				failAt(r, "Far", "Far needs an instruction that goes to $target, and a Target with a BranchReach")
-			}
-		}
+		b.readFar(inst)
 		return func() { b.insts[r], b.Insts = inst, append(b.Insts, inst) }
 	})
 	if len(b.faults) > 0 {
@@ -76,6 +71,25 @@ func (b *builder) readInsts() {
 	b.Tables.Insts = make([]target.Inst, target.FirstOpcode)
 	for _, inst := range b.Insts {
 		b.Tables.Insts = append(b.Tables.Insts, inst.Inst)
+		if syntax := &b.Tables.Syntax; inst.Reach != 0 && (syntax.BranchReach == 0 || inst.Reach < syntax.BranchReach) {
+			syntax.BranchReach = inst.Reach
+		}
+	}
+}
+
+func (b *builder) readFar(inst *Inst) {
+	r := inst.Record
+	far, reach := text(r, "Far"), ranged(r, "Reach", 0, math.MaxInt32)
+	if far == "" {
+		if reach != 0 {
+			failAt(r, "Reach", "Reach would be ignored, as %s has no Far text", inst.Name)
+		}
+		return
+	}
+	inst.Far = inst.template(far)
+	inst.Reach = cmp.Or(reach, b.branchReach)
+	if !printsTarget(inst.Asm) || inst.Reach == 0 {
+		failAt(r, "Far", "Far needs an instruction that goes to $target, and a Reach or a Target with a BranchReach")
 	}
 }
 

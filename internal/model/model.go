@@ -44,6 +44,8 @@ type builder struct {
 	dir     string // of the main file; places are given relative to it
 	faults  tdlang.ErrorList
 	waves   bool
+	// branchReach is that of the instructions that state none.
+	branchReach int
 
 	inPrelude  map[*tdlang.Record]bool
 	ops        map[*tdlang.Record]*Op

@@ -43,10 +43,8 @@ func (b *builder) readTarget() {
 		if d.Syntax.Comment == "" || d.Syntax.PrivatePrefix == "" {
 			failf("Comment and PrivatePrefix cannot be empty")
 		}
-		d.Syntax.BranchReach = ranged(r, "BranchReach", 0, math.MaxInt32)
-		if d.Syntax.BranchReach != 0 {
-			d.Syntax.MaxLineBytes = ranged(r, "MaxLineBytes", 1, 1024)
-		}
+		b.branchReach = ranged(r, "BranchReach", 0, math.MaxInt32)
+		d.Syntax.MaxLineBytes = ranged(r, "MaxLineBytes", 1, 1024)
 	})
 	b.each("Feature", func(r *tdlang.Record) {
 		if len(d.Features) == maxFeatures {

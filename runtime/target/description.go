@@ -151,7 +151,7 @@ type Syntax struct {
 	Reserved []string
 	// BareOperands is set where an operand cannot be a name in quotes.
 	BareOperands bool
-	// BranchReach is zero, or how many bytes a branch can span without its Far text,
+	// BranchReach is zero, or the least Reach of the instructions that have a Far text,
 	// given that no line is more than MaxLineBytes.
 	BranchReach, MaxLineBytes int
 }

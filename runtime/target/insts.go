@@ -13,7 +13,8 @@ type Inst struct {
 	// block's first successor, $u is a suffix that makes a label unique, and $$ is a
 	// dollar sign. A line that ends in a colon is a label.
 	Asm      string
-	Far      string    // the text for a $t that may be beyond Syntax.BranchReach, or empty
+	Far      string    // the text for a $t that may be beyond Reach, or empty
+	Reach    int       // how many bytes it can span without that
 	Operands []Operand // results first
 	Clobbers []Reg
 	Traits   InstTraits

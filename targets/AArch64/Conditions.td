@@ -2,7 +2,9 @@
 
 def B : Inst<"b $target", [(br)]> { let Selected = false; }
 def BR : Inst<"br $a", [(indirect_br X:$a)]>;
-def BCC : Inst<"b.$c $target", [(brcond (holds cond:$c, NZCV))]>;
+def BCC : Inst<"b.$c $target", [(brcond (holds cond:$c, NZCV))]> {
+  let Far = "b.$c .Ltaken$unique\nb .Lskip$unique\n.Ltaken$unique:\nb $target\n.Lskip$unique:";
+}
 def lower_not_holds : Lowering<(not (holds imm:$c, $flags)), (holds (xor $c, 1), $flags)>;
 
 // Each comparison becomes a condition on the flags of an operation.
@@ -82,10 +84,14 @@ foreach s = Sizes in {
 
   // ---- Branches
 
-  def CBZ#N : Inst<"cbz $a, $target", [(brcond (holds IfEQ, (sub_flags R:$a, 0)))]>;
-  def CBNZ#N : Inst<"cbnz $a, $target", [(brcond (holds IfNE, (sub_flags R:$a, 0)))]>;
+  def CBZ#N : Inst<"cbz $a, $target", [(brcond (holds IfEQ, (sub_flags R:$a, 0)))]> {
+    let Far = "cbnz $a, .Lskip$unique\nb $target\n.Lskip$unique:";
+  }
+  def CBNZ#N : Inst<"cbnz $a, $target", [(brcond (holds IfNE, (sub_flags R:$a, 0)))]> {
+    let Far = "cbz $a, .Lskip$unique\nb $target\n.Lskip$unique:";
+  }
   def : OppositeBranches<Named<"CBZ" # N>.I, Named<"CBNZ" # N>.I>;
-  let Selected = false in {
+  let Selected = false, Reach = 0x8000 in {
     def TBZ#N : Inst<"tbz $a, #$n, $target", [(brcond (not (trunc (lshr R:$a, s.Amount:$n))))]> {
       let Far = "tbnz $a, #$n, .Lskip$unique\nb $target\n.Lskip$unique:";
     }

@@ -19,8 +19,11 @@ def early : Notation;
 class Inst<string asm, list<dag> meaning> : Rule {
   string Asm = asm;
   list<dag> Meaning = meaning;
-  // The text for a $target that may be beyond the target's BranchReach. It may destroy Reserved registers.
+  // The text for a $target that may be beyond its reach. It may destroy Reserved registers.
   string Far = "";
+  // How many bytes it can span without that text, if not the target's BranchReach. That is for
+  // assembly. In an object the bits decide.
+  int Reach = 0;
   // The first statement of the meaning is also a pattern that selects the instruction.
   bit Selected = true;
   // Registers that it destroys.

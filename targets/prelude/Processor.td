@@ -46,8 +46,8 @@ class Target<string triple, ValueType pointer> {
   int FunctionAlign = 4;
   int LoopAlign = 1;
 
-  // Unless this is 0, a branch or jump that may span as many bytes gets its Far text. That is
-  // for assembly. An instruction without bits counts MaxLineBytes for each of its lines.
+  // A branch or jump without a Reach of its own gets its Far text if it may span as many bytes.
+  // That is for assembly. An instruction without bits counts MaxLineBytes for each line.
   int BranchReach = 0;
   int MaxLineBytes = 4;
 

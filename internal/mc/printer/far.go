@@ -60,11 +60,11 @@ func longest(d *target.Description, opcode target.Opcode) int {
 	return lines * d.Syntax.MaxLineBytes
 }
 
-// mayBeFar reports whether a branch between two blocks may be beyond the description's reach.
-func (d *distances) mayBeFar(from, to mir.BlockID) bool {
-	if len(d.spans) == 0 {
+// mayBeFar reports whether a branch between two blocks may be beyond its reach.
+func (d *distances) mayBeFar(opcode target.Opcode, from, to mir.BlockID) bool {
+	if len(d.spans) == 0 || d.description.Insts[opcode].Far == "" {
 		return false
 	}
 	a, b := d.spans[from], d.spans[to]
-	return max(a[1], b[1])-min(a[0], b[0]) >= int64(d.description.Syntax.BranchReach)
+	return max(a[1], b[1])-min(a[0], b[0]) >= int64(d.description.Insts[opcode].Reach)
 }

@@ -15,7 +15,7 @@ func (p *Printer) Inst(inst *mir.Inst, from, to mir.BlockID) {
 		pieces = parseTemplate(p.description, p.f.Info(inst))
 		p.templates[inst.Op] = pieces
 	}
-	if p.distances.mayBeFar(from, to) && p.f.Info(inst).Far != "" {
+	if p.distances.mayBeFar(inst.Op, from, to) {
 		info := *p.f.Info(inst)
 		info.Asm = info.Far
 		pieces = parseTemplate(p.description, &info)

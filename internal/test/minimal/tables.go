@@ -201,7 +201,12 @@ var description = target.Description{
 	},
 	Insts: allInsts,
 	AddressModes: []target.AddressMode{
-		{Name: "addr", Class: classWord, Min: -32768, Max: 32767, Base: "$d($b)"},
+		{
+			Name: "addr", Class: classWord,
+			Forms: []target.AddressForm{
+				{Text: "$d($b)", Parts: 1, Displacement: target.Range{Min: -32768, Max: 32767}},
+			},
+		},
 	},
 	Conventions: []target.Convention{
 		{
@@ -240,6 +245,7 @@ var description = target.Description{
 	Syntax: target.Syntax{
 		Comment:       "#",
 		PrivatePrefix: ".L",
+		MaxLineBytes:  4,
 	},
 	Tuning: target.Tuning{
 		MaxInlineStores: 8,
