@@ -44,6 +44,7 @@ const (
 	noJumpTables
 	noTailCalls
 	keepFramePointer
+	framePointerIfCalls
 	optimizeForSize
 	noBuiltin
 	noBuiltinCalls
@@ -225,6 +226,8 @@ func (a *functionAttributes) honour(key, value string) {
 		a.flags |= noJumpTables
 	case key == "disable-tail-calls" && value == "true":
 		a.flags |= noTailCalls
+	case key == "frame-pointer" && value == "non-leaf-no-reserve":
+		a.flags |= framePointerIfCalls
 	case key == "frame-pointer" && value != "none", strings.HasPrefix(key, "no-frame-pointer-elim") && value != "false":
 		a.flags |= keepFramePointer
 	case strings.HasPrefix(key, "no-builtin"):

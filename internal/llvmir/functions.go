@@ -148,6 +148,7 @@ func (m *moduleParser) finishFunction(d *module.Function) {
 	d.NoJumpTables = flags&noJumpTables != 0
 	d.NoTailCalls = flags&noTailCalls != 0
 	d.KeepFramePointer = flags&keepFramePointer != 0
+	d.FramePointerIfCalls = flags&framePointerIfCalls != 0
 	d.OptimizeForSize = flags&optimizeForSize != 0
 	d.NoUnwindTable = flags&(noUnwind|wantsUnwindTable) == noUnwind
 	d.ProbeInterval = m.probeInterval(&f.attributes, g.at)

@@ -120,6 +120,7 @@ func (s *Selector) callOperands() (first int, index int32) {
 	}
 	s.inputs = append(s.inputs, s.defined...)
 	s.defined = s.defined[:0]
+	s.f.UsesFramePointer = s.f.UsesFramePointer || g.Function.FramePointerIfCalls
 	s.f.OutgoingBytes = max(s.f.OutgoingBytes, call.StackBytes)
 	s.f.Calls = append(s.f.Calls, mir.Call{Preserved: call.Preserved, ReturnsTwice: call.ReturnsTwice, NoReturn: call.NoReturn})
 	return first, int32(len(s.f.Calls))

@@ -28,6 +28,7 @@ func (p *Passes) Enter(c *rewrite.Context, mod *Module) {
 	f := *g.Function
 	f.NoTailCalls = true
 	f.KeepFramePointer = false
+	f.FramePointerIfCalls = false
 	g.Function = &f
 	switch {
 	case f.Variadic:

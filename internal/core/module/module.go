@@ -106,7 +106,9 @@ type Function struct {
 	NoJumpTables     bool
 	NoTailCalls      bool
 	KeepFramePointer bool
-	OptimizeForSize  bool
+	// FramePointerIfCalls asks for one unless the function is a leaf.
+	FramePointerIfCalls bool
+	OptimizeForSize     bool
 	// NoUnwindTable is set where no exception passes through the function, and no table is asked for.
 	NoUnwindTable bool
 	// ProbeInterval, unless it is zero, is how far the stack may grow without an access to it.
