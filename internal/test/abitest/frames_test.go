@@ -26,8 +26,12 @@ func onEachPlatform(t *testing.T, test func(platform)) {
 		test(platform{w, clang, w.compile, "int3"})
 	})
 	t.Run("riscv64", func(t *testing.T) {
-		e := newEmulated(t)
+		e := newEmulated(t, testtool.RISCV64)
 		test(platform{e.workshop, e.clang, e.compile, "c.ebreak"})
+	})
+	t.Run("aarch64", func(t *testing.T) {
+		e := newEmulated(t, testtool.AArch64)
+		test(platform{e.workshop, e.clang, e.compile, "brk #0"})
 	})
 }
 
@@ -45,7 +49,7 @@ func (p platform) compileFrames(flags ...string) string {
 }
 
 // instruction matches a line of code, with what a relocation needs right before it.
-var instruction = regexp.MustCompile(`(?m)^(?:.*\n.*@TLSGD.*\n.*\n|\.Lpc.*\n)?\t[a-z].*`)
+var instruction = regexp.MustCompile(`(?m)^(?:.*\n.*@TLSGD.*\n.*\n|\.Lpc.*\n|.*\.tlsdesccall.*\n)?\t[a-z].*`)
 
 // TestUnwinding stops before every instruction, and has the system's unwinder find the caller's registers.
 func TestUnwinding(t *testing.T) {

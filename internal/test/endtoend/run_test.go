@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/test/testtool"
@@ -28,7 +29,7 @@ func compileFile(t testing.TB, ir string, options driver.Options) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	assembly, err := driver.Compile(ir, source, options, x86.Backend, riscv.Backend)
+	assembly, err := driver.Compile(ir, source, options, x86.Backend, riscv.Backend, aarch64.Backend)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,6 +75,15 @@ func TestTraps(t *testing.T) {
 					})
 				})
 			}
+			t.Run("aarch64", func(t *testing.T) {
+				p := testtool.AArch64
+				if text, _ := os.ReadFile(ir); strings.Contains(string(text), "; NOT ON: "+p.Name) {
+					t.Skip("it is not for this processor")
+				}
+				eachLevel(t, p, ir, func(t *testing.T, assembly string) {
+					checkOutput(t, "ok\n", p.Execute(t, "-O1", strings.TrimSuffix(ir, "ll")+"c", assembly))
+				})
+			})
 		})
 	}
 }
@@ -93,7 +103,9 @@ func TestProgramsPrintWhatClangsBuildsPrint(t *testing.T) {
 			}
 			// Unoptimized IR has no vectors, so it would show nothing new of the later x86 levels.
 			checkProgram(t, testtool.X86, source, "-O0", want)
-			checkProgram(t, testtool.RISCV64, source, "-O0", want)
+			for _, p := range testtool.Emulated {
+				checkProgram(t, p, source, "-O0", want)
+			}
 		})
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/module"
@@ -49,6 +50,7 @@ func processors() []processor {
 	return []processor{
 		{"minimal", minimal.Backend, driver.Options{}, small},
 		{"minimal unoptimized", minimal.Backend, driver.Options{Unoptimized: true}, small},
+		{"aarch64", aarch64.Backend, driver.Options{}, opener(aarch64.Backend, "AArch64.td")},
 		{"riscv", riscv.Backend, driver.Options{}, large},
 		{"riscv unoptimized without m and a", riscv.Backend, driver.Options{Unoptimized: true, Features: "-m,-a"}, large},
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/test/testtool"
@@ -30,7 +31,7 @@ func toIR(t testing.TB, p testtool.Processor, source string, flags ...string) []
 }
 
 func compile(t testing.TB, ir []byte, options driver.Options) []byte {
-	return must(driver.Compile("a.ll", ir, options, x86.Backend, riscv.Backend))(t)
+	return must(driver.Compile("a.ll", ir, options, x86.Backend, riscv.Backend, aarch64.Backend))(t)
 }
 
 func objectFile(t *testing.T, ir []byte, options driver.Options) string {
@@ -71,8 +72,11 @@ func TestObjectsAreWhatTheAssemblyGives(t *testing.T) {
 			t.Run(p.Name+"/"+filepath.Base(source), func(t *testing.T) {
 				t.Parallel()
 				m, flags := x86Machine, []string{"-fPIC"}
-				if !p.IsX86() {
+				switch p.Name {
+				case testtool.RISCV64.Name:
 					m, flags = riscvMachine, append(flags, "-mno-relax")
+				case testtool.AArch64.Name:
+					m = armMachine
 				}
 				ir := toIR(t, p, source, flags...)
 				if !p.IsX86() {

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/test/testtool"
@@ -31,6 +32,7 @@ type machine struct {
 var (
 	x86Machine   = machine{x86.Backend, "x86_64-linux-gnu", ""}
 	riscvMachine = machine{riscv.Backend, "riscv64-linux-gnu", "+m,+a,+f,+d,+c"}
+	armMachine   = machine{aarch64.Backend, "aarch64-linux-gnu", "+lse"}
 	relaxing     = machine{riscv.Backend, "riscv64-linux-gnu", "+m,+a,+f,+d,+c,+relax"}
 )
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/test/testtool"
@@ -21,11 +22,12 @@ var machines = []driver.Options{
 	{Triple: "x86_64-linux-gnu", CPU: "x86-64-v4", Static: true},
 	{Triple: "x86_64-linux-gnu", Unoptimized: true},
 	{Triple: "riscv64-linux-gnu"},
+	{Triple: "aarch64-linux-gnu"},
 }
 
 func compile(source []byte, options driver.Options) ([]byte, error) {
 	options.Verify = true
-	return driver.Compile("in.ll", source, options, x86.Backend, riscv.Backend)
+	return driver.Compile("in.ll", source, options, x86.Backend, riscv.Backend, aarch64.Backend)
 }
 
 // kin are words that can often take one another's place.

@@ -97,6 +97,8 @@ func assemble(t *testing.T, source string, options driver.Options) string {
 	path := writeFile(t, "out.s", assembly)
 	if strings.HasPrefix(options.Triple, "riscv") {
 		testtool.Run(t, testtool.Need(t, "riscv64-linux-gnu-as"), "-march=rv64gc", path, "-o", path+".o")
+	} else if strings.HasPrefix(options.Triple, "aarch64") {
+		testtool.Run(t, testtool.Need(t, "aarch64-linux-gnu-as"), path, "-o", path+".o")
 	} else {
 		testtool.Run(t, testtool.Need(t, "as"), path, "-o", path+".o")
 	}

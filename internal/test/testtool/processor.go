@@ -29,9 +29,15 @@ var (
 		Triple: "riscv64-linux-gnu",
 		clang:  []string{"-march=rv64gc", "-idirafter", "/usr/include"},
 	}
+	AArch64 = Processor{
+		Name:   "aarch64",
+		Triple: "aarch64-linux-gnu",
+		clang:  []string{"-idirafter", "/usr/include"},
+	}
 
+	Emulated   = []Processor{RISCV64, AArch64}
 	X86Levels  = []Processor{X86, X86V3, X86V4}
-	Processors = append(slices.Clone(X86Levels), RISCV64)
+	Processors = slices.Concat(X86Levels, Emulated)
 )
 
 func x86Level(name, feature string) Processor {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/driver/compilation"
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
@@ -88,6 +89,7 @@ func TestDeletingARuleIsAnErrorOrHarmless(t *testing.T) {
 		cpus    []string
 	}{
 		{"RISCV", riscv.Backend, []string{"generic-rv64", "sifive-u74"}},
+		{"AArch64", aarch64.Backend, []string{"generic", "neoverse-n1"}},
 		{"X86", x86.Backend, []string{"x86-64", "x86-64-v3", "x86-64-v4"}},
 		{"AMDGPU", amdgpu.Backend, []string{"gfx900"}},
 	} {

@@ -14,7 +14,7 @@ func useAssembler(t *testing.T, options *Options) {
 }
 
 func TestShippedBits(t *testing.T) {
-	for _, file := range []string{"X86.td", "RISCV.td", "AMDGPU.td"} {
+	for _, file := range []string{"X86.td", "RISCV.td", "AArch64.td", "AMDGPU.td"} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			m, options := load(t, file)

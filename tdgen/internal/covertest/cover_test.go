@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
@@ -36,7 +37,7 @@ func TestCoverage(t *testing.T) {
 	// The models stay, and all else is soon garbage.
 	usual := debug.SetGCPercent(600)
 	t.Cleanup(func() { debug.SetGCPercent(usual) })
-	for file, backend := range map[string]*match.Backend{"X86.td": x86.Backend, "RISCV.td": riscv.Backend, "AMDGPU.td": amdgpu.Backend} {
+	for file, backend := range map[string]*match.Backend{"X86.td": x86.Backend, "RISCV.td": riscv.Backend, "AArch64.td": aarch64.Backend, "AMDGPU.td": amdgpu.Backend} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			d := describe(t, file)

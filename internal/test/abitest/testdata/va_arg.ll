@@ -3,7 +3,7 @@ declare void @report(i1 zeroext, i32)
 
 define void @check(i32 %rounds, ...) {
 entry:
-  %list = alloca [3 x i64]
+  %list = alloca [4 x i64]
   call void @llvm.va_start.p0(ptr %list)
   br label %loop
 loop:

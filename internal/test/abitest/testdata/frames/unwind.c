@@ -18,6 +18,17 @@ _Unwind_Word caller_stack;
 #define RESTORE(r, n) "mov 8*" #n "(%rsp), %" #r "\n"
 __asm__(".text\nenter: sub $136, %rsp\n" PRESERVED(SAVE) "mov %rsp, caller_stack(%rip); call *%rsi\n"
         "entered:" PRESERVED(RESTORE) "add $136, %rsp; ret");
+#elif defined __aarch64__
+#define INTS(do) do(x19, 19) do(x20, 20) do(x21, 21) do(x22, 22) do(x23, 23) do(x24, 24) do(x25, 25) do(x26, 26) \
+  do(x27, 27) do(x28, 28) do(x29, 29)
+#define FLOATS(do) do(d8, 72) do(d9, 73) do(d10, 74) do(d11, 75) do(d12, 76) do(d13, 77) do(d14, 78) do(d15, 79)
+#define PRESERVED(do) INTS(do) FLOATS(do)
+#define SAVE(r, n) "str " #r ", [sp, 8*" #n "]; add " #r ", x2, " #n "\n"
+#define SAVE_FLOAT(r, n) "str " #r ", [sp, 8*" #n "]; add x9, x2, " #n "; fmov " #r ", x9\n"
+#define RESTORE(r, n) "ldr " #r ", [sp, 8*" #n "]\n"
+__asm__(".text\nenter: sub sp, sp, 640; str x30, [sp]\n" INTS(SAVE) FLOATS(SAVE_FLOAT)
+        "mov x9, sp; adrp x10, caller_stack; str x9, [x10, :lo12:caller_stack]; blr x1\n"
+        "entered:" PRESERVED(RESTORE) "ldr x30, [sp]; add sp, sp, 640; ret");
 #else
 #define INTS(do) do(s0, 8) do(s1, 9) do(s2, 18) do(s3, 19) do(s4, 20) do(s5, 21) do(s6, 22) do(s7, 23) \
   do(s8, 24) do(s9, 25) do(s10, 26) do(s11, 27)
@@ -48,6 +59,8 @@ static void stop(int signal, siginfo_t *info, void *context) {
   faults += !right;
 #ifdef __riscv
   ((ucontext_t *)context)->uc_mcontext.__gregs[REG_PC] += 2;
+#elif defined __aarch64__
+  ((ucontext_t *)context)->uc_mcontext.pc += 4;
 #endif
 }
 

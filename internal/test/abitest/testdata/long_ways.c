@@ -1,4 +1,4 @@
-// What on RISC-V takes more than one instruction, or a relocation of its own.
+// What on RISC-V and AArch64 takes more than one instruction, or a relocation of its own.
 #include <stdarg.h>
 
 int printf(const char *, ...);
@@ -12,7 +12,7 @@ void *caller_of(void *frame);
 #define CHECK(x) if (!(x)) printf("line %d: %s\n", __LINE__, #x)
 #define APART __attribute__((noinline))
 
-// The sizes lie around the reach of one addi and of two.
+// The sizes lie around the reach of one addition and of two.
 #define FRAME(size)                                                                                   \
   APART long frame##size(long a, long b, long c, long d, long e, long f, long g, long h, long last) { \
     volatile char low[size], high[size];                                                              \
