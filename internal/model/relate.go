@@ -103,7 +103,11 @@ func (b *builder) findZeroExtension(inst *Inst) {
 		return
 	}
 	from, to := inst.Inputs[0], inst.Results[0]
-	if inst.Statements[0].Value == from && from.Class == to.Class && b.Tables.Classes[to.Class.ID].ZeroesHolder && !inst.Is(target.HasEffects) {
+	value := inst.Statements[0].Value
+	class := &b.Tables.Classes[from.Class.ID]
+	copies := value == from && from.Class == to.Class
+	extends := value.Kind == Apply && value.Op.Name == "zext" && inst.isExtension() && b.Tables.Classes[to.Class.ID].Holder == class.Holder
+	if (copies || extends) && class.ZeroesHolder && !inst.Is(target.HasEffects) {
 		inst.Traits |= target.ZeroExtends
 	}
 }

@@ -55,6 +55,10 @@ foreach s = Sizes in {
   }
   def : Disable<[Named<"SUB" # N>.I]>;
 
+  def NEG#N : Inst<"neg $d, $a", [(set R:$d, (neg R:$a))]>;
+  def ADC#N : Inst<"adc $d, $a, $b", [(set R:$d, (add (add R:$a, R:$b), (zext (holds IfHS, NZCV))))]>;
+  def SBC#N : Inst<"sbc $d, $a, $b", [(set R:$d, (sub (sub R:$a, R:$b), (zext (holds IfLO, NZCV))))]>;
+
   def MUL#N : Inst<"mul $d, $a, $b", [(set R:$d, (mul R:$a, R:$b))]>;
   def MADD#N : Inst<"madd $d, $a, $b, $c", [(set R:$d, (add (mul R:$a, R:$b), R:$c))]>;
   def MSUB#N : Inst<"msub $d, $a, $b, $c", [(set R:$d, (sub R:$c, (mul R:$a, R:$b)))]>;

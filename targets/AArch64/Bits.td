@@ -2,7 +2,7 @@
 
 multiclass Logic<string mnemonic, string inverting, Op op, Size s> : Shifted<mnemonic, op, s> {
   defvar R = s.Regs;
-  def i : Inst<mnemonic # " $d, $a, #$b", [(set s.RegsOrSP:$d, (op R:$a, logical_imm:$b))]>;
+  def i : Inst<mnemonic # " $d, $a, #$b", [(set s.RegsOrSP:$d, (op R:$a, logical_imm:$b))]> { let Priority = 1; }
   def ror : Inst<mnemonic # " $d, $a, $b, ror #$n", [(set R:$d, (op R:$a, (rotr R:$b, s.Amount:$n)))]>;
   def not : Inst<inverting # " $d, $a, $b", [(set R:$d, (op R:$a, (not R:$b)))]>;
 }
@@ -52,12 +52,14 @@ foreach s = Sizes in {
   }
   defvar ubfm = Named<"UBFM" # N>.I;
   defvar sbfm = Named<"SBFM" # N>.I;
-  def : Pat<(and (lshr t:$a, Amount:$n), low_mask:$m), (ubfm $a, $n, (add $n, (top_one $m)))>,
-        When<(ule (add $n, (top_one $m)), top)>;
+  let Priority = 3 in {
+    def : Pat<(and (lshr t:$a, Amount:$n), low_mask:$m), (ubfm $a, $n, (add $n, (top_one $m)))>,
+          When<(ule (add $n, (top_one $m)), top)>;
+    def : Pat<(and (shl t:$a, Amount:$n), imm:$m), (ubfm $a, (wrapped_amount (neg $n)), (top_one (lshr $m, $n)))>,
+          When<(and (ne (lshr $m, $n), 0), (is_power_of_two (add (lshr $m, $n), 1)))>;
+  }
   def : Pat<(shl (and t:$a, low_mask:$m), Amount:$n), (ubfm $a, (wrapped_amount (neg $n)), (top_one $m))>,
         When<(ule (add $n, (top_one $m)), top)>;
-  def : Pat<(and (shl t:$a, Amount:$n), imm:$m), (ubfm $a, (wrapped_amount (neg $n)), (top_one (lshr $m, $n)))>,
-        When<(and (ne (lshr $m, $n), 0), (is_power_of_two (add (lshr $m, $n), 1)))>;
   def : Pat<(ashr (shl t:$a, Amount:$l), Amount:$r), (sbfm $a, (wrapped_amount (sub $r, $l)), (sub top, $l))>;
 
   // A narrower value is shifted as it is extended.

@@ -52,6 +52,11 @@ foreach s = Sizes in {
   defm lower : LowerComparisons<t, sub_flags, IntConditions>;
   def lower_test_eq_#t : Lowering<(eq (oneuse (and t:$a, $b)), 0), (holds IfEQ, (and_flags $a, $b))>;
   def lower_test_ne_#t : Lowering<(ne (oneuse (and t:$a, $b)), 0), (holds IfNE, (and_flags $a, $b))>;
+  // A comparison of the upper bits needs no register for its constant.
+  foreach c = IntConditions[0...1] in
+    def lower_upper_#c.Compare#_#t : Lowering<(c.Compare (oneuse (and t:$a, imm:$m)), imm:$k),
+                                              (holds c.Number, (sub_flags (lshr $a, (cttz $m)), (lshr $k, (cttz $m))))>,
+        When<(and (and (is_power_of_two (neg $m)), (ugt $k, 0xfff)), (and (eq (and $k, $m), $k), (ule (lshr $k, (cttz $m)), 0xfff)))>;
   def lower_uaddo_#t : Lowering<(uaddo t:$a, $b), (holds IfHS, (add_flags $a, $b))>;
   def lower_saddo_#t : Lowering<(saddo t:$a, $b), (holds IfVS, (add_flags $a, $b))>;
   def lower_ssubo_#t : Lowering<(ssubo t:$a, $b), (holds IfVS, (sub_flags $a, $b))>;
@@ -107,6 +112,13 @@ foreach s = Sizes in {
   def : Pat<(brcond (holds IfLT, (sub_flags t:$a, 0))), (tbnz $a, !sub(s.Width, 1))>;
   def : Pat<(brcond (holds IfGT, (sub_flags t:$a, -1))), (tbz $a, !sub(s.Width, 1))>;
 }
+class CompareExtended<string how, Size s, Op extend, RegisterClass from>
+    : Inst<"cmp $a, $b, " # how, [(set NZCV, (sub_flags s.RegsOrSP:$a, (extend from:$b)))]>;
+def CMPWuxtb : CompareExtended<"uxtb", Word, zext, W8>;
+def CMPWuxth : CompareExtended<"uxth", Word, zext, W16>;
+def CMPXuxtw : CompareExtended<"uxtw", Full, zext, W>;
+def CMPXsxtw : CompareExtended<"sxtw", Full, sext, W>;
+
 def : Pat<(brcond $c), (TBNZW $c, 0)>;
 
 let Selected = false in {

@@ -86,7 +86,7 @@ let Extends = true in {
   def SEXTi32 : Inst<"sxtw $d, $a", [(set X:$d, (sext W:$a))]>;
   def ZEXTi32 : Inst<"mov $d, $a", [(set WX:$d, (zext W:$a))]>;
 }
-def : Pat<(and i64:$a, 0xffffffff), (ZEXTi32 $a)>;
+def : Pat<(and i64:$a, 0xffffffff), (ZEXTi32 $a)> { let Priority = 2; }
 def : Pat<(ashr (shl i64:$a, 32), 32), (SEXTi32 $a)>;
 
 foreach narrow = NarrowTypes in
@@ -99,6 +99,7 @@ foreach wide = !filter(t, IntTypes, !gt(t.Bits, narrow.Bits)) in {
       def : Pat<(wide (sext narrow:$a)), (Named<"SEXT" # narrow>.I $a)>;
   }
 }
+let Priority = 2 in
 foreach t = [i32, i64] in {
   def : Pat<(and t:$a, 0xff), (ZEXTi8 $a)>;
   def : Pat<(and t:$a, 0xffff), (ZEXTi16 $a)>;

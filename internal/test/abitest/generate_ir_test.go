@@ -3,10 +3,12 @@ package abitest
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/runtime/match"
 )
 
@@ -19,7 +21,11 @@ type irValue struct {
 }
 
 // irGenerator writes signatures with what front ends other than C's pass, and what C passes in other forms.
-type irGenerator struct{ *rand.Rand }
+type irGenerator struct {
+	*rand.Rand
+	// fewVectors is for a back end that refuses most kinds of vector.
+	fewVectors bool
+}
 
 func oneOf[T any](g irGenerator, choices ...T) T { return choices[g.IntN(len(choices))] }
 
@@ -44,7 +50,8 @@ func (g irGenerator) value() irValue {
 	var v irValue
 	v.typ, v.bits = g.scalarType()
 	lanes := oneOf(g, 1, 2, 2, 3, 4, 4, 6, 7, 8, 16, 32, 64)
-	if g.IntN(2) == 0 && lanes*v.bits <= 1024 {
+	isOdd := v.bits&(v.bits-1) != 0 || v.bits < 8 || v.bits > 64 || lanes&(lanes-1) != 0
+	if g.IntN(2) == 0 && lanes*v.bits <= 1024 && !(g.fewVectors && isOdd && g.IntN(8) > 0) {
 		v.typ = fmt.Sprintf("<%d x %s>", lanes, v.typ)
 		v.bits = lanes * v.bits
 	}
@@ -62,6 +69,13 @@ func (g irGenerator) value() irValue {
 
 func (g irGenerator) aggregate(members int) (v irValue) {
 	var types, constants []string
+	if g.IntN(3) == 0 {
+		m := g.value()
+		v.members = slices.Repeat([]irValue{m}, members)
+		v.typ = fmt.Sprintf("[%d x %s]", members, m.typ)
+		v.constant = "[" + strings.Join(slices.Repeat([]string{m.typ + " " + m.constant}, members), ", ") + "]"
+		return v
+	}
 	for range members {
 		m := g.value()
 		v.members = append(v.members, m)
@@ -122,7 +136,7 @@ func generateIR(t *testing.T, random *rand.Rand, options driver.Options, backend
 	main := "define void @run() {\n"
 	refused := 0
 	for i := range *functions {
-		declaration, definition, call := irGenerator{random}.function(i)
+		declaration, definition, call := irGenerator{random, backend == aarch64.Backend}.function(i)
 		_, err := driver.Compile("callee.ll", []byte(report+definition), options, backend)
 		if err != nil && strings.Contains(err.Error(), "that other modules can call is not supported") {
 			refused++

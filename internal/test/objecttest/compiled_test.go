@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	processors = []testtool.Processor{testtool.X86, testtool.RISCV64}
+	processors = []testtool.Processor{testtool.X86, testtool.RISCV64, testtool.AArch64}
 	linkers    = []string{"bfd", "lld"}
 )
 
