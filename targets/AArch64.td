@@ -21,6 +21,7 @@ def : ABI<"aapcs">;
 def AArch64 : Target<"aarch64-unknown-linux-gnu", i64> {
   let Architectures = ["aarch64", "arm64"];
   let Misaligned = true;
+  let MinSharedTail = 3;
   let BranchReach = 0x100000;
   let Comment = "//";
 }

@@ -29,6 +29,7 @@ func (b *builder) readTarget() {
 		d.Tuning = target.Tuning{
 			Misaligned:        flag(r, "Misaligned"),
 			MinJumpTableCases: ranged(r, "MinJumpTableCases", 0, math.MaxInt32),
+			MinSharedTail:     ranged(r, "MinSharedTail", 0, 1024),
 			MaxInlineStores:   ranged(r, "MaxInlineStores", 0, 1024),
 			FunctionAlign:     alignment(r, "FunctionAlign"),
 			LoopAlign:         alignment(r, "LoopAlign"),

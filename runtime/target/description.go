@@ -135,6 +135,7 @@ type LibCall struct {
 type Tuning struct {
 	Misaligned        bool // loads and stores of any alignment work, and are fast
 	MinJumpTableCases int  // 0 forbids jump tables
+	MinSharedTail     int  // in instructions; zero where blocks share no tails
 	MaxInlineStores   int  // for memcpy, memmove and memset
 	FunctionAlign     int
 	LoopAlign         int

@@ -42,6 +42,8 @@ class Target<string triple, ValueType pointer> {
   int MinJumpTableCases = 4;
   // memcpy, memmove and memset become at most this many stores, or else a call.
   int MaxInlineStores = 8;
+  // Unless this is 0, blocks that end in as many equal instructions share them, outside busy loops.
+  int MinSharedTail = 0;
   // In bytes. A loop of a few instructions gets twice the alignment.
   int FunctionAlign = 4;
   int LoopAlign = 1;

@@ -21,6 +21,7 @@ type Finisher struct {
 	values values
 	frame  frame
 	edges  []uint64
+	tails  []mir.BlockID // a hash table of blocks, by how they end
 }
 
 // block is what the passes know about a block.
@@ -33,6 +34,8 @@ type block struct {
 	frameless mir.BlockID
 	// flags is the comparison whose flags the block leaves, if that is known.
 	flags mir.Inst
+	// isMerged is set where tail merging has left nothing of the block.
+	isMerged bool
 
 	link
 }

@@ -70,6 +70,12 @@ func (p *Finisher) layOut() {
 		}
 	}
 	p.threadJumps()
+	if p.optimize && f.Machine.Tuning.MinSharedTail > 0 && len(f.Order) > 2 && p.mergeTails() {
+		for _, id := range f.Order {
+			p.blocks[id].threaded = unthreaded
+		}
+		p.threadJumps()
+	}
 	if p.optimize && len(f.Order) > 2 {
 		p.chain()
 		p.placeChains()

@@ -9,6 +9,8 @@
 package mir
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/grow"
@@ -102,6 +104,11 @@ type Call struct {
 	Preserved    []target.Reg // the callee-saved registers
 	ReturnsTwice bool
 	NoReturn     bool
+}
+
+// Equal reports whether one call can stand for another with the same operands.
+func (c *Call) Equal(other *Call) bool {
+	return c.ReturnsTwice == other.ReturnsTwice && c.NoReturn == other.NoReturn && slices.Equal(c.Preserved, other.Preserved)
 }
 
 // JumpTable is an array of 32-bit distances from the table to blocks.
