@@ -307,6 +307,36 @@ func applySUBSW(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
+// applyNEGW is NEGW:
+// (sub 0, i32:$a) => (NEGW i32:$a)
+func applyNEGW(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleNEGW, v) {
+		return false
+	}
+	s.Finish(instNEGW, s.Reg(a))
+	return true
+}
+
+// applyADCW is ADCW:
+// (add (add i32:$a, i32:$b), (zext (holds 2, flags8:$NZCV))) => (ADCW i32:$a, i32:$b, flags8:$NZCV)
+func applyADCW(s *match.Selector, v, a, b, nZCV op.Value) bool {
+	if !s.Fire(ruleADCW, v) {
+		return false
+	}
+	s.Finish(instADCW, s.Reg(a), s.Reg(b), s.Flags(nZCV))
+	return true
+}
+
+// applySBCW is SBCW:
+// (sub (sub i32:$a, i32:$b), (zext (holds 3, flags8:$NZCV))) => (SBCW i32:$a, i32:$b, flags8:$NZCV)
+func applySBCW(s *match.Selector, v, a, b, nZCV op.Value) bool {
+	if !s.Fire(ruleSBCW, v) {
+		return false
+	}
+	s.Finish(instSBCW, s.Reg(a), s.Reg(b), s.Flags(nZCV))
+	return true
+}
+
 // applyMULW is MULW:
 // (mul i32:$a, i32:$b) => (MULW i32:$a, i32:$b)
 func applyMULW(s *match.Selector, v, a, b op.Value) bool {
@@ -750,6 +780,36 @@ func applySUBSX(s *match.Selector, v, a, b op.Value) bool {
 		return false
 	}
 	s.Finish(instSUBSX, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyNEGX is NEGX:
+// (sub 0, i64:$a) => (NEGX i64:$a)
+func applyNEGX(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleNEGX, v) {
+		return false
+	}
+	s.Finish(instNEGX, s.Reg(a))
+	return true
+}
+
+// applyADCX is ADCX:
+// (add (add i64:$a, i64:$b), (zext (holds 2, flags8:$NZCV))) => (ADCX i64:$a, i64:$b, flags8:$NZCV)
+func applyADCX(s *match.Selector, v, a, b, nZCV op.Value) bool {
+	if !s.Fire(ruleADCX, v) {
+		return false
+	}
+	s.Finish(instADCX, s.Reg(a), s.Reg(b), s.Flags(nZCV))
+	return true
+}
+
+// applySBCX is SBCX:
+// (sub (sub i64:$a, i64:$b), (zext (holds 3, flags8:$NZCV))) => (SBCX i64:$a, i64:$b, flags8:$NZCV)
+func applySBCX(s *match.Selector, v, a, b, nZCV op.Value) bool {
+	if !s.Fire(ruleSBCX, v) {
+		return false
+	}
+	s.Finish(instSBCX, s.Reg(a), s.Reg(b), s.Flags(nZCV))
 	return true
 }
 

@@ -388,6 +388,33 @@ func applyAndI32AsUBFMW_d20f(s *match.Selector, v, n, m, a op.Value) bool {
 	return true
 }
 
+// applyAndI32AsUBFMW_7772 is an anonymous rule:
+// (and (shl i32:$a, i32:$n), imm:$m) => (UBFMW i32:$a, (and (sub 0, i32:$n), (sub (width (sub 0, $n)), 1)), (sub (sub
+// (width (lshr imm:$m, $n)), 1), (ctlz (lshr $m, $n))))
+func applyAndI32AsUBFMW_7772(s *match.Selector, v, m, n, a op.Value) bool {
+	if !prim.And.Of(
+		foldNe(i1, prim.Lshr.Of(s.Scalar(m), s.Scalar(n)), prim.Number(i32, 0)),
+		prim.Eq.Of(
+			prim.Ctpop.Of(prim.Add.Of(prim.Lshr.Of(s.Scalar(m), s.Scalar(n)), prim.Number(i32, 1))),
+			prim.Number(i32, 1),
+		),
+	).True() {
+		s.Refuse(ruleAndI32AsUBFMW_7772, v)
+		return false
+	}
+	if !s.Fire(ruleAndI32AsUBFMW_7772, v) {
+		return false
+	}
+	n2 := prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n))
+	n3 := prim.Lshr.Of(s.Scalar(m), s.Scalar(n))
+	s.Finish(
+		instUBFMW, s.Reg(a),
+		s.Imm(int64(prim.And.Of(n2, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())),
+		s.Imm(int64(prim.Sub.Of(prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)), prim.Ctlz.Of(n3)).Bits())),
+	)
+	return true
+}
+
 // applyShlI32AsUBFMW_63e2 is an anonymous rule:
 // (shl (and i32:$a, low_mask:$m), i32:$n) => (UBFMW i32:$a, (and (sub 0, i32:$n), (sub (width (sub 0, $n)), 1)), (sub
 // (sub (width low_mask:$m), 1), (ctlz $m)))
@@ -422,33 +449,6 @@ func applyShlI32AsUBFMW_63e2(s *match.Selector, v, n, m, a op.Value) bool {
 				prim.Sub.Of(prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)), prim.Ctlz.Of(s.Scalar(m))).Bits(),
 			),
 		),
-	)
-	return true
-}
-
-// applyAndI32AsUBFMW_7772 is an anonymous rule:
-// (and (shl i32:$a, i32:$n), imm:$m) => (UBFMW i32:$a, (and (sub 0, i32:$n), (sub (width (sub 0, $n)), 1)), (sub (sub
-// (width (lshr imm:$m, $n)), 1), (ctlz (lshr $m, $n))))
-func applyAndI32AsUBFMW_7772(s *match.Selector, v, m, n, a op.Value) bool {
-	if !prim.And.Of(
-		foldNe(i1, prim.Lshr.Of(s.Scalar(m), s.Scalar(n)), prim.Number(i32, 0)),
-		prim.Eq.Of(
-			prim.Ctpop.Of(prim.Add.Of(prim.Lshr.Of(s.Scalar(m), s.Scalar(n)), prim.Number(i32, 1))),
-			prim.Number(i32, 1),
-		),
-	).True() {
-		s.Refuse(ruleAndI32AsUBFMW_7772, v)
-		return false
-	}
-	if !s.Fire(ruleAndI32AsUBFMW_7772, v) {
-		return false
-	}
-	n2 := prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n))
-	n3 := prim.Lshr.Of(s.Scalar(m), s.Scalar(n))
-	s.Finish(
-		instUBFMW, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n2, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())),
-		s.Imm(int64(prim.Sub.Of(prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)), prim.Ctlz.Of(n3)).Bits())),
 	)
 	return true
 }
@@ -1033,6 +1033,33 @@ func applyAndI64AsUBFMX_cd1d(s *match.Selector, v, n, m, a op.Value) bool {
 	return true
 }
 
+// applyAndI64AsUBFMX_52ab is an anonymous rule:
+// (and (shl i64:$a, i64:$n), imm:$m) => (UBFMX i64:$a, (and (sub 0, i64:$n), (sub (width (sub 0, $n)), 1)), (sub (sub
+// (width (lshr imm:$m, $n)), 1), (ctlz (lshr $m, $n))))
+func applyAndI64AsUBFMX_52ab(s *match.Selector, v, m, n, a op.Value) bool {
+	if !prim.And.Of(
+		foldNe(i1, prim.Lshr.Of(s.Scalar(m), s.Scalar(n)), prim.Number(i64, 0)),
+		prim.Eq.Of(
+			prim.Ctpop.Of(prim.Add.Of(prim.Lshr.Of(s.Scalar(m), s.Scalar(n)), prim.Number(i64, 1))),
+			prim.Number(i64, 1),
+		),
+	).True() {
+		s.Refuse(ruleAndI64AsUBFMX_52ab, v)
+		return false
+	}
+	if !s.Fire(ruleAndI64AsUBFMX_52ab, v) {
+		return false
+	}
+	n2 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
+	n3 := prim.Lshr.Of(s.Scalar(m), s.Scalar(n))
+	s.Finish(
+		instUBFMX, s.Reg(a),
+		s.Imm(int64(prim.And.Of(n2, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())),
+		s.Imm(int64(prim.Sub.Of(prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)), prim.Ctlz.Of(n3)).Bits())),
+	)
+	return true
+}
+
 // applyShlI64AsUBFMX_00aa is an anonymous rule:
 // (shl (and i64:$a, low_mask:$m), i64:$n) => (UBFMX i64:$a, (and (sub 0, i64:$n), (sub (width (sub 0, $n)), 1)), (sub
 // (sub (width low_mask:$m), 1), (ctlz $m)))
@@ -1067,33 +1094,6 @@ func applyShlI64AsUBFMX_00aa(s *match.Selector, v, n, m, a op.Value) bool {
 				prim.Sub.Of(prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)), prim.Ctlz.Of(s.Scalar(m))).Bits(),
 			),
 		),
-	)
-	return true
-}
-
-// applyAndI64AsUBFMX_52ab is an anonymous rule:
-// (and (shl i64:$a, i64:$n), imm:$m) => (UBFMX i64:$a, (and (sub 0, i64:$n), (sub (width (sub 0, $n)), 1)), (sub (sub
-// (width (lshr imm:$m, $n)), 1), (ctlz (lshr $m, $n))))
-func applyAndI64AsUBFMX_52ab(s *match.Selector, v, m, n, a op.Value) bool {
-	if !prim.And.Of(
-		foldNe(i1, prim.Lshr.Of(s.Scalar(m), s.Scalar(n)), prim.Number(i64, 0)),
-		prim.Eq.Of(
-			prim.Ctpop.Of(prim.Add.Of(prim.Lshr.Of(s.Scalar(m), s.Scalar(n)), prim.Number(i64, 1))),
-			prim.Number(i64, 1),
-		),
-	).True() {
-		s.Refuse(ruleAndI64AsUBFMX_52ab, v)
-		return false
-	}
-	if !s.Fire(ruleAndI64AsUBFMX_52ab, v) {
-		return false
-	}
-	n2 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
-	n3 := prim.Lshr.Of(s.Scalar(m), s.Scalar(n))
-	s.Finish(
-		instUBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n2, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())),
-		s.Imm(int64(prim.Sub.Of(prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)), prim.Ctlz.Of(n3)).Bits())),
 	)
 	return true
 }

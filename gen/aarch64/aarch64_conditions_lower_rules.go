@@ -125,6 +125,64 @@ func applyLowerTestNeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 1)), r.Build(opAndFlags, flags8, 0, a, b))
 }
 
+// applyLowerUpperEqI32 is lower_upper_eq_i32:
+// (eq (oneuse (and i32:$a, imm:$m)), imm:$k) => (holds 0, (sub_flags (lshr i32:$a, (cttz imm:$m)), (lshr imm:$k, (cttz
+// $m))))
+func applyLowerUpperEqI32(r *match.Rewriter, v, m, k, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.And.Of(
+			prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(prim.Number(i32, 0), r.Scalar(m))), prim.Number(i32, 1)),
+			foldUgt(i1, r.Scalar(k), prim.Number(i32, 4095)),
+		),
+		prim.And.Of(
+			prim.Eq.Of(prim.And.Of(r.Scalar(k), r.Scalar(m)), r.Scalar(k)),
+			foldUle(i1, prim.Lshr.Of(r.Scalar(k), prim.Cttz.Of(r.Scalar(m))), prim.Number(i32, 4095)),
+		),
+	).True() {
+		r.Refuse(ruleLowerUpperEqI32, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerUpperEqI32, v) {
+		return 0
+	}
+	return r.Build(
+		opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)),
+		r.Build(
+			opSubFlags, flags8, 0, r.Build(op.Lshr, i32, 0, a, r.Const(i32, prim.Cttz.Of(r.Scalar(m)))),
+			r.Const(i32, prim.Lshr.Of(r.Scalar(k), prim.Cttz.Of(r.Scalar(m)))),
+		),
+	)
+}
+
+// applyLowerUpperNeI32 is lower_upper_ne_i32:
+// (ne (oneuse (and i32:$a, imm:$m)), imm:$k) => (holds 1, (sub_flags (lshr i32:$a, (cttz imm:$m)), (lshr imm:$k, (cttz
+// $m))))
+func applyLowerUpperNeI32(r *match.Rewriter, v, m, k, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.And.Of(
+			prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(prim.Number(i32, 0), r.Scalar(m))), prim.Number(i32, 1)),
+			foldUgt(i1, r.Scalar(k), prim.Number(i32, 4095)),
+		),
+		prim.And.Of(
+			prim.Eq.Of(prim.And.Of(r.Scalar(k), r.Scalar(m)), r.Scalar(k)),
+			foldUle(i1, prim.Lshr.Of(r.Scalar(k), prim.Cttz.Of(r.Scalar(m))), prim.Number(i32, 4095)),
+		),
+	).True() {
+		r.Refuse(ruleLowerUpperNeI32, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerUpperNeI32, v) {
+		return 0
+	}
+	return r.Build(
+		opHolds, i1, 0, r.Const(i8, prim.Number(i8, 1)),
+		r.Build(
+			opSubFlags, flags8, 0, r.Build(op.Lshr, i32, 0, a, r.Const(i32, prim.Cttz.Of(r.Scalar(m)))),
+			r.Const(i32, prim.Lshr.Of(r.Scalar(k), prim.Cttz.Of(r.Scalar(m)))),
+		),
+	)
+}
+
 // applyLowerUaddoI32 is lower_uaddo_i32:
 // (uaddo i32:$a, i32:$b) => (holds 2, (add_flags i32:$a, i32:$b))
 func applyLowerUaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
@@ -319,6 +377,64 @@ func applyLowerTestNeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 1)), r.Build(opAndFlags, flags8, 0, a, b))
+}
+
+// applyLowerUpperEqI64 is lower_upper_eq_i64:
+// (eq (oneuse (and i64:$a, imm:$m)), imm:$k) => (holds 0, (sub_flags (lshr i64:$a, (cttz imm:$m)), (lshr imm:$k, (cttz
+// $m))))
+func applyLowerUpperEqI64(r *match.Rewriter, v, m, k, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.And.Of(
+			prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(prim.Number(i64, 0), r.Scalar(m))), prim.Number(i64, 1)),
+			foldUgt(i1, r.Scalar(k), prim.Number(i64, 4095)),
+		),
+		prim.And.Of(
+			prim.Eq.Of(prim.And.Of(r.Scalar(k), r.Scalar(m)), r.Scalar(k)),
+			foldUle(i1, prim.Lshr.Of(r.Scalar(k), prim.Cttz.Of(r.Scalar(m))), prim.Number(i64, 4095)),
+		),
+	).True() {
+		r.Refuse(ruleLowerUpperEqI64, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerUpperEqI64, v) {
+		return 0
+	}
+	return r.Build(
+		opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)),
+		r.Build(
+			opSubFlags, flags8, 0, r.Build(op.Lshr, i64, 0, a, r.Const(i64, prim.Cttz.Of(r.Scalar(m)))),
+			r.Const(i64, prim.Lshr.Of(r.Scalar(k), prim.Cttz.Of(r.Scalar(m)))),
+		),
+	)
+}
+
+// applyLowerUpperNeI64 is lower_upper_ne_i64:
+// (ne (oneuse (and i64:$a, imm:$m)), imm:$k) => (holds 1, (sub_flags (lshr i64:$a, (cttz imm:$m)), (lshr imm:$k, (cttz
+// $m))))
+func applyLowerUpperNeI64(r *match.Rewriter, v, m, k, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.And.Of(
+			prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(prim.Number(i64, 0), r.Scalar(m))), prim.Number(i64, 1)),
+			foldUgt(i1, r.Scalar(k), prim.Number(i64, 4095)),
+		),
+		prim.And.Of(
+			prim.Eq.Of(prim.And.Of(r.Scalar(k), r.Scalar(m)), r.Scalar(k)),
+			foldUle(i1, prim.Lshr.Of(r.Scalar(k), prim.Cttz.Of(r.Scalar(m))), prim.Number(i64, 4095)),
+		),
+	).True() {
+		r.Refuse(ruleLowerUpperNeI64, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerUpperNeI64, v) {
+		return 0
+	}
+	return r.Build(
+		opHolds, i1, 0, r.Const(i8, prim.Number(i8, 1)),
+		r.Build(
+			opSubFlags, flags8, 0, r.Build(op.Lshr, i64, 0, a, r.Const(i64, prim.Cttz.Of(r.Scalar(m)))),
+			r.Const(i64, prim.Lshr.Of(r.Scalar(k), prim.Cttz.Of(r.Scalar(m)))),
+		),
+	)
 }
 
 // applyLowerUaddoI64 is lower_uaddo_i64:

@@ -792,6 +792,46 @@ func applyBrcondAsTBZX_0a43(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
+// applyCMPWuxtb is CMPWuxtb:
+// (sub_flags i32:$a, (zext i8:$b)) => (CMPWuxtb i32:$a, i8:$b)
+func applyCMPWuxtb(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMPWuxtb, v) {
+		return false
+	}
+	s.Finish(instCMPWuxtb, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyCMPWuxth is CMPWuxth:
+// (sub_flags i32:$a, (zext i16:$b)) => (CMPWuxth i32:$a, i16:$b)
+func applyCMPWuxth(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMPWuxth, v) {
+		return false
+	}
+	s.Finish(instCMPWuxth, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyCMPXuxtw is CMPXuxtw:
+// (sub_flags i64:$a, (zext i32:$b)) => (CMPXuxtw i64:$a, i32:$b)
+func applyCMPXuxtw(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMPXuxtw, v) {
+		return false
+	}
+	s.Finish(instCMPXuxtw, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyCMPXsxtw is CMPXsxtw:
+// (sub_flags i64:$a, (sext i32:$b)) => (CMPXsxtw i64:$a, i32:$b)
+func applyCMPXsxtw(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMPXsxtw, v) {
+		return false
+	}
+	s.Finish(instCMPXsxtw, s.Reg(a), s.Reg(b))
+	return true
+}
+
 // applyBrcondAsTBNZW_6e06 is an anonymous rule:
 // (brcond i1:$c) => (TBNZW i1:$c, 0)
 func applyBrcondAsTBNZW_6e06(s *match.Selector, v, c op.Value) bool {

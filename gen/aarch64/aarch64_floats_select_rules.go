@@ -82,6 +82,20 @@ func applyConstF32AsFMOVSi_0c7c(s *match.Selector, v op.Value) bool {
 	return true
 }
 
+// applyConstF32AsFMOVStop_5e7e is an anonymous rule:
+// imm:$c => (FMOVStop (lshr (bitcast imm:$c), 16))
+func applyConstF32AsFMOVStop_5e7e(s *match.Selector, v op.Value) bool {
+	if !prim.Eq.Of(prim.Shl.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 16)), prim.Number(i32, 0)).True() {
+		s.Refuse(ruleConstF32AsFMOVStop_5e7e, v)
+		return false
+	}
+	if !s.Fire(ruleConstF32AsFMOVStop_5e7e, v) {
+		return false
+	}
+	s.Finish(instFMOVStop, s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 16)).Bits())))
+	return true
+}
+
 // applyConstF32AsLDRS_87f0 is an anonymous rule:
 // imm:$c => (LDRS (pooled imm:$c))
 func applyConstF32AsLDRS_87f0(s *match.Selector, v op.Value) bool {
@@ -493,6 +507,20 @@ func applyConstF64AsFMOVDi_587e(s *match.Selector, v op.Value) bool {
 			),
 		),
 	)
+	return true
+}
+
+// applyConstF64AsFMOVDtop_52e3 is an anonymous rule:
+// imm:$c => (FMOVDtop (lshr (bitcast imm:$c), 48))
+func applyConstF64AsFMOVDtop_52e3(s *match.Selector, v op.Value) bool {
+	if !prim.Eq.Of(prim.Shl.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 16)), prim.Number(i64, 0)).True() {
+		s.Refuse(ruleConstF64AsFMOVDtop_52e3, v)
+		return false
+	}
+	if !s.Fire(ruleConstF64AsFMOVDtop_52e3, v) {
+		return false
+	}
+	s.Finish(instFMOVDtop, s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 48)).Bits())))
 	return true
 }
 

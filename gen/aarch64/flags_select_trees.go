@@ -57,6 +57,20 @@ func chooseSubFlagsI32(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
+	case op.Zext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			switch s.Type(v_1_0) {
+			case i8:
+				if applyCMPWuxtb(s, v, v_0, v_1_0) {
+					return true
+				}
+			case i16:
+				if applyCMPWuxth(s, v, v_0, v_1_0) {
+					return true
+				}
+			}
+		}
 	}
 	if applyCMPW(s, v, v_0, v_1) {
 		return true
@@ -96,6 +110,20 @@ func chooseSubFlagsI64(s *match.Selector, v op.Value) bool {
 			v_1_1 := s.Arg(v_1, 1)
 			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 				applyCMPXlsr(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+				return true
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i32 && applyCMPXuxtw(s, v, v_0, v_1_0) {
+				return true
+			}
+		}
+	case op.Sext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i32 && applyCMPXsxtw(s, v, v_0, v_1_0) {
 				return true
 			}
 		}

@@ -230,6 +230,9 @@ const (
 	instSUBWsxth
 	instSUBWsxthlsl
 	instSUBSW
+	instNEGW
+	instADCW
+	instSBCW
 	instMULW
 	instMADDW
 	instMSUBW
@@ -272,6 +275,9 @@ const (
 	instSUBXsxtw
 	instSUBXsxtwlsl
 	instSUBSX
+	instNEGX
+	instADCX
+	instSBCX
 	instMULX
 	instMADDX
 	instMSUBX
@@ -400,6 +406,10 @@ const (
 	instCBNZX
 	instTBZX
 	instTBNZX
+	instCMPWuxtb
+	instCMPWuxth
+	instCMPXuxtw
+	instCMPXsxtw
 	instCSET
 	instCSETM
 	instFMOVS
@@ -407,6 +417,7 @@ const (
 	instFROMBITSS
 	instTOBITSS
 	instFMOVSi
+	instFMOVStop
 	instFADDS
 	instFSUBS
 	instFMULS
@@ -444,6 +455,7 @@ const (
 	instFROMBITSD
 	instTOBITSD
 	instFMOVDi
+	instFMOVDtop
 	instFADDD
 	instFSUBD
 	instFMULD
@@ -866,10 +878,10 @@ var allInsts = []target.Inst{
 	},
 	{
 		Name: "ZEXTi32", Asm: "mov $0, $1",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classW},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instLDRW, Bytes: 4, Align: 1}},
-		Fill: target.Fill{Zeros: 32, Signs: 32, Extends: true},
+		Operands: []target.Operand{{Class: classWX}, {Kind: target.Use, Class: classW}}, Traits: target.ZeroExtends,
+		Folds: []target.Fold{
+			{Operand: 1, Inst: instLDRW, Bytes: 4, Align: 1},
+		}, Fill: target.Fill{Zeros: 32, Signs: 32, Extends: true},
 	},
 	{
 		Name: "LDRB", Asm: "ldrb $0, $1",
@@ -1995,6 +2007,21 @@ var allInsts = []target.Inst{
 		Traits: target.WritesFlags, Shorter: []target.Shorter{{Inst: instSUBW, From: []uint8{0, 1, 2}}},
 		Values: []uint16{1, 2},
 	},
+	{Name: "NEGW", Asm: "neg $0, $1", Operands: []target.Operand{{Class: classW}, {Kind: target.Use, Class: classW}}},
+	{
+		Name: "ADCW", Asm: "adc $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classW}, {Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classW},
+		},
+		Traits: target.ReadsFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SBCW", Asm: "sbc $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classW}, {Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classW},
+		},
+		Traits: target.ReadsFlags,
+	},
 	{
 		Name: "MULW", Asm: "mul $0, $1, $2",
 		Operands: []target.Operand{
@@ -2265,6 +2292,21 @@ var allInsts = []target.Inst{
 		},
 		Traits: target.WritesFlags, Shorter: []target.Shorter{{Inst: instSUBX, From: []uint8{0, 1, 2}}},
 		Values: []uint16{3, 4},
+	},
+	{Name: "NEGX", Asm: "neg $0, $1", Operands: []target.Operand{{Class: classX}, {Kind: target.Use, Class: classX}}},
+	{
+		Name: "ADCX", Asm: "adc $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classX},
+		},
+		Traits: target.ReadsFlags, Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SBCX", Asm: "sbc $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classX},
+		},
+		Traits: target.ReadsFlags,
 	},
 	{
 		Name: "MULX", Asm: "mul $0, $1, $2",
@@ -3030,6 +3072,30 @@ var allInsts = []target.Inst{
 		Opposite: instTBZX,
 	},
 	{
+		Name: "CMPWuxtb", Asm: "cmp $0, $1, uxtb",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classWsp}, {Kind: target.Use, Class: classW8},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "CMPWuxth", Asm: "cmp $0, $1, uxth",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classWsp}, {Kind: target.Use, Class: classW16},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "CMPXuxtw", Asm: "cmp $0, $1, uxtw",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+		}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "CMPXsxtw", Asm: "cmp $0, $1, sxtw",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+		}, Traits: target.WritesFlags,
+	},
+	{
 		Name: "CSET", Asm: "cset $0, $1", Operands: []target.Operand{{Class: classWX}, {Kind: target.Named}},
 		Traits: target.ReadsFlags, Fill: target.Fill{Zeros: 63, Signs: 63},
 	},
@@ -3053,6 +3119,10 @@ var allInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classW}, {Kind: target.Use, Class: classS}},
 	},
 	{Name: "FMOVSi", Asm: "fmov $0, #$1", Operands: []target.Operand{{Class: classS}, {Kind: target.Named, Table: 1}}},
+	{
+		Name: "FMOVStop", Asm: "movz w16, #$1, lsl #16\nfmov $0, w16",
+		Operands: []target.Operand{{Class: classS}, {Kind: target.Unsigned}},
+	},
 	{
 		Name: "FADDS", Asm: "fadd $0, $1, $2",
 		Operands: []target.Operand{
@@ -3228,6 +3298,10 @@ var allInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classX}, {Kind: target.Use, Class: classD}},
 	},
 	{Name: "FMOVDi", Asm: "fmov $0, #$1", Operands: []target.Operand{{Class: classD}, {Kind: target.Named, Table: 1}}},
+	{
+		Name: "FMOVDtop", Asm: "movz x16, #$1, lsl #48\nfmov $0, x16",
+		Operands: []target.Operand{{Class: classD}, {Kind: target.Unsigned}},
+	},
 	{
 		Name: "FADDD", Asm: "fadd $0, $1, $2",
 		Operands: []target.Operand{

@@ -124,21 +124,37 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.And {
 			switch r.Type(v_0) {
 			case i32:
-				if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyLowerTestEqI32(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
+				if r.HasOneUse(v_0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+						if with := applyLowerUpperEqI32(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
-					if with := applyLowerTestEqI32(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerTestEqI32(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+							return with
+						}
+						if with := applyLowerTestEqI32(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
 				}
 			case i64:
-				if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyLowerTestEqI64(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
+				if r.HasOneUse(v_0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+						if with := applyLowerUpperEqI64(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
-					if with := applyLowerTestEqI64(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerTestEqI64(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+							return with
+						}
+						if with := applyLowerTestEqI64(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
 				}
 			}
@@ -210,21 +226,37 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.And {
 			switch r.Type(v_0) {
 			case i32:
-				if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyLowerTestNeI32(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
+				if r.HasOneUse(v_0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+						if with := applyLowerUpperNeI32(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
-					if with := applyLowerTestNeI32(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerTestNeI32(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+							return with
+						}
+						if with := applyLowerTestNeI32(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
 				}
 			case i64:
-				if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyLowerTestNeI64(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
+				if r.HasOneUse(v_0) {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+						if with := applyLowerUpperNeI64(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
-					if with := applyLowerTestNeI64(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
+					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerTestNeI64(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+							return with
+						}
+						if with := applyLowerTestNeI64(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
+							return with
+						}
 					}
 				}
 			}

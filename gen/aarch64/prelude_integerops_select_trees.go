@@ -25,10 +25,62 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 func chooseSubI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 3) &&
+				applySBCW(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
+				return true
+			}
+		}
+	}
 	switch s.Op(v_1) {
 	case op.Shl:
-		if chooseSubI32Shl(s, v) {
-			return true
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			switch s.Op(v_1_0) {
+			case op.Zext:
+				if s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					switch s.Type(v_1_0_0) {
+					case i8:
+						v_1_1 := s.Arg(v_1, 1)
+						if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+							applySUBWuxtblsl(s, v, v_0, v_1_0_0, v_1_1) {
+							return true
+						}
+					case i16:
+						v_1_1 := s.Arg(v_1, 1)
+						if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+							applySUBWuxthlsl(s, v, v_0, v_1_0_0, v_1_1) {
+							return true
+						}
+					}
+				}
+			case op.Sext:
+				if s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					switch s.Type(v_1_0_0) {
+					case i8:
+						v_1_1 := s.Arg(v_1, 1)
+						if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+							applySUBWsxtblsl(s, v, v_0, v_1_0_0, v_1_1) {
+							return true
+						}
+					case i16:
+						v_1_1 := s.Arg(v_1, 1)
+						if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+							applySUBWsxthlsl(s, v, v_0, v_1_0_0, v_1_1) {
+							return true
+						}
+					}
+				}
+			}
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) && applySUBWlsl(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
 		}
 	case op.Lshr:
 		if s.Covers(v_1) {
@@ -46,6 +98,11 @@ func chooseSubI32(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
+	}
+	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applyNEGW(s, v, v_1) {
+		return true
+	}
+	switch s.Op(v_1) {
 	case op.Zext:
 		if s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
@@ -85,68 +142,55 @@ func chooseSubI32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseSubI32Shl(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
-		case op.Zext:
-			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				switch s.Type(v_1_0_0) {
-				case i8:
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
-						applySUBWuxtblsl(s, v, v_0, v_1_0_0, v_1_1) {
-						return true
-					}
-				case i16:
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
-						applySUBWuxthlsl(s, v, v_0, v_1_0_0, v_1_1) {
-						return true
-					}
-				}
-			}
-		case op.Sext:
-			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				switch s.Type(v_1_0_0) {
-				case i8:
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
-						applySUBWsxtblsl(s, v, v_0, v_1_0_0, v_1_1) {
-						return true
-					}
-				case i16:
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
-						applySUBWsxthlsl(s, v, v_0, v_1_0_0, v_1_1) {
-						return true
-					}
-				}
-			}
-		}
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) && applySUBWlsl(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
-	}
-	return false
-}
-
 func chooseSubI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 3) &&
+				applySBCX(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
+				return true
+			}
+		}
+	}
 	switch s.Op(v_1) {
 	case op.Shl:
 		if chooseSubI64Shl(s, v) {
 			return true
 		}
 	case op.Mul:
-		if chooseSubI64Mul(s, v) {
-			return true
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			switch s.Op(v_1_0) {
+			case op.Zext:
+				if s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == i32 {
+						v_1_1 := s.Arg(v_1, 1)
+						if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+							v_1_1_0 := s.Arg(v_1_1, 0)
+							if s.Type(v_1_1_0) == i32 && applyUMSUBL(s, v, v_0, v_1_0_0, v_1_1_0) {
+								return true
+							}
+						}
+					}
+				}
+			case op.Sext:
+				if s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == i32 {
+						v_1_1 := s.Arg(v_1, 1)
+						if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+							v_1_1_0 := s.Arg(v_1_1, 0)
+							if s.Type(v_1_1_0) == i32 && applySMSUBL(s, v, v_0, v_1_0_0, v_1_1_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
 		}
 	case op.Lshr:
 		if s.Covers(v_1) {
@@ -164,12 +208,49 @@ func chooseSubI64(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
+	}
+	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applyNEGX(s, v, v_1) {
+		return true
+	}
+	switch s.Op(v_1) {
 	case op.Zext:
-		if chooseSubI64Zext(s, v) {
-			return true
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			switch s.Type(v_1_0) {
+			case i8:
+				if applySUBXuxtb(s, v, v_0, v_1_0) {
+					return true
+				}
+			case i16:
+				if applySUBXuxth(s, v, v_0, v_1_0) {
+					return true
+				}
+			case i32:
+				if applySUBXuxtw(s, v, v_0, v_1_0) {
+					return true
+				}
+			}
 		}
 	case op.Sext:
-		if chooseSubI64Sext(s, v) {
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			switch s.Type(v_1_0) {
+			case i8:
+				if applySUBXsxtb(s, v, v_0, v_1_0) {
+					return true
+				}
+			case i16:
+				if applySUBXsxth(s, v, v_0, v_1_0) {
+					return true
+				}
+			case i32:
+				if applySUBXsxtw(s, v, v_0, v_1_0) {
+					return true
+				}
+			}
+		}
+	case op.Mul:
+		if s.Covers(v_1) && applyMSUBX(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
 			return true
 		}
 	}
@@ -242,92 +323,6 @@ func chooseSubI64Shl(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseSubI64Mul(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
-		case op.Zext:
-			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i32 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i32 && applyUMSUBL(s, v, v_0, v_1_0_0, v_1_1_0) {
-							return true
-						}
-					}
-				}
-			}
-		case op.Sext:
-			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i32 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i32 && applySMSUBL(s, v, v_0, v_1_0_0, v_1_1_0) {
-							return true
-						}
-					}
-				}
-			}
-		}
-		if applyMSUBX(s, v, v_0, v_1_0, s.Arg(v_1, 1)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseSubI64Zext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Type(v_1_0) {
-		case i8:
-			if applySUBXuxtb(s, v, v_0, v_1_0) {
-				return true
-			}
-		case i16:
-			if applySUBXuxth(s, v, v_0, v_1_0) {
-				return true
-			}
-		case i32:
-			if applySUBXuxtw(s, v, v_0, v_1_0) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func chooseSubI64Sext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Type(v_1_0) {
-		case i8:
-			if applySUBXsxtb(s, v, v_0, v_1_0) {
-				return true
-			}
-		case i16:
-			if applySUBXsxth(s, v, v_0, v_1_0) {
-				return true
-			}
-		case i32:
-			if applySUBXsxtw(s, v, v_0, v_1_0) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 func chooseAdd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case i32:
@@ -352,6 +347,28 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 		}
 		if s.InRange(v_1, -4095, -1) && applyAddI32AsSUBWi_b437(s, v, v_0, v_1) {
 			return true
+		}
+	case op.Zext:
+		if s.Op(v_0) == op.Add && s.Covers(v_0) && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+					applyADCW(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
+					return true
+				}
+			}
+		}
+	case op.Add:
+		if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) && s.Covers(v_1) &&
+					applyADCW(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), s.Arg(v_0_0, 1)) {
+					return true
+				}
+			}
 		}
 	case op.Shl:
 		if s.Covers(v_1) {
@@ -601,6 +618,28 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 		}
 		if s.InRange(v_1, -4095, -1) && applyAddI64AsSUBXi_a903(s, v, v_0, v_1) {
 			return true
+		}
+	case op.Zext:
+		if s.Op(v_0) == op.Add && s.Covers(v_0) && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+					applyADCX(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
+					return true
+				}
+			}
+		}
+	case op.Add:
+		if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) && s.Covers(v_1) &&
+					applyADCX(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), s.Arg(v_0_0, 1)) {
+					return true
+				}
+			}
 		}
 	case op.Shl:
 		if s.Covers(v_1) {
@@ -1146,10 +1185,23 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyANDWnot(s, v, v_0, s.Arg(v_1, 0)) {
+	switch s.Op(v_1) {
+	case op.Const:
+		if s.IsNumber(v_1, 255) && applyAndI32AsZEXTi8_e604(s, v, v_0) {
 			return true
+		}
+		if s.IsNumber(v_1, 65535) && applyAndI32AsZEXTi16_b77d(s, v, v_0) {
+			return true
+		}
+		if s.IsImmediate(v_1) && applyANDWi(s, v, v_1, v_0) {
+			return true
+		}
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyANDWnot(s, v, v_0, s.Arg(v_1, 0)) {
+				return true
+			}
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1206,17 +1258,6 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const {
-		if s.IsNumber(v_1, 255) && applyAndI32AsZEXTi8_e604(s, v, v_0) {
-			return true
-		}
-		if s.IsNumber(v_1, 65535) && applyAndI32AsZEXTi16_b77d(s, v, v_0) {
-			return true
-		}
-		if s.IsImmediate(v_1) && applyANDWi(s, v, v_1, v_0) {
-			return true
-		}
-	}
 	if applyANDW(s, v, v_0, v_1) {
 		return true
 	}
@@ -1244,10 +1285,26 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyANDXnot(s, v, v_0, s.Arg(v_1, 0)) {
+	switch s.Op(v_1) {
+	case op.Const:
+		if s.IsNumber(v_1, 4294967295) && applyAndI64AsZEXTi32_3005(s, v, v_0) {
 			return true
+		}
+		if s.IsNumber(v_1, 255) && applyAndI64AsZEXTi8_2153(s, v, v_0) {
+			return true
+		}
+		if s.IsNumber(v_1, 65535) && applyAndI64AsZEXTi16_61c6(s, v, v_0) {
+			return true
+		}
+		if s.IsImmediate(v_1) && applyANDXi(s, v, v_1, v_0) {
+			return true
+		}
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyANDXnot(s, v, v_0, s.Arg(v_1, 0)) {
+				return true
+			}
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1304,20 +1361,6 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const {
-		if s.IsNumber(v_1, 4294967295) && applyAndI64AsZEXTi32_3005(s, v, v_0) {
-			return true
-		}
-		if s.IsNumber(v_1, 255) && applyAndI64AsZEXTi8_2153(s, v, v_0) {
-			return true
-		}
-		if s.IsNumber(v_1, 65535) && applyAndI64AsZEXTi16_61c6(s, v, v_0) {
-			return true
-		}
-		if s.IsImmediate(v_1) && applyANDXi(s, v, v_1, v_0) {
-			return true
-		}
-	}
 	if applyANDX(s, v, v_0, v_1) {
 		return true
 	}
@@ -1366,11 +1409,15 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 func chooseOrI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
-	case op.Shl:
-		if s.Covers(v_0) {
+	switch s.Op(v_1) {
+	case op.Const:
+		if s.IsImmediate(v_1) && applyORRWi(s, v, v_1, v_0) {
+			return true
+		}
+	case op.Lshr:
+		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 					applyOrI32AsEXTRW_e50c(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
@@ -1378,10 +1425,10 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-	case op.Lshr:
-		if s.Covers(v_0) {
+	case op.Shl:
+		if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 					applyOrI32AsEXTRW_e50c(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
@@ -1389,11 +1436,12 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORRWnot(s, v, v_0, s.Arg(v_1, 0)) {
-			return true
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORRWnot(s, v, v_0, s.Arg(v_1, 0)) {
+				return true
+			}
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1454,9 +1502,6 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 		applyOrI32AsADDWi_2849(s, v, v_1, v_0) {
 		return true
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyORRWi(s, v, v_1, v_0) {
-		return true
-	}
 	if applyORRW(s, v, v_0, v_1) {
 		return true
 	}
@@ -1466,11 +1511,15 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 func chooseOrI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
-	case op.Shl:
-		if s.Covers(v_0) {
+	switch s.Op(v_1) {
+	case op.Const:
+		if s.IsImmediate(v_1) && applyORRXi(s, v, v_1, v_0) {
+			return true
+		}
+	case op.Lshr:
+		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 					applyOrI64AsEXTRX_1700(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
@@ -1478,10 +1527,10 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-	case op.Lshr:
-		if s.Covers(v_0) {
+	case op.Shl:
+		if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 					applyOrI64AsEXTRX_1700(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
@@ -1489,11 +1538,12 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORRXnot(s, v, v_0, s.Arg(v_1, 0)) {
-			return true
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORRXnot(s, v, v_0, s.Arg(v_1, 0)) {
+				return true
+			}
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1554,9 +1604,6 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 		applyOrI64AsADDXi_826d(s, v, v_1, v_0) {
 		return true
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyORRXi(s, v, v_1, v_0) {
-		return true
-	}
 	if applyORRX(s, v, v_0, v_1) {
 		return true
 	}
@@ -1610,10 +1657,17 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 func chooseXorI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyEORWnot(s, v, v_0, s.Arg(v_1, 0)) {
+	switch s.Op(v_1) {
+	case op.Const:
+		if s.IsImmediate(v_1) && applyEORWi(s, v, v_1, v_0) {
 			return true
+		}
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyEORWnot(s, v, v_0, s.Arg(v_1, 0)) {
+				return true
+			}
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1670,13 +1724,8 @@ func chooseXorI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const {
-		if s.IsNumber(v_1, -1) && applyMVNW(s, v, v_0) {
-			return true
-		}
-		if s.IsImmediate(v_1) && applyEORWi(s, v, v_1, v_0) {
-			return true
-		}
+	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && applyMVNW(s, v, v_0) {
+		return true
 	}
 	if applyEORW(s, v, v_0, v_1) {
 		return true
@@ -1687,10 +1736,17 @@ func chooseXorI32(s *match.Selector, v op.Value) bool {
 func chooseXorI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyEORXnot(s, v, v_0, s.Arg(v_1, 0)) {
+	switch s.Op(v_1) {
+	case op.Const:
+		if s.IsImmediate(v_1) && applyEORXi(s, v, v_1, v_0) {
 			return true
+		}
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyEORXnot(s, v, v_0, s.Arg(v_1, 0)) {
+				return true
+			}
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1747,13 +1803,8 @@ func chooseXorI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const {
-		if s.IsNumber(v_1, -1) && applyMVNX(s, v, v_0) {
-			return true
-		}
-		if s.IsImmediate(v_1) && applyEORXi(s, v, v_1, v_0) {
-			return true
-		}
+	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && applyMVNX(s, v, v_0) {
+		return true
 	}
 	if applyEORX(s, v, v_0, v_1) {
 		return true

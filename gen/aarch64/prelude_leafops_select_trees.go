@@ -217,6 +217,9 @@ func chooseConstF32(s *match.Selector, v op.Value) bool {
 		if applyConstF32AsFMOVSi_0c7c(s, v) {
 			return true
 		}
+		if applyConstF32AsFMOVStop_5e7e(s, v) {
+			return true
+		}
 		if applyConstF32AsLDRS_87f0(s, v) {
 			return true
 		}
@@ -230,6 +233,9 @@ func chooseConstF64(s *match.Selector, v op.Value) bool {
 	}
 	if s.IsImmediate(v) {
 		if applyConstF64AsFMOVDi_587e(s, v) {
+			return true
+		}
+		if applyConstF64AsFMOVDtop_52e3(s, v) {
 			return true
 		}
 		if applyConstF64AsLDRD_5d2e(s, v) {

@@ -964,6 +964,9 @@ const (
 	ruleAddI32AsADDWi12_eaba
 	ruleAddI32AsSUBWi12_dd57
 	ruleSUBSW
+	ruleNEGW
+	ruleADCW
+	ruleSBCW
 	ruleMULW
 	ruleMADDW
 	ruleMSUBW
@@ -1006,6 +1009,9 @@ const (
 	ruleAddI64AsADDXi12_202e
 	ruleAddI64AsSUBXi12_463f
 	ruleSUBSX
+	ruleNEGX
+	ruleADCX
+	ruleSBCX
 	ruleMULX
 	ruleMADDX
 	ruleMSUBX
@@ -1062,8 +1068,8 @@ const (
 	ruleEXTRW
 	ruleOrI32AsEXTRW_e50c
 	ruleAndI32AsUBFMW_d20f
-	ruleShlI32AsUBFMW_63e2
 	ruleAndI32AsUBFMW_7772
+	ruleShlI32AsUBFMW_63e2
 	ruleAshrI32AsSBFMW_0cc8
 	ruleShlI32AsUBFMW_2120
 	ruleShlI32AsSBFMW_5c41
@@ -1119,8 +1125,8 @@ const (
 	ruleEXTRX
 	ruleOrI64AsEXTRX_1700
 	ruleAndI64AsUBFMX_cd1d
-	ruleShlI64AsUBFMX_00aa
 	ruleAndI64AsUBFMX_52ab
+	ruleShlI64AsUBFMX_00aa
 	ruleAshrI64AsSBFMX_d1db
 	ruleShlI64AsUBFMX_c3a2
 	ruleShlI64AsSBFMX_c7bf
@@ -1178,6 +1184,8 @@ const (
 	ruleLowerSleI32
 	ruleLowerTestEqI32
 	ruleLowerTestNeI32
+	ruleLowerUpperEqI32
+	ruleLowerUpperNeI32
 	ruleLowerUaddoI32
 	ruleLowerSaddoI32
 	ruleLowerSsuboI32
@@ -1225,6 +1233,8 @@ const (
 	ruleLowerSleI64
 	ruleLowerTestEqI64
 	ruleLowerTestNeI64
+	ruleLowerUpperEqI64
+	ruleLowerUpperNeI64
 	ruleLowerUaddoI64
 	ruleLowerSaddoI64
 	ruleLowerSsuboI64
@@ -1249,6 +1259,10 @@ const (
 	ruleBrcondAsTBNZX_fb3a
 	ruleBrcondAsTBNZX_737c
 	ruleBrcondAsTBZX_0a43
+	ruleCMPWuxtb
+	ruleCMPWuxth
+	ruleCMPXuxtw
+	ruleCMPXsxtw
 	ruleBrcondAsTBNZW_6e06
 	ruleHoldsI1AsCSET_ec3c
 	ruleZextI8AsCSET_5c99
@@ -1273,6 +1287,7 @@ const (
 	ruleFROMBITSS
 	ruleTOBITSS
 	ruleConstF32AsFMOVSi_0c7c
+	ruleConstF32AsFMOVStop_5e7e
 	ruleConstF32AsLDRS_87f0
 	ruleFADDS
 	ruleFSUBS
@@ -1323,6 +1338,7 @@ const (
 	ruleFROMBITSD
 	ruleTOBITSD
 	ruleConstF64AsFMOVDi_587e
+	ruleConstF64AsFMOVDtop_52e3
 	ruleConstF64AsLDRD_5d2e
 	ruleFADDD
 	ruleFSUBD
@@ -5816,6 +5832,18 @@ var allRules = []target.Rule{
 		Pattern: "sub/2,type=i32 $a $b",
 	},
 	{
+		Name: "NEGW", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineNEGW, Hash: 0xfdfad3c1db35e5e8,
+		Pattern: "sub/2,type=i32 $,is=0 $a",
+	},
+	{
+		Name: "ADCW", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineADCW, Hash: 0xdb91f42f8339a2de,
+		Pattern: "add/2,type=i32 add/2 $a $b zext/1 holds/2 $,is=2 $NZCV",
+	},
+	{
+		Name: "SBCW", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineSBCW, Hash: 0x1610348a7f43f287,
+		Pattern: "sub/2,type=i32 sub/2 $a $b zext/1 holds/2 $,is=3 $NZCV",
+	},
+	{
 		Name: "MULW", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineMULW, Hash: 0x5bd2a3f16b29e012,
 		Pattern: "mul/2,type=i32 $a $b",
 	},
@@ -5989,6 +6017,18 @@ var allRules = []target.Rule{
 	{
 		Name: "SUBSX", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineSUBSW, Hash: 0x3423eb93cf9d304d,
 		Pattern: "sub/2,type=i64 $a $b",
+	},
+	{
+		Name: "NEGX", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineNEGW, Hash: 0x55a3efbb3be3acce,
+		Pattern: "sub/2,type=i64 $,is=0 $a",
+	},
+	{
+		Name: "ADCX", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineADCW, Hash: 0x630c11ba6be1fd08,
+		Pattern: "add/2,type=i64 add/2 $a $b zext/1 holds/2 $,is=2 $NZCV",
+	},
+	{
+		Name: "SBCX", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineSBCW, Hash: 0x6fb5545e2ce87de9,
+		Pattern: "sub/2,type=i64 sub/2 $a $b zext/1 holds/2 $,is=3 $NZCV",
 	},
 	{
 		Name: "MULX", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineMULW, Hash: 0x7ca8139e2f140794,
@@ -6225,14 +6265,14 @@ var allRules = []target.Rule{
 		Pattern: "and/2,type=i32 lshr/2 $a $n,imm,unsigned=0:31 $m,imm;(ule (add i32:$n, (sub (sub (width low_mask:$m), 1), (ctlz $m))), 31) and (and (ne low_mask:$m, 0), (eq (ctpop (add $m, 1)), 1))",
 	},
 	{
-		Name: "(i32 (shl (and i32:$a, low_mask:$m), i32:$n))", Kind: target.SelectionRule,
-		Place: inAArch64Bits + lineShlI32AsUBFMW_63e2, Hash: 0x99a4e4ae86863e2,
-		Pattern: "shl/2,type=i32 and/2 $a $m,imm $n,imm,unsigned=0:31;(ule (add i32:$n, (sub (sub (width low_mask:$m), 1), (ctlz $m))), 31) and (and (ne low_mask:$m, 0), (eq (ctpop (add $m, 1)), 1))",
-	},
-	{
 		Name: "(i32 (and (shl i32:$a, i32:$n), imm:$m))", Kind: target.SelectionRule,
 		Place: inAArch64Bits + lineAndI32AsUBFMW_7772, Hash: 0x4a4757c12bb17772,
 		Pattern: "and/2,type=i32 shl/2 $a $n,imm,unsigned=0:31 $m,imm;(and (ne (lshr imm:$m, i32:$n), 0), (eq (ctpop (add (lshr $m, $n), 1)), 1))",
+	},
+	{
+		Name: "(i32 (shl (and i32:$a, low_mask:$m), i32:$n))", Kind: target.SelectionRule,
+		Place: inAArch64Bits + lineShlI32AsUBFMW_63e2, Hash: 0x99a4e4ae86863e2,
+		Pattern: "shl/2,type=i32 and/2 $a $m,imm $n,imm,unsigned=0:31;(ule (add i32:$n, (sub (sub (width low_mask:$m), 1), (ctlz $m))), 31) and (and (ne low_mask:$m, 0), (eq (ctpop (add $m, 1)), 1))",
 	},
 	{
 		Name: "(i32 (ashr (shl i32:$a, i32:$l), i32:$r))", Kind: target.SelectionRule,
@@ -6471,14 +6511,14 @@ var allRules = []target.Rule{
 		Pattern: "and/2,type=i64 lshr/2 $a $n,imm,unsigned=0:63 $m,imm;(ule (add i64:$n, (sub (sub (width low_mask:$m), 1), (ctlz $m))), 63) and (and (ne low_mask:$m, 0), (eq (ctpop (add $m, 1)), 1))",
 	},
 	{
-		Name: "(i64 (shl (and i64:$a, low_mask:$m), i64:$n))", Kind: target.SelectionRule,
-		Place: inAArch64Bits + lineShlI32AsUBFMW_63e2, Hash: 0xc9f23355562a00aa,
-		Pattern: "shl/2,type=i64 and/2 $a $m,imm $n,imm,unsigned=0:63;(ule (add i64:$n, (sub (sub (width low_mask:$m), 1), (ctlz $m))), 63) and (and (ne low_mask:$m, 0), (eq (ctpop (add $m, 1)), 1))",
-	},
-	{
 		Name: "(i64 (and (shl i64:$a, i64:$n), imm:$m))", Kind: target.SelectionRule,
 		Place: inAArch64Bits + lineAndI32AsUBFMW_7772, Hash: 0x950080659e4852ab,
 		Pattern: "and/2,type=i64 shl/2 $a $n,imm,unsigned=0:63 $m,imm;(and (ne (lshr imm:$m, i64:$n), 0), (eq (ctpop (add (lshr $m, $n), 1)), 1))",
+	},
+	{
+		Name: "(i64 (shl (and i64:$a, low_mask:$m), i64:$n))", Kind: target.SelectionRule,
+		Place: inAArch64Bits + lineShlI32AsUBFMW_63e2, Hash: 0xc9f23355562a00aa,
+		Pattern: "shl/2,type=i64 and/2 $a $m,imm $n,imm,unsigned=0:63;(ule (add i64:$n, (sub (sub (width low_mask:$m), 1), (ctlz $m))), 63) and (and (ne low_mask:$m, 0), (eq (ctpop (add $m, 1)), 1))",
 	},
 	{
 		Name: "(i64 (ashr (shl i64:$a, i64:$l), i64:$r))", Kind: target.SelectionRule,
@@ -6731,6 +6771,14 @@ var allRules = []target.Rule{
 		Hash: 0x9e05a32a8480c879, Pattern: "ne/2,type=i1 and/2,type=i32,oneuse $a $b $,is=0",
 	},
 	{
+		Name: "lower_upper_eq_i32", Kind: target.LoweringRule, Place: inAArch64Conditions + lineLowerUpperEqI32,
+		Hash: 0x43ddb66d08f185e3, Pattern: "eq/2,type=i1 and/2,type=i32,oneuse $a $m,imm $k,imm;(and (and (eq (ctpop (sub 0, imm:$m)), 1), (ugt imm:$k, 4095)), (and (eq (and $k, $m), $k), (ule (lshr $k, (cttz $m)), 4095)))",
+	},
+	{
+		Name: "lower_upper_ne_i32", Kind: target.LoweringRule, Place: inAArch64Conditions + lineLowerUpperEqI32,
+		Hash: 0x45e267f4e7cc3039, Pattern: "ne/2,type=i1 and/2,type=i32,oneuse $a $m,imm $k,imm;(and (and (eq (ctpop (sub 0, imm:$m)), 1), (ugt imm:$k, 4095)), (and (eq (and $k, $m), $k), (ule (lshr $k, (cttz $m)), 4095)))",
+	},
+	{
 		Name: "lower_uaddo_i32", Kind: target.LoweringRule, Place: inAArch64Conditions + lineLowerUaddoI32,
 		Hash: 0x52658bf7b6f40a32, Pattern: "uaddo/2,type=i1 $a,type=i32 $b",
 	},
@@ -6933,6 +6981,14 @@ var allRules = []target.Rule{
 		Hash: 0x700055a7909033f9, Pattern: "ne/2,type=i1 and/2,type=i64,oneuse $a $b $,is=0",
 	},
 	{
+		Name: "lower_upper_eq_i64", Kind: target.LoweringRule, Place: inAArch64Conditions + lineLowerUpperEqI32,
+		Hash: 0x9a57cfde540b6cb3, Pattern: "eq/2,type=i1 and/2,type=i64,oneuse $a $m,imm $k,imm;(and (and (eq (ctpop (sub 0, imm:$m)), 1), (ugt imm:$k, 4095)), (and (eq (and $k, $m), $k), (ule (lshr $k, (cttz $m)), 4095)))",
+	},
+	{
+		Name: "lower_upper_ne_i64", Kind: target.LoweringRule, Place: inAArch64Conditions + lineLowerUpperEqI32,
+		Hash: 0xf24c2c1eb7dece25, Pattern: "ne/2,type=i1 and/2,type=i64,oneuse $a $m,imm $k,imm;(and (and (eq (ctpop (sub 0, imm:$m)), 1), (ugt imm:$k, 4095)), (and (eq (and $k, $m), $k), (ule (lshr $k, (cttz $m)), 4095)))",
+	},
+	{
 		Name: "lower_uaddo_i64", Kind: target.LoweringRule, Place: inAArch64Conditions + lineLowerUaddoI32,
 		Hash: 0xd2b075bc02ae522, Pattern: "uaddo/2,type=i1 $a,type=i64 $b",
 	},
@@ -7038,6 +7094,22 @@ var allRules = []target.Rule{
 		Name: "(brcond (holds 12, (sub_flags i64:$a, -1)))", Kind: target.SelectionRule,
 		Place: inAArch64Conditions + lineBrcondAsTBZW_a9ad, Hash: 0xafb2ec0209050a43,
 		Pattern: "brcond/1 holds/2 $,is=12 sub_flags/2 $a,type=i64 $,is=-1",
+	},
+	{
+		Name: "CMPWuxtb", Kind: target.SelectionRule, Place: inAArch64Conditions + lineCMPWuxtb,
+		Hash: 0xa3db61d15d981c8a, Pattern: "sub_flags/2 $a,type=i32 zext/1 $b,type=i8",
+	},
+	{
+		Name: "CMPWuxth", Kind: target.SelectionRule, Place: inAArch64Conditions + lineCMPWuxth,
+		Hash: 0x933c382b515bda56, Pattern: "sub_flags/2 $a,type=i32 zext/1 $b,type=i16",
+	},
+	{
+		Name: "CMPXuxtw", Kind: target.SelectionRule, Place: inAArch64Conditions + lineCMPXuxtw,
+		Hash: 0x7858f124a0f904e, Pattern: "sub_flags/2 $a,type=i64 zext/1 $b,type=i32",
+	},
+	{
+		Name: "CMPXsxtw", Kind: target.SelectionRule, Place: inAArch64Conditions + lineCMPXsxtw,
+		Hash: 0x871d9542a7cc7c93, Pattern: "sub_flags/2 $a,type=i64 sext/1 $b,type=i32",
 	},
 	{
 		Name: "(brcond i1:$c)", Kind: target.SelectionRule, Place: inAArch64Conditions + lineBrcondAsTBNZW_6e06,
@@ -7153,7 +7225,11 @@ var allRules = []target.Rule{
 		Hash: 0xa392198eb4570c7c, Pattern: "$c,type=f32,imm;(and (ult (sub (lshr (shl (bitcast imm:$c), 1), 20), 1984), 128), (eq (shl (bitcast $c), 13), 0))",
 	},
 	{
-		Name: "(f32 imm:$c)#2", Kind: target.SelectionRule, Place: inAArch64Floats + lineConstF32AsLDRS_87f0,
+		Name: "(f32 imm:$c)#2", Kind: target.SelectionRule, Place: inAArch64Floats + lineConstF32AsFMOVStop_5e7e,
+		Hash: 0xa32e6f7b96355e7e, Pattern: "$c,type=f32,imm;(eq (shl (bitcast imm:$c), 16), 0)",
+	},
+	{
+		Name: "(f32 imm:$c)#3", Kind: target.SelectionRule, Place: inAArch64Floats + lineConstF32AsLDRS_87f0,
 		Hash: 0x4e1215b7a30287f0, Pattern: "$c,type=f32,imm",
 	},
 	{
@@ -7358,7 +7434,11 @@ var allRules = []target.Rule{
 		Hash: 0x67b24d3856ab587e, Pattern: "$c,type=f64,imm;(and (ult (sub (lshr (shl (bitcast imm:$c), 1), 49), 16320), 128), (eq (shl (bitcast $c), 16), 0))",
 	},
 	{
-		Name: "(f64 imm:$c)#2", Kind: target.SelectionRule, Place: inAArch64Floats + lineConstF32AsLDRS_87f0,
+		Name: "(f64 imm:$c)#2", Kind: target.SelectionRule, Place: inAArch64Floats + lineConstF32AsFMOVStop_5e7e,
+		Hash: 0x7cdf4e68fc952e3, Pattern: "$c,type=f64,imm;(eq (shl (bitcast imm:$c), 16), 0)",
+	},
+	{
+		Name: "(f64 imm:$c)#3", Kind: target.SelectionRule, Place: inAArch64Floats + lineConstF32AsLDRS_87f0,
 		Hash: 0x492cf8cb86b85d2e, Pattern: "$c,type=f64,imm",
 	},
 	{

@@ -868,6 +868,7 @@ var description = target.Description{
 	Tuning: target.Tuning{
 		Misaligned:        true,
 		MinJumpTableCases: 4,
+		MinSharedTail:     3,
 		MaxInlineStores:   8,
 		FunctionAlign:     4,
 		LoopAlign:         1,

@@ -76,7 +76,7 @@ func (p *Finisher) buildFrame() {
 	saved := p.placeSaves()
 	p.placeSlots(saved)
 	fr.saving = fr.body
-	if f.Machine.Frame.AddFar != 0 && fr.body > f.Machine.Frame.AddMax && saved > fr.pushed {
+	if f.Machine.Frame.AddFar != 0 && fr.body > min(f.Machine.Frame.AddMax, p.spillReach()) && saved > fr.pushed {
 		fr.saving = roundUp(saved, int64(f.Machine.Frame.Align))
 	}
 	for _, id := range f.Order {
@@ -260,11 +260,17 @@ func (p *Finisher) placeSlots(depth int64) {
 	p.checkSize(fr.body)
 }
 
+// spillReach returns the greatest displacement of a saved pointer.
+func (p *Finisher) spillReach() int64 {
+	m := p.f.Machine
+	address := m.Insts[m.MovesOf(m.ClassOf(m.Pointer)).Load].Operands[1]
+	return m.AddressModes[address.Table].Forms[0].Displacement.Max
+}
+
 // checkSize refuses a frame that neither the address mode of spills nor AddFar can span.
 func (p *Finisher) checkSize(bytes int64) {
 	m := p.f.Machine
-	address := m.Insts[m.MovesOf(m.ClassOf(m.Pointer)).Load].Operands[1]
-	if most := max(m.AddressModes[address.Table].Forms[0].Displacement.Max, m.Frame.FarReach); bytes > most {
+	if most := max(p.spillReach(), m.Frame.FarReach); bytes > most {
 		p.f.Scope.Unsupported(fmt.Sprintf("a stack frame of more than %d bytes", most))
 	}
 }
