@@ -195,8 +195,8 @@ const (
 	instSTRQrsl
 	instSTRQrul
 	instSTRQsym
-	instRELOADXAll
-	instSPILLXAll
+	instRELOADX
+	instSPILLX
 	instRELOADD
 	instSPILLD
 	instRELOADQ
@@ -661,8 +661,7 @@ var allInsts = []target.Inst{
 		Name: "MOV", Asm: "mov $0, $1",
 		Operands: []target.Operand{
 			{Class: classXAll}, {Kind: target.Use, Class: classXAll},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instRELOADXAll, Bytes: 8, Align: 1}},
-		Fill: target.Fill{From: 2},
+		}, Fill: target.Fill{From: 2},
 	},
 	{Name: "MOVZX_0", Asm: "movz $0, #$1", Operands: []target.Operand{{Class: classX}, {Kind: target.Unsigned}}},
 	{Name: "MOVNX_0", Asm: "movn $0, #$1", Operands: []target.Operand{{Class: classX}, {Kind: target.Unsigned}}},
@@ -1797,12 +1796,12 @@ var allInsts = []target.Inst{
 			target.HasEffects,
 	},
 	{
-		Name: "RELOADXAll", Asm: "ldr $0, $1",
-		Operands: []target.Operand{{Class: classXAll}, {Kind: target.Address, Table: 3}}, Traits: target.Loads,
+		Name: "RELOADX", Asm: "ldr $0, $1",
+		Operands: []target.Operand{{Class: classX}, {Kind: target.Address, Table: 3}}, Traits: target.Loads,
 	},
 	{
-		Name: "SPILLXAll", Asm: "str $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classXAll}, {Kind: target.Address, Table: 3}}, Traits: target.Stores |
+		Name: "SPILLX", Asm: "str $0, $1",
+		Operands: []target.Operand{{Kind: target.Use, Class: classX}, {Kind: target.Address, Table: 3}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{

@@ -238,7 +238,7 @@ const lineConstI64AsMOVZX0_a667,
 	lineSextI16AsSEXTi8_b1c6,
 	lineAndI32AsZEXTi8_e604,
 	lineAndI32AsZEXTi16_b77d = "25", "45", "46", "50", "51", "54", "56", "57", "65", "67", "68", "70", "73", "81", "82", "83",
-	"84", "85", "86", "87", "89", "90", "94", "95", "97", "99", "103", "104"
+	"84", "85", "86", "87", "89", "90", "94", "95", "97", "99", "104", "105"
 
 const inAArch64Memory = "AArch64/Memory.td:"
 
@@ -259,6 +259,9 @@ const lineADDW,
 	lineAddI32AsADDWi12_eaba,
 	lineAddI32AsSUBWi12_dd57,
 	lineSUBSW,
+	lineNEGW,
+	lineADCW,
+	lineSBCW,
 	lineMULW,
 	lineMADDW,
 	lineMSUBW,
@@ -271,8 +274,8 @@ const lineADDW,
 	lineMulI64AsUMULL_ca5d,
 	lineAddI64AsUMADDL_ef69,
 	lineUMULH,
-	lineSMULH = "6", "7", "8", "9", "15", "16", "47", "48", "49", "50", "53", "58", "59", "60", "62", "68",
-	"69", "74", "75", "76", "77", "78", "83", "84"
+	lineSMULH = "6", "7", "8", "9", "15", "16", "47", "48", "49", "50", "53", "58", "59", "60", "62", "63",
+	"64", "66", "72", "73", "78", "79", "80", "81", "82", "87", "88"
 
 const inAArch64Bits = "AArch64/Bits.td:"
 
@@ -287,8 +290,8 @@ const lineANDWi,
 	lineEXTRW,
 	lineOrI32AsEXTRW_e50c,
 	lineAndI32AsUBFMW_d20f,
-	lineShlI32AsUBFMW_63e2,
 	lineAndI32AsUBFMW_7772,
+	lineShlI32AsUBFMW_63e2,
 	lineAshrI32AsSBFMW_0cc8,
 	lineShlI32AsUBFMW_2120,
 	lineShlI32AsSBFMW_5c41,
@@ -304,8 +307,8 @@ const lineANDWi,
 	lineXorI1AsEORW_832f,
 	lineXorI1AsEORWi_6757,
 	lineAndI1AsANDWnot_b349,
-	lineOrI1AsORRWnot_199b = "5", "6", "7", "39", "40", "13", "14", "15", "46", "47", "55", "57", "59", "61", "67", "68",
-	"69", "70", "73", "74", "75", "76", "80", "81", "82", "83", "84", "85", "86"
+	lineOrI1AsORRWnot_199b = "5", "6", "7", "39", "40", "13", "14", "15", "46", "47", "56", "58", "61", "63", "69", "70",
+	"71", "72", "75", "76", "77", "78", "82", "83", "84", "85", "86", "87", "88"
 
 const inAArch64Conditions = "AArch64/Conditions.td:"
 
@@ -326,6 +329,7 @@ const lineBR,
 	lineLowerEqI32,
 	lineLowerTestEqI32,
 	lineLowerTestNeI32,
+	lineLowerUpperEqI32,
 	lineLowerUaddoI32,
 	lineLowerSaddoI32,
 	lineLowerSsuboI32,
@@ -350,6 +354,10 @@ const lineBR,
 	lineBrcondAsTBNZW_bd0f,
 	lineBrcondAsTBNZW_53ee,
 	lineBrcondAsTBZW_a9ad,
+	lineCMPWuxtb,
+	lineCMPWuxth,
+	lineCMPXuxtw,
+	lineCMPXsxtw,
 	lineBrcondAsTBNZW_6e06,
 	lineHoldsI1AsCSET_ec3c,
 	lineZextI8AsCSET_5c99,
@@ -358,9 +366,9 @@ const lineBR,
 	lineSelectI1AsCSELW_5603,
 	lineUaddSatByCarry,
 	lineUsubSatByBorrow = "4", "5", "8", "33", "34", "35", "36", "37", "38", "40", "41", "47", "48", "49", "17", "53",
-	"54", "55", "56", "57", "60", "61", "62", "64", "69", "70", "71", "72", "77", "78", "79", "80",
-	"81", "82", "83", "87", "90", "105", "106", "107", "108", "110", "116", "118", "119", "125", "127", "129",
-	"130"
+	"54", "57", "60", "61", "62", "65", "66", "67", "69", "74", "75", "76", "77", "82", "83", "84",
+	"85", "86", "87", "88", "92", "95", "110", "111", "112", "113", "117", "118", "119", "120", "122", "128",
+	"130", "131", "137", "139", "141", "142"
 
 const inAArch64Floats = "AArch64/Floats.td:"
 
@@ -368,6 +376,7 @@ const lineFZEROS,
 	lineFROMBITSS,
 	lineTOBITSS,
 	lineConstF32AsFMOVSi_0c7c,
+	lineConstF32AsFMOVStop_5e7e,
 	lineConstF32AsLDRS_87f0,
 	lineFADDS,
 	lineFNMULS,
@@ -396,9 +405,9 @@ const lineFZEROS,
 	lineFptosiI32AsFCVTZSWS_b372,
 	lineFptouiI32AsFCVTZUWS_4946,
 	lineFPEXT,
-	lineFPTRUNC = "42", "43", "44", "51", "53", "56", "57", "58", "59", "60", "61", "62", "64", "65", "66", "67",
-	"68", "69", "70", "72", "73", "74", "75", "77", "78", "80", "81", "84", "85", "90", "91", "95",
-	"96"
+	lineFPTRUNC = "42", "43", "44", "51", "60", "61", "64", "65", "66", "67", "68", "69", "70", "72", "73", "74",
+	"75", "76", "77", "78", "80", "81", "82", "83", "85", "86", "88", "89", "92", "93", "98", "99",
+	"103", "104"
 
 const inAArch64Vectors = "AArch64/Vectors.td:"
 

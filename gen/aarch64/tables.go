@@ -626,7 +626,7 @@ var description = target.Description{
 		},
 	},
 	Moves: []target.Moves{
-		{Class: classXAll, Copy: instMOV, Load: instRELOADXAll, Store: instSPILLXAll},
+		{Class: classXAll, Copy: instMOV, Load: instRELOADX, Store: instSPILLX},
 		{Class: classD, Copy: instFMOVD, Load: instRELOADD, Store: instSPILLD},
 		{Class: classQ, Copy: instMOVQ, Load: instRELOADQ, Store: instSPILLQ},
 	},
@@ -739,6 +739,7 @@ var description = target.Description{
 				{Step: 11, Types: []prim.Type{i1}, Type: i8},
 				{Step: 10, If: 128, Type: i32},
 				{Step: 9, Types: []prim.Type{v1i64, v1f64}, Type: f64},
+				{Step: 9, Unless: 2048, Types: []prim.Type{v1i32, v1f32}, Type: f32},
 				{Step: 10, Types: []prim.Type{v2i1, v2i8, v2i16}, Type: v2i32},
 				{Step: 10, Types: []prim.Type{v4i1, v4i8}, Type: v4i16},
 				{Step: 10, Types: []prim.Type{v8i1}, Type: v8i8},
@@ -746,28 +747,41 @@ var description = target.Description{
 				{
 					Step: 13, If: 4,
 					OtherTypes: []prim.Type{
-						v8i8, v4i16, v2i32, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v3i32, v3f32, v32i8,
-						v16i16, v8i32, v4i64, v8f32, v4f64, v64i8, v32i16, v16i32, v8i64, v16f32, v8f64, v16i64,
-						v16f64,
+						v8i8, v4i16, v2i32, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v3i16, v3i32, v3f32, v5i8,
+						v6i8, v7i8, v5i16, v6i16, v7i16, v9i8, v10i8, v11i8, v12i8, v13i8, v14i8, v15i8, v32i8, v16i16,
+						v8i32, v4i64, v8f32, v4f64, v64i8, v32i16, v16i32, v8i64, v16f32, v8f64,
+					},
+				},
+				{Step: 13, If: 2056},
+				{
+					Step: 13, If: 2048,
+					Types: []prim.Type{
+						v32i8, v16i16, v8i32, v4i64, v8f32, v4f64, v64i8, v32i16, v16i32, v8i64, v16f32, v8f64,
 					},
 				},
 				{If: 512, Pool: 3},
 				{
 					Step: 1, If: 2048,
 					Types: []prim.Type{
-						i64, i128, f32, f64, v8i8, v4i16, v2i32, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64,
+						i64, f32, f64, v8i8, v4i16, v2i32, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v3i16,
+						v3i32, v3f32, v5i8, v6i8, v7i8, v5i16, v6i16, v7i16, v9i8, v10i8, v11i8, v12i8, v13i8, v14i8,
+						v15i8,
 					},
 				},
 				{
 					Step: 3, If: 2048,
 					Types: []prim.Type{
-						i64, i128, f32, f64, v8i8, v4i16, v2i32, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64,
+						i64, f32, f64, v8i8, v4i16, v2i32, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v3i16,
+						v3i32, v3f32, v5i8, v6i8, v7i8, v5i16, v6i16, v7i16, v9i8, v10i8, v11i8, v12i8, v13i8, v14i8,
+						v15i8,
 					},
 				},
 				{
 					Step: 5, If: 2048,
 					Types: []prim.Type{
-						i64, i128, f32, f64, v8i8, v4i16, v2i32, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64,
+						i64, f32, f64, v8i8, v4i16, v2i32, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v3i16,
+						v3i32, v3f32, v5i8, v6i8, v7i8, v5i16, v6i16, v7i16, v9i8, v10i8, v11i8, v12i8, v13i8, v14i8,
+						v15i8,
 					},
 				},
 				{Step: 2, If: 8, Align: 2},
@@ -778,6 +792,7 @@ var description = target.Description{
 				{Step: 11, Types: []prim.Type{i1}, Type: i8},
 				{Step: 10, If: 128, Type: i32},
 				{Step: 9, Types: []prim.Type{v1i64, v1f64}, Type: f64},
+				{Step: 9, Unless: 2048, Types: []prim.Type{v1i32, v1f32}, Type: f32},
 				{Step: 10, Types: []prim.Type{v2i1, v2i8, v2i16}, Type: v2i32},
 				{Step: 10, Types: []prim.Type{v4i1, v4i8}, Type: v4i16},
 				{Step: 10, Types: []prim.Type{v8i1}, Type: v8i8},
@@ -785,9 +800,9 @@ var description = target.Description{
 				{
 					Step: 13, If: 4,
 					OtherTypes: []prim.Type{
-						v8i8, v4i16, v2i32, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v3i32, v3f32, v32i8,
-						v16i16, v8i32, v4i64, v8f32, v4f64, v64i8, v32i16, v16i32, v8i64, v16f32, v8f64, v16i64,
-						v16f64,
+						v8i8, v4i16, v2i32, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v3i16, v3i32, v3f32, v5i8,
+						v6i8, v7i8, v5i16, v6i16, v7i16, v9i8, v10i8, v11i8, v12i8, v13i8, v14i8, v15i8, v32i8, v16i16,
+						v8i32, v4i64, v8f32, v4f64, v64i8, v32i16, v16i32, v8i64, v16f32, v8f64,
 					},
 				},
 				{},

@@ -44,26 +44,34 @@ def IntPool : Pool<[i32, i64], Series<"X", !range(8)>.All> { let SaveAs = i64; }
 def FloatPool : Pool<[f32, f64] # ShortVectors, Series<"V", !range(8)>.All> { let SaveAs = v2i64; }
 def ResultAddressPool : Pool<[i64], [X8]>;
 
+class VectorsOf<list<ValueType> elements, list<int> counts> {
+  list<ValueType> All = !listflatten(!foreach(element, elements, !foreach(n, counts, !cast<ValueType>(VectorType<element, n>))));
+}
+// As LLVM has it, these are padded to a short vector, and those are cut into several.
+defvar PaddedVectors = VectorsOf<[i16, i32, f32], [3]>.All # VectorsOf<[i8, i16], [5, 6, 7]>.All # VectorsOf<[i8], !range(9, 16)>.All;
+defvar LongVectors = [v32i8, v16i16, v8i32, v4i64, v8f32, v4f64, v64i8, v32i16, v16i32, v8i64, v16f32, v8f64];
+
 // What holds for arguments and for results.
-defvar OneLane = [VectorType<i64, 1>, VectorType<f64, 1>];
 defvar Conversions = [
   PassZeroExtended<[IfType<[i1]>], i8>,
   PassExtended<[IfExtended], i32>,
-  PassAs<[IfType<OneLane>], f64>,
+  PassAs<[IfType<[VectorType<i64, 1>, VectorType<f64, 1>]>], f64>,
+  PassAs<[IfType<[VectorType<i32, 1>, VectorType<f32, 1>]>, IfNot<IfElement>], f32>,
   // A vector of less than eight bytes gets wider lanes.
   PassExtended<[IfType<[v2i1, v2i8, v2i16]>], v2i32>,
   PassExtended<[IfType<[v4i1, v4i8]>], v4i16>,
   PassExtended<[IfType<[v8i1]>], v8i8>,
   PassExtended<[IfType<[v16i1]>], v16i8>,
-  // C has no other vectors than short ones. LLVM passes longer ones in pieces, as we do.
-  PassedOtherwise<[IfVector, IfNot<IfType<ShortVectors # [v3i32, v3f32, v32i8, v16i16, v8i32, v4i64, v8f32, v4f64, v64i8, v32i16,
-                                                          v16i32, v8i64, v16f32, v8f64, v16i64, v16f64]>>]>];
+  PassedOtherwise<[IfVector, IfNot<IfType<ShortVectors # PaddedVectors # LongVectors>>]>];
 
 // Clang makes an array of a homogeneous aggregate, and of a small struct.
-defvar Composite = [IfElement, IfType<[i64, i128, f32, f64] # ShortVectors>];
+defvar Composite = [IfElement, IfType<[i64, f32, f64] # ShortVectors # PaddedVectors>];
 
 def AAPCS64 : Convention<[IntPool, FloatPool, ResultAddressPool], [IntPool, FloatPool], IntSaved # FloatSaved> {
   let ArgumentRules = Conversions # [
+    // LLVM keeps the pieces of such an array together too.
+    PassedOtherwise<[IfElement, IfWide]>,
+    PassedOtherwise<[IfElement, IfType<LongVectors>]>,
     PassInRegisters<[IfResultAddress], ResultAddressPool>,
     PassAllInRegisters<Composite>,
     CloseRegisters<Composite>,

@@ -103,8 +103,8 @@ foreach registers = [X, S, D, Q] in {
 }
 
 let Selected = false in
-  foreach registers = [XAll, D, Q] in {
+  foreach registers = [X, D, Q] in {
     def RELOAD#registers : Inst<"ldr $d, $p", [(set registers:$d, (load spill_addr:$p))]>;
     def SPILL#registers : Inst<"str $a, $p", [(store registers:$a, spill_addr:$p)]>;
   }
-def : Moves<XAll, MOV, RELOADXAll, SPILLXAll>;
+def : Moves<XAll, MOV, RELOADX, SPILLX>;

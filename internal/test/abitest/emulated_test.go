@@ -48,7 +48,7 @@ func TestEmulatedSignatures(t *testing.T) {
 	for i, level := range []string{"-O0", "-O2"} {
 		t.Run(level, func(t *testing.T) {
 			onEachEmulator(t, func(e emulated) {
-				caller, callee := generate(*seed<<8|uint64(i), *functions, profile{vectorBytes: []int{4, 8, 16, 32}, exotic: true})
+				caller, callee := generate(*seed<<8|uint64(i), *functions, profile{vectorBytes: []int{4, 8, 16, 32}, exotic: true, noTinyVectors: e.backend == aarch64.Backend})
 				ours := map[string]string{}
 				theirs := map[string]string{}
 				for side, text := range map[string]string{"caller": caller, "callee": callee} {

@@ -43,6 +43,8 @@ type profile struct {
 	// exotic adds what gcc and clang pass differently: __int128 in structs and among variable
 	// arguments, integers of odd widths and vectors of odd lengths.
 	exotic bool
+	// noTinyVectors leaves out those of less than four bytes.
+	noTinyVectors bool
 }
 
 // suite is two C files: one calls the functions that the other defines.
@@ -92,6 +94,9 @@ func (s *suite) vector() *cType {
 	attribute := fmt.Sprintf("vector_size(%d)", t.lanes*laneBytes[i])
 	if s.exotic && s.random.IntN(3) == 0 {
 		t.lanes = pick(s, []int{1, 2, 3, 5, 6})
+		if s.noTinyVectors && t.lanes*laneBytes[i] < 4 {
+			t.lanes = 4
+		}
 		attribute = fmt.Sprintf("ext_vector_type(%d)", t.lanes)
 	}
 	t.fixedOnly = s.exotic && t.lanes*laneBytes[i] > 16

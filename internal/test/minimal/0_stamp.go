@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"5d60166971f70df6"`
+	Stale bool `fix:"run go generate" stamp:"b8fd43f48ffbb393"`
 } = stamp.Generator
