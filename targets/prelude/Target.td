@@ -32,6 +32,7 @@ include "prelude/Combines.td"
 include "prelude/NativeCombines.td"
 include "prelude/Requests.td"
 include "prelude/Oracles.td"
+include "prelude/Examples.td"
 
 // What is defined after this belongs to the target.
 def EndOfPrelude;
