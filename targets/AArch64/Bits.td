@@ -5,6 +5,7 @@ multiclass Logic<string mnemonic, string inverting, Op op, Size s> : Shifted<mne
   def i : Inst<mnemonic # " $d, $a, #$b", [(set s.RegsOrSP:$d, (op R:$a, logical_imm:$b))]> { let Priority = 1; }
   def ror : Inst<mnemonic # " $d, $a, $b, ror #$n", [(set R:$d, (op R:$a, (rotr R:$b, s.Amount:$n)))]>;
   def not : Inst<inverting # " $d, $a, $b", [(set R:$d, (op R:$a, (not R:$b)))]>;
+  def notasr : Inst<inverting # " $d, $a, $b, asr #$n", [(set R:$d, (op R:$a, (not (ashr R:$b, s.Amount:$n))))]>;
 }
 
 // An amount in a register counts modulo the width.
@@ -38,6 +39,9 @@ foreach s = Sizes in {
   defm EOR#N : Logic<"eor", "eon", xor, s>;
   def MVN#N : Inst<"mvn $d, $a", [(set R:$d, (not R:$a))]>;
   def : Pat<(disjoint (or t:$a, uimm12:$b)), (Named<"ADD" # N # "i">.I $a, $b)>, When<(not (is_logical $b))>;
+
+  def smax_by_sign_#t : Expansion<(smax t:$a, 0), (and $a, (not (sign_fill $a)))>;
+  def smin_by_sign_#t : Expansion<(smin t:$a, 0), (and $a, (sign_fill $a))>;
 
   defm LSL#N : Shift<"lsl", shl, s>;
   defm LSR#N : Shift<"lsr", lshr, s>;

@@ -1,11 +1,11 @@
-// What `tdgen conform` runs: LLVM's assembler and linker, and QEMU.
+// What `tdgen conform` runs: LLVM's assembler, GNU's tools, and QEMU.
 
 def : Oracle {
   let Assemble = "llvm-mc -triple=aarch64 -mattr=$features -filetype=obj --fatal-warnings $in -o $out";
   // LLVM makes a shifted movn of some logical constants. A marker has no bytes that could be told from the next line's.
   let Unlike = ["^mov .*0x", "^.tlsdesccall"];
-  let Link = "llvm-mc -triple=aarch64 -mattr=+lse -filetype=obj --fatal-warnings $in -o $out.o && " #
-             "ld.lld --section-start=.conform=0x20000000 $out.o -o $out";
+  let Link = "aarch64-linux-gnu-as -march=armv8.2-a --fatal-warnings $in -o $out.o && " #
+             "aarch64-linux-gnu-ld --section-start=.conform=0x20000000 $out.o -o $out";
   let Run = "qemu-aarch64 $in";
   let Runtime = [".globl _start",
                  "_start: b main",

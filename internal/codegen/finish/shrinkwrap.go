@@ -27,7 +27,9 @@ const (
 // shrinkWrap decides which blocks are framed.
 func (p *Finisher) shrinkWrap() {
 	f := p.f
-	if p.optimize && !f.UsesFramePointer && !p.blocks[0].needsFrame {
+	// A path without calls is a leaf, and may go without a frame pointer that only calls ask for.
+	alwaysFramed := f.MovesStack || f.UsesFramePointer && !f.Scope.Function.FramePointerIfCalls
+	if p.optimize && !alwaysFramed && !p.blocks[0].needsFrame {
 		p.spreadFrame()
 		if p.isWorthWrapping() {
 			p.copyReturns()

@@ -70,6 +70,12 @@ func needRISCV(t *testing.T) {
 	}
 }
 
+func needAArch64(t *testing.T) {
+	for _, tool := range []string{"aarch64-linux-gnu-as", "aarch64-linux-gnu-ld", "qemu-aarch64"} {
+		testtool.Need(t, tool)
+	}
+}
+
 // wantAgreement fails for what differs, and for what was not tried without one of the excuses.
 func wantAgreement(t *testing.T, findings []Finding, err error, excuses ...string) {
 	t.Helper()
@@ -100,7 +106,7 @@ func wantAgreement(t *testing.T, findings []Finding, err error, excuses ...strin
 }
 
 func TestShippedMeanings(t *testing.T) {
-	for file, need := range map[string]func(*testing.T){"X86.td": needX86, "RISCV.td": needRISCV} {
+	for file, need := range map[string]func(*testing.T){"X86.td": needX86, "RISCV.td": needRISCV, "AArch64.td": needAArch64} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			need(t)
