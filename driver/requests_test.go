@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/test/testtool"
@@ -30,6 +31,7 @@ func moduleFlag(name string, value int) string {
 func triple(name string) string { return fmt.Sprintf("target triple = %q\n", name) }
 
 const (
+	onAArch64   = "target triple = \"aarch64-unknown-linux-gnu\"\n"
 	onRISCV     = "target triple = \"riscv64-unknown-none-elf\"\n"
 	threadLocal = "@t = thread_local global i8 0\n"
 	callsG      = "define void @f() { call void @g() ret void }\n"
@@ -63,6 +65,10 @@ func TestRequestsThatAreRefused(t *testing.T) {
 		{`!llvm.dependent-libraries = !{!0} !0 = !{!"m"}`, "the metadata 'llvm.dependent-libraries'"},
 		{moduleFlag("Code Model", 2), "the kernel code model"},
 		{moduleFlag("Code Model", 3), "2:16: error: the module flag 'Code Model' is not supported: it stands for the medium code model"},
+		{onAArch64 + function(`"sign-return-address"="non-leaf"`), "protection of the control flow"},
+		{onAArch64 + moduleFlag("branch-target-enforcement", 2), "protection of the control flow"},
+		{onAArch64 + features("+v8a,-neon"), "less than the code may use"},
+		{onAArch64 + "define void @f(<3 x i8> %a) { ret void }", "passing a value of type v3i8"},
 		{onRISCV + moduleFlag("Code Model", 4), "the large code model"},
 		{moduleFlag("cf-protection-branch", 1), "protection of the control flow"},
 		{moduleFlag("of a later version", 1), "the module flag 'of a later version' is not supported"},
@@ -82,7 +88,7 @@ func TestRequestsThatAreRefused(t *testing.T) {
 		{triple("x86_64-unknown-strangeos"), "the system 'strangeos' is not supported"},
 		{triple("x86_64-unknown-openbsd7.4") + threadLocal, "2:1: error: the system 'openbsd7.4' is not supported"},
 	} {
-		_, err := driver.Compile("a.ll", []byte(c[0]), driver.Options{}, x86.Backend, riscv.Backend)
+		_, err := driver.Compile("a.ll", []byte(c[0]), driver.Options{}, x86.Backend, riscv.Backend, aarch64.Backend)
 		if !strings.Contains(fmt.Sprint(err), c[1]) {
 			t.Errorf("%s\ngives %v, want %s", c[0], err, c[1])
 		}
@@ -102,6 +108,7 @@ func TestRequestsThatPass(t *testing.T) {
 		function("sspstrong"),
 		moduleFlag("cf-protection-branch", 0),
 		moduleFlag("Code Model", 1),
+		onAArch64 + moduleFlag("sign-return-address", 0) + features("+v8.2a,+sve2,+outline-atomics,+reserve-x18,-fmv"),
 		onRISCV + moduleFlag("Code Model", 3) + features("+m,+d,+zba,+xtheadba,+relax,-e"),
 		triple("x86_64-alpine-linux-musl") + threadLocal,
 		triple("x86_64-unknown-freebsd14.1") + threadLocal,
@@ -109,7 +116,7 @@ func TestRequestsThatPass(t *testing.T) {
 		triple("x86_64-unknown-openbsd") + function(""),
 	} {
 		var warnings strings.Builder
-		_, err := driver.Compile("a.ll", []byte(source), driver.Options{Warnings: &warnings}, x86.Backend, riscv.Backend)
+		_, err := driver.Compile("a.ll", []byte(source), driver.Options{Warnings: &warnings}, x86.Backend, riscv.Backend, aarch64.Backend)
 		if err != nil || warnings.Len() > 0 {
 			t.Errorf("%s\ngives %v %s", source, err, &warnings)
 		}

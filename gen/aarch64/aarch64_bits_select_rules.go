@@ -59,6 +59,16 @@ func applyANDWnot(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
+// applyANDWnotasr is ANDWnotasr:
+// (and i32:$a, (xor (ashr i32:$b, i32:$n), -1)) => (ANDWnotasr i32:$a, i32:$b, i32:$n)
+func applyANDWnotasr(s *match.Selector, v, a, b, n op.Value) bool {
+	if !s.Fire(ruleANDWnotasr, v) {
+		return false
+	}
+	s.Finish(instANDWnotasr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
+	return true
+}
+
 // applyORRWi is ORRWi:
 // (or i32:$a, logical_imm:$b) => (ORRWi i32:$a, logical_imm:$b)
 func applyORRWi(s *match.Selector, v, b, a op.Value) bool {
@@ -110,6 +120,16 @@ func applyORRWnot(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
+// applyORRWnotasr is ORRWnotasr:
+// (or i32:$a, (xor (ashr i32:$b, i32:$n), -1)) => (ORRWnotasr i32:$a, i32:$b, i32:$n)
+func applyORRWnotasr(s *match.Selector, v, a, b, n op.Value) bool {
+	if !s.Fire(ruleORRWnotasr, v) {
+		return false
+	}
+	s.Finish(instORRWnotasr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
+	return true
+}
+
 // applyEORWi is EORWi:
 // (xor i32:$a, logical_imm:$b) => (EORWi i32:$a, logical_imm:$b)
 func applyEORWi(s *match.Selector, v, b, a op.Value) bool {
@@ -158,6 +178,16 @@ func applyEORWnot(s *match.Selector, v, a, b op.Value) bool {
 		return false
 	}
 	s.Finish(instEORWnot, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyEORWnotasr is EORWnotasr:
+// (xor i32:$a, (xor (ashr i32:$b, i32:$n), -1)) => (EORWnotasr i32:$a, i32:$b, i32:$n)
+func applyEORWnotasr(s *match.Selector, v, a, b, n op.Value) bool {
+	if !s.Fire(ruleEORWnotasr, v) {
+		return false
+	}
+	s.Finish(instEORWnotasr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
 	return true
 }
 
@@ -704,6 +734,16 @@ func applyANDXnot(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
+// applyANDXnotasr is ANDXnotasr:
+// (and i64:$a, (xor (ashr i64:$b, i64:$n), -1)) => (ANDXnotasr i64:$a, i64:$b, i64:$n)
+func applyANDXnotasr(s *match.Selector, v, a, b, n op.Value) bool {
+	if !s.Fire(ruleANDXnotasr, v) {
+		return false
+	}
+	s.Finish(instANDXnotasr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
+	return true
+}
+
 // applyORRXi is ORRXi:
 // (or i64:$a, logical_imm:$b) => (ORRXi i64:$a, logical_imm:$b)
 func applyORRXi(s *match.Selector, v, b, a op.Value) bool {
@@ -755,6 +795,16 @@ func applyORRXnot(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
+// applyORRXnotasr is ORRXnotasr:
+// (or i64:$a, (xor (ashr i64:$b, i64:$n), -1)) => (ORRXnotasr i64:$a, i64:$b, i64:$n)
+func applyORRXnotasr(s *match.Selector, v, a, b, n op.Value) bool {
+	if !s.Fire(ruleORRXnotasr, v) {
+		return false
+	}
+	s.Finish(instORRXnotasr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
+	return true
+}
+
 // applyEORXi is EORXi:
 // (xor i64:$a, logical_imm:$b) => (EORXi i64:$a, logical_imm:$b)
 func applyEORXi(s *match.Selector, v, b, a op.Value) bool {
@@ -803,6 +853,16 @@ func applyEORXnot(s *match.Selector, v, a, b op.Value) bool {
 		return false
 	}
 	s.Finish(instEORXnot, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyEORXnotasr is EORXnotasr:
+// (xor i64:$a, (xor (ashr i64:$b, i64:$n), -1)) => (EORXnotasr i64:$a, i64:$b, i64:$n)
+func applyEORXnotasr(s *match.Selector, v, a, b, n op.Value) bool {
+	if !s.Fire(ruleEORXnotasr, v) {
+		return false
+	}
+	s.Finish(instEORXnotasr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
 	return true
 }
 

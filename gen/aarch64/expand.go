@@ -47,6 +47,10 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 		return expandMulhu(r, v)
 	case op.Mulhs:
 		return expandMulhs(r, v)
+	case op.Smin:
+		return expandSmin(r, v)
+	case op.Smax:
+		return expandSmax(r, v)
 	case op.Abs:
 		return expandAbs(r, v)
 	case op.Fshl:

@@ -298,6 +298,7 @@ const (
 	instANDWi
 	instANDWror
 	instANDWnot
+	instANDWnotasr
 	instORRW
 	instORRWlsl
 	instORRWlsr
@@ -305,6 +306,7 @@ const (
 	instORRWi
 	instORRWror
 	instORRWnot
+	instORRWnotasr
 	instEORW
 	instEORWlsl
 	instEORWlsr
@@ -312,6 +314,7 @@ const (
 	instEORWi
 	instEORWror
 	instEORWnot
+	instEORWnotasr
 	instMVNW
 	instLSLW
 	instLSLWi
@@ -334,6 +337,7 @@ const (
 	instANDXi
 	instANDXror
 	instANDXnot
+	instANDXnotasr
 	instORRX
 	instORRXlsl
 	instORRXlsr
@@ -341,6 +345,7 @@ const (
 	instORRXi
 	instORRXror
 	instORRXnot
+	instORRXnotasr
 	instEORX
 	instEORXlsl
 	instEORXlsr
@@ -348,6 +353,7 @@ const (
 	instEORXi
 	instEORXror
 	instEORXnot
+	instEORXnotasr
 	instMVNX
 	instLSLX
 	instLSLXi
@@ -2448,6 +2454,13 @@ var allInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "ANDWnotasr", Asm: "bic $0, $1, $2, asr #$3",
+		Operands: []target.Operand{
+			{Class: classW}, {Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classW},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
 		Name: "ORRW", Asm: "orr $0, $1, $2",
 		Operands: []target.Operand{
 			{Class: classW}, {Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classW},
@@ -2493,6 +2506,13 @@ var allInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "ORRWnotasr", Asm: "orn $0, $1, $2, asr #$3",
+		Operands: []target.Operand{
+			{Class: classW}, {Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classW},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
 		Name: "EORW", Asm: "eor $0, $1, $2",
 		Operands: []target.Operand{
 			{Class: classW}, {Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classW},
@@ -2535,6 +2555,13 @@ var allInsts = []target.Inst{
 		Name: "EORWnot", Asm: "eon $0, $1, $2",
 		Operands: []target.Operand{
 			{Class: classW}, {Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classW},
+		},
+	},
+	{
+		Name: "EORWnotasr", Asm: "eon $0, $1, $2, asr #$3",
+		Operands: []target.Operand{
+			{Class: classW}, {Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classW},
+			{Kind: target.Unsigned},
 		},
 	},
 	{Name: "MVNW", Asm: "mvn $0, $1", Operands: []target.Operand{{Class: classW}, {Kind: target.Use, Class: classW}}},
@@ -2648,6 +2675,13 @@ var allInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "ANDXnotasr", Asm: "bic $0, $1, $2, asr #$3",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classX},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
 		Name: "ORRX", Asm: "orr $0, $1, $2",
 		Operands: []target.Operand{
 			{Class: classX}, {Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classX},
@@ -2695,6 +2729,13 @@ var allInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "ORRXnotasr", Asm: "orn $0, $1, $2, asr #$3",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classX},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
 		Name: "EORX", Asm: "eor $0, $1, $2",
 		Operands: []target.Operand{
 			{Class: classX}, {Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classX},
@@ -2739,6 +2780,13 @@ var allInsts = []target.Inst{
 		Name: "EORXnot", Asm: "eon $0, $1, $2",
 		Operands: []target.Operand{
 			{Class: classX}, {Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classX},
+		},
+	},
+	{
+		Name: "EORXnotasr", Asm: "eon $0, $1, $2, asr #$3",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classX},
+			{Kind: target.Unsigned},
 		},
 	},
 	{Name: "MVNX", Asm: "mvn $0, $1", Operands: []target.Operand{{Class: classX}, {Kind: target.Use, Class: classX}}},

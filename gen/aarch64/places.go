@@ -282,8 +282,11 @@ const inAArch64Bits = "AArch64/Bits.td:"
 const lineANDWi,
 	lineANDWror,
 	lineANDWnot,
+	lineANDWnotasr,
 	lineMVNW,
 	lineOrI32AsADDWi_2849,
+	lineSmaxBySignI32,
+	lineSminBySignI32,
 	lineLSLW,
 	lineLSLWi,
 	lineShlI32AsLSLW_14ea,
@@ -307,8 +310,8 @@ const lineANDWi,
 	lineXorI1AsEORW_832f,
 	lineXorI1AsEORWi_6757,
 	lineAndI1AsANDWnot_b349,
-	lineOrI1AsORRWnot_199b = "5", "6", "7", "39", "40", "13", "14", "15", "46", "47", "56", "58", "61", "63", "69", "70",
-	"71", "72", "75", "76", "77", "78", "82", "83", "84", "85", "86", "87", "88"
+	lineOrI1AsORRWnot_199b = "5", "6", "7", "8", "40", "41", "43", "44", "14", "15", "16", "50", "51", "60", "62", "65",
+	"67", "73", "74", "75", "76", "79", "80", "81", "82", "86", "87", "88", "89", "90", "91", "92"
 
 const inAArch64Conditions = "AArch64/Conditions.td:"
 

@@ -312,6 +312,46 @@ func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
+func expandSmin(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	switch r.Type(v) {
+	case i32:
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applySminBySignI32(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	case i64:
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applySminBySignI64(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func expandSmax(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	switch r.Type(v) {
+	case i32:
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applySmaxBySignI32(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	case i64:
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applySmaxBySignI64(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
 func expandAbs(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if with := applyAbsBySmax(r, v, v_0); with != 0 {

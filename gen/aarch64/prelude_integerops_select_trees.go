@@ -1198,10 +1198,36 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyANDWnot(s, v, v_0, s.Arg(v_1, 0)) {
-				return true
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 31) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+						applyANDWnotasr(s, v, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
+						return true
+					}
+				}
 			}
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
+			v_0_0_1 := s.Arg(v_0_0, 1)
+			if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 31) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+					applyANDWnotasr(s, v, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyANDWnot(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1301,10 +1327,36 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyANDXnot(s, v, v_0, s.Arg(v_1, 0)) {
-				return true
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 63) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+						applyANDXnotasr(s, v, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
+						return true
+					}
+				}
 			}
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
+			v_0_0_1 := s.Arg(v_0_0, 1)
+			if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 63) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+					applyANDXnotasr(s, v, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyANDXnot(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1414,10 +1466,40 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 		if s.IsImmediate(v_1) && applyORRWi(s, v, v_1, v_0) {
 			return true
 		}
-	case op.Lshr:
-		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 31) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+						applyORRWnotasr(s, v, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Xor:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 31) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+						applyORRWnotasr(s, v, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Shl:
+		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Covers(v_1) {
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 					applyOrI32AsEXTRW_e50c(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
@@ -1425,10 +1507,10 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-	case op.Shl:
-		if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
+	case op.Lshr:
+		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Covers(v_1) {
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 					applyOrI32AsEXTRW_e50c(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
@@ -1436,12 +1518,11 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-	case op.Xor:
-		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORRWnot(s, v, v_0, s.Arg(v_1, 0)) {
-				return true
-			}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORRWnot(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1516,10 +1597,40 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 		if s.IsImmediate(v_1) && applyORRXi(s, v, v_1, v_0) {
 			return true
 		}
-	case op.Lshr:
-		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 63) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+						applyORRXnotasr(s, v, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Xor:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 63) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+						applyORRXnotasr(s, v, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Shl:
+		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Covers(v_1) {
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 					applyOrI64AsEXTRX_1700(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
@@ -1527,10 +1638,10 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-	case op.Shl:
-		if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
+	case op.Lshr:
+		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Covers(v_1) {
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 					applyOrI64AsEXTRX_1700(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
@@ -1538,12 +1649,11 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-	case op.Xor:
-		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORRXnot(s, v, v_0, s.Arg(v_1, 0)) {
-				return true
-			}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORRXnot(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1664,10 +1774,36 @@ func chooseXorI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyEORWnot(s, v, v_0, s.Arg(v_1, 0)) {
-				return true
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 31) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+						applyEORWnotasr(s, v, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
+						return true
+					}
+				}
 			}
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
+			v_0_0_1 := s.Arg(v_0_0, 1)
+			if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 31) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+					applyEORWnotasr(s, v, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyEORWnot(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
@@ -1743,10 +1879,36 @@ func chooseXorI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyEORXnot(s, v, v_0, s.Arg(v_1, 0)) {
-				return true
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 63) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+						applyEORXnotasr(s, v, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
+						return true
+					}
+				}
 			}
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
+			v_0_0_1 := s.Arg(v_0_0, 1)
+			if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 63) {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+					applyEORXnotasr(s, v, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyEORXnot(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
 		}
 	}
 	if s.Op(v_0) == op.Xor && s.Covers(v_0) {

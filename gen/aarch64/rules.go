@@ -1037,6 +1037,7 @@ const (
 	ruleANDWi
 	ruleANDWror
 	ruleANDWnot
+	ruleANDWnotasr
 	ruleORRW
 	ruleORRWlsl
 	ruleORRWlsr
@@ -1044,6 +1045,7 @@ const (
 	ruleORRWi
 	ruleORRWror
 	ruleORRWnot
+	ruleORRWnotasr
 	ruleEORW
 	ruleEORWlsl
 	ruleEORWlsr
@@ -1051,8 +1053,11 @@ const (
 	ruleEORWi
 	ruleEORWror
 	ruleEORWnot
+	ruleEORWnotasr
 	ruleMVNW
 	ruleOrI32AsADDWi_2849
+	ruleSmaxBySignI32
+	ruleSminBySignI32
 	ruleLSLW
 	ruleLSLWi
 	ruleShlI32AsLSLW_14ea
@@ -1094,6 +1099,7 @@ const (
 	ruleANDXi
 	ruleANDXror
 	ruleANDXnot
+	ruleANDXnotasr
 	ruleORRX
 	ruleORRXlsl
 	ruleORRXlsr
@@ -1101,6 +1107,7 @@ const (
 	ruleORRXi
 	ruleORRXror
 	ruleORRXnot
+	ruleORRXnotasr
 	ruleEORX
 	ruleEORXlsl
 	ruleEORXlsr
@@ -1108,8 +1115,11 @@ const (
 	ruleEORXi
 	ruleEORXror
 	ruleEORXnot
+	ruleEORXnotasr
 	ruleMVNX
 	ruleOrI64AsADDXi_826d
+	ruleSmaxBySignI64
+	ruleSminBySignI64
 	ruleLSLX
 	ruleLSLXi
 	ruleShlI64AsLSLX_3284
@@ -6138,6 +6148,10 @@ var allRules = []target.Rule{
 		Pattern: "and/2,type=i32 $a xor/2 $b $,is=-1",
 	},
 	{
+		Name: "ANDWnotasr", Kind: target.SelectionRule, Place: inAArch64Bits + lineANDWnotasr,
+		Hash: 0x39dc9904f61d5b60, Pattern: "and/2,type=i32 $a xor/2 ashr/2 $b $n,imm,unsigned=0:31 $,is=-1",
+	},
+	{
 		Name: "ORRW", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineADDW, Hash: 0x7f46a27839f5c2b6,
 		Pattern: "or/2,type=i32 $a $b",
 	},
@@ -6164,6 +6178,10 @@ var allRules = []target.Rule{
 	{
 		Name: "ORRWnot", Kind: target.SelectionRule, Place: inAArch64Bits + lineANDWnot, Hash: 0xfdf9b475d9fdbb1d,
 		Pattern: "or/2,type=i32 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "ORRWnotasr", Kind: target.SelectionRule, Place: inAArch64Bits + lineANDWnotasr,
+		Hash: 0x553f13b0f27fda96, Pattern: "or/2,type=i32 $a xor/2 ashr/2 $b $n,imm,unsigned=0:31 $,is=-1",
 	},
 	{
 		Name: "EORW", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineADDW, Hash: 0x2a2d640b4312e587,
@@ -6194,6 +6212,10 @@ var allRules = []target.Rule{
 		Pattern: "xor/2,type=i32 $a xor/2 $b $,is=-1",
 	},
 	{
+		Name: "EORWnotasr", Kind: target.SelectionRule, Place: inAArch64Bits + lineANDWnotasr,
+		Hash: 0x9248850ca87aea83, Pattern: "xor/2,type=i32 $a xor/2 ashr/2 $b $n,imm,unsigned=0:31 $,is=-1",
+	},
+	{
 		Name: "MVNW", Kind: target.SelectionRule, Place: inAArch64Bits + lineMVNW, Hash: 0x26d0d46e5143f608,
 		Pattern: "xor/2,type=i32 $a $,is=-1",
 	},
@@ -6201,6 +6223,14 @@ var allRules = []target.Rule{
 		Name: "(i32 (disjoint (or i32:$a, uimm12:$b)))", Kind: target.SelectionRule,
 		Place: inAArch64Bits + lineOrI32AsADDWi_2849, Hash: 0xe8370207b6b22849,
 		Pattern: "or/2,type=i32,flag=3:disjoint $a $b,imm,unsigned=0:4095;(xor (and (eq (ctpop (ctpop (xor uimm12:$b, (rotr $b, 1)))), 1), (eq (rotr $b, (lshr (shl (width $b), 1), (cttz (ctpop (xor $b, (rotr $b, 1)))))), $b)), -1)",
+	},
+	{
+		Name: "smax_by_sign_i32", Kind: target.ExpansionRule, Place: inAArch64Bits + lineSmaxBySignI32,
+		Hash: 0x4ede242440cf7a25, Pattern: "smax/2,type=i32 $a $,is=0",
+	},
+	{
+		Name: "smin_by_sign_i32", Kind: target.ExpansionRule, Place: inAArch64Bits + lineSminBySignI32,
+		Hash: 0x50533df3776c2bdb, Pattern: "smin/2,type=i32 $a $,is=0",
 	},
 	{
 		Name: "LSLW", Kind: target.SelectionRule, Place: inAArch64Bits + lineLSLW, Hash: 0xc0940745d05faf5c,
@@ -6384,6 +6414,10 @@ var allRules = []target.Rule{
 		Pattern: "and/2,type=i64 $a xor/2 $b $,is=-1",
 	},
 	{
+		Name: "ANDXnotasr", Kind: target.SelectionRule, Place: inAArch64Bits + lineANDWnotasr,
+		Hash: 0x6449e30a3292d914, Pattern: "and/2,type=i64 $a xor/2 ashr/2 $b $n,imm,unsigned=0:63 $,is=-1",
+	},
+	{
 		Name: "ORRX", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineADDW, Hash: 0xff01594ad89c89b8,
 		Pattern: "or/2,type=i64 $a $b",
 	},
@@ -6410,6 +6444,10 @@ var allRules = []target.Rule{
 	{
 		Name: "ORRXnot", Kind: target.SelectionRule, Place: inAArch64Bits + lineANDWnot, Hash: 0xbe1e0962f1f33081,
 		Pattern: "or/2,type=i64 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "ORRXnotasr", Kind: target.SelectionRule, Place: inAArch64Bits + lineANDWnotasr,
+		Hash: 0x253bee2d6aec0bda, Pattern: "or/2,type=i64 $a xor/2 ashr/2 $b $n,imm,unsigned=0:63 $,is=-1",
 	},
 	{
 		Name: "EORX", Kind: target.SelectionRule, Place: inAArch64Arithmetic + lineADDW, Hash: 0xe51881ddd06d5509,
@@ -6440,6 +6478,10 @@ var allRules = []target.Rule{
 		Pattern: "xor/2,type=i64 $a xor/2 $b $,is=-1",
 	},
 	{
+		Name: "EORXnotasr", Kind: target.SelectionRule, Place: inAArch64Bits + lineANDWnotasr,
+		Hash: 0xd3c7c22d6aac3c77, Pattern: "xor/2,type=i64 $a xor/2 ashr/2 $b $n,imm,unsigned=0:63 $,is=-1",
+	},
+	{
 		Name: "MVNX", Kind: target.SelectionRule, Place: inAArch64Bits + lineMVNW, Hash: 0x6236495a3f0dfef6,
 		Pattern: "xor/2,type=i64 $a $,is=-1",
 	},
@@ -6447,6 +6489,14 @@ var allRules = []target.Rule{
 		Name: "(i64 (disjoint (or i64:$a, uimm12:$b)))", Kind: target.SelectionRule,
 		Place: inAArch64Bits + lineOrI32AsADDWi_2849, Hash: 0x9b7239ccb022826d,
 		Pattern: "or/2,type=i64,flag=3:disjoint $a $b,imm,unsigned=0:4095;(xor (and (eq (ctpop (ctpop (xor uimm12:$b, (rotr $b, 1)))), 1), (eq (rotr $b, (lshr (shl (width $b), 1), (cttz (ctpop (xor $b, (rotr $b, 1)))))), $b)), -1)",
+	},
+	{
+		Name: "smax_by_sign_i64", Kind: target.ExpansionRule, Place: inAArch64Bits + lineSmaxBySignI32,
+		Hash: 0x57103ddd0e097db6, Pattern: "smax/2,type=i64 $a $,is=0",
+	},
+	{
+		Name: "smin_by_sign_i64", Kind: target.ExpansionRule, Place: inAArch64Bits + lineSminBySignI32,
+		Hash: 0xc3ff6967152c4d90, Pattern: "smin/2,type=i64 $a $,is=0",
 	},
 	{
 		Name: "LSLX", Kind: target.SelectionRule, Place: inAArch64Bits + lineLSLW, Hash: 0xbf3a7b164906a7c9,
