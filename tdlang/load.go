@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"maps"
 	"slices"
 
@@ -59,16 +60,13 @@ func (c Config) Read(name string, r io.Reader) (*Description, error) {
 }
 
 func (c Config) evaluate(name, text string) (*Description, error) {
-	for _, macro := range c.Defines {
-		if !syntax.IsMacroName(macro) {
-			return nil, fmt.Errorf("cannot define '%s': a macro's name is letters, digits and '_', and starts with no digit", macro)
-		}
+	input, includes, err := c.input(name, text)
+	if err != nil {
+		return nil, err
 	}
 	d := &Description{}
-	includes := &includer{Config: c, homes: map[string]fs.FS{}, texts: map[string]string{}}
-	input := syntax.Input{Name: name, Text: text, Macros: c.Defines, Include: includes.find}
-	var syntaxLog, log source.Log
-	d.world = eval.Run(syntax.Parse(input, &d.files, &syntaxLog), eval.Options{Limits: record.DefaultLimits, WarnUnused: c.WarnUnused}, &log)
+	var syntaxLog source.Log
+	log := d.evaluate(syntax.Parse(input, &d.files, &syntaxLog), includes)
 	if !d.world.GaveUp() {
 		for _, e := range syntaxLog.Errors {
 			log.Add(e)
@@ -77,6 +75,23 @@ func (c Config) evaluate(name, text string) (*Description, error) {
 	if len(log.Errors) > 0 {
 		return nil, ErrorList(d.diagnostics(append(log.Remarks, log.Errors...)))
 	}
+	return d, nil
+}
+
+func (c Config) input(name, text string) (syntax.Input, *includer, error) {
+	for _, macro := range c.Defines {
+		if !syntax.IsMacroName(macro) {
+			return syntax.Input{}, nil, fmt.Errorf("cannot define '%s': a macro's name is letters, digits and '_', and starts with no digit", macro)
+		}
+	}
+	includes := &includer{Config: c, homes: map[string]fs.FS{}, texts: map[string]string{}}
+	return syntax.Input{Name: name, Text: text, Macros: c.Defines, Include: includes.find}, includes, nil
+}
+
+// evaluate fills d with the records of the statements, as far as errors allow.
+func (d *Description) evaluate(statements iter.Seq[syntax.Statement], includes *includer) *source.Log {
+	log := &source.Log{}
+	d.world = eval.Run(statements, eval.Options{Limits: record.DefaultLimits, WarnUnused: includes.WarnUnused}, log)
 	d.includes = slices.Sorted(maps.Keys(includes.texts))
 	d.dumps = log.Remarks
 	d.warnings = log.Warnings
@@ -84,5 +99,5 @@ func (c Config) evaluate(name, text string) (*Description, error) {
 	for i, def := range d.world.Order {
 		d.defs[i] = Record{d, def}
 	}
-	return d, nil
+	return log
 }

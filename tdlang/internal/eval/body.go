@@ -15,7 +15,7 @@ func (e *evaluator) def(s *syntax.Def) {
 		r.Name = e.NewAnonymousName()
 		r.Anonymous = true
 	} else {
-		switch first := leftmost(s.Name.Value).(type) {
+		switch first := syntax.Leftmost(s.Name.Value).(type) {
 		case *syntax.Name, *syntax.Call:
 			r.Pos = first.Where()
 		}
@@ -24,23 +24,8 @@ func (e *evaluator) def(s *syntax.Def) {
 	e.add(entry{def: r})
 }
 
-// leftmost returns the simple value that x starts with.
-func leftmost(x syntax.Expr) syntax.Expr {
-	switch x := x.(type) {
-	case *syntax.Paste:
-		return leftmost(x.Left)
-	case *syntax.FieldSelect:
-		return leftmost(x.Value)
-	case *syntax.Index:
-		return leftmost(x.Value)
-	case *syntax.BitSelect:
-		return leftmost(x.Value)
-	}
-	return x
-}
-
 // start returns where x begins, which is where an error in all of it points.
-func start(x syntax.Expr) source.Pos { return leftmost(x).Where() }
+func start(x syntax.Expr) source.Pos { return syntax.Leftmost(x).Where() }
 
 // recordName evaluates the name of a def or defm, or returns nil if it has none.
 func (e *evaluator) recordName(written syntax.RecordName) *record.Value {

@@ -54,6 +54,9 @@ func (s *Set) Add(name, text string, includedAt Pos) *File {
 	return file
 }
 
+// All returns the files in the order they were added.
+func (s *Set) All() []*File { return s.files }
+
 // Len returns the number of files.
 func (s *Set) Len() int { return len(s.files) }
 

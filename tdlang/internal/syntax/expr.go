@@ -120,3 +120,18 @@ type Type struct {
 	Width   int64
 	Element *Type
 }
+
+// Leftmost returns the simple value that x starts with.
+func Leftmost(x Expr) Expr {
+	switch x := x.(type) {
+	case *Paste:
+		return Leftmost(x.Left)
+	case *FieldSelect:
+		return Leftmost(x.Value)
+	case *Index:
+		return Leftmost(x.Value)
+	case *BitSelect:
+		return Leftmost(x.Value)
+	}
+	return x
+}

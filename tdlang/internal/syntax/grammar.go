@@ -7,19 +7,25 @@ import "github.com/tdgen/tdgen/tdlang/internal/source"
 // are parsed by hand in values.go.
 
 // A Statement is a pointer to one of the types listed in newParser.
-type Statement interface{ Start() source.Pos }
+type Statement interface {
+	Start() source.Pos
+	End() source.Pos
+}
 
 // An Item is a part of a record's body: a *Field, *Override, *Defvar, *Assert
 // or *Dump.
-type Item interface{ Start() source.Pos }
+type Item interface{ Statement }
 
-// Node records where a statement starts.
-type Node struct{ start source.Pos }
+// Node records where a statement is.
+type Node struct{ start, end source.Pos }
 
 // Start returns the position of the first token.
 func (n *Node) Start() source.Pos { return n.start }
 
-func (n *Node) setStart(pos source.Pos) { n.start = pos }
+// End returns the position of the last token, which is a semicolon or a brace.
+func (n *Node) End() source.Pos { return n.end }
+
+func (n *Node) place(start, end source.Pos) { *n = Node{start, end} }
 
 // Def defines a record.
 type Def struct {

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,14 +32,12 @@ func startsLine(t *lexer.Token) bool { return t.Pos.Column == 1 }
 
 var statementKeywords = []string{"assert", "class", "def", "defm", "defset", "deftype", "defvar", "dump", "foreach", "if", "let", "multiclass"}
 
-func isKeyword(word string) bool {
-	switch word {
-	case "assert", "bit", "bits", "class", "code", "dag", "def", "defm", "defset", "deftype", "defvar", "dump", "else",
-		"false", "field", "foreach", "if", "in", "include", "int", "let", "list", "multiclass", "string", "then", "true":
-		return true
-	}
-	return false
-}
+// Keywords are the words that cannot be names.
+var Keywords = []string{"assert", "bit", "bits", "class", "code", "dag", "def", "defm", "defset", "deftype", "defvar", "dump", "else",
+	"false", "field", "foreach", "if", "in", "include", "int", "let", "list", "multiclass", "string", "then", "true"}
+
+// Most names start with a capital, and need no search.
+func isKeyword(word string) bool { return word[0] >= 'a' && slices.Contains(Keywords, word) }
 
 func isDigit(c byte) bool     { return '0' <= c && c <= '9' }
 func isHexDigit(c byte) bool  { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }

@@ -20,6 +20,8 @@ type Input struct {
 	Name, Text string
 	Macros     []string
 	Include    IncludeFunc
+	// Tolerant also yields the statements after an error, with a bare *Node for each that has one.
+	Tolerant bool
 }
 
 // Parse yields the top-level statements of the input, and adds the files it
@@ -68,7 +70,8 @@ func parse(input Input, files *source.Set, log *source.Log, yield func(Statement
 		tokens := batch.take()
 		for !tokens.Peek().EOF() && !p.gaveUp {
 			s := p.statement(tokens)
-			if len(log.Errors) == 0 && !yield(s) {
+			wanted := input.Tolerant || len(log.Errors) == 0
+			if wanted && !yield(s) {
 				return
 			}
 		}
@@ -145,7 +148,7 @@ func newParser(log *source.Log) *parser {
 func productionOf[T any, P interface {
 	*T
 	Statement
-	setStart(source.Pos)
+	place(start, end source.Pos)
 }](grammar *participle.Parser[root]) production {
 	parser, err := participle.ParserForProduction[T](grammar)
 	if err != nil {
@@ -158,7 +161,8 @@ func productionOf[T any, P interface {
 		if err != nil {
 			return nil, err
 		}
-		P(parsed).setStart(start)
+		last := tokens.Range(tokens.RawCursor()-1, tokens.RawCursor())
+		P(parsed).place(start, posOf(&last[0]))
 		return P(parsed), nil
 	}
 }
