@@ -7,3 +7,4 @@ package targets
 //go:generate go run ../cmd/tdgen gen -o ../gen/riscv RISCV.td
 //go:generate go run ../cmd/tdgen gen -o ../gen/aarch64 AArch64.td
 //go:generate go run ../cmd/tdgen gen -o ../gen/amdgpu AMDGPU.td
+//go:generate go run ../cmd/tdgen doc -o ../docs/reference.md

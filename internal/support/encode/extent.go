@@ -22,12 +22,7 @@ type Extent struct {
 // Extents measures each line of an instruction that has bits.
 func Extents(d *target.Description, opcode target.Opcode) (lines []Extent) {
 	tables := &d.Encodings
-	plan := tables.Insts[opcode]
-	variants := 1
-	for i := 0; plan.Varies>>i != 0; i++ {
-		variants *= choices(d, &d.Insts[opcode].Operands[i])
-	}
-	for _, start := range tables.Starts[plan.First:][:variants] {
+	for _, start := range starts(d, opcode) {
 		for i, line := range lineExtents(tables, start) {
 			if i == len(lines) {
 				lines = append(lines, line)

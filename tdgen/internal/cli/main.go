@@ -30,7 +30,9 @@ var commands = []command{
 	{"prove", "show that each rule of a description is right", proveRules},
 	{"conform", "hold each instruction against an outside assembler and a processor", conformToOracle},
 	{"cover", "report which rules profiles exercise, and find inputs for the rest", coverRules},
+	{"doc", "describe a class, an operation or an instruction, or write a whole reference", document},
 	{"fmt", "lay out TableGen files in one style", formatFiles},
+	{"lsp", "serve an editor, as a language server on standard input and output", serveEditor},
 	{"records", "evaluate a description and print its records, as llvm-tblgen does", records},
 }
 
