@@ -6,6 +6,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // inlineComparison replaces a call of the C library's bcmp or memcmp for a few bytes by loads.
@@ -27,10 +28,11 @@ func (c *Combiner) inlineComparison(v dag.Value) bool {
 	a := g.Arg(v, 1)
 	b := g.Arg(v, 2)
 	pointer := g.Module.Pointer
+	integer := target.Int(pointer)
 	isComparison := callee.Name == "bcmp" || callee.Name == "memcmp"
 	isLibraryCall := !callee.Defined && offset == 0 && !call.NoBuiltin && !call.MustTail
 	takesPointers := g.Type(a) == pointer && g.Type(b) == pointer
-	returnsInt := c.hasOneUse(v) && g.Code(result) == op.Result && g.Type(result) == prim.I32
+	returnsInt := c.hasOneUse(v) && g.Code(result) == op.Result && g.Type(result) == integer
 	if !isComparison || !isLibraryCall || !takesPointers || !returnsInt {
 		return false
 	}
@@ -50,7 +52,7 @@ func (c *Combiner) inlineComparison(v dag.Value) bool {
 		for at := width; at < int64(size); at += width {
 			differing = g.Op(op.Or, word, differing, g.Op(op.Xor, word, load(a, at), load(b, at)))
 		}
-		with = g.Op(op.Zext, prim.I32, g.Op(op.Ne, prim.I1, differing, g.Int(word, 0)))
+		with = g.Op(op.Zext, integer, g.Op(op.Ne, prim.I1, differing, g.Int(word, 0)))
 	case int64(size) <= 2*width:
 		x, y := load(a, 0), load(b, 0)
 		if int64(size) > width {
@@ -62,7 +64,7 @@ func (c *Combiner) inlineComparison(v dag.Value) bool {
 		if width > 1 && !g.Module.BigEndian {
 			x, y = g.Op(op.Bswap, word, x), g.Op(op.Bswap, word, y)
 		}
-		with = g.Op(op.Ucmp, prim.I32, x, y)
+		with = g.Op(op.Ucmp, integer, x, y)
 	}
 	if with == 0 || !c.commit(v) {
 		return false

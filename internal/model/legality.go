@@ -43,6 +43,9 @@ func (b *builder) readLegality() {
 	}
 	b.each("Actions", b.readActions)
 	b.each("LibCall", func(r *tdlang.Record) {
+		if b.isForOtherPointers(r) {
+			return
+		}
 		call := target.LibCall{Op: b.ops[ref(r, "Op")].Code, Name: text(r, "Name")}
 		types := typeList(r, "Types")
 		if len(types) > len(call.Types) || call.Name == "" {

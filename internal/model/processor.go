@@ -23,7 +23,7 @@ func (b *builder) readTarget() {
 		}
 		d.Pointer = typeOf(ref(r, "PointerType"))
 		d.BigEndian = flag(r, "BigEndian")
-		if d.Pointer != prim.I32 && d.Pointer != prim.I64 {
+		if d.Pointer != prim.I16 && d.Pointer != prim.I32 && d.Pointer != prim.I64 {
 			failf("a pointer of type %s is not supported", d.Pointer)
 		}
 		d.Tuning = target.Tuning{

@@ -102,10 +102,18 @@ func (b *builder) readRules() {
 	b.orderRules()
 }
 
+func (b *builder) isForOtherPointers(r *tdlang.Record) bool {
+	if !r.IsA("ForPointers") {
+		return false
+	}
+	t := typeOf(ref(r, "OnlyForPointers"))
+	return t != prim.Void && t != b.Tables.Pointer
+}
+
 // readRule returns nil for a record that makes no rule.
 func (b *builder) readRule(r *tdlang.Record) *Rule {
 	switch {
-	case b.disabled[r]:
+	case b.disabled[r], b.isForOtherPointers(r):
 	case r.IsA("Inst"):
 		return b.readInstPattern(b.insts[r])
 	case r.IsA("Pat"):

@@ -204,3 +204,11 @@ type Intrinsic struct {
 	Name string
 	Op   opdef.Code
 }
+
+// Int returns the type of C's int beside such pointers. The entries of jump tables have it too.
+func Int(pointer prim.Type) prim.Type {
+	if pointer == prim.I16 {
+		return prim.I16
+	}
+	return prim.I32
+}

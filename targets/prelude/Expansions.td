@@ -16,7 +16,7 @@ def byte_counts : Fragment<AnyInt, OneInt, (even_runs (add_shifted (add_runs (su
 // Ones where $a has its trailing zeros.
 def trailing_run : Fragment<AnyInt, OneInt, (and (not $a), (add $a, -1))>;
 
-foreach t = [i32, i64] in {
+foreach t = [i16, i32, i64] in let OnlyForPointers = WordOnly<t>.Pointer in {
   defvar size = t.Width;
   defvar byte_steps = !filter(n, [8, 16, 32], !lt(n, size));
 
@@ -35,7 +35,7 @@ foreach t = [i32, i64] in {
   def bswap_by_shifts_#t : Expansion<(bswap t:$a), !foldl((just $a), byte_steps, x, n, (swap_runs x, n))>;
   def bitreverse_by_bswap_#t : Expansion<(bitreverse t:$a), (swap_runs (swap_runs (swap_runs (bswap $a), 4), 2), 1)>;
 }
-def bswap_by_rotl : Expansion<(bswap i16:$a), (legal (rotl $a, 8))>;
+def bswap_by_rotl : Expansion<(bswap i16:$a), (legal (rotl $a, 8))> { let Priority = 1; }
 def ctlz_of_nonzero : Expansion<(ctlz_nonzero $a), (ctlz $a)>;
 def cttz_of_nonzero : Expansion<(cttz_nonzero $a), (cttz $a)>;
 
@@ -71,7 +71,7 @@ def srem_by_sdiv : Expansion<(srem $a, $b), (sub $a, (mul (legal (sdiv $a, $b)),
 def abs_by_smax : Expansion<(abs $a), (legal (smax $a, (neg $a)))>;
 def atomic_sub_by_add : Expansion<(atomic_sub $address, $a, $ordering), (legal (atomic_add $address, (neg $a), $ordering))>;
 
-foreach t = [i32, i64] in {
+foreach t = [i16, i32, i64] in let OnlyForPointers = WordOnly<t>.Pointer in {
   defvar half = !div(t.Width, 2);
   // Long multiplication of halves, in which no sum overflows.
   def mulhu_by_halves_#t : Expansion<(mulhu t:$a, $b),

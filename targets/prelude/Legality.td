@@ -54,7 +54,7 @@ class TruncStores<list<ValueType> values, list<ValueType> inMemory, Action actio
     : Actions<[truncstore], values, action, inMemory>;
 
 // The library routine that does an operation on the types of its key.
-class LibCall<Op op, list<ValueType> types, string name> {
+class LibCall<Op op, list<ValueType> types, string name> : ForPointers {
   Op Op = op;
   list<ValueType> Types = types;
   string Name = name;

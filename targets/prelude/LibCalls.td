@@ -1,15 +1,15 @@
 // The routines of compiler-rt or libgcc, libatomic and the C library. A target may name
 // others, since the later record wins. None is used for an integer wider than two
-// registers, atomic operations aside.
+// registers and than 64 bits, atomic operations aside.
 
-foreach t = [i32, i64, i128] in {
-  defvar mode = !cond(!eq(t, i32): "si", !eq(t, i64): "di", true: "ti");
+foreach t = [i16, i32, i64, i128] in let OnlyForPointers = WordOnly<t>.Pointer in {
+  defvar mode = !cond(!eq(t, i16): "hi", !eq(t, i32): "si", !eq(t, i64): "di", true: "ti");
   def : LibCall<mul, [t], "__mul" # mode # "3">;
   def : LibCall<sdiv, [t], "__div" # mode # "3">;
   def : LibCall<udiv, [t], "__udiv" # mode # "3">;
   def : LibCall<srem, [t], "__mod" # mode # "3">;
   def : LibCall<urem, [t], "__umod" # mode # "3">;
-  foreach f = [f32, f64] in {
+  foreach f = !if(!eq(t, i16), []<ValueType>, [f32, f64]) in {
     defvar float_mode = !if(!eq(f, f32), "sf", "df");
     def : LibCall<fptosi, [t, f], "__fix" # float_mode # mode>;
     def : LibCall<fptoui, [t, f], "__fixuns" # float_mode # mode>;
@@ -25,7 +25,7 @@ foreach t = [f32, f64] in {
   def : LibCall<fmul, [t], "__mul" # mode # "3">;
   def : LibCall<fdiv, [t], "__div" # mode # "3">;
 
-  // These return an i32 that compares with zero as the operands compare; for funo, one that is not zero.
+  // These return an int that compares with zero as the operands compare; for funo, one that is not zero.
   def : LibCall<foeq, [t], "__eq" # mode # "2">;
   def : LibCall<fune, [t], "__ne" # mode # "2">;
   def : LibCall<folt, [t], "__lt" # mode # "2">;
@@ -44,7 +44,7 @@ def : LibCall<fpext, [f64, f32], "__extendsfdf2">;
 def : LibCall<fptrunc, [f32, f64], "__truncdfsf2">;
 
 // The type is that of the size, which is passed with the pointer's width.
-foreach t = [i32, i64] in
+foreach t = [i16, i32, i64] in let OnlyForPointers = WordOnly<t>.Pointer in
   foreach op = [memcpy, memmove, memset]<Op> in
     def : LibCall<op, [t], !cast<string>(op)>;
 

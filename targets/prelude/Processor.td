@@ -33,6 +33,7 @@ class Target<string triple, ValueType pointer> {
   string Triple = triple;
   // The first parts of the triples that select the target.
   list<string> Architectures = [];
+  // i16, i32 or i64. Library routines take an int for an i16 with the first, and else for an i32.
   ValueType PointerType = pointer;
   bit BigEndian = false;
 

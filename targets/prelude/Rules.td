@@ -6,6 +6,11 @@
 // A pattern is more specific for each constant, operation, repeated
 // operand, flag and condition that it has; constants weigh most.
 
+// A record that is left out unless the target's pointers have a type. With void, it is for all.
+class ForPointers { ValueType OnlyForPointers = void; }
+// The prelude's rules and routines for i16 are only for machines of that width. Others widen it.
+class WordOnly<ValueType type> { ValueType Pointer = !if(!eq(type, i16), i16, void); }
+
 class Rule : Conditional {
   int Priority = 0;
 }
@@ -45,7 +50,7 @@ class NativeCombine<list<Op> roots> : Phases {
 
 // Replaces an operation that is not legal. The result is legalized in its turn.
 // An operand that the result uses twice is frozen.
-class Expansion<dag source, dag result> : Rewrite<source, result> {
+class Expansion<dag source, dag result> : Rewrite<source, result>, ForPointers {
   // It applies only where all that it builds can be selected, as if each node were in (legal ...).
   bit IfSelectable = false;
 }

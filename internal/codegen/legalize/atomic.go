@@ -152,7 +152,8 @@ func (l *Legalizer) atomicInLibrary(v dag.Value) dag.Value {
 	name := l.routine(code, g.KeyTypes(v))
 	ordering, _ := g.Uint(args[len(args)-1])
 	ordering = min(ordering, sequential)
-	inC := g.Int(prim.I32, orderingInC[ordering])
+	integer := target.Int(l.m.Pointer)
+	inC := g.Int(integer, orderingInC[ordering])
 	switch code {
 	case op.AtomicLoad:
 		return l.library.Library(name, t, op.ZeroBits, args[0], inC)
@@ -162,7 +163,7 @@ func (l *Legalizer) atomicInLibrary(v dag.Value) dag.Value {
 		// The routine overwrites the expected value with what it found.
 		access, expected := l.temporary(t)
 		g.Store(access, args[1], expected)
-		l.library.Library(name, prim.Void, op.ZeroBits, args[0], expected, args[2], inC, g.Int(prim.I32, failureInC[ordering]))
+		l.library.Library(name, prim.Void, op.ZeroBits, args[0], expected, args[2], inC, g.Int(integer, failureInC[ordering]))
 		return g.Load(access, expected)
 	}
 	return l.library.Library(name, t, op.ZeroBits, args[0], args[1], inC)

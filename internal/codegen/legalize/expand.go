@@ -6,6 +6,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/runtime/target/plan"
 )
 
@@ -132,7 +133,7 @@ func (l *Legalizer) call(code op.Code, v dag.Value) dag.Value {
 	if code != g.Code(v) {
 		test = g.Ops[test].Inverse
 	}
-	return l.compareInt(test, l.library.Library(name, prim.I32, op.AnyBits, g.Args(v)...), 0)
+	return l.compareInt(test, l.library.Library(name, target.Int(l.m.Pointer), op.AnyBits, g.Args(v)...), 0)
 }
 
 // softFloat does an operation on floats that no register holds.

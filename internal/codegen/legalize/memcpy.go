@@ -8,6 +8,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // chunksOf returns a type of each size that memory can be moved in, from the widest on.
@@ -66,7 +67,7 @@ func (l *Legalizer) lowerMemIntrinsic(v dag.Value) {
 		l.refuse(v)
 	}
 	if code == op.Memset {
-		source = g.Op(op.Zext, prim.I32, source)
+		source = g.Op(op.Zext, target.Int(l.m.Pointer), source)
 	}
 	l.library.Library(name, prim.Void, op.SignBits, to, source, g.Resize(size, l.m.Pointer, op.ZeroBits))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // switchLowerer lowers a switch. Its cases are sorted into clusters, each of which one comparison,
@@ -218,10 +219,15 @@ func (s *switchLowerer) table(b dag.BlockID, c *cluster, first int64, index dag.
 		s.connectOnce(b, r.target, r.weight)
 	}
 	table, aux := g.NewJumpTable(targets)
-	entry := s.binary(op.Add, table, s.shift(op.Shl, g.Resize(index, pointer, op.ZeroBits), 2))
-	access := dag.NewAccess(prim.I32, prim.I32.Bytes()) | dag.Invariant
-	distance := g.ExtendingLoad(pointer, op.SignBits, access, entry)
-	g.Make(op.IndirectBr, prim.Void, 0, aux, s.binary(op.Add, distance, table))
+	t, relative := target.TableEntry(pointer)
+	offset := s.shift(op.Shl, g.Resize(index, pointer, op.ZeroBits), bits.TrailingZeros(uint(t.Bytes())))
+	entry := s.binary(op.Add, table, offset)
+	access := dag.NewAccess(t, t.Bytes()) | dag.Invariant
+	to := g.ExtendingLoad(pointer, op.SignBits, access, entry)
+	if relative {
+		to = s.binary(op.Add, to, table)
+	}
+	g.Make(op.IndirectBr, prim.Void, 0, aux, to)
 }
 
 func (s *switchLowerer) testBits(b dag.BlockID, c *cluster, first int64, index dag.Value) {

@@ -111,7 +111,7 @@ func (c *Call) Equal(other *Call) bool {
 	return c.ReturnsTwice == other.ReturnsTwice && c.NoReturn == other.NoReturn && slices.Equal(c.Preserved, other.Preserved)
 }
 
-// JumpTable is an array of 32-bit distances from the table to blocks.
+// JumpTable is an array that leads to blocks, as target.TableEntry says.
 type JumpTable struct {
 	Symbol  module.SymbolID
 	Targets []BlockID

@@ -3,7 +3,7 @@ package module
 import (
 	"strconv"
 
-	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // Scope is what the code of one function can name: the module's symbols, and those that compiling it adds.
@@ -71,7 +71,10 @@ func (s *Scope) PoolSymbol(bytes []byte) SymbolID {
 }
 
 // NewTableSymbol adds the symbol of a jump table.
-func (s *Scope) NewTableSymbol() SymbolID { return s.addData("table", prim.I32.Bytes()) }
+func (s *Scope) NewTableSymbol() SymbolID {
+	entry, _ := target.TableEntry(s.Module.Pointer)
+	return s.addData("table", entry.Bytes())
+}
 
 // Unsupported abandons the function with "<what> is not supported", at s.Pos.
 // It panics with an *Error, which the driver recovers.

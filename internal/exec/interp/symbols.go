@@ -6,6 +6,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // Define gives a symbol that the module only declares its address.
@@ -106,12 +107,17 @@ func (f *frame) localData(id module.SymbolID) (address uint64) {
 			copy(f.Memory.regions[f.Memory.find(address)].bytes, Defined([]byte(entry.Bytes)))
 		}
 	}
-	size := prim.I32.Bytes()
+	entry, relative := target.TableEntry(f.g.Module.Pointer)
+	size := entry.Bytes()
 	for _, table := range f.g.JumpTables {
 		if table.Symbol == id {
 			address = f.push(uint64(size*len(table.Targets)), size)
 			for i, b := range table.Targets {
-				f.put(address+uint64(size*i), prim.I32, f.blockAddress(b)-address)
+				to := f.blockAddress(b)
+				if relative {
+					to -= address
+				}
+				f.put(address+uint64(size*i), entry, to)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // updateOf returns the operation that an atomic update applies. Any other effect that gets here is unknown.
@@ -38,16 +39,17 @@ func (m *Machine) atomicRoutine(o *model.Op, t prim.Type) Routine {
 // compareExchangeRoutine takes the expected value by address, leaves there what it found, and reports success.
 func (m *Machine) compareExchangeRoutine(update *model.Op, t prim.Type) Routine {
 	pointer := m.tables.Pointer
-	return Routine{Params: []prim.Type{pointer, pointer, t}, Result: prim.I32, Run: func(args []prim.Scalar) prim.Scalar {
+	integer := target.Int(pointer)
+	return Routine{Params: []prim.Type{pointer, pointer, t}, Result: integer, Run: func(args []prim.Scalar) prim.Scalar {
 		address := args[0].Bits()
 		expectedAt := args[1].Bits()
 		old := m.memory.load(address, t)
 		expected := m.memory.load(expectedAt, t)
 		m.memory.store(address, m.eval.Updated(update, old, []meaning.Value{expected, meaning.Scalar(args[2])}))
 		if old.Lanes[0].Equal(expected.Lanes[0]) {
-			return prim.Number(prim.I32, 1)
+			return prim.Number(integer, 1)
 		}
 		m.memory.store(expectedAt, old)
-		return prim.Number(prim.I32, 0)
+		return prim.Number(integer, 0)
 	}}
 }

@@ -34,8 +34,7 @@ func (m *Machine) Call(name string, args ...prim.Scalar) (results []prim.Scalar,
 		for _, r := range m.registers {
 			m.scramble(r)
 		}
-		const argumentRoom = 4096
-		m.setPointer(frame.StackPointer, m.stackTop-argumentRoom)
+		m.setPointer(frame.StackPointer, m.stackTop-m.memory.argumentRoom)
 		m.passArguments(f, convention, args)
 		before := m.snapshot(f, append(slices.Clone(convention.Preserved), frame.StackPointer))
 		m.call(m.entries[f.Index], outside)
@@ -143,7 +142,7 @@ func (m *Machine) leave() { m.jump(m.returnAddress()) }
 
 func (m *Machine) jump(address uint64) {
 	at := sort.Search(len(m.entries), func(i int) bool { return m.entries[i] > address }) - 1
-	switch routine := (address - routineStart) / codeUnit; {
+	switch routine := (address - m.memory.routineStart) / codeUnit; {
 	case address == outside:
 		m.f = nil
 	case address%codeUnit == 0 && routine < uint64(len(m.routines)):

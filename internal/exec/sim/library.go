@@ -44,12 +44,12 @@ func (m *Machine) libraryRoutine(name string) Routine {
 		}
 		lane := m.apply(o.Name, result, values...).Lanes[0]
 		if compares {
-			return prim.Number(prim.I32, comparisonResults[o.Name][lane.Bits()])
+			return prim.Number(target.Int(m.tables.Pointer), comparisonResults[o.Name][lane.Bits()])
 		}
 		return lane
 	}
 	if compares {
-		routine.Result = prim.I32
+		routine.Result = target.Int(m.tables.Pointer)
 	}
 	return routine
 }

@@ -4,14 +4,31 @@ import (
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // Code is not in memory. Instruction i of a function has the address of the function plus i*codeUnit,
 // and each routine that the module does not define has one address.
-const (
-	routineStart = 0x1000
-	codeStart    = 0x10_0000
-	codeUnit     = 4
+const codeUnit = 2
+
+// addressSpace says where things lie. With pointers of 16 bits, code and data have the same addresses.
+type addressSpace struct {
+	routineStart, codeStart, codeEnd uint64
+	dataStart, dataEnd, regionGap    uint64
+	stackBytes, argumentRoom         uint64
+}
+
+var (
+	wideSpace = addressSpace{
+		routineStart: 0x1000, codeStart: 0x10_0000, codeEnd: 0x1000_0000,
+		dataStart: 0x1000_0000, dataEnd: 0x7000_0000, regionGap: 64,
+		stackBytes: 1 << 20, argumentRoom: 4096,
+	}
+	narrowSpace = addressSpace{
+		routineStart: 0x20, codeStart: 0x400, codeEnd: 0xffff,
+		dataStart: 0x100, dataEnd: 0xffff, regionGap: 8,
+		stackBytes: 1 << 14, argumentRoom: 256,
+	}
 )
 
 type localSymbol struct {
@@ -24,7 +41,7 @@ func (m *Machine) link() {
 	m.symbols = make([]uint64, len(mod.Symbols))
 	m.locals = map[localSymbol]uint64{}
 	m.entries = nil
-	next := uint64(codeStart)
+	next := m.memory.codeStart
 	for _, f := range m.program.functions {
 		m.symbols[f.Symbol] = next
 		m.entries = append(m.entries, next)
@@ -32,6 +49,9 @@ func (m *Machine) link() {
 			m.symbols[label] = next + codeUnit*uint64(f.starts[f.labels[label]])
 		}
 		next += (codeUnit*uint64(len(f.insts)+1) + 63) &^ 63
+	}
+	if next > m.memory.codeEnd {
+		failf("the program's code does not fit in the simulator's memory")
 	}
 	for id, s := range mod.Symbols {
 		if id > 0 && !s.Defined && s.Linkage != module.Weak {
@@ -80,10 +100,15 @@ func (m *Machine) linkFunction(f *function) {
 		r.readOnly = true
 	}
 	for _, table := range f.tables {
-		size := prim.I32.Bytes()
+		entry, relative := target.TableEntry(m.tables.Pointer)
+		size := entry.Bytes()
 		r := m.memory.allocate(int64(size*len(table.Targets)), size)
 		for i, to := range table.Targets {
-			m.memory.store(r.start+uint64(size*i), number(prim.I32, m.entries[f.Index]+codeUnit*uint64(f.starts[to])-r.start))
+			address := m.entries[f.Index] + codeUnit*uint64(f.starts[to])
+			if relative {
+				address -= r.start
+			}
+			m.memory.store(r.start+uint64(size*i), number(entry, address))
 		}
 		m.locals[localSymbol{f, table.Symbol}] = r.start
 		r.readOnly = true
@@ -97,11 +122,14 @@ func (m *Machine) routineAddress(name string) uint64 {
 	}
 	for i, known := range m.routines {
 		if known == name {
-			return routineStart + codeUnit*uint64(i)
+			return m.memory.routineStart + codeUnit*uint64(i)
 		}
 	}
+	if m.memory.routineStart+codeUnit*uint64(len(m.routines)) >= m.memory.codeStart {
+		failf("the program names more routines than the simulator has addresses for")
+	}
 	m.routines = append(m.routines, name)
-	return routineStart + codeUnit*uint64(len(m.routines)-1)
+	return m.memory.routineStart + codeUnit*uint64(len(m.routines)-1)
 }
 
 func (p *Program) function(name string) *function {

@@ -42,15 +42,16 @@ type Machine struct {
 	pending []func() // what the current instruction changes
 }
 
-const (
-	stackBytes      = 1 << 20
-	defaultMaxSteps = 10_000_000
-)
+const defaultMaxSteps = 10_000_000
 
 // NewMachine loads the program. The seed chooses the noise.
 func (p *Program) NewMachine(seed uint64) (m *Machine, err error) {
 	m = &Machine{Routines: map[string]Routine{}, MaxSteps: defaultMaxSteps, program: p, tables: &p.model.Tables, random: rand.New(rand.NewPCG(seed, 0))}
 	m.memory.bigEndian = m.tables.BigEndian
+	m.memory.addressSpace = wideSpace
+	if m.tables.Pointer == prim.I16 {
+		m.memory.addressSpace = narrowSpace
+	}
 	m.scope = meaning.Scope{}
 	m.eval = meaning.Evaluator{BigEndian: m.tables.BigEndian, Noise: m.noise, Effect: m.effect}
 	size := 0
@@ -62,14 +63,14 @@ func (p *Program) NewMachine(seed uint64) (m *Machine, err error) {
 	}
 	err = m.guard(func() {
 		m.link()
-		stack := m.memory.allocate(stackBytes, 4096)
+		stack := m.memory.allocate(int64(m.memory.stackBytes), int(m.memory.argumentRoom))
 		// Repeating the noise is much faster, and an odd period keeps aligned words apart.
 		const period = 4099
 		m.scramble(stack.bytes[:period])
-		for done := period; done < stackBytes; done *= 2 {
+		for done := period; done < len(stack.bytes); done *= 2 {
 			copy(stack.bytes[done:], stack.bytes[:done])
 		}
-		m.stackTop = stack.start + stackBytes
+		m.stackTop = stack.start + m.memory.stackBytes
 	})
 	return m, err
 }

@@ -9,6 +9,7 @@ import (
 
 // memory is a set of regions with gaps between them, all below 2 GiB.
 type memory struct {
+	addressSpace
 	regions   []region
 	bigEndian bool
 }
@@ -19,20 +20,14 @@ type region struct {
 	readOnly bool
 }
 
-const (
-	dataStart = 0x1000_0000
-	dataEnd   = 0x7000_0000
-	regionGap = 64
-)
-
 func (m *memory) allocate(size int64, align int) *region {
-	start := uint64(dataStart)
+	start := m.dataStart
 	if n := len(m.regions); n > 0 {
-		start = m.regions[n-1].start + uint64(len(m.regions[n-1].bytes)) + regionGap
+		start = m.regions[n-1].start + uint64(len(m.regions[n-1].bytes)) + m.regionGap
 	}
 	mask := uint64(max(align, 1) - 1)
 	start = (start + mask) &^ mask
-	if uint64(size) > dataEnd || start+uint64(size) > dataEnd {
+	if uint64(size) > m.dataEnd || start+uint64(size) > m.dataEnd {
 		failf("the program's data does not fit in the simulator's memory")
 	}
 	m.regions = append(m.regions, region{start: start, bytes: make([]byte, size)})
@@ -45,7 +40,7 @@ func (m *memory) span(address, size uint64, writing bool) []byte {
 		return nil
 	}
 	at := sort.Search(len(m.regions), func(i int) bool { return m.regions[i].start > address }) - 1
-	if at < 0 || size > dataEnd || address-m.regions[at].start > dataEnd || address-m.regions[at].start+size > uint64(len(m.regions[at].bytes)) {
+	if at < 0 || size > m.dataEnd || address-m.regions[at].start > m.dataEnd || address-m.regions[at].start+size > uint64(len(m.regions[at].bytes)) {
 		failf("an access to %d bytes at %#x is out of bounds", size, address)
 	}
 	r := &m.regions[at]

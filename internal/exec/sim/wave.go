@@ -312,4 +312,4 @@ func (w *wave) leave() {
 }
 
 // returnAddress stands for the place to which a call of some depth returns.
-func returnAddress(depth int) uint64 { return uint64(depth)<<40 | codeStart + uint64(depth) }
+func returnAddress(depth int) uint64 { return uint64(depth)<<40 | wideSpace.codeStart + uint64(depth) }

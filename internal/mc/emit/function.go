@@ -172,7 +172,7 @@ func (e *Emitter) isReferenced(id module.SymbolID) bool {
 }
 
 func (e *Emitter) jumpTables() {
-	const entryBytes = 4
+	entry, relative := target.TableEntry(e.f.Machine.Pointer)
 	// The tables must be dropped with the function if the linker drops that.
 	home := placed(stream.ReadOnly, &module.Placement{Comdat: e.f.Scope.Function.Comdat})
 	for i, table := range e.f.JumpTables {
@@ -180,13 +180,17 @@ func (e *Emitter) jumpTables() {
 			continue
 		}
 		e.reenter(home)
-		e.align(entryBytes)
+		e.align(entry.Bytes())
 		e.out.Label(stream.Of(table.Symbol))
 		if !e.tableInUse[i] {
 			continue
 		}
 		for _, to := range table.Targets {
-			e.out.Data(entryBytes, stream.Value{Plus: stream.OfBlock(to), Minus: stream.Of(table.Symbol)})
+			value := stream.Value{Plus: stream.OfBlock(to)}
+			if relative {
+				value.Minus = stream.Of(table.Symbol)
+			}
+			e.out.Data(entry.Bytes(), value)
 		}
 	}
 }

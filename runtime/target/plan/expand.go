@@ -127,8 +127,8 @@ func (p *Planner) MultipliesInLibrary(k Key) bool {
 // Routine returns the name of the library's routine for an operation, or "".
 func (p *Planner) Routine(k Key) string {
 	for _, t := range k.Types {
-		// Libraries compute only with integers that fit two registers.
-		if t.IsInt() && t.Width() > 2*p.Word.Width() && !p.ops[k.Op].Is(opdef.Accesses) {
+		// Libraries compute only with integers that fit two registers, or 64 bits.
+		if t.IsInt() && t.Width() > max(2*p.Word.Width(), 64) && !p.ops[k.Op].Is(opdef.Accesses) {
 			return ""
 		}
 	}
