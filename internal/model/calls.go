@@ -35,6 +35,9 @@ func (b *builder) readMachineTables() {
 		if !b.hasWaves() {
 			d.Frame.Add = b.role(r, "Add", target.Def, target.Use, target.Signed)
 		}
+		if optional(r, "Address") != nil {
+			d.Frame.Address = b.role(r, "Address", target.Def, target.Address)
+		}
 		if optional(r, "Push") != nil || optional(r, "Pop") != nil {
 			d.Frame.Push = b.role(r, "Push", target.Use)
 			d.Frame.Pop = b.role(r, "Pop", target.Def)
@@ -72,15 +75,21 @@ func (b *builder) readFarFrames(r *tdlang.Record) {
 // role returns the instruction in a field, which the runtime will give operands of the kinds.
 func (b *builder) role(r *tdlang.Record, name string, kinds ...target.OperandKind) target.Opcode {
 	inst := b.insts[ref(r, name)]
+	// Many machines add only in place, and set the flags as they do.
+	mayBeInPlace := name == "Add" || name == "Address"
 	fits := slices.EqualFunc(inst.Operands, kinds, func(o target.Operand, kind target.OperandKind) bool {
-		return o.Kind == kind && !o.Tied && o.Fixed == 0
+		return o.Kind == kind && (!o.Tied || mayBeInPlace) && o.Fixed == 0
 	})
-	if !fits || inst.Is(target.WritesFlags) {
+	if !fits || inst.Is(target.WritesFlags) && !mayBeInPlace {
 		var want []string
 		for _, kind := range kinds {
 			want = append(want, [...]string{target.Def: "result", target.Use: "register", target.Signed: "immediate", target.Address: "address"}[kind])
 		}
-		failAt(r, name, "%s needs an instruction with the operands (%s) that leaves the flags alone, but has %s", name, strings.Join(want, ", "), inst.Name)
+		flags := " that leaves the flags alone"
+		if mayBeInPlace {
+			flags = ""
+		}
+		failAt(r, name, "%s needs an instruction with the operands (%s)%s, but has %s", name, strings.Join(want, ", "), flags, inst.Name)
 	}
 	return inst.Opcode
 }

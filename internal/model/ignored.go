@@ -59,7 +59,7 @@ func (b *builder) refuseIgnoredInFrame(r *tdlang.Record) {
 	if optional(r, "Scratch") != nil && frame.AddFar == 0 {
 		failAt(r, "Scratch", "Scratch would be ignored, as there is no AddFar")
 	}
-	if b.hasWaves() && (optional(r, "Add") != nil || frame.AddFar != 0 || frame.Push != 0 || frame.RedZone != 0 || frame.FramePointerBias != 0) {
-		failf("a target with a Wave would ignore Add, AddFar, Push, Pop, RedZone and FramePointerBias")
+	if b.hasWaves() && (optional(r, "Add") != nil || frame.Address != 0 || frame.AddFar != 0 || frame.Push != 0 || frame.RedZone != 0 || frame.FramePointerBias != 0) {
+		failf("a target with a Wave would ignore Add, Address, AddFar, Push, Pop, RedZone and FramePointerBias")
 	}
 }

@@ -108,9 +108,14 @@ func (b *builder) checkFrame(r *tdlang.Record) {
 
 func (b *builder) checkFrameSums(r *tdlang.Record) {
 	frame := &b.Tables.Frame
-	add := b.quietRole(r, "Add", 0)
+	add := b.quietRole(r, "Add", target.WritesFlags)
 	b.takes(r, "Add", frame.StackPointer, frame.FramePointer)
+	if frame.Address != 0 {
+		b.checkFrameAddress(r, add)
+	}
 	if frame.AddFar != 0 {
+		// The base of a far address may be set between a comparison and its reader.
+		b.quietRole(r, "Add", 0)
 		b.quietRole(r, "AddFar", 0)
 		b.takes(r, "Add", frame.Scratch)
 		b.takes(r, "AddFar", frame.StackPointer, frame.FramePointer, frame.Scratch)
@@ -125,6 +130,21 @@ func (b *builder) checkFrameSums(r *tdlang.Record) {
 			failAt(r, "Add", "%s adds %d to %d, but with %s a frame may have %d bytes; give the Frame an AddFar", add.Name, least, greatest, mode.Name, largest)
 		}
 	}
+}
+
+func (b *builder) checkFrameAddress(r *tdlang.Record, add *Inst) {
+	address := b.quietRole(r, "Address", target.WritesFlags)
+	if address.Statements[0].Value != address.Inputs[0] {
+		failAt(r, "Address", "Address needs an instruction whose result is its address, but has %s", address.Name)
+	}
+	if add.Is(target.WritesFlags) && !address.Is(target.WritesFlags) {
+		failAt(r, "Address", "%s must write the flags, since %s does and takes its place", address.Name, add.Name)
+	}
+	least, greatest := add.reach()
+	if mode := address.Inputs[0].Mode; len(mode.Scales) > 0 || mode.Symbol != "" || mode.Min < least || mode.Max > greatest {
+		failAt(r, "Address", "%s needs a mode with only a base, and a displacement that %s can add", address.Name, add.Name)
+	}
+	b.takes(r, "Add", b.Tables.Classes[address.Results[0].Class.ID].Regs...)
 }
 
 func (b *builder) checkPushAndPop(r *tdlang.Record) {

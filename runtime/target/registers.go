@@ -55,8 +55,10 @@ type Frame struct {
 	RedZone int // bytes below the stack pointer that a function without calls may use
 	// Push (from) and Pop (to) move a pointer-sized register. If they are zero, Moves are used.
 	Push, Pop Opcode
-	// Add (to, from, immediate) adjusts the stack pointer and leaves the flags alone.
+	// Add (to, from, immediate) adjusts the stack pointer. It may be tied, and without AddFar may write the flags.
 	Add Opcode
+	// Address (to, address), unless it is zero, is never emitted: a copy and an Add take its place.
+	Address Opcode
 	// Jump goes to $t.
 	Jump Opcode
 	// AddFar, unless it is zero, serves for amounts of up to FarReach that lie outside AddMin and AddMax.

@@ -5,8 +5,13 @@ class Frame<Register stackPointer, Register framePointer, Inst addImmediate, Ins
   Register StackPointer = stackPointer;
   // It is allocated like any other register, except in a function that needs it.
   Register FramePointer = framePointer;
-  // It has a result, a register and an immediate, and leaves the flags alone.
+  // It has a result, a register and an immediate. The register may be tied. It may write the
+  // flags, unless there is an AddFar.
   Inst Add = addImmediate;
+  // For a machine that cannot compute an address in one instruction: a made-up one that does, for
+  // the patterns of slot and outgoing. Once the frame is laid out, a copy and an Add take its
+  // place, so it must write the flags if Add does. Its mode has only a base and a displacement.
+  Inst Address = ?;
   Inst Jump = jump;
   // Holds the return address on entry. If it is unset, a call pushes the address.
   Register Link = ?;

@@ -53,6 +53,9 @@ func (p *Finisher) Run(f *mir.Function, optimize bool) {
 		}
 	}
 	p.buildFrame()
+	if f.Machine.Frame.Address != 0 {
+		p.expandAddresses()
+	}
 	if optimize {
 		p.shorten()
 		p.dropRepeatedComparisons()

@@ -98,7 +98,7 @@ func (p *Finisher) epilogue() {
 		if pushes == len(fr.saves) {
 			fr.now.depth = fr.pushed
 		}
-		p.offset(m.Frame.StackPointer, m.Frame.FramePointer, fr.pointer-fr.now.depth)
+		p.resetStack()
 	} else {
 		p.moveStack(fr.saving)
 	}
@@ -114,6 +114,21 @@ func (p *Finisher) epilogue() {
 	}
 	p.moveStack(fr.entry)
 	p.insts[len(p.insts)-1].Frame = mir.NoFrame
+}
+
+// resetStack sets the stack pointer from the frame pointer, which is about to be restored. It takes
+// one write, since an interrupt would overwrite whatever lay below a stack pointer on its way.
+func (p *Finisher) resetStack() {
+	fr, frame := &p.frame, &p.f.Machine.Frame
+	bytes := fr.pointer - fr.now.depth
+	if bytes == 0 || !p.isTied(p.adder(bytes)) {
+		p.offset(frame.StackPointer, frame.FramePointer, bytes)
+		return
+	}
+	p.offset(frame.FramePointer, frame.FramePointer, bytes)
+	fr.pointer = fr.now.depth
+	p.markState()
+	p.offset(frame.StackPointer, frame.FramePointer, 0)
 }
 
 // stackAccess returns a load or a store of a register at a depth.
@@ -192,12 +207,41 @@ func (p *Finisher) frameState() mir.FrameState {
 
 // offset adds to p.insts what sets one register to another plus some bytes.
 func (p *Finisher) offset(to, from target.Reg, bytes int64) {
-	switch m := p.f.Machine; {
-	case m.Frame.AddFar != 0 && (bytes < m.Frame.AddMin || bytes > m.Frame.AddMax):
-		p.insts = append(p.insts, p.newInst(m.Frame.AddFar, int64(to), int64(from), bytes))
-	case bytes != 0:
-		p.insts = append(p.insts, p.newInst(m.Frame.Add, int64(to), int64(from), bytes))
-	case to != from:
+	m, add := p.f.Machine, p.adder(bytes)
+	if to != from && (bytes == 0 || p.isTied(add)) {
 		p.insts = append(p.insts, p.newCopy(m.ClassOf(m.Pointer), to, from))
+		from = to
+	}
+	if bytes != 0 {
+		p.insts = append(p.insts, p.newInst(add, int64(to), int64(from), bytes))
+	}
+}
+
+// adder returns the instruction that adds some bytes to a register.
+func (p *Finisher) adder(bytes int64) target.Opcode {
+	frame := &p.f.Machine.Frame
+	if frame.AddFar != 0 && (bytes < frame.AddMin || bytes > frame.AddMax) {
+		return frame.AddFar
+	}
+	return frame.Add
+}
+
+func (p *Finisher) isTied(add target.Opcode) bool { return p.f.Machine.Insts[add].Operands[1].Tied }
+
+// expandAddresses replaces the Frame's made-up instruction for addresses.
+func (p *Finisher) expandAddresses() {
+	f := p.f
+	for _, id := range f.Order {
+		b := &f.Blocks[id]
+		p.insts = p.insts[:0]
+		for _, inst := range b.Insts {
+			if inst.Op != f.Machine.Frame.Address {
+				p.insts = append(p.insts, inst)
+				continue
+			}
+			operands := f.OperandsOf(&inst)
+			p.offset(target.Reg(operands[0].ID), target.Reg(operands[1].ID), operands[mir.AddressParts].Imm)
+		}
+		b.Insts = append(b.Insts[:0], p.insts...)
 	}
 }
