@@ -39,6 +39,8 @@ func (b *builder) readLegality() {
 	for _, r := range b.Rules {
 		if r.TakesAll() {
 			add(r.legality())
+		} else if step, ok := r.shiftStep(); ok {
+			d.ShiftSteps = append(d.ShiftSteps, step)
 		}
 	}
 	b.each("Actions", b.readActions)
@@ -80,6 +82,22 @@ func (m *Model) Without(deleted *Rule) *Model {
 // legality returns the row that follows from a rule that TakesAll.
 func (r *Rule) legality() target.Action {
 	return target.Action{Op: r.Source.Op.Code, Types: r.Source.KeyTypes(), How: target.Legal, When: r.When}
+}
+
+// shiftStep returns the step that a rule makes possible, if it takes every scalar shift by one amount.
+func (r *Rule) shiftStep() (step target.ShiftStep, ok bool) {
+	root := r.Source
+	if r.Kind < target.LoweringRule || root.Kind != Apply || root.Flags != 0 || root.OneUse || len(r.Conditions) > 0 {
+		return step, false
+	}
+	if p := root.Op.Prim; p != prim.Shl && p != prim.Lshr && p != prim.Ashr {
+		return step, false
+	}
+	value, amount := root.Args[0], root.Args[1]
+	takesAnyValue := value.Kind == Variable && !value.OneUse && value.Immediate == nil
+	isScalar := root.Type.How == Concrete && !root.Type.Type.IsVector()
+	step = target.ShiftStep{Op: root.Op.Code, Type: root.Type.Type, Amount: int(amount.Value), When: r.When}
+	return step, takesAnyValue && isScalar && amount.Kind == Literal && step.Amount > 0
 }
 
 func (b *builder) readActions(r *tdlang.Record) {

@@ -27,6 +27,7 @@ type Description struct {
 	Types      []LegalType
 	Actions    []Action // a later row overrides an earlier one
 	LibCalls   []LibCall
+	ShiftSteps []ShiftStep
 	Shuffles   []Shuffle
 	Intrinsics []Intrinsic
 
@@ -124,6 +125,24 @@ type Action struct {
 	When  Condition
 }
 
+// ShiftStep says that a shift by one certain amount can be selected, even if others cannot.
+type ShiftStep struct {
+	Op     opdef.Code
+	Type   prim.Type
+	Amount int
+	When   Condition
+}
+
+// LongestStep returns the greatest amount, up to limit, by which a processor shifts in one step, or zero.
+func (d *Description) LongestStep(features FeatureSet, code opdef.Code, t prim.Type, limit int) (amount int) {
+	for _, s := range d.ShiftSteps {
+		if s.Op == code && s.Type == t && s.Amount <= limit && s.When.Holds(features) {
+			amount = max(amount, s.Amount)
+		}
+	}
+	return amount
+}
+
 // LibCall names the routine that does an operation.
 type LibCall struct {
 	Op    opdef.Code
@@ -205,10 +224,19 @@ type Intrinsic struct {
 	Op   opdef.Code
 }
 
-// Int returns the type of C's int beside such pointers. The entries of jump tables have it too.
+// Int returns the type of C's int beside such pointers.
 func Int(pointer prim.Type) prim.Type {
 	if pointer == prim.I16 {
 		return prim.I16
 	}
 	return prim.I32
+}
+
+// TableEntry returns the type of a jump table's entries, and whether they are distances from the
+// table. Where an address is no longer than a distance would be, they are addresses.
+func TableEntry(pointer prim.Type) (t prim.Type, relative bool) {
+	if pointer == prim.I16 {
+		return pointer, false
+	}
+	return prim.I32, true
 }

@@ -25,7 +25,8 @@ def Legal : Action<"Legal">;
 //   2. a wider integer type in which it is legal
 //   3. the inverse or the swapped comparison, if that is legal
 //   4. its meaning
-//   5. a LibCall
+//   5. a LibCall. If a pattern takes a shift by 1, a constant amount is made of the amounts that patterns
+//      take, and without a LibCall any other is a loop
 //   6. the next wider integer type of 32 bits or more
 //   7. for a select, masks; for a division, a loop
 //

@@ -53,6 +53,8 @@ func (l *Legalizer) take(step plan.Step, v dag.Value) dag.Value {
 		return l.expandMeaning(v)
 	case plan.SelectByMask:
 		return l.selectByMask(args[0], args[1], args[2])
+	case plan.ShiftInSteps:
+		return l.shiftInSteps(v)
 	case plan.DivideInLoop:
 		return l.divideInLoop(v)
 	}

@@ -189,7 +189,7 @@ func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool)
 	case with != 0:
 	case !legalTypes:
 		with = l.legalizeTypes(v)
-	case action.How == target.Legal:
+	case action.How == target.Legal, action.How == target.Expand && l.isStep(v):
 		return
 	default:
 		with = l.take(l.next(v), v)

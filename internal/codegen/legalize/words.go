@@ -32,6 +32,9 @@ func (l *Legalizer) expandToWords(v dag.Value) dag.Value {
 		}
 		a = l.multiplyWords(a, b)
 	case op.Shl, op.Lshr, op.Ashr:
+		if !g.IsConstant(b[0]) && !l.selects(code, l.word) && l.m.ShiftsByOne(code, l.word) {
+			return l.shiftInLoop(code, args[0], b[0])
+		}
 		l.shiftWords(code, a, b[0])
 	case op.Bswap, op.Bitreverse:
 		slices.Reverse(a)

@@ -91,6 +91,11 @@ func (m *Machine) LibCall(code op.Code, first, second prim.Type) string {
 	return m.libCalls.get(key{code, first, second})
 }
 
+// ShiftsByOne reports whether there is a step of one bit for a shift.
+func (m *Machine) ShiftsByOne(code op.Code, t prim.Type) bool {
+	return m.LongestStep(m.Enabled, code, t, 1) == 1
+}
+
 // MovesOf returns the instructions that copy and spill values of a class.
 func (m *Machine) MovesOf(class target.ClassID) *target.Moves {
 	return &m.moves[m.Classes[class].Holder]

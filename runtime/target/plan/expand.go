@@ -71,6 +71,8 @@ func (p *Planner) AfterRules(k Key) Step {
 		return Step{Way: Meaning}
 	case info.Prim.Converts():
 		return p.conversion(k)
+	case p.tables.ShiftsByOne(k.Op, t):
+		return Step{Way: ShiftInSteps}
 	case p.Call(k).Way != None:
 		return p.Call(k)
 	case promotes && p.nextWider(t) != prim.Void:

@@ -57,6 +57,8 @@ func (p *Planner) Needs(k Key, step Step) []Key {
 	case SelectByMask:
 		n.convert(prim.Sext, t, prim.I1)
 		n.compute(t, prim.And, prim.Xor)
+	case ShiftInSteps:
+		n.compute(n.Word, prim.Add, prim.And, prim.Eq)
 	case DivideInLoop:
 		n.convert(prim.Zext, t, prim.I1)
 		n.compute(t, prim.Add, prim.Sub, prim.Or, prim.Shl, prim.Lshr, prim.Select)

@@ -36,6 +36,7 @@ const (
 	Inverse      // negate the inverse comparison
 	Swapped      // exchange the operands of the comparison
 	SelectByMask // combine the two sides with the sign-extended condition
+	ShiftInSteps // repeat shifts by the amounts that the machine has
 	DivideInLoop // find one bit of the quotient in each round
 
 	Through          // convert to Type first
@@ -69,6 +70,8 @@ type Step struct {
 type Tables interface {
 	Action(code opdef.Code, first, second prim.Type) *target.Action
 	LibCall(code opdef.Code, first, second prim.Type) string
+	// ShiftsByOne reports whether there is a step of one bit for a shift.
+	ShiftsByOne(code opdef.Code, t prim.Type) bool
 }
 
 // Planner plans for one processor.

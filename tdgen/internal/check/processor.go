@@ -48,6 +48,7 @@ type processor struct {
 	classes  map[prim.Type]target.ClassID
 	actions  map[plan.Key]*target.Action
 	libCalls map[plan.Key]string
+	tables   *target.Description
 	planner  *plan.Planner
 	resolved map[key]*hole
 }
@@ -55,6 +56,7 @@ type processor struct {
 func (c *checker) newProcessor(cpu target.CPU) *processor {
 	p := &processor{
 		CPU:      cpu,
+		tables:   &c.Tables,
 		classes:  map[prim.Type]target.ClassID{},
 		actions:  map[plan.Key]*target.Action{},
 		libCalls: map[plan.Key]string{},
@@ -120,4 +122,9 @@ func (p *processor) holds(t prim.Type) bool {
 // holdsOperands reports whether all of an operation's values are in registers.
 func (p *processor) holdsOperands(k key) bool {
 	return p.holds(k.types[0]) && (k.op.Narrowing || p.holds(k.types[1]))
+}
+
+// ShiftsByOne serves package plan.
+func (p *processor) ShiftsByOne(code opdef.Code, t prim.Type) bool {
+	return p.tables.LongestStep(p.Features, code, t, 1) == 1
 }
