@@ -168,12 +168,12 @@ func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyBswapByShiftsI64(r, v, v_0); with != 0 {
 			return with
 		}
-	case i32:
-		if with := applyBswapByShiftsI32(r, v, v_0); with != 0 {
-			return with
-		}
 	case i16:
 		if with := applyBswapByRotl(r, v, v_0); with != 0 {
+			return with
+		}
+	case i32:
+		if with := applyBswapByShiftsI32(r, v, v_0); with != 0 {
 			return with
 		}
 	}

@@ -589,6 +589,10 @@ var description = target.Description{
 		{Op: op.AtomicOr, Types: [2]prim.Type{i128, void}, Name: "__atomic_fetch_or_16"},
 		{Op: op.AtomicXor, Types: [2]prim.Type{i128, void}, Name: "__atomic_fetch_xor_16"},
 	},
+	ShiftSteps: []target.ShiftStep{
+		{Op: op.Shl, Type: i32, Amount: 1},
+		{Op: op.Shl, Type: i64, Amount: 1},
+	},
 	Shuffles: []target.Shuffle{
 		{
 			Op: opBlendV4f32, Type: v4f32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 3},

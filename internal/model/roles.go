@@ -141,7 +141,8 @@ func (b *builder) checkFrameAddress(r *tdlang.Record, add *Inst) {
 		failAt(r, "Address", "%s must write the flags, since %s does and takes its place", address.Name, add.Name)
 	}
 	least, greatest := add.reach()
-	if mode := address.Inputs[0].Mode; len(mode.Scales) > 0 || mode.Symbol != "" || mode.Min < least || mode.Max > greatest {
+	forms := address.Inputs[0].Mode.Forms
+	if reach := forms[0].Displacement; len(forms) > 1 || reach.Min < least || reach.Max > greatest {
 		failAt(r, "Address", "%s needs a mode with only a base, and a displacement that %s can add", address.Name, add.Name)
 	}
 	b.takes(r, "Add", b.Tables.Classes[address.Results[0].Class.ID].Regs...)

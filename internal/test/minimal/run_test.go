@@ -20,6 +20,7 @@ import (
 	"github.com/tdgen/tdgen/internal/exec/interp"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/test/minimal"
+	"github.com/tdgen/tdgen/internal/test/minimal/sixteen"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -46,11 +47,14 @@ func processors() []processor {
 		return sync.OnceValues(func() (*simulator.Target, error) { return simulator.Open(backend, file) })
 	}
 	small := opener(minimal.Backend, "testdata/Minimal.td")
+	narrow := opener(sixteen.Backend, "../../../examples/msp430/msp430.td")
 	large := opener(riscv.Backend, "RISCV.td")
 	return []processor{
 		{"minimal", minimal.Backend, driver.Options{}, small},
 		{"minimal unoptimized", minimal.Backend, driver.Options{Unoptimized: true}, small},
 		{"aarch64", aarch64.Backend, driver.Options{}, opener(aarch64.Backend, "AArch64.td")},
+		{"msp430", sixteen.Backend, driver.Options{}, narrow},
+		{"msp430 unoptimized", sixteen.Backend, driver.Options{Unoptimized: true}, narrow},
 		{"riscv", riscv.Backend, driver.Options{}, large},
 		{"riscv unoptimized without m and a", riscv.Backend, driver.Options{Unoptimized: true, Features: "-m,-a"}, large},
 	}
@@ -113,20 +117,17 @@ func (c *comparison) run(name string) bool {
 	}
 	memory := interp.Defined(buffer)
 	theirs := in.Memory.Allocate(memory, 64)
-	ours := check[int64](c.T)(c.machine.Allocate(buffer))
 	var lanes []interp.Lanes
 	var arguments []int64
 	for _, p := range c.graphs[name].Function.Params {
 		n := c.random.Int64()>>c.random.IntN(64) - 1
 		base := uint64(0)
-		ourBase := int64(0)
 		if p.IsPointer {
 			n = 16 * c.random.Int64N(3)
 			base = theirs
-			ourBase = ours
 		}
 		lanes = append(lanes, interp.Lanes{prim.FromBits(p.Type, base+uint64(n))})
-		arguments = append(arguments, ourBase+n)
+		arguments = append(arguments, n)
 	}
 	results, err := in.Run(c.graphs[name], lanes...)
 	if errors.Is(err, interp.ErrUndefined) {
@@ -135,6 +136,12 @@ func (c *comparison) run(name string) bool {
 		c.Fatal(err)
 	}
 
+	ours := check[int64](c.T)(c.machine.Allocate(buffer))
+	for i, p := range c.graphs[name].Function.Params {
+		if p.IsPointer {
+			arguments[i] += ours
+		}
+	}
 	result := check[int64](c.T)(c.machine.Call(name, arguments...))
 	if len(results) > 0 && results[0][0].State == prim.Defined && results[0][0].Int() != result {
 		c.Fatalf("%s%v is %d, want %d", name, arguments, result, results[0][0].Int())
@@ -183,6 +190,9 @@ func TestFrames(t *testing.T) {
 	for _, p := range all {
 		machine := p.load(t, source, *seed).machine
 		for name, want := range map[string]int64{"variable_arguments": 54321, "large_and_moving": 321} {
+			if name == "large_and_moving" && p.backend.Description.Pointer == prim.I16 {
+				continue // its frame exceeds the stack
+			}
 			if got, err := machine.Call(name); err != nil || got != want {
 				t.Errorf("on %s, %s is %d (%v), want %d", p.name, name, got, err, want)
 			}

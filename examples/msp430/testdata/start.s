@@ -1,0 +1,11 @@
+; Runs the program from a reset. Its result is in r13 and r12 once it gets to "done".
+	.text
+	.globl start, done
+start:
+	mov #0x4000, sp
+	call #run
+done:
+	jmp done
+
+	.section .reset, "a"
+	.short start

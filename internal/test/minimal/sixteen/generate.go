@@ -1,0 +1,5 @@
+package sixteen
+
+// The example is also the test of narrow pointers, shifts by one, and frames built with two operands.
+
+//go:generate go run ../../../../cmd/tdgen gen ../../../../examples/msp430/msp430.td
