@@ -21,7 +21,7 @@ let Number = 1 in {
 }
 
 def R_MSP430_16_BYTE : Fixup<5>;
-def R_MSP430_10_PCREL : BranchFixup<2> { let Short = true; }
+def R_MSP430_10_PCREL : BranchFixup<2>;
 
 // ---- Operands
 

@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"5f49518746c98838"`
+	Stale bool `fix:"run go generate" stamp:"9ab0d85975a558fc"`
 }

@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"4a9ba0975b4d784a"`
+	Stale bool `fix:"run go generate" stamp:"9ab0d85975a558fc"`
 } = stamp.Generator

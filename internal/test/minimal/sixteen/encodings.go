@@ -388,7 +388,7 @@ var allEncodings = target.Encodings{
 	Fixups: []target.Fixup{
 		{},
 		{Name: "R_MSP430_16_BYTE", Relocation: 5},
-		{Name: "R_MSP430_10_PCREL", Relocation: 2, PCRelative: true, InPlace: true, Short: true},
+		{Name: "R_MSP430_10_PCREL", Relocation: 2, PCRelative: true, InPlace: true},
 	},
 	Plan: target.Plan{
 		Steps: []target.Step{
